@@ -1,0 +1,10 @@
+"""The models, data and file formats of genclf. Nothing here needs Qt or a display."""
+
+from .data.dataset import Dataset
+from .models.fitting import fit
+from .models.model import Model
+from .models.spec import ModelSpec
+from .notices import Notice, Refusal
+
+__all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]
+__version__ = "1.0.0"

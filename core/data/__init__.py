@@ -1,0 +1,1 @@
+"""The immutable dataset, its moments, and ways to make one."""

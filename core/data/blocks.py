@@ -1,0 +1,54 @@
+"""Rows in immutable blocks. An edit replaces one block, and every earlier state shares the rest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Integers
+
+UNLABELLED = -1
+
+# Up to this many columns a block is small and remembers its moments, so that a drag refits in constant
+# time. Moments grow as D², so wider data is kept in large blocks that remember nothing.
+NARROW = 4
+
+
+def block_rows(columns: int) -> int:
+    return 2048 if columns <= NARROW else max(2048, 2**18 // columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    values: Floats  # (n, D); NaN is a missing value
+    labels: Integers  # (n,): a class's position, or UNLABELLED
+    memo: dict[object, Any] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = self.labels.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def complete(self) -> Flags | None:
+        """Which rows have every value; None when all do."""
+        if not np.isnan(self.values.min(initial=0.0)):
+            return None
+        return ~np.asarray(np.isnan(self.values).any(axis=1))
+
+    def counts(self, classes: int) -> Integers:
+        """(K,): the rows of each class."""
+        if (key := ("counts", classes)) not in self.memo:
+            self.memo[key] = np.bincount(self.labels + 1, minlength=classes + 1)[1:]
+        return self.memo[key]
+
+
+def split(values: Floats, labels: Integers) -> tuple[Block, ...]:
+    """Blocks that are views of the arrays, which the caller must not change afterwards."""
+    size = block_rows(values.shape[1])
+    labels = labels.astype(np.int16, copy=False)
+    return tuple(Block(values[at : at + size], labels[at : at + size]) for at in range(0, len(labels), size))

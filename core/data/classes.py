@@ -1,0 +1,60 @@
+"""A class's name and look, and the order that names come in."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+Marker = Literal["circle", "triangle", "square", "diamond", "down", "plus", "star"]
+MARKERS: tuple[Marker, ...] = get_args(Marker)
+
+# Okabe and Ito's colour-blind safe set, then three of Paul Tol's. Ten colours against seven markers give
+# seventy different pairs.
+COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
+    *("#56b4e9", "#b5a900", "#6f52b8", "#882255", "#777777"),
+)
+
+
+@dataclass(frozen=True)
+class ClassLabel:
+    name: str
+    colour: Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+    marker: Marker
+
+
+def styled(names: Iterable[str]) -> tuple[ClassLabel, ...]:
+    return tuple(
+        ClassLabel(name, COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)])
+        for index, name in enumerate(names)
+    )
+
+
+def next_class(classes: Sequence[ClassLabel]) -> ClassLabel:
+    """A new class with a free number, and the colour and marker that are least in use."""
+    names = {label.name for label in classes}
+    name = next(str(n) for n in range(len(classes) + 1, 2 * len(classes) + 2) if str(n) not in names)
+    colour = min(COLOURS, key=[label.colour for label in classes].count)
+    return ClassLabel(name, colour, min(MARKERS, key=[label.marker for label in classes].count))
+
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+
+
+def as_number(name: str) -> float | None:
+    return float(name) if _NUMBER.fullmatch(name) else None
+
+
+def natural_key(name: str) -> tuple[float, list[str | float], str]:
+    """Sorts numbers by value and ahead of words, and `day 2` before `day 10`."""
+    if (number := as_number(name)) is not None:
+        return number, [], name
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return float("inf"), [float(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def number_name(value: float) -> str:
+    """A number as a name: 2, not 2.0."""
+    return repr(float(value) + 0.0).removesuffix(".0")

@@ -1,0 +1,168 @@
+"""The immutable dataset: columns, classes and rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import limits
+from ..arrays import Floats, Integers
+from ..language import N_
+from ..notices import Refusal
+from ..progress import tracked
+from .blocks import UNLABELLED, Block, block_rows, split
+from .classes import ClassLabel, styled
+from .conversion import as_labels, as_rows, check_finite, column_names
+
+FRAME = 20.0
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    levels: tuple[str, ...] | None = None  # a text column's values; its cells hold positions in this
+    identifier: bool = False  # names the rows, so it is no feature unless it is asked for
+    stray: tuple[int, str] | None = None  # the row and text of the first cell that should be a number
+
+    @property
+    def numeric(self) -> bool:
+        return self.levels is None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    columns: tuple[Column, ...]
+    classes: tuple[ClassLabel, ...]
+    blocks: tuple[Block, ...] = ()
+    frame: float | None = None  # the side of a drawing's square frame around the origin; None in a table
+    label: str = "class"  # the name of the class column
+    originals: tuple[object, ...] | None = None  # the classes as a Python caller gave them
+
+    @classmethod
+    def drawing(cls, classes: Sequence[str] = ("1", "2")) -> Dataset:
+        return cls((Column("x1"), Column("x2")), styled(classes), frame=FRAME)
+
+    @classmethod
+    def from_arrays(cls, X: ArrayLike, y: ArrayLike, features: Sequence[str] | None = None) -> Dataset:
+        """A table from a copy of the numbers X (N, D) and the classes y (N,). NaN and None are missing."""
+        values = as_rows(X, copy=True)
+        limits.check_shape(*values.shape)
+        names = column_names(X, features, values.shape[1])
+        check_finite(values, names)
+        labels, class_names, originals = as_labels(y, len(values))
+        columns = tuple(Column(name) for name in names)
+        return cls(columns, styled(class_names), split(values, labels), originals=originals)
+
+    def __len__(self) -> int:
+        return int(self.starts[-1])
+
+    def __repr__(self) -> str:
+        return f"Dataset({len(self)} rows, columns {self.names}, classes {self.class_names})"
+
+    @cached_property
+    def starts(self) -> Integers:
+        """The first row of each block, then the number of rows."""
+        return np.cumsum([0, *(len(block.labels) for block in self.blocks)])
+
+    @cached_property
+    def counts(self) -> Integers:
+        """(K,): the rows of each class."""
+        classes = len(self.classes)
+        return np.array([np.zeros(classes, int), *(block.counts(classes) for block in self.blocks)]).sum(0)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(label.name for label in self.classes)
+
+    # These two are not cached: every undo step would keep a whole copy alive.
+    @property
+    def values(self) -> Floats:
+        return np.concatenate([np.empty((0, len(self.columns))), *(block.values for block in self.blocks)])
+
+    @property
+    def labels(self) -> Integers:
+        return np.concatenate([np.empty(0, np.int16), *(block.labels for block in self.blocks)])
+
+    def column(self, index: int) -> Floats:
+        return np.concatenate([np.empty(0), *(block.values[:, index] for block in self.blocks)])
+
+    def positions(self, names: Sequence[str]) -> list[int]:
+        found = {column.name: index for index, column in enumerate(self.columns)}
+        if unknown := [name for name in names if name not in found]:
+            raise unknown_column(unknown[0], self.names)
+        return [found[name] for name in names]
+
+    def row(self, index: int) -> tuple[Floats, int]:
+        at = int(np.searchsorted(self.starts, index, side="right")) - 1
+        block, within = self.blocks[at], index - self.starts[at]
+        return block.values[within], int(block.labels[within])
+
+    def batches(self) -> Iterator[Block]:
+        """All rows in order, in pieces large enough to be worked on quickly."""
+        step = max(1, 2**17 // (block_rows(len(self.columns)) * max(len(self.columns), len(self.classes), 1)))
+        for at in tracked(range(0, len(self.blocks), step)):
+            group = self.blocks[at : at + step]
+            if len(group) == 1:
+                yield group[0]
+            else:
+                yield Block(np.concatenate([b.values for b in group]), np.concatenate([b.labels for b in group]))
+
+    def with_rows(self, values: Floats, labels: Integers) -> Dataset:
+        return replace(self, blocks=split(values, labels))
+
+    def subset(self, rows: Integers) -> Dataset:
+        return self.with_rows(self.values[rows], self.labels[rows])
+
+    def select(self, indices: Sequence[int]) -> Dataset:
+        """Only these columns, in this order."""
+        if list(indices) == list(range(len(self.columns))):
+            return self
+        return self.mapped(tuple(self.columns[i] for i in indices), lambda values: values.take(indices, axis=1))
+
+    def mapped(self, columns: tuple[Column, ...], change: Callable[[Floats], Floats]) -> Dataset:
+        blocks = tuple(Block(change(block.values), block.labels) for block in tracked(self.blocks))
+        return replace(self, columns=columns, blocks=blocks)
+
+    def relabelled(self, classes: Sequence[ClassLabel], targets: Sequence[int]) -> Dataset:
+        """Class k becomes `classes[targets[k]]`; a target may be UNLABELLED."""
+        lookup = np.array([*targets, UNLABELLED], np.int16)
+        blocks = tuple(Block(block.values, lookup[block.labels]) for block in self.blocks)
+        return replace(self, classes=tuple(classes), blocks=blocks, originals=None)
+
+    def appended(self, values: Floats, labels: Integers) -> Dataset:
+        limits.check_shape(len(self) + len(labels), len(self.columns))
+        kept, tail = self.blocks, [Block(np.array(values, float), np.array(labels))]
+        if kept and len(kept[-1]) < block_rows(len(self.columns)):
+            kept, tail = kept[:-1], [kept[-1], *tail]
+        joined = np.concatenate([b.values for b in tail]), np.concatenate([b.labels for b in tail])
+        return replace(self, blocks=kept + split(*joined))
+
+    def with_row(self, index: int, values: Floats, label: int) -> Dataset:
+        at = int(np.searchsorted(self.starts, index, side="right")) - 1
+        block, within = self.blocks[at], index - self.starts[at]
+        new_values, new_labels = block.values.copy(), block.labels.copy()
+        new_values[within], new_labels[within] = values, label
+        return replace(self, blocks=(*self.blocks[:at], Block(new_values, new_labels), *self.blocks[at + 1 :]))
+
+    def without(self, rows: Integers) -> Dataset:
+        if not len(rows):
+            return self
+        rows = np.unique(rows)
+        blocks, cuts = list(self.blocks), np.searchsorted(rows, self.starts)
+        for at in np.flatnonzero(np.diff(cuts)):
+            gone, block = rows[cuts[at] : cuts[at + 1]] - self.starts[at], blocks[at]
+            blocks[at] = Block(np.delete(block.values, gone, axis=0), np.delete(block.labels, gone))
+        return replace(self, blocks=tuple(block for block in blocks if len(block)))
+
+
+def unknown_column(name: str, names: Sequence[str]) -> Refusal:
+    wording = N_("There is no column “{name}”. The columns are {names}.")
+    return Refusal("unknown-column", wording, name=name, names=list(names))

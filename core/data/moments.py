@@ -1,0 +1,136 @@
+"""What a Gaussian needs to know about each class: its count, mean and scatter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..progress import tracked
+from .blocks import NARROW, UNLABELLED, Block
+from .dataset import Dataset
+
+Detail = Literal["full", "pooled", "diagonal"]
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    counts: Integers  # (K,): rows
+    present: Integers  # (K, D): values in each column; fewer than the rows only when taken column by column
+    means: Floats  # (K, D)
+    scatters: Floats  # S = Σ (x − μ)(x − μ)ᵀ: (K, D, D), their sum (1, D, D), or their diagonals (K, D)
+
+    @property
+    def squares(self) -> Floats:
+        """The diagonals of the scatters."""
+        return self.scatters if self.scatters.ndim == 2 else np.diagonal(self.scatters, axis1=1, axis2=2)
+
+    @property
+    def centre(self) -> Floats:
+        """(D,): the mean of all rows, taken from a class's mean so that a constant column is exact."""
+        anchor = self.means[self.present.argmax(axis=0), np.arange(self.means.shape[1])]
+        return anchor + (self.present * (self.means - anchor)).sum(0) / np.maximum(self.present.sum(0), 1)
+
+    @property
+    def gaps(self) -> Floats:
+        """(K, D): √n (μ − centre). The scatter between the classes is gapsᵀ gaps."""
+        return np.sqrt(self.present) * (self.means - self.centre)
+
+    @property
+    def deviations(self) -> Floats:
+        """(D,): each column's standard deviation over all rows, dividing by N."""
+        return np.sqrt((self.squares.sum(0) + (self.gaps**2).sum(0)) / np.maximum(self.present.sum(0), 1))
+
+    def of_classes(self, classes: Sequence[int]) -> Moments:
+        """Only these classes. If the scatters are pooled, the others must be empty."""
+        rows = list(classes)
+        scatters = self.scatters[rows] if len(self.scatters) == len(self.counts) else self.scatters
+        return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters)
+
+    def of_columns(self, columns: Sequence[int]) -> Moments:
+        kept = list(columns)
+        scatters = self.scatters[:, kept] if self.scatters.ndim == 2 else self.scatters[:, kept][:, :, kept]
+        return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters)
+
+
+def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
+    """The moments of each class's complete rows."""
+    classes, width = len(dataset.classes), len(dataset.columns)
+    narrow = width <= NARROW
+    total = _part(Block(np.empty((0, width)), np.empty(0, np.int16)), classes, "full" if narrow else detail)
+    with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
+        if narrow:
+            total = _merged([total, *(_remembered(block, classes) for block in tracked(dataset.blocks))])
+        else:
+            for block in tracked(dataset.blocks):
+                total = _merged([total, _part(block, classes, detail)])
+    scatters = total.scatters
+    if narrow and detail == "diagonal":
+        scatters = np.diagonal(scatters, axis1=1, axis2=2)
+    present = np.repeat(total.counts[:, None], width, axis=1)
+    return Moments(total.counts, present, total.anchors + total.offsets, scatters)
+
+
+def column_moments(dataset: Dataset) -> Moments:
+    """Each column's moments over the values that it has, so that a gap costs no whole row."""
+    if all(block.complete is None for block in dataset.blocks):
+        return class_moments(dataset, "diagonal")
+    each = [class_moments(dataset.select([j]), "diagonal") for j in tracked(range(len(dataset.columns)))]
+    present, means = np.hstack([m.present for m in each]), np.hstack([m.means for m in each])
+    return Moments(dataset.counts, present, means, np.hstack([m.scatters for m in each]))
+
+
+class _Part(NamedTuple):
+    """The moments of some rows. A mean is one of its rows plus an offset, so 1e9 + 0.1 keeps its digits."""
+
+    counts: Integers
+    anchors: Floats
+    offsets: Floats
+    scatters: Floats
+
+
+def _remembered(block: Block, classes: int) -> _Part:
+    if (key := ("moments", classes)) not in block.memo:
+        block.memo[key] = _part(block, classes, "full")
+    return block.memo[key]
+
+
+def _part(block: Block, classes: int, detail: Detail) -> _Part:
+    width = block.values.shape[1]
+    labels = block.labels if block.complete is None else np.where(block.complete, block.labels, UNLABELLED)
+    counts = np.bincount(labels + 1, minlength=classes + 1)
+    ends, grouped = np.cumsum(counts), block.values.take(np.argsort(labels, kind="stable"), axis=0)
+    shapes = {"full": (classes, width, width), "pooled": (1, width, width), "diagonal": (classes, width)}
+    part = _Part(counts[1:], np.zeros((classes, width)), np.zeros((classes, width)), np.zeros(shapes[detail]))
+    for k in np.flatnonzero(part.counts):
+        rows = grouped[ends[k] : ends[k + 1]]
+        part.anchors[k] = rows[0]
+        rows -= part.anchors[k]  # equal values now give a variance of exactly zero
+        part.offsets[k] = np.ones(len(rows)) @ rows / len(rows)
+        rows -= part.offsets[k]
+        if detail == "full":
+            part.scatters[k] = rows.T @ rows
+        elif detail == "diagonal":
+            part.scatters[k] = np.einsum("nd,nd->d", rows, rows)
+    if detail == "pooled":
+        part.scatters[0] = grouped[ends[0] :].T @ grouped[ends[0] :]
+    return part
+
+
+def _merged(parts: Sequence[_Part]) -> _Part:
+    # Works from the gaps between the means and only ever adds, so a large common offset cannot cancel, and
+    # an outlier that has been removed leaves no trace.
+    counts, anchors, offsets, scatters = (np.array(field) for field in zip(*parts, strict=True))
+    total = counts.sum(0)
+    anchor = anchors[(counts > 0).argmax(axis=0), np.arange(len(total))]
+    gaps = anchors - anchor + offsets
+    offset = np.einsum("pk,pkd->kd", counts / np.maximum(total, 1), gaps)
+    gaps = ((gaps - offset) * np.sqrt(counts)[:, :, None]).transpose(1, 0, 2)  # (K, parts, D)
+    scatter = scatters.sum(0)
+    if scatter.ndim == 2:
+        return _Part(total, anchor, offset, scatter + (gaps**2).sum(1))
+    gaps = gaps.reshape(len(scatter), -1, gaps.shape[2])
+    return _Part(total, anchor, offset, scatter + gaps.transpose(0, 2, 1) @ gaps)

@@ -1,0 +1,66 @@
+"""Generated drawings, and the brush's spray."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Floats
+from ..language import N_
+from .dataset import Dataset
+
+Random = np.random.Generator
+
+
+def spray(centre: Floats, radii: Floats, count: int, random: Random) -> Floats:
+    """Points that thin out towards the edge of a brush and never pass it."""
+    distance = np.sqrt(-0.5 * np.log1p(-random.random(count) * (1 - np.exp(-2))))
+    return centre + radii * distance[:, None] * _circle(random.uniform(0, 2 * np.pi, count))
+
+
+def _circle(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _cloud(random: Random, count: int, x: float, y: float, long: float, short: float, degrees: float = 0) -> Floats:
+    axes = _circle(np.radians([degrees, degrees + 90])) * [[long], [short]]
+    return random.standard_normal((count, 2)) @ axes + [x, y]
+
+
+def _two_clouds(random: Random) -> list[Floats]:
+    return [_cloud(random, 40, -2.6, 1.8, 2.6, 1.5, 30), _cloud(random, 40, 2.6, -1.8, 2.6, 1.5, 30)]
+
+
+def _three_clouds(random: Random) -> list[Floats]:
+    places = (-4.2, -2.2, 2.2, 1.3, -40), (4.2, -2.2, 2.2, 1.3, 40), (0, 3.6, 2.4, 1.3, 0)
+    return [_cloud(random, 40, *place) for place in places]
+
+
+def _ring(random: Random) -> list[Floats]:
+    return [
+        _cloud(random, 60, 0, 0, 1.5, 1.5),
+        random.normal(6.2, 0.8, (90, 1)) * _circle(random.uniform(0, 2 * np.pi, 90)),
+    ]
+
+
+def _cross(random: Random) -> list[Floats]:
+    return [_cloud(random, 70, 0, 0, 4.2, 0.8, 45), _cloud(random, 70, 0, 0, 4.2, 0.8, -45)]
+
+
+def _moons(random: Random) -> list[Floats]:
+    arcs = [5.2 * _circle(random.uniform(0, np.pi, 70)) - [2.6, 1.2] + random.normal(0, 0.6, (70, 2)) for _ in range(2)]
+    return [arcs[0], -arcs[1]]
+
+
+SHAPES: dict[str, tuple[str, Callable[[Random], list[Floats]]]] = {
+    "two-clouds": (N_("Two clouds"), _two_clouds),
+    "three-clouds": (N_("Three clouds"), _three_clouds),
+    "ring": (N_("A ring around a cloud"), _ring),
+    "cross": (N_("A cross"), _cross),
+    "moons": (N_("Two moons"), _moons),
+}
+
+
+def shape(name: str, seed: int = 1) -> Dataset:
+    groups = SHAPES[name][1](np.random.default_rng(seed))
+    labels = np.repeat(range(len(groups)), [len(group) for group in groups])
+    return Dataset.drawing([str(k + 1) for k in range(len(groups))]).with_rows(np.concatenate(groups).round(3), labels)

@@ -1,0 +1,56 @@
+"""What the models that learn w and b directly have in common."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.moments import Moments
+from .covariance import FLAT
+from .estimate import Estimate, Form
+from .spec import ModelSpec
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Estimate):
+    """Scores W (x − centre) + biases. Measuring from the mean of the rows keeps values near 1e9 exact."""
+
+    centre: Floats  # (D,)
+    weights: Floats  # (K, D)
+    biases: Floats  # (K,)
+
+    def scores(self, rows: Floats) -> Floats:
+        return (self.weights @ (rows - self.centre).T + self.biases[:, None]).T
+
+    def form(self, k: int) -> Form:
+        return Form(self.weights[k], float(self.biases[k] - self.weights[k] @ self.centre))
+
+    def parameter_count(self, spec: ModelSpec) -> int:
+        classes, width = self.weights.shape
+        return (classes - 1) * (width + 1)  # the last class's numbers follow from the others'
+
+
+def principal_axes(moments: Moments) -> tuple[Floats, Floats]:
+    """Axes P (D, d) such that (x − centre) P is the standardised x turned to be uncorrelated; and the
+    scatter (d,) along each.
+
+    Directions in which the rows do not vary are dropped, which gives the shortest w where many would fit.
+    """
+    deviations = moments.deviations
+    scales = np.where(deviations > 0, deviations, 1.0)
+    scatter = moments.scatters.sum(0) + moments.gaps.T @ moments.gaps
+    sizes, axes = np.linalg.eigh(scatter / scales / scales[:, None])
+    live = sizes > FLAT * moments.counts.sum()
+    return axes[:, live] / scales[:, None], sizes[live]
+
+
+def regress(moments: Moments, targets: Floats) -> tuple[Floats, Floats]:
+    """Least squares for targets (T, K) that depend on the class alone: weights (T, D) and means (T,).
+
+    The normal equations S w = Σ (x − centre) t need only the moments, because t is constant in a class.
+    """
+    axes, sizes = principal_axes(moments)
+    products = targets @ (moments.counts[:, None] * (moments.means - moments.centre))
+    return (products @ axes / sizes) @ axes.T, targets @ moments.counts / moments.counts.sum()

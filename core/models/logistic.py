@@ -1,0 +1,149 @@
+"""Logistic regression: the same σ(w·x + b) as LDA, with w and b learnt directly. Softmax for more classes.
+
+It minimises  −Σ ln P(true class | x) + (λ/2) ‖w‖²  on standardised features, by Newton's method.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..language import N_
+from ..notices import Notice
+from ..progress import tracked
+from .estimate import Training
+from .linear import Linear, principal_axes
+
+RESCUE = 1e-4  # the λ that is used when the likelihood has no maximum
+MOST_STEPS = 100
+LARGEST_HESSIAN = 1200  # with more unknowns than this, a step is found by conjugate gradients
+
+
+@dataclass(frozen=True, eq=False)
+class Logistic(Linear):
+    name = "logistic"
+    title = N_("Logistic regression")
+    settings = frozenset({"l2", "costs"})
+    iterative = True
+
+    l2: float  # the λ that was really used
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        rows, labels = training.arrays()
+        centre, (axes, sizes) = training.moments.centre, principal_axes(training.moments)
+        scales = np.sqrt(sizes / len(rows))  # unit variance on every axis keeps the Hessian well conditioned
+        design = np.ones((len(scales) + 1, len(rows)))
+        design[:-1] = (axes / scales).T @ (rows - centre).T
+        contrasts, ridge, l2 = _contrasts(len(training.classes)), np.append(scales**-2, 0.0), training.spec.l2
+
+        theta = _Problem(design, labels, contrasts, l2 * ridge).solve()
+        if theta is None:
+            wording = N_(
+                "The classes are separable, wholly or in part, so the likelihood has no maximum. "
+                "A slight penalty, λ = 0.0001, keeps w finite."
+            )
+            training.notices.append(Notice("separable", wording))
+            theta, l2 = _Problem(design, labels, contrasts, RESCUE * ridge).solve(), RESCUE
+            assert theta is not None  # a penalised loss always has a minimum
+        coefficients = contrasts @ theta
+        return cls(centre, coefficients[:, :-1] @ (axes / scales).T, coefficients[:, -1], l2)
+
+
+def _contrasts(classes: int) -> Floats:
+    """(K, K − 1): turns free parameters into scores that sum to zero over the classes.
+
+    For two classes the parameters are those of z itself. For more the columns are orthonormal, so the
+    penalty on the parameters is the penalty on every class's weights.
+    """
+    if classes == 2:
+        return np.array([[0.5], [-0.5]])
+    return np.linalg.qr(np.eye(classes)[:, :-1] - 1 / classes)[0]
+
+
+@dataclass(frozen=True, eq=False)
+class _Problem:
+    design: Floats  # (d + 1, N): the features, then a row of ones
+    labels: Integers  # (N,)
+    contrasts: Floats
+    penalty: Floats  # (d + 1,)
+
+    def solve(self) -> Floats | None:
+        """The parameters (K − 1, d + 1) with the least loss, or None if it falls for ever.
+
+        Large weights prove nothing about that, but two things do. A direction that narrows no row's lead
+        over any other class can be followed without end. And a Newton step that changes every lead by less
+        than ½ turns the probabilities into positive weights under which the gradient vanishes, which by
+        Stiemke's theorem rules such a direction out.
+        """
+        theta = np.zeros((self.contrasts.shape[1], len(self.design)))
+        bounded, (loss, p) = bool(self.penalty.any()), self._loss(theta)
+        for _ in tracked(range(MOST_STEPS)):
+            step, gain = self._newton_step(theta, p)
+            change = self._leads(step)
+            largest = abs(change).max()
+            bounded = bounded or largest < 0.25
+            if not bounded and change.min() >= -1e-9 * largest:
+                return None
+            if largest < 1e-9 or (bounded and gain < 1e-22 * len(self.labels)):
+                return theta + step
+            size = 1.0
+            while (trial := self._loss(theta + size * step))[0] > loss * (1 + 1e-14) and size > 1e-9:
+                size /= 2
+            theta, (loss, p) = theta + size * step, trial
+            if not bounded and self._leads(theta).min() >= 0:
+                return None
+        return theta if bounded else None
+
+    def _leads(self, theta: Floats) -> Floats:
+        """(K, N): how far each row's own class is ahead of each class."""
+        scores = self.contrasts @ theta @ self.design
+        return np.take_along_axis(scores, self.labels[None], axis=0) - scores
+
+    def _loss(self, theta: Floats) -> tuple[float, Floats]:
+        behind = -self._leads(theta)
+        top = behind.max(axis=0)
+        p = np.exp(behind - top)
+        total = p.sum(axis=0)
+        return float((top + np.log(total)).sum() + 0.5 * (self.penalty * theta**2).sum()), p / total
+
+    def _newton_step(self, theta: Floats, p: Floats) -> tuple[Floats, float]:
+        # p − 1 for a row's own class is taken as minus the rest, which stays exact when p is nearly 1.
+        residuals = p.copy()
+        np.put_along_axis(residuals, self.labels[None], 0.0, axis=0)
+        np.put_along_axis(residuals, self.labels[None], -residuals.sum(axis=0), axis=0)
+        gradient = self.contrasts.T @ (residuals @ self.design.T) + self.penalty * theta
+        solver = self._by_hessian if theta.size <= LARGEST_HESSIAN else self._by_conjugate_gradients
+        step = -solver(gradient.reshape(-1), p).reshape(theta.shape)
+        return step, float(-(gradient * step).sum())
+
+    def _by_hessian(self, gradient: Floats, p: Floats) -> Floats:
+        classes, width = len(p), len(self.design)
+        blocks = np.zeros((classes, width, classes, width))
+        batch = max(256, 2**17 // (classes * width))
+        for at in tracked(range(0, p.shape[1], batch)):
+            weighted = (p[:, None, at : at + batch] * self.design[:, at : at + batch]).reshape(classes * width, -1)
+            blocks -= (weighted @ weighted.T).reshape(blocks.shape)  # −Σ p_j p_k x xᵀ
+        for k in range(classes):  # Σ p_k (1 − p_k) x xᵀ, again as minus the rest
+            blocks[k, :, k] = 0.0
+            blocks[k, :, k] = -blocks[k].sum(axis=1)
+        reduced = np.tensordot(self.contrasts, np.tensordot(blocks, self.contrasts, (2, 0)), (0, 0))
+        hessian = reduced.transpose(0, 1, 3, 2).reshape(len(gradient), -1)
+        hessian[np.diag_indices_from(hessian)] += np.tile(self.penalty, classes - 1)
+        sizes, axes = np.linalg.eigh(hessian)
+        return axes @ (gradient @ axes / np.maximum(sizes, 1e-15 * sizes[-1] + 1e-300))
+
+    def _by_conjugate_gradients(self, gradient: Floats, p: Floats) -> Floats:
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        def times_hessian(flat: Floats) -> Floats:
+            direction = flat.reshape(-1, len(self.design))
+            change = self.contrasts @ direction @ self.design
+            response = p * (change - (p * change).sum(axis=0))
+            return (self.contrasts.T @ (response @ self.design.T) + self.penalty * direction).reshape(-1)
+
+        hessian = LinearOperator((len(gradient),) * 2, times_hessian, dtype=float)
+        return cg(hessian, gradient, rtol=1e-8, maxiter=300)[0]

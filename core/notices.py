@@ -1,0 +1,72 @@
+"""What the user should know, kept as data and worded only when it is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .language import N_, _
+
+LONGEST_LIST = 30
+LONGEST_TEXT = 120
+
+
+class Notice:
+    """A stable code for programs, and a sentence with named values for people."""
+
+    def __init__(self, code: str, wording: str, /, **values: object) -> None:
+        self.code, self.wording, self.values = code, wording, values
+
+    @property
+    def message(self) -> str:
+        return _(self.wording).format_map({name: _worded(value) for name, value in self.values.items()})
+
+    def __repr__(self) -> str:
+        return f"Notice({self.code!r}, {self.message!r})"
+
+
+class Refusal(ValueError):
+    """Input that cannot be used. The message names the cause and the remedy."""
+
+    def __init__(self, code: str, wording: str, /, **values: object) -> None:
+        super().__init__(code, wording)
+        self.notice = Notice(code, wording, **values)
+
+    def __str__(self) -> str:
+        return self.notice.message
+
+
+def about(source: str, notice: Notice) -> Notice:
+    """The notice, headed by the name of the file that it concerns."""
+    return Notice(notice.code, N_("{source}: {message}"), source=Verbatim(source), message=notice)
+
+
+@contextmanager
+def concerning(source: object) -> Iterator[None]:
+    """Puts a file's name at the head of any refusal that does not yet have one."""
+    try:
+        yield
+    except Refusal as refusal:
+        if "source" not in refusal.notice.values:
+            refusal.notice = about(str(source), refusal.notice)
+        raise
+
+
+class Verbatim(str):
+    """A text that is never shortened in a message: a path, or another program's error."""
+
+
+def _worded(value: object) -> str:
+    if isinstance(value, Notice):
+        return value.message
+    if isinstance(value, list | tuple):
+        listed = _(", ").join(_worded(item) for item in value[:LONGEST_LIST])
+        if len(value) <= LONGEST_LIST:
+            return listed
+        return _("{items} and {count} more").format(items=listed, count=len(value) - LONGEST_LIST)
+    if isinstance(value, float):
+        return f"{value:g}"
+    if isinstance(value, int):
+        return f"{value:,}" if value >= 10_000 else str(value)
+    text = str(value)
+    return text if len(text) <= LONGEST_TEXT or isinstance(value, Verbatim) else text[:LONGEST_TEXT] + "…"

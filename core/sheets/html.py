@@ -1,0 +1,127 @@
+"""Sheets as HTML, in the subset that Qt's rich text and browsers both understand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from html import escape
+from itertools import groupby
+
+from ..data.classes import ClassLabel
+from .blocks import Bar, Block, Cell, Equation, Exp, Formula, Grid, Heading, Matrix, Name, Ratio, Sheet, Symbol, Term
+from .numbers import elided, entries, exact, figure
+
+GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚", "star": "★"}
+
+
+@dataclass(frozen=True)
+class Html:
+    classes: Mapping[str, ClassLabel] = field(default_factory=dict)
+    digits: int = 3
+    most: int = 4  # the rows and columns of a matrix
+    longest: int = 40  # the rows of a table
+    ink: str = "#1f2430"
+    muted: str = "#667085"
+    rule: str = "#d5d9e0"
+    formula: Callable[[str], str] = escape  # from LaTeX to an image
+    links: bool = False  # whether symbols link to their marks on the canvas
+
+    def __call__(self, sheet: Sheet) -> str:
+        return "".join(self._block(block, first=index == 0) for index, block in enumerate(sheet))
+
+    def badge(self, name: str | None) -> str:
+        label = self.classes.get(name) if name is not None else None
+        return f'<span style="color:{label.colour}">{GLYPHS[label.marker]}</span>&nbsp;' if label else ""
+
+    def _block(self, block: Block, first: bool) -> str:
+        if isinstance(block, Heading):
+            aside = f'&nbsp;&nbsp; <span style="color:{self.muted}">{escape(block.aside)}</span>' if block.aside else ""
+            title = f"{self.badge(block.owner)}<b>{escape(block.text)}</b>{aside}"
+            return f'<p style="margin:{0 if first else 12}px 0 2px 0">{title}</p>'
+        if isinstance(block, Formula):
+            return f'<p style="margin:4px 0">{self.formula(block.latex)}</p>'
+        if isinstance(block, Equation):
+            return self._equation(block)
+        if isinstance(block, Grid):
+            return self._grid(block)
+        return f'<p style="margin:3px 0; color:{self.muted}">{escape(block.text)}</p>'
+
+    def _equation(self, equation: Equation) -> str:
+        if not any(isinstance(term, Matrix) for term in equation.terms):
+            return f'<p style="margin:3px 0">{self._inline(equation)}</p>'
+        # Rich text has no inline tables, so a line with a matrix is a table with a cell for each part. A
+        # bracket is a narrow cell with three borders.
+        line = f"1px solid {self.ink}"
+        bracket = (
+            f'<td width="3" style="font-size:1px; border-top:{line}; border-bottom:{line}; border-%s:{line}"></td>'
+        )
+        cells: list[str] = []
+        for is_matrix, terms in groupby(equation.terms, lambda term: isinstance(term, Matrix)):
+            if not is_matrix:
+                text = self._inline(Equation(list(terms)))
+                cells.append(f'<td valign="middle" style="white-space:pre">{" " * bool(cells)}{text} </td>')
+                continue
+            for matrix in terms:
+                assert isinstance(matrix, Matrix)
+                cells.append(bracket % "left")
+                for column in zip(*entries(matrix, self.digits, self.most), strict=True):
+                    text = "<br>".join(map(str, column))
+                    cells.append(
+                        f'<td align="right" valign="middle" style="white-space:pre; padding:1px 3px">{text}</td>'
+                    )
+                cells.append(bracket % "right")
+        return (
+            f'<table cellspacing="0" style="margin:3px 0; border-collapse:collapse"><tr>{"".join(cells)}</tr></table>'
+        )
+
+    def _inline(self, equation: Equation) -> str:
+        return " ".join(map(self._term, equation.terms))
+
+    def _term(self, term: Term) -> str:
+        if isinstance(term, Symbol):
+            text = f"<i>{escape(term.letter)}</i>" if term.letter.isascii() else escape(term.letter)
+            text += f"<sub>{escape(term.below)}</sub>" * bool(term.below)
+            text += f"<sup>{escape(term.above)}</sup>" * bool(term.above)
+            if self.links and term.mark:
+                return f'<a href="{term.mark}" style="color:{self.ink}; text-decoration:underline">{text}</a>'
+            return text
+        if isinstance(term, Name):
+            return escape(term.text)
+        if isinstance(term, Ratio):
+            return "/".join(str(exact(part, self.digits)) for part in (term.numerator, term.denominator))
+        if isinstance(term, str):
+            return escape(term).replace("\t", "&nbsp;&nbsp;")
+        assert not isinstance(term, Matrix)
+        return str(figure(term, self.digits))
+
+    def _grid(self, grid: Grid) -> str:
+        def row(cells: list[str], style: str) -> str:
+            aligned = (
+                f'<td align="{"right" if at else "left"}" style="padding:2px 0 2px {8 * bool(at)}px; {style}">'
+                f"{text}</td>"
+                for at, text in enumerate(cells)
+            )
+            return f"<tr>{''.join(aligned)}</tr>"
+
+        head = [self._cell(cell) for cell in grid.header]
+        rows = [row(head, f"color:{self.muted}; border-bottom:1px solid {self.rule}")] if head else []
+        for cells in elided(grid.rows, self.longest):
+            rows.append(row(["⋮"] if cells is None else [self._cell(cell) for cell in cells], ""))
+        body = "".join(rows)
+        return f'<table width="100%" cellspacing="0" style="margin:4px 0; border-collapse:collapse">{body}</table>'
+
+    def _cell(self, cell: Cell) -> str:
+        if cell is None:
+            return "–"
+        if isinstance(cell, str):
+            return escape(cell)
+        if isinstance(cell, Equation):
+            return self._inline(cell)
+        if isinstance(cell, Bar):
+            colour = self.classes[cell.owner].colour if cell.owner in self.classes else self.muted
+            filled = round(cell.share * 24) if cell.share > 0 else 0
+            parts = ((colour, filled), (self.rule, 24 - filled))
+            return "".join(f'<span style="font-size:9px; background:{c}">{"&nbsp;" * n}</span>' for c, n in parts)
+        if isinstance(cell, tuple):
+            return f'<span style="color:{self.muted}">{cell[0]}&nbsp;→</span>&nbsp;{self._term(cell[1])}'
+        return self._term(cell if isinstance(cell, int | Exp) else float(cell))
