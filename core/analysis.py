@@ -1,0 +1,90 @@
+"""One frozen result for each document. The window, the commands and every export read it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from .data.blocks import NARROW
+from .data.classes import ClassLabel
+from .document import Document
+from .evaluation.tally import Tally, tally
+from .models.fitting import fit
+from .models.model import Model
+from .models.registry import effective, model_kind
+from .models.selection import chosen_features
+from .notices import Notice, Refusal
+
+# Refusals that only mean that the drawing is not far enough along.
+STAGES = frozenset({"no-rows", "one-class"})
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    document: Document
+    model: Model | None
+    problem: Notice | None = None  # why there is no model; None while a fit is still pending
+
+    @property
+    def decides(self) -> bool:
+        """Whether there is a model with classes to tell apart."""
+        return self.model is not None and len(self.model.classes) > 1
+
+    @cached_property
+    def inputs(self) -> list[int]:
+        """The positions of the columns in use."""
+        return chosen_features(self.document.dataset, effective(self.document.spec))
+
+    @cached_property
+    def members(self) -> list[int]:
+        """The position in the dataset of each of the model's classes."""
+        names = self.document.dataset.class_names
+        return [names.index(name) for name in self.model.classes] if self.model else []
+
+    @property
+    def looks(self) -> list[ClassLabel]:
+        return [self.document.dataset.classes[k] for k in self.members]
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        if self.model:
+            return self.model.notices
+        return (self.problem,) if self.problem and self.problem.code not in STAGES else ()
+
+    @cached_property
+    def tally(self) -> Tally | None:
+        """The model's answer to every row. It reads them all, so on large data ask off the GUI thread."""
+        return tally(self.model, self.document.dataset) if self.model and self.decides else None
+
+    @property
+    def tallied(self) -> bool:
+        """Whether `tally` can be had without waiting."""
+        dataset = self.document.dataset
+        work = len(dataset) * (len(self.inputs) + len(dataset.classes))
+        return "tally" in vars(self) or not self.decides or work <= 100_000
+
+    def pair(self, wanted: tuple[int, int]) -> tuple[int, int]:
+        """The wanted pair of the model's classes if it has them, else its first two."""
+        usable = wanted[0] != wanted[1] and min(wanted) >= 0 and max(wanted) < len(self.members)
+        return wanted if usable and len(self.members) > 2 else (0, 1)
+
+
+def analyse(document: Document) -> Analysis:
+    try:
+        return Analysis(document, fit(document.dataset, effective(document.spec), lone_class=True))
+    except Refusal as refusal:
+        return Analysis(document, None, refusal.notice)
+
+
+def is_quick(document: Document) -> bool:
+    """Whether a fit takes no more than about a frame."""
+    dataset, spec = document.dataset, effective(document.spec)
+    kind, chosen = model_kind(spec.model), chosen_features(dataset, spec)
+    width = sum(len(dataset.columns[j].levels or ()) or 1 for j in chosen) if not kind.by_column else len(chosen)
+    if kind.iterative:
+        unknowns = (width + 1) * len(dataset.classes)
+        return len(dataset) * unknowns <= 30_000 and unknowns <= 100
+    plain = all(column.numeric for column in dataset.columns) and not (spec.categorical or spec.bins or spec.bernoulli)
+    if plain and spec.classes is None and chosen == list(range(len(dataset.columns))) and width <= NARROW:
+        return len(dataset.blocks) * len(dataset.classes) <= 20_000  # the blocks remember their moments
+    return len(dataset) * width <= 300_000 and width <= 100

@@ -1,0 +1,92 @@
+"""A user's work: the document, which undo steps through, and the view of it, which is only saved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .data.dataset import Dataset
+from .language import N_
+from .models.spec import Bell, ModelSpec
+from .notices import Refusal
+
+MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
+Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A rectangle of the plane."""
+
+    left: float = -10.0
+    right: float = 10.0
+    bottom: float = -10.0
+    top: float = 10.0
+
+    def __post_init__(self) -> None:
+        if not (-1e152 < self.left < self.right < 1e152 and -1e152 < self.bottom < self.top < 1e152):
+            raise Refusal("bad-view", N_("The view's range is empty or too large."))
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """Which rows a model is judged on."""
+
+    kind: Literal["train", "holdout", "test", "folds", "loo"] = "folds"
+    share: float = 0.3  # of the rows, for a hold-out
+    folds: int = 5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not (0 < self.share < 1 and 2 <= self.folds < 2**31 and 0 <= self.seed < 2**63):
+            wording = N_("A hold-out needs a share between 0 and 1, folds must be 2 or more, and a seed 0 or more.")
+            raise Refusal("bad-setting", wording)
+
+
+@dataclass(frozen=True)
+class View:
+    axes: tuple[str, ...] = ()  # the features on the canvas; the first two in use if these are not
+    fisher: bool = False  # show Fisher's discriminant plane instead
+    bounds: Bounds | None = None  # None: a drawing's frame, or all of a table's rows
+    map: MapKind = "posterior"
+    hidden: frozenset[Layer] = frozenset({"test"})
+    selected: int = 0  # the class that clicks add to, and that a one-class map shows
+    pair: tuple[int, int] = (0, 1)  # the classes whose log odds are shown, among those that have rows
+    overlays: tuple[str, ...] = ()  # other models whose boundaries are drawn, by common name
+    probe: dict[str, float] | None = None  # a sample by column name; a text value is its level's position
+    scheme: Scheme = Scheme()
+
+
+@dataclass(frozen=True)
+class Source:
+    """The Gaussian that a class was really drawn from."""
+
+    bell: Bell
+    weight: float
+
+
+@dataclass(frozen=True)
+class Step:
+    """A step of a lesson: what to read, and what one click does. What is None stays as it is."""
+
+    text: str
+    spec: ModelSpec | None = None
+    view: View | None = None
+    data: Dataset | None = None
+    panel: str | None = None
+
+
+@dataclass(frozen=True)
+class Notes:
+    title: str
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    dataset: Dataset = field(default_factory=Dataset.drawing)
+    spec: ModelSpec = field(default_factory=ModelSpec)
+    truth: dict[str, Source] = field(default_factory=dict)  # by class, for data from known Gaussians
+    notes: Notes | None = None
+    credit: str = ""  # who made the data
+    test: Dataset | None = None  # rows from a separate file, to judge on

@@ -1,0 +1,70 @@
+"""Learning curves: the error on unseen rows against the number of training rows."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..document import Document, Scheme
+from ..language import N_
+from ..models.fitting import fit
+from ..models.registry import effective, model_kind, variants
+from ..notices import Refusal
+from ..progress import tracked
+from .folds import NO_FOLD, deal, in_use, shuffled_by_class
+from .metrics import Metrics
+from .tally import tally
+
+RIVALS = ("LDA", "QDA", "Naive Bayes", "Logistic regression")
+SIZES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurves:
+    sizes: Integers
+    repeats: int
+    errors: dict[str, Floats]  # by untranslated name: the mean error rate at each size
+    standard_errors: dict[str, Floats]
+
+
+def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
+    """Each repeat holds out a new share of the rows, and trains all models on the same nested samples."""
+    dataset, spec = in_use(document.dataset, document.spec)
+    current = model_kind(spec.model).common_name(effective(spec))
+    specs = {name: effective(variant) for name, variant in variants(spec).items() if name in (*RIVALS, current)}
+    labels, values = dataset.labels, dataset.values
+    holdout = [Scheme("holdout", scheme.share, seed=scheme.seed + n) for n in range(20 if len(labels) <= 5000 else 3)]
+    most, least = (
+        int(((deal(labels, holdout[0]) == NO_FOLD) & (labels >= 0)).sum()),
+        2 * np.count_nonzero(dataset.counts),
+    )
+    if most <= least:
+        raise Refusal("thin-fold", N_("A learning curve needs more rows than this."))
+    sizes = np.unique(np.geomspace(least, most, SIZES).round().astype(int))
+
+    rates = np.full((len(specs), len(sizes), len(holdout)), np.nan)
+    for repeat in tracked(range(len(holdout))):
+        held = deal(labels, holdout[repeat]) != NO_FOLD
+        judged = held & ~np.isnan(values).any(axis=1)  # rows that every model can answer
+        test = dataset.with_rows(values[judged], labels[judged])
+        order = _interleaved(np.where(held, -1, labels), holdout[repeat].seed)
+        for at in tracked(range(len(sizes))):
+            train = dataset.with_rows(values[order[: sizes[at]]], labels[order[: sizes[at]]])
+            for m, variant in enumerate(specs.values()):
+                with suppress(Refusal):  # a sample too thin for a model leaves a gap in its curve
+                    rates[m, at, repeat] = Metrics(tally(fit(train, variant), test, training=False)).error_rate
+    masked = np.ma.masked_invalid(rates)
+    means, errors = masked.mean(axis=2), masked.std(axis=2, ddof=1) / np.sqrt(np.maximum(masked.count(axis=2), 1))
+    by_name = (dict(zip(specs, np.ma.filled(part, np.nan), strict=True)) for part in (means, errors))
+    return LearningCurves(sizes, len(holdout), *by_name)
+
+
+def _interleaved(labels: Integers, seed: int) -> Integers:
+    """An order that starts with two rows of each class, and keeps the classes in proportion after that."""
+    rows = shuffled_by_class(labels, seed)
+    counts = np.bincount(labels[rows])
+    rank = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return rows[np.argsort(np.where(rank < 2, rank - 2, rank / counts[labels[rows]]), kind="stable")]

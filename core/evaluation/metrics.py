@@ -1,0 +1,120 @@
+"""Measures of a tally, defined as in scikit-learn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from .tally import Tally
+
+CALIBRATION_BINS = 10
+
+
+class Roc(NamedTuple):
+    false_positives: Floats
+    true_positives: Floats
+    area: float
+
+
+class Calibration(NamedTuple):
+    predicted: Floats
+    observed: Floats
+    rows: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Metrics:
+    """What is undefined, such as the precision of a class that is never predicted, is NaN."""
+
+    tally: Tally
+
+    @property
+    def error_rate(self) -> float:
+        return self.tally.errors / self.tally.rows if self.tally.rows else np.nan
+
+    @property
+    def precision(self) -> Floats:
+        return self._hits_over(self.tally.confusion.sum(axis=0))
+
+    @property
+    def recall(self) -> Floats:
+        return self._hits_over(self.tally.confusion.sum(axis=1))
+
+    def _hits_over(self, totals: Integers) -> Floats:
+        return np.diagonal(self.tally.confusion) / np.where(totals > 0, totals, np.nan)
+
+    @cached_property
+    def _truth(self) -> Integers:
+        return self.tally.truth[self.tally.judged]
+
+    @cached_property
+    def _strengths(self) -> Floats:
+        """(K, n): the log posterior, or a regression's scores. Logs keep apart what rounds to 0 or 1."""
+        scores = self.tally.scores.T.compress(self.tally.judged, axis=1)
+        if self.tally.probabilistic:
+            scores -= scores.max(axis=0)
+            others = np.exp(scores, where=scores < 0, out=np.zeros_like(scores)).sum(axis=0)
+            scores -= np.log1p(others + ((scores == 0).sum(axis=0) - 1))
+        return scores
+
+    @property
+    def log_loss(self) -> float:
+        """The mean of −ln P(true class | x). It is not clipped, so a true class ruled out makes it infinite."""
+        if not self.tally.probabilistic or not len(self._truth):
+            return np.nan
+        return -float(np.take_along_axis(self._strengths, self._truth[None], axis=0).mean())
+
+    def roc(self, k: int) -> Roc | None:
+        """Class k against the rest."""
+        own = self._truth == k
+        if own.all() or not own.any():
+            return None
+        strengths = self._strengths[k] - (
+            0 if self.tally.probabilistic or len(self._strengths) > 2 else self._strengths[1 - k]
+        )
+        positives, negatives = np.sort(strengths[own]), np.sort(strengths[~own])
+        # The curve turns only at a positive's score; tied negatives make that step a slope.
+        levels = positives[np.append(True, positives[1:] != positives[:-1])]
+        below = [
+            np.column_stack([np.searchsorted(group, levels, "left"), np.searchsorted(group, levels, "right")])
+            / len(group)
+            for group in (negatives, positives)
+        ]
+        x, y = (1 - np.concatenate([[0], shares.reshape(-1), [1]])[::-1] for shares in below)
+        return Roc(x, y, float(np.trapezoid(y, x)))
+
+    @cached_property
+    def rocs(self) -> dict[int, Roc]:
+        """The first class's curve if there are two classes, else every class's."""
+        return {k: curve for k in self._curve_classes if (curve := self.roc(k))}
+
+    @property
+    def auc(self) -> float:
+        return float(np.mean([curve.area for curve in self.rocs.values()])) if self.rocs else np.nan
+
+    @cached_property
+    def calibrations(self) -> dict[int, Calibration]:
+        """How often a class occurs among the rows given about the same probability of it."""
+        curves = {}
+        for k in self._curve_classes if self.tally.probabilistic else ():
+            p = np.exp(self._strengths[k])
+            bins = np.searchsorted(np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1], p)
+            rows = np.bincount(bins)
+            predicted, observed = (
+                np.bincount(bins, weights)[rows > 0] / rows[rows > 0] for weights in (p, self._truth == k)
+            )
+            curves[k] = Calibration(predicted, observed, rows[rows > 0])
+        return curves
+
+    @property
+    def _curve_classes(self) -> range:
+        return range(1 if len(self.tally.classes) == 2 else len(self.tally.classes))
+
+    def entry(self) -> dict[str, Any]:
+        """For a report."""
+        counted = {name: getattr(self.tally, name) for name in ("rows", "errors", "unanswered", "confusion")}
+        return counted | {name: getattr(self, name) for name in ("precision", "recall", "log_loss", "auc")}

@@ -1,0 +1,66 @@
+"""Data from known Gaussians: drawing it, the best possible classifier, and a model's true error."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats
+from ..data.dataset import Dataset
+from ..document import Document, Source
+from ..models.coding import Coding
+from ..models.covariance import Covariance
+from ..models.gaussian import Gaussian
+from ..models.model import Model
+from ..models.spec import Bell, ModelSpec
+
+
+def from_gaussians(classes: Mapping[str, tuple[Bell, int]], seed: int) -> Document:
+    """A drawing with so many points from each class's Gaussian, which remembers where they came from."""
+    counts = [count for _, count in classes.values()]
+    limits.check_shape(sum(counts), 2)
+    truth = {name: Source(bell, count) for name, (bell, count) in classes.items()}
+    gaussian, random = _gaussian(truth), np.random.default_rng(seed)
+    values = np.concatenate([gaussian.sample(k, count, random) for k, count in enumerate(counts)])
+    dataset = Dataset.drawing(list(classes)).with_rows(values, np.repeat(range(len(counts)), counts))
+    return Document(dataset, truth=truth)
+
+
+def true_model(document: Document) -> Model | None:
+    """Bayes' rule on the true Gaussians, which no classifier can beat."""
+    dataset = document.dataset
+    truth = {name: document.truth[name] for name in dataset.class_names if name in document.truth}
+    if len(truth) < 2 or len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
+        return None
+    spec, coding = ModelSpec(shared=False), Coding(dataset.columns, {})
+    return Model(spec, dataset.label, tuple(truth), (0,) * len(truth), coding, _gaussian(truth))
+
+
+def true_error(model: Model, truth: Model) -> float:
+    """The share of all future points that the model gets wrong, integrated to about 0.0003."""
+    gaussian = truth.estimate
+    assert isinstance(gaussian, Gaussian)
+    columns, error = [truth.inputs.index(name) for name in model.inputs], 0.0
+    for k, name in enumerate(truth.classes):
+        points = gaussian.means[k] + gaussian.covariance(k).colour(_normal_lattice())
+        right = model.choose(points[:, columns]) == model.classes.index(name) if name in model.classes else 0.0
+        error += gaussian.priors[k] * (1 - np.mean(right))
+    return float(error)
+
+
+def _gaussian(truth: Mapping[str, Source]) -> Gaussian:
+    weights = np.array([source.weight for source in truth.values()], float)
+    covariances = tuple(Covariance(np.array(source.bell.covariance, float)) for source in truth.values())
+    means = np.array([source.bell.mean for source in truth.values()], float)
+    return Gaussian(weights / weights.sum(), means, covariances, np.zeros(len(truth)))
+
+
+@cache
+def _normal_lattice(size: int = 46368) -> Floats:
+    """Points of equal weight under a standard Gaussian, spread evenly by the golden angle."""
+    steps = np.arange(size)
+    radius, angle = np.sqrt(-2 * np.log((steps + 0.5) / size)), steps * np.pi * (3 - np.sqrt(5))
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])

@@ -1,0 +1,107 @@
+"""Which plane is shown: two features, one feature, or Fisher's discriminants; and where rows lie on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis import Analysis
+from ..arrays import Floats
+from ..data.dataset import Column, Dataset
+from ..document import Bounds, View
+from ..language import _
+from .fisher import Projection, fisher_projection
+
+RUG = -0.09  # with one feature, the height of the strip of points below the curves
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    columns: tuple[Column, ...]  # the one or two on the axes, or all that are projected
+    positions: tuple[int, ...]  # of those columns in the dataset
+    projection: Projection | None = None
+
+    @property
+    def line(self) -> bool:
+        """Whether there is only one feature, so that the height shows curves."""
+        return len(self.columns) < 2
+
+    @property
+    def plain(self) -> bool:
+        """Whether a place on the plane is simply two numeric cells."""
+        return self.projection is None and not self.line and all(column.numeric for column in self.columns)
+
+    @cached_property
+    def key(self) -> object:
+        """Equal for planes on which every row has the same place."""
+        return self.columns, self.positions, self.projection and self.projection.directions.tobytes()
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        if self.projection:
+            second = _("Discriminant 2") if self.projection.discriminants > 1 else _("Widest remaining direction")
+            return _("Discriminant 1"), second
+        first, second = (*(column.name for column in self.columns), "", "")[:2]
+        return first, second
+
+    def levels(self, axis: int) -> tuple[str, ...] | None:
+        """The categories along an axis, which stand at 0, 1, 2 and so on."""
+        return None if self.projection or axis >= len(self.columns) else self.columns[axis].levels
+
+    def within(self, dataset: Dataset) -> Plane | None:
+        """The same plane for other rows, if they have its columns."""
+        names = [column.name for column in self.columns]
+        return (
+            Plane(self.columns, tuple(dataset.positions(names)), self.projection)
+            if set(names) <= set(dataset.names)
+            else None
+        )
+
+    def locate(self, values: Floats, scatter: bool = True) -> Floats:
+        """(n, 2); NaN for a row with a gap. Rows that would share a cell are scattered over it."""
+        if self.projection:
+            return (values.take(self.positions, axis=1) - self.projection.centre) @ self.projection.directions
+        if self.plain and self.positions == (0, 1):
+            return values[:, :2]
+        places = np.full((len(values), 2), RUG)
+        places[:, : len(self.positions)] = values.take(self.positions, axis=1)
+        for axis, step in enumerate((0.7548776662, 0.5698402910)) if scatter else ():  # an even, repeatable scatter
+            spread = 0.1 if self.line and axis else 0.6 if self.levels(axis) else 0.0
+            if spread:
+                places[:, axis] += spread * ((np.arange(len(values)) * step + 0.5) % 1 - 0.5)
+        return places
+
+    def places(self, dataset: Dataset) -> Floats:
+        return np.concatenate([np.empty((0, 2)), *(self.locate(block.values) for block in dataset.blocks)])
+
+    def extent(self, dataset: Dataset, with_frame: bool = False) -> Bounds:
+        """Bounds with a margin around every row; `with_frame`, around a drawing's frame if it holds them."""
+        places, half = self.places(dataset), (dataset.frame or 0) / 2
+        sides: list[float] = []
+        for axis in range(2):
+            low, high = (float(f.reduce(places[:, axis], initial=np.nan)) for f in (np.fmin, np.fmax))
+            if levels := self.levels(axis):
+                sides += [-0.5, len(levels) - 0.5]
+            elif self.line and axis:
+                sides += [2 * RUG, 1.05]
+            elif np.isnan(low) or (with_frame and half and max(-low, high) <= half):
+                sides += [-1.04 * (half or 10), 1.04 * (half or 10)]
+            else:
+                margin = max(0.08 * (high - low), 1e-11 * abs(low)) if high > low else (half or abs(low) or 10) / 10
+                sides += [float(np.clip(side, -9e151, 9e151)) for side in (low - margin, high + margin)]
+        return Bounds(*sides) if sides[0] < sides[1] and sides[2] < sides[3] else Bounds()
+
+
+def choose_plane(analysis: Analysis, view: View) -> Plane:
+    """The plane that the view asks for, as far as the features in use allow."""
+    dataset = analysis.document.dataset
+    if view.fisher and (found := fisher_projection(analysis)):
+        positions, projection = found
+        return Plane(tuple(dataset.columns[j] for j in positions), tuple(positions), projection)
+    in_use, names = analysis.inputs or list(range(len(dataset.columns))), dataset.names
+    wanted = [names.index(name) for name in view.axes if name in names and names.index(name) in in_use]
+    others = sorted(in_use, key=lambda j: not dataset.columns[j].numeric)
+    chosen = list(dict.fromkeys(wanted + others))[: 1 if len(wanted) == len(view.axes) == 1 else 2]
+    return Plane(tuple(dataset.columns[j] for j in chosen), tuple(chosen))

@@ -1,0 +1,155 @@
+"""The points: as markers while they can be told apart, and as a density when there are too many."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..data.blocks import Block
+from ..data.dataset import Dataset
+from .axes import Plane
+from .colours import Pixels, rgb
+from .viewport import Viewport
+
+MOST_MARKERS = 2000
+RARE = 200  # in a large dataset, a class with no more points than this keeps its markers
+CELL = 3  # pixels
+NO_CLASS = "#8a909c"
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    places: Floats  # (n, 2)
+    labels: Integers
+
+
+def is_dense(dataset: Dataset) -> bool:
+    return len(dataset) > MOST_MARKERS
+
+
+def markers(dataset: Dataset, plane: Plane) -> Markers:
+    """Every row of a small dataset; the rows of the rare classes of a large one."""
+    if not is_dense(dataset):
+        return Markers(plane.places(dataset), dataset.labels)
+    rare = np.append((dataset.counts > 0) & (dataset.counts <= RARE), False)
+    places, labels = [np.empty((0, 2))], [np.empty(0, np.int16)]
+    if rare.any():
+        holding = np.array([block.counts(len(dataset.classes)) for block in dataset.blocks]) @ rare[:-1]
+        for at in np.flatnonzero(holding):
+            block = dataset.blocks[at]
+            own = rare[block.labels]
+            places.append(plane.locate(block.values)[own])
+            labels.append(block.labels[own])
+    return Markers(np.concatenate(places)[:MOST_MARKERS], np.concatenate(labels)[:MOST_MARKERS])
+
+
+def places_of(dataset: Dataset, plane: Plane, rows: Integers) -> Floats:
+    """(n, 2): where these rows are drawn."""
+    places, homes = np.empty((len(rows), 2)), np.searchsorted(dataset.starts, rows, side="right") - 1
+    for at in np.unique(homes):
+        places[homes == at] = plane.locate(dataset.blocks[at].values)[rows[homes == at] - dataset.starts[at]]
+    return places
+
+
+def rows_near(
+    dataset: Dataset, plane: Plane, viewport: Viewport, start: Floats, end: Floats, radius: float
+) -> Integers:
+    """The rows within a radius of a stroke from one pixel to another, nearest first."""
+    low, high = np.sort(
+        viewport.to_plane(np.array([np.minimum(start, end) - radius, np.maximum(start, end) + radius])), axis=0
+    )
+    places = plane.places(dataset)
+    rows = np.flatnonzero((places[:, 0] >= low[0]) & (places[:, 0] <= high[0]))
+    rows = rows[(places[rows, 1] >= low[1]) & (places[rows, 1] <= high[1])]
+    gaps, stroke = viewport.to_pixels(places[rows]) - start, end - start
+    along = np.clip(gaps @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
+    distances = np.hypot(*(gaps - along[:, None] * stroke).T)
+    return rows[np.argsort(distances, kind="stable")[: int((distances <= radius).sum())]]
+
+
+class Density:
+    """The number of points of each class in every cell of the screen, kept up to date block by block.
+
+    Counts are integers, so taking a block out again is exact.
+    """
+
+    def __init__(self) -> None:
+        self._base: set[Block] = set()  # the blocks whose places are laid out below, ready for a pan
+        self._x = self._y = np.empty(0)
+        self._layers = np.empty(0, np.int16)
+        self._plane_key: object = None
+        self._key: object = None
+        self._counted: set[Block] = set()
+        self._counts: Integers = np.empty((0, 0), int)  # (K + 1, cells), with a border for what is out of view
+        self._image: Pixels = np.empty((0, 0), np.uint32)
+        self._full = 1.0  # the logarithm of the count that is drawn opaque
+
+    def image(self, dataset: Dataset, plane: Plane, viewport: Viewport, colours: Sequence[str]) -> Pixels:
+        """(rows, columns) of cells from the top left corner, with premultiplied alpha."""
+        blocks, tints = set(dataset.blocks), np.array([rgb(c) for c in (NO_CLASS, *colours)], np.float32)
+        key, shape = (
+            (plane.key, viewport, tuple(colours)),
+            (int(viewport.height / CELL) + 3, int(viewport.width / CELL) + 3),
+        )
+        afresh = key != self._key or len(blocks ^ self._counted) > 16
+        if afresh:
+            if (
+                plane.key != self._plane_key
+                or len(blocks ^ self._base) > 64
+                or self._layers.max(initial=0) > len(colours)
+            ):
+                self._lay_out(dataset, plane)
+            cells = np.empty(len(self._x), np.intp)
+            for at in range(0, len(cells), 2**15):
+                part = slice(at, at + 2**15)
+                cells[part] = _cells(self._x[part], self._y[part], self._layers[part], viewport, shape)
+            self._counts = np.bincount(cells, minlength=len(tints) * shape[0] * shape[1]).reshape(len(tints), -1)
+            self._key, self._counted = key, self._base
+
+        touched: list[Integers] = [np.empty(0, np.intp)]
+        for block in blocks ^ self._counted:
+            x, y = plane.locate(block.values).T
+            touched.append(_cells(x, y, block.labels + 1, viewport, shape))
+            np.add.at(self._counts.reshape(-1), touched[-1], 1 if block in blocks else -1)
+        self._counted = blocks
+
+        if afresh:
+            total = self._counts.sum(axis=0)
+            self._image, where = np.zeros(shape, np.uint32), np.flatnonzero(total)
+            self._full = float(np.log(max(total.reshape(shape)[1:-1, 1:-1].max(), 2)))
+        else:
+            where = np.concatenate(touched) % self._image.size
+        sizes = np.maximum([len(dataset) - dataset.counts.sum(), *dataset.counts], 1)
+        self._image.reshape(-1)[where] = self._coloured(self._counts.take(where, axis=1), tints, sizes)
+        return self._image[1:-1, 1:-1]
+
+    def _lay_out(self, dataset: Dataset, plane: Plane) -> None:
+        self._x, self._y = np.ascontiguousarray(plane.places(dataset).T)
+        self._layers, self._base, self._plane_key = dataset.labels + np.int16(1), set(dataset.blocks), plane.key
+
+    def _coloured(self, counts: Integers, tints: Floats, sizes: Integers) -> Pixels:
+        """A lone point is already well visible, and classes mix by their share, so a rare one still shows."""
+        present = counts.astype(np.float32)
+        total, weights = present.sum(axis=0), present / np.sqrt(sizes, dtype=np.float32)[:, None]
+        depth = np.minimum(np.log(np.maximum(total, 1)) / self._full, 1)
+        alpha = np.where(total > 0, 0.7 + 0.3 * depth, 0)
+        mixed = tints.T @ weights * (alpha * (1 - 0.45 * depth) / np.maximum(weights.sum(axis=0), 1e-9))
+        red, green, blue = mixed.astype(np.uint32)
+        return (alpha * 255 + 0.5).astype(np.uint32) << 24 | red << 16 | green << 8 | blue
+
+
+def _cells(x: Floats, y: Floats, layers: Integers, viewport: Viewport, shape: tuple[int, int]) -> Integers:
+    """Each point's place in the counts. A point that is out of view, or has a gap, falls on the border."""
+    index = layers.astype(np.int32)
+    with np.errstate(over="ignore"):
+        for places, axis, size in ((y, 1, shape[0]), (x, 0, shape[1])):
+            step = viewport.pixel[axis] * CELL
+            along = places - (viewport.corner[axis] - step)
+            along *= 1 / step
+            along = along.astype(np.float32)
+            index *= size
+            index += np.fmin(np.fmax(along, 0, out=along), size - 1, out=along).astype(np.int32)
+    return index

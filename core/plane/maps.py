@@ -1,0 +1,194 @@
+"""The pictures behind the points: posterior, scores, decision regions and densities, with colour bars."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats
+from ..document import MapKind
+from ..language import N_, _
+from ..models.model import TIE, Model
+from ..sheets.blocks import Exp
+from ..sheets.numbers import number
+from .colours import Paper, Pixels, packed, ramp, rgb
+from .surface import Shade, Surface
+from .viewport import Viewport
+
+LEVELS = 128  # from the paper to a class's deepest tint
+TOP = 2 * LEVELS - 2  # the last level of a two-sided or single ramp; the one after it is "no answer"
+
+MAP_TITLES: dict[MapKind, str] = {
+    "posterior": N_("Posterior"),
+    "regions": N_("Decision regions"),
+    "class": N_("Selected class: P(C | x)"),
+    "likelihood": N_("Selected class: p(x | C)"),
+    "evidence": N_("All classes: p(x)"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ColourBar:
+    title: str
+    strips: Pixels  # (strips, levels), from the bottom of the bar to its top
+    ticks: Sequence[tuple[float, str]]  # from 0 at the bottom to 1 at the top
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    index: NDArray[Any]  # (height, width), into the palette; the top row first
+    palette: Pixels
+    bar: ColourBar | None
+
+    @property
+    def pixels(self) -> Pixels:
+        return self.palette.take(self.index, mode="clip")
+
+
+def offered_maps(model: Model | None) -> dict[MapKind, str]:
+    """The maps that mean something for a model, with their titles."""
+    if model and not model.probabilistic:
+        return {"posterior": _("Scores"), "regions": _(MAP_TITLES["regions"])}
+    dense = model is None or model.generative is not None
+    return {kind: _(title) for kind, title in MAP_TITLES.items() if dense or kind not in ("likelihood", "evidence")}
+
+
+@dataclass(frozen=True, eq=False)
+class Painter:
+    model: Model
+    surface: Surface
+    colours: Sequence[str]  # of the model's classes
+    viewport: Viewport
+    paper: Paper
+
+    def paint(self, kind: MapKind, selected: int | None) -> Picture | None:
+        """`selected` is a position among the model's classes, or None for a class without points."""
+        with np.errstate(all="ignore"):  # far tails overflow to the right limits; NaN is "no answer"
+            if len(self.colours) == 1 or kind == "evidence":
+                return self._density(0 if len(self.colours) == 1 else None)
+            if kind == "regions":
+                return self._regions()
+            if kind in ("class", "likelihood"):
+                return None if selected is None else (self._one_class if kind == "class" else self._density)(selected)
+            if self.model.estimate.output == "number":
+                return self._number()
+            return self._two_classes() if len(self.colours) == 2 else self._winners()
+
+    def _two_classes(self) -> Picture:
+        first, second = (ramp(self.paper, colour, LEVELS) for colour in self.colours)
+        scale, posterior = np.concatenate([second[::-1], first[1:]]), self.model.probabilistic
+
+        def shade(z: Floats) -> NDArray[np.uint8]:
+            # σ(z) = ½ + ½ tanh(z/2). Single precision is ample here, once z itself is exact.
+            t = z[0].astype(np.float32)
+            t = np.tanh(t, out=t) if posterior else np.clip(t, -1, 1, out=t)
+            t *= TOP / 2
+            t += TOP / 2 + 0.5
+            return _levels(t)
+
+        index = self.surface.raster(self.viewport, lambda s: (s[:1] - s[1:]) / 2, shade)
+        if posterior:
+            return self._picture(index, scale, f"P({self.model.classes[0]} | x)", 0, 1)
+        title = _("Score of {name} (not a probability)").format(name=self.model.classes[0])
+        return self._picture(index, scale, title, -0.5, 1.5)
+
+    def _winners(self) -> Picture:
+        """The hue is the leading class, and the depth its posterior, from 1/K up."""
+        classes, posterior = len(self.colours), self.model.probabilistic
+        low, high = 1 / classes, 1.0 if posterior else 1.5
+
+        def shade(scores: Floats) -> NDArray[np.uint16]:
+            best = scores.max(axis=0)
+            behind = np.subtract(scores, best, out=scores).astype(np.float32)
+            index = _first(behind == 0) * np.uint16(LEVELS)
+            value = 1 / np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
+            value *= (LEVELS - 1) / (high - low)
+            value += 0.5 - low * (LEVELS - 1) / (high - low)
+            return index + np.fmax(value, 0, out=value).astype(np.uint16)
+
+        strips = np.array([ramp(self.paper, colour, LEVELS) for colour in self.colours])
+        title = _("Posterior of the likeliest class") if posterior else _("Largest score (not a probability)")
+        index = self.surface.raster(self.viewport, lambda s: s, shade)
+        return Picture(index, self._palette(strips.reshape(-1)), ColourBar(title, strips[:10], _ticks(low, high)))
+
+    def _regions(self) -> Picture:
+        def shade(scores: Floats) -> NDArray[np.uint16]:
+            scores += self.model.log_costs[:, None, None]
+            best = scores.max(axis=0)
+            return _first((scores >= best - TIE * (1 + abs(best))) & (best > -np.inf))
+
+        tints = np.array([ramp(self.paper, colour, 2, 0.6)[1] for colour in self.colours])
+        return Picture(self.surface.raster(self.viewport, lambda s: s, shade), self._palette(tints), None)
+
+    def _one_class(self, k: int) -> Picture:
+        def shade(scores: Floats) -> NDArray[np.uint8]:
+            joint = np.exp((scores - scores.max(axis=0)).astype(np.float32))
+            return _levels(joint[k] / joint.sum(axis=0) * TOP + 0.5)
+
+        index = self.surface.raster(self.viewport, lambda s: s, shade)
+        return self._picture(
+            index, ramp(self.paper, self.colours[k], TOP + 1, 1.3), f"P({self.model.classes[k]} | x)", 0, 1
+        )
+
+    def _density(self, k: int | None) -> Picture:
+        """p(x | C_k), or for None the mixture p(x), up to its greatest value in view."""
+        assert self.model.generative
+        log_priors = self.model.generative.log_priors[:, None, None]
+
+        def mixture(logs: Floats) -> Floats:
+            logs += log_priors
+            best = np.maximum(logs.max(axis=0), -1e300)
+            return best + np.log(np.exp((logs - best).astype(np.float32)).sum(axis=0))
+
+        chosen = slice(None) if k is None else slice(k, k + 1)
+        shade: Shade = mixture if k is None else lambda logs: logs[0]
+        logs = self.surface.raster(self.viewport, lambda s: s[chosen], shade, density=True)
+        peak = max(float(logs.max()), -1e300)
+        index = _levels(np.exp((logs - peak).astype(np.float32)) * TOP + 0.5)
+        scale = ramp(self.paper, "#6f52b8" if k is None else self.colours[k], TOP + 1, 1.3)
+        ticks = [(0.0, "0"), *((share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0))]
+        title = "p(x)" if k is None else f"p(x | {self.model.classes[k]})"
+        return Picture(index, self._palette(scale), ColourBar(title, scale[None], ticks))
+
+    def _number(self) -> Picture:
+        """ŷ, deepest at each class's own number and beyond the ends, and palest where rounding changes."""
+        classes, half = len(self.colours), LEVELS // 2
+        ramps = [ramp(self.paper, colour, half) for colour in self.colours]
+        scale = np.concatenate([part for own in ramps for part in (own, own[::-1])])
+        scale[:half], scale[-half:] = ramps[0][-1], ramps[-1][-1]
+
+        def shade(gap: Floats) -> NDArray[np.uint16]:
+            return np.clip((gap[0] + 1.0) * LEVELS, 0, len(scale) - 1).astype(np.uint16)  # ŷ = gap + 1.5
+
+        ticks = [((k + 0.5) / classes, str(k + 1)) for k in range(0, classes, classes // 12 + 1)]
+        bar = ColourBar(_("Score ŷ (not a probability)"), scale[None], ticks)
+        return Picture(self.surface.raster(self.viewport, lambda s: s[1:2] - s[:1], shade), scale, bar)
+
+    def _picture(self, index: NDArray[np.uint8], scale: Pixels, title: str, low: float, high: float) -> Picture:
+        return Picture(index, self._palette(scale), ColourBar(title, scale[None], _ticks(low, high)))
+
+    def _palette(self, scale: Pixels) -> Pixels:
+        return np.append(scale, packed(rgb(self.paper.void)[None]))
+
+
+def _levels(values: NDArray[np.float32]) -> NDArray[np.uint8]:
+    return np.fmin(values, TOP + 1, out=values).astype(np.uint8)  # NaN becomes the level after the top
+
+
+def _first(flags: NDArray[np.bool_]) -> NDArray[np.uint16]:
+    """The first class that is flagged at each pixel, or K. This is several times as quick as `argmax`."""
+    found, waiting = np.zeros(flags.shape[1:], np.uint16), np.ones(flags.shape[1:], bool)
+    for own in flags:
+        np.greater(waiting, own, out=waiting)
+        found += waiting
+    return found
+
+
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    step = 0.25 if high - low <= 1 else 0.5
+    values = [low, *(value for value in np.arange(-0.5, high + 0.01, step).tolist() if value > low + 0.05)]
+    return [((value - low) / (high - low), f"{value:.2g}".replace("-", "−")) for value in values]

@@ -1,0 +1,248 @@
+"""Everything that a plot of one analysis shows, in the plane's own coordinates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..analysis import Analysis
+from ..arrays import Floats
+from ..data.classes import ClassLabel
+from ..document import Bounds, Layer, View
+from ..evaluation.folds import NO_FOLD, deal
+from ..language import _
+from ..models.model import Model
+from ..models.selection import with_chosen_classes
+from .axes import Plane
+from .boundary import boundary
+from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
+from .colours import Paper
+from .maps import Painter, Picture, offered_maps
+from .surface import Surface, surface_of
+from .viewport import Viewport
+
+MOST_RINGS = 300  # among a dense cloud's errors
+ARROW = 64  # pixels
+
+
+class Ellipse(NamedTuple):
+    """A class's Gaussian on the plane. It is drawn at one and at two standard deviations."""
+
+    look: ClassLabel
+    mean: Floats
+    axes: Floats  # (2, 2): a row for each half axis at one standard deviation
+    flat: bool
+
+    def outline(self, deviations: float) -> Floats:
+        angles = np.linspace(0, 2 * np.pi, 97)
+        return self.mean + deviations * np.column_stack([np.cos(angles), np.sin(angles)]) @ self.axes
+
+
+class Curve(NamedTuple):
+    """One class along a single feature."""
+
+    look: ClassLabel
+    xs: Floats
+    output: Floats  # the posterior, or a regression's score
+    joint: Floats | None  # P(C) p(x | C), scaled so that the highest of all classes just fits
+
+
+class Overlay(NamedTuple):
+    """Another model's boundary."""
+
+    name: str
+    model: Model
+    colour: str
+    dashes: tuple[float, ...]  # in line widths
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    analysis: Analysis
+    plane: Plane
+    view: View
+    overlays: tuple[Overlay, ...] = ()
+
+    def shows(self, layer: Layer) -> bool:
+        return layer not in self.view.hidden
+
+    @property
+    def square(self) -> bool:
+        """Whether both axes must have one scale, as in a drawing."""
+        return self.analysis.document.dataset.frame is not None and self.plane.plain
+
+    def viewport(self, width: float, height: float, home: Bounds | None = None) -> Viewport:
+        bounds = self.view.bounds or home or self.plane.extent(self.analysis.document.dataset, with_frame=True)
+        viewport = Viewport(bounds, width, height)
+        return viewport.squared() if self.square else viewport
+
+    @cached_property
+    def surface(self) -> Surface | None:
+        return surface_of(self.analysis.model, self.plane) if self.analysis.model else None
+
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        model = self.analysis.model
+        if not self.plane.line or model is None:
+            return self.plane.titles
+        if model.generative:
+            return self.plane.titles[0], _("P(C | x) as lines; P(C) p(x | C) shaded, not to scale")
+        heights = {"posterior": "P(C | x)", "score": _("Score"), "number": _("Nearness of ŷ to the class's number")}
+        return self.plane.titles[0], heights[model.estimate.output]
+
+    @property
+    def caption(self) -> str:
+        """What the map does about the features that are not on its axes."""
+        model = self.analysis.model
+        others = len(model.inputs) - len(self.plane.columns) if model else 0
+        if not model or not (others or self.plane.projection):
+            return ""
+        if self.plane.projection:
+            shown = _("Fisher's plane through {count} features.").format(count=len(self.plane.columns))
+            rest = (
+                _("Other directions are integrated out.")
+                if model.generative
+                else _("Other directions are held at their mean.")
+            )
+        else:
+            shown = _("{shown} of {count} features are shown.").format(
+                shown=len(self.plane.columns), count=len(model.inputs)
+            )
+            rest = _("The rest are integrated out.") if model.generative else _("The rest are held at their means.")
+        return " ".join([shown, rest, _("Rings mark the full model's errors.")])
+
+    def picture(self, viewport: Viewport, paper: Paper) -> Picture | None:
+        model, members = self.analysis.model, self.analysis.members
+        if not (model and self.surface and self.shows("map")):
+            return None
+        kind = self.view.map if self.view.map in offered_maps(model) else "posterior"
+        selected = members.index(self.view.selected) if self.view.selected in members else None
+        colours = [look.colour for look in self.analysis.looks]
+        return Painter(model, self.surface, colours, viewport, paper).paint(kind, selected)
+
+    def boundary(self, viewport: Viewport) -> list[Floats]:
+        model = self.analysis.model
+        return (
+            boundary(self.surface, model.log_costs, viewport)
+            if model and self.surface and self.shows("boundary")
+            else []
+        )
+
+    def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
+        surface = surface_of(overlay.model, self.plane)
+        return boundary(surface, overlay.model.log_costs, viewport) if surface else []
+
+    @cached_property
+    def ellipses(self) -> list[Ellipse]:
+        if not (gaussian := self.surface and self.surface.gaussian):
+            return []
+        ellipses = []
+        for k, look in enumerate(self.analysis.looks):
+            covariance = gaussian.covariance(k)
+            if covariance.diagonal:
+                axes = np.diag(covariance.root)
+            else:  # by the factor's singular values, which survive axes of very different units
+                turns, lengths, _turn = np.linalg.svd(covariance.root)
+                axes = (turns * lengths).T
+            ellipses.append(Ellipse(look, gaussian.means[k], axes, covariance.flat))
+        return ellipses
+
+    def arrow(self, viewport: Viewport) -> tuple[Floats, Floats] | None:
+        """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
+        model, surface = self.analysis.model, self.surface
+        slopes = surface.slopes() if surface and self.analysis.decides and self.shows("arrow") else None
+        if model is None or surface is None or slopes is None:
+            return None
+        first, second = self.analysis.pair(self.view.pair)
+        gradient = (slopes[first] - slopes[second]) * viewport.pixel
+        if not 1e-12 < (steepness := float(np.hypot(*gradient))) < np.inf:
+            return None
+        between = [surface.gaussian.means[[first, second]].mean(axis=0)] if surface.gaussian else []
+        for start in (*between, viewport.centre):
+            scores = surface.at(start[None])[0] + model.log_costs
+            if not np.isfinite(scores[[first, second]]).all():
+                return None
+            foot = viewport.to_pixels(start) - (scores[first] - scores[second]) / steepness * gradient / steepness
+            if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in (
+                first,
+                second,
+            ):
+                return viewport.to_plane(foot), viewport.to_plane(foot + ARROW * gradient / steepness)
+        return None
+
+    def curves(self, viewport: Viewport) -> list[Curve]:
+        model = self.analysis.model
+        if not (model and self.surface and self.plane.line):
+            return []
+        xs = viewport.centre[0] + viewport.offsets()[0]
+        points = np.column_stack([xs, np.zeros(len(xs))])
+        outputs, joints = model.estimate.outputs(self.surface.at(points)), None
+        if model.estimate.output == "number":
+            outputs = 1 - abs(outputs - np.arange(1, len(model.classes) + 1))
+        if model.generative:
+            logs = self.surface.at(points, density=True) + model.generative.log_priors
+            joints = 0.85 * np.exp(logs - max(logs.max(), -1e300))
+        return [
+            Curve(look, xs, outputs[:, k], None if joints is None else joints[:, k])
+            for k, look in enumerate(self.analysis.looks)
+        ]
+
+    @cached_property
+    def markers(self) -> Markers:
+        return markers(self.analysis.document.dataset, self.plane)
+
+    @property
+    def dense(self) -> bool:
+        return is_dense(self.analysis.document.dataset)
+
+    @property
+    def colours(self) -> list[str]:
+        """Of all the dataset's classes. Those that are left out of the model are grey."""
+        dataset, chosen = self.analysis.document.dataset, self.analysis.document.spec.classes
+        return [look.colour if chosen is None or look.name in chosen else "#b0b5bf" for look in dataset.classes]
+
+    @cached_property
+    def rings(self) -> Floats:
+        """The places of the misclassified rows; in a dense cloud, of the worst of them. It needs the tally."""
+        dataset, tally = self.analysis.document.dataset, self.analysis.tally
+        if tally is None:
+            return np.empty((0, 2))
+        return (
+            places_of(dataset, self.plane, tally.worst(MOST_RINGS)) if self.dense else self.markers.places[tally.wrong]
+        )
+
+    @property
+    def rings_title(self) -> str:
+        tally = self.analysis.tally
+        if self.dense and tally and tally.errors > MOST_RINGS:
+            return _("The {count} worst errors").format(count=MOST_RINGS)
+        return _("Misclassified")
+
+    @cached_property
+    def test_markers(self) -> Markers | None:
+        """The rows of the test file, or those that a hold-out keeps back; a sample, if they are many."""
+        document, scheme = self.analysis.document, self.view.scheme
+        if not self.shows("test") or not self.analysis.decides:
+            return None
+        if scheme.kind == "holdout":
+            source, plane = with_chosen_classes(document.dataset, document.spec), self.plane
+            rows = (
+                np.flatnonzero(deal(source.labels, scheme) != NO_FOLD) if source.counts.max() > 1 else np.empty(0, int)
+            )
+        elif document.test is not None and (found := self.plane.within(document.test)):
+            source, plane, rows = document.test, found, np.arange(len(document.test))
+        else:
+            return None
+        rows, names = rows[:: len(rows) // MOST_MARKERS + 1], document.dataset.class_names
+        lookup = np.array([*(names.index(name) if name in names else -1 for name in source.class_names), -1])
+        return Markers(places_of(source, plane, rows), lookup[source.labels[rows]])
+
+    def outputs_at(self, place: Floats) -> Floats | None:
+        """The posterior that the map shows at a place, or a regression's scores."""
+        model = self.analysis.model
+        if not (model and self.surface and self.analysis.decides):
+            return None
+        return model.estimate.outputs(self.surface.at(place[None]))[0]

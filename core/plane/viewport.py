@@ -1,0 +1,76 @@
+"""A rectangle of the plane on a grid of pixels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from ..document import Bounds
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """Pixel (0, 0) is the top left corner."""
+
+    bounds: Bounds
+    width: float
+    height: float
+
+    @property
+    def corner(self) -> Floats:
+        return np.array([self.bounds.left, self.bounds.top])
+
+    @property
+    def pixel(self) -> Floats:
+        """The step on the plane for one pixel to the right and one down."""
+        bounds = self.bounds
+        return np.array([(bounds.right - bounds.left) / self.width, (bounds.bottom - bounds.top) / self.height])
+
+    @property
+    def centre(self) -> Floats:
+        return self.to_plane(np.array([self.width, self.height]) / 2)
+
+    def to_pixels(self, points: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return (points - self.corner) / self.pixel
+
+    def to_plane(self, pixels: Floats) -> Floats:
+        return self.corner + pixels * self.pixel
+
+    def shows(self, pixels: Floats, margin: float = 0.0) -> Flags:
+        x, y = pixels[..., 0], pixels[..., 1]
+        return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
+
+    def offsets(self) -> tuple[Floats, Floats]:
+        """The middle of each column and row of pixels, measured from the centre."""
+        across, down = (np.arange(round(size)) + 0.5 - size / 2 for size in (self.width, self.height))
+        return across * self.pixel[0], down * self.pixel[1]
+
+    def scaled(self, factor: float) -> Viewport:
+        """The same rectangle on a finer grid of whole pixels."""
+        return Viewport(self.bounds, max(1, round(self.width * factor)), max(1, round(self.height * factor)))
+
+    def squared(self) -> Viewport:
+        """Widened or heightened about its centre, until a unit is as long across as it is up."""
+        half = abs(self.pixel).max() * np.array([self.width, self.height]) / 2
+        return self._between(self.centre - half, self.centre + half)
+
+    def zoomed(self, about: Floats, factor: float) -> Viewport:
+        """Magnified around a pixel, as far as floating point can still tell neighbouring pixels apart."""
+        step = abs(self.pixel) / factor
+        if (factor > 1 and (step < 1e-14 * abs(self.centre) + 1e-155).any()) or (factor < 1 and step.max() > 1e140):
+            return self
+        fixed, bounds = self.to_plane(about), self.bounds
+        corners = np.array([[bounds.left, bounds.bottom], [bounds.right, bounds.top]])
+        return self._between(*(fixed + (corners - fixed) / factor))
+
+    def panned(self, pixels: Floats) -> Viewport:
+        bounds, shift = self.bounds, pixels * self.pixel
+        return self._between(
+            np.array([bounds.left, bounds.bottom]) - shift, np.array([bounds.right, bounds.top]) - shift
+        )
+
+    def _between(self, low: Floats, high: Floats) -> Viewport:
+        return Viewport(Bounds(float(low[0]), float(high[0]), float(low[1]), float(high[1])), self.width, self.height)

@@ -1,0 +1,1 @@
+"""Parameters, derivations and results, worded as sheets."""

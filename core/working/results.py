@@ -1,0 +1,69 @@
+"""Evaluation results as sheets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from ..document import Scheme
+from ..evaluation.metrics import Metrics
+from ..evaluation.ranking import Rank
+from ..language import _
+from ..sheets.blocks import Cell, Grid, Heading, Paragraph, Sheet
+from ..sheets.numbers import number
+
+
+def scheme_title(scheme: Scheme) -> str:
+    titles = {
+        "train": _("Training rows"),
+        "holdout": _("Hold-out of {share:.0%}, seed {seed}"),
+        "test": _("Test file"),
+        "folds": _("{folds}-fold cross-validation, seed {seed}"),
+        "loo": _("Leave one out"),
+    }
+    return titles[scheme.kind].format(share=scheme.share, folds=scheme.folds, seed=scheme.seed)
+
+
+def percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{100 * share:.{2 if 0 < share < 0.001 else 1}f}%"
+
+
+def errors_line(metrics: Metrics) -> str:
+    tally = metrics.tally
+    return _("{errors} of {rows} wrong ({rate})").format(
+        errors=number(tally.errors), rows=number(tally.rows), rate=percent(metrics.error_rate)
+    )
+
+
+def confusion_grid(metrics: Metrics) -> Grid:
+    classes = metrics.tally.classes
+    return Grid(
+        [_("true ↓  predicted →"), *classes],
+        [[name, *row] for name, row in zip(classes, metrics.tally.confusion.tolist(), strict=True)],
+    )
+
+
+def measures_grid(metrics: Metrics) -> Grid:
+    rows = zip(metrics.tally.classes, metrics.precision.tolist(), metrics.recall.tolist(), strict=True)
+    return Grid([_("Class"), _("Precision"), _("Recall")], list(rows))
+
+
+def totals_grid(metrics: Metrics) -> Grid:
+    rows: list[list[Cell]] = [
+        [_("Error rate"), metrics.error_rate],
+        [_("Log loss"), metrics.log_loss],
+        ["AUC", metrics.auc],
+    ]
+    return Grid([], rows)
+
+
+def result_sheet(title: str, metrics: Metrics, brief: bool = False) -> Sheet:
+    sheet: Sheet = [Heading(title, aside=errors_line(metrics)), confusion_grid(metrics)]
+    if unanswered := metrics.tally.unanswered:
+        sheet.append(Paragraph(_("Rows that got no answer, and are not counted: {count}.").format(count=unanswered)))
+    return sheet if brief else [*sheet, measures_grid(metrics), totals_grid(metrics)]
+
+
+def ranking_grid(ranks: Sequence[Rank]) -> Grid:
+    header = [_("Model"), _("Error rate"), _("Standard error"), _("Log loss"), _("Rows")]
+    return Grid(header, [[_(r.name), r.error_rate, r.standard_error, r.log_loss, r.rows] for r in ranks])
