@@ -1,0 +1,159 @@
+"""fit, predict, plot and list."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..analysis import analyse
+from ..document import Scheme
+from ..evaluation.folds import judge
+from ..evaluation.metrics import Metrics
+from ..evaluation.tally import tally
+from ..files.disk import format_of, reading
+from ..files.exports import PARAMETER_FORMATS, Fit, export_figure, export_parameters
+from ..files.figures.page import FIGURE_FORMATS, Page, save_figure
+from ..files.model_file import load_model
+from ..files.project import SUFFIX, Project, save_project
+from ..files.sources import Opened, bundled
+from ..files.spreadsheet import print_csv, write_csv
+from ..language import N_, _, language, set_language
+from ..notices import Refusal, about, concerning
+from ..plane.fisher import fisher_columns
+from ..plane.overlays import build_scene, gallery_scene, rivals
+from ..sheets.blocks import Paragraph, Sheet
+from ..sheets.text import plain_text
+from ..working.results import result_sheet, scheme_title
+from ..working.summary import parameter_sheet, settings_sheet
+from .options import open_and_fit, reading_of, view_of
+from .parser import build_parser
+from .terminal import progress, tell, use_utf8
+
+
+def run(argv: Sequence[str]) -> int:
+    use_utf8()
+    try:
+        arguments = build_parser().parse_args(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    before = language()
+    set_language(arguments.language)
+    try:
+        {"fit": _fit, "predict": _predict, "plot": _plot, "list": _list}[arguments.command](arguments)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        tell([refusal.notice])
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `genclf predict … | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        set_language(before)
+    return 0
+
+
+def _check_output(arguments: Namespace, formats: tuple[str, ...]) -> None:
+    """Before any work, so that a slip costs no time and no data."""
+    if arguments.output is None:
+        return
+    format_of(arguments.output, formats)
+    output = Path(arguments.output)
+    for source in filter(None, (arguments.file, getattr(arguments, "test", None))):
+        if output.suffix != SUFFIX and output.resolve() == Path(source).resolve():
+            with concerning(output):
+                raise Refusal("same-file", N_("This is also the input, which would be lost. Choose another name."))
+
+
+def _fit(arguments: Namespace) -> None:
+    _check_output(arguments, (*PARAMETER_FORMATS, SUFFIX))
+    schemes = []
+    if arguments.holdout is not None:
+        schemes.append(Scheme("holdout", arguments.holdout, seed=arguments.seed))
+    if arguments.folds:
+        schemes.append(
+            Scheme("loo")
+            if arguments.folds == "loo"
+            else Scheme("folds", folds=int(arguments.folds), seed=arguments.seed)
+        )
+    with progress(_("Reading and fitting")):
+        opened, analysis, remarks = open_and_fit(arguments)
+    document, model, judged = analysis.document, analysis.model, {}
+    assert model
+    with progress(_("Evaluating")):
+        if arguments.test:
+            from ..files.tables.queries import read_test
+
+            with reading(arguments.test):
+                test, said = read_test(arguments.test, model, document.dataset, reading_of(arguments))
+            document, judged[Scheme("test")] = replace(document, test=test), tally(model, test, training=False)
+            said += model.remarks(test.select(test.positions(model.inputs)).values, judged[Scheme("test")].chosen)
+            remarks += [about(arguments.test, notice) for notice in said]
+        with concerning(arguments.file):
+            judged |= {scheme: judge(document, scheme).tally for scheme in schemes}
+        fit = Fit(build_scene(analysis, opened.project.view), remarks, judged)
+        printed = fit.json().decode() if arguments.json else plain_text(_summary(fit, opened))
+
+    notices = fit.notices
+    if arguments.output and Path(arguments.output).suffix.lower() == SUFFIX:
+        save_project(arguments.output, Project(document, opened.project.view))
+    elif arguments.output:
+        notices += export_parameters(arguments.output, fit)
+    tell(notices)
+    sys.stdout.write(printed)
+
+
+def _summary(fit: Fit, opened: Opened) -> Sheet:
+    sheet = settings_sheet(fit.model)
+    if opened.reading:
+        sheet.append(Paragraph(opened.reading.described()))
+    if credit := opened.project.document.credit:
+        sheet.append(Paragraph(credit))
+    sheet += parameter_sheet(fit.model)
+    for scheme, counted in fit.tallies.items():
+        sheet += result_sheet(scheme_title(scheme), Metrics(counted), brief=scheme.kind == "train")
+    return sheet
+
+
+def _predict(arguments: Namespace) -> None:
+    from ..files.predictions import predictions
+    from ..files.tables.queries import read_query
+
+    _check_output(arguments, (".csv",))
+    model = load_model(arguments.model_file)
+    with progress(_("Predicting")):
+        with reading(arguments.file):
+            rows, notices = predictions(model, read_query(arguments.file, model, reading_of(arguments)))
+        if arguments.output:
+            write_csv(arguments.output, rows)
+    tell(notices)
+    if not arguments.output:
+        print_csv(sys.stdout, rows)
+
+
+def _plot(arguments: Namespace) -> None:
+    _check_output(arguments, FIGURE_FORMATS)
+    usual = Page(11, 6.2) if arguments.gallery else Page()
+    width, height = arguments.size or (usual.width, usual.height)
+    page = Page(width, height, usual.dpi if arguments.dpi is None else arguments.dpi)
+    with progress(_("Reading and fitting")):
+        opened, analysis, notices = open_and_fit(arguments)
+        if arguments.fisher and not fisher_columns(analysis):
+            raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
+        scene = build_scene(analysis, view_of(arguments, opened.project.view, analysis))
+        notices += analysis.notices
+        if arguments.gallery:
+            from ..files.figures.plot import draw_gallery
+
+            scenes = [(name, gallery_scene(analyse(rival), scene)) for name, rival in rivals(analysis).items()]
+            notices += save_figure(arguments.output, lambda figure: draw_gallery(figure, scenes), page)
+        else:
+            notices += export_figure(arguments.output, scene, page)
+    tell(notices)
+
+
+def _list(_arguments: Namespace) -> None:
+    for source, title in bundled().items():
+        print(f"{source:<28}  {title}")

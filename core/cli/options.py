@@ -1,0 +1,81 @@
+"""From parsed arguments to a way of reading, a document and a view."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import fields, replace
+
+from ..analysis import Analysis
+from ..document import Document, View
+from ..files.sources import Opened, open_source
+from ..files.tables.table import Kind, Reading
+from ..language import N_
+from ..models.fitting import fit
+from ..models.registry import effective, model_kind, settings_of
+from ..models.spec import ModelSpec, unknown_choice
+from ..notices import Notice, Refusal, concerning
+
+
+def reading_of(arguments: Namespace) -> Reading:
+    decimal = {"point": ".", "comma": ",", None: None}[arguments.decimal]
+    a = arguments
+    reading = Reading(a.encoding, a.separator, decimal, a.header, a.skip, a.sheet, a.missing)
+    if "label" not in arguments:
+        return reading
+    types: dict[str, Kind] = {**dict.fromkeys(a.numeric, "number"), **dict.fromkeys(a.categorical or (), "text")}
+    return replace(reading, label=a.label, types=types, keep_case=a.keep_case)
+
+
+def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
+    opened = open_source(arguments.file, reading_of(arguments))
+    document = opened.project.document
+    with concerning(arguments.file):
+        if opened.reading is None and arguments.label not in (None, document.dataset.label):
+            wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
+            raise Refusal("bad-setting", wording, column=document.dataset.label)
+        given = {f.name: value for f in fields(ModelSpec) if (value := getattr(arguments, f.name, None)) is not None}
+        spec = _spec(document, given)
+        # Costs that were asked for reach `fit`, which refuses them where they mean nothing.
+        model = fit(
+            document.dataset, replace(effective(spec), costs=spec.costs) if "costs" in given else effective(spec)
+        )
+    return opened, Analysis(replace(document, spec=spec), model), [*opened.notices, *_idle_flags(spec, given)]
+
+
+def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
+    dataset = document.dataset
+    spec = replace(document.spec, **given)  # type: ignore[arg-type]
+    if {"model", "covariance", "shared", "features"} & set(given):
+        spec = replace(spec, by_hand={})
+    if dataset.label in (*(spec.features or ()), *spec.bins, *spec.bernoulli) and dataset.label not in dataset.names:
+        wording = N_("{column} is the class column, so it cannot be a feature. Choose another class column (--label).")
+        raise Refusal("bad-setting", wording, column=dataset.label)
+    categorical = tuple(name for name in spec.categorical if name != dataset.label)
+    bins = {name: int(count) for name, count in spec.bins.items()}
+    bernoulli = (*spec.bernoulli, *spec.thresholds) if "thresholds" in given else spec.bernoulli
+    spec = replace(spec, categorical=categorical, bins=bins, bernoulli=bernoulli)
+    if "categorical" in given and spec.features is None and not model_kind(spec.model).by_column:
+        named = (c.name for c in dataset.columns if c.name in categorical or (c.numeric and not c.identifier))
+        spec = replace(spec, features=tuple(named))
+    return spec
+
+
+def _idle_flags(spec: ModelSpec, given: dict[str, object]) -> Iterator[Notice]:
+    usual, applies = ModelSpec(), {*settings_of(spec), "categorical"}
+    if idle := [name for name, value in given.items() if name not in applies and value != getattr(usual, name)]:
+        flags = [f"--{'per-class' if name == 'shared' and not spec.shared else name}" for name in idle]
+        yield Notice("idle-setting", N_("{flags} has no effect on {model}."), flags=flags, model=spec.model)
+
+
+def view_of(arguments: Namespace, view: View, analysis: Analysis) -> View:
+    dataset = analysis.document.dataset
+    in_use = tuple(dataset.names[j] for j in analysis.inputs)
+    for name in arguments.axes or ():
+        if name not in in_use:
+            raise unknown_choice("--axes", name, in_use)
+    if arguments.axes or arguments.fisher or arguments.features:
+        view = replace(view, axes=arguments.axes or arguments.features or (), fisher=arguments.fisher, bounds=None)
+    if arguments.of is not None:
+        if arguments.of not in dataset.class_names:
+            raise unknown_choice("--of", arguments.of, dataset.class_names)
+        view = replace(view, selected=dataset.class_names.index(arguments.of))
+    return replace(view, map=arguments.map or view.map)

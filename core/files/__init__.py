@@ -1,0 +1,1 @@
+"""Tables in; projects, models, figures and reports out."""

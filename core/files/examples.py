@@ -1,0 +1,58 @@
+"""The bundled examples: three public tables and some generated drawings."""
+
+from dataclasses import dataclass
+
+from ..data.shapes import SHAPES, shape
+from ..document import Document, View
+from ..language import N_, _
+from ..models.spec import ModelSpec
+from ..resources import RESOURCES
+from .project import Project
+
+
+@dataclass(frozen=True)
+class _Table:
+    title: str
+    credit: str
+    label: str
+    axes: tuple[str, str]
+    features: tuple[str, ...] | None = None
+
+
+_TABLES = {
+    "iris": _Table(
+        N_("Iris flowers"),
+        N_("Measured by Edgar Anderson and published by R. A. Fisher (1936)."),
+        "species",
+        ("petal length (cm)", "petal width (cm)"),
+    ),
+    "wine": _Table(
+        N_("Wines of three cultivars"),
+        N_("By M. Forina and others; UCI Machine Learning Repository."),
+        "cultivar",
+        ("alcohol", "flavanoids"),
+    ),
+    "penguins": _Table(
+        N_("Palmer penguins"),
+        N_("Collected by Kristen Gorman and Palmer Station LTER (CC0)."),
+        "species",
+        ("bill_length_mm", "flipper_length_mm"),
+        ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"),
+    ),
+}
+
+
+def example_titles() -> dict[str, str]:
+    return {name: _(title) for name, (title, _make) in SHAPES.items()} | {n: _(t.title) for n, t in _TABLES.items()}
+
+
+def load_example(name: str) -> Project:
+    if name in SHAPES:
+        return Project(Document(shape(name)), View())
+    from .tables.datasets import to_dataset
+    from .tables.opening import read_table
+    from .tables.table import Reading
+
+    table = _TABLES[name]
+    dataset, _notices = to_dataset(read_table(RESOURCES / "examples" / f"{name}.csv", Reading(label=table.label)))
+    return Project(Document(dataset, ModelSpec(features=table.features), credit=_(table.credit)), View(table.axes))

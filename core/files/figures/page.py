@@ -1,0 +1,101 @@
+"""A figure's size, type and file."""
+
+from __future__ import annotations
+
+import io
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from ...language import N_
+from ...notices import Notice, Refusal
+from ..disk import PathLike, format_of, write_bytes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FIGURE_FORMATS = (".png", ".svg", ".pdf")
+MOST_PIXELS = 60_000_000
+CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
+CJK_FAMILIES = (
+    *("Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB"),
+    *(
+        "WenQuanYi Micro Hei",
+        "WenQuanYi Zen Hei",
+        "SimHei",
+        "Noto Sans CJK JP",
+        "Droid Sans Fallback",
+        "Arial Unicode MS",
+    ),
+)
+NO_CJK_FONT = N_("No Chinese font is installed, so Chinese text shows as boxes. Install one, such as Noto Sans CJK.")
+
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # a user's $ is a dollar
+    "font.size": 9,
+    "axes.linewidth": 0.7,
+    "axes.titlesize": 10,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "genclf",
+}
+_drawing = Lock()  # matplotlib's settings are global
+
+
+@dataclass(frozen=True)
+class Page:
+    width: float = 6.5  # inches
+    height: float = 5.2
+    dpi: int = 200
+
+    def __post_init__(self) -> None:
+        fits = 2 <= self.width <= 50 and 2 <= self.height <= 50 and 30 <= self.dpi <= 1200
+        if not fits or self.width * self.height * self.dpi**2 > MOST_PIXELS:
+            wording = N_("A figure needs sides of 2 to 50 inches, 30 to 1200 dpi, and at most 60 million pixels.")
+            raise Refusal("bad-setting", wording)
+
+
+Drawing = Callable[["Figure"], None]
+
+
+def save_figure(path: PathLike, drawing: Drawing, page: Page) -> list[Notice]:
+    content, notices = render(drawing, page, format_of(path, FIGURE_FORMATS))
+    write_bytes(path, content)
+    return notices
+
+
+def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notice]]:
+    import matplotlib.style
+    from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+    with _drawing, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
+        figure = Figure((page.width, page.height), page.dpi, layout="constrained")
+        drawing(figure)
+        chinese = [text for text in figure.findobj(Text) if CJK.search(text.get_text())]
+        for text in chinese if chinese and cjk_family() else ():
+            text.set_fontfamily([cjk_family(), "DejaVu Sans"])
+        # TrueType keeps a PDF's text searchable, but most Chinese fonts cannot be embedded that way.
+        matplotlib.rcParams["pdf.fonttype"] = 3 if chinese else 42
+        content = io.BytesIO()
+        figure.savefig(content, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None)
+    return content.getvalue(), [Notice("no-cjk-font", NO_CJK_FONT)] if chinese and not cjk_family() else []
+
+
+@cache
+def cjk_family() -> str:
+    """An installed font with Chinese characters, or nothing."""
+    from matplotlib import font_manager
+
+    def find() -> str:
+        installed = {font.name for font in font_manager.fontManager.ttflist}
+        return next((family for family in CJK_FAMILIES if family in installed), "")
+
+    if not find():  # matplotlib lists the fonts once, and does not see one that is installed later
+        font_manager.fontManager.ttflist = font_manager.FontManager().ttflist
+    return find()

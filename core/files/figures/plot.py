@@ -1,0 +1,280 @@
+"""The plot of a scene, alone or in a gallery."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+
+from ...data.blocks import UNLABELLED
+from ...document import Bounds
+from ...evaluation.metrics import Metrics
+from ...language import _
+from ...plane.cloud import CELL, NO_CLASS, Density, Markers
+from ...plane.colours import Paper, unpacked
+from ...plane.maps import ColourBar
+from ...plane.scene import Scene
+from ...plane.viewport import Viewport
+from ...sheets.text import text_width
+from ...working.results import errors_line
+from ...working.summary import model_title
+
+PAPER = Paper()
+SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down": "v", "plus": "P", "star": "*"}
+AREAS = {"circle": 1.0, "triangle": 1.25, "square": 0.85, "diamond": 0.75, "down": 1.25, "plus": 1.3, "star": 2.2}
+SCREEN_DPI = 110  # lengths that the canvas gives in pixels
+HALO: list[Any] = [withStroke(linewidth=2.5, foreground="white")]
+
+
+def draw_plot(figure: Figure, scene: Scene) -> None:
+    axes = figure.add_subplot()
+    width, height = figure.get_size_inches()
+    bar = _draw_scene(axes, scene, width - 1.5, height - 1.2, figure.dpi)
+    if model := scene.analysis.model:
+        by_hand = [notice.message for notice in model.notices if notice.code == "by-hand"]
+        axes.set_title("\n".join([model_title(model), *by_hand]), loc="left")
+    _label_axes(axes, scene)
+    if scene.caption:
+        axes.annotate(
+            scene.caption,
+            (0, 0),
+            (0, -4),
+            xycoords=(axes.transAxes, axes.xaxis.label),
+            textcoords="offset points",
+            va="top",
+            size=7,
+            color="#555b66",
+            wrap=True,
+        )
+    if bar:
+        _draw_bar(axes, bar)
+    _draw_legend(figure, scene)
+
+
+def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
+    width, height = figure.get_size_inches()
+    columns = min(range(1, len(scenes) + 1), key=lambda n: -min(width / n, height / math.ceil(len(scenes) / n)))
+    rows = math.ceil(len(scenes) / columns)
+    for at, (name, scene) in enumerate(scenes):
+        axes, analysis = figure.add_subplot(rows, columns, at + 1), scene.analysis
+        _draw_scene(axes, scene, width / columns, height / rows - 0.5, figure.dpi, small=True)
+        axes.set(xticks=[], yticks=[])
+        facts = ""
+        if analysis.model and analysis.tally:
+            facts = (
+                _("{count} parameters").format(count=analysis.model.parameter_count)
+                + "\n"
+                + errors_line(Metrics(analysis.tally))
+            )
+        axes.set_title(_(name), size=9)
+        axes.set_xlabel(facts, size=7.5, color="#555b66")
+    _draw_legend(
+        figure,
+        replace(
+            scenes[0][1],
+            view=replace(scenes[0][1].view, hidden=frozenset({"boundary", "errors", "means", "ellipses", "test"})),
+        ),
+    )
+
+
+def _draw_scene(
+    axes: Axes, scene: Scene, width: float, height: float, dpi: float, small: bool = False
+) -> ColourBar | None:
+    """`width` and `height` are about the inches that the axes will get."""
+    bounds = scene.view.bounds or scene.plane.extent(scene.analysis.document.dataset, with_frame=True)
+    if scene.square:
+        scale = min(width / (bounds.right - bounds.left), height / (bounds.top - bounds.bottom))
+        width, height = scale * (bounds.right - bounds.left), scale * (bounds.top - bounds.bottom)
+    viewport = Viewport(bounds, max(width, 0.3) * SCREEN_DPI, max(height, 0.3) * SCREEN_DPI)
+    size, thickness = (7.0, 0.6) if small else (24.0, 1.0)
+
+    if picture := scene.picture(viewport.scaled(dpi / SCREEN_DPI), PAPER):
+        axes.imshow(unpacked(picture.pixels), extent=_extent(bounds), interpolation="nearest", zorder=0)
+    for curve in scene.curves(viewport):
+        if curve.joint is not None:
+            axes.fill_between(curve.xs, curve.joint, color=curve.look.colour, alpha=0.3, linewidth=0)
+        axes.plot(curve.xs, curve.output, color=curve.look.colour, linewidth=1.5 * thickness)
+    if scene.shows("points"):
+        if scene.dense:
+            _draw_density(axes, scene, viewport)
+        draw_markers(axes, scene, scene.markers, size)
+    if test := scene.test_markers:
+        axes.scatter(
+            test.places[:, 0],
+            test.places[:, 1],
+            s=size * 3,
+            marker="s",
+            facecolors="none",
+            edgecolors="#555b66",
+            linewidths=0.5,
+            zorder=3,
+        )
+        draw_markers(axes, scene, test, size * 0.7)
+    if scene.shows("errors"):
+        axes.scatter(
+            scene.rings[:, 0],
+            scene.rings[:, 1],
+            s=size * 4,
+            facecolors="none",
+            edgecolors=PAPER.ink,
+            linewidths=0.7 * thickness,
+            zorder=4,
+        )
+    _draw_gaussians(axes, scene, thickness)
+    axes.add_collection(
+        LineCollection(
+            scene.boundary(viewport), colors=PAPER.ink, linewidths=1.5 * thickness, zorder=5, capstyle="round"
+        ),
+        autolim=False,
+    )
+    for overlay in scene.overlays:
+        lines = scene.overlay_boundary(overlay, viewport)
+        axes.add_collection(
+            LineCollection(lines, colors=overlay.colour, linewidths=1.4, linestyles=[(0, overlay.dashes)], zorder=5),
+            autolim=False,
+        )
+    if not small and (arrow := scene.arrow(viewport)):
+        (x, y), (tip_x, tip_y) = arrow
+        style = {"arrowstyle": "-|>", "color": PAPER.ink, "linewidth": 1.3, "shrinkA": 0, "shrinkB": 0}
+        axes.annotate("", (tip_x, tip_y), (x, y), arrowprops=style, zorder=7).set_in_layout(False)
+        place = x + 1.16 * (tip_x - x), y + 1.16 * (tip_y - y)
+        axes.text(
+            *place,
+            "w",
+            style="italic",
+            weight="bold",
+            ha="center",
+            va="center",
+            zorder=7,
+            clip_on=True,
+            path_effects=HALO,
+        )
+    axes.set(
+        xlim=(bounds.left, bounds.right), ylim=(bounds.bottom, bounds.top), aspect="equal" if scene.square else "auto"
+    )
+    return picture.bar if picture else None
+
+
+def _extent(bounds: Bounds) -> tuple[float, float, float, float]:
+    return bounds.left, bounds.right, bounds.bottom, bounds.top
+
+
+def draw_markers(axes: Axes, scene: Scene, markers: Markers, size: float) -> None:
+    classes, colours = scene.analysis.document.dataset.classes, scene.colours
+    for k in np.unique(markers.labels).tolist():
+        x, y = markers.places[markers.labels == k].T
+        if k == UNLABELLED:
+            axes.scatter(x, y, s=size, facecolors="none", edgecolors=NO_CLASS, linewidths=0.9, zorder=3)
+        else:
+            marker = classes[k].marker
+            axes.scatter(
+                x,
+                y,
+                s=size * AREAS[marker],
+                marker=SHAPES[marker],
+                c=colours[k],
+                edgecolors="white",
+                linewidths=size / 50,
+                zorder=3,
+            )
+
+
+def _draw_density(axes: Axes, scene: Scene, viewport: Viewport) -> None:
+    cells = unpacked(Density().image(scene.analysis.document.dataset, scene.plane, viewport, scene.colours)) / 255
+    cells[..., :3] = np.minimum(cells[..., :3] / np.maximum(cells[..., 3:], 1e-9), 1)
+    right, bottom = viewport.to_plane(np.array(cells.shape[1::-1], float) * CELL)
+    axes.imshow(
+        cells, extent=(viewport.bounds.left, right, bottom, viewport.bounds.top), interpolation="nearest", zorder=1
+    )
+
+
+def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
+    for ellipse in scene.ellipses:
+        colour, dashes = ellipse.look.colour, "--" if ellipse.flat else "-"
+        for deviations, width in ((1, 1.2), (2, 0.7)) if scene.shows("ellipses") else ():
+            axes.plot(
+                *ellipse.outline(deviations).T, color=colour, linewidth=width * thickness, linestyle=dashes, zorder=4
+            )
+        if scene.shows("means"):
+            axes.plot(
+                *ellipse.mean,
+                "X",
+                color=colour,
+                markeredgecolor=PAPER.ink,
+                markeredgewidth=0.7 * thickness,
+                markersize=9 * thickness,
+                zorder=6,
+            )
+
+
+def _label_axes(axes: Axes, scene: Scene) -> None:
+    for at, axis in enumerate((axes.xaxis, axes.yaxis)):
+        axis.set_label_text(scene.axis_titles[at])
+        if levels := scene.plane.levels(at):
+            low, high = axis.get_view_interval()
+            shown = [j for j in range(0, len(levels), len(levels) // 25 + 1) if low <= j <= high]
+            axis.set_ticks(shown, [levels[j] for j in shown], rotation=30 if not at and len(shown) > 6 else 0)
+
+
+def _draw_bar(axes: Axes, bar: ColourBar) -> None:
+    inset = axes.inset_axes((1.03, 0, 0.03 + 0.004 * len(bar.strips), 1))
+    inset.imshow(unpacked(bar.strips.T), origin="lower", extent=(0, 1, 0, 1), aspect="auto", interpolation="nearest")
+    inset.yaxis.tick_right()
+    inset.yaxis.set_label_position("right")
+    inset.set_yticks(*zip(*bar.ticks, strict=True))
+    inset.set(xticks=[], ylabel=bar.title)
+
+
+def _draw_legend(figure: Figure, scene: Scene) -> None:
+    analysis, dataset = scene.analysis, scene.analysis.document.dataset
+
+    def key(marker: str = "", line: Any = "none", **style: Any) -> Line2D:
+        return Line2D([], [], marker=marker, linestyle=line, **{"color": PAPER.ink, "markersize": 6, **style})
+
+    entries = [
+        (key(SHAPES[look.marker], color=colour), look.name)
+        for look, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
+        if count
+    ][:24]
+    if len(dataset) > dataset.counts.sum():
+        entries.append((key("o", color=NO_CLASS, markerfacecolor="none"), _("No class")))
+    if scene.test_markers:
+        entries.append((key("s", markerfacecolor="none", markeredgewidth=0.5, markersize=8), _("Test point")))
+    if scene.ellipses and scene.shows("means"):
+        entries.append((key("X", markerfacecolor="#b9bdc6", markeredgewidth=0.7, markersize=8), _("Mean")))
+    if scene.ellipses and scene.shows("ellipses"):
+        entries.append((key(line="-", color="#8a909c", linewidth=1), _("1σ and 2σ")))
+    if analysis.decides and scene.shows("boundary"):
+        entries.append((key(line="-"), _("Boundary")))
+    entries += [(key(line=(0, overlay.dashes), color=overlay.colour), _(overlay.name)) for overlay in scene.overlays]
+    if scene.shows("errors") and len(scene.rings):
+        entries.append((key("o", markerfacecolor="none", markeredgewidth=0.7, markersize=9), scene.rings_title))
+    if entries:
+        add_legend(figure, entries)
+
+
+def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:
+    """Below the axes, in as many columns as fit."""
+    inches = sorted(0.5 + 0.062 * text_width(text) for _key, text in entries)
+    columns = max(1, int((np.cumsum(inches[::-1]) <= figure.get_size_inches()[0]).sum()))
+    columns = math.ceil(len(entries) / math.ceil(len(entries) / columns))
+    # Labels are set afterwards, since matplotlib drops one that starts with an underscore.
+    legend = figure.legend(
+        [key for key, _text in entries],
+        ["-"] * len(entries),
+        loc="outside lower center",
+        ncols=columns,
+        fontsize=8,
+        handletextpad=0.5,
+        columnspacing=1.2,
+    )
+    for label, (_key, text) in zip(legend.get_texts(), entries, strict=True):
+        label.set_text(text)

@@ -1,0 +1,55 @@
+"""CSV that opens correctly in a spreadsheet."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from ..data.blocks import UNLABELLED
+from ..data.classes import as_number, number_name
+from ..data.dataset import Column, Dataset
+from .disk import PathLike, replacing
+
+Rows = Iterable[Sequence[object]]
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def write_csv(path: PathLike, rows: Rows) -> None:
+    """With the byte order mark that Excel needs to see UTF-8, and with no text that it would run."""
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+        try:
+            csv.writer(text).writerows([_guarded(cell) for cell in row] for row in rows)
+        finally:
+            text.detach()
+
+
+def print_csv(stream: TextIO, rows: Rows) -> None:
+    """For another program, so with every text exactly as it is."""
+    csv.writer(stream, lineterminator="\n").writerows([_plain(cell) for cell in row] for row in rows)
+
+
+def point_rows(dataset: Dataset) -> Iterator[list[object]]:
+    yield [*dataset.names, dataset.label]
+    names = dataset.class_names
+    for block in dataset.batches():
+        for values, label in zip(block.values.tolist(), block.labels.tolist(), strict=True):
+            yield [*map(cell_text, dataset.columns, values), "" if label == UNLABELLED else names[label]]
+
+
+def cell_text(column: Column, value: float) -> str:
+    if math.isnan(value):
+        return ""
+    return number_name(value) if column.levels is None else column.levels[int(value)]
+
+
+def _plain(cell: object) -> object:
+    return "" if isinstance(cell, float) and math.isnan(cell) else cell
+
+
+def _guarded(cell: object) -> object:
+    if isinstance(cell, str) and _FORMULA.match(cell) and as_number(cell.replace(",", ".")) is None:
+        return f"'{cell}"
+    return _plain(cell)

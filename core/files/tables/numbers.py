@@ -1,0 +1,142 @@
+"""Numbers as people write them: with a decimal point or comma, and with thousands set apart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...arrays import Floats
+from ...language import N_
+from ...notices import Notice, Refusal
+from .table import Table
+
+NUMERIC_SHARE = 0.8
+SAMPLE = 2000
+_GAPS = " \u00a0\u202f\u2009'’"
+
+
+def _pattern(decimal: str) -> str:
+    group = _GAPS + ("," if decimal == "." else ".")
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{2}})*(?:[{group}][0-9]{{3}})+)"  # 1,23,456 is Indian
+    return f"^[-+−]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+−]?[0-9]+)?$"
+
+
+_PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
+_EITHER = re.compile("|".join(_PATTERNS.values()))
+_INFINITE = "^[-+−]?(?i:inf|infinity|∞)$"
+
+
+def looks_numeric(cell: str) -> bool:
+    return _EITHER.match(cell) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Floats  # NaN where a cell is missing or is no number
+    present: int
+    strays: int  # the present cells that are no finite numbers
+    first_stray: tuple[int, str] | None  # its row in the file, and its text
+    numeric: bool
+
+
+def present_cells(column: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
+    """The cells without their outer spaces, and null where they are missing."""
+    cells = pc.utf8_trim_whitespace(column)
+    return pc.if_else(pc.is_in(cells, pa.array(["", *missing])), pa.scalar(None, pa.string()), cells)
+
+
+class NumberReader:
+    """Reads a table's columns as numbers. 1,234 is read as the rest of its column, or file, writes them."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.notices = table, list[Notice]()
+        self._step = max(1, len(table) // SAMPLE)
+        self._votes: dict[int, tuple[int, int, str | None]] = {}
+
+    def read(self, j: int, required: bool = False) -> Numbers:
+        """Column j. Unless it is `required` to hold numbers, one that is plainly text is not parsed."""
+        column, reading = self.table.columns[j], self.table.reading
+        sample = [cell for cell in self._sample(j).to_pylist()[:: max(1, SAMPLE // 200)] if cell is not None]
+        if not required and len(sample) >= 50 and not any(map(looks_numeric, sample)):
+            return Numbers(np.empty(0), len(column), len(column), None, numeric=False)
+        decimal = reading.decimal or self._decimal(j)
+        if decimal == "." and not any(map(looks_numeric, reading.missing)) and (clean := _cast(column)) is not None:
+            return Numbers(clean, len(clean), 0, None, numeric=len(clean) > 0)
+
+        cells = present_cells(column, reading.missing)
+        present = len(cells) - cells.null_count
+        if decimal == "." and (clean := _cast(cells)) is not None:
+            return Numbers(clean, present, 0, None, numeric=present > 0)
+        valid = pc.match_substring_regex(cells, _PATTERNS[decimal])
+        digits = pc.if_else(valid, cells, pa.scalar(None, pa.string()))
+        digits = pc.replace_substring_regex(digits, f"[{_GAPS}{',' if decimal == '.' else '.'}]", "")
+        digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
+        values = pc.cast(digits, pa.float64()).to_numpy()
+        odd = np.flatnonzero(cells.is_valid().to_numpy() & ~np.isfinite(values))
+        words = cells.take(odd)
+        near = pc.sum(pc.match_substring_regex(words, f"{_EITHER.pattern}|{_INFINITE}")).as_py() or 0
+        first = (int(self.table.lines[odd[0]]), words[0].as_py()) if len(odd) else None
+        numeric = present > 0 and present - len(odd) + near >= NUMERIC_SHARE * present
+        return Numbers(np.where(np.isinf(values), np.nan, values), present, len(odd), first, numeric)
+
+    def _sample(self, j: int) -> pa.ChunkedArray:
+        column = self.table.columns[j]
+        if self._step > 1:  # from all through the file, without touching the rest
+            column = pa.chunked_array(
+                [c for at in range(0, len(column), 100 * self._step) for c in column[at : at + 100].chunks]
+            )
+        return present_cells(column, self.table.reading.missing)
+
+    def _vote(self, j: int) -> tuple[int, int, str | None]:
+        """The cells that need a decimal point, those that need a comma, and one that could have either."""
+        if j not in self._votes:
+            cells = self._sample(j).drop_null()
+            point, comma = (pc.match_substring_regex(cells, _PATTERNS[mark]).to_numpy() for mark in ".,")
+            if (point | comma).sum() < NUMERIC_SHARE * len(cells):
+                point = comma = np.zeros(len(cells), bool)
+            marked = pc.match_substring_regex(cells, "[.,]").to_numpy()
+            doubtful = np.flatnonzero(point & comma & marked)
+            example = cells[int(doubtful[0])].as_py() if len(doubtful) else None
+            self._votes[j] = int((point & ~comma).sum()), int((comma & ~point).sum()), example
+        return self._votes[j]
+
+    def _decimal(self, j: int) -> str:
+        points, commas, example = self._vote(j)
+        if points or commas or example is None:
+            return "," if commas > points else "."
+        separator, name = self.table.reading.separator, self.table.names[j]
+        if separator is None and "." in example:  # a workbook's numbers, which we wrote out ourselves
+            return "."
+        votes = [self._vote(other) for other in range(len(self.table.columns))]
+        marks = {"," if commas > points else "." for points, commas, _ in votes if points or commas}
+        if len(marks) == 1:
+            return marks.pop()
+        if "." in example and separator != ";" and not marks:
+            return "."
+        if "," in example and separator in (",", ";") and not marks:
+            decimal = "." if separator == "," else ","
+            wording = N_(
+                "{text} in {column} is read as {value}. If that is wrong, choose the decimal mark (--decimal)."
+            )
+            value = example.replace(",", "" if decimal == "." else ".")
+            self.notices.append(Notice("decimal-mark", wording, text=example, column=name, value=value))
+            return decimal
+        wording = N_(
+            "{text} in {column} could have a decimal mark or a thousands separator. "
+            "Choose the decimal mark (--decimal point or --decimal comma)."
+        )
+        raise Refusal("ambiguous-number", wording, text=example, column=name)
+
+
+def _cast(cells: pa.ChunkedArray) -> Floats | None:
+    """The quick way, for cells that are all plain finite numbers or null."""
+    try:
+        numbers = pc.cast(cells, pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return numbers.to_numpy() if pc.all(pc.is_finite(numbers), min_count=0).as_py() else None

@@ -1,0 +1,38 @@
+"""Reads the cells of any kind of table."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+from ... import limits
+from ..disk import PathLike, read_bytes
+from .delimited import read_delimited
+from .table import Reading, Table
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, or Excel's older container
+
+
+def read_table(location: PathLike, reading: Reading) -> Table:
+    """By content, since a .xls is often text and a .csv is sometimes a workbook."""
+    path = Path(location)
+    if not path.is_file():  # a pipe can be read only once
+        content = read_bytes(path)
+        return read_delimited(lambda: io.BytesIO(content), reading)
+    limits.check_bytes(path.stat().st_size)
+    with path.open("rb") as file:
+        start = file.read(4)
+    if start in _WORKBOOKS:
+        from .workbook import read_workbook
+
+        return read_workbook(path, reading)
+    if path.suffix.lower() == ".arff":
+        from .weka import read_arff
+
+        return read_arff(path.read_bytes(), reading)
+    return read_delimited(lambda: path.open("rb"), reading)
+
+
+def read_pasted(text: str, reading: Reading) -> Table:
+    content = text.encode(errors="replace")
+    limits.check_bytes(len(content))
+    return read_delimited(lambda: io.BytesIO(content), replace(reading, encoding="utf-8"))

@@ -1,0 +1,107 @@
+"""A second table, read with the columns and types that a fitted model expects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...data.blocks import split
+from ...data.dataset import Column, Dataset
+from ...language import N_
+from ...models.model import Model, unseen_notice
+from ...models.selection import check_usable
+from ...notices import Notice, Refusal
+from ...progress import tracked
+from ..disk import PathLike
+from ..project import is_project
+from ..sources import is_bundled, open_source
+from ..spreadsheet import point_rows
+from .layout import Layout, gather
+from .numbers import NumberReader
+from .opening import read_table
+from .table import Reading, Table
+from .words import matched
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    table: Table
+    rows: Floats  # (N, inputs)
+    notices: list[Notice]
+
+
+def read_query(path: PathLike, model: Model, reading: Reading) -> Query:
+    return _query(_table(path, model, reading), model.coding.inputs)
+
+
+def read_test(path: PathLike, model: Model, training: Dataset, reading: Reading) -> tuple[Dataset, list[Notice]]:
+    """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
+    table = _table(path, model, reading)
+    query = _query(table, model.coding.inputs)
+    columns, parts, notices = list(model.coding.inputs), [query.rows], query.notices
+    for column in training.columns:
+        if column.name not in model.inputs:
+            with suppress(Refusal):  # it is not in use, and will be asked for if it ever is
+                parts.append(_query(table, [column]).rows)
+                columns.append(column)
+    labels, unknown = matched(
+        table.columns[_positions(table, (model.label,), [])[0]], reading.missing, training.class_names
+    )
+    occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
+    if not set(occurring) & set(model.classes):
+        wording = N_("No row has one of the model's classes, {classes}, in column {column}.")
+        raise Refusal("no-rows", wording, classes=model.classes, column=model.label)
+    unknown += [name for name in occurring if name not in model.classes]
+    if unknown and model.spec.classes is None:
+        wording = N_("The model has no class {names}, so those rows are not judged.")
+        notices.append(Notice("unknown-class", wording, names=unknown))
+    return Dataset(tuple(columns), training.classes, split(np.hstack(parts), labels), label=model.label), notices
+
+
+def _table(path: PathLike, model: Model, reading: Reading) -> Table:
+    if not is_bundled(path) and not is_project(path):
+        return read_table(path, replace(reading, expected=model.inputs))
+    rows = point_rows(open_source(path).project.document.dataset)
+    header = [str(name) for name in next(rows)]
+    cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
+    return gather(cells, Layout(header, 0, 0, len(header)), Reading(decimal=".", missing=()))
+
+
+def _query(table: Table, inputs: Sequence[Column]) -> Query:
+    if not len(table):
+        raise Refusal("no-rows", N_("It has a header but no rows."))
+    reader, notices = NumberReader(table), list(table.notices)
+    rows = np.empty((len(table), len(inputs)))
+    positions = _positions(table, [column.name for column in inputs], notices)
+    for at in tracked(range(len(inputs))):
+        column, j = inputs[at], positions[at]
+        if column.levels is None:
+            numbers = reader.read(j, required=True)
+            check_usable(replace(column, stray=numbers.first_stray))
+            rows[:, at] = numbers.values
+        else:
+            codes, unknown = matched(table.columns[j], table.reading.missing, column.levels)
+            rows[:, at] = np.where(codes < 0, np.nan, codes)
+            notices += [unseen_notice(column.name, unknown)] * bool(unknown)
+    return Query(table, rows, notices + reader.notices)
+
+
+def _positions(table: Table, names: Sequence[str], notices: list[Notice]) -> list[int]:
+    exact = {name: j for j, name in enumerate(table.names)}
+    folded = {name.casefold(): j for j, name in enumerate(table.names)}
+    found = [exact.get(name, folded.get(name.casefold(), -1) if len(folded) == len(exact) else -1) for name in names]
+    if not table.reading.header and len(table.names) == len(names) and found != list(range(len(names))):
+        notices.append(
+            Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
+        )
+        return list(range(len(names)))
+    if absent := [name for name, j in zip(names, found, strict=True) if j < 0]:
+        wording = N_(
+            "The model needs a column {absent}, and this table has {names}. Add it, even if empty, or rename one."
+        )
+        raise Refusal("unknown-column", wording, absent=absent, names=table.names)
+    return found

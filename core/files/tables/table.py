@@ -1,0 +1,59 @@
+"""A table's cells as text, and the choices that a user can make about reading one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from ...arrays import Integers
+from ...language import N_, _
+from ...notices import Notice
+
+if TYPE_CHECKING:
+    from pyarrow import ChunkedArray
+
+MISSING = ("?", "NA", "N/A", "NaN", "n/a", "nan", "#N/A")
+SEPARATORS = {N_("comma"): ",", N_("semicolon"): ";", N_("tab"): "\t", N_("bar"): "|", N_("space"): " "}
+
+Kind = Literal["number", "text"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """None leaves a choice to the reader."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None  # "." or ","
+    header: bool | None = None
+    skip: int | None = None  # the lines above the table
+    sheet: str | None = None
+    missing: tuple[str, ...] = MISSING  # an empty cell is always missing
+    label: str | None = None  # the class column: a name, or a position from 1
+    types: dict[str, Kind] = field(default_factory=dict)
+    keep_case: bool = False  # keep apart class names that differ only in letter case or outer spaces
+    expected: tuple[str, ...] = ()  # names that mark the header, when a model already knows them
+
+    def described(self) -> str:
+        """The choices that were made, for a summary."""
+        parts = [self.encoding, self.sheet and _("sheet {name}").format(name=self.sheet)]
+        if self.separator:
+            name = next((name for name, mark in SEPARATORS.items() if mark == self.separator), self.separator)
+            parts.append(_("separator: {name}").format(name=_(name)))
+        parts.append(_("with a header") if self.header else _("without a header"))
+        parts.append(_("lines skipped: {count}").format(count=self.skip) if self.skip else None)
+        return _("Read as: {choices}").format(choices=_(", ").join(filter(None, parts)))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]
+    columns: tuple[ChunkedArray, ...]  # strings, as they stand in the file
+    lines: Integers  # each row's number in the file
+    reading: Reading  # as it took effect
+    row_names: bool = False  # the first column has no name, as R and pandas write their row names
+    sheets: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)

@@ -1,0 +1,66 @@
+"""Text cells as codes: a feature's levels, and a table's classes."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...arrays import Integers
+from ...data.classes import as_number, natural_key
+from .layout import unguarded
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    codes: Integers  # positions in `levels`; −1 is missing
+    levels: tuple[str, ...]
+    merged: tuple[tuple[str, ...], ...] = ()  # spellings that became one level, the chosen one first
+
+
+def likeness(text: str) -> str | float:
+    """Equal for spellings of one name: in any letter case, with any outer spaces, and 1.0 for 1."""
+    number = as_number(text.strip().replace("−", "-"))
+    return text.strip().casefold() if number is None or abs(number) >= 2**53 else number
+
+
+def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = False, trim: bool = True) -> Words:
+    """With `fold`, spellings that are alike become the commonest of them. Levels are in natural order."""
+    distinct = column.unique()
+    codes = pc.index_in(column, distinct).to_numpy().astype(np.int32)
+    absent, raw = {"", *missing}, distinct.to_pylist()
+    texts = [unguarded(unicodedata.normalize("NFC", text.strip() if trim else text)) for text in raw]
+    if len(texts) > 100_000:  # identifiers: neither their order nor their spelling matters
+        levels = tuple(dict.fromkeys(text for text in texts if text not in absent))
+        place = {level: at for at, level in enumerate(levels)}
+        return Words(np.array([place.get(text, -1) for text in texts], np.int32)[codes], levels)
+
+    groups: defaultdict[str | float, Counter[str]] = defaultdict(Counter)
+    seen: defaultdict[str | float, set[str]] = defaultdict(set)
+    keys = [likeness(text) if fold else text for text in texts]
+    for key, text, spelling, count in zip(keys, texts, raw, np.bincount(codes, minlength=len(raw)), strict=True):
+        if text.strip() not in absent:
+            groups[key][text] += count
+            seen[key].add(spelling)
+    chosen = {key: min(counts, key=lambda text: (-counts[text], len(text), text)) for key, counts in groups.items()}
+    ordered = sorted(chosen, key=lambda key: natural_key(chosen[key]))
+    position = {key: at for at, key in enumerate(ordered)}
+    lookup = [-1 if text.strip() in absent else position[key] for key, text in zip(keys, texts, strict=True)]
+    merged = tuple((chosen[key], *sorted(seen[key] - {chosen[key]})) for key in ordered if fold and len(seen[key]) > 1)
+    return Words(np.array(lookup, np.int32)[codes], tuple(chosen[key] for key in ordered), merged)
+
+
+def matched(column: pa.ChunkedArray, missing: Sequence[str], known: Sequence[str]) -> tuple[Integers, list[str]]:
+    """Each cell's position among known names, or −1; and the words that are none of them."""
+    words = read_words(column, [token for token in missing if token not in known], trim=False)
+    exact = {name: at for at, name in enumerate(known)}
+    alike = Counter(map(likeness, known))
+    near = {likeness(name): at for at, name in enumerate(known) if alike[likeness(name)] == 1}
+    lookup = [exact.get(text, exact.get(text.strip(), near.get(likeness(text), -1))) for text in words.levels]
+    unknown = [text.strip() for text, at in zip(words.levels, lookup, strict=True) if at < 0]
+    return np.array([*lookup, -1], np.int32)[words.codes], unknown

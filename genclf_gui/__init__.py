@@ -1,0 +1,1 @@
+"""The genclf window. Importing this package alone loads no Qt."""
