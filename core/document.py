@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from .data.dataset import Dataset
 from .language import N_
@@ -12,6 +14,7 @@ from .notices import Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
+MOST_GHOSTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,9 @@ class View:
     overlays: tuple[str, ...] = ()  # other models whose boundaries are drawn, by common name
     probe: dict[str, float] | None = None  # a sample by column name; a text value is its level's position
     scheme: Scheme = Scheme()
+    ghosts: Annotated[int, Meta(ge=0, le=MOST_GHOSTS)] = 0  # the samples that are drawn from the model and shown
+    ghost_seed: Annotated[int, Meta(ge=0)] = 0
+    step: Annotated[int, Meta(ge=0)] = 0  # of the notes
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,8 @@ from .arrays import Floats, Integers
 from .data.blocks import UNLABELLED
 from .data.classes import next_class
 from .data.dataset import Dataset
-from .document import Document
+from .document import Document, Step
 from .language import N_
-from .models.registry import effective
-from .models.selection import chosen_features
 from .notices import Refusal
 
 T = TypeVar("T")
@@ -28,12 +26,25 @@ def set_spec(document: Document, **settings: Any) -> Document:
     return document if spec == document.spec else replace(document, spec=spec)
 
 
-def add_points(document: Document, values: Floats, labels: Integers | int) -> Document:
-    """Adds rows, given in the features in use. Their other columns are missing."""
+def add_points(
+    document: Document, values: Floats, labels: Integers | int, columns: Sequence[int] | None = None
+) -> Document:
+    """Adds rows, given in these columns or else in all. Their other columns are missing."""
     dataset = document.dataset
     rows = np.full((len(values), len(dataset.columns)), np.nan)
-    rows[:, chosen_features(dataset, effective(document.spec))] = values
+    rows[:, slice(None) if columns is None else list(columns)] = values
     return replace(document, dataset=dataset.appended(rows, np.broadcast_to(labels, len(rows))))
+
+
+def add_rows(document: Document, rows: Dataset) -> Document:
+    """Adds rows that have the document's classes and some of its columns."""
+    return add_points(document, rows.values, rows.labels, document.dataset.positions(rows.names))
+
+
+def move_points(document: Document, rows: Integers, columns: Sequence[int], shift: Floats) -> Document:
+    step = np.zeros(len(document.dataset.columns))
+    step[list(columns)] = shift
+    return replace(document, dataset=document.dataset.shifted(rows, step))
 
 
 def set_cells(document: Document, row: int, cells: Mapping[int, float]) -> Document:
@@ -102,6 +113,15 @@ def remove_class(document: Document, k: int) -> Document:
         raise Refusal("last-class", N_("The last class cannot be removed. Clear its points instead."))
     emptied = _reordered(clear_class(document, k), [at for at in range(len(classes)) if at != k])
     return _renamed(emptied, classes[k].name, None)
+
+
+def take_step(document: Document, step: Step) -> Document:
+    """What a lesson's step asks for."""
+    dataset, spec = document.dataset if step.data is None else step.data, step.spec or document.spec
+    if dataset is document.dataset and spec == document.spec:
+        return document
+    dataset.positions(spec.features or ())
+    return replace(document, dataset=dataset, spec=spec)
 
 
 def _restyled(dataset: Dataset, k: int, **look: Any) -> Dataset:

@@ -41,6 +41,11 @@ def about(source: str, notice: Notice) -> Notice:
     return Notice(notice.code, N_("{source}: {message}"), source=Verbatim(source), message=notice)
 
 
+def said(message: str) -> Notice:
+    """A notice that is already worded."""
+    return Notice("said", "{message}", message=Verbatim(message))
+
+
 @contextmanager
 def concerning(source: object) -> Iterator[None]:
     """Puts a file's name at the head of any refusal that does not yet have one."""

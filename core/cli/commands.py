@@ -7,22 +7,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..analysis import analyse
 from ..document import Scheme
 from ..evaluation.folds import judge
 from ..evaluation.metrics import Metrics
 from ..evaluation.tally import tally
-from ..files.disk import format_of, reading
-from ..files.exports import PARAMETER_FORMATS, Fit, export_figure, export_parameters
-from ..files.figures.page import FIGURE_FORMATS, Page, save_figure
+from ..files.disk import check_apart, format_of, reading
+from ..files.exports import GALLERY_PAGE, PARAMETER_FORMATS, export_figure, export_gallery, export_parameters
+from ..files.figures.page import FIGURE_FORMATS, Page
+from ..files.fit import Fit
 from ..files.model_file import load_model
 from ..files.project import SUFFIX, Project, save_project
 from ..files.sources import Opened, bundled
 from ..files.spreadsheet import print_csv, write_csv
 from ..language import N_, _, language, set_language
-from ..notices import Refusal, about, concerning
+from ..notices import Refusal, concerning
 from ..plane.fisher import fisher_columns
-from ..plane.overlays import build_scene, gallery_scene, rivals
+from ..plane.overlays import build_scene
 from ..sheets.blocks import Paragraph, Sheet
 from ..sheets.text import plain_text
 from ..working.results import result_sheet, scheme_title
@@ -59,12 +59,9 @@ def _check_output(arguments: Namespace, formats: tuple[str, ...]) -> None:
     """Before any work, so that a slip costs no time and no data."""
     if arguments.output is None:
         return
-    format_of(arguments.output, formats)
-    output = Path(arguments.output)
-    for source in filter(None, (arguments.file, getattr(arguments, "test", None))):
-        if output.suffix != SUFFIX and output.resolve() == Path(source).resolve():
-            with concerning(output):
-                raise Refusal("same-file", N_("This is also the input, which would be lost. Choose another name."))
+    if format_of(arguments.output, formats) != SUFFIX:
+        for source in filter(None, (arguments.file, getattr(arguments, "test", None))):
+            check_apart(arguments.output, source)
 
 
 def _fit(arguments: Namespace) -> None:
@@ -84,13 +81,11 @@ def _fit(arguments: Namespace) -> None:
     assert model
     with progress(_("Evaluating")):
         if arguments.test:
-            from ..files.tables.queries import read_test
+            from ..files.tables.queries import open_test
 
-            with reading(arguments.test):
-                test, said = read_test(arguments.test, model, document.dataset, reading_of(arguments))
+            test, said = open_test(arguments.test, model, document.dataset, reading_of(arguments))
             document, judged[Scheme("test")] = replace(document, test=test), tally(model, test, training=False)
-            said += model.remarks(test.select(test.positions(model.inputs)).values, judged[Scheme("test")].chosen)
-            remarks += [about(arguments.test, notice) for notice in said]
+            remarks += said
         with concerning(arguments.file):
             judged |= {scheme: judge(document, scheme).tally for scheme in schemes}
         fit = Fit(build_scene(analysis, opened.project.view), remarks, judged)
@@ -135,7 +130,7 @@ def _predict(arguments: Namespace) -> None:
 
 def _plot(arguments: Namespace) -> None:
     _check_output(arguments, FIGURE_FORMATS)
-    usual = Page(11, 6.2) if arguments.gallery else Page()
+    usual = GALLERY_PAGE if arguments.gallery else Page()
     width, height = arguments.size or (usual.width, usual.height)
     page = Page(width, height, usual.dpi if arguments.dpi is None else arguments.dpi)
     with progress(_("Reading and fitting")):
@@ -144,13 +139,7 @@ def _plot(arguments: Namespace) -> None:
             raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
         scene = build_scene(analysis, view_of(arguments, opened.project.view, analysis))
         notices += analysis.notices
-        if arguments.gallery:
-            from ..files.figures.plot import draw_gallery
-
-            scenes = [(name, gallery_scene(analyse(rival), scene)) for name, rival in rivals(analysis).items()]
-            notices += save_figure(arguments.output, lambda figure: draw_gallery(figure, scenes), page)
-        else:
-            notices += export_figure(arguments.output, scene, page)
+        notices += (export_gallery if arguments.gallery else export_figure)(arguments.output, scene, page)
     tell(notices)
 
 

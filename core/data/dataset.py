@@ -152,14 +152,27 @@ class Dataset:
         new_values[within], new_labels[within] = values, label
         return replace(self, blocks=(*self.blocks[:at], Block(new_values, new_labels), *self.blocks[at + 1 :]))
 
+    def shifted(self, rows: Integers, shift: Floats) -> Dataset:
+        """With a vector (D,) added to these rows."""
+        blocks = list(self.blocks)
+        for at, within in self._by_block(rows):
+            values = blocks[at].values.copy()
+            values[within] += shift
+            blocks[at] = Block(values, blocks[at].labels)
+        return replace(self, blocks=tuple(blocks))
+
+    def _by_block(self, rows: Integers) -> Iterator[tuple[int, Integers]]:
+        rows = np.unique(rows)
+        cuts = np.searchsorted(rows, self.starts)
+        for at in np.flatnonzero(np.diff(cuts)).tolist():
+            yield at, rows[cuts[at] : cuts[at + 1]] - self.starts[at]
+
     def without(self, rows: Integers) -> Dataset:
         if not len(rows):
             return self
-        rows = np.unique(rows)
-        blocks, cuts = list(self.blocks), np.searchsorted(rows, self.starts)
-        for at in np.flatnonzero(np.diff(cuts)):
-            gone, block = rows[cuts[at] : cuts[at + 1]] - self.starts[at], blocks[at]
-            blocks[at] = Block(np.delete(block.values, gone, axis=0), np.delete(block.labels, gone))
+        blocks = list(self.blocks)
+        for at, gone in self._by_block(rows):
+            blocks[at] = Block(np.delete(blocks[at].values, gone, axis=0), np.delete(blocks[at].labels, gone))
         return replace(self, blocks=tuple(block for block in blocks if len(block)))
 
 

@@ -11,6 +11,7 @@ from ..arrays import Floats, Integers
 from ..document import Document, Scheme
 from ..language import N_
 from ..models.fitting import fit
+from ..models.generative import Generative
 from ..models.registry import effective, model_kind, variants
 from ..notices import Refusal
 from ..progress import tracked
@@ -28,6 +29,7 @@ class LearningCurves:
     repeats: int
     errors: dict[str, Floats]  # by untranslated name: the mean error rate at each size
     standard_errors: dict[str, Floats]
+    generative: frozenset[str]
 
 
 def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
@@ -58,8 +60,9 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
                     rates[m, at, repeat] = Metrics(tally(fit(train, variant), test, training=False)).error_rate
     masked = np.ma.masked_invalid(rates)
     means, errors = masked.mean(axis=2), masked.std(axis=2, ddof=1) / np.sqrt(np.maximum(masked.count(axis=2), 1))
-    by_name = (dict(zip(specs, np.ma.filled(part, np.nan), strict=True)) for part in (means, errors))
-    return LearningCurves(sizes, len(holdout), *by_name)
+    middles, bands = (dict(zip(specs, np.ma.filled(part, np.nan), strict=True)) for part in (means, errors))
+    generative = frozenset(name for name, variant in specs.items() if issubclass(model_kind(variant.model), Generative))
+    return LearningCurves(sizes, len(holdout), middles, bands, generative)
 
 
 def _interleaved(labels: Integers, seed: int) -> Integers:

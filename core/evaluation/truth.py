@@ -18,6 +18,11 @@ from ..models.model import Model
 from ..models.spec import Bell, ModelSpec
 
 
+def bell(x: float, y: float, across: float, up: float, correlation: float) -> Bell:
+    """From a mean, two standard deviations and a correlation."""
+    return Bell((x, y), ((across**2, correlation * across * up), (correlation * across * up, up**2)))
+
+
 def from_gaussians(classes: Mapping[str, tuple[Bell, int]], seed: int) -> Document:
     """A drawing with so many points from each class's Gaussian, which remembers where they came from."""
     counts = [count for _, count in classes.values()]

@@ -65,3 +65,9 @@ def format_of(path: PathLike, known: tuple[str, ...]) -> str:
         with concerning(path):
             raise Refusal("unknown-format", N_("The name must end in one of {suffixes}."), suffixes=known)
     return suffix
+
+
+def check_apart(output: PathLike, source: PathLike) -> None:
+    if Path(output).resolve() == Path(source).resolve():
+        with concerning(output):
+            raise Refusal("same-file", N_("This is also the input, which would be lost. Choose another name."))

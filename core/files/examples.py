@@ -46,6 +46,12 @@ def example_titles() -> dict[str, str]:
     return {name: _(title) for name, (title, _make) in SHAPES.items()} | {n: _(t.title) for n, t in _TABLES.items()}
 
 
+def example_credits() -> list[str]:
+    return [
+        _("{source}: {message}").format(source=_(table.title), message=_(table.credit)) for table in _TABLES.values()
+    ]
+
+
 def load_example(name: str) -> Project:
     if name in SHAPES:
         return Project(Document(shape(name)), View())

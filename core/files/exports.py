@@ -1,67 +1,131 @@
-"""Writes a fit in the format that a file's suffix names."""
+"""Writes results in the format that a file's suffix names."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
 
-from ..document import Scheme
-from ..evaluation.tally import Tally
+from ..analysis import Analysis
 from ..language import N_
 from ..models.model import Model
 from ..notices import Notice, Refusal
+from ..plane.overlays import gallery
 from ..plane.scene import Scene
-from .disk import PathLike, format_of, write_bytes
-from .figures.page import Page, save_figure
-from .model_file import model_json, parameter_rows, report
-from .spreadsheet import write_csv
+from ..sheets.blocks import Bar, Cell, Equation, Exp, Grid, Heading, Sheet
+from ..sheets.charts import Chart
+from ..sheets.latex import latex_document
+from ..sheets.markdown import markdown_document
+from ..sheets.text import cell_text
+from ..working.summary import model_title
+from .disk import PathLike, check_apart, format_of, reading, write_bytes
+from .figures.page import FIGURE_FORMATS, Page, render, save_figure
+from .fit import Fit
+from .model_file import parameter_rows, report
+from .python_module import python_module
+from .report import sections, web_page
+from .spreadsheet import point_rows, write_csv
+from .tables.table import Reading
 
-PARAMETER_FORMATS = (".json", ".csv")
-REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A scene, with what else is known about its model."""
-
-    scene: Scene
-    remarks: Sequence[Notice] = ()  # about the files that were read
-    judged: dict[Scheme, Tally] = field(default_factory=dict)  # beyond the training rows
-
-    @property
-    def model(self) -> Model:
-        analysis = self.scene.analysis
-        if analysis.model is None or not analysis.decides:
-            raise Refusal("no-model", N_("There is no model yet: two classes need points."))
-        return analysis.model
-
-    @property
-    def notices(self) -> list[Notice]:
-        return [*self.remarks, *self.model.notices]
-
-    @property
-    def tallies(self) -> dict[Scheme, Tally]:
-        training = self.scene.analysis.tally
-        return ({Scheme("train"): training} if training else {}) | self.judged
-
-    @property
-    def evaluation(self) -> dict[str, Tally]:
-        return {REPORT_KEYS[scheme.kind]: tally for scheme, tally in self.tallies.items()}
-
-    def json(self) -> bytes:
-        return model_json(self.model, self.notices, self.evaluation)
+PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
+SHEET_FORMATS = (".csv", ".tex", ".md")
+CHART_FORMATS = (*FIGURE_FORMATS, ".csv")
+GALLERY_PAGE = Page(11, 6.2)
+_DOCUMENTS = {".tex": latex_document, ".md": markdown_document}
 
 
 def export_parameters(path: PathLike, fit: Fit) -> list[Notice]:
-    suffix = format_of(path, PARAMETER_FORMATS)
+    suffix, notices = format_of(path, PARAMETER_FORMATS), list[Notice]()
     if suffix == ".csv":
         write_csv(path, parameter_rows(report(fit.model, fit.notices, {})))
-    else:
+    elif suffix == ".json":
         write_bytes(path, fit.json())
-    return []
+    elif suffix == ".py":
+        write_bytes(path, python_module(fit.model, fit.notices).encode())
+    elif suffix == ".html":
+        page, notices = web_page(model_title(fit.model), fit)
+        write_bytes(path, page.encode())
+    else:
+        write_bytes(path, _DOCUMENTS[suffix](model_title(fit.model), sections(fit)).encode())
+    return notices
 
 
 def export_figure(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
     from .figures.plot import draw_plot
 
     return save_figure(path, lambda figure: draw_plot(figure, scene), page)
+
+
+def figure_png(scene: Scene, page: Page) -> tuple[bytes, list[Notice]]:
+    from .figures.plot import draw_plot
+
+    return render(lambda figure: draw_plot(figure, scene), page, ".png")
+
+
+def export_predictions(path: PathLike, model: Model, source: PathLike) -> list[Notice]:
+    from .predictions import predictions
+    from .tables.queries import read_query
+
+    check_apart(path, source)
+    with reading(source):
+        rows, notices = predictions(model, read_query(source, model, Reading()))
+    write_csv(path, rows)
+    return notices
+
+
+def export_answers(path: PathLike, analysis: Analysis) -> None:
+    """The dataset's own rows, each with its prediction."""
+    model, tally = analysis.model, analysis.tally
+    if model is None or tally is None:
+        raise Refusal("no-model", N_("There is no model yet: two classes need points."))
+    rows, names = point_rows(analysis.document.dataset), (*model.classes, "")
+    head = [*next(rows), "predicted", *model.output_names]
+    answers = zip(rows, tally.chosen, model.estimate.outputs(tally.scores), strict=True)
+    write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
+
+
+def export_gallery(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
+    from .figures.plot import draw_gallery
+
+    bounds = scene.view.bounds or scene.plane.extent(scene.analysis.document.dataset, with_frame=True)
+    scenes = list(gallery(scene, bounds).items())
+    return save_figure(path, lambda figure: draw_gallery(figure, scenes), page)
+
+
+def export_chart(path: PathLike, chart: Chart) -> list[Notice]:
+    if format_of(path, CHART_FORMATS) == ".csv":
+        write_csv(path, chart.rows())
+        return []
+    from .figures.chart import draw_chart
+
+    return save_figure(path, lambda figure: draw_chart(figure, chart), Page(5, 4.2))
+
+
+def export_sheet(path: PathLike, title: str, sheet: Sheet) -> list[Notice]:
+    if (suffix := format_of(path, SHEET_FORMATS)) == ".csv":
+        write_csv(path, _table_rows(sheet))
+    else:
+        write_bytes(path, _DOCUMENTS[suffix](Path(path).stem, {title: sheet}).encode())
+    return []
+
+
+def _table_rows(sheet: Sheet) -> Iterator[list[object]]:
+    """A sheet's tables one below another, each under its heading, at full precision."""
+
+    def value(cell: Cell) -> object:
+        return (
+            cell_text(cell, 15)
+            if isinstance(cell, Equation | Exp | tuple)
+            else ""
+            if cell is None or isinstance(cell, Bar)
+            else cell
+        )
+
+    for block in sheet:
+        if isinstance(block, Heading):
+            yield [block.text, block.aside]
+        elif isinstance(block, Grid):
+            yield from ([*map(value, row)] for row in (block.header, *block.rows) if row)
+            yield []
+        elif isinstance(block, Equation):
+            yield [cell_text(block)]

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..document import Document, View
 from ..language import N_
+from ..models.selection import check_usable, chosen_features
 from ..notices import Notice, Refusal
+from ..settings import suited_spec
 from .disk import PathLike, reading
 from .examples import example_titles, load_example
+from .lessons import lesson_titles, load_lesson
 from .project import Project, is_project, load_project
-from .tables.table import Reading
+from .tables.table import Reading, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +25,8 @@ class Opened:
 
 def bundled() -> dict[str, str]:
     """The title of everything that comes with the program, by its FILE argument."""
-    return {f"example:{name}": title for name, title in example_titles().items()}
+    kinds = {"example": example_titles(), "lesson": lesson_titles()}
+    return {f"{kind}:{name}": title for kind, titles in kinds.items() for name, title in titles.items()}
 
 
 def is_bundled(source: PathLike) -> bool:
@@ -38,12 +42,32 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
                     N_("There is no such example or lesson. Choose from {names}."),
                     names=list(bundled()),
                 )
-            return Opened(load_example(str(source).partition(":")[2]))
+            kind, name = str(source).split(":")
+            return Opened(load_example(name) if kind == "example" else load_lesson(name))
         if is_project(source):
             return Opened(load_project(source))
         from .tables.datasets import to_dataset
-        from .tables.opening import read_table
 
-        table = read_table(source, choices or Reading())
+        table = read_source(source, choices or Reading())
         dataset, notices = to_dataset(table)
         return Opened(Project(Document(dataset), View()), tuple(notices), table.reading)
+
+
+def read_source(path: PathLike, choices: Reading) -> Table:
+    from .tables.opening import read_table
+
+    with reading(path):
+        return read_table(path, choices)
+
+
+def open_to_show(source: PathLike) -> Opened:
+    """For the window, where a model can still be chosen: only a word among numbers stops a table."""
+    opened = open_source(source)
+    if opened.reading is None:
+        return opened
+    dataset = opened.project.document.dataset
+    spec = suited_spec(dataset)
+    with reading(source):
+        for j in chosen_features(dataset, spec):
+            check_usable(dataset.columns[j])
+    return replace(opened, project=Project(Document(dataset, spec), View()))

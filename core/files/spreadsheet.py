@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from ..data.blocks import UNLABELLED
-from ..data.classes import as_number, number_name
-from ..data.dataset import Column, Dataset
+from ..data.cells import cell_text
+from ..data.classes import as_number
+from ..data.dataset import Dataset
 from .disk import PathLike, replacing
 
 Rows = Iterable[Sequence[object]]
@@ -39,12 +40,6 @@ def point_rows(dataset: Dataset) -> Iterator[list[object]]:
             yield [*map(cell_text, dataset.columns, values), "" if label == UNLABELLED else names[label]]
 
 
-def cell_text(column: Column, value: float) -> str:
-    if math.isnan(value):
-        return ""
-    return number_name(value) if column.levels is None else column.levels[int(value)]
-
-
 def _plain(cell: object) -> object:
     return "" if isinstance(cell, float) and math.isnan(cell) else cell
 
@@ -53,3 +48,9 @@ def _guarded(cell: object) -> object:
     if isinstance(cell, str) and _FORMULA.match(cell) and as_number(cell.replace(",", ".")) is None:
         return f"'{cell}"
     return _plain(cell)
+
+
+def pasteable(rows: Rows) -> str:
+    """For the clipboard, with tabs between the cells."""
+    csv.writer(text := io.StringIO(), csv.excel_tab).writerows([_guarded(cell) for cell in row] for row in rows)
+    return text.getvalue()

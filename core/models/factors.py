@@ -61,11 +61,15 @@ class Factor:
         return replace(factor, counts=np.bincount(cells, minlength=factor.counts.size).reshape(shape) * 1.0)
 
     @cached_property
-    def probabilities(self) -> Floats:
-        """(K, V). A class with no value in the column, and no smoothing, prefers no outcome."""
+    def weights(self) -> Floats:
+        """(K, V): count + α. A class with no value in the column, and no smoothing, prefers no outcome."""
         weights = self.counts + self.alpha
         weights[weights.sum(axis=1) == 0] = 1.0
-        return weights / weights.sum(axis=1, keepdims=True)
+        return weights
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return self.weights / self.weights.sum(axis=1, keepdims=True)
 
     @cached_property
     def logs(self) -> Floats:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..language import N_
 from ..notices import Notice, Refusal
 from .estimate import Estimate, Training
@@ -42,27 +43,30 @@ class Generative(Estimate):
         return len(self.priors) - 1 if spec.priors in ("frequency", "smoothed") else 0
 
 
+def prior_weights(spec: ModelSpec, classes: Sequence[str], counts: Integers) -> Floats:
+    """(K,): what the priors are in proportion to."""
+    if isinstance(spec.priors, dict):
+        return np.array([spec.priors[name] for name in classes], float)
+    if spec.priors == "equal":
+        return np.ones(len(classes))
+    return counts + (spec.alpha if spec.priors == "smoothed" else 0.0)
+
+
 def class_priors(training: Training) -> Floats:
     """(K,): P(C), by the rule in the settings."""
-    rule, counts = training.spec.priors, training.moments.counts
-    weights: Floats
-    if isinstance(rule, dict):
-        weights = _given(rule, training)
-    elif rule == "equal":
-        weights = np.ones(len(counts))
-    else:
-        weights = counts + (training.spec.alpha if rule == "smoothed" else 0.0)
+    if isinstance(training.spec.priors, dict):
+        _check_given(training.spec.priors, training)
+    weights = prior_weights(training.spec, training.classes, training.moments.counts)
+    weights = weights / weights.max() if weights.max() > 1e300 else weights  # so that the sum stays finite
     return weights / weights.sum()
 
 
-def _given(rule: dict[str, float], training: Training) -> Floats:
+def _check_given(rule: dict[str, float], training: Training) -> None:
     if absent := [name for name in training.classes if name not in rule]:
         wording = N_("No prior is given for {names}. Give every class a weight; 0 rules a class out.")
         raise Refusal("bad-setting", wording, names=absent)
-    weights = np.array([rule[name] for name in training.classes], float)
-    if not weights.any():
+    if not any(rule[name] for name in training.classes):
         raise Refusal("bad-setting", N_("Every prior is 0. Give at least one class with points a prior above 0."))
     if ruled_out := [name for name in training.classes if rule[name] == 0]:
         wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there is no w and b.")
         training.notices.append(Notice("zero-prior", wording, names=ruled_out))
-    return weights / weights.max()

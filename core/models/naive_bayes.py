@@ -65,6 +65,16 @@ class NaiveBayes(Generative):
             return self.gaussian.scores(rows)
         return self._counted(rows) + self.gaussian.scores(rows[:, self.continuous])
 
+    def log_factors(self, row: Floats) -> Floats:
+        """(D, K): ln p(x_j | C) for each column of one row."""
+        logs = np.zeros((len(row), len(self.priors)))
+        for at, j in enumerate(self.continuous):
+            assert self.gaussian
+            logs[j] = self.gaussian.marginal([at]).log_densities(row[None, j : j + 1])[0]
+        for factor in self.factors:
+            logs[factor.column] = factor.logs[:, factor.positions(row[[factor.column]])[0]]
+        return logs
+
     def _counted(self, rows: Floats) -> Floats:
         total = np.zeros((len(self.priors), len(rows)))
         for factor in self.factors:

@@ -54,16 +54,19 @@ def places_of(dataset: Dataset, plane: Plane, rows: Integers) -> Floats:
     return places
 
 
+def rows_within(places: Floats, viewport: Viewport, corner: Floats, opposite: Floats) -> Integers:
+    """The rows in a rectangle of pixels."""
+    low, high = np.sort(viewport.to_plane(np.array([corner, opposite])), axis=0)
+    rows = np.flatnonzero((places[:, 0] >= low[0]) & (places[:, 0] <= high[0]))
+    return rows[(places[rows, 1] >= low[1]) & (places[rows, 1] <= high[1])]
+
+
 def rows_near(
     dataset: Dataset, plane: Plane, viewport: Viewport, start: Floats, end: Floats, radius: float
 ) -> Integers:
     """The rows within a radius of a stroke from one pixel to another, nearest first."""
-    low, high = np.sort(
-        viewport.to_plane(np.array([np.minimum(start, end) - radius, np.maximum(start, end) + radius])), axis=0
-    )
     places = plane.places(dataset)
-    rows = np.flatnonzero((places[:, 0] >= low[0]) & (places[:, 0] <= high[0]))
-    rows = rows[(places[rows, 1] >= low[1]) & (places[rows, 1] <= high[1])]
+    rows = rows_within(places, viewport, np.minimum(start, end) - radius, np.maximum(start, end) + radius)
     gaps, stroke = viewport.to_pixels(places[rows]) - start, end - start
     along = np.clip(gaps @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
     distances = np.hypot(*(gaps - along[:, None] * stroke).T)

@@ -17,7 +17,7 @@ Pixels = NDArray[np.uint32]  # 0xAARRGGBB
 class Paper:
     background: str = "#ffffff"
     ink: str = "#1f2430"
-    depth: float = 0.46  # how much of a class's colour its deepest tint has
+    depth: float = 0.4  # how much of a class's colour its deepest tint has
     void: str = "#b9bdc6"  # where no class is possible
 
 

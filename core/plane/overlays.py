@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..analysis import Analysis, analyse
-from ..document import Document, View
+from ..analysis import Analysis, analyse, is_quick
+from ..document import Bounds, Document, View
 from ..evaluation.truth import true_model
 from ..language import N_
 from ..models.registry import effective, model_kind, variants
@@ -13,7 +13,7 @@ from .axes import choose_plane
 from .scene import Overlay, Scene
 
 TRUE_BOUNDARY = N_("True boundary")
-_COLOURS = ("#7b3fe4", "#c2185b", "#00897b", "#8d6e00", "#546e7a")
+_COLOURS = ("#8f5bff", "#e0307a", "#00a08e", "#b08a00", "#6b8896")  # each shows on light and on dark
 _DASHES = ((4.0, 2.0), (1.0, 1.6), (5.0, 1.6, 1.0, 1.6))
 
 
@@ -46,8 +46,26 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
     return Scene(analysis, choose_plane(analysis, view), view, tuple(overlays))
 
 
-def gallery_scene(analysis: Analysis, like: Scene) -> Scene:
-    """Another model on the plane and range of a scene, with only what a thumbnail can show."""
-    return Scene(
-        analysis, like.plane, View(bounds=like.view.bounds, hidden=frozenset({"arrow", "errors", "means", "test"}))
-    )
+def scene_is_quick(document: Document, view: View, fitted: bool = False) -> bool:
+    """Whether a scene takes no more than about a frame to make."""
+    others = rivals(Analysis(document, None), view.overlays).values() if view.overlays else ()
+    return ((fitted and not view.fisher) or is_quick(document)) and all(map(is_quick, others))
+
+
+def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scene:
+    """What to show until a fit is done: the new points, under the earlier model if only they have changed."""
+    if earlier is not None:
+        old, new = earlier.analysis.document, document
+        if (old.spec, old.dataset.columns, old.dataset.classes) == (new.spec, new.dataset.columns, new.dataset.classes):
+            return replace(earlier, analysis=Analysis(document, earlier.analysis.model), view=view)
+    analysis = Analysis(document, None)
+    return Scene(analysis, choose_plane(analysis, view), view)
+
+
+def gallery(like: Scene, bounds: Bounds) -> dict[str, Scene]:
+    """Every model on the plane of a scene, with its errors counted, and only what a thumbnail can show."""
+    view, scenes = View(bounds=bounds, hidden=frozenset({"arrow", "errors", "means", "test"})), {}
+    for name, rival in tracked(list(rivals(like.analysis).items())):
+        scenes[name] = Scene(analysis := analyse(rival), like.plane, view)
+        analysis.tally  # noqa: B018 (counted now, on whichever thread asked)
+    return scenes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,10 +11,12 @@ import numpy as np
 from ..analysis import Analysis
 from ..arrays import Floats
 from ..data.classes import ClassLabel
+from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
 from ..evaluation.folds import NO_FOLD, deal
 from ..language import _
 from ..models.model import Model
+from ..models.sampling import sample
 from ..models.selection import with_chosen_classes
 from .axes import Plane
 from .boundary import boundary
@@ -121,6 +123,7 @@ class Scene:
         kind = self.view.map if self.view.map in offered_maps(model) else "posterior"
         selected = members.index(self.view.selected) if self.view.selected in members else None
         colours = [look.colour for look in self.analysis.looks]
+        paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
         return Painter(model, self.surface, colours, viewport, paper).paint(kind, selected)
 
     def boundary(self, viewport: Viewport) -> list[Floats]:
@@ -170,7 +173,8 @@ class Scene:
                 first,
                 second,
             ):
-                return viewport.to_plane(foot), viewport.to_plane(foot + ARROW * gradient / steepness)
+                length = -ARROW if model.estimate.output == "number" and first < second else ARROW  # ŷ rises with k
+                return viewport.to_plane(foot), viewport.to_plane(foot + length * gradient / steepness)
         return None
 
     def curves(self, viewport: Viewport) -> list[Curve]:
@@ -240,9 +244,25 @@ class Scene:
         lookup = np.array([*(names.index(name) if name in names else -1 for name in source.class_names), -1])
         return Markers(places_of(source, plane, rows), lookup[source.labels[rows]])
 
-    def outputs_at(self, place: Floats) -> Floats | None:
-        """The posterior that the map shows at a place, or a regression's scores."""
-        model = self.analysis.model
-        if not (model and self.surface and self.analysis.decides):
+    @cached_property
+    def samples(self) -> Dataset | None:
+        """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
+        model, view = self.analysis.model, self.view
+        if not (model and model.generative and view.ghosts):
             return None
-        return model.estimate.outputs(self.surface.at(place[None]))[0]
+        return sample(model, self.analysis.document.dataset, view.ghosts, view.ghost_seed)
+
+    @cached_property
+    def ghosts(self) -> Markers | None:
+        if self.samples is None or (plane := self.plane.within(self.samples)) is None:
+            return None
+        step = (len(self.samples) - 1) // MOST_MARKERS + 1
+        return Markers(plane.places(self.samples)[::step], self.samples.labels[::step])
+
+    @property
+    def probe(self) -> Floats | None:
+        """The probe's place; NaN along an axis that it leaves blank."""
+        if self.view.probe is None:
+            return None
+        row = np.array([[self.view.probe.get(name, np.nan) for name in self.analysis.document.dataset.names]], float)
+        return self.plane.locate(row, scatter=False)[0]

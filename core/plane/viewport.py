@@ -39,6 +39,17 @@ class Viewport:
     def to_plane(self, pixels: Floats) -> Floats:
         return self.corner + pixels * self.pixel
 
+    def snapped(self, pixels: Floats) -> Floats:
+        """The place at a pixel, with no more decimals than tell it from the next."""
+        digits = (-np.floor(np.log10(abs(self.pixel) / 2))).astype(int).tolist()
+        places = self.to_plane(pixels)
+        return (
+            np.array([[round(x, digits[0]), round(y, digits[1])] for x, y in places.reshape(-1, 2).tolist()]).reshape(
+                places.shape
+            )
+            + 0.0
+        )
+
     def shows(self, pixels: Floats, margin: float = 0.0) -> Flags:
         x, y = pixels[..., 0], pixels[..., 1]
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)

@@ -20,7 +20,7 @@ def cell_text(cell: Cell, digits: int = DIGITS) -> str:
         return "█" * round(10 * cell.share) if cell.share > 0 else ""
     if isinstance(cell, tuple):
         return f"{cell[0]} → {number(cell[1], digits)}"
-    return " ".join(_term(term, digits)[0] for term in (cell.terms if isinstance(cell, Equation) else [cell]))
+    return " ".join("".join(_term(term, digits)) for term in (cell.terms if isinstance(cell, Equation) else [cell]))
 
 
 def _lines(block: Block) -> list[str]:

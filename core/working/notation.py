@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats
 from ..models.covariance import Covariance
 from ..models.estimate import Form
+from ..models.factors import Factor
+from ..models.generative import prior_weights
 from ..models.model import Model
-from ..sheets.blocks import Matrix, Name, Symbol, Term
+from ..sheets.blocks import Equation, Exp, Matrix, Name, Ratio, Symbol, Term
+from ..sheets.numbers import elided
 
 W, B, A, Z, X = (
     Symbol("w", mark="arrow"),
     Symbol("b", mark="boundary"),
     Symbol("A"),
     Symbol("z", mark="map"),
-    Symbol("x"),
+    Symbol("x", mark="probe"),
 )
 SIGMA = Symbol("Σ", mark="ellipse")
 GAP = "\t"
@@ -26,13 +30,13 @@ GAP = "\t"
 
 @dataclass(frozen=True)
 class Notation:
-    """Short class names serve as subscripts; long ones are numbered."""
+    """Short, plain class names serve as subscripts; any others are numbered."""
 
     model: Model
 
-    @property
+    @cached_property
     def numbered(self) -> bool:
-        return max(map(len, self.model.classes)) > 6
+        return not all(len(name) <= 6 and name.removeprefix("-").isalnum() for name in self.model.classes)
 
     def tag(self, k: int) -> str:
         return str(k + 1) if self.numbered else self.model.classes[k]
@@ -63,6 +67,26 @@ def covariance_matrix(covariance: Covariance) -> Matrix:
 def mean_vector(mean: Floats, covariance: Covariance) -> Matrix:
     """A mean shows enough digits to be placed within a fifth of its class's spread."""
     return Matrix(mean, np.sqrt(covariance.variances) / 5)
+
+
+def prior_ratio(model: Model, k: int) -> Ratio:
+    """A prior as the fraction that it came from."""
+    weights = prior_weights(model.spec, model.classes, np.array(model.counts))
+    return Ratio(float(weights[k]), float(weights.sum()))
+
+
+def count_ratio(factor: Factor, k: int, outcome: int) -> Ratio:
+    return Ratio(float(factor.weights[k, outcome]), float(factor.weights[k].sum()))
+
+
+def sigmoid_line(z: float) -> Equation:
+    exponent: list[Term] = ["exp", "(", -z, ")"]
+    return Equation([Name("σ(z)"), "=", 1, "/", "(", 1, "+", *exponent, ")", "=", Exp(-float(np.logaddexp(0, -z)))])
+
+
+def joined(terms: Sequence[Term], operator: str, most: int) -> list[Term]:
+    """With the operator between them, and dots for what is too much."""
+    return [part for term in elided(terms, most) for part in (operator, "⋯" if term is None else term)][1:]
 
 
 def signed(parts: Sequence[tuple[float, Sequence[Term]]]) -> list[Term]:

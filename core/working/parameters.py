@@ -37,7 +37,7 @@ def class_sheet(model: Model, shown: Sequence[str] = (), most: int = 256) -> She
         )
 
     for k, name in enumerate(model.classes[:most]):
-        aside = f"n = {number(model.counts[k])}" + (f" \u2003P = {generative.priors[k]:.3f}" if generative else "")
+        aside = f"n = {number(model.counts[k])}" + (f",\u00a0 P = {generative.priors[k]:.3f}" if generative else "")
         sheet.append(Heading(notation.title(k), name, aside))
         if gaussian:
             covariance = gaussian.covariance(k)

@@ -65,5 +65,5 @@ def result_sheet(title: str, metrics: Metrics, brief: bool = False) -> Sheet:
 
 
 def ranking_grid(ranks: Sequence[Rank]) -> Grid:
-    header = [_("Model"), _("Error rate"), _("Standard error"), _("Log loss"), _("Rows")]
-    return Grid(header, [[_(r.name), r.error_rate, r.standard_error, r.log_loss, r.rows] for r in ranks])
+    header = [_("Model"), _("Error rate"), _("SE"), _("Log loss")]
+    return Grid(header, [[_(rank.name), rank.error_rate, rank.standard_error, rank.log_loss] for rank in ranks])

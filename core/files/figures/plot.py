@@ -106,6 +106,8 @@ def _draw_scene(
         if scene.dense:
             _draw_density(axes, scene, viewport)
         draw_markers(axes, scene, scene.markers, size)
+    if ghosts := scene.ghosts:
+        draw_markers(axes, scene, ghosts, size, alpha=0.35)
     if test := scene.test_markers:
         axes.scatter(
             test.places[:, 0],
@@ -167,7 +169,7 @@ def _extent(bounds: Bounds) -> tuple[float, float, float, float]:
     return bounds.left, bounds.right, bounds.bottom, bounds.top
 
 
-def draw_markers(axes: Axes, scene: Scene, markers: Markers, size: float) -> None:
+def draw_markers(axes: Axes, scene: Scene, markers: Markers, size: float, alpha: float = 1.0) -> None:
     classes, colours = scene.analysis.document.dataset.classes, scene.colours
     for k in np.unique(markers.labels).tolist():
         x, y = markers.places[markers.labels == k].T
@@ -183,6 +185,7 @@ def draw_markers(axes: Axes, scene: Scene, markers: Markers, size: float) -> Non
                 c=colours[k],
                 edgecolors="white",
                 linewidths=size / 50,
+                alpha=alpha,
                 zorder=3,
             )
 
@@ -246,6 +249,8 @@ def _draw_legend(figure: Figure, scene: Scene) -> None:
     ][:24]
     if len(dataset) > dataset.counts.sum():
         entries.append((key("o", color=NO_CLASS, markerfacecolor="none"), _("No class")))
+    if scene.ghosts:
+        entries.append((key("o", alpha=0.3, markeredgewidth=0), _("Drawn from the model")))
     if scene.test_markers:
         entries.append((key("s", markerfacecolor="none", markeredgewidth=0.5, markersize=8), _("Test point")))
     if scene.ellipses and scene.shows("means"):

@@ -14,8 +14,9 @@ from ...data.dataset import Column, Dataset
 from ...language import N_
 from ...models.model import Model, unseen_notice
 from ...models.selection import check_usable
-from ...notices import Notice, Refusal
+from ...notices import Notice, Refusal, about
 from ...progress import tracked
+from .. import disk
 from ..disk import PathLike
 from ..project import is_project
 from ..sources import is_bundled, open_source
@@ -38,8 +39,17 @@ def read_query(path: PathLike, model: Model, reading: Reading) -> Query:
     return _query(_table(path, model, reading), model.coding.inputs)
 
 
-def read_test(path: PathLike, model: Model, training: Dataset, reading: Reading) -> tuple[Dataset, list[Notice]]:
+def open_test(
+    path: PathLike, model: Model, training: Dataset, reading: Reading | None = None
+) -> tuple[Dataset, list[Notice]]:
     """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
+    with disk.reading(path):
+        test, notices = _test(path, model, training, reading or Reading())
+    rows = test.select(test.positions(model.inputs)).values
+    return test, [about(str(path), notice) for notice in (*notices, *model.remarks(rows, model.choose(rows)))]
+
+
+def _test(path: PathLike, model: Model, training: Dataset, reading: Reading) -> tuple[Dataset, list[Notice]]:
     table = _table(path, model, reading)
     query = _query(table, model.coding.inputs)
     columns, parts, notices = list(model.coding.inputs), [query.rows], query.notices

@@ -1,0 +1,76 @@
+"""A table read as far as it can be, for a person to look over and correct."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from ...data.dataset import Column, Dataset
+from ...document import Document, View
+from ...language import N_
+from ...models.selection import check_usable
+from ...notices import Notice, Refusal
+from ...settings import suited_spec
+from ..project import Project
+from ..sources import Opened
+from .datasets import class_position, to_dataset, type_columns
+from .table import Reading, Table
+
+SHOWN = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    table: Table | None = None
+    columns: list[Column] = field(default_factory=list)  # all the table's, as they are typed
+    label: str | None = None
+    dataset: Dataset | None = None
+    notices: tuple[Notice, ...] = ()
+    problem: Notice | None = None
+
+    @property
+    def summary(self) -> str:
+        if self.dataset is None:
+            return ""
+        names = self.dataset.class_names
+        return Notice(
+            "summary",
+            N_("{rows} rows, in {count} classes: {names}."),
+            rows=len(self.dataset),
+            count=len(names),
+            names=names,
+        ).message
+
+    def cells(self, column: int) -> list[str]:
+        return self.table.columns[column][:SHOWN].to_pylist() if self.table else []
+
+    def used(self, ticked: Mapping[str, bool]) -> list[str]:
+        """The features: those that the user ticked, and by default the numbers, or the words if there are none."""
+        columns = (
+            self.dataset.columns if self.dataset is not None else [c for c in self.columns if c.name != self.label]
+        )
+        numbers = any(column.numeric and not column.identifier for column in columns)
+        return [c.name for c in columns if ticked.get(c.name, not c.identifier and (c.numeric or not numbers))]
+
+    def opened(self, ticked: Mapping[str, bool]) -> Opened:
+        if self.dataset is None or self.table is None:
+            raise Refusal("not-read", "{message}", message=self.problem)
+        if not (features := self.used(ticked)):
+            raise Refusal("no-features", N_("A model needs at least one feature. Tick another first."))
+        for j in self.dataset.positions(features):
+            check_usable(self.dataset.columns[j])
+        spec = suited_spec(self.dataset, features if ticked else None)
+        return Opened(Project(Document(self.dataset, spec), View()), self.notices, self.table.reading)
+
+
+def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
+    found = Preview()
+    try:
+        found = replace(found, table=(table := read(reading)))
+        typed, said = type_columns(table)
+        found = replace(found, columns=[one.column for one in typed])
+        found = replace(found, label=table.names[class_position(table, typed, [])] if typed else None)
+        dataset, notices = to_dataset(table, typed)
+    except Refusal as refusal:
+        return replace(found, problem=refusal.notice)
+    return replace(found, dataset=dataset, notices=(*notices, *said))

@@ -1,0 +1,16 @@
+"""Formulas as SVG."""
+
+from functools import cache
+from threading import Lock
+
+_setting = Lock()  # ziamath's settings and font tables are global
+
+
+@cache
+def formula_svg(latex: str, size: float, colour: str) -> bytes:
+    """It takes a twentieth of a second, so the window asks off its own thread."""
+    import ziamath
+
+    with _setting:
+        ziamath.config.svg2 = False  # Qt cannot read SVG 2's symbols
+        return str(ziamath.Latex(latex, size=size, color=colour).svg()).encode()

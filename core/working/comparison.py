@@ -1,0 +1,55 @@
+"""Several models' w and b side by side, and a fit beside the truth where that is known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..analysis import Analysis
+from ..evaluation.truth import true_error, true_model
+from ..language import _
+from ..models.model import Model
+from ..sheets.blocks import Cell, Equation, Grid, Heading, Paragraph, Sheet, Symbol
+from .parameters import coded_form
+from .results import percent
+
+MOST_WEIGHTS = 3
+
+
+def comparison_sheet(models: Iterable[Model], first: str, second: str) -> Sheet:
+    """For the log odds, or the difference in score, of two classes."""
+    usable = [model for model in models if {first, second} <= set(model.classes)]
+    sheet: Sheet = []
+    for title, generative in ((_("Derived from each class's distribution"), True), (_("Learnt directly"), False)):
+        if group := [model for model in usable if bool(model.generative) == generative]:
+            features = max(len(model.features) for model in group)
+            width = features if features <= MOST_WEIGHTS else 2
+            weights = [Equation([Symbol("w", str(j + 1))]) for j in range(width)]
+            header: list[Cell] = ["", *weights, *["⋯"] * (features > width), Equation([Symbol("b")])]
+            sheet += [Heading(title), Grid(header, [_row(model, first, second, width, len(header)) for model in group])]
+    note = _("For {first} against {second}. A model whose z is not linear has a dash.").format(
+        first=first, second=second
+    )
+    return [*sheet, Paragraph(note)]
+
+
+def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[Cell]:
+    form = (
+        coded_form(model)
+        if model.estimate.output == "number"
+        else model.contrast(model.classes.index(first), model.classes.index(second))
+    )
+    if form is None or form.A is not None:
+        return [model.name, *[None] * (cells - 1)]
+    weights: list[Cell] = [*form.w[:width].tolist(), *[None] * width][:width]
+    return [model.name, *weights, *["⋯"] * (cells - width - 2), form.b]
+
+
+def truth_sheet(analysis: Analysis) -> Sheet:
+    """The Bayes error beside the fitted model's, for data from known Gaussians."""
+    if (truth := true_model(analysis.document)) is None or analysis.model is None or not analysis.decides:
+        return []
+    rows: list[list[Cell]] = [
+        [_("True boundary (the Bayes error)"), percent(true_error(truth, truth))],
+        [analysis.model.name, percent(true_error(analysis.model, truth))],
+    ]
+    return [Heading(_("Error on all future points")), Grid([], rows)]

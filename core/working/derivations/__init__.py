@@ -1,0 +1,1 @@
+"""A model's working, step by step: each in symbols, and then in the current numbers."""

@@ -1,0 +1,62 @@
+"""The three evaluations that the window offers, each as a sheet with charts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..document import Document, Scheme
+from ..evaluation.folds import judge
+from ..evaluation.learning import learning_curves
+from ..evaluation.metrics import Metrics
+from ..evaluation.ranking import rank_models
+from ..language import _
+from ..sheets.blocks import Heading, Paragraph, Sheet
+from ..sheets.charts import Chart
+from .charts import calibration_chart, learning_chart, roc_chart
+from .results import ranking_grid, result_sheet, scheme_title
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    sheet: Sheet
+    charts: Sequence[Chart] = ()
+    best: str | None = None  # a model's untranslated name
+
+
+def model_findings(document: Document, scheme: Scheme) -> Findings:
+    metrics, looks = Metrics(judge(document, scheme).tally), {look.name: look for look in document.dataset.classes}
+    charts = [chart for chart in (roc_chart(metrics, looks), calibration_chart(metrics, looks)) if chart]
+    return Findings(result_sheet(scheme_title(scheme), metrics), charts)
+
+
+def ranking_findings(document: Document, scheme: Scheme) -> Findings:
+    ranks = rank_models(document, scheme)
+    ranked = [rank for rank in ranks if rank.problem is None]
+    if not ranked and (problem := ranks[0].problem):
+        return Findings([Paragraph(problem.message)])
+    words = _(
+        "Every model has the same features, and is judged on the same {rows} rows. SE is the standard error of the "
+        "error rate: a gap of less than two of them may be chance."
+    )
+    failures = [
+        Paragraph(_("{source}: {message}").format(source=_(r.name), message=r.problem.message))
+        for r in ranks
+        if r.problem
+    ]
+    sheet: Sheet = [
+        Heading(scheme_title(scheme)),
+        ranking_grid(ranked),
+        Paragraph(words.format(rows=ranked[0].rows)),
+        *failures,
+    ]
+    return Findings(sheet, best=ranked[0].name)
+
+
+def learning_findings(document: Document, scheme: Scheme) -> Findings:
+    curves = learning_curves(document, scheme)
+    words = _(
+        "The mean of {repeats} hold-outs of {share:.0%}, with its standard error as a band. Generative models have "
+        "solid lines."
+    )
+    return Findings([Paragraph(words.format(repeats=curves.repeats, share=scheme.share))], [learning_chart(curves)])

@@ -1,0 +1,49 @@
+"""Chooses the plane that the canvas shows, when there are more than two features, and says what it is."""
+
+from __future__ import annotations
+
+from core.language import _
+from core.plane.fisher import fisher_columns
+
+from ..desk import Desk, Follower
+from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, label, row, set_checked
+
+
+class AxesBar(Follower):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._across = Choice(_("Across"), {}, lambda name: self._choose(name, self._up.value))
+        self._up = Choice(_("Up"), {}, lambda name: self._choose(self._across.value, name))
+        self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.look(fisher=on))
+        self._caption = label(role="quiet", wrap=True)
+        choices = row(label(_("Across")), self._across, label(_("Up")), self._up, self._fisher)
+        self._body = boxed(column(choices, self._caption, spacing=3))
+        self._body.setContentsMargins(8, 0, 8, 4)
+        self.setLayout(column(self._body))
+
+    def refresh(self) -> None:
+        scene, dataset = self.session.scene, self.session.document.dataset
+        self._body.setVisible(len(dataset.columns) > 2 or scene.plane.line)
+        if self._body.isHidden():
+            return
+        names = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}
+        shown = [column.name for column in scene.plane.columns]
+        self._across.offer(names)
+        self._up.offer({**names, "": _("(curves)")})
+        for choice, name in zip((self._across, self._up), (*shown, "", ""), strict=False):
+            choice.show_value(None if scene.plane.projection else name)
+        set_checked(self._fisher, scene.plane.projection is not None)
+        possible = scene.plane.projection or fisher_columns(scene.analysis)
+        enable_unless(
+            self._fisher, "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
+        )
+        self._caption.setText(scene.caption)
+        self._caption.setVisible(bool(scene.caption))
+
+    def _choose(self, across: str | None, up: str | None) -> None:
+        shown = [column.name for column in self.session.scene.plane.columns]
+        if across == up:  # picking the other axis's feature swaps the two
+            across, up = (shown[1], shown[0]) if len(shown) > 1 else (across, "")
+        across = across or next(name for name in shown if name != up)
+        up = next(name for name in shown if name != across) if up is None else up
+        self.session.look(axes=(across, up) if up else (across,), fisher=False)

@@ -1,0 +1,75 @@
+"""What explains the picture: the colour bar, the legend of boundaries, and the hint on an empty canvas."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from core.language import _
+from core.plane.maps import ColourBar
+
+from ..layers.frame import Frame
+from ..theme import Theme
+from ..widgets.sprites import pen
+
+BAR_ROOM = 76  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+def paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Theme) -> None:
+    cells, metrics = np.ascontiguousarray(bar.strips.T[::-1]), painter.fontMetrics()
+    area = QRectF(plot.right() + 9, plot.top(), theme.px(12 if len(bar.strips) == 1 else 16), plot.height())
+    painter.drawImage(
+        area, QImage(cells.data, cells.shape[1], len(cells), 4 * cells.shape[1], QImage.Format.Format_RGB32)
+    )
+    painter.setPen(QColor(theme.rule))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(area)
+    painter.setPen(QColor(theme.muted))
+    for share, text in bar.ticks:
+        y = area.bottom() - share * area.height()
+        painter.drawLine(QLineF(area.right(), y, area.right() + 3, y))
+        painter.drawText(QRectF(area.right() + 5, y - 20, 100, 40), Qt.AlignmentFlag.AlignVCenter, text)
+    painter.save()
+    crowded = any(abs(share - 0.5) < 0.1 and len(text) > 4 for share, text in bar.ticks)
+    painter.translate(
+        plot.right() + theme.px(BAR_ROOM) - metrics.height(), area.top() + area.height() * (0.75 if crowded else 0.5)
+    )
+    painter.rotate(-90)
+    title = metrics.elidedText(bar.title, Qt.TextElideMode.ElideMiddle, round(area.height()))
+    painter.drawText(QRectF(-area.height() / 2, 0, area.height(), metrics.height()), CENTRED, title)
+    painter.restore()
+
+
+def paint_legend(painter: QPainter, frame: Frame) -> None:
+    model, theme, metrics = frame.scene.analysis.model, frame.theme, painter.fontMetrics()
+    if not (model and frame.scene.overlays):
+        return
+    entries = [(model.name, theme.ink, ()), *((_(o.name), o.colour, o.dashes) for o in frame.scene.overlays)]
+    line, width = metrics.height() + 2, max(metrics.horizontalAdvance(entry[0]) for entry in entries)
+    box = QRectF(8, frame.viewport.height - line * len(entries) - 16, width + 54, line * len(entries) + 8)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(pen(theme.paper.background, 1, alpha=0.88).color())
+    painter.drawRoundedRect(box, 5, 5)
+    for at, (name, colour, dashes) in enumerate(entries):
+        y = box.top() + 4 + at * line
+        painter.setPen(pen(colour, 2.2, dashes))
+        painter.drawLine(QLineF(16, y + line / 2, 46, y + line / 2))
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(QRectF(54, y, width + 2, line), Qt.AlignmentFlag.AlignVCenter, name)
+
+
+def paint_invitation(painter: QPainter, frame: Frame) -> None:
+    """It sits above the middle, where the canvas puts a button."""
+    names, selected = frame.scene.analysis.document.dataset.class_names, frame.scene.view.selected
+    text = _("Click to add points to class {first}.\nRight-click for class {second}.")
+    font = painter.font()
+    font.setPixelSize(frame.theme.px(17))
+    painter.save()
+    painter.setFont(font)
+    painter.setPen(QColor(frame.theme.muted))
+    area = QRectF(10, 0, frame.viewport.width - 20, frame.viewport.height / 2)
+    flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+    painter.drawText(area, flags, text.format(first=names[selected], second=names[(selected + 1) % len(names)]))
+    painter.restore()

@@ -1,0 +1,103 @@
+"""What the canvas draws over the scene: the selection, the probe, handles, and the symbol pointed at."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from core.arrays import Floats, Integers
+from core.plane.cloud import MOST_MARKERS, places_of
+from core.plane.handles import grips, thresholds
+
+from ..layers.frame import FAR, Frame
+from ..widgets.sprites import pen, polygon, sprite, stamp
+
+GLOW = "#ffc400"
+
+
+def paint_selection(painter: QPainter, frame: Frame, rows: Integers) -> None:
+    if len(rows):
+        places = places_of(
+            frame.scene.analysis.document.dataset, frame.scene.plane, rows[:: len(rows) // MOST_MARKERS + 1]
+        )
+        frame.stamp(painter, sprite("circle", 7 * frame.theme.scale, None, GLOW, 2.5, frame.ratio), places)
+
+
+def paint_probe(painter: QPainter, frame: Frame) -> None:
+    if (place := frame.scene.probe) is None:
+        return
+    at, theme = np.clip(frame.viewport.to_pixels(place), -FAR, FAR), frame.theme
+    known = np.flatnonzero(~np.isnan(at[: 1 if frame.scene.plane.line else 2]))
+    painter.setPen(pen(theme.ink, frame.stroke, (4, 4), 0.5 if len(known) == 2 else 1))
+    for axis in known:  # a blank feature leaves the probe anywhere along a line
+        painter.drawLine(_across(frame, int(axis), at[axis]))
+    if not np.isnan(at).any():
+        stamp(painter, sprite("circle", 6 * theme.scale, GLOW, theme.ink, 1.6, frame.ratio), at[None])
+
+
+def paint_thresholds(painter: QPainter, frame: Frame) -> None:
+    for axis, value in thresholds(frame.scene).items():
+        line = _across(frame, axis, float(np.clip(frame.viewport.to_pixels(np.full(2, value))[axis], -FAR, FAR)))
+        painter.setPen(pen(frame.theme.ink, frame.stroke, (2, 3)))
+        painter.drawLine(line)
+        knob = line.pointAt(0.04)
+        stamp(
+            painter,
+            sprite("diamond", 6, frame.theme.paper.background, frame.theme.ink, 1.4, frame.ratio),
+            np.array([[knob.x(), knob.y()]]),
+        )
+
+
+def paint_grips(painter: QPainter, frame: Frame) -> None:
+    for grip in grips(frame.scene, frame.viewport):
+        painter.setPen(pen(grip.colour, frame.stroke, (3, 3)))
+        painter.drawPolyline(frame.line(np.array([grip.mean, grip.place])))
+        marker, fill = ("cross", grip.colour) if grip.axis is None else ("square", frame.theme.paper.background)
+        frame.stamp(
+            painter, sprite(marker, 5.5 * frame.theme.scale, fill, frame.theme.ink, 1.5, frame.ratio), grip.place[None]
+        )
+
+
+def paint_highlight(painter: QPainter, frame: Frame, mark: str) -> None:
+    scene, (kind, _colon, which) = frame.scene, mark.partition(":")
+    ellipses = scene.ellipses[int(which) : int(which) + 1] if which else scene.ellipses
+    painter.setPen(pen(GLOW, 8 * frame.theme.scale, alpha=0.6))
+    places: Floats = np.empty((0, 2))
+    if kind == "mean":
+        places = np.array([ellipse.mean for ellipse in ellipses]).reshape(-1, 2)
+    elif kind == "points" and int(which) < len(scene.analysis.members):
+        places = scene.markers.places[scene.markers.labels == scene.analysis.members[int(which)]]
+    elif kind == "probe" and scene.probe is not None:
+        places = scene.probe[None]
+    elif kind == "arrow" and frame.arrow is not None:
+        painter.drawPolyline(polygon(frame.arrow))
+    elif kind == "ellipse":
+        for ellipse in ellipses:
+            painter.drawPolyline(frame.line(ellipse.outline(1)))
+    elif kind in ("boundary", "map", "arrow"):
+        for line in frame.boundary:
+            painter.drawPolyline(line)
+    radius = 7 if kind == "points" else 13
+    frame.stamp(painter, sprite("circle", radius * frame.theme.scale, None, GLOW, radius / 3, frame.ratio), places)
+
+
+def paint_pointer(painter: QPainter, frame: Frame, at: Floats, radius: float | None, crosshair: bool) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if radius:
+        painter.setPen(pen(frame.theme.ink, 1, alpha=0.6))
+        painter.drawEllipse(QPointF(*at), radius, radius)
+    if crosshair:
+        painter.setPen(pen(frame.theme.accent, 2))
+        for step in (np.array([10, 0]), np.array([0, 10])):
+            painter.drawPolyline(polygon(np.array([at - step, at + step])))
+
+
+def paint_band(painter: QPainter, frame: Frame, start: Floats, end: Floats) -> None:
+    painter.setPen(pen(frame.theme.accent, 1))
+    painter.setBrush(pen(frame.theme.accent, 1, alpha=0.12).color())
+    painter.drawRect(QRectF(QPointF(*start), QPointF(*end)))
+
+
+def _across(frame: Frame, axis: int, pixel: float) -> QLineF:
+    return QLineF(0, pixel, frame.viewport.width, pixel) if axis else QLineF(pixel, 0, pixel, frame.viewport.height)

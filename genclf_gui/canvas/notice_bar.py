@@ -1,0 +1,56 @@
+"""Notices under the canvas. Its height is fixed, so that the plot never shifts under the pointer."""
+
+from __future__ import annotations
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from core.language import _
+
+from ..desk import Desk, Follower
+from ..widgets.controls import column, configured, scrolling
+
+LINES = 3
+
+
+class NoticeBar(Follower):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.hint = ""
+        self._text = configured(
+            QLabel(),
+            objectName="notices",
+            textFormat=Qt.TextFormat.RichText,
+            wordWrap=True,
+            accessibleName=_("Notices"),
+        )
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text.setContentsMargins(10, 0, 10, 0)
+        self._text.setMinimumWidth(100)
+        self.setLayout(column(scrolling(column(self._text), _("Notices")), margin=2))
+        self.setFixedHeight(LINES * self.theme.px(17) + 8)
+        self.session.told.connect(self.follow)
+
+    def refresh(self) -> None:
+        session, theme, analysis = self.session, self.theme, self.session.analysis
+        lines = [(theme.error if session.failed else theme.accent, session.message.message)] if session.message else []
+        if session.pending:
+            lines.append((theme.muted, _("Fitting… What is shown is about to change.")))
+        elif not analysis.decides and not (analysis.problem and analysis.notices) and len(analysis.document.dataset):
+            lines.append(
+                (
+                    theme.accent,
+                    _("Add points to a second class to see a boundary. A right click adds to the next class."),
+                )
+            )
+        lines += [(theme.error if analysis.problem else theme.warning, notice.message) for notice in analysis.notices]
+        lines += [(theme.muted, notice.message) for notice in session.remarks]
+        texts = [
+            f'<span style="color:{colour}">●</span> {escape(text)}'
+            if colour != theme.error
+            else f'<b style="color:{colour}">{escape(text)}</b>'
+            for colour, text in lines
+        ]
+        self._text.setText("<br>".join(texts) or f'<span style="color:{theme.muted}">{escape(self.hint)}</span>')

@@ -1,0 +1,112 @@
+"""The axes, and the scene painted between them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsView
+
+from core.language import _
+from core.plane.cloud import Density
+from core.sheets.numbers import number
+
+from ..desk import Desk
+from ..layers.frame import Frame
+from ..layers.heatmap import paint_drawing_frame
+from ..layers.stack import paint_scene
+from .keys import BAR_ROOM, paint_colour_bar, paint_legend
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        """With as many digits as it takes to tell neighbours apart."""
+        return [number(0.0 if abs(value) < spacing / 2 else float(value), 1, spacing) for value in values]
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """The layers paint in pixels: a transform from data would lose digits far from the origin."""
+
+    def __init__(self, desk: Desk) -> None:
+        theme = desk.theme
+        axes = {side: _Axis(side, pen=theme.rule, textPen=theme.muted, maxTickLength=4) for side in ("bottom", "left")}
+        super().__init__(background=theme.paper.background, axisItems=axes, enableMenu=False)
+        self.session, self.theme, self._axes = desk.session, theme, list(axes.values())
+        self._density = Density()
+        self._frame: Frame | None = None
+        self._labelled: object = None
+        self.box = self.plotItem.getViewBox()
+        self.box.setMouseEnabled(False, False)
+        self.box.disableAutoRange()
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(4, 12, theme.px(BAR_ROOM) + 2, 4)
+        for axis in self._axes:
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=theme.font(), maxTickLevel=0, hideOverlappingLabels=False)
+            axis.setTickDensity(1.6)
+            axis.label.setFont(theme.font())
+        self._axes[0].setHeight(theme.px(42))
+        self.setObjectName("canvas")
+        self.setAccessibleName(_("Canvas"))
+        self.setMinimumSize(320, 260)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.box.sigResized.connect(self.follow)
+        self.session.changed.connect(self.follow)
+
+    @property
+    def area(self) -> QRect:
+        """Where the plane is, in the widget's pixels."""
+        return self.box.geometry().toRect()
+
+    @property
+    def frame(self) -> Frame:
+        if self._frame is None or self._frame.ratio != self.devicePixelRatioF():
+            session, area = self.session, self.area
+            viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.home)
+            self._frame = Frame(
+                session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.tallied
+            )
+        return self._frame
+
+    def follow(self, *_sender: Any) -> None:
+        self._frame = None
+        scene, bounds = self.session.scene, self.frame.viewport.bounds
+        if (labelled := (scene.axis_titles, scene.plane.levels(0), scene.plane.levels(1), bounds)) != self._labelled:
+            self._labelled = labelled
+            self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
+            self._label_axes()
+        self.viewport().update(self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 2, 12))
+
+    def _label_axes(self) -> None:
+        scene, bounds = self.session.scene, self.session.view.bounds or self.session.home
+        for at, axis in enumerate(self._axes):
+            if axis.labelText != (title := escape(scene.axis_titles[at][:80])):
+                axis.setLabel(title, color=self.theme.ink)
+            levels = scene.plane.levels(at)
+            axis.setTicks(levels and [[(j, levels[j][:16]) for j in range(0, len(levels), len(levels) // 20 + 1)]])
+        step = (bounds.top - bounds.bottom) / 20
+        texts = scene.plane.levels(1) or [number(side, 1, step) for side in (bounds.bottom, bounds.top)]
+        letters = max(4, *(len(text[:16]) for text in texts[:200]))
+        self._axes[1].setWidth(self.theme.px(26) + self.fontMetrics().horizontalAdvance("0") * (letters + letters % 2))
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, QColor(self.theme.paper.background))
+        frame, area = self.frame, self.area
+        painter.save()
+        painter.setFont(self.font())
+        if frame.picture and frame.picture.bar and rect.right() > area.right() + 4:
+            paint_colour_bar(painter, frame.picture.bar, QRectF(area), self.theme)
+        painter.setClipRect(area)
+        painter.translate(area.topLeft())
+        paint_scene(painter, frame)
+        paint_drawing_frame(painter, frame)
+        paint_legend(painter, frame)
+        self.paint_marks(painter, frame)
+        painter.restore()
+
+    def paint_marks(self, painter: QPainter, frame: Frame) -> None:
+        """For what lies on top."""

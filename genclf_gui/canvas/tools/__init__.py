@@ -1,0 +1,1 @@
+"""One file a tool. A tool only turns a gesture into edits."""

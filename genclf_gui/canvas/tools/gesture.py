@@ -1,0 +1,69 @@
+"""What the tools have in common."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from core.arrays import Floats, Integers
+from core.edits import add_points
+from core.language import _
+from core.plane.cloud import rows_near
+from core.plane.scene import Scene
+from core.plane.viewport import Viewport
+
+from ...session import Session
+
+REACH = 9  # pixels within which something can be taken hold of
+
+
+class Gesture:
+    """One use of a tool, from the press to the release. Places are in pixels."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    key: ClassVar[str]
+    hint: ClassVar[str]
+    round: ClassVar[bool] = False  # whether it acts within a circle
+
+    def __init__(self, session: Session, viewport: Viewport, start: Floats, secondary: bool, radius: float) -> None:
+        self.session, self.viewport, self.start, self.secondary, self.radius = (
+            session,
+            viewport,
+            start,
+            secondary,
+            radius,
+        )
+        self.band: Floats | None = None  # the far corner of a rectangle to draw
+        self.text = _(self.title)  # of its step of undo
+
+    @classmethod
+    def unusable(cls, scene: Scene) -> str:
+        """Why the tool can do nothing on this scene, if that is so."""
+        return ""
+
+    def press(self) -> None:
+        pass
+
+    def drag(self, at: Floats) -> None:
+        """Called once the pointer has clearly left the start."""
+
+    def click(self) -> None:
+        """Called on the release, if it never did."""
+
+    def add(self, pixels: Floats) -> None:
+        """Adds points to the selected class, or for the right button to the next one."""
+        session, places = self.session, self.viewport.snapped(pixels)
+        label = (session.view.selected + self.secondary) % len(session.document.dataset.classes)
+        session.preview(lambda document: add_points(document, places, label, session.scene.plane.positions))
+
+    def near(self, start: Floats, end: Floats, radius: float) -> Integers:
+        return rows_near(self.session.document.dataset, self.session.scene.plane, self.viewport, start, end, radius)
+
+
+def cannot_draw(scene: Scene) -> str:
+    if scene.plane.plain and len(scene.analysis.inputs) == 2:
+        return ""
+    return _(
+        "A click gives two numbers, so adding points needs exactly two numeric features in use. Tick just two under "
+        "Features."
+    )

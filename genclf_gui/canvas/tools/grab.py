@@ -1,0 +1,56 @@
+"""Taking hold of what lies under the pointer: the probe, points, or a threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.arrays import Floats, Integers
+from core.edits import move_points, set_spec
+from core.language import _
+from core.plane.handles import thresholds
+
+from .gesture import REACH, Gesture
+from .probe import place_probe
+
+Dragging = Callable[[Floats], None]
+
+
+def grab(gesture: Gesture) -> Dragging | None:
+    session, viewport, scene = gesture.session, gesture.viewport, gesture.session.scene
+    if scene.probe is not None and np.hypot(*(viewport.to_pixels(scene.probe) - gesture.start)) <= REACH:
+        return lambda at: place_probe(session, viewport.snapped(at))
+    if (
+        scene.plane.plain
+        and scene.shows("points")
+        and len(rows := gesture.near(gesture.start, gesture.start, REACH)[:1])
+    ):
+        return carry(gesture, session.selection if rows[0] in session.selection else rows)
+    for axis, value in thresholds(scene).items():
+        if abs(viewport.to_pixels(np.full(2, value))[axis] - gesture.start[axis]) <= REACH:
+            return _slide(gesture, axis)
+    return None
+
+
+def carry(gesture: Gesture, rows: Integers) -> Dragging:
+    session, viewport = gesture.session, gesture.viewport
+    original, columns = session.document, session.scene.plane.positions
+    gesture.text = _("Move points") if len(rows) > 1 else _("Move point")
+
+    def drag(at: Floats) -> None:
+        shift = viewport.snapped(at) - viewport.snapped(gesture.start)
+        session.preview(lambda _document: move_points(original, rows, columns, shift))
+
+    return drag
+
+
+def _slide(gesture: Gesture, axis: int) -> Dragging:
+    session, name = gesture.session, gesture.session.scene.plane.columns[axis].name
+    gesture.text = _("Move threshold")
+
+    def drag(at: Floats) -> None:
+        moved = {**session.document.spec.thresholds, name: float(gesture.viewport.snapped(at)[axis])}
+        session.preview(lambda document: set_spec(document, thresholds=moved))
+
+    return drag

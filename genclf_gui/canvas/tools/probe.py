@@ -1,0 +1,30 @@
+"""Pins the probe."""
+
+from __future__ import annotations
+
+from core.arrays import Floats
+from core.language import N_
+from core.plane.probing import probe_at, probe_of_row
+
+from ...session import Session
+from .gesture import Gesture
+
+ON_A_POINT = 5  # pixels
+
+
+def place_probe(session: Session, place: Floats) -> None:
+    session.look(probe=probe_at(session.scene.plane, place))
+
+
+class Probe(Gesture):
+    name, title, key = "probe", N_("Probe"), "R"
+    hint = N_("Click or drag to see how the model reaches its answer there. Click a point to probe its whole row.")
+
+    def click(self) -> None:
+        if len(rows := self.near(self.start, self.start, ON_A_POINT)):
+            self.session.look(probe=probe_of_row(self.session.document.dataset, int(rows[0])))
+        else:
+            self.drag(self.start)
+
+    def drag(self, at: Floats) -> None:
+        place_probe(self.session, self.viewport.snapped(at))

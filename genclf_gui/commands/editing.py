@@ -1,0 +1,196 @@
+"""Actions that change the document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from core import edits
+from core.document import Document
+from core.language import _
+from core.models.sampling import CANNOT_SAMPLE
+from core.plane.probing import probe_of_row
+from core.settings import use_features
+
+from ..desk import Desk
+from ..dialogs.dialog import TextDialog, choose_colour
+from ..dialogs.samples import SamplesDialog
+from ..session import Session
+
+
+def no_points(session: Session) -> str:
+    return "" if len(session.document.dataset) else _("There are no points.")
+
+
+def no_model(session: Session) -> str:
+    return "" if session.analysis.decides or session.pending else _("There is no model yet: two classes need points.")
+
+
+def no_samples(session: Session) -> str:
+    return _cannot_sample(session) or ("" if session.view.ghosts else _("Draw samples first."))
+
+
+def _cannot_sample(session: Session) -> str:
+    model = session.analysis.model
+    if model is None:
+        return _("There is no model yet: two classes need points.")
+    return "" if model.generative else _(CANNOT_SAMPLE).format(model=model.name)
+
+
+def add_edit_actions(desk: Desk, window: QWidget) -> None:
+    session, history = desk.session, desk.session.history
+
+    def edit(name: str, text: str, change: edits.Edit, keys: str = "", unless: Callable[[], str] | None = None) -> None:
+        desk.add(name, text, lambda: session.apply(text, change), keys, unless)
+
+    def no_selection() -> str:
+        return "" if len(session.selection) else _("Select points first, with the Move tool or in the Data tab.")
+
+    undo = desk.add(
+        "undo",
+        _("Undo"),
+        session.undo,
+        QKeySequence.StandardKey.Undo,
+        lambda: "" if history.canUndo() else _("There is nothing to undo."),
+    )
+    redo = desk.add(
+        "redo",
+        _("Redo"),
+        session.redo,
+        "Ctrl+Shift+Z; Ctrl+Y",
+        lambda: "" if history.canRedo() else _("There is nothing to redo."),
+    )
+    desk.watch(lambda: undo.setText(_("Undo {step}").format(step=history.undoText()).strip()))
+    desk.watch(lambda: redo.setText(_("Redo {step}").format(step=history.redoText()).strip()))
+    desk.add(
+        "select-all",
+        _("Select all points"),
+        lambda: session.select(np.arange(len(session.document.dataset))),
+        "Ctrl+A",
+        partial(no_points, session),
+    )
+    edit("delete", _("Delete"), lambda d: edits.remove_points(d, session.selection), "Del; Backspace", no_selection)
+    edit("clear", _("Clear all points"), edits.clear_points, unless=partial(no_points, session))
+    edit(
+        "estimate",
+        _("Return to the estimate"),
+        lambda d: edits.set_spec(d, by_hand={}),
+        unless=lambda: "" if session.document.spec.by_hand else _("No Gaussian is set by hand."),
+    )
+    edit(
+        "all-features",
+        _("Use all"),
+        lambda d: use_features(d, {c.name for c in d.dataset.columns if not (c.identifier or c.stray)}),
+    )
+    edit(
+        "shown-features",
+        _("Only those shown"),
+        lambda d: use_features(d, {c.name for c in session.scene.plane.columns}),
+    )
+
+    def add_row() -> None:
+        probe, dataset = session.view.probe or {}, session.document.dataset
+        values = np.array([[probe.get(name, 0.0 if dataset.frame else np.nan) for name in dataset.names]])
+        session.apply(_("Add a row"), lambda document: edits.add_points(document, values, session.view.selected))
+        session.select(np.arange(len(dataset), len(session.document.dataset)))
+        desk.panel_wanted.emit("data")
+
+    def probe_row() -> None:
+        session.look(probe=probe_of_row(session.document.dataset, int(session.selection[0])))
+        desk.panel_wanted.emit("probe")
+
+    def keep_samples() -> None:
+        session.finish()
+        if (samples := session.scene.samples) is not None:
+            session.look(ghosts=0)
+            session.apply(_("Keep the samples"), lambda document: edits.add_rows(document, samples))
+
+    desk.add("add-row", _("Add a row"), add_row)
+    desk.add("probe-row", _("Probe the row"), probe_row, unless=no_selection)
+    desk.add(
+        "clear-probe",
+        _("Clear the probe"),
+        lambda: session.look(probe=None),
+        unless=lambda: _("There is no probe.") * (session.view.probe is None),
+    )
+    desk.add(
+        "samples", _("Draw samples…"), lambda: SamplesDialog(window, session), unless=partial(_cannot_sample, session)
+    )
+    desk.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
+    desk.add("hide-samples", _("Hide the samples"), lambda: session.look(ghosts=0), unless=partial(no_samples, session))
+
+
+def add_class_actions(desk: Desk, window: QWidget) -> None:
+    session = desk.session
+
+    def count() -> int:
+        return len(session.document.dataset.classes)
+
+    def change(text: str, edit: Callable[[Document, int], Document], then: int | None = None) -> None:
+        before, k = session.document, session.view.selected
+        session.apply(text, lambda document: edit(document, k))
+        if then is not None and session.document is not before:
+            session.look(selected=then)
+
+    def move(by: int) -> None:
+        change(
+            _("Reorder classes"), lambda document, k: edits.move_class(document, k, k + by), session.view.selected + by
+        )
+
+    def rename() -> None:
+        def entered(name: str) -> None:
+            renamed = edits.rename_class(session.document, session.view.selected, name)  # a refusal shows in the dialog
+            session.apply(_("Rename class"), lambda _document: renamed)
+
+        TextDialog(window, _("Rename class"), session.document.dataset.class_names[session.view.selected], entered)
+
+    def recolour() -> None:
+        old = session.document.dataset.classes[session.view.selected].colour
+        choose_colour(
+            window, old, lambda new: change(_("Recolour class"), lambda d, k: edits.recolour_class(d, k, new))
+        )
+
+    desk.add(
+        "add-class",
+        _("Add class"),
+        lambda: change(_("Add class"), lambda d, _k: edits.add_class(d), count()),
+        "Ctrl+Shift+A",
+    )
+    desk.add("rename-class", _("Rename class…"), rename, "F2")
+    desk.add("recolour-class", _("Recolour class…"), recolour)
+    desk.add(
+        "raise-class",
+        _("Move class up"),
+        partial(move, -1),
+        unless=lambda: _("This class is already first.") * (session.view.selected == 0),
+    )
+    desk.add(
+        "lower-class",
+        _("Move class down"),
+        partial(move, 1),
+        unless=lambda: _("This class is already last.") * (session.view.selected == count() - 1),
+    )
+    desk.add(
+        "clear-class",
+        _("Clear class"),
+        partial(change, _("Clear class"), edits.clear_class),
+        unless=lambda: "" if session.document.dataset.counts[session.view.selected] else _("This class has no points."),
+    )
+    desk.add(
+        "remove-class",
+        _("Remove class"),
+        partial(change, _("Remove class"), edits.remove_class),
+        unless=lambda: _("The last class cannot be removed. Clear its points instead.") * (count() == 1),
+    )
+    for k in range(9):
+        desk.add(
+            f"class:{k}",
+            _("Class number {number}").format(number=k + 1),
+            partial(session.look, selected=k),
+            str(k + 1),
+            partial(lambda k: _("There are not so many classes.") * (k >= count()), k),
+        )

@@ -1,0 +1,187 @@
+"""Results on their way out, and second tables on their way in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from core.data.dataset import Dataset
+from core.files import exports
+from core.files.figures.page import FIGURE_FORMATS, Page
+from core.files.fit import Fit, judged_fit
+from core.files.spreadsheet import point_rows, write_csv
+from core.language import N_, _
+from core.models.model import Model
+from core.notices import Notice, Refusal, said
+from core.plane.scene import Scene
+from core.sheets.blocks import Sheet
+from core.sheets.charts import Chart
+from core.sheets.latex import latex
+
+from ..dialogs.dialog import choose_file, choose_target
+from ..dialogs.figure import FigureDialog
+from ..lanes import Lane
+from ..session import Session
+from .filing import Filing
+
+Writer = Callable[[Path], Iterable[Notice] | None]
+KINDS = {
+    ".png": N_("PNG picture"),
+    ".svg": N_("SVG drawing"),
+    ".pdf": N_("PDF document"),
+    ".json": N_("JSON model, for genclf predict"),
+    ".csv": N_("CSV table"),
+    ".tex": N_("LaTeX document"),
+    ".md": N_("Markdown document"),
+    ".py": N_("Python module"),
+    ".html": N_("Web page with the whole report"),
+}
+
+
+class Exporting(QObject):
+    def __init__(self, window: QWidget, session: Session, filing: Filing) -> None:
+        super().__init__(window)
+        self._window, self._session, self._filing = window, session, filing
+        self.lane, self._reading = Lane(session.lanes, self), Lane(session.lanes, self)
+        self._pages = {False: Page(), True: exports.GALLERY_PAGE}
+
+    # What is written. Each takes the work as it is now, once any pending fit is done.
+
+    def _scene(self) -> Scene:
+        self._session.finish()
+        return self._session.scene
+
+    def parameters(self) -> Writer:
+        scene, remarks = self._scene(), self._session.remarks
+        scheme = (
+            scene.view.scheme if self._session.evaluated and scene.view.scheme.kind not in ("train", "test") else None
+        )
+        return lambda path: exports.export_parameters(path, judged_fit(scene, remarks, scheme))
+
+    def figure(self, gallery: bool = False) -> Writer:
+        return partial(
+            exports.export_gallery if gallery else exports.export_figure, scene=self._scene(), page=self._pages[gallery]
+        )
+
+    def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
+        def written(notices: Iterable[Notice] | None) -> None:
+            self._session.tell(
+                said(" ".join([_("Exported {name}.").format(name=path.name), *(n.message for n in notices or ())]))
+            )
+
+        self.lane.finish()
+        self.lane.start(_("Exporting"), partial(writer, path), written, failed)
+
+    # Asking where
+
+    def ask(self, title: str, ending: str, suffixes: Sequence[str], writer: Callable[[], Writer]) -> None:
+        stem, kinds = self._filing.stem, {suffix: _(KINDS[suffix]) for suffix in suffixes}
+        choose_target(
+            self._window,
+            title,
+            stem.with_name(f"{stem.name}-{ending}"),
+            kinds,
+            lambda path: self.write(writer(), path, self._filing.complain),
+        )
+
+    def ask_parameters(self) -> None:
+        self.ask(_("Export the parameters"), "model", exports.PARAMETER_FORMATS, self.parameters)
+
+    def ask_figure(self, gallery: bool = False) -> None:
+        def chosen(page: Page) -> None:
+            self._pages[gallery] = page
+            self.ask(
+                _("Export a figure"), "gallery" if gallery else "plot", FIGURE_FORMATS, partial(self.figure, gallery)
+            )
+
+        FigureDialog(self._window, self._pages[gallery], chosen)
+
+    def ask_rows(self, ending: str, dataset: Dataset | None) -> None:
+        if dataset is not None:
+            self.ask(_("Export rows"), ending, [".csv"], lambda: lambda path: write_csv(path, point_rows(dataset)))
+
+    def ask_answers(self) -> None:
+        self.ask(
+            _("Export rows"),
+            "predictions",
+            [".csv"],
+            lambda: partial(exports.export_answers, analysis=self._scene().analysis),
+        )
+
+    def ask_chart(self, chart: Chart) -> None:
+        self.ask(
+            _("Export this chart"), "chart", exports.CHART_FORMATS, lambda: partial(exports.export_chart, chart=chart)
+        )
+
+    def ask_sheet(self, title: str, sheet: Sheet) -> None:
+        self.ask(
+            _("Export this tab"),
+            "table",
+            exports.SHEET_FORMATS,
+            lambda: partial(exports.export_sheet, title=title, sheet=sheet),
+        )
+
+    # The clipboard
+
+    def copy_figure(self) -> None:
+        def drawn(result: tuple[bytes, list[Notice]]) -> None:
+            QGuiApplication.clipboard().setImage(QImage.fromData(result[0]))
+            self._session.tell(next(iter(result[1]), said(_("The figure is on the clipboard."))))
+
+        self.lane.finish()
+        self.lane.start(
+            _("Exporting"), partial(exports.figure_png, self._scene(), self._pages[False]), drawn, self._session.refuse
+        )
+
+    def copy_latex(self, sheet: Sheet) -> None:
+        QGuiApplication.clipboard().setText(latex(sheet))
+        self._session.tell(said(_("The tab is on the clipboard, as LaTeX.")))
+
+    # Second tables
+
+    def ask_predictions(self) -> None:
+        def chosen(source: Path) -> None:
+            writer = partial(exports.export_predictions, model=self._model(), source=source)
+            target = source.with_name(f"{source.stem}-predictions")
+            choose_target(
+                self._window,
+                _("Save the predictions"),
+                target,
+                {".csv": _(KINDS[".csv"])},
+                lambda path: self.write(writer, path, self._filing.complain),
+            )
+
+        choose_file(self._window, _("Choose the table to predict"), self._filing.stem.parent, self._guard(chosen))
+
+    def ask_test(self) -> None:
+        choose_file(self._window, _("Choose a test file"), self._filing.stem.parent, self._guard(self._read_test))
+
+    def _read_test(self, source: Path) -> None:
+        from core.files.tables.queries import open_test
+
+        session, model, training = self._session, self._model(), self._session.document.dataset
+
+        def arrive(result: tuple[Dataset, list[Notice]]) -> None:
+            session.apply(_("Choose a test file"), lambda document: replace(document, test=result[0]))
+            session.look(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
+            session.tell(said(" ".join(notice.message for notice in result[1])) if result[1] else None)
+
+        self._reading.start(_("Reading"), partial(open_test, source, model, training), arrive, self._filing.complain)
+
+    def _model(self) -> Model:
+        return Fit(self._scene()).model
+
+    def _guard(self, run: Callable[[Path], None]) -> Callable[[Path], None]:
+        def guarded(path: Path) -> None:
+            try:
+                run(path)
+            except Refusal as refusal:
+                self._filing.complain(refusal.notice)
+
+        return guarded

@@ -1,0 +1,73 @@
+"""Where each action stands in the menus."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from core.language import _
+
+from ..desk import Desk
+from ..preferences import Preferences
+
+Entries = str | dict[str, "list[Entries]"]  # names of actions with | for a rule, or submenus by title
+
+
+def build_menus(bar: QMenuBar, desk: Desk, preferences: Preferences, open_recent: Callable[[str], None]) -> None:
+    menus: dict[str, list[Entries]] = {
+        _("&File"): [
+            "new open",
+            {_("Open recent"): []},
+            "| save save-as | export-figure export-parameters export-gallery export-points export-answers "
+            "export-panel | close",
+        ],
+        _("&Edit"): [
+            "undo redo | copy-figure copy-latex paste | select-all delete add-row clear | tool:* | estimate probe-row "
+            "clear-probe",
+        ],
+        _("&Data"): [
+            {_("Examples"): ["example:*"]},
+            "gaussians reread | add-class rename-class recolour-class raise-class lower-class clear-class remove-class",
+            {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features"]},
+            "| samples keep-samples export-samples hide-samples | test-file predict",
+        ],
+        _("&Lessons"): ["lesson:* | notes"],
+        _("&View"): [
+            "zoom-in zoom-out fit home |",
+            {_("Map"): ["map:*"], _("Layers"): ["layer:*"]},
+            "| panel:* focus-canvas | present",
+            {_("Theme"): ["theme:*"], _("Language"): ["language:*"]},
+        ],
+        _("&Help"): ["keys about"],
+    }
+    made = _add(bar, menus, desk)
+    recent = made[_("Open recent")]
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in preferences.recent:
+            recent.addAction(Path(path).name.replace("&", "&&"), partial(open_recent, path)).setStatusTip(path)
+        if not preferences.recent:
+            recent.addAction(_("No file has been opened yet")).setEnabled(False)
+
+    recent.aboutToShow.connect(list_recent)
+
+
+def _add(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], desk: Desk) -> dict[str, QMenu]:
+    made = {}
+    for title, entries in menus.items():
+        menu = made[title] = QMenu(title, parent, toolTipsVisible=True)
+        parent.addMenu(menu)
+        for entry in entries:
+            if isinstance(entry, dict):
+                made |= _add(menu, entry, desk)
+                continue
+            for name in entry.split():
+                group = [action for key, action in desk.actions.items() if key.startswith(name[:-1])]
+                menu.addSeparator() if name == "|" else menu.addActions(
+                    group if name.endswith("*") else [desk.actions[name]]
+                )
+    return made

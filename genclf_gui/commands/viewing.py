@@ -1,0 +1,80 @@
+"""Actions that change what is shown, and how."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QActionGroup
+
+from core.document import Layer, MapKind
+from core.language import LANGUAGES, N_, _
+from core.plane.maps import MAP_TITLES, offered_maps
+
+from ..desk import Desk
+from ..preferences import AUTOMATIC, Preferences
+from ..session import Session
+
+LAYERS: dict[Layer, str] = {
+    "map": N_("Map"),
+    "boundary": N_("Boundary"),
+    "means": N_("Means"),
+    "ellipses": N_("Ellipses"),
+    "arrow": N_("w arrow"),
+    "points": N_("Points"),
+    "errors": N_("Errors"),
+    "test": N_("Test points"),
+}
+
+
+def add_view_actions(desk: Desk) -> None:
+    session = desk.session
+
+    def no_map(kind: MapKind) -> str:
+        return "" if kind in offered_maps(session.analysis.model) else _("This model has no such map.")
+
+    def toggle(layer: Layer) -> None:
+        session.look(hidden=session.view.hidden ^ {layer})
+
+    layers = {
+        layer: desk.add(
+            f"layer:{layer}",
+            _(title),
+            partial(toggle, layer),
+            unless=partial(_no_test, session) if layer == "test" else None,
+        )
+        for layer, title in LAYERS.items()
+    }
+    maps = {
+        kind: desk.add(f"map:{kind}", _(title), partial(session.look, map=kind), unless=partial(no_map, kind))
+        for kind, title in MAP_TITLES.items()
+    }
+    group = QActionGroup(desk)
+    for action in (*layers.values(), *map(group.addAction, maps.values())):
+        action.setCheckable(True)
+
+    def tick() -> None:
+        maps[session.view.map].setChecked(True)
+        for layer, action in layers.items():
+            action.setChecked(layer not in session.view.hidden)
+
+    desk.watch(tick)
+
+
+def _no_test(session: Session) -> str:
+    if session.document.test is not None or session.view.scheme.kind == "holdout":
+        return ""
+    return _("Choose a test file or a hold-out in the Evaluate tab first.")
+
+
+def add_preference_actions(desk: Desk, preferences: Preferences, changed: Callable[[], None]) -> None:
+    def choose(name: str, value: str) -> None:
+        preferences.remember(name, value)
+        changed()
+
+    for name, options in (("theme", {"light": _("Light"), "dark": _("Dark")}), ("language", LANGUAGES)):
+        group = QActionGroup(desk)
+        for value, title in {AUTOMATIC: _("As the system"), **options}.items():
+            action = group.addAction(desk.add(f"{name}:{value}", title, partial(choose, name, value)))
+            action.setCheckable(True)
+            action.setChecked(preferences.choice(name) == value)

@@ -1,0 +1,69 @@
+"""The About box, the list of keys, and the report of an unexpected error."""
+
+from __future__ import annotations
+
+import platform
+import traceback
+
+import PySide6
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from core import __version__
+from core.files.examples import example_credits
+from core.language import _
+from core.sheets.blocks import Grid, Heading, Paragraph, Sheet
+
+from ..theme import Theme
+from ..widgets.sheet_label import html_for
+from .dialog import Role, ask, present
+
+
+def _versions() -> str:
+    return (
+        f"genclf {__version__}, Python {platform.python_version()}, PySide {PySide6.__version__}, {platform.system()}"
+    )
+
+
+def _inform(parent: QWidget, theme: Theme, title: str, sheet: Sheet) -> None:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, html_for(parent, 500, theme, ())(sheet), parent=parent)
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.addButton(_("OK"), Role.AcceptRole)
+    present(box)
+
+
+def show_about(parent: QWidget, theme: Theme) -> None:
+    sheet: Sheet = [Heading("genclf", aside=_("A workbench for generative classifiers")), Paragraph(_versions())]
+    _inform(parent, theme, _("About genclf"), [*sheet, Heading(_("Example data")), *map(Paragraph, example_credits())])
+
+
+def show_keys(parent: QWidget, theme: Theme) -> None:
+    rows = [
+        [_("Add a point"), _("Click, or Enter")],
+        [_("Add to the next class"), _("Right-click, or Shift+Enter")],
+        [_("Select a class"), "1 … 9"],
+        [_("Choose a tool"), "P  B  M  E  R  H"],
+        [_("Move the cursor"), _("Arrow keys; Shift for long steps")],
+        [_("Drag"), _("Ctrl+arrow keys")],
+        [_("Break off a drag"), "Esc"],
+        [_("Zoom"), _("Wheel, or Ctrl and + or −")],
+        [_("Pan"), _("Middle or Space drag, or Alt+arrow keys")],
+        [_("Choose a tab"), "Ctrl+1 … 6"],
+        [_("Go to the canvas"), "F6"],
+    ]
+    _inform(parent, theme, _("Mouse and keys"), [Heading(_("Mouse and keys")), Grid([], rows)])
+
+
+def show_error(parent: QWidget, error: BaseException) -> None:
+    if parent.findChild(QMessageBox, "unexpected"):  # an error in painting comes again with every frame
+        return
+    details = "\n".join([_versions(), "".join(traceback.format_exception(error))])
+    text = _(
+        "Something went wrong inside genclf. Your work is still open, and can be saved. The details will help to fix "
+        "it."
+    )
+    answers = {
+        _("Copy the details"): (Role.ActionRole, lambda: QGuiApplication.clipboard().setText(details)),
+        _("Close"): (Role.RejectRole, None),
+    }
+    ask(parent, text, answers, details).setObjectName("unexpected")

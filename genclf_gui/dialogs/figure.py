@@ -1,0 +1,34 @@
+"""A figure's size and resolution."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+
+from core.files.figures.page import Page
+from core.language import _
+
+from ..widgets.controls import Count, configured, label
+from .dialog import Form
+
+
+class FigureDialog(Form):
+    def __init__(self, parent: QWidget, page: Page, chosen: Callable[[Page], None]) -> None:
+        super().__init__(parent, _("Export a figure"), _("Choose a file…"))
+        self._chosen, form = chosen, QFormLayout()
+        self._width, self._height = (
+            configured(
+                QDoubleSpinBox(), minimum=2, maximum=50, decimals=1, singleStep=0.5, value=value, accessibleName=name
+            )
+            for name, value in ((_("Width in inches"), page.width), (_("Height in inches"), page.height))
+        )
+        self._dpi = Count(_("Dots per inch"), 30, 1200, page.dpi)
+        for field in (self._width, self._height, self._dpi):
+            form.addRow(field.accessibleName(), field)
+        self.fill(
+            form, label(_("In SVG and PDF, lines and text stay vectors; only the map has dots."), "quiet", wrap=True)
+        )
+
+    def submit(self) -> None:
+        self._chosen(Page(self._width.value(), self._height.value(), self._dpi.value()))

@@ -1,0 +1,80 @@
+"""Writes a lesson into any project."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
+
+from core.document import Notes, Step
+from core.language import _
+
+from ..session import Session
+from ..widgets.controls import button, check_box, column, configured, label, row, set_checked
+from .dialog import Form
+
+
+class NotesDialog(Form):
+    def __init__(self, parent: QWidget, session: Session, panel: str) -> None:
+        super().__init__(parent, _("Write notes"), _("OK"))
+        self._session, self._panel, notes = session, panel, session.document.notes
+        self._steps = list(notes.steps) if notes and notes.steps else [Step("")]
+        self._title = configured(QLineEdit(notes.title if notes else ""), accessibleName=_("Title"))
+        self._list = configured(QListWidget(), accessibleName=_("Steps"), maximumWidth=220)
+        self._text = configured(
+            QPlainTextEdit(), accessibleName=_("Text of the step"), tabChangesFocus=True, minimumWidth=380
+        )
+        self._sets_up = check_box(
+            _("“Do it” brings back the points, model, view and tab that are open now"), self._record
+        )
+        self._list.currentRowChanged.connect(self._show_step)
+        self._text.textChanged.connect(self._write)
+        buttons = row(button(_("Add a step"), self._add), button(_("Remove the step"), self._remove), None)
+        words = _(
+            "Notes are saved in the project, so a lesson is one file. For each step, arrange the window and then come "
+            "back here."
+        )
+        self._show_list(0)
+        steps = row(self._list, column(self._text, self._sets_up))
+        self.fill(row(label(_("Title")), self._title), steps, buttons, label(words, "quiet", wrap=True))
+
+    def submit(self) -> None:
+        steps = tuple(step for step in self._steps if step != Step(""))
+        notes = Notes(self._title.text().strip(), steps) if steps else None
+        self._session.apply(_("Write notes"), lambda document: replace(document, notes=notes))
+
+    def _show_list(self, current: int) -> None:
+        with QSignalBlocker(self._list):
+            self._list.clear()
+            self._list.addItems([self._line(at) for at in range(len(self._steps))])
+        self._list.setCurrentRow(current)
+
+    def _line(self, at: int) -> str:
+        return f"{at + 1}. {' '.join(self._steps[at].text.split())[:22]}"
+
+    def _show_step(self, at: int) -> None:
+        step = self._steps[at]
+        with QSignalBlocker(self._text):
+            self._text.setPlainText(step.text)
+        set_checked(self._sets_up, step != Step(step.text))
+
+    def _write(self) -> None:
+        at = self._list.currentRow()
+        self._steps[at] = replace(self._steps[at], text=self._text.toPlainText())
+        self._list.item(at).setText(self._line(at))
+
+    def _record(self, on: bool) -> None:
+        at, document = self._list.currentRow(), self._session.document
+        state = (document.spec, self._session.view, document.dataset, self._panel) if on else (None, None, None, None)
+        self._steps[at] = Step(self._steps[at].text, *state)
+
+    def _add(self) -> None:
+        self._steps.insert(at := self._list.currentRow() + 1, Step(""))
+        self._show_list(at)
+        self._text.setFocus()
+
+    def _remove(self) -> None:
+        del self._steps[at := self._list.currentRow()]
+        self._steps = self._steps or [Step("")]
+        self._show_list(max(0, at - 1))

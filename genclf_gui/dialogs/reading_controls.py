@@ -1,0 +1,81 @@
+"""The choices about reading a table. Each shows what the reader made of it until the user says otherwise."""
+
+from __future__ import annotations
+
+import csv
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from core.files.tables.table import SEPARATORS, Reading, Table
+from core.language import _
+
+from ..widgets.controls import Choice, Count, Field, check_box, set_checked
+
+ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman")
+
+
+class ReadingControls(QWidget):
+    changed = Signal()
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__()
+        self.reading = reading
+        self._choices = {
+            name: Choice(title, options, partial(self.set, name))
+            for name, title, options in (
+                ("label", _("Class column"), {}),
+                ("sheet", _("Sheet"), {}),
+                ("encoding", _("Encoding"), {}),
+                ("separator", _("Separator"), {mark: _(name) for name, mark in SEPARATORS.items()}),
+                ("decimal", _("Decimal mark"), {None: _("automatic"), ".": _("point: 1.5"), ",": _("comma: 1,5")}),
+            )
+        }
+        self._skip = Count(_("Lines to skip"), 0, 10_000, 0, partial(self.set, "skip"))
+        self._missing = Field(_("Missing values"), self._set_missing)
+        self._header = check_box(_("The first row names the columns"), partial(self.set, "header"))
+        self._keep_case = check_box(_("Keep “a” and “A” apart as classes"), partial(self.set, "keep_case"))
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        for name, widget in (*self._choices.items(), ("skip", self._skip), ("missing", self._missing)):
+            widget.setObjectName(name)
+            self._form.addRow(widget.accessibleName(), widget)
+        self._form.addRow(self._header)
+        self._form.addRow(self._keep_case)
+        self.show_table(None, None)
+
+    def set(self, name: str, value: Any) -> None:
+        renames = name in ("sheet", "encoding", "separator", "skip", "header")  # the columns' names may now differ
+        self.reading = replace(
+            replace(self.reading, label=None, types={}) if renames else self.reading, **{name: value}
+        )
+        self.changed.emit()
+
+    def show_table(self, table: Table | None, label: str | None) -> None:
+        shown, choices = table.reading if table is not None else self.reading, self._choices
+        choices["encoding"].offer({name: name for name in (*ENCODINGS, *filter(None, [shown.encoding]))})
+        if table is not None:
+            choices["label"].offer({name: name for name in table.names})
+            choices["sheet"].offer({name: name for name in table.sheets})
+        for name, choice in choices.items():
+            choice.show_value(label if name == "label" else getattr(shown, name))
+        self._form.setRowVisible(choices["sheet"], choices["sheet"].count() > 0)
+        for name in ("encoding", "separator"):
+            self._form.setRowVisible(choices[name], not choices["sheet"].count())
+        self._skip.show_value(shown.skip or 0)
+        self._missing.show_text(", ".join(shown.missing))
+        set_checked(self._header, shown.header is not False)
+        set_checked(self._keep_case, shown.keep_case)
+
+    def _set_missing(self, text: str) -> None:
+        self.set(
+            "missing",
+            tuple(
+                word.strip()
+                for word in next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
+                if word.strip()
+            ),
+        )

@@ -1,0 +1,33 @@
+"""How many samples to draw from the model."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from core.document import MOST_GHOSTS
+from core.language import _
+from core.notices import said
+
+from ..session import Session
+from ..widgets.controls import Count, label
+from .dialog import Form
+
+
+class SamplesDialog(Form):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, _("Draw samples"), _("Draw"))
+        self._session, form = session, QFormLayout()
+        self._count = Count(_("Samples"), 1, MOST_GHOSTS, session.view.ghosts or 200)
+        self._seed = Count(_("Seed"), 0, 999_999, min(session.view.ghost_seed, 999_999))
+        for field in (self._count, self._seed):
+            form.addRow(field.accessibleName(), field)
+        self.fill(
+            label(_("Each sample picks a class by the priors, and then a point from that class."), "quiet", wrap=True),
+            form,
+        )
+
+    def submit(self) -> None:
+        self._session.look(ghosts=self._count.value(), ghost_seed=self._seed.value())
+        self._session.tell(
+            said(_("The faint points are drawn from the model. The Data menu keeps, exports or hides them."))
+        )

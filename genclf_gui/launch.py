@@ -1,0 +1,81 @@
+"""Starts the window, or says what the system lacks for one."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from importlib import import_module
+from threading import Thread
+from types import TracebackType
+
+HEADLESS = "The commands need no window; see: genclf --help"
+NO_DISPLAY = f"There is no display to open the window on. Run genclf from a desktop, or connect with ssh -X. {HEADLESS}"
+NO_LIBRARY = (
+    "Qt needs a system library that is missing ({reason}). Install it with one of:\n"
+    "  sudo apt install libxcb-cursor0 libegl1 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0\n"
+    "  sudo dnf install xcb-util-cursor xcb-util-wm xcb-util-keysyms libxkbcommon-x11 mesa-libEGL\n" + HEADLESS
+)
+
+
+def _obstacle() -> str:
+    """On Linux, Qt aborts the process when it cannot start its platform, so this looks first."""
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if sys.platform != "linux" or platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
+        return ""
+    if not os.environ.get("DISPLAY"):
+        return NO_DISPLAY
+    try:
+        ctypes.CDLL("libxcb-cursor.so.0")
+    except OSError as error:
+        return NO_LIBRARY.format(reason=error)
+    return ""
+
+
+def launch(source: str | None) -> int:
+    try:
+        if not (obstacle := _obstacle()):
+            import_module("PySide6.QtWidgets")
+    except ImportError as error:
+        obstacle = NO_LIBRARY.format(reason=error)
+    if obstacle:
+        print(f"genclf: {obstacle}", file=sys.stderr)
+        return 2
+
+    from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    from .dialogs.about import show_error
+    from .main_window import MainWindow
+
+    def starting(kind: QtMsgType, _context: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:  # a display that does not answer, or another missing library
+            print(
+                f"genclf: {NO_DISPLAY}\nIf there is one: {NO_LIBRARY.format(reason='see above')}",
+                file=sys.stderr,
+                flush=True,
+            )
+            os._exit(2)
+        print(message, file=sys.stderr)
+
+    qInstallMessageHandler(starting)
+    app = QApplication.instance() or QApplication(["genclf"])
+    qInstallMessageHandler(None)
+    window = MainWindow()
+
+    def unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            app.exit(130)  # unsaved work is offered back at the next start
+            return
+        if sys.stderr:  # a Windows shortcut has none
+            sys.__excepthook__(kind, error, trace)
+        QTimer.singleShot(0, lambda: show_error(QApplication.activeWindow() or window, error))
+
+    sys.excepthook = unexpected
+    window.show()
+    if source:
+        QTimer.singleShot(0, lambda: window.open_file(source))
+    QTimer.singleShot(
+        300, Thread(target=import_module, args=["scipy.linalg.lapack"]).start
+    )  # before the first click needs it
+    return app.exec()

@@ -1,0 +1,65 @@
+"""One scene on one grid of pixels. What is costly is worked out once, however often it is painted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter, QPolygonF
+
+from core.arrays import Floats
+from core.plane.cloud import Density
+from core.plane.maps import Picture
+from core.plane.scene import Scene
+from core.plane.viewport import Viewport
+
+from ..theme import Theme
+from ..widgets.sprites import polygon, stamp
+
+FAR = 1e5  # pixels; Qt's rasteriser fails on what is much further out
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    scene: Scene
+    viewport: Viewport
+    theme: Theme
+    ratio: float  # of device pixels to pixels
+    density: Density
+    tallied: bool = True
+    size: float = 1.0  # of lines and markers, beyond the theme's
+
+    @property
+    def stroke(self) -> float:
+        return self.size * self.theme.stroke
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        return self.scene.picture(self.viewport.scaled(self.ratio), self.theme.paper)
+
+    @cached_property
+    def boundary(self) -> list[QPolygonF]:
+        return [self.line(points) for points in self.scene.boundary(self.viewport)]
+
+    @cached_property
+    def overlays(self) -> list[list[QPolygonF]]:
+        scene = self.scene
+        return [
+            [self.line(points) for points in scene.overlay_boundary(overlay, self.viewport)]
+            for overlay in scene.overlays
+        ]
+
+    @cached_property
+    def arrow(self) -> Floats | None:
+        """Its foot and its tip, in pixels."""
+        ends = self.scene.arrow(self.viewport)
+        return None if ends is None else self.viewport.to_pixels(np.array(ends))
+
+    def line(self, points: Floats) -> QPolygonF:
+        pixels = self.viewport.to_pixels(points)
+        return polygon(np.clip(pixels[~np.isnan(pixels).any(axis=1)], -FAR, FAR))
+
+    def stamp(self, painter: QPainter, image: QImage, places: Floats) -> None:
+        pixels = self.viewport.to_pixels(places)
+        stamp(painter, image, pixels[self.viewport.shows(pixels, 12)])

@@ -1,0 +1,31 @@
+"""The map behind the points, or else a drawing's frame."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from ..widgets.sprites import pen
+from .frame import Frame
+
+
+def paint_heatmap(painter: QPainter, frame: Frame) -> None:
+    area = QRectF(0, 0, frame.viewport.width, frame.viewport.height)
+    if (picture := frame.picture) is None:
+        painter.fillRect(area, QColor(frame.theme.paper.background))
+        return
+    height, width = picture.index.shape
+    if picture.index.dtype == np.uint8:
+        cells = picture.index
+        image = QImage(cells.data, width, height, width, QImage.Format.Format_Indexed8)
+        image.setColorTable(picture.palette.tolist())
+    else:
+        cells = picture.pixels
+        image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_RGB32)
+    painter.drawImage(area, image)
+
+
+def paint_drawing_frame(painter: QPainter, frame: Frame) -> None:
+    if side := frame.picture is None and frame.scene.square and frame.scene.analysis.document.dataset.frame:
+        painter.setPen(pen(frame.theme.muted, 1, alpha=0.3))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawPolygon(frame.line(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * side / 2))

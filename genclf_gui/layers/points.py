@@ -1,0 +1,47 @@
+"""The points, those drawn from the model, the test points, and the rings around errors."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from core.data.blocks import UNLABELLED
+from core.plane.cloud import CELL, NO_CLASS, Markers
+
+from ..widgets.sprites import sprite
+from .frame import Frame
+
+RADIUS = 3.8
+
+
+def paint_points(painter: QPainter, frame: Frame) -> None:
+    scene, theme, size = frame.scene, frame.theme, frame.size * frame.theme.scale
+    if scene.shows("points") and scene.dense:
+        cells = frame.density.image(scene.analysis.document.dataset, scene.plane, frame.viewport, scene.colours)
+        cells, (height, width) = np.ascontiguousarray(cells), cells.shape
+        image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
+        painter.drawImage(QRectF(0, 0, CELL * width, CELL * height), image)
+    if ghosts := scene.ghosts:
+        painter.setOpacity(0.4)
+        _paint_markers(painter, frame, ghosts, 0.8 * size)
+        painter.setOpacity(1)
+    if scene.shows("points"):
+        _paint_markers(painter, frame, scene.markers, size * (0.75 if len(scene.markers.labels) > 600 else 1))
+    if test := scene.test_markers:
+        frame.stamp(painter, sprite("square", 7 * size, None, theme.muted, size, frame.ratio), test.places)
+        _paint_markers(painter, frame, test, 0.85 * size)
+
+
+def paint_rings(painter: QPainter, frame: Frame) -> None:
+    if frame.tallied and frame.scene.shows("errors"):
+        ring = sprite("circle", 8 * frame.theme.scale, None, frame.theme.ink, 1.1 * frame.stroke, frame.ratio)
+        frame.stamp(painter, ring, frame.scene.rings)
+
+
+def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: float) -> None:
+    classes, colours = frame.scene.analysis.document.dataset.classes, frame.scene.colours
+    for k in np.unique(markers.labels).tolist():
+        if k == UNLABELLED:
+            image = sprite("circle", RADIUS * size, None, NO_CLASS, 1.5 * size, frame.ratio)
+        else:
+            image = sprite(classes[k].marker, RADIUS * size, colours[k], "#ffffff", 0.9 * size, frame.ratio)
+        frame.stamp(painter, image, markers.places[markers.labels == k])

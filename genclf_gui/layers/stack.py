@@ -1,0 +1,18 @@
+"""The layers, from the bottom up."""
+
+from PySide6.QtGui import QPainter
+
+from .boundaries import paint_arrow, paint_boundaries
+from .frame import Frame
+from .gaussians import paint_curves, paint_ellipses, paint_means
+from .heatmap import paint_heatmap
+from .points import paint_points, paint_rings
+
+LINES = (paint_curves, paint_points, paint_rings, paint_ellipses, paint_boundaries, paint_means, paint_arrow)
+
+
+def paint_scene(painter: QPainter, frame: Frame) -> None:
+    paint_heatmap(painter, frame)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for paint in LINES:
+        paint(painter, frame)

@@ -1,0 +1,206 @@
+"""The window: one session, and the views and menus around it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+import shiboken6
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar
+
+from core.files.disk import PathLike
+from core.files.lessons import lesson_titles
+from core.files.project import load_project
+from core.files.sources import Opened
+from core.language import _
+from core.notices import Notice, Refusal
+from core.resources import RESOURCES
+
+from .appearance import dress
+from .commands.editing import add_class_actions, add_edit_actions
+from .commands.exporting import Exporting, Writer
+from .commands.files import add_export_actions, add_file_actions
+from .commands.filing import Filing
+from .commands.menus import build_menus
+from .commands.viewing import add_preference_actions, add_view_actions
+from .desk import Desk
+from .dialogs.about import show_about, show_keys
+from .lanes import Lane
+from .preferences import Preferences
+from .recovery import Copy, Keeper, orphan
+from .session import Session
+from .status_bar import StatusBar
+from .workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    _others: ClassVar[list[MainWindow]] = []  # windows that a window opened, which nothing else keeps alive
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session, self._preferences = Session(self), Preferences()
+        self._filing = Filing(self, self.session, self._preferences)
+        self._exporting = Exporting(self, self.session, self._filing)
+        self._keeper, self._offered = Keeper(self.session, self), orphan()
+        self._presenting = self._may_close = False
+        self._filing.renamed.connect(self._retitle)
+        self.session.recorded.connect(self._retitle)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
+        self.setAcceptDrops(True)
+        self._build()
+        if not self.restoreGeometry(self._preferences.layout("geometry")):
+            self.resize(1280, 720)
+
+    # For scripts. None opens a dialog: a failure is shown under the canvas, and returns False.
+
+    def open_file(self, path: PathLike) -> bool:
+        """A table, a project, `example:NAME` or `lesson:NAME`. A big file may finish later."""
+        return self._filing.open(path, self.session.refuse)
+
+    def save_project(self, path: PathLike) -> bool:
+        return self._wait(self._filing.saving, partial(self._filing.write, Path(path)))
+
+    def export_parameters(self, path: PathLike) -> bool:
+        return self._export(self._exporting.parameters(), path)
+
+    def export_figure(self, path: PathLike) -> bool:
+        return self._export(self._exporting.figure(), path)
+
+    def _export(self, writer: Writer, path: PathLike) -> bool:
+        return self._wait(self._exporting.lane, partial(self._exporting.write, writer, Path(path)))
+
+    def _wait(self, lane: Lane, start: Callable[[Callable[[Notice], None]], None]) -> bool:
+        failures: list[Notice] = []
+        start(failures.append)
+        lane.finish()
+        for failure in failures:
+            self.session.refuse(failure)
+        return not failures
+
+    # Building
+
+    def _build(self) -> None:
+        theme = dress(self, self._preferences, self._presenting)
+        self.desk = desk = Desk(self.session, theme, self)
+        add_file_actions(desk, self, self._filing)
+        add_export_actions(desk, self._exporting)
+        add_edit_actions(desk, self)
+        add_class_actions(desk, self)
+        add_view_actions(desk)
+        add_preference_actions(desk, self._preferences, self._rebuild_all)
+        for at, (name, title) in enumerate(lesson_titles().items(), 1):
+            desk.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))
+        desk.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme), "F1")
+        desk.add("about", _("About genclf"), lambda: show_about(self, theme))
+        present = desk.add("present", _("Presentation mode"), self._present, "F5")
+        present.setCheckable(True)
+        present.setChecked(self._presenting)
+
+        self._workspace = workspace = Workspace(desk, self._exporting)
+        self.setCentralWidget(workspace)
+        self.setStatusBar(status := StatusBar(self.session))
+        self.setMenuBar(QMenuBar())
+        build_menus(self.menuBar(), desk, self._preferences, self._filing.offer)
+        workspace.area.canvas.pointed.connect(status.pointer.setText)
+        if not self._presenting:
+            workspace.splitter.restoreState(self._preferences.layout("splitter"))
+        self._offer_back()
+        self._retitle()
+        self.session.changed.emit()
+        workspace.area.canvas.setFocus()
+
+    def _rebuild(self) -> None:
+        panel = self._workspace.panels.name
+        for part in (self._workspace, self.statusBar(), self.menuBar(), self.desk):
+            shiboken6.delete(part)  # at once, so that no name or shortcut is there twice
+        self._build()
+        self._workspace.panels.show_panel(panel)
+
+    def _rebuild_all(self) -> None:
+        for window in QApplication.topLevelWidgets():
+            if isinstance(window, MainWindow):
+                window._remember_layout()
+                QTimer.singleShot(0, window, window._rebuild)  # the action that asks is among what goes
+
+    def _present(self) -> None:
+        self._remember_layout()
+        self._presenting = not self._presenting
+        QTimer.singleShot(0, self, self._rebuild)
+
+    def _remember_layout(self) -> None:
+        if self.isVisible() and not self._presenting:
+            self._preferences.remember("geometry", self.saveGeometry())
+            self._preferences.remember("splitter", self._workspace.splitter.saveState())
+
+    def _retitle(self) -> None:
+        self.setWindowTitle(f"{self._filing.title.replace('[*]', '[*][*]')}[*] – genclf")
+        self.setWindowModified(self.session.modified)
+
+    # Never losing work
+
+    def _spare_window(self) -> MainWindow:
+        """This window, or a new one if this one has unsaved work."""
+        if not self.session.modified:
+            return self
+        self._others.append(window := MainWindow())
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(partial(self._others.remove, window))
+        window.move(self.pos().x() + 40, self.pos().y() + 40)
+        window.show()
+        return window
+
+    def _start_lesson(self, source: str) -> None:
+        self._spare_window().open_file(source)
+
+    def _offer_back(self) -> None:
+        if self._offered:
+            self._workspace.offer_back(self._offered, partial(self._settle, True), partial(self._settle, False))
+
+    def _settle(self, recover: bool) -> None:
+        copy, self._offered = self._offered, None
+        if copy and recover:
+            self._spare_window()._recover(copy)
+        elif copy:
+            copy.discard()
+        self._offered = orphan()
+        self._offer_back()
+
+    def _recover(self, copy: Copy) -> None:
+        try:
+            self._filing.show(Opened(load_project(copy.path)))
+        except Refusal as refusal:
+            self._filing.complain(refusal.notice)
+            self._unreadable = copy  # its lock is held, so that it is not offered again at once
+        else:
+            self.session.set_saved(False)
+            self._keeper.adopt(copy)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for lane in (self._filing.saving, self._exporting.lane):
+            lane.finish()
+        if self.session.modified and not self._may_close:
+            event.ignore()
+            self._filing.guarded(self._close_anyway)
+            return
+        self._remember_layout()
+        self._keeper.discard()
+        self.session.lanes.drop()
+        if self._offered:
+            self._offered.release()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    # Dropping a file or a table
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        self._filing.offer(files[0]) if files else self._filing.paste(event.mimeData().text())

@@ -1,0 +1,1 @@
+"""The tabs on the right, and the lesson above them."""

@@ -1,0 +1,157 @@
+"""The same points under every model, and their w and b side by side."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
+
+from core.language import _
+from core.models.registry import variants
+from core.plane.cloud import Density
+from core.plane.overlays import current_name, gallery
+from core.plane.scene import Scene
+from core.settings import adopt
+from core.sheets.blocks import Sheet
+from core.sheets.numbers import number
+from core.working.comparison import comparison_sheet
+
+from ..desk import Desk
+from ..layers.frame import Frame
+from ..layers.stack import paint_scene
+from ..theme import Theme
+from ..widgets.controls import (
+    action_button,
+    check_box,
+    column,
+    configured,
+    enable_unless,
+    label,
+    row,
+    scrolling,
+    set_checked,
+    tip,
+)
+from ..widgets.sheet_label import SheetLabel
+from ..widgets.sprites import pen
+from .panel import Panel
+
+COLUMNS = 3
+MARGIN = 3
+
+
+class Thumbnail(QAbstractButton):
+    def __init__(self, name: str, theme: Theme) -> None:
+        super().__init__()
+        configured(self, text=_(name), objectName=f"gallery:{name}", checkable=True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._theme, self._image, self.facts = theme, QImage(), ""
+
+    @property
+    def picture_area(self) -> QRect:
+        return QRect(MARGIN, 2 * self.fontMetrics().height() + MARGIN, self.width() - 2 * MARGIN, self._theme.px(86))
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, self.picture_area.bottom() + 2 * self.fontMetrics().height() + 2 * MARGIN)
+
+    def nextCheckState(self) -> None:
+        """The mark follows the model, not the click."""
+
+    def show_scene(self, scene: Scene, density: Density) -> None:
+        size, ratio, analysis = (
+            self.picture_area.size().expandedTo(QSize(8, 8)),
+            self.devicePixelRatioF(),
+            scene.analysis,
+        )
+        self._image = QImage(size * ratio, QImage.Format.Format_RGB32)
+        self._image.setDevicePixelRatio(ratio)
+        with QPainter(self._image) as painter:
+            paint_scene(
+                painter,
+                Frame(scene, scene.viewport(size.width(), size.height()), self._theme, ratio, density, size=0.45),
+            )
+        self.facts = ""
+        if analysis.model and analysis.tally:
+            facts = _("{parameters} parameters\n{errors} wrong")
+            self.facts = facts.format(parameters=analysis.model.parameter_count, errors=number(analysis.tally.errors))
+        self.setToolTip(tip(analysis.problem.message if analysis.problem else _("Use this model")))
+        self.setAccessibleDescription(self.facts)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, area, centred = self._theme, self.picture_area, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+        with QPainter(self) as painter:
+            if self.isChecked() or self.hasFocus():
+                painter.setPen(pen(theme.ink if self.hasFocus() else theme.accent, 1))
+                painter.setBrush(pen(theme.tint, 1, alpha=float(self.isChecked())).color())
+                painter.drawRoundedRect(self.rect().adjusted(0, 0, -1, -1), 4, 4)
+            painter.drawImage(area, self._image)
+            painter.setPen(pen(theme.ink, 1))
+            painter.drawText(
+                QRect(0, 0, self.width(), area.top() - 1), centred | Qt.AlignmentFlag.AlignBottom, self.text()
+            )
+            painter.setPen(pen(theme.muted, 1))
+            painter.drawText(QRect(0, area.bottom() + 2, self.width(), self.height()), centred, self.facts)
+
+
+class ComparePanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._table = SheetLabel(self.theme, _("w and b of each model"))
+        self._table.setObjectName("comparison")
+        names, grid = list(variants(self.session.document.spec)), QGridLayout()
+        self._thumbnails = {name: Thumbnail(name, self.theme) for name in names}
+        self._boxes = {name: check_box(_("Overlay"), partial(self._overlay, name)) for name in names}
+        grid.setSpacing(2)
+        for at, name in enumerate(names):
+            self._thumbnails[name].clicked.connect(partial(self._adopt, name))
+            self._boxes[name].setAccessibleName(_("Overlay {model}").format(model=_(name)))
+            grid.addLayout(
+                column(self._thumbnails[name], row(None, self._boxes[name], None), spacing=1),
+                at // COLUMNS,
+                at % COLUMNS,
+            )
+            grid.setColumnStretch(at % COLUMNS, 1)
+        self._title = label(role="section")
+        head = row(self._title, None, action_button(desk.actions["export-gallery"]))
+        self.setLayout(column(scrolling(column(self._table, head, grid, None, margin=10), _("Compare"))))
+
+    def sheet(self) -> Sheet:
+        analysis, scene = self.session.analysis, self.session.scene
+        if not (analysis.model and analysis.decides):
+            return []
+        first, second = (analysis.model.classes[k] for k in analysis.pair(scene.view.pair))
+        return comparison_sheet([analysis.model, *(overlay.model for overlay in scene.overlays)], first, second)
+
+    def refresh(self) -> None:
+        scene, current = self.session.scene, current_name(self.session.document)
+        self._table.show_sheet(self.sheet())
+        for name, box in self._boxes.items():
+            self._thumbnails[name].setChecked(name == current)
+            set_checked(box, name in scene.view.overlays or name == current)
+            enable_unless(
+                box, _("This is the current model, whose boundary is the solid line.") if name == current else ""
+            )
+        bounds = scene.view.bounds or self.session.home
+        key = (scene.analysis.document, scene.plane.key, bounds, self.width())
+        if self.later(key, _("Fitting every model"), lambda: gallery(scene, bounds), self._arrive):
+            self._title.setText(_("EVERY MODEL (updating…)"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.follow()
+
+    def _arrive(self, scenes: dict[str, Scene]) -> None:
+        self._title.setText(_("EVERY MODEL"))
+        density = Density()
+        for name, scene in scenes.items():
+            self._thumbnails[name].show_scene(scene, density)
+
+    def _adopt(self, name: str) -> None:
+        self.session.apply(_("Change the model"), lambda document: adopt(document, name))
+
+    def _overlay(self, name: str, on: bool) -> None:
+        chosen = {*self.session.view.overlays, name} if on else set(self.session.view.overlays) - {name}
+        self.session.look(overlays=tuple(one for one in self._boxes if one in chosen))

@@ -1,0 +1,135 @@
+"""The rows with their predictions: sorted, edited, and selected together with the canvas."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from core.arrays import Integers
+from core.files.spreadsheet import pasteable
+from core.language import _
+from core.sheets.blocks import Grid, Sheet
+from core.working.rows import Rows
+
+from ..desk import Desk
+from ..widgets.choice_delegate import ChoiceDelegate
+from ..widgets.controls import action_button, column, configured, row
+from .panel import Panel
+from .rows_model import RowsModel
+
+MOST_RUNS = 2000  # Qt is slow with a selection of many separate stretches
+MOST_COPIED = 10_000
+
+
+class _Table(QTableView):
+    def __init__(self, model: RowsModel) -> None:
+        super().__init__()
+        configured(self, objectName="rows", accessibleName=_("Data"), wordWrap=False, tabKeyNavigation=False)
+        self.setModel(model)
+        self.setItemDelegate(ChoiceDelegate(self))
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        for header in (self.verticalHeader(), self.horizontalHeader()):
+            header.setHighlightSections(False)
+            header.setSelectionModel(QItemSelectionModel(model, header))  # or it scans the whole selection to paint
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().sectionPressed.disconnect()
+
+
+class DataPanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._model = RowsModel(desk, self)
+        self._table = _Table(self._model)
+        self._table.installEventFilter(self)
+        self._table.selectionModel().selectionChanged.connect(self._select)
+        self._table.horizontalHeader().sortIndicatorChanged.connect(self._sort)
+        self._selected: Integers | None = None
+        self._headings: list[str] = []
+        self._mirroring = False
+        buttons = (action_button(desk.actions[name]) for name in ("add-row", "delete", "probe-row"))
+        self.setLayout(column(self._table, row(*buttons, None, margin=4, spacing=2), spacing=0))
+        self.session.marked.connect(self.follow)
+
+    def sheet(self) -> Sheet:
+        self.session.lanes.finish()
+        return [
+            Grid(
+                self._model.rows.headings, self._cells(np.arange(min(len(self._model.rows), MOST_COPIED)), exact=False)
+            )
+        ]
+
+    def refresh(self) -> None:
+        session, model, self._mirroring = self.session, self._model, True
+        tally = session.analysis.tally if session.tallied else None
+        if (model.rows.analysis, model.rows.tally) != (session.analysis, tally):
+            self._selected = self._selected if len(model.rows) == len(session.document.dataset) else None
+            model.show_rows(Rows(session.analysis, tally))
+            if model.order is None:
+                self._sort()
+        if model.rows.headings != self._headings:
+            self._headings, self._selected = model.rows.headings, None
+            for at, heading in enumerate(self._headings[:200]):
+                self._table.setColumnWidth(
+                    at, max(self.fontMetrics().horizontalAdvance(text) for text in (heading[:24], "0.0×10⁻⁰")) + 20
+                )
+        if self._selected is not session.selection:
+            self._show_selection()
+        self._mirroring = False
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.matches(QKeySequence.StandardKey.Copy)
+        ):
+            return False
+        cells = self._cells(self._model.places_of(self.session.selection)[:MOST_COPIED], exact=True)
+        QGuiApplication.clipboard().setText(pasteable([self._model.rows.headings, *cells]))
+        return True
+
+    def _cells(self, places: Integers, exact: bool) -> list[list[str]]:
+        rows = self._model.rows
+        return [
+            [rows.text(at, j, exact) for j in range(len(rows.headings))] for at in self._model.rows_at(places).tolist()
+        ]
+
+    def _show_selection(self) -> None:
+        self._selected, selection = self.session.selection, QItemSelection()
+        places = self._model.places_of(self._selected)
+        for run in (
+            np.split(places, np.flatnonzero(np.diff(places) > 1)[:MOST_RUNS] + 1)[:MOST_RUNS] if len(places) else ()
+        ):
+            selection.select(
+                self._model.index(int(run[0]), 0), self._model.index(int(run[-1]), self._model.columnCount() - 1)
+            )
+        self._table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(places):
+            self._table.scrollTo(self._model.index(int(places[0]), max(0, self._table.columnAt(0))))
+
+    def _select(self) -> None:
+        if not self._mirroring:
+            selection = self._table.selectionModel().selection()
+            runs = (np.arange(selection.at(at).top(), selection.at(at).bottom() + 1) for at in range(selection.count()))
+            self._selected = self._model.rows_at(np.unique(np.concatenate([np.empty(0, int), *runs])))
+            self.session.select(self._selected)
+
+    def _sort(self) -> None:
+        header, rows = self._table.horizontalHeader(), self._model.rows
+        at, descending = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        if 0 <= at < len(rows.headings):
+            self.later((rows, at, descending), _("Sorting"), lambda: rows.order(at, descending), self._sorted, 0)
+        elif self._model.order is not None:
+            self.forget()
+            self._sorted(None)
+
+    def _sorted(self, order: Integers | None) -> None:
+        self._model.show_order(order)
+        self._selected = None
+        self.follow()

@@ -1,0 +1,83 @@
+"""A project's notes, a step at a time."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFrame
+
+from core.document import Notes, Step
+from core.edits import take_step
+from core.files.lessons import in_language
+from core.language import _
+
+from ..desk import Desk, Follower
+from ..widgets.controls import button, column, enable_unless, label, row, scrolling
+
+
+class LessonCard(Follower):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._shown: object = None
+        self._title, self._text, self._place = label(wrap=True), label(wrap=True), label(role="quiet")
+        self._title.setStyleSheet("font-weight: bold")
+        self._text.setObjectName("lesson-text")
+        self._back, self._next = button(_("Back"), lambda: self._turn(-1)), button(_("Next"), lambda: self._turn(1))
+        self._do = button(_("Do it"), self._take)
+        for name, one in (("back", self._back), ("do", self._do), ("next", self._next)):
+            one.setObjectName(f"lesson-{name}")
+        self._reading = scrolling(column(self._text, None), _("Lesson"))
+        self._reading.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
+        self._card = QFrame()
+        self._card.setProperty("role", "card")
+        self._card.setLayout(
+            column(self._title, self._reading, row(self._place, None, self._back, self._do, self._next), margin=10)
+        )
+        self.setLayout(column(self._card))
+
+    def refresh(self) -> None:
+        notes, at = self.session.document.notes, self.session.view.step
+        self._card.setVisible(bool(notes and notes.steps))
+        if not (notes and notes.steps) or (shown := (id(notes), at, self.width())) == self._shown:
+            return
+        self._shown, at, step = shown, min(at, len(notes.steps) - 1), self._step(notes)
+        self._title.setText(in_language(notes.title))
+        heights = []
+        for one in (*notes.steps[:30], step):  # one height for all steps, so that the buttons stay put
+            self._text.setText(in_language(one.text))
+            heights.append(self._text.heightForWidth(self.width() - 22))
+        self._reading.setFixedHeight(min(max(heights) + 2, self.theme.px(170)))
+        self._place.setText(_("Step {step} of {steps}").format(step=at + 1, steps=len(notes.steps)))
+        enable_unless(self._back, "" if at else _("This is the first step."))
+        enable_unless(self._next, "" if at + 1 < len(notes.steps) else _("This is the last step."))
+        enable_unless(self._do, "" if step != Step(step.text) else _("This step has nothing to set up."))
+
+    def resizeEvent(self, event: object) -> None:
+        self.follow()
+
+    def _step(self, notes: Notes) -> Step:
+        return notes.steps[min(self.session.view.step, len(notes.steps) - 1)]
+
+    def _turn(self, by: int) -> None:
+        self.session.look(step=self.session.view.step + by)
+
+    def _take(self) -> None:
+        session = self.session
+        if not (notes := session.document.notes):
+            return
+        step, untouched = self._step(notes), not session.modified
+        session.apply(_("Lesson step"), lambda document: take_step(document, step))
+        if untouched:  # one click does it again, so it is no work to lose
+            session.set_saved(True)
+        if step.view:
+            session.set_view(
+                replace(
+                    step.view,
+                    step=session.view.step,
+                    selected=min(step.view.selected, len(session.document.dataset.classes) - 1),
+                )
+            )
+        if step.data is not None and not (step.view and step.view.bounds):
+            session.go_home()
+        if step.panel:
+            self.desk.panel_wanted.emit(step.panel)

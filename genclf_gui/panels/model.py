@@ -1,0 +1,111 @@
+"""The parameters, w and b, and σ(z)."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QProgressBar
+
+from core.evaluation.likelihood import likelihood
+from core.language import _
+from core.plane.sigmoid import sigmoid_chart
+from core.sheets.blocks import Paragraph, Sheet
+from core.sheets.numbers import number
+from core.working.comparison import truth_sheet
+from core.working.parameters import class_sheet, form_sheet, per_class_sheet
+from core.working.summary import parameter_sheet
+
+from ..desk import Desk, Follower
+from ..session import PAUSE
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import action_button, boxed, column, configured, label, row, scrolling
+from ..widgets.sheet_label import SheetLabel
+from .pair import PairChoice
+from .panel import Panel
+
+MOST_CLASSES = 12
+
+
+class Gauge(Follower):
+    """The log-likelihood against its maximum, while a Gaussian is or can be set by hand."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._bar = configured(QProgressBar(), maximum=1000, textVisible=False, accessibleName=_("Log-likelihood"))
+        self._bar.setFixedHeight(self.theme.px(10))
+        self._text = label(wrap=True)
+        self._text.setObjectName("gauge")
+        self._body = boxed(column(self._text, self._bar, row(action_button(desk.actions["estimate"]), None), spacing=4))
+        self.setLayout(column(self._body))
+        desk.actions["tool:hand"].toggled.connect(self.follow)
+
+    def refresh(self) -> None:
+        model = self.session.analysis.model
+        wanted = (
+            model
+            and not self.session.pending
+            and (
+                model.spec.by_hand
+                or (self.desk.actions["tool:hand"].isChecked() and self.desk.actions["tool:hand"].isEnabled())
+            )
+        )
+        self._body.setVisible(bool(wanted))
+        if model and wanted:
+            found = likelihood(model, self.session.document.dataset)
+            self._bar.setValue(round(1000 * found.level))
+            wording = (
+                _("Log-likelihood {now}, which is {loss} below its maximum of {best}.")
+                if found.loss > 1e-9
+                else _("Log-likelihood {now}, which is its maximum.")
+            )
+            if found.loss < -1e-9:
+                wording = _("Log-likelihood {now}. Points that do not spread in every direction have no maximum.")
+            self._text.setText(
+                wording.format(now=number(found.now, 5), loss=number(found.loss), best=number(found.best, 5))
+            )
+
+
+class ModelPanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._classes, self._truth, self._each = (
+            SheetLabel(self.theme, name)
+            for name in (_("Parameters"), _("Error on all future points"), _("Each class's own w and b"))
+        )
+        self._classes.setObjectName("parameters")
+        self._form = SheetLabel(self.theme, _("The weights w and the bias b"), digits=4)
+        self._form.setObjectName("linear-form")
+        self._sigmoid = ChartView(desk, 150, legend=False)
+        self._shown: object = None
+        parts = Gauge(desk), self._truth, self._classes, PairChoice(desk), self._form, self._sigmoid, self._each
+        self.setLayout(column(scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))))
+
+    def sheet(self) -> Sheet:
+        model = self.session.analysis.model
+        return parameter_sheet(model) if model else []
+
+    def refresh(self) -> None:
+        session, analysis = self.session, self.session.analysis
+        model, looks, axes = analysis.model, analysis.looks, [one.name for one in session.scene.plane.columns][:2]
+        if (shown := (analysis, session.view.pair, axes, session.tallied)) == self._shown:
+            return
+        self._shown, pair = shown, analysis.pair(session.view.pair)
+        if model:
+            self._classes.show_sheet(class_sheet(model, axes, MOST_CLASSES), looks)
+            self._form.show_sheet(form_sheet(model, pair), looks)
+        else:
+            self._classes.show_sheet(
+                [
+                    Paragraph(
+                        _("Fitting…")
+                        if session.pending
+                        else _("Each class's n, prior, μ and Σ appear here as you add points.")
+                    )
+                ]
+            )
+            self._form.show_sheet([Paragraph(_("w and b appear once a second class has a point."))])
+        self._each.show_sheet(per_class_sheet(model) if model else [], looks)
+        self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.tallied))
+        if analysis.document.truth and analysis.decides:
+            self.later(analysis, "", lambda: truth_sheet(analysis), self._truth.show_sheet, PAUSE // 3)
+        else:
+            self.forget()
+            self._truth.show_sheet([])

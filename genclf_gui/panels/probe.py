@@ -1,0 +1,96 @@
+"""One sample: its values, and how the model reaches its answer."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from core.data.cells import cell_text, typed_cell
+from core.data.dataset import Column
+from core.language import _
+from core.notices import Refusal
+from core.sheets.blocks import Paragraph, Sheet
+from core.working.probe import probe_row, probe_sheet
+
+from ..desk import Desk
+from ..widgets.controls import Choice, Field, action_button, column, label, row, scrolling
+from ..widgets.sheet_label import SheetLabel
+from .pair import PairChoice
+from .panel import Panel
+
+MOST_FIELDS = 60
+
+
+class ProbePanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._columns: list[Column] = []
+        self._editors: list[Choice | Field] = []
+        self._values = QWidget()
+        self._holder = column(self._values)
+        self._working = SheetLabel(self.theme, _("Probe"))
+        self._working.setObjectName("probe-working")
+        head = row(label(_("SAMPLE"), "section"), None, action_button(desk.actions["clear-probe"]))
+        self.setLayout(
+            column(scrolling(column(head, self._holder, self._working, PairChoice(desk), None, margin=10), _("Probe")))
+        )
+
+    def sheet(self) -> Sheet:
+        analysis, view = self.session.analysis, self.session.view
+        if analysis.model is None:
+            return [Paragraph(_("The probe needs a model. Add some points first."))]
+        if (sample := probe_row(analysis.model, view.probe)) is None:
+            return [
+                Paragraph(
+                    _("Type a sample above, click the canvas with the Probe tool, or pick a row in the Data tab.")
+                )
+            ]
+        return probe_sheet(analysis.model, sample, analysis.pair(view.pair))
+
+    def refresh(self) -> None:
+        analysis, probe = self.session.analysis, self.session.view.probe or {}
+        if (columns := [analysis.document.dataset.columns[j] for j in analysis.inputs]) != self._columns:
+            self._build(columns)
+        for one, editor in zip(columns, self._editors, strict=False):
+            text = cell_text(one, probe.get(one.name, math.nan))
+            editor.show_value(text) if isinstance(editor, Choice) else editor.show_text(text)
+        self._working.show_sheet(self.sheet(), analysis.looks)
+
+    def _build(self, columns: list[Column]) -> None:
+        self._values.hide()
+        self._values.deleteLater()
+        self._columns, self._editors, self._values = columns, [], QWidget()
+        form = QFormLayout(self._values)
+        form.setContentsMargins(0, 0, 0, 4)
+        form.setVerticalSpacing(3)
+        for one in columns[:MOST_FIELDS]:
+            if one.levels is None:
+                self._editors.append(field := Field(one.name, partial(self._enter, one)))
+                field.setPlaceholderText(_("(blank)"))
+            else:
+                self._editors.append(
+                    Choice(
+                        one.name,
+                        {"": _("(blank)")} | {level: level for level in one.levels[:1000]},
+                        partial(self._enter, one),
+                    )
+                )
+            form.addRow(
+                label(self.fontMetrics().elidedText(one.name, Qt.TextElideMode.ElideMiddle, self.theme.px(150))),
+                self._editors[-1],
+            )
+        if len(columns) > MOST_FIELDS:
+            form.addRow(label(_("For the other features, pick a row in the Data tab."), "quiet", wrap=True))
+        self._holder.addWidget(self._values)
+
+    def _enter(self, one: Column, text: str) -> None:
+        try:
+            probe = {**(self.session.view.probe or {}), one.name: typed_cell(one, text)}
+        except Refusal as refusal:
+            self.session.refuse(refusal.notice)
+        else:
+            self.session.tell(None)
+            self.session.look(probe={name: value for name, value in probe.items() if not math.isnan(value)})

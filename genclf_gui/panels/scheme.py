@@ -1,0 +1,48 @@
+"""Chooses the rows that models are judged on."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from core.language import _
+
+from ..desk import Desk, Follower
+from ..widgets.controls import Choice, Count, action_button, boxed, column, label, row
+
+
+class SchemeControls(Follower):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        kinds = {
+            "folds": _("Cross-validation"),
+            "loo": _("Leave one out"),
+            "holdout": _("Hold-out"),
+            "test": _("Test file"),
+            "train": _("Training rows"),
+        }
+        self._kind = Choice(_("Judge on"), kinds, lambda kind: self._set(kind=kind))
+        self._kind.setObjectName("scheme")
+        self._folds = Count(_("Folds"), 2, 1000, 5, lambda folds: self._set(folds=folds))
+        self._share = Count(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
+        self._share.setSuffix("%")
+        self._seed = Count(_("Seed"), 0, 999_999, 0, lambda seed: self._set(seed=seed))
+        counts = ((self._folds, {"folds"}), (self._share, {"holdout"}), (self._seed, {"folds", "holdout"}))
+        self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
+        self._parts[action_button(desk.actions["test-file"])] = {"test"}
+        self.setLayout(column(row(label(_("Judge on")), self._kind), row(*self._parts, None, spacing=12)))
+
+    def refresh(self) -> None:
+        scheme = self.session.view.scheme
+        self._kind.show_value(scheme.kind)
+        for count, value in (
+            (self._folds, scheme.folds),
+            (self._share, round(100 * scheme.share)),
+            (self._seed, scheme.seed),
+        ):
+            count.show_value(value)
+        for part, kinds in self._parts.items():
+            part.setVisible(scheme.kind in kinds)
+
+    def _set(self, **changes: Any) -> None:
+        self.session.look(scheme=replace(self.session.view.scheme, **changes))

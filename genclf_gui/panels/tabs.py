@@ -1,0 +1,68 @@
+"""The right side of the window."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from core.language import _
+
+from ..desk import Desk
+from ..widgets.controls import column, configured
+from .compare import ComparePanel
+from .data import DataPanel
+from .evaluate import PAGES, EvaluatePanel
+from .lesson import LessonCard
+from .model import ModelPanel
+from .panel import Panel
+from .probe import ProbePanel
+from .working import WorkingPanel
+
+
+class Panels(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._evaluate = EvaluatePanel(desk)
+        self._panels: dict[str, Panel] = {
+            "model": ModelPanel(desk),
+            "probe": ProbePanel(desk),
+            "working": WorkingPanel(desk),
+            "compare": ComparePanel(desk),
+            "evaluate": self._evaluate,
+            "data": DataPanel(desk),
+        }
+        titles = _("Model"), _("Probe"), _("Working"), _("Compare"), _("Evaluate"), _("Data")
+        self._tabs = configured(
+            QTabWidget(), objectName="panels", accessibleName=_("Panels"), documentMode=True, usesScrollButtons=False
+        )
+        self._tabs.tabBar().setDrawBase(False)
+        self._tabs.tabBar().setExpanding(True)
+        for at, ((name, panel), title) in enumerate(zip(self._panels.items(), titles, strict=True)):
+            self._tabs.addTab(panel, title)
+            desk.add(f"panel:{name}", title, partial(self.show_panel, name), f"Ctrl+{at + 1}")
+        self._tabs.currentChanged.connect(self._follow)
+        desk.panel_wanted.connect(self.show_panel)
+        self.setLayout(column(LessonCard(desk), self._tabs, spacing=0))
+        self.setMinimumWidth(desk.theme.px(372))
+
+    @property
+    def name(self) -> str:
+        return self._evaluate.page if self.current is self._evaluate else list(self._panels)[self._tabs.currentIndex()]
+
+    @property
+    def title(self) -> str:
+        return self._tabs.tabText(self._tabs.currentIndex())
+
+    @property
+    def current(self) -> Panel:
+        return list(self._panels.values())[self._tabs.currentIndex()]
+
+    def show_panel(self, name: str) -> None:
+        if name in PAGES:
+            self._evaluate.show_page(name)
+        self._tabs.setCurrentWidget(self._evaluate if name in PAGES else self._panels.get(name, self.current))
+
+    def _follow(self) -> None:
+        for panel in self._panels.values():
+            panel.follow()

@@ -1,0 +1,93 @@
+"""The derivation. Pointing at a symbol highlights it on the canvas."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtGui import QImage, QPainter, QResizeEvent, QTextDocument
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from core.language import _
+from core.progress import tracked
+from core.sheets.blocks import Formula, Sheet
+from core.sheets.typesetting import formula_svg
+from core.working.derivations.sheet import working_sheet
+
+from ..desk import Desk
+from ..session import PAUSE
+from ..widgets.controls import column, configured
+from ..widgets.sheet_label import html_for
+from .pair import PairChoice
+from .panel import Panel
+
+
+class WorkingPanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._text = configured(
+            QTextBrowser(),
+            openLinks=False,
+            objectName="working",
+            accessibleName=_("Working"),
+            placeholderText=_("Typesetting…"),
+        )
+        self._text.setFrameShape(QFrame.Shape.NoFrame)
+        self._text.document().setDocumentMargin(10)
+        self._text.highlighted.connect(self._point)
+        self._sheet: Sheet = []
+        self._images: dict[str, QImage] = {}
+        self.setLayout(column(PairChoice(desk), self._text, spacing=0))
+
+    def sheet(self) -> Sheet:
+        return working_sheet(self.session.analysis, self.session.view)
+
+    def refresh(self) -> None:
+        analysis, view, size, ink = self.session.analysis, self.session.view, self.theme.px(15), self.theme.ink
+
+        def work() -> tuple[Sheet, dict[str, bytes]]:
+            sheet = working_sheet(analysis, view)
+            formulas = [block.latex for block in sheet if isinstance(block, Formula)]
+            return sheet, {latex: formula_svg(latex, size, ink) for latex in tracked(formulas)}
+
+        if not self.session.pending:
+            self.later((analysis, view.pair, view.probe), _("Typesetting"), work, self._arrive, PAUSE // 3)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.session.point_at("")
+
+    def _point(self, link: QUrl) -> None:
+        self.session.point_at(link.toString())
+
+    def _arrive(self, result: tuple[Sheet, dict[str, bytes]]) -> None:
+        self._sheet, drawings = result
+        for latex in drawings.keys() - self._images.keys():
+            renderer, ratio = QSvgRenderer(drawings[latex]), self.devicePixelRatioF()
+            image = self._images[latex] = QImage(
+                renderer.defaultSize() * ratio, QImage.Format.Format_ARGB32_Premultiplied
+            )
+            image.fill(0)
+            with QPainter(image) as painter:
+                renderer.render(painter)
+            image.setDevicePixelRatio(ratio)
+        self._show()
+
+    def _show(self) -> None:
+        names, room = {latex: f"formula:{at}" for at, latex in enumerate(self._images)}, self.width() - 40
+
+        def formula(latex: str) -> str:
+            size = self._images[latex].deviceIndependentSize()
+            size *= min(1.0, room / size.width())
+            return f'<img src="{names[latex]}" width="{size.width():.0f}" height="{size.height():.0f}">'
+
+        html = replace(html_for(self, room, self.theme, self.session.analysis.looks), formula=formula, links=True)
+        for latex, name in names.items():
+            self._text.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), self._images[latex])
+        place = self._text.verticalScrollBar().value()
+        self._text.setHtml(html(self._sheet))
+        self._text.document().size()  # lays it all out, so that the place is there to go back to
+        self._text.verticalScrollBar().setValue(place)

@@ -1,0 +1,52 @@
+"""What is remembered between runs: recent files, the layout, the theme and the language."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QGuiApplication
+
+MOST_RECENT = 8
+AUTOMATIC = "system"
+
+
+def home_folder() -> Path:
+    """Where settings and unsaved work are kept. GENCLF_HOME overrides it."""
+    usual = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "genclf"
+    return Path(os.environ.get("GENCLF_HOME") or usual)
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self._settings = QSettings(str(home_folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+    def choice(self, name: str, default: str = AUTOMATIC) -> str:
+        return str(self._settings.value(name, default))
+
+    def layout(self, name: str) -> QByteArray:
+        value = self._settings.value(name)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def remember(self, name: str, value: str | list[str] | QByteArray) -> None:
+        self._settings.setValue(name, value)
+        self._settings.sync()
+
+    @property
+    def locale(self) -> str:
+        chosen = self.choice("language")
+        return (QLocale.system().uiLanguages() or ["en"])[0] if chosen == AUTOMATIC else chosen
+
+    @property
+    def dark(self) -> bool:
+        system = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        return {"dark": True, "light": False}.get(self.choice("theme"), system)
+
+    @property
+    def recent(self) -> list[str]:
+        value = self._settings.value("recent") or []
+        return [str(path) for path in value] if isinstance(value, list) else [str(value)]
+
+    def add_recent(self, path: Path) -> None:
+        self.remember("recent", list(dict.fromkeys([str(path.resolve()), *self.recent]))[:MOST_RECENT])

@@ -1,0 +1,102 @@
+"""Keeps unsaved work on disk, and offers it back after a crash.
+
+Each window has its own copy, and holds a lock on it. A copy whose lock has no living owner was left by a crash.
+"""
+
+from __future__ import annotations
+
+import secrets
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from core.files.project import SUFFIX, save_project
+from core.language import N_
+from core.notices import Notice
+
+from .lanes import Lane
+from .preferences import home_folder
+from .session import Session
+
+DELAY = 400  # milliseconds, and one more for each 2,000 numbers, so that large data is not written all the time
+
+
+class Copy:
+    """A file of unsaved work, which one window at a time can own."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = QLockFile(str(path.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # only the owner's death frees it, never its age
+
+    def claim(self) -> bool:
+        with suppress(OSError):  # the save that follows says what is wrong
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()
+        self.release()
+
+
+def orphan() -> Copy | None:
+    """The newest copy that no window owns, now claimed."""
+    with suppress(OSError):
+        for path in sorted((home_folder() / "unsaved").glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
+            if (copy := Copy(path)).claim():
+                return copy
+    return None
+
+
+class Keeper(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self._lane, self._complained = session, Lane(session.lanes, self), False
+        self._copy = Copy(home_folder() / "unsaved" / f"{secrets.token_hex(8)}{SUFFIX}")
+        self._kept: object = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._keep)
+        session.changed.connect(self._schedule)
+        session.recorded.connect(self._schedule)
+
+    def adopt(self, copy: Copy) -> None:
+        """Goes on with a recovered copy, so that there is no moment without one."""
+        self.discard()
+        self._copy, self._kept = copy, self._session.document
+
+    def discard(self) -> None:
+        self._timer.stop()
+        self._lane.finish()
+        self._copy.discard()
+        self._kept = None
+
+    def _schedule(self) -> None:
+        dataset = self._session.document.dataset
+        if not self._timer.isActive():
+            self._timer.start(DELAY + len(dataset) * len(dataset.columns) // 2000)
+
+    def _keep(self) -> None:
+        session = self._session
+        if self._lane.job:
+            self._schedule()
+        elif not session.modified:
+            self.discard()
+        elif self._kept is not session.document:
+            self._kept = session.document
+            self._copy.claim()
+            self._lane.start(
+                "", partial(save_project, self._copy.path, session.project), lambda _nothing: None, self._complain
+            )
+
+    def _complain(self, notice: Notice) -> None:
+        if not self._complained:
+            self._complained = True
+            self._session.tell(
+                Notice("no-copy", N_("No copy can be kept against a crash, so save often. {reason}"), reason=notice)
+            )

@@ -1,0 +1,74 @@
+"""The classes, with their counts and priors."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QMenu, QToolButton, QTreeWidgetItem
+
+from core.language import _
+from core.settings import use_class
+from core.sheets.numbers import number
+
+from ..desk import Desk, Follower
+from ..widgets.controls import action_button, column, configured, label, row, tip
+from ..widgets.sprites import class_icon, icon
+from .listing import Check, Listing, show_tick
+
+
+class ClassList(Follower):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._list = Listing(_("Classes"), 3, 6)
+        self._list.setObjectName("classes")
+        self._shown: object = None
+        self._list.currentItemChanged.connect(self._select)
+        self._list.itemChanged.connect(self._tick)
+        self._list.itemDoubleClicked.connect(desk.actions["rename-class"].trigger)
+
+        changes = [desk.actions[f"{name}-class"] for name in ("rename", "recolour", "clear", "remove")]
+        self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._list.addActions(changes)
+        more = configured(QToolButton(), toolTip=_("Change this class"), accessibleName=_("Change this class"))
+        more.setIcon(icon("more", self.theme.ink))
+        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        more.setMenu(menu := QMenu(more, toolTipsVisible=True))
+        menu.addActions(changes)
+        for name, picture in (("add-class", "add"), ("raise-class", "up"), ("lower-class", "down")):
+            desk.actions[name].setIcon(icon(picture, self.theme.ink))
+        order = (action_button(desk.actions[name], text=False) for name in ("raise-class", "lower-class"))
+        buttons = row(action_button(desk.actions["add-class"]), None, *order, more, spacing=0)
+        head = row(label(_("CLASSES"), "section"), None, heads := label(role="quiet"))
+        self._heads = heads
+        self.setLayout(column(head, self._list, buttons, spacing=3))
+
+    def refresh(self) -> None:
+        analysis, dataset, chosen = (
+            self.session.analysis,
+            self.session.document.dataset,
+            self.session.document.spec.classes,
+        )
+        generative = analysis.model and analysis.model.generative
+        priors = dict(zip(analysis.members, generative.priors.tolist(), strict=True)) if generative else {}
+        self._heads.setText(_("points, prior") if priors else _("points"))
+        with QSignalBlocker(self._list):
+            self._list.set_length(len(dataset.classes))
+            if (shown := (dataset.classes, chosen)) != self._shown:
+                self._shown = shown
+                for item, look in zip(self._list.rows, dataset.classes, strict=True):
+                    item.setText(0, look.name)
+                    item.setToolTip(0, tip(look.name))
+                    item.setIcon(0, class_icon(look))
+                    show_tick(item, look.name in chosen if chosen is not None else len(dataset.classes) > 2 or None)
+            for k, (item, count) in enumerate(zip(self._list.rows, dataset.counts.tolist(), strict=True)):
+                item.setText(1, number(count))
+                item.setText(2, f"{priors[k]:.2f}" if k in priors else "")
+            self._list.setCurrentItem(self._list.rows[self.session.view.selected])
+        self._list.fit()
+
+    def _select(self, item: QTreeWidgetItem | None) -> None:
+        if item is not None:
+            self.session.look(selected=self._list.indexOfTopLevelItem(item))
+
+    def _tick(self, item: QTreeWidgetItem) -> None:
+        k, used, self._shown = self._list.indexOfTopLevelItem(item), item.checkState(0) == Check.Checked, None
+        self.session.apply(_("Choose classes"), lambda document: use_class(document, k, used))

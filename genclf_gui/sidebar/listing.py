@@ -1,0 +1,54 @@
+"""The compact list that the classes and the features are both shown in."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
+
+from ..widgets.controls import configured
+
+Check = Qt.CheckState
+
+
+class Listing(QTreeWidget):
+    """Rows are changed in place, so that an edit never disturbs the selection or the scrolling."""
+
+    def __init__(self, name: str, columns: int, most: int) -> None:
+        super().__init__()
+        configured(self, columnCount=columns, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True)
+        self.setAccessibleName(name)
+        self.setAllColumnsShowFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.header().setStretchLastSection(False)
+        self.header().setMinimumSectionSize(0)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._most = most
+        self.rows: list[QTreeWidgetItem] = []
+
+    def set_length(self, length: int) -> None:
+        if length == len(self.rows):
+            return
+        for at in reversed(range(length, len(self.rows))):
+            self.takeTopLevelItem(at)
+        added = [QTreeWidgetItem() for _ in range(len(self.rows), length)]
+        for item in added:
+            item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 6))
+            for at in range(1, self.columnCount()):
+                item.setTextAlignment(at, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.addTopLevelItems(added)
+        self.rows = self.rows[:length] + added
+
+    def fit(self) -> None:
+        """To its rows and their texts."""
+        self.setFixedHeight(min(len(self.rows), self._most) * self.sizeHintForRow(0) + 2 * self.frameWidth())
+        for at in range(1, self.columnCount()):
+            widest = max(map(self.fontMetrics().horizontalAdvance, {item.text(at) for item in self.rows}))
+            self.setColumnWidth(at, widest + 12 * bool(widest))
+
+
+def show_tick(item: QTreeWidgetItem, ticked: bool | None) -> None:
+    """None shows no box."""
+    item.setData(
+        0, Qt.ItemDataRole.CheckStateRole, None if ticked is None else Check.Checked if ticked else Check.Unchecked
+    )

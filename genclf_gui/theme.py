@@ -1,0 +1,103 @@
+"""Colours and sizes: light or dark, for a desk or for a projector."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+
+from core.plane.colours import Paper
+
+PROJECTOR = 1.35
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: Paper
+    window: str
+    muted: str
+    rule: str
+    accent: str
+    tint: str  # behind what is selected
+    warning: str
+    error: str
+    scale: float = 1.0
+
+    @property
+    def ink(self) -> str:
+        return self.paper.ink
+
+    @property
+    def stroke(self) -> float:
+        """What lines and markers are multiplied by."""
+        return self.scale**1.7
+
+    def px(self, length: float) -> int:
+        return round(length * self.scale)
+
+    def font(self) -> QFont:
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+        font.setPixelSize(self.px(12))
+        return font
+
+    def palette(self) -> QPalette:
+        palette, role = QPalette(QColor(self.window), QColor(self.window)), QPalette.ColorRole
+        for colour, roles in (
+            (self.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),
+            (self.paper.background, (role.Base, role.ToolTipBase, role.Button)),
+            (self.window, (role.AlternateBase,)),
+            (self.muted, (role.PlaceholderText,)),
+            (self.tint, (role.Highlight,)),
+            (self.accent, (role.Link, role.Accent)),
+            (self.rule, (role.Mid,)),
+        ):
+            for one in roles:
+                palette.setColor(one, QColor(colour))
+        faded = QColor(self.muted)
+        faded.setAlpha(150)
+        for one in (role.WindowText, role.Text, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, one, faded)
+        return palette
+
+    def style_sheet(self) -> str:
+        return f"""
+        QLabel[role="section"] {{ color: {self.muted}; font-weight: bold; font-size: {self.px(11)}px }}
+        QLabel[role="quiet"] {{ color: {self.muted} }}
+        QLabel[role="error"] {{ color: {self.error} }}
+        QFrame[role="card"] {{ background: {self.tint}; border: none }}
+        QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 4px }}
+        QToolButton:hover {{ background: {self.rule} }}
+        QToolButton:checked {{ background: {self.tint}; border-color: {self.accent} }}
+        QToolButton:focus {{ border-color: {self.ink} }}
+        QToolButton::menu-indicator {{ image: none }}
+        QTabWidget::pane {{ border: none; border-top: 1px solid {self.rule} }}
+        QTabBar::tab {{ padding: 8px 7px; color: {self.muted}; border: none; border-bottom: 2px solid transparent }}
+        QTabBar::tab:selected {{ color: {self.ink}; border-bottom-color: {self.accent} }}
+        QTabBar::tab:focus {{ background: {self.tint} }}
+        QProgressBar {{ background: {self.rule}; border: none }}
+        QProgressBar::chunk {{ background: {self.accent} }}
+        QSplitter::handle {{ background: {self.rule} }}
+        QStatusBar {{ border-top: 1px solid {self.rule} }}
+        QStatusBar::item {{ border: none }}
+        QSlider::groove:horizontal {{ height: 4px; background: {self.rule}; border-radius: 2px }}
+        QSlider::handle:horizontal {{ width: 12px; margin: -4px 0; border-radius: 6px; background: {self.accent} }}
+        QSlider::handle:horizontal:focus {{ background: {self.ink} }}
+        QSlider::handle:horizontal:disabled {{ background: {self.rule} }}
+        """
+
+
+LIGHT = Theme(Paper(), "#f5f6f8", "#5d6779", "#d5d9e0", "#2563c9", "#dce8fb", "#8a5a00", "#b3261e")
+DARK = Theme(
+    Paper("#181b21", "#e8ebf0", 0.42, "#3a3f49"),
+    "#262a33",
+    "#a0a9b8",
+    "#414855",
+    "#7db0ff",
+    "#2c4268",
+    "#f0c060",
+    "#ff9a90",
+)
+
+
+def chosen_theme(dark: bool, presenting: bool) -> Theme:
+    return replace(DARK if dark else LIGHT, scale=PROJECTOR if presenting else 1.0)

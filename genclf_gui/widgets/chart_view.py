@@ -1,0 +1,113 @@
+"""Paints a small chart, with a button that exports it."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from core.arrays import Floats
+from core.language import _
+from core.sheets.charts import Axis, Chart, Series
+
+from ..desk import Desk
+from .controls import configured
+from .sprites import icon, pen, polygon, sprite, stamp
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class ChartView(QWidget):
+    def __init__(self, desk: Desk, height: int, legend: bool = True) -> None:
+        super().__init__()
+        self.theme, self._plot_height, self._legend = desk.theme, desk.theme.px(height), legend
+        self.chart: Chart | None = None
+        self._export = configured(
+            QToolButton(self), toolTip=_("Export this chart"), accessibleName=_("Export this chart")
+        )
+        self._export.setIcon(icon("export", self.theme.muted))
+        self._export.clicked.connect(lambda: desk.export_wanted.emit(self.chart))
+        self.hide()
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.chart = chart
+        self.setVisible(chart is not None)
+        if chart:
+            self.setAccessibleName(chart.title)
+            self.setFixedHeight(self._plot_height + self.fontMetrics().height() * ((len(self._keyed()) + 1) // 2))
+            self.update()
+
+    def _keyed(self) -> list[Series]:
+        return [series for series in self.chart.series if series.name] if self.chart and self._legend else []
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._export.adjustSize()
+        self._export.move(self.width() - self._export.width(), 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (chart := self.chart):
+            return
+        line = self.fontMetrics().height()
+        left = max(self.fontMetrics().horizontalAdvance(text) for _value, text in chart.y.ticks) + 8
+        area = QRectF(left, line + 12, self.width() - left - 8, self._plot_height - 3 * line - 18)
+
+        def pixels(points: Floats) -> Floats:
+            x, y = _shares(chart.x, points[:, 0]), _shares(chart.y, points[:, 1])
+            return np.column_stack([area.left() + x * area.width(), area.bottom() - y * area.height()])
+
+        with QPainter(self) as painter:
+            self._paint_frame(painter, chart, area)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(self.theme.muted, 1, (4, 3), 0.7))
+            for guide in chart.guides:
+                painter.drawPolyline(polygon(pixels(guide)))
+            for series in chart.series:
+                if series.errors is not None:
+                    step = np.column_stack([np.zeros(len(series.errors)), series.errors])
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(pen(series.colour or self.theme.ink, 1, alpha=0.15).color())
+                    painter.drawPolygon(
+                        polygon(pixels(np.concatenate([series.points + step, (series.points - step)[::-1]])))
+                    )
+                self._paint_series(painter, series, pixels(series.points))
+            for at, series in enumerate(self._keyed()):
+                x, y = at % 2 * self.width() / 2 + 4, self._plot_height + at // 2 * line
+                self._paint_series(painter, series, np.array([[x, y + line / 2], [x + 18, y + line / 2]]))
+                painter.setPen(QColor(self.theme.ink))
+                text = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, self.width() // 2 - 34)
+                painter.drawText(QRectF(x + 26, y, self.width() / 2, line), text)
+
+    def _paint_frame(self, painter: QPainter, chart: Chart, area: QRectF) -> None:
+        line = self.fontMetrics().height()
+        painter.fillRect(area, QColor(self.theme.paper.background))
+        for value, text in chart.y.ticks:
+            y = area.bottom() - float(_shares(chart.y, np.array(value))) * area.height()
+            painter.setPen(QColor(self.theme.rule))
+            painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
+            painter.setPen(QColor(self.theme.muted))
+            painter.drawText(QRectF(0, y - line / 2, area.left() - 5, line), Qt.AlignmentFlag.AlignRight, text)
+        for value, text in chart.x.ticks:
+            x = area.left() + float(_shares(chart.x, np.array(value))) * area.width()
+            painter.drawText(QRectF(x - 40, area.bottom() + 2, 80, line), CENTRED, text)
+        painter.drawText(QRectF(area.left(), area.bottom() + line + 2, area.width(), line), CENTRED, chart.x.title)
+        painter.setPen(QColor(self.theme.ink))
+        title = chart.title if chart.title == chart.y.title else f"{chart.title} · {chart.y.title}"
+        painter.drawText(QRectF(0, 5, self.width() - self._export.width(), line), title)
+
+    def _paint_series(self, painter: QPainter, series: Series, pixels: Floats) -> None:
+        colour, theme = series.colour or self.theme.ink, self.theme
+        if series.line:
+            painter.setPen(pen(colour, 1.6 * theme.stroke, (3, 2) if series.dashed else ()))
+            painter.drawPolyline(polygon(pixels))
+        if series.marker:
+            image = sprite(
+                series.marker, 3 * theme.scale, colour, theme.paper.background, 0.5, self.devicePixelRatioF()
+            )
+            stamp(painter, image, np.unique(pixels.round(), axis=0))
+
+
+def _shares(axis: Axis, values: Floats) -> Floats:
+    if axis.log:
+        return np.log(values / axis.low) / np.log(axis.high / axis.low)
+    return (values - axis.low) / (axis.high - axis.low)

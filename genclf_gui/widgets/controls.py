@@ -1,0 +1,189 @@
+"""Ordinary controls, made the same way everywhere: named for screen readers, and with text kept as text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+T = TypeVar("T", bound=QObject)
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def configured(target: T, **properties: object) -> T:
+    """With Qt properties set. Constructors take them too, but PySide's type stubs know only a class's own."""
+    for name, value in properties.items():
+        if not target.setProperty(name, value):
+            raise AttributeError(name)
+    return target
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    result.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return result
+
+
+def tip(text: str) -> str:
+    """A tool tip would take a user's <b> for markup."""
+    return f"<qt>{escape(text)}</qt>" if text else ""
+
+
+def enable_unless(widget: QWidget, reason: str) -> None:
+    widget.setEnabled(not reason)
+    widget.setToolTip(tip(reason))
+
+
+def button(text: str, run: Callable[[], object]) -> QPushButton:
+    result = QPushButton(text, autoDefault=False)
+    result.clicked.connect(lambda: run())
+    return result
+
+
+def check_box(text: str, toggled: Callable[[bool], object]) -> QCheckBox:
+    result = QCheckBox(text)
+    result.toggled.connect(toggled)
+    return result
+
+
+def set_checked(box: QAbstractButton, checked: bool) -> None:
+    with QSignalBlocker(box):
+        box.setChecked(checked)
+
+
+def action_button(action: QAction, text: bool = True) -> QToolButton:
+    result = configured(QToolButton(), focusPolicy=Qt.FocusPolicy.TabFocus)
+    result.setDefaultAction(action)
+    result.setAccessibleName(action.iconText())
+    result.setToolButtonStyle(
+        Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
+    )
+    return result
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), parts, margin, spacing)
+    return layout
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), parts, margin, spacing)
+    return layout
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    result = QWidget()
+    result.setLayout(layout)
+    return result
+
+
+def scrolling(layout: QLayout, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setAccessibleName(name)
+    area.setWidget(boxed(layout))
+    return area
+
+
+class Choice(QComboBox):
+    """It reports only what the user picks, and lets the wheel scroll what it lies in."""
+
+    def __init__(self, name: str, options: Mapping[Any, str], picked: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._options: list[tuple[Any, str]] = []
+        self.offer(options)
+        self.currentIndexChanged.connect(lambda _index: picked(self.value))
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        if list(options.items()) != self._options:
+            self._options = list(options.items())
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems(list(options.values()))
+
+    def show_value(self, value: Any) -> None:
+        if value != self.value or self.currentIndex() < 0:
+            with QSignalBlocker(self):
+                self.setCurrentIndex(next((at for at, (key, _text) in enumerate(self._options) if key == value), -1))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Field(QLineEdit):
+    """Text that is reported when the user has finished changing it."""
+
+    def __init__(self, name: str, entered: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMinimumWidth(40)
+        self._entered = entered
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._entered(self.text())
+
+
+class Count(QSpinBox):
+    def __init__(
+        self, name: str, low: int, high: int, value: int, changed: Callable[[int], object] | None = None
+    ) -> None:
+        super().__init__()
+        configured(self, minimum=low, maximum=high, value=value, keyboardTracking=False, accessibleName=name)
+        if changed:
+            self.valueChanged.connect(changed)
+
+    def show_value(self, value: int) -> None:
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(min(value, self.maximum()))

@@ -1,0 +1,56 @@
+"""A sheet as selectable rich text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from core.data.classes import ClassLabel
+from core.sheets.blocks import Sheet
+from core.sheets.html import Html
+
+from ..theme import Theme
+
+
+def html_for(widget: QWidget, width: int, theme: Theme, looks: Iterable[ClassLabel], digits: int = 3) -> Html:
+    """A renderer for the room and the colours that a widget has."""
+    room = width / widget.fontMetrics().horizontalAdvance("0")
+    most = max(4, min(12, int(room / (digits + 5))))
+    return Html({look.name: look for look in looks}, digits, most, 40, room, theme.ink, theme.muted, theme.rule)
+
+
+class SheetLabel(QLabel):
+    def __init__(self, theme: Theme, name: str, digits: int = 3) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setAccessibleName(name)
+        self.theme, self.digits = theme, digits
+        self.sheet: Sheet = []
+        self._looks: tuple[ClassLabel, ...] = ()
+
+    def show_sheet(self, sheet: Sheet, looks: Iterable[ClassLabel] = ()) -> None:
+        self.sheet, self._looks = sheet, tuple(looks)
+        self.setText(html_for(self, self.width(), self.theme, self._looks, self.digits)(sheet))
+        self.setVisible(bool(sheet))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width() and self.sheet:
+            self.show_sheet(self.sheet, self._looks)
+
+    # Left to itself, a label lays its text out at many widths on each change, to find a pleasing one.
+
+    def _fit(self) -> None:
+        self.setFixedHeight(max(0, super().heightForWidth(self.width())))
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.minimumHeight())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()

@@ -1,0 +1,61 @@
+"""The contents of a window, in one theme and one language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime
+
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+
+from core.language import _
+
+from .canvas.area import CanvasArea
+from .commands.exporting import Exporting
+from .desk import Desk
+from .dialogs.notes import NotesDialog
+from .panels.tabs import Panels
+from .recovery import Copy
+from .sidebar.sidebar import sidebar
+from .widgets.controls import button, column, configured, label, row
+
+
+class Workspace(QWidget):
+    def __init__(self, desk: Desk, exporting: Exporting) -> None:
+        super().__init__()
+        desk.add(
+            "copy-latex",
+            _("Copy this tab as LaTeX"),
+            lambda: exporting.copy_latex(self.panels.current.sheet()),
+            "Ctrl+Shift+L",
+        )
+        desk.add(
+            "export-panel",
+            _("Export this tab…"),
+            lambda: exporting.ask_sheet(self.panels.title, self.panels.current.sheet()),
+        )
+        desk.add("notes", _("Write notes…"), lambda: NotesDialog(self.window(), desk.session, self.panels.name))
+        self.area: CanvasArea = CanvasArea(desk)
+        self.panels: Panels = Panels(desk)
+        desk.add("focus-canvas", _("Go to the canvas"), self.area.canvas.setFocus, "F6")
+
+        self.splitter = QSplitter(handleWidth=1)
+        self.sidebar = sidebar(desk)
+        for at, part in enumerate((self.sidebar, self.area, self.panels)):
+            self.splitter.addWidget(part)
+            self.splitter.setStretchFactor(at, int(part is self.area))
+        self.splitter.setCollapsible(1, False)
+        self.splitter.setSizes([self.sidebar.minimumWidth(), 2000, self.panels.minimumWidth()])
+        self._layout = column(self.splitter, spacing=0)
+        self._layout.setStretchFactor(self.splitter, 1)
+        self.setLayout(self._layout)
+
+    def offer_back(self, copy: Copy, recover: Callable[[], None], discard: Callable[[], None]) -> None:
+        when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
+        words = label(_("genclf was not closed properly. Unsaved work from {time} was kept.").format(time=when))
+        banner = configured(QFrame(), objectName="recovery")
+        banner.setProperty("role", "card")
+        answers = button(_("Recover it"), recover), button(_("Discard it"), discard)
+        for answer in answers:
+            answer.clicked.connect(banner.deleteLater)
+        banner.setLayout(row(words, *answers, None, margin=6, spacing=10))
+        self._layout.insertWidget(0, banner)
