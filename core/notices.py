@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from .language import N_, _
 
 LONGEST_LIST = 30
 LONGEST_TEXT = 120
+
+_FLAG = re.compile(r" ?[(（]--[^)）]*[)）]")
+_commanding = ContextVar("commanding", default=False)
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """A wording may name a flag in brackets, which only the command line shows."""
+    token = _commanding.set(True)
+    try:
+        yield
+    finally:
+        _commanding.reset(token)
 
 
 class Notice:
@@ -19,7 +34,8 @@ class Notice:
 
     @property
     def message(self) -> str:
-        return _(self.wording).format_map({name: _worded(value) for name, value in self.values.items()})
+        wording = _(self.wording) if _commanding.get() else _FLAG.sub("", _(self.wording))
+        return wording.format_map({name: _worded(value) for name, value in self.values.items()})
 
     def __repr__(self) -> str:
         return f"Notice({self.code!r}, {self.message!r})"

@@ -74,7 +74,7 @@ def launch(source: str | None) -> int:
     sys.excepthook = unexpected
     window.show()
     if source:
-        QTimer.singleShot(0, lambda: window.open_file(source))
+        QTimer.singleShot(0, lambda: window.start_with(source))
     QTimer.singleShot(
         300, Thread(target=import_module, args=["scipy.linalg.lapack"]).start
     )  # before the first click needs it

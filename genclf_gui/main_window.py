@@ -36,6 +36,8 @@ from .session import Session
 from .status_bar import StatusBar
 from .workspace import Workspace
 
+CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "ragged-row", "encoding")
+
 
 class MainWindow(QMainWindow):
     _others: ClassVar[list[MainWindow]] = []  # windows that a window opened, which nothing else keeps alive
@@ -80,6 +82,13 @@ class MainWindow(QMainWindow):
         for failure in failures:
             self.session.refuse(failure)
         return not failures
+
+    def start_with(self, source: str) -> None:
+        """What the command line names. A table that its defaults cannot read is shown for correction."""
+        self._filing.open(
+            source,
+            lambda notice: self._filing.offer(source) if notice.code in CORRECTABLE else self._filing.complain(notice),
+        )
 
     # Building
 

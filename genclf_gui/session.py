@@ -231,7 +231,7 @@ class Session(QObject):
             self._settled = scene.analysis
 
         view = replace(view, selected=min(view.selected, len(document.dataset.classes) - 1))
-        if afresh or (scene.plane.columns, not scene.plane.projection) != (old.plane.columns, not old.plane.projection):
+        if afresh or scene.plane.meaning != old.plane.meaning:
             self.home = scene.plane.extent(document.dataset, with_frame=True)
             view = view if afresh or self._unseen else replace(view, bounds=None)
         self._unseen = self.pending and (afresh or self._unseen)

@@ -8,13 +8,14 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 
 from core.plane.colours import Paper
 
-PROJECTOR = 1.35
+PROJECTOR = 4 / 3
 
 
 @dataclass(frozen=True)
 class Theme:
     paper: Paper
     window: str
+    field: str
     muted: str
     rule: str
     accent: str
@@ -32,6 +33,13 @@ class Theme:
         """What lines and markers are multiplied by."""
         return self.scale**1.7
 
+    def bright(self, colour: str) -> str:
+        """A class's colour, lightened where the paper is dark."""
+        shade = QColor(colour)
+        if QColor(self.paper.background).lightnessF() < 0.5:
+            shade.setHslF(shade.hslHueF(), shade.hslSaturationF(), max(shade.lightnessF(), 0.6))
+        return shade.name()
+
     def px(self, length: float) -> int:
         return round(length * self.scale)
 
@@ -44,7 +52,7 @@ class Theme:
         palette, role = QPalette(QColor(self.window), QColor(self.window)), QPalette.ColorRole
         for colour, roles in (
             (self.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),
-            (self.paper.background, (role.Base, role.ToolTipBase, role.Button)),
+            (self.field, (role.Base, role.ToolTipBase, role.Button)),
             (self.window, (role.AlternateBase,)),
             (self.muted, (role.PlaceholderText,)),
             (self.tint, (role.Highlight,)),
@@ -71,7 +79,7 @@ class Theme:
         QToolButton:focus {{ border-color: {self.ink} }}
         QToolButton::menu-indicator {{ image: none }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {self.rule} }}
-        QTabBar::tab {{ padding: 8px 7px; color: {self.muted}; border: none; border-bottom: 2px solid transparent }}
+        QTabBar::tab {{ padding: 8px 5px; color: {self.muted}; border: none; border-bottom: 2px solid transparent }}
         QTabBar::tab:selected {{ color: {self.ink}; border-bottom-color: {self.accent} }}
         QTabBar::tab:focus {{ background: {self.tint} }}
         QProgressBar {{ background: {self.rule}; border: none }}
@@ -86,14 +94,15 @@ class Theme:
         """
 
 
-LIGHT = Theme(Paper(), "#f5f6f8", "#5d6779", "#d5d9e0", "#2563c9", "#dce8fb", "#8a5a00", "#b3261e")
+LIGHT = Theme(Paper(), "#f5f6f8", "#ffffff", "#5d6779", "#d5d9e0", "#2563c9", "#dce8fb", "#8a5a00", "#b3261e")
 DARK = Theme(
-    Paper("#181b21", "#e8ebf0", 0.42, "#3a3f49"),
-    "#262a33",
+    Paper("#181b21", "#e8ebf0", 0.34, "#3a3f49"),
+    "#22262e",
+    "#343a46",
     "#a0a9b8",
-    "#414855",
+    "#4a5261",
     "#7db0ff",
-    "#2c4268",
+    "#2d4a7a",
     "#f0c060",
     "#ff9a90",
 )

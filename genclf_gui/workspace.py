@@ -43,8 +43,11 @@ class Workspace(QWidget):
         for at, part in enumerate((self.sidebar, self.area, self.panels)):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(at, int(part is self.area))
-        self.splitter.setCollapsible(1, False)
+        self.splitter.setChildrenCollapsible(False)
         self.splitter.setSizes([self.sidebar.minimumWidth(), 2000, self.panels.minimumWidth()])
+        desk.add(
+            "sidebar", _("Hide or show the sidebar"), lambda: self.sidebar.setHidden(not self.sidebar.isHidden()), "F9"
+        )
         self._layout = column(self.splitter, spacing=0)
         self._layout.setStretchFactor(self.splitter, 1)
         self.setLayout(self._layout)

@@ -20,7 +20,7 @@ from ..files.project import SUFFIX, Project, save_project
 from ..files.sources import Opened, bundled
 from ..files.spreadsheet import print_csv, write_csv
 from ..language import N_, _, language, set_language
-from ..notices import Refusal, concerning
+from ..notices import Refusal, concerning, naming_flags
 from ..plane.fisher import fisher_columns
 from ..plane.overlays import build_scene
 from ..sheets.blocks import Paragraph, Sheet
@@ -32,6 +32,7 @@ from .parser import build_parser
 from .terminal import progress, tell, use_utf8
 
 
+@naming_flags()
 def run(argv: Sequence[str]) -> int:
     use_utf8()
     try:

@@ -12,7 +12,7 @@ from ..models.model import Model
 from ..notices import Notice, Refusal
 from ..plane.overlays import gallery
 from ..plane.scene import Scene
-from ..sheets.blocks import Bar, Cell, Equation, Exp, Grid, Heading, Sheet
+from ..sheets.blocks import Bar, Cell, Equation, Exp, Grid, Heading, Paragraph, Sheet
 from ..sheets.charts import Chart
 from ..sheets.latex import latex_document
 from ..sheets.markdown import markdown_document
@@ -127,5 +127,5 @@ def _table_rows(sheet: Sheet) -> Iterator[list[object]]:
         elif isinstance(block, Grid):
             yield from ([*map(value, row)] for row in (block.header, *block.rows) if row)
             yield []
-        elif isinstance(block, Equation):
-            yield [cell_text(block)]
+        elif isinstance(block, Equation | Paragraph):
+            yield [cell_text(block) if isinstance(block, Equation) else block.text]

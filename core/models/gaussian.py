@@ -94,7 +94,7 @@ class Gaussian(Generative):
             values = matrix if training.spec.covariance == "full" else np.diagonal(matrix)
             covariances[0 if training.spec.shared else k] = Covariance(values)
         if names:
-            wording = N_("The Gaussian of {names} is set by hand, not estimated.")
+            wording = N_("The Gaussian of class {names} is set by hand, not estimated.")
             training.notices.append(Notice("by-hand", wording, names=names))
         return replace(self, means=means, covariances=tuple(covariances))
 
@@ -102,7 +102,7 @@ class Gaussian(Generative):
         names = [name for k, name in enumerate(training.classes) if self.covariance(k).flat]
         if training.spec.shared:
             wording = N_(
-                "The points of {names} do not spread in every direction, so the shared covariance is partly "
+                "The points of class {names} do not spread in every direction, so the shared covariance is partly "
                 "assumed. More points will settle it."
             )
         else:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import Floats
+from ..data.classes import number_name
 from ..data.dataset import Column, Dataset
 from ..document import Bounds, View
 from ..language import _
 from .fisher import Projection, fisher_projection
 
+Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
+MOST_NUMBERS = 50  # a numeric column with more categories than this keeps a continuous axis
 RUG = -0.09  # with one feature, the height of the strip of points below the curves
 
 
@@ -22,6 +25,7 @@ class Plane:
     columns: tuple[Column, ...]  # the one or two on the axes, or all that are projected
     positions: tuple[int, ...]  # of those columns in the dataset
     projection: Projection | None = None
+    categories: tuple[Categories, ...] = ()  # by axis
 
     @property
     def line(self) -> bool:
@@ -31,12 +35,17 @@ class Plane:
     @property
     def plain(self) -> bool:
         """Whether a place on the plane is simply two numeric cells."""
-        return self.projection is None and not self.line and all(column.numeric for column in self.columns)
+        return self.projection is None and not self.line and not any(self.categories)
 
     @cached_property
     def key(self) -> object:
         """Equal for planes on which every row has the same place."""
-        return self.columns, self.positions, self.projection and self.projection.directions.tobytes()
+        return self.columns, self.positions, self.categories, self.projection and self.projection.directions.tobytes()
+
+    @property
+    def meaning(self) -> object:
+        """Equal for planes on which a range of the one is still of use on the other."""
+        return self.columns, self.plain, self.projection is None
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -46,18 +55,17 @@ class Plane:
         first, second = (*(column.name for column in self.columns), "", "")[:2]
         return first, second
 
-    def levels(self, axis: int) -> tuple[str, ...] | None:
-        """The categories along an axis, which stand at 0, 1, 2 and so on."""
-        return None if self.projection or axis >= len(self.columns) else self.columns[axis].levels
+    def cells(self, axis: int) -> Categories:
+        return self.categories[axis] if axis < len(self.categories) else ()
+
+    def _cell_width(self, axis: int) -> float:
+        numeric = self.columns[axis].numeric and len(self.cells(axis)) > 1
+        return float(np.diff([place for place, _name in self.cells(axis)]).min()) if numeric else 1.0
 
     def within(self, dataset: Dataset) -> Plane | None:
         """The same plane for other rows, if they have its columns."""
         names = [column.name for column in self.columns]
-        return (
-            Plane(self.columns, tuple(dataset.positions(names)), self.projection)
-            if set(names) <= set(dataset.names)
-            else None
-        )
+        return replace(self, positions=tuple(dataset.positions(names))) if set(names) <= set(dataset.names) else None
 
     def locate(self, values: Floats, scatter: bool = True) -> Floats:
         """(n, 2); NaN for a row with a gap. Rows that would share a cell are scattered over it."""
@@ -68,7 +76,7 @@ class Plane:
         places = np.full((len(values), 2), RUG)
         places[:, : len(self.positions)] = values.take(self.positions, axis=1)
         for axis, step in enumerate((0.7548776662, 0.5698402910)) if scatter else ():  # an even, repeatable scatter
-            spread = 0.1 if self.line and axis else 0.6 if self.levels(axis) else 0.0
+            spread = 0.1 if self.line and axis else 0.6 * self._cell_width(axis) if self.cells(axis) else 0.0
             if spread:
                 places[:, axis] += spread * ((np.arange(len(values)) * step + 0.5) % 1 - 0.5)
         return places
@@ -82,8 +90,8 @@ class Plane:
         sides: list[float] = []
         for axis in range(2):
             low, high = (float(f.reduce(places[:, axis], initial=np.nan)) for f in (np.fmin, np.fmax))
-            if levels := self.levels(axis):
-                sides += [-0.5, len(levels) - 0.5]
+            if cells := self.cells(axis):
+                sides += [cells[0][0] - self._cell_width(axis) / 2, cells[-1][0] + self._cell_width(axis) / 2]
             elif self.line and axis:
                 sides += [2 * RUG, 1.05]
             elif np.isnan(low) or (with_frame and half and max(-low, high) <= half):
@@ -104,4 +112,17 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
     wanted = [names.index(name) for name in view.axes if name in names and names.index(name) in in_use]
     others = sorted(in_use, key=lambda j: not dataset.columns[j].numeric)
     chosen = list(dict.fromkeys(wanted + others))[: 1 if len(wanted) == len(view.axes) == 1 else 2]
-    return Plane(tuple(dataset.columns[j] for j in chosen), tuple(chosen))
+    columns = tuple(dataset.columns[j] for j in chosen)
+    return Plane(columns, tuple(chosen), None, tuple(categories(analysis, column) for column in columns))
+
+
+def categories(analysis: Analysis, column: Column) -> Categories:
+    """A text column's words, which stand at 0, 1, 2 and so on; or the numbers that a model takes as categories."""
+    model = analysis.model
+    if column.levels is not None:
+        return tuple(enumerate(column.levels))
+    if model and column.name in model.spec.categorical and column.name in model.coding.kept_names:
+        cells = model.estimate.cells(model.coding.kept_names.index(column.name))
+        if cells and len(cells[1]) <= MOST_NUMBERS and not analysis.document.dataset.frame:
+            return tuple((value, number_name(value)) for value in cells[1].tolist())
+    return ()

@@ -13,8 +13,8 @@ from .axes import choose_plane
 from .scene import Overlay, Scene
 
 TRUE_BOUNDARY = N_("True boundary")
-_COLOURS = ("#8f5bff", "#e0307a", "#00a08e", "#b08a00", "#6b8896")  # each shows on light and on dark
-_DASHES = ((4.0, 2.0), (1.0, 1.6), (5.0, 1.6, 1.0, 1.6))
+_COLOURS = ("#3f6fff", "#e0307a", "#a23bd6", "#c43d3d", "#6b8896")  # each shows on light and on dark
+_DASHES = ((6.0, 2.0), (3.0, 2.0), (5.0, 1.6, 1.0, 1.6))
 
 
 def rivals(analysis: Analysis, names: Iterable[str] | None = None) -> dict[str, Document]:

@@ -15,10 +15,12 @@ def probe_at(plane: Plane, place: Floats) -> dict[str, float]:
     """On Fisher's plane, the average row at that place."""
     if plane.projection:
         place = plane.projection.centre + place @ plane.projection.returns
-    return {
-        column.name: float(np.clip(round(value), 0, len(column.levels) - 1) if column.levels else value)
-        for column, value in zip(plane.columns, place.tolist(), strict=False)
-    }
+    probe = dict(zip((column.name for column in plane.columns), place.tolist(), strict=False))
+    for column, cells in zip(plane.columns, plane.categories, strict=False):
+        if cells:
+            places = np.array([at for at, _name in cells], float)
+            probe[column.name] = float(places[abs(places - probe[column.name]).argmin()])
+    return probe
 
 
 def probe_of_row(dataset: Dataset, row: int) -> dict[str, float]:

@@ -26,7 +26,7 @@ class Html:
     muted: str = "#667085"
     rule: str = "#d5d9e0"
     formula: Callable[[str], str] = escape  # from LaTeX to an image
-    links: bool = False  # whether symbols link to their marks on the canvas
+    links: str = ""  # a colour, if symbols are to link to their marks on the canvas
 
     def __call__(self, sheet: Sheet) -> str:
         html = "".join(self._block(block, first=index == 0) for index, block in enumerate(sheet))
@@ -45,7 +45,7 @@ class Html:
             title = f"{self.badge(block.owner)}<b>{escape(block.text)}</b>{aside}"
             return f'<p style="margin:{0 if first else 12}px 0px 2px 0px">{title}</p>'
         if isinstance(block, Formula):
-            return f'<p style="margin:4px 0">{self.formula(block.latex)}</p>'
+            return f'<p style="margin:7px 0px">{self.formula(block.latex)}</p>'
         if isinstance(block, Equation):
             return self._equation(block)
         if isinstance(block, Grid):
@@ -84,7 +84,11 @@ class Html:
         return f'<table cellspacing="0" style="{style}"><tr>{"".join(cells)}</tr></table>'
 
     def _inline(self, equation: Equation) -> str:
-        return " ".join(map(self._term, equation.terms))
+        html = ""
+        for before, term in zip(("(", *equation.terms), equation.terms, strict=False):
+            tight = before in ("(", "[") or term in (")", "]") or (term == "(" and before in ("ln", "exp", "softmax"))
+            html += " " * (not tight) + self._term(term)
+        return html
 
     def _term(self, term: Term) -> str:
         if isinstance(term, Symbol):
@@ -92,7 +96,7 @@ class Html:
             text += f"<sub>{escape(term.below)}</sub>" * bool(term.below)
             text += f"<sup>{escape(term.above)}</sup>" * bool(term.above)
             if self.links and term.mark:
-                return f'<a href="{term.mark}" style="color:{self.ink}; text-decoration:underline">{text}</a>'
+                return f'<a href="{term.mark}" style="color:{self.links}; text-decoration:none">{text}</a>'
             return text
         if isinstance(term, Name):
             return escape(term.text)
@@ -132,4 +136,6 @@ class Html:
             return self._inline(cell)
         if isinstance(cell, tuple):
             return f'<span style="color:{self.muted}">{cell[0]}&nbsp;→</span>&nbsp;{self._term(cell[1])}'
-        return self._term(cell if isinstance(cell, int | Exp) else float(cell))
+        return (
+            f'<span style="white-space:pre">{self._term(cell if isinstance(cell, int | Exp) else float(cell))}</span>'
+        )

@@ -58,7 +58,7 @@ def totals_grid(metrics: Metrics) -> Grid:
 
 
 def result_sheet(title: str, metrics: Metrics, brief: bool = False) -> Sheet:
-    sheet: Sheet = [Heading(title, aside=errors_line(metrics)), confusion_grid(metrics)]
+    sheet: Sheet = [Heading(title), Paragraph(errors_line(metrics)), confusion_grid(metrics)]
     if unanswered := metrics.tally.unanswered:
         sheet.append(Paragraph(_("Rows that got no answer, and are not counted: {count}.").format(count=unanswered)))
     return sheet if brief else [*sheet, measures_grid(metrics), totals_grid(metrics)]

@@ -69,6 +69,8 @@ class CanvasArea(Follower):
 
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset))
+        if not self.session.pending and self._unusable(self.canvas.tool):
+            self.desk.actions["tool:point"].trigger()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         needed = (

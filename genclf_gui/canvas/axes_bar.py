@@ -15,6 +15,8 @@ class AxesBar(Follower):
         self._across = Choice(_("Across"), {}, lambda name: self._choose(name, self._up.value))
         self._up = Choice(_("Up"), {}, lambda name: self._choose(self._across.value, name))
         self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.look(fisher=on))
+        for choice in (self._across, self._up):
+            choice.setPlaceholderText(_("Projected"))
         self._caption = label(role="quiet", wrap=True)
         choices = row(label(_("Across")), self._across, label(_("Up")), self._up, self._fisher)
         self._body = boxed(column(choices, self._caption, spacing=3))

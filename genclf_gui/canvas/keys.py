@@ -46,7 +46,10 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
     model, theme, metrics = frame.scene.analysis.model, frame.theme, painter.fontMetrics()
     if not (model and frame.scene.overlays):
         return
-    entries = [(model.name, theme.ink, ()), *((_(o.name), o.colour, o.dashes) for o in frame.scene.overlays)]
+    entries = [
+        (model.name, theme.ink, ()),
+        *((_(o.name), theme.bright(o.colour), o.dashes) for o in frame.scene.overlays),
+    ]
     line, width = metrics.height() + 2, max(metrics.horizontalAdvance(entry[0]) for entry in entries)
     box = QRectF(8, frame.viewport.height - line * len(entries) - 16, width + 54, line * len(entries) + 8)
     painter.setPen(Qt.PenStyle.NoPen)

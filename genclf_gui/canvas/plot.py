@@ -75,7 +75,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def follow(self, *_sender: Any) -> None:
         self._frame = None
         scene, bounds = self.session.scene, self.frame.viewport.bounds
-        if (labelled := (scene.axis_titles, scene.plane.levels(0), scene.plane.levels(1), bounds)) != self._labelled:
+        if (labelled := (scene.axis_titles, scene.plane.categories, bounds)) != self._labelled:
             self._labelled = labelled
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
             self._label_axes()
@@ -86,11 +86,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for at, axis in enumerate(self._axes):
             if axis.labelText != (title := escape(scene.axis_titles[at][:80])):
                 axis.setLabel(title, color=self.theme.ink)
-            levels = scene.plane.levels(at)
-            axis.setTicks(levels and [[(j, levels[j][:16]) for j in range(0, len(levels), len(levels) // 20 + 1)]])
+            cells = scene.plane.cells(at)
+            axis.setTicks([[(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]]] if cells else None)
         step = (bounds.top - bounds.bottom) / 20
-        texts = scene.plane.levels(1) or [number(side, 1, step) for side in (bounds.bottom, bounds.top)]
-        letters = max(4, *(len(text[:16]) for text in texts[:200]))
+        texts = [name for _place, name in scene.plane.cells(1)[:200]] or [
+            number(side, 1, step) for side in (bounds.bottom, bounds.top)
+        ]
+        letters = max(4, *(len(text[:16]) for text in texts))
         self._axes[1].setWidth(self.theme.px(26) + self.fontMetrics().horizontalAdvance("0") * (letters + letters % 2))
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:

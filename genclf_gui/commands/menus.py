@@ -38,7 +38,7 @@ def build_menus(bar: QMenuBar, desk: Desk, preferences: Preferences, open_recent
         _("&View"): [
             "zoom-in zoom-out fit home |",
             {_("Map"): ["map:*"], _("Layers"): ["layer:*"]},
-            "| panel:* focus-canvas | present",
+            "| panel:* focus-canvas | sidebar present",
             {_("Theme"): ["theme:*"], _("Language"): ["language:*"]},
         ],
         _("&Help"): ["keys about"],

@@ -37,7 +37,7 @@ class Form(QDialog):
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)
-        configured(self, windowTitle=title)
+        configured(self, windowTitle=title, minimumWidth=340)
         self.problem = label(role="error", wrap=True)
         self._buttons = QDialogButtonBox()
         self.confirm = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)

@@ -21,7 +21,7 @@ class NotesDialog(Form):
         self._session, self._panel, notes = session, panel, session.document.notes
         self._steps = list(notes.steps) if notes and notes.steps else [Step("")]
         self._title = configured(QLineEdit(notes.title if notes else ""), accessibleName=_("Title"))
-        self._list = configured(QListWidget(), accessibleName=_("Steps"), maximumWidth=220)
+        self._list = configured(QListWidget(), accessibleName=_("Steps"), minimumWidth=190, maximumWidth=190)
         self._text = configured(
             QPlainTextEdit(), accessibleName=_("Text of the step"), tabChangesFocus=True, minimumWidth=380
         )

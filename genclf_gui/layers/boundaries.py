@@ -13,7 +13,7 @@ def paint_boundaries(painter: QPainter, frame: Frame) -> None:
     for line in frame.boundary:
         painter.drawPolyline(line)
     for overlay, lines in zip(frame.scene.overlays, frame.overlays, strict=True):
-        painter.setPen(pen(overlay.colour, 2.2 * frame.stroke, overlay.dashes))
+        painter.setPen(pen(frame.theme.bright(overlay.colour), 2.2 * frame.stroke, overlay.dashes))
         for line in lines:
             painter.drawPolyline(line)
 

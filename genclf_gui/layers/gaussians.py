@@ -13,7 +13,11 @@ def paint_ellipses(painter: QPainter, frame: Frame) -> None:
         if abs(ellipse.axes / frame.viewport.pixel).max() < FAR / 4:  # a larger one would be drawn askew
             for deviations, width in ((1, 1.8), (2, 1.0)):
                 painter.setPen(
-                    pen(ellipse.look.colour, width * frame.stroke, (5 / width, 4 / width) if ellipse.flat else ())
+                    pen(
+                        frame.theme.bright(ellipse.look.colour),
+                        width * frame.stroke,
+                        (5 / width, 4 / width) if ellipse.flat else (),
+                    )
                 )
                 painter.drawPolyline(frame.line(ellipse.outline(deviations)))
 
@@ -30,5 +34,5 @@ def paint_curves(painter: QPainter, frame: Frame) -> None:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(pen(curve.look.colour, 1, alpha=0.35).color())
             painter.drawPolygon(frame.line(np.column_stack([np.pad(curve.xs, 1, "edge"), np.pad(curve.joint, 1)])))
-        painter.setPen(pen(curve.look.colour, 2 * frame.stroke))
+        painter.setPen(pen(frame.theme.bright(curve.look.colour), 2 * frame.stroke))
         painter.drawPolyline(frame.line(np.column_stack([curve.xs, curve.output])))

@@ -16,7 +16,9 @@ RADIUS = 3.8
 def paint_points(painter: QPainter, frame: Frame) -> None:
     scene, theme, size = frame.scene, frame.theme, frame.size * frame.theme.scale
     if scene.shows("points") and scene.dense:
-        cells = frame.density.image(scene.analysis.document.dataset, scene.plane, frame.viewport, scene.colours)
+        cells = frame.density.image(
+            scene.analysis.document.dataset, scene.plane, frame.viewport, [*map(theme.bright, scene.colours)]
+        )
         cells, (height, width) = np.ascontiguousarray(cells), cells.shape
         image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
         painter.drawImage(QRectF(0, 0, CELL * width, CELL * height), image)
@@ -43,5 +45,12 @@ def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: floa
         if k == UNLABELLED:
             image = sprite("circle", RADIUS * size, None, NO_CLASS, 1.5 * size, frame.ratio)
         else:
-            image = sprite(classes[k].marker, RADIUS * size, colours[k], "#ffffff", 0.9 * size, frame.ratio)
+            image = sprite(
+                classes[k].marker,
+                RADIUS * size,
+                frame.theme.bright(colours[k]),
+                frame.theme.paper.background,
+                0.9 * size,
+                frame.ratio,
+            )
         frame.stamp(painter, image, markers.places[markers.labels == k])

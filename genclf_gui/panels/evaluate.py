@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QTabBar
 
 from core.language import _
 from core.notices import Notice
+from core.plane.overlays import current_name
 from core.settings import adopt
 from core.sheets.blocks import Paragraph, Sheet
 from core.working.findings import Findings, learning_findings, model_findings, ranking_findings
 
 from ..desk import Desk
 from ..widgets.chart_view import ChartView
-from ..widgets.controls import action_button, button, column, configured, label, row, scrolling
+from ..widgets.controls import action_button, button, column, configured, enable_unless, label, row, scrolling
 from ..widgets.sheet_label import SheetLabel
 from .panel import Panel
 from .scheme import SchemeControls
@@ -84,6 +85,8 @@ class EvaluatePanel(Panel):
         for view, chart in zip(self._charts, (*findings.charts, None, None), strict=False):
             view.show_chart(chart)
         self._adopt.setVisible(findings.best is not None)
+        current = findings.best == current_name(self.session.document)
+        enable_unless(self._adopt, _("This is already the current model.") * current)
         self._adopt.setText(_("Use {model}").format(model=_(findings.best or "")))
 
     def _adopt_best(self) -> None:

@@ -12,6 +12,7 @@ from core.data.cells import cell_text, typed_cell
 from core.data.dataset import Column
 from core.language import _
 from core.notices import Refusal
+from core.plane.axes import Categories, categories
 from core.sheets.blocks import Paragraph, Sheet
 from core.working.probe import probe_row, probe_sheet
 
@@ -27,7 +28,7 @@ MOST_FIELDS = 60
 class ProbePanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._columns: list[Column] = []
+        self._columns: list[tuple[Column, Categories]] = []
         self._editors: list[Choice | Field] = []
         self._values = QWidget()
         self._holder = column(self._values)
@@ -52,29 +53,30 @@ class ProbePanel(Panel):
 
     def refresh(self) -> None:
         analysis, probe = self.session.analysis, self.session.view.probe or {}
-        if (columns := [analysis.document.dataset.columns[j] for j in analysis.inputs]) != self._columns:
+        inputs = (analysis.document.dataset.columns[j] for j in analysis.inputs[: MOST_FIELDS + 1])
+        if (columns := [(one, categories(analysis, one)[:1000]) for one in inputs]) != self._columns:
             self._build(columns)
-        for one, editor in zip(columns, self._editors, strict=False):
+        for (one, _listed), editor in zip(columns, self._editors, strict=False):
             text = cell_text(one, probe.get(one.name, math.nan))
             editor.show_value(text) if isinstance(editor, Choice) else editor.show_text(text)
         self._working.show_sheet(self.sheet(), analysis.looks)
 
-    def _build(self, columns: list[Column]) -> None:
+    def _build(self, columns: list[tuple[Column, Categories]]) -> None:
         self._values.hide()
         self._values.deleteLater()
         self._columns, self._editors, self._values = columns, [], QWidget()
         form = QFormLayout(self._values)
         form.setContentsMargins(0, 0, 0, 4)
         form.setVerticalSpacing(3)
-        for one in columns[:MOST_FIELDS]:
-            if one.levels is None:
+        for one, listed in columns[:MOST_FIELDS]:
+            if not listed:
                 self._editors.append(field := Field(one.name, partial(self._enter, one)))
                 field.setPlaceholderText(_("(blank)"))
             else:
                 self._editors.append(
                     Choice(
                         one.name,
-                        {"": _("(blank)")} | {level: level for level in one.levels[:1000]},
+                        {"": _("(blank)")} | {name: name for _place, name in listed},
                         partial(self._enter, one),
                     )
                 )

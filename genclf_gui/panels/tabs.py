@@ -43,8 +43,9 @@ class Panels(QWidget):
             desk.add(f"panel:{name}", title, partial(self.show_panel, name), f"Ctrl+{at + 1}")
         self._tabs.currentChanged.connect(self._follow)
         desk.panel_wanted.connect(self.show_panel)
-        self.setLayout(column(LessonCard(desk), self._tabs, spacing=0))
-        self.setMinimumWidth(desk.theme.px(372))
+        self.setLayout(layout := column(LessonCard(desk), self._tabs, spacing=0))
+        layout.setStretchFactor(self._tabs, 1)
+        self.setMinimumWidth(desk.theme.px(250) + 122)
 
     @property
     def name(self) -> str:

@@ -84,7 +84,9 @@ class WorkingPanel(Panel):
             size *= min(1.0, room / size.width())
             return f'<img src="{names[latex]}" width="{size.width():.0f}" height="{size.height():.0f}">'
 
-        html = replace(html_for(self, room, self.theme, self.session.analysis.looks), formula=formula, links=True)
+        html = replace(
+            html_for(self, room, self.theme, self.session.analysis.looks), formula=formula, links=self.theme.accent
+        )
         for latex, name in names.items():
             self._text.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), self._images[latex])
         place = self._text.verticalScrollBar().value()

@@ -57,7 +57,7 @@ class ClassList(Follower):
                 for item, look in zip(self._list.rows, dataset.classes, strict=True):
                     item.setText(0, look.name)
                     item.setToolTip(0, tip(look.name))
-                    item.setIcon(0, class_icon(look))
+                    item.setIcon(0, class_icon(look.marker, self.theme.bright(look.colour)))
                     show_tick(item, look.name in chosen if chosen is not None else len(dataset.classes) > 2 or None)
             for k, (item, count) in enumerate(zip(self._list.rows, dataset.counts.tolist(), strict=True)):
                 item.setText(1, number(count))

@@ -96,7 +96,7 @@ class ChartView(QWidget):
         painter.drawText(QRectF(0, 5, self.width() - self._export.width(), line), title)
 
     def _paint_series(self, painter: QPainter, series: Series, pixels: Floats) -> None:
-        colour, theme = series.colour or self.theme.ink, self.theme
+        colour, theme = self.theme.bright(series.colour or self.theme.ink), self.theme
         if series.line:
             painter.setPen(pen(colour, 1.6 * theme.stroke, (3, 2) if series.dashed else ()))
             painter.drawPolyline(polygon(pixels))

@@ -98,7 +98,7 @@ def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) 
     layout.setSpacing(spacing)
     for part in parts:
         if part is None:
-            layout.addStretch()
+            layout.addStretch(1)
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:

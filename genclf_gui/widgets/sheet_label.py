@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QLabel, QWidget
 
 from core.data.classes import ClassLabel
@@ -19,7 +21,16 @@ def html_for(widget: QWidget, width: int, theme: Theme, looks: Iterable[ClassLab
     """A renderer for the room and the colours that a widget has."""
     room = width / widget.fontMetrics().horizontalAdvance("0")
     most = max(4, min(12, int(room / (digits + 5))))
-    return Html({look.name: look for look in looks}, digits, most, 40, room, theme.ink, theme.muted, theme.rule)
+    return Html(
+        {look.name: replace(look, colour=theme.bright(look.colour)) for look in looks},
+        digits,
+        most,
+        40,
+        room,
+        theme.ink,
+        theme.muted,
+        theme.rule,
+    )
 
 
 class SheetLabel(QLabel):
@@ -33,18 +44,28 @@ class SheetLabel(QLabel):
 
     def show_sheet(self, sheet: Sheet, looks: Iterable[ClassLabel] = ()) -> None:
         self.sheet, self._looks = sheet, tuple(looks)
-        self.setText(html_for(self, self.width(), self.theme, self._looks, self.digits)(sheet))
         self.setVisible(bool(sheet))
-        self._fit()
+        if not sheet:
+            self.clear()
+            return
+        page = self.parentWidget()
+        window = page and page.parentWidget()  # of the scrolling area
+        room = min(self.width(), window.width() - 2 * self.x()) if window else self.width()
+        self.setText(html_for(self, room, self.theme, self._looks, self.digits)(sheet))
+        self.setSelection(0, 0)  # has the label read its text now
+        document = self.findChild(QTextDocument)
+        assert document
+        document.setDocumentMargin(0)
+        document.setTextWidth(room)
+        needed, height = document.size().toSize().width(), math.ceil(document.size().height())
+        self.setMinimumWidth(needed if needed > room + 1 else 0)  # a wide table scrolls rather than being cut off
+        self.setFixedHeight(height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width() and self.sheet:
             self.show_sheet(self.sheet, self._looks)
 
     # Left to itself, a label lays its text out at many widths on each change, to find a pleasing one.
-
-    def _fit(self) -> None:
-        self.setFixedHeight(max(0, super().heightForWidth(self.width())))
 
     def hasHeightForWidth(self) -> bool:
         return False

@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, Q
 from PySide6.QtSvg import QSvgRenderer
 
 from core.arrays import Floats
-from core.data.classes import ClassLabel
 from core.resources import RESOURCES
 
 
@@ -83,11 +82,13 @@ def stamp(painter: QPainter, image: QImage, pixels: Floats) -> None:
         draw(QPointF(x, y), image)
 
 
-def class_icon(look: ClassLabel) -> QIcon:
+def class_icon(marker: str, colour: str) -> QIcon:
     image, painter = _blank(16, 4)
-    stamp(painter, sprite(look.marker, 4.6, look.colour, look.colour, 0.2, 4), np.array([[8.0, 8.0]]))
+    stamp(painter, sprite(marker, 4.6, colour, colour, 0.2, 4), np.array([[8.0, 8.0]]))
     painter.end()
-    return QIcon(QPixmap.fromImage(image))
+    result = QIcon(QPixmap.fromImage(image))
+    result.addPixmap(QPixmap.fromImage(image), QIcon.Mode.Selected)  # or Qt tints it
+    return result
 
 
 def icon(name: str, colour: str) -> QIcon:

@@ -221,10 +221,10 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
 def _label_axes(axes: Axes, scene: Scene) -> None:
     for at, axis in enumerate((axes.xaxis, axes.yaxis)):
         axis.set_label_text(scene.axis_titles[at])
-        if levels := scene.plane.levels(at):
+        if cells := scene.plane.cells(at):
             low, high = axis.get_view_interval()
-            shown = [j for j in range(0, len(levels), len(levels) // 25 + 1) if low <= j <= high]
-            axis.set_ticks(shown, [levels[j] for j in shown], rotation=30 if not at and len(shown) > 6 else 0)
+            shown = {place: name for place, name in cells[:: len(cells) // 25 + 1] if low <= place <= high}
+            axis.set_ticks(list(shown), list(shown.values()), rotation=30 if not at and len(shown) > 6 else 0)
 
 
 def _draw_bar(axes: Axes, bar: ColourBar) -> None:

@@ -1,0 +1,32 @@
+"""How time and memory grow with the rows."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from core import Dataset, ModelSpec, fit
+
+from .measure import clouds, medians
+from .processes import COMMAND, on_table, write_table
+from .window import Bench
+
+HEAD = "| Rows | Edit | Zoom | `fit`, 20 features | `genclf fit`, 10 features | Its peak memory |\n|--:|--:|--:|--:|--:|--:|"
+
+
+def run() -> Iterator[str]:
+    yield HEAD
+    for rows in (100_000, 1_000_000, 10_000_000):
+        bench = Bench(rows - 100)  # the edits add points, and ten million is the limit
+        edit, zoom = bench.edit(), bench.zoom()
+        bench.close()
+        with tempfile.TemporaryDirectory() as folder:
+            write_table(path := Path(folder) / "table.csv", rows)
+            ((command, memory),) = on_table(path, COMMAND, repeats=3)
+        yield f"| {rows:,} | {edit:.1f} ms | {zoom:.1f} ms | {_fitting(rows):,.0f} ms | {command / 1000:.2f} s | {memory:,.0f} MB |"
+
+
+def _fitting(rows: int) -> float:
+    X, y = clouds(rows, 20, 3)
+    return medians(lambda: fit(Dataset.from_arrays(X, y), ModelSpec(shared=False)), repeats=3)[0]

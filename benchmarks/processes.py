@@ -1,0 +1,90 @@
+"""What needs a process of its own: the command, the launch, and memory. Memory is read as Linux reports it."""
+
+from __future__ import annotations
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from .measure import Result, clouds
+
+# Peak memory comes from the process itself: what `wait4` reports includes the parent that it was forked from.
+PEAK = """
+import atexit, re, sys
+atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]))
+"""
+COMMAND = "from genclf_gui.__main__ import main; assert main(['fit', sys.argv[1]]) == 0"
+SCRIPT = """
+import pandas
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import confusion_matrix
+table = pandas.read_csv(sys.argv[1])
+X, y = table.iloc[:, :-1].to_numpy(), table.iloc[:, -1].to_numpy()
+model = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y)
+print(model.means_, model.covariance_, model.coef_, confusion_matrix(y, model.predict(X)))
+"""
+FIRST_PAINT = """
+import os, pyqtgraph
+paint = pyqtgraph.GraphicsView.paintEvent
+pyqtgraph.GraphicsView.paintEvent = lambda view, event: (paint(view, event), os._exit(0))
+"""
+OUR_WINDOW = "from genclf_gui.__main__ import main; main([])"
+EMPTY_WINDOW = (
+    "app = pyqtgraph.mkQApp(); plot = pyqtgraph.PlotWidget(); plot.resize(1280, 720); plot.show(); app.exec()"
+)
+UNDO = """
+import re
+from benchmarks.window import Bench
+def resident():
+    return re.search(r"VmRSS:\\s*(\\d+)", open("/proc/self/status").read())[1]
+bench = Bench(1_000_000)
+before = resident()
+bench.add(1000)
+bench.rest()
+assert bench.window.session.history.count() == 1000
+print(before, resident())
+bench.close()
+"""
+
+
+def python(code: str, *arguments: str) -> tuple[float, list[str]]:
+    """The milliseconds that it took, and the words that it printed."""
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-c", code, *arguments], check=True, capture_output=True, text=True)
+    return 1000 * (time.perf_counter() - start), done.stdout.split()
+
+
+def write_table(path: Path, rows: int) -> None:
+    X, y = clouds(rows, 10, 3)
+    header = ",".join([*(f"x{j + 1}" for j in range(10)), "class"])
+    np.savetxt(path, np.column_stack([X, y]), ["%.6f"] * 10 + ["%d"], ",", header=header, comments="")
+
+
+def on_table(path: Path, *programs: str, repeats: int) -> list[tuple[float, float]]:
+    """For each program, the median milliseconds and peak megabytes."""
+    rounds = [[python(PEAK + code, str(path)) for code in programs] for _ in range(repeats + 1)][1:]
+    return [
+        (statistics.median(took for took, _ in runs), statistics.median(int(words[-1]) / 1024 for _, words in runs))
+        for runs in zip(*rounds, strict=True)
+    ]
+
+
+def run() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_table(path := Path(folder) / "table.csv", 1_000_000)
+        ours, theirs = on_table(path, COMMAND, SCRIPT, repeats=5)
+    yield Result("`genclf fit`, 1,000,000 × 10 CSV; the script", ours[0], theirs[0], "ms", 1, faster=True)
+    yield Result("Its peak memory; the script's", ours[1], theirs[1], "MB", 1, faster=False)
+
+    rounds = [[python(FIRST_PAINT + code)[0] for code in (OUR_WINDOW, EMPTY_WINDOW)] for _ in range(12)][1:]
+    own, empty = map(statistics.median, zip(*rounds, strict=True))
+    yield Result("Launch to first paint; an empty pyqtgraph window", own, empty, "ms", 1.5, faster=False)
+
+    before, after = (int(kilobytes) / 1024 for kilobytes in python(UNDO)[1])
+    yield Result("Memory after 1,000 edits at 1,000,000 points; before", after, before, "MB", 1.5, faster=False)
