@@ -12,11 +12,11 @@ from .measure import clouds, medians
 from .processes import COMMAND, on_table, write_table
 from .window import Bench
 
-HEAD = "| Rows | Edit | Zoom | `fit`, 20 features | `genclf fit`, 10 features | Its peak memory |\n|--:|--:|--:|--:|--:|--:|"
+HEAD = "| Rows | Edit | Zoom | `fit`, 20 features | `genclf fit`, 10 features | Its peak memory |"
 
 
 def run() -> Iterator[str]:
-    yield HEAD
+    yield HEAD + "\n" + "|--:" * 6 + "|"
     for rows in (100_000, 1_000_000, 10_000_000):
         bench = Bench(rows - 100)  # the edits add points, and ten million is the limit
         edit, zoom = bench.edit(), bench.zoom()
@@ -24,7 +24,8 @@ def run() -> Iterator[str]:
         with tempfile.TemporaryDirectory() as folder:
             write_table(path := Path(folder) / "table.csv", rows)
             ((command, memory),) = on_table(path, COMMAND, repeats=3)
-        yield f"| {rows:,} | {edit:.1f} ms | {zoom:.1f} ms | {_fitting(rows):,.0f} ms | {command / 1000:.2f} s | {memory:,.0f} MB |"
+        times = f"{edit:.1f} ms | {zoom:.1f} ms | {_fitting(rows):,.0f} ms | {command / 1000:.2f} s"
+        yield f"| {rows:,} | {times} | {memory:,.0f} MB |"
 
 
 def _fitting(rows: int) -> float:

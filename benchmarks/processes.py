@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -76,6 +77,8 @@ def on_table(path: Path, *programs: str, repeats: int) -> list[tuple[float, floa
 
 
 def run() -> Iterator[Result]:
+    for package in ("core", "genclf_gui"):  # as an installation does, and has done for the peers
+        compileall.compile_dir(package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder) / "table.csv", 1_000_000)
         ours, theirs = on_table(path, COMMAND, SCRIPT, repeats=5)

@@ -56,14 +56,15 @@ class Bench(QObject):
         self.window.session.lanes.finish()
         QTest.qWait(50)
 
-    def frames(self, event: Callable[[int], None], repeats: int = EDITS, edits: bool = True) -> float:
+    def frames(self, event: Callable[[int], None], repeats: int = EDITS) -> float:
         """The median, in milliseconds."""
 
         def frame(n: int) -> None:
             self._painted.clear()
+            text = self._panel.text()  # one point among a million may change none of its digits
             event(n)
             deadline = time.monotonic() + 10
-            while not self._painted >= ({self.surface, self._panel} if edits else {self.surface}):
+            while not self._painted >= ({self.surface, self._panel} if self._panel.text() != text else {self.surface}):
                 self.app.processEvents()
                 if time.monotonic() > deadline:
                     raise TimeoutError("the event led to no painting")
@@ -82,7 +83,7 @@ class Bench(QObject):
         start = self.canvas.area.topLeft() + QPointF(*row).toPoint()
         QTest.mousePress(self.surface, button, NO_KEYS, start)
         path = [start + QPoint(round(20 + 60 * np.sin(n / 5)), 8 + n) for n in range(EDITS)]
-        median = self.frames(lambda n: QTest.mouseMove(self.surface, path[n]), edits=button == Button.LeftButton)
+        median = self.frames(lambda n: QTest.mouseMove(self.surface, path[n]))
         QTest.mouseRelease(self.surface, button, NO_KEYS, path[-1])
         return median
 
@@ -92,7 +93,7 @@ class Bench(QObject):
             event = QWheelEvent(at, at, QPoint(), notch, Button.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False)
             self.app.sendEvent(self.surface, event)
 
-        return self.frames(turn, edits=False)
+        return self.frames(turn)
 
     def edit(self) -> float:
         """The slower of dragging a point and adding one."""

@@ -61,7 +61,7 @@ class Analysis:
         """Whether `tally` can be had without waiting."""
         dataset = self.document.dataset
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
-        return "tally" in vars(self) or not self.decides or work <= 100_000
+        return "tally" in vars(self) or not self.decides or work <= 20_000
 
     def pair(self, wanted: tuple[int, int]) -> tuple[int, int]:
         """The wanted pair of the model's classes if it has them, else its first two."""

@@ -52,6 +52,8 @@ class Desk(QObject):
         self._watchers.append(update)
 
     def _update_actions(self) -> None:
+        if self.session.in_gesture:  # its end brings another call
+            return
         for update in self._watchers:
             update()
         for action, unless in self._conditions.items():

@@ -6,7 +6,6 @@ import ctypes
 import os
 import sys
 from importlib import import_module
-from threading import Thread
 from types import TracebackType
 
 HEADLESS = "The commands need no window; see: genclf --help"
@@ -75,7 +74,4 @@ def launch(source: str | None) -> int:
     window.show()
     if source:
         QTimer.singleShot(0, lambda: window.start_with(source))
-    QTimer.singleShot(
-        300, Thread(target=import_module, args=["scipy.linalg.lapack"]).start
-    )  # before the first click needs it
     return app.exec()

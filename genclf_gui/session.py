@@ -86,7 +86,11 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return not self.history.isClean() or self._before is not None
+        return not self.history.isClean() or self.in_gesture
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._before is not None
 
     # Editing
 
@@ -118,7 +122,7 @@ class Session(QObject):
         before, self._before = self._before, None
         if before is not None and before is not self.document:
             self.history.push(_Change(text, self, before, self.document))
-            self.recorded.emit()
+        self.recorded.emit()
 
     def abandon(self) -> None:
         """Takes back the gesture so far."""

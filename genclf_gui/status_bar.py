@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from core.language import _
 from core.working.readout import count_line
@@ -17,7 +18,6 @@ class StatusBar(QStatusBar):
         self._session = session
         self.pointer, self._summary, self._task = label(), label(), label(role="quiet")
         self.pointer.setObjectName("pointer")
-        self.pointer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._summary.setObjectName("summary")
         self._bar = configured(
             QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=12, accessibleName=_("Progress")
@@ -26,7 +26,14 @@ class StatusBar(QStatusBar):
         cancel.setObjectName("cancel")
         cancel.setFixedHeight(self.fontMetrics().height() + 4)
         self._progress = boxed(row(self._task, self._bar, cancel))
-        self.addWidget(self.pointer, 1)
+        # With fixed sizes, a new text on every frame costs no new layout.
+        metrics = self.fontMetrics()
+        self._summary.setFixedSize(metrics.horizontalAdvance("0") * 42, metrics.height() + 2)
+        self._summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.pointer.setFixedSize(4000, metrics.height() + 2)
+        self.pointer.setParent(window := QWidget())
+        window.setFixedHeight(self.pointer.height())
+        self.addWidget(window, 1)
         self.addPermanentWidget(self._progress)
         self.addPermanentWidget(self._summary)
         self._progress.hide()

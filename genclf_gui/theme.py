@@ -35,10 +35,10 @@ class Theme:
 
     def bright(self, colour: str) -> str:
         """A class's colour, lightened where the paper is dark."""
+        if self.paper == Paper():
+            return colour
         shade = QColor(colour)
-        if QColor(self.paper.background).lightnessF() < 0.5:
-            shade.setHslF(shade.hslHueF(), shade.hslSaturationF(), max(shade.lightnessF(), 0.6))
-        return shade.name()
+        return QColor.fromHslF(shade.hslHueF(), shade.hslSaturationF(), max(shade.lightnessF(), 0.6)).name()
 
     def px(self, length: float) -> int:
         return round(length * self.scale)

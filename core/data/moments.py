@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -28,18 +29,18 @@ class Moments:
         """The diagonals of the scatters."""
         return self.scatters if self.scatters.ndim == 2 else np.diagonal(self.scatters, axis1=1, axis2=2)
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         """(D,): the mean of all rows, taken from a class's mean so that a constant column is exact."""
         anchor = self.means[self.present.argmax(axis=0), np.arange(self.means.shape[1])]
         return anchor + (self.present * (self.means - anchor)).sum(0) / np.maximum(self.present.sum(0), 1)
 
-    @property
+    @cached_property
     def gaps(self) -> Floats:
         """(K, D): √n (μ − centre). The scatter between the classes is gapsᵀ gaps."""
         return np.sqrt(self.present) * (self.means - self.centre)
 
-    @property
+    @cached_property
     def deviations(self) -> Floats:
         """(D,): each column's standard deviation over all rows, dividing by N."""
         return np.sqrt((self.squares.sum(0) + (self.gaps**2).sum(0)) / np.maximum(self.present.sum(0), 1))
@@ -60,13 +61,12 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     """The moments of each class's complete rows."""
     classes, width = len(dataset.classes), len(dataset.columns)
     narrow = width <= NARROW
-    total = _part(Block(np.empty((0, width)), np.empty(0, np.int16)), classes, "full" if narrow else detail)
+    blocks = dataset.blocks or (Block(np.empty((0, width)), np.empty(0, np.int16)),)
     with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
         if narrow:
-            total = _merged([total, *(_remembered(block, classes) for block in tracked(dataset.blocks))])
+            total = _merged([_remembered(block, classes) for block in tracked(blocks)])
         else:
-            for block in tracked(dataset.blocks):
-                total = _merged([total, _part(block, classes, detail)])
+            total = reduce(lambda a, b: _merged([a, b]), (_part(block, classes, detail) for block in tracked(blocks)))
     scatters = total.scatters
     if narrow and detail == "diagonal":
         scatters = np.diagonal(scatters, axis1=1, axis2=2)
@@ -108,9 +108,9 @@ def _part(block: Block, classes: int, detail: Detail) -> _Part:
     for k in np.flatnonzero(part.counts):
         rows = grouped[ends[k] : ends[k + 1]]
         part.anchors[k] = rows[0]
-        rows -= part.anchors[k]  # equal values now give a variance of exactly zero
+        _subtract(rows, part.anchors[k])  # equal values now give a variance of exactly zero
         part.offsets[k] = np.ones(len(rows)) @ rows / len(rows)
-        rows -= part.offsets[k]
+        _subtract(rows, part.offsets[k])
         if detail == "full":
             part.scatters[k] = rows.T @ rows
         elif detail == "diagonal":
@@ -120,9 +120,20 @@ def _part(block: Block, classes: int, detail: Detail) -> _Part:
     return part
 
 
+def _subtract(rows: Floats, vector: Floats) -> None:
+    """rows −= vector, 64 rows at a stretch: NumPy is slow to start on each short row."""
+    whole = len(rows) // 64 * 64
+    if whole:
+        stretches = rows[:whole].reshape(whole // 64, -1)
+        stretches -= vector[None].repeat(64, axis=0).reshape(-1)
+    rows[whole:] -= vector
+
+
 def _merged(parts: Sequence[_Part]) -> _Part:
     # Works from the gaps between the means and only ever adds, so a large common offset cannot cancel, and
     # an outlier that has been removed leaves no trace.
+    if len(parts) == 1:
+        return parts[0]
     counts, anchors, offsets, scatters = (np.array(field) for field in zip(*parts, strict=True))
     total = counts.sum(0)
     anchor = anchors[(counts > 0).argmax(axis=0), np.arange(len(total))]

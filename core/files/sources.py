@@ -48,9 +48,10 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
             return Opened(load_project(source))
         from .tables.datasets import to_dataset
 
-        table = read_source(source, choices or Reading())
-        dataset, notices = to_dataset(table)
-        return Opened(Project(Document(dataset), View()), tuple(notices), table.reading)
+        held = [read_source(source, choices or Reading())]  # handed over, so that its text can be freed early
+        effective = held[0].reading
+        dataset, notices = to_dataset(held.pop())
+        return Opened(Project(Document(dataset), View()), tuple(notices), effective)
 
 
 def read_source(path: PathLike, choices: Reading) -> Table:

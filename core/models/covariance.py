@@ -60,17 +60,14 @@ class Covariance:
     @cached_property
     def whitener(self) -> Floats:
         """W, with Lᵀ W = I, so that (x − μ) W has unit covariance. One solve then serves every row."""
-        if self.diagonal:
-            return 1 / self.root
-        from scipy.linalg.lapack import dtrtri
-
-        return dtrtri(self.root, lower=True)[0].T if len(self.root) else self.root
+        # Lᵀ is upper triangular, so this is back substitution: no row is ever swapped.
+        return 1 / self.root if self.diagonal else np.linalg.solve(self.root.T, np.eye(len(self.root)))
 
     @cached_property
     def log_determinant(self) -> float:
         return 2 * float(np.log(self.root if self.diagonal else np.diagonal(self.root)).sum())
 
-    @property
+    @cached_property
     def precision(self) -> Floats:
         """Σ⁻¹, in the shape of `values`. It is for showing; densities go through `whiten`."""
         return 1 / self.values if self.diagonal else self.whitener @ self.whitener.T

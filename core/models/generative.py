@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +23,7 @@ class Generative(Estimate):
     priors: Floats  # (K,)
     log_likelihoods: Floats  # (K,): Σ ln p(x | C) over each class's own training rows
 
-    @property
+    @cached_property
     def log_priors(self) -> Floats:
         with np.errstate(divide="ignore"):
             return np.log(self.priors)

@@ -15,6 +15,7 @@ Estimator = Literal["ml", "unbiased"]
 PriorRule = Literal["frequency", "equal", "smoothed"]
 
 MOST_BINS = 100
+_CHOICES = {"covariance": get_args(Shape), "estimator": get_args(Estimator), "priors": get_args(PriorRule)}
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,10 @@ class ModelSpec:
         self._check_numbers()
 
     def _check_choices(self) -> None:
-        for name, options in (("covariance", Shape), ("estimator", Estimator), ("priors", PriorRule)):
+        for name, options in _CHOICES.items():
             value = getattr(self, name)
-            if value not in get_args(options) and not (name == "priors" and isinstance(value, dict)):
-                raise unknown_choice(name, value, get_args(options))
+            if value not in options and not (name == "priors" and isinstance(value, dict)):
+                raise unknown_choice(name, value, options)
         for name in set(self.bernoulli) & {*self.categorical, *self.bins}:
             wording = N_("{column} cannot be both categorical and Bernoulli. Choose one.")
             raise Refusal("bad-setting", wording, column=name)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +15,12 @@ from ..models.model import TIE, Model
 from ..sheets.blocks import Exp
 from ..sheets.numbers import number
 from .colours import Paper, Pixels, packed, ramp, rgb
-from .surface import Shade, Surface
+from .surface import Surface
+from .tiles import Combine, Shade
 from .viewport import Viewport
 
 LEVELS = 128  # from the paper to a class's deepest tint
+STEPS = 1024  # of z, on each side of zero; one changes the posterior by less than half a level
 TOP = 2 * LEVELS - 2  # the last level of a two-sided or single ramp; the one after it is "no answer"
 
 MAP_TITLES: dict[MapKind, str] = {
@@ -40,13 +41,13 @@ class ColourBar:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    index: NDArray[Any]  # (height, width), into the palette; the top row first
-    palette: Pixels
+    padded: Pixels  # the top row first, and perhaps larger than the viewport
+    viewport: Viewport
     bar: ColourBar | None
 
     @property
     def pixels(self) -> Pixels:
-        return self.palette.take(self.index, mode="clip")
+        return self.padded[: round(self.viewport.height), : round(self.viewport.width)]
 
 
 def offered_maps(model: Model | None) -> dict[MapKind, str]:
@@ -82,19 +83,24 @@ class Painter:
         first, second = (ramp(self.paper, colour, LEVELS) for colour in self.colours)
         scale, posterior = np.concatenate([second[::-1], first[1:]]), self.model.probabilistic
 
-        def shade(z: Floats) -> NDArray[np.uint8]:
-            # σ(z) = ½ + ½ tanh(z/2). Single precision is ample here, once z itself is exact.
-            t = z[0].astype(np.float32)
-            t = np.tanh(t, out=t) if posterior else np.clip(t, -1, 1, out=t)
-            t *= TOP / 2
-            t += TOP / 2 + 0.5
-            return _levels(t)
+        # The colours are tabled against z, so that no pixel needs an exponential. σ(z) = ½ + ½ tanh(z/2).
+        reach = self._certain if posterior else 2.0
+        z = np.linspace(-reach, reach, 2 * STEPS + 1)
+        table = scale[np.rint(((np.tanh(z / 2) if posterior else z / 2) + 1) * (TOP / 2)).astype(int)]
 
-        index = self.surface.raster(self.viewport, lambda s: (s[:1] - s[1:]) / 2, shade)
-        if posterior:
-            return self._picture(index, scale, f"P({self.model.classes[0]} | x)", 0, 1)
-        title = _("Score of {name} (not a probability)").format(name=self.model.classes[0])
-        return self._picture(index, scale, title, -0.5, 1.5)
+        def shade(steps: Floats) -> NDArray[np.intp]:
+            place = np.clip(steps[0], -STEPS, STEPS, out=steps[0])
+            place += STEPS + 0.5
+            return np.fmin(place, 2 * STEPS + 1, out=place).astype(np.intp)
+
+        bar = ColourBar(f"P({self.model.classes[0]} | x)", scale[None], _ticks(0, 1))
+        if not posterior:
+            bar = ColourBar(
+                _("Score of {name} (not a probability)").format(name=self.model.classes[0]),
+                scale[None],
+                _ticks(-0.5, 1.5),
+            )
+        return self._picture(lambda s: (s[:1] - s[1:]) * (STEPS / reach), shade, table, bar, reach)
 
     def _winners(self) -> Picture:
         """The hue is the leading class, and the depth its posterior, from 1/K up."""
@@ -112,8 +118,8 @@ class Painter:
 
         strips = np.array([ramp(self.paper, colour, LEVELS) for colour in self.colours])
         title = _("Posterior of the likeliest class") if posterior else _("Largest score (not a probability)")
-        index = self.surface.raster(self.viewport, lambda s: s, shade)
-        return Picture(index, self._palette(strips.reshape(-1)), ColourBar(title, strips[:10], _ticks(low, high)))
+        bar = ColourBar(title, strips[:10], _ticks(low, high))
+        return self._picture(lambda s: s, shade, strips.reshape(-1), bar, self._certain)
 
     def _regions(self) -> Picture:
         def shade(scores: Floats) -> NDArray[np.uint16]:
@@ -122,17 +128,16 @@ class Painter:
             return _first((scores >= best - TIE * (1 + abs(best))) & (best > -np.inf))
 
         tints = np.array([ramp(self.paper, colour, 2, 0.6)[1] for colour in self.colours])
-        return Picture(self.surface.raster(self.viewport, lambda s: s, shade), self._palette(tints), None)
+        return self._picture(lambda s: s, shade, tints, None, float(np.ptp(self.model.log_costs)) + 1e-3)
 
     def _one_class(self, k: int) -> Picture:
-        def shade(scores: Floats) -> NDArray[np.uint8]:
+        def shade(scores: Floats) -> NDArray[np.intp]:
             joint = np.exp((scores - scores.max(axis=0)).astype(np.float32))
             return _levels(joint[k] / joint.sum(axis=0) * TOP + 0.5)
 
-        index = self.surface.raster(self.viewport, lambda s: s, shade)
-        return self._picture(
-            index, ramp(self.paper, self.colours[k], TOP + 1, 1.3), f"P({self.model.classes[k]} | x)", 0, 1
-        )
+        scale = ramp(self.paper, self.colours[k], TOP + 1, 1.3)
+        bar = ColourBar(f"P({self.model.classes[k]} | x)", scale[None], _ticks(0, 1))
+        return self._picture(lambda s: s, shade, scale, bar, self._certain)
 
     def _density(self, k: int | None) -> Picture:
         """p(x | C_k), or for None the mixture p(x), up to its greatest value in view."""
@@ -147,12 +152,13 @@ class Painter:
         chosen = slice(None) if k is None else slice(k, k + 1)
         shade: Shade = mixture if k is None else lambda logs: logs[0]
         logs = self.surface.raster(self.viewport, lambda s: s[chosen], shade, density=True)
+        logs = logs[: round(self.viewport.height), : round(self.viewport.width)]
         peak = max(float(logs.max()), -1e300)
         index = _levels(np.exp((logs - peak).astype(np.float32)) * TOP + 0.5)
         scale = ramp(self.paper, "#6f52b8" if k is None else self.colours[k], TOP + 1, 1.3)
         ticks = [(0.0, "0"), *((share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0))]
         title = "p(x)" if k is None else f"p(x | {self.model.classes[k]})"
-        return Picture(index, self._palette(scale), ColourBar(title, scale[None], ticks))
+        return Picture(self._palette(scale).take(index), self.viewport, ColourBar(title, scale[None], ticks))
 
     def _number(self) -> Picture:
         """ŷ, deepest at each class's own number and beyond the ends, and palest where rounding changes."""
@@ -166,17 +172,26 @@ class Painter:
 
         ticks = [((k + 0.5) / classes, str(k + 1)) for k in range(0, classes, classes // 12 + 1)]
         bar = ColourBar(_("Score ŷ (not a probability)"), scale[None], ticks)
-        return Picture(self.surface.raster(self.viewport, lambda s: s[1:2] - s[:1], shade), scale, bar)
+        return self._picture(lambda s: s[1:2] - s[:1], shade, scale, bar, np.inf)
 
-    def _picture(self, index: NDArray[np.uint8], scale: Pixels, title: str, low: float, high: float) -> Picture:
-        return Picture(index, self._palette(scale), ColourBar(title, scale[None], _ticks(low, high)))
+    @property
+    def _certain(self) -> float:
+        """The lead in log odds from which a posterior rounds to the top level."""
+        return float(np.log(2 * TOP * (len(self.colours) - 1))) if self.model.probabilistic else np.inf
+
+    def _picture(self, combine: Combine, level: Shade, scale: Pixels, bar: ColourBar | None, lead: float) -> Picture:
+        palette = self._palette(scale)
+        pixels = self.surface.raster(
+            self.viewport, combine, lambda scores: palette.take(level(scores), mode="clip"), lead
+        )
+        return Picture(pixels, self.viewport, bar)
 
     def _palette(self, scale: Pixels) -> Pixels:
         return np.append(scale, packed(rgb(self.paper.void)[None]))
 
 
-def _levels(values: NDArray[np.float32]) -> NDArray[np.uint8]:
-    return np.fmin(values, TOP + 1, out=values).astype(np.uint8)  # NaN becomes the level after the top
+def _levels(values: NDArray[np.float32]) -> NDArray[np.intp]:
+    return np.fmin(values, TOP + 1, out=values).astype(np.intp)  # NaN becomes the level after the top
 
 
 def _first(flags: NDArray[np.bool_]) -> NDArray[np.uint16]:

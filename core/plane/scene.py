@@ -126,6 +126,14 @@ class Scene:
         paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
         return Painter(model, self.surface, colours, viewport, paper).paint(kind, selected)
 
+    @property
+    def bar_key(self) -> object:
+        """Equal for scenes with the same colour bar; None where the bar depends on the fit."""
+        model, view = self.analysis.model, self.view
+        if not (model and self.analysis.decides and self.surface) or view.map in ("likelihood", "evidence"):
+            return None
+        return self.analysis.looks, model.estimate.output, view.map, view.selected, view.hidden, self.plane.line
+
     def boundary(self, viewport: Viewport) -> list[Floats]:
         model = self.analysis.model
         return (

@@ -7,7 +7,6 @@ so they are sliced at the mean.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,13 +19,10 @@ from ..models.gaussian import LOG_2PI, Gaussian
 from ..models.linear import Linear
 from ..models.model import Model
 from .axes import Plane
+from .tiles import Combine, Shade, powers, shaded
 from .viewport import Viewport
 
 NEVER = -1e200  # stands for ln 0 where a matrix product must stay finite
-STRIP = 2**15  # pixels at a time, so that the temporaries stay in the processor's cache
-
-Combine = Callable[[Floats], Floats]  # a linear function of the classes, along the first axis
-Shade = Callable[[Floats], NDArray[Any]]  # from (classes, rows, columns) to (rows, columns)
 
 
 class Surface(ABC):
@@ -39,8 +35,13 @@ class Surface(ABC):
         """(n, K)"""
 
     @abstractmethod
-    def raster(self, viewport: Viewport, combine: Combine, shade: Shade, density: bool = False) -> NDArray[Any]:
-        """(height, width): shade(combine(scores)) at the middle of every pixel."""
+    def raster(
+        self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
+    ) -> NDArray[Any]:
+        """shade(combine(scores)) at the middle of every pixel, perhaps with spare rows and columns after them.
+
+        The shade must not change once a class is ahead of all others by `lead`.
+        """
 
     @abstractmethod
     def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
@@ -58,23 +59,18 @@ class _Quadratic(Surface):
     def coefficients(self, origin: Floats, density: bool) -> Floats:
         """Q (K, 3, 3), for x and y measured from the origin."""
 
-    def raster(self, viewport: Viewport, combine: Combine, shade: Shade, density: bool = False) -> NDArray[Any]:
-        xs, ys = viewport.offsets()
-        left, right = _powers(ys).T @ combine(self.coefficients(viewport.centre, density)), _powers(xs)
-        rows = max(1, STRIP // (len(xs) * max(1, len(left) // 2)))
-        return np.concatenate([shade(left[:, at : at + rows] @ right) for at in range(0, len(ys), rows)])
+    def raster(
+        self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
+    ) -> NDArray[Any]:
+        return shaded(self.coefficients(viewport.centre, density), viewport, combine, shade, lead)
 
     def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
         step = 6.0
         if self.gaussian and not self.gaussian.linear:  # a thin class has a thin region
             stiffness = max(float((c.whiten(np.diag(viewport.pixel)) ** 2).sum()) for c in self.gaussian.covariances)
-            step = float(np.clip(0.7 / np.sqrt(stiffness + 1e-300), 1.0, 5.0))
+            step = float(np.clip(0.7 / np.sqrt(stiffness + 1e-300), 1.0, 7.0))
         xs, ys = (_nodes(viewport, axis, step) for axis in range(2))
-        return xs, ys, _powers(ys).T @ self.coefficients(viewport.centre, False) @ _powers(xs)
-
-
-def _powers(offsets: Floats) -> Floats:
-    return np.array([np.ones(len(offsets)), offsets, offsets**2])
+        return xs, ys, powers(ys).T @ self.coefficients(viewport.centre, False) @ powers(xs)
 
 
 def _nodes(viewport: Viewport, axis: int, step: float) -> Floats:
@@ -163,7 +159,9 @@ class _Cells(Surface):
         points = np.column_stack([np.tile(across, len(down)), np.repeat(down, len(across))])
         return self.at(points, density).T.reshape(-1, len(down), len(across)), rows, columns
 
-    def raster(self, viewport: Viewport, combine: Combine, shade: Shade, density: bool = False) -> NDArray[Any]:
+    def raster(
+        self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
+    ) -> NDArray[Any]:
         xs, ys = viewport.offsets()
         scores, rows, columns = self._grid(xs + viewport.centre[0], ys + viewport.centre[1], density)
         return shade(np.ascontiguousarray(combine(scores))).take(columns, axis=1).take(rows, axis=0)

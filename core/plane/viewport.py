@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,17 +19,17 @@ class Viewport:
     width: float
     height: float
 
-    @property
+    @cached_property
     def corner(self) -> Floats:
         return np.array([self.bounds.left, self.bounds.top])
 
-    @property
+    @cached_property
     def pixel(self) -> Floats:
         """The step on the plane for one pixel to the right and one down."""
         bounds = self.bounds
         return np.array([(bounds.right - bounds.left) / self.width, (bounds.bottom - bounds.top) / self.height])
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         return self.to_plane(np.array([self.width, self.height]) / 2)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from .blocks import Exp, Matrix
@@ -21,6 +22,7 @@ class Figure(NamedTuple):
         return f"{digits}×10{str(self.power).translate(_RAISED)}" if self.power else digits
 
 
+@lru_cache(maxsize=512, typed=True)
 def figure(value: float | Exp, digits: int = 3, resolution: float = 0.0) -> Figure:
     """To `digits` significant digits, or more where that is needed to show the resolution."""
     if isinstance(value, Exp):

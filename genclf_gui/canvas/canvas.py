@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QSinglePointEvent, QWheelEvent
 
 from core.arrays import Floats
@@ -44,7 +44,9 @@ class Canvas(Plot):
         self.setAcceptDrops(False)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.session.marked.connect(self.redraw)
-        self.session.changed.connect(self._report)
+        self._reporting = QTimer(self, singleShot=True, interval=30)  # after the frame, which matters more
+        self._reporting.timeout.connect(self._report)
+        self.session.changed.connect(self._report_soon)
 
     def redraw(self) -> None:
         self.viewport().update(self.area)
@@ -107,6 +109,10 @@ class Canvas(Plot):
         self._pointer, self._by_keys = at, by_keys
         if self._gesture is None and self._pan is None:
             self._report()
+
+    def _report_soon(self) -> None:
+        if not self._reporting.isActive():
+            self._reporting.start()
 
     def _report(self) -> None:
         frame, at = self.frame, self._pointer

@@ -11,6 +11,7 @@ from core.plane.cloud import MOST_MARKERS, places_of
 from core.plane.handles import grips, thresholds
 
 from ..layers.frame import FAR, Frame
+from ..layers.gaussians import outline
 from ..widgets.sprites import pen, polygon, sprite, stamp
 
 GLOW = "#ffc400"
@@ -74,7 +75,7 @@ def paint_highlight(painter: QPainter, frame: Frame, mark: str) -> None:
         painter.drawPolyline(polygon(frame.arrow))
     elif kind == "ellipse":
         for ellipse in ellipses:
-            painter.drawPolyline(frame.line(ellipse.outline(1)))
+            painter.strokePath(outline(frame, ellipse, 1), painter.pen())
     elif kind in ("boundary", "map", "arrow"):
         for line in frame.boundary:
             painter.drawPolyline(line)

@@ -7,8 +7,8 @@ from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QRegion
 from PySide6.QtWidgets import QGraphicsView
 
 from core.language import _
@@ -39,6 +39,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._density = Density()
         self._frame: Frame | None = None
         self._labelled: object = None
+        self._bar: object = None
         self.box = self.plotItem.getViewBox()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
@@ -54,6 +55,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setAccessibleName(_("Canvas"))
         self.setMinimumSize(320, 260)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box.sigResized.connect(self.follow)
         self.session.changed.connect(self.follow)
 
@@ -79,7 +82,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self._labelled = labelled
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
             self._label_axes()
-        self.viewport().update(self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 2, 12))
+        bar, self._bar = self._bar, scene.bar_key
+        same = bar is not None and bar == self._bar
+        self.viewport().update(self.area if same else self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 2, 12))
 
     def _label_axes(self) -> None:
         scene, bounds = self.session.scene, self.session.view.bounds or self.session.home
@@ -96,8 +101,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._axes[1].setWidth(self.theme.px(26) + self.fontMetrics().horizontalAdvance("0") * (letters + letters % 2))
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        painter.fillRect(rect, QColor(self.theme.paper.background))
         frame, area = self.frame, self.area
+        for margin in QRegion(rect.toAlignedRect()).subtracted(QRegion(area)):
+            painter.fillRect(margin, QColor(self.theme.paper.background))
         painter.save()
         painter.setFont(self.font())
         if frame.picture and frame.picture.bar and rect.right() > area.right() + 4:

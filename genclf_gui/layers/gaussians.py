@@ -1,8 +1,10 @@
 """Each class's mean and ellipses; with one feature, its curves."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QTransform
+
+from core.plane.scene import Ellipse
 
 from ..widgets.sprites import pen, sprite
 from .frame import FAR, Frame
@@ -10,16 +12,18 @@ from .frame import FAR, Frame
 
 def paint_ellipses(painter: QPainter, frame: Frame) -> None:
     for ellipse in frame.scene.ellipses if frame.scene.shows("ellipses") else ():
-        if abs(ellipse.axes / frame.viewport.pixel).max() < FAR / 4:  # a larger one would be drawn askew
-            for deviations, width in ((1, 1.8), (2, 1.0)):
-                painter.setPen(
-                    pen(
-                        frame.theme.bright(ellipse.look.colour),
-                        width * frame.stroke,
-                        (5 / width, 4 / width) if ellipse.flat else (),
-                    )
-                )
-                painter.drawPolyline(frame.line(ellipse.outline(deviations)))
+        colour = frame.theme.bright(ellipse.look.colour)
+        for deviations, width in ((1, 1.8), (2, 1.0)):
+            dashes = (5 / width, 4 / width) if ellipse.flat else ()
+            painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes))
+
+
+def outline(frame: Frame, ellipse: Ellipse, deviations: float) -> QPainterPath:
+    """Empty if it is too large or too far off for Qt to draw it true."""
+    numbers = [*(deviations * ellipse.axes / frame.viewport.pixel).flat, *frame.viewport.to_pixels(ellipse.mean)]
+    circle = QPainterPath()
+    circle.addEllipse(QPointF(), 1, 1)
+    return QTransform(*numbers).map(circle) if max(map(abs, numbers)) < FAR else QPainterPath()
 
 
 def paint_means(painter: QPainter, frame: Frame) -> None:

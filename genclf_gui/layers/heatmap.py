@@ -13,15 +13,10 @@ def paint_heatmap(painter: QPainter, frame: Frame) -> None:
     if (picture := frame.picture) is None:
         painter.fillRect(area, QColor(frame.theme.paper.background))
         return
-    height, width = picture.index.shape
-    if picture.index.dtype == np.uint8:
-        cells = picture.index
-        image = QImage(cells.data, width, height, width, QImage.Format.Format_Indexed8)
-        image.setColorTable(picture.palette.tolist())
-    else:
-        cells = picture.pixels
-        image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_RGB32)
-    painter.drawImage(area, image)
+    height, width = picture.pixels.shape
+    painter.drawImage(
+        area, QImage(picture.padded.data, width, height, picture.padded.strides[0], QImage.Format.Format_RGB32)
+    )
 
 
 def paint_drawing_frame(painter: QPainter, frame: Frame) -> None:

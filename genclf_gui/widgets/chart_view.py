@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.arrays import Floats
@@ -23,6 +23,8 @@ class ChartView(QWidget):
         super().__init__()
         self.theme, self._plot_height, self._legend = desk.theme, desk.theme.px(height), legend
         self.chart: Chart | None = None
+        self._framed: object = None
+        self._image = QImage()
         self._export = configured(
             QToolButton(self), toolTip=_("Export this chart"), accessibleName=_("Export this chart")
         )
@@ -57,7 +59,7 @@ class ChartView(QWidget):
             return np.column_stack([area.left() + x * area.width(), area.bottom() - y * area.height()])
 
         with QPainter(self) as painter:
-            self._paint_frame(painter, chart, area)
+            painter.drawImage(0, 0, self._frame(chart, area))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(self.theme.muted, 1, (4, 3), 0.7))
             for guide in chart.guides:
@@ -77,6 +79,17 @@ class ChartView(QWidget):
                 painter.setPen(QColor(self.theme.ink))
                 text = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, self.width() // 2 - 34)
                 painter.drawText(QRectF(x + 26, y, self.width() / 2, line), text)
+
+    def _frame(self, chart: Chart, area: QRectF) -> QImage:
+        """The axes and their text, which seldom change."""
+        if (key := (chart.title, chart.x, chart.y, self.size(), self.devicePixelRatioF())) != self._framed:
+            self._framed, self._image = key, QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_RGB32)
+            self._image.setDevicePixelRatio(self.devicePixelRatioF())
+            self._image.fill(QColor(self.theme.window))
+            with QPainter(self._image) as painter:
+                painter.setFont(self.font())
+                self._paint_frame(painter, chart, area)
+        return self._image
 
     def _paint_frame(self, painter: QPainter, chart: Chart, area: QRectF) -> None:
         line = self.fontMetrics().height()
@@ -104,7 +117,7 @@ class ChartView(QWidget):
             image = sprite(
                 series.marker, 3 * theme.scale, colour, theme.paper.background, 0.5, self.devicePixelRatioF()
             )
-            stamp(painter, image, np.unique(pixels.round(), axis=0))
+            stamp(painter, image, pixels)
 
 
 def _shares(axis: Axis, values: Floats) -> Floats:

@@ -39,6 +39,10 @@ class SheetLabel(QLabel):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setAccessibleName(name)
         self.theme, self.digits = theme, digits
+        self.setText(" ")
+        document = self.findChild(QTextDocument)  # which the label makes for its first text, and keeps
+        assert document
+        self._document, self._room = document, 0
         self.sheet: Sheet = []
         self._looks: tuple[ClassLabel, ...] = ()
 
@@ -46,17 +50,21 @@ class SheetLabel(QLabel):
         self.sheet, self._looks = sheet, tuple(looks)
         self.setVisible(bool(sheet))
         if not sheet:
-            self.clear()
+            self.setText(" ")
             return
         page = self.parentWidget()
         window = page and page.parentWidget()  # of the scrolling area
         room = min(self.width(), window.width() - 2 * self.x()) if window else self.width()
-        self.setText(html_for(self, room, self.theme, self._looks, self.digits)(sheet))
-        self.setSelection(0, 0)  # has the label read its text now
-        document = self.findChild(QTextDocument)
-        assert document
-        document.setDocumentMargin(0)
+        if (
+            html := html_for(self, room, self.theme, self._looks, self.digits)(sheet)
+        ) == self.text() and room == self._room:
+            return
+        document, self._room = self._document, room
+        document.setLayoutEnabled(False)  # or the label lays the same text out four times over
+        self.setText(html)
+        super().heightForWidth(room)  # has it read the text now
         document.setTextWidth(room)
+        document.setLayoutEnabled(True)
         needed, height = document.size().toSize().width(), math.ceil(document.size().height())
         self.setMinimumWidth(needed if needed > room + 1 else 0)  # a wide table scrolls rather than being cut off
         self.setFixedHeight(height)

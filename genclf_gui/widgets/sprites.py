@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 from pyqtgraph import functions
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
@@ -77,9 +78,12 @@ def sprite(marker: str, radius: float, fill: str | None, edge: str, width: float
 
 def stamp(painter: QPainter, image: QImage, pixels: Floats) -> None:
     """Draws a sprite centred on each place."""
-    draw = painter.drawImage
-    for x, y in (pixels - image.deviceIndependentSize().width() / 2).tolist():
-        draw(QPointF(x, y), image)
+    if len(pixels):
+        fragments, shrink = PrimitiveArray(QPainter.PixmapFragment, 10), 1 / image.devicePixelRatio()
+        fragments.resize(len(pixels))
+        fields = fragments.ndarray()
+        fields[:, :2], fields[:, 2:] = pixels, (0, 0, image.width(), image.height(), shrink, shrink, 0, 1)
+        painter.drawPixmapFragments(*fragments.drawargs(), QPixmap.fromImage(image))
 
 
 def class_icon(marker: str, colour: str) -> QIcon:

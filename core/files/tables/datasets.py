@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from ... import limits
 from ...arrays import Floats
@@ -56,6 +57,7 @@ def type_columns(table: Table) -> tuple[list[Typed], list[Notice]]:
 
 
 def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset, list[Notice]]:
+    """A caller that keeps no hold on the table lets its text be freed before the rows are put together."""
     if not len(table):
         raise Refusal("no-rows", N_("It has a header but no rows."))
     if len(table.names) < 2:
@@ -88,12 +90,14 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     others = [one for j, one in enumerate(typed) if j != at]
     features = [one for one in others if one.present or one.column.stray]
     notices += _gaps(others)
-    values = np.empty((len(table), len(features)))
-    for start in range(0, len(table), 8192):  # in strips, which stay in the cache while they are turned
+    label, values = table.names[at], np.empty((len(table), len(features)))
+    del table
+    pa.default_memory_pool().release_unused()
+    for start in range(0, len(values), 8192):  # in strips, which stay in the cache while they are turned
         for j, one in enumerate(features):
             values[start : start + 8192, j] = one.values[start : start + 8192]
     columns = tuple(one.column for one in features)
-    return Dataset(columns, styled(classes.levels), split(values, classes.codes), label=table.names[at]), notices
+    return Dataset(columns, styled(classes.levels), split(values, classes.codes), label=label), notices
 
 
 def class_position(table: Table, typed: list[Typed], notices: list[Notice]) -> int:
