@@ -32,7 +32,8 @@ class Covariance:
         divisor = np.maximum(count - means, 1)
         if shape == "full":
             if is_flat(scatter):
-                return cls((scatter + np.diag(spread**2)) / (count + 1), flat=True)
+                added = np.maximum(spread**2, FLAT * np.diagonal(scatter))  # or a point at 1e12 would round r away
+                return cls((scatter + np.diag(added)) / (count + 1), flat=True)
             return cls(scatter / divisor)
         flat = scatter == 0 if shape == "diagonal" else np.full(len(scatter), not scatter.any())
         variances = np.where(flat, spread**2 / (count + 1), scatter / divisor)

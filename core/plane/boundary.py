@@ -4,34 +4,52 @@ import contourpy
 import numpy as np
 
 from ..arrays import Floats
+from .maps import first_flagged
 from .surface import Surface
 from .viewport import Viewport
 
 _EARLIER = 1e-9  # a tie goes to the earlier class, and rounding noise between equal classes draws nothing
 _STEEP = 1e100
+_SPARE = 12  # nodes; the tip of a narrow wedge can run on between them
 
 
 def boundary(surface: Surface, log_costs: Floats, viewport: Viewport) -> list[Floats]:
-    """Lines (n, 2) on the plane. Each stretch is traced once, by the earlier of the classes that meet there."""
+    """Lines (n, 2) on the plane. Each pair of classes that meet is traced by itself, so corners stay sharp."""
     with np.errstate(all="ignore"):
         xs, ys, scores = surface.mesh(viewport)
         scores += log_costs[:, None, None]
-        lines, later = list[Floats](), scores[-1]
-        for k in reversed(range(len(scores) - 1)):
-            lead = np.clip(scores[k] - later + _EARLIER, -_STEEP, _STEEP)
-            later = np.maximum(later, scores[k])
-            if not ((lead > 0).any() and (lead < 0).any()):
-                continue
-            tracer = contourpy.contour_generator(xs, ys, lead, line_type="Separate", corner_mask=False)
+        lines: list[Floats] = []
+        for (a, b), (rows, columns) in _meetings(scores).items():
+            lead = np.clip(scores[a, rows, columns] - scores[b, rows, columns] + _EARLIER, -_STEEP, _STEEP)
+            tracer = contourpy.contour_generator(xs[columns], ys[rows], lead, line_type="Separate", corner_mask=False)
             for line in tracer.lines(0.0):
                 points = np.asarray(line, float) + viewport.centre
-                lines += _where_unbeaten(points, surface.at(points) + log_costs, k) if k else [points]
+                lines += _where_unbeaten(points, surface.at(points) + log_costs, a, b) if len(scores) > 2 else [points]
     return lines
 
 
-def _where_unbeaten(points: Floats, scores: Floats, k: int) -> list[Floats]:
-    """The stretches of a line on which no class before k wins, ending exactly where one starts to."""
-    lead = np.nan_to_num(scores[:, k:].max(axis=1) - scores[:, :k].max(axis=1), nan=-1, posinf=_STEEP, neginf=-_STEEP)
+def _meetings(scores: Floats) -> dict[tuple[int, int], tuple[slice, slice]]:
+    """The pairs of classes that win next to each other, and the part of the mesh where they do."""
+    if len(scores) <= 2:
+        return {(0, 1): (slice(None), slice(None))} if len(scores) == 2 else {}
+    winners = first_flagged(scores >= scores.max(axis=0) - _EARLIER).astype(int)
+    found = []
+    for here, there in ((winners[1:], winners[:-1]), (winners[:, 1:], winners[:, :-1])):
+        rows, columns = np.nonzero(here != there)
+        found.append(np.array([*np.sort([here[rows, columns], there[rows, columns]], axis=0), rows, columns]))
+    a, b, rows, columns = np.hstack(found)
+    meetings = {}
+    for pair in set(zip(a.tolist(), b.tolist(), strict=True)):
+        own = (a == pair[0]) & (b == pair[1])
+        down, across = (slice(max(at.min() - _SPARE, 0), at.max() + _SPARE + 2) for at in (rows[own], columns[own]))
+        meetings[pair] = down, across
+    return {pair: meetings[pair] for pair in sorted(meetings) if pair[1] < len(scores)}
+
+
+def _where_unbeaten(points: Floats, scores: Floats, a: int, b: int) -> list[Floats]:
+    """The stretches of a line on which no third class wins, ending exactly where one starts to."""
+    lead = np.maximum(scores[:, a], scores[:, b]) - np.delete(scores, (a, b), axis=1).max(axis=1)
+    lead = np.nan_to_num(lead + _EARLIER, nan=-1, posinf=_STEEP, neginf=-_STEEP)
     shown = lead > 0
     turns = np.flatnonzero(shown[1:] != shown[:-1])
     shares = (lead[turns] / (lead[turns] - lead[turns + 1]))[:, None]

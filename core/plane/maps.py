@@ -110,7 +110,7 @@ class Painter:
         def shade(scores: Floats) -> NDArray[np.uint16]:
             best = scores.max(axis=0)
             behind = np.subtract(scores, best, out=scores).astype(np.float32)
-            index = _first(behind == 0) * np.uint16(LEVELS)
+            index = first_flagged(behind == 0) * np.uint16(LEVELS)
             value = 1 / np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
             value *= (LEVELS - 1) / (high - low)
             value += 0.5 - low * (LEVELS - 1) / (high - low)
@@ -125,7 +125,7 @@ class Painter:
         def shade(scores: Floats) -> NDArray[np.uint16]:
             scores += self.model.log_costs[:, None, None]
             best = scores.max(axis=0)
-            return _first((scores >= best - TIE * (1 + abs(best))) & (best > -np.inf))
+            return first_flagged((scores >= best - TIE * (1 + abs(best))) & (best > -np.inf))
 
         tints = np.array([ramp(self.paper, colour, 2, 0.6)[1] for colour in self.colours])
         return self._picture(lambda s: s, shade, tints, None, float(np.ptp(self.model.log_costs)) + 1e-3)
@@ -194,7 +194,7 @@ def _levels(values: NDArray[np.float32]) -> NDArray[np.intp]:
     return np.fmin(values, TOP + 1, out=values).astype(np.intp)  # NaN becomes the level after the top
 
 
-def _first(flags: NDArray[np.bool_]) -> NDArray[np.uint16]:
+def first_flagged(flags: NDArray[np.bool_]) -> NDArray[np.uint16]:
     """The first class that is flagged at each pixel, or K. This is several times as quick as `argmax`."""
     found, waiting = np.zeros(flags.shape[1:], np.uint16), np.ones(flags.shape[1:], bool)
     for own in flags:

@@ -65,7 +65,7 @@ class _Quadratic(Surface):
         return shaded(self.coefficients(viewport.centre, density), viewport, combine, shade, lead)
 
     def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
-        step = 6.0
+        step = 10.0
         if self.gaussian and not self.gaussian.linear:  # a thin class has a thin region
             stiffness = max(float((c.whiten(np.diag(viewport.pixel)) ** 2).sum()) for c in self.gaussian.covariances)
             step = float(np.clip(0.7 / np.sqrt(stiffness + 1e-300), 1.0, 7.0))

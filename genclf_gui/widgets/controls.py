@@ -179,7 +179,7 @@ class Count(QSpinBox):
         self, name: str, low: int, high: int, value: int, changed: Callable[[int], object] | None = None
     ) -> None:
         super().__init__()
-        configured(self, minimum=low, maximum=high, value=value, keyboardTracking=False, accessibleName=name)
+        configured(self, minimum=low, maximum=high, value=value, keyboardTracking=changed is None, accessibleName=name)
         if changed:
             self.valueChanged.connect(changed)
 

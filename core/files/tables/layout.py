@@ -96,6 +96,7 @@ class _Guess:
             least = max(self.used - 1, min(self.used, 2))
             return next((at for at in candidates if filled(rows[at][1]) >= least), candidates[0])
         above = [at for at in candidates if at < data and filled(rows[at][1]) >= min(2, self.used)]
+        above = [at for at in above if len(rows[at][1]) >= self.width or rows[at + 1][0] == rows[at][0] + 1]
 
         def likeness(at: int) -> tuple[bool, int, bool]:  # a title tends to be followed by a blank line
             return filled(rows[at][1][self.width :]) == 0, filled(rows[at][1]), rows[at + 1][0] == rows[at][0] + 1

@@ -1,0 +1,47 @@
+"""Checks an installed genclf: the commands, every example and lesson, and the window in both languages."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+work = Path(tempfile.mkdtemp(dir="."))
+os.environ.update(QT_QPA_PLATFORM="offscreen", GENCLF_HOME=str(work), MPLCONFIGDIR=str(work))
+
+
+def genclf(*arguments: object) -> str:
+    command = [Path(sys.executable).with_name("genclf"), *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def main() -> None:
+    from PySide6.QtWidgets import QApplication, QLabel
+
+    import core
+    from genclf_gui.main_window import MainWindow
+
+    assert Path(core.__file__).is_relative_to(sys.prefix), "this is the checkout, not the installation"
+    assert genclf("--version").split() == ["genclf", core.__version__]
+    genclf("fit", "example:penguins", "--folds", 5, "-o", work / "model.json")
+    assert len(genclf("predict", work / "model.json", "example:penguins").splitlines()) == 345
+    genclf("fit", "example:iris", "-o", work / "report.html")
+    genclf("plot", "lesson:sharing", "-o", work / "plot.pdf")
+    sources = [line.split()[0] for line in genclf("list").splitlines()]
+    assert sum(source.startswith("lesson:") for source in sources) == 10
+
+    app = QApplication([])
+    for language, word in (("en", "points"), ("zh", "个点")):
+        (work / "settings.ini").write_text(f"[General]\nlanguage={language}\n")
+        window = MainWindow()
+        window.show()
+        assert not window.windowIcon().pixmap(32).isNull()
+        for source in sources:
+            assert window.open_file(source)
+            app.processEvents()
+            assert word in window.findChild(QLabel, "summary").text()
+        assert window.close()
+    print("The installation works.")
+
+
+main()

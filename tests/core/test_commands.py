@@ -1,0 +1,80 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from core import __version__
+from core.models.registry import MODELS
+from core.resources import RESOURCES
+from tests.making import written
+
+IRIS = RESOURCES / "examples" / "iris.csv"
+
+
+def test_the_report_has_scikit_learns_numbers(genclf):
+    code, out, _ = genclf("fit", IRIS, "--classes", "versicolor,virginica", "--json", "--folds", "loo", "--test", IRIS)
+    report, (X, y) = json.loads(out), load_iris(return_X_y=True)
+    peer = LinearDiscriminantAnalysis(solver="lsqr").fit(X[50:], y[50:])
+    assert (code, report["format"], report["linear"]["positive"]) == (0, "genclf-model", "versicolor")
+    np.testing.assert_allclose(report["linear"]["w"], -peer.coef_[0])
+    np.testing.assert_allclose(report["classes"][1]["covariance"], peer.covariance_)
+    assert report["linear"]["b"] == pytest.approx(-peer.intercept_[0])
+    assert {name: found["errors"] for name, found in report["evaluation"].items()} == {"train": 3, "test": 3, "cv": 3}
+
+
+@pytest.mark.parametrize("model", [kind.name for kind in MODELS])
+def test_a_saved_model_predicts_as_it_was_judged_and_matches_columns_by_name(genclf, tmp_path, model):
+    report = json.loads(genclf("fit", IRIS, "--model", model, "--json", "-o", tmp_path / "m.json")[1])
+    mirrored = written(
+        tmp_path / "q.csv", "\n".join(";".join(line.split(",")[::-1]) for line in IRIS.read_text().splitlines())
+    )
+    rows = list(csv.DictReader(io.StringIO(genclf("predict", tmp_path / "m.json", mirrored)[1])))
+    assert sum(row["species"] != row["predicted"] for row in rows) == report["evaluation"]["train"]["errors"]
+    assert ("P(setosa)" in rows[0]) == (model not in ("least-squares", "coded-regression"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["absent.csv"], "absent.csv"),
+        ([IRIS, "--label", "colour"], "colour"),
+        ([IRIS, "--priors", "setosa=1"], "versicolor"),
+        ([IRIS, "--folds", "1"], "--folds"),
+        ([IRIS, "--model", "least-squares", "--costs", "setosa=2"], "costs"),
+        (["example:nothing"], "example:iris"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message_and_writes_nothing(genclf, tmp_path, arguments, named):
+    code, out, err = genclf("fit", *arguments, "-o", tmp_path / "m.json")
+    assert (code, out, err.count("\n"), list(tmp_path.iterdir())) == (2, "", 1, [])
+    assert named in err
+
+
+def test_an_output_never_replaces_its_input(genclf, tmp_path):
+    path = written(tmp_path / "t.csv", IRIS.read_text())
+    assert genclf("fit", path, "-o", path)[0] == 2
+    assert path.read_text() == IRIS.read_text()
+
+
+def test_a_message_names_its_flag_on_the_command_line(genclf, tmp_path):
+    assert "(--separator)" in genclf("fit", written(tmp_path / "t.csv", "a\n1\n2\n"))[2]
+
+
+def test_the_summary_can_be_in_chinese_and_the_version_is_told(genclf):
+    assert "协方差矩阵" in genclf("fit", "example:iris", "--language", "zh")[1]
+    assert "Shared covariance" in genclf("fit", "example:iris")[1]
+    assert genclf("--version")[:2] == (0, f"genclf {__version__}\n")
+
+
+def test_the_commands_import_no_qt(tmp_path):
+    code = (
+        "import sys, main; main.main(['plot', 'example:iris', '-o', sys.argv[1]]); sys.exit('PySide6' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code, tmp_path / "p.svg"], cwd=RESOURCES.parent).returncode == 0
+    assert (tmp_path / "p.svg").exists()

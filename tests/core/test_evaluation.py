@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+from sklearn import calibration, metrics
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from core import Dataset, ModelSpec, Refusal
+from core.analysis import analyse
+from core.document import Scheme
+from core.evaluation.folds import deal, judge
+from core.evaluation.learning import learning_curves
+from core.evaluation.metrics import Metrics
+from core.evaluation.ranking import rank_models
+from core.evaluation.truth import bell, from_gaussians, true_error, true_model
+from tests.making import EVERY_MODEL, clouds, table
+
+LDA = LinearDiscriminantAnalysis(solver="lsqr")
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_measures_agree_with_scikit_learn(classes):
+    X, y = clouds(400, 2, classes)
+    X = X.round()  # so that scores tie
+    analysis = analyse(table(X, y))
+    ours, p, predicted = Metrics(analysis.tally), analysis.model.posterior(X), analysis.model.predict(X)
+    assert np.array_equal(ours.tally.confusion, metrics.confusion_matrix(y, predicted))
+    np.testing.assert_allclose(ours.precision, metrics.precision_score(y, predicted, average=None))
+    np.testing.assert_allclose(ours.recall, metrics.recall_score(y, predicted, average=None))
+    assert ours.log_loss == pytest.approx(metrics.log_loss(y, p), abs=1e-9)
+    assert ours.auc == pytest.approx(
+        metrics.roc_auc_score(y, p[:, 1] if classes == 2 else p, multi_class="ovr"), abs=1e-9
+    )
+    observed, expected = calibration.calibration_curve(y == 0, p[:, 0], n_bins=10)
+    np.testing.assert_allclose(ours.calibrations[0][:2], [expected, observed])
+
+
+def test_nothing_is_learnt_from_held_out_rows_not_even_their_scale():
+    X, y = clouds(90)
+    found = judge(table(X, y, ModelSpec(model="logistic", l2=20)), Scheme("folds"))
+    peer = make_pipeline(StandardScaler(), LogisticRegression(C=1 / 20, solver="newton-cholesky", tol=1e-13))
+    expected = cross_val_predict(peer, X, y, cv=PredefinedSplit(found.folds), method="predict_proba")
+    assert Metrics(found.tally).log_loss == pytest.approx(metrics.log_loss(y, expected), abs=1e-9)
+
+
+def test_leave_one_out_agrees_with_scikit_learn():
+    X, y = clouds(50)
+    assert np.array_equal(
+        judge(table(X, y), Scheme("loo")).tally.chosen, cross_val_predict(LDA, X, y, cv=LeaveOneOut())
+    )
+
+
+def test_folds_and_hold_outs_are_stratified_and_seeded():
+    labels = np.repeat([0, 1], [70, 30])
+    assert (np.bincount(deal(labels, Scheme("folds"))[labels == 1]) == 6).all()
+    held = deal(labels, Scheme("holdout", 0.2, seed=4)) == 0
+    assert np.bincount(labels[held]).tolist() == [14, 6]
+    assert np.array_equal(held, deal(labels, Scheme("holdout", 0.2, seed=4)) == 0)
+    assert not np.array_equal(held, deal(labels, Scheme("holdout", 0.2, seed=5)) == 0)
+    with pytest.raises(Refusal, match="fewer folds"):
+        deal(labels, Scheme("folds", folds=101))
+
+
+def test_a_test_table_is_judged_by_the_model_of_the_training_rows():
+    X, y = clouds(200)
+    found = judge(replace(table(X[:120], y[:120]), test=Dataset.from_arrays(X[120:], y[120:])), Scheme("test"))
+    assert found.tally.errors == (LDA.fit(X[:120], y[:120]).predict(X[120:]) != y[120:]).sum()
+
+
+def test_the_ranking_has_every_model_on_the_same_folds():
+    X, y = clouds(150)
+    ranks = {rank.name: rank for rank in rank_models(table(X, y), Scheme())}
+    rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(deal(y, Scheme())))
+    assert set(ranks) == set(EVERY_MODEL)
+    assert (ranks["LDA"].error_rate, ranks["LDA"].standard_error) == pytest.approx(
+        (rates.mean(), rates.std(ddof=1) / 5**0.5)
+    )
+    assert [rank.error_rate for rank in ranks.values()] == sorted(rank.error_rate for rank in ranks.values())
+
+
+def test_the_bayes_error_is_the_normal_tail_and_learning_curves_approach_it():
+    document = from_gaussians({"a": (bell(-1, 0, 1, 3, 0), 1500), "b": (bell(1, 0, 1, 3, 0), 1500)}, seed=0)
+    truth = true_model(document)
+    assert true_error(truth, truth) == pytest.approx(norm.cdf(-1), abs=3e-4)
+    for errors in learning_curves(document, Scheme()).errors.values():
+        assert errors[0] > errors[-1] == pytest.approx(norm.cdf(-1), abs=0.02)

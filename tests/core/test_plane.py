@@ -1,0 +1,113 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from core import ModelSpec, edits
+from core.analysis import analyse
+from core.document import Bounds
+from core.plane.cloud import CELL, Density
+from core.plane.colours import Paper, rgb, unpacked
+from core.plane.viewport import Viewport
+from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
+
+
+def pixel_places(viewport):
+    x, y = np.meshgrid(np.arange(viewport.width) + 0.5, np.arange(viewport.height) + 0.5)
+    return viewport.to_plane(np.column_stack([x.ravel(), y.ravel()]))
+
+
+def expected_colours(posterior, colours, paper=None):
+    """The likeliest class's colour, deeper as its posterior rises from 1/K to 1."""
+    paper, classes = paper or Paper(), posterior.shape[1]
+    depth = (posterior.max(axis=1, keepdims=True) - 1 / classes) / (1 - 1 / classes) * paper.depth
+    return rgb(paper.background) * (1 - depth) + np.array([rgb(c) for c in colours])[posterior.argmax(axis=1)] * depth
+
+
+THIN = [(x, 0.3 * x + 1e-4 * (-1) ** x) for x in range(-4, 5)]
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("zoom", [1e-6, 0.2, 1, 3000])
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("name", ["LDA", "QDA", "Logistic regression"])
+def test_the_heatmap_is_within_a_colour_step_of_the_posterior(name, classes, zoom, offset):
+    X, y = clouds(100, 2, classes)
+    X[: len(THIN)], y[y == 0], y[: len(THIN)] = THIN, 1, 0
+    scene = scene_of(table(X + offset, y, EVERY_MODEL[name]))
+    half = 8 / zoom
+    viewport = Viewport(Bounds(offset - half, offset + 1.1 * half, offset - half, offset + half), 203, 150)
+    posterior = scene.analysis.model.posterior(pixel_places(viewport))
+    found = unpacked(scene.picture(viewport, Paper()).pixels).reshape(-1, 4)[:, :3]
+    wrong = abs(found - expected_colours(posterior, scene.colours)).max(axis=1) > 1.5
+    # At 1e9 a pixel's own place is rounded, which shows across the edge of a class 1e-4 wide.
+    assert wrong.sum() <= (0.02 * len(wrong) if offset and name == "QDA" else 0)
+
+
+@pytest.mark.parametrize("name", EVERY_MODEL)
+def test_the_boundary_is_where_the_decision_changes(name):
+    X, y = clouds(150, 2)
+    scene = scene_of(table(X, y, replace(EVERY_MODEL[name], costs={1: 3})))
+    viewport, model = scene.viewport(200, 200), scene.analysis.model
+    lines = [viewport.to_pixels(line) for line in scene.boundary(viewport)]
+    traced = np.concatenate([a + (b - a) * np.linspace(0, 1, 12)[:, None] for line in lines for a, b in pairwise(line)])
+    chosen = model.choose(pixel_places(viewport)).reshape(200, 200)
+    changes = np.argwhere((chosen[1:, 1:] != chosen[:-1, 1:]) | (chosen[1:, 1:] != chosen[1:, :-1]))[:, ::-1] + 1.0
+    distances = np.hypot(*(traced[:, None] - changes).T)
+    assert distances.min(axis=0).max() < 2.5 and distances.min(axis=1).max() < 2
+
+
+def test_a_generative_model_integrates_the_other_features_out_and_the_rest_slice_at_the_mean():
+    X, y = clouds(features=4)
+    places = X[:20, [3, 1]]
+    shown = scene_of(table(X, y, ModelSpec(shared=False)), axes=("x4", "x2"))
+    alone = analyse(table(X[:, [3, 1]], y, ModelSpec(shared=False))).model
+    np.testing.assert_allclose(alone.estimate.outputs(shown.surface.at(places)), alone.posterior(places), atol=1e-12)
+    sliced, rows = scene_of(table(X, y, ModelSpec(model="logistic")), axes=("x4", "x2")), np.tile(X.mean(0), (20, 1))
+    rows[:, [3, 1]] = places
+    model = sliced.analysis.model
+    np.testing.assert_allclose(model.estimate.outputs(sliced.surface.at(places)), model.posterior(rows), atol=1e-12)
+    assert "integrated out" in shown.caption and "held at their means" in sliced.caption
+    np.testing.assert_array_equal(sliced.rings, X[model.predict(X) != y][:, [3, 1]])
+
+
+def test_fishers_plane_is_scikit_learns_and_loses_nothing_of_three_classes():
+    X, y = clouds(features=5)
+    scene = scene_of(table(X, y), fisher=True)
+    places, peer = scene.markers.places, LinearDiscriminantAnalysis().fit_transform(X, y)
+    assert [abs(np.corrcoef(places[:, j], peer[:, j])[0, 1]) for j in range(2)] == pytest.approx([1, 1])
+    model = scene.analysis.model
+    np.testing.assert_allclose(model.estimate.outputs(scene.surface.at(places)), model.posterior(X), atol=1e-10)
+
+
+def test_an_ellipse_is_a_contour_of_its_density():
+    X, y = clouds(features=2)
+    ellipse = scene_of(table(X, y, ModelSpec(shared=False))).ellipses[1]
+    bell = multivariate_normal(X[y == 1].mean(0), np.cov(X[y == 1].T, ddof=0))
+    np.testing.assert_allclose(bell.logpdf(ellipse.outline(2)) - bell.logpdf(bell.mean), -2)
+
+
+@pytest.mark.parametrize("name", ["LDA", "Logistic regression", "Least squares", "Coded regression"])
+def test_the_arrow_points_along_the_w_that_is_shown(name):
+    from core.working.parameters import coded_form
+
+    X, y = clouds(features=2, classes=2)
+    scene = scene_of(replace(drawing(X[y == 0], X[y == 1]), spec=EVERY_MODEL[name]))
+    (foot, tip), model = scene.arrow(scene.viewport(500, 400)), scene.analysis.model
+    w = (coded_form(model) if name == "Coded regression" else model.contrast()).w
+    np.testing.assert_allclose((tip - foot) / np.hypot(*(tip - foot)), w / np.hypot(*w))
+
+
+def test_a_lone_outlier_and_a_rare_class_show_in_a_dense_cloud():
+    random = np.random.default_rng(0)
+    document = drawing([*random.normal(size=(50_000, 2)), (9, 9)], random.normal(size=(5, 2)))
+    scene, viewport, density = scene_of(document), Viewport(Bounds(), 300, 300), Density()
+    column, row = (viewport.to_pixels(np.array([9.0, 9.0])) // CELL).astype(int)
+    assert density.image(document.dataset, scene.plane, viewport, scene.colours)[row, column] >> 24 > 170
+    assert scene.markers.labels.tolist() == [1] * 5
+    moved = edits.move_points(document, np.array([50_000]), (0, 1), np.array([-17.0, 0]))
+    kept, fresh = (one.image(moved.dataset, scene.plane, viewport, scene.colours) for one in (density, Density()))
+    assert np.array_equal(kept, fresh) and kept[row, column] == 0

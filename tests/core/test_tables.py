@@ -1,0 +1,180 @@
+import csv
+import io
+import os
+
+import numpy as np
+import openpyxl
+import pandas
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from core import Refusal, fit, limits
+from core.files.sources import open_source
+from core.files.tables.table import Reading
+from core.progress import Cancelled, watched
+from tests.making import written
+
+CLEAN = "a,b,kind\n1.5,2,x\n2.5,3,y\n3.5,5,x\n4.5,4,y\n"
+
+
+def opened(path, **choices):
+    found = open_source(path, Reading(**choices))
+    return found.project.document.dataset, [notice.code for notice in found.notices]
+
+
+def same(first, second):
+    return (first.names, first.class_names, first.labels.tolist()) == (
+        second.names,
+        second.class_names,
+        second.labels.tolist(),
+    ) and np.array_equal(first.values, second.values, equal_nan=True)
+
+
+WORDS = {
+    "latin": (
+        ["größe", "durée", "âge"],
+        "espèce",
+        ["café", "thé", "crème"],
+        ["utf-8", "utf-8-sig", "utf-16", "cp1252"],
+    ),
+    "chinese": (
+        ["长度", "宽度", "重量"],
+        "品种",
+        ["山鸢尾", "变色鸢尾", "维吉尼亚"],
+        ["utf-8", "utf-8-sig", "utf-16", "gbk"],
+    ),
+    "plain": (["height", "width", "mass"], "kind", ["oak", "ash", "None"], ["ascii"]),
+}
+
+
+@st.composite
+def spelt_tables(draw):
+    """A table, and one of the ways in which people save it."""
+    names, label, classes, encodings = WORDS[draw(st.sampled_from(list(WORDS)))]
+    random, separator = np.random.default_rng(draw(st.integers(0, 1000))), draw(st.sampled_from(",;\t "))
+    values, labels = random.normal(0, 3000, (rows := draw(st.integers(9, 30)), 3)).round(2), np.arange(rows) % 3
+    values[random.integers(1, rows), 1] = np.nan
+    comma, thousands, header, padded, quoted = (draw(st.booleans()) for _ in range(5))
+    gap = draw(st.sampled_from(["?", "NA", "N/A", "NaN", *[""] * (separator != " ")]))
+    assume(not (separator == "," and (comma or thousands) and not header))
+
+    def number(value):
+        text = gap if np.isnan(value) else f"{value:,.2f}" if thousands else f"{value:.2f}"
+        return text.translate(str.maketrans(",.", ".,")) if comma else text
+
+    cells = [[*names, label]] * header + [
+        [*map(number, row), classes[k]] for row, k in zip(values, labels, strict=True)
+    ]
+    row_names = draw(st.sampled_from(["", "pandas", "R"])) if header and separator != " " else ""
+    if row_names:
+        cells = [[""] * (row_names == "pandas") + cells[0], *([str(at), *row] for at, row in enumerate(cells[1:], 1))]
+    elif separator != " " and draw(st.booleans()):
+        cells = [[*row[:2], "", *row[2:], ""] for row in cells] if header else [[*row, ""] for row in cells]
+    if padded and not quoted and separator != " ":
+        cells = [[f" {cell} " if separator not in cell else cell for cell in row] for row in cells]
+    csv.writer(
+        text := io.StringIO(), delimiter=separator, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    ).writerows(cells)
+    lines = text.getvalue().splitlines()
+    lines.insert(draw(st.integers(2, rows)), "")
+    above = draw(
+        st.sampled_from([[], ["Survey results", ""], ["# made by hand, in 2024", "# units: mm"], [f"sep={separator}"]])
+    )
+    content = (
+        draw(st.sampled_from(["\n", "\r\n", "\r"])).join([*above, *lines, ""]).encode(draw(st.sampled_from(encodings)))
+    )
+    return content, names if header else ["x1", "x2", "x3"], values, [classes[k] for k in labels]
+
+
+@given(spelt=spelt_tables())
+def test_a_table_reads_the_same_however_it_is_spelt(tmp_path_factory, spelt):
+    content, names, values, classes = spelt
+    (path := tmp_path_factory.getbasetemp() / "数据 表.csv").write_bytes(content)
+    dataset = opened(path)[0]
+    model = fit(dataset)
+    assert list(model.inputs) == names
+    np.testing.assert_array_equal(dataset.values[:, dataset.positions(names)], values)
+    assert [dataset.class_names[k] for k in dataset.labels] == classes
+
+
+def test_a_large_file_reads_as_pandas_reads_it_and_can_be_cancelled(tmp_path):
+    frame = pandas.DataFrame(np.random.default_rng(0).normal(size=(40_000, 3)), columns=list("abc")).assign(
+        kind=["x", "y"] * 20_000
+    )
+    frame.iloc[777, 1] = np.nan
+    frame.to_csv(path := tmp_path / "large.csv", index=False)
+    np.testing.assert_array_equal(opened(path)[0].values, frame.iloc[:, :3])
+
+    def cancel(_fraction):
+        raise Cancelled
+
+    with pytest.raises(Cancelled), watched(cancel):
+        opened(path)
+
+
+def test_workbooks_and_arff_read_as_the_csv_does(tmp_path):
+    clean, book = opened(written(tmp_path / "clean.csv", CLEAN))[0], openpyxl.Workbook()
+    book.active.append(["About this workbook"])
+    sheet = book.create_sheet("数据")
+    for row in (["Measurements"], [], ["a", "b", "kind"], [1.5, 2, "x"], [2.5, "3", "y"], [3.5, 5, "x"], [4.5, 4, "y"]):
+        sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    head = "% note\n@relation r\n@attribute a numeric\n@attribute b real\n@attribute kind {x,y}\n@data\n"
+    dense = written(tmp_path / "dense.arff", head + CLEAN.split("\n", 1)[1])
+    sparse = written(tmp_path / "sparse.arff", head + "{0 1.5,1 2}\n{0 2.5,1 3,2 y}\n{0 3.5,1 5}\n{0 4.5,1 4,2 y}\n")
+    assert all(same(opened(path)[0], clean) for path in (tmp_path / "book.xlsx", dense, sparse))
+    with pytest.raises(Refusal, match="数据"):
+        opened(tmp_path / "book.xlsx", sheet="absent")
+
+
+def test_spellings_of_a_class_are_merged_unless_they_are_to_be_kept_apart(tmp_path):
+    path = written(tmp_path / "t.csv", "a,kind\n1,Cat\n2,cat\n3,cat \n4,dog\n5,\n")
+    dataset, codes = opened(path)
+    assert (dataset.class_names, dataset.labels.tolist()) == (("cat", "dog"), [0, 0, 0, 1, -1])
+    assert codes == ["class-spellings", "unlabelled-rows"]
+    assert len(opened(path, keep_case=True)[0].classes) == 4
+
+
+def test_a_stray_word_is_refused_with_its_row_until_it_is_declared_missing(tmp_path):
+    path = written(tmp_path / "t.csv", CLEAN + "5.5,6,x\n6.5,oops,y\n")
+    with pytest.raises(Refusal, match="Row 7 of b is “oops”"):
+        fit(opened(path)[0])
+    assert fit(opened(path, missing=("oops",))[0]).counts == (3, 2)
+
+
+def test_a_measurement_is_refused_as_the_class_with_the_likely_one(tmp_path):
+    path = written(tmp_path / "t.csv", "group,a,b\n" + "".join(f"{n % 2},{n * 0.3},{n * 1.7}\n" for n in range(30)))
+    with pytest.raises(Refusal, match="it may be group"):
+        opened(path)
+    assert opened(path, label="1")[0].label == "group"
+
+
+def test_identifiers_are_left_out_and_a_text_column_is_preferred_to_a_year(tmp_path):
+    rows = "".join(f"{n + 1},name {n},{'xy'[n % 2]},{n * n % 7},{2007 + n % 3}\n" for n in range(12))
+    dataset, codes = opened(written(tmp_path / "t.csv", "no,who,kind,a,year\n" + rows))
+    assert (dataset.label, fit(dataset).inputs, codes) == ("kind", ("a", "year"), ["class-column"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no rows|not a text"),
+        ("a,b,kind\n", "no rows"),
+        ("a\n1\n2\n", "one column"),
+        (CLEAN + "1,2,x,9\n", "Row 6 has 4 cells"),
+        (CLEAN + '1,"2,x\n3,4,y\n', "quotation mark"),
+        ("a\tkind\n1,234\tx\n2,345\ty\n", "decimal mark or a thousands"),
+    ],
+)
+def test_what_cannot_be_read_for_sure_is_refused_with_its_cause(tmp_path, text, cause):
+    with pytest.raises(Refusal, match=f"t.csv: .*({cause})"):
+        opened(written(tmp_path / "t.csv", text))
+
+
+def test_a_file_past_a_limit_is_refused_before_it_is_read(tmp_path):
+    os.truncate(path := written(tmp_path / "huge.csv", CLEAN), limits.FILE_BYTES + 1)
+    with pytest.raises(Refusal, match="1 GB"):
+        opened(path)
+    with pytest.raises(Refusal, match="10,000"):
+        opened(written(tmp_path / "wide.csv", (",".join(["1"] * 10_001) + "\n") * 2))

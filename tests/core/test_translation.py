@@ -1,0 +1,61 @@
+import ast
+import re
+from string import Formatter
+
+from babel.messages import pofile
+
+from core.resources import RESOURCES
+
+SOURCES = [path for package in ("core", "genclf_gui") for path in (RESOURCES.parent / package).rglob("*.py")]
+
+
+NODES = [
+    node for path in SOURCES for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call)
+]
+
+
+def calls(*names):
+    return [node for node in NODES if getattr(node.func, "id", getattr(node.func, "attr", "")) in names]
+
+
+def marked():
+    return {call.args[0].value for call in calls("_", "N_") if isinstance(call.args[0], ast.Constant)}
+
+
+def catalogue():
+    with (RESOURCES / "translations" / "zh.po").open("rb") as file:
+        return {message.id: message.string for message in pofile.read_po(file) if message.id and not message.fuzzy}
+
+
+def test_every_marked_text_is_translated_and_no_translation_is_left_over():
+    assert {text for text, chinese in catalogue().items() if chinese} == marked()
+
+
+def test_a_translation_keeps_its_fields_and_flags():
+    def parts(text):
+        return {field[1:3] for field in Formatter().parse(text) if field[1]}, set(re.findall(r"--[a-z-]+", text))
+
+    assert [text for text, chinese in catalogue().items() if parts(text) != parts(chinese)] == []
+
+
+def test_no_words_reach_the_user_unmarked():
+    shown = {
+        "Refusal": 1,
+        "Notice": 1,
+        "Heading": 0,
+        "Paragraph": 0,
+        "label": 0,
+        "button": 0,
+        "check_box": 0,
+        "setText": 0,
+        "said": 0,
+    }
+    bare = [
+        argument.value
+        for name, at in shown.items()
+        for call in calls(name)
+        for argument in call.args[at : at + 1]
+        if isinstance(argument, ast.Constant)
+        and re.search("[a-z]{2}", re.sub(r"\{\w+\}|genclf", "", str(argument.value)))
+    ]
+    assert bare == []

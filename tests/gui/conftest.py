@@ -1,0 +1,42 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from core.models.registry import MODELS
+from genclf_gui.main_window import MainWindow
+from tests.gui.driving import User
+
+
+@pytest.fixture
+def registered():
+    """The list of models, which is put back once the windows have gone."""
+    before = MODELS.copy()
+    yield MODELS
+    MODELS[:] = before
+
+
+@pytest.fixture(autouse=True)
+def no_widget_is_left(qapp, home, registered):
+    yield
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, MainWindow):
+            window.session.set_saved(True)
+            window.close()
+            window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == []
+
+
+@pytest.fixture
+def user(qapp):
+    return User(MainWindow())
+
+
+@pytest.fixture
+def drawn(user):
+    """With five points in each class, which no line separates."""
+    for x, y in ((-5, 3), (-2, 5), (-3, 0), (-6, -1), (2, -2)):
+        user.click(x, y)
+    for x, y in ((4, -3), (1, -5), (6, 1), (3, 0), (0, 0)):
+        user.click(x, y, right=True)
+    return user

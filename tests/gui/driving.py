@@ -1,0 +1,152 @@
+"""Works the real window with mouse and key events, as a person would."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QTextDocument, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QWidget
+
+from genclf_gui.widgets.controls import Field
+
+Button, Key, Held = Qt.MouseButton, Qt.Key, Qt.KeyboardModifier
+
+
+class User:
+    def __init__(self, window):
+        self.window, self.session = window, window.session
+        window.show()
+        window.activateWindow()
+        self.wait()
+
+    @property
+    def dataset(self):
+        return self.session.document.dataset
+
+    @property
+    def model(self):
+        return self.session.analysis.model
+
+    def wait(self):
+        for _ in range(3):
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.session.lanes.finish()
+
+    def find(self, name, within=None):
+        """By object name, or by the name that a screen reader or a button shows."""
+        self.wait()
+        if within is None and (found := self.window.findChild(QWidget, name)):
+            return found
+        return next(
+            widget
+            for widget in (within or self.window).findChildren(QWidget)
+            if widget.isVisible()
+            and name
+            in (widget.objectName(), widget.accessibleName(), isinstance(widget, QAbstractButton) and widget.text())
+        )
+
+    def read(self, name):
+        widget, document = self.find(name), QTextDocument()
+        if not hasattr(widget, "textFormat"):
+            return widget.toPlainText()
+        document.setHtml(widget.text())
+        return (
+            widget.text()
+            if widget.textFormat() == Qt.TextFormat.PlainText
+            else " ".join(document.toPlainText().replace("\ufdd0", " ").replace("\ufdd1", " ").split())
+        )
+
+    # The canvas. Places go through pyqtgraph's own axes, so a picture that disagrees with them fails.
+
+    def pixel(self, x, y):
+        canvas = self.window.findChild(QWidget, "canvas")
+        return canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(x, y)))
+
+    @property
+    def surface(self):
+        return self.window.findChild(QWidget, "canvas").viewport()
+
+    def click(self, x, y, right=False):
+        QTest.mouseClick(
+            self.surface, Button.RightButton if right else Button.LeftButton, Held.NoModifier, self.pixel(x, y)
+        )
+
+    def drag(self, *places, button=Button.LeftButton, release=True):
+        pixels = [self.pixel(*place) for place in places]
+        QTest.mousePress(self.surface, button, Held.NoModifier, pixels[0])
+        for pixel in pixels[1:]:
+            QTest.mouseMove(self.surface, pixel)
+        if release:
+            QTest.mouseRelease(self.surface, button, Held.NoModifier, pixels[-1])
+
+    def wheel(self, x, y, notches):
+        at = QPointF(self.pixel(x, y))
+        event = QWheelEvent(
+            at,
+            at,
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Button.NoButton,
+            Held.NoModifier,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(self.surface, event)
+
+    def colours(self, places):
+        self.wait()
+        image = self.surface.grab().toImage()
+        return np.array([image.pixelColor(self.pixel(*place)).getRgb()[:3] for place in places], float)
+
+    # Controls
+
+    def key(self, key, held=Held.NoModifier):
+        self.window.activateWindow()
+        self.wait()
+        QTest.keyClick(self.find("canvas"), key, held)
+
+    def choose(self, action):
+        found = self.window.desk.actions[action]
+        assert found.isEnabled(), found.toolTip()
+        found.trigger()
+        self.wait()
+
+    def press(self, name, within=None):
+        button = self.find(name, within)
+        QTest.mouseClick(button, Button.LeftButton, Held.NoModifier, QPoint(8, button.height() // 2))
+        self.wait()
+
+    def pick(self, name, text, within=None):
+        box = self.find(name, within)
+        assert box.findText(text) >= 0
+        box.setCurrentIndex(box.findText(text))
+        self.wait()
+
+    def type(self, name, text, within=None):
+        field = self.find(name, within)
+        field.selectAll()
+        QTest.keyClick(field, Key.Key_Delete)
+        (field if isinstance(field, QLineEdit) else field.findChild(QLineEdit)).insert(text)
+        if isinstance(field, Field):
+            QTest.keyClick(field, Key.Key_Return)
+        self.wait()
+
+    def tick(self, name, text):
+        listing = self.find(name)
+        (item,) = listing.findItems(text, Qt.MatchFlag.MatchExactly)
+        listing.scrollToItem(item)
+        QTest.mouseClick(
+            listing.viewport(), Button.LeftButton, Held.NoModifier, QPoint(9, listing.visualItemRect(item).center().y())
+        )
+
+    @property
+    def dialog(self):
+        self.wait()
+        return next((dialog for dialog in reversed(self.window.findChildren(QDialog)) if dialog.isVisible()), None)
+
+    def name_file(self, path):
+        dialog = self.dialog
+        assert isinstance(dialog, QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.wait()

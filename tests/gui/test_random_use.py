@@ -1,0 +1,151 @@
+"""A seeded walk through the window. GENCLF_STEPS sets its length, and GENCLF_SEED its seed."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from core.analysis import analyse
+from core.files.sources import bundled
+from core.files.spreadsheet import point_rows, write_csv
+from core.sheets.text import plain_text
+from core.working.parameters import class_sheet, form_sheet
+from core.working.readout import count_line
+from tests.gui.driving import Button
+
+STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 400)), int(os.environ.get("GENCLF_SEED", 0))
+SAFE = (
+    "tool:",
+    "class:",
+    "map:",
+    "layer:",
+    "panel:",
+    "zoom-",
+    "fit",
+    "home",
+    "undo",
+    "redo",
+    "add-",
+    "raise-",
+    "lower-",
+    "clear-",
+    "remove-",
+    "delete",
+    "estimate",
+    "keep-",
+    "hide-",
+    "all-",
+    "shown-",
+    "probe-",
+    "copy-latex",
+)
+BOXES = ("model", "covariance", "estimator", "priors", "distribution", "map", "scheme")
+
+
+class Walk:
+    def __init__(self, user, folder):
+        self.user, self.folder, self.random = user, folder, np.random.default_rng(SEED)
+        self.moves = (
+            [self.click] * 8
+            + [self.drag] * 5
+            + [self.act] * 10
+            + [self.set] * 6
+            + [self.undo] * 3
+            + [self.look, self.file]
+        )
+
+    def one(self, items):
+        items = list(items)
+        return items[self.random.integers(len(items))]
+
+    def place(self):
+        dataset, (across, up) = self.user.dataset, self.user.window._workspace.area.canvas.getViewBox().viewRange()
+        place = (
+            self.one(self.user.session.scene.markers.places)
+            if len(dataset) and self.random.random() < 0.3
+            else [np.nan] * 2
+        )
+        visible = across[0] < place[0] < across[1] and up[0] < place[1] < up[1]
+        return place if visible else (self.random.uniform(*across), self.random.uniform(*up))
+
+    def click(self):
+        self.user.click(*self.place(), right=self.random.random() < 0.4)
+
+    def drag(self):
+        self.user.drag(
+            *(self.place() for _ in range(3)),
+            button=self.one([Button.LeftButton] * 4 + [Button.RightButton, Button.MiddleButton]),
+        )
+
+    def act(self):
+        kind = self.one([*SAFE, "tool:", "tool:", "panel:", "panel:"])
+        if actions := [
+            a for name, a in self.user.window.desk.actions.items() if name.startswith(kind) and a.isEnabled()
+        ]:
+            self.one(actions).trigger()
+
+    def set(self):
+        name = self.one([*BOXES, "shared", "features", "classes", "threshold"])
+        if not (widget := self.user.find(name)).isVisible():
+            return
+        if name in BOXES:
+            widget.setCurrentIndex(
+                self.one(at for at in range(widget.count()) if widget.itemText(at) != "Leave one out")
+            )
+        elif name == "threshold":
+            widget.setValue(int(self.random.integers(1, 100)))
+        else:
+            self.user.press(name) if name == "shared" else self.user.tick(name, self.one(widget.rows).text(0))
+
+    def undo(self):
+        self.user.window.desk.actions[self.one(["undo", "undo", "redo"])].trigger()
+
+    def look(self):
+        self.user.wheel(*self.place(), self.one([-2, 1, 2]))
+        self.user.session.look(
+            overlays=self.one([(), ("QDA", "Logistic regression")]),
+            ghosts=self.one([0, 30]),
+            fisher=self.one([False, True]),
+        )
+
+    def file(self):
+        window, before, kind = self.user.window, self.user.session.project, self.one(["project", "table", "bundled"])
+        if kind == "project":
+            assert window.save_project(self.folder / "p.genclf") and window.open_file(self.folder / "p.genclf")
+            assert (self.user.session.document.spec, self.user.session.view) == (before.document.spec, before.view)
+            assert np.array_equal(self.user.dataset.values, before.document.dataset.values, equal_nan=True)
+        elif kind == "table":
+            write_csv(self.folder / "t.csv", point_rows(before.document.dataset))
+            assert window.open_file(self.folder / "t.csv") or self.user.session.document is before.document
+        else:
+            assert window.open_file(self.one(bundled()))
+
+    def check(self):
+        """Against a fit that shares nothing with the window's."""
+        user, document = self.user, self.user.session.document
+        fresh = analyse(
+            replace(document, dataset=document.dataset.with_rows(document.dataset.values, document.dataset.labels))
+        )
+        assert user.read("summary") == count_line(fresh, tallied=True)
+        if fresh.model and user.find("parameters").isVisible():
+            axes = [column.name for column in user.session.scene.plane.columns][:2]
+            assert plain_text(user.find("parameters").sheet) == plain_text(class_sheet(fresh.model, axes, 12))
+            assert plain_text(user.find("linear-form").sheet) == plain_text(
+                form_sheet(fresh.model, fresh.pair(user.session.view.pair))
+            )
+        assert (fresh.model is None) == (user.model is None)
+
+
+def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path):
+    walk = Walk(user, tmp_path)
+    for step in range(STEPS):
+        walk.one(walk.moves)()
+        user.wait()
+        walk.check()
+        if step % 2000 == 1999:  # seen with pytest -s, on Linux
+            print(
+                step + 1,
+                "steps:",
+                *(line.strip() for line in Path("/proc/self/status").read_text().splitlines() if "VmRSS" in line),
+            )

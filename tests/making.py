@@ -1,0 +1,47 @@
+"""Data and models for the tests."""
+
+import numpy as np
+
+from core import Dataset, ModelSpec
+from core.analysis import analyse
+from core.document import Document, View
+from core.models.registry import variants
+from core.plane.overlays import build_scene
+
+EVERY_MODEL = variants(ModelSpec())
+AWKWARD = ["<b>", "a_b%", "$x$", '"""', "=1+1", "-1", "鸢尾花"]
+
+
+def clouds(rows=120, features=3, classes=3, seed=0):
+    """Overlapping classes of unequal size, each with its own covariance."""
+    random = np.random.default_rng(seed)
+    y = np.concatenate(
+        [
+            np.repeat(range(classes), 6),
+            random.choice(classes, rows - 6 * classes, p=np.arange(2, classes + 2) / sum(range(2, classes + 2))),
+        ]
+    )
+    shapes = np.eye(features) * 1.5 + random.normal(0, 0.4, (classes, features, features))
+    X = np.einsum("nd,nde->ne", random.standard_normal((rows, features)), shapes[y])
+    return X + random.normal(0, 1.2, (classes, features))[y], y
+
+
+def drawing(*classes, **settings):
+    """A document with a list of points for each class."""
+    values = np.array([point for points in classes for point in points], float).reshape(-1, 2)
+    labels = np.repeat(range(len(classes)), [len(points) for points in classes])
+    dataset = Dataset.drawing([str(k + 1) for k in range(len(classes))]).with_rows(values, labels)
+    return Document(dataset, ModelSpec(**settings))
+
+
+def table(X, y, spec=None):
+    return Document(Dataset.from_arrays(X, y), spec or ModelSpec())
+
+
+def scene_of(document, **view):
+    return build_scene(analyse(document), View(**view))
+
+
+def written(path, text, encoding="utf-8"):
+    path.write_bytes(text.encode(encoding))
+    return path
