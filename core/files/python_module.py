@@ -23,13 +23,15 @@ import numpy as np
 _NUMBERS = '''
 def _numbers(rows):
     """The columns that the model works on."""
-    return np.array(rows, float).reshape(-1, len(FEATURES))
+    x = np.array(rows, float, ndmin=2)
+    return x.reshape(len(x), len(FEATURES))  # rows of another length are an error
 '''
 
 _CODED = '''
 def _numbers(rows):
     """The columns that the model works on. A word that training never met is missing."""
-    cells = np.array(rows, object).reshape(-1, len(FEATURES))
+    cells = np.array(rows, object, ndmin=2)
+    cells = cells.reshape(len(cells), len(FEATURES))  # rows of another length are an error
     columns = []
     for name, level in COLUMNS:
         values = cells[:, FEATURES.index(name)]

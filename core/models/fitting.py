@@ -136,5 +136,8 @@ def _check_classes(inputs: Dataset, members: list[int], notices: list[Notice], l
         raise Refusal("no-complete-rows", wording, gaps=gaps)
     if not members:
         raise Refusal("no-rows", N_("There are no rows with a class to learn from."))
-    wording = N_("Only class {name} has rows, so there is nothing to tell apart. Add another class.")
-    raise Refusal("one-class", wording, name=inputs.class_names[members[0]])
+    wording = N_(
+        "Only class {name} has rows in {column}, so there is nothing to tell apart. Add another class, or choose "
+        "another class column (--label)."
+    )
+    raise Refusal("one-class", wording, name=inputs.class_names[members[0]], column=inputs.label)

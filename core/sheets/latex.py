@@ -12,7 +12,7 @@ DIGITS = 4
 MOST = 6
 LONGEST = 40  # rows of a table, which must fit a page
 WIDEST = 8  # its columns
-LINE = 78  # characters
+LINE = 68  # characters
 
 _MATH = {
     "α": r"\alpha",
@@ -129,7 +129,7 @@ def _term(term: Term) -> str:
         scripts = (f"{mark}{{{_word(script)}}}" for mark, script in (("_", term.below), ("^", term.above)) if script)
         return _word(term.letter) + "".join(scripts)
     if isinstance(term, Name):
-        return rf"\text{{{text(term.text)}}}"
+        return rf"\,\text{{{text(term.text)}}}"
     if isinstance(term, Matrix):
         rows = r" \\ ".join(" & ".join(map(_figure, row)) for row in entries(term, DIGITS, MOST))
         return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"

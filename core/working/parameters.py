@@ -37,8 +37,9 @@ def class_sheet(model: Model, shown: Sequence[str] = (), most: int = 256) -> She
         )
 
     for k, name in enumerate(model.classes[:most]):
+        title = _("Class {name}").format(name=name) if len(name) < 3 and not notation.numbered else notation.title(k)
         aside = f"n = {number(model.counts[k])}" + (f",\u00a0 P = {generative.priors[k]:.3f}" if generative else "")
-        sheet.append(Heading(notation.title(k), name, aside))
+        sheet.append(Heading(title, name, aside))
         if gaussian:
             covariance = gaussian.covariance(k)
             mean: list[Term] = [notation.mean(k), "=", mean_vector(gaussian.means[k], covariance)]

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QRegion
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsView
 
 from core.language import _
@@ -102,8 +102,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         frame, area = self.frame, self.area
-        for margin in QRegion(rect.toAlignedRect()).subtracted(QRegion(area)):
-            painter.fillRect(margin, QColor(self.theme.paper.background))
+        if not QRectF(area).adjusted(-2, -2, 2, 2).contains(rect):
+            painter.fillRect(rect, QColor(self.theme.paper.background))
         painter.save()
         painter.setFont(self.font())
         if frame.picture and frame.picture.bar and rect.right() > area.right() + 4:

@@ -83,7 +83,7 @@ def stamp(painter: QPainter, image: QImage, pixels: Floats) -> None:
         fragments.resize(len(pixels))
         fields = fragments.ndarray()
         fields[:, :2], fields[:, 2:] = pixels, (0, 0, image.width(), image.height(), shrink, shrink, 0, 1)
-        painter.drawPixmapFragments(*fragments.drawargs(), QPixmap.fromImage(image))
+        painter.drawPixmapFragments(*fragments.drawargs(), QPixmap.fromImage(image))  # type: ignore[call-arg]
 
 
 def class_icon(marker: str, colour: str) -> QIcon:

@@ -72,10 +72,10 @@ def test_a_project_comes_back_as_it_was_saved(tmp_path, source):
         ]
 
 
-def repacked(path, change):
+def repacked(path, change, member="project.json"):
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(content := io.BytesIO(), "w") as new:
         for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name == "project.json" else old.read(name))
+            new.writestr(name, change(old.read(name)) if name == member else old.read(name))
     return content.getvalue()
 
 
@@ -207,6 +207,12 @@ KINDS = {
     "values.json": (lambda path, random: odd_json(path.with_suffix(".json").read_bytes(), random), use_model),
     "table.csv": (lambda _path, random: mutated(TABLE, random), use_source),
     "table.arff": (lambda _path, random: mutated(ARFF, random), use_source),
+    "sheet.xlsx": (
+        lambda _path, random: repacked(
+            io.BytesIO(workbook()), lambda text: mutated(text, random), "xl/worksheets/sheet1.xml"
+        ),
+        use_source,
+    ),
     "table.xlsx": (lambda _path, random: mutated(workbook(), random), use_source),
 }
 

@@ -178,3 +178,22 @@ def test_a_file_past_a_limit_is_refused_before_it_is_read(tmp_path):
         opened(path)
     with pytest.raises(Refusal, match="10,000"):
         opened(written(tmp_path / "wide.csv", (",".join(["1"] * 10_001) + "\n") * 2))
+
+
+def test_a_stray_cell_in_a_sheets_far_corner_is_refused_but_a_format_there_is_not(tmp_path):
+    book = openpyxl.Workbook()
+    for line in CLEAN.splitlines():
+        book.active.append(line.split(","))
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "book.xlsx")
+    assert len(opened(tmp_path / "book.xlsx")[0]) == 4
+    book.active["XFD1048576"] = 1
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(Refusal, match="XFD1048576"):
+        opened(tmp_path / "book.xlsx")
+
+
+def test_invisible_characters_and_full_width_digits_change_nothing(tmp_path):
+    clean = CLEAN.replace("x", "x 1")
+    typed = clean.replace("x 1", "x\u00a01\u200b", 1).replace("2.5", "２．５")
+    assert same(opened(written(tmp_path / "typed.csv", typed))[0], opened(written(tmp_path / "clean.csv", clean))[0])

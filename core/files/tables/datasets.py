@@ -89,6 +89,8 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
 
     others = [one for j, one in enumerate(typed) if j != at]
     features = [one for one in others if one.present or one.column.stray]
+    if not features:
+        raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
     notices += _gaps(others)
     label, values = table.names[at], np.empty((len(table), len(features)))
     del table

@@ -28,11 +28,12 @@ def _pattern(decimal: str) -> str:
 
 _PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
 _EITHER = re.compile("|".join(_PATTERNS.values()))
+_NARROW = str.maketrans("０１２３４５６７８９．－＋", "0123456789.-+")  # as a Chinese keyboard types them
 _INFINITE = "^[-+−]?(?i:inf|infinity|∞)$"
 
 
 def looks_numeric(cell: str) -> bool:
-    return _EITHER.match(cell) is not None
+    return _EITHER.match(cell.translate(_NARROW)) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,9 @@ class NumberReader:
         present = len(cells) - cells.null_count
         if decimal == "." and (clean := _cast(cells)) is not None:
             return Numbers(clean, present, 0, None, numeric=present > 0)
+        if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+            for wide, narrow in _NARROW.items():
+                cells = pc.replace_substring(cells, chr(wide), chr(narrow))
         valid = pc.match_substring_regex(cells, _PATTERNS[decimal])
         digits = pc.if_else(valid, cells, pa.scalar(None, pa.string()))
         digits = pc.replace_substring_regex(digits, f"[{_GAPS}{',' if decimal == '.' else '.'}]", "")

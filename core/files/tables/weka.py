@@ -47,4 +47,4 @@ def _text(cell: object) -> str:
 
 def _reason(error: Exception) -> str:
     # The library's own wording fails on a value with a per cent sign in it.
-    return getattr(error, "message", str(error)).replace("%d", str(getattr(error, "line", "?")))
+    return (getattr(error, "message", "") or str(error)).replace("%d", str(getattr(error, "line", "?")))

@@ -23,10 +23,18 @@ class Words:
     merged: tuple[tuple[str, ...], ...] = ()  # spellings that became one level, the chosen one first
 
 
+_UNSEEN = dict.fromkeys(map(ord, "\0\u200b\ufeff\u00ad"))
+
+
+def tidy(text: str) -> str:
+    """As it looks: without invisible characters, and with every run of white space as one space."""
+    return " ".join(text.translate(_UNSEEN).split())
+
+
 def likeness(text: str) -> str | float:
     """Equal for spellings of one name: in any letter case, with any outer spaces, and 1.0 for 1."""
     number = as_number(text.strip().replace("−", "-"))
-    return text.strip().casefold() if number is None or abs(number) >= 2**53 else number
+    return tidy(text).casefold() if number is None or abs(number) >= 2**53 else number
 
 
 def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = False, trim: bool = True) -> Words:
@@ -34,7 +42,7 @@ def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = Fal
     distinct = column.unique()
     codes = pc.index_in(column, distinct).to_numpy().astype(np.int32)
     absent, raw = {"", *missing}, distinct.to_pylist()
-    texts = [unguarded(unicodedata.normalize("NFC", text.strip() if trim else text)) for text in raw]
+    texts = [unguarded(unicodedata.normalize("NFC", tidy(text) if trim else text)) for text in raw]
     if len(texts) > 100_000:  # identifiers: neither their order nor their spelling matters
         levels = tuple(dict.fromkeys(text for text in texts if text not in absent))
         place = {level: at for at, level in enumerate(levels)}
@@ -61,6 +69,6 @@ def matched(column: pa.ChunkedArray, missing: Sequence[str], known: Sequence[str
     exact = {name: at for at, name in enumerate(known)}
     alike = Counter(map(likeness, known))
     near = {likeness(name): at for at, name in enumerate(known) if alike[likeness(name)] == 1}
-    lookup = [exact.get(text, exact.get(text.strip(), near.get(likeness(text), -1))) for text in words.levels]
+    lookup = [exact.get(text, exact.get(tidy(text), near.get(likeness(text), -1))) for text in words.levels]
     unknown = [text.strip() for text, at in zip(words.levels, lookup, strict=True) if at < 0]
     return np.array([*lookup, -1], np.int32)[words.codes], unknown

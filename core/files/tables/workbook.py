@@ -1,7 +1,9 @@
 """Excel and OpenDocument workbooks."""
 
 import datetime
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -17,15 +19,26 @@ from ...progress import advance
 from .layout import SAMPLE, Row, find_layout, gather
 from .table import Reading, Table
 
+MOST_CELLS = 10**8
+
 
 def read_workbook(path: Path, reading: Reading) -> Table:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+                _check_extents(archive)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names, sheet = tuple(book.sheet_names), _chosen_sheet(book, reading.sheet)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        NotImplementedError,
+        UnicodeError,
+        EOFError,
+        RuntimeError,
+    ) as error:
         wording = N_("It cannot be opened as a workbook ({reason}). Save it again, or as CSV.")
         raise Refusal("bad-workbook", wording, reason=error) from error
     limits.check_shape(sheet.height - 1, sheet.width)
@@ -38,6 +51,28 @@ def read_workbook(path: Path, reading: Reading) -> Table:
         wording = N_("Sheet {sheet} is read. The workbook also has {others} (--sheet).")
         notices.insert(0, Notice("sheet", wording, sheet=sheet.name, others=[n for n in names if n != sheet.name]))
     return replace(table, sheets=names, notices=tuple(notices))
+
+
+def _check_extents(archive: zipfile.ZipFile) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell in a far corner would exhaust the memory."""
+    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+        with archive.open(name) as member:
+            declared = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', member.read(4096))
+        if declared and _cells(*declared.groups()) <= MOST_CELLS:
+            continue
+        used = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(name))  # formats alone take no room
+        if used:
+            letters, row = max((cell[0] for cell in used), key=lambda text: (len(text), text)), used[-1][1]
+            if _cells(letters, row) > MOST_CELLS:
+                wording = N_(
+                    "A sheet reaches as far as cell {cell}, which is too large an area. Delete what lies outside the "
+                    "table."
+                )
+                raise Refusal("too-large", wording, cell=(letters + row).decode())
+
+
+def _cells(letters: bytes, row: bytes) -> float:
+    return float(row) * sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters[:9])))
 
 
 def _chosen_sheet(book: CalamineWorkbook, name: str | None) -> CalamineSheet:

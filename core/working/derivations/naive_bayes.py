@@ -42,7 +42,7 @@ def _example(subject: Subject, estimate: NaiveBayes) -> tuple[Floats, str]:
     x = subject.x.copy()
     for factor in estimate.factors:
         x[factor.column] = factor.stand_ins[factor.counts.sum(axis=0).argmax()] if len(factor.outcomes) else np.nan
-    return x, _("Here x has each column's mean or commonest value.")
+    return x, _("Here x is a typical row; pin the probe to choose it.")
 
 
 def _counting(subject: Subject, estimate: NaiveBayes) -> Step:

@@ -65,11 +65,17 @@ class Subject:
 
     @property
     def x(self) -> Floats:
-        return self.moments.centre if self.probed is None else self.probed
+        if self.probed is not None:
+            return self.probed
+        return np.array([0.6, 0.4]) @ self.moments.means[[min(k, len(self.model.classes) - 1) for k in self.pair]]
 
     @property
     def whence(self) -> str:
-        return _("Here x is the mean of all rows.") if self.probed is None else _("Here x is the probe.")
+        return (
+            _("Here x lies between the two means; pin the probe to choose it.")
+            if self.probed is None
+            else _("Here x is the probe.")
+        )
 
 
 def priors_step(subject: Subject, estimate: Generative) -> Step:
