@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 
+from core.language import CJK_FAMILIES, language
 from core.plane.colours import Paper
 
 PROJECTOR = 4 / 3
@@ -45,6 +46,8 @@ class Theme:
 
     def font(self) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+        if language() == "zh":  # or the fallback may be a brush script, or have Japanese forms
+            font.setFamilies([font.family(), *CJK_FAMILIES])
         font.setPixelSize(self.px(12))
         return font
 

@@ -11,7 +11,7 @@ from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from ...language import N_
+from ...language import CJK_FAMILIES, N_
 from ...notices import Notice, Refusal
 from ..disk import PathLike, format_of, write_bytes
 
@@ -21,17 +21,6 @@ if TYPE_CHECKING:
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
 MOST_PIXELS = 60_000_000
 CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
-CJK_FAMILIES = (
-    *("Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB"),
-    *(
-        "WenQuanYi Micro Hei",
-        "WenQuanYi Zen Hei",
-        "SimHei",
-        "Noto Sans CJK JP",
-        "Droid Sans Fallback",
-        "Arial Unicode MS",
-    ),
-)
 NO_CJK_FONT = N_("No Chinese font is installed, so Chinese text shows as boxes. Install one, such as Noto Sans CJK.")
 
 _STYLE: dict[Any, Any] = {
