@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 
 from core.language import CJK_FAMILIES, language
 from core.plane.colours import Paper
@@ -47,7 +47,7 @@ class Theme:
     def font(self) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         if language() == "zh":  # or the fallback may be a brush script, or have Japanese forms
-            font.setFamilies([font.family(), *CJK_FAMILIES])
+            font.setFamilies([QFontInfo(font).family(), *CJK_FAMILIES])
         font.setPixelSize(self.px(12))
         return font
 

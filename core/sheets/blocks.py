@@ -91,3 +91,21 @@ class Grid:
 
 Block = Heading | Paragraph | Formula | Equation | Grid
 Sheet = list[Block]
+
+
+def same(first: Block, second: Block) -> bool:
+    """Whether two blocks say the same. False is always a safe answer."""
+    if isinstance(first, Equation) and isinstance(second, Equation):
+        return list(map(_comparable, first.terms)) == list(map(_comparable, second.terms))
+    return first == second
+
+
+def _comparable(term: Term) -> object:
+    if isinstance(term, Matrix) and term.values.size <= 100:
+        return term.values.tolist(), None if term.resolution is None else term.resolution.tolist(), term.diagonal
+    return term
+
+
+def is_tight(before: Term, after: Term) -> bool:
+    """Whether no space stands between two terms."""
+    return before in ("(", "[") or after in (")", "]") or (after == "(" and before in ("ln", "exp", "softmax"))

@@ -8,8 +8,24 @@ from html import escape
 from itertools import groupby
 
 from ..data.classes import ClassLabel
-from .blocks import Bar, Block, Cell, Equation, Exp, Formula, Grid, Heading, Matrix, Name, Ratio, Sheet, Symbol, Term
-from .numbers import elided, entries, exact, figure
+from .blocks import (
+    Bar,
+    Block,
+    Cell,
+    Equation,
+    Exp,
+    Formula,
+    Grid,
+    Heading,
+    Matrix,
+    Name,
+    Ratio,
+    Sheet,
+    Symbol,
+    Term,
+    is_tight,
+)
+from .numbers import elided, entries, figure, fraction
 from .wrapping import wrapped
 
 GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚", "star": "★"}
@@ -86,8 +102,7 @@ class Html:
     def _inline(self, equation: Equation) -> str:
         html = ""
         for before, term in zip(("(", *equation.terms), equation.terms, strict=False):
-            tight = before in ("(", "[") or term in (")", "]") or (term == "(" and before in ("ln", "exp", "softmax"))
-            html += " " * (not tight) + self._term(term)
+            html += " " * (not is_tight(before, term)) + self._term(term)
         return html
 
     def _term(self, term: Term) -> str:
@@ -101,7 +116,7 @@ class Html:
         if isinstance(term, Name):
             return escape(term.text)
         if isinstance(term, Ratio):
-            return "/".join(str(exact(part, self.digits)) for part in (term.numerator, term.denominator))
+            return fraction(term, self.digits)
         if isinstance(term, str):
             return escape(term).replace("\t", "&nbsp;&nbsp;")
         assert not isinstance(term, Matrix)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from .blocks import Exp, Matrix
+from .blocks import Exp, Matrix, Ratio
 
 T = TypeVar("T")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -51,6 +51,10 @@ def number(value: float | Exp, digits: int = 3, resolution: float = 0.0) -> str:
 def exact(value: float, digits: int) -> Figure:
     """A count, which smoothing may have made fractional, without trailing zeros."""
     return figure(int(value)) if float(value).is_integer() and value < 1e15 else Figure(f"{value:.{digits + 2}g}")
+
+
+def fraction(ratio: Ratio, digits: int) -> str:
+    return f"{exact(ratio.numerator, digits)}/{exact(ratio.denominator, digits)}"
 
 
 def elided(items: Sequence[T], most: int) -> list[T | None]:

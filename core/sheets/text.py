@@ -3,7 +3,7 @@
 from unicodedata import east_asian_width
 
 from .blocks import Bar, Block, Cell, Equation, Formula, Grid, Heading, Matrix, Name, Ratio, Sheet, Symbol, Term
-from .numbers import elided, entries, exact, number
+from .numbers import elided, entries, fraction, number
 
 DIGITS = 6
 MOST = 8
@@ -44,7 +44,7 @@ def _term(term: Term, digits: int) -> list[str]:
     if isinstance(term, Symbol):
         return [term.letter + f"_{term.below}" * bool(term.below) + f"^{term.above}" * bool(term.above)]
     if isinstance(term, Ratio):
-        return [f"{exact(term.numerator, digits)}/{exact(term.denominator, digits)}"]
+        return [fraction(term, digits)]
     if isinstance(term, Name):
         return [term.text]
     return [term.replace("\t", "  ") if isinstance(term, str) else number(term, digits)]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from .blocks import Matrix, Name, Ratio, Symbol, Term
 from .numbers import entries, figure
 
-_BEFORE = ("=", "+", "−", "\t", "/")
+_BEFORE = ("=", "+", "−", "\t", "/", "·")
 
 
-def wrapped(terms: Sequence[Term], room: float, digits: int, most: int) -> list[list[Term]]:
-    """Lines of about `room` digits' width. They break before a sign, or between two matrices."""
+def unbroken(terms: Sequence[Term]) -> list[list[Term]]:
+    """The runs that stay together: a line may break before a sign, or between two matrices."""
     pieces: list[list[Term]] = []
     for term in terms:
         after_matrix = isinstance(term, Matrix) and bool(pieces) and isinstance(pieces[-1][-1], Matrix)
@@ -17,9 +17,14 @@ def wrapped(terms: Sequence[Term], room: float, digits: int, most: int) -> list[
         if not pieces or after_matrix or signed:
             pieces.append([])
         pieces[-1].append(term)
+    return pieces
+
+
+def wrapped(terms: Sequence[Term], room: float, digits: int, most: int) -> list[list[Term]]:
+    """Lines of about `room` digits' width."""
     lines: list[list[Term]] = []
     used = 0.0
-    for piece in pieces:
+    for piece in unbroken(terms):
         width = sum(_width(term, digits, most) + 0.6 for term in piece)
         if not lines or (used + width > room and len(lines[-1]) > 1):
             lines.append([])

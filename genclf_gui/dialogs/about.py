@@ -13,9 +13,9 @@ from core import __version__
 from core.files.examples import example_credits
 from core.language import _
 from core.sheets.blocks import Grid, Heading, Paragraph, Sheet
+from core.sheets.html import Html
 
 from ..theme import Theme
-from ..widgets.sheet_label import html_for
 from .dialog import Role, ask, present
 
 
@@ -26,7 +26,7 @@ def _versions() -> str:
 
 
 def _inform(parent: QWidget, theme: Theme, title: str, sheet: Sheet) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, html_for(parent, 500, theme, ())(sheet), parent=parent)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, Html(ink=theme.ink, muted=theme.muted)(sheet), parent=parent)
     box.setIconPixmap(parent.windowIcon().pixmap(64))
     box.addButton(_("OK"), Role.AcceptRole)
     present(box)

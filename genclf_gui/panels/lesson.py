@@ -19,6 +19,7 @@ class LessonCard(Follower):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._shown: object = None
+        self._notes = self.session.document.notes
         self._title, self._text, self._place = label(wrap=True), label(wrap=True), label(role="quiet")
         self._title.setStyleSheet("font-weight: bold")
         self._text.setObjectName("lesson-text")
@@ -38,8 +39,11 @@ class LessonCard(Follower):
     def refresh(self) -> None:
         notes, at = self.session.document.notes, self.session.view.step
         self._card.setVisible(bool(notes and notes.steps))
-        if not (notes and notes.steps) or (shown := (id(notes), at, self.width())) == self._shown:
+        if not (notes and notes.steps) or (shown := (notes, at, self.width())) == self._shown:
             return
+        if notes is not self._notes and not self.session.modified:  # a lesson that was just opened
+            self.desk.panel_wanted.emit(self._step(notes).panel or "model")
+        self._notes = notes
         self._shown, at, step = shown, min(at, len(notes.steps) - 1), self._step(notes)
         self._title.setText(in_language(notes.title))
         heights = []

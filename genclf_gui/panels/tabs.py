@@ -23,11 +23,11 @@ from .working import WorkingPanel
 class Panels(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._evaluate = EvaluatePanel(desk)
+        self._evaluate, self._working = EvaluatePanel(desk), WorkingPanel(desk)
         self._panels: dict[str, Panel] = {
             "model": ModelPanel(desk),
             "probe": ProbePanel(desk),
-            "working": WorkingPanel(desk),
+            "working": self._working,
             "compare": ComparePanel(desk),
             "evaluate": self._evaluate,
             "data": DataPanel(desk),
@@ -60,6 +60,10 @@ class Panels(QWidget):
         return list(self._panels.values())[self._tabs.currentIndex()]
 
     def show_panel(self, name: str) -> None:
+        """A tab, a page of the Evaluate tab, or a step of the working as `working:3`."""
+        name, _colon, step = name.partition(":")
+        if name == "working" and step.isdecimal():
+            self._working.show_step(int(step))
         if name in PAGES:
             self._evaluate.show_page(name)
         self._tabs.setCurrentWidget(self._evaluate if name in PAGES else self._panels.get(name, self.current))

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import QEvent, QRegularExpression, QUrl
 from PySide6.QtGui import QImage, QPainter, QResizeEvent, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QTextBrowser
@@ -12,13 +10,13 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 from core.language import _
 from core.progress import tracked
 from core.sheets.blocks import Formula, Sheet
+from core.sheets.html import Html
 from core.sheets.typesetting import formula_svg
 from core.working.derivations.sheet import working_sheet
 
 from ..desk import Desk
 from ..session import PAUSE
 from ..widgets.controls import column, configured
-from ..widgets.sheet_label import html_for
 from .pair import PairChoice
 from .panel import Panel
 
@@ -36,6 +34,7 @@ class WorkingPanel(Panel):
         self._text.setFrameShape(QFrame.Shape.NoFrame)
         self._text.document().setDocumentMargin(10)
         self._text.highlighted.connect(self._point)
+        self._step = 0
         self._sheet: Sheet = []
         self._images: dict[str, QImage] = {}
         self.setLayout(column(PairChoice(desk), self._text, spacing=0))
@@ -53,6 +52,11 @@ class WorkingPanel(Panel):
 
         if not self.session.pending:
             self.later((analysis, view.pair, view.probe), _("Typesetting"), work, self._arrive, PAUSE // 3)
+
+    def show_step(self, number: int) -> None:
+        self._step = number
+        self.forget()  # it is scrolled to once the working has arrived
+        self.follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
@@ -75,17 +79,33 @@ class WorkingPanel(Panel):
                 renderer.render(painter)
             image.setDevicePixelRatio(ratio)
         self._show()
+        document, step, self._step = self._text.document(), self._step, 0
+        if step and not (heading := document.find(QRegularExpression(rf"^{step}\. "))).isNull():
+            self._text.verticalScrollBar().setValue(
+                round(document.documentLayout().blockBoundingRect(heading.block()).top()) - 6
+            )
 
     def _show(self) -> None:
         names, room = {latex: f"formula:{at}" for at, latex in enumerate(self._images)}, self.width() - 40
+
+        theme, digits = self.theme, room / self.fontMetrics().horizontalAdvance("0")
 
         def formula(latex: str) -> str:
             size = self._images[latex].deviceIndependentSize()
             size *= min(1.0, room / size.width())
             return f'<img src="{names[latex]}" width="{size.width():.0f}" height="{size.height():.0f}">'
 
-        html = replace(
-            html_for(self, room, self.theme, self.session.analysis.looks), formula=formula, links=self.theme.accent
+        html = Html(
+            {},
+            3,
+            max(4, min(12, int(digits / 8))),
+            40,
+            digits,
+            theme.ink,
+            theme.muted,
+            theme.rule,
+            formula,
+            theme.accent,
         )
         for latex, name in names.items():
             self._text.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), self._images[latex])

@@ -1,85 +1,162 @@
-"""A sheet as selectable rich text."""
+"""A sheet in a panel. A drag selects its words and numbers, and Ctrl+C copies them."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QLabel, QMenu, QScrollArea
 
 from core.data.classes import ClassLabel
-from core.sheets.blocks import Sheet
-from core.sheets.html import Html
+from core.language import _
+from core.sheets.blocks import Block, Heading, Sheet, same
 
 from ..theme import Theme
+from .typesetter import Box, Typesetter, Word
 
 
-def html_for(widget: QWidget, width: int, theme: Theme, looks: Iterable[ClassLabel], digits: int = 3) -> Html:
-    """A renderer for the room and the colours that a widget has."""
-    room = width / widget.fontMetrics().horizontalAdvance("0")
-    most = max(4, min(12, int(room / (digits + 5))))
-    return Html(
-        {look.name: replace(look, colour=theme.bright(look.colour)) for look in looks},
-        digits,
-        most,
-        40,
-        room,
-        theme.ink,
-        theme.muted,
-        theme.rule,
-    )
+class _Set(NamedTuple):
+    block: Block
+    top: int
+    box: Box
+    text: str
 
 
 class SheetLabel(QLabel):
+    """It paints itself. Its text, which screen readers read, is the words that it shows."""
+
     def __init__(self, theme: Theme, name: str, digits: int = 3) -> None:
-        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setAccessibleName(name)
-        self.theme, self.digits = theme, digits
-        self.setText(" ")
-        document = self.findChild(QTextDocument)  # which the label makes for its first text, and keeps
-        assert document
-        self._document, self._room = document, 0
+        self.setCursor(Qt.CursorShape.IBeamCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.sheet: Sheet = []
-        self._looks: tuple[ClassLabel, ...] = ()
+        self._theme, self._digits, self._looks, self._room = theme, digits, tuple[ClassLabel, ...](), 0
+        self._setter = Typesetter(self.font(), theme, (), digits, 100)
+        self._blocks: list[_Set] = []
+        self._anchor, self._selected = 0, range(0)
 
     def show_sheet(self, sheet: Sheet, looks: Iterable[ClassLabel] = ()) -> None:
-        self.sheet, self._looks = sheet, tuple(looks)
+        looks, room, before = tuple(looks), self._available(), self._blocks
+        if (looks, room) != (self._looks, self._room) or self.font() != self._setter.fonts[0]:
+            self._setter, before = Typesetter(self.font(), self._theme, looks, self._digits, room), []
+            self.update()
+        self.sheet, self._looks, self._room, self._blocks, top = sheet, looks, room, [], 0
+        for at, block in enumerate(sheet):
+            top += self._theme.px(10 if isinstance(block, Heading) else 2) * bool(at)
+            if at < len(before) and same(before[at].block, block):
+                box, text = before[at].box, before[at].text
+            else:
+                box = self._setter.block(block)
+                text = "".join(word.text + word.after for word in box.words).rstrip()
+            self._blocks.append(_Set(block, top, box, text))
+            top += math.ceil(box.height)
+        if (text := "\n".join(one.text for one in self._blocks)) != self.text():
+            self._selected = range(0)
+            self.setText(text)
+        widest = max((one.box.width for one in self._blocks), default=0)
+        self.setMinimumWidth(math.ceil(widest) if widest > room + 1 else 0)  # a wide table scrolls, and is not cut off
+        self.setFixedHeight(top)
         self.setVisible(bool(sheet))
-        if not sheet:
-            self.setText(" ")
-            return
+
+    def _available(self) -> int:
         page = self.parentWidget()
-        window = page and page.parentWidget()  # of the scrolling area
-        room = min(self.width(), window.width() - 2 * self.x()) if window else self.width()
-        if (
-            html := html_for(self, room, self.theme, self._looks, self.digits)(sheet)
-        ) == self.text() and room == self._room:
-            return
-        document, self._room = self._document, room
-        document.setLayoutEnabled(False)  # or the label lays the same text out four times over
-        self.setText(html)
-        super().heightForWidth(room)  # has it read the text now
-        document.setTextWidth(room)
-        document.setLayoutEnabled(True)
-        needed, height = document.size().toSize().width(), math.ceil(document.size().height())
-        self.setMinimumWidth(needed if needed > room + 1 else 0)  # a wide table scrolls rather than being cut off
-        self.setFixedHeight(height)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width() and self.sheet:
-            self.show_sheet(self.sheet, self._looks)
-
-    # Left to itself, a label lays its text out at many widths on each change, to find a pleasing one.
-
-    def hasHeightForWidth(self) -> bool:
-        return False
+        window = page and page.parentWidget()
+        scrolls = window is not None and isinstance(window.parentWidget(), QScrollArea)
+        return max(50, min(self.width(), window.width() - 2 * self.x()) if window and scrolls else self.width())
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width() and self.sheet:
+            self.show_sheet(self.sheet, self._looks)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        setter, exposed, style = self._setter, event.rect(), None
+        drops = [(metrics.ascent() - metrics.descent()) / 2 for metrics in setter.metrics]
+        with QPainter(self) as painter:
+            for at, (top, word) in enumerate(self._words() if self._selected else ()):
+                if at in self._selected:
+                    painter.fillRect(
+                        QRectF(word.x - 1, top + word.y - setter.line / 2, word.width + 2, setter.line),
+                        QColor(self._theme.tint),
+                    )
+            for _block, top, box, _text in self._blocks:
+                if top > exposed.bottom() or top + box.height < exposed.top():
+                    continue
+                for x, y, width, height, colour in box.fills:
+                    painter.fillRect(QRect(round(x), top + round(y), round(width), round(height)), QColor(colour))
+                for x, y, _width, text, font, colour, _after in box.words:
+                    if (font, colour) != style:
+                        style = font, colour
+                        painter.setFont(setter.fonts[font])
+                        painter.setPen(QColor(colour))
+                    painter.drawText(round(x), top + round(y + drops[font]), text)
+
+    # Selecting
+
+    def _words(self) -> Iterator[tuple[int, Word]]:
+        for one in self._blocks:
+            for word in one.box.words:
+                yield one.top, word._replace(after="\n") if word is one.box.words[-1] else word
+
+    def _nearest(self, at: QPointF) -> int:
+        gaps = [
+            max(word.x - at.x(), at.x() - word.x - word.width, 0) + 4 * abs(top + word.y - at.y())
+            for top, word in self._words()
+        ]
+        return gaps.index(min(gaps)) if gaps else 0
+
+    def _select(self, words: range) -> None:
+        self._selected = words
+        self.update()
+
+    def copy(self) -> None:
+        """What is selected, or else everything; with minus signs that a spreadsheet reads."""
+        chosen = (word.text + word.after for at, (_top, word) in enumerate(self._words()) if at in self._selected)
+        QGuiApplication.clipboard().setText(("".join(chosen).strip() or self.text()).replace("−", "-"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._anchor = self._nearest(event.position())
+            self._select(range(self._anchor, self._anchor + 1))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            first, last = sorted((self._anchor, self._nearest(event.position())))
+            self._select(range(first, last + 1))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.copy() if event.matches(QKeySequence.StandardKey.Copy) else event.ignore()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._select(range(sum(1 for _word in self._words())))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._select(range(0))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(_("Copy"), self.copy)
+        menu.popup(event.globalPos())

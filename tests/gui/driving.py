@@ -47,13 +47,11 @@ class User:
 
     def read(self, name):
         widget, document = self.find(name), QTextDocument()
-        if not hasattr(widget, "textFormat"):
+        if not hasattr(widget, "text"):
             return widget.toPlainText()
         document.setHtml(widget.text())
-        return (
-            widget.text()
-            if widget.textFormat() == Qt.TextFormat.PlainText
-            else " ".join(document.toPlainText().replace("\ufdd0", " ").replace("\ufdd1", " ").split())
+        return " ".join(
+            (widget.text() if widget.textFormat() == Qt.TextFormat.PlainText else document.toPlainText()).split()
         )
 
     # The canvas. Places go through pyqtgraph's own axes, so a picture that disagrees with them fails.

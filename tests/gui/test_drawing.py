@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
@@ -176,3 +177,11 @@ def test_on_large_data_the_frame_comes_first_and_an_export_waits(user, tmp_path)
     report = json.loads((tmp_path / "m.json").read_text())
     assert sum(entry["count"] for entry in report["classes"]) == 30_001
     assert number(report["evaluation"]["train"]["errors"]) in user.read("summary")
+
+
+def test_a_number_is_selected_and_copied(drawn):
+    label, b = drawn.find("linear-form"), number(drawn.model.contrast().b, 4)
+    top, word = next((top, word) for top, word in label._words() if word.text == b)
+    QTest.mouseClick(label, Button.LeftButton, Held.NoModifier, QPoint(round(word.x + 5), round(top + word.y)))
+    QTest.keyClick(label, Key.Key_C, Held.ControlModifier)
+    assert float(QGuiApplication.clipboard().text()) == pytest.approx(drawn.model.contrast().b, rel=1e-3)

@@ -1,0 +1,240 @@
+"""Sets a sheet's blocks as words at places.
+
+Qt's rich text could show them too, but parsing and laying out its tables took a third of every frame.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate, zip_longest
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF
+
+from core.data.classes import ClassLabel
+from core.sheets.blocks import (
+    Bar,
+    Block,
+    Cell,
+    Equation,
+    Formula,
+    Grid,
+    Heading,
+    Matrix,
+    Name,
+    Ratio,
+    Symbol,
+    Term,
+    is_tight,
+)
+from core.sheets.html import GLYPHS
+from core.sheets.numbers import elided, entries, figure, fraction
+from core.sheets.wrapping import unbroken
+
+from ..theme import Theme
+
+PLAIN, BOLD, ITALIC, SMALL = range(4)
+LONGEST_TABLE = 40
+LONGEST_WORD = 44
+_WORDS = re.compile(r"[\u3000-\u9fff\uff00-\uffef][，。：；、）”]* *|[^ \u3000-\u9fff\uff00-\uffef]+[，。：；、）]* *")
+
+
+class Word(NamedTuple):
+    x: float
+    y: float  # of its middle
+    width: float
+    text: str
+    font: int
+    colour: str
+    after: str = ""  # what parts it from the next word when they are copied
+
+
+class Box(NamedTuple):
+    """Within a line, places are measured from the box's left and its middle; in a whole block, from its top."""
+
+    width: float
+    height: float
+    words: Sequence[Word]
+    fills: Sequence[tuple[float, float, float, float, str]] = ()  # rules, brackets and bars
+
+
+def _gathered(placed: Iterable[tuple[float, float, Box]], width: float, height: float) -> Box:
+    words, fills = [], []
+    for x, y, box in placed:
+        words += [Word(x + word[0], y + word[1], *word[2:]) for word in box.words]
+        fills += [(x + fill[0], y + fill[1], *fill[2:]) for fill in box.fills]
+    return Box(width, height, words, fills)
+
+
+def _parted(box: Box, after: str) -> Box:
+    return box._replace(words=[*box.words[:-1], box.words[-1]._replace(after=after)]) if box.words else box
+
+
+class Typesetter:
+    def __init__(self, font: QFont, theme: Theme, looks: Iterable[ClassLabel], digits: int, room: int) -> None:
+        self.fonts = [QFont(font) for _ in range(4)]
+        self.fonts[BOLD].setBold(True)
+        self.fonts[ITALIC].setItalic(True)
+        self.fonts[SMALL].setPixelSize(round(0.75 * QFontInfo(font).pixelSize()))
+        self.metrics = [QFontMetricsF(one) for one in self.fonts]
+        self._theme, self._digits, self._room, self._looks = theme, digits, room, {look.name: look for look in looks}
+        self.line, self._space = (
+            round(self.metrics[PLAIN].height()) + 2,
+            math.ceil(self.metrics[PLAIN].horizontalAdvance(" ")),
+        )
+        self._most = max(4, min(12, int(room / self.metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        self._word = lru_cache(maxsize=512)(self._measured)
+
+    def block(self, block: Block) -> Box:
+        if isinstance(block, Grid):
+            return self._grid(block)
+        if isinstance(block, Equation):
+            return self._flow([self._terms(run, last=" ") for run in unbroken(block.terms)], indent=14)
+        if not isinstance(block, Heading):
+            return self._flow(
+                self._prose(block.latex if isinstance(block, Formula) else block.text, PLAIN, self._theme.muted)
+            )
+        look = self._looks.get(block.owner or "")
+        badge = [self._word(f"{GLYPHS[look.marker]} ", PLAIN, self._theme.bright(look.colour))] if look else []
+        title = self._prose(block.text + "  " * bool(block.aside), BOLD, self._theme.ink)
+        return self._flow([*badge, *title, *self._prose(block.aside, PLAIN, self._theme.muted)])
+
+    def _measured(self, text: str, font: int = PLAIN, colour: str = "", after: str = "", rise: float = 0.0) -> Box:
+        text = text if len(text) <= LONGEST_WORD else text[:LONGEST_WORD] + "…"
+        width = round(self.metrics[font].horizontalAdvance(text))  # words stand on whole pixels
+        return Box(
+            width + self._space * bool(after),
+            self.line,
+            [Word(0, -rise, width, text, font, colour or self._theme.ink, after)],
+        )
+
+    def _prose(self, text: str, font: int, colour: str) -> list[Box]:
+        return [self._word(word, font, colour) for word in _WORDS.findall(text)]
+
+    def _flow(self, boxes: Sequence[Box], indent: float = 0, room: float | None = None) -> Box:
+        """Into lines."""
+        lines, x, widest = list[list[tuple[float, Box]]](), 0.0, 0.0
+        for box in boxes:
+            if not lines or x + box.width - self._space > (room or self._room):
+                x = indent * bool(lines)
+                lines.append([])
+            lines[-1].append((x, box))
+            x += box.width
+            widest = max(widest, x - self._space)
+        placed, top = [], 0.0
+        for line in lines:
+            height = max(box.height for _x, box in line)
+            placed += [(x, top + height / 2, box) for x, box in line]
+            top += height
+        return _gathered(placed, widest, top)
+
+    def _terms(self, terms: Sequence[Term], last: str = "") -> Box:
+        placed, x = [], 0.0
+        for term, following in zip(terms, (*terms[1:], None), strict=True):
+            box = self._term(term, last if following is None else " " * (not is_tight(term, following)))
+            placed.append((x, 0.0, box))
+            x += box.width
+        return placed[0][2] if len(placed) == 1 else _gathered(placed, x, max(box.height for _x, _y, box in placed))
+
+    def _term(self, term: Term, after: str) -> Box:
+        if isinstance(term, Matrix):
+            return self._matrix(term)
+        if isinstance(term, str | Name):
+            return self._word(term.replace("\t", " ") if isinstance(term, str) else term.text, after=after)
+        if not isinstance(term, Symbol):
+            return self._word(
+                fraction(term, self._digits) if isinstance(term, Ratio) else str(figure(term, self._digits)),
+                after=after,
+            )
+        slanted = len(term.letter) == 1 and term.letter.isascii()
+        letter = self._word(term.letter, ITALIC if slanted else PLAIN, after="" if term.below or term.above else after)
+        scripts = [
+            self._word(text, SMALL, after=after, rise=rise * self.line)
+            for text, rise in ((term.below, -0.22), (term.above, 0.25))
+            if text
+        ]
+        width = letter.width + max((script.width for script in scripts), default=0)
+        return _gathered([(0, 0, letter), *((letter.width, 0, script) for script in scripts)], width, self.line)
+
+    def _matrix(self, matrix: Matrix) -> Box:
+        rows = [
+            [self._word(str(entry), after=" ").words[0] for entry in row]
+            for row in entries(matrix, self._digits, self._most)
+        ]
+        rights = list(accumulate(max(word.width for word in column) + 9 for column in zip(*rows, strict=True)))
+        width, half, ink = round(rights[-1]) + 3, len(rows) * (self.line - 1) // 2 + 1, self._theme.ink
+        words = [
+            Word(right - 3 - word.width, (at + 0.5 - len(rows) / 2) * (self.line - 1), *word[2:])
+            for at, row in enumerate(rows)
+            for word, right in zip(row, rights, strict=True)
+        ]
+        uprights = [(x, -half, 1, 2 * half, ink) for x in (0, width - 1)]
+        serifs = [(x, y, 4, 1, ink) for x in (0, width - 4) for y in (-half, half - 1)]
+        return Box(width + self._space, 2 * half + 4, words, uprights + serifs)
+
+    def _cell(self, cell: Cell, colour: str) -> Box:
+        if isinstance(cell, Equation):
+            return self._terms(cell.terms)
+        if isinstance(cell, tuple):
+            count, share = self._word(f"{cell[0]} →", colour=self._theme.muted, after=" "), self._term(cell[1], "")
+            return _gathered([(0, 0, count), (count.width, 0, share)], count.width + share.width, self.line)
+        return (
+            self._word(cell, colour=colour)
+            if isinstance(cell, str)
+            else self._word("–")
+            if cell is None or isinstance(cell, Bar)
+            else self._term(cell, "")
+        )
+
+    def _grid(self, grid: Grid) -> Box:
+        theme, given = (
+            self._theme,
+            [*[grid.header] * bool(grid.header), *(row or ["⋮"] for row in elided(grid.rows, LONGEST_TABLE))],
+        )
+        barred = bool(grid.rows) and isinstance(grid.rows[0][-1], Bar)
+        rows = [
+            [
+                self._cell("⋯" if j is None else cells[j], theme.muted if cells is grid.header else "")
+                for j in elided(range(len(cells) - barred), LONGEST_TABLE)
+            ]
+            for cells in given
+        ]
+        widths = [max(box.width for box in column if box) for column in zip_longest(*rows)]
+        spare = self._room - sum(widths) - 8 * (len(widths) - 1)
+        if spare < 0 and widths[0] + spare > 4 * self.line:  # long names give way to the numbers
+            widths[0], spare = widths[0] + spare, 0
+            rows = [[self._shortened(row[0], widths[0]), *row[1:]] for row in rows]
+        gap = 8 + max(spare, 0) / max(len(widths) - 1, 1)
+        rights, placed, fills, top = [right - gap for right in accumulate(width + gap for width in widths)], [], [], 0.0
+        for cells, row in zip(given, rows, strict=True):
+            for j, box in enumerate(row):
+                placed.append(
+                    (
+                        rights[j] - box.width if j else 0.0,
+                        top + self.line / 2 + 1,
+                        _parted(box, "\t" if j + 1 < len(row) else "\n"),
+                    )
+                )
+            top += self.line + 2
+            if cells is grid.header:
+                fills.append((0.0, top - 1, rights[-1], 1.0, theme.rule))
+            elif isinstance(bar := cells[-1], Bar):
+                colour = theme.bright(self._looks[bar.owner].colour) if bar.owner in self._looks else theme.muted
+                fills += [
+                    (0, top, rights[-1], 5, theme.rule),
+                    (0, top, rights[-1] * bar.share if bar.share > 0 else 0, 5, colour),
+                ]
+                top += 9
+        return _gathered([*placed, (0, 0, Box(0, 0, (), fills))], rights[-1], top + 4)
+
+    def _shortened(self, box: Box, width: float) -> Box:
+        if box.width <= width or len(box.words) != 1:
+            return box
+        word = box.words[0]
+        return self._word(
+            self.metrics[word.font].elidedText(word.text, Qt.TextElideMode.ElideMiddle, width), word.font, word.colour
+        )
