@@ -9,6 +9,7 @@ from .data.blocks import NARROW
 from .data.classes import ClassLabel
 from .document import Document
 from .evaluation.tally import Tally, tally
+from .language import N_
 from .models.fitting import fit
 from .models.model import Model
 from .models.registry import effective, model_kind
@@ -17,6 +18,7 @@ from .notices import Notice, Refusal
 
 # Refusals that only mean that the drawing is not far enough along.
 STAGES = frozenset({"no-rows", "one-class"})
+NO_MODEL = Notice("no-model", N_("There is no model yet: two classes need points."))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,16 @@ class Analysis:
     def decides(self) -> bool:
         """Whether there is a model with classes to tell apart."""
         return self.model is not None and len(self.model.classes) > 1
+
+    @property
+    def lack(self) -> Notice:
+        """Why it does not decide."""
+        return self.problem if self.problem and self.problem.code not in STAGES else NO_MODEL
+
+    def deciding(self) -> Model:
+        if self.model is None or not self.decides:
+            raise Refusal(self.lack.code, self.lack.wording, **self.lack.values)
+        return self.model
 
     @cached_property
     def inputs(self) -> list[int]:

@@ -80,7 +80,9 @@ def add_class(document: Document) -> Document:
     limits.check_classes(len(dataset.classes) + 1)
     added = next_class(dataset.classes)
     if isinstance(spec.priors, dict):
-        spec = replace(spec, priors={**spec.priors, added.name: float(np.mean([*spec.priors.values()]))})
+        spec = replace(
+            spec, priors={**spec.priors, added.name: sum(spec.priors.values()) / len(dataset.classes) or 1.0}
+        )
     if spec.classes is not None:
         spec = replace(spec, classes=(*spec.classes, added.name))
     return replace(document, dataset=replace(dataset, classes=(*dataset.classes, added)), spec=spec)

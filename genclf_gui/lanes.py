@@ -17,6 +17,7 @@ from core.progress import Cancelled, watched
 
 T = TypeVar("T")
 POLL = 10  # milliseconds
+PAUSE = 120  # without an edit, before slow work starts
 CANCELLED = Notice("cancelled", N_("Cancelled."))
 
 
@@ -48,6 +49,7 @@ class Job:
         if isinstance(self.error, Refusal):
             self.failed(self.error.notice)
         elif self.error:
+            self.failed(CANCELLED)  # so that nothing goes on waiting for it
             raise self.error
         else:
             self.done(self.result)

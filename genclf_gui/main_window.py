@@ -21,12 +21,12 @@ from core.notices import Notice, Refusal
 from core.resources import RESOURCES
 
 from .appearance import dress
-from .commands.editing import add_class_actions, add_edit_actions
+from .commands.edit_actions import add_class_actions, add_edit_actions
 from .commands.exporting import Exporting, Writer
-from .commands.files import add_export_actions, add_file_actions
+from .commands.file_actions import add_export_actions, add_file_actions
 from .commands.filing import Filing
 from .commands.menus import build_menus
-from .commands.viewing import add_preference_actions, add_view_actions
+from .commands.view_actions import add_preference_actions, add_view_actions
 from .desk import Desk
 from .dialogs.about import show_about, show_keys
 from .lanes import Lane
@@ -47,7 +47,10 @@ class MainWindow(QMainWindow):
         self.session, self._preferences = Session(self), Preferences()
         self._filing = Filing(self, self.session, self._preferences)
         self._exporting = Exporting(self, self.session, self._filing)
-        self._keeper, self._offered = Keeper(self.session, self), orphan()
+        self._keeper, self._offered = (
+            Keeper(self.session, lambda: self._filing.source if self._filing.path else "", self),
+            orphan(),
+        )
         self._presenting = self._may_close = False
         self._filing.renamed.connect(self._retitle)
         self.session.recorded.connect(self._retitle)
@@ -180,7 +183,7 @@ class MainWindow(QMainWindow):
 
     def _recover(self, copy: Copy) -> None:
         try:
-            self._filing.show(Opened(load_project(copy.path)))
+            self._filing.show(Opened(load_project(copy.path)), copy.source)
         except Refusal as refusal:
             self._filing.complain(refusal.notice)
             self._unreadable = copy  # its lock is held, so that it is not offered again at once
@@ -212,4 +215,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        self._filing.offer(files[0]) if files else self._filing.paste(event.mimeData().text())
+        if files:
+            self._filing.offer(files[0])
+        else:
+            self._filing.paste(event.mimeData().text())

@@ -5,14 +5,17 @@ Each window has its own copy, and holds a lock on it. A copy whose lock has no l
 
 from __future__ import annotations
 
+import os
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from core.files.project import SUFFIX, save_project
+from core.files.disk import write_bytes
+from core.files.project import SUFFIX, Project, save_project
 from core.language import N_
 from core.notices import Notice
 
@@ -36,12 +39,24 @@ class Copy:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         return self._lock.isLocked() or self._lock.tryLock(0)
 
+    def write(self, project: Project, source: str) -> None:
+        write_bytes(self.path.with_suffix(".source"), os.fsencode(source))
+        save_project(self.path, project)
+
+    @property
+    def source(self) -> str:
+        """What the work was opened from or last saved as."""
+        with suppress(OSError):
+            return os.fsdecode(self.path.with_suffix(".source").read_bytes())
+        return ""
+
     def release(self) -> None:
         self._lock.unlock()
 
     def discard(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
+        for path in (self.path, self.path.with_suffix(".source")):
+            with suppress(OSError):
+                path.unlink()
         self.release()
 
 
@@ -55,8 +70,9 @@ def orphan() -> Copy | None:
 
 
 class Keeper(QObject):
-    def __init__(self, session: Session, parent: QObject) -> None:
+    def __init__(self, session: Session, source: Callable[[], str], parent: QObject) -> None:
         super().__init__(parent)
+        self._source = source
         self._session, self._lane, self._complained = session, Lane(session.lanes, self), False
         self._copy = Copy(home_folder() / "unsaved" / f"{secrets.token_hex(8)}{SUFFIX}")
         self._kept: object = None
@@ -91,10 +107,11 @@ class Keeper(QObject):
             self._kept = session.document
             self._copy.claim()
             self._lane.start(
-                "", partial(save_project, self._copy.path, session.project), lambda _nothing: None, self._complain
+                "", partial(self._copy.write, session.project, self._source()), lambda _nothing: None, self._complain
             )
 
     def _complain(self, notice: Notice) -> None:
+        self._kept = None  # it is tried again after the next change of any kind
         if not self._complained:
             self._complained = True
             self._session.tell(

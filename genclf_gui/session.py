@@ -10,20 +10,19 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.analysis import STAGES, Analysis, analyse
+from core.analysis import STAGES, Analysis
 from core.arrays import Integers
 from core.document import Document, View
 from core.edits import Edit
 from core.files.project import Project
 from core.language import _
 from core.notices import Notice, Refusal
-from core.plane.overlays import build_scene, interim_scene, scene_is_quick
 from core.plane.scene import Scene
 
-from .lanes import Lane, Lanes
+from .fitter import STOPPED, Fitter
+from .lanes import CANCELLED, Lanes
 
 UNDO_STEPS = 2000
-PAUSE = 120  # milliseconds without an edit before slow work starts
 
 
 class _Change(QUndoCommand):
@@ -40,6 +39,7 @@ class _Change(QUndoCommand):
 
 class Session(QObject):
     changed = Signal()  # the scene is new, or its tally has arrived
+    loaded = Signal()  # other work has taken the place of what was open
     recorded = Signal()  # the undo stack has moved, or the work was saved
     told = Signal()  # `message` or `remarks` has changed
     marked = Signal()  # `selection` or `highlight` has changed
@@ -48,10 +48,9 @@ class Session(QObject):
         super().__init__(parent)
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self.lanes = Lanes(self)
-        self._fitting, self._counting = Lane(self.lanes, self), Lane(self.lanes, self)
-        self.scene = build_scene(analyse(Document()), View())
-        self.home = self.scene.plane.extent(self.document.dataset, with_frame=True)  # shown until the user pans
-        self.pending = False  # whether the scene's model is still that of an earlier document
+        self.fitter = Fitter(self.lanes, self)
+        self.fitter.changed.connect(self.changed)
+        self.fitter.arrived.connect(self._judge_trial)
         self.message: Notice | None = None  # the answer to the last thing that the user did
         self.failed = False  # whether that is a refusal
         self.remarks: tuple[Notice, ...] = ()  # about the file that was read
@@ -59,10 +58,17 @@ class Session(QObject):
         self.highlight = ""  # the mark of the symbol that is pointed at
         self.evaluated = False  # whether the user has asked for an evaluation, which reports then repeat
         self.epoch = 0  # counts what breaks a gesture off
-        self._settled = self.analysis  # the last that was not pending
-        self._unseen = False  # whether a project that was just opened still waits for its model
+        self.bundled = False  # whether the work is an example or a lesson that was never saved
         self._before: Document | None = None  # during a gesture, the document at its start
         self._on_trial: Document | None = None  # new settings, which are taken back if they cannot be fitted
+
+    @property
+    def scene(self) -> Scene:
+        return self.fitter.scene
+
+    @property
+    def pending(self) -> bool:
+        return self.fitter.pending
 
     @property
     def analysis(self) -> Analysis:
@@ -106,17 +112,19 @@ class Session(QObject):
         try:
             after = edit(before)
         except Refusal as refusal:
-            return self.refuse(refusal.notice)
+            self.refuse(refusal.notice)
+            return
         if after is before:
-            return None
-        trial = self.analysis.model is not None and after.dataset is before.dataset
-        scene = self._quick_scene(after, self.view)
+            return
+        trial = self.analysis.model is not None and after.dataset is before.dataset and after.spec != before.spec
+        scene = self.fitter.prepare(after, self.view)
         if trial and scene and (problem := _fault(scene)):
-            return self.refuse(problem)
+            self.refuse(problem)
+            return
         self._before = self._before or before
-        self._on_trial = after if trial else None
+        self._on_trial = after if trial and scene is None else None
         self.tell(None)
-        return self._present(after, self.view, scene)
+        self._show(after, scene)
 
     def commit(self, text: str) -> None:
         before, self._before = self._before, None
@@ -141,7 +149,10 @@ class Session(QObject):
         self.recorded.emit()
 
     def set_saved(self, saved: bool) -> None:
-        self.history.setClean() if saved else self.history.resetClean()
+        if saved:
+            self.history.setClean()
+        else:
+            self.history.resetClean()
         self.recorded.emit()
 
     def show(self, document: Document) -> None:
@@ -149,17 +160,18 @@ class Session(QObject):
         if document is not self.document:
             self._on_trial = None
             self.tell(None)
-            self._present(document, self.view, self._quick_scene(document, self.view))
+            self._show(document, self.fitter.prepare(document, self.view))
 
-    def load(self, project: Project, remarks: Iterable[Notice] = (), scene: Scene | None = None) -> None:
+    def load(self, project: Project, remarks: Iterable[Notice] = (), bundled: bool = False) -> None:
         self.epoch += 1
         self._before = self._on_trial = self.message = None
         self.remarks, self.selection = tuple(remarks), np.empty(0, int)
-        self.evaluated = False
+        self.bundled, self.evaluated = bundled, False
         self.history.clear()
-        self._present(
-            project.document, project.view, scene or self._quick_scene(project.document, project.view), afresh=True
+        self.fitter.show(
+            project.document, project.view, self.fitter.prepare(project.document, project.view), afresh=True
         )
+        self.loaded.emit()
         self.told.emit()
         self.recorded.emit()
 
@@ -170,23 +182,7 @@ class Session(QObject):
     # Looking
 
     def look(self, **changes: Any) -> None:
-        self.set_view(replace(self.view, **changes))
-
-    def set_view(self, view: View) -> None:
-        old = self.view
-        if view == old:
-            return
-        if (view.axes, view.fisher, view.overlays) == (old.axes, old.fisher, old.overlays):
-            self.scene = replace(self.scene, view=view)
-            self.changed.emit()
-        else:
-            quick = not self.pending and scene_is_quick(self.document, view, fitted=True)
-            self._present(self.document, view, build_scene(self.analysis, view) if quick else None)
-
-    def go_home(self) -> None:
-        self.home = self.scene.plane.extent(self.document.dataset, with_frame=True)
-        self.scene = replace(self.scene, view=replace(self.view, bounds=None))
-        self.changed.emit()
+        self.fitter.look(replace(self.view, **changes))
 
     def select(self, rows: Integers) -> None:
         if not np.array_equal(rows, self.selection):
@@ -208,61 +204,20 @@ class Session(QObject):
         self.tell(notice, failed=notice.code != "cancelled")
         self.changed.emit()  # a control that was moved goes back
 
-    # Fitting
-
-    def finish(self) -> None:
-        """Waits for a fit that is pending."""
-        self._fitting.finish()
-
-    def _quick_scene(self, document: Document, view: View) -> Scene | None:
-        return build_scene(analyse(document), view) if scene_is_quick(document, view) else None
-
-    def _present(self, document: Document, view: View, scene: Scene | None, afresh: bool = False) -> None:
-        self._fitting.drop()
-        self._counting.drop()
-        old, self.pending = self.scene, scene is None
-        if scene is None:
-            fitted = self.analysis if document is self.document and self._settled is self.analysis else None
-            self._fitting.start(
-                _("Fitting"),
-                lambda: build_scene(fitted or analyse(document), view),
-                self._arrive,
-                self._give_up,
-                PAUSE // 4,
-            )
-            scene = interim_scene(None if afresh else old, document, view)
-        else:
-            self._settled = scene.analysis
-
-        view = replace(view, selected=min(view.selected, len(document.dataset.classes) - 1))
-        if afresh or scene.plane.meaning != old.plane.meaning:
-            self.home = scene.plane.extent(document.dataset, with_frame=True)
-            view = view if afresh or self._unseen else replace(view, bounds=None)
-        self._unseen = self.pending and (afresh or self._unseen)
-        if (
-            len(document.dataset) < len(old.analysis.document.dataset)
-            or document.dataset.columns != old.analysis.document.dataset.columns
-        ):
-            self.selection = np.empty(0, int)
-        self.scene = replace(scene, view=view)
-        if not self.pending and not (analysis := scene.analysis).tallied:
-            self._counting.start(
-                _("Counting errors"), lambda: analysis.tally, lambda _tally: self.changed.emit(), self.tell, PAUSE
-            )
-        self.changed.emit()
-
-    def _arrive(self, scene: Scene) -> None:
-        if (problem := _fault(scene)) and self._on_trial is self.document:
-            if self._before is not None:
+    def _judge_trial(self) -> None:
+        trial, self._on_trial = self._on_trial, None
+        if trial is self.document and (problem := _fault(self.scene)):
+            if self.in_gesture:
                 self.abandon()
             else:
                 self.undo()
-            self.refuse(problem)
-        else:
-            self._present(self.document, self.view, scene)
+            self.refuse(CANCELLED if problem is STOPPED else problem)
 
-    def _give_up(self, notice: Notice) -> None:
-        self._arrive(build_scene(Analysis(self.document, None, notice), replace(self.view, overlays=())))
+    def _show(self, document: Document, scene: Scene | None) -> None:
+        old, new = self.document.dataset, document.dataset
+        if len(new) != len(old) or new.columns != old.columns:
+            self.selection = np.empty(0, int)
+        self.fitter.show(document, self.view, scene)
 
 
 def _fault(scene: Scene) -> Notice | None:

@@ -8,6 +8,8 @@ from datetime import datetime
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from core.language import _
+from core.notices import said
+from core.sheets.blocks import Sheet
 
 from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
@@ -22,17 +24,11 @@ from .widgets.controls import button, column, configured, label, row
 class Workspace(QWidget):
     def __init__(self, desk: Desk, exporting: Exporting) -> None:
         super().__init__()
+        self._desk = desk
         desk.add(
-            "copy-latex",
-            _("Copy this tab as LaTeX"),
-            lambda: exporting.copy_latex(self.panels.current.sheet()),
-            "Ctrl+Shift+L",
+            "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_sheet(exporting.copy_latex), "Ctrl+Shift+L"
         )
-        desk.add(
-            "export-panel",
-            _("Export this tab…"),
-            lambda: exporting.ask_sheet(self.panels.title, self.panels.current.sheet()),
-        )
+        desk.add("export-panel", _("Export this tab…"), lambda: self._export_tab(exporting))
         desk.add("notes", _("Write notes…"), lambda: NotesDialog(self.window(), desk.session, self.panels.name))
         self.area: CanvasArea = CanvasArea(desk)
         self.panels: Panels = Panels(desk)
@@ -51,6 +47,21 @@ class Workspace(QWidget):
         self._layout = column(self.splitter, spacing=0)
         self._layout.setStretchFactor(self.splitter, 1)
         self.setLayout(self._layout)
+
+    def _with_sheet(self, use: Callable[[Sheet], None]) -> None:
+        if sheet := self.panels.current.sheet():
+            use(sheet)
+        else:
+            self._desk.session.tell(said(_("This tab has nothing to give yet.")))
+
+    def _export_tab(self, exporting: Exporting) -> None:
+        whole = self._desk.actions.get(self.panels.current.exported_by)
+        if whole and whole.isEnabled():
+            whole.trigger()
+        elif whole:
+            self._desk.session.tell(said(whole.toolTip()))
+        else:
+            self._with_sheet(lambda sheet: exporting.ask_sheet(self.panels.title, sheet))
 
     def offer_back(self, copy: Copy, recover: Callable[[], None], discard: Callable[[], None]) -> None:
         when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")

@@ -16,6 +16,7 @@ from ..files.exports import GALLERY_PAGE, PARAMETER_FORMATS, export_figure, expo
 from ..files.figures.page import FIGURE_FORMATS, Page
 from ..files.fit import Fit
 from ..files.model_file import load_model
+from ..files.predictions import predictions
 from ..files.project import SUFFIX, Project, save_project
 from ..files.sources import Opened, bundled
 from ..files.spreadsheet import print_csv, write_csv
@@ -84,7 +85,7 @@ def _fit(arguments: Namespace) -> None:
         if arguments.test:
             from ..files.tables.queries import open_test
 
-            test, said = open_test(arguments.test, model, document.dataset, reading_of(arguments))
+            test, said = open_test(arguments.test, model, document.dataset, reading_of(arguments, model.missing))
             document, judged[Scheme("test")] = replace(document, test=test), tally(model, test, training=False)
             remarks += said
         with concerning(arguments.file):
@@ -114,14 +115,13 @@ def _summary(fit: Fit, opened: Opened) -> Sheet:
 
 
 def _predict(arguments: Namespace) -> None:
-    from ..files.predictions import predictions
     from ..files.tables.queries import read_query
 
     _check_output(arguments, (".csv",))
     model = load_model(arguments.model_file)
     with progress(_("Predicting")):
         with reading(arguments.file):
-            rows, notices = predictions(model, read_query(arguments.file, model, reading_of(arguments)))
+            rows, notices = predictions(model, read_query(arguments.file, model, reading_of(arguments, model.missing)))
         if arguments.output:
             write_csv(arguments.output, rows)
     tell(notices)

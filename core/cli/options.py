@@ -6,8 +6,9 @@ from dataclasses import fields, replace
 
 from ..analysis import Analysis
 from ..document import Document, View
+from ..edits import set_spec
 from ..files.sources import Opened, open_source
-from ..files.tables.table import Kind, Reading
+from ..files.tables.table import Kind, Reading, reading_like
 from ..language import N_
 from ..models.fitting import fit
 from ..models.registry import effective, model_kind, settings_of
@@ -15,10 +16,11 @@ from ..models.spec import ModelSpec, unknown_choice
 from ..notices import Notice, Refusal, concerning
 
 
-def reading_of(arguments: Namespace) -> Reading:
+def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> Reading:
     decimal = {"point": ".", "comma": ",", None: None}[arguments.decimal]
     a = arguments
-    reading = Reading(a.encoding, a.separator, decimal, a.header, a.skip, a.sheet, a.missing)
+    gaps = (text for text in dict.fromkeys((*reading_like(missing).missing, *a.missing)) if text not in a.not_missing)
+    reading = Reading(a.encoding, a.separator, decimal, a.header, a.skip, a.sheet, tuple(gaps))
     if "label" not in arguments:
         return reading
     types: dict[str, Kind] = {**dict.fromkeys(a.numeric, "number"), **dict.fromkeys(a.categorical or (), "text")}
@@ -43,9 +45,7 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
 
 def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
     dataset = document.dataset
-    spec = replace(document.spec, **given)  # type: ignore[arg-type]
-    if {"model", "covariance", "shared", "features"} & set(given):
-        spec = replace(spec, by_hand={})
+    spec = set_spec(document, **given).spec
     if dataset.label in (*(spec.features or ()), *spec.bins, *spec.bernoulli) and dataset.label not in dataset.names:
         wording = N_("{column} is the class column, so it cannot be a feature. Choose another class column (--label).")
         raise Refusal("bad-setting", wording, column=dataset.label)

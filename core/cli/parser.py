@@ -70,13 +70,8 @@ def _add_reading(parser: argparse.ArgumentParser) -> Any:
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
     add("--skip", metavar="N", type=int, help="the lines above the table")
-    add(
-        "--missing",
-        metavar="A,B",
-        type=_names,
-        default=MISSING,
-        help=f"the texts that mean missing, in place of {','.join(MISSING)}",
-    )
+    add("--missing", metavar="A,B", type=_names, default=(), help=f"texts that mean a gap, beside {','.join(MISSING)}")
+    add("--not-missing", metavar="A,B", type=_names, default=(), help="those of them that are values")
     return add
 
 

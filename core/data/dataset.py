@@ -41,6 +41,7 @@ class Dataset:
     frame: float | None = None  # the side of a drawing's square frame around the origin; None in a table
     label: str = "class"  # the name of the class column
     originals: tuple[object, ...] | None = None  # the classes as a Python caller gave them
+    missing: tuple[str, ...] | None = None  # the texts that meant a gap in its file, if not the usual ones
 
     @classmethod
     def drawing(cls, classes: Sequence[str] = ("1", "2")) -> Dataset:

@@ -7,9 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from ..analysis import Analysis
-from ..language import N_
 from ..models.model import Model
-from ..notices import Notice, Refusal
+from ..notices import Notice
 from ..plane.overlays import gallery
 from ..plane.scene import Scene
 from ..sheets.blocks import Bar, Cell, Equation, Exp, Grid, Heading, Paragraph, Sheet
@@ -22,10 +21,11 @@ from .disk import PathLike, check_apart, format_of, reading, write_bytes
 from .figures.page import FIGURE_FORMATS, Page, render, save_figure
 from .fit import Fit
 from .model_file import parameter_rows, report
+from .predictions import answer_header, predictions
 from .python_module import python_module
 from .report import sections, web_page
 from .spreadsheet import point_rows, write_csv
-from .tables.table import Reading
+from .tables.table import reading_like
 
 PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
 SHEET_FORMATS = (".csv", ".tex", ".md")
@@ -63,23 +63,21 @@ def figure_png(scene: Scene, page: Page) -> tuple[bytes, list[Notice]]:
 
 
 def export_predictions(path: PathLike, model: Model, source: PathLike) -> list[Notice]:
-    from .predictions import predictions
     from .tables.queries import read_query
 
     check_apart(path, source)
     with reading(source):
-        rows, notices = predictions(model, read_query(source, model, Reading()))
+        rows, notices = predictions(model, read_query(source, model, reading_like(model.missing)))
     write_csv(path, rows)
     return notices
 
 
 def export_answers(path: PathLike, analysis: Analysis) -> None:
     """The dataset's own rows, each with its prediction."""
-    model, tally = analysis.model, analysis.tally
-    if model is None or tally is None:
-        raise Refusal("no-model", N_("There is no model yet: two classes need points."))
+    model, tally = analysis.deciding(), analysis.tally
+    assert tally
     rows, names = point_rows(analysis.document.dataset), (*model.classes, "")
-    head = [*next(rows), "predicted", *model.output_names]
+    head = answer_header(model, map(str, next(rows)))
     answers = zip(rows, tally.chosen, model.estimate.outputs(tally.scores), strict=True)
     write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
 

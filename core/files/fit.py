@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from ..document import Scheme
 from ..evaluation.folds import judge
 from ..evaluation.tally import Tally
-from ..language import N_
 from ..models.model import Model
 from ..notices import Notice, Refusal
 from ..plane.scene import Scene
@@ -27,10 +26,7 @@ class Fit:
 
     @property
     def model(self) -> Model:
-        analysis = self.scene.analysis
-        if analysis.model is None or not analysis.decides:
-            raise Refusal("no-model", N_("There is no model yet: two classes need points."))
-        return analysis.model
+        return self.scene.analysis.deciding()
 
     @property
     def notices(self) -> list[Notice]:

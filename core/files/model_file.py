@@ -44,6 +44,7 @@ def report(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Tal
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
         "evaluation": {name: Metrics(tally).entry() for name, tally in evaluation.items()},
         "settings": model.spec,
+        "missing": model.missing,
         "coding": model.coding,
         "fitted": model.estimate,
     }
@@ -116,6 +117,7 @@ class _Saved(msgspec.Struct):
     settings: ModelSpec
     coding: Coding
     fitted: dict[str, Any]
+    missing: tuple[str, ...] | None = None
 
 
 def load_model(path: PathLike) -> Model:
@@ -127,7 +129,7 @@ def load_model(path: PathLike) -> Model:
             saved = msgspec.json.decode(content, type=_Saved)
             estimate = convert(saved.fitted, model_kind(saved.settings.model))
             names, counts = tuple(c.name for c in saved.classes), tuple(c.count for c in saved.classes)
-            model = Model(saved.settings, saved.label, names, counts, saved.coding, estimate)
+            model = Model(saved.settings, saved.label, names, counts, saved.coding, estimate, missing=saved.missing)
             _rehearse(model)
         except (msgspec.MsgspecError, ValueError, LookupError, TypeError, ArithmeticError) as error:
             raise damaged(error) from error

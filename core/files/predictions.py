@@ -1,23 +1,33 @@
 """A model's answers to a table, as rows to write."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from ..models.model import Model
 from ..notices import Notice
 from ..progress import tracked
-from .tables.queries import Query
+
+if TYPE_CHECKING:
+    from .tables.queries import Query
 
 BATCH = 4096
+
+
+def answer_header(model: Model, names: Iterable[str]) -> list[object]:
+    """A table that has been through this before must not end up with two columns of one name."""
+    added = ["predicted", *model.output_names]
+    return [*(f"{name} (input)" if name in added else name for name in names), *added]
 
 
 def predictions(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
     """The table's own columns, `predicted`, and then each class's posterior; and what to know about them."""
     outputs, chosen = model.posterior(query.rows), model.choose(query.rows)
-    table, added, names = query.table, ["predicted", *model.output_names], (*model.classes, "")
+    table, names = query.table, (*model.classes, "")
 
     def rows() -> Iterator[list[object]]:
-        # A table that has been through this before must not end up with two columns of one name.
-        yield [*(f"{name} (input)" if name in added else name for name in table.names), *added]
+        yield answer_header(model, table.names)
         for at in tracked(range(0, len(table), BATCH)):
             cells = zip(*(column[at : at + BATCH].to_pylist() for column in table.columns), strict=True)
             answers = zip(chosen[at : at + BATCH].tolist(), outputs[at : at + BATCH].tolist(), strict=True)

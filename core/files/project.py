@@ -40,6 +40,7 @@ class _Data(msgspec.Struct):
     rows: int
     frame: float | None
     label: str
+    missing: tuple[str, ...] | None = None
 
 
 class _Step(msgspec.Struct):
@@ -71,7 +72,7 @@ def save_project(path: PathLike, project: Project) -> None:
     manifest = _Manifest(
         FORMAT,
         VERSION,
-        [_Data(d.columns, d.classes, len(d), d.frame, d.label) for d in datasets],
+        [_Data(d.columns, d.classes, len(d), d.frame, d.label, d.missing) for d in datasets],
         document.spec,
         project.view,
         document.truth,
@@ -153,7 +154,7 @@ def _dataset(data: _Data, archive: zipfile.ZipFile, at: int) -> Dataset:
     limits.check_classes(len(data.classes))
     labels: Any = np.frombuffer(archive.read(f"{at}/labels"), "<i2").reshape(data.rows)
     values: Any = np.frombuffer(archive.read(f"{at}/values"), "<f8").reshape(len(labels), len(data.columns))
-    dataset = Dataset(data.columns, data.classes, split(values, labels), data.frame, data.label)
+    dataset = Dataset(data.columns, data.classes, split(values, labels), data.frame, data.label, missing=data.missing)
     if not all(names and len(set(names)) == len(names) for names in (dataset.names, dataset.class_names)):
         raise ValueError("columns and classes need different names")
     if ((labels < UNLABELLED) | (labels >= len(data.classes))).any() or np.isinf(values).any():

@@ -137,6 +137,7 @@ def python_module(model: Model, notices: Sequence[Notice]) -> str:
     }
     plain |= {"COSTS": [model.spec.costs.get(name, 1.0) for name in model.classes]}
     plain |= {"NOTICES": [notice.message for notice in notices]} if notices else {}
+    plain |= {"MEANT_MISSING_IN_THE_FILE": list(model.missing)} if model.missing else {}
     simple = not coding.aside and all(column.numeric for column in coding.inputs)
     if not simple:
         levels = {j: column.levels for j, column in enumerate(coding.inputs) if column.levels is not None}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..document import Document, View
 from ..language import N_
@@ -21,6 +21,7 @@ class Opened:
     project: Project
     notices: tuple[Notice, ...] = ()
     reading: Reading | None = None  # how a table was read
+    choices: Reading = field(default_factory=Reading)  # what of that the user chose
 
 
 def bundled() -> dict[str, str]:

@@ -21,15 +21,15 @@ class Covariance:
 
     @classmethod
     def estimate(
-        cls, scatter: Floats, count: Integers, means: Integers | int, shape: Shape, spread: Floats
+        cls, scatter: Floats, count: Integers, spent: Integers | int, shape: Shape, spread: Floats
     ) -> Covariance:
-        """Σ = S / (n − means), where `means` is 0 for maximum likelihood. The counts are by column.
+        """Σ = S / (n − spent), where `spent` is 0 for maximum likelihood. The counts are by column.
 
         Flat points have no such estimate. A tiny ridge would make their class invisible, and a
         pseudo-inverse would discard a feature that separates perfectly. So they get one imaginary point
         of spread r instead: Σ = (S + diag(r²)) / (n + 1).
         """
-        divisor = np.maximum(count - means, 1)
+        divisor = np.maximum(count - spent, 1)
         if shape == "full":
             if is_flat(scatter):
                 added = np.maximum(spread**2, FLAT * np.diagonal(scatter))  # or a point at 1e12 would round r away

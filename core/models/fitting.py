@@ -60,7 +60,16 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
     originals = dataset.originals and tuple(dataset.originals[k] for k in members)
     counts = tuple(moments.counts.tolist())
     return Model(
-        spec, dataset.label, tuple(training.classes), counts, coding, estimate, tuple(notices), originals, moments
+        spec,
+        dataset.label,
+        tuple(training.classes),
+        counts,
+        coding,
+        estimate,
+        tuple(notices),
+        originals,
+        moments,
+        dataset.missing,
     )
 
 

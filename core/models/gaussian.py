@@ -52,14 +52,14 @@ class Gaussian(Generative):
     @classmethod
     def fit(cls, training: Training) -> Self:
         spec, moments = training.spec, training.moments
-        unbiased = spec.estimator == "unbiased"  # then each mean that was estimated costs one row
-        if spec.shared:
-            pooled = moments.scatters.sum(0), moments.present.sum(0), unbiased * (moments.present > 0).sum(0)
-            covariances = [Covariance.estimate(*pooled, spec.covariance, training.spread)]
-        else:
+        spent = 1 if spec.estimator == "unbiased" else 0  # the rows that each estimated mean uses up
+        if spec.shared:  # Σ = (S_1 + … + S_K) / N, or / (N − K)
+            scatter, rows, classes = moments.scatters.sum(0), moments.present.sum(0), (moments.present > 0).sum(0)
+            covariances = [Covariance.estimate(scatter, rows, spent * classes, spec.covariance, training.spread)]
+        else:  # Σ_k = S_k / n_k, or / (n_k − 1)
             covariances = [
-                Covariance.estimate(scatter, count, int(unbiased), spec.covariance, training.spread)
-                for scatter, count in zip(moments.scatters, moments.present, strict=True)
+                Covariance.estimate(scatter, rows, spent, spec.covariance, training.spread)
+                for scatter, rows in zip(moments.scatters, moments.present, strict=True)
             ]
         fitted = cls(class_priors(training), moments.means, tuple(covariances), np.empty(0))
         fitted = fitted._with_hand_set(training) if spec.by_hand else fitted
@@ -187,15 +187,6 @@ class Gaussian(Generative):
         """The model of x P + offset, with every other direction integrated out."""
         covariances = tuple(covariance.projected(directions) for covariance in self.covariances)
         return replace(self, means=self.means @ directions + offset, covariances=covariances)
-
-    def with_constants(self, features: Sequence[int], constants: dict[int, float]) -> Gaussian:
-        """A diagonal model widened to `features`, of which these are constant. It is for showing only."""
-        own = [at for at, feature in enumerate(features) if feature not in constants]
-        means = np.tile([constants.get(feature, 0.0) for feature in features], (len(self.means), 1))
-        variances = np.zeros((len(self.covariances), len(features)))
-        means[:, own], variances[:, own] = self.means, [covariance.values for covariance in self.covariances]
-        covariances = (replace(old, values=new) for old, new in zip(self.covariances, variances, strict=True))
-        return replace(self, means=means, covariances=tuple(covariances))
 
     def sample(self, k: int, count: int, random: np.random.Generator) -> Floats:
         return self.means[k] + self.covariance(k).colour(random.standard_normal((count, self.means.shape[1])))

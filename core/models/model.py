@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -37,6 +37,7 @@ class Model:
     notices: tuple[Notice, ...] = ()
     originals: tuple[object, ...] | None = None  # the classes as a Python caller gave them
     moments: Moments | None = None  # of the kept features; a model read from a file has none
+    missing: tuple[str, ...] | None = None  # as in its dataset, so that a second file is read the same way
 
     def __repr__(self) -> str:
         return f"Model({self.name}, classes {self.classes}, features {self.features})"
@@ -93,7 +94,7 @@ class Model:
         if not gaussian.covariances[0].diagonal:
             directions, offsets = zip(*map(self.coding.direction, features), strict=True)
             return features, gaussian.projected(np.array(directions).T, np.array(offsets))
-        return features, gaussian.with_constants(features, {r.feature: r.offset for r in self.coding.aside})
+        return features, _with_constants(gaussian, features, {r.feature: r.offset for r in self.coding.aside})
 
     def form(self, k: int) -> Form | None:
         """Class k's score as xᵀAx + w·x + b, with an entry for every feature."""
@@ -174,3 +175,13 @@ class Model:
 def unseen_notice(column: str, values: list[Any]) -> Notice:
     wording = N_("Never seen in training, so counted as missing in {column}: {values}.")
     return Notice("unseen-value", wording, column=column, values=values)
+
+
+def _with_constants(gaussian: Gaussian, features: Sequence[int], constants: dict[int, float]) -> Gaussian:
+    """A diagonal model widened to `features`, of which these are constant. It is for showing only."""
+    own = [at for at, feature in enumerate(features) if feature not in constants]
+    means = np.tile([constants.get(feature, 0.0) for feature in features], (len(gaussian.means), 1))
+    variances = np.zeros((len(gaussian.covariances), len(features)))
+    means[:, own], variances[:, own] = gaussian.means, [covariance.values for covariance in gaussian.covariances]
+    covariances = (replace(old, values=new) for old, new in zip(gaussian.covariances, variances, strict=True))
+    return replace(gaussian, means=means, covariances=tuple(covariances))

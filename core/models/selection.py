@@ -39,7 +39,7 @@ def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
 def check_usable(column: Column) -> None:
     if column.stray:
         wording = N_(
-            "Row {row} of {column} is “{text}”, which is not a finite number. Correct it, declare that text "
+            "Row {row} of {column} is “{text}”, which is not a finite number. Correct the file, declare that text "
             "missing (--missing), read the column as text (--categorical), or leave the column out."
         )
         raise Refusal("stray-text", wording, row=column.stray[0], column=column.name, text=column.stray[1])

@@ -54,6 +54,8 @@ def exact(value: float, digits: int) -> Figure:
 
 
 def fraction(ratio: Ratio, digits: int) -> str:
+    if abs(ratio.denominator - 1) < 1e-12 and not float(ratio.numerator).is_integer():
+        return str(exact(ratio.numerator, digits))
     return f"{exact(ratio.numerator, digits)}/{exact(ratio.denominator, digits)}"
 
 

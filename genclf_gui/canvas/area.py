@@ -57,7 +57,7 @@ class CanvasArea(Follower):
         desk.add("zoom-in", _("Zoom in"), lambda: self.canvas.zoom(1.5), "Ctrl++; Ctrl+=")
         desk.add("zoom-out", _("Zoom out"), lambda: self.canvas.zoom(1 / 1.5), "Ctrl+-")
         desk.add("fit", _("Fit to data"), self._fit, "F").setIcon(icon("fit", self.theme.ink))
-        desk.add("home", _("Reset the view"), self.session.go_home, "Ctrl+0")
+        desk.add("home", _("Reset the view"), self.session.fitter.go_home, "Ctrl+0")
         tools = row(
             *self._buttons, None, self._size, action_button(desk.actions["fit"], text=False), margin=4, spacing=2
         )
@@ -69,6 +69,10 @@ class CanvasArea(Follower):
 
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset))
+        hint = self.canvas.tool.advice(self.session.scene)
+        if hint != self._notices.hint:
+            self._notices.hint = hint
+            self._notices.follow()
         if not self.session.pending and self._unusable(self.canvas.tool):
             self.desk.actions["tool:point"].trigger()
 
@@ -86,7 +90,7 @@ class CanvasArea(Follower):
         return tool.unusable(self.session.scene)
 
     def _use(self, tool: type[Gesture]) -> None:
-        self.canvas.tool, self._notices.hint = tool, _(tool.hint)
+        self.canvas.tool, self._notices.hint = tool, tool.advice(self.session.scene)
         enable_unless(self._size, "" if tool.round else _("The size is for the brush and the eraser."))
         if tool in PANELS:
             self.desk.panel_wanted.emit(PANELS[tool])

@@ -70,7 +70,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def frame(self) -> Frame:
         if self._frame is None or self._frame.ratio != self.devicePixelRatioF():
             session, area = self.session, self.area
-            viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.home)
+            viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
             self._frame = Frame(
                 session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.tallied
             )
@@ -88,7 +88,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().update(self.area if same else self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 2, 12))
 
     def _label_axes(self) -> None:
-        scene, bounds = self.session.scene, self.session.view.bounds or self.session.home
+        scene, bounds = self.session.scene, self.session.view.bounds or self.session.fitter.home
         for at, axis in enumerate(self._axes):
             if axis.labelText != (title := escape(scene.axis_titles[at][:80])):
                 axis.setLabel(title, color=self.theme.ink)

@@ -11,14 +11,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
+from core.analysis import analyse
 from core.data.dataset import Dataset
 from core.files import exports
 from core.files.figures.page import FIGURE_FORMATS, Page
-from core.files.fit import Fit, judged_fit
+from core.files.fit import judged_fit
 from core.files.spreadsheet import point_rows, write_csv
 from core.language import N_, _
-from core.models.model import Model
-from core.notices import Notice, Refusal, said
+from core.notices import Notice, said
+from core.plane.overlays import build_scene
 from core.plane.scene import Scene
 from core.sheets.blocks import Sheet
 from core.sheets.charts import Chart
@@ -48,26 +49,28 @@ class Exporting(QObject):
     def __init__(self, window: QWidget, session: Session, filing: Filing) -> None:
         super().__init__(window)
         self._window, self._session, self._filing = window, session, filing
-        self.lane, self._reading = Lane(session.lanes, self), Lane(session.lanes, self)
+        self.lane, self._reading, self._copying = (Lane(session.lanes, self) for _job in range(3))
+        session.loaded.connect(self._reading.drop)
         self._pages = {False: Page(), True: exports.GALLERY_PAGE}
 
-    # What is written. Each takes the work as it is now, once any pending fit is done.
+    # What is written. Each takes the work as it is now; a fit that is still pending is made with the export.
 
-    def _scene(self) -> Scene:
-        self._session.finish()
-        return self._session.scene
+    def _scene(self) -> Callable[[], Scene]:
+        scene, pending = self._session.scene, self._session.pending
+        return lambda: build_scene(analyse(scene.analysis.document), scene.view) if pending else scene
 
     def parameters(self) -> Writer:
-        scene, remarks = self._scene(), self._session.remarks
-        scheme = (
-            scene.view.scheme if self._session.evaluated and scene.view.scheme.kind not in ("train", "test") else None
-        )
-        return lambda path: exports.export_parameters(path, judged_fit(scene, remarks, scheme))
+        scene, remarks, scheme = self._scene(), self._session.remarks, self._session.view.scheme
+        judged = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
+        return lambda path: exports.export_parameters(path, judged_fit(scene(), remarks, judged))
 
     def figure(self, gallery: bool = False) -> Writer:
-        return partial(
-            exports.export_gallery if gallery else exports.export_figure, scene=self._scene(), page=self._pages[gallery]
-        )
+        scene, page = self._scene(), self._pages[gallery]
+        return lambda path: (exports.export_gallery if gallery else exports.export_figure)(path, scene(), page)
+
+    def _answers(self) -> Writer:
+        scene = self._scene()
+        return lambda path: exports.export_answers(path, scene().analysis)
 
     def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
         def written(notices: Iterable[Notice] | None) -> None:
@@ -107,12 +110,7 @@ class Exporting(QObject):
             self.ask(_("Export rows"), ending, [".csv"], lambda: lambda path: write_csv(path, point_rows(dataset)))
 
     def ask_answers(self) -> None:
-        self.ask(
-            _("Export rows"),
-            "predictions",
-            [".csv"],
-            lambda: partial(exports.export_answers, analysis=self._scene().analysis),
-        )
+        self.ask(_("Export rows"), "predictions", [".csv"], self._answers)
 
     def ask_chart(self, chart: Chart) -> None:
         self.ask(
@@ -134,10 +132,8 @@ class Exporting(QObject):
             QGuiApplication.clipboard().setImage(QImage.fromData(result[0]))
             self._session.tell(next(iter(result[1]), said(_("The figure is on the clipboard."))))
 
-        self.lane.finish()
-        self.lane.start(
-            _("Exporting"), partial(exports.figure_png, self._scene(), self._pages[False]), drawn, self._session.refuse
-        )
+        scene, page = self._scene(), self._pages[False]
+        self._copying.start(_("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.refuse)
 
     def copy_latex(self, sheet: Sheet) -> None:
         QGuiApplication.clipboard().setText(latex(sheet))
@@ -147,7 +143,11 @@ class Exporting(QObject):
 
     def ask_predictions(self) -> None:
         def chosen(source: Path) -> None:
-            writer = partial(exports.export_predictions, model=self._model(), source=source)
+            scene = self._scene()
+
+            def writer(path: Path) -> list[Notice]:
+                return exports.export_predictions(path, scene().analysis.deciding(), source)
+
             target = source.with_name(f"{source.stem}-predictions")
             choose_target(
                 self._window,
@@ -157,31 +157,24 @@ class Exporting(QObject):
                 lambda path: self.write(writer, path, self._filing.complain),
             )
 
-        choose_file(self._window, _("Choose the table to predict"), self._filing.stem.parent, self._guard(chosen))
+        choose_file(self._window, _("Choose the table to predict"), self._filing.stem.parent, chosen)
 
     def ask_test(self) -> None:
-        choose_file(self._window, _("Choose a test file"), self._filing.stem.parent, self._guard(self._read_test))
+        choose_file(self._window, _("Choose a test file"), self._filing.stem.parent, self._read_test)
 
     def _read_test(self, source: Path) -> None:
         from core.files.tables.queries import open_test
 
-        session, model, training = self._session, self._model(), self._session.document.dataset
+        session, scene, training = self._session, self._scene(), self._session.document.dataset
 
         def arrive(result: tuple[Dataset, list[Notice]]) -> None:
             session.apply(_("Choose a test file"), lambda document: replace(document, test=result[0]))
             session.look(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
             session.tell(said(" ".join(notice.message for notice in result[1])) if result[1] else None)
 
-        self._reading.start(_("Reading"), partial(open_test, source, model, training), arrive, self._filing.complain)
-
-    def _model(self) -> Model:
-        return Fit(self._scene()).model
-
-    def _guard(self, run: Callable[[Path], None]) -> Callable[[Path], None]:
-        def guarded(path: Path) -> None:
-            try:
-                run(path)
-            except Refusal as refusal:
-                self._filing.complain(refusal.notice)
-
-        return guarded
+        self._reading.start(
+            _("Reading"),
+            lambda: open_test(source, scene().analysis.deciding(), training),
+            arrive,
+            self._filing.complain,
+        )

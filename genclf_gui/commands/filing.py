@@ -34,7 +34,7 @@ class Filing(QObject):
         self._opening, self.saving = Lane(session.lanes, self), Lane(session.lanes, self)
         self.source: str = ""  # what was opened or last saved: a path, or an example or lesson
         self.path: Path | None = None  # where Save writes
-        self.reading: Reading | None = None  # how the source was read, if it is a table
+        self.reading: Reading | None = None  # the user's choices in reading the source, if it is a table
 
     @property
     def title(self) -> str:
@@ -78,11 +78,14 @@ class Filing(QObject):
 
     def show(self, opened: Opened, source: PathLike = "") -> None:
         self._opening.drop()
+        self.saving.finish()  # or its name would be given to the new work
         on_disk = bool(source) and not is_bundled(source)
         self._name(str(Path(source).resolve() if on_disk else source), is_project=on_disk and opened.reading is None)
-        self.reading = opened.reading if on_disk else None
+        self.reading = opened.choices if on_disk and opened.reading else None
         credit = opened.project.document.credit
-        self._session.load(opened.project, (*opened.notices, *([said(credit)] if credit else [])))
+        self._session.load(opened.project, (*opened.notices, *([said(credit)] if credit else [])), is_bundled(source))
+        if not source and len(opened.project.document.dataset):  # pasted or made, so it is nowhere else
+            self._session.set_saved(False)
 
     def start(self, document: Document) -> None:
         self.guarded(lambda: self.show(Opened(Project(document, View()))))
@@ -124,6 +127,7 @@ class Filing(QObject):
 
     def guarded(self, then: Callable[[], object]) -> None:
         """Goes on once nothing would be lost."""
+        self.saving.finish()
         if not self._session.modified:
             then()
             return
@@ -135,7 +139,10 @@ class Filing(QObject):
         ask(self._window, _("Save the changes to “{name}”?").format(name=self.title), answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        self.write(self.path, self.complain, then) if self.path else self.save_as(then)
+        if self.path:
+            self.write(self.path, self.complain, then)
+        else:
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         choose_target(
@@ -148,11 +155,10 @@ class Filing(QObject):
 
     def write(self, path: Path, failed: Callable[[Notice], None], then: Callable[[], object] | None = None) -> None:
         self.saving.finish()
-        project, source = self._session.project, self.source
+        project = self._session.project
 
         def saved(_nothing: None) -> None:
-            if self.source != source:  # something else was opened meanwhile
-                return
+            self._session.bundled = False
             self._name(str(path.resolve()), is_project=True)
             self.reading = None
             self._session.set_saved(self._session.document is project.document)

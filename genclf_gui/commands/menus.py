@@ -32,7 +32,7 @@ def build_menus(bar: QMenuBar, desk: Desk, preferences: Preferences, open_recent
             {_("Examples"): ["example:*"]},
             "gaussians reread | add-class rename-class recolour-class raise-class lower-class clear-class remove-class",
             {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features"]},
-            "| samples keep-samples export-samples hide-samples | test-file predict",
+            "| samples keep-samples export-samples hide-samples | test-file forget-test predict | fit-again",
         ],
         _("&Lessons"): ["lesson:* | notes"],
         _("&View"): [
@@ -66,8 +66,10 @@ def _add(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], desk: Desk) 
                 made |= _add(menu, entry, desk)
                 continue
             for name in entry.split():
-                group = [action for key, action in desk.actions.items() if key.startswith(name[:-1])]
-                menu.addSeparator() if name == "|" else menu.addActions(
-                    group if name.endswith("*") else [desk.actions[name]]
-                )
+                if name == "|":
+                    menu.addSeparator()
+                elif name.endswith("*"):
+                    menu.addActions([action for key, action in desk.actions.items() if key.startswith(name[:-1])])
+                else:
+                    menu.addAction(desk.actions[name])
     return made

@@ -60,9 +60,9 @@ class GaussiansDialog(Form):
         )
 
     def _show_rows(self, count: int) -> None:
-        for k, (name, fields) in enumerate(self._rows):
+        for k, (name, fields) in enumerate(self._rows[2:], 2):
             for widget in (name, *fields):
-                widget.setHidden(k >= count) if k > 1 else None
+                widget.setHidden(k >= count)
 
     def submit(self) -> None:
         numbers = ([field.value() for field in fields] for _name, fields in self._rows[: self._classes.value()])

@@ -48,6 +48,8 @@ class ReadingControls(QWidget):
         self.show_table(None, None)
 
     def set(self, name: str, value: Any) -> None:
+        if name == "sheet":
+            self.reading = replace(self.reading, skip=None, header=None)
         renames = name in ("sheet", "encoding", "separator", "skip", "header")  # the columns' names may now differ
         self.reading = replace(
             replace(self.reading, label=None, types={}) if renames else self.reading, **{name: value}

@@ -135,7 +135,7 @@ class ComparePanel(Panel):
             enable_unless(
                 box, _("This is the current model, whose boundary is the solid line.") if name == current else ""
             )
-        bounds = scene.view.bounds or self.session.home
+        bounds = scene.view.bounds or self.session.fitter.home
         key = (scene.analysis.document, scene.plane.key, bounds, self.width())
         if self.later(key, _("Fitting every model"), lambda: gallery(scene, bounds), self._arrive):
             self._title.setText(_("EVERY MODEL (updating…)"))

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from core.arrays import Integers
 from core.files.spreadsheet import pasteable
-from core.language import _
+from core.language import N_, _
+from core.notices import Notice
 from core.sheets.blocks import Grid, Sheet
 from core.working.rows import Rows
 
@@ -43,6 +44,8 @@ class _Table(QTableView):
 
 
 class DataPanel(Panel):
+    exported_by = "export-answers"
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._model = RowsModel(desk, self)
@@ -58,11 +61,9 @@ class DataPanel(Panel):
         self.session.marked.connect(self.follow)
 
     def sheet(self) -> Sheet:
-        self.session.lanes.finish()
+        places = np.arange(len(self._model.rows))
         return [
-            Grid(
-                self._model.rows.headings, self._cells(np.arange(min(len(self._model.rows), MOST_COPIED)), exact=False)
-            )
+            Grid(self._model.rows.headings, self._cells(np.concatenate([places[:100], places[100:][-1:]]), exact=False))
         ]
 
     def refresh(self) -> None:
@@ -92,6 +93,14 @@ class DataPanel(Panel):
             return False
         cells = self._cells(self._model.places_of(self.session.selection)[:MOST_COPIED], exact=True)
         QGuiApplication.clipboard().setText(pasteable([self._model.rows.headings, *cells]))
+        if len(cells) < len(self.session.selection):
+            self.session.tell(
+                Notice(
+                    "cut-short",
+                    N_("Only the first {count} rows were copied. Export the tab to get them all."),
+                    count=len(cells),
+                )
+            )
         return True
 
     def _cells(self, places: Integers, exact: bool) -> list[list[str]]:

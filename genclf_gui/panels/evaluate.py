@@ -56,15 +56,14 @@ class EvaluatePanel(Panel):
         self._pages.setCurrentIndex(list(PAGES).index(name))
 
     def sheet(self) -> Sheet:
-        self.session.lanes.finish()
-        return self._findings.sheet
+        return [] if self._lane.job else self._findings.sheet
 
     def refresh(self) -> None:
         document, scheme, page = self.session.document, self.session.view.scheme, self.page
         self._scheme.setVisible(page != "learning")
         if not self.session.analysis.decides and not self.session.pending:
             self.forget()
-            self._arrive(Findings([Paragraph(_("There is no model yet: two classes need points."))]))
+            self._arrive(Findings([Paragraph(self.session.analysis.lack.message)]))
         elif self.later(
             (document, scheme, page), _("Evaluating"), partial(PAGES[page], document, scheme), self._arrive
         ):
@@ -86,7 +85,7 @@ class EvaluatePanel(Panel):
             view.show_chart(chart)
         self._adopt.setVisible(findings.best is not None)
         current = findings.best == current_name(self.session.document)
-        enable_unless(self._adopt, _("This is already the current model.") * current)
+        enable_unless(self._adopt, _("This is already the current model.") if current else "")
         self._adopt.setText(_("Use {model}").format(model=_(findings.best or "")))
 
     def _adopt_best(self) -> None:

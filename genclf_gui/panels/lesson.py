@@ -69,12 +69,12 @@ class LessonCard(Follower):
         session = self.session
         if not (notes := session.document.notes):
             return
-        step, untouched = self._step(notes), not session.modified
+        step, untouched = self._step(notes), session.bundled and not session.modified
         session.apply(_("Lesson step"), lambda document: take_step(document, step))
         if untouched:  # one click does it again, so it is no work to lose
             session.set_saved(True)
         if step.view:
-            session.set_view(
+            session.fitter.look(
                 replace(
                     step.view,
                     step=session.view.step,
@@ -82,6 +82,6 @@ class LessonCard(Follower):
                 )
             )
         if step.data is not None and not (step.view and step.view.bounds):
-            session.go_home()
+            session.fitter.go_home()
         if step.panel:
             self.desk.panel_wanted.emit(step.panel)

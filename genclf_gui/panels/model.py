@@ -14,7 +14,7 @@ from core.working.parameters import class_sheet, form_sheet, per_class_sheet
 from core.working.summary import parameter_sheet
 
 from ..desk import Desk, Follower
-from ..session import PAUSE
+from ..lanes import PAUSE
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import action_button, boxed, column, configured, label, row, scrolling
 from ..widgets.sheet_label import SheetLabel
@@ -64,6 +64,8 @@ class Gauge(Follower):
 
 
 class ModelPanel(Panel):
+    exported_by = "export-parameters"
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._classes, self._truth, self._each = (
@@ -92,16 +94,10 @@ class ModelPanel(Panel):
             self._classes.show_sheet(class_sheet(model, axes, MOST_CLASSES), looks)
             self._form.show_sheet(form_sheet(model, pair), looks)
         else:
-            self._classes.show_sheet(
-                [
-                    Paragraph(
-                        _("Fitting…")
-                        if session.pending
-                        else _("Each class's n, prior, μ and Σ appear here as you add points.")
-                    )
-                ]
-            )
-            self._form.show_sheet([Paragraph(_("w and b appear once a second class has a point."))])
+            hint = _("Each class's n, prior, μ and Σ appear here as you add points.")
+            waiting = _("Fitting…") if session.pending else analysis.notices[0].message if analysis.notices else ""
+            self._classes.show_sheet([] if waiting else [Paragraph(hint)])
+            self._form.show_sheet([Paragraph(waiting or _("w and b appear once a second class has a point."))])
         self._each.show_sheet(per_class_sheet(model) if model else [], looks)
         self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.tallied))
         if analysis.document.truth and analysis.decides:

@@ -9,20 +9,21 @@ from core.notices import Notice
 from core.sheets.blocks import Sheet
 
 from ..desk import Desk, Follower
-from ..lanes import Lane
-from ..session import PAUSE
+from ..lanes import PAUSE, Lane
 
 T = TypeVar("T")
 
 
 class Panel(Follower):
+    exported_by = ""  # an action that exports it in full, where its sheet is cut short
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._lane = Lane(desk.session.lanes, self)
         self._asked: object = None
 
     def sheet(self) -> Sheet:
-        """What it shows, to copy or to export."""
+        """What it shows, to copy or to export; nothing while that is being worked out."""
         raise NotImplementedError
 
     def later(

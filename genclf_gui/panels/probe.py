@@ -58,7 +58,7 @@ class ProbePanel(Panel):
             self._build(columns)
         for (one, _listed), editor in zip(columns, self._editors, strict=False):
             text = cell_text(one, probe.get(one.name, math.nan))
-            editor.show_value(text) if isinstance(editor, Choice) else editor.show_text(text)
+            (editor.show_value if isinstance(editor, Choice) else editor.show_text)(text)
         self._working.show_sheet(self.sheet(), analysis.looks)
 
     def _build(self, columns: list[tuple[Column, Categories]]) -> None:

@@ -32,9 +32,8 @@ class RowsModel(QAbstractTableModel):
     def show_rows(self, rows: Rows) -> None:
         if len(rows) == len(self.rows) and rows.headings == self.rows.headings:
             self.rows = rows
-            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(rows.headings) - 1)) if len(
-                rows
-            ) else None
+            if len(rows):
+                self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(rows.headings) - 1))
         else:
             self.beginResetModel()
             self.rows, self.order = rows, self.order if len(rows) == len(self.rows) else None

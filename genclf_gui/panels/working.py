@@ -15,7 +15,7 @@ from core.sheets.typesetting import formula_svg
 from core.working.derivations.sheet import working_sheet
 
 from ..desk import Desk
-from ..session import PAUSE
+from ..lanes import PAUSE
 from ..widgets.controls import column, configured
 from .pair import PairChoice
 from .panel import Panel

@@ -60,7 +60,10 @@ class ModelControls(Follower):
         self._form.addRow(self._name)
         for setting in ("covariance", "shared", "estimator", "priors", GIVEN, "alpha", "l2", "costs"):
             widget = self._rows[setting]
-            self._form.addRow(widget.accessibleName(), widget) if widget.accessibleName() else self._form.addRow(widget)
+            if name := widget.accessibleName():
+                self._form.addRow(name, widget)
+            else:
+                self._form.addRow(widget)
         for setting, widget in self._rows.items():
             widget.setObjectName(setting)
         self._applying: set[str] = set()

@@ -145,7 +145,9 @@ class SheetLabel(QLabel):
             self._select(range(first, last + 1))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.copy() if event.matches(QKeySequence.StandardKey.Copy) else event.ignore()
+        event.setAccepted(event.matches(QKeySequence.StandardKey.Copy))
+        if event.isAccepted():
+            self.copy()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):

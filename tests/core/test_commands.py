@@ -78,3 +78,13 @@ def test_the_commands_import_no_qt(tmp_path):
     )
     assert subprocess.run([sys.executable, "-c", code, tmp_path / "p.svg"], cwd=RESOURCES.parent).returncode == 0
     assert (tmp_path / "p.svg").exists()
+
+
+def test_what_meant_missing_in_training_does_so_in_prediction(genclf, tmp_path):
+    train = written(tmp_path / "t.csv", "a,b,kind\n1,1,x\n2,3,x\n1.5,-999,x\n0,2,x\n7,NA,y\n6,7,y\n8,9,y\n7,6,y\n")
+    assert genclf("fit", train, "--missing=-999", "-o", tmp_path / "m.json")[0] == 0
+    coded, empty = (
+        genclf("predict", tmp_path / "m.json", written(tmp_path / "q.csv", f"a,b\n7,{gap}\n"))[1]
+        for gap in ("-999", "")
+    )
+    assert coded.split(",y,")[1] == empty.split(",y,")[1]

@@ -197,3 +197,29 @@ def test_invisible_characters_and_full_width_digits_change_nothing(tmp_path):
     clean = CLEAN.replace("x", "x 1")
     typed = clean.replace("x 1", "x\u00a01\u200b", 1).replace("2.5", "２．５")
     assert same(opened(written(tmp_path / "typed.csv", typed))[0], opened(written(tmp_path / "clean.csv", clean))[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN + "5,6,x\n\n12,20,Total\n",
+        CLEAN + "#9,9,y\n5,6,x\n",
+        "Date,2024-01-01,Ann\n" + CLEAN + "5,6,x\n",
+    ],
+)
+def test_totals_comments_and_titles_as_wide_as_the_table_are_not_data(tmp_path, text):
+    clean = opened(written(tmp_path / "clean.csv", CLEAN + "5,6,x\n"))[0]
+    assert same(opened(written(tmp_path / "t.csv", text))[0], clean)
+
+
+def test_a_mark_is_never_silently_taken_for_a_thousands_separator(tmp_path):
+    assert opened(written(tmp_path / "t.csv", "a;b;kind\n1.234;2,5;x\n2.345;3,5;y\n"))[1] == ["decimal-mark"]
+    with pytest.raises(Refusal, match="decimal mark"):
+        opened(written(tmp_path / "t.csv", 'a,b,kind\n6.459,"1,2",x\n7.125,"2,3",y\n'))
+    rare = "a;b;kind\n" + "3;2,5;x\n4;3,5;y\n" * 3100 + "1,500;1,5;x\n" + "3;2,5;x\n" * 30
+    assert opened(written(tmp_path / "t.csv", rare))[0].values[6200, 0] == 1.5
+
+
+def test_a_class_of_two_words_between_spaces_is_refused_and_shifts_no_name(tmp_path):
+    with pytest.raises(Refusal, match="3 names, but the rows have 4"):
+        opened(written(tmp_path / "t.txt", "len wid class\n0.11 5.38 Iris a\n0.52 4.1 Iris b\n0.7 4.4 Iris a\n"))

@@ -160,3 +160,27 @@ def test_the_data_tab_sorts_edits_with_undo_and_shares_its_selection(drawn):
     drawn.press("Move")
     drawn.click(-6, -1)
     assert drawn.dataset.values[7, 1] > 0 and [index.row() for index in table.selectionModel().selectedRows()] == [9]
+
+
+def test_what_was_pasted_or_made_counts_as_unsaved(user):
+    QGuiApplication.clipboard().setText("a\tkind\n1\tx\n2\ty\n")
+    user.choose("paste")
+    user.press("Open", user.dialog)
+    user.choose("lesson:sharing")
+    assert len(user.dataset) == 2 and user.window.isWindowModified()
+
+
+def test_a_slow_save_never_lends_its_name_to_the_next_work(drawn, tmp_path):
+    drawn.window._filing.write(tmp_path / "mine.genclf", drawn.session.refuse)
+    drawn.choose("new")
+    assert drawn.window._filing.path is None and len(drawn.dataset) == 0
+    assert drawn.window.open_file(tmp_path / "mine.genclf") and len(drawn.dataset) == 10
+
+
+def test_the_data_tab_exports_every_row(user, tmp_path):
+    user.window.open_file(written(tmp_path / "t.csv", "a,predicted,kind\n" + "1.25,2,x\n2.5,1,y\n3,3,y\n" * 4000))
+    user.choose("panel:data")
+    user.choose("export-panel")
+    user.name_file(tmp_path / "rows.csv")
+    rows = rows_of(tmp_path / "rows.csv")
+    assert len(rows) == 12_000 and (rows[0]["predicted (input)"], rows[0]["predicted"]) == ("2", "x")

@@ -117,7 +117,15 @@ class Walk:
             assert np.array_equal(self.user.dataset.values, before.document.dataset.values, equal_nan=True)
         elif kind == "table":
             write_csv(self.folder / "t.csv", point_rows(before.document.dataset))
-            assert window.open_file(self.folder / "t.csv") or self.user.session.document is before.document
+            dataset, opened = before.document.dataset, window.open_file(self.folder / "t.csv")
+            if not opened:
+                assert self.user.session.document is before.document
+            if (
+                dataset.frame
+                and len(dataset) >= 2 * np.count_nonzero(dataset.counts) > 0
+                and not np.isnan(dataset.values).any()
+            ):
+                assert opened and np.array_equal(self.user.dataset.values, dataset.values)
         else:
             assert window.open_file(self.one(bundled()))
 
@@ -140,7 +148,8 @@ class Walk:
 def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path):
     walk = Walk(user, tmp_path)
     for step in range(STEPS):
-        walk.one(walk.moves)()
+        for _ in range(walk.one([1, 1, 3])):  # some moves follow with no time for slow work between
+            walk.one(walk.moves)()
         user.wait()
         walk.check()
         if step % 2000 == 1999:  # seen with pytest -s, on Linux

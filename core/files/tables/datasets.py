@@ -19,7 +19,7 @@ from ...notices import Notice, Refusal
 from ...progress import tracked
 from .layout import CLASS_WORDS
 from .numbers import NumberReader
-from .table import Table
+from .table import MISSING, Table
 from .words import read_words
 
 IDENTIFIER_WORDS = ("id", "编号")
@@ -69,7 +69,8 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     notices = [*table.notices, *said]
     at = class_position(table, typed, notices)
     _check_class(typed, at)
-    classes = read_words(table.columns[at], table.reading.missing, *[not table.reading.keep_case] * 2)
+    merging = not table.reading.keep_case
+    classes = read_words(table.columns[at], table.reading.missing, fold=merging, trim=merging)
     limits.check_classes(len(classes.levels))
     for spellings in classes.merged:
         wording = N_("{spellings} are read as one class, {name}. They can be kept apart (--keep-case).")
@@ -77,15 +78,14 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     if unlabelled := int((classes.codes < 0).sum()):
         wording = N_("Rows without a class, which are predicted but not trained on: {count}.")
         notices.append(Notice("unlabelled-rows", wording, count=unlabelled))
-    if (
-        not table.reading.header
-        and classes.codes[0] >= 0
-        and (classes.codes == classes.codes[0]).sum() == 1 < len(table) / FEW
-    ):
+    alone = len(table) >= 8 and classes.codes[0] >= 0 and (classes.codes == classes.codes[0]).sum() == 1
+    if alone and not (table.reading.header and any(one.numbers for one in typed)):  # or its words would be strays
         wording = N_(
-            "The first row is read as data, yet it alone has class {name}. If it is a header, say so (--header)."
+            "Row {row} is read as data, yet it alone has class {name}. If it is the header, say so (--header, --skip)."
         )
-        notices.append(Notice("doubtful-header", wording, name=classes.levels[classes.codes[0]]))
+        notices.append(
+            Notice("doubtful-header", wording, row=int(table.lines[0]), name=classes.levels[classes.codes[0]])
+        )
 
     others = [one for j, one in enumerate(typed) if j != at]
     features = [one for one in others if one.present or one.column.stray]
@@ -93,13 +93,14 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
         raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
     notices += _gaps(others)
     label, values = table.names[at], np.empty((len(table), len(features)))
+    missing = None if table.reading.missing == MISSING else table.reading.missing
     del table
     pa.default_memory_pool().release_unused()
     for start in range(0, len(values), 8192):  # in strips, which stay in the cache while they are turned
         for j, one in enumerate(features):
             values[start : start + 8192, j] = one.values[start : start + 8192]
     columns = tuple(one.column for one in features)
-    return Dataset(columns, styled(classes.levels), split(values, classes.codes), label=label), notices
+    return Dataset(columns, styled(classes.levels), split(values, classes.codes), label=label, missing=missing), notices
 
 
 def class_position(table: Table, typed: list[Typed], notices: list[Notice]) -> int:

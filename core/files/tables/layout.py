@@ -22,6 +22,7 @@ from .table import Reading, Table
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 SAMPLE = 200
 CLASS_WORDS = ("class", "label", "target")
+TOTAL_WORDS = ("total", "totals", "grand total", "sum", "合计", "总计")
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
     limits.check_shape(0, width)
 
     def names(row: Row) -> list[str]:
-        cells = [re.sub(r"^#\s*(?=\S)", "", row[1][0]), *row[1][1:]]  # NumPy writes its header as a comment
+        cells = [re.sub(r"^#\s*(?!of\b)(?=\S)", "", row[1][0]), *row[1][1:]]  # NumPy writes its header as a comment
         return cells[1:] if cells[0] == "#" and len(cells) > width else cells
 
     def headed(row: Row) -> Layout:
@@ -98,8 +99,12 @@ class _Guess:
         above = [at for at in candidates if at < data and filled(rows[at][1]) >= min(2, self.used)]
         above = [at for at in above if len(rows[at][1]) >= self.width or rows[at + 1][0] == rows[at][0] + 1]
 
-        def likeness(at: int) -> tuple[bool, int, bool]:  # a title tends to be followed by a blank line
-            return filled(rows[at][1][self.width :]) == 0, filled(rows[at][1]), rows[at + 1][0] == rows[at][0] + 1
+        def likeness(at: int) -> tuple[bool, int, bool, bool, bool]:
+            cells = rows[at][1]
+            dated = any(re.match(r"\d+[-/.年]\d", cell) for cell in cells)
+            classed = any(cell.casefold() in CLASS_WORDS for cell in cells)
+            adjoins = rows[at + 1][0] == rows[at][0] + 1  # a title tends to be followed by a blank line
+            return filled(cells[self.width :]) == 0, filled(cells), adjoins, not dated, classed
 
         return max(above, key=likeness, default=data)
 
@@ -181,7 +186,10 @@ def assemble(columns: list[pa.ChunkedArray], lines: Integers, layout: Layout, re
             break
     keep &= ~blank
 
-    notes = _notes_below(columns, keep)
+    if reading.expected and (inside := lines[blank & (lines < lines[keep].max(initial=0))].tolist()):
+        notices.append(Notice("empty-rows", N_("These rows are empty, and get no answer: {rows}."), rows=inside))
+
+    notes = _notes_below(columns, keep) + _totals(columns, keep) + _comments(columns[0])
     if header:  # files that were joined repeat their header
         again = np.flatnonzero(pc.equal(columns[0], header[0]).to_numpy())
         for column, name in zip(columns[1:], header[1:], strict=False):
@@ -190,8 +198,8 @@ def assemble(columns: list[pa.ChunkedArray], lines: Integers, layout: Layout, re
             )
         notes += again.tolist()
     if notes:
-        wording = N_("These rows are notes or a repeated header, and are skipped: {rows}.")
-        notices.append(Notice("skipped-rows", wording, rows=sorted(lines[notes].tolist())))
+        wording = N_("These rows are notes, totals or a repeated header, and are skipped: {rows}.")
+        notices.append(Notice("skipped-rows", wording, rows=sorted(set(lines[notes].tolist()))))
         keep[notes] = False
     if not keep.all():
         columns, lines = [column.filter(keep) for column in columns], lines[keep]
@@ -199,7 +207,11 @@ def assemble(columns: list[pa.ChunkedArray], lines: Integers, layout: Layout, re
     while len(columns) > len(header) and _is_empty(columns[-1]):
         columns = columns[:-1]
     if header and len(columns) > len(header):
-        if len(columns) > len(header) + 1 or len(header) < 2 or len(columns[0].unique()) < len(lines):
+        fractions = (
+            pc.all(pc.match_substring_regex(columns[0][:SAMPLE], r"^\s*[-+]?[\d.,]+\s*$")).as_py()
+            and pc.any(pc.match_substring_regex(columns[0][:SAMPLE], "[.,]")).as_py()
+        )
+        if len(columns) > len(header) + 1 or len(header) < 2 or fractions or len(columns[0].unique()) < len(lines):
             wording = N_(
                 "The header has {names} names, but the rows have {count} cells. Correct the header, or choose the "
                 "separator (--separator)."
@@ -221,6 +233,25 @@ def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
 
 def _is_empty(column: pa.ChunkedArray) -> bool:
     return bool(_is_blank(column[:50]).all() and _is_blank(column).all())
+
+
+def _totals(columns: list[pa.ChunkedArray], keep: np.ndarray) -> list[int]:
+    """The last row, if it is called a total and no other is."""
+    for at in np.flatnonzero(keep)[-1:].tolist() if keep.sum() > 4 else ():
+        for column in columns:
+            text = column[at].as_py()
+            if text.strip(" :：").casefold() in TOTAL_WORDS and pc.sum(pc.equal(column, text)).as_py() == 1:
+                return [at]
+    return []
+
+
+def _comments(first: pa.ChunkedArray) -> list[int]:
+    """Rows that start with #, unless so many do that it is part of the data."""
+    marked = np.flatnonzero(pc.starts_with(first, "#").to_numpy())
+    if not 0 < len(marked) <= max(len(first) / 10, min(2, len(first) / 4)):
+        return []
+    errors = pc.match_substring_regex(first.take(marked), r"^#(N/A|[A-Z/0]+[!?])").to_numpy()  # a spreadsheet's
+    return marked[~errors].tolist()
 
 
 def _notes_below(columns: list[pa.ChunkedArray], keep: np.ndarray) -> list[int]:

@@ -100,6 +100,9 @@ class NumberReader:
         """The cells that need a decimal point, those that need a comma, and one that could have either."""
         if j not in self._votes:
             cells = self._sample(j).drop_null()
+            if self._step > 1 and pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$"), min_count=0).as_py():
+                column = self.table.columns[j]  # whole numbers so far: the rare ones with a mark must be found
+                cells = pc.utf8_trim_whitespace(column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))[:SAMPLE])
             point, comma = (pc.match_substring_regex(cells, _PATTERNS[mark]).to_numpy() for mark in ".,")
             if (point | comma).sum() < NUMERIC_SHARE * len(cells):
                 point = comma = np.zeros(len(cells), bool)
@@ -118,17 +121,20 @@ class NumberReader:
             return "."
         votes = [self._vote(other) for other in range(len(self.table.columns))]
         marks = {"," if commas > points else "." for points, commas, _ in votes if points or commas}
-        if len(marks) == 1:
-            return marks.pop()
-        if "." in example and separator != ";" and not marks:
-            return "."
-        if "," in example and separator in (",", ";") and not marks:
-            decimal = "." if separator == "," else ","
-            wording = N_(
-                "{text} in {column} is read as {value}. If that is wrong, choose the decimal mark (--decimal)."
-            )
-            value = example.replace(",", "" if decimal == "." else ".")
-            self.notices.append(Notice("decimal-mark", wording, text=example, column=name, value=value))
+        if not marks:  # a comma between the cells goes with a decimal point, and a semicolon with a comma
+            usual = {",": ".", ";": ","}.get(separator or "", "." if "." in example else "")
+            marks = {usual} if usual and (usual, separator, "." in example) != (",", ";", True) else set()
+            sure = "." in example
+        else:
+            sure = next(iter(marks)) in example
+        if len(marks) == 1 and not (separator == "," and marks == {","} and "." in example):
+            decimal = marks.pop()
+            if not sure:
+                wording = N_(
+                    "{text} in {column} is read as {value}. If that is wrong, choose the decimal mark (--decimal)."
+                )
+                value = example.replace(",", ".") if decimal in example else re.sub("[.,]", "", example)
+                self.notices.append(Notice("decimal-mark", wording, text=example, column=name, value=value))
             return decimal
         wording = N_(
             "{text} in {column} could have a decimal mark or a thousands separator. "

@@ -21,6 +21,7 @@ SHOWN = 50
 
 @dataclass(frozen=True, eq=False)
 class Preview:
+    choices: Reading = field(default_factory=Reading)
     table: Table | None = None
     columns: list[Column] = field(default_factory=list)  # all the table's, as they are typed
     label: str | None = None
@@ -60,11 +61,11 @@ class Preview:
         for j in self.dataset.positions(features):
             check_usable(self.dataset.columns[j])
         spec = suited_spec(self.dataset, features if ticked else None)
-        return Opened(Project(Document(self.dataset, spec), View()), self.notices, self.table.reading)
+        return Opened(Project(Document(self.dataset, spec), View()), self.notices, self.table.reading, self.choices)
 
 
 def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
-    found = Preview()
+    found = Preview(reading)
     try:
         found = replace(found, table=(table := read(reading)))
         typed, said = type_columns(table)

@@ -24,7 +24,7 @@ from ..spreadsheet import point_rows
 from .layout import Layout, gather
 from .numbers import NumberReader
 from .opening import read_table
-from .table import Reading, Table
+from .table import Reading, Table, reading_like
 from .words import matched
 
 
@@ -44,7 +44,7 @@ def open_test(
 ) -> tuple[Dataset, list[Notice]]:
     """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
     with disk.reading(path):
-        test, notices = _test(path, model, training, reading or Reading())
+        test, notices = _test(path, model, training, reading or reading_like(model.missing))
     rows = test.select(test.positions(model.inputs)).values
     return test, [about(str(path), notice) for notice in (*notices, *model.remarks(rows, model.choose(rows)))]
 

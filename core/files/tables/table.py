@@ -45,6 +45,11 @@ class Reading:
         return _("Read as: {choices}").format(choices=_(", ").join(filter(None, parts)))
 
 
+def reading_like(missing: tuple[str, ...] | None) -> Reading:
+    """For a second file, in which a gap is written as in the training file."""
+    return Reading(missing=MISSING if missing is None else missing)
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     names: tuple[str, ...]

@@ -41,6 +41,10 @@ class Gesture:
         """Why the tool can do nothing on this scene, if that is so."""
         return ""
 
+    @classmethod
+    def advice(cls, scene: Scene) -> str:
+        return _(cls.hint)
+
     def press(self) -> None:
         pass
 

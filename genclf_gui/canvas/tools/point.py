@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.language import N_, _
 from core.notices import said
+from core.plane.scene import Scene
 
 from .gesture import Gesture, cannot_draw
 from .grab import Dragging, carry, grab
@@ -16,6 +17,10 @@ class Point(Gesture):
     name, title, key = "point", N_("Point"), "P"
     hint = N_("Click to add a point to the selected class, or right-click for the next class. Drag a point to move it.")
     _dragging: Dragging | None = None
+
+    @classmethod
+    def advice(cls, scene: Scene) -> str:
+        return cannot_draw(scene) or _(cls.hint)
 
     def click(self) -> None:
         self.text = _("Add point")

@@ -13,7 +13,7 @@ from core.language import _
 
 from ..desk import Desk
 from ..dialogs.gaussians import GaussiansDialog
-from .editing import no_model, no_points, no_samples
+from .edit_actions import no_model, no_points, no_samples
 from .exporting import Exporting
 from .filing import Filing
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,6 +20,7 @@ from core.settings import use_features
 from ..desk import Desk
 from ..dialogs.dialog import TextDialog, choose_colour
 from ..dialogs.samples import SamplesDialog
+from ..fitter import STOPPED
 from ..session import Session
 
 
@@ -27,17 +29,21 @@ def no_points(session: Session) -> str:
 
 
 def no_model(session: Session) -> str:
-    return "" if session.analysis.decides or session.pending else _("There is no model yet: two classes need points.")
+    return "" if session.analysis.decides or session.pending else session.analysis.lack.message
 
 
 def no_samples(session: Session) -> str:
-    return _cannot_sample(session) or ("" if session.view.ghosts else _("Draw samples first."))
+    return (
+        _("Fitting…")
+        if session.pending
+        else _cannot_sample(session) or ("" if session.view.ghosts else _("Draw samples first."))
+    )
 
 
 def _cannot_sample(session: Session) -> str:
     model = session.analysis.model
     if model is None:
-        return _("There is no model yet: two classes need points.")
+        return session.analysis.lack.message
     return "" if model.generative else _(CANNOT_SAMPLE).format(model=model.name)
 
 
@@ -104,18 +110,29 @@ def add_edit_actions(desk: Desk, window: QWidget) -> None:
         desk.panel_wanted.emit("probe")
 
     def keep_samples() -> None:
-        session.finish()
         if (samples := session.scene.samples) is not None:
             session.look(ghosts=0)
             session.apply(_("Keep the samples"), lambda document: edits.add_rows(document, samples))
 
+    desk.add(
+        "fit-again",
+        _("Fit again"),
+        session.fitter.fit_again,
+        unless=lambda: "" if session.analysis.problem is STOPPED else _("The model follows every change by itself."),
+    )
+    edit(
+        "forget-test",
+        _("Remove the test file"),
+        lambda d: replace(d, test=None),
+        unless=lambda: _("Choose a test file first.") if session.document.test is None else "",
+    )
     desk.add("add-row", _("Add a row"), add_row)
     desk.add("probe-row", _("Probe the row"), probe_row, unless=no_selection)
     desk.add(
         "clear-probe",
         _("Clear the probe"),
         lambda: session.look(probe=None),
-        unless=lambda: _("There is no probe.") * (session.view.probe is None),
+        unless=lambda: _("There is no probe.") if session.view.probe is None else "",
     )
     desk.add(
         "samples", _("Draw samples…"), lambda: SamplesDialog(window, session), unless=partial(_cannot_sample, session)
@@ -166,13 +183,13 @@ def add_class_actions(desk: Desk, window: QWidget) -> None:
         "raise-class",
         _("Move class up"),
         partial(move, -1),
-        unless=lambda: _("This class is already first.") * (session.view.selected == 0),
+        unless=lambda: _("This class is already first.") if session.view.selected == 0 else "",
     )
     desk.add(
         "lower-class",
         _("Move class down"),
         partial(move, 1),
-        unless=lambda: _("This class is already last.") * (session.view.selected == count() - 1),
+        unless=lambda: _("This class is already last.") if session.view.selected == count() - 1 else "",
     )
     desk.add(
         "clear-class",
@@ -184,7 +201,7 @@ def add_class_actions(desk: Desk, window: QWidget) -> None:
         "remove-class",
         _("Remove class"),
         partial(change, _("Remove class"), edits.remove_class),
-        unless=lambda: _("The last class cannot be removed. Clear its points instead.") * (count() == 1),
+        unless=lambda: _("The last class cannot be removed. Clear its points instead.") if count() == 1 else "",
     )
     for k in range(9):
         desk.add(
@@ -192,5 +209,5 @@ def add_class_actions(desk: Desk, window: QWidget) -> None:
             _("Class number {number}").format(number=k + 1),
             partial(session.look, selected=k),
             str(k + 1),
-            partial(lambda k: _("There are not so many classes.") * (k >= count()), k),
+            partial(lambda k: _("There are not so many classes.") if k >= count() else "", k),
         )

@@ -1,0 +1,63 @@
+"""Data large enough to be fitted off the window's thread."""
+
+import pytest
+
+from core.document import View
+from core.files.project import Project
+from genclf_gui import fitter
+from tests.making import clouds, drawing
+
+
+@pytest.fixture
+def large(user):
+    X, y = clouds(20_000, 2, 2)
+    user.session.load(Project(drawing(X[y == 0], X[y == 1]), View()))
+    user.wait()
+    return user
+
+
+def cancel(user):
+    user.session.fitter._fitting.cancel()
+    user.wait()
+
+
+def test_cancelling_a_new_model_brings_back_the_one_before(large):
+    large.window.findChild(type(large.find("model")), "model").setCurrentText("Logistic regression")
+    assert large.session.pending
+    cancel(large)
+    assert (large.model.name, large.find("model").currentText()) == ("LDA", "Gaussian")
+
+
+def test_cancelling_an_overlay_drops_the_overlay_alone(large):
+    large.press("shared")
+    large.session.look(overlays=("Logistic regression",))
+    cancel(large)
+    assert (large.model.name, large.session.view.overlays, large.session.pending) == ("QDA", (), False)
+
+
+def test_cancelling_the_fit_of_new_points_keeps_them_and_can_be_taken_up_again(large):
+    large.pick("model", "Logistic regression")
+    large.click(5, 5)
+    cancel(large)
+    assert (len(large.dataset), large.model) == (20_001, None) and "Fit again" in large.read("linear-form")
+    large.choose("fit-again")
+    assert sum(large.model.counts) == 20_001
+
+
+def test_of_edits_that_overtake_their_fits_only_the_last_counts(large):
+    large.pick("model", "Logistic regression")
+    for x in range(5):
+        large.click(x, 5)
+        large.session.fitter._fitting._advance()  # its thread starts
+    large.session.undo()
+    large.wait()
+    assert sum(large.model.counts) == len(large.dataset) == 20_004
+
+
+def test_an_error_in_a_slow_fit_leaves_nothing_pending(large, monkeypatch):
+    large.pick("model", "Logistic regression")
+    monkeypatch.setattr(fitter, "analyse", lambda _document: 1 / 0)
+    large.click(5, 5)
+    with pytest.raises(ZeroDivisionError):
+        large.session.lanes.finish()
+    assert large.read("summary") == "20,001 points"
