@@ -28,8 +28,9 @@ def dress(window: QWidget, preferences: Preferences, presenting: bool) -> Theme:
     if app.style().name() != "fusion":  # the one style that follows a palette on every system
         app.setStyle("fusion")
     app.setPalette(theme.palette())
-    app.setFont(chosen_theme(preferences.dark, False).font())
-    window.setStyleSheet(f"* {{ font-size: {theme.px(12)}px }}" * presenting + theme.style_sheet())
+    app.setFont(theme.font())
+    window.setFont(theme.font())
+    window.setStyleSheet(theme.style_sheet())
     return theme
 
 

@@ -41,6 +41,7 @@ CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "
 
 class MainWindow(QMainWindow):
     _others: ClassVar[list[MainWindow]] = []  # windows that a window opened, which nothing else keeps alive
+    _presenting: ClassVar[bool] = False  # like the theme and the language, it holds for every window
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,10 +49,10 @@ class MainWindow(QMainWindow):
         self._filing = Filing(self, self.session, self._preferences)
         self._exporting = Exporting(self, self.session, self._filing)
         self._keeper, self._offered = (
-            Keeper(self.session, lambda: self._filing.source if self._filing.path else "", self),
+            Keeper(self.session, lambda: "" if self._filing.reading else self._filing.source, self),
             orphan(),
         )
-        self._presenting = self._may_close = False
+        self._may_close = False
         self._filing.renamed.connect(self._retitle)
         self.session.recorded.connect(self._retitle)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
@@ -108,7 +109,7 @@ class MainWindow(QMainWindow):
             desk.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))
         desk.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme), "F1")
         desk.add("about", _("About genclf"), lambda: show_about(self, theme))
-        present = desk.add("present", _("Presentation mode"), self._present, "F5")
+        present = desk.add("present", _("Presentation mode"), lambda: self._rebuild_all(not self._presenting), "F5")
         present.setCheckable(True)
         present.setChecked(self._presenting)
 
@@ -126,22 +127,19 @@ class MainWindow(QMainWindow):
         workspace.area.canvas.setFocus()
 
     def _rebuild(self) -> None:
-        panel = self._workspace.panels.name
+        panel, tool = self._workspace.panels.name, self._workspace.area.canvas.tool.name
         for part in (self._workspace, self.statusBar(), self.menuBar(), self.desk):
             shiboken6.delete(part)  # at once, so that no name or shortcut is there twice
         self._build()
+        self.desk.actions[f"tool:{tool}"].trigger()
         self._workspace.panels.show_panel(panel)
 
-    def _rebuild_all(self) -> None:
+    def _rebuild_all(self, presenting: bool | None = None) -> None:
+        self._remember_layout()
+        MainWindow._presenting = self._presenting if presenting is None else presenting
         for window in QApplication.topLevelWidgets():
             if isinstance(window, MainWindow):
-                window._remember_layout()
                 QTimer.singleShot(0, window, window._rebuild)  # the action that asks is among what goes
-
-    def _present(self) -> None:
-        self._remember_layout()
-        self._presenting = not self._presenting
-        QTimer.singleShot(0, self, self._rebuild)
 
     def _remember_layout(self) -> None:
         if self.isVisible() and not self._presenting:
@@ -161,7 +159,9 @@ class MainWindow(QMainWindow):
         self._others.append(window := MainWindow())
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(partial(self._others.remove, window))
-        window.move(self.pos().x() + 40, self.pos().y() + 40)
+        window.resize(self.size())
+        aside = self.frameGeometry().translated(40, 40)
+        window.move(aside.topLeft() if self.screen().availableGeometry().contains(aside) else self.pos())
         window.show()
         return window
 

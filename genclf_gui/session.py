@@ -168,6 +168,7 @@ class Session(QObject):
         self.remarks, self.selection = tuple(remarks), np.empty(0, int)
         self.bundled, self.evaluated = bundled, False
         self.history.clear()
+        self.history.setClean()  # which clearing an empty stack does not do
         self.fitter.show(
             project.document, project.view, self.fitter.prepare(project.document, project.view), afresh=True
         )

@@ -28,7 +28,7 @@ class StatusBar(QStatusBar):
         self._progress = boxed(row(self._task, self._bar, cancel))
         # With fixed sizes, a new text on every frame costs no new layout.
         metrics = self.fontMetrics()
-        self._summary.setFixedSize(metrics.horizontalAdvance("0") * 42, metrics.height() + 2)
+        self._summary.setFixedSize(metrics.horizontalAdvance("0") * 52, metrics.height() + 2)
         self._summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.pointer.setFixedSize(4000, metrics.height() + 2)
         self.pointer.setParent(window := QWidget())

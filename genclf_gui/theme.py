@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 
-from core.language import CJK_FAMILIES, language
+from core.language import CJK_FAMILIES
 from core.plane.colours import Paper
 
 PROJECTOR = 4 / 3
@@ -46,8 +46,7 @@ class Theme:
 
     def font(self) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-        if language() == "zh":  # or the fallback may be a brush script, or have Japanese forms
-            font.setFamilies([QFontInfo(font).family(), *CJK_FAMILIES])
+        font.setFamilies([QFontInfo(font).family(), *CJK_FAMILIES])  # or the fallback may be a brush script
         font.setPixelSize(self.px(12))
         return font
 
@@ -71,7 +70,10 @@ class Theme:
         return palette
 
     def style_sheet(self) -> str:
+        box = f"border: 1px solid {self.muted}; border-radius: 2px; width: 12px; height: 12px"
+        unticked = f"QCheckBox::indicator:unchecked:enabled, QAbstractItemView::indicator:unchecked {{ {box} }}"
         return f"""
+        {"" if self.paper == Paper() else unticked}
         QLabel[role="section"] {{ color: {self.muted}; font-weight: bold; font-size: {self.px(11)}px }}
         QLabel[role="quiet"] {{ color: {self.muted} }}
         QLabel[role="error"] {{ color: {self.error} }}

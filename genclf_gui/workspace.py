@@ -13,6 +13,7 @@ from core.sheets.blocks import Sheet
 
 from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
+from .commands.filing import title_of
 from .desk import Desk
 from .dialogs.notes import NotesDialog
 from .panels.tabs import Panels
@@ -64,8 +65,12 @@ class Workspace(QWidget):
             self._with_sheet(lambda sheet: exporting.ask_sheet(self.panels.title, sheet))
 
     def offer_back(self, copy: Copy, recover: Callable[[], None], discard: Callable[[], None]) -> None:
-        when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
-        words = label(_("genclf was not closed properly. Unsaved work from {time} was kept.").format(time=when))
+        when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")
+        words = label(
+            _("genclf was not closed properly. Unsaved work was kept: “{name}”, from {time}.").format(
+                name=title_of(copy.source), time=when
+            )
+        )
         banner = configured(QFrame(), objectName="recovery")
         banner.setProperty("role", "card")
         answers = button(_("Recover it"), recover), button(_("Discard it"), discard)

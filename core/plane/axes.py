@@ -45,7 +45,7 @@ class Plane:
     @property
     def meaning(self) -> object:
         """Equal for planes on which a range of the one is still of use on the other."""
-        return self.columns, self.plain, self.projection is None
+        return self.columns, [len(cells) > 0 for cells in self.categories], self.projection is None
 
     @property
     def titles(self) -> tuple[str, str]:

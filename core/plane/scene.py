@@ -114,7 +114,7 @@ class Scene:
                 shown=len(self.plane.columns), count=len(model.inputs)
             )
             rest = _("The rest are integrated out.") if model.generative else _("The rest are held at their means.")
-        return " ".join([shown, rest, _("Rings mark the full model's errors.")])
+        return " ".join([shown, rest, _("Only ringed points are the full model's errors, wherever the others lie.")])
 
     def picture(self, viewport: Viewport, paper: Paper) -> Picture | None:
         model, members = self.analysis.model, self.analysis.members

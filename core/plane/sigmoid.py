@@ -37,6 +37,8 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
             Series(look.name, look.colour, _on_curve(np.clip(z, -reach, reach)), line=False, marker=look.marker)
         )
     ticks = [(value, str(value).replace("-", "−")) for value in range(-reach, reach + 1, reach // 2)]
+    if widest > reach:
+        ticks[0], ticks[-1] = (-reach, f"≤−{reach}"), (reach, f"≥{reach}")
     title = _("z (points pending)") if not with_points else _("z (a sample of the points)") if sampled else "z"
     guide = np.array([[threshold, 0], [threshold, 1]])
     return Chart("σ(z)", Axis(title, -1.04 * reach, 1.04 * reach, ticks), unit_axis("σ(z)"), series, [guide])

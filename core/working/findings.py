@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..analysis import Analysis
 from ..document import Document, Scheme
 from ..evaluation.folds import judge
 from ..evaluation.learning import learning_curves
@@ -27,7 +30,14 @@ class Findings:
 def model_findings(document: Document, scheme: Scheme) -> Findings:
     metrics, looks = Metrics(judge(document, scheme).tally), {look.name: look for look in document.dataset.classes}
     charts = [chart for chart in (roc_chart(metrics, looks), calibration_chart(metrics, looks)) if chart]
-    return Findings(result_sheet(scheme_title(scheme), metrics), charts)
+    sheet, analysis = result_sheet(scheme_title(scheme), metrics), Analysis(document, None)
+    judged = document.test if scheme.kind == "test" and document.test is not None else document.dataset
+    names = [document.dataset.names[j] for j in analysis.inputs]
+    if gappy := int((np.isnan(judged.select(judged.positions(names)).values).any(axis=1) & metrics.tally.judged).sum()):
+        sheet.insert(
+            2, Paragraph(_("Among them, rows that are answered in spite of gaps: {count}.").format(count=gappy))
+        )
+    return Findings(sheet, charts)
 
 
 def ranking_findings(document: Document, scheme: Scheme) -> Findings:

@@ -41,4 +41,5 @@ def count_line(analysis: Analysis, tallied: bool) -> str:
     if (tally := analysis.tally) is None:
         return points
     wording = _("{points}, 1 training error") if tally.errors == 1 else _("{points}, {count} training errors")
-    return wording.format(points=points, count=number(tally.errors))
+    line = wording.format(points=points, count=number(tally.errors))
+    return line if tally.rows == rows else _("{counts} in {rows}").format(counts=line, rows=number(tally.rows))

@@ -13,8 +13,8 @@ from ..layers.frame import Frame
 from ..theme import Theme
 from ..widgets.sprites import pen
 
-BAR_ROOM = 76  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
-CENTRED = Qt.AlignmentFlag.AlignCenter
+BAR_ROOM = 78  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
 def paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Theme) -> None:

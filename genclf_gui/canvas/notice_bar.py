@@ -30,11 +30,12 @@ class NoticeBar(Follower):
         self._text.setContentsMargins(10, 0, 10, 0)
         self._text.setMinimumWidth(100)
         self.setLayout(column(scrolling(column(self._text), _("Notices")), margin=2))
-        self.setFixedHeight(LINES * self.theme.px(17) + 8)
         self.session.told.connect(self.follow)
 
     def refresh(self) -> None:
         session, theme, analysis = self.session, self.theme, self.session.analysis
+        room = LINES + 2 * (len(session.remarks) > 1)  # remarks come with a file, never in the middle of drawing
+        self.setFixedHeight(room * theme.px(17) + 8)
         lines = [(theme.error if session.failed else theme.accent, session.message.message)] if session.message else []
         if session.pending:
             lines.append((theme.muted, _("Fitting… What is shown is about to change.")))
@@ -45,7 +46,9 @@ class NoticeBar(Follower):
                     _("Add points to a second class to see a boundary. A right click adds to the next class."),
                 )
             )
-        lines += [(theme.error if analysis.problem else theme.warning, notice.message) for notice in analysis.notices]
+        lines += [
+            (theme.error if analysis.problem else theme.warning, notice.message) for notice in analysis.notices[::-1]
+        ]
         lines += [(theme.muted, notice.message) for notice in session.remarks]
         texts = [
             f'<span style="color:{colour}">●</span> {escape(text)}'

@@ -44,7 +44,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(4, 12, theme.px(BAR_ROOM) + 2, 4)
+        self.plotItem.layout.setContentsMargins(4, 12, theme.px(BAR_ROOM) + 6, 4)
         for axis in self._axes:
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=theme.font(), maxTickLevel=0, hideOverlappingLabels=False)

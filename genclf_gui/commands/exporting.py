@@ -51,6 +51,7 @@ class Exporting(QObject):
         self._window, self._session, self._filing = window, session, filing
         self.lane, self._reading, self._copying = (Lane(session.lanes, self) for _job in range(3))
         session.loaded.connect(self._reading.drop)
+        self._folder: Path | None = None  # of the last export
         self._pages = {False: Page(), True: exports.GALLERY_PAGE}
 
     # What is written. Each takes the work as it is now; a fit that is still pending is made with the export.
@@ -79,6 +80,7 @@ class Exporting(QObject):
             )
 
         self.lane.finish()
+        self._folder = path.parent
         self.lane.start(_("Exporting"), partial(writer, path), written, failed)
 
     # Asking where
@@ -88,7 +90,7 @@ class Exporting(QObject):
         choose_target(
             self._window,
             title,
-            stem.with_name(f"{stem.name}-{ending}"),
+            (self._folder or stem.parent) / f"{stem.name}-{ending}",
             kinds,
             lambda path: self.write(writer(), path, self._filing.complain),
         )

@@ -25,6 +25,10 @@ from ..session import Session
 SMALL = 2 * 10**6  # bytes; a larger file is opened off the window's thread
 
 
+def title_of(source: str) -> str:
+    return (bundled().get(source) if is_bundled(source) else Path(source).name) or _("Untitled")
+
+
 class Filing(QObject):
     renamed = Signal()
 
@@ -38,7 +42,7 @@ class Filing(QObject):
 
     @property
     def title(self) -> str:
-        return bundled()[self.source] if is_bundled(self.source) else Path(self.source).name or _("Untitled")
+        return title_of(self.source)
 
     @property
     def stem(self) -> Path:
@@ -136,7 +140,10 @@ class Filing(QObject):
             _("Discard"): (Role.DestructiveRole, then),
             _("Cancel"): (Role.RejectRole, None),
         }
-        ask(self._window, _("Save the changes to “{name}”?").format(name=self.title), answers)
+        question = (
+            _("Save the changes to “{name}”?") if self.path else _("“{name}” has unsaved work. Save it as a project?")
+        )
+        ask(self._window, question.format(name=self.title), answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.path:

@@ -50,10 +50,13 @@ class ReadingControls(QWidget):
     def set(self, name: str, value: Any) -> None:
         if name == "sheet":
             self.reading = replace(self.reading, skip=None, header=None)
-        renames = name in ("sheet", "encoding", "separator", "skip", "header")  # the columns' names may now differ
-        self.reading = replace(
-            replace(self.reading, label=None, types={}) if renames else self.reading, **{name: value}
-        )
+        if name == "encoding":  # the columns stay where they are, but their names may be spelt anew
+            label = self.reading.label and str(self._choices["label"].currentIndex() + 1)
+            types = {column: kind for column, kind in self.reading.types.items() if column.isascii()}
+            self.reading = replace(self.reading, label=label, types=types)
+        elif name in ("sheet", "separator", "skip", "header"):
+            self.reading = replace(self.reading, label=None, types={})
+        self.reading = replace(self.reading, **{name: value})
         self.changed.emit()
 
     def show_table(self, table: Table | None, label: str | None) -> None:

@@ -48,14 +48,17 @@ class Thumbnail(QAbstractButton):
         configured(self, text=_(name), objectName=f"gallery:{name}", checkable=True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._two_lines = (
+            self.fontMetrics().boundingRect(QRect(), 0, _("{parameters} parameters\n{errors} wrong")).height() + 2
+        )
         self._theme, self._image, self.facts = theme, QImage(), ""
 
     @property
     def picture_area(self) -> QRect:
-        return QRect(MARGIN, 2 * self.fontMetrics().height() + MARGIN, self.width() - 2 * MARGIN, self._theme.px(86))
+        return QRect(MARGIN, self._two_lines + MARGIN, self.width() - 2 * MARGIN, self._theme.px(86))
 
     def sizeHint(self) -> QSize:
-        return QSize(60, self.picture_area.bottom() + 2 * self.fontMetrics().height() + 2 * MARGIN)
+        return QSize(60, self.picture_area.bottom() + self._two_lines + 2 * MARGIN)
 
     def nextCheckState(self) -> None:
         """The mark follows the model, not the click."""

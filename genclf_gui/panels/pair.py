@@ -9,11 +9,11 @@ from ..widgets.controls import Choice, boxed, column, label, row
 
 
 class PairChoice(Follower):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, margin: int = 0) -> None:
         super().__init__(desk)
         self._first = Choice(_("First class"), {}, lambda k: self._pick(k, self._second.value))
         self._second = Choice(_("Second class"), {}, lambda k: self._pick(self._first.value, k))
-        self._body = boxed(row(self._first, label(_("against")), self._second))
+        self._body = boxed(row(self._first, label(_("against")), self._second, margin=margin))
         self.setLayout(column(self._body))
 
     def refresh(self) -> None:

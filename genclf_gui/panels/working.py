@@ -37,7 +37,7 @@ class WorkingPanel(Panel):
         self._step = 0
         self._sheet: Sheet = []
         self._images: dict[str, QImage] = {}
-        self.setLayout(column(PairChoice(desk), self._text, spacing=0))
+        self.setLayout(column(PairChoice(desk, margin=6), self._text, spacing=0))
 
     def sheet(self) -> Sheet:
         return working_sheet(self.session.analysis, self.session.view)

@@ -56,6 +56,8 @@ class ModelControls(Follower):
 
         self._form = QFormLayout()
         self._form.setSpacing(5)
+        if self.theme.scale > 1:  # so that large type takes no width from the canvas
+            self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         self._form.addRow(self._choices["model"])
         self._form.addRow(self._name)
         for setting in ("covariance", "shared", "estimator", "priors", GIVEN, "alpha", "l2", "costs"):

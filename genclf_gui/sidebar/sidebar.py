@@ -49,5 +49,5 @@ def sidebar(desk: Desk) -> QScrollArea:
     parts = ClassList(desk), ModelControls(desk), FeatureList(desk), ShowControls(desk)
     area = scrolling(column(*parts, None, margin=9, spacing=11), _("Settings"))
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setMinimumWidth(desk.theme.px(140) + 120)
+    area.setMinimumWidth(260)
     return area

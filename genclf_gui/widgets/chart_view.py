@@ -15,7 +15,8 @@ from ..desk import Desk
 from .controls import configured
 from .sprites import icon, pen, polygon, sprite, stamp
 
-CENTRED = Qt.AlignmentFlag.AlignCenter
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip  # Chinese is taller than the font says
+LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
 class ChartView(QWidget):
@@ -52,7 +53,7 @@ class ChartView(QWidget):
             return
         line = self.fontMetrics().height()
         left = max(self.fontMetrics().horizontalAdvance(text) for _value, text in chart.y.ticks) + 8
-        area = QRectF(left, line + 12, self.width() - left - 8, self._plot_height - 3 * line - 18)
+        area = QRectF(left, line + 12, self.width() - left - 12, self._plot_height - 3 * line - 18)
 
         def pixels(points: Floats) -> Floats:
             x, y = _shares(chart.x, points[:, 0]), _shares(chart.y, points[:, 1])
@@ -78,7 +79,7 @@ class ChartView(QWidget):
                 self._paint_series(painter, series, np.array([[x, y + line / 2], [x + 18, y + line / 2]]))
                 painter.setPen(QColor(self.theme.ink))
                 text = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, self.width() // 2 - 34)
-                painter.drawText(QRectF(x + 26, y, self.width() / 2, line), text)
+                painter.drawText(QRectF(x + 26, y, self.width() / 2, line), LEFT, text)
 
     def _frame(self, chart: Chart, area: QRectF) -> QImage:
         """The axes and their text, which seldom change."""
@@ -106,7 +107,7 @@ class ChartView(QWidget):
         painter.drawText(QRectF(area.left(), area.bottom() + line + 2, area.width(), line), CENTRED, chart.x.title)
         painter.setPen(QColor(self.theme.ink))
         title = chart.title if chart.title == chart.y.title else f"{chart.title} · {chart.y.title}"
-        painter.drawText(QRectF(0, 5, self.width() - self._export.width(), line), title)
+        painter.drawText(QRectF(0, 5, self.width() - self._export.width(), line), LEFT, title)
 
     def _paint_series(self, painter: QPainter, series: Series, pixels: Floats) -> None:
         colour, theme = self.theme.bright(series.colour or self.theme.ink), self.theme

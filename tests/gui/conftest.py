@@ -23,6 +23,7 @@ def no_widget_is_left(qapp, home, registered):
             window.session.set_saved(True)
             window.close()
             window.deleteLater()
+    MainWindow._presenting = False
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == []
 

@@ -184,3 +184,15 @@ def test_the_data_tab_exports_every_row(user, tmp_path):
     user.name_file(tmp_path / "rows.csv")
     rows = rows_of(tmp_path / "rows.csv")
     assert len(rows) == 12_000 and (rows[0]["predicted (input)"], rows[0]["predicted"]) == ("2", "x")
+
+
+def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(user, tmp_path):
+    user.window._filing.offer(
+        written(tmp_path / "t.csv", "płeć;x;rok\nmąż;1;1\nżona;2;2\nmąż;3;2\nżona;5;1\n", "cp1250")
+    )
+    user.find("label", dialog := user.dialog).setCurrentIndex(0)
+    user.pick("encoding", "cp1250", dialog)
+    user.press("Open", dialog)
+    assert (user.dataset.label, user.model.classes) == ("płeć", ("mąż", "żona"))
+    user.session.set_saved(False)
+    assert user.window.open_file("example:iris") and not user.window.isWindowModified()

@@ -43,7 +43,9 @@ def working_sheet(analysis: Analysis, view: View) -> Sheet:
     if (analysis.decides and model.classes[:2] != ("1", "2")) or len(model.classes) > 2:
         first, second = (model.classes[k] for k in analysis.pair(view.pair))
         sheet.append(
-            Paragraph(_("In the formulas, C₁ is {first} and C₂ is {second}.").format(first=first, second=second))
+            Paragraph(
+                _("In the formulas, C₁ is class {first} and C₂ is class {second}.").format(first=first, second=second)
+            )
         )
     if model.coding.aside:
         sheet.append(Paragraph(_("Features that are set aside do not appear.")))
