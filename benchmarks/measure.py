@@ -43,7 +43,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 def medians(*works: Callable[[], object], repeats: int) -> list[float]:
     """In milliseconds. The works take turns, after one round to warm up, so that all meet the same machine."""
-    rounds = [[seconds(work) for work in works] for _ in range(repeats + 1)][1:]
+
+    def rested(work: Callable[[], object]) -> float:
+        time.sleep(0.2 * (len(works) > 1))  # the threads of the last one's linear algebra go on spinning for a while
+        return seconds(work)
+
+    rounds = [[rested(work) for work in works] for _ in range(repeats + 1)][1:]
     return [1000 * statistics.median(times) for times in zip(*rounds, strict=True)]
 
 

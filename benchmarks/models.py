@@ -27,7 +27,7 @@ def run() -> Iterator[Result]:
         return fit(Dataset.from_arrays(X, y), spec)
 
     for name, (spec, peers, fitting, answering) in CASES.items():
-        own, *others = medians(partial(ours, spec), *(partial(peer.fit, X, y) for peer in peers), repeats=5)
+        own, *others = medians(partial(ours, spec), *(partial(peer.fit, X, y) for peer in peers), repeats=11)
         yield Result(f"`fit`, {name}; scikit-learn", own, min(others), "ms", fitting, faster=True)
         own, *others = medians(
             partial(ours(spec).posterior, X), *(partial(peer.predict_proba, X) for peer in peers), repeats=7

@@ -22,6 +22,8 @@ from genclf_gui.main_window import MainWindow
 from .measure import Result, clouds, medians, seconds
 
 EDITS = 60
+ROUNDS = 5
+TARGETS = {200: 5, 10_000: 7, 100_000: 20}
 Button, NO_KEYS = Qt.MouseButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -125,23 +127,31 @@ def peer(bench: Bench) -> float:
             axes.scatter(values[labels == k, 0], values[labels == k, 1])
         canvas.draw()  # type: ignore[no-untyped-call]
 
-    return medians(change, repeats=15)[0]
+    return medians(change, repeats=9)[0]
 
 
 def run() -> Iterator[Result]:
-    small = 0.0
-    for rows, target in ((200, 5), (10_000, 7), (100_000, 20)):
-        ours = (bench := Bench(rows)).edit()
-        bench.close()
-        small = small or ours
-        yield Result(f"Add or drag a point, {rows:,} points; the peer", ours, peer(bench), "ms", target, faster=True)
+    rounds = [dict(_round()) for _ in range(ROUNDS)]
+    times = {name: statistics.median(one[name] for one in rounds) for name in rounds[0]}
+    for rows, target in TARGETS.items():
+        work = f"Add or drag a point, {rows:,} points; the peer"
+        yield Result(work, times[f"{rows}"], times[f"peer {rows}"], "ms", target, faster=True)
+    for work, name, target in (
+        ("The same, 1,000,000 points; ours at 200", "million", 2),
+        ("Five classes, 200 points; ours with two", "five", 3),
+        ("Pan or zoom, 1,000,000 points; our edit at 200", "move", 4),
+    ):
+        yield Result(work, times[name], times["200"], "ms", target, faster=False)
 
-    bench = Bench(1_000_000)
-    yield Result("The same, 1,000,000 points; ours at 200", bench.edit(), small, "ms", 2, faster=False)
+
+def _round() -> Iterator[tuple[str, float]]:
+    for rows in TARGETS:
+        yield f"{rows}", (bench := Bench(rows)).edit()
+        bench.close()
+        yield f"peer {rows}", peer(bench)
+    yield "million", (bench := Bench(1_000_000)).edit()
     bench.rest()
-    moves = max(bench.zoom(), bench.drag(Button.MiddleButton))
-    yield Result("Pan or zoom, 1,000,000 points; our edit at 200", moves, small, "ms", 4, faster=False)
+    yield "move", max(bench.zoom(), bench.drag(Button.MiddleButton))
     bench.close()
-    bench = Bench(200, classes=5)
-    yield Result("Five classes, 200 points; ours with two", bench.edit(), small, "ms", 3, faster=False)
+    yield "five", (bench := Bench(200, classes=5)).edit()
     bench.close()

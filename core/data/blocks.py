@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -34,9 +35,13 @@ class Block:
         return len(self.labels)
 
     @cached_property
+    def finite(self) -> bool:
+        return bool(np.isfinite(self.values).all())
+
+    @cached_property
     def complete(self) -> Flags | None:
         """Which rows have every value; None when all do."""
-        if not np.isnan(self.values.min(initial=0.0)):
+        if self.finite:
             return None
         return ~np.asarray(np.isnan(self.values).any(axis=1))
 
@@ -52,3 +57,14 @@ def split(values: Floats, labels: Integers) -> tuple[Block, ...]:
     size = block_rows(values.shape[1])
     labels = labels.astype(np.int16, copy=False)
     return tuple(Block(values[at : at + size], labels[at : at + size]) for at in range(0, len(labels), size))
+
+
+def copied(blocks: Sequence[Block], store: Floats) -> Iterator[Block]:
+    """The blocks with their values copied into `store`, each checked while it is still in the cache."""
+    at = 0
+    for block in blocks:
+        values, at = store[at : at + len(block)], at + len(block)
+        values[:] = block.values
+        copy = Block(values, block.labels)
+        copy.finite  # noqa: B018
+        yield copy

@@ -14,10 +14,10 @@ from .blocks import UNLABELLED
 from .classes import natural_key, number_name
 
 
-def as_rows(X: ArrayLike, width: int | None = None, copy: bool = False) -> Floats:
+def as_rows(X: ArrayLike, width: int | None = None) -> Floats:
     """X as (N, D) floats. A flat list is one row if it has the `width` asked for, else one column."""
     try:
-        values = np.array(X, dtype=float, order="C", copy=copy or None)
+        values = np.asarray(X, dtype=float, order="C")
     except (TypeError, ValueError) as error:
         raise Refusal("not-numbers", N_("X must be a table of numbers: {reason}"), reason=error) from error
     if values.ndim == 1:
@@ -37,9 +37,8 @@ def column_names(X: object, given: Sequence[str] | None, width: int) -> list[str
 
 
 def check_finite(values: Floats, names: Sequence[str]) -> None:
-    flat = values.reshape(-1)
     with np.errstate(all="ignore"):
-        if np.isfinite(flat @ flat):  # one quick pass settles the usual case
+        if np.isfinite(np.einsum("nd->", values)):  # one quick pass settles the usual case
             return
     for row, column in np.argwhere(np.isinf(values))[:1]:
         wording = N_("Row {row} of {column} is infinite. Correct it, or make it missing.")

@@ -14,7 +14,7 @@ from ..arrays import Floats, Integers
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
-from .blocks import UNLABELLED, Block, block_rows, split
+from .blocks import UNLABELLED, Block, block_rows, copied, split
 from .classes import ClassLabel, styled
 from .conversion import as_labels, as_rows, check_finite, column_names
 
@@ -50,13 +50,15 @@ class Dataset:
     @classmethod
     def from_arrays(cls, X: ArrayLike, y: ArrayLike, features: Sequence[str] | None = None) -> Dataset:
         """A table from a copy of the numbers X (N, D) and the classes y (N,). NaN and None are missing."""
-        values = as_rows(X, copy=True)
+        values = as_rows(X)
         limits.check_shape(*values.shape)
         names = column_names(X, features, values.shape[1])
-        check_finite(values, names)
         labels, class_names, originals = as_labels(y, len(values))
+        blocks = tuple(copied(split(values, labels), np.empty(values.shape)))
+        if not all(block.finite for block in blocks):
+            check_finite(values, names)
         columns = tuple(Column(name) for name in names)
-        return cls(columns, styled(class_names), split(values, labels), originals=originals)
+        return cls(columns, styled(class_names), blocks, originals=originals)
 
     def __len__(self) -> int:
         return int(self.starts[-1])

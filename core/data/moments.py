@@ -114,7 +114,7 @@ def _part(block: Block, classes: int, detail: Detail) -> _Part:
         if detail == "full":
             part.scatters[k] = rows.T @ rows
         elif detail == "diagonal":
-            part.scatters[k] = np.einsum("nd,nd->d", rows, rows)
+            part.scatters[k] = np.ones(len(rows)) @ np.square(rows, out=rows)
     if detail == "pooled":
         part.scatters[0] = grouped[ends[0] :].T @ grouped[ends[0] :]
     return part

@@ -18,14 +18,18 @@ def boundary(surface: Surface, log_costs: Floats, viewport: Viewport) -> list[Fl
     with np.errstate(all="ignore"):
         xs, ys, scores = surface.mesh(viewport)
         scores += log_costs[:, None, None]
-        lines: list[Floats] = []
+        traced: list[tuple[Floats, int, int]] = []
         for (a, b), (rows, columns) in _meetings(scores).items():
             lead = np.clip(scores[a, rows, columns] - scores[b, rows, columns] + _EARLIER, -_STEEP, _STEEP)
             tracer = contourpy.contour_generator(xs[columns], ys[rows], lead, line_type="Separate", corner_mask=False)
-            for line in tracer.lines(0.0):
-                points = np.asarray(line, float) + viewport.centre
-                lines += _where_unbeaten(points, surface.at(points) + log_costs, a, b) if len(scores) > 2 else [points]
-    return lines
+            traced += [(np.asarray(line, float) + viewport.centre, a, b) for line in tracer.lines(0.0)]
+        lines = [line for line, _a, _b in traced]
+        if len(scores) == 2 or not lines:
+            return lines
+        along = np.split(surface.at(np.concatenate(lines)) + log_costs, np.cumsum([len(line) for line in lines[:-1]]))
+        return [
+            part for (line, a, b), own in zip(traced, along, strict=True) for part in _where_unbeaten(line, own, a, b)
+        ]
 
 
 def _meetings(scores: Floats) -> dict[tuple[int, int], tuple[slice, slice]]:

@@ -109,7 +109,7 @@ class Painter:
 
         def shade(scores: Floats) -> NDArray[np.uint16]:
             best = scores.max(axis=0)
-            behind = np.subtract(scores, best, out=scores).astype(np.float32)
+            behind = np.subtract(scores, best, out=scores).astype(np.float32, copy=False)
             index = first_flagged(behind == 0) * np.uint16(LEVELS)
             value = 1 / np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
             value *= (LEVELS - 1) / (high - low)

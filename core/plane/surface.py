@@ -68,7 +68,7 @@ class _Quadratic(Surface):
         step = 10.0
         if self.gaussian and not self.gaussian.linear:  # a thin class has a thin region
             stiffness = max(float((c.whiten(np.diag(viewport.pixel)) ** 2).sum()) for c in self.gaussian.covariances)
-            step = float(np.clip(0.7 / np.sqrt(stiffness + 1e-300), 1.0, 7.0))
+            step = float(np.clip(0.7 / np.sqrt(stiffness + 1e-300), 1.0, 9.0))
         xs, ys = (_nodes(viewport, axis, step) for axis in range(2))
         return xs, ys, powers(ys).T @ self.coefficients(viewport.centre, False) @ powers(xs)
 

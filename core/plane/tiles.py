@@ -16,7 +16,8 @@ from ..arrays import Flags, Floats
 from .viewport import Viewport
 
 TILE = 16  # pixels
-BATCH = 2**15  # scores at a time, so that the temporaries stay in the processor's cache
+BATCH = 2**16  # scores at a time, so that the temporaries stay in the processor's cache
+GENTLE = 1e3  # if no score changes by more within a tile, single precision is good to a thousandth
 
 Combine = Callable[[Floats], Floats]  # a linear function of the classes, along the first axis
 Shade = Callable[[Floats], NDArray[Any]]  # from (classes, m, n) to (m, n)
@@ -53,6 +54,11 @@ def shaded(Q: Floats, viewport: Viewport, combine: Combine, shade: Shade, lead: 
         np.array([np.ones(TILE**2), u, v, u * u, u * v, v * v]),
         max(1, BATCH // (TILE**2 * max(1, len(combined) // 2))),
     )
+    if lead < np.inf and len(combined) > 1:  # only differences matter, so the leader's score can be taken from all
+        local -= local[local[..., 0].argmax(axis=0), np.arange(len(rows))]
+    local, basis = local * abs(basis[:, -1]), basis / abs(basis[:, -1:])
+    if lead < np.inf and abs(local[..., 1:]).max(initial=0) < GENTLE:
+        local, basis = np.clip(local, -1e30, 1e30).astype(np.float32), basis.astype(np.float32)
     for at in range(0, len(rows), step):
         part = slice(at, at + step)
         image[rows[part], :, columns[part]] = shade(local[:, part] @ basis).reshape(-1, TILE, TILE)

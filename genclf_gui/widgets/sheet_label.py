@@ -6,12 +6,13 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
     QFocusEvent,
     QGuiApplication,
+    QImage,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -34,6 +35,7 @@ class _Set(NamedTuple):
     top: int
     box: Box
     text: str
+    picture: QImage | None  # of a block that has stayed the same, which is quicker to paint than its words
 
 
 class SheetLabel(QLabel):
@@ -58,12 +60,14 @@ class SheetLabel(QLabel):
         self.sheet, self._looks, self._room, self._blocks, top = sheet, looks, room, [], 0
         for at, block in enumerate(sheet):
             top += self._theme.px(10 if isinstance(block, Heading) else 2) * bool(at)
-            if at < len(before) and same(before[at].block, block):
-                box, text = before[at].box, before[at].text
+            old = before[at] if at < len(before) else None
+            box = old.box if old and same(old.block, block) else self._setter.block(block)
+            if old and box == old.box:
+                self._blocks.append(_Set(block, top, box, old.text, old.picture or self._picture(box)))
             else:
-                box = self._setter.block(block)
-                text = "".join(word.text + word.after for word in box.words).rstrip()
-            self._blocks.append(_Set(block, top, box, text))
+                self._blocks.append(
+                    _Set(block, top, box, "".join(word.text + word.after for word in box.words).rstrip(), None)
+                )
             top += math.ceil(box.height)
         if (text := "\n".join(one.text for one in self._blocks)) != self.text():
             self._selected = range(0)
@@ -90,26 +94,30 @@ class SheetLabel(QLabel):
             self.show_sheet(self.sheet, self._looks)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        setter, exposed, style = self._setter, event.rect(), None
-        drops = [(metrics.ascent() - metrics.descent()) / 2 for metrics in setter.metrics]
+        line, exposed = self._setter.line, event.rect()
         with QPainter(self) as painter:
             for at, (top, word) in enumerate(self._words() if self._selected else ()):
                 if at in self._selected:
                     painter.fillRect(
-                        QRectF(word.x - 1, top + word.y - setter.line / 2, word.width + 2, setter.line),
-                        QColor(self._theme.tint),
+                        QRectF(word.x - 1, top + word.y - line / 2, word.width + 2, line), QColor(self._theme.tint)
                     )
-            for _block, top, box, _text in self._blocks:
-                if top > exposed.bottom() or top + box.height < exposed.top():
-                    continue
-                for x, y, width, height, colour in box.fills:
-                    painter.fillRect(QRect(round(x), top + round(y), round(width), round(height)), QColor(colour))
-                for x, y, _width, text, font, colour, _after in box.words:
-                    if (font, colour) != style:
-                        style = font, colour
-                        painter.setFont(setter.fonts[font])
-                        painter.setPen(QColor(colour))
-                    painter.drawText(round(x), top + round(y + drops[font]), text)
+            for _block, top, box, _text, picture in self._blocks:
+                if picture and not self._selected and picture.devicePixelRatio() == self.devicePixelRatioF():
+                    painter.drawImage(0, top, picture)
+                elif top <= exposed.bottom() and top + box.height >= exposed.top():
+                    self._setter.paint(painter, box, top)
+
+    def _picture(self, box: Box) -> QImage | None:
+        if box.height > 200 or box.width > self._room:
+            return None
+        picture = QImage(
+            QSize(self._room, math.ceil(box.height) + 2) * self.devicePixelRatioF(), QImage.Format.Format_RGB32
+        )
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        picture.fill(QColor(self._theme.window))
+        with QPainter(picture) as painter:
+            self._setter.paint(painter, box, 0)
+        return picture
 
     # Selecting
 

@@ -13,7 +13,7 @@ from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
 from core.data.classes import ClassLabel
 from core.sheets.blocks import (
@@ -64,9 +64,11 @@ class Box(NamedTuple):
 
 def _gathered(placed: Iterable[tuple[float, float, Box]], width: float, height: float) -> Box:
     words, fills = [], []
-    for x, y, box in placed:
-        words += [Word(x + word[0], y + word[1], *word[2:]) for word in box.words]
-        fills += [(x + fill[0], y + fill[1], *fill[2:]) for fill in box.fills]
+    for left, middle, box in placed:
+        for x, y, length, text, font, colour, after in box.words:
+            words.append(tuple.__new__(Word, (left + x, middle + y, length, text, font, colour, after)))  # 3× as quick
+        for x, y, across, down, colour in box.fills:
+            fills.append((left + x, middle + y, across, down, colour))
     return Box(width, height, words, fills)
 
 
@@ -80,13 +82,14 @@ class Typesetter:
         self.fonts[BOLD].setBold(True)
         self.fonts[ITALIC].setItalic(True)
         self.fonts[SMALL].setPixelSize(round(0.75 * QFontInfo(font).pixelSize()))
-        self.metrics = [QFontMetricsF(one) for one in self.fonts]
+        self._metrics = [QFontMetricsF(one) for one in self.fonts]
         self._theme, self._digits, self._room, self._looks = theme, digits, room, {look.name: look for look in looks}
         self.line, self._space = (
-            round(self.metrics[PLAIN].height()) + 2,
-            math.ceil(self.metrics[PLAIN].horizontalAdvance(" ")),
+            round(self._metrics[PLAIN].height()) + 2,
+            math.ceil(self._metrics[PLAIN].horizontalAdvance(" ")),
         )
-        self._most = max(4, min(12, int(room / self.metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        self._most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        self._drops = [(one.ascent() - one.descent()) / 2 for one in self._metrics]  # from the middle to the baseline
         self._word = lru_cache(maxsize=512)(self._measured)
 
     def block(self, block: Block) -> Box:
@@ -103,9 +106,20 @@ class Typesetter:
         title = self._prose(block.text + "  " * bool(block.aside), BOLD, self._theme.ink)
         return self._flow([*badge, *title, *self._prose(block.aside, PLAIN, self._theme.muted)])
 
+    def paint(self, painter: QPainter, box: Box, top: int) -> None:
+        for x, y, width, height, colour in box.fills:
+            painter.fillRect(round(x), top + round(y), round(width), round(height), QColor(colour))
+        style = None
+        for x, y, _width, text, font, colour, _after in box.words:
+            if (font, colour) != style:
+                style, drop = (font, colour), self._drops[font]
+                painter.setFont(self.fonts[font])
+                painter.setPen(QColor(colour))
+            painter.drawText(round(x), top + round(y + drop), text)
+
     def _measured(self, text: str, font: int = PLAIN, colour: str = "", after: str = "", rise: float = 0.0) -> Box:
         text = text if len(text) <= LONGEST_WORD else text[:LONGEST_WORD] + "…"
-        width = round(self.metrics[font].horizontalAdvance(text))  # words stand on whole pixels
+        width = round(self._metrics[font].horizontalAdvance(text))  # words stand on whole pixels
         return Box(
             width + self._space * bool(after),
             self.line,
@@ -236,5 +250,5 @@ class Typesetter:
             return box
         word = box.words[0]
         return self._word(
-            self.metrics[word.font].elidedText(word.text, Qt.TextElideMode.ElideMiddle, width), word.font, word.colour
+            self._metrics[word.font].elidedText(word.text, Qt.TextElideMode.ElideMiddle, width), word.font, word.colour
         )

@@ -61,3 +61,10 @@ def test_setting_one_prior_keeps_the_others_in_proportion():
 
 def test_a_threshold_of_a_fifth_is_a_cost_of_four():
     assert settings.set_threshold(Document(), "1", "2", 0.2).spec.costs == {"1": 4}
+
+
+def test_a_dataset_keeps_its_own_copy_and_leaves_the_callers_array_writable():
+    X, y = clouds()
+    dataset, before = Dataset.from_arrays(X, y), X.copy()
+    X += 1
+    assert np.array_equal(dataset.values, before)
