@@ -29,7 +29,7 @@ def dress(window: QWidget, preferences: Preferences, presenting: bool) -> Theme:
         app.setStyle("fusion")
     app.setPalette(theme.palette())
     app.setFont(theme.font())
-    window.setFont(theme.font())
+    window.setFont(app.font())
     window.setStyleSheet(theme.style_sheet())
     return theme
 

@@ -112,12 +112,20 @@ def _part(block: Block, classes: int, detail: Detail) -> _Part:
         part.offsets[k] = np.ones(len(rows)) @ rows / len(rows)
         _subtract(rows, part.offsets[k])
         if detail == "full":
-            part.scatters[k] = rows.T @ rows
+            part.scatters[k] = _scatter(rows)
         elif detail == "diagonal":
             part.scatters[k] = np.ones(len(rows)) @ np.square(rows, out=rows)
     if detail == "pooled":
-        part.scatters[0] = grouped[ends[0] :].T @ grouped[ends[0] :]
+        part.scatters[0] = _scatter(grouped[ends[0] :])
     return part
+
+
+def _scatter(gaps: Floats) -> Floats:
+    """gapsᵀ gaps. With few columns it goes in short pieces, which BLAS does not spread over idling threads."""
+    step = 2**18 // max(gaps.shape[1], 1) ** 2
+    if step < 64 or len(gaps) <= step:
+        return gaps.T @ gaps
+    return np.sum([gaps[at : at + step].T @ gaps[at : at + step] for at in range(0, len(gaps), step)], axis=0)
 
 
 def _subtract(rows: Floats, vector: Floats) -> None:

@@ -1,4 +1,4 @@
-"""Writes results in the format that a file's suffix names."""
+"""Writes results in the format that a file's suffix names. The writers are imported late, for a quick start."""
 
 from __future__ import annotations
 
@@ -22,8 +22,6 @@ from .figures.page import FIGURE_FORMATS, Page, render, save_figure
 from .fit import Fit
 from .model_file import parameter_rows, report
 from .predictions import answer_header, predictions
-from .python_module import python_module
-from .report import sections, web_page
 from .spreadsheet import point_rows, write_csv
 from .tables.table import reading_like
 
@@ -35,6 +33,9 @@ _DOCUMENTS = {".tex": latex_document, ".md": markdown_document}
 
 
 def export_parameters(path: PathLike, fit: Fit) -> list[Notice]:
+    from .python_module import python_module
+    from .report import sections, web_page
+
     suffix, notices = format_of(path, PARAMETER_FORMATS), list[Notice]()
     if suffix == ".csv":
         write_csv(path, parameter_rows(report(fit.model, fit.notices, {})))

@@ -9,7 +9,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 
 from core.language import _
 from core.plane.cloud import Density
@@ -47,10 +47,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.layout.setContentsMargins(4, 12, theme.px(BAR_ROOM) + 6, 4)
         for axis in self._axes:
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickFont=theme.font(), maxTickLevel=0, hideOverlappingLabels=False)
+            axis.setStyle(tickFont=QApplication.font(), maxTickLevel=0, hideOverlappingLabels=False)
             axis.setTickDensity(1.6)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # each frame grazes it
-            axis.label.setFont(theme.font())
+            axis.label.setFont(QApplication.font())
         self._axes[0].setHeight(theme.px(42))
         self.setObjectName("canvas")
         self.setAccessibleName(_("Canvas"))

@@ -41,7 +41,7 @@ def paint_rings(painter: QPainter, frame: Frame) -> None:
 
 def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: float) -> None:
     classes, colours = frame.scene.analysis.document.dataset.classes, frame.scene.colours
-    for k in np.unique(markers.labels).tolist():
+    for k in sorted(set(markers.labels.tolist())):
         if k == UNLABELLED:
             image = sprite("circle", RADIUS * size, None, NO_CLASS, 1.5 * size, frame.ratio)
         else:

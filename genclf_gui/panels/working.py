@@ -7,18 +7,25 @@ from PySide6.QtGui import QImage, QPainter, QResizeEvent, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from core.analysis import Analysis
+from core.document import View
 from core.language import _
 from core.progress import tracked
 from core.sheets.blocks import Formula, Sheet
 from core.sheets.html import Html
 from core.sheets.typesetting import formula_svg
-from core.working.derivations.sheet import working_sheet
 
 from ..desk import Desk
 from ..lanes import PAUSE
 from ..widgets.controls import column, configured
 from .pair import PairChoice
 from .panel import Panel
+
+
+def working_sheet(analysis: Analysis, view: View) -> Sheet:
+    from core.working.derivations import sheet  # late, for a quick start
+
+    return sheet.working_sheet(analysis, view)
 
 
 class WorkingPanel(Panel):
