@@ -84,7 +84,7 @@ def column_moments(dataset: Dataset) -> Moments:
 
 
 class _Part(NamedTuple):
-    """The moments of some rows. A mean is one of its rows plus an offset, so 1e9 + 0.1 keeps its digits."""
+    """The moments of some rows. A mean is an anchor plus an offset, so 1e9 + 0.1 keeps its digits."""
 
     counts: Integers
     anchors: Floats
@@ -107,16 +107,18 @@ def _part(block: Block, classes: int, detail: Detail) -> _Part:
     part = _Part(counts[1:], np.zeros((classes, width)), np.zeros((classes, width)), np.zeros(shapes[detail]))
     for k in np.flatnonzero(part.counts):
         rows = grouped[ends[k] : ends[k + 1]]
-        part.anchors[k] = rows[0]
-        _subtract(rows, part.anchors[k])  # equal values now give a variance of exactly zero
-        part.offsets[k] = np.ones(len(rows)) @ rows / len(rows)
-        _subtract(rows, part.offsets[k])
+        # The anchor is a sample's mean, taken from the first row so that equal values have a variance of exactly
+        # zero. It lies so near the true mean that taking off the last bit, n · offset², cancels nothing.
+        sample = rows[:: len(rows) // 64 + 1]
+        part.anchors[k] = rows[0] + (sample - rows[0]).sum(axis=0) / len(sample)
+        _subtract(rows, part.anchors[k])
+        offset = part.offsets[k] = np.ones(len(rows)) @ rows / len(rows)
         if detail == "full":
-            part.scatters[k] = _scatter(rows)
+            part.scatters[k] = _scatter(rows) - len(rows) * np.outer(offset, offset)
         elif detail == "diagonal":
-            part.scatters[k] = np.ones(len(rows)) @ np.square(rows, out=rows)
+            part.scatters[k] = np.ones(len(rows)) @ np.square(rows, out=rows) - len(rows) * offset**2
     if detail == "pooled":
-        part.scatters[0] = _scatter(grouped[ends[0] :])
+        part.scatters[0] = _scatter(grouped[ends[0] :]) - _scatter(np.sqrt(part.counts)[:, None] * part.offsets)
     return part
 
 

@@ -77,6 +77,7 @@ class ModelPanel(Panel):
         self._form.setObjectName("linear-form")
         self._sigmoid = ChartView(desk, 150, legend=False)
         self._shown: object = None
+        self._bare: object = None
         parts = Gauge(desk), self._truth, self._classes, PairChoice(desk), self._form, self._sigmoid, self._each
         self.setLayout(column(scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))))
 
@@ -99,7 +100,10 @@ class ModelPanel(Panel):
             self._classes.show_sheet([] if waiting else [Paragraph(hint)])
             self._form.show_sheet([Paragraph(waiting or _("w and b appear once a second class has a point."))])
         self._each.show_sheet(per_class_sheet(model) if model else [], looks)
-        self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.tallied))
+        bare = None if session.tallied or not model else (model.spec, model.classes, pair)  # a curve with no points yet
+        if bare is None or bare != self._bare:
+            self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.tallied))
+        self._bare = bare
         if analysis.document.truth and analysis.decides:
             self.later(analysis, "", lambda: truth_sheet(analysis), self._truth.show_sheet, PAUSE // 3)
         else:
