@@ -68,9 +68,13 @@ class NaiveBayes(Generative):
     def log_factors(self, row: Floats) -> Floats:
         """(D, K): ln p(x_j | C) for each column of one row."""
         logs = np.zeros((len(row), len(self.priors)))
-        for at, j in enumerate(self.continuous):
-            assert self.gaussian
-            logs[j] = self.gaussian.marginal([at]).log_densities(row[None, j : j + 1])[0]
+        if self.gaussian:
+            variances = np.array([self.gaussian.covariance(k).values for k in range(len(self.priors))])
+            with np.errstate(over="ignore"):
+                terms = -0.5 * (
+                    (row[self.continuous] - self.gaussian.means) ** 2 / variances + np.log(2 * np.pi * variances)
+                )
+            logs[self.continuous] = np.where(np.isnan(terms), 0.0, terms).T
         for factor in self.factors:
             logs[factor.column] = factor.logs[:, factor.positions(row[[factor.column]])[0]]
         return logs

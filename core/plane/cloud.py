@@ -139,7 +139,7 @@ class Density:
         total, weights = present.sum(axis=0), present / np.sqrt(sizes, dtype=np.float32)[:, None]
         depth = np.minimum(np.log(np.maximum(total, 1)) / self._full, 1)
         alpha = np.where(total > 0, 0.7 + 0.3 * depth, 0)
-        mixed = tints.T @ weights * (alpha * (1 - 0.45 * depth) / np.maximum(weights.sum(axis=0), 1e-9))
+        mixed = tints.T @ weights * (alpha * (1 - 0.1 * depth) / np.maximum(weights.sum(axis=0), 1e-9))
         red, green, blue = mixed.astype(np.uint32)
         return (alpha * 255 + 0.5).astype(np.uint32) << 24 | red << 16 | green << 8 | blue
 

@@ -7,6 +7,7 @@ from ..models.factors import distribution
 from ..models.model import Model
 from ..models.registry import settings_of
 from ..sheets.blocks import Heading, Paragraph, Sheet
+from ..sheets.numbers import number
 from .parameters import class_sheet, form_sheet, per_class_sheet
 
 
@@ -29,7 +30,7 @@ def choice_titles() -> dict[str, str]:
 
 
 def model_title(model: Model) -> str:
-    return _("{model}, {count} parameters").format(model=model.name, count=model.parameter_count)
+    return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
 
 
 def settings_sheet(model: Model) -> Sheet:

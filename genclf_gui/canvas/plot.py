@@ -38,6 +38,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.session, self.theme, self._axes = desk.session, theme, list(axes.values())
         self._density = Density()
         self._frame: Frame | None = None
+        self._size: object = None
         self._labelled: object = None
         self._bar: object = None
         self.box = self.plotItem.getViewBox()
@@ -72,12 +73,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             session, area = self.session, self.area
             viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
             self._frame = Frame(
-                session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.tallied
+                session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.pending
             )
         return self._frame
 
     def follow(self, *_sender: Any) -> None:
-        self._frame = None
+        if self._frame and (self._frame.scene is not self.session.scene or self._size != self.area.size()):
+            self._frame = None
+        self._size = self.area.size()
         scene, bounds = self.session.scene, self.frame.viewport.bounds
         if (labelled := (scene.axis_titles, scene.plane.categories, bounds)) != self._labelled:
             self._labelled = labelled

@@ -27,7 +27,7 @@ class Frame:
     theme: Theme
     ratio: float  # of device pixels to pixels
     density: Density
-    tallied: bool = True
+    pending: bool = False  # whether the model is still that of earlier points
     size: float = 1.0  # of lines and markers, beyond the theme's
 
     @property

@@ -12,8 +12,8 @@ from .frame import FAR, Frame
 
 def paint_ellipses(painter: QPainter, frame: Frame) -> None:
     for ellipse in frame.scene.ellipses if frame.scene.shows("ellipses") else ():
-        colour = frame.theme.bright(ellipse.look.colour)
-        for deviations, width in ((1, 1.8), (2, 1.0)):
+        colour = frame.theme.ink if frame.scene.dense else frame.theme.bright(ellipse.look.colour)  # on its own cloud
+        for deviations, width in ((1, 1.0 if frame.scene.dense else 1.8), (2, 1.0)):
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
             painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes))
 

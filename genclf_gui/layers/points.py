@@ -34,7 +34,7 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
 
 
 def paint_rings(painter: QPainter, frame: Frame) -> None:
-    if frame.tallied and frame.scene.shows("errors"):
+    if frame.scene.shows("errors") and not frame.pending and frame.scene.analysis.tallied:
         ring = sprite("circle", 8 * frame.theme.scale, None, frame.theme.ink, 1.1 * frame.stroke, frame.ratio)
         frame.stamp(painter, ring, frame.scene.rings)
 

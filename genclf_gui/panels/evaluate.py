@@ -41,12 +41,12 @@ class EvaluatePanel(Panel):
         self._adopt.setObjectName("adopt")
         self._adopt.hide()
         actions = row(action_button(desk.actions["export-panel"]), None, action_button(desk.actions["predict"]))
-        body = column(
-            self._pages, self._scheme, self._state, self._text, self._adopt, *self._charts, None, margin=10, spacing=4
-        )
-        body.setContentsMargins(10, 0, 10, 4)
+        body = column(self._state, self._text, self._adopt, *self._charts, None, margin=10, spacing=4)
+        head = column(self._pages, self._scheme, spacing=4)
+        for part in (head, body):
+            part.setContentsMargins(10, 0, 10, 2)
         actions.setContentsMargins(6, 0, 6, 4)
-        self.setLayout(column(scrolling(body, _("Evaluate")), actions, spacing=2))
+        self.setLayout(column(head, scrolling(body, _("Evaluate")), actions, spacing=2))
 
     @property
     def page(self) -> str:

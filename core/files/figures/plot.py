@@ -204,7 +204,11 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
         colour, dashes = ellipse.look.colour, "--" if ellipse.flat else "-"
         for deviations, width in ((1, 1.2), (2, 0.7)) if scene.shows("ellipses") else ():
             axes.plot(
-                *ellipse.outline(deviations).T, color=colour, linewidth=width * thickness, linestyle=dashes, zorder=4
+                *ellipse.outline(deviations).T,
+                color=PAPER.ink if scene.dense else colour,
+                linewidth=width * thickness,
+                linestyle=dashes,
+                zorder=4,
             )
         if scene.shows("means"):
             axes.plot(
