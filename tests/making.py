@@ -1,6 +1,7 @@
 """Data and models for the tests."""
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from core import Dataset, ModelSpec
 from core.analysis import analyse
@@ -40,6 +41,13 @@ def table(X, y, spec=None):
 
 def scene_of(document, **view):
     return build_scene(analyse(document), View(**view))
+
+
+def logistic_peer(l2):
+    peer = LogisticRegression(solver="newton-cholesky", tol=1e-13)
+    if "alpha" in peer.get_params():  # replaces C in scikit-learn 1.10, which Python 3.11 cannot install
+        return peer.set_params(alpha=l2)
+    return peer.set_params(C=1 / l2 if l2 else np.inf)
 
 
 def written(path, text, encoding="utf-8"):

@@ -5,7 +5,6 @@ import pytest
 from scipy.stats import norm
 from sklearn import calibration, metrics
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -18,7 +17,7 @@ from core.evaluation.learning import learning_curves
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import rank_models
 from core.evaluation.truth import bell, from_gaussians, true_error, true_model
-from tests.making import EVERY_MODEL, clouds, table
+from tests.making import EVERY_MODEL, clouds, logistic_peer, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
 
@@ -36,14 +35,14 @@ def test_the_measures_agree_with_scikit_learn(classes):
     assert ours.auc == pytest.approx(
         metrics.roc_auc_score(y, p[:, 1] if classes == 2 else p, multi_class="ovr"), abs=1e-9
     )
-    observed, expected = calibration.calibration_curve(y == 0, p[:, 0], n_bins=10)
+    observed, expected = calibration.calibration_curve(y == 0, p[:, 0], n_bins=10, strategy="uniform")
     np.testing.assert_allclose(ours.calibrations[0][:2], [expected, observed])
 
 
 def test_nothing_is_learnt_from_held_out_rows_not_even_their_scale():
     X, y = clouds(90)
     found = judge(table(X, y, ModelSpec(model="logistic", l2=20)), Scheme("folds"))
-    peer = make_pipeline(StandardScaler(), LogisticRegression(C=1 / 20, solver="newton-cholesky", tol=1e-13))
+    peer = make_pipeline(StandardScaler(), logistic_peer(20))
     expected = cross_val_predict(peer, X, y, cv=PredefinedSplit(found.folds), method="predict_proba")
     assert Metrics(found.tally).log_loss == pytest.approx(metrics.log_loss(y, expected), abs=1e-9)
 

@@ -40,7 +40,7 @@ def textbook(X, y, shape, shared, unbiased=False):
     ("settings", "peer"),
     [
         ({}, LinearDiscriminantAnalysis(solver="lsqr")),
-        ({"shared": False}, QuadraticDiscriminantAnalysis(tol=1e-12)),
+        ({"shared": False}, QuadraticDiscriminantAnalysis(solver="eigen", tol=1e-12)),
         ({"shared": False, "covariance": "diagonal"}, GaussianNB(var_smoothing=0)),
         ({"model": "naive-bayes"}, GaussianNB(var_smoothing=0)),
     ],

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 from scipy.special import expit
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from sklearn.preprocessing import StandardScaler
 
@@ -11,7 +11,7 @@ from core.analysis import analyse
 from core.edits import move_class
 from core.models.sampling import sample
 from tests.core.test_gaussian import fitted
-from tests.making import EVERY_MODEL, clouds, table
+from tests.making import EVERY_MODEL, clouds, logistic_peer, table
 
 NAMES = ["x1", "x2", "x3"]
 
@@ -66,7 +66,7 @@ def test_an_unseen_value_counts_as_missing_and_zero_counts_can_leave_no_answer()
 def test_logistic_regression_agrees_with_scikit_learn(classes, l2):
     X, y = clouds(400, 3, classes)
     standard = StandardScaler().fit_transform(X)
-    peer = LogisticRegression(C=1 / l2 if l2 else np.inf, solver="newton-cholesky", tol=1e-13).fit(standard, y)
+    peer = logistic_peer(l2).fit(standard, y)
     np.testing.assert_allclose(
         fitted(X, y, model="logistic", l2=l2).posterior(X), peer.predict_proba(standard), atol=1e-9
     )

@@ -52,7 +52,8 @@ def test_the_heatmaps_pixels_are_the_posterior_at_their_places(drawn, classes, z
     (left, right), (bottom, top) = box.viewRange()
     assert (right - left < 10) == zoomed
     places = [left, bottom] + random.uniform(0.02, 0.98, (300, 2)) * [right - left, top - bottom]
-    posterior = QuadraticDiscriminantAnalysis().fit(drawn.dataset.values, drawn.dataset.labels).predict_proba(places)
+    peer = QuadraticDiscriminantAnalysis(solver="eigen").fit(drawn.dataset.values, drawn.dataset.labels)
+    posterior = peer.predict_proba(places)
     gaps = abs(drawn.colours(places) - expected_colours(posterior, drawn.session.scene.colours)).max(axis=1)
     assert np.quantile(gaps, 0.95) < 3 and (posterior.max(axis=1) < 0.9).sum() > 20
 
