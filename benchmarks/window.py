@@ -22,7 +22,7 @@ from genclf_gui.main_window import MainWindow
 from .measure import Result, clouds, medians, seconds
 
 EDITS = 60
-ROUNDS = 5
+ROUNDS = 9
 TARGETS = {200: 5, 10_000: 7, 100_000: 20}
 Button, NO_KEYS = Qt.MouseButton, Qt.KeyboardModifier.NoModifier
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import os
 import sys
 from importlib import import_module
@@ -41,11 +42,15 @@ def launch(source: str | None) -> int:
         print(f"genclf: {obstacle}", file=sys.stderr)
         return 2
 
+    gc.disable()  # modules last as long as the process, so searching them for garbage only delays the window
     from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     from .dialogs.about import show_error
     from .main_window import MainWindow
+
+    gc.freeze()
+    gc.enable()
 
     def starting(kind: QtMsgType, _context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # a display that does not answer, or another missing library

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QWidget
 
 from core.language import _
 from core.working.readout import count_line
@@ -12,13 +13,26 @@ from .session import Session
 from .widgets.controls import boxed, button, configured, label, row
 
 
+class _Readout(QLabel):
+    """Selectable only under the pointer: selectable text is a whole document, too slow to remake on every frame."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(name)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self.hasSelectedText():
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+
+
 class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session = session
-        self.pointer, self._summary, self._task = label(), label(), label(role="quiet")
-        self.pointer.setObjectName("pointer")
-        self._summary.setObjectName("summary")
+        self.pointer, self._summary, self._task = _Readout("pointer"), _Readout("summary"), label(role="quiet")
         self._bar = configured(
             QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=12, accessibleName=_("Progress")
         )

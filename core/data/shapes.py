@@ -1,6 +1,7 @@
 """Generated drawings, and the brush's spray."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ..arrays import Floats
 from ..language import N_
 from .dataset import Dataset
 
-Random = np.random.Generator
+Random: TypeAlias = "np.random.Generator"  # naming it would import it
 
 
 def spray(centre: Floats, radii: Floats, count: int, random: Random) -> Floats:

@@ -4,7 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -23,7 +25,7 @@ from PySide6.QtWidgets import (
 from core.resources import RESOURCES
 from genclf_gui.dialogs.about import show_error
 from genclf_gui.main_window import MainWindow
-from tests.gui.driving import User
+from tests.gui.driving import Button, User
 
 TABS = ("model", "probe", "working", "compare", "evaluate", "data")
 
@@ -140,7 +142,7 @@ DOOMED = """
 import glob, os, sys, time
 from PySide6.QtWidgets import QApplication
 from genclf_gui.main_window import MainWindow
-from tests.gui.driving import User
+from tests.gui.driving import Button, User
 
 app = QApplication([])
 users = [User(MainWindow()), User(MainWindow())]
@@ -175,3 +177,14 @@ def test_work_that_is_saved_or_discarded_leaves_no_copy(drawn, home, qtbot):
     drawn.window.close()
     drawn.press("Discard", drawn.dialog)
     assert list(home.glob("unsaved/*")) == []
+
+
+def test_the_count_in_the_status_bar_can_be_selected(drawn):
+    summary = drawn.find("summary")
+    right = summary.rect().center() + QPoint(summary.width() // 2 - 1, 0)
+    QTest.mouseMove(drawn.window.windowHandle(), summary.mapTo(drawn.window, right))
+    QTest.mousePress(summary, Button.LeftButton, pos=right)
+    QTest.mouseMove(summary, QPoint(1, right.y()))
+    QTest.mouseRelease(summary, Button.LeftButton, pos=QPoint(1, right.y()))
+    QTest.mouseMove(drawn.window.windowHandle(), drawn.window.rect().center())
+    assert summary.selectedText().startswith("10 points")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
 MOST_PIXELS = 60_000_000
-CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
+_CJK = "[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]"  # slow to compile, so not before the first figure
 NO_CJK_FONT = N_("No Chinese font is installed, so Chinese text shows as boxes. Install one, such as Noto Sans CJK.")
 
 _STYLE: dict[Any, Any] = {
@@ -66,7 +66,7 @@ def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notic
         warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
         figure = Figure((page.width, page.height), page.dpi, layout="constrained")
         drawing(figure)
-        chinese = [text for text in figure.findobj(Text) if CJK.search(text.get_text())]
+        chinese = [text for text in figure.findobj(Text) if re.search(_CJK, text.get_text())]
         for text in chinese if chinese and cjk_family() else ():
             text.set_fontfamily([cjk_family(), "DejaVu Sans"])
         # TrueType keeps a PDF's text searchable, but most Chinese fonts cannot be embedded that way.
