@@ -227,9 +227,12 @@ class Scene:
         )
 
     @property
+    def rings_only_the_worst(self) -> bool:
+        return self.dense and (tally := self.analysis.tally) is not None and tally.errors > MOST_RINGS
+
+    @property
     def rings_title(self) -> str:
-        tally = self.analysis.tally
-        if self.dense and tally and tally.errors > MOST_RINGS:
+        if self.rings_only_the_worst:
             return _("The {count} worst errors").format(count=MOST_RINGS)
         return _("Misclassified")
 

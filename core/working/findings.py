@@ -34,9 +34,7 @@ def model_findings(document: Document, scheme: Scheme) -> Findings:
     judged = document.test if scheme.kind == "test" and document.test is not None else document.dataset
     names = [document.dataset.names[j] for j in analysis.inputs]
     if gappy := int((np.isnan(judged.select(judged.positions(names)).values).any(axis=1) & metrics.tally.judged).sum()):
-        sheet.insert(
-            2, Paragraph(_("Among them, rows that are answered in spite of gaps: {count}.").format(count=gappy))
-        )
+        sheet.insert(2, Paragraph(_("Rows that are answered in spite of gaps: {count}.").format(count=gappy)))
     return Findings(sheet, charts)
 
 

@@ -1,17 +1,18 @@
-"""What explains the picture: the colour bar, the legend of boundaries, and the hint on an empty canvas."""
+"""What explains the picture: the colour bar, the legend, and the hint on an empty canvas."""
 
 from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from core.language import _
 from core.plane.maps import ColourBar
 
 from ..layers.frame import Frame
+from ..layers.points import ring
 from ..theme import Theme
-from ..widgets.sprites import pen
+from ..widgets.sprites import pen, stamp
 
 BAR_ROOM = 78  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -43,22 +44,27 @@ def paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: The
 
 
 def paint_legend(painter: QPainter, frame: Frame) -> None:
-    model, theme, metrics = frame.scene.analysis.model, frame.theme, painter.fontMetrics()
-    if not (model and frame.scene.overlays):
+    scene, theme, metrics = frame.scene, frame.theme, painter.fontMetrics()
+    entries: list[tuple[str, QPen | QImage]] = []
+    if scene.analysis.model and scene.overlays:
+        entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
+        entries += [(_(one.name), pen(theme.bright(one.colour), 2.2, one.dashes)) for one in scene.overlays]
+    if frame.ringed and scene.rings_only_the_worst:
+        entries.append((scene.rings_title, ring(frame)))
+    if not entries:
         return
-    entries = [
-        (model.name, theme.ink, ()),
-        *((_(o.name), theme.bright(o.colour), o.dashes) for o in frame.scene.overlays),
-    ]
     line, width = metrics.height() + 2, max(metrics.horizontalAdvance(entry[0]) for entry in entries)
     box = QRectF(8, frame.viewport.height - line * len(entries) - 16, width + 54, line * len(entries) + 8)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(pen(theme.paper.background, 1, alpha=0.88).color())
     painter.drawRoundedRect(box, 5, 5)
-    for at, (name, colour, dashes) in enumerate(entries):
+    for at, (name, key) in enumerate(entries):
         y = box.top() + 4 + at * line
-        painter.setPen(pen(colour, 2.2, dashes))
-        painter.drawLine(QLineF(16, y + line / 2, 46, y + line / 2))
+        if isinstance(key, QPen):
+            painter.setPen(key)
+            painter.drawLine(QLineF(16, y + line / 2, 46, y + line / 2))
+        else:
+            stamp(painter, key, np.array([[31, y + line / 2]]))
         painter.setPen(QColor(theme.ink))
         painter.drawText(QRectF(54, y, width + 2, line), Qt.AlignmentFlag.AlignVCenter, name)
 

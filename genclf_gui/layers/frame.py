@@ -34,6 +34,10 @@ class Frame:
     def stroke(self) -> float:
         return self.size * self.theme.stroke
 
+    @property
+    def ringed(self) -> bool:
+        return self.scene.shows("errors") and not self.pending and self.scene.analysis.tallied
+
     @cached_property
     def picture(self) -> Picture | None:
         return self.scene.picture(self.viewport.scaled(self.ratio), self.theme.paper)

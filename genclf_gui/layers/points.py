@@ -34,9 +34,13 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
 
 
 def paint_rings(painter: QPainter, frame: Frame) -> None:
-    if frame.scene.shows("errors") and not frame.pending and frame.scene.analysis.tallied:
-        ring = sprite("circle", 8 * frame.theme.scale, None, frame.theme.ink, 1.1 * frame.stroke, frame.ratio)
-        frame.stamp(painter, ring, frame.scene.rings)
+    if frame.ringed:
+        frame.stamp(painter, ring(frame), frame.scene.rings)
+
+
+def ring(frame: Frame) -> QImage:
+    radius, width = (3, 0.7) if frame.scene.dense else (8, 1.1)  # a dense cloud has no markers to go round
+    return sprite("circle", radius * frame.theme.scale, None, frame.theme.ink, width * frame.stroke, frame.ratio)
 
 
 def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: float) -> None:

@@ -1,6 +1,7 @@
 """Data large enough to be fitted off the window's thread."""
 
 import pytest
+from PySide6.QtGui import QPainter
 
 from core.document import View
 from core.files.project import Project
@@ -61,3 +62,11 @@ def test_an_error_in_a_slow_fit_leaves_nothing_pending(large, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         large.session.lanes.finish()
     assert large.read("summary") == "20,001 points"
+
+
+def test_a_dense_cloud_rings_only_its_worst_errors_and_says_so(large, monkeypatch):
+    written, write = [], QPainter.drawText
+    monkeypatch.setattr(QPainter, "drawText", lambda *given: (written.append(given[-1]), write(*given)))
+    large.surface.grab()
+    assert large.session.analysis.tally.errors > len(large.session.scene.rings) == 300
+    assert "The 300 worst errors" in written

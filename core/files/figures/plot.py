@@ -124,10 +124,10 @@ def _draw_scene(
         axes.scatter(
             scene.rings[:, 0],
             scene.rings[:, 1],
-            s=size * 4,
+            s=10 if scene.dense else size * 4,
             facecolors="none",
             edgecolors=PAPER.ink,
-            linewidths=0.7 * thickness,
+            linewidths=(0.4 if scene.dense else 0.7) * thickness,
             zorder=4,
         )
     _draw_gaussians(axes, scene, thickness)
