@@ -121,9 +121,6 @@ class Dataset:
     def with_rows(self, values: Floats, labels: Integers) -> Dataset:
         return replace(self, blocks=split(values, labels))
 
-    def subset(self, rows: Integers) -> Dataset:
-        return self.with_rows(self.values[rows], self.labels[rows])
-
     def select(self, indices: Sequence[int]) -> Dataset:
         """Only these columns, in this order."""
         if list(indices) == list(range(len(self.columns))):
