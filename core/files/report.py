@@ -20,10 +20,12 @@ from .fit import Fit
 
 STYLE = """
 body { font: 15px/1.5 system-ui, "Noto Sans CJK SC", sans-serif; color: #1f2430; background: #fff;
-       max-width: 46em; margin: 2em auto; padding: 0 1em }
+       max-width: 50em; margin: 2em auto; padding: 0 1em }
 h2 { border-bottom: 1px solid #d5d9e0; margin-top: 1.6em }
 img { max-width: 100% }
 table { width: auto; max-width: 100%; font-variant-numeric: tabular-nums }
+td[align] + td[align] { padding-left: .9em !important }
+table[width] td + td { padding-left: 1.6em !important }
 """
 
 
@@ -47,7 +49,7 @@ def web_page(title: str, fit: Fit) -> tuple[str, list[Notice]]:
     def formula(latex: str) -> str:
         return _image(formula_svg(latex, 17, "#1f2430"), "svg+xml", latex)
 
-    html = Html({look.name: look for look in fit.scene.analysis.looks}, 4, 8, 300, 84, formula=formula)
+    html = Html({look.name: look for look in fit.scene.analysis.looks}, 4, 8, 300, 72, formula=formula)
     figure, notices = render(lambda figure: draw_plot(figure, fit.scene), Page(), ".png")
     body = "\n".join(f"<h2>{escape(name)}</h2>\n{html(sheet)}" for name, sheet in sections(fit).items())
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'

@@ -39,7 +39,6 @@ def looks_numeric(cell: str) -> bool:
 @dataclass(frozen=True, eq=False)
 class Numbers:
     values: Floats  # NaN where a cell is missing or is no number
-    present: int
     first_stray: tuple[int, str] | None  # the row in the file and the text of a cell that is no finite number
     numeric: bool
 
@@ -63,15 +62,15 @@ class NumberReader:
         column, reading = self.table.columns[j], self.table.reading
         sample = [cell for cell in self._sample(j).to_pylist()[:: max(1, SAMPLE // 200)] if cell is not None]
         if not required and len(sample) >= 50 and not any(map(looks_numeric, sample)):
-            return Numbers(np.empty(0), len(column), None, numeric=False)
+            return Numbers(np.empty(0), None, numeric=False)
         decimal = reading.decimal or self._decimal(j)
         if decimal == "." and not any(map(looks_numeric, reading.missing)) and (clean := _cast(column)) is not None:
-            return Numbers(clean, len(clean), None, numeric=len(clean) > 0)
+            return Numbers(clean, None, numeric=len(clean) > 0)
 
         cells = present_cells(column, reading.missing)
         present = len(cells) - cells.null_count
         if decimal == "." and (clean := _cast(cells)) is not None:
-            return Numbers(clean, present, None, numeric=present > 0)
+            return Numbers(clean, None, numeric=present > 0)
         if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
             for wide, narrow in _NARROW.items():
                 cells = pc.replace_substring(cells, chr(wide), chr(narrow))
@@ -85,7 +84,7 @@ class NumberReader:
         near = pc.sum(pc.match_substring_regex(words, f"{_EITHER.pattern}|{_INFINITE}")).as_py() or 0
         first = (int(self.table.lines[odd[0]]), words[0].as_py()) if len(odd) else None
         numeric = present > 0 and present - len(odd) + near >= NUMERIC_SHARE * present
-        return Numbers(np.where(np.isinf(values), np.nan, values), present, first, numeric)
+        return Numbers(np.where(np.isinf(values), np.nan, values), first, numeric)
 
     def _sample(self, j: int) -> pa.ChunkedArray:
         column = self.table.columns[j]
