@@ -26,6 +26,7 @@ from .commands.exporting import Exporting, Writer
 from .commands.file_actions import add_export_actions, add_file_actions
 from .commands.filing import Filing
 from .commands.menus import build_menus
+from .commands.second_tables import SecondTables
 from .commands.view_actions import add_preference_actions, add_view_actions
 from .desk import Desk
 from .dialogs.about import show_about, show_keys
@@ -100,7 +101,7 @@ class MainWindow(QMainWindow):
         theme = dress(self, self._preferences, self._presenting)
         self.desk = desk = Desk(self.session, theme, self)
         add_file_actions(desk, self, self._filing)
-        add_export_actions(desk, self._exporting)
+        add_export_actions(desk, self._exporting, SecondTables(self, self.session, self._filing, self._exporting))
         add_edit_actions(desk, self)
         add_class_actions(desk, self)
         add_view_actions(desk)

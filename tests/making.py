@@ -1,6 +1,7 @@
 """Data and models for the tests."""
 
 import numpy as np
+import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 from core import Dataset, ModelSpec
@@ -52,4 +53,12 @@ def logistic_peer(l2):
 
 def written(path, text, encoding="utf-8"):
     path.write_bytes(text.encode(encoding))
+    return path
+
+
+def split_workbook(path):
+    """Its third test row is on the wrong side."""
+    with pd.ExcelWriter(path) as book:
+        for name, x, kinds in (("train", [1, 2.5, 8, 9.5], "aabb"), ("test", [1.5, 8.5, 2.5], "abb")):
+            pd.DataFrame({"x": x, "class": list(kinds)}).to_excel(book, sheet_name=name, index=False)
     return path

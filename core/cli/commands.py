@@ -11,7 +11,7 @@ from ..document import Scheme
 from ..evaluation.folds import judge
 from ..evaluation.metrics import Metrics
 from ..evaluation.tally import tally
-from ..files.disk import check_apart, format_of, reading
+from ..files.disk import check_apart, format_of
 from ..files.exports import GALLERY_PAGE, PARAMETER_FORMATS, export_figure, export_gallery, export_parameters
 from ..files.figures.page import FIGURE_FORMATS, Page
 from ..files.fit import Fit
@@ -21,7 +21,7 @@ from ..files.project import SUFFIX, Project, save_project
 from ..files.sources import Opened, bundled
 from ..files.spreadsheet import print_csv, write_csv
 from ..language import N_, _, language, set_language
-from ..notices import Refusal, concerning, naming_flags
+from ..notices import Refusal, about, concerning, naming_flags
 from ..plane.fisher import fisher_columns
 from ..plane.overlays import build_scene
 from ..sheets.blocks import Paragraph, Sheet
@@ -83,11 +83,13 @@ def _fit(arguments: Namespace) -> None:
     assert model
     with progress(_("Evaluating")):
         if arguments.test:
-            from ..files.tables.queries import open_test
+            from ..files.tables.queries import as_test, second_table
 
-            test, said = open_test(arguments.test, model, document.dataset, reading_of(arguments, model.missing))
+            choices = replace(reading_of(arguments, model.missing), sheet=arguments.test_sheet or arguments.sheet)
+            with concerning(arguments.test):
+                test, said = as_test(second_table(arguments.test, model, choices), model, document.dataset)
             document, judged[Scheme("test")] = replace(document, test=test), tally(model, test, training=False)
-            remarks += said
+            remarks += [about(arguments.test, notice) for notice in said]
         with concerning(arguments.file):
             judged |= {scheme: judge(document, scheme).tally for scheme in schemes}
         fit = Fit(build_scene(analysis, opened.project.view), remarks, judged)
@@ -115,13 +117,14 @@ def _summary(fit: Fit, opened: Opened) -> Sheet:
 
 
 def _predict(arguments: Namespace) -> None:
-    from ..files.tables.queries import read_query
+    from ..files.tables.queries import as_query, second_table
 
     _check_output(arguments, (".csv",))
     model = load_model(arguments.model_file)
     with progress(_("Predicting")):
-        with reading(arguments.file):
-            rows, notices = predictions(model, read_query(arguments.file, model, reading_of(arguments, model.missing)))
+        with concerning(arguments.file):
+            table = second_table(arguments.file, model, reading_of(arguments, model.missing))
+            rows, notices = predictions(model, as_query(table, model))
         if arguments.output:
             write_csv(arguments.output, rows)
     tell(notices)

@@ -114,6 +114,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_model(fit)
     add = fit.add_argument_group("judging and output").add_argument
     add("--test", metavar="FILE", help="a table to judge the model on")
+    add("--test-sheet", metavar="NAME", help="its sheet, if that is not the one of --sheet")
     add("--folds", metavar="K|loo", type=_folds, help="stratified cross-validation, or leave one out")
     add("--holdout", metavar="SHARE", type=float, help="a stratified hold-out, such as 0.3")
     add("--seed", metavar="N", type=int, default=0, help="for the folds and the hold-out")

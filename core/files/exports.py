@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..analysis import Analysis
 from ..models.model import Model
@@ -17,13 +18,15 @@ from ..sheets.latex import latex_document
 from ..sheets.markdown import markdown_document
 from ..sheets.text import cell_text
 from ..working.summary import model_title
-from .disk import PathLike, check_apart, format_of, reading, write_bytes
+from .disk import PathLike, check_apart, format_of, write_bytes
 from .figures.page import FIGURE_FORMATS, Page, render, save_figure
 from .fit import Fit
 from .model_file import parameter_rows, report
 from .predictions import answer_header, predictions
 from .spreadsheet import point_rows, write_csv
-from .tables.table import reading_like
+
+if TYPE_CHECKING:
+    from .tables.queries import Query
 
 PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
 SHEET_FORMATS = (".csv", ".tex", ".md")
@@ -63,12 +66,9 @@ def figure_png(scene: Scene, page: Page) -> tuple[bytes, list[Notice]]:
     return render(lambda figure: draw_plot(figure, scene), page, ".png")
 
 
-def export_predictions(path: PathLike, model: Model, source: PathLike) -> list[Notice]:
-    from .tables.queries import read_query
-
+def export_predictions(path: PathLike, model: Model, source: PathLike, query: Query) -> list[Notice]:
     check_apart(path, source)
-    with reading(source):
-        rows, notices = predictions(model, read_query(source, model, reading_like(model.missing)))
+    rows, notices = predictions(model, query)
     write_csv(path, rows)
     return notices
 

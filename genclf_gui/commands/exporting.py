@@ -1,9 +1,8 @@
-"""Results on their way out, and second tables on their way in."""
+"""Results on their way out."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +24,7 @@ from core.sheets.blocks import Sheet
 from core.sheets.charts import Chart
 from core.sheets.latex import latex
 
-from ..dialogs.dialog import choose_file, choose_target
+from ..dialogs.dialog import choose_target
 from ..dialogs.figure import FigureDialog
 from ..lanes import Lane
 from ..session import Session
@@ -49,28 +48,27 @@ class Exporting(QObject):
     def __init__(self, window: QWidget, session: Session, filing: Filing) -> None:
         super().__init__(window)
         self._window, self._session, self._filing = window, session, filing
-        self.lane, self._reading, self._copying = (Lane(session.lanes, self) for _job in range(3))
-        session.loaded.connect(self._reading.drop)
+        self.lane, self._copying = Lane(session.lanes, self), Lane(session.lanes, self)
         self._folder: Path | None = None  # of the last export
         self._pages = {False: Page(), True: exports.GALLERY_PAGE}
 
     # What is written. Each takes the work as it is now; a fit that is still pending is made with the export.
 
-    def _scene(self) -> Callable[[], Scene]:
+    def scene(self) -> Callable[[], Scene]:
         scene, pending = self._session.scene, self._session.pending
         return lambda: build_scene(analyse(scene.analysis.document), scene.view) if pending else scene
 
     def parameters(self) -> Writer:
-        scene, remarks, scheme = self._scene(), self._session.remarks, self._session.view.scheme
+        scene, remarks, scheme = self.scene(), self._session.remarks, self._session.view.scheme
         judged = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
         return lambda path: exports.export_parameters(path, judged_fit(scene(), remarks, judged))
 
     def figure(self, gallery: bool = False) -> Writer:
-        scene, page = self._scene(), self._pages[gallery]
+        scene, page = self.scene(), self._pages[gallery]
         return lambda path: (exports.export_gallery if gallery else exports.export_figure)(path, scene(), page)
 
     def _answers(self) -> Writer:
-        scene = self._scene()
+        scene = self.scene()
         return lambda path: exports.export_answers(path, scene().analysis)
 
     def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
@@ -134,49 +132,9 @@ class Exporting(QObject):
             QGuiApplication.clipboard().setImage(QImage.fromData(result[0]))
             self._session.tell(next(iter(result[1]), said(_("The figure is on the clipboard."))))
 
-        scene, page = self._scene(), self._pages[False]
+        scene, page = self.scene(), self._pages[False]
         self._copying.start(_("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.refuse)
 
     def copy_latex(self, sheet: Sheet) -> None:
         QGuiApplication.clipboard().setText(latex(sheet))
         self._session.tell(said(_("The tab is on the clipboard, as LaTeX.")))
-
-    # Second tables
-
-    def ask_predictions(self) -> None:
-        def chosen(source: Path) -> None:
-            scene = self._scene()
-
-            def writer(path: Path) -> list[Notice]:
-                return exports.export_predictions(path, scene().analysis.deciding(), source)
-
-            target = source.with_name(f"{source.stem}-predictions")
-            choose_target(
-                self._window,
-                _("Save the predictions"),
-                target,
-                {".csv": _(KINDS[".csv"])},
-                lambda path: self.write(writer, path, self._filing.complain),
-            )
-
-        choose_file(self._window, _("Choose the table to predict"), self._filing.stem.parent, chosen)
-
-    def ask_test(self) -> None:
-        choose_file(self._window, _("Choose a test file"), self._filing.stem.parent, self._read_test)
-
-    def _read_test(self, source: Path) -> None:
-        from core.files.tables.queries import open_test
-
-        session, scene, training = self._session, self._scene(), self._session.document.dataset
-
-        def arrive(result: tuple[Dataset, list[Notice]]) -> None:
-            session.apply(_("Choose a test file"), lambda document: replace(document, test=result[0]))
-            session.look(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
-            session.tell(said(" ".join(notice.message for notice in result[1])) if result[1] else None)
-
-        self._reading.start(
-            _("Reading"),
-            lambda: open_test(source, scene().analysis.deciding(), training),
-            arrive,
-            self._filing.complain,
-        )

@@ -16,6 +16,7 @@ from ..dialogs.gaussians import GaussiansDialog
 from .edit_actions import no_model, no_points, no_samples
 from .exporting import Exporting
 from .filing import Filing
+from .second_tables import SecondTables
 
 Key = QKeySequence.StandardKey
 
@@ -39,7 +40,7 @@ def add_file_actions(desk: Desk, window: QWidget, filing: Filing) -> None:
             desk.add(source, title, partial(filing.offer, source))
 
 
-def add_export_actions(desk: Desk, exporting: Exporting) -> None:
+def add_export_actions(desk: Desk, exporting: Exporting, second: SecondTables) -> None:
     session = desk.session
     modelless, empty = partial(no_model, session), partial(no_points, session)
     desk.add("export-figure", _("Export the figure…"), exporting.ask_figure, "Ctrl+E")
@@ -65,6 +66,6 @@ def add_export_actions(desk: Desk, exporting: Exporting) -> None:
         unless=partial(no_samples, session),
     )
     desk.add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
-    desk.add("predict", _("Predict a file…"), exporting.ask_predictions, unless=modelless)
-    desk.add("test-file", _("Choose a test file…"), exporting.ask_test, unless=modelless)
+    desk.add("predict", _("Predict a file…"), second.ask_predictions, unless=modelless)
+    desk.add("test-file", _("Choose a test file…"), second.ask_test, unless=modelless)
     desk.export_wanted.connect(exporting.ask_chart)

@@ -21,7 +21,8 @@ ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-k
 class ReadingControls(QWidget):
     changed = Signal()
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, classes: bool = True) -> None:
+        """Without `classes`, the choices about the class column are left out."""
         super().__init__()
         self.reading = reading
         self._choices = {
@@ -45,6 +46,8 @@ class ReadingControls(QWidget):
             self._form.addRow(widget.accessibleName(), widget)
         self._form.addRow(self._header)
         self._form.addRow(self._keep_case)
+        for widget in (self._choices["label"], self._keep_case):
+            self._form.setRowVisible(widget, classes)
         self.show_table(None, None)
 
     def set(self, name: str, value: Any) -> None:

@@ -5,12 +5,12 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QLabel, QMessageBox
 
 from core.resources import RESOURCES
 from genclf_gui.main_window import MainWindow
 from tests.gui.driving import Button, Held, Key, User
-from tests.making import written
+from tests.making import split_workbook, written
 
 PENGUINS = RESOURCES / "examples" / "penguins.csv"
 
@@ -79,6 +79,7 @@ def test_penguins_go_from_file_to_a_chosen_model_to_predictions(user, tmp_path):
     user.name_file(tmp_path / "ranking.csv")
     user.press("Predict a file")
     user.name_file(PENGUINS)
+    user.press("Continue", user.dialog)
     user.name_file(tmp_path / "answers.csv")
     assert sum(row["species"] == row["predicted"] for row in rows_of(tmp_path / "answers.csv")) > 335
     assert "Spherical QDA" in (tmp_path / "ranking.csv").read_text("utf-8")
@@ -89,6 +90,7 @@ def test_a_test_file_is_judged_shown_and_charted(user, tmp_path):
     user.choose("panel:evaluate")
     user.choose("test-file")
     user.name_file(written(tmp_path / "test.csv", "".join(PENGUINS.read_text().splitlines(keepends=True)[::10])))
+    user.press("Continue", user.dialog)
     assert "of 34 wrong" in user.read("evaluation") and len(user.session.scene.test_markers.labels) == 34
     user.press("Export this chart", user.find("ROC curve"))
     user.name_file(tmp_path / "roc.svg")
@@ -196,3 +198,24 @@ def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(use
     assert (user.dataset.label, user.model.classes) == ("płeć", ("mąż", "żona"))
     user.session.set_saved(False)
     assert user.window.open_file("example:iris") and not user.window.isWindowModified()
+
+
+def test_a_test_table_can_be_another_sheet_of_the_training_workbook(user, tmp_path):
+    user.window.open_file(book := split_workbook(tmp_path / "book.xlsx"))
+    user.choose("test-file")
+    user.name_file(book)
+    assert any("holds the training rows" in label.text() for label in user.dialog.findChildren(QLabel))
+    user.pick("sheet", "test", user.dialog)
+    user.press("Continue", user.dialog)
+    assert user.session.document.test.values.tolist() == [[1.5], [8.5], [2.5]]
+
+
+def test_a_table_to_predict_is_held_back_until_its_reading_is_corrected(drawn, tmp_path):
+    drawn.choose("predict")
+    drawn.name_file(written(tmp_path / "new.csv", "x2,x1\n3,-5\n-,6\n"))
+    dialog = drawn.dialog
+    assert not dialog.confirm.isEnabled() and "Row 3 of x2" in dialog.problem.text()
+    drawn.type("missing", "-", dialog)
+    drawn.press("Continue", dialog)
+    drawn.name_file(tmp_path / "answers.csv")
+    assert [row["predicted"] for row in rows_of(tmp_path / "answers.csv")] == ["1", "2"]

@@ -8,26 +8,42 @@ from dataclasses import dataclass, field, replace
 from ...data.dataset import Column, Dataset
 from ...document import Document, View
 from ...language import N_
+from ...models.model import Model
 from ...models.selection import check_usable
 from ...notices import Notice, Refusal
 from ...settings import suited_spec
+from ..disk import PathLike
 from ..project import Project
 from ..sources import Opened
 from .datasets import class_position, to_dataset, type_columns
+from .queries import Query, as_query, as_test, second_table
 from .table import Reading, Table
 
 SHOWN = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Preview:
-    choices: Reading = field(default_factory=Reading)
+class Attempt:
     table: Table | None = None
-    columns: list[Column] = field(default_factory=list)  # all the table's, as they are typed
     label: str | None = None
-    dataset: Dataset | None = None
     notices: tuple[Notice, ...] = ()
     problem: Notice | None = None
+
+    @property
+    def summary(self) -> str:
+        return "" if self.table is None else Notice("summary", N_("Rows: {rows}."), rows=len(self.table)).message
+
+    def cells(self, column: int) -> list[str]:
+        return self.table.columns[column][:SHOWN].to_pylist() if self.table else []
+
+
+@dataclass(frozen=True, eq=False)
+class Preview(Attempt):
+    """A table to learn from."""
+
+    choices: Reading = field(default_factory=Reading)
+    columns: list[Column] = field(default_factory=list)  # all the table's, as they are typed
+    dataset: Dataset | None = None
 
     @property
     def summary(self) -> str:
@@ -41,9 +57,6 @@ class Preview:
             count=len(names),
             names=names,
         ).message
-
-    def cells(self, column: int) -> list[str]:
-        return self.table.columns[column][:SHOWN].to_pylist() if self.table else []
 
     def used(self, ticked: Mapping[str, bool]) -> list[str]:
         """The features: those that the user ticked, and by default the numbers, or the words if there are none."""
@@ -65,7 +78,7 @@ class Preview:
 
 
 def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
-    found = Preview(reading)
+    found = Preview(choices=reading)
     try:
         found = replace(found, table=(table := read(reading)))
         typed, said = type_columns(table)
@@ -75,3 +88,24 @@ def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
     except Refusal as refusal:
         return replace(found, problem=refusal.notice)
     return replace(found, dataset=dataset, notices=(*notices, *said))
+
+
+@dataclass(frozen=True, eq=False)
+class Second(Attempt):
+    """A table for a fitted model: to predict, or to judge on."""
+
+    query: Query | None = None
+    test: Dataset | None = None
+
+
+def second_preview(path: PathLike, model: Model, reading: Reading, training: Dataset | None = None) -> Second:
+    """With `training`, it is a test file."""
+    found = Second()
+    try:
+        found = replace(found, table=(table := second_table(path, model, reading)))
+        if training is None:
+            return replace(found, query=(query := as_query(table, model)), notices=tuple(query.notices))
+        test, notices = as_test(table, model, training)
+    except Refusal as refusal:
+        return replace(found, problem=refusal.notice)
+    return replace(found, test=test, notices=tuple(notices))

@@ -14,7 +14,7 @@ from ...data.dataset import Column, Dataset
 from ...language import N_
 from ...models.model import Model, unseen_notice
 from ...models.selection import check_usable
-from ...notices import Notice, Refusal, about
+from ...notices import Notice, Refusal
 from ...progress import tracked
 from .. import disk
 from ..disk import PathLike
@@ -24,7 +24,7 @@ from ..spreadsheet import point_rows
 from .layout import Layout, gather
 from .numbers import NumberReader
 from .opening import read_table
-from .table import Reading, Table, reading_like
+from .table import Reading, Table
 from .words import matched
 
 
@@ -35,23 +35,23 @@ class Query:
     notices: list[Notice]
 
 
-def read_query(path: PathLike, model: Model, reading: Reading) -> Query:
-    return _query(_table(path, model, reading), model.coding.inputs)
-
-
-def open_test(
-    path: PathLike, model: Model, training: Dataset, reading: Reading | None = None
-) -> tuple[Dataset, list[Notice]]:
-    """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
+def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
     with disk.reading(path):
-        test, notices = _test(path, model, training, reading or reading_like(model.missing))
-    rows = test.select(test.positions(model.inputs)).values
-    return test, [about(str(path), notice) for notice in (*notices, *model.remarks(rows, model.choose(rows)))]
+        if not is_bundled(path) and not is_project(path):
+            return read_table(path, replace(reading, expected=model.inputs))
+        rows = point_rows(open_source(path).project.document.dataset)
+        header = [str(name) for name in next(rows)]
+        cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
+        return gather(cells, Layout(header, 0, 0, len(header)), Reading(decimal=".", missing=()))
 
 
-def _test(path: PathLike, model: Model, training: Dataset, reading: Reading) -> tuple[Dataset, list[Notice]]:
-    table = _table(path, model, reading)
-    query = _query(table, model.coding.inputs)
+def as_query(table: Table, model: Model) -> Query:
+    return _query(table, model.coding.inputs)
+
+
+def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, list[Notice]]:
+    """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
+    query = as_query(table, model)
     columns, parts, notices = list(model.coding.inputs), [query.rows], query.notices
     for column in training.columns:
         if column.name not in model.inputs:
@@ -59,7 +59,7 @@ def _test(path: PathLike, model: Model, training: Dataset, reading: Reading) -> 
                 parts.append(_query(table, [column]).rows)
                 columns.append(column)
     labels, unknown = matched(
-        table.columns[_positions(table, (model.label,), [])[0]], reading.missing, training.class_names
+        table.columns[_positions(table, (model.label,), [])[0]], table.reading.missing, training.class_names
     )
     occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
     if not set(occurring) & set(model.classes):
@@ -69,16 +69,12 @@ def _test(path: PathLike, model: Model, training: Dataset, reading: Reading) -> 
     if unknown and model.spec.classes is None:
         wording = N_("The model has no class {names}, so those rows are not judged.")
         notices.append(Notice("unknown-class", wording, names=unknown))
+    own = training.select(training.positions(model.inputs))
+    if len(table.sheets) > 1 and len(own) == len(table) and np.array_equal(own.values, query.rows, equal_nan=True):
+        wording = N_("Sheet {sheet} holds the training rows, so it is no test. Choose another sheet (--test-sheet).")
+        notices.append(Notice("test-is-training", wording, sheet=table.reading.sheet))
+    notices += model.remarks(query.rows, model.choose(query.rows))
     return Dataset(tuple(columns), training.classes, split(np.hstack(parts), labels), label=model.label), notices
-
-
-def _table(path: PathLike, model: Model, reading: Reading) -> Table:
-    if not is_bundled(path) and not is_project(path):
-        return read_table(path, replace(reading, expected=model.inputs))
-    rows = point_rows(open_source(path).project.document.dataset)
-    header = [str(name) for name in next(rows)]
-    cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
-    return gather(cells, Layout(header, 0, 0, len(header)), Reading(decimal=".", missing=()))
 
 
 def _query(table: Table, inputs: Sequence[Column]) -> Query:

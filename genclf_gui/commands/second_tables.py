@@ -1,0 +1,75 @@
+"""A table for the fitted model: to judge it on, or to predict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from core.data.dataset import Dataset
+from core.files.exports import export_predictions
+from core.files.tables.table import Reading, reading_like
+from core.language import _
+from core.notices import Notice, said
+
+from ..dialogs.dialog import choose_file, choose_target
+from ..session import Session
+from .exporting import KINDS, Exporting
+from .filing import Filing
+
+if TYPE_CHECKING:
+    from core.files.tables.preview import Second
+
+
+class SecondTables:
+    def __init__(self, window: QWidget, session: Session, filing: Filing, exporting: Exporting) -> None:
+        self._window, self._session, self._filing, self._exporting = window, session, filing, exporting
+
+    def ask_test(self) -> None:
+        self._ask(_("Choose a test file"), self._session.document.dataset, self._judge_on)
+
+    def ask_predictions(self) -> None:
+        self._ask(_("Choose the table to predict"), None, self._predict)
+
+    def _ask(self, title: str, training: Dataset | None, then: Callable[[Path, Second], None]) -> None:
+        from core.files.tables.preview import second_preview
+
+        from ..dialogs.second_preview import SecondPreview
+
+        session = self._session
+
+        def chosen(source: Path) -> None:
+            scene, reading = self._exporting.scene(), reading_like(session.document.dataset.missing)
+
+            def attempt(choices: Reading) -> Second:
+                return second_preview(source, scene().analysis.deciding(), choices, training)
+
+            dialog = SecondPreview(self._window, session.lanes, source.name, attempt, reading, partial(then, source))
+            session.loaded.connect(dialog.reject)  # a large file that was still opening
+
+        choose_file(self._window, title, self._filing.stem.parent, chosen)
+
+    def _judge_on(self, _source: Path, found: Second) -> None:
+        session = self._session
+        session.apply(_("Choose a test file"), lambda document: replace(document, test=found.test))
+        session.look(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
+        session.tell(said(" ".join(notice.message for notice in found.notices)) if found.notices else None)
+
+    def _predict(self, source: Path, found: Second) -> None:
+        scene = self._exporting.scene()
+
+        def writer(path: Path) -> list[Notice]:
+            assert found.query
+            return export_predictions(path, scene().analysis.deciding(), source, found.query)
+
+        choose_target(
+            self._window,
+            _("Save the predictions"),
+            source.with_name(f"{source.stem}-predictions"),
+            {".csv": _(KINDS[".csv"])},
+            lambda path: self._exporting.write(writer, path, self._filing.complain),
+        )

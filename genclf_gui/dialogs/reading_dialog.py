@@ -1,0 +1,87 @@
+"""What every preview of a table has: the choices about reading it, its first rows, and the notices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QAbstractItemView, QProgressBar, QTableWidget, QTableWidgetItem, QWidget
+
+from core.files.tables.preview import SHOWN, Attempt
+from core.files.tables.table import Reading
+from core.language import _
+from core.notices import Notice
+
+from ..lanes import Lane, Lanes
+from ..widgets.controls import column, configured, enable_unless, label, scrolling
+from .dialog import Form
+from .reading_controls import ReadingControls
+
+MOST_COLUMNS = 60  # of the cells that are shown
+Found = TypeVar("Found", bound=Attempt)
+
+
+class ReadingDialog(Form, Generic[Found]):
+    """The table is read again, off the window's thread, whenever a choice changes."""
+
+    kind: type[Found]
+
+    def __init__(
+        self,
+        parent: QWidget,
+        lanes: Lanes,
+        title: str,
+        verb: str,
+        controls: ReadingControls,
+        attempt: Callable[[Reading], Found],
+    ) -> None:
+        super().__init__(parent, title, verb)
+        self.found = self.kind()
+        self.controls, self._attempt, self._lane = controls, attempt, Lane(lanes, self)
+        controls.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 38)
+        controls.changed.connect(self.start)
+        self.cells = configured(QTableWidget(), accessibleName=_("First rows"), tabKeyNavigation=False, wordWrap=False)
+        self.cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self._notices, self._progress = label(wrap=True), configured(QProgressBar(), textVisible=False, maximumHeight=6)
+        notices = scrolling(column(self._notices, None), _("Notices"))
+        notices.setFixedHeight(4 * self.fontMetrics().height() + 4)
+        self.foot = self._progress, notices
+        lanes.progressed.connect(self._show_progress)
+        self.finished.connect(self._lane.drop)
+
+    def show_found(self) -> None:
+        self.hold_back(self.found.problem.message if self.found.problem else "")
+
+    def start(self) -> None:
+        enable_unless(self.confirm, _("Reading…"))
+        self._notices.setText(_("Reading…"))
+        self.problem.clear()
+        self._lane.start(_("Reading"), partial(self._attempt, self.controls.reading), self._arrive, self._fail)
+
+    def hold_back(self, reason: str) -> None:
+        self.problem.setText(reason)
+        enable_unless(self.confirm, reason)
+
+    def _show_progress(self) -> None:
+        self._progress.setVisible(self._lane.job is not None)
+        self._progress.setValue(round(100 * self._lane.job.fraction) if self._lane.job else 0)
+
+    def _fail(self, notice: Notice) -> None:
+        self._arrive(self.kind(problem=notice))
+
+    def _arrive(self, found: Found) -> None:
+        self.found, table = found, found.table
+        self.controls.show_table(table, found.label)
+        names = table.names[:MOST_COLUMNS] if table is not None else ()
+        self.cells.setColumnCount(len(names))
+        self.cells.setRowCount(0 if table is None else min(len(table), SHOWN))
+        self.cells.setHorizontalHeaderLabels(names)
+        self.cells.setVerticalHeaderLabels([] if table is None else [str(n) for n in table.lines[:SHOWN].tolist()])
+        for j in range(len(names)):
+            for at, text in enumerate(found.cells(j)):
+                self.cells.setItem(at, j, QTableWidgetItem(text[:40]))
+        self.cells.resizeColumnsToContents()
+        self._notices.setText("\n".join([found.summary, *(notice.message for notice in found.notices)]))
+        self.show_found()

@@ -1,0 +1,38 @@
+"""Shows how a table to test on or to predict was read. The model settles its columns and their types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from core.files.tables.preview import Second
+from core.files.tables.table import Reading
+from core.language import _
+
+from ..lanes import Lanes
+from ..widgets.controls import row
+from .reading_controls import ReadingControls
+from .reading_dialog import ReadingDialog
+
+
+class SecondPreview(ReadingDialog[Second]):
+    kind = Second
+
+    def __init__(
+        self,
+        parent: QWidget,
+        lanes: Lanes,
+        title: str,
+        attempt: Callable[[Reading], Second],
+        reading: Reading,
+        accepted: Callable[[Second], None],
+    ) -> None:
+        super().__init__(parent, lanes, title, _("Continue"), ReadingControls(reading, classes=False), attempt)
+        self._accepted = accepted
+        self.resize(860, 440)
+        self.fill(row(self.controls, self.cells, spacing=14), *self.foot)
+        self.start()
+
+    def submit(self) -> None:
+        self._accepted(self.found)
