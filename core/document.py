@@ -80,6 +80,7 @@ class Step:
     view: View | None = None
     data: Dataset | None = None
     panel: str | None = None
+    truth: dict[str, Source] = field(default_factory=dict)  # of `data`
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ def take_step(document: Document, step: Step) -> Document:
     if dataset is document.dataset and spec == document.spec:
         return document
     dataset.positions(spec.features or ())
-    return replace(document, dataset=dataset, spec=spec)
+    return replace(document, dataset=dataset, spec=spec, truth=document.truth if step.data is None else step.truth)
 
 
 def _restyled(dataset: Dataset, k: int, **look: Any) -> Dataset:
@@ -154,4 +154,4 @@ def _renamed(document: Document, old: str, new: str | None) -> Document:
         by_hand=carried(spec.by_hand),
         classes=spec.classes and tuple(carried(dict.fromkeys(spec.classes))),
     )
-    return replace(document, spec=spec, truth=carried(document.truth) if new else {}, test=test)
+    return replace(document, spec=spec, truth=carried(document.truth), test=test)

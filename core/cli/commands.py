@@ -14,7 +14,7 @@ from ..evaluation.tally import tally
 from ..files.disk import check_apart, format_of
 from ..files.exports import GALLERY_PAGE, PARAMETER_FORMATS, export_figure, export_gallery, export_parameters
 from ..files.figures.page import FIGURE_FORMATS, Page
-from ..files.fit import Fit
+from ..files.fit import Fit, judged_fit
 from ..files.model_file import load_model
 from ..files.predictions import predictions
 from ..files.project import SUFFIX, Project, save_project
@@ -86,13 +86,17 @@ def _fit(arguments: Namespace) -> None:
             from ..files.tables.queries import as_test, second_table
 
             choices = replace(reading_of(arguments, model.missing), sheet=arguments.test_sheet or arguments.sheet)
+            if opened.reading and opened.reading.header:  # its names find the test file's, whatever stands above
+                choices = replace(choices, skip=None)
             with concerning(arguments.test):
                 test, said = as_test(second_table(arguments.test, model, choices), model, document.dataset)
             document, judged[Scheme("test")] = replace(document, test=test), tally(model, test, training=False)
             remarks += [about(arguments.test, notice) for notice in said]
         with concerning(arguments.file):
             judged |= {scheme: judge(document, scheme).tally for scheme in schemes}
-        fit = Fit(build_scene(analysis, opened.project.view), remarks, judged)
+        scene = build_scene(analysis, opened.project.view)
+        fit = Fit(scene, remarks) if arguments.test else judged_fit(scene, remarks, None)  # with a project's test
+        fit = replace(fit, judged=fit.judged | judged)
         printed = fit.json().decode() if arguments.json else plain_text(_summary(fit, opened))
 
     notices = fit.notices

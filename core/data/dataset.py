@@ -42,6 +42,7 @@ class Dataset:
     label: str = "class"  # the name of the class column
     originals: tuple[object, ...] | None = None  # the classes as a Python caller gave them
     missing: tuple[str, ...] | None = None  # the texts that meant a gap in its file, if not the usual ones
+    header: tuple[str, ...] | None = None  # all the columns of its file in their order, the class among them
 
     @classmethod
     def drawing(cls, classes: Sequence[str] = ("1", "2")) -> Dataset:

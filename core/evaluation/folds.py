@@ -17,7 +17,7 @@ from ..models.model import NO_ANSWER
 from ..models.registry import effective
 from ..models.selection import chosen_features, with_chosen_classes
 from ..models.spec import ModelSpec
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 from ..progress import tracked
 from .tally import Tally, tally
 
@@ -61,6 +61,11 @@ def judge(document: Document, scheme: Scheme) -> Judgement:
     return Judgement(Tally(tuple(names), truth, chosen, scores, model.probabilistic), folds)
 
 
+def refit_notices(spec: ModelSpec, scheme: Scheme) -> list[Notice]:
+    wording = N_("Gaussians set by hand have seen every row, so hold-outs and folds judge the estimates instead.")
+    return [Notice("refitted", wording)] * bool(effective(spec).by_hand and scheme.kind not in ("train", "test"))
+
+
 def in_use(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
     """The columns and classes that the settings choose, and settings for exactly those."""
     chosen = with_chosen_classes(dataset, spec).select(chosen_features(dataset, effective(spec)))
@@ -69,6 +74,7 @@ def in_use(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
         spec,
         features=names,
         classes=None,
+        by_hand={},  # they were set with every row in sight
         categorical=tuple(name for name in spec.categorical if name in names),
         bernoulli=tuple(name for name in spec.bernoulli if name in names),
         bins={name: count for name, count in spec.bins.items() if name in names},

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Floats
-from ..data.dataset import Dataset
+from ..data.dataset import FRAME, Dataset
 from ..document import Document, Source
 from ..models.coding import Coding
 from ..models.covariance import Covariance
@@ -24,20 +25,23 @@ def bell(x: float, y: float, across: float, up: float, correlation: float) -> Be
 
 
 def from_gaussians(classes: Mapping[str, tuple[Bell, int]], seed: int) -> Document:
-    """A drawing with so many points from each class's Gaussian, which remembers where they came from."""
+    """So many points from each class's Gaussian, in a document that remembers where they came from."""
     counts = [count for _, count in classes.values()]
     limits.check_shape(sum(counts), 2)
     truth = {name: Source(bell, count) for name, (bell, count) in classes.items()}
     gaussian, random = _gaussian(truth), np.random.default_rng(seed)
     values = np.concatenate([gaussian.sample(k, count, random) for k, count in enumerate(counts)])
     dataset = Dataset.drawing(list(classes)).with_rows(values, np.repeat(range(len(counts)), counts))
-    return Document(dataset, truth=truth)
+    # A drawing takes its bins and the spread of a flat class from its frame, which must then suit the points.
+    spread = values.std(axis=0)
+    framed = max(abs(gaussian.means).max(), spread.max()) < FRAME / 2 and spread.min() > FRAME / 100
+    return Document(dataset if framed else replace(dataset, frame=None), truth=truth)
 
 
 def true_model(document: Document) -> Model | None:
     """Bayes' rule on the true Gaussians, which no classifier can beat."""
-    dataset = document.dataset
-    truth = {name: document.truth[name] for name in dataset.class_names if name in document.truth}
+    dataset, chosen = document.dataset, document.spec.classes or document.truth
+    truth = {name: document.truth[name] for name in dataset.class_names if name in document.truth and name in chosen}
     if len(truth) < 2 or len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
         return None
     spec, coding = ModelSpec(shared=False), Coding(dataset.columns, {})

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..document import Scheme
-from ..evaluation.folds import judge
+from ..evaluation.folds import judge, refit_notices
 from ..evaluation.tally import Tally
 from ..models.model import Model
 from ..notices import Notice, Refusal
@@ -30,7 +30,8 @@ class Fit:
 
     @property
     def notices(self) -> list[Notice]:
-        return [*self.remarks, *self.model.notices]
+        refitted = [notice for scheme in self.judged for notice in refit_notices(self.model.spec, scheme)]
+        return [*self.remarks, *self.model.notices, *refitted[:1]]
 
     @property
     def tallies(self) -> dict[Scheme, Tally]:

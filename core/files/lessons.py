@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -50,11 +51,11 @@ def in_language(text: str) -> str:
 def load_lesson(name: str) -> Project:
     lesson = _lessons()[name]
     datasets = {key: _dataset(recipe) for key, recipe in lesson["data"].items()}
-    steps, start = tuple(_steps(lesson, datasets)), lesson["data"]["start"]
-    truth = {}
+    start, truth = lesson["data"]["start"], {}
     for cloud in start["clouds"] if start.get("truth") else ():
         bell = msgspec.convert({"mean": cloud["mean"], "covariance": _covariance(cloud).tolist()}, Bell)
         truth[datasets["start"].class_names[cloud["of"]]] = Source(bell, cloud["count"])
+    steps = tuple(step if step.data is None else replace(step, truth=truth) for step in _steps(lesson, datasets))
     document = Document(datasets["start"], steps[0].spec or ModelSpec(), truth, Notes(_said(lesson["title"]), steps))
     return Project(document, steps[0].view or View())
 

@@ -45,6 +45,7 @@ def report(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Tal
         "evaluation": {name: Metrics(tally).entry() for name, tally in evaluation.items()},
         "settings": model.spec,
         "missing": model.missing,
+        "header": model.header,
         "coding": model.coding,
         "fitted": model.estimate,
     }
@@ -118,6 +119,7 @@ class _Saved(msgspec.Struct):
     coding: Coding
     fitted: dict[str, Any]
     missing: tuple[str, ...] | None = None
+    header: tuple[str, ...] = ()
 
 
 def load_model(path: PathLike) -> Model:
@@ -129,7 +131,16 @@ def load_model(path: PathLike) -> Model:
             saved = msgspec.json.decode(content, type=_Saved)
             estimate = convert(saved.fitted, model_kind(saved.settings.model))
             names, counts = tuple(c.name for c in saved.classes), tuple(c.count for c in saved.classes)
-            model = Model(saved.settings, saved.label, names, counts, saved.coding, estimate, missing=saved.missing)
+            model = Model(
+                saved.settings,
+                saved.label,
+                names,
+                counts,
+                saved.coding,
+                estimate,
+                missing=saved.missing,
+                header=saved.header,
+            )
             _rehearse(model)
         except (msgspec.MsgspecError, ValueError, LookupError, TypeError, ArithmeticError) as error:
             raise damaged(error) from error

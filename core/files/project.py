@@ -41,6 +41,7 @@ class _Data(msgspec.Struct):
     frame: float | None
     label: str
     missing: tuple[str, ...] | None = None
+    header: tuple[str, ...] | None = None
 
 
 class _Step(msgspec.Struct):
@@ -49,6 +50,7 @@ class _Step(msgspec.Struct):
     view: View | None
     data: int | None  # a position in `datasets`
     panel: str | None
+    truth: dict[str, Source] = {}
 
 
 class _Manifest(msgspec.Struct):
@@ -72,14 +74,17 @@ def save_project(path: PathLike, project: Project) -> None:
     manifest = _Manifest(
         FORMAT,
         VERSION,
-        [_Data(d.columns, d.classes, len(d), d.frame, d.label, d.missing) for d in datasets],
+        [_Data(d.columns, d.classes, len(d), d.frame, d.label, d.missing, d.header) for d in datasets],
         document.spec,
         project.view,
         document.truth,
         document.credit,
         None if document.test is None else datasets.index(document.test),
         notes.title if notes else None,
-        [_Step(s.text, s.spec, s.view, None if s.data is None else datasets.index(s.data), s.panel) for s in steps],
+        [
+            _Step(s.text, s.spec, s.view, None if s.data is None else datasets.index(s.data), s.panel, s.truth)
+            for s in steps
+        ],
     )
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_MANIFEST, encode(manifest))
@@ -137,12 +142,14 @@ _DAMAGE = (
 def _project(manifest: _Manifest, archive: zipfile.ZipFile) -> Project:
     datasets = [_dataset(data, archive, at) for at, data in enumerate(manifest.datasets)]
     steps = (
-        Step(s.text, s.settings, s.view, None if s.data is None else datasets[s.data], s.panel) for s in manifest.steps
+        Step(s.text, s.settings, s.view, None if s.data is None else datasets[s.data], s.panel, s.truth)
+        for s in manifest.steps
     )
     notes = None if manifest.title is None else Notes(manifest.title, tuple(steps))
     model_kind(manifest.settings.model)
     datasets[0].positions(manifest.settings.features or ())
-    if not all(0 < source.weight < 1e150 for source in manifest.truth.values()):
+    truths = manifest.truth, *(step.truth for step in manifest.steps)
+    if not all(0 < source.weight < 1e150 for truth in truths for source in truth.values()):
         raise ValueError("a true class has no weight")
     view = replace(manifest.view, selected=min(max(manifest.view.selected, 0), len(datasets[0].classes) - 1))
     test = None if manifest.test is None else datasets[manifest.test]
@@ -154,7 +161,15 @@ def _dataset(data: _Data, archive: zipfile.ZipFile, at: int) -> Dataset:
     limits.check_classes(len(data.classes))
     labels: Any = np.frombuffer(archive.read(f"{at}/labels"), "<i2").reshape(data.rows)
     values: Any = np.frombuffer(archive.read(f"{at}/values"), "<f8").reshape(len(labels), len(data.columns))
-    dataset = Dataset(data.columns, data.classes, split(values, labels), data.frame, data.label, missing=data.missing)
+    dataset = Dataset(
+        data.columns,
+        data.classes,
+        split(values, labels),
+        data.frame,
+        data.label,
+        missing=data.missing,
+        header=data.header,
+    )
     if not all(names and len(set(names)) == len(names) for names in (dataset.names, dataset.class_names)):
         raise ValueError("columns and classes need different names")
     if ((labels < UNLABELLED) | (labels >= len(data.classes))).any() or np.isinf(values).any():

@@ -70,6 +70,7 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
         originals,
         moments,
         dataset.missing,
+        dataset.header or (*dataset.names, dataset.label),
     )
 
 

@@ -38,6 +38,7 @@ class Model:
     originals: tuple[object, ...] | None = None  # the classes as a Python caller gave them
     moments: Moments | None = None  # of the kept features; a model read from a file has none
     missing: tuple[str, ...] | None = None  # as in its dataset, so that a second file is read the same way
+    header: tuple[str, ...] = ()  # the training table's columns, for a second file that does not name its own
 
     def __repr__(self) -> str:
         return f"Model({self.name}, classes {self.classes}, features {self.features})"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from ..analysis import Analysis
 from ..evaluation.truth import true_error, true_model
@@ -15,17 +15,18 @@ from .results import percent
 MOST_WEIGHTS = 3
 
 
-def comparison_sheet(models: Iterable[Model], first: str, second: str) -> Sheet:
-    """For the log odds, or the difference in score, of two classes."""
-    usable = [model for model in models if {first, second} <= set(model.classes)]
+def comparison_sheet(models: Mapping[str, Model], first: str, second: str) -> Sheet:
+    """For the log odds, or the difference in score, of two classes. The models come by their titles."""
+    usable = {name: model for name, model in models.items() if {first, second} <= set(model.classes)}
     sheet: Sheet = []
     for title, generative in ((_("Derived from each class's distribution"), True), (_("Learnt directly"), False)):
-        if group := [model for model in usable if bool(model.generative) == generative]:
-            features = max(len(model.features) for model in group)
+        if group := {name: model for name, model in usable.items() if bool(model.generative) == generative}:
+            features = max(len(model.features) for model in group.values())
             width = features if features <= MOST_WEIGHTS else 2
             weights = [Equation([Symbol("w", str(j + 1))]) for j in range(width)]
             header: list[Cell] = ["", *weights, *["⋯"] * (features > width), Equation([Symbol("b")])]
-            sheet += [Heading(title), Grid(header, [_row(model, first, second, width, len(header)) for model in group])]
+            rows = [[name, *_row(model, first, second, width, len(header))] for name, model in group.items()]
+            sheet += [Heading(title), Grid(header, rows)]
     note = _("For {first} against {second}. A model whose z is not linear has a dash.").format(
         first=first, second=second
     )
@@ -39,9 +40,9 @@ def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[
         else model.contrast(model.classes.index(first), model.classes.index(second))
     )
     if form is None or form.A is not None:
-        return [model.name, *[None] * (cells - 1)]
+        return [None] * (cells - 1)
     weights: list[Cell] = [*form.w[:width].tolist(), *[None] * width][:width]
-    return [model.name, *weights, *["⋯"] * (cells - width - 2), form.b]
+    return [*weights, *["⋯"] * (cells - width - 2), form.b]
 
 
 def truth_sheet(analysis: Analysis) -> Sheet:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..document import Document, Scheme
-from ..evaluation.folds import judge
+from ..evaluation.folds import judge, refit_notices
 from ..evaluation.learning import learning_curves
 from ..evaluation.metrics import Metrics
 from ..evaluation.ranking import rank_models
@@ -35,6 +35,7 @@ def model_findings(document: Document, scheme: Scheme) -> Findings:
     names = [document.dataset.names[j] for j in analysis.inputs]
     if gappy := int((np.isnan(judged.select(judged.positions(names)).values).any(axis=1) & metrics.tally.judged).sum()):
         sheet.insert(2, Paragraph(_("Rows that are answered in spite of gaps: {count}.").format(count=gappy)))
+    sheet[1:1] = [Paragraph(notice.message) for notice in refit_notices(document.spec, scheme)]
     return Findings(sheet, charts)
 
 

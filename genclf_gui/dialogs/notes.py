@@ -12,7 +12,7 @@ from core.language import _
 
 from ..session import Session
 from ..widgets.controls import button, check_box, column, configured, label, row, set_checked
-from .dialog import Form
+from .dialog import Answers, Form, Role, ask
 
 
 class NotesDialog(Form):
@@ -40,9 +40,22 @@ class NotesDialog(Form):
         self.fill(row(label(_("Title")), self._title), steps, buttons, label(words, "quiet", wrap=True))
 
     def submit(self) -> None:
+        self._session.apply(_("Write notes"), lambda document: replace(document, notes=self._notes()))
+
+    def reject(self) -> None:
+        if self._notes() == self._session.document.notes:
+            super().reject()
+            return
+        answers: Answers = {
+            _("Keep them"): (Role.AcceptRole, self.confirm.click),
+            _("Discard"): (Role.DestructiveRole, super().reject),
+            _("Cancel"): (Role.RejectRole, None),
+        }
+        ask(self, _("The notes have changed. Keep the changes?"), answers)
+
+    def _notes(self) -> Notes | None:
         steps = tuple(step for step in self._steps if step != Step(""))
-        notes = Notes(self._title.text().strip(), steps) if steps else None
-        self._session.apply(_("Write notes"), lambda document: replace(document, notes=notes))
+        return Notes(self._title.text().strip(), steps) if steps else None
 
     def _show_list(self, current: int) -> None:
         with QSignalBlocker(self._list):
@@ -66,8 +79,10 @@ class NotesDialog(Form):
 
     def _record(self, on: bool) -> None:
         at, document = self._list.currentRow(), self._session.document
-        state = (document.spec, self._session.view, document.dataset, self._panel) if on else (None, None, None, None)
-        self._steps[at] = Step(self._steps[at].text, *state)
+        text, view = self._steps[at].text, self._session.view
+        self._steps[at] = (
+            Step(text, document.spec, view, document.dataset, self._panel, document.truth) if on else Step(text)
+        )
 
     def _add(self) -> None:
         self._steps.insert(at := self._list.currentRow() + 1, Step(""))

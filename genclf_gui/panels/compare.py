@@ -127,7 +127,8 @@ class ComparePanel(Panel):
         if not (analysis.model and analysis.decides):
             return []
         first, second = (analysis.model.classes[k] for k in analysis.pair(scene.view.pair))
-        return comparison_sheet([analysis.model, *(overlay.model for overlay in scene.overlays)], first, second)
+        others = {_(overlay.name): overlay.model for overlay in scene.overlays}
+        return comparison_sheet({analysis.model.name: analysis.model, **others}, first, second)
 
     def refresh(self) -> None:
         scene, current = self.session.scene, current_name(self.session.document)

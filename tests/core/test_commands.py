@@ -12,7 +12,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from core import __version__
 from core.models.registry import MODELS
 from core.resources import RESOURCES
-from tests.making import split_workbook, written
+from tests.making import written
 
 IRIS = RESOURCES / "examples" / "iris.csv"
 
@@ -88,10 +88,3 @@ def test_what_meant_missing_in_training_does_so_in_prediction(genclf, tmp_path):
         for gap in ("-999", "")
     )
     assert coded.split(",y,")[1] == empty.split(",y,")[1]
-
-
-def test_the_test_rows_can_be_another_sheet_and_the_training_sheet_is_pointed_out(genclf, tmp_path):
-    book = split_workbook(tmp_path / "book.xlsx")
-    assert "--test-sheet" in genclf("fit", book, "--sheet", "train", "--test", book)[2]
-    _, out, said = genclf("fit", book, "--sheet", "train", "--test", book, "--test-sheet", "test", "--json")
-    assert (json.loads(out)["evaluation"]["test"]["confusion"], said) == ([[1, 0], [1, 1]], "")

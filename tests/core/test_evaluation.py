@@ -12,12 +12,16 @@ from sklearn.preprocessing import StandardScaler
 from core import Dataset, ModelSpec, Refusal
 from core.analysis import analyse
 from core.document import Scheme
+from core.edits import remove_class, set_spec
 from core.evaluation.folds import deal, judge
 from core.evaluation.learning import learning_curves
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import rank_models
 from core.evaluation.truth import bell, from_gaussians, true_error, true_model
-from tests.making import EVERY_MODEL, clouds, logistic_peer, table
+from core.files.fit import judged_fit
+from core.models.spec import Bell
+from core.settings import use_class
+from tests.making import EVERY_MODEL, clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
 
@@ -88,3 +92,25 @@ def test_the_bayes_error_is_the_normal_tail_and_learning_curves_approach_it():
     assert true_error(truth, truth) == pytest.approx(norm.cdf(-1), abs=3e-4)
     for errors in learning_curves(document, Scheme()).errors.values():
         assert errors[0] > errors[-1] == pytest.approx(norm.cdf(-1), abs=0.02)
+
+
+def test_gaussians_set_by_hand_do_not_reach_the_folds_and_the_report_says_so():
+    fitted = table(*clouds(12, 2, 2), ModelSpec(shared=False))
+    gaussian = analyse(fitted).model.generative
+    bells = {str(k): Bell(tuple(gaussian.means[k]), gaussian.covariance(k).matrix.tolist()) for k in range(2)}
+    by_hand = set_spec(fitted, by_hand=bells)
+    np.testing.assert_array_equal(*(judge(one, Scheme("loo")).tally.scores for one in (fitted, by_hand)))
+    assert "refitted" in [notice.code for notice in judged_fit(scene_of(by_hand), [], Scheme("loo")).notices]
+
+
+def test_the_bayes_error_is_of_the_classes_that_take_part():
+    document = from_gaussians({name: (bell(x, 0, 1, 1, 0), 20) for name, x in zip("abc", (-1, 1, 0), strict=True)}, 0)
+    for two in (use_class(document, 2, False), remove_class(document, 2)):
+        assert true_error(true_model(two), true_model(two)) == pytest.approx(norm.cdf(-1), abs=3e-4)
+
+
+def test_data_made_far_from_the_frame_is_cut_into_bins_where_it_lies():
+    document = from_gaussians({"a": (bell(170, 60, 6, 9, 0), 50), "b": (bell(178, 75, 6, 9, 0), 50)}, seed=0)
+    edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.estimate.cells(0)[0]
+    heights = document.dataset.values[:, 0]
+    np.testing.assert_allclose(edges, np.linspace(heights.min(), heights.max(), 5)[1:-1])

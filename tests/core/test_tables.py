@@ -223,3 +223,10 @@ def test_a_mark_is_never_silently_taken_for_a_thousands_separator(tmp_path):
 def test_a_class_of_two_words_between_spaces_is_refused_and_shifts_no_name(tmp_path):
     with pytest.raises(Refusal, match="3 names, but the rows have 4"):
         opened(written(tmp_path / "t.txt", "len wid class\n0.11 5.38 Iris a\n0.52 4.1 Iris b\n0.7 4.4 Iris a\n"))
+
+
+@pytest.mark.parametrize("types", [{}, {"a": "text"}])
+@pytest.mark.parametrize("gap", ["-999", "-999.0", "-999,00", "-9.99e2"])
+def test_a_number_that_means_missing_does_so_however_it_is_written(tmp_path, gap, types):
+    path = written(tmp_path / "t.csv", f"a;kind\n1;x\n{gap};y\n3;x\n4;y\n")
+    assert np.isnan(opened(path, missing=("-999",), types=types)[0].values[:, 0]).tolist() == [0, 1, 0, 0]

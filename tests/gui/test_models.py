@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider
 from core.files.lessons import lesson_titles
 from core.models.linear import Linear
 from genclf_gui.main_window import MainWindow
-from tests.gui.driving import Button, Held, User
+from tests.gui.driving import Button, Held, Key, User
 
 
 def test_the_sidebar_shows_only_what_applies(drawn):
@@ -196,3 +196,26 @@ def test_a_new_model_needs_only_its_class_and_a_registration(registered, tmp_pat
         user.choose(f"panel:{tab}")
     assert user.find("gallery:Nearest mean").isChecked()
     assert all(user.window.export_parameters(tmp_path / f"m.{suffix}") for suffix in ("json", "csv", "tex", "py"))
+
+
+def test_the_truth_is_named_in_the_comparison_and_comes_back_with_a_step(user, tmp_path):
+    user.choose("gaussians")
+    user.press("Make", user.dialog)
+    user.choose("panel:compare")
+    assert "True boundary" in user.read("comparison") and "QDA" not in user.read("comparison")
+    user.choose("notes")
+    user.press("“Do it” brings back the points, model, view and tab that are open now", dialog := user.dialog)
+    user.press("OK", dialog)
+    user.choose("clear")
+    assert user.window.save_project(tmp_path / "p.genclf") and user.window.open_file(tmp_path / "p.genclf")
+    user.press("lesson-do")
+    assert "True boundary" in user.read("comparison")
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("Keep them", True), ("Discard", False)])
+def test_escape_asks_before_typed_notes_are_lost(user, answer, kept):
+    user.choose("notes")
+    user.find("Text of the step", dialog := user.dialog).setPlainText("Start here")
+    QTest.keyClick(dialog, Key.Key_Escape)
+    user.press(answer, user.dialog)
+    assert (user.dialog, user.session.document.notes is not None) == (None, kept)

@@ -92,7 +92,7 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     if not features:
         raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
     notices += _gaps(others)
-    label, values = table.names[at], np.empty((len(table), len(features)))
+    header, values = table.names, np.empty((len(table), len(features)))
     missing = None if table.reading.missing == MISSING else table.reading.missing
     del table
     pa.default_memory_pool().release_unused()
@@ -100,7 +100,8 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
         for j, one in enumerate(features):
             values[start : start + 8192, j] = one.values[start : start + 8192]
     columns = tuple(one.column for one in features)
-    return Dataset(columns, styled(classes.levels), split(values, classes.codes), label=label, missing=missing), notices
+    blocks = split(values, classes.codes)
+    return Dataset(columns, styled(classes.levels), blocks, label=header[at], missing=missing, header=header), notices
 
 
 def class_position(table: Table, typed: list[Typed], notices: list[Notice]) -> int:

@@ -35,7 +35,10 @@ def choose_encoding(content: bytes, given: str | None) -> tuple[str, list[Notice
     if (encoding := found["encoding"]) is None:
         wording = N_("It is not a text table, a workbook, an ARFF file or a genclf project.")
         raise Refusal("not-a-table", wording)
-    wording = N_("The text is read as {encoding}. If names look wrong, choose the encoding (--encoding).")
+    wording = N_(
+        "The text is read as {encoding}. If names look wrong, choose the encoding (--encoding): gb18030 for Chinese, "
+        "or cp1252 for Western European."
+    )
     return encoding, [Notice("encoding", wording, encoding=encoding)] * (encoding in ENCODINGS[-2:])
 
 

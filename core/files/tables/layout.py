@@ -62,7 +62,7 @@ def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
         return Layout(names(row), row[0] - 1, row[0], max(width, len(names(row))))
 
     if reading.header is not False and reading.expected:
-        for row in rows[:50]:
+        for row in rows:
             if set(reading.expected) <= set(row[1]):
                 return headed(row)
     guess = _Guess([cells for _, cells in plain], width, reading.missing)
@@ -204,7 +204,8 @@ def assemble(columns: list[pa.ChunkedArray], lines: Integers, layout: Layout, re
     if not keep.all():
         columns, lines = [column.filter(keep) for column in columns], lines[keep]
 
-    while len(columns) > len(header) and _is_empty(columns[-1]):
+    by_place = bool(reading.expected) and not header  # then an empty column may be a feature with no values
+    while len(columns) > len(header) and not by_place and is_empty(columns[-1]):
         columns = columns[:-1]
     if header and len(columns) > len(header):
         fractions = (
@@ -218,9 +219,8 @@ def assemble(columns: list[pa.ChunkedArray], lines: Integers, layout: Layout, re
             )
             raise Refusal("ragged-row", wording, names=len(header), count=len(columns))
         header = ["", *header]  # R leaves the row names out of the header
-    pairs = [
-        (name, c) for name, c in zip(header or [""] * len(columns), columns, strict=False) if name or not _is_empty(c)
-    ]
+    named = zip(header or [""] * len(columns), columns, strict=False)
+    pairs = [(name, column) for name, column in named if name or by_place or not is_empty(column)]
     row_names = bool(header and pairs) and pairs[0][0] in ("", "Unnamed: 0")
     names = _distinct_names([name for name, _ in pairs], row_names, notices)
     effective = replace(reading, header=bool(header), skip=layout.above)
@@ -231,7 +231,7 @@ def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
     return pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)).to_numpy()
 
 
-def _is_empty(column: pa.ChunkedArray) -> bool:
+def is_empty(column: pa.ChunkedArray) -> bool:
     return bool(_is_blank(column[:50]).all() and _is_blank(column).all())
 
 
@@ -260,7 +260,7 @@ def _notes_below(columns: list[pa.ChunkedArray], keep: np.ndarray) -> list[int]:
     for at in np.flatnonzero(keep)[:-20:-1].tolist() if len(columns) > 2 else ():
         cells = [(column, text) for column in columns if (text := column[at].as_py()).strip()]
         column, text = cells[0]
-        is_first = all(_is_empty(other) for other in columns[: [c is column for c in columns].index(True)])
+        is_first = all(is_empty(other) for other in columns[: [c is column for c in columns].index(True)])
         if len(cells) > 1 or not is_first or looks_numeric(text.strip()) or pc.sum(pc.equal(column, text)).as_py() > 1:
             break
         notes.append(at)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
+from ...data.classes import as_number
 from ...language import N_
 from ...notices import Notice, Refusal
 from .table import Table
@@ -29,11 +30,23 @@ def _pattern(decimal: str) -> str:
 _PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
 _EITHER = re.compile("|".join(_PATTERNS.values()))
 _NARROW = str.maketrans("０１２３４５６７８９．－＋", "0123456789.-+")  # as a Chinese keyboard types them
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _INFINITE = "^[-+−]?(?i:inf|infinity|∞)$"
 
 
 def looks_numeric(cell: str) -> bool:
     return _EITHER.match(cell.translate(_NARROW)) is not None
+
+
+def value_of(text: str) -> float | None:
+    """Of one text by itself, with either decimal mark. 1,234 alone could be two numbers, so it is none."""
+    digits = text.strip().replace("−", "-")
+    return None if _THOUSANDS.fullmatch(digits) else as_number(digits.replace(",", "."))
+
+
+def numeric_gaps(missing: Sequence[str]) -> list[float]:
+    """A marker such as −999 means a gap however that number is written."""
+    return [value for value in map(value_of, missing) if value is not None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +72,12 @@ class NumberReader:
 
     def read(self, j: int, required: bool = False) -> Numbers:
         """Column j. Unless it is `required` to hold numbers, one that is plainly text is not parsed."""
+        numbers = self._parsed(j, required)
+        if gaps := numeric_gaps(self.table.reading.missing):
+            return replace(numbers, values=np.where(np.isin(numbers.values, gaps), np.nan, numbers.values))
+        return numbers
+
+    def _parsed(self, j: int, required: bool) -> Numbers:
         column, reading = self.table.columns[j], self.table.reading
         sample = [cell for cell in self._sample(j).to_pylist()[:: max(1, SAMPLE // 200)] if cell is not None]
         if not required and len(sample) >= 50 and not any(map(looks_numeric, sample)):

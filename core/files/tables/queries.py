@@ -21,7 +21,7 @@ from ..disk import PathLike
 from ..project import is_project
 from ..sources import is_bundled, open_source
 from ..spreadsheet import point_rows
-from .layout import Layout, gather
+from .layout import Layout, gather, is_empty
 from .numbers import NumberReader
 from .opening import read_table
 from .table import Reading, Table
@@ -38,11 +38,34 @@ class Query:
 def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
     with disk.reading(path):
         if not is_bundled(path) and not is_project(path):
-            return read_table(path, replace(reading, expected=model.inputs))
+            table = read_table(path, replace(reading, expected=model.inputs))
+            return table if table.reading.header else _named_by_place(table, model)
         rows = point_rows(open_source(path).project.document.dataset)
         header = [str(name) for name in next(rows)]
         cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
         return gather(cells, Layout(header, 0, 0, len(header)), Reading(decimal=".", missing=()))
+
+
+def _named_by_place(table: Table, model: Model) -> Table:
+    """A table without a header has the training table's columns, those without the class, or the model's inputs."""
+    header = model.header or (*model.inputs, model.label)
+    orders = header, tuple(name for name in header if name != model.label), model.inputs
+    every = range(len(table.columns))
+    filled = [j for j in every if not is_empty(table.columns[j])]
+    fits = [
+        dict(zip(names, places, strict=True))
+        for places in (every, filled)
+        for names in orders
+        if len(names) == len(places)
+    ]
+    if len({tuple(places[name] for name in model.inputs) for places in fits}) != 1:
+        wording = N_(
+            "It has no header, and its {count} columns do not tell which is which. Add a header that names {names}."
+        )
+        raise Refusal("unknown-column", wording, count=len(filled), names=model.inputs)
+    names, columns = tuple(fits[0]), tuple(table.columns[j] for j in fits[0].values())
+    told = Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
+    return replace(table, names=names, columns=columns, notices=(*table.notices, told))
 
 
 def as_query(table: Table, model: Model) -> Query:
@@ -59,7 +82,7 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
                 parts.append(_query(table, [column]).rows)
                 columns.append(column)
     labels, unknown = matched(
-        table.columns[_positions(table, (model.label,), [])[0]], table.reading.missing, training.class_names
+        table.columns[_positions(table, (model.label,))[0]], table.reading.missing, training.class_names
     )
     occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
     if not set(occurring) & set(model.classes):
@@ -82,7 +105,7 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
         raise Refusal("no-rows", N_("It has a header but no rows."))
     reader, notices = NumberReader(table), list(table.notices)
     rows = np.empty((len(table), len(inputs)))
-    positions = _positions(table, [column.name for column in inputs], notices)
+    positions = _positions(table, [column.name for column in inputs])
     for at in tracked(range(len(inputs))):
         column, j = inputs[at], positions[at]
         if column.levels is None:
@@ -96,15 +119,10 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
     return Query(table, rows, notices + reader.notices)
 
 
-def _positions(table: Table, names: Sequence[str], notices: list[Notice]) -> list[int]:
+def _positions(table: Table, names: Sequence[str]) -> list[int]:
     exact = {name: j for j, name in enumerate(table.names)}
     folded = {name.casefold(): j for j, name in enumerate(table.names)}
     found = [exact.get(name, folded.get(name.casefold(), -1) if len(folded) == len(exact) else -1) for name in names]
-    if not table.reading.header and len(table.names) == len(names) and found != list(range(len(names))):
-        notices.append(
-            Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
-        )
-        return list(range(len(names)))
     if absent := [name for name, j in zip(names, found, strict=True) if j < 0]:
         wording = N_(
             "The model needs a column {absent}, and this table has {names}. Add it, even if empty, or rename one."

@@ -12,8 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Integers
-from ...data.classes import as_number, natural_key
+from ...data.classes import natural_key
 from .layout import unguarded
+from .numbers import numeric_gaps, value_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +33,8 @@ def tidy(text: str) -> str:
 
 
 def likeness(text: str) -> str | float:
-    """Equal for spellings of one name: in any letter case, with any outer spaces, and 1.0 for 1."""
-    number = as_number(text.strip().replace("−", "-"))
+    """Equal for spellings of one name: in any letter case, with any outer spaces, 1.0 for 1, and 0,5 for 0.5."""
+    number = value_of(text)
     return tidy(text).casefold() if number is None or abs(number) >= 2**53 else number
 
 
@@ -43,6 +44,8 @@ def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = Fal
     codes = pc.index_in(column, distinct).to_numpy().astype(np.int32)
     absent, raw = {"", *missing}, distinct.to_pylist()
     texts = [unguarded(unicodedata.normalize("NFC", tidy(text) if trim else text)) for text in raw]
+    if gaps := numeric_gaps(missing):
+        absent |= {text.strip() for text in texts if value_of(text) in gaps}
     if len(texts) > 100_000:  # identifiers: neither their order nor their spelling matters
         levels = tuple(dict.fromkeys(text for text in texts if text not in absent))
         place = {level: at for at, level in enumerate(levels)}

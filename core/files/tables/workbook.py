@@ -78,7 +78,7 @@ def _cells(letters: bytes, row: bytes) -> float:
 def _chosen_sheet(book: CalamineWorkbook, name: str | None) -> CalamineSheet:
     """The sheet of that name, or else the first that could hold a table."""
     if name is not None and name not in book.sheet_names:
-        wording = N_("There is no sheet “{name}”. The sheets are {names}.")
+        wording = N_("There is no sheet “{name}”. The sheets are {names} (--sheet, --test-sheet).")
         raise Refusal("unknown-sheet", wording, name=name, names=book.sheet_names)
     for candidate in book.sheet_names if name is None else ():
         if (sheet := book.get_sheet_by_name(candidate)).height > 1 and sheet.width > 1:
