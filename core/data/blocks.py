@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
+from ..halves import in_halves
 
 UNLABELLED = -1
 
@@ -59,12 +60,15 @@ def split(values: Floats, labels: Integers) -> tuple[Block, ...]:
     return tuple(Block(values[at : at + size], labels[at : at + size]) for at in range(0, len(labels), size))
 
 
-def copied(blocks: Sequence[Block], store: Floats) -> Iterator[Block]:
-    """The blocks with their values copied into `store`, each checked while it is still in the cache."""
-    at = 0
-    for block in blocks:
-        values, at = store[at : at + len(block)], at + len(block)
-        values[:] = block.values
-        copy = Block(values, block.labels)
-        copy.finite  # noqa: B018
-        yield copy
+def copied(values: Floats, labels: Integers) -> tuple[Block, ...]:
+    """Blocks of a copy of the values, each checked while it is still in the cache."""
+    store, size = np.empty(values.shape), block_rows(values.shape[1])
+    blocks = split(store, labels)
+
+    def fill(starts: Sequence[int]) -> None:
+        for at in starts:
+            store[at : at + size] = values[at : at + size]
+            blocks[at // size].finite  # noqa: B018
+
+    in_halves(fill, range(0, len(values), size))
+    return blocks

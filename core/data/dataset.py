@@ -55,7 +55,7 @@ class Dataset:
         limits.check_shape(*values.shape)
         names = column_names(X, features, values.shape[1])
         labels, class_names, originals = as_labels(y, len(values))
-        blocks = tuple(copied(split(values, labels), np.empty(values.shape)))
+        blocks = copied(values, labels)
         if not all(block.finite for block in blocks):
             check_finite(values, names)
         columns = tuple(Column(name) for name in names)

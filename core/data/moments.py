@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..halves import in_halves
 from ..progress import tracked
 from .blocks import NARROW, UNLABELLED, Block
 from .dataset import Dataset
@@ -65,8 +66,10 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
         if narrow:
             total = _merged([_remembered(block, classes) for block in tracked(blocks)])
+        elif classes * width <= 128:  # beyond that, a class has so few rows in a block that threads only queue
+            total = _merged(in_halves(partial(_summed, classes=classes, detail=detail), blocks))
         else:
-            total = reduce(lambda a, b: _merged([a, b]), (_part(block, classes, detail) for block in tracked(blocks)))
+            total = _summed(blocks, classes, detail)
     scatters = total.scatters
     if narrow and detail == "diagonal":
         scatters = np.diagonal(scatters, axis1=1, axis2=2)
@@ -98,6 +101,16 @@ def _remembered(block: Block, classes: int) -> _Part:
     return block.memo[key]
 
 
+def _summed(blocks: Sequence[Block], classes: int, detail: Detail) -> _Part:
+    parts: list[_Part] = []
+    with np.errstate(over="ignore", invalid="ignore"):  # each thread has its own
+        for block in tracked(blocks):
+            parts.append(_part(block, classes, detail))
+            if len(parts) * parts[0].scatters.size > 2**16:  # large matrices are merged as they come
+                parts = [_merged(parts)]
+        return _merged(parts)
+
+
 def _part(block: Block, classes: int, detail: Detail) -> _Part:
     width = block.values.shape[1]
     labels = block.labels if block.complete is None else np.where(block.complete, block.labels, UNLABELLED)
@@ -127,7 +140,9 @@ def _scatter(gaps: Floats) -> Floats:
     step = 2**18 // max(gaps.shape[1], 1) ** 2
     if step < 64 or len(gaps) <= step:
         return gaps.T @ gaps
-    return np.sum([gaps[at : at + step].T @ gaps[at : at + step] for at in range(0, len(gaps), step)], axis=0)
+    whole = len(gaps) // step * step
+    pieces, rest = gaps[:whole].reshape(-1, step, gaps.shape[1]), gaps[whole:]
+    return (pieces.transpose(0, 2, 1) @ pieces).sum(axis=0) + rest.T @ rest
 
 
 def _subtract(rows: Floats, vector: Floats) -> None:

@@ -8,6 +8,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis import analyse
+from core.data.moments import class_moments
 from core.models.spec import Bell
 from tests.making import EVERY_MODEL, clouds, drawing
 
@@ -177,3 +178,19 @@ def test_input_past_a_limit_is_refused():
         fitted(np.eye(4, 2001), [0, 0, 1, 1])
     with pytest.raises(Refusal, match="1 GB"):
         fitted(np.eye(40, 2000), range(40), shared=False)
+
+
+@pytest.mark.parametrize("classes", [3, 7])  # summed on two threads, and on one
+def test_a_table_of_many_blocks_has_the_textbook_moments(classes):
+    X, y = clouds(120_000, 20, classes)
+    dataset = Dataset.from_arrays(X + 1e6, y)
+    assert len(dataset.blocks) > 8 and np.array_equal(dataset.values, X + 1e6)
+    scatters = np.array([np.cov(X[y == k].T, ddof=0) * (y == k).sum() for k in range(classes)])
+    wanted = {"full": scatters, "pooled": scatters.sum(0)[None], "diagonal": np.diagonal(scatters, axis1=1, axis2=2)}
+    for detail, scatter in wanted.items():
+        found = class_moments(dataset, detail)
+        assert found.scatters == pytest.approx(scatter, abs=1e-11 * scatter.max())
+        assert found.means - 1e6 == pytest.approx(np.array([X[y == k].mean(0) for k in range(classes)]), abs=1e-9)
+    X[-1, 3] = np.inf
+    with pytest.raises(Refusal):
+        Dataset.from_arrays(X, y)
