@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.analysis import STAGES, Analysis
 from core.arrays import Integers
+from core.data.blocks import Block
 from core.document import Document, View
 from core.edits import Edit
 from core.files.project import Project
@@ -54,6 +56,8 @@ class Session(QObject):
         self.message: Notice | None = None  # the answer to the last thing that the user did
         self.failed = False  # whether that is a refusal
         self.remarks: tuple[Notice, ...] = ()  # about the file that was read
+        # About each test file that undo can reach, by its first block, which outlives the renaming of a class.
+        self.test_remarks: WeakKeyDictionary[Block, list[Notice]] = WeakKeyDictionary()
         self.selection: Integers = np.empty(0, int)
         self.highlight = ""  # the mark of the symbol that is pointed at
         self.evaluated = False  # whether the user has asked for an evaluation, which reports then repeat

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..document import Scheme
 from ..evaluation.folds import judge
 from ..evaluation.metrics import Metrics
-from ..evaluation.tally import tally
+from ..evaluation.tally import answer_notices, tally
 from ..files.disk import check_apart, format_of
 from ..files.exports import GALLERY_PAGE, PARAMETER_FORMATS, export_figure, export_gallery, export_parameters
 from ..files.figures.page import FIGURE_FORMATS, Page
@@ -91,7 +91,7 @@ def _fit(arguments: Namespace) -> None:
             with concerning(arguments.test):
                 test, said = as_test(second_table(arguments.test, model, choices), model, document.dataset)
             document, judged[Scheme("test")] = replace(document, test=test), tally(model, test, training=False)
-            remarks += [about(arguments.test, notice) for notice in said]
+            remarks += [about(arguments.test, notice) for notice in (*said, *answer_notices(model, test))]
         with concerning(arguments.file):
             judged |= {scheme: judge(document, scheme).tally for scheme in schemes}
         scene = build_scene(analysis, opened.project.view)

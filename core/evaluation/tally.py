@@ -11,6 +11,7 @@ from ..arrays import Flags, Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..models.model import NO_ANSWER, Model
+from ..notices import Notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,12 @@ class Tally:
             return self.wrong
         lead = self.scores[self.wrong, self.truth[self.wrong]] - self.scores[self.wrong, self.chosen[self.wrong]]
         return self.wrong[np.argpartition(lead, count)[:count]]
+
+
+def answer_notices(model: Model, test: Dataset) -> list[Notice]:
+    """What the user should know about this model's answers to the test rows."""
+    rows = test.select(test.positions(model.inputs)).values
+    return model.remarks(rows, model.choose(rows))
 
 
 def tally(model: Model, dataset: Dataset, training: bool = True) -> Tally:

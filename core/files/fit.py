@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from ..document import Scheme
 from ..evaluation.folds import judge, refit_notices
-from ..evaluation.tally import Tally
+from ..evaluation.tally import Tally, answer_notices
+from ..language import _
 from ..models.model import Model
-from ..notices import Notice, Refusal
+from ..notices import Notice, Refusal, about
 from ..plane.scene import Scene
 from .model_file import model_json
 
@@ -54,4 +55,6 @@ def judged_fit(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None) -
             judged[one] = judge(document, one).tally
         except Refusal as refusal:
             notices.append(refusal.notice)
+    if document.test is not None and Scheme("test") in judged:
+        notices += [about(_("Test file"), one) for one in answer_notices(scene.analysis.deciding(), document.test)]
     return Fit(scene, notices, judged)

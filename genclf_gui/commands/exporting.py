@@ -60,6 +60,8 @@ class Exporting(QObject):
 
     def parameters(self) -> Writer:
         scene, remarks, scheme = self.scene(), self._session.remarks, self._session.view.scheme
+        if (test := self._session.document.test) is not None and test.blocks:
+            remarks = (*remarks, *self._session.test_remarks.get(test.blocks[0], ()))
         judged = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
         return lambda path: exports.export_parameters(path, judged_fit(scene(), remarks, judged))
 

@@ -14,7 +14,7 @@ from core.data.dataset import Dataset
 from core.files.exports import export_predictions
 from core.files.tables.table import Reading, reading_like
 from core.language import _
-from core.notices import Notice, said
+from core.notices import Notice, about, said
 
 from ..dialogs.dialog import choose_file, choose_target
 from ..session import Session
@@ -53,8 +53,10 @@ class SecondTables:
 
         choose_file(self._window, title, self._filing.stem.parent, chosen)
 
-    def _judge_on(self, _source: Path, found: Second) -> None:
+    def _judge_on(self, source: Path, found: Second) -> None:
         session = self._session
+        assert found.test is not None
+        session.test_remarks[found.test.blocks[0]] = [about(source.name, notice) for notice in found.read]
         session.apply(_("Choose a test file"), lambda document: replace(document, test=found.test))
         session.look(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
         session.tell(said(" ".join(notice.message for notice in found.notices)) if found.notices else None)

@@ -210,6 +210,24 @@ def test_a_test_table_can_be_another_sheet_of_the_training_workbook(user, tmp_pa
     assert user.session.document.test.values.tolist() == [[1.5], [8.5], [2.5]]
 
 
+def test_exported_parameters_carry_the_notices_of_the_test_file_in_use(user, tmp_path):
+    def exported():
+        assert user.window.export_parameters(tmp_path / "model.json")
+        notices = json.loads((tmp_path / "model.json").read_text("utf-8"))["notices"]
+        return [notice["message"] for notice in notices if notice["code"] == "unseen-value"]
+
+    user.window.open_file(written(tmp_path / "train.csv", "sky,play\n" + "sun,yes\nrain,no\nsun,no\n" * 3))
+    user.choose("test-file")
+    user.name_file(written(tmp_path / "later.csv", "sky,play\nsun,yes\nfog,no\n"))
+    user.press("Continue", user.dialog)
+    told = ["later.csv: Never seen in training, so counted as missing in sky: fog."]
+    assert exported() == told
+    user.choose("undo")
+    assert exported() == []
+    user.choose("redo")
+    assert exported() == told
+
+
 def test_a_table_to_predict_is_held_back_until_its_reading_is_corrected(drawn, tmp_path):
     drawn.choose("predict")
     drawn.name_file(written(tmp_path / "new.csv", "x2,x1\n3,-5\n-,6\n"))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ...data.dataset import Column, Dataset
 from ...document import Document, View
+from ...evaluation.tally import answer_notices
 from ...language import N_
 from ...models.model import Model
 from ...models.selection import check_usable
@@ -96,6 +97,7 @@ class Second(Attempt):
 
     query: Query | None = None
     test: Dataset | None = None
+    read: tuple[Notice, ...] = ()  # those of the notices that are about the file, and not about the answers
 
 
 def second_preview(path: PathLike, model: Model, reading: Reading, training: Dataset | None = None) -> Second:
@@ -108,4 +110,4 @@ def second_preview(path: PathLike, model: Model, reading: Reading, training: Dat
         test, notices = as_test(table, model, training)
     except Refusal as refusal:
         return replace(found, problem=refusal.notice)
-    return replace(found, test=test, notices=tuple(notices))
+    return replace(found, test=test, read=tuple(notices), notices=(*notices, *answer_notices(model, test)))

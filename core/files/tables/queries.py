@@ -96,7 +96,6 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
     if len(table.sheets) > 1 and len(own) == len(table) and np.array_equal(own.values, query.rows, equal_nan=True):
         wording = N_("Sheet {sheet} holds the training rows, so it is no test. Choose another sheet (--test-sheet).")
         notices.append(Notice("test-is-training", wording, sheet=table.reading.sheet))
-    notices += model.remarks(query.rows, model.choose(query.rows))
     return Dataset(tuple(columns), training.classes, split(np.hstack(parts), labels), label=model.label), notices
 
 
