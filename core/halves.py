@@ -1,7 +1,6 @@
 """A long pass over blocks of rows, shared between two threads."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
 
@@ -19,6 +18,8 @@ def in_halves(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list[R]:
     """
     if len(items) < 8:
         return [work(items)]
+    from concurrent.futures import ThreadPoolExecutor  # not at launch, which has no large table
+
     half, abandoned = len(items) // 2, Event()
 
     def check(_fraction: float) -> None:
