@@ -90,8 +90,9 @@ def _fit(arguments: Namespace) -> None:
                 choices = replace(choices, skip=None)
             with concerning(arguments.test):
                 test, said = as_test(second_table(arguments.test, model, choices), model, document.dataset)
-            document, judged[Scheme("test")] = replace(document, test=test), tally(model, test, training=False)
-            remarks += [about(arguments.test, notice) for notice in (*said, *answer_notices(model, test))]
+            document = replace(document, test=test)
+            answered = judged[Scheme("test")] = tally(model, test, training=False)
+            remarks += [about(arguments.test, notice) for notice in (*said, *answer_notices(model, test, answered))]
         with concerning(arguments.file):
             judged |= {scheme: judge(document, scheme).tally for scheme in schemes}
         scene = build_scene(analysis, opened.project.view)

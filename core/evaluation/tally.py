@@ -58,10 +58,9 @@ class Tally:
         return self.wrong[np.argpartition(lead, count)[:count]]
 
 
-def answer_notices(model: Model, test: Dataset) -> list[Notice]:
+def answer_notices(model: Model, test: Dataset, answered: Tally) -> list[Notice]:
     """What the user should know about this model's answers to the test rows."""
-    rows = test.select(test.positions(model.inputs)).values
-    return model.remarks(rows, model.choose(rows))
+    return model.remarks(test.select(test.positions(model.inputs)).values, answered.chosen)
 
 
 def tally(model: Model, dataset: Dataset, training: bool = True) -> Tally:

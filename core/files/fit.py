@@ -55,6 +55,7 @@ def judged_fit(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None) -
             judged[one] = judge(document, one).tally
         except Refusal as refusal:
             notices.append(refusal.notice)
-    if document.test is not None and Scheme("test") in judged:
-        notices += [about(_("Test file"), one) for one in answer_notices(scene.analysis.deciding(), document.test)]
+    if document.test is not None and (answered := judged.get(Scheme("test"))) is not None:
+        said = answer_notices(scene.analysis.deciding(), document.test, answered)
+        notices += [about(_("Test file"), notice) for notice in said]
     return Fit(scene, notices, judged)

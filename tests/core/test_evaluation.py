@@ -114,3 +114,12 @@ def test_data_made_far_from_the_frame_is_cut_into_bins_where_it_lies():
     edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.estimate.cells(0)[0]
     heights = document.dataset.values[:, 0]
     np.testing.assert_allclose(edges, np.linspace(heights.min(), heights.max(), 5)[1:-1])
+
+
+@pytest.mark.parametrize(("model", "codes"), [("gaussian", []), ("logistic", ["no-answer"])])
+def test_a_report_names_the_test_rows_that_its_own_model_cannot_answer(model, codes):
+    X, y = clouds()
+    gapped = X[:20].copy()
+    gapped[0, 1] = np.nan
+    document = replace(table(X, y, ModelSpec(model=model)), test=Dataset.from_arrays(gapped, y[:20]))
+    assert [notice.code for notice in judged_fit(scene_of(document), [], None).remarks] == codes

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ...data.dataset import Column, Dataset
 from ...document import Document, View
-from ...evaluation.tally import answer_notices
+from ...evaluation.tally import answer_notices, tally
 from ...language import N_
 from ...models.model import Model
 from ...models.selection import check_usable
@@ -110,4 +110,5 @@ def second_preview(path: PathLike, model: Model, reading: Reading, training: Dat
         test, notices = as_test(table, model, training)
     except Refusal as refusal:
         return replace(found, problem=refusal.notice)
-    return replace(found, test=test, read=tuple(notices), notices=(*notices, *answer_notices(model, test)))
+    said = answer_notices(model, test, tally(model, test, training=False))
+    return replace(found, test=test, read=tuple(notices), notices=(*notices, *said))
