@@ -55,7 +55,7 @@ class Bench(QObject):
 
     def rest(self) -> None:
         QTest.qWait(100)
-        self.window.session.lanes.finish()
+        self.window.session.workers.finish()
         QTest.qWait(50)
 
     def frames(self, event: Callable[[int], None], repeats: int = EDITS) -> float:

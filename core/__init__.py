@@ -1,8 +1,8 @@
 """The models, data and file formats of genclf. Nothing here needs Qt or a display."""
 
 from .data.dataset import Dataset
-from .models.fitting import fit
-from .models.model import Model
+from .fitting.fit import fit
+from .fitting.model import Model
 from .models.spec import ModelSpec
 from .notices import Notice, Refusal
 

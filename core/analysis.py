@@ -8,12 +8,12 @@ from functools import cached_property
 from .data.blocks import NARROW
 from .data.classes import ClassLabel
 from .document import Document
-from .evaluation.tally import Tally, tally
+from .evaluation.predictions import Predictions, predict_rows
+from .fitting.fit import fit
+from .fitting.model import Model
+from .fitting.selection import chosen_features
 from .language import N_
-from .models.fitting import fit
-from .models.model import Model
 from .models.registry import effective, model_kind
-from .models.selection import chosen_features
 from .notices import Notice, Refusal
 
 # Refusals that only mean that the drawing is not far enough along.
@@ -54,7 +54,7 @@ class Analysis:
         return [names.index(name) for name in self.model.classes] if self.model else []
 
     @property
-    def looks(self) -> list[ClassLabel]:
+    def class_labels(self) -> list[ClassLabel]:
         return [self.document.dataset.classes[k] for k in self.members]
 
     @property
@@ -64,16 +64,16 @@ class Analysis:
         return (self.problem,) if self.problem and self.problem.code not in STAGES else ()
 
     @cached_property
-    def tally(self) -> Tally | None:
+    def predictions(self) -> Predictions | None:
         """The model's answer to every row. It reads them all, so on large data ask off the GUI thread."""
-        return tally(self.model, self.document.dataset) if self.model and self.decides else None
+        return predict_rows(self.model, self.document.dataset) if self.model and self.decides else None
 
     @property
-    def tallied(self) -> bool:
+    def has_predictions(self) -> bool:
         """Whether `tally` can be had without waiting."""
         dataset = self.document.dataset
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
-        return "tally" in vars(self) or not self.decides or work <= 20_000
+        return "predictions" in vars(self) or not self.decides or work <= 20_000
 
     def pair(self, wanted: tuple[int, int]) -> tuple[int, int]:
         """The wanted pair of the model's classes if it has them, else its first two."""

@@ -72,7 +72,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     """A step of a lesson: what to read, and what one click does. What is None stays as it is."""
 
     text: str
@@ -86,7 +86,7 @@ class Step:
 @dataclass(frozen=True)
 class Notes:
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
 
 
 @dataclass(frozen=True, eq=False)

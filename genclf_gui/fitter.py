@@ -13,7 +13,7 @@ from core.notices import Notice
 from core.plane.overlays import build_scene, interim_scene, scene_is_quick
 from core.plane.scene import Scene
 
-from .lanes import PAUSE, Lane, Lanes
+from .workers import PAUSE, Worker, WorkerPool
 
 STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts it anew."))
 
@@ -22,9 +22,9 @@ class Fitter(QObject):
     changed = Signal()  # the scene is new, or its tally has arrived
     arrived = Signal()  # a slow fit has ended, well or badly
 
-    def __init__(self, lanes: Lanes, parent: QObject) -> None:
+    def __init__(self, workers: WorkerPool, parent: QObject) -> None:
         super().__init__(parent)
-        self._fitting, self._counting = Lane(lanes, self), Lane(lanes, self)
+        self._fitting, self._counting = Worker(workers, self), Worker(workers, self)
         self.scene = build_scene(analyse(Document()), View())
         self.pending = False  # whether the scene's model may still be that of an earlier document
         self._known = self.scene.analysis  # the last fit that was finished
@@ -60,9 +60,9 @@ class Fitter(QObject):
             view = view if afresh or self._opening else replace(view, bounds=None)
         self._opening = self.pending and (afresh or self._opening)
         self.scene = replace(scene, view=view)
-        if not self.pending and not (analysis := scene.analysis).tallied:
+        if not self.pending and not (analysis := scene.analysis).has_predictions:
             self._counting.start(
-                "", lambda: analysis.tally, lambda _tally: self.changed.emit(), lambda _notice: None, PAUSE
+                "", lambda: analysis.predictions, lambda _predictions: self.changed.emit(), lambda _notice: None, PAUSE
             )
         self.changed.emit()
 

@@ -24,17 +24,17 @@ from .appearance import dress
 from .commands.edit_actions import add_class_actions, add_edit_actions
 from .commands.exporting import Exporting, Writer
 from .commands.file_actions import add_export_actions, add_file_actions
-from .commands.filing import Filing
 from .commands.menus import build_menus
+from .commands.project_files import ProjectFiles
 from .commands.second_tables import SecondTables
 from .commands.view_actions import add_preference_actions, add_view_actions
-from .desk import Desk
+from .context import WindowContext
 from .dialogs.about import show_about, show_keys
-from .lanes import Lane
 from .preferences import Preferences
-from .recovery import Copy, Keeper, orphan
+from .recovery import Autosave, Copy, orphan
 from .session import Session
 from .status_bar import StatusBar
+from .workers import Worker
 from .workspace import Workspace
 
 CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "ragged-row", "encoding")
@@ -47,14 +47,14 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.session, self._preferences = Session(self), Preferences()
-        self._filing = Filing(self, self.session, self._preferences)
-        self._exporting = Exporting(self, self.session, self._filing)
-        self._keeper, self._offered = (
-            Keeper(self.session, lambda: "" if self._filing.reading else self._filing.source, self),
+        self._files = ProjectFiles(self, self.session, self._preferences)
+        self._exporting = Exporting(self, self.session, self._files)
+        self._autosave, self._offered = (
+            Autosave(self.session, lambda: "" if self._files.reading else self._files.source, self),
             orphan(),
         )
         self._may_close = False
-        self._filing.renamed.connect(self._retitle)
+        self._files.renamed.connect(self._retitle)
         self.session.recorded.connect(self._retitle)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
         self.setAcceptDrops(True)
@@ -66,10 +66,10 @@ class MainWindow(QMainWindow):
 
     def open_file(self, path: PathLike) -> bool:
         """A table, a project, `example:NAME` or `lesson:NAME`. A big file may finish later."""
-        return self._filing.open(path, self.session.refuse)
+        return self._files.open(path, self.session.refuse)
 
     def save_project(self, path: PathLike) -> bool:
-        return self._wait(self._filing.saving, partial(self._filing.write, Path(path)))
+        return self._wait(self._files.saving, partial(self._files.write, Path(path)))
 
     def export_parameters(self, path: PathLike) -> bool:
         return self._export(self._exporting.parameters(), path)
@@ -78,47 +78,47 @@ class MainWindow(QMainWindow):
         return self._export(self._exporting.figure(), path)
 
     def _export(self, writer: Writer, path: PathLike) -> bool:
-        return self._wait(self._exporting.lane, partial(self._exporting.write, writer, Path(path)))
+        return self._wait(self._exporting.worker, partial(self._exporting.write, writer, Path(path)))
 
-    def _wait(self, lane: Lane, start: Callable[[Callable[[Notice], None]], None]) -> bool:
+    def _wait(self, worker: Worker, start: Callable[[Callable[[Notice], None]], None]) -> bool:
         failures: list[Notice] = []
         start(failures.append)
-        lane.finish()
+        worker.finish()
         for failure in failures:
             self.session.refuse(failure)
         return not failures
 
     def start_with(self, source: str) -> None:
         """What the command line names. A table that its defaults cannot read is shown for correction."""
-        self._filing.open(
+        self._files.open(
             source,
-            lambda notice: self._filing.offer(source) if notice.code in CORRECTABLE else self._filing.complain(notice),
+            lambda notice: self._files.offer(source) if notice.code in CORRECTABLE else self._files.complain(notice),
         )
 
     # Building
 
     def _build(self) -> None:
         theme = dress(self, self._preferences, self._presenting)
-        self.desk = desk = Desk(self.session, theme, self)
-        add_file_actions(desk, self, self._filing)
-        add_export_actions(desk, self._exporting, SecondTables(self, self.session, self._filing, self._exporting))
-        add_edit_actions(desk, self)
-        add_class_actions(desk, self)
-        add_view_actions(desk)
-        add_preference_actions(desk, self._preferences, self._rebuild_all)
+        self.context = context = WindowContext(self.session, theme, self)
+        add_file_actions(context, self, self._files)
+        add_export_actions(context, self._exporting, SecondTables(self, self.session, self._files, self._exporting))
+        add_edit_actions(context, self)
+        add_class_actions(context, self)
+        add_view_actions(context)
+        add_preference_actions(context, self._preferences, self._rebuild_all)
         for at, (name, title) in enumerate(lesson_titles().items(), 1):
-            desk.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))
-        desk.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme), "F1")
-        desk.add("about", _("About genclf"), lambda: show_about(self, theme))
-        present = desk.add("present", _("Presentation mode"), lambda: self._rebuild_all(not self._presenting), "F5")
+            context.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))
+        context.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme), "F1")
+        context.add("about", _("About genclf"), lambda: show_about(self, theme))
+        present = context.add("present", _("Presentation mode"), lambda: self._rebuild_all(not self._presenting), "F5")
         present.setCheckable(True)
         present.setChecked(self._presenting)
 
-        self._workspace = workspace = Workspace(desk, self._exporting)
+        self._workspace = workspace = Workspace(context, self._exporting)
         self.setCentralWidget(workspace)
         self.setStatusBar(status := StatusBar(self.session))
         self.setMenuBar(QMenuBar())
-        build_menus(self.menuBar(), desk, self._preferences, self._filing.offer)
+        build_menus(self.menuBar(), context, self._preferences, self._files.offer)
         workspace.area.canvas.pointed.connect(status.pointer.setText)
         if not self._presenting:
             workspace.splitter.restoreState(self._preferences.layout("splitter"))
@@ -129,10 +129,10 @@ class MainWindow(QMainWindow):
 
     def _rebuild(self) -> None:
         panel, tool = self._workspace.panels.name, self._workspace.area.canvas.tool.name
-        for part in (self._workspace, self.statusBar(), self.menuBar(), self.desk):
+        for part in (self._workspace, self.statusBar(), self.menuBar(), self.context):
             shiboken6.delete(part)  # at once, so that no name or shortcut is there twice
         self._build()
-        self.desk.actions[f"tool:{tool}"].trigger()
+        self.context.actions[f"tool:{tool}"].trigger()
         self._workspace.panels.show_panel(panel)
 
     def _rebuild_all(self, presenting: bool | None = None) -> None:
@@ -148,7 +148,7 @@ class MainWindow(QMainWindow):
             self._preferences.remember("splitter", self._workspace.splitter.saveState())
 
     def _retitle(self) -> None:
-        self.setWindowTitle(f"{self._filing.title.replace('[*]', '[*][*]')}[*] – genclf")
+        self.setWindowTitle(f"{self._files.title.replace('[*]', '[*][*]')}[*] – genclf")
         self.setWindowModified(self.session.modified)
 
     # Never losing work
@@ -161,8 +161,8 @@ class MainWindow(QMainWindow):
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(partial(self._others.remove, window))
         window.resize(self.size())
-        aside = self.frameGeometry().translated(40, 40)
-        window.move(aside.topLeft() if self.screen().availableGeometry().contains(aside) else self.pos())
+        offset = self.frameGeometry().translated(40, 40)
+        window.move(offset.topLeft() if self.screen().availableGeometry().contains(offset) else self.pos())
         window.show()
         return window
 
@@ -184,24 +184,24 @@ class MainWindow(QMainWindow):
 
     def _recover(self, copy: Copy) -> None:
         try:
-            self._filing.show(Opened(load_project(copy.path)), copy.source)
+            self._files.show(Opened(load_project(copy.path)), copy.source)
         except Refusal as refusal:
-            self._filing.complain(refusal.notice)
+            self._files.complain(refusal.notice)
             self._unreadable = copy  # its lock is held, so that it is not offered again at once
         else:
             self.session.set_saved(False)
-            self._keeper.adopt(copy)
+            self._autosave.adopt(copy)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        for lane in (self._filing.saving, self._exporting.lane):
-            lane.finish()
+        for worker in (self._files.saving, self._exporting.worker):
+            worker.finish()
         if self.session.modified and not self._may_close:
             event.ignore()
-            self._filing.guarded(self._close_anyway)
+            self._files.guarded(self._close_anyway)
             return
         self._remember_layout()
-        self._keeper.discard()
-        self.session.lanes.drop()
+        self._autosave.discard()
+        self.session.workers.drop()
         if self._offered:
             self._offered.release()
 
@@ -217,6 +217,6 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if files:
-            self._filing.offer(files[0])
+            self._files.offer(files[0])
         else:
-            self._filing.paste(event.mimeData().text())
+            self._files.paste(event.mimeData().text())

@@ -19,9 +19,9 @@ from core.files.project import SUFFIX, Project, save_project
 from core.language import N_
 from core.notices import Notice
 
-from .lanes import Lane
 from .preferences import home_folder
 from .session import Session
+from .workers import Worker
 
 DELAY = 400  # milliseconds, and one more for each 2,000 numbers, so that large data is not written all the time
 
@@ -69,11 +69,11 @@ def orphan() -> Copy | None:
     return None
 
 
-class Keeper(QObject):
+class Autosave(QObject):
     def __init__(self, session: Session, source: Callable[[], str], parent: QObject) -> None:
         super().__init__(parent)
         self._source = source
-        self._session, self._lane, self._complained = session, Lane(session.lanes, self), False
+        self._session, self._worker, self._complained = session, Worker(session.workers, self), False
         self._copy = Copy(home_folder() / "unsaved" / f"{secrets.token_hex(8)}{SUFFIX}")
         self._kept: object = None
         self._timer = QTimer(self, singleShot=True)
@@ -88,7 +88,7 @@ class Keeper(QObject):
 
     def discard(self) -> None:
         self._timer.stop()
-        self._lane.finish()
+        self._worker.finish()
         self._copy.discard()
         self._kept = None
 
@@ -99,14 +99,14 @@ class Keeper(QObject):
 
     def _keep(self) -> None:
         session = self._session
-        if self._lane.job:
+        if self._worker.job:
             self._schedule()
         elif not session.modified:
             self.discard()
         elif self._kept is not session.document:
             self._kept = session.document
             self._copy.claim()
-            self._lane.start(
+            self._worker.start(
                 "", partial(self._copy.write, session.project, self._source()), lambda _nothing: None, self._complain
             )
 

@@ -22,7 +22,7 @@ from core.notices import Notice, Refusal
 from core.plane.scene import Scene
 
 from .fitter import STOPPED, Fitter
-from .lanes import CANCELLED, Lanes
+from .workers import CANCELLED, WorkerPool
 
 UNDO_STEPS = 2000
 
@@ -49,8 +49,8 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
-        self.lanes = Lanes(self)
-        self.fitter = Fitter(self.lanes, self)
+        self.workers = WorkerPool(self)
+        self.fitter = Fitter(self.workers, self)
         self.fitter.changed.connect(self.changed)
         self.fitter.arrived.connect(self._judge_trial)
         self.message: Notice | None = None  # the answer to the last thing that the user did
@@ -91,8 +91,8 @@ class Session(QObject):
         return Project(self.document, self.view)
 
     @property
-    def tallied(self) -> bool:
-        return not self.pending and self.analysis.tallied
+    def has_predictions(self) -> bool:
+        return not self.pending and self.analysis.has_predictions
 
     @property
     def modified(self) -> bool:

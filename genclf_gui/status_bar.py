@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QWidget
 
+from core.explanations.readout import count_line
 from core.language import _
-from core.working.readout import count_line
 
 from .session import Session
 from .widgets.controls import boxed, button, configured, label, row
@@ -54,19 +54,19 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
         session.changed.connect(self._count)
-        session.lanes.progressed.connect(self._show_progress)
+        session.workers.progressed.connect(self._show_progress)
         self._count()
 
     def _count(self) -> None:
-        self._summary.setText(count_line(self._session.analysis, self._session.tallied))
+        self._summary.setText(count_line(self._session.analysis, self._session.has_predictions))
 
     def _show_progress(self) -> None:
-        lane = self._session.lanes.slowest()
-        self._progress.setVisible(lane is not None)
-        if lane and lane.job:
-            self._task.setText(lane.job.title)
-            self._bar.setValue(round(100 * lane.job.fraction))
+        worker = self._session.workers.slowest()
+        self._progress.setVisible(worker is not None)
+        if worker and worker.job:
+            self._task.setText(worker.job.title)
+            self._bar.setValue(round(100 * worker.job.fraction))
 
     def _cancel(self) -> None:
-        if lane := self._session.lanes.slowest():
-            lane.cancel()
+        if worker := self._session.workers.slowest():
+            worker.cancel()

@@ -7,14 +7,14 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
+from core.content.elements import Content
 from core.language import _
 from core.notices import said
-from core.sheets.blocks import Sheet
 
 from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
-from .commands.filing import title_of
-from .desk import Desk
+from .commands.project_files import title_of
+from .context import WindowContext
 from .dialogs.notes import NotesDialog
 from .panels.tabs import Panels
 from .recovery import Copy
@@ -23,46 +23,46 @@ from .widgets.controls import button, column, configured, label, row
 
 
 class Workspace(QWidget):
-    def __init__(self, desk: Desk, exporting: Exporting) -> None:
+    def __init__(self, context: WindowContext, exporting: Exporting) -> None:
         super().__init__()
-        self._desk = desk
-        desk.add(
-            "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_sheet(exporting.copy_latex), "Ctrl+Shift+L"
+        self._context = context
+        context.add(
+            "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_content(exporting.copy_latex), "Ctrl+Shift+L"
         )
-        desk.add("export-panel", _("Export this tab…"), lambda: self._export_tab(exporting))
-        desk.add("notes", _("Write notes…"), lambda: NotesDialog(self.window(), desk.session, self.panels.name))
-        self.area: CanvasArea = CanvasArea(desk)
-        self.panels: Panels = Panels(desk)
-        desk.add("focus-canvas", _("Go to the canvas"), self.area.canvas.setFocus, "F6")
+        context.add("export-panel", _("Export this tab…"), lambda: self._export_tab(exporting))
+        context.add("notes", _("Write notes…"), lambda: NotesDialog(self.window(), context.session, self.panels.name))
+        self.area: CanvasArea = CanvasArea(context)
+        self.panels: Panels = Panels(context)
+        context.add("focus-canvas", _("Go to the canvas"), self.area.canvas.setFocus, "F6")
 
         self.splitter = QSplitter(handleWidth=1)
-        self.sidebar = sidebar(desk)
+        self.sidebar = sidebar(context)
         for at, part in enumerate((self.sidebar, self.area, self.panels)):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(at, int(part is self.area))
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setSizes([self.sidebar.minimumWidth(), 2000, self.panels.minimumWidth()])
-        desk.add(
+        context.add(
             "sidebar", _("Hide or show the sidebar"), lambda: self.sidebar.setHidden(not self.sidebar.isHidden()), "F9"
         )
         self._layout = column(self.splitter, spacing=0)
         self._layout.setStretchFactor(self.splitter, 1)
         self.setLayout(self._layout)
 
-    def _with_sheet(self, use: Callable[[Sheet], None]) -> None:
-        if sheet := self.panels.current.sheet():
-            use(sheet)
+    def _with_content(self, use: Callable[[Content], None]) -> None:
+        if content := self.panels.current.content():
+            use(content)
         else:
-            self._desk.session.tell(said(_("This tab has nothing to give yet.")))
+            self._context.session.tell(said(_("This tab has nothing to give yet.")))
 
     def _export_tab(self, exporting: Exporting) -> None:
-        whole = self._desk.actions.get(self.panels.current.exported_by)
+        whole = self._context.actions.get(self.panels.current.exported_by)
         if whole and whole.isEnabled():
             whole.trigger()
         elif whole:
-            self._desk.session.tell(said(whole.toolTip()))
+            self._context.session.tell(said(whole.toolTip()))
         else:
-            self._with_sheet(lambda sheet: exporting.ask_sheet(self.panels.title, sheet))
+            self._with_content(lambda content: exporting.ask_content(self.panels.title, content))
 
     def offer_back(self, copy: Copy, recover: Callable[[], None], discard: Callable[[], None]) -> None:
         when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")

@@ -7,27 +7,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..content.elements import Content, Paragraph
+from ..content.text import plain_text
 from ..document import Scheme
-from ..evaluation.folds import judge
+from ..evaluation.cross_validation import evaluate_scheme
 from ..evaluation.metrics import Metrics
-from ..evaluation.tally import answer_notices, tally
+from ..evaluation.predictions import answer_notices, predict_rows
+from ..explanations.results import result_content, scheme_title
+from ..explanations.summary import parameter_content, settings_content
 from ..files.disk import check_apart, format_of
 from ..files.exports import GALLERY_PAGE, PARAMETER_FORMATS, export_figure, export_gallery, export_parameters
 from ..files.figures.page import FIGURE_FORMATS, Page
-from ..files.fit import Fit, judged_fit
 from ..files.model_file import load_model
-from ..files.predictions import predictions
+from ..files.predictions import prediction_rows
 from ..files.project import SUFFIX, Project, save_project
+from ..files.report import Report, evaluated_report
 from ..files.sources import Opened, bundled
 from ..files.spreadsheet import print_csv, write_csv
 from ..language import N_, _, language, set_language
 from ..notices import Refusal, about, concerning, naming_flags
 from ..plane.fisher import fisher_columns
 from ..plane.overlays import build_scene
-from ..sheets.blocks import Paragraph, Sheet
-from ..sheets.text import plain_text
-from ..working.results import result_sheet, scheme_title
-from ..working.summary import parameter_sheet, settings_sheet
 from .options import open_and_fit, reading_of, view_of
 from .parser import build_parser
 from .terminal import progress, tell, use_utf8
@@ -79,7 +79,7 @@ def _fit(arguments: Namespace) -> None:
         )
     with progress(_("Reading and fitting")):
         opened, analysis, remarks = open_and_fit(arguments)
-    document, model, judged = analysis.document, analysis.model, {}
+    document, model, evaluations = analysis.document, analysis.model, {}
     assert model
     with progress(_("Evaluating")):
         if arguments.test:
@@ -91,34 +91,36 @@ def _fit(arguments: Namespace) -> None:
             with concerning(arguments.test):
                 test, said = as_test(second_table(arguments.test, model, choices), model, document.dataset)
             document = replace(document, test=test)
-            answered = judged[Scheme("test")] = tally(model, test, training=False)
+            answered = evaluations[Scheme("test")] = predict_rows(model, test, training=False)
             remarks += [about(arguments.test, notice) for notice in (*said, *answer_notices(model, test, answered))]
         with concerning(arguments.file):
-            judged |= {scheme: judge(document, scheme).tally for scheme in schemes}
+            evaluations |= {scheme: evaluate_scheme(document, scheme).predictions for scheme in schemes}
         scene = build_scene(analysis, opened.project.view)
-        fit = Fit(scene, remarks) if arguments.test else judged_fit(scene, remarks, None)  # with a project's test
-        fit = replace(fit, judged=fit.judged | judged)
-        printed = fit.json().decode() if arguments.json else plain_text(_summary(fit, opened))
+        report = (
+            Report(scene, remarks) if arguments.test else evaluated_report(scene, remarks, None)
+        )  # with a project's test
+        report = replace(report, evaluations=report.evaluations | evaluations)
+        printed = report.json().decode() if arguments.json else plain_text(_summary(report, opened))
 
-    notices = fit.notices
+    notices = report.notices
     if arguments.output and Path(arguments.output).suffix.lower() == SUFFIX:
         save_project(arguments.output, Project(document, opened.project.view))
     elif arguments.output:
-        notices += export_parameters(arguments.output, fit)
+        notices += export_parameters(arguments.output, report)
     tell(notices)
     sys.stdout.write(printed)
 
 
-def _summary(fit: Fit, opened: Opened) -> Sheet:
-    sheet = settings_sheet(fit.model)
+def _summary(report: Report, opened: Opened) -> Content:
+    content = settings_content(report.model)
     if opened.reading:
-        sheet.append(Paragraph(opened.reading.described()))
+        content.append(Paragraph(opened.reading.described()))
     if credit := opened.project.document.credit:
-        sheet.append(Paragraph(credit))
-    sheet += parameter_sheet(fit.model)
-    for scheme, counted in fit.tallies.items():
-        sheet += result_sheet(scheme_title(scheme), Metrics(counted), brief=scheme.kind == "train")
-    return sheet
+        content.append(Paragraph(credit))
+    content += parameter_content(report.model)
+    for scheme, counted in report.predictions_by_scheme.items():
+        content += result_content(scheme_title(scheme), Metrics(counted), brief=scheme.kind == "train")
+    return content
 
 
 def _predict(arguments: Namespace) -> None:
@@ -129,7 +131,7 @@ def _predict(arguments: Namespace) -> None:
     with progress(_("Predicting")):
         with concerning(arguments.file):
             table = second_table(arguments.file, model, reading_of(arguments, model.missing))
-            rows, notices = predictions(model, as_query(table, model))
+            rows, notices = prediction_rows(model, as_query(table, model))
         if arguments.output:
             write_csv(arguments.output, rows)
     tell(notices)

@@ -6,11 +6,11 @@ from dataclasses import fields, replace
 
 from ..analysis import Analysis
 from ..document import Document, View
-from ..edits import set_spec
+from ..edits.settings import set_spec
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
+from ..fitting.fit import fit
 from ..language import N_
-from ..models.fitting import fit
 from ..models.registry import effective, model_kind, settings_of
 from ..models.spec import ModelSpec, unknown_choice
 from ..notices import Notice, Refusal, concerning

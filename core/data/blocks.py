@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
-from ..halves import in_halves
+from ..parallel import on_two_threads
 
 UNLABELLED = -1
 
@@ -70,5 +70,5 @@ def copied(values: Floats, labels: Integers) -> tuple[Block, ...]:
             store[at : at + size] = values[at : at + size]
             blocks[at // size].finite  # noqa: B018
 
-    in_halves(fill, range(0, len(values), size))
+    on_two_threads(fill, range(0, len(values), size))
     return blocks

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..halves import in_halves
+from ..parallel import on_two_threads
 from ..progress import tracked
 from .blocks import NARROW, UNLABELLED, Block
 from .dataset import Dataset
@@ -67,7 +67,7 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
         if narrow:
             total = _merged([_remembered(block, classes) for block in tracked(blocks)])
         elif classes * width <= 128:  # beyond that, a class has so few rows in a block that threads only queue
-            total = _merged(in_halves(partial(_summed, classes=classes, detail=detail), blocks))
+            total = _merged(on_two_threads(partial(_summed, classes=classes, detail=detail), blocks))
         else:
             total = _summed(blocks, classes, detail)
     scatters = total.scatters

@@ -9,17 +9,17 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..document import Document, Scheme
+from ..fitting.fit import fit
 from ..language import N_
-from ..models.fitting import fit
 from ..models.generative import Generative
 from ..models.registry import effective, model_kind, variants
 from ..notices import Refusal
 from ..progress import tracked
-from .folds import NO_FOLD, deal, in_use, shuffled_by_class
+from .cross_validation import NO_FOLD, assign_folds, in_use, shuffled_by_class
 from .metrics import Metrics
-from .tally import tally
+from .predictions import predict_rows
 
-RIVALS = ("LDA", "QDA", "Naive Bayes", "Logistic regression")
+COMPARED_MODELS = ("LDA", "QDA", "Naive Bayes", "Logistic regression")
 SIZES = 8
 
 
@@ -36,11 +36,13 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     """Each repeat holds out a new share of the rows, and trains all models on the same nested samples."""
     dataset, spec = in_use(document.dataset, document.spec)
     current = model_kind(spec.model).common_name(effective(spec))
-    specs = {name: effective(variant) for name, variant in variants(spec).items() if name in (*RIVALS, current)}
+    specs = {
+        name: effective(variant) for name, variant in variants(spec).items() if name in (*COMPARED_MODELS, current)
+    }
     labels, values = dataset.labels, dataset.values
     holdout = [Scheme("holdout", scheme.share, seed=scheme.seed + n) for n in range(20 if len(labels) <= 5000 else 3)]
     most, least = (
-        int(((deal(labels, holdout[0]) == NO_FOLD) & (labels >= 0)).sum()),
+        int(((assign_folds(labels, holdout[0]) == NO_FOLD) & (labels >= 0)).sum()),
         2 * np.count_nonzero(dataset.counts),
     )
     if most <= least:
@@ -49,15 +51,15 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
 
     rates = np.full((len(specs), len(sizes), len(holdout)), np.nan)
     for repeat in tracked(range(len(holdout))):
-        held = deal(labels, holdout[repeat]) != NO_FOLD
-        judged = held & ~np.isnan(values).any(axis=1)  # rows that every model can answer
-        test = dataset.with_rows(values[judged], labels[judged])
+        held = assign_folds(labels, holdout[repeat]) != NO_FOLD
+        evaluated = held & ~np.isnan(values).any(axis=1)  # rows that every model can answer
+        test = dataset.with_rows(values[evaluated], labels[evaluated])
         order = _interleaved(np.where(held, -1, labels), holdout[repeat].seed)
         for at in tracked(range(len(sizes))):
             train = dataset.with_rows(values[order[: sizes[at]]], labels[order[: sizes[at]]])
             for m, variant in enumerate(specs.values()):
                 with suppress(Refusal):  # a sample too thin for a model leaves a gap in its curve
-                    rates[m, at, repeat] = Metrics(tally(fit(train, variant), test, training=False)).error_rate
+                    rates[m, at, repeat] = Metrics(predict_rows(fit(train, variant), test, training=False)).error_rate
     masked = np.ma.masked_invalid(rates)
     means, errors = masked.mean(axis=2), masked.std(axis=2, ddof=1) / np.sqrt(np.maximum(masked.count(axis=2), 1))
     middles, bands = (dict(zip(specs, np.ma.filled(part, np.nan), strict=True)) for part in (means, errors))

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..data.dataset import Dataset
-from ..models.fitting import fit
-from ..models.model import Model
+from ..fitting.fit import fit
+from ..fitting.model import Model
 
 
 class Likelihood(NamedTuple):

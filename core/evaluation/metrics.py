@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Integers
-from .tally import Tally
+from .predictions import Predictions
 
 CALIBRATION_BINS = 10
 
@@ -30,32 +30,32 @@ class Calibration(NamedTuple):
 class Metrics:
     """What is undefined, such as the precision of a class that is never predicted, is NaN."""
 
-    tally: Tally
+    predictions: Predictions
 
     @property
     def error_rate(self) -> float:
-        return self.tally.errors / self.tally.rows if self.tally.rows else np.nan
+        return self.predictions.errors / self.predictions.rows if self.predictions.rows else np.nan
 
     @property
     def precision(self) -> Floats:
-        return self._hits_over(self.tally.confusion.sum(axis=0))
+        return self._hits_over(self.predictions.confusion.sum(axis=0))
 
     @property
     def recall(self) -> Floats:
-        return self._hits_over(self.tally.confusion.sum(axis=1))
+        return self._hits_over(self.predictions.confusion.sum(axis=1))
 
     def _hits_over(self, totals: Integers) -> Floats:
-        return np.diagonal(self.tally.confusion) / np.where(totals > 0, totals, np.nan)
+        return np.diagonal(self.predictions.confusion) / np.where(totals > 0, totals, np.nan)
 
     @cached_property
     def _truth(self) -> Integers:
-        return self.tally.truth[self.tally.judged]
+        return self.predictions.truth[self.predictions.evaluated]
 
     @cached_property
     def _strengths(self) -> Floats:
         """(K, n): the log posterior, or a regression's scores. Logs keep apart what rounds to 0 or 1."""
-        scores = self.tally.scores.T.compress(self.tally.judged, axis=1)
-        if self.tally.probabilistic:
+        scores = self.predictions.scores.T.compress(self.predictions.evaluated, axis=1)
+        if self.predictions.probabilistic:
             scores -= scores.max(axis=0)
             others = np.exp(scores, where=scores < 0, out=np.zeros_like(scores)).sum(axis=0)
             scores -= np.log1p(others + ((scores == 0).sum(axis=0) - 1))
@@ -64,7 +64,7 @@ class Metrics:
     @property
     def log_loss(self) -> float:
         """The mean of −ln P(true class | x). It is not clipped, so a true class ruled out makes it infinite."""
-        if not self.tally.probabilistic or not len(self._truth):
+        if not self.predictions.probabilistic or not len(self._truth):
             return np.nan
         return -float(np.take_along_axis(self._strengths, self._truth[None], axis=0).mean())
 
@@ -74,7 +74,7 @@ class Metrics:
         if own.all() or not own.any():
             return None
         strengths = self._strengths[k] - (
-            0 if self.tally.probabilistic or len(self._strengths) > 2 else self._strengths[1 - k]
+            0 if self.predictions.probabilistic or len(self._strengths) > 2 else self._strengths[1 - k]
         )
         positives, negatives = np.sort(strengths[own]), np.sort(strengths[~own])
         # The curve turns only at a positive's score; tied negatives make that step a slope.
@@ -100,7 +100,7 @@ class Metrics:
     def calibrations(self) -> dict[int, Calibration]:
         """How often a class occurs among the rows given about the same probability of it."""
         curves = {}
-        for k in self._curve_classes if self.tally.probabilistic else ():
+        for k in self._curve_classes if self.predictions.probabilistic else ():
             p = np.exp(self._strengths[k])
             bins = np.searchsorted(np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1], p)
             rows = np.bincount(bins)
@@ -112,9 +112,9 @@ class Metrics:
 
     @property
     def _curve_classes(self) -> range:
-        return range(1 if len(self.tally.classes) == 2 else len(self.tally.classes))
+        return range(1 if len(self.predictions.classes) == 2 else len(self.predictions.classes))
 
     def entry(self) -> dict[str, Any]:
         """For a report."""
-        counted = {name: getattr(self.tally, name) for name in ("rows", "errors", "unanswered", "confusion")}
+        counted = {name: getattr(self.predictions, name) for name in ("rows", "errors", "unanswered", "confusion")}
         return counted | {name: getattr(self, name) for name in ("precision", "recall", "log_loss", "auc")}

@@ -12,7 +12,7 @@ from ..models.registry import variants
 from ..models.spec import ModelSpec
 from ..notices import Notice, Refusal
 from ..progress import tracked
-from .folds import Judgement, in_use, judge
+from .cross_validation import Evaluation, evaluate_scheme, in_use
 from .metrics import Metrics
 
 
@@ -30,24 +30,24 @@ class Rank:
 def rank_models(document: Document, scheme: Scheme) -> list[Rank]:
     """Best first, judged on the rows that every model answers."""
     features = in_use(document.dataset, document.spec)[1].features
-    judged, failed = {}, []
+    evaluations, failed = {}, []
     for name, spec in tracked(list(variants(replace(document.spec, features=features)).items())):
         try:
-            judged[name] = spec, judge(replace(document, spec=spec), scheme)
+            evaluations[name] = spec, evaluate_scheme(replace(document, spec=spec), scheme)
         except Refusal as refusal:
             failed.append(Rank(name, spec, problem=refusal.notice))
-    common = np.all([judgement.tally.judged for _, judgement in judged.values()], axis=0)
-    ranks = [_rank(name, spec, judgement, common, scheme) for name, (spec, judgement) in judged.items()]
+    common = np.all([evaluation.predictions.evaluated for _, evaluation in evaluations.values()], axis=0)
+    ranks = [_rank(name, spec, evaluation, common, scheme) for name, (spec, evaluation) in evaluations.items()]
     return sorted(ranks, key=lambda rank: (rank.error_rate, np.nan_to_num(rank.log_loss, nan=np.inf))) + failed
 
 
-def _rank(name: str, spec: ModelSpec, judgement: Judgement, common: Flags, scheme: Scheme) -> Rank:
-    tally = replace(judgement.tally, truth=np.where(common, judgement.tally.truth, -1))
-    metrics = Metrics(tally)
+def _rank(name: str, spec: ModelSpec, evaluation: Evaluation, common: Flags, scheme: Scheme) -> Rank:
+    predictions = replace(evaluation.predictions, truth=np.where(common, evaluation.predictions.truth, -1))
+    metrics = Metrics(predictions)
     rate = metrics.error_rate
-    error = np.sqrt(rate * (1 - rate) / max(tally.rows, 1))
-    if scheme.kind == "folds" and judgement.folds is not None:
-        sizes = np.bincount(judgement.folds[common])
-        rates = np.bincount(judgement.folds[tally.wrong], minlength=len(sizes))[sizes > 0] / sizes[sizes > 0]
+    error = np.sqrt(rate * (1 - rate) / max(predictions.rows, 1))
+    if scheme.kind == "folds" and evaluation.folds is not None:
+        sizes = np.bincount(evaluation.folds[common])
+        rates = np.bincount(evaluation.folds[predictions.wrong], minlength=len(sizes))[sizes > 0] / sizes[sizes > 0]
         error = rates.std(ddof=1) / np.sqrt(len(rates)) if len(rates) > 1 else error
-    return Rank(name, spec, tally.rows, rate, float(error), metrics.log_loss)
+    return Rank(name, spec, predictions.rows, rate, float(error), metrics.log_loss)

@@ -12,10 +12,10 @@ from .. import limits
 from ..arrays import Floats
 from ..data.dataset import FRAME, Dataset
 from ..document import Document, Source
-from ..models.coding import Coding
+from ..fitting.coding import Coding
+from ..fitting.model import Model
 from ..models.covariance import Covariance
 from ..models.gaussian import Gaussian
-from ..models.model import Model
 from ..models.spec import Bell, ModelSpec
 
 

@@ -8,49 +8,49 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..analysis import Analysis
-from ..models.model import Model
+from ..content.charts import Chart
+from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Paragraph
+from ..content.latex import latex_document
+from ..content.markdown import markdown_document
+from ..content.text import cell_text
+from ..explanations.summary import model_title
+from ..fitting.model import Model
 from ..notices import Notice
 from ..plane.overlays import gallery
 from ..plane.scene import Scene
-from ..sheets.blocks import Bar, Cell, Equation, Exp, Grid, Heading, Paragraph, Sheet
-from ..sheets.charts import Chart
-from ..sheets.latex import latex_document
-from ..sheets.markdown import markdown_document
-from ..sheets.text import cell_text
-from ..working.summary import model_title
 from .disk import PathLike, check_apart, format_of, write_bytes
 from .figures.page import FIGURE_FORMATS, Page, render, save_figure
-from .fit import Fit
-from .model_file import parameter_rows, report
-from .predictions import answer_header, predictions
+from .model_file import model_report, parameter_rows
+from .predictions import answer_header, prediction_rows
+from .report import Report
 from .spreadsheet import point_rows, write_csv
 
 if TYPE_CHECKING:
     from .tables.queries import Query
 
 PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
-SHEET_FORMATS = (".csv", ".tex", ".md")
+CONTENT_FORMATS = (".csv", ".tex", ".md")
 CHART_FORMATS = (*FIGURE_FORMATS, ".csv")
 GALLERY_PAGE = Page(11, 6.2)
 _DOCUMENTS = {".tex": latex_document, ".md": markdown_document}
 
 
-def export_parameters(path: PathLike, fit: Fit) -> list[Notice]:
+def export_parameters(path: PathLike, report: Report) -> list[Notice]:
+    from .documents import sections, web_page
     from .python_module import python_module
-    from .report import sections, web_page
 
     suffix, notices = format_of(path, PARAMETER_FORMATS), list[Notice]()
     if suffix == ".csv":
-        write_csv(path, parameter_rows(report(fit.model, fit.notices, {})))
+        write_csv(path, parameter_rows(model_report(report.model, report.notices, {})))
     elif suffix == ".json":
-        write_bytes(path, fit.json())
+        write_bytes(path, report.json())
     elif suffix == ".py":
-        write_bytes(path, python_module(fit.model, fit.notices).encode())
+        write_bytes(path, python_module(report.model, report.notices).encode())
     elif suffix == ".html":
-        page, notices = web_page(model_title(fit.model), fit)
+        page, notices = web_page(model_title(report.model), report)
         write_bytes(path, page.encode())
     else:
-        write_bytes(path, _DOCUMENTS[suffix](model_title(fit.model), sections(fit)).encode())
+        write_bytes(path, _DOCUMENTS[suffix](model_title(report.model), sections(report)).encode())
     return notices
 
 
@@ -68,18 +68,18 @@ def figure_png(scene: Scene, page: Page) -> tuple[bytes, list[Notice]]:
 
 def export_predictions(path: PathLike, model: Model, source: PathLike, query: Query) -> list[Notice]:
     check_apart(path, source)
-    rows, notices = predictions(model, query)
+    rows, notices = prediction_rows(model, query)
     write_csv(path, rows)
     return notices
 
 
 def export_answers(path: PathLike, analysis: Analysis) -> None:
     """The dataset's own rows, each with its prediction."""
-    model, tally = analysis.deciding(), analysis.tally
-    assert tally
+    model, predictions = analysis.deciding(), analysis.predictions
+    assert predictions
     rows, names = point_rows(analysis.document.dataset), (*model.classes, "")
     head = answer_header(model, map(str, next(rows)))
-    answers = zip(rows, tally.chosen, model.estimate.outputs(tally.scores), strict=True)
+    answers = zip(rows, predictions.chosen, model.estimate.outputs(predictions.scores), strict=True)
     write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
 
 
@@ -100,15 +100,15 @@ def export_chart(path: PathLike, chart: Chart) -> list[Notice]:
     return save_figure(path, lambda figure: draw_chart(figure, chart), Page(5, 4.2))
 
 
-def export_sheet(path: PathLike, title: str, sheet: Sheet) -> list[Notice]:
-    if (suffix := format_of(path, SHEET_FORMATS)) == ".csv":
-        write_csv(path, _table_rows(sheet))
+def export_content(path: PathLike, title: str, content: Content) -> list[Notice]:
+    if (suffix := format_of(path, CONTENT_FORMATS)) == ".csv":
+        write_csv(path, _table_rows(content))
     else:
-        write_bytes(path, _DOCUMENTS[suffix](Path(path).stem, {title: sheet}).encode())
+        write_bytes(path, _DOCUMENTS[suffix](Path(path).stem, {title: content}).encode())
     return []
 
 
-def _table_rows(sheet: Sheet) -> Iterator[list[object]]:
+def _table_rows(content: Content) -> Iterator[list[object]]:
     """A sheet's tables one below another, each under its heading, at full precision."""
 
     def value(cell: Cell) -> object:
@@ -120,11 +120,11 @@ def _table_rows(sheet: Sheet) -> Iterator[list[object]]:
             else cell
         )
 
-    for block in sheet:
-        if isinstance(block, Heading):
-            yield [block.text, block.aside]
-        elif isinstance(block, Grid):
-            yield from ([*map(value, row)] for row in (block.header, *block.rows) if row)
+    for element in content:
+        if isinstance(element, Heading):
+            yield [element.text, element.remark]
+        elif isinstance(element, Grid):
+            yield from ([*map(value, row)] for row in (element.header, *element.rows) if row)
             yield []
-        elif isinstance(block, Equation | Paragraph):
-            yield [cell_text(block) if isinstance(block, Equation) else block.text]
+        elif isinstance(element, Equation | Paragraph):
+            yield [cell_text(element) if isinstance(element, Equation) else element.text]

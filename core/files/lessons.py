@@ -18,7 +18,7 @@ import numpy as np
 from ..arrays import Floats
 from ..data.classes import styled
 from ..data.dataset import FRAME, Column, Dataset
-from ..document import Document, Notes, Source, Step, View
+from ..document import Document, LessonStep, Notes, Source, View
 from ..language import LANGUAGES, language
 from ..models.spec import Bell, ModelSpec
 from ..resources import RESOURCES
@@ -60,7 +60,7 @@ def load_lesson(name: str) -> Project:
     return Project(document, steps[0].view or View())
 
 
-def _steps(lesson: dict[str, Any], datasets: dict[str, Dataset]) -> Iterator[Step]:
+def _steps(lesson: dict[str, Any], datasets: dict[str, Dataset]) -> Iterator[LessonStep]:
     columns = {column["en"]: _said(column) for column in lesson["data"]["start"].get("columns", ())}
     settings: dict[str, Any] = {}
     view: dict[str, Any] = {}
@@ -71,9 +71,9 @@ def _steps(lesson: dict[str, Any], datasets: dict[str, Dataset]) -> Iterator[Ste
         probe = {columns.get(name, name): value for name, value in view.get("probe", {}).items()} or None
         if {"settings", "view", "data", "panel"} & set(step):
             shown = msgspec.convert(view | {"probe": probe}, View)
-            yield Step(_said(step), msgspec.convert(settings, ModelSpec), shown, data, step.get("panel"))
+            yield LessonStep(_said(step), msgspec.convert(settings, ModelSpec), shown, data, step.get("panel"))
         else:
-            yield Step(_said(step))
+            yield LessonStep(_said(step))
 
 
 def _dataset(recipe: dict[str, Any]) -> Dataset:

@@ -9,11 +9,11 @@ import msgspec
 import numpy as np
 
 from ..evaluation.metrics import Metrics
-from ..evaluation.tally import Tally
+from ..evaluation.predictions import Predictions
+from ..fitting.coding import Coding
+from ..fitting.model import Model
 from ..language import N_
-from ..models.coding import Coding
 from ..models.estimate import Form
-from ..models.model import Model
 from ..models.registry import model_kind
 from ..models.spec import ModelSpec
 from ..notices import Notice, Refusal
@@ -24,7 +24,7 @@ FORMAT, VERSION = "genclf-model", 1
 LARGEST_REPORT = 2 * 10**7  # past this many covariance entries, only `fitted` has them
 
 
-def report(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Tally]) -> dict[str, Any]:
+def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions]) -> dict[str, Any]:
     contrast = model.contrast() if len(model.classes) == 2 else None
     form = contrast and {"positive": model.classes[0], **_form(contrast)}
     odds = form if model.probabilistic else None
@@ -42,7 +42,7 @@ def report(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Tal
         "score_difference": None if model.probabilistic else form,
         "log_likelihood": model.generative and float(model.generative.log_likelihoods.sum()),
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
-        "evaluation": {name: Metrics(tally).entry() for name, tally in evaluation.items()},
+        "evaluation": {name: Metrics(predictions).entry() for name, predictions in evaluation.items()},
         "settings": model.spec,
         "missing": model.missing,
         "header": model.header,
@@ -157,5 +157,5 @@ def _rehearse(model: Model) -> None:
         model.remarks(rows, model.choose(rows))
 
 
-def model_json(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Tally]) -> bytes:
-    return encode(report(model, notices, evaluation))
+def model_json(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions]) -> bytes:
+    return encode(model_report(model, notices, evaluation))

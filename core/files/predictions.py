@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ..models.model import Model
+from ..fitting.model import Model
 from ..notices import Notice
 from ..progress import tracked
 
@@ -21,7 +21,7 @@ def answer_header(model: Model, names: Iterable[str]) -> list[object]:
     return [*(f"{name} (input)" if name in added else name for name in names), *added]
 
 
-def predictions(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
+def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
     """The table's own columns, `predicted`, and then each class's posterior; and what to know about them."""
     outputs, chosen = model.posterior(query.rows), model.choose(query.rows)
     table, names = query.table, (*model.classes, "")

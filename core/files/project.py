@@ -15,7 +15,7 @@ from .. import limits
 from ..data.blocks import UNLABELLED, split
 from ..data.classes import ClassLabel
 from ..data.dataset import Column, Dataset
-from ..document import Document, Notes, Source, Step, View
+from ..document import Document, LessonStep, Notes, Source, View
 from ..language import N_
 from ..models.registry import model_kind
 from ..models.spec import ModelSpec
@@ -142,7 +142,7 @@ _DAMAGE = (
 def _project(manifest: _Manifest, archive: zipfile.ZipFile) -> Project:
     datasets = [_dataset(data, archive, at) for at, data in enumerate(manifest.datasets)]
     steps = (
-        Step(s.text, s.settings, s.view, None if s.data is None else datasets[s.data], s.panel, s.truth)
+        LessonStep(s.text, s.settings, s.view, None if s.data is None else datasets[s.data], s.panel, s.truth)
         for s in manifest.steps
     )
     notes = None if manifest.title is None else Notes(manifest.title, tuple(steps))

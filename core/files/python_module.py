@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pprint import pformat
 
+from ..fitting.model import TIE, Model
 from ..language import N_
 from ..models.gaussian import Gaussian
 from ..models.linear import Linear
-from ..models.model import TIE, Model
 from ..models.naive_bayes import NaiveBayes
 from ..notices import Notice, Refusal
 

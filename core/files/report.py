@@ -1,62 +1,61 @@
-"""A fit written up for people: as LaTeX, as Markdown, or as one self-contained web page."""
+"""Everything that an export says about a model."""
 
 from __future__ import annotations
 
-from base64 import b64encode
-from html import escape
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from ..evaluation.metrics import Metrics
-from ..language import _, language
-from ..notices import Notice
-from ..sheets.blocks import Paragraph, Sheet
-from ..sheets.html import Html
-from ..sheets.typesetting import formula_svg
-from ..working.comparison import truth_sheet
-from ..working.derivations.sheet import working_sheet
-from ..working.results import result_sheet, scheme_title
-from ..working.summary import parameter_sheet, settings_sheet
-from .figures.page import Page, render
-from .fit import Fit
+from ..document import Scheme
+from ..evaluation.cross_validation import evaluate_scheme, refit_notices
+from ..evaluation.predictions import Predictions, answer_notices
+from ..fitting.model import Model
+from ..language import _
+from ..notices import Notice, Refusal, about
+from ..plane.scene import Scene
+from .model_file import model_json
 
-STYLE = """
-body { font: 15px/1.5 system-ui, "Noto Sans CJK SC", sans-serif; color: #1f2430; background: #fff;
-       max-width: 50em; margin: 2em auto; padding: 0 1em }
-h2 { border-bottom: 1px solid #d5d9e0; margin-top: 1.6em }
-img { max-width: 100% }
-table { width: auto; max-width: 100%; font-variant-numeric: tabular-nums }
-td[align] + td[align] { padding-left: .9em !important }
-table[width] td + td { padding-left: 1.6em !important }
-"""
+REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}
 
 
-def sections(fit: Fit) -> dict[str, Sheet]:
-    analysis = fit.scene.analysis
-    credit: Sheet = [Paragraph(analysis.document.credit)] if analysis.document.credit else []
-    results = (result_sheet(scheme_title(scheme), Metrics(tally)) for scheme, tally in fit.tallies.items())
-    found: dict[str, Sheet] = {
-        _("Settings"): [*settings_sheet(fit.model)[1:], *credit],
-        _("Notices"): [Paragraph(notice.message) for notice in fit.notices],
-        _("Parameters"): parameter_sheet(fit.model),
-        _("Working"): working_sheet(analysis, fit.scene.view),
-        _("Evaluation"): [*(block for sheet in results for block in sheet), *truth_sheet(analysis)],
-    }
-    return {title: sheet for title, sheet in found.items() if sheet}
+@dataclass(frozen=True, eq=False)
+class Report:
+    """A scene, with what else is known about its model."""
+
+    scene: Scene
+    remarks: Sequence[Notice] = ()  # about the files that were read
+    evaluations: dict[Scheme, Predictions] = field(default_factory=dict)  # beyond the training rows
+
+    @property
+    def model(self) -> Model:
+        return self.scene.analysis.deciding()
+
+    @property
+    def notices(self) -> list[Notice]:
+        refitted = [notice for scheme in self.evaluations for notice in refit_notices(self.model.spec, scheme)]
+        return [*self.remarks, *self.model.notices, *refitted[:1]]
+
+    @property
+    def predictions_by_scheme(self) -> dict[Scheme, Predictions]:
+        training = self.scene.analysis.predictions
+        return ({Scheme("train"): training} if training else {}) | self.evaluations
+
+    @property
+    def evaluation(self) -> dict[str, Predictions]:
+        return {REPORT_KEYS[scheme.kind]: predictions for scheme, predictions in self.predictions_by_scheme.items()}
+
+    def json(self) -> bytes:
+        return model_json(self.model, self.notices, self.evaluation)
 
 
-def web_page(title: str, fit: Fit) -> tuple[str, list[Notice]]:
-    from .figures.plot import draw_plot
-
-    def formula(latex: str) -> str:
-        return _image(formula_svg(latex, 17, "#1f2430"), "svg+xml", latex)
-
-    html = Html({look.name: look for look in fit.scene.analysis.looks}, 4, 8, 300, 72, formula=formula)
-    figure, notices = render(lambda figure: draw_plot(figure, fit.scene), Page(), ".png")
-    body = "\n".join(f"<h2>{escape(name)}</h2>\n{html(sheet)}" for name, sheet in sections(fit).items())
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
-    top = f"<h1>{escape(title)}</h1>\n{_image(figure, 'png', title)}"
-    start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}</style></head>'
-    return f"{start}\n<body>{top}\n{body}\n</body></html>\n", notices
-
-
-def _image(content: bytes, kind: str, description: str) -> str:
-    return f'<img alt="{escape(description)}" src="data:image/{kind};base64,{b64encode(content).decode()}">'
+def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None) -> Report:
+    """With the model judged on its test rows, if it has any, and by a scheme, if its rows allow that."""
+    document, evaluations, notices = scene.analysis.document, {}, list(remarks)
+    for one in dict.fromkeys([*[Scheme("test")] * (document.test is not None), *filter(None, [scheme])]):
+        try:
+            evaluations[one] = evaluate_scheme(document, one).predictions
+        except Refusal as refusal:
+            notices.append(refusal.notice)
+    if document.test is not None and (answered := evaluations.get(Scheme("test"))) is not None:
+        said = answer_notices(scene.analysis.deciding(), document.test, answered)
+        notices += [about(_("Test file"), notice) for notice in said]
+    return Report(scene, notices, evaluations)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from ..document import Document, View
+from ..edits.settings import suited_spec
+from ..fitting.selection import check_usable, chosen_features
 from ..language import N_
-from ..models.selection import check_usable, chosen_features
 from ..notices import Notice, Refusal
-from ..settings import suited_spec
 from .disk import PathLike, reading
 from .examples import example_titles, load_example
 from .lessons import lesson_titles, load_lesson

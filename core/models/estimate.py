@@ -9,11 +9,11 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..content.elements import Content
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Detail, Moments
 from ..notices import Notice
-from ..sheets.blocks import Sheet
 from .spec import ModelSpec
 
 Output = Literal["posterior", "score", "number"]
@@ -114,7 +114,7 @@ class Estimate(ABC):
     def parameter_count(self, spec: ModelSpec) -> int:
         """The free numbers that were learnt from the rows."""
 
-    def tables(self, classes: tuple[str, ...], features: tuple[str, ...]) -> Sheet:
+    def tables(self, classes: tuple[str, ...], features: tuple[str, ...]) -> Content:
         """Parameters to show beyond Gaussians, w and b."""
         return []
 

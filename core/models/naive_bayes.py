@@ -14,12 +14,12 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats
+from ..content.elements import Cell, Content, Grid, Heading
 from ..data.blocks import UNLABELLED
 from ..data.moments import Detail
 from ..language import N_, _
 from ..notices import Notice
 from ..progress import tracked
-from ..sheets.blocks import Cell, Grid, Heading, Sheet
 from .estimate import Form, Training
 from .factors import Factor, distribution
 from .gaussian import Gaussian
@@ -133,8 +133,8 @@ class NaiveBayes(Generative):
         rest = self.gaussian.parameter_count(replace(spec, covariance="diagonal")) if self.gaussian else None
         return counted + (self.prior_count(spec) if rest is None else rest)
 
-    def tables(self, classes: tuple[str, ...], features: tuple[str, ...]) -> Sheet:
-        sheet: Sheet = []
+    def tables(self, classes: tuple[str, ...], features: tuple[str, ...]) -> Content:
+        content: Content = []
         for factor in self.factors:
             rows: list[list[Cell]] = [
                 [name, *((int(count), float(p)) for count, p in zip(counts, probabilities, strict=True))]
@@ -142,9 +142,9 @@ class NaiveBayes(Generative):
                     factor.names, factor.counts.T, factor.probabilities.T, strict=True
                 )
             ]
-            sheet += [Grid([features[factor.column], *classes], rows)]
+            content += [Grid([features[factor.column], *classes], rows)]
         title = _("Counts → P(value | class), with α = {alpha:g}")
-        return [Heading(title.format(alpha=self.factors[0].alpha)), *sheet] if sheet else []
+        return [Heading(title.format(alpha=self.factors[0].alpha)), *content] if content else []
 
     def entries(self, k: int, features: tuple[str, ...]) -> dict[str, object]:
         def by_value(numbers: list[Floats]) -> dict[str, dict[str, float]]:

@@ -10,8 +10,8 @@ from .. import limits
 from ..analysis import Analysis
 from ..arrays import Floats
 from ..data.moments import class_moments
+from ..fitting.selection import with_chosen_classes
 from ..models.covariance import Covariance
-from ..models.selection import with_chosen_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ def fisher_columns(analysis: Analysis) -> list[int]:
     columns = [
         analysis.inputs[j]
         for at, (j, level) in enumerate(sources)
-        if level is None and model.coding.inputs[j].numeric and model.estimate.cells(at) is None
+        if level is None and model.input_columns[j].numeric and model.estimate.cells(at) is None
     ]
     return columns if 2 < len(columns) <= limits.FULL_FEATURES else []
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..document import Document
-from ..edits import set_spec
+from ..edits.settings import set_spec
 from ..models.registry import effective, settings_of
 from ..models.spec import Bell
 from .scene import Scene

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..content.elements import Exp
+from ..content.numbers import number
 from ..document import MapKind
+from ..fitting.model import TIE, Model
 from ..language import N_, _
-from ..models.model import TIE, Model
-from ..sheets.blocks import Exp
-from ..sheets.numbers import number
 from .colours import Paper, Pixels, packed, ramp, rgb
 from .surface import Surface
 from .tiles import Combine, Shade

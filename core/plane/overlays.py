@@ -17,7 +17,7 @@ _COLOURS = ("#3f6fff", "#e0307a", "#a23bd6", "#c43d3d", "#6b8896")  # each shows
 _DASHES = ((6.0, 2.0), (3.0, 2.0), (5.0, 1.6, 1.0, 1.6))
 
 
-def rivals(analysis: Analysis, names: Iterable[str] | None = None) -> dict[str, Document]:
+def other_models(analysis: Analysis, names: Iterable[str] | None = None) -> dict[str, Document]:
     """The same rows and features under every model, or under those named."""
     document = analysis.document
     features = tuple(document.dataset.columns[j].name for j in analysis.inputs)
@@ -37,9 +37,9 @@ def overlay_style(document: Document, name: str) -> tuple[str, tuple[float, ...]
 
 def build_scene(analysis: Analysis, view: View) -> Scene:
     overlays, document = [], analysis.document
-    wanted = rivals(analysis, set(view.overlays) - {current_name(document)}) if view.overlays else {}
-    for name, rival in tracked(list(wanted.items())):
-        if (other := analyse(rival)).model and other.decides:
+    wanted = other_models(analysis, set(view.overlays) - {current_name(document)}) if view.overlays else {}
+    for name, other_document in tracked(list(wanted.items())):
+        if (other := analyse(other_document)).model and other.decides:
             overlays.append(Overlay(name, other.model, *overlay_style(document, name)))
     if truth := true_model(document):
         overlays.append(Overlay(TRUE_BOUNDARY, truth, "#2e9e44", (2.5, 1.5)))
@@ -48,7 +48,7 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
 
 def scene_is_quick(document: Document, view: View, fitted: bool = False) -> bool:
     """Whether a scene takes no more than about a frame to make."""
-    others = rivals(Analysis(document, None), view.overlays).values() if view.overlays else ()
+    others = other_models(Analysis(document, None), view.overlays).values() if view.overlays else ()
     return ((fitted and not view.fisher) or is_quick(document)) and all(map(is_quick, others))
 
 
@@ -65,7 +65,7 @@ def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scen
 def gallery(like: Scene, bounds: Bounds) -> dict[str, Scene]:
     """Every model on the plane of a scene, with its errors counted, and only what a thumbnail can show."""
     view, scenes = View(bounds=bounds, hidden=frozenset({"arrow", "errors", "means", "test"})), {}
-    for name, rival in tracked(list(rivals(like.analysis).items())):
-        scenes[name] = Scene(analysis := analyse(rival), like.plane, view)
-        analysis.tally  # noqa: B018 (counted now, on whichever thread asked)
+    for name, other_document in tracked(list(other_models(like.analysis).items())):
+        scenes[name] = Scene(analysis := analyse(other_document), like.plane, view)
+        analysis.predictions  # noqa: B018 (counted now, on whichever thread asked)
     return scenes

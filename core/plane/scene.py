@@ -13,11 +13,11 @@ from ..arrays import Floats
 from ..data.classes import ClassLabel
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
-from ..evaluation.folds import NO_FOLD, deal
+from ..evaluation.cross_validation import NO_FOLD, assign_folds
+from ..fitting.model import Model
+from ..fitting.sampling import sample
+from ..fitting.selection import with_chosen_classes
 from ..language import _
-from ..models.model import Model
-from ..models.sampling import sample
-from ..models.selection import with_chosen_classes
 from .axes import Plane
 from .boundary import boundary
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
@@ -122,7 +122,7 @@ class Scene:
             return None
         kind = self.view.map if self.view.map in offered_maps(model) else "posterior"
         selected = members.index(self.view.selected) if self.view.selected in members else None
-        colours = [look.colour for look in self.analysis.looks]
+        colours = [look.colour for look in self.analysis.class_labels]
         paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
         return Painter(model, self.surface, colours, viewport, paper).paint(kind, selected)
 
@@ -132,7 +132,7 @@ class Scene:
         model, view = self.analysis.model, self.view
         if not (model and self.analysis.decides and self.surface) or view.map in ("likelihood", "evidence"):
             return None
-        return self.analysis.looks, model.estimate.output, view.map, view.selected, view.hidden, self.plane.line
+        return self.analysis.class_labels, model.estimate.output, view.map, view.selected, view.hidden, self.plane.line
 
     def boundary(self, viewport: Viewport) -> list[Floats]:
         model = self.analysis.model
@@ -151,7 +151,7 @@ class Scene:
         if not (gaussian := self.surface and self.surface.gaussian):
             return []
         ellipses = []
-        for k, look in enumerate(self.analysis.looks):
+        for k, look in enumerate(self.analysis.class_labels):
             covariance = gaussian.covariance(k)
             if covariance.diagonal:
                 axes = np.diag(covariance.root)
@@ -199,7 +199,7 @@ class Scene:
             joints = 0.85 * np.exp(logs - max(logs.max(), -1e300))
         return [
             Curve(look, xs, outputs[:, k], None if joints is None else joints[:, k])
-            for k, look in enumerate(self.analysis.looks)
+            for k, look in enumerate(self.analysis.class_labels)
         ]
 
     @cached_property
@@ -219,16 +219,18 @@ class Scene:
     @cached_property
     def rings(self) -> Floats:
         """The places of the misclassified rows; in a dense cloud, of the worst of them. It needs the tally."""
-        dataset, tally = self.analysis.document.dataset, self.analysis.tally
-        if tally is None:
+        dataset, predictions = self.analysis.document.dataset, self.analysis.predictions
+        if predictions is None:
             return np.empty((0, 2))
         return (
-            places_of(dataset, self.plane, tally.worst(MOST_RINGS)) if self.dense else self.markers.places[tally.wrong]
+            places_of(dataset, self.plane, predictions.worst(MOST_RINGS))
+            if self.dense
+            else self.markers.places[predictions.wrong]
         )
 
     @property
     def rings_only_the_worst(self) -> bool:
-        return self.dense and (tally := self.analysis.tally) is not None and tally.errors > MOST_RINGS
+        return self.dense and (predictions := self.analysis.predictions) is not None and predictions.errors > MOST_RINGS
 
     @property
     def rings_title(self) -> str:
@@ -245,7 +247,9 @@ class Scene:
         if scheme.kind == "holdout":
             source, plane = with_chosen_classes(document.dataset, document.spec), self.plane
             rows = (
-                np.flatnonzero(deal(source.labels, scheme) != NO_FOLD) if source.counts.max() > 1 else np.empty(0, int)
+                np.flatnonzero(assign_folds(source.labels, scheme) != NO_FOLD)
+                if source.counts.max() > 1
+                else np.empty(0, int)
             )
         elif document.test is not None and (found := self.plane.within(document.test)):
             source, plane, rows = document.test, found, np.arange(len(document.test))

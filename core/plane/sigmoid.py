@@ -6,8 +6,8 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import Floats
+from ..content.charts import Axis, Chart, Series, unit_axis
 from ..language import _
-from ..sheets.charts import Axis, Chart, Series, unit_axis
 
 MOST_POINTS = 400
 
@@ -17,14 +17,14 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
     model = analysis.model
     if model is None or not (analysis.decides and model.probabilistic):
         return None
-    (first, second), tally = analysis.pair(pair), analysis.tally if with_points else None
+    (first, second), predictions = analysis.pair(pair), analysis.predictions if with_points else None
     groups, sampled = {}, False
-    for k in (first, second) if tally else ():
-        assert tally
+    for k in (first, second) if predictions else ():
+        assert predictions
         stride = max(1, model.counts[k] // MOST_POINTS)
-        rows, sampled = np.flatnonzero(tally.truth == k)[::stride], sampled or stride > 1
+        rows, sampled = np.flatnonzero(predictions.truth == k)[::stride], sampled or stride > 1
         with np.errstate(invalid="ignore"):
-            z = tally.scores[rows, first] - tally.scores[rows, second]
+            z = predictions.scores[rows, first] - predictions.scores[rows, second]
         groups[k] = z[~np.isnan(z)]
     threshold = float(model.log_costs[second] - model.log_costs[first])
     widest = abs(np.concatenate([*groups.values(), [threshold]])).max()
@@ -32,7 +32,7 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
 
     series = [Series("", None, _on_curve(np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(reach))))]
     for k, z in groups.items():
-        look = analysis.looks[k]
+        look = analysis.class_labels[k]
         series.append(
             Series(look.name, look.colour, _on_curve(np.clip(z, -reach, reach)), line=False, marker=look.marker)
         )

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..fitting.model import Model
 from ..models.covariance import is_flat
 from ..models.gaussian import LOG_2PI, Gaussian
 from ..models.linear import Linear
-from ..models.model import Model
 from .axes import Plane
 from .tiles import Combine, Shade, powers, shaded
 from .viewport import Viewport

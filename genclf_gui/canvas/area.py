@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider, QToolButton
 
 from core.language import _
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import action_button, button, column, configured, enable_unless, row
 from ..widgets.sprites import icon
 from .axes_bar import AxesBar
@@ -28,18 +28,18 @@ TOOLS: tuple[type[Gesture], ...] = (Point, Brush, Move, Erase, Probe, Hand)
 PANELS: dict[type[Gesture], str] = {Probe: "probe", Hand: "model"}  # where a tool's results appear
 
 
-class CanvasArea(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.canvas, self._notices = Canvas(desk), NoticeBar(desk)
-        self._example = button(_("Or show an example"), lambda: desk.actions["example:two-clouds"].trigger())
+class CanvasArea(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self.canvas, self._notices = Canvas(context), NoticeBar(context)
+        self._example = button(_("Or show an example"), lambda: context.actions["example:two-clouds"].trigger())
         self._example.setParent(self.canvas)
         self._example.setCursor(Qt.CursorShape.PointingHandCursor)
         self.canvas.box.sigResized.connect(self._place_example)
 
         group, self._buttons = QActionGroup(self), list[QToolButton]()
         for tool in TOOLS:
-            action = desk.add(
+            action = context.add(
                 f"tool:{tool.name}", _(tool.title), partial(self._use, tool), tool.key, partial(self._unusable, tool)
             )
             action.setCheckable(True)
@@ -54,27 +54,27 @@ class CanvasArea(Follower):
         self._size.setFixedWidth(60)
         self._size.valueChanged.connect(lambda radius: setattr(self.canvas, "radius", radius))
 
-        desk.add("zoom-in", _("Zoom in"), lambda: self.canvas.zoom(1.5), "Ctrl++; Ctrl+=")
-        desk.add("zoom-out", _("Zoom out"), lambda: self.canvas.zoom(1 / 1.5), "Ctrl+-")
-        desk.add("fit", _("Fit to data"), self._fit, "F").setIcon(icon("fit", self.theme.ink))
-        desk.add("home", _("Reset the view"), self.session.fitter.go_home, "Ctrl+0")
+        context.add("zoom-in", _("Zoom in"), lambda: self.canvas.zoom(1.5), "Ctrl++; Ctrl+=")
+        context.add("zoom-out", _("Zoom out"), lambda: self.canvas.zoom(1 / 1.5), "Ctrl+-")
+        context.add("fit", _("Fit to data"), self._fit, "F").setIcon(icon("fit", self.theme.ink))
+        context.add("home", _("Reset the view"), self.session.fitter.go_home, "Ctrl+0")
         tools = row(
-            *self._buttons, None, self._size, action_button(desk.actions["fit"], text=False), margin=4, spacing=2
+            *self._buttons, None, self._size, action_button(context.actions["fit"], text=False), margin=4, spacing=2
         )
-        layout = column(tools, AxesBar(desk), self.canvas, self._notices, spacing=0)
+        layout = column(tools, AxesBar(context), self.canvas, self._notices, spacing=0)
         layout.setStretchFactor(self.canvas, 1)
         self.setLayout(layout)
         self.setMinimumWidth(self.theme.px(340))
-        desk.actions["tool:point"].trigger()
+        context.actions["tool:point"].trigger()
 
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset))
         hint = self.canvas.tool.advice(self.session.scene)
         if hint != self._notices.hint:
             self._notices.hint = hint
-            self._notices.follow()
+            self._notices.refresh_if_visible()
         if not self.session.pending and self._unusable(self.canvas.tool):
-            self.desk.actions["tool:point"].trigger()
+            self.context.actions["tool:point"].trigger()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         needed = (
@@ -93,8 +93,8 @@ class CanvasArea(Follower):
         self.canvas.tool, self._notices.hint = tool, tool.advice(self.session.scene)
         enable_unless(self._size, "" if tool.round else _("The size is for the brush and the eraser."))
         if tool in PANELS:
-            self.desk.panel_wanted.emit(PANELS[tool])
-        self._notices.follow()
+            self.context.panel_wanted.emit(PANELS[tool])
+        self._notices.refresh_if_visible()
         self.canvas.redraw()
 
     def _fit(self) -> None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from core.language import _
 from core.plane.fisher import fisher_columns
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, label, row, set_checked
 
 
-class AxesBar(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class AxesBar(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._across = Choice(_("Across"), {}, lambda name: self._choose(name, self._up.value))
         self._up = Choice(_("Up"), {}, lambda name: self._choose(self._across.value, name))
         self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.look(fisher=on))

@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QSinglePointEvent, QWheelEvent
 
 from core.arrays import Floats
+from core.explanations.readout import readout
 from core.language import _
 from core.notices import said
 from core.plane.viewport import Viewport
-from core.working.readout import readout
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..layers.frame import Frame
 from . import marks
 from .keys import paint_invitation
@@ -29,8 +29,8 @@ Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 class Canvas(Plot):
     pointed = Signal(str)  # what is under the pointer
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self.tool: type[Gesture] = Point
         self.radius = 24.0
         self._gesture: Gesture | None = None

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QLabel
 
 from core.language import _
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import column, configured, scrolling
 
 LINES = 3
 
 
-class NoticeBar(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class NoticeBar(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self.hint = ""
         self._text = configured(
             QLabel(),
@@ -30,7 +30,7 @@ class NoticeBar(Follower):
         self._text.setContentsMargins(10, 0, 10, 0)
         self._text.setMinimumWidth(100)
         self.setLayout(column(scrolling(column(self._text), _("Notices")), margin=2))
-        self.session.told.connect(self.follow)
+        self.session.told.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:
         session, theme, analysis = self.session, self.theme, self.session.analysis

@@ -11,11 +11,11 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 
+from core.content.numbers import number
 from core.language import _
 from core.plane.cloud import Density
-from core.sheets.numbers import number
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..layers.frame import Frame
 from ..layers.heatmap import paint_drawing_frame
 from ..layers.stack import paint_scene
@@ -31,11 +31,11 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """The layers paint in pixels: a transform from data would lose digits far from the origin."""
 
-    def __init__(self, desk: Desk) -> None:
-        theme = desk.theme
+    def __init__(self, context: WindowContext) -> None:
+        theme = context.theme
         axes = {side: _Axis(side, pen=theme.rule, textPen=theme.muted, maxTickLength=4) for side in ("bottom", "left")}
         super().__init__(background=theme.paper.background, axisItems=axes, enableMenu=False)
-        self.session, self.theme, self._axes = desk.session, theme, list(axes.values())
+        self.session, self.theme, self._axes = context.session, theme, list(axes.values())
         self._density = Density()
         self._frame: Frame | None = None
         self._size: object = None
@@ -59,8 +59,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.viewport().setAutoFillBackground(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.box.sigResized.connect(self.follow)
-        self.session.changed.connect(self.follow)
+        self.box.sigResized.connect(self.refresh_if_visible)
+        self.session.changed.connect(self.refresh_if_visible)
 
     @property
     def area(self) -> QRect:
@@ -77,7 +77,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             )
         return self._frame
 
-    def follow(self, *_sender: Any) -> None:
+    def refresh_if_visible(self, *_sender: Any) -> None:
         if self._frame and (self._frame.scene is not self.session.scene or self._size != self.area.size()):
             self._frame = None
         self._size = self.area.size()

@@ -10,14 +10,26 @@ import numpy as np
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core import edits
 from core.document import Document
+from core.edits import Edit
+from core.edits.data import (
+    add_class,
+    add_points,
+    add_rows,
+    clear_class,
+    clear_points,
+    move_class,
+    recolour_class,
+    remove_class,
+    remove_points,
+    rename_class,
+)
+from core.edits.settings import set_spec, use_features
+from core.fitting.sampling import CANNOT_SAMPLE
 from core.language import _
-from core.models.sampling import CANNOT_SAMPLE
 from core.plane.probing import probe_of_row
-from core.settings import use_features
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..dialogs.dialog import TextDialog, choose_colour
 from ..dialogs.samples import SamplesDialog
 from ..fitter import STOPPED
@@ -47,44 +59,44 @@ def _cannot_sample(session: Session) -> str:
     return "" if model.generative else _(CANNOT_SAMPLE).format(model=model.name)
 
 
-def add_edit_actions(desk: Desk, window: QWidget) -> None:
-    session, history = desk.session, desk.session.history
+def add_edit_actions(context: WindowContext, window: QWidget) -> None:
+    session, history = context.session, context.session.history
 
-    def edit(name: str, text: str, change: edits.Edit, keys: str = "", unless: Callable[[], str] | None = None) -> None:
-        desk.add(name, text, lambda: session.apply(text, change), keys, unless)
+    def edit(name: str, text: str, change: Edit, keys: str = "", unless: Callable[[], str] | None = None) -> None:
+        context.add(name, text, lambda: session.apply(text, change), keys, unless)
 
     def no_selection() -> str:
         return "" if len(session.selection) else _("Select points first, with the Move tool or in the Data tab.")
 
-    undo = desk.add(
+    undo = context.add(
         "undo",
         _("Undo"),
         session.undo,
         QKeySequence.StandardKey.Undo,
         lambda: "" if history.canUndo() else _("There is nothing to undo."),
     )
-    redo = desk.add(
+    redo = context.add(
         "redo",
         _("Redo"),
         session.redo,
         "Ctrl+Shift+Z; Ctrl+Y",
         lambda: "" if history.canRedo() else _("There is nothing to redo."),
     )
-    desk.watch(lambda: undo.setText(_("Undo {step}").format(step=history.undoText()).strip()))
-    desk.watch(lambda: redo.setText(_("Redo {step}").format(step=history.redoText()).strip()))
-    desk.add(
+    context.watch(lambda: undo.setText(_("Undo {step}").format(step=history.undoText()).strip()))
+    context.watch(lambda: redo.setText(_("Redo {step}").format(step=history.redoText()).strip()))
+    context.add(
         "select-all",
         _("Select all points"),
         lambda: session.select(np.arange(len(session.document.dataset))),
         "Ctrl+A",
         partial(no_points, session),
     )
-    edit("delete", _("Delete"), lambda d: edits.remove_points(d, session.selection), "Del; Backspace", no_selection)
-    edit("clear", _("Clear all points"), edits.clear_points, unless=partial(no_points, session))
+    edit("delete", _("Delete"), lambda d: remove_points(d, session.selection), "Del; Backspace", no_selection)
+    edit("clear", _("Clear all points"), clear_points, unless=partial(no_points, session))
     edit(
         "estimate",
         _("Return to the estimate"),
-        lambda d: edits.set_spec(d, by_hand={}),
+        lambda d: set_spec(d, by_hand={}),
         unless=lambda: "" if session.document.spec.by_hand else _("No Gaussian is set by hand."),
     )
     edit(
@@ -101,20 +113,20 @@ def add_edit_actions(desk: Desk, window: QWidget) -> None:
     def add_row() -> None:
         probe, dataset = session.view.probe or {}, session.document.dataset
         values = np.array([[probe.get(name, 0.0 if dataset.frame else np.nan) for name in dataset.names]])
-        session.apply(_("Add a row"), lambda document: edits.add_points(document, values, session.view.selected))
+        session.apply(_("Add a row"), lambda document: add_points(document, values, session.view.selected))
         session.select(np.arange(len(dataset), len(session.document.dataset)))
-        desk.panel_wanted.emit("data")
+        context.panel_wanted.emit("data")
 
     def probe_row() -> None:
         session.look(probe=probe_of_row(session.document.dataset, int(session.selection[0])))
-        desk.panel_wanted.emit("probe")
+        context.panel_wanted.emit("probe")
 
     def keep_samples() -> None:
         if (samples := session.scene.samples) is not None:
             session.look(ghosts=0)
-            session.apply(_("Keep the samples"), lambda document: edits.add_rows(document, samples))
+            session.apply(_("Keep the samples"), lambda document: add_rows(document, samples))
 
-    desk.add(
+    context.add(
         "fit-again",
         _("Fit again"),
         session.fitter.fit_again,
@@ -126,23 +138,25 @@ def add_edit_actions(desk: Desk, window: QWidget) -> None:
         lambda d: replace(d, test=None),
         unless=lambda: _("Choose a test file first.") if session.document.test is None else "",
     )
-    desk.add("add-row", _("Add a row"), add_row)
-    desk.add("probe-row", _("Probe the row"), probe_row, unless=no_selection)
-    desk.add(
+    context.add("add-row", _("Add a row"), add_row)
+    context.add("probe-row", _("Probe the row"), probe_row, unless=no_selection)
+    context.add(
         "clear-probe",
         _("Clear the probe"),
         lambda: session.look(probe=None),
         unless=lambda: _("There is no probe.") if session.view.probe is None else "",
     )
-    desk.add(
+    context.add(
         "samples", _("Draw samples…"), lambda: SamplesDialog(window, session), unless=partial(_cannot_sample, session)
     )
-    desk.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
-    desk.add("hide-samples", _("Hide the samples"), lambda: session.look(ghosts=0), unless=partial(no_samples, session))
+    context.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
+    context.add(
+        "hide-samples", _("Hide the samples"), lambda: session.look(ghosts=0), unless=partial(no_samples, session)
+    )
 
 
-def add_class_actions(desk: Desk, window: QWidget) -> None:
-    session = desk.session
+def add_class_actions(context: WindowContext, window: QWidget) -> None:
+    session = context.session
 
     def count() -> int:
         return len(session.document.dataset.classes)
@@ -154,57 +168,53 @@ def add_class_actions(desk: Desk, window: QWidget) -> None:
             session.look(selected=then)
 
     def move(by: int) -> None:
-        change(
-            _("Reorder classes"), lambda document, k: edits.move_class(document, k, k + by), session.view.selected + by
-        )
+        change(_("Reorder classes"), lambda document, k: move_class(document, k, k + by), session.view.selected + by)
 
     def rename() -> None:
         def entered(name: str) -> None:
-            renamed = edits.rename_class(session.document, session.view.selected, name)  # a refusal shows in the dialog
+            renamed = rename_class(session.document, session.view.selected, name)  # a refusal shows in the dialog
             session.apply(_("Rename class"), lambda _document: renamed)
 
         TextDialog(window, _("Rename class"), session.document.dataset.class_names[session.view.selected], entered)
 
     def recolour() -> None:
         old = session.document.dataset.classes[session.view.selected].colour
-        choose_colour(
-            window, old, lambda new: change(_("Recolour class"), lambda d, k: edits.recolour_class(d, k, new))
-        )
+        choose_colour(window, old, lambda new: change(_("Recolour class"), lambda d, k: recolour_class(d, k, new)))
 
-    desk.add(
+    context.add(
         "add-class",
         _("Add class"),
-        lambda: change(_("Add class"), lambda d, _k: edits.add_class(d), count()),
+        lambda: change(_("Add class"), lambda d, _k: add_class(d), count()),
         "Ctrl+Shift+A",
     )
-    desk.add("rename-class", _("Rename class…"), rename, "F2")
-    desk.add("recolour-class", _("Recolour class…"), recolour)
-    desk.add(
+    context.add("rename-class", _("Rename class…"), rename, "F2")
+    context.add("recolour-class", _("Recolour class…"), recolour)
+    context.add(
         "raise-class",
         _("Move class up"),
         partial(move, -1),
         unless=lambda: _("This class is already first.") if session.view.selected == 0 else "",
     )
-    desk.add(
+    context.add(
         "lower-class",
         _("Move class down"),
         partial(move, 1),
         unless=lambda: _("This class is already last.") if session.view.selected == count() - 1 else "",
     )
-    desk.add(
+    context.add(
         "clear-class",
         _("Clear class"),
-        partial(change, _("Clear class"), edits.clear_class),
+        partial(change, _("Clear class"), clear_class),
         unless=lambda: "" if session.document.dataset.counts[session.view.selected] else _("This class has no points."),
     )
-    desk.add(
+    context.add(
         "remove-class",
         _("Remove class"),
-        partial(change, _("Remove class"), edits.remove_class),
+        partial(change, _("Remove class"), remove_class),
         unless=lambda: _("The last class cannot be removed. Clear its points instead.") if count() == 1 else "",
     )
     for k in range(9):
-        desk.add(
+        context.add(
             f"class:{k}",
             _("Class number {number}").format(number=k + 1),
             partial(session.look, selected=k),

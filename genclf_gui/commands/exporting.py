@@ -11,24 +11,24 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import analyse
+from core.content.charts import Chart
+from core.content.elements import Content
+from core.content.latex import latex
 from core.data.dataset import Dataset
 from core.files import exports
 from core.files.figures.page import FIGURE_FORMATS, Page
-from core.files.fit import judged_fit
+from core.files.report import evaluated_report
 from core.files.spreadsheet import point_rows, write_csv
 from core.language import N_, _
 from core.notices import Notice, said
 from core.plane.overlays import build_scene
 from core.plane.scene import Scene
-from core.sheets.blocks import Sheet
-from core.sheets.charts import Chart
-from core.sheets.latex import latex
 
 from ..dialogs.dialog import choose_target
 from ..dialogs.figure import FigureDialog
-from ..lanes import Lane
 from ..session import Session
-from .filing import Filing
+from ..workers import Worker
+from .project_files import ProjectFiles
 
 Writer = Callable[[Path], Iterable[Notice] | None]
 KINDS = {
@@ -45,10 +45,10 @@ KINDS = {
 
 
 class Exporting(QObject):
-    def __init__(self, window: QWidget, session: Session, filing: Filing) -> None:
+    def __init__(self, window: QWidget, session: Session, files: ProjectFiles) -> None:
         super().__init__(window)
-        self._window, self._session, self._filing = window, session, filing
-        self.lane, self._copying = Lane(session.lanes, self), Lane(session.lanes, self)
+        self._window, self._session, self._files = window, session, files
+        self.worker, self._copying = Worker(session.workers, self), Worker(session.workers, self)
         self._folder: Path | None = None  # of the last export
         self._pages = {False: Page(), True: exports.GALLERY_PAGE}
 
@@ -62,8 +62,8 @@ class Exporting(QObject):
         scene, remarks, scheme = self.scene(), self._session.remarks, self._session.view.scheme
         if (test := self._session.document.test) is not None and test.blocks:
             remarks = (*remarks, *self._session.test_remarks.get(test.blocks[0], ()))
-        judged = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
-        return lambda path: exports.export_parameters(path, judged_fit(scene(), remarks, judged))
+        held_out = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
+        return lambda path: exports.export_parameters(path, evaluated_report(scene(), remarks, held_out))
 
     def figure(self, gallery: bool = False) -> Writer:
         scene, page = self.scene(), self._pages[gallery]
@@ -79,20 +79,20 @@ class Exporting(QObject):
                 said(" ".join([_("Exported {name}.").format(name=path.name), *(n.message for n in notices or ())]))
             )
 
-        self.lane.finish()
+        self.worker.finish()
         self._folder = path.parent
-        self.lane.start(_("Exporting"), partial(writer, path), written, failed)
+        self.worker.start(_("Exporting"), partial(writer, path), written, failed)
 
     # Asking where
 
     def ask(self, title: str, ending: str, suffixes: Sequence[str], writer: Callable[[], Writer]) -> None:
-        stem, kinds = self._filing.stem, {suffix: _(KINDS[suffix]) for suffix in suffixes}
+        stem, kinds = self._files.stem, {suffix: _(KINDS[suffix]) for suffix in suffixes}
         choose_target(
             self._window,
             title,
             (self._folder or stem.parent) / f"{stem.name}-{ending}",
             kinds,
-            lambda path: self.write(writer(), path, self._filing.complain),
+            lambda path: self.write(writer(), path, self._files.complain),
         )
 
     def ask_parameters(self) -> None:
@@ -119,12 +119,12 @@ class Exporting(QObject):
             _("Export this chart"), "chart", exports.CHART_FORMATS, lambda: partial(exports.export_chart, chart=chart)
         )
 
-    def ask_sheet(self, title: str, sheet: Sheet) -> None:
+    def ask_content(self, title: str, content: Content) -> None:
         self.ask(
             _("Export this tab"),
             "table",
-            exports.SHEET_FORMATS,
-            lambda: partial(exports.export_sheet, title=title, sheet=sheet),
+            exports.CONTENT_FORMATS,
+            lambda: partial(exports.export_content, title=title, content=content),
         )
 
     # The clipboard
@@ -137,6 +137,6 @@ class Exporting(QObject):
         scene, page = self.scene(), self._pages[False]
         self._copying.start(_("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.refuse)
 
-    def copy_latex(self, sheet: Sheet) -> None:
-        QGuiApplication.clipboard().setText(latex(sheet))
+    def copy_latex(self, content: Content) -> None:
+        QGuiApplication.clipboard().setText(latex(content))
         self._session.tell(said(_("The tab is on the clipboard, as LaTeX.")))

@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from core.language import _
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..preferences import Preferences
 
 Entries = str | dict[str, "list[Entries]"]  # names of actions with | for a rule, or submenus by title
 
 
-def build_menus(bar: QMenuBar, desk: Desk, preferences: Preferences, open_recent: Callable[[str], None]) -> None:
+def build_menus(
+    bar: QMenuBar, context: WindowContext, preferences: Preferences, open_recent: Callable[[str], None]
+) -> None:
     menus: dict[str, list[Entries]] = {
         _("&File"): [
             "new open",
@@ -43,7 +45,7 @@ def build_menus(bar: QMenuBar, desk: Desk, preferences: Preferences, open_recent
         ],
         _("&Help"): ["keys about"],
     }
-    made = _add(bar, menus, desk)
+    made = _add(bar, menus, context)
     recent = made[_("Open recent")]
 
     def list_recent() -> None:
@@ -56,20 +58,20 @@ def build_menus(bar: QMenuBar, desk: Desk, preferences: Preferences, open_recent
     recent.aboutToShow.connect(list_recent)
 
 
-def _add(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], desk: Desk) -> dict[str, QMenu]:
+def _add(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], context: WindowContext) -> dict[str, QMenu]:
     made = {}
     for title, entries in menus.items():
         menu = made[title] = QMenu(title, parent, toolTipsVisible=True)
         parent.addMenu(menu)
         for entry in entries:
             if isinstance(entry, dict):
-                made |= _add(menu, entry, desk)
+                made |= _add(menu, entry, context)
                 continue
             for name in entry.split():
                 if name == "|":
                     menu.addSeparator()
                 elif name.endswith("*"):
-                    menu.addActions([action for key, action in desk.actions.items() if key.startswith(name[:-1])])
+                    menu.addActions([action for key, action in context.actions.items() if key.startswith(name[:-1])])
                 else:
-                    menu.addAction(desk.actions[name])
+                    menu.addAction(context.actions[name])
     return made

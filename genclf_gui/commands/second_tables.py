@@ -19,18 +19,18 @@ from core.notices import Notice, about, said
 from ..dialogs.dialog import choose_file, choose_target
 from ..session import Session
 from .exporting import KINDS, Exporting
-from .filing import Filing
+from .project_files import ProjectFiles
 
 if TYPE_CHECKING:
     from core.files.tables.preview import Second
 
 
 class SecondTables:
-    def __init__(self, window: QWidget, session: Session, filing: Filing, exporting: Exporting) -> None:
-        self._window, self._session, self._filing, self._exporting = window, session, filing, exporting
+    def __init__(self, window: QWidget, session: Session, files: ProjectFiles, exporting: Exporting) -> None:
+        self._window, self._session, self._files, self._exporting = window, session, files, exporting
 
     def ask_test(self) -> None:
-        self._ask(_("Choose a test file"), self._session.document.dataset, self._judge_on)
+        self._ask(_("Choose a test file"), self._session.document.dataset, self._use_as_test)
 
     def ask_predictions(self) -> None:
         self._ask(_("Choose the table to predict"), None, self._predict)
@@ -48,12 +48,12 @@ class SecondTables:
             def attempt(choices: Reading) -> Second:
                 return second_preview(source, scene().analysis.deciding(), choices, training)
 
-            dialog = SecondPreview(self._window, session.lanes, source.name, attempt, reading, partial(then, source))
+            dialog = SecondPreview(self._window, session.workers, source.name, attempt, reading, partial(then, source))
             session.loaded.connect(dialog.reject)  # a large file that was still opening
 
-        choose_file(self._window, title, self._filing.stem.parent, chosen)
+        choose_file(self._window, title, self._files.stem.parent, chosen)
 
-    def _judge_on(self, source: Path, found: Second) -> None:
+    def _use_as_test(self, source: Path, found: Second) -> None:
         session = self._session
         assert found.test is not None
         session.test_remarks[found.test.blocks[0]] = [about(source.name, notice) for notice in found.read]
@@ -73,5 +73,5 @@ class SecondTables:
             _("Save the predictions"),
             source.with_name(f"{source.stem}-predictions"),
             {".csv": _(KINDS[".csv"])},
-            lambda path: self._exporting.write(writer, path, self._filing.complain),
+            lambda path: self._exporting.write(writer, path, self._files.complain),
         )

@@ -11,7 +11,7 @@ from core.document import Layer, MapKind
 from core.language import LANGUAGES, N_, _
 from core.plane.maps import MAP_TITLES, offered_maps
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..preferences import AUTOMATIC, Preferences
 from ..session import Session
 
@@ -27,8 +27,8 @@ LAYERS: dict[Layer, str] = {
 }
 
 
-def add_view_actions(desk: Desk) -> None:
-    session = desk.session
+def add_view_actions(context: WindowContext) -> None:
+    session = context.session
 
     def no_map(kind: MapKind) -> str:
         return "" if kind in offered_maps(session.analysis.model) else _("This model has no such map.")
@@ -37,7 +37,7 @@ def add_view_actions(desk: Desk) -> None:
         session.look(hidden=session.view.hidden ^ {layer})
 
     layers = {
-        layer: desk.add(
+        layer: context.add(
             f"layer:{layer}",
             _(title),
             partial(toggle, layer),
@@ -46,10 +46,10 @@ def add_view_actions(desk: Desk) -> None:
         for layer, title in LAYERS.items()
     }
     maps = {
-        kind: desk.add(f"map:{kind}", _(title), partial(session.look, map=kind), unless=partial(no_map, kind))
+        kind: context.add(f"map:{kind}", _(title), partial(session.look, map=kind), unless=partial(no_map, kind))
         for kind, title in MAP_TITLES.items()
     }
-    group = QActionGroup(desk)
+    group = QActionGroup(context)
     for action in (*layers.values(), *map(group.addAction, maps.values())):
         action.setCheckable(True)
 
@@ -58,7 +58,7 @@ def add_view_actions(desk: Desk) -> None:
         for layer, action in layers.items():
             action.setChecked(layer not in session.view.hidden)
 
-    desk.watch(tick)
+    context.watch(tick)
 
 
 def _no_test(session: Session) -> str:
@@ -67,14 +67,14 @@ def _no_test(session: Session) -> str:
     return _("Choose a test file or a hold-out in the Evaluate tab first.")
 
 
-def add_preference_actions(desk: Desk, preferences: Preferences, changed: Callable[[], None]) -> None:
+def add_preference_actions(context: WindowContext, preferences: Preferences, changed: Callable[[], None]) -> None:
     def choose(name: str, value: str) -> None:
         preferences.remember(name, value)
         changed()
 
     for name, options in (("theme", {"light": _("Light"), "dark": _("Dark")}), ("language", LANGUAGES)):
-        group = QActionGroup(desk)
+        group = QActionGroup(context)
         for value, title in {AUTOMATIC: _("As the system"), **options}.items():
-            action = group.addAction(desk.add(f"{name}:{value}", title, partial(choose, name, value)))
+            action = group.addAction(context.add(f"{name}:{value}", title, partial(choose, name, value)))
             action.setCheckable(True)
             action.setChecked(preferences.choice(name) == value)

@@ -10,10 +10,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from core import __version__
+from core.content.elements import Content, Grid, Heading, Paragraph
+from core.content.html import Html
 from core.files.examples import example_credits
 from core.language import _
-from core.sheets.blocks import Grid, Heading, Paragraph, Sheet
-from core.sheets.html import Html
 
 from ..theme import Theme
 from .dialog import Role, ask, present
@@ -25,16 +25,18 @@ def _versions() -> str:
     )
 
 
-def _inform(parent: QWidget, theme: Theme, title: str, sheet: Sheet) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, Html(ink=theme.ink, muted=theme.muted)(sheet), parent=parent)
+def _inform(parent: QWidget, theme: Theme, title: str, content: Content) -> None:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, Html(ink=theme.ink, muted=theme.muted)(content), parent=parent)
     box.setIconPixmap(parent.windowIcon().pixmap(64))
     box.addButton(_("OK"), Role.AcceptRole)
     present(box)
 
 
 def show_about(parent: QWidget, theme: Theme) -> None:
-    sheet: Sheet = [Heading("genclf", aside=_("A workbench for generative classifiers")), Paragraph(_versions())]
-    _inform(parent, theme, _("About genclf"), [*sheet, Heading(_("Example data")), *map(Paragraph, example_credits())])
+    content: Content = [Heading("genclf", remark=_("A workbench for generative classifiers")), Paragraph(_versions())]
+    _inform(
+        parent, theme, _("About genclf"), [*content, Heading(_("Example data")), *map(Paragraph, example_credits())]
+    )
 
 
 def show_keys(parent: QWidget, theme: Theme) -> None:

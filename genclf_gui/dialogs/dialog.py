@@ -32,7 +32,7 @@ def present(dialog: QDialog) -> None:
     dialog.open()
 
 
-class Form(QDialog):
+class FormDialog(QDialog):
     """It stays open, with the reason, for as long as what it asks for is refused."""
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
@@ -62,7 +62,7 @@ class Form(QDialog):
             self.accept()
 
 
-class TextDialog(Form):
+class TextDialog(FormDialog):
     def __init__(self, parent: QWidget, title: str, text: str, entered: Callable[[str], None]) -> None:
         super().__init__(parent, title, _("OK"))
         self._entered, self._field = entered, configured(QLineEdit(text), accessibleName=title, minimumWidth=280)

@@ -10,10 +10,10 @@ from core.files.figures.page import Page
 from core.language import _
 
 from ..widgets.controls import Count, configured, label
-from .dialog import Form
+from .dialog import FormDialog
 
 
-class FigureDialog(Form):
+class FigureDialog(FormDialog):
     def __init__(self, parent: QWidget, page: Page, chosen: Callable[[Page], None]) -> None:
         super().__init__(parent, _("Export a figure"), _("Choose a file…"))
         self._chosen, form = chosen, QFormLayout()

@@ -11,12 +11,12 @@ from core.evaluation.truth import bell, from_gaussians
 from core.language import _
 
 from ..widgets.controls import Count, configured, label, row
-from .dialog import Form
+from .dialog import FormDialog
 
 MEANS = ((-2.5, 1.5), (2.5, -1.5), (3.0, 5.0), (-4.0, -5.0), (-6.0, 6.0), (7.0, -6.0))
 
 
-class GaussiansDialog(Form):
+class GaussiansDialog(FormDialog):
     def __init__(self, parent: QWidget, made: Callable[[Document], None]) -> None:
         super().__init__(parent, _("Make data from Gaussians"), _("Make"))
         self._made, grid = made, QGridLayout()

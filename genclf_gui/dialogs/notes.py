@@ -7,19 +7,19 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
-from core.document import Notes, Step
+from core.document import LessonStep, Notes
 from core.language import _
 
 from ..session import Session
 from ..widgets.controls import button, check_box, column, configured, label, row, set_checked
-from .dialog import Answers, Form, Role, ask
+from .dialog import Answers, FormDialog, Role, ask
 
 
-class NotesDialog(Form):
+class NotesDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, panel: str) -> None:
         super().__init__(parent, _("Write notes"), _("OK"))
         self._session, self._panel, notes = session, panel, session.document.notes
-        self._steps = list(notes.steps) if notes and notes.steps else [Step("")]
+        self._steps = list(notes.steps) if notes and notes.steps else [LessonStep("")]
         self._title = configured(QLineEdit(notes.title if notes else ""), accessibleName=_("Title"))
         self._list = configured(QListWidget(), accessibleName=_("Steps"), minimumWidth=190, maximumWidth=190)
         self._text = configured(
@@ -54,7 +54,7 @@ class NotesDialog(Form):
         ask(self, _("The notes have changed. Keep the changes?"), answers)
 
     def _notes(self) -> Notes | None:
-        steps = tuple(step for step in self._steps if step != Step(""))
+        steps = tuple(step for step in self._steps if step != LessonStep(""))
         return Notes(self._title.text().strip(), steps) if steps else None
 
     def _show_list(self, current: int) -> None:
@@ -70,7 +70,7 @@ class NotesDialog(Form):
         step = self._steps[at]
         with QSignalBlocker(self._text):
             self._text.setPlainText(step.text)
-        set_checked(self._sets_up, step != Step(step.text))
+        set_checked(self._sets_up, step != LessonStep(step.text))
 
     def _write(self) -> None:
         at = self._list.currentRow()
@@ -81,15 +81,17 @@ class NotesDialog(Form):
         at, document = self._list.currentRow(), self._session.document
         text, view = self._steps[at].text, self._session.view
         self._steps[at] = (
-            Step(text, document.spec, view, document.dataset, self._panel, document.truth) if on else Step(text)
+            LessonStep(text, document.spec, view, document.dataset, self._panel, document.truth)
+            if on
+            else LessonStep(text)
         )
 
     def _add(self) -> None:
-        self._steps.insert(at := self._list.currentRow() + 1, Step(""))
+        self._steps.insert(at := self._list.currentRow() + 1, LessonStep(""))
         self._show_list(at)
         self._text.setFocus()
 
     def _remove(self) -> None:
         del self._steps[at := self._list.currentRow()]
-        self._steps = self._steps or [Step("")]
+        self._steps = self._steps or [LessonStep("")]
         self._show_list(max(0, at - 1))

@@ -13,16 +13,16 @@ from core.files.tables.table import Reading
 from core.language import _
 from core.notices import Notice
 
-from ..lanes import Lane, Lanes
 from ..widgets.controls import column, configured, enable_unless, label, scrolling
-from .dialog import Form
+from ..workers import Worker, WorkerPool
+from .dialog import FormDialog
 from .reading_controls import ReadingControls
 
 MOST_COLUMNS = 60  # of the cells that are shown
 Found = TypeVar("Found", bound=Attempt)
 
 
-class ReadingDialog(Form, Generic[Found]):
+class ReadingDialog(FormDialog, Generic[Found]):
     """The table is read again, off the window's thread, whenever a choice changes."""
 
     kind: type[Found]
@@ -30,7 +30,7 @@ class ReadingDialog(Form, Generic[Found]):
     def __init__(
         self,
         parent: QWidget,
-        lanes: Lanes,
+        workers: WorkerPool,
         title: str,
         verb: str,
         controls: ReadingControls,
@@ -38,7 +38,7 @@ class ReadingDialog(Form, Generic[Found]):
     ) -> None:
         super().__init__(parent, title, verb)
         self.found = self.kind()
-        self.controls, self._attempt, self._lane = controls, attempt, Lane(lanes, self)
+        self.controls, self._attempt, self._worker = controls, attempt, Worker(workers, self)
         controls.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 38)
         controls.changed.connect(self.start)
         self.cells = configured(QTableWidget(), accessibleName=_("First rows"), tabKeyNavigation=False, wordWrap=False)
@@ -48,8 +48,8 @@ class ReadingDialog(Form, Generic[Found]):
         notices = scrolling(column(self._notices, None), _("Notices"))
         notices.setFixedHeight(4 * self.fontMetrics().height() + 4)
         self.foot = self._progress, notices
-        lanes.progressed.connect(self._show_progress)
-        self.finished.connect(self._lane.drop)
+        workers.progressed.connect(self._show_progress)
+        self.finished.connect(self._worker.drop)
 
     def show_found(self) -> None:
         self.hold_back(self.found.problem.message if self.found.problem else "")
@@ -58,15 +58,15 @@ class ReadingDialog(Form, Generic[Found]):
         enable_unless(self.confirm, _("Reading…"))
         self._notices.setText(_("Reading…"))
         self.problem.clear()
-        self._lane.start(_("Reading"), partial(self._attempt, self.controls.reading), self._arrive, self._fail)
+        self._worker.start(_("Reading"), partial(self._attempt, self.controls.reading), self._arrive, self._fail)
 
     def hold_back(self, reason: str) -> None:
         self.problem.setText(reason)
         enable_unless(self.confirm, reason)
 
     def _show_progress(self) -> None:
-        self._progress.setVisible(self._lane.job is not None)
-        self._progress.setValue(round(100 * self._lane.job.fraction) if self._lane.job else 0)
+        self._progress.setVisible(self._worker.job is not None)
+        self._progress.setValue(round(100 * self._worker.job.fraction) if self._worker.job else 0)
 
     def _fail(self, notice: Notice) -> None:
         self._arrive(self.kind(problem=notice))

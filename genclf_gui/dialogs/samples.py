@@ -10,10 +10,10 @@ from core.notices import said
 
 from ..session import Session
 from ..widgets.controls import Count, label
-from .dialog import Form
+from .dialog import FormDialog
 
 
-class SamplesDialog(Form):
+class SamplesDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, _("Draw samples"), _("Draw"))
         self._session, form = session, QFormLayout()

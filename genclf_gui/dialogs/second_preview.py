@@ -10,8 +10,8 @@ from core.files.tables.preview import Second
 from core.files.tables.table import Reading
 from core.language import _
 
-from ..lanes import Lanes
 from ..widgets.controls import row
+from ..workers import WorkerPool
 from .reading_controls import ReadingControls
 from .reading_dialog import ReadingDialog
 
@@ -22,13 +22,13 @@ class SecondPreview(ReadingDialog[Second]):
     def __init__(
         self,
         parent: QWidget,
-        lanes: Lanes,
+        workers: WorkerPool,
         title: str,
         attempt: Callable[[Reading], Second],
         reading: Reading,
         accepted: Callable[[Second], None],
     ) -> None:
-        super().__init__(parent, lanes, title, _("Continue"), ReadingControls(reading, classes=False), attempt)
+        super().__init__(parent, workers, title, _("Continue"), ReadingControls(reading, classes=False), attempt)
         self._accepted = accepted
         self.resize(860, 440)
         self.fill(row(self.controls, self.cells, spacing=14), *self.foot)

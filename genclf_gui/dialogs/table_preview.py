@@ -14,9 +14,9 @@ from core.files.tables.table import Reading, Table
 from core.language import _
 from core.notices import Refusal
 
-from ..lanes import Lanes
 from ..widgets.choice_delegate import CHOICES, ChoiceDelegate
 from ..widgets.controls import button, column, configured, row
+from ..workers import WorkerPool
 from .reading_controls import ReadingControls
 from .reading_dialog import ReadingDialog
 
@@ -29,14 +29,14 @@ class TablePreview(ReadingDialog[Preview]):
     def __init__(
         self,
         parent: QWidget,
-        lanes: Lanes,
+        workers: WorkerPool,
         name: str,
         read: Callable[[Reading], Table],
         reading: Reading,
         opened: Callable[[Opened], None],
     ) -> None:
         title = _("Open {name}").format(name=name)
-        super().__init__(parent, lanes, title, _("Open"), ReadingControls(reading), partial(preview, read))
+        super().__init__(parent, workers, title, _("Open"), ReadingControls(reading), partial(preview, read))
         self._opened, self._ticked = opened, dict[str, bool]()
         self._types = {"number": _("Number") + " ▾", "text": _("Text") + " ▾"}
         self._columns = configured(

@@ -36,7 +36,7 @@ class Frame:
 
     @property
     def ringed(self) -> bool:
-        return self.scene.shows("errors") and not self.pending and self.scene.analysis.tallied
+        return self.scene.shows("errors") and not self.pending and self.scene.analysis.has_predictions
 
     @cached_property
     def picture(self) -> Picture | None:

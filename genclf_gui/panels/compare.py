@@ -8,20 +8,21 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
+from core.content.elements import Content
+from core.content.numbers import number
+from core.edits.settings import adopt
+from core.explanations.comparison import comparison_content
 from core.language import _
 from core.models.registry import variants
 from core.plane.cloud import Density
 from core.plane.overlays import current_name, gallery
 from core.plane.scene import Scene
-from core.settings import adopt
-from core.sheets.blocks import Sheet
-from core.sheets.numbers import number
-from core.working.comparison import comparison_sheet
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..layers.frame import Frame
 from ..layers.stack import paint_scene
 from ..theme import Theme
+from ..widgets.content_label import ContentLabel
 from ..widgets.controls import (
     action_button,
     check_box,
@@ -34,7 +35,6 @@ from ..widgets.controls import (
     set_checked,
     tip,
 )
-from ..widgets.sheet_label import SheetLabel
 from ..widgets.sprites import pen
 from .panel import Panel
 
@@ -77,9 +77,11 @@ class Thumbnail(QAbstractButton):
                 Frame(scene, scene.viewport(size.width(), size.height()), self._theme, ratio, density, size=0.45),
             )
         self.facts = ""
-        if analysis.model and analysis.tally:
+        if analysis.model and analysis.predictions:
             facts = _("{parameters} parameters\n{errors} wrong")
-            self.facts = facts.format(parameters=analysis.model.parameter_count, errors=number(analysis.tally.errors))
+            self.facts = facts.format(
+                parameters=analysis.model.parameter_count, errors=number(analysis.predictions.errors)
+            )
         self.setToolTip(tip(analysis.problem.message if analysis.problem else _("Use this model")))
         self.setAccessibleDescription(self.facts)
         self.update()
@@ -101,9 +103,9 @@ class Thumbnail(QAbstractButton):
 
 
 class ComparePanel(Panel):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._table = SheetLabel(self.theme, _("w and b of each model"))
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._table = ContentLabel(self.theme, _("w and b of each model"))
         self._table.setObjectName("comparison")
         names, grid = list(variants(self.session.document.spec)), QGridLayout()
         self._thumbnails = {name: Thumbnail(name, self.theme) for name in names}
@@ -119,20 +121,20 @@ class ComparePanel(Panel):
             )
             grid.setColumnStretch(at % COLUMNS, 1)
         self._title = label(role="section")
-        head = row(self._title, None, action_button(desk.actions["export-gallery"]))
+        head = row(self._title, None, action_button(context.actions["export-gallery"]))
         self.setLayout(column(scrolling(column(self._table, head, grid, None, margin=10), _("Compare"))))
 
-    def sheet(self) -> Sheet:
+    def content(self) -> Content:
         analysis, scene = self.session.analysis, self.session.scene
         if not (analysis.model and analysis.decides):
             return []
         first, second = (analysis.model.classes[k] for k in analysis.pair(scene.view.pair))
         others = {_(overlay.name): overlay.model for overlay in scene.overlays}
-        return comparison_sheet({analysis.model.name: analysis.model, **others}, first, second)
+        return comparison_content({analysis.model.name: analysis.model, **others}, first, second)
 
     def refresh(self) -> None:
         scene, current = self.session.scene, current_name(self.session.document)
-        self._table.show_sheet(self.sheet())
+        self._table.show_content(self.content())
         for name, box in self._boxes.items():
             self._thumbnails[name].setChecked(name == current)
             set_checked(box, name in scene.view.overlays or name == current)
@@ -145,7 +147,7 @@ class ComparePanel(Panel):
             self._title.setText(_("EVERY MODEL (updating…)"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.follow()
+        self.refresh_if_visible()
 
     def _arrive(self, scenes: dict[str, Scene]) -> None:
         self._title.setText(_("EVERY MODEL"))

@@ -8,13 +8,13 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from core.arrays import Integers
+from core.content.elements import Content, Grid
+from core.explanations.rows import Rows
 from core.files.spreadsheet import pasteable
 from core.language import N_, _
 from core.notices import Notice
-from core.sheets.blocks import Grid, Sheet
-from core.working.rows import Rows
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..widgets.choice_delegate import ChoiceDelegate
 from ..widgets.controls import action_button, column, configured, row
 from .panel import Panel
@@ -46,9 +46,9 @@ class _Table(QTableView):
 class DataPanel(Panel):
     exported_by = "export-answers"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._model = RowsModel(desk, self)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._model = RowsModel(context, self)
         self._table = _Table(self._model)
         self._table.installEventFilter(self)
         self._table.selectionModel().selectionChanged.connect(self._select)
@@ -56,11 +56,11 @@ class DataPanel(Panel):
         self._selected: Integers | None = None
         self._headings: list[str] = []
         self._mirroring = False
-        buttons = (action_button(desk.actions[name]) for name in ("add-row", "delete", "probe-row"))
+        buttons = (action_button(context.actions[name]) for name in ("add-row", "delete", "probe-row"))
         self.setLayout(column(self._table, row(*buttons, None, margin=4, spacing=2), spacing=0))
-        self.session.marked.connect(self.follow)
+        self.session.marked.connect(self.refresh_if_visible)
 
-    def sheet(self) -> Sheet:
+    def content(self) -> Content:
         places = np.arange(len(self._model.rows))
         return [
             Grid(self._model.rows.headings, self._cells(np.concatenate([places[:100], places[100:][-1:]]), exact=False))
@@ -68,10 +68,10 @@ class DataPanel(Panel):
 
     def refresh(self) -> None:
         session, model, self._mirroring = self.session, self._model, True
-        tally = session.analysis.tally if session.tallied else None
-        if (model.rows.analysis, model.rows.tally) != (session.analysis, tally):
+        predictions = session.analysis.predictions if session.has_predictions else None
+        if (model.rows.analysis, model.rows.predictions) != (session.analysis, predictions):
             self._selected = self._selected if len(model.rows) == len(session.document.dataset) else None
-            model.show_rows(Rows(session.analysis, tally))
+            model.show_rows(Rows(session.analysis, predictions))
             if model.order is None:
                 self._sort()
         if model.rows.headings != self._headings:
@@ -141,4 +141,4 @@ class DataPanel(Panel):
     def _sorted(self, order: Integers | None) -> None:
         self._model.show_order(order)
         self._selected = None
-        self.follow()
+        self.refresh_if_visible()

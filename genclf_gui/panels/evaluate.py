@@ -6,41 +6,41 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabBar
 
+from core.content.elements import Content, Paragraph
+from core.edits.settings import adopt
+from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page
 from core.language import _
 from core.notices import Notice
 from core.plane.overlays import current_name
-from core.settings import adopt
-from core.sheets.blocks import Paragraph, Sheet
-from core.working.findings import Findings, learning_findings, model_findings, ranking_findings
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..widgets.chart_view import ChartView
+from ..widgets.content_label import ContentLabel
 from ..widgets.controls import action_button, button, column, configured, enable_unless, label, row, scrolling
-from ..widgets.sheet_label import SheetLabel
 from .panel import Panel
 from .scheme import SchemeControls
 
-PAGES = {"evaluate": model_findings, "ranking": ranking_findings, "learning": learning_findings}
+PAGES = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
 
 
 class EvaluatePanel(Panel):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._pages = configured(
             QTabBar(), objectName="findings", accessibleName=_("Evaluate"), drawBase=False, usesScrollButtons=False
         )
         for title in (_("This model"), _("All models"), _("Learning curve")):
             self._pages.addTab(title)
         self._pages.currentChanged.connect(self._turn)
-        self._scheme, self._state = SchemeControls(desk), label(role="quiet")
-        self._text = SheetLabel(self.theme, _("Evaluation"))
+        self._scheme, self._state = SchemeControls(context), label(role="quiet")
+        self._text = ContentLabel(self.theme, _("Evaluation"))
         self._text.setObjectName("evaluation")
-        self._charts = [ChartView(desk, 220), ChartView(desk, 220)]
-        self._findings = Findings([])
+        self._charts = [ChartView(context, 220), ChartView(context, 220)]
+        self._result = EvaluationPage([])
         self._adopt = button("", self._adopt_best)
         self._adopt.setObjectName("adopt")
         self._adopt.hide()
-        actions = row(action_button(desk.actions["export-panel"]), None, action_button(desk.actions["predict"]))
+        actions = row(action_button(context.actions["export-panel"]), None, action_button(context.actions["predict"]))
         body = column(self._state, self._text, self._adopt, *self._charts, None, margin=10, spacing=4)
         head = column(self._pages, self._scheme, spacing=4)
         for part in (head, body):
@@ -55,15 +55,15 @@ class EvaluatePanel(Panel):
     def show_page(self, name: str) -> None:
         self._pages.setCurrentIndex(list(PAGES).index(name))
 
-    def sheet(self) -> Sheet:
-        return [] if self._lane.job else self._findings.sheet
+    def content(self) -> Content:
+        return [] if self._worker.job else self._result.content
 
     def refresh(self) -> None:
         document, scheme, page = self.session.document, self.session.view.scheme, self.page
         self._scheme.setVisible(page != "learning")
         if not self.session.analysis.decides and not self.session.pending:
             self.forget()
-            self._arrive(Findings([Paragraph(self.session.analysis.lack.message)]))
+            self._arrive(EvaluationPage([Paragraph(self.session.analysis.lack.message)]))
         elif self.later(
             (document, scheme, page), _("Evaluating"), partial(PAGES[page], document, scheme), self._arrive
         ):
@@ -71,23 +71,23 @@ class EvaluatePanel(Panel):
             self.session.evaluated = True
 
     def refused(self, notice: Notice) -> None:
-        self._arrive(Findings([Paragraph(notice.message)]))
+        self._arrive(EvaluationPage([Paragraph(notice.message)]))
 
     def _turn(self) -> None:
-        self._arrive(Findings([]))
-        self.follow()
+        self._arrive(EvaluationPage([]))
+        self.refresh_if_visible()
 
-    def _arrive(self, findings: Findings) -> None:
-        self._findings = findings
+    def _arrive(self, result: EvaluationPage) -> None:
+        self._result = result
         self._state.clear()
-        self._text.show_sheet(findings.sheet, self.session.document.dataset.classes)
-        for view, chart in zip(self._charts, (*findings.charts, None, None), strict=False):
+        self._text.show_content(result.content, self.session.document.dataset.classes)
+        for view, chart in zip(self._charts, (*result.charts, None, None), strict=False):
             view.show_chart(chart)
-        self._adopt.setVisible(findings.best is not None)
-        current = findings.best == current_name(self.session.document)
+        self._adopt.setVisible(result.best is not None)
+        current = result.best == current_name(self.session.document)
         enable_unless(self._adopt, _("This is already the current model.") if current else "")
-        self._adopt.setText(_("Use {model}").format(model=_(findings.best or "")))
+        self._adopt.setText(_("Use {model}").format(model=_(result.best or "")))
 
     def _adopt_best(self) -> None:
-        if best := self._findings.best:
+        if best := self._result.best:
             self.session.apply(_("Change the model"), lambda document: adopt(document, best))

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFrame
 
-from core.document import Notes, Step
-from core.edits import take_step
+from core.document import LessonStep, Notes
+from core.edits.data import take_step
 from core.files.lessons import in_language
 from core.language import _
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import button, column, enable_unless, label, row, scrolling
 
 
-class LessonCard(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class LessonCard(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._shown: object = None
         self._notes = self.session.document.notes
         self._title, self._text, self._place = label(wrap=True), label(wrap=True), label(role="quiet")
@@ -42,7 +42,7 @@ class LessonCard(Follower):
         if not (notes and notes.steps) or (shown := (notes, at, self.width())) == self._shown:
             return
         if notes is not self._notes and not self.session.modified:  # a lesson that was just opened
-            self.desk.panel_wanted.emit(self._step(notes).panel or "model")
+            self.context.panel_wanted.emit(self._step(notes).panel or "model")
         self._notes = notes
         self._shown, at, step = shown, min(at, len(notes.steps) - 1), self._step(notes)
         self._title.setText(in_language(notes.title))
@@ -54,12 +54,12 @@ class LessonCard(Follower):
         self._place.setText(_("Step {step} of {steps}").format(step=at + 1, steps=len(notes.steps)))
         enable_unless(self._back, "" if at else _("This is the first step."))
         enable_unless(self._next, "" if at + 1 < len(notes.steps) else _("This is the last step."))
-        enable_unless(self._do, "" if step != Step(step.text) else _("This step has nothing to set up."))
+        enable_unless(self._do, "" if step != LessonStep(step.text) else _("This step has nothing to set up."))
 
     def resizeEvent(self, event: object) -> None:
-        self.follow()
+        self.refresh_if_visible()
 
-    def _step(self, notes: Notes) -> Step:
+    def _step(self, notes: Notes) -> LessonStep:
         return notes.steps[min(self.session.view.step, len(notes.steps) - 1)]
 
     def _turn(self, by: int) -> None:
@@ -84,4 +84,4 @@ class LessonCard(Follower):
         if step.data is not None and not (step.view and step.view.bounds):
             session.fitter.go_home()
         if step.panel:
-            self.desk.panel_wanted.emit(step.panel)
+            self.context.panel_wanted.emit(step.panel)

@@ -4,38 +4,40 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QProgressBar
 
+from core.content.elements import Content, Paragraph
+from core.content.numbers import number
 from core.evaluation.likelihood import likelihood
+from core.explanations.comparison import truth_content
+from core.explanations.parameters import class_content, log_odds_content, per_class_content
+from core.explanations.summary import parameter_content
 from core.language import _
 from core.plane.sigmoid import sigmoid_chart
-from core.sheets.blocks import Paragraph, Sheet
-from core.sheets.numbers import number
-from core.working.comparison import truth_sheet
-from core.working.parameters import class_sheet, form_sheet, per_class_sheet
-from core.working.summary import parameter_sheet
 
-from ..desk import Desk, Follower
-from ..lanes import PAUSE
+from ..context import SessionView, WindowContext
 from ..widgets.chart_view import ChartView
+from ..widgets.content_label import ContentLabel
 from ..widgets.controls import action_button, boxed, column, configured, label, row, scrolling
-from ..widgets.sheet_label import SheetLabel
+from ..workers import PAUSE
 from .pair import PairChoice
 from .panel import Panel
 
 MOST_CLASSES = 12
 
 
-class Gauge(Follower):
+class Gauge(SessionView):
     """The log-likelihood against its maximum, while a Gaussian is or can be set by hand."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._bar = configured(QProgressBar(), maximum=1000, textVisible=False, accessibleName=_("Log-likelihood"))
         self._bar.setFixedHeight(self.theme.px(10))
         self._text = label(wrap=True)
         self._text.setObjectName("gauge")
-        self._body = boxed(column(self._text, self._bar, row(action_button(desk.actions["estimate"]), None), spacing=4))
+        self._body = boxed(
+            column(self._text, self._bar, row(action_button(context.actions["estimate"]), None), spacing=4)
+        )
         self.setLayout(column(self._body))
-        desk.actions["tool:hand"].toggled.connect(self.follow)
+        context.actions["tool:hand"].toggled.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:
         model = self.session.analysis.model
@@ -44,7 +46,7 @@ class Gauge(Follower):
             and not self.session.pending
             and (
                 model.spec.by_hand
-                or (self.desk.actions["tool:hand"].isChecked() and self.desk.actions["tool:hand"].isEnabled())
+                or (self.context.actions["tool:hand"].isChecked() and self.context.actions["tool:hand"].isEnabled())
             )
         )
         self._body.setVisible(bool(wanted))
@@ -66,46 +68,52 @@ class Gauge(Follower):
 class ModelPanel(Panel):
     exported_by = "export-parameters"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._classes, self._truth, self._each = (
-            SheetLabel(self.theme, name)
+            ContentLabel(self.theme, name)
             for name in (_("Parameters"), _("Error on all future points"), _("Each class's own w and b"))
         )
         self._classes.setObjectName("parameters")
-        self._form = SheetLabel(self.theme, _("The weights w and the bias b"), digits=4)
+        self._form = ContentLabel(self.theme, _("The weights w and the bias b"), digits=4)
         self._form.setObjectName("linear-form")
-        self._sigmoid = ChartView(desk, 150, legend=False)
+        self._sigmoid = ChartView(context, 150, legend=False)
         self._shown: object = None
         self._bare: object = None
-        parts = Gauge(desk), self._truth, self._classes, PairChoice(desk), self._form, self._sigmoid, self._each
+        parts = Gauge(context), self._truth, self._classes, PairChoice(context), self._form, self._sigmoid, self._each
         self.setLayout(column(scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))))
 
-    def sheet(self) -> Sheet:
+    def content(self) -> Content:
         model = self.session.analysis.model
-        return parameter_sheet(model) if model else []
+        return parameter_content(model) if model else []
 
     def refresh(self) -> None:
         session, analysis = self.session, self.session.analysis
-        model, looks, axes = analysis.model, analysis.looks, [one.name for one in session.scene.plane.columns][:2]
-        if (shown := (analysis, session.view.pair, axes, session.tallied)) == self._shown:
+        model, class_labels, axes = (
+            analysis.model,
+            analysis.class_labels,
+            [one.name for one in session.scene.plane.columns][:2],
+        )
+        if (shown := (analysis, session.view.pair, axes, session.has_predictions)) == self._shown:
             return
         self._shown, pair = shown, analysis.pair(session.view.pair)
         if model:
-            self._classes.show_sheet(class_sheet(model, axes, MOST_CLASSES), looks)
-            self._form.show_sheet(form_sheet(model, pair), looks)
+            self._classes.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
+            self._form.show_content(log_odds_content(model, pair), class_labels)
         else:
             hint = _("Each class's n, prior, μ and Σ appear here as you add points.")
             waiting = _("Fitting…") if session.pending else analysis.notices[0].message if analysis.notices else ""
-            self._classes.show_sheet([] if waiting else [Paragraph(hint)])
-            self._form.show_sheet([Paragraph(waiting or _("w and b appear once a second class has a point."))])
-        self._each.show_sheet(per_class_sheet(model) if model else [], looks)
-        bare = None if session.tallied or not model else (model.spec, model.classes, pair)  # a curve with no points yet
+            self._classes.show_content([] if waiting else [Paragraph(hint)])
+            self._form.show_content([Paragraph(waiting or _("w and b appear once a second class has a point."))])
+        self._each.show_content(per_class_content(model) if model else [], class_labels)
+        bare = (
+            None if session.has_predictions or not model else (model.spec, model.classes, pair)
+        )  # a curve with no points yet
         if bare is None or bare != self._bare:
-            self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.tallied))
+            self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.has_predictions))
         self._bare = bare
         if analysis.document.truth and analysis.decides:
-            self.later(analysis, "", lambda: truth_sheet(analysis), self._truth.show_sheet, PAUSE // 3)
+            self.later(analysis, "", lambda: truth_content(analysis), self._truth.show_content, PAUSE // 3)
         else:
             self.forget()
-            self._truth.show_sheet([])
+            self._truth.show_content([])

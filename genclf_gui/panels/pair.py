@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from core.language import _
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, boxed, column, label, row
 
 
-class PairChoice(Follower):
-    def __init__(self, desk: Desk, margin: int = 0) -> None:
-        super().__init__(desk)
+class PairChoice(SessionView):
+    def __init__(self, context: WindowContext, margin: int = 0) -> None:
+        super().__init__(context)
         self._first = Choice(_("First class"), {}, lambda k: self._pick(k, self._second.value))
         self._second = Choice(_("Second class"), {}, lambda k: self._pick(self._first.value, k))
         self._body = boxed(row(self._first, label(_("against")), self._second, margin=margin))

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
+from core.content.elements import Content
 from core.notices import Notice
-from core.sheets.blocks import Sheet
 
-from ..desk import Desk, Follower
-from ..lanes import PAUSE, Lane
+from ..context import SessionView, WindowContext
+from ..workers import PAUSE, Worker
 
 T = TypeVar("T")
 
 
-class Panel(Follower):
+class Panel(SessionView):
     exported_by = ""  # an action that exports it in full, where its sheet is cut short
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._lane = Lane(desk.session.lanes, self)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._worker = Worker(context.session.workers, self)
         self._asked: object = None
 
-    def sheet(self) -> Sheet:
+    def content(self) -> Content:
         """What it shows, to copy or to export; nothing while that is being worked out."""
         raise NotImplementedError
 
@@ -33,17 +33,17 @@ class Panel(Follower):
         if key == self._asked:
             return False
         self._asked = key
-        self._lane.start(title, work, done, self.refused, delay)
+        self._worker.start(title, work, done, self.refused, delay)
         return True
 
     def forget(self) -> None:
         self._asked = None
-        self._lane.drop()
+        self._worker.drop()
 
     def refused(self, notice: Notice) -> None:
         self.session.tell(notice)
 
-    def follow(self) -> None:
-        if self._lane.job and not self.isVisibleTo(self.window()):
+    def refresh_if_visible(self) -> None:
+        if self._worker.job and not self.isVisibleTo(self.window()):
             self.forget()
-        super().follow()
+        super().refresh_if_visible()

@@ -8,17 +8,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from core.content.elements import Content, Paragraph
 from core.data.cells import cell_text, typed_cell
 from core.data.dataset import Column
+from core.explanations.probe import probe_content, probe_row
 from core.language import _
 from core.notices import Refusal
 from core.plane.axes import Categories, categories
-from core.sheets.blocks import Paragraph, Sheet
-from core.working.probe import probe_row, probe_sheet
 
-from ..desk import Desk
+from ..context import WindowContext
+from ..widgets.content_label import ContentLabel
 from ..widgets.controls import Choice, Field, action_button, column, label, row, scrolling
-from ..widgets.sheet_label import SheetLabel
 from .pair import PairChoice
 from .panel import Panel
 
@@ -26,20 +26,22 @@ MOST_FIELDS = 60
 
 
 class ProbePanel(Panel):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._columns: list[tuple[Column, Categories]] = []
         self._editors: list[Choice | Field] = []
         self._values = QWidget()
         self._holder = column(self._values)
-        self._working = SheetLabel(self.theme, _("Probe"))
+        self._working = ContentLabel(self.theme, _("Probe"))
         self._working.setObjectName("probe-working")
-        head = row(label(_("SAMPLE"), "section"), None, action_button(desk.actions["clear-probe"]))
+        head = row(label(_("SAMPLE"), "section"), None, action_button(context.actions["clear-probe"]))
         self.setLayout(
-            column(scrolling(column(head, self._holder, self._working, PairChoice(desk), None, margin=10), _("Probe")))
+            column(
+                scrolling(column(head, self._holder, self._working, PairChoice(context), None, margin=10), _("Probe"))
+            )
         )
 
-    def sheet(self) -> Sheet:
+    def content(self) -> Content:
         analysis, view = self.session.analysis, self.session.view
         if analysis.model is None:
             return [Paragraph(_("The probe needs a model. Add some points first."))]
@@ -49,7 +51,7 @@ class ProbePanel(Panel):
                     _("Type a sample above, click the canvas with the Probe tool, or pick a row in the Data tab.")
                 )
             ]
-        return probe_sheet(analysis.model, sample, analysis.pair(view.pair))
+        return probe_content(analysis.model, sample, analysis.pair(view.pair))
 
     def refresh(self) -> None:
         analysis, probe = self.session.analysis, self.session.view.probe or {}
@@ -59,7 +61,7 @@ class ProbePanel(Panel):
         for (one, _listed), editor in zip(columns, self._editors, strict=False):
             text = cell_text(one, probe.get(one.name, math.nan))
             (editor.show_value if isinstance(editor, Choice) else editor.show_text)(text)
-        self._working.show_sheet(self.sheet(), analysis.looks)
+        self._working.show_content(self.content(), analysis.class_labels)
 
     def _build(self, columns: list[tuple[Column, Categories]]) -> None:
         self._values.hide()

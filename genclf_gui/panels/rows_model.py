@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor
 from core.arrays import Integers
 from core.data.blocks import UNLABELLED
 from core.data.cells import typed_cell
-from core.edits import set_cells, set_label
+from core.edits.data import set_cells, set_label
+from core.explanations.rows import CLASS, PREDICTED, Rows
 from core.language import _
-from core.working.rows import CLASS, PREDICTED, Rows
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..widgets.choice_delegate import CHOICES, Index
 
 Role = Qt.ItemDataRole
@@ -23,10 +23,10 @@ ROOT = QModelIndex()
 
 
 class RowsModel(QAbstractTableModel):
-    def __init__(self, desk: Desk, parent: QObject) -> None:
+    def __init__(self, context: WindowContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._session, self._theme = desk.session, desk.theme
-        self.rows = Rows(desk.session.analysis, None)
+        self._session, self._theme = context.session, context.theme
+        self.rows = Rows(context.session.analysis, None)
         self.order: Integers | None = None  # the dataset's row at each place, once sorted
 
     def show_rows(self, rows: Rows) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 
 from core.language import _
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, Count, action_button, boxed, column, label, row
 
 
-class SchemeControls(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class SchemeControls(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         kinds = {
             "folds": _("Cross-validation"),
             "loo": _("Leave one out"),
@@ -29,7 +29,7 @@ class SchemeControls(Follower):
         self._seed = Count(_("Seed"), 0, 999_999, 0, lambda seed: self._set(seed=seed))
         counts = ((self._folds, {"folds"}), (self._share, {"holdout"}), (self._seed, {"folds", "holdout"}))
         self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
-        self._parts[action_button(desk.actions["test-file"])] = {"test"}
+        self._parts[action_button(context.actions["test-file"])] = {"test"}
         self.setLayout(column(row(label(_("Judge on")), self._kind), row(*self._parts, None, spacing=12)))
 
     def refresh(self) -> None:

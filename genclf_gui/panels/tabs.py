@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.language import _
 
-from ..desk import Desk
+from ..context import WindowContext
 from ..widgets.controls import column, configured
 from .compare import ComparePanel
 from .data import DataPanel
@@ -21,16 +21,16 @@ from .working import WorkingPanel
 
 
 class Panels(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__()
-        self._evaluate, self._working = EvaluatePanel(desk), WorkingPanel(desk)
+        self._evaluate, self._working = EvaluatePanel(context), WorkingPanel(context)
         self._panels: dict[str, Panel] = {
-            "model": ModelPanel(desk),
-            "probe": ProbePanel(desk),
+            "model": ModelPanel(context),
+            "probe": ProbePanel(context),
             "working": self._working,
-            "compare": ComparePanel(desk),
+            "compare": ComparePanel(context),
             "evaluate": self._evaluate,
-            "data": DataPanel(desk),
+            "data": DataPanel(context),
         }
         titles = _("Model"), _("Probe"), _("Working"), _("Compare"), _("Evaluate"), _("Data")
         self._tabs = configured(
@@ -40,12 +40,12 @@ class Panels(QWidget):
         self._tabs.tabBar().setExpanding(True)
         for at, ((name, panel), title) in enumerate(zip(self._panels.items(), titles, strict=True)):
             self._tabs.addTab(panel, title)
-            desk.add(f"panel:{name}", title, partial(self.show_panel, name), f"Ctrl+{at + 1}")
+            context.add(f"panel:{name}", title, partial(self.show_panel, name), f"Ctrl+{at + 1}")
         self._tabs.currentChanged.connect(self._follow)
-        desk.panel_wanted.connect(self.show_panel)
-        self.setLayout(layout := column(LessonCard(desk), self._tabs, spacing=0))
+        context.panel_wanted.connect(self.show_panel)
+        self.setLayout(layout := column(LessonCard(context), self._tabs, spacing=0))
         layout.setStretchFactor(self._tabs, 1)
-        self.setMinimumWidth(desk.theme.px(250) + 122)
+        self.setMinimumWidth(context.theme.px(250) + 122)
 
     @property
     def name(self) -> str:
@@ -70,4 +70,4 @@ class Panels(QWidget):
 
     def _follow(self) -> None:
         for panel in self._panels.values():
-            panel.follow()
+            panel.refresh_if_visible()

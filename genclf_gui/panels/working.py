@@ -8,29 +8,29 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from core.analysis import Analysis
+from core.content.elements import Content, Formula
+from core.content.html import Html
+from core.content.typesetting import formula_svg
 from core.document import View
 from core.language import _
 from core.progress import tracked
-from core.sheets.blocks import Formula, Sheet
-from core.sheets.html import Html
-from core.sheets.typesetting import formula_svg
 
-from ..desk import Desk
-from ..lanes import PAUSE
+from ..context import WindowContext
 from ..widgets.controls import column, configured
+from ..workers import PAUSE
 from .pair import PairChoice
 from .panel import Panel
 
 
-def working_sheet(analysis: Analysis, view: View) -> Sheet:
-    from core.working.derivations import sheet  # late, for a quick start
+def derivation_content(analysis: Analysis, view: View) -> Content:
+    from core.explanations.derivations import derivation  # late, for a quick start
 
-    return sheet.working_sheet(analysis, view)
+    return derivation.derivation_content(analysis, view)
 
 
 class WorkingPanel(Panel):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._text = configured(
             QTextBrowser(),
             openLinks=False,
@@ -42,20 +42,20 @@ class WorkingPanel(Panel):
         self._text.document().setDocumentMargin(10)
         self._text.highlighted.connect(self._point)
         self._step = 0
-        self._sheet: Sheet = []
+        self._content: Content = []
         self._images: dict[str, QImage] = {}
-        self.setLayout(column(PairChoice(desk, margin=6), self._text, spacing=0))
+        self.setLayout(column(PairChoice(context, margin=6), self._text, spacing=0))
 
-    def sheet(self) -> Sheet:
-        return working_sheet(self.session.analysis, self.session.view)
+    def content(self) -> Content:
+        return derivation_content(self.session.analysis, self.session.view)
 
     def refresh(self) -> None:
         analysis, view, size, ink = self.session.analysis, self.session.view, self.theme.px(15), self.theme.ink
 
-        def work() -> tuple[Sheet, dict[str, bytes]]:
-            sheet = working_sheet(analysis, view)
-            formulas = [block.latex for block in sheet if isinstance(block, Formula)]
-            return sheet, {latex: formula_svg(latex, size, ink) for latex in tracked(formulas)}
+        def work() -> tuple[Content, dict[str, bytes]]:
+            content = derivation_content(analysis, view)
+            formulas = [block.latex for block in content if isinstance(block, Formula)]
+            return content, {latex: formula_svg(latex, size, ink) for latex in tracked(formulas)}
 
         if not self.session.pending:
             self.later((analysis, view.pair, view.probe), _("Typesetting"), work, self._arrive, PAUSE // 3)
@@ -63,7 +63,7 @@ class WorkingPanel(Panel):
     def show_step(self, number: int) -> None:
         self._step = number
         self.forget()  # it is scrolled to once the working has arrived
-        self.follow()
+        self.refresh_if_visible()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
@@ -74,8 +74,8 @@ class WorkingPanel(Panel):
     def _point(self, link: QUrl) -> None:
         self.session.point_at(link.toString())
 
-    def _arrive(self, result: tuple[Sheet, dict[str, bytes]]) -> None:
-        self._sheet, drawings = result
+    def _arrive(self, result: tuple[Content, dict[str, bytes]]) -> None:
+        self._content, drawings = result
         for latex in drawings.keys() - self._images.keys():
             renderer, ratio = QSvgRenderer(drawings[latex]), self.devicePixelRatioF()
             image = self._images[latex] = QImage(
@@ -117,6 +117,6 @@ class WorkingPanel(Panel):
         for latex, name in names.items():
             self._text.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), self._images[latex])
         place = self._text.verticalScrollBar().value()
-        self._text.setHtml(html(self._sheet))
+        self._text.setHtml(html(self._content))
         self._text.document().size()  # lays it all out, so that the place is there to go back to
         self._text.verticalScrollBar().setValue(place)

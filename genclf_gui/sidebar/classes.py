@@ -5,27 +5,27 @@ from __future__ import annotations
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QTreeWidgetItem
 
+from core.content.numbers import number
+from core.edits.settings import use_class
 from core.language import _
-from core.settings import use_class
-from core.sheets.numbers import number
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import action_button, column, configured, label, row, tip
 from ..widgets.sprites import class_icon, icon
 from .listing import Check, Listing, show_tick
 
 
-class ClassList(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class ClassList(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._list = Listing(_("Classes"), 3, 6)
         self._list.setObjectName("classes")
         self._shown: object = None
         self._list.currentItemChanged.connect(self._select)
         self._list.itemChanged.connect(self._tick)
-        self._list.itemDoubleClicked.connect(desk.actions["rename-class"].trigger)
+        self._list.itemDoubleClicked.connect(context.actions["rename-class"].trigger)
 
-        changes = [desk.actions[f"{name}-class"] for name in ("rename", "recolour", "clear", "remove")]
+        changes = [context.actions[f"{name}-class"] for name in ("rename", "recolour", "clear", "remove")]
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._list.addActions(changes)
         more = configured(QToolButton(), toolTip=_("Change this class"), accessibleName=_("Change this class"))
@@ -34,9 +34,9 @@ class ClassList(Follower):
         more.setMenu(menu := QMenu(more, toolTipsVisible=True))
         menu.addActions(changes)
         for name, picture in (("add-class", "add"), ("raise-class", "up"), ("lower-class", "down")):
-            desk.actions[name].setIcon(icon(picture, self.theme.ink))
-        order = (action_button(desk.actions[name], text=False) for name in ("raise-class", "lower-class"))
-        buttons = row(action_button(desk.actions["add-class"]), None, *order, more, spacing=0)
+            context.actions[name].setIcon(icon(picture, self.theme.ink))
+        order = (action_button(context.actions[name], text=False) for name in ("raise-class", "lower-class"))
+        buttons = row(action_button(context.actions["add-class"]), None, *order, more, spacing=0)
         head = row(label(_("CLASSES"), "section"), None, heads := label(role="quiet"))
         self._heads = heads
         self.setLayout(column(head, self._list, buttons, spacing=3))

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem
 from core.data.cells import typed_number
 from core.data.dataset import Column
 from core.document import Document
+from core.edits.settings import cut_of, set_cut, set_distribution, use_features
+from core.explanations.summary import choice_titles
 from core.language import _
 from core.models.factors import Distribution, distribution
 from core.models.registry import effective, model_kind
-from core.settings import cut_of, set_cut, set_distribution, use_features
-from core.working.summary import choice_titles
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, Field, action_button, boxed, column, label, row, tip
 from .listing import Check, Listing, show_tick
 
@@ -25,9 +25,9 @@ KINDS: dict[bool, tuple[Distribution, ...]] = {
 }
 
 
-class FeatureList(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class FeatureList(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._list = Listing(_("Features"), 2, 7)
         self._list.setObjectName("features")
         self._list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
@@ -41,7 +41,7 @@ class FeatureList(Follower):
             column(row(label(_("Distribution")), self._kind), row(self._cut_name, self._cut), spacing=4)
         )
         self._buttons = boxed(
-            row(action_button(desk.actions["all-features"]), None, action_button(desk.actions["shown-features"]))
+            row(action_button(context.actions["all-features"]), None, action_button(context.actions["shown-features"]))
         )
         self.setLayout(column(label(_("FEATURES"), "section"), self._list, self._buttons, self._details, spacing=3))
 

@@ -8,24 +8,23 @@ from typing import Any, get_args
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.data.cells import typed_number
-from core.edits import set_spec
+from core.edits.settings import prior_shares, set_spec
+from core.explanations.summary import choice_titles, model_title
 from core.language import _
 from core.models.registry import MODELS, effective, settings_of
 from core.models.spec import Estimator, PriorRule, Shape
 from core.plane.overlays import current_name
-from core.settings import prior_shares
-from core.working.summary import choice_titles, model_title
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, Field, check_box, column, label, set_checked
 from .weights import Costs, Priors
 
 GIVEN = "given"
 
 
-class ModelControls(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class ModelControls(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         titles = choice_titles()
 
         def choice(name: str, setting: str, options: Any, **more: str) -> Choice:
@@ -50,8 +49,8 @@ class ModelControls(Follower):
             **self._choices,
             **self._fields,
             "shared": self._shared,
-            GIVEN: Priors(desk),
-            "costs": Costs(desk),
+            GIVEN: Priors(context),
+            "costs": Costs(context),
         }
 
         self._form = QFormLayout()

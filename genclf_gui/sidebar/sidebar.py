@@ -11,19 +11,19 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea
 from core.language import _
 from core.plane.maps import offered_maps
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, check_box, column, enable_unless, label, scrolling, set_checked
 from .classes import ClassList
 from .features import FeatureList
 from .model import ModelControls
 
 
-class ShowControls(Follower):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class ShowControls(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._map = Choice(_("Map"), {}, lambda kind: self.session.look(map=kind))
         self._map.setObjectName("map")
-        actions = [action for name, action in desk.actions.items() if name.startswith("layer:")]
+        actions = [action for name, action in context.actions.items() if name.startswith("layer:")]
         self._boxes = {action: check_box(action.text(), partial(_trigger, action)) for action in actions}
         grid = QGridLayout()
         grid.setSpacing(3)
@@ -45,8 +45,8 @@ def _trigger(action: QAction, _on: bool) -> None:
     action.trigger()
 
 
-def sidebar(desk: Desk) -> QScrollArea:
-    parts = ClassList(desk), ModelControls(desk), FeatureList(desk), ShowControls(desk)
+def sidebar(context: WindowContext) -> QScrollArea:
+    parts = ClassList(context), ModelControls(context), FeatureList(context), ShowControls(context)
     area = scrolling(column(*parts, None, margin=9, spacing=11), _("Settings"))
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setMinimumWidth(260)

@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from core.data.cells import typed_number
 from core.document import Document
-from core.edits import set_spec
+from core.edits.settings import prior_shares, set_prior, set_spec, set_threshold, threshold
 from core.language import _
-from core.settings import prior_shares, set_prior, set_threshold, threshold
 
-from ..desk import Desk, Follower
+from ..context import SessionView, WindowContext
 from ..session import Session
 from ..widgets.controls import Field, check_box, column, configured, label, row, set_checked
 
@@ -54,11 +53,11 @@ class Share(QWidget):
         self._session.apply(self._text, lambda document: self._setter(document, typed_number(text, self._name)))
 
 
-class ByClass(Follower):
+class ByClass(SessionView):
     """A row for each class, made again when the classes change."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._names: tuple[str, ...] = ()
         self._body = QWidget()
         self.setLayout(column(self._body))
@@ -113,18 +112,18 @@ class _CostFields(ByClass):
         self.session.apply(_("Set cost"), edit)
 
 
-class Costs(Follower):
+class Costs(SessionView):
     """With two classes, costs are a threshold on the posterior."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
         self._rule = label(role="quiet", wrap=True)
         self._threshold = Share(
             self.session, _("Threshold"), _("Set threshold"), lambda d, level: set_threshold(d, *self._pair, level), 1
         )
         self._threshold.slider.setObjectName("threshold")
         self._each = check_box(_("A cost for missing each class"), self._toggle)
-        self._fields = _CostFields(desk)
+        self._fields = _CostFields(context)
         self._pair = ("", "")
         self.setLayout(column(self._rule, self._threshold, self._each, self._fields, spacing=2))
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.arrays import Floats
+from core.content.charts import Axis, Chart, Series
 from core.language import _
-from core.sheets.charts import Axis, Chart, Series
 
-from ..desk import Desk
+from ..context import WindowContext
 from .controls import configured
 from .sprites import icon, pen, polygon, sprite, stamp
 
@@ -20,9 +20,9 @@ LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
 class ChartView(QWidget):
-    def __init__(self, desk: Desk, height: int, legend: bool = True) -> None:
+    def __init__(self, context: WindowContext, height: int, legend: bool = True) -> None:
         super().__init__()
-        self.theme, self._plot_height, self._legend = desk.theme, desk.theme.px(height), legend
+        self.theme, self._plot_height, self._legend = context.theme, context.theme.px(height), legend
         self.chart: Chart | None = None
         self._framed: object = None
         self._image = QImage()
@@ -30,7 +30,7 @@ class ChartView(QWidget):
             QToolButton(self), toolTip=_("Export this chart"), accessibleName=_("Export this chart")
         )
         self._export.setIcon(icon("export", self.theme.muted))
-        self._export.clicked.connect(lambda: desk.export_wanted.emit(self.chart))
+        self._export.clicked.connect(lambda: context.export_wanted.emit(self.chart))
         self.hide()
 
     def show_chart(self, chart: Chart | None) -> None:

@@ -15,11 +15,10 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
-from core.data.classes import ClassLabel
-from core.sheets.blocks import (
+from core.content.elements import (
     Bar,
-    Block,
     Cell,
+    Element,
     Equation,
     Formula,
     Grid,
@@ -31,9 +30,10 @@ from core.sheets.blocks import (
     Term,
     is_tight,
 )
-from core.sheets.html import GLYPHS
-from core.sheets.numbers import elided, entries, figure, fraction
-from core.sheets.wrapping import unbroken
+from core.content.html import GLYPHS
+from core.content.numbers import elided, entries, figure, fraction
+from core.content.wrapping import unbroken
+from core.data.classes import ClassLabel
 
 from ..theme import Theme
 
@@ -77,13 +77,18 @@ def _parted(box: Box, after: str) -> Box:
 
 
 class Typesetter:
-    def __init__(self, font: QFont, theme: Theme, looks: Iterable[ClassLabel], digits: int, room: int) -> None:
+    def __init__(self, font: QFont, theme: Theme, class_labels: Iterable[ClassLabel], digits: int, room: int) -> None:
         self.fonts = [QFont(font) for _ in range(4)]
         self.fonts[BOLD].setBold(True)
         self.fonts[ITALIC].setItalic(True)
         self.fonts[SMALL].setPixelSize(round(0.75 * QFontInfo(font).pixelSize()))
         self._metrics = [QFontMetricsF(one) for one in self.fonts]
-        self._theme, self._digits, self._room, self._looks = theme, digits, room, {look.name: look for look in looks}
+        self._theme, self._digits, self._room, self._class_labels = (
+            theme,
+            digits,
+            room,
+            {look.name: look for look in class_labels},
+        )
         self.line, self._space = (
             round(self._metrics[PLAIN].height()) + 2,
             math.ceil(self._metrics[PLAIN].horizontalAdvance(" ")),
@@ -92,19 +97,19 @@ class Typesetter:
         self._drops = [(one.ascent() - one.descent()) / 2 for one in self._metrics]  # from the middle to the baseline
         self._word = lru_cache(maxsize=512)(self._measured)
 
-    def block(self, block: Block) -> Box:
-        if isinstance(block, Grid):
-            return self._grid(block)
-        if isinstance(block, Equation):
-            return self._flow([self._terms(run, last=" ") for run in unbroken(block.terms)], indent=14)
-        if not isinstance(block, Heading):
+    def element(self, element: Element) -> Box:
+        if isinstance(element, Grid):
+            return self._grid(element)
+        if isinstance(element, Equation):
+            return self._flow([self._terms(run, last=" ") for run in unbroken(element.terms)], indent=14)
+        if not isinstance(element, Heading):
             return self._flow(
-                self._prose(block.latex if isinstance(block, Formula) else block.text, PLAIN, self._theme.muted)
+                self._prose(element.latex if isinstance(element, Formula) else element.text, PLAIN, self._theme.muted)
             )
-        look = self._looks.get(block.owner or "")
+        look = self._class_labels.get(element.owner or "")
         badge = [self._word(f"{GLYPHS[look.marker]} ", PLAIN, self._theme.bright(look.colour))] if look else []
-        title = self._prose(block.text + "  " * bool(block.aside), BOLD, self._theme.ink)
-        return self._flow([*badge, *title, *self._prose(block.aside, PLAIN, self._theme.muted)])
+        title = self._prose(element.text + "  " * bool(element.remark), BOLD, self._theme.ink)
+        return self._flow([*badge, *title, *self._prose(element.remark, PLAIN, self._theme.muted)])
 
     def paint(self, painter: QPainter, box: Box, top: int) -> None:
         for x, y, width, height, colour in box.fills:
@@ -237,7 +242,11 @@ class Typesetter:
             if cells is grid.header:
                 fills.append((0.0, top - 1, rights[-1], 1.0, theme.rule))
             elif isinstance(bar := cells[-1], Bar):
-                colour = theme.bright(self._looks[bar.owner].colour) if bar.owner in self._looks else theme.muted
+                colour = (
+                    theme.bright(self._class_labels[bar.owner].colour)
+                    if bar.owner in self._class_labels
+                    else theme.muted
+                )
                 fills += [
                     (0, top, rights[-1], 5, theme.rule),
                     (0, top, rights[-1] * bar.share if bar.share > 0 else 0, 5, colour),

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
-from core import Dataset, Refusal, edits, fit, settings
+from core import Dataset, Refusal, fit
 from core.analysis import analyse
 from core.document import Document
+from core.edits import settings
+from core.edits.data import add_points, move_class, move_points, remove_class, remove_points, rename_class, set_label
+from core.edits.settings import set_spec
 from tests.making import clouds, drawing
 
 
@@ -14,13 +17,13 @@ def test_after_any_edits_the_parameters_equal_a_fresh_fit():
         document = history[random.integers(len(history))] if step % 7 == 0 else history[-1]
         rows = random.integers(len(document.dataset), size=3)
         if step % 4 == 0:
-            outlier = edits.add_points(document, np.array([[1e12, -1e12]]), 1)
+            outlier = add_points(document, np.array([[1e12, -1e12]]), 1)
             assert analyse(outlier).model.generative.means[1, 0] > 1e8
-            document = edits.remove_points(outlier, np.array([len(document.dataset)]))
+            document = remove_points(outlier, np.array([len(document.dataset)]))
         document = [
-            edits.add_points(document, random.normal(size=(900, 2)), step % 3),
-            edits.move_points(document, rows, (0, 1), random.normal(size=2)),
-            edits.remove_points(edits.set_label(document, int(rows[0]), 2), rows[1:]),
+            add_points(document, random.normal(size=(900, 2)), step % 3),
+            move_points(document, rows, (0, 1), random.normal(size=2)),
+            remove_points(set_label(document, int(rows[0]), 2), rows[1:]),
         ][step % 3]
         history.append(document)
         gaussian, values, labels = analyse(document).model.generative, document.dataset.values, document.dataset.labels
@@ -33,25 +36,25 @@ def test_after_any_edits_the_parameters_equal_a_fresh_fit():
 
 def test_an_edit_shares_all_but_one_block():
     before = Document(Dataset.from_arrays(*clouds(20_000, 2)))
-    after = edits.move_points(before, np.array([5000]), (0, 1), np.ones(2))
+    after = move_points(before, np.array([5000]), (0, 1), np.ones(2))
     assert len(set(after.dataset.blocks) - set(before.dataset.blocks)) == 1
 
 
 def test_wide_data_in_many_blocks_has_numpys_moments():
     X, y = clouds(30_000, 20)
-    gaussian = fit(Dataset.from_arrays(X, y), edits.set_spec(Document(), shared=False).spec).generative
+    gaussian = fit(Dataset.from_arrays(X, y), set_spec(Document(), shared=False).spec).generative
     np.testing.assert_allclose(gaussian.covariance(1).matrix, np.cov(X[y == 1].T, ddof=0), atol=1e-11)
 
 
 def test_a_class_keeps_its_look_prior_and_points_through_renaming_and_reordering():
     document = drawing([(0, 0)], [(1, 1)], [(2, 2)], priors={"1": 1, "2": 2, "3": 3}, costs={"3": 5})
-    changed = edits.remove_class(edits.move_class(edits.rename_class(document, 2, " last "), 2, 0), 1)
+    changed = remove_class(move_class(rename_class(document, 2, " last "), 2, 0), 1)
     assert changed.dataset.class_names == ("last", "2")
     assert changed.dataset.classes[0].colour == document.dataset.classes[2].colour
     assert (changed.spec.priors, changed.spec.costs) == ({"2": 2, "last": 3}, {"last": 5})
     assert changed.dataset.values[changed.dataset.labels == 0].tolist() == [[2, 2]]
     with pytest.raises(Refusal, match="already"):
-        edits.rename_class(changed, 0, "2")
+        rename_class(changed, 0, "2")
 
 
 def test_setting_one_prior_keeps_the_others_in_proportion():

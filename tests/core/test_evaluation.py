@@ -12,15 +12,15 @@ from sklearn.preprocessing import StandardScaler
 from core import Dataset, ModelSpec, Refusal
 from core.analysis import analyse
 from core.document import Scheme
-from core.edits import remove_class, set_spec
-from core.evaluation.folds import deal, judge
+from core.edits.data import remove_class
+from core.edits.settings import set_spec, use_class
+from core.evaluation.cross_validation import assign_folds, evaluate_scheme
 from core.evaluation.learning import learning_curves
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import rank_models
 from core.evaluation.truth import bell, from_gaussians, true_error, true_model
-from core.files.fit import judged_fit
+from core.files.report import evaluated_report
 from core.models.spec import Bell
-from core.settings import use_class
 from tests.making import EVERY_MODEL, clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
@@ -31,8 +31,8 @@ def test_the_measures_agree_with_scikit_learn(classes):
     X, y = clouds(400, 2, classes)
     X = X.round()  # so that scores tie
     analysis = analyse(table(X, y))
-    ours, p, predicted = Metrics(analysis.tally), analysis.model.posterior(X), analysis.model.predict(X)
-    assert np.array_equal(ours.tally.confusion, metrics.confusion_matrix(y, predicted))
+    ours, p, predicted = Metrics(analysis.predictions), analysis.model.posterior(X), analysis.model.predict(X)
+    assert np.array_equal(ours.predictions.confusion, metrics.confusion_matrix(y, predicted))
     np.testing.assert_allclose(ours.precision, metrics.precision_score(y, predicted, average=None))
     np.testing.assert_allclose(ours.recall, metrics.recall_score(y, predicted, average=None))
     assert ours.log_loss == pytest.approx(metrics.log_loss(y, p), abs=1e-9)
@@ -45,40 +45,42 @@ def test_the_measures_agree_with_scikit_learn(classes):
 
 def test_nothing_is_learnt_from_held_out_rows_not_even_their_scale():
     X, y = clouds(90)
-    found = judge(table(X, y, ModelSpec(model="logistic", l2=20)), Scheme("folds"))
+    found = evaluate_scheme(table(X, y, ModelSpec(model="logistic", l2=20)), Scheme("folds"))
     peer = make_pipeline(StandardScaler(), logistic_peer(20))
     expected = cross_val_predict(peer, X, y, cv=PredefinedSplit(found.folds), method="predict_proba")
-    assert Metrics(found.tally).log_loss == pytest.approx(metrics.log_loss(y, expected), abs=1e-9)
+    assert Metrics(found.predictions).log_loss == pytest.approx(metrics.log_loss(y, expected), abs=1e-9)
 
 
 def test_leave_one_out_agrees_with_scikit_learn():
     X, y = clouds(50)
     assert np.array_equal(
-        judge(table(X, y), Scheme("loo")).tally.chosen, cross_val_predict(LDA, X, y, cv=LeaveOneOut())
+        evaluate_scheme(table(X, y), Scheme("loo")).predictions.chosen, cross_val_predict(LDA, X, y, cv=LeaveOneOut())
     )
 
 
 def test_folds_and_hold_outs_are_stratified_and_seeded():
     labels = np.repeat([0, 1], [70, 30])
-    assert (np.bincount(deal(labels, Scheme("folds"))[labels == 1]) == 6).all()
-    held = deal(labels, Scheme("holdout", 0.2, seed=4)) == 0
+    assert (np.bincount(assign_folds(labels, Scheme("folds"))[labels == 1]) == 6).all()
+    held = assign_folds(labels, Scheme("holdout", 0.2, seed=4)) == 0
     assert np.bincount(labels[held]).tolist() == [14, 6]
-    assert np.array_equal(held, deal(labels, Scheme("holdout", 0.2, seed=4)) == 0)
-    assert not np.array_equal(held, deal(labels, Scheme("holdout", 0.2, seed=5)) == 0)
+    assert np.array_equal(held, assign_folds(labels, Scheme("holdout", 0.2, seed=4)) == 0)
+    assert not np.array_equal(held, assign_folds(labels, Scheme("holdout", 0.2, seed=5)) == 0)
     with pytest.raises(Refusal, match="fewer folds"):
-        deal(labels, Scheme("folds", folds=101))
+        assign_folds(labels, Scheme("folds", folds=101))
 
 
 def test_a_test_table_is_judged_by_the_model_of_the_training_rows():
     X, y = clouds(200)
-    found = judge(replace(table(X[:120], y[:120]), test=Dataset.from_arrays(X[120:], y[120:])), Scheme("test"))
-    assert found.tally.errors == (LDA.fit(X[:120], y[:120]).predict(X[120:]) != y[120:]).sum()
+    found = evaluate_scheme(
+        replace(table(X[:120], y[:120]), test=Dataset.from_arrays(X[120:], y[120:])), Scheme("test")
+    )
+    assert found.predictions.errors == (LDA.fit(X[:120], y[:120]).predict(X[120:]) != y[120:]).sum()
 
 
 def test_the_ranking_has_every_model_on_the_same_folds():
     X, y = clouds(150)
     ranks = {rank.name: rank for rank in rank_models(table(X, y), Scheme())}
-    rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(deal(y, Scheme())))
+    rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(assign_folds(y, Scheme())))
     assert set(ranks) == set(EVERY_MODEL)
     assert (ranks["LDA"].error_rate, ranks["LDA"].standard_error) == pytest.approx(
         (rates.mean(), rates.std(ddof=1) / 5**0.5)
@@ -99,8 +101,10 @@ def test_gaussians_set_by_hand_do_not_reach_the_folds_and_the_report_says_so():
     gaussian = analyse(fitted).model.generative
     bells = {str(k): Bell(tuple(gaussian.means[k]), gaussian.covariance(k).matrix.tolist()) for k in range(2)}
     by_hand = set_spec(fitted, by_hand=bells)
-    np.testing.assert_array_equal(*(judge(one, Scheme("loo")).tally.scores for one in (fitted, by_hand)))
-    assert "refitted" in [notice.code for notice in judged_fit(scene_of(by_hand), [], Scheme("loo")).notices]
+    np.testing.assert_array_equal(
+        *(evaluate_scheme(one, Scheme("loo")).predictions.scores for one in (fitted, by_hand))
+    )
+    assert "refitted" in [notice.code for notice in evaluated_report(scene_of(by_hand), [], Scheme("loo")).notices]
 
 
 def test_the_bayes_error_is_of_the_classes_that_take_part():
@@ -122,4 +126,4 @@ def test_a_report_names_the_test_rows_that_its_own_model_cannot_answer(model, co
     gapped = X[:20].copy()
     gapped[0, 1] = np.nan
     document = replace(table(X, y, ModelSpec(model=model)), test=Dataset.from_arrays(gapped, y[:20]))
-    assert [notice.code for notice in judged_fit(scene_of(document), [], None).remarks] == codes
+    assert [notice.code for notice in evaluated_report(scene_of(document), [], None).remarks] == codes

@@ -13,7 +13,7 @@ from core import Dataset, ModelSpec
 from core.document import Document
 from core.files.exports import export_figure, export_gallery, export_parameters
 from core.files.figures import page
-from core.files.fit import Fit
+from core.files.report import Report
 from core.files.sources import open_source
 from core.files.spreadsheet import point_rows, write_csv
 from core.models.spec import Bell
@@ -36,7 +36,7 @@ def awkward():
 
 
 def exported(path, scene):
-    export_parameters(path, Fit(scene))
+    export_parameters(path, Report(scene))
     return path.read_text("utf-8")
 
 
@@ -49,7 +49,7 @@ def test_the_python_module_answers_as_the_core_does(tmp_path, spec):
     rows = [
         [
             None if np.isnan(v) else c.levels[int(v)] if c.levels else v
-            for c, v in zip(model.coding.inputs, row, strict=True)
+            for c, v in zip(model.input_columns, row, strict=True)
         ]
         for row in values
     ]

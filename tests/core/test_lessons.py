@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 from core.analysis import analyse
+from core.content.text import plain_text
 from core.document import Scheme
-from core.edits import take_step
+from core.edits.data import take_step
 from core.evaluation.learning import learning_curves
 from core.evaluation.likelihood import likelihood
 from core.evaluation.truth import true_error, true_model
+from core.explanations.probe import probe_content, probe_row
 from core.files.lessons import lesson_titles, load_lesson
 from core.language import set_language
 from core.plane.overlays import build_scene
 from core.resources import RESOURCES
-from core.sheets.text import plain_text
-from core.working.probe import probe_row, probe_sheet
 
 
 def walk(name):
@@ -34,7 +34,7 @@ def models(name):
 
 
 def errors(name):
-    return [scene.analysis.tally.errors for scene in walk(name)]
+    return [scene.analysis.predictions.errors for scene in walk(name)]
 
 
 def answer(scene):
@@ -66,7 +66,7 @@ def test_sharing_straightens_the_boundary_saves_parameters_and_errs_less_in_trut
     curved, straight, _ = walk("sharing")
     truth, fits = true_model(curved.analysis.document), (curved.analysis.model, straight.analysis.model)
     assert [(fit.contrast().A is None, fit.parameter_count) for fit in fits] == [(False, 11), (True, 8)]
-    assert curved.analysis.tally.errors <= straight.analysis.tally.errors
+    assert curved.analysis.predictions.errors <= straight.analysis.predictions.errors
     assert true_error(fits[0], truth) > true_error(fits[1], truth) + 0.05
 
 
@@ -100,7 +100,7 @@ def test_a_zero_count_overrules_everything_until_it_is_smoothed(language):
     scenes = walk("counting")
     (cycles, walks), texts = (
         scenes[0].analysis.model.classes,
-        [plain_text(probe_sheet(s.analysis.model, probe_row(s.analysis.model, s.view.probe))) for s in scenes[2:]],
+        [plain_text(probe_content(s.analysis.model, probe_row(s.analysis.model, s.view.probe))) for s in scenes[2:]],
     )
     assert [answer(scene) for scene in scenes[1:]] == [cycles, walks, cycles]
     assert "0/8" in texts[0] and "1/11" in texts[1]

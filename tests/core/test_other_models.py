@@ -8,8 +8,8 @@ from sklearn.preprocessing import StandardScaler
 
 from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis import analyse
-from core.edits import move_class
-from core.models.sampling import sample
+from core.edits.data import move_class
+from core.fitting.sampling import sample
 from tests.core.test_gaussian import fitted
 from tests.making import EVERY_MODEL, clouds, logistic_peer, table
 

@@ -6,9 +6,10 @@ import pytest
 from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from core import ModelSpec, edits
+from core import ModelSpec
 from core.analysis import analyse
 from core.document import Bounds
+from core.edits.data import move_points
 from core.plane.cloud import CELL, Density
 from core.plane.colours import Paper, rgb, unpacked
 from core.plane.viewport import Viewport
@@ -92,7 +93,7 @@ def test_an_ellipse_is_a_contour_of_its_density():
 
 @pytest.mark.parametrize("name", ["LDA", "Logistic regression", "Least squares", "Coded regression"])
 def test_the_arrow_points_along_the_w_that_is_shown(name):
-    from core.working.parameters import coded_form
+    from core.explanations.parameters import coded_form
 
     X, y = clouds(features=2, classes=2)
     scene = scene_of(replace(drawing(X[y == 0], X[y == 1]), spec=EVERY_MODEL[name]))
@@ -108,6 +109,6 @@ def test_a_lone_outlier_and_a_rare_class_show_in_a_dense_cloud():
     column, row = (viewport.to_pixels(np.array([9.0, 9.0])) // CELL).astype(int)
     assert density.image(document.dataset, scene.plane, viewport, scene.colours)[row, column] >> 24 > 170
     assert scene.markers.labels.tolist() == [1] * 5
-    moved = edits.move_points(document, np.array([50_000]), (0, 1), np.array([-17.0, 0]))
+    moved = move_points(document, np.array([50_000]), (0, 1), np.array([-17.0, 0]))
     kept, fresh = (one.image(moved.dataset, scene.plane, viewport, scene.colours) for one in (density, Density()))
     assert np.array_equal(kept, fresh) and kept[row, column] == 0

@@ -30,7 +30,7 @@ class User:
         for _ in range(3):
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            self.session.lanes.finish()
+            self.session.workers.finish()
 
     def find(self, name, within=None):
         """By object name, or by the name that a screen reader or a button shows."""
@@ -104,7 +104,7 @@ class User:
         QTest.keyClick(self.find("canvas"), key, held)
 
     def choose(self, action):
-        found = self.window.desk.actions[action]
+        found = self.window.context.actions[action]
         assert found.isEnabled(), found.toolTip()
         found.trigger()
         self.wait()

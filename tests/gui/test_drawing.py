@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
+from core.content.numbers import number
 from core.models.registry import MODELS
-from core.sheets.numbers import number
 from tests.core.test_plane import expected_colours
 from tests.gui.driving import Button, Held, Key
 

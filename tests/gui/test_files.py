@@ -125,7 +125,7 @@ def test_a_dropped_file_is_previewed_where_its_class_and_types_are_chosen(user):
 def test_a_cancelled_import_leaves_the_work_as_it_was(drawn, tmp_path):
     path = written(tmp_path / "large.csv", "a,b,kind\n" + "1.25,2.5,x\n2.5,1.25,y\n" * 100_000)
     drawn.window.open_file(path)
-    drawn.session.lanes.busy[-1].cancel()
+    drawn.session.workers.busy[-1].cancel()
     drawn.wait()
     assert len(drawn.dataset) == 10 and "Cancelled" in drawn.read("notices")
     drawn.window.open_file(path)
@@ -173,9 +173,9 @@ def test_what_was_pasted_or_made_counts_as_unsaved(user):
 
 
 def test_a_slow_save_never_lends_its_name_to_the_next_work(drawn, tmp_path):
-    drawn.window._filing.write(tmp_path / "mine.genclf", drawn.session.refuse)
+    drawn.window._files.write(tmp_path / "mine.genclf", drawn.session.refuse)
     drawn.choose("new")
-    assert drawn.window._filing.path is None and len(drawn.dataset) == 0
+    assert drawn.window._files.path is None and len(drawn.dataset) == 0
     assert drawn.window.open_file(tmp_path / "mine.genclf") and len(drawn.dataset) == 10
 
 
@@ -189,7 +189,7 @@ def test_the_data_tab_exports_every_row(user, tmp_path):
 
 
 def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(user, tmp_path):
-    user.window._filing.offer(
+    user.window._files.offer(
         written(tmp_path / "t.csv", "płeć;x;rok\nmąż;1;1\nżona;2;2\nmąż;3;2\nżona;5;1\n", "cp1250")
     )
     user.find("label", dialog := user.dialog).setCurrentIndex(0)

@@ -24,7 +24,7 @@ def test_the_sidebar_shows_only_what_applies(drawn):
     assert shown() == {"l2", "costs"}
     drawn.pick("model", "Least squares")
     assert shown() == set() and drawn.find("map").currentText() == "Scores"
-    samples = drawn.window.desk.actions["samples"]
+    samples = drawn.window.context.actions["samples"]
     assert not samples.isEnabled() and "cannot draw" in samples.toolTip()
 
 
@@ -68,12 +68,12 @@ def test_a_bernoulli_threshold_is_dragged_on_the_canvas(drawn):
 
 def test_the_gallery_follows_edits_picks_a_model_and_overlays_others(drawn):
     drawn.choose("panel:compare")
-    wrong = drawn.session.analysis.tally.errors
+    wrong = drawn.session.analysis.predictions.errors
     assert drawn.find("gallery:LDA").facts == f"8 parameters\n{wrong} wrong"
     for _ in range(3):
         drawn.click(-6, 4, right=True)
-    assert drawn.find("gallery:LDA").facts == f"8 parameters\n{drawn.session.analysis.tally.errors} wrong"
-    assert drawn.session.analysis.tally.errors != wrong
+    assert drawn.find("gallery:LDA").facts == f"8 parameters\n{drawn.session.analysis.predictions.errors} wrong"
+    assert drawn.session.analysis.predictions.errors != wrong
     drawn.press("Overlay Logistic regression")
     assert "Learnt directly" in drawn.read("comparison")
     drawn.press("gallery:Spherical QDA")

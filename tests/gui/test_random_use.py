@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from core.analysis import analyse
+from core.content.text import plain_text
+from core.explanations.parameters import class_content, log_odds_content
+from core.explanations.readout import count_line
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
-from core.sheets.text import plain_text
-from core.working.parameters import class_sheet, form_sheet
-from core.working.readout import count_line
 from tests.gui.driving import Button
 
 STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 400)), int(os.environ.get("GENCLF_SEED", 0))
@@ -81,7 +81,7 @@ class Walk:
     def act(self):
         kind = self.one([*SAFE, "tool:", "tool:", "panel:", "panel:"])
         if actions := [
-            a for name, a in self.user.window.desk.actions.items() if name.startswith(kind) and a.isEnabled()
+            a for name, a in self.user.window.context.actions.items() if name.startswith(kind) and a.isEnabled()
         ]:
             self.one(actions).trigger()
 
@@ -99,7 +99,7 @@ class Walk:
             self.user.press(name) if name == "shared" else self.user.tick(name, self.one(widget.rows).text(0))
 
     def undo(self):
-        self.user.window.desk.actions[self.one(["undo", "undo", "redo"])].trigger()
+        self.user.window.context.actions[self.one(["undo", "undo", "redo"])].trigger()
 
     def look(self):
         self.user.wheel(*self.place(), self.one([-2, 1, 2]))
@@ -135,12 +135,12 @@ class Walk:
         fresh = analyse(
             replace(document, dataset=document.dataset.with_rows(document.dataset.values, document.dataset.labels))
         )
-        assert user.read("summary") == count_line(fresh, tallied=True)
+        assert user.read("summary") == count_line(fresh, has_predictions=True)
         if fresh.model and user.find("parameters").isVisible():
             axes = [column.name for column in user.session.scene.plane.columns][:2]
-            assert plain_text(user.find("parameters").sheet) == plain_text(class_sheet(fresh.model, axes, 12))
-            assert plain_text(user.find("linear-form").sheet) == plain_text(
-                form_sheet(fresh.model, fresh.pair(user.session.view.pair))
+            assert plain_text(user.find("parameters").content) == plain_text(class_content(fresh.model, axes, 12))
+            assert plain_text(user.find("linear-form").content) == plain_text(
+                log_odds_content(fresh.model, fresh.pair(user.session.view.pair))
             )
         assert (fresh.model is None) == (user.model is None)
 

@@ -60,7 +60,7 @@ def test_an_error_in_a_slow_fit_leaves_nothing_pending(large, monkeypatch):
     monkeypatch.setattr(fitter, "analyse", lambda _document: 1 / 0)
     large.click(5, 5)
     with pytest.raises(ZeroDivisionError):
-        large.session.lanes.finish()
+        large.session.workers.finish()
     assert large.read("summary") == "20,001 points"
 
 
@@ -68,5 +68,5 @@ def test_a_dense_cloud_rings_only_its_worst_errors_and_says_so(large, monkeypatc
     written, write = [], QPainter.drawText
     monkeypatch.setattr(QPainter, "drawText", lambda *given: (written.append(given[-1]), write(*given)))
     large.surface.grab()
-    assert large.session.analysis.tally.errors > len(large.session.scene.rings) == 300
+    assert large.session.analysis.predictions.errors > len(large.session.scene.rings) == 300
     assert "The 300 worst errors" in written

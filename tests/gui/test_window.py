@@ -40,7 +40,7 @@ def each_screen(user):
 
 def test_every_action_has_a_menu_entry_and_says_why_it_is_disabled(user):
     in_menus = {action for menu in user.window.findChildren(QMenu) for action in menu.actions()}
-    for action in user.window.desk.findChildren(QAction):
+    for action in user.window.context.findChildren(QAction):
         assert action in in_menus and (action.isEnabled() or action.toolTip().endswith("."))
 
 
@@ -77,7 +77,7 @@ def test_in_chinese_no_english_is_left_on_any_screen(user):
     user.choose("language:zh")
     user.choose("lesson:bayes-rule")
     user.session.look(probe={"x1": 1.0, "x2": 1.0})
-    texts = [action.text() for action in user.window.desk.findChildren(QAction) + user.window.menuBar().actions()]
+    texts = [action.text() for action in user.window.context.findChildren(QAction) + user.window.menuBar().actions()]
     for tab in TABS:
         user.choose(f"panel:{tab}")
     for widget in user.window.findChildren(QWidget):

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from ...sheets.charts import Chart
+from ...content.charts import Chart
 from .plot import PAPER, SHAPES, add_legend
 
 

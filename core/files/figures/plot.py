@@ -14,18 +14,18 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
+from ...content.text import text_width
 from ...data.blocks import UNLABELLED
 from ...document import Bounds
 from ...evaluation.metrics import Metrics
+from ...explanations.results import errors_line
+from ...explanations.summary import model_title
 from ...language import _
 from ...plane.cloud import CELL, NO_CLASS, Density, Markers
 from ...plane.colours import Paper, unpacked
 from ...plane.maps import ColourBar
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
-from ...sheets.text import text_width
-from ...working.results import errors_line
-from ...working.summary import model_title
 
 PAPER = Paper()
 SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down": "v", "plus": "P", "star": "*"}
@@ -68,11 +68,11 @@ def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
         _draw_scene(axes, scene, width / columns, height / rows - 0.5, figure.dpi, small=True)
         axes.set(xticks=[], yticks=[])
         facts = ""
-        if analysis.model and analysis.tally:
+        if analysis.model and analysis.predictions:
             facts = (
                 _("{count} parameters").format(count=analysis.model.parameter_count)
                 + "\n"
-                + errors_line(Metrics(analysis.tally))
+                + errors_line(Metrics(analysis.predictions))
             )
         axes.set_title(_(name), size=9)
         axes.set_xlabel(facts, size=7.5, color="#555b66")

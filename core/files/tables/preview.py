@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from ...data.dataset import Column, Dataset
 from ...document import Document, View
-from ...evaluation.tally import answer_notices, tally
+from ...edits.settings import suited_spec
+from ...evaluation.predictions import answer_notices, predict_rows
+from ...fitting.model import Model
+from ...fitting.selection import check_usable
 from ...language import N_
-from ...models.model import Model
-from ...models.selection import check_usable
 from ...notices import Notice, Refusal
-from ...settings import suited_spec
 from ..disk import PathLike
 from ..project import Project
 from ..sources import Opened
@@ -110,5 +110,5 @@ def second_preview(path: PathLike, model: Model, reading: Reading, training: Dat
         test, notices = as_test(table, model, training)
     except Refusal as refusal:
         return replace(found, problem=refusal.notice)
-    said = answer_notices(model, test, tally(model, test, training=False))
+    said = answer_notices(model, test, predict_rows(model, test, training=False))
     return replace(found, test=test, read=tuple(notices), notices=(*notices, *said))

@@ -11,9 +11,9 @@ import numpy as np
 from ...arrays import Floats
 from ...data.blocks import split
 from ...data.dataset import Column, Dataset
+from ...fitting.model import Model, unseen_notice
+from ...fitting.selection import check_usable
 from ...language import N_
-from ...models.model import Model, unseen_notice
-from ...models.selection import check_usable
 from ...notices import Notice, Refusal
 from ...progress import tracked
 from .. import disk
@@ -69,13 +69,13 @@ def _named_by_place(table: Table, model: Model) -> Table:
 
 
 def as_query(table: Table, model: Model) -> Query:
-    return _query(table, model.coding.inputs)
+    return _query(table, model.input_columns)
 
 
 def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, list[Notice]]:
     """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
     query = as_query(table, model)
-    columns, parts, notices = list(model.coding.inputs), [query.rows], query.notices
+    columns, parts, notices = list(model.input_columns), [query.rows], query.notices
     for column in training.columns:
         if column.name not in model.inputs:
             with suppress(Refusal):  # it is not in use, and will be asked for if it ever is

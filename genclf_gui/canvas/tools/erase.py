@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from core.arrays import Floats
-from core.edits import remove_points
+from core.edits.data import remove_points
 from core.language import N_
 
 from .gesture import Gesture

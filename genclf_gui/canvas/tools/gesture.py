@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from core.arrays import Floats, Integers
-from core.edits import add_points
+from core.edits.data import add_points
 from core.language import _
 from core.plane.cloud import rows_near
 from core.plane.scene import Scene

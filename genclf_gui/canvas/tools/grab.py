@@ -7,7 +7,8 @@ from collections.abc import Callable
 import numpy as np
 
 from core.arrays import Floats, Integers
-from core.edits import move_points, set_spec
+from core.edits.data import move_points
+from core.edits.settings import set_spec
 from core.language import _
 from core.plane.handles import thresholds
 

@@ -1,0 +1,111 @@
+"""What a sheet is made of. Any text in it is plain text, which a renderer escapes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..arrays import Floats
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A letter in an equation, perhaps with a class's name below it."""
+
+    letter: str
+    below: str = ""
+    above: str = ""
+    mark: str = ""  # what it is on the canvas, as `kind` or `kind:class position`, such as `mean:0`
+
+
+@dataclass(frozen=True)
+class Name:
+    """A user's words inside an equation."""
+
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    values: Floats  # a vector stands as a column
+    resolution: Floats | None = None  # for a vector: the differences that each entry must be able to show
+    diagonal: bool = False  # the values are a diagonal matrix's diagonal
+
+
+@dataclass(frozen=True)
+class Ratio:
+    numerator: float
+    denominator: float
+
+
+@dataclass(frozen=True)
+class Exp:
+    """A positive number kept as its natural logarithm, so that 10⁻⁵⁰⁰ is not shown as 0."""
+
+    log: float
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A share from 0 to 1, drawn in a class's colour."""
+
+    share: float
+    owner: str
+
+
+Term = str | int | float | Symbol | Name | Matrix | Ratio | Exp  # a `str` is an operator of our own
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    owner: str | None = None  # the class that it introduces
+    remark: str = ""  # a quieter remark on the same line
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Symbols alone, in LaTeX. It never holds a user's text or a fitted number."""
+
+    latex: str
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    terms: Sequence[Term]
+
+
+Cell = str | int | float | Exp | Bar | Equation | tuple[int, float] | None  # the pair: count → probability
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+
+
+Element = Heading | Paragraph | Formula | Equation | Grid
+Content = list[Element]
+
+
+def same(first: Element, second: Element) -> bool:
+    """Whether two blocks say the same. False is always a safe answer."""
+    if isinstance(first, Equation) and isinstance(second, Equation):
+        return list(map(_comparable, first.terms)) == list(map(_comparable, second.terms))
+    return first == second
+
+
+def _comparable(term: Term) -> object:
+    if isinstance(term, Matrix) and term.values.size <= 100:
+        return term.values.tolist(), None if term.resolution is None else term.resolution.tolist(), term.diagonal
+    return term
+
+
+def is_tight(before: Term, after: Term) -> bool:
+    """Whether no space stands between two terms."""
+    return before in ("(", "[") or after in (")", "]") or (after == "(" and before in ("ln", "exp", "softmax"))

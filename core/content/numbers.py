@@ -1,0 +1,80 @@
+"""Numbers as people read them, and long matrices and tables cut short."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from .elements import Exp, Matrix, Ratio
+
+T = TypeVar("T")
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+class Figure(NamedTuple):
+    """digits × 10^power"""
+
+    digits: str
+    power: int = 0
+
+    def __str__(self) -> str:
+        digits = self.digits.replace("-", "−")
+        return f"{digits}×10{str(self.power).translate(_RAISED)}" if self.power else digits
+
+
+@lru_cache(maxsize=512, typed=True)
+def figure(value: float | Exp, digits: int = 3, resolution: float = 0.0) -> Figure:
+    """To `digits` significant digits, or more where that is needed to show the resolution."""
+    if isinstance(value, Exp):
+        if not math.isfinite(value.log) or abs(value.log) < 700:
+            return figure(math.exp(value.log), digits)
+        power, rest = divmod(value.log / math.log(10), 1)
+        mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")
+        return Figure(mantissa, int(power) + int(carry))
+    if isinstance(value, int):
+        return Figure(f"{value:,}" if abs(value) >= 10_000 else str(value))
+    if value == 0 or not math.isfinite(value):
+        return Figure({0: "0", math.inf: "∞", -math.inf: "-∞"}.get(value, "–"))
+    power = int(f"{value:.{digits - 1}e}".split("e")[1])
+    if resolution > 0:
+        digits = min(15, max(digits, power - math.floor(math.log10(resolution)) + 1))
+    if -4 < power < max(6, digits):
+        return Figure(f"{value:.{max(0, digits - 1 - power)}f}")
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return Figure(mantissa, int(exponent))
+
+
+def number(value: float | Exp, digits: int = 3, resolution: float = 0.0) -> str:
+    return str(figure(value, digits, resolution))
+
+
+def exact(value: float, digits: int) -> Figure:
+    """A count, which smoothing may have made fractional, without trailing zeros."""
+    return figure(int(value)) if float(value).is_integer() and value < 1e15 else Figure(f"{value:.{digits + 2}g}")
+
+
+def fraction(ratio: Ratio, digits: int) -> str:
+    if abs(ratio.denominator - 1) < 1e-12 and not float(ratio.numerator).is_integer():
+        return str(exact(ratio.numerator, digits))
+    return f"{exact(ratio.numerator, digits)}/{exact(ratio.denominator, digits)}"
+
+
+def elided(items: Sequence[T], most: int) -> list[T | None]:
+    """The items; or, if there are too many, the first ones, None for the gap, and the last."""
+    return list(items) if len(items) <= most else [*items[: most - 2], None, items[-1]]
+
+
+def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
+    """The rows of a matrix, with dots for what is left out."""
+    values = matrix.values
+    rows = elided(range(len(values)), most)
+    if values.ndim == 1 and not matrix.diagonal:
+        steps = [0.0] * len(values) if matrix.resolution is None else matrix.resolution
+        return [[Figure("⋮") if i is None else figure(float(values[i]), digits, steps[i])] for i in rows]
+
+    def entry(i: int | None, j: int | None) -> Figure:
+        if i is None or j is None:
+            return Figure("⋱" if i is j else "⋮" if i is None else "⋯")
+        return figure(float(values[i] * (i == j) if matrix.diagonal else values[i, j]), digits)
+
+    return [[entry(i, j) for j in elided(range(values.shape[-1]), most)] for i in rows]

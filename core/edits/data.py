@@ -1,0 +1,150 @@
+"""Edits to the points and the classes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Integers
+from ..data.blocks import UNLABELLED
+from ..data.classes import next_class
+from ..data.dataset import Dataset
+from ..document import Document, LessonStep
+from ..language import N_
+from ..notices import Refusal
+from .settings import set_spec
+
+T = TypeVar("T")
+
+
+def add_points(
+    document: Document, values: Floats, labels: Integers | int, columns: Sequence[int] | None = None
+) -> Document:
+    """Adds rows, given in these columns or else in all. Their other columns are missing."""
+    dataset = document.dataset
+    rows = np.full((len(values), len(dataset.columns)), np.nan)
+    rows[:, slice(None) if columns is None else list(columns)] = values
+    return replace(document, dataset=dataset.appended(rows, np.broadcast_to(labels, len(rows))))
+
+
+def add_rows(document: Document, rows: Dataset) -> Document:
+    """Adds rows that have the document's classes and some of its columns."""
+    return add_points(document, rows.values, rows.labels, document.dataset.positions(rows.names))
+
+
+def move_points(document: Document, rows: Integers, columns: Sequence[int], shift: Floats) -> Document:
+    step = np.zeros(len(document.dataset.columns))
+    step[list(columns)] = shift
+    return replace(document, dataset=document.dataset.shifted(rows, step))
+
+
+def set_cells(document: Document, row: int, cells: Mapping[int, float]) -> Document:
+    old, label = document.dataset.row(row)
+    values = old.copy()
+    values[list(cells)] = list(cells.values())
+    if np.array_equal(old, values, equal_nan=True):
+        return document
+    return replace(document, dataset=document.dataset.with_row(row, values, label))
+
+
+def set_label(document: Document, row: int, label: int) -> Document:
+    values, old = document.dataset.row(row)
+    return document if old == label else replace(document, dataset=document.dataset.with_row(row, values, label))
+
+
+def remove_points(document: Document, rows: Integers) -> Document:
+    return replace(document, dataset=document.dataset.without(rows)) if len(rows) else document
+
+
+def clear_class(document: Document, k: int) -> Document:
+    return remove_points(document, np.flatnonzero(document.dataset.labels == k))
+
+
+def clear_points(document: Document) -> Document:
+    if not len(document.dataset):
+        return document
+    return replace(set_spec(document, by_hand={}), dataset=replace(document.dataset, blocks=()), truth={})
+
+
+def add_class(document: Document) -> Document:
+    dataset, spec = document.dataset, document.spec
+    limits.check_classes(len(dataset.classes) + 1)
+    added = next_class(dataset.classes)
+    if isinstance(spec.priors, dict):
+        spec = replace(
+            spec, priors={**spec.priors, added.name: sum(spec.priors.values()) / len(dataset.classes) or 1.0}
+        )
+    if spec.classes is not None:
+        spec = replace(spec, classes=(*spec.classes, added.name))
+    return replace(document, dataset=replace(dataset, classes=(*dataset.classes, added)), spec=spec)
+
+
+def rename_class(document: Document, k: int, name: str) -> Document:
+    name, old = " ".join(name.split()), document.dataset.classes[k].name
+    if name == old:
+        return document
+    if not name:
+        raise Refusal("bad-name", N_("A class needs a name."))
+    if name in document.dataset.class_names:
+        raise Refusal("bad-name", N_("There is already a class “{name}”. Choose another name."), name=name)
+    return _renamed(replace(document, dataset=_restyled(document.dataset, k, name=name)), old, name)
+
+
+def recolour_class(document: Document, k: int, colour: str) -> Document:
+    return replace(document, dataset=_restyled(document.dataset, k, colour=colour))
+
+
+def move_class(document: Document, k: int, to: int) -> Document:
+    order = list(range(len(document.dataset.classes)))
+    order.insert(to, order.pop(k))
+    return document if k == to else _reordered(document, order)
+
+
+def remove_class(document: Document, k: int) -> Document:
+    classes = document.dataset.classes
+    if len(classes) == 1:
+        raise Refusal("last-class", N_("The last class cannot be removed. Clear its points instead."))
+    emptied = _reordered(clear_class(document, k), [at for at in range(len(classes)) if at != k])
+    return _renamed(emptied, classes[k].name, None)
+
+
+def take_step(document: Document, step: LessonStep) -> Document:
+    """What a lesson's step asks for."""
+    dataset, spec = document.dataset if step.data is None else step.data, step.spec or document.spec
+    if dataset is document.dataset and spec == document.spec:
+        return document
+    dataset.positions(spec.features or ())
+    return replace(document, dataset=dataset, spec=spec, truth=document.truth if step.data is None else step.truth)
+
+
+def _restyled(dataset: Dataset, k: int, **look: Any) -> Dataset:
+    classes = (*dataset.classes[:k], replace(dataset.classes[k], **look), *dataset.classes[k + 1 :])
+    return replace(dataset, classes=classes, originals=None)
+
+
+def _reordered(document: Document, order: Sequence[int]) -> Document:
+    dataset = document.dataset
+    targets = [order.index(k) if k in order else UNLABELLED for k in range(len(dataset.classes))]
+    return replace(document, dataset=dataset.relabelled([dataset.classes[k] for k in order], targets))
+
+
+def _renamed(document: Document, old: str, new: str | None) -> Document:
+    """Carries what is kept by a class's name over to its new name, or drops it."""
+
+    def carried(by_name: Mapping[str, T]) -> dict[str, T]:
+        pairs = ((new if name == old else name, value) for name, value in by_name.items())
+        return {name: value for name, value in pairs if name is not None}
+
+    spec, test = document.spec, document.test
+    if test is not None and new and old in test.class_names and new not in test.class_names:
+        test = _restyled(test, test.class_names.index(old), name=new)
+    spec = replace(
+        spec,
+        priors=carried(spec.priors) if isinstance(spec.priors, dict) else spec.priors,
+        costs=carried(spec.costs),
+        by_hand=carried(spec.by_hand),
+        classes=spec.classes and tuple(carried(dict.fromkeys(spec.classes))),
+    )
+    return replace(document, spec=spec, truth=carried(document.truth), test=test)

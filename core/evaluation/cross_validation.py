@@ -1,0 +1,107 @@
+"""Judging a model on rows that it has not seen. Each fold is a whole new fit, so nothing can leak."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Integers
+from ..data.blocks import UNLABELLED
+from ..data.dataset import Dataset
+from ..document import Document, Scheme
+from ..fitting.fit import fit
+from ..fitting.model import NO_ANSWER
+from ..fitting.selection import chosen_features, with_chosen_classes
+from ..language import N_
+from ..models.registry import effective
+from ..models.spec import ModelSpec
+from ..notices import Notice, Refusal
+from ..progress import tracked
+from .predictions import Predictions, predict_rows
+
+NO_FOLD = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    predictions: Predictions  # over the test rows, or else over all the dataset's rows
+    folds: Integers | None = None  # (N,): the fold in which each row was held out, or NO_FOLD
+
+
+def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
+    dataset, spec = document.dataset, effective(document.spec)
+    model = fit(dataset, spec)
+    if scheme.kind == "train":
+        return Evaluation(predict_rows(model, dataset))
+    if scheme.kind == "test":
+        if document.test is None:
+            raise Refusal("no-test", N_("Choose a test file first."))
+        return Evaluation(predict_rows(model, document.test, training=False))
+
+    dataset, spec = in_use(dataset, spec)
+    labels = dataset.labels
+    folds = assign_folds(labels, scheme)
+    names = [name for name, count in zip(dataset.class_names, dataset.counts, strict=True) if count]
+    scores, chosen = np.full((len(labels), len(names)), -np.inf), np.full(len(labels), NO_ANSWER, np.int16)
+    values, order = dataset.values, np.argsort(folds, kind="stable")
+    cuts = np.searchsorted(folds[order], np.arange(folds.max() + 2))
+    for fold in tracked(range(folds.max() + 1)):
+        held = order[cuts[fold] : cuts[fold + 1]]
+        try:
+            model = fit(dataset.without(held), spec)
+        except Refusal as refusal:
+            wording = N_("With some rows held out, the rest cannot be fitted. {reason}")
+            raise Refusal("thin-fold", wording, reason=refusal.notice) from refusal
+        positions = [names.index(name) for name in model.classes]  # a rare class may be absent from a fold
+        scores[held[:, None], positions] = found = model.scores(values[held])
+        chosen[held] = np.array([*positions, NO_ANSWER])[model.decide(found)]
+    truth = np.where(folds == NO_FOLD, UNLABELLED, (np.cumsum(dataset.counts > 0) - 1)[labels])
+    return Evaluation(Predictions(tuple(names), truth, chosen, scores, model.probabilistic), folds)
+
+
+def refit_notices(spec: ModelSpec, scheme: Scheme) -> list[Notice]:
+    wording = N_("Gaussians set by hand have seen every row, so hold-outs and folds judge the estimates instead.")
+    return [Notice("refitted", wording)] * bool(effective(spec).by_hand and scheme.kind not in ("train", "test"))
+
+
+def in_use(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
+    """The columns and classes that the settings choose, and settings for exactly those."""
+    chosen = with_chosen_classes(dataset, spec).select(chosen_features(dataset, effective(spec)))
+    names = chosen.names
+    return chosen, replace(
+        spec,
+        features=names,
+        classes=None,
+        by_hand={},  # they were set with every row in sight
+        categorical=tuple(name for name in spec.categorical if name in names),
+        bernoulli=tuple(name for name in spec.bernoulli if name in names),
+        bins={name: count for name, count in spec.bins.items() if name in names},
+        thresholds={name: value for name, value in spec.thresholds.items() if name in names},
+    )
+
+
+def assign_folds(labels: Integers, scheme: Scheme) -> Integers:
+    """Deals each class's shuffled rows round the folds, so that every fold has its share of every class."""
+    folds, rows = np.full(len(labels), NO_FOLD), shuffled_by_class(labels, scheme.seed)
+    if scheme.kind == "holdout":
+        for own in np.split(rows, np.flatnonzero(np.diff(labels[rows])) + 1):
+            folds[own[: min(len(own) - 1, max(1, round(scheme.share * len(own))))]] = 0
+        if folds.max(initial=NO_FOLD) == NO_FOLD:
+            raise Refusal("thin-fold", N_("No class has two rows, so none can be held out."))
+        return folds
+    if scheme.kind == "loo" and len(rows) > limits.LEAVE_ONE_OUT_ROWS:
+        wording = N_("Leaving one out refits once for every row, and its limit is {limit} rows. Use 10 folds.")
+        raise Refusal("too-many-rows", wording, limit=limits.LEAVE_ONE_OUT_ROWS)
+    count = len(rows) if scheme.kind == "loo" else scheme.folds
+    if count > len(rows):
+        wording = N_("{folds} folds need as many rows, and there are {rows}. Use fewer folds.")
+        raise Refusal("thin-fold", wording, folds=count, rows=len(rows))
+    folds[rows] = np.arange(len(rows)) % count
+    return folds
+
+
+def shuffled_by_class(labels: Integers, seed: int) -> Integers:
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(labels != UNLABELLED))
+    return rows[np.argsort(labels[rows], kind="stable")]

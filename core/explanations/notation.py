@@ -1,0 +1,114 @@
+"""The symbols that stand for a model's numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats
+from ..content.elements import Equation, Exp, Matrix, Name, Ratio, Symbol, Term
+from ..content.numbers import elided
+from ..fitting.model import Model
+from ..models.covariance import Covariance
+from ..models.estimate import Form
+from ..models.factors import Factor
+from ..models.generative import prior_weights
+
+W, B, A, Z, X = (
+    Symbol("w", mark="arrow"),
+    Symbol("b", mark="boundary"),
+    Symbol("A"),
+    Symbol("z", mark="map"),
+    Symbol("x", mark="probe"),
+)
+SIGMA = Symbol("Σ", mark="ellipse")
+GAP = "\t"
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Short, plain class names serve as subscripts; any others are numbered."""
+
+    model: Model
+
+    @cached_property
+    def numbered(self) -> bool:
+        return not all(len(name) <= 6 and name.removeprefix("-").isalnum() for name in self.model.classes)
+
+    def tag(self, k: int) -> str:
+        return str(k + 1) if self.numbered else self.model.classes[k]
+
+    def title(self, k: int) -> str:
+        return f"{k + 1}. {self.model.classes[k]}" if self.numbered else self.model.classes[k]
+
+    def mean(self, k: int, above: str = "") -> Symbol:
+        return Symbol("μ", self.tag(k), above, f"mean:{k}")
+
+    def sigma(self, k: int, above: str = "") -> Symbol:
+        return Symbol("Σ", self.tag(k), above, f"ellipse:{k}")
+
+    def count(self, k: int) -> Symbol:
+        return Symbol("n", self.tag(k), mark=f"points:{k}")
+
+    def prior(self, k: int) -> Name:
+        return Name(f"P({self.tag(k)})")
+
+    def posterior(self, k: int) -> Name:
+        return Name(f"P({self.tag(k)} | x)")
+
+
+def covariance_matrix(covariance: Covariance) -> Matrix:
+    return Matrix(covariance.values, diagonal=covariance.diagonal)
+
+
+def mean_vector(mean: Floats, covariance: Covariance) -> Matrix:
+    """A mean shows enough digits to be placed within a fifth of its class's spread."""
+    return Matrix(mean, np.sqrt(covariance.variances) / 5)
+
+
+def prior_ratio(model: Model, k: int) -> Ratio:
+    """A prior as the fraction that it came from."""
+    weights = prior_weights(model.spec, model.classes, np.array(model.counts))
+    return Ratio(float(weights[k]), float(weights.sum()))
+
+
+def count_ratio(factor: Factor, k: int, outcome: int) -> Ratio:
+    return Ratio(float(factor.weights[k, outcome]), float(factor.weights[k].sum()))
+
+
+def sigmoid_line(z: float) -> Equation:
+    exponent: list[Term] = ["exp", "(", -z, ")"]
+    return Equation([Name("σ(z)"), "=", 1, "/", "(", 1, "+", *exponent, ")", "=", Exp(-float(np.logaddexp(0, -z)))])
+
+
+def joined(terms: Sequence[Term], operator: str, most: int) -> list[Term]:
+    """With the operator between them, and dots for what is too much."""
+    return [part for term in elided(terms, most) for part in (operator, "⋯" if term is None else term)][1:]
+
+
+def signed(parts: Sequence[tuple[float, Sequence[Term]]]) -> list[Term]:
+    """A sum of coefficients and what each multiplies, with the signs between them."""
+    terms: list[Term] = []
+    for value, factors in parts:
+        terms += ["−" if value < 0 else "+", abs(float(value)), *factors] if terms else [float(value), *factors]
+    return terms
+
+
+def polynomial(form: Form, features: Sequence[str], most: int = 6) -> list[Term]:
+    """xᵀAx + w·x + b written out, with a gap for what is too long."""
+    names = [Name(name if name.isidentifier() else f"({name})") for name in features]
+    parts: list[tuple[float, Sequence[Term]]] = []
+    if form.A is not None:
+        square = np.diag(form.A) if form.A.ndim == 1 else form.A
+        for i, j in zip(*np.triu_indices(len(names)), strict=True):
+            if square[i, j]:
+                parts.append(
+                    (square[i, i], [Name(f"{names[i].text}²")]) if i == j else (2 * square[i, j], [names[i], names[j]])
+                )
+    parts += [(weight, [name]) for weight, name in zip(form.w, names, strict=True)]
+    if len(parts) <= most:
+        return signed([*parts, (form.b, [])])
+    return [*signed(parts[: most - 1]), "+", "⋯", "−" if form.b < 0 else "+", abs(form.b)]

@@ -1,0 +1,65 @@
+"""A fit written up for people: as LaTeX, as Markdown, or as one self-contained web page."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from html import escape
+
+from ..content.elements import Content, Paragraph
+from ..content.html import Html
+from ..content.typesetting import formula_svg
+from ..evaluation.metrics import Metrics
+from ..explanations.comparison import truth_content
+from ..explanations.derivations.derivation import derivation_content
+from ..explanations.results import result_content, scheme_title
+from ..explanations.summary import parameter_content, settings_content
+from ..language import _, language
+from ..notices import Notice
+from .figures.page import Page, render
+from .report import Report
+
+STYLE = """
+body { font: 15px/1.5 system-ui, "Noto Sans CJK SC", sans-serif; color: #1f2430; background: #fff;
+       max-width: 50em; margin: 2em auto; padding: 0 1em }
+h2 { border-bottom: 1px solid #d5d9e0; margin-top: 1.6em }
+img { max-width: 100% }
+table { width: auto; max-width: 100%; font-variant-numeric: tabular-nums }
+td[align] + td[align] { padding-left: .9em !important }
+table[width] td + td { padding-left: 1.6em !important }
+"""
+
+
+def sections(report: Report) -> dict[str, Content]:
+    analysis = report.scene.analysis
+    credit: Content = [Paragraph(analysis.document.credit)] if analysis.document.credit else []
+    results = (
+        result_content(scheme_title(scheme), Metrics(predictions))
+        for scheme, predictions in report.predictions_by_scheme.items()
+    )
+    found: dict[str, Content] = {
+        _("Settings"): [*settings_content(report.model)[1:], *credit],
+        _("Notices"): [Paragraph(notice.message) for notice in report.notices],
+        _("Parameters"): parameter_content(report.model),
+        _("Working"): derivation_content(analysis, report.scene.view),
+        _("Evaluation"): [*(element for content in results for element in content), *truth_content(analysis)],
+    }
+    return {title: content for title, content in found.items() if content}
+
+
+def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:
+    from .figures.plot import draw_plot
+
+    def formula(latex: str) -> str:
+        return _image(formula_svg(latex, 17, "#1f2430"), "svg+xml", latex)
+
+    html = Html({look.name: look for look in report.scene.analysis.class_labels}, 4, 8, 300, 72, formula=formula)
+    figure, notices = render(lambda figure: draw_plot(figure, report.scene), Page(), ".png")
+    body = "\n".join(f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in sections(report).items())
+    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
+    top = f"<h1>{escape(title)}</h1>\n{_image(figure, 'png', title)}"
+    start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}</style></head>'
+    return f"{start}\n<body>{top}\n{body}\n</body></html>\n", notices
+
+
+def _image(content: bytes, kind: str, description: str) -> str:
+    return f'<img alt="{escape(description)}" src="data:image/{kind};base64,{b64encode(content).decode()}">'

@@ -1,0 +1,63 @@
+"""Finds the columns of a table that add nothing: constants, and exact combinations of earlier columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..data.moments import Moments
+from ..language import N_
+from ..models.covariance import FLAT, is_flat
+from ..notices import Notice
+from .coding import Relation
+
+
+def redundant(
+    moments: Moments, continuous: Sequence[bool], names: Sequence[str]
+) -> tuple[list[Relation], list[Notice]]:
+    """Combinations are sought only with whole scatter matrices, and more rows than could agree by chance."""
+    centre, deviations = moments.centre, moments.deviations
+    constant = [j for j in range(len(names)) if continuous[j] and deviations[j] == 0]
+    relations, notices = [Relation(j, float(centre[j]), {}) for j in constant], []
+    if constant:
+        wording = N_("Set aside for having only one value: {columns}.")
+        notices.append(Notice("constant-column", wording, columns=[names[j] for j in constant]))
+
+    varying = np.flatnonzero(deviations > 0).tolist()
+    if moments.scatters.ndim == 3 and varying and moments.counts.sum() > len(varying) + len(moments.counts):
+        kept, found = _combinations(moments, varying)
+        for j, weights in found.items():
+            offset = centre[j] - sum(weight * centre[kept[at]] for at, weight in weights.items())
+            relations.append(Relation(j, float(offset), weights))
+            wording = N_("{column} is an exact combination of {others}, so it adds nothing and is set aside.")
+            others = [names[kept[at]] for at in weights]
+            notices.append(Notice("dependent-column", wording, column=names[j], others=others))
+    return relations, notices
+
+
+def _combinations(moments: Moments, varying: list[int]) -> tuple[list[int], dict[int, dict[int, float]]]:
+    """Cholesky's factorisation of the correlations, column by column, skipping each with nothing left."""
+    moments = moments.of_columns(varying)
+    within, between = moments.scatters.sum(0), moments.gaps.T @ moments.gaps
+    # An exact relation holds within and between the classes alike, so their weights are free. Classes a
+    # million deviations apart are drawn in, or their distance alone would pass for a relation.
+    inside, outside = np.diagonal(within), np.diagonal(between)
+    both = (inside > 0) & (outside > 0)
+    scatter = within + between * min(1.0, 1e4 * (inside[both] / outside[both]).min(initial=1.0))
+    if not is_flat(scatter):
+        return varying, {}
+    scales = np.sqrt(np.diagonal(scatter))
+    correlation = scatter / scales / scales[:, None]
+
+    factor, kept, found = np.zeros_like(correlation), list[int](), {}
+    for j in range(len(varying)):
+        rest = correlation[j:, j] - factor[j:, : len(kept)] @ factor[j, : len(kept)]
+        if rest[0] > FLAT:
+            factor[j:, len(kept)] = rest / np.sqrt(rest[0])
+            kept.append(j)
+            continue
+        from scipy.linalg import solve_triangular
+
+        shares = solve_triangular(factor[kept, : len(kept)].T, factor[j, : len(kept)])
+        involved = np.flatnonzero(abs(shares) > 1e-9)
+        found[varying[j]] = {int(at): float(shares[at] * scales[j] / scales[kept[at]]) for at in involved}
+    return [varying[j] for j in kept], found

@@ -1,0 +1,182 @@
+"""Opening and saving. Whatever fails leaves the open work as it was."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from core.document import Document, View
+from core.files.disk import PathLike
+from core.files.project import SUFFIX, Project, is_project, save_project
+from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source
+from core.files.tables.table import Reading, Table
+from core.language import _
+from core.notices import Notice, Refusal, said
+
+from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
+from ..preferences import Preferences
+from ..session import Session
+from ..workers import CANCELLED, Worker
+
+SMALL = 2 * 10**6  # bytes; a larger file is opened off the window's thread
+
+
+def title_of(source: str) -> str:
+    return (bundled().get(source) if is_bundled(source) else Path(source).name) or _("Untitled")
+
+
+class ProjectFiles(QObject):
+    renamed = Signal()
+
+    def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._session, self._preferences = window, session, preferences
+        self._opening, self.saving = Worker(session.workers, self), Worker(session.workers, self)
+        self.source: str = ""  # what was opened or last saved: a path, or an example or lesson
+        self.path: Path | None = None  # where Save writes
+        self.reading: Reading | None = None  # the user's choices in reading the source, if it is a table
+
+    @property
+    def title(self) -> str:
+        return title_of(self.source)
+
+    @property
+    def stem(self) -> Path:
+        """Where a new file is suggested, and its name without a suffix."""
+        if self.source and not is_bundled(self.source):
+            return Path(self.source).with_suffix("")
+        recent = self._preferences.recent
+        return (Path(recent[0]).parent if recent else Path.cwd()) / (self.source.partition(":")[2] or "untitled")
+
+    def complain(self, notice: Notice) -> None:
+        self._session.refuse(notice)
+        if notice is not CANCELLED:
+            warn(self._window, notice.message)
+
+    # Opening
+
+    def open(self, source: PathLike, failed: Callable[[Notice], None]) -> bool:
+        """With the defaults, and without a question. False if it has already failed."""
+        before = self._session.document
+
+        def arrive(opened: Opened) -> None:
+            if self._session.document is before:
+                self.show(opened, source)
+            else:  # the user went on working meanwhile
+                self.guarded(partial(self.show, opened, source))
+
+        self._opening.drop()
+        try:
+            if is_bundled(source) or not Path(source).is_file() or Path(source).stat().st_size <= SMALL:
+                arrive(open_to_show(source))
+            else:
+                self._opening.start(_("Opening"), partial(open_to_show, source), arrive, failed)
+        except Refusal as refusal:
+            failed(refusal.notice)
+            return False
+        return True
+
+    def show(self, opened: Opened, source: PathLike = "") -> None:
+        self._opening.drop()
+        self.saving.finish()  # or its name would be given to the new work
+        on_disk = bool(source) and not is_bundled(source)
+        self._name(str(Path(source).resolve() if on_disk else source), is_project=on_disk and opened.reading is None)
+        self.reading = opened.choices if on_disk and opened.reading else None
+        credit = opened.project.document.credit
+        self._session.load(opened.project, (*opened.notices, *([said(credit)] if credit else [])), is_bundled(source))
+        if not source and len(opened.project.document.dataset):  # pasted or made, so it is nowhere else
+            self._session.set_saved(False)
+
+    def start(self, document: Document) -> None:
+        self.guarded(lambda: self.show(Opened(Project(document, View()))))
+
+    def browse(self) -> None:
+        choose_file(self._window, _("Open"), self.stem.parent, self.offer)
+
+    def offer(self, source: PathLike, reading: Reading | None = None) -> None:
+        """As the user opens a file: a table is previewed, and unsaved work is asked about."""
+        try:
+            if is_bundled(source) or is_project(source):
+                self.guarded(lambda: self.open(source, self.complain))
+            else:
+                self._preview(Path(source).name, partial(read_source, source), reading or Reading(), source)
+        except Refusal as refusal:
+            self.complain(refusal.notice)
+
+    def paste(self, text: str) -> None:
+        from core.files.tables.opening import read_pasted
+
+        if text.strip():
+            self._preview(_("the pasted table"), partial(read_pasted, text), Reading(), "")
+        else:
+            self._session.refuse(said(_("The clipboard holds no text. Copy cells from a spreadsheet first.")))
+
+    def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:
+        from ..dialogs.table_preview import TablePreview
+
+        TablePreview(
+            self._window,
+            self._session.workers,
+            name,
+            read,
+            reading,
+            lambda opened: self.guarded(lambda: self.show(opened, source)),
+        )
+
+    # Saving
+
+    def guarded(self, then: Callable[[], object]) -> None:
+        """Goes on once nothing would be lost."""
+        self.saving.finish()
+        if not self._session.modified:
+            then()
+            return
+        answers: Answers = {
+            _("Save"): (Role.AcceptRole, partial(self.save, then)),
+            _("Discard"): (Role.DestructiveRole, then),
+            _("Cancel"): (Role.RejectRole, None),
+        }
+        question = (
+            _("Save the changes to “{name}”?") if self.path else _("“{name}” has unsaved work. Save it as a project?")
+        )
+        ask(self._window, question.format(name=self.title), answers)
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if self.path:
+            self.write(self.path, self.complain, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        choose_target(
+            self._window,
+            _("Save the project"),
+            self.stem,
+            {SUFFIX: _("genclf project")},
+            lambda path: self.write(path, self.complain, then),
+        )
+
+    def write(self, path: Path, failed: Callable[[Notice], None], then: Callable[[], object] | None = None) -> None:
+        self.saving.finish()
+        project = self._session.project
+
+        def saved(_nothing: None) -> None:
+            self._session.bundled = False
+            self._name(str(path.resolve()), is_project=True)
+            self.reading = None
+            self._session.set_saved(self._session.document is project.document)
+            self._session.tell(said(_("Saved {name}.").format(name=path.name)))
+            if then:
+                self.guarded(then)
+
+        self.saving.start(_("Saving"), partial(save_project, path, project), saved, failed)
+
+    def _name(self, source: str, is_project: bool) -> None:
+        self.source, self.path = source, Path(source) if is_project else None
+        if source and not is_bundled(source):
+            self._preferences.add_recent(Path(source))
+        self.renamed.emit()

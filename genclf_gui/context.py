@@ -1,0 +1,86 @@
+"""What every view is given: the session, the look, and the actions that the menus also have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from .session import Session
+from .theme import Theme
+
+
+class WindowContext(QObject):
+    """It lasts until the theme or the language changes; the views are then built again on a new one."""
+
+    export_wanted = Signal(object)  # a Chart
+    panel_wanted = Signal(str)
+
+    def __init__(self, session: Session, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self.theme = session, theme
+        self.actions: dict[str, QAction] = {}
+        self._conditions: dict[QAction, Callable[[], str]] = {}
+        self._reasons: dict[QAction, str] = {}
+        self._watchers: list[Callable[[], object]] = []
+        for signal in (session.changed, session.marked, session.recorded):
+            signal.connect(self._update_actions)
+
+    def add(
+        self,
+        name: str,
+        text: str,
+        run: Callable[[], object],
+        keys: str | QKeySequence.StandardKey = "",
+        unless: Callable[[], str] | None = None,
+    ) -> QAction:
+        """`unless` gives the reason why the action cannot be taken now, or nothing."""
+        action = self.actions[name] = QAction(text, self)
+        action.setObjectName(name)
+        action.setShortcuts(
+            QKeySequence.listFromString(keys) if isinstance(keys, str) else QKeySequence.keyBindings(keys)
+        )
+        action.triggered.connect(lambda: run())
+        if unless:
+            self._conditions[action] = unless
+        return action
+
+    def watch(self, update: Callable[[], object]) -> None:
+        """For an action whose text or tick follows the session."""
+        self._watchers.append(update)
+
+    def _update_actions(self) -> None:
+        if self.session.in_gesture:  # its end brings another call
+            return
+        for update in self._watchers:
+            update()
+        for action, unless in self._conditions.items():
+            reason = unless()
+            if reason != self._reasons.get(action, ""):
+                self._reasons[action] = reason
+                action.setEnabled(not reason)
+                action.setToolTip(reason)
+
+
+class SessionView(QWidget):
+    """A view that is brought up to date whenever the session changes. A hidden one does no work."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__()
+        self.context, self.session, self.theme = context, context.session, context.theme
+        self._behind = True
+        context.session.changed.connect(self.refresh_if_visible)
+
+    def refresh_if_visible(self) -> None:
+        self._behind = not self.isVisibleTo(self.window())
+        if not self._behind:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._behind:
+            self.refresh_if_visible()
+
+    def refresh(self) -> None:
+        raise NotImplementedError

@@ -1,0 +1,172 @@
+"""A sheet in a panel. A drag selects its words and numbers, and Ctrl+C copies them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QGuiApplication,
+    QImage,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QLabel, QMenu, QScrollArea
+
+from core.content.elements import Content, Element, Heading, same
+from core.data.classes import ClassLabel
+from core.language import _
+
+from ..theme import Theme
+from .typesetter import Box, Typesetter, Word
+
+
+class _Set(NamedTuple):
+    element: Element
+    top: int
+    box: Box
+    text: str
+    picture: QImage | None  # of a block that has stayed the same, which is quicker to paint than its words
+
+
+class ContentLabel(QLabel):
+    """It paints itself. Its text, which screen readers read, is the words that it shows."""
+
+    def __init__(self, theme: Theme, name: str, digits: int = 3) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setAccessibleName(name)
+        self.setCursor(Qt.CursorShape.IBeamCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.content: Content = []
+        self._theme, self._digits, self._class_labels, self._room = theme, digits, tuple[ClassLabel, ...](), 0
+        self._setter = Typesetter(self.font(), theme, (), digits, 100)
+        self._blocks: list[_Set] = []
+        self._anchor, self._selected = 0, range(0)
+
+    def show_content(self, content: Content, class_labels: Iterable[ClassLabel] = ()) -> None:
+        class_labels, room, before = tuple(class_labels), self._available(), self._blocks
+        if (class_labels, room) != (self._class_labels, self._room) or self.font() != self._setter.fonts[0]:
+            self._setter, before = Typesetter(self.font(), self._theme, class_labels, self._digits, room), []
+            self.update()
+        self.content, self._class_labels, self._room, self._blocks, top = content, class_labels, room, [], 0
+        for at, element in enumerate(content):
+            top += self._theme.px(10 if isinstance(element, Heading) else 2) * bool(at)
+            old = before[at] if at < len(before) else None
+            box = old.box if old and same(old.element, element) else self._setter.element(element)
+            if old and box == old.box:
+                self._blocks.append(_Set(element, top, box, old.text, old.picture or self._picture(box)))
+            else:
+                self._blocks.append(
+                    _Set(element, top, box, "".join(word.text + word.after for word in box.words).rstrip(), None)
+                )
+            top += math.ceil(box.height)
+        if (text := "\n".join(one.text for one in self._blocks)) != self.text():
+            self._selected = range(0)
+            self.setText(text)
+        widest = max((one.box.width for one in self._blocks), default=0)
+        self.setMinimumWidth(math.ceil(widest) if widest > room + 1 else 0)  # a wide table scrolls, and is not cut off
+        self.setFixedHeight(top)
+        self.setVisible(bool(content))
+
+    def _available(self) -> int:
+        page = self.parentWidget()
+        window = page and page.parentWidget()
+        scrolls = window is not None and isinstance(window.parentWidget(), QScrollArea)
+        return max(50, min(self.width(), window.width() - 2 * self.x()) if window and scrolls else self.width())
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.minimumHeight())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width() and self.content:
+            self.show_content(self.content, self._class_labels)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, exposed = self._setter.line, event.rect()
+        with QPainter(self) as painter:
+            for at, (top, word) in enumerate(self._words() if self._selected else ()):
+                if at in self._selected:
+                    painter.fillRect(
+                        QRectF(word.x - 1, top + word.y - line / 2, word.width + 2, line), QColor(self._theme.tint)
+                    )
+            for _block, top, box, _text, picture in self._blocks:
+                if picture and not self._selected and picture.devicePixelRatio() == self.devicePixelRatioF():
+                    painter.drawImage(0, top, picture)
+                elif top <= exposed.bottom() and top + box.height >= exposed.top():
+                    self._setter.paint(painter, box, top)
+
+    def _picture(self, box: Box) -> QImage | None:
+        if box.height > 200 or box.width > self._room:
+            return None
+        picture = QImage(
+            QSize(self._room, math.ceil(box.height) + 2) * self.devicePixelRatioF(), QImage.Format.Format_RGB32
+        )
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        picture.fill(QColor(self._theme.window))
+        with QPainter(picture) as painter:
+            self._setter.paint(painter, box, 0)
+        return picture
+
+    # Selecting
+
+    def _words(self) -> Iterator[tuple[int, Word]]:
+        for one in self._blocks:
+            for word in one.box.words:
+                yield one.top, word._replace(after="\n") if word is one.box.words[-1] else word
+
+    def _nearest(self, at: QPointF) -> int:
+        gaps = [
+            max(word.x - at.x(), at.x() - word.x - word.width, 0) + 4 * abs(top + word.y - at.y())
+            for top, word in self._words()
+        ]
+        return gaps.index(min(gaps)) if gaps else 0
+
+    def _select(self, words: range) -> None:
+        self._selected = words
+        self.update()
+
+    def copy(self) -> None:
+        """What is selected, or else everything; with minus signs that a spreadsheet reads."""
+        chosen = (word.text + word.after for at, (_top, word) in enumerate(self._words()) if at in self._selected)
+        QGuiApplication.clipboard().setText(("".join(chosen).strip() or self.text()).replace("−", "-"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._anchor = self._nearest(event.position())
+            self._select(range(self._anchor, self._anchor + 1))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            first, last = sorted((self._anchor, self._nearest(event.position())))
+            self._select(range(first, last + 1))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(event.matches(QKeySequence.StandardKey.Copy))
+        if event.isAccepted():
+            self.copy()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._select(range(sum(1 for _word in self._words())))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._select(range(0))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(_("Copy"), self.copy)
+        menu.popup(event.globalPos())

@@ -1,0 +1,150 @@
+"""Work off the window's thread. The threads touch nothing of Qt's: a timer fetches their results."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Thread
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
+
+from core.language import N_
+from core.notices import Notice, Refusal
+from core.progress import Cancelled, watched
+
+T = TypeVar("T")
+POLL = 10  # milliseconds
+PAUSE = 120  # without an edit, before slow work starts
+CANCELLED = Notice("cancelled", N_("Cancelled."))
+
+
+@dataclass
+class Job:
+    title: str
+    work: Callable[[], Any]
+    done: Callable[[Any], None]
+    failed: Callable[[Notice], None]
+    fraction: float = 0.0
+    started: float = 0.0
+    dropped: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            with watched(self._report):
+                self.result = self.work()
+        except Exception as error:  # it is raised again on the window's thread
+            self.error = error
+
+    def _report(self, fraction: float) -> None:
+        if self.dropped:
+            raise Cancelled
+        self.fraction = fraction
+
+    def deliver(self) -> None:
+        if isinstance(self.error, Refusal):
+            self.failed(self.error.notice)
+        elif self.error:
+            self.failed(CANCELLED)  # so that nothing goes on waiting for it
+            raise self.error
+        else:
+            self.done(self.result)
+
+
+class WorkerPool(QObject):
+    """All the lanes of one window."""
+
+    progressed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._started: list[Worker] = []
+
+    @property
+    def busy(self) -> list[Worker]:
+        self._started = [
+            worker for worker in self._started if worker.job and isValid(worker)
+        ]  # a lane goes with its owner
+        return self._started
+
+    def enlist(self, worker: Worker) -> None:
+        self._started = [*(other for other in self.busy if other is not worker), worker]
+
+    def slowest(self) -> Worker | None:
+        """The lane whose progress is worth showing."""
+        now = time.monotonic()
+        return next(
+            (worker for worker in self.busy if worker.job and worker.job.title and 0 < worker.job.started < now - 0.3),
+            None,
+        )
+
+    def finish(self) -> None:
+        """Waits until nothing is left to do."""
+        while self.busy:
+            self.busy[0].finish()
+
+    def drop(self) -> None:
+        for worker in self.busy:
+            worker.drop()
+
+
+class Worker(QObject):
+    """One job at a time. A new job makes the last one stale, and a stale result is dropped."""
+
+    def __init__(self, workers: WorkerPool, owner: QObject) -> None:
+        super().__init__(owner)
+        self._workers = workers
+        self.job: Job | None = None
+        self._thread: Thread | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._advance)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], None],
+        failed: Callable[[Notice], None],
+        delay: int = 0,
+    ) -> None:
+        """A job without a title shows no progress. The delay lets a burst of edits pass first."""
+        self.drop()
+        self.job = Job(title, work, done, failed)
+        self._workers.enlist(self)
+        self._timer.start(delay)
+
+    def drop(self) -> None:
+        if self.job:
+            self.job.dropped, self.job = True, None
+            self._timer.stop()
+            self._workers.progressed.emit()
+
+    def cancel(self) -> None:
+        """At the user's wish, so whoever asked for the job is told."""
+        if job := self.job:
+            self.drop()
+            job.failed(CANCELLED)
+
+    def finish(self) -> None:
+        while self.job:
+            if self._thread:
+                self._thread.join()
+            self._advance()
+
+    def _advance(self) -> None:
+        if (job := self.job) is None:
+            return
+        if self._thread and self._thread.is_alive():
+            self._workers.progressed.emit()
+        elif not job.started:
+            job.started, self._thread = time.monotonic(), Thread(target=job.run)
+            self._thread.start()
+        else:
+            self.drop()
+            job.deliver()
+            return
+        self._timer.start(POLL)
