@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
-
-from msgspec import Meta
+from typing import Literal
 
 from .data.dataset import Dataset
 from .language import N_
-from .models.spec import Bell, ModelSpec
+from .models.spec import GivenGaussian, ModelSpec
 from .notices import Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
-MOST_GHOSTS = 100_000
+MOST_SAMPLES = 100_000
 
 
 @dataclass(frozen=True)
@@ -58,16 +56,16 @@ class View:
     overlays: tuple[str, ...] = ()  # other models whose boundaries are drawn, by common name
     probe: dict[str, float] | None = None  # a sample by column name; a text value is its level's position
     scheme: Scheme = Scheme()
-    ghosts: Annotated[int, Meta(ge=0, le=MOST_GHOSTS)] = 0  # the samples that are drawn from the model and shown
-    ghost_seed: Annotated[int, Meta(ge=0)] = 0
-    step: Annotated[int, Meta(ge=0)] = 0  # of the notes
+    sample_count: int = 0  # the samples that are drawn from the model and shown
+    sample_seed: int = 0
+    step: int = 0  # of the notes
 
 
 @dataclass(frozen=True)
-class Source:
+class TrueClass:
     """The Gaussian that a class was really drawn from."""
 
-    bell: Bell
+    gaussian: GivenGaussian
     weight: float
 
 
@@ -80,7 +78,7 @@ class LessonStep:
     view: View | None = None
     data: Dataset | None = None
     panel: str | None = None
-    truth: dict[str, Source] = field(default_factory=dict)  # of `data`
+    truth: dict[str, TrueClass] = field(default_factory=dict)  # of `data`
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ class Notes:
 class Document:
     dataset: Dataset = field(default_factory=Dataset.drawing)
     spec: ModelSpec = field(default_factory=ModelSpec)
-    truth: dict[str, Source] = field(default_factory=dict)  # by class, for data from known Gaussians
+    truth: dict[str, TrueClass] = field(default_factory=dict)  # by class, for data from known Gaussians
     notes: Notes | None = None
     credit: str = ""  # who made the data
     test: Dataset | None = None  # rows from a separate file, to judge on

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, get_args
-
-from msgspec import Meta
+from typing import Literal, get_args
 
 Marker = Literal["circle", "triangle", "square", "diamond", "down", "plus", "star"]
 MARKERS: tuple[Marker, ...] = get_args(Marker)
@@ -21,7 +19,7 @@ COLOURS = (
 @dataclass(frozen=True)
 class ClassLabel:
     name: str
-    colour: Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+    colour: str  # as #rrggbb
     marker: Marker
 
 

@@ -11,24 +11,24 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..data.dataset import FRAME, Dataset
-from ..document import Document, Source
+from ..document import Document, TrueClass
 from ..fitting.coding import Coding
 from ..fitting.model import Model
 from ..models.covariance import Covariance
 from ..models.gaussian import Gaussian
-from ..models.spec import Bell, ModelSpec
+from ..models.spec import GivenGaussian, ModelSpec
 
 
-def bell(x: float, y: float, across: float, up: float, correlation: float) -> Bell:
+def from_deviations(x: float, y: float, across: float, up: float, correlation: float) -> GivenGaussian:
     """From a mean, two standard deviations and a correlation."""
-    return Bell((x, y), ((across**2, correlation * across * up), (correlation * across * up, up**2)))
+    return GivenGaussian((x, y), ((across**2, correlation * across * up), (correlation * across * up, up**2)))
 
 
-def from_gaussians(classes: Mapping[str, tuple[Bell, int]], seed: int) -> Document:
+def from_gaussians(classes: Mapping[str, tuple[GivenGaussian, int]], seed: int) -> Document:
     """So many points from each class's Gaussian, in a document that remembers where they came from."""
     counts = [count for _, count in classes.values()]
     limits.check_shape(sum(counts), 2)
-    truth = {name: Source(bell, count) for name, (bell, count) in classes.items()}
+    truth = {name: TrueClass(given, count) for name, (given, count) in classes.items()}
     gaussian, random = _gaussian(truth), np.random.default_rng(seed)
     values = np.concatenate([gaussian.sample(k, count, random) for k, count in enumerate(counts)])
     dataset = Dataset.drawing(list(classes)).with_rows(values, np.repeat(range(len(counts)), counts))
@@ -60,10 +60,10 @@ def true_error(model: Model, truth: Model) -> float:
     return float(error)
 
 
-def _gaussian(truth: Mapping[str, Source]) -> Gaussian:
+def _gaussian(truth: Mapping[str, TrueClass]) -> Gaussian:
     weights = np.array([source.weight for source in truth.values()], float)
-    covariances = tuple(Covariance(np.array(source.bell.covariance, float)) for source in truth.values())
-    means = np.array([source.bell.mean for source in truth.values()], float)
+    covariances = tuple(Covariance(np.array(source.gaussian.covariance, float)) for source in truth.values())
+    means = np.array([source.gaussian.mean for source in truth.values()], float)
     return Gaussian(weights / weights.sum(), means, covariances, np.zeros(len(truth)))
 
 

@@ -18,10 +18,11 @@ import numpy as np
 from ..arrays import Floats
 from ..data.classes import styled
 from ..data.dataset import FRAME, Column, Dataset
-from ..document import Document, LessonStep, Notes, Source, View
+from ..document import Document, LessonStep, Notes, TrueClass, View
 from ..language import LANGUAGES, language
-from ..models.spec import Bell, ModelSpec
+from ..models.spec import GivenGaussian, ModelSpec
 from ..resources import RESOURCES
+from .formats.settings import restored_settings
 from .project import Project
 
 
@@ -53,8 +54,8 @@ def load_lesson(name: str) -> Project:
     datasets = {key: _dataset(recipe) for key, recipe in lesson["data"].items()}
     start, truth = lesson["data"]["start"], {}
     for cloud in start["clouds"] if start.get("truth") else ():
-        bell = msgspec.convert({"mean": cloud["mean"], "covariance": _covariance(cloud).tolist()}, Bell)
-        truth[datasets["start"].class_names[cloud["of"]]] = Source(bell, cloud["count"])
+        gaussian = msgspec.convert({"mean": cloud["mean"], "covariance": _covariance(cloud).tolist()}, GivenGaussian)
+        truth[datasets["start"].class_names[cloud["of"]]] = TrueClass(gaussian, cloud["count"])
     steps = tuple(step if step.data is None else replace(step, truth=truth) for step in _steps(lesson, datasets))
     document = Document(datasets["start"], steps[0].spec or ModelSpec(), truth, Notes(_said(lesson["title"]), steps))
     return Project(document, steps[0].view or View())
@@ -71,7 +72,7 @@ def _steps(lesson: dict[str, Any], datasets: dict[str, Dataset]) -> Iterator[Les
         probe = {columns.get(name, name): value for name, value in view.get("probe", {}).items()} or None
         if {"settings", "view", "data", "panel"} & set(step):
             shown = msgspec.convert(view | {"probe": probe}, View)
-            yield LessonStep(_said(step), msgspec.convert(settings, ModelSpec), shown, data, step.get("panel"))
+            yield LessonStep(_said(step), restored_settings(settings), shown, data, step.get("panel"))
         else:
             yield LessonStep(_said(step))
 

@@ -18,7 +18,7 @@ from ..models.registry import model_kind
 from ..models.spec import ModelSpec
 from ..notices import Notice, Refusal
 from .disk import PathLike, read_bytes, reading
-from .versions import check_head, convert, damaged, encode
+from .formats.versions import check_head, convert, damaged, encode
 
 FORMAT, VERSION = "genclf-model", 1
 LARGEST_REPORT = 2 * 10**7  # past this many covariance entries, only `fitted` has them

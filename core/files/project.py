@@ -12,17 +12,18 @@ import msgspec
 import numpy as np
 
 from .. import limits
-from ..data.blocks import UNLABELLED, split
-from ..data.classes import ClassLabel
-from ..data.dataset import Column, Dataset
-from ..document import Document, LessonStep, Notes, Source, View
+from ..data.blocks import UNLABELLED
+from ..data.dataset import Dataset
+from ..document import Document, Notes, View
 from ..language import N_
 from ..models.registry import model_kind
-from ..models.spec import ModelSpec
 from ..notices import Refusal
 from ..progress import tracked
 from .disk import PathLike, reading, replacing
-from .versions import check_head, damaged, encode
+from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_truth
+from .formats.settings import restored_settings, saved_settings
+from .formats.versions import check_head, damaged, encode
+from .formats.view import SavedView
 
 SUFFIX, FORMAT, VERSION = ".genclf", "genclf-project", 1
 _MANIFEST = "project.json"
@@ -34,57 +35,22 @@ class Project:
     view: View
 
 
-class _Data(msgspec.Struct):
-    columns: tuple[Column, ...]
-    classes: tuple[ClassLabel, ...]
-    rows: int
-    frame: float | None
-    label: str
-    missing: tuple[str, ...] | None = None
-    header: tuple[str, ...] | None = None
-
-
-class _Step(msgspec.Struct):
-    text: str
-    settings: ModelSpec | None
-    view: View | None
-    data: int | None  # a position in `datasets`
-    panel: str | None
-    truth: dict[str, Source] = {}
-
-
-class _Manifest(msgspec.Struct):
-    format: str
-    version: int
-    datasets: list[_Data]  # the project's own, then its test rows and any that its steps bring in
-    settings: ModelSpec
-    view: View
-    truth: dict[str, Source]
-    credit: str
-    test: int | None
-    title: str | None  # of the notes
-    steps: list[_Step]
-
-
 def save_project(path: PathLike, project: Project) -> None:
     document, notes = project.document, project.document.notes
     steps = notes.steps if notes else ()
     others = (data for data in (document.test, *(step.data for step in steps)) if data is not None)
     datasets = list(dict.fromkeys([document.dataset, *others]))
-    manifest = _Manifest(
-        FORMAT,
-        VERSION,
-        [_Data(d.columns, d.classes, len(d), d.frame, d.label, d.missing, d.header) for d in datasets],
-        document.spec,
-        project.view,
-        document.truth,
-        document.credit,
-        None if document.test is None else datasets.index(document.test),
-        notes.title if notes else None,
-        [
-            _Step(s.text, s.spec, s.view, None if s.data is None else datasets.index(s.data), s.panel, s.truth)
-            for s in steps
-        ],
+    manifest = Manifest(
+        format=FORMAT,
+        version=VERSION,
+        datasets=[SavedDataset.of(dataset) for dataset in datasets],
+        settings=saved_settings(document.spec),
+        view=SavedView.of(project.view),
+        truth=saved_truth(document.truth),
+        credit=document.credit,
+        test=None if document.test is None else datasets.index(document.test),
+        title=notes.title if notes else None,
+        steps=[SavedStep.of(step, datasets) for step in steps],
     )
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_MANIFEST, encode(manifest))
@@ -120,7 +86,7 @@ def load_project(path: PathLike) -> Project:
                 limits.check_bytes(sum(member.file_size - member.compress_size for member in archive.infolist()))
                 content = archive.read(_MANIFEST)
                 check_head(content, FORMAT, VERSION, foreign)
-                return _project(msgspec.json.decode(content, type=_Manifest), archive)
+                return _project(msgspec.json.decode(content, type=Manifest), archive)
         except Refusal:
             raise
         except _DAMAGE as error:
@@ -139,37 +105,30 @@ _DAMAGE = (
 )
 
 
-def _project(manifest: _Manifest, archive: zipfile.ZipFile) -> Project:
+def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
     datasets = [_dataset(data, archive, at) for at, data in enumerate(manifest.datasets)]
-    steps = (
-        LessonStep(s.text, s.settings, s.view, None if s.data is None else datasets[s.data], s.panel, s.truth)
-        for s in manifest.steps
+    steps = tuple(step.restored(datasets) for step in manifest.steps)
+    spec = restored_settings(manifest.settings)
+    model_kind(spec.model)
+    datasets[0].positions(spec.features or ())
+    document = Document(
+        dataset=datasets[0],
+        spec=spec,
+        truth=restored_truth(manifest.truth),
+        notes=None if manifest.title is None else Notes(manifest.title, steps),
+        credit=manifest.credit,
+        test=None if manifest.test is None else datasets[manifest.test],
     )
-    notes = None if manifest.title is None else Notes(manifest.title, tuple(steps))
-    model_kind(manifest.settings.model)
-    datasets[0].positions(manifest.settings.features or ())
-    truths = manifest.truth, *(step.truth for step in manifest.steps)
-    if not all(0 < source.weight < 1e150 for truth in truths for source in truth.values()):
-        raise ValueError("a true class has no weight")
-    view = replace(manifest.view, selected=min(max(manifest.view.selected, 0), len(datasets[0].classes) - 1))
-    test = None if manifest.test is None else datasets[manifest.test]
-    return Project(Document(datasets[0], manifest.settings, manifest.truth, notes, manifest.credit, test), view)
+    selected = min(max(manifest.view.selected, 0), len(datasets[0].classes) - 1)
+    return Project(document, replace(manifest.view.restored(), selected=selected))
 
 
-def _dataset(data: _Data, archive: zipfile.ZipFile, at: int) -> Dataset:
+def _dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Dataset:
     limits.check_shape(data.rows, len(data.columns))
     limits.check_classes(len(data.classes))
     labels: Any = np.frombuffer(archive.read(f"{at}/labels"), "<i2").reshape(data.rows)
     values: Any = np.frombuffer(archive.read(f"{at}/values"), "<f8").reshape(len(labels), len(data.columns))
-    dataset = Dataset(
-        data.columns,
-        data.classes,
-        split(values, labels),
-        data.frame,
-        data.label,
-        missing=data.missing,
-        header=data.header,
-    )
+    dataset = data.without_rows().with_rows(values, labels)
     if not all(names and len(set(names)) == len(names) for names in (dataset.names, dataset.class_names)):
         raise ValueError("columns and classes need different names")
     if ((labels < UNLABELLED) | (labels >= len(data.classes))).any() or np.isinf(values).any():

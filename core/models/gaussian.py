@@ -89,8 +89,8 @@ class Gaussian(Generative):
         means, covariances = self.means.copy(), list(self.covariances)
         names = [name for name in training.classes if name in training.spec.by_hand]
         for name in names:
-            k, bell = training.classes.index(name), training.spec.by_hand[name]
-            matrix, means[k] = np.array(bell.covariance), bell.mean
+            k, gaussian = training.classes.index(name), training.spec.by_hand[name]
+            matrix, means[k] = np.array(gaussian.covariance), gaussian.mean
             values = matrix if training.spec.covariance == "full" else np.diagonal(matrix)
             covariances[0 if training.spec.shared else k] = Covariance(values)
         if names:

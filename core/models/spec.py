@@ -19,7 +19,7 @@ _CHOICES = {"covariance": get_args(Shape), "estimator": get_args(Estimator), "pr
 
 
 @dataclass(frozen=True)
-class Bell:
+class GivenGaussian:
     """One Gaussian that a person chose."""
 
     mean: tuple[float, float]
@@ -49,7 +49,7 @@ class ModelSpec:
     bins: dict[str, int] = field(default_factory=dict)  # numeric columns that are cut into equal bins
     bernoulli: tuple[str, ...] = ()
     thresholds: dict[str, float] = field(default_factory=dict)  # a Bernoulli column is 1 above this
-    by_hand: dict[str, Bell] = field(default_factory=dict)  # Gaussians that replace the estimates
+    by_hand: dict[str, GivenGaussian] = field(default_factory=dict)  # Gaussians that replace the estimates
 
     def __post_init__(self) -> None:
         # Callers may pass lists, and classes as numbers; copies keep the settings immutable.

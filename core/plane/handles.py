@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..document import Document
 from ..edits.settings import set_spec
 from ..models.registry import effective, settings_of
-from ..models.spec import Bell
+from ..models.spec import GivenGaussian
 from .scene import Scene
 from .viewport import Viewport
 
@@ -47,11 +47,12 @@ class Grip:
             axes = np.array([along * max(abs(pull @ along), SHORTEST), across])
         (a, b), (_, d) = ((axes * self.pixel).T @ (axes * self.pixel)).tolist()
         b = b if spec.covariance == "full" else 0.0
-        bell = Bell((float(mean[0]), float(mean[1])), ((a, b), (b, d)))
+        gaussian = GivenGaussian((float(mean[0]), float(mean[1])), ((a, b), (b, d)))
         others = {
-            name: replace(old, covariance=bell.covariance) if spec.shared else old for name, old in spec.by_hand.items()
+            name: replace(old, covariance=gaussian.covariance) if spec.shared else old
+            for name, old in spec.by_hand.items()
         }
-        return set_spec(document, by_hand={**others, self.name: bell})
+        return set_spec(document, by_hand={**others, self.name: gaussian})
 
 
 def adjustable(scene: Scene) -> bool:

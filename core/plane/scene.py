@@ -263,12 +263,12 @@ class Scene:
     def samples(self) -> Dataset | None:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
         model, view = self.analysis.model, self.view
-        if not (model and model.generative and view.ghosts):
+        if not (model and model.generative and view.sample_count):
             return None
-        return sample(model, self.analysis.document.dataset, view.ghosts, view.ghost_seed)
+        return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed)
 
     @cached_property
-    def ghosts(self) -> Markers | None:
+    def sample_markers(self) -> Markers | None:
         if self.samples is None or (plane := self.plane.within(self.samples)) is None:
             return None
         step = (len(self.samples) - 1) // MOST_MARKERS + 1

@@ -48,7 +48,7 @@ def no_samples(session: Session) -> str:
     return (
         _("Fitting…")
         if session.pending
-        else _cannot_sample(session) or ("" if session.view.ghosts else _("Draw samples first."))
+        else _cannot_sample(session) or ("" if session.view.sample_count else _("Draw samples first."))
     )
 
 
@@ -123,7 +123,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
 
     def keep_samples() -> None:
         if (samples := session.scene.samples) is not None:
-            session.look(ghosts=0)
+            session.look(sample_count=0)
             session.apply(_("Keep the samples"), lambda document: add_rows(document, samples))
 
     context.add(
@@ -151,7 +151,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     )
     context.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
     context.add(
-        "hide-samples", _("Hide the samples"), lambda: session.look(ghosts=0), unless=partial(no_samples, session)
+        "hide-samples", _("Hide the samples"), lambda: session.look(sample_count=0), unless=partial(no_samples, session)
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
 from core.document import Document
-from core.evaluation.truth import bell, from_gaussians
+from core.evaluation.truth import from_deviations, from_gaussians
 from core.language import _
 
 from ..widgets.controls import Count, configured, label, row
@@ -66,5 +66,5 @@ class GaussiansDialog(FormDialog):
 
     def submit(self) -> None:
         numbers = ([field.value() for field in fields] for _name, fields in self._rows[: self._classes.value()])
-        classes = {str(k + 1): (bell(*shape), int(count)) for k, (count, *shape) in enumerate(numbers)}
+        classes = {str(k + 1): (from_deviations(*shape), int(count)) for k, (count, *shape) in enumerate(numbers)}
         self._made(from_gaussians(classes, self._seed.value()))

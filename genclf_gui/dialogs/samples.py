@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from core.document import MOST_GHOSTS
+from core.document import MOST_SAMPLES
 from core.language import _
 from core.notices import said
 
@@ -17,8 +17,8 @@ class SamplesDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, _("Draw samples"), _("Draw"))
         self._session, form = session, QFormLayout()
-        self._count = Count(_("Samples"), 1, MOST_GHOSTS, session.view.ghosts or 200)
-        self._seed = Count(_("Seed"), 0, 999_999, min(session.view.ghost_seed, 999_999))
+        self._count = Count(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or 200)
+        self._seed = Count(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))
         for field in (self._count, self._seed):
             form.addRow(field.accessibleName(), field)
         self.fill(
@@ -27,7 +27,7 @@ class SamplesDialog(FormDialog):
         )
 
     def submit(self) -> None:
-        self._session.look(ghosts=self._count.value(), ghost_seed=self._seed.value())
+        self._session.look(sample_count=self._count.value(), sample_seed=self._seed.value())
         self._session.tell(
             said(_("The faint points are drawn from the model. The Data menu keeps, exports or hides them."))
         )

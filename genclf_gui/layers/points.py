@@ -22,9 +22,9 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
         cells, (height, width) = np.ascontiguousarray(cells), cells.shape
         image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
         painter.drawImage(QRectF(0, 0, CELL * width, CELL * height), image)
-    if ghosts := scene.ghosts:
+    if sample_markers := scene.sample_markers:
         painter.setOpacity(0.4)
-        _paint_markers(painter, frame, ghosts, 0.8 * size)
+        _paint_markers(painter, frame, sample_markers, 0.8 * size)
         painter.setOpacity(1)
     if scene.shows("points"):
         _paint_markers(painter, frame, scene.markers, size * (0.75 if len(scene.markers.labels) > 600 else 1))

@@ -18,9 +18,9 @@ from core.evaluation.cross_validation import assign_folds, evaluate_scheme
 from core.evaluation.learning import learning_curves
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import rank_models
-from core.evaluation.truth import bell, from_gaussians, true_error, true_model
+from core.evaluation.truth import from_deviations, from_gaussians, true_error, true_model
 from core.files.report import evaluated_report
-from core.models.spec import Bell
+from core.models.spec import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
@@ -89,7 +89,9 @@ def test_the_ranking_has_every_model_on_the_same_folds():
 
 
 def test_the_bayes_error_is_the_normal_tail_and_learning_curves_approach_it():
-    document = from_gaussians({"a": (bell(-1, 0, 1, 3, 0), 1500), "b": (bell(1, 0, 1, 3, 0), 1500)}, seed=0)
+    document = from_gaussians(
+        {"a": (from_deviations(-1, 0, 1, 3, 0), 1500), "b": (from_deviations(1, 0, 1, 3, 0), 1500)}, seed=0
+    )
     truth = true_model(document)
     assert true_error(truth, truth) == pytest.approx(norm.cdf(-1), abs=3e-4)
     for errors in learning_curves(document, Scheme()).errors.values():
@@ -99,7 +101,7 @@ def test_the_bayes_error_is_the_normal_tail_and_learning_curves_approach_it():
 def test_gaussians_set_by_hand_do_not_reach_the_folds_and_the_report_says_so():
     fitted = table(*clouds(12, 2, 2), ModelSpec(shared=False))
     gaussian = analyse(fitted).model.generative
-    bells = {str(k): Bell(tuple(gaussian.means[k]), gaussian.covariance(k).matrix.tolist()) for k in range(2)}
+    bells = {str(k): GivenGaussian(tuple(gaussian.means[k]), gaussian.covariance(k).matrix.tolist()) for k in range(2)}
     by_hand = set_spec(fitted, by_hand=bells)
     np.testing.assert_array_equal(
         *(evaluate_scheme(one, Scheme("loo")).predictions.scores for one in (fitted, by_hand))
@@ -108,13 +110,17 @@ def test_gaussians_set_by_hand_do_not_reach_the_folds_and_the_report_says_so():
 
 
 def test_the_bayes_error_is_of_the_classes_that_take_part():
-    document = from_gaussians({name: (bell(x, 0, 1, 1, 0), 20) for name, x in zip("abc", (-1, 1, 0), strict=True)}, 0)
+    document = from_gaussians(
+        {name: (from_deviations(x, 0, 1, 1, 0), 20) for name, x in zip("abc", (-1, 1, 0), strict=True)}, 0
+    )
     for two in (use_class(document, 2, False), remove_class(document, 2)):
         assert true_error(true_model(two), true_model(two)) == pytest.approx(norm.cdf(-1), abs=3e-4)
 
 
 def test_data_made_far_from_the_frame_is_cut_into_bins_where_it_lies():
-    document = from_gaussians({"a": (bell(170, 60, 6, 9, 0), 50), "b": (bell(178, 75, 6, 9, 0), 50)}, seed=0)
+    document = from_gaussians(
+        {"a": (from_deviations(170, 60, 6, 9, 0), 50), "b": (from_deviations(178, 75, 6, 9, 0), 50)}, seed=0
+    )
     edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.estimate.cells(0)[0]
     heights = document.dataset.values[:, 0]
     np.testing.assert_allclose(edges, np.linspace(heights.min(), heights.max(), 5)[1:-1])

@@ -16,7 +16,7 @@ from core.files.figures import page
 from core.files.report import Report
 from core.files.sources import open_source
 from core.files.spreadsheet import point_rows, write_csv
-from core.models.spec import Bell
+from core.models.spec import GivenGaussian
 from tests.making import AWKWARD, EVERY_MODEL, clouds, drawing, scene_of
 
 PENGUINS = open_source("example:penguins").project.document.dataset
@@ -128,7 +128,7 @@ def test_the_gallery_names_every_model(tmp_path):
 @pytest.mark.parametrize("suffix", ["json", "csv", "tex", "md", "py", "html", "svg"])
 def test_every_export_says_when_a_gaussian_was_set_by_hand(tmp_path, suffix):
     scene, path = (
-        scene_of(drawing([(0, 0)], [(3, 3)], by_hand={"1": Bell((1, 1), ((1, 0), (0, 1)))})),
+        scene_of(drawing([(0, 0)], [(3, 3)], by_hand={"1": GivenGaussian((1, 1), ((1, 0), (0, 1)))})),
         tmp_path / f"f.{suffix}",
     )
     export_figure(path, scene, page.Page(dpi=40)) if suffix == "svg" else exported(path, scene)

@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis import analyse
 from core.data.moments import class_moments
-from core.models.spec import Bell
+from core.models.spec import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, drawing
 
 SHAPES = [(shape, shared) for shape in ("full", "diagonal", "spherical") for shared in (True, False)]
@@ -147,7 +147,9 @@ def test_no_gaussian_set_by_hand_is_likelier_than_the_estimate():
             best.means[0] + random.normal(0, 0.05, 2),
             best.covariance(0).matrix * random.uniform(0.9, 1.1),
         )
-        found = fitted(X, y, shared=False, by_hand={0: Bell(tuple(mean), tuple(map(tuple, covariance)))}).generative
+        found = fitted(
+            X, y, shared=False, by_hand={0: GivenGaussian(tuple(mean), tuple(map(tuple, covariance)))}
+        ).generative
         assert found.log_likelihoods[0] == pytest.approx(multivariate_normal(mean, covariance).logpdf(X[y == 0]).sum())
         assert found.log_likelihoods[0] < best.log_likelihoods[0]
 

@@ -171,7 +171,7 @@ def use_source(path):
         scene.picture(viewport, Paper()),
         scene.boundary(viewport),
         scene.rings,
-        scene.ghosts,
+        scene.sample_markers,
         scene.test_markers,
         scene.probe,
     )

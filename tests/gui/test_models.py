@@ -83,12 +83,12 @@ def test_the_gallery_follows_edits_picks_a_model_and_overlays_others(drawn):
 def test_samples_are_shown_exported_and_kept(drawn, tmp_path):
     drawn.choose("samples")
     drawn.press("Draw", drawn.dialog)
-    ghosts = drawn.session.scene.ghosts.places
+    places = drawn.session.scene.sample_markers.places
     drawn.choose("export-samples")
     drawn.name_file(tmp_path / "samples.csv")
     assert len(drawn.dataset) == 10 and len((tmp_path / "samples.csv").read_text().splitlines()) == 201
     drawn.choose("keep-samples")
-    assert np.array_equal(drawn.dataset.values[10:], ghosts)
+    assert np.array_equal(drawn.dataset.values[10:], places)
 
 
 def test_data_from_known_gaussians_shows_the_truth_beside_the_fit(user):

@@ -105,7 +105,7 @@ class Walk:
         self.user.wheel(*self.place(), self.one([-2, 1, 2]))
         self.user.session.look(
             overlays=self.one([(), ("QDA", "Logistic regression")]),
-            ghosts=self.one([0, 30]),
+            sample_count=self.one([0, 30]),
             fisher=self.one([False, True]),
         )
 

@@ -106,8 +106,8 @@ def _draw_scene(
         if scene.dense:
             _draw_density(axes, scene, viewport)
         draw_markers(axes, scene, scene.markers, size)
-    if ghosts := scene.ghosts:
-        draw_markers(axes, scene, ghosts, size, alpha=0.35)
+    if samples := scene.sample_markers:
+        draw_markers(axes, scene, samples, size, alpha=0.35)
     if test := scene.test_markers:
         axes.scatter(
             test.places[:, 0],
@@ -253,7 +253,7 @@ def _draw_legend(figure: Figure, scene: Scene) -> None:
     ][:24]
     if len(dataset) > dataset.counts.sum():
         entries.append((key("o", color=NO_CLASS, markerfacecolor="none"), _("No class")))
-    if scene.ghosts:
+    if scene.sample_markers:
         entries.append((key("o", alpha=0.3, markeredgewidth=0), _("Drawn from the model")))
     if scene.test_markers:
         entries.append((key("s", markerfacecolor="none", markeredgewidth=0.5, markersize=8), _("Test point")))

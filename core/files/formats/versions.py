@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from ..language import N_
-from ..notices import Refusal
+from ...language import N_
+from ...notices import Refusal
 
 T = TypeVar("T")
 

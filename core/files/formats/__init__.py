@@ -1,0 +1,1 @@
+"""The saved formats, as structs of their own, so that the program's classes can change while the files do not."""

@@ -1,0 +1,119 @@
+"""`project.json`: all of a project but its rows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Self
+
+from msgspec import Meta, Struct, field
+
+from ...data.classes import ClassLabel, Marker
+from ...data.dataset import Dataset
+from ...document import LessonStep, TrueClass
+from ...models.spec import GivenGaussian
+from .columns import SavedColumn
+from .settings import SavedSettings, restored_settings, saved_settings
+from .view import SavedView
+
+
+class _Class(Struct):
+    name: str
+    colour: Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+    marker: Marker
+
+
+class SavedDataset(Struct):
+    columns: tuple[SavedColumn, ...]
+    classes: tuple[_Class, ...]
+    rows: int
+    frame: float | None
+    label: str
+    missing: tuple[str, ...] | None = None
+    header: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        return cls(
+            columns=tuple(map(SavedColumn.of, dataset.columns)),
+            classes=tuple(_Class(label.name, label.colour, label.marker) for label in dataset.classes),
+            rows=len(dataset),
+            frame=dataset.frame,
+            label=dataset.label,
+            missing=dataset.missing,
+            header=dataset.header,
+        )
+
+    def without_rows(self) -> Dataset:
+        return Dataset(
+            columns=tuple(column.restored() for column in self.columns),
+            classes=tuple(ClassLabel(saved.name, saved.colour, saved.marker) for saved in self.classes),
+            frame=self.frame,
+            label=self.label,
+            missing=self.missing,
+            header=self.header,
+        )
+
+
+class _Gaussian(Struct):
+    mean: tuple[float, float]
+    covariance: tuple[tuple[float, float], tuple[float, float]]
+
+
+class _TrueClass(Struct):
+    gaussian: _Gaussian = field(name="bell")
+    weight: Annotated[float, Meta(gt=0, lt=1e150)]
+
+
+def saved_truth(truth: Mapping[str, TrueClass]) -> dict[str, _TrueClass]:
+    return {
+        name: _TrueClass(_Gaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
+        for name, true in truth.items()
+    }
+
+
+def restored_truth(saved: Mapping[str, _TrueClass]) -> dict[str, TrueClass]:
+    return {
+        name: TrueClass(GivenGaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
+        for name, true in saved.items()
+    }
+
+
+class SavedStep(Struct):
+    text: str
+    settings: SavedSettings | None
+    view: SavedView | None
+    data: int | None  # a position in `datasets`
+    panel: str | None
+    truth: dict[str, _TrueClass] = {}
+
+    @classmethod
+    def of(cls, step: LessonStep, datasets: Sequence[Dataset]) -> Self:
+        return cls(
+            text=step.text,
+            settings=None if step.spec is None else saved_settings(step.spec),
+            view=None if step.view is None else SavedView.of(step.view),
+            data=None if step.data is None else datasets.index(step.data),
+            panel=step.panel,
+            truth=saved_truth(step.truth),
+        )
+
+    def restored(self, datasets: Sequence[Dataset]) -> LessonStep:
+        return LessonStep(
+            text=self.text,
+            spec=None if self.settings is None else restored_settings(self.settings),
+            view=None if self.view is None else self.view.restored(),
+            data=None if self.data is None else datasets[self.data],
+            panel=self.panel,
+            truth=restored_truth(self.truth),
+        )
+
+
+class Manifest(Struct):
+    format: str
+    version: int
+    datasets: list[SavedDataset]  # the project's own, then its test rows and any that its steps bring in
+    settings: SavedSettings
+    view: SavedView
+    truth: dict[str, _TrueClass]
+    credit: str
+    test: int | None
+    title: str | None  # of the notes
+    steps: list[SavedStep]

@@ -1,0 +1,74 @@
+"""What a project shows when it is opened."""
+
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta, Struct, field
+
+from ...document import MOST_SAMPLES, Bounds, Layer, MapKind, Scheme, View
+
+
+class _Bounds(Struct):
+    left: float = -10.0
+    right: float = 10.0
+    bottom: float = -10.0
+    top: float = 10.0
+
+
+class _Scheme(Struct):
+    kind: Literal["train", "holdout", "test", "folds", "loo"] = "folds"
+    share: float = 0.3
+    folds: int = 5
+    seed: int = 0
+
+
+class SavedView(Struct):
+    axes: tuple[str, ...] = ()
+    fisher: bool = False
+    bounds: _Bounds | None = None
+    map: MapKind = "posterior"
+    hidden: tuple[Layer, ...] = ("test",)
+    selected: int = 0
+    pair: tuple[int, int] = (0, 1)
+    overlays: tuple[str, ...] = ()
+    probe: dict[str, float] | None = None
+    scheme: _Scheme = field(default_factory=_Scheme)
+    sample_count: Annotated[int, Meta(ge=0, le=MOST_SAMPLES)] = field(default=0, name="ghosts")
+    sample_seed: Annotated[int, Meta(ge=0)] = field(default=0, name="ghost_seed")
+    step: Annotated[int, Meta(ge=0)] = 0
+
+    @classmethod
+    def of(cls, view: View) -> Self:
+        bounds, scheme = view.bounds, view.scheme
+        return cls(
+            axes=view.axes,
+            fisher=view.fisher,
+            bounds=None if bounds is None else _Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
+            map=view.map,
+            hidden=tuple(sorted(view.hidden)),
+            selected=view.selected,
+            pair=view.pair,
+            overlays=view.overlays,
+            probe=view.probe,
+            scheme=_Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
+            sample_count=view.sample_count,
+            sample_seed=view.sample_seed,
+            step=view.step,
+        )
+
+    def restored(self) -> View:
+        bounds, scheme = self.bounds, self.scheme
+        return View(
+            axes=self.axes,
+            fisher=self.fisher,
+            bounds=None if bounds is None else Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
+            map=self.map,
+            hidden=frozenset(self.hidden),
+            selected=self.selected,
+            pair=self.pair,
+            overlays=self.overlays,
+            probe=self.probe,
+            scheme=Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
+            sample_count=self.sample_count,
+            sample_seed=self.sample_seed,
+            step=self.step,
+        )
