@@ -52,6 +52,17 @@ class Refusal(ValueError):
         return self.notice.message
 
 
+class NoticeWarning(UserWarning):
+    """A notice for a Python caller, from a function whose result has no place for it."""
+
+    def __init__(self, notice: Notice) -> None:
+        super().__init__(notice)
+        self.notice = notice
+
+    def __str__(self) -> str:
+        return self.notice.message
+
+
 def about(source: str, notice: Notice) -> Notice:
     """The notice, headed by the name of the file that it concerns."""
     return Notice(notice.code, N_("{source}: {message}"), source=Verbatim(source), message=notice)

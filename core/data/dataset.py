@@ -16,21 +16,11 @@ from ..notices import Refusal
 from ..progress import tracked
 from .blocks import UNLABELLED, Block, block_rows, copied, split
 from .classes import ClassLabel, styled
-from .conversion import as_labels, as_rows, check_finite, column_names
+from .columns import Column as Column
+from .columns import as_labels, typed_columns
+from .frames import as_table, check_finite
 
 FRAME = 20.0
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    levels: tuple[str, ...] | None = None  # a text column's values; its cells hold positions in this
-    identifier: bool = False  # names the rows, so it is no feature unless it is asked for
-    stray: tuple[int, str] | None = None  # the row and text of the first cell that should be a number
-
-    @property
-    def numeric(self) -> bool:
-        return self.levels is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +40,15 @@ class Dataset:
 
     @classmethod
     def from_arrays(cls, X: ArrayLike, y: ArrayLike, features: Sequence[str] | None = None) -> Dataset:
-        """A table from a copy of the numbers X (N, D) and the classes y (N,). NaN and None are missing."""
-        values = as_rows(X)
-        limits.check_shape(*values.shape)
-        names = column_names(X, features, values.shape[1])
+        """A table from a copy of X (N, D), which is an array, a list of rows or a data frame, and the classes y (N,).
+
+        Words and categories make text columns. NaN, None and pandas's NA are missing.
+        """
+        columns, values = typed_columns(as_table(X), features)
         labels, class_names, originals = as_labels(y, len(values))
         blocks = copied(values, labels)
         if not all(block.finite for block in blocks):
-            check_finite(values, names)
-        columns = tuple(Column(name) for name in names)
+            check_finite(values, [column.name for column in columns])
         return cls(columns, styled(class_names), blocks, originals=originals)
 
     def __len__(self) -> int:

@@ -1,0 +1,1 @@
+"""What `import genclf` adds for Python callers: reading, evaluating, plotting and opening the window."""

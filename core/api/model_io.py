@@ -1,0 +1,32 @@
+"""A model saved to a file, printed, or shown in a notebook."""
+
+from ..content.elements import Content, Heading, Paragraph
+from ..content.text import plain_text
+from ..explanations.summary import parameter_content, settings_content
+from ..files.disk import PathLike, format_of, write_bytes
+from ..files.model_file import model_json
+from ..fitting.model import Model
+from ..language import _
+from .display import notebook_html
+
+
+def save_model(model: Model, path: PathLike) -> None:
+    """Writes the `.json` file that `load_model` and `genclf predict` read."""
+    format_of(path, (".json",))
+    write_bytes(path, model_json(model, model.notices, {}))
+
+
+def model_text(model: Model) -> str:
+    return plain_text(_content(model)).rstrip("\n")
+
+
+def model_html(model: Model) -> str:
+    return notebook_html(_content(model))
+
+
+def _content(model: Model) -> Content:
+    content = [*settings_content(model), *parameter_content(model)]
+    if model.notices:
+        content.append(Heading(_("Notices")))
+        content += [Paragraph(notice.message) for notice in model.notices]
+    return content

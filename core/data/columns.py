@@ -1,0 +1,100 @@
+"""A dataset's column, and how a Python caller's columns and classes become a dataset's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Integers
+from ..language import N_
+from ..notices import Refusal
+from .blocks import UNLABELLED
+from .classes import natural_key
+from .frames import Cells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
+from .values import distinct, name_of, number_of
+
+NUMERIC_SHARE = 0.8  # as in a file: a column with this share of numbers is numeric, and its words are mistakes
+IDENTIFIER_ROWS = 10  # from this many rows on, text that differs in every row names the rows
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    levels: tuple[str, ...] | None = None  # a text column's values; its cells hold positions in this
+    identifier: bool = False  # names the rows, so it is no feature unless it is asked for
+    stray: tuple[int, str] | None = None  # the row and text of the first cell that should be a number
+
+    @property
+    def numeric(self) -> bool:
+        return self.levels is None
+
+
+def default_names(width: int) -> list[str]:
+    return [f"x{j + 1}" for j in range(width)]
+
+
+def typed_columns(table: Any, given_names: Sequence[str] | None) -> tuple[tuple[Column, ...], Floats]:
+    """The columns of an array or a frame, and its cells (N, D) as numbers and level positions."""
+    rows, width = table.shape
+    limits.check_shape(rows, width)
+    names = frame_names(table) if given_names is None else [str(name) for name in given_names]
+    if names is None:
+        names = default_names(width)
+    if len(set(names)) != width or len(names) != width:
+        raise Refusal("wrong-names", N_("Give {count} different feature names."), count=width)
+
+    if (numbers := plain_numbers(table)) is not None:
+        return tuple(Column(name) for name in names), numbers
+    columns, values = [], np.empty((rows, width))
+    for j, name in enumerate(names):
+        column, values[:, j] = _typed(column_of(table, j), name)
+        columns.append(column)
+    return tuple(columns), values
+
+
+def _typed(given: Any, name: str) -> tuple[Column, Floats]:
+    if (numbers := numbers_in(given)) is not None:
+        return Column(name), numbers
+    cells = cells_in(given, name)
+    if not is_category(given):
+        numbers, word_rows = as_numbers(cells)
+        if not len(word_rows):
+            return Column(name), numbers
+        count = np.count_nonzero(~np.isnan(numbers))
+        if count >= NUMERIC_SHARE * (count + len(word_rows)):
+            row = int(word_rows[0])
+            return Column(name, stray=(row + 1, str(cells.values[cells.codes[row]]))), numbers
+
+    words = [name_of(value) for value in cells.values]
+    levels = tuple(sorted({word for word in words if word is not None}, key=natural_key))
+    position = {level: at for at, level in enumerate(levels)}
+    lookup = np.array([np.nan if word is None else position[word] for word in words], float)
+    identifier = len(levels) == len(cells.codes) >= IDENTIFIER_ROWS and not is_category(given)
+    return Column(name, levels or None, identifier), lookup[cells.codes]
+
+
+def as_numbers(cells: Cells) -> tuple[Floats, Integers]:
+    """The cells as floats, and the rows that hold a word instead, which are NaN."""
+    numbers = [number_of(value) for value in cells.values]
+    is_word = np.array([number is None for number in numbers], bool)
+    return np.array(numbers, float)[cells.codes], np.flatnonzero(is_word[cells.codes])
+
+
+def as_labels(y: Any, rows: int) -> tuple[Integers, list[str], tuple[object, ...]]:
+    """Each row's class position, then the classes in natural order: as names, and as they were given."""
+    given = as_array(y)
+    if given.shape not in ((rows,), (rows, 1)):
+        wording = N_("y must give one class for each of the {rows} rows, not have shape {shape}.")
+        raise Refusal("wrong-shape", wording, rows=rows, shape=str(given.shape))
+    try:
+        values, codes = distinct(given.reshape(rows))
+    except TypeError as error:  # a list or a dictionary in a cell
+        raise Refusal("wrong-shape", N_("Each class in y must be one number or one text.")) from error
+    names = [name_of(value) for value in values]
+    originals = {name: value for name, value in zip(names, values, strict=True) if name is not None}
+    limits.check_classes(len(originals))
+    ordered = sorted(originals, key=natural_key)
+    lookup = np.array([UNLABELLED if name is None else ordered.index(name) for name in names], np.int16)
+    return lookup[codes], ordered, tuple(originals[name] for name in ordered)
