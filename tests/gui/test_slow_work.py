@@ -36,7 +36,7 @@ def test_cancelling_an_overlay_drops_the_overlay_alone(large):
     assert (large.model.name, large.session.view.overlays, large.session.pending) == ("QDA", (), False)
 
 
-def test_cancelling_the_fit_of_new_points_keeps_them_and_can_be_taken_up_again(large):
+def test_cancelling_the_fit_of_new_points_keeps_them_and_the_fit_can_be_restarted(large):
     large.pick("model", "Logistic regression")
     large.click(5, 5)
     cancel(large)
@@ -55,6 +55,18 @@ def test_of_edits_that_overtake_their_fits_only_the_last_counts(large):
     assert sum(large.model.counts) == len(large.dataset) == 20_004
 
 
+def test_a_slow_fit_that_ends_after_an_undo_does_not_overwrite_it(large):
+    before = large.session.document
+    large.find("model").setCurrentText("Logistic regression")
+    large.session.fitter._fitting._advance()  # its thread starts
+    assert large.session.pending
+    large.session.undo()
+    assert not large.session.pending  # so no newer job has replaced the slow one
+    large.wait()
+    assert large.session.document is before
+    assert large.model.name == "LDA"
+
+
 def test_an_error_in_a_slow_fit_leaves_nothing_pending(large, monkeypatch):
     large.pick("model", "Logistic regression")
     monkeypatch.setattr(fitter, "analyse", lambda _document: 1 / 0)
@@ -65,7 +77,8 @@ def test_an_error_in_a_slow_fit_leaves_nothing_pending(large, monkeypatch):
 
 
 def test_a_dense_cloud_rings_only_its_worst_errors_and_says_so(large, monkeypatch):
-    written, write = [], QPainter.drawText
+    written = []
+    write = QPainter.drawText
     monkeypatch.setattr(QPainter, "drawText", lambda *given: (written.append(given[-1]), write(*given)))
     large.surface.grab()
     assert large.session.analysis.predictions.errors > len(large.session.scene.rings) == 300
