@@ -13,26 +13,27 @@ R = TypeVar("R")
 def on_two_threads(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list[R]:
     """`work` on each half of the items at once, or on all of them if they are few.
 
-    The cut depends on the items alone, so results are the same on any number of cores. The caller's half reports
+    The split depends on the items alone, so results are the same on any number of cores. The caller's half reports
     the progress; if it fails or is cancelled, the other stops at its next `tracked` step.
     """
     if len(items) < 8:
         return [work(items)]
     from concurrent.futures import ThreadPoolExecutor  # not at launch, which has no large table
 
-    half, abandoned = len(items) // 2, Event()
+    half = len(items) // 2
+    stop = Event()
 
     def check(_fraction: float) -> None:
-        if abandoned.is_set():
+        if stop.is_set():
             raise Cancelled
 
-    def other() -> R:
+    def second_half() -> R:
         with watched(check):
             return work(items[half:])
 
     with ThreadPoolExecutor(1) as pool:
-        second = pool.submit(other)
+        second = pool.submit(second_half)
         try:
             return [work(items[:half]), second.result()]
         finally:
-            abandoned.set()
+            stop.set()

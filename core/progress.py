@@ -10,46 +10,49 @@ T = TypeVar("T")
 
 
 class Cancelled(Exception):
-    """Raised by a watcher to stop the work that it watches."""
+    """Raised by a progress callback to stop the work."""
 
 
 @dataclass
-class _Watch:
+class _Progress:
     report: Callable[[float], None]
-    start: float = 0.0
-    share: float = 1.0
+    start: float = 0.0  # the fraction of the whole that was done before the current step
+    span: float = 1.0  # the fraction of the whole that the current step takes
 
 
-_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+_current: ContextVar[_Progress | None] = ContextVar("watch", default=None)
 
 
 @contextmanager
 def watched(report: Callable[[float], None]) -> Iterator[None]:
-    """Has `report` called with the fraction done of the current pass. It may raise `Cancelled`."""
-    token = _watch.set(_Watch(report))
+    """Within this context, `report` is called with the fraction done. It may raise `Cancelled`."""
+    token = _current.set(_Progress(report))
     try:
         yield
     finally:
-        _watch.reset(token)
+        _current.reset(token)
 
 
 def advance(fraction: float) -> None:
     """Reports how much of the innermost step is done."""
-    if watch := _watch.get():
-        watch.report(watch.start + watch.share * fraction)
+    if progress := _current.get():
+        progress.report(progress.start + progress.span * fraction)
 
 
 def tracked(items: Sequence[T]) -> Iterator[T]:
     """The items, each a step of progress. A loop inside a step divides that step further."""
-    watch = _watch.get()
-    if watch is None:
+    progress = _current.get()
+    if progress is None:
         yield from items
         return
-    start, share = watch.start, watch.share
+    start = progress.start
+    span = progress.span
     try:
         for index, item in enumerate(items):
-            watch.start, watch.share = start + share * index / len(items), share / len(items)
-            watch.report(watch.start)
+            progress.start = start + span * index / len(items)
+            progress.span = span / len(items)
+            progress.report(progress.start)
             yield item
     finally:
-        watch.start, watch.share = start, share
+        progress.start = start
+        progress.span = span

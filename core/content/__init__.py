@@ -1,1 +1,1 @@
-"""Text, equations and tables as data, and their renderings. Every panel and export reads the same sheet."""
+"""Text, equations and tables as data, and their renderings. Every panel and export reads the same content."""

@@ -20,8 +20,8 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    name: str  # none keeps it out of the legend
-    colour: str | None  # None: the ink
+    name: str  # a series without a name is left out of the legend
+    colour: str | None  # None for the theme's text colour
     points: Floats  # (n, 2)
     line: bool = True
     marker: Marker | None = None
@@ -42,10 +42,8 @@ class Chart:
         yield ["series", self.x.title, self.y.title, "standard error"]
         for series in self.series:
             errors = [""] * len(series.points) if series.errors is None else series.errors.tolist()
-            yield from (
-                [series.name or self.title, *point, error]
-                for point, error in zip(series.points.tolist(), errors, strict=True)
-            )
+            for point, error in zip(series.points.tolist(), errors, strict=True):
+                yield [series.name or self.title, *point, error]
 
 
 def unit_axis(title: str) -> Axis:

@@ -1,4 +1,4 @@
-"""What a sheet is made of. Any text in it is plain text, which a renderer escapes."""
+"""The elements that content is made of. Any text in them is plain text, which a renderer escapes."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Exp:
 
 @dataclass(frozen=True)
 class Bar:
-    """A share from 0 to 1, drawn in a class's colour."""
+    """A fraction from 0 to 1, drawn in a class's colour."""
 
     share: float
     owner: str
@@ -94,7 +94,7 @@ Content = list[Element]
 
 
 def same(first: Element, second: Element) -> bool:
-    """Whether two blocks say the same. False is always a safe answer."""
+    """Whether two elements show the same thing. False is always a safe answer."""
     if isinstance(first, Equation) and isinstance(second, Equation):
         return list(map(_comparable, first.terms)) == list(map(_comparable, second.terms))
     return first == second

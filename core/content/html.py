@@ -1,4 +1,4 @@
-"""Sheets as HTML, in the subset that Qt's rich text and browsers both understand."""
+"""Content as HTML, in the subset that Qt's rich text and browsers both understand."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆",
 class Html:
     classes: Mapping[str, ClassLabel] = field(default_factory=dict)
     digits: int = 3
-    most: int = 4  # the rows and columns of a matrix
-    longest: int = 40  # the rows and columns of a table
+    most: int = 4  # the most rows and columns shown of a matrix
+    longest: int = 40  # the same for a table
     room: float = 44  # the width of a line, in digits
     ink: str = "#1f2430"
     muted: str = "#667085"
@@ -45,7 +45,7 @@ class Html:
     links: str = ""  # a colour, if symbols are to link to their marks on the canvas
 
     def __call__(self, content: Content) -> str:
-        html = "".join(self._block(element, first=index == 0) for index, element in enumerate(content))
+        html = "".join(self._element(element, first=index == 0) for index, element in enumerate(content))
         # Qt drops the top margin of a paragraph that follows a table.
         return html.replace(
             '</table><p style="margin:12px', '</table><p style="margin:0; font-size:6px">&nbsp;</p><p style="margin:0px'
@@ -55,14 +55,11 @@ class Html:
         label = self.classes.get(name) if name is not None else None
         return f'<span style="color:{label.colour}">{GLYPHS[label.marker]}</span>&nbsp;' if label else ""
 
-    def _block(self, element: Element, first: bool) -> str:
+    def _element(self, element: Element, first: bool) -> str:
         if isinstance(element, Heading):
-            remark = (
-                f'&nbsp;&nbsp; <span style="color:{self.muted}">{escape(element.remark)}</span>'
-                if element.remark
-                else ""
-            )
-            title = f"{self.badge(element.owner)}<b>{escape(element.text)}</b>{remark}"
+            title = f"{self.badge(element.owner)}<b>{escape(element.text)}</b>"
+            if element.remark:
+                title += f'&nbsp;&nbsp; <span style="color:{self.muted}">{escape(element.remark)}</span>'
             return f'<p style="margin:{0 if first else 12}px 0px 2px 0px">{title}</p>'
         if isinstance(element, Formula):
             return f'<p style="margin:7px 0px">{self.formula(element.latex)}</p>'
@@ -76,7 +73,7 @@ class Html:
         if not any(isinstance(term, Matrix) for term in equation.terms):
             return f'<p style="margin:3px 0">{self._inline(equation)}</p>'
         lines = wrapped(equation.terms, self.room, self.digits, self.most)
-        return "".join(self._line(terms, indent=14 * bool(at)) for at, terms in enumerate(lines))
+        return "".join(self._line(terms, indent=14 if at else 0) for at, terms in enumerate(lines))
 
     def _line(self, terms: Sequence[Term], indent: int) -> str:
         # Rich text has no inline tables, so a line with a matrix is a table with a cell for each part. A
@@ -89,11 +86,15 @@ class Html:
         for is_matrix, run in groupby(terms, lambda term: isinstance(term, Matrix)):
             if not is_matrix:
                 text = self._inline(Equation(list(run)))
-                cells.append(f'<td valign="middle" style="white-space:pre">{" " * bool(cells)}{text} </td>')
+                if cells:
+                    text = " " + text
+                cells.append(f'<td valign="middle" style="white-space:pre">{text} </td>')
                 continue
             for at, matrix in enumerate(run):
                 assert isinstance(matrix, Matrix)
-                cells += ['<td width="4"></td>'] * bool(at) + [bracket % "left"]
+                if at > 0:
+                    cells.append('<td width="4"></td>')
+                cells.append(bracket % "left")
                 for column in zip(*entries(matrix, self.digits, self.most), strict=True):
                     text = "<br>".join(map(str, column))
                     cells.append(
@@ -106,14 +107,18 @@ class Html:
     def _inline(self, equation: Equation) -> str:
         html = ""
         for before, term in zip(("(", *equation.terms), equation.terms, strict=False):
-            html += " " * (not is_tight(before, term)) + self._term(term)
+            if not is_tight(before, term):
+                html += " "
+            html += self._term(term)
         return html
 
     def _term(self, term: Term) -> str:
         if isinstance(term, Symbol):
             text = f"<i>{escape(term.letter)}</i>" if term.letter.isascii() else escape(term.letter)
-            text += f"<sub>{escape(term.below)}</sub>" * bool(term.below)
-            text += f"<sup>{escape(term.above)}</sup>" * bool(term.above)
+            if term.below:
+                text += f"<sub>{escape(term.below)}</sub>"
+            if term.above:
+                text += f"<sup>{escape(term.above)}</sup>"
             if self.links and term.mark:
                 return f'<a href="{term.mark}" style="color:{self.links}; text-decoration:none">{text}</a>'
             return text
@@ -132,7 +137,8 @@ class Html:
                 return row(cells[:-1]) + f'<tr><td colspan="{len(cells) - 1}">{self._bar(cells[-1])}</td></tr>'
             texts = ("⋯" if at is None else self._cell(cells[at]) for at in elided(range(len(cells)), self.longest))
             first, rest = f'style="padding:2px 0; {style}"', f'align="right" style="padding:2px 0 2px 8px; {style}"'
-            return f"<tr>{''.join(f'<td {rest if at else first}>{text}</td>' for at, text in enumerate(texts))}</tr>"
+            columns = "".join(f"<td {rest if at else first}>{text}</td>" for at, text in enumerate(texts))
+            return f"<tr>{columns}</tr>"
 
         header = grid.header[:-1] if grid.rows and isinstance(grid.rows[0][-1], Bar) else grid.header
         head = row(header, f"color:{self.muted}; border-bottom:1px solid {self.rule}") if header else ""
@@ -155,6 +161,5 @@ class Html:
             return self._inline(cell)
         if isinstance(cell, tuple):
             return f'<span style="color:{self.muted}">{cell[0]}&nbsp;→</span>&nbsp;{self._term(cell[1])}'
-        return (
-            f'<span style="white-space:pre">{self._term(cell if isinstance(cell, int | Exp) else float(cell))}</span>'
-        )
+        value = cell if isinstance(cell, int | Exp) else float(cell)
+        return f'<span style="white-space:pre">{self._term(value)}</span>'

@@ -1,4 +1,4 @@
-"""Sheets as LaTeX. Only the amsmath package is needed, and ctex if there is Chinese."""
+"""Content as LaTeX. Only the amsmath package is needed, and ctex if there is Chinese."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from .numbers import Figure, elided, entries, exact, figure
 from .wrapping import wrapped
 
 DIGITS = 4
-MOST = 6
-LONGEST = 40  # rows of a table, which must fit a page
-WIDEST = 8  # its columns
-LINE = 68  # characters
+MATRIX_LIMIT = 6  # rows and columns of a matrix
+MOST_ROWS = 40  # rows of a table, which must fit a page
+MOST_COLUMNS = 8  # its columns
+LINE_WIDTH = 68  # characters
 
 _MATH = {
     "α": r"\alpha",
@@ -53,7 +53,7 @@ def text(words: str) -> str:
 
 
 def latex(content: Content) -> str:
-    return "\n\n".join(map(_block, content)) + "\n"
+    return "\n\n".join(map(_element, content)) + "\n"
 
 
 def latex_document(title: str, sections: dict[str, Content]) -> str:
@@ -69,7 +69,7 @@ def latex_document(title: str, sections: dict[str, Content]) -> str:
 
 def mathematics(equation: Equation) -> str:
     """What goes between the marks of a displayed equation."""
-    lines = [inline(Equation(terms)) for terms in wrapped(equation.terms, LINE, DIGITS, MOST)]
+    lines = [inline(Equation(terms)) for terms in wrapped(equation.terms, LINE_WIDTH, DIGITS, MATRIX_LIMIT)]
     return lines[0] if len(lines) == 1 else r"\begin{aligned} &" + r" \\ &\quad ".join(lines) + r" \end{aligned}"
 
 
@@ -77,9 +77,10 @@ def inline(equation: Equation) -> str:
     return " ".join(map(_term, equation.terms))
 
 
-def _block(element: Element) -> str:
+def _element(element: Element) -> str:
     if isinstance(element, Heading):
-        return rf"\subsection*{{{text(element.text)}}}" + f"\n{text(element.remark)}" * bool(element.remark)
+        heading = rf"\subsection*{{{text(element.text)}}}"
+        return f"{heading}\n{text(element.remark)}" if element.remark else heading
     if isinstance(element, Formula):
         return rf"\[ {element.latex} \]"
     if isinstance(element, Equation):
@@ -89,22 +90,20 @@ def _block(element: Element) -> str:
 
 def _grid(grid: Grid) -> str:
     def row(cells: list[Cell]) -> str:
-        return (
-            " & ".join(
-                "⋯".translate(_TEXT) if at is None else _cell(cells[at]) for at in elided(range(len(cells)), WIDEST)
-            )
-            + r" \\"
-        )
+        shown = elided(range(len(cells)), MOST_COLUMNS)
+        return " & ".join("⋯".translate(_TEXT) if at is None else _cell(cells[at]) for at in shown) + r" \\"
 
-    rows = [row(list(cells or ["⋮"])) for cells in elided(grid.rows, LONGEST)]
-    width = min(WIDEST, max([len(grid.header), *map(len, grid.rows[:1])]))
+    rows = [row(list(cells or ["⋮"])) for cells in elided(grid.rows, MOST_ROWS)]
+    width = min(MOST_COLUMNS, max([len(grid.header), *map(len, grid.rows[:1])]))
     head = [row(list(grid.header)) + r" \hline"] if grid.header else []
     return "\n".join([rf"\begin{{tabular}}{{l{'r' * (width - 1)}}}", *head, *rows, r"\end{tabular}"])
 
 
 def _cell(cell: Cell) -> str:
-    if cell is None or isinstance(cell, Bar):
-        return "--" * (cell is None)
+    if cell is None:
+        return "--"
+    if isinstance(cell, Bar):
+        return ""
     if isinstance(cell, str):
         return text(cell)
     if isinstance(cell, tuple):
@@ -131,7 +130,7 @@ def _term(term: Term) -> str:
     if isinstance(term, Name):
         return rf"\,\text{{{text(term.text)}}}"
     if isinstance(term, Matrix):
-        rows = r" \\ ".join(" & ".join(map(_figure, row)) for row in entries(term, DIGITS, MOST))
+        rows = r" \\ ".join(" & ".join(map(_figure, row)) for row in entries(term, DIGITS, MATRIX_LIMIT))
         return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
     if isinstance(term, Ratio):
         return rf"\frac{{{_figure(exact(term.numerator, DIGITS))}}}{{{_figure(exact(term.denominator, DIGITS))}}}"

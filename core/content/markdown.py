@@ -1,4 +1,4 @@
-"""Sheets as Markdown, with LaTeX between dollar signs."""
+"""Content as Markdown, with LaTeX between dollar signs."""
 
 from __future__ import annotations
 
@@ -19,13 +19,14 @@ def text(words: str) -> str:
 def markdown_document(title: str, sections: dict[str, Content]) -> str:
     parts = [f"# {text(title)}"]
     for name, content in sections.items():
-        parts += [f"## {text(name)}", *map(_block, content)]
+        parts += [f"## {text(name)}", *map(_element, content)]
     return "\n\n".join(parts) + "\n"
 
 
-def _block(element: Element) -> str:
+def _element(element: Element) -> str:
     if isinstance(element, Heading):
-        return f"### {text(element.text)}" + f"\n\n{text(element.remark)}" * bool(element.remark)
+        heading = f"### {text(element.text)}"
+        return f"{heading}\n\n{text(element.remark)}" if element.remark else heading
     if isinstance(element, Formula | Equation):
         return f"$$\n{element.latex if isinstance(element, Formula) else mathematics(element)}\n$$"
     return _grid(element) if isinstance(element, Grid) else text(element.text)

@@ -73,8 +73,12 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
         return [[Figure("⋮") if i is None else figure(float(values[i]), digits, steps[i])] for i in rows]
 
     def entry(i: int | None, j: int | None) -> Figure:
-        if i is None or j is None:
-            return Figure("⋱" if i is j else "⋮" if i is None else "⋯")
-        return figure(float(values[i] * (i == j) if matrix.diagonal else values[i, j]), digits)
+        if i is None:
+            return Figure("⋱" if j is None else "⋮")
+        if j is None:
+            return Figure("⋯")
+        if matrix.diagonal:
+            return figure(float(values[i]) if i == j else 0.0, digits)
+        return figure(float(values[i, j]), digits)
 
     return [[entry(i, j) for j in elided(range(values.shape[-1]), most)] for i in rows]

@@ -1,4 +1,4 @@
-"""Sheets as plain text, for a terminal."""
+"""Content as plain text, for a terminal."""
 
 from unicodedata import east_asian_width
 
@@ -6,7 +6,7 @@ from .elements import Bar, Cell, Content, Element, Equation, Formula, Grid, Head
 from .numbers import elided, entries, fraction, number
 
 DIGITS = 6
-MOST = 8
+MATRIX_LIMIT = 8  # rows and columns of a matrix
 
 
 def plain_text(content: Content) -> str:
@@ -42,10 +42,17 @@ def _lines(element: Element) -> list[str]:
 
 def _term(term: Term, digits: int) -> list[str]:
     if isinstance(term, Matrix):
-        rows = _aligned([[str(entry) for entry in row] for row in entries(term, digits, MOST)], "  ", first_left=False)
+        rows = _aligned(
+            [[str(entry) for entry in row] for row in entries(term, digits, MATRIX_LIMIT)], "  ", first_left=False
+        )
         return [f"[{row[1:]} ]" for row in rows]
     if isinstance(term, Symbol):
-        return [term.letter + f"_{term.below}" * bool(term.below) + f"^{term.above}" * bool(term.above)]
+        text = term.letter
+        if term.below:
+            text += f"_{term.below}"
+        if term.above:
+            text += f"^{term.above}"
+        return [text]
     if isinstance(term, Ratio):
         return [fraction(term, digits)]
     if isinstance(term, Name):

@@ -4,13 +4,13 @@ import warnings
 from functools import cache
 from threading import Lock
 
-_setting = Lock()  # ziamath's settings and font tables are global
+_lock = Lock()  # ziamath's settings and font tables are global
 
 
 @cache
 def formula_svg(latex: str, size: float, colour: str) -> bytes:
-    """It takes a twentieth of a second, so the window asks off its own thread."""
-    with _setting, warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its font loader
+    """It takes a twentieth of a second, so the window calls it on a worker thread."""
+    with _lock, warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its font loader
         import ziamath
 
         ziamath.config.svg2 = False  # Qt cannot read SVG 2's symbols

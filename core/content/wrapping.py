@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .elements import Matrix, Name, Ratio, Symbol, Term
 from .numbers import entries, figure
 
-_BEFORE = ("=", "+", "−", "\t", "/", "·")
+_BREAK_BEFORE = ("=", "+", "−", "\t", "/", "·")
 
 
 def unbroken(terms: Sequence[Term]) -> list[list[Term]]:
@@ -13,7 +13,7 @@ def unbroken(terms: Sequence[Term]) -> list[list[Term]]:
     pieces: list[list[Term]] = []
     for term in terms:
         after_matrix = isinstance(term, Matrix) and bool(pieces) and isinstance(pieces[-1][-1], Matrix)
-        signed = isinstance(term, str) and term in _BEFORE and bool(pieces) and pieces[-1][-1] != "="
+        signed = isinstance(term, str) and term in _BREAK_BEFORE and bool(pieces) and pieces[-1][-1] != "="
         if not pieces or after_matrix or signed:
             pieces.append([])
         pieces[-1].append(term)
@@ -28,7 +28,9 @@ def wrapped(terms: Sequence[Term], room: float, digits: int, most: int) -> list[
         width = sum(_width(term, digits, most) + 0.6 for term in piece)
         if not lines or (used + width > room and len(lines[-1]) > 1):
             lines.append([])
-            used, piece = 0.0, piece[1:] if piece[0] == "\t" else piece
+            used = 0.0
+            if piece[0] == "\t":
+                piece = piece[1:]
         lines[-1] += piece
         used += width
     return lines

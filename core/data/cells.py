@@ -17,7 +17,7 @@ def cell_text(column: Column, value: float) -> str:
 
 
 def typed_number(text: str, name: str) -> float:
-    """A number that a person typed, on any keyboard. Nothing at all is NaN."""
+    """A number that a person typed, on any keyboard. Empty text gives NaN."""
     plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("。", ".")
     if not plain:
         return math.nan
@@ -26,7 +26,8 @@ def typed_number(text: str, name: str) -> float:
             "“{text}” for {name} could have a decimal comma or a thousands separator. Type it without the comma."
         )
         raise Refusal("ambiguous-number", wording, text=text, name=name)
-    if (value := as_number(plain.replace(",", "."))) is None or not abs(value) < 1e150:
+    value = as_number(plain.replace(",", "."))
+    if value is None or not abs(value) < 1e150:
         raise Refusal("not-a-number", N_("{name} needs a number, not “{text}”."), text=text, name=name)
     return value
 

@@ -1,4 +1,4 @@
-"""A class's name and look, and the order that names come in."""
+"""A class's name, colour and marker, and the sort order of names."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,8 +11,16 @@ MARKERS: tuple[Marker, ...] = get_args(Marker)
 # Okabe and Ito's colour-blind safe set, then three of Paul Tol's. Ten colours against seven markers give
 # seventy different pairs.
 COLOURS = (
-    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
-    *("#56b4e9", "#b5a900", "#6f52b8", "#882255", "#777777"),
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#b5a900",
+    "#6f52b8",
+    "#882255",
+    "#777777",
 )
 
 
@@ -55,4 +63,4 @@ def natural_key(name: str) -> tuple[float, list[str | float], str]:
 
 def number_name(value: float) -> str:
     """A number as a name: 2, not 2.0."""
-    return repr(float(value) + 0.0).removesuffix(".0")
+    return repr(float(value) + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0

@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..language import N_
 from .dataset import Dataset
 
-Random: TypeAlias = "np.random.Generator"  # naming it would import it
+Random: TypeAlias = "np.random.Generator"  # quoted, so that numpy.random is not imported at launch
 
 
 def spray(centre: Floats, radii: Floats, count: int, random: Random) -> Floats:
@@ -22,29 +22,41 @@ def _circle(angles: Floats) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def _cloud(random: Random, count: int, x: float, y: float, long: float, short: float, degrees: float = 0) -> Floats:
-    axes = _circle(np.radians([degrees, degrees + 90])) * [[long], [short]]
-    return random.standard_normal((count, 2)) @ axes + [x, y]
+def _cloud(
+    random: Random, count: int, mean: tuple[float, float], deviations: tuple[float, float], degrees: float = 0
+) -> Floats:
+    """Gaussian points, with these standard deviations along axes that are rotated by `degrees`."""
+    axes = _circle(np.radians([degrees, degrees + 90])) * np.array(deviations)[:, None]
+    return random.standard_normal((count, 2)) @ axes + mean
 
 
 def _two_clouds(random: Random) -> list[Floats]:
-    return [_cloud(random, 40, -2.6, 1.8, 2.6, 1.5, 30), _cloud(random, 40, 2.6, -1.8, 2.6, 1.5, 30)]
+    return [
+        _cloud(random, 40, mean=(-2.6, 1.8), deviations=(2.6, 1.5), degrees=30),
+        _cloud(random, 40, mean=(2.6, -1.8), deviations=(2.6, 1.5), degrees=30),
+    ]
 
 
 def _three_clouds(random: Random) -> list[Floats]:
-    places = (-4.2, -2.2, 2.2, 1.3, -40), (4.2, -2.2, 2.2, 1.3, 40), (0, 3.6, 2.4, 1.3, 0)
-    return [_cloud(random, 40, *place) for place in places]
+    return [
+        _cloud(random, 40, mean=(-4.2, -2.2), deviations=(2.2, 1.3), degrees=-40),
+        _cloud(random, 40, mean=(4.2, -2.2), deviations=(2.2, 1.3), degrees=40),
+        _cloud(random, 40, mean=(0, 3.6), deviations=(2.4, 1.3)),
+    ]
 
 
 def _ring(random: Random) -> list[Floats]:
     return [
-        _cloud(random, 60, 0, 0, 1.5, 1.5),
+        _cloud(random, 60, mean=(0, 0), deviations=(1.5, 1.5)),
         random.normal(6.2, 0.8, (90, 1)) * _circle(random.uniform(0, 2 * np.pi, 90)),
     ]
 
 
 def _cross(random: Random) -> list[Floats]:
-    return [_cloud(random, 70, 0, 0, 4.2, 0.8, 45), _cloud(random, 70, 0, 0, 4.2, 0.8, -45)]
+    return [
+        _cloud(random, 70, mean=(0, 0), deviations=(4.2, 0.8), degrees=45),
+        _cloud(random, 70, mean=(0, 0), deviations=(4.2, 0.8), degrees=-45),
+    ]
 
 
 def _moons(random: Random) -> list[Floats]:
@@ -62,6 +74,7 @@ SHAPES: dict[str, tuple[str, Callable[[Random], list[Floats]]]] = {
 
 
 def shape(name: str, seed: int = 1) -> Dataset:
-    groups = SHAPES[name][1](np.random.default_rng(seed))
+    _title, generate = SHAPES[name]
+    groups = generate(np.random.default_rng(seed))
     labels = np.repeat(range(len(groups)), [len(group) for group in groups])
     return Dataset.drawing([str(k + 1) for k in range(len(groups))]).with_rows(np.concatenate(groups).round(3), labels)

@@ -35,23 +35,23 @@ def read_bytes(path: PathLike) -> bytes:
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on the disk."""
     target = Path(path).resolve()  # write through a link, not over it
-    draft = target.with_name(f".{secrets.token_hex(6)}.genclf-draft")
+    temporary = target.with_name(f".{secrets.token_hex(6)}.genclf-draft")
     with concerning(path):
         try:
-            with draft.open("xb") as file:
+            with temporary.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
-                target.open("ab").close()  # a rename would pass over a read-only file without a word
-                shutil.copymode(target, draft)
-            draft.replace(target)
+                target.open("ab").close()  # raises for a read-only file, which a rename would silently replace
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
         except OSError as error:
             wording = N_("It cannot be written: {reason}. Nothing was changed. Choose another place.")
             raise Refusal("unwritable", wording, reason=error.strerror or error) from error
         finally:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:
@@ -61,7 +61,8 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 def format_of(path: PathLike, known: tuple[str, ...]) -> str:
     """The path's suffix, which must be one of these."""
-    if (suffix := Path(path).suffix.lower()) not in known:
+    suffix = Path(path).suffix.lower()
+    if suffix not in known:
         with concerning(path):
             raise Refusal("unknown-format", N_("The name must end in one of {suffixes}."), suffixes=known)
     return suffix

@@ -36,14 +36,14 @@ def sections(report: Report) -> dict[str, Content]:
         result_content(scheme_title(scheme), Metrics(predictions))
         for scheme, predictions in report.predictions_by_scheme.items()
     )
-    found: dict[str, Content] = {
+    by_title: dict[str, Content] = {
         _("Settings"): [*settings_content(report.model)[1:], *credit],
         _("Notices"): [Paragraph(notice.message) for notice in report.notices],
         _("Parameters"): parameter_content(report.model),
         _("Working"): derivation_content(analysis, report.scene.view),
         _("Evaluation"): [*(element for content in results for element in content), *truth_content(analysis)],
     }
-    return {title: content for title, content in found.items() if content}
+    return {title: content for title, content in by_title.items() if content}
 
 
 def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:
@@ -52,7 +52,8 @@ def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:
     def formula(latex: str) -> str:
         return _image(formula_svg(latex, 17, "#1f2430"), "svg+xml", latex)
 
-    html = Html({look.name: look for look in report.scene.analysis.class_labels}, 4, 8, 300, 72, formula=formula)
+    classes = {label.name: label for label in report.scene.analysis.class_labels}
+    html = Html(classes, digits=4, most=8, longest=300, room=72, formula=formula)
     figure, notices = render(lambda figure: draw_plot(figure, report.scene), Page(), ".png")
     body = "\n".join(f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in sections(report).items())
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'

@@ -11,7 +11,7 @@ from .project import Project
 
 
 @dataclass(frozen=True)
-class _Table:
+class _ExampleTable:
     title: str
     credit: str
     label: str
@@ -20,30 +20,32 @@ class _Table:
 
 
 _TABLES = {
-    "iris": _Table(
-        N_("Iris flowers"),
-        N_("Measured by Edgar Anderson and published by R. A. Fisher (1936)."),
-        "species",
-        ("petal length (cm)", "petal width (cm)"),
+    "iris": _ExampleTable(
+        title=N_("Iris flowers"),
+        credit=N_("Measured by Edgar Anderson and published by R. A. Fisher (1936)."),
+        label="species",
+        axes=("petal length (cm)", "petal width (cm)"),
     ),
-    "wine": _Table(
-        N_("Wines of three cultivars"),
-        N_("By M. Forina and others; UCI Machine Learning Repository."),
-        "cultivar",
-        ("alcohol", "flavanoids"),
+    "wine": _ExampleTable(
+        title=N_("Wines of three cultivars"),
+        credit=N_("By M. Forina and others; UCI Machine Learning Repository."),
+        label="cultivar",
+        axes=("alcohol", "flavanoids"),
     ),
-    "penguins": _Table(
-        N_("Palmer penguins"),
-        N_("Collected by Kristen Gorman and Palmer Station LTER (CC0)."),
-        "species",
-        ("bill_length_mm", "flipper_length_mm"),
-        ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"),
+    "penguins": _ExampleTable(
+        title=N_("Palmer penguins"),
+        credit=N_("Collected by Kristen Gorman and Palmer Station LTER (CC0)."),
+        label="species",
+        axes=("bill_length_mm", "flipper_length_mm"),
+        features=("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"),
     ),
 }
 
 
 def example_titles() -> dict[str, str]:
-    return {name: _(title) for name, (title, _make) in SHAPES.items()} | {n: _(t.title) for n, t in _TABLES.items()}
+    drawings = {name: _(title) for name, (title, _generate) in SHAPES.items()}
+    tables = {name: _(table.title) for name, table in _TABLES.items()}
+    return drawings | tables
 
 
 def example_credits() -> list[str]:

@@ -39,7 +39,8 @@ def export_parameters(path: PathLike, report: Report) -> list[Notice]:
     from .documents import sections, web_page
     from .python_module import python_module
 
-    suffix, notices = format_of(path, PARAMETER_FORMATS), list[Notice]()
+    suffix = format_of(path, PARAMETER_FORMATS)
+    notices: list[Notice] = []
     if suffix == ".csv":
         write_csv(path, parameter_rows(model_report(report.model, report.notices, {})))
     elif suffix == ".json":
@@ -75,9 +76,11 @@ def export_predictions(path: PathLike, model: Model, source: PathLike, query: Qu
 
 def export_answers(path: PathLike, analysis: Analysis) -> None:
     """The dataset's own rows, each with its prediction."""
-    model, predictions = analysis.deciding(), analysis.predictions
+    model = analysis.deciding()
+    predictions = analysis.predictions
     assert predictions
-    rows, names = point_rows(analysis.document.dataset), (*model.classes, "")
+    rows = point_rows(analysis.document.dataset)
+    names = (*model.classes, "")
     head = answer_header(model, map(str, next(rows)))
     answers = zip(rows, predictions.chosen, model.estimate.outputs(predictions.scores), strict=True)
     write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
@@ -101,7 +104,8 @@ def export_chart(path: PathLike, chart: Chart) -> list[Notice]:
 
 
 def export_content(path: PathLike, title: str, content: Content) -> list[Notice]:
-    if (suffix := format_of(path, CONTENT_FORMATS)) == ".csv":
+    suffix = format_of(path, CONTENT_FORMATS)
+    if suffix == ".csv":
         write_csv(path, _table_rows(content))
     else:
         write_bytes(path, _DOCUMENTS[suffix](Path(path).stem, {title: content}).encode())
@@ -109,16 +113,14 @@ def export_content(path: PathLike, title: str, content: Content) -> list[Notice]
 
 
 def _table_rows(content: Content) -> Iterator[list[object]]:
-    """A sheet's tables one below another, each under its heading, at full precision."""
+    """The content's tables one below another, each under its heading, at full precision."""
 
     def value(cell: Cell) -> object:
-        return (
-            cell_text(cell, 15)
-            if isinstance(cell, Equation | Exp | tuple)
-            else ""
-            if cell is None or isinstance(cell, Bar)
-            else cell
-        )
+        if isinstance(cell, Equation | Exp | tuple):
+            return cell_text(cell, 15)
+        if cell is None or isinstance(cell, Bar):
+            return ""
+        return cell
 
     for element in content:
         if isinstance(element, Heading):
@@ -126,5 +128,7 @@ def _table_rows(content: Content) -> Iterator[list[object]]:
         elif isinstance(element, Grid):
             yield from ([*map(value, row)] for row in (element.header, *element.rows) if row)
             yield []
-        elif isinstance(element, Equation | Paragraph):
-            yield [cell_text(element) if isinstance(element, Equation) else element.text]
+        elif isinstance(element, Equation):
+            yield [cell_text(element)]
+        elif isinstance(element, Paragraph):
+            yield [element.text]

@@ -1,4 +1,4 @@
-"""A model's answers to a table, as rows to write."""
+"""A model's predictions for a table, as rows to write."""
 
 from __future__ import annotations
 
@@ -16,15 +16,17 @@ BATCH = 4096
 
 
 def answer_header(model: Model, names: Iterable[str]) -> list[object]:
-    """A table that has been through this before must not end up with two columns of one name."""
+    """The input's columns and the added ones. An input column with the name of an added one is renamed."""
     added = ["predicted", *model.output_names]
     return [*(f"{name} (input)" if name in added else name for name in names), *added]
 
 
 def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
-    """The table's own columns, `predicted`, and then each class's posterior; and what to know about them."""
-    outputs, chosen = model.posterior(query.rows), model.choose(query.rows)
-    table, names = query.table, (*model.classes, "")
+    """The table's own columns, `predicted`, and then each class's posterior; and the notices about them."""
+    outputs = model.posterior(query.rows)
+    chosen = model.choose(query.rows)
+    table = query.table
+    names = (*model.classes, "")
 
     def rows() -> Iterator[list[object]]:
         yield answer_header(model, table.names)

@@ -21,7 +21,7 @@ class Opened:
     project: Project
     notices: tuple[Notice, ...] = ()
     reading: Reading | None = None  # how a table was read
-    choices: Reading = field(default_factory=Reading)  # what of that the user chose
+    choices: Reading = field(default_factory=Reading)  # the part of `reading` that the user chose
 
 
 def bundled() -> dict[str, str]:
@@ -49,7 +49,8 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
             return Opened(load_project(source))
         from .tables.datasets import to_dataset
 
-        held = [read_source(source, choices or Reading())]  # handed over, so that its text can be freed early
+        # Popped from a list, so that `to_dataset` holds the only reference and can free the table's text early.
+        held = [read_source(source, choices or Reading())]
         effective = held[0].reading
         dataset, notices = to_dataset(held.pop())
         return Opened(Project(Document(dataset), View()), tuple(notices), effective)
@@ -63,7 +64,7 @@ def read_source(path: PathLike, choices: Reading) -> Table:
 
 
 def open_to_show(source: PathLike) -> Opened:
-    """For the window, where a model can still be chosen: only a word among numbers stops a table."""
+    """Opens for the window, with a model that suits the table. Only text in a numeric column is refused."""
     opened = open_source(source)
     if opened.reading is None:
         return opened

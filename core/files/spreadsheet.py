@@ -13,23 +13,23 @@ from ..data.classes import as_number
 from ..data.dataset import Dataset
 from .disk import PathLike, replacing
 
-Rows = Iterable[Sequence[object]]
+CsvRows = Iterable[Sequence[object]]
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def write_csv(path: PathLike, rows: Rows) -> None:
+def write_csv(path: PathLike, rows: CsvRows) -> None:
     """With the byte order mark that Excel needs to see UTF-8, and with no text that it would run."""
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8-sig", newline="")
         try:
-            csv.writer(text).writerows([_guarded(cell) for cell in row] for row in rows)
+            csv.writer(text).writerows([_escaped(cell) for cell in row] for row in rows)
         finally:
             text.detach()
 
 
-def print_csv(stream: TextIO, rows: Rows) -> None:
+def print_csv(stream: TextIO, rows: CsvRows) -> None:
     """For another program, so with every text exactly as it is."""
-    csv.writer(stream, lineterminator="\n").writerows([_plain(cell) for cell in row] for row in rows)
+    csv.writer(stream, lineterminator="\n").writerows([_blank_if_nan(cell) for cell in row] for row in rows)
 
 
 def point_rows(dataset: Dataset) -> Iterator[list[object]]:
@@ -40,17 +40,19 @@ def point_rows(dataset: Dataset) -> Iterator[list[object]]:
             yield [*map(cell_text, dataset.columns, values), "" if label == UNLABELLED else names[label]]
 
 
-def _plain(cell: object) -> object:
+def _blank_if_nan(cell: object) -> object:
     return "" if isinstance(cell, float) and math.isnan(cell) else cell
 
 
-def _guarded(cell: object) -> object:
+def _escaped(cell: object) -> object:
+    """With an apostrophe before text that a spreadsheet would run as a formula."""
     if isinstance(cell, str) and _FORMULA.match(cell) and as_number(cell.replace(",", ".")) is None:
         return f"'{cell}"
-    return _plain(cell)
+    return _blank_if_nan(cell)
 
 
-def pasteable(rows: Rows) -> str:
+def pasteable(rows: CsvRows) -> str:
     """For the clipboard, with tabs between the cells."""
-    csv.writer(text := io.StringIO(), csv.excel_tab).writerows([_guarded(cell) for cell in row] for row in rows)
+    text = io.StringIO()
+    csv.writer(text, csv.excel_tab).writerows([_escaped(cell) for cell in row] for row in rows)
     return text.getvalue()

@@ -35,10 +35,11 @@ def markers(dataset: Dataset, plane: Plane) -> Markers:
     if not is_dense(dataset):
         return Markers(plane.places(dataset), dataset.labels)
     rare = np.append((dataset.counts > 0) & (dataset.counts <= RARE), False)
-    places, labels = [np.empty((0, 2))], [np.empty(0, np.int16)]
+    places = [np.empty((0, 2))]
+    labels = [np.empty(0, np.int16)]
     if rare.any():
-        holding = np.array([block.counts(len(dataset.classes)) for block in dataset.blocks]) @ rare[:-1]
-        for at in np.flatnonzero(holding):
+        rare_counts = np.array([block.counts(len(dataset.classes)) for block in dataset.blocks]) @ rare[:-1]
+        for at in np.flatnonzero(rare_counts):
             block = dataset.blocks[at]
             own = rare[block.labels]
             places.append(plane.locate(block.values)[own])
@@ -48,9 +49,10 @@ def markers(dataset: Dataset, plane: Plane) -> Markers:
 
 def places_of(dataset: Dataset, plane: Plane, rows: Integers) -> Floats:
     """(n, 2): where these rows are drawn."""
-    places, homes = np.empty((len(rows), 2)), np.searchsorted(dataset.starts, rows, side="right") - 1
-    for at in np.unique(homes):
-        places[homes == at] = plane.locate(dataset.blocks[at].values)[rows[homes == at] - dataset.starts[at]]
+    places = np.empty((len(rows), 2))
+    block_of = np.searchsorted(dataset.starts, rows, side="right") - 1
+    for at in np.unique(block_of):
+        places[block_of == at] = plane.locate(dataset.blocks[at].values)[rows[block_of == at] - dataset.starts[at]]
     return places
 
 
@@ -67,7 +69,8 @@ def rows_near(
     """The rows within a radius of a stroke from one pixel to another, nearest first."""
     places = plane.places(dataset)
     rows = rows_within(places, viewport, np.minimum(start, end) - radius, np.maximum(start, end) + radius)
-    gaps, stroke = viewport.to_pixels(places[rows]) - start, end - start
+    gaps = viewport.to_pixels(places[rows]) - start
+    stroke = end - start
     along = np.clip(gaps @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
     distances = np.hypot(*(gaps - along[:, None] * stroke).T)
     return rows[np.argsort(distances, kind="stable")[: int((distances <= radius).sum())]]
@@ -80,37 +83,37 @@ class Density:
     """
 
     def __init__(self) -> None:
-        self._base: set[Block] = set()  # the blocks whose places are laid out below, ready for a pan
+        self._cached_blocks: set[Block] = set()  # the blocks whose coordinates are cached in _x and _y, for a quick pan
         self._x = self._y = np.empty(0)
-        self._layers = np.empty(0, np.int16)
+        self._layers = np.empty(0, np.int16)  # each point's class + 1, so that 0 is unlabelled
         self._plane_key: object = None
         self._key: object = None
         self._counted: set[Block] = set()
         self._counts: Integers = np.empty((0, 0), int)  # (K + 1, cells), with a border for what is out of view
         self._image: Pixels = np.empty((0, 0), np.uint32)
-        self._full = 1.0  # the logarithm of the count that is drawn opaque
+        self._log_opaque = 1.0  # the logarithm of the count that is drawn opaque
 
     def image(self, dataset: Dataset, plane: Plane, viewport: Viewport, colours: Sequence[str]) -> Pixels:
         """(rows, columns) of cells from the top left corner, with premultiplied alpha."""
-        blocks, tints = set(dataset.blocks), np.array([rgb(c) for c in (NO_CLASS, *colours)], np.float32)
-        key, shape = (
-            (plane.key, viewport, tuple(colours)),
-            (int(viewport.height / CELL) + 3, int(viewport.width / CELL) + 3),
-        )
-        afresh = key != self._key or len(blocks ^ self._counted) > 16
-        if afresh:
+        blocks = set(dataset.blocks)
+        tints = np.array([rgb(c) for c in (NO_CLASS, *colours)], np.float32)
+        key = (plane.key, viewport, tuple(colours))
+        shape = (int(viewport.height / CELL) + 3, int(viewport.width / CELL) + 3)
+        recount = key != self._key or len(blocks ^ self._counted) > 16
+        if recount:
             if (
                 plane.key != self._plane_key
-                or len(blocks ^ self._base) > 64
+                or len(blocks ^ self._cached_blocks) > 64
                 or self._layers.max(initial=0) > len(colours)
             ):
-                self._lay_out(dataset, plane)
+                self._cache_places(dataset, plane)
             cells = np.empty(len(self._x), np.intp)
             for at in range(0, len(cells), 2**15):
                 part = slice(at, at + 2**15)
                 cells[part] = _cells(self._x[part], self._y[part], self._layers[part], viewport, shape)
             self._counts = np.bincount(cells, minlength=len(tints) * shape[0] * shape[1]).reshape(len(tints), -1)
-            self._key, self._counted = key, self._base
+            self._key = key
+            self._counted = self._cached_blocks
 
         touched: list[Integers] = [np.empty(0, np.intp)]
         for block in blocks ^ self._counted:
@@ -119,25 +122,29 @@ class Density:
             np.add.at(self._counts.reshape(-1), touched[-1], 1 if block in blocks else -1)
         self._counted = blocks
 
-        if afresh:
+        if recount:
             total = self._counts.sum(axis=0)
-            self._image, where = np.zeros(shape, np.uint32), np.flatnonzero(total)
-            self._full = float(np.log(max(total.reshape(shape)[1:-1, 1:-1].max(), 2)))
+            self._image = np.zeros(shape, np.uint32)
+            where = np.flatnonzero(total)
+            self._log_opaque = float(np.log(max(total.reshape(shape)[1:-1, 1:-1].max(), 2)))
         else:
             where = np.concatenate(touched) % self._image.size
         sizes = np.maximum([len(dataset) - dataset.counts.sum(), *dataset.counts], 1)
         self._image.reshape(-1)[where] = self._coloured(self._counts.take(where, axis=1), tints, sizes)
         return self._image[1:-1, 1:-1]
 
-    def _lay_out(self, dataset: Dataset, plane: Plane) -> None:
+    def _cache_places(self, dataset: Dataset, plane: Plane) -> None:
         self._x, self._y = np.ascontiguousarray(plane.places(dataset).T)
-        self._layers, self._base, self._plane_key = dataset.labels + np.int16(1), set(dataset.blocks), plane.key
+        self._layers = dataset.labels + np.int16(1)
+        self._cached_blocks = set(dataset.blocks)
+        self._plane_key = plane.key
 
     def _coloured(self, counts: Integers, tints: Floats, sizes: Integers) -> Pixels:
-        """A lone point is already well visible, and classes mix by their share, so a rare one still shows."""
+        """A lone point is already well visible, and classes are weighted by 1/√size, so a rare one still shows."""
         present = counts.astype(np.float32)
-        total, weights = present.sum(axis=0), present / np.sqrt(sizes, dtype=np.float32)[:, None]
-        depth = np.minimum(np.log(np.maximum(total, 1)) / self._full, 1)
+        total = present.sum(axis=0)
+        weights = present / np.sqrt(sizes, dtype=np.float32)[:, None]
+        depth = np.minimum(np.log(np.maximum(total, 1)) / self._log_opaque, 1)
         alpha = np.where(total > 0, 0.7 + 0.3 * depth, 0)
         mixed = tints.T @ weights * (alpha * (1 - 0.1 * depth) / np.maximum(weights.sum(axis=0), 1e-9))
         red, green, blue = mixed.astype(np.uint32)

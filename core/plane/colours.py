@@ -38,5 +38,5 @@ def unpacked(pixels: Pixels) -> NDArray[np.uint8]:
 @lru_cache(maxsize=1024)
 def ramp(paper: Paper, colour: str, steps: int, depth: float = 1.0) -> Pixels:
     """From the paper to the colour's deepest tint."""
-    shares = np.linspace(0, min(1.0, paper.depth * depth), steps)[:, None]
-    return packed(rgb(paper.background) * (1 - shares) + rgb(colour) * shares)
+    fractions = np.linspace(0, min(1.0, paper.depth * depth), steps)[:, None]
+    return packed(rgb(paper.background) * (1 - fractions) + rgb(colour) * fractions)

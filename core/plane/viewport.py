@@ -41,15 +41,11 @@ class Viewport:
         return self.corner + pixels * self.pixel
 
     def snapped(self, pixels: Floats) -> Floats:
-        """The place at a pixel, with no more decimals than tell it from the next."""
+        """The place at a pixel, with just enough decimals to distinguish it from the next pixel's."""
         digits = (-np.floor(np.log10(abs(self.pixel) / 2))).astype(int).tolist()
         places = self.to_plane(pixels)
-        return (
-            np.array([[round(x, digits[0]), round(y, digits[1])] for x, y in places.reshape(-1, 2).tolist()]).reshape(
-                places.shape
-            )
-            + 0.0
-        )
+        rounded = [[round(x, digits[0]), round(y, digits[1])] for x, y in places.reshape(-1, 2).tolist()]
+        return np.array(rounded).reshape(places.shape) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
     def shows(self, pixels: Floats, margin: float = 0.0) -> Flags:
         x, y = pixels[..., 0], pixels[..., 1]
@@ -74,12 +70,14 @@ class Viewport:
         step = abs(self.pixel) / factor
         if (factor > 1 and (step < 1e-14 * abs(self.centre) + 1e-155).any()) or (factor < 1 and step.max() > 1e140):
             return self
-        fixed, bounds = self.to_plane(about), self.bounds
+        fixed = self.to_plane(about)
+        bounds = self.bounds
         corners = np.array([[bounds.left, bounds.bottom], [bounds.right, bounds.top]])
         return self._between(*(fixed + (corners - fixed) / factor))
 
     def panned(self, pixels: Floats) -> Viewport:
-        bounds, shift = self.bounds, pixels * self.pixel
+        bounds = self.bounds
+        shift = pixels * self.pixel
         return self._between(
             np.array([bounds.left, bounds.bottom]) - shift, np.array([bounds.right, bounds.top]) - shift
         )

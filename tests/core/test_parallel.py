@@ -4,17 +4,17 @@ from core.parallel import on_two_threads
 from core.progress import Cancelled, advance, watched
 
 
-def test_the_halves_come_back_in_order():
+def test_the_results_of_both_threads_come_back_in_order():
     assert on_two_threads(list, range(9)) == [[0, 1, 2, 3], [4, 5, 6, 7, 8]]
     assert on_two_threads(list, range(3)) == [[0, 1, 2]]
 
 
-def test_an_error_in_the_second_half_reaches_the_caller():
+def test_an_error_on_the_second_thread_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         on_two_threads(lambda items: [1 / (8 - item) for item in items], range(9))
 
 
-def test_cancelling_stops_both_halves():
+def test_cancelling_stops_both_threads():
     finished = []
 
     def work(items):
