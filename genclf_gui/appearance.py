@@ -17,12 +17,12 @@ def has_chinese_font() -> bool:
     return bool(QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese))
 
 
-def dress(window: QWidget, preferences: Preferences, presenting: bool) -> Theme:
+def apply_appearance(window: QWidget, preferences: Preferences, presenting: bool) -> Theme:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     set_language(preferences.locale)
     if language() == "zh" and preferences.choice("language") == AUTOMATIC and not has_chinese_font():
-        set_language("en")  # nobody asked for a window full of boxes
+        set_language("en")  # without a font, Chinese would show as empty boxes
     _translate_qt(app)
     theme = chosen_theme(preferences.dark, presenting)
     if app.style().name() != "fusion":  # the one style that follows a palette on every system

@@ -1,4 +1,4 @@
-"""What every view is given: the session, the look, and the actions that the menus also have."""
+"""What every view is given: the session, the theme, and the actions that the menus also have."""
 
 from __future__ import annotations
 
@@ -20,12 +20,13 @@ class WindowContext(QObject):
 
     def __init__(self, session: Session, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
-        self.session, self.theme = session, theme
+        self.session = session
+        self.theme = theme
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], str]] = {}
         self._reasons: dict[QAction, str] = {}
         self._watchers: list[Callable[[], object]] = []
-        for signal in (session.changed, session.marked, session.recorded):
+        for signal in (session.changed, session.marks_changed, session.history_changed):
             signal.connect(self._update_actions)
 
     def add(
@@ -36,7 +37,7 @@ class WindowContext(QObject):
         keys: str | QKeySequence.StandardKey = "",
         unless: Callable[[], str] | None = None,
     ) -> QAction:
-        """`unless` gives the reason why the action cannot be taken now, or nothing."""
+        """`unless` gives the reason why the action is disabled, or "" if it is enabled."""
         action = self.actions[name] = QAction(text, self)
         action.setObjectName(name)
         action.setShortcuts(
@@ -48,11 +49,11 @@ class WindowContext(QObject):
         return action
 
     def watch(self, update: Callable[[], object]) -> None:
-        """For an action whose text or tick follows the session."""
+        """Calls `update` when the session changes, for an action whose text or check mark depends on it."""
         self._watchers.append(update)
 
     def _update_actions(self) -> None:
-        if self.session.in_gesture:  # its end brings another call
+        if self.session.in_gesture:  # this is called again when the gesture ends
             return
         for update in self._watchers:
             update()
@@ -69,17 +70,19 @@ class SessionView(QWidget):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
-        self.context, self.session, self.theme = context, context.session, context.theme
-        self._behind = True
+        self.context = context
+        self.session = context.session
+        self.theme = context.theme
+        self._stale = True
         context.session.changed.connect(self.refresh_if_visible)
 
     def refresh_if_visible(self) -> None:
-        self._behind = not self.isVisibleTo(self.window())
-        if not self._behind:
+        self._stale = not self.isVisibleTo(self.window())
+        if not self._stale:
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._behind:
+        if self._stale:
             self.refresh_if_visible()
 
     def refresh(self) -> None:

@@ -1,4 +1,4 @@
-"""Keeps a scene up with a document and a view: within the frame if that is quick, and else off the thread."""
+"""Builds the scene for a document and a view: at once if that is quick, and otherwise on a worker thread."""
 
 from __future__ import annotations
 
@@ -19,62 +19,73 @@ STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts i
 
 
 class Fitter(QObject):
-    changed = Signal()  # the scene is new, or its tally has arrived
-    arrived = Signal()  # a slow fit has ended, well or badly
+    changed = Signal()  # the scene is new, or its predictions are ready
+    finished = Signal()  # a slow fit has succeeded, failed or been cancelled
 
     def __init__(self, workers: WorkerPool, parent: QObject) -> None:
         super().__init__(parent)
-        self._fitting, self._counting = Worker(workers, self), Worker(workers, self)
+        self._fitting = Worker(workers, self)
+        self._predicting = Worker(workers, self)
         self.scene = build_scene(analyse(Document()), View())
         self.pending = False  # whether the scene's model may still be that of an earlier document
-        self._known = self.scene.analysis  # the last fit that was finished
+        self._last_fit = self.scene.analysis
         self._opening = False  # whether a project that was just opened still waits for its model
         self._find_home(self.scene)
 
     def prepare(self, document: Document, view: View) -> Scene | None:
-        """The scene, if it can be had within a frame."""
-        fitted = self._reused(document)
-        return build_scene(fitted or analyse(document), view) if scene_is_quick(document, view, bool(fitted)) else None
+        """The scene, or None if building it would take longer than a frame."""
+        fitted = self._cached_analysis(document)
+        if not scene_is_quick(document, view, fitted=fitted is not None):
+            return None
+        return build_scene(fitted or analyse(document), view)
 
-    def show(self, document: Document, view: View, scene: Scene | None, afresh: bool = False) -> None:
-        """`scene` is what `prepare` gave; `afresh`, for another project."""
-        self._fitting.drop()
-        self._counting.drop()
-        old, self.pending = self.scene, scene is None
+    def show(self, document: Document, view: View, scene: Scene | None, new_project: bool = False) -> None:
+        """`scene` is what `prepare` returned. `new_project` says that nothing of the old scene is to be kept."""
+        self._fitting.drop()  # a fit of an earlier document must not replace this one when it ends
+        self._predicting.drop()
+        old = self.scene
+        self.pending = scene is None
         if scene is None:
-            fitted = self._reused(document)
+            fitted = self._cached_analysis(document)
             self._fitting.start(
                 _("Fitting"),
                 lambda: build_scene(fitted or analyse(document), view),
-                self._arrive,
-                self._stop,
-                PAUSE // 4,
+                done=self._on_fitted,
+                failed=self._on_stopped,
+                delay=PAUSE // 4,
             )
-            scene = interim_scene(None if afresh else old, document, view)
+            scene = interim_scene(None if new_project else old, document, view)
         elif scene.analysis.problem is not STOPPED:
-            self._known = scene.analysis
+            self._last_fit = scene.analysis
 
         view = replace(view, selected=min(view.selected, len(document.dataset.classes) - 1))
-        if afresh or scene.plane.meaning != old.plane.meaning:
+        if new_project or scene.plane.meaning != old.plane.meaning:
             self._find_home(scene)
-            view = view if afresh or self._opening else replace(view, bounds=None)
-        self._opening = self.pending and (afresh or self._opening)
+            if not new_project and not self._opening:  # the old bounds belong to other axes
+                view = replace(view, bounds=None)
+        self._opening = self.pending and (new_project or self._opening)
         self.scene = replace(scene, view=view)
-        if not self.pending and not (analysis := scene.analysis).has_predictions:
-            self._counting.start(
-                "", lambda: analysis.predictions, lambda _predictions: self.changed.emit(), lambda _notice: None, PAUSE
+        analysis = scene.analysis
+        if not self.pending and not analysis.has_predictions:
+            self._predicting.start(
+                "",
+                lambda: analysis.predictions,
+                done=lambda _predictions: self.changed.emit(),
+                failed=lambda _notice: None,
+                delay=PAUSE,
             )
         self.changed.emit()
 
-    def look(self, view: View) -> None:
-        old, document = self.scene.view, self.scene.analysis.document
+    def set_view(self, view: View) -> None:
+        old = self.scene.view
+        document = self.scene.analysis.document
         if (view.axes, view.fisher, view.overlays) != (old.axes, old.fisher, old.overlays):
             self.show(document, view, self.prepare(document, view))
         elif view != old:
             self.scene = replace(self.scene, view=view)
             self.changed.emit()
 
-    def go_home(self) -> None:
+    def reset_view(self) -> None:
         self._find_home(self.scene)
         self.scene = replace(self.scene, view=replace(self.scene.view, bounds=None))
         self.changed.emit()
@@ -86,18 +97,21 @@ class Fitter(QObject):
         """The range that is shown until the user pans. It stays put while points are placed."""
         self.home = scene.plane.extent(scene.analysis.document.dataset, with_frame=True)
 
-    def _reused(self, document: Document) -> Analysis | None:
-        known = self._known
-        if known.document is document:
-            return known
-        alike = known.document.dataset is document.dataset and known.document.spec == document.spec
-        return Analysis(document, known.model, known.problem) if alike else None
+    def _cached_analysis(self, document: Document) -> Analysis | None:
+        """The last fit, if it was made from the same dataset and settings."""
+        last = self._last_fit
+        if last.document is document:
+            return last
+        if last.document.dataset is document.dataset and last.document.spec == document.spec:
+            return Analysis(document, last.model, last.problem)
+        return None
 
-    def _arrive(self, scene: Scene, view: View | None = None) -> None:
+    def _on_fitted(self, scene: Scene, view: View | None = None) -> None:
         self.show(scene.analysis.document, view or self.scene.view, scene)
-        self.arrived.emit()
+        self.finished.emit()
 
-    def _stop(self, _why: Notice) -> None:
-        """If only the view was slow to make, the model stays and the view gives way."""
-        document, view = self.scene.analysis.document, replace(self.scene.view, overlays=(), fisher=False)
-        self._arrive(build_scene(self._reused(document) or Analysis(document, None, STOPPED), view), view)
+    def _on_stopped(self, _notice: Notice) -> None:
+        """Turns off the overlays and Fisher's plane. If only they were slow, the fitted model is kept."""
+        document = self.scene.analysis.document
+        view = replace(self.scene.view, overlays=(), fisher=False)
+        self._on_fitted(build_scene(self._cached_analysis(document) or Analysis(document, None, STOPPED), view), view)

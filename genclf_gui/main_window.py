@@ -20,7 +20,7 @@ from core.language import _
 from core.notices import Notice, Refusal
 from core.resources import RESOURCES
 
-from .appearance import dress
+from .appearance import apply_appearance
 from .commands.edit_actions import add_class_actions, add_edit_actions
 from .commands.exporting import Exporting, Writer
 from .commands.file_actions import add_export_actions, add_file_actions
@@ -31,7 +31,7 @@ from .commands.view_actions import add_preference_actions, add_view_actions
 from .context import WindowContext
 from .dialogs.about import show_about, show_keys
 from .preferences import Preferences
-from .recovery import Autosave, Copy, orphan
+from .recovery import Autosave, RecoveryFile, claim_abandoned_file
 from .session import Session
 from .status_bar import StatusBar
 from .workers import Worker
@@ -46,16 +46,15 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.session, self._preferences = Session(self), Preferences()
+        self.session = Session(self)
+        self._preferences = Preferences()
         self._files = ProjectFiles(self, self.session, self._preferences)
         self._exporting = Exporting(self, self.session, self._files)
-        self._autosave, self._offered = (
-            Autosave(self.session, lambda: "" if self._files.reading else self._files.source, self),
-            orphan(),
-        )
+        self._autosave = Autosave(self.session, lambda: "" if self._files.reading else self._files.source, self)
+        self._recoverable = claim_abandoned_file()  # the file that the recovery banner is about
         self._may_close = False
-        self._files.renamed.connect(self._retitle)
-        self.session.recorded.connect(self._retitle)
+        self._files.renamed.connect(self._update_title)
+        self.session.history_changed.connect(self._update_title)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
         self.setAcceptDrops(True)
         self._build()
@@ -90,15 +89,19 @@ class MainWindow(QMainWindow):
 
     def start_with(self, source: str) -> None:
         """What the command line names. A table that its defaults cannot read is shown for correction."""
-        self._files.open(
-            source,
-            lambda notice: self._files.offer(source) if notice.code in CORRECTABLE else self._files.complain(notice),
-        )
+
+        def failed(notice: Notice) -> None:
+            if notice.code in CORRECTABLE:
+                self._files.open_interactively(source)
+            else:
+                self._files.report_failure(notice)
+
+        self._files.open(source, failed)
 
     # Building
 
     def _build(self) -> None:
-        theme = dress(self, self._preferences, self._presenting)
+        theme = apply_appearance(self, self._preferences, self._presenting)
         self.context = context = WindowContext(self.session, theme, self)
         add_file_actions(context, self, self._files)
         add_export_actions(context, self._exporting, SecondTables(self, self.session, self._files, self._exporting))
@@ -116,19 +119,21 @@ class MainWindow(QMainWindow):
 
         self._workspace = workspace = Workspace(context, self._exporting)
         self.setCentralWidget(workspace)
-        self.setStatusBar(status := StatusBar(self.session))
+        status = StatusBar(self.session)
+        self.setStatusBar(status)
         self.setMenuBar(QMenuBar())
-        build_menus(self.menuBar(), context, self._preferences, self._files.offer)
+        build_menus(self.menuBar(), context, self._preferences, self._files.open_interactively)
         workspace.area.canvas.pointed.connect(status.pointer.setText)
         if not self._presenting:
             workspace.splitter.restoreState(self._preferences.layout("splitter"))
-        self._offer_back()
-        self._retitle()
+        self._show_recovery_banner()
+        self._update_title()
         self.session.changed.emit()
         workspace.area.canvas.setFocus()
 
     def _rebuild(self) -> None:
-        panel, tool = self._workspace.panels.name, self._workspace.area.canvas.tool.name
+        panel = self._workspace.panels.name
+        tool = self._workspace.area.canvas.tool.name
         for part in (self._workspace, self.statusBar(), self.menuBar(), self.context):
             shiboken6.delete(part)  # at once, so that no name or shortcut is there twice
         self._build()
@@ -137,27 +142,29 @@ class MainWindow(QMainWindow):
 
     def _rebuild_all(self, presenting: bool | None = None) -> None:
         self._remember_layout()
-        MainWindow._presenting = self._presenting if presenting is None else presenting
+        if presenting is not None:
+            MainWindow._presenting = presenting
         for window in QApplication.topLevelWidgets():
             if isinstance(window, MainWindow):
-                QTimer.singleShot(0, window, window._rebuild)  # the action that asks is among what goes
+                QTimer.singleShot(0, window, window._rebuild)  # deferred, because it deletes the calling action
 
     def _remember_layout(self) -> None:
         if self.isVisible() and not self._presenting:
             self._preferences.remember("geometry", self.saveGeometry())
             self._preferences.remember("splitter", self._workspace.splitter.saveState())
 
-    def _retitle(self) -> None:
+    def _update_title(self) -> None:
         self.setWindowTitle(f"{self._files.title.replace('[*]', '[*][*]')}[*] – genclf")
         self.setWindowModified(self.session.modified)
 
-    # Never losing work
+    # Unsaved work and crash recovery
 
-    def _spare_window(self) -> MainWindow:
+    def _window_for_new_work(self) -> MainWindow:
         """This window, or a new one if this one has unsaved work."""
         if not self.session.modified:
             return self
-        self._others.append(window := MainWindow())
+        window = MainWindow()
+        self._others.append(window)
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(partial(self._others.remove, window))
         window.resize(self.size())
@@ -167,43 +174,48 @@ class MainWindow(QMainWindow):
         return window
 
     def _start_lesson(self, source: str) -> None:
-        self._spare_window().open_file(source)
+        self._window_for_new_work().open_file(source)
 
-    def _offer_back(self) -> None:
-        if self._offered:
-            self._workspace.offer_back(self._offered, partial(self._settle, True), partial(self._settle, False))
+    def _show_recovery_banner(self) -> None:
+        if self._recoverable:
+            self._workspace.show_recovery_banner(
+                self._recoverable,
+                recover=partial(self._answer_recovery, recover=True),
+                discard=partial(self._answer_recovery, recover=False),
+            )
 
-    def _settle(self, recover: bool) -> None:
-        copy, self._offered = self._offered, None
-        if copy and recover:
-            self._spare_window()._recover(copy)
-        elif copy:
-            copy.discard()
-        self._offered = orphan()
-        self._offer_back()
+    def _answer_recovery(self, recover: bool) -> None:
+        file = self._recoverable
+        self._recoverable = None
+        if file and recover:
+            self._window_for_new_work()._recover(file)
+        elif file:
+            file.discard()
+        self._recoverable = claim_abandoned_file()
+        self._show_recovery_banner()
 
-    def _recover(self, copy: Copy) -> None:
+    def _recover(self, file: RecoveryFile) -> None:
         try:
-            self._files.show(Opened(load_project(copy.path)), copy.source)
+            self._files.show(Opened(load_project(file.path)), file.source)
         except Refusal as refusal:
-            self._files.complain(refusal.notice)
-            self._unreadable = copy  # its lock is held, so that it is not offered again at once
+            self._files.report_failure(refusal.notice)
+            self._unreadable = file  # its lock is held, so that it is not offered again at once
         else:
             self.session.set_saved(False)
-            self._autosave.adopt(copy)
+            self._autosave.adopt(file)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         for worker in (self._files.saving, self._exporting.worker):
             worker.finish()
         if self.session.modified and not self._may_close:
             event.ignore()
-            self._files.guarded(self._close_anyway)
+            self._files.maybe_save(self._close_anyway)
             return
         self._remember_layout()
         self._autosave.discard()
         self.session.workers.drop()
-        if self._offered:
-            self._offered.release()
+        if self._recoverable:
+            self._recoverable.release()
 
     def _close_anyway(self) -> None:
         self._may_close = True
@@ -217,6 +229,6 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if files:
-            self._files.offer(files[0])
+            self._files.open_interactively(files[0])
         else:
             self._files.paste(event.mimeData().text())

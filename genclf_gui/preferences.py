@@ -36,7 +36,10 @@ class Preferences:
     @property
     def locale(self) -> str:
         chosen = self.choice("language")
-        return (QLocale.system().uiLanguages() or ["en"])[0] if chosen == AUTOMATIC else chosen
+        if chosen != AUTOMATIC:
+            return chosen
+        languages = QLocale.system().uiLanguages()
+        return languages[0] if languages else "en"
 
     @property
     def dark(self) -> bool:

@@ -1,6 +1,7 @@
-"""Keeps unsaved work on disk, and offers it back after a crash.
+"""Keeps unsaved work on disk, so that it can be recovered after a crash.
 
-Each window has its own copy, and holds a lock on it. A copy whose lock has no living owner was left by a crash.
+Each window has its own recovery file, and holds a lock on it. A file that no running process has locked was left
+by a crash.
 """
 
 from __future__ import annotations
@@ -26,13 +27,13 @@ from .workers import Worker
 DELAY = 400  # milliseconds, and one more for each 2,000 numbers, so that large data is not written all the time
 
 
-class Copy:
+class RecoveryFile:
     """A file of unsaved work, which one window at a time can own."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = QLockFile(str(path.with_suffix(".lock")))
-        self._lock.setStaleLockTime(0)  # only the owner's death frees it, never its age
+        self._lock.setStaleLockTime(0)  # the lock goes stale when its process ends, never with age
 
     def claim(self) -> bool:
         with suppress(OSError):  # the save that follows says what is wrong
@@ -60,12 +61,13 @@ class Copy:
         self.release()
 
 
-def orphan() -> Copy | None:
-    """The newest copy that no window owns, now claimed."""
+def claim_abandoned_file() -> RecoveryFile | None:
+    """Locks and returns the newest recovery file that no window owns."""
     with suppress(OSError):
         for path in sorted((home_folder() / "unsaved").glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
-            if (copy := Copy(path)).claim():
-                return copy
+            file = RecoveryFile(path)
+            if file.claim():
+                return file
     return None
 
 
@@ -73,47 +75,53 @@ class Autosave(QObject):
     def __init__(self, session: Session, source: Callable[[], str], parent: QObject) -> None:
         super().__init__(parent)
         self._source = source
-        self._session, self._worker, self._complained = session, Worker(session.workers, self), False
-        self._copy = Copy(home_folder() / "unsaved" / f"{secrets.token_hex(8)}{SUFFIX}")
-        self._kept: object = None
+        self._session = session
+        self._worker = Worker(session.workers, self)
+        self._warned = False
+        self._file = RecoveryFile(home_folder() / "unsaved" / f"{secrets.token_hex(8)}{SUFFIX}")
+        self._saved_document: object = None
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._keep)
+        self._timer.timeout.connect(self._save)
         session.changed.connect(self._schedule)
-        session.recorded.connect(self._schedule)
+        session.history_changed.connect(self._schedule)
 
-    def adopt(self, copy: Copy) -> None:
-        """Goes on with a recovered copy, so that there is no moment without one."""
+    def adopt(self, file: RecoveryFile) -> None:
+        """Takes over a recovered file, so that the work is on disk at every moment."""
         self.discard()
-        self._copy, self._kept = copy, self._session.document
+        self._file = file
+        self._saved_document = self._session.document
 
     def discard(self) -> None:
         self._timer.stop()
         self._worker.finish()
-        self._copy.discard()
-        self._kept = None
+        self._file.discard()
+        self._saved_document = None
 
     def _schedule(self) -> None:
         dataset = self._session.document.dataset
         if not self._timer.isActive():
             self._timer.start(DELAY + len(dataset) * len(dataset.columns) // 2000)
 
-    def _keep(self) -> None:
+    def _save(self) -> None:
         session = self._session
         if self._worker.job:
             self._schedule()
         elif not session.modified:
             self.discard()
-        elif self._kept is not session.document:
-            self._kept = session.document
-            self._copy.claim()
+        elif self._saved_document is not session.document:
+            self._saved_document = session.document
+            self._file.claim()
             self._worker.start(
-                "", partial(self._copy.write, session.project, self._source()), lambda _nothing: None, self._complain
+                "",
+                partial(self._file.write, session.project, self._source()),
+                done=lambda _nothing: None,
+                failed=self._on_failed,
             )
 
-    def _complain(self, notice: Notice) -> None:
-        self._kept = None  # it is tried again after the next change of any kind
-        if not self._complained:
-            self._complained = True
+    def _on_failed(self, notice: Notice) -> None:
+        self._saved_document = None  # it is tried again after the next change of any kind
+        if not self._warned:
+            self._warned = True
             self._session.tell(
                 Notice("no-copy", N_("No copy can be kept against a crash, so save often. {reason}"), reason=notice)
             )

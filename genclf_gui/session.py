@@ -27,10 +27,12 @@ from .workers import CANCELLED, WorkerPool
 UNDO_STEPS = 2000
 
 
-class _Change(QUndoCommand):
+class _EditCommand(QUndoCommand):
     def __init__(self, text: str, session: Session, before: Document, after: Document) -> None:
         super().__init__(text)
-        self.session, self.before, self.after = session, before, after
+        self.session = session
+        self.before = before
+        self.after = after
 
     def undo(self) -> None:
         self.session.show(self.before)
@@ -40,11 +42,11 @@ class _Change(QUndoCommand):
 
 
 class Session(QObject):
-    changed = Signal()  # the scene is new, or its tally has arrived
-    loaded = Signal()  # other work has taken the place of what was open
-    recorded = Signal()  # the undo stack has moved, or the work was saved
-    told = Signal()  # `message` or `remarks` has changed
-    marked = Signal()  # `selection` or `highlight` has changed
+    changed = Signal()  # the scene is new, or its predictions are ready
+    loaded = Signal()  # another project has replaced the open one
+    history_changed = Signal()  # the undo stack has moved, or the work was saved
+    message_changed = Signal()  # `message` or `remarks` has changed
+    marks_changed = Signal()  # `selection` or `highlight` has changed
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -52,19 +54,19 @@ class Session(QObject):
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
         self.fitter.changed.connect(self.changed)
-        self.fitter.arrived.connect(self._judge_trial)
-        self.message: Notice | None = None  # the answer to the last thing that the user did
+        self.fitter.finished.connect(self._undo_failed_settings)
+        self.message: Notice | None = None  # about the user's last action
         self.failed = False  # whether that is a refusal
         self.remarks: tuple[Notice, ...] = ()  # about the file that was read
-        # About each test file that undo can reach, by its first block, which outlives the renaming of a class.
+        # The remarks about each test file in the undo stack. The key is its first block, which renaming a class keeps.
         self.test_remarks: WeakKeyDictionary[Block, list[Notice]] = WeakKeyDictionary()
         self.selection: Integers = np.empty(0, int)
-        self.highlight = ""  # the mark of the symbol that is pointed at
+        self.highlight = ""  # the `Symbol.mark` of the symbol under the pointer
         self.evaluated = False  # whether the user has asked for an evaluation, which reports then repeat
-        self.epoch = 0  # counts what breaks a gesture off
+        self.gesture_generation = 0  # incremented to cancel a drag in progress
         self.bundled = False  # whether the work is an example or a lesson that was never saved
         self._before: Document | None = None  # during a gesture, the document at its start
-        self._on_trial: Document | None = None  # new settings, which are taken back if they cannot be fitted
+        self._unconfirmed: Document | None = None  # has new settings whose fit is pending; undone if that fails
 
     @property
     def scene(self) -> Scene:
@@ -106,7 +108,7 @@ class Session(QObject):
 
     def apply(self, text: str, edit: Edit) -> None:
         """One step of undo. A refused edit changes nothing, and says why."""
-        self._interrupt()
+        self._end_gesture()
         self.preview(edit)
         self.commit(text)
 
@@ -120,100 +122,109 @@ class Session(QObject):
             return
         if after is before:
             return
-        trial = self.analysis.model is not None and after.dataset is before.dataset and after.spec != before.spec
+        new_settings = self.analysis.model is not None and after.dataset is before.dataset and after.spec != before.spec
         scene = self.fitter.prepare(after, self.view)
-        if trial and scene and (problem := _fault(scene)):
+        problem = _fit_error(scene) if new_settings and scene else None
+        if problem:
             self.refuse(problem)
             return
         self._before = self._before or before
-        self._on_trial = after if trial and scene is None else None
+        self._unconfirmed = after if new_settings and scene is None else None
         self.tell(None)
         self._show(after, scene)
 
     def commit(self, text: str) -> None:
-        before, self._before = self._before, None
+        before = self._before
+        self._before = None
         if before is not None and before is not self.document:
-            self.history.push(_Change(text, self, before, self.document))
-        self.recorded.emit()
+            self.history.push(_EditCommand(text, self, before, self.document))
+        self.history_changed.emit()
 
-    def abandon(self) -> None:
-        """Takes back the gesture so far."""
-        before, self._before = self._before, None
-        self.epoch += 1
+    def cancel_gesture(self) -> None:
+        """Undoes the gesture in progress."""
+        before = self._before
+        self._before = None
+        self.gesture_generation += 1
         self.show(before or self.document)
 
     def undo(self) -> None:
-        self._interrupt()
+        self._end_gesture()
         self.history.undo()
-        self.recorded.emit()
+        self.history_changed.emit()
 
     def redo(self) -> None:
-        self._interrupt()
+        self._end_gesture()
         self.history.redo()
-        self.recorded.emit()
+        self.history_changed.emit()
 
     def set_saved(self, saved: bool) -> None:
         if saved:
             self.history.setClean()
         else:
             self.history.resetClean()
-        self.recorded.emit()
+        self.history_changed.emit()
 
     def show(self, document: Document) -> None:
-        """For the undo stack."""
+        """Makes the document current without adding an undo step."""
         if document is not self.document:
-            self._on_trial = None
+            self._unconfirmed = None
             self.tell(None)
             self._show(document, self.fitter.prepare(document, self.view))
 
     def load(self, project: Project, remarks: Iterable[Notice] = (), bundled: bool = False) -> None:
-        self.epoch += 1
-        self._before = self._on_trial = self.message = None
-        self.remarks, self.selection = tuple(remarks), np.empty(0, int)
-        self.bundled, self.evaluated = bundled, False
+        self.gesture_generation += 1
+        self._before = self._unconfirmed = self.message = None
+        self.remarks = tuple(remarks)
+        self.selection = np.empty(0, int)
+        self.bundled = bundled
+        self.evaluated = False
         self.history.clear()
         self.history.setClean()  # which clearing an empty stack does not do
         self.fitter.show(
-            project.document, project.view, self.fitter.prepare(project.document, project.view), afresh=True
+            project.document, project.view, self.fitter.prepare(project.document, project.view), new_project=True
         )
         self.loaded.emit()
-        self.told.emit()
-        self.recorded.emit()
+        self.message_changed.emit()
+        self.history_changed.emit()
 
-    def _interrupt(self) -> None:
-        self.epoch += 1
+    def _end_gesture(self) -> None:
+        self.gesture_generation += 1
         self.commit(_("Edit"))
 
-    # Looking
+    # The view and the selection
 
     def look(self, **changes: Any) -> None:
-        self.fitter.look(replace(self.view, **changes))
+        self.fitter.set_view(replace(self.view, **changes))
 
     def select(self, rows: Integers) -> None:
         if not np.array_equal(rows, self.selection):
             self.selection = rows
-            self.marked.emit()
+            self.marks_changed.emit()
 
-    def point_at(self, mark: str) -> None:
+    def set_highlight(self, mark: str) -> None:
         self.highlight = mark
-        self.marked.emit()
+        self.marks_changed.emit()
 
-    # Telling
+    # Messages
 
     def tell(self, notice: Notice | None, failed: bool = False) -> None:
         if notice or self.message:
-            self.message, self.failed = notice, failed
-            self.told.emit()
+            self.message = notice
+            self.failed = failed
+            self.message_changed.emit()
 
     def refuse(self, notice: Notice) -> None:
         self.tell(notice, failed=notice.code != "cancelled")
-        self.changed.emit()  # a control that was moved goes back
+        self.changed.emit()  # so that the control that asked for the edit shows its old value again
 
-    def _judge_trial(self) -> None:
-        trial, self._on_trial = self._on_trial, None
-        if trial is self.document and (problem := _fault(self.scene)):
+    def _undo_failed_settings(self) -> None:
+        """After a slow fit: undoes the new settings if they could not be fitted."""
+        unconfirmed = self._unconfirmed
+        self._unconfirmed = None
+        problem = _fit_error(self.scene)
+        if unconfirmed is self.document and problem:
             if self.in_gesture:
-                self.abandon()
+                self.cancel_gesture()
             else:
                 self.undo()
             self.refuse(CANCELLED if problem is STOPPED else problem)
@@ -225,6 +236,7 @@ class Session(QObject):
         self.fitter.show(document, self.view, scene)
 
 
-def _fault(scene: Scene) -> Notice | None:
+def _fit_error(scene: Scene) -> Notice | None:
+    """Why the fit failed, unless the reason is a normal stage of a drawing, such as having no points yet."""
     problem = scene.analysis.problem
     return problem if problem and problem.code not in STAGES else None

@@ -32,7 +32,9 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session = session
-        self.pointer, self._summary, self._task = _Readout("pointer"), _Readout("summary"), label(role="quiet")
+        self.pointer = _Readout("pointer")
+        self._summary = _Readout("summary")
+        self._task = label(role="quiet")
         self._bar = configured(
             QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=12, accessibleName=_("Progress")
         )
@@ -45,19 +47,20 @@ class StatusBar(QStatusBar):
         self._summary.setFixedSize(metrics.horizontalAdvance("0") * 52, metrics.height() + 2)
         self._summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.pointer.setFixedSize(4000, metrics.height() + 2)
-        self.pointer.setParent(window := QWidget())
-        window.setFixedHeight(self.pointer.height())
-        self.addWidget(window, 1)
+        clip = QWidget()  # clips the wide label
+        self.pointer.setParent(clip)
+        clip.setFixedHeight(self.pointer.height())
+        self.addWidget(clip, 1)
         self.addPermanentWidget(self._progress)
         self.addPermanentWidget(self._summary)
         self._progress.hide()
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
-        session.changed.connect(self._count)
+        session.changed.connect(self._show_count)
         session.workers.progressed.connect(self._show_progress)
-        self._count()
+        self._show_count()
 
-    def _count(self) -> None:
+    def _show_count(self) -> None:
         self._summary.setText(count_line(self._session.analysis, self._session.has_predictions))
 
     def _show_progress(self) -> None:

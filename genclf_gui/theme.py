@@ -1,4 +1,4 @@
-"""Colours and sizes: light or dark, for a desk or for a projector."""
+"""Colours and sizes: light or dark, for a monitor or for a projector."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from core.language import CJK_FAMILIES
 from core.plane.colours import Paper
 
-PROJECTOR = 4 / 3
+PROJECTOR = 4 / 3  # the scale in presentation mode
+Role = QPalette.ColorRole
 
 
 @dataclass(frozen=True)
@@ -51,22 +52,22 @@ class Theme:
         return font
 
     def palette(self) -> QPalette:
-        palette, role = QPalette(QColor(self.window), QColor(self.window)), QPalette.ColorRole
+        palette = QPalette(QColor(self.window), QColor(self.window))
         for colour, roles in (
-            (self.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),
-            (self.field, (role.Base, role.ToolTipBase, role.Button)),
-            (self.window, (role.AlternateBase,)),
-            (self.muted, (role.PlaceholderText,)),
-            (self.tint, (role.Highlight,)),
-            (self.accent, (role.Link, role.Accent)),
-            (self.rule, (role.Mid,)),
+            (self.ink, (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText, Role.HighlightedText)),
+            (self.field, (Role.Base, Role.ToolTipBase, Role.Button)),
+            (self.window, (Role.AlternateBase,)),
+            (self.muted, (Role.PlaceholderText,)),
+            (self.tint, (Role.Highlight,)),
+            (self.accent, (Role.Link, Role.Accent)),
+            (self.rule, (Role.Mid,)),
         ):
-            for one in roles:
-                palette.setColor(one, QColor(colour))
+            for role in roles:
+                palette.setColor(role, QColor(colour))
         faded = QColor(self.muted)
         faded.setAlpha(150)
-        for one in (role.WindowText, role.Text, role.ButtonText):
-            palette.setColor(QPalette.ColorGroup.Disabled, one, faded)
+        for role in (Role.WindowText, Role.Text, Role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, role, faded)
         return palette
 
     def style_sheet(self) -> str:
@@ -99,17 +100,27 @@ class Theme:
         """
 
 
-LIGHT = Theme(Paper(), "#f5f6f8", "#ffffff", "#5d6779", "#d5d9e0", "#2563c9", "#dce8fb", "#8a5a00", "#b3261e")
+LIGHT = Theme(
+    paper=Paper(),
+    window="#f5f6f8",
+    field="#ffffff",
+    muted="#5d6779",
+    rule="#d5d9e0",
+    accent="#2563c9",
+    tint="#dce8fb",
+    warning="#8a5a00",
+    error="#b3261e",
+)
 DARK = Theme(
-    Paper("#181b21", "#e8ebf0", 0.34, "#3a3f49"),
-    "#22262e",
-    "#343a46",
-    "#a0a9b8",
-    "#4a5261",
-    "#7db0ff",
-    "#2d4a7a",
-    "#f0c060",
-    "#ff9a90",
+    paper=Paper(background="#181b21", ink="#e8ebf0", depth=0.34, void="#3a3f49"),
+    window="#22262e",
+    field="#343a46",
+    muted="#a0a9b8",
+    rule="#4a5261",
+    accent="#7db0ff",
+    tint="#2d4a7a",
+    warning="#f0c060",
+    error="#ff9a90",
 )
 
 

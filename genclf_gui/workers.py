@@ -17,7 +17,7 @@ from core.progress import Cancelled, watched
 
 T = TypeVar("T")
 POLL = 10  # milliseconds
-PAUSE = 120  # without an edit, before slow work starts
+PAUSE = 120  # milliseconds without an edit before slow work starts
 CANCELLED = Notice("cancelled", N_("Cancelled."))
 
 
@@ -56,7 +56,7 @@ class Job:
 
 
 class WorkerPool(QObject):
-    """All the lanes of one window."""
+    """All the workers of one window."""
 
     progressed = Signal()
 
@@ -66,21 +66,20 @@ class WorkerPool(QObject):
 
     @property
     def busy(self) -> list[Worker]:
-        self._started = [
-            worker for worker in self._started if worker.job and isValid(worker)
-        ]  # a lane goes with its owner
+        # Qt deletes a worker together with its parent, after which it is not valid.
+        self._started = [worker for worker in self._started if worker.job and isValid(worker)]
         return self._started
 
-    def enlist(self, worker: Worker) -> None:
+    def register(self, worker: Worker) -> None:
         self._started = [*(other for other in self.busy if other is not worker), worker]
 
     def slowest(self) -> Worker | None:
-        """The lane whose progress is worth showing."""
+        """The oldest worker whose job has a title and has run long enough to deserve a progress bar."""
         now = time.monotonic()
-        return next(
-            (worker for worker in self.busy if worker.job and worker.job.title and 0 < worker.job.started < now - 0.3),
-            None,
-        )
+        for worker in self.busy:
+            if worker.job and worker.job.title and 0 < worker.job.started < now - 0.3:
+                return worker
+        return None
 
     def finish(self) -> None:
         """Waits until nothing is left to do."""
@@ -114,17 +113,19 @@ class Worker(QObject):
         """A job without a title shows no progress. The delay lets a burst of edits pass first."""
         self.drop()
         self.job = Job(title, work, done, failed)
-        self._workers.enlist(self)
+        self._workers.register(self)
         self._timer.start(delay)
 
     def drop(self) -> None:
+        """Stops the job and discards its result, calling neither `done` nor `failed`."""
         if self.job:
-            self.job.dropped, self.job = True, None
+            self.job.dropped = True
+            self.job = None
             self._timer.stop()
             self._workers.progressed.emit()
 
     def cancel(self) -> None:
-        """At the user's wish, so whoever asked for the job is told."""
+        """Drops the job at the user's request, and calls its `failed`."""
         if job := self.job:
             self.drop()
             job.failed(CANCELLED)
@@ -136,12 +137,15 @@ class Worker(QObject):
             self._advance()
 
     def _advance(self) -> None:
-        if (job := self.job) is None:
+        """Starts the job once the last thread has ended, or delivers its result once its own has."""
+        job = self.job
+        if job is None:
             return
         if self._thread and self._thread.is_alive():
             self._workers.progressed.emit()
         elif not job.started:
-            job.started, self._thread = time.monotonic(), Thread(target=job.run)
+            job.started = time.monotonic()
+            self._thread = Thread(target=job.run)
             self._thread.start()
         else:
             self.drop()

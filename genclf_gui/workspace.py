@@ -17,7 +17,7 @@ from .commands.project_files import title_of
 from .context import WindowContext
 from .dialogs.notes import NotesDialog
 from .panels.tabs import Panels
-from .recovery import Copy
+from .recovery import RecoveryFile
 from .sidebar.sidebar import sidebar
 from .widgets.controls import button, column, configured, label, row
 
@@ -29,7 +29,7 @@ class Workspace(QWidget):
         context.add(
             "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_content(exporting.copy_latex), "Ctrl+Shift+L"
         )
-        context.add("export-panel", _("Export this tab…"), lambda: self._export_tab(exporting))
+        context.add("export-panel", _("Export this tab…"), lambda: self._export_panel(exporting))
         context.add("notes", _("Write notes…"), lambda: NotesDialog(self.window(), context.session, self.panels.name))
         self.area: CanvasArea = CanvasArea(context)
         self.panels: Panels = Panels(context)
@@ -55,20 +55,22 @@ class Workspace(QWidget):
         else:
             self._context.session.tell(said(_("This tab has nothing to give yet.")))
 
-    def _export_tab(self, exporting: Exporting) -> None:
-        whole = self._context.actions.get(self.panels.current.exported_by)
-        if whole and whole.isEnabled():
-            whole.trigger()
-        elif whole:
-            self._context.session.tell(said(whole.toolTip()))
+    def _export_panel(self, exporting: Exporting) -> None:
+        action = self._context.actions.get(self.panels.current.exported_by)
+        if action and action.isEnabled():
+            action.trigger()
+        elif action:
+            self._context.session.tell(said(action.toolTip()))
         else:
             self._with_content(lambda content: exporting.ask_content(self.panels.title, content))
 
-    def offer_back(self, copy: Copy, recover: Callable[[], None], discard: Callable[[], None]) -> None:
-        when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")
+    def show_recovery_banner(
+        self, file: RecoveryFile, recover: Callable[[], None], discard: Callable[[], None]
+    ) -> None:
+        when = datetime.fromtimestamp(file.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")
         words = label(
             _("genclf was not closed properly. Unsaved work was kept: “{name}”, from {time}.").format(
-                name=title_of(copy.source), time=when
+                name=title_of(file.source), time=when
             )
         )
         banner = configured(QFrame(), objectName="recovery")

@@ -16,31 +16,37 @@ from ..widgets.sprites import icon
 from .axes_bar import AxesBar
 from .canvas import Canvas
 from .notice_bar import NoticeBar
-from .tools.brush import Brush
-from .tools.erase import Erase
+from .tools.brush import BrushTool
+from .tools.erase import EraseTool
 from .tools.gesture import Gesture
-from .tools.hand import Hand
-from .tools.move import Move
-from .tools.point import Point
-from .tools.probe import Probe
+from .tools.hand import HandTool
+from .tools.move import MoveTool
+from .tools.point import PointTool
+from .tools.probe import ProbeTool
 
-TOOLS: tuple[type[Gesture], ...] = (Point, Brush, Move, Erase, Probe, Hand)
-PANELS: dict[type[Gesture], str] = {Probe: "probe", Hand: "model"}  # where a tool's results appear
+TOOLS: tuple[type[Gesture], ...] = (PointTool, BrushTool, MoveTool, EraseTool, ProbeTool, HandTool)
+PANELS: dict[type[Gesture], str] = {ProbeTool: "probe", HandTool: "model"}  # where a tool's results appear
 
 
 class CanvasArea(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self.canvas, self._notices = Canvas(context), NoticeBar(context)
+        self.canvas = Canvas(context)
+        self._notices = NoticeBar(context)
         self._example = button(_("Or show an example"), lambda: context.actions["example:two-clouds"].trigger())
         self._example.setParent(self.canvas)
         self._example.setCursor(Qt.CursorShape.PointingHandCursor)
         self.canvas.box.sigResized.connect(self._place_example)
 
-        group, self._buttons = QActionGroup(self), list[QToolButton]()
+        group = QActionGroup(self)
+        self._buttons: list[QToolButton] = []
         for tool in TOOLS:
             action = context.add(
-                f"tool:{tool.name}", _(tool.title), partial(self._use, tool), tool.key, partial(self._unusable, tool)
+                f"tool:{tool.name}",
+                _(tool.title),
+                partial(self._select_tool, tool),
+                keys=tool.key,
+                unless=partial(self._why_disabled, tool),
             )
             action.setCheckable(True)
             action.setIcon(icon(tool.name, self.theme.ink))
@@ -56,8 +62,8 @@ class CanvasArea(SessionView):
 
         context.add("zoom-in", _("Zoom in"), lambda: self.canvas.zoom(1.5), "Ctrl++; Ctrl+=")
         context.add("zoom-out", _("Zoom out"), lambda: self.canvas.zoom(1 / 1.5), "Ctrl+-")
-        context.add("fit", _("Fit to data"), self._fit, "F").setIcon(icon("fit", self.theme.ink))
-        context.add("home", _("Reset the view"), self.session.fitter.go_home, "Ctrl+0")
+        context.add("fit", _("Fit to data"), self._fit_to_data, "F").setIcon(icon("fit", self.theme.ink))
+        context.add("home", _("Reset the view"), self.session.fitter.reset_view, "Ctrl+0")
         tools = row(
             *self._buttons, None, self._size, action_button(context.actions["fit"], text=False), margin=4, spacing=2
         )
@@ -73,31 +79,31 @@ class CanvasArea(SessionView):
         if hint != self._notices.hint:
             self._notices.hint = hint
             self._notices.refresh_if_visible()
-        if not self.session.pending and self._unusable(self.canvas.tool):
+        if not self.session.pending and self._why_disabled(self.canvas.tool):
             self.context.actions["tool:point"].trigger()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        needed = (
-            sum(self.fontMetrics().horizontalAdvance(one.text()) + self.theme.px(42) for one in self._buttons) + 110
-        )
-        style = Qt.ToolButtonStyle
-        for one in self._buttons:
-            one.setToolButtonStyle(
-                style.ToolButtonTextBesideIcon if self.width() >= needed else style.ToolButtonIconOnly
-            )
+        labels = sum(self.fontMetrics().horizontalAdvance(each.text()) + self.theme.px(42) for each in self._buttons)
+        if self.width() >= labels + 110:
+            style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        else:
+            style = Qt.ToolButtonStyle.ToolButtonIconOnly
+        for tool_button in self._buttons:
+            tool_button.setToolButtonStyle(style)
 
-    def _unusable(self, tool: type[Gesture]) -> str:
-        return tool.unusable(self.session.scene)
+    def _why_disabled(self, tool: type[Gesture]) -> str:
+        return tool.why_disabled(self.session.scene)
 
-    def _use(self, tool: type[Gesture]) -> None:
-        self.canvas.tool, self._notices.hint = tool, tool.advice(self.session.scene)
+    def _select_tool(self, tool: type[Gesture]) -> None:
+        self.canvas.tool = tool
+        self._notices.hint = tool.advice(self.session.scene)
         enable_unless(self._size, "" if tool.round else _("The size is for the brush and the eraser."))
         if tool in PANELS:
             self.context.panel_wanted.emit(PANELS[tool])
         self._notices.refresh_if_visible()
         self.canvas.redraw()
 
-    def _fit(self) -> None:
+    def _fit_to_data(self) -> None:
         self.session.look(bounds=self.session.scene.plane.extent(self.session.document.dataset))
 
     def _place_example(self) -> None:

@@ -12,27 +12,28 @@ from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, 
 class AxesBar(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._across = Choice(_("Across"), {}, lambda name: self._choose(name, self._up.value))
-        self._up = Choice(_("Up"), {}, lambda name: self._choose(self._across.value, name))
+        self._x_choice = Choice(_("Across"), {}, lambda name: self._choose(name, self._y_choice.value))
+        self._y_choice = Choice(_("Up"), {}, lambda name: self._choose(self._x_choice.value, name))
         self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.look(fisher=on))
-        for choice in (self._across, self._up):
+        for choice in (self._x_choice, self._y_choice):
             choice.setPlaceholderText(_("Projected"))
         self._caption = label(role="quiet", wrap=True)
-        choices = row(label(_("Across")), self._across, label(_("Up")), self._up, self._fisher)
+        choices = row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice, self._fisher)
         self._body = boxed(column(choices, self._caption, spacing=3))
         self._body.setContentsMargins(8, 0, 8, 4)
         self.setLayout(column(self._body))
 
     def refresh(self) -> None:
-        scene, dataset = self.session.scene, self.session.document.dataset
+        scene = self.session.scene
+        dataset = self.session.document.dataset
         self._body.setVisible(len(dataset.columns) > 2 or scene.plane.line)
         if self._body.isHidden():
             return
         names = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}
         shown = [column.name for column in scene.plane.columns]
-        self._across.offer(names)
-        self._up.offer({**names, "": _("(curves)")})
-        for choice, name in zip((self._across, self._up), (*shown, "", ""), strict=False):
+        self._x_choice.offer(names)
+        self._y_choice.offer({**names, "": _("(curves)")})
+        for choice, name in zip((self._x_choice, self._y_choice), (*shown, "", ""), strict=False):
             choice.show_value(None if scene.plane.projection else name)
         set_checked(self._fisher, scene.plane.projection is not None)
         possible = scene.plane.projection or fisher_columns(scene.analysis)
@@ -46,6 +47,8 @@ class AxesBar(SessionView):
         shown = [column.name for column in self.session.scene.plane.columns]
         if across == up:  # picking the other axis's feature swaps the two
             across, up = (shown[1], shown[0]) if len(shown) > 1 else (across, "")
-        across = across or next(name for name in shown if name != up)
-        up = next(name for name in shown if name != across) if up is None else up
+        if not across:
+            across = next(name for name in shown if name != up)
+        if up is None:
+            up = next(name for name in shown if name != across)
         self.session.look(axes=(across, up) if up else (across,), fisher=False)

@@ -15,38 +15,41 @@ from core.plane.viewport import Viewport
 from ..context import WindowContext
 from ..layers.frame import Frame
 from . import marks
-from .keys import paint_invitation
+from .legend import paint_empty_hint
 from .plot import Plot
 from .tools.gesture import Gesture
-from .tools.hand import Hand
-from .tools.point import Point
+from .tools.hand import HandTool
+from .tools.point import PointTool
 
-SLIP = 4  # pixels that a click may move
+DRAG_THRESHOLD = 4  # pixels that the pointer may move before a click becomes a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
+Button = Qt.MouseButton
+Modifier = Qt.KeyboardModifier
 
 
 class Canvas(Plot):
-    pointed = Signal(str)  # what is under the pointer
+    pointed = Signal(str)  # text for the status bar about what is under the pointer
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self.tool: type[Gesture] = Point
+        self.tool: type[Gesture] = PointTool
         self.radius = 24.0
         self._gesture: Gesture | None = None
-        self._epoch, self._dragged, self._button = 0, False, Button.NoButton
-        self._pan: tuple[Viewport, Floats] | None = None
+        self._generation = 0  # the session's `gesture_generation` when the gesture began
+        self._dragged = False
+        self._button = Button.NoButton
+        self._pan: tuple[Viewport, Floats] | None = None  # the viewport and the pointer when a pan began
         self._pointer: Floats | None = None
-        self._by_keys = self._space = False
+        self._by_keyboard = self._space_down = False
         self.setAccessibleDescription(
             _("Arrow keys move the cursor, Enter clicks there, and Ctrl with an arrow key drags.")
         )
         self.setAcceptDrops(False)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-        self.session.marked.connect(self.redraw)
-        self._reporting = QTimer(self, singleShot=True, interval=30)  # after the frame, which matters more
-        self._reporting.timeout.connect(self._report)
-        self.session.changed.connect(self._report_soon)
+        self.session.marks_changed.connect(self.redraw)
+        self._readout_timer = QTimer(self, singleShot=True, interval=30)  # delayed, so that the frame is painted first
+        self._readout_timer.timeout.connect(self._emit_readout)
+        self.session.changed.connect(self._schedule_readout)
 
     def redraw(self) -> None:
         self.viewport().update(self.area)
@@ -59,43 +62,49 @@ class Canvas(Plot):
 
     def paint_marks(self, painter: QPainter, frame: Frame) -> None:
         if not len(self.session.document.dataset):
-            paint_invitation(painter, frame)
+            paint_empty_hint(painter, frame)
         marks.paint_thresholds(painter, frame)
         marks.paint_selection(painter, frame, self.session.selection)
         marks.paint_probe(painter, frame)
-        if self.tool is Hand:
+        if self.tool is HandTool:
             marks.paint_grips(painter, frame)
         if self.session.highlight:
             marks.paint_highlight(painter, frame, self.session.highlight)
         if self._gesture and self._gesture.band is not None:
             marks.paint_band(painter, frame, self._gesture.start, self._gesture.band)
         if self._pointer is not None:
-            marks.paint_pointer(painter, frame, self._pointer, self.radius if self.tool.round else None, self._by_keys)
+            radius = self.radius if self.tool.round else None
+            marks.paint_pointer(painter, frame, self._pointer, radius, crosshair=self._by_keyboard)
 
     # Gestures
 
     def _begin(self, at: Floats, button: Qt.MouseButton) -> None:
-        if reason := self.tool.unusable(self.session.scene):
+        if reason := self.tool.why_disabled(self.session.scene):
             self.session.tell(said(reason))
             return
-        self._gesture = self.tool(self.session, self.frame.viewport, at, button == Button.RightButton, self.radius)
-        self._epoch, self._dragged, self._button = self.session.epoch, False, button
+        self._gesture = self.tool(
+            self.session, self.frame.viewport, at, secondary=button == Button.RightButton, radius=self.radius
+        )
+        self._generation = self.session.gesture_generation
+        self._dragged = False
+        self._button = button
         self._gesture.press()
 
-    def _current(self) -> Gesture | None:
-        """The gesture, unless an undo or another command has come between."""
-        if self._epoch != self.session.epoch:
+    def _active_gesture(self) -> Gesture | None:
+        """The gesture in progress, unless an undo or another command has cancelled it."""
+        if self._generation != self.session.gesture_generation:
             self._gesture = None
         return self._gesture
 
-    def _drag(self, at: Floats, slip: float = SLIP) -> None:
-        if (gesture := self._current()) and (self._dragged or np.hypot(*(at - gesture.start)) > slip):
+    def _drag(self, at: Floats, threshold: float = DRAG_THRESHOLD) -> None:
+        gesture = self._active_gesture()
+        if gesture and (self._dragged or np.hypot(*(at - gesture.start)) > threshold):
             self._dragged = True
             gesture.drag(at)
             self.redraw()
 
     def _end(self) -> None:
-        if gesture := self._current():
+        if gesture := self._active_gesture():
             self._gesture = None
             if not self._dragged:
                 gesture.click()
@@ -103,35 +112,39 @@ class Canvas(Plot):
             if gesture.band is not None:
                 self.redraw()
 
-    def _point(self, at: Floats | None, by_keys: bool = False) -> None:
-        if self.tool.round or by_keys or self._by_keys:
+    def _move_pointer(self, at: Floats | None, by_keyboard: bool = False) -> None:
+        if self.tool.round or by_keyboard or self._by_keyboard:
             self.redraw()
-        self._pointer, self._by_keys = at, by_keys
+        self._pointer = at
+        self._by_keyboard = by_keyboard
         if self._gesture is None and self._pan is None:
-            self._report()
+            self._emit_readout()
 
-    def _report_soon(self) -> None:
-        if not self._reporting.isActive():
-            self._reporting.start()
+    def _schedule_readout(self) -> None:
+        if not self._readout_timer.isActive():
+            self._readout_timer.start()
 
-    def _report(self) -> None:
-        frame, at = self.frame, self._pointer
-        self.pointed.emit(
-            readout(frame.scene, frame.viewport.snapped(at)) if at is not None and frame.viewport.shows(at) else ""
-        )
+    def _emit_readout(self) -> None:
+        frame = self.frame
+        at = self._pointer
+        if at is not None and frame.viewport.shows(at):
+            self.pointed.emit(readout(frame.scene, frame.viewport.snapped(at)))
+        else:
+            self.pointed.emit("")
 
     # The mouse
 
-    def _at(self, event: QSinglePointEvent) -> Floats:
+    def _position(self, event: QSinglePointEvent) -> Floats:
         return np.array([event.position().x() - self.area.left(), event.position().y() - self.area.top()])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = self._at(event)
+        at = self._position(event)
         self.setFocus()
-        if self._current() or self._pan or not self.frame.viewport.shows(at):
+        if self._active_gesture() or self._pan or not self.frame.viewport.shows(at):
             return
-        if event.button() == Button.MiddleButton or self._space:
-            self._pan, self._button = (self.frame.viewport, at), event.button()
+        if event.button() == Button.MiddleButton or self._space_down:
+            self._pan = (self.frame.viewport, at)
+            self._button = event.button()
         elif event.button() in (Button.LeftButton, Button.RightButton):
             self._begin(at, event.button())
 
@@ -139,9 +152,11 @@ class Canvas(Plot):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point(at := self._at(event))
+        at = self._position(event)
+        self._move_pointer(at)
         if self._pan:
-            self.session.look(bounds=self._pan[0].panned(at - self._pan[1]).bounds)
+            viewport, start = self._pan
+            self.session.look(bounds=viewport.panned(at - start).bounds)
         else:
             self._drag(at)
 
@@ -151,54 +166,59 @@ class Canvas(Plot):
             self._end()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.2 ** (event.angleDelta().y() / 120), self._at(event))
+        self.zoom(1.2 ** (event.angleDelta().y() / 120), self._position(event))
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point(None)
+        self._move_pointer(None)
 
     # The keyboard
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, held, viewport = Qt.Key(event.key()), event.modifiers(), self.frame.viewport
+        key = Qt.Key(event.key())
+        modifiers = event.modifiers()
+        viewport = self.frame.viewport
         size = np.array([viewport.width, viewport.height])
         at = size / 2 if self._pointer is None else np.clip(self._pointer, 0, size)
         if key == Qt.Key.Key_Space:
-            self._space = True
+            self._space_down = True
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif key == Qt.Key.Key_Escape:
-            self.session.abandon()
+            self.session.cancel_gesture()
             self.session.select(np.empty(0, int))
             self.redraw()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._current():
-            self._point(at, by_keys=True)
-            self._begin(at, Button.RightButton if held & Modifier.ShiftModifier else Button.LeftButton)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._active_gesture():
+            self._move_pointer(at, by_keyboard=True)
+            self._begin(at, Button.RightButton if modifiers & Modifier.ShiftModifier else Button.LeftButton)
             self._end()
         elif key in ARROWS:
-            self._step(at, np.array(ARROWS[key]) * (40 if held & Modifier.ShiftModifier else 8), size, held)
+            self._on_arrow_key(
+                at, np.array(ARROWS[key]) * (40 if modifiers & Modifier.ShiftModifier else 8), size, modifiers
+            )
         else:
             event.ignore()
 
-    def _step(self, at: Floats, step: Floats, size: Floats, held: Qt.KeyboardModifier) -> None:
-        if held & Modifier.AltModifier:
+    def _on_arrow_key(self, at: Floats, step: Floats, size: Floats, modifiers: Qt.KeyboardModifier) -> None:
+        if modifiers & Modifier.AltModifier:
             self.session.look(bounds=self.frame.viewport.panned(-4 * step).bounds)
             return
-        if held & Modifier.ControlModifier and not self._current():
+        if modifiers & Modifier.ControlModifier and not self._active_gesture():
             self._begin(at, Button.LeftButton)
-        self._point(to := np.clip(at + step, 0, size), by_keys=True)
-        self._drag(to, slip=-1)
+        target = np.clip(at + step, 0, size)
+        self._move_pointer(target, by_keyboard=True)
+        self._drag(target, threshold=-1)  # any step of the keyboard is a drag
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
             self._release_space()
-        elif event.key() == Qt.Key.Key_Control and self._by_keys:
+        elif event.key() == Qt.Key.Key_Control and self._by_keyboard:
             self._end()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._release_space()
-        if self._by_keys:
+        if self._by_keyboard:
             self._end()
-            self._point(None)
+            self._move_pointer(None)
 
     def _release_space(self) -> None:
-        self._space = False
+        self._space_down = False
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)

@@ -1,4 +1,4 @@
-"""What explains the picture: the colour bar, the legend, and the hint on an empty canvas."""
+"""The colour bar, the legend, and the hint on an empty canvas."""
 
 from __future__ import annotations
 
@@ -19,7 +19,8 @@ CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
 def paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Theme) -> None:
-    cells, metrics = np.ascontiguousarray(bar.strips.T[::-1]), painter.fontMetrics()
+    cells = np.ascontiguousarray(bar.strips.T[::-1])
+    metrics = painter.fontMetrics()
     area = QRectF(plot.right() + 9, plot.top(), theme.px(12 if len(bar.strips) == 1 else 16), plot.height())
     painter.drawImage(
         area, QImage(cells.data, cells.shape[1], len(cells), 4 * cells.shape[1], QImage.Format.Format_RGB32)
@@ -28,12 +29,12 @@ def paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: The
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(area)
     painter.setPen(QColor(theme.muted))
-    for share, text in bar.ticks:
-        y = area.bottom() - share * area.height()
+    for fraction, text in bar.ticks:
+        y = area.bottom() - fraction * area.height()
         painter.drawLine(QLineF(area.right(), y, area.right() + 3, y))
         painter.drawText(QRectF(area.right() + 5, y - 20, 100, 40), Qt.AlignmentFlag.AlignVCenter, text)
     painter.save()
-    crowded = any(abs(share - 0.5) < 0.1 and len(text) > 4 for share, text in bar.ticks)
+    crowded = any(abs(fraction - 0.5) < 0.1 and len(text) > 4 for fraction, text in bar.ticks)
     painter.translate(
         plot.right() + theme.px(BAR_ROOM) - metrics.height(), area.top() + area.height() * (0.75 if crowded else 0.5)
     )
@@ -44,16 +45,20 @@ def paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: The
 
 
 def paint_legend(painter: QPainter, frame: Frame) -> None:
-    scene, theme, metrics = frame.scene, frame.theme, painter.fontMetrics()
+    scene = frame.scene
+    theme = frame.theme
+    metrics = painter.fontMetrics()
     entries: list[tuple[str, QPen | QImage]] = []
     if scene.analysis.model and scene.overlays:
         entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
-        entries += [(_(one.name), pen(theme.bright(one.colour), 2.2, one.dashes)) for one in scene.overlays]
-    if frame.ringed and scene.rings_only_the_worst:
+        for overlay in scene.overlays:
+            entries.append((_(overlay.name), pen(theme.bright(overlay.colour), 2.2, overlay.dashes)))
+    if frame.shows_rings and scene.rings_only_the_worst:
         entries.append((scene.rings_title, ring(frame)))
     if not entries:
         return
-    line, width = metrics.height() + 2, max(metrics.horizontalAdvance(entry[0]) for entry in entries)
+    line = metrics.height() + 2
+    width = max(metrics.horizontalAdvance(entry[0]) for entry in entries)
     box = QRectF(8, frame.viewport.height - line * len(entries) - 16, width + 54, line * len(entries) + 8)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(pen(theme.paper.background, 1, alpha=0.88).color())
@@ -69,9 +74,10 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
         painter.drawText(QRectF(54, y, width + 2, line), Qt.AlignmentFlag.AlignVCenter, name)
 
 
-def paint_invitation(painter: QPainter, frame: Frame) -> None:
-    """It sits above the middle, where the canvas puts a button."""
-    names, selected = frame.scene.analysis.document.dataset.class_names, frame.scene.view.selected
+def paint_empty_hint(painter: QPainter, frame: Frame) -> None:
+    """Painted above the middle, to leave room for the button that opens an example."""
+    names = frame.scene.analysis.document.dataset.class_names
+    selected = frame.scene.view.selected
     text = _("Click to add points to class {first}.\nRight-click for class {second}.")
     font = painter.font()
     font.setPixelSize(frame.theme.px(17))

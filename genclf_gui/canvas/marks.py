@@ -14,7 +14,7 @@ from ..layers.frame import FAR, Frame
 from ..layers.gaussians import outline
 from ..widgets.sprites import pen, polygon, sprite, stamp
 
-GLOW = "#ffc400"
+HIGHLIGHT = "#ffc400"
 
 
 def paint_selection(painter: QPainter, frame: Frame, rows: Integers) -> None:
@@ -22,24 +22,25 @@ def paint_selection(painter: QPainter, frame: Frame, rows: Integers) -> None:
         places = places_of(
             frame.scene.analysis.document.dataset, frame.scene.plane, rows[:: len(rows) // MOST_MARKERS + 1]
         )
-        frame.stamp(painter, sprite("circle", 7 * frame.theme.scale, None, GLOW, 2.5, frame.ratio), places)
+        frame.stamp(painter, sprite("circle", 7 * frame.theme.scale, None, HIGHLIGHT, 2.5, frame.ratio), places)
 
 
 def paint_probe(painter: QPainter, frame: Frame) -> None:
     if (place := frame.scene.probe) is None:
         return
-    at, theme = np.clip(frame.viewport.to_pixels(place), -FAR, FAR), frame.theme
+    at = np.clip(frame.viewport.to_pixels(place), -FAR, FAR)
+    theme = frame.theme
     known = np.flatnonzero(~np.isnan(at[: 1 if frame.scene.plane.line else 2]))
     painter.setPen(pen(theme.ink, frame.stroke, (4, 4), 0.5 if len(known) == 2 else 1))
     for axis in known:  # a blank feature leaves the probe anywhere along a line
-        painter.drawLine(_across(frame, int(axis), at[axis]))
+        painter.drawLine(_line_at(frame, int(axis), at[axis]))
     if not np.isnan(at).any():
-        stamp(painter, sprite("circle", 6 * theme.scale, GLOW, theme.ink, 1.6, frame.ratio), at[None])
+        stamp(painter, sprite("circle", 6 * theme.scale, HIGHLIGHT, theme.ink, 1.6, frame.ratio), at[None])
 
 
 def paint_thresholds(painter: QPainter, frame: Frame) -> None:
     for axis, value in thresholds(frame.scene).items():
-        line = _across(frame, axis, float(np.clip(frame.viewport.to_pixels(np.full(2, value))[axis], -FAR, FAR)))
+        line = _line_at(frame, axis, float(np.clip(frame.viewport.to_pixels(np.full(2, value))[axis], -FAR, FAR)))
         painter.setPen(pen(frame.theme.ink, frame.stroke, (2, 3)))
         painter.drawLine(line)
         knob = line.pointAt(0.04)
@@ -54,16 +55,22 @@ def paint_grips(painter: QPainter, frame: Frame) -> None:
     for grip in grips(frame.scene, frame.viewport):
         painter.setPen(pen(grip.colour, frame.stroke, (3, 3)))
         painter.drawPolyline(frame.line(np.array([grip.mean, grip.place])))
-        marker, fill = ("cross", grip.colour) if grip.axis is None else ("square", frame.theme.paper.background)
+        if grip.axis is None:
+            marker = "cross"
+            fill = grip.colour
+        else:
+            marker = "square"
+            fill = frame.theme.paper.background
         frame.stamp(
             painter, sprite(marker, 5.5 * frame.theme.scale, fill, frame.theme.ink, 1.5, frame.ratio), grip.place[None]
         )
 
 
 def paint_highlight(painter: QPainter, frame: Frame, mark: str) -> None:
-    scene, (kind, _colon, which) = frame.scene, mark.partition(":")
+    scene = frame.scene
+    (kind, _colon, which) = mark.partition(":")
     ellipses = scene.ellipses[int(which) : int(which) + 1] if which else scene.ellipses
-    painter.setPen(pen(GLOW, 8 * frame.theme.scale, alpha=0.6))
+    painter.setPen(pen(HIGHLIGHT, 8 * frame.theme.scale, alpha=0.6))
     places: Floats = np.empty((0, 2))
     if kind == "mean":
         places = np.array([ellipse.mean for ellipse in ellipses]).reshape(-1, 2)
@@ -80,7 +87,7 @@ def paint_highlight(painter: QPainter, frame: Frame, mark: str) -> None:
         for line in frame.boundary:
             painter.drawPolyline(line)
     radius = 7 if kind == "points" else 13
-    frame.stamp(painter, sprite("circle", radius * frame.theme.scale, None, GLOW, radius / 3, frame.ratio), places)
+    frame.stamp(painter, sprite("circle", radius * frame.theme.scale, None, HIGHLIGHT, radius / 3, frame.ratio), places)
 
 
 def paint_pointer(painter: QPainter, frame: Frame, at: Floats, radius: float | None, crosshair: bool) -> None:
@@ -100,5 +107,8 @@ def paint_band(painter: QPainter, frame: Frame, start: Floats, end: Floats) -> N
     painter.drawRect(QRectF(QPointF(*start), QPointF(*end)))
 
 
-def _across(frame: Frame, axis: int, pixel: float) -> QLineF:
-    return QLineF(0, pixel, frame.viewport.width, pixel) if axis else QLineF(pixel, 0, pixel, frame.viewport.height)
+def _line_at(frame: Frame, axis: int, pixel: float) -> QLineF:
+    """The line across the whole plot on which the given axis has this pixel coordinate."""
+    if axis == 0:
+        return QLineF(pixel, 0, pixel, frame.viewport.height)
+    return QLineF(0, pixel, frame.viewport.width, pixel)

@@ -30,30 +30,31 @@ class NoticeBar(SessionView):
         self._text.setContentsMargins(10, 0, 10, 0)
         self._text.setMinimumWidth(100)
         self.setLayout(column(scrolling(column(self._text), _("Notices")), margin=2))
-        self.session.told.connect(self.refresh_if_visible)
+        self.session.message_changed.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:
-        session, theme, analysis = self.session, self.theme, self.session.analysis
-        room = LINES + 2 * (len(session.remarks) > 1)  # remarks come with a file, never in the middle of drawing
-        self.setFixedHeight(room * theme.px(17) + 8)
-        lines = [(theme.error if session.failed else theme.accent, session.message.message)] if session.message else []
+        session = self.session
+        theme = self.theme
+        analysis = self.session.analysis
+        # Remarks change only when a file is opened, so the extra lines never appear in the middle of a gesture.
+        line_count = LINES + 2 if len(session.remarks) > 1 else LINES
+        self.setFixedHeight(line_count * theme.px(17) + 8)
+        lines = []
+        if session.message:
+            lines.append((theme.error if session.failed else theme.accent, session.message.message))
         if session.pending:
             lines.append((theme.muted, _("Fitting… What is shown is about to change.")))
         elif not analysis.decides and not (analysis.problem and analysis.notices) and len(analysis.document.dataset):
-            lines.append(
-                (
-                    theme.accent,
-                    _("Add points to a second class to see a boundary. A right click adds to the next class."),
-                )
-            )
+            advice = _("Add points to a second class to see a boundary. A right click adds to the next class.")
+            lines.append((theme.accent, advice))
         lines += [
             (theme.error if analysis.problem else theme.warning, notice.message) for notice in analysis.notices[::-1]
         ]
         lines += [(theme.muted, notice.message) for notice in session.remarks]
-        texts = [
-            f'<span style="color:{colour}">●</span> {escape(text)}'
-            if colour != theme.error
-            else f'<b style="color:{colour}">{escape(text)}</b>'
-            for colour, text in lines
-        ]
+        texts = []
+        for colour, text in lines:
+            if colour == theme.error:
+                texts.append(f'<b style="color:{colour}">{escape(text)}</b>')
+            else:
+                texts.append(f'<span style="color:{colour}">●</span> {escape(text)}')
         self._text.setText("<br>".join(texts) or f'<span style="color:{theme.muted}">{escape(self.hint)}</span>')

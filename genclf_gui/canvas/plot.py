@@ -19,10 +19,10 @@ from ..context import WindowContext
 from ..layers.frame import Frame
 from ..layers.heatmap import paint_drawing_frame
 from ..layers.stack import paint_scene
-from .keys import BAR_ROOM, paint_colour_bar, paint_legend
+from .legend import BAR_ROOM, paint_colour_bar, paint_legend
 
 
-class _Axis(pg.AxisItem):  # type: ignore[misc]
+class _AxisItem(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         """With as many digits as it takes to tell neighbours apart."""
         return [number(0.0 if abs(value) < spacing / 2 else float(value), 1, spacing) for value in values]
@@ -33,14 +33,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def __init__(self, context: WindowContext) -> None:
         theme = context.theme
-        axes = {side: _Axis(side, pen=theme.rule, textPen=theme.muted, maxTickLength=4) for side in ("bottom", "left")}
+        axes = {
+            side: _AxisItem(side, pen=theme.rule, textPen=theme.muted, maxTickLength=4) for side in ("bottom", "left")
+        }
         super().__init__(background=theme.paper.background, axisItems=axes, enableMenu=False)
-        self.session, self.theme, self._axes = context.session, theme, list(axes.values())
+        self.session = context.session
+        self.theme = theme
+        self._axes = list(axes.values())
         self._density = Density()
         self._frame: Frame | None = None
         self._size: object = None
-        self._labelled: object = None
-        self._bar: object = None
+        self._axes_key: object = None
+        self._bar_key: object = None
         self.box = self.plotItem.getViewBox()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
@@ -50,7 +54,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=QApplication.font(), maxTickLevel=0, hideOverlappingLabels=False)
             axis.setTickDensity(1.6)
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # each frame grazes it
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # every repaint overlaps its edge
             axis.label.setFont(QApplication.font())
         self._axes[0].setHeight(theme.px(42))
         self.setObjectName("canvas")
@@ -70,10 +74,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     @property
     def frame(self) -> Frame:
         if self._frame is None or self._frame.ratio != self.devicePixelRatioF():
-            session, area = self.session, self.area
+            session = self.session
+            area = self.area
             viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
             self._frame = Frame(
-                session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.pending
+                session.scene,
+                viewport,
+                self.theme,
+                ratio=self.devicePixelRatioF(),
+                density=self._density,
+                pending=session.pending,
             )
         return self._frame
 
@@ -81,31 +91,39 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if self._frame and (self._frame.scene is not self.session.scene or self._size != self.area.size()):
             self._frame = None
         self._size = self.area.size()
-        scene, bounds = self.session.scene, self.frame.viewport.bounds
-        if (labelled := (scene.axis_titles, scene.plane.categories, bounds)) != self._labelled:
-            self._labelled = labelled
+        scene = self.session.scene
+        bounds = self.frame.viewport.bounds
+        axes_key = (scene.axis_titles, scene.plane.categories, bounds)
+        if axes_key != self._axes_key:
+            self._axes_key = axes_key
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
             self._label_axes()
-        bar, self._bar = self._bar, scene.bar_key
-        same = bar is not None and bar == self._bar
-        self.viewport().update(self.area if same else self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 2, 12))
+        same_bar = self._bar_key is not None and self._bar_key == scene.bar_key
+        self._bar_key = scene.bar_key
+        if same_bar:
+            self.viewport().update(self.area)
+        else:
+            self.viewport().update(self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 2, 12))
 
     def _label_axes(self) -> None:
-        scene, bounds = self.session.scene, self.session.view.bounds or self.session.fitter.home
+        scene = self.session.scene
+        bounds = self.session.view.bounds or self.session.fitter.home
         for at, axis in enumerate(self._axes):
-            if axis.labelText != (title := escape(scene.axis_titles[at][:80])):
+            title = escape(scene.axis_titles[at][:80])
+            if axis.labelText != title:
                 axis.setLabel(title, color=self.theme.ink)
             cells = scene.plane.cells(at)
             axis.setTicks([[(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]]] if cells else None)
         step = (bounds.top - bounds.bottom) / 20
-        texts = [name for _place, name in scene.plane.cells(1)[:200]] or [
-            number(side, 1, step) for side in (bounds.bottom, bounds.top)
-        ]
+        texts = [name for _place, name in scene.plane.cells(1)[:200]]
+        if not texts:
+            texts = [number(side, 1, step) for side in (bounds.bottom, bounds.top)]
         letters = max(4, *(len(text[:16]) for text in texts))
         self._axes[1].setWidth(self.theme.px(26) + self.fontMetrics().horizontalAdvance("0") * (letters + letters % 2))
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        frame, area = self.frame, self.area
+        frame = self.frame
+        area = self.area
         if not QRectF(area).adjusted(-2, -2, 2, 2).contains(rect):
             painter.fillRect(rect, QColor(self.theme.paper.background))
         painter.save()
@@ -121,4 +139,4 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         painter.restore()
 
     def paint_marks(self, painter: QPainter, frame: Frame) -> None:
-        """For what lies on top."""
+        """A subclass paints here what lies on top of the scene."""

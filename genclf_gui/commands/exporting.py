@@ -1,4 +1,4 @@
-"""Results on their way out."""
+"""Exports to files and to the clipboard."""
 
 from __future__ import annotations
 
@@ -47,52 +47,65 @@ KINDS = {
 class Exporting(QObject):
     def __init__(self, window: QWidget, session: Session, files: ProjectFiles) -> None:
         super().__init__(window)
-        self._window, self._session, self._files = window, session, files
-        self.worker, self._copying = Worker(session.workers, self), Worker(session.workers, self)
+        self._window = window
+        self._session = session
+        self._files = files
+        self.worker = Worker(session.workers, self)
+        self._copying = Worker(session.workers, self)
         self._folder: Path | None = None  # of the last export
-        self._pages = {False: Page(), True: exports.GALLERY_PAGE}
+        self._pages = {False: Page(), True: exports.GALLERY_PAGE}  # by whether the figure is the gallery
 
-    # What is written. Each takes the work as it is now; a fit that is still pending is made with the export.
+    # Writers. Each captures the current document; if its fit is still pending, the export's thread fits it.
 
     def scene(self) -> Callable[[], Scene]:
-        scene, pending = self._session.scene, self._session.pending
-        return lambda: build_scene(analyse(scene.analysis.document), scene.view) if pending else scene
+        scene = self._session.scene
+        pending = self._session.pending
+        if pending:
+            return lambda: build_scene(analyse(scene.analysis.document), scene.view)
+        return lambda: scene
 
     def parameters(self) -> Writer:
-        scene, remarks, scheme = self.scene(), self._session.remarks, self._session.view.scheme
-        if (test := self._session.document.test) is not None and test.blocks:
+        scene = self.scene()
+        remarks = self._session.remarks
+        scheme = self._session.view.scheme
+        test = self._session.document.test
+        if test is not None and test.blocks:
             remarks = (*remarks, *self._session.test_remarks.get(test.blocks[0], ()))
         held_out = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
         return lambda path: exports.export_parameters(path, evaluated_report(scene(), remarks, held_out))
 
     def figure(self, gallery: bool = False) -> Writer:
-        scene, page = self.scene(), self._pages[gallery]
-        return lambda path: (exports.export_gallery if gallery else exports.export_figure)(path, scene(), page)
+        scene = self.scene()
+        page = self._pages[gallery]
+        export = exports.export_gallery if gallery else exports.export_figure
+        return lambda path: export(path, scene(), page)
 
-    def _answers(self) -> Writer:
+    def _predictions(self) -> Writer:
         scene = self.scene()
         return lambda path: exports.export_answers(path, scene().analysis)
 
     def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
         def written(notices: Iterable[Notice] | None) -> None:
-            self._session.tell(
-                said(" ".join([_("Exported {name}.").format(name=path.name), *(n.message for n in notices or ())]))
-            )
+            messages = [_("Exported {name}.").format(name=path.name)]
+            if notices:
+                messages += [notice.message for notice in notices]
+            self._session.tell(said(" ".join(messages)))
 
         self.worker.finish()
         self._folder = path.parent
         self.worker.start(_("Exporting"), partial(writer, path), written, failed)
 
-    # Asking where
+    # File dialogs
 
     def ask(self, title: str, ending: str, suffixes: Sequence[str], writer: Callable[[], Writer]) -> None:
-        stem, kinds = self._files.stem, {suffix: _(KINDS[suffix]) for suffix in suffixes}
+        stem = self._files.stem
+        kinds = {suffix: _(KINDS[suffix]) for suffix in suffixes}
         choose_target(
             self._window,
             title,
             (self._folder or stem.parent) / f"{stem.name}-{ending}",
             kinds,
-            lambda path: self.write(writer(), path, self._files.complain),
+            lambda path: self.write(writer(), path, self._files.report_failure),
         )
 
     def ask_parameters(self) -> None:
@@ -112,7 +125,7 @@ class Exporting(QObject):
             self.ask(_("Export rows"), ending, [".csv"], lambda: lambda path: write_csv(path, point_rows(dataset)))
 
     def ask_answers(self) -> None:
-        self.ask(_("Export rows"), "predictions", [".csv"], self._answers)
+        self.ask(_("Export rows"), "predictions", [".csv"], self._predictions)
 
     def ask_chart(self, chart: Chart) -> None:
         self.ask(
@@ -131,10 +144,12 @@ class Exporting(QObject):
 
     def copy_figure(self) -> None:
         def drawn(result: tuple[bytes, list[Notice]]) -> None:
-            QGuiApplication.clipboard().setImage(QImage.fromData(result[0]))
-            self._session.tell(next(iter(result[1]), said(_("The figure is on the clipboard."))))
+            png, notices = result
+            QGuiApplication.clipboard().setImage(QImage.fromData(png))
+            self._session.tell(notices[0] if notices else said(_("The figure is on the clipboard.")))
 
-        scene, page = self.scene(), self._pages[False]
+        scene = self.scene()
+        page = self._pages[False]
         self._copying.start(_("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.refuse)
 
     def copy_latex(self, content: Content) -> None:

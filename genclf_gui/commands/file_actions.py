@@ -32,33 +32,36 @@ def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFile
     context.add(
         "reread",
         _("Read the table differently…"),
-        lambda: files.offer(files.source, files.reading),
+        lambda: files.open_interactively(files.source, files.reading),
         unless=lambda: "" if files.reading else _("The open work was not read from a table file."),
     )
     for source, title in bundled().items():
         if source.startswith("example:"):
-            context.add(source, title, partial(files.offer, source))
+            context.add(source, title, partial(files.open_interactively, source))
 
 
 def add_export_actions(context: WindowContext, exporting: Exporting, second: SecondTables) -> None:
     session = context.session
-    modelless, empty = partial(no_model, session), partial(no_points, session)
+    without_model = partial(no_model, session)
+    without_points = partial(no_points, session)
     context.add("export-figure", _("Export the figure…"), exporting.ask_figure, "Ctrl+E")
     context.add(
         "export-parameters",
         _("Export the parameters or a report…"),
         exporting.ask_parameters,
-        "Ctrl+Shift+E",
-        modelless,
+        keys="Ctrl+Shift+E",
+        unless=without_model,
     )
-    context.add("export-gallery", _("Export the gallery…"), partial(exporting.ask_figure, True), unless=modelless)
+    context.add(
+        "export-gallery", _("Export the gallery…"), partial(exporting.ask_figure, gallery=True), unless=without_model
+    )
     context.add(
         "export-points",
         _("Export the points…"),
         lambda: exporting.ask_rows("points", session.document.dataset),
-        unless=empty,
+        unless=without_points,
     )
-    context.add("export-answers", _("Export the points with predictions…"), exporting.ask_answers, unless=modelless)
+    context.add("export-answers", _("Export the points with predictions…"), exporting.ask_answers, unless=without_model)
     context.add(
         "export-samples",
         _("Export the samples…"),
@@ -66,6 +69,6 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
         unless=partial(no_samples, session),
     )
     context.add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
-    context.add("predict", _("Predict a file…"), second.ask_predictions, unless=modelless)
-    context.add("test-file", _("Choose a test file…"), second.ask_test, unless=modelless)
+    context.add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)
+    context.add("test-file", _("Choose a test file…"), second.ask_test, unless=without_model)
     context.export_wanted.connect(exporting.ask_chart)

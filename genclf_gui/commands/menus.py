@@ -13,7 +13,7 @@ from core.language import _
 from ..context import WindowContext
 from ..preferences import Preferences
 
-Entries = str | dict[str, "list[Entries]"]  # names of actions with | for a rule, or submenus by title
+Entries = str | dict[str, "list[Entries]"]  # names of actions with | for a separator, or submenus by title
 
 
 def build_menus(
@@ -45,8 +45,8 @@ def build_menus(
         ],
         _("&Help"): ["keys about"],
     }
-    made = _add(bar, menus, context)
-    recent = made[_("Open recent")]
+    by_title = _add(bar, menus, context)
+    recent = by_title[_("Open recent")]
 
     def list_recent() -> None:
         recent.clear()
@@ -59,13 +59,13 @@ def build_menus(
 
 
 def _add(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], context: WindowContext) -> dict[str, QMenu]:
-    made = {}
+    by_title = {}
     for title, entries in menus.items():
-        menu = made[title] = QMenu(title, parent, toolTipsVisible=True)
+        menu = by_title[title] = QMenu(title, parent, toolTipsVisible=True)
         parent.addMenu(menu)
         for entry in entries:
             if isinstance(entry, dict):
-                made |= _add(menu, entry, context)
+                by_title |= _add(menu, entry, context)
                 continue
             for name in entry.split():
                 if name == "|":
@@ -74,4 +74,4 @@ def _add(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], context: Win
                     menu.addActions([action for key, action in context.actions.items() if key.startswith(name[:-1])])
                 else:
                     menu.addAction(context.actions[name])
-    return made
+    return by_title

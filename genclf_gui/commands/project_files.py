@@ -22,7 +22,7 @@ from ..preferences import Preferences
 from ..session import Session
 from ..workers import CANCELLED, Worker
 
-SMALL = 2 * 10**6  # bytes; a larger file is opened off the window's thread
+LARGE_FILE = 2 * 10**6  # bytes; a larger file is opened off the window's thread
 
 
 def title_of(source: str) -> str:
@@ -34,8 +34,11 @@ class ProjectFiles(QObject):
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._session, self._preferences = window, session, preferences
-        self._opening, self.saving = Worker(session.workers, self), Worker(session.workers, self)
+        self._window = window
+        self._session = session
+        self._preferences = preferences
+        self._opening = Worker(session.workers, self)
+        self.saving = Worker(session.workers, self)
         self.source: str = ""  # what was opened or last saved: a path, or an example or lesson
         self.path: Path | None = None  # where Save writes
         self.reading: Reading | None = None  # the user's choices in reading the source, if it is a table
@@ -52,7 +55,7 @@ class ProjectFiles(QObject):
         recent = self._preferences.recent
         return (Path(recent[0]).parent if recent else Path.cwd()) / (self.source.partition(":")[2] or "untitled")
 
-    def complain(self, notice: Notice) -> None:
+    def report_failure(self, notice: Notice) -> None:
         self._session.refuse(notice)
         if notice is not CANCELLED:
             warn(self._window, notice.message)
@@ -60,21 +63,21 @@ class ProjectFiles(QObject):
     # Opening
 
     def open(self, source: PathLike, failed: Callable[[Notice], None]) -> bool:
-        """With the defaults, and without a question. False if it has already failed."""
+        """Opens with the default reading and no preview. False if it failed at once; a large file may fail later."""
         before = self._session.document
 
-        def arrive(opened: Opened) -> None:
+        def on_opened(opened: Opened) -> None:
             if self._session.document is before:
                 self.show(opened, source)
             else:  # the user went on working meanwhile
-                self.guarded(partial(self.show, opened, source))
+                self.maybe_save(partial(self.show, opened, source))
 
         self._opening.drop()
         try:
-            if is_bundled(source) or not Path(source).is_file() or Path(source).stat().st_size <= SMALL:
-                arrive(open_to_show(source))
+            if is_bundled(source) or not Path(source).is_file() or Path(source).stat().st_size <= LARGE_FILE:
+                on_opened(open_to_show(source))
             else:
-                self._opening.start(_("Opening"), partial(open_to_show, source), arrive, failed)
+                self._opening.start(_("Opening"), partial(open_to_show, source), on_opened, failed)
         except Refusal as refusal:
             failed(refusal.notice)
             return False
@@ -82,30 +85,34 @@ class ProjectFiles(QObject):
 
     def show(self, opened: Opened, source: PathLike = "") -> None:
         self._opening.drop()
-        self.saving.finish()  # or its name would be given to the new work
+        self.saving.finish()  # otherwise a save in progress would give its path to the new project
         on_disk = bool(source) and not is_bundled(source)
-        self._name(str(Path(source).resolve() if on_disk else source), is_project=on_disk and opened.reading is None)
+        self._set_source(
+            str(Path(source).resolve() if on_disk else source), is_project=on_disk and opened.reading is None
+        )
         self.reading = opened.choices if on_disk and opened.reading else None
-        credit = opened.project.document.credit
-        self._session.load(opened.project, (*opened.notices, *([said(credit)] if credit else [])), is_bundled(source))
-        if not source and len(opened.project.document.dataset):  # pasted or made, so it is nowhere else
+        remarks = list(opened.notices)
+        if opened.project.document.credit:
+            remarks.append(said(opened.project.document.credit))
+        self._session.load(opened.project, remarks, bundled=is_bundled(source))
+        if not source and len(opened.project.document.dataset):  # pasted or generated, so no file holds it
             self._session.set_saved(False)
 
     def start(self, document: Document) -> None:
-        self.guarded(lambda: self.show(Opened(Project(document, View()))))
+        self.maybe_save(lambda: self.show(Opened(Project(document, View()))))
 
     def browse(self) -> None:
-        choose_file(self._window, _("Open"), self.stem.parent, self.offer)
+        choose_file(self._window, _("Open"), self.stem.parent, self.open_interactively)
 
-    def offer(self, source: PathLike, reading: Reading | None = None) -> None:
-        """As the user opens a file: a table is previewed, and unsaved work is asked about."""
+    def open_interactively(self, source: PathLike, reading: Reading | None = None) -> None:
+        """Previews a table first, and asks about unsaved work."""
         try:
             if is_bundled(source) or is_project(source):
-                self.guarded(lambda: self.open(source, self.complain))
+                self.maybe_save(lambda: self.open(source, self.report_failure))
             else:
                 self._preview(Path(source).name, partial(read_source, source), reading or Reading(), source)
         except Refusal as refusal:
-            self.complain(refusal.notice)
+            self.report_failure(refusal.notice)
 
     def paste(self, text: str) -> None:
         from core.files.tables.opening import read_pasted
@@ -121,16 +128,16 @@ class ProjectFiles(QObject):
         TablePreview(
             self._window,
             self._session.workers,
-            name,
-            read,
-            reading,
-            lambda opened: self.guarded(lambda: self.show(opened, source)),
+            name=name,
+            read=read,
+            reading=reading,
+            opened=lambda opened: self.maybe_save(lambda: self.show(opened, source)),
         )
 
     # Saving
 
-    def guarded(self, then: Callable[[], object]) -> None:
-        """Goes on once nothing would be lost."""
+    def maybe_save(self, then: Callable[[], object]) -> None:
+        """Asks whether to save any unsaved work, and calls `then` unless the user cancels."""
         self.saving.finish()
         if not self._session.modified:
             then()
@@ -140,14 +147,15 @@ class ProjectFiles(QObject):
             _("Discard"): (Role.DestructiveRole, then),
             _("Cancel"): (Role.RejectRole, None),
         }
-        question = (
-            _("Save the changes to “{name}”?") if self.path else _("“{name}” has unsaved work. Save it as a project?")
-        )
+        if self.path:
+            question = _("Save the changes to “{name}”?")
+        else:
+            question = _("“{name}” has unsaved work. Save it as a project?")
         ask(self._window, question.format(name=self.title), answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.path:
-            self.write(self.path, self.complain, then)
+            self.write(self.path, self.report_failure, then)
         else:
             self.save_as(then)
 
@@ -157,7 +165,7 @@ class ProjectFiles(QObject):
             _("Save the project"),
             self.stem,
             {SUFFIX: _("genclf project")},
-            lambda path: self.write(path, self.complain, then),
+            lambda path: self.write(path, self.report_failure, then),
         )
 
     def write(self, path: Path, failed: Callable[[Notice], None], then: Callable[[], object] | None = None) -> None:
@@ -166,17 +174,18 @@ class ProjectFiles(QObject):
 
         def saved(_nothing: None) -> None:
             self._session.bundled = False
-            self._name(str(path.resolve()), is_project=True)
+            self._set_source(str(path.resolve()), is_project=True)
             self.reading = None
             self._session.set_saved(self._session.document is project.document)
             self._session.tell(said(_("Saved {name}.").format(name=path.name)))
             if then:
-                self.guarded(then)
+                self.maybe_save(then)
 
         self.saving.start(_("Saving"), partial(save_project, path, project), saved, failed)
 
-    def _name(self, source: str, is_project: bool) -> None:
-        self.source, self.path = source, Path(source) if is_project else None
+    def _set_source(self, source: str, is_project: bool) -> None:
+        self.source = source
+        self.path = Path(source) if is_project else None
         if source and not is_bundled(source):
             self._preferences.add_recent(Path(source))
         self.renamed.emit()

@@ -1,4 +1,4 @@
-"""A table for the fitted model: to judge it on, or to predict."""
+"""A table for the fitted model: to test it on, or to predict."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 
 class SecondTables:
     def __init__(self, window: QWidget, session: Session, files: ProjectFiles, exporting: Exporting) -> None:
-        self._window, self._session, self._files, self._exporting = window, session, files, exporting
+        self._window = window
+        self._session = session
+        self._files = files
+        self._exporting = exporting
 
     def ask_test(self) -> None:
         self._ask(_("Choose a test file"), self._session.document.dataset, self._use_as_test)
@@ -43,35 +46,46 @@ class SecondTables:
         session = self._session
 
         def chosen(source: Path) -> None:
-            scene, reading = self._exporting.scene(), reading_like(session.document.dataset.missing)
+            scene = self._exporting.scene()
+            reading = reading_like(session.document.dataset.missing)
 
             def attempt(choices: Reading) -> Second:
                 return second_preview(source, scene().analysis.deciding(), choices, training)
 
-            dialog = SecondPreview(self._window, session.workers, source.name, attempt, reading, partial(then, source))
-            session.loaded.connect(dialog.reject)  # a large file that was still opening
+            dialog = SecondPreview(
+                self._window,
+                session.workers,
+                title=source.name,
+                attempt=attempt,
+                reading=reading,
+                accepted=partial(then, source),
+            )
+            session.loaded.connect(dialog.reject)  # a large file may finish opening, and replace the model
 
         choose_file(self._window, title, self._files.stem.parent, chosen)
 
-    def _use_as_test(self, source: Path, found: Second) -> None:
+    def _use_as_test(self, source: Path, result: Second) -> None:
         session = self._session
-        assert found.test is not None
-        session.test_remarks[found.test.blocks[0]] = [about(source.name, notice) for notice in found.read]
-        session.apply(_("Choose a test file"), lambda document: replace(document, test=found.test))
+        assert result.test is not None
+        session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
+        session.apply(_("Choose a test file"), lambda document: replace(document, test=result.test))
         session.look(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
-        session.tell(said(" ".join(notice.message for notice in found.notices)) if found.notices else None)
+        if result.notices:
+            session.tell(said(" ".join(notice.message for notice in result.notices)))
+        else:
+            session.tell(None)
 
-    def _predict(self, source: Path, found: Second) -> None:
+    def _predict(self, source: Path, result: Second) -> None:
         scene = self._exporting.scene()
 
         def writer(path: Path) -> list[Notice]:
-            assert found.query
-            return export_predictions(path, scene().analysis.deciding(), source, found.query)
+            assert result.query
+            return export_predictions(path, scene().analysis.deciding(), source, result.query)
 
         choose_target(
             self._window,
             _("Save the predictions"),
             source.with_name(f"{source.stem}-predictions"),
             {".csv": _(KINDS[".csv"])},
-            lambda path: self._exporting.write(writer, path, self._files.complain),
+            lambda path: self._exporting.write(writer, path, self._files.report_failure),
         )

@@ -50,15 +50,17 @@ def add_view_actions(context: WindowContext) -> None:
         for kind, title in MAP_TITLES.items()
     }
     group = QActionGroup(context)
-    for action in (*layers.values(), *map(group.addAction, maps.values())):
+    for action in maps.values():
+        group.addAction(action)
+    for action in (*layers.values(), *maps.values()):
         action.setCheckable(True)
 
-    def tick() -> None:
+    def update_checks() -> None:
         maps[session.view.map].setChecked(True)
         for layer, action in layers.items():
             action.setChecked(layer not in session.view.hidden)
 
-    context.watch(tick)
+    context.watch(update_checks)
 
 
 def _no_test(session: Session) -> str:

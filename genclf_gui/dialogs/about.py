@@ -33,10 +33,13 @@ def _inform(parent: QWidget, theme: Theme, title: str, content: Content) -> None
 
 
 def show_about(parent: QWidget, theme: Theme) -> None:
-    content: Content = [Heading("genclf", remark=_("A workbench for generative classifiers")), Paragraph(_versions())]
-    _inform(
-        parent, theme, _("About genclf"), [*content, Heading(_("Example data")), *map(Paragraph, example_credits())]
-    )
+    content: Content = [
+        Heading("genclf", remark=_("A workbench for generative classifiers")),
+        Paragraph(_versions()),
+        Heading(_("Example data")),
+        *map(Paragraph, example_credits()),
+    ]
+    _inform(parent, theme, _("About genclf"), content)
 
 
 def show_keys(parent: QWidget, theme: Theme) -> None:

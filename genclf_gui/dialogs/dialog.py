@@ -33,7 +33,7 @@ def present(dialog: QDialog) -> None:
 
 
 class FormDialog(QDialog):
-    """It stays open, with the reason, for as long as what it asks for is refused."""
+    """If `submit` raises a refusal, the dialog stays open and shows the reason."""
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)
@@ -65,7 +65,8 @@ class FormDialog(QDialog):
 class TextDialog(FormDialog):
     def __init__(self, parent: QWidget, title: str, text: str, entered: Callable[[str], None]) -> None:
         super().__init__(parent, title, _("OK"))
-        self._entered, self._field = entered, configured(QLineEdit(text), accessibleName=title, minimumWidth=280)
+        self._entered = entered
+        self._field = configured(QLineEdit(text), accessibleName=title, minimumWidth=280)
         self._field.selectAll()
         self.fill(self._field)
 
@@ -106,7 +107,7 @@ def choose_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Pat
 def choose_target(
     parent: QWidget, title: str, stem: Path, kinds: Mapping[str, str], chosen: Callable[[Path], object]
 ) -> None:
-    """`kinds` describes each suffix. A name without one gets that of the chosen kind."""
+    """`kinds` describes each suffix. A file name without a suffix gets that of the selected filter."""
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     dialog = QFileDialog(parent, title, str(stem.parent))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

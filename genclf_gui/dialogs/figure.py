@@ -13,16 +13,19 @@ from ..widgets.controls import Count, configured, label
 from .dialog import FormDialog
 
 
+def _inches_box(name: str, value: float) -> QDoubleSpinBox:
+    return configured(
+        QDoubleSpinBox(), minimum=2, maximum=50, decimals=1, singleStep=0.5, value=value, accessibleName=name
+    )
+
+
 class FigureDialog(FormDialog):
     def __init__(self, parent: QWidget, page: Page, chosen: Callable[[Page], None]) -> None:
         super().__init__(parent, _("Export a figure"), _("Choose a file…"))
-        self._chosen, form = chosen, QFormLayout()
-        self._width, self._height = (
-            configured(
-                QDoubleSpinBox(), minimum=2, maximum=50, decimals=1, singleStep=0.5, value=value, accessibleName=name
-            )
-            for name, value in ((_("Width in inches"), page.width), (_("Height in inches"), page.height))
-        )
+        self._chosen = chosen
+        form = QFormLayout()
+        self._width = _inches_box(_("Width in inches"), page.width)
+        self._height = _inches_box(_("Height in inches"), page.height)
         self._dpi = Count(_("Dots per inch"), 30, 1200, page.dpi)
         for field in (self._width, self._height, self._dpi):
             form.addRow(field.accessibleName(), field)

@@ -15,13 +15,20 @@ from .dialog import FormDialog
 
 MEANS = ((-2.5, 1.5), (2.5, -1.5), (3.0, 5.0), (-4.0, -5.0), (-6.0, 6.0), (7.0, -6.0))
 
+# For each spin box: minimum, maximum, decimals and step.
+COUNT_RANGE = (1, 10**6, 0, 10)
+MEAN_RANGE = (-1e6, 1e6, 2, 0.5)
+SPREAD_RANGE = (0.01, 1e6, 2, 0.25)
+CORRELATION_RANGE = (-0.99, 0.99, 2, 0.1)
+
 
 class GaussiansDialog(FormDialog):
     def __init__(self, parent: QWidget, made: Callable[[Document], None]) -> None:
         super().__init__(parent, _("Make data from Gaussians"), _("Make"))
-        self._made, grid = made, QGridLayout()
+        self._made = made
+        grid = QGridLayout()
         headings = _("Points"), _("Mean x1"), _("Mean x2"), _("Spread x1"), _("Spread x2"), _("Correlation")
-        ranges = (1, 10**6, 0, 10), *[(-1e6, 1e6, 2, 0.5)] * 2, *[(0.01, 1e6, 2, 0.25)] * 2, (-0.99, 0.99, 2, 0.1)
+        ranges = (COUNT_RANGE, MEAN_RANGE, MEAN_RANGE, SPREAD_RANGE, SPREAD_RANGE, CORRELATION_RANGE)
         for at, heading in enumerate((_("Class"), *headings)):
             grid.addWidget(label(heading, "quiet"), 0, at)
         self._rows: list[tuple[QWidget, list[QDoubleSpinBox]]] = []
@@ -44,10 +51,8 @@ class GaussiansDialog(FormDialog):
             for at, widget in enumerate((self._rows[-1][0], *fields)):
                 widget.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * (11 if at else 5))
                 grid.addWidget(widget, k + 1, at)
-        self._classes, self._seed = (
-            Count(_("Classes"), 2, len(MEANS), 2, self._show_rows),
-            Count(_("Seed"), 0, 999_999, 0),
-        )
+        self._classes = Count(_("Classes"), 2, len(MEANS), 2, self._show_rows)
+        self._seed = Count(_("Seed"), 0, 999_999, 0)
         words = _(
             "A spread is a standard deviation. The true boundary and the Bayes error are then shown beside the fitted "
             "ones."

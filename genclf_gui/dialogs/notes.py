@@ -18,7 +18,9 @@ from .dialog import Answers, FormDialog, Role, ask
 class NotesDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, panel: str) -> None:
         super().__init__(parent, _("Write notes"), _("OK"))
-        self._session, self._panel, notes = session, panel, session.document.notes
+        self._session = session
+        self._panel = panel
+        notes = session.document.notes
         self._steps = list(notes.steps) if notes and notes.steps else [LessonStep("")]
         self._title = configured(QLineEdit(notes.title if notes else ""), accessibleName=_("Title"))
         self._list = configured(QListWidget(), accessibleName=_("Steps"), minimumWidth=190, maximumWidth=190)
@@ -26,10 +28,10 @@ class NotesDialog(FormDialog):
             QPlainTextEdit(), accessibleName=_("Text of the step"), tabChangesFocus=True, minimumWidth=380
         )
         self._sets_up = check_box(
-            _("“Do it” brings back the points, model, view and tab that are open now"), self._record
+            _("“Do it” brings back the points, model, view and tab that are open now"), self._store_setup
         )
         self._list.currentRowChanged.connect(self._show_step)
-        self._text.textChanged.connect(self._write)
+        self._text.textChanged.connect(self._store_text)
         buttons = row(button(_("Add a step"), self._add), button(_("Remove the step"), self._remove), None)
         words = _(
             "Notes are saved in the project, so a lesson is one file. For each step, arrange the window and then come "
@@ -60,10 +62,10 @@ class NotesDialog(FormDialog):
     def _show_list(self, current: int) -> None:
         with QSignalBlocker(self._list):
             self._list.clear()
-            self._list.addItems([self._line(at) for at in range(len(self._steps))])
+            self._list.addItems([self._list_text(at) for at in range(len(self._steps))])
         self._list.setCurrentRow(current)
 
-    def _line(self, at: int) -> str:
+    def _list_text(self, at: int) -> str:
         return f"{at + 1}. {' '.join(self._steps[at].text.split())[:22]}"
 
     def _show_step(self, at: int) -> None:
@@ -72,26 +74,31 @@ class NotesDialog(FormDialog):
             self._text.setPlainText(step.text)
         set_checked(self._sets_up, step != LessonStep(step.text))
 
-    def _write(self) -> None:
+    def _store_text(self) -> None:
         at = self._list.currentRow()
         self._steps[at] = replace(self._steps[at], text=self._text.toPlainText())
-        self._list.item(at).setText(self._line(at))
+        self._list.item(at).setText(self._list_text(at))
 
-    def _record(self, on: bool) -> None:
-        at, document = self._list.currentRow(), self._session.document
-        text, view = self._steps[at].text, self._session.view
-        self._steps[at] = (
-            LessonStep(text, document.spec, view, document.dataset, self._panel, document.truth)
-            if on
-            else LessonStep(text)
-        )
+    def _store_setup(self, on: bool) -> None:
+        at = self._list.currentRow()
+        document = self._session.document
+        text = self._steps[at].text
+        view = self._session.view
+        if on:
+            self._steps[at] = LessonStep(
+                text, spec=document.spec, view=view, data=document.dataset, panel=self._panel, truth=document.truth
+            )
+        else:
+            self._steps[at] = LessonStep(text)
 
     def _add(self) -> None:
-        self._steps.insert(at := self._list.currentRow() + 1, LessonStep(""))
+        at = self._list.currentRow() + 1
+        self._steps.insert(at, LessonStep(""))
         self._show_list(at)
         self._text.setFocus()
 
     def _remove(self) -> None:
-        del self._steps[at := self._list.currentRow()]
+        at = self._list.currentRow()
+        del self._steps[at]
         self._steps = self._steps or [LessonStep("")]
         self._show_list(max(0, at - 1))

@@ -1,4 +1,4 @@
-"""The choices about reading a table. Each shows what the reader made of it until the user says otherwise."""
+"""The choices about reading a table. Each shows the detected value until the user changes it."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class ReadingControls(QWidget):
     def set(self, name: str, value: Any) -> None:
         if name == "sheet":
             self.reading = replace(self.reading, skip=None, header=None)
-        if name == "encoding":  # the columns stay where they are, but their names may be spelt anew
+        if name == "encoding":  # the columns stay where they are, but their names may change
             label = self.reading.label and str(self._choices["label"].currentIndex() + 1)
             types = {column: kind for column, kind in self.reading.types.items() if column.isascii()}
             self.reading = replace(self.reading, label=label, types=types)
@@ -63,8 +63,10 @@ class ReadingControls(QWidget):
         self.changed.emit()
 
     def show_table(self, table: Table | None, label: str | None) -> None:
-        shown, choices = table.reading if table is not None else self.reading, self._choices
-        choices["encoding"].offer({name: name for name in (*ENCODINGS, *filter(None, [shown.encoding]))})
+        shown = table.reading if table is not None else self.reading
+        choices = self._choices
+        encodings = (*ENCODINGS, shown.encoding) if shown.encoding else ENCODINGS
+        choices["encoding"].offer({name: name for name in encodings})
         if table is not None:
             choices["label"].offer({name: name for name in table.names})
             choices["sheet"].offer({name: name for name in table.sheets})
@@ -79,11 +81,5 @@ class ReadingControls(QWidget):
         set_checked(self._keep_case, shown.keep_case)
 
     def _set_missing(self, text: str) -> None:
-        self.set(
-            "missing",
-            tuple(
-                word.strip()
-                for word in next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
-                if word.strip()
-            ),
-        )
+        words = next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
+        self.set("missing", tuple(word.strip() for word in words if word.strip()))

@@ -19,13 +19,13 @@ from .dialog import FormDialog
 from .reading_controls import ReadingControls
 
 MOST_COLUMNS = 60  # of the cells that are shown
-Found = TypeVar("Found", bound=Attempt)
+Outcome = TypeVar("Outcome", bound=Attempt)
 
 
-class ReadingDialog(FormDialog, Generic[Found]):
+class ReadingDialog(FormDialog, Generic[Outcome]):
     """The table is read again, off the window's thread, whenever a choice changes."""
 
-    kind: type[Found]
+    outcome_type: type[Outcome]
 
     def __init__(
         self,
@@ -34,54 +34,60 @@ class ReadingDialog(FormDialog, Generic[Found]):
         title: str,
         verb: str,
         controls: ReadingControls,
-        attempt: Callable[[Reading], Found],
+        attempt: Callable[[Reading], Outcome],
     ) -> None:
         super().__init__(parent, title, verb)
-        self.found = self.kind()
-        self.controls, self._attempt, self._worker = controls, attempt, Worker(workers, self)
+        self.outcome = self.outcome_type()
+        self.controls = controls
+        self._attempt = attempt
+        self._worker = Worker(workers, self)
         controls.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 38)
         controls.changed.connect(self.start)
         self.cells = configured(QTableWidget(), accessibleName=_("First rows"), tabKeyNavigation=False, wordWrap=False)
         self.cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self._notices, self._progress = label(wrap=True), configured(QProgressBar(), textVisible=False, maximumHeight=6)
+        self._notices = label(wrap=True)
+        self._progress = configured(QProgressBar(), textVisible=False, maximumHeight=6)
         notices = scrolling(column(self._notices, None), _("Notices"))
         notices.setFixedHeight(4 * self.fontMetrics().height() + 4)
-        self.foot = self._progress, notices
+        self.footer = self._progress, notices
         workers.progressed.connect(self._show_progress)
         self.finished.connect(self._worker.drop)
 
-    def show_found(self) -> None:
-        self.hold_back(self.found.problem.message if self.found.problem else "")
+    def show_outcome(self) -> None:
+        self.set_problem(self.outcome.problem.message if self.outcome.problem else "")
 
     def start(self) -> None:
         enable_unless(self.confirm, _("Reading…"))
         self._notices.setText(_("Reading…"))
         self.problem.clear()
-        self._worker.start(_("Reading"), partial(self._attempt, self.controls.reading), self._arrive, self._fail)
+        self._worker.start(_("Reading"), partial(self._attempt, self.controls.reading), self._on_read, self._on_failed)
 
-    def hold_back(self, reason: str) -> None:
+    def set_problem(self, reason: str) -> None:
+        """Shows the reason and disables the confirm button; "" enables it."""
         self.problem.setText(reason)
         enable_unless(self.confirm, reason)
 
     def _show_progress(self) -> None:
-        self._progress.setVisible(self._worker.job is not None)
-        self._progress.setValue(round(100 * self._worker.job.fraction) if self._worker.job else 0)
+        job = self._worker.job
+        self._progress.setVisible(job is not None)
+        self._progress.setValue(round(100 * job.fraction) if job else 0)
 
-    def _fail(self, notice: Notice) -> None:
-        self._arrive(self.kind(problem=notice))
+    def _on_failed(self, notice: Notice) -> None:
+        self._on_read(self.outcome_type(problem=notice))
 
-    def _arrive(self, found: Found) -> None:
-        self.found, table = found, found.table
-        self.controls.show_table(table, found.label)
+    def _on_read(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        table = outcome.table
+        self.controls.show_table(table, outcome.label)
         names = table.names[:MOST_COLUMNS] if table is not None else ()
         self.cells.setColumnCount(len(names))
         self.cells.setRowCount(0 if table is None else min(len(table), SHOWN))
         self.cells.setHorizontalHeaderLabels(names)
         self.cells.setVerticalHeaderLabels([] if table is None else [str(n) for n in table.lines[:SHOWN].tolist()])
         for j in range(len(names)):
-            for at, text in enumerate(found.cells(j)):
+            for at, text in enumerate(outcome.cells(j)):
                 self.cells.setItem(at, j, QTableWidgetItem(text[:40]))
         self.cells.resizeColumnsToContents()
-        self._notices.setText("\n".join([found.summary, *(notice.message for notice in found.notices)]))
-        self.show_found()
+        self._notices.setText("\n".join([outcome.summary, *(notice.message for notice in outcome.notices)]))
+        self.show_outcome()

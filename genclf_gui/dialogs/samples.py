@@ -16,7 +16,8 @@ from .dialog import FormDialog
 class SamplesDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, _("Draw samples"), _("Draw"))
-        self._session, form = session, QFormLayout()
+        self._session = session
+        form = QFormLayout()
         self._count = Count(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or 200)
         self._seed = Count(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))
         for field in (self._count, self._seed):

@@ -1,4 +1,4 @@
-"""Shows how a table to test on or to predict was read. The model settles its columns and their types."""
+"""Shows how a table to test on or to predict was read. The model determines its columns and their types."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from .reading_dialog import ReadingDialog
 
 
 class SecondPreview(ReadingDialog[Second]):
-    kind = Second
+    outcome_type = Second
 
     def __init__(
         self,
@@ -28,11 +28,12 @@ class SecondPreview(ReadingDialog[Second]):
         reading: Reading,
         accepted: Callable[[Second], None],
     ) -> None:
-        super().__init__(parent, workers, title, _("Continue"), ReadingControls(reading, classes=False), attempt)
+        controls = ReadingControls(reading, classes=False)
+        super().__init__(parent, workers, title, verb=_("Continue"), controls=controls, attempt=attempt)
         self._accepted = accepted
         self.resize(860, 440)
-        self.fill(row(self.controls, self.cells, spacing=14), *self.foot)
+        self.fill(row(self.controls, self.cells, spacing=14), *self.footer)
         self.start()
 
     def submit(self) -> None:
-        self._accepted(self.found)
+        self._accepted(self.outcome)

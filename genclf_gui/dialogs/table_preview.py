@@ -20,11 +20,12 @@ from ..workers import WorkerPool
 from .reading_controls import ReadingControls
 from .reading_dialog import ReadingDialog
 
-Flag, Check = Qt.ItemFlag, Qt.CheckState
+Flag = Qt.ItemFlag
+Check = Qt.CheckState
 
 
 class TablePreview(ReadingDialog[Preview]):
-    kind = Preview
+    outcome_type = Preview
 
     def __init__(
         self,
@@ -36,8 +37,11 @@ class TablePreview(ReadingDialog[Preview]):
         opened: Callable[[Opened], None],
     ) -> None:
         title = _("Open {name}").format(name=name)
-        super().__init__(parent, workers, title, _("Open"), ReadingControls(reading), partial(preview, read))
-        self._opened, self._ticked = opened, dict[str, bool]()
+        super().__init__(
+            parent, workers, title, verb=_("Open"), controls=ReadingControls(reading), attempt=partial(preview, read)
+        )
+        self._opened = opened
+        self._ticked: dict[str, bool] = {}
         self._types = {"number": _("Number") + " ▾", "text": _("Text") + " ▾"}
         self._columns = configured(
             QTableWidget(0, 3),
@@ -59,56 +63,57 @@ class TablePreview(ReadingDialog[Preview]):
             None,
         )
         self.resize(860, 620)
-        self.fill(row(self.controls, column(self._columns, ticks), spacing=14), self.cells, *self.foot)
+        self.fill(row(self.controls, column(self._columns, ticks), spacing=14), self.cells, *self.footer)
         self.start()
 
     def submit(self) -> None:
-        self._opened(self.found.opened(self._ticked))
+        self._opened(self.outcome.opened(self._ticked))
 
-    def show_found(self) -> None:
-        found, used = self.found, set(self.found.used(self._ticked))
+    def show_outcome(self) -> None:
+        outcome = self.outcome
+        used = set(self.outcome.used(self._ticked))
         with QSignalBlocker(self._columns):
-            self._columns.setRowCount(len(found.columns))
-            for at, one in enumerate(found.columns):
-                remark = _("identifier") if one.identifier else ""
-                remark = (
-                    _("row {row}: “{text}”").format(row=one.stray[0], text=one.stray[1][:30]) if one.stray else remark
-                )
-                items = [
-                    QTableWidgetItem(text)
-                    for text in (one.name, self._types["number" if one.numeric else "text"], remark)
-                ]
-                for j, item in enumerate(items):
-                    item.setFlags(
-                        Flag.ItemIsEnabled | (Flag.ItemIsUserCheckable, Flag.ItemIsEditable, Flag.NoItemFlags)[j]
-                    )
+            self._columns.setRowCount(len(outcome.columns))
+            for at, info in enumerate(outcome.columns):
+                remark = ""
+                if info.stray:
+                    remark = _("row {row}: “{text}”").format(row=info.stray[0], text=info.stray[1][:30])
+                elif info.identifier:
+                    remark = _("identifier")
+                name_item = QTableWidgetItem(info.name)
+                name_item.setFlags(Flag.ItemIsEnabled | Flag.ItemIsUserCheckable)
+                type_item = QTableWidgetItem(self._types["number" if info.numeric else "text"])
+                type_item.setFlags(Flag.ItemIsEnabled | Flag.ItemIsEditable)
+                remark_item = QTableWidgetItem(remark)
+                remark_item.setFlags(Flag.ItemIsEnabled)
+                for j, item in enumerate((name_item, type_item, remark_item)):
                     self._columns.setItem(at, j, item)
-                items[1].setData(CHOICES, list(self._types.values()))
-                if one.name == found.label:
-                    items[0].setFlags(Flag.ItemIsEnabled)
-                    items[2].setText(_("the class"))
+                type_item.setData(CHOICES, list(self._types.values()))
+                if info.name == outcome.label:
+                    name_item.setFlags(Flag.ItemIsEnabled)
+                    remark_item.setText(_("the class"))
                 else:
-                    items[0].setCheckState(Check.Checked if one.name in used else Check.Unchecked)
-        self._check()
+                    name_item.setCheckState(Check.Checked if info.name in used else Check.Unchecked)
+        self._validate()
 
-    def _check(self) -> None:
+    def _validate(self) -> None:
         try:
-            self.found.opened(self._ticked)
+            self.outcome.opened(self._ticked)
         except Refusal as refusal:
-            self.hold_back(str(refusal))
+            self.set_problem(str(refusal))
         else:
-            self.hold_back("")
+            self.set_problem("")
 
     def _edit(self, item: QTableWidgetItem) -> None:
-        name = self.found.columns[item.row()].name
+        name = self.outcome.columns[item.row()].name
         if item.column() == 0:
             self._ticked[name] = item.checkState() == Check.Checked
-            self._check()
+            self._validate()
         else:
-            self._ticked[name] = name in self.found.used(self._ticked)
+            self._ticked[name] = name in self.outcome.used(self._ticked)
             kind = next(kind for kind, title in self._types.items() if title == item.text())
             self.controls.set("types", {**self.controls.reading.types, name: kind})
 
     def _tick_all(self, ticked: bool) -> None:
-        self._ticked = {one.name: ticked for one in self.found.columns}
-        self.show_found()
+        self._ticked = {info.name: ticked for info in self.outcome.columns}
+        self.show_outcome()

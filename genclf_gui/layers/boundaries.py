@@ -21,16 +21,18 @@ def paint_boundaries(painter: QPainter, frame: Frame) -> None:
 def paint_arrow(painter: QPainter, frame: Frame) -> None:
     if frame.arrow is None:
         return
-    foot, tip = frame.arrow
-    along = (tip - foot) / np.hypot(*(tip - foot)) * frame.theme.scale
-    across, neck = np.array([-along[1], along[0]]), tip - 10 * along
+    tail, tip = frame.arrow
+    along = (tip - tail) / np.hypot(*(tip - tail)) * frame.theme.scale
+    across = np.array([-along[1], along[0]])
+    neck = tip - 10 * along
     painter.setPen(pen(frame.theme.ink, 1.8 * frame.stroke))
-    painter.drawPolyline(polygon(np.array([foot, neck])))
+    painter.drawPolyline(polygon(np.array([tail, neck])))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(frame.theme.ink))
     painter.drawPolygon(polygon(np.array([tip, neck + 4.5 * across, neck - 4.5 * across])))
 
-    centre, radius = QPointF(*(tip + 11 * along)), frame.theme.px(9)
+    centre = QPointF(*(tip + 11 * along))
+    radius = frame.theme.px(9)
     painter.setBrush(pen(frame.theme.paper.background, 1, alpha=0.8).color())
     painter.drawEllipse(centre, radius, radius)
     font = painter.font()

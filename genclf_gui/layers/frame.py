@@ -28,14 +28,14 @@ class Frame:
     ratio: float  # of device pixels to pixels
     density: Density
     pending: bool = False  # whether the model is still that of earlier points
-    size: float = 1.0  # of lines and markers, beyond the theme's
+    size: float = 1.0  # scales lines and markers, on top of the theme's scale
 
     @property
     def stroke(self) -> float:
         return self.size * self.theme.stroke
 
     @property
-    def ringed(self) -> bool:
+    def shows_rings(self) -> bool:
         return self.scene.shows("errors") and not self.pending and self.scene.analysis.has_predictions
 
     @cached_property
@@ -56,7 +56,7 @@ class Frame:
 
     @cached_property
     def arrow(self) -> Floats | None:
-        """Its foot and its tip, in pixels."""
+        """Its tail and its tip, in pixels."""
         ends = self.scene.arrow(self.viewport)
         return None if ends is None else self.viewport.to_pixels(np.array(ends))
 

@@ -20,7 +20,10 @@ def paint_heatmap(painter: QPainter, frame: Frame) -> None:
 
 
 def paint_drawing_frame(painter: QPainter, frame: Frame) -> None:
-    if side := frame.picture is None and frame.scene.square and frame.scene.analysis.document.dataset.frame:
+    if frame.picture is not None or not frame.scene.square:
+        return
+    side = frame.scene.analysis.document.dataset.frame
+    if side:
         painter.setPen(pen(frame.theme.muted, 1, alpha=0.3))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawPolygon(frame.line(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * side / 2))

@@ -14,12 +14,15 @@ RADIUS = 3.8
 
 
 def paint_points(painter: QPainter, frame: Frame) -> None:
-    scene, theme, size = frame.scene, frame.theme, frame.size * frame.theme.scale
+    scene = frame.scene
+    theme = frame.theme
+    size = frame.size * frame.theme.scale
     if scene.shows("points") and scene.dense:
         cells = frame.density.image(
             scene.analysis.document.dataset, scene.plane, frame.viewport, [*map(theme.bright, scene.colours)]
         )
-        cells, (height, width) = np.ascontiguousarray(cells), cells.shape
+        cells = np.ascontiguousarray(cells)
+        height, width = cells.shape
         image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
         painter.drawImage(QRectF(0, 0, CELL * width, CELL * height), image)
     if sample_markers := scene.sample_markers:
@@ -34,17 +37,18 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
 
 
 def paint_rings(painter: QPainter, frame: Frame) -> None:
-    if frame.ringed:
+    if frame.shows_rings:
         frame.stamp(painter, ring(frame), frame.scene.rings)
 
 
 def ring(frame: Frame) -> QImage:
-    radius, width = (3, 0.7) if frame.scene.dense else (8, 1.1)  # a dense cloud has no markers to go round
+    radius, width = (3, 0.7) if frame.scene.dense else (8, 1.1)  # a dense cloud has no markers to encircle
     return sprite("circle", radius * frame.theme.scale, None, frame.theme.ink, width * frame.stroke, frame.ratio)
 
 
 def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: float) -> None:
-    classes, colours = frame.scene.analysis.document.dataset.classes, frame.scene.colours
+    classes = frame.scene.analysis.document.dataset.classes
+    colours = frame.scene.colours
     for k in sorted(set(markers.labels.tolist())):
         if k == UNLABELLED:
             image = sprite("circle", RADIUS * size, None, NO_CLASS, 1.5 * size, frame.ratio)
@@ -52,9 +56,9 @@ def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: floa
             image = sprite(
                 classes[k].marker,
                 RADIUS * size,
-                frame.theme.bright(colours[k]),
-                frame.theme.paper.background,
-                0.9 * size,
-                frame.ratio,
+                fill=frame.theme.bright(colours[k]),
+                edge=frame.theme.paper.background,
+                width=0.9 * size,
+                ratio=frame.ratio,
             )
         frame.stamp(painter, image, markers.places[markers.labels == k])

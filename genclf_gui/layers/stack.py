@@ -8,11 +8,19 @@ from .gaussians import paint_curves, paint_ellipses, paint_means
 from .heatmap import paint_heatmap
 from .points import paint_points, paint_rings
 
-LINES = (paint_curves, paint_points, paint_rings, paint_ellipses, paint_boundaries, paint_means, paint_arrow)
+ANTIALIASED_LAYERS = (
+    paint_curves,
+    paint_points,
+    paint_rings,
+    paint_ellipses,
+    paint_boundaries,
+    paint_means,
+    paint_arrow,
+)
 
 
 def paint_scene(painter: QPainter, frame: Frame) -> None:
     paint_heatmap(painter, frame)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for paint in LINES:
+    for paint in ANTIALIASED_LAYERS:
         paint(painter, frame)

@@ -24,7 +24,7 @@ MOST_RUNS = 2000  # Qt is slow with a selection of many separate stretches
 MOST_COPIED = 10_000
 
 
-class _Table(QTableView):
+class _RowsView(QTableView):
     def __init__(self, model: RowsModel) -> None:
         super().__init__()
         configured(self, objectName="rows", accessibleName=_("Data"), wordWrap=False, tabKeyNavigation=False)
@@ -49,40 +49,43 @@ class DataPanel(Panel):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._model = RowsModel(context, self)
-        self._table = _Table(self._model)
+        self._table = _RowsView(self._model)
         self._table.installEventFilter(self)
         self._table.selectionModel().selectionChanged.connect(self._select)
         self._table.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self._selected: Integers | None = None
         self._headings: list[str] = []
-        self._mirroring = False
+        self._syncing = False  # true while the table is being updated from the session
         buttons = (action_button(context.actions[name]) for name in ("add-row", "delete", "probe-row"))
         self.setLayout(column(self._table, row(*buttons, None, margin=4, spacing=2), spacing=0))
-        self.session.marked.connect(self.refresh_if_visible)
+        self.session.marks_changed.connect(self.refresh_if_visible)
 
     def content(self) -> Content:
         places = np.arange(len(self._model.rows))
-        return [
-            Grid(self._model.rows.headings, self._cells(np.concatenate([places[:100], places[100:][-1:]]), exact=False))
-        ]
+        shown = np.concatenate([places[:100], places[100:][-1:]])  # the first hundred rows and the last
+        return [Grid(self._model.rows.headings, self._cells(shown, exact=False))]
 
     def refresh(self) -> None:
-        session, model, self._mirroring = self.session, self._model, True
+        session = self.session
+        model = self._model
+        self._syncing = True
         predictions = session.analysis.predictions if session.has_predictions else None
         if (model.rows.analysis, model.rows.predictions) != (session.analysis, predictions):
-            self._selected = self._selected if len(model.rows) == len(session.document.dataset) else None
+            if len(model.rows) != len(session.document.dataset):
+                self._selected = None
             model.show_rows(Rows(session.analysis, predictions))
             if model.order is None:
                 self._sort()
         if model.rows.headings != self._headings:
-            self._headings, self._selected = model.rows.headings, None
+            self._headings = model.rows.headings
+            self._selected = None
             for at, heading in enumerate(self._headings[:200]):
                 self._table.setColumnWidth(
                     at, max(self.fontMetrics().horizontalAdvance(text) for text in (heading[:24], "0.0×10⁻⁰")) + 20
                 )
         if self._selected is not session.selection:
             self._show_selection()
-        self._mirroring = False
+        self._syncing = False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (
@@ -110,35 +113,39 @@ class DataPanel(Panel):
         ]
 
     def _show_selection(self) -> None:
-        self._selected, selection = self.session.selection, QItemSelection()
+        self._selected = self.session.selection
+        selection = QItemSelection()
         places = self._model.places_of(self._selected)
-        for run in (
-            np.split(places, np.flatnonzero(np.diff(places) > 1)[:MOST_RUNS] + 1)[:MOST_RUNS] if len(places) else ()
-        ):
-            selection.select(
-                self._model.index(int(run[0]), 0), self._model.index(int(run[-1]), self._model.columnCount() - 1)
-            )
+        if len(places):
+            breaks = np.flatnonzero(np.diff(places) > 1)[:MOST_RUNS] + 1
+            last_column = self._model.columnCount() - 1
+            for run in np.split(places, breaks)[:MOST_RUNS]:
+                selection.select(self._model.index(int(run[0]), 0), self._model.index(int(run[-1]), last_column))
         self._table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if len(places):
             self._table.scrollTo(self._model.index(int(places[0]), max(0, self._table.columnAt(0))))
 
     def _select(self) -> None:
-        if not self._mirroring:
+        if not self._syncing:
             selection = self._table.selectionModel().selection()
             runs = (np.arange(selection.at(at).top(), selection.at(at).bottom() + 1) for at in range(selection.count()))
             self._selected = self._model.rows_at(np.unique(np.concatenate([np.empty(0, int), *runs])))
             self.session.select(self._selected)
 
     def _sort(self) -> None:
-        header, rows = self._table.horizontalHeader(), self._model.rows
-        at, descending = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        header = self._table.horizontalHeader()
+        rows = self._model.rows
+        at = header.sortIndicatorSection()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if 0 <= at < len(rows.headings):
-            self.later((rows, at, descending), _("Sorting"), lambda: rows.order(at, descending), self._sorted, 0)
+            self.later(
+                (rows, at, descending), _("Sorting"), lambda: rows.order(at, descending), self._show_order, delay=0
+            )
         elif self._model.order is not None:
             self.forget()
-            self._sorted(None)
+            self._show_order(None)
 
-    def _sorted(self, order: Integers | None) -> None:
+    def _show_order(self, order: Integers | None) -> None:
         self._model.show_order(order)
         self._selected = None
         self.refresh_if_visible()

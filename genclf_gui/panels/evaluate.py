@@ -31,8 +31,9 @@ class EvaluatePanel(Panel):
         )
         for title in (_("This model"), _("All models"), _("Learning curve")):
             self._pages.addTab(title)
-        self._pages.currentChanged.connect(self._turn)
-        self._scheme, self._state = SchemeControls(context), label(role="quiet")
+        self._pages.currentChanged.connect(self._on_page_changed)
+        self._scheme = SchemeControls(context)
+        self._state = label(role="quiet")
         self._text = ContentLabel(self.theme, _("Evaluation"))
         self._text.setObjectName("evaluation")
         self._charts = [ChartView(context, 220), ChartView(context, 220)]
@@ -59,25 +60,28 @@ class EvaluatePanel(Panel):
         return [] if self._worker.job else self._result.content
 
     def refresh(self) -> None:
-        document, scheme, page = self.session.document, self.session.view.scheme, self.page
+        document = self.session.document
+        scheme = self.session.view.scheme
+        page = self.page
         self._scheme.setVisible(page != "learning")
         if not self.session.analysis.decides and not self.session.pending:
             self.forget()
-            self._arrive(EvaluationPage([Paragraph(self.session.analysis.lack.message)]))
-        elif self.later(
-            (document, scheme, page), _("Evaluating"), partial(PAGES[page], document, scheme), self._arrive
-        ):
+            self._show_result(EvaluationPage([Paragraph(self.session.analysis.lack.message)]))
+            return
+        work = partial(PAGES[page], document, scheme)
+        started = self.later((document, scheme, page), _("Evaluating"), work, self._show_result)
+        if started:
             self._state.setText(_("Evaluating…"))
             self.session.evaluated = True
 
-    def refused(self, notice: Notice) -> None:
-        self._arrive(EvaluationPage([Paragraph(notice.message)]))
+    def on_failed(self, notice: Notice) -> None:
+        self._show_result(EvaluationPage([Paragraph(notice.message)]))
 
-    def _turn(self) -> None:
-        self._arrive(EvaluationPage([]))
+    def _on_page_changed(self) -> None:
+        self._show_result(EvaluationPage([]))
         self.refresh_if_visible()
 
-    def _arrive(self, result: EvaluationPage) -> None:
+    def _show_result(self, result: EvaluationPage) -> None:
         self._result = result
         self._state.clear()
         self._text.show_content(result.content, self.session.document.dataset.classes)

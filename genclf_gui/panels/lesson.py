@@ -20,38 +20,48 @@ class LessonCard(SessionView):
         super().__init__(context)
         self._shown: object = None
         self._notes = self.session.document.notes
-        self._title, self._text, self._place = label(wrap=True), label(wrap=True), label(role="quiet")
+        self._title = label(wrap=True)
+        self._text = label(wrap=True)
+        self._position = label(role="quiet")
         self._title.setStyleSheet("font-weight: bold")
         self._text.setObjectName("lesson-text")
-        self._back, self._next = button(_("Back"), lambda: self._turn(-1)), button(_("Next"), lambda: self._turn(1))
-        self._do = button(_("Do it"), self._take)
-        for name, one in (("back", self._back), ("do", self._do), ("next", self._next)):
-            one.setObjectName(f"lesson-{name}")
-        self._reading = scrolling(column(self._text, None), _("Lesson"))
-        self._reading.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
+        self._back = button(_("Back"), lambda: self._move_by(-1))
+        self._next = button(_("Next"), lambda: self._move_by(1))
+        self._do = button(_("Do it"), self._apply_step)
+        self._back.setObjectName("lesson-back")
+        self._do.setObjectName("lesson-do")
+        self._next.setObjectName("lesson-next")
+        self._scroll_area = scrolling(column(self._text, None), _("Lesson"))
+        self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
         self._card = QFrame()
         self._card.setProperty("role", "card")
         self._card.setLayout(
-            column(self._title, self._reading, row(self._place, None, self._back, self._do, self._next), margin=10)
+            column(
+                self._title, self._scroll_area, row(self._position, None, self._back, self._do, self._next), margin=10
+            )
         )
         self.setLayout(column(self._card))
 
     def refresh(self) -> None:
-        notes, at = self.session.document.notes, self.session.view.step
+        notes = self.session.document.notes
+        at = self.session.view.step
         self._card.setVisible(bool(notes and notes.steps))
-        if not (notes and notes.steps) or (shown := (notes, at, self.width())) == self._shown:
+        shown = (notes, at, self.width())
+        if not (notes and notes.steps) or shown == self._shown:
             return
         if notes is not self._notes and not self.session.modified:  # a lesson that was just opened
             self.context.panel_wanted.emit(self._step(notes).panel or "model")
         self._notes = notes
-        self._shown, at, step = shown, min(at, len(notes.steps) - 1), self._step(notes)
+        self._shown = shown
+        at = min(at, len(notes.steps) - 1)
+        step = self._step(notes)
         self._title.setText(in_language(notes.title))
         heights = []
-        for one in (*notes.steps[:30], step):  # one height for all steps, so that the buttons stay put
-            self._text.setText(in_language(one.text))
+        for each in (*notes.steps[:30], step):  # one height for all steps, so that the buttons stay put
+            self._text.setText(in_language(each.text))
             heights.append(self._text.heightForWidth(self.width() - 22))
-        self._reading.setFixedHeight(min(max(heights) + 2, self.theme.px(170)))
-        self._place.setText(_("Step {step} of {steps}").format(step=at + 1, steps=len(notes.steps)))
+        self._scroll_area.setFixedHeight(min(max(heights) + 2, self.theme.px(170)))
+        self._position.setText(_("Step {step} of {steps}").format(step=at + 1, steps=len(notes.steps)))
         enable_unless(self._back, "" if at else _("This is the first step."))
         enable_unless(self._next, "" if at + 1 < len(notes.steps) else _("This is the last step."))
         enable_unless(self._do, "" if step != LessonStep(step.text) else _("This step has nothing to set up."))
@@ -62,19 +72,21 @@ class LessonCard(SessionView):
     def _step(self, notes: Notes) -> LessonStep:
         return notes.steps[min(self.session.view.step, len(notes.steps) - 1)]
 
-    def _turn(self, by: int) -> None:
+    def _move_by(self, by: int) -> None:
         self.session.look(step=self.session.view.step + by)
 
-    def _take(self) -> None:
+    def _apply_step(self) -> None:
         session = self.session
-        if not (notes := session.document.notes):
+        notes = session.document.notes
+        if not notes:
             return
-        step, untouched = self._step(notes), session.bundled and not session.modified
+        step = self._step(notes)
+        untouched = session.bundled and not session.modified
         session.apply(_("Lesson step"), lambda document: take_step(document, step))
-        if untouched:  # one click does it again, so it is no work to lose
+        if untouched:  # a bundled lesson's step can be repeated with one click, so it needs no saving
             session.set_saved(True)
         if step.view:
-            session.fitter.look(
+            session.fitter.set_view(
                 replace(
                     step.view,
                     step=session.view.step,
@@ -82,6 +94,6 @@ class LessonCard(SessionView):
                 )
             )
         if step.data is not None and not (step.view and step.view.bounds):
-            session.fitter.go_home()
+            session.fitter.reset_view()
         if step.panel:
             self.context.panel_wanted.emit(step.panel)

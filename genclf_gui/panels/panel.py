@@ -15,32 +15,32 @@ T = TypeVar("T")
 
 
 class Panel(SessionView):
-    exported_by = ""  # an action that exports it in full, where its sheet is cut short
+    exported_by = ""  # the name of an action that exports the tab in full, if `content` is abridged
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._worker = Worker(context.session.workers, self)
-        self._asked: object = None
+        self._job_key: object = None
 
     def content(self) -> Content:
-        """What it shows, to copy or to export; nothing while that is being worked out."""
+        """What it shows, to copy or to export; empty while that is being computed."""
         raise NotImplementedError
 
     def later(
         self, key: object, title: str, work: Callable[[], T], done: Callable[[T], None], delay: int = PAUSE
     ) -> bool:
-        """Has work done off the window's thread once edits pause, unless it was already done for this key."""
-        if key == self._asked:
+        """Runs `work` on a worker thread once edits pause. Returns False at once if the last job had this `key`."""
+        if key == self._job_key:
             return False
-        self._asked = key
-        self._worker.start(title, work, done, self.refused, delay)
+        self._job_key = key
+        self._worker.start(title, work, done, self.on_failed, delay)
         return True
 
     def forget(self) -> None:
-        self._asked = None
+        self._job_key = None
         self._worker.drop()
 
-    def refused(self, notice: Notice) -> None:
+    def on_failed(self, notice: Notice) -> None:
         self.session.tell(notice)
 
     def refresh_if_visible(self) -> None:

@@ -25,7 +25,8 @@ ROOT = QModelIndex()
 class RowsModel(QAbstractTableModel):
     def __init__(self, context: WindowContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._session, self._theme = context.session, context.theme
+        self._session = context.session
+        self._theme = context.theme
         self.rows = Rows(context.session.analysis, None)
         self.order: Integers | None = None  # the dataset's row at each place, once sorted
 
@@ -36,7 +37,9 @@ class RowsModel(QAbstractTableModel):
                 self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(rows.headings) - 1))
         else:
             self.beginResetModel()
-            self.rows, self.order = rows, self.order if len(rows) == len(self.rows) else None
+            if len(rows) != len(self.rows):
+                self.order = None
+            self.rows = rows
             self.endResetModel()
 
     def show_order(self, order: Integers | None) -> None:
@@ -66,7 +69,9 @@ class RowsModel(QAbstractTableModel):
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        row, column, dataset = self._row(index.row()), index.column(), self.rows.analysis.document.dataset
+        row = self._row(index.row())
+        column = index.column()
+        dataset = self.rows.analysis.document.dataset
         if role in (Role.DisplayRole, Role.EditRole):
             return self.rows.text(row, column, exact=role == Role.EditRole)
         if role == Role.ForegroundRole and column == PREDICTED and self.rows.wrong(row):
@@ -76,12 +81,15 @@ class RowsModel(QAbstractTableModel):
         if role == CHOICES:
             j = self.rows.feature(column)
             words = dataset.class_names if j is None else dataset.columns[j].levels
-            return words and len(words) <= 1000 and ["", *words]
+            if words and len(words) <= 1000:
+                return ["", *words]
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        row, dataset = self._row(index.row()), self.rows.analysis.document.dataset
-        if (j := self.rows.feature(index.column())) is None:
+        row = self._row(index.row())
+        dataset = self.rows.analysis.document.dataset
+        j = self.rows.feature(index.column())
+        if j is None:
             label = dataset.class_names.index(value) if value in dataset.class_names else UNLABELLED
             self._session.apply(_("Edit a cell"), lambda document: set_label(document, row, label))
         else:

@@ -1,4 +1,4 @@
-"""Chooses the rows that models are judged on."""
+"""Chooses the rows that models are evaluated on."""
 
 from __future__ import annotations
 
@@ -24,10 +24,10 @@ class SchemeControls(SessionView):
         self._kind = Choice(_("Judge on"), kinds, lambda kind: self._set(kind=kind))
         self._kind.setObjectName("scheme")
         self._folds = Count(_("Folds"), 2, 1000, 5, lambda folds: self._set(folds=folds))
-        self._share = Count(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
-        self._share.setSuffix("%")
+        self._held_out = Count(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
+        self._held_out.setSuffix("%")
         self._seed = Count(_("Seed"), 0, 999_999, 0, lambda seed: self._set(seed=seed))
-        counts = ((self._folds, {"folds"}), (self._share, {"holdout"}), (self._seed, {"folds", "holdout"}))
+        counts = ((self._folds, {"folds"}), (self._held_out, {"holdout"}), (self._seed, {"folds", "holdout"}))
         self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
         self._parts[action_button(context.actions["test-file"])] = {"test"}
         self.setLayout(column(row(label(_("Judge on")), self._kind), row(*self._parts, None, spacing=12)))
@@ -35,12 +35,9 @@ class SchemeControls(SessionView):
     def refresh(self) -> None:
         scheme = self.session.view.scheme
         self._kind.show_value(scheme.kind)
-        for count, value in (
-            (self._folds, scheme.folds),
-            (self._share, round(100 * scheme.share)),
-            (self._seed, scheme.seed),
-        ):
-            count.show_value(value)
+        self._folds.show_value(scheme.folds)
+        self._held_out.show_value(round(100 * scheme.share))
+        self._seed.show_value(scheme.seed)
         for part, kinds in self._parts.items():
             part.setVisible(scheme.kind in kinds)
 

@@ -23,7 +23,8 @@ from .working import WorkingPanel
 class Panels(QWidget):
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
-        self._evaluate, self._working = EvaluatePanel(context), WorkingPanel(context)
+        self._evaluate = EvaluatePanel(context)
+        self._working = WorkingPanel(context)
         self._panels: dict[str, Panel] = {
             "model": ModelPanel(context),
             "probe": ProbePanel(context),
@@ -41,9 +42,10 @@ class Panels(QWidget):
         for at, ((name, panel), title) in enumerate(zip(self._panels.items(), titles, strict=True)):
             self._tabs.addTab(panel, title)
             context.add(f"panel:{name}", title, partial(self.show_panel, name), f"Ctrl+{at + 1}")
-        self._tabs.currentChanged.connect(self._follow)
+        self._tabs.currentChanged.connect(self._refresh_panels)
         context.panel_wanted.connect(self.show_panel)
-        self.setLayout(layout := column(LessonCard(context), self._tabs, spacing=0))
+        layout = column(LessonCard(context), self._tabs, spacing=0)
+        self.setLayout(layout)
         layout.setStretchFactor(self._tabs, 1)
         self.setMinimumWidth(context.theme.px(250) + 122)
 
@@ -60,7 +62,7 @@ class Panels(QWidget):
         return list(self._panels.values())[self._tabs.currentIndex()]
 
     def show_panel(self, name: str) -> None:
-        """A tab, a page of the Evaluate tab, or a step of the working as `working:3`."""
+        """A tab, a page of the Evaluate tab, or a step of the derivation as `working:3`."""
         name, _colon, step = name.partition(":")
         if name == "working" and step.isdecimal():
             self._working.show_step(int(step))
@@ -68,6 +70,6 @@ class Panels(QWidget):
             self._evaluate.show_page(name)
         self._tabs.setCurrentWidget(self._evaluate if name in PAGES else self._panels.get(name, self.current))
 
-    def _follow(self) -> None:
+    def _refresh_panels(self) -> None:
         for panel in self._panels.values():
             panel.refresh_if_visible()

@@ -23,7 +23,7 @@ from .panel import Panel
 
 
 def derivation_content(analysis: Analysis, view: View) -> Content:
-    from core.explanations.derivations import derivation  # late, for a quick start
+    from core.explanations.derivations import derivation  # imported late, for a quick start
 
     return derivation.derivation_content(analysis, view)
 
@@ -40,7 +40,7 @@ class WorkingPanel(Panel):
         )
         self._text.setFrameShape(QFrame.Shape.NoFrame)
         self._text.document().setDocumentMargin(10)
-        self._text.highlighted.connect(self._point)
+        self._text.highlighted.connect(self._highlight)
         self._step = 0
         self._content: Content = []
         self._images: dict[str, QImage] = {}
@@ -50,34 +50,38 @@ class WorkingPanel(Panel):
         return derivation_content(self.session.analysis, self.session.view)
 
     def refresh(self) -> None:
-        analysis, view, size, ink = self.session.analysis, self.session.view, self.theme.px(15), self.theme.ink
+        analysis = self.session.analysis
+        view = self.session.view
+        size = self.theme.px(15)
+        ink = self.theme.ink
 
         def work() -> tuple[Content, dict[str, bytes]]:
             content = derivation_content(analysis, view)
-            formulas = [block.latex for block in content if isinstance(block, Formula)]
+            formulas = [element.latex for element in content if isinstance(element, Formula)]
             return content, {latex: formula_svg(latex, size, ink) for latex in tracked(formulas)}
 
         if not self.session.pending:
-            self.later((analysis, view.pair, view.probe), _("Typesetting"), work, self._arrive, PAUSE // 3)
+            self.later((analysis, view.pair, view.probe), _("Typesetting"), work, self._on_typeset, delay=PAUSE // 3)
 
     def show_step(self, number: int) -> None:
         self._step = number
-        self.forget()  # it is scrolled to once the working has arrived
+        self.forget()  # it is scrolled to once the derivation is typeset
         self.refresh_if_visible()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.session.point_at("")
+        self.session.set_highlight("")
 
-    def _point(self, link: QUrl) -> None:
-        self.session.point_at(link.toString())
+    def _highlight(self, link: QUrl) -> None:
+        self.session.set_highlight(link.toString())
 
-    def _arrive(self, result: tuple[Content, dict[str, bytes]]) -> None:
+    def _on_typeset(self, result: tuple[Content, dict[str, bytes]]) -> None:
         self._content, drawings = result
         for latex in drawings.keys() - self._images.keys():
-            renderer, ratio = QSvgRenderer(drawings[latex]), self.devicePixelRatioF()
+            renderer = QSvgRenderer(drawings[latex])
+            ratio = self.devicePixelRatioF()
             image = self._images[latex] = QImage(
                 renderer.defaultSize() * ratio, QImage.Format.Format_ARGB32_Premultiplied
             )
@@ -86,16 +90,24 @@ class WorkingPanel(Panel):
                 renderer.render(painter)
             image.setDevicePixelRatio(ratio)
         self._show()
-        document, step, self._step = self._text.document(), self._step, 0
-        if step and not (heading := document.find(QRegularExpression(rf"^{step}\. "))).isNull():
-            self._text.verticalScrollBar().setValue(
-                round(document.documentLayout().blockBoundingRect(heading.block()).top()) - 6
-            )
+        step = self._step
+        self._step = 0
+        if step:
+            self._scroll_to_step(step)
+
+    def _scroll_to_step(self, step: int) -> None:
+        document = self._text.document()
+        heading = document.find(QRegularExpression(rf"^{step}\. "))
+        if not heading.isNull():
+            top = document.documentLayout().blockBoundingRect(heading.block()).top()
+            self._text.verticalScrollBar().setValue(round(top) - 6)
 
     def _show(self) -> None:
-        names, room = {latex: f"formula:{at}" for at, latex in enumerate(self._images)}, self.width() - 40
+        names = {latex: f"formula:{at}" for at, latex in enumerate(self._images)}
+        room = self.width() - 40
 
-        theme, digits = self.theme, room / self.fontMetrics().horizontalAdvance("0")
+        theme = self.theme
+        digits = room / self.fontMetrics().horizontalAdvance("0")
 
         def formula(latex: str) -> str:
             size = self._images[latex].deviceIndependentSize()
@@ -103,20 +115,17 @@ class WorkingPanel(Panel):
             return f'<img src="{names[latex]}" width="{size.width():.0f}" height="{size.height():.0f}">'
 
         html = Html(
-            {},
-            3,
-            max(4, min(12, int(digits / 8))),
-            40,
-            digits,
-            theme.ink,
-            theme.muted,
-            theme.rule,
-            formula,
-            theme.accent,
+            most=max(4, min(12, int(digits / 8))),
+            room=digits,
+            ink=theme.ink,
+            muted=theme.muted,
+            rule=theme.rule,
+            formula=formula,
+            links=theme.accent,
         )
         for latex, name in names.items():
             self._text.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), self._images[latex])
-        place = self._text.verticalScrollBar().value()
+        position = self._text.verticalScrollBar().value()
         self._text.setHtml(html(self._content))
-        self._text.document().size()  # lays it all out, so that the place is there to go back to
-        self._text.verticalScrollBar().setValue(place)
+        self._text.document().size()  # forces the layout, so that the scroll position can be restored
+        self._text.verticalScrollBar().setValue(position)

@@ -23,7 +23,7 @@ class Listing(QTreeWidget):
         self.header().setMinimumSectionSize(0)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._most = most
+        self._max_rows = most
         self.rows: list[QTreeWidgetItem] = []
 
     def set_length(self, length: int) -> None:
@@ -40,15 +40,16 @@ class Listing(QTreeWidget):
         self.rows = self.rows[:length] + added
 
     def fit(self) -> None:
-        """To its rows and their texts."""
-        self.setFixedHeight(min(len(self.rows), self._most) * self.sizeHintForRow(0) + 2 * self.frameWidth())
+        """Sets the height from the number of rows, and the column widths from their texts."""
+        self.setFixedHeight(min(len(self.rows), self._max_rows) * self.sizeHintForRow(0) + 2 * self.frameWidth())
         for at in range(1, self.columnCount()):
             widest = max(map(self.fontMetrics().horizontalAdvance, {item.text(at) for item in self.rows}))
-            self.setColumnWidth(at, widest + 12 * bool(widest))
+            self.setColumnWidth(at, widest + 12 if widest else 0)
 
 
 def show_tick(item: QTreeWidgetItem, ticked: bool | None) -> None:
     """None shows no box."""
-    item.setData(
-        0, Qt.ItemDataRole.CheckStateRole, None if ticked is None else Check.Checked if ticked else Check.Unchecked
-    )
+    state = None
+    if ticked is not None:
+        state = Check.Checked if ticked else Check.Unchecked
+    item.setData(0, Qt.ItemDataRole.CheckStateRole, state)

@@ -32,7 +32,8 @@ class ShowControls(SessionView):
         self.setLayout(column(label(_("SHOW"), "section"), self._map, grid, spacing=4))
 
     def refresh(self) -> None:
-        maps, view = offered_maps(self.session.analysis.model), self.session.view
+        maps = offered_maps(self.session.analysis.model)
+        view = self.session.view
         self._map.offer(maps)
         self._map.show_value(view.map if view.map in maps else "posterior")
         for action, box in self._boxes.items():

@@ -11,7 +11,8 @@ Index = QModelIndex | QPersistentModelIndex
 
 class ChoiceDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        if not (choices := index.data(CHOICES)):
+        choices = index.data(CHOICES)
+        if not choices:
             return super().createEditor(parent, option, index)
         box = QComboBox(parent)
         box.addItems(choices)

@@ -1,4 +1,4 @@
-"""A sheet in a panel. A drag selects its words and numbers, and Ctrl+C copies them."""
+"""Shows content in a panel. A drag selects its words and numbers, and Ctrl+C copies them."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ from ..theme import Theme
 from .typesetter import Box, Typesetter, Word
 
 
-class _Set(NamedTuple):
+class _PlacedElement(NamedTuple):
     element: Element
     top: int
     box: Box
     text: str
-    picture: QImage | None  # of a block that has stayed the same, which is quicker to paint than its words
+    picture: QImage | None  # cached for an element that has not changed; quicker to paint than its words
 
 
 class ContentLabel(QLabel):
@@ -47,41 +47,55 @@ class ContentLabel(QLabel):
         self.setCursor(Qt.CursorShape.IBeamCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.content: Content = []
-        self._theme, self._digits, self._class_labels, self._room = theme, digits, tuple[ClassLabel, ...](), 0
-        self._setter = Typesetter(self.font(), theme, (), digits, 100)
-        self._blocks: list[_Set] = []
-        self._anchor, self._selected = 0, range(0)
+        self._theme = theme
+        self._digits = digits
+        self._class_labels: tuple[ClassLabel, ...] = ()
+        self._room = 0
+        self._typesetter = Typesetter(self.font(), theme, class_labels=(), digits=digits, room=100)
+        self._placed: list[_PlacedElement] = []
+        self._anchor = 0
+        self._selected = range(0)
 
     def show_content(self, content: Content, class_labels: Iterable[ClassLabel] = ()) -> None:
-        class_labels, room, before = tuple(class_labels), self._available(), self._blocks
-        if (class_labels, room) != (self._class_labels, self._room) or self.font() != self._setter.fonts[0]:
-            self._setter, before = Typesetter(self.font(), self._theme, class_labels, self._digits, room), []
+        class_labels = tuple(class_labels)
+        room = self._available_width()
+        before = self._placed
+        if (class_labels, room) != (self._class_labels, self._room) or self.font() != self._typesetter.fonts[0]:
+            self._typesetter = Typesetter(self.font(), self._theme, class_labels, self._digits, room)
+            before = []
             self.update()
-        self.content, self._class_labels, self._room, self._blocks, top = content, class_labels, room, [], 0
+        self.content = content
+        self._class_labels = class_labels
+        self._room = room
+        self._placed = []
+        top = 0
         for at, element in enumerate(content):
-            top += self._theme.px(10 if isinstance(element, Heading) else 2) * bool(at)
+            if at > 0:
+                top += self._theme.px(10 if isinstance(element, Heading) else 2)
             old = before[at] if at < len(before) else None
-            box = old.box if old and same(old.element, element) else self._setter.element(element)
+            box = old.box if old and same(old.element, element) else self._typesetter.element(element)
             if old and box == old.box:
-                self._blocks.append(_Set(element, top, box, old.text, old.picture or self._picture(box)))
+                self._placed.append(_PlacedElement(element, top, box, old.text, old.picture or self._picture(box)))
             else:
-                self._blocks.append(
-                    _Set(element, top, box, "".join(word.text + word.after for word in box.words).rstrip(), None)
-                )
+                text = "".join(word.text + word.after for word in box.words).rstrip()
+                self._placed.append(_PlacedElement(element, top, box, text, picture=None))
             top += math.ceil(box.height)
-        if (text := "\n".join(one.text for one in self._blocks)) != self.text():
+        text = "\n".join(placed.text for placed in self._placed)
+        if text != self.text():
             self._selected = range(0)
             self.setText(text)
-        widest = max((one.box.width for one in self._blocks), default=0)
+        widest = max((placed.box.width for placed in self._placed), default=0)
         self.setMinimumWidth(math.ceil(widest) if widest > room + 1 else 0)  # a wide table scrolls, and is not cut off
         self.setFixedHeight(top)
         self.setVisible(bool(content))
 
-    def _available(self) -> int:
+    def _available_width(self) -> int:
         page = self.parentWidget()
-        window = page and page.parentWidget()
-        scrolls = window is not None and isinstance(window.parentWidget(), QScrollArea)
-        return max(50, min(self.width(), window.width() - 2 * self.x()) if window and scrolls else self.width())
+        viewport = page.parentWidget() if page else None
+        width = self.width()
+        if viewport is not None and isinstance(viewport.parentWidget(), QScrollArea):
+            width = min(width, viewport.width() - 2 * self.x())
+        return max(50, width)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())
@@ -94,18 +108,19 @@ class ContentLabel(QLabel):
             self.show_content(self.content, self._class_labels)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line, exposed = self._setter.line, event.rect()
+        line = self._typesetter.line
+        exposed = event.rect()
         with QPainter(self) as painter:
-            for at, (top, word) in enumerate(self._words() if self._selected else ()):
-                if at in self._selected:
-                    painter.fillRect(
-                        QRectF(word.x - 1, top + word.y - line / 2, word.width + 2, line), QColor(self._theme.tint)
-                    )
-            for _block, top, box, _text, picture in self._blocks:
+            if self._selected:
+                for at, (top, word) in enumerate(self._words()):
+                    if at in self._selected:
+                        area = QRectF(word.x - 1, top + word.y - line / 2, word.width + 2, line)
+                        painter.fillRect(area, QColor(self._theme.tint))
+            for _element, top, box, _text, picture in self._placed:
                 if picture and not self._selected and picture.devicePixelRatio() == self.devicePixelRatioF():
                     painter.drawImage(0, top, picture)
                 elif top <= exposed.bottom() and top + box.height >= exposed.top():
-                    self._setter.paint(painter, box, top)
+                    self._typesetter.paint(painter, box, top)
 
     def _picture(self, box: Box) -> QImage | None:
         if box.height > 200 or box.width > self._room:
@@ -116,15 +131,15 @@ class ContentLabel(QLabel):
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         picture.fill(QColor(self._theme.window))
         with QPainter(picture) as painter:
-            self._setter.paint(painter, box, 0)
+            self._typesetter.paint(painter, box, 0)
         return picture
 
     # Selecting
 
     def _words(self) -> Iterator[tuple[int, Word]]:
-        for one in self._blocks:
-            for word in one.box.words:
-                yield one.top, word._replace(after="\n") if word is one.box.words[-1] else word
+        for placed in self._placed:
+            for word in placed.box.words:
+                yield placed.top, word._replace(after="\n") if word is placed.box.words[-1] else word
 
     def _nearest(self, at: QPointF) -> int:
         gaps = [

@@ -47,7 +47,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def tip(text: str) -> str:
-    """A tool tip would take a user's <b> for markup."""
+    """Escapes text for a tool tip, which would otherwise read a user's <b> as markup."""
     return f"<qt>{escape(text)}</qt>" if text else ""
 
 
@@ -84,12 +84,14 @@ def action_button(action: QAction, text: bool = True) -> QToolButton:
 
 
 def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
-    _fill(layout := QHBoxLayout(), parts, margin, spacing)
+    layout = QHBoxLayout()
+    _fill(layout, parts, margin, spacing)
     return layout
 
 
 def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
-    _fill(layout := QVBoxLayout(), parts, margin, spacing)
+    layout = QVBoxLayout()
+    _fill(layout, parts, margin, spacing)
     return layout
 
 
@@ -120,7 +122,7 @@ def scrolling(layout: QLayout, name: str) -> QScrollArea:
 
 
 class Choice(QComboBox):
-    """It reports only what the user picks, and lets the wheel scroll what it lies in."""
+    """A combo box that reports only the user's choices, and leaves the wheel to the scroll area around it."""
 
     def __init__(self, name: str, options: Mapping[Any, str], picked: Callable[[Any], object]) -> None:
         super().__init__()

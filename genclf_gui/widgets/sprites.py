@@ -79,10 +79,13 @@ def sprite(marker: str, radius: float, fill: str | None, edge: str, width: float
 def stamp(painter: QPainter, image: QImage, pixels: Floats) -> None:
     """Draws a sprite centred on each place."""
     if len(pixels):
-        fragments, shrink = PrimitiveArray(QPainter.PixmapFragment, 10), 1 / image.devicePixelRatio()
+        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+        shrink = 1 / image.devicePixelRatio()
         fragments.resize(len(pixels))
         fields = fragments.ndarray()
-        fields[:, :2], fields[:, 2:] = pixels, (0, 0, image.width(), image.height(), shrink, shrink, 0, 1)
+        fields[:, :2] = pixels
+        # The source rectangle, the scale in x and y, the rotation and the opacity.
+        fields[:, 2:] = (0, 0, image.width(), image.height(), shrink, shrink, 0, 1)
         painter.drawPixmapFragments(*fragments.drawargs(), QPixmap.fromImage(image))  # type: ignore[call-arg]
 
 

@@ -8,12 +8,22 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from genclf_gui.widgets.controls import Field
 
-Button, Key, Held = Qt.MouseButton, Qt.Key, Qt.KeyboardModifier
+Button = Qt.MouseButton
+Key = Qt.Key
+Held = Qt.KeyboardModifier
+
+
+def names_of(widget):
+    names = [widget.objectName(), widget.accessibleName()]
+    if isinstance(widget, QAbstractButton):
+        names.append(widget.text())
+    return names
 
 
 class User:
     def __init__(self, window):
-        self.window, self.session = window, window.session
+        self.window = window
+        self.session = window.session
         window.show()
         window.activateWindow()
         self.wait()
@@ -35,24 +45,23 @@ class User:
     def find(self, name, within=None):
         """By object name, or by the name that a screen reader or a button shows."""
         self.wait()
-        if within is None and (found := self.window.findChild(QWidget, name)):
-            return found
-        return next(
-            widget
-            for widget in (within or self.window).findChildren(QWidget)
-            if widget.isVisible()
-            and name
-            in (widget.objectName(), widget.accessibleName(), isinstance(widget, QAbstractButton) and widget.text())
-        )
+        if within is None:
+            found = self.window.findChild(QWidget, name)
+            if found:
+                return found
+        widgets = (within or self.window).findChildren(QWidget)
+        return next(widget for widget in widgets if widget.isVisible() and name in names_of(widget))
 
     def read(self, name):
-        widget, document = self.find(name), QTextDocument()
+        widget = self.find(name)
         if not hasattr(widget, "text"):
             return widget.toPlainText()
-        document.setHtml(widget.text())
-        return " ".join(
-            (widget.text() if widget.textFormat() == Qt.TextFormat.PlainText else document.toPlainText()).split()
-        )
+        text = widget.text()
+        if widget.textFormat() != Qt.TextFormat.PlainText:
+            document = QTextDocument()
+            document.setHtml(text)
+            text = document.toPlainText()
+        return " ".join(text.split())
 
     # The canvas. Places go through pyqtgraph's own axes, so a picture that disagrees with them fails.
 
@@ -124,17 +133,18 @@ class User:
         field = self.find(name, within)
         field.selectAll()
         QTest.keyClick(field, Key.Key_Delete)
-        (field if isinstance(field, QLineEdit) else field.findChild(QLineEdit)).insert(text)
+        editor = field if isinstance(field, QLineEdit) else field.findChild(QLineEdit)
+        editor.insert(text)
         if isinstance(field, Field):
             QTest.keyClick(field, Key.Key_Return)
         self.wait()
 
     def tick(self, name, text):
-        listing = self.find(name)
-        (item,) = listing.findItems(text, Qt.MatchFlag.MatchExactly)
-        listing.scrollToItem(item)
+        tree = self.find(name)
+        (item,) = tree.findItems(text, Qt.MatchFlag.MatchExactly)
+        tree.scrollToItem(item)
         QTest.mouseClick(
-            listing.viewport(), Button.LeftButton, Held.NoModifier, QPoint(9, listing.visualItemRect(item).center().y())
+            tree.viewport(), Button.LeftButton, Held.NoModifier, QPoint(9, tree.visualItemRect(item).center().y())
         )
 
     @property

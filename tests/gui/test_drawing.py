@@ -48,7 +48,8 @@ def test_the_heatmaps_pixels_are_the_posterior_at_their_places(drawn, classes, z
     if zoomed:
         drawn.wheel(2, 1, 5)
         drawn.drag((0, 0), (1, 1), button=Button.MiddleButton)
-    box, random = drawn.find("canvas").getViewBox(), np.random.default_rng(0)
+    box = drawn.find("canvas").getViewBox()
+    random = np.random.default_rng(0)
     (left, right), (bottom, top) = box.viewRange()
     assert (right - left < 10) == zoomed
     places = [left, bottom] + random.uniform(0.02, 0.98, (300, 2)) * [right - left, top - bottom]
@@ -59,7 +60,8 @@ def test_the_heatmaps_pixels_are_the_posterior_at_their_places(drawn, classes, z
 
 
 def test_a_drag_refits_on_the_way_and_is_one_step_of_undo(drawn):
-    before, form = drawn.dataset.values, drawn.read("linear-form")
+    before = drawn.dataset.values
+    form = drawn.read("linear-form")
     drawn.drag((-5, 3), (-4, 4), (0, 8), release=False)
     assert drawn.read("linear-form") != form
     QTest.mouseRelease(drawn.surface, Button.LeftButton, Held.NoModifier, drawn.pixel(0, 8))
@@ -70,7 +72,7 @@ def test_a_drag_refits_on_the_way_and_is_one_step_of_undo(drawn):
     assert drawn.dataset.values[0, 1] > 7
 
 
-def test_escape_or_undo_breaks_a_drag_off(drawn):
+def test_escape_or_undo_cancels_a_drag(drawn):
     before = drawn.dataset.values
     for key, held in ((Key.Key_Escape, Held.NoModifier), (Key.Key_Z, Held.ControlModifier)):
         drawn.drag((-5, 3), (0, 8), release=False)
@@ -93,7 +95,7 @@ def test_a_stroke_of_the_brush_or_the_eraser_is_one_step(user):
     assert len(user.dataset) == 0
 
 
-def test_selected_points_move_and_go_together(drawn):
+def test_selected_points_are_moved_and_deleted_together(drawn):
     drawn.press("Move")
     drawn.drag((-8, 7), (-1, 2))
     drawn.drag((-5, 3), (-5, 6))
@@ -132,7 +134,7 @@ def test_classes_are_added_renamed_recoloured_reordered_and_removed(drawn):
     drawn.dialog.setCurrentColor(QColor("#112233"))
     drawn.dialog.accept()
     drawn.press("Move class up")
-    assert [(look.name, look.colour) for look in drawn.dataset.classes][1] == ("<b>猫", "#112233")
+    assert [(label.name, label.colour) for label in drawn.dataset.classes][1] == ("<b>猫", "#112233")
     assert "<b>猫" in drawn.read("parameters")
     drawn.key(Key.Key_1)
     drawn.choose("remove-class")
@@ -181,7 +183,8 @@ def test_on_large_data_the_frame_comes_first_and_an_export_waits(user, tmp_path)
 
 
 def test_a_number_is_selected_and_copied(drawn):
-    label, b = drawn.find("linear-form"), number(drawn.model.contrast().b, 4)
+    label = drawn.find("linear-form")
+    b = number(drawn.model.contrast().b, 4)
     top, word = next((top, word) for top, word in label._words() if word.text == b)
     QTest.mouseClick(label, Button.LeftButton, Held.NoModifier, QPoint(round(word.x + 5), round(top + word.y)))
     QTest.keyClick(label, Key.Key_C, Held.ControlModifier)

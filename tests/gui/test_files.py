@@ -85,7 +85,7 @@ def test_penguins_go_from_file_to_a_chosen_model_to_predictions(user, tmp_path):
     assert "Spherical QDA" in (tmp_path / "ranking.csv").read_text("utf-8")
 
 
-def test_a_test_file_is_judged_shown_and_charted(user, tmp_path):
+def test_a_test_file_is_evaluated_shown_and_charted(user, tmp_path):
     user.window.open_file("example:penguins")
     user.choose("panel:evaluate")
     user.choose("test-file")
@@ -114,9 +114,11 @@ def test_the_preview_refuses_a_stray_word_until_it_is_corrected(drawn):
 
 
 def test_a_dropped_file_is_previewed_where_its_class_and_types_are_chosen(user):
-    (dropped := QMimeData()).setUrls([QUrl.fromLocalFile(PENGUINS)])
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(PENGUINS)])
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, Button.LeftButton, Held.NoModifier))
-    user.pick("label", "island", dialog := user.dialog)
+    dialog = user.dialog
+    user.pick("label", "island", dialog)
     user.find("columns", dialog).item(7, 1).setText("Text ▾")
     user.press("Open", dialog)
     assert user.model.classes == ("Biscoe", "Dream", "Torgersen") and "year=2009" in user.model.features
@@ -154,7 +156,8 @@ def test_the_data_tab_sorts_edits_with_undo_and_shares_its_selection(drawn):
     QTest.mouseClick(table.viewport(), Button.LeftButton, Held.NoModifier, table.visualRect(rows.index(0, 0)).center())
     assert drawn.session.selection.tolist() == [7]
     table.edit(rows.index(0, 5))
-    (editor := table.indexWidget(rows.index(0, 5))).setText("−2.5")
+    editor = table.indexWidget(rows.index(0, 5))
+    editor.setText("−2.5")
     QTest.keyClick(editor, Key.Key_Return)
     drawn.wait()
     assert drawn.dataset.values[7, 1] == -2.5 and rows.index(0, 1).data() == "2"
@@ -172,7 +175,7 @@ def test_what_was_pasted_or_made_counts_as_unsaved(user):
     assert len(user.dataset) == 2 and user.window.isWindowModified()
 
 
-def test_a_slow_save_never_lends_its_name_to_the_next_work(drawn, tmp_path):
+def test_a_slow_save_never_gives_its_path_to_the_next_project(drawn, tmp_path):
     drawn.window._files.write(tmp_path / "mine.genclf", drawn.session.refuse)
     drawn.choose("new")
     assert drawn.window._files.path is None and len(drawn.dataset) == 0
@@ -189,10 +192,11 @@ def test_the_data_tab_exports_every_row(user, tmp_path):
 
 
 def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(user, tmp_path):
-    user.window._files.offer(
+    user.window._files.open_interactively(
         written(tmp_path / "t.csv", "płeć;x;rok\nmąż;1;1\nżona;2;2\nmąż;3;2\nżona;5;1\n", "cp1250")
     )
-    user.find("label", dialog := user.dialog).setCurrentIndex(0)
+    dialog = user.dialog
+    user.find("label", dialog).setCurrentIndex(0)
     user.pick("encoding", "cp1250", dialog)
     user.press("Open", dialog)
     assert (user.dataset.label, user.model.classes) == ("płeć", ("mąż", "żona"))
@@ -201,7 +205,8 @@ def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(use
 
 
 def test_a_test_table_can_be_another_sheet_of_the_training_workbook(user, tmp_path):
-    user.window.open_file(book := split_workbook(tmp_path / "book.xlsx"))
+    book = split_workbook(tmp_path / "book.xlsx")
+    user.window.open_file(book)
     user.choose("test-file")
     user.name_file(book)
     assert any("holds the training rows" in label.text() for label in user.dialog.findChildren(QLabel))
@@ -220,15 +225,15 @@ def test_exported_parameters_carry_the_notices_of_the_test_file_in_use(user, tmp
     user.choose("test-file")
     user.name_file(written(tmp_path / "later.csv", "sky,play\nsun,yes\nfog,no\n"))
     user.press("Continue", user.dialog)
-    told = ["later.csv: Never seen in training, so counted as missing in sky: fog."]
-    assert exported() == told
+    expected = ["later.csv: Never seen in training, so counted as missing in sky: fog."]
+    assert exported() == expected
     user.choose("undo")
     assert exported() == []
     user.choose("redo")
-    assert exported() == told
+    assert exported() == expected
 
 
-def test_a_table_to_predict_is_held_back_until_its_reading_is_corrected(drawn, tmp_path):
+def test_a_table_to_predict_is_refused_until_its_reading_is_corrected(drawn, tmp_path):
     drawn.choose("predict")
     drawn.name_file(written(tmp_path / "new.csv", "x2,x1\n3,-5\n-,6\n"))
     dialog = drawn.dialog

@@ -81,8 +81,10 @@ def test_in_chinese_no_english_is_left_on_any_screen(user):
     for tab in TABS:
         user.choose(f"panel:{tab}")
     for widget in user.window.findChildren(QWidget):
-        texts += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []
-        texts += map(widget.itemText, range(widget.count())) if isinstance(widget, QComboBox) else []
+        if isinstance(widget, QLabel | QAbstractButton):
+            texts.append(widget.text())
+        elif isinstance(widget, QComboBox):
+            texts += map(widget.itemText, range(widget.count()))
     words = set(re.findall("[a-z]{4,}", re.sub("<.*?>|&\\w+;", " ", " ".join([*texts, user.read("working")])).lower()))
     assert words <= {"genclf", "sigmoid", "fisher", "english", "latex"}
 
@@ -124,21 +126,21 @@ def python(code, *arguments, **options):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 @pytest.mark.parametrize(
-    ("display", "sabotage", "advice"),
+    ("display", "setup", "advice"),
     [
         ("", "", "no display"),
         (":99", "import ctypes; c = ctypes.CDLL; ctypes.CDLL = lambda name: c('absent-' + name)", "libxcb-cursor0"),
     ],
 )
-def test_without_a_display_or_its_library_the_launch_says_what_to_do(display, sabotage, advice):
+def test_without_a_display_or_its_library_the_launch_says_what_to_do(display, setup, advice):
     environment = {**os.environ, "QT_QPA_PLATFORM": "", "WAYLAND_DISPLAY": "", "DISPLAY": display}
     with python(
-        f"import sys, main; {sabotage}\nsys.exit(main.main([]))", env=environment, stderr=subprocess.PIPE
+        f"import sys, main; {setup}\nsys.exit(main.main([]))", env=environment, stderr=subprocess.PIPE
     ) as process:
         assert advice in process.communicate()[1] and process.returncode == 2
 
 
-DOOMED = """
+HANGS_WHILE_SAVING = """
 import glob, os, sys, time
 from PySide6.QtWidgets import QApplication
 from genclf_gui.main_window import MainWindow
@@ -159,9 +161,11 @@ users[0].window.save_project(sys.argv[1])
 
 
 def test_after_a_kill_in_the_middle_of_a_save_both_windows_come_back(tmp_path):
-    with python(DOOMED, tmp_path / "work.genclf", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with python(
+        HANGS_WHILE_SAVING, tmp_path / "work.genclf", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
         assert process.stdout.readline() == "saving\n"
-        assert User(MainWindow()).window.findChild(QWidget, "recovery") is None  # their owner still lives
+        assert User(MainWindow()).window.findChild(QWidget, "recovery") is None  # the process still holds their locks
         process.kill()
     user = User(MainWindow())
     assert user.window.open_file(tmp_path / "work.genclf") and len(user.dataset) == 0
@@ -172,7 +176,7 @@ def test_after_a_kill_in_the_middle_of_a_save_both_windows_come_back(tmp_path):
     assert all(window.isWindowModified() for window in windows) and user.window.findChild(QWidget, "recovery") is None
 
 
-def test_work_that_is_saved_or_discarded_leaves_no_copy(drawn, home, qtbot):
+def test_work_that_is_saved_or_discarded_leaves_no_recovery_file(drawn, home, qtbot):
     qtbot.waitUntil(lambda: bool(list(home.glob("unsaved/*.genclf"))))
     drawn.window.close()
     drawn.press("Discard", drawn.dialog)

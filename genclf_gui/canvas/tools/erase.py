@@ -9,8 +9,11 @@ from core.language import N_
 from .gesture import Gesture
 
 
-class Erase(Gesture):
-    name, title, key, round = "erase", N_("Erase"), "E", True
+class EraseTool(Gesture):
+    name = "erase"
+    title = N_("Erase")
+    key = "E"
+    round = True
     hint = N_("Click or drag to remove the points inside the circle.")
 
     def press(self) -> None:
@@ -18,5 +21,6 @@ class Erase(Gesture):
         self.drag(self.start)
 
     def drag(self, at: Floats) -> None:
-        rows, self._last = self.near(self._last, at, self.radius), at
+        rows = self.near(self._last, at, self.radius)
+        self._last = at
         self.session.preview(lambda document: remove_points(document, rows))

@@ -13,7 +13,7 @@ from core.plane.viewport import Viewport
 
 from ...session import Session
 
-REACH = 9  # pixels within which something can be taken hold of
+REACH = 9  # pixels within which a press picks something up
 
 
 class Gesture:
@@ -26,19 +26,17 @@ class Gesture:
     round: ClassVar[bool] = False  # whether it acts within a circle
 
     def __init__(self, session: Session, viewport: Viewport, start: Floats, secondary: bool, radius: float) -> None:
-        self.session, self.viewport, self.start, self.secondary, self.radius = (
-            session,
-            viewport,
-            start,
-            secondary,
-            radius,
-        )
+        self.session = session
+        self.viewport = viewport
+        self.start = start
+        self.secondary = secondary
+        self.radius = radius
         self.band: Floats | None = None  # the far corner of a rectangle to draw
-        self.text = _(self.title)  # of its step of undo
+        self.text = _(self.title)  # the name of its undo step
 
     @classmethod
-    def unusable(cls, scene: Scene) -> str:
-        """Why the tool can do nothing on this scene, if that is so."""
+    def why_disabled(cls, scene: Scene) -> str:
+        """Why the tool cannot be used on this scene, or "" if it can."""
         return ""
 
     @classmethod
@@ -52,12 +50,14 @@ class Gesture:
         """Called once the pointer has clearly left the start."""
 
     def click(self) -> None:
-        """Called on the release, if it never did."""
+        """Called on the release, if there was no drag."""
 
     def add(self, pixels: Floats) -> None:
         """Adds points to the selected class, or for the right button to the next one."""
-        session, places = self.session, self.viewport.snapped(pixels)
-        label = (session.view.selected + self.secondary) % len(session.document.dataset.classes)
+        session = self.session
+        places = self.viewport.snapped(pixels)
+        label = session.view.selected + 1 if self.secondary else session.view.selected
+        label %= len(session.document.dataset.classes)
         session.preview(lambda document: add_points(document, places, label, session.scene.plane.positions))
 
     def near(self, start: Floats, end: Floats, radius: float) -> Integers:
@@ -65,6 +65,7 @@ class Gesture:
 
 
 def cannot_draw(scene: Scene) -> str:
+    """Why no point can be added on this scene, or "" if one can."""
     if scene.plane.plain and len(scene.analysis.inputs) == 2:
         return ""
     return _(

@@ -1,4 +1,4 @@
-"""Taking hold of what lies under the pointer: the probe, points, or a threshold."""
+"""Dragging what lies under the pointer: the probe, points, or a threshold."""
 
 from __future__ import annotations
 
@@ -19,24 +19,26 @@ Dragging = Callable[[Floats], None]
 
 
 def grab(gesture: Gesture) -> Dragging | None:
-    session, viewport, scene = gesture.session, gesture.viewport, gesture.session.scene
+    session = gesture.session
+    viewport = gesture.viewport
+    scene = gesture.session.scene
     if scene.probe is not None and np.hypot(*(viewport.to_pixels(scene.probe) - gesture.start)) <= REACH:
         return lambda at: place_probe(session, viewport.snapped(at))
-    if (
-        scene.plane.plain
-        and scene.shows("points")
-        and len(rows := gesture.near(gesture.start, gesture.start, REACH)[:1])
-    ):
-        return carry(gesture, session.selection if rows[0] in session.selection else rows)
+    if scene.plane.plain and scene.shows("points"):
+        rows = gesture.near(gesture.start, gesture.start, REACH)[:1]
+        if len(rows):
+            return drag_points(gesture, session.selection if rows[0] in session.selection else rows)
     for axis, value in thresholds(scene).items():
         if abs(viewport.to_pixels(np.full(2, value))[axis] - gesture.start[axis]) <= REACH:
-            return _slide(gesture, axis)
+            return _drag_threshold(gesture, axis)
     return None
 
 
-def carry(gesture: Gesture, rows: Integers) -> Dragging:
-    session, viewport = gesture.session, gesture.viewport
-    original, columns = session.document, session.scene.plane.positions
+def drag_points(gesture: Gesture, rows: Integers) -> Dragging:
+    session = gesture.session
+    viewport = gesture.viewport
+    original = session.document
+    columns = session.scene.plane.positions
     gesture.text = _("Move points") if len(rows) > 1 else _("Move point")
 
     def drag(at: Floats) -> None:
@@ -46,8 +48,9 @@ def carry(gesture: Gesture, rows: Integers) -> Dragging:
     return drag
 
 
-def _slide(gesture: Gesture, axis: int) -> Dragging:
-    session, name = gesture.session, gesture.session.scene.plane.columns[axis].name
+def _drag_threshold(gesture: Gesture, axis: int) -> Dragging:
+    session = gesture.session
+    name = gesture.session.scene.plane.columns[axis].name
     gesture.text = _("Move threshold")
 
     def drag(at: Floats) -> None:

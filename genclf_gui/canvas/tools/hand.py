@@ -12,29 +12,28 @@ from core.plane.scene import Scene
 from .gesture import REACH, Gesture
 
 
-class Hand(Gesture):
-    name, title, key = "hand", N_("By hand"), "H"
+class HandTool(Gesture):
+    name = "hand"
+    title = N_("By hand")
+    key = "H"
     hint = N_("Drag a class's mean, or a square on its ellipse, and watch the log-likelihood fall below its maximum.")
 
     @classmethod
-    def unusable(cls, scene: Scene) -> str:
-        return (
-            ""
-            if adjustable(scene)
-            else _(
-                "Setting a Gaussian by hand needs the Gaussian model, some points, and two features in the order of "
-                "the table."
-            )
+    def why_disabled(cls, scene: Scene) -> str:
+        if adjustable(scene):
+            return ""
+        return _(
+            "Setting a Gaussian by hand needs the Gaussian model, some points, and two features in the order of "
+            "the table."
         )
 
     def press(self) -> None:
-        reached = {
+        distances = {
             grip: np.hypot(*(self.viewport.to_pixels(grip.place) - self.start))
             for grip in grips(self.session.scene, self.viewport)
         }
-        self._grip = min(
-            (grip for grip in reached if reached[grip] <= 1.5 * REACH), key=reached.__getitem__, default=None
-        )
+        within_reach = [grip for grip, distance in distances.items() if distance <= 1.5 * REACH]
+        self._grip = min(within_reach, key=lambda grip: distances[grip], default=None)
 
     def drag(self, at: Floats) -> None:
         if grip := self._grip:

@@ -10,8 +10,10 @@ from .gesture import REACH, Gesture
 from .grab import Dragging, grab
 
 
-class Move(Gesture):
-    name, title, key = "move", N_("Move"), "M"
+class MoveTool(Gesture):
+    name = "move"
+    title = N_("Move")
+    key = "M"
     hint = N_(
         "Drag a point to move it. Drag over empty space to select several, then move them together or press Delete."
     )
@@ -25,5 +27,6 @@ class Move(Gesture):
         self._dragging(at)
 
     def _select(self, at: Floats) -> None:
-        self.band, session = at, self.session
+        self.band = at
+        session = self.session
         session.select(rows_within(session.scene.plane.places(session.document.dataset), self.viewport, self.start, at))

@@ -10,11 +10,13 @@ from core.notices import said
 from core.plane.scene import Scene
 
 from .gesture import Gesture, cannot_draw
-from .grab import Dragging, carry, grab
+from .grab import Dragging, drag_points, grab
 
 
-class Point(Gesture):
-    name, title, key = "point", N_("Point"), "P"
+class PointTool(Gesture):
+    name = "point"
+    title = N_("Point")
+    key = "P"
     hint = N_("Click to add a point to the selected class, or right-click for the next class. Drag a point to move it.")
     _dragging: Dragging | None = None
 
@@ -30,13 +32,15 @@ class Point(Gesture):
             self.add(self.start[None])
 
     def drag(self, at: Floats) -> None:
-        self._dragging = self._dragging or grab(self) or self._add_and_carry()
+        self._dragging = self._dragging or grab(self) or self._add_and_drag()
         self._dragging(at)
 
-    def _add_and_carry(self) -> Dragging:
-        """A click that slips is still a click."""
+    def _add_and_drag(self) -> Dragging:
+        """A drag that starts on empty space adds a point there, and then moves it."""
         rows = len(self.session.document.dataset)
         self.click()
-        added = len(self.session.document.dataset) > rows
-        dragging, self.text = carry(self, np.array([rows])) if added else lambda _at: None, _("Add point")
+        if len(self.session.document.dataset) <= rows:  # the point was refused
+            return lambda _at: None
+        dragging = drag_points(self, np.array([rows]))
+        self.text = _("Add point")  # in place of "Move point"
         return dragging

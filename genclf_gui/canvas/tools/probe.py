@@ -16,12 +16,15 @@ def place_probe(session: Session, place: Floats) -> None:
     session.look(probe=probe_at(session.scene.plane, place))
 
 
-class Probe(Gesture):
-    name, title, key = "probe", N_("Probe"), "R"
+class ProbeTool(Gesture):
+    name = "probe"
+    title = N_("Probe")
+    key = "R"
     hint = N_("Click or drag to see how the model reaches its answer there. Click a point to probe its whole row.")
 
     def click(self) -> None:
-        if len(rows := self.near(self.start, self.start, ON_A_POINT)):
+        rows = self.near(self.start, self.start, ON_A_POINT)
+        if len(rows):
             self.session.look(probe=probe_of_row(self.session.document.dataset, int(rows[0])))
         else:
             self.drag(self.start)
