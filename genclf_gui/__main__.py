@@ -3,12 +3,15 @@
 import sys
 from collections.abc import Sequence
 
+from . import import_own_core
+
 COMMANDS = ("fit", "predict", "plot", "list")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
+        import_own_core()
         from core.cli.commands import run
 
         return run(arguments)

@@ -6,8 +6,15 @@ import ctypes
 import gc
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from types import TracebackType
+from typing import TYPE_CHECKING
+
+from . import import_own_core
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
 
 HEADLESS = "The commands need no window; see: genclf --help"
 NO_DISPLAY = f"There is no display to open the window on. Run genclf from a desktop, or connect with ssh -X. {HEADLESS}"
@@ -33,6 +40,45 @@ def _obstacle() -> str:
 
 
 def launch(source: str | None) -> int:
+    """Runs the window on what the command line names."""
+
+    def start(window: MainWindow) -> None:
+        from PySide6.QtCore import QTimer
+
+        if source:
+            QTimer.singleShot(0, lambda: window.start_with(source))
+
+    return _run(start)
+
+
+def launch_for_python(path: str) -> int:
+    """Runs the window for `genclf.show`, on a project that the caller deletes once it is told that it was read."""
+
+    def start(window: MainWindow) -> None:
+        from core.api.window import READY
+        from core.files.project import load_project
+        from core.files.sources import Opened
+        from core.notices import Refusal
+
+        from .commands.project_files import ProjectFiles
+
+        try:
+            project = load_project(path)
+        except Refusal as refusal:
+            sys.exit(str(refusal).removeprefix(f"{path}: "))
+        files = window.findChild(ProjectFiles)
+        assert files
+        files.show(Opened(project))  # it has no source, so Save asks for a name
+        window.session.set_saved(True)  # the caller still has the data, so closing loses nothing
+        print(READY, flush=True)
+        nowhere = os.open(os.devnull, os.O_WRONLY)  # the caller stops listening now
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(nowhere, stream.fileno())
+
+    return _run(start)
+
+
+def _run(start: Callable[[MainWindow], None]) -> int:
     try:
         if not (obstacle := _obstacle()):
             import_module("PySide6.QtWidgets")
@@ -43,6 +89,7 @@ def launch(source: str | None) -> int:
         return 2
 
     gc.disable()  # modules last as long as the process, so searching them for garbage only delays the window
+    import_own_core()
     from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -77,6 +124,5 @@ def launch(source: str | None) -> int:
 
     sys.excepthook = unexpected
     window.show()
-    if source:
-        QTimer.singleShot(0, lambda: window.start_with(source))
+    start(window)
     return app.exec()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from threading import Lock
@@ -17,6 +17,7 @@ from ..disk import PathLike, format_of, write_bytes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
 MOST_PIXELS = 60_000_000
@@ -66,14 +67,26 @@ def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notic
         warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
         figure = Figure((page.width, page.height), page.dpi, layout="constrained")
         drawing(figure)
-        chinese = [text for text in figure.findobj(Text) if re.search(_CJK, text.get_text())]
-        for text in chinese if chinese and cjk_family() else ():
-            text.set_fontfamily([cjk_family(), "DejaVu Sans"])
+        texts = figure.findobj(Text)
+        notices = use_chinese_font(texts)
         # TrueType keeps a PDF's text searchable, but most Chinese fonts cannot be embedded that way.
-        matplotlib.rcParams["pdf.fonttype"] = 3 if chinese else 42
+        matplotlib.rcParams["pdf.fonttype"] = 3 if any(map(_is_chinese, texts)) else 42
         content = io.BytesIO()
         figure.savefig(content, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None)
-    return content.getvalue(), [Notice("no-cjk-font", NO_CJK_FONT)] if chinese and not cjk_family() else []
+    return content.getvalue(), notices
+
+
+def use_chinese_font(texts: Iterable[Text]) -> list[Notice]:
+    """Sets the texts that need one in a Chinese font, or says that there is none."""
+    for text in filter(_is_chinese, texts):
+        if not cjk_family():
+            return [Notice("no-cjk-font", NO_CJK_FONT)]
+        text.set_fontfamily([cjk_family(), "DejaVu Sans"])
+    return []
+
+
+def _is_chinese(text: Text) -> bool:
+    return re.search(_CJK, text.get_text()) is not None
 
 
 @cache

@@ -37,26 +37,35 @@ HALO: list[Any] = [withStroke(linewidth=2.5, foreground="white")]
 def draw_plot(figure: Figure, scene: Scene) -> None:
     axes = figure.add_subplot()
     width, height = figure.get_size_inches()
-    bar = _draw_scene(axes, scene, width - 1.5, height - 1.2, figure.dpi)
-    if model := scene.analysis.model:
-        by_hand = [notice.message for notice in model.notices if notice.code == "by-hand"]
-        axes.set_title("\n".join([model_title(model), *by_hand]), loc="left")
-    _label_axes(axes, scene)
+    bar = draw_scene(axes, scene, width - 1.5, height - 1.2, figure.dpi)
+    axes.set_title(plot_title(scene), loc="left")
+    label_axes(axes, scene)
     if scene.caption:
-        axes.annotate(
-            scene.caption,
-            (0, 0),
-            (0, -4),
-            xycoords=(axes.transAxes, axes.xaxis.label),
-            textcoords="offset points",
-            va="top",
-            size=7,
-            color="#555b66",
-            wrap=True,
-        )
+        draw_caption(axes, scene.caption)
     if bar:
-        _draw_bar(axes, bar)
+        draw_bar(axes, bar)
     _draw_legend(figure, scene)
+
+
+def plot_title(scene: Scene) -> str:
+    if (model := scene.analysis.model) is None:
+        return ""
+    by_hand = [notice.message for notice in model.notices if notice.code == "by-hand"]
+    return "\n".join([model_title(model), *by_hand])
+
+
+def draw_caption(axes: Axes, caption: str) -> None:
+    axes.annotate(
+        caption,
+        (0, 0),
+        (0, -4),
+        xycoords=(axes.transAxes, axes.xaxis.label),
+        textcoords="offset points",
+        va="top",
+        size=7,
+        color="#555b66",
+        wrap=True,
+    )
 
 
 def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
@@ -65,7 +74,7 @@ def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
     rows = math.ceil(len(scenes) / columns)
     for at, (name, scene) in enumerate(scenes):
         axes, analysis = figure.add_subplot(rows, columns, at + 1), scene.analysis
-        _draw_scene(axes, scene, width / columns, height / rows - 0.5, figure.dpi, small=True)
+        draw_scene(axes, scene, width / columns, height / rows - 0.5, figure.dpi, small=True)
         axes.set(xticks=[], yticks=[])
         facts = ""
         if analysis.model and analysis.predictions:
@@ -85,7 +94,7 @@ def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
     )
 
 
-def _draw_scene(
+def draw_scene(
     axes: Axes, scene: Scene, width: float, height: float, dpi: float, small: bool = False
 ) -> ColourBar | None:
     """`width` and `height` are about the inches that the axes will get."""
@@ -222,7 +231,7 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
             )
 
 
-def _label_axes(axes: Axes, scene: Scene) -> None:
+def label_axes(axes: Axes, scene: Scene) -> None:
     for at, axis in enumerate((axes.xaxis, axes.yaxis)):
         axis.set_label_text(scene.axis_titles[at])
         if cells := scene.plane.cells(at):
@@ -231,7 +240,7 @@ def _label_axes(axes: Axes, scene: Scene) -> None:
             axis.set_ticks(list(shown), list(shown.values()), rotation=30 if not at and len(shown) > 6 else 0)
 
 
-def _draw_bar(axes: Axes, bar: ColourBar) -> None:
+def draw_bar(axes: Axes, bar: ColourBar) -> None:
     inset = axes.inset_axes((1.03, 0, 0.03 + 0.004 * len(bar.strips), 1))
     inset.imshow(unpacked(bar.strips.T), origin="lower", extent=(0, 1, 0, 1), aspect="auto", interpolation="nearest")
     inset.yaxis.tick_right()
@@ -241,6 +250,11 @@ def _draw_bar(axes: Axes, bar: ColourBar) -> None:
 
 
 def _draw_legend(figure: Figure, scene: Scene) -> None:
+    if entries := legend_entries(scene):
+        add_legend(figure, entries)
+
+
+def legend_entries(scene: Scene) -> list[tuple[Line2D, str]]:
     analysis, dataset = scene.analysis, scene.analysis.document.dataset
 
     def key(marker: str = "", line: Any = "none", **style: Any) -> Line2D:
@@ -266,8 +280,7 @@ def _draw_legend(figure: Figure, scene: Scene) -> None:
     entries += [(key(line=(0, overlay.dashes), color=overlay.colour), _(overlay.name)) for overlay in scene.overlays]
     if scene.shows("errors") and len(scene.rings):
         entries.append((key("o", markerfacecolor="none", markeredgewidth=0.7, markersize=9), scene.rings_title))
-    if entries:
-        add_legend(figure, entries)
+    return entries
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:

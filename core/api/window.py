@@ -1,0 +1,77 @@
+"""`show`: the window on a Python caller's data, in a process of its own."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from threading import Thread
+
+from numpy.typing import ArrayLike
+
+from ..data.dataset import Dataset
+from ..document import Document, View
+from ..edits.settings import suited_spec
+from ..files.project import Project, save_project
+from ..language import N_
+from ..models.spec import ModelSpec
+from ..notices import Refusal, Verbatim
+from ..resources import RESOURCES
+from .arguments import check_type
+
+READY = "genclf: the window is open"  # the line that the new process prints once it has read the data
+
+# The folder that holds genclf comes as an argument, since the caller may have found it through its own sys.path.
+_PROGRAM = """
+import sys
+sys.path.insert(0, sys.argv[1])
+from genclf_gui.launch import launch_for_python
+del sys.path[0]
+sys.exit(launch_for_python(sys.argv[2]))
+"""
+
+
+def show(
+    data: Dataset | ArrayLike, y: ArrayLike | None = None, *, spec: ModelSpec | None = None
+) -> subprocess.Popen[bytes]:
+    """Opens the window on a copy of a dataset, or of X and y, with the settings `spec`.
+
+    It returns once the window is open, and the window outlives the caller. The result is the window's process, so
+    `show(data).wait()` waits until it is closed.
+    """
+    if isinstance(data, Dataset) == (y is not None):
+        raise Refusal("wrong-type", N_("show takes a Dataset alone, or X and y. Settings go in spec=."))
+    if not isinstance(data, Dataset):
+        assert y is not None
+        data = Dataset.from_arrays(data, y)
+    if spec is None:
+        spec = suited_spec(data)
+    check_type("spec", spec, ModelSpec)
+
+    with tempfile.TemporaryDirectory(prefix="genclf-") as folder:
+        path = Path(folder) / "data.genclf"
+        save_project(path, Project(Document(data, spec), View()))
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _PROGRAM, str(RESOURCES.parent), str(path)],  # -P: not the working folder
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,  # interrupting a notebook must not close the window
+        )
+        _wait_until_open(process)
+    Thread(target=process.wait, daemon=True).start()  # collects its exit status, whenever it ends
+    return process
+
+
+def _wait_until_open(process: subprocess.Popen[bytes]) -> None:
+    assert process.stdout
+    printed = []
+    with process.stdout:
+        for line in process.stdout:
+            text = line.decode(errors="replace").rstrip()
+            if text.endswith(READY):
+                return
+            printed.append(text.removeprefix("genclf: "))
+    process.wait()
+    raise Refusal("no-window", N_("The window did not open. {reason}"), reason=Verbatim("\n".join(printed)))

@@ -1,0 +1,130 @@
+"""genclf's models as a scikit-learn classifier."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from collections.abc import Mapping
+from dataclasses import MISSING, fields
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils.metaestimators import available_if
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import assert_all_finite, check_array, check_is_fitted, column_or_1d, validate_data
+except ImportError as error:
+    raise ImportError(
+        "genclf.sklearn needs scikit-learn 1.6 or later, which the extra `sklearn` installs: "
+        "pip install 'genclf[sklearn]', or pip install --upgrade scikit-learn"
+    ) from error
+
+from . import Dataset, ModelSpec, NoticeWarning, fit
+
+if TYPE_CHECKING:
+    from core.api import estimator
+else:
+    from ._core.api import estimator
+
+# scikit-learn allows no dictionary as a default, so None stands for an empty one.
+_DEFAULTS = {
+    field.name: None if field.default is MISSING or isinstance(field.default, Mapping) else field.default
+    for field in fields(ModelSpec)
+    if field.name != "extra"
+}
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Any of genclf's models. Its parameters are the fields of `ModelSpec`.
+
+    X may have text columns and gaps, and a row whose y is missing is not trained on. After `fit`, `model_` is the
+    `genclf.Model`, and `classes_` has the classes in sorted order, which is that of `predict_proba`'s columns.
+    """
+
+    def __init__(self, model: str = ModelSpec().model, **settings: Any) -> None:
+        if unknown := [name for name in settings if name not in _DEFAULTS]:
+            raise TypeError(f"Classifier has no parameter {unknown[0]!r}. Choose from {', '.join(_DEFAULTS)}.")
+        for name, value in {**_DEFAULTS, "model": model, **settings}.items():
+            setattr(self, name, value)
+
+    # scikit-learn and help() read the parameters from this signature.
+    __init__.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD),
+            inspect.Parameter("model", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=_DEFAULTS["model"]),
+            *(
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
+                for name, default in _DEFAULTS.items()
+                if name != "model"
+            ),
+        ]
+    )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.classifier_tags.poor_score = not self._gives_probabilities()  # least squares masks a middle class
+        return tags
+
+    def _gives_probabilities(self) -> bool:
+        if hasattr(self, "model_"):
+            return self.model_.probabilistic
+        return estimator.is_probabilistic(self.model)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        table = self._checked(X, fitting=True)
+        validate_data(self, X, y, skip_check_array=True)
+        labels = column_or_1d(estimator.as_array(y), warn=True)
+        labelled = estimator.present(labels)
+        known = np.array(labels[labelled].tolist()) if labels.dtype == object else labels[labelled]
+        assert_all_finite(known, input_name="y")
+        check_classification_targets(known)
+        data = Dataset.from_arrays(table, labels)
+        changed = {name: value for name, value in self.get_params(deep=False).items() if value is not _DEFAULTS[name]}
+        self.model_ = fit(data, ModelSpec(**changed))
+        self._names = data.names
+        self.classes_, self._order = estimator.sorted_classes(self.model_, known.dtype)
+        for notice in self.model_.notices:
+            if notice.code in ("text-column", "identifier"):  # scikit-learn's users expect every column to count
+                warnings.warn(NoticeWarning(notice), stacklevel=2)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """(N,): each row's class. A row that the model cannot answer gets the commonest class, with a warning."""
+        rows = self._rows(X)
+        chosen = self.model_.choose(rows)
+        unanswered = chosen < 0
+        if unanswered.any():
+            warnings.warn(NoticeWarning(estimator.fallback_notice(int(unanswered.sum()))), stacklevel=2)
+            chosen = np.where(unanswered, np.argmax(self.model_.counts), chosen)
+        return self.classes_[np.argsort(self._order)[chosen]]
+
+    @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: ArrayLike) -> NDArray[Any]:
+        """(N, K): the posterior. A row that the model cannot answer gets the classes' shares, with a warning."""
+        rows = self._rows(X)
+        posterior = self.model_.posterior(rows)
+        unanswered = np.isnan(posterior).any(axis=1)
+        if unanswered.any():
+            warnings.warn(NoticeWarning(estimator.fallback_notice(int(unanswered.sum()))), stacklevel=2)
+            posterior[unanswered] = np.divide(self.model_.counts, sum(self.model_.counts))
+        return posterior[:, self._order]
+
+    def _rows(self, X: ArrayLike) -> NDArray[Any]:
+        """X in the columns of the model, which may use only some."""
+        check_is_fitted(self, "model_")
+        table = self._checked(X, fitting=False)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return estimator.input_rows(self.model_, table, self._names)
+
+    def _checked(self, X: Any, fitting: bool) -> Any:
+        """X after scikit-learn's checks of its shape. A frame stays a frame, so that its columns keep their types."""
+        if hasattr(X, "columns"):
+            return X
+        if isinstance(X, list | tuple):
+            X = estimator.as_array(X)
+        least = 2 if fitting else 1
+        return check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=least, estimator=self)
