@@ -3,7 +3,7 @@
 from .data.dataset import Dataset
 from .fitting.fit import fit
 from .fitting.model import Model
-from .models.spec import ModelSpec
+from .fitting.spec import ModelSpec
 from .notices import Notice, Refusal
 
 __all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]

@@ -1,11 +1,10 @@
-"""One frozen result for each document. The window, the commands and every export read it."""
+"""A document with the model that is fitted to it. The window, the commands and every export read it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from .data.blocks import NARROW
 from .data.classes import ClassLabel
 from .document import Document
 from .evaluation.predictions import Predictions, predict_rows
@@ -13,7 +12,6 @@ from .fitting.fit import fit
 from .fitting.model import Model
 from .fitting.selection import chosen_features
 from .language import N_
-from .models.registry import effective, model_kind
 from .notices import Notice, Refusal
 
 # Refusals that only mean that the drawing is not far enough along.
@@ -33,19 +31,19 @@ class Analysis:
         return self.model is not None and len(self.model.classes) > 1
 
     @property
-    def lack(self) -> Notice:
+    def why_no_model(self) -> Notice:
         """Why it does not decide."""
         return self.problem if self.problem and self.problem.code not in STAGES else NO_MODEL
 
     def deciding(self) -> Model:
         if self.model is None or not self.decides:
-            raise Refusal(self.lack.code, self.lack.wording, **self.lack.values)
+            raise Refusal(self.why_no_model.code, self.why_no_model.wording, **self.why_no_model.values)
         return self.model
 
     @cached_property
     def inputs(self) -> list[int]:
         """The positions of the columns in use."""
-        return chosen_features(self.document.dataset, effective(self.document.spec))
+        return chosen_features(self.document.dataset, self.document.spec.effective)
 
     @cached_property
     def members(self) -> list[int]:
@@ -83,20 +81,6 @@ class Analysis:
 
 def analyse(document: Document) -> Analysis:
     try:
-        return Analysis(document, fit(document.dataset, effective(document.spec), lone_class=True))
+        return Analysis(document, fit(document.dataset, document.spec.effective, lone_class=True))
     except Refusal as refusal:
         return Analysis(document, None, refusal.notice)
-
-
-def is_quick(document: Document) -> bool:
-    """Whether a fit takes no more than about a frame."""
-    dataset, spec = document.dataset, effective(document.spec)
-    kind, chosen = model_kind(spec.model), chosen_features(dataset, spec)
-    width = sum(len(dataset.columns[j].levels or ()) or 1 for j in chosen) if not kind.by_column else len(chosen)
-    if kind.iterative:
-        unknowns = (width + 1) * len(dataset.classes)
-        return len(dataset) * unknowns <= 30_000 and unknowns <= 100
-    plain = all(column.numeric for column in dataset.columns) and not (spec.categorical or spec.bins or spec.bernoulli)
-    if plain and spec.classes is None and chosen == list(range(len(dataset.columns))) and width <= NARROW:
-        return len(dataset.blocks) * len(dataset.classes) <= 20_000  # the blocks remember their moments
-    return len(dataset) * width <= 300_000 and width <= 100

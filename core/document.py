@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .data.dataset import Dataset
+from .fitting.given import GivenGaussian
+from .fitting.spec import ModelSpec
 from .language import N_
-from .models.spec import GivenGaussian, ModelSpec
 from .notices import Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
@@ -31,7 +32,7 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Scheme:
-    """Which rows a model is judged on."""
+    """Which rows a model is evaluated on."""
 
     kind: Literal["train", "holdout", "test", "folds", "loo"] = "folds"
     share: float = 0.3  # of the rows, for a hold-out
@@ -94,4 +95,4 @@ class Document:
     truth: dict[str, TrueClass] = field(default_factory=dict)  # by class, for data from known Gaussians
     notes: Notes | None = None
     credit: str = ""  # who made the data
-    test: Dataset | None = None  # rows from a separate file, to judge on
+    test: Dataset | None = None  # rows from a separate file, to evaluate on

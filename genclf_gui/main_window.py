@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
 
     def open_file(self, path: PathLike) -> bool:
         """A table, a project, `example:NAME` or `lesson:NAME`. A big file may finish later."""
-        return self._files.open(path, self.session.refuse)
+        return self._files.open(path, self.session.show_refusal)
 
     def save_project(self, path: PathLike) -> bool:
         return self._wait(self._files.saving, partial(self._files.write, Path(path)))
@@ -84,7 +84,7 @@ class MainWindow(QMainWindow):
         start(failures.append)
         worker.finish()
         for failure in failures:
-            self.session.refuse(failure)
+            self.session.show_refusal(failure)
         return not failures
 
     def start_with(self, source: str) -> None:

@@ -122,6 +122,6 @@ class Autosave(QObject):
         self._saved_document = None  # it is tried again after the next change of any kind
         if not self._warned:
             self._warned = True
-            self._session.tell(
+            self._session.show_message(
                 Notice("no-copy", N_("No copy can be kept against a crash, so save often. {reason}"), reason=notice)
             )

@@ -118,7 +118,7 @@ class Session(QObject):
         try:
             after = edit(before)
         except Refusal as refusal:
-            self.refuse(refusal.notice)
+            self.show_refusal(refusal.notice)
             return
         if after is before:
             return
@@ -126,11 +126,11 @@ class Session(QObject):
         scene = self.fitter.prepare(after, self.view)
         problem = _fit_error(scene) if new_settings and scene else None
         if problem:
-            self.refuse(problem)
+            self.show_refusal(problem)
             return
         self._before = self._before or before
         self._unconfirmed = after if new_settings and scene is None else None
-        self.tell(None)
+        self.show_message(None)
         self._show(after, scene)
 
     def commit(self, text: str) -> None:
@@ -168,7 +168,7 @@ class Session(QObject):
         """Makes the document current without adding an undo step."""
         if document is not self.document:
             self._unconfirmed = None
-            self.tell(None)
+            self.show_message(None)
             self._show(document, self.fitter.prepare(document, self.view))
 
     def load(self, project: Project, remarks: Iterable[Notice] = (), bundled: bool = False) -> None:
@@ -193,7 +193,7 @@ class Session(QObject):
 
     # The view and the selection
 
-    def look(self, **changes: Any) -> None:
+    def set_view(self, **changes: Any) -> None:
         self.fitter.set_view(replace(self.view, **changes))
 
     def select(self, rows: Integers) -> None:
@@ -207,14 +207,14 @@ class Session(QObject):
 
     # Messages
 
-    def tell(self, notice: Notice | None, failed: bool = False) -> None:
+    def show_message(self, notice: Notice | None, failed: bool = False) -> None:
         if notice or self.message:
             self.message = notice
             self.failed = failed
             self.message_changed.emit()
 
-    def refuse(self, notice: Notice) -> None:
-        self.tell(notice, failed=notice.code != "cancelled")
+    def show_refusal(self, notice: Notice) -> None:
+        self.show_message(notice, failed=notice.code != "cancelled")
         self.changed.emit()  # so that the control that asked for the edit shows its old value again
 
     def _undo_failed_settings(self) -> None:
@@ -227,7 +227,7 @@ class Session(QObject):
                 self.cancel_gesture()
             else:
                 self.undo()
-            self.refuse(CANCELLED if problem is STOPPED else problem)
+            self.show_refusal(CANCELLED if problem is STOPPED else problem)
 
     def _show(self, document: Document, scene: Scene | None) -> None:
         old, new = self.document.dataset, document.dataset

@@ -53,14 +53,14 @@ class Workspace(QWidget):
         if content := self.panels.current.content():
             use(content)
         else:
-            self._context.session.tell(said(_("This tab has nothing to give yet.")))
+            self._context.session.show_message(said(_("This tab has nothing to give yet.")))
 
     def _export_panel(self, exporting: Exporting) -> None:
         action = self._context.actions.get(self.panels.current.exported_by)
         if action and action.isEnabled():
             action.trigger()
         elif action:
-            self._context.session.tell(said(action.toolTip()))
+            self._context.session.show_message(said(action.toolTip()))
         else:
             self._with_content(lambda content: exporting.ask_content(self.panels.title, content))
 

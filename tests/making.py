@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from core import Dataset, ModelSpec
 from core.analysis import analyse
 from core.document import Document, View
-from core.models.registry import variants
+from core.fitting.spec import variants
 from core.plane.overlays import build_scene
 
 EVERY_MODEL = variants(ModelSpec())

@@ -8,22 +8,18 @@ from numpy.typing import NDArray
 
 from ..arrays import Flags, Floats, Integers
 from ..data.conversion import query_rows
-from ..data.dataset import Dataset
 from ..data.frames import as_array as as_array
 from ..data.frames import frame_names
 from ..data.values import is_gap
-from ..fitting.fit import fit
 from ..fitting.model import Model
+from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..models.spec import ModelSpec
 from ..notices import Notice, Refusal
 
 
 def is_probabilistic(name: object) -> bool:
-    """Whether the model of this name gives posteriors. scikit-learn asks before it fits, so a tiny fit tells."""
-    data = Dataset.from_arrays([0, 1, 3, 2, 4, 5], [0, 0, 0, 1, 1, 1])
     try:
-        return fit(data, ModelSpec(model=str(name))).probabilistic
+        return ModelSpec(model=str(name)).classifier.output == "posterior"
     except Refusal:  # the real fit says what is wrong
         return True
 

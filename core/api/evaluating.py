@@ -19,8 +19,8 @@ from ..evaluation.predictions import predict_rows
 from ..explanations.results import result_content, scheme_title
 from ..fitting.fit import fit
 from ..fitting.model import Model
+from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..models.spec import ModelSpec
 from ..notices import Notice, Refusal
 from .arguments import check_type
 from .display import notebook_html

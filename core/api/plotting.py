@@ -10,8 +10,8 @@ from ..data.dataset import Dataset
 from ..data.values import name_of
 from ..document import Document, Layer, MapKind, View
 from ..fitting.model import Model
+from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..models.spec import ModelSpec
 from ..notices import Refusal
 from ..plane.maps import offered_maps
 from ..plane.overlays import build_scene

@@ -14,8 +14,8 @@ from ..data.dataset import Dataset
 from ..document import Document, View
 from ..edits.settings import suited_spec
 from ..files.project import Project, save_project
+from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..models.spec import ModelSpec
 from ..notices import Refusal, Verbatim
 from ..resources import RESOURCES
 from .arguments import check_type

@@ -30,7 +30,7 @@ from ..plane.fisher import fisher_columns
 from ..plane.overlays import build_scene
 from .options import open_and_fit, reading_of, view_of
 from .parser import build_parser
-from .terminal import progress, tell, use_utf8
+from .terminal import print_notices, progress, use_utf8
 
 
 @naming_flags()
@@ -46,7 +46,7 @@ def run(argv: Sequence[str]) -> int:
         {"fit": _fit, "predict": _predict, "plot": _plot, "list": _list}[arguments.command](arguments)
         sys.stdout.flush()
     except Refusal as refusal:
-        tell([refusal.notice])
+        print_notices([refusal.notice])
         return 2
     except KeyboardInterrupt:
         return 130
@@ -107,7 +107,7 @@ def _fit(arguments: Namespace) -> None:
         save_project(arguments.output, Project(document, opened.project.view))
     elif arguments.output:
         notices += export_parameters(arguments.output, report)
-    tell(notices)
+    print_notices(notices)
     sys.stdout.write(printed)
 
 
@@ -134,7 +134,7 @@ def _predict(arguments: Namespace) -> None:
             rows, notices = prediction_rows(model, as_query(table, model))
         if arguments.output:
             write_csv(arguments.output, rows)
-    tell(notices)
+    print_notices(notices)
     if not arguments.output:
         print_csv(sys.stdout, rows)
 
@@ -151,7 +151,7 @@ def _plot(arguments: Namespace) -> None:
         scene = build_scene(analysis, view_of(arguments, opened.project.view, analysis))
         notices += analysis.notices
         notices += (export_gallery if arguments.gallery else export_figure)(arguments.output, scene, page)
-    tell(notices)
+    print_notices(notices)
 
 
 def _list(_arguments: Namespace) -> None:

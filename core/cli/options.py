@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from ..analysis import Analysis
 from ..document import Document, View
@@ -10,10 +10,12 @@ from ..edits.settings import set_spec
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
 from ..fitting.fit import fit
+from ..fitting.spec import ModelSpec
+from ..fitting.validation import unknown_choice
 from ..language import N_
-from ..models.registry import effective, model_kind, settings_of
-from ..models.spec import ModelSpec, unknown_choice
+from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning
+from .model_flags import flag_of
 
 
 def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> Reading:
@@ -34,12 +36,11 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         if opened.reading is None and arguments.label not in (None, document.dataset.label):
             wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
             raise Refusal("bad-setting", wording, column=document.dataset.label)
-        given = {f.name: value for f in fields(ModelSpec) if (value := getattr(arguments, f.name, None)) is not None}
+        names = ("model", "features", "classes", *declared_options())
+        given = {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
         spec = _spec(document, given)
         # Costs that were asked for reach `fit`, which refuses them where they mean nothing.
-        model = fit(
-            document.dataset, replace(effective(spec), costs=spec.costs) if "costs" in given else effective(spec)
-        )
+        model = fit(document.dataset, spec.effective.changed(costs=spec.costs) if "costs" in given else spec.effective)
     return opened, Analysis(replace(document, spec=spec), model), [*opened.notices, *_idle_flags(spec, given)]
 
 
@@ -50,19 +51,17 @@ def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
         wording = N_("{column} is the class column, so it cannot be a feature. Choose another class column (--label).")
         raise Refusal("bad-setting", wording, column=dataset.label)
     categorical = tuple(name for name in spec.categorical if name != dataset.label)
-    bins = {name: int(count) for name, count in spec.bins.items()}
     bernoulli = (*spec.bernoulli, *spec.thresholds) if "thresholds" in given else spec.bernoulli
-    spec = replace(spec, categorical=categorical, bins=bins, bernoulli=bernoulli)
-    if "categorical" in given and spec.features is None and not model_kind(spec.model).by_column:
+    spec = spec.changed(categorical=categorical, bernoulli=bernoulli)
+    if "categorical" in given and spec.features is None and "categorical" not in spec.options:
         named = (c.name for c in dataset.columns if c.name in categorical or (c.numeric and not c.identifier))
-        spec = replace(spec, features=tuple(named))
+        spec = spec.changed(features=tuple(named))
     return spec
 
 
 def _idle_flags(spec: ModelSpec, given: dict[str, object]) -> Iterator[Notice]:
-    usual, applies = ModelSpec(), {*settings_of(spec), "categorical"}
-    if idle := [name for name, value in given.items() if name not in applies and value != getattr(usual, name)]:
-        flags = [f"--{'per-class' if name == 'shared' and not spec.shared else name}" for name in idle]
+    applies = {"model", "features", "classes", "categorical", *spec.options}  # --categorical also says how to read
+    if flags := [flag_of(name, value) for name, value in given.items() if name in spec.given.keys() - applies]:
         yield Notice("idle-setting", N_("{flags} has no effect on {model}."), flags=flags, model=spec.model)
 
 

@@ -1,16 +1,15 @@
 """The commands' arguments."""
 
 import argparse
-import csv
-from typing import Any, NoReturn, get_args
+from typing import Any, NoReturn
 
 from .. import __version__
 from ..files.exports import PARAMETER_FORMATS
 from ..files.tables.table import MISSING, SEPARATORS
 from ..language import LANGUAGES
 from ..models.registry import MODELS
-from ..models.spec import Estimator, PriorRule, Shape
 from ..plane.maps import MAP_TITLES
+from .model_flags import add_option_flags, name_list
 
 SOURCE = "a table, a project, example:NAME or lesson:NAME"
 
@@ -21,24 +20,6 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See: {self.prog} --help\n")
-
-
-def _names(text: str) -> tuple[str, ...]:
-    """A,B or "A, with a comma",B"""
-    return tuple(name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip())
-
-
-def _weights(text: str) -> dict[str, float]:
-    try:
-        return {name.strip(): float(value) for name, value in (item.rsplit("=", 1) for item in _names(text))}
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"“{text}” should look like A=3,B=7") from None
-
-
-def _priors(text: str) -> str | dict[str, float]:
-    if "=" not in text and text not in get_args(PriorRule):
-        raise argparse.ArgumentTypeError(f"“{text}” should be frequency, equal, smoothed or like A=0.3,B=0.7")
-    return _weights(text) if "=" in text else text
 
 
 def _folds(text: str) -> str:
@@ -70,8 +51,14 @@ def _add_reading(parser: argparse.ArgumentParser) -> Any:
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
     add("--skip", metavar="N", type=int, help="the lines above the table")
-    add("--missing", metavar="A,B", type=_names, default=(), help=f"texts that mean a gap, beside {','.join(MISSING)}")
-    add("--not-missing", metavar="A,B", type=_names, default=(), help="those of them that are values")
+    add(
+        "--missing",
+        metavar="A,B",
+        type=name_list,
+        default=(),
+        help=f"texts that mean a gap, beside {','.join(MISSING)}",
+    )
+    add("--not-missing", metavar="A,B", type=name_list, default=(), help="those of them that are values")
     return add
 
 
@@ -79,26 +66,14 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=SOURCE)
     add = _add_reading(parser)
     add("--label", metavar="COLUMN", help="the class column: a name, or a position from 1")
-    add("--numeric", metavar="A,B", type=_names, default=(), help="columns that must be numbers")
+    add("--numeric", metavar="A,B", type=name_list, default=(), help="columns that must be numbers")
     add("--keep-case", action="store_true", help="keep apart classes that differ in letter case or outer spaces")
     group = parser.add_argument_group("the model (a project's own settings are the defaults)")
     add = group.add_argument
     add("--model", choices=[kind.name for kind in MODELS])
-    add("--features", metavar="A,B", type=_names)
-    add("--classes", metavar="A,B", type=_names)
-    add("--covariance", choices=get_args(Shape))
-    sharing = group.add_mutually_exclusive_group()
-    sharing.add_argument("--shared", action="store_true", default=None, help="one covariance for all classes")
-    sharing.add_argument("--per-class", dest="shared", action="store_false", default=None)
-    add("--estimator", choices=get_args(Estimator))
-    add("--priors", metavar="P", type=_priors, help="frequency, equal, smoothed, or weights as A=0.3,B=0.7")
-    add("--costs", metavar="A=4", type=_weights, help="the cost of missing a class; 1 for the others")
-    add("--l2", metavar="L", type=float, help="logistic regression's penalty")
-    add("--alpha", metavar="A", type=float, help="the smoothing of counts")
-    add("--categorical", metavar="A,B", type=_names, help="columns in which each value is a category")
-    add("--bins", metavar="A=5", type=_weights, help="columns to cut into equal bins")
-    add("--bernoulli", metavar="A,B", type=_names, help="columns of 0 and 1")
-    add("--thresholds", metavar="A=2.5", type=_weights, help="Bernoulli columns that are 1 above a threshold")
+    add("--features", metavar="A,B", type=name_list)
+    add("--classes", metavar="A,B", type=name_list)
+    add_option_flags(group)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -112,8 +87,8 @@ def build_parser() -> argparse.ArgumentParser:
 
     fit = commands.add_parser("fit", help="fit a model and report it")
     _add_model(fit)
-    add = fit.add_argument_group("judging and output").add_argument
-    add("--test", metavar="FILE", help="a table to judge the model on")
+    add = fit.add_argument_group("evaluation and output").add_argument
+    add("--test", metavar="FILE", help="a table to evaluate the model on")
     add("--test-sheet", metavar="NAME", help="its sheet, if that is not the one of --sheet")
     add("--folds", metavar="K|loo", type=_folds, help="stratified cross-validation, or leave one out")
     add("--holdout", metavar="SHARE", type=float, help="a stratified hold-out, such as 0.3")
@@ -131,7 +106,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_model(plot)
     add = plot.add_argument_group("the figure").add_argument
     add("-o", "--output", metavar="FIGURE", required=True, help=".png, .svg or .pdf")
-    add("--axes", metavar="A,B", type=_names, help="the one or two features to show")
+    add("--axes", metavar="A,B", type=name_list, help="the one or two features to show")
     add("--fisher", action="store_true", help="show Fisher's discriminant plane")
     add("--map", choices=list(MAP_TITLES), help="what the colours show")
     add("--of", metavar="CLASS", help="the class for --map class and --map likelihood")

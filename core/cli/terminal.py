@@ -17,7 +17,7 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def tell(notices: Iterable[Notice]) -> None:
+def print_notices(notices: Iterable[Notice]) -> None:
     for notice in notices:
         print(f"genclf: {notice.message}", file=sys.stderr)
 

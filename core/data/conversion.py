@@ -12,8 +12,7 @@ from ..notices import Refusal
 from .classes import as_number
 from .columns import Column, as_numbers
 from .dataset import Dataset
-from .frames import Cells, as_array, as_table, cells_in, column_of, frame_names, numbers_in, plain_numbers
-from .frames import check_finite as check_finite
+from .frames import Cells, as_array, as_table, cells_in, check_finite, column_of, frame_names, numbers_in, plain_numbers
 from .values import is_gap, name_of, positions_among
 
 
@@ -34,10 +33,6 @@ def query_rows(X: Any, columns: Sequence[Column], header: Sequence[str] = ()) ->
         rows = _from_array(X, columns, header)
     check_finite(rows, names)
     return rows
-
-
-def as_rows(X: Any, width: int) -> Floats:
-    return np.asarray(as_table(X, [width]), dtype=float, order="C")
 
 
 def _positions(wanted: list[str], found: list[str]) -> list[int]:

@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
 from ..parallel import on_two_threads
 from ..progress import tracked
 from .blocks import NARROW, UNLABELLED, Block
-from .dataset import Dataset
 
-Detail = Literal["full", "pooled", "diagonal"]
+if TYPE_CHECKING:
+    from .dataset import Dataset
+
+# Of the scatter matrices: each class's, their sum, their diagonals, or those over the values that each column has.
+Detail = Literal["full", "pooled", "diagonal", "per-column"]
 
 
 @dataclass(frozen=True, eq=False)
-class Moments:
+class Moments(ReadOnlyArrays):
     counts: Integers  # (K,): rows
     present: Integers  # (K, D): values in each column; fewer than the rows only when taken column by column
     means: Floats  # (K, D)
@@ -34,17 +37,24 @@ class Moments:
     def centre(self) -> Floats:
         """(D,): the mean of all rows, taken from a class's mean so that a constant column is exact."""
         anchor = self.means[self.present.argmax(axis=0), np.arange(self.means.shape[1])]
-        return anchor + (self.present * (self.means - anchor)).sum(0) / np.maximum(self.present.sum(0), 1)
+        shift = (self.present * (self.means - anchor)).sum(0) / np.maximum(self.present.sum(0), 1)
+        return read_only(anchor + shift)
 
     @cached_property
-    def gaps(self) -> Floats:
-        """(K, D): √n (μ − centre). The scatter between the classes is gapsᵀ gaps."""
-        return np.sqrt(self.present) * (self.means - self.centre)
+    def weighted_means(self) -> Floats:
+        """(K, D): √n (μ − centre)."""
+        return read_only(np.sqrt(self.present) * (self.means - self.centre))
+
+    @property
+    def between(self) -> Floats:
+        """(D, D): the scatter between the classes."""
+        return self.weighted_means.T @ self.weighted_means
 
     @cached_property
     def deviations(self) -> Floats:
         """(D,): each column's standard deviation over all rows, dividing by N."""
-        return np.sqrt((self.squares.sum(0) + (self.gaps**2).sum(0)) / np.maximum(self.present.sum(0), 1))
+        squares = self.squares.sum(0) + (self.weighted_means**2).sum(0)
+        return read_only(np.sqrt(squares / np.maximum(self.present.sum(0), 1)))
 
     def of_classes(self, classes: Sequence[int]) -> Moments:
         """Only these classes. If the scatters are pooled, the others must be empty."""
@@ -59,13 +69,15 @@ class Moments:
 
 
 def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
-    """The moments of each class's complete rows."""
+    """The moments of each class's complete rows, unless they are taken per column."""
+    if detail == "per-column":
+        return _column_moments(dataset)
     classes, width = len(dataset.classes), len(dataset.columns)
     narrow = width <= NARROW
     blocks = dataset.blocks or (Block(np.empty((0, width)), np.empty(0, np.int16)),)
     with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
         if narrow:
-            total = _merged([_remembered(block, classes) for block in tracked(blocks)])
+            total = _merged([_cached(block, classes) for block in tracked(blocks)])
         elif classes * width <= 128:  # beyond that, a class has so few rows in a block that threads only queue
             total = _merged(on_two_threads(partial(_summed, classes=classes, detail=detail), blocks))
         else:
@@ -77,7 +89,7 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     return Moments(total.counts, present, total.anchors + total.offsets, scatters)
 
 
-def column_moments(dataset: Dataset) -> Moments:
+def _column_moments(dataset: Dataset) -> Moments:
     """Each column's moments over the values that it has, so that a gap costs no whole row."""
     if all(block.complete is None for block in dataset.blocks):
         return class_moments(dataset, "diagonal")
@@ -95,7 +107,7 @@ class _Part(NamedTuple):
     scatters: Floats
 
 
-def _remembered(block: Block, classes: int) -> _Part:
+def _cached(block: Block, classes: int) -> _Part:
     if (key := ("moments", classes)) not in block.memo:
         block.memo[key] = _part(block, classes, "full")
     return block.memo[key]
@@ -135,13 +147,13 @@ def _part(block: Block, classes: int, detail: Detail) -> _Part:
     return part
 
 
-def _scatter(gaps: Floats) -> Floats:
-    """gapsᵀ gaps. With few columns it goes in short pieces, which BLAS does not spread over idling threads."""
-    step = 2**18 // max(gaps.shape[1], 1) ** 2
-    if step < 64 or len(gaps) <= step:
-        return gaps.T @ gaps
-    whole = len(gaps) // step * step
-    pieces, rest = gaps[:whole].reshape(-1, step, gaps.shape[1]), gaps[whole:]
+def _scatter(centred: Floats) -> Floats:
+    """centredᵀ centred. With few columns it goes in short pieces, which BLAS does not spread over idling threads."""
+    step = 2**18 // max(centred.shape[1], 1) ** 2
+    if step < 64 or len(centred) <= step:
+        return centred.T @ centred
+    whole = len(centred) // step * step
+    pieces, rest = centred[:whole].reshape(-1, step, centred.shape[1]), centred[whole:]
     return (pieces.transpose(0, 2, 1) @ pieces).sum(axis=0) + rest.T @ rest
 
 
@@ -155,18 +167,18 @@ def _subtract(rows: Floats, vector: Floats) -> None:
 
 
 def _merged(parts: Sequence[_Part]) -> _Part:
-    # Works from the gaps between the means and only ever adds, so a large common offset cannot cancel, and
+    # Works from the differences between the means and only ever adds, so a large common offset cannot cancel, and
     # an outlier that has been removed leaves no trace.
     if len(parts) == 1:
         return parts[0]
     counts, anchors, offsets, scatters = (np.array(field) for field in zip(*parts, strict=True))
     total = counts.sum(0)
     anchor = anchors[(counts > 0).argmax(axis=0), np.arange(len(total))]
-    gaps = anchors - anchor + offsets
-    offset = np.einsum("pk,pkd->kd", counts / np.maximum(total, 1), gaps)
-    gaps = ((gaps - offset) * np.sqrt(counts)[:, :, None]).transpose(1, 0, 2)  # (K, parts, D)
+    centred = anchors - anchor + offsets
+    offset = np.einsum("pk,pkd->kd", counts / np.maximum(total, 1), centred)
+    centred = ((centred - offset) * np.sqrt(counts)[:, :, None]).transpose(1, 0, 2)  # (K, parts, D)
     scatter = scatters.sum(0)
     if scatter.ndim == 2:
-        return _Part(total, anchor, offset, scatter + (gaps**2).sum(1))
-    gaps = gaps.reshape(len(scatter), -1, gaps.shape[2])
-    return _Part(total, anchor, offset, scatter + gaps.transpose(0, 2, 1) @ gaps)
+        return _Part(total, anchor, offset, scatter + (centred**2).sum(1))
+    centred = centred.reshape(len(scatter), -1, centred.shape[2])
+    return _Part(total, anchor, offset, scatter + centred.transpose(0, 2, 1) @ centred)

@@ -12,6 +12,7 @@ from ..data.blocks import UNLABELLED
 from ..data.classes import next_class
 from ..data.dataset import Dataset
 from ..document import Document, LessonStep
+from ..fitting.spec import options_by
 from ..language import N_
 from ..notices import Refusal
 from .settings import set_spec
@@ -73,11 +74,10 @@ def add_class(document: Document) -> Document:
     limits.check_classes(len(dataset.classes) + 1)
     added = next_class(dataset.classes)
     if isinstance(spec.priors, dict):
-        spec = replace(
-            spec, priors={**spec.priors, added.name: sum(spec.priors.values()) / len(dataset.classes) or 1.0}
-        )
+        average = sum(spec.priors.values()) / len(dataset.classes)
+        spec = spec.changed(priors={**spec.priors, added.name: average or 1.0})
     if spec.classes is not None:
-        spec = replace(spec, classes=(*spec.classes, added.name))
+        spec = spec.changed(classes=(*spec.classes, added.name))
     return replace(document, dataset=replace(dataset, classes=(*dataset.classes, added)), spec=spec)
 
 
@@ -119,8 +119,8 @@ def take_step(document: Document, step: LessonStep) -> Document:
     return replace(document, dataset=dataset, spec=spec, truth=document.truth if step.data is None else step.truth)
 
 
-def _restyled(dataset: Dataset, k: int, **look: Any) -> Dataset:
-    classes = (*dataset.classes[:k], replace(dataset.classes[k], **look), *dataset.classes[k + 1 :])
+def _restyled(dataset: Dataset, k: int, **style: Any) -> Dataset:
+    classes = (*dataset.classes[:k], replace(dataset.classes[k], **style), *dataset.classes[k + 1 :])
     return replace(dataset, classes=classes, originals=None)
 
 
@@ -140,11 +140,9 @@ def _renamed(document: Document, old: str, new: str | None) -> Document:
     spec, test = document.spec, document.test
     if test is not None and new and old in test.class_names and new not in test.class_names:
         test = _restyled(test, test.class_names.index(old), name=new)
-    spec = replace(
-        spec,
-        priors=carried(spec.priors) if isinstance(spec.priors, dict) else spec.priors,
-        costs=carried(spec.costs),
-        by_hand=carried(spec.by_hand),
+    by_class = {option.name: getattr(spec, option.name) for option in options_by("class")}
+    spec = spec.changed(
         classes=spec.classes and tuple(carried(dict.fromkeys(spec.classes))),
+        **{name: carried(value) for name, value in by_class.items() if isinstance(value, dict)},
     )
     return replace(document, spec=spec, truth=carried(document.truth), test=test)

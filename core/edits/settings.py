@@ -9,21 +9,19 @@ from typing import Any
 from ..analysis import Analysis
 from ..data.dataset import Column, Dataset
 from ..document import Document
-from ..fitting.selection import chosen_features
+from ..fitting.selection import chosen_features, distribution_of, suited_distributions
+from ..fitting.spec import ModelSpec, variants
 from ..language import N_
-from ..models.factors import Distribution, distribution
-from ..models.generative import prior_weights
-from ..models.registry import MODELS, effective, variants
-from ..models.spec import ModelSpec
+from ..models.options import Distribution, Number
+from ..models.priors import prior_weights
+from ..models.registry import MODELS
 from ..notices import Refusal
-
-USUAL_BINS = 4
 
 
 def set_spec(document: Document, **settings: Any) -> Document:
-    spec = replace(document.spec, **settings)
+    spec = document.spec.changed(**settings)
     if "by_hand" not in settings and {"model", "covariance", "shared", "features"} & set(settings):
-        spec = replace(spec, by_hand={})  # Gaussians set by hand belong to one kind of model
+        spec = spec.changed(by_hand={})  # Gaussians set by hand belong to one kind of model
     return document if spec == document.spec else replace(document, spec=spec)
 
 
@@ -32,7 +30,7 @@ def suited_spec(dataset: Dataset, features: Sequence[str] | None = None) -> Mode
     spec = ModelSpec(features=None if features is None else tuple(features))
     if any(dataset.columns[j].numeric for j in chosen_features(dataset, spec)):
         return spec
-    return replace(spec, model=next(kind.name for kind in MODELS if kind.by_column))
+    return spec.changed(model=next(model.name for model in MODELS if any(offer.text for offer in model.distributions)))
 
 
 def use_features(document: Document, names: Collection[str]) -> Document:
@@ -53,7 +51,7 @@ def prior_shares(document: Document) -> dict[str, float]:
     """The priors of all classes, whether they take part or not."""
     dataset, spec = document.dataset, document.spec
     if isinstance(spec.priors, dict):
-        spec = replace(spec, priors=dict.fromkeys(dataset.class_names, 0.0) | spec.priors)
+        spec = spec.changed(priors=dict.fromkeys(dataset.class_names, 0.0) | spec.priors)
     weights = prior_weights(spec, dataset.class_names, dataset.counts + (dataset.counts == 0))
     return dict(zip(dataset.class_names, (weights / (weights.sum() or 1)).tolist(), strict=True))
 
@@ -81,47 +79,46 @@ def set_threshold(document: Document, first: str, second: str, level: float) -> 
     return set_spec(document, costs=costs)
 
 
-def set_distribution(document: Document, names: Collection[str], kind: Distribution) -> Document:
+def set_distribution(document: Document, names: Collection[str], chosen: Distribution) -> Document:
+    """Gives these columns a distribution, where it suits them. The others go back to their default."""
     spec, dataset = document.spec, document.dataset
-    numeric = [column.name for column in dataset.columns if column.name in names and column.numeric]
-    in_use = tuple(dataset.names[j] for j in chosen_features(dataset, effective(spec)))
+    in_use = tuple(dataset.columns[j].name for j in chosen_features(dataset, spec))
+    changes: dict[str, Any] = {"features": spec.features if set(names) <= set(in_use) else in_use}
+    columns = (column for column in dataset.columns if column.name in names)
+    added = [column.name for column in columns if chosen in suited_distributions(column, spec)[1:]]
+    for offer in spec.classifier.distributions:
+        if option := offer.chosen_by:
+            before = getattr(spec, option.name)
+            after = [name for name in before if name not in names] + (added if offer is chosen else [])
+            if isinstance(option, Number):
+                changes[option.name] = {name: before.get(name, option.initial) for name in after}
+            else:
+                changes[option.name] = after
+    return set_spec(document, **changes)
 
-    def without(listed: Sequence[str]) -> list[str]:
-        return [name for name in listed if name not in names]
 
-    bins = {name: count for name, count in spec.bins.items() if name not in names}
-    return set_spec(
-        document,
-        features=spec.features if set(names) <= set(in_use) else in_use,
-        categorical=without(spec.categorical) + numeric * (kind == "categorical"),
-        bernoulli=without(spec.bernoulli) + list(names) * (kind == "bernoulli"),
-        bins=bins | {name: spec.bins.get(name, USUAL_BINS) for name in numeric if kind == "bins"},
-    )
-
-
-def cut_of(analysis: Analysis, column: Column) -> float | None:
-    """The number of bins that a column is cut into, or its threshold; None if it is not cut."""
-    spec, model = effective(analysis.document.spec), analysis.model
-    if distribution(column, spec) == "bins":
-        return spec.bins[column.name]
-    if not (column.numeric and column.name in spec.bernoulli):
+def column_setting(analysis: Analysis, column: Column) -> tuple[Number, float] | None:
+    """The option that tunes a column's distribution, such as its bins or its threshold, and the value in effect."""
+    spec, model = analysis.document.spec.effective, analysis.model
+    offer = distribution_of(column, spec)
+    if not (offer and offer.tuned_by and column.numeric):
         return None
-    names = model.coding.kept_names if model else ()
-    cells = model.estimate.cells(names.index(column.name)) if model and column.name in names else None
-    return float(cells[0][0]) if cells else spec.thresholds.get(column.name, 0.0)
+    value = getattr(spec, offer.tuned_by.name).get(column.name)
+    if value is None and model:
+        value = model.threshold(column.name)
+    return offer.tuned_by, offer.tuned_by.initial if value is None else value
 
 
-def set_cut(document: Document, names: Collection[str], value: float) -> Document:
+def set_column_setting(document: Document, columns: Sequence[Column], option: Number, value: float) -> Document:
     spec = document.spec
-    bins = {name: int(value) if value.is_integer() else value for name in names if name in spec.bins}
-    thresholds = {name: value for name in names if name in spec.bernoulli}
-    return set_spec(document, bins={**spec.bins, **bins}, thresholds={**spec.thresholds, **thresholds})
+    names = [c.name for c in columns if (offer := distribution_of(c, spec)) and offer.tuned_by is option]
+    return set_spec(document, **{option.name: getattr(spec, option.name) | dict.fromkeys(names, value)})
 
 
 def adopt(document: Document, name: str) -> Document:
     """The model of this common name, on the features that are in use now."""
     spec = variants(document.spec)[name]
-    in_use, after = (chosen_features(document.dataset, effective(one)) for one in (document.spec, spec))
+    in_use, after = (chosen_features(document.dataset, one.effective) for one in (document.spec, spec))
     if in_use != after:
-        spec = replace(spec, features=tuple(document.dataset.names[j] for j in in_use))
-    return document if effective(spec) == effective(document.spec) else replace(document, spec=spec)
+        spec = spec.changed(features=tuple(document.dataset.names[j] for j in in_use))
+    return document if spec.effective == document.spec.effective else replace(document, spec=spec)

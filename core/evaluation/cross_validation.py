@@ -1,8 +1,8 @@
-"""Judging a model on rows that it has not seen. Each fold is a whole new fit, so nothing can leak."""
+"""Evaluating a model on rows that it has not seen. Each fold is a whole new fit, so nothing can leak."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,11 +12,10 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..document import Document, Scheme
 from ..fitting.fit import fit
-from ..fitting.model import NO_ANSWER
-from ..fitting.selection import chosen_features, with_chosen_classes
+from ..fitting.selection import chosen_labels, for_inputs
+from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..models.registry import effective
-from ..models.spec import ModelSpec
+from ..models.decision import NO_ANSWER
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from .predictions import Predictions, predict_rows
@@ -31,7 +30,7 @@ class Evaluation:
 
 
 def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
-    dataset, spec = document.dataset, effective(document.spec)
+    dataset, spec = document.dataset, document.spec.effective
     model = fit(dataset, spec)
     if scheme.kind == "train":
         return Evaluation(predict_rows(model, dataset))
@@ -40,12 +39,19 @@ def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
             raise Refusal("no-test", N_("Choose a test file first."))
         return Evaluation(predict_rows(model, document.test, training=False))
 
-    dataset, spec = in_use(dataset, spec)
-    labels = dataset.labels
-    folds = assign_folds(labels, scheme)
-    names = [name for name, count in zip(dataset.class_names, dataset.counts, strict=True) if count]
-    scores, chosen = np.full((len(labels), len(names)), -np.inf), np.full(len(labels), NO_ANSWER, np.int16)
-    values, order = dataset.values, np.argsort(folds, kind="stable")
+    return cross_validate(dataset, spec, assign_folds(chosen_labels(dataset, spec), scheme))
+
+
+def cross_validate(dataset: Dataset, spec: ModelSpec, folds: Integers) -> Evaluation:
+    """Answers each fold's rows with a model that is fitted to all the other rows."""
+    dataset, spec = for_refitting(dataset, spec)
+    labels, values = chosen_labels(dataset, spec), dataset.values
+    present = np.bincount(labels[labels != UNLABELLED], minlength=len(dataset.classes)) > 0
+    names = [dataset.class_names[k] for k in np.flatnonzero(present)]
+    scores = np.full((len(labels), len(names)), -np.inf)
+    chosen = np.full(len(labels), NO_ANSWER, np.int16)
+
+    order = np.argsort(folds, kind="stable")
     cuts = np.searchsorted(folds[order], np.arange(folds.max() + 2))
     for fold in tracked(range(folds.max() + 1)):
         held = order[cuts[fold] : cuts[fold + 1]]
@@ -57,33 +63,24 @@ def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
         positions = [names.index(name) for name in model.classes]  # a rare class may be absent from a fold
         scores[held[:, None], positions] = found = model.scores(values[held])
         chosen[held] = np.array([*positions, NO_ANSWER])[model.decide(found)]
-    truth = np.where(folds == NO_FOLD, UNLABELLED, (np.cumsum(dataset.counts > 0) - 1)[labels])
+    truth = np.where(folds == NO_FOLD, UNLABELLED, (np.cumsum(present) - 1)[labels])
     return Evaluation(Predictions(tuple(names), truth, chosen, scores, model.probabilistic), folds)
 
 
 def refit_notices(spec: ModelSpec, scheme: Scheme) -> list[Notice]:
     wording = N_("Gaussians set by hand have seen every row, so hold-outs and folds judge the estimates instead.")
-    return [Notice("refitted", wording)] * bool(effective(spec).by_hand and scheme.kind not in ("train", "test"))
+    if spec.effective.by_hand and scheme.kind not in ("train", "test"):
+        return [Notice("refitted", wording)]
+    return []
 
 
-def in_use(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
-    """The columns and classes that the settings choose, and settings for exactly those."""
-    chosen = with_chosen_classes(dataset, spec).select(chosen_features(dataset, effective(spec)))
-    names = chosen.names
-    return chosen, replace(
-        spec,
-        features=names,
-        classes=None,
-        by_hand={},  # they were set with every row in sight
-        categorical=tuple(name for name in spec.categorical if name in names),
-        bernoulli=tuple(name for name in spec.bernoulli if name in names),
-        bins={name: count for name, count in spec.bins.items() if name in names},
-        thresholds={name: value for name, value in spec.thresholds.items() if name in names},
-    )
+def for_refitting(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
+    """Only the columns in use, and no Gaussian that was set by hand with every row in sight."""
+    return for_inputs(dataset, spec.changed(by_hand={}))
 
 
 def assign_folds(labels: Integers, scheme: Scheme) -> Integers:
-    """Deals each class's shuffled rows round the folds, so that every fold has its share of every class."""
+    """Stratified: each class's shuffled rows go to the folds in turn."""
     folds, rows = np.full(len(labels), NO_FOLD), shuffled_by_class(labels, scheme.seed)
     if scheme.kind == "holdout":
         for own in np.split(rows, np.flatnonzero(np.diff(labels[rows])) + 1):

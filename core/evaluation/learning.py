@@ -10,12 +10,12 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..document import Document, Scheme
 from ..fitting.fit import fit
+from ..fitting.selection import only_chosen_classes
+from ..fitting.spec import variants
 from ..language import N_
-from ..models.generative import Generative
-from ..models.registry import effective, model_kind, variants
 from ..notices import Refusal
 from ..progress import tracked
-from .cross_validation import NO_FOLD, assign_folds, in_use, shuffled_by_class
+from .cross_validation import NO_FOLD, assign_folds, for_refitting, shuffled_by_class
 from .metrics import Metrics
 from .predictions import predict_rows
 
@@ -34,17 +34,13 @@ class LearningCurves:
 
 def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     """Each repeat holds out a new share of the rows, and trains all models on the same nested samples."""
-    dataset, spec = in_use(document.dataset, document.spec)
-    current = model_kind(spec.model).common_name(effective(spec))
-    specs = {
-        name: effective(variant) for name, variant in variants(spec).items() if name in (*COMPARED_MODELS, current)
-    }
+    dataset, spec = for_refitting(document.dataset, document.spec)
+    dataset, current = only_chosen_classes(dataset, spec), spec.common_name
+    specs = {name: variant.effective for name, variant in variants(spec).items() if name in (*COMPARED_MODELS, current)}
     labels, values = dataset.labels, dataset.values
     holdout = [Scheme("holdout", scheme.share, seed=scheme.seed + n) for n in range(20 if len(labels) <= 5000 else 3)]
-    most, least = (
-        int(((assign_folds(labels, holdout[0]) == NO_FOLD) & (labels >= 0)).sum()),
-        2 * np.count_nonzero(dataset.counts),
-    )
+    most = int(((assign_folds(labels, holdout[0]) == NO_FOLD) & (labels >= 0)).sum())
+    least = 2 * np.count_nonzero(dataset.counts)
     if most <= least:
         raise Refusal("thin-fold", N_("A learning curve needs more rows than this."))
     sizes = np.unique(np.geomspace(least, most, SIZES).round().astype(int))
@@ -63,7 +59,7 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     masked = np.ma.masked_invalid(rates)
     means, errors = masked.mean(axis=2), masked.std(axis=2, ddof=1) / np.sqrt(np.maximum(masked.count(axis=2), 1))
     middles, bands = (dict(zip(specs, np.ma.filled(part, np.nan), strict=True)) for part in (means, errors))
-    generative = frozenset(name for name, variant in specs.items() if issubclass(model_kind(variant.model), Generative))
+    generative = frozenset(name for name, variant in specs.items() if variant.classifier.generative)
     return LearningCurves(sizes, len(holdout), middles, bands, generative)
 
 

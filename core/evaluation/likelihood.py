@@ -1,6 +1,5 @@
 """How far a Gaussian that is set by hand falls below the maximum of the likelihood."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from ..data.dataset import Dataset
@@ -24,8 +23,6 @@ class Likelihood(NamedTuple):
 
 
 def likelihood(model: Model, dataset: Dataset) -> Likelihood:
-    best = fit(dataset, replace(model.spec, by_hand={}, estimator="ml"), lone_class=True).generative
-    assert model.generative and best
-    return Likelihood(
-        float(model.generative.log_likelihoods.sum()), float(best.log_likelihoods.sum()), sum(model.counts)
-    )
+    best = fit(dataset, model.spec.changed(by_hand={}, estimator="ml"), lone_class=True)
+    assert model.log_likelihood is not None and best.log_likelihood is not None
+    return Likelihood(model.log_likelihood, best.log_likelihood, sum(model.counts))

@@ -1,4 +1,4 @@
-"""Measures of a tally, defined as in scikit-learn."""
+"""Measures of a set of predictions, defined as in scikit-learn."""
 
 from __future__ import annotations
 

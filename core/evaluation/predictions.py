@@ -10,14 +10,15 @@ import numpy as np
 from ..arrays import Flags, Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
-from ..fitting.model import NO_ANSWER, Model
+from ..fitting.model import Model
+from ..models.decision import NO_ANSWER
 from ..notices import Notice
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
     classes: tuple[str, ...]
-    truth: Integers  # (N,): positions in `classes`; UNLABELLED for a row that is not judged
+    truth: Integers  # (N,): positions in `classes`; UNLABELLED for a row that is not evaluated
     chosen: Integers  # (N,): the same, or NO_ANSWER
     scores: Floats  # (N, K)
     probabilistic: bool
@@ -60,11 +61,11 @@ class Predictions:
 
 def answer_notices(model: Model, test: Dataset, answered: Predictions) -> list[Notice]:
     """What the user should know about this model's answers to the test rows."""
-    return model.remarks(test.select(test.positions(model.inputs)).values, answered.chosen)
+    return model.answer_notices(test.select(test.positions(model.inputs)).values, answered.chosen)
 
 
 def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predictions:
-    """Answers every row. Of training data, only the rows that were trained on are judged."""
+    """Answers every row. Of training data, only the rows that were trained on are evaluated."""
     columns = dataset.positions(model.inputs)
     whole = columns == list(range(len(dataset.columns)))
     positions = [model.classes.index(name) if name in model.classes else UNLABELLED for name in dataset.class_names]
@@ -74,7 +75,7 @@ def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predi
         rows, here = batch.values if whole else batch.values.take(columns, axis=1), slice(at, at + len(batch))
         scores[here] = found = model.scores(rows)
         chosen[here] = model.decide(found)
-        if training and not model.estimate.by_column and batch.complete is not None:
+        if training and not model.spec.uses_incomplete_rows and batch.complete is not None:
             truth[here][np.isnan(rows).any(axis=1)] = UNLABELLED
         at += len(batch)
     result = Predictions(model.classes, truth, chosen, scores, model.probabilistic)

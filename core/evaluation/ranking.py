@@ -8,11 +8,11 @@ import numpy as np
 
 from ..arrays import Flags
 from ..document import Document, Scheme
-from ..models.registry import variants
-from ..models.spec import ModelSpec
+from ..fitting.selection import chosen_features
+from ..fitting.spec import ModelSpec, variants
 from ..notices import Notice, Refusal
 from ..progress import tracked
-from .cross_validation import Evaluation, evaluate_scheme, in_use
+from .cross_validation import Evaluation, evaluate_scheme
 from .metrics import Metrics
 
 
@@ -28,10 +28,10 @@ class Rank:
 
 
 def rank_models(document: Document, scheme: Scheme) -> list[Rank]:
-    """Best first, judged on the rows that every model answers."""
-    features = in_use(document.dataset, document.spec)[1].features
+    """Best first, evaluated on the rows that every model answers."""
+    features = [document.dataset.columns[j].name for j in chosen_features(document.dataset, document.spec)]
     evaluations, failed = {}, []
-    for name, spec in tracked(list(variants(replace(document.spec, features=features)).items())):
+    for name, spec in tracked(list(variants(document.spec.changed(features=features)).items())):
         try:
             evaluations[name] = spec, evaluate_scheme(replace(document, spec=spec), scheme)
         except Refusal as refusal:

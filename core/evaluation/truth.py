@@ -12,11 +12,13 @@ from .. import limits
 from ..arrays import Floats
 from ..data.dataset import FRAME, Dataset
 from ..document import Document, TrueClass
-from ..fitting.coding import Coding
+from ..fitting.given import GivenGaussian
 from ..fitting.model import Model
+from ..fitting.pipeline import Pipeline
+from ..fitting.spec import ModelSpec
 from ..models.covariance import Covariance
+from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
-from ..models.spec import GivenGaussian, ModelSpec
 
 
 def from_deviations(x: float, y: float, across: float, up: float, correlation: float) -> GivenGaussian:
@@ -30,7 +32,7 @@ def from_gaussians(classes: Mapping[str, tuple[GivenGaussian, int]], seed: int) 
     limits.check_shape(sum(counts), 2)
     truth = {name: TrueClass(given, count) for name, (given, count) in classes.items()}
     gaussian, random = _gaussian(truth), np.random.default_rng(seed)
-    values = np.concatenate([gaussian.sample(k, count, random) for k, count in enumerate(counts)])
+    values = np.concatenate([gaussian.densities[k].sample(count, random) for k, count in enumerate(counts)])
     dataset = Dataset.drawing(list(classes)).with_rows(values, np.repeat(range(len(counts)), counts))
     # A drawing takes its bins and the spread of a flat class from its frame, which must then suit the points.
     spread = values.std(axis=0)
@@ -44,17 +46,23 @@ def true_model(document: Document) -> Model | None:
     truth = {name: document.truth[name] for name in dataset.class_names if name in document.truth and name in chosen}
     if len(truth) < 2 or len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
         return None
-    spec, coding = ModelSpec(shared=False), Coding(dataset.columns, {})
-    return Model(spec, dataset.label, tuple(truth), (0,) * len(truth), coding, _gaussian(truth))
+    return Model(
+        spec=ModelSpec(shared=False),
+        label=dataset.label,
+        classes=tuple(truth),
+        counts=(0,) * len(truth),
+        pipeline=Pipeline(dataset.columns),
+        classifier=_gaussian(truth),
+    )
 
 
 def true_error(model: Model, truth: Model) -> float:
     """The share of all future points that the model gets wrong, integrated to about 0.0003."""
-    gaussian = truth.estimate
+    gaussian = truth.classifier
     assert isinstance(gaussian, Gaussian)
     columns, error = [truth.inputs.index(name) for name in model.inputs], 0.0
     for k, name in enumerate(truth.classes):
-        points = gaussian.means[k] + gaussian.covariance(k).colour(_normal_lattice())
+        points = gaussian.means[k] + gaussian.densities[k].covariance.unwhiten(_normal_lattice())
         right = model.choose(points[:, columns]) == model.classes.index(name) if name in model.classes else 0.0
         error += gaussian.priors[k] * (1 - np.mean(right))
     return float(error)
@@ -62,9 +70,9 @@ def true_error(model: Model, truth: Model) -> float:
 
 def _gaussian(truth: Mapping[str, TrueClass]) -> Gaussian:
     weights = np.array([source.weight for source in truth.values()], float)
-    covariances = tuple(Covariance(np.array(source.gaussian.covariance, float)) for source in truth.values())
-    means = np.array([source.gaussian.mean for source in truth.values()], float)
-    return Gaussian(weights / weights.sum(), means, covariances, np.zeros(len(truth)))
+    given = [source.gaussian for source in truth.values()]
+    normals = (Normal(np.array(g.mean, float), Covariance(np.array(g.covariance, float))) for g in given)
+    return Gaussian(weights / weights.sum(), tuple(normals))
 
 
 @cache

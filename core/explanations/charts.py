@@ -30,9 +30,9 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel]) -> Chart
 def calibration_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel]) -> Chart | None:
     series = []
     for k, curve in list(metrics.calibrations.items())[:MOST_CURVES]:
-        look = class_labels[metrics.predictions.classes[k]]
+        label = class_labels[metrics.predictions.classes[k]]
         series.append(
-            Series(look.name, look.colour, np.column_stack([curve.predicted, curve.observed]), marker=look.marker)
+            Series(label.name, label.colour, np.column_stack([curve.predicted, curve.observed]), marker=label.marker)
         )
     axes = unit_axis(_("Predicted probability")), unit_axis(_("Observed share"))
     return Chart(_("Calibration"), *axes, series, [DIAGONAL]) if series else None

@@ -9,7 +9,8 @@ from ..content.elements import Cell, Content, Equation, Grid, Heading, Paragraph
 from ..evaluation.truth import true_error, true_model
 from ..fitting.model import Model
 from ..language import _
-from .parameters import coded_form
+from ..models.quadratic import Quadratic
+from .parameters import fitted_number
 from .results import percent
 
 MOST_WEIGHTS = 3
@@ -20,11 +21,12 @@ def comparison_content(models: Mapping[str, Model], first: str, second: str) -> 
     usable = {name: model for name, model in models.items() if {first, second} <= set(model.classes)}
     content: Content = []
     for title, generative in ((_("Derived from each class's distribution"), True), (_("Learnt directly"), False)):
-        if group := {name: model for name, model in usable.items() if bool(model.generative) == generative}:
+        if group := {name: model for name, model in usable.items() if bool(model.bayes) == generative}:
             features = max(len(model.features) for model in group.values())
             width = features if features <= MOST_WEIGHTS else 2
             weights = [Equation([Symbol("w", str(j + 1))]) for j in range(width)]
-            header: list[Cell] = ["", *weights, *["⋯"] * (features > width), Equation([Symbol("b")])]
+            dots = ["⋯"] if features > width else []
+            header: list[Cell] = ["", *weights, *dots, Equation([Symbol("b")])]
             rows = [[name, *_row(model, first, second, width, len(header))] for name, model in group.items()]
             content += [Heading(title), Grid(header, rows)]
     note = _("For {first} against {second}. A model whose z is not linear has a dash.").format(
@@ -34,15 +36,14 @@ def comparison_content(models: Mapping[str, Model], first: str, second: str) -> 
 
 
 def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[Cell]:
-    form = (
-        coded_form(model)
-        if model.estimate.output == "number"
-        else model.contrast(model.classes.index(first), model.classes.index(second))
-    )
-    if form is None or form.A is not None:
+    if model.classifier.output == "number":
+        z: Quadratic | None = fitted_number(model)
+    else:
+        z = model.contrast(model.classes.index(first), model.classes.index(second))
+    if z is None or z.A is not None:
         return [None] * (cells - 1)
-    weights: list[Cell] = [*form.w[:width].tolist(), *[None] * width][:width]
-    return [*weights, *["⋯"] * (cells - width - 2), form.b]
+    weights: list[Cell] = [*z.w[:width].tolist(), *[None] * width][:width]
+    return [*weights, *["⋯"] * (cells - width - 2), z.b]
 
 
 def truth_content(analysis: Analysis) -> Content:

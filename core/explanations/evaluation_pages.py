@@ -30,7 +30,7 @@ class EvaluationPage:
 def model_page(document: Document, scheme: Scheme) -> EvaluationPage:
     metrics, class_labels = (
         Metrics(evaluate_scheme(document, scheme).predictions),
-        {look.name: look for look in document.dataset.classes},
+        {label.name: label for label in document.dataset.classes},
     )
     charts = [chart for chart in (roc_chart(metrics, class_labels), calibration_chart(metrics, class_labels)) if chart]
     content, analysis = result_content(scheme_title(scheme), metrics), Analysis(document, None)

@@ -13,9 +13,8 @@ from ..content.elements import Equation, Exp, Matrix, Name, Ratio, Symbol, Term
 from ..content.numbers import elided
 from ..fitting.model import Model
 from ..models.covariance import Covariance
-from ..models.estimate import Form
-from ..models.factors import Factor
-from ..models.generative import prior_weights
+from ..models.priors import prior_weights
+from ..models.quadratic import Quadratic
 
 W, B, A, Z, X = (
     Symbol("w", mark="arrow"),
@@ -26,6 +25,7 @@ W, B, A, Z, X = (
 )
 SIGMA = Symbol("Σ", mark="ellipse")
 GAP = "\t"
+NARROW = 4  # the features that fit side by side in a panel
 
 
 @dataclass(frozen=True)
@@ -75,10 +75,6 @@ def prior_ratio(model: Model, k: int) -> Ratio:
     return Ratio(float(weights[k]), float(weights.sum()))
 
 
-def count_ratio(factor: Factor, k: int, outcome: int) -> Ratio:
-    return Ratio(float(factor.weights[k, outcome]), float(factor.weights[k].sum()))
-
-
 def sigmoid_line(z: float) -> Equation:
     exponent: list[Term] = ["exp", "(", -z, ")"]
     return Equation([Name("σ(z)"), "=", 1, "/", "(", 1, "+", *exponent, ")", "=", Exp(-float(np.logaddexp(0, -z)))])
@@ -97,18 +93,18 @@ def signed(parts: Sequence[tuple[float, Sequence[Term]]]) -> list[Term]:
     return terms
 
 
-def polynomial(form: Form, features: Sequence[str], most: int = 6) -> list[Term]:
+def polynomial(function: Quadratic, features: Sequence[str], most: int = 6) -> list[Term]:
     """xᵀAx + w·x + b written out, with a gap for what is too long."""
     names = [Name(name if name.isidentifier() else f"({name})") for name in features]
     parts: list[tuple[float, Sequence[Term]]] = []
-    if form.A is not None:
-        square = np.diag(form.A) if form.A.ndim == 1 else form.A
+    if function.A is not None:
+        square = np.diag(function.A) if function.A.ndim == 1 else function.A
         for i, j in zip(*np.triu_indices(len(names)), strict=True):
             if square[i, j]:
                 parts.append(
                     (square[i, i], [Name(f"{names[i].text}²")]) if i == j else (2 * square[i, j], [names[i], names[j]])
                 )
-    parts += [(weight, [name]) for weight, name in zip(form.w, names, strict=True)]
+    parts += [(weight, [name]) for weight, name in zip(function.w, names, strict=True)]
     if len(parts) <= most:
-        return signed([*parts, (form.b, [])])
-    return [*signed(parts[: most - 1]), "+", "⋯", "−" if form.b < 0 else "+", abs(form.b)]
+        return signed([*parts, (function.b, [])])
+    return [*signed(parts[: most - 1]), "+", "⋯", "−" if function.b < 0 else "+", abs(function.b)]

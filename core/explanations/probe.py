@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from fractions import Fraction
+from functools import singledispatch
 
 import numpy as np
 
 from ..arrays import Floats
-from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Name, Paragraph, Ratio, Symbol, Term
+from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Paragraph, Symbol, Term
 from ..content.numbers import number
-from ..fitting.model import NO_ANSWER, Model
+from ..fitting.model import Model
 from ..language import _
-from ..models.generative import Generative
-from ..models.naive_bayes import NaiveBayes
-from .notation import B, Notation, W, X, Z, count_ratio, joined, prior_ratio, sigmoid_line, signed
-from .parameters import coded_form
-
-MOST_FACTORS = 8  # in one line; the table below it has them all
-MOST_CLASSES = 12
+from ..models.bayes import Bayes
+from ..models.classifier import Classifier
+from ..models.coded_regression import CodedRegression
+from ..models.decision import NO_ANSWER
+from .densities import probe_details
+from .notation import B, Notation, W, X, Z, sigmoid_line, signed
+from .parameters import fitted_number
 
 
 def probe_row(model: Model, probe: Mapping[str, float] | None) -> Floats | None:
@@ -29,33 +29,24 @@ def probe_row(model: Model, probe: Mapping[str, float] | None) -> Floats | None:
 
 def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1)) -> Content:
     scores = model.scores(row[None])
-    chosen, features = model.decide(scores), model.coding.encode(row[None])[0]
-    remarks: Content = [Paragraph(notice.message) for notice in model.remarks(row[None], chosen)]
-    if chosen[0] == NO_ANSWER and not model.generative:
-        return [
-            Heading(_("No answer")),
-            Paragraph(_("This model needs every feature. A generative model can do without some.")),
-        ]
+    chosen = model.decide(scores)
+    answered = chosen[0] != NO_ANSWER
+    if not answered and not model.bayes:
+        why = _("This model needs every feature. A generative model can do without some.")
+        return [Heading(_("No answer")), Paragraph(why)]
 
-    content: Content = [Heading(_("No answer"))]
-    if chosen[0] != NO_ANSWER:
-        name = model.classes[chosen[0]]
-        content = [Heading(_("Predicted: {name}").format(name=name), name)]
-    if model.generative:
-        content += _bayes_table(model, model.generative, features, scores[0])
-        if gaps := [name for name, value in zip(model.inputs, row, strict=True) if math.isnan(value)]:
-            content.append(
-                Paragraph(_("Left blank, and so integrated out: {features}.").format(features=_(", ").join(gaps[:20])))
-            )
-    else:
-        content += _output_table(model, features, scores[0])
+    name = model.classes[chosen[0]]
+    content: Content = [
+        Heading(_("Predicted: {name}").format(name=name), name) if answered else Heading(_("No answer"))
+    ]
+    content += _answer_table(model.bayes or model.classifier, model, row, scores[0])
     if model.spec.costs:
         content.append(Paragraph(_("The prediction is the class with the largest cost × posterior.")))
-    if isinstance(model.estimate, NaiveBayes):
-        content += _factors(model, model.estimate, features, pair)
-    if model.probabilistic and len(model.classes) > 1 and chosen[0] != NO_ANSWER:
+    if model.bayes:
+        content += probe_details(model.bayes.densities[0], model, model.pipeline.encode(row[None])[0], pair)
+    if model.probabilistic and len(model.classes) > 1 and answered:
         content += _log_odds(model, row, scores[0], pair)
-    return content + remarks
+    return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
 
 
 def _log_posteriors(scores: Floats) -> list[float]:
@@ -64,101 +55,58 @@ def _log_posteriors(scores: Floats) -> list[float]:
         return list((behind - np.logaddexp.reduce(behind)).tolist())
 
 
-def _bayes_table(model: Model, estimate: Generative, features: Floats, scores: Floats) -> Content:
-    densities = estimate.log_densities(features[None])[0]
-    joints = densities + estimate.log_priors
-    rows: list[list[Cell]] = [
-        [name, float(estimate.priors[k]), Exp(densities[k]), Exp(joints[k]), Exp(log), Bar(math.exp(log), name)]
-        for k, (name, log) in enumerate(zip(model.classes, _log_posteriors(scores), strict=True))
-    ]
-    header = ["", _("prior"), _("× likelihood"), _("= joint"), _("→ posterior"), ""]
-    evidence = _("Each joint is divided by their sum, p(x) = {sum}.").format(
-        sum=number(Exp(np.logaddexp.reduce(joints)))
-    )
-    return [Grid(header, rows), Paragraph(evidence)]
-
-
-def _output_table(model: Model, features: Floats, scores: Floats) -> Content:
-    if model.estimate.output == "number":
-        form = coded_form(model)
-        products = signed([(float(form.w @ model.coding.restore(features[None])[0]), []), (form.b, [])])
-        total = float(model.estimate.outputs(scores[None])[0, 0])
-        return [Equation([Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *products, "=", total])]
+@singledispatch
+def _answer_table(classifier: Classifier, model: Model, row: Floats, scores: Floats) -> Content:
     if not model.probabilistic:
-        return [
-            Grid([_("Class"), _("Score (not a probability)")], list(zip(model.classes, scores.tolist(), strict=True)))
-        ]
+        named = list(zip(model.classes, scores.tolist(), strict=True))
+        return [Grid([_("Class"), _("Score (not a probability)")], named)]
     logs = zip(model.classes, scores.tolist(), _log_posteriors(scores), strict=True)
     rows: list[list[Cell]] = [[name, score, Exp(log), Bar(math.exp(log), name)] for name, score, log in logs]
     return [Grid([_("Class"), _("Score"), _("→ posterior"), ""], rows)]
 
 
+@_answer_table.register
+def _bayes_table(bayes: Bayes, model: Model, row: Floats, scores: Floats) -> Content:
+    densities = bayes.log_densities(model.pipeline.encode(row[None]))[0]
+    joints = densities + bayes.log_priors
+    rows: list[list[Cell]] = [
+        [name, float(bayes.priors[k]), Exp(densities[k]), Exp(joints[k]), Exp(log), Bar(math.exp(log), name)]
+        for k, (name, log) in enumerate(zip(model.classes, _log_posteriors(scores), strict=True))
+    ]
+    evidence = number(Exp(np.logaddexp.reduce(joints)))
+    content: Content = [
+        Grid(["", _("prior"), _("× likelihood"), _("= joint"), _("→ posterior"), ""], rows),
+        Paragraph(_("Each joint is divided by their sum, p(x) = {sum}.").format(sum=evidence)),
+    ]
+    if gaps := [name for name, value in zip(model.inputs, row, strict=True) if math.isnan(value)]:
+        wording = _("Left blank, and so integrated out: {features}.")
+        content.append(Paragraph(wording.format(features=_(", ").join(gaps[:20]))))
+    return content
+
+
+@_answer_table.register
+def _class_number(classifier: CodedRegression, model: Model, row: Floats, scores: Floats) -> Content:
+    function, x = fitted_number(model), model.pipeline.drop.invert(model.pipeline.encode(row[None]))[0]
+    terms = signed([(float(function.w @ x), []), (function.b, [])])
+    total = float(classifier.outputs(scores[None])[0, 0])
+    return [Equation([Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *terms, "=", total])]
+
+
 def _log_odds(model: Model, row: Floats, scores: Floats, pair: tuple[int, int]) -> Content:
-    (first, second), notation = pair, Notation(model)
+    first, second = pair
     if scores[first] == scores[second] == -np.inf:
         return []
-    z = float(scores[first] - scores[second])
+    z, notation = float(scores[first] - scores[second]), Notation(model)
     title = _("Log odds of {first} against {second}").format(first=model.classes[first], second=model.classes[second])
     content: Content = [
         Heading(title),
         Equation([Z, "=", "ln", "[", notation.posterior(first), "/", notation.posterior(second), "]", "=", z]),
     ]
-    form, x = model.contrast(first, second), model.coding.expand(row[None])[0]
-    cut = any(model.estimate.cells(at) for at in range(len(model.coding.kept)))
-    if form and form.A is None and not cut and not np.isnan(x).any():
-        products: list[tuple[float, list[Term]]] = [
-            (w, ["·", value] if value >= 0 else ["·", "(", value, ")"])
-            for w, value in zip(form.w.tolist(), x.tolist(), strict=True)
-        ]
-        parts = products if len(x) <= 4 else [(float(form.w @ x), [])]
-        content.append(Equation([Z, "=", W, "·", X, "+", B, "=", *signed([*parts, (form.b, [])]), "=", z]))
+    function, x = model.contrast(first, second), model.pipeline.expand(row[None])[0]
+    if function and function.A is None and not np.isnan(x).any():
+        parts: list[tuple[float, list[Term]]] = [(float(function.w @ x), [])]
+        if len(x) <= 4:
+            factors: list[list[Term]] = [["·", v] if v >= 0 else ["·", "(", v, ")"] for v in x.tolist()]
+            parts = list(zip(function.w.tolist(), factors, strict=True))
+        content.append(Equation([Z, "=", W, "·", X, "+", B, "=", *signed([*parts, (function.b, [])]), "=", z]))
     return [*content, sigmoid_line(z)]
-
-
-def _factors(model: Model, estimate: NaiveBayes, features: Floats, pair: tuple[int, int]) -> Content:
-    """Every factor of each class's joint, as the fraction that was counted where there is one."""
-    logs, notation = estimate.log_factors(features), Notation(model)
-    classes = range(len(model.classes)) if len(model.classes) <= MOST_CLASSES else pair
-    counted = {factor.column: factor for factor in estimate.factors}
-    used: dict[int, tuple[str, dict[int, Term]]] = {}
-    for j, value in enumerate(features.tolist()):
-        if (factor := counted.get(j)) and (v := int(factor.positions(features[j : j + 1])[0])) < len(factor.names):
-            used[j] = factor.names[v], {k: count_ratio(factor, k, v) for k in classes}
-        elif not factor and not math.isnan(value):
-            used[j] = number(value, 4), {k: Exp(logs[j, k]) for k in classes}
-
-    content: Content = [Heading(_("Prior × each feature's likelihood"))]
-    for k in classes:
-        factors = [prior_ratio(model, k), *(terms[k] for _value, terms in used.values())]
-        total = [*_exactly(factors), "=", Exp(float(logs[:, k].sum() + estimate.log_priors[k]))]
-        content.append(Equation([Name(f"{notation.title(k)}:"), *joined(factors, "·", MOST_FACTORS), *total]))
-    if len(model.classes) < 2 or not used:
-        return content
-
-    first, second = pair
-    rows: list[list[Cell]] = []
-    for j, (value, terms) in used.items():
-        push = logs[j, first].item() - logs[j, second].item()
-        towards = model.classes[first] if push > 0 else model.classes[second] if push < 0 else None
-        rows.append(
-            [
-                f"{model.coding.kept_names[j]}: {value}",
-                Equation([terms[first]]),
-                Equation([terms[second]]),
-                push,
-                towards,
-            ]
-        )
-    header = [_("Feature"), model.classes[first], model.classes[second], _("adds to z"), _("favours")]
-    return [*content, Heading(_("Which way each feature pushes")), Grid(header, rows)]
-
-
-def _exactly(factors: list[Term]) -> list[Term]:
-    """The product in lowest terms, if every factor is a fraction and the result is short enough to read."""
-    ratios = [factor for factor in factors if isinstance(factor, Ratio)]
-    if len(ratios) < len(factors) or len(ratios) > 40:
-        return []
-    product = math.prod(
-        (Fraction(ratio.numerator) / Fraction(ratio.denominator) for ratio in ratios), start=Fraction(1)
-    )
-    return ["=", Ratio(product.numerator, product.denominator)] if 1 < product.denominator < 10**7 else []

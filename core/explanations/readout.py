@@ -26,7 +26,7 @@ def readout(scene: Scene, place: Floats) -> str:
         scores = scene.surface.at(place[None])
         if not np.isfinite(scores.max()):
             return f"{parts[0]}     {_('No answer')}"
-        logs, outputs = scores[0] - np.logaddexp.reduce(scores[0]), model.estimate.outputs(scores)[0]
+        logs, outputs = scores[0] - np.logaddexp.reduce(scores[0]), model.classifier.outputs(scores)[0]
         for k in sorted(np.argsort(-outputs, kind="stable")[:MOST_CLASSES].tolist()):
             name = f"P({model.classes[k]} | x)" if model.probabilistic else model.output_names[k]
             parts.append(f"{name} = {number(Exp(float(logs[k])) if model.probabilistic else float(outputs[k]))}")

@@ -15,8 +15,8 @@ from ..content.numbers import number
 from ..data.blocks import UNLABELLED
 from ..data.cells import cell_text
 from ..evaluation.predictions import Predictions
-from ..fitting.model import NO_ANSWER
 from ..language import _
+from ..models.decision import NO_ANSWER
 
 CLASS, PREDICTED = 0, 1
 
@@ -62,7 +62,7 @@ class Rows:
         if column == CLASS:
             return "" if label == UNLABELLED else dataset.class_names[label]
         if not (self.predictions and model):
-            return "…" * self.analysis.decides
+            return "…" if self.analysis.decides else ""
         if self.predictions.chosen[row] == NO_ANSWER:
             return ""
         if column == PREDICTED:
@@ -88,6 +88,6 @@ class Rows:
         """A posterior stays a logarithm, so that a tiny one is neither shown nor sorted as 0."""
         assert self.analysis.model
         if not self.analysis.model.probabilistic:
-            return self.analysis.model.estimate.outputs(scores)
+            return self.analysis.model.classifier.outputs(scores)
         with np.errstate(invalid="ignore"):
             return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)

@@ -2,31 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
 from ..fitting.model import Model
+from ..fitting.selection import distribution_of
+from ..fitting.spec import ModelSpec
 from ..language import _
-from ..models.factors import distribution
-from ..models.registry import settings_of
+from ..models.options import Choice, Number, Option, Switch
 from .parameters import class_content, log_odds_content, per_class_content
 
-
-def choice_titles() -> dict[str, str]:
-    """How each value of a setting is worded."""
-    return {
-        "full": _("Full"),
-        "diagonal": _("Diagonal"),
-        "spherical": _("Spherical"),
-        "ml": _("Maximum likelihood"),
-        "unbiased": _("Unbiased"),
-        "frequency": _("Counted"),
-        "equal": _("Equal"),
-        "smoothed": _("Smoothed"),
-        "gaussian": _("Gaussian"),
-        "categorical": _("Categorical"),
-        "bins": _("Equal bins"),
-        "bernoulli": _("Bernoulli"),
-    }
+MOST_FEATURES = 50
 
 
 def model_title(model: Model) -> str:
@@ -34,30 +22,37 @@ def model_title(model: Model) -> str:
 
 
 def settings_content(model: Model) -> Content:
-    spec, applies, titles = model.spec, settings_of(model.spec), choice_titles()
+    features = []
+    for column in model.input_columns[:MOST_FEATURES]:
+        distribution = distribution_of(column, model.spec)
+        features.append(f"{column.name} ({_(distribution.title)})" if distribution else column.name)
+    more = "…" if len(model.inputs) > MOST_FEATURES else ""
+    lines = {_("Class column"): model.label, _("Features"): _(", ").join(features) + more}
+    for option in whole_model_options(model.spec):
+        lines[_(option.title)] = _worded(option, getattr(model.spec, option.name))
+    wording = _("{setting}: {value}")
+    settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
+    return [Heading(model_title(model)), *settings]
 
-    def weights(by_class: dict[str, float]) -> str:
-        return _(", ").join(f"{name} = {value:g}" for name, value in by_class.items())
 
-    features = [
-        f"{column.name} ({titles[distribution(column, spec)]})" if model.estimate.by_column else column.name
-        for column in model.input_columns[:50]
-    ]
-    lines = {
-        "model": (_("Class column"), model.label),
-        "features": (_("Features"), _(", ").join(features) + "…" * (len(model.inputs) > 50)),
-        "covariance": (_("Covariance"), titles[spec.covariance]),
-        "shared": (_("Shared covariance"), _("yes") if spec.shared else _("no")),
-        "estimator": (_("Estimator"), titles[spec.estimator]),
-        "priors": (_("Priors"), weights(spec.priors) if isinstance(spec.priors, dict) else titles[spec.priors]),
-        "alpha": (_("Smoothing α"), f"{spec.alpha:g}"),
-        "l2": (_("Penalty λ"), f"{spec.l2:g}"),
-        "costs": (_("Costs"), weights(spec.costs)),
-    }
-    said = [_("{setting}: {value}").format(setting=a, value=b) for key, (a, b) in lines.items() if key in applies and b]
-    return [Heading(model_title(model)), *map(Paragraph, said)]
+def whole_model_options(spec: ModelSpec) -> list[Option]:
+    """Those with a title that are not part of a column's distribution."""
+    of_columns = {option for offer in spec.classifier.distributions for option in (offer.chosen_by, offer.tuned_by)}
+    return [option for option in spec.options.values() if option.title and option not in of_columns]
+
+
+def _worded(option: Option, value: Any) -> str:
+    if isinstance(value, Mapping):
+        return _(", ").join(f"{name} = {_worded(option, item)}" for name, item in value.items())
+    if isinstance(option, Switch):
+        return _("yes") if value else _("no")
+    if isinstance(option, Choice):
+        return _(option.choices[value])
+    if isinstance(option, Number) and value is not None:
+        return _(option.rules[value]) if isinstance(value, str) else f"{value:g}"
+    return _(", ").join(value or ())
 
 
 def parameter_content(model: Model) -> Content:
-    many = len(model.classes) > 2 and model.estimate.output != "number"
+    many = len(model.classes) > 2 and model.classifier.output != "number"
     return [*class_content(model), *(per_class_content(model) if many else log_odds_content(model))]

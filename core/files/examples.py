@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ..data.shapes import SHAPES, shape
 from ..document import Document, View
+from ..fitting.spec import ModelSpec
 from ..language import N_, _
-from ..models.spec import ModelSpec
 from ..resources import RESOURCES
 from .project import Project
 

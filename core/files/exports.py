@@ -21,7 +21,7 @@ from ..plane.scene import Scene
 from .disk import PathLike, check_apart, format_of, write_bytes
 from .figures.page import FIGURE_FORMATS, Page, render, save_figure
 from .model_file import model_report, parameter_rows
-from .predictions import answer_header, prediction_rows
+from .predictions import prediction_header, prediction_rows
 from .report import Report
 from .spreadsheet import point_rows, write_csv
 
@@ -37,7 +37,7 @@ _DOCUMENTS = {".tex": latex_document, ".md": markdown_document}
 
 def export_parameters(path: PathLike, report: Report) -> list[Notice]:
     from .documents import sections, web_page
-    from .python_module import python_module
+    from .python_export.module import python_module
 
     suffix = format_of(path, PARAMETER_FORMATS)
     notices: list[Notice] = []
@@ -74,15 +74,15 @@ def export_predictions(path: PathLike, model: Model, source: PathLike, query: Qu
     return notices
 
 
-def export_answers(path: PathLike, analysis: Analysis) -> None:
+def export_dataset_predictions(path: PathLike, analysis: Analysis) -> None:
     """The dataset's own rows, each with its prediction."""
     model = analysis.deciding()
     predictions = analysis.predictions
     assert predictions
     rows = point_rows(analysis.document.dataset)
     names = (*model.classes, "")
-    head = answer_header(model, map(str, next(rows)))
-    answers = zip(rows, predictions.chosen, model.estimate.outputs(predictions.scores), strict=True)
+    head = prediction_header(model, map(str, next(rows)))
+    answers = zip(rows, predictions.chosen, model.classifier.outputs(predictions.scores), strict=True)
     write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
 
 

@@ -19,8 +19,9 @@ from ..arrays import Floats
 from ..data.classes import styled
 from ..data.dataset import FRAME, Column, Dataset
 from ..document import Document, LessonStep, Notes, TrueClass, View
+from ..fitting.given import GivenGaussian
+from ..fitting.spec import ModelSpec
 from ..language import LANGUAGES, language
-from ..models.spec import GivenGaussian, ModelSpec
 from ..resources import RESOURCES
 from .formats.settings import restored_settings
 from .project import Project

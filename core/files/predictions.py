@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 BATCH = 4096
 
 
-def answer_header(model: Model, names: Iterable[str]) -> list[object]:
+def prediction_header(model: Model, names: Iterable[str]) -> list[object]:
     """The input's columns and the added ones. An input column with the name of an added one is renamed."""
     added = ["predicted", *model.output_names]
     return [*(f"{name} (input)" if name in added else name for name in names), *added]
@@ -29,10 +29,10 @@ def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]],
     names = (*model.classes, "")
 
     def rows() -> Iterator[list[object]]:
-        yield answer_header(model, table.names)
+        yield prediction_header(model, table.names)
         for at in tracked(range(0, len(table), BATCH)):
             cells = zip(*(column[at : at + BATCH].to_pylist() for column in table.columns), strict=True)
             answers = zip(chosen[at : at + BATCH].tolist(), outputs[at : at + BATCH].tolist(), strict=True)
             yield from ([*given, names[k], *numbers] for given, (k, numbers) in zip(cells, answers, strict=True))
 
-    return rows(), [*query.notices, *model.remarks(query.rows, chosen)]
+    return rows(), [*query.notices, *model.answer_notices(query.rows, chosen)]

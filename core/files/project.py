@@ -16,16 +16,15 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..document import Document, Notes, View
 from ..language import N_
-from ..models.registry import model_kind
 from ..notices import Refusal
 from ..progress import tracked
 from .disk import PathLike, reading, replacing
 from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_truth
-from .formats.settings import restored_settings, saved_settings
+from .formats.settings import restored_settings, saved_settings, settings_version
 from .formats.versions import check_head, damaged, encode
 from .formats.view import SavedView
 
-SUFFIX, FORMAT, VERSION = ".genclf", "genclf-project", 1
+SUFFIX, FORMAT, VERSION = ".genclf", "genclf-project", 2
 _MANIFEST = "project.json"
 
 
@@ -42,7 +41,7 @@ def save_project(path: PathLike, project: Project) -> None:
     datasets = list(dict.fromkeys([document.dataset, *others]))
     manifest = Manifest(
         format=FORMAT,
-        version=VERSION,
+        version=max(map(settings_version, [document.spec, *(step.spec for step in steps if step.spec)])),
         datasets=[SavedDataset.of(dataset) for dataset in datasets],
         settings=saved_settings(document.spec),
         view=SavedView.of(project.view),
@@ -109,7 +108,7 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
     datasets = [_dataset(data, archive, at) for at, data in enumerate(manifest.datasets)]
     steps = tuple(step.restored(datasets) for step in manifest.steps)
     spec = restored_settings(manifest.settings)
-    model_kind(spec.model)
+    spec.classifier  # noqa: B018 (refuses a model that this program does not have)
     datasets[0].positions(spec.features or ())
     document = Document(
         dataset=datasets[0],

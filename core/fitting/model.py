@@ -2,159 +2,157 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats, Integers
-from ..data.conversion import as_rows, check_finite
-from ..data.dataset import Column
+from ..data.conversion import query_rows
+from ..data.dataset import Column, Dataset
 from ..data.moments import Moments
 from ..language import N_, _
-from ..models.estimate import Estimate, Form
-from ..models.gaussian import Gaussian
-from ..models.generative import Generative
-from ..models.spec import ModelSpec
+from ..models.bayes import Bayes
+from ..models.classifier import Classifier
+from ..models.decision import NO_ANSWER, Decision
+from ..models.densities.density import Density
+from ..models.quadratic import Quadratic
 from ..notices import Notice
 from ..progress import tracked
-from .coding import Coding
+from .factors import Factor, factors_of, with_dropped
+from .pipeline import Pipeline
+from .spec import ModelSpec
 
-NO_ANSWER = -1
-TIE = 1e-13  # scores this close, relative to their size, differ only by rounding
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
+    """A classifier with the names of its classes, and the steps from a table's columns to its features."""
+
     spec: ModelSpec  # as it took effect
     label: str  # the name of the class column
     classes: tuple[str, ...]  # those that had rows
     counts: tuple[int, ...]  # the rows trained on
-    coding: Coding
-    estimate: Estimate
+    pipeline: Pipeline
+    classifier: Classifier
     notices: tuple[Notice, ...] = ()
     originals: tuple[object, ...] | None = None  # the classes as a Python caller gave them
     moments: Moments | None = None  # of the kept features; a model read from a file has none
+    log_likelihoods: tuple[float, ...] | None = None  # Σ ln p(x | C) over each class's training rows
     missing: tuple[str, ...] | None = None  # as in its dataset, so that a second file is read the same way
     header: tuple[str, ...] = ()  # the training table's columns, for a second file that does not name its own
-
-    def __repr__(self) -> str:
-        return f"Model({self.name}, classes {self.classes}, features {self.features})"
 
     # What it is
 
     @property
     def name(self) -> str:
-        return _(self.estimate.common_name(self.spec))
+        return _(self.spec.common_name)
 
     @property
     def input_columns(self) -> tuple[Column, ...]:
-        return self.coding.inputs
+        return self.pipeline.inputs
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[str, ...]:
         """The columns that a row must have, in order."""
-        return tuple(column.name for column in self.coding.inputs)
+        return tuple(column.name for column in self.pipeline.inputs)
 
     @property
     def features(self) -> tuple[str, ...]:
         """The inputs, with each text column spelt out as its indicators where the model needs numbers."""
-        return self.coding.features
-
-    @property
-    def parameter_count(self) -> int:
-        return self.estimate.parameter_count(self.spec)
-
-    @property
-    def generative(self) -> Generative | None:
-        return self.estimate if isinstance(self.estimate, Generative) else None
+        return self.pipeline.features
 
     @property
     def probabilistic(self) -> bool:
-        return self.estimate.output == "posterior"
+        return self.classifier.output == "posterior"
 
     @property
     def output_names(self) -> list[str]:
         """The heading of each column of `posterior`."""
-        if self.estimate.output == "number":
+        if self.classifier.output == "number":
             return ["score"]
         return [f"P({name})" if self.probabilistic else f"score({name})" for name in self.classes]
 
     @cached_property
-    def log_costs(self) -> Floats:
-        return np.log([self.spec.costs.get(name, 1.0) for name in self.classes])
+    def decision(self) -> Decision:
+        return Decision(np.array([self.spec.costs.get(name, 1.0) for name in self.classes]))
+
+    # Its parameters
+
+    @property
+    def parameter_count(self) -> int:
+        return self.classifier.parameter_count(self.spec)
+
+    @property
+    def bayes(self) -> Bayes | None:
+        """Its priors and densities, if it is generative."""
+        return self.classifier.bayes
+
+    @property
+    def log_likelihood(self) -> float | None:
+        return None if self.log_likelihoods is None else sum(self.log_likelihoods)
 
     @cached_property
-    def gaussians(self) -> tuple[list[int], Gaussian] | None:
-        """The features that are Gaussian, even if set aside, and their means and covariances."""
-        part = self.generative and self.generative.gaussian_part()
-        if not part:
+    def kept_factors(self) -> list[Factor[Density]]:
+        """The densities, as independent factors over the kept features."""
+        return factors_of(self.bayes, self.pipeline.drop.columns) if self.bayes else []
+
+    @cached_property
+    def factors(self) -> list[Factor[Density]]:
+        """The same over all features, for showing."""
+        if not self.pipeline.dropped:
+            return self.kept_factors
+        return [with_dropped(factor.densities[0], factor, self.pipeline.drop) for factor in self.kept_factors]
+
+    def threshold(self, column: str) -> float | None:
+        """The value above which a numeric Bernoulli column counts as 1."""
+        if column not in self.spec.bernoulli or column not in self.inputs:
             return None
-        columns, gaussian = part
-        features = sorted([self.coding.kept[j] for j in columns] + [r.feature for r in self.coding.aside])
-        if not self.coding.aside:
-            return features, gaussian
-        if not gaussian.covariances[0].diagonal:
-            directions, offsets = zip(*map(self.coding.direction, features), strict=True)
-            return features, gaussian.projected(np.array(directions).T, np.array(offsets))
-        return features, _with_constants(gaussian, features, {r.feature: r.offset for r in self.coding.aside})
+        j = self.inputs.index(column)
+        cells = self.pipeline.cells(j)
+        return float(cells.edges[0]) if cells and self.input_columns[j].numeric else None
 
-    def form(self, k: int) -> Form | None:
+    def discriminant(self, k: int) -> Quadratic | None:
         """Class k's score as xᵀAx + w·x + b, with an entry for every feature."""
-        return self.coding.padded(self.estimate.form(k))
+        return self.pipeline.padded(self.classifier.discriminant(k))
 
-    def contrast(self, first: int = 0, second: int = 1) -> Form | None:
+    def contrast(self, first: int = 0, second: int = 1) -> Quadratic | None:
         """The first class's score less the second's: z, the log odds, for a model with probabilities."""
-        return self.coding.padded(self.estimate.contrast(first, second))
+        return self.pipeline.padded(self.classifier.contrast(first, second))
 
     # What it says
 
-    def posterior(self, X: ArrayLike) -> Floats:
+    def posterior(self, X: ArrayLike | Dataset) -> Floats:
         """(N, K): P(class | row) in the order of `classes`; NaN where a row gets no answer.
 
         The regressions have no posterior, and give the scores that `output_names` names.
         """
-        return self._in_batches(X, lambda rows: self.estimate.outputs(self.scores(rows)))
+        return self._in_batches(X, lambda rows: self.classifier.outputs(self.scores(rows)))
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: ArrayLike | Dataset) -> NDArray[Any]:
         """(N,): each row's class, as the classes were given; None where a row gets no answer."""
         chosen, classes = self.choose(X), list(self.originals or self.classes)
         return np.array([*classes, None] if (chosen == NO_ANSWER).any() else classes)[chosen]
 
-    def choose(self, X: ArrayLike) -> Integers:
+    def choose(self, X: ArrayLike | Dataset) -> Integers:
         """(N,): each row's position in `classes`, or NO_ANSWER."""
         return self._in_batches(X, lambda rows: self.decide(self.scores(rows)))
 
     def scores(self, rows: Floats) -> Floats:
-        return self.estimate.scores(self.coding.encode(rows))
+        return self.classifier.scores(self.pipeline.encode(rows))
 
     def decide(self, scores: Floats) -> Integers:
-        """(N,): the class with the largest cost × posterior, the earlier one in a tie, or NO_ANSWER."""
-        weighted = scores.T + self.log_costs[:, None]
-        best = weighted.max(axis=0)
-        chosen = np.full(len(best), NO_ANSWER, np.int16)
-        with np.errstate(invalid="ignore"):
-            floor = np.where(np.isfinite(best), best - TIE * (1 + abs(best)), np.nan)
-        for k in reversed(range(len(weighted))):
-            np.putmask(chosen, weighted[k] >= floor, k)
-        return chosen
+        """From scores (N, K) to each row's position in `classes`, or NO_ANSWER."""
+        return self.decision.choose(scores.T)
 
-    def remarks(self, rows: Floats, chosen: Integers) -> list[Notice]:
+    def answer_notices(self, rows: Floats, chosen: Integers) -> list[Notice]:
         """What the user should know about the answers to these rows."""
-        notices, coding = [], self.coding
-        unseen = {j: rows[~np.isin(rows[:, j], seen), j] for j, seen in coding.indicators.items()}
-        unseen |= {coding.sources[coding.kept[at]][0]: v for at, v in self.estimate.unseen(coding.encode(rows)).items()}
-        for j, values in unseen.items():
-            column, found = coding.inputs[j], np.unique(values[~np.isnan(values)]).tolist()
-            if found:
-                notices.append(
-                    unseen_notice(column.name, [column.levels[int(v)] if column.levels else v for v in found])
-                )
+        notices = self.pipeline.unseen_notices(rows)
         if count := int((chosen == NO_ANSWER).sum()):
-            if self.generative:
+            if self.bayes:
                 wording = N_("Rows that every class rules out, and so get no answer: {count}. Use an alpha above 0.")
             else:
                 wording = N_(
@@ -163,12 +161,8 @@ class Model:
             notices.append(Notice("no-answer", wording, count=count))
         return notices
 
-    def _in_batches(self, X: ArrayLike, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
-        names = [str(name) for name in getattr(X, "columns", ())]
-        if names and set(self.inputs) <= set(names):  # a data frame's columns go by name
-            X = np.asarray(X)[:, [names.index(name) for name in self.inputs]]
-        rows = as_rows(X, len(self.inputs))
-        check_finite(rows, self.inputs)
+    def _in_batches(self, X: ArrayLike | Dataset, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+        rows = query_rows(X, self.input_columns, [name for name in self.header if name != self.label])
         size = max(256, 2**16 // rows.shape[1])  # a batch and its temporaries stay in the processor's cache
         first = answer(rows[:size])
         result = np.empty((len(rows), *first.shape[1:]), first.dtype)
@@ -177,17 +171,23 @@ class Model:
             result[at : at + size] = answer(rows[at : at + size])
         return result
 
+    # For Python callers. Files and wording are in higher layers, so they are imported only when asked for.
 
-def unseen_notice(column: str, values: list[Any]) -> Notice:
-    wording = N_("Never seen in training, so counted as missing in {column}: {values}.")
-    return Notice("unseen-value", wording, column=column, values=values)
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the `.json` file that `genclf.load_model` and `genclf predict` read."""
+        from ..api.model_io import save_model
 
+        save_model(self, path)
 
-def _with_constants(gaussian: Gaussian, features: Sequence[int], constants: dict[int, float]) -> Gaussian:
-    """A diagonal model widened to `features`, of which these are constant. It is for showing only."""
-    own = [at for at, feature in enumerate(features) if feature not in constants]
-    means = np.tile([constants.get(feature, 0.0) for feature in features], (len(gaussian.means), 1))
-    variances = np.zeros((len(gaussian.covariances), len(features)))
-    means[:, own], variances[:, own] = gaussian.means, [covariance.values for covariance in gaussian.covariances]
-    covariances = (replace(old, values=new) for old, new in zip(gaussian.covariances, variances, strict=True))
-    return replace(gaussian, means=means, covariances=tuple(covariances))
+    def __repr__(self) -> str:
+        return f"Model({self.name}, classes {self.classes}, features {self.features})"
+
+    def __str__(self) -> str:
+        from ..api.model_io import model_text
+
+        return model_text(self)
+
+    def _repr_html_(self) -> str:
+        from ..api.model_io import model_html
+
+        return model_html(self)

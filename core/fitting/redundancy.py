@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..data.dataset import Column
 from ..data.moments import Moments
 from ..language import N_
-from ..models.covariance import FLAT, is_flat
+from ..models.covariance import SINGULAR, is_singular
 from ..notices import Notice
-from .coding import Relation
+from .steps.drop import Relation
 
 
-def redundant(
-    moments: Moments, continuous: Sequence[bool], names: Sequence[str]
-) -> tuple[list[Relation], list[Notice]]:
+def redundant(moments: Moments, columns: Sequence[Column]) -> tuple[list[Relation], list[Notice]]:
     """Combinations are sought only with whole scatter matrices, and more rows than could agree by chance."""
     centre, deviations = moments.centre, moments.deviations
-    constant = [j for j in range(len(names)) if continuous[j] and deviations[j] == 0]
+    names = [column.name for column in columns]
+    constant = [j for j, column in enumerate(columns) if column.numeric and deviations[j] == 0]
     relations, notices = [Relation(j, float(centre[j]), {}) for j in constant], []
     if constant:
         wording = N_("Set aside for having only one value: {columns}.")
@@ -37,13 +37,13 @@ def redundant(
 def _combinations(moments: Moments, varying: list[int]) -> tuple[list[int], dict[int, dict[int, float]]]:
     """Cholesky's factorisation of the correlations, column by column, skipping each with nothing left."""
     moments = moments.of_columns(varying)
-    within, between = moments.scatters.sum(0), moments.gaps.T @ moments.gaps
-    # An exact relation holds within and between the classes alike, so their weights are free. Classes a
-    # million deviations apart are drawn in, or their distance alone would pass for a relation.
+    within, between = moments.scatters.sum(0), moments.between
+    # An exact relation holds within and between the classes alike, so their weights are free. The scatter
+    # between classes that are a million deviations apart is scaled down, or it alone would pass for a relation.
     inside, outside = np.diagonal(within), np.diagonal(between)
     both = (inside > 0) & (outside > 0)
     scatter = within + between * min(1.0, 1e4 * (inside[both] / outside[both]).min(initial=1.0))
-    if not is_flat(scatter):
+    if not is_singular(scatter):
         return varying, {}
     scales = np.sqrt(np.diagonal(scatter))
     correlation = scatter / scales / scales[:, None]
@@ -51,7 +51,7 @@ def _combinations(moments: Moments, varying: list[int]) -> tuple[list[int], dict
     factor, kept, found = np.zeros_like(correlation), list[int](), {}
     for j in range(len(varying)):
         rest = correlation[j:, j] - factor[j:, : len(kept)] @ factor[j, : len(kept)]
-        if rest[0] > FLAT:
+        if rest[0] > SINGULAR:
             factor[j:, len(kept)] = rest / np.sqrt(rest[0])
             kept.append(j)
             continue

@@ -13,12 +13,14 @@ CANNOT_SAMPLE = N_("{model} learns only where the boundary is, not where points 
 
 def sample(model: Model, like: Dataset, count: int, seed: int) -> Dataset:
     """Draws each row's class from the priors, then the row from that class. The classes are `like`'s."""
-    if model.generative is None:
+    if model.bayes is None:
         raise Refusal("not-generative", CANNOT_SAMPLE, model=model.name)
     limits.check_shape(count, len(model.inputs))
     limits.check_bytes(8 * count * len(model.features))
     random = np.random.default_rng(seed)
-    counts = random.multinomial(count, model.generative.priors)
-    rows = np.concatenate([model.generative.sample(k, int(n), random) for k, n in enumerate(counts)])
+    counts = random.multinomial(count, model.bayes.priors)
+    rows = np.concatenate(
+        [density.sample(int(n), random) for density, n in zip(model.bayes.densities, counts, strict=True)]
+    )
     labels = np.repeat([like.class_names.index(name) for name in model.classes], counts)
-    return Dataset(model.input_columns, like.classes, label=like.label).with_rows(model.coding.decode(rows), labels)
+    return Dataset(model.input_columns, like.classes, label=like.label).with_rows(model.pipeline.decode(rows), labels)

@@ -1,23 +1,41 @@
-"""Which columns and classes of a dataset a model uses."""
+"""Which columns and classes of a dataset a model uses, and the distribution that it gives each column."""
 
+import numpy as np
+
+from ..arrays import Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..language import N_
-from ..models.registry import model_kind
-from ..models.spec import ModelSpec
+from ..models.options import Distribution
 from ..notices import Notice, Refusal
+from .spec import ModelSpec, options_by
+
+
+def suited_distributions(column: Column, spec: ModelSpec) -> list[Distribution]:
+    """Those that the model offers for this column, with the default first."""
+    return [offer for offer in spec.classifier.distributions if (offer.numbers if column.numeric else offer.text)]
+
+
+def distribution_of(column: Column, spec: ModelSpec) -> Distribution | None:
+    """None under a model that takes all its features together."""
+    suited = suited_distributions(column, spec)
+    for offer in reversed(suited):
+        if offer.chosen_by and column.name in getattr(spec, offer.chosen_by.name):
+            return offer
+    return suited[0] if suited else None
 
 
 def chosen_features(dataset: Dataset, spec: ModelSpec) -> list[int]:
     """The positions of the columns that were asked for, or else of all that suit the model."""
     if spec.features is not None:
         return dataset.positions(spec.features)
-    text = model_kind(spec.model).by_column
-    named = {*spec.categorical, *spec.bins, *spec.bernoulli} if text else set()
+    offers = spec.classifier.distributions
+    takes_text = any(offer.text for offer in offers)
+    named = {name for offer in offers if offer.chosen_by for name in getattr(spec, offer.chosen_by.name)}
     return [
         j
         for j, column in enumerate(dataset.columns)
-        if column.name in named or (not column.identifier and (text or column.numeric))
+        if column.name in named or (not column.identifier and (takes_text or column.numeric))
     ]
 
 
@@ -45,14 +63,36 @@ def check_usable(column: Column) -> None:
         raise Refusal("stray-text", wording, row=column.stray[0], column=column.name, text=column.stray[1])
 
 
-def with_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
-    """The dataset with the rows of every other class unlabelled."""
+def check_classes_exist(dataset: Dataset, spec: ModelSpec) -> None:
     names = dataset.class_names
-    for name in (*(spec.classes or ()), *spec.costs, *(spec.priors if isinstance(spec.priors, dict) else ())):
-        if name not in names:
+    for name in (*(spec.classes or ()), *spec.named("class")):
+        if name not in names and name not in spec.by_hand:
             wording = N_("There is no class “{name}”. The classes are {names}.")
             raise Refusal("unknown-class", wording, name=name, names=names)
-    if spec.classes is None or len(spec.classes) == len(names):
+
+
+def chosen_labels(dataset: Dataset, spec: ModelSpec) -> Integers:
+    """(N,): each row's class, or UNLABELLED if it has none that takes part."""
+    chosen = [
+        k if spec.classes is None or name in spec.classes else UNLABELLED for k, name in enumerate(dataset.class_names)
+    ]
+    return np.array([*chosen, UNLABELLED], np.int16)[dataset.labels]
+
+
+def only_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
+    """Without the rows of the classes that are left out. Rows that have no class stay."""
+    check_classes_exist(dataset, spec)
+    if spec.classes is None or len(spec.classes) == len(dataset.classes):
         return dataset
-    targets = [k if name in spec.classes else UNLABELLED for k, name in enumerate(names)]
-    return dataset.relabelled(dataset.classes, targets)
+    return dataset.without(np.flatnonzero(chosen_labels(dataset, spec) != dataset.labels))
+
+
+def for_inputs(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
+    """The columns that the settings choose, and settings that name no others."""
+    inputs = dataset.select(chosen_features(dataset, spec))
+    names, changes = set(inputs.names), dict[str, object]()
+    for option in options_by("column"):
+        value = getattr(spec, option.name)
+        kept = [name for name in value if name in names]
+        changes[option.name] = {name: value[name] for name in kept} if isinstance(value, dict) else kept
+    return inputs, spec.changed(features=inputs.names, **changes)

@@ -1,1 +1,1 @@
-"""The models, one to a file, and what they share. Start with `gaussian.py`."""
+"""The mathematics of the models: arrays in, arrays out. Start with `bayes.py` and `gaussian.py`."""

@@ -10,17 +10,16 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats
-from ..language import N_
-from .estimate import Training
 from .linear import Linear, regress
-from .spec import ModelSpec
+from .options import Settings
+from .quadratic import Quadratic
+from .training import Training
 
 
 @dataclass(frozen=True, eq=False)
 class CodedRegression(Linear):
     name = "coded-regression"
-    title = N_("Coded regression")
-    settings = frozenset()
+    title = "Coded regression"
     output = "number"
 
     @classmethod
@@ -36,5 +35,10 @@ class CodedRegression(Linear):
         """(N, 1): ŷ."""
         return scores[:, 1:2] + 1.5
 
-    def parameter_count(self, spec: ModelSpec) -> int:
+    @property
+    def fitted_number(self) -> Quadratic:
+        """ŷ as w·x + b."""
+        return self.discriminant(1).plus(1.5)
+
+    def parameter_count(self, spec: Settings) -> int:
         return self.weights.shape[1] + 1

@@ -1,45 +1,28 @@
-"""A covariance matrix: estimating one from a scatter, and computing with it through its Cholesky factor."""
+"""A covariance matrix: computing with it through its Cholesky factor, and repairing a singular one."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from .spec import Shape
+from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
 
-FLAT = 1e-12  # a correlation matrix with an eigenvalue under this has no usable inverse
+Shape = Literal["full", "diagonal", "spherical"]
+
+SINGULAR = 1e-12  # a correlation matrix with an eigenvalue under this has no usable inverse
 
 
 @dataclass(frozen=True, eq=False)
-class Covariance:
+class Covariance(ReadOnlyArrays):
     values: Floats  # Σ: (D, D), or (D,) when it is diagonal
-    flat: bool = False  # whether an imaginary point had to be added
+    repaired: bool = False  # whether the estimate was singular, and got an imaginary point
 
-    @classmethod
-    def estimate(
-        cls, scatter: Floats, count: Integers, spent: Integers | int, shape: Shape, spread: Floats
-    ) -> Covariance:
-        """Σ = S / (n − spent), where `spent` is 0 for maximum likelihood. The counts are by column.
-
-        Flat points have no such estimate. A tiny ridge would make their class invisible, and a
-        pseudo-inverse would discard a feature that separates perfectly. So they get one imaginary point
-        of spread r instead: Σ = (S + diag(r²)) / (n + 1).
-        """
-        divisor = np.maximum(count - spent, 1)
-        if shape == "full":
-            if is_flat(scatter):
-                added = np.maximum(spread**2, FLAT * np.diagonal(scatter))  # or a point at 1e12 would round r away
-                return cls((scatter + np.diag(added)) / (count + 1), flat=True)
-            return cls(scatter / divisor)
-        flat = scatter == 0 if shape == "diagonal" else np.full(len(scatter), not scatter.any())
-        variances = np.where(flat, spread**2 / (count + 1), scatter / divisor)
-        if shape == "spherical":
-            variances = np.full(len(variances), variances.mean())
-        return cls(variances, bool(flat.any()))
+    def equals(self, other: Covariance) -> bool:
+        return self is other or np.array_equal(self.values, other.values)
 
     @property
     def diagonal(self) -> bool:
@@ -56,13 +39,15 @@ class Covariance:
     @cached_property
     def root(self) -> Floats:
         """L, with Σ = L Lᵀ; the standard deviations when Σ is diagonal."""
-        return np.sqrt(self.values) if self.diagonal else np.linalg.cholesky(self.values)
+        return read_only(np.sqrt(self.values) if self.diagonal else np.linalg.cholesky(self.values))
 
     @cached_property
     def whitener(self) -> Floats:
         """W, with Lᵀ W = I, so that (x − μ) W has unit covariance. One solve then serves every row."""
+        if self.diagonal:
+            return read_only(1 / self.root)
         # Lᵀ is upper triangular, so this is back substitution: no row is ever swapped.
-        return 1 / self.root if self.diagonal else np.linalg.solve(self.root.T, np.eye(len(self.root)))
+        return read_only(np.linalg.solve(self.root.T, np.eye(len(self.root))))
 
     @cached_property
     def log_determinant(self) -> float:
@@ -71,40 +56,64 @@ class Covariance:
     @cached_property
     def precision(self) -> Floats:
         """Σ⁻¹, in the shape of `values`. It is for showing; densities go through `whiten`."""
-        return 1 / self.values if self.diagonal else self.whitener @ self.whitener.T
+        return read_only(1 / self.values if self.diagonal else self.whitener @ self.whitener.T)
 
-    def whiten(self, gaps: Floats) -> Floats:
-        return gaps * self.whitener if self.diagonal else gaps @ self.whitener
+    def whiten(self, deviations: Floats) -> Floats:
+        return deviations * self.whitener if self.diagonal else deviations @ self.whitener
 
     def solve(self, vectors: Floats) -> Floats:
         """Σ⁻¹ v, for a vector or for each row."""
         return vectors / self.values if self.diagonal else self.whiten(vectors) @ self.whitener.T
 
-    def distances(self, gaps: Floats) -> Floats:
-        """(N,): the squared Mahalanobis length (x − μ)ᵀ Σ⁻¹ (x − μ) of each row of gaps x − μ."""
-        white = self.whiten(gaps)
+    def squared_distances(self, deviations: Floats) -> Floats:
+        """(N,): the squared Mahalanobis distance (x − μ)ᵀ Σ⁻¹ (x − μ) of each row x − μ."""
+        white = self.whiten(deviations)
         return np.einsum("nd,nd->n", white, white)
 
-    def scatter_distance(self, scatter: Floats) -> float:
-        """tr(Σ⁻¹ S): the sum of the squared lengths of the rows whose scatter is S."""
+    def trace_with(self, scatter: Floats) -> float:
+        """tr(Σ⁻¹ S): the sum of the squared distances of the rows whose scatter is S."""
         return float((self.precision * scatter).sum())
 
-    def colour(self, noise: Floats) -> Floats:
+    def unwhiten(self, noise: Floats) -> Floats:
         """Turns rows of unit covariance into rows of this covariance."""
         return noise * self.root if self.diagonal else noise @ self.root.T
 
     def marginal(self, columns: Sequence[int]) -> Covariance:
         kept = list(columns)
-        return Covariance(self.values[kept] if self.diagonal else self.values[np.ix_(kept, kept)], self.flat)
+        return Covariance(self.values[kept] if self.diagonal else self.values[np.ix_(kept, kept)], self.repaired)
+
+    def padded(self, positions: Sequence[int], width: int) -> Covariance:
+        """With zeros for some constant features, and its own at these positions."""
+        values = np.zeros((width,) * self.values.ndim)
+        values[np.ix_(*[positions] * values.ndim)] = self.values
+        return Covariance(values, self.repaired)
 
     def projected(self, directions: Floats) -> Covariance:
         """The covariance Pᵀ Σ P of x P, for directions P (D, d)."""
         left = directions.T * self.values if self.diagonal else directions.T @ self.values
         product = left @ directions
-        return Covariance((product + product.T) / 2, self.flat)
+        return Covariance((product + product.T) / 2, self.repaired)
 
 
-def is_flat(scatter: Floats) -> bool:
+def usable_covariance(sigma: Floats, scatter: Floats, count: Integers, shape: Shape, spread: Floats) -> Covariance:
+    """The estimate Σ in its shape; or, where it is singular, (S + diag(r²)) / (n + 1).
+
+    That is the estimate with one more, imaginary, point of spread r. A tiny ridge would make a flat class
+    invisible instead, and a pseudo-inverse would discard a feature that separates the classes perfectly.
+    """
+    if shape == "full":
+        if not is_singular(scatter):
+            return Covariance(sigma)
+        added = np.maximum(spread**2, SINGULAR * np.diagonal(scatter))  # or a point at 1e12 would round r away
+        return Covariance((scatter + np.diag(added)) / (count + 1), repaired=True)
+    singular = scatter == 0 if shape == "diagonal" else np.full(len(scatter), not scatter.any())
+    variances = np.where(singular, spread**2 / (count + 1), sigma)
+    if shape == "spherical":
+        variances = np.full(len(variances), variances.mean())
+    return Covariance(variances, repaired=bool(singular.any()))
+
+
+def is_singular(scatter: Floats) -> bool:
     """Whether the points lie in fewer dimensions than they have features, whatever the units."""
     scales = np.sqrt(np.diagonal(scatter))
-    return not scales.all() or bool(np.linalg.eigvalsh(scatter / scales / scales[:, None])[0] < FLAT)
+    return not scales.all() or bool(np.linalg.eigvalsh(scatter / scales / scales[:, None])[0] < SINGULAR)

@@ -10,16 +10,14 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats
-from ..language import N_
-from .estimate import Training
 from .linear import Linear, regress
+from .training import Training
 
 
 @dataclass(frozen=True, eq=False)
 class LeastSquares(Linear):
     name = "least-squares"
-    title = N_("Least squares")
-    settings = frozenset()
+    title = "Least squares"
     output = "score"
 
     @classmethod

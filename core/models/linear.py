@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats
 from ..data.moments import Moments
-from .covariance import FLAT
-from .estimate import Estimate, Form
-from .spec import ModelSpec
+from .classifier import Classifier, Projection, Size
+from .covariance import SINGULAR
+from .options import Settings
+from .quadratic import Quadratic
 
 
 @dataclass(frozen=True, eq=False)
-class Linear(Estimate):
+class Linear(Classifier):
     """Scores W (x − centre) + biases. Measuring from the mean of the rows keeps values near 1e9 exact."""
 
     centre: Floats  # (D,)
@@ -24,10 +25,26 @@ class Linear(Estimate):
     def scores(self, rows: Floats) -> Floats:
         return (self.weights @ (rows - self.centre).T + self.biases[:, None]).T
 
-    def form(self, k: int) -> Form:
-        return Form(self.weights[k], float(self.biases[k] - self.weights[k] @ self.centre))
+    def partial_scores(self, rows: Floats) -> Floats:
+        """With no density to integrate, a missing feature is held at its mean."""
+        return self.scores(np.where(np.isnan(rows), self.centre, rows))
 
-    def parameter_count(self, spec: ModelSpec) -> int:
+    def discriminant(self, k: int) -> Quadratic:
+        return Quadratic(self.weights[k], float(self.biases[k] - self.weights[k] @ self.centre))
+
+    def discriminants_about(self, origin: Floats) -> list[Quadratic]:
+        return list(map(Quadratic, self.weights, self.scores(origin[None])[0].tolist()))
+
+    def projected(self, projection: Projection) -> Linear:
+        """A slice through the mean row."""
+        centre = self.centre @ projection.directions + projection.offset
+        return replace(self, centre=centre, weights=self.weights @ projection.inverse.T)
+
+    @classmethod
+    def cost(cls, spec: Settings, size: Size) -> float:
+        return 0.0  # least squares needs only the moments
+
+    def parameter_count(self, spec: Settings) -> int:
         classes, width = self.weights.shape
         return (classes - 1) * (width + 1)  # the last class's numbers follow from the others'
 
@@ -40,9 +57,9 @@ def principal_axes(moments: Moments) -> tuple[Floats, Floats]:
     """
     deviations = moments.deviations
     scales = np.where(deviations > 0, deviations, 1.0)
-    scatter = moments.scatters.sum(0) + moments.gaps.T @ moments.gaps
+    scatter = moments.scatters.sum(0) + moments.between
     sizes, axes = np.linalg.eigh(scatter / scales / scales[:, None])
-    live = sizes > FLAT * moments.counts.sum()
+    live = sizes > SINGULAR * moments.counts.sum()
     return axes[:, live] / scales[:, None], sizes[live]
 
 

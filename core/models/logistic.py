@@ -11,13 +11,16 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..language import N_
-from ..notices import Notice
 from ..progress import tracked
-from .estimate import Training
+from .classifier import Size
+from .decision import COSTS
 from .linear import Linear, principal_axes
+from .options import Number, Settings
+from .training import Training
 
-RESCUE = 1e-4  # the λ that is used when the likelihood has no maximum
+L2 = Number("l2", "Penalty λ", 0.0)
+
+SEPARABLE_L2 = 1e-4  # the λ that is used when the likelihood has no maximum
 MOST_STEPS = 100
 LARGEST_HESSIAN = 1200  # with more unknowns than this, a step is found by conjugate gradients
 
@@ -25,9 +28,8 @@ LARGEST_HESSIAN = 1200  # with more unknowns than this, a step is found by conju
 @dataclass(frozen=True, eq=False)
 class Logistic(Linear):
     name = "logistic"
-    title = N_("Logistic regression")
-    settings = frozenset({"l2", "costs"})
-    iterative = True
+    title = "Logistic regression"
+    options = (L2, COSTS)
 
     l2: float  # the λ that was really used
 
@@ -38,19 +40,22 @@ class Logistic(Linear):
         scales = np.sqrt(sizes / len(rows))  # unit variance on every axis keeps the Hessian well conditioned
         design = np.ones((len(scales) + 1, len(rows)))
         design[:-1] = (axes / scales).T @ (rows - centre).T
-        contrasts, ridge, l2 = _contrasts(len(training.classes)), np.append(scales**-2, 0.0), training.spec.l2
+        contrasts = _contrasts(len(training.classes))
+        ridge = np.append(scales**-2, 0.0)  # b is not penalised
 
+        l2 = training.spec.l2
         theta = _Problem(design, labels, contrasts, l2 * ridge).solve()
-        if theta is None:
-            wording = N_(
-                "The classes are separable, wholly or in part, so the likelihood has no maximum. "
-                "A slight penalty, λ = 0.0001, keeps w finite."
-            )
-            training.notices.append(Notice("separable", wording))
-            theta, l2 = _Problem(design, labels, contrasts, RESCUE * ridge).solve(), RESCUE
+        if theta is None:  # the classes are separable
+            l2 = SEPARABLE_L2
+            theta = _Problem(design, labels, contrasts, l2 * ridge).solve()
             assert theta is not None  # a penalised loss always has a minimum
         coefficients = contrasts @ theta
         return cls(centre, coefficients[:, :-1] @ (axes / scales).T, coefficients[:, -1], l2)
+
+    @classmethod
+    def cost(cls, spec: Settings, size: Size) -> float:
+        unknowns = (size.features + 1) * size.classes
+        return max(size.rows * unknowns / 30_000, unknowns / 100)
 
 
 def _contrasts(classes: int) -> Floats:
@@ -74,8 +79,8 @@ class _Problem:
     def solve(self) -> Floats | None:
         """The parameters (K − 1, d + 1) with the least loss, or None if it falls for ever.
 
-        Large weights prove nothing about that, but two things do. A direction that narrows no row's lead
-        over any other class can be followed without end. And a Newton step that changes every lead by less
+        Large weights prove nothing about that, but two things do. A direction that narrows no row's margin
+        over any other class can be followed without end. And a Newton step that changes every margin by less
         than ½ turns the probabilities into positive weights under which the gradient vanishes, which by
         Stiemke's theorem rules such a direction out.
         """
@@ -83,7 +88,7 @@ class _Problem:
         bounded, (loss, p) = bool(self.penalty.any()), self._loss(theta)
         for _ in tracked(range(MOST_STEPS)):
             step, gain = self._newton_step(theta, p)
-            change = self._leads(step)
+            change = self._margins(step)
             largest = abs(change).max()
             bounded = bounded or largest < 0.25
             if not bounded and change.min() >= -1e-9 * largest:
@@ -94,17 +99,17 @@ class _Problem:
             while (trial := self._loss(theta + size * step))[0] > loss * (1 + 1e-14) and size > 1e-9:
                 size /= 2
             theta, (loss, p) = theta + size * step, trial
-            if not bounded and self._leads(theta).min() >= 0:
+            if not bounded and self._margins(theta).min() >= 0:
                 return None
         return theta if bounded else None
 
-    def _leads(self, theta: Floats) -> Floats:
+    def _margins(self, theta: Floats) -> Floats:
         """(K, N): how far each row's own class is ahead of each class."""
         scores = self.contrasts @ theta @ self.design
         return np.take_along_axis(scores, self.labels[None], axis=0) - scores
 
     def _loss(self, theta: Floats) -> tuple[float, Floats]:
-        behind = -self._leads(theta)
+        behind = -self._margins(theta)
         top = behind.max(axis=0)
         p = np.exp(behind - top)
         total = p.sum(axis=0)

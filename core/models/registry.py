@@ -1,46 +1,34 @@
-"""The models on offer. A new one is a subclass of `Estimate` and a place in this list."""
+"""The models on offer. A new one is a subclass of `Classifier` and a place in this list."""
 
-from dataclasses import fields, replace
+from collections.abc import Mapping
+from functools import lru_cache
 
+from .classifier import Classifier
 from .coded_regression import CodedRegression
-from .estimate import Estimate
 from .gaussian import Gaussian
 from .least_squares import LeastSquares
 from .logistic import Logistic
 from .naive_bayes import NaiveBayes
-from .spec import ModelSpec, unknown_choice
+from .options import Option
 
-MODELS: list[type[Estimate]] = [Gaussian, NaiveBayes, Logistic, LeastSquares, CodedRegression]
-
-
-def model_kind(name: str) -> type[Estimate]:
-    for kind in MODELS:
-        if kind.name == name:
-            return kind
-    raise unknown_choice("model", name, tuple(kind.name for kind in MODELS))
+MODELS: list[type[Classifier]] = [Gaussian, NaiveBayes, Logistic, LeastSquares, CodedRegression]
 
 
-def settings_of(spec: ModelSpec) -> set[str]:
-    """The names of the settings that have an effect on this model."""
-    settings = {"model", "features", "classes", *model_kind(spec.model).settings}
-    return settings | {"alpha"} if "priors" in settings and spec.priors == "smoothed" else settings
+def declared_options() -> Mapping[str, Option]:
+    """Every model's options, by name. Models that use one name mean one setting."""
+    return _declared_by(tuple(MODELS))
 
 
-def effective(spec: ModelSpec) -> ModelSpec:
-    """The settings with `shared` decided, and those that do not apply back at their defaults."""
-    kept, kind = settings_of(spec), model_kind(spec.model)
-    chosen = {field.name: getattr(spec, field.name) for field in fields(spec) if field.name in kept}
-    if "shared" in kept and spec.shared is None:
-        chosen["shared"] = kind.shares
-    return ModelSpec(**chosen)
-
-
-def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
-    """Every model and variant with the other settings of `spec`, by its untranslated common name."""
-    found = {}
-    for kind in MODELS:
-        for changes in kind.variants():
-            settings = {"model": kind.name, "shared": None, "by_hand": {}, **changes}
-            variant = replace(spec, **settings)  # type: ignore[arg-type]
-            found[kind.common_name(variant)] = variant
+@lru_cache(maxsize=1)
+def _declared_by(models: tuple[type[Classifier], ...]) -> Mapping[str, Option]:
+    found: dict[str, Option] = {}
+    for model in models:
+        for option in model.options:
+            found.setdefault(option.name, option)
     return found
+
+
+def options_of(model: type[Classifier]) -> list[Option]:
+    names = model.settings | {"alpha"} if "priors" in model.settings else model.settings
+    names -= {option.name for option in model.options}
+    return [*model.options, *(option for name, option in declared_options().items() if name in names)]

@@ -13,7 +13,7 @@ from ..data.classes import number_name
 from ..data.dataset import Column, Dataset
 from ..document import Bounds, View
 from ..language import _
-from .fisher import Projection, fisher_projection
+from .fisher import FisherPlane, fisher_projection
 
 Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
 MOST_NUMBERS = 50  # a numeric column with more categories than this keeps a continuous axis
@@ -24,7 +24,7 @@ RUG = -0.09  # with one feature, the height of the strip of points below the cur
 class Plane:
     columns: tuple[Column, ...]  # the one or two on the axes, or all that are projected
     positions: tuple[int, ...]  # of those columns in the dataset
-    projection: Projection | None = None
+    projection: FisherPlane | None = None
     categories: tuple[Categories, ...] = ()  # by axis
 
     @property
@@ -121,8 +121,8 @@ def categories(analysis: Analysis, column: Column) -> Categories:
     model = analysis.model
     if column.levels is not None:
         return tuple(enumerate(column.levels))
-    if model and column.name in model.spec.categorical and column.name in model.coding.kept_names:
-        cells = model.estimate.cells(model.coding.kept_names.index(column.name))
-        if cells and len(cells[1]) <= MOST_NUMBERS and not analysis.document.dataset.frame:
-            return tuple((value, number_name(value)) for value in cells[1].tolist())
+    if model and column.name in model.spec.categorical and column.name in model.inputs:
+        cells = model.pipeline.cells(model.inputs.index(column.name))
+        if cells and len(cells.values) <= MOST_NUMBERS and not analysis.document.dataset.frame:
+            return tuple((value, number_name(value)) for value in cells.values.tolist())
     return ()

@@ -4,29 +4,32 @@ import contourpy
 import numpy as np
 
 from ..arrays import Floats
-from .maps import first_flagged
-from .surface import Surface
+from ..models.decision import Decision, first_true
+from .surfaces.surface import Surface
 from .viewport import Viewport
 
-_EARLIER = 1e-9  # a tie goes to the earlier class, and rounding noise between equal classes draws nothing
-_STEEP = 1e100
-_SPARE = 12  # nodes; the tip of a narrow wedge can run on between them
+_TIE_BREAK = 1e-9  # a tie goes to the earlier class, and rounding noise between equal classes draws nothing
+_LARGEST_LEAD = 1e100
+_MARGIN = 12  # nodes; the tip of a narrow wedge can run on between them
 
 
-def boundary(surface: Surface, log_costs: Floats, viewport: Viewport) -> list[Floats]:
+def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
     """Lines (n, 2) on the plane. Each pair of classes that meet is traced by itself, so corners stay sharp."""
     with np.errstate(all="ignore"):
         xs, ys, scores = surface.mesh(viewport)
-        scores += log_costs[:, None, None]
+        scores = decision.action_scores(scores)
         traced: list[tuple[Floats, int, int]] = []
         for (a, b), (rows, columns) in _meetings(scores).items():
-            lead = np.clip(scores[a, rows, columns] - scores[b, rows, columns] + _EARLIER, -_STEEP, _STEEP)
+            lead = np.clip(
+                scores[a, rows, columns] - scores[b, rows, columns] + _TIE_BREAK, -_LARGEST_LEAD, _LARGEST_LEAD
+            )
             tracer = contourpy.contour_generator(xs[columns], ys[rows], lead, line_type="Separate", corner_mask=False)
             traced += [(np.asarray(line, float) + viewport.centre, a, b) for line in tracer.lines(0.0)]
         lines = [line for line, _a, _b in traced]
         if len(scores) == 2 or not lines:
             return lines
-        along = np.split(surface.at(np.concatenate(lines)) + log_costs, np.cumsum([len(line) for line in lines[:-1]]))
+        on_lines = decision.action_scores(surface.at(np.concatenate(lines)).T).T
+        along = np.split(on_lines, np.cumsum([len(line) for line in lines[:-1]]))
         return [
             part for (line, a, b), own in zip(traced, along, strict=True) for part in _where_unbeaten(line, own, a, b)
         ]
@@ -36,7 +39,7 @@ def _meetings(scores: Floats) -> dict[tuple[int, int], tuple[slice, slice]]:
     """The pairs of classes that win next to each other, and the part of the mesh where they do."""
     if len(scores) <= 2:
         return {(0, 1): (slice(None), slice(None))} if len(scores) == 2 else {}
-    winners = first_flagged(scores >= scores.max(axis=0) - _EARLIER).astype(int)
+    winners = first_true(scores >= scores.max(axis=0) - _TIE_BREAK).astype(int)
     found = []
     for here, there in ((winners[1:], winners[:-1]), (winners[:, 1:], winners[:, :-1])):
         rows, columns = np.nonzero(here != there)
@@ -45,7 +48,7 @@ def _meetings(scores: Floats) -> dict[tuple[int, int], tuple[slice, slice]]:
     meetings = {}
     for pair in set(zip(a.tolist(), b.tolist(), strict=True)):
         own = (a == pair[0]) & (b == pair[1])
-        down, across = (slice(max(at.min() - _SPARE, 0), at.max() + _SPARE + 2) for at in (rows[own], columns[own]))
+        down, across = (slice(max(at.min() - _MARGIN, 0), at.max() + _MARGIN + 2) for at in (rows[own], columns[own]))
         meetings[pair] = down, across
     return {pair: meetings[pair] for pair in sorted(meetings) if pair[1] < len(scores)}
 
@@ -53,7 +56,7 @@ def _meetings(scores: Floats) -> dict[tuple[int, int], tuple[slice, slice]]:
 def _where_unbeaten(points: Floats, scores: Floats, a: int, b: int) -> list[Floats]:
     """The stretches of a line on which no third class wins, ending exactly where one starts to."""
     lead = np.maximum(scores[:, a], scores[:, b]) - np.delete(scores, (a, b), axis=1).max(axis=1)
-    lead = np.nan_to_num(lead + _EARLIER, nan=-1, posinf=_STEEP, neginf=-_STEEP)
+    lead = np.nan_to_num(lead + _TIE_BREAK, nan=-1, posinf=_LARGEST_LEAD, neginf=-_LARGEST_LEAD)
     shown = lead > 0
     turns = np.flatnonzero(shown[1:] != shown[:-1])
     shares = (lead[turns] / (lead[turns] - lead[turns + 1]))[:, None]

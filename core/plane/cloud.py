@@ -76,7 +76,7 @@ def rows_near(
     return rows[np.argsort(distances, kind="stable")[: int((distances <= radius).sum())]]
 
 
-class Density:
+class DensityGrid:
     """The number of points of each class in every cell of the screen, kept up to date block by block.
 
     Counts are integers, so taking a block out again is exact.

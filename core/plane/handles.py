@@ -9,8 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..document import Document
 from ..edits.settings import set_spec
-from ..models.registry import effective, settings_of
-from ..models.spec import GivenGaussian
+from ..fitting.given import GivenGaussian
 from .scene import Scene
 from .viewport import Viewport
 
@@ -19,8 +18,8 @@ SHORTEST = 2.0  # pixels
 
 
 @dataclass(frozen=True, eq=False)
-class Grip:
-    """A Gaussian as it was when it was taken hold of."""
+class Handle:
+    """A handle on a Gaussian, as it was at the start of a drag."""
 
     name: str
     colour: str
@@ -34,7 +33,7 @@ class Grip:
         return self.mean if self.axis is None else self.mean + REACH * self.axes[self.axis] * self.pixel
 
     def moved(self, document: Document, place: Floats) -> Document:
-        spec, mean, axes = effective(document.spec), self.mean, self.axes
+        spec, mean, axes = document.spec.effective, self.mean, self.axes
         if self.axis is None:
             mean = place
         elif spec.covariance == "spherical":
@@ -60,13 +59,13 @@ def adjustable(scene: Scene) -> bool:
     model, columns = scene.analysis.model, tuple(column.name for column in scene.plane.columns)
     return bool(
         model
-        and "by_hand" in settings_of(model.spec)
+        and "by_hand" in model.spec.options
         and scene.plane.plain
-        and columns == model.inputs == model.coding.kept_names
+        and columns == model.inputs == model.pipeline.kept_names
     )
 
 
-def grips(scene: Scene, viewport: Viewport) -> list[Grip]:
+def handles(scene: Scene, viewport: Viewport) -> list[Handle]:
     found = []
     for ellipse in scene.ellipses if adjustable(scene) else ():
         axes = ellipse.axes / viewport.pixel
@@ -74,7 +73,7 @@ def grips(scene: Scene, viewport: Viewport) -> list[Grip]:
             _, lengths, directions = np.linalg.svd(axes)
             axes = lengths[:, None] * directions * np.where(directions[:, :1] < 0, -1, 1)
         found += [
-            Grip(ellipse.look.name, ellipse.look.colour, ellipse.mean, axes, viewport.pixel, axis)
+            Handle(ellipse.label.name, ellipse.label.colour, ellipse.mean, axes, viewport.pixel, axis)
             for axis in (None, 0, 1)
         ]
     return found
@@ -82,9 +81,8 @@ def grips(scene: Scene, viewport: Viewport) -> list[Grip]:
 
 def thresholds(scene: Scene) -> dict[int, float]:
     """By axis, where a Bernoulli feature on it is cut."""
-    model, found = scene.analysis.model, dict[int, float]()
-    for axis, column in enumerate(scene.plane.columns if not scene.plane.projection else ()):
-        if model and column.numeric and column.name in model.spec.bernoulli and column.name in model.coding.kept_names:
-            cells = model.estimate.cells(model.coding.kept_names.index(column.name))
-            found |= {axis: float(cells[0][0])} if cells else {}
-    return found
+    model = scene.analysis.model
+    if model is None or scene.plane.projection:
+        return {}
+    found = {axis: model.threshold(column.name) for axis, column in enumerate(scene.plane.columns)}
+    return {axis: value for axis, value in found.items() if value is not None}

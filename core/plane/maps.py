@@ -12,11 +12,11 @@ from ..arrays import Floats
 from ..content.elements import Exp
 from ..content.numbers import number
 from ..document import MapKind
-from ..fitting.model import TIE, Model
+from ..fitting.model import Model
 from ..language import N_, _
+from ..models.decision import first_true
 from .colours import Paper, Pixels, packed, ramp, rgb
-from .surface import Surface
-from .tiles import Combine, Shade
+from .surfaces.surface import Combine, Shade, Surface
 from .viewport import Viewport
 
 LEVELS = 128  # from the paper to a class's deepest tint
@@ -54,7 +54,7 @@ def offered_maps(model: Model | None) -> dict[MapKind, str]:
     """The maps that mean something for a model, with their titles."""
     if model and not model.probabilistic:
         return {"posterior": _("Scores"), "regions": _(MAP_TITLES["regions"])}
-    dense = model is None or model.generative is not None
+    dense = model is None or model.bayes is not None
     return {kind: _(title) for kind, title in MAP_TITLES.items() if dense or kind not in ("likelihood", "evidence")}
 
 
@@ -75,7 +75,7 @@ class Painter:
                 return self._regions()
             if kind in ("class", "likelihood"):
                 return None if selected is None else (self._one_class if kind == "class" else self._density)(selected)
-            if self.model.estimate.output == "number":
+            if self.model.classifier.output == "number":
                 return self._number()
             return self._two_classes() if len(self.colours) == 2 else self._winners()
 
@@ -110,7 +110,7 @@ class Painter:
         def shade(scores: Floats) -> NDArray[np.uint16]:
             best = scores.max(axis=0)
             behind = np.subtract(scores, best, out=scores).astype(np.float32, copy=False)
-            index = first_flagged(behind == 0) * np.uint16(LEVELS)
+            index = first_true(behind == 0) * np.uint16(LEVELS)
             value = 1 / np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
             value *= (LEVELS - 1) / (high - low)
             value += 0.5 - low * (LEVELS - 1) / (high - low)
@@ -123,12 +123,10 @@ class Painter:
 
     def _regions(self) -> Picture:
         def shade(scores: Floats) -> NDArray[np.uint16]:
-            scores += self.model.log_costs[:, None, None]
-            best = scores.max(axis=0)
-            return first_flagged((scores >= best - TIE * (1 + abs(best))) & (best > -np.inf))
+            return self.model.decision.choose(scores).view(np.uint16)  # no answer is past the last colour
 
         tints = np.array([ramp(self.paper, colour, 2, 0.6)[1] for colour in self.colours])
-        return self._picture(lambda s: s, shade, tints, None, float(np.ptp(self.model.log_costs)) + 1e-3)
+        return self._picture(lambda s: s, shade, tints, None, self.model.decision.decisive_lead + 1e-3)
 
     def _one_class(self, k: int) -> Picture:
         def shade(scores: Floats) -> NDArray[np.intp]:
@@ -141,8 +139,8 @@ class Painter:
 
     def _density(self, k: int | None) -> Picture:
         """p(x | C_k), or for None the mixture p(x), up to its greatest value in view."""
-        assert self.model.generative
-        log_priors = self.model.generative.log_priors[:, None, None]
+        assert self.model.bayes
+        log_priors = self.model.bayes.log_priors[:, None, None]
 
         def mixture(logs: Floats) -> Floats:
             logs += log_priors
@@ -192,15 +190,6 @@ class Painter:
 
 def _levels(values: NDArray[np.float32]) -> NDArray[np.intp]:
     return np.fmin(values, TOP + 1, out=values).astype(np.intp)  # NaN becomes the level after the top
-
-
-def first_flagged(flags: NDArray[np.bool_]) -> NDArray[np.uint16]:
-    """The first class that is flagged at each pixel, or K. This is several times as quick as `argmax`."""
-    found, waiting = np.zeros(flags.shape[1:], np.uint16), np.ones(flags.shape[1:], bool)
-    for own in flags:
-        np.greater(waiting, own, out=waiting)
-        found += waiting
-    return found
 
 
 def _ticks(low: float, high: float) -> list[tuple[float, str]]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..analysis import Analysis, analyse, is_quick
+from ..analysis import Analysis, analyse
 from ..document import Bounds, Document, View
 from ..evaluation.truth import true_model
+from ..fitting.fit import fits_in_a_frame
+from ..fitting.spec import variants
 from ..language import N_
-from ..models.registry import effective, model_kind, variants
 from ..progress import tracked
 from .axes import choose_plane
 from .scene import Overlay, Scene
@@ -21,12 +22,8 @@ def other_models(analysis: Analysis, names: Iterable[str] | None = None) -> dict
     """The same rows and features under every model, or under those named."""
     document = analysis.document
     features = tuple(document.dataset.columns[j].name for j in analysis.inputs)
-    specs = variants(replace(document.spec, features=features))
+    specs = variants(document.spec.changed(features=features))
     return {name: replace(document, spec=spec) for name, spec in specs.items() if names is None or name in names}
-
-
-def current_name(document: Document) -> str:
-    return model_kind(document.spec.model).common_name(effective(document.spec))
 
 
 def overlay_style(document: Document, name: str) -> tuple[str, tuple[float, ...]]:
@@ -37,7 +34,7 @@ def overlay_style(document: Document, name: str) -> tuple[str, tuple[float, ...]
 
 def build_scene(analysis: Analysis, view: View) -> Scene:
     overlays, document = [], analysis.document
-    wanted = other_models(analysis, set(view.overlays) - {current_name(document)}) if view.overlays else {}
+    wanted = other_models(analysis, set(view.overlays) - {document.spec.common_name}) if view.overlays else {}
     for name, other_document in tracked(list(wanted.items())):
         if (other := analyse(other_document)).model and other.decides:
             overlays.append(Overlay(name, other.model, *overlay_style(document, name)))
@@ -48,8 +45,10 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
 
 def scene_is_quick(document: Document, view: View, fitted: bool = False) -> bool:
     """Whether a scene takes no more than about a frame to make."""
-    others = other_models(Analysis(document, None), view.overlays).values() if view.overlays else ()
-    return ((fitted and not view.fisher) or is_quick(document)) and all(map(is_quick, others))
+    to_fit = list(other_models(Analysis(document, None), view.overlays).values()) if view.overlays else []
+    if view.fisher or not fitted:
+        to_fit.append(document)
+    return all(fits_in_a_frame(other.dataset, other.spec) for other in to_fit)
 
 
 def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scene:

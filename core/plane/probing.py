@@ -14,7 +14,7 @@ from .axes import Plane
 def probe_at(plane: Plane, place: Floats) -> dict[str, float]:
     """On Fisher's plane, the average row at that place."""
     if plane.projection:
-        place = plane.projection.centre + place @ plane.projection.returns
+        place = plane.projection.centre + place @ plane.projection.inverse
     probe = dict(zip((column.name for column in plane.columns), place.tolist(), strict=False))
     for column, cells in zip(plane.columns, plane.categories, strict=False):
         if cells:

@@ -16,14 +16,15 @@ from ..document import Bounds, Layer, View
 from ..evaluation.cross_validation import NO_FOLD, assign_folds
 from ..fitting.model import Model
 from ..fitting.sampling import sample
-from ..fitting.selection import with_chosen_classes
+from ..fitting.selection import chosen_labels
 from ..language import _
 from .axes import Plane
 from .boundary import boundary
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
 from .maps import Painter, Picture, offered_maps
-from .surface import Surface, surface_of
+from .surfaces.choice import surface_of
+from .surfaces.surface import Surface
 from .viewport import Viewport
 
 MOST_RINGS = 300  # among a dense cloud's errors
@@ -33,7 +34,7 @@ ARROW = 64  # pixels
 class Ellipse(NamedTuple):
     """A class's Gaussian on the plane. It is drawn at one and at two standard deviations."""
 
-    look: ClassLabel
+    label: ClassLabel
     mean: Floats
     axes: Floats  # (2, 2): a row for each half axis at one standard deviation
     flat: bool
@@ -46,7 +47,7 @@ class Ellipse(NamedTuple):
 class Curve(NamedTuple):
     """One class along a single feature."""
 
-    look: ClassLabel
+    label: ClassLabel
     xs: Floats
     output: Floats  # the posterior, or a regression's score
     joint: Floats | None  # P(C) p(x | C), scaled so that the highest of all classes just fits
@@ -90,10 +91,10 @@ class Scene:
         model = self.analysis.model
         if not self.plane.line or model is None:
             return self.plane.titles
-        if model.generative:
+        if model.bayes:
             return self.plane.titles[0], _("P(C | x) as lines; P(C) p(x | C) shaded, not to scale")
         heights = {"posterior": "P(C | x)", "score": _("Score"), "number": _("Nearness of ŷ to the class's number")}
-        return self.plane.titles[0], heights[model.estimate.output]
+        return self.plane.titles[0], heights[model.classifier.output]
 
     @property
     def caption(self) -> str:
@@ -104,16 +105,19 @@ class Scene:
             return ""
         if self.plane.projection:
             shown = _("Fisher's plane through {count} features.").format(count=len(self.plane.columns))
+            if self.surface is None:
+                why = _("{model} cannot be projected on to it, so only the points are shown.")
+                return f"{shown} {why.format(model=model.name)}"
             rest = (
                 _("Other directions are integrated out.")
-                if model.generative
+                if model.bayes
                 else _("Other directions are held at their mean.")
             )
         else:
             shown = _("{shown} of {count} features are shown.").format(
                 shown=len(self.plane.columns), count=len(model.inputs)
             )
-            rest = _("The rest are integrated out.") if model.generative else _("The rest are held at their means.")
+            rest = _("The rest are integrated out.") if model.bayes else _("The rest are held at their means.")
         return " ".join([shown, rest, _("Only ringed points are the full model's errors, wherever the others lie.")])
 
     def picture(self, viewport: Viewport, paper: Paper) -> Picture | None:
@@ -122,7 +126,7 @@ class Scene:
             return None
         kind = self.view.map if self.view.map in offered_maps(model) else "posterior"
         selected = members.index(self.view.selected) if self.view.selected in members else None
-        colours = [look.colour for look in self.analysis.class_labels]
+        colours = [label.colour for label in self.analysis.class_labels]
         paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
         return Painter(model, self.surface, colours, viewport, paper).paint(kind, selected)
 
@@ -132,56 +136,66 @@ class Scene:
         model, view = self.analysis.model, self.view
         if not (model and self.analysis.decides and self.surface) or view.map in ("likelihood", "evidence"):
             return None
-        return self.analysis.class_labels, model.estimate.output, view.map, view.selected, view.hidden, self.plane.line
+        return (
+            self.analysis.class_labels,
+            model.classifier.output,
+            view.map,
+            view.selected,
+            view.hidden,
+            self.plane.line,
+        )
 
     def boundary(self, viewport: Viewport) -> list[Floats]:
         model = self.analysis.model
         return (
-            boundary(self.surface, model.log_costs, viewport)
+            boundary(self.surface, model.decision, viewport)
             if model and self.surface and self.shows("boundary")
             else []
         )
 
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
         surface = surface_of(overlay.model, self.plane)
-        return boundary(surface, overlay.model.log_costs, viewport) if surface else []
+        return boundary(surface, overlay.model.decision, viewport) if surface else []
 
     @cached_property
     def ellipses(self) -> list[Ellipse]:
-        if not (gaussian := self.surface and self.surface.gaussian):
-            return []
         ellipses = []
-        for k, look in enumerate(self.analysis.class_labels):
-            covariance = gaussian.covariance(k)
-            if covariance.diagonal:
-                axes = np.diag(covariance.root)
-            else:  # by the factor's singular values, which survive axes of very different units
-                turns, lengths, _turn = np.linalg.svd(covariance.root)
-                axes = (turns * lengths).T
-            ellipses.append(Ellipse(look, gaussian.means[k], axes, covariance.flat))
+        components = self.surface.components() if self.surface else []
+        for label, own in zip(self.analysis.class_labels, components, strict=False):
+            for _weight, normal in own:
+                covariance = normal.covariance
+                if covariance.diagonal:
+                    axes = np.diag(covariance.root)
+                else:  # by the factor's singular values, which survive axes of very different units
+                    directions, lengths, _rest = np.linalg.svd(covariance.root)
+                    axes = (directions * lengths).T
+                ellipses.append(Ellipse(label, normal.mean, axes, covariance.repaired))
         return ellipses
 
     def arrow(self, viewport: Viewport) -> tuple[Floats, Floats] | None:
         """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
         model, surface = self.analysis.model, self.surface
-        slopes = surface.slopes() if surface and self.analysis.decides and self.shows("arrow") else None
-        if model is None or surface is None or slopes is None:
+        if not (model and surface and self.analysis.decides and self.shows("arrow")):
             return None
-        first, second = self.analysis.pair(self.view.pair)
+        if (slopes := surface.slopes(viewport.centre)) is None:
+            return None
+        first, second = pair = self.analysis.pair(self.view.pair)
         gradient = (slopes[first] - slopes[second]) * viewport.pixel
-        if not 1e-12 < (steepness := float(np.hypot(*gradient))) < np.inf:
+        steepness = float(np.hypot(*gradient))
+        if not 1e-12 < steepness < np.inf:
             return None
-        between = [surface.gaussian.means[[first, second]].mean(axis=0)] if surface.gaussian else []
-        for start in (*between, viewport.centre):
-            scores = surface.at(start[None])[0] + model.log_costs
+
+        starts = [viewport.centre]
+        if len(self.ellipses) == len(model.classes):
+            starts.insert(0, (self.ellipses[first].mean + self.ellipses[second].mean) / 2)
+        for start in starts:
+            scores = surface.at(start[None])[0]
             if not np.isfinite(scores[[first, second]]).all():
                 return None
-            foot = viewport.to_pixels(start) - (scores[first] - scores[second]) / steepness * gradient / steepness
-            if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in (
-                first,
-                second,
-            ):
-                length = -ARROW if model.estimate.output == "number" and first < second else ARROW  # ŷ rises with k
+            distance = (scores[first] - scores[second] - model.decision.threshold(first, second)) / steepness
+            foot = viewport.to_pixels(start) - distance * gradient / steepness
+            if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in pair:
+                length = -ARROW if model.classifier.output == "number" and first < second else ARROW  # ŷ rises with k
                 return viewport.to_plane(foot), viewport.to_plane(foot + length * gradient / steepness)
         return None
 
@@ -191,15 +205,15 @@ class Scene:
             return []
         xs = viewport.centre[0] + viewport.offsets()[0]
         points = np.column_stack([xs, np.zeros(len(xs))])
-        outputs, joints = model.estimate.outputs(self.surface.at(points)), None
-        if model.estimate.output == "number":
+        outputs, joints = model.classifier.outputs(self.surface.at(points)), None
+        if model.classifier.output == "number":
             outputs = 1 - abs(outputs - np.arange(1, len(model.classes) + 1))
-        if model.generative:
-            logs = self.surface.at(points, density=True) + model.generative.log_priors
+        if model.bayes:
+            logs = self.surface.at(points, density=True) + model.bayes.log_priors
             joints = 0.85 * np.exp(logs - max(logs.max(), -1e300))
         return [
-            Curve(look, xs, outputs[:, k], None if joints is None else joints[:, k])
-            for k, look in enumerate(self.analysis.class_labels)
+            Curve(label, xs, outputs[:, k], None if joints is None else joints[:, k])
+            for k, label in enumerate(self.analysis.class_labels)
         ]
 
     @cached_property
@@ -214,11 +228,11 @@ class Scene:
     def colours(self) -> list[str]:
         """Of all the dataset's classes. Those that are left out of the model are grey."""
         dataset, chosen = self.analysis.document.dataset, self.analysis.document.spec.classes
-        return [look.colour if chosen is None or look.name in chosen else "#b0b5bf" for look in dataset.classes]
+        return [label.colour if chosen is None or label.name in chosen else "#b0b5bf" for label in dataset.classes]
 
     @cached_property
     def rings(self) -> Floats:
-        """The places of the misclassified rows; in a dense cloud, of the worst of them. It needs the tally."""
+        """The places of the misclassified rows; in a dense cloud, of the worst of them. It needs the predictions."""
         dataset, predictions = self.analysis.document.dataset, self.analysis.predictions
         if predictions is None:
             return np.empty((0, 2))
@@ -245,12 +259,10 @@ class Scene:
         if not self.shows("test") or not self.analysis.decides:
             return None
         if scheme.kind == "holdout":
-            source, plane = with_chosen_classes(document.dataset, document.spec), self.plane
-            rows = (
-                np.flatnonzero(assign_folds(source.labels, scheme) != NO_FOLD)
-                if source.counts.max() > 1
-                else np.empty(0, int)
-            )
+            source, plane, labels = document.dataset, self.plane, chosen_labels(document.dataset, document.spec)
+            if np.bincount(labels + 1)[1:].max() < 2:  # no class has a row to spare
+                return None
+            rows = np.flatnonzero(assign_folds(labels, scheme) != NO_FOLD)
         elif document.test is not None and (found := self.plane.within(document.test)):
             source, plane, rows = document.test, found, np.arange(len(document.test))
         else:
@@ -263,7 +275,7 @@ class Scene:
     def samples(self) -> Dataset | None:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
         model, view = self.analysis.model, self.view
-        if not (model and model.generative and view.sample_count):
+        if not (model and model.bayes and view.sample_count):
             return None
         return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed)
 

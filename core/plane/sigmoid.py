@@ -19,22 +19,22 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
         return None
     (first, second), predictions = analysis.pair(pair), analysis.predictions if with_points else None
     groups, sampled = {}, False
-    for k in (first, second) if predictions else ():
-        assert predictions
-        stride = max(1, model.counts[k] // MOST_POINTS)
-        rows, sampled = np.flatnonzero(predictions.truth == k)[::stride], sampled or stride > 1
-        with np.errstate(invalid="ignore"):
-            z = predictions.scores[rows, first] - predictions.scores[rows, second]
-        groups[k] = z[~np.isnan(z)]
-    threshold = float(model.log_costs[second] - model.log_costs[first])
+    if predictions:
+        for k in (first, second):
+            stride = max(1, model.counts[k] // MOST_POINTS)
+            rows, sampled = np.flatnonzero(predictions.truth == k)[::stride], sampled or stride > 1
+            with np.errstate(invalid="ignore"):
+                z = predictions.scores[rows, first] - predictions.scores[rows, second]
+            groups[k] = z[~np.isnan(z)]
+    threshold = model.decision.threshold(first, second)
     widest = abs(np.concatenate([*groups.values(), [threshold]])).max()
     reach = next((step for step in (6, 10, 20) if widest <= step), 40)
 
     series = [Series("", None, _on_curve(np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(reach))))]
     for k, z in groups.items():
-        look = analysis.class_labels[k]
+        label = analysis.class_labels[k]
         series.append(
-            Series(look.name, look.colour, _on_curve(np.clip(z, -reach, reach)), line=False, marker=look.marker)
+            Series(label.name, label.colour, _on_curve(np.clip(z, -reach, reach)), line=False, marker=label.marker)
         )
     ticks = [(value, str(value).replace("-", "−")) for value in range(-reach, reach + 1, reach // 2)]
     if widest > reach:

@@ -104,7 +104,7 @@ class CanvasArea(SessionView):
         self.canvas.redraw()
 
     def _fit_to_data(self) -> None:
-        self.session.look(bounds=self.session.scene.plane.extent(self.session.document.dataset))
+        self.session.set_view(bounds=self.session.scene.plane.extent(self.session.document.dataset))
 
     def _place_example(self) -> None:
         self._example.adjustSize()

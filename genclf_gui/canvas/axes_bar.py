@@ -14,7 +14,7 @@ class AxesBar(SessionView):
         super().__init__(context)
         self._x_choice = Choice(_("Across"), {}, lambda name: self._choose(name, self._y_choice.value))
         self._y_choice = Choice(_("Up"), {}, lambda name: self._choose(self._x_choice.value, name))
-        self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.look(fisher=on))
+        self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.set_view(fisher=on))
         for choice in (self._x_choice, self._y_choice):
             choice.setPlaceholderText(_("Projected"))
         self._caption = label(role="quiet", wrap=True)
@@ -31,8 +31,8 @@ class AxesBar(SessionView):
             return
         names = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}
         shown = [column.name for column in scene.plane.columns]
-        self._x_choice.offer(names)
-        self._y_choice.offer({**names, "": _("(curves)")})
+        self._x_choice.set_options(names)
+        self._y_choice.set_options({**names, "": _("(curves)")})
         for choice, name in zip((self._x_choice, self._y_choice), (*shown, "", ""), strict=False):
             choice.show_value(None if scene.plane.projection else name)
         set_checked(self._fisher, scene.plane.projection is not None)
@@ -51,4 +51,4 @@ class AxesBar(SessionView):
             across = next(name for name in shown if name != up)
         if up is None:
             up = next(name for name in shown if name != across)
-        self.session.look(axes=(across, up) if up else (across,), fisher=False)
+        self.session.set_view(axes=(across, up) if up else (across,), fisher=False)

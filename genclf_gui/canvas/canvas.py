@@ -58,7 +58,7 @@ class Canvas(Plot):
         viewport = self.frame.viewport
         about = np.array([viewport.width, viewport.height]) / 2 if about is None else about
         if self._gesture is None and self._pan is None:
-            self.session.look(bounds=viewport.zoomed(about, factor).bounds)
+            self.session.set_view(bounds=viewport.zoomed(about, factor).bounds)
 
     def paint_marks(self, painter: QPainter, frame: Frame) -> None:
         if not len(self.session.document.dataset):
@@ -80,7 +80,7 @@ class Canvas(Plot):
 
     def _begin(self, at: Floats, button: Qt.MouseButton) -> None:
         if reason := self.tool.why_disabled(self.session.scene):
-            self.session.tell(said(reason))
+            self.session.show_message(said(reason))
             return
         self._gesture = self.tool(
             self.session, self.frame.viewport, at, secondary=button == Button.RightButton, radius=self.radius
@@ -156,7 +156,7 @@ class Canvas(Plot):
         self._move_pointer(at)
         if self._pan:
             viewport, start = self._pan
-            self.session.look(bounds=viewport.panned(at - start).bounds)
+            self.session.set_view(bounds=viewport.panned(at - start).bounds)
         else:
             self._drag(at)
 
@@ -199,7 +199,7 @@ class Canvas(Plot):
 
     def _on_arrow_key(self, at: Floats, step: Floats, size: Floats, modifiers: Qt.KeyboardModifier) -> None:
         if modifiers & Modifier.AltModifier:
-            self.session.look(bounds=self.frame.viewport.panned(-4 * step).bounds)
+            self.session.set_view(bounds=self.frame.viewport.panned(-4 * step).bounds)
             return
         if modifiers & Modifier.ControlModifier and not self._active_gesture():
             self._begin(at, Button.LeftButton)

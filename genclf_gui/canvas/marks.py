@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from core.arrays import Floats, Integers
 from core.plane.cloud import MOST_MARKERS, places_of
-from core.plane.handles import grips, thresholds
+from core.plane.handles import handles, thresholds
 
 from ..layers.frame import FAR, Frame
 from ..layers.gaussians import outline
@@ -52,17 +52,19 @@ def paint_thresholds(painter: QPainter, frame: Frame) -> None:
 
 
 def paint_grips(painter: QPainter, frame: Frame) -> None:
-    for grip in grips(frame.scene, frame.viewport):
-        painter.setPen(pen(grip.colour, frame.stroke, (3, 3)))
-        painter.drawPolyline(frame.line(np.array([grip.mean, grip.place])))
-        if grip.axis is None:
+    for handle in handles(frame.scene, frame.viewport):
+        painter.setPen(pen(handle.colour, frame.stroke, (3, 3)))
+        painter.drawPolyline(frame.line(np.array([handle.mean, handle.place])))
+        if handle.axis is None:
             marker = "cross"
-            fill = grip.colour
+            fill = handle.colour
         else:
             marker = "square"
             fill = frame.theme.paper.background
         frame.stamp(
-            painter, sprite(marker, 5.5 * frame.theme.scale, fill, frame.theme.ink, 1.5, frame.ratio), grip.place[None]
+            painter,
+            sprite(marker, 5.5 * frame.theme.scale, fill, frame.theme.ink, 1.5, frame.ratio),
+            handle.place[None],
         )
 
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 
 from core.content.numbers import number
 from core.language import _
-from core.plane.cloud import Density
+from core.plane.cloud import DensityGrid
 
 from ..context import WindowContext
 from ..layers.frame import Frame
@@ -40,7 +40,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.session = context.session
         self.theme = theme
         self._axes = list(axes.values())
-        self._density = Density()
+        self._density = DensityGrid()
         self._frame: Frame | None = None
         self._size: object = None
         self._axes_key: object = None

@@ -41,7 +41,7 @@ def no_points(session: Session) -> str:
 
 
 def no_model(session: Session) -> str:
-    return "" if session.analysis.decides or session.pending else session.analysis.lack.message
+    return "" if session.analysis.decides or session.pending else session.analysis.why_no_model.message
 
 
 def no_samples(session: Session) -> str:
@@ -55,8 +55,8 @@ def no_samples(session: Session) -> str:
 def _cannot_sample(session: Session) -> str:
     model = session.analysis.model
     if model is None:
-        return session.analysis.lack.message
-    return "" if model.generative else _(CANNOT_SAMPLE).format(model=model.name)
+        return session.analysis.why_no_model.message
+    return "" if model.bayes else _(CANNOT_SAMPLE).format(model=model.name)
 
 
 def add_edit_actions(context: WindowContext, window: QWidget) -> None:
@@ -118,12 +118,12 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         context.panel_wanted.emit("data")
 
     def probe_row() -> None:
-        session.look(probe=probe_of_row(session.document.dataset, int(session.selection[0])))
+        session.set_view(probe=probe_of_row(session.document.dataset, int(session.selection[0])))
         context.panel_wanted.emit("probe")
 
     def keep_samples() -> None:
         if (samples := session.scene.samples) is not None:
-            session.look(sample_count=0)
+            session.set_view(sample_count=0)
             session.apply(_("Keep the samples"), lambda document: add_rows(document, samples))
 
     context.add(
@@ -143,7 +143,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     context.add(
         "clear-probe",
         _("Clear the probe"),
-        lambda: session.look(probe=None),
+        lambda: session.set_view(probe=None),
         unless=lambda: _("There is no probe.") if session.view.probe is None else "",
     )
     context.add(
@@ -151,7 +151,10 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     )
     context.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
     context.add(
-        "hide-samples", _("Hide the samples"), lambda: session.look(sample_count=0), unless=partial(no_samples, session)
+        "hide-samples",
+        _("Hide the samples"),
+        lambda: session.set_view(sample_count=0),
+        unless=partial(no_samples, session),
     )
 
 
@@ -165,7 +168,7 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         before, k = session.document, session.view.selected
         session.apply(text, lambda document: edit(document, k))
         if then is not None and session.document is not before:
-            session.look(selected=then)
+            session.set_view(selected=then)
 
     def move(by: int) -> None:
         change(_("Reorder classes"), lambda document, k: move_class(document, k, k + by), session.view.selected + by)
@@ -217,7 +220,7 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         context.add(
             f"class:{k}",
             _("Class number {number}").format(number=k + 1),
-            partial(session.look, selected=k),
+            partial(session.set_view, selected=k),
             str(k + 1),
             partial(lambda k: _("There are not so many classes.") if k >= count() else "", k),
         )

@@ -82,14 +82,14 @@ class Exporting(QObject):
 
     def _predictions(self) -> Writer:
         scene = self.scene()
-        return lambda path: exports.export_answers(path, scene().analysis)
+        return lambda path: exports.export_dataset_predictions(path, scene().analysis)
 
     def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
         def written(notices: Iterable[Notice] | None) -> None:
             messages = [_("Exported {name}.").format(name=path.name)]
             if notices:
                 messages += [notice.message for notice in notices]
-            self._session.tell(said(" ".join(messages)))
+            self._session.show_message(said(" ".join(messages)))
 
         self.worker.finish()
         self._folder = path.parent
@@ -124,7 +124,7 @@ class Exporting(QObject):
         if dataset is not None:
             self.ask(_("Export rows"), ending, [".csv"], lambda: lambda path: write_csv(path, point_rows(dataset)))
 
-    def ask_answers(self) -> None:
+    def ask_dataset_predictions(self) -> None:
         self.ask(_("Export rows"), "predictions", [".csv"], self._predictions)
 
     def ask_chart(self, chart: Chart) -> None:
@@ -146,12 +146,14 @@ class Exporting(QObject):
         def drawn(result: tuple[bytes, list[Notice]]) -> None:
             png, notices = result
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
-            self._session.tell(notices[0] if notices else said(_("The figure is on the clipboard.")))
+            self._session.show_message(notices[0] if notices else said(_("The figure is on the clipboard.")))
 
         scene = self.scene()
         page = self._pages[False]
-        self._copying.start(_("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.refuse)
+        self._copying.start(
+            _("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.show_refusal
+        )
 
     def copy_latex(self, content: Content) -> None:
         QGuiApplication.clipboard().setText(latex(content))
-        self._session.tell(said(_("The tab is on the clipboard, as LaTeX.")))
+        self._session.show_message(said(_("The tab is on the clipboard, as LaTeX.")))

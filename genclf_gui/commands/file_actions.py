@@ -61,7 +61,12 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
         lambda: exporting.ask_rows("points", session.document.dataset),
         unless=without_points,
     )
-    context.add("export-answers", _("Export the points with predictions…"), exporting.ask_answers, unless=without_model)
+    context.add(
+        "export-answers",
+        _("Export the points with predictions…"),
+        exporting.ask_dataset_predictions,
+        unless=without_model,
+    )
     context.add(
         "export-samples",
         _("Export the samples…"),

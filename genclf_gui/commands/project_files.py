@@ -56,7 +56,7 @@ class ProjectFiles(QObject):
         return (Path(recent[0]).parent if recent else Path.cwd()) / (self.source.partition(":")[2] or "untitled")
 
     def report_failure(self, notice: Notice) -> None:
-        self._session.refuse(notice)
+        self._session.show_refusal(notice)
         if notice is not CANCELLED:
             warn(self._window, notice.message)
 
@@ -120,7 +120,7 @@ class ProjectFiles(QObject):
         if text.strip():
             self._preview(_("the pasted table"), partial(read_pasted, text), Reading(), "")
         else:
-            self._session.refuse(said(_("The clipboard holds no text. Copy cells from a spreadsheet first.")))
+            self._session.show_refusal(said(_("The clipboard holds no text. Copy cells from a spreadsheet first.")))
 
     def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:
         from ..dialogs.table_preview import TablePreview
@@ -177,7 +177,7 @@ class ProjectFiles(QObject):
             self._set_source(str(path.resolve()), is_project=True)
             self.reading = None
             self._session.set_saved(self._session.document is project.document)
-            self._session.tell(said(_("Saved {name}.").format(name=path.name)))
+            self._session.show_message(said(_("Saved {name}.").format(name=path.name)))
             if then:
                 self.maybe_save(then)
 

@@ -69,11 +69,11 @@ class SecondTables:
         assert result.test is not None
         session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
         session.apply(_("Choose a test file"), lambda document: replace(document, test=result.test))
-        session.look(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
+        session.set_view(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
         if result.notices:
-            session.tell(said(" ".join(notice.message for notice in result.notices)))
+            session.show_message(said(" ".join(notice.message for notice in result.notices)))
         else:
-            session.tell(None)
+            session.show_message(None)
 
     def _predict(self, source: Path, result: Second) -> None:
         scene = self._exporting.scene()

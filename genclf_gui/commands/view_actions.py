@@ -34,7 +34,7 @@ def add_view_actions(context: WindowContext) -> None:
         return "" if kind in offered_maps(session.analysis.model) else _("This model has no such map.")
 
     def toggle(layer: Layer) -> None:
-        session.look(hidden=session.view.hidden ^ {layer})
+        session.set_view(hidden=session.view.hidden ^ {layer})
 
     layers = {
         layer: context.add(
@@ -46,7 +46,7 @@ def add_view_actions(context: WindowContext) -> None:
         for layer, title in LAYERS.items()
     }
     maps = {
-        kind: context.add(f"map:{kind}", _(title), partial(session.look, map=kind), unless=partial(no_map, kind))
+        kind: context.add(f"map:{kind}", _(title), partial(session.set_view, map=kind), unless=partial(no_map, kind))
         for kind, title in MAP_TITLES.items()
     }
     group = QActionGroup(context)

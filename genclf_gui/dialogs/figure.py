@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 from core.files.figures.page import Page
 from core.language import _
 
-from ..widgets.controls import Count, configured, label
+from ..widgets.controls import IntegerBox, configured, label
 from .dialog import FormDialog
 
 
@@ -26,7 +26,7 @@ class FigureDialog(FormDialog):
         form = QFormLayout()
         self._width = _inches_box(_("Width in inches"), page.width)
         self._height = _inches_box(_("Height in inches"), page.height)
-        self._dpi = Count(_("Dots per inch"), 30, 1200, page.dpi)
+        self._dpi = IntegerBox(_("Dots per inch"), 30, 1200, page.dpi)
         for field in (self._width, self._height, self._dpi):
             form.addRow(field.accessibleName(), field)
         self.fill(

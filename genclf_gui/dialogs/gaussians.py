@@ -10,7 +10,7 @@ from core.document import Document
 from core.evaluation.truth import from_deviations, from_gaussians
 from core.language import _
 
-from ..widgets.controls import Count, configured, label, row
+from ..widgets.controls import IntegerBox, configured, label, row
 from .dialog import FormDialog
 
 MEANS = ((-2.5, 1.5), (2.5, -1.5), (3.0, 5.0), (-4.0, -5.0), (-6.0, 6.0), (7.0, -6.0))
@@ -51,8 +51,8 @@ class GaussiansDialog(FormDialog):
             for at, widget in enumerate((self._rows[-1][0], *fields)):
                 widget.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * (11 if at else 5))
                 grid.addWidget(widget, k + 1, at)
-        self._classes = Count(_("Classes"), 2, len(MEANS), 2, self._show_rows)
-        self._seed = Count(_("Seed"), 0, 999_999, 0)
+        self._classes = IntegerBox(_("Classes"), 2, len(MEANS), 2, self._show_rows)
+        self._seed = IntegerBox(_("Seed"), 0, 999_999, 0)
         words = _(
             "A spread is a standard deviation. The true boundary and the Bayes error are then shown beside the fitted "
             "ones."

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from core.files.tables.table import SEPARATORS, Reading, Table
 from core.language import _
 
-from ..widgets.controls import Choice, Count, Field, check_box, set_checked
+from ..widgets.controls import Choice, Field, IntegerBox, check_box, set_checked
 
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman")
 
@@ -35,7 +35,7 @@ class ReadingControls(QWidget):
                 ("decimal", _("Decimal mark"), {None: _("automatic"), ".": _("point: 1.5"), ",": _("comma: 1,5")}),
             )
         }
-        self._skip = Count(_("Lines to skip"), 0, 10_000, 0, partial(self.set, "skip"))
+        self._skip = IntegerBox(_("Lines to skip"), 0, 10_000, 0, partial(self.set, "skip"))
         self._missing = Field(_("Missing values"), self._set_missing)
         self._header = check_box(_("The first row names the columns"), partial(self.set, "header"))
         self._keep_case = check_box(_("Keep “a” and “A” apart as classes"), partial(self.set, "keep_case"))
@@ -66,10 +66,10 @@ class ReadingControls(QWidget):
         shown = table.reading if table is not None else self.reading
         choices = self._choices
         encodings = (*ENCODINGS, shown.encoding) if shown.encoding else ENCODINGS
-        choices["encoding"].offer({name: name for name in encodings})
+        choices["encoding"].set_options({name: name for name in encodings})
         if table is not None:
-            choices["label"].offer({name: name for name in table.names})
-            choices["sheet"].offer({name: name for name in table.sheets})
+            choices["label"].set_options({name: name for name in table.names})
+            choices["sheet"].set_options({name: name for name in table.sheets})
         for name, choice in choices.items():
             choice.show_value(label if name == "label" else getattr(shown, name))
         self._form.setRowVisible(choices["sheet"], choices["sheet"].count() > 0)

@@ -9,7 +9,7 @@ from core.language import _
 from core.notices import said
 
 from ..session import Session
-from ..widgets.controls import Count, label
+from ..widgets.controls import IntegerBox, label
 from .dialog import FormDialog
 
 
@@ -18,8 +18,8 @@ class SamplesDialog(FormDialog):
         super().__init__(parent, _("Draw samples"), _("Draw"))
         self._session = session
         form = QFormLayout()
-        self._count = Count(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or 200)
-        self._seed = Count(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))
+        self._count = IntegerBox(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or 200)
+        self._seed = IntegerBox(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))
         for field in (self._count, self._seed):
             form.addRow(field.accessibleName(), field)
         self.fill(
@@ -28,7 +28,7 @@ class SamplesDialog(FormDialog):
         )
 
     def submit(self) -> None:
-        self._session.look(sample_count=self._count.value(), sample_seed=self._seed.value())
-        self._session.tell(
+        self._session.set_view(sample_count=self._count.value(), sample_seed=self._seed.value())
+        self._session.show_message(
             said(_("The faint points are drawn from the model. The Data menu keeps, exports or hides them."))
         )

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from core.arrays import Floats
-from core.plane.cloud import Density
+from core.plane.cloud import DensityGrid
 from core.plane.maps import Picture
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
@@ -26,7 +26,7 @@ class Frame:
     viewport: Viewport
     theme: Theme
     ratio: float  # of device pixels to pixels
-    density: Density
+    density: DensityGrid
     pending: bool = False  # whether the model is still that of earlier points
     size: float = 1.0  # scales lines and markers, on top of the theme's scale
 

@@ -12,7 +12,7 @@ from .frame import FAR, Frame
 
 def paint_ellipses(painter: QPainter, frame: Frame) -> None:
     for ellipse in frame.scene.ellipses if frame.scene.shows("ellipses") else ():
-        colour = frame.theme.ink if frame.scene.dense else frame.theme.bright(ellipse.look.colour)  # on its own cloud
+        colour = frame.theme.ink if frame.scene.dense else frame.theme.bright(ellipse.label.colour)  # on its own cloud
         for deviations, width in ((1, 1.0 if frame.scene.dense else 1.8), (2, 1.0)):
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
             painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes))
@@ -28,7 +28,7 @@ def outline(frame: Frame, ellipse: Ellipse, deviations: float) -> QPainterPath:
 
 def paint_means(painter: QPainter, frame: Frame) -> None:
     for ellipse in frame.scene.ellipses if frame.scene.shows("means") else ():
-        cross = sprite("cross", 5.5 * frame.theme.scale, ellipse.look.colour, frame.theme.ink, 1.1, frame.ratio)
+        cross = sprite("cross", 5.5 * frame.theme.scale, ellipse.label.colour, frame.theme.ink, 1.1, frame.ratio)
         frame.stamp(painter, cross, ellipse.mean[None])
 
 
@@ -36,7 +36,7 @@ def paint_curves(painter: QPainter, frame: Frame) -> None:
     for curve in frame.scene.curves(frame.viewport):
         if curve.joint is not None:
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(pen(curve.look.colour, 1, alpha=0.35).color())
+            painter.setBrush(pen(curve.label.colour, 1, alpha=0.35).color())
             painter.drawPolygon(frame.line(np.column_stack([np.pad(curve.xs, 1, "edge"), np.pad(curve.joint, 1)])))
-        painter.setPen(pen(frame.theme.bright(curve.look.colour), 2 * frame.stroke))
+        painter.setPen(pen(frame.theme.bright(curve.label.colour), 2 * frame.stroke))
         painter.drawPolyline(frame.line(np.column_stack([curve.xs, curve.output])))

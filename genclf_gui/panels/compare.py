@@ -12,10 +12,10 @@ from core.content.elements import Content
 from core.content.numbers import number
 from core.edits.settings import adopt
 from core.explanations.comparison import comparison_content
+from core.fitting.spec import variants
 from core.language import _
-from core.models.registry import variants
-from core.plane.cloud import Density
-from core.plane.overlays import current_name, gallery
+from core.plane.cloud import DensityGrid
+from core.plane.overlays import gallery
 from core.plane.scene import Scene
 
 from ..context import WindowContext
@@ -63,7 +63,7 @@ class Thumbnail(QAbstractButton):
     def nextCheckState(self) -> None:
         """The mark follows the model, not the click."""
 
-    def show_scene(self, scene: Scene, density: Density) -> None:
+    def show_scene(self, scene: Scene, density: DensityGrid) -> None:
         size, ratio, analysis = (
             self.picture_area.size().expandedTo(QSize(8, 8)),
             self.devicePixelRatioF(),
@@ -133,7 +133,7 @@ class ComparePanel(Panel):
         return comparison_content({analysis.model.name: analysis.model, **others}, first, second)
 
     def refresh(self) -> None:
-        scene, current = self.session.scene, current_name(self.session.document)
+        scene, current = self.session.scene, self.session.document.spec.common_name
         self._table.show_content(self.content())
         for name, box in self._boxes.items():
             self._thumbnails[name].setChecked(name == current)
@@ -143,7 +143,7 @@ class ComparePanel(Panel):
             )
         bounds = scene.view.bounds or self.session.fitter.home
         key = (scene.analysis.document, scene.plane.key, bounds, self.width())
-        if self.later(key, _("Fitting every model"), lambda: gallery(scene, bounds), self._arrive):
+        if self.run_in_background(key, _("Fitting every model"), lambda: gallery(scene, bounds), self._arrive):
             self._title.setText(_("EVERY MODEL (updating…)"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -151,7 +151,7 @@ class ComparePanel(Panel):
 
     def _arrive(self, scenes: dict[str, Scene]) -> None:
         self._title.setText(_("EVERY MODEL"))
-        density = Density()
+        density = DensityGrid()
         for name, scene in scenes.items():
             self._thumbnails[name].show_scene(scene, density)
 
@@ -160,4 +160,4 @@ class ComparePanel(Panel):
 
     def _overlay(self, name: str, on: bool) -> None:
         chosen = {*self.session.view.overlays, name} if on else set(self.session.view.overlays) - {name}
-        self.session.look(overlays=tuple(one for one in self._boxes if one in chosen))
+        self.session.set_view(overlays=tuple(one for one in self._boxes if one in chosen))

@@ -97,7 +97,7 @@ class DataPanel(Panel):
         cells = self._cells(self._model.places_of(self.session.selection)[:MOST_COPIED], exact=True)
         QGuiApplication.clipboard().setText(pasteable([self._model.rows.headings, *cells]))
         if len(cells) < len(self.session.selection):
-            self.session.tell(
+            self.session.show_message(
                 Notice(
                     "cut-short",
                     N_("Only the first {count} rows were copied. Export the tab to get them all."),
@@ -138,11 +138,11 @@ class DataPanel(Panel):
         at = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if 0 <= at < len(rows.headings):
-            self.later(
+            self.run_in_background(
                 (rows, at, descending), _("Sorting"), lambda: rows.order(at, descending), self._show_order, delay=0
             )
         elif self._model.order is not None:
-            self.forget()
+            self.cancel_background()
             self._show_order(None)
 
     def _show_order(self, order: Integers | None) -> None:

@@ -11,7 +11,6 @@ from core.edits.settings import adopt
 from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page
 from core.language import _
 from core.notices import Notice
-from core.plane.overlays import current_name
 
 from ..context import WindowContext
 from ..widgets.chart_view import ChartView
@@ -65,11 +64,11 @@ class EvaluatePanel(Panel):
         page = self.page
         self._scheme.setVisible(page != "learning")
         if not self.session.analysis.decides and not self.session.pending:
-            self.forget()
-            self._show_result(EvaluationPage([Paragraph(self.session.analysis.lack.message)]))
+            self.cancel_background()
+            self._show_result(EvaluationPage([Paragraph(self.session.analysis.why_no_model.message)]))
             return
         work = partial(PAGES[page], document, scheme)
-        started = self.later((document, scheme, page), _("Evaluating"), work, self._show_result)
+        started = self.run_in_background((document, scheme, page), _("Evaluating"), work, self._show_result)
         if started:
             self._state.setText(_("Evaluating…"))
             self.session.evaluated = True
@@ -88,7 +87,7 @@ class EvaluatePanel(Panel):
         for view, chart in zip(self._charts, (*result.charts, None, None), strict=False):
             view.show_chart(chart)
         self._adopt.setVisible(result.best is not None)
-        current = result.best == current_name(self.session.document)
+        current = result.best == self.session.document.spec.common_name
         enable_unless(self._adopt, _("This is already the current model.") if current else "")
         self._adopt.setText(_("Use {model}").format(model=_(result.best or "")))
 

@@ -73,7 +73,7 @@ class LessonCard(SessionView):
         return notes.steps[min(self.session.view.step, len(notes.steps) - 1)]
 
     def _move_by(self, by: int) -> None:
-        self.session.look(step=self.session.view.step + by)
+        self.session.set_view(step=self.session.view.step + by)
 
     def _apply_step(self) -> None:
         session = self.session

@@ -113,7 +113,7 @@ class ModelPanel(Panel):
             self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.has_predictions))
         self._bare = bare
         if analysis.document.truth and analysis.decides:
-            self.later(analysis, "", lambda: truth_content(analysis), self._truth.show_content, PAUSE // 3)
+            self.run_in_background(analysis, "", lambda: truth_content(analysis), self._truth.show_content, PAUSE // 3)
         else:
-            self.forget()
+            self.cancel_background()
             self._truth.show_content([])

@@ -21,9 +21,9 @@ class PairChoice(SessionView):
         self._body.setVisible(len(analysis.members) > 2)
         if analysis.model and len(analysis.members) > 2:
             for choice, k in zip((self._first, self._second), analysis.pair(self.session.view.pair), strict=True):
-                choice.offer(dict(enumerate(analysis.model.classes)))
+                choice.set_options(dict(enumerate(analysis.model.classes)))
                 choice.show_value(k)
 
     def _pick(self, first: int, second: int) -> None:
         old = self.session.analysis.pair(self.session.view.pair)
-        self.session.look(pair=(first, second) if first != second else old[::-1])
+        self.session.set_view(pair=(first, second) if first != second else old[::-1])

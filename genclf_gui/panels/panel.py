@@ -26,7 +26,7 @@ class Panel(SessionView):
         """What it shows, to copy or to export; empty while that is being computed."""
         raise NotImplementedError
 
-    def later(
+    def run_in_background(
         self, key: object, title: str, work: Callable[[], T], done: Callable[[T], None], delay: int = PAUSE
     ) -> bool:
         """Runs `work` on a worker thread once edits pause. Returns False at once if the last job had this `key`."""
@@ -36,14 +36,14 @@ class Panel(SessionView):
         self._worker.start(title, work, done, self.on_failed, delay)
         return True
 
-    def forget(self) -> None:
+    def cancel_background(self) -> None:
         self._job_key = None
         self._worker.drop()
 
     def on_failed(self, notice: Notice) -> None:
-        self.session.tell(notice)
+        self.session.show_message(notice)
 
     def refresh_if_visible(self) -> None:
         if self._worker.job and not self.isVisibleTo(self.window()):
-            self.forget()
+            self.cancel_background()
         super().refresh_if_visible()

@@ -94,7 +94,7 @@ class ProbePanel(Panel):
         try:
             probe = {**(self.session.view.probe or {}), one.name: typed_cell(one, text)}
         except Refusal as refusal:
-            self.session.refuse(refusal.notice)
+            self.session.show_refusal(refusal.notice)
         else:
-            self.session.tell(None)
-            self.session.look(probe={name: value for name, value in probe.items() if not math.isnan(value)})
+            self.session.show_message(None)
+            self.session.set_view(probe={name: value for name, value in probe.items() if not math.isnan(value)})

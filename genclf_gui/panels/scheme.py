@@ -8,7 +8,7 @@ from typing import Any
 from core.language import _
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import Choice, Count, action_button, boxed, column, label, row
+from ..widgets.controls import Choice, IntegerBox, action_button, boxed, column, label, row
 
 
 class SchemeControls(SessionView):
@@ -23,10 +23,10 @@ class SchemeControls(SessionView):
         }
         self._kind = Choice(_("Judge on"), kinds, lambda kind: self._set(kind=kind))
         self._kind.setObjectName("scheme")
-        self._folds = Count(_("Folds"), 2, 1000, 5, lambda folds: self._set(folds=folds))
-        self._held_out = Count(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
+        self._folds = IntegerBox(_("Folds"), 2, 1000, 5, lambda folds: self._set(folds=folds))
+        self._held_out = IntegerBox(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
         self._held_out.setSuffix("%")
-        self._seed = Count(_("Seed"), 0, 999_999, 0, lambda seed: self._set(seed=seed))
+        self._seed = IntegerBox(_("Seed"), 0, 999_999, 0, lambda seed: self._set(seed=seed))
         counts = ((self._folds, {"folds"}), (self._held_out, {"holdout"}), (self._seed, {"folds", "holdout"}))
         self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
         self._parts[action_button(context.actions["test-file"])] = {"test"}
@@ -42,4 +42,4 @@ class SchemeControls(SessionView):
             part.setVisible(scheme.kind in kinds)
 
     def _set(self, **changes: Any) -> None:
-        self.session.look(scheme=replace(self.session.view.scheme, **changes))
+        self.session.set_view(scheme=replace(self.session.view.scheme, **changes))

@@ -61,11 +61,13 @@ class WorkingPanel(Panel):
             return content, {latex: formula_svg(latex, size, ink) for latex in tracked(formulas)}
 
         if not self.session.pending:
-            self.later((analysis, view.pair, view.probe), _("Typesetting"), work, self._on_typeset, delay=PAUSE // 3)
+            self.run_in_background(
+                (analysis, view.pair, view.probe), _("Typesetting"), work, self._on_typeset, delay=PAUSE // 3
+            )
 
     def show_step(self, number: int) -> None:
         self._step = number
-        self.forget()  # it is scrolled to once the derivation is typeset
+        self.cancel_background()  # it is scrolled to once the derivation is typeset
         self.refresh_if_visible()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

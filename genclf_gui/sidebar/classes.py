@@ -12,13 +12,13 @@ from core.language import _
 from ..context import SessionView, WindowContext
 from ..widgets.controls import action_button, column, configured, label, row, tip
 from ..widgets.sprites import class_icon, icon
-from .listing import Check, Listing, show_tick
+from .compact_list import Check, CompactList, set_check_state
 
 
 class ClassList(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._list = Listing(_("Classes"), 3, 6)
+        self._list = CompactList(_("Classes"), 3, 6)
         self._list.setObjectName("classes")
         self._shown: object = None
         self._list.currentItemChanged.connect(self._select)
@@ -47,18 +47,20 @@ class ClassList(SessionView):
             self.session.document.dataset,
             self.session.document.spec.classes,
         )
-        generative = analysis.model and analysis.model.generative
-        priors = dict(zip(analysis.members, generative.priors.tolist(), strict=True)) if generative else {}
+        bayes = analysis.model and analysis.model.bayes
+        priors = dict(zip(analysis.members, bayes.priors.tolist(), strict=True)) if bayes else {}
         self._heads.setText(_("points, prior") if priors else _("points"))
         with QSignalBlocker(self._list):
             self._list.set_length(len(dataset.classes))
             if (shown := (dataset.classes, chosen)) != self._shown:
                 self._shown = shown
-                for item, look in zip(self._list.rows, dataset.classes, strict=True):
-                    item.setText(0, look.name)
-                    item.setToolTip(0, tip(look.name))
-                    item.setIcon(0, class_icon(look.marker, self.theme.bright(look.colour)))
-                    show_tick(item, look.name in chosen if chosen is not None else len(dataset.classes) > 2 or None)
+                for item, class_label in zip(self._list.rows, dataset.classes, strict=True):
+                    item.setText(0, class_label.name)
+                    item.setToolTip(0, tip(class_label.name))
+                    item.setIcon(0, class_icon(class_label.marker, self.theme.bright(class_label.colour)))
+                    set_check_state(
+                        item, class_label.name in chosen if chosen is not None else len(dataset.classes) > 2 or None
+                    )
             for k, (item, count) in enumerate(zip(self._list.rows, dataset.counts.tolist(), strict=True)):
                 item.setText(1, number(count))
                 item.setText(2, f"{priors[k]:.2f}" if k in priors else "")
@@ -67,7 +69,7 @@ class ClassList(SessionView):
 
     def _select(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:
-            self.session.look(selected=self._list.indexOfTopLevelItem(item))
+            self.session.set_view(selected=self._list.indexOfTopLevelItem(item))
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         k, used, self._shown = self._list.indexOfTopLevelItem(item), item.checkState(0) == Check.Checked, None

@@ -21,7 +21,7 @@ from .model import ModelControls
 class ShowControls(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._map = Choice(_("Map"), {}, lambda kind: self.session.look(map=kind))
+        self._map = Choice(_("Map"), {}, lambda kind: self.session.set_view(map=kind))
         self._map.setObjectName("map")
         actions = [action for name, action in context.actions.items() if name.startswith("layer:")]
         self._boxes = {action: check_box(action.text(), partial(_trigger, action)) for action in actions}
@@ -34,7 +34,7 @@ class ShowControls(SessionView):
     def refresh(self) -> None:
         maps = offered_maps(self.session.analysis.model)
         view = self.session.view
-        self._map.offer(maps)
+        self._map.set_options(maps)
         self._map.show_value(view.map if view.map in maps else "posterior")
         for action, box in self._boxes.items():
             set_checked(box, action.isChecked())

@@ -1,4 +1,4 @@
-"""Priors and costs: a number for each class."""
+"""Options with a number for each class, such as the priors and the costs."""
 
 from __future__ import annotations
 
@@ -12,16 +12,19 @@ from core.data.cells import typed_number
 from core.document import Document
 from core.edits.settings import prior_shares, set_prior, set_spec, set_threshold, threshold
 from core.language import _
+from core.models.decision import COSTS
+from core.models.options import Number
 
 from ..context import SessionView, WindowContext
 from ..session import Session
 from ..widgets.controls import Field, check_box, column, configured, label, row, set_checked
 
 STEPS = 100
+MOST_FIELDS = 20
 Setter = Callable[[Document, float], Document]
 
 
-class Share(QWidget):
+class ProbabilitySlider(QWidget):
     """A slider from 0 to 1 beside a field for the same number. One drag is one step of undo."""
 
     def __init__(self, session: Session, name: str, text: str, setter: Setter, margin: int = 0) -> None:
@@ -53,8 +56,8 @@ class Share(QWidget):
         self._session.apply(self._text, lambda document: self._setter(document, typed_number(text, self._name)))
 
 
-class ByClass(SessionView):
-    """A row for each class, made again when the classes change."""
+class ByName(SessionView):
+    """A row for each name, made again when the names change."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -62,10 +65,9 @@ class ByClass(SessionView):
         self._body = QWidget()
         self.setLayout(column(self._body))
 
-    def rebuilt(self, make: Callable[[str], QWidget]) -> bool:
-        names = self.session.document.dataset.class_names
+    def _set_rows(self, names: tuple[str, ...], make: Callable[[str], QWidget]) -> None:
         if names == self._names:
-            return False
+            return
         self._body.hide()
         self._body.deleteLater()
         self._names, self._body = names, QWidget()
@@ -79,19 +81,18 @@ class ByClass(SessionView):
             grid.addWidget(make(name), at, 1)
         if layout := self.layout():
             layout.addWidget(self._body)
-        return True
 
 
-class Priors(ByClass):
+class Priors(ByName):
     def refresh(self) -> None:
-        self.rebuilt(self._make)
+        self._set_rows(self.session.document.dataset.class_names, self._make)
         for share, value in zip(
-            self._body.findChildren(Share), prior_shares(self.session.document).values(), strict=True
+            self._body.findChildren(ProbabilitySlider), prior_shares(self.session.document).values(), strict=True
         ):
             share.show_share(value)
 
     def _make(self, name: str) -> QWidget:
-        return Share(
+        return ProbabilitySlider(
             self.session,
             _("Prior of {name}").format(name=name),
             _("Set prior"),
@@ -99,17 +100,35 @@ class Priors(ByClass):
         )
 
 
-class _CostFields(ByClass):
+class NumberFields(ByName):
+    """An option that has a number for each class, or for each feature."""
+
+    def __init__(self, context: WindowContext, option: Number, field_name: str = "") -> None:
+        super().__init__(context)
+        self._option = option
+        self._field_name = field_name or f"{_(option.title)}: {{name}}"
+
     def refresh(self) -> None:
-        self.rebuilt(lambda name: Field(_("Cost of missing {name}").format(name=name), partial(self._type, name)))
-        for field, name in zip(self._body.findChildren(Field), self._names, strict=True):
-            field.show_text(f"{self.session.document.spec.costs.get(name, 1.0):.4g}")
+        document = self.session.document
+        if self._option.by == "class":
+            names = document.dataset.class_names
+        else:
+            names = tuple(document.dataset.columns[j].name for j in self.session.analysis.inputs[:MOST_FIELDS])
+        self._set_rows(names, lambda name: Field(self._field_name.format(name=name), partial(self._type, name)))
+        values = self._values(document)
+        for field, name in zip(self._body.findChildren(Field), names, strict=True):
+            field.show_text(f"{values.get(name, self._option.initial):.4g}")
+
+    def _values(self, document: Document) -> dict[str, float]:
+        values = getattr(document.spec, self._option.name)
+        return values if isinstance(values, dict) else {}
 
     def _type(self, name: str, text: str) -> None:
         def edit(document: Document) -> Document:
-            return set_spec(document, costs={**document.spec.costs, name: typed_number(text, _("A cost"))})
+            value = typed_number(text, self._field_name.format(name=name))
+            return set_spec(document, **{self._option.name: {**self._values(document), name: value}})
 
-        self.session.apply(_("Set cost"), edit)
+        self.session.apply(_("Change the model"), edit)
 
 
 class Costs(SessionView):
@@ -118,12 +137,12 @@ class Costs(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._rule = label(role="quiet", wrap=True)
-        self._threshold = Share(
+        self._threshold = ProbabilitySlider(
             self.session, _("Threshold"), _("Set threshold"), lambda d, level: set_threshold(d, *self._pair, level), 1
         )
         self._threshold.slider.setObjectName("threshold")
         self._each = check_box(_("A cost for missing each class"), self._toggle)
-        self._fields = _CostFields(context)
+        self._fields = NumberFields(context, COSTS, _("Cost of missing {name}"))
         self._pair = ("", "")
         self.setLayout(column(self._rule, self._threshold, self._each, self._fields, spacing=2))
 

@@ -132,14 +132,14 @@ class Choice(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options: list[tuple[Any, str]] = []
-        self.offer(options)
+        self.set_options(options)
         self.currentIndexChanged.connect(lambda _index: picked(self.value))
 
     @property
     def value(self) -> Any:
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def set_options(self, options: Mapping[Any, str]) -> None:
         if list(options.items()) != self._options:
             self._options = list(options.items())
             with QSignalBlocker(self):
@@ -176,7 +176,7 @@ class Field(QLineEdit):
             self._entered(self.text())
 
 
-class Count(QSpinBox):
+class IntegerBox(QSpinBox):
     def __init__(
         self, name: str, low: int, high: int, value: int, changed: Callable[[int], object] | None = None
     ) -> None:

@@ -18,7 +18,7 @@ def test_after_any_edits_the_parameters_equal_a_fresh_fit():
         rows = random.integers(len(document.dataset), size=3)
         if step % 4 == 0:
             outlier = add_points(document, np.array([[1e12, -1e12]]), 1)
-            assert analyse(outlier).model.generative.means[1, 0] > 1e8
+            assert analyse(outlier).model.bayes.means[1, 0] > 1e8
             document = remove_points(outlier, np.array([len(document.dataset)]))
         document = [
             add_points(document, random.normal(size=(900, 2)), step % 3),
@@ -26,7 +26,7 @@ def test_after_any_edits_the_parameters_equal_a_fresh_fit():
             remove_points(set_label(document, int(rows[0]), 2), rows[1:]),
         ][step % 3]
         history.append(document)
-        gaussian, values, labels = analyse(document).model.generative, document.dataset.values, document.dataset.labels
+        gaussian, values, labels = analyse(document).model.bayes, document.dataset.values, document.dataset.labels
         for k in range(3):
             np.testing.assert_allclose(gaussian.means[k], values[labels == k].mean(0), rtol=0, atol=1e-10)
             np.testing.assert_allclose(
@@ -42,7 +42,7 @@ def test_an_edit_shares_all_but_one_block():
 
 def test_wide_data_in_many_blocks_has_numpys_moments():
     X, y = clouds(30_000, 20)
-    gaussian = fit(Dataset.from_arrays(X, y), set_spec(Document(), shared=False).spec).generative
+    gaussian = fit(Dataset.from_arrays(X, y), set_spec(Document(), shared=False).spec).bayes
     np.testing.assert_allclose(gaussian.covariance(1).matrix, np.cov(X[y == 1].T, ddof=0), atol=1e-11)
 
 

@@ -20,7 +20,7 @@ from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import rank_models
 from core.evaluation.truth import from_deviations, from_gaussians, true_error, true_model
 from core.files.report import evaluated_report
-from core.models.spec import GivenGaussian
+from core.fitting.given import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
@@ -100,7 +100,7 @@ def test_the_bayes_error_is_the_normal_tail_and_learning_curves_approach_it():
 
 def test_gaussians_set_by_hand_do_not_reach_the_folds_and_the_report_says_so():
     fitted = table(*clouds(12, 2, 2), ModelSpec(shared=False))
-    gaussian = analyse(fitted).model.generative
+    gaussian = analyse(fitted).model.bayes
     bells = {str(k): GivenGaussian(tuple(gaussian.means[k]), gaussian.covariance(k).matrix.tolist()) for k in range(2)}
     by_hand = set_spec(fitted, by_hand=bells)
     np.testing.assert_array_equal(
@@ -121,7 +121,7 @@ def test_data_made_far_from_the_frame_is_cut_into_bins_where_it_lies():
     document = from_gaussians(
         {"a": (from_deviations(170, 60, 6, 9, 0), 50), "b": (from_deviations(178, 75, 6, 9, 0), 50)}, seed=0
     )
-    edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.estimate.cells(0)[0]
+    edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.pipeline.cells(0)[0]
     heights = document.dataset.values[:, 0]
     np.testing.assert_allclose(edges, np.linspace(heights.min(), heights.max(), 5)[1:-1])
 

@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis import analyse
 from core.data.moments import class_moments
-from core.models.spec import GivenGaussian
+from core.fitting.given import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, drawing
 
 SHAPES = [(shape, shared) for shape in ("full", "diagonal", "spherical") for shared in (True, False)]
@@ -60,7 +60,7 @@ def test_every_shape_follows_bayes_rule_on_scipys_densities(shape, shared, unbia
     model = fitted(X, y, covariance=shape, shared=shared, estimator="unbiased" if unbiased else "ml")
     logs = np.column_stack([bell.logpdf(X) for bell in textbook(X, y, shape, shared, unbiased)])
     np.testing.assert_allclose(model.posterior(X), softmax(logs + np.log(np.bincount(y)), axis=1), atol=1e-11)
-    assert model.generative.log_likelihoods.sum() == pytest.approx(logs[np.arange(len(y)), y].sum())
+    assert model.log_likelihood == pytest.approx(logs[np.arange(len(y)), y].sum())
 
 
 @pytest.mark.parametrize(("shape", "shared"), SHAPES)
@@ -100,10 +100,10 @@ def test_one_point_in_each_class_gives_the_perpendicular_bisector(shape, shared)
 
 def test_a_flat_class_gets_one_imaginary_point_and_a_thin_one_does_not():
     line, thin = [(0, 0), (1, 1), (2, 2)], [(0, 5), (1, 6.0001), (2, 7)]
-    gaussian = analyse(drawing(line, thin, shared=False)).model.generative
+    gaussian = analyse(drawing(line, thin, shared=False)).model.bayes
     np.testing.assert_allclose(gaussian.covariance(0).matrix, np.array([[2 + 4, 2], [2, 2 + 4]]) / 4)
     np.testing.assert_allclose(gaussian.covariance(1).matrix, np.cov(np.array(thin).T, ddof=0))
-    assert [covariance.flat for covariance in gaussian.covariances] == [True, False]
+    assert [normal.covariance.repaired for normal in gaussian.densities] == [True, False]
 
 
 @pytest.mark.parametrize("shared", [True, False])
@@ -141,15 +141,13 @@ def test_a_point_far_away_still_gets_a_posterior():
 
 def test_no_gaussian_set_by_hand_is_likelier_than_the_estimate():
     X, y = clouds(features=2, classes=2)
-    best, random = fitted(X, y, shared=False).generative, np.random.default_rng(0)
+    best, random = fitted(X, y, shared=False), np.random.default_rng(0)
     for _ in range(20):
         mean, covariance = (
-            best.means[0] + random.normal(0, 0.05, 2),
-            best.covariance(0).matrix * random.uniform(0.9, 1.1),
+            best.bayes.means[0] + random.normal(0, 0.05, 2),
+            best.bayes.covariance(0).matrix * random.uniform(0.9, 1.1),
         )
-        found = fitted(
-            X, y, shared=False, by_hand={0: GivenGaussian(tuple(mean), tuple(map(tuple, covariance)))}
-        ).generative
+        found = fitted(X, y, shared=False, by_hand={0: GivenGaussian(tuple(mean), tuple(map(tuple, covariance)))})
         assert found.log_likelihoods[0] == pytest.approx(multivariate_normal(mean, covariance).logpdf(X[y == 0]).sum())
         assert found.log_likelihoods[0] < best.log_likelihoods[0]
 

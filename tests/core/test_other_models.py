@@ -58,7 +58,7 @@ def test_an_unseen_value_counts_as_missing_and_zero_counts_can_leave_no_answer()
     model = fitted(X, y, model="naive-bayes", categorical=["x1", "x2"], alpha=0)
     assert model.predict([[7, 1], [0, 1]]).tolist() == ["b", None]
     rows = np.array([[7.0, 1], [0, 1]])
-    assert [notice.code for notice in model.remarks(rows, model.choose(rows))] == ["unseen-value", "no-answer"]
+    assert [notice.code for notice in model.answer_notices(rows, model.choose(rows))] == ["unseen-value", "no-answer"]
 
 
 @pytest.mark.parametrize("l2", [0, 2.5])
@@ -111,12 +111,12 @@ def test_only_coded_regression_depends_on_the_order_of_the_classes(name):
 def test_samples_have_the_fitted_moments(name):
     dataset = Dataset.from_arrays(*clouds())
     model = fit(dataset, EVERY_MODEL[name])
-    drawn, gaussian = sample(model, dataset, 200_000, seed=3), model.gaussians[1]
-    np.testing.assert_allclose(drawn.counts / len(drawn), model.generative.priors, atol=0.005)
+    drawn, normals = sample(model, dataset, 200_000, seed=3), model.factors[0].densities
+    np.testing.assert_allclose(drawn.counts / len(drawn), model.bayes.priors, atol=0.005)
     for k in range(3):
         own = drawn.values[drawn.labels == k]
-        np.testing.assert_allclose(own.mean(0), gaussian.means[k], atol=0.04)
-        np.testing.assert_allclose(np.cov(own.T), gaussian.covariance(k).matrix, atol=0.1)
+        np.testing.assert_allclose(own.mean(0), normals[k].mean, atol=0.04)
+        np.testing.assert_allclose(np.cov(own.T), normals[k].covariance.matrix, atol=0.1)
     assert np.array_equal(drawn.values, sample(model, dataset, 200_000, seed=3).values)
 
 
@@ -125,9 +125,10 @@ def test_counted_samples_have_the_fitted_probabilities():
     spec = ModelSpec(model="naive-bayes", bins={"x1": 3}, bernoulli=["x2"], thresholds={"x2": 0.0})
     model = fit(dataset, spec)
     drawn = sample(model, dataset, 100_000, seed=0)
-    for factor in model.estimate.factors:
-        counts = np.bincount(factor.positions(drawn.values[drawn.labels == 0, factor.column]))
-        np.testing.assert_allclose(counts / counts.sum(), factor.probabilities[0], atol=0.015)
+    counted, outcomes = model.factors[1].densities[0], model.pipeline.encode(drawn.values[drawn.labels == 0])
+    for j in range(2):
+        counts = np.bincount(outcomes[:, j].astype(int))
+        np.testing.assert_allclose(counts / counts.sum(), counted.probabilities[counted.outcomes_of(j)], atol=0.015)
 
 
 def test_a_discriminative_model_says_why_it_cannot_sample():

@@ -10,7 +10,7 @@ from core import ModelSpec
 from core.analysis import analyse
 from core.document import Bounds
 from core.edits.data import move_points
-from core.plane.cloud import CELL, Density
+from core.plane.cloud import CELL, DensityGrid
 from core.plane.colours import Paper, rgb, unpacked
 from core.plane.viewport import Viewport
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
@@ -66,11 +66,11 @@ def test_a_generative_model_integrates_the_other_features_out_and_the_rest_slice
     places = X[:20, [3, 1]]
     shown = scene_of(table(X, y, ModelSpec(shared=False)), axes=("x4", "x2"))
     alone = analyse(table(X[:, [3, 1]], y, ModelSpec(shared=False))).model
-    np.testing.assert_allclose(alone.estimate.outputs(shown.surface.at(places)), alone.posterior(places), atol=1e-12)
+    np.testing.assert_allclose(alone.classifier.outputs(shown.surface.at(places)), alone.posterior(places), atol=1e-12)
     sliced, rows = scene_of(table(X, y, ModelSpec(model="logistic")), axes=("x4", "x2")), np.tile(X.mean(0), (20, 1))
     rows[:, [3, 1]] = places
     model = sliced.analysis.model
-    np.testing.assert_allclose(model.estimate.outputs(sliced.surface.at(places)), model.posterior(rows), atol=1e-12)
+    np.testing.assert_allclose(model.classifier.outputs(sliced.surface.at(places)), model.posterior(rows), atol=1e-12)
     assert "integrated out" in shown.caption and "held at their means" in sliced.caption
     np.testing.assert_array_equal(sliced.rings, X[model.predict(X) != y][:, [3, 1]])
 
@@ -81,7 +81,7 @@ def test_fishers_plane_is_scikit_learns_and_loses_nothing_of_three_classes():
     places, peer = scene.markers.places, LinearDiscriminantAnalysis().fit_transform(X, y)
     assert [abs(np.corrcoef(places[:, j], peer[:, j])[0, 1]) for j in range(2)] == pytest.approx([1, 1])
     model = scene.analysis.model
-    np.testing.assert_allclose(model.estimate.outputs(scene.surface.at(places)), model.posterior(X), atol=1e-10)
+    np.testing.assert_allclose(model.classifier.outputs(scene.surface.at(places)), model.posterior(X), atol=1e-10)
 
 
 def test_an_ellipse_is_a_contour_of_its_density():
@@ -93,22 +93,22 @@ def test_an_ellipse_is_a_contour_of_its_density():
 
 @pytest.mark.parametrize("name", ["LDA", "Logistic regression", "Least squares", "Coded regression"])
 def test_the_arrow_points_along_the_w_that_is_shown(name):
-    from core.explanations.parameters import coded_form
+    from core.explanations.parameters import fitted_number
 
     X, y = clouds(features=2, classes=2)
     scene = scene_of(replace(drawing(X[y == 0], X[y == 1]), spec=EVERY_MODEL[name]))
     (foot, tip), model = scene.arrow(scene.viewport(500, 400)), scene.analysis.model
-    w = (coded_form(model) if name == "Coded regression" else model.contrast()).w
+    w = (fitted_number(model) if name == "Coded regression" else model.contrast()).w
     np.testing.assert_allclose((tip - foot) / np.hypot(*(tip - foot)), w / np.hypot(*w))
 
 
 def test_a_lone_outlier_and_a_rare_class_show_in_a_dense_cloud():
     random = np.random.default_rng(0)
     document = drawing([*random.normal(size=(50_000, 2)), (9, 9)], random.normal(size=(5, 2)))
-    scene, viewport, density = scene_of(document), Viewport(Bounds(), 300, 300), Density()
+    scene, viewport, density = scene_of(document), Viewport(Bounds(), 300, 300), DensityGrid()
     column, row = (viewport.to_pixels(np.array([9.0, 9.0])) // CELL).astype(int)
     assert density.image(document.dataset, scene.plane, viewport, scene.colours)[row, column] >> 24 > 170
     assert scene.markers.labels.tolist() == [1] * 5
     moved = move_points(document, np.array([50_000]), (0, 1), np.array([-17.0, 0]))
-    kept, fresh = (one.image(moved.dataset, scene.plane, viewport, scene.colours) for one in (density, Density()))
+    kept, fresh = (one.image(moved.dataset, scene.plane, viewport, scene.colours) for one in (density, DensityGrid()))
     assert np.array_equal(kept, fresh) and kept[row, column] == 0

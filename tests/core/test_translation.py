@@ -4,6 +4,9 @@ from string import Formatter
 
 from babel.messages import pofile
 
+from core.fitting.spec import ModelSpec, variants
+from core.models.options import Columns
+from core.models.registry import MODELS
 from core.resources import RESOURCES
 
 SOURCES = [path for package in ("core", "genclf_gui") for path in (RESOURCES.parent / package).rglob("*.py")]
@@ -19,7 +22,18 @@ def calls(*names):
 
 
 def marked():
-    return {call.args[0].value for call in calls("_", "N_") if isinstance(call.args[0], ast.Constant)}
+    in_calls = {call.args[0].value for call in calls("_", "N_") if isinstance(call.args[0], ast.Constant)}
+    return in_calls | set(declared_titles()) - {""}
+
+
+def declared_titles():
+    yield from variants(ModelSpec())
+    for model in MODELS:
+        yield from (declared.title for declared in (model, *model.distributions))
+        for option in model.options:
+            if not isinstance(option, Columns):  # whose title is only in the flag's help
+                yield option.title
+            yield from (*getattr(option, "choices", {}).values(), *getattr(option, "rules", {}).values())
 
 
 def catalogue():

@@ -107,7 +107,7 @@ def test_selected_points_are_moved_and_deleted_together(drawn):
 @pytest.mark.parametrize("kind", MODELS, ids=[kind.name for kind in MODELS])
 def test_every_stage_of_a_drawing_makes_sense_in_every_tab(user, kind):
     user.pick("model", kind.title)
-    user.session.look(probe={"x1": 1.0, "x2": 2.0})
+    user.session.set_view(probe={"x1": 1.0, "x2": 2.0})
     for x, y, right in ((0, 0, False), (0, 0, False), (0, 0, True), (2, 2, True), (4, 4, True), (-3, 5, False)):
         user.click(x, y, right)
         for tab in ("probe", "working", "compare", "evaluate", "data", "model"):

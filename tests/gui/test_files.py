@@ -176,7 +176,7 @@ def test_what_was_pasted_or_made_counts_as_unsaved(user):
 
 
 def test_a_slow_save_never_gives_its_path_to_the_next_project(drawn, tmp_path):
-    drawn.window._files.write(tmp_path / "mine.genclf", drawn.session.refuse)
+    drawn.window._files.write(tmp_path / "mine.genclf", drawn.session.show_refusal)
     drawn.choose("new")
     assert drawn.window._files.path is None and len(drawn.dataset) == 0
     assert drawn.window.open_file(tmp_path / "mine.genclf") and len(drawn.dataset) == 10

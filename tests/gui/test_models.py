@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QUrl
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QSlider, QWidget
 
 from core.files.lessons import lesson_titles
 from core.models.linear import Linear
@@ -15,9 +15,8 @@ from tests.gui.driving import Button, Held, Key, User
 
 def test_the_sidebar_shows_only_what_applies(drawn):
     def shown():
-        return {
-            name for name in ("covariance", "shared", "priors", "alpha", "l2", "costs") if drawn.find(name).isVisible()
-        }
+        visible = {widget.objectName() for widget in drawn.window.findChildren(QWidget) if widget.isVisible()}
+        return visible & {"covariance", "shared", "priors", "alpha", "l2", "costs"}
 
     assert shown() == {"covariance", "shared", "priors", "costs"}
     drawn.pick("model", "Logistic regression")
@@ -55,7 +54,7 @@ def test_dragging_the_threshold_moves_the_boundary_in_one_step_and_leaves_the_ma
 def test_a_prior_is_set_by_its_slider(drawn):
     drawn.pick("priors", "Set by slider")
     drawn.find("given").findChild(QSlider).setValue(90)
-    assert drawn.model.generative.priors == pytest.approx([0.9, 0.1])
+    assert drawn.model.bayes.priors == pytest.approx([0.9, 0.1])
 
 
 def test_a_bernoulli_threshold_is_dragged_on_the_canvas(drawn):
@@ -101,17 +100,17 @@ def test_data_from_known_gaussians_shows_the_truth_beside_the_fit(user):
 def test_a_gaussian_is_dragged_away_and_one_click_returns_it(drawn):
     drawn.press("shared")
     drawn.press("By hand")
-    estimate = drawn.model.generative
+    estimate = drawn.model.bayes
     assert "is its maximum" in drawn.read("gauge")
     drawn.drag(estimate.means[0], (0, 6))
-    np.testing.assert_allclose(drawn.model.generative.means[0], (0, 6), atol=0.08)
+    np.testing.assert_allclose(drawn.model.bayes.means[0], (0, 6), atol=0.08)
     ellipse = drawn.session.scene.ellipses[0]
     end = ellipse.mean + 2 * ellipse.axes[1] * np.sign(ellipse.axes[1, 0])
     drawn.drag(end, (0, 4))
-    assert drawn.model.generative.covariance(0).matrix[1] == pytest.approx([0, 1], abs=0.4)
+    assert drawn.model.bayes.covariance(0).matrix[1] == pytest.approx([0, 1], abs=0.4)
     assert "below its maximum" in drawn.read("gauge") and "by hand" in drawn.read("notices")
     drawn.press("Return to the estimate")
-    assert np.array_equal(drawn.model.generative.means, estimate.means)
+    assert np.array_equal(drawn.model.bayes.means, estimate.means)
 
 
 def test_the_probe_is_pinned_dragged_and_typed(drawn):
@@ -127,7 +126,7 @@ def test_the_working_follows_edits_highlights_symbols_and_is_copied_as_latex(dra
     drawn.choose("panel:working")
     drawn.click(-7, 7)
     assert "6/11" in drawn.read("working")
-    text, around = drawn.find("working"), drawn.model.generative.means[1] + [0.5, 0]
+    text, around = drawn.find("working"), drawn.model.bayes.means[1] + [0.5, 0]
     before = drawn.colours([around])
     assert 'href="mean:1"' in text.toHtml()
     text.highlighted.emit(QUrl("mean:1"))

@@ -103,7 +103,7 @@ class Walk:
 
     def look(self):
         self.user.wheel(*self.place(), self.one([-2, 1, 2]))
-        self.user.session.look(
+        self.user.session.set_view(
             overlays=self.one([(), ("QDA", "Logistic regression")]),
             sample_count=self.one([0, 30]),
             fisher=self.one([False, True]),

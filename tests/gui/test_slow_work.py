@@ -31,7 +31,7 @@ def test_cancelling_a_new_model_brings_back_the_one_before(large):
 
 def test_cancelling_an_overlay_drops_the_overlay_alone(large):
     large.press("shared")
-    large.session.look(overlays=("Logistic regression",))
+    large.session.set_view(overlays=("Logistic regression",))
     cancel(large)
     assert (large.model.name, large.session.view.overlays, large.session.pending) == ("QDA", (), False)
 

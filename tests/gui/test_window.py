@@ -76,7 +76,7 @@ def test_everything_fits_1280_by_720_without_sideways_scrolling(user, language):
 def test_in_chinese_no_english_is_left_on_any_screen(user):
     user.choose("language:zh")
     user.choose("lesson:bayes-rule")
-    user.session.look(probe={"x1": 1.0, "x2": 1.0})
+    user.session.set_view(probe={"x1": 1.0, "x2": 1.0})
     texts = [action.text() for action in user.window.context.findChildren(QAction) + user.window.menuBar().actions()]
     for tab in TABS:
         user.choose(f"panel:{tab}")

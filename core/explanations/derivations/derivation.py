@@ -1,4 +1,4 @@
-"""Picks a model's derivation and sets it out as a sheet."""
+"""Sets out a model's derivation, as the Working tab and the reports show it."""
 
 from __future__ import annotations
 
@@ -6,34 +6,17 @@ from ...analysis import Analysis
 from ...content.elements import Content, Formula, Heading, Paragraph
 from ...document import View
 from ...language import _
-from ...models.gaussian import Gaussian
-from ...models.linear import Linear
-from ...models.logistic import Logistic
-from ...models.naive_bayes import NaiveBayes
 from ..parameters import log_odds_content
 from ..probe import probe_row
-from .direct import logistic_steps, regression_steps
-from .gaussian import gaussian_steps
-from .naive_bayes import naive_bayes_steps
-from .steps import DerivationStep, Subject, bayes_step, priors_step
+from . import direct, gaussian, naive_bayes  # noqa: F401 (they register their derivations)
+from .steps import DerivationStep, Subject, derive
 
 
 def derivation(analysis: Analysis, view: View) -> list[DerivationStep]:
     if (model := analysis.model) is None:
         return []
     subject = Subject(analysis, model, analysis.pair(view.pair), probe_row(model, view.probe))
-    match model.estimate:
-        case Gaussian() as estimate:
-            return list(gaussian_steps(subject, estimate))
-        case NaiveBayes() as estimate:
-            return list(naive_bayes_steps(subject, estimate))
-        case Logistic() as estimate:
-            return list(logistic_steps(subject, estimate))
-        case Linear() as estimate if not model.probabilistic:
-            return list(regression_steps(subject, estimate))
-    if (generative := model.generative) and analysis.decides:  # a model with no derivation of its own
-        return [priors_step(subject, generative), bayes_step(subject, generative, subject.x, subject.whence)]
-    return []
+    return list(derive(model.classifier, subject))
 
 
 def derivation_content(analysis: Analysis, view: View) -> Content:
@@ -47,7 +30,7 @@ def derivation_content(analysis: Analysis, view: View) -> Content:
                 _("In the formulas, C₁ is class {first} and C₂ is class {second}.").format(first=first, second=second)
             )
         )
-    if model.coding.aside:
+    if model.pipeline.dropped:
         content.append(Paragraph(_("Features that are set aside do not appear.")))
     steps = derivation(analysis, view)
     for number, step in enumerate(steps, 1):

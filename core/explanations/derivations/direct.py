@@ -1,4 +1,4 @@
-"""The working of the models that learn w and b directly."""
+"""The derivation of the models that learn w and b directly."""
 
 from __future__ import annotations
 
@@ -9,30 +9,35 @@ import numpy as np
 from ...arrays import Floats
 from ...content.elements import Equation, Matrix, Name, Symbol
 from ...language import _
+from ...models.coded_regression import CodedRegression
+from ...models.least_squares import LeastSquares
 from ...models.linear import Linear
 from ...models.logistic import Logistic
 from ..notation import GAP, B, W, X, Z, sigmoid_line
-from .steps import DerivationStep, Subject, line
+from .steps import DerivationStep, Subject, derive, line
 
 CENTRE = Symbol("m")
 
 
-def logistic_steps(subject: Subject, estimate: Logistic) -> Iterator[DerivationStep]:
+@derive.register(Logistic)
+def _logistic(classifier: Logistic, subject: Subject) -> Iterator[DerivationStep]:
     (a, b), model, moments = subject.pair, subject.model, subject.moments
-    two, form = len(model.classes) == 2, estimate.form(a) - estimate.form(b)
+    two, form = len(model.classes) == 2, classifier.discriminant(a) - classifier.discriminant(b)
     words = _("Take the form that a shared Gaussian leads to, and learn its numbers with no model of where points lie.")
     formula = (
         r"P(C_1|x)=\sigma(w\cdot x+b)" if two else r"P(C_k|x)=\frac{e^{w_k\cdot x+b_k}}{\sum_j e^{w_j\cdot x+b_j}}"
     )
     yield DerivationStep(_("The model"), words, [formula], [line(W, "=", Matrix(form.w), GAP, B, "=", form.b)])
 
-    loss, expected, weighted = _totals(subject, estimate)
+    loss, expected, weighted = _totals(subject, classifier)
     size = float(
-        (((estimate.weights[0] - estimate.weights[1] if two else estimate.weights) * moments.deviations) ** 2).sum()
+        (
+            ((classifier.weights[0] - classifier.weights[1] if two else classifier.weights) * moments.deviations) ** 2
+        ).sum()
     )
     lines = [
-        line(Symbol("λ"), "=", estimate.l2),
-        line(Symbol("L"), "=", loss, "+", "½", Symbol("λ"), "·", size, "=", loss + estimate.l2 * size / 2),
+        line(Symbol("λ"), "=", classifier.l2),
+        line(Symbol("L"), "=", loss, "+", "½", Symbol("λ"), "·", size, "=", loss + classifier.l2 * size / 2),
     ]
     words = _(
         "Newton's method finds the least loss. The penalty is on the weights of standardised features, whose "
@@ -42,13 +47,13 @@ def logistic_steps(subject: Subject, estimate: Logistic) -> Iterator[DerivationS
         _("The loss"), words, [r"L=-\sum\ln P(C_{\mathrm{true}}|x)+\frac{\lambda}{2}\sum_j(s_jw_j)^2"], lines
     )
 
-    observed, own = moments.counts[a] * (moments.means[a] - estimate.centre), form.w if two else estimate.weights[a]
+    observed, own = moments.counts[a] * (moments.means[a] - classifier.centre), form.w if two else classifier.weights[a]
     lines = [
         line(subject.notation.count(a), "=", int(moments.counts[a])),
         line(Name("Σ p"), "=", expected),
         line(Name("Σ t (x − m)"), "=", Matrix(observed)),
         line(Name("Σ p (x − m)"), "=", Matrix(weighted)),
-        line(Name("λ s² w"), "=", Matrix(estimate.l2 * moments.deviations**2 * own)),
+        line(Name("λ s² w"), "=", Matrix(classifier.l2 * moments.deviations**2 * own)),
     ]
     words = _(
         "Let t be 1 for a row of class {name} and 0 for any other, p its probability of that class, and m the mean "
@@ -60,12 +65,12 @@ def logistic_steps(subject: Subject, estimate: Logistic) -> Iterator[DerivationS
 
     z = float(form.w @ subject.x + form.b)
     lines = [line(X, "=", Matrix(subject.x)), line(Z, "=", W, "·", X, "+", B, "=", z), sigmoid_line(z)]
-    yield DerivationStep(_("Using it"), subject.whence, [r"z=w\cdot x+b\qquad\sigma(z)=\frac{1}{1+e^{-z}}"], lines)
+    yield DerivationStep(_("Using it"), subject.about_x, [r"z=w\cdot x+b\qquad\sigma(z)=\frac{1}{1+e^{-z}}"], lines)
 
 
-def _totals(subject: Subject, estimate: Logistic) -> tuple[float, float, Floats]:
+def _totals(subject: Subject, classifier: Logistic) -> tuple[float, float, Floats]:
     """Over the training rows: −Σ ln P(true class), and for the pair's first class Σ p and Σ p (x − centre)."""
-    analysis, loss, expected, weighted, at = subject.analysis, 0.0, 0.0, np.zeros(len(estimate.centre)), 0
+    analysis, loss, expected, weighted, at = subject.analysis, 0.0, 0.0, np.zeros(len(classifier.centre)), 0
     predictions = analysis.predictions
     assert predictions
     for batch in analysis.document.dataset.batches():
@@ -73,20 +78,28 @@ def _totals(subject: Subject, estimate: Logistic) -> tuple[float, float, Floats]
         used = predictions.evaluated[here]
         logs = predictions.scores[here][used]
         logs = logs - np.logaddexp.reduce(logs, axis=1, keepdims=True)
-        p, rows = np.exp(logs[:, subject.pair[0]]), subject.model.coding.encode(batch.values[used][:, analysis.inputs])
+        p, rows = (
+            np.exp(logs[:, subject.pair[0]]),
+            subject.model.pipeline.encode(batch.values[used][:, analysis.inputs]),
+        )
         loss -= float(logs[np.arange(len(logs)), predictions.truth[here][used]].sum())
-        expected, weighted = expected + float(p.sum()), weighted + p @ (rows - estimate.centre)
+        expected, weighted = expected + float(p.sum()), weighted + p @ (rows - classifier.centre)
     return loss, expected, weighted
 
 
-def regression_steps(subject: Subject, estimate: Linear) -> Iterator[DerivationStep]:
+@derive.register(LeastSquares)
+@derive.register(CodedRegression)
+def _regression(classifier: Linear, subject: Subject) -> Iterator[DerivationStep]:
     moments, notation, classes = subject.moments, subject.notation, len(subject.model.classes)
-    if estimate.output == "number":
+    if isinstance(classifier, CodedRegression):
         words = _("Each row's target t is the number of its class. This claims that the classes lie in a row.")
-        fits = [("", np.arange(1.0, classes + 1), estimate.weights[1], estimate.form(1).b + 1.5)]
+        fits = [("", np.arange(1.0, classes + 1), classifier.weights[1], classifier.fitted_number.b)]
     else:
         words = _("Each class has its own fit, with target t = 1 for its rows and 0 for the rest.")
-        fits = [(notation.tag(k), np.eye(classes)[k], estimate.weights[k], estimate.form(k).b) for k in subject.shown]
+        fits = [
+            (notation.tag(k), np.eye(classes)[k], classifier.weights[k], classifier.discriminant(k).b)
+            for k in subject.shown
+        ]
     means = [
         line(
             Symbol("t", tag),
@@ -102,10 +115,10 @@ def regression_steps(subject: Subject, estimate: Linear) -> Iterator[DerivationS
     words += " " + _("The mean targets are:")
     yield DerivationStep(_("The squared error"), words, [r"E=\sum(w\cdot x+b-t)^2"], means)
 
-    scatter = moments.scatters.sum(0) + moments.gaps.T @ moments.gaps
-    lines: list[Equation] = [line(CENTRE, "=", Matrix(estimate.centre)), line(Symbol("S"), "=", Matrix(scatter))]
+    scatter = moments.scatters.sum(0) + moments.between
+    lines: list[Equation] = [line(CENTRE, "=", Matrix(classifier.centre)), line(Symbol("S"), "=", Matrix(scatter))]
     for tag, targets, w, _b in fits:
-        products = targets @ (moments.counts[:, None] * (moments.means - estimate.centre))
+        products = targets @ (moments.counts[:, None] * (moments.means - classifier.centre))
         lines += [
             line(Symbol("w", tag, mark="arrow"), "=", Matrix(w)),
             line(Symbol("S"), Symbol("w", tag), "=", Matrix(products)),
@@ -136,6 +149,8 @@ def regression_steps(subject: Subject, estimate: Linear) -> Iterator[DerivationS
                 float(w @ subject.x + b),
             )
         )
-    rule = _("The score is rounded to a class number.") if estimate.output == "number" else _("The largest score wins.")
-    words = " ".join([rule, _("A score is not a probability: it can pass 0 and 1."), subject.whence])
+    rule = (
+        _("The score is rounded to a class number.") if classifier.output == "number" else _("The largest score wins.")
+    )
+    words = " ".join([rule, _("A score is not a probability: it can pass 0 and 1."), subject.about_x])
     yield DerivationStep(_("Using it"), words, [r"s=w\cdot x+b"], lines)

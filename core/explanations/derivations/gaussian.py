@@ -1,4 +1,4 @@
-"""The working of the Gaussian models, from the counts to w and b."""
+"""The derivation of the Gaussian models, from the counts to w and b."""
 
 from __future__ import annotations
 
@@ -10,22 +10,23 @@ from ...arrays import Floats
 from ...content.elements import Equation, Exp, Matrix, Ratio, Symbol, Term
 from ...data.moments import Moments
 from ...language import _
-from ...models.estimate import Form
-from ...models.gaussian import LOG_2PI, Gaussian
+from ...models.gaussian import DDOF, Gaussian
+from ...models.quadratic import Quadratic
 from ..notation import SIGMA, A, B, W, covariance_matrix, mean_vector, signed
-from .steps import DerivationStep, Subject, bayes_step, line, prior_odds, priors_step, together_step
+from .steps import DerivationStep, Subject, bayes_step, derive, line, prior_odds, priors_step, together_step
 
 INVERSE = "−1"
 FLAT_RULE = r"\Sigma=\frac{S+\mathrm{diag}(r^2)}{n+1}"
 
 
-def gaussian_steps(subject: Subject, gaussian: Gaussian) -> Iterator[DerivationStep]:
+@derive.register(Gaussian)
+def _gaussian(gaussian: Gaussian, subject: Subject) -> Iterator[DerivationStep]:
     yield priors_step(subject, gaussian)
     yield _density(subject, gaussian)
     yield from estimate_steps(subject, gaussian, subject.moments, subject.model.spec.covariance)
     if len(gaussian.means) < 2:
         return
-    yield bayes_step(subject, gaussian, subject.x, subject.whence)
+    yield bayes_step(subject, gaussian, subject.x, subject.about_x)
     if form := gaussian.contrast(*subject.pair):
         yield from (_quadratic(subject, gaussian), _weights(subject, gaussian, form), _bias(subject, gaussian, form))
         yield together_step(subject, form)
@@ -42,7 +43,7 @@ def _density(subject: Subject, gaussian: Gaussian) -> DerivationStep:
         size, sigma = gaussian.covariance(k).log_determinant, _sigma(subject, k)
         peak = Symbol("c", sigma.below, mark=sigma.mark)
         lines.append(line("det", sigma, "=", Exp(size)))
-        lines.append(line(peak, "=", Exp(-0.5 * (size + width * LOG_2PI))))
+        lines.append(line(peak, "=", Exp(gaussian.densities[k].log_peak)))
     words = _("Each class is a bell with centre μ and shape Σ. Its height c follows from the Σ that is found below.")
     formulas = [
         r"p(x|C_k)=c_k\,e^{-\frac{1}{2}(x-\mu_k)^{T}\Sigma_k^{-1}(x-\mu_k)}",
@@ -53,7 +54,7 @@ def _density(subject: Subject, gaussian: Gaussian) -> DerivationStep:
 
 def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape: str) -> Iterator[DerivationStep]:
     spec, notation = subject.model.spec, subject.notation
-    spent = int(spec.estimator == "unbiased")
+    ddof = DDOF[spec.estimator]
     # With gaps, each column has its own n; with very many features, only the pooled scatter is kept.
     itemised = bool((moments.present == moments.counts[:, None]).all()) and len(moments.scatters) == len(moments.counts)
     lines = []
@@ -67,42 +68,40 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
             line(notation.count(k), "=", count),
             line(notation.mean(k), "=", *total, mean_vector(gaussian.means[k], covariance)),
         ]
-        if spec.shared and itemised and count > spent:
-            own = _shaped(moments.scatters[k], shape) / (count - spent)
+        if spec.shared and itemised and count > ddof:
+            own = _shaped(moments.scatters[k], shape) / (count - ddof)
             lines.append(
                 line(
                     notation.sigma(k),
                     "=",
-                    *_quotient(moments.scatters[k], count - spent, shape),
+                    *_quotient(moments.scatters[k], count - ddof, shape),
                     "=",
                     Matrix(own, diagonal=own.ndim == 1),
                 )
             )
         elif not spec.shared:
-            plain = itemised and not (by_hand or covariance.flat)
-            quotient = [*_quotient(moments.scatters[k], count - spent, shape), "="] if plain else []
+            plain = itemised and not (by_hand or covariance.repaired)
+            quotient = [*_quotient(moments.scatters[k], count - ddof, shape), "="] if plain else []
             lines.append(line(notation.sigma(k), "=", *quotient, covariance_matrix(covariance)))
 
     words = [_("The sum of a class's points over n is its mean. Their scatter S about it, over n, is its covariance.")]
     words.append(
-        _("Dividing by n − 1 instead makes it unbiased.")
-        if spent
-        else _("No other μ and Σ make these points likelier.")
+        _("Dividing by n − 1 instead makes it unbiased.") if ddof else _("No other μ and Σ make these points likelier.")
     )
     words += {"diagonal": [_("Only the diagonal is kept.")], "spherical": [_("The variances are then averaged.")]}.get(
         shape, []
     )
     formulas = [
-        r"\mu_k=\frac{1}{n_k}\sum x\qquad\Sigma_k=\frac{S_k}{n_k" + "-1" * spent + "}",
+        r"\mu_k=\frac{1}{n_k}\sum x\qquad\Sigma_k=\frac{S_k}{n_k" + ("-1" if ddof else "") + "}",
         r"S_k=\sum(x-\mu_k)(x-\mu_k)^{T}",
     ]
-    if any(covariance.flat for covariance in gaussian.covariances):
+    if any(normal.covariance.repaired for normal in gaussian.densities):
         words.append(_("Points that do not spread in every direction get one imaginary point of spread r."))
         formulas.append(FLAT_RULE)
     if spec.by_hand:
         words.append(_("A Gaussian that is set by hand stands in place of its estimate."))
     yield DerivationStep(
-        _("Unbiased estimates") if spent else _("Maximum-likelihood estimates"), " ".join(words), formulas, lines
+        _("Unbiased estimates") if ddof else _("Maximum-likelihood estimates"), " ".join(words), formulas, lines
     )
     if spec.shared:
         yield _pooling(subject, gaussian, moments, itemised and len(subject.shown) == len(moments.counts))
@@ -120,9 +119,9 @@ def _quotient(scatter: Floats, count: int, shape: str) -> list[Term]:
 
 def _pooling(subject: Subject, gaussian: Gaussian, moments: Moments, itemised: bool) -> DerivationStep:
     spec, covariance = subject.model.spec, gaussian.covariance(0)
-    weights = moments.counts - (spec.estimator == "unbiased")
+    weights = moments.counts - DDOF[spec.estimator]
     average: list[Term] = []
-    if itemised and not (covariance.flat or spec.by_hand):
+    if itemised and not (covariance.repaired or spec.by_hand):
         for k in np.flatnonzero(weights).tolist():
             average += ["+" if average else "=", Ratio(int(weights[k]), int(weights.sum())), subject.notation.sigma(k)]
     share = r"\frac{n_k-1}{N-K}" if spec.estimator == "unbiased" else r"\frac{n_k}{N}"
@@ -139,12 +138,12 @@ def _precision(gaussian: Gaussian, k: int, factor: float = 1.0) -> Matrix:
 def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
     (a, b), shared = subject.pair, subject.model.spec.shared
     lines = [line(_sigma(subject, k, INVERSE), "=", _precision(gaussian, k)) for k in ((a,) if shared else (a, b))]
-    halves = _precision(gaussian, a, -0.5), _precision(gaussian, b, 0.5)
-    total = Matrix(halves[0].values + halves[1].values, diagonal=halves[0].diagonal)
+    terms = _precision(gaussian, a, -0.5), _precision(gaussian, b, 0.5)
+    total = Matrix(terms[0].values + terms[1].values, diagonal=terms[0].diagonal)
     symbols: list[Term] = ["−", "½", _sigma(subject, a, INVERSE), "+", "½", _sigma(subject, b, INVERSE)]
-    lines.append(line(A, "=", *symbols, "=", halves[0], "+", halves[1], "=", total))
+    lines.append(line(A, "=", *symbols, "=", terms[0], "+", terms[1], "=", total))
     formulas = [r"z=x^{T}Ax+w\cdot x+b", r"A=-\frac{1}{2}\Sigma_1^{-1}+\frac{1}{2}\Sigma_2^{-1}"]
-    if gaussian.linear:
+    if gaussian.common_covariance:
         words = _(
             "Multiply out both exponents. With one Σ their terms in x² are equal, so they cancel and z is linear."
         )
@@ -153,7 +152,7 @@ def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
     return DerivationStep(_("The quadratic terms remain"), words, formulas, lines)
 
 
-def _weights(subject: Subject, gaussian: Gaussian, form: Form) -> DerivationStep:
+def _weights(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationStep:
     (a, b), mean = subject.pair, subject.notation.mean
     if subject.model.spec.shared:
         symbols: list[Term] = [_sigma(subject, a, INVERSE), "(", mean(a), "−", mean(b), ")"]
@@ -170,14 +169,12 @@ def _weights(subject: Subject, gaussian: Gaussian, form: Form) -> DerivationStep
     )
 
 
-def _bias(subject: Subject, gaussian: Gaussian, form: Form) -> DerivationStep:
+def _bias(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationStep:
     (a, b), mean = subject.pair, subject.notation.mean
     parts: list[tuple[list[Term], float]] = []
-    for k, sign in ((a, -1), (b, 1)):
-        length = float(gaussian.covariance(k).distances(gaussian.means[k][None])[0])
-        parts.append(
-            ([*["−"] * (sign < 0), "½", mean(k, "T"), _sigma(subject, k, INVERSE), mean(k)], sign * length / 2)
-        )
+    for k, sign, factor in ((a, ["−"], -0.5), (b, [], 0.5)):
+        length = float(gaussian.covariance(k).squared_distances(gaussian.means[k][None])[0])
+        parts.append(([*sign, "½", mean(k, "T"), _sigma(subject, k, INVERSE), mean(k)], factor * length))
     parts.append((prior_odds(subject), float(gaussian.log_priors[a] - gaussian.log_priors[b])))
     words = _("What is left: a term for each mean, and the log odds of the priors.")
     formulas = [

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, singledispatch
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from ...content.elements import Equation, Exp, Matrix, Name, Symbol, Term
 from ...data.moments import Moments
 from ...fitting.model import Model
 from ...language import _
-from ...models.estimate import Form
-from ...models.generative import Generative
+from ...models.bayes import Bayes
+from ...models.classifier import Classifier
+from ...models.quadratic import Quadratic
 from ..notation import A, B, Notation, W, X, Z, prior_ratio, sigmoid_line, signed
 
 MOST_CLASSES = 6  # beyond this, only the chosen pair is worked through
@@ -60,7 +61,7 @@ class Subject:
     @cached_property
     def probed(self) -> Floats | None:
         """The probe in the model's own features, if it has them all."""
-        row = None if self.probe is None else self.model.coding.encode(self.probe[None])[0]
+        row = None if self.probe is None else self.model.pipeline.encode(self.probe[None])[0]
         return None if row is None or np.isnan(row).any() else row
 
     @property
@@ -70,7 +71,7 @@ class Subject:
         return np.array([0.6, 0.4]) @ self.moments.means[[min(k, len(self.model.classes) - 1) for k in self.pair]]
 
     @property
-    def whence(self) -> str:
+    def about_x(self) -> str:
         return (
             _("Here x lies between the two means; pin the probe to choose it.")
             if self.probed is None
@@ -78,7 +79,15 @@ class Subject:
         )
 
 
-def priors_step(subject: Subject, estimate: Generative) -> DerivationStep:
+@singledispatch
+def derive(classifier: Classifier, subject: Subject) -> Iterator[DerivationStep]:
+    """A model registers its own derivation. Without one, a generative model still has Bayes' rule."""
+    if classifier.bayes and subject.analysis.decides:
+        yield priors_step(subject, classifier.bayes)
+        yield bayes_step(subject, classifier.bayes, subject.x, subject.about_x)
+
+
+def priors_step(subject: Subject, bayes: Bayes) -> DerivationStep:
     rule, notation = subject.model.spec.priors, subject.notation
     words, formula = {
         "frequency": (_("Before looking at x, a class is as likely as its share of the rows."), r"\frac{n_k}{N}"),
@@ -90,17 +99,22 @@ def priors_step(subject: Subject, estimate: Generative) -> DerivationStep:
         "given": (_("The weights that were given, scaled to add up to 1."), r"\frac{a_k}{\sum_j a_j}"),
     }["given" if isinstance(rule, dict) else rule]
     lines = [
-        line(notation.prior(k), "=", prior_ratio(subject.model, k), "=", float(estimate.priors[k]))
-        for k in subject.shown
+        line(notation.prior(k), "=", prior_ratio(subject.model, k), "=", float(bayes.priors[k])) for k in subject.shown
     ]
     return DerivationStep(_("Priors"), words, [f"P(C_k)={formula}"], lines)
 
 
-def bayes_step(subject: Subject, estimate: Generative, x: Floats, whence: str) -> DerivationStep:
+def bayes_step(
+    subject: Subject, bayes: Bayes, x: Floats, about_x: str = "", shown: Floats | None = None
+) -> DerivationStep:
+    """`shown` is x as the user would write it, where the features are coded."""
     (a, b), notation = subject.pair, subject.notation
-    logs, scores = estimate.log_densities(x[None])[0], estimate.scores(x[None])[0]
+    logs, scores = bayes.log_densities(x[None])[0], bayes.scores(x[None])[0]
     likelihoods = {k: Name(f"p(x | {notation.tag(k)})") for k in (a, b)}
-    lines = [line(X, "=", Matrix(x)), *(line(name, "=", Exp(float(logs[k]))) for k, name in likelihoods.items())]
+    lines = [
+        line(X, "=", Matrix(x if shown is None else shown)),
+        *(line(name, "=", Exp(float(logs[k]))) for k, name in likelihoods.items()),
+    ]
     if np.isfinite(scores[[a, b]]).all():
         z = float(scores[a] - scores[b])
         ratios: list[Term] = ["ln", "(", likelihoods[a], "/", likelihoods[b], ")"]
@@ -114,7 +128,7 @@ def bayes_step(subject: Subject, estimate: Generative, x: Floats, whence: str) -
         r"=\frac{1}{1+e^{-z}}=\sigma(z)",
         r"z=\ln\frac{p(x|C_1)\,P(C_1)}{p(x|C_2)\,P(C_2)}",
     ]
-    return DerivationStep(_("Bayes' rule is a sigmoid"), " ".join([*words, whence]), formulas, lines)
+    return DerivationStep(_("Bayes' rule is a sigmoid"), " ".join([*words, about_x]), formulas, lines)
 
 
 def prior_odds(subject: Subject) -> list[Term]:
@@ -122,7 +136,7 @@ def prior_odds(subject: Subject) -> list[Term]:
     return ["ln", "(", first, "/", second, ")"]
 
 
-def together_step(subject: Subject, form: Form) -> DerivationStep:
+def together_step(subject: Subject, form: Quadratic) -> DerivationStep:
     """z again, this time from w and b."""
     x = subject.x
     terms: list[Term] = [W, "·", X, "+", B]

@@ -21,7 +21,7 @@ from ...evaluation.metrics import Metrics
 from ...explanations.results import errors_line
 from ...explanations.summary import model_title
 from ...language import _
-from ...plane.cloud import CELL, NO_CLASS, Density, Markers
+from ...plane.cloud import CELL, NO_CLASS, DensityGrid, Markers
 from ...plane.colours import Paper, unpacked
 from ...plane.maps import ColourBar
 from ...plane.scene import Scene
@@ -109,8 +109,8 @@ def draw_scene(
         axes.imshow(unpacked(picture.pixels), extent=_extent(bounds), interpolation="nearest", zorder=0)
     for curve in scene.curves(viewport):
         if curve.joint is not None:
-            axes.fill_between(curve.xs, curve.joint, color=curve.look.colour, alpha=0.3, linewidth=0)
-        axes.plot(curve.xs, curve.output, color=curve.look.colour, linewidth=1.5 * thickness)
+            axes.fill_between(curve.xs, curve.joint, color=curve.label.colour, alpha=0.3, linewidth=0)
+        axes.plot(curve.xs, curve.output, color=curve.label.colour, linewidth=1.5 * thickness)
     if scene.shows("points"):
         if scene.dense:
             _draw_density(axes, scene, viewport)
@@ -200,7 +200,7 @@ def draw_markers(axes: Axes, scene: Scene, markers: Markers, size: float, alpha:
 
 
 def _draw_density(axes: Axes, scene: Scene, viewport: Viewport) -> None:
-    cells = unpacked(Density().image(scene.analysis.document.dataset, scene.plane, viewport, scene.colours)) / 255
+    cells = unpacked(DensityGrid().image(scene.analysis.document.dataset, scene.plane, viewport, scene.colours)) / 255
     cells[..., :3] = np.minimum(cells[..., :3] / np.maximum(cells[..., 3:], 1e-9), 1)
     right, bottom = viewport.to_plane(np.array(cells.shape[1::-1], float) * CELL)
     axes.imshow(
@@ -210,7 +210,7 @@ def _draw_density(axes: Axes, scene: Scene, viewport: Viewport) -> None:
 
 def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
     for ellipse in scene.ellipses:
-        colour, dashes = ellipse.look.colour, "--" if ellipse.flat else "-"
+        colour, dashes = ellipse.label.colour, "--" if ellipse.flat else "-"
         for deviations, width in ((1, 1.2), (2, 0.7)) if scene.shows("ellipses") else ():
             axes.plot(
                 *ellipse.outline(deviations).T,
@@ -261,8 +261,8 @@ def legend_entries(scene: Scene) -> list[tuple[Line2D, str]]:
         return Line2D([], [], marker=marker, linestyle=line, **{"color": PAPER.ink, "markersize": 6, **style})
 
     entries = [
-        (key(SHAPES[look.marker], color=colour), look.name)
-        for look, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
+        (key(SHAPES[label.marker], color=colour), label.name)
+        for label, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
         if count
     ][:24]
     if len(dataset) > dataset.counts.sum():

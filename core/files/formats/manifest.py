@@ -8,9 +8,9 @@ from msgspec import Meta, Struct, field
 from ...data.classes import ClassLabel, Marker
 from ...data.dataset import Dataset
 from ...document import LessonStep, TrueClass
-from ...models.spec import GivenGaussian
+from ...fitting.given import GivenGaussian
 from .columns import SavedColumn
-from .settings import SavedSettings, restored_settings, saved_settings
+from .settings import SavedGaussian, SavedSettings, restored_settings, saved_settings
 from .view import SavedView
 
 
@@ -52,19 +52,14 @@ class SavedDataset(Struct):
         )
 
 
-class _Gaussian(Struct):
-    mean: tuple[float, float]
-    covariance: tuple[tuple[float, float], tuple[float, float]]
-
-
 class _TrueClass(Struct):
-    gaussian: _Gaussian = field(name="bell")
+    gaussian: SavedGaussian = field(name="bell")
     weight: Annotated[float, Meta(gt=0, lt=1e150)]
 
 
 def saved_truth(truth: Mapping[str, TrueClass]) -> dict[str, _TrueClass]:
     return {
-        name: _TrueClass(_Gaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
+        name: _TrueClass(SavedGaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
         for name, true in truth.items()
     }
 

@@ -11,7 +11,8 @@ import numpy as np
 from ...arrays import Floats
 from ...data.blocks import split
 from ...data.dataset import Column, Dataset
-from ...fitting.model import Model, unseen_notice
+from ...fitting.model import Model
+from ...fitting.pipeline import unseen_notice
 from ...fitting.selection import check_usable
 from ...language import N_
 from ...notices import Notice, Refusal

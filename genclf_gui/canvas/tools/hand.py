@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.language import N_, _
-from core.plane.handles import adjustable, grips
+from core.plane.handles import adjustable, handles
 from core.plane.scene import Scene
 
 from .gesture import REACH, Gesture
@@ -29,14 +29,14 @@ class HandTool(Gesture):
 
     def press(self) -> None:
         distances = {
-            grip: np.hypot(*(self.viewport.to_pixels(grip.place) - self.start))
-            for grip in grips(self.session.scene, self.viewport)
+            handle: np.hypot(*(self.viewport.to_pixels(handle.place) - self.start))
+            for handle in handles(self.session.scene, self.viewport)
         }
-        within_reach = [grip for grip, distance in distances.items() if distance <= 1.5 * REACH]
-        self._grip = min(within_reach, key=lambda grip: distances[grip], default=None)
+        within_reach = [handle for handle, distance in distances.items() if distance <= 1.5 * REACH]
+        self._grip = min(within_reach, key=lambda handle: distances[handle], default=None)
 
     def drag(self, at: Floats) -> None:
-        if grip := self._grip:
+        if handle := self._grip:
             self.session.preview(
-                lambda document: grip.moved(document, grip.place + (at - self.start) * self.viewport.pixel)
+                lambda document: handle.moved(document, handle.place + (at - self.start) * self.viewport.pixel)
             )

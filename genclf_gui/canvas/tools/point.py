@@ -27,7 +27,7 @@ class PointTool(Gesture):
     def click(self) -> None:
         self.text = _("Add point")
         if reason := cannot_draw(self.session.scene):
-            self.session.tell(said(reason))
+            self.session.show_message(said(reason))
         else:
             self.add(self.start[None])
 

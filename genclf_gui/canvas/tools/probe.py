@@ -13,7 +13,7 @@ ON_A_POINT = 5  # pixels
 
 
 def place_probe(session: Session, place: Floats) -> None:
-    session.look(probe=probe_at(session.scene.plane, place))
+    session.set_view(probe=probe_at(session.scene.plane, place))
 
 
 class ProbeTool(Gesture):
@@ -25,7 +25,7 @@ class ProbeTool(Gesture):
     def click(self) -> None:
         rows = self.near(self.start, self.start, ON_A_POINT)
         if len(rows):
-            self.session.look(probe=probe_of_row(self.session.document.dataset, int(rows[0])))
+            self.session.set_view(probe=probe_of_row(self.session.document.dataset, int(rows[0])))
         else:
             self.drag(self.start)
 

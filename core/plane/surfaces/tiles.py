@@ -6,21 +6,18 @@ gets one colour; only the others are worked out pixel by pixel.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats
-from .viewport import Viewport
+from ...arrays import Flags, Floats
+from ..viewport import Viewport
+from .surface import Combine, Shade
 
 TILE = 16  # pixels
 BATCH = 2**16  # scores at a time, so that the temporaries stay in the processor's cache
-GENTLE = 1e3  # if no score changes by more within a tile, single precision is good to a thousandth
-
-Combine = Callable[[Floats], Floats]  # a linear function of the classes, along the first axis
-Shade = Callable[[Floats], NDArray[Any]]  # from (classes, m, n) to (m, n)
+SMALL_CHANGE = 1e3  # if no score changes by more within a tile, single precision is good to a thousandth
 
 
 def powers(offsets: Floats) -> Floats:
@@ -57,7 +54,7 @@ def shaded(Q: Floats, viewport: Viewport, combine: Combine, shade: Shade, lead: 
     if lead < np.inf and len(combined) > 1:  # only differences matter, so the leader's score can be taken from all
         local -= local[local[..., 0].argmax(axis=0), np.arange(len(rows))]
     local, basis = local * abs(basis[:, -1]), basis / abs(basis[:, -1:])
-    if lead < np.inf and abs(local[..., 1:]).max(initial=0) < GENTLE:
+    if lead < np.inf and abs(local[..., 1:]).max(initial=0) < SMALL_CHANGE:
         local, basis = np.clip(local, -1e30, 1e30).astype(np.float32), basis.astype(np.float32)
     for at in range(0, len(rows), step):
         part = slice(at, at + step)

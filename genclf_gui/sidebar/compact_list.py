@@ -10,7 +10,7 @@ from ..widgets.controls import configured
 Check = Qt.CheckState
 
 
-class Listing(QTreeWidget):
+class CompactList(QTreeWidget):
     """Rows are changed in place, so that an edit never disturbs the selection or the scrolling."""
 
     def __init__(self, name: str, columns: int, most: int) -> None:
@@ -47,7 +47,7 @@ class Listing(QTreeWidget):
             self.setColumnWidth(at, widest + 12 if widest else 0)
 
 
-def show_tick(item: QTreeWidgetItem, ticked: bool | None) -> None:
+def set_check_state(item: QTreeWidgetItem, ticked: bool | None) -> None:
     """None shows no box."""
     state = None
     if ticked is not None:

@@ -1,0 +1,120 @@
+"""Puts the exported module together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pprint import pformat
+
+import numpy as np
+
+from ...fitting.model import Model
+from ...models.decision import TIE
+from ...notices import Notice
+from .scores import scores_code
+from .steps import step_code
+
+_HEAD = '''"""A classifier exported from genclf. It needs only NumPy.
+
+A row has one value for each name in FEATURES, in that order. None or NaN is a missing value.
+"""
+
+import numpy as np
+'''
+
+_NUMBERS = """
+def _numbers(rows):
+    x = np.array(rows, float, ndmin=2)
+    return x.reshape(len(x), len(FEATURES))  # rows of another length are an error
+"""
+
+_NUMBERS_AND_WORDS = '''
+def _numbers(rows):
+    """A word becomes its position in WORDS. Any other word is missing."""
+    cells = np.array(rows, object, ndmin=2)
+    cells = cells.reshape(len(cells), len(FEATURES))  # rows of another length are an error
+    for name, words in WORDS.items():
+        positions = {_key(word): at for at, word in enumerate(words)} | {word: at for at, word in enumerate(words)}
+        column = cells[:, FEATURES.index(name)]
+        column[:] = [None if cell is None else positions.get(str(cell), positions.get(_key(cell))) for cell in column]
+    return cells.astype(float)
+
+
+def _key(cell):
+    """1, 1.0 and "1.0" are one category."""
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
+'''
+
+_OUTPUTS = {
+    "posterior": '''
+def posterior(rows):
+    """P(class | row), a column for each name in CLASSES. NaN where a row gets no answer."""
+    scores = _scores(rows)
+    with np.errstate(invalid="ignore"):
+        joint = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return joint / joint.sum(axis=1, keepdims=True)
+''',
+    "score": '''
+def scores(rows):
+    """A score for each name in CLASSES. They are not probabilities."""
+    return _scores(rows)
+
+
+posterior = scores  # the name under which every exported model answers
+''',
+    "number": '''
+def scores(rows):
+    """The predicted class number, before it is rounded. It is not a probability."""
+    return _scores(rows)[:, 1:2] + 1.5
+
+
+posterior = scores  # the name under which every exported model answers
+''',
+}
+
+_PREDICT = f'''
+def predict(rows):
+    """Each row's class: the earlier one in a tie, and None where there is no answer."""
+    weighted = _scores(rows) + np.log(COSTS)
+    best = weighted.max(axis=1, keepdims=True)
+    chosen = (weighted >= best - {TIE} * (1 + abs(best))).argmax(axis=1)
+    return np.array([*CLASSES, None], object)[np.where(np.isfinite(best[:, 0]), chosen, -1)]
+'''
+
+
+def python_module(model: Model, notices: Sequence[Notice]) -> str:
+    constants: dict[str, object] = {
+        "MODEL": model.spec.common_name,
+        "FEATURES": list(model.inputs),
+        "CLASSES": list(model.classes),
+        "COSTS": model.decision.costs.tolist(),
+    }
+    if notices:
+        constants["NOTICES"] = [notice.message for notice in notices]
+    if model.missing:
+        constants["MEANT_MISSING_IN_THE_FILE"] = list(model.missing)
+    if words := {column.name: list(column.levels) for column in model.input_columns if column.levels is not None}:
+        constants["WORDS"] = words
+
+    pipeline = model.pipeline
+    steps = [step_code(step) for step in (*pipeline.steps, *([pipeline.drop] if pipeline.dropped else []))]
+    scores = scores_code(model.classifier, model)
+    functions = [_NUMBERS_AND_WORDS if words else _NUMBERS]
+    for code in (*steps, scores):
+        constants |= code.constants
+        functions += code.functions
+    body = ["x = _numbers(rows)", *(f"x = {step.expression}" for step in steps)]
+    body += ['with np.errstate(divide="ignore"):', f"    return {scores.expression}"]
+    functions.append("\ndef _scores(rows):\n" + "".join(f"    {line}\n" for line in body))
+    assignments = [_assignment(name, value) for name, value in constants.items()]
+    return "\n".join([_HEAD, *assignments, "", *functions, _OUTPUTS[model.classifier.output], _PREDICT])
+
+
+def _assignment(name: str, value: object) -> str:
+    start, end = f"{name} = ", ""
+    if isinstance(value, np.ndarray):
+        start, end, value = f"{name} = np.array(", ")", value.tolist()
+    lines = pformat(value, width=110 - len(start), compact=True, sort_dicts=False).split("\n")
+    return start + ("\n" + " " * len(start)).join(lines) + end

@@ -1,0 +1,57 @@
+"""The code for each step from columns to features."""
+
+from __future__ import annotations
+
+from functools import singledispatch
+
+from ...fitting.steps.discretise import Discretise
+from ...fitting.steps.drop import Drop
+from ...fitting.steps.indicators import Indicators
+from ...fitting.steps.step import FeatureStep
+from .code import Code, no_template
+
+
+@singledispatch
+def step_code(step: FeatureStep) -> Code:
+    raise no_template()
+
+
+_INDICATORS = '''
+def _indicators(x):
+    """A text column becomes 0/1 columns for its words after the first. A word that training never met is missing."""
+    columns = []
+    for j, values in enumerate(x.T):
+        if seen := WORDS_SEEN.get(j):
+            columns += [np.where(np.isin(values, seen), values == word, np.nan) for word in seen[1:] or seen]
+        else:
+            columns.append(values)
+    return np.column_stack(columns)
+'''
+
+
+@step_code.register
+def _indicators(step: Indicators) -> Code:
+    return Code("_indicators(x)", {"WORDS_SEEN": step.levels}, (_INDICATORS,))
+
+
+_OUTCOMES = '''
+def _outcomes(x):
+    """A discrete column becomes the number of its value or bin. One that training never met is missing."""
+    x = x.copy()
+    for j, column in DISCRETE.items():
+        keys = np.searchsorted(column["edges"], x[:, j]) if column["edges"] else x[:, j]
+        numbers = {key: at for at, key in enumerate(column["seen"])}
+        x[:, j] = np.where(np.isnan(x[:, j]), np.nan, [numbers.get(key, np.nan) for key in keys])
+    return x
+'''
+
+
+@step_code.register
+def _discretise(step: Discretise) -> Code:
+    discrete = {j: {"edges": list(own.edges), "seen": list(own.keys)} for j, own in step.outcomes.items()}
+    return Code("_outcomes(x)", {"DISCRETE": discrete}, (_OUTCOMES,))
+
+
+@step_code.register
+def _drop(step: Drop) -> Code:
+    return Code("x[:, KEPT]  # the others add nothing", {"KEPT": step.kept})

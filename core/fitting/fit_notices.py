@@ -1,0 +1,85 @@
+"""What the user should know about a fit. A classifier or a density adds its own by registering here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import singledispatch
+
+import numpy as np
+
+from ..language import N_
+from ..models.classifier import Classifier
+from ..models.densities.categorical import Categorical
+from ..models.densities.density import Density
+from ..models.densities.normal import Normal
+from ..models.logistic import Logistic
+from ..notices import Notice
+from .factors import Factor, factors_of
+from .training_set import TrainingSet
+
+
+def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notice]:
+    spec = training.spec
+    if isinstance(spec.priors, dict) and (names := [name for name in training.classes if spec.priors[name] == 0]):
+        wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there is no w and b.")
+        yield Notice("zero-prior", wording, names=names)
+    if names := [name for name in training.classes if name in spec.by_hand]:
+        yield Notice("by-hand", N_("The Gaussian of class {names} is set by hand, not estimated."), names=names)
+    yield from classifier_notices(classifier, training)
+    if classifier.bayes:
+        for factor in factors_of(classifier.bayes, training.dataset.columns):
+            yield from density_notices(factor.densities[0], factor, training)
+
+
+@singledispatch
+def classifier_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notice]:
+    yield from ()
+
+
+@singledispatch
+def density_notices(density: Density, factor: Factor[Density], training: TrainingSet) -> Iterator[Notice]:
+    yield from ()
+
+
+@classifier_notices.register(Logistic)
+def _separable(classifier: Logistic, training: TrainingSet) -> Iterator[Notice]:
+    if classifier.l2 != training.spec.l2:
+        wording = N_(
+            "The classes are separable, wholly or in part, so the likelihood has no maximum. "
+            "A slight penalty, λ = 0.0001, keeps w finite."
+        )
+        yield Notice("separable", wording)
+
+
+@density_notices.register(Normal)
+def _normal(density: Normal, factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
+    classes = training.classes
+    for k, j in np.argwhere(training.moments.present[:, factor.positions] == 0):
+        wording = N_("Class {name} has no value in {column}, so the whole column's mean and spread stand in.")
+        yield Notice("no-values", wording, name=classes[k], column=factor.columns[j].name)
+
+    if names := [name for name, normal in zip(classes, factor.densities, strict=True) if normal.covariance.repaired]:
+        if training.spec.shared:
+            wording = N_(
+                "The points of class {names} do not spread in every direction, so the shared covariance is partly "
+                "assumed. More points will settle it."
+            )
+        else:
+            wording = N_(
+                "The points of class {names} do not spread in every direction, so the covariance there is "
+                "partly assumed. Add points, or share the covariance."
+            )
+        yield Notice("flat-class", wording, names=names)
+
+
+@density_notices.register(Categorical)
+def _zero_counts(density: Categorical, factor: Factor[Categorical], training: TrainingSet) -> Iterator[Notice]:
+    if density.alpha > 0:
+        return
+    possible = np.all([own.probabilities > 0 for own in factor.densities], axis=0)
+    if columns := [name for j, name in enumerate(factor.names) if not possible[density.outcomes_of(j)].all()]:
+        wording = N_(
+            "A count of 0 in {columns} rules a class out for that value. The log odds are then infinite, "
+            "so there is no w and b. An alpha above 0 smooths this."
+        )
+        yield Notice("zero-count", wording, columns=columns)

@@ -1,0 +1,100 @@
+"""From the columns that the user chose to the numbers that a classifier works on.
+
+inputs → (steps that code them) → features → (some are dropped) → kept features
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.dataset import Column
+from ..language import N_
+from ..models.quadratic import Quadratic
+from ..notices import Notice
+from .steps.drop import Drop, Relation
+from .steps.step import Cells, FeatureStep
+
+S = TypeVar("S", bound=FeatureStep)
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    inputs: tuple[Column, ...]
+    steps: tuple[FeatureStep, ...] = ()
+    dropped: tuple[Relation, ...] = ()
+
+    @cached_property
+    def drop(self) -> Drop:
+        return Drop(self.steps[-1].columns if self.steps else self.inputs, self.dropped)
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.drop.inputs)
+
+    @cached_property
+    def kept_names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.drop.columns)
+
+    def step(self, kind: type[S]) -> S | None:
+        return next((step for step in self.steps if isinstance(step, kind)), None)
+
+    def expand(self, rows: Floats) -> Floats:
+        """Inputs to features."""
+        for step in self.steps:
+            rows = step.apply(rows)
+        return rows
+
+    def encode(self, rows: Floats) -> Floats:
+        """Inputs to kept features."""
+        return self.drop.apply(self.expand(rows))
+
+    def decode(self, rows: Floats) -> Floats:
+        """Kept features to inputs."""
+        for step in (self.drop, *reversed(self.steps)):
+            rows = step.invert(rows)
+        return rows
+
+    def feature_of(self, j: int) -> int | None:
+        """The feature that input j is, if the classifier sees it unchanged and nothing else that is made from it."""
+        for step in self.steps:
+            if (position := step.position(j)) is None:
+                return None
+            j = position
+        return j
+
+    def cells(self, j: int) -> Cells | None:
+        """For an input of which only the word, the bin or the side of a threshold counts."""
+        if (levels := self.inputs[j].levels) is not None:
+            return Cells(np.arange(len(levels) - 1) + 0.5, np.arange(max(len(levels), 1), dtype=float))
+        for step in self.steps:
+            if (position := step.position(j)) is None:
+                return step.cells(j)
+            j = position
+        return None
+
+    def padded(self, function: Quadratic | None) -> Quadratic | None:
+        """A function of the kept features as one of all features, with weights of 0 for those dropped."""
+        if function is None or not self.dropped:
+            return function
+        return function.padded(self.drop.kept, len(self.features))
+
+    def unseen_notices(self, rows: Floats) -> list[Notice]:
+        notices = []
+        for step in self.steps:
+            for j, values in step.unseen(rows).items():
+                column, found = step.inputs[j], np.unique(values[~np.isnan(values)]).tolist()
+                if found:
+                    shown = [column.levels[int(value)] for value in found] if column.levels else found
+                    notices.append(unseen_notice(column.name, shown))
+            rows = step.apply(rows)
+        return notices
+
+
+def unseen_notice(column: str, values: list[str] | list[float]) -> Notice:
+    wording = N_("Never seen in training, so counted as missing in {column}: {values}.")
+    return Notice("unseen-value", wording, column=column, values=values)

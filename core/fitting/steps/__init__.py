@@ -1,0 +1,1 @@
+"""The steps from a dataset's columns to a model's features, one to a file."""

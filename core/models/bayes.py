@@ -1,0 +1,92 @@
+"""Bayes' rule: the one generative classifier.
+
+    P(C_k | x) = P(C_k) p(x | C_k) / Σ_j P(C_j) p(x | C_j)
+
+A generative model is a choice of the density p(x | C), and a way to estimate it. The rest is here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+
+from ..arrays import Floats, read_only
+from .classifier import Classifier, Projection
+from .decision import COSTS
+from .densities.density import Density
+from .options import Option, Settings
+from .priors import PRIOR_ALPHA, PRIORS, learnt_priors
+from .quadratic import Quadratic
+from .training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class Bayes(Classifier):
+    """As it stands, its parameters are given. A subclass learns them, in `fit`."""
+
+    name = "bayes"
+    title = "Bayes' rule"
+    generative = True
+    options: ClassVar[tuple[Option, ...]] = (PRIORS, PRIOR_ALPHA, COSTS)
+
+    priors: Floats  # (K,)
+    densities: tuple[Density, ...]  # (K,)
+
+    def scores(self, rows: Floats) -> Floats:
+        """(N, K): ln P(C) + ln p(x | C). Their softmax is Bayes' rule."""
+        return self.log_priors + self.log_densities(rows)
+
+    @cached_property
+    def log_priors(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return read_only(np.log(self.priors))
+
+    def log_densities(self, rows: Floats) -> Floats:
+        """(N, K): ln p(x | C), with missing features integrated out."""
+        return np.array([density.log_pdf_with_gaps(rows) for density in self.densities]).T
+
+    def log_likelihoods(self, training: Training) -> Floats:
+        """(K,): Σ ln p(x | C) over each class's own rows."""
+        rows, labels = training.arrays()
+        return np.array([density.log_pdf(rows[labels == k]).sum() for k, density in enumerate(self.densities)])
+
+    def marginal(self, columns: Sequence[int]) -> Self:
+        """The classifier that sees only these features."""
+        return replace(self, densities=tuple(density.marginal(columns) for density in self.densities))
+
+    def projected(self, projection: Projection) -> Bayes | None:
+        directions, offset = projection.directions, projection.offset
+        if not offset.any() and np.count_nonzero(directions) == 2 and (directions.sum(axis=0) == 1).all():
+            return self.marginal(directions.argmax(axis=0).tolist())  # the plane is that of two features
+        densities = [density.projected(directions, offset) for density in self.densities]
+        return None if None in densities else replace(self, densities=tuple(filter(None, densities)))
+
+    def discriminant(self, k: int) -> Quadratic | None:
+        log_density = self.densities[k].quadratic()
+        if log_density is None:
+            return None
+        score = log_density.plus(self.log_priors[k])
+        return score if score.finite else None
+
+    def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
+        scores = []
+        for density, log_prior in zip(self.densities, self.log_priors, strict=True):
+            if (log_density := density.quadratic(origin)) is None:
+                return None
+            scores.append(log_density.plus(log_prior))
+        return scores
+
+    @property
+    def bayes(self) -> Bayes:
+        return self
+
+    def parameter_count(self, spec: Settings) -> int:
+        return sum(density.parameter_count for density in self.densities) + learnt_priors(spec, len(self.priors))
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        raise NotImplementedError(f"{cls.__name__} does not say how its densities are estimated")

@@ -1,0 +1,121 @@
+"""What every model provides. Posteriors, decisions, maps, evaluation and files are built on this."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+
+from ..arrays import Floats, ReadOnlyArrays
+from ..data.moments import Detail
+from .options import Distribution, Option, Settings
+from .quadratic import Quadratic
+from .training import Training
+
+if TYPE_CHECKING:
+    from .bayes import Bayes
+
+Output = Literal["posterior", "score", "number"]
+
+
+class Size(NamedTuple):
+    rows: int
+    features: int
+    classes: int
+
+
+class Projection(NamedTuple):
+    """Puts features x at the place x · directions + offset on a plane."""
+
+    directions: Floats  # (D, 2)
+    offset: Floats  # (2,)
+    inverse: Floats  # (2, D): the step in x for a unit step along each axis of the plane
+
+
+class Classifier(ReadOnlyArrays, ABC):
+    """The class declares a model, and an instance holds its fitted numbers. A subclass is a frozen dataclass."""
+
+    name: ClassVar[str]  # as in --model
+    title: ClassVar[str]
+    options: ClassVar[tuple[Option, ...]] = ()
+    settings: ClassVar[frozenset[str]] = frozenset()  # the names of other models' options that it takes too
+    distributions: ClassVar[tuple[Distribution, ...]] = ()  # if each column has one of its own
+    output: ClassVar[Output] = "posterior"
+    generative: ClassVar[bool] = False
+
+    # The model
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training) -> Self: ...
+
+    @classmethod
+    def detail(cls, spec: Settings) -> Detail:
+        """How much of the scatter matrices the fit needs."""
+        return "pooled"
+
+    @classmethod
+    def cost(cls, spec: Settings, size: Size) -> float:
+        """About how many frames a fit takes once the moments are known. Above 1 it runs in the background."""
+        return size.rows * size.features / 30_000
+
+    @classmethod
+    def variants(cls) -> list[dict[str, object]]:
+        """The settings under which the gallery and the ranking show this model."""
+        return [{}]
+
+    @classmethod
+    def common_name(cls, spec: Settings) -> str:
+        """What textbooks call the model with these settings."""
+        return cls.title
+
+    # Its answers
+
+    @abstractmethod
+    def scores(self, rows: Floats) -> Floats:
+        """(N, K): the largest wins, and NaN is no answer. The posterior is their softmax."""
+
+    def partial_scores(self, rows: Floats) -> Floats:
+        """(N, K): the scores that a map shows, where the features that are off its axes are NaN."""
+        return self.scores(rows)
+
+    def outputs(self, scores: Floats) -> Floats:
+        """What the user is shown of the scores."""
+        return softmax(scores)
+
+    # Its parameters
+
+    @property
+    def bayes(self) -> Bayes | None:
+        """Its priors and densities, if it is generative."""
+        return None
+
+    @abstractmethod
+    def parameter_count(self, spec: Settings) -> int:
+        """The free numbers that were learnt from the rows."""
+
+    def discriminant(self, k: int) -> Quadratic | None:
+        """Class k's score as a function of x, if it is linear or quadratic, and finite."""
+        return None
+
+    def contrast(self, first: int, second: int) -> Quadratic | None:
+        """z, the first class's score less the second's."""
+        a, b = self.discriminant(first), self.discriminant(second)
+        return None if a is None or b is None else a - b
+
+    def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
+        """Every score as a function of x − origin, which keeps its digits far from 0. A map is quick with these."""
+        return None
+
+    def projected(self, projection: Projection) -> Classifier | None:
+        """The classifier of places on a plane, if it has one."""
+        return None
+
+
+def softmax(scores: Floats) -> Floats:
+    """(N, K): exp(score) over its sum. The largest score is taken off first, so that nothing overflows."""
+    with np.errstate(invalid="ignore"):  # a row that no class allows becomes NaN
+        joint = np.exp(scores.T - scores.T.max(axis=0))
+    joint /= joint.sum(axis=0)
+    return joint.T

@@ -1,0 +1,1 @@
+"""The densities p(x | C), one to a file."""

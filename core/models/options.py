@@ -1,0 +1,70 @@
+"""How a model declares its options. The settings, flags, sidebar, summary and checks are made from these.
+
+Titles are in English here, and are translated where they are shown.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, Protocol
+
+
+class Settings(Protocol):
+    """The value of each option, as an attribute of the option's name."""
+
+    def __getattr__(self, name: str) -> Any: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    name: str  # of the setting, and of its flag
+    title: str
+    default: Any = None
+    _: KW_ONLY
+    by: Literal["class", "column"] | None = None  # whether each class or column can have a value of its own
+    applies: Callable[[Settings], bool] | None = None  # if it has an effect only under some other settings
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Option):
+    choices: Mapping[str, str]  # the title of each value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Switch(Option):
+    """On or off. Until the user decides it is None, and the model takes its `usual` value."""
+
+    usual: bool = False
+    off_flag: str | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Number(Option):
+    low: float = 0.0
+    high: float = math.inf
+    above_low: bool = False  # whether `low` itself is ruled out
+    whole: bool = False
+    rules: Mapping[str, str] = field(default_factory=dict)  # words that may stand for a number, with their titles
+    initial: float = 1.0  # with `by`: where the number of a class or column starts
+
+
+@dataclass(frozen=True, eq=False)
+class Columns(Option):
+    """The names of some columns."""
+
+    default: Any = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    """A distribution that a model offers for a single column."""
+
+    name: str
+    title: str
+    _: KW_ONLY
+    numbers: bool = True  # whether it suits a numeric column
+    text: bool = False  # whether it suits a text column
+    chosen_by: Option | None = None  # the option that names the columns which have it
+    tuned_by: Number | None = None  # an option with a number for each of those columns

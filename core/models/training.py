@@ -1,0 +1,44 @@
+"""What a model learns from."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from ..arrays import Floats, Integers
+from ..data.moments import Moments
+from .options import Settings
+
+
+class Training(Protocol):
+    """K classes, which all have rows, and D features, which are all numbers."""
+
+    @property
+    def spec(self) -> Settings: ...
+
+    @property
+    def classes(self) -> Sequence[str]: ...
+
+    @property
+    def priors(self) -> Floats:
+        """(K,): P(C), by the rule in the settings."""
+
+    @property
+    def moments(self) -> Moments:
+        """Each class's count, mean and scatter."""
+
+    @property
+    def spread(self) -> Floats:
+        """(D,): r, the spread of the imaginary point that repairs a singular covariance."""
+
+    @property
+    def distributions(self) -> Sequence[str]:
+        """(D,): the name of each feature's distribution, for a model that offers several."""
+
+    @property
+    def outcomes(self) -> Integers:
+        """(D,): V for a discrete feature, whose values are 0 to V − 1."""
+
+    def arrays(self) -> tuple[Floats, Integers]:
+        """The complete rows (N, D) that have a class, and those classes (N,)."""
+
+    def batches(self) -> Iterator[tuple[Floats, Integers]]:
+        """The same in pieces, with the incomplete rows too. A gap is NaN."""

@@ -1,0 +1,1 @@
+"""Each class's score over the plane, and the ways to turn that into pixels."""

@@ -1,0 +1,63 @@
+"""Puts a model on a plane.
+
+A generative model integrates the other features out. The others know nothing of how features go together,
+so they are sliced at the mean.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...fitting.model import Model
+from ...fitting.steps.step import Cells
+from ...models.classifier import Projection
+from ...models.covariance import is_singular
+from ..axes import Plane
+from .inputs import CellSurface, SampledInputs
+from .quadratic import QuadraticSurface
+from .sampled import SampledSurface
+from .surface import Surface
+
+ONE_CELL = Cells(np.empty(0), np.zeros(1))
+
+
+def surface_of(model: Model, plane: Plane) -> Surface | None:
+    """None if the model does not use the plane's columns, or cannot be projected on to it."""
+    positions = {name: j for j, name in enumerate(model.inputs)}
+    if any(column.name not in positions for column in plane.columns):
+        return None
+    inputs = [positions[column.name] for column in plane.columns]
+
+    projection = None if plane.line else _projection(model, plane, inputs)
+    if projection and (classifier := model.classifier.projected(projection)):
+        if classifier.discriminants_about(projection.offset) is None:
+            return SampledSurface(classifier)
+        return QuadraticSurface(classifier)
+    if plane.projection:
+        return None
+
+    cells = [_cells(model, j) for j in inputs] + [ONE_CELL] * (2 - len(inputs))
+    if cells == [None, None]:
+        return SampledInputs(model.classifier, model.pipeline, inputs)
+    return CellSurface(model.classifier, model.pipeline, inputs, cells)
+
+
+def _cells(model: Model, j: int) -> Cells | None:
+    feature = model.pipeline.feature_of(j)
+    if feature is not None and model.pipeline.drop.position(feature) is None:
+        return ONE_CELL  # it is dropped, so its value makes no difference
+    return model.pipeline.cells(j)
+
+
+def _projection(model: Model, plane: Plane, inputs: list[int]) -> Projection | None:
+    """From the kept features to the plane, if that is linear."""
+    pipeline = model.pipeline
+    features = [feature for j in inputs if (feature := pipeline.feature_of(j)) is not None]
+    if len(features) < len(inputs):
+        return None
+    P, offset = pipeline.drop.directions(features)
+    if fisher := plane.projection:
+        return Projection(P @ fisher.directions, (offset - fisher.centre) @ fisher.directions, fisher.inverse @ P.T)
+    if not pipeline.dropped:
+        return Projection(P, offset, P.T)
+    return None if is_singular(P.T @ P) else Projection(P, offset, np.linalg.pinv(P))

@@ -1,0 +1,57 @@
+"""The fast path: scores that are linear or quadratic on the plane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Floats
+from ..viewport import Viewport
+from .surface import NEVER, Combine, Shade, Surface, nodes
+from .tiles import powers, shaded
+
+
+@dataclass(frozen=True, eq=False)
+class QuadraticSurface(Surface):
+    """A quadratic on a grid is Y Q X, with rows (1, y, y²) and columns (1, x, x²): two small products."""
+
+    def coefficients(self, origin: Floats, density: bool = False) -> Floats:
+        """Q (K, 3, 3), for x and y measured from the origin."""
+        bayes = self.classifier.bayes
+        if density and bayes:
+            functions = [own.quadratic(origin) for own in bayes.densities]
+        else:
+            functions = list(self.classifier.discriminants_about(origin) or ())
+        Q = np.zeros((len(functions), 3, 3))
+        for Q_k, function in zip(Q, functions, strict=True):
+            assert function
+            Q_k[0, 0] = max(function.b, NEVER)
+            Q_k[0, 1], Q_k[1, 0] = function.w
+            if function.A is not None:
+                A = function.matrix
+                Q_k[0, 2], Q_k[2, 0], Q_k[1, 1] = A[0, 0], A[1, 1], 2 * A[0, 1]
+        return Q
+
+    def raster(
+        self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
+    ) -> NDArray[Any]:
+        return shaded(self.coefficients(viewport.centre, density), viewport, combine, shade, lead)
+
+    def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
+        Q = self.coefficients(viewport.centre)
+        step = 10.0
+        if _is_curved(Q):  # a thin class has a thin region
+            step = min(max(0.7 * self.narrowest_spread(viewport), 1.0), 9.0)
+        xs, ys = nodes(viewport, 0, step), nodes(viewport, 1, step)
+        return xs, ys, powers(ys).T @ Q @ powers(xs)
+
+    def slopes(self, origin: Floats) -> Floats | None:
+        Q = self.coefficients(origin)
+        return None if _is_curved(Q) else Q[:, [0, 1], [1, 0]]
+
+
+def _is_curved(Q: Floats) -> bool:
+    return bool(Q[:, [0, 1, 2], [2, 1, 0]].any())

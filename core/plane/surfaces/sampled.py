@@ -1,0 +1,106 @@
+"""Any model at all: its scores are sampled on a grid, which is refined where the colour changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Flags, Floats, Integers
+from ..viewport import Viewport
+from .surface import NEVER, Combine, Shade, Surface, grid, nodes
+
+LARGEST_TILE = 32  # pixels
+SIDE = 5  # nodes along a tile's side; in a tile of four pixels, every pixel is a node
+TOLERANCE = 0.02  # of a score; the interpolation that is used is far closer than the rougher one that is tested
+POINTS_AT_ONCE = 4096
+SCORES_AT_ONCE = 2**17
+
+_NODES = grid(np.linspace(0, 1, SIDE), np.linspace(0, 1, SIDE))
+_EVERY_OTHER = np.arange(SIDE**2).reshape(SIDE, SIDE)[::2, ::2].reshape(-1)
+_QUARTERS = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
+
+
+@dataclass(frozen=True, eq=False)
+class SampledSurface(Surface):
+    """A tile is sampled at 5 × 5 nodes. If one class is far ahead at all of them, it gets one colour. If every other
+    node predicts the rest, its scores are smooth, and are interpolated. Any other tile is cut into four.
+    """
+
+    def raster(
+        self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
+    ) -> NDArray[Any]:
+        across, down = (-(-round(side) // LARGEST_TILE) for side in (viewport.width, viewport.height))
+        tiles = grid(np.arange(across, dtype=float), np.arange(down, dtype=float)).astype(np.intp)
+        ridges, size, image = self._ridges(viewport), LARGEST_TILE, None
+        while len(tiles):
+            places = viewport.to_plane(((tiles[:, None] + _NODES) * size + 0.5).reshape(-1, 2))
+            scores = np.maximum(self._scores(places, density), NEVER).reshape(-1, len(tiles), SIDE**2)
+            corners = shade(combine(scores[:, :, :1]).copy())
+            if image is None:
+                image = np.empty((down * size, across * size), corners.dtype)
+            by_tile = image.reshape(-1, size, image.shape[1] // size, size)
+
+            if size < SIDE:
+                pixels = scores.reshape(-1, len(tiles), SIDE, SIDE)[..., :size, :size].reshape(-1, len(tiles), size**2)
+                by_tile[tiles[:, 1], :, tiles[:, 0]] = shade(combine(pixels).copy()).reshape(-1, size, size)
+                break
+            flat, smooth = _classify(scores, lead)
+            crossed = np.isin(tiles @ [1, 2**16], ridges // size @ [1, 2**16])
+            flat, smooth = flat & ~crossed, smooth & ~flat & ~crossed
+            by_tile[tiles[flat, 1], :, tiles[flat, 0]] = corners[flat, :, None]
+            chosen, batch = np.flatnonzero(smooth), max(1, SCORES_AT_ONCE // (len(scores) * size**2))
+            for at in range(0, len(chosen), batch):
+                part = chosen[at : at + batch]
+                pixels = combine(scores[:, part]) @ _interpolation(SIDE, size, endpoint=False)
+                by_tile[tiles[part, 1], :, tiles[part, 0]] = shade(pixels).reshape(-1, size, size)
+            tiles = (2 * tiles[~(flat | smooth), None] + _QUARTERS).reshape(-1, 2)
+            size //= 2
+        assert image is not None
+        return image
+
+    def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
+        step = min(max(0.7 * self.narrowest_spread(viewport), 3.0), 6.0)
+        xs, ys = nodes(viewport, 0, step), nodes(viewport, 1, step)
+        return xs, ys, self._scores(grid(xs, ys) + viewport.centre, False).reshape(-1, len(ys), len(xs))
+
+    def _scores(self, places: Floats, density: bool) -> Floats:
+        """(K, n), in pieces, since a density may need memory for every place and training row."""
+        starts = range(0, len(places), POINTS_AT_ONCE)
+        return np.concatenate([self.at(places[at : at + POINTS_AT_ONCE], density).T for at in starts], axis=1)
+
+    def _ridges(self, viewport: Viewport) -> Integers:
+        """(n, 2): pixels along each Gaussian that is thin enough to slip between the nodes."""
+        pixels = [np.empty((0, 2))]
+        for own in self.components():
+            for _weight, normal in own:
+                axes = normal.covariance.unwhiten(np.eye(2)) / viewport.pixel
+                _turn, lengths, directions = np.linalg.svd(axes)
+                if lengths[1] < LARGEST_TILE / (SIDE - 1) / 4:
+                    reach = min(4 * lengths[0], viewport.width + viewport.height)
+                    along = np.arange(-reach, reach + 2, 2)[:, None] * directions[0]
+                    pixels.append(viewport.to_pixels(normal.mean) + along)
+        found = np.concatenate(pixels)
+        return found[viewport.shows(found)].astype(np.intp)
+
+
+def _classify(scores: Floats, lead: float) -> tuple[Flags, Flags]:
+    """From the scores (K, tiles, nodes): the tiles of one colour, and the tiles that can be interpolated."""
+    behind = scores - scores.max(axis=0)
+    if lead < np.inf:  # only the differences between the classes show
+        leaders = scores[:, :, SIDE**2 // 2].argmax(axis=0)
+        scores = scores - scores[leaders, np.arange(len(leaders))]
+    errors = abs(scores[:, :, _EVERY_OTHER] @ _interpolation(3, SIDE, endpoint=True) - scores).max(axis=2)
+    showing = ~(behind.max(axis=2) + 2 * errors < -lead)  # (K, tiles); a class with no answer counts as showing
+    return (showing.sum(axis=0) == 1) & (lead < np.inf), ~(showing & ~(errors < TOLERANCE)).any(axis=0)
+
+
+@cache
+def _interpolation(known: int, wanted: int, endpoint: bool) -> Floats:
+    """(known², wanted²): from the values on one square grid to those of the polynomial through them on another."""
+    given, asked = np.linspace(0, 1, known), np.linspace(0, 1, wanted, endpoint=endpoint)
+    along = np.linalg.solve(np.vander(given, known).T, np.vander(asked, known).T)
+    return np.kron(along, along)

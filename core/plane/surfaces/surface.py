@@ -1,0 +1,76 @@
+"""What the map, the boundary and the readout need of a model on the plane."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Floats
+from ...models.classifier import Classifier
+from ...models.densities.normal import Normal
+from ..viewport import Viewport
+
+NEVER = -1e200  # stands for ln 0 where a matrix product must stay finite
+
+Combine = Callable[[Floats], Floats]  # a linear function of the classes, along the first axis
+Shade = Callable[[Floats], NDArray[Any]]  # from (classes, m, n) to (m, n)
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(ABC):
+    """Scores are right up to a term common to the classes. With `density`, they are ln p(x | C) in full."""
+
+    classifier: Classifier
+
+    def at(self, points: Floats, density: bool = False) -> Floats:
+        """(n, K), for places (n, 2)."""
+        features, bayes = self.features_at(points), self.classifier.bayes
+        return bayes.log_densities(features) if density and bayes else self.classifier.partial_scores(features)
+
+    def features_at(self, points: Floats) -> Floats:
+        """What the classifier is given for these places. Most have been projected, and take them as they are."""
+        return points
+
+    @abstractmethod
+    def raster(
+        self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
+    ) -> NDArray[Any]:
+        """shade(combine(scores)) at the middle of every pixel, perhaps with spare rows and columns after them.
+
+        The shade must not change once a class is ahead of all others by `lead`.
+        """
+
+    @abstractmethod
+    def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
+        """x and y from the viewport's centre, fine enough to trace boundaries, and the scores (K, y, x)."""
+
+    def slopes(self, origin: Floats) -> Floats | None:
+        """(K, 2): the gradient of each score, if all are linear."""
+        return None
+
+    def components(self) -> list[Sequence[tuple[float, Normal]]]:
+        """For each class, the weighted Gaussians on the plane that its density is made of."""
+        bayes = self.classifier.bayes
+        return [density.components() for density in bayes.densities] if bayes else []
+
+    def narrowest_spread(self, viewport: Viewport) -> float:
+        """About the smallest standard deviation of those Gaussians in any direction, in pixels."""
+        pixel = np.diag(viewport.pixel)
+        precisions = [(normal.covariance.whiten(pixel) ** 2).sum() for own in self.components() for _, normal in own]
+        return float(1 / np.sqrt(max(precisions, default=0.0) + 1e-300))
+
+
+def nodes(viewport: Viewport, axis: int, step: float) -> Floats:
+    """Places along an axis, about `step` pixels apart, measured from the viewport's centre."""
+    pixels = (viewport.width, viewport.height)[axis]
+    return np.linspace(-0.5, 0.5, int(pixels / step) + 2) * pixels * abs(viewport.pixel[axis])
+
+
+def grid(xs: Floats, ys: Floats) -> Floats:
+    """Every (x, y), row by row."""
+    return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])

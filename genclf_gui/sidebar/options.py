@@ -1,0 +1,107 @@
+"""The controls for each kind of option that a model can declare."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, singledispatch
+
+from PySide6.QtWidgets import QWidget
+
+from core.data.cells import typed_number
+from core.document import Document
+from core.edits.settings import prior_shares, set_spec
+from core.fitting.spec import ModelSpec
+from core.language import _
+from core.models import options
+from core.models.decision import COSTS
+from core.models.priors import PRIORS
+
+from ..context import WindowContext
+from ..widgets.controls import Choice, Field, check_box, set_checked
+from .weights import Costs, NumberFields, Priors
+
+GIVEN = "given"
+
+
+@dataclass(frozen=True, eq=False)
+class OptionRow:
+    widget: QWidget  # its accessible name, if it has one, is the row's label
+    show: Callable[[ModelSpec], object] = lambda spec: None  # nothing, for a widget that follows the session itself
+    applies: Callable[[ModelSpec], bool] = lambda spec: True
+
+
+def rows_for(option: options.Option, context: WindowContext) -> list[OptionRow]:
+    rows = _OWN_CONTROLS.get(option.name, _rows_of_kind)(option, context)
+    rows[0].widget.setObjectName(option.name)
+    return rows
+
+
+def _set(context: WindowContext, option: options.Option, value: object) -> None:
+    context.session.apply(_("Change the model"), lambda document: set_spec(document, **{option.name: value}))
+
+
+@singledispatch
+def _rows_of_kind(option: options.Option, context: WindowContext) -> list[OptionRow]:
+    return [OptionRow(QWidget(), applies=lambda spec: False)]
+
+
+@_rows_of_kind.register
+def _choice(option: options.Choice, context: WindowContext) -> list[OptionRow]:
+    titles = {value: _(title) for value, title in option.choices.items()}
+    choice = Choice(_(option.title), titles, partial(_set, context, option))
+    return [OptionRow(choice, lambda spec: choice.show_value(getattr(spec, option.name)))]
+
+
+@_rows_of_kind.register
+def _switch(option: options.Switch, context: WindowContext) -> list[OptionRow]:
+    box = check_box(_(option.title), partial(_set, context, option))
+    return [OptionRow(box, lambda spec: set_checked(box, getattr(spec, option.name)))]
+
+
+@_rows_of_kind.register
+def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
+    if option.by:
+        fields = NumberFields(context, option)
+        fields.setAccessibleName(_(option.title))
+        return [OptionRow(fields)]
+
+    def enter(text: str) -> None:
+        def edit(document: Document) -> Document:
+            value = text.strip() if text.strip() in option.rules else typed_number(text, _(option.title))
+            return set_spec(document, **{option.name: value})
+
+        context.session.apply(_("Change the model"), edit)
+
+    def show(spec: ModelSpec) -> None:
+        value = getattr(spec, option.name)
+        field.show_text(f"{value:g}" if isinstance(value, int | float) else value or "")
+
+    field = Field(_(option.title), enter)
+    return [OptionRow(field, show)]
+
+
+def _priors(option: options.Option, context: WindowContext) -> list[OptionRow]:
+    def choose(rule: str) -> None:
+        _set(context, option, prior_shares(context.session.document) if rule == GIVEN else rule)
+
+    def given(spec: ModelSpec) -> bool:
+        return isinstance(spec.priors, dict)
+
+    titles = {rule: _(title) for rule, title in PRIORS.rules.items()} | {GIVEN: _("Set by slider")}
+    choice, sliders = Choice(_(option.title), titles, choose), Priors(context)
+    sliders.setObjectName(GIVEN)
+    return [
+        OptionRow(choice, lambda spec: choice.show_value(GIVEN if given(spec) else spec.priors)),
+        OptionRow(sliders, applies=given),
+    ]
+
+
+def _costs(option: options.Option, context: WindowContext) -> list[OptionRow]:
+    return [OptionRow(Costs(context))]
+
+
+_OWN_CONTROLS: dict[str, Callable[[options.Option, WindowContext], list[OptionRow]]] = {
+    PRIORS.name: _priors,
+    COSTS.name: _costs,
+}
