@@ -51,7 +51,7 @@ def _bernoulli_note(density: Bernoulli, linear: bool) -> str:
 
 @likelihood_terms.register(Categorical)
 def _terms(density: Categorical, factor: Factor[Categorical], x: Floats) -> list[FeatureLikelihood]:
-    logs = np.hstack([counted.log_terms(x[None]) for counted in factor.densities])
+    logs = np.column_stack([counted.log_terms(x[None])[0] for counted in factor.densities])
     terms = []
     for j, value in enumerate(x.tolist()):
         if not math.isnan(value):

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from ...arrays import Flags, Floats, Integers
+from ...arrays import Floats, Integers
 from ...data.blocks import UNLABELLED
 from ...data.classes import number_name
 from ...data.dataset import Column, Dataset
@@ -35,12 +35,24 @@ class Outcomes:
     def _arrays(self) -> tuple[Floats, Floats]:
         return np.array(self.edges, float), np.array([*self.keys, np.nan])
 
+    @cached_property
+    def _by_key(self) -> Floats | None:
+        """If the keys are small whole numbers: the outcome of 0, 1, 2 and so on, and NaN last. It spares a search."""
+        if not all(0 <= key < 2**16 and key.is_integer() for key in self.keys):
+            return None
+        outcomes = np.full(int(max(self.keys, default=0)) + 2, np.nan)
+        outcomes[list(map(int, self.keys))] = range(len(self.keys))
+        return outcomes
+
     def of(self, values: Floats) -> Floats:
         """Each value's outcome; NaN if it is missing or was never seen."""
         edges, keys = self._arrays
         wanted = np.searchsorted(edges, values) + 0 * values if len(edges) else values  # a gap stays NaN
-        found = np.searchsorted(keys[:-1], wanted)
-        return np.where(keys[found] == wanted, found, np.nan)
+        if self._by_key is None:
+            found = np.searchsorted(keys[:-1], wanted)
+            return np.where(keys[found] == wanted, found, np.nan)
+        found = np.fmax(np.fmin(wanted, len(self._by_key) - 1), -1).astype(np.intp)
+        return self._by_key.take(np.where(found == wanted, found, -1))
 
     @property
     def cells(self) -> Cells:
@@ -76,25 +88,16 @@ class Discretise(FeatureStep):
             for j, column in enumerate(self.inputs)
         )
 
-    @cached_property
-    def _changed(self) -> dict[int, Outcomes]:
-        """A text column is already numbered from 0, unless training lacks one of its words."""
-        return {
-            j: outcomes
-            for j, outcomes in self.outcomes.items()
-            if self.inputs[j].numeric or outcomes.names != self.inputs[j].levels
-        }
-
     def apply(self, rows: Floats) -> Floats:
-        coded = rows.copy()
-        for j, outcomes in self._changed.items():
-            coded[:, j] = outcomes.of(rows[:, j])
-        for j in self.outcomes.keys() - self._changed.keys():
-            np.putmask(coded[:, j], ~_is_level(rows[:, j], len(self.outcomes[j].keys)), np.nan)
-        return coded
+        columns = rows.T.copy()
+        for j, outcomes in self.outcomes.items():
+            columns[j] = outcomes.of(columns[j])
+        return np.ascontiguousarray(columns.T)
 
     def on(self, dataset: Dataset) -> Dataset:
-        return super().on(dataset) if self._changed else replace(dataset, columns=self.columns)
+        if all(outcomes.names == self.inputs[j].levels for j, outcomes in self.outcomes.items()):
+            return replace(dataset, columns=self.columns)  # text columns are already numbered from 0
+        return super().on(dataset)
 
     def invert(self, rows: Floats) -> Floats:
         inputs = rows.copy()
@@ -110,10 +113,6 @@ class Discretise(FeatureStep):
 
     def unseen(self, rows: Floats) -> dict[int, Floats]:
         return {j: rows[np.isnan(outcomes.of(rows[:, j])), j] for j, outcomes in self.outcomes.items()}
-
-
-def _is_level(values: Floats, count: int) -> Flags:
-    return (values >= 0) & (values < count) & (values == np.floor(values))
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,12 +53,12 @@ class Categorical(Density):
             return np.append(np.log(self.probabilities), 0.0)
 
     def log_terms(self, rows: Floats) -> Floats:
-        """(D, N): ln P(x_j) for each feature."""
-        positions = np.fmin(rows.T + self.starts[:, None], len(self.counts), order="C")  # NaN goes to the end
+        """(N, D): ln P(x_j) for each feature."""
+        positions = np.fmin(rows + self.starts, len(self.counts))  # NaN goes to the end
         return self._logs.take(positions.astype(np.intp))
 
     def log_pdf(self, rows: Floats) -> Floats:
-        return self.log_terms(rows).sum(axis=0)
+        return np.einsum("nd->n", self.log_terms(rows))
 
     def log_pdf_with_gaps(self, rows: Floats) -> Floats:
         return self.log_pdf(rows)
