@@ -33,12 +33,13 @@ else:
 _DEFAULTS = {
     field.name: None if field.default is MISSING or isinstance(field.default, Mapping) else field.default
     for field in fields(ModelSpec)
-    if field.name != "extra"
 }
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Any of genclf's models. Its parameters are the fields of `ModelSpec`.
+
+    The options of a model from outside the package go in `extra`, as in `extra={"width": 2}`.
 
     X may have text columns and gaps, and a row whose y is missing is not trained on. After `fit`, `model_` is the
     `genclf.Model`, and `classes_` has the classes in sorted order, which is that of `predict_proba`'s columns.

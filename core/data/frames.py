@@ -38,7 +38,7 @@ def as_array(X: Any) -> NDArray[Any]:
         raise Refusal("not-numbers", N_("A sparse matrix cannot be used. Make it dense with toarray()."))
     if isinstance(X, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(X), np.array(None), X.data)
-    if hasattr(X, "iloc") and X.ndim == 1 and not isinstance(X.dtype, np.dtype):
+    if hasattr(X, "isna") and X.ndim == 1 and not isinstance(X.dtype, np.dtype):
         return np.fromiter(X.tolist(), object, len(X))  # NumPy would turn nullable integers into floats
     try:
         values = np.asarray(X)

@@ -9,6 +9,7 @@ from ..content.numbers import number
 from ..fitting.model import Model
 from ..language import _
 from ..models.coded_regression import CodedRegression
+from ..models.estimate import Estimate
 from ..models.quadratic import Quadratic
 from .densities import linear_form_note, parameter_tables
 from .notation import GAP, NARROW, A, B, Notation, W, X, Z, polynomial
@@ -31,6 +32,8 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
         content.append(Paragraph(_("…and {count} more classes.").format(count=len(model.classes) - most)))
     for table in tables:
         content += table.after[:most]
+    if isinstance(model.classifier, Estimate):
+        content += model.classifier.tables(model.classes, model.pipeline.kept_names)[:most]
     if model.log_likelihood is not None:
         content.append(Heading(_("Log-likelihood"), remark=f"Σ ln p(x | C) = {number(model.log_likelihood, 5)}"))
     return content

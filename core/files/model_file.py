@@ -12,6 +12,7 @@ from ..evaluation.metrics import Metrics
 from ..evaluation.predictions import Predictions
 from ..fitting.model import Model
 from ..language import N_
+from ..models.estimate import Estimate
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal
 from .class_entries import density_entries
@@ -60,6 +61,8 @@ def _class(model: Model, k: int) -> dict[str, Any]:
         entry["log_likelihood"] = model.log_likelihoods[k]
     for factor in model.factors:
         entry |= density_entries(factor.densities[k], factor, model, k)
+    if isinstance(model.classifier, Estimate):
+        entry |= model.classifier.entries(k, model.pipeline.kept_names)
     if name in model.spec.costs:
         entry["cost"] = model.spec.costs[name]
     if form := model.discriminant(k):

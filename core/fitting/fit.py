@@ -30,6 +30,9 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
 
     With `lone_class`, a generative model accepts a single class: it has a density, if nothing to decide.
     """
+    if not isinstance(dataset, Dataset) or not isinstance(spec, ModelSpec | None):
+        wording = N_("fit takes a Dataset and a ModelSpec, as in fit(Dataset.from_arrays(X, y), ModelSpec()).")
+        raise Refusal("wrong-arguments", wording)
     spec = spec or ModelSpec()
     check_costs(spec)
     dataset.positions(spec.named("column"))

@@ -26,6 +26,7 @@ from ..progress import tracked
 from .factors import Factor, factors_of, with_dropped
 from .pipeline import Pipeline
 from .spec import ModelSpec
+from .validation import unknown_choice
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -119,9 +120,14 @@ class Model:
         """Class k's score as xᵀAx + w·x + b, with an entry for every feature."""
         return self.pipeline.padded(self.classifier.discriminant(k))
 
-    def contrast(self, first: int = 0, second: int = 1) -> Quadratic | None:
-        """The first class's score less the second's: z, the log odds, for a model with probabilities."""
-        return self.pipeline.padded(self.classifier.contrast(first, second))
+    def contrast(self, first: int | str = 0, second: int | str = 1) -> Quadratic | None:
+        """The first class's score less the second's: z, the log odds. A class is a position or a name."""
+        return self.pipeline.padded(self.classifier.contrast(self._position(first), self._position(second)))
+
+    def _position(self, given: int | str) -> int:
+        if isinstance(given, str) and given not in self.classes:
+            raise unknown_choice("class", given, self.classes)
+        return self.classes.index(given) if isinstance(given, str) else given
 
     # What it says
 

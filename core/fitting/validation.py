@@ -6,6 +6,8 @@ from functools import singledispatch
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from ..language import N_
 from ..models.options import Choice, Columns, Number, Option, Switch
 from ..notices import Notice, Refusal
@@ -57,7 +59,7 @@ def _switch(option: Switch, value: Any, setting: object) -> Any:
 
 @_checked.register
 def _columns(option: Columns, value: Any, setting: object) -> Any:
-    return names(value or ())
+    return () if value is None else names(value)
 
 
 @_checked.register
@@ -68,7 +70,11 @@ def _number(option: Number, value: Any, setting: object) -> Any:
         if value not in option.rules:
             raise unknown_choice(setting, value, option.rules)
         return value
-    number = float(value) if isinstance(value, Real) else math.nan
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value.item()
+    if not isinstance(value, Real):
+        value = repr(value)
+    number = math.nan if isinstance(value, str) else float(value)
     finite = math.isfinite(number) if option.by else abs(number) < LARGEST
     above = number > option.low if option.above_low else number >= option.low
     if not (finite and above and number <= option.high) or (option.whole and not number.is_integer()):

@@ -60,6 +60,7 @@ SHARED = Switch("shared", "Shared covariance", usual=True, off_flag="per-class")
 ESTIMATOR = Choice("estimator", "Estimator", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
 BY_HAND = Option("by_hand", "", {}, by="class")  # a mean and a covariance, which are dragged on the canvas
 
+DISTANT = 1e4  # in log odds: classes whose means are over 140 standard deviations apart
 DDOF = {"ml": 0, "unbiased": 1}
 NAMES = {
     ("full", True): "LDA",
@@ -125,7 +126,7 @@ class Gaussian(Bayes):
         W, b = self._against_first
         scores = (W @ (rows - self.means[0]).T + b[:, None]).T
         possible = self.priors > 0
-        if len(self.means) > 2 and (b[possible] - self.log_priors[possible]).min() < -1e4:
+        if len(self.means) > 2 and (b[possible] - self.log_priors[possible]).min() < -DISTANT:
             # Against a distant class, two neighbours both have huge scores, and their difference is rounded away.
             leaders = scores.argmax(axis=1)
             for k in np.unique(leaders).tolist():

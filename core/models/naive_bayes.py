@@ -105,7 +105,7 @@ class NaiveBayes(Bayes):
             directions = projection.directions[group]
             if np.count_nonzero(directions) == np.count_nonzero(projection.directions):  # the other factors drop out
                 within = Projection(directions, projection.offset, projection.inverse[:, group])
-                return (part if part.priors is self.priors else replace(part, priors=self.priors)).projected(within)
+                return replace(part, priors=self.priors).projected(within)
         return super().projected(projection)
 
     def log_likelihoods(self, training: Training) -> Floats:
@@ -142,14 +142,15 @@ def _normals(training: Training, group: list[int]) -> Sequence[Density]:
 
 
 def _counted(training: Training, group: list[int]) -> Sequence[Density]:
-    sizes, classes = training.outcomes[group], len(training.classes)
-    starts, total = np.cumsum(sizes) - sizes, int(sizes.sum())
-    counts = np.zeros(classes * (total + 1))
+    """Counts how often each class has each outcome of each feature."""
+    sizes = training.outcomes[group]
+    starts, gap = np.cumsum(sizes) - sizes, sizes.sum()  # the features' outcomes stand in one row, with gaps last
+    counts = np.zeros((len(training.classes), gap + 1))
     for rows, labels in training.batches():
-        outcomes = np.fmin(rows.take(group, axis=1) + starts, total)  # a gap is counted last, and then dropped
-        np.add.at(counts, (outcomes + (total + 1.0) * labels[:, None]).astype(np.intp).reshape(-1), 1.0)
+        outcomes = np.fmin(rows.take(group, axis=1) + starts, gap).astype(np.intp)
+        np.add.at(counts.reshape(-1), np.ravel_multi_index((labels[:, None], outcomes), counts.shape).reshape(-1), 1.0)
     kind = Bernoulli if all(training.distributions[j] == "bernoulli" for j in group) else Categorical
-    return [kind(row[:-1], sizes, training.spec.alpha) for row in counts.reshape(classes, -1)]
+    return [kind(row[:-1], sizes, training.spec.alpha) for row in counts]
 
 
 Estimator = Callable[[Training, list[int]], Sequence[Density]]

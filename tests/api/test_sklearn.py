@@ -25,7 +25,7 @@ def test_every_model_passes_scikit_learns_checks(name):
 
 
 def test_the_parameters_are_the_fields_of_the_settings():
-    assert set(Classifier().get_params()) == {field.name for field in fields(ModelSpec)} - {"extra"}
+    assert set(Classifier().get_params()) == {field.name for field in fields(ModelSpec)}
     with pytest.raises(TypeError, match="sharred"):
         Classifier(sharred=True)
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.special import expit, softmax
 from scipy.stats import multivariate_normal
 
-from core import Dataset, ModelSpec, fit
+from core import Dataset, ModelSpec, Refusal, fit
 from core.fitting.fit import prepare
 from core.models.bayes import Bayes
 from core.models.covariance import Covariance
@@ -74,3 +74,13 @@ def test_settings_keep_their_fields_and_their_order():
     assert [field.name for field in fields(spec)][:4] == ["model", "covariance", "shared", "estimator"]
     assert replace(spec, alpha=2).alpha == 2 and replace(replace(spec, alpha=2), alpha=0.5) == spec
     assert pickle.loads(pickle.dumps(spec)) == copy.deepcopy(spec) == spec
+
+
+def test_settings_may_be_arrays_and_classes_may_be_named():
+    spec = ModelSpec(model="naive-bayes", bernoulli=np.array(["x1", "x2"]), alpha=np.array(0.5))
+    model = fit(Dataset.from_arrays([[0, 1], [1, 1], [1, 0]], ["a", "a", "b"]), spec)
+    assert (spec.bernoulli, spec.alpha, model.contrast("b", "a").b) == (("x1", "x2"), 0.5, -model.contrast().b)
+    with pytest.raises(Refusal, match="not '2'"):
+        ModelSpec(costs={"a": "2"})
+    with pytest.raises(Refusal, match="from_arrays"):
+        fit([[0], [1]], ["a", "b"])

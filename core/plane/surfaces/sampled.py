@@ -15,7 +15,7 @@ from .surface import NEVER, Combine, Shade, Surface, grid, nodes
 
 LARGEST_TILE = 32  # pixels
 SIDE = 5  # nodes along a tile's side; in a tile of four pixels, every pixel is a node
-TOLERANCE = 0.02  # of a score; the interpolation that is used is far closer than the rougher one that is tested
+TOLERANCE = 0.02  # in log odds, for interpolating from 3 × 3 nodes; the pixels come from all 5 × 5, and are closer
 POINTS_AT_ONCE = 4096
 SCORES_AT_ONCE = 2**17
 
@@ -49,7 +49,8 @@ class SampledSurface(Surface):
                 by_tile[tiles[:, 1], :, tiles[:, 0]] = shade(combine(pixels).copy()).reshape(-1, size, size)
                 break
             flat, smooth = _classify(scores, lead)
-            crossed = np.isin(tiles @ [1, 2**16], ridges // size @ [1, 2**16])
+            numbering = [1, by_tile.shape[2]]  # gives a tile its number, row by row
+            crossed = np.isin(tiles @ numbering, ridges // size @ numbering)
             flat, smooth = flat & ~crossed, smooth & ~flat & ~crossed
             by_tile[tiles[flat, 1], :, tiles[flat, 0]] = corners[flat, :, None]
             chosen, batch = np.flatnonzero(smooth), max(1, SCORES_AT_ONCE // (len(scores) * size**2))
