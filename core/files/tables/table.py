@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from ...arrays import Integers
+from ...arrays import Floats, Integers
 from ...language import N_, _
 from ...notices import Notice
 
@@ -59,6 +59,14 @@ class Table:
     row_names: bool = False  # the first column has no name, as R and pandas write their row names
     sheets: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
+    # What the file declares about its columns, by name: a nominal column's values, () for any text, None for
+    # numbers, which have a decimal point. In these columns only an empty cell is a gap, so a value named NA is a
+    # value, and values that differ in letter case stay apart.
+    declared: dict[str, tuple[str, ...] | None] = field(default_factory=dict)
+    declared_class: str | None = None  # the name of the class column, if the file says which it is
+    # A workbook's true numbers, by column name, row by row: NaN where the cell is not one. A column that has none
+    # is left out. Their cells in `columns` are only for showing, and are never read as numbers.
+    true_numbers: dict[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
