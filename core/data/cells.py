@@ -1,13 +1,12 @@
 """One cell as text, and back."""
 
 import math
-import re
 import unicodedata
 
 from ..language import N_
 from ..notices import Refusal
-from .classes import as_number, number_name
 from .dataset import Column
+from .numbers import is_ambiguous, number_name, value_of
 
 
 def cell_text(column: Column, value: float) -> str:
@@ -18,15 +17,15 @@ def cell_text(column: Column, value: float) -> str:
 
 def typed_number(text: str, name: str) -> float:
     """A number that a person typed, on any keyboard. Empty text gives NaN."""
-    plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("。", ".")
+    plain = unicodedata.normalize("NFKC", text).strip().replace("。", ".")
     if not plain:
         return math.nan
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
+    if is_ambiguous(plain):
         wording = N_(
             "“{text}” for {name} could have a decimal comma or a thousands separator. Type it without the comma."
         )
         raise Refusal("ambiguous-number", wording, text=text, name=name)
-    value = as_number(plain.replace(",", "."))
+    value = value_of(plain)
     if value is None or not abs(value) < 1e150:
         raise Refusal("not-a-number", N_("{name} needs a number, not “{text}”."), text=text, name=name)
     return value

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from .numbers import as_number as as_number
+from .numbers import number_name as number_name
+
 Marker = Literal["circle", "triangle", "square", "diamond", "down", "plus", "star"]
 MARKERS: tuple[Marker, ...] = get_args(Marker)
 
@@ -46,21 +49,9 @@ def next_class(classes: Sequence[ClassLabel]) -> ClassLabel:
     return ClassLabel(name, colour, min(MARKERS, key=[label.marker for label in classes].count))
 
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-
-
-def as_number(name: str) -> float | None:
-    return float(name) if _NUMBER.fullmatch(name) else None
-
-
 def natural_key(name: str) -> tuple[float, list[str | float], str]:
     """Sorts numbers by value and ahead of words, and `day 2` before `day 10`."""
     if (number := as_number(name)) is not None:
         return number, [], name
     parts = re.split(r"([0-9]+)", name.casefold())
     return float("inf"), [float(part) if index % 2 else part for index, part in enumerate(parts)], name
-
-
-def number_name(value: float) -> str:
-    """A number as a name: 2, not 2.0."""
-    return repr(float(value) + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0

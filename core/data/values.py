@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Integers
-from .classes import as_number, number_name
+from .numbers import as_number, number_name
 
 
 def is_gap(value: object) -> bool:

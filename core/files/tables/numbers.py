@@ -11,37 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
-from ...data.classes import as_number
+from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, number_pattern, unit_of, value_of
+from ...data.numbers import NUMERIC_SHARE as NUMERIC_SHARE
 from ...language import N_
 from ...notices import Notice, Refusal
 from .table import Table
 
-NUMERIC_SHARE = 0.8
 SAMPLE = 2000
-_GAPS = " \u00a0\u202f\u2009'’"
-
-
-def _pattern(decimal: str) -> str:
-    group = _GAPS + ("," if decimal == "." else ".")
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{2}})*(?:[{group}][0-9]{{3}})+)"  # 1,23,456 is Indian
-    return f"^[-+−]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+−]?[0-9]+)?$"
-
-
-_PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
-_EITHER = re.compile("|".join(_PATTERNS.values()))
-_NARROW = str.maketrans("０１２３４５６７８９．－＋", "0123456789.-+")  # as a Chinese keyboard types them
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
-_INFINITE = "^[-+−]?(?i:inf|infinity|∞)$"
+_PATTERNS = {decimal: f"^{number_pattern(decimal)}$" for decimal in ".,"}
 
 
 def looks_numeric(cell: str) -> bool:
-    return _EITHER.match(cell.translate(_NARROW)) is not None
-
-
-def value_of(text: str) -> float | None:
-    """Of one text by itself, with either decimal mark. 1,234 alone could be two numbers, so it is none."""
-    digits = text.strip().replace("−", "-")
-    return None if _THOUSANDS.fullmatch(digits) else as_number(digits.replace(",", "."))
+    return unit_of(cell) == ""
 
 
 def numeric_gaps(missing: Sequence[str]) -> list[float]:
@@ -91,16 +72,16 @@ class NumberReader:
         if decimal == "." and (clean := _cast(cells)) is not None:
             return Numbers(clean, None, numeric=present > 0)
         if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
-            for wide, narrow in _NARROW.items():
+            for wide, narrow in NARROW.items():
                 cells = pc.replace_substring(cells, chr(wide), chr(narrow))
         valid = pc.match_substring_regex(cells, _PATTERNS[decimal])
         digits = pc.if_else(valid, cells, pa.scalar(None, pa.string()))
-        digits = pc.replace_substring_regex(digits, f"[{_GAPS}{',' if decimal == '.' else '.'}]", "")
+        digits = pc.replace_substring_regex(digits, f"[{GROUP_MARKS}{',' if decimal == '.' else '.'}]", "")
         digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
         values = pc.cast(digits, pa.float64()).to_numpy()
         odd = np.flatnonzero(cells.is_valid().to_numpy() & ~np.isfinite(values))
         words = cells.take(odd)
-        near = pc.sum(pc.match_substring_regex(words, f"{_EITHER.pattern}|{_INFINITE}")).as_py() or 0
+        near = pc.sum(pc.match_substring_regex(words, f"^(?:{NUMBER}|{INFINITY})$")).as_py() or 0
         first = (int(self.table.lines[odd[0]]), words[0].as_py()) if len(odd) else None
         numeric = present > 0 and present - len(odd) + near >= NUMERIC_SHARE * present
         return Numbers(np.where(np.isinf(values), np.nan, values), first, numeric)

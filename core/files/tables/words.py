@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 
 from ...arrays import Integers
 from ...data.classes import natural_key
+from ...data.numbers import value_of
 from .layout import unguarded
-from .numbers import numeric_gaps, value_of
+from .numbers import numeric_gaps
 
 
 @dataclass(frozen=True, eq=False)

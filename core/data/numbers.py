@@ -1,0 +1,90 @@
+"""The grammar of numbers: how they are spelt in names, in a table's cells and at the keyboard.
+
+The patterns mean the same to Python's `re` and to Arrow's RE2, so one cell and a whole column are read alike.
+"""
+
+import re
+
+NUMERIC_SHARE = 0.8  # a column with this share of numbers is numeric, and its words are mistakes
+SPACES = " \u00a0\u202f\u2009"
+GROUP_MARKS = SPACES + "'’"  # between thousands, as is whichever of point and comma is not the decimal mark
+NARROW = str.maketrans("０１２３４５６７８９．－＋−％", "0123456789.-+-%")  # full-width forms, and the minus sign
+INFINITY = "[-+]?(?i:inf|infinity|∞)"
+
+# SAS and Stata write a point for a missing number. The rest are the errors of Excel, Sheets and LibreOffice.
+GAP_MARKS = (
+    ".",
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"),
+    *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOMBRE!", "#¡DIV/0!", "#¡VALOR!", "#¡REF!", "#¡NUM!"),
+    *(f"Err:{code}" for code in range(501, 540)),
+)
+
+_CURRENCY = "(?:US|HK|NT|NZ|[ACRS])?[$]|[€£¥￥＄￡₹₩₽₺₪₫฿₱₴₦¢]"
+_COMMON_UNITS = (
+    "nm um µm μm mm cm dm m km in ft yd mi mm2 cm2 m2 km2 cm3 m3 mm² cm² m² km² cm³ m³ ㎡ ha "
+    "ug µg μg mg g kg Kg KG lb lbs oz ml mL dl dL l L cc ns µs μs ms s sec min h hr hrs yr yrs "
+    "° °C °F ℃ ℉ Hz kHz MHz GHz mV kV mA mAh kW kWh kJ cal kcal Pa hPa kPa MPa mmHg psi dB bpm rpm ppm ppb "
+    "km/h m/s mph mpg mg/L mg/dL mg/dl g/L mmol/L kB KB MB GB TB px ‰ "
+    "元 万元 美元 岁 毫米 厘米 米 千米 公里 平方米 毫克 克 千克 公斤 斤 吨 毫升 升 秒 分钟 小时 天"
+)
+_LETTER = "A-Za-zÀ-ÖØ-žµ°Α-ωА-я一-鿿"
+_ANY_UNIT = f"[{_LETTER}][{_LETTER}0-9²³/^·]*[.]?"
+
+
+def number_pattern(decimal: str, grouped: bool = True) -> str:
+    """A number with that decimal mark, and perhaps with its thousands set apart: 1,234,567, or 12,34,567 in India."""
+    group = GROUP_MARKS + ("," if decimal == "." else ".")
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{2}})*(?:[{group}][0-9]{{3}})+)" if grouped else "[0-9]+"
+    return f"[-+]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+
+NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
+_PLAIN = re.compile(number_pattern(".", grouped=False))
+_NUMBER = re.compile(NUMBER)
+_AMBIGUOUS = re.compile("[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_UNIT_FIRST = re.compile(f"[-+]?({_CURRENCY})[{SPACES}]*{NUMBER}")
+_UNIT_LAST = re.compile(
+    f"{NUMBER}(?:[{SPACES}]*(%|{_CURRENCY}|{_COMMON_UNITS.replace(' ', '|')})|[{SPACES}]+({_ANY_UNIT}))"
+)
+
+
+def as_number(name: str) -> float | None:
+    """The value of a number as programs write it: with a decimal point, and nothing around it."""
+    return float(name) if _PLAIN.fullmatch(name) else None
+
+
+def number_name(value: float) -> str:
+    """A number as a name: 2, not 2.0."""
+    return repr(float(value) + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether its comma could be a decimal mark or a thousands separator, as in 1,234."""
+    return _AMBIGUOUS.fullmatch(text.strip().translate(NARROW)) is not None
+
+
+def value_of(text: str) -> float | None:
+    """The value of one text by itself, with either decimal mark. An ambiguous one has none."""
+    return None if is_ambiguous(text) else as_number(text.strip().translate(NARROW).replace(",", "."))
+
+
+def unit_of(text: str) -> str | None:
+    """The currency sign, % or unit that a number carries: "" for a bare number, and None for what is no number.
+
+    A unit follows a space unless it is a common one, so 4G is a word.
+    """
+    cell = text.strip().translate(NARROW)
+    if _NUMBER.fullmatch(cell):
+        return ""
+    found = _UNIT_FIRST.fullmatch(cell) or _UNIT_LAST.fullmatch(cell)
+    return None if found is None else next(filter(None, found.groups()))
+
+
+def is_number_cell(text: str) -> bool:
+    """Whether a cell reads as a number in any accepted spelling, bare or with a currency sign, % or unit."""
+    return unit_of(text) is not None
+
+
+def is_gap_mark(text: str) -> bool:
+    """Whether a cell is a lone point or a spreadsheet's error text."""
+    return text.strip() in GAP_MARKS
