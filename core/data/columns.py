@@ -13,10 +13,9 @@ from ..notices import Refusal
 from .blocks import UNLABELLED
 from .classes import natural_key
 from .frames import Cells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
+from .identifiers import is_identifier
+from .numbers import NUMERIC_SHARE
 from .values import distinct, name_of, number_of
-
-NUMERIC_SHARE = 0.8  # as in a file: a column with this share of numbers is numeric, and its words are mistakes
-IDENTIFIER_ROWS = 10  # from this many rows on, text that differs in every row names the rows
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def typed_columns(table: Any, given_names: Sequence[str] | None) -> tuple[tuple[
         raise Refusal("wrong-names", N_("Give {count} different feature names."), count=width)
 
     if (numbers := plain_numbers(table)) is not None:
-        return tuple(Column(name) for name in names), numbers
+        return tuple(_numeric(name, numbers[:, j]) for j, name in enumerate(names)), numbers
     columns, values = [], np.empty((rows, width))
     for j, name in enumerate(names):
         column, values[:, j] = _typed(column_of(table, j), name)
@@ -56,12 +55,12 @@ def typed_columns(table: Any, given_names: Sequence[str] | None) -> tuple[tuple[
 
 def _typed(given: Any, name: str) -> tuple[Column, Floats]:
     if (numbers := numbers_in(given)) is not None:
-        return Column(name), numbers
+        return _numeric(name, numbers), numbers
     cells = cells_in(given, name)
     if not is_category(given):
         numbers, word_rows = as_numbers(cells)
         if not len(word_rows):
-            return Column(name), numbers
+            return _numeric(name, numbers), numbers
         count = np.count_nonzero(~np.isnan(numbers))
         if count >= NUMERIC_SHARE * (count + len(word_rows)):
             row = int(word_rows[0])
@@ -71,8 +70,12 @@ def _typed(given: Any, name: str) -> tuple[Column, Floats]:
     levels = tuple(sorted({word for word in words if word is not None}, key=natural_key))
     position = {level: at for at, level in enumerate(levels)}
     lookup = np.array([np.nan if word is None else position[word] for word in words], float)
-    identifier = len(levels) == len(cells.codes) >= IDENTIFIER_ROWS and not is_category(given)
-    return Column(name, levels or None, identifier), lookup[cells.codes]
+    positions = lookup[cells.codes]
+    return Column(name, levels or None, not is_category(given) and is_identifier(name, levels, positions)), positions
+
+
+def _numeric(name: str, values: Floats) -> Column:
+    return Column(name, identifier=is_identifier(name, None, values))
 
 
 def as_numbers(cells: Cells) -> tuple[Floats, Integers]:

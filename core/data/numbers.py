@@ -80,6 +80,11 @@ def unit_of(text: str) -> str | None:
     return None if found is None else next(filter(None, found.groups()))
 
 
+def is_common_unit(unit: str) -> bool:
+    """Whether it is a currency sign, % or a unit that needs no space before it."""
+    return unit_of(f"1{unit}") == unit
+
+
 def is_number_cell(text: str) -> bool:
     """Whether a cell reads as a number in any accepted spelling, bare or with a currency sign, % or unit."""
     return unit_of(text) is not None

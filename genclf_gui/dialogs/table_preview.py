@@ -80,6 +80,10 @@ class TablePreview(ReadingDialog[Preview]):
                     remark = _("row {row}: “{text}”").format(row=info.stray[0], text=info.stray[1][:30])
                 elif info.identifier:
                     remark = _("identifier")
+                elif info.name in outcome.sentences:
+                    remark = _("sentences")
+                elif unit := outcome.units.get(info.name):
+                    remark = _("12% is read as 0.12") if unit == "%" else _("“{unit}” dropped").format(unit=unit)
                 name_item = QTableWidgetItem(info.name)
                 name_item.setFlags(Flag.ItemIsEnabled | Flag.ItemIsUserCheckable)
                 type_item = QTableWidgetItem(self._types["number" if info.numeric else "text"])

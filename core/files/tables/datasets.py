@@ -1,59 +1,25 @@
-"""Decides what each column of a table is: a number or text, the class, a feature or an identifier."""
+"""A table's typed columns put together as a dataset, with notices of what was doubtful or left out."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from ... import limits
-from ...arrays import Floats
 from ...data.blocks import split
 from ...data.classes import styled
-from ...data.dataset import Column, Dataset, unknown_column
+from ...data.dataset import Dataset
+from ...data.identifiers import could_be_serial_numbers
 from ...language import N_
 from ...notices import Notice, Refusal
-from ...progress import tracked
-from .layout import CLASS_WORDS
-from .numbers import NumberReader
+from .class_column import check_class, choose_class
+from .column_types import Typed, type_columns
+from .gaps import gap_texts
 from .table import MISSING, Table
+from .units import unit_notices
 from .words import read_words
-
-IDENTIFIER_WORDS = ("id", "编号")
-FEW = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Typed:
-    column: Column
-    values: Floats  # numbers, or positions among the levels
-    numbers: bool  # whether the file has numbers there, whatever they are read as
-
-    @cached_property
-    def present(self) -> int:
-        return len(self.values) - int(np.isnan(self.values).sum())
-
-    @cached_property
-    def distinct(self) -> Floats:
-        if self.column.levels is not None:
-            return np.arange(len(self.column.levels), dtype=float)
-        return np.unique(self.values[~np.isnan(self.values)])
-
-    @property
-    def few(self) -> bool:
-        """Whether it could be the class."""
-        return not self.column.identifier and 2 <= len(self.distinct) <= min(FEW, max(2, self.present - 1))
-
-
-def type_columns(table: Table) -> tuple[list[Typed], list[Notice]]:
-    for name in table.reading.types:
-        if name not in table.names:
-            raise unknown_column(name, table.names)
-    reader = NumberReader(table)
-    return [_typed(table, reader, j) for j in tracked(range(len(table.names)))], reader.notices
 
 
 def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset, list[Notice]]:
@@ -66,11 +32,11 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
         )
         raise Refusal("one-column", wording)
     typed, said = type_columns(table) if typed is None else (typed, [])
-    notices = [*table.notices, *said]
-    at = class_position(table, typed, notices)
-    _check_class(typed, at)
-    merging = not table.reading.keep_case
-    classes = read_words(table.columns[at], table.reading.missing, fold=merging, trim=merging)
+    at, guessed = choose_class(table, typed)
+    notices = [*table.notices, *said, *guessed]
+    check_class(typed, at)
+    merging = not table.reading.keep_case and not table.declared.get(table.names[at])
+    classes = read_words(table.columns[at], gap_texts(table, at), fold=merging, trim=merging)
     limits.check_classes(len(classes.levels))
     for spellings in classes.merged:
         wording = N_("{spellings} are read as one class, {name}. They can be kept apart (--keep-case).")
@@ -91,7 +57,7 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     features = [one for one in others if one.present or one.column.stray]
     if not features:
         raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
-    notices += _gaps(others)
+    notices += [*_doubts(features), *_gaps(others)]
     header, values = table.names, np.empty((len(table), len(features)))
     missing = None if table.reading.missing == MISSING else table.reading.missing
     del table
@@ -104,78 +70,21 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     return Dataset(columns, styled(classes.levels), blocks, label=header[at], missing=missing, header=header), notices
 
 
-def class_position(table: Table, typed: list[Typed], notices: list[Notice]) -> int:
-    names, wanted = table.names, table.reading.label
-    if wanted is not None:
-        if wanted in names:
-            return names.index(wanted)
-        if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-            return int(wanted) - 1
-        raise unknown_column(wanted, names)
-    for word in CLASS_WORDS:
-        if word in (folded := [name.casefold() for name in names]):
-            return folded.index(word)
-    last = max((j for j, one in enumerate(typed) if one.present), default=len(names) - 1)
-    if typed[last].numbers and len(typed[last].distinct) > 2:
-        for j, one in enumerate(typed):
-            if not one.numbers and one.few:
-                wording = N_(
-                    "The class is taken to be {column}, since the last column, {last}, holds numbers. Another can be "
-                    "chosen (--label)."
-                )
-                notices.append(Notice("class-column", wording, column=names[j], last=names[last]))
-                return j
-    return last
-
-
-def _typed(table: Table, reader: NumberReader, j: int) -> Typed:
-    name, wanted = table.names[j], table.reading.types.get(table.names[j])
-    declared_text = wanted == "text" and table.reading.separator is None and not table.sheets
-    numbers = reader.read(j, required=wanted == "number")
-    if wanted == "number" or (wanted is None and numbers.numeric):
-        one = Typed(Column(name, stray=numbers.first_stray), numbers.values, numbers=True)
-    else:
-        words = read_words(table.columns[j], table.reading.missing, fold=numbers.numeric)
-        codes = np.where(words.codes < 0, np.nan, words.codes)
-        one = Typed(Column(name, words.levels), codes, numbers.numeric and not declared_text)
-    named = name.casefold() in IDENTIFIER_WORDS
-    names_rows = (
-        j == 0
-        and table.row_names
-        and (len(one.distinct) == len(table) or not one.column.numeric or not (one.values % 1).any())
-    )
-    if named or names_rows or (len(table) >= 10 and wanted != "text" and _tells_rows_apart(one, first=j == 0)):
-        return replace(one, column=replace(one.column, identifier=True))
-    return one
-
-
-def _tells_rows_apart(one: Typed, first: bool) -> bool:
-    values = one.values
-    if one.column.levels is not None:
-        return len(one.column.levels) == len(values)
-    if not first or values.max() - values.min() != len(values) - 1:
-        return False
-    return bool((np.diff(np.sort(values)) == 1).all()) and values[0] % 1 == 0
-
-
-def _check_class(typed: list[Typed], at: int) -> None:
-    one = typed[at]
-    fractional = one.column.numeric and len(one.distinct) > FEW and (one.distinct % 1).any()
-    if not (one.present > FEW and (2 * len(one.distinct) > one.present or fractional)):
-        return
-    likely = sorted((other for other in typed if other.few), key=lambda other: other.numbers)
-    values = {"column": one.column.name, "count": len(one.distinct), "rows": one.present}
-    if likely:
+def _doubts(features: list[Typed]) -> Iterator[Notice]:
+    yield from unit_notices((one.column.name, one.unit) for one in features)
+    for one in features:
+        if one.mixed_units:
+            wording = N_(
+                "{column} is read as text, since it mixes the units {units}. Write it in one unit for numbers."
+            )
+            yield Notice("mixed-units", wording, column=one.column.name, units=one.mixed_units)
+    bare = (one for one in features if one.column.numeric and not one.column.identifier and not one.unit)
+    if names := [one.column.name for one in bare if could_be_serial_numbers(one.values)]:
         wording = N_(
-            "{column} has {count} different values in {rows} rows, so it looks like a measurement or an "
-            "identifier, not a class. Choose the class column (--label); it may be {likely}."
+            "Long whole numbers that hardly repeat, in {columns}, are read as measurements. If they only name the "
+            "rows, leave them out (--exclude)."
         )
-        raise Refusal("class-column", wording, likely=[other.column.name for other in likely[:5]], **values)
-    wording = N_(
-        "{column} has {count} different values in {rows} rows, so it looks like a measurement or an "
-        "identifier, not a class. No other column has few values either: add one that holds the class."
-    )
-    raise Refusal("class-column", wording, **values)
+        yield Notice("possible-identifier", wording, columns=names)
 
 
 def _gaps(features: list[Typed]) -> Iterator[Notice]:

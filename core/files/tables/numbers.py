@@ -1,33 +1,30 @@
-"""Numbers as people write them: with a decimal point or comma, and with thousands set apart."""
+"""A table's columns as numbers: with a decimal point or comma, with thousands set apart, and with a unit."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
-from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, number_pattern, unit_of, value_of
+from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, number_pattern, unit_of
 from ...data.numbers import NUMERIC_SHARE as NUMERIC_SHARE
 from ...language import N_
 from ...notices import Notice, Refusal
+from .gaps import gap_texts, numeric_gaps, present_cells
 from .table import Table
+from .units import Units, find_units, without_unit
 
 SAMPLE = 2000
 _PATTERNS = {decimal: f"^{number_pattern(decimal)}$" for decimal in ".,"}
+_NO_TEXT = pa.scalar(None, pa.string())
 
 
 def looks_numeric(cell: str) -> bool:
     return unit_of(cell) == ""
-
-
-def numeric_gaps(missing: Sequence[str]) -> list[float]:
-    """A marker such as −999 means a gap however that number is written."""
-    return [value for value in map(value_of, missing) if value is not None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,90 +32,106 @@ class Numbers:
     values: Floats  # NaN where a cell is missing or is no number
     first_stray: tuple[int, str] | None  # the row in the file and the text of a cell that is no finite number
     numeric: bool
-
-
-def present_cells(column: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
-    """The cells without their outer spaces, and null where they are missing."""
-    cells = pc.utf8_trim_whitespace(column)
-    return pc.if_else(pc.is_in(cells, pa.array(["", *missing])), pa.scalar(None, pa.string()), cells)
+    units: Units = field(default_factory=Units)
 
 
 class NumberReader:
-    """Reads a table's columns as numbers. 1,234 is read as the rest of its column, or file, writes them."""
+    """Reads a table's columns as numbers. 1,234 is read as the rest of its column, or file, writes them.
+
+    A workbook's true numbers are taken as they are, and have no say in how its text is read.
+    """
 
     def __init__(self, table: Table) -> None:
         self.table, self.notices = table, list[Notice]()
         self._step = max(1, len(table) // SAMPLE)
+        self._gaps = numeric_gaps(table.reading.missing)
         self._votes: dict[int, tuple[int, int, str | None]] = {}
 
     def read(self, j: int, required: bool = False) -> Numbers:
         """Column j. Unless it is `required` to hold numbers, one that is plainly text is not parsed."""
         numbers = self._parsed(j, required)
-        if gaps := numeric_gaps(self.table.reading.missing):
-            return replace(numbers, values=np.where(np.isin(numbers.values, gaps), np.nan, numbers.values))
+        if self._gaps:
+            return replace(numbers, values=np.where(np.isin(numbers.values, self._gaps), np.nan, numbers.values))
         return numbers
 
     def _parsed(self, j: int, required: bool) -> Numbers:
-        column, reading = self.table.columns[j], self.table.reading
-        sample = [cell for cell in self._sample(j).to_pylist()[:: max(1, SAMPLE // 200)] if cell is not None]
-        if not required and len(sample) >= 50 and not any(map(looks_numeric, sample)):
+        table, name = self.table, self.table.names[j]
+        true = table.true_numbers.get(name)
+        if true is not None and np.isfinite(true).all():
+            return Numbers(true, None, numeric=len(true) > 0)
+        sample, units = self._sample(j)
+        if units.plainly_text and not required:
             return Numbers(np.empty(0), None, numeric=False)
-        decimal = reading.decimal or self._decimal(j)
-        if decimal == "." and not any(map(looks_numeric, reading.missing)) and (clean := _cast(column)) is not None:
+        if name not in table.declared and not table.reading.decimal and j not in self._votes:
+            self._votes[j] = self._vote(j, sample, units)
+        decimal = "." if name in table.declared else table.reading.decimal or self._decimal(j)
+        plain = decimal == "." and not units.dropped and true is None
+        if plain and (clean := _cast(table.columns[j])) is not None:
             return Numbers(clean, None, numeric=len(clean) > 0)
 
-        cells = present_cells(column, reading.missing)
+        cells = present_cells(self._texts(j), gap_texts(table, j))
         present = len(cells) - cells.null_count
-        if decimal == "." and (clean := _cast(cells)) is not None:
+        if plain and (clean := _cast(cells)) is not None:
             return Numbers(clean, None, numeric=present > 0)
-        if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
-            for wide, narrow in NARROW.items():
-                cells = pc.replace_substring(cells, chr(wide), chr(narrow))
-        valid = pc.match_substring_regex(cells, _PATTERNS[decimal])
-        digits = pc.if_else(valid, cells, pa.scalar(None, pa.string()))
-        digits = pc.replace_substring_regex(digits, f"[{GROUP_MARKS}{',' if decimal == '.' else '.'}]", "")
-        digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
-        values = pc.cast(digits, pa.float64()).to_numpy()
+        cells = _narrowed(cells)
+        values = _values(cells, decimal, units.dropped)
         odd = np.flatnonzero(cells.is_valid().to_numpy() & ~np.isfinite(values))
-        words = cells.take(odd)
+        if true is not None:
+            present += int(np.isfinite(true).sum())
+            values = np.where(np.isfinite(true), true, values)
+        words = without_unit(cells.take(odd), units.dropped or units.stray)
         near = pc.sum(pc.match_substring_regex(words, f"^(?:{NUMBER}|{INFINITY})$")).as_py() or 0
-        first = (int(self.table.lines[odd[0]]), words[0].as_py()) if len(odd) else None
+        first = (int(table.lines[odd[0]]), table.columns[j][int(odd[0])].as_py().strip()) if len(odd) else None
         numeric = present > 0 and present - len(odd) + near >= NUMERIC_SHARE * present
-        return Numbers(np.where(np.isinf(values), np.nan, values), first, numeric)
+        return Numbers(np.where(np.isinf(values), np.nan, values), first, numeric, units)
 
-    def _sample(self, j: int) -> pa.ChunkedArray:
-        column = self.table.columns[j]
-        if self._step > 1:  # from all through the file, without touching the rest
-            column = pa.chunked_array(
+    def _texts(self, j: int) -> pa.ChunkedArray:
+        """Column j, with its true numbers blanked."""
+        true = self.table.true_numbers.get(self.table.names[j])
+        return self.table.columns[j] if true is None else pc.if_else(np.isfinite(true), "", self.table.columns[j])
+
+    def _sample(self, j: int) -> tuple[pa.ChunkedArray, Units]:
+        """Present text cells from all through column j, and the units that they carry."""
+        column, gaps = self._texts(j), gap_texts(self.table, j)
+        spread = column
+        if self._step > 1:  # without touching the rest
+            spread = pa.chunked_array(
                 [c for at in range(0, len(column), 100 * self._step) for c in column[at : at + 100].chunks]
             )
-        return present_cells(column, self.table.reading.missing)
+        cells = present_cells(spread, gaps).drop_null()
+        if self._step > 1 and not len(cells):
+            cells = present_cells(column, gaps).drop_null()[:SAMPLE]
+        if _cast(cells) is not None:
+            return cells, Units()
+        true = self.table.true_numbers.get(self.table.names[j])
+        true_count = 0 if true is None else int(np.isfinite(true).sum())
+        true_share = true_count and true_count / (true_count + len(present_cells(column, gaps).drop_null()))
+        return cells, find_units(cells[:: max(1, len(cells) // 200)].to_pylist(), true_share)
 
-    def _vote(self, j: int) -> tuple[int, int, str | None]:
-        """The cells that need a decimal point, those that need a comma, and one that could have either."""
-        if j not in self._votes:
-            cells = self._sample(j).drop_null()
-            if self._step > 1 and pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$"), min_count=0).as_py():
-                column = self.table.columns[j]  # whole numbers so far: the rare ones with a mark must be found
-                cells = pc.utf8_trim_whitespace(column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))[:SAMPLE])
-            point, comma = (pc.match_substring_regex(cells, _PATTERNS[mark]).to_numpy() for mark in ".,")
-            if (point | comma).sum() < NUMERIC_SHARE * len(cells):
-                point = comma = np.zeros(len(cells), bool)
-            marked = pc.match_substring_regex(cells, "[.,]").to_numpy()
-            doubtful = np.flatnonzero(point & comma & marked)
-            example = cells[int(doubtful[0])].as_py() if len(doubtful) else None
-            self._votes[j] = int((point & ~comma).sum()), int((comma & ~point).sum()), example
-        return self._votes[j]
+    def _vote(self, j: int, cells: pa.ChunkedArray, units: Units) -> tuple[int, int, str | None]:
+        """Of a sample, the cells that need a decimal point, those that need a comma, and one that could have either."""
+        cells = without_unit(_narrowed(cells), units.dropped)
+        if self._step > 1 and pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$"), min_count=0).as_py():
+            column = self._texts(j)  # whole numbers so far: the rare ones with a mark must be found
+            cells = pc.utf8_trim_whitespace(column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))[:SAMPLE])
+            cells = without_unit(_narrowed(cells), units.dropped)
+        point, comma = (pc.match_substring_regex(cells, _PATTERNS[mark]).to_numpy() for mark in ".,")
+        if not len(cells) or (point | comma).sum() < NUMERIC_SHARE * len(cells):
+            return 0, 0, None
+        marked = pc.match_substring_regex(cells, "[.,]").to_numpy()
+        doubtful = np.flatnonzero(point & comma & marked)
+        example = cells[int(doubtful[0])].as_py() if len(doubtful) else None
+        return int((point & ~comma).sum()), int((comma & ~point).sum()), example
 
     def _decimal(self, j: int) -> str:
-        points, commas, example = self._vote(j)
+        points, commas, example = self._votes[j]
         if points or commas or example is None:
             return "," if commas > points else "."
         separator, name = self.table.reading.separator, self.table.names[j]
-        if separator is None and "." in example:  # a workbook's numbers, which we wrote out ourselves
-            return "."
-        votes = [self._vote(other) for other in range(len(self.table.columns))]
-        marks = {"," if commas > points else "." for points, commas, _ in votes if points or commas}
+        for other in range(len(self.table.columns)):
+            if other not in self._votes:
+                self._votes[other] = self._vote(other, *self._sample(other))
+        marks = {"," if commas > points else "." for points, commas, _ in self._votes.values() if points or commas}
         if not marks:  # a comma between the cells goes with a decimal point, and a semicolon with a comma
             usual = {",": ".", ";": ","}.get(separator or "", "." if "." in example else "")
             marks = {usual} if usual and (usual, separator, "." in example) != (",", ";", True) else set()
@@ -139,6 +152,27 @@ class NumberReader:
             "Choose the decimal mark (--decimal point or --decimal comma)."
         )
         raise Refusal("ambiguous-number", wording, text=example, column=name)
+
+
+def _narrowed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        for wide, narrow in NARROW.items():
+            cells = pc.replace_substring(cells, chr(wide), chr(narrow))
+    return cells
+
+
+def _values(cells: pa.ChunkedArray, decimal: str, unit: str) -> Floats:
+    """NaN where a cell is no number with that decimal mark, bare or with that unit."""
+    digits = without_unit(cells, unit)
+    valid = pc.match_substring_regex(digits, _PATTERNS[decimal])
+    if unit == "%":  # among percentages a bare 12 could be 12 or 0.12, so only a zero may be bare
+        valid = pc.and_(valid, pc.match_substring_regex(cells, "^[^eE]*%$|^[0.,]+$"))
+    digits = pc.if_else(valid, digits, _NO_TEXT)
+    digits = pc.replace_substring_regex(digits, f"[{GROUP_MARKS}{',' if decimal == '.' else '.'}]", "")
+    digits = pc.replace_substring(digits, ",", ".")
+    if unit == "%":  # dividing by 100 would round twice, and make 1.1% 0.011000000000000001
+        digits = pc.binary_join_element_wise(digits, "e-2", "")
+    return pc.cast(digits, pa.float64()).to_numpy()
 
 
 def _cast(cells: pa.ChunkedArray) -> Floats | None:

@@ -16,7 +16,9 @@ from ...notices import Notice, Refusal
 from ..disk import PathLike
 from ..project import Project
 from ..sources import Opened
-from .datasets import class_position, to_dataset, type_columns
+from .class_column import choose_class
+from .column_types import type_columns
+from .datasets import to_dataset
 from .queries import Query, as_query, as_test, second_table
 from .table import Reading, Table
 
@@ -44,6 +46,8 @@ class Preview(Attempt):
 
     choices: Reading = field(default_factory=Reading)
     columns: list[Column] = field(default_factory=list)  # all the table's, as they are typed
+    units: dict[str, str] = field(default_factory=dict)  # dropped from the numbers, by column
+    sentences: frozenset[str] = frozenset()  # the columns that hold them
     dataset: Dataset | None = None
 
     @property
@@ -83,8 +87,13 @@ def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
     try:
         found = replace(found, table=(table := read(reading)))
         typed, said = type_columns(table)
-        found = replace(found, columns=[one.column for one in typed])
-        found = replace(found, label=table.names[class_position(table, typed, [])] if typed else None)
+        found = replace(
+            found,
+            columns=[one.column for one in typed],
+            units={one.column.name: one.unit for one in typed if one.unit},
+            sentences=frozenset(one.column.name for one in typed if one.sentences),
+        )
+        found = replace(found, label=table.names[choose_class(table, typed)[0]] if typed else None)
         dataset, notices = to_dataset(table, typed)
     except Refusal as refusal:
         return replace(found, problem=refusal.notice)

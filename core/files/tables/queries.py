@@ -26,7 +26,8 @@ from .layout import Layout, gather, is_empty
 from .numbers import NumberReader
 from .opening import read_table
 from .table import Reading, Table
-from .words import matched
+from .units import unit_notices
+from .words import Match, matched
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,15 @@ def _named_by_place(table: Table, model: Model) -> Table:
         raise Refusal("unknown-column", wording, count=len(filled), names=model.inputs)
     names, columns = tuple(fits[0]), tuple(table.columns[j] for j in fits[0].values())
     told = Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
-    return replace(table, names=names, columns=columns, notices=(*table.notices, told))
+    renamed = {table.names[j]: name for name, j in fits[0].items()}
+    return replace(
+        table,
+        names=names,
+        columns=columns,
+        notices=(*table.notices, told),
+        declared={renamed[old]: kind for old, kind in table.declared.items() if old in renamed},
+        true_numbers={renamed[old]: true for old, true in table.true_numbers.items() if old in renamed},
+    )
 
 
 def as_query(table: Table, model: Model) -> Query:
@@ -82,14 +91,20 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
             with suppress(Refusal):  # it is not in use, and will be asked for if it ever is
                 parts.append(_query(table, [column]).rows)
                 columns.append(column)
-    labels, unknown = matched(
-        table.columns[_positions(table, (model.label,))[0]], table.reading.missing, training.class_names
-    )
+    match = matched(table, _positions(table, (model.label,))[0], training.class_names)
+    labels = match.codes
     occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
+    unknown = match.unknown + [name for name in occurring if name not in model.classes]
     if not set(occurring) & set(model.classes):
         wording = N_("No row has one of the model's classes, {classes}, in column {column}.")
-        raise Refusal("no-rows", wording, classes=model.classes, column=model.label)
-    unknown += [name for name in occurring if name not in model.classes]
+        if unknown:
+            wording = N_(
+                "No row has one of the model's classes, {classes}, in column {column}. It has {found}. Spell the "
+                "classes alike in both files."
+            )
+        found = [f"“{name}”" for name in unknown]
+        raise Refusal("no-rows", wording, classes=model.classes, column=model.label, found=found)
+    notices += _respelt(model.label, match)
     if unknown and model.spec.classes is None:
         wording = N_("The model has no class {names}, so those rows are not judged.")
         notices.append(Notice("unknown-class", wording, names=unknown))
@@ -104,7 +119,7 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
     if not len(table):
         raise Refusal("no-rows", N_("It has a header but no rows."))
     reader, notices = NumberReader(table), list(table.notices)
-    rows = np.empty((len(table), len(inputs)))
+    rows, units = np.empty((len(table), len(inputs))), []
     positions = _positions(table, [column.name for column in inputs])
     for at in tracked(range(len(inputs))):
         column, j = inputs[at], positions[at]
@@ -112,11 +127,24 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
             numbers = reader.read(j, required=True)
             check_usable(replace(column, stray=numbers.first_stray))
             rows[:, at] = numbers.values
+            units.append((column.name, numbers.units.dropped))
         else:
-            codes, unknown = matched(table.columns[j], table.reading.missing, column.levels)
-            rows[:, at] = np.where(codes < 0, np.nan, codes)
-            notices += [unseen_notice(column.name, unknown)] * bool(unknown)
-    return Query(table, rows, notices + reader.notices)
+            match = matched(table, j, column.levels)
+            rows[:, at] = np.where(match.codes < 0, np.nan, match.codes)
+            notices += _respelt(column.name, match)
+            if match.unknown:
+                notices.append(unseen_notice(column.name, match.unknown))
+    return Query(table, rows, [*notices, *reader.notices, *unit_notices(units)])
+
+
+def _respelt(column: str, match: Match) -> list[Notice]:
+    if not match.respelt:
+        return []
+    found, names = ([f"“{text}”" for text in texts] for texts in (match.respelt, match.respelt.values()))
+    wording = N_("In {column}, {found} is read as {names}.")
+    if len(found) > 1:
+        wording = N_("In {column}, {found} are read as {names}.")
+    return [Notice("respelt", wording, column=column, found=found, names=names)]
 
 
 def _positions(table: Table, names: Sequence[str]) -> list[int]:

@@ -11,11 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...arrays import Integers
+from ...arrays import Floats, Integers
 from ...data.classes import natural_key
 from ...data.numbers import value_of
+from .gaps import gap_texts, numeric_gaps
 from .layout import unguarded
-from .numbers import numeric_gaps
+from .table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,11 @@ class Words:
     codes: Integers  # positions in `levels`; −1 is missing
     levels: tuple[str, ...]
     merged: tuple[tuple[str, ...], ...] = ()  # spellings that became one level, the chosen one first
+
+    @property
+    def positions(self) -> Floats:
+        """The codes as a dataset holds them, with NaN for a gap."""
+        return np.where(self.codes < 0, np.nan, self.codes)
 
 
 _UNSEEN = dict.fromkeys(map(ord, "\0\u200b\ufeff\u00ad"))
@@ -67,12 +73,28 @@ def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = Fal
     return Words(np.array(lookup, np.int32)[codes], tuple(chosen[key] for key in ordered), merged)
 
 
-def matched(column: pa.ChunkedArray, missing: Sequence[str], known: Sequence[str]) -> tuple[Integers, list[str]]:
-    """Each cell's position among known names, or −1; and the words that are none of them."""
-    words = read_words(column, [token for token in missing if token not in known], trim=False)
+@dataclass(frozen=True, eq=False)
+class Match:
+    codes: Integers  # positions among the known names; −1 is missing or unknown
+    unknown: list[str]
+    respelt: dict[str, str]  # words that differ from a known name by a final full stop or by quotes, and that name
+
+
+def matched(table: Table, j: int, known: Sequence[str]) -> Match:
+    """Column j among known names. Another spelling is forgiven if only one name fits, and the file does not declare
+    the two apart.
+    """
+    words = read_words(table.columns[j], [text for text in gap_texts(table, j) if text not in known], trim=False)
     exact = {name: at for at, name in enumerate(known)}
+    declared = set(table.declared.get(table.names[j]) or ())
     alike = Counter(map(likeness, known))
-    near = {likeness(name): at for at, name in enumerate(known) if alike[likeness(name)] == 1}
-    lookup = [exact.get(text, exact.get(tidy(text), near.get(likeness(text), -1))) for text in words.levels]
-    unknown = [text.strip() for text, at in zip(words.levels, lookup, strict=True) if at < 0]
-    return np.array([*lookup, -1], np.int32)[words.codes], unknown
+    near = {likeness(name): at for name, at in exact.items() if alike[likeness(name)] == 1 and name not in declared}
+    lookup, unknown, respelt = [], [], {}
+    for text in words.levels:
+        at = exact.get(text, exact.get(tidy(text), near.get(likeness(text))))
+        if at is None and (at := near.get(likeness(text.strip().removesuffix(".").strip("'\"")))) is not None:
+            respelt[text.strip()] = known[at]
+        if at is None:
+            unknown.append(text.strip())
+        lookup.append(-1 if at is None else at)
+    return Match(np.array([*lookup, -1], np.int32)[words.codes], unknown, respelt)
