@@ -8,18 +8,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
+from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from ... import limits
+from ...arrays import Floats
 from ...data.classes import number_name
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance
 from .layout import SAMPLE, Row, find_layout, gather
+from .merged import Merge, filled_down, opendocument_merges
 from .table import Reading, Table
 
 MOST_CELLS = 10**8
+EMPTY, TEXT, NUMBER = range(3)  # what a cell holds
+
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, ValueError, EOFError, RuntimeError)
 
 
 def read_workbook(path: Path, reading: Reading) -> Table:
@@ -28,29 +39,34 @@ def read_workbook(path: Path, reading: Reading) -> Table:
             with zipfile.ZipFile(path) as archive:
                 limits.check_bytes(sum(member.file_size for member in archive.infolist()))
                 _check_extents(archive)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            names, sheet = tuple(book.sheet_names), _chosen_sheet(book, reading.sheet)
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        NotImplementedError,
-        UnicodeError,
-        EOFError,
-        RuntimeError,
-    ) as error:
+        with path.open("rb") as file, _opened(file, path) as book:
+            names = tuple(book.sheet_names)
+            hidden = [one.name for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible]
+            sheet = _visible_sheet(book, hidden) if reading.sheet is None else _named_sheet(book, reading.sheet)
+        merges = _merges(sheet, path)
+    except Refusal:
+        raise
+    except PasswordError as error:
+        wording = N_("It is protected by a password. Save a copy without the password, and open that.")
+        raise Refusal("password", wording) from error
+    except _DAMAGE as error:
         wording = N_("It cannot be opened as a workbook ({reason}). Save it again, or as CSV.")
         raise Refusal("bad-workbook", wording, reason=error) from error
     limits.check_shape(sheet.height - 1, sheet.width)
     effective = replace(reading, sheet=sheet.name, encoding=None, separator=None)
-    table = gather(
-        _rows(sheet), find_layout(list(islice(_rows(sheet), SAMPLE + (reading.skip or 0))), effective), effective
-    )
-    notices = list(table.notices)
-    if len(names) > 1 and reading.sheet is None:
-        wording = N_("Sheet {sheet} is read. The workbook also has {others} (--sheet).")
-        notices.insert(0, Notice("sheet", wording, sheet=sheet.name, others=[n for n in names if n != sheet.name]))
-    return replace(table, sheets=names, notices=tuple(notices))
+    kinds = np.full((sheet.total_height + 1, sheet.width), EMPTY, np.uint8)
+    layout = find_layout(list(islice(_rows(sheet, merges, kinds), SAMPLE + (reading.skip or 0))), effective)
+    table = gather(_rows(sheet, merges, kinds), layout, effective)
+    notices = list(_other_sheets(sheet.name, names, hidden)) if reading.sheet is None else []
+    return replace(table, sheets=names, notices=(*notices, *table.notices), true_numbers=_true_numbers(table, kinds))
+
+
+def _opened(file: BinaryIO, path: Path) -> CalamineWorkbook:
+    """By content, since the suffix may be wrong. Only when it is given a path does the library say why it fails."""
+    try:
+        return CalamineWorkbook.from_filelike(file)
+    except CalamineError:
+        return CalamineWorkbook.from_path(path)
 
 
 def _check_extents(archive: zipfile.ZipFile) -> None:
@@ -75,27 +91,101 @@ def _cells(letters: bytes, row: bytes) -> float:
     return float(row) * sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters[:9])))
 
 
-def _chosen_sheet(book: CalamineWorkbook, name: str | None) -> CalamineSheet:
-    """The sheet of that name, or else the first that could hold a table."""
-    if name is not None and name not in book.sheet_names:
+def _named_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    if name not in book.sheet_names:
         wording = N_("There is no sheet “{name}”. The sheets are {names} (--sheet, --test-sheet).")
         raise Refusal("unknown-sheet", wording, name=name, names=book.sheet_names)
-    for candidate in book.sheet_names if name is None else ():
-        if (sheet := book.get_sheet_by_name(candidate)).height > 1 and sheet.width > 1:
+    return book.get_sheet_by_name(name)
+
+
+def _visible_sheet(book: CalamineWorkbook, hidden: list[str]) -> CalamineSheet:
+    """The first that could hold a table, or else the first that holds anything."""
+    first = None
+    for name in book.sheet_names:
+        if name in hidden:
+            continue
+        sheet = book.get_sheet_by_name(name)
+        if sheet.height > 1 and sheet.width > 1:
             return sheet
-    return book.get_sheet_by_index(book.sheet_names.index(name) if name else 0)
+        if first is None and sheet.height:
+            first = sheet
+    if first is not None:
+        return first
+    if hidden:
+        wording = N_("Its visible sheets are empty. Unhide or name one of the hidden sheets: {names} (--sheet).")
+        raise Refusal("no-rows", wording, names=hidden)
+    raise Refusal("no-rows", N_("It has no rows."))
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    for line, cells in enumerate(sheet.iter_rows() if sheet.height else (), 1):
-        if line % 4096 == 0:
-            advance(line / sheet.total_height)
-        yield line, [_text(cell) for cell in cells]
+def _other_sheets(chosen: str, names: tuple[str, ...], hidden: list[str]) -> Iterator[Notice]:
+    if others := [name for name in names if name != chosen and name not in hidden]:
+        wording = N_("Sheet {sheet} is read. The workbook also has {others} (--sheet).")
+        yield Notice("sheet", wording, sheet=chosen, others=others)
+    if hidden:
+        wording = N_("Hidden sheets are read only when they are chosen: {names} (--sheet).")
+        yield Notice("hidden-sheets", wording, names=hidden)
+
+
+def _merges(sheet: CalamineSheet, path: Path) -> list[Merge]:
+    """With columns counted from the first that is used, as they are in the sheet's rows."""
+    if (ranges := sheet.merged_cell_ranges) is None:
+        merges = opendocument_merges(path, sheet.name)
+    else:
+        merges = [Merge(column, top, bottom) for (top, column), (bottom, _) in ranges if bottom > top]
+    left = sheet.start[1] if sheet.start else 0
+    return [merge._replace(column=merge.column - left) for merge in merges]
+
+
+def _rows(sheet: CalamineSheet, merges: list[Merge], kinds: NDArray[np.uint8]) -> Iterator[Row]:
+    """The rows as text. What each cell held is written into `kinds`."""
+    for row, cells in enumerate(filled_down(_values(sheet), merges)):
+        if row % 256 == 0:
+            advance(row / len(kinds))
+        texts = [_text(cell) for cell in cells]
+        kinds[row] = [
+            NUMBER if type(cell) in (float, int) else TEXT if text else EMPTY
+            for cell, text in zip(cells, texts, strict=True)
+        ]
+        yield row + 1, texts
+
+
+def _values(sheet: CalamineSheet) -> Iterator[list[object]]:
+    """From the sheet's first row. The library gives an error cell as an empty one."""
+    if not sheet.height:
+        return
+    rows = sheet.iter_rows()
+    for row in range(1, sheet.total_height + 2):
+        try:
+            cells = next(rows)
+        except BaseException as error:  # a panic in the library's Rust code has no class that can be imported
+            if not isinstance(error, OverflowError) and type(error).__name__ != "PanicException":
+                raise
+            wording = N_("Row {row} has a date or duration that is far too large. Format that cell as a number.")
+            raise Refusal("bad-workbook", wording, row=row) from error
+        yield list(cells)
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).upper()
     if isinstance(cell, float):
         return number_name(cell)
+    if isinstance(cell, str):
+        return "" if cell.isspace() else cell
+    if isinstance(cell, bool):
+        return str(cell).upper()
     return cell.isoformat() if isinstance(cell, datetime.date | datetime.time) else str(cell)
+
+
+def _true_numbers(table: Table, kinds: NDArray[np.uint8]) -> dict[str, Floats]:
+    """The table leaves out only empty columns, so its other columns are the sheet's, in order."""
+    in_sheet = [column for column in kinds[table.lines - 1].T if column.any()]
+    in_table = [
+        (name, column)
+        for name, column in zip(table.names, table.columns, strict=True)
+        if pc.any(pc.not_equal(column, "")).as_py()
+    ]
+    numbers = {}
+    for (name, column), held in zip(in_table, in_sheet, strict=True):
+        if (is_number := held == NUMBER).any():  # `_text` wrote every digit, so the number comes back exactly
+            digits = pc.if_else(is_number, column, pa.scalar(None, pa.string()))
+            numbers[name] = pc.cast(digits, pa.float64()).to_numpy()
+    return numbers

@@ -1,0 +1,196 @@
+"""The grammar of Weka's ARFF files: declarations, and then one dense or sparse row a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ... import limits
+from ...language import N_
+from ...notices import Refusal
+
+GAP = "?"
+
+# Every quantifier is possessive and the closing quote is optional, so no character is scanned twice.
+_QUOTED = r"""'(?:[^'\\]++|\\.?)*+'?|"(?:[^"\\]++|\\.?)*+"?"""
+_TOKEN = re.compile(rf"""[^\0- ,{{}}%'"][^\0- ,{{}}%]*+|{_QUOTED}|[{{}}]|%.*+""")
+_TOKEN_OR_COMMA = re.compile(_TOKEN.pattern + "|,")
+_CLOSED = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+["]""")
+_ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|.)")
+_CONTROLS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_NUMERIC_TYPE = re.compile(r"(?:numeric|integer|real)(?:[\[(].*)?")  # a range may follow without a space
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Literal["numeric", "nominal", "string"]  # a date is read as a string
+    line: int
+    tokens: tuple[str, ...] = ()  # a nominal attribute's values as they are written, with any quotes
+
+    @property
+    def omitted(self) -> str:
+        """What a sparse row means by leaving it out: zero, or the first value. Weka loses an omitted string."""
+        if self.kind == "numeric":
+            return "0"
+        return self.tokens[0] if self.tokens else GAP
+
+
+def unquoted(token: str, line: int) -> str:
+    """The text that a token stands for."""
+    if token[0] not in "'\"":
+        return token
+    if not _CLOSED.fullmatch(token):
+        raise Refusal("bad-arff", N_("Line {line} has a quotation mark that is not closed."), line=line)
+    return _ESCAPE.sub(_unescaped, token[1:-1])
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    code = match[1]
+    if code[0] in "01234567":
+        return chr(int(code, 8))
+    return chr(int(code[1:], 16)) if len(code) == 5 else _CONTROLS.get(code, code)
+
+
+class Parser:
+    """Reads the declarations at once, and the rows as they are asked for."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.attributes: list[Attribute] = []
+        self.output: str | None = None  # the class, which KEEL's dialect names in @outputs
+        self.weighted = False  # whether an attribute or a row has had a weight other than 1
+        self._line, self._text = 0, ""
+        self._statements = self._tokenized(lines)
+        self._read_declarations()
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's line, and a token for every attribute."""
+        omitted = [attribute.omitted for attribute in self.attributes]
+        for tokens in self._statements:
+            values = self._without_weight(tokens)
+            if values[0] == "{":
+                yield self._line, self._sparse_row(values, omitted)
+            else:
+                yield self._line, self._dense_row(values)
+
+    def _tokenized(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        for self._line, self._text in enumerate(lines, 1):
+            tokens = _TOKEN.findall(self._text)
+            if tokens and tokens[-1][0] == "%":
+                tokens.pop()
+            if tokens:
+                if tokens[-1][0] in "'\"":
+                    unquoted(tokens[-1], self._line)  # a quote that is not closed takes the rest of its line
+                yield tokens
+
+    def _refusal(self, wording: str, **values: object) -> Refusal:
+        return Refusal("bad-arff", wording, line=self._line, **values)
+
+    def _read_declarations(self) -> None:
+        for first, *rest in self._statements:
+            keyword = first.lower()
+            if keyword == "@attribute":
+                self.attributes.append(self._attribute(rest))
+            elif keyword == "@data" and self.attributes:
+                if rest:
+                    raise self._refusal(N_("Line {line} goes on after @data. Start the rows on the next line."))
+                limits.check_shape(0, len(self.attributes))
+                return
+            elif keyword in ("@output", "@outputs") and len(rest) == 1:
+                self.output = unquoted(rest[0], self._line)
+            elif keyword not in ("@relation", "@input", "@inputs"):
+                wording = N_(
+                    "Line {line} starts with “{text}”. An ARFF file has @relation, an @attribute line for each "
+                    "column, and then @data."
+                )
+                raise self._refusal(wording, text=first)
+        raise Refusal("bad-arff", N_("It has no @data line, which an ARFF file needs above its rows."))
+
+    def _attribute(self, tokens: list[str]) -> Attribute:
+        if len(tokens) < 2 or tokens[0] in ("{", "}"):
+            raise self._refusal(N_("Line {line} needs a name and a type after @attribute."))
+        name, kind = unquoted(tokens[0], self._line), unquoted(tokens[1], self._line).lower()
+        rest = self._without_weight(tokens[1:])[1:]
+        if kind == "{":
+            return Attribute(name, "nominal", self._line, tuple(self._inside_braces(["{", *rest])))
+        if _NUMERIC_TYPE.fullmatch(kind):
+            return Attribute(name, "numeric", self._line)
+        if kind in ("string", "date"):
+            return Attribute(name, "string", self._line)
+        if kind == "relational":
+            wording = N_(
+                "Line {line} declares {name} as relational, with a table in each cell, which cannot be read. "
+                "Flatten it first, as Weka's MultiInstanceToPropositional filter does."
+            )
+            raise self._refusal(wording, name=name)
+        wording = N_(
+            "Line {line} gives {name} the type “{kind}”. The types are numeric, integer, real, string, date and a "
+            "list of values in braces. Put quotes around a name that has a space."
+        )
+        raise self._refusal(wording, name=name, kind=tokens[1])
+
+    def _without_weight(self, tokens: list[str]) -> list[str]:
+        """A weight is a last number in braces."""
+        if len(tokens) < 4 or tokens[-1] != "}" or tokens[-3] != "{":
+            return tokens
+        try:
+            self.weighted |= float(tokens[-2]) != 1
+        except ValueError:
+            wording = N_("Line {line} has the weight “{text}”, which is not a number.")
+            raise self._refusal(wording, text=tokens[-2]) from None
+        return tokens[:-3]
+
+    def _inside_braces(self, tokens: list[str]) -> list[str]:
+        inside = tokens[1:-1]
+        if tokens[-1] != "}" or "{" in inside or "}" in inside:
+            raise self._unpaired_brace()
+        return inside
+
+    def _unpaired_brace(self) -> Refusal:
+        return self._refusal(N_("Line {line} has a brace that is missing or out of place."))
+
+    def _dense_row(self, tokens: list[str]) -> list[str]:
+        width = len(self.attributes)
+        if ("{" in self._text or "}" in self._text) and ("{" in tokens or "}" in tokens):
+            raise self._unpaired_brace()
+        if len(tokens) == width:
+            return tokens
+        if len(tokens) < width and len(with_gaps := _with_empty_cells(self._text)) == width and "{" not in with_gaps:
+            return with_gaps
+        wording = N_(
+            "Line {line} has {count} values, but {width} attributes are declared. Write ? for a missing value, and "
+            "put quotes around one that has a space, a comma or a per cent sign."
+        )
+        raise self._refusal(wording, count=len(tokens), width=width)
+
+    def _sparse_row(self, tokens: list[str], omitted: list[str]) -> list[str]:
+        entries, row = self._inside_braces(tokens), omitted.copy()
+        try:
+            values = dict(zip(map(int, entries[::2]), entries[1::2], strict=True))
+        except ValueError:
+            values = {}
+        if 2 * len(values) != len(entries) or not all(0 <= index < len(row) for index in values):
+            wording = N_(
+                "Line {line} is a sparse row, which needs pairs of an index from 0 to {last} and a value, with no "
+                "index twice."
+            )
+            raise self._refusal(wording, last=len(row) - 1)
+        for index, token in values.items():
+            row[index] = token
+        return row
+
+
+def _with_empty_cells(text: str) -> list[str]:
+    """A row's tokens, with a gap wherever there is nothing beside a comma, as spreadsheets write one."""
+    row, previous = [], ","
+    for token in [*_TOKEN_OR_COMMA.findall(text), ","]:
+        if token[0] == "%":
+            continue
+        if token != ",":
+            row.append(token)
+        elif previous == ",":
+            row.append(GAP)
+        previous = token
+    return row
