@@ -78,7 +78,9 @@ class ReadingControls(QWidget):
         self._skip.show_value(shown.skip or 0)
         self._missing.show_text(", ".join(shown.missing))
         set_checked(self._header, shown.header is not False)
-        set_checked(self._keep_case, shown.keep_case)
+        declared_apart = table is not None and bool(table.declared.get(label or ""))
+        set_checked(self._keep_case, shown.keep_case or declared_apart)
+        self._keep_case.setEnabled(not declared_apart)
 
     def _set_missing(self, text: str) -> None:
         words = next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
