@@ -12,7 +12,10 @@ from core.files.tables.table import Reading
 HEADER = "a,b,kind\n"
 ROWS = "1.5,2,x\n2.5,3,y\n3.5,5,x\n4.5,4,y\n5.5,7,x\n6.5,6,y\n"
 WORDS = "low,dry,wait\nmid,wet,sow\nlow,wet,wait\nmid,dry,sow\nlow,dry,sow\nmid,wet,wait\n"
-MESSAGES = "ham\tsee you at the station\nspam\twin a big prize now, call us\nham\tI will be late today\nspam\tfree entry to our draw\n"
+MESSAGES = (
+    "ham\tsee you at the station\nspam\twin a big prize now, call us\n"
+    "ham\tI will be late today\nspam\tfree entry to our draw\n"
+)
 
 
 def read(text, **choices):

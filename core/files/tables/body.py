@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ...data.numbers import NUMERIC_SHARE, is_gap_mark, unit_of
+from ...data.sentences import holds_sentences
 
 CLASS_WORDS = ("class", "label", "target")
-SENTENCE_WORDS = 4
-_CHINESE = re.compile("[\u3400-\u9fff]")
 
 
 class Quoted(str):
@@ -33,14 +31,18 @@ def usual_width(rows: Iterable[Sequence[str]]) -> int:
     return widths.most_common(1)[0][0] if widths else 0
 
 
-def word_count(text: str) -> float:
-    """Chinese has no spaces, and its words average two characters."""
-    rest, characters = _CHINESE.subn(" ", text)
-    return characters / 2 + sum(any(map(str.isalnum, word)) for word in rest.split())
-
-
 def is_sentence(text: str) -> bool:
-    return word_count(text) >= SENTENCE_WORDS
+    return holds_sentences([text], 1)
+
+
+def _inner_rows(rows: list[list[str]]) -> list[list[str]]:
+    """The later half, which is clear of titles and headers, without last rows that are as sparse as notes."""
+    counts = [filled(cells) for cells in rows]
+    usual = Counter(counts).most_common(1)[0][0] if rows else 0
+    end = len(rows)
+    while end > 4 and counts[end - 1] < usual:
+        end -= 1
+    return rows[end // 2 : end]
 
 
 class Body:
@@ -52,8 +54,7 @@ class Body:
         self.values = [Counter(column) for column in zip(*self._rows, strict=True)]
         self.used, self.numeric, self.sentences = set[int](), set[int](), set[int]()
         self._units: dict[int, set[str]] = {}  # so that the name “3 months” is no number above bare numbers
-        later = self._rows[len(self._rows) // 2 :]  # clear of titles and headers
-        for j, column in enumerate(zip(*later, strict=True)):
+        for j, column in enumerate(zip(*_inner_rows(self._rows), strict=True)):
             if 2 * filled(column) >= len(column):
                 self.used.add(j)
             if not (present := Counter(cell for cell in column if not self.is_gap(cell))):
@@ -62,7 +63,7 @@ class Body:
             if len(units) >= NUMERIC_SHARE * present.total():
                 self.numeric.add(j)
                 self._units[j] = {"", *units}
-            elif sum(n * word_count(cell) for cell, n in present.items()) >= SENTENCE_WORDS * present.total():
+            elif holds_sentences(list(present), present.total()):
                 self.sentences.add(j)
 
     def is_gap(self, cell: str) -> bool:

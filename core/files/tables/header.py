@@ -43,7 +43,14 @@ def first_row(rows: Sequence[Row], body: Body) -> int:
     headers = [at for at in above if not is_title(at)]
     if data is None:
         return (headers or candidates)[0]
-    return min(headers, key=faults, default=data)
+    if headers:
+        return min(headers, key=faults)
+    # With no header between them and the data, rows of a lone number are data with gaps.
+    return next((at for at in above if len(rows[at][1]) == body.width and _only_numbers(rows[at][1], body)), data)
+
+
+def _only_numbers(cells: list[str], body: Body) -> bool:
+    return body.numbers(cells) == body.present(cells)
 
 
 def _is_comment(cells: list[str], body: Body) -> bool:
@@ -55,9 +62,9 @@ def _is_data(cells: list[str], body: Body) -> bool:
     numbers, recurring = body.numbers(cells), body.recurring(cells)
     if len(cells) < body.width:
         return bool(recurring) and not body.strays(cells) and filled(cells) > 1
-    if numbers and numbers == body.present(cells):
+    if numbers and _only_numbers(cells, body):
         return filled(cells) > 1 or len(body.used) <= 2
-    mostly_numbers = numbers and 2 * len(numbers) >= len(body.numeric) and 2 * filled(cells) > len(body.used)
+    mostly_numbers = len(numbers) > len(body.strays(cells)) and 2 * filled(cells) > len(body.used)
     return bool(mostly_numbers or (recurring and (filled(cells) > 1 or len(body.used) <= 2)))
 
 
