@@ -1,19 +1,35 @@
-"""Content as Markdown, with LaTeX between dollar signs."""
+"""Content as GitHub's Markdown. Equations are in `math` fences, the one place where GitHub leaves TeX as it is."""
 
 from __future__ import annotations
 
 import re
 
-from .elements import Cell, Content, Element, Equation, Formula, Grid, Heading
-from .latex import DIGITS, inline, mathematics
+from .elements import Cell, Content, Element, Equation, Formula, Grid, Heading, Symbol, Term
 from .numbers import elided
+from .tex_math import DIGITS, TexMath
 from .text import cell_text
+
+# Renderers disagree on what these mean inside \text, and agree on these commands outside it.
+_SIGNS = (
+    {character: rf"\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\backslash", "~": r"\sim", "^": r"\hat{\ }", "`": r"\grave{\ }"}
+    | {"<": r"\lt", ">": r"\gt", "≠": r"\ne", "∉": r"\notin"}
+)
 
 
 def text(words: str) -> str:
-    """With a backslash before whatever could start markup, a link or a list."""
+    """With a backslash before whatever could start markup, a link, a list or a rule."""
     escaped = re.sub(r"[\\`*_{}\[\]<>#|$&~!^@]|(?<=\w):(?=/)", r"\\\g<0>", " ".join(words.split()))
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", re.sub(r"^[-+=](?= |$)", r"\\\g<0>", escaped))
+    escaped = escaped.replace(r"\$", r"<span>\$</span>")  # GitHub looks for mathematics after it removes backslashes
+    return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", re.sub(r"^[-+=](?=[- ]|$)", r"\\\g<0>", escaped))
+
+
+def _math_words(words: str) -> str:
+    parts = re.split(f"([{re.escape(''.join(_SIGNS))}])", re.sub(r"\s", " ", words))
+    return "".join(f"{{{_SIGNS[part]}}}" if part in _SIGNS else rf"\text{{{part}}}" for part in parts if part)
+
+
+_MATH = TexMath(_math_words)
 
 
 def markdown_document(title: str, sections: dict[str, Content]) -> str:
@@ -28,7 +44,7 @@ def _element(element: Element) -> str:
         heading = f"### {text(element.text)}"
         return f"{heading}\n\n{text(element.remark)}" if element.remark else heading
     if isinstance(element, Formula | Equation):
-        return f"$$\n{element.latex if isinstance(element, Formula) else mathematics(element)}\n$$"
+        return f"```math\n{element.latex if isinstance(element, Formula) else _MATH.displayed(element)}\n```"
     return _grid(element) if isinstance(element, Grid) else text(element.text)
 
 
@@ -40,4 +56,12 @@ def _grid(grid: Grid) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    return f"${inline(cell)}$" if isinstance(cell, Equation) else text(cell_text(cell, DIGITS))
+    """A cell cannot hold a fence, and no inline mathematics suits every renderer, so its symbols are text."""
+    return " ".join(map(_term, cell.terms)) if isinstance(cell, Equation) else text(cell_text(cell, DIGITS))
+
+
+def _term(term: Term) -> str:
+    if not isinstance(term, Symbol):
+        return text(cell_text(Equation([term]), DIGITS))
+    scripts = (("sub", term.below), ("sup", term.above))
+    return text(term.letter) + "".join(f"<{tag}>{text(script)}</{tag}>" for tag, script in scripts if script)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..analysis import Analysis
 from ..content.charts import Chart
 from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Paragraph
-from ..content.latex import latex_document
+from ..content.latex import latex_document, latex_notices
 from ..content.markdown import markdown_document
 from ..content.text import cell_text
 from ..explanations.summary import model_title
@@ -32,7 +32,6 @@ PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
 CONTENT_FORMATS = (".csv", ".tex", ".md")
 CHART_FORMATS = (*FIGURE_FORMATS, ".csv")
 GALLERY_PAGE = Page(11, 6.2)
-_DOCUMENTS = {".tex": latex_document, ".md": markdown_document}
 
 
 def export_parameters(path: PathLike, report: Report) -> list[Notice]:
@@ -51,7 +50,7 @@ def export_parameters(path: PathLike, report: Report) -> list[Notice]:
         page, notices = web_page(model_title(report.model), report)
         write_bytes(path, page.encode())
     else:
-        write_bytes(path, _DOCUMENTS[suffix](model_title(report.model), sections(report)).encode())
+        notices = _write_document(path, suffix, model_title(report.model), sections(report))
     return notices
 
 
@@ -107,9 +106,17 @@ def export_content(path: PathLike, title: str, content: Content) -> list[Notice]
     suffix = format_of(path, CONTENT_FORMATS)
     if suffix == ".csv":
         write_csv(path, _table_rows(content))
-    else:
-        write_bytes(path, _DOCUMENTS[suffix](Path(path).stem, {title: content}).encode())
-    return []
+        return []
+    return _write_document(path, suffix, Path(path).stem, {title: content})
+
+
+def _write_document(path: PathLike, suffix: str, title: str, sections: dict[str, Content]) -> list[Notice]:
+    if suffix == ".md":
+        write_bytes(path, markdown_document(title, sections).encode())
+        return []
+    source = latex_document(title, sections)
+    write_bytes(path, source.encode())
+    return latex_notices(source)
 
 
 def _table_rows(content: Content) -> Iterator[list[object]]:

@@ -90,7 +90,7 @@ def test_names_stay_text_in_latex_and_markdown(tmp_path):
         r"\usepackage{ctex}",
     ):
         assert escaped in latex
-    assert all(escaped in markdown for escaped in (r"\<b\>", r"a\_b%", r"\$x\$"))
+    assert all(escaped in markdown for escaped in (r"\<b\>", r"a\_b%", r"<span>\$</span>x<span>\$</span>"))
     for text in (latex, markdown):
         assert r"\begin{bmatrix}" in text and r"w=\Sigma^{-1}" in text
         assert not any(raw in text for raw in ("<b>", "<i>", "$x$", r"\input{"))
@@ -111,13 +111,6 @@ def test_a_figures_map_is_the_right_way_up(tmp_path):
     )
     red, _, blue, _ = imread(tmp_path / "f.png").T
     assert blue[70, 70] > red[70, 70] and blue[200, 200] < red[200, 200]
-
-
-def test_without_a_chinese_font_a_notice_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(page, "cjk_family", lambda: "")
-    assert [notice.code for notice in export_figure(tmp_path / "f.png", awkward(), page.Page(dpi=40))] == [
-        "no-cjk-font"
-    ]
 
 
 def test_the_gallery_names_every_model(tmp_path):

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 
 from ...notices import Notice
 from ...plane.scene import Scene
-from .page import use_chinese_font
+from .fonts import choose_fonts
 from .plot import draw_bar, draw_caption, draw_scene, label_axes, legend_entries, plot_title
 
 CAPTION_LETTERS = 19  # in an inch
@@ -46,7 +46,7 @@ def draw_on(axes: Axes, scene: Scene, title: str | None, legend: bool, colour_ba
             names += axis.get_ticklabels()
     for label in names:  # these may have been made before, under the user's settings
         label.set_parse_math(False)
-    return use_chinese_font([text for text in axes.findobj(Text) if text not in earlier or text in names])
+    return choose_fonts([text for text in axes.findobj(Text) if text not in earlier or text in names])
 
 
 def _inches(axes: Axes) -> tuple[float, float]:

@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import io
-import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from ...language import CJK_FAMILIES, N_
+from ...language import N_
 from ...notices import Notice, Refusal
 from ..disk import PathLike, format_of, write_bytes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-    from matplotlib.text import Text
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
 MOST_PIXELS = 60_000_000
-_CJK = "[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]"  # slow to compile, so not before the first figure
-NO_CJK_FONT = N_("No Chinese font is installed, so Chinese text shows as boxes. Install one, such as Noto Sans CJK.")
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a user's $ is a dollar
@@ -63,41 +58,16 @@ def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notic
     from matplotlib.figure import Figure
     from matplotlib.text import Text
 
+    from .fonts import choose_fonts
+
     with _drawing, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
         figure = Figure((page.width, page.height), page.dpi, layout="constrained")
         drawing(figure)
         texts = figure.findobj(Text)
-        notices = use_chinese_font(texts)
-        # TrueType keeps a PDF's text searchable, but most Chinese fonts cannot be embedded that way.
-        matplotlib.rcParams["pdf.fonttype"] = 3 if any(map(_is_chinese, texts)) else 42
+        notices = choose_fonts(texts)
+        # TrueType keeps a PDF's text searchable, but many other fonts, such as Chinese ones, cannot be embedded so.
+        matplotlib.rcParams["pdf.fonttype"] = 3 if any(len(text.get_fontfamily()) > 1 for text in texts) else 42
         content = io.BytesIO()
         figure.savefig(content, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None)
     return content.getvalue(), notices
-
-
-def use_chinese_font(texts: Iterable[Text]) -> list[Notice]:
-    """Sets the texts that need one in a Chinese font, or says that there is none."""
-    for text in filter(_is_chinese, texts):
-        if not cjk_family():
-            return [Notice("no-cjk-font", NO_CJK_FONT)]
-        text.set_fontfamily([cjk_family(), "DejaVu Sans"])
-    return []
-
-
-def _is_chinese(text: Text) -> bool:
-    return re.search(_CJK, text.get_text()) is not None
-
-
-@cache
-def cjk_family() -> str:
-    """An installed font with Chinese characters, or nothing."""
-    from matplotlib import font_manager
-
-    def find() -> str:
-        installed = {font.name for font in font_manager.fontManager.ttflist}
-        return next((family for family in CJK_FAMILIES if family in installed), "")
-
-    if not find():  # matplotlib lists the fonts once, and does not see one that is installed later
-        font_manager.fontManager.ttflist = font_manager.FontManager().ttflist
-    return find()
