@@ -33,18 +33,34 @@ def _numbers(rows):
     cells = np.array(rows, object, ndmin=2)
     cells = cells.reshape(len(cells), len(FEATURES))  # rows of another length are an error
     for name, words in WORDS.items():
-        positions = {_key(word): at for at, word in enumerate(words)} | {word: at for at, word in enumerate(words)}
         column = cells[:, FEATURES.index(name)]
-        column[:] = [None if cell is None else positions.get(str(cell), positions.get(_key(cell))) for cell in column]
+        column[:] = _positions(column, words)
     return cells.astype(float)
 
 
-def _key(cell):
-    """1, 1.0 and "1.0" are one category."""
+def _positions(cells, words):
+    """A word spelt otherwise, such as 1.0 for 1 or Yes for yes, is accepted where only one word fits."""
+    exact, alike = {word: at for at, word in enumerate(words)}, {}
+    for at, word in enumerate(words):
+        alike[_key(word)] = None if _key(word) in alike else at
+    return [None if text is None else exact.get(text, alike.get(_key(text))) for text in map(_text, cells)]
+
+
+def _text(cell):
+    if isinstance(cell, (float, np.floating)):
+        return None if np.isnan(cell) else str(cell).removesuffix(".0")
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    return None if cell is None else str(cell)
+
+
+def _key(text):
     try:
-        return float(cell)
+        if "_" not in text and abs(float(text)) < 2**53:  # longer codes would be rounded into each other
+            return float(text)
     except ValueError:
-        return cell
+        pass
+    return " ".join(text.split()).casefold()
 '''
 
 _OUTPUTS = {
