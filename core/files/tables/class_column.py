@@ -10,6 +10,7 @@ from ...notices import Notice, Refusal
 from .column_types import FEW, Typed
 from .layout import CLASS_WORDS
 from .table import Table
+from .words import keeps_spellings_apart, likeness
 
 NAMED = 5  # the most alternatives that a message names
 FEW_NUMBERS = 10  # with more different values than this, numbers are likelier to be counts than classes
@@ -30,12 +31,12 @@ def choose_class(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice
         for j, name in enumerate(names):
             if name.casefold() == word and not typed[j].sentences:
                 return j, []
-    return _guess(typed)
+    return _guess(table, typed)
 
 
-def _guess(typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
+def _guess(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
     filled = [j for j, one in enumerate(typed) if one.present and not one.sentences] or [len(typed) - 1]
-    last = at = next((j for j in reversed(filled) if typed[j].varies), filled[-1])
+    last = at = next((j for j in reversed(filled) if _varies(table, typed[j])), filled[-1])
     if typed[last].numbers and len(typed[last].distinct) > 2:
         at = next((j for j, one in enumerate(typed) if not one.numbers and one.few), last)
 
@@ -53,6 +54,14 @@ def _guess(typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
     if others:
         wording = N_("{choice} Another column can be chosen (--label), such as {others}.")
     return at, [Notice("class-column", wording, choice=choice, others=others)]
+
+
+def _varies(table: Table, one: Typed) -> bool:
+    """Whether it would give more than one class."""
+    levels = one.column.levels
+    if levels is None or keeps_spellings_apart(table, one.column.name):
+        return len(one.distinct) > 1 or one.column.stray is not None
+    return any(likeness(level) != likeness(levels[0]) for level in levels)
 
 
 def _is_like_a_class(one: Typed) -> bool:

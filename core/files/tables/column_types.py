@@ -44,10 +44,6 @@ class Typed:
         return self.column.levels is not None and holds_sentences(self.column.levels, self.present)
 
     @property
-    def varies(self) -> bool:
-        return len(self.distinct) > 1 or self.column.stray is not None
-
-    @property
     def few(self) -> bool:
         """Whether it has few enough values to be the class."""
         if self.column.identifier or self.sentences or len(np.unique(self.values[:1000])) > FEW + 1:  # NaN is one

@@ -19,7 +19,7 @@ from .column_types import Typed, type_columns
 from .gaps import gap_texts
 from .table import MISSING, Table
 from .units import unit_notices
-from .words import read_words
+from .words import keeps_spellings_apart, read_words
 
 
 def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset, list[Notice]]:
@@ -35,7 +35,7 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     at, guessed = choose_class(table, typed)
     notices = [*table.notices, *said, *guessed]
     check_class(typed, at)
-    merging = not table.reading.keep_case and not table.declared.get(table.names[at])
+    merging = not keeps_spellings_apart(table, table.names[at])
     classes = read_words(table.columns[at], gap_texts(table, at), fold=merging, trim=merging)
     limits.check_classes(len(classes.levels))
     for spellings in classes.merged:

@@ -10,8 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
-from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, number_pattern, unit_of
-from ...data.numbers import NUMERIC_SHARE as NUMERIC_SHARE
+from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, NUMERIC_SHARE, number_pattern
 from ...language import N_
 from ...notices import Notice, Refusal
 from .gaps import gap_texts, numeric_gaps, present_cells
@@ -21,10 +20,6 @@ from .units import Units, find_units, without_unit
 SAMPLE = 2000
 _PATTERNS = {decimal: f"^{number_pattern(decimal)}$" for decimal in ".,"}
 _NO_TEXT = pa.scalar(None, pa.string())
-
-
-def looks_numeric(cell: str) -> bool:
-    return unit_of(cell) == ""
 
 
 @dataclass(frozen=True, eq=False)

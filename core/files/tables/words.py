@@ -45,6 +45,11 @@ def likeness(text: str) -> str | float:
     return tidy(text).casefold() if number is None or abs(number) >= 2**53 else number
 
 
+def keeps_spellings_apart(table: Table, name: str) -> bool:
+    """Whether classes in that column stay apart though they differ only in letter case or spaces."""
+    return table.reading.keep_case or bool(table.declared.get(name))
+
+
 def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = False, trim: bool = True) -> Words:
     """With `fold`, spellings that are alike become the commonest of them. Levels are in natural order."""
     distinct = column.unique()
