@@ -17,6 +17,11 @@ MOST_COLUMNS = 8  # its columns
 _MATH = TexMath(lambda words: rf"\text{{{text(words)}}}")
 # Computer Modern with Cyrillic. TeX's own copy is found by its file name, and the system's by its family.
 _CYRILLIC_FONT = r"\IfFontExistsTF{cmunrm.otf}{\setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf]}{\setmainfont{CMU Serif}}"
+# ctex's own font on Linux lacks many traditional characters.
+_CHINESE_FALLBACK = (
+    r"\IfFontExistsTF{Noto Serif CJK SC}"
+    r"{\xeCJKsetup{AutoFallBack}\setCJKfallbackfamilyfont{\CJKrmdefault}{Noto Serif CJK SC}}{}"
+)
 
 
 def latex(content: Content) -> str:
@@ -60,7 +65,7 @@ def _font_packages(source: str) -> list[str]:
     has_cyrillic = re.search(CYRILLIC, source) is not None
     if not _needs_xetex(source):
         return [r"\usepackage[T2A]{fontenc}"] if has_cyrillic else []
-    lines = [r"\usepackage{ctex}" if re.search(CHINESE, source) else r"\usepackage{fontspec}"]
+    lines = [r"\usepackage{ctex}", _CHINESE_FALLBACK] if re.search(CHINESE, source) else [r"\usepackage{fontspec}"]
     if has_cyrillic:
         lines.append(_CYRILLIC_FONT)
     return [*lines, r"\tracinglostchars=3 % a character that the font lacks is an error"]
