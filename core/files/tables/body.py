@@ -54,7 +54,8 @@ class Body:
         self.values = [Counter(column) for column in zip(*self._rows, strict=True)]
         self.used, self.numeric, self.sentences = set[int](), set[int](), set[int]()
         self._units: dict[int, set[str]] = {}  # so that the name “3 months” is no number above bare numbers
-        for j, column in enumerate(zip(*_inner_rows(self._rows), strict=True)):
+        inner = _inner_rows(self._rows)[-max(20, 50_000 // width) :]  # fewer rows of a very wide table, for speed
+        for j, column in enumerate(zip(*inner, strict=True)):
             if 2 * filled(column) >= len(column):
                 self.used.add(j)
             if not (present := Counter(cell for cell in column if not self.is_gap(cell))):
