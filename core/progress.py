@@ -16,6 +16,7 @@ class Cancelled(Exception):
 @dataclass
 class _Progress:
     report: Callable[[float], None]
+    commit: Callable[[], None] | None
     start: float = 0.0  # the fraction of the whole that was done before the current step
     span: float = 1.0  # the fraction of the whole that the current step takes
 
@@ -24,9 +25,12 @@ _current: ContextVar[_Progress | None] = ContextVar("watch", default=None)
 
 
 @contextmanager
-def watched(report: Callable[[float], None]) -> Iterator[None]:
-    """Within this context, `report` is called with the fraction done. It may raise `Cancelled`."""
-    token = _current.set(_Progress(report))
+def watched(report: Callable[[float], None], commit: Callable[[], None] | None = None) -> Iterator[None]:
+    """Within this context, `report` is called with the fraction done, and `commit` at the last chance to cancel.
+
+    Either may raise `Cancelled`.
+    """
+    token = _current.set(_Progress(report, commit))
     try:
         yield
     finally:
@@ -37,6 +41,13 @@ def advance(fraction: float) -> None:
     """Reports how much of the innermost step is done."""
     if progress := _current.get():
         progress.report(progress.start + progress.span * fraction)
+
+
+def last_chance_to_cancel() -> None:
+    """Called just before a step that cannot be undone. If it returns, the work is no longer cancelled."""
+    progress = _current.get()
+    if progress and progress.commit:
+        progress.commit()
 
 
 def tracked(items: Sequence[T]) -> Iterator[T]:

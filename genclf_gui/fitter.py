@@ -20,7 +20,6 @@ STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts i
 
 class Fitter(QObject):
     changed = Signal()  # the scene is new, or its predictions are ready
-    finished = Signal()  # a slow fit has succeeded, failed or been cancelled
 
     def __init__(self, workers: WorkerPool, parent: QObject) -> None:
         super().__init__(parent)
@@ -31,6 +30,15 @@ class Fitter(QObject):
         self._last_fit = self.scene.analysis
         self._opening = False  # whether a project that was just opened still waits for its model
         self._find_home(self.scene)
+
+    @property
+    def busy(self) -> bool:
+        """Whether the fit or its predictions are still to come."""
+        return bool(self._fitting.job or self._predicting.job)
+
+    def finish(self) -> None:
+        """Waits for the fit."""
+        self._fitting.finish()
 
     def prepare(self, document: Document, view: View) -> Scene | None:
         """The scene, or None if building it would take longer than a frame."""
@@ -55,7 +63,7 @@ class Fitter(QObject):
                 delay=PAUSE // 4,
             )
             scene = interim_scene(None if new_project else old, document, view)
-        elif scene.analysis.problem is not STOPPED:
+        elif scene.analysis.model:  # a failure is not kept, so that the fit before a refused setting is still at hand
             self._last_fit = scene.analysis
 
         view = replace(view, selected=min(view.selected, len(document.dataset.classes) - 1))
@@ -108,7 +116,6 @@ class Fitter(QObject):
 
     def _on_fitted(self, scene: Scene, view: View | None = None) -> None:
         self.show(scene.analysis.document, view or self.scene.view, scene)
-        self.finished.emit()
 
     def _on_stopped(self, _notice: Notice) -> None:
         """Turns off the overlays and Fisher's plane. If only they were slow, the fitted model is kept."""

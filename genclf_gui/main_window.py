@@ -14,10 +14,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar
 
 from core.files.disk import PathLike
 from core.files.lessons import lesson_titles
-from core.files.project import load_project
-from core.files.sources import Opened
 from core.language import _
-from core.notices import Notice, Refusal
+from core.notices import Notice, Refusal, said
 from core.resources import RESOURCES
 
 from .appearance import apply_appearance
@@ -50,7 +48,7 @@ class MainWindow(QMainWindow):
         self._preferences = Preferences()
         self._files = ProjectFiles(self, self.session, self._preferences)
         self._exporting = Exporting(self, self.session, self._files)
-        self._autosave = Autosave(self.session, lambda: "" if self._files.reading else self._files.source, self)
+        self._autosave = Autosave(self.session, self._files, self)
         self._recoverable = claim_abandoned_file()  # the file that the recovery banner is about
         self._may_close = False
         self._files.renamed.connect(self._update_title)
@@ -71,15 +69,17 @@ class MainWindow(QMainWindow):
         return self._wait(self._files.saving, partial(self._files.write, Path(path)))
 
     def export_parameters(self, path: PathLike) -> bool:
-        return self._export(self._exporting.parameters(), path)
+        return self._export(self._exporting.parameters, path)
 
     def export_figure(self, path: PathLike) -> bool:
-        return self._export(self._exporting.figure(), path)
+        return self._export(self._exporting.figure, path)
 
-    def _export(self, writer: Writer, path: PathLike) -> bool:
-        return self._wait(self._exporting.worker, partial(self._exporting.write, writer, Path(path)))
+    def _export(self, writer: Callable[[], Writer], path: PathLike) -> bool:
+        return self._wait(self._exporting.worker, lambda failed: self._exporting.write(writer(), Path(path), failed))
 
     def _wait(self, worker: Worker, start: Callable[[Callable[[Notice], None]], None]) -> bool:
+        if not self.session.finish_edits():
+            return False
         failures: list[Notice] = []
         start(failures.append)
         worker.finish()
@@ -132,6 +132,7 @@ class MainWindow(QMainWindow):
         workspace.area.canvas.setFocus()
 
     def _rebuild(self) -> None:
+        self.session.finish_typing()
         panel = self._workspace.panels.name
         tool = self._workspace.area.canvas.tool.name
         for part in (self._workspace, self.statusBar(), self.menuBar(), self.context):
@@ -161,6 +162,7 @@ class MainWindow(QMainWindow):
 
     def _window_for_new_work(self) -> MainWindow:
         """This window, or a new one if this one has unsaved work."""
+        self.session.finish_typing()
         if not self.session.modified:
             return self
         window = MainWindow()
@@ -196,7 +198,7 @@ class MainWindow(QMainWindow):
 
     def _recover(self, file: RecoveryFile) -> None:
         try:
-            self._files.show(Opened(load_project(file.path)), file.source)
+            self._files.show(file.read(), file.source)
         except Refusal as refusal:
             self._files.report_failure(refusal.notice)
             self._unreadable = file  # its lock is held, so that it is not offered again at once
@@ -205,8 +207,15 @@ class MainWindow(QMainWindow):
             self._autosave.adopt(file)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        for worker in (self._files.saving, self._exporting.worker):
-            worker.finish()
+        if not self.session.finish_typing():
+            event.ignore()
+            return
+        if self._writing():
+            event.ignore()
+            self._may_close = False  # the work can change meanwhile
+            self.session.show_message(said(_("The window will close once the file is written, or you cancel that.")))
+            self.session.wait_for(lambda: not self._writing(), lambda: self.session.failed or self.close())
+            return
         if self.session.modified and not self._may_close:
             event.ignore()
             self._files.maybe_save(self._close_anyway)
@@ -216,6 +225,9 @@ class MainWindow(QMainWindow):
         self.session.workers.drop()
         if self._recoverable:
             self._recoverable.release()
+
+    def _writing(self) -> bool:
+        return bool(self._files.saving.job or self._exporting.worker.job)
 
     def _close_anyway(self) -> None:
         self._may_close = True

@@ -52,4 +52,4 @@ class Preferences:
         return [str(path) for path in value] if isinstance(value, list) else [str(value)]
 
     def add_recent(self, path: Path) -> None:
-        self.remember("recent", list(dict.fromkeys([str(path.resolve()), *self.recent]))[:MOST_RECENT])
+        self.remember("recent", list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT])

@@ -8,23 +8,25 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from core.files.disk import write_bytes
-from core.files.project import SUFFIX, Project, save_project
+from core.files.disk import clear_drafts, write_bytes
+from core.files.project import SUFFIX, Project, is_project, load_project, save_project
+from core.files.sources import Opened, is_bundled
 from core.language import N_
-from core.notices import Notice
+from core.notices import Notice, Refusal
 
+from .commands.project_files import ProjectFiles
 from .preferences import home_folder
 from .session import Session
 from .workers import Worker
 
 DELAY = 400  # milliseconds, and one more for each 2,000 numbers, so that large data is not written all the time
+UNKNOWN = "unknown"  # the digest of no file, so that Save asks before it replaces one
 
 
 class RecoveryFile:
@@ -38,43 +40,62 @@ class RecoveryFile:
     def claim(self) -> bool:
         with suppress(OSError):  # the save that follows says what is wrong
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        if self._lock.isLocked() or self._lock.tryLock(0):
+            return True
+        # Qt never finds a lock stale that is empty or names another host. It removes none that a process holds.
+        return self._lock.removeStaleLockFile() and self._lock.tryLock(0)
 
-    def write(self, project: Project, source: str) -> None:
+    def write(self, project: Project, source: str, digest: str) -> None:
         write_bytes(self.path.with_suffix(".source"), os.fsencode(source))
         save_project(self.path, project)
+        write_bytes(self.path.with_suffix(".digest"), digest.encode())  # last, so that it is never newer than the work
+
+    def read(self) -> Opened:
+        """The work, with the digest that its project file had, if it has one."""
+        digest = self._text(".digest")
+        with suppress(Refusal):
+            if not digest and self.source and not is_bundled(self.source) and is_project(self.source):
+                digest = UNKNOWN
+        return Opened(load_project(self.path), digest=digest)
 
     @property
     def source(self) -> str:
         """What the work was opened from or last saved as."""
+        return self._text(".source")
+
+    def _text(self, suffix: str) -> str:
         with suppress(OSError):
-            return os.fsdecode(self.path.with_suffix(".source").read_bytes())
+            return os.fsdecode(self.path.with_suffix(suffix).read_bytes())
         return ""
 
     def release(self) -> None:
         self._lock.unlock()
 
     def discard(self) -> None:
-        for path in (self.path, self.path.with_suffix(".source")):
+        for path in (self.path, self.path.with_suffix(".source"), self.path.with_suffix(".digest")):
             with suppress(OSError):
                 path.unlink()
         self.release()
 
 
 def claim_abandoned_file() -> RecoveryFile | None:
-    """Locks and returns the newest recovery file that no window owns."""
+    """Locks and returns the newest recovery file that no window owns, and clears the drafts that its crash left."""
+    folder = home_folder() / "unsaved"
+    clear_drafts(folder)
     with suppress(OSError):
-        for path in sorted((home_folder() / "unsaved").glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
+        for path in sorted(folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
             file = RecoveryFile(path)
             if file.claim():
+                if file.source and not is_bundled(file.source):
+                    clear_drafts(Path(file.source).parent)
                 return file
     return None
 
 
 class Autosave(QObject):
-    def __init__(self, session: Session, source: Callable[[], str], parent: QObject) -> None:
+    def __init__(self, session: Session, files: ProjectFiles, parent: QObject) -> None:
         super().__init__(parent)
-        self._source = source
+        self._files = files
         self._session = session
         self._worker = Worker(session.workers, self)
         self._warned = False
@@ -82,6 +103,8 @@ class Autosave(QObject):
         self._saved_document: object = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
+        files.renamed.connect(self._on_renamed)
+        session.unloading.connect(self.discard)
         session.changed.connect(self._schedule)
         session.history_changed.connect(self._schedule)
 
@@ -96,6 +119,9 @@ class Autosave(QObject):
         self._worker.finish()
         self._file.discard()
         self._saved_document = None
+
+    def _on_renamed(self) -> None:
+        self._saved_document = None  # so that the copy gets the new name and digest
 
     def _schedule(self) -> None:
         dataset = self._session.document.dataset
@@ -113,7 +139,7 @@ class Autosave(QObject):
             self._file.claim()
             self._worker.start(
                 "",
-                partial(self._file.write, session.project, self._source()),
+                partial(self._file.write, session.project, self._files.source, self._files.digest),
                 done=lambda _nothing: None,
                 failed=self._on_failed,
             )

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtCore import QObject, Qt, Signal
 
 from core.analysis import STAGES, Analysis
 from core.arrays import Integers
@@ -22,39 +21,30 @@ from core.notices import Notice, Refusal
 from core.plane.scene import Scene
 
 from .fitter import STOPPED, Fitter
+from .history import History, Step
 from .workers import CANCELLED, WorkerPool
-
-UNDO_STEPS = 2000
-
-
-class _EditCommand(QUndoCommand):
-    def __init__(self, text: str, session: Session, before: Document, after: Document) -> None:
-        super().__init__(text)
-        self.session = session
-        self.before = before
-        self.after = after
-
-    def undo(self) -> None:
-        self.session.show(self.before)
-
-    def redo(self) -> None:
-        self.session.show(self.after)
 
 
 class Session(QObject):
     changed = Signal()  # the scene is new, or its predictions are ready
+    unloading = Signal()  # another project is about to replace the open one
     loaded = Signal()  # another project has replaced the open one
     history_changed = Signal()  # the undo stack has moved, or the work was saved
     message_changed = Signal()  # `message` or `remarks` has changed
     marks_changed = Signal()  # `selection` or `highlight` has changed
+    typing_wanted = Signal()  # whatever is being typed must be entered now
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
+        self.history = History(self)
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
         self.fitter.changed.connect(self.changed)
-        self.fitter.finished.connect(self._undo_failed_settings)
+        self.fitter.changed.connect(self._check_new_settings)
+        self._waiting: list[tuple[Callable[[], bool], Callable[[], object]]] = []
+        for signal in (self.changed, self.workers.progressed):
+            signal.connect(self._run_waiting, Qt.ConnectionType.QueuedConnection)
+        self._refusal_count = 0
         self.message: Notice | None = None  # about the user's last action
         self.failed = False  # whether that is a refusal
         self.remarks: tuple[Notice, ...] = ()  # about the file that was read
@@ -66,7 +56,7 @@ class Session(QObject):
         self.gesture_generation = 0  # incremented to cancel a drag in progress
         self.bundled = False  # whether the work is an example or a lesson that was never saved
         self._before: Document | None = None  # during a gesture, the document at its start
-        self._unconfirmed: Document | None = None  # has new settings whose fit is pending; undone if that fails
+        self._unconfirmed: Document | None = None  # the last preview, if it has new settings whose fit is slow
 
     @property
     def scene(self) -> Scene:
@@ -104,6 +94,40 @@ class Session(QObject):
     def in_gesture(self) -> bool:
         return self._before is not None
 
+    @property
+    def trying_settings(self) -> bool:
+        """Whether the document has new settings that their fit may still refuse."""
+        steps = self.history.unconfirmed
+        return self.document is self._unconfirmed or (bool(steps) and self.document is steps[-1].after)
+
+    # Before the work is saved, exported or replaced
+
+    def finish_typing(self) -> bool:
+        """Enters whatever is being typed. False if that is refused, which the message then explains."""
+        before = self._refusal_count
+        self.typing_wanted.emit()
+        return self._refusal_count == before
+
+    def finish_edits(self) -> bool:
+        """For scripts: like `finish_typing`, but also waits to see whether new settings are refused."""
+        before = self._refusal_count
+        self.typing_wanted.emit()
+        while self.trying_settings and self.pending:
+            self.fitter.finish()
+        return self._refusal_count == before
+
+    def wait_for(self, ready: Callable[[], bool], then: Callable[[], object]) -> None:
+        """Calls `then` once `ready`, without blocking. Never, if new settings are refused or the project goes first."""
+        if ready():
+            then()
+        else:
+            self._waiting.append((ready, then))
+
+    def _run_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for ready, then in waiting:
+            self.wait_for(ready, then)
+
     # Editing
 
     def apply(self, text: str, edit: Edit) -> None:
@@ -122,7 +146,8 @@ class Session(QObject):
             return
         if after is before:
             return
-        new_settings = self.analysis.model is not None and after.dataset is before.dataset and after.spec != before.spec
+        had_model = self.analysis.model is not None or self.trying_settings
+        new_settings = had_model and after.dataset is before.dataset and after.spec != before.spec
         scene = self.fitter.prepare(after, self.view)
         problem = _fit_error(scene) if new_settings and scene else None
         if problem:
@@ -137,7 +162,9 @@ class Session(QObject):
         before = self._before
         self._before = None
         if before is not None and before is not self.document:
-            self.history.push(_EditCommand(text, self, before, self.document))
+            self.history.unconfirmed.append(Step(text, self.show, before, self.document))
+            if self.document is not self._unconfirmed:
+                self.history.confirm()
         self.history_changed.emit()
 
     def cancel_gesture(self) -> None:
@@ -159,6 +186,7 @@ class Session(QObject):
 
     def set_saved(self, saved: bool) -> None:
         if saved:
+            self.history.confirm()
             self.history.setClean()
         else:
             self.history.resetClean()
@@ -172,12 +200,15 @@ class Session(QObject):
             self._show(document, self.fitter.prepare(document, self.view))
 
     def load(self, project: Project, remarks: Iterable[Notice] = (), bundled: bool = False) -> None:
+        self.unloading.emit()
+        self._waiting.clear()
         self.gesture_generation += 1
         self._before = self._unconfirmed = self.message = None
         self.remarks = tuple(remarks)
         self.selection = np.empty(0, int)
         self.bundled = bundled
         self.evaluated = False
+        self.history.unconfirmed.clear()
         self.history.clear()
         self.history.setClean()  # which clearing an empty stack does not do
         self.fitter.show(
@@ -214,20 +245,26 @@ class Session(QObject):
             self.message_changed.emit()
 
     def show_refusal(self, notice: Notice) -> None:
+        self._refusal_count += 1
         self.show_message(notice, failed=notice.code != "cancelled")
         self.changed.emit()  # so that the control that asked for the edit shows its old value again
 
-    def _undo_failed_settings(self) -> None:
-        """After a slow fit: undoes the new settings if they could not be fitted."""
-        unconfirmed = self._unconfirmed
+    def _check_new_settings(self) -> None:
+        """After a slow fit: new settings enter the history, or are taken back if they could not be fitted."""
+        if self.pending or not self.trying_settings:
+            return
         self._unconfirmed = None
         problem = _fit_error(self.scene)
-        if unconfirmed is self.document and problem:
+        if problem is None:
+            self.history.confirm()
+        else:
+            self._waiting.clear()
             if self.in_gesture:
                 self.cancel_gesture()
             else:
-                self.undo()
+                self.history.undo()
             self.show_refusal(CANCELLED if problem is STOPPED else problem)
+        self.history_changed.emit()
 
     def _show(self, document: Document, scene: Scene | None) -> None:
         old, new = self.document.dataset, document.dataset

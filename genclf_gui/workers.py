@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from threading import Thread
+from dataclasses import dataclass, field
+from threading import Lock, Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -30,12 +30,14 @@ class Job:
     fraction: float = 0.0
     started: float = 0.0
     dropped: bool = False
+    committed: bool = False  # whether it is too late to cancel
     result: Any = None
     error: Exception | None = None
+    _deciding: Lock = field(default_factory=Lock)  # so that a job is never both cancelled and committed
 
     def run(self) -> None:
         try:
-            with watched(self._report):
+            with watched(self._report, self._commit):
                 self.result = self.work()
         except Exception as error:  # it is raised again on the window's thread
             self.error = error
@@ -44,6 +46,17 @@ class Job:
         if self.dropped:
             raise Cancelled
         self.fraction = fraction
+
+    def _commit(self) -> None:
+        with self._deciding:
+            if self.dropped:
+                raise Cancelled
+            self.committed = True
+
+    def try_to_cancel(self) -> bool:
+        with self._deciding:
+            self.dropped = not self.committed
+            return self.dropped
 
     def deliver(self) -> None:
         if isinstance(self.error, Refusal):
@@ -125,8 +138,9 @@ class Worker(QObject):
             self._workers.progressed.emit()
 
     def cancel(self) -> None:
-        """Drops the job at the user's request, and calls its `failed`."""
-        if job := self.job:
+        """Drops the job at the user's request, and calls its `failed`. One that has replaced its file just ends."""
+        job = self.job
+        if job and job.try_to_cancel():
             self.drop()
             job.failed(CANCELLED)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+from shiboken6 import isValid
 
 from core.content.elements import Content
 from core.language import _
@@ -19,7 +20,9 @@ from .dialogs.notes import NotesDialog
 from .panels.tabs import Panels
 from .recovery import RecoveryFile
 from .sidebar.sidebar import sidebar
-from .widgets.controls import button, column, configured, label, row
+from .widgets.choice_delegate import ChoiceDelegate
+from .widgets.controls import Field, IntegerBox, button, column, configured, label, row
+from .workers import CANCELLED
 
 
 class Workspace(QWidget):
@@ -48,12 +51,34 @@ class Workspace(QWidget):
         self._layout = column(self.splitter, spacing=0)
         self._layout.setStretchFactor(self.splitter, 1)
         self.setLayout(self._layout)
+        context.session.typing_wanted.connect(self._finish_typing)
+
+    def _finish_typing(self) -> None:
+        for delegate in self.findChildren(ChoiceDelegate):
+            delegate.finish()
+        for field in self.findChildren(Field):
+            field.finish()
+        for box in self.findChildren(IntegerBox):
+            box.interpretText()
 
     def _with_content(self, use: Callable[[Content], None]) -> None:
-        if content := self.panels.current.content():
-            use(content)
-        else:
-            self._context.session.show_message(said(_("This tab has nothing to give yet.")))
+        """Gives `use` the tab's content, once that is of the current model."""
+        session = self._context.session
+        panel = self.panels.current
+
+        def left() -> bool:
+            return not isValid(self) or self.panels.current is not panel
+
+        def give() -> None:
+            if left():
+                session.show_message(CANCELLED)
+            elif content := panel.content():
+                use(content)
+            else:
+                session.show_message(said(_("This tab has nothing to give yet.")))
+
+        if session.finish_typing():
+            session.wait_for(lambda: left() or not (session.fitter.busy or panel.busy), give)
 
     def _export_panel(self, exporting: Exporting) -> None:
         action = self._context.actions.get(self.panels.current.exported_by)

@@ -1,18 +1,22 @@
 """Reading and writing whole files, so that a failure gives a message and damages nothing."""
 
+import hashlib
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from .. import limits
 from ..language import N_
 from ..notices import Refusal, concerning
+from ..progress import last_chance_to_cancel
 
 PathLike = str | os.PathLike[str]
+DRAFT = ".genclf-draft"  # ends the name of a file that is still being written
 
 
 @contextmanager
@@ -31,20 +35,48 @@ def read_bytes(path: PathLike) -> bytes:
     return Path(path).read_bytes()
 
 
+def digest_of(path: PathLike) -> str:
+    """A hash of the file's content, by which a later change is noticed."""
+    with Path(path).open("rb") as file:
+        return content_digest(file)
+
+
+def content_digest(file: BinaryIO) -> str:
+    file.seek(0)
+    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+
+
+def real_path(path: PathLike) -> Path:
+    """The absolute path with links followed. Unlike `Path.resolve`, it does not raise for a looping link."""
+    return Path(os.path.realpath(path))
+
+
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole and on the disk."""
-    target = Path(path).resolve()  # write through a link, not over it
-    temporary = target.with_name(f".{secrets.token_hex(6)}.genclf-draft")
-    with concerning(path):
+def replacing(path: PathLike, expected_digest: str | None = None) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole and on the disk, and the work is not cancelled.
+
+    With `expected_digest`, it is refused if `path` exists with any other content.
+    """
+    target = real_path(path)  # write through a link, not over it
+    temporary = target.parent / f".{secrets.token_hex(6)}{DRAFT}"
+    clear_drafts(target.parent)
+    with concerning(path), ExitStack() as locks:
         try:
-            with temporary.open("xb") as file:
+            with temporary.open("x+b") as file:
+                with suppress(OSError):  # some file systems have no locks
+                    locks.enter_context(_locked(temporary))
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                target.open("ab").close()  # raises for a read-only file, which a rename would silently replace
+            with suppress(FileNotFoundError):
+                target.open("r+b").close()  # raises for a read-only file, which a rename would silently replace
                 shutil.copymode(target, temporary)
+                if expected_digest is not None and digest_of(target) != expected_digest:
+                    raise Refusal(
+                        "changed-on-disk",
+                        N_("It has changed since this window read or wrote it, so it was not replaced."),
+                    )
+            last_chance_to_cancel()
             temporary.replace(target)
         except OSError as error:
             wording = N_("It cannot be written: {reason}. Nothing was changed. Choose another place.")
@@ -52,6 +84,27 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         finally:
             with suppress(OSError):
                 temporary.unlink()
+
+
+@contextmanager
+def _locked(draft: Path) -> Iterator[None]:
+    """Holds a lock that ends with this process. Raises OSError if another writer holds it."""
+    if sys.platform == "win32":  # where a file that a writer has open cannot be deleted anyway
+        yield
+    else:
+        import fcntl
+
+        with draft.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield
+
+
+def clear_drafts(folder: Path) -> None:
+    """Deletes the drafts of writers that were killed."""
+    with suppress(OSError):
+        for draft in folder.glob(f".*{DRAFT}"):
+            with suppress(OSError), _locked(draft):
+                draft.unlink()
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:
@@ -68,7 +121,15 @@ def format_of(path: PathLike, known: tuple[str, ...]) -> str:
     return suffix
 
 
+def same_file(first: PathLike, second: PathLike) -> bool:
+    """Whether both exist and are one file, whatever the links or the letter case of their names."""
+    try:
+        return Path(first).samefile(second)
+    except OSError:
+        return False
+
+
 def check_apart(output: PathLike, source: PathLike) -> None:
-    if Path(output).resolve() == Path(source).resolve():
+    if same_file(output, source):
         with concerning(output):
             raise Refusal("same-file", N_("This is also the input, which would be lost. Choose another name."))

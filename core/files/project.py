@@ -18,7 +18,7 @@ from ..document import Document, Notes, View
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
-from .disk import PathLike, reading, replacing
+from .disk import PathLike, content_digest, reading, replacing
 from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_truth
 from .formats.settings import restored_settings, saved_settings, settings_version
 from .formats.versions import check_head, damaged, encode
@@ -34,7 +34,8 @@ class Project:
     view: View
 
 
-def save_project(path: PathLike, project: Project) -> None:
+def save_project(path: PathLike, project: Project, expected_digest: str | None = None) -> str:
+    """Returns the new file's digest. With `expected_digest`, it replaces only a file that still has that one."""
     document, notes = project.document, project.document.notes
     steps = notes.steps if notes else ()
     others = (data for data in (document.test, *(step.data for step in steps)) if data is not None)
@@ -51,13 +52,15 @@ def save_project(path: PathLike, project: Project) -> None:
         title=notes.title if notes else None,
         steps=[SavedStep.of(step, datasets) for step in steps],
     )
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_MANIFEST, encode(manifest))
-        for at, dataset in enumerate(datasets):
-            with archive.open(f"{at}/values", "w", force_zip64=True) as member:
-                for block in tracked(dataset.blocks):
-                    member.write(block.values.astype("<f8", copy=False).tobytes())
-            archive.writestr(f"{at}/labels", dataset.labels.astype("<i2").tobytes())
+    with replacing(path, expected_digest) as file:
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.writestr(_MANIFEST, encode(manifest))
+            for at, dataset in enumerate(datasets):
+                with archive.open(f"{at}/values", "w", force_zip64=True) as member:
+                    for block in tracked(dataset.blocks):
+                        member.write(block.values.astype("<f8", copy=False).tobytes())
+                archive.writestr(f"{at}/labels", dataset.labels.astype("<i2").tobytes())
+        return content_digest(file)
 
 
 def is_project(path: PathLike) -> bool:

@@ -9,7 +9,7 @@ from ..edits.settings import suited_spec
 from ..fitting.selection import check_usable, chosen_features
 from ..language import N_
 from ..notices import Notice, Refusal
-from .disk import PathLike, reading
+from .disk import PathLike, digest_of, reading
 from .examples import example_titles, load_example
 from .lessons import lesson_titles, load_lesson
 from .project import Project, is_project, load_project
@@ -22,6 +22,7 @@ class Opened:
     notices: tuple[Notice, ...] = ()
     reading: Reading | None = None  # how a table was read
     choices: Reading = field(default_factory=Reading)  # the part of `reading` that the user chose
+    digest: str = ""  # of a project's file, if it was opened for the window
 
 
 def bundled() -> dict[str, str]:
@@ -65,9 +66,11 @@ def read_source(path: PathLike, choices: Reading) -> Table:
 
 def open_to_show(source: PathLike) -> Opened:
     """Opens for the window, with a model that suits the table. Only text in a numeric column is refused."""
+    with reading(source):  # before it is loaded, so that a change in between counts as a later change
+        digest = digest_of(source) if not is_bundled(source) and is_project(source) else ""
     opened = open_source(source)
     if opened.reading is None:
-        return opened
+        return replace(opened, digest=digest)
     dataset = opened.project.document.dataset
     spec = suited_spec(dataset)
     with reading(source):

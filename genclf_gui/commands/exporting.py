@@ -16,6 +16,7 @@ from core.content.elements import Content
 from core.content.latex import latex
 from core.data.dataset import Dataset
 from core.files import exports
+from core.files.disk import check_apart
 from core.files.figures.page import FIGURE_FORMATS, Page
 from core.files.report import evaluated_report
 from core.files.spreadsheet import point_rows, write_csv
@@ -52,6 +53,7 @@ class Exporting(QObject):
         self._files = files
         self.worker = Worker(session.workers, self)
         self._copying = Worker(session.workers, self)
+        self._queue: list[Callable[[], None]] = []  # starts each export that waits for the one in progress
         self._folder: Path | None = None  # of the last export
         self._pages = {False: Page(), True: exports.GALLERY_PAGE}  # by whether the figure is the gallery
 
@@ -84,16 +86,37 @@ class Exporting(QObject):
         scene = self.scene()
         return lambda path: exports.export_dataset_predictions(path, scene().analysis)
 
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that no export may replace."""
+        return [*self._files.inputs, *filter(None, [self._files.path])]
+
     def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
+        inputs = self.inputs
+
+        def export() -> Iterable[Notice] | None:
+            for source in inputs:
+                check_apart(path, source)
+            return writer(path)
+
+        def on_failed(notice: Notice) -> None:
+            self._start_next()
+            failed(notice)
+
         def written(notices: Iterable[Notice] | None) -> None:
+            self._start_next()
             messages = [_("Exported {name}.").format(name=path.name)]
             if notices:
                 messages += [notice.message for notice in notices]
             self._session.show_message(said(" ".join(messages)))
 
-        self.worker.finish()
         self._folder = path.parent
-        self.worker.start(_("Exporting"), partial(writer, path), written, failed)
+        self._queue.append(partial(self.worker.start, _("Exporting"), export, written, on_failed))
+        self._start_next()
+
+    def _start_next(self) -> None:
+        if self._queue and not self.worker.job:
+            self._queue.pop(0)()
 
     # File dialogs
 
@@ -106,6 +129,7 @@ class Exporting(QObject):
             (self._folder or stem.parent) / f"{stem.name}-{ending}",
             kinds,
             lambda path: self.write(writer(), path, self._files.report_failure),
+            self.inputs,
         )
 
     def ask_parameters(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
@@ -44,36 +45,40 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     session = context.session
     without_model = partial(no_model, session)
     without_points = partial(no_points, session)
-    context.add("export-figure", _("Export the figure…"), exporting.ask_figure, "Ctrl+E")
-    context.add(
+
+    def add(
+        name: str, text: str, run: Callable[[], object], keys: str = "", unless: Callable[[], str] | None = None
+    ) -> None:
+        context.add(name, text, lambda: session.finish_typing() and run(), keys, unless)
+
+    add("export-figure", _("Export the figure…"), exporting.ask_figure, "Ctrl+E")
+    add(
         "export-parameters",
         _("Export the parameters or a report…"),
         exporting.ask_parameters,
         keys="Ctrl+Shift+E",
         unless=without_model,
     )
-    context.add(
-        "export-gallery", _("Export the gallery…"), partial(exporting.ask_figure, gallery=True), unless=without_model
-    )
-    context.add(
+    add("export-gallery", _("Export the gallery…"), partial(exporting.ask_figure, gallery=True), unless=without_model)
+    add(
         "export-points",
         _("Export the points…"),
         lambda: exporting.ask_rows("points", session.document.dataset),
         unless=without_points,
     )
-    context.add(
+    add(
         "export-answers",
         _("Export the points with predictions…"),
         exporting.ask_dataset_predictions,
         unless=without_model,
     )
-    context.add(
+    add(
         "export-samples",
         _("Export the samples…"),
         lambda: exporting.ask_rows("samples", session.scene.samples),
         unless=partial(no_samples, session),
     )
-    context.add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
-    context.add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)
-    context.add("test-file", _("Choose a test file…"), second.ask_test, unless=without_model)
+    add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
+    add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)
+    add("test-file", _("Choose a test file…"), second.ask_test, unless=without_model)
     context.export_wanted.connect(exporting.ask_chart)

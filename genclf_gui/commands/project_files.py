@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.document import Document, View
-from core.files.disk import PathLike
+from core.files.disk import PathLike, check_apart, reading, real_path, same_file
 from core.files.project import SUFFIX, Project, is_project, save_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source
 from core.files.tables.table import Reading, Table
@@ -29,6 +29,11 @@ def title_of(source: str) -> str:
     return (bundled().get(source) if is_bundled(source) else Path(source).name) or _("Untitled")
 
 
+def _size(path: PathLike) -> int:
+    with reading(path):
+        return Path(path).stat().st_size
+
+
 class ProjectFiles(QObject):
     renamed = Signal()
 
@@ -42,6 +47,13 @@ class ProjectFiles(QObject):
         self.source: str = ""  # what was opened or last saved: a path, or an example or lesson
         self.path: Path | None = None  # where Save writes
         self.reading: Reading | None = None  # the user's choices in reading the source, if it is a table
+        self.inputs: list[Path] = []  # the tables that this work was read from or tested on, which nothing may replace
+        self._digests: dict[Path, str] = {}  # of each project file of this work, when it was last read or written
+
+    @property
+    def digest(self) -> str:
+        """Of the file that Save writes, as this window last saw it."""
+        return self._digests[self.path] if self.path else ""
 
     @property
     def title(self) -> str:
@@ -64,9 +76,11 @@ class ProjectFiles(QObject):
 
     def open(self, source: PathLike, failed: Callable[[Notice], None]) -> bool:
         """Opens with the default reading and no preview. False if it failed at once; a large file may fail later."""
+        self._session.finish_typing()
         before = self._session.document
 
         def on_opened(opened: Opened) -> None:
+            self._session.finish_typing()
             if self._session.document is before:
                 self.show(opened, source)
             else:  # the user went on working meanwhile
@@ -74,7 +88,7 @@ class ProjectFiles(QObject):
 
         self._opening.drop()
         try:
-            if is_bundled(source) or not Path(source).is_file() or Path(source).stat().st_size <= LARGE_FILE:
+            if is_bundled(source) or _size(source) <= LARGE_FILE:
                 on_opened(open_to_show(source))
             else:
                 self._opening.start(_("Opening"), partial(open_to_show, source), on_opened, failed)
@@ -87,9 +101,10 @@ class ProjectFiles(QObject):
         self._opening.drop()
         self.saving.finish()  # otherwise a save in progress would give its path to the new project
         on_disk = bool(source) and not is_bundled(source)
-        self._set_source(
-            str(Path(source).resolve() if on_disk else source), is_project=on_disk and opened.reading is None
-        )
+        name = str(real_path(source) if on_disk else source)
+        self._digests = {Path(name): opened.digest} if opened.digest else {}
+        self.inputs = [Path(name)] if on_disk and not opened.digest else []
+        self._set_source(name, is_project=bool(opened.digest))
         self.reading = opened.choices if on_disk and opened.reading else None
         remarks = list(opened.notices)
         if opened.project.document.credit:
@@ -138,6 +153,8 @@ class ProjectFiles(QObject):
 
     def maybe_save(self, then: Callable[[], object]) -> None:
         """Asks whether to save any unsaved work, and calls `then` unless the user cancels."""
+        if not self._session.finish_typing():
+            return
         self.saving.finish()
         if not self._session.modified:
             then()
@@ -154,34 +171,66 @@ class ProjectFiles(QObject):
         ask(self._window, question.format(name=self.title), answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self.path:
-            self.write(self.path, self.report_failure, then)
-        else:
+        if self.path is None:
             self.save_as(then)
+        elif self._session.finish_typing():
+            self._save_to(self.path, then, overwrite=False)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        choose_target(
-            self._window,
-            _("Save the project"),
-            self.stem,
-            {SUFFIX: _("genclf project")},
-            lambda path: self.write(path, self.report_failure, then),
-        )
+        if self._session.finish_typing():
+            chosen = partial(self._save_to, then=then, overwrite=True)  # the dialog has asked
+            kinds = {SUFFIX: _("genclf project")}
+            choose_target(self._window, _("Save the project"), self.stem, kinds, chosen, self.inputs)
 
-    def write(self, path: Path, failed: Callable[[Notice], None], then: Callable[[], object] | None = None) -> None:
+    def _save_to(self, path: Path, then: Callable[[], object] | None, overwrite: bool) -> None:
+        def failed(notice: Notice) -> None:
+            if notice.code != "changed-on-disk":
+                self.report_failure(notice)
+                return
+            self._session.show_refusal(notice)
+            answers: Answers = {
+                _("Save as…"): (Role.AcceptRole, partial(self.save_as, then)),
+                _("Replace"): (Role.DestructiveRole, partial(self._save_to, path, then, overwrite=True)),
+                _("Cancel"): (Role.RejectRole, None),
+            }
+            question = _("“{name}” has changed since this window read or wrote it. Replacing it loses those changes.")
+            ask(self._window, question.format(name=path.name), answers)
+
+        session = self._session
+        session.wait_for(lambda: not session.trying_settings, partial(self.write, path, failed, then, overwrite))
+
+    def write(
+        self,
+        path: Path,
+        failed: Callable[[Notice], None],
+        then: Callable[[], object] | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Unless told to `overwrite`, it fails if the file has changed since this window read or wrote it."""
         self.saving.finish()
         project = self._session.project
+        inputs = list(self.inputs)
+        known = [file for file in self._digests if same_file(file, path)]
+        expected = self._digests[known[0]] if known and not overwrite else None
 
-        def saved(_nothing: None) -> None:
+        def save() -> str:
+            for source in inputs:
+                check_apart(path, source)
+            return save_project(path, project, expected)
+
+        def saved(digest: str) -> None:
             self._session.bundled = False
-            self._set_source(str(path.resolve()), is_project=True)
+            for file in known:
+                del self._digests[file]
+            self._digests[real_path(path)] = digest
+            self._set_source(str(real_path(path)), is_project=True)
             self.reading = None
             self._session.set_saved(self._session.document is project.document)
             self._session.show_message(said(_("Saved {name}.").format(name=path.name)))
             if then:
                 self.maybe_save(then)
 
-        self.saving.start(_("Saving"), partial(save_project, path, project), saved, failed)
+        self.saving.start(_("Saving"), save, saved, failed)
 
     def _set_source(self, source: str, is_project: bool) -> None:
         self.source = source

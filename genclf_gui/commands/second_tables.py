@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from core.data.dataset import Dataset
+from core.files.disk import real_path
 from core.files.exports import export_predictions
 from core.files.tables.table import Reading, reading_like
 from core.language import _
@@ -67,6 +68,7 @@ class SecondTables:
     def _use_as_test(self, source: Path, result: Second) -> None:
         session = self._session
         assert result.test is not None
+        self._files.inputs.append(real_path(source))
         session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
         session.apply(_("Choose a test file"), lambda document: replace(document, test=result.test))
         session.set_view(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
@@ -88,4 +90,5 @@ class SecondTables:
             source.with_name(f"{source.stem}-predictions"),
             {".csv": _(KINDS[".csv"])},
             lambda path: self._exporting.write(writer, path, self._files.report_failure),
+            [source, *self._exporting.inputs],
         )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.files.disk import same_file
 from core.language import _
 from core.notices import Refusal
 
@@ -104,16 +106,48 @@ def choose_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Pat
     present(dialog)
 
 
+def final_name(typed: Path, selected: str, suffixes: Sequence[str]) -> Path:
+    """The name with its format's suffix. While the first format is still selected, a typed suffix can pick another."""
+    suffix = typed.suffix.lower()
+    if suffix not in suffixes:
+        return typed.with_name(typed.name + selected)
+    return typed if selected in (suffix, suffixes[0]) else typed.with_suffix(selected)
+
+
 def choose_target(
-    parent: QWidget, title: str, stem: Path, kinds: Mapping[str, str], chosen: Callable[[Path], object]
+    parent: QWidget,
+    title: str,
+    stem: Path,
+    kinds: Mapping[str, str],
+    chosen: Callable[[Path], object],
+    inputs: Sequence[Path] = (),
 ) -> None:
-    """`kinds` describes each suffix. A file name without a suffix gets that of the selected filter."""
+    """`kinds` describes each suffix. Asks before a file is replaced, except for `inputs`, which `chosen` refuses.
+
+    Native dialogs differ in whether and when they add a suffix, so both the suffix and the question are ours.
+    """
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    suffixes = list(kinds)
     dialog = QFileDialog(parent, title, str(stem.parent))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setNameFilters(list(filters))
-    dialog.setDefaultSuffix(next(iter(kinds)))
-    dialog.selectFile(stem.name + next(iter(kinds)))
-    dialog.filterSelected.connect(lambda picked: dialog.setDefaultSuffix(filters.get(picked, "")))
-    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.selectFile(stem.name if len(suffixes) > 1 else stem.name + suffixes[0])
+
+    def named(name: str) -> None:
+        path = final_name(Path(name), filters.get(dialog.selectedNameFilter(), suffixes[0]), suffixes)
+        if not os.path.exists(path) or any(same_file(path, source) for source in inputs):  # noqa: PTH110
+            chosen(path)
+            return
+        answers: Answers = {
+            _("Choose another name…"): (
+                Role.AcceptRole,
+                lambda: choose_target(parent, title, path.with_suffix(""), kinds, chosen, inputs),
+            ),
+            _("Replace"): (Role.DestructiveRole, lambda: chosen(path)),
+            _("Cancel"): (Role.RejectRole, None),
+        }
+        ask(parent, _("“{name}” already exists. Replace it?").format(name=path.name), answers)
+
+    dialog.fileSelected.connect(named)
     present(dialog)

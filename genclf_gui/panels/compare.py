@@ -63,6 +63,13 @@ class Thumbnail(QAbstractButton):
     def nextCheckState(self) -> None:
         """The mark follows the model, not the click."""
 
+    def clear(self) -> None:
+        self._image = QImage()
+        self.facts = ""
+        self.setToolTip(tip(_("Use this model")))
+        self.setAccessibleDescription("")
+        self.update()
+
     def show_scene(self, scene: Scene, density: DensityGrid) -> None:
         size, ratio, analysis = (
             self.picture_area.size().expandedTo(QSize(8, 8)),
@@ -145,6 +152,11 @@ class ComparePanel(Panel):
         key = (scene.analysis.document, scene.plane.key, bounds, self.width())
         if self.run_in_background(key, _("Fitting every model"), lambda: gallery(scene, bounds), self._arrive):
             self._title.setText(_("EVERY MODEL (updating…)"))
+
+    def clear(self) -> None:
+        self._title.setText(_("EVERY MODEL (not fitted)"))
+        for thumbnail in self._thumbnails.values():
+            thumbnail.clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh_if_visible()

@@ -73,11 +73,14 @@ class EvaluatePanel(Panel):
             self._state.setText(_("Evaluating…"))
             self.session.evaluated = True
 
+    def clear(self) -> None:
+        self._show_result(EvaluationPage([]))
+
     def on_failed(self, notice: Notice) -> None:
         self._show_result(EvaluationPage([Paragraph(notice.message)]))
 
     def _on_page_changed(self) -> None:
-        self._show_result(EvaluationPage([]))
+        self.clear()
         self.refresh_if_visible()
 
     def _show_result(self, result: EvaluationPage) -> None:

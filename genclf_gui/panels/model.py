@@ -87,6 +87,10 @@ class ModelPanel(Panel):
         model = self.session.analysis.model
         return parameter_content(model) if model else []
 
+    def clear(self) -> None:
+        self._shown = None
+        self._truth.show_content([])
+
     def refresh(self) -> None:
         session, analysis = self.session, self.session.analysis
         model, class_labels, axes = (

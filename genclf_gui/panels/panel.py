@@ -21,6 +21,18 @@ class Panel(SessionView):
         super().__init__(context)
         self._worker = Worker(context.session.workers, self)
         self._job_key: object = None
+        context.session.unloading.connect(self._on_unloading)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.job is not None
+
+    def clear(self) -> None:
+        """Removes the results of background work, which are out of date and will not be replaced at once."""
+
+    def _on_unloading(self) -> None:
+        self.cancel_background()
+        self.clear()
 
     def content(self) -> Content:
         """What it shows, to copy or to export; empty while that is being computed."""
@@ -41,6 +53,7 @@ class Panel(SessionView):
         self._worker.drop()
 
     def on_failed(self, notice: Notice) -> None:
+        self.clear()
         self.session.show_message(notice)
 
     def refresh_if_visible(self) -> None:

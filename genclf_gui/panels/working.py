@@ -36,7 +36,6 @@ class WorkingPanel(Panel):
             openLinks=False,
             objectName="working",
             accessibleName=_("Working"),
-            placeholderText=_("Typesetting…"),
         )
         self._text.setFrameShape(QFrame.Shape.NoFrame)
         self._text.document().setDocumentMargin(10)
@@ -64,6 +63,12 @@ class WorkingPanel(Panel):
             self.run_in_background(
                 (analysis, view.pair, view.probe), _("Typesetting"), work, self._on_typeset, delay=PAUSE // 3
             )
+        self._text.setPlaceholderText(_("Typesetting…") if self.session.pending or self.busy else "")
+
+    def clear(self) -> None:
+        self._content = []
+        self._text.setPlaceholderText("")
+        self._text.clear()
 
     def show_step(self, number: int) -> None:
         self._step = number

@@ -3,25 +3,43 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from shiboken6 import isValid
 
 CHOICES = Qt.ItemDataRole.UserRole
 Index = QModelIndex | QPersistentModelIndex
 
 
 class ChoiceDelegate(QStyledItemDelegate):
+    _typing: tuple[QLineEdit, QPersistentModelIndex] | None = None  # the last text editor, and its cell
+
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         choices = index.data(CHOICES)
         if not choices:
-            return super().createEditor(parent, option, index)
+            editor = super().createEditor(parent, option, index)
+            if isinstance(editor, QLineEdit):
+                self._typing = editor, QPersistentModelIndex(index)
+            return editor
         box = QComboBox(parent)
         box.addItems(choices)
         box.activated.connect(lambda: self._finish(box))
         return box
 
-    def _finish(self, box: QComboBox) -> None:
-        self.commitData.emit(box)
-        self.closeEditor.emit(box)
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        if self._typing and self._typing[0] is editor:
+            self._typing = None
+        super().destroyEditor(editor, index)
+
+    def finish(self) -> None:
+        """Enters the text that is being typed, if it differs from the cell's."""
+        if self._typing:
+            editor, index = self._typing
+            if isValid(editor) and editor.text() != index.data(Qt.ItemDataRole.EditRole):
+                self._finish(editor)
+
+    def _finish(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, QComboBox):

@@ -163,14 +163,14 @@ class Field(QLineEdit):
         self.setAccessibleName(name)
         self.setMinimumWidth(40)
         self._entered = entered
-        self.editingFinished.connect(self._finish)
+        self.editingFinished.connect(self.finish)
 
     def show_text(self, text: str) -> None:
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         if self.isModified():
             self.setModified(False)
             self._entered(self.text())

@@ -139,6 +139,23 @@ class User:
             QTest.keyClick(field, Key.Key_Return)
         self.wait()
 
+    def start_typing(self, name, text):
+        """Without Enter, and with the focus left in the field."""
+        field = self.find(name)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+
+    def start_typing_in_cell(self, row, column, text):
+        self.choose("panel:data")
+        table = self.find("rows")
+        index = table.model().index(row, column)
+        table.setCurrentIndex(index)
+        table.edit(index)
+        editor = table.indexWidget(index)
+        editor.selectAll()
+        QTest.keyClicks(editor, text)
+
     def tick(self, name, text):
         tree = self.find(name)
         (item,) = tree.findItems(text, Qt.MatchFlag.MatchExactly)
@@ -152,9 +169,12 @@ class User:
         self.wait()
         return next((dialog for dialog in reversed(self.window.findChildren(QDialog)) if dialog.isVisible()), None)
 
-    def name_file(self, path):
+    def name_file(self, path, kind=None):
+        """`kind` is the suffix of the format to choose first."""
         dialog = self.dialog
         assert isinstance(dialog, QFileDialog)
+        if kind:
+            dialog.selectNameFilter(next(name for name in dialog.nameFilters() if name.endswith(f"(*{kind})")))
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.wait()

@@ -1,18 +1,28 @@
 """A seeded walk through the window. GENCLF_STEPS sets its length, and GENCLF_SEED its seed."""
 
 import os
+from collections import Counter
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtGui import QGuiApplication
 
 from core.analysis import analyse
+from core.content.latex import latex
 from core.content.text import plain_text
+from core.edits.data import remove_points
 from core.explanations.parameters import class_content, log_odds_content
 from core.explanations.readout import count_line
+from core.explanations.rows import Rows
+from core.explanations.summary import parameter_content
+from core.files.project import load_project
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
-from tests.gui.driving import Button
+from genclf_gui import fitter
+from genclf_gui.main_window import MainWindow
+from tests.gui.driving import Button, User
 
 STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 400)), int(os.environ.get("GENCLF_SEED", 0))
 SAFE = (
@@ -53,7 +63,98 @@ class Walk:
             + [self.set] * 6
             + [self.undo] * 3
             + [self.look, self.file]
+            + [self.change_speed, self.share_a_file, self.cancel_a_write, self.cancel_a_setting]
+            + [self.half_type, self.copy_while_fitting]
         )
+        self.other = User(MainWindow())
+        self.slow = False  # whether every fit runs on a worker thread, as it does on large data
+        self.checked = Counter()
+
+    def change_speed(self):
+        self.slow = not self.slow
+
+    def share_a_file(self):
+        """Both windows have the file open. The first to save wins, and the other is refused."""
+        path = self.folder / "shared.genclf"
+        path.unlink(missing_ok=True)
+        self.user.wait()
+        assert self.user.window.save_project(path)
+        assert self.other.window.open_file(path)
+        first, second = self.one([(self.user, self.other), (self.other, self.user)])
+        first.session.set_view(sample_seed=first.session.view.sample_seed + 1)
+        assert first.window.save_project(path)
+        saved = path.read_bytes()
+        assert not second.window.save_project(path)
+        assert path.read_bytes() == saved
+        self.checked["two windows"] += 1
+
+    def cancel_a_write(self):
+        """The message and the file agree, however far the write had come."""
+        window, path = self.user.window, self.folder / "cancelled"
+        self.user.wait()
+        path.write_bytes(b"old")
+        if self.one([True, False]):
+            worker = window._exporting.worker
+            window._exporting.write(partial(write_csv, rows=[["new"]]), path, self.user.session.show_refusal)
+        else:
+            worker = window._files.saving
+            window._files.write(path, self.user.session.show_refusal, overwrite=True)
+        worker._advance()  # its thread starts
+        if self.one([True, False]):
+            worker._thread.join()
+        worker.cancel()
+        worker._thread.join()
+        worker.finish()
+        cancelled = self.user.session.message.code == "cancelled"
+        assert (path.read_bytes() == b"old") == cancelled
+        self.checked["cancelled writes" if cancelled else "cancels that came too late"] += 1
+
+    def cancel_a_setting(self):
+        session = self.user.session
+        self.user.wait()
+
+        def state():
+            return session.document, session.history.count(), session.history.index(), session.modified
+
+        before, slow, self.slow = state(), self.slow, True
+        box = self.user.find("model")
+        box.setCurrentIndex(self.one(range(box.count())))
+        if session.trying_settings:
+            session.fitter._fitting.cancel()
+            assert state() == before
+            self.checked["cancelled settings"] += 1
+        self.slow = slow
+
+    def half_type(self):
+        user, path = self.user, self.folder / "typed.genclf"
+        user.wait()
+        rows = Rows(user.session.analysis, None)
+        columns = [at for at in range(len(rows.headings)) if rows.feature(at) is not None]
+        numeric = [at for at in columns if user.dataset.columns[rows.feature(at)].levels is None]
+        if not numeric or not len(rows):
+            return
+        column, text = self.one(numeric), self.one(["1.25", "2", "1e"])
+        path.unlink(missing_ok=True)
+        user.start_typing_in_cell(0, column, text)
+        saved = user.window.save_project(path)
+        assert saved == path.exists() == (text != "1e")
+        if saved:
+            assert load_project(path).document.dataset.values[0, rows.feature(column)] == float(text)
+        self.checked["half-typed values"] += 1
+
+    def copy_while_fitting(self):
+        self.user.choose("panel:model")
+        slow, self.slow = self.slow, True
+        if len(self.user.dataset):
+            self.user.session.apply("Delete", lambda document: remove_points(document, np.array([0])))
+        self.slow = slow
+        pending = self.user.session.pending
+        QGuiApplication.clipboard().clear()
+        self.user.choose("copy-latex")
+        model = analyse(self.user.session.document).model
+        if model and not self.user.session.failed:
+            assert QGuiApplication.clipboard().text() == latex(parameter_content(model))
+            self.checked["copies during a fit"] += pending
 
     def one(self, items):
         items = list(items)
@@ -110,6 +211,7 @@ class Walk:
         )
 
     def file(self):
+        self.user.wait()  # a slow fit may yet refuse the last setting
         window, before, kind = self.user.window, self.user.session.project, self.one(["project", "table", "bundled"])
         if kind == "project":
             assert window.save_project(self.folder / "p.genclf") and window.open_file(self.folder / "p.genclf")
@@ -143,10 +245,13 @@ class Walk:
                 log_odds_content(fresh.model, fresh.pair(user.session.view.pair))
             )
         assert (fresh.model is None) == (user.model is None)
+        assert not user.session.history.unconfirmed
 
 
-def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path):
+def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path, monkeypatch):
     walk = Walk(user, tmp_path)
+    is_quick = fitter.scene_is_quick
+    monkeypatch.setattr(fitter, "scene_is_quick", lambda *given, **named: not walk.slow and is_quick(*given, **named))
     for step in range(STEPS):
         for _ in range(walk.one([1, 1, 3])):  # some moves follow with no time for slow work between
             walk.one(walk.moves)()
@@ -158,3 +263,4 @@ def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path):
                 "steps:",
                 *(line.strip() for line in Path("/proc/self/status").read_text().splitlines() if "VmRSS" in line),
             )
+    print(dict(walk.checked))
