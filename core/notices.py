@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from .language import N_, _
 
@@ -26,11 +27,22 @@ def naming_flags() -> Iterator[None]:
         _commanding.reset(token)
 
 
+class Remedy(NamedTuple):
+    title: Notice
+    settings: dict[str, object]
+
+
 class Notice:
     """A stable code for programs, and a sentence with named values for people."""
 
     def __init__(self, code: str, wording: str, /, **values: object) -> None:
         self.code, self.wording, self.values = code, wording, values
+        self.remedies: tuple[Remedy, ...] = ()
+
+    def offering(self, title: Notice, **settings: object) -> Notice:
+        """Adds a change of settings that would put the matter right. The window shows it as a button."""
+        self.remedies += (Remedy(title, settings),)
+        return self
 
     @property
     def message(self) -> str:

@@ -10,7 +10,8 @@ from ..edits.settings import set_spec
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
 from ..fitting.fit import fit
-from ..fitting.spec import ModelSpec
+from ..fitting.naming import class_named, matching_all, resolved
+from ..fitting.spec import SELECTIONS, ModelSpec
 from ..fitting.validation import unknown_choice
 from ..language import N_
 from ..models.registry import declared_options
@@ -36,7 +37,7 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         if opened.reading is None and arguments.label not in (None, document.dataset.label):
             wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
             raise Refusal("bad-setting", wording, column=document.dataset.label)
-        names = ("model", "features", "classes", *declared_options())
+        names = (*SELECTIONS, *declared_options())
         given = {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
         spec = _spec(document, given)
         # Costs that were asked for reach `fit`, which refuses them where they mean nothing.
@@ -50,6 +51,7 @@ def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
     if dataset.label in (*(spec.features or ()), *spec.bins, *spec.bernoulli) and dataset.label not in dataset.names:
         wording = N_("{column} is the class column, so it cannot be a feature. Choose another class column (--label).")
         raise Refusal("bad-setting", wording, column=dataset.label)
+    spec = resolved(spec, dataset)
     categorical = tuple(name for name in spec.categorical if name != dataset.label)
     bernoulli = (*spec.bernoulli, *spec.thresholds) if "thresholds" in given else spec.bernoulli
     spec = spec.changed(categorical=categorical, bernoulli=bernoulli)
@@ -60,7 +62,7 @@ def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
 
 
 def _idle_flags(spec: ModelSpec, given: dict[str, object]) -> Iterator[Notice]:
-    applies = {"model", "features", "classes", "categorical", *spec.options}  # --categorical also says how to read
+    applies = {*SELECTIONS, "categorical", *spec.options}  # --categorical also says how to read
     if flags := [flag_of(name, value) for name, value in given.items() if name in spec.given.keys() - applies]:
         yield Notice("idle-setting", N_("{flags} has no effect on {model}."), flags=flags, model=spec.model)
 
@@ -68,13 +70,15 @@ def _idle_flags(spec: ModelSpec, given: dict[str, object]) -> Iterator[Notice]:
 def view_of(arguments: Namespace, view: View, analysis: Analysis) -> View:
     dataset = analysis.document.dataset
     in_use = tuple(dataset.names[j] for j in analysis.inputs)
-    for name in arguments.axes or ():
+    axes = matching_all(arguments.axes or (), in_use)
+    for name in axes:
         if name not in in_use:
             raise unknown_choice("--axes", name, in_use)
-    if arguments.axes or arguments.fisher or arguments.features:
-        view = replace(view, axes=arguments.axes or arguments.features or (), fisher=arguments.fisher, bounds=None)
+    if axes or arguments.fisher or arguments.features:
+        view = replace(view, axes=axes or (in_use if arguments.features else ()), fisher=arguments.fisher, bounds=None)
     if arguments.of is not None:
-        if arguments.of not in dataset.class_names:
-            raise unknown_choice("--of", arguments.of, dataset.class_names)
-        view = replace(view, selected=dataset.class_names.index(arguments.of))
+        name = class_named(arguments.of, dataset.class_names)
+        if name not in dataset.class_names:
+            raise unknown_choice("--of", name, dataset.class_names)
+        view = replace(view, selected=dataset.class_names.index(name))
     return replace(view, map=arguments.map or view.map)

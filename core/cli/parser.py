@@ -72,6 +72,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--model", choices=[kind.name for kind in MODELS])
     add("--features", metavar="A,B", type=name_list)
+    add("--exclude", metavar="A,B", type=name_list, help="columns to leave out; * matches as in file names")
     add("--classes", metavar="A,B", type=name_list)
     add_option_flags(group)
 

@@ -99,6 +99,12 @@ class Dataset:
         block, within = self.blocks[at], index - self.starts[at]
         return block.values[within], int(block.labels[within])
 
+    def rows(self, indices: Integers) -> Floats:
+        values, homes = np.empty((len(indices), len(self.columns))), np.searchsorted(self.starts, indices, "right") - 1
+        for at in np.unique(homes).tolist():
+            values[homes == at] = self.blocks[at].values[indices[homes == at] - self.starts[at]]
+        return values
+
     def batches(self) -> Iterator[Block]:
         """All rows in order, in pieces large enough to be worked on quickly."""
         step = max(1, 2**17 // (block_rows(len(self.columns)) * max(len(self.columns), len(self.classes), 1)))
@@ -124,6 +130,8 @@ class Dataset:
 
     def relabelled(self, classes: Sequence[ClassLabel], targets: Sequence[int]) -> Dataset:
         """Class k becomes `classes[targets[k]]`; a target may be UNLABELLED."""
+        if list(targets) == list(range(len(self.classes))):
+            return replace(self, classes=tuple(classes), originals=None)
         lookup = np.array([*targets, UNLABELLED], np.int16)
         blocks = tuple(Block(block.values, lookup[block.labels]) for block in self.blocks)
         return replace(self, classes=tuple(classes), blocks=blocks, originals=None)

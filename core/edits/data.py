@@ -138,8 +138,12 @@ def _renamed(document: Document, old: str, new: str | None) -> Document:
         return {name: value for name, value in pairs if name is not None}
 
     spec, test = document.spec, document.test
-    if test is not None and new and old in test.class_names and new not in test.class_names:
-        test = _restyled(test, test.class_names.index(old), name=new)
+    if test is not None:
+        # Test rows of a removed class have no class from then on, so that they cannot join one that takes its name.
+        kept = [label for label in test.classes if label.name != (new or old)]
+        test = test.relabelled(kept, [kept.index(label) if label in kept else UNLABELLED for label in test.classes])
+        if new and old in test.class_names:
+            test = _restyled(test, test.class_names.index(old), name=new)
     by_class = {option.name: getattr(spec, option.name) for option in options_by("class")}
     spec = spec.changed(
         classes=spec.classes and tuple(carried(dict.fromkeys(spec.classes))),

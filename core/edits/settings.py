@@ -20,7 +20,7 @@ from ..notices import Refusal
 
 def set_spec(document: Document, **settings: Any) -> Document:
     spec = document.spec.changed(**settings)
-    if "by_hand" not in settings and {"model", "covariance", "shared", "features"} & set(settings):
+    if "by_hand" not in settings and {"model", "covariance", "shared", "features", "exclude"} & set(settings):
         spec = spec.changed(by_hand={})  # Gaussians set by hand belong to one kind of model
     return document if spec == document.spec else replace(document, spec=spec)
 
@@ -36,7 +36,7 @@ def suited_spec(dataset: Dataset, features: Sequence[str] | None = None) -> Mode
 def use_features(document: Document, names: Collection[str]) -> Document:
     if not names:
         raise Refusal("no-features", N_("A model needs at least one feature. Tick another first."))
-    return set_spec(document, features=tuple(name for name in document.dataset.names if name in names))
+    return set_spec(document, features=tuple(name for name in document.dataset.names if name in names), exclude=())
 
 
 def use_class(document: Document, k: int, used: bool) -> Document:

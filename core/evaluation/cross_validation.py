@@ -64,7 +64,7 @@ def cross_validate(dataset: Dataset, spec: ModelSpec, folds: Integers) -> Evalua
         scores[held[:, None], positions] = found = model.scores(values[held])
         chosen[held] = np.array([*positions, NO_ANSWER])[model.decide(found)]
     truth = np.where(folds == NO_FOLD, UNLABELLED, (np.cumsum(present) - 1)[labels])
-    return Evaluation(Predictions(tuple(names), truth, chosen, scores, model.probabilistic), folds)
+    return Evaluation(Predictions(tuple(names), truth, chosen, scores.__getitem__, model.probabilistic), folds)
 
 
 def refit_notices(spec: ModelSpec, scheme: Scheme) -> list[Notice]:

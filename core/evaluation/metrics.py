@@ -66,7 +66,12 @@ class Metrics:
         """The mean of −ln P(true class | x). It is not clipped, so a true class ruled out makes it infinite."""
         if not self.predictions.probabilistic or not len(self._truth):
             return np.nan
-        return -float(np.take_along_axis(self._strengths, self._truth[None], axis=0).mean())
+        return float(self.losses.mean())
+
+    @property
+    def losses(self) -> Floats:
+        """(n,): −ln P(true class | x) for each row that is evaluated."""
+        return -np.take_along_axis(self._strengths, self._truth[None], axis=0)[0]
 
     def roc(self, k: int) -> Roc | None:
         """Class k against the rest."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,6 +14,10 @@ from ..data.dataset import Dataset
 from ..fitting.model import Model
 from ..models.decision import NO_ANSWER
 from ..notices import Notice
+from ..progress import tracked
+
+Rows = Integers | slice
+MOST_KEPT_SCORES = 2**20  # more are worked out again when they are asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +25,14 @@ class Predictions:
     classes: tuple[str, ...]
     truth: Integers  # (N,): positions in `classes`; UNLABELLED for a row that is not evaluated
     chosen: Integers  # (N,): the same, or NO_ANSWER
-    scores: Floats  # (N, K)
+    scores_of: Callable[[Rows], Floats]  # (n, K), for some of the rows
     probabilistic: bool
+    margins: Floats | None = None  # (N,): how far the true class's score is ahead of the chosen one's
+
+    @property
+    def scores(self) -> Floats:
+        """(N, K). Many rows by many classes are not kept, so prefer `scores_of`."""
+        return self.scores_of(slice(None))
 
     @cached_property
     def evaluated(self) -> Flags:
@@ -53,10 +64,9 @@ class Predictions:
 
     def worst(self, count: int) -> Integers:
         """At most so many of the misclassified rows: those that the model is surest of."""
-        if len(self.wrong) <= count:
-            return self.wrong
-        lead = self.scores[self.wrong, self.truth[self.wrong]] - self.scores[self.wrong, self.chosen[self.wrong]]
-        return self.wrong[np.argpartition(lead, count)[:count]]
+        if len(self.wrong) <= count or self.margins is None:
+            return self.wrong[:count]
+        return self.wrong[np.argpartition(self.margins[self.wrong], count)[:count]]
 
 
 def answer_notices(model: Model, test: Dataset, answered: Predictions) -> list[Notice]:
@@ -70,14 +80,30 @@ def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predi
     whole = columns == list(range(len(dataset.columns)))
     positions = [model.classes.index(name) if name in model.classes else UNLABELLED for name in dataset.class_names]
     truth = np.array([*positions, UNLABELLED], np.int16)[dataset.labels]
-    scores, chosen, at = np.empty((len(model.classes), len(dataset))).T, np.empty(len(dataset), np.int16), 0
+    classes = len(model.classes)
+    kept = np.empty((classes, len(dataset))).T if len(dataset) * classes <= MOST_KEPT_SCORES else None
+    chosen, margins, at = np.empty(len(dataset), np.int16), np.zeros(len(dataset), np.float32), 0
     for batch in dataset.batches():
         rows, here = batch.values if whole else batch.values.take(columns, axis=1), slice(at, at + len(batch))
-        scores[here] = found = model.scores(rows)
-        chosen[here] = model.decide(found)
+        scores = model.scores(rows)
+        chosen[here] = model.decide(scores)
+        if kept is not None:
+            kept[here] = scores
         if training and not model.spec.uses_incomplete_rows and batch.complete is not None:
             truth[here][np.isnan(rows).any(axis=1)] = UNLABELLED
+        wrong = np.flatnonzero(truth[here] != chosen[here])
+        with np.errstate(all="ignore"):
+            margins[here][wrong] = scores[wrong, truth[here][wrong]] - scores[wrong, chosen[here][wrong]]
         at += len(batch)
-    result = Predictions(model.classes, truth, chosen, scores, model.probabilistic)
+    scores_of = partial(_scores_again, model, dataset) if kept is None else kept.__getitem__
+    result = Predictions(model.classes, truth, chosen, scores_of, model.probabilistic, margins)
     result.confusion, result.wrong  # noqa: B018 (counted now, on whichever thread asked)
     return result
+
+
+def _scores_again(model: Model, dataset: Dataset, rows: Rows) -> Floats:
+    wanted = np.arange(*rows.indices(len(dataset))) if isinstance(rows, slice) else rows
+    columns, scores = dataset.positions(model.inputs), np.empty((len(model.classes), len(wanted))).T
+    for at in tracked(range(0, len(wanted), 4096)):
+        scores[at : at + 4096] = model.scores(dataset.rows(wanted[at : at + 4096]).take(columns, axis=1))
+    return scores

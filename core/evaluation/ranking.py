@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags
+from ..arrays import Flags, Floats, Integers
 from ..document import Document, Scheme
 from ..fitting.selection import chosen_features
 from ..fitting.spec import ModelSpec, variants
@@ -30,24 +31,43 @@ class Rank:
 def rank_models(document: Document, scheme: Scheme) -> list[Rank]:
     """Best first, evaluated on the rows that every model answers."""
     features = [document.dataset.columns[j].name for j in chosen_features(document.dataset, document.spec)]
-    evaluations, failed = {}, []
+    outcomes, failed = {}, []
     for name, spec in tracked(list(variants(document.spec.changed(features=features)).items())):
         try:
-            evaluations[name] = spec, evaluate_scheme(replace(document, spec=spec), scheme)
+            outcomes[name] = spec, _outcome(evaluate_scheme(replace(document, spec=spec), scheme))
         except Refusal as refusal:
             failed.append(Rank(name, spec, problem=refusal.notice))
-    common = np.all([evaluation.predictions.evaluated for _, evaluation in evaluations.values()], axis=0)
-    ranks = [_rank(name, spec, evaluation, common, scheme) for name, (spec, evaluation) in evaluations.items()]
+    common = np.all([outcome.evaluated for _, outcome in outcomes.values()], axis=0)
+    ranks = [_rank(name, spec, outcome, common, scheme) for name, (spec, outcome) in outcomes.items()]
     return sorted(ranks, key=lambda rank: (rank.error_rate, np.nan_to_num(rank.log_loss, nan=np.inf))) + failed
 
 
-def _rank(name: str, spec: ModelSpec, evaluation: Evaluation, common: Flags, scheme: Scheme) -> Rank:
-    predictions = replace(evaluation.predictions, truth=np.where(common, evaluation.predictions.truth, -1))
-    metrics = Metrics(predictions)
-    rate = metrics.error_rate
-    error = np.sqrt(rate * (1 - rate) / max(predictions.rows, 1))
-    if scheme.kind == "folds" and evaluation.folds is not None:
-        sizes = np.bincount(evaluation.folds[common])
-        rates = np.bincount(evaluation.folds[predictions.wrong], minlength=len(sizes))[sizes > 0] / sizes[sizes > 0]
-        error = rates.std(ddof=1) / np.sqrt(len(rates)) if len(rates) > 1 else error
-    return Rank(name, spec, predictions.rows, rate, float(error), metrics.log_loss)
+class _Outcome(NamedTuple):
+    """What is kept of a model's evaluation while the others run: a few numbers for each row, and no scores."""
+
+    evaluated: Flags
+    wrong: Flags
+    losses: Floats
+    folds: Integers | None
+
+
+def _outcome(evaluation: Evaluation) -> _Outcome:
+    predictions = evaluation.predictions
+    losses = np.full(len(predictions.truth), np.nan)
+    if predictions.probabilistic:
+        losses[predictions.evaluated] = Metrics(predictions).losses
+    return _Outcome(predictions.evaluated, predictions.truth != predictions.chosen, losses, evaluation.folds)
+
+
+def _rank(name: str, spec: ModelSpec, outcome: _Outcome, common: Flags, scheme: Scheme) -> Rank:
+    wrong = outcome.wrong[common]
+    if not len(wrong):
+        return Rank(name, spec)
+    rate = float(wrong.mean())
+    error = np.sqrt(rate * (1 - rate) / len(wrong))
+    if scheme.kind == "folds" and outcome.folds is not None:
+        sizes = np.bincount(outcome.folds[common])
+        rates = np.bincount(outcome.folds[common], wrong)[sizes > 0] / sizes[sizes > 0]
+        if len(rates) > 1:
+            error = rates.std(ddof=1) / np.sqrt(len(rates))
+    return Rank(name, spec, len(wrong), rate, float(error), float(outcome.losses[common].mean()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +12,11 @@ from ..analysis import Analysis
 from ..arrays import Floats, Integers
 from ..content.elements import Exp
 from ..content.numbers import number
-from ..data.blocks import UNLABELLED
 from ..data.cells import cell_text
+from ..data.dataset import Column
 from ..evaluation.predictions import Predictions
 from ..language import _
-from ..models.decision import NO_ANSWER
+from ..progress import tracked
 
 CLASS, PREDICTED = 0, 1
 
@@ -27,6 +27,7 @@ class Rows:
 
     analysis: Analysis
     predictions: Predictions | None  # None while the answers are pending
+    _last_outputs: dict[tuple[int, ...], Floats] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.analysis.document.dataset)
@@ -54,22 +55,45 @@ class Rows:
         )
 
     def text(self, row: int, column: int, exact: bool = False) -> str:
-        dataset, model = self.analysis.document.dataset, self.analysis.model
-        values, label = dataset.row(row)
-        if (j := self.feature(column)) is not None:
-            text = cell_text(dataset.columns[j], float(values[j]))
-            return text if exact or len(text) < 11 or not dataset.columns[j].numeric else f"{values[j]:.10g}"
-        if column == CLASS:
-            return "" if label == UNLABELLED else dataset.class_names[label]
-        if not (self.predictions and model):
-            return "…" if self.analysis.decides else ""
-        if self.predictions.chosen[row] == NO_ANSWER:
+        return self.texts(np.array([row]), range(column, column + 1), exact)[0][0]
+
+    def texts(self, rows: Integers, columns: range, exact: bool) -> list[tuple[str, ...]]:
+        """Some cells, row by row. `exact` gives every digit."""
+        dataset = self.analysis.document.dataset
+        values = dataset.rows(rows) if self.feature(columns[-1]) is not None else np.empty((len(rows), 0))
+        outputs, by_column = None, []
+        for column in tracked(columns):
+            if (j := self.feature(column)) is not None:
+                by_column.append([_value_text(dataset.columns[j], value, exact) for value in values[:, j].tolist()])
+            elif column == CLASS:
+                names = (*dataset.class_names, "")  # UNLABELLED is the last
+                by_column.append([names[dataset.row(row)[1]] for row in rows.tolist()])
+            elif self.predictions is None:
+                by_column.append(["…" if self.analysis.decides else ""] * len(rows))
+            elif column == PREDICTED:
+                names = (*self.predictions.classes, "")  # NO_ANSWER is the last
+                by_column.append([names[k] for k in self.predictions.chosen[rows].tolist()])
+            else:
+                outputs = self._outputs_of(tuple(rows.tolist())) if outputs is None else outputs
+                by_column.append([self._output_text(value, exact) for value in outputs[:, column - 2].tolist()])
+        return list(zip(*by_column, strict=True))
+
+    def _output_text(self, value: float, exact: bool) -> str:
+        assert self.predictions
+        if math.isnan(value):
             return ""
-        if column == PREDICTED:
-            return model.classes[self.predictions.chosen[row]]
-        value = float(self._outputs(self.predictions.scores[row : row + 1])[0, column - 2])
-        shown = Exp(value) if model.probabilistic else value
-        return repr(math.exp(value) if model.probabilistic else value) if exact else number(shown)
+        if self.predictions.probabilistic:
+            return repr(math.exp(value)) if exact else number(Exp(value))
+        return repr(value) if exact else number(value)
+
+    def _outputs_of(self, rows: tuple[int, ...]) -> Floats:
+        """The table asks for a row's cells one at a time, so the last answer is kept."""
+        assert self.predictions
+        if (outputs := self._last_outputs.get(rows)) is None:
+            outputs = self._outputs(self.predictions.scores_of(np.array(rows, int)))
+            self._last_outputs.clear()
+            self._last_outputs[rows] = outputs
+        return outputs
 
     def order(self, column: int, descending: bool) -> Integers:
         """The rows sorted by a column, with gaps last."""
@@ -81,7 +105,8 @@ class Rows:
         elif column == PREDICTED:
             keys = np.where(self.predictions.chosen < 0, np.nan, self.predictions.chosen)
         else:
-            keys = self._outputs(self.predictions.scores)[:, column - 2]
+            batches = (slice(at, at + 2**14) for at in tracked(range(0, len(self), 2**14)))
+            keys = np.concatenate([self._outputs(self.predictions.scores_of(b))[:, column - 2].copy() for b in batches])
         return np.argsort(-keys if descending else keys, kind="stable")
 
     def _outputs(self, scores: Floats) -> Floats:
@@ -91,3 +116,8 @@ class Rows:
             return self.analysis.model.classifier.outputs(scores)
         with np.errstate(invalid="ignore"):
             return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+
+
+def _value_text(column: Column, value: float, exact: bool) -> str:
+    text = cell_text(column, value)
+    return text if exact or len(text) < 11 or not column.numeric else f"{value:.10g}"

@@ -29,7 +29,7 @@ def settings_content(model: Model) -> Content:
     more = "…" if len(model.inputs) > MOST_FEATURES else ""
     lines = {_("Class column"): model.label, _("Features"): _(", ").join(features) + more}
     for option in whole_model_options(model.spec):
-        lines[_(option.title)] = _worded(option, getattr(model.spec, option.name))
+        lines[_(option.title)] = _worded(option, model.settings_used[option.name])
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
     return [Heading(model_title(model)), *settings]

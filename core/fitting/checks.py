@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..data.blocks import UNLABELLED
+from .. import limits
 from ..data.dataset import Dataset
 from ..data.moments import Moments
 from ..language import N_
 from ..notices import Notice, Refusal
+from .pipeline import Pipeline
 from .spec import ModelSpec
+from .steps.indicators import Indicators
 from .training_set import TrainingSet
 
 
@@ -28,24 +30,32 @@ def check_magnitudes(moments: Moments, names: Sequence[str]) -> None:
         raise Refusal("out-of-range", wording, column=names[int(squarable.argmin())])
 
 
-def incomplete_rows(inputs: Dataset, moments: Moments) -> list[Notice]:
-    lost = int(inputs.counts.sum() - moments.counts.sum())
-    if not lost:
-        return []
-    gaps = np.any([np.isnan(block.values[block.labels != UNLABELLED]).any(axis=0) for block in inputs.blocks], axis=0)
-    wording = N_("Rows left out of training for a missing value in {columns}: {count}.")
-    notices = [Notice("incomplete-rows", wording, count=lost, columns=[inputs.names[j] for j in np.flatnonzero(gaps)])]
-    if names := [inputs.class_names[k] for k in np.flatnonzero((inputs.counts > 0) & (moments.counts == 0))]:
-        notices.append(Notice("class-lost", N_("No complete row is left of class {names}."), names=names))
-    return notices
+def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
+    detail, width = spec.classifier.detail(spec), len(pipeline.features)
+    try:
+        limits.check_shape(len(inputs), width)
+        if detail in ("full", "pooled"):
+            limits.check_covariances(width, int(np.count_nonzero(inputs.counts)) if detail == "full" else 1)
+    except Refusal as refusal:
+        if (indicators := pipeline.step(Indicators)) is None or width < 2 * len(inputs.columns):
+            raise
+        j, levels = max(indicators.levels.items(), key=lambda item: len(item[1]))
+        wording = N_(
+            "{column} is text with {values} different values, and this model needs a 0/1 column for each but one, "
+            "which makes {count} features: too many. Leave it out (--exclude), or use naive Bayes."
+        )
+        code, name = refusal.notice.code, inputs.columns[j].name
+        raise Refusal(code, wording, column=name, values=len(levels), count=width) from refusal
 
 
 def check_classes(inputs: Dataset, members: list[int], notices: list[Notice], least: int) -> None:
     if len(members) >= least:
         return
     if gaps := next((notice for notice in notices if notice.code == "incomplete-rows"), None):
-        wording = N_("Fewer than two classes have complete rows. {gaps} Leave those columns out, or use naive Bayes.")
-        raise Refusal("no-complete-rows", wording, gaps=gaps)
+        wording = N_("Fewer than two classes have complete rows. {gaps} Naive Bayes can use incomplete rows.")
+        refusal = Refusal("no-complete-rows", wording, gaps=gaps)
+        refusal.notice.remedies = gaps.remedies
+        raise refusal
     if not members:
         raise Refusal("no-rows", N_("There are no rows with a class to learn from."))
     wording = N_(

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import limits
 from ..data.blocks import NARROW
 from ..data.dataset import Dataset
 from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..models.classifier import Size
 from ..notices import Refusal
-from .checks import check_classes, check_costs, check_magnitudes, check_settings, incomplete_rows
+from .checks import check_classes, check_costs, check_magnitudes, check_settings, check_size
 from .fit_notices import fit_notices
+from .gaps import incomplete_rows
 from .model import Model
+from .naming import resolved
 from .pipeline import Pipeline
 from .redundancy import redundant
 from .selection import check_usable, chosen_features, distribution_of, left_out, only_chosen_classes
@@ -33,9 +34,9 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
     if not isinstance(dataset, Dataset) or not isinstance(spec, ModelSpec | None):
         wording = N_("fit takes a Dataset and a ModelSpec, as in fit(Dataset.from_arrays(X, y), ModelSpec()).")
         raise Refusal("wrong-arguments", wording)
-    spec = spec or ModelSpec()
+    spec = resolved(spec or ModelSpec(), dataset)
     check_costs(spec)
-    dataset.positions(spec.named("column"))
+    dataset.positions([*spec.named("column"), *(name for name in spec.exclude if name not in (dataset.header or ()))])
     spec = spec.effective
 
     pipeline, training = prepare(dataset, spec, least_classes=1 if lone_class and spec.classifier.generative else 2)
@@ -62,12 +63,12 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     distributions = [offer.name for column in inputs.columns if (offer := distribution_of(column, spec))]
     coding = Discretise.learn(inputs, distributions, spec, notices) if distributions else Indicators.learn(inputs)
     pipeline = Pipeline(inputs.columns, (coding,) if coding else ())
-    _check_size(pipeline, inputs, spec)
+    check_size(pipeline, inputs, spec)
     features = coding.on(inputs) if coding else inputs
 
     moments = _moments(features, spec)
     members = np.flatnonzero(moments.counts).tolist()
-    notices += incomplete_rows(inputs, moments)
+    notices += incomplete_rows(inputs, moments, spec)
     check_classes(inputs, members, notices, least_classes)
     moments = moments.of_classes(members)
 
@@ -91,6 +92,8 @@ def _inputs(dataset: Dataset, spec: ModelSpec) -> Dataset:
     if not len(dataset):
         raise Refusal("no-rows", N_("There are no rows to learn from."))
     chosen = chosen_features(dataset, spec)
+    if not chosen and spec.exclude and chosen_features(dataset, spec.changed(exclude=())):
+        raise Refusal("no-features", N_("Every feature is excluded. Exclude fewer columns."))
     if not chosen:
         wording = N_(
             "There is no numeric feature to learn from. Use naive Bayes, which takes text, or choose "
@@ -100,13 +103,6 @@ def _inputs(dataset: Dataset, spec: ModelSpec) -> Dataset:
     for j in chosen:
         check_usable(dataset.columns[j])
     return only_chosen_classes(Choose(dataset.columns, tuple(chosen)).on(dataset), spec)
-
-
-def _check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
-    detail, width = spec.classifier.detail(spec), len(pipeline.features)
-    limits.check_shape(len(inputs), width)
-    if detail in ("full", "pooled"):
-        limits.check_covariances(width, int(np.count_nonzero(inputs.counts)) if detail == "full" else 1)
 
 
 def _moments(features: Dataset, spec: ModelSpec) -> Moments:

@@ -83,6 +83,11 @@ class Model:
 
     # Its parameters
 
+    @cached_property
+    def settings_used(self) -> dict[str, Any]:
+        """The value of each option, as the fit really used it."""
+        return {name: getattr(self.spec, name) for name in self.spec.options} | self.classifier.settings_used()
+
     @property
     def parameter_count(self) -> int:
         return self.classifier.parameter_count(self.spec)

@@ -6,21 +6,31 @@ from .. import limits
 from ..data.dataset import Dataset
 from ..language import N_
 from ..notices import Refusal
+from ..progress import tracked
 from .model import Model
 
+BATCH_ROWS = 2000
+BATCH_NUMBERS = 500_000
 CANNOT_SAMPLE = N_("{model} learns only where the boundary is, not where points lie, so it cannot draw new ones.")
 
 
-def sample(model: Model, like: Dataset, count: int, seed: int) -> Dataset:
-    """Draws each row's class from the priors, then the row from that class. The classes are `like`'s."""
+def sample(model: Model, like: Dataset, count: int, seed: int, at_most: int | None = None) -> Dataset:
+    """Draws each row's class from the priors, then the row from that class. The classes are `like`'s.
+
+    With `at_most`, it stops after the first batch, which has that many rows or fewer.
+    """
     if model.bayes is None:
         raise Refusal("not-generative", CANNOT_SAMPLE, model=model.name)
+    batch = max(1, min(BATCH_ROWS, BATCH_NUMBERS // len(model.features)))
+    if at_most is not None:
+        count = min(count, batch, at_most)
     limits.check_shape(count, len(model.inputs))
     limits.check_bytes(8 * count * len(model.features))
-    random = np.random.default_rng(seed)
-    counts = random.multinomial(count, model.bayes.priors)
-    rows = np.concatenate(
-        [density.sample(int(n), random) for density, n in zip(model.bayes.densities, counts, strict=True)]
-    )
-    labels = np.repeat([like.class_names.index(name) for name in model.classes], counts)
-    return Dataset(model.input_columns, like.classes, label=like.label).with_rows(model.pipeline.decode(rows), labels)
+    random, positions = np.random.default_rng(seed), [like.class_names.index(name) for name in model.classes]
+    rows, labels = np.empty((count, len(model.inputs))), np.empty(count, np.int16)
+    for at in tracked(range(0, count, batch)):
+        counts = random.multinomial(min(batch, count - at), model.bayes.priors)
+        drawn = [density.sample(int(n), random) for density, n in zip(model.bayes.densities, counts, strict=True)]
+        rows[at : at + batch] = model.pipeline.decode(np.concatenate(drawn))
+        labels[at : at + batch] = np.repeat(positions, counts)
+    return Dataset(model.input_columns, like.classes, label=like.label).with_rows(rows, labels)

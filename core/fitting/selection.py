@@ -8,6 +8,7 @@ from ..data.dataset import Column, Dataset
 from ..language import N_
 from ..models.options import Distribution
 from ..notices import Notice, Refusal
+from .naming import resolved
 from .spec import ModelSpec, options_by
 
 
@@ -27,15 +28,18 @@ def distribution_of(column: Column, spec: ModelSpec) -> Distribution | None:
 
 def chosen_features(dataset: Dataset, spec: ModelSpec) -> list[int]:
     """The positions of the columns that were asked for, or else of all that suit the model."""
+    spec = resolved(spec, dataset)
+    excluded = set(spec.exclude)
     if spec.features is not None:
-        return dataset.positions(spec.features)
+        return dataset.positions([name for name in spec.features if name not in excluded])
     offers = spec.classifier.distributions
     takes_text = any(offer.text for offer in offers)
     named = {name for offer in offers if offer.chosen_by for name in getattr(spec, offer.chosen_by.name)}
     return [
         j
         for j, column in enumerate(dataset.columns)
-        if column.name in named or (not column.identifier and (takes_text or column.numeric))
+        if column.name not in excluded
+        and (column.name in named or (not column.identifier and (takes_text or column.numeric)))
     ]
 
 
@@ -43,8 +47,8 @@ def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
     """Names the columns that the default choice of features passes over."""
     if spec.features is not None:
         return []
-    chosen = set(chosen_features(dataset, spec))
-    rest = [column for j, column in enumerate(dataset.columns) if j not in chosen]
+    chosen, excluded = set(chosen_features(dataset, spec)), set(spec.exclude)
+    rest = [column for j, column in enumerate(dataset.columns) if j not in chosen and column.name not in excluded]
     notices = []
     if names := [column.name for column in rest if column.identifier]:
         notices.append(Notice("identifier", N_("Left out as identifiers: {columns}."), columns=names))
@@ -58,7 +62,7 @@ def check_usable(column: Column) -> None:
     if column.stray:
         wording = N_(
             "Row {row} of {column} is “{text}”, which is not a finite number. Correct the file, declare that text "
-            "missing (--missing), read the column as text (--categorical), or leave the column out."
+            "missing (--missing), read the column as text (--categorical), or leave the column out (--exclude)."
         )
         raise Refusal("stray-text", wording, row=column.stray[0], column=column.name, text=column.stray[1])
 
@@ -73,6 +77,7 @@ def check_classes_exist(dataset: Dataset, spec: ModelSpec) -> None:
 
 def chosen_labels(dataset: Dataset, spec: ModelSpec) -> Integers:
     """(N,): each row's class, or UNLABELLED if it has none that takes part."""
+    spec = resolved(spec, dataset)
     chosen = [
         k if spec.classes is None or name in spec.classes else UNLABELLED for k, name in enumerate(dataset.class_names)
     ]
@@ -81,6 +86,7 @@ def chosen_labels(dataset: Dataset, spec: ModelSpec) -> Integers:
 
 def only_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
     """Without the rows of the classes that are left out. Rows that have no class stay."""
+    spec = resolved(spec, dataset)
     check_classes_exist(dataset, spec)
     if spec.classes is None or len(spec.classes) == len(dataset.classes):
         return dataset
@@ -89,10 +95,11 @@ def only_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
 
 def for_inputs(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
     """The columns that the settings choose, and settings that name no others."""
+    spec = resolved(spec, dataset)
     inputs = dataset.select(chosen_features(dataset, spec))
     names, changes = set(inputs.names), dict[str, object]()
     for option in options_by("column"):
         value = getattr(spec, option.name)
         kept = [name for name in value if name in names]
         changes[option.name] = {name: value[name] for name in kept} if isinstance(value, dict) else kept
-    return inputs, spec.changed(features=inputs.names, **changes)
+    return inputs, spec.changed(features=inputs.names, exclude=(), **changes)

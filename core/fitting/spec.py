@@ -16,6 +16,8 @@ from .validation import checked, names, unknown_choice
 
 T = TypeVar("T", bound=type)
 
+SELECTIONS = ("model", "features", "classes", "exclude")  # the settings that are no model's option
+
 # The order of the positional arguments is a promise. Fields that are not named here come after these.
 _POSITIONAL = (
     *("model", "covariance", "shared", "estimator", "priors", "costs", "alpha", "l2", "features", "classes"),
@@ -41,6 +43,7 @@ class ModelSpec:
     model: str = "gaussian"
     features: tuple[str, ...] | None = None  # None: every column that suits the model
     classes: tuple[str, ...] | None = None  # None: every class
+    exclude: tuple[str, ...] = ()  # columns that are not features, whatever `features` says
     extra: dict[str, Any] = field(default_factory=dict)  # the options of models from outside the package
 
     def __init__(self, *positional: Any, **settings: Any) -> None:
@@ -52,6 +55,9 @@ class ModelSpec:
         for name in ("features", "classes"):
             chosen = given.pop(name, None)
             values[name] = None if chosen is None else names(chosen)
+
+        excluded = given.pop("exclude", None)
+        values["exclude"] = () if excluded is None else names(excluded)
 
         options = dict(declared_options())
         for model in MODELS:
@@ -110,7 +116,7 @@ class ModelSpec:
     @cached_property
     def effective(self) -> ModelSpec:
         """The settings with every switch decided, and those that have no effect back at their defaults."""
-        kept = {"model", "features", "classes", *self.options}
+        kept = {*SELECTIONS, *self.options}
         settings = {name: value for name, value in self.given.items() if name in kept}
         for name, option in self.options.items():
             if isinstance(option, Switch):

@@ -95,6 +95,10 @@ class Classifier(ReadOnlyArrays, ABC):
     def parameter_count(self, spec: Settings) -> int:
         """The free numbers that were learnt from the rows."""
 
+    def settings_used(self) -> dict[str, object]:
+        """The options whose values the fit itself decided."""
+        return {}
+
     def discriminant(self, k: int) -> Quadratic | None:
         """Class k's score as a function of x, if it is linear or quadratic, and finite."""
         return None

@@ -52,6 +52,9 @@ class Logistic(Linear):
         coefficients = contrasts @ theta
         return cls(centre, coefficients[:, :-1] @ (axes / scales).T, coefficients[:, -1], l2)
 
+    def settings_used(self) -> dict[str, object]:
+        return {"l2": self.l2}
+
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
         unknowns = (size.features + 1) * size.classes

@@ -16,7 +16,9 @@ _MARGIN = 12  # nodes; the tip of a narrow wedge can run on between them
 def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
     """Lines (n, 2) on the plane. Each pair of classes that meet is traced by itself, so corners stay sharp."""
     with np.errstate(all="ignore"):
-        xs, ys, scores = surface.mesh(viewport)
+        if (mesh := surface.mesh(viewport)) is None:
+            return []
+        xs, ys, scores = mesh
         scores = decision.action_scores(scores)
         traced: list[tuple[Floats, int, int]] = []
         for (a, b), (rows, columns) in _meetings(scores).items():

@@ -271,20 +271,20 @@ class Scene:
         lookup = np.array([*(names.index(name) if name in names else -1 for name in source.class_names), -1])
         return Markers(places_of(source, plane, rows), lookup[source.labels[rows]])
 
-    @cached_property
-    def samples(self) -> Dataset | None:
+    def samples(self, at_most: int | None = None) -> Dataset | None:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
         model, view = self.analysis.model, self.view
         if not (model and model.bayes and view.sample_count):
             return None
-        return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed)
+        return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 
     @cached_property
     def sample_markers(self) -> Markers | None:
-        if self.samples is None or (plane := self.plane.within(self.samples)) is None:
+        """The first of the samples. The rest are drawn only when they are kept or exported."""
+        samples = self.samples(at_most=MOST_MARKERS)
+        if samples is None or (plane := self.plane.within(samples)) is None:
             return None
-        step = (len(self.samples) - 1) // MOST_MARKERS + 1
-        return Markers(plane.places(self.samples)[::step], self.samples.labels[::step])
+        return Markers(plane.places(samples), samples.labels)
 
     @property
     def probe(self) -> Floats | None:

@@ -24,7 +24,8 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
             stride = max(1, model.counts[k] // MOST_POINTS)
             rows, sampled = np.flatnonzero(predictions.truth == k)[::stride], sampled or stride > 1
             with np.errstate(invalid="ignore"):
-                z = predictions.scores[rows, first] - predictions.scores[rows, second]
+                scores = predictions.scores_of(rows)
+                z = scores[:, first] - scores[:, second]
             groups[k] = z[~np.isnan(z)]
     threshold = model.decision.threshold(first, second)
     widest = abs(np.concatenate([*groups.values(), [threshold]])).max()

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from core.edits.settings import set_spec
 from core.language import _
+from core.notices import Remedy
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import column, configured, scrolling
+from ..widgets.controls import button, column, configured, row, scrolling
 
 LINES = 3
+MOST_REMEDIES = 2
 
 
 class NoticeBar(SessionView):
@@ -29,7 +33,10 @@ class NoticeBar(SessionView):
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text.setContentsMargins(10, 0, 10, 0)
         self._text.setMinimumWidth(100)
-        self.setLayout(column(scrolling(column(self._text), _("Notices")), margin=2))
+        self._remedies: list[Remedy] = []
+        self._buttons = [button("", partial(self._apply_remedy, at)) for at in range(MOST_REMEDIES)]
+        buttons = column(None, *self._buttons, None, spacing=2)
+        self.setLayout(row(scrolling(column(self._text), _("Notices")), buttons, margin=2))
         self.session.message_changed.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:
@@ -58,3 +65,16 @@ class NoticeBar(SessionView):
             else:
                 texts.append(f'<span style="color:{colour}">●</span> {escape(text)}')
         self._text.setText("<br>".join(texts) or f'<span style="color:{theme.muted}">{escape(self.hint)}</span>')
+        self._show_remedies()
+
+    def _show_remedies(self) -> None:
+        notices = () if self.session.pending else self.session.analysis.notices[::-1]
+        self._remedies = [remedy for notice in notices for remedy in notice.remedies]
+        for at, remedy_button in enumerate(self._buttons):
+            remedy_button.setVisible(at < len(self._remedies))
+            if at < len(self._remedies):
+                remedy_button.setText(self._remedies[at].title.message.replace("&", "&&"))
+
+    def _apply_remedy(self, at: int) -> None:
+        remedy = self._remedies[at]
+        self.session.apply(remedy.title.message, lambda document: set_spec(document, **remedy.settings))

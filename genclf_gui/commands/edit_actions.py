@@ -27,6 +27,7 @@ from core.edits.data import (
 from core.edits.settings import set_spec, use_features
 from core.fitting.sampling import CANNOT_SAMPLE
 from core.language import _
+from core.notices import said
 from core.plane.probing import probe_of_row
 
 from ..context import WindowContext
@@ -34,6 +35,7 @@ from ..dialogs.dialog import TextDialog, choose_colour
 from ..dialogs.samples import SamplesDialog
 from ..fitter import STOPPED
 from ..session import Session
+from ..workers import Worker
 
 
 def no_points(session: Session) -> str:
@@ -121,10 +123,23 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         session.set_view(probe=probe_of_row(session.document.dataset, int(session.selection[0])))
         context.panel_wanted.emit("probe")
 
+    sampling = Worker(session.workers, context)
+
     def keep_samples() -> None:
-        if (samples := session.scene.samples) is not None:
-            session.set_view(sample_count=0)
-            session.apply(_("Keep the samples"), lambda document: add_rows(document, samples))
+        scene, before = session.scene, session.document
+
+        def with_samples() -> Document:
+            samples = scene.samples()
+            return before if samples is None else add_rows(before, samples)
+
+        def keep(after: Document) -> None:
+            if session.document is before:
+                session.set_view(sample_count=0)
+                session.apply(_("Keep the samples"), lambda _document: after)
+            else:
+                session.show_message(said(_("The samples were not kept, because the work changed meanwhile.")))
+
+        sampling.start(_("Drawing samples"), with_samples, keep, session.show_refusal)
 
     context.add(
         "fit-again",

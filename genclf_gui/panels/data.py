@@ -17,11 +17,15 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..widgets.choice_delegate import ChoiceDelegate
 from ..widgets.controls import action_button, column, configured, row
+from ..workers import Worker
 from .panel import Panel
 from .rows_model import RowsModel
 
 MOST_RUNS = 2000  # Qt is slow with a selection of many separate stretches
 MOST_COPIED = 10_000
+MOST_COPIED_CELLS = 2_000_000
+CELLS_AT_ONCE = 50_000  # more are turned into text in the background
+MOST_COLUMNS = 500  # in the tab as a document, which shows only the first of them anyway
 
 
 class _RowsView(QTableView):
@@ -48,6 +52,7 @@ class DataPanel(Panel):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
+        self._copying = Worker(self.session.workers, self)
         self._model = RowsModel(context, self)
         self._table = _RowsView(self._model)
         self._table.installEventFilter(self)
@@ -61,9 +66,10 @@ class DataPanel(Panel):
         self.session.marks_changed.connect(self.refresh_if_visible)
 
     def content(self) -> Content:
-        places = np.arange(len(self._model.rows))
-        shown = np.concatenate([places[:100], places[100:][-1:]])  # the first hundred rows and the last
-        return [Grid(self._model.rows.headings, self._cells(shown, exact=False))]
+        rows, places = self._model.rows, np.arange(len(self._model.rows))
+        shown = self._model.rows_at(np.concatenate([places[:100], places[100:][-1:]]))
+        columns = range(min(len(rows.headings), MOST_COLUMNS))
+        return [Grid(rows.headings[:MOST_COLUMNS], rows.texts(shown, columns, exact=False))]
 
     def refresh(self) -> None:
         session = self.session
@@ -94,23 +100,24 @@ class DataPanel(Panel):
             and event.matches(QKeySequence.StandardKey.Copy)
         ):
             return False
-        cells = self._cells(self._model.places_of(self.session.selection)[:MOST_COPIED], exact=True)
-        QGuiApplication.clipboard().setText(pasteable([self._model.rows.headings, *cells]))
-        if len(cells) < len(self.session.selection):
-            self.session.show_message(
-                Notice(
-                    "cut-short",
-                    N_("Only the first {count} rows were copied. Export the tab to get them all."),
-                    count=len(cells),
-                )
-            )
-        return True
+        rows, selected = self._model.rows, self._model.rows_at(self._model.places_of(self.session.selection))
+        copied = selected[: max(1, min(MOST_COPIED, MOST_COPIED_CELLS // len(rows.headings)))]
 
-    def _cells(self, places: Integers, exact: bool) -> list[list[str]]:
-        rows = self._model.rows
-        return [
-            [rows.text(at, j, exact) for j in range(len(rows.headings))] for at in self._model.rows_at(places).tolist()
-        ]
+        def as_text() -> str:
+            return pasteable([rows.headings, *rows.texts(copied, range(len(rows.headings)), exact=True)])
+
+        def paste_ready(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            if len(copied) < len(selected):
+                wording = N_("Only the first {count} rows were copied. Export the tab to get them all.")
+                self.session.show_message(Notice("cut-short", wording, count=len(copied)))
+
+        if len(copied) * len(rows.headings) <= CELLS_AT_ONCE:
+            self._copying.drop()
+            paste_ready(as_text())
+        else:
+            self._copying.start(_("Copying"), as_text, paste_ready, self.session.show_refusal)
+        return True
 
     def _show_selection(self) -> None:
         self._selected = self.session.selection

@@ -28,6 +28,7 @@ class FeatureList(SessionView):
         self._list.itemChanged.connect(self._tick)
         self._list.itemSelectionChanged.connect(self._show_details)
         self._shown: object = None
+        self._modelless = True
         self._distribution = Choice(_("Distribution"), {}, self._distribute)
         self._distribution.setObjectName("distribution")
         self._setting, self._setting_name = Field(_("Threshold"), self._type_setting), label()
@@ -42,9 +43,13 @@ class FeatureList(SessionView):
     def refresh(self) -> None:
         document, inputs = self.session.document, set(self.session.analysis.inputs)
         columns, spec = document.dataset.columns, document.spec.effective
-        if (shown := (columns, spec, self.session.analysis.model is None)) == self._shown:
+        modelless = self.session.analysis.model is None
+        if (columns, spec) == self._shown:
+            if modelless != self._modelless:  # a threshold that was left to the fit is known only now
+                self._modelless = modelless
+                self._show_details()
             return
-        self._shown = shown
+        self._shown, self._modelless = (columns, spec), modelless
         with QSignalBlocker(self._list):
             self._list.set_length(len(columns))
             for j, (item, feature) in enumerate(zip(self._list.rows, columns, strict=True)):

@@ -11,7 +11,6 @@ import numpy as np
 
 from ...arrays import Floats
 from ...content.elements import Content, Equation, Exp, Matrix, Name, Paragraph, Term
-from ...content.numbers import number
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _
@@ -34,7 +33,7 @@ class FeatureLikelihood:
     """One feature's factor in p(x | C) for one sample."""
 
     position: int  # among the kept features
-    value: str
+    value: str | float  # an outcome's name, or a number
     logs: Floats  # (K,)
     term: Callable[[int], Term]  # how it is written, for class k
 
@@ -86,7 +85,7 @@ def continuous_terms(factor: Factor[Density], x: Floats, logs: Floats) -> list[F
         return lambda k: Exp(float(own[k]))
 
     return [
-        FeatureLikelihood(position, number(value, 4), own, written(own))
+        FeatureLikelihood(position, value, own, written(own))
         for position, value, own in zip(factor.positions, x.tolist(), logs.T, strict=True)
         if not math.isnan(value)
     ]

@@ -5,16 +5,20 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
+import numpy as np
+
 from ...arrays import Floats
-from ...content.elements import Cell, Content, Equation, Exp, Grid, Heading, Name, Ratio, Term
+from ...content.elements import Cell, Content, Equation, Exp, Grid, Heading, Name, Paragraph, Ratio, Term
+from ...content.numbers import number
 from ...fitting.model import Model
 from ...language import _
 from ...models.densities.product import Product
 from ..notation import Notation, joined, prior_ratio
 from .dispatch import FeatureLikelihood, likelihood_terms, probe_details
 
-MOST_FACTORS = 8  # in one line; the table below it has them all
+MOST_FACTORS = 8  # in one line
 MOST_CLASSES = 12
+MOST_ROWS = 40
 
 
 def feature_likelihoods(model: Model, x: Floats) -> list[FeatureLikelihood]:
@@ -32,12 +36,20 @@ def _details(density: Product, model: Model, x: Floats, pair: tuple[int, int]) -
     log_joints = model.bayes.log_priors + sum(likelihood.logs for likelihood in likelihoods)
     content: Content = [Heading(_("Prior × each feature's likelihood"))]
     for k in range(len(model.classes)) if len(model.classes) <= MOST_CLASSES else pair:
-        factors = [prior_ratio(model, k), *(likelihood.term(k) for likelihood in likelihoods)]
-        total = [*_in_lowest_terms(factors), "=", Exp(float(log_joints[k]))]
+        shown = likelihoods if len(likelihoods) <= MOST_ROWS else [*likelihoods[:MOST_FACTORS], likelihoods[-1]]
+        factors = [prior_ratio(model, k), *(likelihood.term(k) for likelihood in shown)]
+        total = [*(_in_lowest_terms(factors) if shown is likelihoods else ()), "=", Exp(float(log_joints[k]))]
         content.append(Equation([Name(f"{notation.title(k)}:"), *joined(factors, "·", MOST_FACTORS), *total]))
     if len(model.classes) < 2 or not likelihoods:
         return content
-    return [*content, Heading(_("Which way each feature pushes")), _pushes(model, likelihoods, *pair)]
+    content.append(Heading(_("Which way each feature pushes")))
+    if len(likelihoods) > MOST_ROWS:
+        wording = _("The {shown} strongest of {count} features are shown.")
+        content.append(Paragraph(wording.format(shown=MOST_ROWS, count=number(len(likelihoods)))))
+        with np.errstate(invalid="ignore"):
+            strengths = abs(np.diff([likelihood.logs[list(pair)] for likelihood in likelihoods])[:, 0])
+        likelihoods = [likelihoods[at] for at in np.argsort(-strengths, kind="stable")[:MOST_ROWS]]
+    return [*content, _pushes(model, likelihoods, *pair)]
 
 
 def _pushes(model: Model, likelihoods: list[FeatureLikelihood], first: int, second: int) -> Grid:
@@ -45,7 +57,8 @@ def _pushes(model: Model, likelihoods: list[FeatureLikelihood], first: int, seco
     for likelihood in likelihoods:
         push = likelihood.logs[first].item() - likelihood.logs[second].item()
         favoured = model.classes[first if push > 0 else second] if abs(push) > 0 else None
-        feature = f"{model.pipeline.kept_names[likelihood.position]}: {likelihood.value}"
+        value = likelihood.value if isinstance(likelihood.value, str) else number(likelihood.value, 4)
+        feature = f"{model.pipeline.kept_names[likelihood.position]}: {value}"
         rows.append([feature, Equation([likelihood.term(first)]), Equation([likelihood.term(second)]), push, favoured])
     return Grid([_("Feature"), model.classes[first], model.classes[second], _("adds to z"), _("favours")], rows)
 
@@ -53,7 +66,7 @@ def _pushes(model: Model, likelihoods: list[FeatureLikelihood], first: int, seco
 def _in_lowest_terms(factors: list[Term]) -> list[Term]:
     """The product, if every factor is a fraction and the result is short enough to read."""
     ratios = [factor for factor in factors if isinstance(factor, Ratio)]
-    if len(ratios) < len(factors) or len(ratios) > 40:
+    if len(ratios) < len(factors):
         return []
     product = math.prod((Fraction(r.numerator) / Fraction(r.denominator) for r in ratios), start=Fraction(1))
     return ["=", Ratio(product.numerator, product.denominator)] if 1 < product.denominator < 10**7 else []

@@ -76,7 +76,7 @@ def _totals(subject: Subject, classifier: Logistic) -> tuple[float, float, Float
     for batch in analysis.document.dataset.batches():
         here, at = slice(at, at + len(batch)), at + len(batch)
         used = predictions.evaluated[here]
-        logs = predictions.scores[here][used]
+        logs = predictions.scores_of(here)[used]
         logs = logs - np.logaddexp.reduce(logs, axis=1, keepdims=True)
         p, rows = (
             np.exp(logs[:, subject.pair[0]]),

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ...fitting.given import GivenGaussian
-from ...fitting.spec import ModelSpec
+from ...fitting.spec import SELECTIONS, ModelSpec
 from ...models.registry import declared_options
 
 SavedSettings = dict[str, Any]  # those of version 1, and by its name any other option that is not at its default
@@ -52,5 +52,6 @@ def settings_version(spec: ModelSpec) -> int:
 def restored_settings(saved: SavedSettings) -> ModelSpec:
     settings = msgspec.structs.asdict(msgspec.convert(saved, _Version1))
     settings["by_hand"] = {name: GivenGaussian(g.mean, g.covariance) for name, g in settings["by_hand"].items()}
-    later = {name: value for name, value in saved.items() if name in declared_options() and name not in _VERSION_1}
+    known = {*SELECTIONS, *declared_options()} - set(_VERSION_1)
+    later = {name: value for name, value in saved.items() if name in known}
     return ModelSpec(**settings, **later)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
@@ -35,24 +36,17 @@ class Outcomes:
     def _arrays(self) -> tuple[Floats, Floats]:
         return np.array(self.edges, float), np.array([*self.keys, np.nan])
 
-    @cached_property
-    def _by_key(self) -> Floats | None:
-        """If the keys are small whole numbers: the outcome of 0, 1, 2 and so on, and NaN last. It spares a search."""
-        if not all(0 <= key < 2**16 and key.is_integer() for key in self.keys):
-            return None
-        outcomes = np.full(int(max(self.keys, default=0)) + 2, np.nan)
-        outcomes[list(map(int, self.keys))] = range(len(self.keys))
-        return outcomes
+    @property
+    def numbered(self) -> bool:
+        """Whether its values are small whole numbers, as the positions of words are."""
+        return not self.edges and all(0 <= key < 100 + 10 * len(self.keys) and key.is_integer() for key in self.keys)
 
     def of(self, values: Floats) -> Floats:
         """Each value's outcome; NaN if it is missing or was never seen."""
         edges, keys = self._arrays
         wanted = np.searchsorted(edges, values) + 0 * values if len(edges) else values  # a gap stays NaN
-        if self._by_key is None:
-            found = np.searchsorted(keys[:-1], wanted)
-            return np.where(keys[found] == wanted, found, np.nan)
-        found = np.fmax(np.fmin(wanted, len(self._by_key) - 1), -1).astype(np.intp)
-        return self._by_key.take(np.where(found == wanted, found, -1))
+        found = np.searchsorted(keys[:-1], wanted)
+        return np.where(keys[found] == wanted, found, np.nan)
 
     @property
     def cells(self) -> Cells:
@@ -88,11 +82,22 @@ class Discretise(FeatureStep):
             for j, column in enumerate(self.inputs)
         )
 
+    @cached_property
+    def _lookup(self) -> _Lookup:
+        return _Lookup({j: outcomes.keys for j, outcomes in self.outcomes.items() if outcomes.numbered})
+
+    @cached_property
+    def _searched(self) -> Integers:
+        return np.array(sorted(self.outcomes.keys() - set(self._lookup.columns.tolist())), int)
+
     def apply(self, rows: Floats) -> Floats:
-        columns = rows.T.copy()
-        for j, outcomes in self.outcomes.items():
-            columns[j] = outcomes.of(columns[j])
-        return np.ascontiguousarray(columns.T)
+        coded = rows.copy()
+        coded[:, self._lookup.columns] = self._lookup.of(rows.take(self._lookup.columns, axis=1))
+        searched = rows.T[self._searched]
+        for at in np.flatnonzero(~np.isnan(searched).all(axis=1)).tolist():  # a map leaves most columns empty
+            j = int(self._searched[at])
+            coded[:, j] = self.outcomes[j].of(searched[at])
+        return coded
 
     def on(self, dataset: Dataset) -> Dataset:
         if all(outcomes.names == self.inputs[j].levels for j, outcomes in self.outcomes.items()):
@@ -112,7 +117,24 @@ class Discretise(FeatureStep):
         return self.outcomes[j].cells if j in self.outcomes else None
 
     def unseen(self, rows: Floats) -> dict[int, Floats]:
-        return {j: rows[np.isnan(outcomes.of(rows[:, j])), j] for j, outcomes in self.outcomes.items()}
+        lost = np.isnan(self.apply(rows)) & ~np.isnan(rows)
+        return {j: rows[lost[:, j], j] for j in np.flatnonzero(lost.any(axis=0)).tolist()}
+
+
+class _Lookup:
+    """One table of the outcomes of all numbered columns, so that thousands of them are coded at once."""
+
+    def __init__(self, keys: dict[int, tuple[float, ...]]) -> None:
+        self.columns = np.array(list(keys), int)
+        self._sizes = np.array([int(max(own, default=0)) + 1 for own in keys.values()], int)
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        self._outcomes = np.full(self._sizes.sum() + 1, np.nan)  # the last entry is for any other value
+        for start, own in zip(self._starts.tolist(), keys.values(), strict=True):
+            self._outcomes[[start + int(key) for key in own]] = range(len(own))
+
+    def of(self, values: Floats) -> Floats:
+        whole = np.fmax(np.fmin(values, self._sizes - 1), 0).astype(np.intp)
+        return self._outcomes.take(np.where(whole == values, whole + self._starts, -1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +165,9 @@ def _equal_bins(sample: _Sample, spec: ModelSpec, notices: list[Notice]) -> Outc
         low, high = sample.values.min(), sample.values.max()
     else:
         low, high = 0.0, 1.0
-    bounds = np.linspace(low, high, spec.bins[sample.column.name] + 1).tolist()
+    # In exact decimals: in floating point, an edge at 2.1 can come out just under the value 2.1.
+    start, end, count = Fraction(str(float(low))), Fraction(str(float(high))), spec.bins[sample.column.name]
+    bounds = [float(start + (end - start) * at / count) for at in range(count + 1)]
     edges = bounds[1:-1]
     names = [f"≤ {edges[0]:.6g}", *(f"({a:.6g}, {b:.6g}]" for a, b in pairwise(edges)), f"> {edges[-1]:.6g}"]
     seen = _seen(np.searchsorted(edges, sample.values))

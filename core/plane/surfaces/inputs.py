@@ -15,7 +15,9 @@ from ...fitting.steps.step import Cells
 from ...models.densities.normal import Normal
 from ..viewport import Viewport
 from .sampled import SampledSurface
-from .surface import Combine, Shade, Surface, grid, nodes
+from .surface import Combine, Mesh, Shade, Surface, grid, nodes
+
+MOST_BORDERS = 4000  # between cells that different classes lead
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +72,15 @@ class CellSurface(_OfInputs):
         scores, rows, columns = self._table(xs + viewport.centre[0], ys + viewport.centre[1], density)
         return shade(np.ascontiguousarray(combine(scores))).take(columns, axis=1).take(rows, axis=0)
 
-    def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
+    def mesh(self, viewport: Viewport) -> Mesh | None:
+        """None where the cells are so many that their outlines would hide the map."""
         xs, ys = self._nodes(viewport, 0), self._nodes(viewport, 1)
+        if len(xs) > viewport.width or len(ys) > viewport.height:
+            return None
         scores, rows, columns = self._table(xs + viewport.centre[0], ys + viewport.centre[1], False)
+        leaders = scores.argmax(axis=0)
+        if np.count_nonzero(np.diff(leaders, axis=0)) + np.count_nonzero(np.diff(leaders, axis=1)) > MOST_BORDERS:
+            return None
         return xs, ys, scores[:, rows][:, :, columns]
 
     def _nodes(self, viewport: Viewport, axis: int) -> Floats:
@@ -81,5 +89,5 @@ class CellSurface(_OfInputs):
         if (cells := self.cells[axis]) is None:
             return along
         edges, margin = cells.edges - viewport.centre[axis], 0.01 * abs(viewport.pixel[axis])
-        edges = edges[abs(edges) < along[-1]][:1000]
+        edges = edges[abs(edges) < along[-1]]
         return np.unique([along[0], *(edges - margin), *(edges + margin), along[-1]])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ..viewport import Viewport
-from .surface import NEVER, Combine, Shade, Surface, nodes
+from .surface import NEVER, Combine, Mesh, Shade, Surface, nodes
 from .tiles import powers, shaded
 
 
@@ -40,7 +40,7 @@ class QuadraticSurface(Surface):
     ) -> NDArray[Any]:
         return shaded(self.coefficients(viewport.centre, density), viewport, combine, shade, lead)
 
-    def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
+    def mesh(self, viewport: Viewport) -> Mesh:
         Q = self.coefficients(viewport.centre)
         step = 10.0
         if _is_curved(Q):  # a thin class has a thin region

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
 from ..viewport import Viewport
-from .surface import NEVER, Combine, Shade, Surface, grid, nodes
+from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes
 
 LARGEST_TILE = 32  # pixels
 SIDE = 5  # nodes along a tile's side; in a tile of four pixels, every pixel is a node
@@ -63,7 +63,7 @@ class SampledSurface(Surface):
         assert image is not None
         return image
 
-    def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
+    def mesh(self, viewport: Viewport) -> Mesh:
         step = min(max(0.7 * self.narrowest_spread(viewport), 3.0), 6.0)
         xs, ys = nodes(viewport, 0, step), nodes(viewport, 1, step)
         return xs, ys, self._scores(grid(xs, ys) + viewport.centre, False).reshape(-1, len(ys), len(xs))

@@ -17,6 +17,7 @@ from ..viewport import Viewport
 
 NEVER = -1e200  # stands for ln 0 where a matrix product must stay finite
 
+Mesh = tuple[Floats, Floats, Floats]
 Combine = Callable[[Floats], Floats]  # a linear function of the classes, along the first axis
 Shade = Callable[[Floats], NDArray[Any]]  # from (classes, m, n) to (m, n)
 
@@ -46,7 +47,7 @@ class Surface(ABC):
         """
 
     @abstractmethod
-    def mesh(self, viewport: Viewport) -> tuple[Floats, Floats, Floats]:
+    def mesh(self, viewport: Viewport) -> Mesh | None:
         """x and y from the viewport's centre, fine enough to trace boundaries, and the scores (K, y, x)."""
 
     def slopes(self, origin: Floats) -> Floats | None:

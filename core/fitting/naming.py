@@ -1,0 +1,61 @@
+"""Matches the names in settings with a dataset's: `*` among columns, and a numeric class by its value."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ..data.classes import as_number
+from ..data.dataset import Dataset, unknown_column
+from .spec import ModelSpec, options_by
+
+
+def matching(pattern: str, names: Sequence[str]) -> list[str]:
+    """The column of exactly this name; or else, if it has a `*`, all that it matches."""
+    if "*" not in pattern or pattern in names:
+        return [pattern]
+    expression = re.compile("(?s)" + _expression(pattern))
+    if found := [name for name in names if expression.fullmatch(name)]:
+        return found
+    raise unknown_column(pattern, names)
+
+
+def _expression(pattern: str) -> str:
+    """Each inner piece takes its first match and keeps it, so that many stars cannot make the search slow."""
+    first, *inner, last = map(re.escape, pattern.split("*"))
+    return first + "".join(f"(?>.*?{piece})" for piece in inner) + ".*" + last
+
+
+def matching_all(patterns: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for pattern in patterns for name in matching(pattern, names)))
+
+
+def class_named(name: str, classes: Sequence[str]) -> str:
+    """The class of exactly this name; or else the only one with the same value, such as 1.0 for 1."""
+    if name in classes or (value := as_number(name)) is None:
+        return name
+    alike = [other for other in classes if as_number(other) == value]
+    return alike[0] if len(alike) == 1 else name
+
+
+def resolved(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
+    """The settings with every column and class under the dataset's own name for it."""
+    changes: dict[str, object] = {}
+    if any("*" in name for name in (*(spec.features or ()), *spec.exclude, *spec.named("column"))):
+        changes["features"] = spec.features and matching_all(spec.features, dataset.names)
+        changes["exclude"] = matching_all(spec.exclude, dataset.names)
+        # A pattern that gives columns a distribution does not make features of the identifiers among them.
+        asked_for = set(spec.features or ())
+        names = [column.name for column in dataset.columns if not column.identifier or column.name in asked_for]
+        for option in options_by("column"):
+            value = getattr(spec, option.name)
+            if isinstance(value, dict):
+                changes[option.name] = {name: value[pattern] for pattern in value for name in matching(pattern, names)}
+            else:
+                changes[option.name] = matching_all(value, names)
+
+    classes = dataset.class_names
+    if not set(classes).issuperset((*(spec.classes or ()), *spec.named("class"))):
+        changes["classes"] = spec.classes and [class_named(name, classes) for name in spec.classes]
+        for option in options_by("class"):
+            if isinstance(value := getattr(spec, option.name), dict):
+                changes[option.name] = {class_named(name, classes): item for name, item in value.items()}
+    return spec.changed(**changes) if changes else spec
