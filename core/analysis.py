@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
+from .caching import cached_property
 from .data.classes import ClassLabel
 from .document import Document
 from .evaluation.predictions import Predictions, predict_rows

@@ -8,6 +8,7 @@ ROWS = 10_000_000
 COLUMNS = 10_000
 FULL_FEATURES = 2_000
 COVARIANCE_BYTES = 10**9
+FEATURE_CELLS = 250_000_000  # rows × features, where a model makes more features than there are columns
 CLASSES = 256
 LEAVE_ONE_OUT_ROWS = 20_000  # it refits once for every row
 
@@ -25,6 +26,12 @@ def check_shape(rows: int, columns: int) -> None:
     if columns > COLUMNS:
         wording = N_("There are {count} columns, and the limit is {limit}. Keep fewer.")
         raise Refusal("too-many-columns", wording, count=columns, limit=COLUMNS)
+
+
+def check_cells(rows: int, features: int) -> None:
+    if rows * features > FEATURE_CELLS:
+        wording = N_("{rows} rows of {count} features would pass the limit of {limit} numbers. Use fewer features.")
+        raise Refusal("too-many-features", wording, rows=rows, count=features, limit=FEATURE_CELLS)
 
 
 def check_classes(count: int) -> None:

@@ -45,6 +45,7 @@ def test_the_manual_has_every_flag(genclf):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_manuals_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = target or page.name
         assert (page.parent / target).exists(), target
         if anchor:
             assert anchor.replace("-", " ") in re.findall(

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
+from ..caching import cached_property
 from ..parallel import on_two_threads
 
 UNLABELLED = -1

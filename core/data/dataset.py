@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import limits
 from ..arrays import Floats, Integers
+from ..caching import cached_property
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
+from ..caching import cached_property
 from ..parallel import on_two_threads
 from ..progress import tracked
 from .blocks import NARROW, UNLABELLED, Block

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..caching import cached_property
 from .predictions import Predictions
 
 CALIBRATION_BINS = 10

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
+from ..caching import cached_property
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..fitting.model import Model

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats
+from ..caching import cached_property
 from ..content.elements import Equation, Exp, Matrix, Name, Ratio, Symbol, Term
 from ..content.numbers import elided
 from ..fitting.model import Model

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import Floats, Integers
+from ..caching import cached_property
 from ..content.elements import Exp
 from ..content.numbers import number
 from ..data.cells import cell_text

@@ -81,7 +81,9 @@ def export_dataset_predictions(path: PathLike, analysis: Analysis) -> None:
     rows = point_rows(analysis.document.dataset)
     names = (*model.classes, "")
     head = prediction_header(model, map(str, next(rows)))
-    answers = zip(rows, predictions.chosen, model.classifier.outputs(predictions.scores), strict=True)
+    batches = (predictions.scores_of(slice(at, at + 4096)) for at in range(0, len(predictions.chosen), 4096))
+    outputs = chain.from_iterable(map(model.classifier.outputs, batches))
+    answers = zip(rows, predictions.chosen, outputs, strict=True)
     write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
 
 

@@ -34,6 +34,8 @@ def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
     detail, width = spec.classifier.detail(spec), len(pipeline.features)
     try:
         limits.check_shape(len(inputs), width)
+        if width > len(inputs.columns):
+            limits.check_cells(len(inputs), width)
         if detail in ("full", "pooled"):
             limits.check_covariances(width, int(np.count_nonzero(inputs.counts)) if detail == "full" else 1)
     except Refusal as refusal:

@@ -6,12 +6,12 @@ inputs → (steps that code them) → features → (some are dropped) → kept f
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Floats
+from ..caching import cached_property
 from ..data.dataset import Column
 from ..language import N_
 from ..models.quadratic import Quadratic

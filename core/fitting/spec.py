@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from copy import copy
 from dataclasses import dataclass, field, fields
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, TypeVar
 
+from ..caching import cached_property
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.options import Columns, Option, Switch

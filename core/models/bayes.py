@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 
 from ..arrays import Floats, read_only
+from ..caching import cached_property
 from .classifier import Classifier, Projection
 from .decision import COSTS
 from .densities.density import Density

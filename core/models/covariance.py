@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
+from ..caching import cached_property
 
 Shape = Literal["full", "diagonal", "spherical"]
 

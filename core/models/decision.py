@@ -1,12 +1,12 @@
 """From posteriors to a decision: choose the class with the largest cost × posterior."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Floats, Integers, ReadOnlyArrays
+from ..caching import cached_property
 from .options import Number
 
 COSTS = Number("costs", "Costs", {}, by="class", above_low=True)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from ..arrays import Floats, read_only
+from ..caching import cached_property
 from ..data.moments import Detail, Moments
 from .bayes import Bayes
 from .classifier import Size

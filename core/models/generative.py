@@ -5,11 +5,11 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats
+from ..caching import cached_property
 from .bayes import Bayes
 from .densities.density import Density
 from .estimate import Estimate

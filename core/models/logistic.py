@@ -5,8 +5,9 @@ It minimises  −Σ ln P(true class | x) + (λ/2) ‖w‖²  on standardised fea
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -22,6 +23,8 @@ L2 = Number("l2", "Penalty λ", 0.0)
 
 SEPARABLE_L2 = 1e-4  # the λ that is used when the likelihood has no maximum
 MOST_STEPS = 100
+BATCH = 2**18  # scores at a time
+MOST_KEPT = 2**22  # probabilities
 LARGEST_HESSIAN = 1200  # with more unknowns than this, a step is found by conjugate gradients
 
 
@@ -72,6 +75,12 @@ def _contrasts(classes: int) -> Floats:
     return np.linalg.qr(np.eye(classes)[:, :-1] - 1 / classes)[0]
 
 
+class _Point(NamedTuple):
+    theta: Floats
+    loss: float
+    probabilities: list[Floats]  # of each batch of rows; none if they are too many to keep
+
+
 @dataclass(frozen=True, eq=False)
 class _Problem:
     design: Floats  # (d + 1, N): the features, then a row of ones
@@ -88,53 +97,80 @@ class _Problem:
         Stiemke's theorem rules such a direction out.
         """
         theta = np.zeros((self.contrasts.shape[1], len(self.design)))
-        bounded, (loss, p) = bool(self.penalty.any()), self._loss(theta)
+        bounded, current = bool(self.penalty.any()), self._at(theta)
         for _ in tracked(range(MOST_STEPS)):
-            step, gain = self._newton_step(theta, p)
-            change = self._margins(step)
-            largest = abs(change).max()
+            step, gain = self._newton_step(current)
+            least, largest = self._margin_range(step)
             bounded = bounded or largest < 0.25
-            if not bounded and change.min() >= -1e-9 * largest:
+            if not bounded and least >= -1e-9 * largest:
                 return None
             if largest < 1e-9 or (bounded and gain < 1e-22 * len(self.labels)):
-                return theta + step
+                return current.theta + step
             size = 1.0
-            while (trial := self._loss(theta + size * step))[0] > loss * (1 + 1e-14) and size > 1e-9:
+            while (trial := self._at(current.theta + size * step)).loss > current.loss * (1 + 1e-14) and size > 1e-9:
                 size /= 2
-            theta, (loss, p) = theta + size * step, trial
-            if not bounded and self._margins(theta).min() >= 0:
+            current = trial
+            if not bounded and self._margin_range(current.theta)[0] >= 0:
                 return None
-        return theta if bounded else None
+        return current.theta if bounded else None
 
-    def _margins(self, theta: Floats) -> Floats:
-        """(K, N): how far each row's own class is ahead of each class."""
-        scores = self.contrasts @ theta @ self.design
-        return np.take_along_axis(scores, self.labels[None], axis=0) - scores
+    def _batches(self) -> Iterator[slice]:
+        """The rows in pieces, so that memory does not grow with rows × classes."""
+        size = max(256, BATCH // len(self.contrasts))
+        return (slice(at, at + size) for at in tracked(range(0, len(self.labels), size)))
 
-    def _loss(self, theta: Floats) -> tuple[float, Floats]:
-        behind = -self._margins(theta)
+    def _margins(self, theta: Floats, rows: slice) -> Floats:
+        """(K, n): how far each row's own class is ahead of each class."""
+        scores = self.contrasts @ theta @ self.design[:, rows]
+        return np.take_along_axis(scores, self.labels[None, rows], axis=0) - scores
+
+    def _margin_range(self, theta: Floats) -> tuple[float, float]:
+        """The least margin, and the largest in size."""
+        ranges = np.array([(m.min(), m.max()) for m in (self._margins(theta, rows) for rows in self._batches())])
+        return float(ranges.min()), float(abs(ranges).max())
+
+    def _softmax(self, theta: Floats, rows: slice) -> tuple[float, Floats]:
+        """−Σ ln P(true class) over these rows, and their probabilities (K, n)."""
+        behind = -self._margins(theta, rows)
         top = behind.max(axis=0)
         p = np.exp(behind - top)
         total = p.sum(axis=0)
-        return float((top + np.log(total)).sum() + 0.5 * (self.penalty * theta**2).sum()), p / total
+        return float((top + np.log(total)).sum()), p / total
 
-    def _newton_step(self, theta: Floats, p: Floats) -> tuple[Floats, float]:
-        # p − 1 for a row's own class is taken as minus the rest, which stays exact when p is nearly 1.
-        residuals = p.copy()
-        np.put_along_axis(residuals, self.labels[None], 0.0, axis=0)
-        np.put_along_axis(residuals, self.labels[None], -residuals.sum(axis=0), axis=0)
-        gradient = self.contrasts.T @ (residuals @ self.design.T) + self.penalty * theta
-        solver = self._by_hessian if theta.size <= LARGEST_HESSIAN else self._by_conjugate_gradients
-        step = -solver(gradient.reshape(-1), p).reshape(theta.shape)
+    def _at(self, theta: Floats) -> _Point:
+        loss, kept = float(0.5 * (self.penalty * theta**2).sum()), []
+        for rows in self._batches():
+            own, p = self._softmax(theta, rows)
+            loss += own
+            if len(self.labels) * len(self.contrasts) <= MOST_KEPT:
+                kept.append(p)
+        return _Point(theta, loss, kept)
+
+    def _probabilities(self, point: _Point) -> Iterator[tuple[slice, Floats]]:
+        for at, rows in enumerate(self._batches()):
+            yield rows, point.probabilities[at] if point.probabilities else self._softmax(point.theta, rows)[1]
+
+    def _newton_step(self, point: _Point) -> tuple[Floats, float]:
+        gradient = self.penalty * point.theta
+        for rows, p in self._probabilities(point):
+            # p − 1 for a row's own class is taken as minus the rest, which stays exact when p is nearly 1.
+            residuals, own = p.copy(), self.labels[None, rows]
+            np.put_along_axis(residuals, own, 0.0, axis=0)
+            np.put_along_axis(residuals, own, -residuals.sum(axis=0), axis=0)
+            gradient += self.contrasts.T @ (residuals @ self.design[:, rows].T)
+        solver = self._by_hessian if gradient.size <= LARGEST_HESSIAN else self._by_conjugate_gradients
+        step = -solver(gradient.reshape(-1), point).reshape(gradient.shape)
         return step, float(-(gradient * step).sum())
 
-    def _by_hessian(self, gradient: Floats, p: Floats) -> Floats:
-        classes, width = len(p), len(self.design)
+    def _by_hessian(self, gradient: Floats, point: _Point) -> Floats:
+        classes, width = len(self.contrasts), len(self.design)
         blocks = np.zeros((classes, width, classes, width))
-        batch = max(256, 2**17 // (classes * width))
-        for at in tracked(range(0, p.shape[1], batch)):
-            weighted = (p[:, None, at : at + batch] * self.design[:, at : at + batch]).reshape(classes * width, -1)
-            blocks -= (weighted @ weighted.T).reshape(blocks.shape)  # −Σ p_j p_k x xᵀ
+        size = max(256, 2**17 // (classes * width))
+        for rows, p in self._probabilities(point):
+            x = self.design[:, rows]
+            for at in tracked(range(0, p.shape[1], size)):
+                weighted = (p[:, None, at : at + size] * x[:, at : at + size]).reshape(classes * width, -1)
+                blocks -= (weighted @ weighted.T).reshape(blocks.shape)  # −Σ p_j p_k x xᵀ
         for k in range(classes):  # Σ p_k (1 − p_k) x xᵀ, again as minus the rest
             blocks[k, :, k] = 0.0
             blocks[k, :, k] = -blocks[k].sum(axis=1)
@@ -144,14 +180,17 @@ class _Problem:
         sizes, axes = np.linalg.eigh(hessian)
         return axes @ (gradient @ axes / np.maximum(sizes, 1e-15 * sizes[-1] + 1e-300))
 
-    def _by_conjugate_gradients(self, gradient: Floats, p: Floats) -> Floats:
+    def _by_conjugate_gradients(self, gradient: Floats, point: _Point) -> Floats:
         from scipy.sparse.linalg import LinearOperator, cg
 
         def times_hessian(flat: Floats) -> Floats:
             direction = flat.reshape(-1, len(self.design))
-            change = self.contrasts @ direction @ self.design
-            response = p * (change - (p * change).sum(axis=0))
-            return (self.contrasts.T @ (response @ self.design.T) + self.penalty * direction).reshape(-1)
+            product = self.penalty * direction
+            for rows, p in self._probabilities(point):
+                change = self.contrasts @ direction @ self.design[:, rows]
+                response = p * (change - (p * change).sum(axis=0))
+                product += self.contrasts.T @ (response @ self.design[:, rows].T)
+            return product.reshape(-1)
 
         hessian = LinearOperator((len(gradient),) * 2, times_hessian, dtype=float)
         return cg(hessian, gradient, rtol=1e-8, maxiter=300)[0]

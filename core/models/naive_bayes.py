@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats
+from ..caching import cached_property
 from ..data.moments import Detail
 from .bayes import Bayes
 from .classifier import Projection, Size

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import Floats
+from ..caching import cached_property
 from ..data.classes import number_name
 from ..data.dataset import Column, Dataset
 from ..document import Bounds, View

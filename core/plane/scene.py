@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import Floats
+from ..caching import cached_property
 from ..data.classes import ClassLabel
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View

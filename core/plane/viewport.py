@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..caching import cached_property
 from ..document import Bounds
 
 

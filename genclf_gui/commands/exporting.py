@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from core.analysis import analyse
 from core.content.charts import Chart
 from core.content.elements import Content
-from core.content.latex import latex
+from core.content.latex import latex, latex_notices
 from core.data.dataset import Dataset
 from core.files import exports
 from core.files.disk import check_apart
@@ -144,9 +144,14 @@ class Exporting(QObject):
 
         FigureDialog(self._window, self._pages[gallery], chosen)
 
-    def ask_rows(self, ending: str, dataset: Dataset | None) -> None:
-        if dataset is not None:
-            self.ask(_("Export rows"), ending, [".csv"], lambda: lambda path: write_csv(path, point_rows(dataset)))
+    def ask_rows(self, ending: str, make: Callable[[], Dataset | None]) -> None:
+        """`make` is called with the export, off the window's thread."""
+
+        def write(path: Path) -> None:
+            if (dataset := make()) is not None:
+                write_csv(path, point_rows(dataset))
+
+        self.ask(_("Export rows"), ending, [".csv"], lambda: write)
 
     def ask_dataset_predictions(self) -> None:
         self.ask(_("Export rows"), "predictions", [".csv"], self._predictions)
@@ -179,5 +184,9 @@ class Exporting(QObject):
         )
 
     def copy_latex(self, content: Content) -> None:
-        QGuiApplication.clipboard().setText(latex(content))
-        self._session.show_message(said(_("The tab is on the clipboard, as LaTeX.")))
+        QGuiApplication.clipboard().setText(fragment := latex(content))
+        messages = [
+            _("The tab is on the clipboard, as LaTeX."),
+            *(notice.message for notice in latex_notices(fragment)),
+        ]
+        self._session.show_message(said(" ".join(messages)))

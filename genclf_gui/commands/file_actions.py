@@ -63,7 +63,7 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     add(
         "export-points",
         _("Export the points…"),
-        lambda: exporting.ask_rows("points", session.document.dataset),
+        lambda: exporting.ask_rows("points", lambda: session.document.dataset),
         unless=without_points,
     )
     add(
@@ -75,7 +75,7 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     add(
         "export-samples",
         _("Export the samples…"),
-        lambda: exporting.ask_rows("samples", session.scene.samples()),
+        lambda: exporting.ask_rows("samples", session.scene.samples),
         unless=partial(no_samples, session),
     )
     add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from core.arrays import Floats
+from core.caching import cached_property
 from core.plane.cloud import DensityGrid
 from core.plane.maps import Picture
 from core.plane.scene import Scene

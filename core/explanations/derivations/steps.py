@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, singledispatch
+from functools import singledispatch
 
 import numpy as np
 
 from ...analysis import Analysis
 from ...arrays import Floats
+from ...caching import cached_property
 from ...content.elements import Equation, Exp, Matrix, Name, Symbol, Term
 from ...data.moments import Moments
 from ...fitting.model import Model

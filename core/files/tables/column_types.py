@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
+from ...caching import cached_property
 from ...data.dataset import Column, unknown_column
 from ...data.identifiers import is_identifier, is_named_id, numbers_the_rows
 from ...data.sentences import holds_sentences
+from ...fitting.naming import matching
 from ...notices import Notice
 from ...progress import tracked
 from .gaps import gap_texts
@@ -52,9 +53,11 @@ class Typed:
 
 
 def type_columns(table: Table) -> tuple[list[Typed], list[Notice]]:
-    for name in table.reading.types:
-        if name not in table.names:
-            raise unknown_column(name, table.names)
+    patterns_first = sorted(table.reading.types.items(), key=lambda item: item[0] in table.names)
+    types = {name: kind for pattern, kind in patterns_first for name in matching(pattern, table.names)}
+    if unknown := [name for name in types if name not in table.names]:
+        raise unknown_column(unknown[0], table.names)
+    table = replace(table, reading=replace(table.reading, types=types))
     reader, typed = NumberReader(table), []
     for j in tracked(range(len(table.names))):
         one = _typed(table, reader, j)

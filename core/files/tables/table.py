@@ -12,7 +12,7 @@ from ...notices import Notice
 if TYPE_CHECKING:
     from pyarrow import ChunkedArray
 
-MISSING = ("?", "NA", "N/A", "NaN", "n/a", "nan", "#N/A")
+MISSING = ("?", "NA", "N/A", "NaN", "n/a", "nan", "#N/A", ".")
 SEPARATORS = {N_("comma"): ",", N_("semicolon"): ";", N_("tab"): "\t", N_("bar"): "|", N_("space"): " "}
 
 Kind = Literal["number", "text"]

@@ -1,11 +1,11 @@
 """Keeps some columns."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
+from ...caching import cached_property
 from ...data.dataset import Column, Dataset
 from .step import FeatureStep
 

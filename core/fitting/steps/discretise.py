@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...caching import cached_property
 from ...data.blocks import UNLABELLED
 from ...data.classes import number_name
 from ...data.dataset import Column, Dataset

@@ -1,11 +1,11 @@
 """Drops the features that add nothing."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
+from ...caching import cached_property
 from ...data.dataset import Column
 from .step import FeatureStep
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
+from ...caching import cached_property
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Column, Dataset
 from .step import FeatureStep

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ...arrays import Floats, Integers, read_only
+from ...caching import cached_property
 from ..quadratic import Quadratic
 from .density import Density
 
