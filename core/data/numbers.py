@@ -19,7 +19,9 @@ GAP_MARKS = (
     *(f"Err:{code}" for code in range(501, 540)),
 )
 
-_CURRENCY = "(?:US|HK|NT|NZ|[ACRS])?[$]|[€£¥￥＄￡₹₩₽₺₪₫฿₱₴₦¢]"
+_CURRENCY = (
+    "(?:US|HK|NT|NZ|[ACRS])?[$]|[€£¥￥＄￡₹₩₽₺₪₫฿₱₴₦¢]|USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|HKD|INR|KRW|SEK|NOK|DKK"
+)
 _COMMON_UNITS = (
     "nm um µm μm mm cm dm m km in ft yd mi mm2 cm2 m2 km2 cm3 m3 mm² cm² m² km² cm³ m³ ㎡ ha "
     "ug µg μg mg g kg Kg KG lb lbs oz ml mL dl dL l L cc ns µs μs ms s sec min h hr hrs yr yrs "

@@ -50,13 +50,15 @@ def _many_lost(inputs: Dataset, lost: int, spec: ModelSpec) -> Notice:
             break
     names = [inputs.columns[j].name for j in worst[:count]]
     wording = N_(
-        "Missing values keep {count} of {rows} rows out of training. The most are in {columns}. Leaving those "
-        "columns out (--exclude) would keep {kept} rows."
+        "Missing values keep {count} of {rows} rows out of training. The most are in {columns}. Without {names} "
+        "(--exclude), {kept} rows could be used."
     )
     columns = [
         Notice("", "{name} ({gaps})", name=name, gaps=by_column[j]) for name, j in zip(names, worst, strict=False)
     ]
-    notice = Notice("incomplete-rows", wording, count=lost, rows=rows, columns=columns, kept=rows - still_lost)
+    notice = Notice(
+        "incomplete-rows", wording, count=lost, rows=rows, columns=columns, names=names, kept=rows - still_lost
+    )
     if len(names) < len(inputs.columns):
-        notice.offering(Notice("", N_("Leave them out")), exclude=(*spec.exclude, *names))
+        notice.offering(Notice("", N_("Exclude")), exclude=(*spec.exclude, *names))
     return notice

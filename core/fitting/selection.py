@@ -51,7 +51,8 @@ def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
     rest = [column for j, column in enumerate(dataset.columns) if j not in chosen and column.name not in excluded]
     notices = []
     if names := [column.name for column in rest if column.identifier]:
-        notices.append(Notice("identifier", N_("Left out as identifiers: {columns}."), columns=names))
+        wording = N_("Left out as identifiers: {columns}. Choose them as features (--features) to include them.")
+        notices.append(Notice("identifier", wording, columns=names))
     if names := [column.name for column in rest if not column.identifier]:
         wording = N_("Left out as text: {columns}. Choose them as features, or use naive Bayes, to include them.")
         notices.append(Notice("text-column", wording, columns=names))

@@ -15,7 +15,7 @@ COLUMNS = Column("weight"), Column("sound", ("meow", "woof"))
 def test_a_frame_gives_the_dataset_that_its_csv_file_gives(pets, tmp_path):
     frame, y = pets
     frame.astype({"indoor": "Int64"}).assign(kind=y).to_csv(tmp_path / "pets.csv", index=False)
-    with pytest.warns(NoticeWarning, match="Missing cells"):
+    with pytest.warns(NoticeWarning, match="Missing cells|is a guess"):
         read = read_table(tmp_path / "pets.csv", categorical="size")
     made = Dataset.from_arrays(frame, y)
     assert (made.columns, made.class_names) == (read.columns, read.class_names)

@@ -52,7 +52,7 @@ def test_a_sparse_column_is_named_with_what_it_costs_and_the_remedy_works():
     X[10:, 1], X[:3, 2] = np.nan, np.nan
     dataset = Dataset.from_arrays(X, y % 2)
     notice = fit(dataset).notices[0]
-    assert "93 of 100" in notice.message and "in x2 (90)." in notice.message and "keep 97 rows" in notice.message
+    assert "93 of 100" in notice.message and "in x2 (90)." in notice.message and "97 rows could" in notice.message
     assert sum(fit(dataset, ModelSpec(**notice.remedies[0].settings)).counts) == 97
 
 
@@ -97,3 +97,22 @@ def test_scores_that_are_too_many_to_keep_are_worked_out_again(monkeypatch):
     assert again.scores_of.func is predictions._scores_again
     np.testing.assert_allclose(again.scores_of(rows), kept.scores[rows])
     np.testing.assert_allclose(again.scores, kept.scores)
+
+
+@pytest.mark.parametrize("cell", ["{} kg", "{} €", "USD {}", "{} Liter"])
+def test_decimal_commas_beside_a_unit_are_not_taken_for_the_separator(genclf, tmp_path, cell):
+    rows = [f"{cell.format(f'{n},5')};{'ab'[n % 2]}" for n in range(1, 25)]
+    found = report(genclf, written(tmp_path / "t.csv", "\n".join(["Gewicht;Sorte", *rows])))
+    assert [(entry["name"], entry["mean"]) for entry in found["classes"]] == [("a", [13.5]), ("b", [12.5])]
+
+
+def test_columns_that_orange_marks_are_no_features(genclf, tmp_path):
+    rows = [f"{n * n % 7}.5\t{n % 2}.1\t{'ab'[n % 2]}" for n in range(20)]
+    path = written(tmp_path / "t.tab", "\n".join(["x\tleak\tkind", "c\tc\td", "\tignore\tclass", *rows]))
+    assert report(genclf, path)["features"] == ["x"]
+
+
+def test_a_summary_row_and_a_class_named_na_get_a_notice(genclf, tmp_path):
+    rows = [f"{('EU', 'AS', 'NA')[n % 3]},{n * n % 7}.5" for n in range(20)]
+    messages = genclf("fit", written(tmp_path / "t.csv", "\n".join(["class,x", *rows, "Average,3.5"])))[2]
+    assert "alone has class Average" in messages and "NA is read as no class" in messages

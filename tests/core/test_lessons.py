@@ -114,7 +114,7 @@ def test_bernoulli_features_give_four_blocks_and_a_linear_z():
 
 def test_a_generative_model_samples_answers_gaps_and_wins_on_little_data_only():
     scenes = walk("generative")
-    assert len(scenes[1].samples) == 300 and (answer(scenes[2]), answer(scenes[3])) == ("1", None)
+    assert len(scenes[1].samples()) == 300 and (answer(scenes[2]), answer(scenes[3])) == ("1", None)
     curves = learning_curves(scenes[4].analysis.document, Scheme())
     lead, few = (
         curves.errors["Logistic regression"] - curves.errors["Diagonal LDA"],

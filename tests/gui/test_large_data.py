@@ -20,7 +20,7 @@ def test_a_notice_has_a_button_that_applies_its_remedy(user):
     X, y = clouds(100)
     X[30:, 1] = np.nan
     load(user, Dataset.from_arrays(X, y))
-    user.press("Leave them out")
+    user.press("Exclude")
     assert (user.model.inputs, sum(user.model.counts)) == (("x1", "x3"), 100)
     user.tick("features", "x2")
     assert user.model.inputs == ("x1", "x2", "x3")

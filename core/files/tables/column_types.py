@@ -81,6 +81,8 @@ def _typed(table: Table, reader: NumberReader, j: int) -> Typed:
 
 def _names_rows(table: Table, j: int, one: Typed) -> bool:
     name, numeric = one.column.name, one.column.numeric
+    if name in table.not_features:
+        return True
     if one.unit or one.sentences:
         return False
     if j == 0 and table.row_names and (len(one.distinct) == len(table) or not numeric or not (one.values % 1).any()):

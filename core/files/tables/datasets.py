@@ -44,6 +44,14 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     if unlabelled := int((classes.codes < 0).sum()):
         wording = N_("Rows without a class, which are predicted but not trained on: {count}.")
         notices.append(Notice("unlabelled-rows", wording, count=unlabelled))
+        written = table.columns[at].filter(classes.codes < 0).unique().to_pylist()
+        if marks := [text.strip() for text in written if text.strip() in ("NA", "N/A", "n/a", "NaN", "nan")]:
+            wording = N_("In {column}, {marks} is read as no class. If it is a class, say so (--not-missing).")
+            notices.append(Notice("missing-class-mark", wording, column=table.names[at], marks=marks))
+    if len(table) >= 8 and classes.codes[-1] >= 0 and (classes.codes == classes.codes[-1]).sum() == 1:
+        wording = N_("The last row, {row}, alone has class {name}. If it sums up the table, remove it from the file.")
+        name = classes.levels[classes.codes[-1]]
+        notices.append(Notice("doubtful-last-row", wording, row=int(table.lines[-1]), name=name))
     alone = len(table) >= 8 and classes.codes[0] >= 0 and (classes.codes == classes.codes[0]).sum() == 1
     if alone and not (table.reading.header and any(one.numbers for one in typed)):  # or its words would be strays
         wording = N_(

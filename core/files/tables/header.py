@@ -145,10 +145,11 @@ def _lists_values(cell: str, j: int, body: Body) -> bool:
     return len(values) > 1 and not is_number_cell(cell) and 2 * sum(v in body.values[j] for v in values) >= len(values)
 
 
-def declarations(rows: Sequence[Row], body: Body) -> tuple[tuple[int, ...], int | None]:
-    """The columns that Orange's rows call discrete, and the one that they call the class."""
+def declarations(rows: Sequence[Row], body: Body) -> tuple[tuple[int, ...], int | None, tuple[int, ...]]:
+    """The columns that Orange's rows call discrete, the one that they call the class, and those with another role."""
     if not rows or not _are_types(types := rows[0][1][: body.width], body):
-        return (), None
+        return (), None, ()
     discrete = tuple(j for j, cell in enumerate(types) if cell in _DISCRETE or " " in cell)
     roles = rows[1][1] if len(rows) > 1 else []
-    return discrete, next((j for j, cell in enumerate(roles) if cell in _CLASS_ROLES), None)
+    other_roles = tuple(j for j, cell in enumerate(roles) if cell in _ROLES and cell not in _CLASS_ROLES)
+    return discrete, next((j for j, cell in enumerate(roles) if cell in _CLASS_ROLES), None), other_roles

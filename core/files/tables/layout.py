@@ -35,6 +35,7 @@ class Layout:
     notices: tuple[Notice, ...] = ()
     discrete: tuple[int, ...] = ()  # the columns that a row of types declares to be categories
     class_column: int | None = None  # likewise declared
+    not_features: tuple[int, ...] = ()  # likewise: notes on the rows, weights, or columns to ignore
 
 
 def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
@@ -240,6 +241,7 @@ def assemble(
         row_names,
         notices=tuple(notices),
         declared_class=None if layout.class_column is None else names.get(layout.class_column),
+        not_features=frozenset(names[j] for j in layout.not_features if j in names),
     )
 
 

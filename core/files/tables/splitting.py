@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ...data.numbers import unit_of
+from ...data.numbers import is_common_unit, unit_of
 from ...language import N_
 from ...notices import Refusal
 from .body import Quoted, filled, is_marked, usual_width
@@ -90,11 +90,17 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
             return 0.0
         regular = [cells for cells in rows if len(cells) == width]
         cells = [cell.strip() for row in regular[-20:] for cell in row[:100] if cell.strip()]
-        numbers = sum(unit_of(cell) == "" for cell in cells) / max(len(cells), 1)  # “5 oak” may be two cells
+        numbers = sum(map(_is_one_number, cells)) / max(len(cells), 1)
         cut = sum(any(cell.count('"') % 2 for cell in row) for row in regular[-20:]) / len(regular[-20:])
         return len(regular) / len(rows) + numbers / 2 - cut / 2 - 0.2 * (dialect.separator == " ")
 
     return max(dialects, key=merit)
+
+
+def _is_one_number(cell: str) -> bool:
+    """“5 kg” and “1,5 Liter” are, but “5 oak” may be two cells."""
+    unit = unit_of(cell)
+    return unit is not None and (not unit or is_common_unit(unit) or "," in cell)
 
 
 def _plain_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:

@@ -67,6 +67,7 @@ class Table:
     # A workbook's true numbers, by column name, row by row: NaN where the cell is not one. A column that has none
     # is left out. Their cells in `columns` are only for showing, and are never read as numbers.
     true_numbers: dict[str, Floats] = field(default_factory=dict)
+    not_features: frozenset[str] = frozenset()  # the columns that the file declares to be none
 
     def __len__(self) -> int:
         return len(self.lines)
