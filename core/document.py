@@ -56,6 +56,7 @@ class View:
     pair: tuple[int, int] = (0, 1)  # the classes whose log odds are shown, among those that have rows
     overlays: tuple[str, ...] = ()  # other models whose boundaries are drawn, by common name
     probe: dict[str, float] | None = None  # a sample by column name; a text value is its level's position
+    probe_texts: dict[str, str] = field(default_factory=dict)  # its messages, for columns of words
     scheme: Scheme = Scheme()
     sample_count: int = 0  # the samples that are drawn from the model and shown
     sample_seed: int = 0

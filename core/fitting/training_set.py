@@ -54,8 +54,8 @@ class TrainingSet:
         used = (labels != UNLABELLED) & ~np.isnan(values).any(axis=1)
         return (values, labels) if used.all() else (values[used], labels[used])
 
-    def batches(self) -> Iterator[tuple[Floats, Integers]]:
+    def batches(self) -> Iterator[tuple[Floats, Integers, Floats | None]]:
         for batch in self.dataset.batches():
             labels = self._positions(batch.labels)
             used = labels != UNLABELLED
-            yield (batch.values, labels) if used.all() else (batch.values[used], labels[used])
+            yield (batch.values, labels, None) if used.all() else (batch.values[used], labels[used], None)

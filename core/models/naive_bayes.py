@@ -146,9 +146,10 @@ def _counted(training: Training, group: list[int]) -> Sequence[Density]:
     sizes = training.outcomes[group]
     starts, gap = np.cumsum(sizes) - sizes, sizes.sum()  # the features' outcomes stand in one row, with gaps last
     counts = np.zeros((len(training.classes), gap + 1))
-    for rows, labels in training.batches():
+    for rows, labels, weights in training.batches():
         outcomes = np.fmin(rows.take(group, axis=1) + starts, gap).astype(np.intp)
-        np.add.at(counts.reshape(-1), np.ravel_multi_index((labels[:, None], outcomes), counts.shape).reshape(-1), 1.0)
+        cells = np.ravel_multi_index((labels[:, None], outcomes), counts.shape).reshape(-1)
+        np.add.at(counts.reshape(-1), cells, 1.0 if weights is None else weights.repeat(len(group)))
     kind = Bernoulli if all(training.distributions[j] == "bernoulli" for j in group) else Categorical
     return [kind(row[:-1], sizes, training.spec.alpha) for row in counts]
 

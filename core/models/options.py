@@ -25,6 +25,7 @@ class Option:
     _: KW_ONLY
     by: Literal["class", "column"] | None = None  # whether each class or column can have a value of its own
     applies: Callable[[Settings], bool] | None = None  # if it has an effect only under some other settings
+    advanced: bool = False  # whether the sidebar keeps it behind "More"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,6 +49,8 @@ class Number(Option):
     whole: bool = False
     rules: Mapping[str, str] = field(default_factory=dict)  # words that may stand for a number, with their titles
     initial: float = 1.0  # with `by`: where the number of a class or column starts
+    slider: tuple[float, float] | None = None  # the ends of its slider, which is logarithmic unless it starts at 0
+    candidates: tuple[float, ...] = ()  # for a smoothing setting: the values that tuning tries
 
 
 @dataclass(frozen=True, eq=False)

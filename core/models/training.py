@@ -40,5 +40,5 @@ class Training(Protocol):
     def arrays(self) -> tuple[Floats, Integers]:
         """The complete rows (N, D) that have a class, and those classes (N,)."""
 
-    def batches(self) -> Iterator[tuple[Floats, Integers]]:
-        """The same in pieces, with the incomplete rows too. A gap is NaN."""
+    def batches(self) -> Iterator[tuple[Floats, Integers, Floats | None]]:
+        """The same in pieces, with the incomplete rows too, and each row's weight unless all are 1. A gap is NaN."""

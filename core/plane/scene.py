@@ -20,6 +20,7 @@ from ..fitting.selection import chosen_labels
 from ..language import _
 from .axes import Plane
 from .boundary import boundary
+from .captions import axis_titles, caption
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
 from .maps import Painter, Picture, offered_maps
@@ -88,37 +89,12 @@ class Scene:
 
     @property
     def axis_titles(self) -> tuple[str, str]:
-        model = self.analysis.model
-        if not self.plane.line or model is None:
-            return self.plane.titles
-        if model.bayes:
-            return self.plane.titles[0], _("P(C | x) as lines; P(C) p(x | C) shaded, not to scale")
-        heights = {"posterior": "P(C | x)", "score": _("Score"), "number": _("Nearness of ŷ to the class's number")}
-        return self.plane.titles[0], heights[model.classifier.output]
+        return axis_titles(self.analysis.model, self.plane)
 
     @property
     def caption(self) -> str:
-        """What the map does about the features that are not on its axes."""
         model = self.analysis.model
-        others = len(model.inputs) - len(self.plane.columns) if model else 0
-        if not model or not (others or self.plane.projection):
-            return ""
-        if self.plane.projection:
-            shown = _("Fisher's plane through {count} features.").format(count=len(self.plane.columns))
-            if self.surface is None:
-                why = _("{model} cannot be projected on to it, so only the points are shown.")
-                return f"{shown} {why.format(model=model.name)}"
-            rest = (
-                _("Other directions are integrated out.")
-                if model.bayes
-                else _("Other directions are held at their mean.")
-            )
-        else:
-            shown = _("{shown} of {count} features are shown.").format(
-                shown=len(self.plane.columns), count=len(model.inputs)
-            )
-            rest = _("The rest are integrated out.") if model.bayes else _("The rest are held at their means.")
-        return " ".join([shown, rest, _("Only ringed points are the full model's errors, wherever the others lie.")])
+        return caption(model, self.plane, has_map=self.surface is not None) if model else ""
 
     def picture(self, viewport: Viewport, paper: Paper) -> Picture | None:
         model, members = self.analysis.model, self.analysis.members

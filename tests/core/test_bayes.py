@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 from scipy.stats import multivariate_normal
 
 from core import Dataset, ModelSpec, Refusal, fit
-from core.fitting.fit import prepare
+from core.fitting.prepare import prepare
 from core.models.bayes import Bayes
 from core.models.covariance import Covariance
 from core.models.densities.normal import Normal

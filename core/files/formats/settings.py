@@ -35,6 +35,7 @@ class _Version1(Struct):
     by_hand: dict[str, SavedGaussian] = {}
 
 
+_LATER_MODELS = ("mixture", "kernel")
 _VERSION_1 = _Version1.__struct_fields__
 
 
@@ -46,7 +47,7 @@ def saved_settings(spec: ModelSpec) -> SavedSettings:
 
 def settings_version(spec: ModelSpec) -> int:
     """Version 1 would pass over an option that it does not know, and so fit another model."""
-    return 1 if set(spec.given) <= set(_VERSION_1) else 2
+    return 1 if set(spec.given) <= set(_VERSION_1) and spec.model not in _LATER_MODELS else 2
 
 
 def restored_settings(saved: SavedSettings) -> ModelSpec:

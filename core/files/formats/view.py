@@ -31,6 +31,7 @@ class SavedView(Struct):
     pair: tuple[int, int] = (0, 1)
     overlays: tuple[str, ...] = ()
     probe: dict[str, float] | None = None
+    probe_texts: dict[str, str] = {}
     scheme: _Scheme = field(default_factory=_Scheme)
     sample_count: Annotated[int, Meta(ge=0, le=MOST_SAMPLES)] = field(default=0, name="ghosts")
     sample_seed: Annotated[int, Meta(ge=0)] = field(default=0, name="ghost_seed")
@@ -49,6 +50,7 @@ class SavedView(Struct):
             pair=view.pair,
             overlays=view.overlays,
             probe=view.probe,
+            probe_texts=view.probe_texts,
             scheme=_Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
             sample_count=view.sample_count,
             sample_seed=view.sample_seed,
@@ -67,6 +69,7 @@ class SavedView(Struct):
             pair=self.pair,
             overlays=self.overlays,
             probe=self.probe,
+            probe_texts=self.probe_texts,
             scheme=Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
             sample_count=self.sample_count,
             sample_seed=self.sample_seed,

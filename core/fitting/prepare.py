@@ -1,0 +1,90 @@
+"""From a dataset to the features that a model learns from."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.dataset import Dataset
+from ..data.moments import Moments, class_moments
+from ..language import N_
+from ..notices import Refusal
+from .checks import check_classes, check_magnitudes, check_settings, check_size
+from .gaps import incomplete_rows
+from .pipeline import Pipeline
+from .redundancy import redundant
+from .selection import check_usable, chosen_features, distribution_of, left_out, only_chosen_classes
+from .spec import ModelSpec
+from .steps.choose import Choose
+from .steps.discretise import Discretise
+from .steps.drop import Drop
+from .steps.indicators import Indicators
+from .training_set import TrainingSet
+
+
+def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[Pipeline, TrainingSet]:
+    """Chooses and codes the columns, takes their moments, and drops those that add nothing."""
+    inputs, notices = _inputs(dataset, spec), left_out(dataset, spec)
+    distributions = [offer.name for column in inputs.columns if (offer := distribution_of(column, spec))]
+    coding = Discretise.learn(inputs, distributions, spec, notices) if distributions else Indicators.learn(inputs)
+    pipeline = Pipeline(inputs.columns, (coding,) if coding else ())
+    check_size(pipeline, inputs, spec)
+    features = coding.on(inputs) if coding else inputs
+
+    moments = _moments(features, spec)
+    members = np.flatnonzero(moments.counts).tolist()
+    notices += incomplete_rows(inputs, moments, spec)
+    check_classes(inputs, members, notices, least_classes)
+    moments = moments.of_classes(members)
+
+    if dataset.frame:
+        spread = np.full(len(pipeline.features), dataset.frame / 10)
+    else:
+        relations, about_dropped = redundant(moments, features.columns)
+        notices += about_dropped
+        if relations:
+            pipeline = replace(pipeline, dropped=tuple(relations))
+            moments, features = moments.of_columns(pipeline.drop.kept), _kept(features, pipeline.drop, spec)
+            distributions = distributions and [distributions[j] for j in pipeline.drop.kept]
+        spread = moments.deviations
+
+    training = TrainingSet(spec, features, members, moments, spread, distributions, notices)
+    check_settings(training)
+    return pipeline, training
+
+
+def _inputs(dataset: Dataset, spec: ModelSpec) -> Dataset:
+    if not len(dataset):
+        raise Refusal("no-rows", N_("There are no rows to learn from."))
+    chosen = chosen_features(dataset, spec)
+    if not chosen and spec.exclude and chosen_features(dataset, spec.changed(exclude=())):
+        raise Refusal("no-features", N_("Every feature is excluded. Exclude fewer columns."))
+    if not chosen:
+        wording = N_(
+            "There is no numeric feature to learn from. Use naive Bayes, which takes text, or choose "
+            "features from {columns}."
+        )
+        raise Refusal("no-features", wording, columns=dataset.names)
+    for j in chosen:
+        check_usable(dataset.columns[j])
+    return only_chosen_classes(Choose(dataset.columns, tuple(chosen)).on(dataset), spec)
+
+
+def _moments(features: Dataset, spec: ModelSpec) -> Moments:
+    detail = spec.classifier.detail(spec)
+    if detail == "pooled" and len(features.classes) * len(features.columns) ** 2 <= 10**6:
+        detail = "full"  # while it is cheap, keep each class's own scatter for the derivation to show
+    moments = class_moments(features, detail)
+    check_magnitudes(moments, features.names)
+    return moments
+
+
+def _kept(features: Dataset, drop: Drop, spec: ModelSpec) -> Dataset:
+    if not drop.kept:
+        wording = N_("No feature varies: {columns} has one value throughout. Choose other features.")
+        raise Refusal("no-features", wording, columns=features.names)
+    if spec.uses_incomplete_rows or all(block.finite for block in features.blocks):
+        return drop.on(features)
+    # A row whose only gap is in a dropped feature was left out of the moments, so it must stay incomplete.
+    return features.mapped(
+        drop.columns, lambda rows: np.where(np.isnan(rows).any(axis=1, keepdims=True), np.nan, drop.apply(rows))
+    )
