@@ -13,6 +13,7 @@ from ..evaluation.predictions import Predictions
 from ..fitting.model import Model
 from ..language import N_
 from ..models.estimate import Estimate
+from ..models.options import Number
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal
 from .class_entries import density_entries
@@ -35,6 +36,7 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "model": model.spec.model,
         "name": model.spec.common_name,
         "parameter_count": model.parameter_count,
+        **_numbers_used(model),
         "label": model.label,
         "features": model.features,
         "classes": [_class(model, k) for k in range(len(model.classes))],
@@ -50,6 +52,11 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "coding": SavedCoding.of(model.pipeline),
         "fitted": saved_fit(model),
     }
+
+
+def _numbers_used(model: Model) -> dict[str, Any]:
+    options = model.spec.options
+    return {name: value for name, value in model.settings_used.items() if isinstance(options.get(name), Number)}
 
 
 def _class(model: Model, k: int) -> dict[str, Any]:

@@ -10,14 +10,15 @@ from typing import Any, TypeVar
 from ..caching import cached_property
 from ..language import N_
 from ..models.classifier import Classifier
-from ..models.options import Columns, Option, Switch
+from ..models.options import Columns, Distribution, Option, Switch
 from ..models.registry import MODELS, declared_options, options_of
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 from .validation import checked, names, unknown_choice
 
 T = TypeVar("T", bound=type)
 
 SELECTIONS = ("model", "features", "classes", "exclude")  # the settings that are no model's option
+_COMPATIBLE = {"categorical", "bins"}  # a column that is cut into bins is categorical too
 
 # The order of the positional arguments is a promise. Fields that are not named here come after these.
 _POSITIONAL = (
@@ -78,9 +79,15 @@ class ModelSpec:
         self._check_distributions()
 
     def _check_distributions(self) -> None:
-        for name in set(self.bernoulli) & {*self.categorical, *self.bins}:
-            wording = N_("{column} cannot be both categorical and Bernoulli. Choose one.")
-            raise Refusal("bad-setting", wording, column=name)
+        for model in MODELS:
+            chosen: dict[str, Distribution] = {}
+            for offer in model.distributions:
+                for name in _keys(getattr(self, offer.chosen_by.name)) if offer.chosen_by else ():
+                    other = chosen.setdefault(name, offer)
+                    if other is not offer and {other.name, offer.name} != _COMPATIBLE:
+                        wording = N_("{column} cannot have two distributions, {first} and {second}. Choose one.")
+                        first, second = Notice("", other.title), Notice("", offer.title)
+                        raise Refusal("bad-setting", wording, column=name, first=first, second=second)
 
     def __getattr__(self, name: str) -> Any:
         if name not in declared_options():

@@ -17,7 +17,9 @@ LARGEST = 1e150  # of a single number; its square must stay finite
 
 def checked(option: Option, value: Any) -> Any:
     """The value in its usual type, as a copy. Classes and columns may be named by numbers."""
-    if option.by is None or (isinstance(option, Number) and option.rules and isinstance(value, str)):
+    rule = isinstance(option, Number) and option.rules and isinstance(value, str)
+    one_for_all = isinstance(option, Number) and option.takes_one_number and not isinstance(value, Mapping)
+    if option.by is None or rule or one_for_all:
         return _checked(option, value, option.name)
     if not isinstance(value, Mapping):
         wording = N_("{setting} needs names with a value for each, not {value}.")
