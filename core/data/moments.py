@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from .dataset import Dataset
 
 # Of the scatter matrices: each class's, their sum, their diagonals, or those over the values that each column has.
-Detail = Literal["full", "pooled", "diagonal", "per-column"]
+# "residuals" is their diagonals and the rows that they are made of, which is less when there are few rows.
+Detail = Literal["full", "pooled", "diagonal", "per-column", "residuals"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,12 @@ class Moments(ReadOnlyArrays):
     present: Integers  # (K, D): values in each column; fewer than the rows only when taken column by column
     means: Floats  # (K, D)
     scatters: Floats  # S = Σ (x − μ)(x − μ)ᵀ: (K, D, D), their sum (1, D, D), or their diagonals (K, D)
+    residuals: Floats | None = None  # (N, D): each row's x − μ, class after class
+
+    @property
+    def labels(self) -> Integers:
+        """(N,): the class of each residual."""
+        return np.repeat(np.arange(len(self.counts)), self.counts)
 
     @property
     def squares(self) -> Floats:
@@ -58,21 +65,24 @@ class Moments(ReadOnlyArrays):
         return read_only(np.sqrt(squares / np.maximum(self.present.sum(0), 1)))
 
     def of_classes(self, classes: Sequence[int]) -> Moments:
-        """Only these classes. If the scatters are pooled, the others must be empty."""
+        """Only these classes. If the scatters are pooled, or there are residuals, the others must be empty."""
         rows = list(classes)
         scatters = self.scatters[rows] if len(self.scatters) == len(self.counts) else self.scatters
-        return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters)
+        return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters, self.residuals)
 
     def of_columns(self, columns: Sequence[int]) -> Moments:
         kept = list(columns)
         scatters = self.scatters[:, kept] if self.scatters.ndim == 2 else self.scatters[:, kept][:, :, kept]
-        return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters)
+        residuals = None if self.residuals is None else self.residuals[:, kept]
+        return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters, residuals)
 
 
 def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     """The moments of each class's complete rows, unless they are taken per column."""
     if detail == "per-column":
         return _column_moments(dataset)
+    if detail == "residuals":
+        return _with_residuals(dataset, class_moments(dataset, "diagonal"))
     classes, width = len(dataset.classes), len(dataset.columns)
     narrow = width <= NARROW
     blocks = dataset.blocks or (Block(np.empty((0, width)), np.empty(0, np.int16)),)
@@ -88,6 +98,15 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
         scatters = np.diagonal(scatters, axis1=1, axis2=2)
     present = np.repeat(total.counts[:, None], width, axis=1)
     return Moments(total.counts, present, total.anchors + total.offsets, scatters)
+
+
+def _with_residuals(dataset: Dataset, moments: Moments) -> Moments:
+    values, labels = dataset.values, dataset.labels
+    used = np.flatnonzero((labels != UNLABELLED) & ~np.isnan(values).any(axis=1))
+    residuals = values[used[np.argsort(labels[used], kind="stable")]]
+    with np.errstate(over="ignore", invalid="ignore"):
+        residuals -= moments.means[moments.labels]
+    return replace(moments, residuals=residuals)
 
 
 def _column_moments(dataset: Dataset) -> Moments:

@@ -38,6 +38,11 @@ class Notation:
     def numbered(self) -> bool:
         return not all(len(name) <= 6 and name.removeprefix("-").isalnum() for name in self.model.classes)
 
+    @property
+    def shared(self) -> bool:
+        """Whether the classes have one Σ, which then needs no subscript."""
+        return bool(self.model.settings_used.get("pooling", self.model.spec.shared) == 1)
+
     def tag(self, k: int) -> str:
         return str(k + 1) if self.numbered else self.model.classes[k]
 

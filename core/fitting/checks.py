@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import limits
 from ..data.dataset import Dataset
-from ..data.moments import Moments
+from ..data.moments import Detail, Moments
 from ..language import N_
 from ..notices import Notice, Refusal
 from .pipeline import Pipeline
@@ -28,6 +28,11 @@ def check_magnitudes(moments: Moments, names: Sequence[str]) -> None:
     if not squarable.all():
         wording = N_("The values of {column} are too large or too small to square. Change their unit.")
         raise Refusal("out-of-range", wording, column=names[int(squarable.argmin())])
+
+
+def needed_detail(spec: ModelSpec, dataset: Dataset, width: int) -> Detail:
+    """How much of the scatter matrices the model needs, for these rows with `width` features."""
+    return spec.classifier.detail(spec)
 
 
 def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:

@@ -12,7 +12,9 @@ from ..notices import Notice
 from .steps.drop import Relation
 
 
-def redundant(moments: Moments, columns: Sequence[Column]) -> tuple[list[Relation], list[Notice]]:
+def redundant(
+    moments: Moments, columns: Sequence[Column], combinations: bool = True
+) -> tuple[list[Relation], list[Notice]]:
     """Combinations are sought only with whole scatter matrices, and more rows than could agree by chance."""
     centre, deviations = moments.centre, moments.deviations
     names = [column.name for column in columns]
@@ -23,7 +25,8 @@ def redundant(moments: Moments, columns: Sequence[Column]) -> tuple[list[Relatio
         notices.append(Notice("constant-column", wording, columns=[names[j] for j in constant]))
 
     varying = np.flatnonzero(deviations > 0).tolist()
-    if moments.scatters.ndim == 3 and varying and moments.counts.sum() > len(varying) + len(moments.counts):
+    enough_rows = moments.counts.sum() > len(varying) + len(moments.counts)
+    if combinations and moments.scatters.ndim == 3 and varying and enough_rows:
         kept, found = _combinations(moments, varying)
         for j, weights in found.items():
             offset = centre[j] - sum(weight * centre[kept[at]] for at, weight in weights.items())

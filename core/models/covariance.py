@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
+from ..arrays import Floats, ReadOnlyArrays, read_only
 from ..caching import cached_property
 
 Shape = Literal["full", "diagonal", "spherical"]
@@ -22,7 +23,7 @@ class Covariance(ReadOnlyArrays):
     repaired: bool = False  # whether the estimate was singular, and got an imaginary point
 
     def equals(self, other: Covariance) -> bool:
-        return self is other or np.array_equal(self.values, other.values)
+        return self is other or (type(other) is Covariance and np.array_equal(self.values, other.values))
 
     @property
     def diagonal(self) -> bool:
@@ -39,7 +40,7 @@ class Covariance(ReadOnlyArrays):
     @cached_property
     def root(self) -> Floats:
         """L, with Σ = L Lᵀ; the standard deviations when Σ is diagonal."""
-        return read_only(np.sqrt(self.values) if self.diagonal else np.linalg.cholesky(self.values))
+        return read_only(np.sqrt(self.values) if self.diagonal else np.linalg.cholesky(self.matrix))
 
     @cached_property
     def whitener(self) -> Floats:
@@ -95,12 +96,31 @@ class Covariance(ReadOnlyArrays):
         return Covariance((product + product.T) / 2, self.repaired)
 
 
-def usable_covariance(sigma: Floats, scatter: Floats, count: Integers, shape: Shape, spread: Floats) -> Covariance:
+def divisor(count: ArrayLike, ddof: ArrayLike) -> Floats:
+    """n − ddof; or 1 where that is not positive, since the scatter is then 0."""
+    left = np.subtract(count, ddof)
+    return np.where(left > 0, left, 1.0)
+
+
+def shrunk(sigma: Floats, shrinkage: float) -> Floats:
+    """(1 − shrinkage) Σ + shrinkage diag(Σ): the variances stay, and the correlations fade."""
+    if shrinkage == 0 or sigma.ndim == 1:
+        return sigma
+    return (1 - shrinkage) * sigma + shrinkage * np.diag(np.diagonal(sigma))
+
+
+def usable_covariance(
+    sigma: Floats, scatter: Floats, count: Floats, shape: Shape, spread: Floats, by_feature: bool = False
+) -> Covariance:
     """The estimate Σ in its shape; or, where it is singular, (S + diag(r²)) / (n + 1).
 
     That is the estimate with one more, imaginary, point of spread r. A tiny ridge would make a flat class
     invisible instead, and a pseudo-inverse would discard a feature that separates the classes perfectly.
+    A full Σ that has no correlations is repaired `by_feature`, as a diagonal one is.
     """
+    if shape == "full" and by_feature:
+        usable = usable_covariance(np.diagonal(sigma), np.diagonal(scatter), count, "diagonal", spread)
+        return Covariance(usable.matrix, usable.repaired)
     if shape == "full":
         if not is_singular(scatter):
             return Covariance(sigma)

@@ -13,30 +13,47 @@ from ..caching import cached_property
 from ..data.moments import Detail, Moments
 from .bayes import Bayes
 from .classifier import Size
-from .covariance import Covariance, Shape, usable_covariance
+from .covariance import Covariance, Shape, divisor, shrunk, usable_covariance
 from .densities.normal import Normal, log_likelihoods
-from .options import Choice, Option, Settings, Switch
+from .gaussian_names import NAMES, gaussian_name
+from .low_rank import LowRank, low_rank_covariances
+from .options import Choice, Number, Option, Settings, Switch
 from .priors import learnt_priors
 from .quadratic import Quadratic
 from .safeguards import for_any_rows
+from .shrinkage import ledoit_wolf
 from .training import Training
 
 
-def estimate(moments: Moments, shape: Shape, shared: bool, ddof: int, spread: Floats) -> tuple[Normal, ...]:
-    """Each class's μ and Σ. `ddof` is 0 for maximum likelihood, and 1 for the unbiased estimate."""
-    n = moments.present  # n_k, for each feature
-    mu = moments.means  # μ_k = (sum of the class's x) / n_k
-    S = moments.scatters  # S_k = sum of (x − μ_k)(x − μ_k)ᵀ
+def estimate(
+    moments: Moments, shape: Shape, pooling: float, ddof: int, spread: Floats, shrinkage: float = 0.0
+) -> tuple[Normal, ...]:
+    """Each class's μ and Σ. `ddof` is 0 for maximum likelihood, and 1 for the unbiased estimate.
 
-    if shared:  # Σ = (S_1 + … + S_K) / N, or / (N − K)
-        N, K = n.sum(axis=0), (n > 0).sum(axis=0)
-        sigma = S.sum(axis=0) / np.maximum(N - K * ddof, 1)
-        sigmas = [usable_covariance(sigma, S.sum(axis=0), N, shape, spread)] * len(mu)
-    else:  # Σ_k = S_k / n_k, or / (n_k − 1)
-        sigmas = []
-        for S_k, n_k in zip(S, n, strict=True):
-            sigma_k = S_k / np.maximum(n_k - ddof, 1)
-            sigmas.append(usable_covariance(sigma_k, S_k, n_k, shape, spread))
+    Pooling leads from QDA (0) to LDA (1), and shrinkage from either to its diagonal form.
+    """
+    mu = moments.means  # μ_k = (sum of the class's x) / n_k
+    if moments.residuals is not None:
+        return tuple(map(Normal, mu, low_rank_covariances(moments, pooling, shrinkage, ddof, spread)))
+    n = moments.present  # n_k, for each feature
+    S = moments.scatters  # S_k = sum of (x − μ_k)(x − μ_k)ᵀ
+    N, K = n.sum(axis=0), (n > 0).sum(axis=0)
+    shared = S.sum(axis=0) / divisor(N, K * ddof)  # Σ = (S_1 + … + S_K) / N, or / (N − K)
+    corner = pooling in (0, 1) and shrinkage in (0, 1)
+
+    def finished(sigma: Floats, scatter: Floats, m: Floats) -> Covariance:
+        """Shrinks a Σ that rests on m rows, and repairs it if it is singular."""
+        sigma = shrunk(sigma, shrinkage)  # (1 − shrinkage) Σ + shrinkage diag(Σ)
+        scatter = shrunk(scatter, shrinkage) if corner else m * sigma
+        return usable_covariance(sigma, scatter, m, shape, spread, by_feature=shrinkage == 1)
+
+    if pooling == 1:
+        sigma = finished(shared, S.sum(axis=0), N)
+        return tuple(Normal(mu_k, sigma) for mu_k in mu)
+    sigmas = []
+    for S_k, n_k in zip(S, n, strict=True):
+        own = S_k / divisor(n_k, ddof)  # Σ_k = S_k / n_k, or / (n_k − 1)
+        sigmas.append(finished((1 - pooling) * own + pooling * shared, S_k, (1 - pooling) * n_k + pooling * N))
     return tuple(map(Normal, mu, sigmas))
 
 
@@ -57,19 +74,28 @@ COVARIANCE = Choice(
     "covariance", "Covariance", "full", choices={"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical"}
 )
 SHARED = Switch("shared", "Shared covariance", usual=True, off_flag="per-class")
+POOLING = Number("pooling", "Pooling", None, high=1, slider=(0, 1), advanced=True, candidates=(1, 0.75, 0.5, 0.25, 0))
+SHRINKAGE = Number(
+    "shrinkage",
+    "Shrinkage",
+    0.0,
+    high=1,
+    rules={"auto": "Ledoit–Wolf"},
+    slider=(0, 1),
+    advanced=True,
+    applies=lambda spec: spec.covariance == "full",
+    candidates=(0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1),
+)
 ESTIMATOR = Choice("estimator", "Estimator", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
 BY_HAND = Option("by_hand", "", {}, by="class")  # a mean and a covariance, which are dragged on the canvas
 
 DISTANT = 1e4  # in log odds: classes whose means are over 140 standard deviations apart
 DDOF = {"ml": 0, "unbiased": 1}
-NAMES = {
-    ("full", True): "LDA",
-    ("full", False): "QDA",
-    ("diagonal", True): "Diagonal LDA",
-    ("diagonal", False): "Gaussian naive Bayes",
-    ("spherical", True): "Spherical LDA",
-    ("spherical", False): "Spherical QDA",
-}
+
+
+def pooling_of(spec: Settings) -> float:
+    """A pooling that is given outranks `shared`."""
+    return float(spec.shared is not False if spec.pooling is None else spec.pooling)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,22 +104,29 @@ class Gaussian(Bayes):
 
     name = "gaussian"
     title = "Gaussian"
-    options = (COVARIANCE, SHARED, ESTIMATOR, *Bayes.options, BY_HAND)
+    options = (COVARIANCE, SHARED, POOLING, SHRINKAGE, ESTIMATOR, *Bayes.options, BY_HAND)
 
     densities: tuple[Normal, ...]
+    pooling: float = 0.0  # as they were used
+    shrinkage: float = 0.0
 
     @classmethod
     def fit(cls, training: Training) -> Self:
         spec = training.spec
-        normals = list(estimate(training.moments, spec.covariance, spec.shared, DDOF[spec.estimator], training.spread))
+        pooling, ddof = pooling_of(spec), DDOF[spec.estimator]
+        shrinkage = ledoit_wolf(training) if spec.shrinkage == "auto" else float(spec.shrinkage)
+        normals = list(estimate(training.moments, spec.covariance, pooling, ddof, training.spread, shrinkage))
         for k, name in enumerate(training.classes):
             if given := spec.by_hand.get(name):
                 matrix = np.array(given.covariance)
                 sigma = Covariance(matrix if spec.covariance == "full" else np.diagonal(matrix))
                 normals[k] = Normal(np.array(given.mean), sigma)
-                if spec.shared:
+                if pooling == 1:
                     normals = [Normal(normal.mean, sigma) for normal in normals]
-        return cls(training.priors, tuple(normals))
+        return cls(training.priors, tuple(normals), pooling, shrinkage)
+
+    def settings_used(self) -> dict[str, object]:
+        return {"pooling": self.pooling, "shrinkage": self.shrinkage}
 
     @cached_property
     def means(self) -> Floats:
@@ -161,6 +194,8 @@ class Gaussian(Bayes):
         w, b = weights_and_bias(mu, np.zeros_like(mu), sigma, self.log_priors[k])
         if self.common_covariance:
             return Quadratic(w, float(b))
+        if isinstance(sigma, LowRank):  # A would be D × D
+            return None
         return Quadratic(w, float(b - 0.5 * sigma.log_determinant), -0.5 * sigma.precision)
 
     def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
@@ -183,8 +218,9 @@ class Gaussian(Bayes):
 
     def parameter_count(self, spec: Settings) -> int:
         classes, width = self.means.shape
-        in_sigma = {"full": width * (width + 1) // 2, "diagonal": width, "spherical": 1}[spec.covariance]
-        return classes * width + in_sigma * (1 if spec.shared else classes) + learnt_priors(spec, classes)
+        shape = "diagonal" if self.shrinkage == 1 else spec.covariance
+        in_sigma = {"full": width * (width + 1) // 2, "diagonal": width, "spherical": 1}[shape]
+        return classes * width + in_sigma * (1 if self.pooling == 1 else classes) + learnt_priors(spec, classes)
 
     # The model
 
@@ -192,7 +228,12 @@ class Gaussian(Bayes):
     def detail(cls, spec: Settings) -> Detail:
         if spec.covariance != "full":
             return "diagonal"
-        return "pooled" if spec.shared else "full"
+        return "pooled" if pooling_of(spec) == 1 else "full"
+
+    @classmethod
+    def detail_at(cls, spec: Settings, size: Size) -> Detail:
+        wide = spec.covariance == "full" and spec.shrinkage != 0 and size.rows < size.features
+        return "residuals" if wide else cls.detail(spec)
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
@@ -200,8 +241,8 @@ class Gaussian(Bayes):
 
     @classmethod
     def variants(cls) -> list[dict[str, object]]:
-        return [{"covariance": shape, "shared": shared} for shape, shared in NAMES]
+        return [{"covariance": shape, "shared": shared, "pooling": None, "shrinkage": 0.0} for shape, shared in NAMES]
 
     @classmethod
     def common_name(cls, spec: Settings) -> str:
-        return NAMES[spec.covariance, spec.shared is not False]
+        return gaussian_name(spec.covariance, pooling_of(spec), spec.shrinkage)

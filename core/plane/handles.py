@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..document import Document
 from ..edits.settings import set_spec
 from ..fitting.given import GivenGaussian
+from ..models.gaussian import pooling_of
 from .scene import Scene
 from .viewport import Viewport
 
@@ -48,7 +49,7 @@ class Handle:
         b = b if spec.covariance == "full" else 0.0
         gaussian = GivenGaussian((float(mean[0]), float(mean[1])), ((a, b), (b, d)))
         others = {
-            name: replace(old, covariance=gaussian.covariance) if spec.shared else old
+            name: replace(old, covariance=gaussian.covariance) if pooling_of(spec) == 1 else old
             for name, old in spec.by_hand.items()
         }
         return set_spec(document, by_hand={**others, self.name: gaussian})

@@ -44,12 +44,12 @@ def _tables(density: Normal, factor: Factor[Normal], model: Model, shown: Sequen
     def of_class(k: int) -> Content:
         own = normal(k)
         mean: list[Term] = [notation.mean(k), "=", mean_vector(own.mean, own.covariance)]
-        if model.spec.shared:
+        if notation.shared:
             return [Equation(mean)]
         sigma: list[Term] = [notation.sigma(k), "=", covariance_matrix(own.covariance)]
         return [Equation([*mean, GAP, *sigma])] if len(own.mean) <= 2 else [Equation(mean), Equation(sigma)]
 
-    if not model.spec.shared:
+    if not notation.shared:
         return Tables(before, of_class)
     shared = Equation([SIGMA, "=", covariance_matrix(normal(0).covariance)])
     return Tables(before, of_class, [Heading(_("Shared covariance")), shared])

@@ -33,13 +33,13 @@ def _gaussian(gaussian: Gaussian, subject: Subject) -> Iterator[DerivationStep]:
 
 
 def _sigma(subject: Subject, k: int, above: str = "") -> Symbol:
-    return Symbol("Σ", above=above, mark="ellipse") if subject.model.spec.shared else subject.notation.sigma(k, above)
+    return Symbol("Σ", above=above, mark="ellipse") if subject.notation.shared else subject.notation.sigma(k, above)
 
 
 def _density(subject: Subject, gaussian: Gaussian) -> DerivationStep:
     width = gaussian.means.shape[1]
     lines = [line(Symbol("D"), "=", width)]
-    for k in subject.shown[:1] if subject.model.spec.shared else subject.shown:
+    for k in subject.shown[:1] if subject.notation.shared else subject.shown:
         size, sigma = gaussian.covariance(k).log_determinant, _sigma(subject, k)
         peak = Symbol("c", sigma.below, mark=sigma.mark)
         lines.append(line("det", sigma, "=", Exp(size)))
@@ -68,7 +68,7 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
             line(notation.count(k), "=", count),
             line(notation.mean(k), "=", *total, mean_vector(gaussian.means[k], covariance)),
         ]
-        if spec.shared and itemised and count > ddof:
+        if notation.shared and itemised and count > ddof:
             own = _shaped(moments.scatters[k], shape) / (count - ddof)
             lines.append(
                 line(
@@ -79,7 +79,7 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
                     Matrix(own, diagonal=own.ndim == 1),
                 )
             )
-        elif not spec.shared:
+        elif not notation.shared:
             plain = itemised and not (by_hand or covariance.repaired)
             quotient = [*_quotient(moments.scatters[k], count - ddof, shape), "="] if plain else []
             lines.append(line(notation.sigma(k), "=", *quotient, covariance_matrix(covariance)))
@@ -103,7 +103,7 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
     yield DerivationStep(
         _("Unbiased estimates") if ddof else _("Maximum-likelihood estimates"), " ".join(words), formulas, lines
     )
-    if spec.shared:
+    if notation.shared:
         yield _pooling(subject, gaussian, moments, itemised and len(subject.shown) == len(moments.counts))
 
 
@@ -136,7 +136,7 @@ def _precision(gaussian: Gaussian, k: int, factor: float = 1.0) -> Matrix:
 
 
 def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
-    (a, b), shared = subject.pair, subject.model.spec.shared
+    (a, b), shared = subject.pair, subject.notation.shared
     lines = [line(_sigma(subject, k, INVERSE), "=", _precision(gaussian, k)) for k in ((a,) if shared else (a, b))]
     terms = _precision(gaussian, a, -0.5), _precision(gaussian, b, 0.5)
     total = Matrix(terms[0].values + terms[1].values, diagonal=terms[0].diagonal)
@@ -154,7 +154,7 @@ def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
 
 def _weights(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationStep:
     (a, b), mean = subject.pair, subject.notation.mean
-    if subject.model.spec.shared:
+    if subject.notation.shared:
         symbols: list[Term] = [_sigma(subject, a, INVERSE), "(", mean(a), "−", mean(b), ")"]
         numbers: list[Term] = [_precision(gaussian, a), Matrix(gaussian.means[a] - gaussian.means[b])]
         words = _("The terms in x. It is the step from one mean to the other, corrected for the shape of the bells.")
@@ -181,7 +181,7 @@ def _bias(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationSt
         r"b=-\frac{1}{2}\mu_1^{T}\Sigma^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma^{-1}\mu_2",
         r"+\ln\frac{P(C_1)}{P(C_2)}",
     ]
-    if not subject.model.spec.shared:
+    if not subject.notation.shared:
         sizes = gaussian.covariance(b).log_determinant - gaussian.covariance(a).log_determinant
         parts.append((["½", "ln", "(", "det", _sigma(subject, b), "/", "det", _sigma(subject, a), ")"], sizes / 2))
         words = _("What is left: a term for each mean, the log odds of the priors, and the sizes of the two bells.")

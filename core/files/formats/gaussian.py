@@ -14,36 +14,52 @@ from ...fitting.spec import ModelSpec
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
 from ...models.densities.normal import Normal
-from ...models.gaussian import Gaussian
+from ...models.gaussian import Gaussian, pooling_of
+from ...models.low_rank import LowRank
 
 
 class SavedCovariance(Struct):
     values: Floats
     flat: bool = False
+    weights: Floats | None = None  # of the fit's residuals, if Σ is their weighted scatter plus diag(values)
+
+    @classmethod
+    def of(cls, sigma: Covariance) -> Self:
+        return cls(sigma.values, sigma.repaired, sigma.weights if isinstance(sigma, LowRank) else None)
+
+    def restored(self, residuals: Floats | None) -> Covariance:
+        if self.weights is None:
+            return Covariance(self.values, self.flat)
+        if residuals is None or residuals.shape != (*self.weights.shape, *self.values.shape):
+            raise ValueError("the residuals do not match the covariance")
+        return LowRank(self.values, self.flat, residuals=residuals, weights=self.weights)
 
 
-class SavedGaussianFit(Struct):
+class SavedGaussianFit(Struct, omit_defaults=True):
     priors: Floats
     means: Floats
     covariances: list[SavedCovariance]  # one that is shared, or one for each class
     log_likelihoods: Floats
+    shrinkage: float = 0.0  # as it was used
+    residuals: Floats | None = None
 
     @classmethod
     def of(cls, model: Model) -> Self:
         assert isinstance(model.classifier, Gaussian)
-        return cls.of_gaussian(model.classifier, bool(model.spec.shared), np.array(model.log_likelihoods))
+        return cls.of_gaussian(model.classifier, model.classifier.pooling == 1, np.array(model.log_likelihoods))
 
     @classmethod
     def of_gaussian(cls, gaussian: Gaussian, shared: bool, log_likelihoods: Floats) -> Self:
-        covariances = [normal.covariance for normal in gaussian.densities[: 1 if shared else None]]
-        saved = [SavedCovariance(covariance.values, covariance.repaired) for covariance in covariances]
-        return cls(gaussian.priors, gaussian.means, saved, log_likelihoods)
+        saved = [SavedCovariance.of(normal.covariance) for normal in gaussian.densities[: 1 if shared else None]]
+        first = gaussian.covariance(0)
+        residuals = first.residuals if isinstance(first, LowRank) else None
+        return cls(gaussian.priors, gaussian.means, saved, log_likelihoods, gaussian.shrinkage, residuals)
 
     def normals(self) -> tuple[Normal, ...]:
-        covariances = [Covariance(saved.values, saved.flat) for saved in self.covariances]
+        covariances = [saved.restored(self.residuals) for saved in self.covariances]
         if len(covariances) == 1:
             covariances *= len(self.means)
         return tuple(Normal(mean, covariance) for mean, covariance in zip(self.means, covariances, strict=True))
 
     def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
-        return Gaussian(self.priors, self.normals()), pipeline
+        return Gaussian(self.priors, self.normals(), pooling_of(spec), self.shrinkage), pipeline

@@ -13,6 +13,7 @@ import numpy as np
 from ...arrays import Floats
 from ...data.moments import Moments
 from ..covariance import Covariance
+from ..low_rank import LowRank
 from ..quadratic import Quadratic
 from .density import Density
 
@@ -43,7 +44,9 @@ class Normal(Density):
     def sample(self, count: int, random: np.random.Generator) -> Floats:
         return self.mean + self.covariance.unwhiten(random.standard_normal((count, len(self.mean))))
 
-    def quadratic(self, origin: Floats | None = None) -> Quadratic:
+    def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
+        if isinstance(self.covariance, LowRank):  # A would be D × D
+            return None
         mean = self.mean if origin is None else self.mean - origin
         at_origin = self.log_peak - 0.5 * self.covariance.squared_distances(mean[None])[0]
         return Quadratic(self.covariance.solve(mean), float(at_origin), -0.5 * self.covariance.precision)
@@ -66,7 +69,12 @@ def log_likelihoods(normals: Sequence[Normal], moments: Moments) -> Floats:
     The squared distances of n rows with mean m and scatter S add up to tr(Σ⁻¹ S) + n (m − μ)ᵀ Σ⁻¹ (m − μ).
     If only the pooled scatter is known, each class takes its share of that by its rows.
     """
-    if len(moments.scatters) < len(normals):
+    if moments.residuals is not None:
+        own = (moments.residuals[moments.labels == k] for k in range(len(normals)))
+        within = np.array(
+            [normal.covariance.squared_distances(e).sum() for normal, e in zip(normals, own, strict=True)]
+        )
+    elif len(moments.scatters) < len(normals):
         within = normals[0].covariance.trace_with(moments.scatters[0]) * moments.counts / moments.counts.sum()
     else:
         within = np.array(

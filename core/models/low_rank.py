@@ -1,0 +1,130 @@
+"""A shrunk covariance of fewer rows than features, which is never written out as a D × D matrix.
+
+    Σ = diag(d) + Σ_i weight_i e_i e_iᵀ        e_i is a training row less its class's mean
+
+With the rows of U being √weight_i e_i / √d, that is √d (I + UᵀU) √d. Every power of I + UᵀU follows from the
+eigenvalues λ of the small matrix U Uᵀ.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, read_only
+from ..caching import cached_property
+from ..data.moments import Moments
+from .covariance import SINGULAR, Covariance, divisor
+
+FEWEST_FEATURES = 3  # with fewer, Σ is an ellipse on the canvas, and is written out
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LowRank(Covariance):
+    """`values` is d, of shape (D,)."""
+
+    residuals: Floats  # e: (N, D), one array for all classes
+    weights: Floats  # (N,)
+
+    def equals(self, other: Covariance) -> bool:
+        if not isinstance(other, LowRank):
+            return False
+        parts = (self.values, other.values), (self.weights, other.weights), (self.residuals, other.residuals)
+        return all(own is theirs or np.array_equal(own, theirs) for own, theirs in parts)
+
+    @property
+    def diagonal(self) -> bool:
+        return False
+
+    @property
+    def matrix(self) -> Floats:
+        factor = self._factor()
+        return np.diag(self.values) + factor.T @ factor
+
+    @property
+    def variances(self) -> Floats:
+        return self._variances
+
+    @cached_property
+    def _variances(self) -> Floats:
+        return read_only(self.values + np.einsum("n,nd,nd->d", self.weights, self.residuals, self.residuals))
+
+    def _factor(self) -> Floats:
+        """F, with Σ = diag(d) + FᵀF. It is not kept, or memory would grow with classes × rows × features."""
+        used = self.weights > 0
+        return np.sqrt(self.weights[used, None]) * self.residuals[used]
+
+    @cached_property
+    def _spectrum(self) -> tuple[Floats, Floats]:
+        """λ, and the eigenvectors of U Uᵀ as combinations of the residuals."""
+        U, used = self._factor() / np.sqrt(self.values), self.weights > 0
+        sizes, axes = np.linalg.eigh(U @ U.T)
+        combinations = np.zeros((len(self.weights), len(sizes)))
+        combinations[used] = np.sqrt(self.weights[used, None]) * axes
+        return np.maximum(sizes, 0.0), combinations
+
+    def _stretched(self, rows: Floats, gains: Floats) -> Floats:
+        """rows (I + Uᵀ G U), where G has the eigenvectors of U Uᵀ and these eigenvalues."""
+        combinations, scales = self._spectrum[1], np.sqrt(self.values)
+        along = (rows / scales) @ self.residuals.T @ combinations
+        return rows + (along * gains) @ combinations.T @ self.residuals / scales
+
+    @cached_property
+    def log_determinant(self) -> float:
+        return float(np.log(self.values).sum() + np.log1p(self._spectrum[0]).sum())
+
+    def whiten(self, deviations: Floats) -> Floats:
+        roots = np.sqrt(1 + self._spectrum[0])
+        return self._stretched(deviations / np.sqrt(self.values), -1 / (roots * (1 + roots)))
+
+    def unwhiten(self, noise: Floats) -> Floats:
+        return self._stretched(noise, 1 / (1 + np.sqrt(1 + self._spectrum[0]))) * np.sqrt(self.values)
+
+    def solve(self, vectors: Floats) -> Floats:
+        """By Woodbury's identity."""
+        scales = np.sqrt(self.values)
+        return self._stretched(vectors / scales, -1 / (1 + self._spectrum[0])) / scales
+
+    def marginal(self, columns: Sequence[int]) -> Covariance:
+        kept = list(columns)
+        part = replace(self, values=self.values[kept], residuals=self.residuals[:, kept])
+        wide = len(kept) > len(self.weights) and len(kept) >= FEWEST_FEATURES
+        return part if wide else Covariance(part.matrix, self.repaired)
+
+    def padded(self, positions: Sequence[int], width: int) -> Covariance:
+        values, residuals = np.zeros(width), np.zeros((len(self.weights), width))
+        values[positions], residuals[:, positions] = self.values, self.residuals
+        return replace(self, values=values, residuals=residuals)
+
+    def projected(self, directions: Floats) -> Covariance:
+        factor = np.vstack([np.sqrt(self.values[:, None]) * directions, self._factor() @ directions])
+        return Covariance(factor.T @ factor, self.repaired)
+
+
+def low_rank_covariances(
+    moments: Moments, pooling: float, shrinkage: float, ddof: int, spread: Floats
+) -> list[Covariance]:
+    """Each class's Σ, as `gaussian.estimate` defines it. Pooling only changes the weights of the rows."""
+    assert moments.residuals is not None
+    n, N, K = moments.counts, moments.counts.sum(), len(moments.counts)
+    sigmas = []
+    for k in range(1 if pooling == 1 else K):
+        weights = (1 - pooling) * (moments.labels == k) / divisor(n[k], ddof) + pooling / divisor(N, K * ddof)
+        m = (1 - pooling) * n[k] + pooling * N
+        sigmas.append(_shrunk(moments.residuals, weights, shrinkage, m, spread))
+    return sigmas * K if pooling == 1 else sigmas
+
+
+def _shrunk(residuals: Floats, weights: Floats, shrinkage: float, m: float, spread: Floats) -> Covariance:
+    """(1 − shrinkage) Σ + shrinkage diag(Σ); or, if that is singular, (mΣ + diag(r²)) / (m + 1)."""
+    variances = np.einsum("n,nd,nd->d", weights, residuals, residuals)
+    diagonal, weights = shrinkage * variances, (1 - shrinkage) * weights
+    repaired = shrinkage < SINGULAR or not variances.all()  # the least eigenvalue of the correlations is `shrinkage`
+    if repaired:
+        imaginary = (m * diagonal + spread**2) / (m + 1)
+        diagonal = np.where(variances > 0, diagonal, imaginary) if shrinkage == 1 else imaginary
+        weights = weights * m / (m + 1)
+    sigma = LowRank(diagonal, repaired, residuals=residuals, weights=weights)
+    return sigma if len(variances) >= FEWEST_FEATURES else Covariance(sigma.matrix, repaired)
