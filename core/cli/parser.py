@@ -75,6 +75,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--exclude", metavar="A,B", type=name_list, help="columns to leave out; * matches as in file names")
     add("--classes", metavar="A,B", type=name_list)
     add_option_flags(group)
+    add(
+        "--tune",
+        action=argparse.BooleanOptionalAction,
+        help="choose the smoothing settings that are not given, by cross-validation on the training rows",
+    )
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -9,20 +9,45 @@ from typing import Any
 from ..analysis import Analysis
 from ..data.dataset import Column, Dataset
 from ..document import Document
+from ..fitting.model import Model
 from ..fitting.selection import chosen_features, distribution_of, suited_distributions
-from ..fitting.spec import ModelSpec, variants
+from ..fitting.spec import ModelSpec, smoothing_options, variants
 from ..language import N_
-from ..models.options import Distribution, Number
+from ..models.options import Distribution, Number, Option
 from ..models.priors import prior_weights
 from ..models.registry import MODELS
 from ..notices import Refusal
 
 
 def set_spec(document: Document, **settings: Any) -> Document:
-    spec = document.spec.changed(**settings)
-    if "by_hand" not in settings and {"model", "covariance", "shared", "features", "exclude"} & set(settings):
+    before = document.spec
+    blends = {option.name: option.outranks.name for option in smoothing_options() if option.outranks}
+    reset = {name: None for name, switch in blends.items() if switch in settings}  # or the switch would do nothing
+    spec = before.changed(**reset | settings)
+    if "by_hand" not in settings and {"model", "covariance", "shared", "features", "exclude", *blends} & set(settings):
         spec = spec.changed(by_hand={})  # Gaussians set by hand belong to one kind of model
-    return document if spec == document.spec else replace(document, spec=spec)
+    if before.tuned and not spec.tuned and "tune" not in settings:
+        spec = spec.changed(tune=False)
+    return document if spec == before else replace(document, spec=spec)
+
+
+def start_tuning(document: Document) -> Document:
+    """Leaves every smoothing setting of the model to the fit."""
+    defaults = {option.name: option.default for option in document.spec.tunable}
+    return set_spec(document, **defaults, tune=True, fixed=(), by_hand={})
+
+
+def stop_tuning(document: Document, model: Model | None) -> Document:
+    """Keeps the values that tuning chose for this model."""
+    tuned = document.spec.tuned
+    values = {o.name: getattr(model.spec, o.name) for o in tuned} if model else {}
+    return set_spec(document, **values, tune=False)
+
+
+def set_column_choice(document: Document, names: Collection[str], option: Option, value: str | None) -> Document:
+    """None takes the choice away from these columns."""
+    others = {name: old for name, old in getattr(document.spec, option.name).items() if name not in names}
+    return set_spec(document, **{option.name: others if value is None else others | dict.fromkeys(names, value)})
 
 
 def suited_spec(dataset: Dataset, features: Sequence[str] | None = None) -> ModelSpec:

@@ -12,6 +12,8 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..document import Document, Scheme
 from ..fitting.fit import fit
+from ..fitting.folds import NO_FOLD as NO_FOLD
+from ..fitting.folds import shuffled_by_class, stratified_folds
 from ..fitting.selection import chosen_labels, for_inputs
 from ..fitting.spec import ModelSpec
 from ..language import N_
@@ -19,8 +21,6 @@ from ..models.decision import NO_ANSWER
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from .predictions import Predictions, predict_rows
-
-NO_FOLD = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +95,4 @@ def assign_folds(labels: Integers, scheme: Scheme) -> Integers:
     if count > len(rows):
         wording = N_("{folds} folds need as many rows, and there are {rows}. Use fewer folds.")
         raise Refusal("thin-fold", wording, folds=count, rows=len(rows))
-    folds[rows] = np.arange(len(rows)) % count
-    return folds
-
-
-def shuffled_by_class(labels: Integers, seed: int) -> Integers:
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(labels != UNLABELLED))
-    return rows[np.argsort(labels[rows], kind="stable")]
+    return stratified_folds(labels, count, scheme.seed)

@@ -10,12 +10,13 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..document import Document, Scheme
 from ..fitting.fit import fit
+from ..fitting.folds import NO_FOLD, shuffled_by_class
 from ..fitting.selection import only_chosen_classes
 from ..fitting.spec import variants
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
-from .cross_validation import NO_FOLD, assign_folds, for_refitting, shuffled_by_class
+from .cross_validation import assign_folds, for_refitting
 from .metrics import Metrics
 from .predictions import predict_rows
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import partial
@@ -10,14 +11,16 @@ from typing import Any, TypeVar
 from ..caching import cached_property
 from ..language import N_
 from ..models.classifier import Classifier
-from ..models.options import Columns, Distribution, Option, Switch
+from ..models.options import Columns, Distribution, Number, Option, Switch
 from ..models.registry import MODELS, declared_options, options_of
 from ..notices import Notice, Refusal
 from .validation import checked, names, unknown_choice
 
 T = TypeVar("T", bound=type)
 
-SELECTIONS = ("model", "features", "classes", "exclude")  # the settings that are no model's option
+SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed")  # the settings that are no model's option
+TUNED_MODEL = N_("Tuned model")
+_TUNE = Switch("tune", "")
 _COMPATIBLE = {"categorical", "bins"}  # a column that is cut into bins is categorical too
 
 # The order of the positional arguments is a promise. Fields that are not named here come after these.
@@ -46,6 +49,8 @@ class ModelSpec:
     features: tuple[str, ...] | None = None  # None: every column that suits the model
     classes: tuple[str, ...] | None = None  # None: every class
     exclude: tuple[str, ...] = ()  # columns that are not features, whatever `features` says
+    tune: bool = False  # whether the fit chooses the smoothing settings that were not given
+    fixed: tuple[str, ...] | None = None  # with `tune`: those that count as given even at their defaults
     extra: dict[str, Any] = field(default_factory=dict)  # the options of models from outside the package
 
     def __init__(self, *positional: Any, **settings: Any) -> None:
@@ -60,6 +65,13 @@ class ModelSpec:
 
         excluded = given.pop("exclude", None)
         values["exclude"] = () if excluded is None else names(excluded)
+
+        values["tune"] = bool(checked(_TUNE, given.pop("tune", False)))
+        # A caller that lists `fixed`, such as dataclasses.replace, passes every field, so being passed means nothing.
+        named = {name: value for name, value in given.items() if "fixed" not in given or value != _DEFAULTS.get(name)}
+        fixed = given.pop("fixed", None)
+        if values["tune"]:
+            values["fixed"] = _fixed_by(named) if fixed is None else _checked_fixed(fixed)
 
         options = dict(declared_options())
         for model in MODELS:
@@ -105,7 +117,10 @@ class ModelSpec:
         return changed | extra
 
     def changed(self, **settings: Any) -> ModelSpec:
-        return ModelSpec(**self.given | settings)
+        given = self.given | settings
+        if self.tune and "fixed" not in settings:
+            given["fixed"] = (*(self.fixed or ()), *_fixed_by(settings))
+        return ModelSpec(**given)
 
     @property
     def classifier(self) -> type[Classifier]:
@@ -131,10 +146,20 @@ class ModelSpec:
                 settings.setdefault(name, option.usual)
         return self if settings == self.given else ModelSpec(**settings)
 
+    @cached_property
+    def tuned(self) -> tuple[Number, ...]:
+        """The options whose values the fit is to choose."""
+        given = {*self.given, *(self.fixed or ())}
+        return tuple(option for option in self.tunable if self.tune and option.name not in given)
+
+    @property
+    def tunable(self) -> list[Number]:
+        return [option for option in self.options.values() if isinstance(option, Number) and option.candidates]
+
     @property
     def common_name(self) -> str:
         """What textbooks call the model, untranslated."""
-        return self.classifier.common_name(self.effective)
+        return TUNED_MODEL if self.tuned else self.classifier.common_name(self.effective)
 
     @property
     def uses_incomplete_rows(self) -> bool:
@@ -153,6 +178,24 @@ def options_by(kind: str) -> list[Option]:
     return [option for option in declared_options().values() if option.by == kind or isinstance(option, _LISTS[kind])]
 
 
+def smoothing_options() -> list[Number]:
+    return [option for option in declared_options().values() if isinstance(option, Number) and option.candidates]
+
+
+def _fixed_by(settings: Mapping[str, object]) -> tuple[str, ...]:
+    """The smoothing options that these settings give, either directly or by a switch."""
+    given = {name for name, value in settings.items() if value is not None}
+    return tuple(o.name for o in smoothing_options() if o.name in given or (o.outranks and o.outranks.name in given))
+
+
+def _checked_fixed(fixed: Any) -> tuple[str, ...]:
+    known, listed = [option.name for option in smoothing_options()], names(fixed)
+    for name in listed:
+        if name not in known:
+            raise unknown_choice("fixed", name, known)
+    return tuple(name for name in known if name in listed)
+
+
 def _keys(value: object) -> list[str]:
     return list(value) if isinstance(value, dict | tuple) else []
 
@@ -162,10 +205,15 @@ _DEFAULTS = {f.name: f.default_factory() if callable(f.default_factory) else f.d
 
 
 def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
-    """Every model and variant with the other settings of `spec`, by its untranslated common name."""
-    found = {}
-    for model in MODELS:
-        for changes in model.variants():
-            variant = spec.changed(**{"model": model.name, "shared": None, "by_hand": {}, **changes})
-            found[variant.common_name] = variant
-    return found
+    """Every model and variant, by its untranslated common name. The model of `spec` is among them, as it is.
+
+    The others keep its settings, but for those that tell one variant from another: LDA is never shrunk or tuned.
+    """
+    every = [{"model": model.name, **changes} for model in MODELS for changes in model.variants()]
+    telling = {name for changes in every for name in changes} | {o.name for o in smoothing_options() if o.outranks}
+    kept = {name: value for name, value in spec.given.items() if name not in {*telling, "tune", "fixed", "by_hand"}}
+    found: dict[str, ModelSpec] = {}
+    for changes in every:
+        variant = ModelSpec(**kept | changes)
+        found.setdefault(variant.common_name, variant)
+    return found | {spec.common_name: spec.changed(by_hand={})}

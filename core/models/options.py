@@ -78,3 +78,5 @@ class Distribution:
     text: bool = False  # whether it suits a text column
     chosen_by: Option | None = None  # the option that names the columns which have it
     tuned_by: Number | None = None  # an option with a number for each of those columns
+    # Settings under which another model is the same as this one with this distribution in every column
+    equivalent: Mapping[str, object] = field(default_factory=dict)
