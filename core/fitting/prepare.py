@@ -8,7 +8,7 @@ from ..data.dataset import Dataset
 from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..notices import Refusal
-from .checks import check_classes, check_magnitudes, check_settings, check_size
+from .checks import check_classes, check_magnitudes, check_settings, check_size, needed_detail
 from .gaps import incomplete_rows
 from .pipeline import Pipeline
 from .redundancy import redundant
@@ -39,7 +39,7 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     if dataset.frame:
         spread = np.full(len(pipeline.features), dataset.frame / 10)
     else:
-        relations, about_dropped = redundant(moments, features.columns)
+        relations, about_dropped = redundant(moments, features.columns, combinations=spec.shrinkage == 0)
         notices += about_dropped
         if relations:
             pipeline = replace(pipeline, dropped=tuple(relations))
@@ -70,7 +70,7 @@ def _inputs(dataset: Dataset, spec: ModelSpec) -> Dataset:
 
 
 def _moments(features: Dataset, spec: ModelSpec) -> Moments:
-    detail = spec.classifier.detail(spec)
+    detail = needed_detail(spec, features, len(features.columns))
     if detail == "pooled" and len(features.classes) * len(features.columns) ** 2 <= 10**6:
         detail = "full"  # while it is cheap, keep each class's own scatter for the derivation to show
     moments = class_moments(features, detail)
