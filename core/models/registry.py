@@ -6,12 +6,13 @@ from functools import lru_cache
 from .classifier import Classifier
 from .coded_regression import CodedRegression
 from .gaussian import Gaussian
+from .kernel import Kernel
 from .least_squares import LeastSquares
 from .logistic import Logistic
 from .naive_bayes import NaiveBayes
 from .options import Option
 
-MODELS: list[type[Classifier]] = [Gaussian, NaiveBayes, Logistic, LeastSquares, CodedRegression]
+MODELS: list[type[Classifier]] = [Gaussian, NaiveBayes, Kernel, Logistic, LeastSquares, CodedRegression]
 
 
 def declared_options() -> Mapping[str, Option]:

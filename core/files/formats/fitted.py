@@ -9,6 +9,7 @@ from ...fitting.pipeline import Pipeline
 from ...fitting.spec import ModelSpec
 from ...models.classifier import Classifier
 from .gaussian import SavedGaussianFit
+from .kernel import SavedKernelFit
 from .linear import SavedLinearFit, SavedLogisticFit
 from .naive_bayes import SavedNaiveBayesFit
 from .versions import convert
@@ -36,6 +37,7 @@ def restored_fit(saved: dict[str, Any], spec: ModelSpec, pipeline: Pipeline) -> 
 STRUCTS: dict[str, type[SavedFit]] = {
     "gaussian": SavedGaussianFit,
     "naive-bayes": SavedNaiveBayesFit,
+    "kernel": SavedKernelFit,
     "logistic": SavedLogisticFit,
     "least-squares": SavedLinearFit,
     "coded-regression": SavedLinearFit,
