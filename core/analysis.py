@@ -56,6 +56,27 @@ class Analysis:
         return [self.document.dataset.classes[k] for k in self.members]
 
     @property
+    def unlabelled_count(self) -> int:
+        dataset = self.document.dataset
+        return len(dataset) - int(dataset.counts.sum())
+
+    @property
+    def learns_from_unlabelled(self) -> bool:
+        """Whether the settings ask for rows without a class to take part."""
+        spec = self.document.spec
+        return "unlabelled" in spec.options and bool(spec.unlabelled)
+
+    @property
+    def hints(self) -> tuple[Notice, ...]:
+        """What the window suggests trying. Unlike a notice, a hint is no part of a report."""
+        offered = "unlabelled" in self.document.spec.options and not self.learns_from_unlabelled
+        if not (self.model and offered and self.unlabelled_count):
+            return ()
+        wording = N_("Points without a class take no part in the fit: {count}. EM can learn from them too.")
+        hint = Notice("unlabelled-unused", wording, count=self.unlabelled_count)
+        return (hint.offering(Notice("use-unlabelled", N_("Learn from them")), unlabelled=True),)
+
+    @property
     def notices(self) -> tuple[Notice, ...]:
         if self.model:
             return self.model.notices

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .data.blocks import UNLABELLED
 from .data.dataset import Dataset
 from .fitting.given import GivenGaussian
 from .fitting.spec import ModelSpec
@@ -53,6 +54,7 @@ class View:
     map: MapKind = "posterior"
     hidden: frozenset[Layer] = frozenset({"test"})
     selected: int = 0  # the class that clicks add to, and that a one-class map shows
+    no_class: bool = False  # whether clicks add points without a class instead
     pair: tuple[int, int] = (0, 1)  # the classes whose log odds are shown, among those that have rows
     overlays: tuple[str, ...] = ()  # other models whose boundaries are drawn, by common name
     probe: dict[str, float] | None = None  # a sample by column name; a text value is its level's position
@@ -61,6 +63,12 @@ class View:
     sample_count: int = 0  # the samples that are drawn from the model and shown
     sample_seed: int = 0
     step: int = 0  # of the notes
+
+    def label_to_add(self, classes: int, secondary: bool = False) -> int:
+        """The class of a new point. The secondary one is the next in the list, which "No class" ends."""
+        if self.no_class:
+            return 0 if secondary else UNLABELLED
+        return (self.selected + 1) % classes if secondary else self.selected
 
 
 @dataclass(frozen=True)

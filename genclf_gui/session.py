@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from core.analysis import STAGES, Analysis
 from core.arrays import Integers
-from core.data.blocks import Block
+from core.data.blocks import UNLABELLED, Block
 from core.document import Document, View
 from core.edits import Edit
 from core.files.project import Project
@@ -226,6 +226,13 @@ class Session(QObject):
 
     def set_view(self, **changes: Any) -> None:
         self.fitter.set_view(replace(self.view, **changes))
+
+    def select_class(self, k: int) -> None:
+        """Chooses what clicks add to: a class, or UNLABELLED."""
+        if k == UNLABELLED:
+            self.set_view(no_class=True)
+        else:
+            self.set_view(selected=k, no_class=False)
 
     def select(self, rows: Integers) -> None:
         if not np.array_equal(rows, self.selection):

@@ -33,12 +33,29 @@ ARROW = 64  # pixels
 
 
 class Ellipse(NamedTuple):
-    """A class's Gaussian on the plane. It is drawn at one and at two standard deviations."""
+    """A class's Gaussian on the plane, or one of its components. It is drawn at one and two standard deviations."""
 
     label: ClassLabel
     mean: Floats
     axes: Floats  # (2, 2): a row for each half axis at one standard deviation
     flat: bool
+    member: int  # the position of its class in the model
+    component: int  # its position among that class's components
+    components: int  # how many the class has
+    weight: float
+
+    @property
+    def weight_text(self) -> str:
+        """Empty for a class's only Gaussian."""
+        if self.components == 1:
+            return ""
+        return f"{self.weight:.2f}" if self.weight >= 0.005 else "<0.01"
+
+    @property
+    def top(self) -> Floats:
+        """The highest place at one standard deviation, where its weight is written."""
+        rise = self.axes[:, 1]
+        return self.mean + rise / np.hypot(*rise) @ self.axes
 
     def outline(self, deviations: float) -> Floats:
         angles = np.linspace(0, 2 * np.pi, 97)
@@ -137,16 +154,19 @@ class Scene:
     def ellipses(self) -> list[Ellipse]:
         ellipses = []
         components = self.surface.components() if self.surface else []
-        for label, own in zip(self.analysis.class_labels, components, strict=False):
-            for _weight, normal in own:
+        for k, (label, own) in enumerate(zip(self.analysis.class_labels, components, strict=False)):
+            for j, (weight, normal) in enumerate(own):
                 covariance = normal.covariance
                 if covariance.diagonal:
                     axes = np.diag(covariance.root)
                 else:  # by the factor's singular values, which survive axes of very different units
                     directions, lengths, _rest = np.linalg.svd(covariance.root)
                     axes = (directions * lengths).T
-                ellipses.append(Ellipse(label, normal.mean, axes, covariance.repaired))
+                ellipses.append(Ellipse(label, normal.mean, axes, covariance.repaired, k, j, len(own), weight))
         return ellipses
+
+    def ellipses_of(self, member: int) -> list[Ellipse]:
+        return [ellipse for ellipse in self.ellipses if ellipse.member == member]
 
     def arrow(self, viewport: Viewport) -> tuple[Floats, Floats] | None:
         """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
@@ -162,8 +182,8 @@ class Scene:
             return None
 
         starts = [viewport.centre]
-        if len(self.ellipses) == len(model.classes):
-            starts.insert(0, (self.ellipses[first].mean + self.ellipses[second].mean) / 2)
+        if both := self.ellipses_of(first) + self.ellipses_of(second):
+            starts.insert(0, np.average([one.mean for one in both], axis=0, weights=[one.weight for one in both]))
         for start in starts:
             scores = surface.at(start[None])[0]
             if not np.isfinite(scores[[first, second]]).all():

@@ -77,8 +77,12 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
 def paint_empty_hint(painter: QPainter, frame: Frame) -> None:
     """Painted above the middle, to leave room for the button that opens an example."""
     names = frame.scene.analysis.document.dataset.class_names
-    selected = frame.scene.view.selected
-    text = _("Click to add points to class {first}.\nRight-click for class {second}.")
+    view = frame.scene.view
+    if view.no_class:
+        text = _("Click to add points without a class.\nRight-click for class {second}.")
+    else:
+        text = _("Click to add points to class {first}.\nRight-click for class {second}.")
+    second = names[view.label_to_add(len(names), secondary=True)]
     font = painter.font()
     font.setPixelSize(frame.theme.px(17))
     painter.save()
@@ -86,5 +90,5 @@ def paint_empty_hint(painter: QPainter, frame: Frame) -> None:
     painter.setPen(QColor(frame.theme.muted))
     area = QRectF(10, 0, frame.viewport.width - 20, frame.viewport.height / 2)
     flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-    painter.drawText(area, flags, text.format(first=names[selected], second=names[(selected + 1) % len(names)]))
+    painter.drawText(area, flags, text.format(first=names[view.selected], second=second))
     painter.restore()

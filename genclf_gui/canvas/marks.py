@@ -71,7 +71,7 @@ def paint_grips(painter: QPainter, frame: Frame) -> None:
 def paint_highlight(painter: QPainter, frame: Frame, mark: str) -> None:
     scene = frame.scene
     (kind, _colon, which) = mark.partition(":")
-    ellipses = scene.ellipses[int(which) : int(which) + 1] if which else scene.ellipses
+    ellipses = scene.ellipses_of(int(which)) if which else scene.ellipses
     painter.setPen(pen(HIGHLIGHT, 8 * frame.theme.scale, alpha=0.6))
     places: Floats = np.empty((0, 2))
     if kind == "mean":

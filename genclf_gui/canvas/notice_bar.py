@@ -57,6 +57,7 @@ class NoticeBar(SessionView):
         lines += [
             (theme.error if analysis.problem else theme.warning, notice.message) for notice in analysis.notices[::-1]
         ]
+        lines += [(theme.accent, hint.message) for hint in analysis.hints]
         lines += [(theme.muted, notice.message) for notice in session.remarks]
         texts = []
         for colour, text in lines:
@@ -68,7 +69,8 @@ class NoticeBar(SessionView):
         self._show_remedies()
 
     def _show_remedies(self) -> None:
-        notices = () if self.session.pending else self.session.analysis.notices[::-1]
+        analysis = self.session.analysis
+        notices = () if self.session.pending else (*analysis.hints, *analysis.notices[::-1])
         self._remedies = [remedy for notice in notices for remedy in notice.remedies]
         for at, remedy_button in enumerate(self._buttons):
             remedy_button.setVisible(at < len(self._remedies))

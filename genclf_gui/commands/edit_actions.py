@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from core.data.blocks import UNLABELLED
 from core.document import Document
 from core.edits import Edit
 from core.edits.data import (
@@ -115,7 +116,8 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     def add_row() -> None:
         probe, dataset = session.view.probe or {}, session.document.dataset
         values = np.array([[probe.get(name, 0.0 if dataset.frame else np.nan) for name in dataset.names]])
-        session.apply(_("Add a row"), lambda document: add_points(document, values, session.view.selected))
+        label = session.view.label_to_add(len(dataset.classes))
+        session.apply(_("Add a row"), lambda document: add_points(document, values, label))
         session.select(np.arange(len(dataset), len(session.document.dataset)))
         context.panel_wanted.emit("data")
 
@@ -180,10 +182,18 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         return len(session.document.dataset.classes)
 
     def change(text: str, edit: Callable[[Document, int], Document], then: int | None = None) -> None:
-        before, k = session.document, session.view.selected
+        before, k = session.document, session.view.label_to_add(count())
         session.apply(text, lambda document: edit(document, k))
         if then is not None and session.document is not before:
-            session.set_view(selected=then)
+            session.select_class(then)
+
+    def no_class() -> str:
+        return _("Select a class first.") if session.view.no_class else ""
+
+    def nothing_to_clear() -> str:
+        dataset, view = session.document.dataset, session.view
+        points = len(dataset) - dataset.counts.sum() if view.no_class else dataset.counts[view.selected]
+        return "" if points else _("This class has no points.")
 
     def move(by: int) -> None:
         change(_("Reorder classes"), lambda document, k: move_class(document, k, k + by), session.view.selected + by)
@@ -205,37 +215,40 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         lambda: change(_("Add class"), lambda d, _k: add_class(d), count()),
         "Ctrl+Shift+A",
     )
-    context.add("rename-class", _("Rename class…"), rename, "F2")
-    context.add("recolour-class", _("Recolour class…"), recolour)
+    context.add("rename-class", _("Rename class…"), rename, "F2", no_class)
+    context.add("recolour-class", _("Recolour class…"), recolour, unless=no_class)
     context.add(
         "raise-class",
         _("Move class up"),
         partial(move, -1),
-        unless=lambda: _("This class is already first.") if session.view.selected == 0 else "",
+        unless=lambda: no_class() or (_("This class is already first.") if session.view.selected == 0 else ""),
     )
     context.add(
         "lower-class",
         _("Move class down"),
         partial(move, 1),
-        unless=lambda: _("This class is already last.") if session.view.selected == count() - 1 else "",
+        unless=lambda: no_class() or (_("This class is already last.") if session.view.selected == count() - 1 else ""),
     )
     context.add(
         "clear-class",
         _("Clear class"),
         partial(change, _("Clear class"), clear_class),
-        unless=lambda: "" if session.document.dataset.counts[session.view.selected] else _("This class has no points."),
+        unless=nothing_to_clear,
     )
     context.add(
         "remove-class",
         _("Remove class"),
         partial(change, _("Remove class"), remove_class),
-        unless=lambda: _("The last class cannot be removed. Clear its points instead.") if count() == 1 else "",
+        unless=lambda: (
+            no_class() or (_("The last class cannot be removed. Clear its points instead.") if count() == 1 else "")
+        ),
     )
     for k in range(9):
         context.add(
             f"class:{k}",
             _("Class number {number}").format(number=k + 1),
-            partial(session.set_view, selected=k),
+            partial(session.select_class, k),
             str(k + 1),
             partial(lambda k: _("There are not so many classes.") if k >= count() else "", k),
         )
+    context.add("class:none", _("No class"), partial(session.select_class, UNLABELLED), "0")

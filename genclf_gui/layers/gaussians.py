@@ -1,12 +1,16 @@
-"""Each class's mean and ellipses; with one feature, its curves."""
+"""Each class's means, ellipses and weights; with one feature, its curves."""
+
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QTransform
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QTransform
+from PySide6.QtWidgets import QApplication
 
 from core.plane.scene import Ellipse
 
-from ..widgets.sprites import pen, sprite
+from ..theme import Theme
+from ..widgets.sprites import pen, sprite, stamp
 from .frame import FAR, Frame
 
 
@@ -15,7 +19,41 @@ def paint_ellipses(painter: QPainter, frame: Frame) -> None:
         colour = frame.theme.ink if frame.scene.dense else frame.theme.bright(ellipse.label.colour)  # on its own cloud
         for deviations, width in ((1, 1.0 if frame.scene.dense else 1.8), (2, 1.0)):
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
-            painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes))
+            alpha = 0.5 if deviations == 2 and ellipse.components > 1 else 1.0  # many outer ellipses cross
+            painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes, alpha))
+
+
+def paint_weights(painter: QPainter, frame: Frame) -> None:
+    """Each component's weight, on its inner ellipse. A thumbnail has no room for them."""
+    if frame.size < 1 or not frame.scene.shows("ellipses"):
+        return
+    for ellipse in frame.scene.ellipses:
+        if ellipse.weight_text:
+            tag = _tag(ellipse.weight_text, frame.theme.bright(ellipse.label.colour), frame.theme, frame.ratio)
+            top, mean = frame.viewport.to_pixels(np.array([ellipse.top, ellipse.mean]))
+            top[1] = min(top[1], mean[1] - frame.theme.px(16))  # clear of the cross on the mean
+            if frame.viewport.shows(top, 12):
+                stamp(painter, tag, np.rint(top)[None])
+
+
+@lru_cache(maxsize=512)
+def _tag(text: str, colour: str, theme: Theme, ratio: float) -> QImage:
+    font = QApplication.font()
+    font.setPixelSize(theme.px(11))
+    width, height = 2 * (QFontMetrics(font).horizontalAdvance(text) // 2 + theme.px(6)), 2 * theme.px(8)
+    image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    box = QRectF(0.6, 0.6, width - 1.2, height - 1.2)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(colour, 1.2))
+        painter.setBrush(pen(theme.paper.background, 1, alpha=0.9).color())
+        painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    return image
 
 
 def outline(frame: Frame, ellipse: Ellipse, deviations: float) -> QPainterPath:

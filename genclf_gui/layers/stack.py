@@ -4,7 +4,7 @@ from PySide6.QtGui import QPainter
 
 from .boundaries import paint_arrow, paint_boundaries
 from .frame import Frame
-from .gaussians import paint_curves, paint_ellipses, paint_means
+from .gaussians import paint_curves, paint_ellipses, paint_means, paint_weights
 from .heatmap import paint_heatmap
 from .points import paint_points, paint_rings
 
@@ -15,6 +15,7 @@ ANTIALIASED_LAYERS = (
     paint_ellipses,
     paint_boundaries,
     paint_means,
+    paint_weights,
     paint_arrow,
 )
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton, QTreeWidgetItem
 
 from core.content.numbers import number
+from core.data.blocks import UNLABELLED
 from core.edits.settings import use_class
 from core.language import _
+from core.plane.cloud import NO_CLASS
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import action_button, column, configured, label, row, tip
-from ..widgets.sprites import class_icon, icon
+from ..widgets.sprites import class_icon, icon, sprite
 from .compact_list import Check, CompactList, set_check_state
 
 
@@ -50,26 +53,42 @@ class ClassList(SessionView):
         bayes = analysis.model and analysis.model.bayes
         priors = dict(zip(analysis.members, bayes.priors.tolist(), strict=True)) if bayes else {}
         self._heads.setText(_("points, prior") if priors else _("points"))
+        view, counts = self.session.view, dataset.counts.tolist()
+        if view.no_class or analysis.unlabelled_count or analysis.learns_from_unlabelled:
+            counts.append(analysis.unlabelled_count)
         with QSignalBlocker(self._list):
-            self._list.set_length(len(dataset.classes))
-            if (shown := (dataset.classes, chosen)) != self._shown:
+            self._list.set_length(len(counts))
+            if (shown := (dataset.classes, chosen, len(counts))) != self._shown:
                 self._shown = shown
-                for item, class_label in zip(self._list.rows, dataset.classes, strict=True):
+                for item in self._list.rows[len(dataset.classes) :]:
+                    self._show_no_class(item)
+                for item, class_label in zip(self._list.rows, dataset.classes, strict=False):
                     item.setText(0, class_label.name)
                     item.setToolTip(0, tip(class_label.name))
                     item.setIcon(0, class_icon(class_label.marker, self.theme.bright(class_label.colour)))
                     set_check_state(
                         item, class_label.name in chosen if chosen is not None else len(dataset.classes) > 2 or None
                     )
-            for k, (item, count) in enumerate(zip(self._list.rows, dataset.counts.tolist(), strict=True)):
+            for k, (item, count) in enumerate(zip(self._list.rows, counts, strict=True)):
                 item.setText(1, number(count))
                 item.setText(2, f"{priors[k]:.2f}" if k in priors else "")
-            self._list.setCurrentItem(self._list.rows[self.session.view.selected])
+            self._list.setCurrentItem(self._list.rows[-1 if view.no_class else view.selected])
         self._list.fit()
+
+    def _show_no_class(self, item: QTreeWidgetItem) -> None:
+        item.setText(0, _("No class"))
+        item.setToolTip(0, tip(_("Points whose class is not known")))
+        ring = sprite("circle", 4.2, None, NO_CLASS, 1.5, 4)
+        padded = ring.copy((ring.width() - 64) // 2, (ring.height() - 64) // 2, 64, 64)  # to the size of a class's icon
+        picture = QIcon(QPixmap.fromImage(padded))
+        picture.addPixmap(QPixmap.fromImage(padded), QIcon.Mode.Selected)  # or Qt tints it
+        item.setIcon(0, picture)
+        set_check_state(item, None)
 
     def _select(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:
-            self.session.set_view(selected=self._list.indexOfTopLevelItem(item))
+            k = self._list.indexOfTopLevelItem(item)
+            self.session.select_class(k if k < len(self.session.document.dataset.classes) else UNLABELLED)
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         k, used, self._shown = self._list.indexOfTopLevelItem(item), item.checkState(0) == Check.Checked, None

@@ -140,6 +140,8 @@ def draw_scene(
             zorder=4,
         )
     _draw_gaussians(axes, scene, thickness)
+    if not small and scene.shows("ellipses"):
+        _draw_weights(axes, scene, viewport)
     axes.add_collection(
         LineCollection(
             scene.boundary(viewport), colors=PAPER.ink, linewidths=1.5 * thickness, zorder=5, capstyle="round"
@@ -217,6 +219,7 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
                 color=PAPER.ink if scene.dense else colour,
                 linewidth=width * thickness,
                 linestyle=dashes,
+                alpha=0.5 if deviations == 2 and ellipse.components > 1 else None,
                 zorder=4,
             )
         if scene.shows("means"):
@@ -229,6 +232,17 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
                 markersize=9 * thickness,
                 zorder=6,
             )
+
+
+def _draw_weights(axes: Axes, scene: Scene, viewport: Viewport) -> None:
+    for ellipse in scene.ellipses:
+        top, mean = viewport.to_pixels(np.array([ellipse.top, ellipse.mean]))
+        top[1] = min(top[1], mean[1] - 17)  # clear of the cross on the mean
+        if ellipse.weight_text and viewport.shows(top):
+            box = {"boxstyle": "round,pad=0.25,rounding_size=0.7", "fc": "white", "ec": ellipse.label.colour, "lw": 0.7}
+            x, y = viewport.to_plane(top)
+            text = axes.text(x, y, ellipse.weight_text, size=7, ha="center", va="center", bbox=box, zorder=7)
+            text.set_in_layout(False)
 
 
 def label_axes(axes: Axes, scene: Scene) -> None:
@@ -274,7 +288,9 @@ def legend_entries(scene: Scene) -> list[tuple[Line2D, str]]:
     if scene.ellipses and scene.shows("means"):
         entries.append((key("X", markerfacecolor="#b9bdc6", markeredgewidth=0.7, markersize=8), _("Mean")))
     if scene.ellipses and scene.shows("ellipses"):
-        entries.append((key(line="-", color="#8a909c", linewidth=1), _("1σ and 2σ")))
+        mixed = any(ellipse.components > 1 for ellipse in scene.ellipses)
+        title = _("Component: weight, 1σ and 2σ") if mixed else _("1σ and 2σ")
+        entries.append((key(line="-", color="#8a909c", linewidth=1), title))
     if analysis.decides and scene.shows("boundary"):
         entries.append((key(line="-"), _("Boundary")))
     entries += [(key(line=(0, overlay.dashes), color=overlay.colour), _(overlay.name)) for overlay in scene.overlays]

@@ -28,6 +28,7 @@ class SavedView(Struct):
     map: MapKind = "posterior"
     hidden: tuple[Layer, ...] = ("test",)
     selected: int = 0
+    no_class: bool = False  # apart from `selected`, which readers of version 1 take for a class
     pair: tuple[int, int] = (0, 1)
     overlays: tuple[str, ...] = ()
     probe: dict[str, float] | None = None
@@ -47,6 +48,7 @@ class SavedView(Struct):
             map=view.map,
             hidden=tuple(sorted(view.hidden)),
             selected=view.selected,
+            no_class=view.no_class,
             pair=view.pair,
             overlays=view.overlays,
             probe=view.probe,
@@ -66,6 +68,7 @@ class SavedView(Struct):
             map=self.map,
             hidden=frozenset(self.hidden),
             selected=self.selected,
+            no_class=self.no_class,
             pair=self.pair,
             overlays=self.overlays,
             probe=self.probe,

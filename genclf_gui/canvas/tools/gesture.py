@@ -56,8 +56,7 @@ class Gesture:
         """Adds points to the selected class, or for the right button to the next one."""
         session = self.session
         places = self.viewport.snapped(pixels)
-        label = session.view.selected + 1 if self.secondary else session.view.selected
-        label %= len(session.document.dataset.classes)
+        label = session.view.label_to_add(len(session.document.dataset.classes), self.secondary)
         session.preview(lambda document: add_points(document, places, label, session.scene.plane.positions))
 
     def near(self, start: Floats, end: Floats, radius: float) -> Integers:
