@@ -11,6 +11,7 @@ from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Moments
+from ..models.classifier import Classifier
 from ..models.priors import normalised, prior_weights
 from ..notices import Notice
 from .spec import ModelSpec
@@ -27,6 +28,7 @@ class TrainingSet:
     spread: Floats
     distributions: list[str]
     notices: list[Notice] = field(default_factory=list)
+    start: Classifier | None = None
 
     @property
     def classes(self) -> list[str]:

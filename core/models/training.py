@@ -1,11 +1,16 @@
 """What a model learns from."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ..arrays import Floats, Integers
 from ..data.moments import Moments
 from .options import Settings
+
+if TYPE_CHECKING:
+    from .classifier import Classifier
 
 
 class Training(Protocol):
@@ -36,6 +41,10 @@ class Training(Protocol):
     @property
     def outcomes(self) -> Integers:
         """(D,): V for a discrete feature, whose values are 0 to V − 1."""
+
+    @property
+    def start(self) -> Classifier | None:
+        """A fit to nearly the same rows, from which EM may start and stop early. One of another shape is ignored."""
 
     def arrays(self) -> tuple[Floats, Integers]:
         """The complete rows (N, D) that have a class, and those classes (N,)."""

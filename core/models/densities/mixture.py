@@ -1,0 +1,60 @@
+"""A weighted sum of normal densities.
+
+p(x) = Σ_m π_m N(x | μ_m, Σ_m)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ..classifier import softmax
+from .density import Density
+from .normal import Normal
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture(Density):
+    weights: Floats  # π: (M,), above 0 and adding up to 1
+    normals: tuple[Normal, ...]  # (M,)
+
+    def log_terms(self, rows: Floats) -> Floats:
+        """(N, M): ln π_m N(x | μ_m, Σ_m), with missing features integrated out."""
+        return np.array([np.log(weight) + normal.log_pdf_with_gaps(rows) for weight, normal in self.components()]).T
+
+    def log_pdf(self, rows: Floats) -> Floats:
+        return log_sum_exp(self.log_terms(rows).T)
+
+    def responsibilities(self, rows: Floats) -> Floats:
+        """(N, M): each component's share of p(x)."""
+        return softmax(self.log_terms(rows))
+
+    def marginal(self, columns: Sequence[int]) -> Mixture:
+        return Mixture(self.weights, tuple(normal.marginal(columns) for normal in self.normals))
+
+    def sample(self, count: int, random: np.random.Generator) -> Floats:
+        sources = random.choice(len(self.weights), count, p=self.weights)
+        rows = np.empty((count, len(self.normals[0].mean)))
+        for m, normal in enumerate(self.normals):
+            rows[sources == m] = normal.sample(int((sources == m).sum()), random)
+        return rows
+
+    def projected(self, directions: Floats, offset: Floats) -> Mixture:
+        return Mixture(self.weights, tuple(normal.projected(directions, offset) for normal in self.normals))
+
+    def components(self) -> Sequence[tuple[float, Normal]]:
+        return list(zip(self.weights.tolist(), self.normals, strict=True))
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(normal.parameter_count for normal in self.normals) + len(self.weights) - 1
+
+
+def log_sum_exp(terms: Floats) -> Floats:
+    """ln Σ exp over the first axis. The largest term is taken off first, so that nothing underflows."""
+    largest = np.maximum(terms.max(axis=0), np.finfo(float).min)
+    with np.errstate(divide="ignore"):
+        return largest + np.log(np.exp(terms - largest).sum(axis=0))

@@ -1,0 +1,104 @@
+"""The rows that EM works on: centred, scaled and sorted, so that neither units nor order can matter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Integers
+from ...caching import cached_property
+from ..covariance import Shape
+from ..training import Training
+
+PIECE = 2**14  # numbers in a piece of rows, which keeps its temporaries in the processor's cache
+
+
+class Piece(NamedTuple):
+    """Some rows of c classes. A class with fewer than n is filled up with rows of weight 0."""
+
+    classes: slice
+    rows: Floats  # (c, 1, D, n)
+    weights: Floats  # (c, 1, n)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    rows: Sequence[Floats]  # for each class, (n, D): (x − centre) / scale
+    weights: Sequence[Floats]  # for each class, (n,)
+    centres: Floats  # (K, D)
+    scale: Floats  # (D,)
+    imaginary: Floats  # (D,): r² in these units, for repairing a covariance
+    shape: Shape
+    shared: bool
+
+    @classmethod
+    def of(cls, training: Training) -> Problem:
+        spec, moments = training.spec, training.moments
+        scale = np.sqrt(moments.squares.sum(axis=0) / moments.counts.sum())
+        scale = np.where(scale > 0, scale, training.spread)
+        if spec.covariance == "spherical":  # a sphere must stay one
+            scale = np.full(len(scale), scale.max())
+        batches = [(x, y, np.ones(len(y)) if w is None else w) for x, y, w in training.batches()]
+        values, labels, weights = (np.concatenate(part) for part in zip(*batches, strict=True))
+        usable = (weights > 0) & ~np.isnan(values).any(axis=1)
+        members = [_in_order(values, np.flatnonzero(usable & (labels == k))) for k in range(len(moments.counts))]
+        return cls(
+            rows=[(values[own] - centre) / scale for own, centre in zip(members, moments.means, strict=True)],
+            weights=[weights[own] for own in members],
+            centres=moments.means,
+            scale=scale,
+            imaginary=(training.spread / scale) ** 2,
+            shape=spec.covariance,
+            shared=bool(spec.shared),
+        )
+
+    @property
+    def width(self) -> int:
+        return len(self.scale)
+
+    @property
+    def full(self) -> bool:
+        return self.shape == "full"
+
+    @cached_property
+    def counts(self) -> Floats:
+        """(K,): the weight of each class's rows."""
+        return np.array([weights.sum() for weights in self.weights])
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """Few rows make one piece, so that every class is worked on at once."""
+        classes, longest = len(self.rows), max(map(len, self.rows))
+        if classes * longest * self.width <= PIECE:
+            rows, weights = np.zeros((classes, 1, self.width, longest)), np.zeros((classes, 1, longest))
+            for k, own in enumerate(self.rows):
+                rows[k, 0, :, : len(own)], weights[k, 0, : len(own)] = own.T, self.weights[k]
+            return [Piece(slice(None), rows, weights)]
+        step = max(PIECE // self.width, 64)
+        return [
+            Piece(slice(k, k + 1), own[at : at + step].T.copy()[None, None], weights[None, None, at : at + step])
+            for k, (own, weights) in enumerate(zip(self.rows, self.weights, strict=True))
+            for at in range(0, len(own), step)
+        ]
+
+    def thinned(self, most: int) -> Problem:
+        """With evenly spaced rows standing for a class that has more than `most`."""
+        if max(map(len, self.rows)) <= most:
+            return self
+        rows, weights = list(self.rows), list(self.weights)
+        for k, count in enumerate(self.counts):
+            if len(rows[k]) > most:
+                picked = np.searchsorted(np.cumsum(weights[k]), (np.arange(most) + 0.5) * count / most)
+                rows[k], weights[k] = rows[k][picked], np.full(most, min(count / most, 1.0))
+        return replace(self, rows=rows, weights=weights)
+
+
+def _in_order(values: Floats, members: Integers) -> Integers:
+    """Sorted by the first feature, with ties settled by the others."""
+    members = members[np.argsort(values[members, 0])]
+    if np.diff(values[members, 0]).all():
+        return members
+    return members[np.lexsort(values[members].T[::-1])]

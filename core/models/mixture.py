@@ -1,0 +1,171 @@
+"""A mixture of Gaussians for each class, fitted by EM. The steps are in `em/steps.py`.
+
+p(x | C_k) = Σ_m π_km N(x | μ_km, Σ_km)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..caching import cached_property
+from ..data.moments import Detail
+from .bayes import Bayes
+from .classifier import Size
+from .covariance import Covariance
+from .densities.mixture import Mixture, log_sum_exp
+from .densities.normal import Normal
+from .em.problem import Problem
+from .em.search import MOST_BY_BIC, searched, single
+from .em.steps import Components, climbed, step
+from .gaussian import COVARIANCE, SHARED, Gaussian
+from .options import Number, Settings
+from .priors import learnt_priors
+from .quadratic import Quadratic
+from .training import Training
+from .unlabelled import UNLABELLED_ROWS
+
+COMPONENTS = Number(
+    "components",
+    "Components",
+    2,
+    by="class",
+    low=1,
+    high=20,
+    whole=True,
+    rules={"auto": "Best BIC"},
+    initial=2,
+    candidates=(1, 2, 3, 4),
+)
+QUICK_ROUNDS = 2  # from a start that is nearly right
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianMixture(Bayes):
+    name = "mixture"
+    title = "Gaussian mixture"
+    options = (COMPONENTS, COVARIANCE, replace(SHARED, usual=False), *Bayes.options, UNLABELLED_ROWS)
+
+    densities: tuple[Mixture, ...]
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        problem, wanted = Problem.of(training), wanted_components(training.spec, training.classes)
+        if isinstance(start := training.start, GaussianMixture) and start._suits(problem, wanted):
+            found = climbed(problem, start._components(problem), QUICK_ROUNDS, 1e-10)
+        else:
+            found = searched(problem, wanted)
+        return cls(training.priors, _mixtures(problem, found))
+
+    def approach(self, training: Training, share: float) -> Iterator[Self]:
+        """Plain EM, without end, from a start that is this share of the way from one Gaussian a class to this fit."""
+        problem = Problem.of(training)
+        end, blur = self._components(problem), single(problem)
+        even = (end.weights > 0) / (end.weights > 0).sum(axis=2, keepdims=True)
+        now = Components(
+            weights=even + share * (end.weights - even),
+            means=blur.means + share * (end.means - blur.means),
+            covariances=blur.covariances + share**2 * (end.covariances - blur.covariances),
+            repaired=end.repaired,
+        )
+        while True:
+            yield replace(self, densities=_mixtures(problem, now, heaviest_first=False))
+            now = step(problem, replace(now, repaired=end.repaired))[1]
+
+    def _suits(self, problem: Problem, wanted: Integers | None) -> bool:
+        first = self.densities[0].normals[0]
+        alike = (len(self.densities), len(first.mean)) == problem.centres.shape
+        most = MOST_BY_BIC if wanted is None else wanted
+        return alike and first.covariance.diagonal != problem.full and bool((self.sizes <= most).all())
+
+    def _components(self, problem: Problem) -> Components:
+        """In the problem's units."""
+        places = np.arange(self.sizes.max())
+        present = places < self.sizes[:, None]
+        sources = (np.cumsum(self.sizes) - self.sizes)[:, None] + places * present
+        normals, scale = self._each.densities, problem.scale
+        weights = np.concatenate([mixture.weights for mixture in self.densities])[sources] * present
+        means = (self._each.means[sources] - problem.centres[:, None]) / scale
+        covariances = np.array([normal.covariance.values for normal in normals])[sources]
+        covariances /= np.outer(scale, scale) if problem.full else scale**2
+        return Components(weights[None], means[None], covariances[None], np.zeros((1, *means.shape), bool))
+
+    @cached_property
+    def sizes(self) -> Integers:
+        """(K,): the components of each class."""
+        return np.array([len(mixture.normals) for mixture in self.densities])
+
+    # Scores
+
+    @cached_property
+    def _each(self) -> Gaussian:
+        """Every component as a class of its own. That model copes with gaps, distant rows and a shared Σ."""
+        priors = [prior * mixture.weights for prior, mixture in zip(self.priors, self.densities, strict=True)]
+        return Gaussian(np.concatenate(priors), tuple(normal for each in self.densities for normal in each.normals))
+
+    def _by_class(self, terms: Floats) -> Floats:
+        """From the logs of a term for each component to the logs of each class's sum, (N, K)."""
+        return np.array([log_sum_exp(own) for own in np.split(np.array(terms.T), np.cumsum(self.sizes)[:-1])]).T
+
+    def scores(self, rows: Floats) -> Floats:
+        return self._by_class(self._each.scores(rows))
+
+    def log_densities(self, rows: Floats) -> Floats:
+        weights = np.concatenate([mixture.weights for mixture in self.densities])
+        return self._by_class(self._each.log_densities(rows) + np.log(weights))
+
+    # Parameters. With one component a class, they are the Gaussian model's.
+
+    def discriminant(self, k: int) -> Quadratic | None:
+        return self._each.discriminant(k) if self.sizes.max() == 1 else None
+
+    def contrast(self, first: int, second: int) -> Quadratic | None:
+        return self._each.contrast(first, second) if self.sizes.max() == 1 else None
+
+    def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
+        return self._each.discriminants_about(origin) if self.sizes.max() == 1 else None
+
+    def parameter_count(self, spec: Settings) -> int:
+        (components, width), classes = self._each.means.shape, len(self.densities)
+        in_sigma = {"full": width * (width + 1) // 2, "diagonal": width, "spherical": 1}[spec.covariance]
+        in_sigmas = in_sigma * (1 if spec.shared else components)
+        return components * width + in_sigmas + components - classes + learnt_priors(spec, classes)
+
+    # The model
+
+    @classmethod
+    def detail(cls, spec: Settings) -> Detail:
+        return "full" if spec.covariance == "full" else "diagonal"
+
+    @classmethod
+    def cost(cls, spec: Settings, size: Size) -> float:
+        return 2 + size.rows * size.features / 1000
+
+
+def wanted_components(spec: Settings, classes: Sequence[str]) -> Integers | None:
+    """(K,), or None if BIC is to choose."""
+    if spec.components == "auto":
+        return None
+    if isinstance(spec.components, Mapping):
+        return np.array([spec.components.get(name, COMPONENTS.default) for name in classes], int)
+    return np.full(len(classes), int(spec.components))
+
+
+def _mixtures(problem: Problem, found: Components, heaviest_first: bool = True) -> tuple[Mixture, ...]:
+    """In the user's units."""
+    scale, sigmas = problem.scale, found.covariances[0]
+    sigmas = (sigmas + sigmas.swapaxes(2, 3)) / 2 * np.outer(scale, scale) if problem.full else sigmas * scale**2
+    means, repaired = problem.centres[:, None] + found.means[0] * scale, found.repaired[0].any(axis=2).tolist()
+    common = Covariance(sigmas[0, 0], repaired[0][0]) if problem.shared else None
+    mixtures = []
+    for k, weights in enumerate(found.weights[0]):
+        kept = np.flatnonzero(weights > 0)
+        if heaviest_first:
+            kept = kept[np.lexsort((*means[k, kept].T[::-1], -weights[kept].round(9)))]
+        normals = [Normal(means[k, m], common or Covariance(sigmas[k, m], repaired[k][m])) for m in kept.tolist()]
+        mixtures.append(Mixture(weights[kept] / weights[kept].sum(), tuple(normals)))
+    return tuple(mixtures)
