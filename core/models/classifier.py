@@ -56,6 +56,11 @@ class Classifier(ReadOnlyArrays, ABC):
         return "pooled"
 
     @classmethod
+    def detail_at(cls, spec: Settings, size: Size) -> Detail:
+        """The same once the data's size is known: with very many features, a model may do without D × D matrices."""
+        return cls.detail(spec)
+
+    @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
         """About how many frames a fit takes once the moments are known. Above 1 it runs in the background."""
         return size.rows * size.features / 30_000
