@@ -28,6 +28,7 @@ from .options import Columns, Distribution, Number, Settings
 from .priors import ALPHA, PRIORS
 from .quadratic import Quadratic
 from .training import Training
+from .unlabelled import UNLABELLED_ROWS
 
 CATEGORICAL = Columns("categorical", "Columns in which each value is a category")
 BINS = Number("bins", "Bins", {}, by="column", low=2, high=100, whole=True, initial=4)
@@ -39,7 +40,18 @@ THRESHOLDS = Number("thresholds", "Threshold", {}, by="column", low=-np.inf, ini
 class NaiveBayes(Bayes):
     name = "naive-bayes"
     title = "Naive Bayes"
-    options = (replace(SHARED, usual=False), ESTIMATOR, PRIORS, ALPHA, COSTS, CATEGORICAL, BINS, BERNOULLI, THRESHOLDS)
+    options = (
+        replace(SHARED, usual=False),
+        ESTIMATOR,
+        PRIORS,
+        ALPHA,
+        COSTS,
+        UNLABELLED_ROWS,
+        CATEGORICAL,
+        BINS,
+        BERNOULLI,
+        THRESHOLDS,
+    )
     distributions = (
         Distribution("gaussian", "Gaussian"),
         Distribution("categorical", "Categorical", text=True, chosen_by=CATEGORICAL),

@@ -9,10 +9,19 @@ from .gaussian import Gaussian
 from .kernel import Kernel
 from .least_squares import LeastSquares
 from .logistic import Logistic
+from .mixture import GaussianMixture
 from .naive_bayes import NaiveBayes
 from .options import Option
 
-MODELS: list[type[Classifier]] = [Gaussian, NaiveBayes, Kernel, Logistic, LeastSquares, CodedRegression]
+MODELS: list[type[Classifier]] = [
+    Gaussian,
+    NaiveBayes,
+    GaussianMixture,
+    Kernel,
+    Logistic,
+    LeastSquares,
+    CodedRegression,
+]
 
 
 def declared_options() -> Mapping[str, Option]:

@@ -47,6 +47,8 @@ def show_keys(parent: QWidget, theme: Theme) -> None:
         [_("Add a point"), _("Click, or Enter")],
         [_("Add to the next class"), _("Right-click, or Shift+Enter")],
         [_("Select a class"), "1 … 9"],
+        [_("No class"), "0"],
+        [_("Step or play EM"), "F7  F8"],
         [_("Choose a tool"), "P  B  M  E  R  H"],
         [_("Move the cursor"), _("Arrow keys; Shift for long steps")],
         [_("Drag"), _("Ctrl+arrow keys")],
