@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats, Integers
+from ..caching import cached_property
 from ..language import N_
 from ..notices import Refusal
 from .blocks import UNLABELLED
@@ -15,6 +16,8 @@ from .classes import natural_key
 from .frames import Cells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
 from .identifiers import is_identifier
 from .numbers import NUMERIC_SHARE
+from .sentences import holds_sentences
+from .tokens import WordCounts, count_words
 from .values import distinct, name_of, number_of
 
 
@@ -24,10 +27,16 @@ class Column:
     levels: tuple[str, ...] | None = None  # a text column's values; its cells hold positions in this
     identifier: bool = False  # names the rows, so it is no feature unless it is asked for
     stray: tuple[int, str] | None = None  # the row and text of the first cell that should be a number
+    sentences: bool = False  # whether its values are messages rather than categories
 
     @property
     def numeric(self) -> bool:
         return self.levels is None
+
+    @cached_property
+    def word_counts(self) -> WordCounts:
+        """Of each level. Every fit to these texts shares it."""
+        return count_words(self.levels or ())
 
 
 def default_names(width: int) -> list[str]:
@@ -71,7 +80,9 @@ def _typed(given: Any, name: str) -> tuple[Column, Floats]:
     position = {level: at for at, level in enumerate(levels)}
     lookup = np.array([np.nan if word is None else position[word] for word in words], float)
     positions = lookup[cells.codes]
-    return Column(name, levels or None, not is_category(given) and is_identifier(name, levels, positions)), positions
+    identifier = not is_category(given) and is_identifier(name, levels, positions)
+    sentences = not is_category(given) and holds_sentences(levels, int(np.count_nonzero(~np.isnan(positions))))
+    return Column(name, levels or None, identifier, sentences=sentences), positions
 
 
 def _numeric(name: str, values: Floats) -> Column:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 FEWEST_WORDS = 4
 SAMPLE = 1000
 
-_HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_CHINESE_RUN = re.compile(f"[{_HAN}]+")
-_OTHER_RUN = re.compile(rf"[^\W{_HAN}]+")
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_CHINESE_RUN = re.compile(f"[{HAN}]+")
+_OTHER_RUN = re.compile(rf"[^\W{HAN}]+")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
