@@ -85,7 +85,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(known)
         data = Dataset.from_arrays(table, labels)
         changed = {name: value for name, value in self.get_params(deep=False).items() if value is not _DEFAULTS[name]}
-        self.model_ = fit(data, ModelSpec(**changed))
+        self.model_ = fit(data, ModelSpec(**{"fixed": None} | changed))  # a parameter at its default is tuned
         self._names = data.names
         self.classes_, self._order = estimator.sorted_classes(self.model_, known.dtype)
         for notice in self.model_.notices:

@@ -11,6 +11,7 @@ from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
 from ..fitting.fit import fit
 from ..fitting.naming import class_named, matching_all, resolved
+from ..fitting.selection import default_model
 from ..fitting.spec import SELECTIONS, ModelSpec
 from ..fitting.validation import unknown_choice
 from ..language import N_
@@ -26,7 +27,10 @@ def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> 
     reading = Reading(a.encoding, a.separator, decimal, a.header, a.skip, a.sheet, tuple(gaps))
     if "label" not in arguments:
         return reading
-    types: dict[str, Kind] = {**dict.fromkeys(a.numeric, "number"), **dict.fromkeys(a.categorical or (), "text")}
+    types: dict[str, Kind] = {
+        **dict.fromkeys(a.numeric, "number"),
+        **dict.fromkeys((*(a.categorical or ()), *(a.text or ())), "text"),
+    }
     return replace(reading, label=a.label, types=types, keep_case=a.keep_case)
 
 
@@ -40,9 +44,12 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         names = (*SELECTIONS, *declared_options())
         given = {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
         spec = _spec(document, given)
+        if opened.reading and "model" not in given:
+            spec = default_model(document.dataset, spec)
         # Costs that were asked for reach `fit`, which refuses them where they mean nothing.
         model = fit(document.dataset, spec.effective.changed(costs=spec.costs) if "costs" in given else spec.effective)
-    return opened, Analysis(replace(document, spec=spec), model), [*opened.notices, *_idle_flags(spec, given)]
+    notices = [notice for notice in opened.notices if notice.code != "sentences" or model.bags]
+    return opened, Analysis(replace(document, spec=spec), model), [*notices, *_idle_flags(spec, given)]
 
 
 def _spec(document: Document, given: dict[str, object]) -> ModelSpec:

@@ -15,22 +15,28 @@ from .dataset import Dataset
 from .frames import Cells, as_array, as_table, cells_in, check_finite, column_of, frame_names, numbers_in, plain_numbers
 from .values import is_gap, name_of, positions_among
 
+Texts = dict[str, tuple[str, ...] | None]
 
-def query_rows(X: Any, columns: Sequence[Column], header: Sequence[str] = ()) -> Floats:
+
+def query_rows(X: Any, columns: Sequence[Column], header: Sequence[str] = (), texts: Texts | None = None) -> Floats:
     """X as (N, D) floats in the order of `columns`. A word becomes its level's position, or NaN if it has none.
 
     A frame or a dataset goes by column name. An array has `columns` in order, or else all of `header`: the features
     of the training table, of which `columns` may be only some.
+
+    A column that `texts` names may hold any text. Its own distinct texts are put there, and its cells become
+    positions among those.
     """
+    texts = {} if texts is None else texts
     names = [column.name for column in columns]
     if isinstance(X, Dataset):
-        rows = _from_dataset(X, columns)
+        rows = _from_dataset(X, columns, texts)
     elif (found := frame_names(X)) is not None:
-        rows = _from_frame(X, _positions(names, found), columns)
+        rows = _from_frame(X, _positions(names, found), columns, texts)
     elif hasattr(X, "iloc") and set(names) <= set(labels := [str(label) for label in X.index]):  # a frame's row
-        rows = _from_frame(as_array(X)[None, :], _positions(names, labels), columns)
+        rows = _from_frame(as_array(X)[None, :], _positions(names, labels), columns, texts)
     else:
-        rows = _from_array(X, columns, header)
+        rows = _from_array(X, columns, header, texts)
     check_finite(rows, names)
     return rows
 
@@ -50,7 +56,7 @@ def _positions(wanted: list[str], found: list[str]) -> list[int]:
     raise Refusal("unknown-column", wording, absent=absent, names=found)
 
 
-def _from_array(X: Any, columns: Sequence[Column], header: Sequence[str]) -> Floats:
+def _from_array(X: Any, columns: Sequence[Column], header: Sequence[str], texts: Texts) -> Floats:
     names, values = [column.name for column in columns], as_array(X)
     widths = [len(columns)]
     if set(names) < set(header) and (values.ndim == 2 or len(columns) > 1):
@@ -60,9 +66,9 @@ def _from_array(X: Any, columns: Sequence[Column], header: Sequence[str]) -> Flo
         table = table.take(_positions(names, list(header)), axis=1)
     rows = plain_numbers(table)
     if rows is None:
-        return _from_frame(table, range(len(columns)), columns)
+        return _from_frame(table, range(len(columns)), columns, texts)
     for j, column in enumerate(columns):
-        if column.levels and _has_number(column.levels):
+        if column.levels and column.name not in texts and _has_number(column.levels):
             _check_level_positions(rows[:, j], column.name, column.levels)
     return rows
 
@@ -77,7 +83,7 @@ def _check_level_positions(values: Floats, name: str, levels: Sequence[str]) -> 
         raise Refusal("unseen-value", wording, column=name, levels=levels)
 
 
-def _from_frame(table: Any, positions: Sequence[int], columns: Sequence[Column]) -> Floats:
+def _from_frame(table: Any, positions: Sequence[int], columns: Sequence[Column], texts: Texts) -> Floats:
     if hasattr(table, "iloc") and all(column.numeric for column in columns):
         numbers = plain_numbers(table.iloc[:, positions])
         if numbers is not None:
@@ -86,11 +92,11 @@ def _from_frame(table: Any, positions: Sequence[int], columns: Sequence[Column])
     for at, (j, column) in enumerate(zip(positions, columns, strict=True)):
         given = column_of(table, j)
         numbers = numbers_in(given) if column.numeric else None
-        rows[:, at] = _converted(cells_in(given, column.name), column) if numbers is None else numbers
+        rows[:, at] = _converted(cells_in(given, column.name), column, texts) if numbers is None else numbers
     return rows
 
 
-def _from_dataset(dataset: Dataset, columns: Sequence[Column]) -> Floats:
+def _from_dataset(dataset: Dataset, columns: Sequence[Column], texts: Texts) -> Floats:
     chosen = dataset.select(_positions([column.name for column in columns], list(dataset.names)))
     rows = chosen.values
     for j, (own, column) in enumerate(zip(chosen.columns, columns, strict=True)):
@@ -102,11 +108,15 @@ def _from_dataset(dataset: Dataset, columns: Sequence[Column]) -> Floats:
             cells = cells_in(rows[:, j], column.name)
         else:
             cells = Cells([*own.levels, None], np.nan_to_num(rows[:, j], nan=len(own.levels)).astype(int))
-        rows[:, j] = _converted(cells, column)
+        rows[:, j] = _converted(cells, column, texts)
     return rows
 
 
-def _converted(cells: Cells, column: Column) -> Floats:
+def _converted(cells: Cells, column: Column, texts: Texts) -> Floats:
+    if column.name in texts:
+        given = [name_of(value) for value in cells.values]
+        texts[column.name] = tuple(text or "" for text in given)
+        return np.array([np.nan if text is None else at for at, text in enumerate(given)], float)[cells.codes]
     if column.levels is None:
         numbers, word_rows = as_numbers(cells)
         if len(word_rows):

@@ -77,7 +77,7 @@ def answer_notices(model: Model, test: Dataset, answered: Predictions) -> list[N
 
 def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predictions:
     """Answers every row. Of training data, only the rows that were trained on are evaluated."""
-    columns = dataset.positions(model.inputs)
+    model, columns = model.for_texts(dataset.columns), dataset.positions(model.inputs)
     whole = columns == list(range(len(dataset.columns)))
     positions = [model.classes.index(name) if name in model.classes else UNLABELLED for name in dataset.class_names]
     truth = np.array([*positions, UNLABELLED], np.int16)[dataset.labels]

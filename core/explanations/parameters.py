@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..content.elements import Cell, Content, Equation, Grid, Heading, Matrix, Paragraph, Symbol, Term
 from ..content.numbers import number
 from ..fitting.model import Model
@@ -13,6 +15,8 @@ from ..models.estimate import Estimate
 from ..models.quadratic import Quadratic
 from .densities import linear_form_note, parameter_tables
 from .notation import GAP, NARROW, A, B, Notation, W, X, Z, polynomial
+
+LARGEST = 5  # weights of each sign, among those of words
 
 
 def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> Content:
@@ -65,8 +69,9 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
     if z.A is not None:
         shape = [Symbol("x", above="T"), A, X, "+", *shape]
         notes.insert(0, _("Each class has its own Σ, so the quadratic terms no longer cancel and z is not linear."))
-    content: Content = [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *_coefficients(z, model.features)]
-    if z.A is None or len(model.features) <= 2:
+    coefficients = _largest_weights(z, model.terms) if model.bags else _coefficients(z, model.features)
+    content: Content = [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *coefficients]
+    if not model.bags and (z.A is None or len(model.features) <= 2):
         threshold = model.decision.threshold(first, second)
         content.append(Equation([Symbol(_("Boundary:")), *polynomial(z, model.features), "=", threshold]))
     return [*content, *map(Paragraph, filter(None, notes))]
@@ -74,7 +79,7 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
 
 def per_class_content(model: Model) -> Content:
     """Each class's w and b, when there are more than two."""
-    if len(model.classes) <= 2 or model.classifier.output == "number":
+    if len(model.classes) <= 2 or model.classifier.output == "number" or model.bags:
         return []
     functions = [model.discriminant(k) for k in range(len(model.classes))]
     if not any(functions):
@@ -100,6 +105,15 @@ def _coefficients(z: Quadratic, features: Sequence[str]) -> Content:
         return [*content, Equation([W, "=", Matrix(z.w), GAP, B, "=", z.b])]
     weights = Grid([_("Feature"), Equation([W])], list(zip(features, z.w.tolist(), strict=True)))
     return [*content, weights, Equation([B, "=", z.b])]
+
+
+def _largest_weights(z: Quadratic, terms: Sequence[str]) -> Content:
+    order = np.argsort(-z.w, kind="stable").tolist()
+    content: Content = [Equation([B, "=", z.b])]
+    if len(order) > 2 * LARGEST:
+        order = order[:LARGEST] + order[-LARGEST:]
+        content.append(Paragraph(_("The highest and the lowest of {count} weights:").format(count=number(len(terms)))))
+    return [*content, Grid([_("Word"), Equation([W])], [(terms[j], float(z.w[j])) for j in order])]
 
 
 def fitted_number(model: Model) -> Quadratic:

@@ -103,7 +103,7 @@ def _log_odds(model: Model, row: Floats, scores: Floats, pair: tuple[int, int]) 
         Equation([Z, "=", "ln", "[", notation.posterior(first), "/", notation.posterior(second), "]", "=", z]),
     ]
     function, x = model.contrast(first, second), model.pipeline.expand(row[None])[0]
-    if function and function.A is None and not np.isnan(x).any():
+    if function and function.A is None and not np.isnan(x).any() and not model.bags:
         parts: list[tuple[float, list[Term]]] = [(float(function.w @ x), [])]
         if len(x) <= 4:
             factors: list[list[Term]] = [["·", v] if v >= 0 else ["·", "(", v, ")"] for v in x.tolist()]

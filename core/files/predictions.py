@@ -23,6 +23,7 @@ def prediction_header(model: Model, names: Iterable[str]) -> list[object]:
 
 def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
     """The table's own columns, `predicted`, and then each class's posterior; and the notices about them."""
+    model = model.for_texts(query.columns)
     outputs = model.posterior(query.rows)
     chosen = model.choose(query.rows)
     table = query.table

@@ -15,6 +15,7 @@ from .. import limits
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..document import Document, Notes, View
+from ..fitting.naming import resolved
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
@@ -40,9 +41,11 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
     steps = notes.steps if notes else ()
     others = (data for data in (document.test, *(step.data for step in steps)) if data is not None)
     datasets = list(dict.fromkeys([document.dataset, *others]))
+    uses = [(step.spec or document.spec, step.data or document.dataset) for step in steps]
+    uses.append((document.spec, document.dataset))
     manifest = Manifest(
         format=FORMAT,
-        version=max(map(settings_version, [document.spec, *(step.spec for step in steps if step.spec)])),
+        version=max(settings_version(resolved(spec, dataset)) for spec, dataset in uses),
         datasets=[SavedDataset.of(dataset) for dataset in datasets],
         settings=saved_settings(document.spec),
         view=SavedView.of(project.view),

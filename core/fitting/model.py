@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -20,12 +20,16 @@ from ..models.bayes import Bayes
 from ..models.classifier import Classifier
 from ..models.decision import NO_ANSWER, Decision
 from ..models.densities.density import Density
+from ..models.densities.words import BagOfWords
+from ..models.naive_bayes import NaiveBayes
 from ..models.quadratic import Quadratic
 from ..notices import Notice
 from ..progress import tracked
 from .factors import Factor, factors_of, with_dropped
 from .pipeline import Pipeline
 from .spec import ModelSpec
+from .texts import reading
+from .tuning import Tuning
 from .validation import unknown_choice
 
 
@@ -45,6 +49,7 @@ class Model:
     log_likelihoods: tuple[float, ...] | None = None  # Σ ln p(x | C) over each class's training rows
     missing: tuple[str, ...] | None = None  # as in its dataset, so that a second file is read the same way
     header: tuple[str, ...] = ()  # the training table's columns, for a second file that does not name its own
+    tuning: Tuning | None = None  # if the fit chose settings, whose values are then in `spec`
 
     # What it is
 
@@ -113,6 +118,35 @@ class Model:
             return self.kept_factors
         return [with_dropped(factor.densities[0], factor, self.pipeline.drop) for factor in self.kept_factors]
 
+    @cached_property
+    def bags(self) -> dict[str, list[BagOfWords]]:
+        """By column of words, each class's density."""
+        return {
+            factor.names[0]: bags
+            for factor in self.kept_factors
+            if (bags := [density for density in factor.densities if isinstance(density, BagOfWords)])
+        }
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """What w has a weight for: the features, with the words of any texts in place of those, and last."""
+        terms = [name for name in self.features if name not in self.bags]
+        for name, bags in self.bags.items():
+            terms += (
+                bags[0].vocabulary if len(self.features) == 1 else (f"{name}: {word}" for word in bags[0].vocabulary)
+            )
+        return tuple(terms)
+
+    def for_texts(self, columns: Iterable[Column]) -> Model:
+        """The same model, for rows whose texts are positions among the levels of these columns."""
+        own = dict(zip(self.inputs, self.input_columns, strict=True)) if self.bags else {}
+        other = {c.name: c for c in columns if c.name in self.bags and c.levels is not own[c.name].levels}
+        if not other:
+            return self
+        assert isinstance(self.classifier, NaiveBayes)
+        pipeline = self.pipeline.with_inputs(tuple((own | other).values()))
+        return replace(self, pipeline=pipeline, classifier=reading(self.classifier, pipeline.drop.columns))
+
     def threshold(self, column: str) -> float | None:
         """The value above which a numeric Bernoulli column counts as 1."""
         if column not in self.spec.bernoulli or column not in self.inputs:
@@ -122,12 +156,20 @@ class Model:
         return float(cells.edges[0]) if cells and self.input_columns[j].numeric else None
 
     def discriminant(self, k: int) -> Quadratic | None:
-        """Class k's score as xᵀAx + w·x + b, with an entry for every feature."""
-        return self.pipeline.padded(self.classifier.discriminant(k))
+        """Class k's score as xᵀAx + w·x + b, with an entry for each of `terms`."""
+        return self._over_terms(self.classifier.discriminant(k))
 
     def contrast(self, first: int | str = 0, second: int | str = 1) -> Quadratic | None:
         """The first class's score less the second's: z, the log odds. A class is a position or a name."""
-        return self.pipeline.padded(self.classifier.contrast(self._position(first), self._position(second)))
+        return self._over_terms(self.classifier.contrast(self._position(first), self._position(second)))
+
+    def _over_terms(self, function: Quadratic | None) -> Quadratic | None:
+        """With a weight of 0 for each feature that is dropped."""
+        if function is None or not self.pipeline.dropped:
+            return function
+        places = {name: at for at, name in enumerate(name for name in self.features if name not in self.bags)}
+        own = [places[name] for name in self.pipeline.kept_names if name in places]
+        return function.padded([*own, *range(len(places), len(self.terms))], len(self.terms))
 
     def _position(self, given: int | str) -> int:
         if isinstance(given, str) and given not in self.classes:
@@ -141,7 +183,7 @@ class Model:
 
         The regressions have no posterior, and give the scores that `output_names` names.
         """
-        return self._in_batches(X, lambda rows: self.classifier.outputs(self.scores(rows)))
+        return self._in_batches(X, self.classifier.outputs)
 
     def predict(self, X: ArrayLike | Dataset) -> NDArray[Any]:
         """(N,): each row's class, as the classes were given; None where a row gets no answer."""
@@ -150,7 +192,7 @@ class Model:
 
     def choose(self, X: ArrayLike | Dataset) -> Integers:
         """(N,): each row's position in `classes`, or NO_ANSWER."""
-        return self._in_batches(X, lambda rows: self.decide(self.scores(rows)))
+        return self._in_batches(X, self.decide)
 
     def scores(self, rows: Floats) -> Floats:
         return self.classifier.scores(self.pipeline.encode(rows))
@@ -173,13 +215,16 @@ class Model:
         return notices
 
     def _in_batches(self, X: ArrayLike | Dataset, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
-        rows = query_rows(X, self.input_columns, [name for name in self.header if name != self.label])
+        """`answer` turns scores into what is wanted."""
+        texts: dict[str, tuple[str, ...] | None] = dict.fromkeys(self.bags)
+        rows = query_rows(X, self.input_columns, [name for name in self.header if name != self.label], texts)
+        model = self.for_texts(Column(name, levels) for name, levels in texts.items() if levels is not None)
         size = max(256, 2**16 // rows.shape[1])  # a batch and its temporaries stay in the processor's cache
-        first = answer(rows[:size])
+        first = answer(model.scores(rows[:size]))
         result = np.empty((len(rows), *first.shape[1:]), first.dtype)
         result[:size] = first
         for at in tracked(range(size, len(rows), size)):
-            result[at : at + size] = answer(rows[at : at + size])
+            result[at : at + size] = answer(model.scores(rows[at : at + size]))
         return result
 
     # For Python callers. Files and wording are in higher layers, so they are imported only when asked for.

@@ -58,4 +58,14 @@ def resolved(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
         for option in options_by("class"):
             if isinstance(value := getattr(spec, option.name), dict):
                 changes[option.name] = {class_named(name, classes): item for name, item in value.items()}
-    return spec.changed(**changes) if changes else spec
+    return _with_sentences(spec.changed(**changes) if changes else spec, dataset)
+
+
+def _with_sentences(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
+    """Under a model that can count words, sentences are words unless they have been given another distribution."""
+    sentences = [column.name for column in dataset.columns if column.sentences]
+    if not sentences or "text" not in spec.options:
+        return spec
+    settled = {*spec.named("column"), *spec.exclude}
+    added = [name for name in sentences if name not in settled and name in (spec.features or sentences)]
+    return spec.changed(text=(*spec.text, *added)) if added else spec

@@ -5,16 +5,16 @@ inputs → (steps that code them) → features → (some are dropped) → kept f
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
+from ..data.cells import cell_text
 from ..data.dataset import Column
 from ..language import N_
-from ..models.quadratic import Quadratic
 from ..notices import Notice
 from .steps.drop import Drop, Relation
 from .steps.step import Cells, FeatureStep
@@ -42,6 +42,13 @@ class Pipeline:
 
     def step(self, kind: type[S]) -> S | None:
         return next((step for step in self.steps if isinstance(step, kind)), None)
+
+    def with_inputs(self, inputs: tuple[Column, ...]) -> Pipeline:
+        """The same steps, for columns that differ only in their texts."""
+        steps: list[FeatureStep] = []
+        for step in self.steps:
+            steps.append(replace(step, inputs=steps[-1].columns if steps else inputs))
+        return replace(self, inputs=inputs, steps=tuple(steps))
 
     def expand(self, rows: Floats) -> Floats:
         """Inputs to features."""
@@ -77,19 +84,15 @@ class Pipeline:
             j = position
         return None
 
-    def padded(self, function: Quadratic | None) -> Quadratic | None:
-        """A function of the kept features as one of all features, with weights of 0 for those dropped."""
-        if function is None or not self.dropped:
-            return function
-        return function.padded(self.drop.kept, len(self.features))
-
     def unseen_notices(self, rows: Floats) -> list[Notice]:
         notices = []
         for step in self.steps:
             for j, values in step.unseen(rows).items():
                 column, found = step.inputs[j], np.unique(values[~np.isnan(values)]).tolist()
+                if column.levels is not None:  # a test file's sentences go beyond the training levels
+                    found = [value for value in found if value < len(column.levels)]
                 if found:
-                    shown = [column.levels[int(value)] for value in found] if column.levels else found
+                    shown = [cell_text(column, value) for value in found] if column.levels else found
                     notices.append(unseen_notice(column.name, shown))
             rows = step.apply(rows)
         return notices

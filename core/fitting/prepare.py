@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.dataset import Dataset
+from ..data.dataset import Column, Dataset
 from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..notices import Refusal
 from .checks import check_classes, check_magnitudes, check_settings, check_size, needed_detail
+from .column_advice import binary_columns, check_counts
 from .gaps import incomplete_rows
 from .pipeline import Pipeline
 from .redundancy import redundant
@@ -23,6 +24,7 @@ from .training_set import TrainingSet
 
 def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[Pipeline, TrainingSet]:
     """Chooses and codes the columns, takes their moments, and drops those that add nothing."""
+    check_counts(dataset, spec)
     inputs, notices = _inputs(dataset, spec), left_out(dataset, spec)
     distributions = [offer.name for column in inputs.columns if (offer := distribution_of(column, spec))]
     coding = Discretise.learn(inputs, distributions, spec, notices) if distributions else Indicators.learn(inputs)
@@ -39,8 +41,12 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     if dataset.frame:
         spread = np.full(len(pipeline.features), dataset.frame / 10)
     else:
-        relations, about_dropped = redundant(moments, features.columns, combinations=spec.shrinkage == 0)
+        relations, about_dropped = redundant(
+            moments, _measurements_only(features.columns, spec), combinations=spec.shrinkage == 0
+        )
         notices += about_dropped
+        if spec.classifier.generative:
+            notices += binary_columns(inputs, features, moments, spec)
         if relations:
             pipeline = replace(pipeline, dropped=tuple(relations))
             moments, features = moments.of_columns(pipeline.drop.kept), _kept(features, pipeline.drop, spec)
@@ -76,6 +82,12 @@ def _moments(features: Dataset, spec: ModelSpec) -> Moments:
     moments = class_moments(features, detail)
     check_magnitudes(moments, features.names)
     return moments
+
+
+def _measurements_only(columns: tuple[Column, ...], spec: ModelSpec) -> list[Column]:
+    """A column of counts is marked as discrete, since it matters even if it has one value."""
+    counts = set(spec.multinomial)
+    return [replace(column, levels=()) if column.name in counts else column for column in columns]
 
 
 def _kept(features: Dataset, drop: Drop, spec: ModelSpec) -> Dataset:

@@ -6,6 +6,7 @@ from ..arrays import Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..language import N_
+from ..models.naive_bayes import TEXT, NaiveBayes
 from ..models.options import Distribution
 from ..notices import Notice, Refusal
 from .naming import resolved
@@ -14,7 +15,8 @@ from .spec import ModelSpec, options_by
 
 def suited_distributions(column: Column, spec: ModelSpec) -> list[Distribution]:
     """Those that the model offers for this column, with the default first."""
-    return [offer for offer in spec.classifier.distributions if (offer.numbers if column.numeric else offer.text)]
+    suited = [offer for offer in spec.classifier.distributions if (offer.numbers if column.numeric else offer.text)]
+    return sorted(suited, key=lambda offer: offer.chosen_by is not TEXT) if column.sentences else suited
 
 
 def distribution_of(column: Column, spec: ModelSpec) -> Distribution | None:
@@ -41,6 +43,14 @@ def chosen_features(dataset: Dataset, spec: ModelSpec) -> list[int]:
         if column.name not in excluded
         and (column.name in named or (not column.identifier and (takes_text or column.numeric)))
     ]
+
+
+def default_model(dataset: Dataset, spec: ModelSpec) -> ModelSpec:
+    """For when no model is named: naive Bayes if the only features are sentences."""
+    naive = resolved(spec.changed(model=NaiveBayes.name), dataset)
+    if naive.text and all(dataset.columns[j].name in naive.text for j in chosen_features(dataset, naive)):
+        return naive
+    return spec
 
 
 def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:

@@ -75,7 +75,9 @@ def climb(training: TrainingSet, rows: Floats) -> Iterator[Climb]:
     now = _expected(start or _fitted(training), training, rows)
     yield now
     # An amount that the first fit chose for itself stays, or each step would climb a different hill.
-    chosen = {name: value for name, value in now.bayes.settings_used().items() if getattr(training.spec, name) == "auto"}
+    chosen = {
+        name: value for name, value in now.bayes.settings_used().items() if getattr(training.spec, name) == "auto"
+    }
     training = replace(training, spec=training.spec.changed(**chosen)) if chosen else training
     least_gain, may_grow = LEAST_GAIN * (training.moments.counts.sum() + len(rows)), True
     for _ in range(QUICK_STEPS if start else MOST_STEPS):

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -18,45 +18,59 @@ from ..caching import cached_property
 from ..data.moments import Detail
 from .bayes import Bayes
 from .classifier import Projection, Size
+from .counting import bags_of_words, categoricals, multinomials
 from .decision import COSTS
-from .densities.categorical import Bernoulli, Categorical
 from .densities.density import Density
 from .densities.normal import Normal, log_likelihoods
 from .densities.product import Product
+from .densities.words import BagOfWords
 from .gaussian import DDOF, ESTIMATOR, SHARED, Gaussian, estimate
-from .options import Columns, Distribution, Number, Settings
+from .kernel import COLUMN_BANDWIDTH, KERNEL, kernel_columns, kernel_columns_cost
+from .options import Choice, Columns, Distribution, Number, Option, Settings
 from .priors import ALPHA, PRIORS
 from .quadratic import Quadratic
 from .training import Training
 from .unlabelled import UNLABELLED_ROWS
 
+COUNT_ALPHA = replace(ALPHA, slider=(0.001, 100), candidates=(10, 3, 1, 0.5, 0.2, 0.1, 0.03, 0.01))
 CATEGORICAL = Columns("categorical", "Columns in which each value is a category")
 BINS = Number("bins", "Bins", {}, by="column", low=2, high=100, whole=True, initial=4)
 BERNOULLI = Columns("bernoulli", "Columns of 0 and 1")
 THRESHOLDS = Number("thresholds", "Threshold", {}, by="column", low=-np.inf, initial=0.0)
+MULTINOMIAL = Columns("multinomial", "Columns of counts")
+TEXT = Columns("text", "Columns whose words are counted")
+WORDS = Choice(
+    "words",
+    "Words",
+    "counts",
+    choices={"counts": "How often each occurs", "presence": "Whether each occurs"},
+    applies=lambda spec: bool(spec.text) or spec.words != "counts",
+)
 
 
 @dataclass(frozen=True, eq=False)
 class NaiveBayes(Bayes):
     name = "naive-bayes"
     title = "Naive Bayes"
-    options = (
+    options: ClassVar[tuple[Option, ...]] = (
         replace(SHARED, usual=False),
         ESTIMATOR,
         PRIORS,
-        ALPHA,
+        COUNT_ALPHA,
+        WORDS,
+        COLUMN_BANDWIDTH,
         COSTS,
         UNLABELLED_ROWS,
-        CATEGORICAL,
-        BINS,
-        BERNOULLI,
-        THRESHOLDS,
     )
+    options += (CATEGORICAL, BINS, BERNOULLI, THRESHOLDS, KERNEL, MULTINOMIAL, TEXT)
     distributions = (
-        Distribution("gaussian", "Gaussian"),
+        Distribution("gaussian", "Gaussian", equivalent={"model": "gaussian", "covariance": "diagonal"}),
         Distribution("categorical", "Categorical", text=True, chosen_by=CATEGORICAL),
         Distribution("bins", "Equal bins", chosen_by=BINS, tuned_by=BINS),
         Distribution("bernoulli", "Bernoulli", text=True, chosen_by=BERNOULLI, tuned_by=THRESHOLDS),
+        Distribution("kernel", "Kernel", chosen_by=KERNEL),
+        Distribution("multinomial", "Counts", chosen_by=MULTINOMIAL),
+        Distribution("words", "Words", numbers=False, text=True, chosen_by=TEXT),
     )
 
     densities: tuple[Product, ...]
@@ -66,7 +80,9 @@ class NaiveBayes(Bayes):
         groups: dict[Estimator, list[int]] = {estimator: [] for estimator in ESTIMATORS.values()}
         for j, distribution in enumerate(training.distributions):
             groups[ESTIMATORS[distribution]].append(j)
+        texts = groups.pop(bags_of_words)  # each has a vocabulary of its own
         factors = [(group, estimator(training, group)) for estimator, group in groups.items() if group]
+        factors += [([j], bags_of_words(training, [j])) for j in texts]
         return cls.of_factors(training.priors, factors)
 
     @classmethod
@@ -101,15 +117,19 @@ class NaiveBayes(Bayes):
         return self._joined([part.contrast(first, second) for _, part in self.parts])
 
     def _joined(self, functions: Sequence[Quadratic | None]) -> Quadratic | None:
-        """The sum of a function for each factor."""
-        w, A = np.zeros((2, sum(len(group) for group, _ in self.parts)))
+        """The sum of a function for each factor. A text has no weight, but its words have, after the features."""
+        features = sorted(j for group, part in self.parts if not _is_text(part) for j in group)
+        w, A = np.zeros((2, len(features)))
         b = 0.0
-        for (group, _), function in zip(self.parts, functions, strict=True):
+        for (group, part), function in zip(self.parts, functions, strict=True):
             if function is None:
                 return None
-            w[group] = function.w
-            A[group] = 0.0 if function.A is None else function.A
             b += function.b
+            if _is_text(part):
+                w, A = np.append(w, function.w), np.append(A, np.zeros(len(function.w)))
+            else:
+                places = np.searchsorted(features, group)
+                w[places], A[places] = function.w, 0.0 if function.A is None else function.A
         return Quadratic(w, b, A if A.any() else None)
 
     def projected(self, projection: Projection) -> Bayes | None:
@@ -142,7 +162,7 @@ class NaiveBayes(Bayes):
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
-        return 0.0
+        return kernel_columns_cost(spec, size) + (size.rows / 500 if spec.text else 0.0)
 
 
 def _normals(training: Training, group: list[int]) -> Sequence[Density]:
@@ -153,23 +173,17 @@ def _normals(training: Training, group: list[int]) -> Sequence[Density]:
     )
 
 
-def _counted(training: Training, group: list[int]) -> Sequence[Density]:
-    """Counts how often each class has each outcome of each feature."""
-    sizes = training.outcomes[group]
-    starts, gap = np.cumsum(sizes) - sizes, sizes.sum()  # the features' outcomes stand in one row, with gaps last
-    counts = np.zeros((len(training.classes), gap + 1))
-    for rows, labels, weights in training.batches():
-        outcomes = np.fmin(rows.take(group, axis=1) + starts, gap).astype(np.intp)
-        cells = np.ravel_multi_index((labels[:, None], outcomes), counts.shape).reshape(-1)
-        np.add.at(counts.reshape(-1), cells, 1.0 if weights is None else weights.repeat(len(group)))
-    kind = Bernoulli if all(training.distributions[j] == "bernoulli" for j in group) else Categorical
-    return [kind(row[:-1], sizes, training.spec.alpha) for row in counts]
+def _is_text(part: Bayes) -> bool:
+    return isinstance(part.densities[0], BagOfWords)
 
 
 Estimator = Callable[[Training, list[int]], Sequence[Density]]
 ESTIMATORS: dict[str, Estimator] = {
     "gaussian": _normals,
-    "categorical": _counted,
-    "bins": _counted,
-    "bernoulli": _counted,
+    "categorical": categoricals,
+    "bins": categoricals,
+    "bernoulli": categoricals,
+    "kernel": kernel_columns,
+    "multinomial": multinomials,
+    "words": bags_of_words,
 }

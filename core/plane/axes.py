@@ -14,6 +14,7 @@ from ..data.dataset import Column, Dataset
 from ..document import Bounds, View
 from ..language import _
 from .fisher import FisherPlane, fisher_projection
+from .likelihoods import Likelihoods
 
 Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
 MOST_NUMBERS = 50  # a numeric column with more categories than this keeps a continuous axis
@@ -24,13 +25,13 @@ RUG = -0.09  # with one feature, the height of the strip of points below the cur
 class Plane:
     columns: tuple[Column, ...]  # the one or two on the axes, or all that are projected
     positions: tuple[int, ...]  # of those columns in the dataset
-    projection: FisherPlane | None = None
+    projection: FisherPlane | Likelihoods | None = None
     categories: tuple[Categories, ...] = ()  # by axis
 
     @property
     def line(self) -> bool:
         """Whether there is only one feature, so that the height shows curves."""
-        return len(self.columns) < 2
+        return len(self.columns) < 2 and self.projection is None
 
     @property
     def plain(self) -> bool:
@@ -40,15 +41,18 @@ class Plane:
     @cached_property
     def key(self) -> object:
         """Equal for planes on which every row has the same place."""
-        return self.columns, self.positions, self.categories, self.projection and self.projection.directions.tobytes()
+        where = self.projection.directions.tobytes() if isinstance(self.projection, FisherPlane) else self.projection
+        return self.columns, self.positions, self.categories, where
 
     @property
     def meaning(self) -> object:
         """Equal for planes on which a range of the one is still of use on the other."""
-        return self.columns, [len(cells) > 0 for cells in self.categories], self.projection is None
+        return self.columns, [len(cells) > 0 for cells in self.categories], self.projection and self.titles
 
     @property
     def titles(self) -> tuple[str, str]:
+        if isinstance(self.projection, Likelihoods):
+            return self.projection.titles
         if self.projection:
             second = _("Discriminant 2") if self.projection.discriminants > 1 else _("Widest remaining direction")
             return _("Discriminant 1"), second
@@ -65,10 +69,17 @@ class Plane:
     def within(self, dataset: Dataset) -> Plane | None:
         """The same plane for other rows, if they have its columns."""
         names = [column.name for column in self.columns]
-        return replace(self, positions=tuple(dataset.positions(names))) if set(names) <= set(dataset.names) else None
+        if not set(names) <= set(dataset.names):
+            return None
+        projection = self.projection
+        if isinstance(projection, Likelihoods):
+            projection = Likelihoods(projection.model.for_texts(dataset.columns), projection.pair)
+        return replace(self, positions=tuple(dataset.positions(names)), projection=projection)
 
     def locate(self, values: Floats, scatter: bool = True) -> Floats:
         """(n, 2); NaN for a row with a gap. Rows that would share a cell are scattered over it."""
+        if isinstance(self.projection, Likelihoods):
+            return self.projection.places(values.take(self.positions, axis=1))
         if self.projection:
             return (values.take(self.positions, axis=1) - self.projection.centre) @ self.projection.directions
         if self.plain and self.positions == (0, 1):
@@ -109,6 +120,12 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
         positions, projection = found
         return Plane(tuple(dataset.columns[j] for j in positions), tuple(positions), projection)
     in_use, names = analysis.inputs or list(range(len(dataset.columns))), dataset.names
+    model = analysis.model
+    if model and model.bags and analysis.decides:
+        in_use = [j for j in in_use if names[j] not in model.bags]  # a text has no place along an axis
+        if not set(view.axes) & {names[j] for j in in_use}:
+            likelihoods = Likelihoods(model, analysis.pair(view.pair))
+            return Plane(model.input_columns, tuple(analysis.inputs), likelihoods)
     wanted = [names.index(name) for name in view.axes if name in names and names.index(name) in in_use]
     others = sorted(in_use, key=lambda j: not dataset.columns[j].numeric)
     chosen = list(dict.fromkeys(wanted + others))[: 1 if len(wanted) == len(view.axes) == 1 else 2]
@@ -119,6 +136,8 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
 def categories(analysis: Analysis, column: Column) -> Categories:
     """A text column's words, which stand at 0, 1, 2 and so on; or the numbers that a model takes as categories."""
     model = analysis.model
+    if column.sentences and (model is None or column.name in model.bags):
+        return ()
     if column.levels is not None:
         return tuple(enumerate(column.levels))
     if model and column.name in model.spec.categorical and column.name in model.inputs:

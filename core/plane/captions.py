@@ -3,6 +3,7 @@
 from ..fitting.model import Model
 from ..language import _
 from .axes import Plane
+from .likelihoods import Likelihoods
 
 
 def axis_titles(model: Model | None, plane: Plane) -> tuple[str, str]:
@@ -15,6 +16,11 @@ def axis_titles(model: Model | None, plane: Plane) -> tuple[str, str]:
 
 
 def caption(model: Model, plane: Plane, has_map: bool) -> str:
+    if isinstance(plane.projection, Likelihoods):
+        words = _("Each row stands at its log-likelihoods under two classes. Longer messages lie further to the left.")
+        if len(model.classes) > 2:
+            words += " " + _("The map compares those two classes only.")
+        return words
     if plane.projection:
         shown = _("Fisher's plane through {count} features.").format(count=len(plane.columns))
         if not has_map:

@@ -7,12 +7,17 @@ import math
 import numpy as np
 
 from ..arrays import Floats
-from ..data.dataset import Dataset
+from ..data.dataset import Column, Dataset
+from ..document import View
+from ..fitting.model import Model
 from .axes import Plane
+from .likelihoods import Likelihoods
 
 
 def probe_at(plane: Plane, place: Floats) -> dict[str, float]:
     """On Fisher's plane, the average row at that place."""
+    if isinstance(plane.projection, Likelihoods):  # many rows share a place, and none can be made from it
+        return {}
     if plane.projection:
         place = plane.projection.centre + place @ plane.projection.inverse
     probe = dict(zip((column.name for column in plane.columns), place.tolist(), strict=False))
@@ -29,3 +34,27 @@ def probe_of_row(dataset: Dataset, row: int) -> dict[str, float]:
         for name, value in zip(dataset.names, dataset.row(row)[0].tolist(), strict=True)
         if not math.isnan(value)
     }
+
+
+def probed(model: Model, view: View) -> tuple[Model, Floats | None]:
+    """The probe as the model's inputs, and the model that can read it, since a typed message is a new text."""
+    if view.probe is None:
+        return model, None
+    typed = {name: text for name, text in view.probe_texts.items() if name in model.bags and name not in view.probe}
+    values = view.probe | dict.fromkeys(typed, 0.0)
+    reader = model.for_texts(Column(name, (text,)) for name, text in typed.items())
+    return reader, np.array([values.get(name, np.nan) for name in model.inputs], float)
+
+
+def probe_place(plane: Plane, dataset: Dataset, view: View) -> Floats | None:
+    """NaN along an axis that the probe leaves blank."""
+    if view.probe is None:
+        return None
+    if isinstance(plane.projection, Likelihoods):
+        model, row = probed(plane.projection.model, view)
+        return (
+            None
+            if row is None or np.isnan(row).all()
+            else Likelihoods(model, plane.projection.pair).places(row[None])[0]
+        )
+    return plane.locate(np.array([[view.probe.get(name, np.nan) for name in dataset.names]], float), scatter=False)[0]

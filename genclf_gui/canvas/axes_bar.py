@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from core.language import _
-from core.plane.fisher import fisher_columns
+from core.plane.fisher import FisherPlane, fisher_columns
+from core.plane.likelihoods import Likelihoods
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, label, row, set_checked
+
+LIKELIHOODS = "\0"  # stands in the lists for their plane; no column has this name
 
 
 class AxesBar(SessionView):
@@ -18,25 +21,30 @@ class AxesBar(SessionView):
         for choice in (self._x_choice, self._y_choice):
             choice.setPlaceholderText(_("Projected"))
         self._caption = label(role="quiet", wrap=True)
-        choices = row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice, self._fisher)
-        self._body = boxed(column(choices, self._caption, spacing=3))
+        self._choices = boxed(row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice, self._fisher))
+        self._body = boxed(column(self._choices, self._caption, spacing=3))
         self._body.setContentsMargins(8, 0, 8, 4)
         self.setLayout(column(self._body))
 
     def refresh(self) -> None:
         scene = self.session.scene
         dataset = self.session.document.dataset
-        self._body.setVisible(len(dataset.columns) > 2 or scene.plane.line)
+        self._body.setVisible(len(dataset.columns) > 2 or scene.plane.line or scene.plane.projection is not None)
         if self._body.isHidden():
             return
         names = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}
+        model = scene.analysis.model
+        if model and model.bags:
+            names = {LIKELIHOODS: _("(log-likelihoods)")} | {name: name for name in names if name not in model.bags}
+        self._choices.setVisible(not (model and model.bags) or len(names) > 1)
         shown = [column.name for column in scene.plane.columns]
         self._x_choice.set_options(names)
         self._y_choice.set_options({**names, "": _("(curves)")})
+        projected = LIKELIHOODS if isinstance(scene.plane.projection, Likelihoods) else None
         for choice, name in zip((self._x_choice, self._y_choice), (*shown, "", ""), strict=False):
-            choice.show_value(None if scene.plane.projection else name)
-        set_checked(self._fisher, scene.plane.projection is not None)
-        possible = scene.plane.projection or fisher_columns(scene.analysis)
+            choice.show_value(projected if scene.plane.projection else name)
+        set_checked(self._fisher, isinstance(scene.plane.projection, FisherPlane))
+        possible = self._fisher.isChecked() or fisher_columns(scene.analysis)
         enable_unless(
             self._fisher, "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
         )
@@ -44,6 +52,12 @@ class AxesBar(SessionView):
         self._caption.setVisible(bool(scene.caption))
 
     def _choose(self, across: str | None, up: str | None) -> None:
+        if isinstance(self.session.scene.plane.projection, Likelihoods):  # one feature was picked
+            self.session.set_view(axes=tuple(name for name in (across, up) if name and name != LIKELIHOODS))
+            return
+        if LIKELIHOODS in (across, up):
+            self.session.set_view(axes=(), fisher=False)
+            return
         shown = [column.name for column in self.session.scene.plane.columns]
         if across == up:  # picking the other axis's feature swaps the two
             across, up = (shown[1], shown[0]) if len(shown) > 1 else (across, "")

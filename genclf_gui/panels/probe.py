@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from core.content.elements import Content, Paragraph
 from core.data.cells import cell_text, typed_cell
 from core.data.dataset import Column
-from core.explanations.probe import probe_content, probe_row
+from core.explanations.probe import probe_content
 from core.language import _
 from core.notices import Refusal
 from core.plane.axes import Categories, categories
+from core.plane.probing import probed
 
 from ..context import WindowContext
 from ..widgets.content_label import ContentLabel
@@ -25,11 +27,26 @@ from .panel import Panel
 MOST_FIELDS = 60
 
 
+class MessageBox(QPlainTextEdit):
+    """The answer follows every keystroke."""
+
+    def __init__(self, name: str, typed: Callable[[str], None]) -> None:
+        super().__init__(placeholderText=_("Type a message"), tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFixedHeight(4 * self.fontMetrics().lineSpacing())
+        self.textChanged.connect(lambda: typed(self.toPlainText()))
+
+    def show_text(self, text: str) -> None:
+        if text != self.toPlainText():
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+
+
 class ProbePanel(Panel):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._columns: list[tuple[Column, Categories]] = []
-        self._editors: list[Choice | Field] = []
+        self._columns: list[tuple[Column, Categories | None]] = []
+        self._editors: list[Choice | Field | MessageBox] = []
         self._values = QWidget()
         self._holder = column(self._values)
         self._working = ContentLabel(self.theme, _("Probe"))
@@ -45,25 +62,32 @@ class ProbePanel(Panel):
         analysis, view = self.session.analysis, self.session.view
         if analysis.model is None:
             return [Paragraph(_("The probe needs a model. Add some points first."))]
-        if (sample := probe_row(analysis.model, view.probe)) is None:
+        model, sample = probed(analysis.model, view)
+        if sample is None:
             return [
                 Paragraph(
                     _("Type a sample above, click the canvas with the Probe tool, or pick a row in the Data tab.")
                 )
             ]
-        return probe_content(analysis.model, sample, analysis.pair(view.pair))
+        return probe_content(model, sample, analysis.pair(view.pair))
 
     def refresh(self) -> None:
-        analysis, probe = self.session.analysis, self.session.view.probe or {}
+        analysis, view = self.session.analysis, self.session.view
+        probe, texts = view.probe or {}, {} if view.probe is None else view.probe_texts
+        worded = analysis.model.bags if analysis.model else {}
         inputs = (analysis.document.dataset.columns[j] for j in analysis.inputs[: MOST_FIELDS + 1])
-        if (columns := [(one, categories(analysis, one)[:1000]) for one in inputs]) != self._columns:
+        columns = [(one, None if one.name in worded else categories(analysis, one)[:1000]) for one in inputs]
+        if columns != self._columns:
             self._build(columns)
         for (one, _listed), editor in zip(columns, self._editors, strict=False):
             text = cell_text(one, probe.get(one.name, math.nan))
-            (editor.show_value if isinstance(editor, Choice) else editor.show_text)(text)
+            if isinstance(editor, MessageBox):
+                editor.show_text(text or texts.get(one.name, ""))
+            else:
+                (editor.show_value if isinstance(editor, Choice) else editor.show_text)(text)
         self._working.show_content(self.content(), analysis.class_labels)
 
-    def _build(self, columns: list[tuple[Column, Categories]]) -> None:
+    def _build(self, columns: list[tuple[Column, Categories | None]]) -> None:
         self._values.hide()
         self._values.deleteLater()
         self._columns, self._editors, self._values = columns, [], QWidget()
@@ -71,7 +95,9 @@ class ProbePanel(Panel):
         form.setContentsMargins(0, 0, 0, 4)
         form.setVerticalSpacing(3)
         for one, listed in columns[:MOST_FIELDS]:
-            if not listed:
+            if listed is None:
+                self._editors.append(MessageBox(one.name, partial(self._type_message, one.name)))
+            elif not listed:
                 self._editors.append(field := Field(one.name, partial(self._enter, one)))
                 field.setPlaceholderText(_("(blank)"))
             else:
@@ -98,3 +124,9 @@ class ProbePanel(Panel):
         else:
             self.session.show_message(None)
             self.session.set_view(probe={name: value for name, value in probe.items() if not math.isnan(value)})
+
+    def _type_message(self, name: str, text: str) -> None:
+        view = self.session.view
+        texts = {} if view.probe is None else view.probe_texts
+        probe = {other: value for other, value in (view.probe or {}).items() if other != name}
+        self.session.set_view(probe=probe, probe_texts=texts | {name: text})

@@ -36,6 +36,7 @@ class FeatureLikelihood:
     value: str | float  # an outcome's name, or a number
     logs: Floats  # (K,)
     term: Callable[[int], Term]  # how it is written, for class k
+    label: str = ""  # in place of the feature's name and value, for a part of a feature such as a word
 
 
 @singledispatch
@@ -76,6 +77,12 @@ def likelihood_terms(density: Density, factor: Factor[Density], x: Floats) -> li
     """For a factor of naive Bayes, and its own features x: the likelihood of each that is not missing."""
     logs = [[own.marginal([j]).log_pdf_with_gaps(x[None, [j]])[0] for j in range(len(x))] for own in factor.densities]
     return continuous_terms(factor, x, np.array(logs))
+
+
+@singledispatch
+def likelihood_note(density: Density, factor: Factor[Density], x: Floats) -> str:
+    """What else there is to say about those likelihoods."""
+    return ""
 
 
 def continuous_terms(factor: Factor[Density], x: Floats, logs: Floats) -> list[FeatureLikelihood]:

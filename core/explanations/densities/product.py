@@ -14,7 +14,7 @@ from ...fitting.model import Model
 from ...language import _
 from ...models.densities.product import Product
 from ..notation import Notation, joined, prior_ratio
-from .dispatch import FeatureLikelihood, likelihood_terms, probe_details
+from .dispatch import FeatureLikelihood, likelihood_note, likelihood_terms, probe_details
 
 MOST_FACTORS = 8  # in one line
 MOST_CLASSES = 12
@@ -40,6 +40,8 @@ def _details(density: Product, model: Model, x: Floats, pair: tuple[int, int]) -
         factors = [prior_ratio(model, k), *(likelihood.term(k) for likelihood in shown)]
         total = [*(_in_lowest_terms(factors) if shown is likelihoods else ()), "=", Exp(float(log_joints[k]))]
         content.append(Equation([Name(f"{notation.title(k)}:"), *joined(factors, "·", MOST_FACTORS), *total]))
+    notes = (likelihood_note(factor.densities[0], factor, x[factor.positions]) for factor in model.kept_factors)
+    content += map(Paragraph, filter(None, notes))
     if len(model.classes) < 2 or not likelihoods:
         return content
     content.append(Heading(_("Which way each feature pushes")))
@@ -58,7 +60,7 @@ def _pushes(model: Model, likelihoods: list[FeatureLikelihood], first: int, seco
         push = likelihood.logs[first].item() - likelihood.logs[second].item()
         favoured = model.classes[first if push > 0 else second] if abs(push) > 0 else None
         value = likelihood.value if isinstance(likelihood.value, str) else number(likelihood.value, 4)
-        feature = f"{model.pipeline.kept_names[likelihood.position]}: {value}"
+        feature = likelihood.label or f"{model.pipeline.kept_names[likelihood.position]}: {value}"
         rows.append([feature, Equation([likelihood.term(first)]), Equation([likelihood.term(second)]), push, favoured])
     return Grid([_("Feature"), model.classes[first], model.classes[second], _("adds to z"), _("favours")], rows)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import singledispatch
 
 import numpy as np
@@ -36,7 +36,11 @@ def _naive_bayes(classifier: NaiveBayes, subject: Subject) -> Iterator[Derivatio
     x, shown, about_x = _example(subject)
     yield _product(subject, x, about_x)
     if len(classifier.priors) > 1:
-        yield bayes_step(subject, classifier, x, shown=shown)
+        step = bayes_step(subject, classifier, x, shown=shown)
+        if subject.model.bags:  # a text is no vector, and its words' weights have been given
+            yield replace(step, lines=step.lines[1:])
+            return
+        yield step
         if z := classifier.contrast(*subject.pair):
             yield _weights_and_bias(subject, z)
             if not subject.model.pipeline.steps:
@@ -46,7 +50,7 @@ def _naive_bayes(classifier: NaiveBayes, subject: Subject) -> Iterator[Derivatio
 def _example(subject: Subject) -> tuple[Floats, Floats, str]:
     """A row of kept features, the same row as the user would write it, and where it came from."""
     pipeline = subject.model.pipeline
-    if not pipeline.steps:
+    if not pipeline.steps and not subject.model.bags and not subject.model.spec.multinomial:
         return subject.x, subject.x, subject.about_x
     if subject.probe is not None and not np.isnan(subject.probe).any():
         return pipeline.encode(subject.probe[None])[0], subject.probe, _("Here x is the probe.")

@@ -12,10 +12,11 @@ class SavedColumn(Struct):
     levels: tuple[str, ...] | None = None
     identifier: bool = False
     stray: tuple[int, str] | None = None
+    sentences: bool = False
 
     @classmethod
     def of(cls, column: Column) -> Self:
-        return cls(column.name, column.levels, column.identifier, column.stray)
+        return cls(column.name, column.levels, column.identifier, column.stray, column.sentences)
 
     def restored(self) -> Column:
-        return Column(self.name, self.levels, self.identifier, self.stray)
+        return Column(self.name, self.levels, self.identifier, self.stray, self.sentences)

@@ -10,16 +10,21 @@ import numpy as np
 from msgspec import Struct
 
 from ...arrays import Floats
+from ...data.tokens import count_words
 from ...fitting.model import Model
 from ...fitting.pipeline import Pipeline
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.discretise import Discretise, Outcomes
 from ...models.classifier import Classifier
+from ...models.counting import BAGS
 from ...models.densities.categorical import Bernoulli, Categorical
 from ...models.densities.density import Density
+from ...models.densities.multinomial import Multinomial
+from ...models.densities.words import BagOfWords
 from ...models.gaussian import Gaussian
 from ...models.naive_bayes import NaiveBayes
 from .gaussian import SavedGaussianFit
+from .kernel import SavedKernelColumns
 
 
 class _Counted(Struct):
@@ -33,12 +38,33 @@ class _Counted(Struct):
     alpha: float
 
 
-class SavedNaiveBayesFit(Struct):
+class _Multinomial(Struct):
+    columns: list[int]
+    counts: Floats  # (K, V)
+    rows: list[float]
+
+
+class _Words(Struct):
+    column: int
+    vocabulary: tuple[str, ...]
+    counts: Floats  # (K, V)
+    texts: list[float]
+
+
+class _Kernels(Struct):
+    columns: list[int]
+    densities: SavedKernelColumns
+
+
+class SavedNaiveBayesFit(Struct, omit_defaults=True):
     priors: Floats
     continuous: list[int]  # the Gaussian features
     gaussian: SavedGaussianFit | None
     factors: list[_Counted]
     log_likelihoods: Floats
+    kernels: _Kernels | None = None
+    multinomial: _Multinomial | None = None
+    words: list[_Words] = []
 
     @classmethod
     def of(cls, model: Model) -> Self:
@@ -50,6 +76,13 @@ class SavedNaiveBayesFit(Struct):
                 saved.gaussian = SavedGaussianFit.of_gaussian(part, bool(model.spec.shared), np.empty(0))
             elif counted := [density for density in part.densities if isinstance(density, Categorical)]:
                 saved.factors = _saved_counts(group, counted, model.pipeline)
+            elif own := [density for density in part.densities if isinstance(density, Multinomial)]:
+                saved.multinomial = _Multinomial(group, np.array([d.counts for d in own]), [d.rows for d in own])
+            elif bags := [density for density in part.densities if isinstance(density, BagOfWords)]:
+                counts = np.array([bag.counts for bag in bags])
+                saved.words.append(_Words(group[0], bags[0].vocabulary, counts, [bag.texts for bag in bags]))
+            else:
+                saved.kernels = _Kernels(group, SavedKernelColumns.of(part.densities))
         return saved
 
     def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
@@ -63,6 +96,16 @@ class SavedNaiveBayesFit(Struct):
                 for f in self.factors
             }
             pipeline = replace(pipeline, steps=(*pipeline.steps, Discretise(pipeline.drop.inputs, outcomes)))
+        if self.kernels:
+            factors.append((self.kernels.columns, self.kernels.densities.restored()))
+        if own := self.multinomial:
+            totals = zip(own.counts, own.rows, strict=True)
+            factors.append((own.columns, [Multinomial.from_counts(counts, n, spec.alpha) for counts, n in totals]))
+        for words in self.words:
+            table = count_words(pipeline.drop.columns[words.column].levels or (), words.vocabulary).table
+            totals = zip(words.counts, words.texts, strict=True)
+            bags = [BAGS[spec.words](words.vocabulary, counts, n, spec.alpha, table) for counts, n in totals]
+            factors.append(([words.column], bags))
         return NaiveBayes.of_factors(self.priors, factors), pipeline
 
 

@@ -19,6 +19,7 @@ A row has one value for each name in FEATURES, in that order. None or NaN is a m
 """
 
 import numpy as np
+from .. import word_exports  # noqa: F401 (it registers its code)
 '''
 
 _NUMBERS = """

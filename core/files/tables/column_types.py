@@ -61,7 +61,11 @@ def type_columns(table: Table) -> tuple[list[Typed], list[Notice]]:
     reader, typed = NumberReader(table), []
     for j in tracked(range(len(table.names))):
         one = _typed(table, reader, j)
-        typed.append(replace(one, column=replace(one.column, identifier=True)) if _names_rows(table, j, one) else one)
+        if _names_rows(table, j, one):
+            one = replace(one, column=replace(one.column, identifier=True))
+        elif one.sentences and not table.declared.get(one.column.name):
+            one = replace(one, column=replace(one.column, sentences=True))
+        typed.append(one)
     return typed, reader.notices
 
 

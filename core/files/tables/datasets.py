@@ -66,6 +66,10 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     if not features:
         raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
     notices += [*_doubts(features), *_gaps(others)]
+    usable = [one.column for one in features if not one.column.identifier]
+    if usable and all(column.sentences for column in usable):
+        wording = N_("{columns} holds sentences, so the model is naive Bayes on their words.")
+        notices.append(Notice("sentences", wording, columns=[column.name for column in usable]))
     header, values = table.names, np.empty((len(table), len(features)))
     missing = None if table.reading.missing == MISSING else table.reading.missing
     del table

@@ -22,12 +22,13 @@ from ..disk import PathLike
 from ..project import is_project
 from ..sources import is_bundled, open_source
 from ..spreadsheet import point_rows
+from .gaps import gap_texts
 from .layout import Layout, gather, is_empty
 from .numbers import NumberReader
 from .opening import read_table
 from .table import Reading, Table
 from .units import unit_notices
-from .words import Match, matched
+from .words import Match, matched, read_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Query:
     table: Table
     rows: Floats  # (N, inputs)
     notices: list[Notice]
+    columns: tuple[Column, ...] = ()  # the inputs; a column of words has the table's own texts among its levels
 
 
 def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
@@ -79,18 +81,20 @@ def _named_by_place(table: Table, model: Model) -> Table:
 
 
 def as_query(table: Table, model: Model) -> Query:
-    return _query(table, model.input_columns)
+    inputs = [Column(c.name, (), sentences=True) if c.name in model.bags else c for c in model.input_columns]
+    return _query(table, inputs)
 
 
 def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, list[Notice]]:
     """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
-    query = as_query(table, model)
-    columns, parts, notices = list(model.input_columns), [query.rows], query.notices
+    query = _query(table, [replace(c, sentences=True) if c.name in model.bags else c for c in model.input_columns])
+    columns, parts, notices = list(query.columns), [query.rows], query.notices
     for column in training.columns:
         if column.name not in model.inputs:
             with suppress(Refusal):  # it is not in use, and will be asked for if it ever is
-                parts.append(_query(table, [column]).rows)
-                columns.append(column)
+                other = _query(table, [column])
+                parts.append(other.rows)
+                columns += other.columns
     match = matched(table, _positions(table, (model.label,))[0], training.class_names)
     labels = match.codes
     occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
@@ -120,7 +124,7 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
         raise Refusal("no-rows", N_("It has a header but no rows."))
     reader, notices = NumberReader(table), list(table.notices)
     rows, units = np.empty((len(table), len(inputs))), []
-    positions = _positions(table, [column.name for column in inputs])
+    columns, positions = list(inputs), _positions(table, [column.name for column in inputs])
     for at in tracked(range(len(inputs))):
         column, j = inputs[at], positions[at]
         if column.levels is None:
@@ -128,13 +132,23 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
             check_usable(replace(column, stray=numbers.first_stray))
             rows[:, at] = numbers.values
             units.append((column.name, numbers.units.dropped))
+        elif column.sentences:
+            columns[at], rows[:, at] = _with_new_texts(column, table, j)
         else:
             match = matched(table, j, column.levels)
             rows[:, at] = np.where(match.codes < 0, np.nan, match.codes)
             notices += _respelt(column.name, match)
             if match.unknown:
                 notices.append(unseen_notice(column.name, match.unknown))
-    return Query(table, rows, [*notices, *reader.notices, *unit_notices(units)])
+    return Query(table, rows, [*notices, *reader.notices, *unit_notices(units)], tuple(columns))
+
+
+def _with_new_texts(column: Column, table: Table, j: int) -> tuple[Column, Floats]:
+    """The texts that the column already has keep their positions, and the table's others come after them."""
+    found = read_words(table.columns[j], gap_texts(table, j))
+    places = {text: at for at, text in enumerate(dict.fromkeys((*(column.levels or ()), *found.levels)))}
+    lookup = np.array([*(places[text] for text in found.levels), np.nan])
+    return replace(column, levels=tuple(places)), lookup[found.codes]
 
 
 def _respelt(column: str, match: Match) -> list[Notice]:

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...arrays import Floats
 from ...fitting.model import Model
 from ...fitting.steps.step import Cells
 from ...models.classifier import Projection
 from ...models.covariance import is_singular
 from ..axes import Plane
+from ..fisher import FisherPlane
+from ..likelihoods import Likelihoods
 from .inputs import CellSurface, SampledInputs
 from .quadratic import QuadraticSurface
 from .sampled import SampledSurface
@@ -21,12 +24,20 @@ from .surface import Surface
 ONE_CELL = Cells(np.empty(0), np.zeros(1))
 
 
+class _LikelihoodSurface(QuadraticSurface):
+    def slopes(self, origin: Floats) -> None:
+        """Its scores are linear in the place, but not with the model's w."""
+
+
 def surface_of(model: Model, plane: Plane) -> Surface | None:
     """None if the model does not use the plane's columns, or cannot be projected on to it."""
     positions = {name: j for j, name in enumerate(model.inputs)}
     if any(column.name not in positions for column in plane.columns):
         return None
     inputs = [positions[column.name] for column in plane.columns]
+    if isinstance(plane.projection, Likelihoods):
+        alike = model.bags and model.classes == plane.projection.model.classes
+        return _LikelihoodSurface(plane.projection.classifier(model.bayes.priors)) if alike and model.bayes else None
 
     projection = None if plane.line else _projection(model, plane, inputs)
     if projection and (classifier := model.classifier.projected(projection)):
@@ -56,7 +67,7 @@ def _projection(model: Model, plane: Plane, inputs: list[int]) -> Projection | N
     if len(features) < len(inputs):
         return None
     P, offset = pipeline.drop.directions(features)
-    if fisher := plane.projection:
+    if isinstance(fisher := plane.projection, FisherPlane):
         return Projection(P @ fisher.directions, (offset - fisher.centre) @ fisher.directions, fisher.inverse @ P.T)
     if not pipeline.dropped:
         return Projection(P, offset, P.T)

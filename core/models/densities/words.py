@@ -1,0 +1,138 @@
+"""A text as a bag of words, whose order is ignored.
+
+The feature is the text's row in a sparse table of texts × words, so that no dense array has a column for each word.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ...arrays import Floats, read_only
+from ...caching import cached_property
+from ..quadratic import Quadratic
+from .density import Density
+from .multinomial import Multinomial
+
+
+@dataclass(frozen=True, eq=False)
+class BagOfWords(Density):
+    vocabulary: tuple[str, ...]  # (V,)
+    counts: Floats  # (V,)
+    texts: float  # that were counted
+    alpha: float
+    table: Any  # sparse (texts, V): how often each text that a row can refer to has each word
+
+    @staticmethod
+    @abstractmethod
+    def evidence(table: Any) -> Any:
+        """What is counted of a table of occurrences."""
+
+    @property
+    @abstractmethod
+    def probabilities(self) -> Floats: ...
+
+    @abstractmethod
+    def log_pdf_of(self, table: Any) -> Floats:
+        """(texts,): ln p(text), from its words."""
+
+    @property
+    @abstractmethod
+    def log_likelihood(self) -> float:
+        """Σ ln p(text) over the texts that were counted."""
+
+    @cached_property
+    def _logs(self) -> Floats:
+        """ln p of each text, and last the 0 that a gap adds."""
+        return np.append(self.log_pdf_of(self.table), 0.0)
+
+    def log_pdf(self, rows: Floats) -> Floats:
+        return self._logs.take(np.fmin(rows[:, 0], len(self._logs) - 1).astype(np.intp))
+
+    def log_pdf_with_gaps(self, rows: Floats) -> Floats:
+        return self.log_pdf(rows)
+
+    def marginal(self, columns: Sequence[int]) -> Self:
+        return self
+
+    def sample(self, count: int, random: np.random.Generator) -> Floats:
+        """It models neither a text's length nor its order, so it can make none."""
+        return np.full((count, 1), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class WordOccurrences(BagOfWords):
+    """Every occurrence of a word has the probability (count + α) / (the class's words + α V)."""
+
+    @staticmethod
+    def evidence(table: Any) -> Any:
+        return table
+
+    @cached_property
+    def _multinomial(self) -> Multinomial:
+        return Multinomial.from_counts(self.counts, self.texts, self.alpha)
+
+    @property
+    def probabilities(self) -> Floats:
+        return self._multinomial.probabilities
+
+    def log_pdf_of(self, table: Any) -> Floats:
+        return self._multinomial.log_pdf(table)
+
+    @property
+    def log_likelihood(self) -> float:
+        return self._multinomial.log_likelihood
+
+    def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
+        """As a function of the words' counts."""
+        return self._multinomial.quadratic()
+
+    @property
+    def parameter_count(self) -> int:
+        return self._multinomial.parameter_count
+
+
+@dataclass(frozen=True, eq=False)
+class WordPresence(BagOfWords):
+    """A word is in a text with probability (texts with it + α) / (texts + 2α). Its absence is evidence too."""
+
+    @staticmethod
+    def evidence(table: Any) -> Any:
+        return table.sign()
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        total = self.texts + 2 * self.alpha
+        return read_only(np.minimum((self.counts + self.alpha) / total, 1) if total else np.full(len(self.counts), 0.5))
+
+    @cached_property
+    def _finite_logs(self) -> tuple[Floats, Floats]:
+        """ln P(present) and ln P(absent), with 0 for what is impossible."""
+        p = self.probabilities
+        return np.log(np.where(p > 0, p, 1.0)), np.log1p(-np.where(p < 1, p, 0.0))
+
+    def log_pdf_of(self, table: Any) -> Floats:
+        present, (log_1, log_0) = self.evidence(table), self._finite_logs
+        logs = present @ (log_1 - log_0) + log_0.sum()
+        never, always = (self.probabilities == 0) * 1.0, (self.probabilities == 1) * 1.0
+        return np.where((present @ never > 0) | (present @ always < always.sum()), -np.inf, logs)
+
+    @property
+    def log_likelihood(self) -> float:
+        log_1, log_0 = self._finite_logs
+        return float(self.counts @ log_1 + (self.texts - self.counts) @ log_0)
+
+    def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
+        """As a function of 0 or 1 for each word."""
+        if ((self.probabilities == 0) | (self.probabilities == 1)).any():
+            return None
+        log_1, log_0 = self._finite_logs
+        return Quadratic(log_1 - log_0, float(log_0.sum()))
+
+    @property
+    def parameter_count(self) -> int:
+        return len(self.vocabulary)
