@@ -4,9 +4,13 @@ from typing import Self
 
 from msgspec import Struct, field
 
+from ... import limits
 from ...fitting.pipeline import Pipeline
 from ...fitting.steps.drop import Relation
 from ...fitting.steps.indicators import Indicators
+from ...fitting.steps.products import Products, product_count
+from ...fitting.steps.step import FeatureStep
+from ...fitting.steps.transform import Transform
 from .columns import SavedColumn
 
 
@@ -16,23 +20,39 @@ class _Relation(Struct):
     weights: dict[int, float]
 
 
+class _Products(Struct):
+    factors: tuple[int, ...]
+    degree: int
+
+
 class SavedCoding(Struct):
     """The outcomes of naive Bayes's discrete columns are not here, but with their counts in `fitted`."""
 
     inputs: tuple[SavedColumn, ...]
     indicators: dict[int, tuple[int, ...]]
     dropped: tuple[_Relation, ...] = field(default=(), name="aside")
+    transforms: dict[int, str] = {}
+    products: _Products | None = None
 
     @classmethod
     def of(cls, pipeline: Pipeline) -> Self:
         indicators = pipeline.step(Indicators)
+        transform, products = pipeline.step(Transform), pipeline.step(Products)
         return cls(
             inputs=tuple(map(SavedColumn.of, pipeline.inputs)),
             indicators=indicators.levels if indicators else {},
             dropped=tuple(_Relation(r.feature, r.offset, r.weights) for r in pipeline.dropped),
+            transforms=transform.functions if transform else {},
+            products=_Products(products.factors, products.degree) if products else None,
         )
 
     def restored(self) -> Pipeline:
         inputs = tuple(column.restored() for column in self.inputs)
-        steps = (Indicators(inputs, self.indicators),) if self.indicators else ()
-        return Pipeline(inputs, steps, tuple(Relation(r.feature, r.offset, r.weights) for r in self.dropped))
+        steps: list[FeatureStep] = [Transform(inputs, self.transforms)] if self.transforms else []
+        if products := self.products:
+            if products.degree not in (2, 3) or product_count(len(products.factors), products.degree) > limits.COLUMNS:
+                raise ValueError("the products are beyond the limits")
+            steps.append(Products(steps[-1].columns if steps else inputs, products.factors, products.degree))
+        if self.indicators:
+            steps.append(Indicators(steps[-1].columns if steps else inputs, self.indicators))
+        return Pipeline(inputs, tuple(steps), tuple(Relation(r.feature, r.offset, r.weights) for r in self.dropped))

@@ -7,7 +7,9 @@ from functools import singledispatch
 from ...fitting.steps.discretise import Discretise
 from ...fitting.steps.drop import Drop
 from ...fitting.steps.indicators import Indicators
+from ...fitting.steps.products import Products
 from ...fitting.steps.step import FeatureStep
+from ...fitting.steps.transform import Transform
 from .code import Code, no_template
 
 
@@ -55,3 +57,25 @@ def _discretise(step: Discretise) -> Code:
 @step_code.register
 def _drop(step: Drop) -> Code:
     return Code("x[:, KEPT]  # the others add nothing", {"KEPT": step.kept})
+
+
+_TRANSFORMED = '''
+def _transformed(x):
+    """A column is replaced by its log, log1p or sqrt. A value outside the function's domain is missing."""
+    x = x.copy()
+    for j, name in TRANSFORMS.items():
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = getattr(np, name)(x[:, j])
+        x[:, j] = np.where(np.isfinite(values), values, np.nan)
+    return x
+'''
+
+
+@step_code.register
+def _transform(step: Transform) -> Code:
+    return Code("_transformed(x)", {"TRANSFORMS": step.functions}, (_TRANSFORMED,))
+
+
+@step_code.register
+def _products(step: Products) -> Code:
+    return Code("np.column_stack([x, *(x[:, term].prod(axis=1) for term in PRODUCTS)])", {"PRODUCTS": step.terms})

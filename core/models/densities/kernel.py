@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, read_only
+from ...arrays import Floats, Integers, read_only
 from ...caching import cached_property
 from ...progress import tracked
 from ..covariance import Covariance
 from .density import Density
 from .normal import Normal
 
-PAIRS_AT_ONCE = 2**16  # of a row and a bump, so that their exponents stay in the processor's cache
+PAIRS_AT_ONCE = 2**15  # of a row and a bump, so that their exponents stay in the processor's cache
 LEAST_EXPONENT = -700.0  # exp underflows below this
 MODERATE = 1e3  # in bandwidths; within it |u|² − 2 u·v + |v|² gives |u − v|² to nine decimals
 FARTHEST = 1e140  # in bandwidths; beyond it a squared distance could overflow
@@ -47,9 +47,42 @@ class KernelDensity(Density):
     @cached_property
     def log_heights(self) -> Floats:
         """(n,): ln of what each bump adds to p at its own centre."""
-        return read_only(np.log(self.weights / self.weights.sum()) + Normal(self.middle, self.bump).log_peak)
+        return read_only(np.log(self.weights) + self._log_peak)
 
     def log_pdf(self, rows: Floats) -> Floats:
+        if "at_centres" not in vars(self):
+            return self._in_batches(rows)
+        # The training log-likelihood has needed ln p at the class's own rows, and the error count asks for it again.
+        found = self._order[np.searchsorted(self.centres[self._order[:-1], 0], rows[:, 0])]
+        logs, new = self.at_centres[found], (self.centres[found] != rows).any(axis=1)
+        logs[new] = self._in_batches(rows[new])
+        return logs
+
+    @cached_property
+    def at_centres(self) -> Floats:
+        """(n,): ln p(x_i). Two rows add the same to each other, so each pair is worked out once."""
+        if self._radius > MODERATE:
+            return read_only(self._in_batches(self.centres))
+        v, w = self._expanded, self.weights
+        u, sums, size = np.vstack([v[:-2], v[-1], v[-2]]).T, np.zeros(len(w)), max(16, PAIRS_AT_ONCE // len(w))
+        for start in tracked(range(0, len(w), size)):
+            end = start + size
+            terms = u[start:end] @ v[:, start:]
+            np.exp(np.maximum(terms, LEAST_EXPONENT, out=terms), out=terms)
+            sums[start:end] += terms @ w[start:]
+            sums[end:] += w[start:end] @ terms[:, size:]
+        return read_only(np.log(sums) + self._log_peak)
+
+    @cached_property
+    def _log_peak(self) -> float:
+        """ln of the height of one row's bump."""
+        return Normal(self.middle, self.bump).log_peak - float(np.log(self.weights.sum()))
+
+    @cached_property
+    def _order(self) -> Integers:
+        return np.argsort(self.centres[:, 0])
+
+    def _in_batches(self, rows: Floats) -> Floats:
         logs, size = np.empty(len(rows)), max(16, PAIRS_AT_ONCE // len(self.centres))
         with np.errstate(over="ignore", invalid="ignore"):
             for at in tracked(range(0, len(rows), size)):
@@ -68,8 +101,8 @@ class KernelDensity(Density):
             shifts = exponents.max(axis=1)
             exponents -= shifts[:, None]
             np.maximum(exponents, LEAST_EXPONENT, out=exponents)
-        sums = np.einsum("mn,n->m", np.exp(exponents, out=exponents), self.weights)
-        return shifts + np.log(sums) + (self.log_heights[0] - np.log(self.weights[0]))
+        sums = np.exp(exponents, out=exponents) @ self.weights
+        return shifts + np.log(sums) + self._log_peak
 
     @cached_property
     def _expanded(self) -> Floats:
@@ -99,10 +132,10 @@ class KernelDensity(Density):
         with np.errstate(over="ignore"):
             return self.log_heights - 0.5 * self.bump.squared_distances(x - self.centres)
 
-    @cached_property
+    @property
     def log_likelihood(self) -> float:
         """Σ ln p over its own rows."""
-        return float(self.weights @ self.log_pdf(self.centres))
+        return float(self.weights @ self.at_centres)
 
     def marginal(self, columns: Sequence[int]) -> KernelDensity:
         if list(columns) == list(range(self.centres.shape[1])):

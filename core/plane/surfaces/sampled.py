@@ -19,7 +19,7 @@ TOLERANCE = 0.02  # in log odds, for interpolating from 3 × 3 nodes; the pixels
 POINTS_AT_ONCE = 4096
 SCORES_AT_ONCE = 2**17
 
-_NODES = grid(np.linspace(0, 1, SIDE), np.linspace(0, 1, SIDE))
+_NODES = np.linspace(0, 1, SIDE)[:, None]
 _EVERY_OTHER = np.arange(SIDE**2).reshape(SIDE, SIDE)[::2, ::2].reshape(-1)
 _QUARTERS = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
 
@@ -37,8 +37,8 @@ class SampledSurface(Surface):
         tiles = grid(np.arange(across, dtype=float), np.arange(down, dtype=float)).astype(np.intp)
         ridges, size, image = self._ridges(viewport), LARGEST_TILE, None
         while len(tiles):
-            places = viewport.to_plane(((tiles[:, None] + _NODES) * size + 0.5).reshape(-1, 2))
-            scores = np.maximum(self._scores(places, density), NEVER).reshape(-1, len(tiles), SIDE**2)
+            xs, ys = viewport.to_plane((tiles[:, None] + _NODES) * size + 0.5).transpose(2, 0, 1)
+            scores = np.maximum(self._on_tiles(xs, ys, density), NEVER).reshape(-1, len(tiles), SIDE**2)
             corners = shade(combine(scores[:, :, :1]).copy())
             if image is None:
                 image = np.empty((down * size, across * size), corners.dtype)
@@ -64,14 +64,22 @@ class SampledSurface(Surface):
         return image
 
     def mesh(self, viewport: Viewport) -> Mesh:
-        step = min(max(0.7 * self.narrowest_spread(viewport), 3.0), 6.0)
+        step = self._mesh_step(viewport)
         xs, ys = nodes(viewport, 0, step), nodes(viewport, 1, step)
-        return xs, ys, self._scores(grid(xs, ys) + viewport.centre, False).reshape(-1, len(ys), len(xs))
+        across, down = _in_tiles(xs) + viewport.centre[0], _in_tiles(ys) + viewport.centre[1]
+        scores = self._on_tiles(np.tile(across, (len(down), 1)), down.repeat(len(across), axis=0), False)
+        by_row = scores.reshape(-1, len(down), len(across), SIDE, SIDE).swapaxes(2, 3)
+        return xs, ys, by_row.reshape(-1, down.size, across.size)[:, : len(ys), : len(xs)]
 
-    def _scores(self, places: Floats, density: bool) -> Floats:
-        """(K, n), in pieces, since a density may need memory for every place and training row."""
-        starts = range(0, len(places), POINTS_AT_ONCE)
-        return np.concatenate([self.at(places[at : at + POINTS_AT_ONCE], density).T for at in starts], axis=1)
+    def _mesh_step(self, viewport: Viewport) -> float:
+        return min(max(0.7 * self.narrowest_spread(viewport), 3.0), 6.0)
+
+    def _on_tiles(self, xs: Floats, ys: Floats, density: bool) -> Floats:
+        """(K, T, rows, columns), for T tiles of one shape, with the nodes xs (T, columns) and ys (T, rows)."""
+        places = np.stack(np.broadcast_arrays(xs[:, None, :], ys[:, :, None]), axis=-1).reshape(-1, 2)
+        starts = range(0, len(places), POINTS_AT_ONCE)  # a density may need memory for every place and training row
+        pieces = [self.at(places[at : at + POINTS_AT_ONCE], density).T for at in starts]
+        return np.concatenate(pieces, axis=1).reshape(-1, len(xs), ys.shape[1], xs.shape[1])
 
     def _ridges(self, viewport: Viewport) -> Integers:
         """(n, 2): pixels along each Gaussian that is thin enough to slip between the nodes."""
@@ -88,6 +96,11 @@ class SampledSurface(Surface):
         return found[viewport.shows(found)].astype(np.intp)
 
 
+def _in_tiles(places: Floats) -> Floats:
+    """(tiles, SIDE): evenly spaced places, continued until they fill the last tile."""
+    return places[0] + (places[1] - places[0]) * np.arange(-(-len(places) // SIDE) * SIDE).reshape(-1, SIDE)
+
+
 def _classify(scores: Floats, lead: float) -> tuple[Flags, Flags]:
     """From the scores (K, tiles, nodes): the tiles of one colour, and the tiles that can be interpolated."""
     behind = scores - scores.max(axis=0)
@@ -95,7 +108,10 @@ def _classify(scores: Floats, lead: float) -> tuple[Flags, Flags]:
         leaders = scores[:, :, SIDE**2 // 2].argmax(axis=0)
         scores = scores - scores[leaders, np.arange(len(leaders))]
     errors = abs(scores[:, :, _EVERY_OTHER] @ _interpolation(3, SIDE, endpoint=True) - scores).max(axis=2)
-    showing = ~(behind.max(axis=2) + 2 * errors < -lead)  # (K, tiles); a class with no answer counts as showing
+    closest = behind.max(axis=2) + 2 * errors  # (K, tiles): how near each class may come to the leader
+    showing = ~(closest < -lead)  # a class with no answer counts as showing
+    if lead < np.inf:  # the further a class is behind, the less an error in its score changes a posterior
+        errors = errors / np.cosh(np.clip(closest, -4, 0) / 2) ** 2
     return (showing.sum(axis=0) == 1) & (lead < np.inf), ~(showing & ~(errors < TOLERANCE)).any(axis=0)
 
 

@@ -1,0 +1,116 @@
+"""The steps that `transform` and `degree` ask for, and what they refuse."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats
+from ..data.blocks import UNLABELLED
+from ..data.dataset import Column, Dataset
+from ..language import N_
+from ..notices import Notice, Refusal
+from .checks import check_size
+from .pipeline import Pipeline
+from .selection import chosen_labels, distribution_of
+from .spec import ModelSpec
+from .steps.products import Products, product_count
+from .steps.step import FeatureStep
+from .steps.transform import FUNCTIONS, Transform
+
+
+def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[FeatureStep, ...]:
+    """`inputs` has the chosen columns and classes of `dataset`. Nothing is computed until the limits are checked."""
+    steps: list[FeatureStep] = []
+    columns = inputs.columns
+    if functions := {j: spec.transform[own.name] for j, own in enumerate(columns) if own.name in spec.transform}:
+        transform = Transform(columns, functions)
+        _check_transform(transform, dataset, spec)
+        steps.append(transform)
+        columns = transform.columns
+    if spec.degree > 1 and (factors := tuple(j for j, own in enumerate(inputs.columns) if _continuous(own, spec))):
+        steps.append(Products(columns, factors, spec.degree))
+        _check_products(Pipeline(inputs.columns, tuple(steps)), inputs, spec)
+    if steps and spec.by_hand:
+        wording = N_(
+            "A Gaussian that is set by hand lies on the original axes, so it cannot be used with a transform or a "
+            "degree above 1. Estimate it from the points again, or do without the derived features."
+        )
+        raise Refusal("bad-setting", wording)
+    return tuple(steps)
+
+
+def derived_width(columns: Sequence[Column], spec: ModelSpec) -> int:
+    """How many features the products add."""
+    return product_count(sum(_continuous(column, spec) for column in columns), spec.degree) if spec.degree > 1 else 0
+
+
+def _continuous(column: Column, spec: ModelSpec) -> bool:
+    """Whether the model takes it as a measurement, not as categories, pieces or counts."""
+    offer = distribution_of(column, spec)
+    return column.numeric and (offer is None or offer.chosen_by is None or offer.name == "kernel")
+
+
+def _check_transform(transform: Transform, dataset: Dataset, spec: ModelSpec) -> None:
+    trained_on = chosen_labels(dataset, spec) != UNLABELLED
+    for j, name in transform.functions.items():
+        column, function = transform.inputs[j], FUNCTIONS[name]
+        if not _continuous(column, spec):
+            wording = N_(
+                "{column} cannot be transformed, since it is taken as text, categories, bins, 0 and 1, or counts. "
+                "Remove its transform (--transform), or use it as a plain number."
+            )
+            raise Refusal("bad-setting", wording, column=column.name)
+        values = dataset.column(dataset.positions([column.name])[0])
+        if len(rows := np.flatnonzero(function.outside(values) & trained_on)):
+            wording = N_(
+                "{feature} needs values {domain}, but {column} is {value} in row {row} of the data, not counting a "
+                "header (such rows: {count}). Correct them, or choose another transform (--transform)."
+            )
+            raise Refusal(
+                "outside-domain",
+                wording,
+                feature=transform.columns[j].name,
+                domain=Notice("", function.domain),
+                column=column.name,
+                value=float(values[rows[0]]),
+                row=int(rows[0]) + 1,
+                count=len(rows),
+            )
+
+
+def _check_products(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
+    width = len(inputs.columns) + derived_width(inputs.columns, spec)
+    try:
+        limits.check_shape(len(inputs), width)  # before the products are even named
+        check_size(pipeline, inputs, spec)
+    except Refusal as refusal:
+        wording = N_("Degree {degree} makes {count} features. {why} Or lower the degree (--degree).")
+        raise Refusal("too-many-features", wording, degree=spec.degree, count=width, why=refusal.notice) from refusal
+
+
+def with_products(distributions: list[str], steps: Sequence[FeatureStep], spec: ModelSpec) -> list[str]:
+    """Each feature's distribution. A product has that of its factors if they agree, or else the model's default."""
+    added = []
+    for step in steps:
+        if distributions and isinstance(step, Products):
+            usual = next(offer.name for offer in spec.classifier.distributions if offer.numbers)
+            kinds = ({distributions[j] for j in term} for term in step.terms)
+            added += [own.pop() if len(own) == 1 else usual for own in kinds]
+    return distributions + added
+
+
+def drawing_spread(frame: float, pipeline: Pipeline) -> Floats:
+    """r for each feature of a drawing: a tenth of the range that it has over the frame."""
+    spread = np.full(len(pipeline.features), frame / 10)
+    transform, products = pipeline.step(Transform), pipeline.step(Products)
+    if transform or products:
+        values = np.linspace(-frame / 2, frame / 2, 201)[:, None].repeat(len(pipeline.inputs), axis=1)
+        values = transform.apply(values) if transform else values
+        spread[: len(pipeline.inputs)] = (np.nanmax(values, axis=0) - np.nanmin(values, axis=0)) / 10
+        if products:  # a tenth of its largest size
+            largest = products.apply(np.nanmax(abs(values), axis=0)[None])[0]
+            spread[len(pipeline.inputs) : len(largest)] = largest[len(pipeline.inputs) :] / 10
+    return spread

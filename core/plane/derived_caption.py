@@ -1,0 +1,24 @@
+"""What a plot on the original axes says about a model of derived features."""
+
+from ..fitting.model import Model
+from ..fitting.steps.products import Products
+from ..fitting.steps.transform import Transform
+from ..language import _
+from .axes import Plane
+
+
+def derived_caption(model: Model, plane: Plane) -> str:
+    transform, products = model.pipeline.step(Transform), model.pipeline.step(Products)
+    if not (transform or products):
+        return ""
+    if plane.projection:
+        return _("Transformed and multiplied features take no part in this plane.")
+    shown = {column.name for column in plane.columns}
+    said = []
+    if model.bayes:
+        said.append(_("The axes are the original columns; densities are those of the derived features."))
+    if products and any(model.inputs[j] not in shown for j in products.factors):
+        said.append(_("Products with a hidden feature count as hidden."))
+    if transform and (names := [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]):
+        said.append(_("Where {features} is not defined, it counts as missing.").format(features=_(", ").join(names)))
+    return " ".join(said)

@@ -1,0 +1,54 @@
+"""ln p on tiles of the plane, for the densities that have a quicker way than one place at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import singledispatch
+
+import numpy as np
+
+from ...arrays import Floats
+from ...models.densities.density import Density
+from ...models.densities.kernel import KernelColumns, KernelDensity
+from ...models.densities.normal import Normal
+from ...models.densities.product import Product
+from .bumps import log_pdf_on_tiles
+from .surface import NEVER
+
+
+@singledispatch
+def on_tiles(density: Density, xs: Floats, ys: Floats) -> Floats | None:
+    """(T, rows, columns), for T tiles of one shape, with the nodes xs (T, columns) and ys (T, rows)."""
+    components = density.components()
+    return _of_components(components, xs, ys) if len(components) > 1 else None
+
+
+on_tiles.register(KernelDensity, log_pdf_on_tiles)
+
+
+@on_tiles.register(Product)
+@on_tiles.register(KernelColumns)
+def _independent(density: Product | KernelColumns, xs: Floats, ys: Floats) -> Floats | None:
+    """ln p(x, y) = ln p(x) + ln p(y)"""
+    if isinstance(density, Product) and len(density.factors) == 1:
+        return None
+    logs = []
+    for axis, places in enumerate((xs, ys)):
+        distinct, which = np.unique(places, return_inverse=True)
+        logs.append(density.marginal([axis]).log_pdf(distinct[:, None])[which.reshape(places.shape)])
+    return logs[0][:, None, :] + logs[1][:, :, None]
+
+
+def _of_components(components: Sequence[tuple[float, Normal]], xs: Floats, ys: Floats) -> Floats:
+    """Each ln [weight · N(x, y)] is a quadratic about a tile's first node, so one product gives them everywhere."""
+    u, v = (np.ravel(places) for places in np.meshgrid(xs[0] - xs[0, 0], ys[0] - ys[0, 0]))
+    corners, steps = np.column_stack([xs[:, 0], ys[:, 0]]), np.column_stack([u, v])
+    terms = np.empty((len(components), len(xs), len(steps)))
+    for own, (weight, normal) in zip(terms, components, strict=True):
+        a, b = normal.covariance.whiten(corners - normal.mean), normal.covariance.whiten(steps)
+        np.matmul(a, -b.T, out=own)  # −½|a + b|² = −a·b − ½|a|² − ½|b|²
+        own -= 0.5 * np.einsum("td,td->t", a, a)[:, None]
+        own += np.log(weight) + normal.log_peak - 0.5 * np.einsum("md,md->m", b, b)
+    best = np.maximum(terms.max(axis=0), NEVER)
+    behind = np.maximum(terms - best, -80.0).astype(np.float32)
+    return (best + np.log(np.exp(behind, out=behind).sum(axis=0))).reshape(len(xs), ys.shape[1], xs.shape[1])
