@@ -70,6 +70,13 @@ class Moments(ReadOnlyArrays):
         scatters = self.scatters[rows] if len(self.scatters) == len(self.counts) else self.scatters
         return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters, self.residuals)
 
+    def with_scatters(self) -> Moments:
+        """With each class's whole scatter in place of its residuals."""
+        if self.residuals is None:
+            return self
+        own = np.split(self.residuals, np.cumsum(self.counts)[:-1])
+        return replace(self, scatters=np.array([e.T @ e for e in own]), residuals=None)
+
     def of_columns(self, columns: Sequence[int]) -> Moments:
         kept = list(columns)
         scatters = self.scatters[:, kept] if self.scatters.ndim == 2 else self.scatters[:, kept][:, :, kept]

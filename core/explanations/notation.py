@@ -66,7 +66,7 @@ class Notation:
 
 
 def covariance_matrix(covariance: Covariance) -> Matrix:
-    return Matrix(covariance.values, diagonal=covariance.diagonal)
+    return Matrix(covariance.variances, diagonal=True) if covariance.diagonal else Matrix(covariance.matrix)
 
 
 def mean_vector(mean: Floats, covariance: Covariance) -> Matrix:

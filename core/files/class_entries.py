@@ -12,6 +12,7 @@ from ..fitting.model import Model
 from ..models.densities.categorical import Categorical
 from ..models.densities.density import Density
 from ..models.densities.normal import Normal
+from ..models.low_rank import LowRank
 
 LARGEST_REPORT = 2 * 10**7  # past this many covariance entries, only `fitted` has them
 
@@ -28,7 +29,7 @@ def normal_entries(density: Normal, factor: Factor[Density], model: Model, k: in
     mean, variances = np.full((2, width), np.nan)
     mean[own], variances[own] = density.mean, covariance.variances
     entries: dict[str, Any] = {"mean": mean, "variances": variances}
-    if len(model.classes) * width**2 <= LARGEST_REPORT:
+    if not isinstance(covariance, LowRank) and len(model.classes) * width**2 <= LARGEST_REPORT:
         entries["covariance"] = np.full((width, width), np.nan)
         entries["covariance"][np.ix_(own, own)] = covariance.matrix
     return entries | {"flat": covariance.repaired, "by_hand": model.classes[k] in model.spec.by_hand}

@@ -8,11 +8,18 @@ from .. import limits
 from ..data.dataset import Dataset
 from ..data.moments import Detail, Moments
 from ..language import N_
+from ..models.classifier import Size
 from ..notices import Notice, Refusal
 from .pipeline import Pipeline
 from .spec import ModelSpec
 from .steps.indicators import Indicators
 from .training_set import TrainingSet
+
+MATRICES = ("full", "pooled")  # the details that are D × D
+REGULARISATIONS = (
+    ("shrinkage", "auto", N_("Use shrinkage"), N_("{refusal} Shrinkage (--shrinkage auto) lifts this limit.")),
+    ("l2", 1.0, N_("Use a penalty"), N_("{refusal} A penalty (--l2 1) lifts this limit.")),
+)
 
 
 def check_costs(spec: ModelSpec) -> None:
@@ -32,19 +39,21 @@ def check_magnitudes(moments: Moments, names: Sequence[str]) -> None:
 
 def needed_detail(spec: ModelSpec, dataset: Dataset, width: int) -> Detail:
     """How much of the scatter matrices the model needs, for these rows with `width` features."""
-    return spec.classifier.detail(spec)
+    return spec.classifier.detail_at(spec, Size(int(dataset.counts.sum()), width, len(dataset.classes)))
 
 
 def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
-    detail, width = spec.classifier.detail(spec), len(pipeline.features)
+    width = len(pipeline.features)
+    detail = needed_detail(spec, inputs, width)
     try:
         limits.check_shape(len(inputs), width)
         if width > len(inputs.columns):
             limits.check_cells(len(inputs), width)
-        if detail in ("full", "pooled"):
+        if detail in MATRICES:
             limits.check_covariances(width, int(np.count_nonzero(inputs.counts)) if detail == "full" else 1)
     except Refusal as refusal:
         if (indicators := pipeline.step(Indicators)) is None or width < 2 * len(inputs.columns):
+            refusal.notice = _with_regularisation(refusal.notice, spec, inputs, width)
             raise
         j, levels = max(indicators.levels.items(), key=lambda item: len(item[1]))
         wording = N_(
@@ -53,6 +62,16 @@ def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
         )
         code, name = refusal.notice.code, inputs.columns[j].name
         raise Refusal(code, wording, column=name, values=len(levels), count=width) from refusal
+
+
+def _with_regularisation(notice: Notice, spec: ModelSpec, inputs: Dataset, width: int) -> Notice:
+    """Where D × D matrices are what is too large, adds the setting under which the model does without them."""
+    if width > limits.COLUMNS:
+        return notice
+    for name, value, title, wording in REGULARISATIONS:
+        if name in spec.options and needed_detail(spec.changed(**{name: value}), inputs, width) not in MATRICES:
+            return Notice(notice.code, wording, refusal=notice).offering(Notice("", title), **{name: value})
+    return notice
 
 
 def check_classes(inputs: Dataset, members: list[int], notices: list[Notice], least: int) -> None:

@@ -13,6 +13,7 @@ from ..models.bayes import Bayes
 from ..models.densities.density import Density
 from ..models.densities.normal import Normal
 from ..models.densities.product import Product
+from ..models.low_rank import sharing_residuals
 from .steps.drop import Drop
 
 D = TypeVar("D", bound=Density, covariant=True)
@@ -56,9 +57,10 @@ def _normal_with_dropped(density: Normal, factor: Factor[Normal], drop: Drop) ->
         normals = [normal.projected(directions[factor.positions], offsets) for normal in factor.densities]
     else:
         places, normals = np.searchsorted(features, own).tolist(), []
-        for normal in factor.densities:
+        sigmas = sharing_residuals(normal.covariance.padded(places, len(features)) for normal in factor.densities)
+        for normal, sigma in zip(factor.densities, sigmas, strict=True):
             mean = np.zeros(len(drop.inputs))
             mean[[relation.feature for relation in drop.relations]] = [relation.offset for relation in drop.relations]
             mean[own] = normal.mean
-            normals.append(Normal(mean[features], normal.covariance.padded(places, len(features))))
+            normals.append(Normal(mean[features], sigma))
     return Factor(features, tuple(drop.inputs[j] for j in features), tuple(normals))

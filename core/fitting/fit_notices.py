@@ -12,10 +12,13 @@ from ..models.classifier import Classifier
 from ..models.densities.categorical import Categorical
 from ..models.densities.density import Density
 from ..models.densities.normal import Normal
+from ..models.gaussian import Gaussian
 from ..models.logistic import Logistic
 from ..notices import Notice
 from .factors import Factor, factors_of
 from .training_set import TrainingSet
+
+MANY_FEATURES = 10
 
 
 def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notice]:
@@ -51,6 +54,19 @@ def _separable(classifier: Logistic, training: TrainingSet) -> Iterator[Notice]:
         yield Notice("separable", wording)
 
 
+@classifier_notices.register(Gaussian)
+def _few_rows(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
+    spec, counts, width = training.spec, training.moments.counts, classifier.means.shape[1]
+    rows = (1 - classifier.pooling) * counts.min() + classifier.pooling * counts.sum()
+    if spec.covariance == "full" and spec.shrinkage == 0 and width >= MANY_FEATURES and rows < 2 * width:
+        wording = N_(
+            "A full covariance of {count} features rests on only {rows} rows, so its correlations are largely "
+            "chance, and new rows may be classified badly. Shrinkage (--shrinkage auto) usually helps."
+        )
+        notice = Notice("few-rows", wording, count=width, rows=int(rows))
+        yield notice.offering(Notice("", N_("Use shrinkage")), shrinkage="auto")
+
+
 @density_notices.register(Normal)
 def _normal(density: Normal, factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
     classes = training.classes
@@ -59,7 +75,7 @@ def _normal(density: Normal, factor: Factor[Normal], training: TrainingSet) -> I
         yield Notice("no-values", wording, name=classes[k], column=factor.columns[j].name)
 
     if names := [name for name, normal in zip(classes, factor.densities, strict=True) if normal.covariance.repaired]:
-        if training.spec.shared:
+        if all(normal.covariance is density.covariance for normal in factor.densities) and len(classes) > 1:
             wording = N_(
                 "The points of class {names} do not spread in every direction, so the shared covariance is partly "
                 "assumed. More points will settle it."

@@ -16,7 +16,7 @@ from .classifier import Size
 from .covariance import Covariance, Shape, divisor, shrunk, usable_covariance
 from .densities.normal import Normal, log_likelihoods
 from .gaussian_names import NAMES, gaussian_name
-from .low_rank import LowRank, low_rank_covariances
+from .low_rank import LowRank, low_rank_covariances, sharing_residuals
 from .options import Choice, Number, Option, Settings, Switch
 from .priors import learnt_priors
 from .quadratic import Quadratic
@@ -208,10 +208,11 @@ class Gaussian(Bayes):
     def marginal(self, columns: Sequence[int]) -> Self:
         if list(columns) == list(range(self.means.shape[1])):
             return self
-        if self.common_covariance is None:
-            return super().marginal(columns)
-        sigma = self.common_covariance.marginal(columns)  # one object, so that it is factorised once
-        return replace(self, densities=tuple(Normal(mu, sigma) for mu in self.means[:, list(columns)]))
+        if self.common_covariance:  # one object, so that it is factorised once
+            sigmas = [self.common_covariance.marginal(columns)] * len(self.means)
+        else:
+            sigmas = sharing_residuals(normal.covariance.marginal(columns) for normal in self.densities)
+        return replace(self, densities=tuple(map(Normal, self.means[:, list(columns)], sigmas)))
 
     def log_likelihoods(self, training: Training) -> Floats:
         return log_likelihoods(self.densities, training.moments)

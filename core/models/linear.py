@@ -49,18 +49,31 @@ class Linear(Classifier):
         return (classes - 1) * (width + 1)  # the last class's numbers follow from the others'
 
 
+def standard_units(moments: Moments) -> Floats:
+    """(D,): each column's standard deviation, or 1 if it is constant."""
+    return np.where(moments.deviations > 0, moments.deviations, 1.0)
+
+
 def principal_axes(moments: Moments) -> tuple[Floats, Floats]:
     """Axes P (D, d) such that (x − centre) P is the standardised x turned to be uncorrelated; and the
     scatter (d,) along each.
 
     Directions in which the rows do not vary are dropped, which gives the shortest w where many would fit.
     """
-    deviations = moments.deviations
-    scales = np.where(deviations > 0, deviations, 1.0)
+    scales = standard_units(moments)
     scatter = moments.scatters.sum(0) + moments.between
     sizes, axes = np.linalg.eigh(scatter / scales / scales[:, None])
     live = sizes > SINGULAR * moments.counts.sum()
     return axes[:, live] / scales[:, None], sizes[live]
+
+
+def principal_axes_of_rows(rows: Floats, moments: Moments) -> tuple[Floats, Floats]:
+    """The same for few rows Z, from the N × N matrix Z Zᵀ, which has the eigenvalues of Zᵀ Z."""
+    scales = standard_units(moments)
+    Z = (rows - moments.centre) / scales
+    sizes, combinations = np.linalg.eigh(Z @ Z.T)
+    live = sizes > SINGULAR * sizes.sum()
+    return Z.T @ (combinations[:, live] / np.sqrt(sizes[live])) / scales[:, None], sizes[live]
 
 
 def regress(moments: Moments, targets: Floats) -> tuple[Floats, Floats]:

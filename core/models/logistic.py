@@ -12,10 +12,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..data.moments import Detail, Moments
+from ..limits import FULL_FEATURES
 from ..progress import tracked
 from .classifier import Size
 from .decision import COSTS
-from .linear import Linear, principal_axes
+from .linear import Linear, principal_axes, principal_axes_of_rows, standard_units
 from .options import Number, Settings
 from .training import Training
 
@@ -39,12 +41,12 @@ class Logistic(Linear):
     @classmethod
     def fit(cls, training: Training) -> Self:
         rows, labels = training.arrays()
-        centre, (axes, sizes) = training.moments.centre, principal_axes(training.moments)
-        scales = np.sqrt(sizes / len(rows))  # unit variance on every axis keeps the Hessian well conditioned
-        design = np.ones((len(scales) + 1, len(rows)))
-        design[:-1] = (axes / scales).T @ (rows - centre).T
+        centre = training.moments.centre
+        basis = _basis(rows, training.moments)
+        design = np.ones((len(basis.ridge) + 1, len(rows)))
+        design[:-1] = basis.coordinates(rows - centre)
         contrasts = _contrasts(len(training.classes))
-        ridge = np.append(scales**-2, 0.0)  # b is not penalised
+        ridge = np.append(basis.ridge, 0.0)  # b is not penalised
 
         l2 = training.spec.l2
         theta = _Problem(design, labels, contrasts, l2 * ridge).solve()
@@ -53,15 +55,43 @@ class Logistic(Linear):
             theta = _Problem(design, labels, contrasts, l2 * ridge).solve()
             assert theta is not None  # a penalised loss always has a minimum
         coefficients = contrasts @ theta
-        return cls(centre, coefficients[:, :-1] @ (axes / scales).T, coefficients[:, -1], l2)
+        return cls(centre, basis.weights(coefficients[:, :-1]), coefficients[:, -1], l2)
 
     def settings_used(self) -> dict[str, object]:
         return {"l2": self.l2}
 
     @classmethod
+    def detail_at(cls, spec: Settings, size: Size) -> Detail:
+        return "diagonal" if spec.l2 > 0 and size.features > min(size.rows, FULL_FEATURES) else cls.detail(spec)
+
+    @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
         unknowns = (size.features + 1) * size.classes
         return max(size.rows * unknowns / 30_000, unknowns / 100)
+
+
+class _Basis(NamedTuple):
+    """The axes along which w is learnt. Unit variance on each keeps the Hessian well conditioned."""
+
+    axes: Floats  # (D, d); or (D,), if the features are only scaled
+    ridge: Floats  # (d,): the squared standardised w of a unit step along each
+
+    def coordinates(self, centred: Floats) -> Floats:
+        """(d, N)"""
+        return (centred * self.axes).T if self.axes.ndim == 1 else self.axes.T @ centred.T
+
+    def weights(self, coefficients: Floats) -> Floats:
+        return coefficients * self.axes if self.axes.ndim == 1 else coefficients @ self.axes.T
+
+
+def _basis(rows: Floats, moments: Moments) -> _Basis:
+    if moments.scatters.ndim == 3:
+        axes, sizes = principal_axes(moments)
+    elif len(rows) <= FULL_FEATURES:
+        axes, sizes = principal_axes_of_rows(rows, moments)
+    else:  # too many rows and features to turn
+        return _Basis(1 / standard_units(moments), np.ones(rows.shape[1]))
+    return _Basis(axes * np.sqrt(len(rows) / sizes), len(rows) / sizes)
 
 
 def _contrasts(classes: int) -> Floats:

@@ -8,7 +8,7 @@ eigenvalues λ of the small matrix U Uᵀ.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -101,6 +101,16 @@ class LowRank(Covariance):
     def projected(self, directions: Floats) -> Covariance:
         factor = np.vstack([np.sqrt(self.values[:, None]) * directions, self._factor() @ directions])
         return Covariance(factor.T @ factor, self.repaired)
+
+
+def sharing_residuals(covariances: Iterable[Covariance]) -> list[Covariance]:
+    """The classes' covariances after one change of features, again with a single copy of any residuals."""
+    kept: list[Covariance] = []
+    for sigma in covariances:
+        if kept and isinstance(sigma, LowRank) and isinstance(kept[0], LowRank):
+            sigma = replace(sigma, residuals=kept[0].residuals)
+        kept.append(sigma)
+    return kept
 
 
 def low_rank_covariances(

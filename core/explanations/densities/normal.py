@@ -12,6 +12,7 @@ from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _
 from ...models.densities.normal import Normal
+from ...models.low_rank import LowRank
 from ..notation import GAP, NARROW, SIGMA, Notation, covariance_matrix, mean_vector
 from .dispatch import (
     FeatureLikelihood,
@@ -35,6 +36,8 @@ def narrowed(names: Sequence[str], shown: Sequence[str]) -> tuple[list[int] | No
 
 @parameter_tables.register(Normal)
 def _tables(density: Normal, factor: Factor[Normal], model: Model, shown: Sequence[str]) -> Tables:
+    if isinstance(density.covariance, LowRank) and not set(shown) & set(factor.names):
+        shown = factor.names[:NARROW]  # Σ is never written out in full
     picked, before = narrowed(factor.names, shown)
     notation = Notation(model)
 
@@ -57,7 +60,9 @@ def _tables(density: Normal, factor: Factor[Normal], model: Model, shown: Sequen
 
 @linear_form_note.register(Normal)
 def _note(density: Normal, linear: bool) -> str:
-    return ""
+    if linear or not isinstance(density.covariance, LowRank):
+        return ""
+    return _("Each class has its own Σ, so z is quadratic. With more features than rows, its terms are not listed.")
 
 
 @likelihood_terms.register(Normal)

@@ -10,9 +10,12 @@ from ...arrays import Floats
 from ...content.elements import Equation, Exp, Matrix, Ratio, Symbol, Term
 from ...data.moments import Moments
 from ...language import _
+from ...models.covariance import Covariance
 from ...models.gaussian import DDOF, Gaussian
+from ...models.low_rank import LowRank
 from ...models.quadratic import Quadratic
-from ..notation import SIGMA, A, B, W, covariance_matrix, mean_vector, signed
+from ..notation import NARROW, SIGMA, A, B, W, covariance_matrix, mean_vector, signed
+from .blend import blend_steps, shaped, shared_estimate
 from .steps import DerivationStep, Subject, bayes_step, derive, line, prior_odds, priors_step, together_step
 
 INVERSE = "−1"
@@ -23,7 +26,12 @@ FLAT_RULE = r"\Sigma=\frac{S+\mathrm{diag}(r^2)}{n+1}"
 def _gaussian(gaussian: Gaussian, subject: Subject) -> Iterator[DerivationStep]:
     yield priors_step(subject, gaussian)
     yield _density(subject, gaussian)
-    yield from estimate_steps(subject, gaussian, subject.moments, subject.model.spec.covariance)
+    moments, shown = subject.moments, gaussian
+    if isinstance(gaussian.covariance(0), LowRank):
+        first = range(min(NARROW, gaussian.means.shape[1]))
+        yield _low_rank(subject, gaussian, len(first))
+        moments, shown = moments.of_columns(first), gaussian.marginal(first)
+    yield from estimate_steps(subject, shown, moments.with_scatters(), subject.model.spec.covariance)
     if len(gaussian.means) < 2:
         return
     yield bayes_step(subject, gaussian, subject.x, subject.about_x)
@@ -52,9 +60,19 @@ def _density(subject: Subject, gaussian: Gaussian) -> DerivationStep:
     return DerivationStep(_("The density"), words, formulas, lines)
 
 
+def _low_rank(subject: Subject, gaussian: Gaussian, shown: int) -> DerivationStep:
+    words = _(
+        "With fewer rows than features, the shrunk Σ is kept as a diagonal d plus a weighted term for each row, and "
+        "is never written out. The estimates below are shown for the first {count} features."
+    )
+    formula = r"\Sigma=\mathrm{diag}(d)+\sum_i a_i(x_i-\mu)(x_i-\mu)^{T}"
+    lines = [line(Symbol("N"), "=", int(subject.moments.counts.sum()), "<", Symbol("D"), "=", gaussian.means.shape[1])]
+    return DerivationStep(_("More features than rows"), words.format(count=shown), [formula], lines)
+
+
 def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape: str) -> Iterator[DerivationStep]:
     spec, notation = subject.model.spec, subject.notation
-    ddof = DDOF[spec.estimator]
+    ddof, blended = DDOF[spec.estimator], 0 < gaussian.pooling < 1 or gaussian.shrinkage > 0
     # With gaps, each column has its own n; with very many features, only the pooled scatter is kept.
     itemised = bool((moments.present == moments.counts[:, None]).all()) and len(moments.scatters) == len(moments.counts)
     lines = []
@@ -68,8 +86,8 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
             line(notation.count(k), "=", count),
             line(notation.mean(k), "=", *total, mean_vector(gaussian.means[k], covariance)),
         ]
-        if notation.shared and itemised and count > ddof:
-            own = _shaped(moments.scatters[k], shape) / (count - ddof)
+        if (notation.shared or blended) and itemised and count > ddof:
+            own = shaped(moments.scatters[k], shape) / (count - ddof)
             lines.append(
                 line(
                     notation.sigma(k),
@@ -79,7 +97,7 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
                     Matrix(own, diagonal=own.ndim == 1),
                 )
             )
-        elif not notation.shared:
+        elif not (notation.shared or blended):
             plain = itemised and not (by_hand or covariance.repaired)
             quotient = [*_quotient(moments.scatters[k], count - ddof, shape), "="] if plain else []
             lines.append(line(notation.sigma(k), "=", *quotient, covariance_matrix(covariance)))
@@ -95,20 +113,19 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
         r"\mu_k=\frac{1}{n_k}\sum x\qquad\Sigma_k=\frac{S_k}{n_k" + ("-1" if ddof else "") + "}",
         r"S_k=\sum(x-\mu_k)(x-\mu_k)^{T}",
     ]
-    if any(normal.covariance.repaired for normal in gaussian.densities):
+    if not blended and any(normal.covariance.repaired for normal in gaussian.densities):
         words.append(_("Points that do not spread in every direction get one imaginary point of spread r."))
         formulas.append(FLAT_RULE)
-    if spec.by_hand:
+    if spec.by_hand and not blended:
         words.append(_("A Gaussian that is set by hand stands in place of its estimate."))
     yield DerivationStep(
         _("Unbiased estimates") if ddof else _("Maximum-likelihood estimates"), " ".join(words), formulas, lines
     )
-    if notation.shared:
-        yield _pooling(subject, gaussian, moments, itemised and len(subject.shown) == len(moments.counts))
-
-
-def _shaped(scatter: Floats, shape: str) -> Floats:
-    return np.full(len(scatter), scatter.mean()) if shape == "spherical" else scatter
+    if notation.shared or gaussian.pooling > 0:
+        sigma = Covariance(shared_estimate(subject, moments)) if blended else gaussian.covariance(0)
+        yield _shared(subject, sigma, moments, itemised and len(subject.shown) == len(moments.counts))
+    if blended:
+        yield from blend_steps(subject, gaussian, moments)
 
 
 def _quotient(scatter: Floats, count: int, shape: str) -> list[Term]:
@@ -117,8 +134,8 @@ def _quotient(scatter: Floats, count: int, shape: str) -> list[Term]:
     return [Matrix(scatter, diagonal=scatter.ndim == 1), "/", count]
 
 
-def _pooling(subject: Subject, gaussian: Gaussian, moments: Moments, itemised: bool) -> DerivationStep:
-    spec, covariance = subject.model.spec, gaussian.covariance(0)
+def _shared(subject: Subject, covariance: Covariance, moments: Moments, itemised: bool) -> DerivationStep:
+    spec = subject.model.spec
     weights = moments.counts - DDOF[spec.estimator]
     average: list[Term] = []
     if itemised and not (covariance.repaired or spec.by_hand):
@@ -126,6 +143,8 @@ def _pooling(subject: Subject, gaussian: Gaussian, moments: Moments, itemised: b
             average += ["+" if average else "=", Ratio(int(weights[k]), int(weights.sum())), subject.notation.sigma(k)]
     share = r"\frac{n_k-1}{N-K}" if spec.estimator == "unbiased" else r"\frac{n_k}{N}"
     words = _("One Σ serves every class: the average of their own, weighted by their rows.")
+    if not subject.notation.shared:
+        words = _("The average of the classes' own, weighted by their rows.")
     lines = [line(SIGMA, *average, "=", covariance_matrix(covariance))]
     return DerivationStep(_("The shared covariance"), words, [rf"\Sigma=\sum_k{share}\Sigma_k"], lines)
 
@@ -135,14 +154,19 @@ def _precision(gaussian: Gaussian, k: int, factor: float = 1.0) -> Matrix:
     return Matrix(factor * covariance.precision, diagonal=covariance.diagonal)
 
 
-def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
+def _quadratic_lines(subject: Subject, gaussian: Gaussian) -> list[Equation]:
     (a, b), shared = subject.pair, subject.notation.shared
     lines = [line(_sigma(subject, k, INVERSE), "=", _precision(gaussian, k)) for k in ((a,) if shared else (a, b))]
     terms = _precision(gaussian, a, -0.5), _precision(gaussian, b, 0.5)
     total = Matrix(terms[0].values + terms[1].values, diagonal=terms[0].diagonal)
     symbols: list[Term] = ["−", "½", _sigma(subject, a, INVERSE), "+", "½", _sigma(subject, b, INVERSE)]
     lines.append(line(A, "=", *symbols, "=", terms[0], "+", terms[1], "=", total))
+    return lines
+
+
+def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
     formulas = [r"z=x^{T}Ax+w\cdot x+b", r"A=-\frac{1}{2}\Sigma_1^{-1}+\frac{1}{2}\Sigma_2^{-1}"]
+    lines = [line(A, "=", 0)] if isinstance(gaussian.covariance(0), LowRank) else _quadratic_lines(subject, gaussian)
     if gaussian.common_covariance:
         words = _(
             "Multiply out both exponents. With one Σ their terms in x² are equal, so they cancel and z is linear."
@@ -156,7 +180,8 @@ def _weights(subject: Subject, gaussian: Gaussian, form: Quadratic) -> Derivatio
     (a, b), mean = subject.pair, subject.notation.mean
     if subject.notation.shared:
         symbols: list[Term] = [_sigma(subject, a, INVERSE), "(", mean(a), "−", mean(b), ")"]
-        numbers: list[Term] = [_precision(gaussian, a), Matrix(gaussian.means[a] - gaussian.means[b])]
+        inverse = symbols[0] if isinstance(gaussian.covariance(a), LowRank) else _precision(gaussian, a)
+        numbers: list[Term] = [inverse, Matrix(gaussian.means[a] - gaussian.means[b])]
         words = _("The terms in x. It is the step from one mean to the other, corrected for the shape of the bells.")
         formula = r"w=\Sigma^{-1}(\mu_1-\mu_2)"
     else:

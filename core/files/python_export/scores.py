@@ -14,6 +14,7 @@ from ...models.densities.categorical import Categorical
 from ...models.densities.density import Density
 from ...models.densities.normal import Normal
 from ...models.linear import Linear
+from ...models.low_rank import LowRank
 from .code import Code, no_template
 
 
@@ -71,13 +72,46 @@ def _log_normals(x):
 '''
 
 
+_LOW_RANK_NORMALS = '''
+def _log_normals(x):
+    """ln p(x | class), up to a term common to the classes. A missing feature is integrated out.
+
+    A covariance is diag(DIAGONALS[k]) + RESIDUALS.T @ diag(ROW_WEIGHTS[k]) @ RESIDUALS, which Woodbury's identity
+    inverts without writing it out.
+    """
+    result = np.zeros((len(x), len(CLASSES)))
+    present = ~np.isnan(x)
+    for pattern in np.unique(present, axis=0):
+        rows = (present == pattern).all(axis=1)
+        centred, means = (x[rows] - MEANS[0])[:, pattern], (MEANS - MEANS[0])[:, pattern]
+        for k, mean in enumerate(means):
+            if k < len(DIAGONALS):
+                root = np.sqrt(DIAGONALS[k][pattern])
+                factor = np.sqrt(ROW_WEIGHTS[k])[:, None] * RESIDUALS[:, pattern] / root
+                inner = np.eye(len(factor)) + factor @ factor.T
+            shared = len(DIAGONALS) == 1
+            scaled = (mean[None] if shared else centred - mean) / root
+            solved = scaled - np.linalg.solve(inner, factor @ scaled.T).T @ factor
+            if shared:  # the quadratic term cancels
+                result[rows, k] = (centred - mean / 2) / root @ solved[0]
+            else:
+                log_determinant = np.linalg.slogdet(inner)[1] + 2 * np.log(root).sum()
+                result[rows, k] = -((scaled * solved).sum(axis=1) + log_determinant) / 2
+    return result
+'''
+
+
 @density_code.register(Normal)
 def _normal(density: Normal, factor: Factor[Normal]) -> Code:
     shared = all(normal.covariance.equals(density.covariance) for normal in factor.densities)
-    constants: dict[str, object] = {
-        "MEANS": np.array([normal.mean for normal in factor.densities]),
-        "COVARIANCES": np.array([normal.covariance.values for normal in factor.densities[: 1 if shared else None]]),
-    }
+    sigmas = [normal.covariance for normal in factor.densities[: 1 if shared else None]]
+    constants: dict[str, object] = {"MEANS": np.array([normal.mean for normal in factor.densities])}
+    if low_rank := [sigma for sigma in sigmas if isinstance(sigma, LowRank)]:
+        constants["DIAGONALS"] = np.array([sigma.values for sigma in low_rank])
+        constants["ROW_WEIGHTS"] = np.array([sigma.weights for sigma in low_rank])
+        constants["RESIDUALS"] = low_rank[0].residuals
+        return Code("_log_normals({x})", constants, (_LOW_RANK_NORMALS,))
+    constants["COVARIANCES"] = np.array([sigma.values for sigma in sigmas])
     return Code("_log_normals({x})", constants, (_NORMALS,))
 
 
