@@ -29,12 +29,8 @@ class Moments(ReadOnlyArrays):
     present: Integers  # (K, D): values in each column; fewer than the rows only when taken column by column
     means: Floats  # (K, D)
     scatters: Floats  # S = Σ (x − μ)(x − μ)ᵀ: (K, D, D), their sum (1, D, D), or their diagonals (K, D)
-    residuals: Floats | None = None  # (N, D): each row's x − μ, class after class
-
-    @property
-    def labels(self) -> Integers:
-        """(N,): the class of each residual."""
-        return np.repeat(np.arange(len(self.counts)), self.counts)
+    residuals: Floats | None = None  # (N, D): each row's x − μ, so that S = Σ e eᵀ over a class's own
+    labels: Integers | None = None  # (N,): the class of each residual
 
     @property
     def squares(self) -> Floats:
@@ -68,20 +64,29 @@ class Moments(ReadOnlyArrays):
         """Only these classes. If the scatters are pooled, or there are residuals, the others must be empty."""
         rows = list(classes)
         scatters = self.scatters[rows] if len(self.scatters) == len(self.counts) else self.scatters
-        return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters, self.residuals)
+        labels = None if self.labels is None else np.searchsorted(rows, self.labels)
+        return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters, self.residuals, labels)
 
     def with_scatters(self) -> Moments:
         """With each class's whole scatter in place of its residuals."""
         if self.residuals is None:
             return self
-        own = np.split(self.residuals, np.cumsum(self.counts)[:-1])
-        return replace(self, scatters=np.array([e.T @ e for e in own]), residuals=None)
+        own = (self.residuals[self.labels == k] for k in range(len(self.counts)))
+        return replace(self, scatters=np.array([e.T @ e for e in own]), residuals=None, labels=None)
+
+    def with_more_residuals(self, k: int, added: Floats) -> Moments:
+        """If residuals are kept, with these too for class k; but not those which are too small to change a sum."""
+        if self.residuals is None or self.labels is None:
+            return self
+        added = added[(added**2 > 1e-20 * self.deviations**2).any(axis=1)]
+        labels = np.append(self.labels, np.full(len(added), k))
+        return replace(self, residuals=np.vstack([self.residuals, added]), labels=labels)
 
     def of_columns(self, columns: Sequence[int]) -> Moments:
         kept = list(columns)
         scatters = self.scatters[:, kept] if self.scatters.ndim == 2 else self.scatters[:, kept][:, :, kept]
         residuals = None if self.residuals is None else self.residuals[:, kept]
-        return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters, residuals)
+        return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters, residuals, self.labels)
 
 
 def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
@@ -110,10 +115,10 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
 def _with_residuals(dataset: Dataset, moments: Moments) -> Moments:
     values, labels = dataset.values, dataset.labels
     used = np.flatnonzero((labels != UNLABELLED) & ~np.isnan(values).any(axis=1))
-    residuals = values[used[np.argsort(labels[used], kind="stable")]]
+    residuals, labels = values[used], labels[used]
     with np.errstate(over="ignore", invalid="ignore"):
-        residuals -= moments.means[moments.labels]
-    return replace(moments, residuals=residuals)
+        residuals -= moments.means[labels]
+    return replace(moments, residuals=residuals, labels=labels)
 
 
 def _column_moments(dataset: Dataset) -> Moments:

@@ -39,7 +39,8 @@ def check_magnitudes(moments: Moments, names: Sequence[str]) -> None:
 
 def needed_detail(spec: ModelSpec, dataset: Dataset, width: int) -> Detail:
     """How much of the scatter matrices the model needs, for these rows with `width` features."""
-    return spec.classifier.detail_at(spec, Size(int(dataset.counts.sum()), width, len(dataset.classes)))
+    rows = len(dataset) if spec.unlabelled else int(dataset.counts.sum())
+    return spec.classifier.detail_at(spec, Size(rows, width, len(dataset.classes)))
 
 
 def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:

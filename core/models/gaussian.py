@@ -23,6 +23,7 @@ from .quadratic import Quadratic
 from .safeguards import for_any_rows
 from .shrinkage import ledoit_wolf
 from .training import Training
+from .unlabelled import UNLABELLED_ROWS
 
 
 def estimate(
@@ -74,7 +75,16 @@ COVARIANCE = Choice(
     "covariance", "Covariance", "full", choices={"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical"}
 )
 SHARED = Switch("shared", "Shared covariance", usual=True, off_flag="per-class")
-POOLING = Number("pooling", "Pooling", None, high=1, slider=(0, 1), advanced=True, candidates=(1, 0.75, 0.5, 0.25, 0))
+POOLING = Number(
+    "pooling",
+    "Pooling",
+    None,
+    high=1,
+    slider=(0, 1),
+    advanced=True,
+    outranks=SHARED,
+    candidates=(1, 0.75, 0.5, 0.25, 0),
+)
 SHRINKAGE = Number(
     "shrinkage",
     "Shrinkage",
@@ -85,6 +95,7 @@ SHRINKAGE = Number(
     advanced=True,
     applies=lambda spec: spec.covariance == "full",
     candidates=(0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1),
+    least_if_wide=0.25,
 )
 ESTIMATOR = Choice("estimator", "Estimator", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
 BY_HAND = Option("by_hand", "", {}, by="class")  # a mean and a covariance, which are dragged on the canvas
@@ -104,7 +115,7 @@ class Gaussian(Bayes):
 
     name = "gaussian"
     title = "Gaussian"
-    options = (COVARIANCE, SHARED, POOLING, SHRINKAGE, ESTIMATOR, *Bayes.options, BY_HAND)
+    options = (COVARIANCE, SHARED, POOLING, SHRINKAGE, ESTIMATOR, *Bayes.options, UNLABELLED_ROWS, BY_HAND)
 
     densities: tuple[Normal, ...]
     pooling: float = 0.0  # as they were used
@@ -242,7 +253,12 @@ class Gaussian(Bayes):
 
     @classmethod
     def variants(cls) -> list[dict[str, object]]:
-        return [{"covariance": shape, "shared": shared, "pooling": None, "shrinkage": 0.0} for shape, shared in NAMES]
+        plain: list[dict[str, object]] = [{"covariance": shape, "shared": shared} for shape, shared in NAMES]
+        return [*plain, {"shrinkage": "auto"}]
+
+    @classmethod
+    def suits(cls, spec: Settings, size: Size) -> bool:
+        return size.features > 1 or not spec.shrinkage  # one feature has no correlation to shrink
 
     @classmethod
     def common_name(cls, spec: Settings) -> str:

@@ -21,7 +21,7 @@ from .linear import Linear, principal_axes, principal_axes_of_rows, standard_uni
 from .options import Number, Settings
 from .training import Training
 
-L2 = Number("l2", "Penalty λ", 0.0)
+L2 = Number("l2", "Penalty λ", 0.0, slider=(0.001, 1000), candidates=(1000, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01, 0.001))
 
 SEPARABLE_L2 = 1e-4  # the λ that is used when the likelihood has no maximum
 MOST_STEPS = 100
@@ -63,6 +63,14 @@ class Logistic(Linear):
     @classmethod
     def detail_at(cls, spec: Settings, size: Size) -> Detail:
         return "diagonal" if spec.l2 > 0 and size.features > min(size.rows, FULL_FEATURES) else cls.detail(spec)
+
+    @classmethod
+    def variants(cls) -> list[dict[str, object]]:
+        return [{}, {"l2": 1.0}]
+
+    @classmethod
+    def common_name(cls, spec: Settings) -> str:
+        return "Penalised logistic regression" if spec.l2 else cls.title
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
