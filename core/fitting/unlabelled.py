@@ -72,7 +72,7 @@ def unlabelled_rows(training: TrainingSet) -> Floats:
 def climb(training: TrainingSet, rows: Floats) -> Iterator[Climb]:
     """EM's fits in turn, from that to the labelled rows, or from the training's `start`."""
     start = training.start.bayes if training.start else None
-    now = _expected(start or _fitted(training), training, rows)
+    now = expected(start or _fitted(training), training, rows)
     yield now
     # An amount that the first fit chose for itself stays, or each step would climb a different hill.
     chosen = {
@@ -83,14 +83,14 @@ def climb(training: TrainingSet, rows: Floats) -> Iterator[Climb]:
     for _ in range(QUICK_STEPS if start else MOST_STEPS):
         advance(0.0)  # a chance to cancel
         weighted = _weighted(training, rows, now)
-        before, now = now, _expected(_fitted(weighted), training, rows)
+        before, now = now, expected(_fitted(weighted), training, rows)
         yield now
         if abs(now.log_likelihood - before.log_likelihood) >= least_gain:
             continue
         if start or not may_grow:
             return
         # The labelled rows alone may have been too few for a mixture's components.
-        fresh, may_grow = _expected(_fitted(replace(weighted, start=None)), training, rows), False
+        fresh, may_grow = expected(_fitted(replace(weighted, start=None)), training, rows), False
         larger = fresh.bayes.parameter_count(training.spec) > now.bayes.parameter_count(training.spec)
         if not larger or fresh.log_likelihood <= now.log_likelihood:
             return
@@ -127,7 +127,7 @@ def _fitted(training: TrainingSet) -> Bayes:
     return bayes
 
 
-def _expected(bayes: Bayes, training: TrainingSet, rows: Floats) -> Climb:
+def expected(bayes: Bayes, training: TrainingSet, rows: Floats) -> Climb:
     """The E step. A row or a class that is ruled out, by a count or a prior of 0, adds nothing."""
     joint = bayes.log_priors + bayes.log_densities(rows)
     evidence = log_sum_exp(joint.T)
