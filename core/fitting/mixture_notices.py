@@ -47,7 +47,10 @@ def _notices(density: Mixture, factor: Factor[Mixture], training: TrainingSet) -
 @with_dropped.register(Mixture)
 def _with_dropped(density: Mixture, factor: Factor[Mixture], drop: Drop) -> Factor[Mixture]:
     """Each component takes in the features that were set aside, as a single Gaussian does."""
-    widened = [with_dropped(own.normals[0], replace(factor, densities=own.normals), drop) for own in factor.densities]
+    widened = [
+        with_dropped(own.normals[0], Factor(factor.positions, factor.columns, own.normals), drop)
+        for own in factor.densities
+    ]
     pairs = zip(factor.densities, widened, strict=True)
     mixtures = tuple(replace(own, normals=wide.densities) for own, wide in pairs)  # type: ignore[arg-type]
     return Factor(widened[0].positions, widened[0].columns, mixtures)

@@ -11,6 +11,7 @@ from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Moments
+from ..data.tokens import WordCounts
 from ..models.classifier import Classifier
 from ..models.priors import normalised, prior_weights
 from ..notices import Notice
@@ -41,6 +42,9 @@ class TrainingSet:
     @property
     def outcomes(self) -> Integers:
         return np.array([len(column.levels or ()) for column in self.dataset.columns])
+
+    def word_counts(self, feature: int) -> WordCounts:
+        return self.dataset.columns[feature].word_counts
 
     def labels(self) -> Integers:
         """(N,): each row's position in `classes`, or UNLABELLED."""

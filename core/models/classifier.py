@@ -71,6 +71,11 @@ class Classifier(ReadOnlyArrays, ABC):
         return [{}]
 
     @classmethod
+    def suits(cls, spec: Settings, size: Size) -> bool:
+        """Whether this variant is worth a place in the gallery and the ranking, for data of this size."""
+        return True
+
+    @classmethod
     def common_name(cls, spec: Settings) -> str:
         """What textbooks call the model with these settings."""
         return cls.title

@@ -20,9 +20,10 @@ from .covariance import Covariance
 from .densities.mixture import Mixture, log_sum_exp
 from .densities.normal import Normal
 from .em.problem import Problem
-from .em.search import MOST_BY_BIC, searched, single
-from .em.steps import Components, climbed, step
-from .gaussian import COVARIANCE, SHARED, Gaussian
+from .em.search import MOST_BY_BIC, most_components, searched, single
+from .em.steps import Components, climbed, least_healthy, step
+from .gaussian import COVARIANCE, SHARED, Gaussian, estimate
+from .mixture_limits import check_mixture_width
 from .options import Number, Settings
 from .priors import learnt_priors
 from .quadratic import Quadratic
@@ -54,7 +55,13 @@ class GaussianMixture(Bayes):
 
     @classmethod
     def fit(cls, training: Training) -> Self:
-        problem, wanted = Problem.of(training), wanted_components(training.spec, training.classes)
+        spec, moments, width = training.spec, training.moments, len(training.spread)
+        wanted = wanted_components(spec, training.classes)
+        if most_components(wanted, moments.counts, width).max() == 1:
+            normals = estimate(moments, spec.covariance, float(spec.shared), 0, training.spread)
+            return cls(training.priors, tuple(Mixture(np.ones(1), (normal,)) for normal in normals))
+        check_mixture_width(width, spec.covariance)
+        problem = Problem.of(training)
         if isinstance(start := training.start, GaussianMixture) and start._suits(problem, wanted):
             found = climbed(problem, start._components(problem), QUICK_ROUNDS, 1e-10)
         else:
@@ -144,6 +151,15 @@ class GaussianMixture(Bayes):
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
         return 2 + size.rows * size.features / 1000
+
+    @classmethod
+    def variants(cls) -> list[dict[str, object]]:
+        return [{"covariance": "full"}]
+
+    @classmethod
+    def suits(cls, spec: Settings, size: Size) -> bool:
+        """With the rows for two healthy components in an average class, and few enough features to be quick."""
+        return size.features <= 20 and size.rows >= 2 * least_healthy(size.features) * size.classes
 
 
 def wanted_components(spec: Settings, classes: Sequence[str]) -> Integers | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from ..arrays import Floats, Integers
 from ..data.moments import Moments
+from ..data.tokens import WordCounts
 from .options import Settings
 
 if TYPE_CHECKING:
@@ -45,6 +46,9 @@ class Training(Protocol):
     @property
     def start(self) -> Classifier | None:
         """A fit to nearly the same rows, from which EM may start and stop early. One of another shape is ignored."""
+
+    def word_counts(self, feature: int) -> WordCounts:
+        """For a feature of texts, whose values are rows of this table."""
 
     def arrays(self) -> tuple[Floats, Integers]:
         """The complete rows (N, D) that have a class, and those classes (N,)."""

@@ -9,6 +9,7 @@ from ...language import _
 from ..parameters import log_odds_content
 from ..probe import probe_row
 from . import direct, gaussian, naive_bayes  # noqa: F401 (they register their derivations)
+from .em import unlabelled_derivation
 from .steps import DerivationStep, Subject, derive
 
 
@@ -16,7 +17,7 @@ def derivation(analysis: Analysis, view: View) -> list[DerivationStep]:
     if (model := analysis.model) is None:
         return []
     subject = Subject(analysis, model, analysis.pair(view.pair), probe_row(model, view.probe))
-    return list(derive(model.classifier, subject))
+    return unlabelled_derivation(subject) or list(derive(model.classifier, subject))
 
 
 def derivation_content(analysis: Analysis, view: View) -> Content:

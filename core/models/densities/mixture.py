@@ -12,6 +12,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ..classifier import softmax
+from ..covariance import Covariance
 from .density import Density
 from .normal import Normal
 
@@ -47,6 +48,17 @@ class Mixture(Density):
 
     def components(self) -> Sequence[tuple[float, Normal]]:
         return list(zip(self.weights.tolist(), self.normals, strict=True))
+
+    def merged(self) -> Normal:
+        """The Gaussian with the same mean and covariance."""
+        if len(self.normals) == 1:
+            return self.normals[0]
+        shifts = np.array([normal.mean - self.normals[0].mean for normal in self.normals])
+        apart = shifts - self.weights @ shifts
+        within = sum(weight * normal.covariance.matrix for weight, normal in self.components())
+        repaired = any(normal.covariance.repaired for normal in self.normals)
+        sigma = Covariance(within + (apart.T * self.weights) @ apart, repaired)
+        return Normal(self.normals[0].mean + self.weights @ shifts, sigma)
 
     @property
     def parameter_count(self) -> int:

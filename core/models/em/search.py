@@ -17,7 +17,7 @@ from .problem import Piece, Problem
 from .steps import TINY, Components, Sums, climbed, gathered, least_healthy, maximised, responsibilities, step, summed
 
 MOST_BY_BIC = 6
-SEARCH_ROWS = 1000  # of a class, or 20 for each feature: the trials see no more
+SEARCH_ROWS = 1000  # of a class, or 10 for each feature: the trials see no more
 TRIAL_ROUNDS = 5
 ROUNDS = 150
 MOST_CUT = 6  # only the heaviest components are cut
@@ -25,9 +25,8 @@ MOST_CUT = 6  # only the heaviest components are cut
 
 def searched(problem: Problem, wanted: Integers | None) -> Components:
     """Mixtures with the `wanted` (K,) components, or as many as the rows support. None leaves it to BIC."""
-    sample = problem.thinned(max(SEARCH_ROWS, 20 * problem.width))
-    supported = np.maximum(problem.counts // (problem.width + 1), 1)
-    most = np.minimum(MOST_BY_BIC if wanted is None else wanted, supported)
+    sample = problem.thinned(max(SEARCH_ROWS, 10 * problem.width))
+    most = most_components(wanted, problem.counts, problem.width)
     levels = [single(sample)]
     for count in tracked(range(2, int(most.max()) + 1)):
         levels.append(_grown(sample, levels[-1], most >= count))
@@ -35,6 +34,12 @@ def searched(problem: Problem, wanted: Integers | None) -> Components:
     if sample is problem:
         return _settled(problem, best, ROUNDS, 1e-10)
     return _settled(problem, best, max(4, min(ROUNDS, int(5e6 / problem.counts.sum() / problem.width))), 1e-7)
+
+
+def most_components(wanted: Integers | None, counts: Floats | Integers, width: int) -> Integers:
+    """(K,): each component must have D + 1 rows to itself, on average."""
+    supported = np.maximum((counts + 1e-6) // (width + 1), 1).astype(int)
+    return np.minimum(MOST_BY_BIC if wanted is None else wanted, supported)
 
 
 def single(problem: Problem) -> Components:
@@ -84,7 +89,7 @@ def _grown(problem: Problem, now: Components, growing: Flags) -> Components:
     best = climbed(problem, _best(problem, trials, 2), 4 * TRIAL_ROUNDS, 1e-6)
     best = _best(problem, best, 1)
     if problem.shared:  # a class's own likelihood may fall as Σ comes to suit the others
-        return _with_one_covariance(best.where(~_to_drop(problem, best).any(axis=2), now), best)
+        return _with_one_covariance(best.where(_to_drop(problem, best).sum(axis=2) == 0, now), best)
     gained = step(problem, best)[0] > step(problem, now)[0] + 1e-6
     return best.where(gained & growing & ~_to_drop(problem, best).any(axis=2), now)
 
@@ -183,7 +188,7 @@ def _best_by_bic(problem: Problem, levels: Sequence[Components]) -> Components:
         return Components(*(array[[bic(trials).sum(axis=1).argmin()]] for array in trials.arrays))
 
     if not problem.shared:
-        trials = climbed(problem.thinned(max(SEARCH_ROWS, 20 * width)), _released(trials), TRIAL_ROUNDS, 1e-6)
+        trials = climbed(problem.thinned(max(SEARCH_ROWS, 10 * width)), _released(trials), TRIAL_ROUNDS, 1e-6)
         chosen = bic(trials).argmin(axis=0)
         return Components(*(array[chosen, classes][None] for array in trials.arrays))
     best = least_in_total(trials)

@@ -121,7 +121,7 @@ def maximised(problem: Problem, sums: Sums, means: Floats, repaired: Flags) -> C
     squares, uncentred = (scatters.diagonal(0, 3, 4), products.diagonal(0, 3, 4)) if full else (scatters, products)
     flat = squares <= SINGULAR * uncentred + ROUNDING * n
     if problem.shape == "spherical":
-        flat = flat.all(axis=3, keepdims=True)
+        flat = np.asarray(flat.all(axis=3, keepdims=True))
     repaired = repaired | (flat.any(axis=3, keepdims=True) if full else flat)
 
     def estimate(repaired: Flags) -> Components:
@@ -136,7 +136,8 @@ def maximised(problem: Problem, sums: Sums, means: Floats, repaired: Flags) -> C
             if problem.shape == "spherical":
                 sigma[:] = sigma.mean(axis=3, keepdims=True)
         if problem.shared:
-            sigma, repaired = (np.broadcast_to(a, weights.shape + a.shape[3:]) for a in (sigma, repaired))
+            sigma = np.broadcast_to(sigma, weights.shape + sigma.shape[3:])
+            repaired = np.broadcast_to(repaired, means.shape)
         return Components(weights, means + shifts, sigma, repaired)
 
     result = estimate(repaired)
