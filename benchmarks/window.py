@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
@@ -24,13 +24,18 @@ from .measure import Result, clouds, medians, seconds
 EDITS = 60
 ROUNDS = 9
 TARGETS = {200: 5, 10_000: 7, 100_000: 20}
+QDA = ModelSpec(shared=False)
+SLOWER_MODELS = {
+    "Mixture, 3 a class": (200, ModelSpec("mixture", components=3)),
+    "Kernels": (1000, ModelSpec("kernel")),
+}
 Button, NO_KEYS = Qt.MouseButton, Qt.KeyboardModifier.NoModifier
 
 
 class Bench(QObject):
     """A window of 1400 × 900, and a clock that stops only once the canvas and the panel have been painted."""
 
-    def __init__(self, rows: int, classes: int = 2) -> None:
+    def __init__(self, rows: int, classes: int = 2, spec: ModelSpec = QDA) -> None:
         self.app = QApplication.instance() or QApplication([])
         super().__init__()
         self.window = MainWindow()
@@ -38,7 +43,7 @@ class Bench(QObject):
         self.window.show()
         self.values, self.labels = clouds(rows, 2, classes)
         dataset = Dataset.drawing([str(k + 1) for k in range(classes)]).with_rows(self.values, self.labels)
-        self.window.session.load(Project(Document(dataset, ModelSpec(shared=False)), View()))
+        self.window.session.load(Project(Document(dataset, spec), View()))
         canvas, panel = self.window.findChild(Canvas), self.window.findChild(QLabel, "linear-form")
         assert canvas and panel
         self.canvas, self.surface, self._panel = canvas, canvas.viewport(), panel
@@ -79,6 +84,19 @@ class Bench(QObject):
 
     def add(self, repeats: int = EDITS) -> float:
         return self.frames(lambda n: QTest.mouseClick(self.surface, Button.LeftButton, NO_KEYS, self.place(n)), repeats)
+
+    def add_until_final(self, repeats: int = EDITS // 3) -> float:
+        """A click, with the wait for any fit on a worker thread."""
+
+        def click(n: int) -> None:
+            QTest.mouseClick(self.surface, Button.LeftButton, NO_KEYS, self.place(n))
+            if self.window.session.fitter.busy:
+                while self.window.session.fitter.busy:
+                    self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+                self._painted = {self._panel}  # the clock runs on until the canvas shows the final fit
+                self.surface.update()
+
+        return self.frames(click, repeats)
 
     def drag(self, button: Qt.MouseButton = Button.LeftButton) -> float:
         row = self.canvas.frame.viewport.to_pixels(self.values[len(self.values) // 2])
@@ -142,6 +160,23 @@ def run() -> Iterator[Result]:
         ("Pan or zoom, 1,000,000 points; our edit at 200", "move", 4),
     ):
         yield Result(work, times[name], times["200"], "ms", target, faster=False)
+    yield from against_qda()
+
+
+def against_qda(rounds: int = ROUNDS) -> Iterator[Result]:
+    for name, (rows, spec) in SLOWER_MODELS.items():
+        ours, qda = np.median([[_drag_and_click(rows, one) for one in (spec, QDA)] for _ in range(rounds)], axis=0)
+        yield Result(f"{name}, {rows:,} points: drag; QDA", ours[0], qda[0], "ms", 3, faster=False)
+        yield Result(f"{name}, {rows:,} points: click; QDA", ours[1], qda[1], "ms", 5, faster=False)
+
+
+def _drag_and_click(rows: int, spec: ModelSpec) -> tuple[float, float]:
+    bench = Bench(rows, spec=spec)
+    drag = bench.drag()
+    bench.rest()
+    click = bench.add_until_final()
+    bench.close()
+    return drag, click
 
 
 def _round() -> Iterator[tuple[str, float]]:

@@ -8,6 +8,7 @@ from .caching import cached_property
 from .data.classes import ClassLabel
 from .document import Document
 from .evaluation.predictions import Predictions, predict_rows
+from .fitting.em import fit_from, uses_em
 from .fitting.fit import fit
 from .fitting.model import Model
 from .fitting.selection import chosen_features
@@ -16,6 +17,7 @@ from .notices import Notice, Refusal
 
 # Refusals that only mean that the drawing is not far enough along.
 STAGES = frozenset({"no-rows", "one-class"})
+MOST_FOLLOWED_VALUES = 20_000  # above this, even a few steps of EM take longer than a frame
 NO_MODEL = Notice("no-model", N_("There is no model yet: two classes need points."))
 
 
@@ -24,6 +26,7 @@ class Analysis:
     document: Document
     model: Model | None
     problem: Notice | None = None  # why there is no model; None while a fit is still pending
+    provisional: bool = False  # whether the model is on the way to the fit: a frame of a drag, or a step of EM
 
     @property
     def decides(self) -> bool:
@@ -105,3 +108,19 @@ def analyse(document: Document) -> Analysis:
         return Analysis(document, fit(document.dataset, document.spec.effective, lone_class=True))
     except Refusal as refusal:
         return Analysis(document, None, refusal.notice)
+
+
+def follow(last: Analysis, document: Document) -> Analysis | None:
+    """A provisional fit to points that have just changed, by a few steps of EM from the last model.
+
+    None if EM does not fit this model, if more than the points has changed, or if it would be slow.
+    """
+    old, new, spec = last.document.dataset, document.dataset, document.spec.effective
+    if last.model is None or not uses_em(spec) or len(new) * len(last.inputs) > MOST_FOLLOWED_VALUES:
+        return None
+    if new is old or (last.document.spec, old.columns, old.classes) != (document.spec, new.columns, new.classes):
+        return None
+    try:
+        return Analysis(document, fit_from(new, spec, last.model), provisional=True)
+    except Refusal:
+        return None  # the fresh fit says why

@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from core.analysis import Analysis, analyse
+from core.analysis import Analysis, analyse, follow
 from core.document import Document, View
+from core.fitting.model import Model
 from core.language import N_, _
 from core.notices import Notice
+from core.plane.em_progress import EmProgress
 from core.plane.overlays import build_scene, interim_scene, scene_is_quick
 from core.plane.scene import Scene
 
@@ -34,7 +36,12 @@ class Fitter(QObject):
     @property
     def busy(self) -> bool:
         """Whether the fit or its predictions are still to come."""
-        return bool(self._fitting.job or self._predicting.job)
+        return bool(self._fitting.job or self._predicting.job or self.following)
+
+    @property
+    def following(self) -> bool:
+        """Whether the model is a provisional one that follows a drag."""
+        return self.scene.analysis.provisional and self.scene.em is None
 
     def finish(self) -> None:
         """Waits for the fit."""
@@ -46,6 +53,26 @@ class Fitter(QObject):
         if not scene_is_quick(document, view, fitted=fitted is not None):
             return None
         return build_scene(fitted or analyse(document), view)
+
+    def prepare_frame(self, document: Document, view: View) -> Scene | None:
+        """Like `prepare`, for a frame of a drag: EM goes on from the last frame. `show_final` must follow."""
+        last = self._last_fit if self.scene.em else self.scene.analysis
+        if scene_is_quick(document, view, fitted=True) and (analysis := follow(last, document)):
+            return build_scene(analysis, view)
+        return self.prepare(document, view)
+
+    def show_step(self, model: Model, progress: EmProgress) -> None:
+        """Shows a step of EM in place of the fit, until the next edit."""
+        analysis = Analysis(self.scene.analysis.document, model, provisional=True)
+        self.scene = replace(self.scene, analysis=analysis, em=progress)
+        self._predict(analysis)
+        self.changed.emit()
+
+    def show_final(self) -> None:
+        """Replaces a provisional model by the fresh fit."""
+        if self.scene.analysis.provisional:
+            document, view = self.scene.analysis.document, self.scene.view
+            self.show(document, view, self.prepare(document, view))
 
     def show(self, document: Document, view: View, scene: Scene | None, new_project: bool = False) -> None:
         """`scene` is what `prepare` returned. `new_project` says that nothing of the old scene is to be kept."""
@@ -62,8 +89,11 @@ class Fitter(QObject):
                 failed=self._on_stopped,
                 delay=PAUSE // 4,
             )
+            if old.em:
+                old = replace(old, analysis=self._last_fit)
             scene = interim_scene(None if new_project else old, document, view)
-        elif scene.analysis.model:  # a failure is not kept, so that the fit before a refused setting is still at hand
+        elif scene.analysis.model and not scene.analysis.provisional:
+            # A failure is not kept, so that the fit before a refused setting is still at hand.
             self._last_fit = scene.analysis
 
         view = replace(view, selected=min(view.selected, len(document.dataset.classes) - 1))
@@ -73,8 +103,12 @@ class Fitter(QObject):
                 view = replace(view, bounds=None)
         self._opening = self.pending and (new_project or self._opening)
         self.scene = replace(scene, view=view)
-        analysis = scene.analysis
-        if not self.pending and not analysis.has_predictions:
+        if not self.pending:
+            self._predict(scene.analysis)
+        self.changed.emit()
+
+    def _predict(self, analysis: Analysis) -> None:
+        if not analysis.has_predictions:
             self._predicting.start(
                 "",
                 lambda: analysis.predictions,
@@ -82,7 +116,6 @@ class Fitter(QObject):
                 failed=lambda _notice: None,
                 delay=PAUSE,
             )
-        self.changed.emit()
 
     def set_view(self, view: View) -> None:
         old = self.scene.view

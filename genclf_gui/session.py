@@ -20,6 +20,7 @@ from core.language import _
 from core.notices import Notice, Refusal
 from core.plane.scene import Scene
 
+from .em_player import EmPlayer
 from .fitter import STOPPED, Fitter
 from .history import History, Step
 from .workers import CANCELLED, WorkerPool
@@ -41,6 +42,8 @@ class Session(QObject):
         self.fitter = Fitter(self.workers, self)
         self.fitter.changed.connect(self.changed)
         self.fitter.changed.connect(self._check_new_settings)
+        self.em = EmPlayer(self.fitter, self.workers, self)
+        self.em.refused.connect(self.show_refusal)
         self._waiting: list[tuple[Callable[[], bool], Callable[[], object]]] = []
         for signal in (self.changed, self.workers.progressed):
             signal.connect(self._run_waiting, Qt.ConnectionType.QueuedConnection)
@@ -54,6 +57,7 @@ class Session(QObject):
         self.highlight = ""  # the `Symbol.mark` of the symbol under the pointer
         self.evaluated = False  # whether the user has asked for an evaluation, which reports then repeat
         self.gesture_generation = 0  # incremented to cancel a drag in progress
+        self.dragging = False  # whether previews are the frames of a drag, which a provisional fit may follow
         self.bundled = False  # whether the work is an example or a lesson that was never saved
         self._before: Document | None = None  # during a gesture, the document at its start
         self._unconfirmed: Document | None = None  # the last preview, if it has new settings whose fit is slow
@@ -148,7 +152,8 @@ class Session(QObject):
             return
         had_model = self.analysis.model is not None or self.trying_settings
         new_settings = had_model and after.dataset is before.dataset and after.spec != before.spec
-        scene = self.fitter.prepare(after, self.view)
+        prepare = self.fitter.prepare_frame if self.dragging else self.fitter.prepare
+        scene = prepare(after, self.view)
         problem = _fit_error(scene) if new_settings and scene else None
         if problem:
             self.show_refusal(problem)
@@ -161,6 +166,9 @@ class Session(QObject):
     def commit(self, text: str) -> None:
         before = self._before
         self._before = None
+        self.dragging = False
+        if self.fitter.following:
+            self.fitter.show_final()
         if before is not None and before is not self.document:
             self.history.unconfirmed.append(Step(text, self.show, before, self.document))
             if self.document is not self._unconfirmed:
@@ -171,6 +179,7 @@ class Session(QObject):
         """Undoes the gesture in progress."""
         before = self._before
         self._before = None
+        self.dragging = False
         self.gesture_generation += 1
         self.show(before or self.document)
 
@@ -204,6 +213,7 @@ class Session(QObject):
         self._waiting.clear()
         self.gesture_generation += 1
         self._before = self._unconfirmed = self.message = None
+        self.dragging = False
         self.remarks = tuple(remarks)
         self.selection = np.empty(0, int)
         self.bundled = bundled

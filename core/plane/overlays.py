@@ -56,7 +56,7 @@ def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scen
     if earlier is not None:
         old, new = earlier.analysis.document, document
         if (old.spec, old.dataset.columns, old.dataset.classes) == (new.spec, new.dataset.columns, new.dataset.classes):
-            return replace(earlier, analysis=Analysis(document, earlier.analysis.model), view=view)
+            return replace(earlier, analysis=Analysis(document, earlier.analysis.model), view=view, em=None)
     analysis = Analysis(document, None)
     return Scene(analysis, choose_plane(analysis, view), view)
 

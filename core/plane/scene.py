@@ -23,7 +23,9 @@ from .boundary import boundary
 from .captions import axis_titles, caption
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
+from .em_progress import EmProgress
 from .maps import Painter, Picture, offered_maps
+from .responsibilities import responsibility_colours, shade
 from .surfaces.choice import surface_of
 from .surfaces.surface import Surface
 from .viewport import Viewport
@@ -50,12 +52,6 @@ class Ellipse(NamedTuple):
         if self.components == 1:
             return ""
         return f"{self.weight:.2f}" if self.weight >= 0.005 else "<0.01"
-
-    @property
-    def top(self) -> Floats:
-        """The highest place at one standard deviation, where its weight is written."""
-        rise = self.axes[:, 1]
-        return self.mean + rise / np.hypot(*rise) @ self.axes
 
     def outline(self, deviations: float) -> Floats:
         angles = np.linspace(0, 2 * np.pi, 97)
@@ -86,6 +82,7 @@ class Scene:
     plane: Plane
     view: View
     overlays: tuple[Overlay, ...] = ()
+    em: EmProgress | None = None  # while a step of EM is shown in place of the fit
 
     def shows(self, layer: Layer) -> bool:
         return layer not in self.view.hidden
@@ -120,6 +117,7 @@ class Scene:
         kind = self.view.map if self.view.map in offered_maps(model) else "posterior"
         selected = members.index(self.view.selected) if self.view.selected in members else None
         colours = [label.colour for label in self.analysis.class_labels]
+        paper = replace(paper, depth=0.6 * paper.depth) if self.em else paper  # so that the shades stand out
         paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
         return Painter(model, self.surface, colours, viewport, paper).paint(kind, selected)
 
@@ -136,6 +134,7 @@ class Scene:
             view.selected,
             view.hidden,
             self.plane.line,
+            self.em is None,
         )
 
     def boundary(self, viewport: Viewport) -> list[Floats]:
@@ -167,6 +166,12 @@ class Scene:
 
     def ellipses_of(self, member: int) -> list[Ellipse]:
         return [ellipse for ellipse in self.ellipses if ellipse.member == member]
+
+    def colour_of(self, ellipse: Ellipse, paper: Paper) -> str:
+        """Its class's colour; during EM, the shade that the component gives its points."""
+        if self.em is None:
+            return shade(ellipse.label.colour, 0, 1, paper)
+        return shade(ellipse.label.colour, ellipse.component, ellipse.components, paper)
 
     def arrow(self, viewport: Viewport) -> tuple[Floats, Floats] | None:
         """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
@@ -215,6 +220,16 @@ class Scene:
     @cached_property
     def markers(self) -> Markers:
         return markers(self.analysis.document.dataset, self.plane)
+
+    def coloured_markers(self, paper: Paper) -> list[tuple[str | None, Markers]]:
+        """The markers, grouped by the colour of their responsibilities during EM. None is the usual colour."""
+        if self.em is None or self.dense:
+            return [(None, self.markers)]
+        groups: dict[str | None, list[int]] = {}
+        for row, colour in enumerate(responsibility_colours(self.analysis, paper)):
+            groups.setdefault(colour, []).append(row)
+        places, labels = self.markers.places, self.markers.labels
+        return [(colour, Markers(places[rows], labels[rows])) for colour, rows in groups.items()]
 
     @property
     def dense(self) -> bool:

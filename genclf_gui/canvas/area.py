@@ -8,13 +8,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSlider, QToolButton
 
-from core.language import _
+from core.language import N_, _
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import action_button, button, column, configured, enable_unless, row
 from ..widgets.sprites import icon
 from .axes_bar import AxesBar
 from .canvas import Canvas
+from .em_bar import EmBar
 from .notice_bar import NoticeBar
 from .tools.brush import BrushTool
 from .tools.erase import EraseTool
@@ -26,6 +27,10 @@ from .tools.probe import ProbeTool
 
 TOOLS: tuple[type[Gesture], ...] = (PointTool, BrushTool, MoveTool, EraseTool, ProbeTool, HandTool)
 PANELS: dict[type[Gesture], str] = {ProbeTool: "probe", HandTool: "model"}  # where a tool's results appear
+EM_HINT = N_(
+    "E step: each point takes the colours of the Gaussians that are responsible for it. M step: each Gaussian is "
+    "fitted to its share of the points."
+)
 
 
 class CanvasArea(SessionView):
@@ -67,7 +72,7 @@ class CanvasArea(SessionView):
         tools = row(
             *self._buttons, None, self._size, action_button(context.actions["fit"], text=False), margin=4, spacing=2
         )
-        layout = column(tools, AxesBar(context), self.canvas, self._notices, spacing=0)
+        layout = column(tools, AxesBar(context), self.canvas, EmBar(context), self._notices, spacing=0)
         layout.setStretchFactor(self.canvas, 1)
         self.setLayout(layout)
         self.setMinimumWidth(self.theme.px(340))
@@ -75,7 +80,8 @@ class CanvasArea(SessionView):
 
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset))
-        hint = self.canvas.tool.advice(self.session.scene)
+        scene = self.session.scene
+        hint = _(EM_HINT) if scene.em and not scene.dense else self.canvas.tool.advice(scene)
         if hint != self._notices.hint:
             self._notices.hint = hint
             self._notices.refresh_if_visible()

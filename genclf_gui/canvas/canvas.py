@@ -88,6 +88,7 @@ class Canvas(Plot):
         self._generation = self.session.gesture_generation
         self._dragged = False
         self._button = button
+        self.session.dragging = self.tool.round  # the brush and the eraser start work at the press
         self._gesture.press()
 
     def _active_gesture(self) -> Gesture | None:
@@ -99,7 +100,7 @@ class Canvas(Plot):
     def _drag(self, at: Floats, threshold: float = DRAG_THRESHOLD) -> None:
         gesture = self._active_gesture()
         if gesture and (self._dragged or np.hypot(*(at - gesture.start)) > threshold):
-            self._dragged = True
+            self._dragged = self.session.dragging = True
             gesture.drag(at)
             self.redraw()
 
@@ -184,6 +185,7 @@ class Canvas(Plot):
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif key == Qt.Key.Key_Escape:
             self.session.cancel_gesture()
+            self.session.em.leave()
             self.session.select(np.empty(0, int))
             self.redraw()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._active_gesture():

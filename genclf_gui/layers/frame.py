@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from core.arrays import Floats
 from core.caching import cached_property
-from core.plane.cloud import DensityGrid
+from core.plane.cloud import DensityGrid, Markers
 from core.plane.maps import Picture
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
@@ -41,6 +41,10 @@ class Frame:
     @cached_property
     def picture(self) -> Picture | None:
         return self.scene.picture(self.viewport.scaled(self.ratio), self.theme.paper)
+
+    @cached_property
+    def markers(self) -> list[tuple[str | None, Markers]]:
+        return self.scene.coloured_markers(self.theme.paper)
 
     @cached_property
     def boundary(self) -> list[QPolygonF]:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, 
 from PySide6.QtWidgets import QApplication
 
 from core.plane.scene import Ellipse
+from core.plane.weight_tags import weight_tags
 
 from ..theme import Theme
 from ..widgets.sprites import pen, sprite, stamp
@@ -16,24 +17,24 @@ from .frame import FAR, Frame
 
 def paint_ellipses(painter: QPainter, frame: Frame) -> None:
     for ellipse in frame.scene.ellipses if frame.scene.shows("ellipses") else ():
-        colour = frame.theme.ink if frame.scene.dense else frame.theme.bright(ellipse.label.colour)  # on its own cloud
+        colour = frame.theme.ink if frame.scene.dense else _colour(frame, ellipse)  # on its own cloud
         for deviations, width in ((1, 1.0 if frame.scene.dense else 1.8), (2, 1.0)):
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
             alpha = 0.5 if deviations == 2 and ellipse.components > 1 else 1.0  # many outer ellipses cross
             painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes, alpha))
 
 
+def _colour(frame: Frame, ellipse: Ellipse) -> str:
+    return frame.scene.colour_of(ellipse, frame.theme.paper)
+
+
 def paint_weights(painter: QPainter, frame: Frame) -> None:
     """Each component's weight, on its inner ellipse. A thumbnail has no room for them."""
     if frame.size < 1 or not frame.scene.shows("ellipses"):
         return
-    for ellipse in frame.scene.ellipses:
-        if ellipse.weight_text:
-            tag = _tag(ellipse.weight_text, frame.theme.bright(ellipse.label.colour), frame.theme, frame.ratio)
-            top, mean = frame.viewport.to_pixels(np.array([ellipse.top, ellipse.mean]))
-            top[1] = min(top[1], mean[1] - frame.theme.px(16))  # clear of the cross on the mean
-            if frame.viewport.shows(top, 12):
-                stamp(painter, tag, np.rint(top)[None])
+    for ellipse, place in weight_tags(frame.scene.ellipses, frame.viewport, frame.theme.scale):
+        tag = _tag(ellipse.weight_text, _colour(frame, ellipse), frame.theme, frame.ratio)
+        stamp(painter, tag, np.rint(place)[None])
 
 
 @lru_cache(maxsize=512)
@@ -66,7 +67,8 @@ def outline(frame: Frame, ellipse: Ellipse, deviations: float) -> QPainterPath:
 
 def paint_means(painter: QPainter, frame: Frame) -> None:
     for ellipse in frame.scene.ellipses if frame.scene.shows("means") else ():
-        cross = sprite("cross", 5.5 * frame.theme.scale, ellipse.label.colour, frame.theme.ink, 1.1, frame.ratio)
+        colour = _colour(frame, ellipse) if frame.scene.em else ellipse.label.colour
+        cross = sprite("cross", 5.5 * frame.theme.scale, colour, frame.theme.ink, 1.1, frame.ratio)
         frame.stamp(painter, cross, ellipse.mean[None])
 
 

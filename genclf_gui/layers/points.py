@@ -30,7 +30,8 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
         _paint_markers(painter, frame, sample_markers, 0.8 * size)
         painter.setOpacity(1)
     if scene.shows("points"):
-        _paint_markers(painter, frame, scene.markers, size * (0.75 if len(scene.markers.labels) > 600 else 1))
+        for colour, markers in frame.markers:
+            _paint_markers(painter, frame, markers, size * (0.75 if len(scene.markers.labels) > 600 else 1), colour)
     if test := scene.test_markers:
         frame.stamp(painter, sprite("square", 7 * size, None, theme.muted, size, frame.ratio), test.places)
         _paint_markers(painter, frame, test, 0.85 * size)
@@ -46,17 +47,20 @@ def ring(frame: Frame) -> QImage:
     return sprite("circle", radius * frame.theme.scale, None, frame.theme.ink, width * frame.stroke, frame.ratio)
 
 
-def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: float) -> None:
+def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: float, colour: str | None = None) -> None:
+    """A point without a class stays hollow, whatever its colour."""
     classes = frame.scene.analysis.document.dataset.classes
     colours = frame.scene.colours
     for k in sorted(set(markers.labels.tolist())):
         if k == UNLABELLED:
-            image = sprite("circle", RADIUS * size, None, NO_CLASS, 1.5 * size, frame.ratio)
+            image = sprite(
+                "circle", RADIUS * size, None, colour or NO_CLASS, (2 if colour else 1.5) * size, frame.ratio
+            )
         else:
             image = sprite(
                 classes[k].marker,
                 RADIUS * size,
-                fill=frame.theme.bright(colours[k]),
+                fill=colour or frame.theme.bright(colours[k]),
                 edge=frame.theme.paper.background,
                 width=0.9 * size,
                 ratio=frame.ratio,

@@ -20,6 +20,7 @@ from ..widgets.controls import action_button, boxed, column, configured, label, 
 from ..workers import PAUSE
 from .pair import PairChoice
 from .panel import Panel
+from .working import WorkingPanel
 
 MOST_CLASSES = 12
 
@@ -65,6 +66,26 @@ class Gauge(SessionView):
             )
 
 
+class EmChart(SessionView):
+    """The log-likelihood at each step of EM, while the user steps through it."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._text = configured(label(wrap=True), objectName="em-likelihood")
+        self._chart = configured(ChartView(context, 180, legend=False), objectName="em-chart")
+        self.setLayout(column(self._chart, self._text, spacing=2))
+        self.hide()
+
+    def refresh_if_visible(self) -> None:
+        self.setVisible(self.session.scene.em is not None)
+        super().refresh_if_visible()
+
+    def refresh(self) -> None:
+        if progress := self.session.scene.em:
+            self._chart.show_chart(progress.chart())
+            self._text.setText(progress.summary)
+
+
 class ModelPanel(Panel):
     exported_by = "export-parameters"
 
@@ -80,8 +101,24 @@ class ModelPanel(Panel):
         self._sigmoid = ChartView(context, 150, legend=False)
         self._shown: object = None
         self._bare: object = None
-        parts = Gauge(context), self._truth, self._classes, PairChoice(context), self._form, self._sigmoid, self._each
+        parts = (
+            EmChart(context),
+            Gauge(context),
+            self._truth,
+            self._classes,
+            PairChoice(context),
+            self._form,
+            self._sigmoid,
+            self._each,
+        )
         self.setLayout(column(scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))))
+        self.session.em.started.connect(self._show_em_chart)
+
+    def _show_em_chart(self) -> None:
+        """The Working tab follows the steps too, so a user who is reading it stays there."""
+        working = self.window().findChild(WorkingPanel)
+        if working is None or not working.isVisible():
+            self.context.panel_wanted.emit("model")
 
     def content(self) -> Content:
         model = self.session.analysis.model

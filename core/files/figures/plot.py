@@ -26,6 +26,7 @@ from ...plane.colours import Paper, unpacked
 from ...plane.maps import ColourBar
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
+from ...plane.weight_tags import weight_tags
 
 PAPER = Paper()
 SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down": "v", "plus": "P", "star": "*"}
@@ -51,7 +52,8 @@ def plot_title(scene: Scene) -> str:
     if (model := scene.analysis.model) is None:
         return ""
     by_hand = [notice.message for notice in model.notices if notice.code == "by-hand"]
-    return "\n".join([model_title(model), *by_hand])
+    step = [scene.em.title] if scene.em else []
+    return "\n".join([model_title(model), *by_hand, *step])
 
 
 def draw_caption(axes: Axes, caption: str) -> None:
@@ -114,7 +116,8 @@ def draw_scene(
     if scene.shows("points"):
         if scene.dense:
             _draw_density(axes, scene, viewport)
-        draw_markers(axes, scene, scene.markers, size)
+        for colour, markers in scene.coloured_markers(PAPER):
+            draw_markers(axes, scene, markers, size, colour=colour)
     if samples := scene.sample_markers:
         draw_markers(axes, scene, samples, size, alpha=0.35)
     if test := scene.test_markers:
@@ -180,12 +183,14 @@ def _extent(bounds: Bounds) -> tuple[float, float, float, float]:
     return bounds.left, bounds.right, bounds.bottom, bounds.top
 
 
-def draw_markers(axes: Axes, scene: Scene, markers: Markers, size: float, alpha: float = 1.0) -> None:
+def draw_markers(
+    axes: Axes, scene: Scene, markers: Markers, size: float, alpha: float = 1.0, colour: str | None = None
+) -> None:
     classes, colours = scene.analysis.document.dataset.classes, scene.colours
     for k in np.unique(markers.labels).tolist():
         x, y = markers.places[markers.labels == k].T
         if k == UNLABELLED:
-            axes.scatter(x, y, s=size, facecolors="none", edgecolors=NO_CLASS, linewidths=0.9, zorder=3)
+            axes.scatter(x, y, s=size, facecolors="none", edgecolors=colour or NO_CLASS, linewidths=0.9, zorder=3)
         else:
             marker = classes[k].marker
             axes.scatter(
@@ -193,7 +198,7 @@ def draw_markers(axes: Axes, scene: Scene, markers: Markers, size: float, alpha:
                 y,
                 s=size * AREAS[marker],
                 marker=SHAPES[marker],
-                c=colours[k],
+                c=colour or colours[k],
                 edgecolors="white",
                 linewidths=size / 50,
                 alpha=alpha,
@@ -212,7 +217,7 @@ def _draw_density(axes: Axes, scene: Scene, viewport: Viewport) -> None:
 
 def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
     for ellipse in scene.ellipses:
-        colour, dashes = ellipse.label.colour, "--" if ellipse.flat else "-"
+        colour, dashes = scene.colour_of(ellipse, PAPER), "--" if ellipse.flat else "-"
         for deviations, width in ((1, 1.2), (2, 0.7)) if scene.shows("ellipses") else ():
             axes.plot(
                 *ellipse.outline(deviations).T,
@@ -235,14 +240,11 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
 
 
 def _draw_weights(axes: Axes, scene: Scene, viewport: Viewport) -> None:
-    for ellipse in scene.ellipses:
-        top, mean = viewport.to_pixels(np.array([ellipse.top, ellipse.mean]))
-        top[1] = min(top[1], mean[1] - 17)  # clear of the cross on the mean
-        if ellipse.weight_text and viewport.shows(top):
-            box = {"boxstyle": "round,pad=0.25,rounding_size=0.7", "fc": "white", "ec": ellipse.label.colour, "lw": 0.7}
-            x, y = viewport.to_plane(top)
-            text = axes.text(x, y, ellipse.weight_text, size=7, ha="center", va="center", bbox=box, zorder=7)
-            text.set_in_layout(False)
+    for ellipse, place in weight_tags(scene.ellipses, viewport):
+        colour = scene.colour_of(ellipse, PAPER)
+        box = {"boxstyle": "round,pad=0.25,rounding_size=0.7", "fc": "white", "ec": colour, "lw": 0.7}
+        x, y = viewport.to_plane(place)
+        axes.text(x, y, ellipse.weight_text, size=7, ha="center", va="center", bbox=box, zorder=7).set_in_layout(False)
 
 
 def label_axes(axes: Axes, scene: Scene) -> None:

@@ -1,0 +1,127 @@
+"""Steps or plays EM from its start. It changes only what is shown, never the document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.data.dataset import Dataset
+from core.document import Document
+from core.fitting.em import EmStep, em_steps, uses_em
+from core.fitting.spec import ModelSpec
+from core.language import _
+from core.notices import Notice
+from core.plane.em_progress import EmProgress
+
+from .fitter import Fitter
+from .workers import Worker, WorkerPool
+
+# Milliseconds for which a step is shown. The first steps move most, so play starts slowly and gathers speed.
+SLOWEST, FASTEST, SPEED_UP = 600, 40, 0.88
+
+
+class EmPlayer(QObject):
+    changed = Signal()  # it has started or stopped playing or working
+    started = Signal()  # a step has taken the place of the final fit
+    refused = Signal(object)  # a Notice
+
+    def __init__(self, fitter: Fitter, workers: WorkerPool, parent: QObject) -> None:
+        super().__init__(parent)
+        self._fitter = fitter
+        self._worker = Worker(workers, self)
+        self._steps: Sequence[EmStep] = ()
+        self._source: tuple[Dataset, ModelSpec] | None = None  # what the steps are of, or are being worked out for
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._advance)
+        self.playing = False
+        fitter.changed.connect(self._on_scene_changed)
+
+    @property
+    def progress(self) -> EmProgress | None:
+        """None while the final fit is shown."""
+        return self._fitter.scene.em
+
+    @property
+    def working(self) -> bool:
+        return self._worker.job is not None
+
+    @property
+    def _document(self) -> Document:
+        return self._fitter.scene.analysis.document
+
+    def why_disabled(self) -> str:
+        if not uses_em(self._document.spec.effective):
+            return _("EM fits a mixture, or a model that learns from points without a class.")
+        if self._fitter.pending:
+            return _("Fitting…")
+        return "" if self._fitter.scene.analysis.model else self._fitter.scene.analysis.why_no_model.message
+
+    def go_to(self, step: int) -> None:
+        self.pause()
+        self._with_steps(lambda: self._show(step))
+
+    def step(self, by: int) -> None:
+        """From the final fit, a step forward goes to the start."""
+        self.go_to(self.progress.step + by if self.progress else 0)
+
+    def play_or_pause(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.playing = True
+            self._with_steps(self._advance)
+            self.changed.emit()
+
+    def pause(self) -> None:
+        self.playing = False
+        self._timer.stop()
+        self._worker.drop()
+        self.changed.emit()
+
+    def leave(self) -> None:
+        self.pause()
+        self._fitter.show_final()
+
+    def _advance(self) -> None:
+        progress = self.progress
+        step = progress.step + 1 if progress and progress.step < progress.last else 0
+        self._show(step)
+        if step < len(self._steps) - 1:
+            self._timer.start(max(FASTEST, round(SLOWEST * SPEED_UP**step)))
+        else:
+            self.pause()
+
+    def _show(self, step: int) -> None:
+        starting = self.progress is None
+        step = min(max(step, 0), len(self._steps) - 1)
+        progress = EmProgress(tuple(one.log_likelihood for one in self._steps), step)
+        self._fitter.show_step(self._steps[step].model, progress)
+        if starting:
+            self.started.emit()
+
+    def _with_steps(self, then: Callable[[], None]) -> None:
+        if self._steps:
+            then()
+            return
+
+        def done(steps: Sequence[EmStep]) -> None:
+            self._steps = steps
+            then()
+            self.changed.emit()
+
+        def failed(notice: Notice) -> None:
+            self.pause()
+            self.refused.emit(notice)
+
+        dataset, spec = self._source = self._document.dataset, self._document.spec
+        self._worker.start(_("Running EM"), lambda: em_steps(dataset, spec.effective), done, failed)
+        self.changed.emit()
+
+    def _on_scene_changed(self) -> None:
+        document, source = self._document, self._source
+        if source and (source[0] is not document.dataset or source[1] != document.spec):
+            self._steps, self._source = (), None
+            self.pause()
+        elif self._timer.isActive() and self.progress is None:
+            self.pause()
