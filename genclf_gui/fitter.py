@@ -120,7 +120,8 @@ class Fitter(QObject):
     def set_view(self, view: View) -> None:
         old = self.scene.view
         document = self.scene.analysis.document
-        if (view.axes, view.fisher, view.overlays) != (old.axes, old.fisher, old.overlays):
+        other_pair = view.pair != old.pair and self.scene.plane.projection is not None  # its axes may be the pair's
+        if other_pair or (view.axes, view.fisher, view.overlays) != (old.axes, old.fisher, old.overlays):
             self.show(document, view, self.prepare(document, view))
         elif view != old:
             self.scene = replace(self.scene, view=view)

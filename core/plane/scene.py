@@ -25,6 +25,7 @@ from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
 from .em_progress import EmProgress
 from .maps import Painter, Picture, offered_maps
+from .probing import probe_place
 from .responsibilities import responsibility_colours, shade
 from .surfaces.choice import surface_of
 from .surfaces.surface import Surface
@@ -285,7 +286,7 @@ class Scene:
     def samples(self, at_most: int | None = None) -> Dataset | None:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
         model, view = self.analysis.model, self.view
-        if not (model and model.bayes and view.sample_count):
+        if not (model and model.bayes and view.sample_count and not model.bags):
             return None
         return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 
@@ -299,8 +300,4 @@ class Scene:
 
     @property
     def probe(self) -> Floats | None:
-        """The probe's place; NaN along an axis that it leaves blank."""
-        if self.view.probe is None:
-            return None
-        row = np.array([[self.view.probe.get(name, np.nan) for name in self.analysis.document.dataset.names]], float)
-        return self.plane.locate(row, scatter=False)[0]
+        return probe_place(self.plane, self.analysis.document.dataset, self.view)

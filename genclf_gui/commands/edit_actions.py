@@ -59,6 +59,8 @@ def _cannot_sample(session: Session) -> str:
     model = session.analysis.model
     if model is None:
         return session.analysis.why_no_model.message
+    if model.bags:
+        return _("A bag of words has no length and no order, so it cannot write new messages.")
     return "" if model.bayes else _(CANNOT_SAMPLE).format(model=model.name)
 
 
