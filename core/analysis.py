@@ -8,8 +8,12 @@ from .caching import cached_property
 from .data.classes import ClassLabel
 from .document import Document
 from .evaluation.predictions import Predictions, predict_rows
+<<<<<<< ours
 from .fitting.em import fit_from, uses_em
 from .fitting.fit import fit
+=======
+from .fitting.fit import fit, fits_in_a_frame
+>>>>>>> theirs
 from .fitting.model import Model
 from .fitting.selection import chosen_features
 from .language import N_
@@ -95,7 +99,9 @@ class Analysis:
         """Whether `tally` can be had without waiting."""
         dataset = self.document.dataset
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
-        return "predictions" in vars(self) or not self.decides or work <= 20_000
+        if "predictions" in vars(self) or not self.decides:
+            return True
+        return work <= 20_000 and fits_in_a_frame(dataset, self.document.spec)  # kernels answer as slowly as they fit
 
     def pair(self, wanted: tuple[int, int]) -> tuple[int, int]:
         """The wanted pair of the model's classes if it has them, else its first two."""
