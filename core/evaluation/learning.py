@@ -12,7 +12,7 @@ from ..document import Document, Scheme
 from ..fitting.fit import fit
 from ..fitting.folds import NO_FOLD, shuffled_by_class
 from ..fitting.selection import only_chosen_classes
-from ..fitting.spec import variants
+from ..fitting.suited import suited_variants
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
@@ -37,7 +37,8 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     """Each repeat holds out a new share of the rows, and trains all models on the same nested samples."""
     dataset, spec = for_refitting(document.dataset, document.spec)
     dataset, current = only_chosen_classes(dataset, spec), spec.common_name
-    specs = {name: variant.effective for name, variant in variants(spec).items() if name in (*COMPARED_MODELS, current)}
+    suited = suited_variants(dataset, spec, ["Naive Bayes"])
+    specs = {name: variant.effective for name, variant in suited.items() if name in (*COMPARED_MODELS, current)}
     labels, values = dataset.labels, dataset.values
     holdout = [Scheme("holdout", scheme.share, seed=scheme.seed + n) for n in range(20 if len(labels) <= 5000 else 3)]
     most = int(((assign_folds(labels, holdout[0]) == NO_FOLD) & (labels >= 0)).sum())

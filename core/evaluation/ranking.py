@@ -9,8 +9,8 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from ..document import Document, Scheme
-from ..fitting.selection import chosen_features
-from ..fitting.spec import ModelSpec, variants
+from ..fitting.spec import ModelSpec
+from ..fitting.suited import suited_variants
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from .cross_validation import Evaluation, evaluate_scheme
@@ -30,9 +30,8 @@ class Rank:
 
 def rank_models(document: Document, scheme: Scheme) -> list[Rank]:
     """Best first, evaluated on the rows that every model answers."""
-    features = [document.dataset.columns[j].name for j in chosen_features(document.dataset, document.spec)]
     outcomes, failed = {}, []
-    for name, spec in tracked(list(variants(document.spec.changed(features=features)).items())):
+    for name, spec in tracked(list(suited_variants(document.dataset, document.spec).items())):
         try:
             outcomes[name] = spec, _outcome(evaluate_scheme(replace(document, spec=spec), scheme))
         except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""The three evaluations that the window offers, each as a sheet with charts."""
+"""The evaluations that the window offers, each as a sheet with charts."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from ..evaluation.ranking import rank_models
 from ..language import _
 from .charts import calibration_chart, learning_chart, roc_chart
 from .results import ranking_grid, result_content, scheme_title
+from .tuning import tuning_chart, tuning_content
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +79,16 @@ def learning_page(document: Document, scheme: Scheme) -> EvaluationPage:
     return EvaluationPage(
         [Paragraph(words.format(repeats=curves.repeats, share=scheme.share))], [learning_chart(curves)]
     )
+
+
+def tuning_page(analysis: Analysis) -> EvaluationPage:
+    model = analysis.deciding()
+    if model.tuning:
+        return EvaluationPage(tuning_content(model.tuning, model.spec), [tuning_chart(model.tuning, model.spec)])
+    if notices := [notice for notice in model.notices if notice.code == "not-tuned"]:
+        return EvaluationPage([Paragraph(notices[0].message)])
+    if not model.spec.tunable:
+        return EvaluationPage([Paragraph(_("This model has no smoothing setting to tune."))])
+    words = _("Tuning chooses {settings} by cross-validation on the training rows, and plots the score of each value.")
+    titles = _(", ").join(_(option.title) for option in model.spec.tunable)
+    return EvaluationPage([Paragraph(words.format(settings=titles))])

@@ -13,6 +13,7 @@ from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.options import Choice, Number, Option, Switch
 from .parameters import class_content, log_odds_content, per_class_content
+from .tuning import tuning_line
 
 MOST_FEATURES = 50
 
@@ -32,7 +33,8 @@ def settings_content(model: Model) -> Content:
         lines[_(option.title)] = _worded(option, model.settings_used[option.name])
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
-    return [Heading(model_title(model)), *settings]
+    tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []
+    return [Heading(model_title(model)), *settings, *tuned]
 
 
 def whole_model_options(spec: ModelSpec) -> list[Option]:

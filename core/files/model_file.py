@@ -11,6 +11,7 @@ import numpy as np
 from ..evaluation.metrics import Metrics
 from ..evaluation.predictions import Predictions
 from ..fitting.model import Model
+from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_
 from ..models.estimate import Estimate
 from ..models.options import Number
@@ -46,6 +47,7 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "log_likelihood": model.log_likelihood,
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
         "evaluation": {name: Metrics(predictions).entry() for name, predictions in evaluation.items()},
+        **({"tuning": _tuning(model.tuning)} if model.tuning else {}),
         "settings": saved_settings(model.spec),
         "missing": model.missing,
         "header": model.header,
@@ -57,6 +59,11 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
 def _numbers_used(model: Model) -> dict[str, Any]:
     options = model.spec.options
     return {name: value for name, value in model.settings_used.items() if isinstance(options.get(name), Number)}
+
+
+def _tuning(tuning: Tuning) -> dict[str, Any]:
+    tried = [{**trial.settings, "brier": trial.brier} for trial in tuning.trials]
+    return {"folds": FOLDS, "chosen": tuning.chosen.settings, "brier": tuning.chosen.brier, "tried": tried}
 
 
 def _class(model: Model, k: int) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """`fit`: from a dataset and settings to a model."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from ..data.blocks import NARROW
 from ..data.dataset import Dataset
 from ..language import N_
-from ..models.classifier import Size
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 from .checks import check_costs
 from .fit_notices import fit_notices
 from .model import Model
@@ -12,6 +14,8 @@ from .naming import resolved
 from .prepare import prepare
 from .selection import chosen_features
 from .spec import ModelSpec
+from .suited import size_of
+from .tuning import Tuning, run_trials
 
 
 def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = False) -> Model:
@@ -26,6 +30,8 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
     check_costs(spec)
     dataset.positions([*spec.named("column"), *(name for name in spec.exclude if name not in (dataset.header or ()))])
     spec = spec.effective
+    if spec.tune:
+        return _tuned_fit(dataset, spec, lone_class)
 
     pipeline, training = prepare(dataset, spec, least_classes=1 if lone_class and spec.classifier.generative else 2)
     classifier = spec.classifier.fit(training)
@@ -45,12 +51,32 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
     )
 
 
+def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
+    untuned = spec.changed(tune=False)
+    trials = run_trials(dataset, spec, fit)
+    for trial in sorted(trials, key=lambda trial: trial.brier):
+        with suppress(Refusal):  # settings that fit every fold may still fail on all the rows
+            model = fit(dataset, untuned.changed(**trial.settings), lone_class=lone_class)
+            return replace(model, tuning=Tuning(trial, trials))
+    model = fit(dataset, untuned, lone_class=lone_class)
+    if spec.tuned:
+        wording = N_("Nothing was tuned: {settings} makes no difference on these rows, or too few can be held out.")
+        notice = Notice("not-tuned", wording, settings=[option.name for option in spec.tuned])
+    else:
+        wording = N_("There is nothing to tune: this model has no smoothing setting that was not given.")
+        notice = Notice("not-tuned", wording)
+    return replace(model, notices=(*model.notices, notice))
+
+
 def fits_in_a_frame(dataset: Dataset, spec: ModelSpec) -> bool:
     spec = spec.effective
+    if spec.tuned:
+        return False
     chosen = chosen_features(dataset, spec)
     columns = [dataset.columns[j] for j in chosen]
-    width = len(columns) if spec.classifier.distributions else sum(len(c.levels or ()) or 1 for c in columns)
-    if spec.classifier.cost(spec, Size(len(dataset), width, len(dataset.classes))) > 1:
+    size = size_of(dataset, columns, spec)
+    width = size.features
+    if spec.classifier.cost(spec, size) > 1:
         return False
     uncoded = all(column.numeric for column in columns) and not spec.named("column")
     if uncoded and spec.classes is None and chosen == list(range(len(dataset.columns))) and width <= NARROW:

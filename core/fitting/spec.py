@@ -179,7 +179,8 @@ def options_by(kind: str) -> list[Option]:
 
 
 def smoothing_options() -> list[Number]:
-    return [option for option in declared_options().values() if isinstance(option, Number) and option.candidates]
+    every = (option for model in MODELS for option in model.options)
+    return list({option.name: option for option in every if isinstance(option, Number) and option.candidates}.values())
 
 
 def _fixed_by(settings: Mapping[str, object]) -> tuple[str, ...]:

@@ -52,7 +52,7 @@ def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[Trial, ...]
     dataset, untuned = for_inputs(only_chosen_classes(dataset, spec), spec.changed(tune=False, by_hand={}))
     folds = stratified_folds(dataset.labels, FOLDS, SEED)
     held_out = [rows for fold in range(FOLDS) if len(rows := np.flatnonzero(folds == fold))]
-    if not held_out:
+    if not (held_out and spec.tuned):
         return ()
 
     def losses(held: Integers, grid: Sequence[Values]) -> list[Floats | None]:

@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from core.content.elements import Content
 from core.content.numbers import number
 from core.edits.settings import adopt
 from core.explanations.comparison import comparison_content
-from core.fitting.spec import variants
+from core.fitting.suited import suited_variants
 from core.language import _
 from core.plane.cloud import DensityGrid
 from core.plane.overlays import gallery
@@ -25,6 +25,7 @@ from ..theme import Theme
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import (
     action_button,
+    boxed,
     check_box,
     column,
     configured,
@@ -114,22 +115,38 @@ class ComparePanel(Panel):
         super().__init__(context)
         self._table = ContentLabel(self.theme, _("w and b of each model"))
         self._table.setObjectName("comparison")
-        names, grid = list(variants(self.session.document.spec)), QGridLayout()
-        self._thumbnails = {name: Thumbnail(name, self.theme) for name in names}
-        self._boxes = {name: check_box(_("Overlay"), partial(self._overlay, name)) for name in names}
-        grid.setSpacing(2)
-        for at, name in enumerate(names):
-            self._thumbnails[name].clicked.connect(partial(self._adopt, name))
-            self._boxes[name].setAccessibleName(_("Overlay {model}").format(model=_(name)))
-            grid.addLayout(
-                column(self._thumbnails[name], row(None, self._boxes[name], None), spacing=1),
-                at // COLUMNS,
-                at % COLUMNS,
-            )
-            grid.setColumnStretch(at % COLUMNS, 1)
+        self._thumbnails: dict[str, Thumbnail] = {}
+        self._boxes: dict[str, QCheckBox] = {}
+        self._cells: dict[str, QWidget] = {}  # each is made when its model is first shown
+        self._names: list[str] = []
+        self._grid = QGridLayout()
+        self._grid.setSpacing(2)
+        for at in range(COLUMNS):
+            self._grid.setColumnStretch(at, 1)
         self._title = label(role="section")
         head = row(self._title, None, action_button(context.actions["export-gallery"]))
-        self.setLayout(column(scrolling(column(self._table, head, grid, None, margin=10), _("Compare"))))
+        self.setLayout(column(scrolling(column(self._table, head, self._grid, None, margin=10), _("Compare"))))
+
+    def _lay_out(self, names: list[str]) -> None:
+        if names == self._names:
+            return
+        for name in self._names:
+            self._grid.removeWidget(self._cells[name])
+            self._cells[name].setVisible(name in names)
+        self._names = names
+        for at, name in enumerate(names):
+            cell = self._cells.get(name) or self._new_cell(name)
+            self._grid.addWidget(cell, at // COLUMNS, at % COLUMNS)
+            cell.show()
+        self._grid.activate()
+
+    def _new_cell(self, name: str) -> QWidget:
+        thumbnail = self._thumbnails[name] = Thumbnail(name, self.theme)
+        thumbnail.clicked.connect(partial(self._adopt, name))
+        box = self._boxes[name] = check_box(_("Overlay"), partial(self._overlay, name))
+        box.setAccessibleName(_("Overlay {model}").format(model=_(name)))
+        self._cells[name] = boxed(column(thumbnail, row(None, box, None), spacing=1))
+        return self._cells[name]
 
     def content(self) -> Content:
         analysis, scene = self.session.analysis, self.session.scene
@@ -142,6 +159,8 @@ class ComparePanel(Panel):
     def refresh(self) -> None:
         scene, current = self.session.scene, self.session.document.spec.common_name
         self._table.show_content(self.content())
+        document = scene.analysis.document
+        self._lay_out(list(suited_variants(document.dataset, document.spec, scene.view.overlays)))
         for name, box in self._boxes.items():
             self._thumbnails[name].setChecked(name == current)
             set_checked(box, name in scene.view.overlays or name == current)
@@ -149,7 +168,7 @@ class ComparePanel(Panel):
                 box, _("This is the current model, whose boundary is the solid line.") if name == current else ""
             )
         bounds = scene.view.bounds or self.session.fitter.home
-        key = (scene.analysis.document, scene.plane.key, bounds, self.width())
+        key = (scene.analysis.document, scene.plane.key, bounds, self.width(), self._names)
         if self.run_in_background(key, _("Fitting every model"), lambda: gallery(scene, bounds), self._arrive):
             self._title.setText(_("EVERY MODEL (updating…)"))
 
@@ -172,4 +191,4 @@ class ComparePanel(Panel):
 
     def _overlay(self, name: str, on: bool) -> None:
         chosen = {*self.session.view.overlays, name} if on else set(self.session.view.overlays) - {name}
-        self.session.set_view(overlays=tuple(one for one in self._boxes if one in chosen))
+        self.session.set_view(overlays=tuple(one for one in self._names if one in chosen))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabBar
 
 from core.content.elements import Content, Paragraph
 from core.edits.settings import adopt
-from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page
+from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
 from core.language import _
 from core.notices import Notice
 
@@ -19,7 +19,8 @@ from ..widgets.controls import action_button, button, column, configured, enable
 from .panel import Panel
 from .scheme import SchemeControls
 
-PAGES = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
+EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
+PAGES = (*EVALUATIONS, "tuning")
 
 
 class EvaluatePanel(Panel):
@@ -28,7 +29,7 @@ class EvaluatePanel(Panel):
         self._pages = configured(
             QTabBar(), objectName="findings", accessibleName=_("Evaluate"), drawBase=False, usesScrollButtons=False
         )
-        for title in (_("This model"), _("All models"), _("Learning curve")):
+        for title in (_("This model"), _("All models"), _("Learning curve"), _("Tuning")):
             self._pages.addTab(title)
         self._pages.currentChanged.connect(self._on_page_changed)
         self._scheme = SchemeControls(context)
@@ -40,8 +41,10 @@ class EvaluatePanel(Panel):
         self._adopt = button("", self._adopt_best)
         self._adopt.setObjectName("adopt")
         self._adopt.hide()
+        self._tune = button(_("Tune the settings"), lambda: context.actions["tune"].trigger())
+        self._tune.setObjectName("start-tuning")
         actions = row(action_button(context.actions["export-panel"]), None, action_button(context.actions["predict"]))
-        body = column(self._state, self._text, self._adopt, *self._charts, None, margin=10, spacing=4)
+        body = column(self._state, self._text, self._adopt, self._tune, *self._charts, None, margin=10, spacing=4)
         head = column(self._pages, self._scheme, spacing=4)
         for part in (head, body):
             part.setContentsMargins(10, 0, 10, 2)
@@ -50,10 +53,10 @@ class EvaluatePanel(Panel):
 
     @property
     def page(self) -> str:
-        return list(PAGES)[self._pages.currentIndex()]
+        return PAGES[self._pages.currentIndex()]
 
     def show_page(self, name: str) -> None:
-        self._pages.setCurrentIndex(list(PAGES).index(name))
+        self._pages.setCurrentIndex(PAGES.index(name))
 
     def content(self) -> Content:
         return [] if self._worker.job else self._result.content
@@ -62,12 +65,20 @@ class EvaluatePanel(Panel):
         document = self.session.document
         scheme = self.session.view.scheme
         page = self.page
-        self._scheme.setVisible(page != "learning")
+        self._scheme.setVisible(page not in ("learning", "tuning"))
+        spec = document.spec
+        self._tune.setVisible(page == "tuning" and len(spec.tuned) < len(spec.tunable))
         if not self.session.analysis.decides and not self.session.pending:
             self.cancel_background()
             self._show_result(EvaluationPage([Paragraph(self.session.analysis.why_no_model.message)]))
             return
-        work = partial(PAGES[page], document, scheme)
+        if page == "tuning":  # part of the fit, so there is nothing more to compute
+            self.cancel_background()
+            pending = self.session.pending
+            self._show_result(EvaluationPage([]) if pending else tuning_page(self.session.analysis))
+            self._state.setText(_("Fitting…") if pending else "")
+            return
+        work = partial(EVALUATIONS[page], document, scheme)
         started = self.run_in_background((document, scheme, page), _("Evaluating"), work, self._show_result)
         if started:
             self._state.setText(_("Evaluating…"))

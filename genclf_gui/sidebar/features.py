@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTreeWidgetItem
 
 from core.data.cells import typed_number
 from core.data.dataset import Column
 from core.document import Document
-from core.edits.settings import column_setting, set_column_setting, set_distribution, use_features
+from core.edits.settings import column_setting, set_column_choice, set_column_setting, set_distribution, use_features
 from core.fitting.selection import distribution_of, suited_distributions
+from core.fitting.spec import ModelSpec
 from core.language import _
+from core.models import options
 from core.models.options import Distribution
 
 from ..context import SessionView, WindowContext
@@ -35,10 +39,17 @@ class FeatureList(SessionView):
         self._details = boxed(
             column(row(label(_("Distribution")), self._distribution), row(self._setting_name, self._setting), spacing=4)
         )
+        self._choices: dict[str, Choice] = {}  # for each option that is a choice by column
+        self._choice_form = QFormLayout()
+        self._choice_form.setSpacing(4)
         self._buttons = boxed(
             row(action_button(context.actions["all-features"]), None, action_button(context.actions["shown-features"]))
         )
-        self.setLayout(column(label(_("FEATURES"), "section"), self._list, self._buttons, self._details, spacing=3))
+        self.setLayout(
+            column(
+                label(_("FEATURES"), "section"), self._list, self._buttons, self._details, self._choice_form, spacing=3
+            )
+        )
 
     def refresh(self) -> None:
         document, inputs = self.session.document, set(self.session.analysis.inputs)
@@ -55,10 +66,7 @@ class FeatureList(SessionView):
             for j, (item, feature) in enumerate(zip(self._list.rows, columns, strict=True)):
                 item.setText(0, feature.name)
                 item.setToolTip(0, tip(feature.name))
-                if distribution := distribution_of(feature, spec):
-                    item.setText(1, _(distribution.title))
-                else:
-                    item.setText(1, "" if feature.numeric else _("text"))
+                item.setText(1, _described(feature, spec))
                 item.setForeground(1, QColor(self.theme.muted))
                 set_check_state(item, j in inputs)
             if spec.classifier.distributions and not self._list.selectedItems():
@@ -73,6 +81,7 @@ class FeatureList(SessionView):
 
     def _show_details(self) -> None:
         spec, selected = self.session.document.spec.effective, self._selected()
+        self._show_choices(spec, selected)
         distribution = distribution_of(selected[0], spec) if selected else None
         self._details.setVisible(distribution is not None)
         if distribution is None:
@@ -87,6 +96,23 @@ class FeatureList(SessionView):
             self._setting_name.setText(_(option.title))
             self._setting.setAccessibleName(_(option.title))
             self._setting.show_text(f"{value:.10g}")
+
+    def _show_choices(self, spec: ModelSpec, selected: list[Column]) -> None:
+        offered = _column_choices(spec) if selected and selected[0].numeric else {}
+        for name, option in offered.items():
+            if name not in self._choices:
+                titles: dict[str | None, str] = {None: _("As it is")}
+                titles.update((value, _(title)) for value, title in option.choices.items())
+                self._choices[name] = Choice(_(option.title), titles, partial(self._choose, option))
+                self._choices[name].setObjectName(name)
+                self._choice_form.addRow(_(option.title), self._choices[name])
+            self._choices[name].show_value(getattr(spec, name).get(selected[0].name))
+        for name, choice in self._choices.items():
+            self._choice_form.setRowVisible(choice, name in offered)
+
+    def _choose(self, option: options.Choice, value: str | None) -> None:
+        names, self._shown = [one.name for one in self._selected() if one.numeric], None
+        self.session.apply(_("Change the model"), lambda document: set_column_choice(document, names, option, value))
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         dataset, self._shown = self.session.document.dataset, None
@@ -109,3 +135,17 @@ class FeatureList(SessionView):
 
         self._shown = None
         self.session.apply(_("Change a distribution"), edit)
+
+
+def _column_choices(spec: ModelSpec) -> dict[str, options.Choice]:
+    return {name: one for name, one in spec.options.items() if isinstance(one, options.Choice) and one.by == "column"}
+
+
+def _described(feature: Column, spec: ModelSpec) -> str:
+    chosen = ((option, getattr(spec, name).get(feature.name)) for name, option in _column_choices(spec).items())
+    words = [_(option.choices[value]) for option, value in chosen if value]
+    if distribution := distribution_of(feature, spec):
+        words.append(_(distribution.title))
+    elif not feature.numeric:
+        words.append(_("text"))
+    return _(", ").join(words)

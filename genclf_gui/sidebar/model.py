@@ -1,17 +1,19 @@
-"""The model, and a control for each of its options that has an effect."""
+"""The model, and a control for each of its options that has an effect. The advanced ones are behind "More"."""
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QFormLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QToolButton
 
-from core.edits.settings import set_spec
+from core.edits.settings import set_spec, start_tuning, stop_tuning
 from core.explanations.summary import model_title, whole_model_options
+from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models.options import Option
 from core.models.registry import MODELS
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import Choice, column, label
+from ..widgets.controls import Choice, check_box, column, configured, label, row, set_checked
 from .options import OptionRow, rows_for
 
 
@@ -22,42 +24,94 @@ class ModelControls(SessionView):
         self._model.setObjectName("model")
         self._name = label(wrap=True)
         self._name.setObjectName("model-name")
-        self._form = QFormLayout()
-        self._form.setSpacing(5)
-        if self.theme.scale > 1:  # so that large type takes no width from the canvas
-            self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
-        self._form.addRow(self._model)
-        self._form.addRow(self._name)
+        self._more = configured(
+            QToolButton(),
+            text=_("More"),
+            objectName="more",
+            checkable=True,
+            toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
+            styleSheet="QToolButton { border: none; background: none; padding: 0 } "
+            "QToolButton:focus { text-decoration: underline }",
+        )
+        self._more.setIconSize(self._more.iconSize() / 2)
+        self._more.toggled.connect(self.refresh)
+        self._tune = check_box(_("Tune by cross-validation"), self._set_tuning)
+        self._tune.setObjectName("tuned")
+        context.add("tune", _("Tune the settings"), lambda: self._set_tuning(True), unless=self._why_not_tune)
+
+        self._basic, self._advanced = self._new_form(), self._new_form()
         self._rows: dict[str, list[OptionRow]] = {}  # by option; each is made when it is first needed
-        self._visible: list[OptionRow] = []
-        self.setLayout(column(label(_("MODEL"), "section"), self._form, spacing=4))
+        self._visible: list[OptionRow] | None = None
+        self._set: set[str] = set()  # the advanced settings that are not at their defaults
+        parts = self._model, self._name, self._basic, row(self._more, None), self._advanced, self._tune
+        self.setLayout(column(label(_("MODEL"), "section"), *parts, spacing=4))
+
+    def _new_form(self) -> QFormLayout:
+        form = QFormLayout()
+        form.setSpacing(4)
+        if self.theme.scale > 1:  # so that large type takes no width from the canvas
+            form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        return form
+
+    def _form_of(self, option_row: OptionRow) -> QFormLayout:
+        return self._advanced if option_row.advanced else self._basic
 
     def refresh(self) -> None:
         model, spec = self.session.analysis.model, self.session.document.spec.effective
         self._model.show_value(spec.model)
         self._name.setText(model_title(model) if model else _(spec.common_name))
 
-        visible, place = [], 2  # the first two rows are the model and its name
-        for option in whole_model_options(spec):
-            rows = self._rows.get(option.name) or self._add_rows(option, place)
-            visible += [row for row in rows if row.applies(spec)]
-            place = self._form.getWidgetPosition(rows[-1].widget)[0] + 1  # type: ignore[index]
+        options = whole_model_options(spec)
+        offered = [one for one in self._rows_of(options) if one.applies(spec)]
+        self._show_fold(spec, options, any(one.advanced for one in offered))
+        visible = [one for one in offered if self._more.isChecked() or not one.advanced]
         if visible != self._visible:
             self._visible = visible
             for rows in self._rows.values():
-                for row in rows:
-                    self._form.setRowVisible(row.widget, row in visible)
-        for row in visible:
-            row.show(spec)
+                for one in rows:
+                    self._form_of(one).setRowVisible(one.widget, one in visible)
+        for one in offered:
+            one.show(spec)
 
-    def _add_rows(self, option: Option, place: int) -> list[OptionRow]:
-        rows = self._rows[option.name] = rows_for(option, self.context)
-        for row in reversed(rows):
-            if title := row.widget.accessibleName():
-                self._form.insertRow(place, title, row.widget)
-            else:
-                self._form.insertRow(place, row.widget)
-        return rows
+    def _show_fold(self, spec: ModelSpec, options: list[Option], has_rows: bool) -> None:
+        """It opens when one of its settings is set, and the user may close it again."""
+        now = {"tune", *(option.name for option in options if option.advanced)} & set(spec.given)
+        if now - self._set:
+            set_checked(self._more, True)
+        self._set = now
+        can_tune, opened = bool(spec.tunable or spec.tune), self._more.isChecked()
+        self._more.setVisible(has_rows or can_tune)
+        self._more.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
+        self._tune.setVisible(can_tune and opened)
+        set_checked(self._tune, spec.tune)
+
+    def _rows_of(self, options: list[Option]) -> list[OptionRow]:
+        found, places = [], {self._basic: 0, self._advanced: 0}
+        for option in options:
+            new = option.name not in self._rows
+            if new:
+                self._rows[option.name] = rows_for(option, self.context)
+                self._visible = None
+            for one in self._rows[option.name]:
+                form = self._form_of(one)
+                if new and (title := one.widget.accessibleName() or one.title):
+                    form.insertRow(places[form], title, one.widget)
+                elif new:
+                    form.insertRow(places[form], one.widget)
+                places[form] = form.getWidgetPosition(one.widget)[0] + 1  # type: ignore[index]
+                found.append(one)
+        return found
 
     def _choose(self, name: str) -> None:
         self.session.apply(_("Change the model"), lambda document: set_spec(document, model=name))
+
+    def _why_not_tune(self) -> str:
+        return "" if self.session.document.spec.tunable else _("This model has no smoothing setting to tune.")
+
+    def _set_tuning(self, on: bool) -> None:
+        if on:
+            self.session.apply(_("Tune the settings"), start_tuning)
+            self.context.panel_wanted.emit("tuning")
+        else:
+            model = self.session.analysis.model
+            self.session.apply(_("Change the model"), lambda document: stop_tuning(document, model))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, singledispatch
 
 from PySide6.QtWidgets import QWidget
@@ -18,8 +18,9 @@ from core.models.decision import COSTS
 from core.models.priors import PRIORS
 
 from ..context import WindowContext
-from ..widgets.controls import Choice, Field, check_box, set_checked
-from .weights import Costs, NumberFields, Priors
+from ..widgets.controls import Choice, Field, PartialBox
+from .sliders import OptionSlider, value_used
+from .weights import Costs, EachNumber, NumberFields, Priors
 
 GIVEN = "given"
 
@@ -29,12 +30,15 @@ class OptionRow:
     widget: QWidget  # its accessible name, if it has one, is the row's label
     show: Callable[[ModelSpec], object] = lambda spec: None  # nothing, for a widget that follows the session itself
     applies: Callable[[ModelSpec], bool] = lambda spec: True
+    advanced: bool = False  # whether it is behind "More"
+    title: str = ""  # the label of a widget whose parts have the accessible names
 
 
 def rows_for(option: options.Option, context: WindowContext) -> list[OptionRow]:
     rows = _OWN_CONTROLS.get(option.name, _rows_of_kind)(option, context)
-    rows[0].widget.setObjectName(option.name)
-    return rows
+    if not rows[0].title:
+        rows[0].widget.setObjectName(option.name)
+    return [replace(row, advanced=row.advanced or option.advanced) for row in rows]
 
 
 def _set(context: WindowContext, option: options.Option, value: object) -> None:
@@ -48,6 +52,8 @@ def _rows_of_kind(option: options.Option, context: WindowContext) -> list[Option
 
 @_rows_of_kind.register
 def _choice(option: options.Choice, context: WindowContext) -> list[OptionRow]:
+    if option.by:  # the feature list has it
+        return [OptionRow(QWidget(), applies=lambda spec: False)]
     titles = {value: _(title) for value, title in option.choices.items()}
     choice = Choice(_(option.title), titles, partial(_set, context, option))
     return [OptionRow(choice, lambda spec: choice.show_value(getattr(spec, option.name)))]
@@ -55,16 +61,25 @@ def _choice(option: options.Choice, context: WindowContext) -> list[OptionRow]:
 
 @_rows_of_kind.register
 def _switch(option: options.Switch, context: WindowContext) -> list[OptionRow]:
-    box = check_box(_(option.title), partial(_set, context, option))
-    return [OptionRow(box, lambda spec: set_checked(box, getattr(spec, option.name)))]
+    box = PartialBox(_(option.title), partial(_set, context, option))
+
+    def show(spec: ModelSpec) -> None:
+        blend = next((other for other in spec.tunable if other.outranks and other.outranks.name == option.name), None)
+        box.show_share(value_used(context.session, blend) if blend else getattr(spec, option.name))
+
+    return [OptionRow(box, show)]
 
 
 @_rows_of_kind.register
 def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
-    if option.by:
+    if not option.takes_one_number:
         fields = NumberFields(context, option)
         fields.setAccessibleName(_(option.title))
         return [OptionRow(fields)]
+    each = [OptionRow(EachNumber(context, option), advanced=True)] if option.by else []
+    if option.slider:
+        slider = OptionSlider(context.session, option, option.slider)
+        return [OptionRow(slider, slider.show_spec, title=_(option.title)), *each]
 
     def enter(text: str) -> None:
         def edit(document: Document) -> Document:
@@ -74,11 +89,11 @@ def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
         context.session.apply(_("Change the model"), edit)
 
     def show(spec: ModelSpec) -> None:
-        value = getattr(spec, option.name)
-        field.show_text(f"{value:g}" if isinstance(value, int | float) else value or "")
+        value = value_used(context.session, option)
+        field.show_text(f"{value:g}" if isinstance(value, int | float) else value if isinstance(value, str) else "")
 
     field = Field(_(option.title), enter)
-    return [OptionRow(field, show)]
+    return [OptionRow(field, show), *each]
 
 
 def _priors(option: options.Option, context: WindowContext) -> list[OptionRow]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.data.cells import typed_number
 from core.document import Document
@@ -16,44 +16,10 @@ from core.models.decision import COSTS
 from core.models.options import Number
 
 from ..context import SessionView, WindowContext
-from ..session import Session
-from ..widgets.controls import Field, check_box, column, configured, label, row, set_checked
+from ..widgets.controls import Field, check_box, column, label, set_checked
+from .sliders import LiveSlider, Scale, value_used
 
-STEPS = 100
 MOST_FIELDS = 20
-Setter = Callable[[Document, float], Document]
-
-
-class ProbabilitySlider(QWidget):
-    """A slider from 0 to 1 beside a field for the same number. One drag is one step of undo."""
-
-    def __init__(self, session: Session, name: str, text: str, setter: Setter, margin: int = 0) -> None:
-        super().__init__()
-        self._session, self._name, self._text, self._setter = session, name, text, setter
-        self.slider = configured(
-            QSlider(Qt.Orientation.Horizontal), minimum=margin, maximum=STEPS - margin, accessibleName=name
-        )
-        self.slider.valueChanged.connect(self._slide)
-        self.slider.sliderReleased.connect(self._release)
-        self._field = Field(name, self._type)
-        self._field.setFixedWidth(self._field.fontMetrics().horizontalAdvance("0.0000") + 8)
-        self.setLayout(row(self.slider, self._field))
-
-    def show_share(self, share: float) -> None:
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(round(share * STEPS))
-        self._field.show_text(f"{share:.3g}")
-
-    def _slide(self, position: int) -> None:
-        self._session.preview(lambda document: self._setter(document, position / STEPS))
-        if not self.slider.isSliderDown():
-            self._release()
-
-    def _release(self) -> None:
-        self._session.commit(self._text)
-
-    def _type(self, text: str) -> None:
-        self._session.apply(self._text, lambda document: self._setter(document, typed_number(text, self._name)))
 
 
 class ByName(SessionView):
@@ -87,16 +53,17 @@ class Priors(ByName):
     def refresh(self) -> None:
         self._set_rows(self.session.document.dataset.class_names, self._make)
         for share, value in zip(
-            self._body.findChildren(ProbabilitySlider), prior_shares(self.session.document).values(), strict=True
+            self._body.findChildren(LiveSlider), prior_shares(self.session.document).values(), strict=True
         ):
-            share.show_share(value)
+            share.show_number(value)
 
     def _make(self, name: str) -> QWidget:
-        return ProbabilitySlider(
+        return LiveSlider(
             self.session,
             _("Prior of {name}").format(name=name),
             _("Set prior"),
             lambda d, share: set_prior(d, name, share),
+            Scale(),
         )
 
 
@@ -120,8 +87,14 @@ class NumberFields(ByName):
             field.show_text(f"{values.get(name, self._option.initial):.4g}")
 
     def _values(self, document: Document) -> dict[str, float]:
-        values = getattr(document.spec, self._option.name)
-        return values if isinstance(values, dict) else {}
+        values = (
+            value_used(self.session, self._option)
+            if self._option.takes_one_number
+            else getattr(document.spec, self._option.name)
+        )
+        if isinstance(values, int | float):
+            return dict.fromkeys(self._names, values)
+        return dict(values) if isinstance(values, Mapping) else {}
 
     def _type(self, name: str, text: str) -> None:
         def edit(document: Document) -> Document:
@@ -131,14 +104,44 @@ class NumberFields(ByName):
         self.session.apply(_("Change the model"), edit)
 
 
+class EachNumber(SessionView):
+    """For an option with one number for all: a box that gives each class, or feature, a field of its own."""
+
+    def __init__(self, context: WindowContext, option: Number) -> None:
+        super().__init__(context)
+        self._option = option
+        wording = _("{setting} for each class") if option.by == "class" else _("{setting} for each feature")
+        self._each = check_box(wording.format(setting=_(option.title)), self._toggle)
+        self._each.setObjectName(f"{option.name}-each")
+        self._fields = NumberFields(context, option)
+        self.setLayout(column(self._each, self._fields, spacing=2))
+
+    def refresh(self) -> None:
+        separate = isinstance(getattr(self.session.document.spec, self._option.name), dict)
+        set_checked(self._each, self._each.isChecked() or separate)
+        self._fields.setVisible(self._each.isChecked())
+
+    def _toggle(self, on: bool) -> None:
+        name, values = self._option.name, getattr(self.session.document.spec, self._option.name)
+        if not on and isinstance(values, dict):
+            one = max(values.values(), default=self._option.default)
+            self.session.apply(_("Change the model"), lambda document: set_spec(document, **{name: one}))
+        self.refresh()
+
+
 class Costs(SessionView):
     """With two classes, costs are a threshold on the posterior."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._rule = label(role="quiet", wrap=True)
-        self._threshold = ProbabilitySlider(
-            self.session, _("Threshold"), _("Set threshold"), lambda d, level: set_threshold(d, *self._pair, level), 1
+        self._threshold = LiveSlider(
+            self.session,
+            _("Threshold"),
+            _("Set threshold"),
+            lambda d, level: set_threshold(d, *self._pair, level),
+            Scale(),
+            1,
         )
         self._threshold.slider.setObjectName("threshold")
         self._each = check_box(_("A cost for missing each class"), self._toggle)
@@ -154,7 +157,7 @@ class Costs(SessionView):
         if len(names) == 2:
             self._pair = names[0], names[1]
             self._rule.setText(_("Predict {name} if its posterior is above").format(name=names[0][:20]))
-            self._threshold.show_share(threshold(document.spec, *self._pair))
+            self._threshold.show_number(threshold(document.spec, *self._pair))
         set_checked(self._each, self._each.isChecked() or bool(document.spec.costs))
         self._each.setVisible(len(names) > 2)
         self._fields.setVisible(len(names) > 2 and self._each.isChecked())

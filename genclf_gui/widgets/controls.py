@@ -155,6 +155,23 @@ class Choice(QComboBox):
         event.ignore()
 
 
+class PartialBox(QCheckBox):
+    """A check box that can show a state between off and on. A click from there ticks it."""
+
+    def __init__(self, text: str, toggled: Callable[[bool], object]) -> None:
+        super().__init__(text)
+        self.checkStateChanged.connect(lambda state: toggled(state == Qt.CheckState.Checked))
+
+    def show_share(self, share: float) -> None:
+        states = {0.0: Qt.CheckState.Unchecked, 1.0: Qt.CheckState.Checked}
+        with QSignalBlocker(self):
+            self.setCheckState(states.get(share, Qt.CheckState.PartiallyChecked))
+
+    def nextCheckState(self) -> None:
+        ticked = self.checkState() == Qt.CheckState.Checked
+        self.setCheckState(Qt.CheckState.Unchecked if ticked else Qt.CheckState.Checked)
+
+
 class Field(QLineEdit):
     """Text that is reported when the user has finished changing it."""
 

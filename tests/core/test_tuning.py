@@ -1,0 +1,126 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from core import Dataset, ModelSpec, fit
+from core.analysis import analyse
+from core.document import Document, Scheme
+from core.edits.settings import set_spec, start_tuning, stop_tuning
+from core.evaluation.cross_validation import assign_folds
+from core.files.formats.settings import restored_settings, saved_settings, settings_version
+from core.files.model_file import model_json
+from core.fitting.spec import variants
+from core.fitting.suited import suited_variants
+from core.notices import Refusal
+from core.progress import Cancelled, watched
+from tests.making import clouds, logistic_peer, scene_of, table
+
+X, Y = clouds()
+DATA = Dataset.from_arrays(X, Y)
+
+
+def tuned(spec):
+    return [option.name for option in spec.effective.tuned]
+
+
+def test_each_penalty_gets_the_brier_score_of_scikit_learn_and_the_lowest_is_used():
+    report = json.loads(model_json(fit(DATA, ModelSpec("logistic", tune=True)), [], {}))
+    folds, expected = PredefinedSplit(assign_folds(Y, Scheme("folds", folds=5, seed=0))), {}
+    for trial in report["tuning"]["tried"]:
+        peer = make_pipeline(StandardScaler(), logistic_peer(trial["l2"]))
+        posterior = cross_val_predict(peer, X, Y, cv=folds, method="predict_proba")
+        expected[trial["l2"]] = np.square(posterior - np.eye(3)[Y]).sum(axis=1).mean()
+        assert trial["brier"] == pytest.approx(expected[trial["l2"]], rel=1e-6)
+    assert report["l2"] == report["tuning"]["chosen"]["l2"] == min(expected, key=expected.get)
+
+
+@pytest.mark.parametrize(
+    ("given", "left"),
+    [
+        ({}, ["pooling", "shrinkage"]),
+        ({"shared": True}, ["shrinkage"]),
+        ({"shrinkage": 0}, ["pooling"]),
+        ({"model": "naive-bayes", "alpha": 1}, []),
+    ],
+)
+def test_a_setting_that_is_given_is_not_tuned_even_at_its_default(given, left):
+    spec = ModelSpec(tune=True, **given)
+    edited = set_spec(Document(DATA), tune=True, **given).spec
+    for same in (spec, edited, spec.changed(estimator="ml"), restored_settings(saved_settings(spec)), replace(spec)):
+        assert tuned(same) == left
+    assert settings_version(spec) == 2
+
+
+def test_with_under_twice_as_many_rows_as_features_no_shrinkage_under_a_quarter_is_tried():
+    model = fit(Dataset.from_arrays(*clouds(30, 16, 2)), ModelSpec(tune=True))
+    assert min(trial.settings["shrinkage"] for trial in model.tuning.trials) == 0.25
+
+
+def test_rows_of_a_class_that_is_left_out_do_not_change_the_scores():
+    spec = ModelSpec(tune=True, classes=("1", "2"))
+    assert fit(DATA, spec).tuning == fit(Dataset.from_arrays(X[Y > 0], Y[Y > 0]), ModelSpec(tune=True)).tuning
+
+
+@pytest.mark.parametrize("model", ["least-squares", "naive-bayes"])
+def test_a_model_with_nothing_to_tune_says_so(model):
+    fitted = fit(DATA, ModelSpec(model, tune=True))
+    assert fitted.tuning is None and [notice.code for notice in fitted.notices] == ["not-tuned"]
+
+
+@pytest.mark.parametrize("labels", ["ab", "aab", "aaaabbbbc"])
+def test_classes_of_one_row_can_be_tuned_or_get_a_notice(labels):
+    model = fit(Dataset.from_arrays(X[: len(labels)], list(labels)), ModelSpec(tune=True))
+    assert model.tuning or "not-tuned" in [notice.code for notice in model.notices]
+
+
+def test_tuning_can_be_cancelled():
+    def report(fraction):
+        if fraction > 0.7:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watched(report):
+        fit(DATA, ModelSpec(tune=True))
+
+
+def test_stopping_keeps_the_chosen_values():
+    document = start_tuning(table(X, Y, ModelSpec(shared=False, shrinkage=0.3)))
+    assert tuned(document.spec) == ["pooling", "shrinkage"]
+    model = analyse(document).model
+    assert stop_tuning(document, model).spec == ModelSpec(shared=False, **model.tuning.chosen.settings)
+
+
+def test_sharing_replaces_a_pooling():
+    assert analyse(set_spec(table(X, Y, ModelSpec(pooling=0.4)), shared=False)).model.name == "QDA"
+
+
+def test_a_column_with_two_distributions_is_refused_by_name():
+    with pytest.raises(Refusal, match="x2 cannot have two distributions"):
+        ModelSpec("naive-bayes", bins={"x2": 3}, bernoulli=["x2"])
+
+
+def test_lda_among_the_variants_is_plain_whatever_the_current_model():
+    spec = ModelSpec(pooling=0.5, shrinkage=0.2, l2=3, priors="equal")
+    found = variants(spec)
+    assert found["LDA"].effective == ModelSpec(priors="equal").effective
+    assert found["Logistic regression"].l2 == 0 and found[spec.common_name] == spec
+
+
+def test_naive_bayes_is_shown_once_when_every_column_is_gaussian():
+    def shown(spec):
+        return {"Naive Bayes", "Gaussian naive Bayes"} & set(suited_variants(DATA, spec))
+
+    assert shown(ModelSpec()) == {"Gaussian naive Bayes"}
+    assert shown(ModelSpec("naive-bayes")) == {"Naive Bayes"}
+    assert len(shown(ModelSpec(bins={"x1": 3}))) == 2
+    assert [overlay.name for overlay in scene_of(table(X, Y), overlays=("Naive Bayes",)).overlays] == ["Naive Bayes"]
+
+
+def test_only_naive_bayes_suits_sentences():
+    messages = np.array([[f"this is message number {n}"] for n in range(60)], object)
+    data = Dataset.from_arrays(messages, [0, 1] * 30)
+    assert list(suited_variants(data, ModelSpec("naive-bayes", features=data.names))) == ["Naive Bayes"]

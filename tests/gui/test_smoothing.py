@@ -1,0 +1,62 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from genclf_gui.widgets.chart_view import ChartView
+from tests.gui.driving import Button, Held
+
+
+def slide(user, name, *shares):
+    """Drags the handle from the first share of the slider's length through the others."""
+    slider = user.find(f"{name}-slider")
+    places = [QPoint(round(6 + share * (slider.width() - 12)), slider.height() // 2) for share in shares]
+    QTest.mousePress(slider, Button.LeftButton, Held.NoModifier, places[0])
+    seen = []
+    for place in places[1:]:
+        QTest.mouseMove(slider, place)
+        user.wait()
+        seen.append(user.model.settings_used[name])
+    QTest.mouseRelease(slider, Button.LeftButton, Held.NoModifier, places[-1])
+    user.wait()
+    return seen
+
+
+def test_dragging_the_pooling_changes_the_model_live_and_is_one_step_of_undo(drawn):
+    assert not drawn.find("pooling-slider").isVisible()
+    drawn.press("more")
+    assert slide(drawn, "pooling", 1, 0.7, 0.4) == pytest.approx([0.7, 0.4], abs=0.08)
+    assert drawn.find("shared").checkState() == Qt.CheckState.PartiallyChecked
+    drawn.choose("undo")
+    assert drawn.model.name == "LDA" and drawn.find("pooling").text() == "1"
+    drawn.choose("redo")
+    drawn.press("shared")
+    assert drawn.model.name == "LDA" and drawn.session.document.spec.pooling is None
+    drawn.press("shared")
+    assert drawn.model.name == "QDA"
+
+
+def test_ledoit_and_wolfs_amount_is_one_click_and_is_shown(drawn):
+    drawn.press("more")
+    drawn.press("shrinkage-auto")
+    assert drawn.session.document.spec.shrinkage == "auto"
+    assert float(drawn.find("shrinkage").text()) == pytest.approx(drawn.model.settings_used["shrinkage"], rel=0.01)
+
+
+def test_an_impossible_setting_is_named_and_the_model_stays(drawn):
+    drawn.press("more")
+    drawn.type("shrinkage", "2")
+    assert "shrinkage must be" in drawn.session.message.message
+    assert drawn.model.name == "LDA" and drawn.find("shrinkage").text() == "0"
+
+
+def test_one_action_tunes_and_plots_and_a_typed_setting_leaves_tuning(drawn):
+    drawn.choose("tune")
+    assert any(view.isVisible() and view.chart.title == "Tuning" for view in drawn.window.findChildren(ChartView))
+    assert drawn.find("pooling-slider").isVisible()
+    assert float(drawn.find("pooling").text()) == drawn.model.tuning.chosen.settings["pooling"]
+    drawn.type("shrinkage", "0")
+    assert list(drawn.model.tuning.chosen.settings) == ["pooling"]
+    drawn.choose("panel:compare")
+    assert drawn.find("gallery:Tuned model").isChecked()
+    drawn.type("pooling", "0")
+    assert drawn.model.name == "QDA" and not drawn.find("tuned").isChecked()
