@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from ..data.dataset import Column
 from ..evaluation.metrics import Metrics
 from ..evaluation.predictions import Predictions
 from ..fitting.model import Model
@@ -17,6 +18,11 @@ from ..models.estimate import Estimate
 from ..models.options import Number
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal
+from . import (
+    kernel_entries,  # noqa: F401 (it registers its entries)
+    mixture_entries,  # noqa: F401 (it registers its entries)
+    word_exports,  # noqa: F401 (it registers its entries)
+)
 from .class_entries import density_entries
 from .disk import PathLike, read_bytes, reading
 from .formats.coding import SavedCoding
@@ -28,6 +34,7 @@ FORMAT, VERSION = "genclf-model", 2
 
 
 def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions]) -> dict[str, Any]:
+    model = model.for_texts(Column(name, (), sentences=True) for name in model.bags)  # a file holds no messages
     contrast = model.contrast() if len(model.classes) == 2 else None
     form = contrast and {"positive": model.classes[0], **_coefficients(contrast)}
     odds = form if model.probabilistic else None
@@ -40,6 +47,7 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         **_numbers_used(model),
         "label": model.label,
         "features": model.features,
+        **({"terms": model.terms} if model.bags else {}),
         "classes": [_class(model, k) for k in range(len(model.classes))],
         "linear": odds if contrast and contrast.A is None else None,
         "quadratic": odds if contrast and contrast.A is not None else None,
@@ -94,13 +102,17 @@ def _coefficients(form: Quadratic) -> dict[str, Any]:
 
 def parameter_rows(summary: Mapping[str, Any]) -> Iterator[list[object]]:
     """A report as a long table with one number a row."""
-    features = summary["features"]
+    names_by_size = {len(names): names for names in (summary.get("terms", ()), summary["features"])}
 
     def rows(parameter: str, owner: str, value: Any) -> Iterator[list[object]]:
         if isinstance(value, dict):
             yield from ([parameter, owner, row, key, x] for row, inner in value.items() for key, x in inner.items())
+        elif parameter == "components":
+            for m, component in enumerate(value, 1):
+                for key, numbers in component.items():
+                    yield from rows(f"{key}_{m}", owner, numbers)
         elif isinstance(value, np.ndarray):
-            axes = [features if size == len(features) else range(1, size + 1) for size in value.shape]
+            axes = [names_by_size.get(size, range(1, size + 1)) for size in value.shape]
             for index in map(tuple, np.argwhere(~np.isnan(value))):
                 place = [*(names[j] for names, j in zip(axes, index, strict=True)), "", ""]
                 yield [parameter, owner, *place[:2], float(value[index])]

@@ -12,10 +12,11 @@ from .fit_notices import fit_notices
 from .model import Model
 from .naming import resolved
 from .prepare import prepare
-from .selection import chosen_features
+from .selection import chosen_features, default_model
 from .spec import ModelSpec
 from .suited import size_of
 from .tuning import Tuning, run_trials
+from .unlabelled import labelled_log_likelihoods, learn
 
 
 def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = False) -> Model:
@@ -26,7 +27,7 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
     if not isinstance(dataset, Dataset) or not isinstance(spec, ModelSpec | None):
         wording = N_("fit takes a Dataset and a ModelSpec, as in fit(Dataset.from_arrays(X, y), ModelSpec()).")
         raise Refusal("wrong-arguments", wording)
-    spec = resolved(spec or ModelSpec(), dataset)
+    spec = resolved(spec or default_model(dataset, ModelSpec()), dataset)
     check_costs(spec)
     dataset.positions([*spec.named("column"), *(name for name in spec.exclude if name not in (dataset.header or ()))])
     spec = spec.effective
@@ -34,7 +35,8 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
         return _tuned_fit(dataset, spec, lone_class)
 
     pipeline, training = prepare(dataset, spec, least_classes=1 if lone_class and spec.classifier.generative else 2)
-    classifier = spec.classifier.fit(training)
+    classifier = learn(training)
+    bayes = classifier.bayes
     return Model(
         spec=spec,
         label=dataset.label,
@@ -45,7 +47,7 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
         notices=(*training.notices, *fit_notices(classifier, training)),
         originals=dataset.originals and tuple(dataset.originals[k] for k in training.members),
         moments=training.moments,
-        log_likelihoods=tuple(classifier.bayes.log_likelihoods(training).tolist()) if classifier.bayes else None,
+        log_likelihoods=tuple(labelled_log_likelihoods(bayes, training).tolist()) if bayes else None,
         missing=dataset.missing,
         header=dataset.header or (*dataset.names, dataset.label),
     )
@@ -69,7 +71,7 @@ def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
 
 
 def fits_in_a_frame(dataset: Dataset, spec: ModelSpec) -> bool:
-    spec = spec.effective
+    spec = resolved(spec, dataset).effective
     if spec.tuned:
         return False
     chosen = chosen_features(dataset, spec)

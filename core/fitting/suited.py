@@ -8,8 +8,6 @@ from .naming import resolved
 from .selection import chosen_features, distribution_of
 from .spec import ModelSpec, variants
 
-MANY_LEVELS = 20
-
 
 def suited_variants(dataset: Dataset, spec: ModelSpec, wanted: Collection[str] = ()) -> dict[str, ModelSpec]:
     """The variants that suit the features in use, each model once. The current model and those `wanted` always stay."""
@@ -31,9 +29,8 @@ def size_of(dataset: Dataset, columns: Sequence[Column], spec: ModelSpec) -> Siz
 
 
 def _suits(spec: ModelSpec, dataset: Dataset, columns: Sequence[Column]) -> bool:
-    hardly_repeats = any(len(column.levels or ()) > max(MANY_LEVELS, len(dataset) / 2) for column in columns)
-    if hardly_repeats and not spec.classifier.distributions:
-        return False  # sentences, for one, would become an indicator for nearly every row
+    if not spec.classifier.distributions and any(column.sentences for column in columns):
+        return False  # they would become an indicator for nearly every row
     return spec.classifier.suits(spec, size_of(dataset, columns, spec))
 
 

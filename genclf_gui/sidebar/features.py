@@ -12,6 +12,7 @@ from core.data.cells import typed_number
 from core.data.dataset import Column
 from core.document import Document
 from core.edits.settings import column_setting, set_column_choice, set_column_setting, set_distribution, use_features
+from core.fitting.naming import resolved
 from core.fitting.selection import distribution_of, suited_distributions
 from core.fitting.spec import ModelSpec
 from core.language import _
@@ -51,9 +52,13 @@ class FeatureList(SessionView):
             )
         )
 
+    @property
+    def _spec(self) -> ModelSpec:
+        return resolved(self.session.document.spec, self.session.document.dataset).effective
+
     def refresh(self) -> None:
         document, inputs = self.session.document, set(self.session.analysis.inputs)
-        columns, spec = document.dataset.columns, document.spec.effective
+        columns, spec = document.dataset.columns, self._spec
         modelless = self.session.analysis.model is None
         if (columns, spec) == self._shown:
             if modelless != self._modelless:  # a threshold that was left to the fit is known only now
@@ -80,7 +85,7 @@ class FeatureList(SessionView):
         return [columns[index.row()] for index in self._list.selectionModel().selectedRows()]
 
     def _show_details(self) -> None:
-        spec, selected = self.session.document.spec.effective, self._selected()
+        spec, selected = self._spec, self._selected()
         self._show_choices(spec, selected)
         distribution = distribution_of(selected[0], spec) if selected else None
         self._details.setVisible(distribution is not None)

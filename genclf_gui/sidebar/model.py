@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QToolButton
 
 from core.edits.settings import set_spec, start_tuning, stop_tuning
 from core.explanations.summary import model_title, whole_model_options
+from core.fitting.naming import resolved
 from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models.options import Option
@@ -57,7 +58,8 @@ class ModelControls(SessionView):
         return self._advanced if option_row.advanced else self._basic
 
     def refresh(self) -> None:
-        model, spec = self.session.analysis.model, self.session.document.spec.effective
+        model, document = self.session.analysis.model, self.session.document
+        spec = resolved(document.spec, document.dataset).effective
         self._model.show_value(spec.model)
         self._name.setText(model_title(model) if model else _(spec.common_name))
 

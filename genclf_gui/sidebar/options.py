@@ -19,7 +19,7 @@ from core.models.priors import PRIORS
 
 from ..context import WindowContext
 from ..widgets.controls import Choice, Field, PartialBox
-from .sliders import OptionSlider, value_used
+from .sliders import STEPS, OptionSlider, value_used
 from .weights import Costs, EachNumber, NumberFields, Priors
 
 GIVEN = "given"
@@ -77,8 +77,8 @@ def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
         fields.setAccessibleName(_(option.title))
         return [OptionRow(fields)]
     each = [OptionRow(EachNumber(context, option), advanced=True)] if option.by else []
-    if option.slider:
-        slider = OptionSlider(context.session, option, option.slider)
+    if option.slider or (option.whole and option.high - option.low <= STEPS):
+        slider = OptionSlider(context.session, option, option.slider or (option.low, option.high))
         return [OptionRow(slider, slider.show_spec, title=_(option.title)), *each]
 
     def enter(text: str) -> None:
