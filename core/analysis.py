@@ -8,12 +8,8 @@ from .caching import cached_property
 from .data.classes import ClassLabel
 from .document import Document
 from .evaluation.predictions import Predictions, predict_rows
-<<<<<<< ours
 from .fitting.em import fit_from, uses_em
-from .fitting.fit import fit
-=======
 from .fitting.fit import fit, fits_in_a_frame
->>>>>>> theirs
 from .fitting.model import Model
 from .fitting.selection import chosen_features
 from .language import N_
@@ -96,12 +92,15 @@ class Analysis:
 
     @property
     def has_predictions(self) -> bool:
-        """Whether `tally` can be had without waiting."""
-        dataset = self.document.dataset
+        """Whether `predictions` can be had without waiting."""
+        return "predictions" in vars(self) or not self.decides or self._predicts_in_a_frame
+
+    @cached_property
+    def _predicts_in_a_frame(self) -> bool:
+        """Kernels answer as slowly as they fit. EM's models are slow only to fit."""
+        dataset, spec = self.document.dataset, self.document.spec
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
-        if "predictions" in vars(self) or not self.decides:
-            return True
-        return work <= 20_000 and fits_in_a_frame(dataset, self.document.spec)  # kernels answer as slowly as they fit
+        return work <= 20_000 and (uses_em(spec) or fits_in_a_frame(dataset, spec))
 
     def pair(self, wanted: tuple[int, int]) -> tuple[int, int]:
         """The wanted pair of the model's classes if it has them, else its first two."""
