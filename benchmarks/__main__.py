@@ -1,4 +1,4 @@
-"""python -m benchmarks [window] [models] [processes] [growth]: prints Markdown tables, and fails on a missed target."""
+"""python -m benchmarks [window] [models] [words] [processes] [growth]: prints Markdown tables, and fails on a missed target."""
 
 import os
 import sys
@@ -22,4 +22,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or ["window", "models", "processes", "growth"]))
+    sys.exit(main(sys.argv[1:] or ["window", "models", "words", "processes", "growth"]))

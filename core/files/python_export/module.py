@@ -10,6 +10,7 @@ import numpy as np
 from ...fitting.model import Model
 from ...models.decision import TIE
 from ...notices import Notice
+from .. import word_exports  # noqa: F401 (it registers its code)
 from .scores import scores_code
 from .steps import step_code
 
@@ -19,7 +20,6 @@ A row has one value for each name in FEATURES, in that order. None or NaN is a m
 """
 
 import numpy as np
-from .. import word_exports  # noqa: F401 (it registers its code)
 '''
 
 _NUMBERS = """
