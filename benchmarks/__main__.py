@@ -1,4 +1,4 @@
-"""python -m benchmarks [window] [models] [words] [processes] [growth]: prints Markdown tables, and fails on a missed target."""
+"""python -m benchmarks [PART …]: prints Markdown tables, and fails on a missed target."""
 
 import os
 import sys

@@ -94,6 +94,7 @@ class Pipeline:
                 if found:
                     shown = [cell_text(column, value) for value in found] if column.levels else found
                     notices.append(unseen_notice(column.name, shown))
+            notices += step.notices(rows)
             rows = step.apply(rows)
         return notices
 

@@ -8,8 +8,11 @@ from ..data.dataset import Column, Dataset
 from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..notices import Refusal
+from . import kernel_notices  # noqa: F401 (it registers its notices)
+from . import mixture_notices  # noqa: F401 (it registers its notices)
 from .checks import check_classes, check_magnitudes, check_settings, check_size, needed_detail
 from .column_advice import binary_columns, check_counts
+from .derived import derived_steps, drawing_spread, with_products
 from .gaps import incomplete_rows
 from .pipeline import Pipeline
 from .redundancy import redundant
@@ -27,10 +30,14 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     check_counts(dataset, spec)
     inputs, notices = _inputs(dataset, spec), left_out(dataset, spec)
     distributions = [offer.name for column in inputs.columns if (offer := distribution_of(column, spec))]
-    coding = Discretise.learn(inputs, distributions, spec, notices) if distributions else Indicators.learn(inputs)
-    pipeline = Pipeline(inputs.columns, (coding,) if coding else ())
+    steps, derived = derived_steps(dataset, inputs, spec), inputs
+    for step in steps:
+        derived = step.on(derived)
+    distributions = with_products(distributions, steps, spec)
+    coding = Discretise.learn(derived, distributions, spec, notices) if distributions else Indicators.learn(derived)
+    pipeline = Pipeline(inputs.columns, (*steps, coding) if coding else steps)
     check_size(pipeline, inputs, spec)
-    features = coding.on(inputs) if coding else inputs
+    features = coding.on(derived) if coding else derived
 
     moments = _moments(features, spec)
     members = np.flatnonzero(moments.counts).tolist()
@@ -39,7 +46,7 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     moments = moments.of_classes(members)
 
     if dataset.frame:
-        spread = np.full(len(pipeline.features), dataset.frame / 10)
+        spread = drawing_spread(dataset.frame, pipeline)
     else:
         relations, about_dropped = redundant(
             moments, _measurements_only(features.columns, spec), combinations=spec.shrinkage == 0

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from .classifier import Classifier
 from .coded_regression import CodedRegression
+from .derived import DERIVED
 from .gaussian import Gaussian
 from .kernel import Kernel
 from .least_squares import LeastSquares
@@ -35,10 +36,10 @@ def _declared_by(models: tuple[type[Classifier], ...]) -> Mapping[str, Option]:
     for model in models:
         for option in model.options:
             found.setdefault(option.name, option)
-    return found
+    return found | {option.name: option for option in DERIVED}
 
 
 def options_of(model: type[Classifier]) -> list[Option]:
     names = model.settings | {"alpha"} if "priors" in model.settings else model.settings
     names -= {option.name for option in model.options}
-    return [*model.options, *(option for name, option in declared_options().items() if name in names)]
+    return [*model.options, *(option for name, option in declared_options().items() if name in names), *DERIVED]

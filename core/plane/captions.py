@@ -3,6 +3,7 @@
 from ..fitting.model import Model
 from ..language import _
 from .axes import Plane
+from .derived_caption import derived_caption
 from .likelihoods import Likelihoods
 
 
@@ -33,5 +34,6 @@ def caption(model: Model, plane: Plane, has_map: bool) -> str:
         shown = _("{shown} of {count} features are shown.").format(shown=len(plane.columns), count=len(model.inputs))
         rest = _("The rest are integrated out.") if model.bayes else _("The rest are held at their means.")
     else:
-        return ""
-    return " ".join([shown, rest, _("Only ringed points are the full model's errors, wherever the others lie.")])
+        return derived_caption(model, plane)
+    ringed = _("Only ringed points are the full model's errors, wherever the others lie.")
+    return " ".join(filter(None, [shown, rest, derived_caption(model, plane), ringed]))

@@ -59,10 +59,10 @@ class Exporting(QObject):
 
     # Writers. Each captures the current document; if its fit is still pending, the export's thread fits it.
 
-    def scene(self) -> Callable[[], Scene]:
+    def scene(self, em_step: bool = False) -> Callable[[], Scene]:
+        """With the final fit. `em_step` keeps a step of EM that is on show, which a figure names in its title."""
         scene = self._session.scene
-        pending = self._session.pending
-        if pending:
+        if self._session.pending or (scene.analysis.provisional and not (em_step and scene.em)):
             return lambda: build_scene(analyse(scene.analysis.document), scene.view)
         return lambda: scene
 
@@ -77,7 +77,7 @@ class Exporting(QObject):
         return lambda path: exports.export_parameters(path, evaluated_report(scene(), remarks, held_out))
 
     def figure(self, gallery: bool = False) -> Writer:
-        scene = self.scene()
+        scene = self.scene(em_step=not gallery)
         page = self._pages[gallery]
         export = exports.export_gallery if gallery else exports.export_figure
         return lambda path: export(path, scene(), page)
@@ -177,7 +177,7 @@ class Exporting(QObject):
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self._session.show_message(notices[0] if notices else said(_("The figure is on the clipboard.")))
 
-        scene = self.scene()
+        scene = self.scene(em_step=True)
         page = self._pages[False]
         self._copying.start(
             _("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.show_refusal

@@ -31,7 +31,7 @@ def _tables(density: Categorical, factor: Factor[Categorical], model: Model, sho
     for j, column in enumerate(factor.columns[:MOST_TABLES]):
         own = density.outcomes_of(j)
         by_class = [
-            zip(counted.counts[own].astype(int).tolist(), counted.probabilities[own].tolist(), strict=True)
+            zip(counted.counts[own].round().astype(int).tolist(), counted.probabilities[own].tolist(), strict=True)
             for counted in factor.densities
         ]
         rows: list[Sequence[Cell]] = list(zip(column.levels or (), *by_class, strict=True))

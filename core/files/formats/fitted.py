@@ -11,6 +11,7 @@ from ...models.classifier import Classifier
 from .gaussian import SavedGaussianFit
 from .kernel import SavedKernelFit
 from .linear import SavedLinearFit, SavedLogisticFit
+from .mixture import SavedMixtureFit
 from .naive_bayes import SavedNaiveBayesFit
 from .versions import convert
 
@@ -37,6 +38,7 @@ def restored_fit(saved: dict[str, Any], spec: ModelSpec, pipeline: Pipeline) -> 
 STRUCTS: dict[str, type[SavedFit]] = {
     "gaussian": SavedGaussianFit,
     "naive-bayes": SavedNaiveBayesFit,
+    "mixture": SavedMixtureFit,
     "kernel": SavedKernelFit,
     "logistic": SavedLogisticFit,
     "least-squares": SavedLinearFit,

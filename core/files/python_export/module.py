@@ -11,6 +11,7 @@ from ...fitting.model import Model
 from ...models.decision import TIE
 from ...notices import Notice
 from .. import word_exports  # noqa: F401 (it registers its code)
+from . import mixture  # noqa: F401 (it registers its code)
 from .scores import scores_code
 from .steps import step_code
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...arrays import Floats
 from ...data.blocks import NARROW, Block
 from ...data.dataset import Column, Dataset
+from ...notices import Notice
 from ...progress import tracked
 
 
@@ -47,6 +48,10 @@ class FeatureStep(ABC):
     def unseen(self, rows: Floats) -> dict[int, Floats]:
         """By input, the values that become gaps because training never met them."""
         return {}
+
+    def notices(self, rows: Floats) -> list[Notice]:
+        """What else the user should know about what it does to these rows."""
+        return []
 
     def on(self, dataset: Dataset) -> Dataset:
         blocks = tuple(self._on_block(block) for block in tracked(dataset.blocks))

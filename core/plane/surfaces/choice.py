@@ -11,11 +11,13 @@ import numpy as np
 from ...arrays import Floats
 from ...fitting.model import Model
 from ...fitting.steps.step import Cells
+from ...models.bayes import Bayes
 from ...models.classifier import Projection
 from ...models.covariance import is_singular
 from ..axes import Plane
 from ..fisher import FisherPlane
 from ..likelihoods import Likelihoods
+from .densities import DensitySurface
 from .inputs import CellSurface, SampledInputs
 from .quadratic import QuadraticSurface
 from .sampled import SampledSurface
@@ -42,7 +44,7 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
     projection = None if plane.line else _projection(model, plane, inputs)
     if projection and (classifier := model.classifier.projected(projection)):
         if classifier.discriminants_about(projection.offset) is None:
-            return SampledSurface(classifier)
+            return DensitySurface(classifier) if isinstance(classifier, Bayes) else SampledSurface(classifier)
         return QuadraticSurface(classifier)
     if plane.projection:
         return None
