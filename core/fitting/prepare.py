@@ -8,8 +8,10 @@ from ..data.dataset import Column, Dataset
 from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..notices import Refusal
-from . import kernel_notices  # noqa: F401 (it registers its notices)
-from . import mixture_notices  # noqa: F401 (it registers its notices)
+from . import (
+    kernel_notices,  # noqa: F401 (it registers its notices)
+    mixture_notices,  # noqa: F401 (it registers its notices)
+)
 from .checks import check_classes, check_magnitudes, check_settings, check_size, needed_detail
 from .column_advice import binary_columns, check_counts
 from .derived import derived_steps, drawing_spread, with_products
