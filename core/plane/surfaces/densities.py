@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Integers
 from ...models.bayes import Bayes
-from ...models.densities.kernel import KernelDensity
+from ...models.densities.kernel import KernelColumns, KernelDensity
+from ...models.densities.product import Product
 from ..viewport import Viewport
 from .on_tiles import on_tiles
 from .sampled import SampledSurface
+from .surface import grid
 
 NARROW_BUMP = 4.0  # pixels; half the distance between the first nodes
 
@@ -45,4 +48,18 @@ class DensitySurface(SampledSurface):
             if width < NARROW_BUMP:
                 pixels = viewport.to_pixels(own.centres)
                 found.append(pixels[viewport.shows(pixels)].astype(np.intp))
+        for axis, column in self._kernel_columns():
+            if column.bandwidths[0] < NARROW_BUMP * abs(viewport.pixel[axis]):  # each bump is then a thin stripe
+                sides = viewport.width, viewport.height
+                at = np.unique(np.floor((column.centres - viewport.corner[axis]) / viewport.pixel[axis] / 4)) * 4
+                stripes = at[(at >= 0) & (at < sides[axis])], np.arange(0.0, sides[1 - axis], 4)
+                found.append(grid(stripes[axis], stripes[1 - axis]).astype(np.intp))
         return np.concatenate(found)
+
+    def _kernel_columns(self) -> Iterator[tuple[int, KernelDensity]]:
+        """Each class's kernel density along an axis that has one of its own."""
+        for own in self.classifier.densities:
+            product = own if isinstance(own, Product) else Product(([0, 1],), (own,))
+            for axes, factor in zip(product.groups, product.factors, strict=True):
+                if isinstance(factor, KernelColumns):
+                    yield from zip(axes, factor.columns, strict=True)

@@ -15,6 +15,8 @@ from ...models.densities.product import Product
 from .bumps import log_pdf_on_tiles
 from .surface import NEVER
 
+TERMS_AT_ONCE = 2**14  # so that the temporaries stay in the processor's cache
+
 
 @singledispatch
 def on_tiles(density: Density, xs: Floats, ys: Floats) -> Floats | None:
@@ -43,12 +45,18 @@ def _of_components(components: Sequence[tuple[float, Normal]], xs: Floats, ys: F
     """Each ln [weight · N(x, y)] is a quadratic about a tile's first node, so one product gives them everywhere."""
     u, v = (np.ravel(places) for places in np.meshgrid(xs[0] - xs[0, 0], ys[0] - ys[0, 0]))
     corners, steps = np.column_stack([xs[:, 0], ys[:, 0]]), np.column_stack([u, v])
-    terms = np.empty((len(components), len(xs), len(steps)))
-    for own, (weight, normal) in zip(terms, components, strict=True):
+    # −½|a + b|² = −a·b − ½|a|² − ½|b|², with a from the mean to the tile's corner, and b from there to a node.
+    by_tile, by_node = np.ones((len(components), len(xs), 4)), np.ones((len(components), 4, len(steps)))
+    for c, (weight, normal) in enumerate(components):
         a, b = normal.covariance.whiten(corners - normal.mean), normal.covariance.whiten(steps)
-        np.matmul(a, -b.T, out=own)  # −½|a + b|² = −a·b − ½|a|² − ½|b|²
-        own -= 0.5 * np.einsum("td,td->t", a, a)[:, None]
-        own += np.log(weight) + normal.log_peak - 0.5 * np.einsum("md,md->m", b, b)
-    best = np.maximum(terms.max(axis=0), NEVER)
-    behind = np.maximum(terms - best, -80.0).astype(np.float32)
-    return (best + np.log(np.exp(behind, out=behind).sum(axis=0))).reshape(len(xs), ys.shape[1], xs.shape[1])
+        by_tile[c, :, :2], by_node[c, :2] = a, -b.T
+        by_tile[c, :, 2] = -0.5 * (a[:, 0] ** 2 + a[:, 1] ** 2)
+        by_node[c, 3] = np.log(weight) + normal.log_peak - 0.5 * (b[:, 0] ** 2 + b[:, 1] ** 2)
+    logs, size = np.empty((len(xs), len(steps))), max(1, TERMS_AT_ONCE // (len(components) * len(steps)))
+    for at in range(0, len(xs), size):
+        terms = by_tile[:, at : at + size] @ by_node
+        best = terms.max(axis=0, initial=NEVER)
+        terms -= best
+        behind = np.maximum(terms, -80.0, out=terms).astype(np.float32)
+        logs[at : at + size] = best + np.log(np.exp(behind, out=behind).sum(axis=0))
+    return logs.reshape(len(xs), ys.shape[1], xs.shape[1])
