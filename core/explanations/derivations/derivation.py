@@ -6,9 +6,9 @@ from ...analysis import Analysis
 from ...content.elements import Content, Formula, Heading, Paragraph
 from ...document import View
 from ...language import _
+from ...plane.probing import probed
 from ..parameters import log_odds_content
-from ..probe import probe_row
-from . import direct, gaussian, naive_bayes  # noqa: F401 (they register their derivations)
+from . import direct, gaussian, kernel, naive_bayes, words  # noqa: F401 (they register their derivations)
 from .em import unlabelled_derivation
 from .steps import DerivationStep, Subject, derive
 
@@ -16,7 +16,8 @@ from .steps import DerivationStep, Subject, derive
 def derivation(analysis: Analysis, view: View) -> list[DerivationStep]:
     if (model := analysis.model) is None:
         return []
-    subject = Subject(analysis, model, analysis.pair(view.pair), probe_row(model, view.probe))
+    model, row = probed(model, view)
+    subject = Subject(analysis, model, analysis.pair(view.pair), row)
     return unlabelled_derivation(subject) or list(derive(model.classifier, subject))
 
 
