@@ -74,8 +74,10 @@ def mean_vector(mean: Floats, covariance: Covariance) -> Matrix:
     return Matrix(mean, np.sqrt(covariance.variances) / 5)
 
 
-def prior_ratio(model: Model, k: int) -> Ratio:
-    """A prior as the fraction that it came from."""
+def prior_ratio(model: Model, k: int) -> Ratio | float:
+    """A prior as the fraction that it came from, unless rows without a class had a share in it."""
+    if model.spec.unlabelled and model.bayes:
+        return float(model.bayes.priors[k])
     weights = prior_weights(model.spec, model.classes, np.array(model.counts))
     return Ratio(float(weights[k]), float(weights.sum()))
 

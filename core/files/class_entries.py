@@ -43,5 +43,5 @@ def _categorical(density: Categorical, factor: Factor[Density], model: Model, k:
             for j, column in enumerate(factor.columns)
         }
 
-    counts, probabilities = density.counts.astype(int).tolist(), density.probabilities.tolist()
+    counts, probabilities = density.counts.round().astype(int).tolist(), density.probabilities.tolist()
     return {"counts": by_value(counts), "probabilities": by_value(probabilities)}

@@ -17,6 +17,7 @@ from ..models.logistic import Logistic
 from ..notices import Notice
 from .factors import Factor, factors_of
 from .training_set import TrainingSet
+from .unlabelled import unlabelled_notices
 
 MANY_FEATURES = 10
 
@@ -28,6 +29,7 @@ def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notic
         yield Notice("zero-prior", wording, names=names)
     if names := [name for name in training.classes if name in spec.by_hand]:
         yield Notice("by-hand", N_("The Gaussian of class {names} is set by hand, not estimated."), names=names)
+    yield from unlabelled_notices(training)
     yield from classifier_notices(classifier, training)
     if classifier.bayes:
         for factor in factors_of(classifier.bayes, training.dataset.columns):
