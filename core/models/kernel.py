@@ -77,6 +77,11 @@ class Kernel(Bayes):
         return "diagonal"
 
     @classmethod
+    def suits(cls, spec: Settings, size: Size) -> bool:
+        """With few enough features for a row to have near neighbours, and few enough rows to be quick."""
+        return size.features <= 10 and size.rows <= 5000
+
+    @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
         return size.rows**2 * (1 + size.features / 50) / PAIRS_IN_A_FRAME
 
