@@ -67,6 +67,8 @@ def _typed(given: Any, name: str) -> tuple[Column, Floats]:
         return _numeric(name, numbers), numbers
     cells = cells_in(given, name)
     if not is_category(given):
+        if sentences := _as_sentences(cells, name):
+            return sentences
         numbers, word_rows = as_numbers(cells)
         if not len(word_rows):
             return _numeric(name, numbers), numbers
@@ -81,8 +83,19 @@ def _typed(given: Any, name: str) -> tuple[Column, Floats]:
     lookup = np.array([np.nan if word is None else position[word] for word in words], float)
     positions = lookup[cells.codes]
     identifier = not is_category(given) and is_identifier(name, levels, positions)
-    sentences = not is_category(given) and holds_sentences(levels, int(np.count_nonzero(~np.isnan(positions))))
-    return Column(name, levels or None, identifier, sentences=sentences), positions
+    return Column(name, levels or None, identifier), positions
+
+
+def _as_sentences(cells: Cells, name: str) -> tuple[Column, Floats] | None:
+    is_text = np.array([isinstance(value, str) for value in cells.values], bool)
+    levels = tuple(sorted(value for value in cells.values if isinstance(value, str)))
+    if not holds_sentences(levels, int(is_text[cells.codes].sum())):
+        return None
+    others = {name_of(value) for value in cells.values if not isinstance(value, str)} - {None, *levels}
+    levels += tuple(sorted(filter(None, others)))
+    position = {level: at for at, level in enumerate(levels)}
+    texts = (value if isinstance(value, str) else name_of(value) or "" for value in cells.values)
+    return Column(name, levels, sentences=True), np.array([position.get(text, np.nan) for text in texts])[cells.codes]
 
 
 def _numeric(name: str, values: Floats) -> Column:

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ...arrays import Floats, Integers
 from ...data.classes import natural_key
 from ...data.numbers import value_of
+from ...data.sentences import holds_sentences
 from .gaps import gap_texts, numeric_gaps
 from .layout import unguarded
 from .table import Table
@@ -71,7 +72,10 @@ def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = Fal
             groups[key][text] += count
             seen[key].add(spelling)
     chosen = {key: min(counts, key=lambda text: (-counts[text], len(text), text)) for key, counts in groups.items()}
-    ordered = sorted(chosen, key=lambda key: natural_key(chosen[key]))
+    if holds_sentences(list(chosen.values()), len(codes)):  # natural order is slow, and means nothing for them
+        ordered = sorted(chosen, key=chosen.__getitem__)
+    else:
+        ordered = sorted(chosen, key=lambda key: natural_key(chosen[key]))
     position = {key: at for at, key in enumerate(ordered)}
     lookup = [-1 if text.strip() in absent else position[key] for key, text in zip(keys, texts, strict=True)]
     merged = tuple((chosen[key], *sorted(seen[key] - {chosen[key]})) for key in ordered if fold and len(seen[key]) > 1)
