@@ -54,6 +54,13 @@ class Moments(ReadOnlyArrays):
         """(D, D): the scatter between the classes."""
         return self.weighted_means.T @ self.weighted_means
 
+    def times_total_scatter(self, vectors: Floats) -> Floats:
+        """(d, D): each vector times the scatter of all rows about their centre."""
+        between = vectors @ self.weighted_means.T @ self.weighted_means
+        if self.residuals is None:
+            return between + vectors @ self.scatters.sum(axis=0)
+        return between + vectors @ self.residuals.T @ self.residuals
+
     @cached_property
     def deviations(self) -> Floats:
         """(D,): each column's standard deviation over all rows, dividing by N."""

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..data.moments import Detail, Moments
+from ..language import N_
 from ..limits import FULL_FEATURES
 from ..progress import tracked
 from .classifier import Size
@@ -70,7 +71,7 @@ class Logistic(Linear):
 
     @classmethod
     def common_name(cls, spec: Settings) -> str:
-        return "Penalised logistic regression" if spec.l2 else cls.title
+        return N_("Penalised logistic regression") if spec.l2 else cls.title
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:

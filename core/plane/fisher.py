@@ -9,9 +9,11 @@ import numpy as np
 from .. import limits
 from ..analysis import Analysis
 from ..arrays import Floats
-from ..data.moments import class_moments
+from ..data.moments import Moments, class_moments
+from ..fitting.model import Model
 from ..fitting.selection import only_chosen_classes
-from ..models.covariance import usable_covariance
+from ..models.covariance import Covariance
+from ..models.gaussian import estimate
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,30 +33,45 @@ def fisher_columns(analysis: Analysis) -> list[int]:
         feature = pipeline.feature_of(j)
         if feature is not None and pipeline.drop.position(feature) is not None:
             columns.append(position)
-    return columns if 2 < len(columns) <= limits.FULL_FEATURES else []
+    too_many = len(columns) > limits.FULL_FEATURES and not _low_rank(model)
+    return [] if len(columns) <= 2 or too_many else columns
+
+
+def _low_rank(model: Model) -> bool:
+    return model.moments is not None and model.moments.residuals is not None
 
 
 def fisher_projection(analysis: Analysis) -> tuple[list[int], FisherPlane] | None:
-    if not (columns := fisher_columns(analysis)):
+    if not (columns := fisher_columns(analysis)) or not (model := analysis.model):
         return None
     document = analysis.document
-    moments = class_moments(only_chosen_classes(document.dataset.select(columns), document.spec), "pooled")
-    spread, scatter = moments.deviations, moments.scatters.sum(0)
+    rows = only_chosen_classes(document.dataset.select(columns), document.spec)
+    moments = class_moments(rows, "residuals" if _low_rank(model) else "pooled")
+    spread = moments.deviations
     if not spread.all():
         return None
-    count = moments.present.sum(0)
-    within = usable_covariance(scatter / np.maximum(count, 1), scatter, count, "full", spread)
+    within = estimate(moments, "full", 1, 0, spread, model.settings_used.get("shrinkage", 0.0))[0].covariance
     # Where the classes are round, the best directions are the principal axes of their means.
     _, sizes, axes = np.linalg.svd(within.whiten(moments.weighted_means), full_matrices=False)
     discriminants = int((sizes > 1e-9 * sizes[0]).sum())
     if discriminants < 2:
-        rest = within.root / spread[:, None]
-        rest -= np.outer(rest @ axes[0], axes[0])
-        axes = np.array([axes[0], np.linalg.svd(rest, full_matrices=False)[2][0]])
-    directions = within.whitener @ axes[:2].T
+        axes = np.array([axes[0], _widest_across(axes[0], within, moments)])
+    directions = within.solve(within.unwhiten(axes[:2])).T
     weights = directions * spread[:, None]
     directions *= np.sign(weights[abs(weights).argmax(axis=0), [0, 1]])  # a sign that does not flip by chance
-    across = directions.T @ (scatter + moments.between)
+    across = moments.times_total_scatter(directions.T)
     return columns, FisherPlane(
         moments.centre, directions, np.linalg.lstsq(across @ directions, across)[0], discriminants
     )
+
+
+def _widest_across(axis: Floats, within: Covariance, moments: Moments) -> Floats:
+    """The whitened direction at right angles to `axis` in which the standardised features spread most."""
+    if moments.residuals is None:
+        white = np.eye(len(axis))
+    else:  # sought among the rows, which are fewer than the features
+        _, sizes, white = np.linalg.svd(within.whiten(moments.residuals), full_matrices=False)
+        white = white[: max(2, np.count_nonzero(sizes > 1e-9 * sizes[0]))]
+    white -= np.outer(white @ axis, axis)
+    widest = np.linalg.svd(within.unwhiten(white) / moments.deviations, full_matrices=False)[0][:, 0] @ white
+    return widest / np.linalg.norm(widest)

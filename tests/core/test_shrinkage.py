@@ -12,12 +12,15 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 
 from core import Dataset, ModelSpec, Refusal, fit
+from core.analysis import analyse
 from core.data.moments import class_moments
+from core.document import View
+from core.explanations.derivations.derivation import derivation
 from core.files.model_file import load_model
 from core.files.python_export.module import python_module
 from core.models import logistic
 from core.models.gaussian import estimate
-from tests.making import logistic_peer
+from tests.making import logistic_peer, scene_of, table
 
 NARROW, WIDE = (60, 5), (18, 40)
 
@@ -180,3 +183,22 @@ def test_wide_penalised_logistic_regression_agrees_with_scikit_learn(monkeypatch
     scaler, queries = StandardScaler().fit(X), sample(9, size[1], seed=1)[0]
     expected = logistic_peer(2.0).fit(scaler.transform(X), y).predict_proba(scaler.transform(queries))
     np.testing.assert_allclose(fitted(X, y, model="logistic", l2=2.0).posterior(queries), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [NARROW, WIDE])
+def test_fishers_first_direction_is_shrunk_ldas_w_and_the_plane_is_white(size):
+    X, y = sample(*size, classes=2)
+    sigma = blends(X, y, 1, 0.4)[0]
+    directions = scene_of(table(X, y, ModelSpec(shrinkage=0.4)), fisher=True).plane.projection.directions
+    w = np.linalg.solve(sigma, X[y == 0].mean(0) - X[y == 1].mean(0))
+    np.testing.assert_allclose(directions[:, 0] / directions[0, 0], w / w[0], atol=1e-8)
+    np.testing.assert_allclose(directions.T @ sigma @ directions, np.eye(2), atol=1e-9)
+
+
+@pytest.mark.parametrize("size", [(30, 2), WIDE])
+@pytest.mark.parametrize("pooling", [0, 0.25, 1])
+def test_the_derivation_ends_the_blend_with_numpys_covariance(size, pooling):
+    X, y = sample(*size, classes=2)
+    steps = derivation(analyse(table(X, y, ModelSpec(pooling=pooling, shrinkage=0.4))), View())
+    (step,) = [step for step in steps if step.title == "Shrinkage"]
+    np.testing.assert_allclose(step.lines[1].terms[-1].values, blends(X, y, pooling, 0.4)[0][:4, :4])
