@@ -119,6 +119,7 @@ class ComparePanel(Panel):
         self._boxes: dict[str, QCheckBox] = {}
         self._cells: dict[str, QWidget] = {}  # each is made when its model is first shown
         self._names: list[str] = []
+        self._offer_key: object = None
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
         for at in range(COLUMNS):
@@ -159,8 +160,11 @@ class ComparePanel(Panel):
     def refresh(self) -> None:
         scene, current = self.session.scene, self.session.document.spec.common_name
         self._table.show_content(self.content())
-        document = scene.analysis.document
-        self._lay_out(list(suited_variants(document.dataset, document.spec, scene.view.overlays)))
+        dataset, spec = scene.analysis.document.dataset, scene.analysis.document.spec
+        offer_key = (dataset.columns, len(dataset), len(dataset.classes), spec, scene.view.overlays)
+        if offer_key != self._offer_key:  # which a drag of points does not change
+            self._offer_key = offer_key
+            self._lay_out(list(suited_variants(dataset, spec, scene.view.overlays)))
         for name, box in self._boxes.items():
             self._thumbnails[name].setChecked(name == current)
             set_checked(box, name in scene.view.overlays or name == current)

@@ -36,15 +36,16 @@ class ModelControls(SessionView):
         )
         self._more.setIconSize(self._more.iconSize() / 2)
         self._more.toggled.connect(self.refresh)
-        self._tune = check_box(_("Tune by cross-validation"), self._set_tuning)
-        self._tune.setObjectName("tuned")
+        self._tune = configured(
+            check_box(_("Tune"), self._set_tuning), objectName="tuned", toolTip=_("Choose the settings by cross-validation")
+        )
         context.add("tune", _("Tune the settings"), lambda: self._set_tuning(True), unless=self._why_not_tune)
 
         self._basic, self._advanced = self._new_form(), self._new_form()
         self._rows: dict[str, list[OptionRow]] = {}  # by option; each is made when it is first needed
         self._visible: list[OptionRow] | None = None
         self._set: set[str] = set()  # the advanced settings that are not at their defaults
-        parts = self._model, self._name, self._basic, row(self._more, None), self._advanced, self._tune
+        parts = self._model, self._name, self._basic, row(self._more, None, self._tune), self._advanced
         self.setLayout(column(label(_("MODEL"), "section"), *parts, spacing=4))
 
     def _new_form(self) -> QFormLayout:

@@ -48,7 +48,7 @@ def _trigger(action: QAction, _on: bool) -> None:
 
 def sidebar(context: WindowContext) -> QScrollArea:
     parts = ClassList(context), ModelControls(context), FeatureList(context), ShowControls(context)
-    area = scrolling(column(*parts, None, margin=9, spacing=11), _("Settings"))
+    area = scrolling(column(*parts, None, margin=9, spacing=8), _("Settings"))
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setMinimumWidth(260)
     return area

@@ -125,6 +125,7 @@ class OptionSlider(LiveSlider):
                 objectName=f"{option.name}-{rule}",
                 checkable=True,
             )
+            button.setFixedWidth(button.fontMetrics().horizontalAdvance(button.text()) + 14)
             button.clicked.connect(partial(self._use_rule, rule))
             self._row.addWidget(button)
 
