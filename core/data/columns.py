@@ -87,14 +87,12 @@ def _typed(given: Any, name: str) -> tuple[Column, Floats]:
 
 
 def _as_sentences(cells: Cells, name: str) -> tuple[Column, Floats] | None:
-    is_text = np.array([isinstance(value, str) for value in cells.values], bool)
-    levels = tuple(sorted(value for value in cells.values if isinstance(value, str)))
-    if not holds_sentences(levels, int(is_text[cells.codes].sum())):
+    texts = [value if type(value) is str and value.strip() else name_of(value) for value in cells.values]
+    present = np.array([text is not None for text in texts], bool)
+    if not holds_sentences(list(filter(None, texts)), int(present[cells.codes].sum())):
         return None
-    others = {name_of(value) for value in cells.values if not isinstance(value, str)} - {None, *levels}
-    levels += tuple(sorted(filter(None, others)))
-    position = {level: at for at, level in enumerate(levels)}
-    texts = (value if isinstance(value, str) else name_of(value) or "" for value in cells.values)
+    levels = tuple(sorted(set(filter(None, texts))))
+    position: dict[str | None, int] = dict(zip(levels, range(len(levels)), strict=True))
     return Column(name, levels, sentences=True), np.array([position.get(text, np.nan) for text in texts])[cells.codes]
 
 

@@ -99,6 +99,8 @@ def cells_in(column: Any, name: str) -> Cells:
     except TypeError as error:  # a list or a dictionary in a cell
         raise _not_a_cell(name) from error
     for value in values:
+        if type(value) is str:
+            continue
         if is_date(value) and not is_gap(value):
             wording = N_(
                 "{column} holds dates or times. Turn them into numbers, such as days since a start, or leave it out."

@@ -15,7 +15,8 @@ from .sentences import HAN
 
 TEXTS_AT_ONCE = 5000
 
-_WORD = re.compile(r"\w\w+")
+# Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
+_SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
 _WORD_OR_CHINESE_RUN = re.compile(rf"([^\W{HAN}]{{2,}})|([{HAN}]+)")
 
 
@@ -26,11 +27,19 @@ class WordCounts(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """In lower case: each run of two or more letters, digits or underscores; in Chinese, each pair of neighbours."""
-    text = text.lower()
+    return [piece for piece in _pieces(text) if _is_word(piece)]
+
+
+def _is_word(piece: str) -> bool:
+    return len(piece) > 1 or not piece.isascii()
+
+
+def _pieces(text: str) -> list[str]:
+    """The words, and in ASCII the single letters too, which are quicker to drop from the vocabulary."""
     if text.isascii():
-        return _WORD.findall(text)
+        return text.translate(_SEPARATED).split()
     words = []
-    for word, run in _WORD_OR_CHINESE_RUN.findall(text):
+    for word, run in _WORD_OR_CHINESE_RUN.findall(text.lower()):
         words += [word] if word else [run[at : at + 2] for at in range(max(1, len(run) - 1))]
     return words
 
@@ -42,11 +51,11 @@ def count_words(texts: Sequence[str], vocabulary: Sequence[str] | None = None) -
     numbers: dict[str, int] = defaultdict(count().__next__)  # a new word gets the next number
     lengths, found = [np.zeros(1, int)], [np.empty(0, np.int32)]
     for at in tracked(range(0, len(texts), TEXTS_AT_ONCE)):
-        split = list(map(words_of, texts[at : at + TEXTS_AT_ONCE]))
+        split = list(map(_pieces, texts[at : at + TEXTS_AT_ONCE]))
         lengths.append(np.fromiter(map(len, split), int))
         found.append(np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int32))
 
-    words = tuple(sorted(numbers) if vocabulary is None else vocabulary)
+    words = tuple(sorted(filter(_is_word, numbers)) if vocabulary is None else vocabulary)
     places = {word: place for place, word in enumerate(words)}
     columns = np.array([places.get(word, len(words)) for word in numbers], np.int32)[np.concatenate(found)]
     starts = np.cumsum(np.concatenate(lengths))
