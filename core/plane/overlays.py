@@ -1,6 +1,6 @@
 """The other boundaries that a scene shows: models chosen for comparison, and the truth where it is known."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 from ..analysis import Analysis, analyse
@@ -8,6 +8,7 @@ from ..document import Bounds, Document, View
 from ..evaluation.truth import true_model
 from ..fitting.fit import fits_in_a_frame
 from ..fitting.spec import variants
+from ..fitting.suited import suited_variants
 from ..language import N_
 from ..progress import tracked
 from .axes import choose_plane
@@ -18,11 +19,10 @@ _COLOURS = ("#3f6fff", "#e0307a", "#a23bd6", "#c43d3d", "#6b8896")  # each shows
 _DASHES = ((6.0, 2.0), (3.0, 2.0), (5.0, 1.6, 1.0, 1.6))
 
 
-def other_models(analysis: Analysis, names: Iterable[str] | None = None) -> dict[str, Document]:
-    """The same rows and features under every model, or under those named."""
+def other_models(analysis: Analysis, names: Collection[str] | None = None) -> dict[str, Document]:
+    """The same rows and features under every model that suits them, or under those named."""
     document = analysis.document
-    features = tuple(document.dataset.columns[j].name for j in analysis.inputs)
-    specs = variants(document.spec.changed(features=features))
+    specs = suited_variants(document.dataset, document.spec, names or ())
     return {name: replace(document, spec=spec) for name, spec in specs.items() if names is None or name in names}
 
 
@@ -64,7 +64,8 @@ def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scen
 def gallery(like: Scene, bounds: Bounds) -> dict[str, Scene]:
     """Every model on the plane of a scene, with its errors counted, and only what a thumbnail can show."""
     view, scenes = View(bounds=bounds, hidden=frozenset({"arrow", "errors", "means", "test"})), {}
-    for name, other_document in tracked(list(other_models(like.analysis).items())):
+    shown = suited_variants(like.analysis.document.dataset, like.analysis.document.spec, like.view.overlays)
+    for name, other_document in tracked(list(other_models(like.analysis, shown).items())):
         scenes[name] = Scene(analysis := analyse(other_document), like.plane, view)
         analysis.predictions  # noqa: B018 (counted now, on whichever thread asked)
     return scenes

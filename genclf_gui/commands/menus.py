@@ -35,7 +35,7 @@ def build_menus(
             "gaussians reread | add-class rename-class recolour-class raise-class lower-class clear-class remove-class",
             {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features"]},
             {_("EM"): ["em:play em:forward em:back em:start | em:final"]},
-            "| samples keep-samples export-samples hide-samples | test-file forget-test predict | fit-again",
+            "| samples keep-samples export-samples hide-samples | test-file forget-test predict | tune fit-again",
         ],
         _("&Lessons"): ["lesson:* | notes"],
         _("&View"): [
