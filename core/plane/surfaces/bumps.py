@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...models.densities.kernel import LEAST_EXPONENT, MODERATE, KernelDensity
+from .small_products import product
 
 LIFT = 340.0  # the factors lie between e^−LIFT and e^LIFT, so that no product of two leaves the range of a float
 RELIABLE = np.exp(25.0)  # a smaller sum may owe too much to the factors that were raised to e^−LIFT
@@ -43,7 +44,7 @@ def log_pdf_by_product(density: KernelDensity, xs: Floats, ys: Floats) -> Floats
         return None
     F, f_peaks = _factors(x, pulls[:, 0], halves[:, 0] + density.log_heights)
     G, g_peaks = _factors(y, pulls[:, 1], halves[:, 1])
-    sums = G @ F.T
+    sums = product(G, F.T)
     logs = np.log(sums)
     logs += f_peaks - 0.5 * H_inverse[0, 0] * x**2
     logs += (g_peaks - 0.5 * H_inverse[1, 1] * y**2)[:, None]
@@ -56,7 +57,7 @@ def log_pdf_by_product(density: KernelDensity, xs: Floats, ys: Floats) -> Floats
 def _factors(places: Floats, slopes: Floats, constants: Floats) -> tuple[Floats, Floats]:
     """exp(place · slope + constant − shift) as (places, bumps), and each place's shift."""
     # e^t = (e^(t/4))⁴. A quarter of the exponent is within the range of single precision, where exp is far quicker.
-    quarters = np.column_stack([places, np.ones(len(places))]) @ (np.array([slopes, constants]) / 4)
+    quarters = product(np.column_stack([places, np.ones(len(places))]), np.array([slopes, constants]) / 4)
     shifts = quarters.max(axis=1) - LIFT / 4
     quarters -= shifts[:, None]
     roots = np.maximum(quarters.astype(np.float32), -LIFT / 4)
@@ -81,7 +82,7 @@ def _near_sums(density: KernelDensity, nodes: Floats) -> Floats:
     v, middles = density.whitened, (nodes[:, 0] + nodes[:, -1]) / 2
     offsets = nodes - middles[:, None]
     radius = np.sqrt((offsets[0] ** 2).sum(axis=1).max())
-    squares = np.column_stack([middles, np.ones(len(middles))]) @ np.vstack([-2 * v.T, (v**2).sum(axis=1)])
+    squares = product(np.column_stack([middles, np.ones(len(middles))]), np.vstack([-2 * v.T, (v**2).sum(axis=1)]))
     own = (middles**2).sum(axis=1)  # with this, the squared distance from each tile's middle to each bump
     nearest = np.sqrt(np.maximum(squares.min(axis=1) + own, 0))
     reach = np.sqrt((nearest + radius) ** 2 + 2 * (NEGLIGIBLE + np.ptp(density.log_heights))) + radius
@@ -90,7 +91,7 @@ def _near_sums(density: KernelDensity, nodes: Floats) -> Floats:
     # The tiles are equal in shape, so the exponents at their nodes are one product: (m, pairs of a tile and a bump).
     gaps = v.take(bumps, axis=0) - middles.take(tiles, axis=0)
     at_middle = density.log_heights[bumps] - 0.5 * np.einsum("pd,pd->p", gaps, gaps)
-    terms = np.column_stack([offsets[0], np.ones(nodes.shape[1])]) @ np.vstack([gaps.T, at_middle])
+    terms = product(np.column_stack([offsets[0], np.ones(nodes.shape[1])]), np.vstack([gaps.T, at_middle]))
     counts = np.bincount(tiles)
     starts = np.cumsum(counts) - counts
     best = np.maximum.reduceat(terms, starts, axis=1)

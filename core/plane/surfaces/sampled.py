@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
 from ..viewport import Viewport
+from .small_products import product
 from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes
 
 LARGEST_TILE = 32  # pixels
@@ -56,7 +57,7 @@ class SampledSurface(Surface):
             chosen, batch = np.flatnonzero(smooth), max(1, SCORES_AT_ONCE // (len(scores) * size**2))
             for at in range(0, len(chosen), batch):
                 part = chosen[at : at + batch]
-                pixels = combine(scores[:, part]) @ _interpolation(SIDE, size, endpoint=False)
+                pixels = product(combine(scores[:, part]), _interpolation(SIDE, size, endpoint=False))
                 by_tile[tiles[part, 1], :, tiles[part, 0]] = shade(pixels).reshape(-1, size, size)
             tiles = (2 * tiles[~(flat | smooth), None] + _QUARTERS).reshape(-1, 2)
             size //= 2
@@ -107,7 +108,7 @@ def _classify(scores: Floats, lead: float) -> tuple[Flags, Flags]:
     if lead < np.inf:  # only the differences between the classes show
         leaders = scores[:, :, SIDE**2 // 2].argmax(axis=0)
         scores = scores - scores[leaders, np.arange(len(leaders))]
-    errors = abs(scores[:, :, _EVERY_OTHER] @ _interpolation(3, SIDE, endpoint=True) - scores).max(axis=2)
+    errors = abs(product(scores[:, :, _EVERY_OTHER], _interpolation(3, SIDE, endpoint=True)) - scores).max(axis=2)
     closest = behind.max(axis=2) + 2 * errors  # (K, tiles): how near each class may come to the leader
     showing = ~(closest < -lead)  # a class with no answer counts as showing
     if lead < np.inf:  # the further a class is behind, the less an error in its score changes a posterior
