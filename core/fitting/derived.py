@@ -107,7 +107,7 @@ def drawing_spread(frame: float, pipeline: Pipeline) -> Floats:
     spread = np.full(len(pipeline.features), frame / 10)
     transform, products = pipeline.step(Transform), pipeline.step(Products)
     if transform or products:
-        values = np.linspace(-frame / 2, frame / 2, 201)[:, None].repeat(len(pipeline.inputs), axis=1)
+        values: Floats = np.linspace(-frame / 2, frame / 2, 201)[:, None].repeat(len(pipeline.inputs), axis=1)
         values = transform.apply(values) if transform else values
         spread[: len(pipeline.inputs)] = (np.nanmax(values, axis=0) - np.nanmin(values, axis=0)) / 10
         if products:  # a tenth of its largest size

@@ -45,7 +45,7 @@ def test_spikes_and_blurs_are_right_on_the_rows_and_far_from_them(bandwidth):
     X, y = clouds(rows=900)
     model, queries = fitted(X, y, KERNEL.changed(bandwidth=bandwidth)), np.vstack([X, X[:9] * 1e4])
     expected = [by_scipy(X[y == name], widths(X[y == name], bandwidth), queries) for name in np.unique(y)]
-    assert model.bayes.log_densities(queries).T == pytest.approx(np.array(expected), rel=1e-8, abs=1e-7)
+    assert pytest.approx(np.array(expected), rel=1e-8, abs=1e-7) == model.bayes.log_densities(queries).T
 
 
 def test_the_wider_class_wins_even_where_squares_overflow():
