@@ -68,9 +68,12 @@ def _projection(model: Model, plane: Plane, inputs: list[int]) -> Projection | N
     features = [feature for j in inputs if (feature := pipeline.feature_of(j)) is not None]
     if len(features) < len(inputs):
         return None
+    if isinstance(fisher := plane.projection, FisherPlane):  # it is made of kept features only
+        kept = [pipeline.drop.position(feature) for feature in features]
+        directions, inverse = np.zeros((len(pipeline.drop.kept), 2)), np.zeros((2, len(pipeline.drop.kept)))
+        directions[kept], inverse[:, kept] = fisher.directions, fisher.inverse
+        return Projection(directions, -fisher.centre @ fisher.directions, inverse)
     P, offset = pipeline.drop.directions(features)
-    if isinstance(fisher := plane.projection, FisherPlane):
-        return Projection(P @ fisher.directions, (offset - fisher.centre) @ fisher.directions, fisher.inverse @ P.T)
     if not pipeline.dropped:
         return Projection(P, offset, P.T)
     return None if is_singular(P.T @ P) else Projection(P, offset, np.linalg.pinv(P))
