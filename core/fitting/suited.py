@@ -36,7 +36,7 @@ def _suits(spec: ModelSpec, dataset: Dataset, columns: Sequence[Column]) -> bool
 
 def _equivalent(spec: ModelSpec, columns: Sequence[Column]) -> str | None:
     """The common name of another model that is the same as this one on these columns."""
-    offers = {distribution_of(column, spec) for column in columns}
+    offers = {distribution_of(column, spec) for column in columns} if spec.classifier.distributions else set()
     if len(offers) == 1 and (offer := offers.pop()) and offer.equivalent and not spec.tuned:
         return spec.changed(**offer.equivalent).common_name
     return None
