@@ -29,14 +29,15 @@ class AxesBar(SessionView):
     def refresh(self) -> None:
         scene = self.session.scene
         dataset = self.session.document.dataset
-        self._body.setVisible(len(dataset.columns) > 2 or scene.plane.line or scene.plane.projection is not None)
+        has_choices = len(dataset.columns) > 2 or scene.plane.line or scene.plane.projection is not None
+        self._body.setVisible(has_choices or bool(scene.caption))
         if self._body.isHidden():
             return
         names = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}
         model = scene.analysis.model
         if model and model.bags:
             names = {LIKELIHOODS: _("(log-likelihoods)")} | {name: name for name in names if name not in model.bags}
-        self._choices.setVisible(not (model and model.bags) or len(names) > 1)
+        self._choices.setVisible(has_choices and (not (model and model.bags) or len(names) > 1))
         shown = [column.name for column in scene.plane.columns]
         self._x_choice.set_options(names)
         self._y_choice.set_options({**names, "": _("(curves)")})
