@@ -16,6 +16,7 @@ from .on_tiles import on_tiles
 from .sampled import SampledSurface
 from .surface import grid
 
+MOST_NODES = 50_000  # in the mesh on which boundaries are traced
 NARROW_BUMP = 4.0  # pixels; half the distance between the first nodes
 
 
@@ -40,7 +41,8 @@ class DensitySurface(SampledSurface):
         widths = [width for _, width in self._bump_widths(viewport)]
         if not widths and not any(self.components()):
             return super()._mesh_step(viewport)
-        return min(max(0.6 * min([self.narrowest_spread(viewport), *widths]), 3.0), 9.0)
+        finest = max(np.sqrt(viewport.width * viewport.height / MOST_NODES), 1.0)
+        return float(min(max(0.4 * min([self.narrowest_spread(viewport), *widths]), finest), 9.0))
 
     def _ridges(self, viewport: Viewport) -> Integers:
         found = [super()._ridges(viewport)]
