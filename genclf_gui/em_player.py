@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.data.dataset import Dataset
 from core.document import Document
-from core.fitting.em import EmStep, em_steps, uses_em
+from core.fitting.em import em_steps, uses_em
+from core.fitting.model import Model
 from core.fitting.spec import ModelSpec
 from core.language import _
 from core.notices import Notice
-from core.plane.em_progress import EmProgress
+from core.plane.em_progress import EmProgress, progress_at_each
 
 from .fitter import Fitter
 from .workers import Worker, WorkerPool
@@ -30,7 +31,7 @@ class EmPlayer(QObject):
         super().__init__(parent)
         self._fitter = fitter
         self._worker = Worker(workers, self)
-        self._steps: Sequence[EmStep] = ()
+        self._steps: Sequence[tuple[Model, EmProgress]] = ()
         self._source: tuple[Dataset, ModelSpec] | None = None  # what the steps are of, or are being worked out for
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
@@ -95,8 +96,7 @@ class EmPlayer(QObject):
     def _show(self, step: int) -> None:
         starting = self.progress is None
         step = min(max(step, 0), len(self._steps) - 1)
-        progress = EmProgress(tuple(one.log_likelihood for one in self._steps), step)
-        self._fitter.show_step(self._steps[step].model, progress)
+        self._fitter.show_step(*self._steps[step])
         if starting:
             self.started.emit()
 
@@ -105,7 +105,11 @@ class EmPlayer(QObject):
             then()
             return
 
-        def done(steps: Sequence[EmStep]) -> None:
+        def run() -> list[tuple[Model, EmProgress]]:
+            steps = em_steps(dataset, spec.effective)
+            return [(step.model, progress) for step, progress in zip(steps, progress_at_each(steps), strict=True)]
+
+        def done(steps: Sequence[tuple[Model, EmProgress]]) -> None:
             self._steps = steps
             then()
             self.changed.emit()
@@ -115,7 +119,7 @@ class EmPlayer(QObject):
             self.refused.emit(notice)
 
         dataset, spec = self._source = self._document.dataset, self._document.spec
-        self._worker.start(_("Running EM"), lambda: em_steps(dataset, spec.effective), done, failed)
+        self._worker.start(_("Running EM"), run, done, failed)
         self.changed.emit()
 
     def _on_scene_changed(self) -> None:

@@ -18,6 +18,7 @@ from core.plane.scene import Scene
 from .workers import PAUSE, Worker, WorkerPool
 
 STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts it anew."))
+FEW_ROWS = 2000  # a fit to no more is short, so it does not wait for a burst of edits to pass
 
 
 class Fitter(QObject):
@@ -87,7 +88,7 @@ class Fitter(QObject):
                 lambda: build_scene(fitted or analyse(document), view),
                 done=self._on_fitted,
                 failed=self._on_stopped,
-                delay=PAUSE // 4,
+                delay=0 if len(document.dataset) <= FEW_ROWS else PAUSE // 4,
             )
             if old.em:
                 old = replace(old, analysis=self._last_fit)

@@ -182,6 +182,7 @@ class Session(QObject):
         self.dragging = False
         self.gesture_generation += 1
         self.show(before or self.document)
+        self.history_changed.emit()
 
     def undo(self) -> None:
         self._end_gesture()

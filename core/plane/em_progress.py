@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..content.charts import Axis, Chart, Series
 from ..content.numbers import number
+from ..fitting.em import EmStep
 from ..language import _
+from ..models.densities.normal import Normal
 
 PAST, FUTURE, PRESENT = "#2563c9", "#a9b0bd", "#e0307a"
 MOST_DOTS = 40
+
+Shades = list[list[int]]  # for each class, the number of each component's shade
 
 
 @dataclass(frozen=True)
 class EmProgress:
     log_likelihoods: tuple[float, ...]  # at EM's start, and after each step
     step: int
+    shades: Shades
 
     @property
     def last(self) -> int:
@@ -51,6 +57,33 @@ class EmProgress:
             Series("", PRESENT, points[self.step][None], line=False, marker="diamond"),
         ]
         return Chart(y.title, x, y, series, [np.array([[self.step, y.low], [self.step, y.high]])])
+
+
+def progress_at_each(steps: Sequence[EmStep]) -> list[EmProgress]:
+    """A model lists its components by weight, so each is traced back from the fit, to keep one shade throughout."""
+    log_likelihoods, found = tuple(step.log_likelihood for step in steps), []
+    later: dict[int, list[Normal]] = {}  # by class, the components of the next step in the order of their shades
+    for at, step in reversed(list(enumerate(steps))):
+        shades = []
+        for k, density in enumerate(step.model.bayes.densities if step.model.bayes else ()):
+            normals = [normal for _weight, normal in density.components()]
+            shades.append(_matched(normals, later.get(k, [])))
+            later[k] = [normals[j] for j in np.argsort(shades[k])]
+        found.append(EmProgress(log_likelihoods, at, shades))
+    return found[::-1]
+
+
+def _matched(normals: Sequence[Normal], others: Sequence[Normal]) -> list[int]:
+    """For each Gaussian, the position of a different one among the others. The closest pairs are made first."""
+    matches = list(range(len(normals)))
+    if len(normals) == len(others) > 1:
+        means = np.array([normal.mean for normal in normals])
+        closeness = np.array([other.log_pdf(means) - other.log_peak for other in others]).T
+        for _pair in normals:
+            own, other = divmod(int(closeness.argmax()), len(others))
+            matches[own] = other
+            closeness[own] = closeness[:, other] = -np.inf
+    return matches
 
 
 def _ticks(low: float, high: float, least: float = 0.0) -> list[tuple[float, str]]:

@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..data.blocks import UNLABELLED
 from ..models.densities.density import Density
 from .colours import Paper, rgb
+from .em_progress import Shades
 
 LEVELS = 8  # responsibilities are rounded to eighths, so that few different markers need drawing
 
@@ -30,7 +31,7 @@ def shade(colour: str, component: int, components: int, paper: Paper) -> str:
     return _hex(255 * np.array(colorsys.hls_to_rgb(hue, lightness, saturation)))
 
 
-def responsibility_colours(analysis: Analysis, paper: Paper) -> list[str | None]:
+def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> list[str | None]:
     """For each row; None if it has no part in EM.
 
     A row with a class is shared among that class's components, and a row without one among those of all classes.
@@ -45,7 +46,7 @@ def responsibility_colours(analysis: Analysis, paper: Paper) -> list[str | None]
         parts: Sequence[tuple[float, Density]] = density.components() or [(1.0, density)]
         for j, (weight, part) in enumerate(parts):
             joints.append(np.log(weight) + part.log_pdf_with_gaps(rows))
-            shades.append(rgb(shade(label.colour, j, len(parts), paper)))
+            shades.append(rgb(shade(label.colour, order[k][j] if len(parts) > 1 else 0, len(parts), paper)))
             owners.append(k)
 
     unlabelled = (dataset.labels == UNLABELLED)[:, None] & analysis.learns_from_unlabelled

@@ -28,6 +28,7 @@ from .maps import Painter, Picture, offered_maps
 from .probing import probe_place
 from .responsibilities import responsibility_colours, shade
 from .surfaces.choice import surface_of
+from .surfaces.sampled import SampledSurface
 from .surfaces.surface import Surface
 from .viewport import Viewport
 
@@ -103,6 +104,11 @@ class Scene:
         return surface_of(self.analysis.model, self.plane) if self.analysis.model else None
 
     @property
+    def sampled(self) -> bool:
+        """Whether the map is sampled point by point, which is slower than a closed form."""
+        return isinstance(self.surface, SampledSurface)
+
+    @property
     def axis_titles(self) -> tuple[str, str]:
         return axis_titles(self.analysis.model, self.plane)
 
@@ -170,9 +176,9 @@ class Scene:
 
     def colour_of(self, ellipse: Ellipse, paper: Paper) -> str:
         """Its class's colour; during EM, the shade that the component gives its points."""
-        if self.em is None:
+        if self.em is None or ellipse.components == 1:
             return shade(ellipse.label.colour, 0, 1, paper)
-        return shade(ellipse.label.colour, ellipse.component, ellipse.components, paper)
+        return shade(ellipse.label.colour, self.em.shades[ellipse.member][ellipse.component], ellipse.components, paper)
 
     def arrow(self, viewport: Viewport) -> tuple[Floats, Floats] | None:
         """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
@@ -227,7 +233,7 @@ class Scene:
         if self.em is None or self.dense:
             return [(None, self.markers)]
         groups: dict[str | None, list[int]] = {}
-        for row, colour in enumerate(responsibility_colours(self.analysis, paper)):
+        for row, colour in enumerate(responsibility_colours(self.analysis, self.em.shades, paper)):
             groups.setdefault(colour, []).append(row)
         places, labels = self.markers.places, self.markers.labels
         return [(colour, Markers(places[rows], labels[rows])) for colour, rows in groups.items()]

@@ -42,6 +42,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._axes = list(axes.values())
         self._density = DensityGrid()
         self._frame: Frame | None = None
+        self._outdated = False
         self._size: object = None
         self._axes_key: object = None
         self._bar_key: object = None
@@ -65,6 +66,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box.sigResized.connect(self.refresh_if_visible)
         self.session.changed.connect(self.refresh_if_visible)
+        self.session.history_changed.connect(self._sharpen)
 
     @property
     def area(self) -> QRect:
@@ -73,23 +75,34 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def frame(self) -> Frame:
-        if self._frame is None or self._frame.ratio != self.devicePixelRatioF():
-            session = self.session
+        earlier, session = self._frame, self.session
+        if earlier is None or self._outdated or earlier.ratio != self.devicePixelRatioF():
             area = self.area
             viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
-            self._frame = Frame(
+            frame = self._frame = Frame(
                 session.scene,
                 viewport,
                 self.theme,
                 ratio=self.devicePixelRatioF(),
                 density=self._density,
                 pending=session.pending,
+                coarse=session.dragging and session.scene.sampled,
             )
-        return self._frame
+            self._outdated = False
+            if earlier:
+                frame.reuse(earlier)
+            return frame
+        return earlier
+
+    def _sharpen(self) -> None:
+        """At the end of a drag."""
+        if self._frame and self._frame.coarse and not self.session.dragging:
+            self._outdated = True
+            self.viewport().update(self.area)
 
     def refresh_if_visible(self, *_sender: Any) -> None:
         if self._frame and (self._frame.scene is not self.session.scene or self._size != self.area.size()):
-            self._frame = None
+            self._outdated = True
         self._size = self.area.size()
         scene = self.session.scene
         bounds = self.frame.viewport.bounds

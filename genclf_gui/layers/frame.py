@@ -29,6 +29,7 @@ class Frame:
     density: DensityGrid
     pending: bool = False  # whether the model is still that of earlier points
     size: float = 1.0  # scales lines and markers, on top of the theme's scale
+    coarse: bool = False  # whether the map has one sample for 2 × 2 pixels, to keep up with a drag
 
     @property
     def stroke(self) -> float:
@@ -40,7 +41,7 @@ class Frame:
 
     @cached_property
     def picture(self) -> Picture | None:
-        return self.scene.picture(self.viewport.scaled(self.ratio), self.theme.paper)
+        return self.scene.picture(self.viewport.scaled(0.5 if self.coarse else self.ratio), self.theme.paper)
 
     @cached_property
     def markers(self) -> list[tuple[str | None, Markers]]:
@@ -63,6 +64,17 @@ class Frame:
         """Its tail and its tip, in pixels."""
         ends = self.scene.arrow(self.viewport)
         return None if ends is None else self.viewport.to_pixels(np.array(ends))
+
+    def reuse(self, earlier: Frame) -> None:
+        """Takes over the map and the boundary if only the points differ, as they do while a fit is pending."""
+
+        def basis(frame: Frame) -> object:
+            scene = frame.scene
+            model = scene.analysis.model, scene.analysis.class_labels, scene.em
+            return model, scene.plane.key, scene.view, frame.viewport, frame.ratio, frame.coarse
+
+        if basis(self) == basis(earlier):
+            vars(self).update({name: vars(earlier)[name] for name in ("picture", "boundary") if name in vars(earlier)})
 
     def line(self, points: Floats) -> QPolygonF:
         pixels = self.viewport.to_pixels(points)

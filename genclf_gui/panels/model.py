@@ -111,11 +111,13 @@ class ModelPanel(Panel):
             self._sigmoid,
             self._each,
         )
-        self.setLayout(column(scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))))
+        self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
+        self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
 
     def _show_em_chart(self) -> None:
         """The Working tab follows the steps too, so a user who is reading it stays there."""
+        self._page.verticalScrollBar().setValue(0)
         working = self.window().findChild(WorkingPanel)
         if working is None or not working.isVisible():
             self.context.panel_wanted.emit("model")

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from PySide6.QtTest import QTest
 from core import Dataset, ModelSpec, fit
 from core.data.blocks import UNLABELLED
 from core.document import Document, View
+from core.edits.data import add_points
 from core.files.project import Project, load_project
 from tests.gui.driving import Button, Held, Key
 
@@ -172,3 +174,43 @@ def test_during_em_a_figure_names_the_step_and_the_parameters_are_the_final_ones
     mixed.key(Key.Key_Escape)
     mixed.wait()
     assert is_the_fresh_fit(mixed)
+
+
+def test_a_sampled_map_is_sharp_again_once_a_drag_ends(drawn):
+    drawn.session.apply("Kernels", lambda document: replace(document, spec=ModelSpec("kernel")))
+    canvas = drawn.find("canvas")
+    drawn.drag((-5, 3), (-6, 4), (-7, 5), release=False)
+    assert canvas.frame.picture.pixels.shape[1] < 0.6 * canvas.area.width()
+    QTest.mouseRelease(drawn.surface, Button.LeftButton, Held.NoModifier, drawn.pixel(-7, 5))
+    assert canvas.frame.picture.pixels.shape[1] == canvas.area.width()
+
+
+def test_a_component_keeps_its_shade_when_it_overtakes_another_in_weight(mixed):
+    extra = CENTRES[1] + np.random.default_rng(1).normal(0, 0.9, (40, 2))
+    mixed.session.apply("Add", lambda document: add_points(document, extra, UNLABELLED))
+    mixed.press("Learn from them")
+    mixed.choose("em:start")
+    paper, colours, weights = mixed.window.context.theme.paper, set(), []
+    for key in (Key.Key_Home, Key.Key_End):
+        QTest.keyClick(mixed.find("Step of EM"), key)
+        right = max(mixed.session.scene.ellipses_of(0), key=lambda ellipse: ellipse.mean[0])
+        colours.add(mixed.session.scene.colour_of(right, paper))
+        weights.append(right.weight)
+    assert weights == pytest.approx([10 / 40, 50 / 80], abs=0.01)
+    assert len(colours) == 1
+
+
+@pytest.mark.parametrize("spec", [ModelSpec("mixture"), ModelSpec("naive-bayes", unlabelled=True)], ids=repr)
+def test_em_can_be_stepped_under_every_tab_from_the_first_point_on(user, spec):
+    user.session.load(Project(Document(spec=spec), View()))
+    for key, place in ((Key.Key_1, (1, 1)), (Key.Key_0, (1, 1)), (Key.Key_2, (3, 3))):
+        user.key(key)
+        user.click(*place)
+        for tab in ("working", "probe", "data", "model"):
+            user.wait()
+            user.choose("em:start")
+            user.choose(f"panel:{tab}")
+            assert not user.window.grab().isNull() and user.session.scene.em.step == 0
+    user.drag((3, 3), (4, 4), (5, 5))
+    user.wait()
+    assert is_the_fresh_fit(user)
