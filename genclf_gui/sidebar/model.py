@@ -37,7 +37,9 @@ class ModelControls(SessionView):
         self._more.setIconSize(self._more.iconSize() / 2)
         self._more.toggled.connect(self.refresh)
         self._tune = configured(
-            check_box(_("Tune"), self._set_tuning), objectName="tuned", toolTip=_("Choose the settings by cross-validation")
+            check_box(_("Tune"), self._set_tuning),
+            objectName="tuned",
+            toolTip=_("Choose the settings by cross-validation"),
         )
         context.add("tune", _("Tune the settings"), lambda: self._set_tuning(True), unless=self._why_not_tune)
 
@@ -46,11 +48,12 @@ class ModelControls(SessionView):
         self._visible: list[OptionRow] | None = None
         self._set: set[str] = set()  # the advanced settings that are not at their defaults
         parts = self._model, self._name, self._basic, row(self._more, None, self._tune), self._advanced
-        self.setLayout(column(label(_("MODEL"), "section"), *parts, spacing=4))
+        self.setLayout(column(label(_("MODEL"), "section"), *parts, spacing=3))
 
     def _new_form(self) -> QFormLayout:
         form = QFormLayout()
-        form.setSpacing(4)
+        form.setHorizontalSpacing(5)
+        form.setVerticalSpacing(3)
         if self.theme.scale > 1:  # so that large type takes no width from the canvas
             form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         return form
@@ -78,7 +81,9 @@ class ModelControls(SessionView):
 
     def _show_fold(self, spec: ModelSpec, options: list[Option], has_rows: bool) -> None:
         """It opens when one of its settings is set, and the user may close it again."""
-        now = {"tune", *(option.name for option in options if option.advanced)} & set(spec.given)
+        usual = ModelSpec(spec.model).effective
+        names = ("tune", *(option.name for option in options if option.advanced))
+        now = {name for name in names if name in spec.given and getattr(spec, name) != getattr(usual, name)}
         if now - self._set:
             set_checked(self._more, True)
         self._set = now

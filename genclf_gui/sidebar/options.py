@@ -18,11 +18,12 @@ from core.models.decision import COSTS
 from core.models.priors import PRIORS
 
 from ..context import WindowContext
-from ..widgets.controls import Choice, Field, PartialBox
+from ..widgets.controls import Choice, Field, PartialBox, boxed, label, row
 from .sliders import STEPS, OptionSlider, value_used
 from .weights import Costs, EachNumber, NumberFields, Priors
 
 GIVEN = "given"
+WIDEST_LABEL = 90  # a longer one stays out of the column of labels, which would narrow every slider
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,9 @@ class OptionRow:
 
 def rows_for(option: options.Option, context: WindowContext) -> list[OptionRow]:
     rows = _OWN_CONTROLS.get(option.name, _rows_of_kind)(option, context)
-    if not rows[0].title:
+    if rows and not rows[0].widget.findChild(QWidget, option.name):
         rows[0].widget.setObjectName(option.name)
-    return [replace(row, advanced=row.advanced or option.advanced) for row in rows]
+    return [replace(one, advanced=one.advanced or option.advanced) for one in rows]
 
 
 def _set(context: WindowContext, option: options.Option, value: object) -> None:
@@ -47,13 +48,13 @@ def _set(context: WindowContext, option: options.Option, value: object) -> None:
 
 @singledispatch
 def _rows_of_kind(option: options.Option, context: WindowContext) -> list[OptionRow]:
-    return [OptionRow(QWidget(), applies=lambda spec: False)]
+    return []
 
 
 @_rows_of_kind.register
 def _choice(option: options.Choice, context: WindowContext) -> list[OptionRow]:
     if option.by:  # the feature list has it
-        return [OptionRow(QWidget(), applies=lambda spec: False)]
+        return []
     titles = {value: _(title) for value, title in option.choices.items()}
     choice = Choice(_(option.title), titles, partial(_set, context, option))
     return [OptionRow(choice, lambda spec: choice.show_value(getattr(spec, option.name)))]
@@ -79,7 +80,10 @@ def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
     each = [OptionRow(EachNumber(context, option), advanced=True)] if option.by else []
     if option.slider or (option.whole and option.high - option.low <= STEPS):
         slider = OptionSlider(context.session, option, option.slider or (option.low, option.high))
-        return [OptionRow(slider, slider.show_spec, title=_(option.title)), *each]
+        title = _(option.title)
+        if slider.fontMetrics().horizontalAdvance(title) > context.theme.px(WIDEST_LABEL):
+            return [OptionRow(boxed(row(label(title), slider)), slider.show_spec), *each]
+        return [OptionRow(slider, slider.show_spec, title=title), *each]
 
     def enter(text: str) -> None:
         def edit(document: Document) -> Document:

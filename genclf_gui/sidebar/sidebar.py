@@ -26,7 +26,7 @@ class ShowControls(SessionView):
         actions = [action for name, action in context.actions.items() if name.startswith("layer:")]
         self._boxes = {action: check_box(action.text(), partial(_trigger, action)) for action in actions}
         grid = QGridLayout()
-        grid.setSpacing(3)
+        grid.setSpacing(0)
         for at, box in enumerate(self._boxes.values()):
             grid.addWidget(box, at // 2, at % 2)
         self.setLayout(column(label(_("SHOW"), "section"), self._map, grid, spacing=4))
@@ -48,7 +48,7 @@ def _trigger(action: QAction, _on: bool) -> None:
 
 def sidebar(context: WindowContext) -> QScrollArea:
     parts = ClassList(context), ModelControls(context), FeatureList(context), ShowControls(context)
-    area = scrolling(column(*parts, None, margin=9, spacing=8), _("Settings"))
+    area = scrolling(column(*parts, None, margin=7, spacing=7), _("Settings"))
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setMinimumWidth(260)
     return area

@@ -60,3 +60,25 @@ def test_one_action_tunes_and_plots_and_a_typed_setting_leaves_tuning(drawn):
     assert drawn.find("gallery:Tuned model").isChecked()
     drawn.type("pooling", "0")
     assert drawn.model.name == "QDA" and not drawn.find("tuned").isChecked()
+
+
+def test_components_are_set_for_all_classes_or_for_each(drawn):
+    drawn.pick("model", "Gaussian mixture")
+    drawn.type("components", "3")
+    drawn.press("more")
+    drawn.press("components-each")
+    drawn.type("Components: 2", "1")
+    assert drawn.session.document.spec.components["2"] == 1
+    drawn.press("components-auto")
+    assert drawn.session.document.spec.components == "auto"
+
+
+def test_a_column_is_transformed_from_the_feature_list(user):
+    for x, y, right in ((1, 2, False), (2, 5, False), (3, 3, False), (6, 1, True), (7, 4, True), (8, 2, True)):
+        user.click(x, y, right)
+    features = user.find("features")
+    QTest.mouseClick(features.viewport(), Button.LeftButton, pos=features.visualItemRect(features.rows[1]).center())
+    user.pick("transform", "log(x)")
+    assert user.model.spec.transform == {"x2": "log"} and features.rows[1].text(1) == "log(x)"
+    user.pick("transform", "As it is")
+    assert user.model.spec.transform == {}
