@@ -40,6 +40,7 @@ COMPONENTS = Number(
     whole=True,
     rules={"auto": "Best BIC"},
     initial=2,
+    slider=(1, 8),
     candidates=(1, 2, 3, 4),
 )
 QUICK_ROUNDS = 2  # from a start that is nearly right
