@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
 
 from core import Dataset, Model, ModelSpec, fit
@@ -33,3 +35,22 @@ def run() -> Iterator[Result]:
             partial(ours(spec).posterior, X), *(partial(peer.predict_proba, X) for peer in peers), repeats=7
         )
         yield Result(f"`posterior`, {name}; scikit-learn", own, min(others), "ms", answering, faster=True)
+    yield from mixture()
+
+
+def mixture() -> Iterator[Result]:
+    """Three overlapping clumps in each of two classes."""
+    random = np.random.default_rng(0)
+    y, clumps = random.integers(2, size=100_000), random.integers(3, size=100_000)
+    X = random.standard_normal((100_000, 10)) + random.normal(0, 1, (2, 3, 10))[y, clumps]
+
+    def ours() -> Model:
+        return fit(Dataset.from_arrays(X, y), ModelSpec(model="mixture", components=3))
+
+    def theirs() -> list[Any]:
+        return [GaussianMixture(3, random_state=0).fit(X[y == k]) for k in range(2)]
+
+    own, other = medians(ours, theirs, repeats=5)
+    yield Result("`fit`, mixture of 100,000 × 10; scikit-learn", own, other, "ms", 1, faster=True)
+    reached = sum(peer.score_samples(X[y == k]).sum() for k, peer in enumerate(theirs()))
+    yield Result("its negative log-likelihood; scikit-learn's", -(ours().log_likelihood or 0), -reached, "", 1, False)

@@ -35,8 +35,12 @@ def uses_em(spec: ModelSpec) -> bool:
 
 
 def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
-    """A few steps of EM from a fit to nearly the same rows. From any other start, the fit is the fresh one."""
-    if resolved(spec, dataset).effective != start.spec:
+    """A few steps of EM from a fit to nearly the same rows. From any other start, the fit is the fresh one.
+
+    Settings that tuning chose for the start are kept.
+    """
+    wanted = spec.changed(tune=False, **start.tuning.chosen.settings) if spec.tune and start.tuning else spec
+    if resolved(wanted, dataset).effective != start.spec:
         return fit(dataset, spec, lone_class=True)
     pipeline, training = prepare(dataset, start.spec, least_classes=1)
     if (tuple(training.classes), pipeline.drop.columns) != (start.classes, start.pipeline.drop.columns):

@@ -43,7 +43,7 @@ COMPONENTS = Number(
     slider=(1, 8),
     candidates=(1, 2, 3, 4),
 )
-QUICK_ROUNDS = 2  # from a start that is nearly right
+QUICK_ROUNDS = 1  # from a start that is nearly right
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,9 @@ from .steps import TINY, Components, Sums, climbed, gathered, least_healthy, max
 
 MOST_BY_BIC = 6
 SEARCH_ROWS = 1000  # of a class, or 10 for each feature: the trials see no more
-TRIAL_ROUNDS = 5
+TRIAL_ROUNDS = 3
+FINALISTS = 2
+FINAL_ROUNDS = 6
 ROUNDS = 150
 MOST_CUT = 6  # only the heaviest components are cut
 
@@ -86,7 +88,7 @@ def _grown(problem: Problem, now: Components, growing: Flags) -> Components:
     trials = _cut(problem, now)
     now = _padded(now, trials.weights.shape[2])
     trials = climbed(problem, trials.where(growing[None], now), TRIAL_ROUNDS, 1e-5)
-    best = climbed(problem, _best(problem, trials, 2), 4 * TRIAL_ROUNDS, 1e-6)
+    best = climbed(problem, _best(problem, trials, FINALISTS), FINAL_ROUNDS, 2e-5)
     best = _best(problem, best, 1)
     if problem.shared:  # a class's own likelihood may fall as Σ comes to suit the others
         return _with_one_covariance(best.where(_to_drop(problem, best).sum(axis=2) == 0, now), best)
@@ -188,11 +190,11 @@ def _best_by_bic(problem: Problem, levels: Sequence[Components]) -> Components:
         return Components(*(array[[bic(trials).sum(axis=1).argmin()]] for array in trials.arrays))
 
     if not problem.shared:
-        trials = climbed(problem.thinned(max(SEARCH_ROWS, 10 * width)), _released(trials), TRIAL_ROUNDS, 1e-6)
+        trials = climbed(problem.thinned(max(SEARCH_ROWS, 10 * width)), _released(trials), FINAL_ROUNDS, 1e-6)
         chosen = bic(trials).argmin(axis=0)
         return Components(*(array[chosen, classes][None] for array in trials.arrays))
     best = least_in_total(trials)
     for k in classes:  # one Σ ties the classes together, so each chooses in turn while the others keep theirs
         varied = _with_one_covariance(trials.where(np.tile(classes == k, (len(levels), 1)), best), best)
-        best = least_in_total(climbed(problem, varied, 2 * TRIAL_ROUNDS, 1e-6))
+        best = least_in_total(climbed(problem, varied, FINAL_ROUNDS, 1e-6))
     return best
