@@ -62,7 +62,9 @@ def test_em_climbs_from_the_labelled_fit_and_never_falls(spec, seed):
     assert (np.diff([step.log_likelihood for step in steps]) > -1e-9).all()
     assert steps[0].model.posterior(X) == pytest.approx(fit(dataset, spec.changed(unlabelled=False)).posterior(X))
     assert np.array_equal(steps[-1].model.posterior(X), fit(dataset, spec).posterior(X))
-    assert fit_from(dataset, spec, steps[-1].model).posterior(X) == pytest.approx(steps[-1].model.posterior(X), abs=0.01)
+    assert fit_from(dataset, spec, steps[-1].model).posterior(X) == pytest.approx(
+        steps[-1].model.posterior(X), abs=0.01
+    )
 
 
 def test_naive_bayes_counts_shares_of_rows():

@@ -17,11 +17,12 @@ from .problem import Piece, Problem
 from .steps import TINY, Components, Sums, climbed, gathered, least_healthy, maximised, responsibilities, step, summed
 
 MOST_BY_BIC = 6
-SEARCH_ROWS = 1000  # of a class, or 10 for each feature: the trials see no more
+SEARCH_ROWS = 800  # of a class, or 10 for each feature: the trials see no more
 TRIAL_ROUNDS = 3
 FINALISTS = 2
 FINAL_ROUNDS = 6
 ROUNDS = 150
+MANY_VALUES = 300_000  # rows × features: beyond this, EM stops sooner
 MOST_CUT = 6  # only the heaviest components are cut
 
 
@@ -33,9 +34,8 @@ def searched(problem: Problem, wanted: Integers | None) -> Components:
     for count in tracked(range(2, int(most.max()) + 1)):
         levels.append(_grown(sample, levels[-1], most >= count))
     best = levels[-1] if wanted is not None else _best_by_bic(problem, levels)
-    if sample is problem:
-        return _settled(problem, best, ROUNDS, 1e-10)
-    return _settled(problem, best, max(4, min(ROUNDS, int(5e6 / problem.counts.sum() / problem.width))), 1e-7)
+    many = problem.counts.sum() * problem.width > MANY_VALUES
+    return _settled(problem, best, *((ROUNDS // 10, 1e-4) if many else (ROUNDS, 1e-10)))
 
 
 def most_components(wanted: Integers | None, counts: Floats | Integers, width: int) -> Integers:
