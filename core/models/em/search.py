@@ -183,18 +183,19 @@ def _best_by_bic(problem: Problem, levels: Sequence[Components]) -> Components:
     each = 1 + width + (0 if problem.shared else in_sigma)
 
     def bic(trials: Components) -> Floats:
-        scores = -2 * step(problem, trials)[0] + each * _sizes(trials) * np.log(problem.counts)
-        return np.where(_healthy(problem, trials), scores, np.inf)
+        return -2 * step(problem, trials)[0] + each * _sizes(trials) * np.log(problem.counts)
 
-    def least_in_total(trials: Components) -> Components:
-        return Components(*(array[[bic(trials).sum(axis=1).argmin()]] for array in trials.arrays))
+    def least_in_total(trials: Components, allowed: Flags | bool) -> Components:
+        chosen = np.where(allowed, bic(trials).sum(axis=1), np.inf).argmin()
+        return Components(*(array[[chosen]] for array in trials.arrays))
 
     if not problem.shared:
         trials = climbed(problem.thinned(max(SEARCH_ROWS, 10 * width)), _released(trials), FINAL_ROUNDS, 1e-6)
-        chosen = bic(trials).argmin(axis=0)
+        chosen = np.where(_healthy(problem, trials), bic(trials), np.inf).argmin(axis=0)
         return Components(*(array[chosen, classes][None] for array in trials.arrays))
-    best = least_in_total(trials)
+    best = least_in_total(trials, allowed=True)
     for k in classes:  # one Σ ties the classes together, so each chooses in turn while the others keep theirs
         varied = _with_one_covariance(trials.where(np.tile(classes == k, (len(levels), 1)), best), best)
-        best = least_in_total(climbed(problem, varied, FINAL_ROUNDS, 1e-6))
+        varied = climbed(problem, varied, FINAL_ROUNDS, 1e-6)
+        best = least_in_total(varied, allowed=_healthy(problem, varied)[:, k])
     return best
