@@ -158,4 +158,5 @@ def _with_shares(moments: Moments, rows: Floats, shares: Floats) -> Moments:
         centred = np.vstack([centred, np.sqrt(moments.present[k]) * shift])  # the labelled rows' mean is now off centre
         scatters[k % len(scatters)] += (centred**2).sum(axis=0) if scatters.ndim == 2 else centred.T @ centred
         moments = moments.with_more_residuals(k, centred)
-    return replace(moments, counts=moments.counts + shares.sum(axis=0), present=present, means=means, scatters=scatters)
+    counts = moments.counts + shares.sum(axis=0)
+    return replace(moments, counts=counts, present=present, means=means, scatters=scatters)  # type: ignore[arg-type]

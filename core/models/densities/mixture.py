@@ -13,6 +13,7 @@ import numpy as np
 from ...arrays import Floats
 from ..classifier import softmax
 from ..covariance import Covariance
+from ..quadratic import Quadratic
 from .density import Density
 from .normal import Normal
 
@@ -42,6 +43,9 @@ class Mixture(Density):
         for m, normal in enumerate(self.normals):
             rows[sources == m] = normal.sample(int((sources == m).sum()), random)
         return rows
+
+    def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
+        return self.normals[0].quadratic(origin) if len(self.normals) == 1 else None
 
     def projected(self, directions: Floats, offset: Floats) -> Mixture:
         return Mixture(self.weights, tuple(normal.projected(directions, offset) for normal in self.normals))
