@@ -72,7 +72,7 @@ def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
 
 def fits_in_a_frame(dataset: Dataset, spec: ModelSpec) -> bool:
     spec = resolved(spec, dataset).effective
-    if spec.tuned:
+    if spec.tuned or (spec.unlabelled and dataset.counts.sum() < len(dataset)):  # each is many fits
         return False
     chosen = chosen_features(dataset, spec)
     columns = [dataset.columns[j] for j in chosen]
