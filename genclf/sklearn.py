@@ -34,6 +34,8 @@ _DEFAULTS = {
     field.name: None if field.default is MISSING or isinstance(field.default, Mapping) else field.default
     for field in fields(ModelSpec)
 }
+# It also takes any estimator with an attribute `transform` for a transformer, so that parameter has a private one.
+_ATTRIBUTES = {"transform": "_transform"}
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -63,6 +65,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             ),
         ]
     )
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(_ATTRIBUTES.get(name, name), value)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, _ATTRIBUTES.get(name, name)) for name in sorted(_DEFAULTS)}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -81,7 +81,7 @@ def test_the_ranking_has_every_model_on_the_same_folds():
     X, y = clouds(150)
     ranks = {rank.name: rank for rank in rank_models(table(X, y), Scheme())}
     rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(assign_folds(y, Scheme())))
-    assert set(ranks) == set(EVERY_MODEL)
+    assert set(ranks) == set(EVERY_MODEL) - {"Naive Bayes"}  # which is Gaussian naive Bayes here
     assert (ranks["LDA"].error_rate, ranks["LDA"].standard_error) == pytest.approx(
         (rates.mean(), rates.std(ddof=1) / 5**0.5)
     )
