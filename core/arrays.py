@@ -9,6 +9,8 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
+FULL_FEATURES = 2_000  # the most for which a D × D matrix is made
+
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()

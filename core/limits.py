@@ -1,12 +1,12 @@
 """The largest inputs that are accepted. Each is checked before the work that it would make slow."""
 
+from .arrays import FULL_FEATURES
 from .language import N_
 from .notices import Refusal
 
 FILE_BYTES = 10**9
 ROWS = 10_000_000
 COLUMNS = 10_000
-FULL_FEATURES = 2_000
 COVARIANCE_BYTES = 10**9
 FEATURE_CELLS = 250_000_000  # rows × features, where a model makes more features than there are columns
 CLASSES = 256

@@ -12,8 +12,7 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..document import Document, Scheme
 from ..fitting.fit import fit
-from ..fitting.folds import NO_FOLD as NO_FOLD
-from ..fitting.folds import shuffled_by_class, stratified_folds
+from ..fitting.folds import NO_FOLD, shuffled_by_class, stratified_folds
 from ..fitting.selection import chosen_labels, for_inputs
 from ..fitting.spec import ModelSpec
 from ..language import N_

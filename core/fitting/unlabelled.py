@@ -23,6 +23,7 @@ from ..models.classifier import Classifier
 from ..models.densities.mixture import log_sum_exp
 from ..notices import Notice
 from ..progress import advance
+from .estimation import estimated
 from .training_set import TrainingSet
 
 LEAST_GAIN = 1e-8  # for each row
@@ -54,7 +55,7 @@ class WeightedTraining(TrainingSet):
 def learn(training: TrainingSet) -> Classifier:
     """The model's fit, to the rows without a class too if the settings say so."""
     if not len(rows := unlabelled_rows(training)):
-        return training.spec.classifier.fit(training)
+        return estimated(training)
     for step in climb(training, rows):
         last = step
     return last.bayes
@@ -122,7 +123,7 @@ def unlabelled_notices(training: TrainingSet) -> Iterator[Notice]:
 
 
 def _fitted(training: TrainingSet) -> Bayes:
-    bayes = training.spec.classifier.fit(training).bayes
+    bayes = estimated(training).bayes
     assert bayes
     return bayes
 

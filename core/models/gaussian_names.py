@@ -1,7 +1,5 @@
 """What textbooks call a Gaussian model."""
 
-from ..language import N_
-
 NAMES = {  # by the shape of Σ, and whether it is shared
     ("full", True): "LDA",
     ("full", False): "QDA",
@@ -14,9 +12,9 @@ NAMES = {  # by the shape of Σ, and whether it is shared
 
 def gaussian_name(shape: str, pooling: float, shrinkage: float | str) -> str:
     if 0 < pooling < 1:
-        return N_("Regularised Gaussian")
+        return "Regularised Gaussian"
     if shape != "full" or shrinkage == 0:
         return NAMES[shape, pooling == 1]
     if shrinkage == 1:
         return NAMES["diagonal", pooling == 1]
-    return N_("Shrunk LDA") if pooling == 1 else N_("Shrunk QDA")
+    return "Shrunk LDA" if pooling == 1 else "Shrunk QDA"

@@ -7,6 +7,7 @@ s_kd is class k's unbiased standard deviation along feature d. With a bandwidth 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -17,11 +18,11 @@ from ..arrays import Floats
 from ..data.moments import Detail
 from ..progress import tracked
 from .bayes import Bayes
+from .bounds import TooManyBumps, UnusableBandwidth
 from .classifier import Size
 from .covariance import Covariance
 from .densities.density import Density
 from .densities.kernel import KernelColumns, KernelDensity
-from .kernel_limits import check_bandwidths, check_kernel_columns, check_kernel_rows
 from .options import Columns, Number, Settings
 from .training import Training
 
@@ -37,6 +38,14 @@ KERNEL = Columns("kernel", "Columns with a kernel density")
 COLUMN_BANDWIDTH = replace(BANDWIDTH, applies=lambda spec: bool(spec.kernel))  # as naive Bayes takes it
 
 PAIRS_IN_A_FRAME = 1_500_000  # of a row and a bump
+KERNEL_ROWS = 20_000  # every row is compared with every other
+KERNEL_CELLS = 5_000_000  # rows × features, which a model file holds
+COLUMN_PAIRS = 2 * 10**9  # rows² × kernel columns
+
+
+def _check_rows(rows: int, features: int, limit: int) -> None:
+    if rows > (limit := min(limit, KERNEL_ROWS)):
+        raise TooManyBumps(rows, features, limit)
 
 
 def estimate(rows: Floats, weights: Floats, bandwidth: float, spread: Floats) -> KernelDensity:
@@ -46,7 +55,8 @@ def estimate(rows: Floats, weights: Floats, bandwidth: float, spread: Floats) ->
     centred -= weights @ centred / weights.sum()
     s = np.sqrt(weights @ centred**2 / (n - 1)) if n > 1 else np.zeros(D)
     h = bandwidth * np.where(s > 0, s, spread) * n ** (-1 / (D + 4))
-    check_bandwidths(h, bandwidth)
+    if not ((h > 1e-153) & (h < 1e153)).all():  # h² must be a float
+        raise UnusableBandwidth(bandwidth)
     return KernelDensity(rows, Covariance(h**2, not s.all()), weights)
 
 
@@ -61,7 +71,7 @@ class Kernel(Bayes):
     @classmethod
     def fit(cls, training: Training) -> Self:
         counts, bandwidth = training.moments.counts, training.spec.bandwidth
-        check_kernel_rows(int(counts.sum()), len(training.spread))
+        _check_rows(int(counts.sum()), len(training.spread), KERNEL_CELLS // len(training.spread))
         rows, labels = training.arrays()
         densities = (estimate(rows[labels == k], np.ones(n), bandwidth, training.spread) for k, n in enumerate(counts))
         return cls(training.priors, tuple(densities))
@@ -88,7 +98,7 @@ class Kernel(Bayes):
 
 def kernel_columns(training: Training, group: list[int]) -> Sequence[Density]:
     """For naive Bayes: each class's density of each of these features, from the values that it has."""
-    check_kernel_columns(round(training.moments.counts.sum()), len(group))
+    _check_rows(round(training.moments.counts.sum()), len(group), math.isqrt(COLUMN_PAIRS // len(group)))
     batches = [
         (rows.take(group, axis=1), labels, np.ones(len(rows)) if weights is None else weights)
         for rows, labels, weights in training.batches()

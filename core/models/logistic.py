@@ -11,10 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import FULL_FEATURES, Floats, Integers
 from ..data.moments import Detail, Moments
-from ..language import N_
-from ..limits import FULL_FEATURES
 from ..progress import tracked
 from .classifier import Size
 from .decision import COSTS
@@ -71,7 +69,7 @@ class Logistic(Linear):
 
     @classmethod
     def common_name(cls, spec: Settings) -> str:
-        return N_("Penalised logistic regression") if spec.l2 else cls.title
+        return "Penalised logistic regression" if spec.l2 else cls.title
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:

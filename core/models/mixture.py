@@ -15,6 +15,7 @@ from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..data.moments import Detail
 from .bayes import Bayes
+from .bounds import MixtureTooWide
 from .classifier import Size
 from .covariance import Covariance
 from .densities.mixture import Mixture, log_sum_exp
@@ -23,7 +24,6 @@ from .em.problem import Problem
 from .em.search import MOST_BY_BIC, most_components, searched, single
 from .em.steps import Components, climbed, least_healthy, step
 from .gaussian import COVARIANCE, SHARED, Gaussian, estimate
-from .mixture_limits import check_mixture_width
 from .options import Number, Settings
 from .priors import learnt_priors
 from .quadratic import Quadratic
@@ -43,6 +43,8 @@ COMPONENTS = Number(
     slider=(1, 8),
     candidates=(1, 2, 3, 4),
 )
+MOST_FULL_FEATURES = 100
+MOST_FEATURES = 500  # with a diagonal or spherical covariance
 QUICK_ROUNDS = 1  # from a start that is nearly right
 
 
@@ -61,7 +63,8 @@ class GaussianMixture(Bayes):
         if most_components(wanted, moments.counts, width).max() == 1:
             normals = estimate(moments, spec.covariance, float(spec.shared), 0, training.spread)
             return cls(training.priors, tuple(Mixture(np.ones(1), (normal,)) for normal in normals))
-        check_mixture_width(width, spec.covariance)
+        if width > (MOST_FULL_FEATURES if spec.covariance == "full" else MOST_FEATURES):
+            raise MixtureTooWide(width, MOST_FULL_FEATURES, MOST_FEATURES)
         problem = Problem.of(training)
         if isinstance(start := training.start, GaussianMixture) and start._suits(problem, wanted):
             found = climbed(problem, start._components(problem), QUICK_ROUNDS, 1e-10)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
 from ..analysis import Analysis
-from ..arrays import Floats
+from ..arrays import FULL_FEATURES, Floats
 from ..data.moments import Moments, class_moments
 from ..fitting.model import Model
 from ..fitting.selection import only_chosen_classes
@@ -33,7 +32,7 @@ def fisher_columns(analysis: Analysis) -> list[int]:
         feature = pipeline.feature_of(j)
         if feature is not None and pipeline.drop.position(feature) is not None:
             columns.append(position)
-    too_many = len(columns) > limits.FULL_FEATURES and not _low_rank(model)
+    too_many = len(columns) > FULL_FEATURES and not _low_rank(model)
     return [] if len(columns) <= 2 or too_many else columns
 
 

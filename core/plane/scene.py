@@ -13,7 +13,8 @@ from ..caching import cached_property
 from ..data.classes import ClassLabel
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
-from ..evaluation.cross_validation import NO_FOLD, assign_folds
+from ..evaluation.cross_validation import assign_folds
+from ..fitting.folds import NO_FOLD
 from ..fitting.model import Model
 from ..fitting.sampling import sample
 from ..fitting.selection import chosen_labels

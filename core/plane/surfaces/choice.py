@@ -69,7 +69,7 @@ def _projection(model: Model, plane: Plane, inputs: list[int]) -> Projection | N
     if len(features) < len(inputs):
         return None
     if isinstance(fisher := plane.projection, FisherPlane):  # it is made of kept features only
-        kept = [pipeline.drop.position(feature) for feature in features]
+        kept = [at for feature in features if (at := pipeline.drop.position(feature)) is not None]
         directions, inverse = np.zeros((len(pipeline.drop.kept), 2)), np.zeros((2, len(pipeline.drop.kept)))
         directions[kept], inverse[:, kept] = fisher.directions, fisher.inverse
         return Projection(directions, -fisher.centre @ fisher.directions, inverse)
