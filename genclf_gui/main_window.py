@@ -104,7 +104,7 @@ class MainWindow(QMainWindow):
         theme = apply_appearance(self, self._preferences, self._presenting)
         self.context = context = WindowContext(self.session, theme, self)
         add_file_actions(context, self, self._files)
-        add_export_actions(context, self._exporting, SecondTables(self, self.session, self._files, self._exporting))
+        add_export_actions(context, self._exporting, SecondTables(self, context, self._files, self._exporting))
         add_edit_actions(context, self)
         add_class_actions(context, self)
         add_view_actions(context)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +16,7 @@ TEXTS_AT_ONCE = 5000
 # Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
 _SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
 _WORD_OR_CHINESE_RUN = re.compile(rf"([^\W{HAN}]{{2,}})|([{HAN}]+)")
+_SINGLE_LETTER = re.compile(rf"(?<![^\W{HAN}])[^\W{HAN}](?![^\W{HAN}])")
 
 
 class WordCounts(NamedTuple):
@@ -27,38 +26,44 @@ class WordCounts(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """In lower case: each run of two or more letters, digits or underscores; in Chinese, each pair of neighbours."""
-    return [piece for piece in _pieces(text) if _is_word(piece)]
+    return [piece for piece in _spaced(text).split(" ") if _is_word(piece)]
+
+
+def has_single_letters(text: str) -> bool:
+    return _SINGLE_LETTER.search(text) is not None
 
 
 def _is_word(piece: str) -> bool:
     return len(piece) > 1 or not piece.isascii()
 
 
-def _pieces(text: str) -> list[str]:
-    """The words, and in ASCII the single letters too, which are quicker to drop from the vocabulary."""
+def _spaced(text: str) -> str:
+    """The words with spaces between. In ASCII the single letters stay, as they are quicker to drop afterwards."""
     if text.isascii():
-        return text.translate(_SEPARATED).split()
+        return text.translate(_SEPARATED)
     words = []
     for word, run in _WORD_OR_CHINESE_RUN.findall(text.lower()):
         words += [word] if word else [run[at : at + 2] for at in range(max(1, len(run) - 1))]
-    return words
+    return " ".join(words)
 
 
 def count_words(texts: Sequence[str], vocabulary: Sequence[str] | None = None) -> WordCounts:
     """Over the texts' own words, or over a vocabulary outside which words are ignored."""
+    import pyarrow
+    from pyarrow import compute
     from scipy.sparse import csr_array
 
-    numbers: dict[str, int] = defaultdict(count().__next__)  # a new word gets the next number
-    lengths, found = [np.zeros(1, int)], [np.empty(0, np.int32)]
+    spaced: list[str] = []
     for at in tracked(range(0, len(texts), TEXTS_AT_ONCE)):
-        split = list(map(_pieces, texts[at : at + TEXTS_AT_ONCE]))
-        lengths.append(np.fromiter(map(len, split), int))
-        found.append(np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int32))
+        spaced += map(_spaced, texts[at : at + TEXTS_AT_ONCE])
+    split = compute.ascii_split_whitespace(pyarrow.array(spaced, pyarrow.large_string()))
+    numbered = split.values.dictionary_encode()  # each piece as a position among the distinct ones
+    pieces = numbered.dictionary.to_pylist()
 
-    words = tuple(sorted(filter(_is_word, numbers)) if vocabulary is None else vocabulary)
+    words = tuple(sorted(filter(_is_word, pieces)) if vocabulary is None else vocabulary)
     places = {word: place for place, word in enumerate(words)}
-    columns = np.array([places.get(word, len(words)) for word in numbers], np.int32)[np.concatenate(found)]
-    starts = np.cumsum(np.concatenate(lengths))
+    columns = np.array([places.get(piece, len(words)) for piece in pieces], np.int32)[numbered.indices.to_numpy()]
+    starts = np.array(split.offsets)
     table = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(words) + 1))
     table.sum_duplicates()
     table.resize(len(texts), len(words))  # drops the last column, which holds the words that are ignored

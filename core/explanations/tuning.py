@@ -6,6 +6,7 @@ import numpy as np
 
 from ..content.charts import Axis, Chart, Series
 from ..content.elements import Cell, Content, Grid, Heading, Paragraph
+from ..content.numbers import number
 from ..data.classes import COLOURS, MARKERS
 from ..fitting.spec import ModelSpec
 from ..fitting.tuning import FOLDS, Trial, Tuning
@@ -13,19 +14,26 @@ from ..language import _
 from ..models.options import Number
 
 MOST_ROWS = 5
+NEGLIGIBLE = 0.001  # a difference of Brier scores
 
 
 def tuning_line(tuning: Tuning, spec: ModelSpec) -> str:
-    wording = _("Chosen by {folds}-fold cross-validation: {settings} (Brier score {score:.4g}, the lowest of {count}).")
+    wording = _("Chosen by {folds}-fold cross-validation: {settings} (Brier score {score}, the lowest of {count}).")
     settings = _(", ").join(_named(spec, name, value) for name, value in tuning.chosen.settings.items())
-    return wording.format(folds=FOLDS, settings=settings, score=tuning.chosen.brier, count=len(tuning.trials))
+    return wording.format(
+        folds=FOLDS, settings=settings, score=number(tuning.chosen.brier, 4), count=len(tuning.trials)
+    )
 
 
 def tuning_content(tuning: Tuning, spec: ModelSpec) -> Content:
     header: list[Cell] = [*(_(spec.options[name].title) for name in tuning.chosen.settings), _("Brier score")]
     best = sorted(tuning.trials, key=lambda trial: trial.brier)[:MOST_ROWS]
     rows: list[list[Cell]] = [[*(f"{value:g}" for value in trial.settings.values()), trial.brier] for trial in best]
-    return [Paragraph(tuning_line(tuning, spec)), Heading(_("The best settings tried")), Grid(header, rows)]
+    content: Content = [Paragraph(tuning_line(tuning, spec))]
+    if (close := sum(trial.brier - tuning.chosen.brier < NEGLIGIBLE for trial in tuning.trials)) > 1:
+        wording = _("{count} settings score within {gap:g} of the best, so these rows hardly tell them apart.")
+        content.append(Paragraph(wording.format(count=close, gap=NEGLIGIBLE)))
+    return [*content, Heading(_("The best settings tried")), Grid(header, rows)]
 
 
 def tuning_chart(tuning: Tuning, spec: ModelSpec) -> Chart:

@@ -17,8 +17,8 @@ from .training_set import TrainingSet
 
 MATRICES = ("full", "pooled")  # the details that are D × D
 REGULARISATIONS = (
-    ("shrinkage", "auto", N_("Use shrinkage"), N_("{refusal} Shrinkage (--shrinkage auto) lifts this limit.")),
-    ("l2", 1.0, N_("Use a penalty"), N_("{refusal} A penalty (--l2 1) lifts this limit.")),
+    ("shrinkage", "auto", N_("Use shrinkage"), N_("Use shrinkage (--shrinkage auto) for so many features. {refusal}")),
+    ("l2", 1.0, N_("Use a penalty"), N_("Use a penalty (--l2 1) for so many features. {refusal}")),
 )
 
 

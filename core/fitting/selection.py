@@ -114,3 +114,13 @@ def for_inputs(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
         kept = [name for name in value if name in names]
         changes[option.name] = {name: value[name] for name in kept} if isinstance(value, dict) else kept
     return inputs, spec.changed(features=inputs.names, exclude=(), **changes)
+
+
+def idle_options(dataset: Dataset, spec: ModelSpec) -> set[str]:
+    """The options that belong to a distribution which no chosen column has."""
+    idle: set[str] = set()
+    for offer in spec.classifier.distributions:
+        columns = (dataset.columns[j] for j in chosen_features(dataset, spec)) if offer.options else ()
+        if not any(distribution_of(column, spec) is offer for column in columns):
+            idle.update(option.name for option in offer.options)
+    return idle

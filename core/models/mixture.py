@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, read_only
 from ..caching import cached_property
 from ..data.moments import Detail
 from .bayes import Bayes
@@ -108,7 +108,7 @@ class GaussianMixture(Bayes):
     @cached_property
     def sizes(self) -> Integers:
         """(K,): the components of each class."""
-        return np.array([len(mixture.normals) for mixture in self.densities])
+        return read_only(np.array([len(mixture.normals) for mixture in self.densities]))
 
     # Scores
 

@@ -64,7 +64,12 @@ class NaiveBayes(Bayes):
     )
     options += (CATEGORICAL, BINS, BERNOULLI, THRESHOLDS, KERNEL, MULTINOMIAL, TEXT)
     distributions = (
-        Distribution("gaussian", "Gaussian", equivalent={"model": "gaussian", "covariance": "diagonal"}),
+        Distribution(
+            "gaussian",
+            "Gaussian",
+            options=(SHARED, ESTIMATOR),
+            equivalent={"model": "gaussian", "covariance": "diagonal"},
+        ),
         Distribution("categorical", "Categorical", text=True, chosen_by=CATEGORICAL),
         Distribution("bins", "Equal bins", chosen_by=BINS, tuned_by=BINS),
         Distribution("bernoulli", "Bernoulli", text=True, chosen_by=BERNOULLI, tuned_by=THRESHOLDS),

@@ -78,5 +78,6 @@ class Distribution:
     text: bool = False  # whether it suits a text column
     chosen_by: Option | None = None  # the option that names the columns which have it
     tuned_by: Number | None = None  # an option with a number for each of those columns
+    options: tuple[Option, ...] = ()  # the model's options that matter only to columns with this distribution
     # Settings under which another model is the same as this one with this distribution in every column
     equivalent: Mapping[str, object] = field(default_factory=dict)

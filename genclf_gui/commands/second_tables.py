@@ -17,8 +17,8 @@ from core.files.tables.table import Reading, reading_like
 from core.language import _
 from core.notices import Notice, about, said
 
+from ..context import WindowContext
 from ..dialogs.dialog import choose_file, choose_target
-from ..session import Session
 from .exporting import KINDS, Exporting
 from .project_files import ProjectFiles
 
@@ -27,9 +27,10 @@ if TYPE_CHECKING:
 
 
 class SecondTables:
-    def __init__(self, window: QWidget, session: Session, files: ProjectFiles, exporting: Exporting) -> None:
+    def __init__(self, window: QWidget, context: WindowContext, files: ProjectFiles, exporting: Exporting) -> None:
         self._window = window
-        self._session = session
+        self._context = context
+        self._session = context.session
         self._files = files
         self._exporting = exporting
 
@@ -72,6 +73,7 @@ class SecondTables:
         session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
         session.apply(_("Choose a test file"), lambda document: replace(document, test=result.test))
         session.set_view(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
+        self._context.panel_wanted.emit("evaluate")
         if result.notices:
             session.show_message(said(" ".join(notice.message for notice in result.notices)))
         else:

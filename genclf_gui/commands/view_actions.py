@@ -41,7 +41,7 @@ def add_view_actions(context: WindowContext) -> None:
             f"layer:{layer}",
             _(title),
             partial(toggle, layer),
-            unless=partial(_no_test, session) if layer == "test" else None,
+            unless=partial(_REASONS[layer], session) if layer in _REASONS else None,
         )
         for layer, title in LAYERS.items()
     }
@@ -67,6 +67,14 @@ def _no_test(session: Session) -> str:
     if session.document.test is not None or session.view.scheme.kind == "holdout":
         return ""
     return _("Choose a test file or a hold-out in the Evaluate tab first.")
+
+
+def _no_gaussians(session: Session) -> str:
+    scene = session.scene
+    return _("This model has no Gaussians to draw here.") if scene.analysis.model and not scene.ellipses else ""
+
+
+_REASONS: dict[Layer, Callable[[Session], str]] = {"test": _no_test, "means": _no_gaussians, "ellipses": _no_gaussians}
 
 
 def add_preference_actions(context: WindowContext, preferences: Preferences, changed: Callable[[], None]) -> None:

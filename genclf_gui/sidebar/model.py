@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QToolButton
 from core.edits.settings import set_spec, start_tuning, stop_tuning
 from core.explanations.summary import model_title, whole_model_options
 from core.fitting.naming import resolved
+from core.fitting.selection import idle_options
 from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models.options import Option
@@ -67,7 +68,8 @@ class ModelControls(SessionView):
         self._model.show_value(spec.model)
         self._name.setText(model_title(model) if model else _(spec.common_name))
 
-        options = whole_model_options(spec)
+        idle = idle_options(document.dataset, spec)
+        options = [option for option in whole_model_options(spec) if option.name not in idle]
         offered = [one for one in self._rows_of(options) if one.applies(spec)]
         self._show_fold(spec, options, any(one.advanced for one in offered))
         visible = [one for one in offered if self._more.isChecked() or not one.advanced]

@@ -127,7 +127,7 @@ class ChartView(QWidget):
         if series.marker:
             image = sprite(
                 series.marker,
-                3 * theme.scale,
+                (5 if len(pixels) == 1 else 3) * theme.scale,
                 fill=colour,
                 edge=theme.paper.background,
                 width=0.5,

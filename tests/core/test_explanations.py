@@ -75,20 +75,23 @@ def split(terms, sign):
     return parts
 
 
-def recompute(steps, width):
+def recompute(steps, width, tolerance=1e-8):
     """Checks every equals sign. Gives the symbols' values, and how many signs were checked."""
     known, checked = {("I", ""): np.eye(width)}, 0
-    lines = [split(part, "=") for step in steps for line in step.lines for part in split(line.terms, "\t")]
-    for sides in lines:
+    parts = [part for step in steps for line in step.lines for part in split(line.terms, "\t")]
+    lines = [split(split(part, "←")[-1], "=") for part in parts]
+    for part, sides in zip(parts, lines, strict=True):
         values = []
         for at, side in enumerate(sides):
             defines = at == 0 and len(side) == 1 and isinstance(side[0], Symbol | Name) and key(side[0]) not in known
             if not (defines or (at == 0 and side[0] == "det")):  # det Σ is stated ahead of Σ, and checked below
                 values.append(Reader(side, known).sum())
-        if len(sides[0]) == 1 and isinstance(sides[0][0], Symbol | Name):
+        if len(split(part, "←")) > 1:
+            known[key(part[0])] = values[-1]
+        elif len(sides[0]) == 1 and isinstance(sides[0][0], Symbol | Name):
             known.setdefault(key(sides[0][0]), values[-1])
         for value in values[:-1]:
-            np.testing.assert_allclose(value, values[-1], rtol=1e-8, atol=1e-9, err_msg=str(sides))
+            np.testing.assert_allclose(value, values[-1], rtol=tolerance, atol=1e-9, err_msg=str(sides))
             checked += 1
     for sides in lines:
         if sides[0][0] == "det":
@@ -102,7 +105,8 @@ def recompute(steps, width):
 def test_each_step_follows_from_the_ones_before(name, settings, classes):
     X, y = clouds(60, 3, classes)
     analysis, x = analyse(table(X, y, replace(EVERY_MODEL[name], **settings))), {"x1": 0.5, "x2": -1.0, "x3": 2.0}
-    known, checked = recompute(derivation(analysis, View(probe=x)), 3)
+    tolerance = 1e-6 if name == "Gaussian mixture" else 1e-8  # EM stops just short of its fixed point
+    known, checked = recompute(derivation(analysis, View(probe=x)), 3, tolerance)
     outputs = analysis.model.posterior(list(x.values()))[0]
     assert checked >= 3
     if analysis.model.probabilistic:

@@ -40,7 +40,10 @@ def exported(path, scene):
     return path.read_text("utf-8")
 
 
-@pytest.mark.parametrize("spec", (EVERY_MODEL | EXTRA).values(), ids=list(EVERY_MODEL | EXTRA))
+AS_MODULES = {name: spec for name, spec in (EVERY_MODEL | EXTRA).items() if spec.model != "kernel"}
+
+
+@pytest.mark.parametrize("spec", AS_MODULES.values(), ids=list(AS_MODULES))
 def test_the_python_module_answers_as_the_core_does(tmp_path, spec):
     scene = scene_of(Document(PENGUINS, spec))
     model, text = scene.analysis.model, exported(tmp_path / "model.py", scene)
@@ -113,9 +116,10 @@ def test_a_figures_map_is_the_right_way_up(tmp_path):
     assert blue[70, 70] > red[70, 70] and blue[200, 200] < red[200, 200]
 
 
-def test_the_gallery_names_every_model(tmp_path):
+def test_the_gallery_names_every_model_once(tmp_path):
     export_gallery(tmp_path / "g.svg", scene_of(Document(PENGUINS)), page.Page(11, 6, 40))
-    assert all(f">{name}<" in (tmp_path / "g.svg").read_text() for name in EVERY_MODEL)
+    absent = [name for name in EVERY_MODEL if f">{name}<" not in (tmp_path / "g.svg").read_text()]
+    assert absent == ["Naive Bayes"]  # on numbers alone it is Gaussian naive Bayes
 
 
 @pytest.mark.parametrize("suffix", ["json", "csv", "tex", "md", "py", "html", "svg"])

@@ -6,7 +6,7 @@ from babel.messages import pofile
 
 from core.fitting.spec import ModelSpec, variants
 from core.models.options import Columns
-from core.models.registry import MODELS
+from core.models.registry import MODELS, options_of
 from core.resources import RESOURCES
 
 SOURCES = [path for package in ("core", "genclf_gui") for path in (RESOURCES.parent / package).rglob("*.py")]
@@ -31,7 +31,7 @@ def declared_titles():
     yield from (ModelSpec(pooling=pooling, shrinkage=0.5).common_name for pooling in (0, 0.5))
     for model in MODELS:
         yield from (declared.title for declared in (model, *model.distributions))
-        for option in model.options:
+        for option in options_of(model):
             if not isinstance(option, Columns):  # whose title is only in the flag's help
                 yield option.title
             yield from (*getattr(option, "choices", {}).values(), *getattr(option, "rules", {}).values())

@@ -31,7 +31,8 @@ def _tables(
     bandwidths, names = np.array([own.bandwidths for own in factor.densities]).T, factor.names
     listed = sorted(range(len(names)), key=lambda j: len(names) > MOST_FEATURES and names[j] not in shown)
     rows: list[Sequence[Cell]] = [[names[j], *bandwidths[j].tolist()] for j in listed[:MOST_FEATURES]]
-    content: Content = [Heading(_("Width h of each class's bumps")), Grid([_("Feature"), *model.classes], rows)]
+    header = [_("Feature"), *(_("h of {name}").format(name=name) for name in model.classes)]
+    content: Content = [Heading(_("Width h of each class's bumps")), Grid(header, rows)]
     if len(names) > MOST_FEATURES:
         content.append(Paragraph(_("{shown} of {count} features are shown.").format(shown=len(rows), count=len(names))))
     return Tables(after=content)

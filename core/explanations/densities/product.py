@@ -44,7 +44,13 @@ def _details(density: Product, model: Model, x: Floats, pair: tuple[int, int]) -
     content += map(Paragraph, filter(None, notes))
     if len(model.classes) < 2 or not likelihoods:
         return content
-    content.append(Heading(_("Which way each feature pushes")))
+    first, second = (model.classes[k] for k in pair)
+    wording = _(
+        "Each row has a likelihood under each class. Their log ratio adds to z, the log odds of {first} "
+        "against {second}."
+    )
+    title = _("Which way each word pushes") if model.bags else _("Which way each feature pushes")
+    content += [Heading(title), Paragraph(wording.format(first=first, second=second))]
     if len(likelihoods) > MOST_ROWS:
         wording = _("The {shown} strongest of {count} features are shown.")
         content.append(Paragraph(wording.format(shown=MOST_ROWS, count=number(len(likelihoods)))))
@@ -62,7 +68,8 @@ def _pushes(model: Model, likelihoods: list[FeatureLikelihood], first: int, seco
         value = likelihood.value if isinstance(likelihood.value, str) else number(likelihood.value, 4)
         feature = likelihood.label or f"{model.pipeline.kept_names[likelihood.position]}: {value}"
         rows.append([feature, Equation([likelihood.term(first)]), Equation([likelihood.term(second)]), push, favoured])
-    return Grid([_("Feature"), model.classes[first], model.classes[second], _("adds to z"), _("favours")], rows)
+    title = _("Word") if model.bags else _("Feature")
+    return Grid([title, model.classes[first], model.classes[second], _("adds to z"), _("favours")], rows)
 
 
 def _in_lowest_terms(factors: list[Term]) -> list[Term]:

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...content.elements import Cell, Content, Exp, Grid, Heading, Paragraph, Term
 from ...content.numbers import number
-from ...data.tokens import words_of
+from ...data.tokens import has_single_letters, words_of
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _
@@ -93,7 +93,10 @@ def _ignored(density: BagOfWords, factor: Factor[BagOfWords], x: Floats) -> str:
         word for word in dict.fromkeys(words_of((factor.columns[0].levels or ())[int(x[0])])) if word not in known
     ]
     listed = _(", ").join(unknown[:MOST_IGNORED]) + ("…" if len(unknown) > MOST_IGNORED else "")
-    return _("Never seen in training, and so ignored: {words}.").format(words=listed) if unknown else ""
+    notes = [_("Never seen in training, and so ignored: {words}.").format(words=listed)] if unknown else []
+    if has_single_letters((factor.columns[0].levels or ())[int(x[0])]):
+        notes.append(_("A single letter or digit is not counted as a word."))
+    return " ".join(notes)
 
 
 # Numeric columns of counts

@@ -55,13 +55,13 @@ def _expectation(subject: Subject, mixture: Mixture, rows: Floats) -> Derivation
     x = rows[mixture.responsibilities(rows).max(axis=1).argmin()]
     terms, shares = mixture.log_terms(x[None])[0], mixture.responsibilities(x[None])[0]
     total = Exp(float(mixture.log_pdf(x[None])[0]))
-    lines = [line(X, "=", Matrix(x))]
+    lines = [line(Symbol("x", "n"), "=", Matrix(x))]
     for m, weight in enumerate(mixture.weights.tolist()):
         product: list[Term] = [weight, "·", Exp(float(terms[m] - np.log(weight)))]
         lines.append(line(component_symbol("γ", subject.notation, k, m), "=", *product, "/", total, "=", shares[m]))
     words = _(
         "Bayes' rule shares each row among its class's components. The shares γ are called responsibilities. "
-        "Here x is the row of class {name} that is shared most evenly."
+        "Here xₙ is the row of class {name} that is shared most evenly."
     )
     formula = r"\gamma_{nm}=\frac{\pi_m\,\mathcal{N}(x_n|\mu_m,\Sigma_m)}{\sum_j\pi_j\,\mathcal{N}(x_n|\mu_j,\Sigma_j)}"
     return DerivationStep(_("E step"), words.format(name=subject.model.classes[k]), [formula], lines)

@@ -68,6 +68,6 @@ def cannot_draw(scene: Scene) -> str:
     if scene.plane.plain and len(scene.analysis.inputs) == 2:
         return ""
     return _(
-        "A click gives two numbers, so adding points needs exactly two numeric features in use. Tick just two under "
-        "Features."
+        "A click gives two numbers, so adding points needs exactly two numeric features in use. Under Features, "
+        "tick two or press “Only those shown”."
     )
