@@ -152,7 +152,7 @@ class ModelSpec:
         given = {*self.given, *(self.fixed or ())}
         return tuple(option for option in self.tunable if self.tune and option.name not in given)
 
-    @property
+    @cached_property
     def tunable(self) -> list[Number]:
         return [option for option in self.options.values() if isinstance(option, Number) and option.candidates]
 
@@ -167,7 +167,11 @@ class ModelSpec:
 
     def named(self, kind: str) -> list[str]:
         """The names of the classes, or of the columns, that the options mention."""
-        return [name for option in options_by(kind) for name in _keys(getattr(self, option.name))]
+        return list(self._named[kind])
+
+    @cached_property
+    def _named(self) -> dict[str, list[str]]:
+        return {kind: [name for o in options_by(kind) for name in _keys(getattr(self, o.name))] for kind in _LISTS}
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _DEFAULTS}  # without what is cached

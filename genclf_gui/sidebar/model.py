@@ -83,9 +83,8 @@ class ModelControls(SessionView):
 
     def _show_fold(self, spec: ModelSpec, options: list[Option], has_rows: bool) -> None:
         """It opens when one of its settings is set, and the user may close it again."""
-        usual = ModelSpec(spec.model).effective
-        names = ("tune", *(option.name for option in options if option.advanced))
-        now = {name for name in names if name in spec.given and getattr(spec, name) != getattr(usual, name)}
+        given = {"tune", *(option.name for option in options if option.advanced)} & set(spec.given)
+        now = {name for name in given if getattr(spec, name) != getattr(ModelSpec(spec.model).effective, name)}
         if now - self._set:
             set_checked(self._more, True)
         self._set = now
