@@ -11,6 +11,7 @@ from .evaluation.predictions import Predictions, predict_rows
 from .fitting.em import fit_from, uses_em
 from .fitting.fit import fit, fits_in_a_frame
 from .fitting.model import Model
+from .fitting.problem import given_model
 from .fitting.selection import chosen_features
 from .language import N_
 from .notices import Notice, Refusal
@@ -110,6 +111,8 @@ class Analysis:
 
 def analyse(document: Document) -> Analysis:
     try:
+        if document.given:
+            return Analysis(document, given_model(document.given, document.spec))
         return Analysis(document, fit(document.dataset, document.spec.effective, lone_class=True))
     except Refusal as refusal:
         return Analysis(document, None, refusal.notice)

@@ -8,6 +8,7 @@ from typing import Literal
 from .data.blocks import UNLABELLED
 from .data.dataset import Dataset
 from .fitting.given import GivenGaussian
+from .fitting.problem import GivenProblem
 from .fitting.spec import ModelSpec
 from .language import N_
 from .notices import Refusal
@@ -63,6 +64,9 @@ class View:
     sample_count: int = 0  # the samples that are drawn from the model and shown
     sample_seed: int = 0
     step: int = 0  # of the notes
+    exact: bool = False  # whether a small problem's numbers are shown as fractions
+    snap: float = 0.0  # the spacing of the grid that points are placed on; 0 for none
+    equal_scales: bool = False  # whether a unit is as long on both axes; in a drawing it always is
 
     def label_to_add(self, classes: int, secondary: bool = False) -> int:
         """The class of a new point. The secondary one is the next in the list, which "No class" ends."""
@@ -105,3 +109,4 @@ class Document:
     notes: Notes | None = None
     credit: str = ""  # who made the data
     test: Dataset | None = None  # rows from a separate file, to evaluate on
+    given: GivenProblem | None = None  # distributions in place of data; the dataset then has no rows

@@ -145,7 +145,8 @@ class Fitter(QObject):
         last = self._last_fit
         if last.document is document:
             return last
-        if last.document.dataset is document.dataset and last.document.spec == document.spec:
+        old = last.document
+        if old.dataset is document.dataset and (old.spec, old.given) == (document.spec, document.given):
             return Analysis(document, last.model, last.problem)
         return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from ..arrays import Floats
 
@@ -27,7 +28,7 @@ class Name:
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    values: Floats  # a vector stands as a column
+    values: Floats  # a vector stands as a column; exact entries are `Fraction` objects
     resolution: Floats | None = None  # for a vector: the differences that each entry must be able to show
     diagonal: bool = False  # the values are a diagonal matrix's diagonal
 
@@ -53,7 +54,14 @@ class Bar:
     owner: str
 
 
-Term = str | int | float | Symbol | Name | Matrix | Ratio | Exp  # a `str` is an operator of our own
+@dataclass(frozen=True, eq=False)
+class Struck:
+    """Terms that cancel, shown struck out."""
+
+    terms: Sequence[Term]
+
+
+Term = str | int | float | Fraction | Symbol | Name | Matrix | Ratio | Exp | Struck  # a `str` is an operator of our own
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,7 @@ class Equation:
     terms: Sequence[Term]
 
 
-Cell = str | int | float | Exp | Bar | Equation | tuple[int, float] | None  # the pair: count → probability
+Cell = str | int | float | Fraction | Exp | Bar | Equation | tuple[int, float] | None  # the pair: count → probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +97,16 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
 
 
-Element = Heading | Paragraph | Formula | Equation | Grid
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Detail that the window keeps behind its title until it is clicked. An export shows all of it."""
+
+    title: str
+    content: Content
+    key: str = ""  # tells it from other folds with the same title, so that it stays open as its numbers change
+
+
+Element = Heading | Paragraph | Formula | Equation | Grid | Fold
 Content = list[Element]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,6 +32,9 @@ from .texts import reading
 from .tuning import Tuning
 from .validation import unknown_choice
 
+if TYPE_CHECKING:
+    from .problem import GivenProblem
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
@@ -50,6 +53,7 @@ class Model:
     missing: tuple[str, ...] | None = None  # as in its dataset, so that a second file is read the same way
     header: tuple[str, ...] = ()  # the training table's columns, for a second file that does not name its own
     tuning: Tuning | None = None  # if the fit chose settings, whose values are then in `spec`
+    given: GivenProblem | None = None  # if its distributions were given, and not learnt from rows
 
     # What it is
 

@@ -93,7 +93,7 @@ class Scene:
     @property
     def square(self) -> bool:
         """Whether both axes must have one scale, as in a drawing."""
-        return self.analysis.document.dataset.frame is not None and self.plane.plain
+        return (self.view.equal_scales or self.analysis.document.dataset.frame is not None) and self.plane.plain
 
     def viewport(self, width: float, height: float, home: Bounds | None = None) -> Viewport:
         bounds = self.view.bounds or home or self.plane.extent(self.analysis.document.dataset, with_frame=True)

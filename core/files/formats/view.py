@@ -37,6 +37,9 @@ class SavedView(Struct):
     sample_count: Annotated[int, Meta(ge=0, le=MOST_SAMPLES)] = field(default=0, name="ghosts")
     sample_seed: Annotated[int, Meta(ge=0)] = field(default=0, name="ghost_seed")
     step: Annotated[int, Meta(ge=0)] = 0
+    exact: bool = False
+    snap: Annotated[float, Meta(ge=0, lt=1e150)] = 0.0
+    equal_scales: bool = False
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -57,6 +60,9 @@ class SavedView(Struct):
             sample_count=view.sample_count,
             sample_seed=view.sample_seed,
             step=view.step,
+            exact=view.exact,
+            snap=view.snap,
+            equal_scales=view.equal_scales,
         )
 
     def restored(self) -> View:
@@ -77,4 +83,7 @@ class SavedView(Struct):
             sample_count=self.sample_count,
             sample_seed=self.sample_seed,
             step=self.step,
+            exact=self.exact,
+            snap=self.snap,
+            equal_scales=self.equal_scales,
         )
