@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from ...analysis import Analysis
 from ...content.elements import Content, Formula, Heading, Paragraph
 from ...document import View
@@ -10,18 +12,28 @@ from ...plane.probing import probed
 from ..parameters import log_odds_content
 from . import direct, gaussian, kernel, naive_bayes, words  # noqa: F401 (they register their derivations)
 from .em import unlabelled_derivation
-from .steps import DerivationStep, Subject, derive
+from .steps import STEP_KEYS, DerivationStep, Subject, derive
 
 
-def derivation(analysis: Analysis, view: View) -> list[DerivationStep]:
+def derivation(analysis: Analysis, view: View, up_to: str = "") -> list[DerivationStep]:
+    """Every step; or, given one of STEP_KEYS, none that comes after it."""
     if (model := analysis.model) is None:
         return []
     model, row = probed(model, view)
     subject = Subject(analysis, model, analysis.pair(view.pair), row)
-    return unlabelled_derivation(subject) or list(derive(model.classifier, subject))
+    steps = unlabelled_derivation(subject) or list(derive(model.classifier, subject))
+    return _until(steps, up_to) if up_to else steps
 
 
-def derivation_content(analysis: Analysis, view: View) -> Content:
+def _until(steps: list[DerivationStep], key: str) -> list[DerivationStep]:
+    """If no step has the key, it stops before the first step that would follow it."""
+    keys, later = [step.key for step in steps], STEP_KEYS[STEP_KEYS.index(key) + 1 :]
+    if key in keys:
+        return steps[: len(keys) - keys[::-1].index(key)]
+    return list(takewhile(lambda step: step.key not in later, steps))
+
+
+def derivation_content(analysis: Analysis, view: View, up_to: str = "") -> Content:
     if (model := analysis.model) is None:
         return [Paragraph(_("The working appears once there is a model."))]
     content: Content = []
@@ -34,12 +46,13 @@ def derivation_content(analysis: Analysis, view: View) -> Content:
         )
     if model.pipeline.dropped:
         content.append(Paragraph(_("Features that are set aside do not appear.")))
-    steps = derivation(analysis, view)
+    steps = derivation(analysis, view, up_to)
     for number, step in enumerate(steps, 1):
         content += [
             Heading(f"{number}. {step.title}"),
             Paragraph(step.words.strip()),
             *map(Formula, step.formulas),
             *step.lines,
+            *step.folds,
         ]
-    return content if steps else log_odds_content(model, analysis.pair(view.pair))
+    return content if steps or up_to else log_odds_content(model, analysis.pair(view.pair))

@@ -57,7 +57,7 @@ def _density(subject: Subject, gaussian: Gaussian) -> DerivationStep:
         r"p(x|C_k)=c_k\,e^{-\frac{1}{2}(x-\mu_k)^{T}\Sigma_k^{-1}(x-\mu_k)}",
         r"c_k=\frac{1}{\sqrt{(2\pi)^{D}\det\Sigma_k}}",
     ]
-    return DerivationStep(_("The density"), words, formulas, lines)
+    return DerivationStep(_("The density"), words, formulas, lines, "density")
 
 
 def _low_rank(subject: Subject, gaussian: Gaussian, shown: int) -> DerivationStep:
@@ -119,7 +119,11 @@ def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape
     if spec.by_hand and not blended:
         words.append(_("A Gaussian that is set by hand stands in place of its estimate."))
     yield DerivationStep(
-        _("Unbiased estimates") if ddof else _("Maximum-likelihood estimates"), " ".join(words), formulas, lines
+        _("Unbiased estimates") if ddof else _("Maximum-likelihood estimates"),
+        " ".join(words),
+        formulas,
+        lines,
+        "covariance",
     )
     if notation.shared or gaussian.pooling > 0:
         sigma = Covariance(shared_estimate(subject, moments)) if blended else gaussian.covariance(0)
@@ -146,7 +150,7 @@ def _shared(subject: Subject, covariance: Covariance, moments: Moments, itemised
     if not subject.notation.shared:
         words = _("The average of the classes' own, weighted by their rows.")
     lines = [line(SIGMA, *average, "=", covariance_matrix(covariance))]
-    return DerivationStep(_("The shared covariance"), words, [rf"\Sigma=\sum_k{share}\Sigma_k"], lines)
+    return DerivationStep(_("The shared covariance"), words, [rf"\Sigma=\sum_k{share}\Sigma_k"], lines, "shared")
 
 
 def _precision(gaussian: Gaussian, k: int, factor: float = 1.0) -> Matrix:
@@ -171,9 +175,9 @@ def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
         words = _(
             "Multiply out both exponents. With one Σ their terms in x² are equal, so they cancel and z is linear."
         )
-        return DerivationStep(_("The quadratic terms cancel"), words, formulas, lines)
+        return DerivationStep(_("The quadratic terms cancel"), words, formulas, lines, "A")
     words = _("Multiply out both exponents. With a Σ for each class their terms in x² differ, so the boundary curves.")
-    return DerivationStep(_("The quadratic terms remain"), words, formulas, lines)
+    return DerivationStep(_("The quadratic terms remain"), words, formulas, lines, "A")
 
 
 def _weights(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationStep:
@@ -190,7 +194,7 @@ def _weights(subject: Subject, gaussian: Gaussian, form: Quadratic) -> Derivatio
         numbers = [first, "−", second]
         words, formula = _("The terms in x."), r"w=\Sigma_1^{-1}\mu_1-\Sigma_2^{-1}\mu_2"
     return DerivationStep(
-        _("The weights w"), words, [formula], [line(W, "=", *symbols, "=", *numbers, "=", Matrix(form.w))]
+        _("The weights w"), words, [formula], [line(W, "=", *symbols, "=", *numbers, "=", Matrix(form.w))], "w"
     )
 
 
@@ -216,4 +220,4 @@ def _bias(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationSt
         ]
     lines: list[Equation] = [line(*terms, "=", value) for terms, value in parts]
     lines.append(line(B, "=", *signed([(value, []) for _terms, value in parts]), "=", form.b))
-    return DerivationStep(_("The bias b"), words, formulas, lines)
+    return DerivationStep(_("The bias b"), words, formulas, lines, "b")

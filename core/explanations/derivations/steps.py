@@ -11,7 +11,7 @@ import numpy as np
 from ...analysis import Analysis
 from ...arrays import Floats
 from ...caching import cached_property
-from ...content.elements import Equation, Exp, Matrix, Name, Symbol, Term
+from ...content.elements import Equation, Exp, Fold, Matrix, Name, Symbol, Term
 from ...data.moments import Moments
 from ...fitting.model import Model
 from ...language import _
@@ -21,6 +21,10 @@ from ...models.quadratic import Quadratic
 from ..notation import A, B, Notation, W, X, Z, prior_ratio, sigmoid_line, signed
 
 MOST_CLASSES = 6  # beyond this, only the chosen pair is worked through
+STEP_KEYS = (  # in the order in which a derivation reaches them
+    *("priors", "density", "likelihood", "mean", "covariance", "shared", "counting", "inverse"),
+    *("sigmoid", "A", "w", "b", "boundary", "thresholds", "product", "posterior", "risk", "error"),
+)
 XT = Symbol("x", above="T")
 
 
@@ -30,6 +34,8 @@ class DerivationStep:
     words: str
     formulas: Sequence[str]  # LaTeX, each short enough for a panel
     lines: Sequence[Equation]
+    key: str = ""  # one of STEP_KEYS, if the step finds something that can be asked for
+    folds: Sequence[Fold] = ()  # the algebra that leads to its formulas, and the arithmetic behind its lines
 
 
 def line(*terms: Term) -> Equation:
@@ -102,7 +108,7 @@ def priors_step(subject: Subject, bayes: Bayes) -> DerivationStep:
     lines = [
         line(notation.prior(k), "=", prior_ratio(subject.model, k), "=", float(bayes.priors[k])) for k in subject.shown
     ]
-    return DerivationStep(_("Priors"), words, [f"P(C_k)={formula}"], lines)
+    return DerivationStep(_("Priors"), words, [f"P(C_k)={formula}"], lines, "priors")
 
 
 def bayes_step(
@@ -129,7 +135,7 @@ def bayes_step(
         r"=\frac{1}{1+e^{-z}}=\sigma(z)",
         r"z=\ln\frac{p(x|C_1)\,P(C_1)}{p(x|C_2)\,P(C_2)}",
     ]
-    return DerivationStep(_("Bayes' rule is a sigmoid"), " ".join([*words, about_x]), formulas, lines)
+    return DerivationStep(_("Bayes' rule is a sigmoid"), " ".join([*words, about_x]), formulas, lines, "posterior")
 
 
 def prior_odds(subject: Subject) -> list[Term]:
