@@ -4,11 +4,15 @@ The patterns mean the same to Python's `re` and to Arrow's RE2, so one cell and 
 """
 
 import re
+import unicodedata
+from fractions import Fraction
+from functools import lru_cache
 
 NUMERIC_SHARE = 0.8  # a column with this share of numbers is numeric, and its words are mistakes
 SPACES = " \u00a0\u202f\u2009"
 GROUP_MARKS = SPACES + "'’"  # between thousands, as is whichever of point and comma is not the decimal mark
 NARROW = str.maketrans("０１２３４５６７８９．－＋−％", "0123456789.-+-%")  # full-width forms, and the minus sign
+LONGEST_TYPED = 400  # characters in a typed number, and the size of its exponent
 INFINITY = "[-+]?(?i:inf|infinity|∞)"
 
 # SAS and Stata write a point for a missing number. The rest are the errors of Excel, Sheets and LibreOffice.
@@ -44,6 +48,8 @@ NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
 _PLAIN = re.compile(number_pattern(".", grouped=False))
 _NUMBER = re.compile(NUMBER)
 _AMBIGUOUS = re.compile("[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_VULGAR = re.compile("[-+]?[¼-¾⅐-⅞]")
+_KEYED = str.maketrans("−–。⁄∕", "--.//")
 _UNIT_FIRST = re.compile(f"[-+]?({_CURRENCY})[{SPACES}]*{NUMBER}")
 _UNIT_LAST = re.compile(
     f"{NUMBER}(?:[{SPACES}]*(%|{_CURRENCY}|{_COMMON_UNITS.replace(' ', '|')})|[{SPACES}]+({_ANY_UNIT}))"
@@ -68,6 +74,59 @@ def is_ambiguous(text: str) -> bool:
 def value_of(text: str) -> float | None:
     """The value of one text by itself, with either decimal mark. An ambiguous one has none."""
     return None if is_ambiguous(text) else as_number(text.strip().translate(NARROW).replace(",", "."))
+
+
+def keyed_parts(text: str) -> list[str]:
+    """The numerator and any denominator of what a person typed on any keyboard, in ASCII."""
+    plain = text.strip().translate(NARROW)
+    # Normalising would turn 1½ into 11/2, and 10² into 102.
+    if _VULGAR.fullmatch(plain) or not any(unicodedata.category(character) == "No" for character in plain):
+        plain = unicodedata.normalize("NFKC", plain)
+    return [part.strip() for part in plain.translate(_KEYED).split("/")]
+
+
+def fraction_of(text: str) -> Fraction | None:
+    """The exact value of a typed number or fraction: 0.1, 1e-3, −3/2. It is never for a file, where 1/3 may be a date.
+
+    None for anything else, for a division by 0, and for a size beyond 1e150 or under 1e-300.
+    """
+    parts = keyed_parts(text) if len(text) <= LONGEST_TYPED else []
+    if len(parts) not in (1, 2) or any(value_of(part) is None for part in parts):
+        return None
+    if any(abs(int(part.lower().partition("e")[2] or 0)) > LONGEST_TYPED for part in parts):
+        return None
+    top, bottom, *_ = (Fraction(part.replace(",", ".")) for part in (*parts, "1"))
+    if not bottom:
+        return None
+    return top / bottom if not top or 1e-300 <= abs(top / bottom) < 1e150 else None
+
+
+@lru_cache(maxsize=1024)
+def as_fraction(value: float) -> Fraction:
+    """The fraction that a finite float was typed as: 1/10 for 0.1, and 1/3 for 0.3333333333333333.
+
+    It is the decimal as written, unless a fraction with far fewer digits gives the same float.
+    """
+    text = repr(float(value))
+    decimal, digits = Fraction(text), len(text.partition("e")[0].replace(".", "").strip("-0"))
+    if digits < 12:
+        return decimal
+    simple = decimal.limit_denominator(10**6)
+    shorter = len(f"{abs(simple.numerator)}{simple.denominator}") <= digits - 5
+    return simple if shorter and float(simple) == value else decimal
+
+
+def typed_name(value: float | Fraction) -> str:
+    """A number as a field shows it, so that typing it back changes nothing: 2, 0.25 or 1/3.
+
+    A `Fraction` is shown as one, unless its decimal is shorter.
+    """
+    if not isinstance(value, Fraction) and not abs(value) < float("inf"):
+        return number_name(value)
+    exact, decimal = value if isinstance(value, Fraction) else as_fraction(value), number_name(float(value))
+    if Fraction(decimal) != exact:
+        return str(exact)
+    return min(str(exact), decimal, key=len) if isinstance(value, Fraction) else decimal
 
 
 def unit_of(text: str) -> str | None:

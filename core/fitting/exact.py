@@ -1,14 +1,59 @@
-"""A small problem's parameters as exact fractions."""
+"""A small problem's parameters as exact fractions.
+
+The estimates are those of `models/gaussian.py`, made again from the rows as they were written: 0.1 is 1/10.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..data.dataset import Dataset
+from ..data.numbers import as_fraction
+from ..language import N_
+from ..models.densities.categorical import Categorical
+from ..models.densities.normal import Normal
+from ..models.gaussian import DDOF, pooling_of
+from ..models.priors import prior_weights
+from ..notices import Notice, Refusal
+from .factors import Factor
+from .model import Model
+from .prepare import prepare
+from .problem import GivenProblem
+from .steps.products import Products
+from .steps.transform import Transform
 
 Fractions = NDArray[Any]  # of `Fraction` objects, so that @, + and * stay exact
+
+MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 1000, 8, 30  # of Gaussian features; counts are exact at any size
+MOST_DIGITS = 30  # of a value over the common denominator of all values
+HALF = Fraction(1, 2)
+
+
+def fractions(values: ArrayLike) -> Fractions:
+    """Finite numbers as the fractions that they were typed as."""
+    array = np.asarray(values, object)
+    exact = [value if isinstance(value, Fraction) else as_fraction(value) for value in array.flat]
+    return np.array(exact, object).reshape(array.shape)
+
+
+def inverted(matrix: Fractions) -> tuple[Fractions, Fraction]:
+    """The inverse and the determinant of a positive definite matrix, by Gauss–Jordan elimination."""
+    size = len(matrix)
+    rows, determinant = np.hstack([matrix, fractions(np.eye(size))]), Fraction(1)
+    for j in range(size):
+        determinant *= rows[j, j]
+        rows[j] = rows[j] / rows[j, j]
+        for i in range(size):
+            if i != j and rows[i, j]:
+                rows[i] = rows[i] - rows[i, j] * rows[j]
+    return rows[:, size:], determinant
 
 
 @dataclass(frozen=True)
@@ -18,6 +63,26 @@ class WithLogs:
     rational: Fraction
     logs: tuple[tuple[Fraction, Fraction], ...] = ()  # (factor, argument)
 
+    @classmethod
+    def of(cls, rational: Fraction, *logs: tuple[Fraction, Fraction]) -> WithLogs:
+        """Without the logarithms that are 0."""
+        return cls(rational, tuple((factor, argument) for factor, argument in logs if factor and argument != 1))
+
+    def plus(self, rational: Fraction) -> WithLogs:
+        return replace(self, rational=self.rational + rational)
+
+    def __float__(self) -> float:
+        logs = [float(factor) * (math.log(x.numerator) - math.log(x.denominator)) for factor, x in self.logs]
+        return math.fsum([float(self.rational), *logs])
+
+    def __str__(self) -> str:
+        """As in -9/4 + ln(2) - 1/2 ln(1/4)"""
+        text = str(self.rational) if self.rational or not self.logs else ""
+        for factor, argument in self.logs:
+            sign = (" - " if factor < 0 else " + ") if text else ("-" if factor < 0 else "")
+            text += f"{sign}{'' if abs(factor) == 1 else f'{abs(factor)} '}ln({argument})"
+        return text
+
 
 @dataclass(frozen=True, eq=False)
 class ExactLogOdds:
@@ -26,6 +91,9 @@ class ExactLogOdds:
     A: Fractions | None  # (D, D)
     w: Fractions  # (D,)
     b: WithLogs
+
+    def at(self, x: Fractions) -> WithLogs:
+        return self.b.plus(self.w @ x + (0 if self.A is None else x @ self.A @ x))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +105,211 @@ class ExactGaussians:
     determinants: Fractions  # (K,)
     rows: Fractions  # (N, D): the training rows; none if the distributions were given
     labels: NDArray[Any]  # (N,): each row's position among the model's classes
+
+    @classmethod
+    def of(
+        cls, priors: Fractions, means: Fractions, covariances: Fractions, rows: Fractions, labels: NDArray[Any]
+    ) -> ExactGaussians:
+        inverses, determinants = zip(*map(inverted, covariances), strict=True)
+        return cls(priors, means, covariances, np.array(inverses), np.array(determinants), rows, labels)
+
+    @property
+    def shared(self) -> bool:
+        """Whether every class has the same Σ, by sharing or by chance."""
+        return bool((self.covariances == self.covariances[0]).all())
+
+    def squared_distance(self, k: int, x: Fractions) -> Fraction:
+        """(x − μ)ᵀ Σ⁻¹ (x − μ)"""
+        return Fraction((x - self.means[k]) @ self.inverses[k] @ (x - self.means[k]))
+
+    def log_odds(self, first: int, second: int) -> ExactLogOdds:
+        """Both priors must be above 0. b's logarithms are that of the priors, then that of the determinants."""
+        mu_1, mu_2 = self.means[[first, second]]
+        inverse_1, inverse_2 = self.inverses[[first, second]]
+        A = -HALF * (inverse_1 - inverse_2)
+        b = WithLogs.of(
+            -HALF * (mu_1 @ inverse_1 @ mu_1) + HALF * (mu_2 @ inverse_2 @ mu_2),
+            (Fraction(1), self.priors[first] / self.priors[second]),
+            (-HALF, self.determinants[first] / self.determinants[second]),
+        )
+        return ExactLogOdds(A if np.count_nonzero(A) else None, inverse_1 @ mu_1 - inverse_2 @ mu_2, b)
+
+    def discriminant(self, k: int) -> ExactLogOdds:
+        """Class k's score, without the terms that are the same for every class. Its prior must be above 0."""
+        w = self.inverses[k] @ self.means[k]
+        rational, prior = -HALF * (self.means[k] @ w), (Fraction(1), self.priors[k])
+        if self.shared:
+            return ExactLogOdds(None, w, WithLogs.of(rational, prior))
+        return ExactLogOdds(-HALF * self.inverses[k], w, WithLogs.of(rational, prior, (-HALF, self.determinants[k])))
+
+    def marginal(self, columns: Sequence[int]) -> ExactGaussians:
+        kept = list(columns)
+        if kept == list(range(self.means.shape[1])):
+            return self
+        covariances = self.covariances[:, kept][:, :, kept]
+        return self.of(self.priors, self.means[:, kept], covariances, self.rows[:, kept], self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class ExactModel:
+    """Each feature is either among the Gaussians, which keep the features' order, or has a table."""
+
+    priors: Fractions  # (K,)
+    gaussians: ExactGaussians | None
+    tables: dict[int, Fractions] = field(default_factory=dict)  # by feature, (K, V): P(value | class)
+
+
+def exact_model(model: Model, dataset: Dataset) -> ExactModel:
+    """For a model and the dataset that it was fitted to. A `Refusal` says why there are no fractions."""
+    if model.given:
+        return _given(model.given)
+    _check_kind(model)
+    spec, counts = model.spec, np.array(model.counts)
+    weights = (
+        counts + as_fraction(spec.alpha)
+        if spec.priors == "smoothed"
+        else fractions(prior_weights(spec, model.classes, counts))
+    )
+    priors, gaussians, tables = weights / weights.sum(), None, {}
+    for factor in model.kept_factors:
+        if isinstance(factor.densities[0], Normal):
+            gaussians = _estimate(model, dataset, factor, priors)
+        else:
+            tables |= _tables(factor)
+    return ExactModel(priors, gaussians, tables)
+
+
+def exact_gaussians(model: Model, dataset: Dataset) -> ExactGaussians | None:
+    """None unless every feature is Gaussian, and where `why_not_exact` has a reason."""
+    try:
+        exact = exact_model(model, dataset)
+    except Refusal:
+        return None
+    return None if exact.tables else exact.gaussians
+
+
+def why_not_exact(model: Model, dataset: Dataset) -> Notice | None:
+    try:
+        exact_model(model, dataset)
+    except Refusal as refusal:
+        return refusal.notice
+    return None
+
+
+def has_exact_form(model: Model) -> bool:
+    """Whether it is a kind of model whose estimates are fractions of its rows."""
+    factors = model.kept_factors
+    return bool(factors) and all(isinstance(factor.densities[0], Normal | Categorical) for factor in factors)
+
+
+def _check_kind(model: Model) -> None:
+    if not has_exact_form(model):
+        wording = N_("Only Gaussians, and naive Bayes with Gaussian or counted columns, have exact fractions.")
+        raise Refusal("not-exact", wording)
+    if model.spec.unlabelled:
+        raise Refusal("not-exact", N_("EM only approaches its answer, so it has no exact fractions."))
+    if model.spec.by_hand:
+        raise Refusal("not-exact", N_("A Gaussian that was moved by hand has no exact fractions."))
+    if model.pipeline.step(Transform) or model.pipeline.step(Products):
+        raise Refusal("not-exact", N_("Derived features have no exact fractions."))
+    if model.pipeline.dropped:
+        wording = N_("Σ has no inverse with {columns}, so there are no exact fractions. Exclude what adds nothing.")
+        names = [model.features[relation.feature] for relation in model.pipeline.dropped]
+        raise Refusal("not-exact", wording, columns=names)
+
+
+def _given(problem: GivenProblem) -> ExactModel:
+    classes, width = problem.classes, len(problem.features)
+    weights = fractions(np.array([own.prior for own in classes]))
+    priors = weights / weights.sum()
+    if problem.levels:
+        tables = {j: fractions(np.array([own.probabilities[j] for own in classes])) for j in range(width)}
+        return ExactModel(priors, None, {j: table / table.sum(axis=1, keepdims=True) for j, table in tables.items()})
+    means = fractions(np.array([own.mean for own in classes]))
+    covariances = fractions(np.array([own.covariance for own in classes]))
+    no_rows = np.empty((0, width), object)
+    return ExactModel(priors, ExactGaussians.of(priors, means, covariances, no_rows, np.empty(0, int)))
+
+
+def _tables(factor: Factor[Any]) -> dict[int, Fractions]:
+    """(count + α) / (n + α V)"""
+    first = factor.densities[0]
+    smoothed = fractions([density.counts for density in factor.densities]) + as_fraction(first.alpha)
+    tables = {}
+    for j, position in enumerate(factor.positions):
+        own = smoothed[:, first.outcomes_of(j)]
+        own[own.sum(axis=1) == 0] = Fraction(1)  # with neither counts nor smoothing, all are equally likely
+        tables[position] = own / own.sum(axis=1, keepdims=True)
+    return tables
+
+
+def _training_rows(model: Model, dataset: Dataset, columns: list[int]) -> tuple[Fractions, NDArray[Any]]:
+    if sum(model.counts) > MOST_ROWS or len(columns) > MOST_FEATURES or len(model.classes) > MOST_CLASSES:
+        wording = N_("Exact fractions are for up to {rows} rows, {features} numeric features and {classes} classes.")
+        raise Refusal("not-exact", wording, rows=MOST_ROWS, features=MOST_FEATURES, classes=MOST_CLASSES)
+    training = prepare(dataset, model.spec, least_classes=1)[1]
+    values, labels = training.dataset.values, training.labels()
+    used = labels >= 0
+    if not model.spec.uses_incomplete_rows:
+        used &= ~np.isnan(values).any(axis=1)
+    values, labels = values[used][:, columns], labels[used]
+    if tuple(np.bincount(labels).tolist()) != model.counts:
+        raise Refusal("not-exact", N_("These are not the rows that the model was fitted to."))
+    if np.isnan(values).any():
+        raise Refusal("not-exact", N_("Exact fractions need a value in every row of a Gaussian column."))
+    rows, denominator = fractions(values), 1
+    for value in rows.flat:
+        denominator = math.lcm(denominator, value.denominator)
+        if max(abs(value), 1) * denominator > 10**MOST_DIGITS:
+            raise Refusal("not-exact", N_("The values have too many digits for exact fractions."))
+    return rows, labels
+
+
+def _estimate(model: Model, dataset: Dataset, factor: Factor[Any], priors: Fractions) -> ExactGaussians:
+    rows, labels = _training_rows(model, dataset, factor.positions)
+    spec, n = model.spec, model.counts
+    N, K, ddof = sum(n), len(n), DDOF[spec.estimator]
+    means = np.array([rows[labels == k].sum(axis=0) / n[k] for k in range(K)])
+    residuals = rows - means[labels]
+    S = np.array([residuals[labels == k].T @ residuals[labels == k] for k in range(K)])
+
+    shape = spec.covariance if "covariance" in spec.options else "diagonal"
+    pooling = as_fraction(pooling_of(spec))
+    shrinkage = _ledoit_wolf(residuals) if spec.shrinkage == "auto" else as_fraction(spec.shrinkage)
+    if dataset.frame:
+        r_squared = np.full(rows.shape[1], (as_fraction(dataset.frame) / 10) ** 2)
+    else:
+        r_squared = ((rows - rows.sum(axis=0) / N) ** 2).sum(axis=0) / N
+
+    def shrunk(matrix: Fractions) -> Fractions:
+        amount = shrinkage if shape == "full" else 1
+        return (1 - amount) * matrix + amount * np.diag(np.diagonal(matrix))
+
+    covariances = []
+    for k in range(K):
+        own, shared = S[k] / max(n[k] - ddof, 1), S.sum(axis=0) / max(N - K * ddof, 1)
+        sigma = shrunk((1 - pooling) * own + pooling * shared)
+        if factor.densities[k].covariance.repaired:  # one imaginary point of spread r
+            m = (1 - pooling) * n[k] + pooling * N
+            corner = pooling in (0, 1) and shrinkage in (0, 1)
+            scatter = shrunk(S.sum(axis=0) if pooling else S[k]) if corner else m * sigma
+            repaired = (scatter + np.diag(r_squared)) / (m + 1)
+            by_feature = shape == "diagonal" or shrinkage == 1
+            sigma = np.where(np.diagonal(scatter) == 0, repaired, sigma) if by_feature else repaired
+        if shape == "spherical":
+            sigma = np.trace(sigma) / len(sigma) * np.eye(len(sigma), dtype=int)
+        covariances.append(sigma)
+    return ExactGaussians.of(priors, means, fractions(np.array(covariances)), rows, labels)
+
+
+def _ledoit_wolf(residuals: Fractions) -> Fraction:
+    """As in `models/shrinkage.py`. Only squares of the standard deviations appear, so it is a fraction."""
+    varying = residuals[:, (residuals != 0).any(axis=0)]
+    N, D = varying.shape
+    covariance = varying.T @ varying / N
+    variances = np.diagonal(covariance)
+    size = (covariance**2 / np.outer(variances, variances)).sum()
+    fourth_powers = ((varying**2 / variances).sum(axis=1) ** 2).sum()
+    if size == D:
+        return Fraction(0)
+    return Fraction(min((fourth_powers / N - size) / N / (size - D), 1))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from html import escape
 from typing import Any, TypeVar
 
@@ -26,6 +27,9 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from core.data.cells import typed_fraction
+from core.data.numbers import typed_name
 
 T = TypeVar("T", bound=QObject)
 Part = QWidget | QLayout | None  # None is a stretch
@@ -191,6 +195,20 @@ class Field(QLineEdit):
         if self.isModified():
             self.setModified(False)
             self._entered(self.text())
+
+
+class FractionField(Field):
+    """A field for a number such as 0.1 or −3/2, which it keeps exact."""
+
+    def __init__(self, name: str, entered: Callable[[str], object] = lambda text: None) -> None:
+        super().__init__(name, entered)
+
+    def fraction(self) -> Fraction:
+        """What it holds. Anything else raises a `Refusal` that names the field."""
+        return typed_fraction(self.text(), self.accessibleName())
+
+    def show_number(self, value: float | Fraction) -> None:
+        self.show_text(typed_name(value))
 
 
 class IntegerBox(QSpinBox):
