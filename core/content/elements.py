@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from ..arrays import Floats
+from ..caching import cached_property
+
+GAP = "\t"  # between two statements on one line
+RELATIONS = ("=", "≈", "<", ">", "≤", "≥", "≠", "∝", "⇒", "⇔")
+SIGNS = ("+", "−")
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,15 @@ class Matrix:
     values: Floats  # a vector stands as a column; exact entries are `Fraction` objects
     resolution: Floats | None = None  # for a vector: the differences that each entry must be able to show
     diagonal: bool = False  # the values are a diagonal matrix's diagonal
+    places: int | None = None  # decimal places, where a sum has settled them
+
+
+@dataclass(frozen=True)
+class Rounded:
+    """A number shown to so many decimal places."""
+
+    value: float
+    places: int
 
 
 @dataclass(frozen=True)
@@ -61,7 +75,8 @@ class Struck:
     terms: Sequence[Term]
 
 
-Term = str | int | float | Fraction | Symbol | Name | Matrix | Ratio | Exp | Struck  # a `str` is an operator of our own
+# A `str` is an operator of our own. "∑" is the sign of a sum, and `Symbol("∑", below, above)` is one with limits.
+Term = str | int | float | Fraction | Rounded | Symbol | Name | Matrix | Ratio | Exp | Struck
 
 
 @dataclass(frozen=True)
@@ -78,13 +93,19 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Formula:
-    """Symbols alone, in LaTeX. It never holds a user's text or a fitted number."""
+    """Symbols alone, in LaTeX. It never holds a fitted number.
+
+    It is broken into lines to fit, so write it whole. `\\cancel{…}` strikes terms out, and `\\sum` takes limits.
+    """
 
     latex: str
 
 
 @dataclass(frozen=True, eq=False)
 class Equation:
+    """Give it = and unrounded numbers. Renderers give a sum's terms the same decimal places, write ≈ where
+    arithmetic is rounded, and break lines between terms."""
+
     terms: Sequence[Term]
 
 
@@ -99,15 +120,30 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """Detail that the window keeps behind its title until it is clicked. An export shows all of it."""
+    """Detail that the window keeps behind its title until it is clicked. An export shows all of it.
+
+    Give `content` as a function of no arguments, and a closed fold costs nothing. Read it through `elements`.
+    """
 
     title: str
-    content: Content
+    content: Content | Callable[[], Content]
     key: str = ""  # tells it from other folds with the same title, so that it stays open as its numbers change
+
+    @cached_property
+    def elements(self) -> Content:
+        return self.content() if callable(self.content) else self.content
 
 
 Element = Heading | Paragraph | Formula | Equation | Grid | Fold
 Content = list[Element]
+
+
+def unfolded(content: Content) -> Iterator[Element]:
+    """Every element in reading order, with each fold followed by what it holds."""
+    for element in content:
+        yield element
+        if isinstance(element, Fold):
+            yield from unfolded(element.elements)
 
 
 def same(first: Element, second: Element) -> bool:
@@ -119,8 +155,9 @@ def same(first: Element, second: Element) -> bool:
 
 def _comparable(term: Term) -> object:
     if isinstance(term, Matrix) and term.values.size <= 100:
-        return term.values.tolist(), None if term.resolution is None else term.resolution.tolist(), term.diagonal
-    return term
+        resolution = None if term.resolution is None else term.resolution.tolist()
+        return term.values.tolist(), term.values.dtype, resolution, term.diagonal, term.places
+    return type(term), term  # 1/2 equals 0.5, but is shown differently
 
 
 def is_tight(before: Term, after: Term) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from html import escape
 from itertools import groupby
 
@@ -15,17 +16,20 @@ from .elements import (
     Element,
     Equation,
     Exp,
+    Fold,
     Formula,
     Grid,
     Heading,
     Matrix,
     Name,
     Ratio,
+    Struck,
     Symbol,
     Term,
     is_tight,
 )
 from .numbers import elided, entries, figure, fraction
+from .sums import rounded
 from .wrapping import wrapped
 
 GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚", "star": "★"}
@@ -64,7 +68,9 @@ class Html:
         if isinstance(element, Formula):
             return f'<p style="margin:7px 0px">{self.formula(element.latex)}</p>'
         if isinstance(element, Equation):
-            return self._equation(element)
+            return self._equation(Equation(rounded(element.terms, self.digits)))
+        if isinstance(element, Fold):
+            return f"<p><i>{escape(element.title)}</i></p>{self(element.elements)}"
         if isinstance(element, Grid):
             return self._grid(element)
         return f'<p style="margin:3px 0; color:{self.muted}">{escape(element.text)}</p>'
@@ -122,6 +128,8 @@ class Html:
             if self.links and term.mark:
                 return f'<a href="{term.mark}" style="color:{self.links}; text-decoration:none">{text}</a>'
             return text
+        if isinstance(term, Struck):
+            return f"<s>{self._inline(Equation(term.terms))}</s>"
         if isinstance(term, Name):
             return escape(term.text)
         if isinstance(term, Ratio):
@@ -161,5 +169,5 @@ class Html:
             return self._inline(cell)
         if isinstance(cell, tuple):
             return f'<span style="color:{self.muted}">{cell[0]}&nbsp;→</span>&nbsp;{self._term(cell[1])}'
-        value = cell if isinstance(cell, int | Exp) else float(cell)
+        value = cell if isinstance(cell, int | Exp | Fraction) else float(cell)
         return f'<span style="white-space:pre">{self._term(value)}</span>'

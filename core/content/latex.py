@@ -6,7 +6,7 @@ import re
 
 from ..language import N_
 from ..notices import Notice
-from .elements import Bar, Cell, Content, Element, Equation, Formula, Grid, Heading
+from .elements import Bar, Cell, Content, Element, Equation, Fold, Formula, Grid, Heading
 from .numbers import elided
 from .tex_characters import CHINESE, CYRILLIC, XETEX_LATIN, coded_characters, text
 from .tex_math import TexMath
@@ -79,6 +79,8 @@ def _element(element: Element) -> str:
     if isinstance(element, Heading):
         heading = rf"\subsection*{{{text(element.text)}}}"
         return f"{heading}\n{text(element.remark)}" if element.remark else heading
+    if isinstance(element, Fold):
+        return rf"\textit{{{text(element.title)}}}" + "\n\n" + _body(element.elements)
     if isinstance(element, Formula):
         return rf"\[ {element.latex} \]"
     if isinstance(element, Equation):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .elements import Cell, Content, Element, Equation, Formula, Grid, Heading, Symbol, Term
+from .elements import Cell, Content, Element, Equation, Fold, Formula, Grid, Heading, Symbol, Term
 from .numbers import elided
 from .tex_math import DIGITS, TexMath
 from .text import cell_text
@@ -43,6 +43,8 @@ def _element(element: Element) -> str:
     if isinstance(element, Heading):
         heading = f"### {text(element.text)}"
         return f"{heading}\n\n{text(element.remark)}" if element.remark else heading
+    if isinstance(element, Fold):
+        return "\n\n".join([f"#### {text(element.title)}", *map(_element, element.elements)])
     if isinstance(element, Formula | Equation):
         return f"```math\n{element.latex if isinstance(element, Formula) else _MATH.displayed(element)}\n```"
     return _grid(element) if isinstance(element, Grid) else text(element.text)

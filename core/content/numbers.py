@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from .elements import Exp, Matrix, Ratio
+from .elements import Exp, Matrix, Ratio, Rounded
 
 T = TypeVar("T")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 class Figure(NamedTuple):
-    """digits × 10^power"""
+    """digits × 10^power. The digits of a fraction are such as -3/2."""
 
     digits: str
     power: int = 0
+    value: float | None = None  # before rounding
 
     def __str__(self) -> str:
         digits = self.digits.replace("-", "−")
@@ -23,8 +25,12 @@ class Figure(NamedTuple):
 
 
 @lru_cache(maxsize=512, typed=True)
-def figure(value: float | Exp, digits: int = 3, resolution: float = 0.0) -> Figure:
+def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> Figure:
     """To `digits` significant digits, or more where that is needed to show the resolution."""
+    if isinstance(value, Fraction):
+        return Figure(str(value))
+    if isinstance(value, Rounded):
+        return Figure(f"{value.value:z.{value.places}f}", 0, value.value)
     if isinstance(value, Exp):
         if not math.isfinite(value.log) or abs(value.log) < 700:
             return figure(math.exp(value.log), digits)
@@ -39,12 +45,48 @@ def figure(value: float | Exp, digits: int = 3, resolution: float = 0.0) -> Figu
     if resolution > 0:
         digits = min(15, max(digits, power - math.floor(math.log10(resolution)) + 1))
     if -4 < power < max(6, digits):
-        return Figure(f"{value:.{max(0, digits - 1 - power)}f}")
+        return Figure(f"{value:.{max(0, digits - 1 - power)}f}", 0, value)
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return Figure(mantissa, int(exponent))
+    return Figure(mantissa, int(exponent), value)
 
 
-def number(value: float | Exp, digits: int = 3, resolution: float = 0.0) -> str:
+def shows_exactly(shown: Figure) -> bool:
+    return shown.value is None or _is_close(float(f"{shown.digits}e{shown.power}"), shown.value)
+
+
+def fits_places(value: float, places: int) -> bool:
+    return _is_close(round(value, places), value)
+
+
+def _is_close(shown: float, value: float) -> bool:
+    return math.isclose(shown, value, rel_tol=1e-12)
+
+
+def places_for(value: float, digits: int, resolution: float = 0.0) -> int | None:
+    """The decimal places of the value by itself; None if it needs a power of ten."""
+    shown = figure(value, digits, resolution)
+    return None if shown.power else len(shown.digits.partition(".")[2])
+
+
+def matrix_places(matrix: Matrix, digits: int) -> int | None:
+    """The decimal places that suit every entry; None if they are exact, or too unlike in size to share any."""
+    values = matrix.values
+    if matrix.places is not None or values.dtype == object:
+        return matrix.places
+    if values.ndim == 2:  # in a covariance, the diagonal sets the scale of the rest
+        square = values.shape[0] == values.shape[1] and values.diagonal().all()
+        values = values.diagonal() if square else values[:12, :12].ravel()
+    steps = [0.0] * len(values) if matrix.resolution is None else matrix.resolution.tolist()
+    needed = set()
+    for value, step in zip(values[:144].tolist(), steps, strict=False):
+        if value and math.isfinite(value):
+            if (places := places_for(value, digits, step)) is None:
+                return None
+            needed.add(places)
+    return max(needed) if needed and max(needed) - min(needed) <= 2 else None
+
+
+def number(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> str:
     return str(figure(value, digits, resolution))
 
 
@@ -68,9 +110,18 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
     """The rows of a matrix, with dots for what is left out."""
     values = matrix.values
     rows = elided(range(len(values)), most)
+    places = matrix_places(matrix, digits)
+
+    def shown(value: float | Fraction, resolution: float = 0.0) -> Figure:
+        if isinstance(value, int | Fraction):
+            return figure(value)
+        if places is None or not abs(value) < 1e15:
+            return figure(float(value), digits, resolution)
+        return Figure(f"{value:z.{places}f}", 0, float(value))
+
     if values.ndim == 1 and not matrix.diagonal:
         steps = [0.0] * len(values) if matrix.resolution is None else matrix.resolution
-        return [[Figure("⋮") if i is None else figure(float(values[i]), digits, steps[i])] for i in rows]
+        return [[Figure("⋮") if i is None else shown(values[i], steps[i])] for i in rows]
 
     def entry(i: int | None, j: int | None) -> Figure:
         if i is None:
@@ -78,7 +129,7 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
         if j is None:
             return Figure("⋯")
         if matrix.diagonal:
-            return figure(float(values[i]) if i == j else 0.0, digits)
-        return figure(float(values[i, j]), digits)
+            return shown(values[i]) if i == j else Figure("0")
+        return shown(values[i, j])
 
     return [[entry(i, j) for j in elided(range(values.shape[-1]), most)] for i in rows]

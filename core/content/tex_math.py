@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .elements import Equation, Matrix, Name, Ratio, Symbol, Term
+from .elements import Equation, Matrix, Name, Ratio, Struck, Symbol, Term
 from .numbers import Figure, entries, exact, figure
+from .sums import rounded
 from .tex_characters import MATH
 from .wrapping import wrapped
 
@@ -24,7 +25,9 @@ class TexMath:
 
     def displayed(self, equation: Equation) -> str:
         """What goes between the marks of a displayed equation."""
-        lines = [self.inline(terms) for terms in wrapped(equation.terms, LINE_WIDTH, DIGITS, MATRIX_LIMIT)]
+        lines = [
+            self.inline(terms) for terms in wrapped(rounded(equation.terms, DIGITS), LINE_WIDTH, DIGITS, MATRIX_LIMIT)
+        ]
         return lines[0] if len(lines) == 1 else r"\begin{aligned} &" + r" \\ &\quad ".join(lines) + r" \end{aligned}"
 
     def inline(self, terms: Sequence[Term]) -> str:
@@ -34,6 +37,8 @@ class TexMath:
         if isinstance(term, Symbol):
             scripts = (("_", term.below), ("^", term.above))
             return self._word(term.letter) + "".join(f"{mark}{{{self._word(word)}}}" for mark, word in scripts if word)
+        if isinstance(term, Struck):
+            return rf"\cancel{{{self.inline(term.terms)}}}"
         if isinstance(term, Name):
             return rf"\,{self.words(term.text)}"
         if isinstance(term, Matrix):
@@ -49,6 +54,9 @@ class TexMath:
     def _figure(self, number: Figure) -> str:
         if number.digits == "–":
             return self.words("–")
+        if "/" in number.digits:
+            above, below = number.digits.removeprefix("-").split("/")
+            return rf"{'-' if number.digits[0] == '-' else ''}\frac{{{above}}}{{{below}}}"
         digits = "".join(MATH.get(character, character) for character in number.digits).replace(",", "{,}")
         return rf"{digits} \times 10^{{{number.power}}}" if number.power else digits
 

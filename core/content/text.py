@@ -2,8 +2,25 @@
 
 from unicodedata import east_asian_width
 
-from .elements import Bar, Cell, Content, Element, Equation, Formula, Grid, Heading, Matrix, Name, Ratio, Symbol, Term
+from .elements import (
+    Bar,
+    Cell,
+    Content,
+    Element,
+    Equation,
+    Fold,
+    Formula,
+    Grid,
+    Heading,
+    Matrix,
+    Name,
+    Ratio,
+    Struck,
+    Symbol,
+    Term,
+)
 from .numbers import elided, entries, fraction, number
+from .sums import rounded
 
 DIGITS = 6
 MATRIX_LIMIT = 8  # rows and columns of a matrix
@@ -26,8 +43,10 @@ def cell_text(cell: Cell, digits: int = DIGITS) -> str:
 def _lines(element: Element) -> list[str]:
     if isinstance(element, Heading):
         return ["", f"{element.text}   {element.remark}"]
+    if isinstance(element, Fold):
+        return [f"  {element.title}", *(f"  {line}" for inner in element.elements for line in _lines(inner))]
     if isinstance(element, Equation):
-        parts = [_term(term, DIGITS) for term in element.terms]
+        parts = [_term(term, DIGITS) for term in rounded(element.terms, DIGITS)]
         return _aligned(
             [[part[at] if at < len(part) else "" for part in parts] for at in range(max(map(len, parts)))], " "
         )
@@ -53,6 +72,8 @@ def _term(term: Term, digits: int) -> list[str]:
         if term.above:
             text += f"^{term.above}"
         return [text]
+    if isinstance(term, Struck):
+        return [f"~~{cell_text(Equation(term.terms), digits)}~~"]
     if isinstance(term, Ratio):
         return [fraction(term, digits)]
     if isinstance(term, Name):

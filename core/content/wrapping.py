@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from .elements import Matrix, Name, Ratio, Symbol, Term
+from .elements import Matrix, Name, Ratio, Struck, Symbol, Term
 from .numbers import entries, figure
 
-_BREAK_BEFORE = ("=", "+", "−", "\t", "/", "·")
+_BREAK_BEFORE = ("=", "≈", "+", "−", "\t", "/", "·")
 
 
 def unbroken(terms: Sequence[Term]) -> list[list[Term]]:
@@ -40,6 +40,8 @@ def _width(term: Term, digits: int, most: int) -> float:
     if isinstance(term, Matrix):
         columns = zip(*entries(term, digits, most), strict=True)
         return 1.5 + sum(max(len(str(entry)) for entry in column) + 0.6 for column in columns)
+    if isinstance(term, Struck):
+        return sum(_width(part, digits, most) + 0.6 for part in term.terms)
     if isinstance(term, Symbol):
         return len(term.letter) + 0.7 * (len(term.below) + len(term.above))
     if isinstance(term, Name):

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from core.analysis import Analysis
-from core.content.elements import Content, Formula
+from core.content.elements import Content, Formula, unfolded
 from core.content.html import Html
 from core.content.typesetting import formula_svg
 from core.document import View
@@ -56,7 +56,7 @@ class WorkingPanel(Panel):
 
         def work() -> tuple[Content, dict[str, bytes]]:
             content = derivation_content(analysis, view)
-            formulas = [element.latex for element in content if isinstance(element, Formula)]
+            formulas = [element.latex for element in unfolded(content) if isinstance(element, Formula)]
             return content, {latex: formula_svg(latex, size, ink) for latex in tracked(formulas)}
 
         if not self.session.pending:

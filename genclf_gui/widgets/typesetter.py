@@ -20,18 +20,21 @@ from core.content.elements import (
     Cell,
     Element,
     Equation,
+    Fold,
     Formula,
     Grid,
     Heading,
     Matrix,
     Name,
     Ratio,
+    Struck,
     Symbol,
     Term,
     is_tight,
 )
 from core.content.html import GLYPHS
 from core.content.numbers import elided, entries, figure, fraction
+from core.content.sums import rounded
 from core.content.wrapping import unbroken
 from core.data.classes import ClassLabel
 
@@ -99,10 +102,14 @@ class Typesetter:
         self._word = lru_cache(maxsize=512)(self._measured)
 
     def element(self, element: Element) -> Box:
+        if isinstance(element, Fold):
+            return self._flow(self._prose(element.title, BOLD, self._theme.muted))
         if isinstance(element, Grid):
             return self._grid(element)
         if isinstance(element, Equation):
-            return self._flow([self._terms(run, last=" ") for run in unbroken(element.terms)], indent=14)
+            return self._flow(
+                [self._terms(run, last=" ") for run in unbroken(rounded(element.terms, self._digits))], indent=14
+            )
         if not isinstance(element, Heading):
             return self._flow(
                 self._prose(element.latex if isinstance(element, Formula) else element.text, PLAIN, self._theme.muted)
@@ -168,6 +175,9 @@ class Typesetter:
         return placed[0][2] if len(placed) == 1 else _combined(placed, x, max(box.height for _x, _y, box in placed))
 
     def _term(self, term: Term, after: str) -> Box:
+        if isinstance(term, Struck):
+            box = self._terms(term.terms, after)
+            return box._replace(fills=[*box.fills, (0, 0, box.width, 1, self._theme.ink)])
         if isinstance(term, Matrix):
             return self._matrix(term)
         if isinstance(term, str | Name):
