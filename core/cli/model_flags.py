@@ -7,7 +7,7 @@ from functools import partial, singledispatch
 from typing import Any
 
 from ..fitting.validation import allowed_range
-from ..models.options import Choice, Columns, Number, Option, Switch
+from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
 from ..models.registry import declared_options
 
 
@@ -73,6 +73,17 @@ def _number(option: Number, group: Any) -> None:
 
     described = allowed_range(option).message + (f" for each {option.by}" if option.by else "")
     group.add_argument(flag_of(option.name), metavar="|".join(forms), type=read, help=_help(option, described))
+
+
+@_add_flag.register
+def _loss_table(option: LossTable, group: Any) -> None:
+    described = "loss table: a row for each true class and a column for each decision, in the classes' order"
+    group.add_argument(flag_of(option.name), metavar="'0,1;6,0'", help=described)
+
+
+@_add_flag.register
+def _loss(option: Loss, group: Any) -> None:
+    group.add_argument(flag_of(option.name), metavar="C", help="decline a row whose least risk is above C")
 
 
 def _by_name(text: str, read: Callable[[str], object], example: str) -> dict[str, object]:

@@ -10,6 +10,7 @@ from ..analysis import Analysis
 from ..data.dataset import Column, Dataset
 from ..document import Document
 from ..fitting.model import Model
+from ..fitting.naming import resolved
 from ..fitting.selection import chosen_features, distribution_of, suited_distributions
 from ..fitting.spec import ModelSpec, smoothing_options, variants
 from ..language import N_
@@ -22,8 +23,15 @@ from ..notices import Refusal
 def set_spec(document: Document, **settings: Any) -> Document:
     before = document.spec
     blends = {option.name: option.outranks.name for option in smoothing_options() if option.outranks}
-    reset = {name: None for name, switch in blends.items() if switch in settings}  # or the switch would do nothing
+    # Or the switch would do nothing
+    reset: dict[str, Any] = {name: None for name, switch in blends.items() if switch in settings}
+    if settings.get("costs"):  # costs and a loss table take each other's place
+        reset["loss"] = None
+    if settings.get("loss") is not None:
+        reset["costs"] = {}
     spec = before.changed(**reset | settings)
+    if isinstance(spec.loss, tuple):
+        spec = spec.changed(loss=resolved(spec, document.dataset).loss)
     if "by_hand" not in settings and {"model", "covariance", "shared", "features", "exclude", *blends} & set(settings):
         spec = spec.changed(by_hand={})  # Gaussians set by hand belong to one kind of model
     if before.tuned and not spec.tuned and "tune" not in settings:

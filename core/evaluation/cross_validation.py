@@ -13,10 +13,11 @@ from ..data.dataset import Dataset
 from ..document import Document, Scheme
 from ..fitting.fit import fit
 from ..fitting.folds import NO_FOLD, shuffled_by_class, stratified_folds
+from ..fitting.losses import decision_of
 from ..fitting.selection import chosen_labels, for_inputs
 from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..models.decision import NO_ANSWER
+from ..models.decision import DECLINED, NO_ANSWER
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from .predictions import Predictions, predict_rows
@@ -61,9 +62,12 @@ def cross_validate(dataset: Dataset, spec: ModelSpec, folds: Integers) -> Evalua
             raise Refusal("thin-fold", wording, reason=refusal.notice) from refusal
         positions = [names.index(name) for name in model.classes]  # a rare class may be absent from a fold
         scores[held[:, None], positions] = found = model.scores(values[held])
-        chosen[held] = np.array([*positions, NO_ANSWER])[model.decide(found)]
+        chosen[held] = np.array([*positions, DECLINED, NO_ANSWER])[model.decide(found)]
     truth = np.where(folds == NO_FOLD, UNLABELLED, (np.cumsum(present) - 1)[labels])
-    return Evaluation(Predictions(tuple(names), truth, chosen, scores.__getitem__, model.probabilistic), folds)
+    decision = decision_of(model.spec, names)
+    return Evaluation(
+        Predictions(tuple(names), truth, chosen, scores.__getitem__, model.probabilistic, decision=decision), folds
+    )
 
 
 def refit_notices(spec: ModelSpec, scheme: Scheme) -> list[Notice]:

@@ -37,8 +37,16 @@ class Metrics:
         return self.predictions.errors / self.predictions.rows if self.predictions.rows else np.nan
 
     @property
+    def mean_loss(self) -> float | None:
+        """The mean loss of the decisions taken, declining among them. None unless losses were given."""
+        decision, rows = self.predictions.decision, self.predictions.rows
+        if decision is None or not decision.by_risk:
+            return None
+        return float((self.predictions.confusion * decision.losses).sum() / rows) if rows else np.nan
+
+    @property
     def precision(self) -> Floats:
-        return self._hits_over(self.predictions.confusion.sum(axis=0))
+        return self._hits_over(self.predictions.confusion.sum(axis=0)[: len(self.predictions.classes)])
 
     @property
     def recall(self) -> Floats:
@@ -122,4 +130,6 @@ class Metrics:
     def entry(self) -> dict[str, Any]:
         """For a report."""
         counted = {name: getattr(self.predictions, name) for name in ("rows", "errors", "unanswered", "confusion")}
+        if self.mean_loss is not None:
+            counted |= {"mean_loss": self.mean_loss, "rejected": self.predictions.rejected}
         return counted | {name: getattr(self, name) for name in ("precision", "recall", "log_loss", "auc")}

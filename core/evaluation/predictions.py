@@ -13,7 +13,7 @@ from ..caching import cached_property
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..fitting.model import Model
-from ..models.decision import NO_ANSWER
+from ..models.decision import DECLINED, NO_ANSWER, Decision
 from ..notices import Notice
 from ..progress import tracked
 
@@ -25,10 +25,11 @@ MOST_KEPT_SCORES = 2**20  # more are worked out again when they are asked for
 class Predictions:
     classes: tuple[str, ...]
     truth: Integers  # (N,): positions in `classes`; UNLABELLED for a row that is not evaluated
-    chosen: Integers  # (N,): the same, or NO_ANSWER
+    chosen: Integers  # (N,): the same, or DECLINED, or NO_ANSWER
     scores_of: Callable[[Rows], Floats]  # (n, K), for some of the rows
     probabilistic: bool
     margins: Floats | None = None  # (N,): how far the true class's score is ahead of the chosen one's
+    decision: Decision | None = None  # among `classes`
 
     @property
     def scores(self) -> Floats:
@@ -41,15 +42,26 @@ class Predictions:
 
     @cached_property
     def wrong(self) -> Integers:
-        """The rows that are misclassified."""
-        return np.flatnonzero(self.evaluated & (self.truth != self.chosen))
+        """The rows that are misclassified. A declined row is not."""
+        return np.flatnonzero(self.evaluated & (self.truth != self.chosen) & (self.chosen != DECLINED))
 
     @cached_property
     def confusion(self) -> Integers:
-        """(K, K): a row for each true class, a column for each predicted one."""
-        size = len(self.classes)
-        cells = self.truth[self.evaluated].astype(int) * size + self.chosen[self.evaluated]
-        return np.bincount(cells, minlength=size * size).reshape(size, size)
+        """(K, K): a row for each true class, a column for each predicted one; and one more if rows may be declined."""
+        size, chosen = len(self.classes), self.chosen[self.evaluated]
+        width = size + self.may_decline
+        if self.may_decline:
+            chosen[chosen == DECLINED] = size
+        cells = self.truth[self.evaluated].astype(int) * width + chosen
+        return np.bincount(cells, minlength=size * width).reshape(size, width)
+
+    @property
+    def may_decline(self) -> bool:
+        return self.decision is not None and self.decision.reject is not None
+
+    @property
+    def rejected(self) -> int:
+        return int(self.confusion[:, len(self.classes) :].sum())
 
     @property
     def rows(self) -> int:
@@ -57,7 +69,7 @@ class Predictions:
 
     @property
     def errors(self) -> int:
-        return self.rows - int(np.trace(self.confusion))
+        return self.rows - self.rejected - int(np.trace(self.confusion))
 
     @property
     def unanswered(self) -> int:
@@ -92,12 +104,12 @@ def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predi
             kept[here] = scores
         if training and not model.spec.uses_incomplete_rows and batch.complete is not None:
             truth[here][np.isnan(rows).any(axis=1)] = UNLABELLED
-        wrong = np.flatnonzero(truth[here] != chosen[here])
+        wrong = np.flatnonzero((truth[here] != chosen[here]) & (chosen[here] != DECLINED))
         with np.errstate(all="ignore"):
             margins[here][wrong] = scores[wrong, truth[here][wrong]] - scores[wrong, chosen[here][wrong]]
         at += len(batch)
     scores_of = partial(_scores_again, model, dataset) if kept is None else kept.__getitem__
-    result = Predictions(model.classes, truth, chosen, scores_of, model.probabilistic, margins)
+    result = Predictions(model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision)
     result.confusion, result.wrong  # noqa: B018 (counted now, on whichever thread asked)
     return result
 

@@ -10,6 +10,7 @@ from ..content.numbers import number
 from ..document import Scheme
 from ..evaluation.metrics import Metrics
 from ..evaluation.ranking import Rank
+from ..fitting.losses import DECLINED_NAME
 from ..language import _
 
 
@@ -30,15 +31,21 @@ def percent(share: float) -> str:
 
 def errors_line(metrics: Metrics) -> str:
     predictions = metrics.predictions
-    return _("{errors} of {rows} wrong ({rate})").format(
+    line = _("{errors} of {rows} wrong ({rate})").format(
         errors=number(predictions.errors), rows=number(predictions.rows), rate=percent(metrics.error_rate)
     )
+    if predictions.may_decline:
+        line = _("{counts}, {count} declined").format(counts=line, count=number(predictions.rejected))
+    if metrics.mean_loss is not None:
+        line = _("{counts}; mean loss {loss}").format(counts=line, loss=number(metrics.mean_loss))
+    return line
 
 
 def confusion_grid(metrics: Metrics) -> Grid:
     classes = metrics.predictions.classes
+    declined = [DECLINED_NAME] if metrics.predictions.may_decline else []
     return Grid(
-        [_("true ↓  predicted →"), *classes],
+        [_("true ↓  predicted →"), *classes, *declined],
         [[name, *row] for name, row in zip(classes, metrics.predictions.confusion.tolist(), strict=True)],
     )
 
@@ -54,6 +61,8 @@ def totals_grid(metrics: Metrics) -> Grid:
         [_("Log loss"), metrics.log_loss],
         ["AUC", metrics.auc],
     ]
+    if metrics.mean_loss is not None:
+        rows.insert(1, [_("Mean loss"), metrics.mean_loss])
     return Grid([], rows)
 
 

@@ -15,7 +15,9 @@ from ..content.numbers import number
 from ..data.cells import cell_text
 from ..data.dataset import Column
 from ..evaluation.predictions import Predictions
+from ..fitting.losses import DECLINED_NAME
 from ..language import _
+from ..models.decision import DECLINED
 from ..progress import tracked
 
 CLASS, PREDICTED = 0, 1
@@ -23,7 +25,7 @@ CLASS, PREDICTED = 0, 1
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """The columns are the class, the prediction, the model's outputs, and then the dataset's own."""
+    """The columns are the class, the prediction, the model's outputs and risks, and then the dataset's own."""
 
     analysis: Analysis
     predictions: Predictions | None  # None while the answers are pending
@@ -38,7 +40,7 @@ class Rows:
         return [
             dataset.label,
             _("predicted"),
-            *(model.output_names if model and self.analysis.decides else ()),
+            *(model.number_names if model and self.analysis.decides else ()),
             *dataset.names,
         ]
 
@@ -51,7 +53,7 @@ class Rows:
         return bool(
             self.predictions
             and self.predictions.evaluated[row]
-            and self.predictions.truth[row] != self.predictions.chosen[row]
+            and self.predictions.chosen[row] not in (self.predictions.truth[row], DECLINED)
         )
 
     def text(self, row: int, column: int, exact: bool = False) -> str:
@@ -71,18 +73,18 @@ class Rows:
             elif self.predictions is None:
                 by_column.append(["…" if self.analysis.decides else ""] * len(rows))
             elif column == PREDICTED:
-                names = (*self.predictions.classes, "")  # NO_ANSWER is the last
+                names = (*self.predictions.classes, DECLINED_NAME, "")  # DECLINED and NO_ANSWER count from the end
                 by_column.append([names[k] for k in self.predictions.chosen[rows].tolist()])
             else:
                 outputs = self._outputs_of(tuple(rows.tolist())) if outputs is None else outputs
-                by_column.append([self._output_text(value, exact) for value in outputs[:, column - 2].tolist()])
+                by_column.append([self._output_text(v, column, exact) for v in outputs[:, column - 2].tolist()])
         return list(zip(*by_column, strict=True))
 
-    def _output_text(self, value: float, exact: bool) -> str:
+    def _output_text(self, value: float, column: int, exact: bool) -> str:
         assert self.predictions
         if math.isnan(value):
             return ""
-        if self.predictions.probabilistic:
+        if self.predictions.probabilistic and column - 2 < len(self.predictions.classes):
             return repr(math.exp(value)) if exact else number(Exp(value))
         return repr(value) if exact else number(value)
 
@@ -103,7 +105,7 @@ class Rows:
         elif column == CLASS or not self.predictions:
             keys = np.where(dataset.labels < 0, np.nan, dataset.labels)
         elif column == PREDICTED:
-            keys = np.where(self.predictions.chosen < 0, np.nan, self.predictions.chosen)
+            keys = np.array([*range(len(self.predictions.classes) + 1), np.nan])[self.predictions.chosen]
         else:
             batches = (slice(at, at + 2**14) for at in tracked(range(0, len(self), 2**14)))
             keys = np.concatenate([self._outputs(self.predictions.scores_of(b))[:, column - 2].copy() for b in batches])
@@ -115,7 +117,9 @@ class Rows:
         if not self.analysis.model.probabilistic:
             return self.analysis.model.classifier.outputs(scores)
         with np.errstate(invalid="ignore"):
-            return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+            logs = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        decision = self.analysis.model.decision
+        return np.hstack([logs, decision.risks(np.exp(logs))]) if decision.by_risk else logs
 
 
 def _value_text(column: Column, value: float, exact: bool) -> str:

@@ -17,17 +17,17 @@ BATCH = 4096
 
 def prediction_header(model: Model, names: Iterable[str]) -> list[object]:
     """The input's columns and the added ones. An input column with the name of an added one is renamed."""
-    added = ["predicted", *model.output_names]
+    added = ["predicted", *model.number_names]
     return [*(f"{name} (input)" if name in added else name for name in names), *added]
 
 
 def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
-    """The table's own columns, `predicted`, and then each class's posterior; and the notices about them."""
+    """The table's own columns, `predicted`, and then each class's posterior and risk; and the notices about them."""
     model = model.for_texts(query.columns)
-    outputs = model.posterior(query.rows)
+    outputs = model.numbers(model.posterior(query.rows))
     chosen = model.choose(query.rows)
     table = query.table
-    names = (*model.classes, "")
+    names = model.answer_names
 
     def rows() -> Iterator[list[object]]:
         yield prediction_header(model, table.names)

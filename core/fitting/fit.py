@@ -9,6 +9,7 @@ from ..language import N_
 from ..notices import Notice, Refusal
 from .checks import check_costs
 from .fit_notices import fit_notices
+from .losses import check_losses
 from .model import Model
 from .naming import resolved
 from .prepare import prepare
@@ -29,6 +30,7 @@ def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = F
         raise Refusal("wrong-arguments", wording)
     spec = resolved(spec or default_model(dataset, ModelSpec()), dataset)
     check_costs(spec)
+    check_losses(spec, dataset.class_names)
     dataset.positions([*spec.named("column"), *(name for name in spec.exclude if name not in (dataset.header or ()))])
     spec = spec.effective
     if spec.tune:

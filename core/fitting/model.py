@@ -18,14 +18,15 @@ from ..data.moments import Moments
 from ..language import N_, _
 from ..models.bayes import Bayes
 from ..models.classifier import Classifier
-from ..models.decision import NO_ANSWER, Decision
+from ..models.decision import DECLINED, NO_ANSWER, Decision
 from ..models.densities.density import Density
 from ..models.densities.words import BagOfWords
 from ..models.naive_bayes import NaiveBayes
 from ..models.quadratic import Quadratic
-from ..notices import Notice
+from ..notices import Notice, Refusal
 from ..progress import tracked
 from .factors import Factor, factors_of, with_dropped
+from .losses import DECLINED_NAME, decision_of
 from .pipeline import Pipeline
 from .spec import ModelSpec
 from .texts import reading
@@ -88,7 +89,17 @@ class Model:
 
     @cached_property
     def decision(self) -> Decision:
-        return Decision(np.array([self.spec.costs.get(name, 1.0) for name in self.classes]))
+        return decision_of(self.spec, self.classes)
+
+    @property
+    def answer_names(self) -> tuple[str, ...]:
+        """What to write for each result of `choose`, which is a position here. DECLINED and NO_ANSWER are last."""
+        return (*self.classes, DECLINED_NAME, "")
+
+    @property
+    def number_names(self) -> list[str]:
+        """The heading of each column of `numbers`."""
+        return [*self.output_names, *(f"risk({name})" for name in self.classes if self.decision.by_risk)]
 
     # Its parameters
 
@@ -189,20 +200,33 @@ class Model:
         """
         return self._in_batches(X, self.classifier.outputs)
 
+    def risk(self, X: ArrayLike | Dataset) -> Floats:
+        """(N, K): the expected loss of deciding each class, in the order of `classes`. Declining costs `reject`."""
+        if not self.probabilistic:
+            wording = N_("{model} gives scores, not probabilities, so it has no risks.")
+            raise Refusal("bad-setting", wording, model=self.name)
+        return self.decision.risks(self.posterior(X))
+
+    def numbers(self, outputs: Floats) -> Floats:
+        """What a table of predictions shows: the posteriors (N, K), and then the risks if losses were given."""
+        return np.hstack([outputs, self.decision.risks(outputs)]) if self.decision.by_risk else outputs
+
     def predict(self, X: ArrayLike | Dataset) -> NDArray[Any]:
-        """(N,): each row's class, as the classes were given; None where a row gets no answer."""
+        """(N,): each row's class, as the classes were given; "(reject)" if it is declined; None for no answer."""
         chosen, classes = self.choose(X), list(self.originals or self.classes)
+        if (chosen == DECLINED).any():
+            return np.array([*classes, DECLINED_NAME, None], object)[chosen]
         return np.array([*classes, None] if (chosen == NO_ANSWER).any() else classes)[chosen]
 
     def choose(self, X: ArrayLike | Dataset) -> Integers:
-        """(N,): each row's position in `classes`, or NO_ANSWER."""
+        """(N,): each row's position in `classes`, or DECLINED, or NO_ANSWER."""
         return self._in_batches(X, self.decide)
 
     def scores(self, rows: Floats) -> Floats:
         return self.classifier.scores(self.pipeline.encode(rows))
 
     def decide(self, scores: Floats) -> Integers:
-        """From scores (N, K) to each row's position in `classes`, or NO_ANSWER."""
+        """From scores (N, K) to each row's position in `classes`, or DECLINED, or NO_ANSWER."""
         return self.decision.choose(scores.T)
 
     def answer_notices(self, rows: Floats, chosen: Integers) -> list[Notice]:

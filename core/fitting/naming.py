@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ..data.classes import as_number
 from ..data.dataset import Dataset, unknown_column
+from .losses import classes_in_losses, with_losses_renamed, with_named_losses
 from .spec import ModelSpec, options_by
 
 
@@ -58,7 +59,10 @@ def resolved(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
         for option in options_by("class"):
             if isinstance(value := getattr(spec, option.name), dict):
                 changes[option.name] = {class_named(name, classes): item for name, item in value.items()}
-    return _with_sentences(spec.changed(**changes) if changes else spec, dataset)
+    spec = spec.changed(**changes) if changes else spec
+    if unknown := [name for name in classes_in_losses(spec) if name not in classes]:
+        spec = with_losses_renamed(spec, {name: class_named(name, classes) for name in unknown})
+    return _with_sentences(with_named_losses(spec, dataset), dataset)
 
 
 def _with_sentences(spec: ModelSpec, dataset: Dataset) -> ModelSpec:

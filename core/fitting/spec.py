@@ -89,6 +89,8 @@ class ModelSpec:
                 values["extra"][name] = value
         vars(self).update(values)
         self._check_distributions()
+        if values["costs"] and values["loss"]:
+            raise Refusal("bad-setting", N_("Give costs or a loss table, not both: costs are a simple loss table."))
 
     def _check_distributions(self) -> None:
         for model in MODELS:

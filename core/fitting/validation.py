@@ -1,6 +1,7 @@
 """Checks a setting's value against what its option declares."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import singledispatch
 from numbers import Real
@@ -8,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from ..data.cells import typed_number
 from ..language import N_
-from ..models.options import Choice, Columns, Number, Option, Switch
+from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
 from ..notices import Notice, Refusal
 
 LARGEST = 1e150  # of a single number; its square must stay finite
+_ANY_NUMBER = Number("", "", 0.0, low=-math.inf)
 
 
 def checked(option: Option, value: Any) -> Any:
@@ -83,6 +86,51 @@ def _number(option: Number, value: Any, setting: object) -> Any:
         wording = N_("{setting} must be {range}, not {value}.")
         raise Refusal("bad-setting", wording, setting=setting, range=allowed_range(option), value=value)
     return int(number) if option.whole else number
+
+
+@_checked.register
+def _loss(option: Loss, value: Any, setting: object) -> Any:
+    if value is None:
+        return None
+    return _number(Number(option.name, "", 0.0), _read(value, option.name), setting)
+
+
+@_checked.register
+def _loss_table(option: LossTable, value: Any, setting: object) -> Any:
+    """By name if it was given so; else as a tuple of rows, which may have been written as in “0,1;6,0”."""
+    if value is None:
+        return None
+    if hasattr(value, "columns") and hasattr(value, "index"):  # a data frame, whose labels must not be passed over
+        labelled = list(value.columns) != list(range(len(value.columns)))
+        value = value.to_dict("index") if labelled else value.to_numpy()
+    if isinstance(value, Mapping) and all(isinstance(row, Mapping) for row in value.values()):
+        return {str(k): {str(j): _entry(item, k, j) for j, item in row.items()} for k, row in value.items()} or None
+    if isinstance(value, str):
+        lines = unicodedata.normalize("NFKC", value).strip().removesuffix(";").split(";")
+        value = [line.split(",") if "," in line else line.split() for line in lines]
+    rows = value.tolist() if isinstance(value, np.ndarray) else value
+    if not (isinstance(rows, list | tuple) and rows and all(isinstance(r, list | tuple | np.ndarray) for r in rows)):
+        wording = N_("A loss table has a row for each true class and a column for each decision, as in 0,1;6,0.")
+        raise Refusal("bad-setting", wording)
+    for k, row in enumerate(rows, 1):
+        if len(row) != len(rows):
+            wording = N_(
+                "A loss table is square, as in 0,1;6,0. Rows in this one: {rows}; numbers in row {row}: {count}."
+            )
+            raise Refusal("bad-setting", wording, rows=len(rows), row=k, count=len(row))
+    return tuple(tuple(_entry(item, k, j) for j, item in enumerate(row, 1)) for k, row in enumerate(rows, 1))
+
+
+def _entry(value: Any, row: object, column: object) -> Any:
+    place = Notice("", N_("The loss in row {row}, column {column}"), row=row, column=column)
+    return _number(_ANY_NUMBER, _read(value, place), place)
+
+
+def _read(value: Any, name: Notice | str) -> Any:
+    """A number may be written as text, such as 1/3."""
+    if not (isinstance(value, str) and value.strip()):
+        return value
+    return typed_number(value, name if isinstance(name, str) else name.message)
 
 
 def allowed_range(option: Number) -> Notice:

@@ -68,6 +68,16 @@ class Columns(Option):
 
 
 @dataclass(frozen=True, eq=False)
+class Loss(Option):
+    """The loss of one action, or None if the action is not allowed."""
+
+
+@dataclass(frozen=True, eq=False)
+class LossTable(Option):
+    """A loss for each true class and each decision, or None."""
+
+
+@dataclass(frozen=True, eq=False)
 class Distribution:
     """A distribution that a model offers for a single column."""
 

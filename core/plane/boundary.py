@@ -19,7 +19,7 @@ def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[F
         if (mesh := surface.mesh(viewport)) is None:
             return []
         xs, ys, scores = mesh
-        scores = decision.action_scores(scores)
+        scores = decision.weighted(scores)
         traced: list[tuple[Floats, int, int]] = []
         for (a, b), (rows, columns) in _meetings(scores).items():
             lead = np.clip(
@@ -30,7 +30,7 @@ def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[F
         lines = [line for line, _a, _b in traced]
         if len(scores) == 2 or not lines:
             return lines
-        on_lines = decision.action_scores(surface.at(np.concatenate(lines)).T).T
+        on_lines = decision.weighted(surface.at(np.concatenate(lines)).T).T
         along = np.split(on_lines, np.cumsum([len(line) for line in lines[:-1]]))
         return [
             part for (line, a, b), own in zip(traced, along, strict=True) for part in _where_unbeaten(line, own, a, b)

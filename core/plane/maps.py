@@ -14,7 +14,7 @@ from ..content.numbers import number
 from ..document import MapKind
 from ..fitting.model import Model
 from ..language import N_, _
-from ..models.decision import first_true
+from ..models.decision import DECLINED, first_true
 from .colours import Paper, Pixels, packed, ramp, rgb
 from .surfaces.surface import Combine, Shade, Surface
 from .viewport import Viewport
@@ -122,10 +122,16 @@ class Painter:
         return self._picture(lambda s: s, shade, strips.reshape(-1), bar, self._certain)
 
     def _regions(self) -> Picture:
+        declines = self.model.decision.reject is not None
+
         def shade(scores: Floats) -> NDArray[np.uint16]:
-            return self.model.decision.choose(scores).view(np.uint16)  # no answer is past the last colour
+            chosen = self.model.decision.choose(scores)
+            if declines:
+                chosen[chosen == DECLINED] = len(self.colours)
+            return chosen.view(np.uint16)  # no answer is past the last colour
 
         tints = np.array([ramp(self.paper, colour, 2, 0.6)[1] for colour in self.colours])
+        tints = np.append(tints, packed(rgb(self.paper.background)[None]))  # where the model declines
         return self._picture(lambda s: s, shade, tints, None, self.model.decision.decisive_lead + 1e-3)
 
     def _one_class(self, k: int) -> Picture:

@@ -27,8 +27,8 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
                 scores = predictions.scores_of(rows)
                 z = scores[:, first] - scores[:, second]
             groups[k] = z[~np.isnan(z)]
-    threshold = model.decision.threshold(first, second)
-    widest = abs(np.concatenate([*groups.values(), [threshold]])).max()
+    thresholds = model.decision.thresholds(first, second)
+    widest = abs(np.concatenate([*groups.values(), thresholds, [0]])).max()
     reach = next((step for step in (6, 10, 20) if widest <= step), 40)
 
     series = [Series("", None, _on_curve(np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(reach))))]
@@ -41,8 +41,8 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
     if widest > reach:
         ticks[0], ticks[-1] = (-reach, f"≤−{reach}"), (reach, f"≥{reach}")
     title = _("z (points pending)") if not with_points else _("z (a sample of the points)") if sampled else "z"
-    guide = np.array([[threshold, 0], [threshold, 1]])
-    return Chart("σ(z)", Axis(title, -1.04 * reach, 1.04 * reach, ticks), unit_axis("σ(z)"), series, [guide])
+    guides = [np.array([[z, 0], [z, 1]]) for z in thresholds]
+    return Chart("σ(z)", Axis(title, -1.04 * reach, 1.04 * reach, ticks), unit_axis("σ(z)"), series, guides)
 
 
 def _on_curve(z: Floats) -> Floats:

@@ -1,0 +1,76 @@
+"""The loss table of a model's settings. It is kept by the names of the classes, so that it follows them.
+
+`spec.loss` is None, or {true class: {decision: loss}}. An entry that is left out is 0 if the decision is right, and
+otherwise 1. Until they meet their classes, settings may also hold a table as rows in the classes' order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..data.dataset import Dataset
+from ..language import N_
+from ..models.decision import Decision
+from ..notices import Refusal
+from .spec import ModelSpec
+
+DECLINED_NAME = "(reject)"  # stands where a declined row's class would
+
+
+def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
+    """The decision among these classes, which may be only some of those that the settings name."""
+    costs = np.array([spec.costs.get(name, 1.0) for name in classes])
+    if spec.loss is None:
+        return Decision(costs, reject=spec.reject)
+    named = spec.loss if isinstance(spec.loss, dict) else _by_name(spec.loss, classes)
+    table = [[named.get(true, {}).get(said, float(true != said)) for said in classes] for true in classes]
+    return Decision(costs, np.array(table, float), spec.reject)
+
+
+def with_named_losses(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
+    """Rows in the classes' order become a table by name. They may leave out the classes that take no part."""
+    if not isinstance(spec.loss, tuple):
+        return spec
+    every = dataset.class_names
+    chosen = [name for name in every if spec.classes is None or name in spec.classes]
+    with_rows = [name for name, count in zip(every, dataset.counts, strict=True) if count and name in chosen]
+    fitting = (names for names in (with_rows, chosen, every) if len(names) == len(spec.loss))
+    return spec.changed(loss=_by_name(spec.loss, next(fitting, with_rows or chosen)))
+
+
+def _by_name(rows: Sequence[Sequence[float]], classes: Sequence[str]) -> dict[str, dict[str, float]]:
+    if len(rows) != len(classes):
+        wording = N_(
+            "The loss table is {size} × {size}. It needs a row and a column for each class, in this order: {classes}."
+        )
+        raise Refusal("bad-setting", wording, size=len(rows), classes=list(classes))
+    return {true: dict(zip(classes, row, strict=True)) for true, row in zip(classes, rows, strict=True)}
+
+
+def classes_in_losses(spec: ModelSpec) -> list[str]:
+    if not isinstance(spec.loss, dict):
+        return []
+    return list(dict.fromkeys(name for true, row in spec.loss.items() for name in (true, *row)))
+
+
+def check_losses(spec: ModelSpec, classes: Sequence[str]) -> None:
+    for name in classes_in_losses(spec):
+        if name not in classes:
+            wording = N_("There is no class “{name}”. The classes are {names}.")
+            raise Refusal("unknown-class", wording, name=name, names=classes)
+    if spec.reject is not None and DECLINED_NAME in classes:
+        wording = N_("A class is called “{name}”, which is what a declined row is called. Rename the class.")
+        raise Refusal("bad-name", wording, name=DECLINED_NAME)
+
+
+def with_losses_renamed(spec: ModelSpec, new_names: dict[str, str | None]) -> ModelSpec:
+    """A class whose new name is None loses its row and its column."""
+    if not isinstance(spec.loss, dict):
+        return spec
+    kept = {old: new for old in classes_in_losses(spec) if (new := new_names.get(old, old)) is not None}
+    rows = {true: row for true, row in spec.loss.items() if true in kept}
+    return spec.changed(
+        loss={kept[true]: {kept[said]: row[said] for said in row if said in kept} for true, row in rows.items()}
+    )
