@@ -26,6 +26,9 @@ def check_costs(spec: ModelSpec) -> None:
     if "costs" not in spec.options and spec.costs:
         wording = N_("{model} gives scores, not probabilities, so it takes no costs.")
         raise Refusal("bad-setting", wording, model=spec.model)
+    if "loss" not in spec.options and (spec.loss or spec.reject is not None):
+        wording = N_("{model} gives scores, not probabilities, so it takes no loss table and cannot decline.")
+        raise Refusal("bad-setting", wording, model=spec.model)
 
 
 def check_magnitudes(moments: Moments, names: Sequence[str]) -> None:
