@@ -4,6 +4,7 @@ import argparse
 from typing import Any, NoReturn
 
 from .. import __version__
+from ..data.numbers import fraction_of
 from ..files.exports import PARAMETER_FORMATS
 from ..files.tables.table import MISSING, SEPARATORS
 from ..language import LANGUAGES
@@ -28,6 +29,12 @@ def _folds(text: str) -> str:
     return text
 
 
+def _number(text: str) -> float:
+    if (value := fraction_of(text)) is None:
+        raise argparse.ArgumentTypeError(f"“{text}” should be a number, such as 0.3 or 1/3")
+    return float(value)
+
+
 def _separator(text: str) -> str:
     separator = SEPARATORS.get(text, text.replace("\\t", "\t"))
     if len(separator) != 1 or separator in '"\r\n':
@@ -37,8 +44,8 @@ def _separator(text: str) -> str:
 
 def _size(text: str) -> tuple[float, float]:
     try:
-        width, height = map(float, text.lower().split("x"))
-    except ValueError:
+        width, height = map(_number, text.lower().split("x"))
+    except (ValueError, argparse.ArgumentTypeError):
         raise argparse.ArgumentTypeError(f"“{text}” should look like 6.5x5") from None
     return width, height
 
@@ -97,8 +104,9 @@ def build_parser() -> argparse.ArgumentParser:
     add("--test", metavar="FILE", help="a table to evaluate the model on")
     add("--test-sheet", metavar="NAME", help="its sheet, if that is not the one of --sheet")
     add("--folds", metavar="K|loo", type=_folds, help="stratified cross-validation, or leave one out")
-    add("--holdout", metavar="SHARE", type=float, help="a stratified hold-out, such as 0.3")
+    add("--holdout", metavar="SHARE", type=_number, help="a stratified hold-out, such as 0.3")
     add("--seed", metavar="N", type=int, default=0, help="for the folds and the hold-out")
+    add("--exact", action="store_true", help="give the parameters as fractions, such as -3/2")
     add("--json", action="store_true", help="print the whole report as JSON")
     add("-o", "--output", metavar="OUT", help=f"save as {', '.join(PARAMETER_FORMATS)} or .genclf")
 

@@ -129,6 +129,12 @@ def typed_name(value: float | Fraction) -> str:
     return min(str(exact), decimal, key=len) if isinstance(value, Fraction) else decimal
 
 
+def short_name(value: float, digits: int) -> str:
+    """For a narrow field: a short fraction that no decimal equals, or else so many significant digits."""
+    typed = typed_name(value)
+    return typed if "/" in typed and len(typed) <= max(digits, 6) else f"{value:.{digits}g}"
+
+
 def unit_of(text: str) -> str | None:
     """The currency sign, % or unit that a number carries: "" for a bare number, and None for what is no number.
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +13,13 @@ from ..arrays import Floats
 from ..caching import cached_property
 from ..content.elements import Equation, Exp, Matrix, Name, Ratio, Symbol, Term
 from ..content.numbers import elided
+from ..fitting.exact import Fractions
 from ..fitting.model import Model
+from ..fitting.noise import clean_matrix, clean_mean
 from ..models.covariance import Covariance
 from ..models.priors import prior_weights
 from ..models.quadratic import Quadratic
+from .in_fractions import fractions_of
 
 W, B, A, Z, X = (
     Symbol("w", mark="arrow"),
@@ -66,16 +71,20 @@ class Notation:
 
 
 def covariance_matrix(covariance: Covariance) -> Matrix:
-    return Matrix(covariance.variances, diagonal=True) if covariance.diagonal else Matrix(covariance.matrix)
+    return (
+        Matrix(covariance.variances, diagonal=True) if covariance.diagonal else Matrix(clean_matrix(covariance.matrix))
+    )
 
 
 def mean_vector(mean: Floats, covariance: Covariance) -> Matrix:
     """A mean shows enough digits to be placed within a fifth of its class's spread."""
-    return Matrix(mean, np.sqrt(covariance.variances) / 5)
+    return Matrix(clean_mean(mean, covariance), np.sqrt(covariance.variances) / 5)
 
 
-def prior_ratio(model: Model, k: int) -> Ratio | float:
+def prior_ratio(model: Model, k: int) -> Ratio | Fraction | float:
     """A prior as the fraction that it came from, unless rows without a class had a share in it."""
+    if exact := fractions_of(model):
+        return Fraction(exact.priors[k])
     if model.spec.unlabelled and model.bayes:
         return float(model.bayes.priors[k])
     weights = prior_weights(model.spec, model.classes, np.array(model.counts))
@@ -92,26 +101,37 @@ def joined(terms: Sequence[Term], operator: str, most: int) -> list[Term]:
     return [part for term in elided(terms, most) for part in (operator, "⋯" if term is None else term)][1:]
 
 
-def signed(parts: Sequence[tuple[float, Sequence[Term]]]) -> list[Term]:
-    """A sum of coefficients and what each multiplies, with the signs between them."""
+def signed(parts: Sequence[tuple[float | Fraction, Sequence[Term]]]) -> list[Term]:
+    """A sum of coefficients and what each multiplies, with the signs between them. An exact 1 is left unsaid."""
     terms: list[Term] = []
-    for value, factors in parts:
-        terms += ["−" if value < 0 else "+", abs(float(value)), *factors] if terms else [float(value), *factors]
+    for given, factors in parts:
+        value = given if isinstance(given, Fraction) else float(given)
+        sign = ["−"] if value < 0 else ["+"] if terms else []
+        if isinstance(value, Fraction) and abs(value) == 1 and factors and factors[0] != "·":
+            terms += [*sign, *factors]
+        else:
+            terms += [*sign, -value if value < 0 else value, *factors] if terms else [value, *factors]
     return terms
+
+
+def variable(feature: str) -> Name:
+    return Name(feature if feature.isidentifier() else f"({feature})")
+
+
+def monomials(square: Floats | Fractions, features: Sequence[str]) -> list[tuple[Any, Sequence[Term]]]:
+    """The terms of xᵀAx that are not 0."""
+    names = list(map(variable, features))
+    return [
+        (square[i, i], [Name(f"{names[i].text}²")]) if i == j else (2 * square[i, j], [names[i], names[j]])
+        for i, j in zip(*np.triu_indices(len(names)), strict=True)
+        if square[i, j]
+    ]
 
 
 def polynomial(function: Quadratic, features: Sequence[str], most: int = 6) -> list[Term]:
     """xᵀAx + w·x + b written out, with a gap for what is too long."""
-    names = [Name(name if name.isidentifier() else f"({name})") for name in features]
-    parts: list[tuple[float, Sequence[Term]]] = []
-    if function.A is not None:
-        square = np.diag(function.A) if function.A.ndim == 1 else function.A
-        for i, j in zip(*np.triu_indices(len(names)), strict=True):
-            if square[i, j]:
-                parts.append(
-                    (square[i, i], [Name(f"{names[i].text}²")]) if i == j else (2 * square[i, j], [names[i], names[j]])
-                )
-    parts += [(weight, [name]) for weight, name in zip(function.w, names, strict=True)]
+    parts = [] if function.A is None else monomials(function.matrix, features)
+    parts += [(weight, [variable(name)]) for weight, name in zip(function.w, features, strict=True)]
     if len(parts) <= most:
         return signed([*parts, (function.b, [])])
     return [*signed(parts[: most - 1]), "+", "⋯", "−" if function.b < 0 else "+", abs(function.b)]

@@ -9,26 +9,30 @@ import numpy as np
 from ..content.elements import Cell, Content, Equation, Grid, Heading, Matrix, Paragraph, Symbol, Term
 from ..content.numbers import number
 from ..fitting.model import Model
+from ..fitting.noise import Noise
 from ..language import _
 from ..models.coded_regression import CodedRegression
 from ..models.estimate import Estimate
 from ..models.quadratic import Quadratic
 from .densities import linear_form_note, parameter_tables
+from .exact_log_odds import exact_coefficients, exact_polynomial
+from .in_fractions import as_logarithm, fractions_of, log_terms
 from .notation import GAP, NARROW, A, B, Notation, W, X, Z, polynomial
 
 LARGEST = 5  # weights of each sign, among those of words
+LONGEST_BOUNDARY = 6  # features, in an exact equation
 
 
 def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> Content:
     """Each class's n, prior and density. Of many features, only those `shown`, if any are named."""
-    notation = Notation(model)
+    notation, exact = Notation(model), fractions_of(model)
     tables = [parameter_tables(factor.densities[0], factor, model, shown) for factor in model.factors]
     content: Content = [element for table in tables for element in table.before]
     for k, name in enumerate(model.classes[:most]):
         title = _("Class {name}").format(name=name) if len(name) < 3 and not notation.numbered else notation.title(k)
         remark = f"n = {number(model.counts[k])}"
         if model.bayes:
-            remark += f",\u00a0 P = {model.bayes.priors[k]:.3f}"
+            remark += f",\u00a0 P = {exact.priors[k] if exact else format(model.bayes.priors[k], '.3f')}"
         content.append(Heading(title, name, remark))
         for table in tables:
             content += table.of_class(k)
@@ -58,7 +62,7 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
         title = _("Score of {first} less score of {second}").format(**names)
         meaning = [Symbol("s", notation.tag(first)), "−", Symbol("s", notation.tag(second))]
 
-    z = model.contrast(first, second)
+    z, exact = Noise.of(model).form(model.contrast(first, second)), fractions_of(model)
     notes = [linear_form_note(factor.densities[0], z is not None) for factor in model.factors]
     if z is None:
         if any(notice.code in ("zero-prior", "zero-count") for notice in model.notices):
@@ -69,11 +73,17 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
     if z.A is not None:
         shape = [Symbol("x", above="T"), A, X, "+", *shape]
         notes.insert(0, _("Each class has its own Σ, so the quadratic terms no longer cancel and z is not linear."))
-    coefficients = _largest_weights(z, model.terms) if model.bags else _coefficients(z, model.features)
+    if exact:
+        coefficients = exact_coefficients(exact, model.features, first, second)
+    else:
+        coefficients = _largest_weights(z, model.terms) if model.bags else _coefficients(z, model.features)
     content: Content = [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *coefficients]
     if not model.bags and (z.A is None or len(model.features) <= 2):
         threshold = model.decision.threshold(first, second)
-        content.append(Equation([Symbol(_("Boundary:")), *polynomial(z, model.features), "=", threshold]))
+        boundary: list[Term] = [*polynomial(z, model.features), "=", threshold]
+        if exact and len(model.features) <= LONGEST_BOUNDARY:
+            boundary = [*exact_polynomial(exact, model.features, first, second), "=", *as_logarithm(threshold)]
+        content.append(Equation([Symbol(_("Boundary:")), *boundary]))
     return [*content, *map(Paragraph, filter(None, notes))]
 
 
@@ -81,15 +91,19 @@ def per_class_content(model: Model) -> Content:
     """Each class's w and b, when there are more than two."""
     if len(model.classes) <= 2 or model.classifier.output == "number" or model.bags:
         return []
-    functions = [model.discriminant(k) for k in range(len(model.classes))]
+    noise, exact = Noise.of(model), fractions_of(model)
+    functions = [noise.form(model.discriminant(k)) for k in range(len(model.classes))]
     if not any(functions):
         return []
     width = len(model.features) if len(model.features) <= NARROW else 2
     dots: list[Cell] = ["⋯"] if width < len(model.features) else []
     header = ["k", *(Equation([Symbol("w", f"k{j + 1}")]) for j in range(width)), *dots, Equation([Symbol("b", "k")])]
     rows: list[list[Cell]] = []
-    for name, function in zip(model.classes, functions, strict=True):
+    for k, (name, function) in enumerate(zip(model.classes, functions, strict=True)):
         cells = [*function.w[:width].tolist(), *dots, function.b] if function else [None] * (len(header) - 1)
+        if function and exact and exact.gaussians and not exact.tables:
+            own = exact.gaussians.discriminant(k)
+            cells = [*own.w[:width], *dots, Equation(log_terms(own.b))]
         rows.append([name, *cells])
 
     score: list[Term] = [Symbol("w", "k"), "·", X, "+", Symbol("b", "k")]
@@ -119,7 +133,8 @@ def _largest_weights(z: Quadratic, terms: Sequence[str]) -> Content:
 def fitted_number(model: Model) -> Quadratic:
     """Coded regression's ŷ, with a weight for every feature."""
     assert isinstance(model.classifier, CodedRegression)
-    return model.classifier.fitted_number.padded(model.pipeline.drop.kept, len(model.features))
+    function = model.classifier.fitted_number.padded(model.pipeline.drop.kept, len(model.features))
+    return Noise.of(model).form(function) or function
 
 
 def _class_number_content(model: Model) -> Content:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..arrays import Floats
 from ..data.dataset import Dataset
 from ..data.numbers import as_fraction
 from ..language import N_
@@ -158,6 +159,48 @@ class ExactModel:
     gaussians: ExactGaussians | None
     tables: dict[int, Fractions] = field(default_factory=dict)  # by feature, (K, V): P(value | class)
 
+    @property
+    def width(self) -> int:
+        return len(self.tables) + (self.gaussians.means.shape[1] if self.gaussians else 0)
+
+    @property
+    def measured(self) -> list[int]:
+        """The positions of the Gaussian features."""
+        return [j for j in range(self.width) if j not in self.tables]
+
+    def counted_likelihoods(self, x: Floats) -> Fractions:
+        """(K,): the product of P(value | class) over the features of x that have a table and a value."""
+        factors = (table[:, int(x[j])] for j, table in self.tables.items() if not np.isnan(x[j]))
+        return math.prod(factors, start=fractions(np.ones(len(self.priors))))
+
+    def log_odds(self, first: int, second: int) -> ExactLogOdds:
+        """For Gaussian and Bernoulli features with no probability of 0. Only `weights` has the latter's w."""
+        A, w = fractions(np.zeros((self.width, self.width))), fractions(np.zeros(self.width))
+        if self.gaussians:
+            own = self.gaussians.log_odds(first, second)
+            w[self.measured] = own.w
+            if own.A is not None:
+                A[np.ix_(self.measured, self.measured)] = own.A
+        b = self.log_odds_at(np.zeros(self.width), first, second)
+        return ExactLogOdds(A if np.count_nonzero(A) else None, w, b)
+
+    def weights(self, first: int, second: int) -> list[WithLogs]:
+        """w, in which a Bernoulli feature has the logarithm of its odds ratio."""
+        weights = list(map(WithLogs, self.log_odds(first, second).w))
+        for j, table in self.tables.items():
+            odds_1, odds_2 = (table[k, 1] / table[k, 0] for k in (first, second))
+            weights[j] = WithLogs.of(Fraction(0), (Fraction(1), odds_1 / odds_2))
+        return weights
+
+    def log_odds_at(self, x: Floats, first: int, second: int) -> WithLogs:
+        """z, with the missing features of x integrated out. Neither class may be impossible."""
+        joints = self.priors * self.counted_likelihoods(x)
+        present = np.flatnonzero(~np.isnan(x[self.measured])).tolist()
+        if self.gaussians is None or not present:
+            return WithLogs.of(Fraction(0), (Fraction(1), joints[first] / joints[second]))
+        gaussians = replace(self.gaussians.marginal(present), priors=joints)
+        return gaussians.log_odds(first, second).at(fractions(x[self.measured][present]))
+
 
 def exact_model(model: Model, dataset: Dataset) -> ExactModel:
     """For a model and the dataset that it was fitted to. A `Refusal` says why there are no fractions."""
@@ -170,7 +213,8 @@ def exact_model(model: Model, dataset: Dataset) -> ExactModel:
         if spec.priors == "smoothed"
         else fractions(prior_weights(spec, model.classes, counts))
     )
-    priors, gaussians, tables = weights / weights.sum(), None, {}
+    priors, gaussians = weights / weights.sum(), None
+    tables: dict[int, Fractions] = {}
     for factor in model.kept_factors:
         if isinstance(factor.densities[0], Normal):
             gaussians = _estimate(model, dataset, factor, priors)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,13 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..models.covariance import Covariance
+from ..models.densities.normal import Normal
+from ..models.quadratic import Quadratic
+from .model import Model
 
 NOISE = 1e-13  # of the size of a sum's terms: a few hundred roundings
+LEAST_CORRELATION = 1e-11  # rows such as 2020.1 are rounded by far more than their spread is
+LEAST_SCORE = 1e-9  # a score or a log odds above this is never taken for noise
 
 
 def denoised(values: ArrayLike, scale: ArrayLike) -> Any:
@@ -36,9 +42,49 @@ def clean_matrix(matrix: Floats) -> Floats:
     if matrix.ndim == 1:
         return matrix
     sizes = np.sqrt(np.abs(np.diagonal(matrix)))
-    return np.asarray(denoised(matrix, np.outer(sizes, sizes)))
+    return np.asarray(denoised(matrix, np.outer(sizes, sizes) * (LEAST_CORRELATION / NOISE)))
 
 
 def clean_mean(mean: Floats, covariance: Covariance) -> Floats:
     """A mean near 0 is a sum of values that are about a standard deviation in size."""
     return np.asarray(denoised(mean, np.sqrt(covariance.variances)))
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """The rounding in a model's scores. They have no units, so a weight is judged by its feature's spread."""
+
+    spreads: Floats  # for each of the model's `terms`; infinite where it is not known
+    level: float
+
+    @classmethod
+    def of(cls, model: Model) -> Noise:
+        """A score's terms are about (μ / σ)² in size."""
+        spreads, centres = np.full(len(model.features), 1.0 if model.bayes else np.inf), np.zeros(len(model.features))
+        kept = np.array(model.pipeline.drop.kept)
+        if model.moments and not model.bayes:
+            spreads[kept], centres[kept] = model.moments.deviations, np.abs(model.moments.means).max(axis=0)
+        for factor in model.kept_factors:
+            if normals := [density for density in factor.densities if isinstance(density, Normal)]:
+                own = kept[factor.positions]
+                spreads[own] = np.sqrt(np.max([normal.covariance.variances for normal in normals], axis=0))
+                centres[own] = np.abs([normal.mean for normal in normals]).max(axis=0)
+        distance = min(float((centres / np.where(spreads > 0, spreads, np.inf)).max()), 1e9)
+        if model.bags:
+            others = [j for j, name in enumerate(model.features) if name not in model.bags]
+            spreads = np.append(spreads[others], np.ones(len(model.terms) - len(others)))
+        return cls(spreads, min(NOISE * (1 + distance) ** 2, LEAST_SCORE))
+
+    def score(self, value: float) -> float:
+        return 0.0 if abs(value) <= self.level else value
+
+    def form(self, function: Quadratic | None) -> Quadratic | None:
+        """With 0 for each coefficient that is only rounding, and no A if all of A is."""
+        if function is None:
+            return None
+        A, spreads = function.A, self.spreads
+        with np.errstate(invalid="ignore", over="ignore"):
+            w = np.where(np.abs(function.w) * spreads <= self.level, 0.0, function.w)
+            if A is not None:
+                A = np.where(np.abs(A) * spreads * (spreads if A.ndim == 1 else spreads[:, None]) <= self.level, 0.0, A)
+        return Quadratic(w, self.score(function.b), A if A is not None and A.any() else None)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.content.elements import Content, Paragraph
 from core.content.numbers import number
 from core.evaluation.likelihood import likelihood
 from core.explanations.comparison import truth_content
+from core.explanations.in_fractions import offers_fractions, shown_model, why_decimals
 from core.explanations.parameters import class_content, log_odds_content, per_class_content
 from core.explanations.summary import parameter_content
 from core.language import _
@@ -16,7 +17,7 @@ from core.plane.sigmoid import sigmoid_chart
 from ..context import SessionView, WindowContext
 from ..widgets.chart_view import ChartView
 from ..widgets.content_label import ContentLabel
-from ..widgets.controls import action_button, boxed, column, configured, label, row, scrolling
+from ..widgets.controls import action_button, boxed, check_box, column, configured, label, row, scrolling, set_checked
 from ..workers import PAUSE
 from .pair import PairChoice
 from .panel import Panel
@@ -86,6 +87,28 @@ class EmChart(SessionView):
             self._text.setText(progress.summary)
 
 
+class FractionSwitch(QWidget):
+    """Offered for a small problem. Once it is on it stays, and says why if it cannot apply."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__()
+        self.session = context.session
+        self._box = check_box(_("Fractions"), lambda on: self.session.set_view(exact=on))
+        self._box.setObjectName("fractions")
+        self._why = configured(label(role="quiet", wrap=True), objectName="why-decimals")
+        self.setLayout(column(row(None, self._box), self._why, spacing=2))
+        self.hide()
+
+    def refresh(self) -> None:
+        analysis, view = self.session.analysis, self.session.view
+        if not self.session.pending:
+            self.setVisible(analysis.model is not None and (view.exact or offers_fractions(analysis.model)))
+        set_checked(self._box, view.exact)
+        why = why_decimals(analysis, view)
+        self._why.setText(why.message if why else "")
+        self._why.setVisible(why is not None)
+
+
 class ModelPanel(Panel):
     exported_by = "export-parameters"
 
@@ -101,7 +124,9 @@ class ModelPanel(Panel):
         self._sigmoid = ChartView(context, 150, legend=False)
         self._shown: object = None
         self._bare: object = None
+        self._switch = FractionSwitch(context)
         parts = (
+            self._switch,
             EmChart(context),
             Gauge(context),
             self._truth,
@@ -123,7 +148,7 @@ class ModelPanel(Panel):
             self.context.panel_wanted.emit("model")
 
     def content(self) -> Content:
-        model = self.session.analysis.model
+        model = shown_model(self.session.analysis, self.session.view)
         return parameter_content(model) if model else []
 
     def clear(self) -> None:
@@ -133,11 +158,12 @@ class ModelPanel(Panel):
     def refresh(self) -> None:
         session, analysis = self.session, self.session.analysis
         model, class_labels, axes = (
-            analysis.model,
+            shown_model(analysis, session.view),
             analysis.class_labels,
             [one.name for one in session.scene.plane.columns][:2],
         )
-        if (shown := (analysis, session.view.pair, axes, session.has_predictions)) == self._shown:
+        self._switch.refresh()
+        if (shown := (analysis, model, session.view.pair, axes, session.has_predictions)) == self._shown:
             return
         self._shown, pair = shown, analysis.pair(session.view.pair)
         if model:

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 from core.content.elements import Content, Paragraph
 from core.data.cells import cell_text, typed_cell
 from core.data.dataset import Column
+from core.data.numbers import typed_name
+from core.explanations.in_fractions import shown_model
 from core.explanations.probe import probe_content
 from core.language import _
 from core.notices import Refusal
@@ -60,9 +62,9 @@ class ProbePanel(Panel):
 
     def content(self) -> Content:
         analysis, view = self.session.analysis, self.session.view
-        if analysis.model is None:
+        if (shown := shown_model(analysis, view)) is None:
             return [Paragraph(_("The probe needs a model. Add some points first."))]
-        model, sample = probed(analysis.model, view)
+        model, sample = probed(shown, view)
         if sample is None:
             return [
                 Paragraph(
@@ -80,7 +82,8 @@ class ProbePanel(Panel):
         if columns != self._columns:
             self._build(columns)
         for (one, _listed), editor in zip(columns, self._editors, strict=False):
-            text = cell_text(one, probe.get(one.name, math.nan))
+            value = probe.get(one.name, math.nan)
+            text = typed_name(value) if isinstance(editor, Field) and math.isfinite(value) else cell_text(one, value)
             if isinstance(editor, MessageBox):
                 editor.show_text(text or texts.get(one.name, ""))
             else:

@@ -9,6 +9,7 @@ from functools import partial, singledispatch
 from PySide6.QtWidgets import QWidget
 
 from core.data.cells import typed_number
+from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import prior_shares, set_spec
 from core.fitting.spec import ModelSpec
@@ -94,7 +95,9 @@ def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
 
     def show(spec: ModelSpec) -> None:
         value = value_used(context.session, option)
-        field.show_text(f"{value:g}" if isinstance(value, int | float) else value if isinstance(value, str) else "")
+        field.show_text(
+            short_name(value, 6) if isinstance(value, int | float) else value if isinstance(value, str) else ""
+        )
 
     field = Field(_(option.title), enter)
     return [OptionRow(field, show), *each]

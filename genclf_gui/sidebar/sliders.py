@@ -13,6 +13,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
 from core.data.cells import typed_number
+from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import set_spec
 from core.fitting.spec import ModelSpec
@@ -86,7 +87,7 @@ class LiveSlider(QWidget):
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(self._scale.position(value))
-        self.field.show_text(f"{value:.3g}" if value < 100 else f"{value:g}")
+        self.field.show_text(short_name(value, 3 if value < 100 else 6))
 
     def _slide(self, position: int) -> None:
         self._session.preview(lambda document: self._setter(document, self._scale.value(position)))

@@ -9,11 +9,13 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Cell, Content, Grid, Heading, Ratio
+from ...content.elements import Cell, Content, Equation, Grid, Heading, Ratio
+from ...data.numbers import short_name
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _
 from ...models.densities.categorical import Bernoulli, Categorical
+from ..in_fractions import fractions_of
 from .dispatch import FeatureLikelihood, Tables, likelihood_terms, linear_form_note, parameter_tables
 
 MOST_TABLES = 255
@@ -27,13 +29,16 @@ def count_ratio(factor: Factor[Categorical], j: int, outcome: int, k: int) -> Ra
 
 @parameter_tables.register(Categorical)
 def _tables(density: Categorical, factor: Factor[Categorical], model: Model, shown: Sequence[str]) -> Tables:
-    content: Content = [Heading(_("Counts → P(value | class), with α = {alpha:g}").format(alpha=density.alpha))]
+    title = _("Counts → P(value | class), with α = {alpha}").format(alpha=short_name(density.alpha, 6))
+    content: Content = [Heading(_("P(value | class)") if model.given else title)]
+    exact = fractions_of(model)
     for j, column in enumerate(factor.columns[:MOST_TABLES]):
         own = density.outcomes_of(j)
-        by_class = [
-            zip(counted.counts[own].round().astype(int).tolist(), counted.probabilities[own].tolist(), strict=True)
-            for counted in factor.densities
-        ]
+        by_class: list[list[Cell]] = []
+        for k, counted in enumerate(factor.densities):
+            shares = (exact.tables[factor.positions[j]][k] if exact else counted.probabilities[own]).tolist()
+            pairs = zip(counted.counts[own].round().astype(int).tolist(), shares, strict=True)
+            by_class.append(shares if model.given else [Equation([n, "→", p]) if exact else (n, p) for n, p in pairs])
         rows: list[Sequence[Cell]] = list(zip(column.levels or (), *by_class, strict=True))
         content.append(Grid([column.name, *model.classes], rows))
     return Tables(after=content)

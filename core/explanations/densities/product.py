@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -10,9 +10,12 @@ import numpy as np
 from ...arrays import Floats
 from ...content.elements import Cell, Content, Equation, Exp, Grid, Heading, Name, Paragraph, Ratio, Term
 from ...content.numbers import number
+from ...data.numbers import as_fraction
 from ...fitting.model import Model
+from ...fitting.noise import denoised
 from ...language import _
 from ...models.densities.product import Product
+from ..in_fractions import fractions_of, ln
 from ..notation import Notation, joined, prior_ratio
 from .dispatch import FeatureLikelihood, likelihood_note, likelihood_terms, probe_details
 
@@ -26,6 +29,10 @@ def feature_likelihoods(model: Model, x: Floats) -> list[FeatureLikelihood]:
     found = []
     for factor in model.kept_factors:
         found += likelihood_terms(factor.densities[0], factor, x[factor.positions])
+    if exact := fractions_of(model):
+        for at, own in enumerate(found):
+            if own.position in exact.tables:
+                found[at] = replace(own, term=exact.tables[own.position][:, int(x[own.position])].item)
     return sorted(found, key=lambda likelihood: likelihood.position)
 
 
@@ -64,18 +71,28 @@ def _pushes(model: Model, likelihoods: list[FeatureLikelihood], first: int, seco
     rows: list[list[Cell]] = []
     for likelihood in likelihoods:
         push = likelihood.logs[first].item() - likelihood.logs[second].item()
+        push = denoised(push, 1 + abs(likelihood.logs[first]))
+        top, bottom = likelihood.term(first), likelihood.term(second)
+        added: Cell = push
+        if isinstance(top, Fraction) and isinstance(bottom, Fraction) and top and bottom:
+            added = Equation(ln(top / bottom)) if top != bottom else 0
         favoured = model.classes[first if push > 0 else second] if abs(push) > 0 else None
         value = likelihood.value if isinstance(likelihood.value, str) else number(likelihood.value, 4)
         feature = likelihood.label or f"{model.pipeline.kept_names[likelihood.position]}: {value}"
-        rows.append([feature, Equation([likelihood.term(first)]), Equation([likelihood.term(second)]), push, favoured])
+        rows.append([feature, Equation([top]), Equation([bottom]), added, favoured])
     title = _("Word") if model.bags else _("Feature")
     return Grid([title, model.classes[first], model.classes[second], _("adds to z"), _("favours")], rows)
 
 
 def _in_lowest_terms(factors: list[Term]) -> list[Term]:
     """The product, if every factor is a fraction and the result is short enough to read."""
-    ratios = [factor for factor in factors if isinstance(factor, Ratio)]
-    if len(ratios) < len(factors):
-        return []
-    product = math.prod((Fraction(r.numerator) / Fraction(r.denominator) for r in ratios), start=Fraction(1))
+    product = Fraction(1)
+    for factor in factors:
+        if not isinstance(factor, Ratio | Fraction):
+            return []
+        product *= (
+            as_fraction(factor.numerator) / as_fraction(factor.denominator) if isinstance(factor, Ratio) else factor
+        )
+    if all(isinstance(factor, Fraction) for factor in factors):
+        return ["=", product]
     return ["=", Ratio(product.numerator, product.denominator)] if 1 < product.denominator < 10**7 else []

@@ -1,0 +1,116 @@
+"""Whether a model is shown in fractions, and how a number with logarithms is written."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from weakref import WeakKeyDictionary
+
+from ..analysis import Analysis
+from ..content.elements import Term
+from ..data.dataset import Dataset
+from ..document import View
+from ..fitting.exact import ExactModel, Fractions, WithLogs, exact_model, has_exact_form
+from ..fitting.model import Model
+from ..language import N_
+from ..models.densities.normal import Normal
+from ..notices import Notice, Refusal
+
+SMALL_ROWS, SMALL_FEATURES = 60, 4  # for Gaussians; beyond these the fractions are too long to read
+LARGEST_DENOMINATOR = 10**4  # of a value in a row or in the probe
+
+_shown: WeakKeyDictionary[Model, Model | Notice] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class ModelInFractions(Model):
+    """A model with its exact parameters, which every explanation then shows in place of decimals."""
+
+    exact: ExactModel
+
+
+def in_fractions(model: Model, dataset: Dataset) -> ModelInFractions:
+    """However long they are. A `Refusal` says why there are none."""
+    own = {field.name: getattr(model, field.name) for field in fields(Model)}
+    return ModelInFractions(**own, exact=exact_model(model, dataset))
+
+
+def fractions_of(model: Model) -> ExactModel | None:
+    """None for a model that is shown in decimals."""
+    return model.exact if isinstance(model, ModelInFractions) else None
+
+
+def shown_model(analysis: Analysis, view: View) -> Model | None:
+    """The model to explain: in fractions, if the view asks for them and the problem is small."""
+    found = _readable(analysis) if view.exact else None
+    return found if isinstance(found, Model) else analysis.model
+
+
+def why_decimals(analysis: Analysis, view: View) -> Notice | None:
+    """Why a view that asks for fractions does not get them."""
+    found = _readable(analysis) if view.exact else None
+    return found if isinstance(found, Notice) else None
+
+
+def offers_fractions(model: Model) -> bool:
+    """Whether the model is of the kind and the size for them. It reads no rows."""
+    return has_exact_form(model) and _is_small(model)
+
+
+def is_short(values: Fractions) -> bool:
+    return all(value.denominator <= LARGEST_DENOMINATOR for value in values.flat)
+
+
+def _is_small(model: Model) -> bool:
+    width = sum(len(factor.positions) for factor in model.kept_factors if isinstance(factor.densities[0], Normal))
+    return bool(model.given) or not width or (width <= SMALL_FEATURES and sum(model.counts) <= SMALL_ROWS)
+
+
+def _readable(analysis: Analysis) -> Model | Notice | None:
+    if (model := analysis.model) is None:
+        return None
+    if model not in _shown:
+        try:
+            _shown[model] = _checked(model, analysis.document.dataset)
+        except Refusal as refusal:
+            _shown[model] = refusal.notice
+    return _shown[model]
+
+
+def _checked(model: Model, dataset: Dataset) -> Model:
+    if has_exact_form(model) and not _is_small(model):
+        wording = N_("Fractions are shown for up to {rows} rows and {features} numeric features.")
+        raise Refusal("not-exact", wording, rows=SMALL_ROWS, features=SMALL_FEATURES)
+    shown = in_fractions(model, dataset)
+    if shown.exact.gaussians and not is_short(shown.exact.gaussians.rows):
+        wording = N_("With over four decimal places the fractions are too long to read. Snap the points to a grid.")
+        raise Refusal("not-exact", wording)
+    return shown
+
+
+def ln(argument: Fraction) -> list[Term]:
+    return ["ln", argument] if argument.denominator == 1 else ["ln", "(", argument, ")"]
+
+
+def log_terms(number: WithLogs) -> list[Term]:
+    """As in −9/4 + ln 2 − 1/2 ln(1/4)"""
+    terms: list[Term] = [number.rational] if number.rational or not number.logs else []
+    for factor, argument in number.logs:
+        sign = ["−"] if factor < 0 else ["+"] if terms else []
+        terms += [*sign, *([] if abs(factor) == 1 else [abs(factor)]), *ln(argument)]
+    return terms
+
+
+def with_decimal(number: WithLogs) -> list[Term]:
+    """Followed by its value, if it has a logarithm."""
+    return [*log_terms(number), "≈", float(number)] if number.logs else log_terms(number)
+
+
+def as_logarithm(value: float) -> list[Term]:
+    """A threshold on z, which is the logarithm of a ratio of losses, as that logarithm if the ratio is simple."""
+    if abs(value) < 13:
+        ratio = Fraction(math.exp(value)).limit_denominator(LARGEST_DENOMINATOR)
+        if math.isclose(ratio, math.exp(value), rel_tol=1e-14):
+            return log_terms(WithLogs.of(Fraction(0), (Fraction(1), ratio)))
+    return [value]
