@@ -46,8 +46,9 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         spec = _spec(document, given)
         if opened.reading and "model" not in given:
             spec = default_model(document.dataset, spec)
-        # Costs that were asked for reach `fit`, which refuses them where they mean nothing.
-        model = fit(document.dataset, spec.effective.changed(costs=spec.costs) if "costs" in given else spec.effective)
+        # Costs and losses that were asked for reach `fit`, which refuses them where they mean nothing.
+        asked_for = {name: getattr(spec, name) for name in ("costs", "loss", "reject") if name in given}
+        model = fit(document.dataset, spec.effective.changed(**asked_for))
     notices = [notice for notice in opened.notices if notice.code != "sentences" or model.bags]
     return opened, Analysis(replace(document, spec=spec), model), [*notices, *_idle_flags(spec, given)]
 
@@ -88,4 +89,4 @@ def view_of(arguments: Namespace, view: View, analysis: Analysis) -> View:
         if name not in dataset.class_names:
             raise unknown_choice("--of", name, dataset.class_names)
         view = replace(view, selected=dataset.class_names.index(name))
-    return replace(view, map=arguments.map or view.map)
+    return replace(view, map=arguments.map or ("regions" if arguments.loss else view.map))
