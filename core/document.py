@@ -15,6 +15,8 @@ from .notices import Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
+QuestionKind = Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
+QuestionState = Literal["open", "right", "revealed"]
 MOST_SAMPLES = 100_000
 
 
@@ -101,6 +103,25 @@ class Notes:
     steps: tuple[LessonStep, ...]
 
 
+@dataclass(frozen=True)
+class Question:
+    """What an exercise asks for, and how far the student has got with it. The right answer is never stored."""
+
+    kind: QuestionKind
+    of: str = ""  # a class; none for a shared Σ, and for a decision
+    against: str = ""  # for w and b, the second class
+    at: tuple[tuple[str, float], ...] = ()  # a point by column name; a text value is its level's position
+    answer: tuple[str, ...] = ()  # as it was typed, entry by entry
+    state: QuestionState = "open"
+
+
+@dataclass(frozen=True)
+class Exercise:
+    questions: tuple[Question, ...]
+    kind: str = ""  # of a generated exercise, with its seed
+    seed: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     dataset: Dataset = field(default_factory=Dataset.drawing)
@@ -110,3 +131,11 @@ class Document:
     credit: str = ""  # who made the data
     test: Dataset | None = None  # rows from a separate file, to evaluate on
     given: GivenProblem | None = None  # distributions in place of data; the dataset then has no rows
+    exercise: Exercise | None = None
+
+    @property
+    def unanswered(self) -> frozenset[QuestionKind]:
+        """The kinds of the exercise's open questions. Views hide whatever would give one of them away."""
+        if self.exercise is None:
+            return frozenset()
+        return frozenset(question.kind for question in self.exercise.questions if question.state == "open")

@@ -1,0 +1,198 @@
+"""Fresh problems with friendly numbers. A kind and a seed give the same problem on every machine."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+from numbers import Integral
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..analysis import analyse
+from ..data.dataset import Dataset
+from ..document import Bounds, Document, Exercise, LessonStep, Notes, QuestionKind, View
+from ..edits.problem import problem_document
+from ..fitting.problem import GivenClass, GivenProblem
+from ..fitting.spec import ModelSpec
+from ..fitting.validation import unknown_choice
+from ..language import N_, _
+from ..notices import Refusal
+from .answers import posteriors, right_decisions
+from .questions import chosen
+
+T = TypeVar("T")
+MOST_SEED = 999_999
+PRIORS = [Fraction(text) for text in ("1/3", "2/3", "1/4", "3/4", "1/5", "4/5", "2/5", "3/5")]  # never equal
+
+
+class _Dice:
+    """It uses only `random()`, the one method whose sequence Python promises to keep."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = random.Random(seed)
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[int(self._random.random() * len(items))]
+
+    def whole(self, low: int, high: int) -> int:
+        return self.pick(range(low, high + 1))
+
+    def vector(self, low: int, high: int, length: int = 2) -> list[int]:
+        return [self.whole(low, high) for _each in range(length)]
+
+
+class _Draft(NamedTuple):
+    document: Document
+    at: Sequence[float]  # the point that is asked about
+    bounds: Bounds | None = None
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    statement: str
+    asks: tuple[QuestionKind, ...]
+    draft: Callable[[_Dice], _Draft | None]  # None if the numbers that were drawn are not friendly
+
+
+def _points(dice: _Dice) -> _Draft | None:
+    """Whole points about whole means, whose pooled scatter has a small determinant."""
+    counts = dice.pick([(4, 2), (2, 4), (3, 2), (2, 3), (5, 3), (3, 5)])
+    deviations = []
+    for count in counts:
+        free = np.array([dice.vector(-2, 2) for _each in range(count - 1)])
+        deviations.append(np.vstack([free, -free.sum(axis=0)]))
+    means = np.array([dice.vector(-2, 4), dice.vector(-2, 4)])
+    rows = np.vstack([mean + own for mean, own in zip(means, deviations, strict=True)])
+    (p, r), (_r, q) = sum(own.T @ own for own in deviations).tolist()
+    determinant, gap = p * q - r * r, means[0] - means[1]
+    if not 0 < determinant <= 64 or len(np.unique(rows, axis=0)) < len(rows) or abs(gap).sum() < 2:
+        return None
+    w = [Fraction(sum(counts) * int(entry), determinant) for entry in np.array([[q, -r], [-r, p]]) @ gap]
+    if any(not entry or entry.denominator > 4 or abs(entry) > 9 for entry in w):
+        return None
+    dataset = Dataset.drawing().appended(rows.astype(float), np.repeat([0, 1], counts).astype(np.int16))
+    return _Draft(Document(dataset), dice.vector(-2, 4), _around(rows.min(axis=0) - 2, rows.max(axis=0) + 2))
+
+
+def _around(low: Sequence[float], high: Sequence[float]) -> Bounds:
+    return Bounds(float(low[0]), float(high[0]), float(low[1]), float(high[1]))
+
+
+def _gaussians(dice: _Dice, means: Sequence[Sequence[int]], sigma: Sequence[Sequence[int]]) -> Document:
+    prior, covariance = dice.pick(PRIORS), tuple(tuple(map(Fraction, row)) for row in sigma)
+    classes = (
+        GivenClass(name, share, tuple(map(Fraction, mean)), covariance)
+        for name, share, mean in zip("12", (prior, 1 - prior), means, strict=True)
+    )
+    return problem_document(GivenProblem(("x",) if len(sigma) == 1 else ("x1", "x2"), tuple(classes)))
+
+
+def _line(dice: _Dice) -> _Draft | None:
+    first, second = dice.vector(-3, 6)
+    if not 1 <= abs(first - second) <= 4 or first == -second:
+        return None
+    return _Draft(_gaussians(dice, [[first], [second]], [[dice.pick([2, 3, 4])]]), dice.vector(-3, 6, length=1))
+
+
+def _plane(dice: _Dice) -> _Draft | None:
+    (p, q), r = dice.vector(1, 4), dice.whole(-2, 2)
+    means = np.array([dice.vector(-3, 4), dice.vector(-3, 4)])
+    if p * q - r * r not in (1, 2, 3, 4) or p == q == 1 or not 2 <= abs(means[0] - means[1]).sum() <= 6:
+        return None
+    document = _gaussians(dice, means.tolist(), [[p, r], [r, q]])
+    return _Draft(document, dice.vector(-3, 4), _around(means.min(axis=0) - 5, means.max(axis=0) + 5))
+
+
+def _shares(dice: _Dice, count: int, denominator: int) -> tuple[Fraction, ...]:
+    """Probabilities above 0 that add up to 1."""
+    ways = [parts for parts in product(range(1, denominator), repeat=count) if sum(parts) == denominator]
+    return tuple(Fraction(part, denominator) for part in dice.pick(ways))
+
+
+def _tables(dice: _Dice, names: Sequence[str], levels: dict[str, tuple[str, ...]]) -> _Draft | None:
+    prior, denominators = dice.pick(PRIORS), [dice.pick([4, 5, 10]) for _each in levels]
+    first, second = (
+        tuple(_shares(dice, len(values), whole) for values, whole in zip(levels.values(), denominators, strict=True))
+        for _each in names
+    )
+    if any(set(enumerate(one)) & set(enumerate(other)) for one, other in zip(first, second, strict=True)):
+        return None  # every value must be evidence
+    classes = GivenClass(names[0], prior, probabilities=first), GivenClass(names[1], 1 - prior, probabilities=second)
+    problem = GivenProblem(tuple(levels), classes, tuple(levels.values()))
+    return _Draft(problem_document(problem), [dice.whole(0, len(values) - 1) for values in levels.values()])
+
+
+def _categories(dice: _Dice) -> _Draft | None:
+    levels = {_("colour"): (_("green"), _("yellow"), _("red")), _("size"): (_("small"), _("large"))}
+    return _tables(dice, (_("sweet"), _("sour")), levels)
+
+
+def _risk(dice: _Dice) -> _Draft | None:
+    draft = _tables(dice, (_("sound"), _("faulty")), {_("noise"): (_("low"), _("medium"), _("high"))})
+    if draft is None:
+        return None
+    spec = ModelSpec(loss=[[0, dice.whole(1, 2)], [dice.whole(3, 8), 0]])
+    return draft._replace(document=replace(draft.document, spec=spec))
+
+
+KINDS = {
+    "points": Kind(
+        N_("From points to LDA"),
+        N_("Fit a Gaussian to each class by maximum likelihood, with one shared covariance. Then classify a point."),
+        ("mean", "covariance", "w", "b", "posterior"),
+        _points,
+    ),
+    "line": Kind(
+        N_("Given Gaussians on a line"),
+        N_("Two classes are Gaussian, with the same variance. Find their log odds, and classify a point."),
+        ("w", "b", "posterior", "decision"),
+        _line,
+    ),
+    "plane": Kind(
+        N_("Given Gaussians in a plane"),
+        N_("Two classes are Gaussian, with the same covariance. Find their log odds, and classify a point."),
+        ("w", "b", "posterior", "decision"),
+        _plane,
+    ),
+    "categories": Kind(
+        N_("Naive Bayes with categories"),
+        N_("A fruit is sweet or sour. Within each class, its colour and its size are independent."),
+        ("posterior", "decision"),
+        _categories,
+    ),
+    "risk": Kind(
+        N_("The decision of least risk"),
+        N_("A machine is judged by its noise. Missing a fault costs more than a false alarm."),
+        ("posterior", "risk", "decision"),
+        _risk,
+    ),
+}
+
+
+def fresh_seed() -> int:
+    return random.randrange(1, 10_000)
+
+
+def generate(kind: str, seed: int) -> tuple[Document, View]:
+    if kind not in KINDS:
+        raise unknown_choice("exercise", kind, list(KINDS))
+    if not isinstance(seed, Integral) or not 0 <= seed <= MOST_SEED:
+        raise Refusal("bad-setting", N_("A seed must be a whole number from 0 to {most}."), most=MOST_SEED)
+    recipe, dice = KINDS[kind], _Dice(f"{kind} {int(seed)}")
+    while True:
+        if (draft := recipe.draft(dice)) is None:
+            continue
+        model = analyse(draft.document).deciding()
+        at = tuple(zip(model.inputs, map(float, draft.at), strict=True))
+        questions = chosen(model, recipe.asks, at)
+        posterior = posteriors(questions[-1], model)[0]
+        if 0.1 < posterior < 0.9 and abs(posterior - 0.5) > 0.02 and len(right_decisions(questions[-1], model)) == 1:
+            break
+    notes = Notes(_(recipe.title), (LessonStep(_(recipe.statement)),))
+    document = replace(draft.document, notes=notes, exercise=Exercise(tuple(questions), kind, int(seed)))
+    return document, View(bounds=draft.bounds, probe=dict(at), exact=True, equal_scales=kind == "plane")

@@ -1,0 +1,115 @@
+"""The questions that a problem offers, and how each is worded."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from ..analysis import Analysis
+from ..data.cells import cell_text, typed_cell
+from ..data.numbers import typed_name
+from ..document import Question, QuestionKind, View
+from ..fitting.model import Model
+from ..fitting.validation import unknown_choice
+from ..language import N_, _
+from ..notices import Refusal
+from .answers import position, right_answer
+
+KINDS: tuple[QuestionKind, ...] = get_args(QuestionKind)
+AT_A_POINT = ("posterior", "risk", "decision")
+Point = tuple[tuple[str, float], ...]
+
+
+def of_kind(kind: QuestionKind, model: Model, at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
+    """One for each class, where each has its own. A `Refusal` says why the model has no answer."""
+    if kind in ("mean", "covariance") and model.given:
+        raise Refusal("no-answer", N_("The means and covariances are given, so they cannot be asked for."))
+    if kind in ("w", "b"):
+        questions = [Question(kind, model.classes[pair[0]], model.classes[pair[1]])]
+    elif kind == "covariance" and model.settings_used.get("pooling", model.spec.shared) == 1:
+        questions = [Question(kind)]
+    elif kind == "decision":
+        questions = [Question(kind, at=at)]
+    else:
+        questions = [Question(kind, name, at=at if kind in AT_A_POINT else ()) for name in model.classes]
+    right_answer(questions[0], model)
+    return questions
+
+
+def offered(model: Model, at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
+    """Every question that the model can answer, in the order of the working."""
+    questions: list[Question] = []
+    for kind in KINDS:
+        try:
+            questions += of_kind(kind, model, at, pair)
+        except Refusal:
+            continue
+    return questions
+
+
+def chosen(model: Model, kinds: Sequence[str], at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
+    """The questions of these kinds. Of two posteriors only the first is asked, since it settles the other."""
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise unknown_choice("ask", unknown[0], KINDS)
+    questions: list[Question] = []
+    for kind in (kind for kind in KINDS if kind in kinds):
+        found = of_kind(kind, model, at, pair)
+        questions += found[:1] if kind == "posterior" and len(found) == 2 else found
+    return questions
+
+
+def typed_point(model: Model, values: str | Sequence[object]) -> Point:
+    """From a value for each feature, in their order. A text has commas between them."""
+    if isinstance(values, str):
+        values = re.split("[,，]", values) if values.strip() else []
+    texts = [str(value).strip() for value in values]
+    if not texts:
+        return ()
+    if len(texts) != len(model.inputs) or not all(texts):
+        wording = N_("The point needs a value for each of {names}, with commas between them.")
+        raise Refusal("bad-setting", wording, names=model.inputs)
+    return tuple((c.name, typed_cell(c, text)) for c, text in zip(model.input_columns, texts, strict=True))
+
+
+def point_texts(model: Model, values: Mapping[str, float]) -> list[str]:
+    return [
+        typed_name(values[column.name]) if column.numeric else cell_text(column, values[column.name])
+        for column in model.input_columns
+    ]
+
+
+def suggested_point(analysis: Analysis, view: View) -> str:
+    """The probe, or else the first row; or the origin and each category's first value."""
+    model, dataset = analysis.deciding(), analysis.document.dataset
+    first = dict(zip(dataset.names, dataset.row(0)[0].tolist(), strict=True)) if len(dataset) else {}
+    known = {name: value for name, value in (first | (view.probe or {})).items() if not math.isnan(value)}
+    return "" if model.bags else ", ".join(point_texts(model, dict.fromkeys(model.inputs, 0.0) | known))
+
+
+def prompt(question: Question, model: Model) -> str:
+    right_answer(question, model)
+    if question.kind in ("w", "b"):
+        log_odds = model.contrast(position(question.of, model), position(question.against, model))
+        z = "z = w·x + b" if log_odds and log_odds.A is None else "z = xᵀAx + w·x + b"
+        wording = _("Find {name} in {z}, the log odds of class {first} against class {second}.")
+        return wording.format(name=question.kind, z=z.replace(" ", "\u00a0"), first=question.of, second=question.against)
+    if question.kind == "covariance" and not question.of:
+        return _("Find the covariance that the classes share.")
+    wording = {
+        "mean": _("Find the mean of class {name}."),
+        "covariance": _("Find the covariance of class {name}."),
+        "posterior": _("Find the posterior of class {name} at {point}."),
+        "risk": _("Find the conditional risk of deciding on class {name} at {point}."),
+        "decision": _("Which decision is taken at {point}?"),
+    }[question.kind]
+    return wording.format(name=question.of, point=_point_words(question, model) if question.at else "")
+
+
+def _point_words(question: Question, model: Model) -> str:
+    texts = point_texts(model, dict(question.at))
+    if not all(column.numeric for column in model.input_columns):
+        return _(", ").join(f"{name} = {text}" for name, text in zip(model.inputs, texts, strict=True))
+    numbers = ", ".join(texts).replace("-", "−")
+    return (f"x = {numbers}" if len(texts) == 1 else f"x = ({numbers})").replace(" ", "\u00a0")

@@ -1,0 +1,198 @@
+"""The usual slips, each with the answer that it leads to."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis import Analysis, analyse
+from ..arrays import Floats
+from ..document import Question
+from ..fitting.model import Model
+from ..language import _
+from ..notices import Refusal
+from .answers import loss_table, normals, point, position, posteriors, right_answer
+
+Slips = Iterator[tuple[str, Floats | float]]
+
+
+def slips(question: Question, analysis: Analysis) -> list[tuple[str, Floats]]:
+    """The likeliest first. A slip that happens to give the right answer is left out."""
+    model = analysis.deciding()
+    right = right_answer(question, model)
+    with np.errstate(all="ignore"):
+        found = [*_other_estimator(question, analysis), *_BY_KIND[question.kind](question, model, right)]
+    arrays = ((words, np.asarray(value, float)) for words, value in found)
+    return [
+        (words, value)
+        for words, value in arrays
+        if value.shape == right.shape and np.isfinite(value).all() and not np.allclose(value, right, 1e-9, 0)
+    ]
+
+
+def _other_estimator(question: Question, analysis: Analysis) -> Slips:
+    document = analysis.document
+    if document.given or "estimator" not in document.spec.options or question.kind in ("mean", "decision"):
+        return
+    unbiased = document.spec.estimator == "unbiased"
+    other = analyse(replace(document, spec=document.spec.changed(estimator="ml" if unbiased else "unbiased"))).model
+    if unbiased:
+        words = _("That comes of dividing by n. The unbiased estimate divides by n − 1, or by N − K for a shared Σ.")
+    else:
+        words = _("That comes of dividing by n − 1, or by N − K for a shared Σ. Maximum likelihood divides by n, or N.")
+    try:
+        if other:
+            yield words, right_answer(question, other)
+    except Refusal:
+        return  # the other estimate has no such answer
+
+
+def _mean(question: Question, model: Model, mean: Floats) -> Slips:
+    if n := model.counts[position(question.of, model)]:
+        yield _("That comes of dividing by n − 1. A mean divides by n."), mean * n / np.float64(n - 1)
+        yield _("That is the sum of the points. Divide it by their number."), mean * n
+        yield _("That comes of dividing by the points of all classes, not this one's."), mean * n / sum(model.counts)
+    for normal in normals(model):
+        yield _("That is another class's mean."), normal.mean
+
+
+def _covariance(question: Question, model: Model, sigma: Floats) -> Slips:
+    n = model.counts[position(question.of, model)] if question.of else sum(model.counts)
+    ddof = (1 if question.of else len(model.classes)) * (model.spec.estimator == "unbiased")
+    scatter = sigma * (n - ddof)
+    if n and not question.of:
+        yield _("That comes of dividing by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K."), (
+            scatter / (n - 1)
+        )
+    if n:
+        yield _("That is the scatter matrix. It has yet to be divided."), scatter
+    if model.moments and not question.of:
+        scatters, counts = model.moments.with_scatters().scatters, np.array(model.counts)
+        if scatters.shape == (len(counts), *sigma.shape):
+            own = scatters / counts[:, None, None]
+            yield _("That is the plain average of the classes' Σ. Weight each by its share of the points."), own.mean(0)
+    yield _("The entries off the diagonal have the opposite sign."), 2 * np.diag(sigma.diagonal()) - sigma
+    roots = sigma + np.diag(np.sqrt(sigma.diagonal()) - sigma.diagonal())
+    yield _("Those are standard deviations. The diagonal of Σ holds variances."), roots
+    yield _("That is the inverse of Σ."), np.linalg.pinv(sigma)
+    for normal in normals(model):
+        yield _("That is another class's covariance."), normal.covariance.matrix
+
+
+def _opposite_sign(question: Question) -> str:
+    wording = _("That has the opposite sign. Here z is the log odds of class {first} against class {second}.")
+    return wording.format(first=question.of, second=question.against)
+
+
+def _pair(question: Question, model: Model) -> list[int]:
+    return [position(question.of, model), position(question.against, model)]
+
+
+def _w(question: Question, model: Model, w: Floats) -> Slips:
+    yield _opposite_sign(question), -w
+    try:
+        first, second = (normals(model)[k] for k in _pair(question, model))
+    except Refusal:
+        return  # the other slips are those of Gaussians
+    if first.covariance.equals(second.covariance):
+        gap = first.mean - second.mean
+        yield _("That multiplies by Σ. The formula has its inverse."), first.covariance.matrix @ gap
+        yield _("That is the difference of the means. Multiply it by the inverse of Σ."), gap
+        undivided = w * math.exp(min(first.covariance.log_determinant, 700))
+        yield _("The inverse of Σ has not been divided by the determinant."), undivided
+
+
+def _b(question: Question, model: Model, b: Floats) -> Slips:
+    if model.bayes is None:
+        yield _opposite_sign(question), -b
+        return
+    prior_odds = float(np.subtract(*model.bayes.log_priors[_pair(question, model)]))
+    yield _("That leaves out the prior. Add the logarithm of the ratio of the priors."), b - prior_odds
+    yield _opposite_sign(question), -b
+    yield _("The ratio of the priors is upside down."), b - 2 * prior_odds
+    yield _("That takes the logarithm to base 10. Use ln."), b - prior_odds + prior_odds / math.log(10)
+    try:
+        first, second = (normals(model)[k].covariance.log_determinant for k in _pair(question, model))
+    except Refusal:
+        return
+    determinants = -0.5 * (first - second)
+    yield _("That leaves out the determinants, which differ between the classes."), b - determinants
+    quadratic = b - prior_odds - determinants
+    yield _("That leaves out the factor ½ of the terms in μ."), b + quadratic
+    yield _("The terms in μ have the opposite sign."), b - 2 * quadratic
+
+
+def _likelihoods(question: Question, model: Model) -> Floats:
+    """(K,): ln p(x | C)"""
+    assert model.bayes
+    return model.bayes.log_densities(model.pipeline.encode(point(question, model)))[0]  # type: ignore[no-any-return]
+
+
+def _normalised(logs: Floats) -> Floats:
+    return np.exp(logs - np.logaddexp.reduce(logs))  # type: ignore[no-any-return]
+
+
+def _wrong_posteriors(question: Question, model: Model) -> Iterator[tuple[str, Floats]]:
+    """What is often taken for the posteriors, for all classes at once."""
+    if model.bayes is None:
+        return
+    logs, log_priors = _likelihoods(question, model), model.bayes.log_priors
+    yield _("That leaves out the prior. Multiply each likelihood by its class's prior."), _normalised(logs)
+    yield _("That uses P(C) p(x | C) as it is. Divide by its sum over the classes."), np.exp(logs + log_priors)
+    yield _("That uses the likelihood p(x | C) in place of the posterior."), np.exp(logs)
+    yield _("That uses the prior in place of the posterior."), model.bayes.priors
+    try:
+        determinants = np.array([normal.covariance.log_determinant for normal in normals(model)])
+    except Refusal:
+        return
+    words = _("That leaves out the determinants, which differ between the classes.")
+    yield words, _normalised(logs + log_priors + determinants / 2)
+
+
+def _posterior(question: Question, model: Model, posterior: Floats) -> Slips:
+    k = position(question.of, model)
+    for words, wrong in _wrong_posteriors(question, model):
+        yield words, wrong[k]
+    if len(model.classes) == 2:
+        yield _("That is the other class's posterior, which z with the opposite sign gives."), 1 - posterior
+
+
+def _wrong_risks(question: Question, model: Model) -> Iterator[tuple[str, Floats]]:
+    loss = loss_table(model)
+    words = _("That reads the loss table the wrong way round. A row is the true class, and a column the decision.")
+    yield words, loss @ posteriors(question, model)
+    for words, wrong in _wrong_posteriors(question, model):
+        yield words, wrong @ loss
+
+
+def _risk(question: Question, model: Model, _risk: Floats) -> Slips:
+    k = position(question.of, model)
+    for words, risks in _wrong_risks(question, model):
+        yield words, risks[k]
+    for risk in posteriors(question, model) @ loss_table(model):
+        yield _("That is the risk of another decision."), risk
+
+
+def _decision(question: Question, model: Model, _decision: Floats) -> Slips:
+    """With so few choices, a wrong one does not show its cause; only what is true of it is said."""
+    if not model.probabilistic:
+        return
+    likeliest = float(posteriors(question, model).argmax())
+    yield _("That is the most probable class, but the decision is the one of least risk."), likeliest
+    if model.bayes:
+        words = _("That class has the greatest likelihood. Did you leave out the prior?")
+        yield words, float(_likelihoods(question, model).argmax())
+
+
+_BY_KIND = {
+    "mean": _mean,
+    "covariance": _covariance,
+    "w": _w,
+    "b": _b,
+    "posterior": _posterior,
+    "risk": _risk,
+    "decision": _decision,
+}
