@@ -79,10 +79,10 @@ def export_dataset_predictions(path: PathLike, analysis: Analysis) -> None:
     predictions = analysis.predictions
     assert predictions
     rows = point_rows(analysis.document.dataset)
-    names = (*model.classes, "")
+    names = model.answer_names
     head = prediction_header(model, map(str, next(rows)))
     batches = (predictions.scores_of(slice(at, at + 4096)) for at in range(0, len(predictions.chosen), 4096))
-    outputs = chain.from_iterable(map(model.classifier.outputs, batches))
+    outputs = chain.from_iterable(map(model.numbers, map(model.classifier.outputs, batches)))
     answers = zip(rows, predictions.chosen, outputs, strict=True)
     write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
 
