@@ -69,6 +69,7 @@ class LiveSlider(QWidget):
     def __init__(self, session: Session, name: str, text: str, setter: Setter, scale: Scale, margin: int = 0) -> None:
         super().__init__()
         self._session, self._name, self._text, self._setter, self._scale = session, name, text, setter, scale
+        self.sliding = False  # whether the value comes from the slider, and not from the field
         self.slider = configured(
             _Slider(Qt.Orientation.Horizontal),
             minimum=margin,
@@ -90,11 +91,13 @@ class LiveSlider(QWidget):
         self.field.show_text(short_name(value, 3 if value < 100 else 6))
 
     def _slide(self, position: int) -> None:
+        self.sliding = True
         self._session.preview(lambda document: self._setter(document, self._scale.value(position)))
         if not self.slider.isSliderDown():
             self._release()
 
     def _release(self) -> None:
+        self.sliding = False
         self._session.commit(self._text)
 
     def _type(self, text: str) -> None:

@@ -8,12 +8,13 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtGui import QAction, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -29,7 +30,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.data.cells import typed_fraction
-from core.data.numbers import typed_name
+from core.data.numbers import fraction_of, typed_name
 
 T = TypeVar("T", bound=QObject)
 Part = QWidget | QLayout | None  # None is a stretch
@@ -209,6 +210,22 @@ class FractionField(Field):
 
     def show_number(self, value: float | Fraction) -> None:
         self.show_text(typed_name(value))
+
+
+class NumberBox(QDoubleSpinBox):
+    """A spin box that also takes a fraction, which it rounds to its decimal places."""
+
+    def validate(self, text: str, position: int) -> object:
+        value = fraction_of(text)
+        usable = value is not None and self.minimum() <= value <= self.maximum()
+        return QValidator.State.Acceptable if usable else QValidator.State.Intermediate, text, position
+
+    def valueFromText(self, text: str) -> float:
+        value = fraction_of(text)
+        return self.value() if value is None else round(float(value), self.decimals())
+
+    def fixup(self, text: str) -> str:
+        return text
 
 
 class IntegerBox(QSpinBox):
