@@ -41,6 +41,7 @@ def build_menus(
         _("&View"): [
             "zoom-in zoom-out fit home |",
             {_("Map"): ["map:*"], _("Layers"): ["layer:*"]},
+            "exact",
             "| panel:* focus-canvas | sidebar present",
             {_("Theme"): ["theme:*"], _("Language"): ["language:*"]},
         ],

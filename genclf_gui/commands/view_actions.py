@@ -52,11 +52,13 @@ def add_view_actions(context: WindowContext) -> None:
     group = QActionGroup(context)
     for action in maps.values():
         group.addAction(action)
-    for action in (*layers.values(), *maps.values()):
+    exact = context.add("exact", _("Fractions"), lambda: session.set_view(exact=not session.view.exact))
+    for action in (*layers.values(), *maps.values(), exact):
         action.setCheckable(True)
 
     def update_checks() -> None:
         maps[session.view.map].setChecked(True)
+        exact.setChecked(session.view.exact)
         for layer, action in layers.items():
             action.setChecked(layer not in session.view.hidden)
 

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.files.figures.page import Page
 from core.language import _
 
-from ..widgets.controls import IntegerBox, configured, label
+from ..widgets.controls import IntegerBox, NumberBox, configured, label
 from .dialog import FormDialog
 
 
-def _inches_box(name: str, value: float) -> QDoubleSpinBox:
-    return configured(
-        QDoubleSpinBox(), minimum=2, maximum=50, decimals=1, singleStep=0.5, value=value, accessibleName=name
-    )
+def _inches_box(name: str, value: float) -> NumberBox:
+    return configured(NumberBox(), minimum=2, maximum=50, decimals=2, singleStep=0.5, value=value, accessibleName=name)
 
 
 class FigureDialog(FormDialog):
