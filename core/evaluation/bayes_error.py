@@ -42,7 +42,7 @@ def _missed(problem: GivenProblem, number: type) -> Any:
     largest: NDArray[Any] = np.zeros((), number)
     missed = 0
     for prior, own in zip(problem.priors, problem.classes, strict=True):
-        tables = (np.array(table, number) for table in ((prior,), *own.probabilities))
+        tables: list[NDArray[Any]] = [np.array(table, number) for table in ((prior,), *own.probabilities)]
         joint = reduce(np.multiply.outer, tables)
         missed += np.minimum(largest, joint).sum()
         largest = np.maximum(largest, joint)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..data.classes import styled
 from ..data.dataset import Column, Dataset
+from ..data.numbers import typed_name
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.covariance import Covariance
@@ -21,7 +22,7 @@ from ..models.naive_bayes import NaiveBayes
 from ..notices import Notice
 from .model import Model
 from .pipeline import Pipeline
-from .problem_checks import check_problem, written
+from .problem_checks import check_problem
 from .spec import ModelSpec
 from .steps.discretise import Discretise, Outcomes
 
@@ -106,7 +107,7 @@ def given_gaussian(problem: GivenProblem) -> Gaussian:
 def _notices(problem: GivenProblem) -> Iterator[Notice]:
     if (total := sum((own.prior for own in problem.classes), Fraction())) != 1:
         wording = N_("The priors add up to {total}, not 1, so each is divided by {total}.")
-        yield Notice("priors-scaled", wording, total=written(total))
+        yield Notice("priors-scaled", wording, total=typed_name(total))
     if never := [own.name for own in problem.classes if own.prior == 0]:
         wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there is no w and b.")
         yield Notice("zero-prior", wording, names=never)

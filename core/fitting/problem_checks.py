@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import limits
+from ..data.numbers import typed_name
 from ..language import N_
 from ..models.covariance import is_singular
 from ..notices import Notice, Refusal
@@ -31,17 +32,17 @@ def check_problem(problem: GivenProblem) -> None:
     if len(problem.classes) < 2:
         raise Refusal("bad-problem", N_("A problem needs two or more classes."))
     limits.check_classes(len(problem.classes))
-    _check_size(problem)
+    check_size(len(problem.features), problem.levels)
     for names in (problem.features, [own.name for own in problem.classes], *problem.levels):
         _check_names(names)
     for own in problem.classes:
         _check_numbers(own.name, [own.prior], own.mean, *own.covariance, *own.probabilities)
         if own.prior < 0:
             wording = N_("The prior of class {name} is {value}. It cannot be negative.")
-            raise Refusal("bad-prior", wording, name=own.name, value=written(own.prior))
+            raise Refusal("bad-prior", wording, name=own.name, value=typed_name(own.prior))
         if own.mean + own.covariance if problem.levels else own.probabilities:
-            wording = N_("Class {name}: a problem has either means and covariances or probabilities, never both.")
-            raise Refusal("bad-problem", wording, name=own.name)
+            wording = N_("A problem has either means and covariances or probabilities, never both.")
+            raise Refusal("bad-problem", wording)
         if problem.levels:
             _check_tables(own, problem)
         else:
@@ -50,26 +51,15 @@ def check_problem(problem: GivenProblem) -> None:
         raise Refusal("bad-prior", N_("Every prior is 0. At least one class needs a prior above 0."))
 
 
-def written(value: Fraction) -> str:
-    """Exactly, as a person would write it: 3, 0.35 or 1/3."""
-    places = next((n for n in range(21) if 10**n % value.denominator == 0), None)
-    if not places:
-        return str(value)
-    whole, decimals = divmod(abs(value.numerator) * 10**places // value.denominator, 10**places)
-    return f"{'-' if value < 0 else ''}{whole}.{decimals:0{places}}"
-
-
-def _check_size(problem: GivenProblem) -> None:
-    count = len(problem.features)
-    most = MOST_CATEGORY_FEATURES if problem.levels else MOST_DIMENSIONS
+def check_size(count: int, levels: Sequence[Sequence[str]]) -> None:
+    """Of so many features, with these values if they are categories."""
+    most = MOST_CATEGORY_FEATURES if levels else MOST_DIMENSIONS
     if not 1 <= count <= most:
         wording = N_("A problem of this kind has 1 to {limit} features, and this one has {count}.")
         raise Refusal("too-many-features" if count else "bad-problem", wording, limit=most, count=count)
-    if not problem.levels:
-        return
-    if len(problem.levels) != count or not all(1 <= len(levels) <= MOST_LEVELS for levels in problem.levels):
+    if levels and (len(levels) != count or not all(1 <= len(own) <= MOST_LEVELS for own in levels)):
         raise Refusal("bad-problem", N_("Each feature needs 1 to {limit} values."), limit=MOST_LEVELS)
-    if (combinations := prod(map(len, problem.levels))) > MOST_COMBINATIONS:
+    if (combinations := prod(map(len, levels))) > MOST_COMBINATIONS:
         wording = N_("The features' values have {count} combinations, and the limit is {limit}.")
         raise Refusal("too-many-features", wording, count=combinations, limit=MOST_COMBINATIONS)
 
@@ -98,7 +88,7 @@ def _check_tables(own: GivenClass, problem: GivenProblem) -> None:
             if not 0 <= value <= 1:
                 wording = N_("In class {name}, the probability of {feature} = {level} is {value}. It must be 0 to 1.")
                 raise Refusal(
-                    "bad-probabilities", wording, name=own.name, feature=feature, level=level, value=written(value)
+                    "bad-probabilities", wording, name=own.name, feature=feature, level=level, value=typed_name(value)
                 )
         if (total := sum(table, Fraction())) != 1:
             wording = N_("In class {name}, the probabilities of {feature} add up to {total}, not 1.")
@@ -107,7 +97,7 @@ def _check_tables(own: GivenClass, problem: GivenProblem) -> None:
                     "In class {name}, the probabilities of {feature} add up to {total}, not 1. "
                     "If they are rounded, write fractions such as 1/3."
                 )
-            raise Refusal("bad-probabilities", wording, name=own.name, feature=feature, total=written(total))
+            raise Refusal("bad-probabilities", wording, name=own.name, feature=feature, total=typed_name(total))
 
 
 def _check_gaussian(own: GivenClass, width: int) -> None:
@@ -135,12 +125,12 @@ def covariance_fault(matrix: Sequence[Vector], width: int) -> Notice | None:
     for i, j in pairs:
         if matrix[i][j] != matrix[j][i]:
             wording = N_("it is not symmetric. Row {i}, column {j} is {above}, but row {j}, column {i} is {below}.")
-            above, below = written(matrix[i][j]), written(matrix[j][i])
+            above, below = typed_name(matrix[i][j]), typed_name(matrix[j][i])
             return Notice("not-symmetric", wording, i=i + 1, j=j + 1, above=above, below=below)
     for i in range(width):
         if matrix[i][i] <= 0:
             wording = N_("the variance in row {i} is {value}, and a variance must be positive.")
-            return Notice("bad-variance", wording, i=i + 1, value=written(matrix[i][i]))
+            return Notice("bad-variance", wording, i=i + 1, value=typed_name(matrix[i][i]))
     for i, j in pairs:
         if (square := matrix[i][j] ** 2 / (matrix[i][i] * matrix[j][j])) >= 1:
             wording = N_(

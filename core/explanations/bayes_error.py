@@ -1,0 +1,41 @@
+"""A given problem's Bayes error, and its thresholds in one dimension."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import isinf
+
+from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Rounded, Term
+from ..evaluation.bayes_error import bayes_error, bayes_regions
+from ..evaluation.overlap import ACCURACY, Region
+from ..fitting.model import Model
+from ..language import _
+
+
+def bayes_error_content(model: Model) -> Content:
+    """Nothing for a model that was fitted to rows. In three or more dimensions it can take a second."""
+    if model.given is None:
+        return []
+    error = bayes_error(model.given)
+    line: list[Term] = ["P(error)", "=", error.value] if error.exact else ["P(error)", "≈", Rounded(error.value, 4)]
+    if error.fraction is not None and 1 < error.fraction.denominator < 10**6:
+        line[2:2] = [error.fraction, "="]
+    note = _("No classifier makes fewer mistakes on these distributions.")
+    if not error.exact:
+        wording = _("No classifier makes fewer mistakes on these distributions. It is integrated to within {accuracy}.")
+        note = wording.format(accuracy=ACCURACY)
+    content: Content = [Heading(_("Bayes error")), Equation(line), Paragraph(note)]
+    if regions := bayes_regions(model.given):
+        content.append(_region_table(regions, model.inputs[0], _("Most probable class"), model.classes))
+    return content
+
+
+def _region_table(regions: Sequence[Region], feature: str, title: str, names: Sequence[str]) -> Grid:
+    def interval(region: Region) -> Cell:
+        low: list[Term] = [] if isinf(region.low) else [region.low, "<"]
+        high: list[Term] = [] if isinf(region.high) else ["<", region.high]
+        if not high:
+            return Equation([Name(feature), ">", region.low]) if low else _("everywhere")
+        return Equation([*low, Name(feature), *high])
+
+    return Grid([title, _("Region")], [[names[region.choice], interval(region)] for region in regions])

@@ -1,0 +1,55 @@
+"""A given problem, as projects and model files hold it. Its numbers are fractions in text, such as "-3/2"."""
+
+from fractions import Fraction
+from typing import Annotated, Self
+
+from msgspec import Meta, Struct
+
+from ...fitting.problem import GivenClass, GivenProblem
+from ...fitting.problem_checks import check_problem
+
+_Number = Annotated[str, Meta(pattern=r"^-?[0-9]{1,200}(/[1-9][0-9]{0,200})?$")]
+_Rows = tuple[tuple[_Number, ...], ...]
+
+
+class _Class(Struct, omit_defaults=True):
+    name: str
+    prior: _Number
+    mean: tuple[_Number, ...] = ()
+    covariance: _Rows = ()
+    probabilities: _Rows = ()
+
+
+class SavedProblem(Struct, omit_defaults=True):
+    features: tuple[str, ...]
+    classes: tuple[_Class, ...]
+    levels: tuple[tuple[str, ...], ...] = ()
+
+    @classmethod
+    def of(cls, problem: GivenProblem) -> Self:
+        classes = (
+            _Class(
+                name=own.name,
+                prior=str(own.prior),
+                mean=tuple(map(str, own.mean)),
+                covariance=tuple(tuple(map(str, row)) for row in own.covariance),
+                probabilities=tuple(tuple(map(str, row)) for row in own.probabilities),
+            )
+            for own in problem.classes
+        )
+        return cls(problem.features, tuple(classes), problem.levels)
+
+    def restored(self) -> GivenProblem:
+        classes = (
+            GivenClass(
+                name=own.name,
+                prior=Fraction(own.prior),
+                mean=tuple(map(Fraction, own.mean)),
+                covariance=tuple(tuple(map(Fraction, row)) for row in own.covariance),
+                probabilities=tuple(tuple(map(Fraction, row)) for row in own.probabilities),
+            )
+            for own in self.classes
+        )
+        problem = GivenProblem(self.features, tuple(classes), self.levels)
+        check_problem(problem)
+        return problem
