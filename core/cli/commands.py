@@ -95,16 +95,17 @@ def _fit(arguments: Namespace) -> None:
             remarks += [about(arguments.test, notice) for notice in (*said, *answer_notices(model, test, answered))]
         with concerning(arguments.file):
             evaluations |= {scheme: evaluate_scheme(document, scheme).predictions for scheme in schemes}
-        scene = build_scene(analysis, opened.project.view)
+        view = replace(opened.project.view, exact=arguments.exact or opened.project.view.exact)
+        scene = build_scene(analysis, view)
         report = (
             Report(scene, remarks) if arguments.test else evaluated_report(scene, remarks, None)
         )  # with a project's test
-        report = replace(report, evaluations=report.evaluations | evaluations)
+        report = replace(report, evaluations=report.evaluations | evaluations, exact=arguments.exact)
         printed = report.json().decode() if arguments.json else plain_text(_summary(report, opened))
 
     notices = report.notices
     if arguments.output and Path(arguments.output).suffix.lower() == SUFFIX:
-        save_project(arguments.output, Project(document, opened.project.view))
+        save_project(arguments.output, Project(document, view))
     elif arguments.output:
         notices += export_parameters(arguments.output, report)
     print_notices(notices)

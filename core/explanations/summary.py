@@ -7,6 +7,7 @@ from typing import Any
 
 from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
+from ..data.numbers import short_name
 from ..fitting.model import Model
 from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec
@@ -51,7 +52,7 @@ def _worded(option: Option, value: Any) -> str:
     if isinstance(option, Choice):
         return _(option.choices[value])
     if isinstance(option, Number) and value is not None:
-        return _(option.rules[value]) if isinstance(value, str) else f"{value:g}"
+        return _(option.rules[value]) if isinstance(value, str) else short_name(value, 6)
     return _(", ").join(value or ())
 
 

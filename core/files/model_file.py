@@ -11,6 +11,7 @@ import numpy as np
 from ..data.dataset import Column
 from ..evaluation.metrics import Metrics
 from ..evaluation.predictions import Predictions
+from ..explanations.in_fractions import fractions_of
 from ..fitting.model import Model
 from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_
@@ -25,6 +26,7 @@ from . import (
 )
 from .class_entries import density_entries
 from .disk import PathLike, read_bytes, reading
+from .exact_entries import as_text, exact_entries
 from .formats.coding import SavedCoding
 from .formats.fitted import restored_fit, saved_fit
 from .formats.settings import SavedSettings, restored_settings, saved_settings, settings_version
@@ -52,6 +54,7 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "linear": odds if contrast and contrast.A is None else None,
         "quadratic": odds if contrast and contrast.A is not None else None,
         "score_difference": None if model.probabilistic else form,
+        **({"exact": as_text(exact_entries(model, exact))} if (exact := fractions_of(model)) else {}),
         "log_likelihood": model.log_likelihood,
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
         "evaluation": {name: Metrics(predictions).entry() for name, predictions in evaluation.items()},

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..caching import cached_property
 from ..document import Scheme
 from ..evaluation.cross_validation import evaluate_scheme, refit_notices
 from ..evaluation.predictions import Predictions, answer_notices
+from ..explanations.in_fractions import in_fractions, shown_model, why_decimals
 from ..fitting.model import Model
 from ..language import _
 from ..notices import Notice, Refusal, about
@@ -24,15 +26,28 @@ class Report:
     scene: Scene
     remarks: Sequence[Notice] = ()  # about the files that were read
     evaluations: dict[Scheme, Predictions] = field(default_factory=dict)  # beyond the training rows
+    exact: bool = False  # whether to give fractions even where they are too long for the window
 
     @property
     def model(self) -> Model:
-        return self.scene.analysis.deciding()
+        return self._shown[0]
+
+    @cached_property
+    def _shown(self) -> tuple[Model, Notice | None]:
+        """The model, in fractions if they are wanted; and why it is not."""
+        analysis, view = self.scene.analysis, self.scene.view
+        model = analysis.deciding()
+        if not self.exact:
+            return shown_model(analysis, view) or model, why_decimals(analysis, view)
+        try:
+            return in_fractions(model, analysis.document.dataset), None
+        except Refusal as refusal:
+            return model, refusal.notice
 
     @property
     def notices(self) -> list[Notice]:
         refitted = [notice for scheme in self.evaluations for notice in refit_notices(self.model.spec, scheme)]
-        return [*self.remarks, *self.model.notices, *refitted[:1]]
+        return [*self.remarks, *self.model.notices, *refitted[:1], *filter(None, [self._shown[1]])]
 
     @property
     def predictions_by_scheme(self) -> dict[Scheme, Predictions]:
