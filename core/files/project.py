@@ -54,6 +54,7 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
         test=None if document.test is None else datasets.index(document.test),
         title=notes.title if notes else None,
         steps=[SavedStep.of(step, datasets) for step in steps],
+        markdown=bool(notes and notes.markdown),
     )
     with replacing(path, expected_digest) as file:
         with zipfile.ZipFile(file, "w") as archive:
@@ -120,7 +121,7 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
         dataset=datasets[0],
         spec=spec,
         truth=restored_truth(manifest.truth),
-        notes=None if manifest.title is None else Notes(manifest.title, steps),
+        notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown),
         credit=manifest.credit,
         test=None if manifest.test is None else datasets[manifest.test],
     )

@@ -112,3 +112,4 @@ class Manifest(Struct):
     test: int | None
     title: str | None  # of the notes
     steps: list[SavedStep]
+    markdown: bool = False  # whether the steps' texts are Markdown; a reader that ignores this shows their source
