@@ -139,3 +139,14 @@ class Document:
         if self.exercise is None:
             return frozenset()
         return frozenset(question.kind for question in self.exercise.questions if question.state == "open")
+
+    @property
+    def concealed(self) -> frozenset[Layer]:
+        """The layers that would give an open question away."""
+        unanswered = self.unanswered
+        layers: set[Layer] = {"map", "boundary", "arrow", "errors"} if unanswered else set()
+        if unanswered & {"mean", "covariance"}:
+            layers.add("ellipses")
+        if "mean" in unanswered:
+            layers.add("means")
+        return frozenset(layers)

@@ -15,6 +15,7 @@ from core.arrays import Integers
 from core.data.blocks import UNLABELLED, Block
 from core.document import Document, View
 from core.edits import Edit
+from core.edits.exercise import check_problem_is_kept
 from core.files.project import Project
 from core.language import _
 from core.notices import Notice, Refusal
@@ -88,7 +89,8 @@ class Session(QObject):
 
     @property
     def has_predictions(self) -> bool:
-        return not self.pending and self.analysis.has_predictions
+        """Whether they are ready, and no exercise hides them."""
+        return not self.pending and not self.document.unanswered and self.analysis.has_predictions
 
     @property
     def modified(self) -> bool:
@@ -145,6 +147,7 @@ class Session(QObject):
         before = self.document
         try:
             after = edit(before)
+            check_problem_is_kept(before, after)
         except Refusal as refusal:
             self.show_refusal(refusal.notice)
             return

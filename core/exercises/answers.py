@@ -6,13 +6,13 @@ import numpy as np
 
 from ..arrays import Floats
 from ..document import Question
+from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
 from ..language import N_, _
 from ..models.densities.normal import Normal
 from ..notices import Refusal
 
 MOST_ENTRIES = 6  # of a vector that is asked for
-DECLINE = "(reject)"  # the answer to a decision, in place of a class
 
 
 def right_answer(question: Question, model: Model) -> Floats:
@@ -91,20 +91,20 @@ def _scores(question: Question, model: Model) -> Floats:
 
 def loss_table(model: Model) -> Floats:
     """(K, K): a row for each true class, and a column for each decision."""
-    return model.decision.loss
+    return model.decision.losses[:, : len(model.classes)]
 
 
 def decisions(model: Model) -> list[str]:
-    return [*model.classes, *([] if model.spec.reject is None else [DECLINE])]
+    return [*model.classes, *([] if model.decision.reject is None else [DECLINED_NAME])]
 
 
 def decision_title(decision: str) -> str:
-    return _("Decline") if decision == DECLINE else decision
+    return _("Decline") if decision == DECLINED_NAME else decision
 
 
 def _decision_at(question: Question, model: Model) -> str:
     chosen = int(model.decide(_scores(question, model))[0])
-    return model.classes[chosen] if chosen in range(len(model.classes)) else DECLINE
+    return model.classes[chosen] if chosen in range(len(model.classes)) else DECLINED_NAME
 
 
 def right_decisions(question: Question, model: Model) -> list[str]:
@@ -112,6 +112,5 @@ def right_decisions(question: Question, model: Model) -> list[str]:
     best = _decision_at(question, model)
     if not model.probabilistic:
         return [best]
-    declining = [] if model.spec.reject is None else [model.spec.reject]
-    risks = dict(zip(decisions(model), [*posteriors(question, model) @ loss_table(model), *declining], strict=True))
+    risks = dict(zip(decisions(model), posteriors(question, model) @ model.decision.losses, strict=True))
     return [best, *(name for name in risks if name != best and np.isclose(risks[name], risks[best], 1e-12, 0))]

@@ -16,6 +16,7 @@ from ..analysis import analyse
 from ..data.dataset import Dataset
 from ..document import Bounds, Document, Exercise, LessonStep, Notes, QuestionKind, View
 from ..edits.problem import problem_document
+from ..fitting.losses import with_named_losses
 from ..fitting.problem import GivenClass, GivenProblem
 from ..fitting.spec import ModelSpec
 from ..fitting.validation import unknown_choice
@@ -137,13 +138,14 @@ def _risk(dice: _Dice) -> _Draft | None:
     if draft is None:
         return None
     spec = ModelSpec(loss=[[0, dice.whole(1, 2)], [dice.whole(3, 8), 0]])
+    spec = with_named_losses(spec, draft.document.dataset)
     return draft._replace(document=replace(draft.document, spec=spec))
 
 
 KINDS = {
     "points": Kind(
         N_("From points to LDA"),
-        N_("Fit a Gaussian to each class by maximum likelihood, with one shared covariance. Then classify a point."),
+        N_("Fit the priors, the means and one shared covariance by maximum likelihood. Then classify a point."),
         ("mean", "covariance", "w", "b", "posterior"),
         _points,
     ),

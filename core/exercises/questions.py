@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from ..analysis import Analysis
 from ..data.cells import cell_text, typed_cell
 from ..data.numbers import typed_name
 from ..document import Question, QuestionKind, View
+from ..edits.exercise import set_questions, start_again
 from ..fitting.model import Model
 from ..fitting.validation import unknown_choice
 from ..language import N_, _
@@ -60,6 +62,17 @@ def chosen(model: Model, kinds: Sequence[str], at: Point = (), pair: tuple[int, 
     return questions
 
 
+def with_questions(analysis: Analysis, view: View, kinds: Sequence[str], at: str | Sequence[object]) -> Analysis:
+    """An exercise to hand out, with these kinds of question or else with those that it has, and no answers."""
+    document, model = analysis.document, analysis.deciding()
+    point = typed_point(model, at)
+    if kinds:
+        document = set_questions(document, chosen(model, kinds, point, analysis.pair(view.pair)))
+    elif point or document.exercise is None:
+        raise Refusal("no-exercise", N_("Choose what to ask (--ask), from {kinds}."), kinds=KINDS)
+    return replace(analysis, document=start_again(document))
+
+
 def typed_point(model: Model, values: str | Sequence[object]) -> Point:
     """From a value for each feature, in their order. A text has commas between them."""
     if isinstance(values, str):
@@ -94,7 +107,9 @@ def prompt(question: Question, model: Model) -> str:
         log_odds = model.contrast(position(question.of, model), position(question.against, model))
         z = "z = w·x + b" if log_odds and log_odds.A is None else "z = xᵀAx + w·x + b"
         wording = _("Find {name} in {z}, the log odds of class {first} against class {second}.")
-        return wording.format(name=question.kind, z=z.replace(" ", "\u00a0"), first=question.of, second=question.against)
+        return wording.format(
+            name=question.kind, z=z.replace(" ", "\u00a0"), first=question.of, second=question.against
+        )
     if question.kind == "covariance" and not question.of:
         return _("Find the covariance that the classes share.")
     wording = {

@@ -64,8 +64,9 @@ def _covariance(question: Question, model: Model, sigma: Floats) -> Slips:
     ddof = (1 if question.of else len(model.classes)) * (model.spec.estimator == "unbiased")
     scatter = sigma * (n - ddof)
     if n and not question.of:
-        yield _("That comes of dividing by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K."), (
-            scatter / (n - 1)
+        yield (
+            _("That comes of dividing by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K."),
+            (scatter / (n - 1)),
         )
     if n:
         yield _("That is the scatter matrix. It has yet to be divided."), scatter

@@ -1,10 +1,10 @@
 """Reads a typed answer, such as -9/4 + ln 2 or 0.731. It is parsed by the grammar below, and never run as code.
 
-    sum     = product {("+" | "-") product}
-    product = signed {("*" | "/") signed | call}
-    signed  = {"+" | "-"} (atom ["^" signed])
-    atom    = number ["%"] | "e" | "pi" | "(" sum ")" | call
-    call    = ("ln" | "log" | "exp" | "sqrt") atom
+sum     = product {("+" | "-") product}
+product = signed {("*" | "/") signed | call}
+signed  = {"+" | "-"} (atom ["^" signed])
+atom    = number ["%"] | "e" | "pi" | "(" sum ")" | call
+call    = ("ln" | "log" | "exp" | "sqrt") atom
 """
 
 from __future__ import annotations

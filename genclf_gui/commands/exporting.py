@@ -17,6 +17,7 @@ from core.content.latex import latex, latex_notices
 from core.data.dataset import Dataset
 from core.files import exports
 from core.files.disk import check_apart
+from core.files.exercise_sheet import SHEET_FORMATS, export_sheet
 from core.files.figures.page import FIGURE_FORMATS, Page
 from core.files.report import evaluated_report
 from core.files.spreadsheet import point_rows, write_csv
@@ -41,7 +42,7 @@ KINDS = {
     ".tex": N_("LaTeX document"),
     ".md": N_("Markdown document"),
     ".py": N_("Python module"),
-    ".html": N_("Web page with the whole report"),
+    ".html": N_("Web page"),
 }
 
 
@@ -155,6 +156,19 @@ class Exporting(QObject):
 
     def ask_dataset_predictions(self) -> None:
         self.ask(_("Export rows"), "predictions", [".csv"], self._predictions)
+
+    def ask_sheet(self, key: bool) -> None:
+        def writer() -> Writer:
+            scene = self.scene()
+
+            def write(path: Path) -> list[Notice]:
+                made = scene()
+                return export_sheet(path, made.analysis, made.view, key)
+
+            return write
+
+        title = _("Export the answer key") if key else _("Export the exercise sheet")
+        self.ask(title, "key" if key else "sheet", SHEET_FORMATS, writer)
 
     def ask_chart(self, chart: Chart) -> None:
         self.ask(

@@ -1,0 +1,68 @@
+"""An exercise on paper: the sheet that is handed out, and its answer key."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..analysis import Analysis
+from ..content.elements import Content, Paragraph
+from ..content.notes import notes_content
+from ..document import Document, Exercise, View
+from ..edits.exercise import end_exercise, start_again
+from ..explanations.derivations.derivation import derivation_content
+from ..language import N_, _
+from ..notices import Refusal
+from ..plane.overlays import build_scene
+from ..plane.scene import Scene
+from .givens import givens_content
+from .questions import prompt
+from .solutions import solution_content, view_for
+
+
+def exercise_of(document: Document) -> Exercise:
+    if document.exercise is None:
+        raise Refusal("no-exercise", N_("There is no exercise. Make a new one, or choose questions first."))
+    return document.exercise
+
+
+def sheet_title(document: Document, key: bool) -> str:
+    title = (document.notes.title if document.notes else "") or _("Exercise")
+    return _("{title}: answer key").format(title=title) if key else title
+
+
+def sheet_sections(analysis: Analysis, view: View, key: bool) -> dict[str, Content]:
+    """The problem comes first. A student's own answers are in neither the sheet nor the key."""
+    document, model = analysis.document, analysis.deciding()
+    exercise = exercise_of(document)
+    steps = document.notes.steps if document.notes else ()
+    problem = [element for step in steps for element in notes_content(step.text)] + givens_content(analysis)
+    if document.credit:
+        problem.append(Paragraph(document.credit))
+    if exercise.kind:
+        problem.append(Paragraph(_("Seed {seed}").format(seed=exercise.seed)))
+    questions: Content = (
+        [] if key else [Paragraph(_("Give each number as a fraction, or to three significant digits."))]
+    )
+    for number, question in enumerate(exercise.questions, 1):
+        questions.append(Paragraph(f"{number}. {prompt(question, model)}"))
+        questions += solution_content(question, analysis) if key else []
+    if not key:
+        return {_("Problem"): problem, _("Questions"): questions}
+    working = derivation_content(analysis, _asked_view(analysis, view))
+    return {_("Problem"): problem, _("Answers"): questions, _("Working"): working}
+
+
+def _asked_view(analysis: Analysis, view: View) -> View:
+    view = replace(view, probe=None, exact=True)
+    for question in reversed(exercise_of(analysis.document).questions):
+        view = view_for(question, analysis.deciding(), view)
+    return view
+
+
+def sheet_scene(analysis: Analysis, view: View, key: bool) -> Scene | None:
+    """The sheet's figure hides what an unanswered exercise hides. Given tables have nothing else to draw."""
+    document = analysis.document
+    if document.given and document.given.levels and not key:
+        return None
+    view = replace(_asked_view(analysis, view), overlays=(), sample_count=0)
+    return build_scene(replace(analysis, document=(end_exercise if key else start_again)(document)), view)

@@ -1,0 +1,88 @@
+"""Actions that make, work and export an exercise, and the limits that an open one puts on other actions."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from core.edits.exercise import end_exercise, reveal, start_again
+from core.files.project import Project
+from core.files.sources import Opened
+from core.language import _
+
+from ..context import WindowContext
+from ..session import Session
+from .edit_actions import no_model
+from .exporting import Exporting
+from .project_files import ProjectFiles
+
+# The actions whose results would give an answer away. A name that ends in a colon stands for all that start so.
+TELLING = (
+    *("export-parameters", "export-gallery", "export-answers", "export-samples", "predict", "samples", "keep-samples"),
+    *("tool:hand", "em:", "map:", "layer:map", "layer:boundary", "layer:arrow", "layer:errors"),
+)
+
+
+def add_exercise_actions(context: WindowContext, window: QWidget, files: ProjectFiles, exporting: Exporting) -> None:
+    session = context.session
+
+    def start(project: Project) -> None:
+        def show() -> None:
+            files.show(Opened(project))
+            session.set_saved(True)  # its seed makes it again
+
+        files.maybe_save(show)
+
+    def new() -> None:
+        from ..dialogs.exercise import NewExerciseDialog
+
+        NewExerciseDialog(window, session.document.exercise, start)
+
+    def choose() -> None:
+        from ..dialogs.exercise import QuestionsDialog
+
+        if session.finish_typing():
+            session.wait_for(lambda: not session.pending, lambda: no_model(session) or QuestionsDialog(window, context))
+
+    def no_exercise() -> str:
+        return (
+            "" if session.document.exercise else _("There is no exercise. Make a new one, or choose questions first.")
+        )
+
+    def none_open() -> str:
+        return no_exercise() or ("" if session.document.unanswered else _("No question is open."))
+
+    context.add("new-exercise", _("New exercise…"), new)
+    context.add("questions", _("Make this an exercise…"), choose, unless=partial(no_model, session))
+    for name, text, edit, unless in (
+        ("restart-exercise", _("Start again"), start_again, no_exercise),
+        ("reveal-exercise", _("Reveal all the answers"), reveal, none_open),
+        ("end-exercise", _("End the exercise"), end_exercise, no_exercise),
+    ):
+        context.add(name, text, partial(session.apply, text, edit), unless=unless)
+    for name, text in (("export-sheet", _("Export the exercise sheet…")), ("export-key", _("Export the answer key…"))):
+        ask = partial(exporting.ask_sheet, key=name == "export-key")
+        context.add(name, text, ask, unless=lambda: no_exercise() or no_model(session))
+
+
+def restrict_telling_actions(context: WindowContext) -> None:
+    """Call it once every action exists."""
+    session = context.session
+    for name in context.actions:
+        if name in TELLING or name.partition(":")[0] + ":" in TELLING:
+            context.restrict(name, partial(why_hidden, session))
+    for layer in ("means", "ellipses"):
+        context.restrict(f"layer:{layer}", partial(_why_layer_hidden, session, layer))
+
+
+def why_hidden(session: Session) -> str:
+    return (
+        _("It is hidden until the exercise's questions are answered or revealed.")
+        if session.document.unanswered
+        else ""
+    )
+
+
+def _why_layer_hidden(session: Session, layer: str) -> str:
+    return why_hidden(session) if layer in session.document.concealed else ""
