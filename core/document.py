@@ -101,6 +101,7 @@ class LessonStep:
 class Notes:
     title: str
     steps: tuple[LessonStep, ...]
+    markdown: bool = False  # whether the steps' texts are Markdown with formulas, or plain
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,11 @@ class Workspace(QWidget):
             "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_content(exporting.copy_latex), "Ctrl+Shift+L"
         )
         context.add("export-panel", _("Export this tab…"), lambda: self._export_panel(exporting))
-        context.add("notes", _("Write notes…"), lambda: NotesDialog(self.window(), context.session, self.panels.name))
+        context.add(
+            "notes",
+            _("Write notes…"),
+            lambda: NotesDialog(self.window(), context, self.panels.name),
+        )
         self.area: CanvasArea = CanvasArea(context)
         self.panels: Panels = Panels(context)
         context.add("focus-canvas", _("Go to the canvas"), self.area.canvas.setFocus, "F6")

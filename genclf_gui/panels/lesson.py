@@ -13,6 +13,7 @@ from core.language import _
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import button, column, enable_unless, label, row, scrolling
+from ..widgets.notes_label import NotesLabel
 
 
 class LessonCard(SessionView):
@@ -21,7 +22,8 @@ class LessonCard(SessionView):
         self._shown: object = None
         self._notes = self.session.document.notes
         self._title = label(wrap=True)
-        self._text = label(wrap=True)
+        self._text = NotesLabel(self.session, self.theme)
+        self._text.typeset.connect(self._make_room)
         self._position = label(role="quiet")
         self._title.setStyleSheet("font-weight: bold")
         self._text.setObjectName("lesson-text")
@@ -58,13 +60,17 @@ class LessonCard(SessionView):
         self._title.setText(in_language(notes.title))
         heights = []
         for each in (*notes.steps[:30], step):  # one height for all steps, so that the buttons stay put
-            self._text.setText(in_language(each.text))
+            self._text.show_notes(in_language(each.text), notes.markdown)
             heights.append(self._text.heightForWidth(self.width() - 22))
         self._scroll_area.setFixedHeight(min(max(heights) + 2, self.theme.px(170)))
         self._position.setText(_("Step {step} of {steps}").format(step=at + 1, steps=len(notes.steps)))
         enable_unless(self._back, "" if at else _("This is the first step."))
         enable_unless(self._next, "" if at + 1 < len(notes.steps) else _("This is the last step."))
         enable_unless(self._do, "" if step != LessonStep(step.text) else _("This step has nothing to set up."))
+
+    def _make_room(self) -> None:
+        height = min(self._text.heightForWidth(self.width() - 22) + 2, self.theme.px(170))
+        self._scroll_area.setFixedHeight(max(height, self._scroll_area.height()))
 
     def resizeEvent(self, event: object) -> None:
         self.refresh_if_visible()
