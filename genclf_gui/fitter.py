@@ -7,6 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from core.analysis import Analysis, analyse, follow
+from core.data.dataset import Dataset
 from core.document import Document, View
 from core.fitting.model import Model
 from core.language import N_, _
@@ -98,7 +99,9 @@ class Fitter(QObject):
             self._last_fit = scene.analysis
 
         view = replace(view, selected=min(view.selected, len(document.dataset.classes) - 1))
-        if new_project or scene.plane.meaning != old.plane.meaning:
+        if not new_project and view.probe and document.given:
+            view = replace(view, probe=_carried(view.probe, old.analysis.document.dataset, document.dataset))
+        if new_project or scene.plane.meaning != old.plane.meaning or bool(scene.plane.given) != bool(old.plane.given):
             self._find_home(scene)
             if not new_project and not self._opening:  # the old bounds belong to other axes
                 view = replace(view, bounds=None)
@@ -158,3 +161,16 @@ class Fitter(QObject):
         document = self.scene.analysis.document
         view = replace(self.scene.view, overlays=(), fisher=False)
         self._on_fitted(build_scene(self._cached_analysis(document) or Analysis(document, None, STOPPED), view), view)
+
+
+def _carried(probe: dict[str, float], old: Dataset, new: Dataset) -> dict[str, float]:
+    """The probe for a problem whose features may have changed. A category's value is followed by its name."""
+    carried, before = {}, {column.name: column.levels for column in old.columns}
+    for column in new.columns:
+        if column.name in probe and column.name in before:
+            value, levels = probe[column.name], before[column.name]
+            if levels == column.levels:
+                carried[column.name] = value
+            elif levels and column.levels and levels[int(value)] in column.levels:
+                carried[column.name] = float(column.levels.index(levels[int(value)]))
+    return carried

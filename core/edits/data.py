@@ -15,9 +15,11 @@ from ..document import Document, LessonStep
 from ..fitting.spec import options_by
 from ..language import N_
 from ..notices import Refusal
+from .problem_shape import with_class_name, with_classes, with_new_class
 from .settings import set_spec
 
 T = TypeVar("T")
+NO_POINTS = N_("A problem has distributions in place of points. Data ▸ Draw samples makes points from them.")
 
 
 def add_points(
@@ -25,6 +27,8 @@ def add_points(
 ) -> Document:
     """Adds rows, given in these columns or else in all. Their other columns are missing."""
     dataset = document.dataset
+    if document.given:
+        raise Refusal("given", NO_POINTS)
     rows = np.full((len(values), len(dataset.columns)), np.nan)
     rows[:, slice(None) if columns is None else list(columns)] = values
     return replace(document, dataset=dataset.appended(rows, np.broadcast_to(labels, len(rows))))
@@ -73,6 +77,8 @@ def add_class(document: Document) -> Document:
     dataset, spec = document.dataset, document.spec
     limits.check_classes(len(dataset.classes) + 1)
     added = next_class(dataset.classes)
+    if document.given:
+        document = replace(document, given=with_new_class(document.given, added.name))
     if isinstance(spec.priors, dict):
         average = sum(spec.priors.values()) / len(dataset.classes)
         spec = spec.changed(priors={**spec.priors, added.name: average or 1.0})
@@ -89,6 +95,8 @@ def rename_class(document: Document, k: int, name: str) -> Document:
         raise Refusal("bad-name", N_("A class needs a name."))
     if name in document.dataset.class_names:
         raise Refusal("bad-name", N_("There is already a class “{name}”. Choose another name."), name=name)
+    if document.given:
+        document = replace(document, given=with_class_name(document.given, old, name))
     return _renamed(replace(document, dataset=_restyled(document.dataset, k, name=name)), old, name)
 
 
@@ -126,6 +134,8 @@ def _restyled(dataset: Dataset, k: int, **style: Any) -> Dataset:
 
 def _reordered(document: Document, order: Sequence[int]) -> Document:
     dataset = document.dataset
+    if document.given:
+        document = replace(document, given=with_classes(document.given, order))
     targets = [order.index(k) if k in order else UNLABELLED for k in range(len(dataset.classes))]
     return replace(document, dataset=dataset.relabelled([dataset.classes[k] for k in order], targets))
 

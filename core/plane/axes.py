@@ -14,6 +14,7 @@ from ..data.dataset import Column, Dataset
 from ..document import Bounds, View
 from ..language import _
 from .fisher import FisherPlane, fisher_projection
+from .given_extent import given_extent
 from .likelihoods import Likelihoods
 
 Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
@@ -27,6 +28,7 @@ class Plane:
     positions: tuple[int, ...]  # of those columns in the dataset
     projection: FisherPlane | Likelihoods | None = None
     categories: tuple[Categories, ...] = ()  # by axis
+    given: Bounds | None = None  # for a problem, which has no rows: the part that shows its distributions
 
     @property
     def line(self) -> bool:
@@ -84,10 +86,11 @@ class Plane:
             return (values.take(self.positions, axis=1) - self.projection.centre) @ self.projection.directions
         if self.plain and self.positions == (0, 1):
             return values[:, :2]
-        places = np.full((len(values), 2), RUG)
+        height = self.given.bottom / (2 * RUG) if self.given else 1.0  # a problem's curves are drawn to scale
+        places = np.full((len(values), 2), RUG * height)
         places[:, : len(self.positions)] = values.take(self.positions, axis=1)
         for axis, step in enumerate((0.7548776662, 0.5698402910)) if scatter else ():  # an even, repeatable scatter
-            spread = 0.1 if self.line and axis else 0.6 * self._cell_width(axis) if self.cells(axis) else 0.0
+            spread = 0.1 * height if self.line and axis else 0.6 * self._cell_width(axis) if self.cells(axis) else 0.0
             if spread:
                 places[:, axis] += spread * ((np.arange(len(values)) * step + 0.5) % 1 - 0.5)
         return places
@@ -97,6 +100,8 @@ class Plane:
 
     def extent(self, dataset: Dataset, with_frame: bool = False) -> Bounds:
         """Bounds with a margin around every row; `with_frame`, around a drawing's frame if it holds them."""
+        if self.given:
+            return self.given
         places, half = self.places(dataset), (dataset.frame or 0) / 2
         sides: list[float] = []
         for axis in range(2):
@@ -115,8 +120,8 @@ class Plane:
 
 def choose_plane(analysis: Analysis, view: View) -> Plane:
     """The plane that the view asks for, as far as the features in use allow."""
-    dataset = analysis.document.dataset
-    if view.fisher and (found := fisher_projection(analysis)):
+    dataset, problem = analysis.document.dataset, analysis.document.given
+    if view.fisher and not problem and (found := fisher_projection(analysis)):
         positions, projection = found
         return Plane(tuple(dataset.columns[j] for j in positions), tuple(positions), projection)
     in_use, names = analysis.inputs or list(range(len(dataset.columns))), dataset.names
@@ -130,7 +135,8 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
     others = sorted(in_use, key=lambda j: not dataset.columns[j].numeric)
     chosen = list(dict.fromkeys(wanted + others))[: 1 if len(wanted) == len(view.axes) == 1 else 2]
     columns = tuple(dataset.columns[j] for j in chosen)
-    return Plane(columns, tuple(chosen), None, tuple(categories(analysis, column) for column in columns))
+    cells = tuple(categories(analysis, column) for column in columns)
+    return Plane(columns, tuple(chosen), None, cells, problem and given_extent(problem, chosen))
 
 
 def categories(analysis: Analysis, column: Column) -> Categories:

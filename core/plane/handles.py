@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..document import Document
 from ..edits.settings import set_spec
 from ..fitting.given import GivenGaussian
 from ..models.gaussian import pooling_of
+from .given_handles import BellHandle, GivenTarget
 from .scene import Scene
 from .viewport import Viewport
 
@@ -28,24 +30,19 @@ class Handle:
     axes: Floats  # (2, 2): half axes in pixels, at right angles on the screen
     pixel: Floats
     axis: int | None  # which of them is held; None for the mean
+    target: GivenTarget | None = None  # in a problem, the numbers that a drag writes
 
     @property
     def place(self) -> Floats:
         return self.mean if self.axis is None else self.mean + REACH * self.axes[self.axis] * self.pixel
 
     def moved(self, document: Document, place: Floats) -> Document:
-        spec, mean, axes = document.spec.effective, self.mean, self.axes
-        if self.axis is None:
-            mean = place
-        elif spec.covariance == "spherical":
-            axes = np.diag(max(np.hypot(*(place - mean)) / REACH, SHORTEST * abs(self.pixel).min()) / self.pixel)
-        else:
-            pull = (place - mean) / self.pixel / REACH
-            turned = spec.covariance == "full" and pull.any()
-            along = pull / np.hypot(*pull) if turned else axes[self.axis] / np.hypot(*axes[self.axis])
-            across = np.array([-along[1], along[0]]) * np.hypot(*axes[1 - self.axis])
-            axes = np.array([along * max(abs(pull @ along), SHORTEST), across])
-        (a, b), (_, d) = ((axes * self.pixel).T @ (axes * self.pixel)).tolist()
+        if self.target and self.axis is None:
+            return self.target.with_mean(document, place, self.pixel)
+        if self.target:
+            return self.target.with_covariance(document, self._covariance(place, "full"))
+        spec, mean = document.spec.effective, place if self.axis is None else self.mean
+        (a, b), (_, d) = self._covariance(place, spec.covariance).tolist()
         b = b if spec.covariance == "full" else 0.0
         gaussian = GivenGaussian((float(mean[0]), float(mean[1])), ((a, b), (b, d)))
         others = {
@@ -54,9 +51,24 @@ class Handle:
         }
         return set_spec(document, by_hand={**others, self.name: gaussian})
 
+    def _covariance(self, place: Floats, shape: str) -> Floats:
+        """With the handle at this place."""
+        axes = self.axes
+        if self.axis is not None and shape == "spherical":
+            axes = np.diag(max(np.hypot(*(place - self.mean)) / REACH, SHORTEST * abs(self.pixel).min()) / self.pixel)
+        elif self.axis is not None:
+            pull = (place - self.mean) / self.pixel / REACH
+            turned = shape == "full" and pull.any()
+            along = pull / np.hypot(*pull) if turned else axes[self.axis] / np.hypot(*axes[self.axis])
+            across = np.array([-along[1], along[0]]) * np.hypot(*axes[1 - self.axis])
+            axes = np.array([along * max(abs(pull @ along), SHORTEST), across])
+        return (axes * self.pixel).T @ (axes * self.pixel)
+
 
 def adjustable(scene: Scene) -> bool:
-    """Whether the canvas shows the whole of a Gaussian model, so that it can be set by hand."""
+    """Whether the canvas shows the whole of a Gaussian model, or a problem's Gaussians, which can be set by hand."""
+    if problem := scene.analysis.document.given:
+        return scene.analysis.model is not None and not problem.levels
     model, columns = scene.analysis.model, tuple(column.name for column in scene.plane.columns)
     return bool(
         model
@@ -66,18 +78,38 @@ def adjustable(scene: Scene) -> bool:
     )
 
 
-def handles(scene: Scene, viewport: Viewport) -> list[Handle]:
-    found = []
+def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
+    if scene.plane.line:
+        return list(_bell_handles(scene, viewport))
+    found: list[Handle | BellHandle] = []
     for ellipse in scene.ellipses if adjustable(scene) else ():
         axes = ellipse.axes / viewport.pixel
         if axes[0, 1] or axes[1, 0]:
             _, lengths, directions = np.linalg.svd(axes)
             axes = lengths[:, None] * directions * np.where(directions[:, :1] < 0, -1, 1)
+        target = _target(scene, ellipse.member) if scene.analysis.document.given else None
         found += [
-            Handle(ellipse.label.name, ellipse.label.colour, ellipse.mean, axes, viewport.pixel, axis)
+            Handle(ellipse.label.name, ellipse.label.colour, ellipse.mean, axes, viewport.pixel, axis, target)
             for axis in (None, 0, 1)
         ]
     return found
+
+
+def _bell_handles(scene: Scene, viewport: Viewport) -> Iterator[BellHandle]:
+    problem, j = scene.analysis.document.given, scene.plane.positions[0]
+    if not (problem and adjustable(scene)):
+        return
+    for k, (own, label) in enumerate(zip(problem.classes, scene.analysis.class_labels, strict=True)):
+        mean, deviation = float(own.mean[j]), float(own.covariance[j][j]) ** 0.5
+        peak = float(problem.priors[k]) / (np.sqrt(2 * np.pi) * deviation)
+        for axis, steps in ((None, 0), (0, 1)):
+            start = np.array([mean, min(peak * np.exp(-steps / 2), viewport.bounds.top + 8 * viewport.pixel[1])])
+            place = start + np.array([steps * deviation, 0])
+            yield BellHandle(_target(scene, k), label.colour, start, place, viewport.pixel, axis)
+
+
+def _target(scene: Scene, k: int) -> GivenTarget:
+    return GivenTarget(k, scene.plane.positions, scene.view.snap)
 
 
 def thresholds(scene: Scene) -> dict[int, float]:

@@ -22,6 +22,8 @@ _DASHES = ((6.0, 2.0), (3.0, 2.0), (5.0, 1.6, 1.0, 1.6))
 def other_models(analysis: Analysis, names: Collection[str] | None = None) -> dict[str, Document]:
     """The same rows and features under every model that suits them, or under those named."""
     document = analysis.document
+    if document.given:  # there are no rows to fit them to
+        return {}
     specs = suited_variants(document.dataset, document.spec, names or ())
     return {name: replace(document, spec=spec) for name, spec in specs.items() if names is None or name in names}
 
@@ -45,6 +47,8 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
 
 def scene_is_quick(document: Document, view: View, fitted: bool = False) -> bool:
     """Whether a scene takes no more than about a frame to make."""
+    if document.given:
+        return True
     to_fit = list(other_models(Analysis(document, None), view.overlays).values()) if view.overlays else []
     if view.fisher or not fitted:
         to_fit.append(document)

@@ -26,6 +26,7 @@ from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
 from .em_progress import EmProgress
 from .maps import Painter, Picture, offered_maps
+from .overlap import Overlap, overlap
 from .probing import probe_place
 from .responsibilities import responsibility_colours, shade
 from .surfaces.choice import surface_of
@@ -66,8 +67,8 @@ class Curve(NamedTuple):
 
     label: ClassLabel
     xs: Floats
-    output: Floats  # the posterior, or a regression's score
-    joint: Floats | None  # P(C) p(x | C), scaled so that the highest of all classes just fits
+    output: Floats  # the line: the posterior, a regression's score, or for a problem the joint
+    joint: Floats | None  # P(C) p(x | C), which for data is scaled so that the highest of all just fits
 
 
 class Overlay(NamedTuple):
@@ -208,10 +209,26 @@ class Scene:
                 return viewport.to_plane(foot), viewport.to_plane(foot + length * gradient / steepness)
         return None
 
+    def overlap(self, viewport: Viewport) -> Overlap | None:
+        """For a problem along one feature."""
+        model = self.analysis.model
+        if not (model and model.given and self.surface and self.plane.line):
+            return None
+        if viewport not in self._overlaps:
+            self._overlaps[viewport] = overlap(model, self.surface, viewport, len(self.plane.cells(0)))
+        return self._overlaps[viewport]
+
+    @cached_property
+    def _overlaps(self) -> dict[Viewport, Overlap]:
+        return {}
+
     def curves(self, viewport: Viewport) -> list[Curve]:
         model = self.analysis.model
         if not (model and self.surface and self.plane.line):
             return []
+        if found := self.overlap(viewport):
+            labels = self.analysis.class_labels
+            return [Curve(label, found.xs, joint, joint) for label, joint in zip(labels, found.joints.T, strict=True)]
         xs = viewport.centre[0] + viewport.offsets()[0]
         points = np.column_stack([xs, np.zeros(len(xs))])
         outputs, joints = model.classifier.outputs(self.surface.at(points)), None

@@ -8,7 +8,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSlider, QToolButton
 
+from core.edits.data import NO_POINTS
 from core.language import N_, _
+from core.plane.handles import handles
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import action_button, button, column, configured, enable_unless, row
@@ -26,6 +28,7 @@ from .tools.point import PointTool
 from .tools.probe import ProbeTool
 
 TOOLS: tuple[type[Gesture], ...] = (PointTool, BrushTool, MoveTool, EraseTool, ProbeTool, HandTool)
+PROBLEM_TOOLS = (ProbeTool, HandTool)  # the others work on points
 PANELS: dict[type[Gesture], str] = {ProbeTool: "probe", HandTool: "model"}  # where a tool's results appear
 EM_HINT = N_(
     "E step: each point takes the colours of the Gaussians that are responsible for it. M step: each Gaussian is "
@@ -77,16 +80,32 @@ class CanvasArea(SessionView):
         self.setLayout(layout)
         self.setMinimumWidth(self.theme.px(340))
         context.actions["tool:point"].trigger()
+        self._given = False  # whether the tool was last chosen for a problem
+        self.session.history_changed.connect(self._keep_means_in_view)
 
     def refresh(self) -> None:
-        self._example.setVisible(not len(self.session.document.dataset))
+        self._example.setVisible(not len(self.session.document.dataset) and not self.session.document.given)
         scene = self.session.scene
         hint = _(EM_HINT) if scene.em and not scene.dense else self.canvas.tool.advice(scene)
         if hint != self._notices.hint:
             self._notices.hint = hint
             self._notices.refresh_if_visible()
-        if not self.session.pending and self._why_disabled(self.canvas.tool):
-            self.context.actions["tool:point"].trigger()
+        given = scene.analysis.document.given is not None
+        if not self.session.pending and (self._why_disabled(self.canvas.tool) or (self._given and not given)):
+            tool = next(tool for tool in (PointTool, HandTool, ProbeTool) if not self._why_disabled(tool))
+            self.context.actions[f"tool:{tool.name}"].setChecked(True)
+            self._select_tool(tool, show_panel=False)
+        if not self.session.pending:
+            self._given = given
+
+    def _keep_means_in_view(self) -> None:
+        """After a step of a problem's history, unless the user has chosen the range."""
+        session = self.session
+        if session.document.given and session.view.bounds is None and not session.in_gesture:
+            viewport = self.canvas.frame.viewport
+            means = [handle.place for handle in handles(session.scene, viewport) if handle.axis is None]
+            if not means or not all(viewport.shows(viewport.to_pixels(mean), -10) for mean in means):
+                session.fitter.reset_view()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         labels = sum(self.fontMetrics().horizontalAdvance(each.text()) + self.theme.px(42) for each in self._buttons)
@@ -98,13 +117,15 @@ class CanvasArea(SessionView):
             tool_button.setToolButtonStyle(style)
 
     def _why_disabled(self, tool: type[Gesture]) -> str:
+        if self.session.document.given and tool not in PROBLEM_TOOLS:
+            return _(NO_POINTS)
         return tool.why_disabled(self.session.scene)
 
-    def _select_tool(self, tool: type[Gesture]) -> None:
+    def _select_tool(self, tool: type[Gesture], show_panel: bool = True) -> None:
         self.canvas.tool = tool
         self._notices.hint = tool.advice(self.session.scene)
         enable_unless(self._size, "" if tool.round else _("The size is for the brush and the eraser."))
-        if tool in PANELS:
+        if show_panel and tool in PANELS:
             self.context.panel_wanted.emit(PANELS[tool])
         self._notices.refresh_if_visible()
         self.canvas.redraw()

@@ -14,6 +14,7 @@ from core.data.blocks import UNLABELLED
 from core.document import Document
 from core.edits import Edit
 from core.edits.data import (
+    NO_POINTS,
     add_class,
     add_points,
     add_rows,
@@ -37,10 +38,15 @@ from ..dialogs.samples import SamplesDialog
 from ..fitter import STOPPED
 from ..session import Session
 from ..workers import Worker
+from .problem_actions import add_problem_actions
+
+
+def no_data(session: Session) -> str:
+    return _(NO_POINTS) if session.document.given else ""
 
 
 def no_points(session: Session) -> str:
-    return "" if len(session.document.dataset) else _("There are no points.")
+    return no_data(session) or ("" if len(session.document.dataset) else _("There are no points."))
 
 
 def no_model(session: Session) -> str:
@@ -108,11 +114,13 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         "all-features",
         _("Use all"),
         lambda d: use_features(d, {c.name for c in d.dataset.columns if not (c.identifier or c.stray)}),
+        unless=partial(no_data, session),
     )
     edit(
         "shown-features",
         _("Only those shown"),
         lambda d: use_features(d, {c.name for c in session.scene.plane.columns}),
+        unless=partial(no_data, session),
     )
 
     def add_row() -> None:
@@ -157,7 +165,8 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         lambda d: replace(d, test=None),
         unless=lambda: _("Choose a test file first.") if session.document.test is None else "",
     )
-    context.add("add-row", _("Add a row"), add_row)
+    add_problem_actions(context)
+    context.add("add-row", _("Add a row"), add_row, unless=partial(no_data, session))
     context.add("probe-row", _("Probe the row"), probe_row, unless=no_selection)
     context.add(
         "clear-probe",
@@ -191,6 +200,11 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
 
     def no_class() -> str:
         return _("Select a class first.") if session.view.no_class else ""
+
+    def too_few() -> str:
+        if session.document.given and count() <= 2:
+            return _("A problem needs two or more classes.")
+        return _("The last class cannot be removed. Clear its points instead.") if count() == 1 else ""
 
     def nothing_to_clear() -> str:
         dataset, view = session.document.dataset, session.view
@@ -241,9 +255,7 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         "remove-class",
         _("Remove class"),
         partial(change, _("Remove class"), remove_class),
-        unless=lambda: (
-            no_class() or (_("The last class cannot be removed. Clear its points instead.") if count() == 1 else "")
-        ),
+        unless=lambda: no_class() or too_few(),
     )
     for k in range(9):
         context.add(
@@ -253,4 +265,4 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
             str(k + 1),
             partial(lambda k: _("There are not so many classes.") if k >= count() else "", k),
         )
-    context.add("class:none", _("No class"), partial(session.select_class, UNLABELLED), "0")
+    context.add("class:none", _("No class"), partial(session.select_class, UNLABELLED), "0", partial(no_data, session))

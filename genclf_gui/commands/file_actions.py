@@ -8,13 +8,13 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.document import Document
+from core.document import Document, View
+from core.edits.problem_shape import new_problem
 from core.files.sources import bundled
 from core.language import _
 
 from ..context import WindowContext
-from ..dialogs.gaussians import GaussiansDialog
-from .edit_actions import no_model, no_points, no_samples
+from .edit_actions import no_data, no_model, no_points, no_samples
 from .exporting import Exporting
 from .project_files import ProjectFiles
 from .second_tables import SecondTables
@@ -24,12 +24,17 @@ Key = QKeySequence.StandardKey
 
 def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFiles) -> None:
     context.add("new", _("New"), lambda: files.start(Document()), Key.New)
+    context.add(
+        "new-problem",
+        _("New problem (no data)"),
+        lambda: files.start(new_problem(), View(equal_scales=True)),
+        "Ctrl+Shift+N",
+    )
     context.add("open", _("Open…"), files.browse, Key.Open)
     context.add("save", _("Save"), files.save, Key.Save)
     context.add("save-as", _("Save as…"), files.save_as, "Ctrl+Shift+S")
     context.add("close", _("Close"), window.close, "Ctrl+W; Ctrl+Q")
     context.add("paste", _("Paste a table…"), lambda: files.paste(QGuiApplication.clipboard().text()), Key.Paste)
-    context.add("gaussians", _("Make data from Gaussians…"), lambda: GaussiansDialog(window, files.start))
     context.add(
         "reread",
         _("Read the table differently…"),
@@ -46,6 +51,9 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     without_model = partial(no_model, session)
     without_points = partial(no_points, session)
 
+    def without_fit() -> str:
+        return no_data(session) or no_model(session)
+
     def add(
         name: str, text: str, run: Callable[[], object], keys: str = "", unless: Callable[[], str] | None = None
     ) -> None:
@@ -59,7 +67,7 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
         keys="Ctrl+Shift+E",
         unless=without_model,
     )
-    add("export-gallery", _("Export the gallery…"), partial(exporting.ask_figure, gallery=True), unless=without_model)
+    add("export-gallery", _("Export the gallery…"), partial(exporting.ask_figure, gallery=True), unless=without_fit)
     add(
         "export-points",
         _("Export the points…"),
@@ -70,7 +78,7 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
         "export-answers",
         _("Export the points with predictions…"),
         exporting.ask_dataset_predictions,
-        unless=without_model,
+        unless=without_fit,
     )
     add(
         "export-samples",
@@ -80,5 +88,5 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     )
     add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
     add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)
-    add("test-file", _("Choose a test file…"), second.ask_test, unless=without_model)
+    add("test-file", _("Choose a test file…"), second.ask_test, unless=without_fit)
     context.export_wanted.connect(exporting.ask_chart)

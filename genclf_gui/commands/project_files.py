@@ -113,8 +113,8 @@ class ProjectFiles(QObject):
         if not source and len(opened.project.document.dataset):  # pasted or generated, so no file holds it
             self._session.set_saved(False)
 
-    def start(self, document: Document) -> None:
-        self.maybe_save(lambda: self.show(Opened(Project(document, View()))))
+    def start(self, document: Document, view: View | None = None) -> None:
+        self.maybe_save(lambda: self.show(Opened(Project(document, view or View()))))
 
     def browse(self) -> None:
         choose_file(self._window, _("Open"), self.stem.parent, self.open_interactively)

@@ -6,10 +6,12 @@ from .boundaries import paint_arrow, paint_boundaries
 from .frame import Frame
 from .gaussians import paint_curves, paint_ellipses, paint_means, paint_weights
 from .heatmap import paint_heatmap
+from .overlap import paint_overlap, paint_threshold_labels
 from .points import paint_points, paint_rings
 
 ANTIALIASED_LAYERS = (
     paint_curves,
+    paint_overlap,
     paint_points,
     paint_rings,
     paint_ellipses,
@@ -17,6 +19,7 @@ ANTIALIASED_LAYERS = (
     paint_means,
     paint_weights,
     paint_arrow,
+    paint_threshold_labels,
 )
 
 

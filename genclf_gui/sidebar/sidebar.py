@@ -6,16 +6,19 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QScrollArea
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from core.language import _
+from core.models.decision import COSTS
 from core.plane.maps import offered_maps
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import Choice, check_box, column, enable_unless, label, scrolling, set_checked
+from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, label, scrolling, set_checked
 from .classes import ClassList
 from .features import FeatureList
 from .model import ModelControls
+from .options import rows_for
+from .problem import ProblemEditor
 
 
 class ShowControls(SessionView):
@@ -46,9 +49,37 @@ def _trigger(action: QAction, _on: bool) -> None:
     action.trigger()
 
 
+class Settings(SessionView):
+    """The classes, model and features of data; or in their place the editor of a problem, made when first needed."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._for_data = boxed(column(ClassList(context), ModelControls(context), FeatureList(context), spacing=7))
+        self._for_problem: QWidget | None = None
+        self._layout = column(self._for_data)
+        self.setLayout(self._layout)
+
+    def refresh(self) -> None:
+        given = self.session.document.given is not None
+        self._for_data.setVisible(not given)
+        if given and self._for_problem is None:
+            decision = (one.widget for one in rows_for(COSTS, self.context))
+            parts = ProblemEditor(self.context), label(_("DECISION"), "section"), *decision
+            self._for_problem = boxed(column(*parts, spacing=4))
+            self._layout.addWidget(self._for_problem)
+        if self._for_problem:
+            self._for_problem.setVisible(given)
+
+
 def sidebar(context: WindowContext) -> QScrollArea:
-    parts = ClassList(context), ModelControls(context), FeatureList(context), ShowControls(context)
-    area = scrolling(column(*parts, None, margin=7, spacing=7), _("Settings"))
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area = scrolling(column(Settings(context), ShowControls(context), None, margin=7, spacing=7), _("Settings"))
+
+    def allow_wide_tables() -> None:
+        policy = Qt.ScrollBarPolicy
+        given = context.session.document.given
+        area.setHorizontalScrollBarPolicy(policy.ScrollBarAsNeeded if given else policy.ScrollBarAlwaysOff)
+
+    context.watch(allow_wide_tables)
+    allow_wide_tables()
     area.setMinimumWidth(260)
     return area

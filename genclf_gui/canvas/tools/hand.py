@@ -19,15 +19,25 @@ class HandTool(Gesture):
     hint = N_("Drag a class's mean, or a square on its ellipse, and watch the log-likelihood fall below its maximum.")
 
     @classmethod
+    def advice(cls, scene: Scene) -> str:
+        if not scene.analysis.document.given:
+            return _(cls.hint)
+        return _("Type the numbers on the left, or drag a cross to move μ and a square to change Σ.")
+
+    @classmethod
     def why_disabled(cls, scene: Scene) -> str:
         if adjustable(scene):
             return ""
+        if scene.analysis.document.given:
+            return _("Categories have no Gaussians to drag. Type their probabilities on the left.")
         return _(
             "Setting a Gaussian by hand needs the Gaussian model, some points, and two features in the order of "
             "the table."
         )
 
     def press(self) -> None:
+        if self.session.document.given:
+            self.text = _("Change the problem")
         distances = {
             handle: np.hypot(*(self.viewport.to_pixels(handle.place) - self.start))
             for handle in handles(self.session.scene, self.viewport)

@@ -1,0 +1,220 @@
+"""Starts a problem, and adds, removes and names its features and their values. A valid problem stays valid."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+from typing import TypeVar
+
+from ..document import Document
+from ..fitting.problem import GivenClass, GivenProblem, Vector
+from ..fitting.problem_checks import check_problem
+from ..fitting.spec import ModelSpec
+from ..language import N_
+from ..notices import Refusal
+from .settings import set_spec
+
+T = TypeVar("T")
+ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+
+
+def new_problem() -> Document:
+    problem = _gaussians(("1", "2"), (HALF, HALF))
+    return Document(problem.dataset(), ModelSpec(shared=False), given=problem)
+
+
+def problem_of(document: Document) -> GivenProblem:
+    assert document.given is not None
+    return document.given
+
+
+def one_covariance(document: Document) -> bool:
+    """Whether a change to one class's Σ is a change to all."""
+    return bool(document.spec.shared) and problem_of(document).shared
+
+
+def with_problem(document: Document, problem: GivenProblem) -> Document:
+    """For a problem with the document's classes, which keep their colours."""
+    if problem == document.given:
+        return document
+    check_problem(problem)
+    if not one_covariance(document):  # matrices that happen to become equal are still separate
+        document = set_spec(document, shared=False)
+    dataset, columns = document.dataset, problem.dataset().columns
+    if columns != dataset.columns:
+        dataset = replace(problem.dataset(), classes=dataset.classes)
+    return replace(document, dataset=dataset, given=problem)
+
+
+def share_covariance(document: Document, shared: bool) -> Document:
+    """Sharing gives every class the first one's Σ."""
+    if shared:
+        first = problem_of(document).classes[0].covariance
+        document = _each_class(document, lambda own: replace(own, covariance=first))
+    return set_spec(document, shared=shared)
+
+
+def set_kind(document: Document, categories: bool) -> Document:
+    """Starts again with Gaussians or with categories. The classes and their priors stay."""
+    problem = problem_of(document)
+    if categories == bool(problem.levels):
+        return document
+    start = _categories if categories else _gaussians
+    return with_problem(document, start(document.dataset.class_names, [own.prior for own in problem.classes]))
+
+
+def _gaussians(names: Sequence[str], priors: Sequence[Fraction]) -> GivenProblem:
+    identity = ((ONE, ZERO), (ZERO, ONE))
+    means = [(Fraction(3 * k), Fraction(2 * (k % 2))) for k in range(len(names))]
+    classes = (GivenClass(name, prior, mean, identity) for name, prior, mean in zip(names, priors, means, strict=True))
+    return GivenProblem(("x1", "x2"), tuple(classes))
+
+
+def _categories(names: Sequence[str], priors: Sequence[Fraction]) -> GivenProblem:
+    shares = [Fraction(4 - 2 * (k % 2), 5) for k in range(len(names))]
+    classes = (
+        GivenClass(name, prior, probabilities=((share, 1 - share),))
+        for name, prior, share in zip(names, priors, shares, strict=True)
+    )
+    return GivenProblem(("x",), tuple(classes), (("a", "b"),))
+
+
+# Classes. These change only the problem; `data.py` changes the rest of the document.
+
+
+def with_new_class(problem: GivenProblem, name: str) -> GivenProblem:
+    """It takes an equal share of the priors. It is like the last class, and stands to the right of them all."""
+    last, share = problem.classes[-1], Fraction(1, len(problem.classes) + 1)
+    added = replace(last, name=name, prior=share)
+    if problem.levels:
+        added = replace(added, probabilities=tuple(_shares([ONE] * len(values)) for values in problem.levels))
+    else:
+        gap = Fraction(f"{3 * float(last.covariance[0][0]) ** 0.5:.1g}")
+        added = replace(added, mean=(max(own.mean[0] for own in problem.classes) + gap, *problem.classes[0].mean[1:]))
+    priors = _shares([own.prior for own in problem.classes])
+    others = (replace(own, prior=prior * (1 - share)) for own, prior in zip(problem.classes, priors, strict=True))
+    return replace(problem, classes=(*others, added))
+
+
+def with_classes(problem: GivenProblem, order: Sequence[int]) -> GivenProblem:
+    """These classes in this order. The priors keep their ratios."""
+    if len(order) < 2:
+        raise Refusal("last-class", N_("A problem needs two or more classes."))
+    kept = [problem.classes[k] for k in order]
+    if len(kept) < len(problem.classes):
+        priors = _shares([own.prior for own in kept])
+        kept = [replace(own, prior=prior) for own, prior in zip(kept, priors, strict=True)]
+    return replace(problem, classes=tuple(kept))
+
+
+def with_class_name(problem: GivenProblem, old: str, new: str) -> GivenProblem:
+    return replace(
+        problem, classes=tuple(replace(one, name=new) if one.name == old else one for one in problem.classes)
+    )
+
+
+# Features
+
+
+def add_feature(document: Document) -> Document:
+    """It is alike in every class and independent of the others, so no answer changes yet."""
+    problem = problem_of(document)
+    size = len(problem.features)
+
+    def extended(own: GivenClass) -> GivenClass:
+        if problem.levels:
+            return replace(own, probabilities=(*own.probabilities, (HALF, HALF)))
+        covariance = (*((*row, ZERO) for row in own.covariance), (*[ZERO] * size, ONE))
+        return replace(own, mean=(*own.mean, ZERO), covariance=covariance)
+
+    name = next(f"x{n}" for n in count(size + 1) if f"x{n}" not in problem.features)
+    levels = (*problem.levels, ("a", "b")) if problem.levels else ()
+    return with_problem(
+        document, GivenProblem((*problem.features, name), tuple(map(extended, problem.classes)), levels)
+    )
+
+
+def remove_feature(document: Document, j: int) -> Document:
+    """What is left of each class is its marginal distribution."""
+    problem = problem_of(document)
+    if len(problem.features) == 1:
+        raise Refusal("last-feature", N_("A problem needs at least one feature."))
+    classes = tuple(
+        replace(
+            own,
+            mean=_without(own.mean, j),
+            covariance=tuple(_without(row, j) for row in _without(own.covariance, j)),
+            probabilities=_without(own.probabilities, j),
+        )
+        for own in problem.classes
+    )
+    return with_problem(document, GivenProblem(_without(problem.features, j), classes, _without(problem.levels, j)))
+
+
+def rename_feature(document: Document, j: int, name: str) -> Document:
+    problem = problem_of(document)
+    name = _free_name(name, _without(problem.features, j))
+    return with_problem(document, replace(problem, features=replaced(problem.features, j, name)))
+
+
+# The values of a category
+
+
+def add_value(document: Document, j: int) -> Document:
+    """Its probability is 0 in every class."""
+    values = problem_of(document).levels[j]
+    names = (chr(ord("a") + n) if n < 26 else str(n + 1) for n in count(len(values)))
+    added = next(name for name in names if name not in values)
+    return _with_values(document, j, (*values, added), lambda table: (*table, ZERO))
+
+
+def remove_value(document: Document, j: int, v: int) -> Document:
+    """The other values' probabilities keep their ratios."""
+    values = problem_of(document).levels[j]
+    if len(values) <= 2:
+        raise Refusal("last-value", N_("A category needs two values or more."))
+    return _with_values(document, j, _without(values, v), lambda table: _shares(_without(table, v)))
+
+
+def rename_value(document: Document, j: int, v: int, name: str) -> Document:
+    values = problem_of(document).levels[j]
+    return _with_values(document, j, replaced(values, v, _free_name(name, _without(values, v))), lambda table: table)
+
+
+def _with_values(document: Document, j: int, values: tuple[str, ...], change: Callable[[Vector], Vector]) -> Document:
+    problem = problem_of(document)
+    classes = tuple(
+        replace(own, probabilities=replaced(own.probabilities, j, change(own.probabilities[j])))
+        for own in problem.classes
+    )
+    return with_problem(document, GivenProblem(problem.features, classes, replaced(problem.levels, j, values)))
+
+
+def _each_class(document: Document, change: Callable[[GivenClass], GivenClass]) -> Document:
+    problem = problem_of(document)
+    return with_problem(document, replace(problem, classes=tuple(map(change, problem.classes))))
+
+
+def _free_name(typed: str, taken: Collection[str]) -> str:
+    name = " ".join(typed.split())
+    if not name:
+        raise Refusal("bad-name", N_("A name cannot be blank."))
+    if name in taken:
+        raise Refusal("bad-name", N_("The name “{name}” is taken. Choose another."), name=name)
+    return name
+
+
+def _shares(weights: Sequence[Fraction]) -> Vector:
+    """In proportion to the weights, or equal if they are all 0."""
+    total = sum(weights)
+    return tuple(weight / total if total else Fraction(1, len(weights)) for weight in weights)
+
+
+def _without(items: tuple[T, ...], at: int) -> tuple[T, ...]:
+    return items[:at] + items[at + 1 :]
+
+
+def replaced(items: tuple[T, ...], at: int, item: T) -> tuple[T, ...]:
+    return (*items[:at], item, *items[at + 1 :])

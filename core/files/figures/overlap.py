@@ -1,0 +1,48 @@
+"""For a problem along one feature: the error, hatched under the curves, and the thresholds."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Patch
+
+from ...plane.colours import Paper
+from ...plane.scene import Scene
+from ...plane.viewport import Viewport
+
+INK = Paper().ink
+ERROR: dict[str, Any] = {
+    "facecolor": to_rgba(INK, 0.15),
+    "edgecolor": to_rgba(INK, 0.6),
+    "hatch": "xxxx",
+    "linewidth": 0,
+}
+
+
+def draw_overlap(axes: Axes, scene: Scene, viewport: Viewport) -> None:
+    if (overlap := scene.overlap(viewport)) is None:
+        return
+    if scene.shows("errors"):
+        for heights in overlap.errors.T:
+            axes.fill_between(overlap.xs, heights, **ERROR)
+    if scene.shows("boundary"):
+        box = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "fc": "white", "ec": INK, "lw": 0.7}
+        for threshold in overlap.thresholds:
+            axes.annotate(
+                threshold.text,
+                (threshold.x, 1),
+                (0, -11 - 15 * threshold.line),
+                xycoords=axes.get_xaxis_transform(),
+                textcoords="offset points",
+                size=8,
+                ha="center",
+                va="center",
+                bbox=box,
+                zorder=7,
+            ).set_in_layout(False)
+
+
+def error_key() -> Patch:
+    return Patch(**ERROR)

@@ -1,0 +1,189 @@
+"""The editor of a problem. The document always has a valid problem; what is not valid yet waits in its fields."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from core.document import Document
+from core.edits import Edit
+from core.edits.problem_numbers import Entry, Group, enter, entry_count, entry_text
+from core.edits.problem_shape import one_covariance, set_kind, share_covariance
+from core.fitting.problem import GivenProblem
+from core.language import N_, _
+from core.notices import Notice
+
+from ..context import SessionView, WindowContext
+from ..widgets.controls import Choice, Field, action_button, check_box, column, label, row, set_checked
+from ..widgets.sprites import icon
+from .problem_fields import style_sheet
+from .problem_form import ProblemForm, shape_of
+
+MOST_ENTRIES = 1000  # more fields would be slow to make
+
+
+class ProblemEditor(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self.setObjectName("problem")
+        self.setStyleSheet(style_sheet(self.theme))
+        self._form: ProblemForm | None = None
+        self._shape: object = None
+        self._problem: GivenProblem | None = None  # the one that the fields show
+        self._fractions = False  # whether they were filled with fractions
+        self._typed: dict[Entry, str] = {}  # what is being typed, or was refused
+        self._refusals: dict[Group, Notice] = {}
+        self._warned = False  # whether the refusals have stopped a command, such as saving
+        self._typing: tuple[Document, Document] | None = None  # the document at the first keystroke, and at the last
+        self._changing = False  # whether the document is changing because of this editor
+
+        self._kind = Choice(_("Kind of problem"), {False: _("Gaussians"), True: _("Categories")}, self._choose_kind)
+        self._shared = check_box(_("One Σ for all classes"), self._share)
+        self._too_large = label(_("This problem has too many numbers to show here. Edit its file."), "quiet", wrap=True)
+        self._holder = column()
+        context.actions["problem:add-feature"].setIcon(icon("add", self.theme.ink))
+        adders = (action_button(context.actions[name]) for name in ("add-class", "problem:add-feature"))
+        head = row(label(_("PROBLEM"), "section"), self._kind, spacing=12)
+        self.setLayout(column(head, self._holder, self._too_large, self._shared, row(*adders, None), spacing=5))
+        self.session.typing_wanted.connect(self._warn)
+        self.session.unloading.connect(self._forget)
+
+    def refresh(self) -> None:
+        document, fractions = self.session.document, self.session.view.exact
+        if (problem := document.given) is None:
+            return
+        if not self._changing and problem != self._problem:  # by a drag, or an undo
+            self._forget()
+        self._kind.show_value(bool(problem.levels))
+        self._shared.setVisible(not problem.levels)
+        set_checked(self._shared, one_covariance(document))
+        if (shape := shape_of(document)) != self._shape:
+            self._shape, self._problem = shape, None
+            self._build(problem)
+        if fractions != self._fractions:
+            self._fractions, self._problem = fractions, None
+        if self._form:
+            self._form.show_names(document)
+            self._show_numbers(self._form, problem)
+        self._problem = problem
+
+    def _build(self, problem: GivenProblem) -> None:
+        if self._form:
+            self._drop_typing()
+            self._form.hide()
+            self._form.deleteLater()
+        self._form = ProblemForm(self.context) if entry_count(problem) <= MOST_ENTRIES else None
+        self._too_large.setVisible(self._form is None)
+        if form := self._form:
+            self._holder.addWidget(form)
+            form.show()
+            form.chain(self._kind)
+            form.entered.connect(self._finish)
+            form.extended.connect(self._apply)
+            form.reduced.connect(partial(self._apply, keep_typed=False))
+            for entry, field in form.numbers.items():
+                field.textEdited.connect(partial(self._type, entry))
+                field.cancelled.connect(partial(self._cancel, entry.group))
+
+    def _show_numbers(self, form: ProblemForm, problem: GivenProblem) -> None:
+        """A field keeps its spelling, such as 1/2 or 0.5, for as long as its number stays the same."""
+        for entry, field in form.numbers.items():
+            typed, value = self._typed.get(entry, self._typed.get(entry.mirror)), entry.value(problem)
+            if typed is not None:
+                field.show_text(typed)
+            elif self._problem is None or value != entry.value(self._problem):
+                field.show_text(entry_text(value, self._fractions))
+            field.show_refused(entry.group in self._refusals)
+        for group, beside in form.refusals.items():
+            refusal = self._refusals.get(group)
+            beside.setVisible(refusal is not None)
+            if refusal:
+                wording = _("{reason} The old numbers still hold, and Esc brings them back.")
+                beside.setText(wording.format(reason=refusal.message))
+
+    # Typing
+
+    def _type(self, entry: Entry, text: str) -> None:
+        """Every keystroke that leaves the numbers valid shows at once."""
+        self._typed.pop(entry.mirror, None)
+        self._typed[entry] = text
+        start = self._start()
+        after, refusals = enter(start, self._typed)
+        self._refusals = {group: refusals[group] for group in self._refusals if group in refusals}
+        self._preview(self.session.document if entry.group in refusals else after)
+        self._typing = start, self.session.document
+
+    def _start(self) -> Document:
+        if self._typing and self._typing[1] is self.session.document and self.session.in_gesture:
+            return self._typing[0]
+        return self.session.document
+
+    def _preview(self, document: Document) -> None:
+        self._changing = True
+        try:
+            self.session.preview(lambda _document: document)
+            self.refresh()
+        finally:
+            self._changing = False
+
+    def _finish(self) -> None:
+        if not self._typed or self.session.document.given is None:
+            return
+        start = self._start()
+        after, self._refusals = enter(start, self._typed)
+        self._preview(after)
+        self._typed = {entry: text for entry, text in self._typed.items() if entry.group in self._refusals}
+        self._typing, self._warned = None, False
+        self.session.commit(_("Change the problem"))
+        if after is not start and self.session.view.bounds is None:
+            self.session.fitter.reset_view()
+
+    def _cancel(self, group: Group) -> None:
+        start = self._start()
+        self._drop_typing()
+        self._typed = {entry: text for entry, text in self._typed.items() if entry.group != group}
+        self._refusals.pop(group, None)
+        self._typing = self._problem = None
+        self._preview(start)
+        self.session.commit(_("Change the problem"))
+
+    def _drop_typing(self) -> None:
+        for field in self.findChildren(Field):
+            field.setModified(False)
+
+    def _forget(self) -> None:
+        if self._typed:
+            self._drop_typing()
+            self._problem = None
+        self._typed, self._refusals, self._typing = {}, {}, None
+
+    def _finish_fields(self) -> None:
+        for field in self.findChildren(Field):
+            field.finish()
+
+    def _warn(self) -> None:
+        """Before the work is saved, exported or closed without numbers that the fields show."""
+        self._finish_fields()
+        if self._refusals and not self._warned and self.session.document.given == self._problem:
+            self._warned = True
+            wording = N_("{reason} Correct it, or repeat the command to go on with the old numbers.")
+            self.session.show_refusal(Notice("not-valid-yet", wording, reason=next(iter(self._refusals.values()))))
+
+    # Changing the shape
+
+    def _apply(self, text: str, edit: Edit, keep_typed: bool = True) -> None:
+        self._finish_fields()
+        if not keep_typed:
+            self._forget()
+        self._changing = True
+        try:
+            self.session.apply(text, edit)
+        finally:
+            self._changing = False
+        self._finish()  # a refusal may name what was renamed
+        self.refresh()
+
+    def _choose_kind(self, categories: bool) -> None:
+        self._apply(_("Change the problem"), partial(set_kind, categories=categories), keep_typed=False)
+
+    def _share(self, shared: bool) -> None:
+        self._apply(_("Change the problem"), partial(share_covariance, shared=shared), keep_typed=False)

@@ -1,0 +1,214 @@
+"""Lays out the fields of a problem of one shape: its matrices, or its tables of probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QLineEdit, QMenu, QToolButton, QWidget
+
+from core.document import Document
+from core.edits.data import rename_class
+from core.edits.problem_numbers import Entry, Group
+from core.edits.problem_shape import (
+    add_value,
+    one_covariance,
+    problem_of,
+    remove_feature,
+    remove_value,
+    rename_feature,
+    rename_value,
+)
+from core.language import _
+
+from ..context import WindowContext
+from ..widgets.controls import Field, Part, column, configured, label, row, tip
+from ..widgets.sprites import class_icon, icon
+from .problem_fields import Bracketed, NumberField
+
+MOST_BESIDE = 3  # features; with more, μ is written as a row above Σ
+FEATURES_IN_A_ROW = 3
+
+
+def shape_of(document: Document) -> object:
+    """Equal for problems that one form can show."""
+    problem = problem_of(document)
+    return len(problem.features), len(problem.classes), list(map(len, problem.levels)), one_covariance(document)
+
+
+class ProblemForm(QWidget):
+    entered = Signal()  # a number has been finished
+    extended = Signal(str, object)  # the name of an undo step, and an edit after which every entry keeps its place
+    reduced = Signal(str, object)  # the same, for an edit that removes entries
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__()
+        self._context, self._theme = context, context.theme
+        self._problem = problem = problem_of(context.session.document)
+        self.numbers: dict[Entry, NumberField] = {}
+        self.refusals: dict[Group, QLabel] = {}
+        self._stops: list[QWidget] = []  # of the Tab key
+        self._names: list[tuple[Field, Callable[[Document], str]]] = []
+        self._markers: list[tuple[QLabel, int]] = []
+        self._headings: list[tuple[QLabel, int]] = []
+        self._shown: object = None
+        parts = self._tables() if problem.levels else self._gaussians(one_covariance(context.session.document))
+        self.setLayout(column(*parts, spacing=6))
+
+    def chain(self, first: QWidget) -> None:
+        """Tab goes on from `first` through the fields in reading order."""
+        for before, after in pairwise([first, *self._stops]):
+            QWidget.setTabOrder(before, after)
+
+    def show_names(self, document: Document) -> None:
+        for field, name_in in self._names:
+            field.show_text(name_in(document))
+        classes = document.dataset.classes
+        if (shown := (classes, document.dataset.columns)) == self._shown:
+            return
+        self._shown = shown
+        for marker, k in self._markers:
+            picture = class_icon(classes[k].marker, self._theme.bright(classes[k].colour))
+            marker.setPixmap(picture.pixmap(self._theme.px(16)))
+        for heading, k in self._headings:
+            heading.setText(classes[k].name)
+            heading.setToolTip(tip(classes[k].name))
+        for entry, number in self.numbers.items():
+            number.setAccessibleName(title := entry.title(problem_of(document)))
+            number.setToolTip(tip(title))
+
+    # Gaussians
+
+    def _gaussians(self, shared: bool) -> list[Part]:
+        size, classes = len(self._problem.features), range(len(self._problem.classes))
+        names = QGridLayout()
+        names.setSpacing(3)
+        for j in range(size):
+            names.addWidget(self._feature(j), *divmod(j, FEATURES_IN_A_ROW))
+        parts: list[Part] = [row(label(_("Features"), "quiet"), names)]
+        for k in classes:
+            head, beside = self._class_head(k), size <= MOST_BESIDE and not shared
+            mean = self._mean(k, as_row=not beside)
+            covariance = [] if shared else self._covariance(k)
+            lines = [[*mean, *covariance]] if beside else [line for line in (mean, covariance) if line]
+            groups = [Group("mean", k)] if shared else [Group("mean", k), Group("covariance", k)]
+            rows = (row(*line, None, spacing=3) for line in lines)
+            parts.append(column(head, *rows, *map(self._refusal, groups), spacing=3))
+        parts.append(self._refusal(Group("prior")))
+        if shared:
+            matrix = row(*self._covariance(0), None, spacing=3)
+            parts.append(
+                column(label(_("Every class"), "quiet"), matrix, self._refusal(Group("covariance")), spacing=3)
+            )
+        return parts
+
+    def _mean(self, k: int, as_row: bool) -> list[QWidget]:
+        fields = [self._number(Entry("mean", k, i)) for i in range(len(self._problem.features))]
+        rows = [fields] if as_row else [[field] for field in fields]
+        return [self._symbol("μᵀ" if as_row and len(fields) > 1 else "μ"), Bracketed(self._theme, rows)]
+
+    def _covariance(self, k: int) -> list[QWidget]:
+        features = range(len(self._problem.features))
+        rows = [[self._number(Entry("covariance", k, i, j)) for j in features] for i in features]
+        return [self._symbol("Σ" if len(rows) > 1 else "σ²"), Bracketed(self._theme, rows)]
+
+    def _symbol(self, text: str) -> QLabel:
+        symbol = label(f"{text} =")
+        symbol.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        symbol.setFixedWidth(self._theme.px(28))
+        return symbol
+
+    # Categories
+
+    def _tables(self) -> list[Part]:
+        heads = [self._class_head(k) for k in range(len(self._problem.classes))]
+        priors = column(*heads, self._refusal(Group("prior")), spacing=3)
+        return [priors, *map(self._table, range(len(self._problem.features)))]
+
+    def _table(self, j: int) -> QLayout:
+        """P(value | class), with a row for each value and a column for each class."""
+        values, classes = len(self._problem.levels[j]), range(len(self._problem.classes))
+        grid = QGridLayout()
+        grid.setSpacing(3)
+        grid.setContentsMargins(0, 4, 0, 0)
+        feature = self._feature(j)
+        feature.setStyleSheet("font-weight: bold")
+        grid.addWidget(feature, 0, 0)
+        for k in classes:
+            heading = configured(label(role="quiet"), minimumWidth=1)
+            self._headings.append((heading, k))
+            grid.addLayout(row(None, self._marker(k), heading, None, spacing=0), 0, k + 1)
+        for v in range(values):
+            grid.addWidget(self._value(j, v), v + 1, 0)
+            for k in classes:
+                grid.addWidget(self._number(Entry("probability", k, j, v)), v + 1, k + 1)
+        for at in range(len(classes) + 1):
+            grid.setColumnStretch(at, 1)
+        add = configured(QToolButton(), text=_("Add value"), objectName=f"add-value:{j}")
+        add.setIcon(icon("add", self._theme.ink))
+        add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        add.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        add.clicked.connect(lambda: self.extended.emit(_("Add value"), partial(add_value, j=j)))
+        refusals = (self._refusal(Group("probability", k, j)) for k in classes)
+        return column(grid, *refusals, row(add, None, label(_("P(value | class)"), "quiet")), spacing=2)
+
+    def _value(self, j: int, v: int) -> Field:
+        title = _("Value {number} of feature {feature}").format(number=v + 1, feature=j + 1)
+        field = self._name(title, lambda d: problem_of(d).levels[j][v], lambda d, name: rename_value(d, j, v, name))
+        if len(self._problem.levels[j]) > 2:
+            self._removable(field, _("Remove value"), partial(remove_value, j=j, v=v))
+        return field
+
+    # Both
+
+    def _feature(self, j: int) -> Field:
+        title = _("Name of feature {number}").format(number=j + 1)
+        field = self._name(title, lambda d: problem_of(d).features[j], lambda d, name: rename_feature(d, j, name))
+        if len(self._problem.features) > 1:
+            self._removable(field, _("Remove feature"), partial(remove_feature, j=j))
+        return field
+
+    def _class_head(self, k: int) -> QLayout:
+        title = _("Name of class {number}").format(number=k + 1)
+        name = self._name(title, lambda d: d.dataset.class_names[k], lambda d, text: rename_class(d, k, text))
+        name.setStyleSheet("font-weight: bold")
+        prior = self._number(Entry("prior", k))
+        prior.setFixedWidth(prior.sizeHint().width())
+        more = configured(QToolButton(), toolTip=_("Change this class"), accessibleName=_("Change this class"))
+        more.setIcon(icon("more", self._theme.ink))
+        more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        more.setMenu(menu := QMenu(more, toolTipsVisible=True))
+        menu.addActions([self._context.actions[f"{verb}-class"] for verb in ("recolour", "raise", "lower", "remove")])
+        menu.aboutToShow.connect(partial(self._context.session.select_class, k))
+        return row(self._marker(k), name, label(_("prior"), "quiet"), prior, more, spacing=4)
+
+    def _marker(self, k: int) -> QLabel:
+        self._markers.append((marker := QLabel(), k))
+        return marker
+
+    def _name(
+        self, title: str, name_in: Callable[[Document], str], rename: Callable[[Document, str], Document]
+    ) -> Field:
+        field = Field(title, lambda text: self.extended.emit(_("Rename"), lambda document: rename(document, text)))
+        field.setProperty("role", "name")
+        self._names.append((field, name_in))
+        self._stops.append(field)
+        return field
+
+    def _removable(self, field: Field, text: str, remove: Callable[[Document], Document]) -> None:
+        action = field.addAction(icon("close", self._theme.muted), QLineEdit.ActionPosition.TrailingPosition)
+        action.setText(text)
+        action.triggered.connect(lambda: self.reduced.emit(text, remove))
+
+    def _number(self, entry: Entry) -> NumberField:
+        field = self.numbers[entry] = NumberField(self._theme, lambda _text: self.entered.emit())
+        self._stops.append(field)
+        return field
+
+    def _refusal(self, group: Group) -> QLabel:
+        self.refusals[group] = refusal = configured(label(role="error", wrap=True), accessibleName=_("Not valid yet"))
+        refusal.hide()
+        return refusal
