@@ -14,7 +14,7 @@ from .disk import PathLike, format_of, write_bytes
 from .figures.page import Page, render
 
 SHEET_FORMATS = (".tex", ".html")
-FIGURE = Page(5, 4.2)
+FIGURE = Page(5, 4.2, dpi=150)
 
 
 def export_sheet(path: PathLike, analysis: Analysis, view: View, key: bool = False) -> list[Notice]:
@@ -28,7 +28,7 @@ def export_sheet(path: PathLike, analysis: Analysis, view: View, key: bool = Fal
     scene = sheet_scene(analysis, view, key)
     png, notices = render(lambda figure: draw_plot(figure, scene), FIGURE, ".png") if scene else (b"", [])
     if suffix == ".html":
-        write_bytes(path, illustrated_page(title, sections, analysis, png).encode())
+        write_bytes(path, illustrated_page(title, sections, analysis, png, after=1).encode())
         return notices
     picture = f"figure-{sha256(png).hexdigest()[:8]}.png" if png else ""
     source = latex_document(title, sections, picture)

@@ -53,16 +53,19 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
     def none_open() -> str:
         return no_exercise() or ("" if session.document.unanswered else _("No question is open."))
 
-    context.add("new-exercise", _("New exercise…"), new)
-    context.add("questions", _("Make this an exercise…"), choose, unless=partial(no_model, session))
+    context.add("exercise:new", _("New exercise…"), new)
+    context.add("exercise:questions", _("Make this an exercise…"), choose, unless=partial(no_model, session))
     for name, text, edit, unless in (
-        ("restart-exercise", _("Start again"), start_again, no_exercise),
-        ("reveal-exercise", _("Reveal all the answers"), reveal, none_open),
-        ("end-exercise", _("End the exercise"), end_exercise, no_exercise),
+        ("exercise:restart", _("Start again"), start_again, no_exercise),
+        ("exercise:reveal", _("Reveal all the answers"), reveal, none_open),
+        ("exercise:end", _("End the exercise"), end_exercise, no_exercise),
     ):
         context.add(name, text, partial(session.apply, text, edit), unless=unless)
-    for name, text in (("export-sheet", _("Export the exercise sheet…")), ("export-key", _("Export the answer key…"))):
-        ask = partial(exporting.ask_sheet, key=name == "export-key")
+    for name, text in (
+        ("exercise:sheet", _("Export the exercise sheet…")),
+        ("exercise:key", _("Export the answer key…")),
+    ):
+        ask = partial(exporting.ask_sheet, key=name == "exercise:key")
         context.add(name, text, ask, unless=lambda: no_exercise() or no_model(session))
 
 

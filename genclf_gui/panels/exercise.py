@@ -23,7 +23,7 @@ from .question_card import QuestionCard
 
 
 class ExercisePanel(Panel):
-    exported_by = "export-sheet"
+    exported_by = "exercise:sheet"
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -42,7 +42,7 @@ class ExercisePanel(Panel):
         self._page = scrolling(
             column(self._givens, self._questions, self._about, None, margin=10, spacing=12), _("Exercise")
         )
-        buttons = (action_button(context.actions[name]) for name in ("restart-exercise", "new-exercise"))
+        buttons = (action_button(context.actions[name]) for name in ("exercise:restart", "exercise:new"))
         self.setLayout(column(self._page, row(self._progress, None, *buttons, margin=5, spacing=2), spacing=0))
         self._progress.setIndent(5)
 
