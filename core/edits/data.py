@@ -12,6 +12,7 @@ from ..data.blocks import UNLABELLED
 from ..data.classes import next_class
 from ..data.dataset import Dataset
 from ..document import Document, LessonStep
+from ..fitting.losses import with_losses_renamed
 from ..fitting.spec import options_by
 from ..language import N_
 from ..notices import Refusal
@@ -155,7 +156,7 @@ def _renamed(document: Document, old: str, new: str | None) -> Document:
         if new and old in test.class_names:
             test = _restyled(test, test.class_names.index(old), name=new)
     by_class = {option.name: getattr(spec, option.name) for option in options_by("class")}
-    spec = spec.changed(
+    spec = with_losses_renamed(spec, {old: new}).changed(
         classes=spec.classes and tuple(carried(dict.fromkeys(spec.classes))),
         **{name: carried(value) for name, value in by_class.items() if isinstance(value, dict)},
     )
