@@ -16,7 +16,6 @@ from core.edits import Edit
 from core.edits.data import (
     NO_POINTS,
     add_class,
-    add_points,
     add_rows,
     clear_class,
     clear_points,
@@ -124,12 +123,8 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     )
 
     def add_row() -> None:
-        probe, dataset = session.view.probe or {}, session.document.dataset
-        values = np.array([[probe.get(name, 0.0 if dataset.frame else np.nan) for name in dataset.names]])
-        label = session.view.label_to_add(len(dataset.classes))
-        session.apply(_("Add a row"), lambda document: add_points(document, values, label))
-        session.select(np.arange(len(dataset), len(session.document.dataset)))
         context.panel_wanted.emit("data")
+        context.row_wanted.emit()
 
     def probe_row() -> None:
         session.set_view(probe=probe_of_row(session.document.dataset, int(session.selection[0])))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from core.arrays import Floats, Integers
-from core.edits.data import move_points
+from core.edits.data import move_points, set_cells
 from core.edits.settings import set_spec
 from core.language import _
 from core.plane.handles import thresholds
@@ -23,7 +23,7 @@ def grab(gesture: Gesture) -> Dragging | None:
     viewport = gesture.viewport
     scene = gesture.session.scene
     if scene.probe is not None and np.hypot(*(viewport.to_pixels(scene.probe) - gesture.start)) <= REACH:
-        return lambda at: place_probe(session, viewport.snapped(at))
+        return lambda at: place_probe(session, gesture.place(at))
     if scene.plane.plain and scene.shows("points"):
         rows = gesture.near(gesture.start, gesture.start, REACH)[:1]
         if len(rows):
@@ -36,14 +36,17 @@ def grab(gesture: Gesture) -> Dragging | None:
 
 def drag_points(gesture: Gesture, rows: Integers) -> Dragging:
     session = gesture.session
-    viewport = gesture.viewport
     original = session.document
     columns = session.scene.plane.positions
     gesture.text = _("Move points") if len(rows) > 1 else _("Move point")
 
     def drag(at: Floats) -> None:
-        shift = viewport.snapped(at) - viewport.snapped(gesture.start)
-        session.preview(lambda _document: move_points(original, rows, columns, shift))
+        if session.view.snap and len(rows) == 1:  # it lands on the grid, even if it did not start there
+            cells = dict(zip(columns, gesture.place(at).tolist(), strict=False))
+            session.preview(lambda _document: set_cells(original, int(rows[0]), cells))
+        else:
+            shift = gesture.place(at) - gesture.place(gesture.start)
+            session.preview(lambda _document: move_points(original, rows, columns, shift))
 
     return drag
 
