@@ -89,7 +89,12 @@ class Scene:
     em: EmProgress | None = None  # while a step of EM is shown in place of the fit
 
     def shows(self, layer: Layer) -> bool:
-        return layer not in self.view.hidden
+        return layer not in self.view.hidden and layer not in self.analysis.document.concealed
+
+    @property
+    def hides_answers(self) -> bool:
+        """Whether an exercise has open questions. The scene then has no surface, so nothing can show a score."""
+        return bool(self.analysis.document.unanswered)
 
     @property
     def square(self) -> bool:
@@ -103,6 +108,10 @@ class Scene:
 
     @cached_property
     def surface(self) -> Surface | None:
+        return None if self.hides_answers else self._surface
+
+    @cached_property
+    def _surface(self) -> Surface | None:
         return surface_of(self.analysis.model, self.plane) if self.analysis.model else None
 
     @property
@@ -117,7 +126,7 @@ class Scene:
     @property
     def caption(self) -> str:
         model = self.analysis.model
-        return caption(model, self.plane, has_map=self.surface is not None) if model else ""
+        return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
 
     def picture(self, viewport: Viewport, paper: Paper) -> Picture | None:
         model, members = self.analysis.model, self.analysis.members
@@ -156,12 +165,12 @@ class Scene:
 
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
         surface = surface_of(overlay.model, self.plane)
-        return boundary(surface, overlay.model.decision, viewport) if surface else []
+        return boundary(surface, overlay.model.decision, viewport) if surface and not self.hides_answers else []
 
     @cached_property
     def ellipses(self) -> list[Ellipse]:
         ellipses = []
-        components = self.surface.components() if self.surface else []
+        components = self._surface.components() if self._surface else []
         for k, (label, own) in enumerate(zip(self.analysis.class_labels, components, strict=False)):
             for j, (weight, normal) in enumerate(own):
                 covariance = normal.covariance
@@ -310,7 +319,7 @@ class Scene:
     def samples(self, at_most: int | None = None) -> Dataset | None:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
         model, view = self.analysis.model, self.view
-        if not (model and model.bayes and view.sample_count and not model.bags):
+        if not (model and model.bayes and view.sample_count and not model.bags) or self.hides_answers:
             return None
         return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 
