@@ -26,8 +26,12 @@ from . import Dataset, ModelSpec, NoticeWarning, fit
 
 if TYPE_CHECKING:
     from core.api import estimator
+    from core.fitting.losses import DECLINED_NAME, losses_by_name
+    from core.models.decision import DECLINED, NO_ANSWER
 else:
     from ._core.api import estimator
+    from ._core.fitting.losses import DECLINED_NAME, losses_by_name
+    from ._core.models.decision import DECLINED, NO_ANSWER
 
 # scikit-learn allows no dictionary as a default, so None stands for an empty one.
 _DEFAULTS = {
@@ -44,7 +48,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     The options of a model from outside the package go in `extra`, as in `extra={"width": 2}`.
 
     X may have text columns and gaps, and a row whose y is missing is not trained on. After `fit`, `model_` is the
-    `genclf.Model`, and `classes_` has the classes in sorted order, which is that of `predict_proba`'s columns.
+    `genclf.Model`, and `classes_` has the classes in sorted order, which is that of `predict_proba`'s columns
+    and of the rows and columns of `loss`.
     """
 
     def __init__(self, model: str = ModelSpec().model, **settings: Any) -> None:
@@ -93,6 +98,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(known)
         data = Dataset.from_arrays(table, labels)
         changed = {name: value for name, value in self.get_params(deep=False).items() if value is not _DEFAULTS[name]}
+        if (loss := ModelSpec(loss=changed.get("loss")).loss) and isinstance(loss, tuple):
+            names = [name for _, name in sorted(zip(data.originals or data.class_names, data.class_names, strict=True))]
+            changed["loss"] = losses_by_name(loss, names)
         self.model_ = fit(data, ModelSpec(**{"fixed": None} | changed))  # a parameter at its default is tuned
         self._names = data.names
         self.classes_, self._order = estimator.sorted_classes(self.model_, known.dtype)
@@ -102,14 +110,32 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """(N,): each row's class. A row that the model cannot answer gets the commonest class, with a warning."""
+        """(N,): each row's class. A row that the model cannot answer gets the commonest class, with a warning.
+
+        With `reject`, a declined row gets "(reject)", and `score` counts it as not right.
+        """
         rows = self._rows(X)
         chosen = self.model_.choose(rows)
-        unanswered = chosen < 0
+        unanswered = chosen == NO_ANSWER
         if unanswered.any():
             warnings.warn(NoticeWarning(estimator.fallback_notice(int(unanswered.sum()))), stacklevel=2)
             chosen = np.where(unanswered, np.argmax(self.model_.counts), chosen)
-        return self.classes_[np.argsort(self._order)[chosen]]
+        declined = chosen == DECLINED
+        answers = self.classes_[np.argsort(self._order)[np.where(declined, 0, chosen)]]
+        return np.where(declined, DECLINED_NAME, answers.astype(object)) if declined.any() else answers
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of rows that get their true class."""
+        if getattr(self, "reject", None) is None:
+            return float(super().score(X, y, sample_weight))
+        right = self.predict(X) == column_or_1d(y).astype(object)  # scikit-learn refuses words among numbers
+        return float(np.average(right, weights=None if sample_weight is None else np.asarray(sample_weight, float)))
+
+    @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
+    def risk(self, X: ArrayLike) -> NDArray[Any]:
+        """(N, K): the expected loss of deciding each of `classes_`."""
+        risks: NDArray[Any] = self.model_.decision.risks(self.predict_proba(X)[:, np.argsort(self._order)])
+        return risks[:, self._order]
 
     @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: ArrayLike) -> NDArray[Any]:

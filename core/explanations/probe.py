@@ -16,8 +16,9 @@ from ..language import _
 from ..models.bayes import Bayes
 from ..models.classifier import Classifier
 from ..models.coded_regression import CodedRegression
-from ..models.decision import NO_ANSWER
+from ..models.decision import DECLINED, NO_ANSWER
 from .densities import probe_details
+from .losses import risk_content
 from .notation import B, Notation, W, X, Z, sigmoid_line, signed
 from .parameters import fitted_number
 
@@ -35,18 +36,21 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1)) -> 
         why = _("This model needs every feature. A generative model can do without some.")
         return [Heading(_("No answer")), Paragraph(why)]
 
-    name = model.classes[chosen[0]]
-    content: Content = [
-        Heading(_("Predicted: {name}").format(name=name), name) if answered else Heading(_("No answer"))
-    ]
+    content: Content = [_answer_heading(model, int(chosen[0]))]
     content += _answer_table(model.bayes or model.classifier, model, row, scores[0])
-    if model.spec.costs:
-        content.append(Paragraph(_("The prediction is the class with the largest cost × posterior.")))
+    if model.probabilistic and answered:
+        content += risk_content(model, model.classifier.outputs(scores)[0].tolist(), int(chosen[0]))
     if model.bayes:
         content += probe_details(model.bayes.densities[0], model, model.pipeline.encode(row[None])[0], pair)
     if model.probabilistic and len(model.classes) > 1 and answered:
         content += _log_odds(model, row, scores[0], pair)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
+
+
+def _answer_heading(model: Model, chosen: int) -> Heading:
+    if chosen in (DECLINED, NO_ANSWER):
+        return Heading(_("Declined") if chosen == DECLINED else _("No answer"))
+    return Heading(_("Predicted: {name}").format(name=model.classes[chosen]), model.classes[chosen])
 
 
 def _log_posteriors(scores: Floats) -> list[float]:

@@ -30,6 +30,8 @@ def readout(scene: Scene, place: Floats) -> str:
         for k in sorted(np.argsort(-outputs, kind="stable")[:MOST_CLASSES].tolist()):
             name = f"P({model.classes[k]} | x)" if model.probabilistic else model.output_names[k]
             parts.append(f"{name} = {number(Exp(float(logs[k])) if model.probabilistic else float(outputs[k]))}")
+        if model.decision.by_risk:
+            parts.append(f"→ {model.answer_names[model.decide(scores)[0]]}")
     return "     ".join(parts)
 
 
@@ -42,6 +44,8 @@ def count_line(analysis: Analysis, has_predictions: bool) -> str:
         return points
     wording = _("{points}, 1 training error") if predictions.errors == 1 else _("{points}, {count} training errors")
     line = wording.format(points=points, count=number(predictions.errors))
-    return (
-        line if predictions.rows == rows else _("{counts} in {rows}").format(counts=line, rows=number(predictions.rows))
-    )
+    if predictions.rows != rows:
+        line = _("{counts} in {rows}").format(counts=line, rows=number(predictions.rows))
+    if predictions.may_decline:
+        line = _("{counts}, {count} declined").format(counts=line, count=number(predictions.rejected))
+    return line

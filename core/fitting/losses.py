@@ -24,7 +24,7 @@ def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
     costs = np.array([spec.costs.get(name, 1.0) for name in classes])
     if spec.loss is None:
         return Decision(costs, reject=spec.reject)
-    named = spec.loss if isinstance(spec.loss, dict) else _by_name(spec.loss, classes)
+    named = spec.loss if isinstance(spec.loss, dict) else losses_by_name(spec.loss, classes)
     table = [[named.get(true, {}).get(said, float(true != said)) for said in classes] for true in classes]
     return Decision(costs, np.array(table, float), spec.reject)
 
@@ -37,10 +37,10 @@ def with_named_losses(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
     chosen = [name for name in every if spec.classes is None or name in spec.classes]
     with_rows = [name for name, count in zip(every, dataset.counts, strict=True) if count and name in chosen]
     fitting = (names for names in (with_rows, chosen, every) if len(names) == len(spec.loss))
-    return spec.changed(loss=_by_name(spec.loss, next(fitting, with_rows or chosen)))
+    return spec.changed(loss=losses_by_name(spec.loss, next(fitting, with_rows or chosen)))
 
 
-def _by_name(rows: Sequence[Sequence[float]], classes: Sequence[str]) -> dict[str, dict[str, float]]:
+def losses_by_name(rows: Sequence[Sequence[float]], classes: Sequence[str]) -> dict[str, dict[str, float]]:
     if len(rows) != len(classes):
         wording = N_(
             "The loss table is {size} × {size}. It needs a row and a column for each class, in this order: {classes}."

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from core.language import _
+from core.plane.least_risk import shows_band
 from core.plane.maps import ColourBar
 
 from ..layers.frame import Frame
+from ..layers.heatmap import hatch
 from ..layers.points import ring
 from ..theme import Theme
 from ..widgets.sprites import pen, stamp
@@ -48,13 +50,15 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
     scene = frame.scene
     theme = frame.theme
     metrics = painter.fontMetrics()
-    entries: list[tuple[str, QPen | QImage]] = []
+    entries: list[tuple[str, QPen | QImage | None]] = []  # None is the hatching
     if scene.analysis.model and scene.overlays:
         entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
         for overlay in scene.overlays:
             entries.append((_(overlay.name), pen(theme.bright(overlay.colour), 2.2, overlay.dashes)))
     if frame.shows_rings and scene.rings_only_the_worst:
         entries.append((scene.rings_title, ring(frame)))
+    if shows_band(scene):
+        entries.append((_("Declined"), None))
     if not entries:
         return
     line = metrics.height() + 2
@@ -65,7 +69,12 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
     painter.drawRoundedRect(box, 5, 5)
     for at, (name, key) in enumerate(entries):
         y = box.top() + 4 + at * line
-        if isinstance(key, QPen):
+        if key is None:
+            swatch = QPainterPath()
+            swatch.addRect(QRectF(16, y + 2, 30, line - 4))
+            hatch(painter, swatch, theme)
+            painter.strokePath(swatch, pen(theme.muted, 1))
+        elif isinstance(key, QPen):
             painter.setPen(key)
             painter.drawLine(QLineF(16, y + line / 2, 46, y + line / 2))
         else:

@@ -12,6 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 
 from ...content.text import text_width
@@ -23,6 +25,7 @@ from ...explanations.summary import model_title
 from ...language import _
 from ...plane.cloud import CELL, NO_CLASS, DensityGrid, Markers
 from ...plane.colours import Paper, unpacked
+from ...plane.least_risk import declined_band, shows_band
 from ...plane.maps import ColourBar
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
@@ -33,6 +36,7 @@ SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down":
 AREAS = {"circle": 1.0, "triangle": 1.25, "square": 0.85, "diamond": 0.75, "down": 1.25, "plus": 1.3, "star": 2.2}
 SCREEN_DPI = 110  # lengths that the canvas gives in pixels
 HALO: list[Any] = [withStroke(linewidth=2.5, foreground="white")]
+HATCH: dict[str, Any] = {"hatch": "////", "facecolor": "none", "edgecolor": "#9298a3"}
 
 
 def draw_plot(figure: Figure, scene: Scene) -> None:
@@ -109,6 +113,9 @@ def draw_scene(
 
     if picture := scene.picture(viewport.scaled(dpi / SCREEN_DPI), PAPER):
         axes.imshow(unpacked(picture.pixels), extent=_extent(bounds), interpolation="nearest", zorder=0)
+    if outlines := declined_band(scene, viewport):
+        band = Path.make_compound_path(*(Path(outline, closed=True) for outline in outlines))
+        axes.add_artist(PathPatch(band, linewidth=0, zorder=0.5, **HATCH)).set_in_layout(False)
     for curve in scene.curves(viewport):
         if curve.joint is not None:
             axes.fill_between(curve.xs, curve.joint, color=curve.label.colour, alpha=0.3, linewidth=0)
@@ -270,13 +277,13 @@ def _draw_legend(figure: Figure, scene: Scene) -> None:
         add_legend(figure, entries)
 
 
-def legend_entries(scene: Scene) -> list[tuple[Line2D, str]]:
+def legend_entries(scene: Scene) -> list[tuple[Line2D | Patch, str]]:
     analysis, dataset = scene.analysis, scene.analysis.document.dataset
 
     def key(marker: str = "", line: Any = "none", **style: Any) -> Line2D:
         return Line2D([], [], marker=marker, linestyle=line, **{"color": PAPER.ink, "markersize": 6, **style})
 
-    entries = [
+    entries: list[tuple[Line2D | Patch, str]] = [
         (key(SHAPES[label.marker], color=colour), label.name)
         for label, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
         if count
@@ -295,6 +302,8 @@ def legend_entries(scene: Scene) -> list[tuple[Line2D, str]]:
         entries.append((key(line="-", color="#8a909c", linewidth=1), title))
     if analysis.decides and scene.shows("boundary"):
         entries.append((key(line="-"), _("Boundary")))
+    if shows_band(scene):
+        entries.append((Patch(linewidth=0.5, **HATCH), _("Declined")))
     entries += [(key(line=(0, overlay.dashes), color=overlay.colour), _(overlay.name)) for overlay in scene.overlays]
     if scene.shows("errors") and len(scene.rings):
         entries.append((key("o", markerfacecolor="none", markeredgewidth=0.7, markersize=9), scene.rings_title))

@@ -7,6 +7,7 @@ from pprint import pformat
 
 import numpy as np
 
+from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
 from ...models.decision import TIE
 from ...notices import Notice
@@ -101,14 +102,37 @@ def predict(rows):
     return np.array([*CLASSES, None], object)[np.where(np.isfinite(best[:, 0]), chosen, -1)]
 '''
 
+_PREDICT_BY_RISK = f'''
+def risk(rows):
+    """The expected loss of deciding each name in CLASSES. LOSS has a row for each true class."""
+    return posterior(rows) @ LOSS
+
+
+def predict(rows):
+    """Each row's class of least risk: the earlier one in a tie, and None where there is no answer.
+
+    If that risk is above REJECT, the row is declined, which is written "{DECLINED_NAME}".
+    """
+    losses = LOSS if REJECT is None else np.column_stack([LOSS, np.full(len(LOSS), REJECT)])
+    best = _scores(rows).max(axis=1, keepdims=True)
+    risks = posterior(rows) @ (losses - losses.min(axis=1, keepdims=True))  # in the same order, and never negative
+    with np.errstate(invalid="ignore"):
+        chosen = (risks <= risks.min(axis=1, keepdims=True) * (1 + {TIE} * (1 + abs(best)))).argmax(axis=1)
+    return np.array([*CLASSES, "{DECLINED_NAME}", None], object)[np.where(np.isfinite(best[:, 0]), chosen, -1)]
+'''
+
 
 def python_module(model: Model, notices: Sequence[Notice]) -> str:
     constants: dict[str, object] = {
         "MODEL": model.spec.common_name,
         "FEATURES": list(model.inputs),
         "CLASSES": list(model.classes),
-        "COSTS": model.decision.costs.tolist(),
     }
+    decision = model.decision
+    if decision.by_risk:
+        constants |= {"LOSS": decision.losses[:, : len(model.classes)], "REJECT": decision.reject}
+    else:
+        constants["COSTS"] = decision.costs.tolist()
     if notices:
         constants["NOTICES"] = [notice.message for notice in notices]
     if model.missing:
@@ -127,7 +151,8 @@ def python_module(model: Model, notices: Sequence[Notice]) -> str:
     body += ['with np.errstate(divide="ignore"):', f"    return {scores.expression}"]
     functions.append("\ndef _scores(rows):\n" + "".join(f"    {line}\n" for line in body))
     assignments = [_assignment(name, value) for name, value in constants.items()]
-    return "\n".join([_HEAD, *assignments, "", *functions, _OUTPUTS[model.classifier.output], _PREDICT])
+    predict = _PREDICT_BY_RISK if decision.by_risk else _PREDICT
+    return "\n".join([_HEAD, *assignments, "", *functions, _OUTPUTS[model.classifier.output], predict])
 
 
 def _assignment(name: str, value: object) -> str:

@@ -1,0 +1,151 @@
+"""Losses in words and sums: the table, the conditional risks at one x, and the rule for two classes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Symbol, Term
+from ..content.numbers import elided, number
+from ..data.numbers import as_fraction, typed_name
+from ..fitting.losses import DECLINED_NAME
+from ..fitting.model import Model
+from ..language import _
+from ..models.decision import DECLINED
+
+MOST_CLASSES = 6  # whose risks are written out, and whose terms a sum shows
+MOST_IN_TABLE = 12
+
+Posteriors = Sequence[float] | Sequence[Fraction]
+
+
+def loss_term(loss: float) -> int | float | Fraction:
+    """A loss as it was typed: 6, 0.25 or 1/3."""
+    exact = as_fraction(float(loss))
+    if exact.denominator == 1 and abs(exact) < 10**6:
+        return int(exact)
+    return exact if "/" in typed_name(float(loss)) else float(loss)
+
+
+def loss_content(model: Model) -> Content:
+    """The loss table, if there is more to the decision than costs."""
+    decision = model.decision
+    if not decision.by_risk:
+        return []
+    content: Content = [Heading(_("Losses"))]
+    if len(model.classes) <= MOST_IN_TABLE:
+        actions = [*model.classes, DECLINED_NAME][: decision.losses.shape[1]]
+        rows: list[list[Cell]] = [
+            [name, *map(loss_term, row)] for name, row in zip(model.classes, decision.losses.tolist(), strict=True)
+        ]
+        content.append(Grid([_("true ↓  decided →"), *actions], rows))
+    return [*content, *map(Paragraph, rule_lines(model))]
+
+
+def rule_lines(model: Model) -> list[str]:
+    """How the decision is taken; with two classes, as ranges of the first class's posterior."""
+    decision = model.decision
+    if len(model.classes) != 2:
+        lines = [_("The decision is the class with the least conditional risk.")]
+        if decision.reject is not None:
+            lines.append(_("If even that is above {loss}, decline.").format(loss=typed_name(decision.reject)))
+        return lines
+    actions = [action for action, _z in decision.stretches()]
+    levels = ["", *(_level_text(1 / (1 + 1 / odds)) for odds in _odds(model)), ""]
+    lines = []
+    for action, low, high in zip(actions, levels, levels[1:], strict=False):
+        p, verdict = f"P({model.classes[0]} | x)", _verdict(model, action)
+        where = f"{low} < {p} < {high}" if low and high else f"{p} > {low}" if low else f"{p} < {high}"
+        wording = _("{decision} if {condition}.") if low or high else _("{decision}, whatever x is.")
+        lines.insert(0, wording.format(decision=verdict, condition=where))
+    if decision.reject is not None and len(model.classes) not in actions:
+        lines.append(_("Declining never has the least risk."))
+    return lines
+
+
+def _verdict(model: Model, action: int) -> str:
+    return _("Decide {name}").format(name=model.classes[action]) if action < len(model.classes) else _("Decline")
+
+
+def _odds(model: Model) -> list[Fraction]:
+    """With two classes, the posterior odds of the first at which the decision changes, from the least up."""
+    actions = [action for action, _z in model.decision.stretches()]
+    first, second = ([as_fraction(loss) for loss in row] for row in model.decision.losses.tolist())
+    return [(second[b] - second[a]) / (first[a] - first[b]) for a, b in zip(actions, actions[1:], strict=False)]
+
+
+def _level_text(level: Fraction) -> str:
+    if level.denominator <= 1000:
+        return typed_name(level)
+    return number(float(level), 3, float(1 - level) / 10)
+
+
+def boundary_lines(model: Model, z: Sequence[Term], first: int, second: int) -> Content:
+    """The equation of each boundary that the losses give. `z` is the log odds, written out."""
+    title, decision = Symbol(_("Boundary:")), model.decision
+    if len(model.classes) > 2:
+        threshold = decision.threshold(first, second)
+        if math.isnan(threshold):
+            return [Paragraph(_("With this loss table, z alone does not decide between these two classes."))]
+        return [Equation([title, *z, "=", threshold])]
+    lines: Content = [Equation([title, *z, "=", *_logarithm(odds)]) for odds in reversed(_odds(model))]
+    return lines or [Paragraph(_("With these losses the decision is the same everywhere, so there is no boundary."))]
+
+
+def _logarithm(odds: Fraction) -> list[Term]:
+    value = math.log(odds.numerator) - math.log(odds.denominator)
+    if odds == 1:
+        return [0]
+    return ["ln", "(", odds, ")", "≈", value] if max(odds.numerator, odds.denominator) < 10**4 else [value]
+
+
+def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
+    """Each action's conditional risk as a sum. Of many classes, only those with the least risks."""
+    decision, exact = model.decision, isinstance(posteriors[0], Fraction)
+    shares = np.array(posteriors, float)
+    lines = []
+    for j in sorted(np.argsort(decision.risks(shares), kind="stable")[:MOST_CLASSES].tolist()):
+        losses = decision.losses[:, j].tolist()
+        terms: list[Term] = []
+        for k in elided(range(len(losses)), MOST_CLASSES):
+            if k is None:
+                terms += ["+", "⋯"]
+            else:
+                loss = as_fraction(abs(losses[k])) if exact else loss_term(abs(losses[k]))
+                terms += ["−" if losses[k] < 0 else "+", loss, "·", posteriors[k]]
+        total = sum(as_fraction(a) * p if exact else a * p for a, p in zip(losses, posteriors, strict=True))
+        lines.append(Equation([_risk(model.classes[j]), "=", *terms[terms[0] == "+" :], "=", total]))
+    if decision.reject is not None:
+        lines.append(Equation([_risk(_("decline")), "=", loss_term(decision.reject)]))
+    return lines
+
+
+def _risk(action: str) -> Name:
+    return Name(f"R({action} | x)")
+
+
+def verdict_text(model: Model, posteriors: Posteriors, chosen: int) -> str:
+    """Why this action is taken, above all where it is not the likeliest class."""
+    if chosen == DECLINED:
+        return _("Every class has a risk above the loss of declining, so the model declines.")
+    likeliest = max(range(len(posteriors)), key=lambda k: posteriors[k])
+    if math.isclose(posteriors[likeliest], posteriors[chosen]):
+        return _("Deciding {name} has the least risk.").format(name=model.classes[chosen])
+    wording = _("{likeliest} is the likeliest class, with P = {posterior}, but deciding {name} has the least risk.")
+    return wording.format(
+        likeliest=model.classes[likeliest], posterior=number(posteriors[likeliest]), name=model.classes[chosen]
+    )
+
+
+def risk_content(model: Model, posteriors: Posteriors, chosen: int) -> Content:
+    """For the probe. Nothing, unless there are costs or losses."""
+    if not (model.decision.by_risk or model.spec.costs) or len(model.classes) < 2:
+        return []
+    return [
+        Heading(_("Conditional risks"), remark=_("loss × posterior, summed")),
+        *risk_lines(model, posteriors),
+        Paragraph(verdict_text(model, posteriors, chosen)),
+    ]

@@ -1,0 +1,169 @@
+"""The loss table's editor. It floats beside the canvas, which follows every entry."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+
+from core.data.cells import typed_fraction
+from core.edits import Edit
+from core.edits.losses import allow_declining, clear_losses, loss_table, set_loss
+from core.edits.settings import set_spec
+from core.explanations.losses import rule_lines
+from core.language import _
+
+from ..context import SessionView, WindowContext
+from ..widgets.controls import FractionField, button, check_box, column, configured, label, row, scrolling, set_checked
+
+MOST_CLASSES = 20
+MOST_IN_VIEW = 8  # a larger table scrolls
+
+
+def add_loss_action(context: WindowContext, owner: QWidget) -> None:
+    def why_not() -> str:
+        if "loss" in context.session.document.spec.options or context.session.document.given:
+            return ""
+        return _("This model gives scores, not probabilities, so it takes no losses.")
+
+    context.add("losses", _("Losses and declining…"), lambda: show_losses(context, owner), unless=why_not)
+
+
+def show_losses(context: WindowContext, owner: QWidget) -> None:
+    dialog = owner.window().findChild(QDialog, "loss-table")
+    if dialog is None:
+        dialog = configured(QDialog(owner.window()), objectName="loss-table", windowTitle=_("Losses and declining"))
+        context.destroyed.connect(dialog.deleteLater)
+        editor = LossEditor(context)
+        dialog.setLayout(column(editor, row(editor.reset, None, button(_("Close"), dialog.close)), margin=14))
+        dialog.addActions([context.actions[name] for name in ("undo", "redo")])
+        editor.refresh()
+        corner = owner.window().geometry().topRight()  # over the panels, so that the canvas stays in sight
+        dialog.adjustSize()
+        dialog.move(corner.x() - dialog.width() - 12, corner.y() + 90)
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()
+
+
+class LossEditor(SessionView):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._names: tuple[str, ...] = ()
+        self._fields: dict[tuple[str, str], FractionField] = {}
+        self._grid = QWidget()
+        self._holder = column(self._grid)
+        self._declines = check_box(_("Allow declining, at a loss of"), self._set_declining)
+        self._declines.setObjectName("declines")
+        self._reject = configured(FractionField(_("Loss of declining"), self._type_reject), objectName="reject")
+        self._reject.setFixedWidth(self.theme.px(64))
+        self._regions = check_box(_("Colour the map by decision"), self._show_regions)
+        self._rule = configured(label(wrap=True), objectName="loss-rule")
+        self._problem = label(role="error", wrap=True)
+        self.reset = button(_("Reset"), lambda: self._apply(clear_losses))
+        about = label(_("What each decision loses under each true class. Fractions such as 1/3 work."), "quiet", True)
+        declining = row(self._declines, self._reject, None)
+        self.setLayout(column(about, self._holder, declining, self._regions, self._rule, self._problem, spacing=8))
+        self.setMinimumWidth(self.theme.px(300))
+        self.session.typing_wanted.connect(self._finish_typing)
+
+    def refresh_if_visible(self) -> None:
+        self._stale = not self.isVisible()  # its dialog is a window, which may be closed
+        if not self._stale:
+            self.refresh()
+
+    def refresh(self) -> None:
+        document, model = self.session.document, self.session.analysis.model
+        spec = document.spec
+        names = tuple(name for name in document.dataset.class_names if spec.classes is None or name in spec.classes)
+        if names != self._names:
+            self._make_grid(names)
+        table = loss_table(document) if self._fields else {}
+        for (true, decided), field in self._fields.items():
+            field.show_number(table[true][decided])
+        set_checked(self._declines, spec.reject is not None)
+        self._reject.setEnabled(spec.reject is not None)
+        if spec.reject is None:
+            self._reject.show_text("")
+        else:
+            self._reject.show_number(spec.reject)
+        set_checked(self._regions, self.session.view.map == "regions")
+        self.reset.setEnabled(bool(spec.loss or spec.costs or spec.reject is not None))
+        if model and not model.probabilistic:
+            self._rule.setText(_("This model gives scores, not probabilities, so it takes no losses."))
+        else:
+            self._rule.setText("\n".join(rule_lines(model)) if model and self.session.analysis.decides else "")
+        self._show_problem(self._problem.text() if self.session.message else "")
+
+    def _make_grid(self, names: tuple[str, ...]) -> None:
+        self._grid.hide()
+        self._grid.deleteLater()
+        self._names, self._fields = names, {}
+        if len(names) > MOST_CLASSES:
+            wording = _("A table of more than {count} classes cannot be typed here. Give it with --loss or in Python.")
+            self._grid = label(wording.format(count=MOST_CLASSES), wrap=True)
+        else:
+            grid = self._new_grid(names)
+            self._grid = scrolling(grid, _("Losses")) if len(names) > MOST_IN_VIEW else QWidget()
+            if len(names) <= MOST_IN_VIEW:
+                self._grid.setLayout(grid)
+        self._holder.addWidget(self._grid)
+        order: list[QWidget] = [self._declines, *self._fields.values()]
+        for before, after in zip(order, order[1:], strict=False):
+            QWidget.setTabOrder(before, after)
+        if self._fields:
+            QWidget.setTabOrder(order[-1], self._declines)
+            QWidget.setTabOrder(self._declines, self._reject)
+
+    def _new_grid(self, names: tuple[str, ...]) -> QGridLayout:
+        grid, width = QGridLayout(), self.theme.px(64)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        grid.addWidget(label(_("true ↓  decided →"), "quiet"), 0, 0)
+        for k, true in enumerate(names, 1):
+            short = self.fontMetrics().elidedText(true, Qt.TextElideMode.ElideRight, width + self.theme.px(16))
+            grid.addWidget(label(short), 0, k, Qt.AlignmentFlag.AlignHCenter)
+            grid.addWidget(label(short), k, 0)
+            for j, decided in enumerate(names, 1):
+                title = _("Loss of deciding {decided} for {true}").format(decided=decided, true=true)
+                field = self._fields[true, decided] = FractionField(title, partial(self._type, true, decided, title))
+                field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+                field.setFixedWidth(width)
+                grid.addWidget(field, k, j, Qt.AlignmentFlag.AlignHCenter)
+        grid.setColumnStretch(len(names) + 1, 1)
+        return grid
+
+    def _type(self, true: str, decided: str, title: str, text: str) -> None:
+        if {true, decided} <= set(self.session.document.dataset.class_names):
+            self._apply(lambda document: set_loss(document, true, decided, float(typed_fraction(text, title))))
+
+    def _type_reject(self, text: str) -> None:
+        self._apply(lambda document: set_spec(document, reject=float(typed_fraction(text, _("Loss of declining")))))
+
+    def _set_declining(self, on: bool) -> None:
+        self._apply(allow_declining if on else lambda document: set_spec(document, reject=None))
+
+    def _apply(self, edit: Edit) -> None:
+        session, before = self.session, self.session.document
+        session.show_message(None)
+        session.apply(_("Set losses"), edit)
+        if session.document.spec.loss and not before.spec.loss and session.view.map == "posterior":
+            session.set_view(map="regions")  # the likeliest class is no longer the decision
+        self.refresh()
+        self._show_problem(session.message.message if session.message and session.failed else "")
+
+    def _show_problem(self, text: str) -> None:
+        self._problem.setText(text)
+        self._problem.setVisible(bool(text))
+        if (window := self.window()).isVisible() and (
+            needed := window.heightForWidth(window.width())
+        ) > window.height():
+            window.resize(window.width(), needed)
+
+    def _show_regions(self, on: bool) -> None:
+        self.session.set_view(map="regions" if on else "posterior")
+
+    def _finish_typing(self) -> None:
+        for field in (*self._fields.values(), self._reject):
+            field.finish()
