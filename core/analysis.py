@@ -47,6 +47,8 @@ class Analysis:
     @cached_property
     def inputs(self) -> list[int]:
         """The positions of the columns in use."""
+        if self.document.given:
+            return list(range(len(self.document.dataset.columns)))
         return chosen_features(self.document.dataset, self.document.spec.effective)
 
     @cached_property

@@ -1,20 +1,30 @@
 """What `import genclf` adds for Python callers: reading, evaluating, plotting and opening the window."""
 
 from ..files.model_file import load_model
+from ..fitting.problem import GivenProblem
 from ..notices import NoticeWarning
 from .evaluating import EvaluationResult, evaluate
 from .exact import exact_parameters
 from .plotting import plot
+from .problems import bayes_error, bayes_risk, make_problem, read_problem, sample, thresholds, write_problem
 from .reading import read_table
 from .window import show
 
 __all__ = [
     "EvaluationResult",
+    "GivenProblem",
     "NoticeWarning",
+    "bayes_error",
+    "bayes_risk",
     "evaluate",
     "exact_parameters",
     "load_model",
+    "make_problem",
     "plot",
+    "read_problem",
     "read_table",
+    "sample",
     "show",
+    "thresholds",
+    "write_problem",
 ]

@@ -19,6 +19,7 @@ from ..evaluation.predictions import predict_rows
 from ..explanations.results import result_content, scheme_title
 from ..fitting.fit import fit
 from ..fitting.model import Model
+from ..fitting.problem import GivenProblem
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Notice, Refusal
@@ -65,7 +66,7 @@ class EvaluationResult:
 
 
 def evaluate(
-    data: Dataset,
+    data: Dataset | GivenProblem,
     spec: ModelSpec | None = None,
     folds: int | Literal["loo"] | None = None,
     *,
@@ -73,20 +74,23 @@ def evaluate(
     test: Dataset | None = None,
     seed: int = 0,
 ) -> EvaluationResult:
-    """Fits `spec` to the data, and judges it in one of three ways; by default on five folds.
+    """Fits `spec` to the data, and judges it in one of three ways; by default on five folds. A problem needs `test`.
 
     folds: the number of stratified folds, or "loo" to leave one row out at a time.
     holdout: the share of each class that is kept back, such as 0.3.
     test: other rows, which are matched to the data by the names of columns, words and classes.
     seed: for the folds and the hold-out.
     """
-    check_type("data", data, Dataset)
+    if not isinstance(data, GivenProblem):
+        check_type("data", data, Dataset)
     spec = ModelSpec() if spec is None else spec
     check_type("spec", spec, ModelSpec)
     scheme = _scheme(folds, holdout, test, seed)
     model = fit(data, spec)
     notices = list(model.notices)
     if test is None:
+        if isinstance(data, GivenProblem):
+            raise Refusal("no-rows", N_("A problem has no rows to hold out. Give test rows, or use bayes_error."))
         predictions = evaluate_scheme(Document(data, spec), scheme).predictions
     else:
         check_type("test", test, Dataset)

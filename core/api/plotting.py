@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from ..analysis import Analysis
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 def plot(
     model: Model,
-    data: Dataset,
+    data: Dataset | None = None,
     ax: Axes | None = None,
     *,
     axes: str | Sequence[str] = (),
@@ -38,6 +39,7 @@ def plot(
 ) -> Axes:
     """Draws the model as it is, with the rows of `data`, on `ax` or else on a new pyplot figure. Returns the axis.
 
+    data: needed unless the model's distributions were given.
     axes: the one or two features to show; by default the first two.
     fisher: show Fisher's discriminant plane instead.
     map: what the colours show: posterior, regions, evidence, or the class or likelihood of the class `of`.
@@ -49,12 +51,17 @@ def plot(
     from ..files.figures.embedded import draw_on
 
     check_type("model", model, Model)
+    if data is None and model.given:
+        data = model.given.dataset()
     check_type("data", data, Dataset)
+    assert data is not None
     if ax is not None:
         check_type("ax", ax, Axes)
     data = matched_to(model, data)
     view = _view(model, data, as_names(axes), fisher, map, of, as_names(hide))
     document = Document(data, _spec_for(model, data))
+    if model.given and not len(data):
+        document, view = replace(document, given=model.given), replace(view, equal_scales=True)
     scene = build_scene(Analysis(document, model), view)
     if fisher and scene.plane.projection is None:
         raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))

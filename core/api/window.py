@@ -5,6 +5,7 @@ from __future__ import annotations
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
@@ -12,13 +13,16 @@ from numpy.typing import ArrayLike
 
 from ..data.dataset import Dataset
 from ..document import Document, View
+from ..edits.problem import problem_document
 from ..edits.settings import suited_spec
 from ..files.project import Project, save_project
+from ..fitting.fit import fit
+from ..fitting.problem import GivenProblem, decision_settings
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Refusal, Verbatim
 from ..resources import RESOURCES
-from .arguments import check_type
+from .arguments import check_type, warn
 
 READY = "genclf: the window is open"  # the line that the new process prints once it has read the data
 
@@ -33,25 +37,32 @@ sys.exit(launch_for_python(sys.argv[2]))
 
 
 def show(
-    data: Dataset | ArrayLike, y: ArrayLike | None = None, *, spec: ModelSpec | None = None
+    data: Dataset | GivenProblem | ArrayLike, y: ArrayLike | None = None, *, spec: ModelSpec | None = None
 ) -> subprocess.Popen[bytes]:
-    """Opens the window on a copy of a dataset, or of X and y, with the settings `spec`.
+    """Opens the window on a problem, or on a copy of a dataset or of X and y, with the settings `spec`.
 
     It returns once the window is open, and the window outlives the caller. The result is the window's process, so
     `show(data).wait()` waits until it is closed.
     """
-    if isinstance(data, Dataset) == (y is not None):
+    if isinstance(data, Dataset | GivenProblem) == (y is not None):
         raise Refusal("wrong-type", N_("show takes a Dataset alone, or X and y. Settings go in spec=."))
-    if not isinstance(data, Dataset):
+    if not isinstance(data, Dataset | GivenProblem):
         assert y is not None
         data = Dataset.from_arrays(data, y)
     if spec is None:
-        spec = suited_spec(data)
+        spec = suited_spec(data) if isinstance(data, Dataset) else ModelSpec()
     check_type("spec", spec, ModelSpec)
+    if isinstance(data, Dataset):
+        project = Project(Document(data, spec), View())
+    else:
+        model = fit(data, spec)
+        warn(notice for notice in model.notices if notice.code == "idle-setting")
+        document = replace(problem_document(model.given or data), spec=decision_settings(model.spec))
+        project = Project(document, View(equal_scales=True))
 
     with tempfile.TemporaryDirectory(prefix="genclf-") as folder:
         path = Path(folder) / "data.genclf"
-        save_project(path, Project(Document(data, spec), View()))
+        save_project(path, project)
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", _PROGRAM, str(RESOURCES.parent), str(path)],  # -P: not the working folder
             stdin=subprocess.DEVNULL,

@@ -20,6 +20,7 @@ from ..files.exports import GALLERY_PAGE, PARAMETER_FORMATS, export_figure, expo
 from ..files.figures.page import FIGURE_FORMATS, Page
 from ..files.model_file import load_model
 from ..files.predictions import prediction_rows
+from ..files.problem_file import PROBLEM_SUFFIX
 from ..files.project import SUFFIX, Project, save_project
 from ..files.report import Report, evaluated_report
 from ..files.sources import Opened, bundled
@@ -67,7 +68,7 @@ def _check_output(arguments: Namespace, formats: tuple[str, ...]) -> None:
 
 
 def _fit(arguments: Namespace) -> None:
-    _check_output(arguments, (*PARAMETER_FORMATS, SUFFIX))
+    _check_output(arguments, (*PARAMETER_FORMATS, PROBLEM_SUFFIX, SUFFIX))
     schemes = []
     if arguments.holdout is not None:
         schemes.append(Scheme("holdout", arguments.holdout, seed=arguments.seed))

@@ -5,7 +5,7 @@ error = 1 − ∫ max_k P(C_k) p(x | C_k) dx
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
 from math import copysign, erfc, inf, log, sqrt
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..models.gaussian import Gaussian
 
 ACCURACY = 0.0005  # of an error that is integrated numerically
@@ -46,7 +46,7 @@ def overlap(gaussian: Gaussian) -> float:
         masses = region_masses(gaussian, regions := line_regions(gaussian))
         wrong = np.arange(len(masses))[:, None] != [region.choice for region in regions]
         return float(masses[wrong].sum())
-    return _two_with_one_sigma(gaussian, *possible) if has_closed_form(gaussian) else _integrated(gaussian)
+    return _two_with_one_sigma(gaussian, *possible) if has_closed_form(gaussian) else integrated(gaussian)
 
 
 def normal_cdf(z: float) -> float:
@@ -70,15 +70,14 @@ def _two_with_one_sigma(gaussian: Gaussian, first: int, second: int) -> float:
 
 def line_regions(gaussian: Gaussian) -> list[Region]:
     """From left to right, where each class is the most probable."""
-    cuts = sorted(set(crossings(gaussian)))
+    return joined(gaussian, sorted(set(crossings(gaussian))), lambda scores: scores.argmax(axis=1))
+
+
+def joined(gaussian: Gaussian, cuts: Sequence[float], choose: Callable[[Floats], Integers]) -> list[Region]:
+    """The intervals between the cuts, with what is chosen from the scores in each. Like neighbours become one."""
     reach = float(max(abs(gaussian.means).max(), *map(abs, cuts), *deviations(gaussian)))
-    ends = [cuts[0] - reach, *cuts, cuts[-1] + reach] if cuts else [gaussian.means[0, 0]] * 2
-    inside = np.array([[(low + high) / 2] for low, high in pairwise(ends)])
-    return joined(cuts, gaussian.scores(inside).argmax(axis=1).tolist())
-
-
-def joined(cuts: Sequence[float], choices: Iterable[int]) -> list[Region]:
-    """The intervals between the cuts, with neighbours that have the same choice made into one."""
+    ends = [cuts[0] - reach, *cuts, cuts[-1] + reach] if cuts else [-reach, 1.5 * reach]
+    choices = choose(gaussian.scores(np.array([[(low + high) / 2] for low, high in pairwise(ends)]))).tolist()
     regions: list[Region] = []
     for (low, high), choice in zip(pairwise([-inf, *cuts, inf]), choices, strict=True):
         if regions and regions[-1].choice == choice:
@@ -91,15 +90,15 @@ def deviations(gaussian: Gaussian) -> list[float]:
     return [sqrt(normal.covariance.variances[0]) for normal in gaussian.densities]
 
 
-def crossings(gaussian: Gaussian) -> list[float]:
-    """Every x at which two classes have the same P(C) p(x | C)."""
+def crossings(gaussian: Gaussian, z: float = 0.0) -> list[float]:
+    """Every x at which the log odds of a class against a later one are z."""
     found: list[float] = []
     sigma, mu, priors = deviations(gaussian), gaussian.means[:, 0].tolist(), gaussian.priors.tolist()
     for pair in combinations(np.flatnonzero(priors).tolist(), 2):
         i, j = sorted(pair, key=sigma.__getitem__)
-        # With x = μ_i + σ_i t, twice the log odds of j against i are a t² + 2 h t + c.
+        # With x = μ_i + σ_i t, the equation is a t² + 2 h t + c = 0.
         ratio, gap = sigma[i] / sigma[j], (mu[j] - mu[i]) / sigma[j]
-        log_odds = log(priors[j] / priors[i] * ratio)
+        log_odds = log(priors[j] / priors[i] * ratio) + (z if i < j else -z)
         a, h, c = 1 - ratio**2, ratio * gap, 2 * log_odds - gap**2
         if (discriminant := gap**2 - 2 * a * log_odds) > 0:
             q = -(h + copysign(sqrt(discriminant), h))  # the form of the roots in which nothing cancels
@@ -122,10 +121,11 @@ def region_masses(gaussian: Gaussian, regions: Sequence[Region]) -> Floats:
 # Any dimension
 
 
-def _integrated(gaussian: Gaussian) -> float:
+def integrated(gaussian: Gaussian, losses: Floats | None = None) -> float:
     """The mean of 1 − max_k P(C_k | x) over evenly spread points of each class, with more until it is accurate.
 
-    Unlike a count of mistakes, that is continuous in x, so it settles far sooner.
+    Unlike a count of mistakes, that is continuous in x, so it settles far sooner. With losses (K, A) of size
+    up to 1, it is the mean of the least conditional risk.
     """
     possible, width = np.flatnonzero(gaussian.priors).tolist(), gaussian.means.shape[1]
     coefficients = [_scores_seen_from(gaussian, k, possible) for k in possible]
@@ -137,7 +137,9 @@ def _integrated(gaussian: Gaussian) -> float:
             for batch in range(batches[k], max(1, 2 * batches[k])):
                 scores = coefficients[k] @ _monomials(width, batch)
                 scores -= scores.max(axis=0)
-                doubt = 1 - 1 / np.exp(np.maximum(scores, -50, out=scores), out=scores).sum(axis=0)
+                odds = np.exp(np.maximum(scores, -50, out=scores), out=scores)  # against the most probable class
+                total = odds.sum(axis=0)
+                doubt = (total - 1 if losses is None else (losses[possible].T @ odds).min(axis=0)) / total
                 sums[k] += doubt.reshape(REPEATS, BATCH).mean(axis=1)
             batches[k] = max(1, 2 * batches[k])
         shares = priors[:, None] * sums / batches[:, None]

@@ -1,12 +1,13 @@
-"""A given problem's Bayes error, and its thresholds in one dimension."""
+"""A given problem's Bayes error and risk, and its thresholds in one dimension."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from math import isinf
 
-from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Rounded, Term
+from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Rounded, Symbol, Term
 from ..evaluation.bayes_error import bayes_error, bayes_regions
+from ..evaluation.bayes_risk import bayes_risk, has_losses, model_regions
 from ..evaluation.overlap import ACCURACY, Region
 from ..fitting.model import Model
 from ..language import _
@@ -27,6 +28,19 @@ def bayes_error_content(model: Model) -> Content:
     content: Content = [Heading(_("Bayes error")), Equation(line), Paragraph(note)]
     if regions := bayes_regions(model.given):
         content.append(_region_table(regions, model.inputs[0], _("Most probable class"), model.classes))
+    return [*content, *_risk_content(model)] if has_losses(model) else content
+
+
+def _risk_content(model: Model) -> Content:
+    risk = bayes_risk(model)
+    note = _("The expected loss of the decisions, and the least that any rule can have.")
+    if risk.accuracy:
+        wording = _("The expected loss of the decisions, and the least that any rule can have, to within {accuracy}.")
+        note = wording.format(accuracy=f"{risk.accuracy:.2g}")
+    line: list[Term] = [Symbol("R"), "≈" if risk.accuracy else "=", risk.value]
+    content: Content = [Heading(_("Bayes risk")), Equation(line), Paragraph(note)]
+    if regions := model_regions(model):
+        content.append(_region_table(regions, model.inputs[0], _("Decision"), model.answer_names))
     return content
 
 

@@ -9,10 +9,12 @@ from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
 from ..data.numbers import short_name
 from ..fitting.model import Model
+from ..fitting.problem import DECISION_SETTINGS
 from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.options import Choice, Number, Option, Switch
+from .bayes_error import bayes_error_content
 from .parameters import class_content, log_odds_content, per_class_content
 from .tuning import tuning_line
 
@@ -20,18 +22,21 @@ MOST_FEATURES = 50
 
 
 def model_title(model: Model) -> str:
+    if model.given:
+        return model.name
     return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
 
 
 def settings_content(model: Model) -> Content:
     features = []
     for column in model.input_columns[:MOST_FEATURES]:
-        distribution = distribution_of(column, model.spec)
+        distribution = None if model.given else distribution_of(column, model.spec)
         features.append(f"{column.name} ({_(distribution.title)})" if distribution else column.name)
     more = "…" if len(model.inputs) > MOST_FEATURES else ""
-    lines = {_("Class column"): model.label, _("Features"): _(", ").join(features) + more}
+    lines = {_("Class column"): "" if model.given else model.label, _("Features"): _(", ").join(features) + more}
     for option in whole_model_options(model.spec):
-        lines[_(option.title)] = _worded(option, model.settings_used[option.name])
+        if not model.given or option.name in DECISION_SETTINGS:
+            lines[_(option.title)] = _worded(option, model.settings_used[option.name])
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
     tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []
@@ -58,4 +63,8 @@ def _worded(option: Option, value: Any) -> str:
 
 def parameter_content(model: Model) -> Content:
     many = len(model.classes) > 2 and model.classifier.output != "number"
-    return [*class_content(model), *(per_class_content(model) if many else log_odds_content(model))]
+    return [
+        *class_content(model),
+        *(per_class_content(model) if many else log_odds_content(model)),
+        *bayes_error_content(model),
+    ]

@@ -32,6 +32,8 @@ def normal_entries(density: Normal, factor: Factor[Density], model: Model, k: in
     if not isinstance(covariance, LowRank) and len(model.classes) * width**2 <= LARGEST_REPORT:
         entries["covariance"] = np.full((width, width), np.nan)
         entries["covariance"][np.ix_(own, own)] = covariance.matrix
+    if model.given:
+        return entries
     return entries | {"flat": covariance.repaired, "by_hand": model.classes[k] in model.spec.by_hand}
 
 
@@ -44,4 +46,6 @@ def _categorical(density: Categorical, factor: Factor[Density], model: Model, k:
         }
 
     counts, probabilities = density.counts.round().astype(int).tolist(), density.probabilities.tolist()
+    if model.given:
+        return {"probabilities": by_value(probabilities)}
     return {"counts": by_value(counts), "probabilities": by_value(probabilities)}

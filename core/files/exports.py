@@ -22,6 +22,8 @@ from .disk import PathLike, check_apart, format_of, write_bytes
 from .figures.page import FIGURE_FORMATS, Page, render, save_figure
 from .model_file import model_report, parameter_rows
 from .predictions import prediction_header, prediction_rows
+from .problem_export import can_be_a_problem, export_problem
+from .problem_file import PROBLEM_SUFFIX
 from .report import Report
 from .spreadsheet import point_rows, write_csv
 
@@ -34,14 +36,20 @@ CHART_FORMATS = (*FIGURE_FORMATS, ".csv")
 GALLERY_PAGE = Page(11, 6.2)
 
 
+def parameter_formats(model: Model | None) -> tuple[str, ...]:
+    return (*PARAMETER_FORMATS, PROBLEM_SUFFIX) if model and can_be_a_problem(model) else PARAMETER_FORMATS
+
+
 def export_parameters(path: PathLike, report: Report) -> list[Notice]:
     from .documents import sections, web_page
     from .python_export.module import python_module
 
-    suffix = format_of(path, PARAMETER_FORMATS)
+    suffix = format_of(path, (*PARAMETER_FORMATS, PROBLEM_SUFFIX))
     notices: list[Notice] = []
     if suffix == ".csv":
         write_csv(path, parameter_rows(model_report(report.model, report.notices, {})))
+    elif suffix == PROBLEM_SUFFIX:
+        notices = export_problem(path, report.model, report.scene.analysis.document.dataset)
     elif suffix == ".json":
         write_bytes(path, report.json())
     elif suffix == ".py":

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from ..data.dataset import Column
+from ..evaluation.bayes_error import bayes_error
+from ..evaluation.bayes_risk import bayes_risk, has_losses, model_regions
 from ..evaluation.metrics import Metrics
+from ..evaluation.overlap import ACCURACY
 from ..evaluation.predictions import Predictions
 from ..explanations.in_fractions import fractions_of
-from ..fitting.model import Model
+from ..fitting.model import GIVEN_NAME, Model
+from ..fitting.problem import DECISION_SETTINGS, given_model
 from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_
 from ..models.estimate import Estimate
@@ -29,6 +34,7 @@ from .disk import PathLike, read_bytes, reading
 from .exact_entries import as_text, exact_entries
 from .formats.coding import SavedCoding
 from .formats.fitted import restored_fit, saved_fit
+from .formats.problem import SavedProblem
 from .formats.settings import SavedSettings, restored_settings, saved_settings, settings_version
 from .formats.versions import check_head, damaged, encode
 
@@ -42,9 +48,9 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
     odds = form if model.probabilistic else None
     return {
         "format": FORMAT,
-        "version": settings_version(model.spec),
+        "version": 2 if model.given else settings_version(model.spec),
         "model": model.spec.model,
-        "name": model.spec.common_name,
+        "name": GIVEN_NAME if model.given else model.spec.common_name,
         "parameter_count": model.parameter_count,
         **_numbers_used(model),
         "label": model.label,
@@ -55,6 +61,7 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "quadratic": odds if contrast and contrast.A is not None else None,
         "score_difference": None if model.probabilistic else form,
         **({"exact": as_text(exact_entries(model, exact))} if (exact := fractions_of(model)) else {}),
+        **_problem_entries(model),
         "log_likelihood": model.log_likelihood,
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
         "evaluation": {name: Metrics(predictions).entry() for name, predictions in evaluation.items()},
@@ -63,12 +70,27 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "missing": model.missing,
         "header": model.header,
         "coding": SavedCoding.of(model.pipeline),
-        "fitted": saved_fit(model),
+        **({"given": SavedProblem.of(model.given)} if model.given else {"fitted": saved_fit(model)}),
     }
 
 
+def _problem_entries(model: Model) -> dict[str, Any]:
+    if model.given is None:
+        return {}
+    error = bayes_error(model.given)
+    entries: dict[str, Any] = {"bayes_error": error.value, "bayes_error_accuracy": 0.0 if error.exact else ACCURACY}
+    if has_losses(model):
+        entries["bayes_risk"], entries["bayes_risk_accuracy"] = bayes_risk(model)
+    if regions := model_regions(model):
+        entries["thresholds"] = [region.low for region in regions[1:]]
+        entries["decisions"] = [model.answer_names[region.choice] for region in regions]
+    return entries
+
+
 def _numbers_used(model: Model) -> dict[str, Any]:
-    options = model.spec.options
+    options = {
+        name: option for name, option in model.spec.options.items() if not model.given or name in DECISION_SETTINGS
+    }
     return {name: value for name, value in model.settings_used.items() if isinstance(options.get(name), Number)}
 
 
@@ -130,9 +152,11 @@ def parameter_rows(summary: Mapping[str, Any]) -> Iterator[list[object]]:
                 yield from rows(parameter, section["positive"], value)
     for entry in summary["classes"]:
         for parameter, value in entry.items():
-            if parameter != "name":
+            if parameter != "name" and not (parameter == "count" and "given" in summary):
                 yield from rows(f"{parameter}_k" if parameter in ("A", "w", "b") else parameter, entry["name"], value)
-    yield from rows("log_likelihood", "", summary["log_likelihood"])
+    for key in ("log_likelihood", "bayes_error", "bayes_error_accuracy", "bayes_risk", "bayes_risk_accuracy"):
+        yield from rows(key, "", summary.get(key))
+    yield from (["threshold", "", at, "", x] for at, x in enumerate(summary.get("thresholds", ()), 1))
     yield from (["notice", "", notice["code"], "", notice["message"]] for notice in summary["notices"])
 
 
@@ -147,7 +171,8 @@ class _Saved(msgspec.Struct):
     classes: list[_Class]
     settings: SavedSettings
     coding: SavedCoding
-    fitted: dict[str, Any]
+    fitted: dict[str, Any] = {}
+    given: SavedProblem | None = None  # in place of `fitted`
     missing: tuple[str, ...] | None = None
     header: tuple[str, ...] = ()
 
@@ -167,6 +192,8 @@ def load_model(path: PathLike) -> Model:
 
 def _restored(saved: _Saved) -> Model:
     spec = restored_settings(saved.settings)
+    if saved.given:
+        return replace(given_model(saved.given.restored(), spec), label=saved.label, header=saved.header)
     classifier, pipeline = restored_fit(saved.fitted, spec, saved.coding.restored())
     likelihoods = tuple(-np.inf if entry.log_likelihood is None else entry.log_likelihood for entry in saved.classes)
     return Model(

@@ -16,11 +16,13 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..document import Document, Notes, View
 from ..fitting.naming import resolved
+from ..fitting.problem import GivenProblem
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
 from .disk import PathLike, content_digest, reading, replacing
 from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_truth
+from .formats.problem import SavedProblem
 from .formats.settings import restored_settings, saved_settings, settings_version
 from .formats.versions import check_head, damaged, encode
 from .formats.view import SavedView
@@ -45,12 +47,13 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
     uses.append((document.spec, document.dataset))
     manifest = Manifest(
         format=FORMAT,
-        version=max(settings_version(resolved(spec, dataset)) for spec, dataset in uses),
+        version=2 if document.given else max(settings_version(resolved(spec, dataset)) for spec, dataset in uses),
         datasets=[SavedDataset.of(dataset) for dataset in datasets],
         settings=saved_settings(document.spec),
         view=SavedView.of(project.view),
         truth=saved_truth(document.truth),
         credit=document.credit,
+        given=SavedProblem.of(document.given) if document.given else None,
         test=None if document.test is None else datasets.index(document.test),
         title=notes.title if notes else None,
         steps=[SavedStep.of(step, datasets) for step in steps],
@@ -123,10 +126,19 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
         truth=restored_truth(manifest.truth),
         notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown),
         credit=manifest.credit,
+        given=_problem(manifest.given, datasets[0]) if manifest.given else None,
         test=None if manifest.test is None else datasets[manifest.test],
     )
     selected = min(max(manifest.view.selected, 0), len(datasets[0].classes) - 1)
     return Project(document, replace(manifest.view.restored(), selected=selected))
+
+
+def _problem(saved: SavedProblem, dataset: Dataset) -> GivenProblem:
+    problem = saved.restored()
+    own = problem.dataset()
+    if len(dataset) or (own.columns, own.class_names) != (dataset.columns, dataset.class_names):
+        raise ValueError("the problem does not match its columns and classes")
+    return problem
 
 
 def _dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Dataset:

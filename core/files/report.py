@@ -51,7 +51,7 @@ class Report:
 
     @property
     def predictions_by_scheme(self) -> dict[Scheme, Predictions]:
-        training = self.scene.analysis.predictions
+        training = None if self.model.given else self.scene.analysis.predictions
         return ({Scheme("train"): training} if training else {}) | self.evaluations
 
     @property

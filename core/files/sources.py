@@ -1,10 +1,11 @@
-"""Opens whatever a FILE argument can be: a table, a project, `example:NAME` or `lesson:NAME`."""
+"""Opens whatever a FILE argument can be: a table, a problem, a project, `example:NAME` or `lesson:NAME`."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
 from ..document import Document, View
+from ..edits.problem import problem_document
 from ..edits.settings import suited_spec
 from ..fitting.selection import check_usable, chosen_features
 from ..language import N_
@@ -12,6 +13,7 @@ from ..notices import Notice, Refusal
 from .disk import PathLike, digest_of, reading
 from .examples import example_titles, load_example
 from .lessons import lesson_titles, load_lesson
+from .problem_file import is_problem, load_problem
 from .project import Project, is_project, load_project
 from .tables.table import Reading, Table
 
@@ -48,6 +50,9 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
             return Opened(load_example(name) if kind == "example" else load_lesson(name))
         if is_project(source):
             return Opened(load_project(source))
+        if is_problem(source):
+            problem, assumed = load_problem(source)
+            return Opened(Project(problem_document(problem), View(equal_scales=True)), tuple(assumed))
         from .tables.datasets import to_dataset
 
         # Popped from a list, so that `to_dataset` holds the only reference and can free the table's text early.

@@ -20,6 +20,7 @@ from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
 from ..models.naive_bayes import NaiveBayes
 from ..notices import Notice
+from .losses import check_losses, with_named_losses
 from .model import Model
 from .pipeline import Pipeline
 from .problem_checks import check_problem
@@ -27,6 +28,7 @@ from .spec import ModelSpec
 from .steps.discretise import Discretise, Outcomes
 
 Vector = tuple[Fraction, ...]
+DECISION_SETTINGS = ("costs", "loss", "reject")
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ def given_model(problem: GivenProblem, spec: ModelSpec) -> Model:
     check_problem(problem)
     columns, names = problem.dataset().columns, tuple(own.name for own in problem.classes)
     priors = np.array(problem.priors, float)
+    spec = with_named_losses(decision_settings(spec), problem.dataset())
+    check_losses(spec, names)
     spec = spec.changed(priors=dict(zip(names, priors.tolist(), strict=True)))
     classifier: Classifier
     if problem.levels:
@@ -96,6 +100,10 @@ def given_model(problem: GivenProblem, spec: ModelSpec) -> Model:
         notices=tuple(_notices(problem)),
         given=problem,
     )
+
+
+def decision_settings(spec: ModelSpec) -> ModelSpec:
+    return ModelSpec(**{name: getattr(spec, name) for name in DECISION_SETTINGS})
 
 
 def given_gaussian(problem: GivenProblem) -> Gaussian:

@@ -116,7 +116,7 @@ def _number(given: object, name: str, key: str) -> Fraction:
         value = as_fraction(float(given))
     if value is None:
         wording = N_('In class {name}, “{key}” has {found} where a number belongs, such as 2, 0.5 or "1/3".')
-        found = {list: "[…]", tuple: "[…]", dict: "{…}"}.get(type(given)) or f"“{given}”"
+        found = "[…]" if isinstance(given, list | tuple) else "{…}" if isinstance(given, Mapping) else f"“{given}”"
         raise Refusal("bad-number", wording, name=name, key=key, found=found)
     return value
 

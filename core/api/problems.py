@@ -1,0 +1,91 @@
+"""Problems whose distributions are given, and new rows from any generative model."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+from ..data.classes import styled
+from ..data.dataset import Dataset
+from ..evaluation import bayes_error as errors
+from ..evaluation import bayes_risk as risks
+from ..files.disk import PathLike, format_of
+from ..files.problem_file import PROBLEM_SUFFIX, load_problem, save_problem
+from ..files.project import is_project, load_project
+from ..fitting import sampling
+from ..fitting.fit import fit
+from ..fitting.model import Model
+from ..fitting.problem import GivenProblem
+from ..fitting.problem_entries import problem_from
+from ..language import N_
+from ..models.gaussian import Gaussian
+from ..notices import Refusal, concerning
+from .arguments import check_type, warn
+
+
+def read_problem(path: PathLike) -> GivenProblem:
+    """The problem in a TOML file or a project. Each notice is a `NoticeWarning`."""
+    if not is_project(path):
+        problem, notices = load_problem(path)
+        warn(notices)
+        return problem
+    if given := load_project(path).document.given:
+        return given
+    with concerning(path):
+        raise Refusal("not-a-problem", N_("This project holds rows, not given distributions. Use read_table."))
+
+
+def make_problem(classes: Mapping[str, Mapping[str, Any]], features: Sequence[str] | None = None) -> GivenProblem:
+    """From each class's entries, with the keys of a problem file. A number may be a `Fraction`, or a text as "1/3".
+
+    >>> make_problem({"a": {"prior": "1/3", "mean": 0, "variance": 1}, "b": {"prior": "2/3", "mean": 2, "variance": 1}})
+    """
+    problem, notices = problem_from({"classes": classes, "features": features})
+    warn(notices)
+    return problem
+
+
+def write_problem(problem: GivenProblem, path: PathLike) -> None:
+    """Writes the `.toml` file that `read_problem`, the commands and the window read."""
+    check_type("problem", problem, GivenProblem)
+    format_of(path, (PROBLEM_SUFFIX,))
+    save_problem(path, problem)
+
+
+def bayes_error(problem: GivenProblem | Model) -> float:
+    """The least share of mistakes that any classifier can make, whatever the losses.
+
+    It is exact for categories, for one feature, and for two Gaussians with one Σ; and otherwise within 0.0005.
+    """
+    given = _solved(problem).given
+    assert given
+    return errors.bayes_error(given).value
+
+
+def bayes_risk(model: GivenProblem | Model) -> float:
+    """The expected loss of the model's decisions. Without costs or losses it is the Bayes error."""
+    return risks.bayes_risk(_solved(model)).value
+
+
+def thresholds(model: GivenProblem | Model) -> list[float]:
+    """The values of the one Gaussian feature at which the decision changes, under the model's costs or losses."""
+    model = _solved(model)
+    if not isinstance(model.classifier, Gaussian) or len(model.inputs) > 1:
+        raise Refusal("bad-setting", N_("Only a problem with one Gaussian feature has thresholds."))
+    return [region.low for region in risks.model_regions(model)[1:]]
+
+
+def sample(model: GivenProblem | Model, count: int, seed: int = 0) -> Dataset:
+    """New rows: each one's class is drawn from the priors, and then its features from that class."""
+    model = fit(model) if isinstance(model, GivenProblem) else model
+    check_type("model", model, Model)
+    if not all(isinstance(number, Integral) and number >= 0 for number in (count, seed)):
+        raise Refusal("bad-setting", N_("count and seed must be whole numbers, 0 or more."))
+    like = Dataset(model.input_columns, styled(model.classes), label=model.label)
+    return sampling.sample(model, like, count, seed)
+
+
+def _solved(given: GivenProblem | Model) -> Model:
+    model = fit(given) if isinstance(given, GivenProblem) else given
+    if not isinstance(model, Model) or model.given is None:
+        raise Refusal("wrong-type", N_("This needs a problem whose distributions are given, or the model of one."))
+    return model

@@ -1,0 +1,107 @@
+"""The expected loss of a given problem's decisions, and their thresholds in one dimension.
+
+risk = ∫ min_j Σ_k loss[k][j] P(C_k) p(x | C_k) dx
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..fitting.model import Model
+from ..models.covariance import Covariance
+from ..models.decision import DECLINED, Decision
+from ..models.densities.normal import Normal
+from ..models.gaussian import Gaussian
+from .bayes_error import bayes_regions
+from .overlap import ACCURACY, Region, crossings, deviations, integrated, joined, region_masses
+
+REACH = 40  # standard deviations from a mean, beyond which no threshold is sought among three or more classes
+BATCH = 2**14
+
+
+class BayesRisk(NamedTuple):
+    value: float
+    accuracy: float = 0.0  # 0 if it is exact
+
+
+def has_losses(model: Model) -> bool:
+    """Whether it has costs, a loss table or the option to decline."""
+    return model.decision.by_risk or bool((model.decision.costs != 1).any())
+
+
+def bayes_risk(model: Model) -> BayesRisk:
+    """For a model whose distributions are given."""
+    gaussian, decision = model.classifier, model.decision
+    if not isinstance(gaussian, Gaussian):
+        return BayesRisk(sum(float((joint @ decision.losses).min(axis=1).sum()) for joint in _joints(model)))
+    if line := _as_line(gaussian):
+        regions = decision_regions(line, decision)
+        actions = [len(line.priors) if region.choice == DECLINED else region.choice for region in regions]
+        return BayesRisk(float((region_masses(line, regions) * decision.losses[:, actions]).sum()))
+    scale = float(abs(decision.losses).max()) or 1.0
+    return BayesRisk(scale * integrated(gaussian, decision.losses / scale), scale * ACCURACY)
+
+
+def _joints(model: Model) -> Iterator[Floats]:
+    """(N, K): P(C) P(x | C) for every combination of values, a batch at a time."""
+    assert model.given
+    assert model.bayes
+    sizes = [len(levels) for levels in model.given.levels]
+    for at in range(0, prod(sizes), BATCH):
+        rows = np.column_stack(np.unravel_index(np.arange(at, min(at + BATCH, prod(sizes))), sizes)).astype(float)
+        yield np.exp(model.bayes.log_priors + model.bayes.log_densities(rows))
+
+
+def _as_line(gaussian: Gaussian) -> Gaussian | None:
+    """The same problem in one dimension. Two classes with one Σ differ only along w, by their Mahalanobis distance."""
+    if gaussian.means.shape[1] == 1:
+        return gaussian
+    if len(gaussian.means) > 2 or gaussian.common_covariance is None:
+        return None
+    delta = sqrt(gaussian.common_covariance.squared_distances(np.diff(gaussian.means, axis=0))[0])
+    unit = Covariance(np.ones((1, 1)))
+    return Gaussian(gaussian.priors, (Normal(np.zeros(1), unit), Normal(np.array([delta]), unit)))
+
+
+def model_regions(model: Model) -> list[Region]:
+    """Where each decision is made. Only given Gaussians of one feature have any."""
+    if not (model.given and isinstance(model.classifier, Gaussian) and len(model.inputs) == 1):
+        return []
+    return decision_regions(model.classifier, model.decision) if has_losses(model) else list(bayes_regions(model.given))
+
+
+def decision_regions(line: Gaussian, decision: Decision) -> list[Region]:
+    """From left to right, where each class is decided, or the point is DECLINED."""
+    if len(line.priors) == 2:
+        cuts = sorted({x for z in decision.thresholds(0, 1) for x in crossings(line, z)})
+    else:
+        cuts = _searched(line, decision)
+    return joined(line, cuts, lambda scores: decision.choose(scores.T))
+
+
+def _searched(line: Gaussian, decision: Decision) -> list[float]:
+    """A risk is a sum over the classes, so its thresholds have no formula. They are found by halving."""
+    steps = np.linspace(-REACH, REACH, 20 * REACH + 1)
+    grid = np.unique([*(line.means + np.outer(deviations(line), steps)).ravel(), *crossings(line)])
+
+    def decided(xs: Floats) -> Integers:
+        return np.concatenate(
+            [decision.choose(line.scores(part[:, None]).T) for part in np.array_split(xs, len(xs) // BATCH + 1)]
+        )
+
+    choices = decided(grid)
+    low, high, left, right = grid[:-1], grid[1:], choices[:-1], choices[1:]
+    for _halving in range(60):
+        low, high, left, right = (ends[left != right] for ends in (low, high, left, right))
+        if not len(low):
+            return []
+        middle = (low + high) / 2
+        there = decided(middle)
+        low, high = np.concatenate([low, middle]), np.concatenate([middle, high])
+        left, right = np.concatenate([left, there]), np.concatenate([there, right])
+    return np.unique(high[left != right]).tolist()

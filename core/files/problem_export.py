@@ -1,0 +1,70 @@
+"""A model's distributions as a problem: the one that it was given, or the one that it estimated."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+
+from ..data.dataset import Dataset
+from ..evaluation.bayes_risk import has_losses
+from ..fitting.exact import exact_model, fractions
+from ..fitting.model import Model
+from ..fitting.problem import GivenClass, GivenProblem
+from ..fitting.problem_checks import MOST_DIMENSIONS, check_problem
+from ..language import N_
+from ..models.densities.categorical import Categorical
+from ..models.densities.normal import Normal
+from ..notices import Notice, Refusal
+from .disk import PathLike
+from .problem_file import save_problem
+
+
+def export_problem(path: PathLike, model: Model, dataset: Dataset) -> list[Notice]:
+    save_problem(path, model.given or _estimated(model, dataset))
+    wording = N_("A problem file holds no costs or losses. Save a project to keep them.")
+    return [Notice("losses-left-out", wording)] if has_losses(model) else []
+
+
+def can_be_a_problem(model: Model) -> bool:
+    """Whether its densities are Gaussians of its own columns, or tables of their own values."""
+    if model.given:
+        return True
+    if len(model.factors) != 1 or model.features != model.inputs or model.pipeline.dropped:
+        return False
+    factor = model.factors[0]
+    if isinstance(factor.densities[0], Normal):
+        return len(model.inputs) <= MOST_DIMENSIONS and not model.spec.transform
+    same_values = all(
+        a.levels and set(a.levels) >= set(b.levels or ())
+        for a, b in zip(model.input_columns, factor.columns, strict=True)
+    )
+    return type(factor.densities[0]) is Categorical and same_values
+
+
+def _estimated(model: Model, dataset: Dataset) -> GivenProblem:
+    """In exact fractions where the model has them, and otherwise in decimals."""
+    if not can_be_a_problem(model):
+        wording = N_("A problem file holds only Gaussians of 1 to 6 plain columns, or only categories.")
+        raise Refusal("not-a-problem", wording)
+    factor, names = model.factors[0], model.classes
+    if normals := [density for density in factor.densities if isinstance(density, Normal)]:
+        assert model.bayes
+        priors = [Fraction(prior).limit_denominator(10**9) for prior in model.bayes.priors.tolist()]
+        priors[priors.index(max(priors))] += 1 - sum(priors)
+        means = fractions([normal.mean for normal in normals])
+        covariances = fractions([(n.covariance.matrix + n.covariance.matrix.T) / 2 for n in normals])
+        with suppress(Refusal):
+            if exact := exact_model(model, dataset).gaussians:
+                priors, means, covariances = exact.priors.tolist(), exact.means, exact.covariances
+        parts = zip(names, priors, map(tuple, means), (tuple(map(tuple, sigma)) for sigma in covariances), strict=True)
+        problem = GivenProblem(model.inputs, tuple(GivenClass(*part) for part in parts))
+    else:
+        counted = exact_model(model, dataset)
+        tables = [counted.tables[j] for j in range(len(model.inputs))]
+        classes = (
+            GivenClass(name, counted.priors[k], probabilities=tuple(tuple(table[k]) for table in tables))
+            for k, name in enumerate(names)
+        )
+        problem = GivenProblem(model.inputs, tuple(classes), tuple(column.levels or () for column in factor.columns))
+    check_problem(problem)
+    return problem

@@ -1,0 +1,78 @@
+"""Settings applied to a given problem: other priors, or only some of its features and classes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+
+from ..data.numbers import as_fraction
+from ..language import N_
+from ..notices import Notice, Refusal
+from .losses import with_losses_renamed
+from .model import Model
+from .naming import resolved
+from .problem import DECISION_SETTINGS, GivenClass, GivenProblem, given_model
+from .problem_checks import check_problem
+from .spec import ModelSpec
+from .validation import unknown_choice
+
+PROBLEM_SETTINGS = ("model", "priors", "features", "exclude", "classes", *DECISION_SETTINGS)  # all that have an effect
+
+
+def fit_problem(problem: GivenProblem, spec: ModelSpec) -> Model:
+    """The model of the problem as the settings change it, with a notice of those that cannot."""
+    check_problem(problem)
+    dataset = problem.dataset()
+    spec = resolved(spec, dataset)
+    for name in (*(spec.classes or ()), *(spec.priors if isinstance(spec.priors, dict) else ()), *spec.costs):
+        if name not in dataset.class_names:
+            raise unknown_choice("class", name, dataset.class_names)
+    if spec.model not in ("gaussian", "naive-bayes" if problem.levels else "gaussian"):
+        raise nothing_to_fit(spec.model)
+    excluded = dataset.positions(spec.exclude)
+    features = [j for j in dataset.positions(spec.features or problem.features) if j not in excluded]
+    classes = [own for own in problem.classes if spec.classes is None or own.name in spec.classes]
+    priors = _priors(classes, spec)
+    if classes != list(problem.classes) and (total := sum(priors)):
+        priors = [prior / total for prior in priors]
+    changed = GivenProblem(
+        features=tuple(problem.features[j] for j in features),
+        classes=tuple(_marginal(replace(own, prior=p), features) for own, p in zip(classes, priors, strict=True)),
+        levels=tuple(problem.levels[j] for j in features if problem.levels),
+    )
+    left_out = dict.fromkeys(own.name for own in problem.classes if own not in classes)
+    costs = {name: cost for name, cost in spec.costs.items() if name not in left_out}
+    model = given_model(changed, with_losses_renamed(spec.changed(costs=costs), left_out))
+    idle = [name for name in spec.given if name not in (*PROBLEM_SETTINGS, "fixed")]
+    return replace(model, notices=(*model.notices, idle_notice(idle))) if idle else model
+
+
+def nothing_to_fit(what: str) -> Refusal:
+    wording = N_("A problem gives its distributions and has no rows, so {what} cannot be used with it.")
+    return Refusal("no-rows", wording, what=what)
+
+
+def idle_notice(settings: list[str]) -> Notice:
+    wording = N_("The distributions are given and nothing is estimated, so these have no effect: {settings}.")
+    return Notice("idle-setting", wording, settings=settings)
+
+
+def _priors(classes: list[GivenClass], spec: ModelSpec) -> list[Fraction]:
+    if spec.priors == "equal":
+        return [Fraction(1, len(classes)) for _own in classes]
+    if spec.priors == "smoothed":
+        raise nothing_to_fit("priors = smoothed")
+    if not isinstance(spec.priors, dict):
+        return [own.prior for own in classes]
+    if absent := [own.name for own in classes if own.name not in spec.priors]:
+        wording = N_("No prior is given for {names}. Give every class a weight; 0 rules a class out.")
+        raise Refusal("bad-setting", wording, names=absent)
+    weights = [as_fraction(spec.priors[own.name]) for own in classes]
+    return [weight / (sum(weights) or 1) for weight in weights]
+
+
+def _marginal(own: GivenClass, features: list[int]) -> GivenClass:
+    if own.probabilities:
+        return replace(own, probabilities=tuple(own.probabilities[j] for j in features))
+    covariance = tuple(tuple(own.covariance[i][j] for j in features) for i in features)
+    return replace(own, mean=tuple(own.mean[j] for j in features), covariance=covariance)
