@@ -5,6 +5,7 @@ from __future__ import annotations
 from base64 import b64encode
 from html import escape
 
+from ..analysis import Analysis
 from ..content.elements import Content, Paragraph
 from ..content.html import Html
 from ..content.typesetting import formula_svg
@@ -49,17 +50,26 @@ def sections(report: Report) -> dict[str, Content]:
 def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:
     from .figures.plot import draw_plot
 
+    figure, notices = render(lambda figure: draw_plot(figure, report.scene), Page(), ".png")
+    return illustrated_page(title, sections(report), report.scene.analysis, figure), notices
+
+
+def illustrated_page(title: str, by_title: dict[str, Content], analysis: Analysis, png: bytes, after: int = 0) -> str:
+    """With the figure, if there is one, after so many sections."""
+
     def formula(latex: str) -> str:
         return _image(formula_svg(latex, 17, "#1f2430"), "svg+xml", latex)
 
-    classes = {label.name: label for label in report.scene.analysis.class_labels}
+    classes = {label.name: label for label in analysis.class_labels}
     html = Html(classes, digits=4, most=8, longest=300, room=72, formula=formula)
-    figure, notices = render(lambda figure: draw_plot(figure, report.scene), Page(), ".png")
-    body = "\n".join(f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in sections(report).items())
+    parts = [f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in by_title.items()]
+    if png:
+        parts.insert(after, _image(png, "png", title))
+    body = "\n".join(parts)
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
-    top = f"<h1>{escape(title)}</h1>\n{_image(figure, 'png', title)}"
+    top = f"<h1>{escape(title)}</h1>"
     start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}</style></head>'
-    return f"{start}\n<body>{top}\n{body}\n</body></html>\n", notices
+    return f"{start}\n<body>{top}\n{body}\n</body></html>\n"
 
 
 def _image(content: bytes, kind: str, description: str) -> str:
