@@ -16,7 +16,7 @@ from ..evaluation.metrics import Metrics
 from ..evaluation.overlap import ACCURACY
 from ..evaluation.predictions import Predictions
 from ..explanations.in_fractions import fractions_of
-from ..fitting.model import GIVEN_NAME, Model
+from ..fitting.model import Model
 from ..fitting.problem import DECISION_SETTINGS, given_model
 from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_
@@ -50,7 +50,7 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "format": FORMAT,
         "version": 2 if model.given else settings_version(model.spec),
         "model": model.spec.model,
-        "name": GIVEN_NAME if model.given else model.spec.common_name,
+        "name": "Given distributions" if model.given else model.spec.common_name,
         "parameter_count": model.parameter_count,
         **_numbers_used(model),
         "label": model.label,
