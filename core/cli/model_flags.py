@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial, singledispatch
 from typing import Any
 
+from ..data.numbers import fraction_of
 from ..fitting.validation import allowed_range
 from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
 from ..models.registry import declared_options
@@ -65,9 +66,9 @@ def _number(option: Number, group: Any) -> None:
         if text in option.rules:
             return text
         if option.by and ("=" in text or not single):
-            return _by_name(text, float, example)
+            return _by_name(text, _number_of, example)
         try:
-            return float(text)
+            return _number_of(text)
         except ValueError:
             raise argparse.ArgumentTypeError(f"“{text}” should be {' or '.join([*option.rules, 'a number'])}") from None
 
@@ -84,6 +85,12 @@ def _loss_table(option: LossTable, group: Any) -> None:
 @_add_flag.register
 def _loss(option: Loss, group: Any) -> None:
     group.add_argument(flag_of(option.name), metavar="C", help="decline a row whose least risk is above C")
+
+
+def _number_of(text: str) -> float:
+    """It may be a fraction. NaN and the infinities go on to the option's own check, which says what is allowed."""
+    value = fraction_of(text)
+    return float(text if value is None else value)
 
 
 def _by_name(text: str, read: Callable[[str], object], example: str) -> dict[str, object]:

@@ -8,7 +8,9 @@ from typing import Any
 
 from ..analysis import Analysis
 from ..data.dataset import Column, Dataset
+from ..data.numbers import as_fraction
 from ..document import Document
+from ..fitting.exact import fractions
 from ..fitting.model import Model
 from ..fitting.naming import resolved
 from ..fitting.selection import chosen_features, distribution_of, suited_distributions
@@ -85,30 +87,38 @@ def prior_shares(document: Document) -> dict[str, float]:
     dataset, spec = document.dataset, document.spec
     if isinstance(spec.priors, dict):
         spec = spec.changed(priors=dict.fromkeys(dataset.class_names, 0.0) | spec.priors)
-    weights = prior_weights(spec, dataset.class_names, dataset.counts + (dataset.counts == 0))
-    return dict(zip(dataset.class_names, (weights / (weights.sum() or 1)).tolist(), strict=True))
+    weights = fractions(prior_weights(spec, dataset.class_names, dataset.counts + (dataset.counts == 0)))
+    return dict(zip(dataset.class_names, map(float, weights / (weights.sum() or 1)), strict=True))
 
 
-def set_prior(document: Document, name: str, share: float) -> Document:
-    """The other classes divide what is left, in the proportions that they had."""
+def set_prior(document: Document, name: str, share: float, kept: Collection[str] = ()) -> Document:
+    """The other classes divide what is left, in the proportions that they had.
+
+    Those in `kept` stay as they are if they can, so that 1/2, 1/3 and 1/6 can be typed one after another.
+    """
     if not 0 <= share <= 1:
         raise Refusal("bad-setting", N_("A prior must be from 0 to 1, not {value}."), value=share)
-    others = {other: old for other, old in prior_shares(document).items() if other != name}
-    total = sum(others.values())
-    rest = {other: (1 - share) * (old / total if total else 1 / len(others)) for other, old in others.items()}
-    return set_spec(document, priors={**rest, name: share})
+    others = {other: as_fraction(old) for other, old in prior_shares(document).items() if other != name}
+    fixed = {other: old for other, old in others.items() if other in kept}
+    if len(fixed) == len(others) or sum(fixed.values()) + as_fraction(share) > 1:
+        fixed = {}
+    free = {other: old for other, old in others.items() if other not in fixed}
+    left, total = 1 - as_fraction(share) - sum(fixed.values()), sum(free.values())
+    rest = {other: left * old / total if total else left / len(free) for other, old in free.items()}
+    return set_spec(document, priors={**{other: float((fixed | rest)[other]) for other in others}, name: share})
 
 
 def threshold(spec: ModelSpec, first: str, second: str) -> float:
     """The posterior above which the first of two classes is predicted."""
-    mine, other = (spec.costs.get(name, 1.0) for name in (first, second))
-    return other / (mine + other)
+    mine, other = (as_fraction(spec.costs.get(name, 1.0)) for name in (first, second))
+    return float(other / (mine + other))
 
 
 def set_threshold(document: Document, first: str, second: str, level: float) -> Document:
     if not 0 < level < 1:
         raise Refusal("bad-setting", N_("A threshold must lie between 0 and 1, not at {value}."), value=level)
-    costs = {first: (1 - level) / level} if level < 0.5 else {second: level / (1 - level)} if level > 0.5 else {}
+    odds = as_fraction(level) / (1 - as_fraction(level))
+    costs = {first: float(1 / odds)} if odds < 1 else {second: float(odds)} if odds > 1 else {}
     return set_spec(document, costs=costs)
 
 

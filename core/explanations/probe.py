@@ -9,18 +9,21 @@ from functools import singledispatch
 import numpy as np
 
 from ..arrays import Floats
-from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Paragraph, Symbol, Term
+from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Paragraph, Symbol
 from ..content.numbers import number
 from ..fitting.model import Model
+from ..fitting.noise import Noise
 from ..language import _
 from ..models.bayes import Bayes
 from ..models.classifier import Classifier
 from ..models.coded_regression import CodedRegression
 from ..models.decision import DECLINED, NO_ANSWER
 from .densities import probe_details
+from .in_fractions import fractions_of
 from .losses import risk_content
-from .notation import B, Notation, W, X, Z, sigmoid_line, signed
+from .notation import B, W, X, signed
 from .parameters import fitted_number
+from .probe_odds import exact_joints, log_odds_at
 
 
 def probe_row(model: Model, probe: Mapping[str, float] | None) -> Floats | None:
@@ -43,7 +46,7 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1)) -> 
     if model.bayes:
         content += probe_details(model.bayes.densities[0], model, model.pipeline.encode(row[None])[0], pair)
     if model.probabilistic and len(model.classes) > 1 and answered:
-        content += _log_odds(model, row, scores[0], pair)
+        content += log_odds_at(model, row, scores[0], pair)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
 
 
@@ -61,10 +64,11 @@ def _log_posteriors(scores: Floats) -> list[float]:
 
 @singledispatch
 def _answer_table(classifier: Classifier, model: Model, row: Floats, scores: Floats) -> Content:
+    shown = list(map(Noise.of(model).score, scores.tolist()))
     if not model.probabilistic:
-        named = list(zip(model.classes, scores.tolist(), strict=True))
+        named = list(zip(model.classes, shown, strict=True))
         return [Grid([_("Class"), _("Score (not a probability)")], named)]
-    logs = zip(model.classes, scores.tolist(), _log_posteriors(scores), strict=True)
+    logs = zip(model.classes, shown, _log_posteriors(scores), strict=True)
     rows: list[list[Cell]] = [[name, score, Exp(log), Bar(math.exp(log), name)] for name, score, log in logs]
     return [Grid([_("Class"), _("Score"), _("→ posterior"), ""], rows)]
 
@@ -78,6 +82,13 @@ def _bayes_table(bayes: Bayes, model: Model, row: Floats, scores: Floats) -> Con
         for k, (name, log) in enumerate(zip(model.classes, _log_posteriors(scores), strict=True))
     ]
     evidence = number(Exp(np.logaddexp.reduce(joints)))
+    if exact := fractions_of(model):
+        for cells, prior in zip(rows, exact.priors, strict=True):
+            cells[1] = prior
+    if (counted := exact_joints(model, row)) and (total := counted[1].sum()):
+        evidence = number(total)
+        for cells, likelihood, joint in zip(rows, *counted, strict=True):
+            cells[2:5] = likelihood, joint, joint / total
     content: Content = [
         Grid(["", _("prior"), _("× likelihood"), _("= joint"), _("→ posterior"), ""], rows),
         Paragraph(_("Each joint is divided by their sum, p(x) = {sum}.").format(sum=evidence)),
@@ -91,26 +102,7 @@ def _bayes_table(bayes: Bayes, model: Model, row: Floats, scores: Floats) -> Con
 @_answer_table.register
 def _class_number(classifier: CodedRegression, model: Model, row: Floats, scores: Floats) -> Content:
     function, x = fitted_number(model), model.pipeline.drop.invert(model.pipeline.encode(row[None]))[0]
-    terms = signed([(float(function.w @ x), []), (function.b, [])])
-    total = float(classifier.outputs(scores[None])[0, 0])
+    noise = Noise.of(model)
+    terms = signed([(noise.score(float(function.w @ x)), []), (function.b, [])])
+    total = noise.score(float(classifier.outputs(scores[None])[0, 0]))
     return [Equation([Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *terms, "=", total])]
-
-
-def _log_odds(model: Model, row: Floats, scores: Floats, pair: tuple[int, int]) -> Content:
-    first, second = pair
-    if scores[first] == scores[second] == -np.inf:
-        return []
-    z, notation = float(scores[first] - scores[second]), Notation(model)
-    title = _("Log odds of {first} against {second}").format(first=model.classes[first], second=model.classes[second])
-    content: Content = [
-        Heading(title),
-        Equation([Z, "=", "ln", "[", notation.posterior(first), "/", notation.posterior(second), "]", "=", z]),
-    ]
-    function, x = model.contrast(first, second), model.pipeline.expand(row[None])[0]
-    if function and function.A is None and not np.isnan(x).any() and not model.bags:
-        parts: list[tuple[float, list[Term]]] = [(float(function.w @ x), [])]
-        if len(x) <= 4:
-            factors: list[list[Term]] = [["·", v] if v >= 0 else ["·", "(", v, ")"] for v in x.tolist()]
-            parts = list(zip(function.w.tolist(), factors, strict=True))
-        content.append(Equation([Z, "=", W, "·", X, "+", B, "=", *signed([*parts, (function.b, [])]), "=", z]))
-    return [*content, sigmoid_line(z)]

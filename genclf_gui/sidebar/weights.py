@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.data.cells import typed_number
+from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import prior_shares, set_prior, set_spec, set_threshold, threshold
 from core.language import _
@@ -50,6 +51,10 @@ class ByName(SessionView):
 
 
 class Priors(ByName):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._typed: dict[str, float] = {}
+
     def refresh(self) -> None:
         self._set_rows(self.session.document.dataset.class_names, self._make)
         for share, value in zip(
@@ -57,12 +62,20 @@ class Priors(ByName):
         ):
             share.show_number(value)
 
+    def _set_prior(self, name: str, document: Document, share: float) -> Document:
+        """A typed prior leaves alone those that were typed before it. A slider moves them all."""
+        if any(slider.sliding for slider in self._body.findChildren(LiveSlider)):
+            return set_prior(document, name, share)
+        shares = prior_shares(document)
+        self._typed = {other: old for other, old in self._typed.items() if shares.get(other) == old} | {name: share}
+        return set_prior(document, name, share, self._typed)
+
     def _make(self, name: str) -> QWidget:
         return LiveSlider(
             self.session,
             _("Prior of {name}").format(name=name),
             _("Set prior"),
-            lambda d, share: set_prior(d, name, share),
+            partial(self._set_prior, name),
             Scale(),
         )
 
@@ -84,7 +97,7 @@ class NumberFields(ByName):
         self._set_rows(names, lambda name: Field(self._field_name.format(name=name), partial(self._type, name)))
         values = self._values(document)
         for field, name in zip(self._body.findChildren(Field), names, strict=True):
-            field.show_text(f"{values.get(name, self._option.initial):.4g}")
+            field.show_text(short_name(values.get(name, self._option.initial), 4))
 
     def _values(self, document: Document) -> dict[str, float]:
         values = (
