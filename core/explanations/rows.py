@@ -44,6 +44,10 @@ class Rows:
             *dataset.names,
         ]
 
+    @property
+    def feature_columns(self) -> range:
+        return range(len(self.headings) - len(self.analysis.document.dataset.columns), len(self.headings))
+
     def feature(self, column: int) -> int | None:
         """The dataset's column that stands here, if any."""
         at = column - len(self.headings) + len(self.analysis.document.dataset.columns)
