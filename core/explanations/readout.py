@@ -38,6 +38,8 @@ def readout(scene: Scene, place: Floats) -> str:
 def count_line(analysis: Analysis, has_predictions: bool) -> str:
     rows = len(analysis.document.dataset)
     points = _("1 point") if rows == 1 else _("{count} points").format(count=number(rows))
+    if analysis.document.unanswered:  # an exercise hides the predictions
+        return points
     if not has_predictions:
         return _("{points}, errors pending…").format(points=points)
     if (predictions := analysis.predictions) is None:
