@@ -14,6 +14,7 @@ from ..document import Document, Scheme
 from ..fitting.fit import fit
 from ..fitting.folds import NO_FOLD, shuffled_by_class, stratified_folds
 from ..fitting.losses import decision_of
+from ..fitting.problem import given_model
 from ..fitting.selection import chosen_labels, for_inputs
 from ..fitting.spec import ModelSpec
 from ..language import N_
@@ -31,7 +32,9 @@ class Evaluation:
 
 def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
     dataset, spec = document.dataset, document.spec.effective
-    model = fit(dataset, spec)
+    if document.given and scheme.kind != "test":
+        raise Refusal("no-rows", N_("A problem has no rows to judge. Its Bayes error is the error on all points."))
+    model = given_model(document.given, spec) if document.given else fit(dataset, spec)
     if scheme.kind == "train":
         return Evaluation(predict_rows(model, dataset))
     if scheme.kind == "test":

@@ -13,6 +13,8 @@ from .losses import check_losses
 from .model import Model
 from .naming import resolved
 from .prepare import prepare
+from .problem import GivenProblem
+from .problem_settings import fit_problem
 from .selection import chosen_features, default_model
 from .spec import ModelSpec
 from .suited import size_of
@@ -20,11 +22,13 @@ from .tuning import Tuning, run_trials
 from .unlabelled import labelled_log_likelihoods, learn
 
 
-def fit(dataset: Dataset, spec: ModelSpec | None = None, *, lone_class: bool = False) -> Model:
+def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_class: bool = False) -> Model:
     """Fits a model, or raises a `Refusal` that says why not.
 
     With `lone_class`, a generative model accepts a single class: it has a density, if nothing to decide.
     """
+    if isinstance(dataset, GivenProblem) and isinstance(spec, ModelSpec | None):
+        return fit_problem(dataset, spec or ModelSpec())
     if not isinstance(dataset, Dataset) or not isinstance(spec, ModelSpec | None):
         wording = N_("fit takes a Dataset and a ModelSpec, as in fit(Dataset.from_arrays(X, y), ModelSpec()).")
         raise Refusal("wrong-arguments", wording)

@@ -36,6 +36,8 @@ from .validation import unknown_choice
 if TYPE_CHECKING:
     from .problem import GivenProblem
 
+GIVEN_NAME = N_("Given distributions")
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
@@ -60,7 +62,7 @@ class Model:
 
     @property
     def name(self) -> str:
-        return _(self.spec.common_name)
+        return _(GIVEN_NAME if self.given else self.spec.common_name)
 
     @property
     def input_columns(self) -> tuple[Column, ...]:
