@@ -41,6 +41,7 @@ KINDS = {
     ".csv": N_("CSV table"),
     ".tex": N_("LaTeX document"),
     ".md": N_("Markdown document"),
+    ".toml": N_("TOML problem, with the distributions alone"),
     ".py": N_("Python module"),
     ".html": N_("Web page"),
 }
@@ -134,7 +135,8 @@ class Exporting(QObject):
         )
 
     def ask_parameters(self) -> None:
-        self.ask(_("Export the parameters"), "model", exports.PARAMETER_FORMATS, self.parameters)
+        formats = exports.parameter_formats(self._session.analysis.model)
+        self.ask(_("Export the parameters"), "model", formats, self.parameters)
 
     def ask_figure(self, gallery: bool = False) -> None:
         def chosen(page: Page) -> None:
