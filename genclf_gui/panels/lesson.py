@@ -63,6 +63,8 @@ class LessonCard(SessionView):
             self._text.show_notes(in_language(each.text), notes.markdown)
             heights.append(self._text.heightForWidth(self.width() - 22))
         self._scroll_area.setFixedHeight(min(max(heights) + 2, self.theme.px(170)))
+        for control in (self._position, self._back, self._do, self._next):  # one plain step is just a statement
+            control.setVisible(len(notes.steps) > 1 or step != LessonStep(step.text))
         self._position.setText(_("Step {step} of {steps}").format(step=at + 1, steps=len(notes.steps)))
         enable_unless(self._back, "" if at else _("This is the first step."))
         enable_unless(self._next, "" if at + 1 < len(notes.steps) else _("This is the last step."))
