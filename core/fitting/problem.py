@@ -47,6 +47,7 @@ class GivenProblem:
     features: tuple[str, ...]
     classes: tuple[GivenClass, ...]
     levels: tuple[tuple[str, ...], ...] = ()  # each feature's values, if the features are categories
+    one_covariance: bool = False  # whether the user asked for one Σ, so that an edit to it is an edit to every class's
 
     @property
     def shared(self) -> bool:

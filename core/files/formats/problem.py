@@ -24,6 +24,7 @@ class SavedProblem(Struct, omit_defaults=True):
     features: tuple[str, ...]
     classes: tuple[_Class, ...]
     levels: tuple[tuple[str, ...], ...] = ()
+    one_covariance: bool = False
 
     @classmethod
     def of(cls, problem: GivenProblem) -> Self:
@@ -37,7 +38,7 @@ class SavedProblem(Struct, omit_defaults=True):
             )
             for own in problem.classes
         )
-        return cls(problem.features, tuple(classes), problem.levels)
+        return cls(problem.features, tuple(classes), problem.levels, problem.one_covariance)
 
     def restored(self) -> GivenProblem:
         classes = (
@@ -50,6 +51,6 @@ class SavedProblem(Struct, omit_defaults=True):
             )
             for own in self.classes
         )
-        problem = GivenProblem(self.features, tuple(classes), self.levels)
+        problem = GivenProblem(self.features, tuple(classes), self.levels, self.one_covariance)
         check_problem(problem)
         return problem
