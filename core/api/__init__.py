@@ -5,6 +5,7 @@ from ..fitting.problem import GivenProblem
 from ..notices import NoticeWarning
 from .evaluating import EvaluationResult, evaluate
 from .exact import exact_parameters
+from .exercises import ExerciseSheet, make_exercise, new_exercise
 from .plotting import plot
 from .problems import bayes_error, bayes_risk, make_problem, read_problem, sample, thresholds, write_problem
 from .reading import read_table
@@ -12,6 +13,7 @@ from .window import show
 
 __all__ = [
     "EvaluationResult",
+    "ExerciseSheet",
     "GivenProblem",
     "NoticeWarning",
     "bayes_error",
@@ -19,7 +21,9 @@ __all__ = [
     "evaluate",
     "exact_parameters",
     "load_model",
+    "make_exercise",
     "make_problem",
+    "new_exercise",
     "plot",
     "read_problem",
     "read_table",

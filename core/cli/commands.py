@@ -44,7 +44,8 @@ def run(argv: Sequence[str]) -> int:
     before = language()
     set_language(arguments.language)
     try:
-        {"fit": _fit, "predict": _predict, "plot": _plot, "list": _list}[arguments.command](arguments)
+        commands = {"fit": _fit, "predict": _predict, "plot": _plot, "exercise": _exercise, "list": _list}
+        commands[arguments.command](arguments)
         sys.stdout.flush()
     except Refusal as refusal:
         print_notices([refusal.notice])
@@ -154,6 +155,12 @@ def _plot(arguments: Namespace) -> None:
         notices += analysis.notices
         notices += (export_gallery if arguments.gallery else export_figure)(arguments.output, scene, page)
     print_notices(notices)
+
+
+def _exercise(arguments: Namespace) -> None:
+    from .exercise import run_exercise  # imported late, for a quick start
+
+    run_exercise(arguments)
 
 
 def _list(_arguments: Namespace) -> None:

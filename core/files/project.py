@@ -21,6 +21,7 @@ from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
 from .disk import PathLike, content_digest, reading, replacing
+from .formats.exercise import SavedExercise
 from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_truth
 from .formats.problem import SavedProblem
 from .formats.settings import restored_settings, saved_settings, settings_version
@@ -45,15 +46,17 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
     datasets = list(dict.fromkeys([document.dataset, *others]))
     uses = [(step.spec or document.spec, step.data or document.dataset) for step in steps]
     uses.append((document.spec, document.dataset))
+    version = max(settings_version(resolved(spec, dataset)) for spec, dataset in uses)
     manifest = Manifest(
         format=FORMAT,
-        version=2 if document.given else max(settings_version(resolved(spec, dataset)) for spec, dataset in uses),
+        version=2 if document.given or document.exercise else version,
         datasets=[SavedDataset.of(dataset) for dataset in datasets],
         settings=saved_settings(document.spec),
         view=SavedView.of(project.view),
         truth=saved_truth(document.truth),
         credit=document.credit,
         given=SavedProblem.of(document.given) if document.given else None,
+        exercise=SavedExercise.of(document.exercise) if document.exercise else None,
         test=None if document.test is None else datasets.index(document.test),
         title=notes.title if notes else None,
         steps=[SavedStep.of(step, datasets) for step in steps],
@@ -127,6 +130,7 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
         notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown),
         credit=manifest.credit,
         given=_problem(manifest.given, datasets[0]) if manifest.given else None,
+        exercise=manifest.exercise.restored() if manifest.exercise else None,
         test=None if manifest.test is None else datasets[manifest.test],
     )
     selected = min(max(manifest.view.selected, 0), len(datasets[0].classes) - 1)

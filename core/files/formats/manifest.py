@@ -10,6 +10,7 @@ from ...data.dataset import Dataset
 from ...document import LessonStep, TrueClass
 from ...fitting.given import GivenGaussian
 from .columns import SavedColumn
+from .exercise import SavedExercise
 from .problem import SavedProblem
 from .settings import SavedGaussian, SavedSettings, restored_settings, saved_settings
 from .view import SavedView
@@ -115,3 +116,4 @@ class Manifest(Struct):
     steps: list[SavedStep]
     markdown: bool = False  # whether the steps' texts are Markdown; a reader that ignores this shows their source
     given: SavedProblem | None = None  # distributions in place of rows
+    exercise: SavedExercise | None = None
