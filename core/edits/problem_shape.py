@@ -11,10 +11,8 @@ from typing import TypeVar
 from ..document import Document
 from ..fitting.problem import GivenClass, GivenProblem, Vector
 from ..fitting.problem_checks import check_problem
-from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Refusal
-from .settings import set_spec
 
 T = TypeVar("T")
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
@@ -22,7 +20,7 @@ ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 
 def new_problem() -> Document:
     problem = _gaussians(("1", "2"), (HALF, HALF))
-    return Document(problem.dataset(), ModelSpec(shared=False), given=problem)
+    return Document(problem.dataset(), given=problem)
 
 
 def problem_of(document: Document) -> GivenProblem:
@@ -32,7 +30,7 @@ def problem_of(document: Document) -> GivenProblem:
 
 def one_covariance(document: Document) -> bool:
     """Whether a change to one class's Σ is a change to all."""
-    return bool(document.spec.shared) and problem_of(document).shared
+    return problem_of(document).one_covariance and problem_of(document).shared
 
 
 def with_problem(document: Document, problem: GivenProblem) -> Document:
@@ -40,8 +38,6 @@ def with_problem(document: Document, problem: GivenProblem) -> Document:
     if problem == document.given:
         return document
     check_problem(problem)
-    if not one_covariance(document):  # matrices that happen to become equal are still separate
-        document = set_spec(document, shared=False)
     dataset, columns = document.dataset, problem.dataset().columns
     if columns != dataset.columns:
         dataset = replace(problem.dataset(), classes=dataset.classes)
@@ -50,10 +46,11 @@ def with_problem(document: Document, problem: GivenProblem) -> Document:
 
 def share_covariance(document: Document, shared: bool) -> Document:
     """Sharing gives every class the first one's Σ."""
+    problem = problem_of(document)
     if shared:
-        first = problem_of(document).classes[0].covariance
-        document = _each_class(document, lambda own: replace(own, covariance=first))
-    return set_spec(document, shared=shared)
+        first = problem.classes[0].covariance
+        problem = replace(problem, classes=tuple(replace(own, covariance=first) for own in problem.classes))
+    return with_problem(document, replace(problem, one_covariance=shared))
 
 
 def set_kind(document: Document, categories: bool) -> Document:
@@ -131,9 +128,8 @@ def add_feature(document: Document) -> Document:
 
     name = next(f"x{n}" for n in count(size + 1) if f"x{n}" not in problem.features)
     levels = (*problem.levels, ("a", "b")) if problem.levels else ()
-    return with_problem(
-        document, GivenProblem((*problem.features, name), tuple(map(extended, problem.classes)), levels)
-    )
+    classes = tuple(map(extended, problem.classes))
+    return with_problem(document, replace(problem, features=(*problem.features, name), classes=classes, levels=levels))
 
 
 def remove_feature(document: Document, j: int) -> Document:
@@ -150,7 +146,8 @@ def remove_feature(document: Document, j: int) -> Document:
         )
         for own in problem.classes
     )
-    return with_problem(document, GivenProblem(_without(problem.features, j), classes, _without(problem.levels, j)))
+    features, levels = _without(problem.features, j), _without(problem.levels, j)
+    return with_problem(document, replace(problem, features=features, classes=classes, levels=levels))
 
 
 def rename_feature(document: Document, j: int, name: str) -> Document:
@@ -190,11 +187,6 @@ def _with_values(document: Document, j: int, values: tuple[str, ...], change: Ca
         for own in problem.classes
     )
     return with_problem(document, GivenProblem(problem.features, classes, replaced(problem.levels, j, values)))
-
-
-def _each_class(document: Document, change: Callable[[GivenClass], GivenClass]) -> Document:
-    problem = problem_of(document)
-    return with_problem(document, replace(problem, classes=tuple(map(change, problem.classes))))
 
 
 def _free_name(typed: str, taken: Collection[str]) -> str:

@@ -87,7 +87,7 @@ def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
         if axes[0, 1] or axes[1, 0]:
             _, lengths, directions = np.linalg.svd(axes)
             axes = lengths[:, None] * directions * np.where(directions[:, :1] < 0, -1, 1)
-        target = _target(scene, ellipse.member) if scene.analysis.document.given else None
+        target = _target(scene, scene.analysis.members[ellipse.member]) if scene.analysis.document.given else None
         found += [
             Handle(ellipse.label.name, ellipse.label.colour, ellipse.mean, axes, viewport.pixel, axis, target)
             for axis in (None, 0, 1)
@@ -96,16 +96,17 @@ def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
 
 
 def _bell_handles(scene: Scene, viewport: Viewport) -> Iterator[BellHandle]:
-    problem, j = scene.analysis.document.given, scene.plane.positions[0]
-    if not (problem and adjustable(scene)):
+    model = scene.analysis.model
+    if not (model and model.given and adjustable(scene)):
         return
-    for k, (own, label) in enumerate(zip(problem.classes, scene.analysis.class_labels, strict=True)):
+    problem, j = model.given, model.inputs.index(scene.plane.columns[0].name)
+    for k, own, prior in zip(scene.analysis.members, problem.classes, problem.priors, strict=True):
         mean, deviation = float(own.mean[j]), float(own.covariance[j][j]) ** 0.5
-        peak = float(problem.priors[k]) / (np.sqrt(2 * np.pi) * deviation)
+        peak = float(prior) / (np.sqrt(2 * np.pi) * deviation)
         for axis, steps in ((None, 0), (0, 1)):
-            start = np.array([mean, min(peak * np.exp(-steps / 2), viewport.bounds.top + 8 * viewport.pixel[1])])
+            start = np.array([mean, min(peak * np.exp(-steps / 2), viewport.bounds.top + 12 * viewport.pixel[1])])
             place = start + np.array([steps * deviation, 0])
-            yield BellHandle(_target(scene, k), label.colour, start, place, viewport.pixel, axis)
+            yield BellHandle(_target(scene, k), scene.colours[k], start, place, viewport.pixel, axis)
 
 
 def _target(scene: Scene, k: int) -> GivenTarget:

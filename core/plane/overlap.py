@@ -30,16 +30,18 @@ class Overlap(NamedTuple):
     thresholds: list[Threshold]
 
 
-def overlap(model: Model, surface: Surface, viewport: Viewport, values: int) -> Overlap:
-    """`values` is the number of a category's values, which are drawn as bars; 0 for a Gaussian feature."""
-    if values:
-        return _bars(model, surface, values)
+def overlap(model: Model, surface: Surface, viewport: Viewport, feature: str) -> Overlap:
+    """Curves for a Gaussian feature, and bars for a category."""
+    problem, j = model.given, model.inputs.index(feature)
+    assert problem is not None
+    if problem.levels:
+        return _bars(model, surface, len(problem.levels[j]))
     xs = viewport.centre[0] + viewport.offsets()[0]
     decided = _decided(model, surface, xs)
     changes = np.flatnonzero(np.diff(decided))[:MOST_THRESHOLDS]
     brackets = np.array([_narrowed(model, surface, xs[at], xs[at + 1]) for at in changes]).reshape(-1, 2)
     # A class that is narrower than a pixel still shows its peak.
-    peaks = [normal.mean[0] for own in surface.components() for _weight, normal in own]
+    peaks = [float(own.mean[j]) for own in problem.classes]
     xs = np.sort(np.concatenate([xs, brackets.ravel(), np.clip(peaks, xs[0], xs[-1])]))
     joints = _joints(model, surface, xs)
     errors = joints * _wrong(_decided(model, surface, xs), joints.shape[1])
@@ -69,7 +71,7 @@ def _decided(model: Model, surface: Surface, xs: Floats) -> Integers:
 
 def _wrong(decided: Integers, classes: int) -> Floats:
     """(n, K): 1 where a class other than the column's is decided. Declining is no error."""
-    answered = (decided >= 0) & (decided < classes)
+    answered = decided >= 0
     return (answered[:, None] & (decided[:, None] != np.arange(classes))).astype(float)
 
 

@@ -121,11 +121,19 @@ class Scene:
 
     @property
     def axis_titles(self) -> tuple[str, str]:
+        if self.plane.given and self.plane.line:
+            return self.plane.titles[0], "P(C) P(x | C)" if self.plane.cells(0) else "P(C) p(x | C)"
         return axis_titles(self.analysis.model, self.plane)
 
     @property
     def caption(self) -> str:
         model = self.analysis.model
+        if model and model.given:
+            shown, count = len(self.plane.columns), len(model.inputs)
+            wording = _(
+                "{shown} of {count} features are shown, and the rest are integrated out. The tabs use them all."
+            )
+            return wording.format(shown=shown, count=count) if shown < count else ""
         return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
 
     def picture(self, viewport: Viewport, paper: Paper) -> Picture | None:
@@ -224,7 +232,7 @@ class Scene:
         if not (model and model.given and self.surface and self.plane.line):
             return None
         if viewport not in self._overlaps:
-            self._overlaps[viewport] = overlap(model, self.surface, viewport, len(self.plane.cells(0)))
+            self._overlaps[viewport] = overlap(model, self.surface, viewport, self.plane.columns[0].name)
         return self._overlaps[viewport]
 
     @cached_property

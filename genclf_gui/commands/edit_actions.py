@@ -25,6 +25,7 @@ from core.edits.data import (
     remove_points,
     rename_class,
 )
+from core.edits.problem_samples import with_samples
 from core.edits.settings import set_spec, use_features
 from core.fitting.sampling import CANNOT_SAMPLE
 from core.language import _
@@ -135,18 +136,23 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     def keep_samples() -> None:
         scene, before = session.scene, session.document
 
-        def with_samples() -> Document:
-            samples = scene.samples()
-            return before if samples is None else add_rows(before, samples)
+        def kept() -> Document:
+            if (samples := scene.samples()) is None:
+                return before
+            return with_samples(before, samples) if before.given else add_rows(before, samples)
 
         def keep(after: Document) -> None:
             if session.document is before:
                 session.set_view(sample_count=0)
                 session.apply(_("Keep the samples"), lambda _document: after)
+                if before.given and after is not before:
+                    session.show_message(
+                        said(_("The model is now fitted to the samples. Undo returns to the problem."))
+                    )
             else:
                 session.show_message(said(_("The samples were not kept, because the work changed meanwhile.")))
 
-        sampling.start(_("Drawing samples"), with_samples, keep, session.show_refusal)
+        sampling.start(_("Drawing samples"), kept, keep, session.show_refusal)
 
     context.add(
         "fit-again",
@@ -170,7 +176,10 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         unless=lambda: _("There is no probe.") if session.view.probe is None else "",
     )
     context.add(
-        "samples", _("Draw samples…"), lambda: SamplesDialog(window, session), unless=partial(_cannot_sample, session)
+        "samples",
+        _("Draw samples…"),
+        lambda: SamplesDialog(window, session, keep_samples),
+        unless=partial(_cannot_sample, session),
     )
     context.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
     context.add(

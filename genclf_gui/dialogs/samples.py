@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from core.document import MOST_SAMPLES
 from core.language import _
@@ -14,14 +16,19 @@ from .dialog import FormDialog
 
 
 class SamplesDialog(FormDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, keep: Callable[[], None]) -> None:
         super().__init__(parent, _("Draw samples"), _("Draw"))
         self._session = session
+        self._keep = keep
+        self._as_data = QCheckBox(_("Make them the data, and compare a fitted model with the truth"))
+        self._as_data.setChecked(session.document.given is not None)
         form = QFormLayout()
         self._count = IntegerBox(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or 200)
         self._seed = IntegerBox(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))
         for field in (self._count, self._seed):
             form.addRow(field.accessibleName(), field)
+        form.addRow(self._as_data)
+        form.setRowVisible(self._as_data, self._as_data.isChecked())
         self.fill(
             label(_("Each sample picks a class by the priors, and then a point from that class."), "quiet", wrap=True),
             form,
@@ -29,6 +36,9 @@ class SamplesDialog(FormDialog):
 
     def submit(self) -> None:
         self._session.set_view(sample_count=self._count.value(), sample_seed=self._seed.value())
+        if self._as_data.isChecked():
+            self._keep()
+            return
         self._session.show_message(
             said(_("The faint points are drawn from the model. The Data menu keeps, exports or hides them."))
         )

@@ -26,6 +26,7 @@ from ..widgets.content_label import ContentLabel
 from ..widgets.controls import (
     action_button,
     boxed,
+    button,
     check_box,
     column,
     configured,
@@ -126,7 +127,12 @@ class ComparePanel(Panel):
             self._grid.setColumnStretch(at, 1)
         self._title = label(role="section")
         head = row(self._title, None, action_button(context.actions["export-gallery"]))
-        self.setLayout(column(scrolling(column(self._table, head, self._grid, None, margin=10), _("Compare"))))
+        self._gallery = boxed(column(head, self._grid))
+        words = _("Other models need points to be fitted to. Draw samples to compare them with the true boundary.")
+        samples = button(_("Draw samples…"), lambda: context.actions["samples"].trigger())
+        self._no_gallery = boxed(column(label(words, "quiet", wrap=True), samples))
+        parts = self._table, self._gallery, self._no_gallery
+        self.setLayout(column(scrolling(column(*parts, None, margin=10), _("Compare"))))
 
     def _lay_out(self, names: list[str]) -> None:
         if names == self._names:
@@ -160,6 +166,12 @@ class ComparePanel(Panel):
     def refresh(self) -> None:
         scene, current = self.session.scene, self.session.document.spec.common_name
         self._table.show_content(self.content())
+        given = scene.analysis.document.given is not None
+        self._gallery.setVisible(not given)
+        self._no_gallery.setVisible(given)
+        if given:
+            self.cancel_background()
+            return
         dataset, spec = scene.analysis.document.dataset, scene.analysis.document.spec
         offer_key = (dataset.columns, len(dataset), len(dataset.classes), spec, scene.view.overlays)
         if offer_key != self._offer_key:  # which a drag of points does not change

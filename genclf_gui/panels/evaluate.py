@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QTabBar
 
 from core.content.elements import Content, Paragraph
 from core.edits.settings import adopt
+from core.explanations.bayes_error import bayes_error_content
 from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
+from core.fitting.model import Model
 from core.language import _
 from core.notices import Notice
 
@@ -21,6 +23,13 @@ from .scheme import SchemeControls
 
 EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
 PAGES = (*EVALUATIONS, "tuning")
+
+
+def _problem_page(model: Model) -> EvaluationPage:
+    words = _(
+        "A problem has no rows to test on. Samples from it show how near a fitted model comes to the Bayes error."
+    )
+    return EvaluationPage([*bayes_error_content(model), Paragraph(words)])
 
 
 class EvaluatePanel(Panel):
@@ -43,8 +52,10 @@ class EvaluatePanel(Panel):
         self._adopt.hide()
         self._tune = button(_("Tune the settings"), lambda: context.actions["tune"].trigger())
         self._tune.setObjectName("start-tuning")
+        self._samples = button(_("Draw samples…"), lambda: context.actions["samples"].trigger())
         actions = row(action_button(context.actions["export-panel"]), None, action_button(context.actions["predict"]))
-        body = column(self._state, self._text, self._adopt, self._tune, *self._charts, None, margin=10, spacing=4)
+        buttons = self._adopt, self._tune, self._samples
+        body = column(self._state, self._text, *buttons, *self._charts, None, margin=10, spacing=4)
         head = column(self._pages, self._scheme, spacing=4)
         for part in (head, body):
             part.setContentsMargins(10, 0, 10, 2)
@@ -65,12 +76,17 @@ class EvaluatePanel(Panel):
         document = self.session.document
         scheme = self.session.view.scheme
         page = self.page
-        self._scheme.setVisible(page not in ("learning", "tuning"))
+        self._pages.setVisible(not document.given)
+        self._samples.setVisible(document.given is not None)
+        self._scheme.setVisible(page not in ("learning", "tuning") and not document.given)
         spec = document.spec
-        self._tune.setVisible(page == "tuning" and len(spec.tuned) < len(spec.tunable))
+        self._tune.setVisible(page == "tuning" and len(spec.tuned) < len(spec.tunable) and not document.given)
         if not self.session.analysis.decides and not self.session.pending:
             self.cancel_background()
             self._show_result(EvaluationPage([Paragraph(self.session.analysis.why_no_model.message)]))
+            return
+        if document.given and (model := self.session.analysis.model):
+            self.run_in_background(model, _("Evaluating"), partial(_problem_page, model), self._show_result, 0)
             return
         if page == "tuning":  # part of the fit, so there is nothing more to compute
             self.cancel_background()

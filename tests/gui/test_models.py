@@ -91,9 +91,10 @@ def test_samples_are_shown_exported_and_kept(drawn, tmp_path):
 
 
 def test_data_from_known_gaussians_shows_the_truth_beside_the_fit(user):
-    user.choose("gaussians")
-    user.press("Make", user.dialog)
-    assert len(user.dataset) == 100 and [overlay.name for overlay in user.session.scene.overlays] == ["True boundary"]
+    user.choose("new-problem")
+    user.choose("samples")
+    user.press("Draw", user.dialog)
+    assert len(user.dataset) == 200 and [overlay.name for overlay in user.session.scene.overlays] == ["True boundary"]
     assert "Bayes error" in user.find("Error on all future points").text()
 
 
@@ -198,8 +199,9 @@ def test_a_new_model_needs_only_its_class_and_a_registration(registered, tmp_pat
 
 
 def test_the_truth_is_named_in_the_comparison_and_comes_back_with_a_step(user, tmp_path):
-    user.choose("gaussians")
-    user.press("Make", user.dialog)
+    user.choose("new-problem")
+    user.choose("samples")
+    user.press("Draw", user.dialog)
     user.choose("panel:compare")
     assert "True boundary" in user.read("comparison") and "QDA" not in user.read("comparison")
     user.choose("notes")
