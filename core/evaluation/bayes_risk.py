@@ -90,9 +90,8 @@ def _searched(line: Gaussian, decision: Decision) -> list[float]:
     grid = np.unique([*(line.means + np.outer(deviations(line), steps)).ravel(), *crossings(line)])
 
     def decided(xs: Floats) -> Integers:
-        return np.concatenate(
-            [decision.choose(line.scores(part[:, None]).T) for part in np.array_split(xs, len(xs) // BATCH + 1)]
-        )
+        batches = np.array_split(xs[:, None], len(xs) // BATCH + 1)
+        return np.concatenate([decision.choose(line.scores(batch).T) for batch in batches])
 
     choices = decided(grid)
     low, high, left, right = grid[:-1], grid[1:], choices[:-1], choices[1:]

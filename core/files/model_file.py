@@ -17,7 +17,7 @@ from ..evaluation.overlap import ACCURACY
 from ..evaluation.predictions import Predictions
 from ..explanations.in_fractions import fractions_of
 from ..fitting.model import Model
-from ..fitting.problem import DECISION_SETTINGS, given_model
+from ..fitting.problem import given_model
 from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_
 from ..models.estimate import Estimate
@@ -88,9 +88,9 @@ def _problem_entries(model: Model) -> dict[str, Any]:
 
 
 def _numbers_used(model: Model) -> dict[str, Any]:
-    options = {
-        name: option for name, option in model.spec.options.items() if not model.given or name in DECISION_SETTINGS
-    }
+    if model.given:
+        return {}
+    options = model.spec.options
     return {name: value for name, value in model.settings_used.items() if isinstance(options.get(name), Number)}
 
 

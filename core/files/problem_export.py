@@ -34,11 +34,7 @@ def can_be_a_problem(model: Model) -> bool:
     factor = model.factors[0]
     if isinstance(factor.densities[0], Normal):
         return len(model.inputs) <= MOST_DIMENSIONS and not model.spec.transform
-    same_values = all(
-        a.levels and set(a.levels) >= set(b.levels or ())
-        for a, b in zip(model.input_columns, factor.columns, strict=True)
-    )
-    return type(factor.densities[0]) is Categorical and same_values
+    return type(factor.densities[0]) is Categorical and not model.spec.bins and not model.spec.bernoulli
 
 
 def _estimated(model: Model, dataset: Dataset) -> GivenProblem:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data.numbers import typed_name
-from ..fitting.problem import GivenProblem
+from ..fitting.problem import GivenClass, GivenProblem
 from ..fitting.problem_entries import problem_from
 from ..language import N_
 from ..notices import Notice, Refusal, Verbatim
@@ -77,16 +77,24 @@ def save_problem(path: PathLike, problem: GivenProblem) -> None:
 
 def problem_text(problem: GivenProblem) -> str:
     lines = [f"features = {_list(map(_quoted, problem.features))}"]
+    at_the_top = problem.one_covariance and problem.shared
+    if at_the_top:
+        lines.append(_covariance_line(problem.classes[0]))
     for own in problem.classes:
         lines += ["", f"[classes.{_key(own.name)}]", f"prior = {_number(own.prior)}"]
         if not problem.levels:
             lines.append(f"mean = {_list(map(_number, own.mean))}")
-            lines.append(f"covariance = {_list(_list(map(_number, row)) for row in own.covariance)}")
+            if not at_the_top:
+                lines.append(_covariance_line(own))
             continue
         for feature, levels, table in zip(problem.features, problem.levels, own.probabilities, strict=True):
             pairs = (f"{_key(level)} = {_number(value)}" for level, value in zip(levels, table, strict=True))
             lines.append(f"probabilities.{_key(feature)} = {{ {', '.join(pairs)} }}")
     return "\n".join(lines) + "\n"
+
+
+def _covariance_line(own: GivenClass) -> str:
+    return f"covariance = {_list(_list(map(_number, row)) for row in own.covariance)}"
 
 
 def _list(items: Iterable[str]) -> str:

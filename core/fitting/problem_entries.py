@@ -40,7 +40,7 @@ def problem_from(entries: Entries) -> tuple[GivenProblem, list[Notice]]:
     else:
         gaussians = tuple(_gaussian(name, priors[name], own, shared) for name, own in classes.items())
         numbered = tuple(f"x{j + 1}" for j in range(len(gaussians[0].mean)))
-        problem = GivenProblem(numbered if features is None else features, gaussians)
+        problem = GivenProblem(numbered if features is None else features, gaussians, one_covariance=bool(shared))
     check_problem(problem)
     return problem, notices
 

@@ -35,7 +35,8 @@ def fit_problem(problem: GivenProblem, spec: ModelSpec) -> Model:
     priors = _priors(classes, spec)
     if classes != list(problem.classes) and (total := sum(priors)):
         priors = [prior / total for prior in priors]
-    changed = GivenProblem(
+    changed = replace(
+        problem,
         features=tuple(problem.features[j] for j in features),
         classes=tuple(_marginal(replace(own, prior=p), features) for own, p in zip(classes, priors, strict=True)),
         levels=tuple(problem.levels[j] for j in features if problem.levels),
