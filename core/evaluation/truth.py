@@ -1,50 +1,35 @@
-"""Data from known Gaussians: drawing it, the best possible classifier, and a model's true error."""
+"""Data from known distributions: the best possible classifier, and a model's true error."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache, reduce
 
 import numpy as np
 
-from .. import limits
 from ..arrays import Floats
-from ..data.dataset import FRAME, Dataset
 from ..document import Document, TrueClass
-from ..fitting.given import GivenGaussian
 from ..fitting.model import Model
 from ..fitting.pipeline import Pipeline
+from ..fitting.problem import GivenClass, GivenProblem, given_model
 from ..fitting.spec import ModelSpec
 from ..models.covariance import Covariance
 from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
-
-
-def from_deviations(x: float, y: float, across: float, up: float, correlation: float) -> GivenGaussian:
-    """From a mean, two standard deviations and a correlation."""
-    return GivenGaussian((x, y), ((across**2, correlation * across * up), (correlation * across * up, up**2)))
-
-
-def from_gaussians(classes: Mapping[str, tuple[GivenGaussian, int]], seed: int) -> Document:
-    """So many points from each class's Gaussian, in a document that remembers where they came from."""
-    counts = [count for _, count in classes.values()]
-    limits.check_shape(sum(counts), 2)
-    truth = {name: TrueClass(given, count) for name, (given, count) in classes.items()}
-    gaussian, random = _gaussian(truth), np.random.default_rng(seed)
-    values = np.concatenate([gaussian.densities[k].sample(count, random) for k, count in enumerate(counts)])
-    dataset = Dataset.drawing(list(classes)).with_rows(values, np.repeat(range(len(counts)), counts))
-    # A drawing takes its bins and the spread of a flat class from its frame, which must then suit the points.
-    spread = values.std(axis=0)
-    framed = max(abs(gaussian.means).max(), spread.max()) < FRAME / 2 and spread.min() > FRAME / 100
-    return Document(dataset if framed else replace(dataset, frame=None), truth=truth)
+from ..notices import Refusal
 
 
 def true_model(document: Document) -> Model | None:
-    """Bayes' rule on the true Gaussians, which no classifier can beat."""
+    """Bayes' rule on the true distributions, which no classifier can beat."""
     dataset, chosen = document.dataset, document.spec.classes or document.truth
     truth = {name: document.truth[name] for name in dataset.class_names if name in document.truth and name in chosen}
-    if len(truth) < 2 or len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
+    if len(truth) < 2:
+        return None
+    if given := [replace(own, name=name) for name, own in truth.items() if isinstance(own, GivenClass)]:
+        levels = tuple(column.levels for column in dataset.columns if column.levels is not None)
+        return _problem_model(GivenProblem(tuple(dataset.names), tuple(given), levels))
+    if len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
         return None
     return Model(
         spec=ModelSpec(shared=False),
@@ -52,25 +37,47 @@ def true_model(document: Document) -> Model | None:
         classes=tuple(truth),
         counts=(0,) * len(truth),
         pipeline=Pipeline(dataset.columns),
-        classifier=_gaussian(truth),
+        classifier=_gaussian([own for own in truth.values() if isinstance(own, TrueClass)]),
     )
 
 
+@lru_cache(maxsize=4)
+def _problem_model(problem: GivenProblem) -> Model | None:
+    try:
+        return given_model(problem, ModelSpec())
+    except Refusal:  # the columns are no longer those that were drawn
+        return None
+
+
 def true_error(model: Model, truth: Model) -> float:
-    """The share of all future points that the model gets wrong, integrated to about 0.0003."""
-    gaussian = truth.classifier
-    assert isinstance(gaussian, Gaussian)
+    """The share of all future points that the model gets wrong.
+
+    It is exact for categories. Otherwise it is integrated: to about 0.0003 in the plane, and 0.001 beyond.
+    """
+    assert truth.bayes is not None
     columns, error = [truth.inputs.index(name) for name in model.inputs], 0.0
     for k, name in enumerate(truth.classes):
-        points = gaussian.means[k] + gaussian.densities[k].covariance.unwhiten(_normal_lattice())
-        right = model.choose(points[:, columns]) == model.classes.index(name) if name in model.classes else 0.0
-        error += gaussian.priors[k] * (1 - np.mean(right))
+        points, weights = _points_of(truth, k)
+        right = model.choose(points[:, columns]) == model.classes.index(name) if name in model.classes else None
+        error += truth.bayes.priors[k] * (1 if right is None else 1 - np.average(right, weights=weights))
     return float(error)
 
 
-def _gaussian(truth: Mapping[str, TrueClass]) -> Gaussian:
-    weights = np.array([source.weight for source in truth.values()], float)
-    given = [source.gaussian for source in truth.values()]
+def _points_of(truth: Model, k: int) -> tuple[Floats, Floats | None]:
+    """Points that stand for a class's distribution, and their weights unless those are equal."""
+    if truth.given and truth.given.levels:
+        tables = [np.array(table, float) for table in truth.given.classes[k].probabilities]
+        combinations = np.indices(list(map(len, tables)), float).reshape(len(tables), -1).T
+        return combinations, reduce(np.multiply.outer, tables).ravel()
+    gaussian = truth.classifier
+    assert isinstance(gaussian, Gaussian)
+    standard = _normal_lattice() if len(truth.inputs) == 2 else _normal_sequence(len(truth.inputs))
+    return gaussian.means[k] + gaussian.densities[k].covariance.unwhiten(standard), None
+
+
+def _gaussian(truth: Sequence[TrueClass]) -> Gaussian:
+    weights = np.array([source.weight for source in truth], float)
+    given = [source.gaussian for source in truth]
     normals = (Normal(np.array(g.mean, float), Covariance(np.array(g.covariance, float))) for g in given)
     return Gaussian(weights / weights.sum(), tuple(normals))
 
@@ -81,3 +88,12 @@ def _normal_lattice(size: int = 46368) -> Floats:
     steps = np.arange(size)
     radius, angle = np.sqrt(-2 * np.log((steps + 0.5) / size)), steps * np.pi * (3 - np.sqrt(5))
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+@cache
+def _normal_sequence(width: int) -> Floats:
+    """The same in any number of dimensions, by Sobol's sequence."""
+    from scipy.special import ndtri
+    from scipy.stats.qmc import Sobol
+
+    return ndtri(Sobol(width, scramble=False).random_base2(17) + 2.0**-18)

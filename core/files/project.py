@@ -22,7 +22,7 @@ from ..notices import Refusal
 from ..progress import tracked
 from .disk import PathLike, content_digest, reading, replacing
 from .formats.exercise import SavedExercise
-from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_truth
+from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_sources, saved_truth
 from .formats.problem import SavedProblem
 from .formats.settings import restored_settings, saved_settings, settings_version
 from .formats.versions import check_head, damaged, encode
@@ -54,6 +54,7 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
         settings=saved_settings(document.spec),
         view=SavedView.of(project.view),
         truth=saved_truth(document.truth),
+        sources=saved_sources(document.truth),
         credit=document.credit,
         given=SavedProblem.of(document.given) if document.given else None,
         exercise=SavedExercise.of(document.exercise) if document.exercise else None,
@@ -126,7 +127,7 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
     document = Document(
         dataset=datasets[0],
         spec=spec,
-        truth=restored_truth(manifest.truth),
+        truth=restored_truth(manifest.truth, manifest.sources),
         notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown),
         credit=manifest.credit,
         given=_problem(manifest.given, datasets[0]) if manifest.given else None,

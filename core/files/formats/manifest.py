@@ -9,9 +9,10 @@ from ...data.classes import ClassLabel, Marker
 from ...data.dataset import Dataset
 from ...document import LessonStep, TrueClass
 from ...fitting.given import GivenGaussian
+from ...fitting.problem import GivenClass
 from .columns import SavedColumn
 from .exercise import SavedExercise
-from .problem import SavedProblem
+from .problem import SavedGivenClass, SavedProblem
 from .settings import SavedGaussian, SavedSettings, restored_settings, saved_settings
 from .view import SavedView
 
@@ -54,20 +55,28 @@ class SavedDataset(Struct):
         )
 
 
+_Truth = Mapping[str, TrueClass | GivenClass]
+
+
 class _TrueClass(Struct):
     gaussian: SavedGaussian = field(name="bell")
     weight: Annotated[float, Meta(gt=0, lt=1e150)]
 
 
-def saved_truth(truth: Mapping[str, TrueClass]) -> dict[str, _TrueClass]:
+def saved_truth(truth: _Truth) -> dict[str, _TrueClass]:
     return {
         name: _TrueClass(SavedGaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
         for name, true in truth.items()
+        if isinstance(true, TrueClass)
     }
 
 
-def restored_truth(saved: Mapping[str, _TrueClass]) -> dict[str, TrueClass]:
-    return {
+def saved_sources(truth: _Truth) -> dict[str, SavedGivenClass]:
+    return {name: SavedGivenClass.of(true) for name, true in truth.items() if isinstance(true, GivenClass)}
+
+
+def restored_truth(saved: Mapping[str, _TrueClass], sources: Mapping[str, SavedGivenClass]) -> _Truth:
+    return {name: source.restored() for name, source in sources.items()} or {
         name: TrueClass(GivenGaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
         for name, true in saved.items()
     }
@@ -80,6 +89,7 @@ class SavedStep(Struct):
     data: int | None  # a position in `datasets`
     panel: str | None
     truth: dict[str, _TrueClass] = {}
+    sources: dict[str, SavedGivenClass] = {}
 
     @classmethod
     def of(cls, step: LessonStep, datasets: Sequence[Dataset]) -> Self:
@@ -90,6 +100,7 @@ class SavedStep(Struct):
             data=None if step.data is None else datasets.index(step.data),
             panel=step.panel,
             truth=saved_truth(step.truth),
+            sources=saved_sources(step.truth),
         )
 
     def restored(self, datasets: Sequence[Dataset]) -> LessonStep:
@@ -99,7 +110,7 @@ class SavedStep(Struct):
             view=None if self.view is None else self.view.restored(),
             data=None if self.data is None else datasets[self.data],
             panel=self.panel,
-            truth=restored_truth(self.truth),
+            truth=restored_truth(self.truth, self.sources),
         )
 
 
@@ -114,6 +125,7 @@ class Manifest(Struct):
     test: int | None
     title: str | None  # of the notes
     steps: list[SavedStep]
+    sources: dict[str, SavedGivenClass] = {}  # the truth of data that was drawn from a problem
     markdown: bool = False  # whether the steps' texts are Markdown; a reader that ignores this shows their source
     given: SavedProblem | None = None  # distributions in place of rows
     exercise: SavedExercise | None = None
