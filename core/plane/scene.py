@@ -121,6 +121,11 @@ class Scene:
 
     @property
     def axis_titles(self) -> tuple[str, str]:
+        if self.hides_answers:
+            densities = self.plane.line and self.analysis.document.given
+            return (
+                (self.plane.titles[0], f"p(x | C) / {len(self.analysis.members)}") if densities else self.plane.titles
+            )
         if self.plane.given and self.plane.line:
             return self.plane.titles[0], "P(C) P(x | C)" if self.plane.cells(0) else "P(C) p(x | C)"
         return axis_titles(self.analysis.model, self.plane)
@@ -131,7 +136,7 @@ class Scene:
         if model and model.given:
             shown, count = len(self.plane.columns), len(model.inputs)
             wording = _(
-                "{shown} of {count} features are shown, and the rest are integrated out. The tabs use them all."
+                "{shown} of {count} features are shown. The map integrates the rest out."
             )
             return wording.format(shown=shown, count=count) if shown < count else ""
         return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
@@ -239,7 +244,19 @@ class Scene:
     def _overlaps(self) -> dict[Viewport, Overlap]:
         return {}
 
+    def _given_densities(self, viewport: Viewport) -> list[Curve]:
+        """For an exercise along one feature: the curves as equal priors would have them, which show no threshold."""
+        model = self.analysis.model
+        if not (model and model.given and model.bayes and self._surface and self.plane.line):
+            return []
+        found, priors = overlap(model, self._surface, viewport, self.plane.columns[0].name), model.bayes.priors
+        heights = found.joints / (len(priors) * np.where(priors > 0, priors, 1))
+        labels = self.analysis.class_labels
+        return [Curve(label, found.xs, height, height) for label, height in zip(labels, heights.T, strict=True)]
+
     def curves(self, viewport: Viewport) -> list[Curve]:
+        if self.hides_answers:
+            return self._given_densities(viewport)
         model = self.analysis.model
         if not (model and self.surface and self.plane.line):
             return []

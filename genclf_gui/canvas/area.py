@@ -87,6 +87,8 @@ class CanvasArea(SessionView):
         self._example.setVisible(not len(self.session.document.dataset) and not self.session.document.given)
         scene = self.session.scene
         hint = _(EM_HINT) if scene.em and not scene.dense else self.canvas.tool.advice(scene)
+        if scene.hides_answers:
+            hint = _("The map and the boundary appear once the exercise's questions are answered or revealed.")
         if hint != self._notices.hint:
             self._notices.hint = hint
             self._notices.refresh_if_visible()
