@@ -5,14 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
 from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Symbol, Term
 from ..content.numbers import elided, number
 from ..data.numbers import as_fraction, typed_name
+from ..fitting.exact import fractions
 from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
+from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.decision import DECLINED
 
@@ -20,6 +23,11 @@ MOST_CLASSES = 6  # whose risks are written out, and whose terms a sum shows
 MOST_IN_TABLE = 12
 
 Posteriors = Sequence[float] | Sequence[Fraction]
+
+
+def weighs_errors(model: Model) -> bool:
+    """Whether the decision may be other than the likeliest class."""
+    return len(model.classes) > 1 and (model.decision.by_risk or bool(model.spec.costs))
 
 
 def loss_term(loss: float) -> int | float | Fraction:
@@ -43,6 +51,13 @@ def loss_content(model: Model) -> Content:
         ]
         content.append(Grid([_("true ↓  decided →"), *actions], rows))
     return [*content, *map(Paragraph, rule_lines(model))]
+
+
+def rule_in_brief(spec: ModelSpec) -> str:
+    """For settings with a loss table, or declining."""
+    if spec.reject is None:
+        return _("The loss table decides.")
+    return _("Declines if the least risk is above {loss}.").format(loss=typed_name(spec.reject))
 
 
 def rule_lines(model: Model) -> list[str]:
@@ -74,7 +89,7 @@ def _odds(model: Model) -> list[Fraction]:
     """With two classes, the posterior odds of the first at which the decision changes, from the least up."""
     actions = [action for action, _z in model.decision.stretches()]
     first, second = ([as_fraction(loss) for loss in row] for row in model.decision.losses.tolist())
-    return [(second[b] - second[a]) / (first[a] - first[b]) for a, b in zip(actions, actions[1:], strict=False)]
+    return [(second[b] - second[a]) / (first[a] - first[b]) for a, b in pairwise(actions)]
 
 
 def _level_text(level: Fraction) -> str:
@@ -93,6 +108,18 @@ def boundary_lines(model: Model, z: Sequence[Term], first: int, second: int) -> 
         return [Equation([title, *z, "=", threshold])]
     lines: Content = [Equation([title, *z, "=", *_logarithm(odds)]) for odds in reversed(_odds(model))]
     return lines or [Paragraph(_("With these losses the decision is the same everywhere, so there is no boundary."))]
+
+
+def threshold_lines(model: Model) -> list[Equation]:
+    """With two classes: the z at which deciding either has the same risk, worked out from the table."""
+    if len(model.classes) != 2 or math.isnan(z := model.decision.threshold(0, 1)):
+        return []
+    (a, b), (c, d) = model.decision.losses[:, :2].tolist()
+
+    def less(x: float, y: float) -> list[Term]:
+        return ["(", loss_term(x), "+" if y < 0 else "−", loss_term(abs(y)), ")"]
+
+    return [Equation([Symbol("z"), "=", "ln", "[", *less(c, d), "/", *less(b, a), "]", "=", z])]
 
 
 def _logarithm(odds: Fraction) -> list[Term]:
@@ -116,7 +143,7 @@ def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
             else:
                 loss = as_fraction(abs(losses[k])) if exact else loss_term(abs(losses[k]))
                 terms += ["−" if losses[k] < 0 else "+", loss, "·", posteriors[k]]
-        total = sum(as_fraction(a) * p if exact else a * p for a, p in zip(losses, posteriors, strict=True))
+        total = np.dot(fractions(losses), np.array(posteriors)) if exact else float(np.dot(losses, shares))
         lines.append(Equation([_risk(model.classes[j]), "=", *terms[terms[0] == "+" :], "=", total]))
     if decision.reject is not None:
         lines.append(Equation([_risk(_("decline")), "=", loss_term(decision.reject)]))
@@ -141,9 +168,6 @@ def verdict_text(model: Model, posteriors: Posteriors, chosen: int) -> str:
 
 
 def risk_content(model: Model, posteriors: Posteriors, chosen: int) -> Content:
-    """For the probe. Nothing, unless there are costs or losses."""
-    if not (model.decision.by_risk or model.spec.costs) or len(model.classes) < 2:
-        return []
     return [
         Heading(_("Conditional risks"), remark=_("loss × posterior, summed")),
         *risk_lines(model, posteriors),

@@ -20,7 +20,7 @@ from ..models.coded_regression import CodedRegression
 from ..models.decision import DECLINED, NO_ANSWER
 from .densities import probe_details
 from .in_fractions import fractions_of
-from .losses import risk_content
+from .losses import Posteriors, risk_content, weighs_errors
 from .notation import B, W, X, signed
 from .parameters import fitted_number
 from .probe_odds import exact_joints, log_odds_at
@@ -41,13 +41,20 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1)) -> 
 
     content: Content = [_answer_heading(model, int(chosen[0]))]
     content += _answer_table(model.bayes or model.classifier, model, row, scores[0])
-    if model.probabilistic and answered:
-        content += risk_content(model, model.classifier.outputs(scores)[0].tolist(), int(chosen[0]))
+    if answered and weighs_errors(model):
+        content += risk_content(model, posteriors_at(model, row), int(chosen[0]))
     if model.bayes:
         content += probe_details(model.bayes.densities[0], model, model.pipeline.encode(row[None])[0], pair)
     if model.probabilistic and len(model.classes) > 1 and answered:
         content += log_odds_at(model, row, scores[0], pair)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
+
+
+def posteriors_at(model: Model, row: Floats) -> Posteriors:
+    """As fractions, where they are rational and the model is shown in fractions."""
+    if (counted := exact_joints(model, row)) and (total := counted[1].sum()):
+        return list(counted[1] / total)
+    return list(model.classifier.outputs(model.scores(row[None]))[0].tolist())
 
 
 def _answer_heading(model: Model, chosen: int) -> Heading:

@@ -75,4 +75,9 @@ def result_content(title: str, metrics: Metrics, brief: bool = False) -> Content
 
 def ranking_grid(ranks: Sequence[Rank]) -> Grid:
     header = [_("Model"), _("Error rate"), _("SE"), _("Log loss")]
-    return Grid(header, [[_(rank.name), rank.error_rate, rank.standard_error, rank.log_loss] for rank in ranks])
+    rows: list[list[Cell]] = [[_(rank.name), rank.error_rate, rank.standard_error, rank.log_loss] for rank in ranks]
+    if any(rank.mean_loss is not None for rank in ranks):
+        header.insert(1, _("Mean loss"))
+        for cells, rank in zip(rows, ranks, strict=True):
+            cells.insert(1, rank.mean_loss)
+    return Grid(header, rows)

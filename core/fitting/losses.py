@@ -19,6 +19,11 @@ from .spec import ModelSpec
 DECLINED_NAME = "(reject)"  # stands where a declined row's class would
 
 
+def gives_losses(spec: ModelSpec) -> bool:
+    """Whether there is more to the decision than costs: a loss table, or declining."""
+    return spec.loss is not None or spec.reject is not None
+
+
 def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
     """The decision among these classes, which may be only some of those that the settings name."""
     costs = np.array([spec.costs.get(name, 1.0) for name in classes])

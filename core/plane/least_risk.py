@@ -25,7 +25,8 @@ def risk_boundary(surface: Surface, decision: Decision, viewport: Viewport) -> l
     if (mesh := surface.mesh(viewport)) is None:
         return []
     xs, ys, scores = mesh
-    actions, lines = _distinct_actions(decision), []
+    actions = _distinct_actions(decision)
+    lines: list[Floats] = []
     for (a, b), (rows, columns) in _pairs(decision, scores, actions).items():
         for line in zero_lines(xs[columns], ys[rows], decision.lead(scores[:, rows, columns], a, b)):
             points = line + viewport.centre

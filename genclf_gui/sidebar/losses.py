@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
@@ -28,6 +29,11 @@ def add_loss_action(context: WindowContext, owner: QWidget) -> None:
         return _("This model gives scores, not probabilities, so it takes no losses.")
 
     context.add("losses", _("Losses and declining…"), lambda: show_losses(context, owner), unless=why_not)
+
+
+def loss_button(context: WindowContext) -> QWidget:
+    opener: QWidget = button(_("Losses and declining…"), lambda: show_losses(context, opener))
+    return opener
 
 
 def show_losses(context: WindowContext, owner: QWidget) -> None:
@@ -110,7 +116,7 @@ class LossEditor(SessionView):
                 self._grid.setLayout(grid)
         self._holder.addWidget(self._grid)
         order: list[QWidget] = [self._declines, *self._fields.values()]
-        for before, after in zip(order, order[1:], strict=False):
+        for before, after in pairwise(order):
             QWidget.setTabOrder(before, after)
         if self._fields:
             QWidget.setTabOrder(order[-1], self._declines)

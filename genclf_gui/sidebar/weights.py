@@ -12,12 +12,15 @@ from core.data.cells import typed_number
 from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import prior_shares, set_prior, set_spec, set_threshold, threshold
+from core.explanations.losses import rule_in_brief
+from core.fitting.losses import gives_losses
 from core.language import _
 from core.models.decision import COSTS
 from core.models.options import Number
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import Field, check_box, column, label, set_checked
+from .losses import loss_button
 from .sliders import LiveSlider, Scale, value_used
 
 MOST_FIELDS = 20
@@ -143,7 +146,7 @@ class EachNumber(SessionView):
 
 
 class Costs(SessionView):
-    """With two classes, costs are a threshold on the posterior."""
+    """With two classes, costs are a threshold on the posterior. A loss table takes their place."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -160,20 +163,25 @@ class Costs(SessionView):
         self._each = check_box(_("A cost for missing each class"), self._toggle)
         self._fields = NumberFields(context, COSTS, _("Cost of missing {name}"))
         self._pair = ("", "")
-        self.setLayout(column(self._rule, self._threshold, self._each, self._fields, spacing=2))
+        self._edit = loss_button(context)
+        self.setLayout(column(self._rule, self._threshold, self._each, self._fields, self._edit, spacing=2))
 
     def refresh(self) -> None:
         document, model = self.session.document, self.session.analysis.model
         names = model.classes if model and len(model.classes) > 1 else document.dataset.class_names
-        for widget in (self._rule, self._threshold):
-            widget.setVisible(len(names) == 2)
-        if len(names) == 2:
+        simple = not gives_losses(document.spec)
+        self._rule.setVisible(len(names) == 2 or not simple)
+        self._threshold.setVisible(len(names) == 2 and simple)
+        self._edit.setVisible(not simple and not document.given)  # a problem's sidebar always has the button
+        if not simple:
+            self._rule.setText(rule_in_brief(document.spec))
+        elif len(names) == 2:
             self._pair = names[0], names[1]
             self._rule.setText(_("Predict {name} if its posterior is above").format(name=names[0][:20]))
             self._threshold.show_number(threshold(document.spec, *self._pair))
         set_checked(self._each, self._each.isChecked() or bool(document.spec.costs))
-        self._each.setVisible(len(names) > 2)
-        self._fields.setVisible(len(names) > 2 and self._each.isChecked())
+        self._each.setVisible(len(names) > 2 and simple)
+        self._fields.setVisible(len(names) > 2 and simple and self._each.isChecked())
 
     def _toggle(self, on: bool) -> None:
         if not on:

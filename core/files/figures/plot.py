@@ -277,13 +277,13 @@ def _draw_legend(figure: Figure, scene: Scene) -> None:
         add_legend(figure, entries)
 
 
-def legend_entries(scene: Scene) -> list[tuple[Line2D | Patch, str]]:
+def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     analysis, dataset = scene.analysis, scene.analysis.document.dataset
 
     def key(marker: str = "", line: Any = "none", **style: Any) -> Line2D:
         return Line2D([], [], marker=marker, linestyle=line, **{"color": PAPER.ink, "markersize": 6, **style})
 
-    entries: list[tuple[Line2D | Patch, str]] = [
+    entries: list[tuple[Any, str]] = [
         (key(SHAPES[label.marker], color=colour), label.name)
         for label, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
         if count
