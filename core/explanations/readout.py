@@ -36,6 +36,8 @@ def readout(scene: Scene, place: Floats) -> str:
 
 
 def count_line(analysis: Analysis, has_predictions: bool) -> str:
+    if analysis.document.given:
+        return _("Given distributions, no data")
     rows = len(analysis.document.dataset)
     points = _("1 point") if rows == 1 else _("{count} points").format(count=number(rows))
     if analysis.document.unanswered:  # an exercise hides the predictions

@@ -30,6 +30,7 @@ from ...plane.maps import ColourBar
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
 from ...plane.weight_tags import weight_tags
+from .overlap import draw_overlap, error_key
 
 PAPER = Paper()
 SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down": "v", "plus": "P", "star": "*"}
@@ -120,6 +121,7 @@ def draw_scene(
         if curve.joint is not None:
             axes.fill_between(curve.xs, curve.joint, color=curve.label.colour, alpha=0.3, linewidth=0)
         axes.plot(curve.xs, curve.output, color=curve.label.colour, linewidth=1.5 * thickness)
+    draw_overlap(axes, scene, viewport)
     if scene.shows("points"):
         if scene.dense:
             _draw_density(axes, scene, viewport)
@@ -286,7 +288,7 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     entries: list[tuple[Any, str]] = [
         (key(SHAPES[label.marker], color=colour), label.name)
         for label, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
-        if count
+        if count or analysis.document.given
     ][:24]
     if len(dataset) > dataset.counts.sum():
         entries.append((key("o", color=NO_CLASS, markerfacecolor="none"), _("No class")))
@@ -307,6 +309,8 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     entries += [(key(line=(0, overlay.dashes), color=overlay.colour), _(overlay.name)) for overlay in scene.overlays]
     if scene.shows("errors") and len(scene.rings):
         entries.append((key("o", markerfacecolor="none", markeredgewidth=0.7, markersize=9), scene.rings_title))
+    if scene.shows("errors") and scene.plane.given and scene.plane.line and scene.surface:
+        entries.append((error_key(), _("Error")))
     return entries
 
 
