@@ -235,7 +235,9 @@ class Model:
         """What the user should know about the answers to these rows."""
         notices = self.pipeline.unseen_notices(rows)
         if count := int((chosen == NO_ANSWER).sum()):
-            if self.bayes:
+            if self.given:
+                wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")
+            elif self.bayes:
                 wording = N_("Rows that every class rules out, and so get no answer: {count}. Use an alpha above 0.")
             else:
                 wording = N_(
