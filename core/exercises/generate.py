@@ -134,7 +134,7 @@ def _categories(dice: _Dice) -> _Draft | None:
 
 
 def _risk(dice: _Dice) -> _Draft | None:
-    draft = _tables(dice, (_("sound"), _("faulty")), {_("noise"): (_("low"), _("medium"), _("high"))})
+    draft = _tables(dice, (_("healthy"), _("faulty")), {_("noise"): (_("low"), _("medium"), _("high"))})
     if draft is None:
         return None
     spec = ModelSpec(loss=[[0, dice.whole(1, 2)], [dice.whole(3, 8), 0]])
