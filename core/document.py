@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from .data.blocks import UNLABELLED
 from .data.dataset import Dataset
 from .fitting.given import GivenGaussian
-from .fitting.problem import GivenProblem
+from .fitting.problem import GivenClass, GivenProblem
 from .fitting.spec import ModelSpec
 from .language import N_
 from .notices import Refusal
@@ -85,6 +86,9 @@ class TrueClass:
     weight: float
 
 
+Truth = Mapping[str, TrueClass | GivenClass]  # by class: from a lesson, or from the problem that was sampled
+
+
 @dataclass(frozen=True)
 class LessonStep:
     """A step of a lesson: what to read, and what one click does. What is None stays as it is."""
@@ -94,7 +98,7 @@ class LessonStep:
     view: View | None = None
     data: Dataset | None = None
     panel: str | None = None
-    truth: dict[str, TrueClass] = field(default_factory=dict)  # of `data`
+    truth: Truth = field(default_factory=dict)  # of `data`
 
 
 @dataclass(frozen=True)
@@ -127,7 +131,7 @@ class Exercise:
 class Document:
     dataset: Dataset = field(default_factory=Dataset.drawing)
     spec: ModelSpec = field(default_factory=ModelSpec)
-    truth: dict[str, TrueClass] = field(default_factory=dict)  # by class, for data from known Gaussians
+    truth: Truth = field(default_factory=dict)  # for data from known distributions
     notes: Notes | None = None
     credit: str = ""  # who made the data
     test: Dataset | None = None  # rows from a separate file, to evaluate on
