@@ -135,9 +135,7 @@ class Scene:
         model = self.analysis.model
         if model and model.given:
             shown, count = len(self.plane.columns), len(model.inputs)
-            wording = _(
-                "{shown} of {count} features are shown. The map integrates the rest out."
-            )
+            wording = _("{shown} of {count} features are shown. The map integrates the rest out.")
             return wording.format(shown=shown, count=count) if shown < count else ""
         return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
 

@@ -146,9 +146,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
                 session.set_view(sample_count=0)
                 session.apply(_("Keep the samples"), lambda _document: after)
                 if before.given and after is not before:
-                    session.show_message(
-                        said(_("The model is fitted to the samples. Undo returns to the problem."))
-                    )
+                    session.show_message(said(_("The model is fitted to the samples. Undo returns to the problem.")))
             else:
                 session.show_message(said(_("The samples were not kept, because the work changed meanwhile.")))
 

@@ -26,9 +26,7 @@ PAGES = (*EVALUATIONS, "tuning")
 
 
 def _problem_page(model: Model) -> EvaluationPage:
-    words = _(
-        "A problem has no rows to test on. Its samples show how near a fitted model comes to the Bayes error."
-    )
+    words = _("A problem has no rows to test on. Its samples show how near a fitted model comes to the Bayes error.")
     return EvaluationPage([*bayes_error_content(model), Paragraph(words)])
 
 
