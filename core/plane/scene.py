@@ -19,6 +19,7 @@ from ..fitting.model import Model
 from ..fitting.sampling import sample
 from ..fitting.selection import chosen_labels
 from ..language import _
+from ..models.decision import DECLINED
 from .axes import Plane
 from .boundary import boundary
 from .captions import axis_titles, caption
@@ -224,7 +225,8 @@ class Scene:
                 return None
             distance = (scores[first] - scores[second] - model.decision.threshold(first, second)) / steepness
             foot = viewport.to_pixels(start) - distance * gradient / steepness
-            if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in pair:
+            allowed = (*pair, DECLINED)
+            if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in allowed:
                 length = -ARROW if model.classifier.output == "number" and first < second else ARROW  # ŷ rises with k
                 return viewport.to_plane(foot), viewport.to_plane(foot + length * gradient / steepness)
         return None

@@ -16,6 +16,7 @@ from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, label, scrolling, set_checked
 from .classes import ClassList
 from .features import FeatureList
+from .losses import add_loss_action
 from .model import ModelControls
 from .options import rows_for
 from .problem import ProblemEditor
@@ -81,5 +82,6 @@ def sidebar(context: WindowContext) -> QScrollArea:
 
     context.watch(allow_wide_tables)
     allow_wide_tables()
+    add_loss_action(context, area)
     area.setMinimumWidth(260)
     return area
