@@ -80,7 +80,7 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
     content: Content = [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *coefficients]
     if not model.bags and (z.A is None or len(model.features) <= 2):
         threshold = model.decision.threshold(first, second)
-        boundary: list[Term] = [*polynomial(z, model.features), "=", threshold]
+        boundary: list[Term] = [*polynomial(z, model.features), "=", threshold or "0"]
         if exact and len(model.features) <= LONGEST_BOUNDARY:
             boundary = [*exact_polynomial(exact, model.features, first, second), "=", *as_logarithm(threshold)]
         content.append(Equation([Symbol(_("Boundary:")), *boundary]))

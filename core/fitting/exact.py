@@ -297,7 +297,8 @@ def _training_rows(model: Model, dataset: Dataset, columns: list[int]) -> tuple[
     if not model.spec.uses_incomplete_rows:
         used &= ~np.isnan(values).any(axis=1)
     values, labels = values[used][:, columns], labels[used]
-    if tuple(np.bincount(labels).tolist()) != model.counts:
+    same_means = model.moments is None or np.array_equal(training.moments.means, model.moments.means, equal_nan=True)
+    if tuple(np.bincount(labels).tolist()) != model.counts or not same_means:
         raise Refusal("not-exact", N_("These are not the rows that the model was fitted to."))
     if np.isnan(values).any():
         raise Refusal("not-exact", N_("Exact fractions need a value in every row of a Gaussian column."))
