@@ -69,8 +69,8 @@ def _add_reading(parser: argparse.ArgumentParser) -> Any:
     return add
 
 
-def _add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=SOURCE)
+def _add_model(parser: argparse.ArgumentParser, source: str = SOURCE) -> None:
+    parser.add_argument("file", metavar="FILE", help=source)
     add = _add_reading(parser)
     add("--label", metavar="COLUMN", help="the class column: a name, or a position from 1")
     add("--numeric", metavar="A,B", type=name_list, default=(), help="columns that must be numbers")
@@ -128,7 +128,16 @@ def build_parser() -> argparse.ArgumentParser:
     add("--size", metavar="WxH", type=_size, help="in inches")
     add("--dpi", metavar="N", type=int)
 
+    exercise = commands.add_parser("exercise", help="make an exercise sheet and its answer key")
+    _add_model(exercise, source=f"{SOURCE}; or new:KIND, where KIND is points, line, plane, categories or risk")
+    add = exercise.add_argument_group("the exercise").add_argument
+    add("--seed", metavar="N", type=int, help="of a new exercise; the same seed gives the same problem")
+    add("--ask", metavar="A,B", type=name_list, help="from mean, covariance, w, b, posterior, risk and decision")
+    add("--at", metavar="X1,X2", type=name_list, help="the point for the last three; write --at=-1,2 for a minus")
+    add("-o", "--output", metavar="SHEET", help="save as .tex or .html, or as a .genclf project to work in the window")
+    add("--key", metavar="KEY", help="save the answers and the working as .tex or .html")
+
     listing = commands.add_parser("list", help="list the examples and lessons")
-    for command in (fit, predict, plot, listing):
+    for command in (fit, predict, plot, exercise, listing):
         command.add_argument("--language", choices=list(LANGUAGES), default="en", help="of messages and figures")
     return parser
