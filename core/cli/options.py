@@ -18,6 +18,7 @@ from ..language import N_
 from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning
 from .model_flags import flag_of
+from .problems import solve
 
 
 def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> Reading:
@@ -38,6 +39,8 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
     opened = open_source(arguments.file, reading_of(arguments))
     document = opened.project.document
     with concerning(arguments.file):
+        if document.given:
+            return opened, *solve(arguments, opened)
         if opened.reading is None and arguments.label not in (None, document.dataset.label):
             wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
             raise Refusal("bad-setting", wording, column=document.dataset.label)

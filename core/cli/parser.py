@@ -12,7 +12,7 @@ from ..models.registry import MODELS
 from ..plane.maps import MAP_TITLES
 from .model_flags import add_option_flags, name_list
 
-SOURCE = "a table, a project, example:NAME or lesson:NAME"
+SOURCE = "a table, a problem (.toml), a project, example:NAME or lesson:NAME"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -108,7 +108,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--seed", metavar="N", type=int, default=0, help="for the folds and the hold-out")
     add("--exact", action="store_true", help="give the parameters as fractions, such as -3/2")
     add("--json", action="store_true", help="print the whole report as JSON")
-    add("-o", "--output", metavar="OUT", help=f"save as {', '.join(PARAMETER_FORMATS)} or .genclf")
+    add("-o", "--output", metavar="OUT", help=f"save as {', '.join(PARAMETER_FORMATS)}, .toml or .genclf")
 
     predict = commands.add_parser("predict", help="classify a table with a saved model")
     predict.add_argument("model_file", metavar="MODEL.json")

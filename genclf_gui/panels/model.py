@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from core.content.elements import Content, Paragraph
 from core.content.numbers import number
 from core.evaluation.likelihood import likelihood
+from core.explanations.bayes_error import bayes_error_content
 from core.explanations.comparison import truth_content
 from core.explanations.in_fractions import offers_fractions, shown_model, why_decimals
 from core.explanations.parameters import class_content, log_odds_content, per_class_content
@@ -183,6 +184,8 @@ class ModelPanel(Panel):
         self._bare = bare
         if analysis.document.truth and analysis.decides:
             self.run_in_background(analysis, "", lambda: truth_content(analysis), self._truth.show_content, PAUSE // 3)
+        elif model and model.given:
+            self.run_in_background(analysis, "", lambda: bayes_error_content(model), self._truth.show_content, 0)
         else:
             self.cancel_background()
             self._truth.show_content([])
