@@ -17,6 +17,7 @@ from ..models.quadratic import Quadratic
 from .densities import linear_form_note, parameter_tables
 from .exact_log_odds import exact_coefficients, exact_polynomial
 from .in_fractions import as_logarithm, fractions_of, log_terms
+from .losses import boundary_lines
 from .notation import GAP, NARROW, A, B, Notation, W, X, Z, polynomial
 
 LARGEST = 5  # weights of each sign, among those of words
@@ -83,7 +84,10 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
         boundary: list[Term] = [*polynomial(z, model.features), "=", threshold or "0"]
         if exact and len(model.features) <= LONGEST_BOUNDARY:
             boundary = [*exact_polynomial(exact, model.features, first, second), "=", *as_logarithm(threshold)]
-        content.append(Equation([Symbol(_("Boundary:")), *boundary]))
+        if model.decision.by_risk:
+            content += boundary_lines(model, boundary[: boundary.index("=")], first, second)
+        else:
+            content.append(Equation([Symbol(_("Boundary:")), *boundary]))
     return [*content, *map(Paragraph, filter(None, notes))]
 
 

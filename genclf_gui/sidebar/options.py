@@ -12,6 +12,7 @@ from core.data.cells import typed_number
 from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import prior_shares, set_spec
+from core.fitting.losses import gives_losses
 from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models import options
@@ -20,6 +21,7 @@ from core.models.priors import PRIORS
 
 from ..context import WindowContext
 from ..widgets.controls import Choice, Field, PartialBox, boxed, label, row
+from .losses import loss_button
 from .sliders import STEPS, OptionSlider, value_used
 from .weights import Costs, EachNumber, NumberFields, Priors
 
@@ -120,7 +122,8 @@ def _priors(option: options.Option, context: WindowContext) -> list[OptionRow]:
 
 
 def _costs(option: options.Option, context: WindowContext) -> list[OptionRow]:
-    return [OptionRow(Costs(context))]
+    losses = OptionRow(loss_button(context), applies=lambda spec: not gives_losses(spec), advanced=True)
+    return [OptionRow(Costs(context)), losses]
 
 
 _OWN_CONTROLS: dict[str, Callable[[options.Option, WindowContext], list[OptionRow]]] = {
