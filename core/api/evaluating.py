@@ -43,6 +43,8 @@ class EvaluationResult:
     recall: Floats  # (K,)
     log_loss: float
     auc: float
+    mean_loss: float | None  # None unless the settings have `loss` or `reject`
+    rejected: int  # declined rows; they are among `rows`, are not errors, and have the last column of `confusion`
     notices: tuple[Notice, ...]  # about the fit to all rows, and about the test rows
     _content: Content = field(kw_only=True)
 
@@ -106,12 +108,14 @@ def evaluate(
         errors=predictions.errors,
         unanswered=predictions.unanswered,
         error_rate=metrics.error_rate,
-        accuracy=1 - metrics.error_rate,
+        accuracy=1 - metrics.error_rate - predictions.rejected / max(predictions.rows, 1),
         confusion=predictions.confusion,
         precision=metrics.precision,
         recall=metrics.recall,
         log_loss=metrics.log_loss,
         auc=metrics.auc,
+        mean_loss=metrics.mean_loss,
+        rejected=predictions.rejected,
         notices=tuple(notices),
         _content=[*content, *(Paragraph(notice.message) for notice in notices)],
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..edits.problem import problem_view
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
@@ -61,7 +62,8 @@ def plot(
     view = _view(model, data, as_names(axes), fisher, map, of, as_names(hide))
     document = Document(data, _spec_for(model, data))
     if model.given and not len(data):
-        document, view = replace(document, given=model.given), replace(view, equal_scales=True)
+        document = replace(document, given=model.given)
+        view = replace(view, equal_scales=problem_view(model.given).equal_scales)
     scene = build_scene(Analysis(document, model), view)
     if fisher and scene.plane.projection is None:
         raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))

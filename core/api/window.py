@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..data.dataset import Dataset
 from ..document import Document, View
-from ..edits.problem import problem_document
+from ..edits.problem import problem_document, problem_view
 from ..edits.settings import suited_spec
 from ..files.project import Project, save_project
 from ..fitting.fit import fit
@@ -58,7 +58,7 @@ def show(
         model = fit(data, spec)
         warn(notice for notice in model.notices if notice.code == "idle-setting")
         document = replace(problem_document(model.given or data), spec=decision_settings(model.spec))
-        project = Project(document, View(equal_scales=True))
+        project = Project(document, problem_view(model.given or data))
 
     with tempfile.TemporaryDirectory(prefix="genclf-") as folder:
         path = Path(folder) / "data.genclf"

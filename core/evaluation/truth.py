@@ -15,6 +15,7 @@ from ..fitting.pipeline import Pipeline
 from ..fitting.problem import GivenClass, GivenProblem, given_model
 from ..fitting.spec import ModelSpec
 from ..models.covariance import Covariance
+from ..models.decision import DECLINED
 from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
 from ..notices import Refusal
@@ -58,8 +59,9 @@ def true_error(model: Model, truth: Model) -> float:
     columns, error = [truth.inputs.index(name) for name in model.inputs], 0.0
     for k, name in enumerate(truth.classes):
         points, weights = _points_of(truth, k)
-        right = model.choose(points[:, columns]) == model.classes.index(name) if name in model.classes else None
-        error += truth.bayes.priors[k] * (1 if right is None else 1 - np.average(right, weights=weights))
+        harmless = [DECLINED, *(at for at, own in enumerate(model.classes) if own == name)]
+        wrong = ~np.isin(model.choose(points[:, columns]), harmless)
+        error += truth.bayes.priors[k] * np.average(wrong, weights=weights)
     return float(error)
 
 

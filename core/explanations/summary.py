@@ -15,6 +15,7 @@ from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.options import Choice, Number, Option, Switch
 from .bayes_error import bayes_error_content
+from .losses import loss_content
 from .parameters import class_content, log_odds_content, per_class_content
 from .tuning import tuning_line
 
@@ -40,7 +41,7 @@ def settings_content(model: Model) -> Content:
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
     tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []
-    return [Heading(model_title(model)), *settings, *tuned]
+    return [Heading(model_title(model)), *settings, *tuned, *loss_content(model)]
 
 
 def whole_model_options(spec: ModelSpec) -> list[Option]:

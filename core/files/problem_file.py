@@ -23,6 +23,7 @@ MOST_BYTES = 10**6
 
 # What people type that TOML does not allow, by how the faulty line looks outside its strings and comments.
 _SLIPS = (
+    ("^```", N_("Delete the lines of backticks around the problem.")),
     ("[“”‘’]", N_('Use straight quotes, as in "1/2".')),
     ("[，：；＝［］【】｛｝（）．\u3000\u00a0]", N_("Use ASCII punctuation and spaces, such as , = [ ].")),
     (r"\d\s*/\s*\d", N_('Put a fraction in quotes, as in "1/2".')),

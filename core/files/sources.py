@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from ..document import Document, View
-from ..edits.problem import problem_document
+from ..edits.problem import problem_document, problem_view
 from ..edits.settings import suited_spec
 from ..fitting.selection import check_usable, chosen_features
 from ..language import N_
@@ -52,7 +52,7 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
             return Opened(load_project(source))
         if is_problem(source):
             problem, assumed = load_problem(source)
-            return Opened(Project(problem_document(problem), View(equal_scales=True)), tuple(assumed))
+            return Opened(Project(problem_document(problem), problem_view(problem)), tuple(assumed))
         from .tables.datasets import to_dataset
 
         # Popped from a list, so that `to_dataset` holds the only reference and can free the table's text early.
