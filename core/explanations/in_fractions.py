@@ -11,7 +11,7 @@ from ..analysis import Analysis
 from ..content.elements import Term
 from ..data.dataset import Dataset
 from ..document import View
-from ..fitting.exact import ExactModel, Fractions, WithLogs, exact_model, has_exact_form
+from ..fitting.exact import ExactModel, Fractions, WithLogs, exact_model, has_exact_form, longest
 from ..fitting.model import Model
 from ..language import N_
 from ..models.densities.normal import Normal
@@ -19,6 +19,7 @@ from ..notices import Notice, Refusal
 
 SMALL_ROWS, SMALL_FEATURES = 60, 4  # for Gaussians; beyond these the fractions are too long to read
 LARGEST_DENOMINATOR = 10**4  # of a value in a row or in the probe
+READABLE_DIGITS = 24  # in an entry of Σ⁻¹
 
 _shown: WeakKeyDictionary[Model, Model | Notice] = WeakKeyDictionary()
 
@@ -59,7 +60,7 @@ def offers_fractions(model: Model) -> bool:
 
 
 def is_short(values: Fractions) -> bool:
-    return all(value.denominator <= LARGEST_DENOMINATOR for value in values.flat)
+    return all(value.denominator <= LARGEST_DENOMINATOR and abs(value) < 10**12 for value in values.flat)
 
 
 def _is_small(model: Model) -> bool:
@@ -84,8 +85,11 @@ def _checked(model: Model, dataset: Dataset) -> Model:
         raise Refusal("not-exact", wording, rows=SMALL_ROWS, features=SMALL_FEATURES)
     shown = in_fractions(model, dataset)
     if shown.exact.gaussians and not is_short(shown.exact.gaussians.rows):
-        wording = N_("With over four decimal places the fractions are too long to read. Snap the points to a grid.")
+        wording = N_("The values have too many digits for readable fractions. Snap the points to a grid.")
         raise Refusal("not-exact", wording)
+    if shown.exact.gaussians and (digits := longest(shown.exact.gaussians.inverses)) > READABLE_DIGITS:
+        wording = N_("The fractions have up to {digits} digits, which is too long to read.")
+        raise Refusal("not-exact", wording, digits=digits)
     return shown
 
 

@@ -44,7 +44,7 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
     if isinstance(model.classifier, Estimate):
         content += model.classifier.tables(model.classes, model.pipeline.kept_names)[:most]
     if model.log_likelihood is not None:
-        content.append(Heading(_("Log-likelihood"), remark=f"Σ ln p(x | C) = {number(model.log_likelihood, 5)}"))
+        content.append(Heading(_("Log-likelihood"), remark=f"ln L = {number(model.log_likelihood, 5)}"))
     return content
 
 

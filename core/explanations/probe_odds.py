@@ -63,7 +63,7 @@ def log_odds_at(model: Model, row: Floats, scores: Floats, pair: tuple[int, int]
         content.append(Equation([*summed, *signed([*parts, (function.b, [])]), "=", z]))
     content.append(sigmoid_line(z))
     if fractions_of(model) and not exact:
-        content.append(Paragraph(_("The probe has over four decimal places, so it is worked out in decimals.")))
+        content.append(Paragraph(_("The probe has too many digits for fractions. Type a simpler point above.")))
     return content
 
 

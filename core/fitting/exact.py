@@ -32,8 +32,10 @@ from .steps.transform import Transform
 
 Fractions = NDArray[Any]  # of `Fraction` objects, so that @, + and * stay exact
 
-MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 1000, 8, 30  # of Gaussian features; counts are exact at any size
+MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 1000, 8, 30  # where there are Gaussian features
+MOST_COLUMNS, MOST_COUNTS = 60, 20_000  # where there are tables of counts
 MOST_DIGITS = 30  # of a value over the common denominator of all values
+MOST_RESULT_DIGITS = 700  # of an entry of Σ⁻¹; Python prints no more than 4,300
 HALF = Fraction(1, 2)
 
 
@@ -204,8 +206,23 @@ class ExactModel:
 
 def exact_model(model: Model, dataset: Dataset) -> ExactModel:
     """For a model and the dataset that it was fitted to. A `Refusal` says why there are no fractions."""
-    if model.given:
-        return _given(model.given)
+    exact = _given(model.given) if model.given else _fitted(model, dataset)
+    too_long = longest(exact.priors, *exact.tables.values()) > 2 * MOST_DIGITS
+    if gaussians := exact.gaussians:
+        too_long |= longest(gaussians.means) > 2 * MOST_DIGITS or longest(gaussians.inverses) > MOST_RESULT_DIGITS
+        too_long |= np.abs(gaussians.inverses).max() > 10**100  # b would be too large for a float
+    if too_long:
+        raise Refusal("not-exact", N_("The values have too many digits for exact fractions."))
+    return exact
+
+
+def longest(*arrays: Fractions) -> int:
+    """About how many digits the longest numerator or denominator has."""
+    sizes = (max(abs(value.numerator), value.denominator) for array in arrays for value in array.flat)
+    return math.ceil(math.log10(max(sizes, default=1)))
+
+
+def _fitted(model: Model, dataset: Dataset) -> ExactModel:
     _check_kind(model)
     spec, counts = model.spec, np.array(model.counts)
     weights = (
@@ -250,6 +267,10 @@ def _check_kind(model: Model) -> None:
     if not has_exact_form(model):
         wording = N_("Only Gaussians, and naive Bayes with Gaussian or counted columns, have exact fractions.")
         raise Refusal("not-exact", wording)
+    counts = sum(len(column.levels or ()) for column in model.pipeline.drop.columns) * len(model.classes)
+    if counts > MOST_COUNTS or (counts and len(model.features) > MOST_COLUMNS):
+        wording = N_("Exact fractions are for up to {columns} columns and {counts} counts.")
+        raise Refusal("not-exact", wording, columns=MOST_COLUMNS, counts=MOST_COUNTS)
     if model.spec.unlabelled:
         raise Refusal("not-exact", N_("EM only approaches its answer, so it has no exact fractions."))
     if model.spec.by_hand:

@@ -106,3 +106,9 @@ def test_a_model_without_fractions_says_why():
     model = fit(SIX, ModelSpec(model="logistic"))
     assert exact_gaussians(model, SIX) is None
     assert "Only Gaussians" in why_not_exact(model, SIX).message
+
+
+@pytest.mark.parametrize("settings", [{"priors": {"A": 1e-300, "B": 1}}, {"priors": "smoothed", "alpha": 1e-200}])
+def test_fractions_of_hundreds_of_digits_are_refused(settings):
+    dataset = SIX.select([0, 1]).appended(np.array([[3.0, 3.0]]), np.array([0]))
+    assert "too many digits" in why_not_exact(fit(dataset, ModelSpec(**settings)), dataset).message
