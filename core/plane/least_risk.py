@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..models.decision import DECLINED, Decision
-from .surfaces.surface import Surface
+from .surfaces.surface import Mesh, Surface
 from .tracing import LARGEST_LEAD, TIE_BREAK, Window, meetings, where_positive, zero_lines
 from .viewport import Viewport
 
@@ -22,7 +22,7 @@ FEW_ACTIONS = 4  # up to here every pair is traced, so that a region thinner tha
 
 def risk_boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
     """Lines (n, 2) on the plane, along which two actions have the same risk and no other has less."""
-    if (mesh := surface.mesh(viewport)) is None:
+    if (mesh := _mesh(surface, decision, viewport)) is None:
         return []
     xs, ys, scores = mesh
     actions = _distinct_actions(decision)
@@ -50,7 +50,7 @@ def declined_band(scene: Scene, viewport: Viewport) -> list[Floats]:
         return []
     decision = scene.analysis.deciding().decision
     with np.errstate(all="ignore"):
-        if (mesh := scene.surface.mesh(viewport)) is None:
+        if (mesh := _mesh(scene.surface, decision, viewport)) is None:
             return []
         xs, ys, scores = mesh
         classes = len(scores)
@@ -62,6 +62,12 @@ def declined_band(scene: Scene, viewport: Viewport) -> list[Floats]:
         for points, offsets in zip(*tracer.filled(0.0, np.inf), strict=True)
         for outline in np.split(np.asarray(points, float), np.asarray(offsets)[1:-1])
     ]
+
+
+def _mesh(surface: Surface, decision: Decision, viewport: Viewport) -> Mesh | None:
+    """Linear scores come on a coarse mesh. But a risk sums over the classes, so with more than two its borders bend."""
+    bends = len(decision.costs) > 2 and surface.slopes(viewport.centre) is not None
+    return surface.mesh(viewport.scaled(2) if bends else viewport)
 
 
 def _distinct_actions(decision: Decision) -> set[int]:

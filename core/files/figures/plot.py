@@ -37,7 +37,7 @@ SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down":
 AREAS = {"circle": 1.0, "triangle": 1.25, "square": 0.85, "diamond": 0.75, "down": 1.25, "plus": 1.3, "star": 2.2}
 SCREEN_DPI = 110  # lengths that the canvas gives in pixels
 HALO: list[Any] = [withStroke(linewidth=2.5, foreground="white")]
-HATCH: dict[str, Any] = {"hatch": "////", "facecolor": "none", "edgecolor": "#9298a3"}
+HATCH: dict[str, Any] = {"hatch": "///", "facecolor": "none", "edgecolor": "#a9aeb8"}
 
 
 def draw_plot(figure: Figure, scene: Scene) -> None:
