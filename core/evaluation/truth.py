@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .bayes_error import bayes_error
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
@@ -56,6 +57,8 @@ def true_error(model: Model, truth: Model) -> float:
     It is exact for categories. Otherwise it is integrated: to about 0.0003 in the plane, and 0.001 beyond.
     """
     assert truth.bayes is not None
+    if model is truth and truth.given:
+        return bayes_error(truth.given).value
     columns, error = [truth.inputs.index(name) for name in model.inputs], 0.0
     for k, name in enumerate(truth.classes):
         points, weights = _points_of(truth, k)
