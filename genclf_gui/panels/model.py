@@ -47,6 +47,7 @@ class Gauge(SessionView):
         wanted = (
             model
             and not self.session.pending
+            and not model.given
             and (
                 model.spec.by_hand
                 or (self.context.actions["tool:hand"].isChecked() and self.context.actions["tool:hand"].isEnabled())
