@@ -5,12 +5,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..analysis import Analysis, analyse
-from ..content.elements import Heading
 from ..content.text import plain_text
 from ..document import View
 from ..exercises.generate import fresh_seed, generate
 from ..exercises.questions import with_questions
-from ..exercises.sheet import sheet_sections, sheet_title
+from ..exercises.sheet import sheet_content
 from ..files.disk import check_apart, format_of
 from ..files.exercise_sheet import SHEET_FORMATS, export_sheet
 from ..files.project import SUFFIX, Project, save_project
@@ -35,7 +34,7 @@ def run_exercise(arguments: Namespace) -> None:
     analysis, view, notices = _new(arguments) if arguments.file.startswith(NEW) else _opened(arguments)
     with concerning(arguments.file):
         analysis = with_questions(analysis, view, arguments.ask or (), arguments.at or ())
-        sections = sheet_sections(analysis, view, key=False)
+        printed = plain_text(sheet_content(analysis, view))
 
     if output and Path(output).suffix.lower() == SUFFIX:
         save_project(output, Project(analysis.document, view))
@@ -44,8 +43,7 @@ def run_exercise(arguments: Namespace) -> None:
     if key:
         notices += export_sheet(key, analysis, view, key=True)
     print_notices(notices)
-    title = Heading(sheet_title(analysis.document, key=False))
-    sys.stdout.write("\n".join(map(plain_text, [[title], *sections.values()])))
+    sys.stdout.write(printed)
 
 
 def _new(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:

@@ -25,7 +25,8 @@ def givens_content(analysis: Analysis) -> Content:
     if model.given:
         content = _tables(model.given, Notation(model)) if model.given.levels else _gaussians(model.given, model)
     else:
-        stated = exercise is not None and bool(exercise.kind)  # a generated exercise's notes name its settings
+        # A generated exercise's notes name its settings.
+        stated = exercise is not None and bool(exercise.kind) and not analysis.document.spec.given
         content = [*([] if stated else [_settings(model)]), *_rows(analysis)]
     return [*content, *_losses(model)]
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..analysis import Analysis
-from ..content.elements import Content, Paragraph
-from ..content.notes import notes_content
+from ..content.elements import Content, Heading, Paragraph
 from ..document import Document, Exercise, View
 from ..edits.exercise import end_exercise, start_again
 from ..explanations.derivations.derivation import derivation_content
@@ -30,26 +29,38 @@ def sheet_title(document: Document, key: bool) -> str:
     return _("{title}: answer key").format(title=title) if key else title
 
 
+def statement(document: Document) -> list[str]:
+    """The text of each step of the notes, which may be Markdown."""
+    return [step.text for step in document.notes.steps] if document.notes else []
+
+
+def sheet_content(analysis: Analysis, view: View) -> Content:
+    """The whole sheet but its figure, with the statement as it was typed."""
+    content: Content = [Heading(sheet_title(analysis.document, key=False))]
+    content += map(Paragraph, statement(analysis.document))
+    for title, section in sheet_sections(analysis, view, key=False).items():
+        content += [Heading(title), *section]
+    return content
+
+
 def sheet_sections(analysis: Analysis, view: View, key: bool) -> dict[str, Content]:
-    """The problem comes first. A student's own answers are in neither the sheet nor the key."""
+    """What follows the statement. A student's own answers are in neither the sheet nor the key."""
     document, model = analysis.document, analysis.deciding()
     exercise = exercise_of(document)
-    steps = document.notes.steps if document.notes else ()
-    problem = [element for step in steps for element in notes_content(step.text)] + givens_content(analysis)
+    problem = givens_content(analysis)
     if document.credit:
         problem.append(Paragraph(document.credit))
     if exercise.kind:
         problem.append(Paragraph(_("Seed {seed}").format(seed=exercise.seed)))
-    questions: Content = (
-        [] if key else [Paragraph(_("Give each number as a fraction, or to three significant digits."))]
-    )
+    advice = Paragraph(_("Give each number as a fraction, or to three significant digits."))
+    questions: Content = [] if key else [advice]
     for number, question in enumerate(exercise.questions, 1):
         questions.append(Paragraph(f"{number}. {prompt(question, model)}"))
         questions += solution_content(question, analysis) if key else []
     if not key:
-        return {_("Problem"): problem, _("Questions"): questions}
+        return {_("What is given"): problem, _("Questions"): questions}
     working = derivation_content(analysis, _asked_view(analysis, view))
-    return {_("Problem"): problem, _("Answers"): questions, _("Working"): working}
+    return {_("What is given"): problem, _("Answers"): questions, _("Working"): working}
 
 
 def _asked_view(analysis: Analysis, view: View) -> View:

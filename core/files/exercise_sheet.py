@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from hashlib import sha256
+from html import escape
 from pathlib import Path
 
 from ..analysis import Analysis
 from ..content.latex import latex_document, latex_notices
-from ..document import View
+from ..document import Document, View
 from ..language import N_
 from ..notices import Notice
 from .disk import PathLike, format_of, write_bytes
@@ -28,12 +30,39 @@ def export_sheet(path: PathLike, analysis: Analysis, view: View, key: bool = Fal
     scene = sheet_scene(analysis, view, key)
     png, notices = render(lambda figure: draw_plot(figure, scene), FIGURE, ".png") if scene else (b"", [])
     if suffix == ".html":
-        write_bytes(path, illustrated_page(title, sections, analysis, png, after=1).encode())
+        page = illustrated_page(title, sections, analysis, png, after=1, preface=_statement_html(analysis.document))
+        write_bytes(path, page.encode())
         return notices
     picture = f"figure-{sha256(png).hexdigest()[:8]}.png" if png else ""
-    source = latex_document(title, sections, picture)
+    source = latex_document(title, sections, picture, preface=_statement_latex(analysis.document))
     write_bytes(path, source.encode())
     if picture:
         write_bytes(Path(path).with_name(picture), png)
         notices.append(Notice("figure-beside", N_("Its figure is {name}, in the same folder."), name=picture))
     return [*notices, *latex_notices(source)]
+
+
+def _statement_html(document: Document) -> str:
+    from ..content.notes import notes_html
+    from ..content.user_formulas import user_formula_svg
+    from ..exercises.sheet import statement
+
+    def formula(latex: str) -> str | None:
+        if (svg := user_formula_svg(latex, 17, "#1f2430")) is None:
+            return None
+        source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+        return f'<img alt="{escape(latex)}" style="vertical-align:middle" src="{source}">'
+
+    if document.notes and document.notes.markdown:
+        return "".join(notes_html(text, formula) for text in statement(document))
+    return "".join(f'<p style="white-space:pre-line">{escape(text)}</p>' for text in statement(document))
+
+
+def _statement_latex(document: Document) -> str:
+    from ..content.notes import notes_latex
+    from ..content.tex_characters import text as tex_text
+    from ..exercises.sheet import statement
+
+    if document.notes and document.notes.markdown:
+        return "".join(f"{notes_latex(text)}\n\n" for text in statement(document))
+    return "".join(f"{tex_text(line)}\n\n" for text in statement(document) for line in text.splitlines())

@@ -11,7 +11,7 @@ from core.content.elements import Content
 from core.document import Exercise, Question
 from core.edits.exercise import reveal
 from core.exercises.givens import givens_content
-from core.exercises.sheet import sheet_sections
+from core.exercises.sheet import sheet_content
 from core.language import _
 from core.notices import Refusal
 
@@ -47,8 +47,7 @@ class ExercisePanel(Panel):
         self._progress.setIndent(5)
 
     def content(self) -> Content:
-        sections = sheet_sections(self.session.analysis, self.session.view, key=False) if self._answerable else {}
-        return [element for content in sections.values() for element in content]
+        return sheet_content(self.session.analysis, self.session.view) if self._answerable else []
 
     @property
     def _answerable(self) -> bool:
