@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTreeWidgetItem
 
 from core.data.cells import typed_number
 from core.data.dataset import Column
+from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import column_setting, set_column_choice, set_column_setting, set_distribution, use_features
 from core.fitting.naming import resolved
@@ -100,7 +101,7 @@ class FeatureList(SessionView):
             option, value = setting
             self._setting_name.setText(_(option.title))
             self._setting.setAccessibleName(_(option.title))
-            self._setting.show_text(f"{value:.10g}")
+            self._setting.show_text(short_name(value, 10))
 
     def _show_choices(self, spec: ModelSpec, selected: list[Column]) -> None:
         offered = _column_choices(spec) if selected and selected[0].numeric else {}
