@@ -163,6 +163,12 @@ class Fitter(QObject):
         self._on_fitted(build_scene(self._cached_analysis(document) or Analysis(document, None, STOPPED), view), view)
 
 
+def _meaning(scene: Scene) -> object:
+    """Equal for scenes that the same range suits. A problem is framed anew when it gains or loses a class."""
+    problem = scene.analysis.document.given
+    return scene.plane.meaning, problem and len(problem.classes)
+
+
 def _carried(probe: dict[str, float], old: Dataset, new: Dataset) -> dict[str, float]:
     """The probe for a problem whose features may have changed. A category's value is followed by its name."""
     carried, before = {}, {column.name: column.levels for column in old.columns}

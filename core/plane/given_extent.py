@@ -11,6 +11,7 @@ from ..fitting.problem import GivenProblem
 DEVIATIONS = 3.5  # shown on each side of a mean
 HEADROOM = 1.2  # above the highest curve, for the labels of the thresholds
 FOOTROOM = 0.12  # of that height, below the curves, for samples and the probe
+MOST_UNLIKE = 4  # the ratio of two features' ranges
 LARGEST = 9e151
 
 
@@ -21,6 +22,12 @@ def given_extent(problem: GivenProblem, features: Sequence[int]) -> Bounds:
         top = min(HEADROOM * _highest_joint(problem, features[0]), LARGEST)
         sides += [-FOOTROOM * top, top]
     return Bounds(*sides) if sides[0] < sides[1] and sides[2] < sides[3] else Bounds()
+
+
+def has_like_scales(problem: GivenProblem) -> bool:
+    """Whether its Gaussians fill enough of a plot on which a unit is as long across as it is up."""
+    spans = [high - low for low, high in (_range(problem, j) for j in range(len(problem.features)))]
+    return not problem.levels and max(spans) <= MOST_UNLIKE * min(spans)
 
 
 def _range(problem: GivenProblem, j: int) -> tuple[float, float]:

@@ -80,25 +80,27 @@ class CanvasArea(SessionView):
         self.setLayout(layout)
         self.setMinimumWidth(self.theme.px(340))
         context.actions["tool:point"].trigger()
-        self._given = False  # whether the tool was last chosen for a problem
+        self._usual: type[Gesture] = PointTool  # the tool that suits the kind of work that is open
         self.session.history_changed.connect(self._keep_means_in_view)
 
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset) and not self.session.document.given)
         scene = self.session.scene
         hint = _(EM_HINT) if scene.em and not scene.dense else self.canvas.tool.advice(scene)
+        if scene.plane.given and self.canvas.tool is ProbeTool:
+            hint = _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")
         if scene.hides_answers:
             hint = _("The map and the boundary appear once the exercise's questions are answered or revealed.")
         if hint != self._notices.hint:
             self._notices.hint = hint
             self._notices.refresh_if_visible()
-        given = scene.analysis.document.given is not None
-        if not self.session.pending and (self._why_disabled(self.canvas.tool) or (self._given and not given)):
-            tool = next(tool for tool in (PointTool, HandTool, ProbeTool) if not self._why_disabled(tool))
-            self.context.actions[f"tool:{tool.name}"].setChecked(True)
-            self._select_tool(tool, show_panel=False)
-        if not self.session.pending:
-            self._given = given
+        if self.session.pending:
+            return
+        usual = next(tool for tool in (PointTool, HandTool, ProbeTool) if not self._why_disabled(tool))
+        if usual is not self._usual or self._why_disabled(self.canvas.tool):
+            self._usual = usual
+            self.context.actions[f"tool:{usual.name}"].setChecked(True)
+            self._select_tool(usual, show_panel=False)
 
     def _keep_means_in_view(self) -> None:
         """After a step of a problem's history, unless the user has chosen the range."""

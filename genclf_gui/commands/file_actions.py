@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.document import Document, View
+from core.document import Document
 from core.edits.problem_shape import new_problem
 from core.files.sources import bundled
 from core.language import _
@@ -27,7 +27,7 @@ def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFile
     context.add(
         "new-problem",
         _("New problem (no data)"),
-        lambda: files.start(new_problem(), View(equal_scales=True)),
+        lambda: files.start(new_problem()),
         "Ctrl+Shift+N",
     )
     context.add("gaussians", _("Make data from Gaussians…"), context.actions["new-problem"].trigger)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_s
 from core.files.tables.table import Reading, Table
 from core.language import _
 from core.notices import Notice, Refusal, said
+from core.plane.given_extent import has_like_scales
 
 from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
 from ..preferences import Preferences
@@ -110,12 +112,15 @@ class ProjectFiles(QObject):
         remarks = list(opened.notices)
         if opened.project.document.credit:
             remarks.append(said(opened.project.document.credit))
-        self._session.load(opened.project, remarks, bundled=is_bundled(source))
+        project, problem = opened.project, opened.project.document.given
+        if problem and not opened.digest and has_like_scales(problem):  # so that Σ = I is a circle
+            project = Project(project.document, replace(project.view, equal_scales=True))
+        self._session.load(project, remarks, bundled=is_bundled(source))
         if not source and len(opened.project.document.dataset):  # pasted or generated, so no file holds it
             self._session.set_saved(False)
 
-    def start(self, document: Document, view: View | None = None) -> None:
-        self.maybe_save(lambda: self.show(Opened(Project(document, view or View()))))
+    def start(self, document: Document) -> None:
+        self.maybe_save(lambda: self.show(Opened(Project(document, View()))))
 
     def browse(self) -> None:
         choose_file(self._window, _("Open"), self.stem.parent, self.open_interactively)

@@ -1,13 +1,14 @@
-"""For a problem along one feature: the error, hatched under the curves, and the thresholds."""
+"""For a problem: the error under its curves, its thresholds, and the posteriors in its cells."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
 
 from core.language import _
+from core.plane.cell_labels import cell_labels
 
 from ..widgets.sprites import pen
-from .frame import Frame
+from .frame import FAR, Frame
 
 
 def _paint_error(painter: QPainter, frame: Frame, area: QPolygonF) -> None:
@@ -42,3 +43,10 @@ def paint_threshold_labels(painter: QPainter, frame: Frame) -> None:
         painter.setBrush(QColor(theme.paper.background))
         painter.drawRoundedRect(box, height / 2, height / 2)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, threshold.text)
+
+
+def paint_cell_labels(painter: QPainter, frame: Frame) -> None:
+    for place, text in cell_labels(frame.scene):
+        x, y = np.clip(frame.viewport.to_pixels(place), -FAR, FAR)
+        painter.setPen(QColor(frame.theme.ink))
+        painter.drawText(QRectF(x, y, 0, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

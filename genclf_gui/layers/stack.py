@@ -6,7 +6,7 @@ from .boundaries import paint_arrow, paint_boundaries
 from .frame import Frame
 from .gaussians import paint_curves, paint_ellipses, paint_means, paint_weights
 from .heatmap import paint_heatmap
-from .overlap import paint_overlap, paint_threshold_labels
+from .overlap import paint_cell_labels, paint_overlap, paint_threshold_labels
 from .points import paint_points, paint_rings
 
 ANTIALIASED_LAYERS = (
@@ -20,6 +20,7 @@ ANTIALIASED_LAYERS = (
     paint_weights,
     paint_arrow,
     paint_threshold_labels,
+    paint_cell_labels,
 )
 
 

@@ -55,7 +55,7 @@ class ProblemForm(QWidget):
         self._headings: list[tuple[QLabel, int]] = []
         self._shown: object = None
         parts = self._tables() if problem.levels else self._gaussians(one_covariance(context.session.document))
-        self.setLayout(column(*parts, spacing=6))
+        self.setLayout(column(*parts, spacing=8))
 
     def chain(self, first: QWidget) -> None:
         """Tab goes on from `first` through the fields in reading order."""
@@ -107,12 +107,15 @@ class ProblemForm(QWidget):
     def _mean(self, k: int, as_row: bool) -> list[QWidget]:
         fields = [self._number(Entry("mean", k, i)) for i in range(len(self._problem.features))]
         rows = [fields] if as_row else [[field] for field in fields]
-        return [self._symbol("μᵀ" if as_row and len(fields) > 1 else "μ"), Bracketed(self._theme, rows)]
+        return [self._symbol("μᵀ" if as_row and len(fields) > 1 else "μ"), self._matrix(rows)]
 
     def _covariance(self, k: int) -> list[QWidget]:
         features = range(len(self._problem.features))
         rows = [[self._number(Entry("covariance", k, i, j)) for j in features] for i in features]
-        return [self._symbol("Σ" if len(rows) > 1 else "σ²"), Bracketed(self._theme, rows)]
+        return [self._symbol("Σ" if len(rows) > 1 else "σ²"), self._matrix(rows)]
+
+    def _matrix(self, rows: list[list[NumberField]]) -> QWidget:
+        return Bracketed(self._theme, rows) if len(self._problem.features) > 1 else rows[0][0]
 
     def _symbol(self, text: str) -> QLabel:
         symbol = label(f"{text} =")

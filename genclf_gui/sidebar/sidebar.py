@@ -65,8 +65,8 @@ class Settings(SessionView):
         self._for_data.setVisible(not given)
         if given and self._for_problem is None:
             decision = (one.widget for one in rows_for(COSTS, self.context))
-            parts = ProblemEditor(self.context), label(_("DECISION"), "section"), *decision
-            self._for_problem = boxed(column(*parts, spacing=4))
+            deciding = column(label(_("DECISION"), "section"), *decision, spacing=3)
+            self._for_problem = boxed(column(ProblemEditor(self.context), deciding, spacing=9))
             self._layout.addWidget(self._for_problem)
         if self._for_problem:
             self._for_problem.setVisible(given)

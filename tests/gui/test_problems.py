@@ -10,6 +10,7 @@ from scipy.optimize import brentq
 from scipy.stats import norm
 
 from core.evaluation.truth import true_error, true_model
+from core.plane.cell_labels import cell_labels
 from tests.gui.driving import Held, Key
 
 
@@ -199,7 +200,14 @@ def test_undo_returns_from_the_samples_to_the_problem(student):
     assert given(student) == problem and student.find("problem").isVisible()
 
 
-@pytest.mark.parametrize("name", ["tool:point", "tool:brush", "add-row", "export-answers", "test-file", "tune"])
-def test_what_needs_rows_says_why_it_is_disabled(student, name):
-    action = student.window.context.actions[name]
-    assert not action.isEnabled() and "problem" in action.toolTip()
+def test_what_needs_rows_says_why_it_is_disabled(student):
+    for name in ("tool:point", "tool:brush", "add-row", "export-answers", "test-file", "tune"):
+        action = student.window.context.actions[name]
+        assert not action.isEnabled() and "problem" in action.toolTip()
+
+
+def test_each_cell_of_two_categories_shows_its_posteriors_and_decision(student):
+    student.choose("problem:categories")
+    student.choose("problem:add-feature")
+    labels = {tuple(place): text for place, text in cell_labels(student.session.scene)}
+    assert (labels[0, 1], labels[1, 0]) == ("1: 0.667\n2: 0.333\n→ 1", "1: 0.250\n2: 0.750\n→ 2")

@@ -1,4 +1,4 @@
-"""For a problem along one feature: the error, hatched under the curves, and the thresholds."""
+"""For a problem: the error under its curves, its thresholds, and the posteriors in its cells."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 
+from ...plane.cell_labels import cell_labels
 from ...plane.colours import Paper
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
@@ -22,6 +23,8 @@ ERROR: dict[str, Any] = {
 
 
 def draw_overlap(axes: Axes, scene: Scene, viewport: Viewport) -> None:
+    for (x, y), text in cell_labels(scene):
+        axes.text(x, y, text, size=8, ha="center", va="center", clip_on=True, zorder=7).set_in_layout(False)
     if (overlap := scene.overlap(viewport)) is None:
         return
     if scene.shows("errors"):

@@ -43,7 +43,8 @@ class HandTool(Gesture):
             for handle in handles(self.session.scene, self.viewport)
         }
         within_reach = [handle for handle, distance in distances.items() if distance <= 1.5 * REACH]
-        self._grip = min(within_reach, key=lambda handle: distances[handle], default=None)
+        # A mean wins over a square that lies on top of it.
+        self._grip = min(within_reach, key=lambda one: distances[one] - 2 * (one.axis is None), default=None)
 
     def drag(self, at: Floats) -> None:
         if handle := self._grip:
