@@ -42,8 +42,8 @@ class _Dice:
     def whole(self, low: int, high: int) -> int:
         return self.pick(range(low, high + 1))
 
-    def vector(self, low: int, high: int, length: int = 2) -> list[int]:
-        return [self.whole(low, high) for _each in range(length)]
+    def vector(self, low: int, high: int) -> list[int]:
+        return [self.whole(low, high), self.whole(low, high)]
 
 
 class _Draft(NamedTuple):
@@ -76,8 +76,10 @@ def _points(dice: _Dice) -> _Draft | None:
     w = [Fraction(sum(counts) * int(entry), determinant) for entry in np.array([[q, -r], [-r, p]]) @ gap]
     if any(not entry or entry.denominator > 4 or abs(entry) > 9 for entry in w):
         return None
+    if (at := dice.vector(-2, 4)) in rows.tolist():
+        return None
     dataset = Dataset.drawing().appended(rows.astype(float), np.repeat([0, 1], counts).astype(np.int16))
-    return _Draft(Document(dataset), dice.vector(-2, 4), _around(rows.min(axis=0) - 2, rows.max(axis=0) + 2))
+    return _Draft(Document(dataset), at, _around(rows.min(axis=0) - 2, rows.max(axis=0) + 2))
 
 
 def _around(low: Sequence[float], high: Sequence[float]) -> Bounds:
@@ -90,14 +92,17 @@ def _gaussians(dice: _Dice, means: Sequence[Sequence[int]], sigma: Sequence[Sequ
         GivenClass(name, share, tuple(map(Fraction, mean)), covariance)
         for name, share, mean in zip("12", (prior, 1 - prior), means, strict=True)
     )
-    return problem_document(GivenProblem(("x",) if len(sigma) == 1 else ("x1", "x2"), tuple(classes)))
+    return problem_document(
+        GivenProblem(("x",) if len(sigma) == 1 else ("x1", "x2"), tuple(classes), one_covariance=True)
+    )
 
 
 def _line(dice: _Dice) -> _Draft | None:
     first, second = dice.vector(-3, 6)
     if not 1 <= abs(first - second) <= 4 or first == -second:
         return None
-    return _Draft(_gaussians(dice, [[first], [second]], [[dice.pick([2, 3, 4])]]), dice.vector(-3, 6, length=1))
+    at = dice.whole(min(first, second) - 1, max(first, second) + 1)
+    return _Draft(_gaussians(dice, [[first], [second]], [[dice.pick([2, 3, 4])]]), [at])
 
 
 def _plane(dice: _Dice) -> _Draft | None:

@@ -11,6 +11,7 @@ import numpy as np
 from ..analysis import Analysis, analyse
 from ..arrays import Floats
 from ..document import Question
+from ..fitting.fit import fits_in_a_frame
 from ..fitting.model import Model
 from ..language import _
 from ..notices import Refusal
@@ -36,6 +37,8 @@ def slips(question: Question, analysis: Analysis) -> list[tuple[str, Floats]]:
 def _other_estimator(question: Question, analysis: Analysis) -> Slips:
     document = analysis.document
     if document.given or "estimator" not in document.spec.options or question.kind in ("mean", "decision"):
+        return
+    if not fits_in_a_frame(document.dataset, document.spec):  # marking must be instant
         return
     unbiased = document.spec.estimator == "unbiased"
     other = analyse(replace(document, spec=document.spec.changed(estimator="ml" if unbiased else "unbiased"))).model
@@ -66,7 +69,7 @@ def _covariance(question: Question, model: Model, sigma: Floats) -> Slips:
     if n and not question.of:
         yield (
             _("That comes of dividing by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K."),
-            (scatter / (n - 1)),
+            scatter / (n - 1),
         )
     if n:
         yield _("That is the scatter matrix. It has yet to be divided."), scatter

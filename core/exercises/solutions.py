@@ -9,6 +9,7 @@ from fractions import Fraction
 from ..analysis import Analysis
 from ..arrays import Floats
 from ..content.elements import Content, Equation, Matrix, Name, Paragraph, Symbol, Term
+from ..content.numbers import fits_places
 from ..document import Document, Question, View
 from ..explanations.derivations.derivation import derivation_content
 from ..explanations.derivations.steps import STEP_KEYS
@@ -35,7 +36,7 @@ def solution_content(question: Question, analysis: Analysis) -> Content:
 
 def _parameter(question: Question, model: Model, value: Floats) -> list[Term]:
     notation, exact = Notation(model), fractions_of(model)
-    gaussians = exact.gaussians if exact and not exact.tables else None
+    gaussians = exact.gaussians if exact and not (exact.tables or model.pipeline.dropped) else None
     k = position(question.of, model) if question.of else 0
     if question.kind == "mean":
         return [notation.mean(k), "=", _entries(gaussians.means[k] if gaussians else value)]
@@ -54,7 +55,7 @@ def _entries(values: Floats) -> Term:
 
 
 def _at_a_point(question: Question, model: Model, value: float) -> list[Term]:
-    notation, k = Notation(model), position(question.of, model)
+    k = position(question.of, model)
     exact = fractions_of(model)
     rational = exact is not None and exact.gaussians is None  # counted columns alone give fractions
 
@@ -64,13 +65,14 @@ def _at_a_point(question: Question, model: Model, value: float) -> list[Term]:
 
     result: list[Term] = [shown(value)]
     if isinstance(result[0], Fraction) and result[0].denominator > 1:
-        result += ["=", value]
+        result += ["=" if fits_places(value, 4) else "≈", value]
     if question.kind == "posterior":
-        return [notation.posterior(k), "=", *result]
+        exact_result = isinstance(result[0], Fraction)
+        return [Name(f"P({question.of} | x)"), "=" if exact_result else "≈", *result]
     terms: list[Term] = []
     for loss, posterior in zip(loss_table(model)[:, k].tolist(), posteriors(question, model).tolist(), strict=True):
         terms += ["+", shown(loss), "×", shown(posterior)]
-    return [Name(f"R({notation.tag(k)} | x)"), "=", *terms[1:], "=", *result]
+    return [Name(f"R({question.of} | x)"), "=", *terms[1:], "=", *result]
 
 
 # The working

@@ -39,7 +39,7 @@ class QuestionCard(QFrame):
             self._choice = Choice(_("Answer {number}").format(number=number), options, lambda _name: None)
             self._choice.setObjectName(f"answer-{number}-1")
             self._choice.setPlaceholderText(_("Choose…"))
-            self._choice.setMinimumWidth(context.theme.px(130))
+            self._choice.setMinimumWidth(context.theme.px(116))
             entries.addWidget(self._choice)
         else:
             self._add_fields(entries, shape, wide=question.kind in ("b", "posterior", "risk"))
@@ -48,7 +48,7 @@ class QuestionCard(QFrame):
         self._reveal = configured(QToolButton(), text=_("Reveal"), objectName=f"reveal-{number}")
         self._reveal.setToolTip(tip(_("Shows this answer.")))
         self._reveal.clicked.connect(self._reveal_answer)
-        working = configured(QToolButton(), text=_("Working"), objectName=f"working-{number}")
+        self._working = working = configured(QToolButton(), text=_("Working"), objectName=f"working-{number}")
         working.setToolTip(tip(_("Opens the working up to this step, which reveals the answers on the way.")))
         working.clicked.connect(self._open_working)
         for link in (self._reveal, working):
@@ -56,13 +56,13 @@ class QuestionCard(QFrame):
         self._verdict = configured(label(wrap=True), objectName=f"mark-{number}")
         self._solution = ContentLabel(context.theme, _("Answer {number}").format(number=number), digits=4)
         self._solution.setObjectName(f"solution-{number}")
-        buttons = row(self._check, self._reveal, working, spacing=2)
+        self._buttons = buttons = row(self._check, self._reveal, working, spacing=2)
         buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self._closing = row(self._solution, spacing=2)
+        self._closing.setStretchFactor(self._solution, 1)
         crowded = len(shape) == 2 and shape[1] > 2
         answer = [row(entries, None), row(None, buttons)] if crowded else [row(entries, None, buttons, spacing=2)]
-        self.setLayout(
-            column(label(f"{number}. {words}", wrap=True), *answer, self._verdict, self._solution, spacing=4)
-        )
+        self.setLayout(column(label(f"{number}. {words}", wrap=True), *answer, self._verdict, self._closing, spacing=4))
         self._session.typing_wanted.connect(self._keep_typing)
 
     def _add_fields(self, entries: QGridLayout, shape: tuple[int, ...], wide: bool) -> None:
@@ -73,7 +73,7 @@ class QuestionCard(QFrame):
             name = _("Answer {number}, row {row}, column {column}") if rows > 1 else _("Answer {number}")
             i, j = divmod(entry, columns)
             field.setAccessibleName(name.format(number=self._at + 1, row=i + 1, column=j + 1))
-            field.setFixedWidth(self._context.theme.px(130 if wide else 64 if columns < 5 else 50))
+            field.setFixedWidth(self._context.theme.px(116 if wide else 57 if columns < 5 else 48))
             field.returnPressed.connect(self._enter_pressed)
             entries.addWidget(field, i, j)
             self._fields.append(field)
@@ -97,6 +97,9 @@ class QuestionCard(QFrame):
             self._choice.show_value(texts[0])
             self._choice.setEnabled(is_open)
             self._choice.setVisible(is_open or bool(question.answer))
+        beside = self._buttons if is_open or question.answer else self._closing  # no row holds it alone
+        if beside.indexOf(self._working) < 0:
+            beside.addWidget(self._working)
         self._check.setVisible(is_open)
         self._reveal.setVisible(is_open)
         self._show_mark(found if question.state != "revealed" or (found and found.verdict == "slip") else None)
@@ -130,8 +133,8 @@ class QuestionCard(QFrame):
 
     def _keep_typing(self) -> None:
         """An answer that was typed but not checked is entered before the work is saved."""
-        exercise = self._session.document.exercise
-        if exercise and isinstance(self._shown, tuple) and self._typed and self._typed != self._shown[0].answer:
+        in_use = self._session.document.exercise and self.parent()
+        if in_use and isinstance(self._shown, tuple) and self._typed and self._typed != self._shown[0].answer:
             self._check_answer()
 
     def _reveal_answer(self) -> None:
