@@ -1,0 +1,126 @@
+"""A user's notes: Markdown with formulas between $ signs. HTML, images and links in them stay text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from typing import TYPE_CHECKING
+
+from .tex_characters import text as tex_text
+from .user_formulas import checked_formula
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+
+ShowFormula = Callable[[str], str | None]  # from LaTeX to HTML; None shows the formula as it was typed
+
+_DISPLAYED = ("math_block", "math_inline_double")
+_FORMULAS = ("math_inline", *_DISPLAYED)
+_LITERAL = ("code_inline", "code_block", "fence")
+_TEX_AROUND = {
+    "paragraph": ("", "\n\n"),
+    "heading": (r"\subsection*{", "}\n"),
+    "strong": (r"\textbf{", "}"),
+    "em": (r"\emph{", "}"),
+    "bullet_list": ("\\begin{itemize}\n", "\\end{itemize}\n\n"),
+    "ordered_list": ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
+    "blockquote": ("\\begin{quote}\n", "\\end{quote}\n\n"),
+    "softbreak": ("\\newline\n", ""),
+    "hardbreak": ("\\newline\n", ""),
+    "hr": ("\\noindent\\hrulefill\n\n", ""),
+}
+
+
+def formulas_in(source: str) -> list[str]:
+    """Each formula that can be shown, as `notes_html` asks for it."""
+    found = (_formula(node) for node in _tree(source).walk() if node.type in _FORMULAS)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def notes_html(source: str, show_formula: ShowFormula) -> str:
+    """In the subset that Qt's rich text and browsers both understand."""
+
+    def html(node: SyntaxTreeNode) -> str:
+        if node.type in _FORMULAS:
+            latex = _formula(node)
+            shown = (latex and show_formula(latex)) or escape(_as_typed(node))
+            return f'<p align="center" style="margin:6px 0">{shown}</p>' if node.type in _DISPLAYED else shown
+        if node.type in _LITERAL:
+            tag = "code" if node.type == "code_inline" else "pre"
+            return f"<{tag}>{escape(node.content.rstrip())}</{tag}>"
+        if node.type == "text":
+            return escape(node.content)
+        inner = "".join(map(html, node.children))
+        if node.type in ("root", "inline") or node.hidden:
+            return inner
+        if node.tag in ("br", "hr"):
+            return f"<{node.tag}>"
+        tag = "h4" if node.type == "heading" else node.tag
+        return f"<{tag}{_attributes(node)}>{inner}</{tag}>"
+
+    return html(_tree(source))
+
+
+def _attributes(node: SyntaxTreeNode) -> str:
+    if node.type == "table":
+        return ' cellspacing="0" cellpadding="3" border="1" style="border-collapse:collapse; margin:4px 0"'
+    if node.type in ("paragraph", "heading"):
+        return ' style="margin:0 0 6px 0"'
+    if node.type in ("bullet_list", "ordered_list"):
+        return f' start="{int(node.attrs.get("start", 1))}" style="margin:0 0 6px 18px; padding:0; -qt-list-indent:0"'
+    return ""
+
+
+def notes_latex(source: str) -> str:
+    def tex(node: SyntaxTreeNode) -> str:
+        if node.type in _FORMULAS:
+            if (latex := _formula(node)) is None:
+                return tex_text(_as_typed(node))
+            return f"\\[ {latex} \\]\n" if node.type in _DISPLAYED else f"${latex}$"
+        if node.type in _LITERAL:
+            lines = "\\newline\n".join(rf"\texttt{{{tex_text(line)}}}" for line in node.content.splitlines())
+            return lines if node.type == "code_inline" else f"{lines}\n\n"
+        if node.type == "text":
+            words = node.content
+            return f"{' ' * words.startswith(' ')}{tex_text(words.strip())}{' ' * words.endswith(' ')}"
+        parts = list(map(tex, node.children))
+        if node.type == "list_item":
+            number = f"[{int(node.info)}.]" if node.info else ""
+            return f"\\item{number} {''.join(parts).strip()}\n"
+        if node.type == "tr":
+            return " & ".join(parts) + " \\\\ \\hline\n"
+        if node.type == "table":
+            columns = "|l" * len(node.children[0].children[0].children)
+            return f"\\begin{{tabular}}{{{columns}|}} \\hline\n{''.join(parts)}\\end{{tabular}}\n\n"
+        before, after = _TEX_AROUND.get(node.type, ("", ""))
+        return before + "".join(parts) + after
+
+    return tex(_tree(source)).strip()
+
+
+def _formula(node: SyntaxTreeNode) -> str | None:
+    latex = checked_formula(node.content)
+    return rf"\textstyle {latex}" if latex and node.type not in _DISPLAYED else latex
+
+
+def _as_typed(node: SyntaxTreeNode) -> str:
+    return f"{node.markup}{node.content.strip()}{node.markup}"
+
+
+def _tree(source: str) -> SyntaxTreeNode:
+    from markdown_it.tree import SyntaxTreeNode
+
+    return SyntaxTreeNode(_parser().parse(source))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.disable(["link", "image", "autolink", "reference"])
+    # With no space inside the signs and no digit outside them, "$5 and $10" are prices.
+    return parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
