@@ -19,6 +19,7 @@ from ...notices import Notice, Refusal
 from ...progress import tracked
 from .. import disk
 from ..disk import PathLike
+from ..problem_file import is_problem
 from ..project import is_project
 from ..sources import is_bundled, open_source
 from ..spreadsheet import point_rows
@@ -41,6 +42,8 @@ class Query:
 
 def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
     with disk.reading(path):
+        if is_problem(path):
+            raise Refusal("no-rows", N_("It gives distributions and has no rows. Choose a table."))
         if not is_bundled(path) and not is_project(path):
             table = read_table(path, replace(reading, expected=model.inputs))
             return table if table.reading.header else _named_by_place(table, model)
