@@ -61,7 +61,7 @@ class Canvas(Plot):
             self.session.set_view(bounds=viewport.zoomed(about, factor).bounds)
 
     def paint_marks(self, painter: QPainter, frame: Frame) -> None:
-        if not len(self.session.document.dataset):
+        if not len(self.session.document.dataset) and not self.session.document.given:
             paint_empty_hint(painter, frame)
         marks.paint_thresholds(painter, frame)
         marks.paint_selection(painter, frame, self.session.selection)

@@ -21,7 +21,7 @@ def build_menus(
 ) -> None:
     menus: dict[str, list[Entries]] = {
         _("&File"): [
-            "new open",
+            "new new-problem open",
             {_("Open recent"): []},
             "| save save-as | export-figure export-parameters export-gallery export-points export-answers "
             "export-panel | close",
@@ -32,8 +32,9 @@ def build_menus(
         ],
         _("&Data"): [
             {_("Examples"): ["example:*"]},
-            "gaussians reread | add-class rename-class recolour-class raise-class lower-class clear-class remove-class",
+            "reread | add-class rename-class recolour-class raise-class lower-class clear-class remove-class",
             {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features"]},
+            {_("Problem"): ["problem:*"]},
             {_("EM"): ["em:play em:forward em:back em:start | em:final"]},
             "| samples keep-samples export-samples hide-samples | test-file forget-test predict | tune fit-again",
         ],
