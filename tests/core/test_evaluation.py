@@ -1,4 +1,5 @@
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -13,14 +14,18 @@ from core import Dataset, ModelSpec, Refusal
 from core.analysis import analyse
 from core.document import Scheme
 from core.edits.data import remove_class
+from core.edits.problem import problem_document
+from core.edits.problem_samples import with_samples
 from core.edits.settings import set_spec, use_class
 from core.evaluation.cross_validation import assign_folds, evaluate_scheme
 from core.evaluation.learning import learning_curves
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import rank_models
-from core.evaluation.truth import from_deviations, from_gaussians, true_error, true_model
+from core.evaluation.truth import true_error, true_model
 from core.files.report import evaluated_report
 from core.fitting.given import GivenGaussian
+from core.fitting.problem import GivenClass, GivenProblem
+from core.fitting.sampling import sample
 from tests.making import EVERY_MODEL, clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
@@ -88,10 +93,22 @@ def test_the_ranking_has_every_model_on_the_same_folds():
     assert [rank.error_rate for rank in ranks.values()] == sorted(rank.error_rate for rank in ranks.values())
 
 
+def sampled(means, variances, count):
+    """From equally likely Gaussians with one diagonal covariance."""
+    covariance = tuple(tuple(map(Fraction, row)) for row in np.diag(variances).tolist())
+    classes = (GivenClass(name, Fraction(1), tuple(map(Fraction, mean)), covariance) for name, mean in means.items())
+    document = problem_document(GivenProblem(tuple(f"x{j + 1}" for j in range(len(variances))), tuple(classes)))
+    return with_samples(document, sample(analyse(document).model, document.dataset, count, seed=0))
+
+
+@pytest.mark.parametrize("width", [1, 3, 6])
+def test_samples_know_their_bayes_error_in_any_dimension(width):
+    truth = true_model(sampled({"a": [0] * width, "b": [1] * width}, [1] * width, 20))
+    assert true_error(truth, truth) == pytest.approx(norm.cdf(-np.sqrt(width) / 2), abs=1e-3)
+
+
 def test_the_bayes_error_is_the_normal_tail_and_learning_curves_approach_it():
-    document = from_gaussians(
-        {"a": (from_deviations(-1, 0, 1, 3, 0), 1500), "b": (from_deviations(1, 0, 1, 3, 0), 1500)}, seed=0
-    )
+    document = sampled({"a": (-1, 0), "b": (1, 0)}, (1, 9), 3000)
     truth = true_model(document)
     assert true_error(truth, truth) == pytest.approx(norm.cdf(-1), abs=3e-4)
     for errors in learning_curves(document, Scheme()).errors.values():
@@ -110,17 +127,13 @@ def test_gaussians_set_by_hand_do_not_reach_the_folds_and_the_report_says_so():
 
 
 def test_the_bayes_error_is_of_the_classes_that_take_part():
-    document = from_gaussians(
-        {name: (from_deviations(x, 0, 1, 1, 0), 20) for name, x in zip("abc", (-1, 1, 0), strict=True)}, 0
-    )
+    document = sampled({"a": (-1, 0), "b": (1, 0), "c": (0, 0)}, (1, 1), 60)
     for two in (use_class(document, 2, False), remove_class(document, 2)):
         assert true_error(true_model(two), true_model(two)) == pytest.approx(norm.cdf(-1), abs=3e-4)
 
 
 def test_data_made_far_from_the_frame_is_cut_into_bins_where_it_lies():
-    document = from_gaussians(
-        {"a": (from_deviations(170, 60, 6, 9, 0), 50), "b": (from_deviations(178, 75, 6, 9, 0), 50)}, seed=0
-    )
+    document = sampled({"a": (170, 60), "b": (178, 75)}, (36, 81), 100)
     edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.pipeline.cells(0)[0]
     heights = document.dataset.values[:, 0]
     np.testing.assert_allclose(edges, np.linspace(heights.min(), heights.max(), 5)[1:-1])
