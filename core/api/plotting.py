@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..edits.problem import problem_view
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
@@ -11,6 +10,7 @@ from ..analysis import Analysis
 from ..data.dataset import Dataset
 from ..data.values import name_of
 from ..document import Document, Layer, MapKind, View
+from ..edits.problem import problem_view
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import N_

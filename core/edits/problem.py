@@ -1,7 +1,8 @@
 """Edits to a problem whose distributions are given."""
 
-import numpy as np
 from dataclasses import replace
+
+import numpy as np
 
 from ..document import Document, View
 from ..fitting.problem import GivenProblem

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from .bayes_error import bayes_error
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
@@ -20,6 +19,7 @@ from ..models.decision import DECLINED
 from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
 from ..notices import Refusal
+from .bayes_error import bayes_error
 
 
 def true_model(document: Document) -> Model | None:
