@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
 from core.analysis import analyse
 from core.content.latex import latex
@@ -22,7 +23,8 @@ from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
 from genclf_gui import fitter
 from genclf_gui.main_window import MainWindow
-from tests.gui.driving import Button, User
+from genclf_gui.sidebar.problem_fields import NumberField
+from tests.gui.driving import Button, Key, User
 
 STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 400)), int(os.environ.get("GENCLF_SEED", 0))
 SAFE = (
@@ -49,7 +51,9 @@ SAFE = (
     "shown-",
     "probe-",
     "copy-latex",
+    "problem:",
 )
+PROBLEM_CHANGES = ("categories", "shared", "add-feature", "remove-feature", "add-value")
 BOXES = ("model", "covariance", "estimator", "priors", "distribution", "map", "scheme")
 
 
@@ -65,6 +69,7 @@ class Walk:
             + [self.look, self.file]
             + [self.change_speed, self.share_a_file, self.cancel_a_write, self.cancel_a_setting]
             + [self.half_type, self.copy_while_fitting]
+            + [self.start_a_problem, self.type_in_a_problem, self.type_in_a_problem, self.type_in_a_problem]
         )
         self.other = User(MainWindow())
         self.slow = False  # whether every fit runs on a worker thread, as it does on large data
@@ -109,9 +114,34 @@ class Walk:
         assert (path.read_bytes() == b"old") == cancelled
         self.checked["cancelled writes" if cancelled else "cancels that came too late"] += 1
 
+    def start_a_problem(self):
+        self.user.wait()
+        self.user.session.set_saved(True)
+        self.user.choose("new-problem")
+        for _ in range(3):
+            action = self.user.window.context.actions[f"problem:{self.one(PROBLEM_CHANGES)}"]
+            if action.isEnabled():
+                action.trigger()
+
+    def type_in_a_problem(self):
+        """What is refused is sometimes left in its field while something else is done."""
+        self.user.wait()
+        fields = [field for field in self.user.window.findChildren(NumberField) if field.isVisible()]
+        if not fields:
+            return
+        field = self.one(fields)
+        field.selectAll()
+        QTest.keyClicks(field, self.one(["1/3", "0", "2", "-1.5", "0.5", "1e9", "x"]))
+        QTest.keyClick(field, Key.Key_Return)
+        self.one([self.act, self.drag, self.undo, self.user.wait])()
+        self.user.session.finish_typing()  # which warns once
+        self.checked["numbers of problems"] += 1
+
     def cancel_a_setting(self):
         session = self.user.session
         self.user.wait()
+        if session.document.given:
+            return
 
         def state():
             return session.document, session.history.count(), session.history.index(), session.modified
