@@ -33,14 +33,19 @@ def latex(content: Content) -> str:
     return "".join(f"% {comment}\n" for comment in comments) + body
 
 
-def latex_document(title: str, sections: dict[str, Content]) -> str:
-    body = "\n".join(f"\\section*{{{text(name)}}}\n\n{_body(content)}" for name, content in sections.items())
+def latex_document(title: str, sections: dict[str, Content], picture: str = "") -> str:
+    """`picture` names an image file beside the document, which follows the first section."""
+    parts = [f"\\section*{{{text(name)}}}\n\n{_body(content)}" for name, content in sections.items()]
+    if picture:
+        parts.insert(1, rf"\begin{{center}}\includegraphics[width=0.55\linewidth]{{{picture}}}\end{{center}}")
+    body = "\n".join(parts)
     words = text(title) + body
     head = [
         f"% !TeX program = {'xelatex' if _needs_xetex(words) else 'pdflatex'}",
         r"\documentclass{article}",
         r"\usepackage[margin=2.2cm]{geometry}",
         r"\usepackage{amsmath}",
+        *([r"\usepackage{graphicx}"] if picture else []),
         *(_font_packages(words) or [r"\usepackage[T1]{fontenc}\usepackage{lmodern}"]),
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.4em}",
         rf"\title{{{text(title)}}}\author{{}}\date{{}}",

@@ -23,9 +23,9 @@ from .panel import Panel
 
 
 def derivation_content(analysis: Analysis, view: View) -> Content:
-    from core.explanations.derivations import derivation  # imported late, for a quick start
+    from core.exercises.solutions import permitted_working  # imported late, for a quick start
 
-    return derivation.derivation_content(analysis, view)
+    return permitted_working(analysis, view)
 
 
 class WorkingPanel(Panel):
