@@ -48,6 +48,11 @@ class WindowContext(QObject):
             self._conditions[action] = unless
         return action
 
+    def restrict(self, name: str, unless: Callable[[], str]) -> None:
+        """Gives an action one more reason to be disabled, which comes before its own."""
+        own = self._conditions.get(self.actions[name], lambda: "")
+        self._conditions[self.actions[name]] = lambda: unless() or own()
+
     def watch(self, update: Callable[[], object]) -> None:
         """Calls `update` when the session changes, for an action whose text or check mark depends on it."""
         self._watchers.append(update)

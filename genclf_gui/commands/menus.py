@@ -38,7 +38,7 @@ def build_menus(
             {_("EM"): ["em:play em:forward em:back em:start | em:final"]},
             "| samples keep-samples export-samples hide-samples | test-file forget-test predict | tune fit-again",
         ],
-        _("&Lessons"): ["lesson:* | notes"],
+        _("&Lessons"): ["lesson:* | notes | exercise:*"],
         _("&View"): [
             "zoom-in zoom-out fit home |",
             {_("Map"): ["map:*"], _("Layers"): ["layer:*"]},

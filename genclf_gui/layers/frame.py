@@ -70,7 +70,7 @@ class Frame:
 
         def basis(frame: Frame) -> object:
             scene = frame.scene
-            model = scene.analysis.model, scene.analysis.class_labels, scene.em
+            model = scene.analysis.model, scene.analysis.class_labels, scene.em, scene.hides_answers
             return model, scene.plane.key, scene.view, frame.viewport, frame.ratio, frame.coarse
 
         if basis(self) == basis(earlier):
