@@ -78,10 +78,9 @@ class ExerciseSheet:
 
     def __repr__(self) -> str:
         from ..content.text import plain_text
-        from ..exercises.sheet import sheet_sections
+        from ..exercises.sheet import sheet_content
 
-        sections = sheet_sections(self._analysis, self._view, key=False)
-        return "\n".join(map(plain_text, sections.values()))
+        return plain_text(sheet_content(self._analysis, self._view))
 
 
 def new_exercise(kind: str = "points", seed: int | None = None) -> ExerciseSheet:

@@ -54,8 +54,10 @@ def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:
     return illustrated_page(title, sections(report), report.scene.analysis, figure), notices
 
 
-def illustrated_page(title: str, by_title: dict[str, Content], analysis: Analysis, png: bytes, after: int = 0) -> str:
-    """With the figure, if there is one, after so many sections."""
+def illustrated_page(
+    title: str, by_title: dict[str, Content], analysis: Analysis, png: bytes, after: int = 0, preface: str = ""
+) -> str:
+    """With the figure, if there is one, after so many sections. `preface` is HTML."""
 
     def formula(latex: str) -> str:
         return _image(formula_svg(latex, 17, "#1f2430"), "svg+xml", latex)
@@ -65,7 +67,7 @@ def illustrated_page(title: str, by_title: dict[str, Content], analysis: Analysi
     parts = [f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in by_title.items()]
     if png:
         parts.insert(after, _image(png, "png", title))
-    body = "\n".join(parts)
+    body = preface + "\n".join(parts)
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
     top = f"<h1>{escape(title)}</h1>"
     start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}</style></head>'
