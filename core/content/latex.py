@@ -33,12 +33,12 @@ def latex(content: Content) -> str:
     return "".join(f"% {comment}\n" for comment in comments) + body
 
 
-def latex_document(title: str, sections: dict[str, Content], picture: str = "") -> str:
-    """`picture` names an image file beside the document, which follows the first section."""
+def latex_document(title: str, sections: dict[str, Content], picture: str = "", preface: str = "") -> str:
+    """`picture` names an image file beside the document, which follows the first section. `preface` is LaTeX."""
     parts = [f"\\section*{{{text(name)}}}\n\n{_body(content)}" for name, content in sections.items()]
     if picture:
         parts.insert(1, rf"\begin{{center}}\includegraphics[width=0.55\linewidth]{{{picture}}}\end{{center}}")
-    body = "\n".join(parts)
+    body = preface + "\n".join(parts)
     words = text(title) + body
     head = [
         f"% !TeX program = {'xelatex' if _needs_xetex(words) else 'pdflatex'}",
