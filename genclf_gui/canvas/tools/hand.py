@@ -26,6 +26,8 @@ class HandTool(Gesture):
 
     @classmethod
     def why_disabled(cls, scene: Scene) -> str:
+        if scene.hides_answers:
+            return _("It is hidden until the exercise's questions are answered or revealed.")
         if adjustable(scene):
             return ""
         if scene.analysis.document.given:
