@@ -76,6 +76,8 @@ def given_model(problem: GivenProblem, spec: ModelSpec) -> Model:
     """Of the settings, only those that turn posteriors into decisions have an effect."""
     check_problem(problem)
     columns, names = problem.dataset().columns, tuple(own.name for own in problem.classes)
+    spec = with_named_losses(spec, problem.dataset())
+    check_losses(spec, names)
     priors = np.array(problem.priors, float)
     spec = with_named_losses(decision_settings(spec), problem.dataset())
     check_losses(spec, names)
