@@ -9,8 +9,11 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from ..document import Document, Scheme
+from ..fitting.losses import decision_of, gives_losses
+from ..fitting.naming import resolved
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import suited_variants
+from ..models.decision import DECLINED
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from .cross_validation import Evaluation, evaluate_scheme
@@ -26,19 +29,25 @@ class Rank:
     standard_error: float = np.nan
     log_loss: float = np.nan
     problem: Notice | None = None
+    mean_loss: float | None = None  # if losses were given; the ranking is then by it
 
 
 def rank_models(document: Document, scheme: Scheme) -> list[Rank]:
     """Best first, evaluated on the rows that every model answers."""
     outcomes, failed = {}, []
+    judge = resolved(document.spec, document.dataset)
     for name, spec in tracked(list(suited_variants(document.dataset, document.spec).items())):
         try:
-            outcomes[name] = spec, _outcome(evaluate_scheme(replace(document, spec=spec), scheme))
+            outcomes[name] = spec, _outcome(evaluate_scheme(replace(document, spec=spec), scheme), judge)
         except Refusal as refusal:
             failed.append(Rank(name, spec, problem=refusal.notice))
     common = np.all([outcome.evaluated for _, outcome in outcomes.values()], axis=0)
     ranks = [_rank(name, spec, outcome, common, scheme) for name, (spec, outcome) in outcomes.items()]
-    return sorted(ranks, key=lambda rank: (rank.error_rate, np.nan_to_num(rank.log_loss, nan=np.inf))) + failed
+    return sorted(ranks, key=_standing) + failed
+
+
+def _standing(rank: Rank) -> tuple[float, ...]:
+    return rank.mean_loss or 0.0, rank.error_rate, np.nan_to_num(rank.log_loss, nan=np.inf)
 
 
 class _Outcome(NamedTuple):
@@ -48,14 +57,21 @@ class _Outcome(NamedTuple):
     wrong: Flags
     losses: Floats
     folds: Integers | None
+    incurred: Floats | None  # the loss of each decision, if losses were given
 
 
-def _outcome(evaluation: Evaluation) -> _Outcome:
+def _outcome(evaluation: Evaluation, judge: ModelSpec) -> _Outcome:
+    """Every model is charged the losses of `judge`, even one that takes no notice of them."""
     predictions = evaluation.predictions
     losses = np.full(len(predictions.truth), np.nan)
     if predictions.probabilistic:
         losses[predictions.evaluated] = Metrics(predictions).losses
-    return _Outcome(predictions.evaluated, predictions.truth != predictions.chosen, losses, evaluation.folds)
+    declined, incurred = predictions.chosen == DECLINED, None
+    if gives_losses(judge):
+        table = decision_of(judge, predictions.classes).losses
+        incurred = table[predictions.truth, np.where(declined, len(table), predictions.chosen)]
+    wrong = (predictions.truth != predictions.chosen) & ~declined
+    return _Outcome(predictions.evaluated, wrong, losses, evaluation.folds, incurred)
 
 
 def _rank(name: str, spec: ModelSpec, outcome: _Outcome, common: Flags, scheme: Scheme) -> Rank:
@@ -69,4 +85,5 @@ def _rank(name: str, spec: ModelSpec, outcome: _Outcome, common: Flags, scheme: 
         rates = np.bincount(outcome.folds[common], wrong)[sizes > 0] / sizes[sizes > 0]
         if len(rates) > 1:
             error = rates.std(ddof=1) / np.sqrt(len(rates))
-    return Rank(name, spec, len(wrong), rate, float(error), float(outcome.losses[common].mean()))
+    mean_loss = None if outcome.incurred is None else float(outcome.incurred[common].mean())
+    return Rank(name, spec, len(wrong), rate, float(error), float(outcome.losses[common].mean()), mean_loss=mean_loss)

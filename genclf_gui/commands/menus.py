@@ -36,7 +36,8 @@ def build_menus(
             {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features"]},
             {_("Problem"): ["problem:*"]},
             {_("EM"): ["em:play em:forward em:back em:start | em:final"]},
-            "| samples keep-samples export-samples hide-samples | test-file forget-test predict | tune fit-again",
+            "| samples keep-samples export-samples hide-samples | test-file forget-test predict",
+            "| losses* tune fit-again",
         ],
         _("&Lessons"): ["lesson:* | notes | exercise:*"],
         _("&View"): [
