@@ -12,6 +12,7 @@ from ...plane.probing import probed
 from ..parameters import log_odds_content
 from . import direct, gaussian, kernel, naive_bayes, words  # noqa: F401 (they register their derivations)
 from .em import unlabelled_derivation
+from .risk import with_risk_step
 from .steps import STEP_KEYS, DerivationStep, Subject, derive
 
 
@@ -22,6 +23,7 @@ def derivation(analysis: Analysis, view: View, up_to: str = "") -> list[Derivati
     model, row = probed(model, view)
     subject = Subject(analysis, model, analysis.pair(view.pair), row)
     steps = unlabelled_derivation(subject) or list(derive(model.classifier, subject))
+    steps = with_risk_step(steps, subject)
     return _until(steps, up_to) if up_to else steps
 
 
