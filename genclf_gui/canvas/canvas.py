@@ -10,6 +10,7 @@ from core.arrays import Floats
 from core.explanations.readout import readout
 from core.language import _
 from core.notices import said
+from core.plane.grid import place_at
 from core.plane.viewport import Viewport
 
 from ..context import WindowContext
@@ -63,6 +64,7 @@ class Canvas(Plot):
     def paint_marks(self, painter: QPainter, frame: Frame) -> None:
         if not len(self.session.document.dataset) and not self.session.document.given:
             paint_empty_hint(painter, frame)
+        marks.paint_grid(painter, frame)
         marks.paint_thresholds(painter, frame)
         marks.paint_selection(painter, frame, self.session.selection)
         marks.paint_probe(painter, frame)
@@ -129,7 +131,7 @@ class Canvas(Plot):
         frame = self.frame
         at = self._pointer
         if at is not None and frame.viewport.shows(at):
-            self.pointed.emit(readout(frame.scene, frame.viewport.snapped(at)))
+            self.pointed.emit(readout(frame.scene, place_at(frame.viewport, at, frame.scene.view.snap)))
         else:
             self.pointed.emit("")
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from core.arrays import Floats, Integers
 from core.plane.cloud import MOST_MARKERS, places_of
+from core.plane.grid import grid_lines
 from core.plane.handles import handles, thresholds
 
 from ..layers.frame import FAR, Frame
@@ -15,6 +16,15 @@ from ..layers.gaussians import outline
 from ..widgets.sprites import pen, polygon, sprite, stamp
 
 HIGHLIGHT = "#ffc400"
+
+
+def paint_grid(painter: QPainter, frame: Frame) -> None:
+    plane, spacing = frame.scene.plane, frame.scene.view.snap
+    if spacing and plane.plain:
+        painter.setPen(pen(frame.theme.ink, 1, alpha=0.09))
+        for axis in range(1 if plane.line else 2):
+            pixels = grid_lines(frame.viewport, spacing, axis) // 1 + 0.5  # the middle of a pixel keeps a line sharp
+            painter.drawLines([_line_at(frame, axis, at) for at in pixels])
 
 
 def paint_selection(painter: QPainter, frame: Frame, rows: Integers) -> None:

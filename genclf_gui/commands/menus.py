@@ -42,8 +42,8 @@ def build_menus(
         _("&Lessons"): ["lesson:* | notes | exercise:*"],
         _("&View"): [
             "zoom-in zoom-out fit home |",
-            {_("Map"): ["map:*"], _("Layers"): ["layer:*"]},
-            "exact",
+            {_("Map"): ["map:*"], _("Layers"): ["layer:*"], _("Snap to a grid"): ["snap:*"]},
+            "equal-scales exact",
             "| panel:* focus-canvas | sidebar present",
             {_("Theme"): ["theme:*"], _("Language"): ["language:*"]},
         ],

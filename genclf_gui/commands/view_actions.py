@@ -6,12 +6,17 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QWidget
 
+from core.data.cells import typed_number
+from core.data.numbers import number_name
 from core.document import Layer, MapKind
 from core.language import LANGUAGES, N_, _
+from core.notices import Refusal
 from core.plane.maps import MAP_TITLES, offered_maps
 
 from ..context import WindowContext
+from ..dialogs.dialog import TextDialog
 from ..preferences import AUTOMATIC, Preferences
 from ..session import Session
 
@@ -61,6 +66,50 @@ def add_view_actions(context: WindowContext) -> None:
         exact.setChecked(session.view.exact)
         for layer, action in layers.items():
             action.setChecked(layer not in session.view.hidden)
+
+    context.watch(update_checks)
+    _add_grid_actions(context)
+
+
+def _add_grid_actions(context: WindowContext) -> None:
+    session = context.session
+
+    def enter_spacing(text: str) -> None:
+        spacing = typed_number(text, _("Spacing"))
+        if not 1e-100 < spacing < 1e100:
+            raise Refusal("bad-setting", N_("The grid's spacing must be above 0."))
+        session.set_view(snap=spacing)
+
+    def ask_for_spacing() -> None:
+        update_checks()
+        window = context.parent()
+        assert isinstance(window, QWidget)
+        TextDialog(window, _("Spacing of the grid"), number_name(session.view.snap or 1.0), enter_spacing)
+
+    def fixed_scales() -> str:
+        if session.document.dataset.frame is not None:
+            return _("A drawing's axes always have equal scales.")
+        return "" if session.scene.plane.plain else _("Equal scales need two numeric features on the axes.")
+
+    spacings = {
+        spacing: context.add(f"snap:{spacing:g}", title, partial(session.set_view, snap=spacing))
+        for spacing, title in {0.0: _("No grid"), 1.0: "1", 0.5: "1/2", 0.25: "1/4", 0.1: "1/10"}.items()
+    }
+    other = context.add("snap:other", _("Another spacing…"), ask_for_spacing)
+    equal = context.add(
+        "equal-scales",
+        _("Equal scales on both axes"),
+        lambda: session.set_view(equal_scales=not session.view.equal_scales),
+        unless=fixed_scales,
+    )
+    equal.setCheckable(True)
+    group = QActionGroup(context)
+    for action in (*spacings.values(), other):
+        group.addAction(action).setCheckable(True)
+
+    def update_checks() -> None:
+        spacings.get(session.view.snap, other).setChecked(True)
+        equal.setChecked(session.scene.square)
 
     context.watch(update_checks)
 

@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 from core.document import LessonStep, Notes
 from core.language import _
 
-from ..session import Session
-from ..widgets.controls import button, check_box, column, configured, label, row, set_checked
+from ..context import WindowContext
+from ..widgets.controls import button, check_box, column, configured, label, row, scrolling, set_checked
+from ..widgets.notes_label import NotesLabel
 from .dialog import Answers, FormDialog, Role, ask
 
 
 class NotesDialog(FormDialog):
-    def __init__(self, parent: QWidget, session: Session, panel: str) -> None:
+    def __init__(self, parent: QWidget, context: WindowContext, panel: str) -> None:
         super().__init__(parent, _("Write notes"), _("OK"))
-        self._session = session
+        self._session = session = context.session
         self._panel = panel
         notes = session.document.notes
         self._steps = list(notes.steps) if notes and notes.steps else [LessonStep("")]
@@ -30,6 +31,11 @@ class NotesDialog(FormDialog):
         self._sets_up = check_box(
             _("“Do it” brings back the points, model, view and tab that are open now"), self._store_setup
         )
+        self._markdown = check_box(_("Markdown, with formulas such as $x^2$"), lambda _on: self._show_preview())
+        set_checked(self._markdown, notes.markdown if notes else True)
+        self._preview = configured(NotesLabel(session, context.theme), accessibleName=_("Preview"))
+        preview = scrolling(column(self._preview, None, margin=6), _("Preview"))
+        preview.setMinimumHeight(context.theme.px(130))
         self._list.currentRowChanged.connect(self._show_step)
         self._text.textChanged.connect(self._store_text)
         buttons = row(button(_("Add a step"), self._add), button(_("Remove the step"), self._remove), None)
@@ -37,8 +43,9 @@ class NotesDialog(FormDialog):
             "Notes are saved in the project, so a lesson is one file. For each step, arrange the window and then come "
             "back here."
         )
+        self.setMinimumWidth(context.theme.px(740))
         self._show_list(0)
-        steps = row(self._list, column(self._text, self._sets_up))
+        steps = row(self._list, column(self._text, self._markdown, preview, self._sets_up))
         self.fill(row(label(_("Title")), self._title), steps, buttons, label(words, "quiet", wrap=True))
 
     def submit(self) -> None:
@@ -57,7 +64,7 @@ class NotesDialog(FormDialog):
 
     def _notes(self) -> Notes | None:
         steps = tuple(step for step in self._steps if step != LessonStep(""))
-        return Notes(self._title.text().strip(), steps) if steps else None
+        return Notes(self._title.text().strip(), steps, self._markdown.isChecked()) if steps else None
 
     def _show_list(self, current: int) -> None:
         with QSignalBlocker(self._list):
@@ -73,11 +80,16 @@ class NotesDialog(FormDialog):
         with QSignalBlocker(self._text):
             self._text.setPlainText(step.text)
         set_checked(self._sets_up, step != LessonStep(step.text))
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        self._preview.show_notes(self._text.toPlainText(), self._markdown.isChecked())
 
     def _store_text(self) -> None:
         at = self._list.currentRow()
         self._steps[at] = replace(self._steps[at], text=self._text.toPlainText())
         self._list.item(at).setText(self._list_text(at))
+        self._show_preview()
 
     def _store_setup(self, on: bool) -> None:
         at = self._list.currentRow()

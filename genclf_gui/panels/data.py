@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from core.arrays import Integers
 from core.content.elements import Content, Grid
@@ -15,36 +14,17 @@ from core.language import N_, _
 from core.notices import Notice
 
 from ..context import WindowContext
-from ..widgets.choice_delegate import ChoiceDelegate
-from ..widgets.controls import action_button, column, configured, row
+from ..widgets.controls import action_button, column, label, row
 from ..workers import Worker
 from .panel import Panel
 from .rows_model import RowsModel
+from .rows_view import RowsView
 
 MOST_RUNS = 2000  # Qt is slow with a selection of many separate stretches
 MOST_COPIED = 10_000
 MOST_COPIED_CELLS = 2_000_000
 CELLS_AT_ONCE = 50_000  # more are turned into text in the background
 MOST_COLUMNS = 500  # in the tab as a document, which shows only the first of them anyway
-
-
-class _RowsView(QTableView):
-    def __init__(self, model: RowsModel) -> None:
-        super().__init__()
-        configured(self, objectName="rows", accessibleName=_("Data"), wordWrap=False, tabKeyNavigation=False)
-        self.setModel(model)
-        self.setItemDelegate(ChoiceDelegate(self))
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setCornerButtonEnabled(False)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        for header in (self.verticalHeader(), self.horizontalHeader()):
-            header.setHighlightSections(False)
-            header.setSelectionModel(QItemSelectionModel(model, header))  # or it scans the whole selection to paint
-        self.horizontalHeader().setSortIndicatorShown(True)
-        self.horizontalHeader().setSortIndicatorClearable(True)
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.horizontalHeader().sectionPressed.disconnect()
 
 
 class DataPanel(Panel):
@@ -54,7 +34,7 @@ class DataPanel(Panel):
         super().__init__(context)
         self._copying = Worker(self.session.workers, self)
         self._model = RowsModel(context, self)
-        self._table = _RowsView(self._model)
+        self._table = RowsView(self._model)
         self._table.installEventFilter(self)
         self._table.selectionModel().selectionChanged.connect(self._select)
         self._table.horizontalHeader().sortIndicatorChanged.connect(self._sort)
@@ -62,8 +42,19 @@ class DataPanel(Panel):
         self._headings: list[str] = []
         self._syncing = False  # true while the table is being updated from the session
         buttons = (action_button(context.actions[name]) for name in ("add-row", "delete", "probe-row"))
-        self.setLayout(column(self._table, row(*buttons, None, margin=4, spacing=2), spacing=0))
+        self._hint = label(
+            _("Tab goes to the next cell, and then to the class. Enter starts the next row, and Esc stops."),
+            "quiet",
+            wrap=True,
+        )
+        self._hint.setContentsMargins(8, 4, 8, 0)
+        self._hint.hide()
+        for signal in (self._model.rowsInserted, self._model.rowsRemoved, self._model.modelReset):
+            signal.connect(lambda: self._hint.setVisible(self._model.draft is not None))
+        self.setLayout(column(self._table, self._hint, row(*buttons, None, margin=4, spacing=2), spacing=0))
         self.session.marks_changed.connect(self.refresh_if_visible)
+        context.row_wanted.connect(self._table.start_row)
+        self.session.typing_wanted.connect(self._table.finish_row)
 
     def content(self) -> Content:
         rows, places = self._model.rows, np.arange(len(self._model.rows))
@@ -85,10 +76,7 @@ class DataPanel(Panel):
         if model.rows.headings != self._headings:
             self._headings = model.rows.headings
             self._selected = None
-            for at, heading in enumerate(self._headings[:200]):
-                self._table.setColumnWidth(
-                    at, max(self.fontMetrics().horizontalAdvance(text) for text in (heading[:24], "0.0×10⁻⁰")) + 20
-                )
+            self._table.arrange_columns()
         if self._selected is not session.selection:
             self._show_selection()
         self._syncing = False
@@ -102,9 +90,11 @@ class DataPanel(Panel):
             return False
         rows, selected = self._model.rows, self._model.rows_at(self._model.places_of(self.session.selection))
         copied = selected[: max(1, min(MOST_COPIED, MOST_COPIED_CELLS // len(rows.headings)))]
+        order = self._table.shown_order
 
         def as_text() -> str:
-            return pasteable([rows.headings, *rows.texts(copied, range(len(rows.headings)), exact=True)])
+            lines = [rows.headings, *rows.texts(copied, range(len(rows.headings)), exact=True)]
+            return pasteable([[line[at] for at in order] for line in lines])
 
         def paste_ready(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
@@ -136,7 +126,8 @@ class DataPanel(Panel):
         if not self._syncing:
             selection = self._table.selectionModel().selection()
             runs = (np.arange(selection.at(at).top(), selection.at(at).bottom() + 1) for at in range(selection.count()))
-            self._selected = self._model.rows_at(np.unique(np.concatenate([np.empty(0, int), *runs])))
+            places = np.unique(np.concatenate([np.empty(0, int), *runs]))
+            self._selected = self._model.rows_at(places[places < len(self._model.rows)])  # a draft is no row yet
             self.session.select(self._selected)
 
     def _sort(self) -> None:

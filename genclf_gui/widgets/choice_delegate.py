@@ -10,6 +10,14 @@ CHOICES = Qt.ItemDataRole.UserRole
 Index = QModelIndex | QPersistentModelIndex
 
 
+class _Choices(QComboBox):
+    list_was_opened = False
+
+    def showPopup(self) -> None:
+        self.list_was_opened = True
+        super().showPopup()
+
+
 class ChoiceDelegate(QStyledItemDelegate):
     _typing: tuple[QLineEdit, QPersistentModelIndex] | None = None  # the last text editor, and its cell
 
@@ -20,9 +28,9 @@ class ChoiceDelegate(QStyledItemDelegate):
             if isinstance(editor, QLineEdit):
                 self._typing = editor, QPersistentModelIndex(index)
             return editor
-        box = QComboBox(parent)
+        box = _Choices(parent)
         box.addItems(choices)
-        box.activated.connect(lambda: self._finish(box))
+        box.activated.connect(lambda: box.list_was_opened and self._finish(box))  # typing waits for Enter or Tab
         return box
 
     def destroyEditor(self, editor: QWidget, index: Index) -> None:

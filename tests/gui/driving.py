@@ -139,6 +139,13 @@ class User:
             QTest.keyClick(field, Key.Key_Return)
         self.wait()
 
+    def type_keys(self, text):
+        """Into whatever has the focus."""
+        named = {"\t": Key.Key_Tab, "\n": Key.Key_Return, "\x1b": Key.Key_Escape}
+        for character in text:
+            QTest.keyClick(QApplication.focusWidget(), named.get(character, character))
+            self.wait()
+
     def start_typing(self, name, text):
         """Without Enter, and with the focus left in the field."""
         field = self.find(name)

@@ -8,6 +8,7 @@ from core.arrays import Floats, Integers
 from core.edits.data import add_points
 from core.language import _
 from core.plane.cloud import rows_near
+from core.plane.grid import place_at
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
 
@@ -52,10 +53,13 @@ class Gesture:
     def click(self) -> None:
         """Called on the release, if there was no drag."""
 
+    def place(self, pixels: Floats) -> Floats:
+        return place_at(self.viewport, pixels, self.session.view.snap)
+
     def add(self, pixels: Floats) -> None:
         """Adds points to the selected class, or for the right button to the next one."""
         session = self.session
-        places = self.viewport.snapped(pixels)
+        places = self.place(pixels)
         label = session.view.label_to_add(len(session.document.dataset.classes), self.secondary)
         session.preview(lambda document: add_points(document, places, label, session.scene.plane.positions))
 

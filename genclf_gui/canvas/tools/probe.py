@@ -30,4 +30,4 @@ class ProbeTool(Gesture):
             self.drag(self.start)
 
     def drag(self, at: Floats) -> None:
-        place_probe(self.session, self.viewport.snapped(at))
+        place_probe(self.session, self.place(at))
