@@ -9,6 +9,7 @@ from ...content.elements import Content, Formula, Heading, Paragraph
 from ...document import View
 from ...language import _
 from ...plane.probing import probed
+from ..in_fractions import shown_model
 from ..parameters import log_odds_content
 from . import direct, gaussian, kernel, naive_bayes, words  # noqa: F401 (they register their derivations)
 from .em import unlabelled_derivation
@@ -18,7 +19,7 @@ from .steps import STEP_KEYS, DerivationStep, Subject, derive
 
 def derivation(analysis: Analysis, view: View, up_to: str = "") -> list[DerivationStep]:
     """Every step; or, given one of STEP_KEYS, none that comes after it."""
-    if (model := analysis.model) is None:
+    if (model := shown_model(analysis, view)) is None:
         return []
     model, row = probed(model, view)
     subject = Subject(analysis, model, analysis.pair(view.pair), row)

@@ -8,20 +8,19 @@ import numpy as np
 
 from ...arrays import Floats
 from ...content.elements import Equation, Exp, Matrix, Name, Symbol, Term
-from ...fitting.prepare import prepare
-from ...fitting.training_set import TrainingSet
 from ...fitting.unlabelled import expected, unlabelled_rows
 from ...language import _
 from ...models.densities.mixture import Mixture
 from ...models.mixture import GaussianMixture
 from ..densities.mixture import component_symbol
 from ..notation import GAP, SIGMA, X, covariance_matrix, mean_vector
-from .steps import DerivationStep, Subject, bayes_step, derive, line, priors_step
+from .posterior import bayes_step
+from .steps import DerivationStep, Subject, derive, line, priors_step
 
 
 @derive.register
 def _mixture(classifier: GaussianMixture, subject: Subject) -> Iterator[DerivationStep]:
-    rows, labels = _training(subject).arrays()
+    rows, labels = subject.training.arrays()
     own = {k: rows[labels == k] for k in subject.shown}
     if subject.analysis.decides:
         yield priors_step(subject, classifier)
@@ -31,7 +30,7 @@ def _mixture(classifier: GaussianMixture, subject: Subject) -> Iterator[Derivati
             "Each class is a weighted sum of Gaussians, its components. No row says which component it came from, "
             "so EM repeats the next two steps until nothing changes. These are the numbers at the end."
         ),
-        [r"p(x|C_k)=\sum_m\pi_{km}\,\mathcal{N}(x|\mu_{km},\Sigma_{km})"],
+        [r"p(x|C_k)=\pi_1\,\mathcal{N}(x|\mu_1,\Sigma_1)+\cdots+\pi_M\,\mathcal{N}(x|\mu_M,\Sigma_M)"],
         [],
     )
     yield _expectation(subject, classifier.densities[subject.pair[0]], own[subject.pair[0]])
@@ -39,15 +38,11 @@ def _mixture(classifier: GaussianMixture, subject: Subject) -> Iterator[Derivati
     yield DerivationStep(
         _("The likelihood climbs"),
         _("No step of EM can lower the log-likelihood, so it ends at a maximum, though not always the highest."),
-        [r"\ln L=\sum_n\ln p(x_n|C_{y_n})"],
+        [r"\ln L=\ln p(x_1|C_{y_1})+\cdots+\ln p(x_N|C_{y_N})"],
         [line(Name("ln L"), "=", subject.model.log_likelihood or 0.0)],
     )
     if subject.analysis.decides:
         yield bayes_step(subject, classifier, subject.x, subject.about_x)
-
-
-def _training(subject: Subject) -> TrainingSet:
-    return prepare(subject.analysis.document.dataset, subject.model.spec, least_classes=1)[1]
 
 
 def _expectation(subject: Subject, mixture: Mixture, rows: Floats) -> DerivationStep:
@@ -63,7 +58,7 @@ def _expectation(subject: Subject, mixture: Mixture, rows: Floats) -> Derivation
         "Bayes' rule shares each row among its class's components. The shares γ are called responsibilities. "
         "Here xₙ is the row of class {name} that is shared most evenly."
     )
-    formula = r"\gamma_{nm}=\frac{\pi_m\,\mathcal{N}(x_n|\mu_m,\Sigma_m)}{\sum_j\pi_j\,\mathcal{N}(x_n|\mu_j,\Sigma_j)}"
+    formula = r"\gamma_{nm}=\frac{\pi_m\,\mathcal{N}(x_n|\mu_m,\Sigma_m)}{p(x_n|C_k)}"
     return DerivationStep(_("E step"), words.format(name=subject.model.classes[k]), [formula], lines)
 
 
@@ -80,10 +75,11 @@ def _maximisation(subject: Subject, classifier: GaussianMixture, own: dict[int, 
                 lines.append(line(sigma, "=", covariance_matrix(normal.covariance)))
     words = [_("Each component is estimated as a Gaussian is, with every row counted by its share.")]
     formulas = [
-        r"n_m=\sum_n\gamma_{nm},\quad\pi_m=\frac{n_m}{n_k}",
-        r"\mu_m=\frac{1}{n_m}\sum_n\gamma_{nm}x_n",
-        r"S_m=\sum_n\gamma_{nm}(x_n-\mu_m)(x_n-\mu_m)^{T}",
-        r"\Sigma=\frac{1}{N}\sum_m S_m" if spec.shared else r"\Sigma_m=\frac{S_m}{n_m}",
+        r"n_m=\gamma_{1m}+\cdots+\gamma_{nm}\qquad\pi_m=\frac{n_m}{n}",
+        r"\mu_m=\frac{\gamma_{1m}x_1+\cdots+\gamma_{nm}x_n}{n_m}",
+        r"S_m=\gamma_{1m}d_1d_1^{T}+\cdots+\gamma_{nm}d_nd_n^{T}",
+        r"d_i=x_i-\mu_m",
+        r"\Sigma=\frac{S_1+S_2+\cdots}{N}" if spec.shared else r"\Sigma_m=\frac{S_m}{n_m}",
     ]
     if spec.shared:
         words.append(_("The shared Σ pools every component of every class."))
@@ -102,7 +98,7 @@ def unlabelled_derivation(subject: Subject) -> list[DerivationStep]:
     model, notation = subject.model, subject.notation
     if not (model.spec.unlabelled and model.bayes):
         return []
-    training = _training(subject)
+    training = subject.training
     if not len(rows := unlabelled_rows(training)):
         return []
     bayes, log_likelihood, shares = expected(model.bayes, training, rows)

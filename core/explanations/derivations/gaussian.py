@@ -1,58 +1,92 @@
-"""The derivation of the Gaussian models, from the counts to w and b."""
+"""The derivation of the Gaussian models, from the rows or the given numbers to w, b and the posterior."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats
-from ...content.elements import Equation, Exp, Matrix, Ratio, Symbol, Term
-from ...data.moments import Moments
+from ...content.elements import Content, Equation, Exp, Fold, Name, Symbol, Term
+from ...fitting.exact import WithLogs, fractions
 from ...language import _
-from ...models.covariance import Covariance
-from ...models.gaussian import DDOF, Gaussian
-from ...models.low_rank import LowRank
-from ...models.quadratic import Quadratic
-from ..notation import NARROW, SIGMA, A, B, W, covariance_matrix, mean_vector, signed
-from .blend import blend_steps, shaped, shared_estimate
-from .steps import DerivationStep, Subject, bayes_step, derive, line, prior_odds, priors_step, together_step
+from ...models.gaussian import Gaussian
+from ..in_fractions import ln, with_decimal
+from ..notation import NARROW, A, B, W, X, Z
+from . import expansion
+from .arithmetic import (
+    applied,
+    as_term,
+    bracketed,
+    dot_product,
+    equal,
+    explained,
+    product,
+    scalar,
+    square_term,
+    times,
+    total,
+    whole,
+    written,
+)
+from .bayes_error import gaussian_error_step
+from .boundary import boundary_step
+from .estimates import estimate_steps
+from .expansion import MOST_EXPANDED, LogOdds
+from .inverse import inverse_step
+from .normals import INVERSE, Normals
+from .posterior import posterior_step, sigmoid_step
+from .steps import XT, DerivationStep, Subject, cross_entropy_steps, derive, in_numbers, line, prior_odds, priors_step
 
-INVERSE = "−1"
-FLAT_RULE = r"\Sigma=\frac{S+\mathrm{diag}(r^2)}{n+1}"
+MOST_WRITTEN = 6  # features, up to which a product is written out entry by entry
 
 
 @derive.register(Gaussian)
 def _gaussian(gaussian: Gaussian, subject: Subject) -> Iterator[DerivationStep]:
+    normals = Normals(subject, gaussian, list(range(gaussian.means.shape[1])), subject.model.spec.covariance)
     yield priors_step(subject, gaussian)
-    yield _density(subject, gaussian)
-    moments, shown = subject.moments, gaussian
-    if isinstance(gaussian.covariance(0), LowRank):
-        first = range(min(NARROW, gaussian.means.shape[1]))
-        yield _low_rank(subject, gaussian, len(first))
-        moments, shown = moments.of_columns(first), gaussian.marginal(first)
-    yield from estimate_steps(subject, shown, moments.with_scatters(), subject.model.spec.covariance)
-    if len(gaussian.means) < 2:
+    yield density_step(normals)
+    if normals.low_rank:
+        first = normals.positions[:NARROW]
+        yield _low_rank(normals, len(first))
+        yield from estimate_steps(replace(normals, gaussian=gaussian.marginal(first), positions=first))
+    elif not subject.model.given:
+        yield from estimate_steps(normals)
+    yield from decision_steps(normals)
+    if subject.model.given:
+        yield gaussian_error_step(normals)
+    yield from cross_entropy_steps(subject)
+
+
+def decision_steps(normals: Normals) -> Iterator[DerivationStep]:
+    """From each class's μ and Σ to the boundary, and to the posterior at one point."""
+    subject = normals.subject
+    yield inverse_step(normals)
+    if len(normals.gaussian.means) < 2:
         return
-    yield bayes_step(subject, gaussian, subject.x, subject.about_x)
-    if form := gaussian.contrast(*subject.pair):
-        yield from (_quadratic(subject, gaussian), _weights(subject, gaussian, form), _bias(subject, gaussian, form))
-        yield together_step(subject, form)
+    yield sigmoid_step(subject)
+    step = posterior_step(subject, normals.gaussian, subject.x, subject.about_x)
+    if normals.width <= NARROW and not normals.low_rank:
+        densities = Fold(_("The densities at x"), partial(_densities_at_x, normals), "posterior:densities")
+        step = replace(step, folds=[densities, *step.folds])
+    if form := normals.gaussian.contrast(*subject.pair):
+        z = LogOdds(normals, form)
+        yield from (_quadratic(z), _weights(z), _bias(z))
+        if normals.width <= MOST_WRITTEN and not normals.low_rank:
+            yield boundary_step(z)
+        again = Fold(_("The same z from w and b"), partial(_z_at_x, z), "posterior:weights")
+        step = replace(step, folds=[*step.folds, again])
+    yield step
 
 
-def _sigma(subject: Subject, k: int, above: str = "") -> Symbol:
-    return Symbol("Σ", above=above, mark="ellipse") if subject.notation.shared else subject.notation.sigma(k, above)
-
-
-def _density(subject: Subject, gaussian: Gaussian) -> DerivationStep:
-    width = gaussian.means.shape[1]
-    lines = [line(Symbol("D"), "=", width)]
-    for k in subject.shown[:1] if subject.notation.shared else subject.shown:
-        size, sigma = gaussian.covariance(k).log_determinant, _sigma(subject, k)
-        peak = Symbol("c", sigma.below, mark=sigma.mark)
-        lines.append(line("det", sigma, "=", Exp(size)))
-        lines.append(line(peak, "=", Exp(gaussian.densities[k].log_peak)))
-    words = _("Each class is a bell with centre μ and shape Σ. Its height c follows from the Σ that is found below.")
+def density_step(normals: Normals) -> DerivationStep:
+    subject, lines = normals.subject, [equal(Symbol("D"), normals.width)]
+    words = _("Each class is a bell over D features, with centre μ, shape Σ and height c.")
+    if subject.model.given:
+        words += " " + _("Here μ and Σ are given, so there is nothing to estimate.")
+        lines += [equal(subject.notation.mean(k), normals.mean_term(k)) for k in subject.shown]
+        lines += [equal(normals.sigma_symbol(k), square_term(normals.sigma(k))) for k in normals.with_own_sigma]
     formulas = [
         r"p(x|C_k)=c_k\,e^{-\frac{1}{2}(x-\mu_k)^{T}\Sigma_k^{-1}(x-\mu_k)}",
         r"c_k=\frac{1}{\sqrt{(2\pi)^{D}\det\Sigma_k}}",
@@ -60,164 +94,215 @@ def _density(subject: Subject, gaussian: Gaussian) -> DerivationStep:
     return DerivationStep(_("The density"), words, formulas, lines, "density")
 
 
-def _low_rank(subject: Subject, gaussian: Gaussian, shown: int) -> DerivationStep:
+def _low_rank(normals: Normals, shown: int) -> DerivationStep:
     words = _(
-        "With fewer rows than features, the shrunk Σ is kept as a diagonal d plus a weighted term for each row, and "
-        "is never written out. The estimates below are shown for the first {count} features."
+        "With fewer rows than features, the shrunk Σ is kept as a diagonal v plus a weighted term for each row's "
+        "d = x − μ, and is never written out. The estimates below are shown for the first {count} features."
     )
-    formula = r"\Sigma=\mathrm{diag}(d)+\sum_i a_i(x_i-\mu)(x_i-\mu)^{T}"
-    lines = [line(Symbol("N"), "=", int(subject.moments.counts.sum()), "<", Symbol("D"), "=", gaussian.means.shape[1])]
+    formula = r"\Sigma=\mathrm{diag}(v)+a_1d_1d_1^{T}+\cdots+a_Nd_Nd_N^{T}"
+    lines = [line(Symbol("N"), "=", sum(normals.subject.model.counts), "<", Symbol("D"), "=", normals.width)]
     return DerivationStep(_("More features than rows"), words.format(count=shown), [formula], lines)
 
 
-def estimate_steps(subject: Subject, gaussian: Gaussian, moments: Moments, shape: str) -> Iterator[DerivationStep]:
-    spec, notation = subject.model.spec, subject.notation
-    ddof, blended = DDOF[spec.estimator], 0 < gaussian.pooling < 1 or gaussian.shrinkage > 0
-    # With gaps, each column has its own n; with very many features, only the pooled scatter is kept.
-    itemised = bool((moments.present == moments.counts[:, None]).all()) and len(moments.scatters) == len(moments.counts)
-    lines = []
-    for k in subject.shown:
-        count, covariance = int(moments.counts[k]), gaussian.covariance(k)
-        by_hand = subject.model.classes[k] in spec.by_hand
-        total: list[Term] = (
-            [Matrix(moments.means[k] * count), "/", notation.count(k), "="] if itemised and not by_hand else []
-        )
-        lines += [
-            line(notation.count(k), "=", count),
-            line(notation.mean(k), "=", *total, mean_vector(gaussian.means[k], covariance)),
-        ]
-        if (notation.shared or blended) and itemised and count > ddof:
-            own = shaped(moments.scatters[k], shape) / (count - ddof)
-            lines.append(
-                line(
-                    notation.sigma(k),
-                    "=",
-                    *_quotient(moments.scatters[k], count - ddof, shape),
-                    "=",
-                    Matrix(own, diagonal=own.ndim == 1),
-                )
-            )
-        elif not (notation.shared or blended):
-            plain = itemised and not (by_hand or covariance.repaired)
-            quotient = [*_quotient(moments.scatters[k], count - ddof, shape), "="] if plain else []
-            lines.append(line(notation.sigma(k), "=", *quotient, covariance_matrix(covariance)))
-
-    words = [_("The sum of a class's points over n is its mean. Their scatter S about it, over n, is its covariance.")]
-    words.append(
-        _("Dividing by n − 1 instead makes it unbiased.") if ddof else _("No other μ and Σ make these points likelier.")
-    )
-    words += {"diagonal": [_("Only the diagonal is kept.")], "spherical": [_("The variances are then averaged.")]}.get(
-        shape, []
-    )
-    formulas = [
-        r"\mu_k=\frac{1}{n_k}\sum x\qquad\Sigma_k=\frac{S_k}{n_k" + ("-1" if ddof else "") + "}",
-        r"S_k=\sum(x-\mu_k)(x-\mu_k)^{T}",
-    ]
-    if not blended and any(normal.covariance.repaired for normal in gaussian.densities):
-        words.append(_("Points that do not spread in every direction get one imaginary point of spread r."))
-        formulas.append(FLAT_RULE)
-    if spec.by_hand and not blended:
-        words.append(_("A Gaussian that is set by hand stands in place of its estimate."))
-    yield DerivationStep(
-        _("Unbiased estimates") if ddof else _("Maximum-likelihood estimates"),
-        " ".join(words),
-        formulas,
-        lines,
-        "covariance",
-    )
-    if notation.shared or gaussian.pooling > 0:
-        sigma = Covariance(shared_estimate(subject, moments)) if blended else gaussian.covariance(0)
-        yield _shared(subject, sigma, moments, itemised and len(subject.shown) == len(moments.counts))
-    if blended:
-        yield from blend_steps(subject, gaussian, moments)
+# A, w and b
 
 
-def _quotient(scatter: Floats, count: int, shape: str) -> list[Term]:
-    if shape == "spherical":
-        return [float(scatter.sum()), "/", "(", len(scatter), "·", count, ")", Symbol("I")]
-    return [Matrix(scatter, diagonal=scatter.ndim == 1), "/", count]
-
-
-def _shared(subject: Subject, covariance: Covariance, moments: Moments, itemised: bool) -> DerivationStep:
-    spec = subject.model.spec
-    weights = moments.counts - DDOF[spec.estimator]
-    average: list[Term] = []
-    if itemised and not (covariance.repaired or spec.by_hand):
-        for k in np.flatnonzero(weights).tolist():
-            average += ["+" if average else "=", Ratio(int(weights[k]), int(weights.sum())), subject.notation.sigma(k)]
-    share = r"\frac{n_k-1}{N-K}" if spec.estimator == "unbiased" else r"\frac{n_k}{N}"
-    words = _("One Σ serves every class: the average of their own, weighted by their rows.")
-    if not subject.notation.shared:
-        words = _("The average of the classes' own, weighted by their rows.")
-    lines = [line(SIGMA, *average, "=", covariance_matrix(covariance))]
-    return DerivationStep(_("The shared covariance"), words, [rf"\Sigma=\sum_k{share}\Sigma_k"], lines, "shared")
-
-
-def _precision(gaussian: Gaussian, k: int, factor: float = 1.0) -> Matrix:
-    covariance = gaussian.covariance(k)
-    return Matrix(factor * covariance.precision, diagonal=covariance.diagonal)
-
-
-def _quadratic_lines(subject: Subject, gaussian: Gaussian) -> list[Equation]:
-    (a, b), shared = subject.pair, subject.notation.shared
-    lines = [line(_sigma(subject, k, INVERSE), "=", _precision(gaussian, k)) for k in ((a,) if shared else (a, b))]
-    terms = _precision(gaussian, a, -0.5), _precision(gaussian, b, 0.5)
-    total = Matrix(terms[0].values + terms[1].values, diagonal=terms[0].diagonal)
-    symbols: list[Term] = ["−", "½", _sigma(subject, a, INVERSE), "+", "½", _sigma(subject, b, INVERSE)]
-    lines.append(line(A, "=", *symbols, "=", terms[0], "+", terms[1], "=", total))
-    return lines
-
-
-def _quadratic(subject: Subject, gaussian: Gaussian) -> DerivationStep:
+def _quadratic(z: LogOdds) -> DerivationStep:
+    normals, (a, b) = z.normals, z.pair
     formulas = [r"z=x^{T}Ax+w\cdot x+b", r"A=-\frac{1}{2}\Sigma_1^{-1}+\frac{1}{2}\Sigma_2^{-1}"]
-    lines = [line(A, "=", 0)] if isinstance(gaussian.covariance(0), LowRank) else _quadratic_lines(subject, gaussian)
-    if gaussian.common_covariance:
+    symbols: list[Term] = ["−", "½", normals.sigma_symbol(a, INVERSE), "+", "½", normals.sigma_symbol(b, INVERSE)]
+    folds = [Fold(_("Multiply out z, term by term"), partial(expansion.in_symbols, z), "A")]
+    if normals.width <= MOST_EXPANDED and not normals.low_rank:
+        folds.append(in_numbers("A", partial(expansion.in_numbers, z)))
+    if z.one_sigma:
         words = _(
             "Multiply out both exponents. With one Σ their terms in x² are equal, so they cancel and z is linear."
         )
-        return DerivationStep(_("The quadratic terms cancel"), words, formulas, lines, "A")
+        return DerivationStep(_("The quadratic terms cancel"), words, formulas, [equal(A, symbols, 0)], "A", folds)
+    halves: list[Term] = [square_term(-normals.inverse(a) / 2), "+", square_term(normals.inverse(b) / 2)]
     words = _("Multiply out both exponents. With a Σ for each class their terms in x² differ, so the boundary curves.")
-    return DerivationStep(_("The quadratic terms remain"), words, formulas, lines, "A")
+    lines = [equal(A, symbols, halves, square_term(z.A))]
+    return DerivationStep(_("The quadratic terms remain"), words, formulas, lines, "A", folds)
 
 
-def _weights(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationStep:
-    (a, b), mean = subject.pair, subject.notation.mean
-    if subject.notation.shared:
-        symbols: list[Term] = [_sigma(subject, a, INVERSE), "(", mean(a), "−", mean(b), ")"]
-        inverse = symbols[0] if isinstance(gaussian.covariance(a), LowRank) else _precision(gaussian, a)
-        numbers: list[Term] = [inverse, Matrix(gaussian.means[a] - gaussian.means[b])]
+def _weights(z: LogOdds) -> DerivationStep:
+    normals, (a, b) = z.normals, z.pair
+    mean, inverse = normals.subject.notation.mean, partial(normals.sigma_symbol, above=INVERSE)
+    numbers: list[Term] = []
+    if normals.subject.notation.shared:
+        symbols: list[Term] = [inverse(a), "(", mean(a), "−", mean(b), ")"]
+        if not normals.low_rank:
+            numbers = times(square_term(normals.inverse(a)), as_term(total(normals.mean(a), -normals.mean(b))))
         words = _("The terms in x. It is the step from one mean to the other, corrected for the shape of the bells.")
         formula = r"w=\Sigma^{-1}(\mu_1-\mu_2)"
     else:
-        symbols = [_sigma(subject, a, INVERSE), mean(a), "−", _sigma(subject, b, INVERSE), mean(b)]
-        first, second = (Matrix(gaussian.covariance(k).solve(gaussian.means[k])) for k in (a, b))
-        numbers = [first, "−", second]
+        symbols = [inverse(a), mean(a), "−", inverse(b), mean(b)]
+        numbers = [as_term(z.solved(a)), "−", *bracketed(as_term(z.solved(b)))]
         words, formula = _("The terms in x."), r"w=\Sigma_1^{-1}\mu_1-\Sigma_2^{-1}\mu_2"
-    return DerivationStep(
-        _("The weights w"), words, [formula], [line(W, "=", *symbols, "=", *numbers, "=", Matrix(form.w))], "w"
-    )
+    folds = [Fold(_("Collect the terms in x"), partial(_weights_in_symbols, z, symbols), "w")]
+    if normals.width <= MOST_WRITTEN and not normals.low_rank:
+        folds.append(in_numbers("w", partial(_weights_in_numbers, z)))
+    return DerivationStep(_("The weights w"), words, [formula], [equal(W, symbols, numbers, as_term(z.w))], "w", folds)
 
 
-def _bias(subject: Subject, gaussian: Gaussian, form: Quadratic) -> DerivationStep:
-    (a, b), mean = subject.pair, subject.notation.mean
-    parts: list[tuple[list[Term], float]] = []
-    for k, sign, factor in ((a, ["−"], -0.5), (b, [], 0.5)):
-        length = float(gaussian.covariance(k).squared_distances(gaussian.means[k][None])[0])
-        parts.append(([*sign, "½", mean(k, "T"), _sigma(subject, k, INVERSE), mean(k)], factor * length))
-    parts.append((prior_odds(subject), float(gaussian.log_priors[a] - gaussian.log_priors[b])))
-    words = _("What is left: a term for each mean, and the log odds of the priors.")
-    formulas = [
-        r"b=-\frac{1}{2}\mu_1^{T}\Sigma^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma^{-1}\mu_2",
-        r"+\ln\frac{P(C_1)}{P(C_2)}",
+def _weights_in_symbols(z: LogOdds, w: list[Term]) -> Content:
+    (a, b), mean = z.pair, z.normals.subject.notation.mean
+    first, second = (z.normals.sigma_symbol(k, INVERSE) for k in z.pair)
+    return [
+        *explained(
+            _("Two terms of z have x exactly once."),
+            equal([W, "·", X], [mean(a, "T"), first, X, "−", mean(b, "T"), second, X]),
+        ),
+        *explained(
+            _("Σ⁻¹ is symmetric, so x and μ may change places."),
+            line("=", XT, first, mean(a), "−", XT, second, mean(b)),
+        ),
+        *explained(
+            _("Take out what they have in common. Whatever multiplies x is w."),
+            line("=", XT, *(w if z.normals.subject.notation.shared else ["(", *w, ")"])),
+        ),
     ]
-    if not subject.notation.shared:
-        sizes = gaussian.covariance(b).log_determinant - gaussian.covariance(a).log_determinant
-        parts.append((["½", "ln", "(", "det", _sigma(subject, b), "/", "det", _sigma(subject, a), ")"], sizes / 2))
-        words = _("What is left: a term for each mean, the log odds of the priors, and the sizes of the two bells.")
-        formulas = [
-            r"b=-\frac{1}{2}\mu_1^{T}\Sigma_1^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma_2^{-1}\mu_2",
-            r"+\ln\frac{P(C_1)}{P(C_2)}+\frac{1}{2}\ln\frac{\det\Sigma_2}{\det\Sigma_1}",
+
+
+def _weights_in_numbers(z: LogOdds) -> Content:
+    normals, (a, b) = z.normals, z.pair
+    mean, rows = normals.subject.notation.mean, _("Each entry is a row of Σ⁻¹ times that column.")
+    if normals.subject.notation.shared:
+        gap = total(normals.mean(a), -normals.mean(b))
+        difference: list[Term] = [normals.mean_term(a), "−", *bracketed(normals.mean_term(b))]
+        entries = [
+            equal(Symbol("w", str(j + 1)) if len(gap) > 1 else W, dot_product(row, gap), scalar(z.w[j]))
+            for j, row in enumerate(whole(normals.inverse(a)))
         ]
-    lines: list[Equation] = [line(*terms, "=", value) for terms, value in parts]
-    lines.append(line(B, "=", *signed([(value, []) for _terms, value in parts]), "=", form.b))
-    return DerivationStep(_("The bias b"), words, formulas, lines, "b")
+        return [
+            *explained(_("Subtract the means."), equal([mean(a), "−", mean(b)], difference, as_term(gap))),
+            *explained(rows, *entries),
+        ]
+    content: Content = []
+    for k in z.pair:
+        words = _("Class {name}: multiply each row of its Σ⁻¹ by its mean.").format(
+            name=normals.subject.model.classes[k]
+        )
+        entries = [
+            equal(dot_product(row, normals.mean(k)), scalar(entry))
+            for row, entry in zip(whole(normals.inverse(k)), z.solved(k), strict=True)
+        ]
+        content += explained(words, *entries, equal([normals.sigma_symbol(k, INVERSE), mean(k)], as_term(z.solved(k))))
+    difference = [as_term(z.solved(a)), "−", *bracketed(as_term(z.solved(b)))]
+    return [*content, *explained(_("Subtract the second from the first."), equal(W, difference, as_term(z.w)))]
+
+
+def _length_symbols(z: LogOdds, k: int) -> list[Term]:
+    mean = z.normals.subject.notation.mean
+    return [mean(k, "T"), z.normals.sigma_symbol(k, INVERSE), mean(k)]
+
+
+def _with_value(sides: Equation, number: WithLogs | float) -> Equation:
+    """Ends an equation with a number, and with its decimal if it has a logarithm."""
+    terms: list[Term] = with_decimal(number) if isinstance(number, WithLogs) else [number]
+    exact = terms[:-2] if "≈" in terms else terms
+    repeats = list(sides.terms[-len(exact) - 1 :]) == ["=", *exact]
+    return Equation([*sides.terms, *(terms[len(exact) :] if repeats else ["=", *terms])])
+
+
+def _bias(z: LogOdds) -> DerivationStep:
+    subject, (a, b) = z.normals.subject, z.pair
+    parts = [(-z.length(a) / 2, []), (z.length(b) / 2, []), z.prior_part]
+    symbols: list[list[Term]] = [["−", "½", *_length_symbols(z, a)], ["½", *_length_symbols(z, b)], prior_odds(subject)]
+    words = _("What is left: a term for each mean, and the log odds of the priors.")
+    formula = r"b=-\frac{1}{2}\mu_1^{T}\Sigma^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma^{-1}\mu_2+\ln\frac{P(C_1)}{P(C_2)}"
+    if not subject.notation.shared:
+        parts.append(z.size_part)
+        symbols.append(z.size_symbols)
+        words = _("What is left: a term for each mean, the log odds of the priors, and the sizes of the two bells.")
+        formula = (
+            r"b=-\frac{1}{2}\mu_1^{T}\Sigma_1^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma_2^{-1}\mu_2"
+            r"+\ln\frac{P(C_1)}{P(C_2)}-\frac{1}{2}\ln\frac{\det\Sigma_1}{\det\Sigma_2}"
+        )
+    lines = [equal(terms, written([part])) for terms, part in zip(symbols, parts, strict=True)]
+    lines.append(_with_value(equal(B, written(parts)), z.b))
+    small = z.normals.width <= MOST_WRITTEN and not z.normals.low_rank
+    folds = [in_numbers("b", partial(_bias_in_numbers, z))] if small else []
+    return DerivationStep(_("The bias b"), words, [formula], lines, "b", folds)
+
+
+def _bias_in_numbers(z: LogOdds) -> Content:
+    normals, subject = z.normals, z.normals.subject
+    content: Content = []
+    for k in z.pair:
+        words = _("Class {name}: work from the right. First Σ⁻¹ times μ, then μ times that, entry by entry.")
+        column = times(square_term(normals.inverse(k)), normals.mean_term(k))
+        content += explained(
+            words.format(name=subject.model.classes[k]),
+            equal(_length_symbols(z, k)[1:], column, as_term(z.solved(k))),
+            equal(_length_symbols(z, k), dot_product(normals.mean(k), z.solved(k)), scalar(z.length(k))),
+        )
+    first, second = map(normals.prior, z.pair)
+    odds: list[Term] = ln(first / second) if normals.exact else ["ln", "(", first, "/", second, ")"]
+    words = _("The priors. Equal ones give ln 1, which is 0; otherwise they push z towards the commoner class.")
+    content += explained(words, equal(prior_odds(subject), odds, written([z.prior_part])))
+    if not subject.notation.shared:
+        sizes = [normals.determinant(k) for k in z.pair]
+        ratio: list[Term] = ["ln", "(", sizes[0], "/", sizes[1], ")"]
+        if exact := normals.exact:
+            ratio = ln(exact.determinants[z.pair[0]] / exact.determinants[z.pair[1]])
+        words = _("The determinants. A wider bell is lower, which counts against its class.")
+        content += explained(
+            words,
+            equal(
+                z.size_symbols, ["−", "½", *ratio] if not exact or not z.size_part[0] else [], written([z.size_part])
+            ),
+        )
+    return content
+
+
+# At one point
+
+
+def _densities_at_x(normals: Normals) -> Content:
+    subject, content = normals.subject, []
+    x = fractions(subject.x) if normals.exact and subject.has_short(subject.x) else subject.x
+    for k in subject.shown:
+        tag, sigma = subject.notation.tag(k), normals.sigma_symbol(k)
+        d, inverse = total(x, -normals.mean(k)), normals.inverse(k)
+        solved = applied(inverse if d.dtype == object else inverse.astype(float), d)
+        q, peak = scalar(product(d, solved)), normals.gaussian.densities[k].log_peak
+        step, distance = Symbol("d", tag), Symbol("q", tag)
+        height: list[Term] = [Symbol("c", sigma.below, mark=sigma.mark), "exp", "(", "−", "½", distance, ")"]
+        words = _("Class {name}: the step d from its mean to x, the squared distance q, and the bell's height there.")
+        content += explained(
+            words.format(name=subject.model.classes[k]),
+            equal(step, [X, "−", subject.notation.mean(k)], as_term(d)),
+            equal([normals.sigma_symbol(k, INVERSE), step], times(square_term(inverse), as_term(d)), as_term(solved)),
+            equal(distance, [Symbol("d", tag, "T"), normals.sigma_symbol(k, INVERSE), step], dot_product(d, solved), q),
+            equal(
+                Name(f"p(x | {tag})"),
+                height,
+                [Exp(peak), "·", "exp", "(", scalar(-q / 2), ")"],
+                Exp(peak - float(q) / 2),
+            ),
+        )
+    return content
+
+
+def _z_at_x(z: LogOdds) -> Content:
+    normals, subject = z.normals, z.normals.subject
+    exact = bool(normals.exact) and subject.has_short(subject.x)
+    x = fractions(subject.x) if exact else subject.x
+    linear = product(z.w, x)
+    lines = [equal([W, "·", X], dot_product(z.w, x) if normals.width <= MOST_WRITTEN else [], scalar(linear))]
+    symbols: list[Term] = [W, "·", X, "+", B]
+    parts = [(linear, []), *expansion.constant_parts(z.b if exact else float(z.b))]
+    if not z.one_sigma:
+        solved = applied(z.A if exact else np.asarray(z.A, float), x)
+        row = dot_product(x, solved) if normals.width <= MOST_WRITTEN else []
+        lines[:0] = [equal([A, X], as_term(solved)), equal([XT, A, X], row, scalar(product(x, solved)))]
+        symbols, parts = [XT, A, X, "+", *symbols], [(product(x, solved), []), *parts]
+    result = subject.log_odds_at(normals.gaussian, subject.x)
+    return [
+        *explained(_("Put x into each term."), *lines),
+        *explained(
+            _("The same x gives the same z, now without a density in sight."),
+            _with_value(equal(Z, symbols, written(parts)), result),
+        ),
+    ]

@@ -9,7 +9,8 @@ import numpy as np
 from ...content.elements import Equation, Exp, Matrix, Name, Term
 from ...language import _
 from ...models.kernel import Kernel
-from .steps import DerivationStep, Subject, bayes_step, derive, line, priors_step
+from .posterior import bayes_step
+from .steps import DerivationStep, Subject, derive, line, priors_step
 
 MOST_FEATURES = 6
 MOST_TERMS = 3

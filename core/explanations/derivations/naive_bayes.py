@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import singledispatch
+from fractions import Fraction
+from functools import partial, singledispatch
 
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Exp, Matrix, Name, Symbol, Term
+from ...content.elements import Content, Equation, Exp, Fold, Matrix, Name, Ratio, Symbol, Term
 from ...fitting.factors import Factor
+from ...fitting.noise import Noise
 from ...language import _
 from ...models.densities.categorical import Bernoulli, Categorical
 from ...models.densities.density import Density
@@ -18,11 +20,27 @@ from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
 from ...models.naive_bayes import NaiveBayes
 from ...models.quadratic import Quadratic
-from ..densities.categorical import count_ratio
 from ..densities.product import feature_likelihoods
-from ..notation import A, B, W, joined, signed
-from .gaussian import estimate_steps
-from .steps import DerivationStep, Subject, bayes_step, derive, line, prior_odds, priors_step, together_step
+from ..in_fractions import with_decimal
+from ..notation import A, B, W, X, Z, joined, signed
+from . import proofs
+from .arithmetic import equal, explained, product, quotient, square_term, total, written
+from .bayes_error import table_error_step
+from .estimates import estimate_steps
+from .gaussian import decision_steps, density_step
+from .normals import Normals
+from .posterior import bayes_step, posterior_step, shares, sigmoid_step
+from .steps import (
+    XT,
+    DerivationStep,
+    Subject,
+    cross_entropy_steps,
+    derive,
+    in_numbers,
+    prior_odds,
+    priors_step,
+    smoothed_ratio,
+)
 
 MOST_COLUMNS = 6
 MOST_VALUES = 6
@@ -30,21 +48,50 @@ MOST_VALUES = 6
 
 @derive.register(NaiveBayes)
 def _naive_bayes(classifier: NaiveBayes, subject: Subject) -> Iterator[DerivationStep]:
+    model = subject.model
     yield priors_step(subject, classifier)
-    for factor in subject.model.kept_factors:
+    for factor in model.kept_factors:
         yield from factor_steps(factor.densities[0], factor, subject)
     x, shown, about_x = _example(subject)
     yield _product(subject, x, about_x)
-    if len(classifier.priors) > 1:
+    normals = [density for density in model.kept_factors[0].densities if isinstance(density, Normal)]
+    if normals and len(model.kept_factors) == 1:  # it is the Gaussian model with a diagonal Σ
+        gaussian = Gaussian(classifier.priors, tuple(normals))
+        yield from decision_steps(Normals(subject, gaussian, model.kept_factors[0].positions, "diagonal"))
+    elif len(classifier.priors) > 1:
+        yield from _decision_steps(subject, classifier, x, shown)
+    if model.given:
+        yield table_error_step(subject)
+    yield from cross_entropy_steps(subject)
+
+
+def _decision_steps(subject: Subject, classifier: NaiveBayes, x: Floats, shown: Floats) -> Iterator[DerivationStep]:
+    model = subject.model
+    if model.bags or not all(column.numeric for column in model.input_columns):
+        shown = np.empty(0)  # words make no vector
+    z = None if model.bags else classifier.contrast(*subject.pair)
+    if z is None:
+        lines = [element for element in shares(subject, classifier, x) if isinstance(element, Equation)]
+        words = _("Multiply each class's prior by its likelihood. Its posterior is its share of all these products.")
+        yield DerivationStep(_("Bayes' rule"), words, [r"P(C_k|x)=\frac{P(C_k)\,p(x|C_k)}{p(x)}"], lines, "posterior")
         step = bayes_step(subject, classifier, x, shown=shown)
-        if subject.model.bags:  # a text is no vector, and its words' weights have been given
-            yield replace(step, lines=step.lines[1:])
-            return
-        yield step
-        if z := classifier.contrast(*subject.pair):
-            yield _weights_and_bias(subject, z)
-            if not subject.model.pipeline.steps:
-                yield together_step(subject, z)
+        yield replace(step, folds=step.folds[:1])
+        return
+    if not model.pipeline.dropped:
+        z = Noise.of(model).form(z) or z
+    yield sigmoid_step(subject)
+    if z.A is not None:
+        words = _("A Gaussian feature whose variances differ keeps a term in x².")
+        formula = r"A_{jj}=-\frac{1}{2\sigma_{1j}^2}+\frac{1}{2\sigma_{2j}^2}"
+        exact = subject.exact.log_odds(*subject.pair).A if subject.exact else None
+        lines = [equal(A, square_term(z.A if exact is None else exact))]
+        yield DerivationStep(_("The quadratic terms remain"), words, [formula], lines, "A")
+    yield from (_weights(subject, z), _bias(subject, z))
+    step = posterior_step(subject, classifier, x, shown=shown)
+    if not model.pipeline.steps:
+        again = Fold(_("The same z from w and b"), partial(_z_at_x, z, x), "posterior:weights")
+        step = replace(step, folds=[*step.folds, again])
+    yield step
 
 
 def _example(subject: Subject) -> tuple[Floats, Floats, str]:
@@ -61,38 +108,65 @@ def _example(subject: Subject) -> tuple[Floats, Floats, str]:
 
 
 def _product(subject: Subject, x: Floats, about_x: str) -> DerivationStep:
-    likelihoods, lines = feature_likelihoods(subject.model, x), []
+    likelihoods, exact, lines = feature_likelihoods(subject.model, x), subject.exact, []
     for k in subject.shown:
         logs = [float(likelihood.logs[k]) for likelihood in likelihoods]
-        factors = joined([*map(Exp, logs)] or [1], "·", MOST_COLUMNS)
-        lines.append(line(Name(f"p(x | {subject.notation.tag(k)})"), "=", *factors, "=", Exp(sum(logs))))
-    words = _("Within a class the features are taken to be independent, so their likelihoods multiply.")
-    return DerivationStep(_("The naive assumption"), f"{words} {about_x}", [r"p(x|C_k)=\prod_j p(x_j|C_k)"], lines)
+        factors: list[Term] = [
+            exact.tables[own.position][k, int(x[own.position])] if exact and own.position in exact.tables else Exp(log)
+            for own, log in zip(likelihoods, logs, strict=True)
+        ]
+        result = exact.counted_likelihoods(x)[k] if exact and not exact.gaussians else Exp(sum(logs))
+        lines.append(
+            equal(Name(f"p(x | {subject.notation.tag(k)})"), joined(factors or [1], "·", MOST_COLUMNS), result)
+        )
+    words = [_("Within a class the features are taken to be independent, so their likelihoods multiply."), about_x]
+    names = subject.model.pipeline.kept_names
+    values = [f"{names[own.position]}: {own.value}" for own in likelihoods if isinstance(own.value, str)]
+    if 0 < len(values) <= MOST_COLUMNS and not subject.model.bags:
+        words.append(_("It has {values}.").format(values=", ".join(values)))
+    formula = r"p(x|C_k)=p(x_1|C_k)\cdots p(x_D|C_k)"
+    return DerivationStep(_("The naive assumption"), " ".join(words), [formula], lines, "product")
 
 
-def _weights_and_bias(subject: Subject, z: Quadratic) -> DerivationStep:
-    formulas, weights = [], dict[int, list[Term]]()
+def _weights(subject: Subject, z: Quadratic) -> DerivationStep:
+    formulas, weights, algebra = [], dict[int, list[Term]](), [proofs.independent_log_odds]
     for factor in subject.model.kept_factors:
-        found = factor_weights(factor.densities[0], factor, subject.pair)
+        found = factor_weights(factor.densities[0], factor, subject)
         formulas += found.formulas
+        algebra += found.proofs
         weights |= dict(zip(factor.positions, found.terms, strict=False))
-    lines = [line(Symbol("w", str(j + 1)), "=", *weights[j], "=", float(z.w[j])) for j in sorted(weights)]
-    lines.append(line(W, "=", Matrix(z.w)))
-    if z.A is not None:
-        formulas.append(r"A_{jj}=-\frac{1}{2\sigma_{1j}^2}+\frac{1}{2\sigma_{2j}^2}")
-        lines.append(line(A, "=", Matrix(z.A, diagonal=True)))
+    exact = subject.exact.weights(*subject.pair) if subject.exact else None
+    lines = [
+        equal(Symbol("w", str(j + 1)), weights[j], with_decimal(exact[j]) if exact else float(z.w[j]))
+        for j in sorted(weights)
+    ]
+    lines.append(equal(W, Matrix(z.w)))
+    words = _("The logarithm turns the product into a sum, with a weight for each feature.")
+    fold = Fold(_("Multiply out z, term by term"), lambda: [element for proof in algebra for element in proof()], "w")
+    return DerivationStep(_("The weights w"), words, formulas, lines, "w", [fold])
 
-    first, second = subject.pair
-    at_zero = feature_likelihoods(subject.model, np.zeros(len(z.w)))
-    constants = [float(likelihood.logs[first] - likelihood.logs[second]) for likelihood in at_zero]
+
+def _bias(subject: Subject, z: Quadratic) -> DerivationStep:
+    (first, second), zero = subject.pair, np.zeros(len(z.w))
+    at_zero = feature_likelihoods(subject.model, zero)
+    constants = [total(likelihood.logs[first], -likelihood.logs[second]) for likelihood in at_zero]
     if not 0 < len(constants) <= MOST_COLUMNS:
-        constants = [sum(constants)]
-    formulas.append(r"b=\sum_j\ln\frac{p(x_j=0|C_1)}{p(x_j=0|C_2)}+\ln\frac{P(C_1)}{P(C_2)}")
-    lines.append(line(B, "=", *signed([(c, []) for c in constants]), "+", *prior_odds(subject), "=", z.b))
-    words = _(
-        "The logarithm turns the product into a sum, with a weight for each feature. b is z where every feature is 0."
+        constants = [float(sum(constants))]
+    terms: list[Term] = [*signed([(constant, []) for constant in constants]), "+", *prior_odds(subject)]
+    result = with_decimal(subject.exact.log_odds(first, second).b) if subject.exact else z.b
+    formulas = [r"b=b_1+\cdots+b_D+\ln\frac{P(C_1)}{P(C_2)}", r"b_j=\ln\frac{p(x_j=0|C_1)}{p(x_j=0|C_2)}"]
+    return DerivationStep(
+        _("The bias b"), _("b is z where every feature is 0."), formulas, [equal(B, terms, result)], "b"
     )
-    return DerivationStep(_("The weights w and the bias b"), words, formulas, lines)
+
+
+def _z_at_x(z: Quadratic, x: Floats) -> Content:
+    symbols: list[Term] = [W, "·", X, "+", B]
+    parts = [product(z.w, x), z.b]
+    if z.A is not None:
+        symbols, parts = [XT, A, X, "+", *symbols], [product(z.A, x**2), *parts]
+    result = equal(Z, symbols, written((part, []) for part in parts), total(*parts))
+    return explained(_("The same x gives the same z, now without a density in sight."), result)
 
 
 # What a factor may add
@@ -102,6 +176,7 @@ def _weights_and_bias(subject: Subject, z: Quadratic) -> DerivationStep:
 class Weights:
     formulas: list[str] = field(default_factory=list)
     terms: list[list[Term]] = field(default_factory=list)  # how the weights of its first features are worked out
+    proofs: list[Callable[[], Content]] = field(default_factory=list)  # the algebra behind the formulas
 
 
 @singledispatch
@@ -111,7 +186,7 @@ def factor_steps(density: Density, factor: Factor[Density], subject: Subject) ->
 
 
 @singledispatch
-def factor_weights(density: Density, factor: Factor[Density], pair: tuple[int, int]) -> Weights:
+def factor_weights(density: Density, factor: Factor[Density], subject: Subject) -> Weights:
     return Weights()
 
 
@@ -123,52 +198,99 @@ def typical_values(density: Density, factor: Factor[Density], between_means: Flo
 # Normal factors
 
 
+def _normals(factor: Factor[Normal], subject: Subject) -> Normals:
+    return Normals(subject, Gaussian(np.ones(len(factor.densities)), factor.densities), factor.positions, "diagonal")
+
+
 @factor_steps.register(Normal)
 def _normal_steps(density: Normal, factor: Factor[Normal], subject: Subject) -> Iterator[DerivationStep]:
-    gaussian = Gaussian(np.ones(len(factor.densities)), factor.densities)
-    yield from estimate_steps(subject, gaussian, subject.moments.of_columns(factor.positions), "diagonal")
+    normals = _normals(factor, subject)
+    yield density_step(normals)
+    yield from estimate_steps(normals)
 
 
 @factor_weights.register(Normal)
-def _normal_weights(density: Normal, factor: Factor[Normal], pair: tuple[int, int]) -> Weights:
-    first, second = (factor.densities[k] for k in pair)
-    terms = []
+def _normal_weights(density: Normal, factor: Factor[Normal], subject: Subject) -> Weights:
+    normals, terms = _normals(factor, subject), []
     for j in range(min(len(factor.positions), MOST_COLUMNS)):
-        plus: tuple[float, list[Term]] = (first.mean[j], ["/", float(first.covariance.variances[j])])
-        minus: tuple[float, list[Term]] = (-second.mean[j], ["/", float(second.covariance.variances[j])])
-        terms.append(signed([plus, minus]))
-    return Weights([r"w_j=\frac{\mu_{1j}}{\sigma_{1j}^2}-\frac{\mu_{2j}}{\sigma_{2j}^2}"], terms)
+        first, second = (quotient(normals.mean(k)[j], normals.sigma(k)[j]) for k in subject.pair)
+        terms.append([*first, "−", *second])
+    return Weights(
+        [r"w_j=\frac{\mu_{1j}}{\sigma_{1j}^2}-\frac{\mu_{2j}}{\sigma_{2j}^2}"], terms, [proofs.normal_weight]
+    )
 
 
 # Counted factors
 
 
+def _probability(subject: Subject, factor: Factor[Categorical], j: int, v: int, k: int) -> Fraction | float:
+    if subject.exact:
+        return Fraction(subject.exact.tables[factor.positions[j]][k, v])
+    return float(factor.densities[k].probabilities[factor.densities[k].outcomes_of(j)][v])
+
+
+def _event(subject: Subject, factor: Factor[Categorical], j: int, v: int, k: int) -> Name:
+    column = factor.columns[j]
+    return Name(f"P({column.name}: {(column.levels or ())[v]} | {subject.notation.tag(k)})")
+
+
 @factor_steps.register(Categorical)
 def _counting(density: Categorical, factor: Factor[Categorical], subject: Subject) -> Iterator[DerivationStep]:
     lines = []
-    for j, column in enumerate(factor.columns[:MOST_COLUMNS]):
+    for j, size in enumerate(density.sizes[:MOST_COLUMNS].tolist()):
         for k in subject.shown:
-            probabilities = factor.densities[k].probabilities[density.outcomes_of(j)]
-            for v, value in enumerate((column.levels or ())[:MOST_VALUES]):
-                event = Name(f"P({column.name}: {value} | {subject.notation.tag(k)})")
-                lines.append(line(event, "=", count_ratio(factor, j, v, k), "=", float(probabilities[v])))
+            counts = factor.densities[k].smoothed_counts[density.outcomes_of(j)]
+            for v in range(min(size, MOST_VALUES)):
+                ratio, result = Ratio(float(counts[v]), float(counts.sum())), _probability(subject, factor, j, v, k)
+                plain = subject.model.given or subject.exact
+                lines.append(equal(_event(subject, factor, j, v, k), [] if plain else ratio, result))
+    cut = len(factor.columns) > MOST_COLUMNS or density.sizes.max() > MOST_VALUES
+    note = " " + _("The first columns and values are shown.") if cut else ""
+    if subject.model.given:
+        words = _("The probability of each value in each class is given, so there is nothing to count.")
+        yield DerivationStep(_("The given probabilities"), words + note, [], lines, "counting")
+        return
     words = _(
         "Count how often a class has each of a column's V values. Adding α to every count keeps a rare value possible."
     )
-    if len(factor.columns) > MOST_COLUMNS or density.sizes.max() > MOST_VALUES:
-        words += " " + _("The first columns and values are shown.")
-    yield DerivationStep(_("Counting"), words, [r"P(x_j=v\,|\,C_k)=\frac{n_{kv}+\alpha}{n_k+\alpha V}"], lines)
+    folds = [why_counting(subject), in_numbers("counting", partial(_counting_in_numbers, subject, factor))]
+    formula = r"P(x_j=v\,|\,C_k)=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
+    yield DerivationStep(_("Counting"), words + note, [formula], lines, "counting", folds)
+
+
+def why_counting(subject: Subject) -> Fold:
+    return Fold(_("Why counting is best"), partial(proofs.best_shares, subject.model.spec.alpha > 0), "counting")
+
+
+def _counting_in_numbers(subject: Subject, factor: Factor[Categorical]) -> Content:
+    content: Content = []
+    for j, column in enumerate(factor.columns[:MOST_COLUMNS]):
+        for k in subject.shown:
+            own = factor.densities[k]
+            counts = own.counts[own.outcomes_of(j)].tolist()
+            lines = []
+            for v, count in enumerate(counts[:MOST_VALUES]):
+                ratio: list[Term] = [Ratio(count, sum(counts))] if sum(counts) else []
+                if own.alpha:
+                    ratio = smoothed_ratio(subject, count, sum(counts), len(counts))
+                lines.append(equal(_event(subject, factor, j, v, k), ratio, _probability(subject, factor, j, v, k)))
+            words = _("Class {name} has n = {count} rows with a value of {column}, which has V = {size} values.")
+            name = subject.model.classes[k]
+            content += explained(
+                words.format(name=name, count=round(sum(counts)), column=column.name, size=len(counts)), *lines
+            )
+    return content
 
 
 @factor_weights.register(Bernoulli)
-def _bernoulli_weights(density: Bernoulli, factor: Factor[Bernoulli], pair: tuple[int, int]) -> Weights:
+def _bernoulli_weights(density: Bernoulli, factor: Factor[Bernoulli], subject: Subject) -> Weights:
     def log_odds(j: int, k: int) -> list[Term]:
-        of_0, of_1 = factor.densities[k].probabilities[density.outcomes_of(j)].tolist()
-        return ["ln", "(", of_1, "/", of_0, ")"]
+        return ["ln", "(", *quotient(*(_probability(subject, factor, j, v, k) for v in (1, 0))), ")"]
 
-    shown = range(min(len(factor.positions), MOST_COLUMNS))
-    terms: list[list[Term]] = [[*log_odds(j, pair[0]), "−", *log_odds(j, pair[1])] for j in shown]
-    return Weights([r"w_j=\ln\frac{P(1|C_1)}{P(0|C_1)}-\ln\frac{P(1|C_2)}{P(0|C_2)}"], terms)
+    (first, second), shown = subject.pair, range(min(len(factor.positions), MOST_COLUMNS))
+    terms: list[list[Term]] = [[*log_odds(j, first), "−", *log_odds(j, second)] for j in shown]
+    formula = r"w_j=\ln\frac{P(1|C_1)}{P(0|C_1)}-\ln\frac{P(1|C_2)}{P(0|C_2)}"
+    return Weights([formula], terms, [proofs.bernoulli_weight])
 
 
 @typical_values.register(Categorical)

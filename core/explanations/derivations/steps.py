@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import singledispatch
+from fractions import Fraction
+from functools import partial, singledispatch
 
 import numpy as np
 
 from ...analysis import Analysis
 from ...arrays import Floats
 from ...caching import cached_property
-from ...content.elements import Equation, Exp, Fold, Matrix, Name, Symbol, Term
+from ...content.elements import Content, Equation, Fold, Ratio, Symbol, Term
 from ...data.moments import Moments
+from ...data.numbers import as_fraction
+from ...fitting.exact import ExactModel, WithLogs, fractions
 from ...fitting.model import Model
+from ...fitting.noise import Noise
+from ...fitting.prepare import prepare
+from ...fitting.training_set import TrainingSet
 from ...language import _
 from ...models.bayes import Bayes
 from ...models.classifier import Classifier
-from ...models.quadratic import Quadratic
-from ..notation import A, B, Notation, W, X, Z, prior_ratio, sigmoid_line, signed
+from ...models.gaussian import Gaussian
+from ...models.priors import prior_weights
+from ..in_fractions import fractions_of, is_short
+from ..notation import Notation
+from . import proofs
+from .arithmetic import bracketed, equal, explained, written
 
 MOST_CLASSES = 6  # beyond this, only the chosen pair is worked through
 STEP_KEYS = (  # in the order in which a derivation reaches them
-    *("priors", "density", "likelihood", "mean", "covariance", "shared", "counting", "inverse"),
-    *("sigmoid", "A", "w", "b", "boundary", "thresholds", "product", "posterior", "risk", "error"),
+    *("priors", "density", "likelihood", "mean", "covariance", "shared", "counting", "product", "inverse"),
+    *("sigmoid", "A", "w", "b", "boundary", "posterior", "risk", "error", "entropy"),
 )
 XT = Symbol("x", above="T")
 
@@ -51,7 +62,7 @@ class Subject:
     pair: tuple[int, int]
     probe: Floats | None
 
-    @property
+    @cached_property
     def notation(self) -> Notation:
         return Notation(self.model)
 
@@ -71,11 +82,44 @@ class Subject:
         row = None if self.probe is None else self.model.pipeline.encode(self.probe[None])[0]
         return None if row is None or np.isnan(row).any() else row
 
-    @property
+    @cached_property
     def x(self) -> Floats:
+        """The probe; or a point between the two means, with few enough digits to work with by hand."""
         if self.probed is not None:
             return self.probed
-        return np.array([0.6, 0.4]) @ self.moments.means[[min(k, len(self.model.classes) - 1) for k in self.pair]]
+        classifier = self.model.classifier
+        if not self.model.given:
+            means, spreads = self.moments.means, self.moments.deviations
+        elif isinstance(classifier, Gaussian):
+            means, spreads = classifier.means, np.sqrt(classifier.covariance(self.pair[0]).variances)
+        else:
+            return np.zeros(len(self.model.features))
+        between = np.array([0.6, 0.4]) @ means[[min(k, len(means) - 1) for k in self.pair]]
+        return np.array(
+            [
+                round(value, -math.floor(math.log10(spread / 3))) + 0.0 if 0 < spread < math.inf else value
+                for value, spread in zip(between.tolist(), spreads.tolist(), strict=True)
+            ]
+        )
+
+    @property
+    def exact(self) -> ExactModel | None:
+        """The parameters as fractions, if they are shown so."""
+        return fractions_of(self.model)
+
+    @cached_property
+    def training(self) -> TrainingSet:
+        return prepare(self.analysis.document.dataset, self.model.spec, least_classes=1)[1]
+
+    def has_short(self, x: Floats) -> bool:
+        """Whether a row's values are fractions that are short enough to read."""
+        return bool(np.isfinite(x).all()) and is_short(fractions(x))
+
+    def log_odds_at(self, bayes: Bayes, x: Floats) -> WithLogs | float:
+        if self.exact and self.has_short(x):
+            return self.exact.log_odds_at(x, *self.pair)
+        first, second = bayes.scores(x[None])[0, list(self.pair)].tolist()
+        return Noise.of(self.model).score(first - second)
 
     @property
     def about_x(self) -> str:
@@ -86,16 +130,13 @@ class Subject:
         )
 
 
-@singledispatch
-def derive(classifier: Classifier, subject: Subject) -> Iterator[DerivationStep]:
-    """A model registers its own derivation. Without one, a generative model still has Bayes' rule."""
-    if classifier.bayes and subject.analysis.decides:
-        yield priors_step(subject, classifier.bayes)
-        yield bayes_step(subject, classifier.bayes, subject.x, subject.about_x)
+def in_numbers(key: str, work: Callable[[], Content]) -> Fold:
+    return Fold(_("In your numbers"), work, f"{key}:numbers")
 
 
 def priors_step(subject: Subject, bayes: Bayes) -> DerivationStep:
-    rule, notation = subject.model.spec.priors, subject.notation
+    model, notation = subject.model, subject.notation
+    rule = "given" if isinstance(model.spec.priors, dict) else model.spec.priors
     words, formula = {
         "frequency": (_("Before looking at x, a class is as likely as its share of the rows."), r"\frac{n_k}{N}"),
         "equal": (_("Before looking at x, every class is taken to be equally likely."), r"\frac{1}{K}"),
@@ -103,39 +144,33 @@ def priors_step(subject: Subject, bayes: Bayes) -> DerivationStep:
             _("Each class's share of the rows, with α added to every count."),
             r"\frac{n_k+\alpha}{N+K\alpha}",
         ),
-        "given": (_("The weights that were given, scaled to add up to 1."), r"\frac{a_k}{\sum_j a_j}"),
-    }["given" if isinstance(rule, dict) else rule]
-    lines = [
-        line(notation.prior(k), "=", prior_ratio(subject.model, k), "=", float(bayes.priors[k])) for k in subject.shown
-    ]
-    return DerivationStep(_("Priors"), words, [f"P(C_k)={formula}"], lines, "priors")
+        "given": (_("The weights that were given, scaled to add up to 1."), r"\frac{a_k}{a_1+\cdots+a_K}"),
+    }[rule]
+    lines = []
+    for k in subject.shown:
+        ratio: list[Term] = []
+        if rule == "smoothed":
+            ratio = smoothed_ratio(subject, model.counts[k], sum(model.counts), len(model.classes))
+        elif not (model.given or model.spec.unlabelled):
+            weights = prior_weights(model.spec, model.classes, np.array(model.counts))
+            if not subject.exact or rule != "given":
+                ratio = [Ratio(float(weights[k]), float(weights.sum()))]
+        prior = Fraction(subject.exact.priors[k]) if subject.exact else float(bayes.priors[k])
+        repeats = isinstance(prior, Fraction) and ratio == [Ratio(prior.numerator, prior.denominator)]
+        lines.append(equal(notation.prior(k), [] if repeats else ratio, prior))
+    if model.given:
+        return DerivationStep(_("Priors"), _("How likely each class is before x is seen."), [], lines, "priors")
+    counted = rule in ("frequency", "smoothed")
+    folds = [Fold(_("Why counting is best"), partial(proofs.best_shares, rule == "smoothed"), "priors")]
+    return DerivationStep(_("Priors"), words, [f"P(C_k)={formula}"], lines, "priors", folds if counted else ())
 
 
-def bayes_step(
-    subject: Subject, bayes: Bayes, x: Floats, about_x: str = "", shown: Floats | None = None
-) -> DerivationStep:
-    """`shown` is x as the user would write it, where the features are coded."""
-    (a, b), notation = subject.pair, subject.notation
-    logs, scores = bayes.log_densities(x[None])[0], bayes.scores(x[None])[0]
-    likelihoods = {k: Name(f"p(x | {notation.tag(k)})") for k in (a, b)}
-    lines = [
-        line(X, "=", Matrix(x if shown is None else shown)),
-        *(line(name, "=", Exp(float(logs[k]))) for k, name in likelihoods.items()),
-    ]
-    if np.isfinite(scores[[a, b]]).all():
-        z = float(scores[a] - scores[b])
-        ratios: list[Term] = ["ln", "(", likelihoods[a], "/", likelihoods[b], ")"]
-        ratios += ["+", "ln", "(", notation.prior(a), "/", notation.prior(b), ")"]
-        lines += [line(Z, "=", *ratios, "=", z), sigmoid_line(z)]
-    words = [_("Divide Bayes' rule through by its numerator. What is left is the sigmoid of the log odds z.")]
-    if len(subject.model.classes) > 2:
-        words.append(_("With more classes, σ(z) is the first class's share of these two."))
-    formulas = [
-        r"P(C_1|x)=\frac{p(x|C_1)P(C_1)}{p(x|C_1)P(C_1)+p(x|C_2)P(C_2)}",
-        r"=\frac{1}{1+e^{-z}}=\sigma(z)",
-        r"z=\ln\frac{p(x|C_1)\,P(C_1)}{p(x|C_2)\,P(C_2)}",
-    ]
-    return DerivationStep(_("Bayes' rule is a sigmoid"), " ".join([*words, about_x]), formulas, lines, "posterior")
+def smoothed_ratio(subject: Subject, count: float, total: float, outcomes: int) -> list[Term]:
+    """(count + α) / (n + α V)"""
+    alpha = subject.model.spec.alpha
+    shown = as_fraction(alpha) if subject.exact or float(alpha).is_integer() else alpha
+    above, below = (int(n) if float(n).is_integer() else float(n) for n in (count, total))
+    return ["(", above, "+", shown, ")", "/", "(", below, "+", shown, "·", outcomes, ")"]
 
 
 def prior_odds(subject: Subject) -> list[Term]:
@@ -143,15 +178,34 @@ def prior_odds(subject: Subject) -> list[Term]:
     return ["ln", "(", first, "/", second, ")"]
 
 
-def together_step(subject: Subject, form: Quadratic) -> DerivationStep:
-    """z again, this time from w and b."""
-    x = subject.x
-    terms: list[Term] = [W, "·", X, "+", B]
-    parts = [float(form.w @ x), form.b]
-    if form.A is not None:
-        terms, parts = [XT, A, X, "+", *terms], [float(form.A @ x**2 if form.A.ndim == 1 else x @ form.A @ x), *parts]
-    formula = r"z=w\cdot x+b" if form.A is None else r"z=x^{T}Ax+w\cdot x+b"
-    total = line(Z, "=", *terms, "=", *signed([(part, []) for part in parts]), "=", sum(parts))
-    return DerivationStep(
-        _("Together"), _("The same x gives the same z, now without a density in sight."), [formula], [total]
+def cross_entropy_steps(subject: Subject) -> Iterator[DerivationStep]:
+    """Nothing for a model without rows."""
+    model = subject.model
+    if model.log_likelihoods is None or not np.isfinite(model.log_likelihoods).all():
+        return
+    log_l: list[Term] = ["ln", Symbol("L")]
+    total, rows = math.fsum(model.log_likelihoods), sum(model.counts)
+    by_class = [equal(["ln", Symbol("L", subject.notation.tag(k))], model.log_likelihoods[k]) for k in subject.shown]
+    addends = written((value, []) for value in model.log_likelihoods) if len(by_class) == len(model.classes) else []
+    lines = [equal(Symbol("H"), ["−", *bracketed(total), "/", rows], -total / rows + 0.0)]
+    words = _(
+        "Making the likelihood greatest is the same as making the cross-entropy H between the data and the model "
+        "least. Any other estimate, such as dividing by n − 1 or adding α, has a larger H on these rows."
     )
+    work = [
+        *explained(_("Add up ln p(x | C) over each class's own rows, with the parameters found above."), *by_class),
+        *explained(_("Add these up over all the classes."), equal(log_l, addends, total)),
+        *explained(_("Change the sign, and divide by the number of rows."), *lines),
+    ]
+    folds = [Fold(_("Why they are the same"), proofs.cross_entropy, "entropy"), in_numbers("entropy", lambda: work)]
+    yield DerivationStep(_("Likelihood and cross-entropy"), words, [r"H=-\frac{1}{N}\ln L"], lines, "entropy", folds)
+
+
+@singledispatch
+def derive(classifier: Classifier, subject: Subject) -> Iterator[DerivationStep]:
+    """A model registers its own derivation. Without one, a generative model still has Bayes' rule."""
+    from .posterior import bayes_step  # which builds on this module
+
+    if classifier.bayes and subject.analysis.decides:
+        yield priors_step(subject, classifier.bayes)
+        yield bayes_step(subject, classifier.bayes, subject.x, subject.about_x)

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Name, Ratio, Symbol, Term
+from ...content.elements import Fold, Name, Ratio, Symbol, Term
 from ...fitting.factors import Factor
 from ...language import _
 from ...models.densities.multinomial import Multinomial
 from ...models.densities.words import BagOfWords, WordPresence
 from ..densities.words import strongest_words
-from .naive_bayes import MOST_COLUMNS, Weights, factor_steps, factor_weights, typical_values
+from . import proofs
+from .naive_bayes import MOST_COLUMNS, Weights, factor_steps, factor_weights, typical_values, why_counting
 from .steps import DerivationStep, Subject, line
 
 OCCURRENCE = r"\theta_{kv}=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
@@ -38,7 +39,9 @@ def _word_steps(density: BagOfWords, factor: Factor[BagOfWords], subject: Subjec
         words = _("For each of the V words, count how many of a class's n messages have it. A few words are shown.")
     else:
         words = _("For each of the V words, count how many of a class's n words are that word. A few words are shown.")
-    yield DerivationStep(_("Counting words"), words, [PRESENCE if presence else OCCURRENCE], lines)
+    yield DerivationStep(
+        _("Counting words"), words, [PRESENCE if presence else OCCURRENCE], lines, "counting", [why_counting(subject)]
+    )
 
     first, second = (bags[k] for k in pair)
     if len(bags) > 1 and (ours := first.quadratic()) and (theirs := second.quadratic()):
@@ -53,7 +56,10 @@ def _word_steps(density: BagOfWords, factor: Factor[BagOfWords], subject: Subjec
             r"-\ln\frac{1-\theta_{1v}}{1-\theta_{2v}}" if presence else ""
         )
         words = _("A word's weight is what it adds to z. One above 0 speaks for the first class.")
-        yield DerivationStep(_("Each word's weight"), words, [formula], lines)
+        fold = Fold(
+            _("Multiply out z, term by term"), proofs.bernoulli_weight if presence else proofs.count_weight, "w"
+        )
+        yield DerivationStep(_("Each word's weight"), words, [formula], lines, "w", [fold])
 
 
 @typical_values.register(BagOfWords)
@@ -72,14 +78,14 @@ def _count_steps(density: Multinomial, factor: Factor[Multinomial], subject: Sub
                 line(Name(f"P({name} | {subject.notation.tag(k)})"), "=", ratio, "=", float(own.probabilities[j]))
             )
     words = _("Add up each of the V columns over a class's rows, and divide by the total n of all its counts.")
-    yield DerivationStep(_("Adding up counts"), words, [OCCURRENCE], lines)
+    yield DerivationStep(_("Adding up counts"), words, [OCCURRENCE], lines, "counting", [why_counting(subject)])
 
 
 @factor_weights.register(Multinomial)
-def _count_weights(density: Multinomial, factor: Factor[Multinomial], pair: tuple[int, int]) -> Weights:
-    first, second = (factor.densities[k].probabilities[:MOST_COLUMNS].tolist() for k in pair)
+def _count_weights(density: Multinomial, factor: Factor[Multinomial], subject: Subject) -> Weights:
+    first, second = (factor.densities[k].probabilities[:MOST_COLUMNS].tolist() for k in subject.pair)
     terms: list[list[Term]] = [["ln", "(", p, "/", q, ")"] for p, q in zip(first, second, strict=True)]
-    return Weights([r"w_v=\ln\frac{\theta_{1v}}{\theta_{2v}}"], terms)
+    return Weights([r"w_v=\ln\frac{\theta_{1v}}{\theta_{2v}}"], terms, [proofs.count_weight])
 
 
 @typical_values.register(Multinomial)
