@@ -20,6 +20,7 @@ from core.resources import RESOURCES
 
 from .appearance import apply_appearance
 from .commands.edit_actions import add_class_actions, add_edit_actions
+from .commands.exercise_actions import add_exercise_actions, restrict_telling_actions
 from .commands.exporting import Exporting, Writer
 from .commands.file_actions import add_export_actions, add_file_actions
 from .commands.menus import build_menus
@@ -111,6 +112,7 @@ class MainWindow(QMainWindow):
         add_preference_actions(context, self._preferences, self._rebuild_all)
         for at, (name, title) in enumerate(lesson_titles().items(), 1):
             context.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))
+        add_exercise_actions(context, self, self._files, self._exporting)
         context.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme), "F1")
         context.add("about", _("About genclf"), lambda: show_about(self, theme))
         present = context.add("present", _("Presentation mode"), lambda: self._rebuild_all(not self._presenting), "F5")
@@ -118,6 +120,7 @@ class MainWindow(QMainWindow):
         present.setChecked(self._presenting)
 
         self._workspace = workspace = Workspace(context, self._exporting)
+        restrict_telling_actions(context)
         self.setCentralWidget(workspace)
         status = StatusBar(self.session)
         self.setStatusBar(status)

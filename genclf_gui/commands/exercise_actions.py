@@ -20,7 +20,7 @@ from .project_files import ProjectFiles
 # The actions whose results would give an answer away. A name that ends in a colon stands for all that start so.
 TELLING = (
     *("export-parameters", "export-gallery", "export-answers", "export-samples", "predict", "samples", "keep-samples"),
-    *("em:", "map:", "layer:map", "layer:boundary", "layer:arrow", "layer:errors"),
+    *("test-file", "tune", "probe-row", "em:", "map:", "layer:map", "layer:boundary", "layer:arrow", "layer:errors"),
 )
 
 

@@ -13,16 +13,20 @@ from ..widgets.controls import column, configured
 from .compare import ComparePanel
 from .data import DataPanel
 from .evaluate import PAGES, EvaluatePanel
+from .exercise import ExercisePanel
 from .lesson import LessonCard
 from .model import ModelPanel
 from .panel import Panel
 from .probe import ProbePanel
 from .working import WorkingPanel
 
+TELLING = ("model", "probe", "compare", "evaluate")  # the tabs that would give an exercise's answers away
+
 
 class Panels(QWidget):
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
+        self._session = context.session
         self._evaluate = EvaluatePanel(context)
         self._working = WorkingPanel(context)
         self._panels: dict[str, Panel] = {
@@ -32,8 +36,9 @@ class Panels(QWidget):
             "compare": ComparePanel(context),
             "evaluate": self._evaluate,
             "data": DataPanel(context),
+            "exercise": ExercisePanel(context),
         }
-        titles = _("Model"), _("Probe"), _("Working"), _("Compare"), _("Evaluate"), _("Data")
+        titles = _("Model"), _("Probe"), _("Working"), _("Compare"), _("Evaluate"), _("Data"), _("Exercise")
         self._tabs = configured(
             QTabWidget(), objectName="panels", accessibleName=_("Panels"), documentMode=True, usesScrollButtons=False
         )
@@ -41,7 +46,11 @@ class Panels(QWidget):
         self._tabs.tabBar().setExpanding(True)
         for at, ((name, panel), title) in enumerate(zip(self._panels.items(), titles, strict=True)):
             self._tabs.addTab(panel, title)
-            context.add(f"panel:{name}", title, partial(self.show_panel, name), f"Ctrl+{at + 1}")
+            show, unless = partial(self.show_panel, name), partial(self._why_hidden, name)
+            context.add(f"panel:{name}", title, show, f"Ctrl+{at + 1}", unless)
+        self._offer_tabs()
+        context.session.changed.connect(self._offer_tabs)
+        context.session.loaded.connect(lambda: self.show_panel("exercise"))
         self._tabs.currentChanged.connect(self._refresh_panels)
         context.panel_wanted.connect(self.show_panel)
         layout = column(LessonCard(context), self._tabs, spacing=0)
@@ -68,7 +77,29 @@ class Panels(QWidget):
             self._working.show_step(int(step))
         if name in PAGES:
             self._evaluate.show_page(name)
-        self._tabs.setCurrentWidget(self._evaluate if name in PAGES else self._panels.get(name, self.current))
+            name = "evaluate"
+        if name in self._panels and not self._why_hidden(name):
+            self._offer_tabs()
+            self._tabs.setCurrentWidget(self._panels[name])
+
+    def _why_hidden(self, name: str) -> str:
+        document = self._session.document
+        if name == "exercise" and document.exercise is None:
+            return _("There is no exercise. Make a new one, or choose questions first.")
+        if name in TELLING and document.unanswered:
+            return _("It is hidden until the exercise's questions are answered or revealed.")
+        return ""
+
+    def _offer_tabs(self) -> None:
+        offered = [not self._why_hidden(name) for name in self._panels]
+        if offered == [self._tabs.isTabVisible(at) for at in range(len(offered))]:
+            return
+        current = self.current
+        if not offered[self._tabs.currentIndex()]:
+            current = self._panels["exercise" if self._session.document.exercise else "model"]
+        for at, visible in enumerate(offered):
+            self._tabs.setTabVisible(at, visible)
+        self._tabs.setCurrentWidget(current)
 
     def _refresh_panels(self) -> None:
         for panel in self._panels.values():
