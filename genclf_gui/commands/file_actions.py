@@ -30,7 +30,6 @@ def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFile
         lambda: files.start(new_problem()),
         "Ctrl+Shift+N",
     )
-    context.add("gaussians", _("Make data from Gaussians…"), context.actions["new-problem"].trigger)
     context.add("open", _("Open…"), files.browse, Key.Open)
     context.add("save", _("Save"), files.save, Key.Save)
     context.add("save-as", _("Save as…"), files.save_as, "Ctrl+Shift+S")
