@@ -4,7 +4,7 @@ from ..content.elements import Content
 from ..content.html import Html
 
 # A notebook may be light or dark, so the colours follow its own text.
-_HTML = Html(digits=4, most=8, room=90, ink="currentColor", muted="inherit", rule="#8888")
+_HTML = Html(digits=4, most=8, ink="currentColor", muted="inherit", rule="#8888")
 
 # Notebooks stripe every table row, which would also stripe the matrices.
 _STYLE = (

@@ -12,6 +12,9 @@ from ..caching import cached_property
 GAP = "\t"  # between two statements on one line
 RELATIONS = ("=", "≈", "<", ">", "≤", "≥", "≠", "∝", "⇒", "⇔")
 SIGNS = ("+", "−")
+OPENING, CLOSING = ("(", "["), (")", "]")
+FUNCTIONS = ("ln", "exp", "det", "tr", "diag", "softmax")
+LARGE_OPERATORS = ("∑", "∏")
 
 
 @dataclass(frozen=True)
@@ -163,3 +166,9 @@ def _comparable(term: Term) -> object:
 def is_tight(before: Term, after: Term) -> bool:
     """Whether no space stands between two terms."""
     return before in ("(", "[") or after in (")", "]") or (after == "(" and before in ("ln", "exp", "softmax"))
+
+
+def is_sign_of_number(terms: Sequence[Term], at: int) -> bool:
+    """Whether the + or − at this position belongs to what follows it, and does not join two terms."""
+    before = terms[at - 1] if at > 0 else "("
+    return isinstance(before, str) and before in (*OPENING, *RELATIONS, *SIGNS, GAP, "·", "×", "/", ",")

@@ -1,36 +1,16 @@
-"""Content as HTML, in the subset that Qt's rich text and browsers both understand."""
+"""Content as HTML. Its mathematics needs a browser; the rest is in the subset that Qt's rich text understands too."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
-from itertools import groupby
 
 from ..data.classes import ClassLabel
-from .elements import (
-    Bar,
-    Cell,
-    Content,
-    Element,
-    Equation,
-    Exp,
-    Fold,
-    Formula,
-    Grid,
-    Heading,
-    Matrix,
-    Name,
-    Ratio,
-    Struck,
-    Symbol,
-    Term,
-    is_tight,
-)
-from .numbers import elided, entries, figure, fraction
-from .sums import rounded
-from .wrapping import wrapped
+from .elements import Bar, Cell, Content, Element, Equation, Exp, Fold, Formula, Grid, Heading
+from .mathml import MathMl, formula_html
+from .numbers import elided
 
 GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚", "star": "★"}
 
@@ -41,12 +21,9 @@ class Html:
     digits: int = 3
     most: int = 4  # the most rows and columns shown of a matrix
     longest: int = 40  # the same for a table
-    room: float = 44  # the width of a line, in digits
     ink: str = "#1f2430"
     muted: str = "#667085"
     rule: str = "#d5d9e0"
-    formula: Callable[[str], str] = escape  # from LaTeX to an image
-    links: str = ""  # a colour, if symbols are to link to their marks on the canvas
 
     def __call__(self, content: Content) -> str:
         html = "".join(self._element(element, first=index == 0) for index, element in enumerate(content))
@@ -54,6 +31,10 @@ class Html:
         return html.replace(
             '</table><p style="margin:12px', '</table><p style="margin:0; font-size:6px">&nbsp;</p><p style="margin:0px'
         )
+
+    @property
+    def _math(self) -> MathMl:
+        return MathMl(self.digits, self.most)
 
     def badge(self, name: str | None) -> str:
         label = self.classes.get(name) if name is not None else None
@@ -66,78 +47,15 @@ class Html:
                 title += f'&nbsp;&nbsp; <span style="color:{self.muted}">{escape(element.remark)}</span>'
             return f'<p style="margin:{0 if first else 12}px 0px 2px 0px">{title}</p>'
         if isinstance(element, Formula):
-            return f'<p style="margin:7px 0px">{self.formula(element.latex)}</p>'
+            return formula_html(element.latex, self.ink)
         if isinstance(element, Equation):
-            return self._equation(Equation(rounded(element.terms, self.digits)))
+            return self._math.displayed(element.terms)
         if isinstance(element, Fold):
-            return f"<p><i>{escape(element.title)}</i></p>{self(element.elements)}"
+            style = f"margin:8px 0; padding-left:1em; border-left:2px solid {self.rule}"
+            return f'<div style="{style}"><i>{escape(element.title)}</i>{self(element.elements)}</div>'
         if isinstance(element, Grid):
             return self._grid(element)
         return f'<p style="margin:3px 0; color:{self.muted}">{escape(element.text)}</p>'
-
-    def _equation(self, equation: Equation) -> str:
-        if not any(isinstance(term, Matrix) for term in equation.terms):
-            return f'<p style="margin:3px 0">{self._inline(equation)}</p>'
-        lines = wrapped(equation.terms, self.room, self.digits, self.most)
-        return "".join(self._line(terms, indent=14 if at else 0) for at, terms in enumerate(lines))
-
-    def _line(self, terms: Sequence[Term], indent: int) -> str:
-        # Rich text has no inline tables, so a line with a matrix is a table with a cell for each part. A
-        # bracket is a narrow cell with three borders.
-        rule = f"1px solid {self.ink}"
-        bracket = (
-            f'<td width="3" style="font-size:1px; border-top:{rule}; border-bottom:{rule}; border-%s:{rule}"></td>'
-        )
-        cells: list[str] = []
-        for is_matrix, run in groupby(terms, lambda term: isinstance(term, Matrix)):
-            if not is_matrix:
-                text = self._inline(Equation(list(run)))
-                if cells:
-                    text = " " + text
-                cells.append(f'<td valign="middle" style="white-space:pre">{text} </td>')
-                continue
-            for at, matrix in enumerate(run):
-                assert isinstance(matrix, Matrix)
-                if at > 0:
-                    cells.append('<td width="4"></td>')
-                cells.append(bracket % "left")
-                for column in zip(*entries(matrix, self.digits, self.most), strict=True):
-                    text = "<br>".join(map(str, column))
-                    cells.append(
-                        f'<td align="right" valign="middle" style="white-space:pre; padding:1px 3px">{text}</td>'
-                    )
-                cells.append(bracket % "right")
-        style = f"margin:3px 0 3px {indent}px; border-collapse:collapse"
-        return f'<table cellspacing="0" style="{style}"><tr>{"".join(cells)}</tr></table>'
-
-    def _inline(self, equation: Equation) -> str:
-        html = ""
-        for before, term in zip(("(", *equation.terms), equation.terms, strict=False):
-            if not is_tight(before, term):
-                html += " "
-            html += self._term(term)
-        return html
-
-    def _term(self, term: Term) -> str:
-        if isinstance(term, Symbol):
-            text = f"<i>{escape(term.letter)}</i>" if term.letter.isascii() else escape(term.letter)
-            if term.below:
-                text += f"<sub>{escape(term.below)}</sub>"
-            if term.above:
-                text += f"<sup>{escape(term.above)}</sup>"
-            if self.links and term.mark:
-                return f'<a href="{term.mark}" style="color:{self.links}; text-decoration:none">{text}</a>'
-            return text
-        if isinstance(term, Struck):
-            return f"<s>{self._inline(Equation(term.terms))}</s>"
-        if isinstance(term, Name):
-            return escape(term.text)
-        if isinstance(term, Ratio):
-            return fraction(term, self.digits)
-        if isinstance(term, str):
-            return escape(term).replace("\t", "&nbsp;&nbsp;")
-        assert not isinstance(term, Matrix)
-        return str(figure(term, self.digits))
 
     def _grid(self, grid: Grid) -> str:
         def row(cells: Sequence[Cell], style: str = "") -> str:
@@ -166,8 +84,7 @@ class Html:
         if isinstance(cell, str):
             return escape(cell)
         if isinstance(cell, Equation):
-            return self._inline(cell)
+            return self._math.inline(cell.terms)
         if isinstance(cell, tuple):
-            return f'<span style="color:{self.muted}">{cell[0]}&nbsp;→</span>&nbsp;{self._term(cell[1])}'
-        value = cell if isinstance(cell, int | Exp | Fraction) else float(cell)
-        return f'<span style="white-space:pre">{self._term(value)}</span>'
+            return self._math.inline([cell[0], "→", cell[1]])
+        return self._math.inline([cell if isinstance(cell, int | Exp | Fraction) else float(cell)])

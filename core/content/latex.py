@@ -14,7 +14,17 @@ from .tex_math import TexMath
 MOST_ROWS = 40  # rows of a table, which must fit a page
 MOST_COLUMNS = 8  # its columns
 
-_MATH = TexMath(lambda words: rf"\text{{{text(words)}}}")
+_MATH = TexMath(lambda words: rf"\text{{{text(words)}}}", lambda line: rf"\fitted{{{line}}}")
+# Each is defined where it is used, unless a package has done so.
+_COMMANDS = {
+    r"\cancel": r"\providecommand{\cancel}[1]{{\sbox0{$\displaystyle#1$}\unitlength=1sp"
+    r"\raisebox{-\dp0}{\edef\h{\number\dimexpr\ht0+\dp0}\edef\w{\number\wd0}"
+    r"\begin{picture}(0,0)\qbezier(0,0)(0,0)(\w,\h)\end{picture}}\usebox0}}",
+    r"\fitted": r"\providecommand{\fitted}[1]{{\sbox2{$\displaystyle#1$}\ifdim\wd2>\linewidth"
+    r"\ifdefined\resizebox\resizebox{\linewidth}{!}{\usebox2}\else\usebox2\fi\else\usebox2\fi}}",
+}
+# STIX Two, as in the window, where TeX has it.
+_FONT = r"\usepackage[T1]{fontenc}\IfFileExists{stix2.sty}{\usepackage{stix2}}{\usepackage{lmodern}}"
 # Computer Modern with Cyrillic. TeX's own copy is found by its file name, and the system's by its family.
 _CYRILLIC_FONT = r"\IfFontExistsTF{cmunrm.otf}{\setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf]}{\setmainfont{CMU Serif}}"
 # ctex's own font on Linux lacks many traditional characters.
@@ -30,7 +40,7 @@ def latex(content: Content) -> str:
     comments = [notice.message for notice in latex_notices(body)]
     if packages := _font_packages(body):
         comments += [f"Needs {'XeLaTeX' if _needs_xetex(body) else 'pdfLaTeX'}, and in the preamble:", *packages]
-    return "".join(f"% {comment}\n" for comment in comments) + body
+    return "".join(f"% {comment}\n" for comment in comments) + _definitions(body) + body
 
 
 def latex_document(title: str, sections: dict[str, Content], picture: str = "", preface: str = "") -> str:
@@ -45,12 +55,12 @@ def latex_document(title: str, sections: dict[str, Content], picture: str = "", 
         r"\documentclass{article}",
         r"\usepackage[margin=2.2cm]{geometry}",
         r"\usepackage{amsmath}",
-        *([r"\usepackage{graphicx}"] if picture else []),
-        *(_font_packages(words) or [r"\usepackage[T1]{fontenc}\usepackage{lmodern}"]),
+        r"\usepackage{graphicx}",
+        *(_font_packages(words) or [_FONT]),
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.4em}",
         rf"\title{{{text(title)}}}\author{{}}\date{{}}",
     ]
-    return "\n".join([*head, r"\begin{document}", r"\maketitle", "", body, r"\end{document}", ""])
+    return "\n".join([*head, r"\begin{document}", r"\maketitle", "", _definitions(body) + body, r"\end{document}", ""])
 
 
 def latex_notices(source: str) -> list[Notice]:
@@ -60,6 +70,10 @@ def latex_notices(source: str) -> list[Notice]:
     wording = N_("LaTeX's usual fonts lack {characters}, so each is written as its Unicode number.")
     shown = [character if character.isprintable() else f"U+{ord(character):04X}" for character in characters]
     return [Notice("missing-glyph", wording, characters=shown)]
+
+
+def _definitions(source: str) -> str:
+    return "".join(f"{definition}\n" for command, definition in _COMMANDS.items() if command in source)
 
 
 def _needs_xetex(source: str) -> bool:
@@ -86,9 +100,7 @@ def _element(element: Element) -> str:
         return f"{heading}\n{text(element.remark)}" if element.remark else heading
     if isinstance(element, Fold):
         return rf"\textit{{{text(element.title)}}}" + "\n\n" + _body(element.elements)
-    if isinstance(element, Formula):
-        return rf"\[ {element.latex} \]"
-    if isinstance(element, Equation):
+    if isinstance(element, Formula | Equation):
         return rf"\[ {_MATH.displayed(element)} \]"
     return _grid(element) if isinstance(element, Grid) else text(element.text)
 

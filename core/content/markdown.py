@@ -46,7 +46,7 @@ def _element(element: Element) -> str:
     if isinstance(element, Fold):
         return "\n\n".join([f"#### {text(element.title)}", *map(_element, element.elements)])
     if isinstance(element, Formula | Equation):
-        return f"```math\n{element.latex if isinstance(element, Formula) else _MATH.displayed(element)}\n```"
+        return f"```math\n{_MATH.displayed(element)}\n```"
     return _grid(element) if isinstance(element, Grid) else text(element.text)
 
 

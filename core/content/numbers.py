@@ -95,10 +95,14 @@ def exact(value: float, digits: int) -> Figure:
     return figure(int(value)) if float(value).is_integer() and value < 1e15 else Figure(f"{value:.{digits + 2}g}")
 
 
-def fraction(ratio: Ratio, digits: int) -> str:
+def ratio_figure(ratio: Ratio, digits: int) -> Figure:
     if abs(ratio.denominator - 1) < 1e-12 and not float(ratio.numerator).is_integer():
-        return str(exact(ratio.numerator, digits))
-    return f"{exact(ratio.numerator, digits)}/{exact(ratio.denominator, digits)}"
+        return exact(ratio.numerator, digits)
+    return Figure(f"{exact(ratio.numerator, digits).digits}/{exact(ratio.denominator, digits).digits}")
+
+
+def fraction(ratio: Ratio, digits: int) -> str:
+    return str(ratio_figure(ratio, digits))
 
 
 def elided(items: Sequence[T], most: int) -> list[T | None]:

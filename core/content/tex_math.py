@@ -6,29 +6,47 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .elements import Equation, Matrix, Name, Ratio, Struck, Symbol, Term
-from .numbers import Figure, entries, exact, figure
+from .elements import FUNCTIONS, RELATIONS, SIGNS, Equation, Formula, Matrix, Name, Ratio, Struck, Symbol, Term
+from .numbers import Figure, entries, exact, figure, ratio_figure
 from .sums import rounded
 from .tex_characters import MATH
-from .wrapping import wrapped
+from .typesetting import with_bold_sigma
+from .wrapping import AT_GAP, Break, formula_breaks, lines, spans, term_breaks
 
 DIGITS = 4
 MATRIX_LIMIT = 6  # rows and columns of a matrix
-LINE_WIDTH = 68  # characters
+LINE_WIDTH = 84  # digits
+INDENT = 2
 
-_OPERATORS = {"ln": r"\ln", "det": r"\det", "exp": r"\exp", "\t": r"\qquad"}
+_OPERATORS = {name: rf"\operatorname{{{name}}}" for name in FUNCTIONS}
+_OPERATORS |= {"ln": r"\ln", "det": r"\det", "exp": r"\exp", "\t": r"\qquad"}
 
 
 @dataclass(frozen=True)
 class TexMath:
     words: Callable[[str], str]  # from plain text to mathematics that shows it
+    fitted: Callable[[str], str] = str  # from a line that may be too wide to one that shrinks to fit
 
-    def displayed(self, equation: Equation) -> str:
+    def displayed(self, element: Equation | Formula) -> str:
         """What goes between the marks of a displayed equation."""
-        lines = [
-            self.inline(terms) for terms in wrapped(rounded(equation.terms, DIGITS), LINE_WIDTH, DIGITS, MATRIX_LIMIT)
-        ]
-        return lines[0] if len(lines) == 1 else r"\begin{aligned} &" + r" \\ &\quad ".join(lines) + r" \end{aligned}"
+        if isinstance(element, Formula):
+            breaks = formula_breaks(element.latex)
+            sources = [element.latex[span] for span in spans(breaks, len(element.latex))]
+            return self._broken(breaks, list(map(with_bold_sigma, sources)), list(map(_formula_width, sources)))
+        terms = rounded(element.terms, DIGITS)
+        breaks = term_breaks(terms)
+        runs = [terms[span] for span in spans(breaks, len(terms))]
+        return self._broken(breaks, [self.inline(run) + " " for run in runs], [sum(map(_width, run)) for run in runs])
+
+    def _broken(self, breaks: Sequence[Break], pieces: Sequence[str], widths: Sequence[float]) -> str:
+        shown = []
+        rows = lines(breaks, widths, LINE_WIDTH, INDENT)
+        for row in rows:
+            indent = "" if breaks[row[0]].rank == AT_GAP else r"\quad {} "
+            shown.append(indent + "".join(pieces[k] for k in row).strip())
+        whole = shown[0] if len(shown) == 1 else r"\begin{aligned} &" + r" \\ &".join(shown) + r" \end{aligned}"
+        # Widths are only estimated, so whatever comes near the limit is left for TeX to measure.
+        return self.fitted(whole) if any(sum(widths[k] for k in row) > 0.8 * LINE_WIDTH for row in rows) else whole
 
     def inline(self, terms: Sequence[Term]) -> str:
         return " ".join(map(self._term, terms))
@@ -63,5 +81,29 @@ class TexMath:
     def _word(self, word: str) -> str:
         """A letter or number as mathematics, and anything else as text."""
         if word in MATH:
-            return MATH[word]
+            return with_bold_sigma(MATH[word])
         return word.replace("−", "-") if re.fullmatch("[A-Za-z]|k?[-−]?[0-9]+", word) else self.words(word)
+
+
+def _width(term: Term) -> float:
+    """Roughly, in digits."""
+    if isinstance(term, Matrix):
+        columns = zip(*entries(term, DIGITS, MATRIX_LIMIT), strict=True)
+        return 1 + sum(max(map(_figure_width, column)) + 2 for column in columns)
+    if isinstance(term, Struck):
+        return sum(map(_width, term.terms))
+    if isinstance(term, Symbol):
+        return 1.3 * len(term.letter) + 0.8 * max(len(term.below), len(term.above))
+    if isinstance(term, Name):
+        return len(term.text)
+    if isinstance(term, str):
+        return 4 if term == "\t" else len(term) + (1.5 if term in (*RELATIONS, *SIGNS) else 0)
+    return _figure_width(ratio_figure(term, DIGITS) if isinstance(term, Ratio) else figure(term, DIGITS))
+
+
+def _figure_width(number: Figure) -> float:
+    return max(map(len, str(number).split("/")))
+
+
+def _formula_width(latex: str) -> float:
+    return len(re.sub(r"[{}^_\s]", "", re.sub(r"\\[A-Za-z]+", "x", latex)))

@@ -1,51 +1,100 @@
-"""Breaks an equation into lines, since a line with a matrix in it cannot wrap by itself."""
+"""Breaks mathematics into lines: before a relation or a sign, at the outermost level that fits, never in a product."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from .elements import Matrix, Name, Ratio, Struck, Symbol, Term
-from .numbers import entries, figure
+from .elements import CLOSING, GAP, OPENING, RELATIONS, SIGNS, Term, is_sign_of_number
 
-_BREAK_BEFORE = ("=", "≈", "+", "−", "\t", "/", "·")
+# The ranks of a break, from the best. Each pair of brackets around it adds BRACKETED.
+AT_GAP, AT_RELATION, AT_SIGN, BRACKETED = range(4)
+SMALLEST = 0.8  # a line shrinks this far before it is broken inside brackets
 
-
-def unbroken(terms: Sequence[Term]) -> list[list[Term]]:
-    """The runs that stay together: a line may break before a sign, or between two matrices."""
-    pieces: list[list[Term]] = []
-    for term in terms:
-        after_matrix = isinstance(term, Matrix) and bool(pieces) and isinstance(pieces[-1][-1], Matrix)
-        signed = isinstance(term, str) and term in _BREAK_BEFORE and bool(pieces) and pieces[-1][-1] != "="
-        if not pieces or after_matrix or signed:
-            pieces.append([])
-        pieces[-1].append(term)
-    return pieces
+_TOKENS = re.compile(r"\\[A-Za-z]+|\\.|\S", re.DOTALL)
+_TEX_RELATIONS = {"=", "<", ">"} | {
+    f"\\{name}"
+    for name in ("approx", "le", "leq", "ge", "geq", "ne", "propto", "leftarrow", "Rightarrow", "iff", "implies")
+}
 
 
-def wrapped(terms: Sequence[Term], room: float, digits: int, most: int) -> list[list[Term]]:
-    """Lines of about `room` digits' width."""
-    lines: list[list[Term]] = []
+class Break(NamedTuple):
+    """A place where a line may start."""
+
+    at: int
+    rank: int
+
+
+def term_breaks(terms: Sequence[Term]) -> list[Break]:
+    breaks = [Break(0, AT_GAP)]
+    depth = 0
+    for at, term in enumerate(terms):
+        if not isinstance(term, str):
+            continue
+        depth = max(0, depth + (term in OPENING) - (term in CLOSING))
+        if at == 0:
+            continue
+        if term == GAP and at + 1 < len(terms):
+            breaks.append(Break(at + 1, AT_GAP))
+        elif breaks[-1].at == at:
+            continue
+        elif term in RELATIONS:
+            breaks.append(Break(at, AT_RELATION + BRACKETED * depth))
+        elif term in SIGNS and not is_sign_of_number(terms, at):
+            breaks.append(Break(at, AT_SIGN + BRACKETED * depth))
+    return breaks
+
+
+def formula_breaks(latex: str) -> list[Break]:
+    """Braces, environments and \\left…\\right are never broken, as their halves are not LaTeX."""
+    breaks = [Break(0, AT_GAP)]
+    groups = depth = 0
+    before = "="
+    for match in _TOKENS.finditer(latex):
+        token = match.group()
+        if token in ("\\\\", "&", r"\over", r"\choose", r"\color") and not groups:
+            return breaks[:1]
+        groups += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
+        if not groups and before != r"\right":
+            depth = max(0, depth + (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}")))
+            if before in (r"\quad", r"\qquad") and not depth:
+                breaks.append(Break(match.start(), AT_GAP))
+            elif before in _TEX_RELATIONS or before in ("(", "[", "^", "_", ",", "+", "-", r"\cdot", r"\not"):
+                pass
+            elif token in _TEX_RELATIONS:
+                breaks.append(Break(match.start(), AT_RELATION + BRACKETED * depth))
+            elif token in ("+", "-"):
+                breaks.append(Break(match.start(), AT_SIGN + BRACKETED * depth))
+        before = token
+    return breaks
+
+
+def spans(breaks: Sequence[Break], length: int) -> list[slice]:
+    """What lies between each break and the next."""
+    return [slice(start, stop) for start, stop in pairwise([*(each.at for each in breaks), length])]
+
+
+def lines(breaks: Sequence[Break], widths: Sequence[float], room: float, indent: float) -> list[list[int]]:
+    """The pieces of each line. A line is wider than `room` only if it holds a piece that must stay whole."""
+    found: list[list[int]] = [[]]
     used = 0.0
-    for piece in unbroken(terms):
-        width = sum(_width(term, digits, most) + 0.6 for term in piece)
-        if not lines or (used + width > room and len(lines[-1]) > 1):
-            lines.append([])
-            used = 0.0
-            if piece[0] == "\t":
-                piece = piece[1:]
-        lines[-1] += piece
-        used += width
-    return lines
 
+    def place(pieces: range) -> None:
+        nonlocal used
+        width = sum(widths[pieces.start : pieces.stop])
+        rank = breaks[pieces.start].rank
+        lone_symbol = len(found[-1]) == 1 and rank == AT_RELATION and used <= 2 * indent
+        if used + width > room and found[-1] and not lone_symbol:
+            found.append([])
+            used = 0.0 if rank == AT_GAP else indent
+        best = min((breaks[k].rank for k in pieces[1:]), default=None)
+        if best is None or used + width <= (room if best < BRACKETED else room / SMALLEST):
+            found[-1] += pieces
+            used += width
+            return
+        starts = [pieces.start, *(k for k in pieces[1:] if breaks[k].rank == best), pieces.stop]
+        for start, stop in pairwise(starts):
+            place(range(start, stop))
 
-def _width(term: Term, digits: int, most: int) -> float:
-    if isinstance(term, Matrix):
-        columns = zip(*entries(term, digits, most), strict=True)
-        return 1.5 + sum(max(len(str(entry)) for entry in column) + 0.6 for column in columns)
-    if isinstance(term, Struck):
-        return sum(_width(part, digits, most) + 0.6 for part in term.terms)
-    if isinstance(term, Symbol):
-        return len(term.letter) + 0.7 * (len(term.below) + len(term.above))
-    if isinstance(term, Name):
-        return 0.85 * len(term.text)
-    if isinstance(term, Ratio):
-        return len(f"{term.numerator:g}/{term.denominator:g}")
-    return len(term) if isinstance(term, str) else len(str(figure(term, digits)))
+    place(range(len(breaks)))
+    return found

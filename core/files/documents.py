@@ -8,7 +8,7 @@ from html import escape
 from ..analysis import Analysis
 from ..content.elements import Content, Paragraph
 from ..content.html import Html
-from ..content.typesetting import formula_svg
+from ..content.mathml import face_style
 from ..evaluation.metrics import Metrics
 from ..explanations.comparison import truth_content
 from ..explanations.derivations.derivation import derivation_content
@@ -58,19 +58,15 @@ def illustrated_page(
     title: str, by_title: dict[str, Content], analysis: Analysis, png: bytes, after: int = 0, preface: str = ""
 ) -> str:
     """With the figure, if there is one, after so many sections. `preface` is HTML."""
-
-    def formula(latex: str) -> str:
-        return _image(formula_svg(latex, 17, "#1f2430"), "svg+xml", latex)
-
     classes = {label.name: label for label in analysis.class_labels}
-    html = Html(classes, digits=4, most=8, longest=300, room=72, formula=formula)
+    html = Html(classes, digits=4, most=8, longest=300)
     parts = [f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in by_title.items()]
     if png:
         parts.insert(after, _image(png, "png", title))
     body = preface + "\n".join(parts)
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
     top = f"<h1>{escape(title)}</h1>"
-    start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}</style></head>'
+    start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}{face_style(body)}</style></head>'
     return f"{start}\n<body>{top}\n{body}\n</body></html>\n"
 
 

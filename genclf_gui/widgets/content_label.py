@@ -27,11 +27,15 @@ from core.data.classes import ClassLabel
 from core.language import _
 
 from ..theme import Theme
-from .typesetter import Box, Typesetter, Word
+from .boxes import Box, Word
+from .typesetter import Typesetter
+
+PICTURED = 1500  # pixels from the top; pictures of all of a long derivation would take too much memory
 
 
 class _PlacedElement(NamedTuple):
     element: Element
+    depth: int  # the folds around it
     top: int
     box: Box
     text: str
@@ -40,6 +44,8 @@ class _PlacedElement(NamedTuple):
 
 class ContentLabel(QLabel):
     """It paints itself. Its text, which screen readers read, is the words that it shows."""
+
+    links = False  # whether symbols that are on the canvas are coloured
 
     def __init__(self, theme: Theme, name: str, digits: int = 3) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -61,7 +67,7 @@ class ContentLabel(QLabel):
         room = self._available_width()
         before = self._placed
         if (class_labels, room) != (self._class_labels, self._room) or self.font() != self._typesetter.fonts[0]:
-            self._typesetter = Typesetter(self.font(), self._theme, class_labels, self._digits, room)
+            self._typesetter = Typesetter(self.font(), self._theme, class_labels, self._digits, room, self.links)
             before = []
             self.update()
         self.content = content
@@ -69,16 +75,19 @@ class ContentLabel(QLabel):
         self._room = room
         self._placed = []
         top = 0
-        for at, element in enumerate(content):
+        for at, (depth, element) in enumerate(self._shown(content)):
             if at > 0:
                 top += self._theme.px(10 if isinstance(element, Heading) else 2)
             old = before[at] if at < len(before) else None
-            box = old.box if old and same(old.element, element) else self._typesetter.element(element)
+            kept = old and old.depth == depth and same(old.element, element)
+            box = old.box if old and kept else self._typesetter.element(element, depth)
             if old and box == old.box:
-                self._placed.append(_PlacedElement(element, top, box, old.text, old.picture or self._picture(box)))
+                self._placed.append(
+                    _PlacedElement(element, depth, top, box, old.text, old.picture or self._picture(box, top))
+                )
             else:
                 text = "".join(word.text + word.after for word in box.words).rstrip()
-                self._placed.append(_PlacedElement(element, top, box, text, picture=None))
+                self._placed.append(_PlacedElement(element, depth, top, box, text, picture=None))
             top += math.ceil(box.height)
         text = "\n".join(placed.text for placed in self._placed)
         if text != self.text():
@@ -88,6 +97,9 @@ class ContentLabel(QLabel):
         self.setMinimumWidth(math.ceil(widest) if widest > room + 1 else 0)  # a wide table scrolls, and is not cut off
         self.setFixedHeight(top)
         self.setVisible(bool(content))
+
+    def _shown(self, content: Content) -> Iterable[tuple[int, Element]]:
+        return ((0, element) for element in content)
 
     def _available_width(self) -> int:
         page = self.parentWidget()
@@ -114,16 +126,19 @@ class ContentLabel(QLabel):
             if self._selected:
                 for at, (top, word) in enumerate(self._words()):
                     if at in self._selected:
-                        area = QRectF(word.x - 1, top + word.y - line / 2, word.width + 2, line)
+                        height = line if word.glyphs else 1.8 * line  # a fraction or a formula
+                        area = QRectF(word.x - 1, top + word.y - height / 2, word.width + 2, height)
                         painter.fillRect(area, QColor(self._theme.tint))
-            for _element, top, box, _text, picture in self._placed:
+            for _element, _depth, top, box, _text, picture in self._placed:
+                if top > exposed.bottom() or top + box.height < exposed.top():
+                    continue
                 if picture and not self._selected and picture.devicePixelRatio() == self.devicePixelRatioF():
                     painter.drawImage(0, top, picture)
-                elif top <= exposed.bottom() and top + box.height >= exposed.top():
+                else:
                     self._typesetter.paint(painter, box, top)
 
-    def _picture(self, box: Box) -> QImage | None:
-        if box.height > 200 or box.width > self._room:
+    def _picture(self, box: Box, top: int) -> QImage | None:
+        if top > PICTURED or box.height > 200 or box.width > self._room:
             return None
         picture = QImage(
             QSize(self._room, math.ceil(box.height) + 2) * self.devicePixelRatioF(), QImage.Format.Format_RGB32
@@ -138,8 +153,9 @@ class ContentLabel(QLabel):
 
     def _words(self) -> Iterator[tuple[int, Word]]:
         for placed in self._placed:
-            for word in placed.box.words:
-                yield placed.top, word._replace(after="\n") if word is placed.box.words[-1] else word
+            words = [word for word in placed.box.words if word.text]
+            for word in words:
+                yield placed.top, word._replace(after="\n") if word is words[-1] else word
 
     def _nearest(self, at: QPointF) -> int:
         gaps = [

@@ -7,230 +7,172 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, zip_longest
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
-from core.content.elements import (
-    Bar,
-    Cell,
-    Element,
-    Equation,
-    Fold,
-    Formula,
-    Grid,
-    Heading,
-    Matrix,
-    Name,
-    Ratio,
-    Struck,
-    Symbol,
-    Term,
-    is_tight,
-)
+from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading
 from core.content.html import GLYPHS
-from core.content.numbers import elided, entries, figure, fraction
+from core.content.numbers import elided
 from core.content.sums import rounded
-from core.content.wrapping import unbroken
+from core.content.typesetting import AXIS, formula_drawings
+from core.content.wrapping import AT_GAP, SMALLEST, Break, formula_breaks, lines, spans, term_breaks
 from core.data.classes import ClassLabel
 
 from ..theme import Theme
+from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combined, paint_shape, side_by_side, stacked, with_separator
+from .math_setter import MathSetter, math_font
 
-PLAIN, BOLD, ITALIC, SMALL = range(4)
 LONGEST_TABLE = 40
 LONGEST_WORD = 44
+INDENT = 14  # pixels, of a continued line or a fold's content
 _WORDS = re.compile(r"[\u3000-\u9fff\uff00-\uffef][，。：；、）”]* *|[^ \u3000-\u9fff\uff00-\uffef]+[，。：；、）]* *")
 
 
-class Word(NamedTuple):
-    x: float
-    y: float  # of its middle
-    width: float
-    text: str
-    font: int
-    colour: str
-    after: str = ""  # the separator before the next word, when they are copied
-
-
-class Box(NamedTuple):
-    """Within a line, places are measured from the box's left and its middle; in a whole element, from its top."""
-
-    width: float
-    height: float
-    words: Sequence[Word]
-    fills: Sequence[tuple[float, float, float, float, str]] = ()  # rules, brackets and bars
-
-
-def _combined(placed: Iterable[tuple[float, float, Box]], width: float, height: float) -> Box:
-    words = []
-    fills = []
-    for left, middle, box in placed:
-        for x, y, length, text, font, colour, after in box.words:
-            words.append(tuple.__new__(Word, (left + x, middle + y, length, text, font, colour, after)))  # 3× as quick
-        for x, y, across, down, colour in box.fills:
-            fills.append((left + x, middle + y, across, down, colour))
-    return Box(width, height, words, fills)
-
-
-def _with_separator(box: Box, after: str) -> Box:
-    """The box with this separator after its last word."""
-    if not box.words:
-        return box
-    return box._replace(words=[*box.words[:-1], box.words[-1]._replace(after=after)])
+def math_size(font: QFont) -> int:
+    """The size in pixels at which mathematics looks as large as text in this font."""
+    return round(1.15 * QFontInfo(font).pixelSize())
 
 
 class Typesetter:
-    def __init__(self, font: QFont, theme: Theme, class_labels: Iterable[ClassLabel], digits: int, room: int) -> None:
-        self.fonts = [QFont(font) for _ in range(4)]
+    def __init__(
+        self, font: QFont, theme: Theme, class_labels: Iterable[ClassLabel], digits: int, room: int, links: bool = False
+    ) -> None:
+        self.fonts = [QFont(font), QFont(font)]
         self.fonts[BOLD].setBold(True)
-        self.fonts[ITALIC].setItalic(True)
-        self.fonts[SMALL].setPixelSize(round(0.75 * QFontInfo(font).pixelSize()))
         self._metrics = [QFontMetricsF(each) for each in self.fonts]
         self._theme = theme
         self._digits = digits
         self._room = room
+        self._size = math_size(font)
         self._class_labels = {label.name: label for label in class_labels}
         self.line = round(self._metrics[PLAIN].height()) + 2
         self._space = math.ceil(self._metrics[PLAIN].horizontalAdvance(" "))
-        self._matrix_limit = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
         # For each font, the distance from the middle of a line to its baseline.
         self._baselines = [(metrics.ascent() - metrics.descent()) / 2 for metrics in self._metrics]
         self._word = lru_cache(maxsize=512)(self._measured)
+        self._math = lru_cache(lambda size: MathSetter(size, theme, digits, most, links))
 
-    def element(self, element: Element) -> Box:
-        if isinstance(element, Fold):
-            return self._flow(self._prose(element.title, BOLD, self._theme.muted))
+    def element(self, element: Element, depth: int = 0) -> Box:
+        """`depth` is the number of folds around it."""
+        left = depth * self._theme.px(INDENT)
+        box = self._element(element, self._room - left)
+        return combined([(left, 0, box)], left + box.width, box.height) if left else box
+
+    def _element(self, element: Element, room: int) -> Box:
         if isinstance(element, Grid):
-            return self._grid(element)
+            return self._grid(element, room)
         if isinstance(element, Equation):
-            return self._flow(
-                [self._terms(run, last=" ") for run in unbroken(rounded(element.terms, self._digits))], indent=14
-            )
+            return self._equation(element, room)
+        if isinstance(element, Formula):
+            return self._formula(element.latex, room)
+        if isinstance(element, Fold):
+            left = self._theme.px(INDENT)
+            title = self._flow(self._prose(element.title, PLAIN, self._theme.accent), room - left)
+            return combined([(left, 2, title)], left + title.width, title.height + 4)
         if not isinstance(element, Heading):
-            return self._flow(
-                self._prose(element.latex if isinstance(element, Formula) else element.text, PLAIN, self._theme.muted)
-            )
+            return self._flow(self._prose(element.text, PLAIN, self._theme.muted), room)
         label = self._class_labels.get(element.owner or "")
         badge = [self._word(f"{GLYPHS[label.marker]} ", PLAIN, self._theme.bright(label.colour))] if label else []
-        title = self._prose(element.text + "  " if element.remark else element.text, BOLD, self._theme.ink)
-        return self._flow([*badge, *title, *self._prose(element.remark, PLAIN, self._theme.muted)])
+        words = self._prose(element.text + "  " if element.remark else element.text, BOLD, self._theme.ink)
+        return self._flow([*badge, *words, *self._prose(element.remark, PLAIN, self._theme.muted)], room)
 
     def paint(self, painter: QPainter, box: Box, top: int) -> None:
-        for x, y, width, height, colour in box.fills:
-            painter.fillRect(round(x), top + round(y), round(width), round(height), QColor(colour))
         style = None
-        for x, y, _width, text, font, colour, _after in box.words:
+        for x, y, _width, _text, glyphs, font, colour, _after, _mark in box.words:
             if (font, colour) != style:
                 style = (font, colour)
-                baseline = self._baselines[font]
-                painter.setFont(self.fonts[font])
+                baseline = self._baselines[font] if font <= BOLD else AXIS * font
+                painter.setFont(self.fonts[font] if font <= BOLD else math_font(font))
                 painter.setPen(QColor(colour))
-            painter.drawText(round(x), top + round(y + baseline), text)
+            painter.drawText(round(x), top + round(y + baseline), glyphs)
+        for shape in box.shapes:
+            paint_shape(painter, shape, top)
 
-    def _measured(self, text: str, font: int = PLAIN, colour: str = "", after: str = "", rise: float = 0.0) -> Box:
+    def _measured(self, text: str, font: int = PLAIN, colour: str = "") -> Box:
         text = text if len(text) <= LONGEST_WORD else text[:LONGEST_WORD] + "…"
         width = round(self._metrics[font].horizontalAdvance(text))  # words stand on whole pixels
-        word = Word(x=0, y=-rise, width=width, text=text, font=font, colour=colour or self._theme.ink, after=after)
-        return Box(width + self._space if after else width, self.line, [word])
+        return Box(width, self.line, [Word(0, 0, width, text, text, font, colour or self._theme.ink)])
 
     def _prose(self, text: str, font: int, colour: str) -> list[Box]:
         return [self._word(word, font, colour) for word in _WORDS.findall(text)]
 
-    def _flow(self, boxes: Sequence[Box], indent: float = 0, room: float | None = None) -> Box:
-        """Wraps the boxes into lines."""
-        lines: list[list[tuple[float, Box]]] = []
-        x = widest = 0.0
-        for box in boxes:
-            if not lines or x + box.width - self._space > (room or self._room):
-                x = indent if lines else 0
-                lines.append([])
-            lines[-1].append((x, box))
-            x += box.width
-            widest = max(widest, x - self._space)
-        placed = []
-        top = 0.0
-        for line in lines:
-            height = max(box.height for _x, box in line)
-            placed += [(x, top + height / 2, box) for x, box in line]
-            top += height
-        return _combined(placed, widest, top)
-
-    def _terms(self, terms: Sequence[Term], last: str = "") -> Box:
-        placed = []
+    def _flow(self, boxes: Sequence[Box], room: float) -> Box:
+        """Wraps words into lines."""
+        rows: list[list[Box]] = []
         x = 0.0
-        for term, following in zip(terms, (*terms[1:], None), strict=True):
-            if following is None:
-                after = last
-            elif is_tight(term, following):
-                after = ""
-            else:
-                after = " "
-            box = self._term(term, after)
-            placed.append((x, 0.0, box))
+        for box in boxes:
+            if not rows or x + box.width - self._space > room:
+                x = 0
+                rows.append([])
+            rows[-1].append(box)
             x += box.width
-        return placed[0][2] if len(placed) == 1 else _combined(placed, x, max(box.height for _x, _y, box in placed))
+        whole = stacked((0, row) for row in rows)
+        return whole._replace(width=max(0, whole.width - self._space))
 
-    def _term(self, term: Term, after: str) -> Box:
-        if isinstance(term, Struck):
-            box = self._terms(term.terms, after)
-            return box._replace(fills=[*box.fills, (0, 0, box.width, 1, self._theme.ink)])
-        if isinstance(term, Matrix):
-            return self._matrix(term)
-        if isinstance(term, str | Name):
-            return self._word(term.replace("\t", " ") if isinstance(term, str) else term.text, after=after)
-        if not isinstance(term, Symbol):
-            return self._word(
-                fraction(term, self._digits) if isinstance(term, Ratio) else str(figure(term, self._digits)),
-                after=after,
-            )
-        slanted = len(term.letter) == 1 and term.letter.isascii()
-        letter = self._word(term.letter, ITALIC if slanted else PLAIN, after="" if term.below or term.above else after)
-        scripts = [
-            self._word(text, SMALL, after=after, rise=rise * self.line)
-            for text, rise in ((term.below, -0.22), (term.above, 0.25))
-            if text
-        ]
-        width = letter.width + max((script.width for script in scripts), default=0)
-        return _combined([(0, 0, letter), *((letter.width, 0, script) for script in scripts)], width, self.line)
+    def _equation(self, equation: Equation, room: int) -> Box:
+        terms = rounded(equation.terms, self._digits)
+        breaks = term_breaks(terms)
 
-    def _matrix(self, matrix: Matrix) -> Box:
-        rows = [
-            [self._word(str(entry), after=" ").words[0] for entry in row]
-            for row in entries(matrix, self._digits, self._matrix_limit)
-        ]
-        rights = list(accumulate(max(word.width for word in column) + 9 for column in zip(*rows, strict=True)))
-        width = round(rights[-1]) + 3
-        half = len(rows) * (self.line - 1) // 2 + 1
+        def pieces(scale: float) -> list[list[Box]]:
+            boxes = self._math(int(scale * self._size)).boxes(terms)
+            return [boxes[span] for span in spans(breaks, len(terms))]
+
+        return self._broken(breaks, pieces, room, leading=2)
+
+    def _formula(self, latex: str, room: int) -> Box:
+        """It is copied as LaTeX."""
         ink = self._theme.ink
-        words = [
-            Word(right - 3 - word.width, (at + 0.5 - len(rows) / 2) * (self.line - 1), *word[2:])
-            for at, row in enumerate(rows)
-            for word, right in zip(row, rights, strict=True)
-        ]
-        uprights = [(x, -half, 1, 2 * half, ink) for x in (0, width - 1)]
-        serifs = [(x, y, 4, 1, ink) for x in (0, width - 4) for y in (-half, half - 1)]
-        return Box(width + self._space, 2 * half + 4, words, uprights + serifs)
+        if not (drawings := formula_drawings(latex, self._size, ink)):
+            return self._flow(self._prose(latex, PLAIN, ink), room)
+        breaks = formula_breaks(latex)
+
+        def pieces(scale: float) -> list[list[Box]]:
+            boxes = []
+            for drawing, span in zip(drawings, spans(breaks, len(latex)), strict=True):
+                width, height = scale * drawing.width, scale * drawing.height
+                above = scale * (drawing.ascent - AXIS * self._size)
+                word = Word(0, 0, width, latex[span], "", PLAIN, ink)
+                shape = (0, -above, width, height, ink, drawing.svg)
+                boxes.append([Box(width, math.ceil(2 * max(above, height - above)), [word], [shape])])
+            return boxes
+
+        return self._broken(breaks, pieces, room, leading=6)
+
+    def _broken(
+        self, breaks: Sequence[Break], pieces: Callable[[float], list[list[Box]]], room: int, leading: int
+    ) -> Box:
+        """Mathematics in lines. `pieces` sets it at a scale, so that a product too wide for a line can shrink."""
+        full = pieces(1.0)
+        rows = lines(breaks, [sum(box.width for box in piece) for piece in full], room, INDENT)
+
+        def arranged(parts: list[list[Box]]) -> Box:
+            indents = (0 if breaks[row[0]].rank == AT_GAP else INDENT for row in rows)
+            return stacked(zip(indents, ([box for k in row for box in parts[k]] for row in rows), strict=True), leading)
+
+        box = arranged(full)
+        if box.width > room + 1:
+            # Widths are rounded up to whole pixels, so they shrink a little less than the type does.
+            box = arranged(pieces(max(0.94 * SMALLEST, 0.96 * (room - INDENT) / (box.width - INDENT))))
+        return box
 
     def _cell(self, cell: Cell, colour: str) -> Box:
-        if isinstance(cell, Equation):
-            return self._terms(cell.terms)
-        if isinstance(cell, tuple):
-            count = self._word(f"{cell[0]} →", colour=self._theme.muted, after=" ")
-            probability_box = self._term(cell[1], "")
-            return _combined(
-                [(0, 0, count), (count.width, 0, probability_box)], count.width + probability_box.width, self.line
-            )
         if isinstance(cell, str):
             return self._word(cell, colour=colour)
         if cell is None or isinstance(cell, Bar):
             return self._word("–")
-        return self._term(cell, "")
+        setter = self._math(self._size)
+        if isinstance(cell, tuple):
+            count = setter.row([cell[0], "→"])
+            words = [word._replace(colour=self._theme.muted, after=" ") for word in count.words]
+            return side_by_side([count._replace(words=words), setter.term(cell[1])])
+        return setter.row(cell.terms) if isinstance(cell, Equation) else setter.term(cell)
 
-    def _grid(self, grid: Grid) -> Box:
+    def _grid(self, grid: Grid, room: int) -> Box:
         theme = self._theme
         cell_rows: list[Sequence[Cell]] = [row or ["⋮"] for row in elided(grid.rows, LONGEST_TABLE)]
         if grid.header:
@@ -245,7 +187,7 @@ class Typesetter:
             for cells in cell_rows
         ]
         widths = [max(box.width for box in column if box) for column in zip_longest(*rows)]
-        slack = self._room - sum(widths) - 8 * (len(widths) - 1)
+        slack = room - sum(widths) - 8 * (len(widths) - 1)
         if slack < 0 and widths[0] + slack > 4 * self.line:  # long names are shortened so that the numbers fit
             widths[0] = widths[0] + slack
             slack = 0
@@ -253,29 +195,30 @@ class Typesetter:
         gap = 8 + max(slack, 0) / max(len(widths) - 1, 1)
         rights = [right - gap for right in accumulate(width + gap for width in widths)]
         placed = []
-        fills = []
+        rules: list[Shape] = []
         top = 0.0
         for cells, row in zip(cell_rows, rows, strict=True):
+            height = max([self.line, *(box.height for box in row)])
             for j, box in enumerate(row):
                 left = rights[j] - box.width if j else 0.0
                 separator = "\t" if j + 1 < len(row) else "\n"
-                placed.append((left, top + self.line / 2 + 1, _with_separator(box, separator)))
-            top += self.line + 2
+                placed.append((left, top + height // 2 + 1, with_separator(box, separator)))
+            top += height + 2
             bar = cells[-1]
             if cells is grid.header:
-                fills.append((0.0, top - 1, rights[-1], 1.0, theme.rule))
+                rules.append((0.0, top - 1, rights[-1], 1.0, theme.rule, RULE))
             elif isinstance(bar, Bar):
                 owner = self._class_labels.get(bar.owner)
                 colour = theme.bright(owner.colour) if owner else theme.muted
-                fills += [
-                    (0, top, rights[-1], 5, theme.rule),
-                    (0, top, rights[-1] * bar.share if bar.share > 0 else 0, 5, colour),
+                rules += [
+                    (0, top, rights[-1], 5, theme.rule, RULE),
+                    (0, top, rights[-1] * bar.share if bar.share > 0 else 0, 5, colour, RULE),
                 ]
                 top += 9
-        return _combined([*placed, (0, 0, Box(0, 0, (), fills))], rights[-1], top + 4)
+        return _combined([*placed, (0, 0, Box(0, 0, (), rules))], rights[-1], top + 4)
 
     def _shortened(self, box: Box, width: float) -> Box:
-        if box.width <= width or len(box.words) != 1:
+        if box.width <= width or len(box.words) != 1 or box.words[0].font > BOLD:
             return box
         word = box.words[0]
         return self._word(
