@@ -24,7 +24,7 @@ _COMMANDS = {
     r"\ifdefined\resizebox\resizebox{\linewidth}{!}{\usebox2}\else\usebox2\fi\else\usebox2\fi}}",
 }
 # STIX Two, as in the window, where TeX has it.
-_FONT = r"\usepackage[T1]{fontenc}\IfFileExists{stix2.sty}{\usepackage{stix2}}{\usepackage{lmodern}}"
+_FONT = r"\usepackage[T1]{fontenc}\IfFileExists{stix2.sty}{\usepackage{stix2}}{}"
 # Computer Modern with Cyrillic. TeX's own copy is found by its file name, and the system's by its family.
 _CYRILLIC_FONT = r"\IfFontExistsTF{cmunrm.otf}{\setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf]}{\setmainfont{CMU Serif}}"
 # ctex's own font on Linux lacks many traditional characters.

@@ -79,7 +79,7 @@ def posteriors(question: Question, model: Model) -> Floats:
     """(K,)"""
     if not model.probabilistic:
         raise Refusal("no-answer", N_("This model gives no probabilities."))
-    return model.classifier.outputs(_scores(question, model))[0]  # type: ignore[no-any-return]
+    return model.classifier.outputs(_scores(question, model))[0]
 
 
 def _scores(question: Question, model: Model) -> Floats:

@@ -69,7 +69,7 @@ def _points(dice: _Dice) -> _Draft | None:
         deviations.append(np.vstack([free, -free.sum(axis=0)]))
     means = np.array([dice.vector(-2, 4), dice.vector(-2, 4)])
     rows = np.vstack([mean + own for mean, own in zip(means, deviations, strict=True)])
-    (p, r), (_r, q) = sum(own.T @ own for own in deviations).tolist()
+    (p, r), (_r, q) = np.sum([own.T @ own for own in deviations], axis=0).tolist()
     determinant, gap = p * q - r * r, means[0] - means[1]
     if not 0 < determinant <= 64 or len(np.unique(rows, axis=0)) < len(rows) or abs(gap).sum() < 2:
         return None

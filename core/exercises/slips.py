@@ -132,11 +132,11 @@ def _b(question: Question, model: Model, b: Floats) -> Slips:
 def _likelihoods(question: Question, model: Model) -> Floats:
     """(K,): ln p(x | C)"""
     assert model.bayes
-    return model.bayes.log_densities(model.pipeline.encode(point(question, model)))[0]  # type: ignore[no-any-return]
+    return model.bayes.log_densities(model.pipeline.encode(point(question, model)))[0]
 
 
 def _normalised(logs: Floats) -> Floats:
-    return np.exp(logs - np.logaddexp.reduce(logs))  # type: ignore[no-any-return]
+    return np.exp(logs - np.logaddexp.reduce(logs))
 
 
 def _wrong_posteriors(question: Question, model: Model) -> Iterator[tuple[str, Floats]]:

@@ -136,7 +136,7 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
     chosen = list(dict.fromkeys(wanted + others))[: 1 if len(wanted) == len(view.axes) == 1 else 2]
     columns = tuple(dataset.columns[j] for j in chosen)
     cells = tuple(categories(analysis, column) for column in columns)
-    return Plane(columns, tuple(chosen), None, cells, problem and given_extent(problem, chosen))
+    return Plane(columns, tuple(chosen), None, cells, given_extent(problem, chosen) if problem else None)
 
 
 def categories(analysis: Analysis, column: Column) -> Categories:

@@ -30,7 +30,8 @@ class ChoiceDelegate(QStyledItemDelegate):
             return editor
         box = _Choices(parent)
         box.addItems(choices)
-        box.activated.connect(lambda: box.list_was_opened and self._finish(box))  # typing waits for Enter or Tab
+        # A typed letter waits for Enter or Tab.
+        box.activated.connect(lambda: self._finish(box) if box.list_was_opened else None)
         return box
 
     def destroyEditor(self, editor: QWidget, index: Index) -> None:

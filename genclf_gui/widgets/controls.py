@@ -215,7 +215,7 @@ class FractionField(Field):
 class NumberBox(QDoubleSpinBox):
     """A spin box that also takes a fraction, which it rounds to its decimal places."""
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         value = fraction_of(text)
         usable = value is not None and self.minimum() <= value <= self.maximum()
         return QValidator.State.Acceptable if usable else QValidator.State.Intermediate, text, position

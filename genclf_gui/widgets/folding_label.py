@@ -101,7 +101,7 @@ class FoldingLabel(ContentLabel):
             if not isinstance(element, Fold):
                 continue
             name = path if path not in self.buttons else (*path, str(len(self.buttons)))  # twins open together
-            button = self.buttons[name] = unused.pop(name, None) or self._button(path)
+            button = self.buttons[name] = unused.pop(name) if name in unused else self._button(path)
             left = depth * self._theme.px(INDENT)
             button.setGeometry(left, placed.top, math.ceil(placed.box.width) - left + 6, math.ceil(placed.box.height))
             button.setAccessibleName(element.title)

@@ -28,8 +28,9 @@ from core.content.elements import (
 )
 from core.content.numbers import Figure, entries, figure, ratio_figure
 from core.content.typesetting import FACE, face_file, variable, with_variables
+from core.language import CJK_FAMILIES
 
-from ..theme import CJK_FAMILIES, Theme
+from ..theme import Theme
 from .boxes import RULE, STRIKE, Box, Shape, Word, combined, side_by_side, with_separator
 
 LONGEST_NAME = 44

@@ -215,7 +215,7 @@ class Typesetter:
                     (0, top, rights[-1] * bar.share if bar.share > 0 else 0, 5, colour, RULE),
                 ]
                 top += 9
-        return _combined([*placed, (0, 0, Box(0, 0, (), rules))], rights[-1], top + 4)
+        return combined([*placed, (0, 0, Box(0, 0, (), rules))], rights[-1], top + 4)
 
     def _shortened(self, box: Box, width: float) -> Box:
         if box.width <= width or len(box.words) != 1 or box.words[0].font > BOLD:
