@@ -73,7 +73,7 @@ class Side:
 
     def factor(self):
         term = self.terms.pop(0)
-        word = term if isinstance(term, str) else term.letter if isinstance(term, Symbol) else ""
+        word = term if isinstance(term, str) else term.letter if isinstance(term, Symbol) and not term.below else ""
         if word in ("(", "["):
             result = self.sum()
             self.terms.pop(0)
@@ -116,18 +116,19 @@ def chains(content):
                 sides = [[]]
             elif term in ("=", "≈"):
                 sides.append([])
+            elif term == "←":
+                sides += [[term], []]
             else:
                 sides[-1].append(term)
     yield sides
 
 
-def compared(content, given):
-    """Pairs of values that should be equal, each with its sides. A line may define a symbol that is not `given`."""
-    known = dict(given)
+def compared(content, known):
+    """Pairs of values that should be equal, each with its sides. A line may add a symbol to those that are `known`."""
     for sides in chains(content):
         subject = sides[0][0] if sides and len(sides[0]) == 1 else None
         name = name_of(subject) if isinstance(subject, Symbol | Name) and not getattr(subject, "above", "") else None
-        if name and name.partition("_")[0] in REUSED:
+        if name and (name.partition("_")[0] in REUSED or ["←"] in sides):
             known.pop(name, None)
         values = []
         for side in sides:

@@ -25,7 +25,7 @@ def content_of(steps):
 
 
 def count_agreeing(content, given):
-    pairs = list(compared(content, given))
+    pairs = list(compared(content, dict(given)))
     for before, after, sides in pairs:
         assert np.allclose(before, after, rtol=1e-7, atol=1e-9), sides
     return len(pairs)
@@ -125,7 +125,7 @@ def test_each_line_of_counting_follows_from_the_one_before(settings, exact):
 def test_the_risks_are_the_losses_weighted_by_the_posteriors():
     analysis = analyse(drawing(*SIX, loss={"1": {"1": 0, "2": 1}, "2": {"1": 6, "2": 0}}))
     (step,) = (step for step in derivation(analysis, View(probe={"x1": 1, "x2": 2})) if step.key == "risk")
-    first, second = analysis.model.predict_proba([[1, 2]])[0]
+    first, second = analysis.model.posterior([[1, 2]])[0]
     assert count_agreeing(content_of([step]), {"R(1 | x)": 6 * second, "R(2 | x)": first}) >= 4
 
 
