@@ -30,7 +30,7 @@ def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution:
     if isinstance(value, Fraction):
         return Figure(str(value))
     if isinstance(value, Rounded):
-        return Figure(f"{value.value:z.{value.places}f}", 0, value.value)
+        return Figure(_decimal(value.value, value.places), 0, value.value)
     if isinstance(value, Exp):
         if not math.isfinite(value.log) or abs(value.log) < 700:
             return figure(math.exp(value.log), digits)
@@ -45,9 +45,14 @@ def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution:
     if resolution > 0:
         digits = min(15, max(digits, power - math.floor(math.log10(resolution)) + 1))
     if -4 < power < max(6, digits):
-        return Figure(f"{value:.{max(0, digits - 1 - power)}f}", 0, value)
+        return Figure(_decimal(value, max(0, digits - 1 - power)), 0, value)
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return Figure(mantissa, int(exponent), value)
+
+
+def _decimal(value: float, places: int) -> str:
+    """A half is rounded away from 0, as by hand: 1.125 is 1.13, even if the arithmetic left it a hair under."""
+    return f"{value + math.copysign(10.0 ** (-places - 10), value):z.{places}f}"
 
 
 def shows_exactly(shown: Figure) -> bool:
@@ -121,7 +126,7 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
             return figure(value)
         if places is None or not abs(value) < 1e15:
             return figure(float(value), digits, resolution)
-        return Figure(f"{value:z.{places}f}", 0, float(value))
+        return Figure(_decimal(float(value), places), 0, float(value))
 
     if values.ndim == 1 and not matrix.diagonal:
         steps = [0.0] * len(values) if matrix.resolution is None else matrix.resolution

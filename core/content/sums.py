@@ -63,6 +63,7 @@ def _share_places(terms: list[Term], sides: list[range], digits: int) -> None:
             for at, matrix in matrices.items():
                 terms[at] = replace(matrix, places=max(needed))
     values = {at: value for at in addends + results if (value := _decimal(terms[at])) is not None}
+    values = {at: value for at, value in values.items() if value or at in addends}  # a result of 0 stays bare
     if not values.keys() & addends or len(values) < 2 or all(isinstance(terms[at], int) for at in values):
         return
     least = places_for(max(map(abs, values.values())), digits)

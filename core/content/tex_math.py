@@ -60,7 +60,8 @@ class TexMath:
         if isinstance(term, Name):
             return rf"\,{self.words(term.text)}"
         if isinstance(term, Matrix):
-            rows = r" \\ ".join(" & ".join(map(self._figure, row)) for row in entries(term, DIGITS, MATRIX_LIMIT))
+            cells = [" & ".join(map(self._figure, row)) for row in entries(term, DIGITS, MATRIX_LIMIT)]
+            rows = (r" \\[4pt] " if any(r"\frac" in row for row in cells) else r" \\ ").join(cells)
             return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
         if isinstance(term, Ratio):
             above, below = (self._figure(exact(count, DIGITS)) for count in (term.numerator, term.denominator))

@@ -88,6 +88,21 @@ def add_class(document: Document) -> Document:
     return replace(document, dataset=replace(dataset, classes=(*dataset.classes, added)), spec=spec)
 
 
+def with_class(document: Document, name: str) -> tuple[Document, int]:
+    """And that class's position. A new name goes to an empty class that has only a number, or else to a new class."""
+    name, dataset = " ".join(name.split()), document.dataset
+    if not name or name in dataset.class_names:
+        return document, dataset.class_names.index(name) if name else UNLABELLED
+    spare = (k for k, old in enumerate(dataset.class_names) if old == str(k + 1) and not dataset.counts[k])
+    k = len(dataset.classes) if name.isdecimal() else next(spare, len(dataset.classes))
+    return rename_class(add_class(document) if k == len(dataset.classes) else document, k, name), k
+
+
+def set_class_by_name(document: Document, row: int, name: str) -> Document:
+    document, k = with_class(document, name)
+    return set_label(document, row, k)
+
+
 def rename_class(document: Document, k: int, name: str) -> Document:
     name, old = " ".join(name.split()), document.dataset.classes[k].name
     if name == old:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import filterfalse
 
 from ..analysis import Analysis
-from ..content.elements import Content, Heading, Paragraph
+from ..content.elements import Content, Element, Equation, Fold, Heading, Paragraph, unfolded
 from ..document import Document, Exercise, View
 from ..edits.exercise import end_exercise, start_again
 from ..explanations.derivations.derivation import derivation_content
@@ -50,17 +51,22 @@ def sheet_sections(analysis: Analysis, view: View, key: bool) -> dict[str, Conte
     problem = givens_content(analysis)
     if document.credit:
         problem.append(Paragraph(document.credit))
-    if exercise.kind:
-        problem.append(Paragraph(_("Seed {seed}").format(seed=exercise.seed)))
     advice = Paragraph(_("Give each number as a fraction, or to three significant digits."))
     questions: Content = [] if key else [advice]
     for number, question in enumerate(exercise.questions, 1):
         questions.append(Paragraph(f"{number}. {prompt(question, model)}"))
         questions += solution_content(question, analysis) if key else []
+    if exercise.kind:
+        questions.append(Paragraph(_("This exercise was made with seed {seed}.").format(seed=exercise.seed)))
     if not key:
         return {_("What is given"): problem, _("Questions"): questions}
-    working = derivation_content(analysis, _asked_view(analysis, view))
+    working = list(filterfalse(_is_proof, derivation_content(analysis, _asked_view(analysis, view))))
     return {_("What is given"): problem, _("Answers"): questions, _("Working"): working}
+
+
+def _is_proof(element: Element) -> bool:
+    """A fold in symbols alone is the same for every exercise, so a key leaves it to the Working tab."""
+    return isinstance(element, Fold) and not any(isinstance(inner, Equation) for inner in unfolded(element.elements))
 
 
 def _asked_view(analysis: Analysis, view: View) -> View:

@@ -43,9 +43,11 @@ def _other_estimator(question: Question, analysis: Analysis) -> Slips:
     unbiased = document.spec.estimator == "unbiased"
     other = analyse(replace(document, spec=document.spec.changed(estimator="ml" if unbiased else "unbiased"))).model
     if unbiased:
-        words = _("That comes of dividing by n. The unbiased estimate divides by n − 1, or by N − K for a shared Σ.")
+        words = _(
+            "You divided by the number of points. The unbiased estimate divides by n − 1, or by N − K for a shared Σ."
+        )
     else:
-        words = _("That comes of dividing by n − 1, or by N − K for a shared Σ. Maximum likelihood divides by n, or N.")
+        words = _("You divided by n − 1 (N − K for a shared Σ). Maximum likelihood divides by the number of points.")
     try:
         if other:
             yield words, right_answer(question, other)
@@ -55,9 +57,9 @@ def _other_estimator(question: Question, analysis: Analysis) -> Slips:
 
 def _mean(question: Question, model: Model, mean: Floats) -> Slips:
     if n := model.counts[position(question.of, model)]:
-        yield _("That comes of dividing by n − 1. A mean divides by n."), mean * n / np.float64(n - 1)
+        yield _("You divided by n − 1. A mean divides by n."), mean * n / np.float64(n - 1)
         yield _("That is the sum of the points. Divide it by their number."), mean * n
-        yield _("That comes of dividing by the points of all classes, not this one's."), mean * n / sum(model.counts)
+        yield _("You divided by the points of all classes, not this one's."), mean * n / sum(model.counts)
     for normal in normals(model):
         yield _("That is another class's mean."), normal.mean
 
@@ -68,7 +70,7 @@ def _covariance(question: Question, model: Model, sigma: Floats) -> Slips:
     scatter = sigma * (n - ddof)
     if n and not question.of:
         yield (
-            _("That comes of dividing by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K."),
+            _("You divided by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K."),
             scatter / (n - 1),
         )
     if n:

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..content.elements import Content, Equation, Matrix, Name, Paragraph, Symbol, Term
 from ..content.numbers import fits_places
 from ..document import Document, Question, View
-from ..explanations.derivations.derivation import derivation_content
+from ..explanations.derivations.derivation import derivation, derivation_content
 from ..explanations.derivations.steps import STEP_KEYS
 from ..explanations.in_fractions import fractions_of, shown_model, with_decimal
 from ..explanations.notation import B, Notation, W
@@ -89,6 +89,11 @@ def given_away_by(document: Document, at: int) -> list[int]:
     """The questions that the working answers on its way to this one."""
     questions = document.exercise.questions if document.exercise else ()
     return [i for i, question in enumerate(questions) if step_of(question) <= step_of(questions[at])]
+
+
+def step_number(question: Question, analysis: Analysis, view: View) -> int:
+    """The number that the step which answers it has in the working."""
+    return len(derivation(analysis, view, STEP_KEYS[step_of(question)]))
 
 
 def view_for(question: Question, model: Model, view: View) -> View:

@@ -41,6 +41,9 @@ def _risk_content(model: Model) -> Content:
     content: Content = [Heading(_("Bayes risk")), Equation(line), Paragraph(note)]
     if regions := model_regions(model):
         content.append(_region_table(regions, model.inputs[0], _("Decision"), model.answer_names))
+    if len(model.inputs) == 1:
+        words = _("The plot shades the mistakes of these decisions, which can be more than the Bayes error.")
+        content.append(Paragraph(words))
     return content
 
 

@@ -18,7 +18,7 @@ from .densities import linear_form_note, parameter_tables
 from .exact_log_odds import exact_coefficients, exact_polynomial
 from .in_fractions import as_logarithm, fractions_of, log_terms
 from .losses import boundary_lines
-from .notation import GAP, NARROW, A, B, Notation, W, X, Z, polynomial
+from .notation import GAP, NARROW, A, B, Notation, W, X, Z, polynomial, variable
 
 LARGEST = 5  # weights of each sign, among those of words
 LONGEST_BOUNDARY = 6  # features, in an exact equation
@@ -88,7 +88,16 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
             content += boundary_lines(model, boundary[: boundary.index("=")], first, second)
         else:
             content.append(Equation([Symbol(_("Boundary:")), *boundary]))
+            content += _parabola(z, threshold, model.features)
     return [*content, *map(Paragraph, filter(None, notes))]
+
+
+def _parabola(z: Quadratic, threshold: float, features: Sequence[str]) -> Content:
+    """The boundary solved for the second feature, if only the first is squared."""
+    if z.A is None or len(features) != 2 or z.matrix[1].any() or not z.w[1]:
+        return []
+    curve = Quadratic(-z.w[:1] / z.w[1], (threshold - z.b) / z.w[1], -z.matrix[:1, :1] / z.w[1])
+    return [Equation([variable(features[1]), "=", *polynomial(curve, features[:1])])]
 
 
 def per_class_content(model: Model) -> Content:

@@ -11,9 +11,10 @@ from core.edits.exercise import reveal
 from core.exercises.answers import decision_title, decisions, right_answer
 from core.exercises.marking import Mark, answered, mark
 from core.exercises.questions import prompt
-from core.exercises.solutions import given_away_by, solution_content, view_for
+from core.exercises.solutions import given_away_by, solution_content, step_number, view_for
 from core.exercises.typed import LONGEST
-from core.language import _
+from core.language import N_, _
+from core.notices import Notice
 
 from ..context import WindowContext
 from ..widgets.content_label import ContentLabel
@@ -142,8 +143,11 @@ class QuestionCard(QFrame):
 
     def _open_working(self) -> None:
         session = self._session
-        session.apply(_("Reveal"), lambda document: reveal(document, given_away_by(document, self._at)))
         assert session.document.exercise
-        question = session.document.exercise.questions[self._at]
-        session.fitter.set_view(view_for(question, session.analysis.deciding(), session.view))
-        self._context.panel_wanted.emit("working")
+        questions, given_away = session.document.exercise.questions, given_away_by(session.document, self._at)
+        session.apply(_("Reveal"), lambda document: reveal(document, given_away))
+        session.fitter.set_view(view_for(questions[self._at], session.analysis.deciding(), session.view))
+        self._context.panel_wanted.emit(f"working:{step_number(questions[self._at], session.analysis, session.view)}")
+        if others := [at + 1 for at in given_away if at != self._at and questions[at].state == "open"]:
+            wording = N_("The working also answers these questions, so they are revealed: {numbers}. Undo hides them.")
+            session.show_message(Notice("revealed", wording, numbers=others))

@@ -9,15 +9,15 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor
 
 from core.arrays import Integers
-from core.data.blocks import UNLABELLED
 from core.data.cells import cell_text, typed_cell
-from core.edits.data import add_points, set_cells, set_label
+from core.document import Document
+from core.edits.data import add_points, set_cells, set_class_by_name, with_class
 from core.explanations.rows import CLASS, PREDICTED, Rows
 from core.language import _
 from core.notices import Refusal
 
 from ..context import WindowContext
-from ..widgets.choice_delegate import CHOICES, Index
+from ..widgets.choice_delegate import CHOICES, TAKES_NEW, Index
 
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
@@ -31,6 +31,7 @@ class RowsModel(QAbstractTableModel):
         self.rows = Rows(context.session.analysis, None)
         self.order: Integers | None = None  # the dataset's row at each place, once sorted
         self.draft: dict[int, float] | None = None  # by feature, what is typed so far of a new last row
+        self._new_class: str | None = None  # typed into the draft; it is made when the row is added
         self.refused = False  # whether the last text typed into the draft was no value
 
     def show_rows(self, rows: Rows) -> None:
@@ -61,27 +62,36 @@ class RowsModel(QAbstractTableModel):
     def drop_draft(self) -> None:
         if self.draft is not None:
             self.beginRemoveRows(ROOT, len(self.rows), len(self.rows))
-            self.draft, self.refused = None, False
+            self.draft, self.refused, self._new_class = None, False, None
             self.endRemoveRows()
 
     def add_draft(self) -> bool:
         """Adds it to the selected class. False if nothing was typed."""
-        cells, label = self.draft, self._draft_label
+        cells, name = self.draft, self._draft_class
         self.drop_draft()
-        if cells:
-            values = np.array([list(cells.values())])
-            self._session.apply(_("Add a row"), lambda document: add_points(document, values, label, list(cells)))
-        return bool(cells)
+        if not cells:
+            return False
+
+        def add(document: Document) -> Document:
+            document, label = with_class(document, name)
+            return add_points(document, np.array([list(cells.values())]), label, list(cells))
+
+        self._session.apply(_("Add a row"), add)
+        document, label = with_class(self._session.document, name)
+        if document is self._session.document:
+            self._session.select_class(label)
+        return True
 
     @property
-    def _draft_label(self) -> int:
-        return self._session.view.label_to_add(len(self._session.document.dataset.classes))
+    def _draft_class(self) -> str:
+        names = self._session.document.dataset.class_names
+        return self._new_class or (*names, "")[self._session.view.label_to_add(len(names))]
 
     def _draft_text(self, column: int) -> str:
         dataset = self.rows.analysis.document.dataset
         if (j := self.rows.feature(column)) is not None:
             return cell_text(dataset.columns[j], (self.draft or {}).get(j, np.nan))
-        return (*dataset.class_names, "")[self._draft_label] if column == CLASS else ""
+        return self._draft_class if column == CLASS else ""
 
     def _type_in_draft(self, j: int, text: str) -> None:
         assert self.draft is not None
@@ -96,6 +106,19 @@ class RowsModel(QAbstractTableModel):
         self.draft.pop(j, None)
         if not np.isnan(value):
             self.draft[j] = value
+
+    def _name_draft_class(self, text: str) -> None:
+        try:
+            document, k = with_class(self._session.document, text)
+        except Refusal as refusal:
+            self.refused = True
+            self._session.show_refusal(refusal.notice)
+            return
+        self.refused, self._new_class = False, None
+        if document is self._session.document:
+            self._session.select_class(k)
+        else:
+            self._new_class = text
 
     def rows_at(self, places: Integers) -> Integers:
         return places if self.order is None else self.order[places]
@@ -128,6 +151,8 @@ class RowsModel(QAbstractTableModel):
             return QColor(self._theme.error)
         if role == Role.TextAlignmentRole and column > PREDICTED:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == TAKES_NEW:
+            return column == CLASS
         if role == CHOICES:
             j = self.rows.feature(column)
             words = dataset.class_names if j is None else dataset.columns[j].levels
@@ -139,13 +164,12 @@ class RowsModel(QAbstractTableModel):
         row = self._row(index.row())
         dataset = self.rows.analysis.document.dataset
         j = self.rows.feature(index.column())
-        label = dataset.class_names.index(value) if value in dataset.class_names else UNLABELLED
         if row == len(self.rows) and j is None:
-            self._session.select_class(label)
+            self._name_draft_class(value)
         elif row == len(self.rows) and j is not None:
             self._type_in_draft(j, value)
         elif j is None:
-            self._session.apply(_("Edit a cell"), lambda document: set_label(document, row, label))
+            self._session.apply(_("Edit a cell"), lambda document: set_class_by_name(document, row, value))
         else:
             self._session.apply(
                 _("Edit a cell"), lambda document: set_cells(document, row, {j: typed_cell(dataset.columns[j], value)})

@@ -134,6 +134,9 @@ class ProblemEditor(SessionView):
         self._typed = {entry: text for entry, text in self._typed.items() if entry.group in self._refusals}
         self._typing, self._warned = None, False
         self.session.commit(_("Change the problem"))
+        if self._refusals:
+            wording = N_("Some numbers in the sidebar are not valid yet, so everything still shows the old ones.")
+            self.session.show_message(Notice("not-valid-yet", wording), failed=True)
         if after is not start and self.session.view.bounds is None:
             self.session.fitter.reset_view()
 

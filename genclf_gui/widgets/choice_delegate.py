@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate, QStyleO
 from shiboken6 import isValid
 
 CHOICES = Qt.ItemDataRole.UserRole
+TAKES_NEW = CHOICES + 1  # whether a text that is not in the list may be typed
 Index = QModelIndex | QPersistentModelIndex
 
 
@@ -19,17 +20,23 @@ class _Choices(QComboBox):
 
 
 class ChoiceDelegate(QStyledItemDelegate):
-    _typing: tuple[QLineEdit, QPersistentModelIndex] | None = None  # the last text editor, and its cell
+    _typing: tuple[QWidget, QLineEdit, QPersistentModelIndex] | None = None  # the last editor, its text and its cell
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         choices = index.data(CHOICES)
         if not choices:
             editor = super().createEditor(parent, option, index)
             if isinstance(editor, QLineEdit):
-                self._typing = editor, QPersistentModelIndex(index)
+                self._typing = editor, editor, QPersistentModelIndex(index)
             return editor
         box = _Choices(parent)
         box.addItems(choices)
+        if index.data(TAKES_NEW):
+            box.setEditable(True)
+            box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            box.setCompleter(None)  # type: ignore[arg-type]
+            if field := box.lineEdit():
+                self._typing = box, field, QPersistentModelIndex(index)
         # A typed letter waits for Enter or Tab.
         box.activated.connect(lambda: self._finish(box) if box.list_was_opened else None)
         return box
@@ -42,8 +49,8 @@ class ChoiceDelegate(QStyledItemDelegate):
     def finish(self) -> None:
         """Enters the text that is being typed, if it differs from the cell's."""
         if self._typing:
-            editor, index = self._typing
-            if isValid(editor) and editor.text() != index.data(Qt.ItemDataRole.EditRole):
+            editor, field, index = self._typing
+            if isValid(editor) and field.text() != index.data(Qt.ItemDataRole.EditRole):
                 self._finish(editor)
 
     def _finish(self, editor: QWidget) -> None:
@@ -52,7 +59,11 @@ class ChoiceDelegate(QStyledItemDelegate):
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, QComboBox):
-            editor.setCurrentText(index.data(Qt.ItemDataRole.EditRole))
+            field = editor.lineEdit()
+            if not (field and field.isModified()):
+                editor.setCurrentText(index.data(Qt.ItemDataRole.EditRole))
+                if field:
+                    field.selectAll()
         elif not editor.property("modified"):  # new predictions must not wipe what is being typed
             super().setEditorData(editor, index)
 

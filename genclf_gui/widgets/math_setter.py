@@ -86,7 +86,10 @@ class MathSetter:
                     box = box._replace(width=box.width + (1 if isinstance(term, Symbol) else self._size // 5))
                 boxes.append(box)
                 continue
-            boxes.append(self._operator(term, after, term in SIGNS and is_sign_of_number(terms, at)))
+            box = self._operator(term, after, term in SIGNS and is_sign_of_number(terms, at))
+            if term == "²" and boxes:  # it stands at the top of a tall bracket
+                box = combined([(0, (self._line - boxes[-1].height) / 2, box)], box.width, boxes[-1].height)
+            boxes.append(box)
             if term in OPENING:
                 opened.append(at)
             elif term in CLOSING and opened:

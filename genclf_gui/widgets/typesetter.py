@@ -106,7 +106,8 @@ class Typesetter:
         rows: list[list[Box]] = []
         x = 0.0
         for box in boxes:
-            if not rows or x + box.width - self._space > room:
+            trailing = self._space if box.words[0].text.endswith(" ") else 0
+            if not rows or x + box.width - trailing > room:
                 x = 0
                 rows.append([])
             rows[-1].append(box)

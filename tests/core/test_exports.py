@@ -95,7 +95,7 @@ def test_names_stay_text_in_latex_and_markdown(tmp_path):
         assert escaped in latex
     assert all(escaped in markdown for escaped in (r"\<b\>", r"a\_b%", r"<span>\$</span>x<span>\$</span>"))
     for text in (latex, markdown):
-        assert r"\begin{bmatrix}" in text and r"w=\Sigma^{-1}" in text
+        assert r"\begin{bmatrix}" in text and r"^{-1}(\mu_1" in text
         assert not any(raw in text for raw in ("<b>", "<i>", "$x$", r"\input{"))
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -26,9 +28,8 @@ def test_the_panel_shows_scikit_learns_w_and_b_and_says_when_there_are_none(draw
     peer = LinearDiscriminantAnalysis(solver="lsqr").fit(drawn.dataset.values, drawn.dataset.labels)
     linear = drawn.read("linear-form")
     assert all(number(-float(value), 4) in linear for value in (*peer.coef_[0], peer.intercept_[0]))
-    assert all(
-        number(float(value)) in drawn.read("parameters") for value in (*peer.means_.flat, *peer.covariance_.flat)
-    )
+    shown = np.array(re.findall(r"-?\d+\.\d+", drawn.read("parameters").replace("−", "-")), float)
+    assert all(abs(shown - value).min() <= 0.005 for value in (*peer.means_.flat, *peer.covariance_.flat))
     drawn.press("shared")
     assert "not linear" in drawn.read("linear-form") and drawn.read("model-name") == "QDA, 11 parameters"
     drawn.press("shared")

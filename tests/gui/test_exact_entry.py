@@ -74,3 +74,10 @@ def test_notes_show_markdown_and_formulas_and_keep_them_when_saved(user, tmp_pat
     assert user.read("lesson-text") == "Find w for \ufffc. <img src='a.png'>"  # U+FFFC stands for an image
     assert user.window.save_project(tmp_path / "notes.genclf")
     assert load_project(tmp_path / "notes.genclf").document.notes.markdown
+
+
+def test_a_class_name_that_is_typed_in_a_new_row_makes_that_class(user):
+    user.choose("add-row")
+    user.type_keys("1\t0\tA\n2\t0\n-1\t0\tB\n0\t1\tC\n1\t1\tA\n\x1b")
+    assert list(user.dataset.class_names) == ["A", "B", "C"]
+    assert user.dataset.labels.tolist() == [0, 0, 1, 2, 0]

@@ -2,8 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QUrl
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QGuiApplication, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -129,8 +129,11 @@ def test_the_working_follows_edits_highlights_symbols_and_is_copied_as_latex(dra
     assert "6/11" in drawn.read("working")
     text, around = drawn.find("working"), drawn.model.bayes.means[1] + [0.5, 0]
     before = drawn.colours([around])
-    assert 'href="mean:1"' in text.toHtml()
-    text.highlighted.emit(QUrl("mean:1"))
+    spots = (QPoint(x, y) for y in range(0, text.height(), 6) for x in range(0, 150, 4))
+    spot = next(QPointF(spot) for spot in spots if text.mark_at(QPointF(spot)) == "mean:1")
+    none = Qt.MouseButton.NoButton
+    move = QMouseEvent(QEvent.Type.MouseMove, spot, text.mapToGlobal(spot), none, none, Qt.KeyboardModifier.NoModifier)
+    QGuiApplication.sendEvent(text, move)  # the symbol may be scrolled out of sight
     assert (drawn.colours([around]) != before).any()
     drawn.choose("copy-latex")
     assert r"\frac{6}{11}" in QGuiApplication.clipboard().text()

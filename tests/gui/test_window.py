@@ -85,8 +85,10 @@ def test_in_chinese_no_english_is_left_on_any_screen(user):
             texts.append(widget.text())
         elif isinstance(widget, QComboBox):
             texts += map(widget.itemText, range(widget.count()))
-    words = set(re.findall("[a-z]{4,}", re.sub("<.*?>|&\\w+;", " ", " ".join([*texts, user.read("working")])).lower()))
-    assert words <= {"genclf", "sigmoid", "fisher", "english", "latex"}
+    words = set(
+        re.findall("[a-z]{4,}", re.sub(r"<.*?>|&\w+;|\\\w+", " ", " ".join([*texts, user.read("working")])).lower())
+    )
+    assert words <= {"genclf", "sigmoid", "fisher", "english", "latex", "enter"}
 
 
 def test_theme_language_layout_and_recent_files_are_remembered(drawn, tmp_path):

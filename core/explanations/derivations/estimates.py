@@ -212,7 +212,7 @@ def _scatter_in_numbers(normals: Normals, k: int) -> Content:
         *explained(_("Subtract the mean from each point."), *differences),
         *explained(_("Square each entry.") if diagonal or normals.width == 1 else multiply, *products),
         *explained(
-            _("Add them up. This is the scatter that is divided above."),
+            _("Add them up to get the scatter S."),
             equal(symbol, added([square_term(square)] for square in squares), square_term(scatter)),
         ),
         *_cuts(normals, k, len(rows)),

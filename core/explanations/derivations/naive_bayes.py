@@ -121,9 +121,9 @@ def _product(subject: Subject, x: Floats, about_x: str) -> DerivationStep:
         )
     words = [_("Within a class the features are taken to be independent, so their likelihoods multiply."), about_x]
     names = subject.model.pipeline.kept_names
-    values = [f"{names[own.position]}: {own.value}" for own in likelihoods if isinstance(own.value, str)]
+    values = [f"{names[own.position]} = {own.value}" for own in likelihoods if isinstance(own.value, str)]
     if 0 < len(values) <= MOST_COLUMNS and not subject.model.bags:
-        words.append(_("It has {values}.").format(values=", ".join(values)))
+        words.append(_("Its values are {values}.").format(values=", ".join(values)))
     formula = r"p(x|C_k)=p(x_1|C_k)\cdots p(x_D|C_k)"
     return DerivationStep(_("The naive assumption"), " ".join(words), [formula], lines, "product")
 
@@ -231,7 +231,7 @@ def _probability(subject: Subject, factor: Factor[Categorical], j: int, v: int, 
 
 def _event(subject: Subject, factor: Factor[Categorical], j: int, v: int, k: int) -> Name:
     column = factor.columns[j]
-    return Name(f"P({column.name}: {(column.levels or ())[v]} | {subject.notation.tag(k)})")
+    return Name(f"P({column.name} = {(column.levels or ())[v]} | {subject.notation.tag(k)})")
 
 
 @factor_steps.register(Categorical)

@@ -35,7 +35,7 @@ def likelihood() -> Content:
 def best_mean() -> Content:
     return [
         *explained(
-            _("In ln L only the distances q depend on μ. Multiply one out, writing x for its point."),
+            _("Only the distances q depend on μ. Multiply one out, writing x for its point."),
             r"q=x^{T}\Sigma^{-1}x-2\mu^{T}\Sigma^{-1}x+\mu^{T}\Sigma^{-1}\mu",
         ),
         *explained(
@@ -69,7 +69,7 @@ def best_covariance() -> Content:
             r"\ln L=\frac{n}{2}\ln\det M-\frac{1}{2}\mathrm{tr}(MS)+\mathrm{const}",
         ),
         *explained(
-            _("Two rules for symmetric matrices, just as ln m gives 1/m and ms gives s:"),
+            _("The derivative of ln m is 1/m, and that of m·s is s. Symmetric matrices have the same rules:"),
             r"\frac{\partial\ln\det M}{\partial M}=M^{-1}=\Sigma",
             r"\frac{\partial\,\mathrm{tr}(MS)}{\partial M}=S",
         ),
@@ -166,7 +166,7 @@ def weighted_average(unbiased: bool) -> Content:
     return [
         *pooled,
         *explained(
-            _("Each scatter is the class's own Σ times what it was divided by."),
+            _("Write each class's scatter in terms of its own Σ."),
             r"S_k=(n_k-1)\Sigma_k" if unbiased else r"S_k=n_k\Sigma_k",
         ),
         *explained(
@@ -180,7 +180,7 @@ def best_shares(smoothed: bool) -> Content:
     """Why counting is maximum likelihood. It serves for the priors and for a column's values alike."""
     content = [
         *explained(
-            _("Of V outcomes, outcome v has the probability θᵥ and was seen nᵥ times. Each time is one factor."),
+            _("Each of the V outcomes has a probability θ and a count n. Every row multiplies L by its outcome's θ."),
             r"L=\theta_1^{n_1}\cdots\theta_V^{n_V}",
         ),
         *explained(_("Take the logarithm."), r"\ln L=n_1\ln\theta_1+\cdots+n_V\ln\theta_V"),

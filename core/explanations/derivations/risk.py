@@ -21,6 +21,7 @@ def with_risk_step(steps: list[DerivationStep], subject: Subject) -> list[Deriva
 def _risk_step(subject: Subject) -> DerivationStep:
     model, row, lines = subject.model, subject.probe, []
     words = [_("Weigh the loss of each outcome by its posterior, and take the decision with the least sum.")]
+    words.append(_("λ is the loss of deciding j when the class is k."))
     words += rule_lines(model)[len(model.classes) > 2 :]
     if row is None:
         words.append(_("Pin the probe to see the sums."))
