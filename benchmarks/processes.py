@@ -20,7 +20,8 @@ PEAK = """
 import atexit, re, sys
 atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]))
 """
-COMMAND = "from genclf_gui.__main__ import main; assert main(['fit', sys.argv[1]]) == 0"
+FIT = "from genclf_gui.__main__ import main; assert main(['fit', sys.argv[1], *{flags!r}.split()]) == 0"
+COMMAND = FIT.format(flags="")
 SCRIPT = """
 import pandas
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -61,10 +62,10 @@ def python(code: str, *arguments: str) -> tuple[float, list[str]]:
     return 1000 * (time.perf_counter() - start), done.stdout.split()
 
 
-def write_table(path: Path, rows: int) -> None:
-    X, y = clouds(rows, 10, 3)
-    header = ",".join([*(f"x{j + 1}" for j in range(10)), "class"])
-    np.savetxt(path, np.column_stack([X, y]), ["%.6f"] * 10 + ["%d"], ",", header=header, comments="")
+def write_table(path: Path, rows: int, features: int = 10) -> None:
+    X, y = clouds(rows, features, 3)
+    header = ",".join([*(f"x{j + 1}" for j in range(features)), "class"])
+    np.savetxt(path, np.column_stack([X, y]), ["%.6f"] * features + ["%d"], ",", header=header, comments="")
 
 
 def on_table(path: Path, *programs: str, repeats: int) -> list[tuple[float, float]]:
@@ -81,9 +82,13 @@ def run() -> Iterator[Result]:
         compileall.compile_dir(package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder) / "table.csv", 1_000_000)
-        ours, theirs = on_table(path, COMMAND, SCRIPT, repeats=5)
+        ours, theirs, more = on_table(path, COMMAND, SCRIPT, FIT.format(flags="--statistics"), repeats=5)
+        write_table(path, 5000, 20)
+        plain, left_out = on_table(path, COMMAND, FIT.format(flags="--folds loo"), repeats=5)
     yield Result("`genclf fit`, 1,000,000 × 10 CSV; the script", ours[0], theirs[0], "ms", 1, faster=True)
     yield Result("Its peak memory; the script's", ours[1], theirs[1], "MB", 1, faster=False)
+    yield Result("The same with `--statistics`; without", more[0], ours[0], "ms", 1.25, faster=False)
+    yield Result("`genclf fit --folds loo`, 5,000 × 20; without", left_out[0], plain[0], "ms", 1.5, faster=False)
 
     rounds = [[python(FIRST_PAINT + code)[0] for code in (OUR_WINDOW, EMPTY_WINDOW)] for _ in range(12)][1:]
     own, empty = map(statistics.median, zip(*rounds, strict=True))

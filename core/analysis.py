@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from .caching import cached_property
 from .data.classes import ClassLabel
-from .document import Document
+from .document import Document, Scheme
+from .evaluation.cross_validation import Evaluation, evaluate_scheme
 from .evaluation.predictions import Predictions, predict_rows
 from .fitting.em import fit_from, uses_em
 from .fitting.fit import fit, fits_in_a_frame
@@ -49,6 +51,13 @@ class Analysis:
         """The positions of the columns in use."""
         if self.document.given:
             return list(range(len(self.document.dataset.columns)))
+        if self.model and self.model.selection:
+            return self.document.dataset.positions(self.model.inputs)
+        return self.candidates
+
+    @cached_property
+    def candidates(self) -> list[int]:
+        """The positions of the columns that were chosen. Stepwise selection may keep only some of them."""
         return chosen_features(self.document.dataset, self.document.spec.effective)
 
     @cached_property
@@ -105,10 +114,28 @@ class Analysis:
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
         return work <= 20_000 and (uses_em(spec) or fits_in_a_frame(dataset, spec))
 
+    def evaluation(self, scheme: Scheme) -> Evaluation:
+        """It refits the model, so ask off the GUI thread. The result is kept, and so is a refusal."""
+        if scheme not in self.memo:
+            try:
+                self.memo[scheme] = evaluate_scheme(self.document, scheme)
+            except Refusal as refusal:
+                self.memo[scheme] = refusal
+        if isinstance(result := self.memo[scheme], Refusal):
+            raise result
+        return result
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """Slow results about this model, by what was asked. They outlive the scenes, which every pan replaces."""
+        return {}
+
     def pair(self, wanted: tuple[int, int]) -> tuple[int, int]:
-        """The wanted pair of the model's classes if it has them, else its first two."""
+        """The wanted pair of the model's classes if it has them; else the positive class and the first other."""
         usable = wanted[0] != wanted[1] and min(wanted) >= 0 and max(wanted) < len(self.members)
-        return wanted if usable and len(self.members) > 2 else (0, 1)
+        if usable and len(self.members) > 2 and wanted != (0, 1):
+            return wanted
+        return self.model.pair if self.model else (0, 1)
 
 
 def analyse(document: Document) -> Analysis:
@@ -126,7 +153,7 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
     None if EM does not fit this model, if more than the points has changed, or if it would be slow.
     """
     old, new, spec = last.document.dataset, document.dataset, document.spec.effective
-    if last.model is None or not uses_em(spec) or len(new) * len(last.inputs) > MOST_FOLLOWED_VALUES:
+    if last.model is None or spec.stepwise or not uses_em(spec) or len(new) * len(last.inputs) > MOST_FOLLOWED_VALUES:
         return None
     if new is old or (last.document.spec, old.columns, old.classes) != (document.spec, new.columns, new.classes):
         return None

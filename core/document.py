@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from .data.blocks import UNLABELLED
@@ -70,6 +70,14 @@ class View:
     exact: bool = False  # whether a small problem's numbers are shown as fractions
     snap: float = 0.0  # the spacing of the grid that points are placed on; 0 for none
     equal_scales: bool = False  # whether a unit is as long on both axes; in a drawing it always is
+    functions: tuple[int, ...] = (0, 1)  # with `fisher`: the canonical functions on the axes; one alone is a histogram
+    loadings: bool = True  # with `fisher`: whether the features show as arrows
+    held_out: bool = False  # whether the rings and the Data tab show held-out predictions
+
+    @property
+    def held_out_scheme(self) -> Scheme:
+        """The scheme, or folds in its place if it holds none of the dataset's rows out."""
+        return replace(self.scheme, kind="folds") if self.scheme.kind in ("train", "test") else self.scheme
 
     def label_to_add(self, classes: int, secondary: bool = False) -> int:
         """The class of a new point. The secondary one is the next in the list, which "No class" ends."""

@@ -10,7 +10,7 @@ COLUMNS = 10_000
 COVARIANCE_BYTES = 10**9
 FEATURE_CELLS = 250_000_000  # rows × features, where a model makes more features than there are columns
 CLASSES = 256
-LEAVE_ONE_OUT_ROWS = 20_000  # it refits once for every row
+LEAVE_ONE_OUT_ROWS = 20_000  # of those that need a fit of their own
 
 
 def check_bytes(size: int) -> None:

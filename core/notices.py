@@ -77,12 +77,17 @@ class NoticeWarning(UserWarning):
 
 def about(source: str, notice: Notice) -> Notice:
     """The notice, headed by the name of the file that it concerns."""
-    return Notice(notice.code, N_("{source}: {message}"), source=Verbatim(source), message=notice)
+    headed = Notice(notice.code, N_("{source}: {message}"), source=Verbatim(source), message=notice)
+    headed.remedies = notice.remedies
+    return headed
 
 
-def said(message: str) -> Notice:
-    """A notice that is already worded."""
-    return Notice("said", "{message}", message=Verbatim(message))
+def said(message: str, *more: Notice) -> Notice:
+    """A notice that is already worded, followed by some others, whose remedies it keeps."""
+    whole = " ".join(filter(None, [message, *(notice.message for notice in more)]))
+    joined = Notice("said", "{message}", message=Verbatim(whole))
+    joined.remedies = tuple(remedy for notice in more for remedy in notice.remedies)
+    return joined
 
 
 @contextmanager

@@ -42,6 +42,11 @@ def main() -> None:
     user.find("findings").setCurrentIndex(1)
     shoot(user, "evaluate")
 
+    user.window.open_file("example:wine")
+    user.choose("panel:statistics")
+    user.choose("fisher")
+    shoot(user, "statistics")
+
     user.choose("lesson:counting")
     for button in ("next", "next", "next", "do"):
         user.press(f"lesson-{button}")

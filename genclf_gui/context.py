@@ -18,6 +18,7 @@ class WindowContext(QObject):
     export_wanted = Signal(object)  # a Chart
     panel_wanted = Signal(str)
     row_wanted = Signal()  # a new row to type in, in the Data tab
+    mistakes_wanted = Signal()  # only the misclassified rows, in the Data tab
 
     def __init__(self, session: Session, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)

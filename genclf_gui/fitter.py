@@ -13,6 +13,7 @@ from core.fitting.model import Model
 from core.language import N_, _
 from core.notices import Notice
 from core.plane.em_progress import EmProgress
+from core.plane.misleading import has_warnings, plane_warnings
 from core.plane.overlays import build_scene, interim_scene, scene_is_quick
 from core.plane.scene import Scene
 
@@ -29,6 +30,7 @@ class Fitter(QObject):
         super().__init__(parent)
         self._fitting = Worker(workers, self)
         self._predicting = Worker(workers, self)
+        self._checking = Worker(workers, self)
         self.scene = build_scene(analyse(Document()), View())
         self.pending = False  # whether the scene's model may still be that of an earlier document
         self._last_fit = self.scene.analysis
@@ -67,7 +69,7 @@ class Fitter(QObject):
         """Shows a step of EM in place of the fit, until the next edit."""
         analysis = Analysis(self.scene.analysis.document, model, provisional=True)
         self.scene = replace(self.scene, analysis=analysis, em=progress)
-        self._predict(analysis)
+        self._predict()
         self.changed.emit()
 
     def show_final(self) -> None:
@@ -80,6 +82,7 @@ class Fitter(QObject):
         """`scene` is what `prepare` returned. `new_project` says that nothing of the old scene is to be kept."""
         self._fitting.drop()  # a fit of an earlier document must not replace this one when it ends
         self._predicting.drop()
+        self._checking.drop()
         old = self.scene
         self.pending = scene is None
         if scene is None:
@@ -108,27 +111,37 @@ class Fitter(QObject):
         self._opening = self.pending and (new_project or self._opening)
         self.scene = replace(scene, view=view)
         if not self.pending:
-            self._predict(scene.analysis)
+            self._predict()
         self.changed.emit()
 
-    def _predict(self, analysis: Analysis) -> None:
-        if not analysis.has_predictions:
+    def _predict(self) -> None:
+        """Starts what follows the frame: the answers to all rows, and the check of whether the plane misleads."""
+        scene = self.scene
+
+        def done(_result: object) -> None:
+            self.changed.emit()
+
+        if not (scene.analysis.has_predictions and scene.has_predictions):
+            title = _("Evaluating") if scene.view.held_out else ""
             self._predicting.start(
-                "",
-                lambda: analysis.predictions,
-                done=lambda _predictions: self.changed.emit(),
-                failed=lambda _notice: None,
-                delay=PAUSE,
+                title, lambda: (scene.analysis.predictions, scene.predictions), done, self._on_not_predicted, PAUSE
             )
+        if not has_warnings(scene):
+            self._checking.start("", lambda: plane_warnings(scene), done, lambda _notice: None, 3 * PAUSE)
+
+    def _on_not_predicted(self, _notice: Notice) -> None:
+        self.set_view(replace(self.scene.view, held_out=False))
 
     def set_view(self, view: View) -> None:
         old = self.scene.view
         document = self.scene.analysis.document
         other_pair = view.pair != old.pair and self.scene.plane.projection is not None  # its axes may be the pair's
-        if other_pair or (view.axes, view.fisher, view.overlays) != (old.axes, old.fisher, old.overlays):
+        if other_pair or _decides_scene(view) != _decides_scene(old):
             self.show(document, view, self.prepare(document, view))
         elif view != old:
             self.scene = replace(self.scene, view=view)
+            if (view.held_out, view.scheme) != (old.held_out, old.scheme) and not self.pending:
+                self._predict()
             self.changed.emit()
 
     def reset_view(self) -> None:
@@ -163,10 +176,9 @@ class Fitter(QObject):
         self._on_fitted(build_scene(self._cached_analysis(document) or Analysis(document, None, STOPPED), view), view)
 
 
-def _meaning(scene: Scene) -> object:
-    """Equal for scenes that the same range suits. A problem is framed anew when it gains or loses a class."""
-    problem = scene.analysis.document.given
-    return scene.plane.meaning, problem and len(problem.classes)
+def _decides_scene(view: View) -> object:
+    """The parts of a view whose change needs a new plane, or other fits."""
+    return view.axes, view.fisher, view.functions, view.overlays
 
 
 def _carried(probe: dict[str, float], old: Dataset, new: Dataset) -> dict[str, float]:

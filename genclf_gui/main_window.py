@@ -19,6 +19,7 @@ from core.notices import Notice, Refusal, said
 from core.resources import RESOURCES
 
 from .appearance import apply_appearance
+from .commands.analysis_actions import add_analysis_actions
 from .commands.edit_actions import add_class_actions, add_edit_actions
 from .commands.exercise_actions import add_exercise_actions, restrict_telling_actions
 from .commands.exporting import Exporting, Writer
@@ -109,6 +110,7 @@ class MainWindow(QMainWindow):
         add_edit_actions(context, self)
         add_class_actions(context, self)
         add_view_actions(context)
+        add_analysis_actions(context, self._exporting)
         add_preference_actions(context, self._preferences, self._rebuild_all)
         for at, (name, title) in enumerate(lesson_titles().items(), 1):
             context.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))

@@ -57,6 +57,7 @@ class Session(QObject):
         self.selection: Integers = np.empty(0, int)
         self.highlight = ""  # the `Symbol.mark` of the symbol under the pointer
         self.evaluated = False  # whether the user has asked for an evaluation, which reports then repeat
+        self.saw_statistics = False  # likewise
         self.gesture_generation = 0  # incremented to cancel a drag in progress
         self.dragging = False  # whether previews are the frames of a drag, which a provisional fit may follow
         self.bundled = False  # whether the work is an example or a lesson that was never saved
@@ -221,7 +222,7 @@ class Session(QObject):
         self.remarks = tuple(remarks)
         self.selection = np.empty(0, int)
         self.bundled = bundled
-        self.evaluated = False
+        self.evaluated = self.saw_statistics = False
         self.history.unconfirmed.clear()
         self.history.clear()
         self.history.setClean()  # which clearing an empty stack does not do

@@ -85,9 +85,13 @@ class Theme:
         QToolButton:focus {{ border-color: {self.ink} }}
         QToolButton::menu-indicator {{ image: none }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {self.rule} }}
-        QTabBar::tab {{ padding: 8px 5px; color: {self.muted}; border: none; border-bottom: 2px solid transparent }}
+        QTabBar::tab {{ padding: 8px 3px; color: {self.muted}; border: none; border-bottom: 2px solid transparent }}
         QTabBar::tab:selected {{ color: {self.ink}; border-bottom-color: {self.accent} }}
         QTabBar::tab:focus {{ background: {self.tint} }}
+        QTableView[role="results"] {{ gridline-color: {self.window} }}
+        QTableView[role="results"] QHeaderView::section, QTableView[role="results"] QTableCornerButton::section {{
+            background: {self.window}; color: {self.muted}; border: none; padding: 0 3px }}
+        QTableView[role="results"] QHeaderView {{ background: {self.window} }}
         QProgressBar {{ background: {self.rule}; border: none }}
         QProgressBar::chunk {{ background: {self.accent} }}
         QSplitter::handle {{ background: {self.rule} }}

@@ -8,7 +8,7 @@ from datetime import datetime
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from shiboken6 import isValid
 
-from core.content.elements import Content
+from core.content.pages import Results
 from core.language import _
 from core.notices import said
 
@@ -65,7 +65,7 @@ class Workspace(QWidget):
         for box in self.findChildren(IntegerBox):
             box.interpretText()
 
-    def _with_content(self, use: Callable[[Content], None]) -> None:
+    def _with_content(self, use: Callable[[Results], None]) -> None:
         """Gives `use` the tab's content, once that is of the current model."""
         session = self._context.session
         panel = self.panels.current

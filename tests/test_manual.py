@@ -36,7 +36,7 @@ def test_the_manuals_code_runs(tmp_path, monkeypatch, code):
 def test_the_manual_has_every_flag(genclf):
     flags = {
         flag
-        for command in ("fit", "predict", "plot")
+        for command in ("fit", "rank", "predict", "plot")
         for flag in re.findall(r"--[a-z0-9-]+", genclf(command, "--help")[1])
     }
     assert flags - set(re.findall(r"--[a-z0-9-]+", "".join(page.read_text("utf-8") for page in PAGES))) == {"--help"}

@@ -3,7 +3,8 @@
 from ..files.model_file import load_model
 from ..fitting.problem import GivenProblem
 from ..notices import NoticeWarning
-from .evaluating import EvaluationResult, evaluate
+from .discriminant import StatisticsResult, statistics
+from .evaluating import EvaluationResult, evaluate, rank
 from .exact import exact_parameters
 from .exercises import ExerciseSheet, make_exercise, new_exercise
 from .plotting import plot
@@ -16,6 +17,7 @@ __all__ = [
     "ExerciseSheet",
     "GivenProblem",
     "NoticeWarning",
+    "StatisticsResult",
     "bayes_error",
     "bayes_risk",
     "evaluate",
@@ -25,10 +27,12 @@ __all__ = [
     "make_problem",
     "new_exercise",
     "plot",
+    "rank",
     "read_problem",
     "read_table",
     "sample",
     "show",
+    "statistics",
     "thresholds",
     "write_problem",
 ]

@@ -14,12 +14,14 @@ from ..data.dataset import Dataset
 from ..data.values import positions_among
 from ..document import Document, Scheme
 from ..evaluation.cross_validation import evaluate_scheme
-from ..evaluation.metrics import Metrics
+from ..evaluation.metrics import MEASURES, Metrics
 from ..evaluation.predictions import predict_rows
+from ..evaluation.ranking import rank_models
 from ..explanations.results import result_content, scheme_title
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problem import GivenProblem
+from ..fitting.selection import default_model
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Notice, Refusal
@@ -46,6 +48,10 @@ class EvaluationResult:
     mean_loss: float | None  # None unless the settings have `loss` or `reject`
     rejected: int  # declined rows; they are among `rows`, are not errors, and have the last column of `confusion`
     notices: tuple[Notice, ...]  # about the fit to all rows, and about the test rows
+    f1: Floats = field(kw_only=True)  # (K,)
+    balanced_accuracy: float = field(kw_only=True)
+    kappa: float = field(kw_only=True)
+    brier: float = field(kw_only=True)
     _content: Content = field(kw_only=True)
 
     def keys(self) -> list[str]:
@@ -110,15 +116,27 @@ def evaluate(
         error_rate=metrics.error_rate,
         accuracy=1 - metrics.error_rate - predictions.rejected / max(predictions.rows, 1),
         confusion=predictions.confusion,
-        precision=metrics.precision,
-        recall=metrics.recall,
-        log_loss=metrics.log_loss,
-        auc=metrics.auc,
+        **{name: getattr(metrics, name) for name in MEASURES},
         mean_loss=metrics.mean_loss,
         rejected=predictions.rejected,
         notices=tuple(notices),
         _content=[*content, *(Paragraph(notice.message) for notice in notices)],
     )
+
+
+def rank(
+    data: Dataset,
+    spec: ModelSpec | None = None,
+    folds: int | Literal["loo"] | None = None,
+    *,
+    holdout: float | None = None,
+    seed: int = 0,
+) -> list[dict[str, Any]]:
+    """Every model on the same rows and the features of `spec`, the best first, as `genclf rank --json` lists them."""
+    check_type("data", data, Dataset)
+    spec = default_model(data, ModelSpec()) if spec is None else spec
+    check_type("spec", spec, ModelSpec)
+    return [one.entry() for one in rank_models(Document(data, spec), _scheme(folds, holdout, None, seed))]
 
 
 def _scheme(folds: object, holdout: object, test: object, seed: object) -> Scheme:

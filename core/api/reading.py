@@ -30,6 +30,7 @@ def read_table(
     numeric: Names = (),
     categorical: Names = (),
     keep_case: bool = False,
+    labels: PathLike | None = None,
 ) -> Dataset:
     """The rows of a table, a project, `example:NAME` or `lesson:NAME`. Each notice is a `NoticeWarning`.
 
@@ -43,6 +44,7 @@ def read_table(
     missing, not_missing: texts to add to those that mean a gap, and to take away from them.
     numeric, categorical: columns that must be numbers, and columns in which each value is a category.
     keep_case: keep apart classes that differ only in letter case or outer spaces.
+    labels: a file that holds the classes, in the rows' order or with a column such as id that the table has too.
 
     What is None is worked out from the file.
     """
@@ -69,6 +71,7 @@ def read_table(
         label=None if label is None else str(label),
         types=types,
         keep_case=keep_case,
+        labels=None if labels is None else os.fspath(labels),
     )
     opened = open_source(path, choices)
     dataset = opened.project.document.dataset

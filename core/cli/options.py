@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis import Analysis
-from ..document import Document, View
+from ..document import Document, Scheme, View
 from ..edits.settings import set_spec
+from ..files.disk import check_apart, format_of
+from ..files.project import SUFFIX
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
 from ..fitting.fit import fit
@@ -17,6 +19,7 @@ from ..fitting.validation import unknown_choice
 from ..language import N_
 from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning
+from ..plane.fisher import fisher_projection
 from .model_flags import flag_of
 from .problems import solve
 
@@ -32,13 +35,34 @@ def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> 
         **dict.fromkeys(a.numeric, "number"),
         **dict.fromkeys((*(a.categorical or ()), *(a.text or ())), "text"),
     }
-    return replace(reading, label=a.label, types=types, keep_case=a.keep_case)
+    return replace(reading, label=a.label, types=types, keep_case=a.keep_case, labels=a.labels)
+
+
+def schemes_of(arguments: Namespace) -> list[Scheme]:
+    schemes = []
+    if arguments.holdout is not None:
+        schemes.append(Scheme("holdout", arguments.holdout, seed=arguments.seed))
+    if arguments.folds == "loo":
+        schemes.append(Scheme("loo"))
+    elif arguments.folds:
+        schemes.append(Scheme("folds", folds=int(arguments.folds), seed=arguments.seed))
+    return schemes
+
+
+def check_output(arguments: Namespace, output: str | None, formats: tuple[str, ...]) -> None:
+    """Before any work, so that a slip costs no time and no data."""
+    if output is not None and format_of(output, formats) != SUFFIX:
+        for name in ("file", "test", "labels", "test_labels"):
+            if source := getattr(arguments, name, None):
+                check_apart(output, source)
 
 
 def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
     opened = open_source(arguments.file, reading_of(arguments))
     document = opened.project.document
     with concerning(arguments.file):
+        if opened.reading is None and arguments.labels:
+            raise Refusal("bad-setting", N_("It has its own classes. Only a table can take them from another file."))
         if document.given:
             return opened, *solve(arguments, opened)
         if opened.reading is None and arguments.label not in (None, document.dataset.label):
@@ -85,8 +109,20 @@ def view_of(arguments: Namespace, view: View, analysis: Analysis) -> View:
     for name in axes:
         if name not in in_use:
             raise unknown_choice("--axes", name, in_use)
-    if axes or arguments.fisher or arguments.features:
-        view = replace(view, axes=axes or (in_use if arguments.features else ()), fisher=arguments.fisher, bounds=None)
+    fisher = bool(arguments.fisher or arguments.functions)
+    if axes or fisher or arguments.features:
+        view = replace(view, axes=axes or (in_use if arguments.features else ()), fisher=fisher, bounds=None)
+    if fisher:
+        found = fisher_projection(analysis, functions := arguments.functions or view.functions)
+        if found is None:
+            raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
+        if arguments.functions and found[1].functions[: len(functions)] != functions:
+            raise Refusal(
+                "bad-setting", N_("The last canonical function is number {count}."), count=len(found[1].shares)
+            )
+        view = replace(view, functions=functions)
+    if arguments.loadings is not None:
+        view = replace(view, loadings=arguments.loadings)
     if arguments.of is not None:
         name = class_named(arguments.of, dataset.class_names)
         if name not in dataset.class_names:

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..data.numbers import fraction_of
+from ..explanations.statistics.pages import CHARTS
 from ..files.exports import PARAMETER_FORMATS
 from ..files.tables.table import MISSING, SEPARATORS
 from ..language import LANGUAGES
@@ -33,6 +34,13 @@ def _number(text: str) -> float:
     if (value := fraction_of(text)) is None:
         raise argparse.ArgumentTypeError(f"“{text}” should be a number, such as 0.3 or 1/3")
     return float(value)
+
+
+def _functions(text: str) -> tuple[int, ...]:
+    numbers = name_list(text)
+    if not (1 <= len(set(numbers)) == len(numbers) <= 2 and all(n.isdecimal() and int(n) > 0 for n in numbers)):
+        raise argparse.ArgumentTypeError(f"“{text}” should be one or two numbers from 1 up, such as 1,3")
+    return tuple(int(n) - 1 for n in numbers)
 
 
 def _separator(text: str) -> str:
@@ -73,6 +81,7 @@ def _add_model(parser: argparse.ArgumentParser, source: str = SOURCE) -> None:
     parser.add_argument("file", metavar="FILE", help=source)
     add = _add_reading(parser)
     add("--label", metavar="COLUMN", help="the class column: a name, or a position from 1")
+    add("--labels", metavar="FILE", help="the classes, if they are in a file of their own")
     add("--numeric", metavar="A,B", type=name_list, default=(), help="columns that must be numbers")
     add("--keep-case", action="store_true", help="keep apart classes that differ in letter case or outer spaces")
     group = parser.add_argument_group("the model (a project's own settings are the defaults)")
@@ -81,12 +90,20 @@ def _add_model(parser: argparse.ArgumentParser, source: str = SOURCE) -> None:
     add("--features", metavar="A,B", type=name_list)
     add("--exclude", metavar="A,B", type=name_list, help="columns to leave out; * matches as in file names")
     add("--classes", metavar="A,B", type=name_list)
+    add("--positive", metavar="CLASS", help="the class that z, w, b, the threshold and the ROC curve are of")
     add_option_flags(group)
+    add("--stepwise", action=argparse.BooleanOptionalAction, help="select among the features by their partial F")
     add(
         "--tune",
         action=argparse.BooleanOptionalAction,
         help="choose the smoothing settings that are not given, by cross-validation on the training rows",
     )
+
+
+def _add_scheme(add: Any) -> None:
+    add("--folds", metavar="K|loo", type=_folds, help="stratified cross-validation, or leave one out")
+    add("--holdout", metavar="SHARE", type=_number, help="a stratified hold-out, such as 0.3")
+    add("--seed", metavar="N", type=int, default=0, help="for the folds and the hold-out")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -103,17 +120,26 @@ def build_parser() -> argparse.ArgumentParser:
     add = fit.add_argument_group("evaluation and output").add_argument
     add("--test", metavar="FILE", help="a table to evaluate the model on")
     add("--test-sheet", metavar="NAME", help="its sheet, if that is not the one of --sheet")
-    add("--folds", metavar="K|loo", type=_folds, help="stratified cross-validation, or leave one out")
-    add("--holdout", metavar="SHARE", type=_number, help="a stratified hold-out, such as 0.3")
-    add("--seed", metavar="N", type=int, default=0, help="for the folds and the hold-out")
+    add("--test-labels", metavar="FILE", help="its classes, if they are in a file of their own")
+    _add_scheme(add)
+    add("--statistics", action="store_true", help="add the canonical analysis, Box's M and each feature's F")
+    add("--scores", metavar="OUT.csv", help="save each row with its canonical scores")
+    add("--predictions", metavar="OUT.csv", help="save each judged row with its prediction, posteriors and fold")
     add("--exact", action="store_true", help="give the parameters as fractions, such as -3/2")
     add("--json", action="store_true", help="print the whole report as JSON")
     add("-o", "--output", metavar="OUT", help=f"save as {', '.join(PARAMETER_FORMATS)}, .toml or .genclf")
+
+    rank = commands.add_parser("rank", help="judge every model on the same folds; five, unless told otherwise")
+    _add_model(rank)
+    add = rank.add_argument_group("evaluation and output").add_argument
+    _add_scheme(add)
+    add("--json", action="store_true", help="print the ranking as JSON")
 
     predict = commands.add_parser("predict", help="classify a table with a saved model")
     predict.add_argument("model_file", metavar="MODEL.json")
     predict.add_argument("file", metavar="FILE", help=SOURCE)
     predict.add_argument("-o", "--output", metavar="OUT", help="save as .csv instead of printing")
+    predict.add_argument("--keep", metavar="A,B", type=name_list, help="only these output columns, in this order")
     _add_reading(predict)
 
     plot = commands.add_parser("plot", help="draw a model")
@@ -122,6 +148,9 @@ def build_parser() -> argparse.ArgumentParser:
     add("-o", "--output", metavar="FIGURE", required=True, help=".png, .svg or .pdf")
     add("--axes", metavar="A,B", type=name_list, help="the one or two features to show")
     add("--fisher", action="store_true", help="show Fisher's discriminant plane")
+    add("--functions", metavar="I,J", type=_functions, help="the canonical functions to show; one gives histograms")
+    add("--loadings", action=argparse.BooleanOptionalAction, help="on Fisher's plane, the features as arrows")
+    add("--chart", choices=list(CHARTS), help="draw a chart of the statistics instead")
     add("--map", choices=list(MAP_TITLES), help="what the colours show")
     add("--of", metavar="CLASS", help="the class for --map class and --map likelihood")
     add("--gallery", action="store_true", help="show every model side by side")
@@ -138,6 +167,6 @@ def build_parser() -> argparse.ArgumentParser:
     add("--key", metavar="KEY", help="save the answers and the working as .tex or .html")
 
     listing = commands.add_parser("list", help="list the examples and lessons")
-    for command in (fit, predict, plot, exercise, listing):
+    for command in (fit, rank, predict, plot, exercise, listing):
         command.add_argument("--language", choices=list(LANGUAGES), default="en", help="of messages and figures")
     return parser

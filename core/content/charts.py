@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from ..arrays import Floats
 from ..data.classes import Marker
+from .numbers import number
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,24 @@ class Series:
     marker: Marker | None = None
     errors: Floats | None = None  # (n,): the half height of a band
     dashed: bool = False
+    filled: bool = False  # whether the area between the line and y = 0 is shaded
+    bars: float = 0.0  # if above 0, each point is the end of a horizontal bar of this thickness
+
+
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """Where the present threshold lies on a chart. Dragging it chooses the nearest of the others."""
+
+    place: Floats  # (2,)
+    places: Floats  # (n, 2)
+    levels: Floats  # (n,): the threshold at each
+    classes: tuple[str, str]  # the positive class, whose posterior it is on, and the other
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +59,32 @@ class Chart:
     y: Axis
     series: Sequence[Series]
     guides: Sequence[Floats] = ()  # faint lines, (2, 2) each
+    arrows: Sequence[Label] = ()  # from the origin, each with its name
+    mark: Mark | None = None
+    names: Sequence[str] = ()  # in a bar chart, of the bars from the top down
 
     def rows(self) -> Iterator[list[object]]:
         """As a long table."""
         yield ["series", self.x.title, self.y.title, "standard error"]
         for series in self.series:
             errors = [""] * len(series.points) if series.errors is None else series.errors.tolist()
-            for point, error in zip(series.points.tolist(), errors, strict=True):
-                yield [series.name or self.title, *point, error]
+            for at, ((x, y), error) in enumerate(zip(series.points.tolist(), errors, strict=True)):
+                yield [series.name or self.title, x, self.names[at] if self.names else y, error]
 
 
 def unit_axis(title: str) -> Axis:
     return Axis(title, -0.04, 1.04, [(0, "0"), (0.5, "0.5"), (1, "1")])
+
+
+def linear_axis(title: str, values: Floats, margin: float = 0.04, from_zero: bool = False) -> Axis:
+    """An axis that holds these values, with about five round ticks."""
+    finite = values[np.isfinite(values)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
+    if from_zero:
+        low, high = min(low, 0.0), max(high, 0.0)
+    span = high - low or abs(high) or 1.0
+    low, high = low - (0 if from_zero and low == 0 else margin * span), high + margin * span
+    unit = 10.0 ** math.floor(math.log10((high - low) / 6))
+    step = next(unit * multiple for multiple in (1, 2, 5, 10) if (high - low) / (unit * multiple) <= 6)
+    ticks = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return Axis(title, low, high, [(value, number(value, 1, step)) for value in ticks])

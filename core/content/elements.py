@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..caching import cached_property
 
 GAP = "\t"  # between two statements on one line
@@ -112,13 +112,32 @@ class Equation:
     terms: Sequence[Term]
 
 
-Cell = str | int | float | Fraction | Exp | Bar | Equation | tuple[int, float] | None  # the pair: count → probability
+# A pair is a count and its probability.
+Cell = str | int | float | Fraction | Rounded | Exp | Bar | Equation | tuple[int, float] | None
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True, eq=False)
+class ResultGrid(Grid):
+    """A table of results. An export never abridges it, and in the window it can be sorted or clicked on."""
+
+    name: str = ""  # for screen readers and tests
+    sortable: bool = False
+    shades: Floats | None = None  # from 0 to 1, for each cell to the right of the first column
+    rows_behind: Callable[[int, int], Integers] | None = None  # the dataset's rows that a cell stands for
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure in a document."""
+
+    source: str  # a relative path, or a data URI
+    title: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +156,7 @@ class Fold:
         return self.content() if callable(self.content) else self.content
 
 
-Element = Heading | Paragraph | Formula | Equation | Grid | Fold
+Element = Heading | Paragraph | Formula | Equation | Grid | Picture | Fold
 Content = list[Element]
 
 

@@ -8,9 +8,23 @@ from fractions import Fraction
 from html import escape
 
 from ..data.classes import ClassLabel
-from .elements import Bar, Cell, Content, Element, Equation, Exp, Fold, Formula, Grid, Heading
+from .elements import (
+    Bar,
+    Cell,
+    Content,
+    Element,
+    Equation,
+    Exp,
+    Fold,
+    Formula,
+    Grid,
+    Heading,
+    Picture,
+    ResultGrid,
+    Rounded,
+)
 from .mathml import MathMl, formula_html
-from .numbers import elided
+from .numbers import LONGEST_RESULT, elided
 
 GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚", "star": "★"}
 
@@ -55,20 +69,33 @@ class Html:
             return f'<div style="{style}"><i>{escape(element.title)}</i>{self(element.elements)}</div>'
         if isinstance(element, Grid):
             return self._grid(element)
+        if isinstance(element, Picture):
+            return f'<p><img alt="{escape(element.title)}" src="{escape(element.source)}" width="560"></p>'
         return f'<p style="margin:3px 0; color:{self.muted}">{escape(element.text)}</p>'
 
     def _grid(self, grid: Grid) -> str:
-        def row(cells: Sequence[Cell], style: str = "") -> str:
+        longest = LONGEST_RESULT if isinstance(grid, ResultGrid) else self.longest
+        shades = grid.shades if isinstance(grid, ResultGrid) else None
+
+        def row(cells: Sequence[Cell], style: str = "", i: int | None = None) -> str:
             if cells and isinstance(cells[-1], Bar):  # it gets a thin row of its own, which costs no width
                 return row(cells[:-1]) + f'<tr><td colspan="{len(cells) - 1}">{self._bar(cells[-1])}</td></tr>'
-            texts = ("⋯" if at is None else self._cell(cells[at]) for at in elided(range(len(cells)), self.longest))
-            first, rest = f'style="padding:2px 0; {style}"', f'align="right" style="padding:2px 0 2px 8px; {style}"'
-            columns = "".join(f"<td {rest if at else first}>{text}</td>" for at, text in enumerate(texts))
-            return f"<tr>{columns}</tr>"
+            columns = []
+            for j in elided(range(len(cells)), longest):
+                own = (
+                    f'style="padding:2px 0; {style}'
+                    if j == 0
+                    else f'align="right" style="padding:2px 0 2px 8px; {style}'
+                )
+                if shades is not None and i is not None and j:
+                    own += f"padding-right:8px; background:rgba(37,99,201,{0.55 * shades[i, j - 1]:.2f})"
+                columns.append(f'<td {own}">{"⋯" if j is None else self._cell(cells[j])}</td>')
+            return f"<tr>{''.join(columns)}</tr>"
 
         header = grid.header[:-1] if grid.rows and isinstance(grid.rows[0][-1], Bar) else grid.header
         head = row(header, f"color:{self.muted}; border-bottom:1px solid {self.rule}") if header else ""
-        body = head + "".join(row(cells or ["⋮"]) for cells in elided(grid.rows, self.longest))
+        shown = elided(range(len(grid.rows)), longest)
+        body = head + "".join(row(["⋮"]) if i is None else row(grid.rows[i], i=i) for i in shown)
         return f'<table width="100%" cellspacing="0" style="margin:4px 0; border-collapse:collapse">{body}</table>'
 
     def _bar(self, bar: Bar) -> str:
@@ -87,4 +114,4 @@ class Html:
             return self._math.inline(cell.terms)
         if isinstance(cell, tuple):
             return self._math.inline([cell[0], "→", cell[1]])
-        return self._math.inline([cell if isinstance(cell, int | Exp | Fraction) else float(cell)])
+        return self._math.inline([cell if isinstance(cell, int | Exp | Fraction | Rounded) else float(cell)])

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from ..language import N_
 from ..notices import Notice
-from .elements import Bar, Cell, Content, Element, Equation, Fold, Formula, Grid, Heading
+from .elements import Bar, Cell, Content, Element, Equation, Fold, Formula, Grid, Heading, Picture, ResultGrid
 from .numbers import elided
 from .tex_characters import CHINESE, CYRILLIC, XETEX_LATIN, coded_characters, text
 from .tex_math import TexMath
@@ -102,7 +103,19 @@ def _element(element: Element) -> str:
         return rf"\textit{{{text(element.title)}}}" + "\n\n" + _body(element.elements)
     if isinstance(element, Formula | Equation):
         return rf"\[ {_MATH.displayed(element)} \]"
+    if isinstance(element, Picture):
+        return rf"\begin{{center}}\includegraphics[width=0.7\linewidth]{{{element.source}}}\end{{center}}"
+    if isinstance(element, ResultGrid):
+        return "\n\n".join(map(_grid, _page_sized(element)))
     return _grid(element) if isinstance(element, Grid) else text(element.text)
+
+
+def _page_sized(grid: Grid) -> Iterator[Grid]:
+    """A large table in pieces, each with the first column."""
+    for left in range(1, max(len(grid.header), 2), MOST_COLUMNS - 1):
+        header, *rows = ([cells[0], *cells[left : left + MOST_COLUMNS - 1]] for cells in (grid.header, *grid.rows))
+        for top in range(0, len(rows), MOST_ROWS):
+            yield Grid(header, rows[top : top + MOST_ROWS])
 
 
 def _grid(grid: Grid) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from .elements import Cell, Content, Element, Equation, Fold, Formula, Grid, Heading, Symbol, Term
-from .numbers import elided
+from .elements import Cell, Content, Element, Equation, Fold, Formula, Grid, Heading, Picture, ResultGrid, Symbol, Term
+from .numbers import LONGEST_RESULT, elided
 from .tex_math import DIGITS, TexMath
 from .text import cell_text
 
@@ -47,12 +47,15 @@ def _element(element: Element) -> str:
         return "\n\n".join([f"#### {text(element.title)}", *map(_element, element.elements)])
     if isinstance(element, Formula | Equation):
         return f"```math\n{_MATH.displayed(element)}\n```"
+    if isinstance(element, Picture):
+        return f"![{text(element.title)}]({element.source})"
     return _grid(element) if isinstance(element, Grid) else text(element.text)
 
 
 def _grid(grid: Grid) -> str:
     width = max([len(grid.header), *map(len, grid.rows[:1])])
-    rows = [list(map(_cell, cells or ["⋮"])) for cells in elided(grid.rows, 200)]
+    shown = elided(grid.rows, LONGEST_RESULT if isinstance(grid, ResultGrid) else 200)
+    rows = [list(map(_cell, cells or ["⋮"])) for cells in shown]
     head = list(map(_cell, grid.header)) or [""] * width
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, [":--", *["--:"] * (width - 1)], *rows))
 

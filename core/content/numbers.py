@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from .elements import Exp, Matrix, Ratio, Rounded
 
 T = TypeVar("T")
+LONGEST_RESULT = 10_001  # rows or columns of a table of results: one for every feature that there can be
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -93,6 +94,11 @@ def matrix_places(matrix: Matrix, digits: int) -> int | None:
 
 def number(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> str:
     return str(figure(value, digits, resolution))
+
+
+def aligned(value: float, places: int = 3) -> float | Rounded:
+    """For a table's column, in which the decimal points should stand one above another."""
+    return Rounded(value, places) if abs(value) < 1e6 else value
 
 
 def exact(value: float, digits: int) -> Figure:

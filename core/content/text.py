@@ -8,18 +8,22 @@ from .elements import (
     Content,
     Element,
     Equation,
+    Exp,
     Fold,
     Formula,
     Grid,
     Heading,
     Matrix,
     Name,
+    Picture,
     Ratio,
+    ResultGrid,
+    Rounded,
     Struck,
     Symbol,
     Term,
 )
-from .numbers import elided, entries, fraction, number
+from .numbers import LONGEST_RESULT, elided, entries, fraction, number
 from .sums import rounded
 
 DIGITS = 6
@@ -40,6 +44,15 @@ def cell_text(cell: Cell, digits: int = DIGITS) -> str:
     return " ".join("".join(_term(term, digits)) for term in (cell.terms if isinstance(cell, Equation) else [cell]))
 
 
+def cell_value(cell: Cell) -> object:
+    """For a spreadsheet: a number keeps every digit."""
+    if isinstance(cell, Equation | Exp | tuple):
+        return cell_text(cell, 15)
+    if cell is None or isinstance(cell, Bar):
+        return ""
+    return cell.value if isinstance(cell, Rounded) else cell
+
+
 def _lines(element: Element) -> list[str]:
     if isinstance(element, Heading):
         return ["", f"{element.text}   {element.remark}"]
@@ -50,10 +63,13 @@ def _lines(element: Element) -> list[str]:
         return _aligned(
             [[part[at] if at < len(part) else "" for part in parts] for at in range(max(map(len, parts)))], " "
         )
+    if isinstance(element, Picture):
+        return []
     if isinstance(element, Grid):
+        longest = LONGEST_RESULT if isinstance(element, ResultGrid) else 60
         rows = [
             element.header,
-            *(["⋮"] * len(element.header) if row is None else row for row in elided(element.rows, 60)),
+            *(["⋮"] * len(element.header) if row is None else row for row in elided(element.rows, longest)),
         ]
         return _aligned([[cell_text(cell) for cell in row] for row in rows if row], "  ")
     return [f"  {element.latex if isinstance(element, Formula) else element.text}"]

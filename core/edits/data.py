@@ -173,6 +173,7 @@ def _renamed(document: Document, old: str, new: str | None) -> Document:
     by_class = {option.name: getattr(spec, option.name) for option in options_by("class")}
     spec = with_losses_renamed(spec, {old: new}).changed(
         classes=spec.classes and tuple(carried(dict.fromkeys(spec.classes))),
+        positive=new if spec.positive == old else spec.positive,
         **{name: carried(value) for name, value in by_class.items() if isinstance(value, dict)},
     )
     return replace(document, spec=spec, truth=carried(document.truth), test=test)

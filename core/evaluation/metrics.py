@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from ..caching import cached_property
 from .predictions import Predictions
 
 CALIBRATION_BINS = 10
+MEASURES = ("precision", "recall", "f1", "balanced_accuracy", "kappa", "log_loss", "brier", "auc")
 
 
 class Roc(NamedTuple):
@@ -52,6 +54,23 @@ class Metrics:
     def recall(self) -> Floats:
         return self._hits_over(self.predictions.confusion.sum(axis=1))
 
+    @property
+    def f1(self) -> Floats:
+        confusion = self.predictions.confusion
+        return 2 * self._hits_over(confusion.sum(axis=1) + confusion.sum(axis=0)[: len(confusion)])
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall of the classes that occur."""
+        return float(np.nanmean(self.recall)) if self.predictions.rows else np.nan
+
+    @property
+    def kappa(self) -> float:
+        """Cohen's: the agreement beyond chance, as a share of the most that there could be."""
+        shares = self.predictions.confusion / max(self.predictions.rows, 1)
+        chance = float(shares.sum(axis=1) @ shares.sum(axis=0)[: len(shares)])
+        return (float(np.trace(shares)) - chance) / (1 - chance) if self.predictions.rows and chance < 1 else np.nan
+
     def _hits_over(self, totals: Integers) -> Floats:
         return np.diagonal(self.predictions.confusion) / np.where(totals > 0, totals, np.nan)
 
@@ -81,6 +100,15 @@ class Metrics:
         """(n,): −ln P(true class | x) for each row that is evaluated."""
         return -np.take_along_axis(self._strengths, self._truth[None], axis=0)[0]
 
+    @property
+    def brier(self) -> float:
+        """The mean over the rows of Σ_k (P(C_k | x) − [the class is k])²."""
+        if not self.predictions.probabilistic or not len(self._truth):
+            return np.nan
+        errors = np.exp(self._strengths)
+        errors[self._truth, np.arange(len(self._truth))] -= 1
+        return float(np.square(errors, out=errors).sum() / len(self._truth))
+
     def roc(self, k: int) -> Roc | None:
         """Class k against the rest."""
         own = self._truth == k
@@ -102,7 +130,7 @@ class Metrics:
 
     @cached_property
     def rocs(self) -> dict[int, Roc]:
-        """The first class's curve if there are two classes, else every class's."""
+        """The positive class's curve if there are two classes, else every class's."""
         return {k: curve for k in self._curve_classes if (curve := self.roc(k))}
 
     @property
@@ -124,12 +152,13 @@ class Metrics:
         return curves
 
     @property
-    def _curve_classes(self) -> range:
-        return range(1 if len(self.predictions.classes) == 2 else len(self.predictions.classes))
+    def _curve_classes(self) -> Sequence[int]:
+        classes = len(self.predictions.classes)
+        return [self.predictions.positive or 0] if classes == 2 else range(classes)
 
     def entry(self) -> dict[str, Any]:
         """For a report."""
         counted = {name: getattr(self.predictions, name) for name in ("rows", "errors", "unanswered", "confusion")}
         if self.mean_loss is not None:
             counted |= {"mean_loss": self.mean_loss, "rejected": self.predictions.rejected}
-        return counted | {name: getattr(self, name) for name in ("precision", "recall", "log_loss", "auc")}
+        return counted | {name: getattr(self, name) for name in MEASURES}

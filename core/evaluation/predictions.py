@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +13,7 @@ from ..caching import cached_property
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..fitting.model import Model
+from ..fitting.spec import ModelSpec
 from ..models.decision import DECLINED, NO_ANSWER, Decision
 from ..notices import Notice
 from ..progress import tracked
@@ -30,6 +31,7 @@ class Predictions:
     probabilistic: bool
     margins: Floats | None = None  # (N,): how far the true class's score is ahead of the chosen one's
     decision: Decision | None = None  # among `classes`
+    positive: int | None = None  # the position of the positive class, if one was named
 
     @property
     def scores(self) -> Floats:
@@ -75,11 +77,20 @@ class Predictions:
     def unanswered(self) -> int:
         return int((self.truth != UNLABELLED).sum()) - self.rows
 
+    def rows_in_cell(self, true: int, predicted: int) -> Integers:
+        """The rows that a cell of `confusion` counts."""
+        decided = DECLINED if predicted == len(self.classes) else predicted
+        return np.flatnonzero((self.truth == true) & (self.chosen == decided))
+
     def worst(self, count: int) -> Integers:
         """At most so many of the misclassified rows: those that the model is surest of."""
         if len(self.wrong) <= count or self.margins is None:
             return self.wrong[:count]
         return self.wrong[np.argpartition(self.margins[self.wrong], count)[:count]]
+
+
+def named_positive(spec: ModelSpec, classes: Sequence[str]) -> int | None:
+    return classes.index(spec.positive) if spec.positive in classes else None
 
 
 def answer_notices(model: Model, test: Dataset, answered: Predictions) -> list[Notice]:
@@ -109,7 +120,10 @@ def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predi
             margins[here][wrong] = scores[wrong, truth[here][wrong]] - scores[wrong, chosen[here][wrong]]
         at += len(batch)
     scores_of = partial(_scores_again, model, dataset) if kept is None else kept.__getitem__
-    result = Predictions(model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision)
+    positive = named_positive(model.spec, model.classes)
+    result = Predictions(
+        model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision, positive
+    )
     result.confusion, result.wrong  # noqa: B018 (counted now, on whichever thread asked)
     return result
 

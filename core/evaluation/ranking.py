@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,15 @@ class Rank:
     log_loss: float = np.nan
     problem: Notice | None = None
     mean_loss: float | None = None  # if losses were given; the ranking is then by it
+    errors: int = 0
+
+    def entry(self) -> dict[str, Any]:
+        """For a report. A model that could not be judged has its `problem` in place of the figures."""
+        entry: dict[str, Any] = {"name": self.name, "model": self.spec.model}
+        if self.problem:
+            return entry | {"errors": None, "problem": {"code": self.problem.code, "message": self.problem.message}}
+        figures = ("rows", "errors", "error_rate", "standard_error", "log_loss", "mean_loss")
+        return entry | {name: getattr(self, name) for name in figures}
 
 
 def rank_models(document: Document, scheme: Scheme) -> list[Rank]:
@@ -86,4 +95,5 @@ def _rank(name: str, spec: ModelSpec, outcome: _Outcome, common: Flags, scheme: 
         if len(rates) > 1:
             error = rates.std(ddof=1) / np.sqrt(len(rates))
     mean_loss = None if outcome.incurred is None else float(outcome.incurred[common].mean())
-    return Rank(name, spec, len(wrong), rate, float(error), float(outcome.losses[common].mean()), mean_loss=mean_loss)
+    log_loss = float(outcome.losses[common].mean())
+    return Rank(name, spec, len(wrong), rate, float(error), log_loss, mean_loss=mean_loss, errors=int(wrong.sum()))

@@ -61,7 +61,7 @@ def rule_in_brief(spec: ModelSpec) -> str:
 
 
 def rule_lines(model: Model) -> list[str]:
-    """How the decision is taken; with two classes, as ranges of the first class's posterior."""
+    """How the decision is taken; with two classes, as ranges of the positive class's posterior."""
     decision = model.decision
     if len(model.classes) != 2:
         lines = [_("The decision is the class with the least conditional risk.")]
@@ -70,9 +70,11 @@ def rule_lines(model: Model) -> list[str]:
         return lines
     actions = [action for action, _z in decision.stretches()]
     levels = ["", *(_level_text(1 / (1 + 1 / odds)) for odds in _odds(model)), ""]
+    if positive := model.pair[0]:  # the same ranges, seen from the second class
+        actions, levels = actions[::-1], ["", *(_level_text(1 / (1 + odds)) for odds in _odds(model)[::-1]), ""]
     lines = []
     for action, low, high in zip(actions, levels, levels[1:], strict=False):
-        p, verdict = f"P({model.classes[0]} | x)", _verdict(model, action)
+        p, verdict = f"P({model.classes[positive]} | x)", _verdict(model, action)
         where = f"{low} < {p} < {high}" if low and high else f"{p} > {low}" if low else f"{p} < {high}"
         wording = _("{decision} if {condition}.") if low or high else _("{decision}, whatever x is.")
         lines.insert(0, wording.format(decision=verdict, condition=where))

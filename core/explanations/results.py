@@ -5,8 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..content.elements import Cell, Content, Grid, Heading, Paragraph
-from ..content.numbers import number
+import numpy as np
+
+from ..arrays import Integers
+from ..content.elements import Cell, Content, Grid, Heading, Paragraph, ResultGrid
+from ..content.numbers import aligned, number
 from ..document import Scheme
 from ..evaluation.metrics import Metrics
 from ..evaluation.ranking import Rank
@@ -41,36 +44,61 @@ def errors_line(metrics: Metrics) -> str:
     return line
 
 
-def confusion_grid(metrics: Metrics) -> Grid:
-    classes = metrics.predictions.classes
-    declined = [DECLINED_NAME] if metrics.predictions.may_decline else []
-    return Grid(
+def confusion_grid(metrics: Metrics, selectable: bool = False) -> Grid:
+    """A cell is shaded by its share of its row. `selectable` says that the rows are those of the dataset."""
+    predictions = metrics.predictions
+    classes, counts = predictions.classes, predictions.confusion
+    declined = [DECLINED_NAME] if predictions.may_decline else []
+
+    def rows_behind(true: int, column: int) -> Integers:
+        return predictions.rows_in_cell(true, column - 1) if column else np.flatnonzero(predictions.truth == true)
+
+    return ResultGrid(
         [_("true ↓  predicted →"), *classes, *declined],
-        [[name, *row] for name, row in zip(classes, metrics.predictions.confusion.tolist(), strict=True)],
+        [[name, *row] for name, row in zip(classes, counts.tolist(), strict=True)],
+        "confusion",
+        shades=np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)),  # the root lets a few errors show
+        rows_behind=rows_behind if selectable else None,
     )
 
 
 def measures_grid(metrics: Metrics) -> Grid:
-    rows = zip(metrics.predictions.classes, metrics.precision.tolist(), metrics.recall.tolist(), strict=True)
-    return Grid([_("Class"), _("Precision"), _("Recall")], list(rows))
+    measures = np.column_stack([metrics.precision, metrics.recall, metrics.f1]).tolist()
+    rows = [[name, *map(aligned, own)] for name, own in zip(metrics.predictions.classes, measures, strict=True)]
+    return ResultGrid([_("Class"), _("Precision"), _("Recall"), "F1"], rows, "measures", sortable=True)
 
 
 def totals_grid(metrics: Metrics) -> Grid:
     rows: list[list[Cell]] = [
         [_("Error rate"), metrics.error_rate],
+        [_("Balanced accuracy"), metrics.balanced_accuracy],
+        [_("Cohen's kappa"), metrics.kappa],
         [_("Log loss"), metrics.log_loss],
+        [_("Brier score"), metrics.brier],
         ["AUC", metrics.auc],
     ]
     if metrics.mean_loss is not None:
         rows.insert(1, [_("Mean loss"), metrics.mean_loss])
-    return Grid([], rows)
+    return ResultGrid([_("Measure"), _("Value")], rows, "totals")
 
 
-def result_content(title: str, metrics: Metrics, brief: bool = False) -> Content:
-    content: Content = [Heading(title), Paragraph(errors_line(metrics)), confusion_grid(metrics)]
+def result_content(title: str, metrics: Metrics, brief: bool = False, selectable: bool = False) -> Content:
+    content: Content = [Heading(title), Paragraph(errors_line(metrics)), confusion_grid(metrics, selectable)]
     if unanswered := metrics.predictions.unanswered:
         content.append(Paragraph(_("Rows that got no answer, and are not counted: {count}.").format(count=unanswered)))
-    return content if brief else [*content, measures_grid(metrics), totals_grid(metrics)]
+    return content if brief else [*content, *measures_content(metrics)]
+
+
+def measures_content(metrics: Metrics) -> Content:
+    about_classes = _(
+        "Precision is how often a prediction of the class is right, recall is how many of its rows are found, and F1 "
+        "combines the two."
+    )
+    about_totals = _(
+        "Kappa is 0 for guessing and 1 for no errors; the log loss and the Brier score judge the posteriors, and lower "
+        "is better."
+    )
+    return [measures_grid(metrics), Paragraph(about_classes), totals_grid(metrics), Paragraph(about_totals)]
 
 
 def ranking_grid(ranks: Sequence[Rank]) -> Grid:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ..data.cells import cell_text
 from ..data.dataset import Column
 from ..evaluation.predictions import Predictions
 from ..fitting.losses import DECLINED_NAME
+from ..fitting.model import Model
 from ..language import _
 from ..models.decision import DECLINED
 from ..progress import tracked
@@ -36,13 +37,21 @@ class Rows:
 
     @cached_property
     def headings(self) -> list[str]:
-        dataset, model = self.analysis.document.dataset, self.analysis.model
+        dataset, model = self.analysis.document.dataset, self._model
         return [
             dataset.label,
             _("predicted"),
             *(model.number_names if model and self.analysis.decides else ()),
             *dataset.names,
         ]
+
+    @cached_property
+    def _model(self) -> Model | None:
+        """The folds may know a class that has no complete row, and so is not the model's."""
+        model, predictions = self.analysis.model, self.predictions
+        if model and predictions and predictions.classes != model.classes:
+            return replace(model, classes=predictions.classes)
+        return model
 
     @property
     def feature_columns(self) -> range:
@@ -117,12 +126,12 @@ class Rows:
 
     def _outputs(self, scores: Floats) -> Floats:
         """A posterior stays a logarithm, so that a tiny one is neither shown nor sorted as 0."""
-        assert self.analysis.model
-        if not self.analysis.model.probabilistic:
-            return self.analysis.model.classifier.outputs(scores)
+        assert self._model
+        if not self._model.probabilistic:
+            return self._model.classifier.outputs(scores)
         with np.errstate(invalid="ignore"):
             logs = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
-        decision = self.analysis.model.decision
+        decision = self._model.decision
         return np.hstack([logs, decision.risks(np.exp(logs))]) if decision.by_risk else logs
 
 

@@ -14,6 +14,7 @@ from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.options import Choice, Number, Option, Switch
+from ..models.stepwise import kept_by
 from .bayes_error import bayes_error_content
 from .losses import loss_content
 from .parameters import class_content, log_odds_content, per_class_content
@@ -35,12 +36,20 @@ def settings_content(model: Model) -> Content:
         features.append(f"{column.name} ({_(distribution.title)})" if distribution else column.name)
     more = "…" if len(model.inputs) > MOST_FEATURES else ""
     lines = {_("Class column"): "" if model.given else model.label, _("Features"): _(", ").join(features) + more}
+    if model.selection and not model.selection.kept:
+        del lines[_("Features")]
+    lines[_("Positive class")] = model.spec.positive or ""
     for option in whole_model_options(model.spec):
         if not model.given or option.name in DECISION_SETTINGS:
             lines[_(option.title)] = _worded(option, model.settings_used[option.name])
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
     tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []
+    if model.selection:
+        words = _("Stepwise selection kept {kept} of {count} features.")
+        tuned.append(
+            Paragraph(words.format(kept=len(kept_by(model.selection.moves)), count=len(model.selection.candidates)))
+        )
     return [Heading(model_title(model)), *settings, *tuned, *loss_content(model)]
 
 
@@ -66,6 +75,6 @@ def parameter_content(model: Model) -> Content:
     many = len(model.classes) > 2 and model.classifier.output != "number"
     return [
         *class_content(model),
-        *(per_class_content(model) if many else log_odds_content(model)),
+        *(per_class_content(model) if many else log_odds_content(model, model.pair)),
         *bayes_error_content(model),
     ]

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from .. import limits
 from ..language import N_
-from ..notices import Refusal, concerning
+from ..notices import Refusal, Verbatim, concerning
 from ..progress import last_chance_to_cancel
 
 PathLike = str | os.PathLike[str]
@@ -110,6 +110,14 @@ def clear_drafts(folder: Path) -> None:
 def write_bytes(path: PathLike, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(exist_ok=True)
+    except OSError as error:
+        wording = N_("The folder {name} cannot be made ({reason}). Choose another place.")
+        raise Refusal("cannot-write", wording, name=Verbatim(path), reason=error.strerror) from error
 
 
 def format_of(path: PathLike, known: tuple[str, ...]) -> str:

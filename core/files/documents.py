@@ -9,14 +9,17 @@ from ..analysis import Analysis
 from ..content.elements import Content, Paragraph
 from ..content.html import Html
 from ..content.mathml import face_style
-from ..evaluation.metrics import Metrics
+from ..content.pages import Results
 from ..explanations.comparison import truth_content
 from ..explanations.derivations.derivation import derivation_content
-from ..explanations.results import result_content, scheme_title
+from ..explanations.evaluation_pages import evaluation_results
+from ..explanations.statistics.features import selection_section
+from ..explanations.statistics.pages import PAGES
 from ..explanations.summary import parameter_content, settings_content
 from ..language import _, language
 from ..notices import Notice
 from .figures.page import Page, render
+from .pictures import Pictures
 from .report import Report
 
 STYLE = """
@@ -30,28 +33,37 @@ table[width] td + td { padding-left: 1.6em !important }
 """
 
 
-def sections(report: Report) -> dict[str, Content]:
+def sections(report: Report, charts: bool) -> dict[str, Results]:
+    """`charts` says whether the evaluations have theirs."""
     analysis = report.scene.analysis
     credit: Content = [Paragraph(analysis.document.credit)] if analysis.document.credit else []
     results = (
-        result_content(scheme_title(scheme), Metrics(predictions))
+        evaluation_results(scheme, predictions, analysis.document.dataset, charts and scheme.kind != "train")
         for scheme, predictions in report.predictions_by_scheme.items()
     )
-    by_title: dict[str, Content] = {
+    by_title: dict[str, Results] = {
         _("Settings"): [*settings_content(report.model)[1:], *credit],
         _("Notices"): [Paragraph(notice.message) for notice in report.notices],
+        **statistics_sections(report),
         _("Parameters"): parameter_content(report.model),
         _("Working"): derivation_content(analysis, report.scene.view),
-        _("Evaluation"): [*(element for content in results for element in content), *truth_content(analysis)],
+        _("Evaluation"): [*(part for parts in results for part in parts), *truth_content(analysis)],
     }
-    return {title: content for title, content in by_title.items() if content}
+    return {title: parts for title, parts in by_title.items() if parts}
+
+
+def statistics_sections(report: Report) -> dict[str, Results]:
+    if report.statistics:
+        return {_(title): page(report.scene.analysis) for title, page in PAGES.values()}
+    return {_("Features"): selection_section(report.model.selection)} if report.model.selection else {}
 
 
 def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:
     from .figures.plot import draw_plot
 
     figure, notices = render(lambda figure: draw_plot(figure, report.scene), Page(), ".png")
-    return illustrated_page(title, sections(report), report.scene.analysis, figure), notices
+    by_title = Pictures(".png").into(sections(report, charts=True))
+    return illustrated_page(title, by_title, report.scene.analysis, figure), notices
 
 
 def illustrated_page(

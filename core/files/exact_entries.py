@@ -14,8 +14,8 @@ def exact_entries(model: Model, exact: ExactModel) -> dict[str, Any]:
     entries: dict[str, Any] = {"classes": [_class(model, exact, k) for k in range(len(model.classes))]}
     entries |= {"A": None, "w": None, "b": None}
     if len(model.classes) == 2 and model.contrast():
-        weights = [weight if weight.logs else weight.rational for weight in exact.weights(0, 1)]
-        entries |= _coefficients(exact.log_odds(0, 1)) | {"w": weights}
+        weights = [weight if weight.logs else weight.rational for weight in exact.weights(*model.pair)]
+        entries |= _coefficients(exact.log_odds(*model.pair)) | {"w": weights}
     return entries
 
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..analysis import Analysis
+import numpy as np
+
+from ..arrays import Integers
 from ..content.charts import Chart
-from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Paragraph
+from ..content.elements import Content, Equation, Grid, Heading, Paragraph
 from ..content.latex import latex_document, latex_notices
 from ..content.markdown import markdown_document
-from ..content.text import cell_text
+from ..content.pages import Results, as_content
+from ..content.text import cell_text, cell_value
 from ..explanations.summary import model_title
 from ..fitting.model import Model
 from ..notices import Notice
@@ -21,16 +24,19 @@ from ..plane.scene import Scene
 from .disk import PathLike, check_apart, format_of, write_bytes
 from .figures.page import FIGURE_FORMATS, Page, render, save_figure
 from .model_file import model_report, parameter_rows
-from .predictions import prediction_header, prediction_rows
+from .pictures import CHART_PAGE, Pictures
+from .predictions import answered_rows, prediction_rows
 from .problem_export import can_be_a_problem, export_problem
 from .problem_file import PROBLEM_SUFFIX
 from .report import Report
-from .spreadsheet import point_rows, write_csv
+from .spreadsheet import write_csv
+from .statistics_entries import statistics_rows
 
 if TYPE_CHECKING:
     from .tables.queries import Query
 
 PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
+DOCUMENT_FORMATS = (".tex", ".md", ".html")
 CONTENT_FORMATS = (".csv", ".tex", ".md")
 CHART_FORMATS = (*FIGURE_FORMATS, ".csv")
 GALLERY_PAGE = Page(11, 6.2)
@@ -47,7 +53,8 @@ def export_parameters(path: PathLike, report: Report) -> list[Notice]:
     suffix = format_of(path, (*PARAMETER_FORMATS, PROBLEM_SUFFIX))
     notices: list[Notice] = []
     if suffix == ".csv":
-        write_csv(path, parameter_rows(model_report(report.model, report.notices, {})))
+        rows = parameter_rows(model_report(report.model, report.notices, {}))
+        write_csv(path, chain(rows, statistics_rows(report.statistics) if report.statistics else ()))
     elif suffix == PROBLEM_SUFFIX:
         notices = export_problem(path, report.model, report.scene.analysis.document.dataset)
     elif suffix == ".json":
@@ -58,7 +65,7 @@ def export_parameters(path: PathLike, report: Report) -> list[Notice]:
         page, notices = web_page(model_title(report.model), report)
         write_bytes(path, page.encode())
     else:
-        notices = _write_document(path, suffix, model_title(report.model), sections(report))
+        notices = _write_document(path, suffix, model_title(report.model), sections(report, bool(report.statistics)))
     return notices
 
 
@@ -81,18 +88,14 @@ def export_predictions(path: PathLike, model: Model, source: PathLike, query: Qu
     return notices
 
 
-def export_dataset_predictions(path: PathLike, analysis: Analysis) -> None:
-    """The dataset's own rows, each with its prediction."""
-    model = analysis.deciding()
-    predictions = analysis.predictions
-    assert predictions
-    rows = point_rows(analysis.document.dataset)
-    names = model.answer_names
-    head = prediction_header(model, map(str, next(rows)))
-    batches = (predictions.scores_of(slice(at, at + 4096)) for at in range(0, len(predictions.chosen), 4096))
-    outputs = chain.from_iterable(map(model.numbers, map(model.classifier.outputs, batches)))
-    answers = zip(rows, predictions.chosen, outputs, strict=True)
-    write_csv(path, chain([head], ([*cells, names[k], *numbers.tolist()] for cells, k, numbers in answers)))
+def export_dataset_predictions(path: PathLike, scene: Scene, rows: Integers | None = None) -> None:
+    """The dataset's own rows, or only these, each with the prediction that the scene shows."""
+    analysis, scheme = scene.analysis, scene.view.held_out_scheme
+    model, dataset = analysis.deciding(), analysis.document.dataset
+    folds = analysis.evaluation(scheme).folds if scene.view.held_out else None
+    wanted = None if rows is None else np.isin(np.arange(len(dataset)), rows)
+    assert scene.predictions
+    write_csv(path, answered_rows(model, dataset, scene.predictions, folds, wanted))
 
 
 def export_gallery(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
@@ -103,47 +106,38 @@ def export_gallery(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
     return save_figure(path, lambda figure: draw_gallery(figure, scenes), page)
 
 
-def export_chart(path: PathLike, chart: Chart) -> list[Notice]:
+def export_chart(path: PathLike, chart: Chart, page: Page = CHART_PAGE) -> list[Notice]:
     if format_of(path, CHART_FORMATS) == ".csv":
         write_csv(path, chart.rows())
         return []
     from .figures.chart import draw_chart
 
-    return save_figure(path, lambda figure: draw_chart(figure, chart), Page(5, 4.2))
+    return save_figure(path, lambda figure: draw_chart(figure, chart), page)
 
 
-def export_content(path: PathLike, title: str, content: Content) -> list[Notice]:
+def export_content(path: PathLike, title: str, content: Results) -> list[Notice]:
     suffix = format_of(path, CONTENT_FORMATS)
     if suffix == ".csv":
-        write_csv(path, _table_rows(content))
+        write_csv(path, _table_rows(as_content(content)))
         return []
     return _write_document(path, suffix, Path(path).stem, {title: content})
 
 
-def _write_document(path: PathLike, suffix: str, title: str, sections: dict[str, Content]) -> list[Notice]:
-    if suffix == ".md":
-        write_bytes(path, markdown_document(title, sections).encode())
-        return []
-    source = latex_document(title, sections)
+def _write_document(path: PathLike, suffix: str, title: str, sections: Mapping[str, Results]) -> list[Notice]:
+    pictures = Pictures(".png" if suffix == ".md" else ".pdf", beside=path)
+    source = (markdown_document if suffix == ".md" else latex_document)(title, pictures.into(sections))
     write_bytes(path, source.encode())
-    return latex_notices(source)
+    return [*pictures.write(), *(latex_notices(source) if suffix == ".tex" else [])]
 
 
 def _table_rows(content: Content) -> Iterator[list[object]]:
     """The content's tables one below another, each under its heading, at full precision."""
 
-    def value(cell: Cell) -> object:
-        if isinstance(cell, Equation | Exp | tuple):
-            return cell_text(cell, 15)
-        if cell is None or isinstance(cell, Bar):
-            return ""
-        return cell
-
     for element in content:
         if isinstance(element, Heading):
             yield [element.text, element.remark]
         elif isinstance(element, Grid):
-            yield from ([*map(value, row)] for row in (element.header, *element.rows) if row)
+            yield from ([*map(cell_value, row)] for row in (element.header, *element.rows) if row)
             yield []
         elif isinstance(element, Equation):
             yield [cell_text(element)]

@@ -37,14 +37,20 @@ from .formats.fitted import restored_fit, saved_fit
 from .formats.problem import SavedProblem
 from .formats.settings import SavedSettings, restored_settings, saved_settings, settings_version
 from .formats.versions import check_head, damaged, encode
+from .statistics_entries import selection_entries
 
 FORMAT, VERSION = "genclf-model", 2
 
 
-def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions]) -> dict[str, Any]:
+def model_report(
+    model: Model,
+    notices: Sequence[Notice],
+    evaluation: Mapping[str, Predictions],
+    statistics: dict[str, Any] | None = None,
+) -> dict[str, Any]:
     model = model.for_texts(Column(name, (), sentences=True) for name in model.bags)  # a file holds no messages
     contrast = model.contrast() if len(model.classes) == 2 else None
-    form = contrast and {"positive": model.classes[0], **_coefficients(contrast)}
+    form = contrast and {"positive": model.classes[model.pair[0]], **_coefficients(contrast)}
     odds = form if model.probabilistic else None
     return {
         "format": FORMAT,
@@ -54,7 +60,7 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "parameter_count": model.parameter_count,
         **_numbers_used(model),
         "label": model.label,
-        "features": model.features,
+        "features": () if model.selection and not model.selection.kept else model.features,
         **({"terms": model.terms} if model.bags else {}),
         "classes": [_class(model, k) for k in range(len(model.classes))],
         "linear": odds if contrast and contrast.A is None else None,
@@ -66,6 +72,8 @@ def model_report(model: Model, notices: Sequence[Notice], evaluation: Mapping[st
         "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
         "evaluation": {name: Metrics(predictions).entry() for name, predictions in evaluation.items()},
         **({"tuning": _tuning(model.tuning)} if model.tuning else {}),
+        **({"stepwise": selection_entries(model.selection)} if model.selection else {}),
+        **({"statistics": statistics} if statistics else {}),
         "settings": saved_settings(model.spec),
         "missing": model.missing,
         "header": model.header,

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..caching import cached_property
 from ..document import Scheme
-from ..evaluation.cross_validation import evaluate_scheme, refit_notices
+from ..evaluation.cross_validation import refit_notices
 from ..evaluation.predictions import Predictions, answer_notices
 from ..explanations.in_fractions import in_fractions, shown_model, why_decimals
 from ..fitting.model import Model
 from ..language import _
 from ..notices import Notice, Refusal, about
 from ..plane.scene import Scene
-from .model_file import model_json
+from ..statistics.discriminant import Statistics, statistics_of
+from .formats.versions import encode
+from .model_file import model_report
+from .statistics_entries import statistics_entries
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}
 
@@ -27,6 +30,7 @@ class Report:
     remarks: Sequence[Notice] = ()  # about the files that were read
     evaluations: dict[Scheme, Predictions] = field(default_factory=dict)  # beyond the training rows
     exact: bool = False  # whether to give fractions even where they are too long for the window
+    statistics: Statistics | None = None
 
     @property
     def model(self) -> Model:
@@ -47,7 +51,15 @@ class Report:
     @property
     def notices(self) -> list[Notice]:
         refitted = [notice for scheme in self.evaluations for notice in refit_notices(self.model.spec, scheme)]
-        return [*self.remarks, *self.model.notices, *refitted[:1], *filter(None, [self._shown[1]])]
+        statistical = self.statistics.notices if self.statistics else []
+        return [*self.remarks, *self.model.notices, *refitted[:1], *filter(None, [self._shown[1]]), *statistical]
+
+    def with_statistics(self) -> Report:
+        """Or with a notice of why there are none."""
+        try:
+            return replace(self, statistics=statistics_of(self.scene.analysis))
+        except Refusal as refusal:
+            return replace(self, remarks=[*self.remarks, refusal.notice])
 
     @property
     def predictions_by_scheme(self) -> dict[Scheme, Predictions]:
@@ -59,7 +71,8 @@ class Report:
         return {REPORT_KEYS[scheme.kind]: predictions for scheme, predictions in self.predictions_by_scheme.items()}
 
     def json(self) -> bytes:
-        return model_json(self.model, self.notices, self.evaluation)
+        statistics = statistics_entries(self.statistics) if self.statistics else None
+        return encode(model_report(self.model, self.notices, self.evaluation, statistics))
 
 
 def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None) -> Report:
@@ -67,7 +80,7 @@ def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | N
     document, evaluations, notices = scene.analysis.document, {}, list(remarks)
     for one in dict.fromkeys([*[Scheme("test")] * (document.test is not None), *filter(None, [scheme])]):
         try:
-            evaluations[one] = evaluate_scheme(document, one).predictions
+            evaluations[one] = scene.analysis.evaluation(one).predictions
         except Refusal as refusal:
             notices.append(refusal.notice)
     if document.test is not None and (answered := evaluations.get(Scheme("test"))) is not None:

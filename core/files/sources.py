@@ -10,6 +10,7 @@ from ..edits.settings import suited_spec
 from ..fitting.selection import check_usable, chosen_features
 from ..language import N_
 from ..notices import Notice, Refusal
+from ..statistics.informative import informative_axes
 from .disk import PathLike, digest_of, reading
 from .examples import example_titles, load_example
 from .lessons import lesson_titles, load_lesson
@@ -63,10 +64,11 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
 
 
 def read_source(path: PathLike, choices: Reading) -> Table:
+    from .tables.label_file import with_labels
     from .tables.opening import read_table
 
     with reading(path):
-        return read_table(path, choices)
+        return with_labels(read_table(path, choices), choices)
 
 
 def open_to_show(source: PathLike) -> Opened:
@@ -81,4 +83,4 @@ def open_to_show(source: PathLike) -> Opened:
     with reading(source):
         for j in chosen_features(dataset, spec):
             check_usable(dataset.columns[j])
-    return replace(opened, project=Project(Document(dataset, spec), View()))
+    return replace(opened, project=Project(Document(dataset, spec), View(axes=informative_axes(dataset, spec))))

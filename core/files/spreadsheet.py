@@ -40,6 +40,11 @@ def point_rows(dataset: Dataset) -> Iterator[list[object]]:
             yield [*map(cell_text, dataset.columns, values), "" if label == UNLABELLED else names[label]]
 
 
+def with_added(names: Iterable[str], added: Sequence[str]) -> list[object]:
+    """A header of the input's columns and some added ones. An input column with an added one's name is renamed."""
+    return [*(f"{name} (input)" if name in added else name for name in names), *added]
+
+
 def _blank_if_nan(cell: object) -> object:
     return "" if isinstance(cell, float) and math.isnan(cell) else cell
 

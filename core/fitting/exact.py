@@ -20,7 +20,7 @@ from ..data.numbers import as_fraction
 from ..language import N_
 from ..models.densities.categorical import Categorical
 from ..models.densities.normal import Normal
-from ..models.gaussian import DDOF, pooling_of
+from ..models.gaussian import DDOF, Gaussian, pooling_of
 from ..models.priors import prior_weights
 from ..notices import Notice, Refusal
 from .factors import Factor
@@ -273,6 +273,8 @@ def _check_kind(model: Model) -> None:
         raise Refusal("not-exact", wording, columns=MOST_COLUMNS, counts=MOST_COUNTS)
     if model.spec.unlabelled:
         raise Refusal("not-exact", N_("EM only approaches its answer, so it has no exact fractions."))
+    if isinstance(model.classifier, Gaussian) and model.classifier.dimensions is not None:
+        raise Refusal("not-exact", N_("Canonical functions come from eigenvectors, which have no exact fractions."))
     if model.spec.by_hand:
         raise Refusal("not-exact", N_("A Gaussian that was moved by hand has no exact fractions."))
     if model.pipeline.step(Transform) or model.pipeline.step(Products):

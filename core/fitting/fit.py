@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ..data.blocks import NARROW
 from ..data.dataset import Dataset
@@ -17,6 +18,7 @@ from .problem import GivenProblem
 from .problem_settings import fit_problem
 from .selection import chosen_features, default_model
 from .spec import ModelSpec
+from .stepwise import stepwise_fit
 from .suited import size_of
 from .tuning import Tuning, run_trials
 from .unlabelled import labelled_log_likelihoods, learn
@@ -39,6 +41,8 @@ def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_
     spec = spec.effective
     if spec.tune:
         return _tuned_fit(dataset, spec, lone_class)
+    if spec.stepwise:
+        return stepwise_fit(dataset, spec, partial(fit, lone_class=lone_class))
 
     pipeline, training = prepare(dataset, spec, least_classes=1 if lone_class and spec.classifier.generative else 2)
     classifier = learn(training)
@@ -84,7 +88,7 @@ def fits_in_a_frame(dataset: Dataset, spec: ModelSpec) -> bool:
     columns = [dataset.columns[j] for j in chosen]
     size = size_of(dataset, columns, spec)
     width = size.features
-    if spec.classifier.cost(spec, size) > 1:
+    if spec.classifier.cost(spec, size) > 1 or (spec.stepwise and width > 15):
         return False
     uncoded = all(column.numeric for column in columns) and not spec.named("column")
     if uncoded and spec.classes is None and chosen == list(range(len(dataset.columns))) and width <= NARROW:

@@ -24,6 +24,11 @@ def gives_losses(spec: ModelSpec) -> bool:
     return spec.loss is not None or spec.reject is not None
 
 
+def positive_among(spec: ModelSpec, classes: Sequence[str]) -> int:
+    """The position of the positive class: the one that was named, or else the first."""
+    return classes.index(spec.positive) if spec.positive in classes else 0
+
+
 def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
     """The decision among these classes, which may be only some of those that the settings name."""
     costs = np.array([spec.costs.get(name, 1.0) for name in classes])

@@ -26,11 +26,13 @@ from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from .factors import Factor, factors_of, with_dropped
-from .losses import DECLINED_NAME, decision_of
+from .losses import DECLINED_NAME, decision_of, positive_among
 from .pipeline import Pipeline
 from .spec import ModelSpec
+from .stepwise import Selection
 from .texts import reading
 from .tuning import Tuning
+from .unanswered import no_answer_notice
 from .validation import unknown_choice
 
 if TYPE_CHECKING:
@@ -56,6 +58,7 @@ class Model:
     missing: tuple[str, ...] | None = None  # as in its dataset, so that a second file is read the same way
     header: tuple[str, ...] = ()  # the training table's columns, for a second file that does not name its own
     tuning: Tuning | None = None  # if the fit chose settings, whose values are then in `spec`
+    selection: Selection | None = None  # if the fit chose among the columns; `spec` then names those that it kept
     given: GivenProblem | None = None  # if its distributions were given, and not learnt from rows
 
     # What it is
@@ -88,6 +91,12 @@ class Model:
         if self.classifier.output == "number":
             return ["score"]
         return [f"P({name})" if self.probabilistic else f"score({name})" for name in self.classes]
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The positive class, and the first of the others: the two whose log odds z is."""
+        positive = positive_among(self.spec, self.classes)
+        return positive, int(positive == 0)
 
     @cached_property
     def decision(self) -> Decision:
@@ -176,8 +185,14 @@ class Model:
         """Class k's score as xᵀAx + w·x + b, with an entry for each of `terms`."""
         return self._over_terms(self.classifier.discriminant(k))
 
-    def contrast(self, first: int | str = 0, second: int | str = 1) -> Quadratic | None:
-        """The first class's score less the second's: z, the log odds. A class is a position or a name."""
+    def contrast(self, first: int | str | None = None, second: int | str | None = None) -> Quadratic | None:
+        """The first class's score less the second's: z, the log odds. A class is a position or a name.
+
+        With neither given, they are `pair`.
+        """
+        if first is None and second is None:
+            first, second = self.pair
+        first, second = 0 if first is None else first, 1 if second is None else second
         return self._over_terms(self.classifier.contrast(self._position(first), self._position(second)))
 
     def _over_terms(self, function: Quadratic | None) -> Quadratic | None:
@@ -234,16 +249,8 @@ class Model:
     def answer_notices(self, rows: Floats, chosen: Integers) -> list[Notice]:
         """What the user should know about the answers to these rows."""
         notices = self.pipeline.unseen_notices(rows)
-        if count := int((chosen == NO_ANSWER).sum()):
-            if self.given:
-                wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")
-            elif self.bayes:
-                wording = N_("Rows that every class rules out, and so get no answer: {count}. Use an alpha above 0.")
-            else:
-                wording = N_(
-                    "Rows with a missing value, which this model cannot answer: {count}. A generative model can."
-                )
-            notices.append(Notice("no-answer", wording, count=count))
+        if (unanswered := chosen == NO_ANSWER).any():
+            notices.append(no_answer_notice(self, rows[unanswered]))
         return notices
 
     def _in_batches(self, X: ArrayLike | Dataset, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:

@@ -59,6 +59,8 @@ def resolved(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
         for option in options_by("class"):
             if isinstance(value := getattr(spec, option.name), dict):
                 changes[option.name] = {class_named(name, classes): item for name, item in value.items()}
+    if spec.positive is not None and spec.positive not in classes:
+        changes["positive"] = class_named(spec.positive, classes)
     spec = spec.changed(**changes) if changes else spec
     if unknown := [name for name in classes_in_losses(spec) if name not in classes]:
         spec = with_losses_renamed(spec, {name: class_named(name, classes) for name in unknown})

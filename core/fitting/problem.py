@@ -28,7 +28,7 @@ from .spec import ModelSpec
 from .steps.discretise import Discretise, Outcomes
 
 Vector = tuple[Fraction, ...]
-DECISION_SETTINGS = ("costs", "loss", "reject")
+DECISION_SETTINGS = ("costs", "loss", "reject", "positive")
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ def fit_problem(problem: GivenProblem, spec: ModelSpec) -> Model:
     check_problem(problem)
     dataset = problem.dataset()
     spec = resolved(spec, dataset)
-    for name in (*(spec.classes or ()), *(spec.priors if isinstance(spec.priors, dict) else ()), *spec.costs):
+    weighted = spec.priors if isinstance(spec.priors, dict) else ()
+    for name in (*(spec.classes or ()), *weighted, *spec.costs, *filter(None, [spec.positive])):
         if name not in dataset.class_names:
             raise unknown_choice("class", name, dataset.class_names)
     if spec.model not in ("gaussian", "naive-bayes" if problem.levels else "gaussian"):

@@ -80,7 +80,7 @@ def check_usable(column: Column) -> None:
 
 def check_classes_exist(dataset: Dataset, spec: ModelSpec) -> None:
     names = dataset.class_names
-    for name in (*(spec.classes or ()), *spec.named("class")):
+    for name in (*(spec.classes or ()), *spec.named("class"), *filter(None, [spec.positive])):
         if name not in names and name not in spec.by_hand:
             wording = N_("There is no class “{name}”. The classes are {names}.")
             raise Refusal("unknown-class", wording, name=name, names=names)
@@ -106,14 +106,19 @@ def only_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
 
 def for_inputs(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
     """The columns that the settings choose, and settings that name no others."""
+    spec = naming_only_inputs(dataset, spec)
+    return dataset.select(dataset.positions(spec.features or ())), spec
+
+
+def naming_only_inputs(dataset: Dataset, spec: ModelSpec) -> ModelSpec:
     spec = resolved(spec, dataset)
-    inputs = dataset.select(chosen_features(dataset, spec))
-    names, changes = set(inputs.names), dict[str, object]()
+    inputs = [dataset.columns[j].name for j in chosen_features(dataset, spec)]
+    names, changes = set(inputs), dict[str, object]()
     for option in options_by("column"):
         value = getattr(spec, option.name)
         kept = [name for name in value if name in names]
         changes[option.name] = {name: value[name] for name in kept} if isinstance(value, dict) else kept
-    return inputs, spec.changed(features=inputs.names, exclude=(), **changes)
+    return spec.changed(features=inputs, exclude=(), **changes)
 
 
 def idle_options(dataset: Dataset, spec: ModelSpec) -> set[str]:

@@ -18,9 +18,9 @@ from .validation import checked, names, unknown_choice
 
 T = TypeVar("T", bound=type)
 
-SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed")  # the settings that are no model's option
+# The settings that are no model's option
+SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed", "stepwise", "positive")
 TUNED_MODEL = N_("Tuned model")
-_TUNE = Switch("tune", "")
 _COMPATIBLE = {"categorical", "bins"}  # a column that is cut into bins is categorical too
 
 # The order of the positional arguments is a promise. Fields that are not named here come after these.
@@ -51,6 +51,8 @@ class ModelSpec:
     exclude: tuple[str, ...] = ()  # columns that are not features, whatever `features` says
     tune: bool = False  # whether the fit chooses the smoothing settings that were not given
     fixed: tuple[str, ...] | None = None  # with `tune`: those that count as given even at their defaults
+    stepwise: bool = False  # whether the fit selects among the features
+    positive: str | None = None  # the class that z, w, b, the threshold and the ROC curve are of; None: the first
     extra: dict[str, Any] = field(default_factory=dict)  # the options of models from outside the package
 
     def __init__(self, *positional: Any, **settings: Any) -> None:
@@ -66,7 +68,10 @@ class ModelSpec:
         excluded = given.pop("exclude", None)
         values["exclude"] = () if excluded is None else names(excluded)
 
-        values["tune"] = bool(checked(_TUNE, given.pop("tune", False)))
+        for name in ("tune", "stepwise"):
+            values[name] = bool(checked(Switch(name, ""), given.pop(name, False)))
+        positive = given.pop("positive", None)
+        values["positive"] = None if positive is None else str(positive)
         # A caller that lists `fixed`, such as dataclasses.replace, passes every field, so being passed means nothing.
         named = {name: value for name, value in given.items() if "fixed" not in given or value != _DEFAULTS.get(name)}
         fixed = given.pop("fixed", None)
@@ -218,7 +223,8 @@ def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
     """
     every = [{"model": model.name, **changes} for model in MODELS for changes in model.variants()]
     telling = {name for changes in every for name in changes} | {o.name for o in smoothing_options() if o.outranks}
-    kept = {name: value for name, value in spec.given.items() if name not in {*telling, "tune", "fixed", "by_hand"}}
+    telling |= {"tune", "fixed", "by_hand", "dimensions"}
+    kept = {name: value for name, value in spec.given.items() if name not in telling}
     found: dict[str, ModelSpec] = {}
     for changes in every:
         variant = ModelSpec(**kept | changes)

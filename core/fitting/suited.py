@@ -17,7 +17,7 @@ def suited_variants(dataset: Dataset, spec: ModelSpec, wanted: Collection[str] =
     kept = {spec.common_name, *wanted}
     found = {name: one for name, one in every.items() if name in kept or _suits(one.effective, dataset, columns)}
     for name, one in list(found.items()):
-        twin = _equivalent(one.effective, columns)
+        twin = (other := equivalent(one.effective, columns)) and other.common_name
         if twin in found and not {name, twin} <= kept:
             del found[twin if name in kept else name]
     return found
@@ -35,9 +35,9 @@ def _suits(spec: ModelSpec, dataset: Dataset, columns: Sequence[Column]) -> bool
     return spec.classifier.suits(spec, size_of(dataset, columns, spec))
 
 
-def _equivalent(spec: ModelSpec, columns: Sequence[Column]) -> str | None:
-    """The common name of another model that is the same as this one on these columns."""
+def equivalent(spec: ModelSpec, columns: Sequence[Column]) -> ModelSpec | None:
+    """The settings of another model that is the same as this one on these columns, where they have no gaps."""
     offers = {distribution_of(column, spec) for column in columns} if spec.classifier.distributions else set()
     if len(offers) == 1 and (offer := offers.pop()) and offer.equivalent and not spec.tuned:
-        return spec.changed(**offer.equivalent).common_name
+        return spec.changed(**offer.equivalent)
     return None

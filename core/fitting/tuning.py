@@ -56,7 +56,7 @@ def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[Trial, ...]
         return ()
 
     def losses(held: Integers, grid: Sequence[Values]) -> list[Floats | None]:
-        training, rows, truth = dataset.without(held), dataset.values[held], dataset.labels[held]
+        training, rows, truth = dataset.without(held), dataset.rows(held), dataset.labels[held]
         found: list[Floats | None] = []
         for values in tracked(grid):
             try:
@@ -64,7 +64,8 @@ def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[Trial, ...]
             except Refusal:
                 found.append(None)
             else:
-                found.append(_squared_errors(model, rows, truth, dataset.class_names))
+                inputs = rows.take(dataset.positions(model.inputs), axis=1)  # stepwise selection keeps only some
+                found.append(_squared_errors(model, inputs, truth, dataset.class_names))
         return found
 
     def matters(option: Number) -> bool:

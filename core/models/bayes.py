@@ -15,6 +15,7 @@ import numpy as np
 
 from ..arrays import Floats, read_only
 from ..caching import cached_property
+from ..data.moments import Moments
 from .classifier import Classifier, Projection
 from .decision import COSTS
 from .densities.density import Density
@@ -53,6 +54,12 @@ class Bayes(Classifier):
         """(K,): Σ ln p(x | C) over each class's own rows."""
         rows, labels = training.arrays()
         return np.array([density.log_pdf(rows[labels == k]).sum() for k, density in enumerate(self.densities)])
+
+    def left_out_log_densities(self, spec: Settings, moments: Moments, k: int, rows: Floats) -> Floats | None:
+        """(n, K): for training rows of class k, ln p(x | C) as a fit without that row would give it, up to a term
+        for each row. NaN for a row that needs such a fit, and None if the model has no closed form.
+        """
+        return None
 
     def marginal(self, columns: Sequence[int]) -> Self:
         """The classifier that sees only these features."""

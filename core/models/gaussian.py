@@ -11,11 +11,13 @@ import numpy as np
 from ..arrays import Floats, read_only
 from ..caching import cached_property
 from ..data.moments import Detail, Moments
+from . import leave_one_out
 from .bayes import Bayes
+from .canonical import reduced_means
 from .classifier import Size
 from .covariance import Covariance, Shape, divisor, shrunk, usable_covariance
 from .densities.normal import Normal, log_likelihoods
-from .gaussian_names import NAMES, gaussian_name
+from .gaussian_names import NAMES, REDUCED_RANK, gaussian_name
 from .low_rank import LowRank, low_rank_covariances, sharing_residuals
 from .options import Choice, Number, Option, Settings, Switch
 from .priors import learnt_priors
@@ -97,6 +99,15 @@ SHRINKAGE = Number(
     candidates=(0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1),
     least_if_wide=0.25,
 )
+DIMENSIONS = Number(
+    "dimensions",
+    "Dimensions",
+    None,
+    low=1,
+    whole=True,
+    advanced=True,
+    applies=lambda spec: spec.covariance == "full" and pooling_of(spec) == 1,
+)
 ESTIMATOR = Choice("estimator", "Estimator", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
 BY_HAND = Option("by_hand", "", {}, by="class")  # a mean and a covariance, which are dragged on the canvas
 
@@ -115,11 +126,12 @@ class Gaussian(Bayes):
 
     name = "gaussian"
     title = "Gaussian"
-    options = (COVARIANCE, SHARED, POOLING, SHRINKAGE, ESTIMATOR, *Bayes.options, UNLABELLED_ROWS, BY_HAND)
+    options = (COVARIANCE, SHARED, POOLING, SHRINKAGE, DIMENSIONS, ESTIMATOR, *Bayes.options, UNLABELLED_ROWS, BY_HAND)
 
     densities: tuple[Normal, ...]
     pooling: float = 0.0  # as they were used
     shrinkage: float = 0.0
+    dimensions: int | None = None  # if the means were moved on to so many canonical functions
 
     @classmethod
     def fit(cls, training: Training) -> Self:
@@ -127,6 +139,10 @@ class Gaussian(Bayes):
         pooling, ddof = pooling_of(spec), DDOF[spec.estimator]
         shrinkage = ledoit_wolf(training) if spec.shrinkage == "auto" else float(spec.shrinkage)
         normals = list(estimate(training.moments, spec.covariance, pooling, ddof, training.spread, shrinkage))
+        dimensions = None
+        if spec.dimensions and spec.dimensions < min(len(normals) - 1, len(normals[0].mean)):
+            dimensions, sigma = spec.dimensions, normals[0].covariance
+            normals = [Normal(mu, sigma) for mu in reduced_means(training.moments, sigma, training.priors, dimensions)]
         for k, name in enumerate(training.classes):
             if given := spec.by_hand.get(name):
                 matrix = np.array(given.covariance)
@@ -134,7 +150,7 @@ class Gaussian(Bayes):
                 normals[k] = Normal(np.array(given.mean), sigma)
                 if pooling == 1:
                     normals = [Normal(normal.mean, sigma) for normal in normals]
-        return cls(training.priors, tuple(normals), pooling, shrinkage)
+        return cls(training.priors, tuple(normals), pooling, shrinkage, dimensions)
 
     def settings_used(self) -> dict[str, object]:
         return {"pooling": self.pooling, "shrinkage": self.shrinkage}
@@ -188,6 +204,18 @@ class Gaussian(Bayes):
     def _against_first(self) -> tuple[Floats, Floats]:
         return self._against(0)
 
+    def left_out_log_densities(self, spec: Settings, moments: Moments, k: int, rows: Floats) -> Floats | None:
+        plain = self.pooling in (0, 1) and spec.shrinkage == 0 and not (spec.dimensions or spec.unlabelled)
+        if not plain or any(normal.covariance.repaired for normal in self.densities):
+            return None
+        if moments.counts[k] < 3:
+            return np.full((len(rows), len(self.means)), np.nan)
+        if self.pooling == 1:
+            return leave_one_out.under_shared(moments, spec.covariance, DDOF[spec.estimator], k, rows)
+        logs = self.log_densities(rows)
+        logs[:, k] = leave_one_out.under_own(moments, spec.covariance, DDOF[spec.estimator], k, rows)
+        return logs
+
     # Parameters
 
     def contrast(self, first: int, second: int) -> Quadratic | None:
@@ -232,7 +260,9 @@ class Gaussian(Bayes):
         classes, width = self.means.shape
         shape = "diagonal" if self.shrinkage == 1 else spec.covariance
         in_sigma = {"full": width * (width + 1) // 2, "diagonal": width, "spherical": 1}[shape]
-        return classes * width + in_sigma * (1 if self.pooling == 1 else classes) + learnt_priors(spec, classes)
+        rank = self.dimensions  # a subspace of that many dimensions, and each mean's place in it
+        in_means = classes * width if rank is None else (rank + 1) * (width - rank) + classes * rank
+        return in_means + in_sigma * (1 if self.pooling == 1 else classes) + learnt_priors(spec, classes)
 
     # The model
 
@@ -262,4 +292,4 @@ class Gaussian(Bayes):
 
     @classmethod
     def common_name(cls, spec: Settings) -> str:
-        return gaussian_name(spec.covariance, pooling_of(spec), spec.shrinkage)
+        return REDUCED_RANK if spec.dimensions else gaussian_name(spec.covariance, pooling_of(spec), spec.shrinkage)

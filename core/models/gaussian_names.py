@@ -8,6 +8,7 @@ NAMES = {  # by the shape of Σ, and whether it is shared
     ("spherical", True): "Spherical LDA",
     ("spherical", False): "Spherical QDA",
 }
+REDUCED_RANK = "Reduced-rank LDA"
 
 
 def gaussian_name(shape: str, pooling: float, shrinkage: float | str) -> str:

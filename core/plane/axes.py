@@ -12,7 +12,6 @@ from ..caching import cached_property
 from ..data.classes import number_name
 from ..data.dataset import Column, Dataset
 from ..document import Bounds, View
-from ..language import _
 from .fisher import FisherPlane, fisher_projection
 from .given_extent import given_extent
 from .likelihoods import Likelihoods
@@ -49,15 +48,18 @@ class Plane:
     @property
     def meaning(self) -> object:
         """Equal for planes on which a range of the one is still of use on the other."""
-        return self.columns, [len(cells) > 0 for cells in self.categories], self.projection and self.titles
+        axes = (
+            self.projection.functions if isinstance(self.projection, FisherPlane) else self.projection and self.titles
+        )
+        return self.columns, [len(cells) > 0 for cells in self.categories], axes
 
     @property
     def titles(self) -> tuple[str, str]:
         if isinstance(self.projection, Likelihoods):
             return self.projection.titles
         if self.projection:
-            second = _("Discriminant 2") if self.projection.discriminants > 1 else _("Widest remaining direction")
-            return _("Discriminant 1"), second
+            first, second = map(self.projection.title, self.projection.functions)
+            return first, second
         first, second = (*(column.name for column in self.columns), "", "")[:2]
         return first, second
 
@@ -121,7 +123,7 @@ class Plane:
 def choose_plane(analysis: Analysis, view: View) -> Plane:
     """The plane that the view asks for, as far as the features in use allow."""
     dataset, problem = analysis.document.dataset, analysis.document.given
-    if view.fisher and not problem and (found := fisher_projection(analysis)):
+    if view.fisher and not problem and (found := fisher_projection(analysis, view.functions)):
         positions, projection = found
         return Plane(tuple(dataset.columns[j] for j in positions), tuple(positions), projection)
     in_use, names = analysis.inputs or list(range(len(dataset.columns))), dataset.names

@@ -11,6 +11,8 @@ from ..arrays import FULL_FEATURES, Floats
 from ..data.moments import Moments, class_moments
 from ..fitting.model import Model
 from ..fitting.selection import only_chosen_classes
+from ..language import _
+from ..models.canonical import canonical
 from ..models.covariance import Covariance
 from ..models.gaussian import estimate
 
@@ -20,7 +22,18 @@ class FisherPlane:
     centre: Floats  # (D,)
     directions: Floats  # (D, 2): a row's place is (x − centre) · directions
     inverse: Floats  # (2, D): the average row at a place is centre + place · inverse
-    discriminants: int  # two classes have only one; the other axis is then the widest of what is left
+    functions: tuple[int, int]  # on the axes. If there is only one, the second is the widest direction that is left.
+    shares: Floats  # (R,): of the separation, for every function that separates anything
+    loadings: Floats  # (D, 2): each feature's correlation with the two axes, within the classes
+
+    def title(self, function: int) -> str:
+        if function >= len(self.shares):
+            return _("Widest remaining direction")
+        return function_title(function, float(self.shares[function]))
+
+
+def function_title(function: int, share: float) -> str:
+    return _("Function {number} ({share:.1%})").format(number=function + 1, share=share)
 
 
 def fisher_columns(analysis: Analysis) -> list[int]:
@@ -40,7 +53,7 @@ def _low_rank(model: Model) -> bool:
     return model.moments is not None and model.moments.residuals is not None
 
 
-def fisher_projection(analysis: Analysis) -> tuple[list[int], FisherPlane] | None:
+def fisher_projection(analysis: Analysis, functions: tuple[int, ...] = (0, 1)) -> tuple[list[int], FisherPlane] | None:
     if not (columns := fisher_columns(analysis)) or not (model := analysis.model):
         return None
     document = analysis.document
@@ -49,19 +62,21 @@ def fisher_projection(analysis: Analysis) -> tuple[list[int], FisherPlane] | Non
     spread = moments.deviations
     if not spread.all():
         return None
-    within = estimate(moments, "full", 1, 0, spread, model.settings_used.get("shrinkage", 0.0))[0].covariance
-    # Where the classes are round, the best directions are the principal axes of their means.
-    _, sizes, axes = np.linalg.svd(within.whiten(moments.weighted_means), full_matrices=False)
-    discriminants = int((sizes > 1e-9 * sizes[0]).sum())
-    if discriminants < 2:
-        axes = np.array([axes[0], _widest_across(axes[0], within, moments)])
-    directions = within.solve(within.unwhiten(axes[:2])).T
-    weights = directions * spread[:, None]
-    directions *= np.sign(weights[abs(weights).argmax(axis=0), [0, 1]])  # a sign that does not flip by chance
+    within = estimate(moments, "full", 1, 1, spread, model.settings_used.get("shrinkage", 0.0))[0].covariance
+    found = canonical(moments, within)
+    rank = max(found.rank, 1)
+    first, second = list(dict.fromkeys([*(at for at in functions if at < max(rank, 2)), 0, 1]))[:2]
+    patterns = found.patterns.T[:rank]
+    if rank == 1:
+        widest = within.unwhiten(_widest_across(within.whiten(patterns[0]), within, moments))
+        widest *= np.sign(widest[abs(widest / found.deviations).argmax()])  # a sign that does not flip by chance
+        patterns = np.vstack([patterns, widest])
+    patterns = patterns[[first, second]]
+    directions = within.solve(patterns).T
     across = moments.times_total_scatter(directions.T)
-    return columns, FisherPlane(
-        moments.centre, directions, np.linalg.lstsq(across @ directions, across)[0], discriminants
-    )
+    inverse = np.linalg.lstsq(across @ directions, across)[0]
+    shares, loadings = np.nan_to_num(found.shares[:rank]), (patterns / found.deviations).T
+    return columns, FisherPlane(moments.centre, directions, inverse, (first, second), shares, loadings)
 
 
 def _widest_across(axis: Floats, within: Covariance, moments: Moments) -> Floats:

@@ -80,7 +80,8 @@ class Painter:
             return self._two_classes() if len(self.colours) == 2 else self._winners()
 
     def _two_classes(self) -> Picture:
-        first, second = (ramp(self.paper, colour, LEVELS) for colour in self.colours)
+        positive, other = self.model.pair
+        first, second = (ramp(self.paper, self.colours[k], LEVELS) for k in (positive, other))
         scale, posterior = np.concatenate([second[::-1], first[1:]]), self.model.probabilistic
 
         # The colours are tabled against z, so that no pixel needs an exponential. σ(z) = ½ + ½ tanh(z/2).
@@ -93,14 +94,14 @@ class Painter:
             place += STEPS + 0.5
             return np.fmin(place, 2 * STEPS + 1, out=place).astype(np.intp)
 
-        bar = ColourBar(f"P({self.model.classes[0]} | x)", scale[None], _ticks(0, 1))
+        bar = ColourBar(f"P({self.model.classes[positive]} | x)", scale[None], _ticks(0, 1))
         if not posterior:
             bar = ColourBar(
-                _("Score of {name} (not a probability)").format(name=self.model.classes[0]),
+                _("Score of {name} (not a probability)").format(name=self.model.classes[positive]),
                 scale[None],
                 _ticks(-0.5, 1.5),
             )
-        return self._picture(lambda s: (s[:1] - s[1:]) * (STEPS / reach), shade, table, bar, reach)
+        return self._picture(lambda s: (s[:1] - s[1:]) * ((other - positive) * STEPS / reach), shade, table, bar, reach)
 
     def _winners(self) -> Picture:
         """The hue is the leading class, and the depth its posterior, from 1/K up."""

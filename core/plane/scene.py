@@ -10,22 +10,27 @@ import numpy as np
 from ..analysis import Analysis
 from ..arrays import Floats
 from ..caching import cached_property
+from ..content.charts import Chart
 from ..data.classes import ClassLabel
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
 from ..evaluation.cross_validation import assign_folds
+from ..evaluation.predictions import Predictions
 from ..fitting.folds import NO_FOLD
 from ..fitting.model import Model
 from ..fitting.sampling import sample
 from ..fitting.selection import chosen_labels
 from ..language import _
 from ..models.decision import DECLINED
+from ..notices import Notice, Refusal
 from .axes import Plane
 from .boundary import boundary
 from .captions import axis_titles, caption
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
 from .em_progress import EmProgress
+from .fisher import FisherPlane
+from .histograms import histograms
 from .maps import Painter, Picture, offered_maps
 from .overlap import Overlap, overlap
 from .probing import probe_place
@@ -160,6 +165,7 @@ class Scene:
         return (
             self.analysis.class_labels,
             model.classifier.output,
+            model.pair,
             view.map,
             view.selected,
             view.hidden,
@@ -207,6 +213,8 @@ class Scene:
         """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
         model, surface = self.analysis.model, self.surface
         if not (model and surface and self.analysis.decides and self.shows("arrow")):
+            return None
+        if isinstance(self.plane.projection, FisherPlane) and self.view.loadings:  # it would pass for one of them
             return None
         if (slopes := surface.slopes(viewport.centre)) is None:
             return None
@@ -300,27 +308,61 @@ class Scene:
         dataset, chosen = self.analysis.document.dataset, self.analysis.document.spec.classes
         return [label.colour if chosen is None or label.name in chosen else "#b0b5bf" for label in dataset.classes]
 
+    @property
+    def has_predictions(self) -> bool:
+        """Whether `predictions` can be had without waiting."""
+        if self._holds_out:
+            return self.view.held_out_scheme in self.analysis.memo
+        return self.analysis.has_predictions
+
+    @property
+    def predictions(self) -> Predictions | None:
+        """What the rings and the table of rows show: the model's own answers, or the held-out ones."""
+        if not self._holds_out:
+            return self.analysis.predictions
+        try:
+            return self.analysis.evaluation(self.view.held_out_scheme).predictions
+        except Refusal:
+            return None
+
+    @property
+    def why_no_predictions(self) -> Notice | None:
+        known = self.analysis.memo.get(self.view.held_out_scheme) if self._holds_out else None
+        return known.notice if isinstance(known, Refusal) else None
+
+    @property
+    def _holds_out(self) -> bool:
+        analysis = self.analysis
+        return self.view.held_out and analysis.decides and not (analysis.document.given or analysis.provisional)
+
     @cached_property
     def rings(self) -> Floats:
         """The places of the misclassified rows; in a dense cloud, of the worst of them. It needs the predictions."""
-        dataset, predictions = self.analysis.document.dataset, self.analysis.predictions
-        if predictions is None:
+        if (predictions := self.predictions) is None:
             return np.empty((0, 2))
-        return (
-            places_of(dataset, self.plane, predictions.worst(MOST_RINGS))
-            if self.dense
-            else self.markers.places[predictions.wrong]
-        )
+        if self.dense:
+            return places_of(self.analysis.document.dataset, self.plane, predictions.worst(MOST_RINGS))
+        return self.markers.places[predictions.wrong]
 
     @property
     def rings_only_the_worst(self) -> bool:
-        return self.dense and (predictions := self.analysis.predictions) is not None and predictions.errors > MOST_RINGS
+        return self.dense and (predictions := self.predictions) is not None and predictions.errors > MOST_RINGS
 
     @property
     def rings_title(self) -> str:
         if self.rings_only_the_worst:
-            return _("The {count} worst errors").format(count=MOST_RINGS)
-        return _("Misclassified")
+            wording = _("The {count} worst held-out errors") if self._holds_out else _("The {count} worst errors")
+            return wording.format(count=MOST_RINGS)
+        return _("Misclassified when held out") if self._holds_out else _("Misclassified")
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        """What stands in place of the plane: the histograms of a single canonical function."""
+        if not (isinstance(self.plane.projection, FisherPlane) and len(self.view.functions) == 1):
+            return None
+        document, title = self.analysis.document, self.plane.titles[0]
+        places, labels = self.plane.places(document.dataset)[:, 0], chosen_labels(document.dataset, document.spec)
+        return histograms(_("Canonical scores"), title, places, labels, document.dataset.classes)
 
     @cached_property
     def test_markers(self) -> Markers | None:

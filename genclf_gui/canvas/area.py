@@ -13,6 +13,7 @@ from core.language import N_, _
 from core.plane.handles import handles
 
 from ..context import SessionView, WindowContext
+from ..widgets.chart_view import ChartView
 from ..widgets.controls import action_button, button, column, configured, enable_unless, row
 from ..widgets.sprites import icon
 from .axes_bar import AxesBar
@@ -40,6 +41,7 @@ class CanvasArea(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self.canvas = Canvas(context)
+        self._chart = configured(ChartView(context, None), objectName="canvas-chart")
         self._notices = NoticeBar(context)
         self._example = button(_("Or show an example"), lambda: context.actions["example:two-clouds"].trigger())
         self._example.setParent(self.canvas)
@@ -75,8 +77,9 @@ class CanvasArea(SessionView):
         tools = row(
             *self._buttons, None, self._size, action_button(context.actions["fit"], text=False), margin=4, spacing=2
         )
-        layout = column(tools, AxesBar(context), self.canvas, EmBar(context), self._notices, spacing=0)
-        layout.setStretchFactor(self.canvas, 1)
+        layout = column(tools, AxesBar(context), self.canvas, self._chart, EmBar(context), self._notices, spacing=0)
+        for part in (self.canvas, self._chart):
+            layout.setStretchFactor(part, 1)
         self.setLayout(layout)
         self.setMinimumWidth(self.theme.px(340))
         context.actions["tool:point"].trigger()
@@ -86,6 +89,8 @@ class CanvasArea(SessionView):
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset) and not self.session.document.given)
         scene = self.session.scene
+        self._chart.show_chart(scene.chart)
+        self.canvas.setVisible(scene.chart is None)
         hint = _(EM_HINT) if scene.em and not scene.dense else self.canvas.tool.advice(scene)
         if scene.plane.given and self.canvas.tool is ProbeTool:
             hint = _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from core.language import _
 from core.plane.fisher import FisherPlane, fisher_columns
 from core.plane.likelihoods import Likelihoods
@@ -18,10 +20,11 @@ class AxesBar(SessionView):
         self._x_choice = Choice(_("Across"), {}, lambda name: self._choose(name, self._y_choice.value))
         self._y_choice = Choice(_("Up"), {}, lambda name: self._choose(self._x_choice.value, name))
         self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.set_view(fisher=on))
-        for choice in (self._x_choice, self._y_choice):
-            choice.setPlaceholderText(_("Projected"))
+        self._loadings = check_box(_("Loadings"), lambda on: self.session.set_view(loadings=on))
         self._caption = label(role="quiet", wrap=True)
-        self._choices = boxed(row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice, self._fisher))
+        self._choices = boxed(
+            row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice, self._fisher, self._loadings)
+        )
         self._body = boxed(column(self._choices, self._caption, spacing=3))
         self._body.setContentsMargins(8, 0, 8, 4)
         self.setLayout(column(self._body))
@@ -36,26 +39,46 @@ class AxesBar(SessionView):
         self._body.setVisible(has_choices or bool(scene.caption))
         if self._body.isHidden():
             return
-        names = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}
+        names: dict[str | int, str] = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}
         model = scene.analysis.model
         if model and model.bags:
-            names = {LIKELIHOODS: _("(log-likelihoods)")} | {name: name for name in names if name not in model.bags}
+            names = {
+                LIKELIHOODS: _("(log-likelihoods)"),
+                **{key: name for key, name in names.items() if name not in model.bags},
+            }
         self._choices.setVisible(has_choices and (not (model and model.bags) or len(names) > 1))
-        shown = [column.name for column in scene.plane.columns]
-        self._x_choice.set_options(names)
-        self._y_choice.set_options({**names, "": _("(curves)")})
-        projected = LIKELIHOODS if isinstance(scene.plane.projection, Likelihoods) else None
+        projection = scene.plane.projection
+        shown: list[str | int] = [column.name for column in scene.plane.columns[:2]]
+        functions: dict[str | int, str] = {}
+        if isinstance(projection, FisherPlane):
+            functions = {at: projection.title(at) for at in range(max(2, len(projection.shares)))}
+            shown = [*projection.functions[: len(scene.view.functions)]]
+        elif isinstance(projection, Likelihoods):
+            shown = [LIKELIHOODS, LIKELIHOODS]
+        self._x_choice.set_options(functions | names)
+        self._y_choice.set_options(
+            functions | {"": _("(histograms)")} | names if functions else names | {"": _("(curves)")}
+        )
         for choice, name in zip((self._x_choice, self._y_choice), (*shown, "", ""), strict=False):
-            choice.show_value(projected if scene.plane.projection else name)
-        set_checked(self._fisher, isinstance(scene.plane.projection, FisherPlane))
+            choice.show_value(name)
+        set_checked(self._fisher, bool(functions))
+        set_checked(self._loadings, scene.view.loadings)
+        self._loadings.setVisible(bool(functions) and len(shown) == 2)
         possible = self._fisher.isChecked() or fisher_columns(scene.analysis)
         enable_unless(
             self._fisher, "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
         )
         self._caption.setText(scene.caption)
-        self._caption.setVisible(bool(scene.caption))
+        self._caption.setVisible(bool(scene.caption) and not scene.chart)
 
-    def _choose(self, across: str | None, up: str | None) -> None:
+    def _choose(self, across: Any, up: Any) -> None:
+        """Each is a feature's name, a function's position, LIKELIHOODS, or "" for no second axis."""
+        projection = self.session.scene.plane.projection
+        if isinstance(projection, FisherPlane) and isinstance(across, int) and (isinstance(up, int) or not up):
+            functions = (across,) if up == "" else projection.functions[::-1] if across == up else (across, up)
+            self.session.set_view(functions=functions)
+            return
+        across, up = (None if isinstance(one, int) else one for one in (across, up))
         if isinstance(self.session.scene.plane.projection, Likelihoods):  # one feature was picked
             self.session.set_view(axes=tuple(name for name in (across, up) if name and name != LIKELIHOODS))
             return

@@ -55,7 +55,7 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
         entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
         for overlay in scene.overlays:
             entries.append((_(overlay.name), pen(theme.bright(overlay.colour), 2.2, overlay.dashes)))
-    if frame.shows_rings and scene.rings_only_the_worst:
+    if frame.shows_rings and (scene.rings_only_the_worst or scene.view.held_out):
         entries.append((scene.rings_title, ring(frame)))
     if shows_band(scene):
         entries.append((_("Declined"), None))

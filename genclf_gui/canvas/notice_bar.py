@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from core.edits.settings import set_spec
 from core.language import _
-from core.notices import Remedy
+from core.plane.misleading import has_warnings, plane_warnings
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import button, column, configured, row, scrolling
+from ..widgets.controls import column, configured, row, scrolling
+from ..widgets.results_view import RemedyButton
 
 LINES = 3
 MOST_REMEDIES = 2
@@ -33,8 +32,7 @@ class NoticeBar(SessionView):
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text.setContentsMargins(10, 0, 10, 0)
         self._text.setMinimumWidth(100)
-        self._remedies: list[Remedy] = []
-        self._buttons = [button("", partial(self._apply_remedy, at)) for at in range(MOST_REMEDIES)]
+        self._buttons = [RemedyButton(context) for _at in range(MOST_REMEDIES)]
         buttons = column(None, *self._buttons, None, spacing=2)
         self.setLayout(row(scrolling(column(self._text), _("Notices")), buttons, margin=2))
         self.session.message_changed.connect(self.refresh_if_visible)
@@ -57,6 +55,9 @@ class NoticeBar(SessionView):
         lines += [
             (theme.error if analysis.problem else theme.warning, notice.message) for notice in analysis.notices[::-1]
         ]
+        if not session.pending and has_warnings(session.scene):
+            about_plane = [*filter(None, [session.scene.why_no_predictions]), *plane_warnings(session.scene)]
+            lines += [(theme.warning, notice.message) for notice in about_plane]
         lines += [(theme.accent, hint.message) for hint in analysis.hints]
         lines += [(theme.muted, notice.message) for notice in session.remarks]
         texts = []
@@ -71,12 +72,8 @@ class NoticeBar(SessionView):
     def _show_remedies(self) -> None:
         analysis = self.session.analysis
         notices = () if self.session.pending else (*analysis.hints, *analysis.notices[::-1])
-        self._remedies = [remedy for notice in notices for remedy in notice.remedies]
-        for at, remedy_button in enumerate(self._buttons):
-            remedy_button.setVisible(at < len(self._remedies))
-            if at < len(self._remedies):
-                remedy_button.setText(self._remedies[at].title.message.replace("&", "&&"))
-
-    def _apply_remedy(self, at: int) -> None:
-        remedy = self._remedies[at]
-        self.session.apply(remedy.title.message, lambda document: set_spec(document, **remedy.settings))
+        remedies = iter(
+            [remedy for notice in filter(None, (self.session.message, *notices)) for remedy in notice.remedies]
+        )
+        for remedy_button in self._buttons:
+            remedy_button.show_remedy(next(remedies, None))

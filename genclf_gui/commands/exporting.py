@@ -11,9 +11,10 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import analyse
+from core.arrays import Integers
 from core.content.charts import Chart
-from core.content.elements import Content
 from core.content.latex import latex, latex_notices
+from core.content.pages import Results, as_content
 from core.data.dataset import Dataset
 from core.files import exports
 from core.files.disk import check_apart
@@ -21,6 +22,7 @@ from core.files.exercise_sheet import SHEET_FORMATS, export_sheet
 from core.files.figures.page import FIGURE_FORMATS, Page
 from core.files.report import evaluated_report
 from core.files.spreadsheet import point_rows, write_csv
+from core.files.statistics_entries import score_rows
 from core.language import N_, _
 from core.notices import Notice, said
 from core.plane.overlays import build_scene
@@ -76,17 +78,23 @@ class Exporting(QObject):
         if test is not None and test.blocks:
             remarks = (*remarks, *self._session.test_remarks.get(test.blocks[0], ()))
         held_out = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
-        return lambda path: exports.export_parameters(path, evaluated_report(scene(), remarks, held_out))
+        dataset, asked = self._session.document.dataset, self._session.saw_statistics
+        is_table = dataset.frame is None and len(dataset) > 0 and not any(c.sentences for c in dataset.columns)
+
+        def write(path: Path) -> list[Notice]:
+            report = evaluated_report(scene(), remarks, held_out)
+            written_up = path.suffix.lower() in exports.DOCUMENT_FORMATS
+            return exports.export_parameters(
+                path, report.with_statistics() if asked or (is_table and written_up) else report
+            )
+
+        return write
 
     def figure(self, gallery: bool = False) -> Writer:
         scene = self.scene(em_step=not gallery)
         page = self._pages[gallery]
         export = exports.export_gallery if gallery else exports.export_figure
         return lambda path: export(path, scene(), page)
-
-    def _predictions(self) -> Writer:
-        scene = self.scene()
-        return lambda path: exports.export_dataset_predictions(path, scene().analysis)
 
     @property
     def inputs(self) -> list[Path]:
@@ -107,10 +115,7 @@ class Exporting(QObject):
 
         def written(notices: Iterable[Notice] | None) -> None:
             self._start_next()
-            messages = [_("Exported {name}.").format(name=path.name)]
-            if notices:
-                messages += [notice.message for notice in notices]
-            self._session.show_message(said(" ".join(messages)))
+            self._session.show_message(said(_("Exported {name}.").format(name=path.name), *(notices or ())))
 
         self._folder = path.parent
         self._queue.append(partial(self.worker.start, _("Exporting"), export, written, on_failed))
@@ -156,8 +161,24 @@ class Exporting(QObject):
 
         self.ask(_("Export rows"), ending, [".csv"], lambda: write)
 
-    def ask_dataset_predictions(self) -> None:
-        self.ask(_("Export rows"), "predictions", [".csv"], self._predictions)
+    def ask_dataset_predictions(self, rows: Integers | None = None) -> None:
+        self._ask_table("predictions", lambda path, scene: exports.export_dataset_predictions(path, scene, rows))
+
+    def ask_mistakes(self) -> None:
+        def write(path: Path, scene: Scene) -> None:
+            exports.export_dataset_predictions(path, scene, scene.predictions.wrong if scene.predictions else None)
+
+        self._ask_table("mistakes", write)
+
+    def ask_scores(self) -> None:
+        self._ask_table("scores", lambda path, scene: write_csv(path, score_rows(scene.analysis)))
+
+    def _ask_table(self, ending: str, write: Callable[[Path, Scene], None]) -> None:
+        def writer() -> Writer:
+            scene = self.scene()
+            return lambda path: write(path, scene())
+
+        self.ask(_("Export rows"), ending, [".csv"], writer)
 
     def ask_sheet(self, key: bool) -> None:
         def writer() -> Writer:
@@ -177,7 +198,7 @@ class Exporting(QObject):
             _("Export this chart"), "chart", exports.CHART_FORMATS, lambda: partial(exports.export_chart, chart=chart)
         )
 
-    def ask_content(self, title: str, content: Content) -> None:
+    def ask_content(self, title: str, content: Results) -> None:
         self.ask(
             _("Export this tab"),
             "table",
@@ -199,8 +220,8 @@ class Exporting(QObject):
             _("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.show_refusal
         )
 
-    def copy_latex(self, content: Content) -> None:
-        QGuiApplication.clipboard().setText(fragment := latex(content))
+    def copy_latex(self, content: Results) -> None:
+        QGuiApplication.clipboard().setText(fragment := latex(as_content(content)))
         messages = [
             _("The tab is on the clipboard, as LaTeX."),
             *(notice.message for notice in latex_notices(fragment)),

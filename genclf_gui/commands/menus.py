@@ -24,7 +24,7 @@ def build_menus(
             "new new-problem open",
             {_("Open recent"): []},
             "| save save-as | export-figure export-parameters export-gallery export-points export-answers "
-            "export-panel | close",
+            "export-mistakes export-selection export-scores export-panel | close",
         ],
         _("&Edit"): [
             "undo redo | copy-figure copy-latex paste | select-all delete add-row clear | tool:* | estimate probe-row "
@@ -33,17 +33,18 @@ def build_menus(
         _("&Data"): [
             {_("Examples"): ["example:*"]},
             "reread | add-class rename-class recolour-class raise-class lower-class clear-class remove-class",
-            {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features"]},
+            "make-positive",
+            {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features stepwise"]},
             {_("Problem"): ["problem:*"]},
             {_("EM"): ["em:play em:forward em:back em:start | em:final"]},
-            "| samples keep-samples export-samples hide-samples | test-file forget-test predict",
+            "| samples keep-samples export-samples hide-samples | test-file forget-test predict mistakes",
             "| losses* tune fit-again",
         ],
         _("&Lessons"): ["lesson:* | notes | exercise:*"],
         _("&View"): [
             "zoom-in zoom-out fit home |",
             {_("Map"): ["map:*"], _("Layers"): ["layer:*"], _("Snap to a grid"): ["snap:*"]},
-            "equal-scales exact",
+            "equal-scales exact | fisher loadings held-out",
             "| panel:* focus-canvas | sidebar present",
             {_("Theme"): ["theme:*"], _("Language"): ["language:*"]},
         ],

@@ -107,6 +107,8 @@ class ProjectFiles(QObject):
         name = str(real_path(source) if on_disk else source)
         self._digests = {Path(name): opened.digest} if opened.digest else {}
         self.inputs = [Path(name)] if on_disk and not opened.digest else []
+        if opened.choices.labels:
+            self.inputs.append(real_path(opened.choices.labels))
         self._set_source(name, is_project=bool(opened.digest))
         self.reading = opened.choices if on_disk and opened.reading else None
         remarks = list(opened.notices)
@@ -136,17 +138,20 @@ class ProjectFiles(QObject):
             self.report_failure(refusal.notice)
 
     def paste(self, text: str) -> None:
+        from core.files.tables.label_file import with_labels
         from core.files.tables.opening import read_pasted
 
         if text.strip():
-            self._preview(_("the pasted table"), partial(read_pasted, text), Reading(), "")
+            self._preview(
+                _("the pasted table"), lambda choices: with_labels(read_pasted(text, choices), choices), Reading(), ""
+            )
         else:
             self._session.show_refusal(said(_("The clipboard holds no text. Copy cells from a spreadsheet first.")))
 
     def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:
         from ..dialogs.table_preview import TablePreview
 
-        TablePreview(
+        dialog = TablePreview(
             self._window,
             self._session.workers,
             name=name,
@@ -154,6 +159,7 @@ class ProjectFiles(QObject):
             reading=reading,
             opened=lambda opened: self.maybe_save(lambda: self.show(opened, source)),
         )
+        dialog.controls.folder = (Path(source) if source else self.stem).parent
 
     # Saving
 

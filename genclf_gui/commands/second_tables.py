@@ -58,10 +58,12 @@ class SecondTables:
                 self._window,
                 session.workers,
                 title=source.name,
+                judged=training is not None,
                 attempt=attempt,
                 reading=reading,
                 accepted=partial(then, source),
             )
+            dialog.controls.folder = source.parent
             session.loaded.connect(dialog.reject)  # a large file may finish opening, and replace the model
 
         choose_file(self._window, title, self._files.stem.parent, chosen)
@@ -69,13 +71,14 @@ class SecondTables:
     def _use_as_test(self, source: Path, result: Second) -> None:
         session = self._session
         assert result.test is not None
-        self._files.inputs.append(real_path(source))
+        assert result.table is not None
+        self._files.inputs += [real_path(path) for path in (source, result.table.reading.labels) if path]
         session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
         session.apply(_("Choose a test file"), lambda document: replace(document, test=result.test))
         session.set_view(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
         self._context.panel_wanted.emit("evaluate")
         if result.notices:
-            session.show_message(said(" ".join(notice.message for notice in result.notices)))
+            session.show_message(said("", *result.notices))
         else:
             session.show_message(None)
 

@@ -100,7 +100,7 @@ def choose_colour(parent: QWidget, colour: str, chosen: Callable[[str], None]) -
 
 def choose_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> None:
     tables = "*.genclf *.toml *.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.arff"
-    dialog = QFileDialog(parent, title, str(folder), f"{_('Projects and tables')} ({tables});;{_('All files')} (*)")
+    dialog = QFileDialog(parent, title, str(folder), f"{_('All files')} (*);;{_('Projects and tables')} ({tables})")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     present(dialog)

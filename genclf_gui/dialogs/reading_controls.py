@@ -5,15 +5,17 @@ from __future__ import annotations
 import csv
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.files.tables.table import SEPARATORS, Reading, Table
 from core.language import _
 
-from ..widgets.controls import Choice, Field, IntegerBox, check_box, set_checked
+from ..widgets.controls import Choice, Field, IntegerBox, button, check_box, set_checked
+from .dialog import choose_file
 
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman")
 
@@ -21,10 +23,11 @@ ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-k
 class ReadingControls(QWidget):
     changed = Signal()
 
-    def __init__(self, reading: Reading, classes: bool = True) -> None:
-        """Without `classes`, the choices about the class column are left out."""
+    def __init__(self, reading: Reading, classes: bool = True, labels: bool = True) -> None:
+        """Without `classes`, the choices about the class column are left out; without `labels`, a file of classes."""
         super().__init__()
         self.reading = reading
+        self.folder = Path()  # where a file of classes is looked for
         self._choices = {
             name: Choice(title, options, partial(self.set, name))
             for name, title, options in (
@@ -44,6 +47,10 @@ class ReadingControls(QWidget):
         for name, widget in (*self._choices.items(), ("skip", self._skip), ("missing", self._missing)):
             widget.setObjectName(name)
             self._form.addRow(widget.accessibleName(), widget)
+        self._labels = button("", self._choose_labels)
+        self._labels.setObjectName("labels")
+        self._form.insertRow(1, self._labels)
+        self._form.setRowVisible(self._labels, labels)
         self._form.addRow(self._header)
         self._form.addRow(self._keep_case)
         for widget in (self._choices["label"], self._keep_case):
@@ -57,7 +64,7 @@ class ReadingControls(QWidget):
             label = self.reading.label and str(self._choices["label"].currentIndex() + 1)
             types = {column: kind for column, kind in self.reading.types.items() if column.isascii()}
             self.reading = replace(self.reading, label=label, types=types)
-        elif name in ("sheet", "separator", "skip", "header"):
+        elif name in ("sheet", "separator", "skip", "header", "labels"):
             self.reading = replace(self.reading, label=None, types={})
         self.reading = replace(self.reading, **{name: value})
         self.changed.emit()
@@ -75,12 +82,23 @@ class ReadingControls(QWidget):
         self._form.setRowVisible(choices["sheet"], choices["sheet"].count() > 0)
         for name in ("encoding", "separator"):
             self._form.setRowVisible(choices[name], not choices["sheet"].count())
+        self._labels.setText(_("Classes from another file…"))
+        if self.reading.labels:
+            name = self.fontMetrics().elidedText(Path(self.reading.labels).name, Qt.TextElideMode.ElideMiddle, 110)
+            self._labels.setText(_("Stop using {name}").format(name=name.replace("&", "&&")))
+        choices["label"].setEnabled(not self.reading.labels)
         self._skip.show_value(shown.skip or 0)
         self._missing.show_text(", ".join(shown.missing))
         set_checked(self._header, shown.header is not False)
         declared_apart = table is not None and bool(table.declared.get(label or ""))
         set_checked(self._keep_case, shown.keep_case or declared_apart)
         self._keep_case.setEnabled(not declared_apart)
+
+    def _choose_labels(self) -> None:
+        if self.reading.labels:
+            self.set("labels", None)
+        else:
+            choose_file(self, _("Choose the file of classes"), self.folder, lambda path: self.set("labels", str(path)))
 
     def _set_missing(self, text: str) -> None:
         words = next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])

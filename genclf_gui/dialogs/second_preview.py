@@ -24,11 +24,12 @@ class SecondPreview(ReadingDialog[Second]):
         parent: QWidget,
         workers: WorkerPool,
         title: str,
+        judged: bool,
         attempt: Callable[[Reading], Second],
         reading: Reading,
         accepted: Callable[[Second], None],
     ) -> None:
-        controls = ReadingControls(reading, classes=False)
+        controls = ReadingControls(reading, classes=False, labels=judged)
         super().__init__(parent, workers, title, verb=_("Continue"), controls=controls, attempt=attempt)
         self._accepted = accepted
         self.resize(860, 440)

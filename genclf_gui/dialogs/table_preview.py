@@ -102,7 +102,7 @@ class TablePreview(ReadingDialog[Preview]):
 
     def _validate(self) -> None:
         try:
-            self.outcome.opened(self._ticked)
+            self.outcome.settings(self._ticked)
         except Refusal as refusal:
             self.set_problem(str(refusal))
         else:

@@ -1,10 +1,13 @@
-"""The decision boundary, those of other models, and the w arrow."""
+"""The decision boundary, those of other models, the w arrow, and the loadings."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from ..widgets.sprites import pen, polygon
+from core.plane.loadings import loading_arrows
+
+from ..widgets.arrows import paint_named_arrow, paint_shaft
+from ..widgets.sprites import pen
 from .frame import Frame
 
 
@@ -23,14 +26,7 @@ def paint_arrow(painter: QPainter, frame: Frame) -> None:
         return
     tail, tip = frame.arrow
     along = (tip - tail) / np.hypot(*(tip - tail)) * frame.theme.scale
-    across = np.array([-along[1], along[0]])
-    neck = tip - 10 * along
-    painter.setPen(pen(frame.theme.ink, 1.8 * frame.stroke))
-    painter.drawPolyline(polygon(np.array([tail, neck])))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(frame.theme.ink))
-    painter.drawPolygon(polygon(np.array([tip, neck + 4.5 * across, neck - 4.5 * across])))
-
+    paint_shaft(painter, tail, tip, frame.theme.ink, 1.8 * frame.stroke, 10 * frame.theme.scale)
     centre = QPointF(*(tip + 11 * along))
     radius = frame.theme.px(9)
     painter.setBrush(pen(frame.theme.paper.background, 1, alpha=0.8).color())
@@ -43,3 +39,8 @@ def paint_arrow(painter: QPainter, frame: Frame) -> None:
     painter.setPen(QColor(frame.theme.ink))
     painter.drawText(QRectF(centre.x() - 20, centre.y() - 21, 40, 40), Qt.AlignmentFlag.AlignCenter, "w")
     painter.restore()
+
+
+def paint_loadings(painter: QPainter, frame: Frame) -> None:
+    for name, tip, place in loading_arrows(frame.scene, frame.viewport, frame.theme.scale) if frame.size == 1 else ():
+        paint_named_arrow(painter, frame.theme, frame.viewport.to_pixels(np.zeros(2)), tip, name, place)

@@ -37,7 +37,7 @@ class Frame:
 
     @property
     def shows_rings(self) -> bool:
-        return self.scene.shows("errors") and not self.pending and self.scene.analysis.has_predictions
+        return self.scene.shows("errors") and not self.pending and self.scene.has_predictions
 
     @cached_property
     def picture(self) -> Picture | None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
-from .boundaries import paint_arrow, paint_boundaries
+from .boundaries import paint_arrow, paint_boundaries, paint_loadings
 from .frame import Frame
 from .gaussians import paint_curves, paint_ellipses, paint_means, paint_weights
 from .heatmap import paint_heatmap
@@ -19,6 +19,7 @@ ANTIALIASED_LAYERS = (
     paint_means,
     paint_weights,
     paint_arrow,
+    paint_loadings,
     paint_threshold_labels,
     paint_cell_labels,
 )

@@ -14,12 +14,13 @@ from core.language import N_, _
 from core.notices import Notice
 
 from ..context import WindowContext
-from ..widgets.controls import action_button, column, label, row
+from ..widgets.controls import Choice, action_button, check_box, column, label, row, set_checked
 from ..workers import Worker
 from .panel import Panel
 from .rows_model import RowsModel
 from .rows_view import RowsView
 
+NO_ROWS: Integers = np.empty(0, int)
 MOST_RUNS = 2000  # Qt is slow with a selection of many separate stretches
 MOST_COPIED = 10_000
 MOST_COPIED_CELLS = 2_000_000
@@ -28,8 +29,6 @@ MOST_COLUMNS = 500  # in the tab as a document, which shows only the first of th
 
 
 class DataPanel(Panel):
-    exported_by = "export-answers"
-
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._copying = Worker(self.session.workers, self)
@@ -51,13 +50,33 @@ class DataPanel(Panel):
         self._hint.hide()
         for signal in (self._model.rowsInserted, self._model.rowsRemoved, self._model.modelReset):
             signal.connect(lambda: self._hint.setVisible(self._model.draft is not None))
-        self.setLayout(column(self._table, self._hint, row(*buttons, None, margin=4, spacing=2), spacing=0))
+        filters = {"all": _("All rows"), "mistakes": _("Mistakes"), "selected": _("Selected rows")}
+        self._filter = Choice(_("Rows shown"), filters, self._show_only)
+        self._filter.setObjectName("row-filter")
+        self._only: Integers | None = None  # the rows that pass the filter
+        self._listed = "all"  # the filter that they passed
+        self._held_out = check_box(_("Held-out predictions"), lambda _on: context.actions["held-out"].trigger())
+        self._held_out.setObjectName("held-out-rows")
+        self._count = label(role="quiet")
+        head = row(self._filter, self._count, self._held_out, margin=6)
+        self.setLayout(column(head, self._table, self._hint, row(*buttons, None, margin=4, spacing=2), spacing=0))
         self.session.marks_changed.connect(self.refresh_if_visible)
+        context.row_wanted.connect(lambda: self._show_only("all"))
         context.row_wanted.connect(self._table.start_row)
+        context.mistakes_wanted.connect(lambda: self._show_only("mistakes"))
         self.session.typing_wanted.connect(self._table.finish_row)
 
+    def clear(self) -> None:
+        self._filter.show_value("all")
+
+    @property
+    def exported_by(self) -> str:
+        return {"all": "export-answers", "mistakes": "export-mistakes", "selected": "export-selection"}[
+            self._filter.value
+        ]
+
     def content(self) -> Content:
-        rows, places = self._model.rows, np.arange(len(self._model.rows))
+        rows, places = self._model.rows, np.arange(self._model.listed)
         shown = self._model.rows_at(np.concatenate([places[:100], places[100:][-1:]]))
         columns = range(min(len(rows.headings), MOST_COLUMNS))
         return [Grid(rows.headings[:MOST_COLUMNS], rows.texts(shown, columns, exact=False))]
@@ -66,13 +85,17 @@ class DataPanel(Panel):
         session = self.session
         model = self._model
         self._syncing = True
-        predictions = session.analysis.predictions if session.has_predictions else None
+        ready = not (session.pending or session.document.unanswered) and session.scene.has_predictions
+        predictions = session.scene.predictions if ready else None
+        set_checked(self._held_out, session.view.held_out)
+        self._held_out.setEnabled(self.context.actions["held-out"].isEnabled())
         if (model.rows.analysis, model.rows.predictions) != (session.analysis, predictions):
             if len(model.rows) != len(session.document.dataset):
                 self._selected = None
             model.show_rows(Rows(session.analysis, predictions))
             if model.order is None:
                 self._sort()
+        self._apply_filter()
         if model.rows.headings != self._headings:
             self._headings = model.rows.headings
             self._selected = None
@@ -127,23 +150,50 @@ class DataPanel(Panel):
             selection = self._table.selectionModel().selection()
             runs = (np.arange(selection.at(at).top(), selection.at(at).bottom() + 1) for at in range(selection.count()))
             places = np.unique(np.concatenate([np.empty(0, int), *runs]))
-            self._selected = self._model.rows_at(places[places < len(self._model.rows)])  # a draft is no row yet
+            self._selected = self._model.rows_at(places[places < self._model.listed])  # a draft is no row yet
             self.session.select(self._selected)
+
+    def _show_only(self, kind: str) -> None:
+        self._filter.show_value(kind)
+        self.refresh_if_visible()
+
+    def _apply_filter(self) -> None:
+        predictions, only = self._model.rows.predictions, None
+        if self._filter.value == "mistakes":
+            only = predictions.wrong if predictions else NO_ROWS
+        elif self._filter.value == "selected":  # selecting among the listed rows does not shorten the list
+            chosen_here = (
+                self._only is not None and self._selected is self.session.selection and self._listed == "selected"
+            )
+            only = self._only if chosen_here else self.session.selection
+        self._count.setText(
+            "" if only is None else _("{count} of {rows}").format(count=len(only), rows=len(self._model.rows))
+        )
+        self._listed = self._filter.value
+        if only is not self._only or (only is not None and self._model.order is None):
+            self._only = only
+            self._model.show_order(only)
+            self._selected = None
+            self._sort()
 
     def _sort(self) -> None:
         header = self._table.horizontalHeader()
-        rows = self._model.rows
+        rows, only = self._model.rows, self._only
         at = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+
+        def order() -> Integers:
+            every = rows.order(at, descending)
+            return every if only is None else every[np.isin(every, only)]
+
         if 0 <= at < len(rows.headings):
-            self.run_in_background(
-                (rows, at, descending), _("Sorting"), lambda: rows.order(at, descending), self._show_order, delay=0
-            )
-        elif self._model.order is not None:
+            self.run_in_background((rows, at, descending, id(only)), _("Sorting"), order, self._show_order, delay=0)
+        elif self._model.order is not only:
             self.cancel_background()
-            self._show_order(None)
+            self._show_order(only)
 
     def _show_order(self, order: Integers | None) -> None:
         self._model.show_order(order)
-        self._selected = None
-        self.refresh_if_visible()
+        self._syncing = True
+        self._show_selection()
+        self._syncing = False

@@ -6,7 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabBar
 
-from core.content.elements import Content, Paragraph
+from core.content.elements import Paragraph
+from core.content.pages import Results
 from core.edits.settings import adopt
 from core.explanations.bayes_error import bayes_error_content
 from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
@@ -15,10 +16,10 @@ from core.language import _
 from core.notices import Notice
 
 from ..context import WindowContext
-from ..widgets.chart_view import ChartView
-from ..widgets.content_label import ContentLabel
 from ..widgets.controls import action_button, button, column, configured, enable_unless, label, row, scrolling
+from ..widgets.results_view import ResultsView
 from .panel import Panel
+from .positive import PositiveControls
 from .scheme import SchemeControls
 
 EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
@@ -41,9 +42,10 @@ class EvaluatePanel(Panel):
         self._pages.currentChanged.connect(self._on_page_changed)
         self._scheme = SchemeControls(context)
         self._state = label(role="quiet")
-        self._text = ContentLabel(self.theme, _("Evaluation"))
+        self._state.setFixedHeight(self.fontMetrics().height())
+        self._text = ResultsView(context, _("Evaluation"))
         self._text.setObjectName("evaluation")
-        self._charts = [ChartView(context, 220), ChartView(context, 220)]
+        self._positive = PositiveControls(context)
         self._result = EvaluationPage([])
         self._adopt = button("", self._adopt_best)
         self._adopt.setObjectName("adopt")
@@ -51,10 +53,11 @@ class EvaluatePanel(Panel):
         self._tune = button(_("Tune the settings"), lambda: context.actions["tune"].trigger())
         self._tune.setObjectName("start-tuning")
         self._samples = button(_("Draw samples…"), lambda: context.actions["samples"].trigger())
-        actions = row(action_button(context.actions["export-panel"]), None, action_button(context.actions["predict"]))
+        shortcuts = (action_button(context.actions[name]) for name in ("mistakes", "export-panel", "predict"))
+        actions = row(*shortcuts, None, spacing=0)
         buttons = self._adopt, self._tune, self._samples
-        body = column(self._state, self._text, *buttons, *self._charts, None, margin=10, spacing=4)
-        head = column(self._pages, self._scheme, spacing=4)
+        body = column(self._state, self._text, *buttons, None, margin=10, spacing=4)
+        head = column(self._pages, self._scheme, self._positive, spacing=4)
         for part in (head, body):
             part.setContentsMargins(10, 0, 10, 2)
         actions.setContentsMargins(6, 0, 6, 4)
@@ -67,14 +70,15 @@ class EvaluatePanel(Panel):
     def show_page(self, name: str) -> None:
         self._pages.setCurrentIndex(PAGES.index(name))
 
-    def content(self) -> Content:
-        return [] if self._worker.job else self._result.content
+    def content(self) -> Results:
+        return [] if self._worker.job else self._result.results
 
     def refresh(self) -> None:
         document = self.session.document
         scheme = self.session.view.scheme
         page = self.page
         self._pages.setVisible(not document.given)
+        self._positive.setVisible(page == "evaluate" and len(self.session.analysis.members) == 2 and not document.given)
         self._samples.setVisible(document.given is not None)
         self._scheme.setVisible(page not in ("learning", "tuning") and not document.given)
         spec = document.spec
@@ -92,7 +96,11 @@ class EvaluatePanel(Panel):
             self._show_result(EvaluationPage([]) if pending else tuning_page(self.session.analysis))
             self._state.setText(_("Fitting…") if pending else "")
             return
-        work = partial(EVALUATIONS[page], document, scheme)
+        if self.session.pending:
+            self.cancel_background()
+            self._state.setText(_("Fitting…"))
+            return
+        work = partial(EVALUATIONS[page], self.session.analysis, scheme)
         started = self.run_in_background((document, scheme, page), _("Evaluating"), work, self._show_result)
         if started:
             self._state.setText(_("Evaluating…"))
@@ -111,9 +119,8 @@ class EvaluatePanel(Panel):
     def _show_result(self, result: EvaluationPage) -> None:
         self._result = result
         self._state.clear()
-        self._text.show_content(result.content, self.session.document.dataset.classes)
-        for view, chart in zip(self._charts, (*result.charts, None, None), strict=False):
-            view.show_chart(chart)
+        self._text.show_results(result.results, self.session.document.dataset.classes)
+        self._positive.show_curve(result.curve)
         self._adopt.setVisible(result.best is not None)
         current = result.best == self.session.document.spec.common_name
         enable_unless(self._adopt, _("This is already the current model.") if current else "")

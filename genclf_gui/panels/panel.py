@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
-from core.content.elements import Content
+from core.content.pages import Results
 from core.notices import Notice
 
 from ..context import SessionView, WindowContext
@@ -15,13 +15,16 @@ T = TypeVar("T")
 
 
 class Panel(SessionView):
-    exported_by = ""  # the name of an action that exports the tab in full, if `content` is abridged
-
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._worker = Worker(context.session.workers, self)
         self._job_key: object = None
         context.session.unloading.connect(self._on_unloading)
+
+    @property
+    def exported_by(self) -> str:
+        """The name of an action that exports the tab in full, if `content` is abridged."""
+        return ""
 
     @property
     def busy(self) -> bool:
@@ -34,7 +37,7 @@ class Panel(SessionView):
         self.cancel_background()
         self.clear()
 
-    def content(self) -> Content:
+    def content(self) -> Results:
         """What it shows, to copy or to export; empty while that is being computed."""
         raise NotImplementedError
 

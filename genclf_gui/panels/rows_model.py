@@ -29,16 +29,20 @@ class RowsModel(QAbstractTableModel):
         self._session = context.session
         self._theme = context.theme
         self.rows = Rows(context.session.analysis, None)
-        self.order: Integers | None = None  # the dataset's row at each place, once sorted
+        self.order: Integers | None = None  # the dataset's row at each place, once sorted or filtered
         self.draft: dict[int, float] | None = None  # by feature, what is typed so far of a new last row
         self._new_class: str | None = None  # typed into the draft; it is made when the row is added
         self.refused = False  # whether the last text typed into the draft was no value
 
+    @property
+    def listed(self) -> int:
+        return len(self.rows if self.order is None else self.order)
+
     def show_rows(self, rows: Rows) -> None:
         if len(rows) == len(self.rows) and rows.headings == self.rows.headings:
             self.rows = rows
-            if len(rows):
-                self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(rows.headings) - 1))
+            if self.listed:
+                self.dataChanged.emit(self.index(0, 0), self.index(self.listed - 1, len(rows.headings) - 1))
         else:
             self.beginResetModel()
             if rows.analysis.document.dataset.columns != self.rows.analysis.document.dataset.columns:
@@ -50,18 +54,18 @@ class RowsModel(QAbstractTableModel):
 
     def show_order(self, order: Integers | None) -> None:
         self.beginResetModel()
-        self.order = order if order is None or len(order) == len(self.rows) else None
+        self.order = order if order is None or order.max(initial=-1) < len(self.rows) else None
         self.endResetModel()
 
     def start_draft(self) -> None:
         if self.draft is None:
-            self.beginInsertRows(ROOT, len(self.rows), len(self.rows))
+            self.beginInsertRows(ROOT, self.listed, self.listed)
             self.draft = {}
             self.endInsertRows()
 
     def drop_draft(self) -> None:
         if self.draft is not None:
-            self.beginRemoveRows(ROOT, len(self.rows), len(self.rows))
+            self.beginRemoveRows(ROOT, self.listed, self.listed)
             self.draft, self.refused, self._new_class = None, False, None
             self.endRemoveRows()
 
@@ -127,7 +131,7 @@ class RowsModel(QAbstractTableModel):
         return np.sort(rows) if self.order is None else np.flatnonzero(np.isin(self.order, rows))
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.rows) + (self.draft is not None)
+        return self.listed + (self.draft is not None)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.rows.headings)
@@ -177,4 +181,5 @@ class RowsModel(QAbstractTableModel):
         return True
 
     def _row(self, place: int) -> int:
-        return place if self.order is None or place == len(self.rows) else int(self.order[place])
+        """The draft comes after the dataset's last row."""
+        return len(self.rows) if place >= self.listed else place if self.order is None else int(self.order[place])

@@ -81,14 +81,14 @@ class RowsView(QTableView):
         return [*self._model.rows.feature_columns, CLASS]
 
     def _edit_draft(self, column: int) -> None:
-        index = self._model.index(len(self._model.rows), column)
+        index = self._model.index(self._model.listed, column)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.scrollTo(index)
         self.edit(index)
 
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
         model, index = self._model, self.currentIndex()
-        if model.draft is None or editor is not self.indexWidget(index) or index.row() < len(model.rows):
+        if model.draft is None or editor is not self.indexWidget(index) or index.row() < model.listed:
             super().closeEditor(editor, hint)
             return
         onward = hint in (Hint.EditNextItem, Hint.SubmitModelCache)  # Tab or Enter

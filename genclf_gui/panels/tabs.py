@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.explanations.statistics.pages import PAGES as STATISTICS_PAGES
 from core.language import _
 
 from ..context import WindowContext
@@ -18,9 +20,10 @@ from .lesson import LessonCard
 from .model import ModelPanel
 from .panel import Panel
 from .probe import ProbePanel
+from .statistics import StatisticsPanel
 from .working import WorkingPanel
 
-TELLING = ("model", "probe", "compare", "evaluate")  # the tabs that would give an exercise's answers away
+TELLING = ("model", "probe", "compare", "evaluate", "statistics")  # the tabs that would give an exercise's answers away
 
 
 class Panels(QWidget):
@@ -29,6 +32,7 @@ class Panels(QWidget):
         self._session = context.session
         self._evaluate = EvaluatePanel(context)
         self._working = WorkingPanel(context)
+        self._statistics = StatisticsPanel(context)
         self._panels: dict[str, Panel] = {
             "model": ModelPanel(context),
             "probe": ProbePanel(context),
@@ -36,31 +40,49 @@ class Panels(QWidget):
             "compare": ComparePanel(context),
             "evaluate": self._evaluate,
             "data": DataPanel(context),
+            "statistics": self._statistics,
             "exercise": ExercisePanel(context),
         }
-        titles = _("Model"), _("Probe"), _("Working"), _("Compare"), _("Evaluate"), _("Data"), _("Exercise")
+        titles = (
+            _("Model"),
+            _("Probe"),
+            _("Working"),
+            _("Compare"),
+            _("Evaluate"),
+            _("Data"),
+            _("Statistics"),
+            _("Exercise"),
+        )
+        self._titles = dict(zip(self._panels, titles, strict=True))
+        self._offered: list[str] = []
+        self._statistics_asked_for = False  # a drawing has that tab only once it is chosen from the menu
         self._tabs = configured(
             QTabWidget(), objectName="panels", accessibleName=_("Panels"), documentMode=True, usesScrollButtons=False
         )
         self._tabs.tabBar().setDrawBase(False)
         self._tabs.tabBar().setExpanding(True)
-        for at, ((name, panel), title) in enumerate(zip(self._panels.items(), titles, strict=True)):
-            self._tabs.addTab(panel, title)
+        for at, (name, panel) in enumerate(self._panels.items()):
+            panel.setParent(self)
+            panel.hide()
             show, unless = partial(self.show_panel, name), partial(self._why_hidden, name)
-            context.add(f"panel:{name}", title, show, f"Ctrl+{at + 1}", unless)
+            context.add(f"panel:{name}", self._titles[name], show, f"Ctrl+{at + 1}", unless)
         self._offer_tabs()
         context.session.changed.connect(self._offer_tabs)
-        context.session.loaded.connect(lambda: self.show_panel("exercise"))
+        context.session.loaded.connect(self._on_loaded)
         self._tabs.currentChanged.connect(self._refresh_panels)
         context.panel_wanted.connect(self.show_panel)
         layout = column(LessonCard(context), self._tabs, spacing=0)
         self.setLayout(layout)
         layout.setStretchFactor(self._tabs, 1)
-        self.setMinimumWidth(context.theme.px(250) + 122)
+        seven = list(self._titles.values())[:7]
+        self.setMinimumWidth(
+            max(context.theme.px(250) + 122, sum(map(self.fontMetrics().horizontalAdvance, seven)) + 56)
+        )
 
     @property
     def name(self) -> str:
-        return self._evaluate.page if self.current is self._evaluate else list(self._panels)[self._tabs.currentIndex()]
+        name = self._offered[self._tabs.currentIndex()]
+        return {"evaluate": self._evaluate.page, "statistics": self._statistics.page}.get(name, name)
 
     @property
     def title(self) -> str:
@@ -68,19 +90,28 @@ class Panels(QWidget):
 
     @property
     def current(self) -> Panel:
-        return list(self._panels.values())[self._tabs.currentIndex()]
+        return self._panels[self._offered[self._tabs.currentIndex()]]
 
     def show_panel(self, name: str) -> None:
-        """A tab, a page of the Evaluate tab, or a step of the derivation as `working:3`."""
+        """A tab, a page of the Evaluate or the Statistics tab, or a step of the derivation as `working:3`."""
         name, _colon, step = name.partition(":")
         if name == "working" and step.isdecimal():
             self._working.show_step(int(step))
         if name in PAGES:
             self._evaluate.show_page(name)
             name = "evaluate"
+        if name in STATISTICS_PAGES:
+            self._statistics.show_page(name)
+            name = "statistics"
         if name in self._panels and not self._why_hidden(name):
+            self._statistics_asked_for |= name == "statistics"
             self._offer_tabs()
             self._tabs.setCurrentWidget(self._panels[name])
+
+    def _on_loaded(self) -> None:
+        self._statistics_asked_for = False
+        self._offer_tabs()
+        self.show_panel("exercise")
 
     def _why_hidden(self, name: str) -> str:
         document = self._session.document
@@ -88,18 +119,31 @@ class Panels(QWidget):
             return _("There is no exercise. Make a new one, or choose questions first.")
         if name in TELLING and document.unanswered:
             return _("It is hidden until the exercise's questions are answered or revealed.")
+        if name == "statistics" and document.exercise:
+            return _("End the exercise first.")
+        if name == "statistics" and document.given:
+            return _("A problem has no rows to take statistics of. Draw samples from it first.")
         return ""
 
     def _offer_tabs(self) -> None:
-        offered = [not self._why_hidden(name) for name in self._panels]
-        if offered == [self._tabs.isTabVisible(at) for at in range(len(offered))]:
+        offered = [name for name in self._panels if not self._why_hidden(name)]
+        if "statistics" in offered and self._session.document.dataset.frame and not self._statistics_asked_for:
+            offered.remove("statistics")
+        if offered == self._offered:
             return
-        current = self.current
-        if not offered[self._tabs.currentIndex()]:
-            current = self._panels["exercise" if self._session.document.exercise else "model"]
-        for at, visible in enumerate(offered):
-            self._tabs.setTabVisible(at, visible)
-        self._tabs.setCurrentWidget(current)
+        current = self._offered[self._tabs.currentIndex()] if self._offered else "model"
+        if current not in offered:
+            current = "exercise" if self._session.document.exercise else "model"
+        with QSignalBlocker(self._tabs):
+            for at in reversed(range(len(self._offered))):
+                if self._offered[at] not in offered:
+                    self._tabs.removeTab(at)
+            for at, name in enumerate(offered):
+                if name not in self._offered:
+                    self._tabs.insertTab(at, self._panels[name], self._titles[name])
+            self._offered = offered
+            self._tabs.setCurrentWidget(self._panels[current])
+        self._refresh_panels()
 
     def _refresh_panels(self) -> None:
         for panel in self._panels.values():

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from ..widgets.controls import configured
@@ -25,6 +26,27 @@ class CompactList(QTreeWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._max_rows = most
         self.rows: list[QTreeWidgetItem] = []
+
+    def event(self, event: QEvent) -> bool:
+        """Ctrl+A selects all of a list that allows it, and not all the points."""
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.matches(QKeySequence.StandardKey.SelectAll)
+            and self.selectionMode() == self.SelectionMode.ExtendedSelection
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def selectionCommand(
+        self, index: QModelIndex | QPersistentModelIndex, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """A click on the box of a selected row keeps the selection, so that the box can act on all of it."""
+        on_box = isinstance(event, QMouseEvent) and event.position().x() < self.fontMetrics().height() + 8
+        if on_box and self.selectionModel().isSelected(index):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
 
     def set_length(self, length: int) -> None:
         if length == len(self.rows):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTreeWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLineEdit, QTreeWidgetItem
 
 from core.data.cells import typed_number
 from core.data.dataset import Column
@@ -21,18 +22,41 @@ from core.models import options
 from core.models.options import Distribution
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import Choice, Field, action_button, boxed, column, label, row, tip
+from ..widgets.controls import (
+    Choice,
+    Field,
+    action_button,
+    boxed,
+    check_box,
+    column,
+    configured,
+    label,
+    row,
+    set_checked,
+    tip,
+)
 from .compact_list import Check, CompactList, set_check_state
+
+SHOWN = 7  # features in sight at once; with more there is a search
 
 
 class FeatureList(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._list = CompactList(_("Features"), 2, 7)
+        self._list = CompactList(_("Features"), 2, SHOWN)
         self._list.setObjectName("features")
         self._list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._list.itemChanged.connect(self._tick)
         self._list.itemSelectionChanged.connect(self._show_details)
+        self._search = configured(
+            QLineEdit(), objectName="feature-search", accessibleName=_("Search the features"), clearButtonEnabled=True
+        )
+        self._search.setPlaceholderText(_("Search"))
+        self._search.textChanged.connect(self._filter)
+        self._stepwise = check_box(_("Stepwise"), lambda _on: context.actions["stepwise"].trigger())
+        self._stepwise.setObjectName("stepwise-box")
+        self._stepwise.setToolTip(_("The fit selects among the ticked features"))
+        self._title = label(_("FEATURES"), "section")
         self._shown: object = None
         self._modelless = True
         self._distribution = Choice(_("Distribution"), {}, self._distribute)
@@ -49,7 +73,13 @@ class FeatureList(SessionView):
         )
         self.setLayout(
             column(
-                label(_("FEATURES"), "section"), self._list, self._buttons, self._details, self._choice_form, spacing=3
+                row(self._title, None, self._stepwise),
+                self._search,
+                self._list,
+                self._buttons,
+                self._details,
+                self._choice_form,
+                spacing=3,
             )
         )
 
@@ -58,32 +88,46 @@ class FeatureList(SessionView):
         return resolved(self.session.document.spec, self.session.document.dataset).effective
 
     def refresh(self) -> None:
-        document, inputs = self.session.document, set(self.session.analysis.inputs)
+        document, inputs = self.session.document, set(self.session.analysis.candidates)
         columns, spec = document.dataset.columns, self._spec
         modelless = self.session.analysis.model is None
-        if (columns, spec) == self._shown:
+        passed_over = inputs - set(self.session.analysis.inputs)
+        if (columns, spec, passed_over) == self._shown:
             if modelless != self._modelless:  # a threshold that was left to the fit is known only now
                 self._modelless = modelless
                 self._show_details()
             return
-        self._shown, self._modelless = (columns, spec), modelless
+        self._shown, self._modelless = (columns, spec, passed_over), modelless
         with QSignalBlocker(self._list):
             self._list.set_length(len(columns))
             for j, (item, feature) in enumerate(zip(self._list.rows, columns, strict=True)):
                 item.setText(0, feature.name)
                 item.setToolTip(0, tip(feature.name))
-                item.setText(1, _described(feature, spec))
+                item.setText(1, _("not kept") if j in passed_over else _described(feature, spec))
                 item.setForeground(1, QColor(self.theme.muted))
                 set_check_state(item, j in inputs)
             if spec.classifier.distributions and not self._list.selectedItems():
                 self._list.setCurrentItem(self._list.rows[0])
         self._list.fit()
         self._buttons.setVisible(len(columns) > 2)
+        self._stepwise.setVisible(len(columns) > 2 or spec.stepwise)
+        set_checked(self._stepwise, spec.stepwise)
+        self._search.setVisible(len(columns) > SHOWN)
+        self._title.setText(_("FEATURES") + (f"  {len(inputs)}/{len(columns)}" if len(columns) > SHOWN else ""))
+        self._filter()
         self._show_details()
 
+    def _filter(self) -> None:
+        wanted = self._search.text().strip().casefold() if len(self._list.rows) > SHOWN else ""
+        for item in self._list.rows:
+            if item.isHidden() != (hidden := wanted not in item.text(0).casefold()):
+                item.setHidden(hidden)
+
     def _selected(self) -> list[Column]:
-        columns = self.session.document.dataset.columns
-        return [columns[index.row()] for index in self._list.selectionModel().selectedRows()]
+        """Those in sight."""
+        columns, selection = self.session.document.dataset.columns, self._list.selectionModel().selection()
+        runs = (range(selection.at(at).top(), selection.at(at).bottom() + 1) for at in range(selection.count()))
+        return [columns[j] for j in dict.fromkeys(chain.from_iterable(runs)) if not self._list.rows[j].isHidden()]
 
     def _show_details(self) -> None:
         spec, selected = self._spec, self._selected()
@@ -121,10 +165,11 @@ class FeatureList(SessionView):
         self.session.apply(_("Change the model"), lambda document: set_column_choice(document, names, option, value))
 
     def _tick(self, item: QTreeWidgetItem) -> None:
+        """A box among the selected features stands for them all."""
         dataset, self._shown = self.session.document.dataset, None
-        names = {dataset.columns[j].name for j in self.session.analysis.inputs} - {item.text(0)}
-        if item.checkState(0) == Check.Checked:
-            names.add(item.text(0))
+        names = {dataset.columns[j].name for j in self.session.analysis.candidates}
+        changed = {one.name for one in self._selected()} if item.isSelected() else {item.text(0)}
+        names = names | changed if item.checkState(0) == Check.Checked else names - changed
         self.session.apply(_("Choose features"), lambda document: use_features(document, names))
 
     def _distribute(self, kind: Distribution) -> None:

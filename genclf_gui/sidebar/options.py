@@ -17,6 +17,7 @@ from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models import options
 from core.models.decision import COSTS
+from core.models.gaussian import DIMENSIONS
 from core.models.priors import PRIORS
 
 from ..context import WindowContext
@@ -126,7 +127,22 @@ def _costs(option: options.Option, context: WindowContext) -> list[OptionRow]:
     return [OptionRow(Costs(context)), losses]
 
 
+def _dimensions(option: options.Option, context: WindowContext) -> list[OptionRow]:
+    def functions() -> int:
+        model = context.session.analysis.model
+        return min(len(model.classes) - 1, len(model.features)) if model else 0
+
+    def show(spec: ModelSpec) -> None:
+        counts = sorted({*range(1, functions()), *filter(None, [spec.dimensions])})
+        choice.set_options({None: _("All"), **{count: str(count) for count in counts}})
+        choice.show_value(spec.dimensions)
+
+    choice = Choice(_(option.title), {}, partial(_set, context, option))
+    return [OptionRow(choice, show, applies=lambda spec: functions() > 1 or spec.dimensions is not None)]
+
+
 _OWN_CONTROLS: dict[str, Callable[[options.Option, WindowContext], list[OptionRow]]] = {
     PRIORS.name: _priors,
     COSTS.name: _costs,
+    DIMENSIONS.name: _dimensions,
 }

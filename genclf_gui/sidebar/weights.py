@@ -160,6 +160,7 @@ class Costs(SessionView):
             1,
         )
         self._threshold.slider.setObjectName("threshold")
+        self._threshold.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000000") + 8)
         self._each = check_box(_("A cost for missing each class"), self._toggle)
         self._fields = NumberFields(context, COSTS, _("Cost of missing {name}"))
         self._pair = ("", "")
@@ -176,8 +177,8 @@ class Costs(SessionView):
         if not simple:
             self._rule.setText(rule_in_brief(document.spec))
         elif len(names) == 2:
-            self._pair = names[0], names[1]
-            self._rule.setText(_("Predict {name} if its posterior is above").format(name=names[0][:20]))
+            self._pair = (names[1], names[0]) if document.spec.positive == names[1] else (names[0], names[1])
+            self._rule.setText(_("Predict {name} if its posterior is above").format(name=self._pair[0][:20]))
             self._threshold.show_number(threshold(document.spec, *self._pair))
         set_checked(self._each, self._each.isChecked() or bool(document.spec.costs))
         self._each.setVisible(len(names) > 2 and simple)

@@ -14,7 +14,7 @@ from itertools import accumulate, zip_longest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
-from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading
+from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading, Picture
 from core.content.html import GLYPHS
 from core.content.numbers import elided
 from core.content.sums import rounded
@@ -75,7 +75,8 @@ class Typesetter:
             title = self._flow(self._prose(element.title, PLAIN, self._theme.accent), room - left)
             return combined([(left, 2, title)], left + title.width, title.height + 4)
         if not isinstance(element, Heading):
-            return self._flow(self._prose(element.text, PLAIN, self._theme.muted), room)
+            text = element.title if isinstance(element, Picture) else element.text
+            return self._flow(self._prose(text, PLAIN, self._theme.muted), room)
         label = self._class_labels.get(element.owner or "")
         badge = [self._word(f"{GLYPHS[label.marker]} ", PLAIN, self._theme.bright(label.colour))] if label else []
         words = self._prose(element.text + "  " if element.remark else element.text, BOLD, self._theme.ink)

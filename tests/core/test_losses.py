@@ -26,6 +26,7 @@ from core.models.decision import DECLINED, Decision
 from core.notices import Refusal
 from core.plane.axes import choose_plane
 from core.plane.least_risk import declined_band
+from core.plane.overlays import build_scene
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
 
@@ -164,7 +165,7 @@ def test_the_data_tab_and_its_export_have_risks_and_declined_rows(tmp_path):
     risk = analysis.model.posterior(clouds()[0])[row] @ np.array(TABLE)[:, 2]
     assert rows.text(row, 1) == "(reject)" and not rows.wrong(row)
     assert float(rows.text(row, rows.headings.index("risk(c)"), exact=True)) == pytest.approx(risk)
-    export_dataset_predictions(tmp_path / "out.csv", analysis)
+    export_dataset_predictions(tmp_path / "out.csv", build_scene(analysis, View()))
     written = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))[row]
     assert written["predicted"] == "(reject)" and float(written["risk(c)"]) == pytest.approx(risk)
 

@@ -192,7 +192,7 @@ def test_fishers_first_direction_is_shrunk_ldas_w_and_the_plane_is_white(size):
     directions = scene_of(table(X, y, ModelSpec(shrinkage=0.4)), fisher=True).plane.projection.directions
     w = np.linalg.solve(sigma, X[y == 0].mean(0) - X[y == 1].mean(0))
     np.testing.assert_allclose(directions[:, 0] / directions[0, 0], w / w[0], atol=1e-8)
-    np.testing.assert_allclose(directions.T @ sigma @ directions, np.eye(2), atol=1e-9)
+    np.testing.assert_allclose(directions.T @ sigma @ directions * len(y) / (len(y) - 2), np.eye(2), atol=1e-9)
 
 
 @pytest.mark.parametrize("size", [(30, 2), WIDE])

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ...content.elements import Content, Equation, Exp, Fold, Name, Symbol, Term
+from ...content.elements import Content, Equation, Exp, Fold, Matrix, Name, Symbol, Term
 from ...fitting.exact import WithLogs, fractions
 from ...language import _
 from ...models.gaussian import Gaussian
@@ -51,6 +51,12 @@ def _gaussian(gaussian: Gaussian, subject: Subject) -> Iterator[DerivationStep]:
         first = normals.positions[:NARROW]
         yield _low_rank(normals, len(first))
         yield from estimate_steps(replace(normals, gaussian=gaussian.marginal(first), positions=first))
+    elif gaussian.dimensions is not None:
+        unreduced = tuple(
+            replace(own, mean=mu) for own, mu in zip(gaussian.densities, subject.moments.means, strict=True)
+        )
+        yield from estimate_steps(replace(normals, gaussian=replace(gaussian, densities=unreduced)))
+        yield _reduced_rank(normals)
     elif not subject.model.given:
         yield from estimate_steps(normals)
     yield from decision_steps(normals)
@@ -92,6 +98,21 @@ def density_step(normals: Normals) -> DerivationStep:
         r"c_k=\frac{1}{\sqrt{(2\pi)^{D}\det\Sigma_k}}",
     ]
     return DerivationStep(_("The density"), words, formulas, lines, "density")
+
+
+def _reduced_rank(normals: Normals) -> DerivationStep:
+    words = _(
+        "Only the first R canonical functions a are kept. Each mean is moved so that it differs from the centre m "
+        "along those alone, and from here on μ is the moved mean."
+    )
+    formulas = [r"\mu_k\leftarrow m+\sum_{r=1}^{R}\Sigma a_r\,a_r^{T}(\mu_k-m)"]
+    moved = [
+        line(Symbol("μ", normals.subject.notation.tag(k)), "=", Matrix(normals.gaussian.means[k]))
+        for k in normals.subject.shown
+    ]
+    return DerivationStep(
+        _("Reduced rank"), words, formulas, [line(Symbol("R"), "=", normals.gaussian.dimensions or 0), *moved]
+    )
 
 
 def _low_rank(normals: Normals, shown: int) -> DerivationStep:

@@ -1,23 +1,28 @@
 """Draws a chart."""
 
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...content.charts import Chart
-from .plot import PAPER, SHAPES, add_legend
+from ...content.charts import Chart, Series
+from ...plane.loadings import name_places
+from .style import AREAS, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow
 
 
 def draw_chart(figure: Figure, chart: Chart) -> None:
-    axes, entries = figure.add_subplot(), []
+    axes = figure.add_subplot()
     for guide in chart.guides:
-        axes.plot(guide[:, 0], guide[:, 1], color="#b9bdc6", linewidth=0.8, linestyle="--")
-    for series in chart.series:
-        (x, y), colour = series.points.T, series.colour or PAPER.ink
-        if series.errors is not None:
-            axes.fill_between(x, y - series.errors, y + series.errors, color=colour, alpha=0.15, linewidth=0)
-        dashes = "none" if not series.line else "--" if series.dashed else "-"
-        marker = SHAPES[series.marker] if series.marker else ""
-        (key,) = axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, markersize=5)
-        entries += [(key, series.name)] * bool(series.name)
+        axes.plot(guide[:, 0], guide[:, 1], color="#9aa0ab", linewidth=0.8, linestyle="--")
+    entries = [(_draw_series(axes, series), series.name) for series in chart.series]
+    if chart.mark:
+        axes.plot(*chart.mark.place, "o", color=PAPER.ink, markerfacecolor="none", markersize=9, clip_on=False)
+    if chart.arrows:
+        scale = (figure.get_size_inches() - 1) * SCREEN_DPI / [chart.x.high - chart.x.low, chart.y.low - chart.y.high]
+        tips = np.array([(arrow.x, arrow.y) for arrow in chart.arrows])
+        for arrow, tip, place in zip(chart.arrows, tips, name_places(np.zeros(2), tips * scale), strict=True):
+            draw_named_arrow(axes, arrow.text, tip, place / scale)
     axes.set_xscale("log" if chart.x.log else "linear")
     axes.minorticks_off()
     for axis, described in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
@@ -25,5 +30,21 @@ def draw_chart(figure: Figure, chart: Chart) -> None:
         axis.set_ticks([value for value, _text in described.ticks], [text for _value, text in described.ticks])
     axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     axes.set_title(chart.title, loc="left")
-    if entries:
-        add_legend(figure, entries)
+    if named := [entry for entry in entries if entry[1]]:
+        add_legend(figure, named)
+
+
+def _draw_series(axes: Axes, series: Series) -> Any:
+    """Returns its key for the legend."""
+    (x, y), colour = series.points.T, series.colour or PAPER.ink
+    if series.bars:
+        return axes.barh(y, x, series.bars, color=colour)
+    if series.errors is not None:
+        axes.fill_between(x, y - series.errors, y + series.errors, color=colour, alpha=0.15, linewidth=0)
+    if series.filled:
+        axes.fill_between(x, y, color=colour, alpha=0.3, linewidth=0)
+    dashes = "none" if not series.line else "--" if series.dashed else "-"
+    marker, area = (SHAPES[series.marker], AREAS[series.marker]) if series.marker else ("", 1)
+    size = (5 if series.colour else 7) * area**0.5
+    edge = {"markeredgecolor": "white", "markeredgewidth": 0.4}
+    return axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, markersize=size, **edge)[0]  # type: ignore[arg-type]

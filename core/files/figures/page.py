@@ -28,6 +28,7 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "genclf",
 }
+_UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}  # so that the same figure is the same file
 _drawing = Lock()  # matplotlib's settings are global
 
 
@@ -69,5 +70,5 @@ def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notic
         # TrueType keeps a PDF's text searchable, but many other fonts, such as Chinese ones, cannot be embedded so.
         matplotlib.rcParams["pdf.fonttype"] = 3 if any(len(text.get_fontfamily()) > 1 for text in texts) else 42
         content = io.BytesIO()
-        figure.savefig(content, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None)
+        figure.savefig(content, format=suffix[1:], metadata=_UNDATED.get(suffix))
     return content.getvalue(), notices

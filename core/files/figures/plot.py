@@ -14,9 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
-from matplotlib.patheffects import withStroke
 
-from ...content.text import text_width
 from ...data.blocks import UNLABELLED
 from ...document import Bounds
 from ...evaluation.metrics import Metrics
@@ -24,23 +22,24 @@ from ...explanations.results import errors_line
 from ...explanations.summary import model_title
 from ...language import _
 from ...plane.cloud import CELL, NO_CLASS, DensityGrid, Markers
-from ...plane.colours import Paper, unpacked
+from ...plane.colours import unpacked
 from ...plane.least_risk import declined_band, shows_band
+from ...plane.loadings import loading_arrows
 from ...plane.maps import ColourBar
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
 from ...plane.weight_tags import weight_tags
+from .chart import draw_chart
 from .overlap import draw_overlap, error_key
+from .style import AREAS, HALO, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow
 
-PAPER = Paper()
-SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down": "v", "plus": "P", "star": "*"}
-AREAS = {"circle": 1.0, "triangle": 1.25, "square": 0.85, "diamond": 0.75, "down": 1.25, "plus": 1.3, "star": 2.2}
-SCREEN_DPI = 110  # lengths that the canvas gives in pixels
-HALO: list[Any] = [withStroke(linewidth=2.5, foreground="white")]
 HATCH: dict[str, Any] = {"hatch": "///", "facecolor": "none", "edgecolor": "#a9aeb8"}
 
 
 def draw_plot(figure: Figure, scene: Scene) -> None:
+    if scene.chart:
+        draw_chart(figure, scene.chart)
+        return
     axes = figure.add_subplot()
     width, height = figure.get_size_inches()
     bar = draw_scene(axes, scene, width - 1.5, height - 1.2, figure.dpi)
@@ -166,6 +165,8 @@ def draw_scene(
             LineCollection(lines, colors=overlay.colour, linewidths=1.4, linestyles=[(0, overlay.dashes)], zorder=5),
             autolim=False,
         )
+    for name, tip, name_place in () if small else loading_arrows(scene, viewport):
+        draw_named_arrow(axes, name, viewport.to_plane(tip), viewport.to_plane(name_place))
     if not small and (arrow := scene.arrow(viewport)):
         (x, y), (tip_x, tip_y) = arrow
         style = {"arrowstyle": "-|>", "color": PAPER.ink, "linewidth": 1.3, "shrinkA": 0, "shrinkB": 0}
@@ -312,22 +313,3 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     if scene.shows("errors") and scene.plane.given and scene.plane.line and scene.surface:
         entries.append((error_key(), _("Error")))
     return entries
-
-
-def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:
-    """Below the axes, in as many columns as fit."""
-    inches = sorted(0.5 + 0.062 * text_width(text) for _key, text in entries)
-    columns = max(1, int((np.cumsum(inches[::-1]) <= figure.get_size_inches()[0]).sum()))
-    columns = math.ceil(len(entries) / math.ceil(len(entries) / columns))
-    # Labels are set afterwards, since matplotlib drops one that starts with an underscore.
-    legend = figure.legend(
-        [key for key, _text in entries],
-        ["-"] * len(entries),
-        loc="outside lower center",
-        ncols=columns,
-        fontsize=8,
-        handletextpad=0.5,
-        columnspacing=1.2,
-    )
-    for label, (_key, text) in zip(legend.get_texts(), entries, strict=True):
-        label.set_text(text)

@@ -42,6 +42,7 @@ class SavedGaussianFit(Struct, omit_defaults=True):
     log_likelihoods: Floats
     shrinkage: float = 0.0  # as it was used
     residuals: Floats | None = None
+    dimensions: int | None = None
 
     @classmethod
     def of(cls, model: Model) -> Self:
@@ -53,7 +54,9 @@ class SavedGaussianFit(Struct, omit_defaults=True):
         saved = [SavedCovariance.of(normal.covariance) for normal in gaussian.densities[: 1 if shared else None]]
         first = gaussian.covariance(0)
         residuals = first.residuals if isinstance(first, LowRank) else None
-        return cls(gaussian.priors, gaussian.means, saved, log_likelihoods, gaussian.shrinkage, residuals)
+        return cls(
+            gaussian.priors, gaussian.means, saved, log_likelihoods, gaussian.shrinkage, residuals, gaussian.dimensions
+        )
 
     def normals(self) -> tuple[Normal, ...]:
         covariances = [saved.restored(self.residuals) for saved in self.covariances]
@@ -62,4 +65,4 @@ class SavedGaussianFit(Struct, omit_defaults=True):
         return tuple(Normal(mean, covariance) for mean, covariance in zip(self.means, covariances, strict=True))
 
     def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
-        return Gaussian(self.priors, self.normals(), pooling_of(spec), self.shrinkage), pipeline
+        return Gaussian(self.priors, self.normals(), pooling_of(spec), self.shrinkage, self.dimensions), pipeline

@@ -40,6 +40,9 @@ class SavedView(Struct):
     exact: bool = False
     snap: Annotated[float, Meta(ge=0, lt=1e150)] = 0.0
     equal_scales: bool = False
+    functions: Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=1, max_length=2)] = (0, 1)
+    loadings: bool = True
+    held_out: bool = False
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -63,6 +66,9 @@ class SavedView(Struct):
             exact=view.exact,
             snap=view.snap,
             equal_scales=view.equal_scales,
+            functions=view.functions,
+            loadings=view.loadings,
+            held_out=view.held_out,
         )
 
     def restored(self) -> View:
@@ -86,4 +92,7 @@ class SavedView(Struct):
             exact=self.exact,
             snap=self.snap,
             equal_scales=self.equal_scales,
+            functions=self.functions,
+            loadings=self.loadings,
+            held_out=self.held_out,
         )

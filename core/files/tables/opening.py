@@ -1,6 +1,7 @@
 """Reads the cells of any kind of table."""
 
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from .delimited import read_delimited
 from .table import Reading, Table
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, or Excel's older container
+_ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*)*+@relation\s", re.IGNORECASE)  # after any comments
 
 
 def read_table(location: PathLike, reading: Reading) -> Table:
@@ -20,12 +22,12 @@ def read_table(location: PathLike, reading: Reading) -> Table:
         return read_delimited(lambda: io.BytesIO(content), reading)
     limits.check_bytes(path.stat().st_size)
     with path.open("rb") as file:
-        start = file.read(4)
-    if start in _WORKBOOKS:
+        start = file.read(2**16)
+    if start.startswith(_WORKBOOKS):
         from .workbook import read_workbook
 
         return read_workbook(path, reading)
-    if path.suffix.lower() == ".arff":
+    if path.suffix.lower() == ".arff" or _ARFF.match(start):
         from .weka import read_arff
 
         return read_arff(path.read_bytes(), reading)

@@ -11,8 +11,10 @@ from ...edits.settings import suited_spec
 from ...evaluation.predictions import answer_notices, predict_rows
 from ...fitting.model import Model
 from ...fitting.selection import check_usable
+from ...fitting.spec import ModelSpec
 from ...language import N_
 from ...notices import Notice, Refusal
+from ...statistics.informative import informative_axes
 from ..disk import PathLike
 from ..project import Project
 from ..sources import Opened
@@ -71,15 +73,21 @@ class Preview(Attempt):
         numbers = any(column.numeric and not column.identifier for column in columns)
         return [c.name for c in columns if ticked.get(c.name, not c.identifier and (c.numeric or not numbers))]
 
-    def opened(self, ticked: Mapping[str, bool]) -> Opened:
-        if self.dataset is None or self.table is None:
+    def settings(self, ticked: Mapping[str, bool]) -> ModelSpec:
+        """The model that it would open with, or a refusal that says why it cannot be opened."""
+        if self.dataset is None:
             raise Refusal("not-read", "{message}", message=self.problem)
         if not (features := self.used(ticked)):
             raise Refusal("no-features", N_("A model needs at least one feature. Tick another first."))
         for j in self.dataset.positions(features):
             check_usable(self.dataset.columns[j])
-        spec = suited_spec(self.dataset, features if ticked else None)
-        return Opened(Project(Document(self.dataset, spec), View()), self.notices, self.table.reading, self.choices)
+        return suited_spec(self.dataset, features if ticked else None)
+
+    def opened(self, ticked: Mapping[str, bool]) -> Opened:
+        spec = self.settings(ticked)
+        assert self.dataset is not None and self.table is not None
+        project = Project(Document(self.dataset, spec), View(axes=informative_axes(self.dataset, spec)))
+        return Opened(project, self.notices, self.table.reading, self.choices)
 
 
 def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:

@@ -24,6 +24,7 @@ from ..project import is_project
 from ..sources import is_bundled, open_source
 from ..spreadsheet import point_rows
 from .gaps import gap_texts
+from .label_file import with_labels
 from .layout import Layout, gather, is_empty
 from .numbers import NumberReader
 from .opening import read_table
@@ -46,7 +47,7 @@ def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
             raise Refusal("no-rows", N_("It gives distributions and has no rows. Choose a table."))
         if not is_bundled(path) and not is_project(path):
             table = read_table(path, replace(reading, expected=model.inputs))
-            return table if table.reading.header else _named_by_place(table, model)
+            return with_labels(table if table.reading.header else _named_by_place(table, model), reading, model.label)
         rows = point_rows(open_source(path).project.document.dataset)
         header = [str(name) for name in next(rows)]
         cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))

@@ -33,6 +33,7 @@ class Reading:
     types: dict[str, Kind] = field(default_factory=dict)
     keep_case: bool = False  # keep apart class names that differ only in letter case or outer spaces
     expected: tuple[str, ...] = ()  # names that mark the header, when a model already knows them
+    labels: str | None = None  # the path of a file that holds the classes
 
     def described(self) -> str:
         """The choices that were made, for a summary."""

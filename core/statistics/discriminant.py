@@ -1,0 +1,134 @@
+"""The statistics that need only the moments. They use the unbiased pooled covariance W, as SPSS and R do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..analysis import Analysis
+from ..arrays import FULL_FEATURES, Floats
+from ..caching import cached_property
+from ..data.moments import Moments
+from ..fitting.measurements import Measurements, measurements
+from ..fitting.redundancy import redundant
+from ..fitting.steps.drop import Drop
+from ..language import N_
+from ..models.canonical import Canonical, canonical
+from ..models.covariance import Covariance, is_singular
+from ..models.stepwise import f_to_remove
+from ..notices import Notice, Refusal
+from .significance import Bartlett, BoxM, bartlett, box_m, one_way
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    """What does not exist is None or NaN, and a notice says why."""
+
+    data: Measurements
+    kept: list[int]  # the features that are neither constant nor combinations of others
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.data.features.names
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.data.classes
+
+    @cached_property
+    def moments(self) -> Moments:
+        """Of the kept features."""
+        return self.data.moments.of_columns(self.kept)
+
+    @property
+    def rows(self) -> int:
+        return int(self.moments.counts.sum())
+
+    @cached_property
+    def within(self) -> Covariance | None:
+        """W"""
+        if self.why_no_functions:
+            return None
+        return Covariance(self.moments.scatters.sum(axis=0) / (self.rows - len(self.classes)))
+
+    @cached_property
+    def canonical(self) -> Canonical | None:
+        """Over the kept features."""
+        return canonical(self.moments, self.within) if self.within else None
+
+    @cached_property
+    def bartlett(self) -> Bartlett | None:
+        return bartlett(self.canonical, self.moments) if self.canonical else None
+
+    @cached_property
+    def box_m(self) -> BoxM | None:
+        return None if self.why_no_box_m else box_m(self.moments)
+
+    @cached_property
+    def one_way(self) -> tuple[Floats, Floats]:
+        return one_way(self.data.moments)
+
+    @cached_property
+    def f_to_remove(self) -> Floats:
+        if self.within is None:
+            return np.full(len(self.features), np.nan)
+        return self.by_feature(f_to_remove(self.moments, list(range(len(self.kept)))))
+
+    def by_feature(self, values: Floats, otherwise: float = np.nan) -> Floats:
+        """From a row for each kept feature to one for every feature."""
+        padded = np.full((len(self.features), *values.shape[1:]), otherwise)
+        padded[self.kept] = values
+        return padded
+
+    @cached_property
+    def why_no_functions(self) -> Notice | None:
+        width, free = len(self.kept), self.rows - len(self.classes)
+        lost = Notice("", N_("So there are no canonical functions, F to remove, Box's M or distances."))
+        if width > free:
+            wording = N_("With {count} features and only {rows} rows, the pooled covariance is singular. {lost}")
+        elif self.moments.residuals is not None:
+            wording = N_("There are {count} features, and the limit for a covariance matrix is {limit}. {lost}")
+        elif is_singular(self.moments.scatters.sum(axis=0)):
+            wording = N_("A feature, or a combination of features, does not vary within the classes. {lost}")
+        else:
+            return None
+        notice = Notice("no-canonical", wording, count=width, rows=self.rows, limit=FULL_FEATURES, lost=lost)
+        return notice.offering(Notice("", N_("Select features stepwise")), stepwise=True)
+
+    @cached_property
+    def why_no_box_m(self) -> Notice | None:
+        if self.why_no_functions:
+            return self.why_no_functions
+        if len(self.moments.scatters) < len(self.classes):
+            return Notice("no-box-m", N_("There is no Box's M: a covariance for each class would pass 1 GB."))
+        own = zip(self.classes, self.moments.counts, self.moments.scatters, strict=True)
+        if flat := [name for name, count, scatter in own if count <= len(self.kept) or is_singular(scatter)]:
+            wording = N_("There is no Box's M, since the rows of class {names} do not spread in every direction.")
+            return Notice("no-box-m", wording, names=flat)
+        return None
+
+    @property
+    def notices(self) -> list[Notice]:
+        notices = [self.why_no_box_m] if self.why_no_box_m else []
+        if aside := [self.features[j] for j in sorted(set(range(len(self.features))) - set(self.kept))]:
+            wording = N_("The statistics leave out what is constant or a combination of other features: {columns}.")
+            notices.append(Notice("statistics-aside", wording, columns=aside))
+        return notices
+
+
+def statistics_of(analysis: Analysis) -> Statistics:
+    """Of the rows, classes and features that the model uses."""
+    if Statistics not in analysis.memo:
+        model, document = analysis.deciding(), analysis.document
+        if model.given:
+            raise Refusal("no-rows", N_("A problem has no rows to take statistics of. Draw samples from it first."))
+        nothing_kept = model.selection and not model.selection.kept
+        data = measurements(document.dataset, document.spec.effective if nothing_kept else model.spec)
+        if len(data.members) < 2:
+            raise Refusal("no-complete-rows", N_("The statistics need complete rows in two classes."))
+        columns = data.features.columns
+        if not (kept := Drop(columns, tuple(redundant(data.moments, columns)[0])).kept):
+            raise Refusal("no-features", N_("No feature varies among the complete rows."))
+        analysis.memo[Statistics] = Statistics(data, kept)
+    return analysis.memo[Statistics]
