@@ -48,7 +48,7 @@ def check_python_package() -> None:
 
 
 def main() -> None:
-    from PySide6.QtWidgets import QApplication, QLabel
+    from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser
 
     import core
     from genclf_gui.main_window import MainWindow
@@ -60,7 +60,7 @@ def main() -> None:
     genclf("fit", "example:iris", "-o", work / "report.html")
     genclf("plot", "lesson:sharing", "-o", work / "plot.pdf")
     sources = [line.split()[0] for line in genclf("list").splitlines()]
-    assert sum(source.startswith("lesson:") for source in sources) == 10
+    assert sum(source.startswith("lesson:") for source in sources) == 14
 
     check_python_package()
 
@@ -74,6 +74,8 @@ def main() -> None:
             assert window.open_file(source)
             app.processEvents()
             assert word in window.findChild(QLabel, "summary").text()
+        window.context.actions["glossary"].trigger()
+        assert "后验概率" in window.findChild(QTextBrowser).toPlainText()
         assert window.close()
     print("The installation works.")
 

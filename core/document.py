@@ -16,6 +16,7 @@ from .notices import Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
+PictureKind = Literal["plane", "projection", "surface"]
 QuestionKind = Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
 QuestionState = Literal["open", "right", "revealed"]
 MOST_SAMPLES = 100_000
@@ -51,6 +52,23 @@ class Scheme:
 
 
 @dataclass(frozen=True)
+class FigureStyle:
+    """How a figure is exported. A text that is None is chosen to suit the plot."""
+
+    width: float = 6.5  # inches
+    height: float = 5.2
+    dpi: int = 200
+    font_size: float = 9.0  # points
+    grey: bool = False
+    title: str | None = None
+    x_label: str | None = None
+    y_label: str | None = None
+    caption: str | None = None
+    legend: bool = True
+    hidden: frozenset[Layer] | None = None  # None: the layers of the canvas
+
+
+@dataclass(frozen=True)
 class View:
     axes: tuple[str, ...] = ()  # the features on the canvas; the first two in use if these are not
     fisher: bool = False  # show Fisher's discriminant plane instead
@@ -73,6 +91,10 @@ class View:
     functions: tuple[int, ...] = (0, 1)  # with `fisher`: the canonical functions on the axes; one alone is a histogram
     loadings: bool = True  # with `fisher`: whether the features show as arrows
     held_out: bool = False  # whether the rings and the Data tab show held-out predictions
+    picture: PictureKind = "plane"
+    direction: float | None = None  # of a projection, in degrees from the first axis; None is along w
+    angle: tuple[float, float] = (-30.0, 28.0)  # from which a surface is seen: round it, and above it, in degrees
+    figure: FigureStyle = FigureStyle()
 
     @property
     def held_out_scheme(self) -> Scheme:
@@ -98,6 +120,15 @@ Truth = Mapping[str, TrueClass | GivenClass]  # by class: from a lesson, or from
 
 
 @dataclass(frozen=True)
+class Prediction:
+    """A question that the student answers before seeing what happens."""
+
+    question: str
+    choices: tuple[str, ...]
+    right: int
+
+
+@dataclass(frozen=True)
 class LessonStep:
     """A step of a lesson: what to read, and what one click does. What is None stays as it is."""
 
@@ -108,12 +139,29 @@ class LessonStep:
     panel: str | None = None
     truth: Truth = field(default_factory=dict)  # of `data`
 
+    # A guided step also has the state that it begins in, so that it can tell when the student has done it.
+    start: LessonStep | None = None
+    prediction: Prediction | None = None
+    task: str = ""  # what to do
+    outcome: str = ""  # what is to be learnt, once that is done
+    pointer: tuple[str, ...] = ()  # the names of controls; the first that is in sight is pointed at
+    hides: frozenset[str] = frozenset()  # the tabs, and the parts of the window, that are not yet explained
+
+    @property
+    def sets_up(self) -> bool:
+        """Whether “Do it” does anything."""
+        return any(part is not None for part in (self.spec, self.view, self.data, self.panel))
+
 
 @dataclass(frozen=True)
 class Notes:
     title: str
     steps: tuple[LessonStep, ...]
     markdown: bool = False  # whether the steps' texts are Markdown with formulas, or plain
+    sequel: str = ""  # the name of the bundled lesson that comes next
+
+    def step(self, at: int) -> LessonStep:
+        return self.steps[min(at, len(self.steps) - 1)]
 
 
 @dataclass(frozen=True)

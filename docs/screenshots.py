@@ -1,22 +1,72 @@
 """Makes the manual's pictures from the real window: python -m docs.screenshots"""
 
+import io
 import os
 import tempfile
 from pathlib import Path
 
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QBuffer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from genclf_gui.main_window import MainWindow
-from tests.gui.driving import User
+from tests.gui.driving import Button, Held, User
+
+IMAGES = Path(__file__).parent / "images"
 
 
 def shoot(user: User, name: str) -> None:
     user.wait()
-    user.window.grab().save(str(Path(__file__).parent / "images" / f"{name}.png"))
+    user.window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def tour(user: User) -> None:
+    """The README's animation."""
+    frames: list[Image.Image] = []
+    times: list[int] = []
+
+    def frame(milliseconds: int) -> None:
+        user.wait()
+        png = QBuffer()
+        user.window.grab().save(png, "PNG")
+        picture = Image.open(io.BytesIO(png.data().data())).convert("RGB").resize((960, 540), Image.Resampling.LANCZOS)
+        frames.append(picture.quantize(160, dither=Image.Dither.NONE))
+        times.append(milliseconds)
+
+    random = np.random.default_rng(3)
+    frame(700)
+    for n in range(24):
+        x, y = random.normal((3, -2), (1.2, 2.4)) if n % 2 else random.normal((-3, 2), (2.4, 1.5))
+        user.click(x, y, right=n % 2 == 1)
+        if n < 10 or n % 3 == 2:
+            frame(220)
+    start = user.dataset.values[0]
+    user.drag(start, start + 0.3, release=False)
+    for share in np.linspace(0.15, 1, 7):
+        QTest.mouseMove(user.surface, user.pixel(*(start + share * (np.array([2, 7]) - start))))
+        frame(90)
+    QTest.mouseRelease(user.surface, Button.LeftButton, Held.NoModifier, user.pixel(2, 7))
+    frame(700)
+    user.press("shared")
+    frame(1300)
+    user.choose("panel:working")
+    frame(1500)
+    user.choose("panel:model")
+    user.choose("map:evidence")
+    user.choose("surface")
+    for azimuth in range(-50, 30, 10):
+        user.session.set_view(angle=(azimuth, 28))
+        frame(130)
+    frame(1200)
+    frames[0].save(IMAGES / "tour.gif", save_all=True, append_images=frames[1:], duration=times, loop=0)
+    user.session.set_saved(True)
 
 
 def main() -> None:
     user = User(MainWindow())
+    tour(user)
     user.window.open_file("lesson:bayes-rule")
     values, labels = user.dataset.values, user.dataset.labels
     user.choose("new")
@@ -47,8 +97,16 @@ def main() -> None:
     user.choose("fisher")
     shoot(user, "statistics")
 
+    user.window.open_file("example:moons")
+    user.pick("model", "Gaussian mixture")
+    user.wait()
+    for _step in range(4):
+        user.choose("em:forward")
+    shoot(user, "em")
+    user.session.set_saved(True)
+
     user.choose("lesson:counting")
-    for button in ("next", "next", "next", "do"):
+    for button in ("next", "next", "choice-0", "do"):
         user.press(f"lesson-{button}")
     shoot(user, "lesson")
     user.window.close()

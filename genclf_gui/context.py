@@ -16,6 +16,9 @@ class WindowContext(QObject):
     """It lasts until the theme or the language changes; the views are then built again on a new one."""
 
     export_wanted = Signal(object)  # a Chart
+    stage_wanted = Signal(object)  # the ChartView or GridView that is to take the centre of the window
+    lesson_wanted = Signal(str)  # as lesson:NAME
+    pointer_wanted = Signal(object)  # the names of the controls that a lesson points at, or none
     panel_wanted = Signal(str)
     row_wanted = Signal()  # a new row to type in, in the Data tab
     mistakes_wanted = Signal()  # only the misclassified rows, in the Data tab

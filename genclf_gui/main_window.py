@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import ClassVar
 
 import shiboken6
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar
 
 from core.files.disk import PathLike
@@ -30,6 +30,7 @@ from .commands.second_tables import SecondTables
 from .commands.view_actions import add_preference_actions, add_view_actions
 from .context import WindowContext
 from .dialogs.about import show_about, show_keys
+from .lesson_pointer import LessonPointer
 from .preferences import Preferences
 from .recovery import Autosave, RecoveryFile, claim_abandoned_file
 from .session import Session
@@ -37,6 +38,8 @@ from .status_bar import StatusBar
 from .workers import Worker
 from .workspace import Workspace
 
+USUAL_SIZE = QSize(1280, 720)
+TITLE_BAR = 32  # pixels, which are not known until the window is shown
 CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "ragged-row", "encoding")
 
 
@@ -53,13 +56,15 @@ class MainWindow(QMainWindow):
         self._autosave = Autosave(self.session, self._files, self)
         self._recoverable = claim_abandoned_file()  # the file that the recovery banner is about
         self._may_close = False
+        self._wants_full_screen = self._was_presenting = False  # only the window that was asked fills the screen
         self._files.renamed.connect(self._update_title)
         self.session.history_changed.connect(self._update_title)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
         self.setAcceptDrops(True)
         self._build()
         if not self.restoreGeometry(self._preferences.layout("geometry")):
-            self.resize(1280, 720)
+            room = self.screen().availableSize() - QSize(0, TITLE_BAR)
+            self.resize(USUAL_SIZE.expandedTo(room * 0.7).boundedTo(room))
 
     # For scripts. None opens a dialog: a failure is shown under the canvas, and returns False.
 
@@ -115,12 +120,16 @@ class MainWindow(QMainWindow):
         for at, (name, title) in enumerate(lesson_titles().items(), 1):
             context.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))
         add_exercise_actions(context, self, self._files, self._exporting)
-        context.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme), "F1")
+        context.lesson_wanted.connect(self._start_lesson)
+        context.add("manual", _("Manual"), partial(self._show_manual, "README.md"), "F1")
+        context.add("glossary", _("Glossary"), partial(self._show_manual, "docs/glossary.md"))
+        context.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme))
         context.add("about", _("About genclf"), lambda: show_about(self, theme))
         present = context.add("present", _("Presentation mode"), lambda: self._rebuild_all(not self._presenting), "F5")
         present.setCheckable(True)
         present.setChecked(self._presenting)
 
+        LessonPointer(context, self)
         self._workspace = workspace = Workspace(context, self._exporting)
         restrict_telling_actions(context)
         self.setCentralWidget(workspace)
@@ -129,7 +138,11 @@ class MainWindow(QMainWindow):
         self.setMenuBar(QMenuBar())
         build_menus(self.menuBar(), context, self._preferences, self._files.open_interactively)
         workspace.area.canvas.pointed.connect(status.pointer.setText)
-        if not self._presenting:
+        if self._presenting:
+            self.addActions(list(context.actions.values()))  # so that their keys work without the menus
+            self.menuBar().hide()
+            status.hide()
+        else:
             workspace.splitter.restoreState(self._preferences.layout("splitter"))
         self._show_recovery_banner()
         self._update_title()
@@ -145,11 +158,22 @@ class MainWindow(QMainWindow):
         self._build()
         self.context.actions[f"tool:{tool}"].trigger()
         self._workspace.panels.show_panel(panel)
+        self._wants_full_screen &= self._presenting
+        if self._wants_full_screen != self.isFullScreen() and (self._wants_full_screen or self._was_presenting):
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._was_presenting = self._presenting
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and not self._workspace.shows_canvas:
+            self.context.actions["leave-stage"].trigger()
+        elif event.key() == Qt.Key.Key_Escape and self._presenting:
+            self.context.actions["present"].trigger()
 
     def _rebuild_all(self, presenting: bool | None = None) -> None:
         self._remember_layout()
         if presenting is not None:
             MainWindow._presenting = presenting
+            self._wants_full_screen = presenting
         for window in QApplication.topLevelWidgets():
             if isinstance(window, MainWindow):
                 QTimer.singleShot(0, window, window._rebuild)  # deferred, because it deletes the calling action
@@ -158,6 +182,11 @@ class MainWindow(QMainWindow):
         if self.isVisible() and not self._presenting:
             self._preferences.remember("geometry", self.saveGeometry())
             self._preferences.remember("splitter", self._workspace.splitter.saveState())
+
+    def _show_manual(self, page: str) -> None:
+        from .dialogs.manual import ManualWindow
+
+        (self.findChild(ManualWindow) or ManualWindow(self)).open_page(page)
 
     def _update_title(self) -> None:
         self.setWindowTitle(f"{self._files.title.replace('[*]', '[*][*]')}[*] – genclf")

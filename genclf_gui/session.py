@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from core.analysis import STAGES, Analysis
 from core.arrays import Integers
 from core.data.blocks import UNLABELLED, Block
-from core.document import Document, View
+from core.document import Document, Notes, View
 from core.edits import Edit
 from core.edits.exercise import check_problem_is_kept
 from core.files.project import Project
@@ -61,6 +61,7 @@ class Session(QObject):
         self.gesture_generation = 0  # incremented to cancel a drag in progress
         self.dragging = False  # whether previews are the frames of a drag, which a provisional fit may follow
         self.bundled = False  # whether the work is an example or a lesson that was never saved
+        self.loaded_notes: Notes | None = None  # as they were when the work was opened
         self._before: Document | None = None  # during a gesture, the document at its start
         self._unconfirmed: Document | None = None  # the last preview, if it has new settings whose fit is slow
 
@@ -92,6 +93,12 @@ class Session(QObject):
     def has_predictions(self) -> bool:
         """Whether they are ready, and no exercise hides them."""
         return not self.pending and not self.document.unanswered and self.analysis.has_predictions
+
+    @property
+    def unexplained(self) -> frozenset[str]:
+        """The parts of the window that the lesson's present step hides."""
+        notes = self.document.notes
+        return notes.step(self.view.step).hides if notes and notes.steps else frozenset()
 
     @property
     def modified(self) -> bool:
@@ -222,6 +229,7 @@ class Session(QObject):
         self.remarks = tuple(remarks)
         self.selection = np.empty(0, int)
         self.bundled = bundled
+        self.loaded_notes = project.document.notes
         self.evaluated = self.saw_statistics = False
         self.history.unconfirmed.clear()
         self.history.clear()

@@ -31,6 +31,10 @@ class Theme:
         return self.paper.ink
 
     @property
+    def presenting(self) -> bool:
+        return self.scale > 1
+
+    @property
     def stroke(self) -> float:
         """What lines and markers are multiplied by."""
         return self.scale**1.7
@@ -45,10 +49,10 @@ class Theme:
     def px(self, length: float) -> int:
         return round(length * self.scale)
 
-    def font(self) -> QFont:
+    def font(self, larger: float = 1.0) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         font.setFamilies([QFontInfo(font).family(), *CJK_FAMILIES])  # or the fallback may be a brush script
-        font.setPixelSize(self.px(12))
+        font.setPixelSize(self.px(12 * larger))
         return font
 
     def palette(self) -> QPalette:

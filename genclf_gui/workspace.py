@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from datetime import datetime
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from shiboken6 import isValid
 
@@ -20,9 +21,15 @@ from .dialogs.notes import NotesDialog
 from .panels.tabs import Panels
 from .recovery import RecoveryFile
 from .sidebar.sidebar import sidebar
+from .stage import Stage
+from .widgets.chart_view import ChartView
 from .widgets.choice_delegate import ChoiceDelegate
-from .widgets.controls import Field, IntegerBox, button, column, configured, label, row
+from .widgets.controls import Field, IntegerBox, boxed, button, column, configured, label, row
+from .widgets.grid_view import GridView
+from .widgets.sprites import icon
 from .workers import CANCELLED
+
+PRESENTED_PANEL = 0.27  # of the width, which leaves the canvas over 60% of the screen
 
 
 class Workspace(QWidget):
@@ -32,23 +39,28 @@ class Workspace(QWidget):
         context.add(
             "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_content(exporting.copy_latex), "Ctrl+Shift+L"
         )
-        context.add("export-panel", _("Export this tab…"), lambda: self._export_panel(exporting))
+        context.add("export-panel", _("Export this tab…"), lambda: self._export_panel(exporting)).setIconText(
+            _("Export…")
+        )
         context.add(
             "notes",
             _("Write notes…"),
             lambda: NotesDialog(self.window(), context, self.panels.name),
         )
+        self._add_stage_actions()
         self.area: CanvasArea = CanvasArea(context)
         self.panels: Panels = Panels(context)
-        context.add("focus-canvas", _("Go to the canvas"), self.area.canvas.setFocus, "F6")
-
+        self._stage: Stage | None = None  # it is made when it is first needed
+        self._centre = boxed(column(self.area))
+        context.add("focus-canvas", _("Go to the canvas"), self._focus_canvas, "F6")
         self.splitter = QSplitter(handleWidth=1)
         self.sidebar = sidebar(context)
-        for at, part in enumerate((self.sidebar, self.area, self.panels)):
+        for at, part in enumerate((self.sidebar, self._centre, self.panels)):
             self.splitter.addWidget(part)
-            self.splitter.setStretchFactor(at, int(part is self.area))
+            self.splitter.setStretchFactor(at, int(part is self._centre))
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setSizes([self.sidebar.minimumWidth(), 2000, self.panels.minimumWidth()])
+        self.sidebar.setHidden(context.theme.presenting)
         context.add(
             "sidebar", _("Hide or show the sidebar"), lambda: self.sidebar.setHidden(not self.sidebar.isHidden()), "F9"
         )
@@ -56,6 +68,62 @@ class Workspace(QWidget):
         self._layout.setStretchFactor(self.splitter, 1)
         self.setLayout(self._layout)
         context.session.typing_wanted.connect(self._finish_typing)
+        context.session.unloading.connect(self._show_canvas)
+        context.stage_wanted.connect(self._enlarge)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._context.theme.presenting and self._centre.isVisibleTo(self):
+            self.panels.setFixedWidth(round(PRESENTED_PANEL * self.width()))
+
+    # The stage
+
+    def _add_stage_actions(self) -> None:
+        context = self._context
+        enlarge = context.add("enlarge-tab", _("Enlarge this tab"), self._toggle_tab, "F11")
+        enlarge.setCheckable(True)
+        enlarge.setIcon(icon("enlarge", context.theme.ink))
+        leave = context.add("leave-stage", _("Back to the canvas"), self._show_canvas)
+        leave.setIcon(icon("back", context.theme.ink))
+
+    @property
+    def shows_canvas(self) -> bool:
+        return self.area.isVisibleTo(self)
+
+    def _focus_canvas(self) -> None:
+        self._show_canvas()
+        self.area.canvas.setFocus()
+
+    def _toggle_tab(self) -> None:
+        if self._centre.isHidden():
+            self._show_canvas()
+        else:
+            self._centre.hide()
+            self.panels.setMaximumWidth(self.maximumWidth())
+            self.splitter.setSizes([self.sidebar.width(), 0, self.width() - self.sidebar.width()])
+
+    def _enlarge(self, source: ChartView | GridView) -> None:
+        self._show_canvas()
+        if self._stage is None:
+            self._stage = Stage(self._context)
+            self._stage.emptied.connect(self._show_canvas)
+            self._centre.layout().addWidget(self._stage)  # type: ignore[union-attr]
+        self.area.hide()
+        self._stage.show()
+        self._stage.follow(source)
+
+    def _show_canvas(self) -> None:
+        if self._stage is not None:
+            self._stage.follow(None)
+            self._stage.hide()
+        if self._centre.isHidden():
+            self._centre.show()
+            self.splitter.setSizes([self.sidebar.width(), self.width(), self.panels.minimumWidth()])
+            if self._context.theme.presenting:
+                self.panels.setFixedWidth(round(PRESENTED_PANEL * self.width()))
+        self._context.actions["enlarge-tab"].setChecked(False)
+        if self.area.isHidden():
+            self.area.show()
+            self._context.session.changed.emit()  # the views of the canvas did no work while it was hidden
 
     def _finish_typing(self) -> None:
         for delegate in self.findChildren(ChoiceDelegate):

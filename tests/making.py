@@ -1,7 +1,10 @@
 """Data and models for the tests."""
 
+import io
+
 import numpy as np
 import pandas as pd
+from PIL import Image
 from sklearn.linear_model import LogisticRegression
 
 from core import Dataset, ModelSpec
@@ -62,3 +65,7 @@ def split_workbook(path):
         for name, x, kinds in (("train", [1, 2.5, 8, 9.5], "aabb"), ("test", [1.5, 8.5, 2.5], "abb")):
             pd.DataFrame({"x": x, "class": list(kinds)}).to_excel(book, sheet_name=name, index=False)
     return path
+
+
+def picture(path):
+    return Image.open(io.BytesIO(path.read_bytes()))

@@ -1,29 +1,20 @@
-"""Runs a command. The short ones are here: predict, plot and list."""
+"""Runs a command. The short ones are here: predict, handout and list."""
 
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ..explanations.statistics.pages import CHARTS
-from ..files.exports import (
-    GALLERY_PAGE,
-    export_chart,
-    export_figure,
-    export_gallery,
-)
-from ..files.figures.page import FIGURE_FORMATS, Page
 from ..files.model_file import load_model
 from ..files.predictions import only_columns, prediction_rows
-from ..files.sources import bundled
+from ..files.sources import bundled, open_source
 from ..files.spreadsheet import print_csv, write_csv
 from ..language import _, language, set_language
 from ..notices import Refusal, concerning, naming_flags
-from ..plane.overlays import build_scene
-from ..statistics.discriminant import statistics_of
 from .fit import run_fit, run_rank
-from .options import check_output, open_and_fit, reading_of, view_of
+from .options import check_output, reading_of
 from .parser import build_parser
+from .plot import run_plot
 from .terminal import print_notices, progress, use_utf8
 
 
@@ -41,7 +32,8 @@ def run(argv: Sequence[str]) -> int:
             "fit": run_fit,
             "rank": run_rank,
             "predict": _predict,
-            "plot": _plot,
+            "plot": run_plot,
+            "handout": _handout,
             "exercise": _exercise,
             "list": _list,
         }
@@ -76,22 +68,13 @@ def _predict(arguments: Namespace) -> None:
         print_csv(sys.stdout, rows)
 
 
-def _plot(arguments: Namespace) -> None:
-    check_output(arguments, arguments.output, FIGURE_FORMATS)
-    usual = GALLERY_PAGE if arguments.gallery else Page()
-    width, height = arguments.size or (usual.width, usual.height)
-    page = Page(width, height, usual.dpi if arguments.dpi is None else arguments.dpi)
-    with progress(_("Reading and fitting")):
-        opened, analysis, notices = open_and_fit(arguments)
-        notices += analysis.notices
-        if arguments.chart:
-            statistics = statistics_of(analysis)
-            if (chart := CHARTS[arguments.chart](statistics)) is None:
-                raise Refusal("no-canonical", "{reason}", reason=statistics.why_no_functions)
-            notices += export_chart(arguments.output, chart, page)
-        else:
-            scene = build_scene(analysis, view_of(arguments, opened.project.view, analysis))
-            notices += (export_gallery if arguments.gallery else export_figure)(arguments.output, scene, page)
+def _handout(arguments: Namespace) -> None:
+    from ..files.handout import HANDOUT_FORMATS, export_handout
+
+    check_output(arguments, arguments.output, HANDOUT_FORMATS)
+    project = open_source(arguments.file).project
+    with progress(_("Exporting")), concerning(arguments.file):
+        notices = export_handout(arguments.output, project)
     print_notices(notices)
 
 

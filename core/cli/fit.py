@@ -6,7 +6,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..analysis import Analysis
+from ..analysis import Analysis, analyse
 from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
 from ..content.text import plain_text
@@ -16,6 +16,7 @@ from ..evaluation.cross_validation import Evaluation
 from ..evaluation.metrics import Metrics
 from ..evaluation.predictions import answer_notices, predict_rows
 from ..evaluation.ranking import rank_models
+from ..evaluation.thresholds import ThresholdCurve
 from ..explanations.evaluation_pages import page_of_ranks
 from ..explanations.results import result_content, scheme_title
 from ..explanations.summary import parameter_content, settings_content
@@ -31,7 +32,7 @@ from ..files.statistics_entries import score_rows
 from ..language import N_, _
 from ..notices import Notice, Refusal, about, concerning
 from ..plane.overlays import build_scene
-from .options import check_output, open_and_fit, reading_of, schemes_of
+from .options import check_has_threshold, check_output, open_and_fit, reading_of, schemes_of, with_threshold
 from .terminal import print_notices, progress
 
 
@@ -40,6 +41,9 @@ def run_fit(arguments: Namespace) -> None:
     schemes = schemes_of(arguments)
     with progress(_("Reading and fitting")):
         opened, analysis, remarks = open_and_fit(arguments)
+        if arguments.sensitivity is not None:
+            schemes = schemes or [Scheme(seed=arguments.seed)]
+            analysis = _with_sensitivity(analysis, schemes[-1], arguments.sensitivity)
     document, model, evaluations = analysis.document, analysis.deciding(), {}
     with progress(_("Evaluating")):
         if arguments.test:
@@ -81,6 +85,13 @@ def _check_outputs(arguments: Namespace) -> None:
         raise Refusal("bad-setting", N_("Two outputs have one name. Give each a file of its own."))
     if arguments.test_labels and not arguments.test:
         raise Refusal("bad-setting", N_("There is no test file (--test) for those classes to belong to."))
+
+
+def _with_sensitivity(analysis: Analysis, scheme: Scheme, share: float) -> Analysis:
+    check_has_threshold(analysis.deciding())
+    if (curve := ThresholdCurve.of(analysis.evaluation(scheme).predictions)) is None:
+        raise Refusal("thin-fold", N_("A sensitivity needs held-out rows of both classes."))
+    return analyse(with_threshold(analysis.document, analysis.deciding(), curve.level_for(share)))
 
 
 def _test_rows(arguments: Namespace, opened: Opened, analysis: Analysis) -> tuple[Dataset, list[Notice]]:

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis import Analysis
-from ..document import Document, Scheme, View
-from ..edits.settings import set_spec
+from ..document import Document, Scheme
+from ..edits.settings import set_spec, set_threshold
 from ..files.disk import check_apart, format_of
 from ..files.project import SUFFIX
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
 from ..fitting.fit import fit
-from ..fitting.naming import class_named, matching_all, resolved
+from ..fitting.model import Model
+from ..fitting.naming import resolved
 from ..fitting.selection import default_model
 from ..fitting.spec import SELECTIONS, ModelSpec
-from ..fitting.validation import unknown_choice
-from ..language import N_
+from ..language import N_, _
 from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning
-from ..plane.fisher import fisher_projection
 from .model_flags import flag_of
 from .problems import solve
 
@@ -64,6 +63,8 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         if opened.reading is None and arguments.labels:
             raise Refusal("bad-setting", N_("It has its own classes. Only a table can take them from another file."))
         if document.given:
+            if arguments.threshold is not None:
+                raise Refusal("bad-setting", N_("For a problem, give costs (--costs) in place of a threshold."))
             return opened, *solve(arguments, opened)
         if opened.reading is None and arguments.label not in (None, document.dataset.label):
             wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
@@ -76,8 +77,22 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         # Costs and losses that were asked for reach `fit`, which refuses them where they mean nothing.
         asked_for = {name: getattr(spec, name) for name in ("costs", "loss", "reject") if name in given}
         model = fit(document.dataset, spec.effective.changed(**asked_for))
+        if arguments.threshold is not None:
+            spec = with_threshold(replace(document, spec=spec), model, arguments.threshold).spec
+            model = fit(document.dataset, spec.effective)
     notices = [notice for notice in opened.notices if notice.code != "sentences" or model.bags]
     return opened, Analysis(replace(document, spec=spec), model), [*notices, *_idle_flags(spec, given)]
+
+
+def with_threshold(document: Document, model: Model, level: float) -> Document:
+    check_has_threshold(model)
+    first, second = (model.classes[k] for k in model.pair)
+    return set_threshold(document, first, second, level)
+
+
+def check_has_threshold(model: Model) -> None:
+    if len(model.classes) != 2 or not model.probabilistic or model.decision.by_risk:
+        raise Refusal("bad-setting", N_("A threshold needs two classes, a model with posteriors, and no loss table."))
 
 
 def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
@@ -99,33 +114,4 @@ def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
 def _idle_flags(spec: ModelSpec, given: dict[str, object]) -> Iterator[Notice]:
     applies = {*SELECTIONS, "categorical", *spec.options}  # --categorical also says how to read
     if flags := [flag_of(name, value) for name, value in given.items() if name in spec.given.keys() - applies]:
-        yield Notice("idle-setting", N_("{flags} has no effect on {model}."), flags=flags, model=spec.model)
-
-
-def view_of(arguments: Namespace, view: View, analysis: Analysis) -> View:
-    dataset = analysis.document.dataset
-    in_use = tuple(dataset.names[j] for j in analysis.inputs)
-    axes = matching_all(arguments.axes or (), in_use)
-    for name in axes:
-        if name not in in_use:
-            raise unknown_choice("--axes", name, in_use)
-    fisher = bool(arguments.fisher or arguments.functions)
-    if axes or fisher or arguments.features:
-        view = replace(view, axes=axes or (in_use if arguments.features else ()), fisher=fisher, bounds=None)
-    if fisher:
-        found = fisher_projection(analysis, functions := arguments.functions or view.functions)
-        if found is None:
-            raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
-        if arguments.functions and found[1].functions[: len(functions)] != functions:
-            raise Refusal(
-                "bad-setting", N_("The last canonical function is number {count}."), count=len(found[1].shares)
-            )
-        view = replace(view, functions=functions)
-    if arguments.loadings is not None:
-        view = replace(view, loadings=arguments.loadings)
-    if arguments.of is not None:
-        name = class_named(arguments.of, dataset.class_names)
-        if name not in dataset.class_names:
-            raise unknown_choice("--of", name, dataset.class_names)
-        view = replace(view, selected=dataset.class_names.index(name))
-    return replace(view, map=arguments.map or ("regions" if arguments.loss else view.map))
+        yield Notice("idle-setting", N_("{flags} has no effect on {model}."), flags=flags, model=_(spec.common_name))

@@ -1,16 +1,19 @@
 """The commands' arguments."""
 
 import argparse
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from .. import __version__
 from ..data.numbers import fraction_of
+from ..document import Layer
 from ..explanations.statistics.pages import CHARTS
 from ..files.exports import PARAMETER_FORMATS
+from ..files.figures.page import PRESETS
 from ..files.tables.table import MISSING, SEPARATORS
 from ..language import LANGUAGES
 from ..models.registry import MODELS
 from ..plane.maps import MAP_TITLES
+from ..plane.sweeps import EM, Sweep
 from .model_flags import add_option_flags, name_list
 
 SOURCE = "a table, a problem (.toml), a project, example:NAME or lesson:NAME"
@@ -25,6 +28,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _folds(text: str) -> str:
+    text = text.lower()
     if text != "loo" and not (text.isdecimal() and int(text) >= 2):
         raise argparse.ArgumentTypeError(f"“{text}” should be a number from 2 up, or loo")
     return text
@@ -41,6 +45,33 @@ def _functions(text: str) -> tuple[int, ...]:
     if not (1 <= len(set(numbers)) == len(numbers) <= 2 and all(n.isdecimal() and int(n) > 0 for n in numbers)):
         raise argparse.ArgumentTypeError(f"“{text}” should be one or two numbers from 1 up, such as 1,3")
     return tuple(int(n) - 1 for n in numbers)
+
+
+def _direction(text: str) -> float | str:
+    return text if text == "w" else _number(text) % 360
+
+
+def _angle(text: str) -> tuple[float, float]:
+    numbers = list(map(_number, name_list(text)))
+    if len(numbers) != 2 or not 0 <= numbers[1] < 90:
+        raise argparse.ArgumentTypeError(f"“{text}” should look like 30,25, with a height from 0 to 89")
+    return numbers[0] % 360, numbers[1]
+
+
+def _sweep(text: str) -> Sweep:
+    if text == EM:
+        return Sweep(EM)
+    setting, _equals, ends = text.partition("=")
+    if ends.count(":") != 1:
+        raise argparse.ArgumentTypeError(f"“{text}” should be em, or look like shrinkage=0:1")
+    start, end = map(_number, ends.split(":"))
+    return Sweep(setting.strip(), start, end)
+
+
+def _layers(text: str) -> frozenset[str]:
+    if unknown := [name for name in name_list(text) if name not in get_args(Layer)]:
+        raise argparse.ArgumentTypeError(f"“{unknown[0]}” should be one of {', '.join(get_args(Layer))}")
+    return frozenset(name_list(text))
 
 
 def _separator(text: str) -> str:
@@ -91,6 +122,7 @@ def _add_model(parser: argparse.ArgumentParser, source: str = SOURCE) -> None:
     add("--exclude", metavar="A,B", type=name_list, help="columns to leave out; * matches as in file names")
     add("--classes", metavar="A,B", type=name_list)
     add("--positive", metavar="CLASS", help="the class that z, w, b, the threshold and the ROC curve are of")
+    add("--threshold", metavar="P", type=_number, help="with two classes: the posterior above which it is predicted")
     add_option_flags(group)
     add("--stepwise", action=argparse.BooleanOptionalAction, help="select among the features by their partial F")
     add(
@@ -122,6 +154,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--test-sheet", metavar="NAME", help="its sheet, if that is not the one of --sheet")
     add("--test-labels", metavar="FILE", help="its classes, if they are in a file of their own")
     _add_scheme(add)
+    add("--sensitivity", metavar="SHARE", type=_number, help="set the threshold that reaches it on held-out rows")
     add("--statistics", action="store_true", help="add the canonical analysis, Box's M and each feature's F")
     add("--scores", metavar="OUT.csv", help="save each row with its canonical scores")
     add("--predictions", metavar="OUT.csv", help="save each judged row with its prediction, posteriors and fold")
@@ -145,7 +178,7 @@ def build_parser() -> argparse.ArgumentParser:
     plot = commands.add_parser("plot", help="draw a model")
     _add_model(plot)
     add = plot.add_argument_group("the figure").add_argument
-    add("-o", "--output", metavar="FIGURE", required=True, help=".png, .svg or .pdf")
+    add("-o", "--output", metavar="FIGURE", required=True, help=".png, .svg or .pdf; with --animate, .gif")
     add("--axes", metavar="A,B", type=name_list, help="the one or two features to show")
     add("--fisher", action="store_true", help="show Fisher's discriminant plane")
     add("--functions", metavar="I,J", type=_functions, help="the canonical functions to show; one gives histograms")
@@ -154,6 +187,24 @@ def build_parser() -> argparse.ArgumentParser:
     add("--map", choices=list(MAP_TITLES), help="what the colours show")
     add("--of", metavar="CLASS", help="the class for --map class and --map likelihood")
     add("--gallery", action="store_true", help="show every model side by side")
+    add("--project", metavar="w|DEGREES", type=_direction, help="project on to a line, with each class's histogram")
+    add("--surface", action="store_true", help="show the map as a 3-D surface")
+    add(
+        "--angle",
+        metavar="ROUND,ABOVE",
+        type=_angle,
+        help="in degrees, for the surface; write --angle=-30,28 for a minus",
+    )
+    add(
+        "--animate", metavar="em|SETTING=FROM:TO", type=_sweep, help="the steps of EM, or a sweep such as shrinkage=0:1"
+    )
+    add = plot.add_argument_group("its style (a project's own is the default)").add_argument
+    add("--preset", choices=list(PRESETS), action="append", help="it may be given twice, as for a grey column")
+    for flag in ("--title", "--xlabel", "--ylabel", "--caption"):
+        add(flag, metavar="TEXT")
+    add("--hide", metavar="A,B", type=_layers, help=f"layers to leave out, from {','.join(get_args(Layer))}")
+    add("--legend", action=argparse.BooleanOptionalAction)
+    add("--font-size", metavar="POINTS", type=_number)
     add("--size", metavar="WxH", type=_size, help="in inches")
     add("--dpi", metavar="N", type=int)
 
@@ -166,7 +217,11 @@ def build_parser() -> argparse.ArgumentParser:
     add("-o", "--output", metavar="SHEET", help="save as .tex or .html, or as a .genclf project to work in the window")
     add("--key", metavar="KEY", help="save the answers and the working as .tex or .html")
 
+    handout = commands.add_parser("handout", help="write a lesson as one web page, with a figure for each step")
+    handout.add_argument("file", metavar="FILE", help="lesson:NAME, or a project that has notes")
+    handout.add_argument("-o", "--output", metavar="OUT.html", required=True)
+
     listing = commands.add_parser("list", help="list the examples and lessons")
-    for command in (fit, rank, predict, plot, exercise, listing):
+    for command in (fit, rank, predict, plot, exercise, handout, listing):
         command.add_argument("--language", choices=list(LANGUAGES), default="en", help="of messages and figures")
     return parser

@@ -34,6 +34,7 @@ class Series:
     dashed: bool = False
     filled: bool = False  # whether the area between the line and y = 0 is shaded
     bars: float = 0.0  # if above 0, each point is the end of a horizontal bar of this thickness
+    centroid: bool = False  # whether its markers are large and outlined
 
 
 class Label(NamedTuple):
@@ -84,7 +85,7 @@ def linear_axis(title: str, values: Floats, margin: float = 0.04, from_zero: boo
         low, high = min(low, 0.0), max(high, 0.0)
     span = high - low or abs(high) or 1.0
     low, high = low - (0 if from_zero and low == 0 else margin * span), high + margin * span
-    unit = 10.0 ** math.floor(math.log10((high - low) / 6))
-    step = next(unit * multiple for multiple in (1, 2, 5, 10) if (high - low) / (unit * multiple) <= 6)
+    unit = 10.0 ** math.floor(math.log10((high - low) / 7))
+    step = next(unit * multiple for multiple in (1, 2, 5, 10) if (high - low) / (unit * multiple) <= 7.5)
     ticks = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
     return Axis(title, low, high, [(value, number(value, 1, step)) for value in ticks])

@@ -11,8 +11,8 @@ from .numbers import number_name as number_name
 Marker = Literal["circle", "triangle", "square", "diamond", "down", "plus", "star"]
 MARKERS: tuple[Marker, ...] = get_args(Marker)
 
-# Okabe and Ito's colour-blind safe set, then three of Paul Tol's. Ten colours against seven markers give
-# seventy different pairs.
+# Okabe and Ito's colour-blind safe set, then three of Paul Tol's. Each of the rest is as far as it can be from those
+# before it; so many cannot all be told apart by a colour-blind eye, and the seven markers then do that.
 COLOURS = (
     "#0072b2",
     "#d55e00",
@@ -24,6 +24,8 @@ COLOURS = (
     "#6f52b8",
     "#882255",
     "#777777",
+    *("#60d048", "#f83058", "#405000", "#f8a888", "#783818", "#f870f0", "#b0b878", "#e00088"),
+    *("#007810", "#b8a8f8", "#980090", "#005848", "#80c8c0", "#a07828", "#584070", "#a00008"),
 )
 
 

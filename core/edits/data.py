@@ -11,7 +11,7 @@ from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.classes import next_class
 from ..data.dataset import Dataset
-from ..document import Document, LessonStep
+from ..document import Document
 from ..fitting.losses import with_losses_renamed
 from ..fitting.spec import options_by
 from ..language import N_
@@ -132,15 +132,6 @@ def remove_class(document: Document, k: int) -> Document:
         raise Refusal("last-class", N_("The last class cannot be removed. Clear its points instead."))
     emptied = _reordered(clear_class(document, k), [at for at in range(len(classes)) if at != k])
     return _renamed(emptied, classes[k].name, None)
-
-
-def take_step(document: Document, step: LessonStep) -> Document:
-    """What a lesson's step asks for."""
-    dataset, spec = document.dataset if step.data is None else step.data, step.spec or document.spec
-    if dataset is document.dataset and spec == document.spec:
-        return document
-    dataset.positions(spec.features or ())
-    return replace(document, dataset=dataset, spec=spec, truth=document.truth if step.data is None else step.truth)
 
 
 def _restyled(dataset: Dataset, k: int, **style: Any) -> Dataset:

@@ -29,7 +29,7 @@ class Rank:
     standard_error: float = np.nan
     log_loss: float = np.nan
     problem: Notice | None = None
-    mean_loss: float | None = None  # if losses were given; the ranking is then by it
+    mean_loss: float | None = None  # if losses or costs were given; the ranking is then by it
     errors: int = 0
 
     def entry(self) -> dict[str, Any]:
@@ -66,7 +66,7 @@ class _Outcome(NamedTuple):
     wrong: Flags
     losses: Floats
     folds: Integers | None
-    incurred: Floats | None  # the loss of each decision, if losses were given
+    incurred: Floats | None  # the loss of each decision, if losses or costs were given
 
 
 def _outcome(evaluation: Evaluation, judge: ModelSpec) -> _Outcome:
@@ -76,7 +76,7 @@ def _outcome(evaluation: Evaluation, judge: ModelSpec) -> _Outcome:
     if predictions.probabilistic:
         losses[predictions.evaluated] = Metrics(predictions).losses
     declined, incurred = predictions.chosen == DECLINED, None
-    if gives_losses(judge):
+    if gives_losses(judge) or judge.costs:
         table = decision_of(judge, predictions.classes).losses
         incurred = table[predictions.truth, np.where(declined, len(table), predictions.chosen)]
     wrong = (predictions.truth != predictions.chosen) & ~declined

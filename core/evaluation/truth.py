@@ -9,10 +9,12 @@ from functools import cache, lru_cache, reduce
 import numpy as np
 
 from ..arrays import Floats
+from ..data.dataset import Column
 from ..document import Document, TrueClass
 from ..fitting.model import Model
 from ..fitting.pipeline import Pipeline
-from ..fitting.problem import GivenClass, GivenProblem, given_model
+from ..fitting.problem import GivenClass, GivenProblem, given_gaussian, given_model
+from ..fitting.problem_checks import MOST_DIMENSIONS
 from ..fitting.spec import ModelSpec
 from ..models.covariance import Covariance
 from ..models.decision import DECLINED
@@ -33,18 +35,26 @@ def true_model(document: Document) -> Model | None:
         return _problem_model(GivenProblem(tuple(dataset.names), tuple(given), levels))
     if len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
         return None
+    return _gaussian_model(
+        dataset.columns, tuple(truth), _gaussian([own for own in truth.values() if isinstance(own, TrueClass)])
+    )
+
+
+def _gaussian_model(columns: tuple[Column, ...], classes: tuple[str, ...], gaussian: Gaussian) -> Model:
+    spec, counts = ModelSpec(shared=False), (0,) * len(classes)
     return Model(
-        spec=ModelSpec(shared=False),
-        label=dataset.label,
-        classes=tuple(truth),
-        counts=(0,) * len(truth),
-        pipeline=Pipeline(dataset.columns),
-        classifier=_gaussian([own for own in truth.values() if isinstance(own, TrueClass)]),
+        spec=spec, label="class", classes=classes, counts=counts, pipeline=Pipeline(columns), classifier=gaussian
     )
 
 
 @lru_cache(maxsize=4)
 def _problem_model(problem: GivenProblem) -> Model | None:
+    if len(problem.features) > MOST_DIMENSIONS and all(
+        len(own.mean) == len(problem.features) for own in problem.classes
+    ):
+        # Too many for a problem that is typed in, but a lesson's table may have them.
+        names = tuple(own.name for own in problem.classes)
+        return _gaussian_model(tuple(map(Column, problem.features)), names, given_gaussian(problem))
     try:
         return given_model(problem, ModelSpec())
     except Refusal:  # the columns are no longer those that were drawn

@@ -88,6 +88,8 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Datase
 def threshold_line(curve: ThresholdCurve) -> str:
     words = _("With {name} as positive and a threshold of {level}: sensitivity {found}, specificity {cleared}.")
     level = float(level_of(curve.present))
+    if curve.present:
+        words += " " + _("If the threshold was chosen on these rows, new ones may do a little worse.")
     return words.format(
         name=curve.positive,
         level=short_name(level, 3 if level < 0.99 else 15),
@@ -108,6 +110,7 @@ def page_of_ranks(ranks: Sequence[Rank], scheme: Scheme) -> EvaluationPage:
         "Every model has the same features, and is judged on the same {rows} rows. SE is the standard error of the "
         "error rate: a gap of less than two of them may be chance."
     )
+    by_loss = _("The threshold, costs or losses that are set apply to every model, so they are ranked by mean loss.")
     failures = [
         Paragraph(_("{source}: {message}").format(source=_(r.name), message=r.problem.message))
         for r in ranks
@@ -117,6 +120,7 @@ def page_of_ranks(ranks: Sequence[Rank], scheme: Scheme) -> EvaluationPage:
         Heading(scheme_title(scheme)),
         ranking_grid(ranked),
         Paragraph(words.format(rows=ranked[0].rows)),
+        *([] if ranked[0].mean_loss is None else [Paragraph(by_loss)]),
         *failures,
     ]
     return EvaluationPage(content, best=ranked[0].name)

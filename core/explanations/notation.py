@@ -48,11 +48,15 @@ class Notation:
         """Whether the classes have one Σ, which then needs no subscript."""
         return bool(self.model.settings_used.get("pooling", self.model.spec.shared) == 1)
 
+    def _number(self, k: int) -> int:
+        """Of two classes the positive one is 1, as it is in the formulas."""
+        return self.model.pair.index(k) + 1 if len(self.model.classes) == 2 else k + 1
+
     def tag(self, k: int) -> str:
-        return str(k + 1) if self.numbered else self.model.classes[k]
+        return str(self._number(k)) if self.numbered else self.model.classes[k]
 
     def title(self, k: int) -> str:
-        return f"{k + 1}. {self.model.classes[k]}" if self.numbered else self.model.classes[k]
+        return f"{self._number(k)}. {self.model.classes[k]}" if self.numbered else self.model.classes[k]
 
     def mean(self, k: int, above: str = "") -> Symbol:
         return Symbol("μ", self.tag(k), above, f"mean:{k}")

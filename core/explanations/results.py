@@ -108,4 +108,4 @@ def ranking_grid(ranks: Sequence[Rank]) -> Grid:
         header.insert(1, _("Mean loss"))
         for cells, rank in zip(rows, ranks, strict=True):
             cells.insert(1, rank.mean_loss)
-    return Grid(header, rows)
+    return ResultGrid(header, rows, "ranking")

@@ -8,6 +8,7 @@ from typing import Any
 from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
 from ..data.numbers import short_name
+from ..edits.settings import threshold
 from ..fitting.model import Model
 from ..fitting.problem import DECISION_SETTINGS
 from ..fitting.selection import distribution_of
@@ -39,6 +40,8 @@ def settings_content(model: Model) -> Content:
     if model.selection and not model.selection.kept:
         del lines[_("Features")]
     lines[_("Positive class")] = model.spec.positive or ""
+    if len(model.classes) == 2 and model.spec.costs:
+        lines[_("Threshold")] = short_name(threshold(model.spec, *(model.classes[k] for k in model.pair)), 6)
     for option in whole_model_options(model.spec):
         if not model.given or option.name in DECISION_SETTINGS:
             lines[_(option.title)] = _worded(option, model.settings_used[option.name])

@@ -45,10 +45,12 @@ def sections(report: Report, charts: bool) -> dict[str, Results]:
         _("Settings"): [*settings_content(report.model)[1:], *credit],
         _("Notices"): [Paragraph(notice.message) for notice in report.notices],
         **statistics_sections(report),
+        _("Evaluation"): [*(part for parts in results for part in parts), *truth_content(analysis)],
         _("Parameters"): parameter_content(report.model),
         _("Working"): derivation_content(analysis, report.scene.view),
-        _("Evaluation"): [*(part for parts in results for part in parts), *truth_content(analysis)],
     }
+    if not report.statistics:  # with them it is a paper, whose results come before the working
+        by_title[_("Evaluation")] = by_title.pop(_("Evaluation"))
     return {title: parts for title, parts in by_title.items() if parts}
 
 
@@ -75,11 +77,27 @@ def illustrated_page(
     parts = [f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in by_title.items()]
     if png:
         parts.insert(after, _image(png, "png", title))
-    body = preface + "\n".join(parts)
+    return html_page(title, preface + "\n".join(parts))
+
+
+def html_page(title: str, body: str) -> str:
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
     top = f"<h1>{escape(title)}</h1>"
     start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}{face_style(body)}</style></head>'
     return f"{start}\n<body>{top}\n{body}\n</body></html>\n"
+
+
+def notes_as_html(text: str, markdown: bool) -> str:
+    from ..content.notes import notes_html
+    from ..content.user_formulas import user_formula_svg
+
+    def formula(latex: str) -> str | None:
+        if (svg := user_formula_svg(latex, 17, "#1f2430")) is None:
+            return None
+        source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+        return f'<img alt="{escape(latex)}" style="vertical-align:middle" src="{source}">'
+
+    return notes_html(text, formula) if markdown else f'<p style="white-space:pre-line">{escape(text)}</p>'
 
 
 def _image(content: bytes, kind: str, description: str) -> str:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
 from hashlib import sha256
-from html import escape
 from pathlib import Path
 
 from ..analysis import Analysis
@@ -43,19 +41,12 @@ def export_sheet(path: PathLike, analysis: Analysis, view: View, key: bool = Fal
 
 
 def _statement_html(document: Document) -> str:
-    from ..content.notes import notes_html
-    from ..content.user_formulas import user_formula_svg
     from ..exercises.sheet import statement
+    from .documents import notes_as_html
 
-    def formula(latex: str) -> str | None:
-        if (svg := user_formula_svg(latex, 17, "#1f2430")) is None:
-            return None
-        source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-        return f'<img alt="{escape(latex)}" style="vertical-align:middle" src="{source}">'
-
-    if document.notes and document.notes.markdown:
-        return "".join(notes_html(text, formula) for text in statement(document))
-    return "".join(f'<p style="white-space:pre-line">{escape(text)}</p>' for text in statement(document))
+    return "".join(
+        notes_as_html(text, bool(document.notes and document.notes.markdown)) for text in statement(document)
+    )
 
 
 def _statement_latex(document: Document) -> str:

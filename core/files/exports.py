@@ -16,13 +16,15 @@ from ..content.latex import latex_document, latex_notices
 from ..content.markdown import markdown_document
 from ..content.pages import Results, as_content
 from ..content.text import cell_text, cell_value
+from ..document import FigureStyle
 from ..explanations.summary import model_title
 from ..fitting.model import Model
 from ..notices import Notice
 from ..plane.overlays import gallery
 from ..plane.scene import Scene
+from ..plane.sweeps import Sweep
 from .disk import PathLike, check_apart, format_of, write_bytes
-from .figures.page import FIGURE_FORMATS, Page, render, save_figure
+from .figures.page import FIGURE_FORMATS, Drawing, Page, render, save_figure
 from .model_file import model_report, parameter_rows
 from .pictures import CHART_PAGE, Pictures
 from .predictions import answered_rows, prediction_rows
@@ -39,7 +41,9 @@ PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
 DOCUMENT_FORMATS = (".tex", ".md", ".html")
 CONTENT_FORMATS = (".csv", ".tex", ".md")
 CHART_FORMATS = (*FIGURE_FORMATS, ".csv")
-GALLERY_PAGE = Page(11, 6.2)
+ANIMATION_FORMATS = (".gif",)
+GALLERY_SIZE = 11.0, 6.2  # inches
+CHART_STYLE = FigureStyle(CHART_PAGE.width, CHART_PAGE.height)
 
 
 def parameter_formats(model: Model | None) -> tuple[str, ...]:
@@ -70,15 +74,26 @@ def export_parameters(path: PathLike, report: Report) -> list[Notice]:
 
 
 def export_figure(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
-    from .figures.plot import draw_plot
-
-    return save_figure(path, lambda figure: draw_plot(figure, scene), page)
+    return save_figure(path, plot_drawing(scene), page)
 
 
 def figure_png(scene: Scene, page: Page) -> tuple[bytes, list[Notice]]:
+    return render(plot_drawing(scene), page, ".png")
+
+
+def plot_drawing(scene: Scene) -> Drawing:
     from .figures.plot import draw_plot
 
-    return render(lambda figure: draw_plot(figure, scene), page, ".png")
+    return lambda figure: draw_plot(figure, scene)
+
+
+def export_animation(path: PathLike, scene: Scene, page: Page, sweep: Sweep) -> list[Notice]:
+    from .figures.animation import animation
+
+    format_of(path, ANIMATION_FORMATS)
+    gif, notices = animation(scene, sweep, page)
+    write_bytes(path, gif)
+    return notices
 
 
 def export_predictions(path: PathLike, model: Model, source: PathLike, query: Query) -> list[Notice]:
@@ -95,24 +110,35 @@ def export_dataset_predictions(path: PathLike, scene: Scene, rows: Integers | No
     folds = analysis.evaluation(scheme).folds if scene.view.held_out else None
     wanted = None if rows is None else np.isin(np.arange(len(dataset)), rows)
     assert scene.predictions
-    write_csv(path, answered_rows(model, dataset, scene.predictions, folds, wanted))
+    table = answered_rows(model, dataset, scene.predictions, folds, wanted)
+    if rows is not None:  # so that each can be found again
+        numbers = ["row" if "row" not in dataset.names else "#", *(np.unique(rows) + 1).tolist()]
+        table = ([number, *cells] for number, cells in zip(numbers, table, strict=True))
+    write_csv(path, table)
 
 
 def export_gallery(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
+    return save_figure(path, gallery_drawing(scene), page)
+
+
+def gallery_drawing(scene: Scene) -> Drawing:
     from .figures.plot import draw_gallery
 
-    bounds = scene.view.bounds or scene.plane.extent(scene.analysis.document.dataset, with_frame=True)
-    scenes = list(gallery(scene, bounds).items())
-    return save_figure(path, lambda figure: draw_gallery(figure, scenes), page)
+    scenes = list(gallery(scene, scene.bounds()).items())
+    return lambda figure: draw_gallery(figure, scenes)
 
 
-def export_chart(path: PathLike, chart: Chart, page: Page = CHART_PAGE) -> list[Notice]:
+def export_chart(path: PathLike, chart: Chart, style: FigureStyle = CHART_STYLE) -> list[Notice]:
     if format_of(path, CHART_FORMATS) == ".csv":
         write_csv(path, chart.rows())
         return []
+    return save_figure(path, chart_drawing(chart, style), Page.of(style))
+
+
+def chart_drawing(chart: Chart, style: FigureStyle) -> Drawing:
     from .figures.chart import draw_chart
 
-    return save_figure(path, lambda figure: draw_chart(figure, chart), page)
+    return lambda figure: draw_chart(figure, chart, style)
 
 
 def export_content(path: PathLike, title: str, content: Results) -> list[Notice]:

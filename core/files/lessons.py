@@ -1,7 +1,10 @@
 """The bundled lessons. Each is a TOML file that becomes an ordinary project with notes.
 
-A step's `settings` and `view` change those of the step before, and its `data` names one of the file's
-datasets. Any text is a table with an entry for each language.
+A step's `settings` and `view` change those that the step before ended with, its `data` names one of the file's
+datasets, and `panel` a tab. Its `do` has the same four, for the student to bring about, with the words that ask for
+it; `ask` is a prediction to make first, `then` what follows from it, and `point` the controls to point at. `shows`
+adds to the parts of the window that are in sight; the last step has them all. Any text is a table with an entry for
+each language.
 """
 
 from __future__ import annotations
@@ -9,6 +12,7 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -18,13 +22,30 @@ import numpy as np
 from ..arrays import Floats
 from ..data.classes import styled
 from ..data.dataset import FRAME, Column, Dataset
-from ..document import Document, LessonStep, Notes, TrueClass, View
+from ..data.numbers import as_fraction
+from ..document import Document, LessonStep, Notes, Prediction, TrueClass, Truth, View
 from ..fitting.given import GivenGaussian
-from ..fitting.spec import ModelSpec
+from ..fitting.problem import GivenClass
 from ..language import LANGUAGES, language
 from ..resources import RESOURCES
 from .formats.settings import restored_settings
 from .project import Project
+
+PARTS = frozenset(
+    {
+        "model",
+        "probe",
+        "working",
+        "compare",
+        "evaluate",
+        "data",
+        "statistics",
+        "w-and-b",
+        "settings",
+        "features",
+        "show",
+    }
+)
 
 
 @cache
@@ -42,44 +63,88 @@ def lesson_titles() -> dict[str, str]:
 
 
 def in_language(text: str) -> str:
-    """A bundled lesson's title or step in the current language. Any other text is left as it is."""
+    """A text of a bundled lesson in the current language. Any other text is left as it is."""
+    return _said(_texts().get(text, text))
+
+
+@cache
+def _texts() -> dict[str, dict[str, str]]:
+    """Each text of the lessons, in any language, with all its versions."""
+    found: dict[str, dict[str, str]] = {}
     for lesson in _lessons().values():
-        for versions in (lesson["title"], *lesson["steps"]):
-            if any(versions[code].strip() == text for code in LANGUAGES):
-                return _said(versions)
-    return text
+        inner = (step[key] for step in lesson["steps"] for key in ("ask", "do", "then") if key in step)
+        choices = (choice for step in lesson["steps"] for choice in step.get("ask", {}).get("choices", ()))
+        for versions in (lesson["title"], *lesson["steps"], *inner, *choices):
+            found |= {versions[code].strip(): versions for code in LANGUAGES}
+    return found
 
 
 def load_lesson(name: str) -> Project:
-    lesson = _lessons()[name]
+    lesson, names = _lessons()[name], [*_lessons(), ""]
+    steps = tuple(_steps(lesson))
+    first, notes = steps[0].start, Notes(_said(lesson["title"]), steps, sequel=names[names.index(name) + 1])
+    assert first and first.data is not None and first.spec and first.view
+    return Project(Document(first.data, first.spec, first.truth, notes), first.view)
+
+
+def _steps(lesson: dict[str, Any]) -> Iterator[LessonStep]:
     datasets = {key: _dataset(recipe) for key, recipe in lesson["data"].items()}
-    start, truth = lesson["data"]["start"], {}
-    for cloud in start["clouds"] if start.get("truth") else ():
-        gaussian = msgspec.convert({"mean": cloud["mean"], "covariance": _covariance(cloud).tolist()}, GivenGaussian)
-        truth[datasets["start"].class_names[cloud["of"]]] = TrueClass(gaussian, cloud["count"])
-    steps = tuple(step if step.data is None else replace(step, truth=truth) for step in _steps(lesson, datasets))
-    document = Document(datasets["start"], steps[0].spec or ModelSpec(), truth, Notes(_said(lesson["title"]), steps))
-    return Project(document, steps[0].view or View())
-
-
-def _steps(lesson: dict[str, Any], datasets: dict[str, Dataset]) -> Iterator[LessonStep]:
     columns = {column["en"]: _said(column) for column in lesson["data"]["start"].get("columns", ())}
-    settings: dict[str, Any] = {}
-    view: dict[str, Any] = {}
-    data = None  # until a step brings its own, the student's points stay
+    classes = {one["en"]: _said(one) for one in lesson["data"]["start"].get("classes", ()) if isinstance(one, dict)}
+    now: dict[str, Any] = {"settings": {}, "view": {}, "data": "start", "panel": None}
+
+    def changed_by(changes: dict[str, Any]) -> LessonStep:
+        now.update({key: now[key] | changes.get(key, {}) for key in ("settings", "view")})
+        now.update({key: changes[key] for key in ("data", "panel") if key in changes})
+        view, dataset = now["view"], datasets[now["data"]]
+        probe = {columns.get(name, name): value for name, value in view.get("probe", {}).items()}
+        texts = {dataset.names[0]: _said(view["message"])} if view.get("message") else {}
+        shown = msgspec.convert(view | {"probe": probe if probe or texts else None, "probe_texts": texts}, View)
+        truth = _truth(lesson["data"][now["data"]], dataset)
+        costs = {classes.get(name, name): cost for name, cost in now["settings"].get("costs", {}).items()}
+        return LessonStep(
+            "", restored_settings(now["settings"] | {"costs": costs}), shown, dataset, now["panel"], truth
+        )
+
+    hides = PARTS
     for step in lesson["steps"]:
-        settings, view = settings | step.get("settings", {}), view | step.get("view", {})
-        data = datasets[step["data"]] if "data" in step else data
-        probe = {columns.get(name, name): value for name, value in view.get("probe", {}).items()} or None
-        if {"settings", "view", "data", "panel"} & set(step):
-            shown = msgspec.convert(view | {"probe": probe}, View)
-            yield LessonStep(_said(step), restored_settings(settings), shown, data, step.get("panel"))
+        hides = frozenset() if step is lesson["steps"][-1] else hides - set(step.get("shows", ()))
+        start, ask = changed_by(step), step.get("ask")
+        yield replace(
+            changed_by(step["do"]) if "do" in step else LessonStep(""),
+            text=_said(step),
+            start=start,
+            prediction=ask and Prediction(_said(ask), tuple(map(_said, ask["choices"])), ask["right"]),
+            task=_said(step.get("do", "")),
+            outcome=_said(step.get("then", "")),
+            pointer=tuple(step.get("point", ())),
+            hides=hides,
+        )
+
+
+def _truth(recipe: dict[str, Any], dataset: Dataset) -> Truth:
+    truth: dict[str, TrueClass | GivenClass] = {}
+    for cloud in recipe["clouds"] if recipe.get("truth") else ():
+        name, mean, covariance = dataset.class_names[cloud["of"]], cloud["mean"], _covariance(cloud).tolist()
+        if len(mean) == 2:
+            gaussian = msgspec.convert({"mean": mean, "covariance": covariance}, GivenGaussian)
+            truth[name] = TrueClass(gaussian, cloud["count"])
         else:
-            yield LessonStep(_said(step))
+            prior, rows = (
+                Fraction(cloud["count"], len(dataset)),
+                tuple(tuple(map(as_fraction, row)) for row in covariance),
+            )
+            truth[name] = GivenClass(name, prior, tuple(map(as_fraction, mean)), rows)
+    return truth
 
 
 def _dataset(recipe: dict[str, Any]) -> Dataset:
     classes = styled(map(_said, recipe.get("classes", ("1", "2"))))
+    if "messages" in recipe:
+        messages = recipe["messages"]
+        column = Column(_said(recipe["column"]), tuple(map(_said, messages)), sentences=True)
+        rows, labels = np.arange(len(messages), dtype=float)[:, None], np.array([one["of"] for one in messages])
+        return Dataset((column,), classes).with_rows(rows, labels)
     if "rows" in recipe:
         columns = tuple(Column(_said(column), tuple(map(_said, column["levels"]))) for column in recipe["columns"])
         rows = np.array(recipe["rows"])

@@ -20,6 +20,10 @@ FOLDER = "genclf-figures"  # a name that LaTeX can take, whatever the document i
 CHART_PAGE = Page(5.5, 4.4)
 
 
+def png_picture(png: bytes, title: str) -> Picture:
+    return Picture(f"data:image/png;base64,{b64encode(png).decode()}", title)
+
+
 @dataclass(frozen=True, eq=False)
 class Pictures:
     suffix: str
@@ -36,7 +40,7 @@ class Pictures:
         content, notices = render(lambda figure: draw_chart(figure, chart), CHART_PAGE, self.suffix)
         self.notices.update((notice.code, notice) for notice in notices)
         if self.beside is None:
-            return Picture(f"data:image/png;base64,{b64encode(content).decode()}", chart.title)
+            return png_picture(content, chart.title)
         name = f"{FOLDER}/{sha256(content).hexdigest()[:10]}{self.suffix}"  # so that it replaces no other figure
         self.files[name] = content
         return Picture(name, chart.title)

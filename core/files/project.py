@@ -42,14 +42,15 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
     """Returns the new file's digest. With `expected_digest`, it replaces only a file that still has that one."""
     document, notes = project.document, project.document.notes
     steps = notes.steps if notes else ()
-    others = (data for data in (document.test, *(step.data for step in steps)) if data is not None)
+    starts = [step.start for step in steps if step.start]
+    others = (data for data in (document.test, *(step.data for step in (*steps, *starts))) if data is not None)
     datasets = list(dict.fromkeys([document.dataset, *others]))
     uses = [(step.spec or document.spec, step.data or document.dataset) for step in steps]
     uses.append((document.spec, document.dataset))
     version = max(settings_version(resolved(spec, dataset)) for spec, dataset in uses)
     manifest = Manifest(
         format=FORMAT,
-        version=2 if document.given or document.exercise else version,
+        version=2 if document.given or document.exercise or starts else version,
         datasets=[SavedDataset.of(dataset) for dataset in datasets],
         settings=saved_settings(document.spec),
         view=SavedView.of(project.view),
@@ -62,6 +63,7 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
         title=notes.title if notes else None,
         steps=[SavedStep.of(step, datasets) for step in steps],
         markdown=bool(notes and notes.markdown),
+        sequel=notes.sequel if notes else "",
     )
     with replacing(path, expected_digest) as file:
         with zipfile.ZipFile(file, "w") as archive:
@@ -128,7 +130,7 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
         dataset=datasets[0],
         spec=spec,
         truth=restored_truth(manifest.truth, manifest.sources),
-        notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown),
+        notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown, manifest.sequel),
         credit=manifest.credit,
         given=_problem(manifest.given, datasets[0]) if manifest.given else None,
         exercise=manifest.exercise.restored() if manifest.exercise else None,

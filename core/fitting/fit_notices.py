@@ -57,8 +57,11 @@ def _separable(classifier: Logistic, training: TrainingSet) -> Iterator[Notice]:
 
 
 @classifier_notices.register(Gaussian)
-def _few_rows(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
+def _gaussian(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
     spec, counts, width = training.spec, training.moments.counts, classifier.means.shape[1]
+    if spec.dimensions and spec.dimensions > (functions := min(width, len(counts) - 1)):
+        wording = N_("The canonical functions number only {count}, so all are used, and this is plain LDA.")
+        yield Notice("all-dimensions", wording, count=functions)
     rows = (1 - classifier.pooling) * counts.min() + classifier.pooling * counts.sum()
     if spec.covariance == "full" and spec.shrinkage == 0 and width >= MANY_FEATURES and rows < 2 * width:
         wording = N_(
@@ -73,7 +76,7 @@ def _few_rows(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
 def _normal(density: Normal, factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
     classes = training.classes
     for k, j in np.argwhere(training.moments.present[:, factor.positions] == 0):
-        wording = N_("Class {name} has no value in {column}, so the whole column's mean and spread stand in.")
+        wording = N_("Class {name} has no value in {column}, so the mean and spread of the whole column are used.")
         yield Notice("no-values", wording, name=classes[k], column=factor.columns[j].name)
 
     if names := [name for name, normal in zip(classes, factor.densities, strict=True) if normal.covariance.repaired]:

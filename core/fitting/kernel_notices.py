@@ -19,7 +19,7 @@ def _kernel(density: KernelDensity, factor: Factor[KernelDensity], training: Tra
 def _columns(density: KernelColumns, factor: Factor[KernelColumns], training: TrainingSet) -> Iterator[Notice]:
     for name, own in zip(training.classes, factor.densities, strict=True):
         if columns := [column for column, borrowed in zip(factor.names, own.borrowed, strict=True) if borrowed]:
-            wording = N_("Class {name} has no value in {columns}, so the values of all classes stand in.")
+            wording = N_("Class {name} has no value in {columns}, so the values of all classes are used.")
             yield Notice("no-values", wording, name=name, columns=columns)
     yield from _flat([any(column.bump.repaired for column in own.columns) for own in factor.densities], training)
 

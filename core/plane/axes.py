@@ -39,6 +39,16 @@ class Plane:
         """Whether a place on the plane is simply two numeric cells."""
         return self.projection is None and not self.line and not any(self.categories)
 
+    @property
+    def editable(self) -> bool:
+        """Whether a place gives a number for each column on the axes, so that points can be added and moved."""
+        return (
+            self.projection is None
+            and bool(self.columns)
+            and all(c.numeric for c in self.columns)
+            and not any(self.categories)
+        )
+
     @cached_property
     def key(self) -> object:
         """Equal for planes on which every row has the same place."""

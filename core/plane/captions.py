@@ -1,4 +1,4 @@
-"""What a plot says about its axes, and about the features that are not on them."""
+"""What a plot says about the features that are not on its axes."""
 
 from ..fitting.model import Model
 from ..language import _
@@ -7,33 +7,27 @@ from .derived_caption import derived_caption
 from .likelihoods import Likelihoods
 
 
-def axis_titles(model: Model | None, plane: Plane) -> tuple[str, str]:
-    if not plane.line or model is None:
-        return plane.titles
-    if model.bayes:
-        return plane.titles[0], _("P(C | x) as lines; P(C) p(x | C) shaded, not to scale")
-    heights = {"posterior": "P(C | x)", "score": _("Score"), "number": _("Nearness of ŷ to the class's number")}
-    return plane.titles[0], heights[model.classifier.output]
-
-
 def caption(model: Model, plane: Plane, has_map: bool) -> str:
     if isinstance(plane.projection, Likelihoods):
-        words = _("Each row stands at its log-likelihoods under two classes. Longer messages lie further to the left.")
+        words = _(
+            "Each axis is how likely a message is under one class, as a logarithm. Longer messages lie further left."
+        )
         if len(model.classes) > 2:
             words += " " + _("The map compares those two classes only.")
         return words
     if plane.projection:
-        shown = _("Fisher's plane through {count} features.").format(count=len(plane.columns))
+        shown = _("The {count} features are combined into two axes.").format(count=len(plane.columns))
         if not has_map:
-            why = _("{model} cannot be projected on to it, so only the points are shown.")
-            return f"{shown} {why.format(model=model.name)}"
-        rest = (
-            _("Other directions are integrated out.") if model.bayes else _("Other directions are held at their mean.")
-        )
+            return f"{shown} {no_map(model)}"
+        rest = _("The map uses only those two.")
     elif len(model.inputs) > len(plane.columns):
         shown = _("{shown} of {count} features are shown.").format(shown=len(plane.columns), count=len(model.inputs))
-        rest = _("The rest are integrated out.") if model.bayes else _("The rest are held at their means.")
+        rest = _("The map uses only these.") if model.bayes else _("The map holds the others at their means.")
     else:
         return derived_caption(model, plane)
-    ringed = _("Only ringed points are the full model's errors, wherever the others lie.")
+    ringed = _("A ring marks an error of the full model, which uses all the features.")
     return " ".join(filter(None, [shown, rest, derived_caption(model, plane), ringed]))
+
+
+def no_map(model: Model) -> str:
+    return _("{model} has no map on this plane, so only the points are shown.").format(model=model.name)

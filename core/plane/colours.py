@@ -36,7 +36,7 @@ def unpacked(pixels: Pixels) -> NDArray[np.uint8]:
 
 
 @lru_cache(maxsize=1024)
-def ramp(paper: Paper, colour: str, steps: int, depth: float = 1.0) -> Pixels:
-    """From the paper to the colour's deepest tint."""
-    fractions = np.linspace(0, min(1.0, paper.depth * depth), steps)[:, None]
+def ramp(paper: Paper, colour: str, steps: int, depth: float = 1.0, start: float = 0.0) -> Pixels:
+    """From the paper, or from so much of the way, to the colour's deepest tint."""
+    fractions = np.linspace(start * paper.depth, min(1.0, paper.depth * depth), steps)[:, None]
     return packed(rgb(paper.background) * (1 - fractions) + rgb(colour) * fractions)

@@ -16,9 +16,9 @@ def derived_caption(model: Model, plane: Plane) -> str:
     shown = {column.name for column in plane.columns}
     said = []
     if model.bayes:
-        said.append(_("The axes are the original columns; densities are those of the derived features."))
+        said.append(_("The model is fitted to the transformed or multiplied features, and drawn on the original ones."))
     if products and any(model.inputs[j] not in shown for j in products.factors):
-        said.append(_("Products with a hidden feature count as hidden."))
+        said.append(_("The map leaves out any product with a feature that is not shown."))
     if transform and (names := [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]):
         said.append(_("Where {features} is not defined, it counts as missing.").format(features=_(", ").join(names)))
     return " ".join(said)

@@ -22,6 +22,7 @@ from .viewport import Viewport
 LEVELS = 128  # from the paper to a class's deepest tint
 STEPS = 1024  # of z, on each side of zero; one changes the posterior by less than half a level
 TOP = 2 * LEVELS - 2  # the last level of a two-sided or single ramp; the one after it is "no answer"
+PALEST = 0.3  # of the deepest tint: a class that barely wins among many still shows its region
 
 MAP_TITLES: dict[MapKind, str] = {
     "posterior": N_("Posterior"),
@@ -35,8 +36,9 @@ MAP_TITLES: dict[MapKind, str] = {
 @dataclass(frozen=True, eq=False)
 class ColourBar:
     title: str
-    strips: Pixels  # (strips, levels), from the bottom of the bar to its top
+    colours: Pixels  # from the bottom of the bar to its top
     ticks: Sequence[tuple[float, str]]  # from 0 at the bottom to 1 at the top
+    keyed: bool = False  # whether it shows only the depth, and the hue stands for a class
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,11 +96,11 @@ class Painter:
             place += STEPS + 0.5
             return np.fmin(place, 2 * STEPS + 1, out=place).astype(np.intp)
 
-        bar = ColourBar(f"P({self.model.classes[positive]} | x)", scale[None], _ticks(0, 1))
+        bar = ColourBar(f"P({self.model.classes[positive]} | x)", scale, _ticks(0, 1))
         if not posterior:
             bar = ColourBar(
                 _("Score of {name} (not a probability)").format(name=self.model.classes[positive]),
-                scale[None],
+                scale,
                 _ticks(-0.5, 1.5),
             )
         return self._picture(lambda s: (s[:1] - s[1:]) * ((other - positive) * STEPS / reach), shade, table, bar, reach)
@@ -117,9 +119,9 @@ class Painter:
             value += 0.5 - low * (LEVELS - 1) / (high - low)
             return index + np.fmax(value, 0, out=value).astype(np.uint16)
 
-        strips = np.array([ramp(self.paper, colour, LEVELS) for colour in self.colours])
-        title = _("Posterior of the likeliest class") if posterior else _("Largest score (not a probability)")
-        bar = ColourBar(title, strips[:10], _ticks(low, high))
+        strips = np.array([ramp(self.paper, colour, LEVELS, 1.15, PALEST) for colour in self.colours])
+        title = _("Largest posterior") if posterior else _("Largest score (not a probability)")
+        bar = ColourBar(title, ramp(self.paper, "#777777", LEVELS, 1.15, PALEST), _ticks(low, high), keyed=True)
         return self._picture(lambda s: s, shade, strips.reshape(-1), bar, self._certain)
 
     def _regions(self) -> Picture:
@@ -141,7 +143,7 @@ class Painter:
             return _levels(joint[k] / joint.sum(axis=0) * TOP + 0.5)
 
         scale = ramp(self.paper, self.colours[k], TOP + 1, 1.3)
-        bar = ColourBar(f"P({self.model.classes[k]} | x)", scale[None], _ticks(0, 1))
+        bar = ColourBar(f"P({self.model.classes[k]} | x)", scale, _ticks(0, 1))
         return self._picture(lambda s: s, shade, scale, bar, self._certain)
 
     def _density(self, k: int | None) -> Picture:
@@ -163,7 +165,7 @@ class Painter:
         scale = ramp(self.paper, "#6f52b8" if k is None else self.colours[k], TOP + 1, 1.3)
         ticks = [(0.0, "0"), *((share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0))]
         title = "p(x)" if k is None else f"p(x | {self.model.classes[k]})"
-        return Picture(self._palette(scale).take(index), self.viewport, ColourBar(title, scale[None], ticks))
+        return Picture(self._palette(scale).take(index), self.viewport, ColourBar(title, scale, ticks))
 
     def _number(self) -> Picture:
         """ŷ, deepest at each class's own number and beyond the ends, and palest where rounding changes."""
@@ -176,7 +178,7 @@ class Painter:
             return np.clip((gap[0] + 1.0) * LEVELS, 0, len(scale) - 1).astype(np.uint16)  # ŷ = gap + 1.5
 
         ticks = [((k + 0.5) / classes, str(k + 1)) for k in range(0, classes, classes // 12 + 1)]
-        bar = ColourBar(_("Score ŷ (not a probability)"), scale[None], ticks)
+        bar = ColourBar(_("Score ŷ (not a probability)"), scale, ticks)
         return self._picture(lambda s: s[1:2] - s[:1], shade, scale, bar, np.inf)
 
     @property
@@ -201,5 +203,5 @@ def _levels(values: NDArray[np.float32]) -> NDArray[np.intp]:
 
 def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     step = 0.25 if high - low <= 1 else 0.5
-    values = [low, *(value for value in np.arange(-0.5, high + 0.01, step).tolist() if value > low + 0.05)]
+    values = [low, *(value for value in np.arange(-0.5, high + 0.01, step).tolist() if value > low + 0.1)]
     return [((value - low) / (high - low), f"{value:.2g}".replace("-", "−")) for value in values]

@@ -67,7 +67,8 @@ def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scen
 
 def gallery(like: Scene, bounds: Bounds) -> dict[str, Scene]:
     """Every model on the plane of a scene, with its errors counted, and only what a thumbnail can show."""
-    view, scenes = View(bounds=bounds, hidden=frozenset({"arrow", "errors", "means", "test"})), {}
+    style = replace(like.view.figure, hidden=None)
+    view, scenes = View(bounds=bounds, hidden=frozenset({"arrow", "errors", "means", "test"}), figure=style), {}
     shown = suited_variants(like.analysis.document.dataset, like.analysis.document.spec, like.view.overlays)
     for name, other_document in tracked(list(other_models(like.analysis, shown).items())):
         scenes[name] = Scene(analysis := analyse(other_document), like.plane, view)

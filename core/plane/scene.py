@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,9 +26,10 @@ from ..models.decision import DECLINED
 from ..notices import Notice, Refusal
 from .axes import Plane
 from .boundary import boundary
-from .captions import axis_titles, caption
+from .captions import caption
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
+from .curves import Band, Curve, Curves, fitted_curves, given_curves, with_both_bands
 from .em_progress import EmProgress
 from .fisher import FisherPlane
 from .histograms import histograms
@@ -41,6 +43,8 @@ from .surfaces.surface import Surface
 from .viewport import Viewport
 
 MOST_RINGS = 300  # among a dense cloud's errors
+FEW_RINGS = 20
+FEW_CLASSES = 5
 ARROW = 64  # pixels
 
 
@@ -66,15 +70,6 @@ class Ellipse(NamedTuple):
     def outline(self, deviations: float) -> Floats:
         angles = np.linspace(0, 2 * np.pi, 97)
         return self.mean + deviations * np.column_stack([np.cos(angles), np.sin(angles)]) @ self.axes
-
-
-class Curve(NamedTuple):
-    """One class along a single feature."""
-
-    label: ClassLabel
-    xs: Floats
-    output: Floats  # the line: the posterior, a regression's score, or for a problem the joint
-    joint: Floats | None  # P(C) p(x | C), which for data is scaled so that the highest of all just fits
 
 
 class Overlay(NamedTuple):
@@ -107,9 +102,16 @@ class Scene:
         """Whether both axes must have one scale, as in a drawing."""
         return (self.view.equal_scales or self.analysis.document.dataset.frame is not None) and self.plane.plain
 
-    def viewport(self, width: float, height: float, home: Bounds | None = None) -> Viewport:
+    def bounds(self, home: Bounds | None = None) -> Bounds:
+        """`home` is the range that is shown until the user chooses one."""
         bounds = self.view.bounds or home or self.plane.extent(self.analysis.document.dataset, with_frame=True)
-        viewport = Viewport(bounds, width, height)
+        if not self.plane.line:
+            return bounds
+        given = self.plane.given and (home or self.plane.given)
+        return with_both_bands(bounds, self.analysis.model, given, posteriors=not self.hides_answers)
+
+    def viewport(self, width: float, height: float, home: Bounds | None = None) -> Viewport:
+        viewport = Viewport(self.bounds(home), width, height)
         return viewport.squared() if self.square else viewport
 
     @cached_property
@@ -126,22 +128,11 @@ class Scene:
         return isinstance(self.surface, SampledSurface)
 
     @property
-    def axis_titles(self) -> tuple[str, str]:
-        if self.hides_answers:
-            densities = self.plane.line and self.analysis.document.given
-            return (
-                (self.plane.titles[0], f"p(x | C) / {len(self.analysis.members)}") if densities else self.plane.titles
-            )
-        if self.plane.given and self.plane.line:
-            return self.plane.titles[0], "P(C) P(x | C)" if self.plane.cells(0) else "P(C) p(x | C)"
-        return axis_titles(self.analysis.model, self.plane)
-
-    @property
     def caption(self) -> str:
         model = self.analysis.model
         if model and model.given:
             shown, count = len(self.plane.columns), len(model.inputs)
-            wording = _("{shown} of {count} features are shown. The map integrates the rest out.")
+            wording = _("The map uses only the {shown} of the {count} features that are shown.")
             return wording.format(shown=shown, count=count) if shown < count else ""
         return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
 
@@ -200,6 +191,13 @@ class Scene:
                 ellipses.append(Ellipse(label, normal.mean, axes, covariance.repaired, k, j, len(own), weight))
         return ellipses
 
+    @property
+    def deviations(self) -> tuple[int, ...]:
+        """At which the ellipses are drawn. The outer ones of many classes would hide the points."""
+        if not self.shows("ellipses"):
+            return ()
+        return (1, 2) if len(self.analysis.members) <= FEW_CLASSES else (1,)
+
     def ellipses_of(self, member: int) -> list[Ellipse]:
         return [ellipse for ellipse in self.ellipses if ellipse.member == member]
 
@@ -215,6 +213,8 @@ class Scene:
         if not (model and surface and self.analysis.decides and self.shows("arrow")):
             return None
         if isinstance(self.plane.projection, FisherPlane) and self.view.loadings:  # it would pass for one of them
+            return None
+        if self.view.picture == "projection":  # the line is w, or takes its place
             return None
         if (slopes := surface.slopes(viewport.centre)) is None:
             return None
@@ -252,37 +252,32 @@ class Scene:
     def _overlaps(self) -> dict[Viewport, Overlap]:
         return {}
 
-    def _given_densities(self, viewport: Viewport) -> list[Curve]:
-        """For an exercise along one feature: the curves as equal priors would have them, which show no threshold."""
-        model = self.analysis.model
-        if not (model and model.given and model.bayes and self._surface and self.plane.line):
-            return []
-        found, priors = overlap(model, self._surface, viewport, self.plane.columns[0].name), model.bayes.priors
-        heights = found.joints / (len(priors) * np.where(priors > 0, priors, 1))
-        labels = self.analysis.class_labels
-        return [Curve(label, found.xs, height, height) for label, height in zip(labels, heights.T, strict=True)]
+    def curves(self, viewport: Viewport) -> Sequence[Curve]:
+        return self._along_one_feature(viewport).curves
 
-    def curves(self, viewport: Viewport) -> list[Curve]:
-        if self.hides_answers:
-            return self._given_densities(viewport)
-        model = self.analysis.model
-        if not (model and self.surface and self.plane.line):
-            return []
-        if found := self.overlap(viewport):
-            labels = self.analysis.class_labels
-            return [Curve(label, found.xs, joint, joint) for label, joint in zip(labels, found.joints.T, strict=True)]
-        xs = viewport.centre[0] + viewport.offsets()[0]
-        points = np.column_stack([xs, np.zeros(len(xs))])
-        outputs, joints = model.classifier.outputs(self.surface.at(points)), None
-        if model.classifier.output == "number":
-            outputs = 1 - abs(outputs - np.arange(1, len(model.classes) + 1))
-        if model.bayes:
-            logs = self.surface.at(points, density=True) + model.bayes.log_priors
-            joints = 0.85 * np.exp(logs - max(logs.max(), -1e300))
-        return [
-            Curve(label, xs, outputs[:, k], None if joints is None else joints[:, k])
-            for k, label in enumerate(self.analysis.class_labels)
-        ]
+    def bands(self, viewport: Viewport) -> Sequence[Band]:
+        return self._along_one_feature(viewport).bands
+
+    def _along_one_feature(self, viewport: Viewport) -> Curves:
+        model, labels, surface = self.analysis.model, self.analysis.class_labels, self._surface
+        if not (model and self.plane.line and surface) or (self.hides_answers and not model.given):
+            return Curves()
+        if viewport not in self._curves and model.given:
+            found = self.overlap(viewport) or overlap(model, surface, viewport, self.plane.columns[0].name)
+            words, top = bool(self.plane.cells(0)), viewport.bounds.top
+            self._curves[viewport] = given_curves(model, surface, found, labels, top, words, self.hides_answers)
+        elif viewport not in self._curves:
+            self._curves[viewport] = fitted_curves(model, surface, labels, viewport)
+        return self._curves[viewport]
+
+    @cached_property
+    def _curves(self) -> dict[Viewport, Curves]:
+        return {}
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """What other modules have worked out for this scene."""
+        return {}
 
     @cached_property
     def markers(self) -> Markers:
@@ -345,6 +340,11 @@ class Scene:
         return self.markers.places[predictions.wrong]
 
     @property
+    def ring_size(self) -> tuple[float, float]:
+        """The radius and the width in pixels. Many rings hug their markers, and a dense cloud has none to encircle."""
+        return (3, 0.7) if self.dense else (8, 1.1) if len(self.rings) <= FEW_RINGS else (5.6, 0.7)
+
+    @property
     def rings_only_the_worst(self) -> bool:
         return self.dense and (predictions := self.predictions) is not None and predictions.errors > MOST_RINGS
 
@@ -353,7 +353,10 @@ class Scene:
         if self.rings_only_the_worst:
             wording = _("The {count} worst held-out errors") if self._holds_out else _("The {count} worst errors")
             return wording.format(count=MOST_RINGS)
-        return _("Misclassified when held out") if self._holds_out else _("Misclassified")
+        if self._holds_out:
+            return _("Misclassified when held out")
+        hides_features = len(self.analysis.inputs) > len(self.plane.columns) or self.plane.projection
+        return _("Misclassified, using all features") if hides_features else _("Misclassified")
 
     @cached_property
     def chart(self) -> Chart | None:

@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis import Analysis
 from ..arrays import FULL_FEATURES, Floats
 from ..caching import cached_property
-from ..data.moments import Moments
+from ..data.moments import Moments, class_moments
 from ..fitting.measurements import Measurements, measurements
 from ..fitting.redundancy import redundant
 from ..fitting.steps.drop import Drop
@@ -68,6 +68,14 @@ class Statistics:
     @cached_property
     def one_way(self) -> tuple[Floats, Floats]:
         return one_way(self.data.moments)
+
+    @property
+    def deviations(self) -> Floats:
+        """(K, D): each class's standard deviations, dividing by n − 1."""
+        moments = self.data.moments
+        if len(moments.scatters) < len(self.classes):  # only their sum was kept
+            moments = class_moments(self.data.features, "diagonal").of_classes(self.data.members)
+        return np.sqrt(moments.squares / np.where(moments.counts > 1, moments.counts - 1, np.nan)[:, None])
 
     @cached_property
     def f_to_remove(self) -> Floats:

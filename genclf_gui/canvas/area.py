@@ -13,13 +13,13 @@ from core.language import N_, _
 from core.plane.handles import handles
 
 from ..context import SessionView, WindowContext
-from ..widgets.chart_view import ChartView
 from ..widgets.controls import action_button, button, column, configured, enable_unless, row
 from ..widgets.sprites import icon
 from .axes_bar import AxesBar
 from .canvas import Canvas
 from .em_bar import EmBar
 from .notice_bar import NoticeBar
+from .pictures import Pictures
 from .tools.brush import BrushTool
 from .tools.erase import EraseTool
 from .tools.gesture import Gesture
@@ -41,7 +41,7 @@ class CanvasArea(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self.canvas = Canvas(context)
-        self._chart = configured(ChartView(context, None), objectName="canvas-chart")
+        self._pictures = Pictures(context, self.canvas)
         self._notices = NoticeBar(context)
         self._example = button(_("Or show an example"), lambda: context.actions["example:two-clouds"].trigger())
         self._example.setParent(self.canvas)
@@ -67,21 +67,22 @@ class CanvasArea(SessionView):
             QSlider(Qt.Orientation.Horizontal), minimum=6, maximum=90, value=round(self.canvas.radius)
         )
         self._size.setAccessibleName(_("Size of the brush and the eraser"))
-        self._size.setFixedWidth(60)
+        self._size.setFixedWidth(44)
         self._size.valueChanged.connect(lambda radius: setattr(self.canvas, "radius", radius))
 
         context.add("zoom-in", _("Zoom in"), lambda: self.canvas.zoom(1.5), "Ctrl++; Ctrl+=")
         context.add("zoom-out", _("Zoom out"), lambda: self.canvas.zoom(1 / 1.5), "Ctrl+-")
         context.add("fit", _("Fit to data"), self._fit_to_data, "F").setIcon(icon("fit", self.theme.ink))
         context.add("home", _("Reset the view"), self.session.fitter.reset_view, "Ctrl+0")
-        tools = row(
-            *self._buttons, None, self._size, action_button(context.actions["fit"], text=False), margin=4, spacing=2
-        )
-        layout = column(tools, AxesBar(context), self.canvas, self._chart, EmBar(context), self._notices, spacing=0)
-        for part in (self.canvas, self._chart):
-            layout.setStretchFactor(part, 1)
+        ends = [self._size, self._pictures.buttons, action_button(context.actions["fit"], text=False)]
+        if self.theme.presenting:  # the menus are hidden then
+            context.actions["present"].setIcon(icon("close", self.theme.ink))
+            ends.append(action_button(context.actions["present"], text=False))
+        tools = row(*self._buttons, None, *ends, margin=4, spacing=0)
+        layout = column(tools, AxesBar(context), self._pictures, EmBar(context), self._notices, spacing=0)
+        layout.setStretchFactor(self._pictures, 1)
         self.setLayout(layout)
-        self.setMinimumWidth(self.theme.px(340))
+        self.setMinimumWidth(self.theme.px(360))
         context.actions["tool:point"].trigger()
         self._usual: type[Gesture] = PointTool  # the tool that suits the kind of work that is open
         self.session.history_changed.connect(self._keep_means_in_view)
@@ -89,9 +90,7 @@ class CanvasArea(SessionView):
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset) and not self.session.document.given)
         scene = self.session.scene
-        self._chart.show_chart(scene.chart)
-        self.canvas.setVisible(scene.chart is None)
-        hint = _(EM_HINT) if scene.em and not scene.dense else self.canvas.tool.advice(scene)
+        hint = _(EM_HINT) if scene.em and not scene.dense else self._pictures.hint or self.canvas.tool.advice(scene)
         if scene.plane.given and self.canvas.tool is ProbeTool:
             hint = _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")
         if scene.hides_answers:
@@ -117,8 +116,8 @@ class CanvasArea(SessionView):
                 session.fitter.reset_view()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        labels = sum(self.fontMetrics().horizontalAdvance(each.text()) + self.theme.px(42) for each in self._buttons)
-        if self.width() >= labels + 110:
+        labels = sum(self.fontMetrics().horizontalAdvance(each.text()) + self.theme.px(38) for each in self._buttons)
+        if self.width() >= labels + self.theme.px(146):
             style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
         else:
             style = Qt.ToolButtonStyle.ToolButtonIconOnly

@@ -69,7 +69,7 @@ class AxesBar(SessionView):
             self._fisher, "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
         )
         self._caption.setText(scene.caption)
-        self._caption.setVisible(bool(scene.caption) and not scene.chart)
+        self._caption.setVisible(bool(scene.caption) and not (scene.chart or self.theme.presenting))
 
     def _choose(self, across: Any, up: Any) -> None:
         """Each is a feature's name, a function's position, LIKELIHOODS, or "" for no second axis."""

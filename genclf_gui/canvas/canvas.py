@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QSinglePointEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QInputDevice,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QSinglePointEvent,
+    QWheelEvent,
+)
 
 from core.arrays import Floats
 from core.explanations.readout import readout
@@ -169,7 +178,21 @@ class Canvas(Plot):
             self._end()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.2 ** (event.angleDelta().y() / 120), self._position(event))
+        """A wheel zooms, and two fingers on a trackpad pan. Windows sends a pinch as the wheel with Ctrl."""
+        # Wayland calls every pointer a trackpad, but a wheel still turns by whole notches.
+        smooth = event.deviceType() == QInputDevice.DeviceType.TouchPad and event.angleDelta().y() % 120 != 0
+        on_pad = smooth or event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if event.modifiers() & Modifier.ControlModifier or not (on_pad or event.angleDelta().x()):
+            self.zoom(1.2 ** (event.angleDelta().y() / 120), self._position(event))
+        elif self._gesture is None and self._pan is None:
+            moved = event.angleDelta() / 3 if event.pixelDelta().isNull() else event.pixelDelta()
+            self.session.set_view(bounds=self.frame.viewport.panned(np.array(moved.toTuple(), float)).bounds)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom(max(1 + event.value(), 0.1), self._position(event))
+            return True
+        return bool(super().viewportEvent(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._move_pointer(None)
@@ -186,6 +209,8 @@ class Canvas(Plot):
             self._space_down = True
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif key == Qt.Key.Key_Escape:
+            # With nothing to break off, it is left to the window, where it ends a presentation.
+            event.setAccepted(bool(self._active_gesture() or self.session.scene.em or len(self.session.selection)))
             self.session.cancel_gesture()
             self.session.em.leave()
             self.session.select(np.empty(0, int))

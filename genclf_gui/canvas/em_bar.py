@@ -44,7 +44,12 @@ class EmBar(SessionView):
         self._text.setIndent(6)
 
         player.changed.connect(self.refresh)
+        context.panel_wanted.connect(self._play_for_a_lesson)
         self.hide()
+
+    def _play_for_a_lesson(self, wanted: str) -> None:
+        if wanted == "em":
+            self.session.wait_for(lambda: not self.session.pending, self._play.trigger)
 
     def refresh_if_visible(self) -> None:
         self.setVisible(uses_em(self.session.document.spec.effective))

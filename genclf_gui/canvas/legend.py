@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
+from core.data.classes import ClassLabel
 from core.language import _
 from core.plane.least_risk import shows_band
 from core.plane.maps import ColourBar
@@ -14,19 +17,48 @@ from ..layers.frame import Frame
 from ..layers.heatmap import hatch
 from ..layers.points import ring
 from ..theme import Theme
-from ..widgets.sprites import pen, stamp
+from ..widgets.sprites import pen, sprite, stamp
 
 BAR_ROOM = 78  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
-def paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Theme) -> None:
-    cells = np.ascontiguousarray(bar.strips.T[::-1])
+def paint_key(painter: QPainter, bar: ColourBar, classes: Sequence[ClassLabel], plot: QRectF, theme: Theme) -> None:
+    """Beside the plot: the colour bar, under a list of the classes if the hue stands for one."""
+    if not bar.keyed:
+        _paint_colour_bar(painter, bar, plot, theme)
+        return
+    painter.save()
+    font = painter.font()
+    font.setPixelSize(theme.px(11))
+    painter.setFont(font)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    line = min(theme.px(18), max(theme.px(13), 0.7 * plot.height() / len(classes)))
+    shown = classes if line * len(classes) <= plot.height() else classes[: int(plot.height() / line) - 1]
+    left, room = plot.right() + 6, theme.px(BAR_ROOM - 18)
+    for at, label in enumerate(shown):
+        swatch = QRectF(left, plot.top() + at * line, theme.px(15), line - 1)
+        painter.fillRect(swatch, pen(label.colour, 1, alpha=theme.paper.depth).color())
+        ratio = painter.device().devicePixelRatioF()
+        marker = sprite(label.marker, 3.2 * theme.scale, theme.bright(label.colour), theme.paper.background, 0.6, ratio)
+        stamp(painter, marker, np.array([swatch.center().toTuple()]))
+        painter.setPen(QColor(theme.ink))
+        name = painter.fontMetrics().elidedText(label.name, Qt.TextElideMode.ElideRight, room)
+        painter.drawText(QRectF(swatch.right() + 3, swatch.top(), room, line), LEFT, name)
+    below = plot.adjusted(0, len(shown) * line + 18, 0, 0)
+    if len(shown) < len(classes):
+        painter.drawText(QRectF(left, below.top() - 18, room, line), LEFT, f"+{len(classes) - len(shown)}")
+    elif below.height() > theme.px(100):
+        _paint_colour_bar(painter, bar, below, theme)
+    painter.restore()
+
+
+def _paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Theme) -> None:
+    cells = np.ascontiguousarray(bar.colours[::-1])
     metrics = painter.fontMetrics()
-    area = QRectF(plot.right() + 9, plot.top(), theme.px(12 if len(bar.strips) == 1 else 16), plot.height())
-    painter.drawImage(
-        area, QImage(cells.data, cells.shape[1], len(cells), 4 * cells.shape[1], QImage.Format.Format_RGB32)
-    )
+    area = QRectF(plot.right() + 9, plot.top(), theme.px(12), plot.height())
+    painter.drawImage(area, QImage(cells.data, 1, len(cells), 4, QImage.Format.Format_RGB32))
     painter.setPen(QColor(theme.rule))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(area)

@@ -32,7 +32,7 @@ class NoticeBar(SessionView):
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text.setContentsMargins(10, 0, 10, 0)
         self._text.setMinimumWidth(100)
-        self._buttons = [RemedyButton(context) for _at in range(MOST_REMEDIES)]
+        self._buttons = [RemedyButton(context) for _at in range(1 if self.theme.presenting else MOST_REMEDIES)]
         buttons = column(None, *self._buttons, None, spacing=2)
         self.setLayout(row(scrolling(column(self._text), _("Notices")), buttons, margin=2))
         self.session.message_changed.connect(self.refresh_if_visible)
@@ -43,6 +43,7 @@ class NoticeBar(SessionView):
         analysis = self.session.analysis
         # Remarks change only when a file is opened, so the extra lines never appear in the middle of a gesture.
         line_count = LINES + 2 if len(session.remarks) > 1 else LINES
+        line_count = 1 if theme.presenting else line_count
         self.setFixedHeight(line_count * theme.px(17) + 8)
         lines = []
         if session.message:
@@ -66,7 +67,10 @@ class NoticeBar(SessionView):
                 texts.append(f'<b style="color:{colour}">{escape(text)}</b>')
             else:
                 texts.append(f'<span style="color:{colour}">●</span> {escape(text)}')
-        self._text.setText("<br>".join(texts) or f'<span style="color:{theme.muted}">{escape(self.hint)}</span>')
+        self._text.setText(
+            "<br>".join(texts)
+            or f'<span style="color:{theme.muted}">{escape("" if theme.presenting else self.hint)}</span>'
+        )
         self._show_remedies()
 
     def _show_remedies(self) -> None:

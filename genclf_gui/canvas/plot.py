@@ -19,7 +19,7 @@ from ..context import WindowContext
 from ..layers.frame import Frame
 from ..layers.heatmap import paint_drawing_frame
 from ..layers.stack import paint_scene
-from .legend import BAR_ROOM, paint_colour_bar, paint_legend
+from .legend import BAR_ROOM, paint_key, paint_legend
 
 
 class _AxisItem(pg.AxisItem):  # type: ignore[misc]
@@ -106,30 +106,37 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._size = self.area.size()
         scene = self.session.scene
         bounds = self.frame.viewport.bounds
-        axes_key = (scene.axis_titles, scene.plane.categories, bounds)
+        heights = (
+            [tick for band in scene.bands(self.frame.viewport) for tick in band.ticks] if scene.plane.line else None
+        )
+        axes_key = (scene.plane.titles, scene.plane.categories, bounds, heights)
         if axes_key != self._axes_key:
             self._axes_key = axes_key
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
-            self._label_axes()
+            self._label_axes(heights)
         same_bar = self._bar_key is not None and self._bar_key == scene.bar_key
         self._bar_key = scene.bar_key
         if same_bar:
             self.viewport().update(self.area)
         else:
-            self.viewport().update(self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 2, 12))
+            self.viewport().update(self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 6, 12))
 
-    def _label_axes(self) -> None:
+    def _label_axes(self, heights: list[tuple[float, str]] | None) -> None:
+        """`heights` are the ticks of the upright axis, along one feature."""
         scene = self.session.scene
         bounds = self.session.view.bounds or self.session.fitter.home
         for at, axis in enumerate(self._axes):
-            title = escape(scene.axis_titles[at][:80])
+            title = escape(scene.plane.titles[at][:80])
             if axis.labelText != title:
                 axis.setLabel(title, color=self.theme.ink)
             cells = scene.plane.cells(at)
             axis.setTicks([[(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]]] if cells else None)
         step = (bounds.top - bounds.bottom) / 20
         texts = [name for _place, name in scene.plane.cells(1)[:200]]
-        if not texts:
+        if heights is not None:
+            self._axes[1].setTicks([heights])
+            texts = ["0.0000", *(text for _height, text in heights)]
+        elif not texts:
             texts = [number(side, 1, step) for side in (bounds.bottom, bounds.top)]
         letters = max(4, *(len(text[:16]) for text in texts))
         self._axes[1].setWidth(self.theme.px(26) + self.fontMetrics().horizontalAdvance("0") * (letters + letters % 2))
@@ -142,7 +149,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         painter.save()
         painter.setFont(self.font())
         if frame.picture and frame.picture.bar and rect.right() > area.right() + 4:
-            paint_colour_bar(painter, frame.picture.bar, QRectF(area), self.theme)
+            paint_key(painter, frame.picture.bar, frame.scene.analysis.class_labels, QRectF(area), self.theme)
         painter.setClipRect(area)
         painter.translate(area.topLeft())
         paint_scene(painter, frame)

@@ -74,4 +74,6 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
         lambda: exporting.ask_dataset_predictions(session.selection),
         unless=lambda: without_fit() or ("" if len(session.selection) else _("Select some rows first.")),
     )
-    context.actions["export-parameters"].setIconText(_("Report…"))
+    context.add("export-report", _("Export a report…"), exporting.ask_report, unless=without_fit).setIconText(
+        _("Report…")
+    )

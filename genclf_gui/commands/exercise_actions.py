@@ -21,7 +21,16 @@ from .project_files import ProjectFiles
 TELLING = (
     *("export-parameters", "export-gallery", "export-answers", "export-samples", "predict", "samples", "keep-samples"),
     *("test-file", "tune", "probe-row", "em:", "map:", "layer:map", "layer:boundary", "layer:arrow", "layer:errors"),
-    *("mistakes", "export-mistakes", "export-selection", "export-scores", "held-out", "fisher"),
+    *(
+        "mistakes",
+        "export-mistakes",
+        "export-selection",
+        "export-scores",
+        "held-out",
+        "fisher",
+        "projection",
+        "export-report",
+    ),
 )
 
 

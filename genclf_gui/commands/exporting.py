@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -16,10 +17,11 @@ from core.content.charts import Chart
 from core.content.latex import latex, latex_notices
 from core.content.pages import Results, as_content
 from core.data.dataset import Dataset
+from core.document import FigureStyle
 from core.files import exports
 from core.files.disk import check_apart
 from core.files.exercise_sheet import SHEET_FORMATS, export_sheet
-from core.files.figures.page import FIGURE_FORMATS, Page
+from core.files.figures.page import FIGURE_FORMATS, Drawing, Page
 from core.files.report import evaluated_report
 from core.files.spreadsheet import point_rows, write_csv
 from core.files.statistics_entries import score_rows
@@ -27,18 +29,20 @@ from core.language import N_, _
 from core.notices import Notice, said
 from core.plane.overlays import build_scene
 from core.plane.scene import Scene
+from core.plane.sweeps import EM, Sweep, sliders
 
 from ..dialogs.dialog import choose_target
-from ..dialogs.figure import FigureDialog
 from ..session import Session
 from ..workers import Worker
 from .project_files import ProjectFiles
+from .view_actions import LAYERS
 
 Writer = Callable[[Path], Iterable[Notice] | None]
 KINDS = {
     ".png": N_("PNG picture"),
     ".svg": N_("SVG drawing"),
     ".pdf": N_("PDF document"),
+    ".gif": N_("GIF animation"),
     ".json": N_("JSON model, for genclf predict"),
     ".csv": N_("CSV table"),
     ".tex": N_("LaTeX document"),
@@ -59,7 +63,8 @@ class Exporting(QObject):
         self._copying = Worker(session.workers, self)
         self._queue: list[Callable[[], None]] = []  # starts each export that waits for the one in progress
         self._folder: Path | None = None  # of the last export
-        self._pages = {False: Page(), True: exports.GALLERY_PAGE}  # by whether the figure is the gallery
+        self._gallery_style = FigureStyle(*exports.GALLERY_SIZE)
+        self._chart_style = exports.CHART_STYLE
 
     # Writers. Each captures the current document; if its fit is still pending, the export's thread fits it.
 
@@ -90,11 +95,9 @@ class Exporting(QObject):
 
         return write
 
-    def figure(self, gallery: bool = False) -> Writer:
-        scene = self.scene(em_step=not gallery)
-        page = self._pages[gallery]
-        export = exports.export_gallery if gallery else exports.export_figure
-        return lambda path: export(path, scene(), page)
+    def figure(self) -> Writer:
+        scene, style = self.scene(em_step=True), self._session.view.figure
+        return lambda path: exports.export_figure(path, scene(), Page.of(style))
 
     @property
     def inputs(self) -> list[Path]:
@@ -143,14 +146,61 @@ class Exporting(QObject):
         formats = exports.parameter_formats(self._session.analysis.model)
         self.ask(_("Export the parameters"), "model", formats, self.parameters)
 
-    def ask_figure(self, gallery: bool = False) -> None:
-        def chosen(page: Page) -> None:
-            self._pages[gallery] = page
-            self.ask(
-                _("Export a figure"), "gallery" if gallery else "plot", FIGURE_FORMATS, partial(self.figure, gallery)
-            )
+    def ask_report(self) -> None:
+        self.ask(_("Export a report"), "report", (".html", ".tex", ".md"), self.parameters)
 
-        FigureDialog(self._window, self._pages[gallery], chosen)
+    def ask_figure(self) -> None:
+        from ..dialogs.figure import FigureDialog
+
+        session = self._session
+        scene = cache(self.scene(em_step=True))
+        sweeps: dict[str, tuple[str, tuple[float, float] | None]] = {}
+        if not session.document.unanswered:
+            sweeps = {name: (slider.title, slider.ends) for name, slider in sliders(session.scene).items()}
+            sweeps |= {} if session.em.why_disabled() else {EM: (_("The steps of EM"), None)}
+
+        def animation(sweep: Sweep) -> Writer:
+            final, page = self.scene(), Page.of(session.view.figure)
+            return lambda path: exports.export_animation(path, final(), page, sweep)
+
+        def chosen(style: FigureStyle, sweep: Sweep | None) -> None:
+            if style != session.view.figure:
+                session.set_view(figure=style)
+                session.set_saved(session.bundled and not session.modified)  # the project keeps the style
+            if sweep:
+                self.ask(_("Export an animation"), "animation", exports.ANIMATION_FORMATS, partial(animation, sweep))
+            else:
+                self.ask(_("Export a figure"), "plot", FIGURE_FORMATS, self.figure)
+
+        layers = {layer: _(title) for layer, title in LAYERS.items() if layer not in session.document.concealed}
+        FigureDialog(
+            self._window,
+            session.workers,
+            session.view.figure,
+            lambda style: exports.plot_drawing(_in_style(scene(), style)),
+            chosen,
+            layers,
+            session.view.hidden,
+            sweeps,
+        )
+
+    def ask_gallery(self) -> None:
+        from ..dialogs.figure import FigureDialog
+
+        scene = cache(self.scene())
+
+        def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
+            self._gallery_style = style
+
+            def write(path: Path) -> list[Notice]:
+                return exports.export_gallery(path, _in_style(scene(), style), Page.of(style))
+
+            self.ask(_("Export a figure"), "gallery", FIGURE_FORMATS, lambda: write)
+
+        def drawing(style: FigureStyle) -> Drawing:
+            return exports.gallery_drawing(_in_style(scene(), style))
+
+        FigureDialog(self._window, self._session.workers, self._gallery_style, drawing, chosen, {})
 
     def ask_rows(self, ending: str, make: Callable[[], Dataset | None]) -> None:
         """`make` is called with the export, off the window's thread."""
@@ -194,9 +244,21 @@ class Exporting(QObject):
         self.ask(title, "key" if key else "sheet", SHEET_FORMATS, writer)
 
     def ask_chart(self, chart: Chart) -> None:
-        self.ask(
-            _("Export this chart"), "chart", exports.CHART_FORMATS, lambda: partial(exports.export_chart, chart=chart)
-        )
+        from ..dialogs.figure import FigureDialog
+
+        def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
+            self._chart_style = replace(style, title=None, x_label=None, y_label=None, caption=None)
+            write = partial(exports.export_chart, chart=chart, style=style)
+            self.ask(_("Export this chart"), "chart", exports.CHART_FORMATS, lambda: write)
+
+        drawing = partial(exports.chart_drawing, chart)
+        FigureDialog(self._window, self._session.workers, self._chart_style, drawing, chosen, {})
+
+    def ask_handout(self) -> None:
+        from core.files.handout import HANDOUT_FORMATS, export_handout
+
+        project = self._session.project
+        self.ask(_("Export a handout"), "handout", HANDOUT_FORMATS, lambda: partial(export_handout, project=project))
 
     def ask_content(self, title: str, content: Results) -> None:
         self.ask(
@@ -215,9 +277,9 @@ class Exporting(QObject):
             self._session.show_message(notices[0] if notices else said(_("The figure is on the clipboard.")))
 
         scene = self.scene(em_step=True)
-        page = self._pages[False]
+        style = self._session.view.figure
         self._copying.start(
-            _("Exporting"), lambda: exports.figure_png(scene(), page), drawn, self._session.show_refusal
+            _("Exporting"), lambda: exports.figure_png(scene(), Page.of(style)), drawn, self._session.show_refusal
         )
 
     def copy_latex(self, content: Results) -> None:
@@ -227,3 +289,7 @@ class Exporting(QObject):
             *(notice.message for notice in latex_notices(fragment)),
         ]
         self._session.show_message(said(" ".join(messages)))
+
+
+def _in_style(scene: Scene, style: FigureStyle) -> Scene:
+    return replace(scene, view=replace(scene.view, figure=style))

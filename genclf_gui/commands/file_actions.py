@@ -67,7 +67,7 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
         keys="Ctrl+Shift+E",
         unless=without_model,
     )
-    add("export-gallery", _("Export the gallery…"), partial(exporting.ask_figure, gallery=True), unless=without_fit)
+    add("export-gallery", _("Export the gallery…"), exporting.ask_gallery, unless=without_fit)
     add(
         "export-points",
         _("Export the points…"),
@@ -85,6 +85,12 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
         _("Export the samples…"),
         lambda: exporting.ask_rows("samples", session.scene.samples),
         unless=partial(no_samples, session),
+    )
+    add(
+        "export-handout",
+        _("Export the lesson as a handout…"),
+        exporting.ask_handout,
+        unless=lambda: "" if session.document.notes else _("Open a lesson, or write notes, first."),
     )
     add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
     add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)

@@ -23,7 +23,8 @@ def build_menus(
         _("&File"): [
             "new new-problem open",
             {_("Open recent"): []},
-            "| save save-as | export-figure export-parameters export-gallery export-points export-answers "
+            "| save save-as | export-figure export-parameters export-report export-gallery export-points "
+            "export-answers "
             "export-mistakes export-selection export-scores export-panel | close",
         ],
         _("&Edit"): [
@@ -40,15 +41,15 @@ def build_menus(
             "| samples keep-samples export-samples hide-samples | test-file forget-test predict mistakes",
             "| losses* tune fit-again",
         ],
-        _("&Lessons"): ["lesson:* | notes | exercise:*"],
+        _("&Lessons"): ["lesson:* | step:* | notes export-handout | exercise:*"],
         _("&View"): [
             "zoom-in zoom-out fit home |",
             {_("Map"): ["map:*"], _("Layers"): ["layer:*"], _("Snap to a grid"): ["snap:*"]},
-            "equal-scales exact | fisher loadings held-out",
-            "| panel:* focus-canvas | sidebar present",
+            "equal-scales exact | fisher loadings held-out | projection along-w surface",
+            "| panel:* focus-canvas | enlarge-tab leave-stage sidebar present",
             {_("Theme"): ["theme:*"], _("Language"): ["language:*"]},
         ],
-        _("&Help"): ["keys about"],
+        _("&Help"): ["manual glossary keys about"],
     }
     by_title = _add(bar, menus, context)
     recent = by_title[_("Open recent")]

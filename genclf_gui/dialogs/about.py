@@ -53,10 +53,13 @@ def show_keys(parent: QWidget, theme: Theme) -> None:
         [_("Move the cursor"), _("Arrow keys; Shift for long steps")],
         [_("Drag"), _("Ctrl+arrow keys")],
         [_("Break off a drag"), "Esc"],
-        [_("Zoom"), _("Wheel, or Ctrl and + or −")],
-        [_("Pan"), _("Middle or Space drag, or Alt+arrow keys")],
-        [_("Choose a tab"), "Ctrl+1 … 6"],
+        [_("Zoom"), _("Wheel, pinch, or Ctrl and + or −")],
+        [_("Pan"), _("Middle or Space drag, two fingers, or Alt+arrow keys")],
+        [_("Choose a tab"), "Ctrl+1 … 8"],
         [_("Go to the canvas"), "F6"],
+        [_("Enlarge this tab"), "F11"],
+        [_("Presentation mode"), "F5"],
+        [_("Move through a lesson"), "PageDown  PageUp"],
     ]
     _inform(parent, theme, _("Mouse and keys"), [Heading(_("Mouse and keys")), Grid([], rows)])
 

@@ -1,35 +1,185 @@
-"""A figure's size and resolution."""
+"""A figure's texts, layers and size, with a preview that follows them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QLabel, QLineEdit, QWidget
 
-from core.files.figures.page import Page
+from core.data.cells import typed_number
+from core.data.numbers import short_name
+from core.document import FigureStyle, Layer
+from core.files.figures.page import PRESETS, Drawing, Page, render
 from core.language import _
+from core.notices import Notice
+from core.plane.sweeps import Sweep
 
-from ..widgets.controls import IntegerBox, NumberBox, configured, label
+from ..widgets.controls import (
+    Choice,
+    IntegerBox,
+    NumberBox,
+    boxed,
+    check_box,
+    column,
+    configured,
+    label,
+    row,
+    set_checked,
+)
+from ..workers import PAUSE, Worker, WorkerPool
 from .dialog import FormDialog
 
-
-def _inches_box(name: str, value: float) -> NumberBox:
-    return configured(NumberBox(), minimum=2, maximum=50, decimals=2, singleStep=0.5, value=value, accessibleName=name)
+PREVIEW = 560, 440  # pixels
+Sweeps = Mapping[str, tuple[str, tuple[float, float] | None]]  # by setting: its title, and its ends if it has any
 
 
 class FigureDialog(FormDialog):
-    def __init__(self, parent: QWidget, page: Page, chosen: Callable[[Page], None]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        workers: WorkerPool,
+        style: FigureStyle,
+        drawing: Callable[[FigureStyle], Drawing],
+        chosen: Callable[[FigureStyle, Sweep | None], None],
+        layers: Mapping[Layer, str],
+        hidden: frozenset[Layer] = frozenset(),
+        sweeps: Sweeps | None = None,
+    ) -> None:
+        """`drawing` is called off the window's thread. `hidden` are the layers that the canvas does not show."""
         super().__init__(parent, _("Export a figure"), _("Choose a file…"))
-        self._chosen = chosen
+        self.figure_style, self._drawing, self._chosen = style, drawing, chosen
+        self._hidden, self._sweeps = hidden, sweeps or {}
+        self._worker = Worker(workers, self)
+        self.finished.connect(self._worker.drop)
+        self._preview = configured(QLabel(), objectName="preview", accessibleName=_("Preview"))
+        self._preview.setFixedSize(*PREVIEW)
+        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+
         form = QFormLayout()
-        self._width = _inches_box(_("Width in inches"), page.width)
-        self._height = _inches_box(_("Height in inches"), page.height)
-        self._dpi = IntegerBox(_("Dots per inch"), 30, 1200, page.dpi)
-        for field in (self._width, self._height, self._dpi):
-            form.addRow(field.accessibleName(), field)
-        self.fill(
-            form, label(_("In SVG and PDF, lines and text stay vectors; only the map has dots."), "quiet", wrap=True)
+        form.setVerticalSpacing(4)
+        self._preset = Choice(
+            _("Preset"), {name: _(title) for name, (title, _sets) in PRESETS.items()}, self._use_preset
         )
+        self._preset.setPlaceholderText(_("Choose…"))
+        form.addRow(_("Preset"), self._preset)
+        self._add_texts(form)
+        self._add_sizes(form)
+        self._add_switches(form, layers)
+        if self._sweeps:
+            self._add_animation(form)
+        settings = boxed(column(form, None))
+        settings.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 44)
+        self._show_style()
+        self.setMinimumWidth(settings.width() + PREVIEW[0] + 44)
+        self.fill(row(settings, self._preview, spacing=14))
+        self._change()
+
+    def _add_texts(self, form: QFormLayout) -> None:
+        for name, title, usual in (
+            ("title", _("Title"), _("automatic")),
+            ("x_label", _("Across"), _("automatic")),
+            ("y_label", _("Up"), _("automatic")),
+            ("caption", _("Caption"), _("only if the picture would mislead")),
+        ):
+            field = configured(QLineEdit(getattr(self.figure_style, name) or ""), accessibleName=title)
+            configured(field, objectName=f"figure-{name}", placeholderText=usual, toolTip=_("A space leaves it out."))
+            field.textChanged.connect(lambda text, name=name: self._change(**{name: text.strip() if text else None}))
+            form.addRow(title, field)
+
+    def _add_sizes(self, form: QFormLayout) -> None:
+        self._numbers: dict[str, Any] = {
+            "width": configured(
+                NumberBox(), minimum=2, maximum=50, singleStep=0.5, accessibleName=_("Width in inches")
+            ),
+            "height": configured(
+                NumberBox(), minimum=2, maximum=50, singleStep=0.5, accessibleName=_("Height in inches")
+            ),
+            "font_size": configured(NumberBox(), minimum=4, maximum=48, decimals=1, accessibleName=_("Font size")),
+            "dpi": IntegerBox(_("Dots per inch"), 30, 1200, 200),
+        }
+        for name, box in self._numbers.items():
+            box.valueChanged.connect(lambda value, name=name: self._change(**{name: value}))
+            form.addRow(box.accessibleName(), box)
+
+    def _add_switches(self, form: QFormLayout, layers: Mapping[Layer, str]) -> None:
+        self._switches = {
+            name: check_box(title, lambda on, name=name: self._change(**{name: on}))  # type: ignore[misc]
+            for name, title in (("legend", _("Legend")), ("grey", _("Greyscale")))
+        }
+        self._layers = {layer: check_box(title, partial(self._show_layer, layer)) for layer, title in layers.items()}
+        grid = QGridLayout()
+        grid.setSpacing(0)
+        for at, box in enumerate((*self._switches.values(), *self._layers.values())):
+            grid.addWidget(box, at // 3, at % 3)
+        form.addRow(grid)
+
+    def _add_animation(self, form: QFormLayout) -> None:
+        titles = {"": _("No animation"), **{name: title for name, (title, _ends) in self._sweeps.items()}}
+        self._animation = configured(Choice(_("Animate"), titles, self._show_ends), objectName="animate")
+        self._from, self._to = (configured(QLineEdit(), accessibleName=name) for name in (_("From"), _("To")))
+        self._ends = boxed(row(label(_("From")), self._from, label(_("To")), self._to))
+        form.addRow(_("Animate"), self._animation)
+        form.addRow(self._ends)
+        self._ends.hide()
+
+    def _show_ends(self, setting: str) -> None:
+        ends = self._sweeps[setting][1] if setting else None
+        self._ends.setVisible(ends is not None)
+        for field, value in zip((self._from, self._to), ends or (0, 1), strict=True):
+            field.setText(short_name(value, 6))
+
+    @property
+    def _hidden_now(self) -> frozenset[Layer]:
+        return self._hidden if self.figure_style.hidden is None else self.figure_style.hidden
+
+    def _show_layer(self, layer: Layer, on: bool) -> None:
+        hidden = self._hidden_now - {layer} if on else self._hidden_now | {layer}
+        self._change(hidden=None if hidden == self._hidden else hidden)
+
+    def _use_preset(self, name: str) -> None:
+        self._change(**PRESETS[name][1])
+        self._show_style()
+
+    def _show_style(self) -> None:
+        style = self.figure_style
+        for name, box in self._numbers.items():
+            with QSignalBlocker(box):
+                box.setValue(getattr(style, name))
+        for name, switch in self._switches.items():
+            set_checked(switch, getattr(style, name))
+        for layer, switch in self._layers.items():
+            set_checked(switch, layer not in self._hidden_now)
+
+    def _change(self, **changes: Any) -> None:
+        style = self.figure_style = replace(self.figure_style, **changes)
+        matching = (name for name, (_title, sets) in reversed(PRESETS.items()) if replace(style, **sets) == style)
+        self._preset.show_value(next(matching, None))
+        ratio = self.devicePixelRatioF()
+        dpi = round(ratio * min(PREVIEW[0] / style.width, PREVIEW[1] / style.height))
+
+        def draw() -> tuple[bytes, list[Notice]]:
+            return render(self._drawing(style), replace(Page.of(style), dpi=max(dpi, 30)), ".png")
+
+        self._worker.start("", draw, self._show_preview, lambda notice: self.problem.setText(notice.message), PAUSE)
+
+    def _show_preview(self, result: tuple[bytes, list[Notice]]) -> None:
+        picture, ratio = QPixmap(), self.devicePixelRatioF()
+        picture.loadFromData(result[0])
+        if picture.width() > ratio * PREVIEW[0] + 4 or picture.height() > ratio * PREVIEW[1] + 4:
+            smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+            picture = picture.scaled(self._preview.size() * ratio, *smooth)
+        picture.setDevicePixelRatio(ratio)
+        self._preview.setPixmap(picture)
+        self.problem.setText(" ".join(notice.message for notice in result[1]))
 
     def submit(self) -> None:
-        self._chosen(Page(self._width.value(), self._height.value(), self._dpi.value()))
+        Page.of(self.figure_style)
+        sweep = None
+        if self._sweeps and (setting := self._animation.value):
+            sweep = Sweep(setting, *(typed_number(end.text(), end.accessibleName()) for end in (self._from, self._to)))
+        self._chosen(self.figure_style, sweep)

@@ -21,6 +21,7 @@ class NotesDialog(FormDialog):
         super().__init__(parent, _("Write notes"), _("OK"))
         self._session = session = context.session
         self._panel = panel
+        self._sequel = session.document.notes.sequel if session.document.notes else ""
         notes = session.document.notes
         self._steps = list(notes.steps) if notes and notes.steps else [LessonStep("")]
         self._title = configured(QLineEdit(notes.title if notes else ""), accessibleName=_("Title"))
@@ -64,7 +65,7 @@ class NotesDialog(FormDialog):
 
     def _notes(self) -> Notes | None:
         steps = tuple(step for step in self._steps if step != LessonStep(""))
-        return Notes(self._title.text().strip(), steps, self._markdown.isChecked()) if steps else None
+        return Notes(self._title.text().strip(), steps, self._markdown.isChecked(), self._sequel) if steps else None
 
     def _show_list(self, current: int) -> None:
         with QSignalBlocker(self._list):
@@ -79,7 +80,7 @@ class NotesDialog(FormDialog):
         step = self._steps[at]
         with QSignalBlocker(self._text):
             self._text.setPlainText(step.text)
-        set_checked(self._sets_up, step != LessonStep(step.text))
+        set_checked(self._sets_up, step.sets_up)
         self._show_preview()
 
     def _show_preview(self) -> None:

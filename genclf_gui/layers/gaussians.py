@@ -16,9 +16,10 @@ from .frame import FAR, Frame
 
 
 def paint_ellipses(painter: QPainter, frame: Frame) -> None:
-    for ellipse in frame.scene.ellipses if frame.scene.shows("ellipses") else ():
+    for ellipse in frame.scene.ellipses:
         colour = frame.theme.ink if frame.scene.dense else _colour(frame, ellipse)  # on its own cloud
-        for deviations, width in ((1, 1.0 if frame.scene.dense else 1.8), (2, 1.0)):
+        for deviations in frame.scene.deviations:
+            width = 1.8 if deviations == 1 and not frame.scene.dense else 1.0
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
             alpha = 0.5 if deviations == 2 and ellipse.components > 1 else 1.0  # many outer ellipses cross
             painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes, alpha))
@@ -73,10 +74,20 @@ def paint_means(painter: QPainter, frame: Frame) -> None:
 
 
 def paint_curves(painter: QPainter, frame: Frame) -> None:
+    theme = frame.theme
+    for band in frame.scene.bands(frame.viewport) if frame.size == 1 else ():
+        (_x, floor), (_x, top) = frame.viewport.to_pixels(np.array([[0, band.floor], [0, band.top]]))
+        painter.setPen(pen(theme.muted, 1, alpha=0.6))
+        painter.drawLine(QPointF(0, floor), QPointF(frame.viewport.width, floor))
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(QRectF(8, top, 1, 0), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, band.title)
     for curve in frame.scene.curves(frame.viewport):
         if curve.joint is not None:
+            area = np.column_stack([np.pad(curve.xs, 1, "edge"), np.pad(curve.joint, 1, constant_values=curve.floor)])
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(pen(curve.label.colour, 1, alpha=0.35).color())
-            painter.drawPolygon(frame.line(np.column_stack([np.pad(curve.xs, 1, "edge"), np.pad(curve.joint, 1)])))
-        painter.setPen(pen(frame.theme.bright(curve.label.colour), 2 * frame.stroke))
-        painter.drawPolyline(frame.line(np.column_stack([curve.xs, curve.output])))
+            painter.setBrush(pen(curve.label.colour, 1, alpha=0.3).color())
+            painter.drawPolygon(frame.line(area))
+        painter.setPen(pen(theme.bright(curve.label.colour), 2 * frame.stroke))
+        for heights in (curve.joint, curve.output):
+            if heights is not None:
+                painter.drawPolyline(frame.line(np.column_stack([curve.xs, heights])))

@@ -43,7 +43,7 @@ def paint_rings(painter: QPainter, frame: Frame) -> None:
 
 
 def ring(frame: Frame) -> QImage:
-    radius, width = (3, 0.7) if frame.scene.dense else (8, 1.1)  # a dense cloud has no markers to encircle
+    radius, width = frame.scene.ring_size
     return sprite("circle", radius * frame.theme.scale, None, frame.theme.ink, width * frame.stroke, frame.ratio)
 
 

@@ -8,6 +8,7 @@ from .gaussians import paint_curves, paint_ellipses, paint_means, paint_weights
 from .heatmap import paint_heatmap
 from .overlap import paint_cell_labels, paint_overlap, paint_threshold_labels
 from .points import paint_points, paint_rings
+from .projection import paint_projection
 
 ANTIALIASED_LAYERS = (
     paint_curves,
@@ -20,6 +21,7 @@ ANTIALIASED_LAYERS = (
     paint_weights,
     paint_arrow,
     paint_loadings,
+    paint_projection,
     paint_threshold_labels,
     paint_cell_labels,
 )

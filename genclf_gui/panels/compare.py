@@ -40,7 +40,7 @@ from ..widgets.controls import (
 from ..widgets.sprites import pen
 from .panel import Panel
 
-COLUMNS = 3
+COLUMNS, WIDE_COLUMNS = 3, 5
 MARGIN = 3
 
 
@@ -57,10 +57,18 @@ class Thumbnail(QAbstractButton):
 
     @property
     def picture_area(self) -> QRect:
-        return QRect(MARGIN, self._two_lines + MARGIN, self.width() - 2 * MARGIN, self._theme.px(86))
+        return QRect(
+            MARGIN,
+            self._two_lines + MARGIN,
+            self.width() - 2 * MARGIN,
+            max(self._theme.px(86), round(0.72 * self.width())),
+        )
 
     def sizeHint(self) -> QSize:
         return QSize(60, self.picture_area.bottom() + self._two_lines + 2 * MARGIN)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()
 
     def nextCheckState(self) -> None:
         """The mark follows the model, not the click."""
@@ -123,8 +131,7 @@ class ComparePanel(Panel):
         self._offer_key: object = None
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
-        for at in range(COLUMNS):
-            self._grid.setColumnStretch(at, 1)
+        self._columns = 0
         self._title = label(role="section")
         head = row(self._title, None, action_button(context.actions["export-gallery"]))
         self._gallery = boxed(column(head, self._grid))
@@ -135,15 +142,19 @@ class ComparePanel(Panel):
         self.setLayout(column(scrolling(column(*parts, None, margin=10), _("Compare"))))
 
     def _lay_out(self, names: list[str]) -> None:
-        if names == self._names:
+        columns = WIDE_COLUMNS if self.width() > self.theme.px(700) else COLUMNS
+        if (names, columns) == (self._names, self._columns):
             return
+        self._columns = columns
+        for at in range(WIDE_COLUMNS):
+            self._grid.setColumnStretch(at, int(at < columns))
         for name in self._names:
             self._grid.removeWidget(self._cells[name])
             self._cells[name].setVisible(name in names)
         self._names = names
         for at, name in enumerate(names):
             cell = self._cells.get(name) or self._new_cell(name)
-            self._grid.addWidget(cell, at // COLUMNS, at % COLUMNS)
+            self._grid.addWidget(cell, at // columns, at % columns)
             cell.show()
         self._grid.activate()
 
@@ -151,6 +162,7 @@ class ComparePanel(Panel):
         thumbnail = self._thumbnails[name] = Thumbnail(name, self.theme)
         thumbnail.clicked.connect(partial(self._adopt, name))
         box = self._boxes[name] = check_box(_("Overlay"), partial(self._overlay, name))
+        box.setObjectName(f"overlay:{name}")
         box.setAccessibleName(_("Overlay {model}").format(model=_(name)))
         self._cells[name] = boxed(column(thumbnail, row(None, box, None), spacing=1))
         return self._cells[name]
@@ -173,7 +185,7 @@ class ComparePanel(Panel):
             self.cancel_background()
             return
         dataset, spec = scene.analysis.document.dataset, scene.analysis.document.spec
-        offer_key = (dataset.columns, len(dataset), len(dataset.classes), spec, scene.view.overlays)
+        offer_key = (dataset.columns, len(dataset), len(dataset.classes), spec, scene.view.overlays, self.width())
         if offer_key != self._offer_key:  # which a drag of points does not change
             self._offer_key = offer_key
             self._lay_out(list(suited_variants(dataset, spec, scene.view.overlays)))

@@ -40,7 +40,7 @@ class DataPanel(Panel):
         self._selected: Integers | None = None
         self._headings: list[str] = []
         self._syncing = False  # true while the table is being updated from the session
-        buttons = (action_button(context.actions[name]) for name in ("add-row", "delete", "probe-row"))
+        buttons = (action_button(context.actions[name]) for name in ("add-row", "delete", "probe-row", "export-panel"))
         self._hint = label(
             _("Tab goes to the next cell, and then to the class. Enter starts the next row, and Esc stops."),
             "quiet",

@@ -1,107 +1,217 @@
-"""A project's notes, a step at a time."""
+"""A project's notes, a step at a time. A guided step asks for a prediction, sets a task, and sees when it is done."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from core.document import LessonStep, Notes
-from core.edits.data import take_step
-from core.files.lessons import in_language
+from core.edits.lesson import is_done, take_step
+from core.files.lessons import in_language, lesson_titles
 from core.language import _
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import button, column, enable_unless, label, row, scrolling
+from ..widgets.controls import boxed, button, column, configured, enable_unless, label, row, scrolling
 from ..widgets.notes_label import NotesLabel
+
+MOST_OF_PANEL = 0.56  # of the height that it shares with the tabs
 
 
 class LessonCard(SessionView):
-    def __init__(self, context: WindowContext) -> None:
+    def __init__(self, context: WindowContext, in_sight: Callable[[], Collection[str]]) -> None:
+        """`in_sight` names the tab that is on show."""
         super().__init__(context)
+        self._in_sight = in_sight
         self._shown: object = None
         self._notes = self.session.document.notes
-        self._title = label(wrap=True)
-        self._text = NotesLabel(self.session, self.theme)
-        self._text.typeset.connect(self._make_room)
+        self._at = self.session.view.step
+        self._guess: int | None = None
+        self._done = False
+        self._changing = False
+        self.alone = False  # whether there are no tabs to leave room for
+        context.add("step:forward", _("Forward in the lesson"), self._forward, "PgDown", self._no_lesson)
+        context.add("step:back", _("Back in the lesson"), lambda: self._move_by(-1), "PgUp", self._no_lesson)
+
+        self._title = configured(label(wrap=True), styleSheet="font-weight: bold")
         self._position = label(role="quiet")
-        self._title.setStyleSheet("font-weight: bold")
-        self._text.setObjectName("lesson-text")
-        self._back = button(_("Back"), lambda: self._move_by(-1))
-        self._next = button(_("Next"), lambda: self._move_by(1))
-        self._do = button(_("Do it"), self._apply_step)
-        self._back.setObjectName("lesson-back")
-        self._do.setObjectName("lesson-do")
-        self._next.setObjectName("lesson-next")
-        self._scroll_area = scrolling(column(self._text, None), _("Lesson"))
+        self._back = configured(button(_("Back"), lambda: self._move_by(-1)), objectName="lesson-back")
+        self._do = configured(button(_("Do it"), self._apply_step), objectName="lesson-do")
+        self._next = configured(button(_("Next"), lambda: self._move_by(1)), objectName="lesson-next")
+        for mover in (self._back, self._do, self._next):
+            mover.setMinimumWidth(self.fontMetrics().horizontalAdvance(mover.text()) + 20)
+
+        self._text = configured(NotesLabel(self.session, self.theme), objectName="lesson-text")
+        self._question, self._task, self._outcome = (
+            configured(label(wrap=True), objectName=f"lesson-{name}") for name in ("question", "task", "outcome")
+        )
+        for one in (self._question, self._task):
+            one.setStyleSheet("font-weight: bold")
+        self._choices: list[QPushButton] = []
+        self._choice_layout = column(spacing=3)
+        self._sequel = configured(button("", self._start_sequel), objectName="lesson-sequel")
+        body = column(self._text, self._question, self._choice_layout, self._task, self._outcome, self._sequel, None)
+        self._scroll_area = scrolling(body, _("Lesson"))
         self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
+        if self.theme.presenting:
+            for one in (self._text, self._question, self._task, self._outcome):
+                one.setFont(self.theme.font(1.25))
+        self._text.typeset.connect(self.make_room)
+
         self._card = QFrame()
         self._card.setProperty("role", "card")
-        self._card.setLayout(
-            column(
-                self._title, self._scroll_area, row(self._position, None, self._back, self._do, self._next), margin=10
-            )
-        )
+        self._buttons = boxed(row(self._position, None, self._back, self._do, self._next, spacing=4))
+        self._card.setLayout(column(self._title, self._buttons, self._scroll_area, margin=10))
         self.setLayout(column(self._card))
+        self.session.history_changed.connect(self.refresh_if_visible)  # a step is done when its gesture ends
+
+    def _no_lesson(self) -> str:
+        notes = self.session.document.notes
+        return "" if notes and notes.steps else _("Open a lesson, or write notes, first.")
 
     def refresh(self) -> None:
-        notes = self.session.document.notes
-        at = self.session.view.step
+        session = self.session
+        notes, at = session.document.notes, session.view.step
         self._card.setVisible(bool(notes and notes.steps))
-        shown = (notes, at, self.width())
-        if not (notes and notes.steps) or shown == self._shown:
+        if not (notes and notes.steps):
             return
-        if notes is not self._notes and not self.session.modified:  # a lesson that was just opened
-            self.context.panel_wanted.emit(self._step(notes).panel or "model")
-        self._notes = notes
-        self._shown = shown
-        at = min(at, len(notes.steps) - 1)
-        step = self._step(notes)
+        step, at = notes.step(at), min(at, len(notes.steps) - 1)
+        if notes is not self._notes or at != self._at:
+            opened = notes is not self._notes and not session.modified
+            self._notes, self._at, self._guess, self._done = notes, at, None, False
+            if opened:
+                self.context.panel_wanted.emit((step.start.panel or "") if step.start else step.panel or "model")
+        if not (self._done or session.in_gesture or self._changing):
+            self._done = is_done(step, session.document, session.view, self._in_sight())
+        if (shown := (notes, at, self._guess, self._done)) != self._shown:
+            self._shown = shown
+            self._show_step(notes, at)
+            self.make_room()
+
+    def _show_step(self, notes: Notes, at: int) -> None:
+        step, last = notes.steps[at], at + 1 == len(notes.steps)
         self._title.setText(in_language(notes.title))
-        heights = []
-        for each in (*notes.steps[:30], step):  # one height for all steps, so that the buttons stay put
-            self._text.show_notes(in_language(each.text), notes.markdown)
-            heights.append(self._text.heightForWidth(self.width() - 22))
-        self._scroll_area.setFixedHeight(min(max(heights) + 2, self.theme.px(170)))
-        for control in (self._position, self._back, self._do, self._next):  # one plain step is just a statement
-            control.setVisible(len(notes.steps) > 1 or step != LessonStep(step.text))
-        self._position.setText(_("Step {step} of {steps}").format(step=at + 1, steps=len(notes.steps)))
+        self._position.setText(f"{at + 1} / {len(notes.steps)}")
+        self._buttons.setVisible(len(notes.steps) > 1 or step.sets_up)  # one plain step is just a statement
         enable_unless(self._back, "" if at else _("This is the first step."))
-        enable_unless(self._next, "" if at + 1 < len(notes.steps) else _("This is the last step."))
-        enable_unless(self._do, "" if step != LessonStep(step.text) else _("This step has nothing to set up."))
+        enable_unless(self._next, _("This is the last step.") if last else "")
+        enable_unless(self._do, "" if step.sets_up else _("This step has nothing to set up."))
 
-    def _make_room(self) -> None:
-        height = min(self._text.heightForWidth(self.width() - 22) + 2, self.theme.px(170))
-        self._scroll_area.setFixedHeight(max(height, self._scroll_area.height()))
+        asked = step.prediction
+        asking = asked is not None and self._guess is None and not self._done
+        self._text.show_notes(in_language(step.text), notes.markdown)
+        self._show_choices([*map(in_language, asked.choices)] if asked and asking else [])
+        outcome = in_language(step.outcome)
+        if asked and self._guess == asked.right:
+            outcome = _("You were right. {outcome}").format(outcome=outcome)
+        elif asked and self._guess is not None:
+            outcome = _("Not what you expected. {outcome}").format(outcome=outcome)
+        for part, text in (
+            (self._question, in_language(asked.question) if asked and asking else ""),
+            (self._task, "" if asking or not step.task else f"{'✓' if self._done else '→'} {in_language(step.task)}"),
+            (self._outcome, outcome if self._done and step.outcome else ""),
+        ):
+            part.setText(text)
+            part.setVisible(bool(text))
+        sequel = lesson_titles().get(notes.sequel, "") if last else ""
+        self._sequel.setVisible(bool(sequel))
+        self._sequel.setText(
+            self.fontMetrics().elidedText(
+                _("Next lesson: {title}").format(title=sequel), Qt.TextElideMode.ElideRight, self.width() - 50
+            )
+        )
+        self.context.pointer_wanted.emit(() if asking or self._done else step.pointer)
 
-    def resizeEvent(self, event: object) -> None:
-        self.refresh_if_visible()
+    def _show_choices(self, texts: list[str]) -> None:
+        while len(self._choices) < len(texts):
+            added = button("", partial(self._predict, len(self._choices)))
+            self._choices.append(configured(added, objectName=f"lesson-choice-{len(self._choices)}", minimumWidth=50))
+            self._choice_layout.addWidget(added)
+        for at, choice in enumerate(self._choices):
+            choice.setText(texts[at].replace("&", "&&") if at < len(texts) else "")
+            choice.setVisible(at < len(texts))
 
-    def _step(self, notes: Notes) -> LessonStep:
-        return notes.steps[min(self.session.view.step, len(notes.steps) - 1)]
+    def make_room(self) -> None:
+        page, panel = self._scroll_area.widget(), self.parentWidget()
+        if page is None or panel is None:
+            return
+        needed = page.heightForWidth(self.width() - 20) + 2
+        room = (
+            panel.height() * (1 if self.alone else MOST_OF_PANEL)
+            - self._buttons.sizeHint().height()
+            - self._title.heightForWidth(self.width() - 20)
+            - 34
+        )
+        self._scroll_area.setFixedHeight(max(40, min(needed, round(room))))
+        QTimer.singleShot(0, self, self._show_the_newest)
+
+    def _show_the_newest(self) -> None:
+        bar = self._scroll_area.verticalScrollBar()
+        bar.setValue(bar.maximum() if self._done or self._guess is not None else 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._shown = None
+            self.refresh_if_visible()
+
+    def _predict(self, choice: int) -> None:
+        self._guess = choice
+        self.refresh()
+
+    def _start_sequel(self) -> None:
+        if notes := self.session.document.notes:
+            self._forget_edits(self._is_as_bundled(notes))
+            self.context.lesson_wanted.emit(f"lesson:{notes.sequel}")
+
+    def _forward(self) -> None:
+        """For a clicker: first the step is done, and then comes the next."""
+        notes = self.session.document.notes
+        if notes and notes.step(self._at).sets_up and not self._done:
+            self._apply_step()
+        else:
+            self._move_by(1)
 
     def _move_by(self, by: int) -> None:
-        self.session.set_view(step=self.session.view.step + by)
+        notes, at = self.session.document.notes, self.session.view.step + by
+        if notes and 0 <= at < len(notes.steps):
+            self._set_up(notes, notes.steps[at].start or LessonStep(""), at)
 
     def _apply_step(self) -> None:
+        if notes := self.session.document.notes:
+            self._set_up(notes, notes.step(self._at), self._at)
+            self._done = True
+            self.refresh()
+
+    def _set_up(self, notes: Notes, state: LessonStep, at: int) -> None:
         session = self.session
-        notes = session.document.notes
-        if not notes:
-            return
-        step = self._step(notes)
-        untouched = session.bundled and not session.modified
-        session.apply(_("Lesson step"), lambda document: take_step(document, step))
-        if untouched:  # a bundled lesson's step can be repeated with one click, so it needs no saving
-            session.set_saved(True)
-        if step.view:
+        as_bundled, dataset = self._is_as_bundled(notes), session.document.dataset
+        self._changing = True  # the state in between is of neither step
+        try:
+            session.em.leave()
+            if state.sets_up:
+                session.apply(_("Lesson step"), lambda document: take_step(document, state))
+                self._forget_edits(as_bundled)
+            view = replace(state.view, figure=session.view.figure) if state.view else session.view
             session.fitter.set_view(
-                replace(
-                    step.view,
-                    step=session.view.step,
-                    selected=min(step.view.selected, len(session.document.dataset.classes) - 1),
-                )
+                replace(view, step=at, selected=min(view.selected, len(session.document.dataset.classes) - 1))
             )
-        if step.data is not None and not (step.view and step.view.bounds):
-            session.fitter.reset_view()
-        if step.panel:
-            self.context.panel_wanted.emit(step.panel)
+            if session.document.dataset is not dataset and not view.bounds:
+                session.fitter.reset_view()
+            if state.panel:
+                self.context.panel_wanted.emit(state.panel)
+        finally:
+            self._changing = False
+
+    def _is_as_bundled(self, notes: Notes) -> bool:
+        """Whether one click could bring back all of it: the student has neither added points nor written notes."""
+        session = self.session
+        own = any(step.start and session.document.dataset in (step.data, step.start.data) for step in notes.steps)
+        return session.bundled and (not session.modified or (own and notes is session.loaded_notes))
+
+    def _forget_edits(self, as_bundled: bool) -> None:
+        if as_bundled:
+            self.session.set_saved(True)

@@ -104,7 +104,8 @@ class FractionSwitch(QWidget):
     def refresh(self) -> None:
         analysis, view = self.session.analysis, self.session.view
         if not self.session.pending:
-            self.setVisible(analysis.model is not None and (view.exact or offers_fractions(analysis.model)))
+            offered = analysis.model is not None and not self.session.unexplained and offers_fractions(analysis.model)
+            self.setVisible(offered or (view.exact and analysis.model is not None))
         set_checked(self._box, view.exact)
         why = why_decimals(analysis, view)
         self._why.setText(why.message if why else "")
@@ -121,23 +122,19 @@ class ModelPanel(Panel):
             for name in (_("Parameters"), _("Error on all future points"), _("Each class's own w and b"))
         )
         self._classes.setObjectName("parameters")
+        self._truth.setObjectName("true-error")
         self._form = ContentLabel(self.theme, _("The weights w and the bias b"), digits=4)
         self._form.setObjectName("linear-form")
         self._sigmoid = ChartView(context, 150, legend=False)
         self._shown: object = None
         self._bare: object = None
         self._switch = FractionSwitch(context)
-        parts = (
-            self._switch,
-            EmChart(context),
-            Gauge(context),
-            self._truth,
-            self._classes,
-            PairChoice(context),
-            self._form,
-            self._sigmoid,
-            self._each,
-        )
+        self._log_odds = boxed(column(PairChoice(context), self._form, self._sigmoid, self._each, spacing=8))
+        middle = [self._classes, self._log_odds]
+        if self.theme.presenting:  # w and b come first, in large type
+            middle.reverse()
+            self._form.setFont(self.theme.font(1.2))
+        parts = self._switch, EmChart(context), Gauge(context), self._truth, *middle
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
         self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
@@ -165,6 +162,7 @@ class ModelPanel(Panel):
             [one.name for one in session.scene.plane.columns][:2],
         )
         self._switch.refresh()
+        self._log_odds.setVisible("w-and-b" not in session.unexplained)
         if (shown := (analysis, model, session.view.pair, axes, session.has_predictions)) == self._shown:
             return
         self._shown, pair = shown, analysis.pair(session.view.pair)

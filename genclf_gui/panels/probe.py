@@ -94,6 +94,7 @@ class ProbePanel(Panel):
         self._values.hide()
         self._values.deleteLater()
         self._columns, self._editors, self._values = columns, [], QWidget()
+        self._values.setObjectName("probe-values")
         form = QFormLayout(self._values)
         form.setContentsMargins(0, 0, 0, 4)
         form.setVerticalSpacing(3)

@@ -38,7 +38,7 @@ class StatisticsPanel(Panel):
         head, body = column(self._pages), column(self._state, self._results, None, spacing=0)
         for part in (head, body):
             part.setContentsMargins(10, 0, 10, 2)
-        shortcuts = (action_button(context.actions[name]) for name in ("fisher", "export-scores", "export-parameters"))
+        shortcuts = (action_button(context.actions[name]) for name in ("fisher", "export-scores", "export-report"))
         self.setLayout(
             column(head, scrolling(body, _("Statistics")), row(*shortcuts, None, margin=4, spacing=0), spacing=2)
         )

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.explanations.statistics.pages import PAGES as STATISTICS_PAGES
 from core.language import _
 
 from ..context import WindowContext
-from ..widgets.controls import column, configured
+from ..widgets.controls import action_button, column, configured
 from .compare import ComparePanel
 from .data import DataPanel
 from .evaluate import PAGES, EvaluatePanel
@@ -55,7 +56,8 @@ class Panels(QWidget):
         )
         self._titles = dict(zip(self._panels, titles, strict=True))
         self._offered: list[str] = []
-        self._statistics_asked_for = False  # a drawing has that tab only once it is chosen from the menu
+        self._asked_for: set[str] = set()  # tabs that would be hidden, had they not been chosen from the menu
+        self._card = LessonCard(context, self._in_sight)
         self._tabs = configured(
             QTabWidget(), objectName="panels", accessibleName=_("Panels"), documentMode=True, usesScrollButtons=False
         )
@@ -66,18 +68,36 @@ class Panels(QWidget):
             panel.hide()
             show, unless = partial(self.show_panel, name), partial(self._why_hidden, name)
             context.add(f"panel:{name}", self._titles[name], show, f"Ctrl+{at + 1}", unless)
+        self._step = 0
+        self._enlarge = action_button(context.actions["enlarge-tab"], text=False)
+        self._enlarge.setParent(self)
+        self._presenting = context.theme.presenting
+        if not self._presenting:
+            self._tabs.setCornerWidget(self._enlarge)
         self._offer_tabs()
         context.session.changed.connect(self._offer_tabs)
         context.session.loaded.connect(self._on_loaded)
         self._tabs.currentChanged.connect(self._refresh_panels)
         context.panel_wanted.connect(self.show_panel)
-        layout = column(LessonCard(context), self._tabs, spacing=0)
+        self._tabs.currentChanged.connect(self._card.refresh_if_visible)
+        layout = column(self._card, self._tabs, spacing=0)
+        layout.setAlignment(self._card, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
         layout.setStretchFactor(self._tabs, 1)
         seven = list(self._titles.values())[:7]
-        self.setMinimumWidth(
-            max(context.theme.px(250) + 122, sum(map(self.fontMetrics().horizontalAdvance, seven)) + 56)
-        )
+        self.setMinimumWidth(max(372, sum(map(self.fontMetrics().horizontalAdvance, seven)) + 76))
+        if self._presenting:  # its keys still change the tab
+            self._tabs.tabBar().hide()
+            layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
+            self._tabs.setMinimumWidth(1)
+            self.setMinimumWidth(1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._card.make_room()
+
+    def _in_sight(self) -> set[str]:
+        tab = {self._offered[self._tabs.currentIndex()], self.name} if self._tabs.isVisibleTo(self) else set()
+        return tab | ({"em"} if self._session.scene.em else set())
 
     @property
     def name(self) -> str:
@@ -104,12 +124,12 @@ class Panels(QWidget):
             self._statistics.show_page(name)
             name = "statistics"
         if name in self._panels and not self._why_hidden(name):
-            self._statistics_asked_for |= name == "statistics"
+            self._asked_for.add(name)
             self._offer_tabs()
             self._tabs.setCurrentWidget(self._panels[name])
 
     def _on_loaded(self) -> None:
-        self._statistics_asked_for = False
+        self._asked_for.clear()
         self._offer_tabs()
         self.show_panel("exercise")
 
@@ -126,14 +146,25 @@ class Panels(QWidget):
         return ""
 
     def _offer_tabs(self) -> None:
-        offered = [name for name in self._panels if not self._why_hidden(name)]
-        if "statistics" in offered and self._session.document.dataset.frame and not self._statistics_asked_for:
-            offered.remove("statistics")
+        session = self._session
+        if session.view.step != self._step:
+            self._step = session.view.step
+            self._asked_for.clear()
+        hidden = session.unexplained | ({"statistics"} if session.document.dataset.frame else set())
+        offered = [name for name in self._panels if not self._why_hidden(name) and name not in hidden - self._asked_for]
+        self._enlarge.setVisible(
+            not self._presenting and (session.analysis.model is not None or self._enlarge.isChecked())
+        )
+        if self._card.alone != (not offered):
+            self._card.alone = not offered
+            self._tabs.setVisible(bool(offered))
+            self._card.make_room()
+        offered = offered or ["model"]
         if offered == self._offered:
             return
         current = self._offered[self._tabs.currentIndex()] if self._offered else "model"
         if current not in offered:
-            current = "exercise" if self._session.document.exercise else "model"
+            current = "exercise" if "exercise" in offered else offered[0]
         with QSignalBlocker(self._tabs):
             for at in reversed(range(len(self._offered))):
                 if self._offered[at] not in offered:

@@ -113,7 +113,9 @@ class FeatureList(SessionView):
         self._stepwise.setVisible(len(columns) > 2 or spec.stepwise)
         set_checked(self._stepwise, spec.stepwise)
         self._search.setVisible(len(columns) > SHOWN)
-        self._title.setText(_("FEATURES") + (f"  {len(inputs)}/{len(columns)}" if len(columns) > SHOWN else ""))
+        self._title.setText(
+            _("FEATURES") + (f"  {len(inputs - passed_over)}/{len(columns)}" if len(columns) > SHOWN else "")
+        )
         self._filter()
         self._show_details()
 

@@ -33,6 +33,7 @@ def add_loss_action(context: WindowContext, owner: QWidget) -> None:
 
 def loss_button(context: WindowContext) -> QWidget:
     opener: QWidget = button(_("Losses and declining…"), lambda: show_losses(context, opener))
+    opener.setObjectName("open-losses")
     return opener
 
 

@@ -31,7 +31,8 @@ class ShowControls(SessionView):
         self._boxes = {action: check_box(action.text(), partial(_trigger, action)) for action in actions}
         grid = QGridLayout()
         grid.setSpacing(0)
-        for at, box in enumerate(self._boxes.values()):
+        for at, (action, box) in enumerate(self._boxes.items()):
+            box.setObjectName(f"show-{action.objectName()}")
             grid.addWidget(box, at // 2, at % 2)
         self.setLayout(column(label(_("SHOW"), "section"), self._map, grid, spacing=4))
 
@@ -51,29 +52,39 @@ def _trigger(action: QAction, _on: bool) -> None:
 
 
 class Settings(SessionView):
-    """The classes, model and features of data; or in their place the editor of a problem, made when first needed."""
+    """The classes, model and features of data; or in their place the editor of a problem, made when first needed.
+
+    Below either comes what the canvas shows.
+    """
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._for_data = boxed(column(ClassList(context), ModelControls(context), FeatureList(context), spacing=7))
+        self._parts = {
+            "settings": ModelControls(context),
+            "features": FeatureList(context),
+            "show": ShowControls(context),
+        }
+        self._for_data = boxed(column(ClassList(context), self._parts["settings"], self._parts["features"], spacing=7))
         self._for_problem: QWidget | None = None
-        self._layout = column(self._for_data)
+        self._layout = column(self._for_data, self._parts["show"], spacing=7)
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
         given = self.session.document.given is not None
         self._for_data.setVisible(not given)
+        for name, part in self._parts.items():
+            part.setVisible(name not in self.session.unexplained)
         if given and self._for_problem is None:
             decision = (one.widget for one in rows_for(COSTS, self.context))
             deciding = column(label(_("DECISION"), "section"), *decision, spacing=3)
             self._for_problem = boxed(column(ProblemEditor(self.context), deciding, spacing=9))
-            self._layout.addWidget(self._for_problem)
+            self._layout.insertWidget(0, self._for_problem)
         if self._for_problem:
             self._for_problem.setVisible(given)
 
 
 def sidebar(context: WindowContext) -> QScrollArea:
-    area = scrolling(column(Settings(context), ShowControls(context), None, margin=7, spacing=7), _("Settings"))
+    area = scrolling(column(Settings(context), None, margin=7, spacing=7), _("Settings"))
 
     def allow_wide_tables() -> None:
         policy = Qt.ScrollBarPolicy

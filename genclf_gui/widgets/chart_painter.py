@@ -44,6 +44,7 @@ class ChartPainter:
     ratio: float
     legend: bool
     buttons: int  # the width that they take at the top right
+    margin: int = 0  # on the left
 
     @cached_property
     def _legend(self) -> list[tuple[Series, str, int, int]]:
@@ -57,7 +58,7 @@ class ChartPainter:
     def area(self) -> QRectF:
         line = self.metrics.height()
         left = max((self.metrics.horizontalAdvance(text) for _value, text in self.chart.y.ticks), default=0) + 8
-        left += line + 2 if self._has_y_title else 0
+        left += self.margin + (line + 2 if self._has_y_title else 0)
         height = self.size.height() - self.legend_height - 3 * line - 18
         return QRectF(left, line + 12, self.size.width() - left - 14, max(height, 10))
 
@@ -96,7 +97,7 @@ class ChartPainter:
         painter.drawText(QRectF(area.left(), area.bottom() + line + 2, area.width(), line), CENTRED, title)
         if self._has_y_title:
             painter.save()
-            painter.translate(0, area.bottom())
+            painter.translate(self.margin, area.bottom())
             painter.rotate(-90)
             painter.drawText(
                 QRectF(0, 0, area.height(), line), CENTRED, self._fitted(chart.y.title, area.height() + 30)
@@ -118,9 +119,9 @@ class ChartPainter:
         font.setBold(True)
         painter.setFont(font)
         painter.setPen(QColor(theme.ink))
-        room = self.size.width() - self.buttons
+        room = self.size.width() - self.buttons - self.margin
         title = painter.fontMetrics().elidedText(chart.title, Qt.TextElideMode.ElideRight, room)
-        painter.drawText(QRectF(0, 5, room, line), LEFT, title)
+        painter.drawText(QRectF(self.margin, 5, room, line), LEFT, title)
 
     def paint_data(self, painter: QPainter, mark: Floats | None) -> None:
         chart, theme = self.chart, self.theme
@@ -133,6 +134,7 @@ class ChartPainter:
         if chart.arrows:
             origin, *tips = self.pixels(np.array([(0, 0), *((arrow.x, arrow.y) for arrow in chart.arrows)]))
             for arrow, tip, place in zip(chart.arrows, tips, name_places(origin, tips, theme.scale), strict=True):
+                place[1] = min(max(place[1], self.area.top() + 6), self.area.bottom() - 6)
                 paint_named_arrow(painter, theme, origin, tip, arrow.text, place)
         if mark is not None:
             knob = sprite("circle", 5.5 * theme.scale, theme.paper.background, theme.ink, 2, self.ratio)
@@ -152,7 +154,7 @@ class ChartPainter:
             self._fill(painter, np.concatenate([points[:1] * [1, 0], points, points[-1:] * [1, 0]]), colour, 0.3)
         pixels = self.pixels(points)
         self._paint_line(painter, series, pixels)
-        large = len(pixels) == 1 or series.colour is None
+        large = len(pixels) == 1
         self._paint_markers(painter, series, pixels, 5 if large else 3.8 if self.area.height() > 300 else 3)
 
     def _fill(self, painter: QPainter, outline: Floats, colour: str, alpha: float) -> None:
@@ -167,8 +169,9 @@ class ChartPainter:
 
     def _paint_markers(self, painter: QPainter, series: Series, pixels: Floats, radius: float) -> None:
         if series.marker:
-            fill, edge = self._colour(series), self.theme.paper.background
-            stamp(painter, sprite(series.marker, radius * self.theme.scale, fill, edge, 0.5, self.ratio), pixels)
+            edge, width = (self.theme.ink, 1.2) if series.centroid else (self.theme.paper.background, 0.5)
+            marker = sprite(series.marker, radius * self.theme.scale, self._colour(series), edge, width, self.ratio)
+            stamp(painter, marker, pixels)
 
     def _colour(self, series: Series) -> str:
         return self.theme.bright(series.colour or self.theme.ink)

@@ -1,4 +1,4 @@
-"""Shows a chart, with a button that exports it. A mark on it can be dragged, to set the threshold."""
+"""Shows a chart, with buttons that export and enlarge it. A mark on it can be dragged, to set the threshold."""
 
 from __future__ import annotations
 
@@ -39,6 +39,8 @@ class ChartView(QWidget):
         self._dragging = False
         self._buttons: list[QToolButton] = []
         self.add_button("export", _("Export this chart"), lambda: context.export_wanted.emit(self.chart))
+        if height:
+            self.add_button("enlarge", _("Enlarge"), lambda: context.stage_wanted.emit(self))
         self.setMouseTracking(True)
         self.hide()
 
@@ -65,8 +67,8 @@ class ChartView(QWidget):
     def painter(self) -> ChartPainter:
         assert self.chart
         room = sum(one.width() for one in self._buttons)
-        ratio = self.devicePixelRatioF()
-        return ChartPainter(self.chart, self.theme, self.fontMetrics(), self.size(), ratio, self._legend, room)
+        ratio, margin = self.devicePixelRatioF(), 0 if self._height else 8
+        return ChartPainter(self.chart, self.theme, self.fontMetrics(), self.size(), ratio, self._legend, room, margin)
 
     def _fit_height(self) -> None:
         """A wider chart is taller too, so that it keeps its shape."""

@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QToolButton
 
 from core.content.elements import ResultGrid
 from core.content.sorting import sorted_rows
 from core.content.text import cell_text, cell_value
 from core.files.spreadsheet import pasteable
-from core.language import N_
+from core.language import N_, _
 from core.notices import Notice
 
 from ..context import WindowContext
 from ..theme import Theme
 from .choice_delegate import Index
 from .controls import configured, tip
+from .sprites import icon
 
-MOST_ROWS = 12  # in sight at once in a panel; a shaded grid shows all of its rows
+MOST_ROWS = 12  # in sight at once in a panel
+MOST_SHADED_ROWS = 15
 MEASURED_ROWS = 60
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
@@ -99,12 +101,12 @@ class GridView(QTableView):
         super().__init__()
         configured(self, wordWrap=False, tabKeyNavigation=False, cornerButtonEnabled=False)
         self._session = context.session
+        self._theme = context.theme
         self._fills = fills
         self._model = GridModel(context.theme, self)
         self.setModel(self._model)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setProperty("role", "results")
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -115,6 +117,12 @@ class GridView(QTableView):
         self.horizontalHeader().sortIndicatorChanged.connect(lambda: self._show(self.grid))
         self.horizontalHeader().sectionPressed.disconnect()
         self.selectionModel().selectionChanged.connect(self._select_rows)
+        self._enlarge = configured(
+            QToolButton(self), toolTip=_("Enlarge"), accessibleName=_("Enlarge"), visible=not fills
+        )
+        self._enlarge.setIcon(icon("enlarge", context.theme.muted))
+        self._enlarge.setFixedSize(*[self.fontMetrics().height() + 7] * 2)
+        self._enlarge.clicked.connect(lambda: context.stage_wanted.emit(self))
 
     @property
     def grid(self) -> ResultGrid:
@@ -129,6 +137,8 @@ class GridView(QTableView):
         self.setObjectName(f"{grid.name}-enlarged" if self._fills else grid.name)
         self.setAccessibleName(cell_text(grid.header[0]))
         self.setShowGrid(shaded)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone if shaded else Qt.TextElideMode.ElideMiddle)
+        self.setFont(self._theme.font(0.85 if shaded and len(grid.rows) > MOST_ROWS else 1))
         self.verticalHeader().setVisible(shaded)
         self.horizontalHeader().setSortIndicatorShown(grid.sortable)
         self.horizontalHeader().setSectionsClickable(grid.sortable)
@@ -158,40 +168,44 @@ class GridView(QTableView):
         model, metrics, grid = self._model, self.fontMetrics(), self.grid
         if not grid.header:
             return
+        scrolls = self.verticalScrollBar().sizeHint().width() if len(grid.rows) > MOST_ROWS else 0
+        self._enlarge.move(0 if model.first else self.width() - self._enlarge.width() - scrolls, 0)
+        self._enlarge.raise_()
+        width = self.width() - (scrolls if self._fills or model.first else scrolls + self._enlarge.width())
+        padding = 5 if model.first else 10
         rows, count, height = grid.rows[:MEASURED_ROWS], model.columnCount(), metrics.height() + 6
-        heads = [metrics.horizontalAdvance(cell_text(cell)[:18]) + 10 for cell in grid.header[model.first :]]
+        heads = [metrics.horizontalAdvance(cell_text(cell)[:18]) + padding for cell in grid.header[model.first :]]
         widths = [
-            max(metrics.horizontalAdvance(cell_text(row[j + model.first], 3)) for row in rows) + 10
+            max(metrics.horizontalAdvance(cell_text(row[j + model.first], 3)) for row in rows) + padding
             for j in range(count)
         ]
-        shown = len(grid.rows) if model.first else min(len(grid.rows), MOST_ROWS)
+        shown = min(len(grid.rows), MOST_SHADED_ROWS if model.first else MOST_ROWS)
         if model.first:
-            names = max(heads[: len(rows)]) + 4
-            numbered = (
-                count > 2 and names + count * max(*heads, *widths) > self.width() and max(heads) > max(widths) + 4
-            )
+            names = max(*heads[: len(rows)], 16) + 8
+            numbered = count > 2 and names + count * max(*heads, *widths) > width and max(heads) > max(widths) + 4
             if numbered != model.numbered:
                 model.numbered = numbered
                 model.show_grid(grid, model.order)
             self.verticalHeader().setFixedWidth(names + metrics.horizontalAdvance("00  ") * numbered)
-            room = (self.width() - self.verticalHeader().width() - 2) // count
+            room = (width - self.verticalHeader().width() - 2) // count
             least = max(*widths, *([metrics.horizontalAdvance(str(count)) + 8] if numbered else heads))
-            widths = [max(least - 2, min(room, 6 * height))] * count
-            widths[len(rows) :] = [max(width, heads[-1]) for width in widths[len(rows) :]]  # the column of the declined
+            widths = [max(least, min(room, 6 * height))] * count
+            widths[len(rows) :] = [max(own, heads[-1]) for own in widths[len(rows) :]]  # the column of the declined
             if self._fills:
                 height = max(metrics.height(), min((self.height() - height - 4) // shown, widths[0]))
         else:
             widths = [max(pair) for pair in zip(widths, heads, strict=True)]
-            room = self.width() - (self.verticalScrollBar().sizeHint().width() if shown < len(grid.rows) else 0)
-            widths[0] = max(min(widths[0], room - sum(widths[1:])), min(widths[0], 6 * metrics.height()))
+            room = width
+            widths[0] = max(min(widths[0], room - sum(widths[1:])), min(widths[0], 4 * metrics.height()))
             spare = max(0, room - sum(widths)) // count
-            widths = [width + min(spare, 8 * height) for width in widths]
-        for j, width in enumerate(widths):
-            self.setColumnWidth(j, width)
+            widths = [own + min(spare, 8 * height) for own in widths]
+        for j, own in enumerate(widths):
+            self.setColumnWidth(j, own)
         self.verticalHeader().setDefaultSectionSize(height)
         self.horizontalHeader().setFixedHeight(metrics.height() + 8)
         if not self._fills:
-            side = self.verticalHeader().width() if model.first else self.width() - room
+            side = self.verticalHeader().width() if model.first else 0
+            side += self.verticalScrollBar().sizeHint().width() if shown < len(grid.rows) else 0
             scroll = self.horizontalScrollBar().sizeHint().height() if side + sum(widths) > self.width() else 0
             self.setFixedHeight(metrics.height() + 8 + shown * height + scroll + 1)
 

@@ -110,4 +110,4 @@ def test_lda_of_degree_two_draws_a_circle_between_rings():
 
 
 def test_the_caption_says_how_hidden_products_are_treated():
-    assert "Products with a hidden feature" in scene_of(table(*positive(), ModelSpec(degree=2))).caption
+    assert "leaves out any product" in scene_of(table(*positive(), ModelSpec(degree=2))).caption

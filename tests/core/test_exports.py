@@ -104,7 +104,7 @@ def test_a_figure_has_the_size_asked_for_and_text_that_stays_text(tmp_path):
         export_figure(tmp_path / f"f.{suffix}", awkward(), page.Page(5, 4, 60))
     assert imread(tmp_path / "f.png").shape[:2] == (240, 300)
     texts = {element.text for element in ElementTree.parse(tmp_path / "f.svg").iter("{http://www.w3.org/2000/svg}text")}
-    assert {*AWKWARD, "$y$ #1", "Boundary", "Posterior of the likeliest class"} <= texts
+    assert {*AWKWARD, "$y$ #1", "Boundary", "Largest posterior"} <= texts
     assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
 
 

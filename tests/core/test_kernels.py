@@ -172,7 +172,7 @@ def test_the_map_is_within_a_colour_step_of_the_posterior(spec, fisher, zoom):
     X, y = clouds(classes=2)
     scene = scene_of(table(X + 1e6, y, spec), fisher=fisher)
     if scene.surface is None:
-        assert "cannot be projected" in scene.caption
+        assert "has no map on this plane" in scene.caption
         assert spec.model == "naive-bayes"
         return
     viewport = scene.viewport(200, 150).zoomed(np.array([100, 75]), zoom)

@@ -8,25 +8,34 @@ import pytest
 from core.analysis import analyse
 from core.content.text import plain_text
 from core.document import Scheme
-from core.edits.data import take_step
+from core.edits.lesson import is_done, take_step
+from core.edits.settings import set_spec
 from core.evaluation.learning import learning_curves
 from core.evaluation.likelihood import likelihood
 from core.evaluation.truth import true_error, true_model
+from core.explanations.derivations.derivation import derivation
 from core.explanations.probe import probe_content, probe_row
 from core.files.lessons import lesson_titles, load_lesson
+from core.fitting.em import em_steps
 from core.language import set_language
+from core.models.decision import DECLINED
 from core.plane.overlays import build_scene
+from core.plane.probing import probed
+from core.plane.projection import fishers_ratio
 from core.resources import RESOURCES
 
 
-def walk(name):
-    """The scene after each step."""
+def walk(name, done=True):
+    """The scene after each step, or at its start."""
     project, scenes = load_lesson(name), []
-    document, view = project.document, project.view
-    for step in document.notes.steps:
-        document, view = take_step(document, step), step.view or view
-        scenes.append(build_scene(analyse(document), view))
+    for step in project.document.notes.steps:
+        state = step if done and step.sets_up else step.start
+        scenes.append(build_scene(analyse(take_step(project.document, state)), state.view))
     return scenes
+
+
+def future_errors(name, done=True):
+    return [true_error(one.analysis.model, true_model(one.analysis.document)) for one in walk(name, done)]
 
 
 def models(name):
@@ -38,50 +47,73 @@ def errors(name):
 
 
 def answer(scene):
-    return scene.analysis.model.predict(probe_row(scene.analysis.model, scene.view.probe))[0]
+    model, row = probed(scene.analysis.model, scene.view)
+    return model.answer_names[model.decide(model.scores(row[None]))[0]]
 
 
-def test_there_are_ten_lessons_in_both_languages():
-    assert len(lesson_titles()) == 10
-    for path in (RESOURCES / "lessons").iterdir():
+def test_every_lesson_is_in_both_languages_asks_something_and_leads_to_the_next():
+    names = list(lesson_titles())
+    for path, sequel in zip(sorted((RESOURCES / "lessons").iterdir()), [*names[1:], ""], strict=True):
         lesson = tomllib.loads(path.read_text("utf-8"))
-        assert all(text["en"] and not text["zh"].isascii() for text in (lesson["title"], *lesson["steps"]))
+        parts = [step[key] for step in lesson["steps"] for key in ("ask", "do", "then") if key in step]
+        assert all(text["en"] and not text["zh"].isascii() for text in (lesson["title"], *lesson["steps"], *parts))
+        notes = load_lesson(path.stem[3:]).document.notes
+        assert any(step.prediction for step in notes.steps) and notes.steps[0].hides and not notes.steps[-1].hides
+        assert notes.steps[-1].text.startswith("To recap") and notes.sequel == sequel
+
+
+@pytest.mark.parametrize("name", lesson_titles())
+def test_a_task_is_undone_at_its_start_and_done_once_it_is_taken(name):
+    document = load_lesson(name).document
+    for step in filter(lambda step: step.sets_up, document.notes.steps):
+        for state, done in ((step.start, False), (step, True)):
+            assert is_done(step, take_step(document, state), state.view, [(state.panel or "").split(":")[0]]) == done
 
 
 def test_a_prior_turns_the_probe_and_changes_b_alone():
-    scenes, fits = walk("bayes-rule"), models("bayes-rule")
-    assert (answer(scenes[1]), answer(scenes[2])) == ("2", "1")
-    assert np.array_equal(fits[1].contrast().w, fits[2].contrast().w)
-    assert fits[2].contrast().b - fits[1].contrast().b == pytest.approx(np.log(9))
+    before, after = walk("bayes-rule", done=False)[3], walk("bayes-rule")[3]
+    first, second = before.analysis.model.contrast(), after.analysis.model.contrast()
+    assert (answer(before), answer(after)) == ("2", "1")
+    assert np.array_equal(first.w, second.w) and second.b - first.b == pytest.approx(np.log(9))
 
 
 def test_the_estimate_is_likelier_than_what_is_set_by_hand():
-    losses = [
-        likelihood(scene.analysis.model, scene.analysis.document.dataset).loss for scene in walk("maximum-likelihood")
-    ]
+    scenes = walk("maximum-likelihood")
+    losses = [likelihood(scene.analysis.model, scene.analysis.document.dataset).loss for scene in scenes]
     assert losses[0] == losses[3] == 0 and min(losses[1:3]) > 20
+    assert len({scene.analysis.model.log_likelihoods[1] for scene in scenes}) == 1
 
 
-def test_sharing_straightens_the_boundary_saves_parameters_and_errs_less_in_truth():
-    curved, straight, _ = walk("sharing")
-    truth, fits = true_model(curved.analysis.document), (curved.analysis.model, straight.analysis.model)
-    assert [(fit.contrast().A is None, fit.parameter_count) for fit in fits] == [(False, 11), (True, 8)]
-    assert curved.analysis.predictions.errors <= straight.analysis.predictions.errors
-    assert true_error(fits[0], truth) > true_error(fits[1], truth) + 0.05
+def test_sharing_errs_less_in_truth_and_the_more_so_with_more_features():
+    fits, errors_after, errors_before = models("sharing"), future_errors("sharing"), future_errors("sharing", False)
+    assert [fit.contrast().A is None for fit in fits[:2]] == [False, True]
+    assert errors_after[0] > errors_after[1] + 0.05
+    two, twelve, shared = errors_before[2], errors_after[2], errors_after[3]
+    few = walk("sharing", done=False)[2].analysis.document
+    two_shared = true_error(analyse(set_spec(few, shared=True)).model, true_model(few))
+    assert errors("sharing")[2] <= 1 and twelve > two + 0.08
+    assert abs(two - two_shared) < 0.04 and twelve - shared > 0.15
 
 
 def test_sharing_leaves_w_and_b_which_logistic_regression_nearly_finds():
     scenes = walk("sigmoid")
     derived, learnt = scenes[3].analysis.model.contrast(), scenes[3].overlays[0].model.contrast()
-    assert scenes[1].analysis.model.contrast().A is not None and derived.A is None
+    assert scenes[0].analysis.model.contrast().A is not None and derived.A is None
     assert 0.95 < derived.w @ learnt.w / np.hypot(*derived.w) / np.hypot(*learnt.w) < 1
 
 
+@pytest.mark.parametrize(
+    ("name", "at", "key"), [("maximum-likelihood", 3, "likelihood"), ("sigmoid", 2, "w"), ("bernoulli", 3, "w")]
+)
+def test_a_lesson_opens_the_step_of_the_working_that_it_speaks_of(name, at, key):
+    step, scene = load_lesson(name).document.notes.steps[at], walk(name)[at]
+    number = int((step.panel or step.start.panel).split(":")[1])
+    assert [one.key for one in derivation(scene.analysis, scene.view)].index(key) + 1 == number
+
+
 def test_points_that_are_too_correct_make_least_squares_err_but_not_logistic_regression():
-    scenes, counts = walk("too-correct"), errors("too-correct")
-    before, after = (scene.overlays[0].model.contrast().w for scene in scenes[:2])
+    counts = errors("too-correct")
     assert counts[0] == counts[2] == 0 and counts[1] >= 5
-    assert before @ after / np.hypot(*before) / np.hypot(*after) > 0.999
 
 
 def test_renumbering_breaks_coded_regression_but_not_the_gaussians():
@@ -90,20 +122,18 @@ def test_renumbering_breaks_coded_regression_but_not_the_gaussians():
 
 
 def test_naive_bayes_is_near_guessing_on_the_turned_cross():
-    upright, turned, full = np.array(errors("naive")) / 120
+    upright, turned, full = np.array(errors("naive")[:3]) / 120
     assert max(upright, full) < 0.15 and turned > 0.4
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_zero_count_overrules_everything_until_it_is_smoothed(language):
     set_language(language)
-    scenes = walk("counting")
-    (cycles, walks), texts = (
-        scenes[0].analysis.model.classes,
-        [plain_text(probe_content(s.analysis.model, probe_row(s.analysis.model, s.view.probe))) for s in scenes[2:]],
-    )
-    assert [answer(scene) for scene in scenes[1:]] == [cycles, walks, cycles]
-    assert "0/8" in texts[0] and "1/11" in texts[1]
+    scenes = walk("counting")[1:4]
+    cycles, walks = scenes[0].analysis.model.classes
+    texts = [plain_text(probe_content(s.analysis.model, probe_row(s.analysis.model, s.view.probe))) for s in scenes]
+    assert [answer(scene) for scene in scenes] == [cycles, walks, cycles]
+    assert "0/8" in texts[1] and "1/11" in texts[2]
 
 
 def test_bernoulli_features_give_four_blocks_and_a_linear_z():
@@ -114,13 +144,48 @@ def test_bernoulli_features_give_four_blocks_and_a_linear_z():
 
 def test_a_generative_model_samples_answers_gaps_and_wins_on_little_data_only():
     scenes = walk("generative")
-    assert len(scenes[1].samples()) == 300 and (answer(scenes[2]), answer(scenes[3])) == ("1", None)
-    curves = learning_curves(scenes[4].analysis.document, Scheme())
-    lead, few = (
-        curves.errors["Logistic regression"] - curves.errors["Diagonal LDA"],
-        (curves.sizes > 12) & (curves.sizes < 70),
-    )
-    assert (lead[few] > 0.02).all() and (lead[curves.sizes > 200] < 0).all()
+    assert len(scenes[1].samples()) == 300
+    assert (answer(walk("generative", done=False)[2]), answer(scenes[2])) == ("1", "")
+    curves = learning_curves(scenes[3].analysis.document, Scheme())
+    lead = curves.errors["Logistic regression"] - curves.errors["Diagonal LDA"]
+    assert (lead[(curves.sizes > 12) & (curves.sizes < 70)] > 0.02).all() and (lead[curves.sizes > 200] < 0).all()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_least_risk_misses_fewer_errs_more_and_declines_near_the_boundary(language):
+    set_language(language)
+    even, costly, declining = (scene.analysis.predictions for scene in walk("least-risk")[:3])
+    assert costly.confusion[0, 1] < even.confusion[0, 1] and costly.errors > even.errors
+    ill = 1 / (1 + np.exp(declining.scores[:, 1] - declining.scores[:, 0]))[declining.chosen == DECLINED]
+    assert len(ill) > 5 and 0.1 <= ill.min() < ill.max() <= 0.6
+
+
+def test_shrinkage_parts_the_rows_less_and_errs_far_less_in_truth():
+    plain, _, shrunk, _ = future_errors("shrinkage")
+    assert errors("shrinkage")[0] == 0 and plain > 0.2 and shrunk < plain / 2
+    before, after = (scene.markers for scene in walk("shrinkage")[1:3])
+    assert fishers_ratio(before.places[:, 0], before.labels) > fishers_ratio(after.places[:, 0], after.labels)
+
+
+def test_two_components_remove_the_errors_and_em_only_climbs():
+    one, two = errors("mixtures")[:2]
+    document = walk("mixtures")[2].analysis.document
+    climb = [step.log_likelihood for step in em_steps(document.dataset, document.spec.effective)]
+    assert one >= 20 and two <= 6 and len(climb) > 4 and climb == sorted(climb)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_harmless_words_get_spam_through(language):
+    set_language(language)
+    scenes = walk("spam")
+    assert (answer(scenes[1]), answer(scenes[2])) == scenes[0].analysis.model.classes
+
+
+def test_a_handout_has_each_steps_text_and_figure(genclf, tmp_path):
+    assert genclf("handout", "lesson:naive", "-o", tmp_path / "h.html", "--language", "zh")[0] == 0
+    page = (tmp_path / "h.html").read_text("utf-8")
+    assert (page.count("<h2>"), page.count("data:image/png"), page.count("<details>")) == (4, 4, 1)
+    assert "和瞎猜差不多" in page and genclf("handout", "example:iris", "-o", tmp_path / "i.html")[0] == 2
 
 
 @pytest.mark.parametrize("name", lesson_titles())

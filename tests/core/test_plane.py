@@ -24,7 +24,8 @@ def pixel_places(viewport):
 def expected_colours(posterior, colours, paper=None):
     """The likeliest class's colour, deeper as its posterior rises from 1/K to 1."""
     paper, classes = paper or Paper(), posterior.shape[1]
-    depth = (posterior.max(axis=1, keepdims=True) - 1 / classes) / (1 - 1 / classes) * paper.depth
+    depth = (posterior.max(axis=1, keepdims=True) - 1 / classes) / (1 - 1 / classes)
+    depth = paper.depth * (depth if classes == 2 else 0.3 + 0.85 * depth)  # among many, no region is blank
     return rgb(paper.background) * (1 - depth) + np.array([rgb(c) for c in colours])[posterior.argmax(axis=1)] * depth
 
 
@@ -71,7 +72,7 @@ def test_a_generative_model_integrates_the_other_features_out_and_the_rest_slice
     rows[:, [3, 1]] = places
     model = sliced.analysis.model
     np.testing.assert_allclose(model.classifier.outputs(sliced.surface.at(places)), model.posterior(rows), atol=1e-12)
-    assert "integrated out" in shown.caption and "held at their means" in sliced.caption
+    assert "uses only these" in shown.caption and "others at their means" in sliced.caption
     np.testing.assert_array_equal(sliced.rings, X[model.predict(X) != y][:, [3, 1]])
 
 

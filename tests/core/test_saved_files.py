@@ -67,9 +67,10 @@ def test_a_project_comes_back_as_it_was_saved(tmp_path, source):
     )
     assert np.array_equal(after.document.dataset.values, before.document.dataset.values, equal_nan=True)
     if notes := before.document.notes:
-        assert [replace(step, data=None) for step in after.document.notes.steps] == [
-            replace(step, data=None) for step in notes.steps
-        ]
+        assert after.document.notes.sequel == notes.sequel
+        for was, now in zip(notes.steps, after.document.notes.steps, strict=True):
+            assert replace(was, data=None, start=None) == replace(now, data=None, start=None)
+            assert replace(was.start, data=None) == replace(now.start, data=None)
 
 
 def repacked(path, change, member="project.json"):

@@ -305,6 +305,24 @@ def test_classes_that_cannot_be_matched_are_refused(genclf, tmp_path, labels, ca
     assert (code, cause in message) == (2, True)
 
 
+def test_a_heading_does_not_pass_for_the_class_of_a_missing_line(genclf, tmp_path):
+    data, labels = (
+        as_csv(tmp_path / "t.csv", clouds(20, 2, 2)[0]),
+        written(tmp_path / "y", "type\n" + "a\nb\n" * 9 + "a\n"),
+    )
+    code, _, message = genclf("fit", data, "--labels", labels)
+    assert (code, "“type”, occurs only once" in message) == (2, True)
+
+
+def test_the_command_reaches_a_sensitivity_and_ranks_by_what_errors_then_cost(genclf, tmp_path):
+    data = as_csv(tmp_path / "t.csv", *clouds(200, 2, 2))
+    report = json.loads(genclf("fit", data, "--positive", "b", "--sensitivity", "0.98", "--json")[1])
+    assert 0.98 <= report["evaluation"]["cv"]["recall"][1] < 0.99
+    ranks = json.loads(genclf("rank", data, "--positive", "b", "--threshold", "0.1", "--json")[1])["models"]
+    losses = [one["mean_loss"] for one in ranks]
+    assert losses == sorted(losses) and ranks[-1]["name"] in ("Least squares", "Coded regression")
+
+
 def test_arff_is_known_without_its_suffix(tmp_path):
     text = "% a comment\n\n@RELATION r\n@attribute x numeric\n@attribute c {a,b}\n@data\n1,a\n2,b\n"
     assert face.read_table(written(tmp_path / "data", text)).class_names == ("a", "b")

@@ -24,6 +24,8 @@ class User:
     def __init__(self, window):
         self.window = window
         self.session = window.session
+        if not window.isVisible() and window.width() < 1280:  # the offscreen platform has a small screen
+            window.resize(1280, 720)
         window.show()
         window.activateWindow()
         self.wait()

@@ -75,7 +75,7 @@ def test_penguins_go_from_file_to_a_chosen_model_to_predictions(user, tmp_path):
     best = user.find("adopt").text()
     user.press("adopt")
     assert (f"Use {user.model.name}", len(user.model.inputs)) == (best, 4)
-    user.press("Export this tab")
+    user.press("Export…")
     user.name_file(tmp_path / "ranking.csv")
     user.press("Predict a file")
     user.name_file(PENGUINS)
@@ -93,6 +93,7 @@ def test_a_test_file_is_evaluated_shown_and_charted(user, tmp_path):
     user.press("Continue", user.dialog)
     assert "of 34 wrong" in user.read("evaluation") and len(user.session.scene.test_markers.labels) == 34
     user.press("Export this chart", user.find("ROC curve"))
+    user.press("Choose a file…", user.dialog)
     user.name_file(tmp_path / "roc.svg")
     assert "True positive rate" in (tmp_path / "roc.svg").read_text()
 
@@ -138,7 +139,7 @@ def test_with_many_features_a_click_explains_itself_until_two_are_left(user):
     user.window.open_file("example:iris")
     user.wait()
     user.click(3, 2)
-    assert len(user.dataset) == 150 and "exactly two numeric features" in user.read("notices")
+    assert len(user.dataset) == 150 and "one or two numeric features" in user.read("notices")
     user.pick("Across", "petal width (cm)")
     user.press("Only those shown")
     user.click(2, 3)

@@ -65,8 +65,8 @@ def test_the_commands_fit_save_predict_and_plot_it(genclf, tmp_path):
 
     for flags in (["--gallery"], ["--map", "evidence"], ["--axes", "petal width (cm)"], ["--fisher"]):
         assert genclf("plot", "example:iris", "--model", "laplace", *flags, "-o", tmp_path / "p.svg")[0] == 0
-    assert "Laplace cannot be projected" in (tmp_path / "p.svg").read_text()
-    assert "--least-scale has no effect on gaussian" in genclf("fit", "example:iris", "--least-scale", 1)[2]
+    assert "Laplace has no map" in (tmp_path / "p.svg").read_text()
+    assert "--least-scale has no effect on LDA" in genclf("fit", "example:iris", "--least-scale", 1)[2]
     assert genclf("fit", "example:iris", "--model", "laplace", "-o", tmp_path / "m.py")[0] == 2
 
 

@@ -11,7 +11,7 @@ def test_a_table_of_messages_opens_as_a_filter_that_explains_a_typed_one(user, t
     assert user.window.open_file(tmp_path / "t.csv")
     assert "speak most for each class" in user.read("parameters")
     user.pick("Second class", "work")
-    assert user.session.scene.axis_titles == ("ln p(x | ham)", "ln p(x | work)")
+    assert user.session.scene.plane.titles == ("ln p(x | ham)", "ln p(x | work)")
 
     user.choose("panel:probe")
     QTest.keyClicks(user.find("text"), train.text[2] + " hello")

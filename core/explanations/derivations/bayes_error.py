@@ -145,7 +145,7 @@ def _with_one_sigma(normals: Normals) -> Content:
             _("z is linear in x, so within a class it is Gaussian too, with the standard deviation Δ and these means:"),
             r"E[z|C_1]=h+\frac{1}{2}\Delta^2\qquad E[z|C_2]=h-\frac{1}{2}\Delta^2",
         ),
-        *explained(_("The first class is missed where z is below 0, and the second where it is above."), *lines),
+        *explained(_("C₁ is missed where z is below 0, and C₂ where it is above."), *lines),
         *_weighted(normals, missed),
     ]
 

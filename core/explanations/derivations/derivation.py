@@ -40,7 +40,7 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "") -> Conte
     if (model := analysis.model) is None:
         return [Paragraph(_("The working appears once there is a model."))]
     content: Content = []
-    if (analysis.decides and model.classes[:2] != ("1", "2")) or len(model.classes) > 2:
+    if (analysis.decides and [model.classes[k] for k in model.pair] != ["1", "2"]) or len(model.classes) > 2:
         first, second = (model.classes[k] for k in analysis.pair(view.pair))
         content.append(
             Paragraph(

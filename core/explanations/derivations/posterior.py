@@ -50,7 +50,7 @@ def posterior_step(
         z, (first, second) = subject.log_odds_at(bayes, x), names.values()
         symbols: list[Term] = ["ln", "(", first, "/", second, ")", "+", *prior_odds(subject)]
         lines += [equal(Z, symbols, with_decimal(z) if isinstance(z, WithLogs) else z), sigmoid_line(float(z))]
-    words = _("Put one point into both densities. σ(z) is then the posterior of the first class.")
+    words = _("Put one point into both densities. σ(z) is then the posterior of C₁.")
     if len(subject.model.classes) > 2:
         words = _("Put one point into both densities. σ(z) is then the first class's share of these two.")
     folds = [Fold(_("The posteriors without z"), partial(shares, subject, bayes, x), "posterior:shares")]

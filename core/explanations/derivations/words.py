@@ -55,7 +55,7 @@ def _word_steps(density: BagOfWords, factor: Factor[BagOfWords], subject: Subjec
         formula = r"w_v=\ln\frac{\theta_{1v}}{\theta_{2v}}" + (
             r"-\ln\frac{1-\theta_{1v}}{1-\theta_{2v}}" if presence else ""
         )
-        words = _("A word's weight is what it adds to z. One above 0 speaks for the first class.")
+        words = _("A word's weight is what it adds to z. One above 0 speaks for C₁.")
         fold = Fold(
             _("Multiply out z, term by term"), proofs.bernoulli_weight if presence else proofs.count_weight, "w"
         )

@@ -44,7 +44,7 @@ def _covariances(statistics: Statistics, spec: ModelSpec) -> list[Part]:
     if (test := statistics.box_m) is None:
         assert statistics.why_no_box_m
         notice = statistics.why_no_box_m
-        shrink = _remedy(spec, N_("Use shrinkage"), shrinkage="auto")
+        shrink = _remedy(spec, N_("Classify with shrinkage instead"), shrinkage="auto")
         if statistics.within:  # only some class's own covariance is singular
             shrink = _remedy(spec, OWN_AND_SHRUNK, shared=False, shrinkage="auto")
         return [Heading(_("Box's M")), Paragraph(notice.message), *notice.remedies, *shrink]

@@ -31,7 +31,8 @@ def canonical_page(analysis: Analysis) -> list[Part]:
     raw = np.vstack([found.coefficients, found.constants])
     if len(found.eigenvalues) > 1:
         about_plot = _(
-            "Classes that lie apart here are easy to tell apart, and each arrow shows the way in which a feature grows."
+            "Classes that lie apart here are easy to tell apart; a large marker is a class's centroid, and an arrow "
+            "shows the way in which a feature grows."
         )
     else:
         about_plot = _("The less the histograms overlap, the better the function tells the classes apart.")
@@ -68,6 +69,7 @@ def canonical_page(analysis: Analysis) -> list[Part]:
             by_function("centroids", statistics.classes, found.scores(statistics.moments.means)),
             _("Each class's mean score: a function tells apart the classes whose centroids on it differ most."),
         ),
+        *_classification_functions(analysis),
         *(Paragraph(notice.message) for notice in statistics.notices if notice is not statistics.why_no_box_m),
     ]
 
@@ -85,6 +87,23 @@ def _wilks(statistics: Statistics, found: Canonical) -> ResultGrid:
         tested = f"{at}–{count}" if at < count else str(at)
         rows.append([tested, float(np.exp(log)), aligned(float(chi2), 2), int(df), p_cell(float(p))])
     return ResultGrid([_("Functions"), "Λ", "χ²", "df", "p"], rows, "wilks")
+
+
+def _classification_functions(analysis: Analysis) -> list[Part]:
+    """The model's own w and b for each class, if its scores are linear."""
+    model = analysis.deciding()
+    scores = [model.discriminant(k) for k in range(len(model.classes))] if model.probabilistic else [None]
+    linear = [np.append(score.w, score.b) for score in scores if score and score.A is None]
+    if len(linear) < len(scores) or model.bags:
+        return []
+    rows = [
+        [name, *own] for name, own in zip((*model.features, _("(constant)")), np.array(linear).T.tolist(), strict=True)
+    ]
+    return section(
+        _("Classification functions"),
+        ResultGrid([_("Feature"), *model.classes], rows, "classification-functions"),
+        _("Work out each class's score as for the raw coefficients: the largest belongs to the likeliest class."),
+    )
 
 
 def _fewer_functions(analysis: Analysis, statistics: Statistics) -> list[Part]:
@@ -111,14 +130,17 @@ def canonical_chart(statistics: Statistics) -> Chart | None:
     places, centroids = found.scores(values)[:, :2], found.scores(statistics.moments.means)[:, :2]
     styles = [dataset.classes[k] for k in statistics.data.members]
     series = [Series(s.name, s.colour, places[classes == k], line=False, marker=s.marker) for k, s in enumerate(styles)]
-    series.append(Series(_("Centroids"), None, centroids, line=False, marker="plus"))
+    series += [
+        Series("", s.colour, centroids[k : k + 1], line=False, marker=s.marker, centroid=True)
+        for k, s in enumerate(styles)
+    ]
     x, y = (linear_axis(titles[at], np.append(places[:, at], centroids[:, at]), 0.06) for at in (0, 1))
 
     loadings = found.structure[:, :2]
     shown = strongest(loadings)
     steps = loadings[shown] * [x.high - x.low, y.high - y.low]  # so that the angles are true on a square plot
     room = np.where(steps > 0, [x.high, y.high], [-x.low, -y.low])
-    tips = steps * (0.75 * room / np.maximum(abs(steps), 1e-12)).min(initial=np.inf)
+    tips = steps * (0.7 * room / np.maximum(abs(steps), 1e-12)).min(initial=np.inf)
     arrows = [
         Label(statistics.features[statistics.kept[j]][:24], *tip) for j, tip in zip(shown, tips.tolist(), strict=True)
     ]

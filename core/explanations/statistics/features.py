@@ -25,15 +25,21 @@ BAR_COLOURS = ("#4477aa", "#ddaa33")
 def features_page(analysis: Analysis) -> list[Part]:
     statistics, selection = statistics_of(analysis), analysis.deciding().selection
     about_table = _(
-        "F says how well a feature separates the classes by itself, and F to remove how much would be lost without it; "
-        "under about 4, that is little."
+        "F says how well a feature separates the classes by itself, F to remove how much would be lost without it "
+        "(under 4 is little), and the last column is its standardised coefficient in function 1."
     )
     about_f = _("A feature with a long first bar and a short second one repeats what the others say.")
     about_weights = _("The longer a bar, on either side, the more that feature counts in the function.")
+    about_means = _("A feature helps where its means differ by much more than its standard deviations, below.")
+    about_deviations = _("LDA assumes that the numbers along each line are about equal.")
     page = [
         *section(_("Features"), _table(statistics), about_table),
         *section("", f_chart(statistics), about_f if statistics.within else _("The longer a bar, the better.")),
         *section("", weights_chart(statistics), about_weights),
+        *section(_("Class means"), _by_class(statistics, "means", statistics.data.moments.means), about_means),
+        *section(
+            _("Standard deviations"), _by_class(statistics, "deviations", statistics.deviations), about_deviations
+        ),
     ]
     if selection:
         return [*selection_section(selection), *page]
@@ -49,13 +55,18 @@ def _table(statistics: Statistics) -> ResultGrid:
         [p_cell(value) for value in p.tolist()],
     ]
     if statistics.canonical:
-        header += [_("F to remove"), _("Weight")]
+        header += [_("F to remove"), _("Std. weight")]
         weights = statistics.by_feature(statistics.canonical.standardised[:, 0])
         columns += [
             [aligned(value, 2) for value in statistics.f_to_remove.tolist()],
             list(map(aligned, weights.tolist())),
         ]
     return ResultGrid(header, list(zip(statistics.features, *columns, strict=True)), "feature-tests", sortable=True)
+
+
+def _by_class(statistics: Statistics, name: str, values: Floats) -> ResultGrid:
+    rows = [[feature, *own] for feature, own in zip(statistics.features, values.T.tolist(), strict=True)]
+    return ResultGrid([_("Feature"), *statistics.classes], rows, name)
 
 
 def selection_section(selection: Selection) -> list[Part]:
@@ -70,7 +81,7 @@ def selection_section(selection: Selection) -> list[Part]:
         ResultGrid([_("Step"), _("In or out"), "F", _("Wilks' Λ")], rows, "steps"),
         _(
             "A feature enters (+) at an F of 3.84 and leaves (−) under 2.71; since the features were picked for their "
-            "F, their p values flatter, so trust the cross-validation, which selects afresh in each fold."
+            "F, their p values are too small, so trust the cross-validation, which selects afresh in each fold."
         ),
     )
 

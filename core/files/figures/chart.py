@@ -1,5 +1,6 @@
 """Draws a chart."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,21 +8,44 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...content.charts import Chart, Series
+from ...document import FigureStyle
 from ...plane.loadings import name_places
-from .style import AREAS, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow
+from .style import AREAS, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow, draw_texts, greys, type_scale
+
+PLAIN = FigureStyle()
 
 
-def draw_chart(figure: Figure, chart: Chart) -> None:
+def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None:
+    if style.grey:
+        shades = enumerate(zip(chart.series, greys(len(chart.series)), strict=True))
+        series = [
+            replace(one, colour=one.colour and grey, dashed=one.dashed or at % 4 > 1) for at, (one, grey) in shades
+        ]
+        chart = replace(chart, series=series)
     axes = figure.add_subplot()
+    entries = draw_chart_on(axes, chart)
+    draw_texts(axes, style, chart.title, "")
+    if style.legend and entries:
+        add_legend(figure, entries)
+
+
+def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
+    """Returns the entries for a legend."""
     for guide in chart.guides:
         axes.plot(guide[:, 0], guide[:, 1], color="#9aa0ab", linewidth=0.8, linestyle="--")
     entries = [(_draw_series(axes, series), series.name) for series in chart.series]
     if chart.mark:
         axes.plot(*chart.mark.place, "o", color=PAPER.ink, markerfacecolor="none", markersize=9, clip_on=False)
     if chart.arrows:
-        scale = (figure.get_size_inches() - 1) * SCREEN_DPI / [chart.x.high - chart.x.low, chart.y.low - chart.y.high]
+        scale = (
+            (np.array(axes.figure.bbox.size) / axes.figure.dpi - 1)
+            * SCREEN_DPI
+            / [chart.x.high - chart.x.low, chart.y.low - chart.y.high]
+        )
         tips = np.array([(arrow.x, arrow.y) for arrow in chart.arrows])
-        for arrow, tip, place in zip(chart.arrows, tips, name_places(np.zeros(2), tips * scale), strict=True):
+        for arrow, tip, place in zip(
+            chart.arrows, tips, name_places(np.zeros(2), tips * scale, type_scale()), strict=True
+        ):
             draw_named_arrow(axes, arrow.text, tip, place / scale)
     axes.set_xscale("log" if chart.x.log else "linear")
     axes.minorticks_off()
@@ -29,9 +53,7 @@ def draw_chart(figure: Figure, chart: Chart) -> None:
         axis.set_label_text(described.title)
         axis.set_ticks([value for value, _text in described.ticks], [text for _value, text in described.ticks])
     axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
-    axes.set_title(chart.title, loc="left")
-    if named := [entry for entry in entries if entry[1]]:
-        add_legend(figure, named)
+    return [entry for entry in entries if entry[1]]
 
 
 def _draw_series(axes: Axes, series: Series) -> Any:
@@ -45,6 +67,9 @@ def _draw_series(axes: Axes, series: Series) -> Any:
         axes.fill_between(x, y, color=colour, alpha=0.3, linewidth=0)
     dashes = "none" if not series.line else "--" if series.dashed else "-"
     marker, area = (SHAPES[series.marker], AREAS[series.marker]) if series.marker else ("", 1)
-    size = (5 if series.colour else 7) * area**0.5
-    edge = {"markeredgecolor": "white", "markeredgewidth": 0.4}
+    size = (10 if series.centroid else 5) * area**0.5 * type_scale()
+    edge = {
+        "markeredgecolor": PAPER.ink if series.centroid else "white",
+        "markeredgewidth": 0.9 if series.centroid else 0.4,
+    }
     return axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, markersize=size, **edge)[0]  # type: ignore[arg-type]

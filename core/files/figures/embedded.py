@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
-
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.text import Text
@@ -11,15 +9,17 @@ from matplotlib.text import Text
 from ...notices import Notice
 from ...plane.scene import Scene
 from .fonts import choose_fonts
-from .plot import draw_bar, draw_caption, draw_scene, label_axes, legend_entries, plot_title
+from .layers import draw_bar, draw_scene, label_axes
+from .legend import legend_entries
+from .plot import figure_caption
+from .style import CAPTION_LETTERS, draw_caption, type_scale, wrapped
 
-CAPTION_LETTERS = 19  # in an inch
-CAPTION_LINE = 0.16  # inches
+CAPTION_LINE = 0.18  # inches
 BAR_WIDTH = 0.75  # inches, with its ticks and title
 
 
 def draw_on(axes: Axes, scene: Scene, title: str | None, legend: bool, colour_bar: bool) -> list[Notice]:
-    caption = textwrap.wrap(scene.caption, max(20, int(_inches(axes)[0] * CAPTION_LETTERS)))
+    caption = wrapped(figure_caption(scene), max(20, int(_inches(axes)[0] * CAPTION_LETTERS / type_scale())))
     has_bar = colour_bar and scene.shows("map") and scene.view.map != "regions"
     _make_room(axes, right=BAR_WIDTH if has_bar else 0, below=CAPTION_LINE * len(caption))
     width, height = _inches(axes)
@@ -28,11 +28,12 @@ def draw_on(axes: Axes, scene: Scene, title: str | None, legend: bool, colour_ba
     with matplotlib.rc_context({"text.parse_math": False}):  # a user's $ is a dollar
         bar = draw_scene(axes, scene, width, height, max(axes.figure.dpi, 200))  # fine enough to be saved for print
         label_axes(axes, scene)
-        axes.set_title(plot_title(scene) if title is None else title, parse_math=False)
+        assert scene.analysis.model
+        axes.set_title(scene.analysis.model.name if title is None else title, parse_math=False)
         if caption:
             draw_caption(axes, "\n".join(caption))
         if bar and colour_bar:
-            draw_bar(axes, bar)
+            draw_bar(axes, bar, scene)
         if legend and (entries := legend_entries(scene)):
             # Labels are set afterwards, since matplotlib drops one that starts with an underscore.
             keys = [key for key, _text in entries]

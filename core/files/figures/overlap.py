@@ -24,7 +24,7 @@ ERROR: dict[str, Any] = {
 
 def draw_overlap(axes: Axes, scene: Scene, viewport: Viewport) -> None:
     for (x, y), text in cell_labels(scene):
-        axes.text(x, y, text, size=8, ha="center", va="center", clip_on=True, zorder=7).set_in_layout(False)
+        axes.text(x, y, text, size="small", ha="center", va="center", clip_on=True, zorder=7).set_in_layout(False)
     if (overlap := scene.overlap(viewport)) is None:
         return
     if scene.shows("errors"):
@@ -39,7 +39,7 @@ def draw_overlap(axes: Axes, scene: Scene, viewport: Viewport) -> None:
                 (0, -11 - 15 * threshold.line),
                 xycoords=axes.get_xaxis_transform(),
                 textcoords="offset points",
-                size=8,
+                size="small",
                 ha="center",
                 va="center",
                 bbox=box,

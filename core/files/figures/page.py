@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
+from ...document import FigureStyle
 from ...language import N_
 from ...notices import Notice, Refusal
 from ..disk import PathLike, format_of, write_bytes
@@ -21,9 +22,8 @@ MOST_PIXELS = 60_000_000
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a user's $ is a dollar
-    "font.size": 9,
     "axes.linewidth": 0.7,
-    "axes.titlesize": 10,
+    "axes.titlesize": "large",
     "legend.frameon": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "genclf",
@@ -37,12 +37,28 @@ class Page:
     width: float = 6.5  # inches
     height: float = 5.2
     dpi: int = 200
+    font_size: float = 9.0  # points
+
+    @classmethod
+    def of(cls, style: FigureStyle) -> Page:
+        return cls(style.width, style.height, style.dpi, style.font_size)
 
     def __post_init__(self) -> None:
         fits = 2 <= self.width <= 50 and 2 <= self.height <= 50 and 30 <= self.dpi <= 1200
         if not fits or self.width * self.height * self.dpi**2 > MOST_PIXELS:
             wording = N_("A figure needs sides of 2 to 50 inches, 30 to 1200 dpi, and at most 60 million pixels.")
             raise Refusal("bad-setting", wording)
+        if not 4 <= self.font_size <= 48:
+            raise Refusal("bad-setting", N_("A figure's font size is from 4 to 48 points."))
+
+
+# What each preset sets; the rest of a style stays as it is.
+PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
+    "page": (N_("A page's width"), {"width": 6.5, "height": 5.2, "dpi": 200, "font_size": 9.0, "grey": False}),
+    "slide": (N_("A slide"), {"width": 10.0, "height": 5.6, "dpi": 200, "font_size": 16.0, "grey": False}),
+    "column": (N_("A paper's column"), {"width": 3.4, "height": 3.2, "dpi": 600, "font_size": 7.5, "grey": False}),
+    "greyscale": (N_("Greyscale"), {"grey": True}),
+}
 
 
 Drawing = Callable[["Figure"], None]
@@ -61,7 +77,11 @@ def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notic
 
     from .fonts import choose_fonts
 
-    with _drawing, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    with (
+        _drawing,
+        matplotlib.style.context(["default", _STYLE, {"font.size": page.font_size}]),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
         figure = Figure((page.width, page.height), page.dpi, layout="constrained")
         drawing(figure)

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, field
 
 from ...data.classes import ClassLabel, Marker
 from ...data.dataset import Dataset
-from ...document import LessonStep, TrueClass
+from ...document import LessonStep, Prediction, TrueClass
 from ...fitting.given import GivenGaussian
 from ...fitting.problem import GivenClass
 from .columns import SavedColumn
@@ -82,6 +82,12 @@ def restored_truth(saved: Mapping[str, _TrueClass], sources: Mapping[str, SavedG
     }
 
 
+class _Prediction(Struct):
+    question: str
+    choices: tuple[str, ...]
+    right: Annotated[int, Meta(ge=0)]
+
+
 class SavedStep(Struct):
     text: str
     settings: SavedSettings | None
@@ -90,6 +96,12 @@ class SavedStep(Struct):
     panel: str | None
     truth: dict[str, _TrueClass] = {}
     sources: dict[str, SavedGivenClass] = {}
+    start: "SavedStep | None" = None
+    prediction: _Prediction | None = None
+    task: str = ""
+    outcome: str = ""
+    pointer: tuple[str, ...] = ()
+    hides: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, step: LessonStep, datasets: Sequence[Dataset]) -> Self:
@@ -101,9 +113,17 @@ class SavedStep(Struct):
             panel=step.panel,
             truth=saved_truth(step.truth),
             sources=saved_sources(step.truth),
+            start=None if step.start is None else cls.of(step.start, datasets),
+            prediction=None if step.prediction is None else _Prediction(**vars(step.prediction)),
+            task=step.task,
+            outcome=step.outcome,
+            pointer=step.pointer,
+            hides=tuple(sorted(step.hides)),
         )
 
     def restored(self, datasets: Sequence[Dataset]) -> LessonStep:
+        if (asked := self.prediction) and asked.right >= len(asked.choices):
+            raise ValueError("a question's answer is not among its choices")
         return LessonStep(
             text=self.text,
             spec=None if self.settings is None else restored_settings(self.settings),
@@ -111,6 +131,12 @@ class SavedStep(Struct):
             data=None if self.data is None else datasets[self.data],
             panel=self.panel,
             truth=restored_truth(self.truth, self.sources),
+            start=None if self.start is None else self.start.restored(datasets),
+            prediction=None if asked is None else Prediction(asked.question, asked.choices, asked.right),
+            task=self.task,
+            outcome=self.outcome,
+            pointer=self.pointer,
+            hides=frozenset(self.hides),
         )
 
 
@@ -129,3 +155,4 @@ class Manifest(Struct):
     markdown: bool = False  # whether the steps' texts are Markdown; a reader that ignores this shows their source
     given: SavedProblem | None = None  # distributions in place of rows
     exercise: SavedExercise | None = None
+    sequel: str = ""

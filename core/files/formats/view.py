@@ -1,10 +1,11 @@
 """What a project shows when it is opened."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
 
-from ...document import MOST_SAMPLES, Bounds, Layer, MapKind, Scheme, View
+from ...document import MOST_SAMPLES, Bounds, FigureStyle, Layer, MapKind, PictureKind, Scheme, View
 
 
 class _Bounds(Struct):
@@ -19,6 +20,32 @@ class _Scheme(Struct):
     share: float = 0.3
     folds: int = 5
     seed: int = 0
+
+
+class _Figure(Struct):
+    width: Annotated[float, Meta(ge=2, le=50)] = 6.5
+    height: Annotated[float, Meta(ge=2, le=50)] = 5.2
+    dpi: Annotated[int, Meta(ge=30, le=1200)] = 200
+    font_size: Annotated[float, Meta(ge=4, le=48)] = 9.0
+    grey: bool = False
+    title: str | None = None
+    x_label: str | None = None
+    y_label: str | None = None
+    caption: str | None = None
+    legend: bool = True
+    hidden: tuple[Layer, ...] | None = None
+
+    @classmethod
+    def of(cls, style: FigureStyle) -> Self:
+        fields: dict[str, Any] = vars(style) | {"hidden": None if style.hidden is None else tuple(sorted(style.hidden))}
+        return cls(**fields)
+
+    def restored(self) -> FigureStyle:
+        fields: dict[str, Any] = asdict(self) | {"hidden": None if self.hidden is None else frozenset(self.hidden)}
+        return FigureStyle(**fields)
+
+
+_Degrees = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 
 class SavedView(Struct):
@@ -43,6 +70,10 @@ class SavedView(Struct):
     functions: Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=1, max_length=2)] = (0, 1)
     loadings: bool = True
     held_out: bool = False
+    picture: PictureKind = "plane"
+    direction: _Degrees | None = None
+    angle: tuple[_Degrees, _Degrees] = (-30.0, 28.0)
+    figure: _Figure = field(default_factory=_Figure)
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -69,6 +100,10 @@ class SavedView(Struct):
             functions=view.functions,
             loadings=view.loadings,
             held_out=view.held_out,
+            picture=view.picture,
+            direction=view.direction,
+            angle=view.angle,
+            figure=_Figure.of(view.figure),
         )
 
     def restored(self) -> View:
@@ -95,4 +130,8 @@ class SavedView(Struct):
             functions=self.functions,
             loadings=self.loadings,
             held_out=self.held_out,
+            picture=self.picture,
+            direction=self.direction,
+            angle=self.angle,
+            figure=self.figure.restored(),
         )

@@ -17,6 +17,8 @@ from .layout import CLASS_WORDS
 from .opening import read_table
 from .table import Reading, Table
 
+FEWEST_ROWS = 8  # among fewer, a class that occurs once is nothing unusual
+
 
 def with_labels(table: Table, reading: Reading, name: str | None = None) -> Table:
     """The table with a last column of classes, if `reading` has a file of them. `name` is what to call it.
@@ -71,6 +73,12 @@ def _read(path: str, reading: Reading, rows: int) -> Table:
     alone = pc.sum(pc.equal(cells, heading)).as_py() == 1
     if alone and (len(bare) == rows + 1 or heading.casefold() in CLASS_WORDS):
         return read_table(path, replace(own, header=True, skip=0))
+    if alone and len(bare) == rows >= FEWEST_ROWS:
+        wording = N_(
+            "Its first line, “{first}”, occurs only once. If that is a heading, the file is one class short; if it is "
+            "a class, put a heading above it."
+        )
+        raise Refusal("label-count", wording, first=heading)
     return bare
 
 

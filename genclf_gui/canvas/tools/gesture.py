@@ -59,7 +59,7 @@ class Gesture:
     def add(self, pixels: Floats) -> None:
         """Adds points to the selected class, or for the right button to the next one."""
         session = self.session
-        places = self.place(pixels)
+        places = self.place(pixels)[:, : len(session.scene.plane.positions)]
         label = session.view.label_to_add(len(session.document.dataset.classes), self.secondary)
         session.preview(lambda document: add_points(document, places, label, session.scene.plane.positions))
 
@@ -69,9 +69,9 @@ class Gesture:
 
 def cannot_draw(scene: Scene) -> str:
     """Why no point can be added on this scene, or "" if one can."""
-    if scene.plane.plain and len(scene.analysis.inputs) == 2:
+    if scene.plane.editable and len(scene.analysis.inputs) == len(scene.plane.columns):
         return ""
     return _(
-        "A click gives two numbers, so adding points needs exactly two numeric features in use. Under Features, "
-        "tick two or press “Only those shown”."
+        "To add points, the model must use just the one or two numeric features on the axes. Under Features, press "
+        "“Only those shown”."
     )

@@ -1,4 +1,4 @@
-"""Dragging what lies under the pointer: the probe, points, or a threshold."""
+"""Dragging what lies under the pointer: the probe, the direction of a projection, points, or a threshold."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from core.edits.data import move_points, set_cells
 from core.edits.settings import set_spec
 from core.language import _
 from core.plane.handles import thresholds
+from core.plane.projection import direction_towards, knob_of
 
 from .gesture import REACH, Gesture
 from .probe import place_probe
@@ -24,7 +25,9 @@ def grab(gesture: Gesture) -> Dragging | None:
     scene = gesture.session.scene
     if scene.probe is not None and np.hypot(*(viewport.to_pixels(scene.probe) - gesture.start)) <= REACH:
         return lambda at: place_probe(session, gesture.place(at))
-    if scene.plane.plain and scene.shows("points"):
+    if (knob := knob_of(scene, viewport)) is not None and np.hypot(*(knob - gesture.start)) <= 1.5 * REACH:
+        return lambda at: session.set_view(direction=direction_towards(session.scene, viewport.to_plane(at)))
+    if scene.plane.editable and scene.shows("points"):
         rows = gesture.near(gesture.start, gesture.start, REACH)[:1]
         if len(rows):
             return drag_points(gesture, session.selection if rows[0] in session.selection else rows)
@@ -45,7 +48,7 @@ def drag_points(gesture: Gesture, rows: Integers) -> Dragging:
             cells = dict(zip(columns, gesture.place(at).tolist(), strict=False))
             session.preview(lambda _document: set_cells(original, int(rows[0]), cells))
         else:
-            shift = gesture.place(at) - gesture.place(gesture.start)
+            shift = (gesture.place(at) - gesture.place(gesture.start))[: len(columns)]
             session.preview(lambda _document: move_points(original, rows, columns, shift))
 
     return drag

@@ -1,0 +1,87 @@
+"""Taking a lesson's step, and telling when the student has taken it by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import fields, replace
+from typing import Any
+
+from ..document import Document, LessonStep, View
+from .settings import prior_shares, threshold
+
+NEAR_ENOUGH = 0.7  # of the way from a setting's start to where the step wants it
+
+
+def take_step(document: Document, step: LessonStep) -> Document:
+    """What a lesson's step asks for."""
+    dataset, spec = document.dataset if step.data is None else step.data, step.spec or document.spec
+    if dataset is document.dataset and spec == document.spec:
+        return document
+    dataset.positions(spec.features or ())
+    return replace(document, dataset=dataset, spec=spec, truth=document.truth if step.data is None else step.truth)
+
+
+def is_done(step: LessonStep, document: Document, view: View, in_sight: Collection[str]) -> bool:
+    """Whether all that a guided step changes has been changed, or nearly. `in_sight` names the tab on show."""
+    start = step.start
+    if start is None or not step.sets_up or not (start.view and step.view):
+        return False
+    before = take_step(document, start)
+    after = take_step(before, step)
+    settings = {*before.spec.given, *after.spec.given} - {"fixed"}
+    checks = [
+        _has_setting(name, before, document, after)
+        for name in settings
+        if _differs(name, before.spec.effective, after.spec.effective)
+    ]
+    changed = [field.name for field in fields(View) if _differs(field.name, start.view, step.view)]
+    checks += [_has_view(name, start.view, view, step.view) for name in changed]
+    if after.dataset is not before.dataset:
+        checks.append(_has_rows(before, document, after))
+    return all(checks) if checks else (step.panel or "").partition(":")[0] in in_sight
+
+
+def _differs(name: str, before: object, after: object) -> bool:
+    return getattr(before, name) != getattr(after, name)
+
+
+# Settings that are no single number, as the number that their slider shows
+_AS_NUMBERS: dict[str, Callable[[Document], Any]] = {
+    "priors": lambda document: next(iter(prior_shares(document).values())),
+    "costs": lambda document: threshold(document.spec, *(*document.dataset.class_names, "")[:2]),
+    "thresholds": lambda document: sum(document.spec.thresholds.values()),
+}
+
+
+def _has_setting(name: str, before: Document, now: Document, after: Document) -> bool:
+    value_in = _AS_NUMBERS.get(name, lambda document: getattr(document.spec.effective, name))
+    was, is_now, wanted = map(value_in, (before, now, after))
+    if name == "features":
+        return set(is_now or now.dataset.names) == set(wanted or now.dataset.names)
+    if name in ("by_hand", "reject"):  # any will do
+        return is_now != was and bool(is_now) == bool(wanted)
+    if all(isinstance(value, float) for value in (was, is_now, wanted)):
+        return (is_now - was) / (wanted - was) >= NEAR_ENOUGH
+    return set(is_now) == set(wanted) if isinstance(wanted, tuple) else is_now == wanted
+
+
+def _has_view(name: str, before: View, now: View, after: View) -> bool:
+    was, is_now, wanted = (getattr(view, name) for view in (before, now, after))
+    if name in ("hidden", "overlays"):
+        return all((item in is_now) == (item in wanted) for item in set(was) ^ set(wanted))
+    if (
+        name == "probe"
+        and wanted
+        and not all(isinstance(value, float) and value.is_integer() for value in wanted.values())
+    ):
+        return set(is_now or ()) == set(wanted)  # a place on the canvas may be any
+    if name == "probe_texts":
+        return any(text.strip() for text in is_now.values()) and is_now != was
+    return bool(is_now) == bool(wanted) if name == "sample_count" else is_now == wanted
+
+
+def _has_rows(before: Document, now: Document, after: Document) -> bool:
+    if added := len(after.dataset) - len(before.dataset):
+        return (len(now.dataset) - len(before.dataset)) / added >= NEAR_ENOUGH
+    reordered = after.dataset.class_names != before.dataset.class_names
+    return now.dataset.class_names == after.dataset.class_names if reordered else now.dataset is after.dataset

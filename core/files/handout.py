@@ -1,0 +1,73 @@
+"""A lesson as one web page, with its text and a figure for each step."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from html import escape
+
+from ..analysis import analyse
+from ..content.elements import Content
+from ..content.html import Html
+from ..document import Document, FigureStyle, LessonStep, View
+from ..edits.lesson import take_step
+from ..explanations.comparison import truth_content
+from ..explanations.evaluation_pages import learning_page
+from ..explanations.probe import probe_content
+from ..language import N_, _
+from ..notices import Notice, Refusal
+from ..plane.overlays import build_scene
+from ..plane.probing import probed
+from ..progress import tracked
+from .disk import PathLike, format_of, write_bytes
+from .documents import html_page, notes_as_html
+from .exports import figure_png
+from .figures.page import Page
+from .lessons import in_language
+from .pictures import Pictures, png_picture
+from .project import Project
+
+HANDOUT_FORMATS = (".html",)
+STYLE = FigureStyle(5.6, 4.6, 130)
+
+
+def export_handout(path: PathLike, project: Project) -> list[Notice]:
+    """A figure shows its step done. The outcome of a prediction is folded away, figure and all."""
+    format_of(path, HANDOUT_FORMATS)
+    document, view, notes = project.document, project.view, project.document.notes
+    if notes is None:
+        raise Refusal("no-notes", N_("It has no notes. Name a lesson, such as lesson:sharing."))
+    parts, notices = [], dict[str, Notice]()
+    for number, step in enumerate(tracked(notes.steps), 1):
+        for state in filter(None, (step.start, step)):
+            document, view = take_step(document, state), state.view or view
+        shown, said = _results(document, view, step)
+        notices |= {notice.code: notice for notice in said}
+        parts += [f"<h2>{escape(_('Step {step} of {steps}').format(step=number, steps=len(notes.steps)))}</h2>"]
+        parts += [notes_as_html(in_language(step.text), notes.markdown)]
+        task, outcome = (f"<p>{escape(in_language(text))}</p>" if text else "" for text in (step.task, step.outcome))
+        if asked := step.prediction:
+            choices = "".join(f"<li>{escape(in_language(choice))}</li>" for choice in asked.choices)
+            answer = f"<p><b>{'ABCDEFGH'[asked.right % 8]}. {escape(in_language(asked.choices[asked.right]))}</b></p>"
+            parts += [f'<p><b>{escape(in_language(asked.question))}</b></p><ol type="A">{choices}</ol>', task]
+            parts += [f"<details><summary>{escape(_('What happens'))}</summary>{answer}{outcome}{shown}</details>"]
+        else:
+            parts += [task, outcome, shown]
+    write_bytes(path, html_page(in_language(notes.title), "\n".join(parts)).encode())
+    return list(notices.values())
+
+
+def _results(document: Document, view: View, step: LessonStep) -> tuple[str, list[Notice]]:
+    """The figure, and what the tab that the step speaks of has to add."""
+    analysis = analyse(document)
+    png, notices = figure_png(build_scene(analysis, replace(view, figure=STYLE)), Page.of(STYLE))
+    content: Content = [png_picture(png, _("Canvas"))]
+    panel = step.panel or (step.start and step.start.panel)
+    if analysis.model and analysis.decides and not document.unanswered:
+        model, row = probed(analysis.model, view)
+        if panel == "probe" and row is not None:
+            content += probe_content(model, row, analysis.pair(view.pair))
+        elif panel == "learning":
+            content += Pictures(".png").into({"": learning_page(analysis, view.scheme).results})[""]
+        elif panel == "model":
+            content += truth_content(analysis)
+    return Html({label.name: label for label in analysis.class_labels})(content), notices

@@ -1,0 +1,141 @@
+"""The rows projected on to w, or on to a direction that the user turns, and how far apart the classes then are."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..content.charts import Chart
+from ..content.numbers import number
+from ..fitting.selection import chosen_labels
+from ..language import _
+from .histograms import histograms
+from .scene import Scene
+from .viewport import Viewport
+
+MOST_ROWS = 20_000  # of more, an even sample is projected
+MOST_FEET = 400  # lines from a point to its foot
+KNOB = 0.38  # how far out along the line its handle is, as a share of the view's shorter side
+
+
+@dataclass(frozen=True, eq=False)
+class Projected:
+    along: Floats  # (n,): each row's place on the line
+    labels: Integers
+    places: Floats  # (n, 2): the same rows on the plane
+    centre: Floats  # (2,): the line passes through their mean
+    units: Floats  # (2,): the length on each axis in which angles are measured
+    degrees: float | None  # of the line; None if it is w, and w does not lie in the plane
+    title: str
+    sampled: bool
+
+    @property
+    def step(self) -> Floats:
+        """The move on the plane for one unit along the line."""
+        return _unit_vector(self.degrees or 0.0) * self.units
+
+    @property
+    def feet(self) -> Floats:
+        return self.centre + self.along[:, None] * self.step
+
+    @property
+    def ratio(self) -> float:
+        return fishers_ratio(self.along, self.labels)
+
+
+def fishers_ratio(along: Floats, labels: Integers) -> float:
+    """J, the scatter between the classes' means over that within the classes."""
+    means = (np.bincount(labels, along) / np.maximum(np.bincount(labels), 1))[labels]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(((means - along.mean()) ** 2).sum() / ((along - means) ** 2).sum())
+
+
+def why_no_projection(scene: Scene) -> str:
+    if scene.analysis.document.given or not scene.analysis.decides:
+        return _("A projection needs points in two classes.")
+    if scene.plane.line or any(scene.plane.categories) or scene.analysis.deciding().bags:
+        return _("A projection needs two numeric axes.")
+    return ""
+
+
+def projected(scene: Scene) -> Projected | None:
+    """None unless the view asks for it, and it is possible."""
+    if scene.view.picture != "projection" or scene.hides_answers or why_no_projection(scene):
+        return None
+    if Projected not in scene.memo:
+        scene.memo[Projected] = _projected(scene)
+    return scene.memo[Projected]
+
+
+def _projected(scene: Scene) -> Projected | None:
+    analysis, model, dataset = scene.analysis, scene.analysis.deciding(), scene.analysis.document.dataset
+    labels = chosen_labels(dataset, analysis.document.spec)
+    rows = np.flatnonzero(labels >= 0)
+    if sampled := len(rows) > MOST_ROWS:
+        rows = np.sort(np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False))
+    values = dataset.rows(rows)
+    places, features = scene.plane.locate(values), model.pipeline.expand(values.take(analysis.inputs, axis=1))
+    complete = ~(np.isnan(places).any(axis=1) | np.isnan(features).any(axis=1))
+    if not complete.any():
+        return None
+    places, features, labels = places[complete], features[complete], labels[rows][complete]
+    centre, spread = places.mean(axis=0), places.std(axis=0)
+    units = np.ones(2) if scene.square or not spread.all() else spread
+
+    degrees, title = scene.view.direction, _("Projected on to the line")
+    if degrees is None:
+        pair = analysis.pair(scene.view.pair)
+        z = model.contrast(*pair)
+        if z is None or z.A is not None or not z.w.any():
+            w, title = _fishers_w(places, labels, [analysis.members[k] for k in pair]), _("Projected on to LDA's w")
+        elif sorted(model.features) == sorted(column.name for column in scene.plane.columns) and scene.plane.plain:
+            w, title = z.w[[model.features.index(c.name) for c in scene.plane.columns]], _("Projected on to w")
+        else:
+            along = (features - features.mean(axis=0)) @ (z.w / np.linalg.norm(z.w))
+            return Projected(
+                along, labels, places, centre, units, None, _("Projected on to w, in all features"), sampled
+            )
+        degrees = _degrees(w * units)
+    return Projected(
+        (places - centre) / units @ _unit_vector(degrees), labels, places, centre, units, degrees, title, sampled
+    )
+
+
+def _fishers_w(places: Floats, labels: Integers, pair: list[int]) -> Floats:
+    means = np.array(
+        [places[labels == k].mean(axis=0) if (labels == k).any() else places[0] for k in range(labels.max() + 1)]
+    )
+    residuals = places - means[labels]
+    first, second = means[np.minimum(pair, len(means) - 1)]
+    return np.linalg.lstsq(residuals.T @ residuals, first - second)[0]
+
+
+def projection_chart(scene: Scene) -> Chart | None:
+    if (found := projected(scene)) is None:
+        return None
+    title = _("Fisher's ratio, between ÷ within: {ratio}").format(ratio=number(found.ratio))
+    chart = histograms(title, found.title, found.along, found.labels, scene.analysis.document.dataset.classes)
+    return replace(chart, y=replace(chart.y, title=_("Rows of a sample"))) if found.sampled else chart
+
+
+def knob_of(scene: Scene, viewport: Viewport) -> Floats | None:
+    """In pixels: the handle by which the line is turned."""
+    if (found := projected(scene)) is None or found.degrees is None:
+        return None
+    step = found.step / viewport.pixel
+    return viewport.to_pixels(found.centre) + step / np.hypot(*step) * KNOB * min(viewport.width, viewport.height)
+
+
+def direction_towards(scene: Scene, place: Floats) -> float | None:
+    found = projected(scene)
+    return None if found is None else round(_degrees((place - found.centre) / found.units), 1)
+
+
+def _unit_vector(degrees: float) -> Floats:
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
+def _degrees(vector: Floats) -> float:
+    return float(np.degrees(np.arctan2(vector[1], vector[0])))

@@ -1,0 +1,163 @@
+"""The posterior or the densities as a surface over the plane, seen from an angle, and flattened for any painter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..content.charts import Label, linear_axis
+from ..document import Bounds
+from ..fitting.model import Model
+from ..language import _
+from ..models.classifier import softmax
+from .colours import Paper, Pixels, packed, rgb
+from .scene import Scene
+from .surfaces.surface import grid
+
+CELLS = 56  # along each side
+HEIGHT = 0.55  # of the box, whose floor is a unit square
+REACH = 0.86  # everything lies within this distance across from the middle
+LIGHT = np.array([-0.4, -0.5, 0.77])
+
+
+class Relief(NamedTuple):
+    """Places are in a picture with y upwards."""
+
+    lines: Sequence[Floats]  # the floor and the scale, behind everything
+    facets: Floats  # (n, 4, 2), the furthest first
+    colours: Pixels  # (n,)
+    ticks: Sequence[Label]
+    titles: Sequence[Label]
+    bottom: float
+    top: float
+
+
+def why_no_relief(scene: Scene) -> str:
+    if scene.surface is None or scene.plane.line:
+        return _("A surface needs a model with a map over two axes.")
+    return ""
+
+
+def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
+    """None unless the view asks for it, and it is possible."""
+    if scene.view.picture != "surface" or why_no_relief(scene):
+        return None
+    key = Relief, scene.plane.key, bounds, scene.view.map, scene.view.selected
+    if scene.analysis.memo.get(Relief, [None])[0] != key:  # turning the surface does not sample it again
+        scene.analysis.memo[Relief] = key, _sampled(scene, bounds)
+    title, heights, winners, depths = scene.analysis.memo[Relief][1]
+    axis = linear_axis(title, heights.ravel(), 0, from_zero=True)
+
+    side = np.linspace(-0.5, 0.5, CELLS + 1)
+    up = (heights - axis.low) / ((axis.high - axis.low) or 1) * HEIGHT
+    nodes = np.column_stack([grid(side, side), up]).reshape(CELLS + 1, CELLS + 1, 3)
+    corners = np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2).reshape(-1, 4, 3)
+    camera = _camera(*scene.view.angle)
+
+    normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
+    lit = 0.8 + 0.24 * (normals @ LIGHT) / np.linalg.norm(normals, axis=1)
+    hues = np.array([rgb(label.colour) for label in scene.analysis.class_labels])[winners]
+    tints = rgb(paper.background) + (hues - rgb(paper.background)) * (0.22 + 0.68 * depths)[:, None]
+    order = np.argsort(-(corners[:, :, :2].mean(axis=1) @ camera[:2, 2]), kind="stable")
+    colours = packed(np.clip(tints * lit[:, None], 0, 255))
+
+    lines, ticks, titles = _frame(
+        scene, bounds, camera, [((v - axis.low) / (axis.high - axis.low or 1), t) for v, t in axis.ticks], title
+    )
+    rise = np.sin(np.radians(scene.view.angle[1])) * 0.72
+    return Relief(
+        lines,
+        (corners @ camera[:, :2])[order],
+        colours[order],
+        ticks,
+        titles,
+        -rise - 0.14,
+        rise + HEIGHT * camera[2, 1] + 0.1,
+    )
+
+
+class _Heights(NamedTuple):
+    title: str
+    heights: Floats  # at the nodes
+    classes: Integers  # by cell: whose colour it has
+    depths: Floats  # by cell: from 0 to 1, how deep that colour is
+
+
+def _sampled(scene: Scene, bounds: Bounds) -> _Heights:
+    model, surface, members = scene.analysis.model, scene.surface, scene.analysis.members
+    assert model and surface
+    xs, ys = np.linspace(bounds.left, bounds.right, CELLS + 1), np.linspace(bounds.bottom, bounds.top, CELLS + 1)
+    kind, selected = scene.view.map, members.index(scene.view.selected) if scene.view.selected in members else 0
+    with np.errstate(all="ignore"):
+        if model.bayes and (kind in ("likelihood", "evidence") or len(members) == 1):
+            return _densities(model, surface.at(grid(xs, ys), density=True), selected if kind == "likelihood" else None)
+        shown = selected if kind == "class" else model.pair[0] if len(members) == 2 else None
+        return _outputs(model, surface.at(grid(xs, ys)), shown)
+
+
+def _densities(model: Model, logs: Floats, only: int | None) -> _Heights:
+    """One class's density; or every class's times its prior, so that they cross at the boundary."""
+    assert model.bayes
+    if only is None:
+        title, logs = "P(C) p(x | C)", logs + model.bayes.log_priors
+    else:
+        title, logs = f"p(x | {model.classes[only]})", np.where(np.arange(logs.shape[1]) == only, logs, -np.inf)
+    heights = np.nan_to_num(np.exp(logs.max(axis=1)), posinf=0)
+    return _Heights(
+        title, heights, _by_cell(logs).argmax(axis=1), np.sqrt(_by_cell(heights)[:, 0] / (heights.max() or 1))
+    )
+
+
+def _outputs(model: Model, scores: Floats, only: int | None) -> _Heights:
+    """One class's posterior or score, or the largest."""
+    outputs = np.nan_to_num(model.classifier.outputs(scores), posinf=0, neginf=0)
+    heights = outputs.max(axis=1) if only is None or outputs.shape[1] == 1 else outputs[:, only]
+    title = _("Largest posterior") if only is None else f"P({model.classes[only]} | x)"
+    shares, even = np.nan_to_num(softmax(_by_cell(scores))), 1 / len(model.classes)
+    depths = np.clip((shares.max(axis=1) - even) / (1 - even), 0, 1)
+    return _Heights(title if model.probabilistic else _("Score"), heights, shares.argmax(axis=1), depths)
+
+
+def _by_cell(at_nodes: Floats) -> Floats:
+    """The mean of each cell's four corners."""
+    square = at_nodes.reshape(CELLS + 1, CELLS + 1, -1)
+    return (square[:-1, :-1] + square[:-1, 1:] + square[1:, 1:] + square[1:, :-1]).reshape(CELLS**2, -1) / 4
+
+
+def _camera(azimuth: float, elevation: float) -> Floats:
+    """(3, 3): a place in the box times this is its place across the picture, up it, and into it."""
+    a, e = np.radians([azimuth, elevation])
+    across, away = np.array([np.cos(a), np.sin(a), 0]), np.array([-np.sin(a), np.cos(a), 0])
+    return np.column_stack([across, np.sin(e) * away + np.array([0, 0, np.cos(e)]), away])
+
+
+def _frame(
+    scene: Scene, bounds: Bounds, camera: Floats, heights: Sequence[tuple[float, str]], title: str
+) -> tuple[list[Floats], list[Label], list[Label]]:
+    """The two floor axes run along the near edges, and the scale of heights stands at the leftmost corner."""
+    floor = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [-1, -1, 0]]) / 2
+    lines, ticks, titles = [floor], [], []
+    for at, (low, high) in enumerate([(bounds.left, bounds.right), (bounds.bottom, bounds.top)]):
+        along, out = np.eye(3)[at], np.eye(3)[1 - at] * (-1 if camera[1 - at, 2] > 0 else 1)
+        marks = scene.plane.cells(at)[:12] or linear_axis("", np.array([low, high]), 0).ticks
+        for value, text in marks:
+            if 0.03 < (share := (value - low) / (high - low)) < 0.97:
+                foot = (share - 0.5) * along + out / 2
+                lines.append(np.array([foot, foot + 0.02 * out]))
+                ticks.append((text[:12], foot + 0.07 * out))
+        titles.append((scene.plane.titles[at][:40], 0.7 * out))
+    corner, left = floor[(floor @ camera[:, 0]).argmin()], -camera[:, 0]
+    lines.append(np.array([corner, corner + np.array([0, 0, HEIGHT])]))
+    for share, text in heights:
+        foot = corner + np.array([0, 0, share * HEIGHT])
+        lines.append(np.array([foot, foot + 0.015 * left]))
+        ticks.append((text, foot + (0.03 + 0.009 * len(text)) * left))
+    titles.append((title, corner + np.array([0, 0, HEIGHT + 0.07]) - 0.006 * len(title) * left))
+
+    def flat(labels: list[tuple[str, Floats]]) -> list[Label]:
+        return [Label(text, *(place @ camera[:, :2]).tolist()) for text, place in labels]
+
+    return [line @ camera[:, :2] for line in lines], flat(ticks), flat(titles)

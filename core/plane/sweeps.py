@@ -1,0 +1,119 @@
+"""The scenes of an animation: the steps of EM, or a slider moved from one value to another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..analysis import Analysis, analyse
+from ..data.numbers import short_name
+from ..document import Document
+from ..edits.settings import set_prior, set_spec, set_threshold
+from ..fitting.em import em_steps, uses_em
+from ..fitting.losses import gives_losses
+from ..fitting.validation import unknown_choice
+from ..language import N_, _
+from ..models.options import Number
+from ..notices import Refusal
+from ..progress import tracked
+from .em_progress import progress_at_each
+from .overlays import build_scene
+from .projection import why_no_projection
+from .relief import why_no_relief
+from .scene import Scene
+
+FRAMES = 25
+MOST_EM_FRAMES = 40
+EM = "em"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    setting: str  # EM, or a key of `sliders`
+    start: float = 0.0
+    end: float = 1.0
+
+
+class Slider(NamedTuple):
+    title: str
+    ends: tuple[float, float]  # the usual ones
+    at: Callable[[float], Scene]
+    whole: bool = False
+    logarithmic: bool = False
+
+
+def sliders(scene: Scene) -> dict[str, Slider]:
+    """What can be swept in this scene, by the name that --animate takes."""
+    document, model = scene.analysis.document, scene.analysis.model
+    if model is None:
+        return {}
+
+    def refitted(edit: Callable[..., Document], value: float) -> Scene:
+        analysis = analyse(edit(value))
+        analysis.deciding()
+        return build_scene(analysis, scene.view)
+
+    def viewed(**changes: Any) -> Scene:
+        return replace(scene, view=replace(scene.view, **changes))
+
+    found = {}
+    for name, option in ({} if document.given else document.spec.options).items():
+        if isinstance(option, Number) and option.takes_one_number and (option.slider or option.high < np.inf):
+            ends = option.slider or (option.low, option.high)
+            at = partial(refitted, lambda value, name=name: set_spec(document, **{name: value}))
+            found[name] = Slider(_(option.title), ends, at, option.whole, ends[0] > 0 and not option.whole)
+    if scene.analysis.decides:
+        first, second = (model.classes[k] for k in model.pair)
+        if model.bayes and not document.given:
+            at = partial(refitted, partial(set_prior, document, first))
+            found["prior"] = Slider(_("Prior of {name}").format(name=first), (0.02, 0.98), at)
+        if len(model.classes) == 2 and model.probabilistic and not gives_losses(document.spec):
+            at = partial(refitted, partial(set_threshold, document, first, second))
+            found["threshold"] = Slider(_("Threshold"), (0.02, 0.98), at)
+    if not why_no_projection(scene):
+        found["direction"] = Slider(
+            _("Direction"), (0, 180), lambda value: viewed(picture="projection", direction=value)
+        )
+    if not why_no_relief(scene):
+        height = scene.view.angle[1]
+        found["angle"] = Slider(_("Angle"), (-180, 180), lambda value: viewed(picture="surface", angle=(value, height)))
+    return found
+
+
+def frames(scene: Scene, sweep: Sweep) -> list[tuple[str, Scene]]:
+    """Each with the words that say where it stands. All show the same part of the plane."""
+    scene = replace(scene, view=replace(scene.view, bounds=scene.bounds()))
+    if sweep.setting == EM:
+        return _em_frames(scene)
+    if (slider := sliders(scene).get(sweep.setting)) is None:
+        raise unknown_choice("--animate", sweep.setting, [EM, *sliders(scene)])
+    slider.at(sweep.end)  # an end that is out of range is refused before any work
+    spaced = np.geomspace if slider.logarithmic and min(sweep.start, sweep.end) > 0 else np.linspace
+    values = [float(round(v) if slider.whole else f"{v:.3g}") for v in spaced(sweep.start, sweep.end, FRAMES).tolist()]
+    wording = _("{setting}: {value}")
+    return [
+        (wording.format(setting=slider.title, value=short_name(value, 3)), slider.at(value))
+        for value in tracked(list(dict.fromkeys(values)))
+    ]
+
+
+def _em_frames(scene: Scene) -> list[tuple[str, Scene]]:
+    """Of many steps, the early ones, which move most, are all kept."""
+    document = scene.analysis.document
+    if document.given or not uses_em(document.spec.effective):
+        raise Refusal("bad-setting", N_("EM fits a mixture, or a model that learns from points without a class."))
+    steps = em_steps(document.dataset, document.spec.effective)
+    progress = progress_at_each(steps)
+    spaced = np.geomspace(1, len(steps), MOST_EM_FRAMES).round().astype(int) - 1
+    kept = range(len(steps)) if len(steps) <= MOST_EM_FRAMES else np.unique(spaced).tolist()
+    return [
+        (
+            progress[at].title,
+            replace(scene, analysis=Analysis(document, steps[at].model, provisional=True), em=progress[at]),
+        )
+        for at in kept
+    ]

@@ -1,0 +1,84 @@
+"""The pictures other than the plane: the histograms of a projection or of a canonical function, and the surface."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QWidget
+
+from core.document import PictureKind
+from core.language import _
+from core.plane.projection import projected, projection_chart, why_no_projection
+from core.plane.relief import why_no_relief
+
+from ..context import SessionView, WindowContext
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import action_button, boxed, column, configured, row
+from ..widgets.sprites import icon
+from .relief_view import ReliefView
+
+WHY_NOT = {"projection": why_no_projection, "surface": why_no_relief}
+
+
+class Pictures(SessionView):
+    """The canvas, with what stands below it or in its place. `buttons` choose, from the row of tools."""
+
+    def __init__(self, context: WindowContext, canvas: QWidget) -> None:
+        super().__init__(context)
+        self._canvas = canvas
+        self._chart = configured(ChartView(context, None), objectName="canvas-chart")
+        self._histograms = configured(ChartView(context, None), objectName="projection-chart")
+        self._relief = ReliefView(context)
+        self._add_picture("projection", _("Project on to a line"), "Ctrl+J")
+        self._add_picture("surface", _("3-D surface"), "Ctrl+D")
+        along_w = context.add(
+            "along-w",
+            _("Turn the line to w"),
+            lambda: self.session.set_view(direction=None),
+            unless=lambda: "" if self._is_turned else _("Project on to a line, and turn it, first."),
+        )
+        self._along_w = action_button(along_w)
+        self._along_w.setParent(self._histograms)
+        self.buttons = boxed(row(*(action_button(context.actions[name], text=False) for name in WHY_NOT), spacing=2))
+        layout = column(canvas, self._chart, self._relief, self._histograms, spacing=0)
+        for part, stretch in ((canvas, 2), (self._chart, 2), (self._relief, 2), (self._histograms, 1)):
+            layout.setStretchFactor(part, stretch)
+        self.setLayout(layout)
+
+    def _add_picture(self, kind: PictureKind, title: str, keys: str) -> None:
+        session = self.session
+
+        def toggle() -> None:
+            session.set_view(picture="plane" if session.view.picture == kind else kind)
+
+        action = self.context.add(kind, title, toggle, keys, lambda: WHY_NOT[kind](session.scene))
+        action.setCheckable(True)
+        action.setIcon(icon(kind, self.theme.ink))
+        self.context.watch(lambda: action.setChecked(session.view.picture == kind))
+
+    @property
+    def _is_turned(self) -> bool:
+        return self.session.view.picture == "projection" and self.session.view.direction is not None
+
+    @property
+    def hint(self) -> str:
+        scene = self.session.scene
+        if scene.view.picture == "surface" and not why_no_relief(scene):
+            return _("Drag to turn the surface. Under Show, choose the posterior or the densities.")
+        found = projected(scene)
+        return (
+            _("Drag the ring to turn the line, and watch Fisher's ratio.")
+            if found and found.degrees is not None
+            else ""
+        )
+
+    def refresh(self) -> None:
+        scene = self.session.scene
+        raised = scene.view.picture == "surface" and not why_no_relief(scene)
+        self._relief.setVisible(raised)
+        self._chart.show_chart(None if raised else scene.chart)
+        self._canvas.setVisible(not raised and scene.chart is None)
+        self._histograms.show_chart(None if scene.chart else projection_chart(scene))
+        self.buttons.setVisible(scene.analysis.model is not None)
+        self._along_w.setVisible(self._is_turned)
+        if self._is_turned:
+            self._along_w.adjustSize()
+            self._along_w.move(self._histograms.width() - self._along_w.width() - self.theme.px(30), 0)
