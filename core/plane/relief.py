@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Flags, Floats, Integers
 from ..content.charts import Label, linear_axis
 from ..document import Bounds
 from ..fitting.model import Model
@@ -48,17 +48,15 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     key = Relief, scene.plane.key, bounds, scene.view.map, scene.view.selected
     if scene.analysis.memo.get(Relief, [None])[0] != key:  # turning the surface does not sample it again
         scene.analysis.memo[Relief] = key, _sampled(scene, bounds)
-    title, heights, winners, depths = scene.analysis.memo[Relief][1]
+    floor, cells, (title, heights, winners, depths) = scene.analysis.memo[Relief][1]
     axis = linear_axis(title, heights.ravel(), 0, from_zero=True)
 
-    side = np.linspace(-0.5, 0.5, CELLS + 1)
     up = (heights - axis.low) / ((axis.high - axis.low) or 1) * HEIGHT
-    nodes = np.column_stack([grid(side, side), up]).reshape(CELLS + 1, CELLS + 1, 3)
-    corners = np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2).reshape(-1, 4, 3)
+    corners = np.column_stack([floor - 0.5, up])[cells]
     camera = _camera(*scene.view.angle)
 
     normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
-    lit = 0.8 + 0.24 * (normals @ LIGHT) / np.linalg.norm(normals, axis=1)
+    lit = 0.8 + 0.24 * (normals @ LIGHT) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
     hues = np.array([rgb(label.colour) for label in scene.analysis.class_labels])[winners]
     tints = rgb(paper.background) + (hues - rgb(paper.background)) * (0.22 + 0.68 * depths)[:, None]
     order = np.argsort(-(corners[:, :, :2].mean(axis=1) @ camera[:2, 2]), kind="stable")
@@ -86,19 +84,39 @@ class _Heights(NamedTuple):
     depths: Floats  # by cell: from 0 to 1, how deep that colour is
 
 
-def _sampled(scene: Scene, bounds: Bounds) -> _Heights:
+def _sampled(scene: Scene, bounds: Bounds) -> tuple[Floats, Integers, _Heights]:
+    """The nodes' places in the unit square, each cell's four nodes, and the surface over them."""
     model, surface, members = scene.analysis.model, scene.surface, scene.analysis.members
     assert model and surface
-    xs, ys = np.linspace(bounds.left, bounds.right, CELLS + 1), np.linspace(bounds.bottom, bounds.top, CELLS + 1)
+    corner, size = (bounds.left, bounds.bottom), (bounds.right - bounds.left, bounds.top - bounds.bottom)
+    side = np.linspace(0, 1, CELLS + 1)
     kind, selected = scene.view.map, members.index(scene.view.selected) if scene.view.selected in members else 0
     with np.errstate(all="ignore"):
+        floor = _moved_to_the_boundary(grid(side, side), surface.at(corner + grid(side, side) * size))
+        places, cells = corner + floor * size, _cells((floor != grid(side, side)).any(axis=1))
         if model.bayes and (kind in ("likelihood", "evidence") or len(members) == 1):
-            return _densities(model, surface.at(grid(xs, ys), density=True), selected if kind == "likelihood" else None)
+            only = selected if kind == "likelihood" else None
+            return floor, cells, _densities(model, surface.at(places, density=True), cells, only)
         shown = selected if kind == "class" else model.pair[0] if len(members) == 2 else None
-        return _outputs(model, surface.at(grid(xs, ys)), shown)
+        return floor, cells, _outputs(model, surface.at(places), cells, shown)
 
 
-def _densities(model: Model, logs: Floats, only: int | None) -> _Heights:
+def _moved_to_the_boundary(nodes: Floats, scores: Floats) -> Floats:
+    """Where the boundary passes between two nodes, the nearer moves on to it. A narrow valley is otherwise jagged."""
+    numbers, winners = np.arange(len(nodes)).reshape(CELLS + 1, -1), scores.argmax(axis=1)
+    first = np.concatenate([numbers[:, :-1].ravel(), numbers[:-1].ravel()])
+    second = np.concatenate([numbers[:, 1:].ravel(), numbers[1:].ravel()])
+    first, second = np.concatenate([first, second]), np.concatenate([second, first])
+    lead = scores[first, winners[first]] - scores[first, winners[second]]
+    share = lead / (lead + scores[second, winners[second]] - scores[second, winners[first]])
+    near = np.flatnonzero(share <= 0.5)
+    near = near[np.argsort(-share[near])]  # the shortest move is written last
+    moved = nodes.copy()
+    moved[first[near]] += share[near, None] * (nodes[second[near]] - nodes[first[near]])
+    return np.where((nodes == 0) | (nodes == 1), nodes, moved)
+
+
+def _densities(model: Model, logs: Floats, cells: Integers, only: int | None) -> _Heights:
     """One class's density; or every class's times its prior, so that they cross at the boundary."""
     assert model.bayes
     if only is None:
@@ -107,24 +125,31 @@ def _densities(model: Model, logs: Floats, only: int | None) -> _Heights:
         title, logs = f"p(x | {model.classes[only]})", np.where(np.arange(logs.shape[1]) == only, logs, -np.inf)
     heights = np.nan_to_num(np.exp(logs.max(axis=1)), posinf=0)
     return _Heights(
-        title, heights, _by_cell(logs).argmax(axis=1), np.sqrt(_by_cell(heights)[:, 0] / (heights.max() or 1))
+        title,
+        heights,
+        logs[cells].mean(axis=1).argmax(axis=1),
+        np.sqrt(heights[cells].mean(axis=1) / (heights.max() or 1)),
     )
 
 
-def _outputs(model: Model, scores: Floats, only: int | None) -> _Heights:
+def _outputs(model: Model, scores: Floats, cells: Integers, only: int | None) -> _Heights:
     """One class's posterior or score, or the largest."""
     outputs = np.nan_to_num(model.classifier.outputs(scores), posinf=0, neginf=0)
     heights = outputs.max(axis=1) if only is None or outputs.shape[1] == 1 else outputs[:, only]
     title = _("Largest posterior") if only is None else f"P({model.classes[only]} | x)"
-    shares, even = np.nan_to_num(softmax(_by_cell(scores))), 1 / len(model.classes)
+    shares, even = np.nan_to_num(softmax(scores[cells].mean(axis=1))), 1 / len(model.classes)
     depths = np.clip((shares.max(axis=1) - even) / (1 - even), 0, 1)
     return _Heights(title if model.probabilistic else _("Score"), heights, shares.argmax(axis=1), depths)
 
 
-def _by_cell(at_nodes: Floats) -> Floats:
-    """The mean of each cell's four corners."""
-    square = at_nodes.reshape(CELLS + 1, CELLS + 1, -1)
-    return (square[:-1, :-1] + square[:-1, 1:] + square[1:, 1:] + square[1:, :-1]).reshape(CELLS**2, -1) / 4
+def _cells(on_boundary: Flags) -> Integers:
+    """(n, 4) nodes. A square that the boundary cuts from corner to corner is two triangles, each with a node twice."""
+    at = np.arange(len(on_boundary)).reshape(CELLS + 1, -1)
+    squares = np.stack([at[:-1, :-1], at[:-1, 1:], at[1:, 1:], at[1:, :-1]], axis=2).reshape(-1, 4)
+    rising = on_boundary[squares[:, [0, 2]]].all(axis=1)
+    falling = on_boundary[squares[:, [1, 3]]].all(axis=1) & ~rising
+    cut = np.concatenate([squares[rising], np.roll(squares[falling], 1, axis=1)])
+    return np.concatenate([squares[~rising & ~falling], cut[:, [0, 1, 2, 2]], cut[:, [0, 2, 3, 3]]])
 
 
 def _camera(azimuth: float, elevation: float) -> Floats:
@@ -148,7 +173,8 @@ def _frame(
                 foot = (share - 0.5) * along + out / 2
                 lines.append(np.array([foot, foot + 0.02 * out]))
                 ticks.append((text[:12], foot + 0.07 * out))
-        titles.append((scene.plane.titles[at][:40], 0.7 * out))
+        name = scene.plane.titles[at][:40]
+        titles.append((name, (0.68 + 0.011 * len(name) * abs(out @ camera[:, 0])) * out))
     corner, left = floor[(floor @ camera[:, 0]).argmin()], -camera[:, 0]
     lines.append(np.array([corner, corner + np.array([0, 0, HEIGHT])]))
     for share, text in heights:

@@ -207,6 +207,10 @@ class Scene:
             return shade(ellipse.label.colour, 0, 1, paper)
         return shade(ellipse.label.colour, self.em.shades[ellipse.member][ellipse.component], ellipse.components, paper)
 
+    def outline_colour(self, ellipse: Ellipse, paper: Paper) -> str:
+        """Ink where its own colour would be lost on its dense cloud, unless many such outlines would cross."""
+        return paper.ink if self.dense and len(self.analysis.members) <= FEW_CLASSES else self.colour_of(ellipse, paper)
+
     def arrow(self, viewport: Viewport) -> tuple[Floats, Floats] | None:
         """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
         model, surface = self.analysis.model, self.surface

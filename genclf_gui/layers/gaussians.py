@@ -17,7 +17,7 @@ from .frame import FAR, Frame
 
 def paint_ellipses(painter: QPainter, frame: Frame) -> None:
     for ellipse in frame.scene.ellipses:
-        colour = frame.theme.ink if frame.scene.dense else _colour(frame, ellipse)  # on its own cloud
+        colour = frame.scene.outline_colour(ellipse, frame.theme.paper)
         for deviations in frame.scene.deviations:
             width = 1.8 if deviations == 1 and not frame.scene.dense else 1.0
             dashes = (5 / width, 4 / width) if ellipse.flat else ()

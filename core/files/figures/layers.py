@@ -188,7 +188,7 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
         for deviations, width in zip(scene.deviations, (1.2, 0.7), strict=False):
             axes.plot(
                 *ellipse.outline(deviations).T,
-                color=PAPER.ink if scene.dense else colour,
+                color=scene.outline_colour(ellipse, PAPER),
                 linewidth=width * thickness,
                 linestyle=dashes,
                 alpha=0.5 if deviations == 2 and ellipse.components > 1 else None,
