@@ -29,7 +29,7 @@ from .widgets.grid_view import GridView
 from .widgets.sprites import icon
 from .workers import CANCELLED
 
-PRESENTED_PANEL = 0.27  # of the width, which leaves the canvas over 60% of the screen
+PRESENTED_PANEL = 0.31  # of the width, which leaves the canvas over 60% of the screen
 
 
 class Workspace(QWidget):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import fields, replace
 from typing import Any
 
+from ..data.tokens import words_of
 from ..document import Document, LessonStep, View
 from .settings import prior_shares, threshold
 
@@ -76,7 +77,7 @@ def _has_view(name: str, before: View, now: View, after: View) -> bool:
     ):
         return set(is_now or ()) == set(wanted)  # a place on the canvas may be any
     if name == "probe_texts":
-        return any(text.strip() for text in is_now.values()) and is_now != was
+        return all(set(words_of(text)) <= set(words_of(is_now.get(column, ""))) for column, text in wanted.items())
     return bool(is_now) == bool(wanted) if name == "sample_count" else is_now == wanted
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from html import escape
 
 from ..analysis import analyse
-from ..content.elements import Content
+from ..content.elements import Content, Grid
 from ..content.html import Html
+from ..data.cells import cell_text
+from ..data.dataset import Dataset
 from ..document import Document, FigureStyle, LessonStep, View
 from ..edits.lesson import take_step
 from ..explanations.comparison import truth_content
@@ -27,6 +29,7 @@ from .pictures import Pictures, png_picture
 from .project import Project
 
 HANDOUT_FORMATS = (".html",)
+MOST_ROWS, MOST_COLUMNS = 20, 4
 STYLE = FigureStyle(5.6, 4.6, 130)
 
 
@@ -66,8 +69,22 @@ def _results(document: Document, view: View, step: LessonStep) -> tuple[str, lis
         model, row = probed(analysis.model, view)
         if panel == "probe" and row is not None:
             content += probe_content(model, row, analysis.pair(view.pair))
+        elif panel == "data":
+            content += _table_of(document.dataset)
         elif panel == "learning":
             content += Pictures(".png").into({"": learning_page(analysis, view.scheme).results})[""]
         elif panel == "model":
             content += truth_content(analysis)
     return Html({label.name: label for label in analysis.class_labels})(content), notices
+
+
+def _table_of(dataset: Dataset) -> Content:
+    """Nothing for a table that is too large to print."""
+    if len(dataset) > MOST_ROWS or len(dataset.columns) > MOST_COLUMNS:
+        return []
+    names = (*dataset.class_names, "")
+    rows = [
+        [*map(cell_text, dataset.columns, values), names[k]]
+        for values, k in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True)
+    ]
+    return [Grid([*dataset.names, dataset.label], rows)]

@@ -22,7 +22,7 @@ from .notice_bar import NoticeBar
 from .pictures import Pictures
 from .tools.brush import BrushTool
 from .tools.erase import EraseTool
-from .tools.gesture import Gesture
+from .tools.gesture import Gesture, cannot_draw
 from .tools.hand import HandTool
 from .tools.move import MoveTool
 from .tools.point import PointTool
@@ -95,6 +95,8 @@ class CanvasArea(SessionView):
             hint = _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")
         if scene.hides_answers:
             hint = _("The map and the boundary appear once the exercise's questions are answered or revealed.")
+        elif hint == cannot_draw(scene) and "features" in self.session.unexplained:
+            hint = ""  # it names controls that the lesson hides
         if hint != self._notices.hint:
             self._notices.hint = hint
             self._notices.refresh_if_visible()

@@ -154,7 +154,8 @@ class RowsModel(QAbstractTableModel):
         if role == Role.ForegroundRole and column == PREDICTED and not is_draft and self.rows.wrong(row):
             return QColor(self._theme.error)
         if role == Role.TextAlignmentRole and column > PREDICTED:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            words = (j := self.rows.feature(column)) is not None and not dataset.columns[j].numeric
+            return None if words else Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == TAKES_NEW:
             return column == CLASS
         if role == CHOICES:

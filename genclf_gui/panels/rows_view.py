@@ -14,6 +14,7 @@ from ..widgets.controls import configured
 from .rows_model import RowsModel
 
 FEATURES_FIRST = 4  # with more features than this, the class and the prediction would be out of sight after them
+SENTENCE = 30  # digits, for the width of a column of sentences
 Hint = QAbstractItemDelegate.EndEditHint
 
 
@@ -39,11 +40,13 @@ class RowsView(QTableView):
     def arrange_columns(self) -> None:
         headings, features = self._model.rows.headings, self._model.rows.feature_columns
         first = features if len(features) <= FEATURES_FIRST else range(0)
-        header = self.horizontalHeader()
+        header, columns = self.horizontalHeader(), self._model.rows.analysis.document.dataset.columns
         for place, column in enumerate([*first, *(column for column in range(len(headings)) if column not in first)]):
             header.moveSection(header.visualIndex(column), place)
         for column, heading in enumerate(headings[:200]):
             usual = "−000.00" if column in features or column == CLASS else "0.00×10⁻⁰⁰"
+            if column in features and columns[features.index(column)].sentences:
+                usual = "0" * SENTENCE
             widest = max(self.fontMetrics().horizontalAdvance(text) for text in (heading[:24], usual))
             self.setColumnWidth(column, widest + 12)
 

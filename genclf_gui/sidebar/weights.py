@@ -165,6 +165,7 @@ class Costs(SessionView):
         self._fields = NumberFields(context, COSTS, _("Cost of missing {name}"))
         self._pair = ("", "")
         self._edit = loss_button(context)
+        self.session.unloading.connect(self._close_fields)
         self.setLayout(column(self._rule, self._threshold, self._each, self._fields, self._edit, spacing=2))
 
     def refresh(self) -> None:
@@ -183,6 +184,9 @@ class Costs(SessionView):
         set_checked(self._each, self._each.isChecked() or bool(document.spec.costs))
         self._each.setVisible(len(names) > 2 and simple)
         self._fields.setVisible(len(names) > 2 and simple and self._each.isChecked())
+
+    def _close_fields(self) -> None:
+        set_checked(self._each, False)
 
     def _toggle(self, on: bool) -> None:
         if not on:

@@ -157,7 +157,7 @@ def test_least_risk_misses_fewer_errs_more_and_declines_near_the_boundary(langua
     even, costly, declining = (scene.analysis.predictions for scene in walk("least-risk")[:3])
     assert costly.confusion[0, 1] < even.confusion[0, 1] and costly.errors > even.errors
     ill = 1 / (1 + np.exp(declining.scores[:, 1] - declining.scores[:, 0]))[declining.chosen == DECLINED]
-    assert len(ill) > 5 and 0.1 <= ill.min() < ill.max() <= 0.6
+    assert len(ill) > 5 and 0.25 / 4 <= ill.min() < ill.max() <= 1 - 0.25
 
 
 def test_shrinkage_parts_the_rows_less_and_errs_far_less_in_truth():

@@ -14,6 +14,7 @@ from ...notices import Notice
 from ...plane.scene import Scene
 from ...plane.sweeps import Sweep, frames
 from ...progress import tracked
+from .legend import legend_entries
 from .page import Page, render
 from .plot import draw_plot
 
@@ -24,12 +25,14 @@ SECONDS, HOLD = 3.5, 1.2  # for the whole sweep, and at each end
 def animation(scene: Scene, sweep: Sweep, page: Page) -> tuple[bytes, list[Notice]]:
     page = replace(page, dpi=max(30, min(page.dpi, round(WIDEST / max(page.width, page.height)))))
     places: list[Bbox] = []
+    scenes = frames(scene, sweep)
+    fullest = max((frame for _words, frame in scenes), key=lambda frame: len(legend_entries(frame)))
 
     def draw(words: str, frame: Scene, figure: Figure) -> None:
-        """Every frame has its axes where the first has them, so that nothing jumps."""
+        """Every frame has its axes where the first has them, and the same legend, so that nothing jumps."""
         style = frame.view.figure
         style = replace(style, title=" · ".join(filter(None, [style.title, words])), caption=style.caption or "")
-        draw_plot(figure, replace(frame, view=replace(frame.view, figure=style)))
+        draw_plot(figure, replace(frame, view=replace(frame.view, figure=style)), legend_of=fullest)
         if not places:
             figure.draw_without_rendering()
             places.extend(axes.get_position(original=True) for axes in figure.axes)
@@ -38,7 +41,7 @@ def animation(scene: Scene, sweep: Sweep, page: Page) -> tuple[bytes, list[Notic
             axes.set_position(place)
 
     pictures, notices = [], list[Notice]()
-    for words, frame in tracked(frames(scene, sweep)):
+    for words, frame in tracked(scenes):
         png, notices = render(partial(draw, words, frame), page, ".png")
         pictures.append(Image.open(io.BytesIO(png)).convert("RGB").quantize(dither=Image.Dither.NONE))
     seconds = [min(SECONDS / len(pictures), HOLD)] * len(pictures)

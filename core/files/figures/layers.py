@@ -21,6 +21,7 @@ from ...plane.projection import MOST_FEET, projected
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
 from ...plane.weight_tags import weight_tags
+from .legend import probe_style, shows_probe
 from .overlap import draw_overlap
 from .style import AREAS, HALO, HATCH, PAPER, QUIET, SCREEN_DPI, SHAPES, draw_named_arrow, type_scale
 
@@ -89,6 +90,8 @@ def draw_scene(
             autolim=False,
         )
     _draw_projection(axes, scene, thickness)
+    if not small and shows_probe(scene):
+        axes.plot(*np.asarray(scene.probe), markersize=8 * thickness, zorder=8, **probe_style(scene))
     for name, tip, name_place in () if small else loading_arrows(scene, viewport, type_scale()):
         draw_named_arrow(axes, name, viewport.to_plane(tip), viewport.to_plane(name_place))
     if not small and (arrow := scene.arrow(viewport)):
@@ -198,7 +201,7 @@ def _draw_gaussians(axes: Axes, scene: Scene, thickness: float) -> None:
             axes.plot(
                 *ellipse.mean,
                 "X",
-                color=colour,
+                color="white" if scene.view.figure.grey else colour,
                 markeredgecolor=PAPER.ink,
                 markeredgewidth=0.7 * thickness,
                 markersize=9 * thickness,

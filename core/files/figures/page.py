@@ -83,7 +83,7 @@ def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notic
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
-        figure = Figure((page.width, page.height), page.dpi, layout="constrained")
+        figure = Figure((page.width, page.height), page.dpi, layout="compressed")
         drawing(figure)
         texts = figure.findobj(Text)
         notices = choose_fonts(texts)

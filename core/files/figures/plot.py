@@ -27,7 +27,7 @@ from .legend import legend_entries
 from .style import PAPER, QUIET, add_legend, draw_texts, greys, type_scale
 
 
-def draw_plot(figure: Figure, scene: Scene) -> None:
+def draw_plot(figure: Figure, scene: Scene, legend_of: Scene | None = None) -> None:
     caption, style = figure_caption(scene), scene.view.figure
     if scene.chart and scene.view.picture != "surface":
         draw_chart(figure, replace(scene.chart, title=""), style)
@@ -40,7 +40,7 @@ def draw_plot(figure: Figure, scene: Scene) -> None:
         entries = legend_entries(scene)[: len(scene.analysis.members)]
     else:
         _draw_plane(figure, scene, caption)
-        entries = legend_entries(scene)
+        entries = legend_entries(_styled(legend_of) if legend_of else scene)
     if style.legend and entries:
         add_legend(figure, entries)
 
@@ -82,6 +82,9 @@ def _styled(scene: Scene) -> Scene:
         scene = replace(scene, view=replace(scene.view, hidden=style.hidden))
     if not style.grey:
         return scene
+    if (model := analysis.model) and model.probabilistic and len(model.classes) == 2 and scene.view.map == "posterior":
+        # Without hues, a scale that is palest in the middle could be read two ways.
+        scene = replace(scene, view=replace(scene.view, map="class", selected=analysis.members[model.pair[0]]))
     dataset = analysis.document.dataset
     classes = tuple(
         replace(c, colour=grey) for c, grey in zip(dataset.classes, greys(len(dataset.classes)), strict=True)

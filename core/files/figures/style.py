@@ -24,7 +24,7 @@ SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down":
 AREAS = {"circle": 1.0, "triangle": 1.25, "square": 0.85, "diamond": 0.75, "down": 1.25, "plus": 1.3, "star": 2.2}
 SCREEN_DPI = 110  # lengths that the canvas gives in pixels
 HATCH: dict[str, Any] = {"hatch": "///", "facecolor": "none", "edgecolor": "#a9aeb8"}
-GREYS = ("#1c1c1c", "#a8a8a8", "#626262", "#c4c4c4", "#404040", "#868686")
+GREYS = ("#1c1c1c", "#8c8c8c", "#555555", "#b0b0b0", "#383838", "#707070")
 CAPTION_LETTERS = 17  # in an inch, at the usual size
 HALO: list[Any] = [withStroke(linewidth=2.5, foreground="white")]
 
