@@ -10,7 +10,7 @@ from core import Dataset, ModelSpec, fit
 
 from .measure import clouds, medians
 from .processes import COMMAND, on_table, write_table
-from .window import Bench
+from .timed_window import Bench
 
 HEAD = "| Rows | Edit | Zoom | `fit`, 20 features | `genclf fit`, 10 features | Its peak memory |"
 

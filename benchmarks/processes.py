@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import compileall
+import os
 import statistics
 import subprocess
 import sys
@@ -42,7 +43,7 @@ EMPTY_WINDOW = (
 )
 UNDO = """
 import re
-from benchmarks.window import Bench
+from benchmarks.timed_window import Bench
 def resident():
     return re.search(r"VmRSS:\\s*(\\d+)", open("/proc/self/status").read())[1]
 bench = Bench(1_000_000)
@@ -55,15 +56,21 @@ bench.close()
 """
 
 
-def python(code: str, *arguments: str) -> tuple[float, list[str]]:
+def python(code: str, *arguments: str, **environment: str) -> tuple[float, list[str]]:
     """The milliseconds that it took, and the words that it printed."""
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", code, *arguments], check=True, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code, *arguments],
+        check=True,
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+    )
     return 1000 * (time.perf_counter() - start), done.stdout.split()
 
 
-def write_table(path: Path, rows: int, features: int = 10) -> None:
-    X, y = clouds(rows, features, 3)
+def write_table(path: Path, rows: int, features: int = 10, classes: int = 3) -> None:
+    X, y = clouds(rows, features, classes)
     header = ",".join([*(f"x{j + 1}" for j in range(features)), "class"])
     np.savetxt(path, np.column_stack([X, y]), ["%.6f"] * features + ["%d"], ",", header=header, comments="")
 

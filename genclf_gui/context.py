@@ -31,8 +31,11 @@ class WindowContext(QObject):
         self._conditions: dict[QAction, Callable[[], str]] = {}
         self._reasons: dict[QAction, str] = {}
         self._watchers: list[Callable[[], object]] = []
-        for signal in (session.changed, session.marks_changed, session.history_changed):
-            signal.connect(self._update_actions)
+        self._updated_for: object = None
+        session.changed.connect(self._on_changed)
+        session.history_changed.connect(self._on_history_changed)
+        session.marks_changed.connect(self._update_actions)
+        session.rested.connect(self._update_actions)
 
     def add(
         self,
@@ -62,9 +65,26 @@ class WindowContext(QObject):
         """Calls `update` when the session changes, for an action whose text or check mark depends on it."""
         self._watchers.append(update)
 
+    def _on_changed(self) -> None:
+        if not self.session.only_rows_changed:
+            self._update_actions()
+
+    def _on_history_changed(self) -> None:
+        if self._state != self._updated_for:
+            self._update_actions()
+
+    @property
+    def _state(self) -> object:
+        """What the actions must follow at once, besides the scene's setup."""
+        session = self.session
+        history = session.history
+        return history.canUndo(), history.canRedo(), history.undoText(), history.redoText(), len(session.selection)
+
     def _update_actions(self) -> None:
         if self.session.in_gesture:  # this is called again when the gesture ends
+            self._updated_for = None
             return
+        self._updated_for = self._state
         for update in self._watchers:
             update()
         for action, unless in self._conditions.items():
@@ -78,13 +98,23 @@ class WindowContext(QObject):
 class SessionView(QWidget):
     """A view that is brought up to date whenever the session changes. A hidden one does no work."""
 
+    follows_rows = True  # if not, a change of the rows alone reaches it only once the edits pause
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
         self.context = context
         self.session = context.session
         self.theme = context.theme
         self._stale = True
-        context.session.changed.connect(self.refresh_if_visible)
+        if self.follows_rows:
+            context.session.changed.connect(self.refresh_if_visible)
+        else:
+            context.session.changed.connect(self._refresh_for_setup)
+            context.session.rested.connect(self.refresh_if_visible)
+
+    def _refresh_for_setup(self) -> None:
+        if not self.session.only_rows_changed:
+            self.refresh_if_visible()
 
     def refresh_if_visible(self) -> None:
         self._stale = not self.isVisibleTo(self.window())

@@ -146,7 +146,7 @@ class MainWindow(QMainWindow):
             workspace.splitter.restoreState(self._preferences.layout("splitter"))
         self._show_recovery_banner()
         self._update_title()
-        self.session.changed.emit()
+        self.session.refresh_views()
         workspace.area.canvas.setFocus()
 
     def _rebuild(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.analysis import STAGES, Analysis
 from core.arrays import Integers
@@ -24,11 +24,12 @@ from core.plane.scene import Scene
 from .em_player import EmPlayer
 from .fitter import STOPPED, Fitter
 from .history import History, Step
-from .workers import CANCELLED, WorkerPool
+from .workers import CANCELLED, PAUSE, WorkerPool
 
 
 class Session(QObject):
     changed = Signal()  # the scene is new, or its predictions are ready
+    rested = Signal()  # a burst of edits to the rows has passed, so what they left for later is due
     unloading = Signal()  # another project is about to replace the open one
     loaded = Signal()  # another project has replaced the open one
     history_changed = Signal()  # the undo stack has moved, or the work was saved
@@ -41,7 +42,11 @@ class Session(QObject):
         self.history = History(self)
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
-        self.fitter.changed.connect(self.changed)
+        self.only_rows_changed = False  # whether the last `changed` left the settings and the kind of fit as they were
+        self._setup: object = None
+        self._rest_timer = QTimer(self, singleShot=True, interval=PAUSE)
+        self._rest_timer.timeout.connect(self.rested)
+        self.fitter.changed.connect(self._announce)
         self.fitter.changed.connect(self._check_new_settings)
         self.em = EmPlayer(self.fitter, self.workers, self)
         self.em.refused.connect(self.show_refusal)
@@ -113,6 +118,17 @@ class Session(QObject):
         """Whether the document has new settings that their fit may still refuse."""
         steps = self.history.unconfirmed
         return self.document is self._unconfirmed or (bool(steps) and self.document is steps[-1].after)
+
+    def refresh_views(self) -> None:
+        self._setup = None
+        self._announce()
+
+    def _announce(self) -> None:
+        setup = self.scene.setup, self.pending
+        self.only_rows_changed, self._setup = setup == self._setup, setup
+        if self.only_rows_changed:
+            self._rest_timer.start()
+        self.changed.emit()
 
     # Before the work is saved, exported or replaced
 
@@ -224,7 +240,7 @@ class Session(QObject):
         self.unloading.emit()
         self._waiting.clear()
         self.gesture_generation += 1
-        self._before = self._unconfirmed = self.message = None
+        self._before = self._unconfirmed = self._setup = self.message = None
         self.dragging = False
         self.remarks = tuple(remarks)
         self.selection = np.empty(0, int)
@@ -277,7 +293,7 @@ class Session(QObject):
     def show_refusal(self, notice: Notice) -> None:
         self._refusal_count += 1
         self.show_message(notice, failed=notice.code != "cancelled")
-        self.changed.emit()  # so that the control that asked for the edit shows its old value again
+        self.refresh_views()  # so that the control that asked for the edit shows its old value again
 
     def _check_new_settings(self) -> None:
         """After a slow fit: new settings enter the history, or are taken back if they could not be fitted."""

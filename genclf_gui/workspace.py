@@ -123,7 +123,7 @@ class Workspace(QWidget):
         self._context.actions["enlarge-tab"].setChecked(False)
         if self.area.isHidden():
             self.area.show()
-            self._context.session.changed.emit()  # the views of the canvas did no work while it was hidden
+            self._context.session.refresh_views()  # the views of the canvas did no work while it was hidden
 
     def _finish_typing(self) -> None:
         for delegate in self.findChildren(ChoiceDelegate):

@@ -128,7 +128,7 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
     places = matrix_places(matrix, digits)
 
     def shown(value: float | Fraction, resolution: float = 0.0) -> Figure:
-        if isinstance(value, int | Fraction):
+        if not isinstance(value, float) and isinstance(value, int | Fraction):  # Fraction is slow to test for
             return figure(value)
         if places is None or not abs(value) < 1e15:
             return figure(float(value), digits, resolution)

@@ -18,6 +18,7 @@ from .problem import GivenProblem
 from .problem_settings import fit_problem
 from .selection import chosen_features, default_model
 from .spec import ModelSpec
+from .steps.choose import Choose
 from .stepwise import stepwise_fit
 from .suited import size_of
 from .tuning import Tuning, run_trials
@@ -91,6 +92,7 @@ def fits_in_a_frame(dataset: Dataset, spec: ModelSpec) -> bool:
     if spec.classifier.cost(spec, size) > 1 or (spec.stepwise and width > 15):
         return False
     uncoded = all(column.numeric for column in columns) and not spec.named("column")
-    if uncoded and spec.classes is None and chosen == list(range(len(dataset.columns))) and width <= NARROW:
-        return len(dataset.blocks) * len(dataset.classes) <= 20_000  # the blocks have their moments cached
+    if uncoded and spec.classes is None and width <= NARROW:  # the blocks keep these columns, and their moments
+        unseen = Choose(dataset.columns, tuple(chosen)).rows_to_do(dataset)
+        return unseen * width <= 300_000 and len(dataset.blocks) * len(dataset.classes) <= 20_000
     return len(dataset) * width <= 300_000 and width <= 100

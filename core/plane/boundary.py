@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..models.decision import Decision, first_true
 from .least_risk import risk_boundary
 from .surfaces.surface import Surface
@@ -22,15 +22,14 @@ def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[F
         traced: list[tuple[Floats, int, int]] = []
         for (a, b), (rows, columns) in _meetings(scores).items():
             lead = scores[a, rows, columns] - scores[b, rows, columns]
-            traced += [(line + viewport.centre, a, b) for line in zero_lines(xs[columns], ys[rows], lead)]
+            traced += [(line, a, b) for line in zero_lines(xs[columns], ys[rows], lead)]
         lines = [line for line, _a, _b in traced]
-        if len(scores) == 2 or not lines:
-            return lines
-        on_lines = decision.weighted(surface.at(np.concatenate(lines)).T).T
-        along = np.split(on_lines, np.cumsum([len(line) for line in lines[:-1]]))
-        return [
-            part for (line, a, b), own in zip(traced, along, strict=True) for part in _where_unbeaten(line, own, a, b)
-        ]
+        if len(scores) > 2 and lines:
+            points, lengths = np.concatenate(lines), [len(line) for line in lines]
+            pairs = np.repeat([(a, b) for _line, a, b in traced], lengths, axis=0).T
+            lead = _lead_of_pairs(decision.weighted(surface.about(viewport.centre, points)), pairs)
+            lines = where_positive(points, lead + TIE_BREAK, np.cumsum(lengths)[:-1])
+        return [line + viewport.centre for line in lines]
 
 
 def _meetings(scores: Floats) -> dict[tuple[int, int], Window]:
@@ -40,7 +39,9 @@ def _meetings(scores: Floats) -> dict[tuple[int, int], Window]:
     return {pair: window for pair, window in meetings(winners).items() if pair[1] < len(scores)}
 
 
-def _where_unbeaten(points: Floats, scores: Floats, a: int, b: int) -> list[Floats]:
-    """The stretches of a line on which no third class wins."""
-    lead = np.maximum(scores[:, a], scores[:, b]) - np.delete(scores, (a, b), axis=1).max(axis=1)
-    return where_positive(points, lead + TIE_BREAK)
+def _lead_of_pairs(scores: Floats, pairs: Integers) -> Floats:
+    """At each place, how far its own two classes (2, n) are ahead of every other. It spoils the scores (K, n)."""
+    places = np.arange(pairs.shape[1])
+    own = scores[pairs, places].max(axis=0)
+    scores[pairs, places] = -np.inf
+    return own - scores.max(axis=0)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..content.elements import Exp
 from ..content.numbers import number
 from ..document import MapKind
 from ..fitting.model import Model
 from ..language import N_, _
-from ..models.decision import DECLINED, first_true
+from ..models.decision import DECLINED
 from .colours import Paper, Pixels, packed, ramp, rgb
 from .surfaces.surface import Combine, Shade, Surface
 from .viewport import Viewport
@@ -86,10 +87,8 @@ class Painter:
         first, second = (ramp(self.paper, self.colours[k], LEVELS) for k in (positive, other))
         scale, posterior = np.concatenate([second[::-1], first[1:]]), self.model.probabilistic
 
-        # The colours are tabled against z, so that no pixel needs an exponential. σ(z) = ½ + ½ tanh(z/2).
         reach = self._certain if posterior else 2.0
-        z = np.linspace(-reach, reach, 2 * STEPS + 1)
-        table = scale[np.rint(((np.tanh(z / 2) if posterior else z / 2) + 1) * (TOP / 2)).astype(int)]
+        table = scale[_levels_along_z(reach, posterior)]
 
         def shade(steps: Floats) -> NDArray[np.intp]:
             place = np.clip(steps[0], -STEPS, STEPS, out=steps[0])
@@ -110,19 +109,23 @@ class Painter:
         classes, posterior = len(self.colours), self.model.probabilistic
         low, high = 1 / classes, 1.0 if posterior else 1.5
 
-        def shade(scores: Floats) -> NDArray[np.uint16]:
+        palette = self._palette(np.concatenate([ramp(self.paper, one, LEVELS, 1.15, PALEST) for one in self.colours]))
+
+        def shade(scores: Floats, of: Integers) -> Pixels:
             best = scores.max(axis=0)
             behind = np.subtract(scores, best, out=scores).astype(np.float32, copy=False)
-            index = first_true(behind == 0) * np.uint16(LEVELS)
-            value = 1 / np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
-            value *= (LEVELS - 1) / (high - low)
-            value += 0.5 - low * (LEVELS - 1) / (high - low)
-            return index + np.fmax(value, 0, out=value).astype(np.uint16)
+            # Counted from the end, a tie goes to the earlier class, and no answer is past the last.
+            from_end = ((behind == 0) * ((classes - of) * LEVELS)[:, :, None]).max(axis=0)
+            value = np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
+            slope = (LEVELS - 1) / (high - low)
+            value = np.divide(slope, value, out=value) if posterior else slope * value
+            value += 0.5 - low * slope
+            index = np.fmax(value, 0, out=value).astype(np.uint16) + (classes * LEVELS - from_end)
+            return palette.take(index, mode="clip")
 
-        strips = np.array([ramp(self.paper, colour, LEVELS, 1.15, PALEST) for colour in self.colours])
         title = _("Largest posterior") if posterior else _("Largest score (not a probability)")
         bar = ColourBar(title, ramp(self.paper, "#777777", LEVELS, 1.15, PALEST), _ticks(low, high), keyed=True)
-        return self._picture(lambda s: s, shade, strips.reshape(-1), bar, self._certain)
+        return Picture(self.surface.raster_of_leaders(self.viewport, shade, self._certain), self.viewport, bar)
 
     def _regions(self) -> Picture:
         declines = self.model.decision.reject is not None
@@ -197,10 +200,18 @@ class Painter:
         return np.append(scale, packed(rgb(self.paper.void)[None]))
 
 
+@cache
+def _levels_along_z(reach: float, posterior: bool) -> Integers:
+    """The colours are tabled against z, so that no pixel needs an exponential. σ(z) = ½ + ½ tanh(z/2)."""
+    z = np.linspace(-reach, reach, 2 * STEPS + 1)
+    return np.rint(((np.tanh(z / 2) if posterior else z / 2) + 1) * (TOP / 2)).astype(int)
+
+
 def _levels(values: NDArray[np.float32]) -> NDArray[np.intp]:
     return np.fmin(values, TOP + 1, out=values).astype(np.intp)  # NaN becomes the level after the top
 
 
+@cache
 def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     step = 0.25 if high - low <= 1 else 0.5
     values = [low, *(value for value in np.arange(-0.5, high + 0.01, step).tolist() if value > low + 0.1)]

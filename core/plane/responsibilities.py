@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import colorsys
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from .em_progress import Shades
 LEVELS = 8  # responsibilities are rounded to eighths, so that few different markers need drawing
 
 
+@lru_cache(maxsize=1024)
 def shade(colour: str, component: int, components: int, paper: Paper) -> str:
     """The shades lie on a circle of lightness and hue about the class's colour, so none is a mix of the others."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*rgb(colour) / 255)

@@ -1,13 +1,25 @@
 """Finding the lines on a mesh where one action gives way to another."""
 
+from typing import Any
+
 import contourpy
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Integers
+from ..arrays import Flags, Floats, Integers
 
 TIE_BREAK = 1e-9  # a tie goes to the earlier class, and rounding noise between equal classes draws nothing
 LARGEST_LEAD = 1e100
 _MARGIN = 12  # nodes; the tip of a narrow wedge can run on between them
+
+_ACTIONS = 2**16  # more than there can be, counting from −2, so that a pair of them is one number
+_TRACING: dict[str, Any] = {
+    "corner_mask": False,
+    "line_type": contourpy.LineType.Separate,
+    "fill_type": contourpy.FillType.OuterOffset,
+    "quad_as_tri": False,
+    "z_interp": contourpy.ZInterp.Linear,
+}
 
 Window = tuple[slice, slice]  # some of a mesh's rows and columns
 
@@ -15,7 +27,10 @@ Window = tuple[slice, slice]  # some of a mesh's rows and columns
 def zero_lines(xs: Floats, ys: Floats, lead: Floats) -> list[Floats]:
     """Lines (n, 2) along which the earlier action's lead (y, x) over the later one changes sign."""
     lead = np.clip(lead + TIE_BREAK, -LARGEST_LEAD, LARGEST_LEAD)
-    tracer = contourpy.contour_generator(xs, ys, lead, line_type="Separate", corner_mask=False)
+    x, y = np.empty((2, *lead.shape))
+    x[:], y[:] = xs, ys[:, None]
+    # `contour_generator` would check its arguments for longer than the tracing takes.
+    tracer = contourpy.SerialContourGenerator(x, y, lead, np.isnan(lead), **_TRACING)
     return [np.asarray(line, float) for line in tracer.lines(0.0)]
 
 
@@ -26,23 +41,37 @@ def meetings(winners: Integers) -> dict[tuple[int, int], Window]:
         rows, columns = np.nonzero(here != there)
         found.append(np.array([*np.sort([here[rows, columns], there[rows, columns]], axis=0), rows, columns]))
     a, b, rows, columns = np.hstack(found)
-    windows = {}
-    for pair in sorted(set(zip(a.tolist(), b.tolist(), strict=True))):
-        own = (a == pair[0]) & (b == pair[1])
-        down, across = (slice(max(at.min() - _MARGIN, 0), at.max() + _MARGIN + 2) for at in (rows[own], columns[own]))
-        windows[pair] = down, across
-    return windows
+    pairs, own = np.unique((a + 2) * _ACTIONS + b + 2, return_inverse=True)
+    low, high = np.full((len(pairs), 2), winners.size), np.zeros((len(pairs), 2), int)
+    for axis, at in enumerate((rows, columns)):
+        np.minimum.at(low[:, axis], own, at)
+        np.maximum.at(high[:, axis], own, at)
+    starts, stops = np.maximum(low - _MARGIN, 0).tolist(), (high + _MARGIN + 2).tolist()
+    return {
+        (pair // _ACTIONS - 2, pair % _ACTIONS - 2): (slice(start[0], stop[0]), slice(start[1], stop[1]))
+        for pair, start, stop in zip(pairs.tolist(), starts, stops, strict=True)
+    }
 
 
-def where_positive(points: Floats, lead: Floats) -> list[Floats]:
-    """The stretches of a line on which the lead is above 0, ending exactly where it reaches 0."""
+def where_positive(points: Floats, lead: Floats, breaks: ArrayLike = ()) -> list[Floats]:
+    """The stretches of a line on which the lead is above 0, ending exactly where it reaches 0.
+
+    At each of the `breaks` among the points, a new line starts.
+    """
     lead = np.nan_to_num(lead, nan=-1, posinf=LARGEST_LEAD, neginf=-LARGEST_LEAD)
-    shown = lead > 0
-    turns = np.flatnonzero(shown[1:] != shown[:-1])
-    shares = (lead[turns] / (lead[turns] - lead[turns + 1]))[:, None]
-    ends = points[turns] + shares * (points[turns + 1] - points[turns])
-    stretches = np.split(points, turns + 1)
+    joined = np.ones(len(lead) + 1, bool)  # each point to the one before it
+    joined[[0, -1]] = joined[np.asarray(breaks, int)] = False
+    shown = np.concatenate([[False], lead > 0, [False]])
+    goes_on = shown[1:] & shown[:-1] & joined
+    starts, stops = np.flatnonzero(shown[1:] & ~goes_on), np.flatnonzero(shown[:-1] & ~goes_on)
+
+    def ends(inside: Integers, outside: Integers, cut: Flags) -> Floats:
+        outside = np.where(cut, outside, inside)
+        shares = lead[inside] / np.where(cut, lead[inside] - lead[outside], 1)
+        return points[inside] + shares[:, None] * (points[outside] - points[inside])
+
+    firsts, lasts = ends(starts, starts - 1, joined[starts]), ends(stops - 1, stops, joined[stops])
     return [
-        np.concatenate([ends[max(at - 1, 0) : at], stretches[at], ends[at : at + 1]])
-        for at in range(int(not shown[0]), len(stretches), 2)
+        np.concatenate([firsts[at : at + joined[start]], points[start:stop], lasts[at : at + joined[stop]]])
+        for at, (start, stop) in enumerate(zip(starts.tolist(), stops.tolist(), strict=True))
     ]

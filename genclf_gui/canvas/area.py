@@ -38,6 +38,8 @@ EM_HINT = N_(
 
 
 class CanvasArea(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self.canvas = Canvas(context)

@@ -14,6 +14,8 @@ from ..widgets.sprites import icon
 
 
 class EmBar(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self.setObjectName("em")

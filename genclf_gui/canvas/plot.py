@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -14,11 +15,13 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 from core.content.numbers import number
 from core.language import _
 from core.plane.cloud import DensityGrid
+from core.plane.detail import quick_detail
 
 from ..context import WindowContext
 from ..layers.frame import Frame
 from ..layers.heatmap import paint_drawing_frame
 from ..layers.stack import paint_scene
+from ..workers import PAUSE, Worker
 from .legend import BAR_ROOM, paint_key, paint_legend
 
 
@@ -42,6 +45,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._axes = list(axes.values())
         self._density = DensityGrid()
         self._frame: Frame | None = None
+        self._refining = Worker(self.session.workers, self)
         self._outdated = False
         self._size: object = None
         self._axes_key: object = None
@@ -66,7 +70,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box.sigResized.connect(self.refresh_if_visible)
         self.session.changed.connect(self.refresh_if_visible)
-        self.session.history_changed.connect(self._sharpen)
 
     @property
     def area(self) -> QRect:
@@ -79,26 +82,21 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if earlier is None or self._outdated or earlier.ratio != self.devicePixelRatioF():
             area = self.area
             viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
-            frame = self._frame = Frame(
-                session.scene,
-                viewport,
-                self.theme,
-                ratio=self.devicePixelRatioF(),
-                density=self._density,
-                pending=session.pending,
-                coarse=session.dragging and session.scene.sampled,
-            )
-            self._outdated = False
-            if earlier:
-                frame.reuse(earlier)
+            frame = Frame(session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.pending)
+            if earlier and frame.shares_map_with(earlier):
+                frame = frame.with_map_of(earlier)
+            elif earlier and (detail := quick_detail(frame.scene, frame.ratio, session.dragging)):
+                frame = replace(frame, detail=detail)
+            self._refining.drop()
+            if frame.detail:
+                self._refining.start("", replace(frame, detail=None).prepared, self._refine, lambda _why: None, PAUSE)
+            self._frame, self._outdated = frame, False
             return frame
         return earlier
 
-    def _sharpen(self) -> None:
-        """At the end of a drag."""
-        if self._frame and self._frame.coarse and not self.session.dragging:
-            self._outdated = True
-            self.viewport().update(self.area)
+    def _refine(self, frame: Frame) -> None:
+        self._frame = frame
+        self.viewport().update(self.area)
 
     def refresh_if_visible(self, *_sender: Any) -> None:
         if self._frame and (self._frame.scene is not self.session.scene or self._size != self.area.size()):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtGui import QImage, QPainter, QPolygonF
@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 from core.arrays import Floats
 from core.caching import cached_property
 from core.plane.cloud import DensityGrid, Markers
+from core.plane.detail import Detail
 from core.plane.maps import Picture
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
@@ -29,7 +30,7 @@ class Frame:
     density: DensityGrid
     pending: bool = False  # whether the model is still that of earlier points
     size: float = 1.0  # scales lines and markers, on top of the theme's scale
-    coarse: bool = False  # whether the map has one sample for 2 × 2 pixels, to keep up with a drag
+    detail: Detail | None = None  # if it is less than the screen's, to keep up with edits
 
     @property
     def stroke(self) -> float:
@@ -41,15 +42,27 @@ class Frame:
 
     @cached_property
     def picture(self) -> Picture | None:
-        return self.scene.picture(self.viewport.scaled(0.5 if self.coarse else self.ratio), self.theme.paper)
+        return self.scene.picture(
+            self.viewport.scaled(self.detail.map if self.detail else self.ratio), self.theme.paper
+        )
 
     @cached_property
     def markers(self) -> list[tuple[str | None, Markers]]:
         return self.scene.coloured_markers(self.theme.paper)
 
     @cached_property
+    def traced(self) -> list[Floats]:
+        """The boundary, on the plane."""
+        return self.scene.boundary(self.viewport.scaled(self.detail.boundary) if self.detail else self.viewport)
+
+    @cached_property
     def boundary(self) -> list[QPolygonF]:
-        return [self.line(points) for points in self.scene.boundary(self.viewport)]
+        return [self.line(points) for points in self.traced]
+
+    def prepared(self) -> Frame:
+        """With its slow parts worked out. They need nothing of Qt's, so a worker thread may ask."""
+        self.picture, self.traced, self.scene.ellipses  # noqa: B018
+        return self
 
     @cached_property
     def overlays(self) -> list[list[QPolygonF]]:
@@ -65,20 +78,26 @@ class Frame:
         ends = self.scene.arrow(self.viewport)
         return None if ends is None else self.viewport.to_pixels(np.array(ends))
 
-    def reuse(self, earlier: Frame) -> None:
-        """Takes over the map and the boundary if only the points differ, as they do while a fit is pending."""
+    def shares_map_with(self, other: Frame) -> bool:
+        """Whether only the points differ, as they do while a fit is pending."""
 
         def basis(frame: Frame) -> object:
             scene = frame.scene
             model = scene.analysis.model, scene.analysis.class_labels, scene.em, scene.hides_answers
-            return model, scene.plane.key, scene.view, frame.viewport, frame.ratio, frame.coarse
+            return model, scene.plane.key, scene.view, frame.viewport, frame.ratio
 
-        if basis(self) == basis(earlier):
-            vars(self).update({name: vars(earlier)[name] for name in ("picture", "boundary") if name in vars(earlier)})
+        return basis(self) == basis(other)
+
+    def with_map_of(self, other: Frame) -> Frame:
+        frame = replace(self, detail=other.detail)
+        vars(frame).update({name: vars(other)[name] for name in ("picture", "traced") if name in vars(other)})
+        return frame
 
     def line(self, points: Floats) -> QPolygonF:
         pixels = self.viewport.to_pixels(points)
-        return polygon(np.clip(pixels[~np.isnan(pixels).any(axis=1)], -FAR, FAR))
+        if not abs(pixels).max(initial=0) < FAR:
+            pixels = np.clip(pixels[~np.isnan(pixels).any(axis=1)], -FAR, FAR)
+        return polygon(pixels)
 
     def stamp(self, painter: QPainter, image: QImage, places: Floats) -> None:
         pixels = self.viewport.to_pixels(places)

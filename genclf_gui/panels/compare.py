@@ -16,7 +16,6 @@ from core.fitting.suited import suited_variants
 from core.language import _
 from core.plane.cloud import DensityGrid
 from core.plane.overlays import gallery
-from core.plane.scene import Scene
 
 from ..context import WindowContext
 from ..layers.frame import Frame
@@ -54,6 +53,7 @@ class Thumbnail(QAbstractButton):
             self.fontMetrics().boundingRect(QRect(), 0, _("{parameters} parameters\n{errors} wrong")).height() + 2
         )
         self._theme, self._image, self.facts = theme, QImage(), ""
+        self._frame: Frame | None = None  # one that is still to be painted
 
     @property
     def picture_area(self) -> QRect:
@@ -74,25 +74,15 @@ class Thumbnail(QAbstractButton):
         """The mark follows the model, not the click."""
 
     def clear(self) -> None:
-        self._image = QImage()
+        self._image, self._frame = QImage(), None
         self.facts = ""
         self.setToolTip(tip(_("Use this model")))
         self.setAccessibleDescription("")
         self.update()
 
-    def show_scene(self, scene: Scene, density: DensityGrid) -> None:
-        size, ratio, analysis = (
-            self.picture_area.size().expandedTo(QSize(8, 8)),
-            self.devicePixelRatioF(),
-            scene.analysis,
-        )
-        self._image = QImage(size * ratio, QImage.Format.Format_RGB32)
-        self._image.setDevicePixelRatio(ratio)
-        with QPainter(self._image) as painter:
-            paint_scene(
-                painter,
-                Frame(scene, scene.viewport(size.width(), size.height()), self._theme, ratio, density, size=0.45),
-            )
+    def show_frame(self, frame: Frame) -> None:
+        """It is painted only once it is in sight."""
+        self._frame, analysis = frame, frame.scene.analysis
         self.facts = ""
         if analysis.model and analysis.predictions:
             facts = _("{parameters} parameters\n{errors} wrong")
@@ -103,7 +93,16 @@ class Thumbnail(QAbstractButton):
         self.setAccessibleDescription(self.facts)
         self.update()
 
+    def _paint_picture(self, frame: Frame) -> None:
+        size = QSize(round(frame.viewport.width), round(frame.viewport.height))
+        self._image, self._frame = QImage(size * frame.ratio, QImage.Format.Format_RGB32), None
+        self._image.setDevicePixelRatio(frame.ratio)
+        with QPainter(self._image) as painter:
+            paint_scene(painter, frame)
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self._frame:
+            self._paint_picture(self._frame)
         theme, area, centred = self._theme, self.picture_area, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         with QPainter(self) as painter:
             if self.isChecked() or self.hasFocus():
@@ -196,8 +195,18 @@ class ComparePanel(Panel):
                 box, _("This is the current model, whose boundary is the solid line.") if name == current else ""
             )
         bounds = scene.view.bounds or self.session.fitter.home
-        key = (scene.analysis.document, scene.plane.key, bounds, self.width(), self._names)
-        if self.run_in_background(key, _("Fitting every model"), lambda: gallery(scene, bounds), self._arrive):
+        size = self._thumbnails[self._names[0]].picture_area.size().expandedTo(QSize(8, 8))
+        key = (scene.analysis.document, scene.plane.key, bounds, size, self._names)
+        theme, ratio, width, height = self.theme, self.devicePixelRatioF(), size.width(), size.height()
+
+        def frames() -> dict[str, Frame]:
+            density = DensityGrid()
+            return {
+                name: Frame(one, one.viewport(width, height), theme, ratio, density, size=0.45).prepared()
+                for name, one in gallery(scene, bounds).items()
+            }
+
+        if self.run_in_background(key, _("Fitting every model"), frames, self._arrive):
             self._title.setText(_("EVERY MODEL (updating…)"))
 
     def clear(self) -> None:
@@ -208,11 +217,11 @@ class ComparePanel(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh_if_visible()
 
-    def _arrive(self, scenes: dict[str, Scene]) -> None:
+    def _arrive(self, frames: dict[str, Frame]) -> None:
         self._title.setText(_("EVERY MODEL"))
-        density = DensityGrid()
-        for name, scene in scenes.items():
-            self._thumbnails[name].show_scene(scene, density)
+        for name, frame in frames.items():
+            self._thumbnails[name].show_frame(frame)
+        self.refresh_if_visible()  # the thumbnails may have been given another size meanwhile
 
     def _adopt(self, name: str) -> None:
         self.session.apply(_("Change the model"), lambda document: adopt(document, name))

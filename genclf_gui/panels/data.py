@@ -33,7 +33,7 @@ class DataPanel(Panel):
         super().__init__(context)
         self._copying = Worker(self.session.workers, self)
         self._model = RowsModel(context, self)
-        self._table = RowsView(self._model)
+        self._table = RowsView(self._model, self.theme)
         self._table.installEventFilter(self)
         self._table.selectionModel().selectionChanged.connect(self._select)
         self._table.horizontalHeader().sortIndicatorChanged.connect(self._sort)

@@ -72,6 +72,8 @@ class Gauge(SessionView):
 class EmChart(SessionView):
     """The log-likelihood at each step of EM, while the user steps through it."""
 
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._text = configured(label(wrap=True), objectName="em-likelihood")

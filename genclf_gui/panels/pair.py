@@ -9,6 +9,8 @@ from ..widgets.controls import Choice, boxed, column, label, row
 
 
 class PairChoice(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext, margin: int = 0) -> None:
         super().__init__(context)
         self._first = Choice(_("First class"), {}, lambda k: self._pick(k, self._second.value))

@@ -16,6 +16,8 @@ from ..widgets.controls import Choice, Field, enable_unless, label, row
 
 
 class PositiveControls(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._curve: ThresholdCurve | None = None

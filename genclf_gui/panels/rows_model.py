@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -38,11 +39,20 @@ class RowsModel(QAbstractTableModel):
     def listed(self) -> int:
         return len(self.rows if self.order is None else self.order)
 
+    @property
+    def _is_plain_list(self) -> bool:
+        return self.order is None and self.draft is None
+
     def show_rows(self, rows: Rows) -> None:
         if len(rows) == len(self.rows) and rows.headings == self.rows.headings:
             self.rows = rows
             if self.listed:
                 self.dataChanged.emit(self.index(0, 0), self.index(self.listed - 1, len(rows.headings) - 1))
+        elif len(rows) > len(self.rows) and rows.headings == self.rows.headings and self._is_plain_list:
+            self.beginInsertRows(ROOT, len(self.rows), len(rows) - 1)
+            self.rows = rows
+            self.endInsertRows()
+            self.show_rows(rows)  # every row has new posteriors
         else:
             self.beginResetModel()
             if rows.analysis.document.dataset.columns != self.rows.analysis.document.dataset.columns:
@@ -90,6 +100,19 @@ class RowsModel(QAbstractTableModel):
     def _draft_class(self) -> str:
         names = self._session.document.dataset.class_names
         return self._new_class or (*names, "")[self._session.view.label_to_add(len(names))]
+
+    def texts(self, places: range, columns: range) -> list[Sequence[str]]:
+        """What `data` would give for each of these cells."""
+        listed = np.arange(places.start, min(places.stop, self.listed))
+        texts: list[Sequence[str]] = [*self.rows.texts(self.rows_at(listed), columns, exact=False)]
+        return [*texts, [*map(self._draft_text, columns)]] if places.stop > self.listed else texts
+
+    def holds_numbers(self, column: int) -> bool:
+        j = self.rows.feature(column)
+        return column > PREDICTED and (j is None or self.rows.analysis.document.dataset.columns[j].numeric)
+
+    def is_mistake(self, place: int) -> bool:
+        return place < self.listed and self.rows.wrong(self._row(place))
 
     def _draft_text(self, column: int) -> str:
         dataset = self.rows.analysis.document.dataset
@@ -151,11 +174,10 @@ class RowsModel(QAbstractTableModel):
         dataset = self.rows.analysis.document.dataset
         if role in (Role.DisplayRole, Role.EditRole):
             return self._draft_text(column) if is_draft else self.rows.text(row, column, exact=role == Role.EditRole)
-        if role == Role.ForegroundRole and column == PREDICTED and not is_draft and self.rows.wrong(row):
+        if role == Role.ForegroundRole and column == PREDICTED and self.is_mistake(index.row()):
             return QColor(self._theme.error)
-        if role == Role.TextAlignmentRole and column > PREDICTED:
-            words = (j := self.rows.feature(column)) is not None and not dataset.columns[j].numeric
-            return None if words else Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Role.TextAlignmentRole and self.holds_numbers(column):
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == TAKES_NEW:
             return column == CLASS
         if role == CHOICES:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from core.explanations.rows import CLASS
 from core.language import _
 
+from ..theme import Theme
 from ..widgets.choice_delegate import ChoiceDelegate
 from ..widgets.controls import configured
 from .rows_model import RowsModel
+from .rows_painter import paint_rows
 
 FEATURES_FIRST = 4  # with more features than this, the class and the prediction would be out of sight after them
 SENTENCE = 30  # digits, for the width of a column of sentences
@@ -19,10 +21,10 @@ Hint = QAbstractItemDelegate.EndEditHint
 
 
 class RowsView(QTableView):
-    def __init__(self, model: RowsModel) -> None:
+    def __init__(self, model: RowsModel, theme: Theme) -> None:
         super().__init__()
         configured(self, objectName="rows", accessibleName=_("Data"), wordWrap=False, tabKeyNavigation=False)
-        self._model = model
+        self._model, self._theme = model, theme
         self.setModel(model)
         self.setItemDelegate(ChoiceDelegate(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -36,6 +38,10 @@ class RowsView(QTableView):
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.horizontalHeader().sectionPressed.disconnect()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            paint_rows(painter, self, self._model, self._theme, event.rect())
 
     def arrange_columns(self) -> None:
         headings, features = self._model.rows.headings, self._model.rows.feature_columns

@@ -12,6 +12,8 @@ from ..widgets.controls import Choice, IntegerBox, action_button, boxed, column,
 
 
 class SchemeControls(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         kinds = {

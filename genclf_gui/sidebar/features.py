@@ -41,6 +41,8 @@ SHOWN = 7  # features in sight at once; with more there is a search
 
 
 class FeatureList(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._list = CompactList(_("Features"), 2, SHOWN)

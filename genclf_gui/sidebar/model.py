@@ -20,6 +20,8 @@ from .options import OptionRow, rows_for
 
 
 class ModelControls(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._model = Choice(_("Model"), {model.name: _(model.title) for model in MODELS}, self._choose)

@@ -23,6 +23,8 @@ from .problem import ProblemEditor
 
 
 class ShowControls(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._map = Choice(_("Map"), {}, lambda kind: self.session.set_view(map=kind))
@@ -56,6 +58,8 @@ class Settings(SessionView):
 
     Below either comes what the canvas shows.
     """
+
+    follows_rows = False
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)

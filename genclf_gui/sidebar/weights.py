@@ -148,6 +148,8 @@ class EachNumber(SessionView):
 class Costs(SessionView):
     """With two classes, costs are a threshold on the posterior. A loss table takes their place."""
 
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._rule = label(role="quiet", wrap=True)

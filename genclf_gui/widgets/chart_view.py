@@ -19,6 +19,7 @@ from .chart_painter import ChartPainter
 from .controls import configured
 from .sprites import icon
 
+MARKER = 7  # pixels that a marker may reach beyond the axes
 REACH = 14  # pixels from the mark within which a press takes hold of it
 
 
@@ -33,6 +34,7 @@ class ChartView(QWidget):
         self._height = height
         self._legend = legend
         self.chart: Chart | None = None
+        self._painter: ChartPainter | None = None
         self._image_key: object = None
         self._image = QImage()
         self._held: Floats | None = None  # where the mark is, from a drag until the next chart
@@ -42,6 +44,7 @@ class ChartView(QWidget):
         if height:
             self.add_button("enlarge", _("Enlarge"), lambda: context.stage_wanted.emit(self))
         self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.hide()
 
     def add_button(self, drawing: str, name: str, run: Callable[[], object]) -> None:
@@ -53,10 +56,12 @@ class ChartView(QWidget):
     def show_chart(self, chart: Chart | None) -> None:
         if chart is self.chart:
             return
-        self.chart = chart
+        old, self.chart = self.chart, chart
         self._held = self._held if self._dragging else None
         self.setVisible(chart is not None)
-        if chart:
+        if chart and old and not (chart.mark or old.mark or chart.arrows) and self._has_picture_of_frame:
+            self.update(self.painter.area.toAlignedRect().adjusted(-MARKER, -MARKER, MARKER, MARKER))
+        elif chart:
             self.setAccessibleName(chart.title)
             self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if chart.mark else Qt.FocusPolicy.NoFocus)
             self._fit_height()
@@ -64,11 +69,21 @@ class ChartView(QWidget):
         self.changed.emit()
 
     @property
+    def _has_picture_of_frame(self) -> bool:
+        return self.painter.frame_key == self._image_key
+
+    @property
     def painter(self) -> ChartPainter:
         assert self.chart
+        key = self.chart, self.size(), self.devicePixelRatioF()
+        if self._painter is None or (self._painter.chart, self._painter.size, self._painter.ratio) != key:
+            self._painter = self._new_painter(self.chart)
+        return self._painter
+
+    def _new_painter(self, chart: Chart) -> ChartPainter:
         room = sum(one.width() for one in self._buttons)
         ratio, margin = self.devicePixelRatioF(), 0 if self._height else 8
-        return ChartPainter(self.chart, self.theme, self.fontMetrics(), self.size(), ratio, self._legend, room, margin)
+        return ChartPainter(chart, self.theme, self.fontMetrics(), self.size(), ratio, self._legend, room, margin)
 
     def _fit_height(self) -> None:
         """A wider chart is taller too, so that it keeps its shape."""

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QLabel, QMenu, QScrollArea
+from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
 
 from core.content.elements import Content, Element, Heading, same
 from core.data.classes import ClassLabel
@@ -57,6 +57,7 @@ class ContentLabel(QLabel):
         self._digits = digits
         self._class_labels: tuple[ClassLabel, ...] = ()
         self._room = 0
+        self._scroll_viewport: QWidget | None = None
         self._typesetter = Typesetter(self.font(), theme, class_labels=(), digits=digits, room=100)
         self._placed: list[_PlacedElement] = []
         self._anchor = 0
@@ -102,12 +103,13 @@ class ContentLabel(QLabel):
         return ((0, element) for element in content)
 
     def _available_width(self) -> int:
-        page = self.parentWidget()
-        viewport = page.parentWidget() if page else None
-        width = self.width()
-        if viewport is not None and isinstance(viewport.parentWidget(), QScrollArea):
-            width = min(width, viewport.width() - 2 * self.x())
-        return max(50, width)
+        if self._scroll_viewport is None:
+            page = self.parentWidget()
+            viewport = page.parentWidget() if page else None
+            if viewport is None or not isinstance(viewport.parentWidget(), QScrollArea):
+                return max(50, self.width())
+            self._scroll_viewport = viewport
+        return max(50, min(self.width(), self._scroll_viewport.width() - 2 * self.x()))
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())

@@ -30,4 +30,12 @@ class Choose(FeatureStep):
         return self.chosen.index(j) if j in self.chosen else None
 
     def on(self, dataset: Dataset) -> Dataset:
-        return dataset if self.chosen == tuple(range(len(self.inputs))) else super().on(dataset)
+        return dataset if self._keeps_all else super().on(dataset)
+
+    def rows_to_do(self, dataset: Dataset) -> int:
+        """Those in the blocks that do not have the result yet."""
+        return 0 if self._keeps_all else sum(len(block) for block in dataset.blocks if self.kept_result(block) is None)
+
+    @property
+    def _keeps_all(self) -> bool:
+        return self.chosen == tuple(range(len(self.inputs)))

@@ -57,10 +57,13 @@ class FeatureStep(ABC):
         blocks = tuple(self._on_block(block) for block in tracked(dataset.blocks))
         return replace(dataset, columns=self.columns, blocks=blocks)
 
+    def kept_result(self, block: Block) -> Block | None:
+        step, result = block.memo.get(type(self), (None, None))
+        return result if step == self else None
+
     def _on_block(self, block: Block) -> Block:
         """A narrow result is cached, and its moments with it, so that an edit redoes only its own block."""
-        step, result = block.memo.get(type(self), (None, None))
-        if step != self:
+        if (result := self.kept_result(block)) is None:
             result = Block(self.apply(block.values), block.labels)
             if len(self.columns) <= NARROW:
                 block.memo[type(self)] = self, result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,16 +10,26 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ..viewport import Viewport
-from .surface import NEVER, Combine, Mesh, Shade, Surface, nodes
-from .tiles import powers, shaded
+from .small_products import product
+from .surface import NEVER, Combine, LeaderShade, Mesh, Shade, Surface, nodes
+from .tiles import Tiles, powers
 
 
 @dataclass(frozen=True, eq=False)
 class QuadraticSurface(Surface):
     """A quadratic on a grid is Y Q X, with rows (1, y, y²) and columns (1, x, x²): two small products."""
 
+    _known: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
+
     def coefficients(self, origin: Floats, density: bool = False) -> Floats:
-        """Q (K, 3, 3), for x and y measured from the origin."""
+        """Q (K, 3, 3), for x and y measured from the origin. A frame asks several times for the same."""
+        key = *origin.tolist(), density
+        if (Q := self._known.get(key)) is None:
+            self._known.clear()
+            Q = self._known[key] = self._coefficients(origin, density)
+        return Q
+
+    def _coefficients(self, origin: Floats, density: bool) -> Floats:
         bayes = self.classifier.bayes
         if density and bayes:
             functions = [own.quadratic(origin) for own in bayes.densities]
@@ -38,7 +48,15 @@ class QuadraticSurface(Surface):
     def raster(
         self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
     ) -> NDArray[Any]:
-        return shaded(self.coefficients(viewport.centre, density), viewport, combine, shade, lead)
+        return Tiles(self.coefficients(viewport.centre, density), viewport, lead).shaded(combine, shade)
+
+    def raster_of_leaders(self, viewport: Viewport, shade: LeaderShade, lead: float) -> NDArray[Any]:
+        return Tiles(self.coefficients(viewport.centre), viewport, lead).shaded_by_leaders(shade)
+
+    def about(self, origin: Floats, offsets: Floats) -> Floats:
+        Q, (x, y) = self.coefficients(origin), offsets.T
+        terms = Q[:, [0, 0, 1, 0, 1, 2], [0, 1, 0, 2, 1, 0]]
+        return product(terms, np.array([np.ones(len(x)), x, y, x * x, x * y, y * y]))
 
     def mesh(self, viewport: Viewport) -> Mesh:
         Q = self.coefficients(viewport.centre)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...models.classifier import Classifier
 from ...models.densities.normal import Normal
 from ..viewport import Viewport
@@ -20,6 +20,7 @@ NEVER = -1e200  # stands for ln 0 where a matrix product must stay finite
 Mesh = tuple[Floats, Floats, Floats]
 Combine = Callable[[Floats], Floats]  # a linear function of the classes, along the first axis
 Shade = Callable[[Floats], NDArray[Any]]  # from (classes, m, n) to (m, n)
+LeaderShade = Callable[[Floats, Integers], NDArray[Any]]  # also told which class each score is of: (classes, m or 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,10 @@ class Surface(ABC):
         features, bayes = self.features_at(points), self.classifier.bayes
         return bayes.log_densities(features) if density and bayes else self.classifier.partial_scores(features)
 
+    def about(self, origin: Floats, offsets: Floats) -> Floats:
+        """(K, n), for places (n, 2) that are measured from the origin."""
+        return self.at(origin + offsets).T
+
     def features_at(self, points: Floats) -> Floats:
         """What the classifier is given for these places. Most have been projected, and take them as they are."""
         return points
@@ -45,6 +50,10 @@ class Surface(ABC):
 
         The shade must not change once a class is ahead of all others by `lead`.
         """
+
+    def raster_of_leaders(self, viewport: Viewport, shade: LeaderShade, lead: float) -> NDArray[Any]:
+        """Like `raster`, but the shade may be spared the classes that are behind by more than `lead`."""
+        return self.raster(viewport, lambda s: s, lambda s: shade(s, np.arange(len(s), dtype=np.uint16)[:, None]), lead)
 
     @abstractmethod
     def mesh(self, viewport: Viewport) -> Mesh | None:

@@ -1,76 +1,134 @@
 """Shades quadratic scores at every pixel, a tile at a time.
 
 Over most of a map one class is so far ahead that the colour no longer changes. A tile where that is proved
-gets one colour; only the others are worked out pixel by pixel.
+gets one colour; only the others are worked out pixel by pixel, and only for the classes that show in them.
 """
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Flags, Floats
+from ...arrays import Flags, Floats, Integers
+from ...caching import cached_property
 from ..viewport import Viewport
-from .surface import Combine, Shade
+from .surface import Combine, LeaderShade, Shade
 
 TILE = 16  # pixels
 BATCH = 2**16  # scores at a time, so that the temporaries stay in the processor's cache
+GROUPS = (2, 3, 5, 8, 16, 64, 2**16)  # tiles in which up to so many classes show are shaded together
 SMALL_CHANGE = 1e3  # if no score changes by more within a tile, single precision is good to a thousandth
+
+_DOWN, _ACROSS = np.array([[0], [0], [1], [1]]), np.array([[0], [1], [0], [1]])
+_V, _U = np.indices((TILE, TILE)).reshape(2, -1) / TILE
+_BASIS = np.array([np.ones(TILE**2), _U, _V, _U * _U, _U * _V, _V * _V])
 
 
 def powers(offsets: Floats) -> Floats:
     return np.array([np.ones(len(offsets)), offsets, offsets**2])
 
 
-def shaded(Q: Floats, viewport: Viewport, combine: Combine, shade: Shade, lead: float) -> NDArray[Any]:
-    """From scores Y Q X about the viewport's centre. The result is padded to whole tiles."""
-    counts = [-(-round(size) // TILE) for size in (viewport.width, viewport.height)]
-    xs, ys = (
-        (np.arange(count + 1) * TILE + 0.5 - size / 2) * step
-        for count, size, step in zip(counts, (viewport.width, viewport.height), viewport.pixel, strict=True)
-    )
-    (across, down), combined = viewport.pixel * TILE, combine(Q)
-    corners = powers(ys).T @ Q @ powers(xs)
-    rows, columns = np.nonzero(~_settled(corners, Q[:, 0, 2] * across**2, Q[:, 2, 0] * down**2, lead))
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """Scores Y Q X about a viewport's centre. A picture of them is padded to whole tiles."""
 
-    flat = shade(combine(corners[:, :-1, :-1]).copy())
-    image = np.empty((counts[1], TILE, counts[0], TILE), flat.dtype)
-    image.reshape(counts[1], TILE, -1)[:] = flat.repeat(TILE, axis=1)[:, None]
+    Q: Floats
+    viewport: Viewport
+    lead: float  # a class that is this far behind another does not show
 
-    # Each score about its tile's corner: a value, two slopes, and the three second-order terms.
-    x, y = xs[columns], ys[rows]
-    c, cx, cy, xx, xy, yy = (combined[:, i, j, None] for i, j in ((0, 0), (0, 1), (1, 0), (0, 2), (1, 1), (2, 0)))
-    local = np.empty((len(combined), len(rows), 6))
-    local[..., 0] = c + x * (cx + xx * x + xy * y) + y * (cy + yy * y)
-    local[..., 1], local[..., 2] = cx + 2 * xx * x + xy * y, cy + 2 * yy * y + xy * x
-    local[..., 3], local[..., 4], local[..., 5] = xx, xy, yy
-    u, v = np.tile(np.arange(TILE) * viewport.pixel[0], TILE), np.repeat(np.arange(TILE) * viewport.pixel[1], TILE)
-    basis, step = (
-        np.array([np.ones(TILE**2), u, v, u * u, u * v, v * v]),
-        max(1, BATCH // (TILE**2 * max(1, len(combined) // 2))),
-    )
-    if lead < np.inf and len(combined) > 1:  # only differences matter, so the leader's score can be taken from all
-        local -= local[local[..., 0].argmax(axis=0), np.arange(len(rows))]
-    local, basis = local * abs(basis[:, -1]), basis / abs(basis[:, -1:])
-    if lead < np.inf and abs(local[..., 1:]).max(initial=0) < SMALL_CHANGE:
-        local, basis = np.clip(local, -1e30, 1e30).astype(np.float32), basis.astype(np.float32)
-    for at in range(0, len(rows), step):
-        part = slice(at, at + step)
-        image[rows[part], :, columns[part]] = shade(local[:, part] @ basis).reshape(-1, TILE, TILE)
-    return image.reshape(counts[1] * TILE, -1)
+    def shaded(self, combine: Combine, shade: Shade) -> NDArray[Any]:
+        image = _filled(shade(combine(self._corners[:, :-1, :-1]).copy()))
+        rows, columns = self._unsettled
+        local, basis = self._local(combine(self.Q)[:, None], rows, columns)
+        for part in _batches(local):
+            image[rows[part], :, columns[part]] = shade(local[:, part] @ basis).reshape(-1, TILE, TILE)
+        return image.reshape(len(image) * TILE, -1)
+
+    def shaded_by_leaders(self, shade: LeaderShade) -> NDArray[Any]:
+        every = np.arange(len(self.Q), dtype=np.uint16)[:, None]
+        image = _filled(shade(self._corners[:, :-1, :-1].copy(), every))
+        showing = self._showing()
+        counts, ranked = showing.sum(axis=0), np.argsort(~showing, axis=0, kind="stable").astype(np.uint16)
+        least = 0
+        for most in GROUPS:
+            own, least = np.flatnonzero((counts > least) & (counts <= most)), most
+            if not len(own):
+                continue
+            classes, (rows, columns) = ranked[:most, own], (at[own] for at in self._unsettled)
+            local, basis = self._local(self.Q[classes], rows, columns)
+            for part in _batches(local):
+                pixels = shade(local[:, part] @ basis, classes[:, part])
+                image[rows[part], :, columns[part]] = pixels.reshape(-1, TILE, TILE)
+        return image.reshape(len(image) * TILE, -1)
+
+    @cached_property
+    def _edges(self) -> list[Floats]:
+        """The x and y of the tiles' corners."""
+        sizes = self.viewport.width, self.viewport.height
+        return [
+            (np.arange(-(-round(size) // TILE) + 1) * TILE + (0.5 - size / 2)) * step
+            for size, step in zip(sizes, self.viewport.pixel.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def _corners(self) -> Floats:
+        xs, ys = self._edges
+        return powers(ys).T @ self.Q @ powers(xs)
+
+    @cached_property
+    def _sags(self) -> Floats:
+        """(K, 2). Inside a tile a quadratic passes its corners by at most a quarter of its two curvatures."""
+        return self.Q[:, [0, 2], [2, 0]] * (self.viewport.pixel * TILE) ** 2 / 4
+
+    @cached_property
+    def _unsettled(self) -> tuple[Integers, ...]:
+        """The rows and columns of the tiles in which no class is proved to be ahead of all others by the lead."""
+        corners = self._corners
+        if self.lead == np.inf:
+            return np.nonzero(np.ones((corners.shape[1] - 1, corners.shape[2] - 1), bool))
+        leaders = corners == (best := corners.max(axis=0))
+        leaders &= (corners > best - (self.lead + np.ptp(self._sags, axis=0).sum())).sum(axis=0) == 1
+        leaders = leaders[:, 1:] & leaders[:, :-1]
+        return np.nonzero(~(leaders[:, :, 1:] & leaders[:, :, :-1]).any(axis=0))
+
+    def _showing(self) -> Flags:
+        """(K, unsettled tiles): the classes that may come within the lead of whichever leads at a corner."""
+        rows, columns = self._unsettled
+        corners = self._corners[:, rows + _DOWN, columns + _ACROSS]  # (K, 4, tiles)
+        hidden, tiles = np.zeros((len(corners), len(rows)), bool), np.arange(len(rows))
+        bulges = np.maximum(self._sags - self._sags[:, None], 0).sum(axis=2)  # of each class against each leader
+        for leader in corners[:, ::3].argmax(axis=0):
+            hidden |= (corners - corners[leader, :, tiles].T).max(axis=1) + bulges[:, leader] < -self.lead
+        return ~hidden
+
+    def _local(self, Q: Floats, rows: Integers, columns: Integers) -> tuple[Floats, Floats]:
+        """Q is (K, tiles or 1, 3, 3). The product of the results, (K, tiles, 6) and (6, pixels), is the scores."""
+        (xs, ys), (across, down) = self._edges, self.viewport.pixel * TILE
+        x, y = xs[columns], ys[rows]
+        c, cx, cy, xx, xy, yy = (Q[..., i, j] for i, j in ((0, 0), (0, 1), (1, 0), (0, 2), (1, 1), (2, 0)))
+        # Each score about its tile's corner: a value, two slopes, and the three second-order terms.
+        local = np.empty((len(Q), len(rows), 6))
+        local[..., 0] = c + x * (cx + xx * x + xy * y) + y * (cy + yy * y)
+        local[..., 1], local[..., 2] = cx + 2 * xx * x + xy * y, cy + 2 * yy * y + xy * x
+        local[..., 3], local[..., 4], local[..., 5] = xx, xy, yy
+        if self.lead < np.inf and len(Q) > 1:  # only differences matter, so the leader's score is taken from all
+            local -= local[local[..., 0].argmax(axis=0), np.arange(len(rows))]
+        local *= (1, across, down, across * across, across * down, down * down)
+        if self.lead < np.inf and abs(local[..., 1:]).max(initial=0) < SMALL_CHANGE:
+            return np.clip(local, -1e30, 1e30).astype(np.float32), _BASIS.astype(np.float32)
+        return local, _BASIS
 
 
-def _settled(corners: Floats, across: Floats, down: Floats, lead: float) -> Flags:
-    """The tiles in which one class is ahead of every other by at least `lead` throughout.
+def _filled(colours: NDArray[Any]) -> NDArray[Any]:
+    """(rows, TILE, columns, TILE), from a colour for each tile."""
+    image = np.empty((len(colours), TILE, colours.shape[1], TILE), colours.dtype)
+    image.reshape(len(colours), TILE, -1)[:] = colours.repeat(TILE, axis=1)[:, None]
+    return image
 
-    Inside a tile a quadratic falls below its lowest corner by at most a quarter of its two curvatures.
-    """
-    if lead == np.inf:
-        return np.zeros((corners.shape[1] - 1, corners.shape[2] - 1), bool)
-    sag = (np.ptp(across) + np.ptp(down)) / 4
-    leaders = corners == (best := corners.max(axis=0))
-    clear = (corners > best - (lead + sag)).sum(axis=0) == 1
-    same = leaders[:, :-1, :-1] & leaders[:, 1:, :-1] & leaders[:, :-1, 1:] & leaders[:, 1:, 1:]
-    return same.any(axis=0) & clear[:-1, :-1] & clear[1:, :-1] & clear[:-1, 1:] & clear[1:, 1:]
+
+def _batches(local: Floats) -> list[slice]:
+    step = max(1, BATCH // (TILE**2 * max(1, len(local) // 2)))
+    return [slice(at, at + step) for at in range(0, local.shape[1], step)]
