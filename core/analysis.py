@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .caching import cached_property
 from .data.classes import ClassLabel
 from .document import Document, Scheme
-from .evaluation.cross_validation import Evaluation, evaluate_scheme
 from .evaluation.predictions import Predictions, predict_rows
 from .fitting.em import fit_from, uses_em
 from .fitting.fit import fit, fits_in_a_frame
@@ -17,6 +16,9 @@ from .fitting.problem import given_model
 from .fitting.selection import chosen_features
 from .language import N_
 from .notices import Notice, Refusal
+
+if TYPE_CHECKING:
+    from .evaluation.cross_validation import Evaluation
 
 # Refusals that only mean that the drawing is not far enough along.
 STAGES = frozenset({"no-rows", "one-class"})
@@ -116,6 +118,8 @@ class Analysis:
 
     def evaluation(self, scheme: Scheme) -> Evaluation:
         """It refits the model, so ask off the GUI thread. The result is kept, and so is a refusal."""
+        from .evaluation.cross_validation import evaluate_scheme
+
         if scheme not in self.memo:
             try:
                 self.memo[scheme] = evaluate_scheme(self.document, scheme)

@@ -88,16 +88,13 @@ def _run(start: Callable[[MainWindow], None]) -> int:
         print(f"genclf: {obstacle}", file=sys.stderr)
         return 2
 
-    gc.disable()  # modules last as long as the process, so searching them for garbage only delays the window
+    gc.disable()  # what is made now lasts as long as the process, so searching it for garbage only delays the window
     import_own_core()
     from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     from .dialogs.about import show_error
     from .main_window import MainWindow
-
-    gc.freeze()
-    gc.enable()
 
     def starting(kind: QtMsgType, _context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # a display that does not answer, or another missing library
@@ -112,7 +109,7 @@ def _run(start: Callable[[MainWindow], None]) -> int:
     qInstallMessageHandler(starting)
     app = QApplication.instance() or QApplication(["genclf"])
     qInstallMessageHandler(None)
-    window = MainWindow()
+    window = MainWindow(quick_start=True)
 
     def unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
@@ -124,5 +121,7 @@ def _run(start: Callable[[MainWindow], None]) -> int:
 
     sys.excepthook = unexpected
     window.show()
+    gc.freeze()
+    gc.enable()
     start(window)
     return app.exec()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
 
@@ -39,6 +40,7 @@ from .workers import Worker
 from .workspace import Workspace
 
 USUAL_SIZE = QSize(1280, 720)
+AFTER_START = 500  # milliseconds
 TITLE_BAR = 32  # pixels, which are not known until the window is shown
 CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "ragged-row", "encoding")
 
@@ -47,7 +49,8 @@ class MainWindow(QMainWindow):
     _others: ClassVar[list[MainWindow]] = []  # windows that a window opened, which nothing else keeps alive
     _presenting: ClassVar[bool] = False  # like the theme and the language, it holds for every window
 
-    def __init__(self) -> None:
+    def __init__(self, quick_start: bool = False) -> None:
+        """With `quick_start`, the tabs that are out of sight are made only after the window has appeared."""
         super().__init__()
         self.session = Session(self)
         self._preferences = Preferences()
@@ -62,6 +65,10 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
         self.setAcceptDrops(True)
         self._build()
+        if quick_start:
+            QTimer.singleShot(AFTER_START, self, self._finish_starting)
+        else:
+            self._finish_starting()
         if not self.restoreGeometry(self._preferences.layout("geometry")):
             room = self.screen().availableSize() - QSize(0, TITLE_BAR)
             self.resize(USUAL_SIZE.expandedTo(room * 0.7).boundedTo(room))
@@ -149,6 +156,11 @@ class MainWindow(QMainWindow):
         self.session.refresh_views()
         workspace.area.canvas.setFocus()
 
+    def _finish_starting(self) -> None:
+        self._workspace.panels.make_all()
+        for module in ("core.plane.surfaces.choice", "contourpy"):  # or the first click would wait for them
+            import_module(module)
+
     def _rebuild(self) -> None:
         self.session.finish_typing()
         panel = self._workspace.panels.name
@@ -156,6 +168,7 @@ class MainWindow(QMainWindow):
         for part in (self._workspace, self.statusBar(), self.menuBar(), self.context):
             shiboken6.delete(part)  # at once, so that no name or shortcut is there twice
         self._build()
+        self._finish_starting()
         self.context.actions[f"tool:{tool}"].trigger()
         self._workspace.panels.show_panel(panel)
         self._wants_full_screen &= self._presenting

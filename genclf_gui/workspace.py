@@ -17,7 +17,6 @@ from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
 from .commands.project_files import title_of
 from .context import WindowContext
-from .dialogs.notes import NotesDialog
 from .panels.tabs import Panels
 from .recovery import RecoveryFile
 from .sidebar.sidebar import sidebar
@@ -45,7 +44,7 @@ class Workspace(QWidget):
         context.add(
             "notes",
             _("Write notes…"),
-            lambda: NotesDialog(self.window(), context, self.panels.name),
+            self._edit_notes,
         )
         self._add_stage_actions()
         self.area: CanvasArea = CanvasArea(context)
@@ -70,6 +69,11 @@ class Workspace(QWidget):
         context.session.typing_wanted.connect(self._finish_typing)
         context.session.unloading.connect(self._show_canvas)
         context.stage_wanted.connect(self._enlarge)
+
+    def _edit_notes(self) -> None:
+        from .dialogs.notes import NotesDialog
+
+        NotesDialog(self.window(), self._context, self.panels.name)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._context.theme.presenting and self._centre.isVisibleTo(self):

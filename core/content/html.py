@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
 
-from ..data.classes import ClassLabel
+from ..data.classes import GLYPHS, ClassLabel
 from .elements import (
     Bar,
     Cell,
@@ -25,8 +25,6 @@ from .elements import (
 )
 from .mathml import MathMl, formula_html
 from .numbers import LONGEST_RESULT, elided
-
-GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚", "star": "★"}
 
 
 @dataclass(frozen=True)

@@ -45,20 +45,18 @@ def number_pattern(decimal: str, grouped: bool = True) -> str:
 
 
 NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
-_PLAIN = re.compile(number_pattern(".", grouped=False))
-_NUMBER = re.compile(NUMBER)
+_PLAIN = number_pattern(".", grouped=False)
+_NUMBER = NUMBER
 _AMBIGUOUS = re.compile("[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _VULGAR = re.compile("[-+]?[¼-¾⅐-⅞]")
 _KEYED = str.maketrans("−–。⁄∕", "--.//")
-_UNIT_FIRST = re.compile(f"[-+]?({_CURRENCY})[{SPACES}]*{NUMBER}")
-_UNIT_LAST = re.compile(
-    f"{NUMBER}(?:[{SPACES}]*(%|{_CURRENCY}|{_COMMON_UNITS.replace(' ', '|')})|[{SPACES}]+({_ANY_UNIT}))"
-)
+_UNIT_FIRST = f"[-+]?({_CURRENCY})[{SPACES}]*{NUMBER}"
+_UNIT_LAST = f"{NUMBER}(?:[{SPACES}]*(%|{_CURRENCY}|{_COMMON_UNITS.replace(' ', '|')})|[{SPACES}]+({_ANY_UNIT}))"
 
 
 def as_number(name: str) -> float | None:
     """The value of a number as programs write it: with a decimal point, and nothing around it."""
-    return float(name) if _PLAIN.fullmatch(name) else None
+    return float(name) if re.fullmatch(_PLAIN, name) else None
 
 
 def number_name(value: float) -> str:
@@ -141,9 +139,9 @@ def unit_of(text: str) -> str | None:
     A unit follows a space unless it is a common one, so 4G is a word.
     """
     cell = text.strip().translate(NARROW)
-    if _NUMBER.fullmatch(cell):
+    if re.fullmatch(_NUMBER, cell):
         return ""
-    found = _UNIT_FIRST.fullmatch(cell) or _UNIT_LAST.fullmatch(cell)
+    found = re.fullmatch(_UNIT_FIRST, cell) or re.fullmatch(_UNIT_LAST, cell)
     return None if found is None else next(filter(None, found.groups()))
 
 

@@ -7,8 +7,8 @@ FEWEST_WORDS = 4
 SAMPLE = 1000
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_CHINESE_RUN = re.compile(f"[{HAN}]+")
-_OTHER_RUN = re.compile(rf"[^\W{HAN}]+")
+_CHINESE_RUN = f"[{HAN}]+"
+_OTHER_RUN = rf"[^\W{HAN}]+"
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -23,7 +23,7 @@ def holds_sentences(levels: Sequence[str], present_count: int) -> bool:
 def _word_count(text: str) -> int:
     """A run of Chinese characters counts as its overlapping pairs. A timestamp, URL or UUID is one word."""
     text = text[:1000]  # enough to tell, however long a document is
-    pairs = sum(max(1, len(run) - 1) for run in _CHINESE_RUN.findall(text))
+    pairs = sum(max(1, len(run) - 1) for run in re.findall(_CHINESE_RUN, text))
     if not pairs and sum(_LETTER.search(part) is not None for part in text.split()) < 2:
         return 1
-    return pairs + len(_OTHER_RUN.findall(text))
+    return pairs + len(re.findall(_OTHER_RUN, text))

@@ -15,8 +15,8 @@ TEXTS_AT_ONCE = 5000
 
 # Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
 _SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
-_WORD_OR_CHINESE_RUN = re.compile(rf"([^\W{HAN}]{{2,}})|([{HAN}]+)")
-_SINGLE_LETTER = re.compile(rf"(?<![^\W{HAN}])[^\W{HAN}](?![^\W{HAN}])")
+_WORD_OR_CHINESE_RUN = rf"([^\W{HAN}]{{2,}})|([{HAN}]+)"
+_SINGLE_LETTER = rf"(?<![^\W{HAN}])[^\W{HAN}](?![^\W{HAN}])"
 
 
 class WordCounts(NamedTuple):
@@ -30,7 +30,7 @@ def words_of(text: str) -> list[str]:
 
 
 def has_single_letters(text: str) -> bool:
-    return _SINGLE_LETTER.search(text) is not None
+    return re.search(_SINGLE_LETTER, text) is not None
 
 
 def _is_word(piece: str) -> bool:
@@ -42,7 +42,7 @@ def _spaced(text: str) -> str:
     if text.isascii():
         return text.translate(_SEPARATED)
     words = []
-    for word, run in _WORD_OR_CHINESE_RUN.findall(text.lower()):
+    for word, run in re.findall(_WORD_OR_CHINESE_RUN, text.lower()):
         words += [word] if word else [run[at : at + 2] for at in range(max(1, len(run) - 1))]
     return " ".join(words)
 

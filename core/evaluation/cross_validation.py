@@ -22,7 +22,6 @@ from ..language import N_
 from ..models.decision import DECLINED, NO_ANSWER
 from ..notices import Notice, Refusal
 from ..progress import tracked
-from .closed_form import left_out_scores
 from .predictions import Predictions, named_positive, predict_rows
 
 
@@ -52,6 +51,8 @@ def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
 
 def leave_one_out(dataset: Dataset, spec: ModelSpec, folds: Integers, model: Model) -> Evaluation:
     """`model` is the fit to all rows. Only the rows that its closed form cannot answer, if it has one, are refitted."""
+    from .closed_form import left_out_scores
+
     by_hand = spec.by_hand
     dataset, spec = for_refitting(dataset, spec)
     known = left_out_scores(dataset, spec, chosen_labels(dataset, spec), fit(dataset, spec) if by_hand else model)

@@ -21,7 +21,6 @@ from ..models.decision import DECLINED
 from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
 from ..notices import Refusal
-from .bayes_error import bayes_error
 
 
 def true_model(document: Document) -> Model | None:
@@ -66,6 +65,8 @@ def true_error(model: Model, truth: Model) -> float:
 
     It is exact for categories. Otherwise it is integrated: to about 0.0003 in the plane, and 0.001 beyond.
     """
+    from .bayes_error import bayes_error
+
     assert truth.bayes is not None
     if model is truth and truth.given:
         return bayes_error(truth.given).value

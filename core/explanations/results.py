@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from ..content.elements import Cell, Content, Grid, Heading, Paragraph, ResultGr
 from ..content.numbers import aligned, number
 from ..document import Scheme
 from ..evaluation.metrics import Metrics
-from ..evaluation.ranking import Rank
 from ..fitting.losses import DECLINED_NAME
 from ..language import _
+
+if TYPE_CHECKING:
+    from ..evaluation.ranking import Rank
 
 
 def scheme_title(scheme: Scheme) -> str:

@@ -16,10 +16,6 @@ from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.options import Choice, Number, Option, Switch
 from ..models.stepwise import kept_by
-from .bayes_error import bayes_error_content
-from .losses import loss_content
-from .parameters import class_content, log_odds_content, per_class_content
-from .tuning import tuning_line
 
 MOST_FEATURES = 50
 
@@ -31,6 +27,9 @@ def model_title(model: Model) -> str:
 
 
 def settings_content(model: Model) -> Content:
+    from .losses import loss_content
+    from .tuning import tuning_line
+
     features = []
     for column in model.input_columns[:MOST_FEATURES]:
         distribution = None if model.given else distribution_of(column, model.spec)
@@ -75,6 +74,9 @@ def _worded(option: Option, value: Any) -> str:
 
 
 def parameter_content(model: Model) -> Content:
+    from .bayes_error import bayes_error_content
+    from .parameters import class_content, log_odds_content, per_class_content
+
     many = len(model.classes) > 2 and model.classifier.output != "number"
     return [
         *class_content(model),

@@ -16,7 +16,6 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from ..arrays import Floats
@@ -28,7 +27,6 @@ from ..fitting.given import GivenGaussian
 from ..fitting.problem import GivenClass
 from ..language import LANGUAGES, language
 from ..resources import RESOURCES
-from .formats.settings import restored_settings
 from .project import Project
 
 PARTS = frozenset(
@@ -49,9 +47,14 @@ PARTS = frozenset(
 
 
 @cache
-def _lessons() -> dict[str, dict[str, Any]]:
+def _sources() -> dict[str, str]:
     paths = sorted((RESOURCES / "lessons").glob("*.toml"))
-    return {path.stem.partition("-")[2]: tomllib.loads(path.read_text("utf-8")) for path in paths}
+    return {path.stem.partition("-")[2]: path.read_text("utf-8") for path in paths}
+
+
+@cache
+def _lessons() -> dict[str, dict[str, Any]]:
+    return {name: tomllib.loads(source) for name, source in _sources().items()}
 
 
 def _said(text: dict[str, str] | str) -> str:
@@ -59,7 +62,8 @@ def _said(text: dict[str, str] | str) -> str:
 
 
 def lesson_titles() -> dict[str, str]:
-    return {name: _said(lesson["title"]) for name, lesson in _lessons().items()}
+    """A title is its file's first line, so the menu needs no more to be parsed."""
+    return {name: _said(tomllib.loads(source.partition("\n")[0])["title"]) for name, source in _sources().items()}
 
 
 def in_language(text: str) -> str:
@@ -88,6 +92,10 @@ def load_lesson(name: str) -> Project:
 
 
 def _steps(lesson: dict[str, Any]) -> Iterator[LessonStep]:
+    import msgspec
+
+    from .formats.settings import restored_settings
+
     datasets = {key: _dataset(recipe) for key, recipe in lesson["data"].items()}
     columns = {column["en"]: _said(column) for column in lesson["data"]["start"].get("columns", ())}
     classes = {one["en"]: _said(one) for one in lesson["data"]["start"].get("classes", ()) if isinstance(one, dict)}
@@ -123,6 +131,8 @@ def _steps(lesson: dict[str, Any]) -> Iterator[LessonStep]:
 
 
 def _truth(recipe: dict[str, Any], dataset: Dataset) -> Truth:
+    import msgspec
+
     truth: dict[str, TrueClass | GivenClass] = {}
     for cloud in recipe["clouds"] if recipe.get("truth") else ():
         name, mean, covariance = dataset.class_names[cloud["of"]], cloud["mean"], _covariance(cloud).tolist()

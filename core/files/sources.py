@@ -5,16 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from ..document import Document, View
-from ..edits.problem import problem_document, problem_view
 from ..edits.settings import suited_spec
 from ..fitting.selection import check_usable, chosen_features
 from ..language import N_
 from ..notices import Notice, Refusal
-from ..statistics.informative import informative_axes
 from .disk import PathLike, digest_of, reading
 from .examples import example_titles, load_example
 from .lessons import lesson_titles, load_lesson
-from .problem_file import is_problem, load_problem
 from .project import Project, is_project, load_project
 from .tables.table import Reading, Table
 
@@ -39,6 +36,9 @@ def is_bundled(source: PathLike) -> bool:
 
 
 def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
+    from ..edits.problem import problem_document, problem_view
+    from .problem_file import is_problem, load_problem
+
     with reading(source):
         if is_bundled(source):
             if str(source) not in bundled():
@@ -73,6 +73,8 @@ def read_source(path: PathLike, choices: Reading) -> Table:
 
 def open_to_show(source: PathLike) -> Opened:
     """Opens for the window, with a model that suits the table. Only text in a numeric column is refused."""
+    from ..statistics.informative import informative_axes
+
     with reading(source):  # before it is loaded, so that a change in between counts as a later change
         digest = digest_of(source) if not is_bundled(source) and is_project(source) else ""
     opened = open_source(source)

@@ -23,12 +23,12 @@ def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[F
         for (a, b), (rows, columns) in _meetings(scores).items():
             lead = scores[a, rows, columns] - scores[b, rows, columns]
             traced += [(line, a, b) for line in zero_lines(xs[columns], ys[rows], lead)]
-        lines = [line for line, _a, _b in traced]
+        lines: list[Floats] = [line for line, _a, _b in traced]
         if len(scores) > 2 and lines:
             points, lengths = np.concatenate(lines), [len(line) for line in lines]
             pairs = np.repeat([(a, b) for _line, a, b in traced], lengths, axis=0).T
-            lead = _lead_of_pairs(decision.weighted(surface.about(viewport.centre, points)), pairs)
-            lines = where_positive(points, lead + TIE_BREAK, np.cumsum(lengths)[:-1])
+            ahead = _lead_of_pairs(decision.weighted(surface.about(viewport.centre, points)), pairs)
+            lines = where_positive(points, ahead + TIE_BREAK, np.cumsum(lengths)[:-1])
         return [line + viewport.centre for line in lines]
 
 

@@ -22,7 +22,8 @@ def quick_detail(scene: Scene, ratio: float, dragging: bool) -> Detail | None:
     if scene.surface is None:
         return None
     if classes > MANY_CLASSES:
-        return Detail(0.5, (MANY_CLASSES / classes) ** 0.6)
-    if dragging and scene.sampled:
+        return Detail(0.5, (MANY_CLASSES / classes) ** 0.7)
+    dense_screen = ratio > 1.4
+    if (dragging and scene.sampled) or (dense_screen and classes > 2):
         return Detail(0.5, 1.0)
-    return Detail(ratio / 2, 1.0) if ratio > 1.4 else None
+    return Detail(ratio / 2, 1.0) if dense_screen else None

@@ -111,13 +111,14 @@ class Painter:
 
         palette = self._palette(np.concatenate([ramp(self.paper, one, LEVELS, 1.15, PALEST) for one in self.colours]))
 
+        slope = (LEVELS - 1) / (high - low)
+
         def shade(scores: Floats, of: Integers) -> Pixels:
             best = scores.max(axis=0)
             behind = np.subtract(scores, best, out=scores).astype(np.float32, copy=False)
             # Counted from the end, a tie goes to the earlier class, and no answer is past the last.
             from_end = ((behind == 0) * ((classes - of) * LEVELS)[:, :, None]).max(axis=0)
             value = np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
-            slope = (LEVELS - 1) / (high - low)
             value = np.divide(slope, value, out=value) if posterior else slope * value
             value += 0.5 - low * slope
             index = np.fmax(value, 0, out=value).astype(np.uint16) + (classes * LEVELS - from_end)

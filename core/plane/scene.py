@@ -15,7 +15,6 @@ from ..content.charts import Chart
 from ..data.classes import ClassLabel
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
-from ..evaluation.cross_validation import assign_folds
 from ..evaluation.predictions import Predictions
 from ..fitting.folds import NO_FOLD
 from ..fitting.model import Model
@@ -37,8 +36,6 @@ from .maps import Painter, Picture, offered_maps
 from .overlap import Overlap, overlap
 from .probing import probe_place
 from .responsibilities import responsibility_colours, shade
-from .surfaces.choice import surface_of
-from .surfaces.sampled import SampledSurface
 from .surfaces.surface import Surface
 from .viewport import Viewport
 
@@ -47,6 +44,7 @@ FEW_RINGS = 20
 FEW_CLASSES = 5
 FEW_ROWS = 10  # in a class; until then, one more row often changes what is possible
 ARROW = 64  # pixels
+CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 97)) for wave in (np.cos, np.sin)])
 
 
 class Ellipse(NamedTuple):
@@ -69,8 +67,7 @@ class Ellipse(NamedTuple):
         return f"{self.weight:.2f}" if self.weight >= 0.005 else "<0.01"
 
     def outline(self, deviations: float) -> Floats:
-        angles = np.linspace(0, 2 * np.pi, 97)
-        return self.mean + deviations * np.column_stack([np.cos(angles), np.sin(angles)]) @ self.axes
+        return self.mean + CIRCLE @ (deviations * self.axes)
 
 
 class Overlay(NamedTuple):
@@ -134,12 +131,17 @@ class Scene:
 
     @cached_property
     def _surface(self) -> Surface | None:
-        return surface_of(self.analysis.model, self.plane) if self.analysis.model else None
+        return self._surface_of(self.analysis.model) if self.analysis.model else None
+
+    def _surface_of(self, model: Model) -> Surface | None:
+        from .surfaces.choice import surface_of
+
+        return surface_of(model, self.plane)
 
     @property
     def sampled(self) -> bool:
         """Whether the map is sampled point by point, which is slower than a closed form."""
-        return isinstance(self.surface, SampledSurface)
+        return self.surface is not None and self.surface.sampled
 
     @property
     def caption(self) -> str:
@@ -187,7 +189,7 @@ class Scene:
         )
 
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
-        surface = surface_of(overlay.model, self.plane)
+        surface = self._surface_of(overlay.model)
         return boundary(surface, overlay.model.decision, viewport) if surface and not self.hides_answers else []
 
     @cached_property
@@ -388,6 +390,8 @@ class Scene:
     @cached_property
     def test_markers(self) -> Markers | None:
         """The rows of the test file, or those that a hold-out keeps back; a sample, if they are many."""
+        from ..evaluation.cross_validation import assign_folds
+
         document, scheme = self.analysis.document, self.view.scheme
         if not self.shows("test") or not self.analysis.decides:
             return None

@@ -1,8 +1,5 @@
 """Finding the lines on a mesh where one action gives way to another."""
 
-from typing import Any
-
-import contourpy
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,24 +10,29 @@ LARGEST_LEAD = 1e100
 _MARGIN = 12  # nodes; the tip of a narrow wedge can run on between them
 
 _ACTIONS = 2**16  # more than there can be, counting from −2, so that a pair of them is one number
-_TRACING: dict[str, Any] = {
-    "corner_mask": False,
-    "line_type": contourpy.LineType.Separate,
-    "fill_type": contourpy.FillType.OuterOffset,
-    "quad_as_tri": False,
-    "z_interp": contourpy.ZInterp.Linear,
-}
 
 Window = tuple[slice, slice]  # some of a mesh's rows and columns
 
 
 def zero_lines(xs: Floats, ys: Floats, lead: Floats) -> list[Floats]:
     """Lines (n, 2) along which the earlier action's lead (y, x) over the later one changes sign."""
+    from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+
     lead = np.clip(lead + TIE_BREAK, -LARGEST_LEAD, LARGEST_LEAD)
     x, y = np.empty((2, *lead.shape))
     x[:], y[:] = xs, ys[:, None]
     # `contour_generator` would check its arguments for longer than the tracing takes.
-    tracer = contourpy.SerialContourGenerator(x, y, lead, np.isnan(lead), **_TRACING)
+    tracer = SerialContourGenerator(
+        x,
+        y,
+        lead,
+        np.isnan(lead),
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
     return [np.asarray(line, float) for line in tracer.lines(0.0)]
 
 

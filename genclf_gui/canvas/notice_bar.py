@@ -12,7 +12,7 @@ from core.plane.misleading import has_warnings, plane_warnings
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import column, configured, row, scrolling
-from ..widgets.results_view import RemedyButton
+from ..widgets.remedy_button import RemedyButton
 
 LINES = 3
 MOST_REMEDIES = 2

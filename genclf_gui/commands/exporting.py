@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
@@ -14,28 +15,24 @@ from PySide6.QtWidgets import QWidget
 from core.analysis import analyse
 from core.arrays import Integers
 from core.content.charts import Chart
-from core.content.latex import latex, latex_notices
 from core.content.pages import Results, as_content
 from core.data.dataset import Dataset
 from core.document import FigureStyle
-from core.files import exports
 from core.files.disk import check_apart
-from core.files.exercise_sheet import SHEET_FORMATS, export_sheet
-from core.files.figures.page import FIGURE_FORMATS, Drawing, Page
-from core.files.report import evaluated_report
-from core.files.spreadsheet import point_rows, write_csv
-from core.files.statistics_entries import score_rows
 from core.language import N_, _
 from core.notices import Notice, said
 from core.plane.overlays import build_scene
 from core.plane.scene import Scene
-from core.plane.sweeps import EM, Sweep, sliders
 
 from ..dialogs.dialog import choose_target
 from ..session import Session
 from ..workers import Worker
 from .project_files import ProjectFiles
 from .view_actions import LAYERS
+
+if TYPE_CHECKING:
+    from core.files.figures.page import Drawing
+    from core.plane.sweeps import Sweep
 
 Writer = Callable[[Path], Iterable[Notice] | None]
 KINDS = {
@@ -63,8 +60,8 @@ class Exporting(QObject):
         self._copying = Worker(session.workers, self)
         self._queue: list[Callable[[], None]] = []  # starts each export that waits for the one in progress
         self._folder: Path | None = None  # of the last export
-        self._gallery_style = FigureStyle(*exports.GALLERY_SIZE)
-        self._chart_style = exports.CHART_STYLE
+        self._gallery_style: FigureStyle | None = None  # the last that was chosen
+        self._chart_style: FigureStyle | None = None
 
     # Writers. Each captures the current document; if its fit is still pending, the export's thread fits it.
 
@@ -76,6 +73,9 @@ class Exporting(QObject):
         return lambda: scene
 
     def parameters(self) -> Writer:
+        from core.files import exports
+        from core.files.report import evaluated_report
+
         scene = self.scene()
         remarks = self._session.remarks
         scheme = self._session.view.scheme
@@ -96,6 +96,9 @@ class Exporting(QObject):
         return write
 
     def figure(self) -> Writer:
+        from core.files import exports
+        from core.files.figures.page import Page
+
         scene, style = self.scene(em_step=True), self._session.view.figure
         return lambda path: exports.export_figure(path, scene(), Page.of(style))
 
@@ -143,6 +146,8 @@ class Exporting(QObject):
         )
 
     def ask_parameters(self) -> None:
+        from core.files import exports
+
         formats = exports.parameter_formats(self._session.analysis.model)
         self.ask(_("Export the parameters"), "model", formats, self.parameters)
 
@@ -150,6 +155,10 @@ class Exporting(QObject):
         self.ask(_("Export a report"), "report", (".html", ".tex", ".md"), self.parameters)
 
     def ask_figure(self) -> None:
+        from core.files import exports
+        from core.files.figures.page import FIGURE_FORMATS, Page
+        from core.plane.sweeps import EM, sliders
+
         from ..dialogs.figure import FigureDialog
 
         session = self._session
@@ -185,6 +194,9 @@ class Exporting(QObject):
         )
 
     def ask_gallery(self) -> None:
+        from core.files import exports
+        from core.files.figures.page import FIGURE_FORMATS, Page
+
         from ..dialogs.figure import FigureDialog
 
         scene = cache(self.scene())
@@ -200,10 +212,18 @@ class Exporting(QObject):
         def drawing(style: FigureStyle) -> Drawing:
             return exports.gallery_drawing(_in_style(scene(), style))
 
-        FigureDialog(self._window, self._session.workers, self._gallery_style, drawing, chosen, {})
+        FigureDialog(
+            self._window,
+            self._session.workers,
+            self._gallery_style or FigureStyle(*exports.GALLERY_SIZE),
+            drawing,
+            chosen,
+            {},
+        )
 
     def ask_rows(self, ending: str, make: Callable[[], Dataset | None]) -> None:
         """`make` is called with the export, off the window's thread."""
+        from core.files.spreadsheet import point_rows, write_csv
 
         def write(path: Path) -> None:
             if (dataset := make()) is not None:
@@ -212,15 +232,22 @@ class Exporting(QObject):
         self.ask(_("Export rows"), ending, [".csv"], lambda: write)
 
     def ask_dataset_predictions(self, rows: Integers | None = None) -> None:
+        from core.files import exports
+
         self._ask_table("predictions", lambda path, scene: exports.export_dataset_predictions(path, scene, rows))
 
     def ask_mistakes(self) -> None:
+        from core.files import exports
+
         def write(path: Path, scene: Scene) -> None:
             exports.export_dataset_predictions(path, scene, scene.predictions.wrong if scene.predictions else None)
 
         self._ask_table("mistakes", write)
 
     def ask_scores(self) -> None:
+        from core.files.spreadsheet import write_csv
+        from core.files.statistics_entries import score_rows
+
         self._ask_table("scores", lambda path, scene: write_csv(path, score_rows(scene.analysis)))
 
     def _ask_table(self, ending: str, write: Callable[[Path, Scene], None]) -> None:
@@ -231,6 +258,8 @@ class Exporting(QObject):
         self.ask(_("Export rows"), ending, [".csv"], writer)
 
     def ask_sheet(self, key: bool) -> None:
+        from core.files.exercise_sheet import SHEET_FORMATS, export_sheet
+
         def writer() -> Writer:
             scene = self.scene()
 
@@ -244,6 +273,8 @@ class Exporting(QObject):
         self.ask(title, "key" if key else "sheet", SHEET_FORMATS, writer)
 
     def ask_chart(self, chart: Chart) -> None:
+        from core.files import exports
+
         from ..dialogs.figure import FigureDialog
 
         def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
@@ -252,7 +283,7 @@ class Exporting(QObject):
             self.ask(_("Export this chart"), "chart", exports.CHART_FORMATS, lambda: write)
 
         drawing = partial(exports.chart_drawing, chart)
-        FigureDialog(self._window, self._session.workers, self._chart_style, drawing, chosen, {})
+        FigureDialog(self._window, self._session.workers, self._chart_style or exports.CHART_STYLE, drawing, chosen, {})
 
     def ask_handout(self) -> None:
         from core.files.handout import HANDOUT_FORMATS, export_handout
@@ -261,6 +292,8 @@ class Exporting(QObject):
         self.ask(_("Export a handout"), "handout", HANDOUT_FORMATS, lambda: partial(export_handout, project=project))
 
     def ask_content(self, title: str, content: Results) -> None:
+        from core.files import exports
+
         self.ask(
             _("Export this tab"),
             "table",
@@ -271,6 +304,9 @@ class Exporting(QObject):
     # The clipboard
 
     def copy_figure(self) -> None:
+        from core.files import exports
+        from core.files.figures.page import Page
+
         def drawn(result: tuple[bytes, list[Notice]]) -> None:
             png, notices = result
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
@@ -283,6 +319,8 @@ class Exporting(QObject):
         )
 
     def copy_latex(self, content: Results) -> None:
+        from core.content.latex import latex, latex_notices
+
         QGuiApplication.clipboard().setText(fragment := latex(as_content(content)))
         messages = [
             _("The tab is on the clipboard, as LaTeX."),

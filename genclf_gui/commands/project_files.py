@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QWidget
 
 from core.document import Document, View
 from core.files.disk import PathLike, check_apart, reading, real_path, same_file
-from core.files.problem_file import is_problem
 from core.files.project import SUFFIX, Project, is_project, save_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source
 from core.files.tables.table import Reading, Table
@@ -129,6 +128,8 @@ class ProjectFiles(QObject):
 
     def open_interactively(self, source: PathLike, reading: Reading | None = None) -> None:
         """Previews a table first, and asks about unsaved work."""
+        from core.files.problem_file import is_problem
+
         try:
             if is_bundled(source) or is_project(source) or is_problem(source):
                 self.maybe_save(lambda: self.open(source, self.report_failure))

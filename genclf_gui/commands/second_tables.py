@@ -12,8 +12,6 @@ from PySide6.QtWidgets import QWidget
 
 from core.data.dataset import Dataset
 from core.files.disk import real_path
-from core.files.exports import export_predictions
-from core.files.tables.table import Reading, reading_like
 from core.language import _
 from core.notices import Notice, about, said
 
@@ -24,6 +22,7 @@ from .project_files import ProjectFiles
 
 if TYPE_CHECKING:
     from core.files.tables.preview import Second
+    from core.files.tables.table import Reading
 
 
 class SecondTables:
@@ -42,6 +41,7 @@ class SecondTables:
 
     def _ask(self, title: str, training: Dataset | None, then: Callable[[Path, Second], None]) -> None:
         from core.files.tables.preview import second_preview
+        from core.files.tables.table import reading_like
 
         from ..dialogs.second_preview import SecondPreview
 
@@ -83,6 +83,8 @@ class SecondTables:
             session.show_message(None)
 
     def _predict(self, source: Path, result: Second) -> None:
+        from core.files.exports import export_predictions
+
         scene = self._exporting.scene()
 
         def writer(path: Path) -> list[Notice]:

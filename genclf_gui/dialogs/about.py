@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from core import __version__
 from core.content.elements import Content, Grid, Heading, Paragraph
-from core.content.html import Html
 from core.files.examples import example_credits
 from core.language import _
 
@@ -26,6 +25,8 @@ def _versions() -> str:
 
 
 def _inform(parent: QWidget, theme: Theme, title: str, content: Content) -> None:
+    from core.content.html import Html
+
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, Html(ink=theme.ink, muted=theme.muted)(content), parent=parent)
     box.setIconPixmap(parent.windowIcon().pixmap(64))
     box.addButton(_("OK"), Role.AcceptRole)

@@ -94,10 +94,14 @@ class Frame:
         return frame
 
     def line(self, points: Floats) -> QPolygonF:
+        return polygon(self.pixels(points))
+
+    def pixels(self, points: Floats) -> Floats:
+        """Such as Qt can draw."""
         pixels = self.viewport.to_pixels(points)
         if not abs(pixels).max(initial=0) < FAR:
             pixels = np.clip(pixels[~np.isnan(pixels).any(axis=1)], -FAR, FAR)
-        return polygon(pixels)
+        return pixels
 
     def stamp(self, painter: QPainter, image: QImage, places: Floats) -> None:
         pixels = self.viewport.to_pixels(places)

@@ -11,7 +11,7 @@ from core.plane.scene import Ellipse
 from core.plane.weight_tags import weight_tags
 
 from ..theme import Theme
-from ..widgets.sprites import pen, sprite, stamp
+from ..widgets.sprites import draw_segments, pen, sprite, stamp
 from .frame import FAR, Frame
 
 
@@ -22,7 +22,12 @@ def paint_ellipses(painter: QPainter, frame: Frame) -> None:
             width = 1.8 if deviations == 1 and not frame.scene.dense else 1.0
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
             alpha = 0.5 if deviations == 2 and ellipse.components > 1 else 1.0  # many outer ellipses cross
-            painter.strokePath(outline(frame, ellipse, deviations), pen(colour, width * frame.stroke, dashes, alpha))
+            stroke = pen(colour, width * frame.stroke, dashes, alpha)
+            if frame.detail and not dashes:
+                painter.setPen(stroke)
+                draw_segments(painter, frame.pixels(ellipse.outline(deviations)[::2]))
+            else:
+                painter.strokePath(outline(frame, ellipse, deviations), stroke)
 
 
 def _colour(frame: Frame, ellipse: Ellipse) -> str:

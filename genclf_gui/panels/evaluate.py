@@ -32,6 +32,8 @@ def _problem_page(model: Model) -> EvaluationPage:
 
 
 class EvaluatePanel(Panel):
+    pages = PAGES
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._pages = configured(
@@ -68,7 +70,8 @@ class EvaluatePanel(Panel):
         return PAGES[self._pages.currentIndex()]
 
     def show_page(self, name: str) -> None:
-        self._pages.setCurrentIndex(PAGES.index(name))
+        if name in PAGES:
+            self._pages.setCurrentIndex(PAGES.index(name))
 
     def content(self) -> Results:
         return [] if self._worker.job else self._result.results

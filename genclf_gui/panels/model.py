@@ -6,11 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.content.elements import Content, Paragraph
 from core.content.numbers import number
-from core.evaluation.likelihood import likelihood
-from core.explanations.bayes_error import bayes_error_content
-from core.explanations.comparison import truth_content
 from core.explanations.in_fractions import offers_fractions, shown_model, why_decimals
-from core.explanations.parameters import class_content, log_odds_content, per_class_content
 from core.explanations.summary import parameter_content
 from core.language import _
 from core.plane.sigmoid import sigmoid_chart
@@ -22,7 +18,6 @@ from ..widgets.controls import action_button, boxed, check_box, column, configur
 from ..workers import PAUSE
 from .pair import PairChoice
 from .panel import Panel
-from .working import WorkingPanel
 
 MOST_CLASSES = 12
 
@@ -55,6 +50,8 @@ class Gauge(SessionView):
         )
         self._body.setVisible(bool(wanted))
         if model and wanted:
+            from core.evaluation.likelihood import likelihood
+
             found = likelihood(model, self.session.document.dataset)
             self._bar.setValue(round(1000 * found.level))
             wording = (
@@ -144,7 +141,7 @@ class ModelPanel(Panel):
     def _show_em_chart(self) -> None:
         """The Working tab follows the steps too, so a user who is reading it stays there."""
         self._page.verticalScrollBar().setValue(0)
-        working = self.window().findChild(WorkingPanel)
+        working = self.window().findChild(QWidget, "working")
         if working is None or not working.isVisible():
             self.context.panel_wanted.emit("model")
 
@@ -169,6 +166,9 @@ class ModelPanel(Panel):
             return
         self._shown, pair = shown, analysis.pair(session.view.pair)
         if model:
+            from core.explanations.parameters import class_content, log_odds_content, per_class_content
+
+            self._each.show_content(per_class_content(model), class_labels)
             self._classes.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
             self._form.show_content(log_odds_content(model, pair), class_labels)
         else:
@@ -176,7 +176,7 @@ class ModelPanel(Panel):
             waiting = _("Fitting…") if session.pending else analysis.notices[0].message if analysis.notices else ""
             self._classes.show_content([] if waiting else [Paragraph(hint)])
             self._form.show_content([Paragraph(waiting or _("w and b appear once a second class has a point."))])
-        self._each.show_content(per_class_content(model) if model else [], class_labels)
+            self._each.show_content([])
         bare = (
             None if session.has_predictions or not model else (model.spec, model.classes, pair)
         )  # a curve with no points yet
@@ -184,8 +184,12 @@ class ModelPanel(Panel):
             self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.has_predictions))
         self._bare = bare
         if analysis.document.truth and analysis.decides:
+            from core.explanations.comparison import truth_content
+
             self.run_in_background(analysis, "", lambda: truth_content(analysis), self._truth.show_content, PAUSE // 3)
         elif model and model.given:
+            from core.explanations.bayes_error import bayes_error_content
+
             self.run_in_background(analysis, "", lambda: bayes_error_content(model), self._truth.show_content, 0)
         else:
             self.cancel_background()

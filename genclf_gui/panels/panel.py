@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from core.content.pages import Results
@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 
 class Panel(SessionView):
+    pages: Collection[str] = ()  # the names of its own tabs
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._worker = Worker(context.session.workers, self)
@@ -25,6 +27,13 @@ class Panel(SessionView):
     def exported_by(self) -> str:
         """The name of an action that exports the tab in full, if `content` is abridged."""
         return ""
+
+    @property
+    def page(self) -> str:
+        return ""
+
+    def show_page(self, name: str) -> None:
+        """One of its own tabs, or some other part of it."""
 
     @property
     def busy(self) -> bool:

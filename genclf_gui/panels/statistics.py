@@ -19,6 +19,8 @@ from .panel import Panel
 
 
 class StatisticsPanel(Panel):
+    pages = tuple(PAGES)
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._pages = configured(
@@ -48,7 +50,8 @@ class StatisticsPanel(Panel):
         return list(PAGES)[self._pages.currentIndex()]
 
     def show_page(self, name: str) -> None:
-        self._pages.setCurrentIndex(list(PAGES).index(name))
+        if name in PAGES:
+            self._pages.setCurrentIndex(list(PAGES).index(name))
 
     def content(self) -> Results:
         return [] if self.busy else self._results.results

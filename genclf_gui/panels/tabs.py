@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 from functools import partial
+from importlib import import_module
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from core.explanations.statistics.pages import PAGES as STATISTICS_PAGES
-from core.language import _
+from core.language import N_, _
 
 from ..context import WindowContext
 from ..widgets.controls import action_button, column, configured
-from .compare import ComparePanel
-from .data import DataPanel
-from .evaluate import PAGES, EvaluatePanel
-from .exercise import ExercisePanel
 from .lesson import LessonCard
-from .model import ModelPanel
 from .panel import Panel
-from .probe import ProbePanel
-from .statistics import StatisticsPanel
-from .working import WorkingPanel
 
+# The tab "model" is the class ModelPanel in model.py, and so on. Each is imported and made when it is first needed.
+TITLES = {
+    "model": N_("Model"),
+    "probe": N_("Probe"),
+    "working": N_("Working"),
+    "compare": N_("Compare"),
+    "evaluate": N_("Evaluate"),
+    "data": N_("Data"),
+    "statistics": N_("Statistics"),
+    "exercise": N_("Exercise"),
+}
 TELLING = ("model", "probe", "compare", "evaluate", "statistics")  # the tabs that would give an exercise's answers away
 
 
@@ -31,30 +34,10 @@ class Panels(QWidget):
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
         self._session = context.session
-        self._evaluate = EvaluatePanel(context)
-        self._working = WorkingPanel(context)
-        self._statistics = StatisticsPanel(context)
-        self._panels: dict[str, Panel] = {
-            "model": ModelPanel(context),
-            "probe": ProbePanel(context),
-            "working": self._working,
-            "compare": ComparePanel(context),
-            "evaluate": self._evaluate,
-            "data": DataPanel(context),
-            "statistics": self._statistics,
-            "exercise": ExercisePanel(context),
-        }
-        titles = (
-            _("Model"),
-            _("Probe"),
-            _("Working"),
-            _("Compare"),
-            _("Evaluate"),
-            _("Data"),
-            _("Statistics"),
-            _("Exercise"),
-        )
-        self._titles = dict(zip(self._panels, titles, strict=True))
+        self._context = context
+        self._panels: dict[str, Panel] = {}
+        self._holders = {name: QWidget(self) for name in TITLES}
+        self._titles = {name: _(title) for name, title in TITLES.items()}
         self._offered: list[str] = []
         self._asked_for: set[str] = set()  # tabs that would be hidden, had they not been chosen from the menu
         self._card = LessonCard(context, self._in_sight)
@@ -63,9 +46,8 @@ class Panels(QWidget):
         )
         self._tabs.tabBar().setDrawBase(False)
         self._tabs.tabBar().setExpanding(True)
-        for at, (name, panel) in enumerate(self._panels.items()):
-            panel.setParent(self)
-            panel.hide()
+        for at, (name, holder) in enumerate(self._holders.items()):
+            holder.hide()
             show, unless = partial(self.show_panel, name), partial(self._why_hidden, name)
             context.add(f"panel:{name}", self._titles[name], show, f"Ctrl+{at + 1}", unless)
         self._step = 0
@@ -92,6 +74,18 @@ class Panels(QWidget):
             self._tabs.setMinimumWidth(1)
             self.setMinimumWidth(1)
 
+    def make_all(self) -> None:
+        for name in TITLES:
+            self._panel(name)
+
+    def _panel(self, name: str) -> Panel:
+        if name not in self._panels:
+            kind = getattr(import_module(f".{name}", __package__), f"{name.title()}Panel")
+            panel = self._panels[name] = kind(self._context)
+            self._holders[name].setLayout(column(panel))
+            panel.show()
+        return self._panels[name]
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._card.make_room()
 
@@ -101,8 +95,7 @@ class Panels(QWidget):
 
     @property
     def name(self) -> str:
-        name = self._offered[self._tabs.currentIndex()]
-        return {"evaluate": self._evaluate.page, "statistics": self._statistics.page}.get(name, name)
+        return self.current.page or self._offered[self._tabs.currentIndex()]
 
     @property
     def title(self) -> str:
@@ -110,23 +103,19 @@ class Panels(QWidget):
 
     @property
     def current(self) -> Panel:
-        return self._panels[self._offered[self._tabs.currentIndex()]]
+        return self._panel(self._offered[self._tabs.currentIndex()])
 
     def show_panel(self, name: str) -> None:
         """A tab, a page of the Evaluate or the Statistics tab, or a step of the derivation as `working:3`."""
-        name, _colon, step = name.partition(":")
-        if name == "working" and step.isdecimal():
-            self._working.show_step(int(step))
-        if name in PAGES:
-            self._evaluate.show_page(name)
-            name = "evaluate"
-        if name in STATISTICS_PAGES:
-            self._statistics.show_page(name)
-            name = "statistics"
-        if name in self._panels and not self._why_hidden(name):
+        name, _colon, page = name.partition(":")
+        if name not in TITLES:
+            page, name = name, next((tab for tab in ("evaluate", "statistics") if name in self._panel(tab).pages), "")
+        if name in TITLES and page:
+            self._panel(name).show_page(page)
+        if name in TITLES and not self._why_hidden(name):
             self._asked_for.add(name)
             self._offer_tabs()
-            self._tabs.setCurrentWidget(self._panels[name])
+            self._tabs.setCurrentWidget(self._holders[name])
 
     def _on_loaded(self) -> None:
         self._asked_for.clear()
@@ -155,7 +144,7 @@ class Panels(QWidget):
             self._step = session.view.step
             self._asked_for.clear()
         hidden = session.unexplained | ({"statistics"} if session.document.dataset.frame else set())
-        offered = [name for name in self._panels if not self._why_hidden(name) and name not in hidden - self._asked_for]
+        offered = [name for name in TITLES if not self._why_hidden(name) and name not in hidden - self._asked_for]
         self._enlarge.setVisible(
             not self._presenting and (session.analysis.model is not None or self._enlarge.isChecked())
         )
@@ -175,11 +164,12 @@ class Panels(QWidget):
                     self._tabs.removeTab(at)
             for at, name in enumerate(offered):
                 if name not in self._offered:
-                    self._tabs.insertTab(at, self._panels[name], self._titles[name])
+                    self._tabs.insertTab(at, self._holders[name], self._titles[name])
             self._offered = offered
-            self._tabs.setCurrentWidget(self._panels[current])
+            self._tabs.setCurrentWidget(self._holders[current])
         self._refresh_panels()
 
     def _refresh_panels(self) -> None:
+        self._panel(self._offered[self._tabs.currentIndex()])
         for panel in self._panels.values():
             panel.refresh_if_visible()

@@ -50,8 +50,9 @@ class WorkingPanel(Panel):
     def clear(self) -> None:
         self._show([], self._folding)
 
-    def show_step(self, number: int) -> None:
-        self._step = number
+    def show_page(self, name: str) -> None:
+        """The name is the number of a step."""
+        self._step = int(name) if name.isdecimal() else 0
         self.cancel_background()  # it is scrolled to once the derivation is typeset
         self.refresh_if_visible()
 

@@ -10,8 +10,6 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLabel
 
-from core.content.notes import formulas_in, notes_html
-from core.content.user_formulas import user_formula_svg
 from core.language import _
 from core.progress import tracked
 
@@ -37,6 +35,9 @@ class NotesLabel(QLabel):
         self._images: dict[str, str | None] = {}  # by LaTeX
 
     def show_notes(self, source: str, markdown: bool) -> None:
+        from core.content.notes import formulas_in, notes_html
+        from core.content.user_formulas import user_formula_svg
+
         self._source = source
         self._worker.drop()
         self.setTextFormat(Qt.TextFormat.RichText if markdown else Qt.TextFormat.PlainText)
@@ -55,6 +56,8 @@ class NotesLabel(QLabel):
         return 1.1 * self.fontInfo().pixelSize()
 
     def _show_formulas(self, svgs: dict[str, bytes | None]) -> None:
+        from core.content.notes import notes_html
+
         self._images |= {latex: self._image(svg) if svg else None for latex, svg in svgs.items()}
         self.setText(notes_html(self._source, self._images.get))
         self.typeset.emit()

@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.content.charts import Chart
 from core.content.elements import ResultGrid
 from core.content.pages import Results, as_content
 from core.content.text import plain_text
 from core.data.classes import ClassLabel
-from core.edits.settings import set_spec
 from core.notices import Remedy
 
 from ..context import WindowContext
@@ -21,24 +20,7 @@ from .chart_view import ChartView
 from .content_label import ContentLabel
 from .controls import column
 from .grid_view import GridView
-
-
-class RemedyButton(QPushButton):
-    def __init__(self, context: WindowContext) -> None:
-        super().__init__(autoDefault=False)
-        self._session = context.session
-        self._remedy: Remedy | None = None
-        self.clicked.connect(self._apply)
-
-    def show_remedy(self, remedy: Remedy | None) -> None:
-        self._remedy = remedy
-        self.setVisible(remedy is not None)
-        if remedy:
-            self.setText(remedy.title.message.replace("&", "&&"))
-
-    def _apply(self) -> None:
-        if remedy := self._remedy:
-            self._session.apply(remedy.title.message, lambda document: set_spec(document, **remedy.settings))
+from .remedy_button import RemedyButton
 
 
 class ResultsView(QWidget):

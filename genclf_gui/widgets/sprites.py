@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from pyqtgraph import functions
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
@@ -78,7 +78,10 @@ def sprite(marker: str, radius: float, fill: str | None, edge: str, width: float
 
 def stamp(painter: QPainter, image: QImage, pixels: Floats) -> None:
     """Draws a sprite centred on each place."""
-    if len(pixels):
+    if len(pixels) == 1:
+        (x, y), shrink = pixels[0].tolist(), 0.5 / image.devicePixelRatio()
+        painter.drawImage(QPointF(x - shrink * image.width(), y - shrink * image.height()), image)
+    elif len(pixels):
         fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         shrink = 1 / image.devicePixelRatio()
         fragments.resize(len(pixels))
@@ -87,6 +90,14 @@ def stamp(painter: QPainter, image: QImage, pixels: Floats) -> None:
         # The source rectangle, the scale in x and y, the rotation and the opacity.
         fields[:, 2:] = (0, 0, image.width(), image.height(), shrink, shrink, 0, 1)
         painter.drawPixmapFragments(*fragments.drawargs(), QPixmap.fromImage(image))  # type: ignore[call-arg]
+
+
+def draw_segments(painter: QPainter, points: Floats) -> None:
+    """A line through the points, with faint seams. With a thick pen it is three times as quick as a polyline."""
+    segments = PrimitiveArray(QLineF, 4)
+    segments.resize(max(len(points) - 1, 0))
+    segments.ndarray()[:, :2], segments.ndarray()[:, 2:] = points[:-1], points[1:]
+    painter.drawLines(*segments.drawargs())
 
 
 def class_icon(marker: str, colour: str) -> QIcon:
@@ -98,9 +109,13 @@ def class_icon(marker: str, colour: str) -> QIcon:
     return result
 
 
+@lru_cache
+def _drawings(colour: str) -> QSvgRenderer:
+    return QSvgRenderer((RESOURCES / "icons" / "tools.svg").read_bytes().replace(b"currentColor", colour.encode()))
+
+
 def icon(name: str, colour: str) -> QIcon:
-    drawings = (RESOURCES / "icons" / "tools.svg").read_bytes().replace(b"currentColor", colour.encode())
     image, painter = _blank(20, 3)
-    QSvgRenderer(drawings).render(painter, name, QRectF(0, 0, 20, 20))
+    _drawings(colour).render(painter, name, QRectF(0, 0, 20, 20))
     painter.end()
     return QIcon(QPixmap.fromImage(image))

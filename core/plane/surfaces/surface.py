@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,7 @@ class Surface(ABC):
     """Scores are right up to a term common to the classes. With `density`, they are ln p(x | C) in full."""
 
     classifier: Classifier
+    sampled: ClassVar[bool] = False  # whether its scores have no closed form
 
     def at(self, points: Floats, density: bool = False) -> Floats:
         """(n, K), for places (n, 2)."""

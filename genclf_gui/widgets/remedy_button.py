@@ -1,0 +1,26 @@
+"""A button that applies what a notice suggests."""
+
+from PySide6.QtWidgets import QPushButton
+
+from core.edits.settings import set_spec
+from core.notices import Remedy
+
+from ..context import WindowContext
+
+
+class RemedyButton(QPushButton):
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(autoDefault=False)
+        self._session = context.session
+        self._remedy: Remedy | None = None
+        self.clicked.connect(self._apply)
+
+    def show_remedy(self, remedy: Remedy | None) -> None:
+        self._remedy = remedy
+        self.setVisible(remedy is not None)
+        if remedy:
+            self.setText(remedy.title.message.replace("&", "&&"))
+
+    def _apply(self) -> None:
+        if remedy := self._remedy:
+            self._session.apply(remedy.title.message, lambda document: set_spec(document, **remedy.settings))
