@@ -7,4 +7,4 @@ from .fitting.spec import ModelSpec
 from .notices import Notice, Refusal
 
 __all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"

@@ -32,7 +32,7 @@ class WindowContext(QObject):
         self._reasons: dict[QAction, str] = {}
         self._watchers: list[Callable[[], object]] = []
         self._updated_for: object = None
-        session.changed.connect(self._on_changed)
+        session.setup_changed.connect(self._update_actions)
         session.history_changed.connect(self._on_history_changed)
         session.marks_changed.connect(self._update_actions)
         session.rested.connect(self._update_actions)
@@ -64,10 +64,6 @@ class WindowContext(QObject):
     def watch(self, update: Callable[[], object]) -> None:
         """Calls `update` when the session changes, for an action whose text or check mark depends on it."""
         self._watchers.append(update)
-
-    def _on_changed(self) -> None:
-        if not self.session.only_rows_changed:
-            self._update_actions()
 
     def _on_history_changed(self) -> None:
         if self._state != self._updated_for:
@@ -109,12 +105,8 @@ class SessionView(QWidget):
         if self.follows_rows:
             context.session.changed.connect(self.refresh_if_visible)
         else:
-            context.session.changed.connect(self._refresh_for_setup)
+            context.session.setup_changed.connect(self.refresh_if_visible)
             context.session.rested.connect(self.refresh_if_visible)
-
-    def _refresh_for_setup(self) -> None:
-        if not self.session.only_rows_changed:
-            self.refresh_if_visible()
 
     def refresh_if_visible(self) -> None:
         self._stale = not self.isVisibleTo(self.window())

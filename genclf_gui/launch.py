@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import gc
 import os
 import sys
@@ -11,32 +10,10 @@ from importlib import import_module
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from . import import_own_core
+from . import import_own_core, system
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
-
-HEADLESS = "The commands need no window; see: genclf --help"
-NO_DISPLAY = f"There is no display to open the window on. Run genclf from a desktop, or connect with ssh -X. {HEADLESS}"
-NO_LIBRARY = (
-    "Qt needs a system library that is missing ({reason}). Install it with one of:\n"
-    "  sudo apt install libxcb-cursor0 libegl1 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0\n"
-    "  sudo dnf install xcb-util-cursor xcb-util-wm xcb-util-keysyms libxkbcommon-x11 mesa-libEGL\n" + HEADLESS
-)
-
-
-def _obstacle() -> str:
-    """On Linux, Qt aborts the process when it cannot start its platform, so this looks first."""
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if sys.platform != "linux" or platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
-        return ""
-    if not os.environ.get("DISPLAY"):
-        return NO_DISPLAY
-    try:
-        ctypes.CDLL("libxcb-cursor.so.0")
-    except OSError as error:
-        return NO_LIBRARY.format(reason=error)
-    return ""
 
 
 def launch(source: str | None) -> int:
@@ -80,12 +57,12 @@ def launch_for_python(path: str) -> int:
 
 def _run(start: Callable[[MainWindow], None]) -> int:
     try:
-        if not (obstacle := _obstacle()):
+        if not (obstacle := system.obstacle()):
             import_module("PySide6.QtWidgets")
     except ImportError as error:
-        obstacle = NO_LIBRARY.format(reason=error)
+        obstacle = system.cannot_load(error)
     if obstacle:
-        print(f"genclf: {obstacle}", file=sys.stderr)
+        system.report(obstacle)
         return 2
 
     gc.disable()  # what is made now lasts as long as the process, so searching it for garbage only delays the window
@@ -98,14 +75,13 @@ def _run(start: Callable[[MainWindow], None]) -> int:
 
     def starting(kind: QtMsgType, _context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # a display that does not answer, or another missing library
-            print(
-                f"genclf: {NO_DISPLAY}\nIf there is one: {NO_LIBRARY.format(reason='see above')}",
-                file=sys.stderr,
-                flush=True,
-            )
+            system.report(system.cannot_start(message))
             os._exit(2)
         print(message, file=sys.stderr)
 
+    system.choose_input_method()
+    QApplication.setApplicationName("genclf")
+    QApplication.setDesktopFileName("genclf")  # which Wayland takes for the application's name
     qInstallMessageHandler(starting)
     app = QApplication.instance() or QApplication(["genclf"])
     qInstallMessageHandler(None)

@@ -203,7 +203,8 @@ class MainWindow(QMainWindow):
 
     def _update_title(self) -> None:
         self.setWindowTitle(f"{self._files.title.replace('[*]', '[*][*]')}[*] – genclf")
-        self.setWindowModified(self.session.modified)
+        if self.isWindowModified() != self.session.modified:
+            self.setWindowModified(self.session.modified)
 
     # Unsaved work and crash recovery
 

@@ -51,5 +51,16 @@ class Preferences:
         value = self._settings.value("recent") or []
         return [str(path) for path in value] if isinstance(value, list) else [str(value)]
 
+    @property
+    def folder(self) -> Path:
+        """The last that a file was opened from or written to; at first, Documents."""
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        known = (self.choice("folder", ""), *(str(Path(path).parent) for path in self.recent[:1]), documents)
+        return next((Path(folder) for folder in known if folder and os.path.isdir(folder)), Path.home())  # noqa: PTH112
+
+    def remember_folder(self, folder: Path) -> None:
+        self.remember("folder", str(folder.absolute()))
+
     def add_recent(self, path: Path) -> None:
+        self.remember_folder(path.parent)
         self.remember("recent", list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT])

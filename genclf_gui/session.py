@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.analysis import STAGES, Analysis
 from core.arrays import Integers
@@ -29,6 +29,8 @@ from .workers import CANCELLED, PAUSE, WorkerPool
 
 class Session(QObject):
     changed = Signal()  # the scene is new, or its predictions are ready
+    setup_changed = Signal()  # as `changed`, but not if only the rows and the fitted numbers are new
+    drag_ended = Signal()
     rested = Signal()  # a burst of edits to the rows has passed, so what they left for later is due
     unloading = Signal()  # another project is about to replace the open one
     loaded = Signal()  # another project has replaced the open one
@@ -42,7 +44,7 @@ class Session(QObject):
         self.history = History(self)
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
-        self.only_rows_changed = False  # whether the last `changed` left the settings and the kind of fit as they were
+        self.only_rows_changed = False  # whether the last `changed` came without `setup_changed`
         self._setup: object = None
         self._rest_timer = QTimer(self, singleShot=True, interval=PAUSE)
         self._rest_timer.timeout.connect(self.rested)
@@ -52,7 +54,7 @@ class Session(QObject):
         self.em.refused.connect(self.show_refusal)
         self._waiting: list[tuple[Callable[[], bool], Callable[[], object]]] = []
         for signal in (self.changed, self.workers.progressed):
-            signal.connect(self._run_waiting, Qt.ConnectionType.QueuedConnection)
+            signal.connect(self._wake_waiting)
         self._refusal_count = 0
         self.message: Notice | None = None  # about the user's last action
         self.failed = False  # whether that is a refusal
@@ -128,6 +130,8 @@ class Session(QObject):
         self.only_rows_changed, self._setup = setup == self._setup, setup
         if self.only_rows_changed:
             self._rest_timer.start()
+        else:
+            self.setup_changed.emit()
         self.changed.emit()
 
     # Before the work is saved, exported or replaced
@@ -152,6 +156,10 @@ class Session(QObject):
             then()
         else:
             self._waiting.append((ready, then))
+
+    def _wake_waiting(self) -> None:
+        if self._waiting:
+            QTimer.singleShot(0, self, self._run_waiting)
 
     def _run_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -193,9 +201,11 @@ class Session(QObject):
     def commit(self, text: str) -> None:
         before = self._before
         self._before = None
-        self.dragging = False
+        dragged, self.dragging = self.dragging, False
         if self.fitter.following:
             self.fitter.show_final()
+        if dragged:
+            self.drag_ended.emit()
         if before is not None and before is not self.document:
             self.history.unconfirmed.append(Step(text, self.show, before, self.document))
             if self.document is not self._unconfirmed:

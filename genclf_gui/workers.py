@@ -124,7 +124,7 @@ class Worker(QObject):
         delay: int = 0,
     ) -> None:
         """A job without a title shows no progress. The delay lets a burst of edits pass first."""
-        self.drop()
+        self._forget_job()
         self.job = Job(title, work, done, failed)
         self._workers.register(self)
         self._timer.start(delay)
@@ -132,10 +132,14 @@ class Worker(QObject):
     def drop(self) -> None:
         """Stops the job and discards its result, calling neither `done` nor `failed`."""
         if self.job:
-            self.job.dropped = True
-            self.job = None
+            self._forget_job()
             self._timer.stop()
             self._workers.progressed.emit()
+
+    def _forget_job(self) -> None:
+        if self.job:
+            self.job.dropped = True
+            self.job = None
 
     def cancel(self) -> None:
         """Drops the job at the user's request, and calls its `failed`. One that has replaced its file just ends."""

@@ -1,6 +1,7 @@
 """No test needs a display, or touches the user's own settings."""
 
 import os
+import sys
 import tempfile
 
 import pytest
@@ -16,6 +17,8 @@ os.environ.update(
     LANGUAGE="en",
     LC_ALL="C.UTF-8",
 )
+if sys.platform == "win32":  # where Qt's offscreen platform knows of no fonts
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + r"\Fonts")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
 

@@ -1,6 +1,5 @@
 """Runs a command. The short ones are here: predict, handout and list."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -15,18 +14,31 @@ from .fit import run_fit, run_rank
 from .options import check_output, reading_of
 from .parser import build_parser
 from .plot import run_plot
-from .terminal import print_notices, progress, use_utf8
+from .terminal import default_language, is_closed_pipe, prepare_streams, print_notices, progress, silence_streams
 
 
 @naming_flags()
 def run(argv: Sequence[str]) -> int:
-    use_utf8()
+    prepare_streams()
+    before = language()
+    try:
+        return _run(argv)
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        silence_streams()
+        return 0
+    finally:
+        set_language(before)
+
+
+def _run(argv: Sequence[str]) -> int:
     try:
         arguments = build_parser().parse_args(argv)
     except SystemExit as stop:
+        sys.stdout.flush()
         return int(stop.code or 0)
-    before = language()
-    set_language(arguments.language)
+    set_language(arguments.language or default_language())
     try:
         commands = {
             "fit": run_fit,
@@ -44,10 +56,6 @@ def run(argv: Sequence[str]) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `genclf predict … | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    finally:
-        set_language(before)
     return 0
 
 

@@ -223,5 +223,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     listing = commands.add_parser("list", help="list the examples and lessons")
     for command in (fit, rank, predict, plot, exercise, handout, listing):
-        command.add_argument("--language", choices=list(LANGUAGES), default="en", help="of messages and figures")
+        command.add_argument(
+            "--language", choices=list(LANGUAGES), help="of messages and figures; on a terminal, the system's"
+        )
     return parser

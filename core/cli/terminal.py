@@ -1,6 +1,9 @@
 """What the commands write beside their results."""
 
+import errno
 import io
+import locale
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -10,11 +13,39 @@ from ..notices import Notice
 from ..progress import watched
 
 
-def use_utf8() -> None:
-    """Redirected output must hold any class name, whatever the system's code page."""
+def prepare_streams() -> None:
+    """Output must hold any class name, whatever the code page. A Windows program without a console has no streams."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            # A Windows console is UTF-8 already, and NUL passes for one.
+            keeps_encoding = stream.isatty() and sys.platform != "win32"
+            stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="backslashreplace")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """As in `genclf predict … | head`."""
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
+def silence_streams() -> None:
+    """So that what is still buffered raises nothing at exit."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def system_language() -> str:
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "en")
+    return next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "en")
+
+
+def default_language() -> str:
+    """A person at a terminal gets the system's. A program that reads the output gets English everywhere."""
+    return system_language() if sys.stdout.isatty() else "en"
 
 
 def print_notices(notices: Iterable[Notice]) -> None:

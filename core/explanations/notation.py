@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -127,7 +128,7 @@ def monomials(square: Floats | Fractions, features: Sequence[str]) -> list[tuple
     names = list(map(variable, features))
     return [
         (square[i, i], [Name(f"{names[i].text}²")]) if i == j else (2 * square[i, j], [names[i], names[j]])
-        for i, j in zip(*np.triu_indices(len(names)), strict=True)
+        for i, j in combinations_with_replacement(range(len(names)), 2)
         if square[i, j]
     ]
 

@@ -69,7 +69,7 @@ def replacing(path: PathLike, expected_digest: str | None = None) -> Iterator[Bi
                 file.flush()
                 os.fsync(file.fileno())
             with suppress(FileNotFoundError):
-                target.open("r+b").close()  # raises for a read-only file, which a rename would silently replace
+                _check_writable(target)
                 shutil.copymode(target, temporary)
                 if expected_digest is not None and digest_of(target) != expected_digest:
                     raise Refusal(
@@ -77,13 +77,33 @@ def replacing(path: PathLike, expected_digest: str | None = None) -> Iterator[Bi
                         N_("It has changed since this window read or wrote it, so it was not replaced."),
                     )
             last_chance_to_cancel()
-            temporary.replace(target)
+            try:
+                temporary.replace(target)
+            except PermissionError as error:
+                if sys.platform == "win32":  # a program that only reads a file also keeps it from being replaced
+                    raise _in_use() from error
+                raise
         except OSError as error:
             wording = N_("It cannot be written: {reason}. Nothing was changed. Choose another place.")
             raise Refusal("unwritable", wording, reason=error.strerror or error) from error
         finally:
             with suppress(OSError):
                 temporary.unlink()
+
+
+def _check_writable(target: Path) -> None:
+    """Raises for a read-only file, which a rename would silently replace."""
+    try:
+        target.open("r+b").close()
+    except PermissionError as error:
+        if target.is_file() and os.access(target, os.W_OK):  # which is how Windows says that it is in use
+            raise _in_use() from error
+        raise
+
+
+def _in_use() -> Refusal:
+    wording = N_("Another program, such as Excel, has it open. Close it there and try again. Nothing was changed.")
+    return Refusal("in-use", wording)
 
 
 @contextmanager

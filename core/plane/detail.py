@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .cloud import CELL
 from .scene import Scene
 
 MANY_CLASSES = 12
+DENSE_SCREEN = 1.4
 
 
 class Detail(NamedTuple):
@@ -16,14 +18,16 @@ class Detail(NamedTuple):
     boundary: float
 
 
-def quick_detail(scene: Scene, ratio: float, dragging: bool) -> Detail | None:
-    """None if the full detail is quick enough. `ratio` is that of the screen's pixels to the usual ones."""
+def quick_detail(scene: Scene, ratio: float, edited: bool, hurried: bool) -> Detail | None:
+    """None for the full detail. `ratio` is that of the screen's pixels to the usual ones.
+
+    `edited` says that only the rows have changed, and `hurried` that this change is one of a quick series.
+    """
     classes = len(scene.analysis.members)
     if scene.surface is None:
         return None
     if classes > MANY_CLASSES:
         return Detail(0.5, (MANY_CLASSES / classes) ** 0.7)
-    dense_screen = ratio > 1.4
-    if (dragging and scene.sampled) or (dense_screen and classes > 2):
-        return Detail(0.5, 1.0)
-    return Detail(ratio / 2, 1.0) if dense_screen else None
+    if hurried or (edited and ratio > DENSE_SCREEN):
+        return Detail(1 / CELL if scene.dense else 0.5, 1.0)
+    return None

@@ -139,11 +139,6 @@ class Scene:
         return surface_of(model, self.plane)
 
     @property
-    def sampled(self) -> bool:
-        """Whether the map is sampled point by point, which is slower than a closed form."""
-        return self.surface is not None and self.surface.sampled
-
-    @property
     def caption(self) -> str:
         model = self.analysis.model
         if model and model.given:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
@@ -46,6 +47,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._density = DensityGrid()
         self._frame: Frame | None = None
         self._refining = Worker(self.session.workers, self)
+        self._made_at = 0.0  # when the last frame was made
         self._outdated = False
         self._size: object = None
         self._axes_key: object = None
@@ -70,6 +72,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box.sigResized.connect(self.refresh_if_visible)
         self.session.changed.connect(self.refresh_if_visible)
+        self.session.drag_ended.connect(self._sharpen)
 
     @property
     def area(self) -> QRect:
@@ -83,16 +86,32 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             area = self.area
             viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
             frame = Frame(session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.pending)
+            hurried = earlier is not None and self._is_hurried(frame, earlier)
             if earlier and frame.shares_map_with(earlier):
                 frame = frame.with_map_of(earlier)
-            elif earlier and (detail := quick_detail(frame.scene, frame.ratio, session.dragging)):
+            elif earlier and (detail := quick_detail(frame.scene, frame.ratio, session.only_rows_changed, hurried)):
                 frame = replace(frame, detail=detail)
-            self._refining.drop()
             if frame.detail:
                 self._refining.start("", replace(frame, detail=None).prepared, self._refine, lambda _why: None, PAUSE)
+            else:
+                self._refining.drop()
             self._frame, self._outdated = frame, False
             return frame
         return earlier
+
+    def _is_hurried(self, frame: Frame, earlier: Frame) -> bool:
+        """Whether it is part of a drag, or of a quick series of clicks or of moves of the view."""
+        session, last, old, new = self.session, self._made_at, earlier.scene, frame.scene
+        self._made_at = time.monotonic()
+        moved = old.analysis is new.analysis and old.view.bounds != new.view.bounds
+        return session.dragging or ((session.only_rows_changed or moved) and self._made_at - last < PAUSE / 1000)
+
+    def _sharpen(self) -> None:
+        """At once, unless that would hold up the window."""
+        frame = self.frame
+        if frame.detail and not quick_detail(frame.scene, frame.ratio, edited=False, hurried=False):
+            self._refining.drop()
+            self._refine(replace(frame, detail=None))
 
     def _refine(self, frame: Frame) -> None:
         self._frame = frame

@@ -121,6 +121,7 @@ class Exporting(QObject):
 
         def written(notices: Iterable[Notice] | None) -> None:
             self._start_next()
+            self._files.remember_folder(path.parent)
             self._session.show_message(said(_("Exported {name}.").format(name=path.name), *(notices or ())))
 
         self._folder = path.parent

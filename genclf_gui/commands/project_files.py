@@ -66,8 +66,10 @@ class ProjectFiles(QObject):
         """Where a new file is suggested, and its name without a suffix."""
         if self.source and not is_bundled(self.source):
             return Path(self.source).with_suffix("")
-        recent = self._preferences.recent
-        return (Path(recent[0]).parent if recent else Path.cwd()) / (self.source.partition(":")[2] or "untitled")
+        return self._preferences.folder / (self.source.partition(":")[2] or "untitled")
+
+    def remember_folder(self, folder: Path) -> None:
+        self._preferences.remember_folder(folder)
 
     def report_failure(self, notice: Notice) -> None:
         self._session.show_refusal(notice)

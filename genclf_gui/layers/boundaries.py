@@ -7,14 +7,18 @@ from PySide6.QtGui import QColor, QPainter
 from core.plane.loadings import loading_arrows
 
 from ..widgets.arrows import paint_named_arrow, paint_shaft
-from ..widgets.sprites import pen
+from ..widgets.sprites import draw_segments, pen
 from .frame import Frame
 
 
 def paint_boundaries(painter: QPainter, frame: Frame) -> None:
     painter.setPen(pen(frame.theme.ink, 2 * frame.stroke))
-    for line in frame.boundary:
-        painter.drawPolyline(line)
+    if frame.detail:
+        for points in frame.traced:
+            draw_segments(painter, frame.pixels(points))
+    else:
+        for line in frame.boundary:
+            painter.drawPolyline(line)
     for overlay, lines in zip(frame.scene.overlays, frame.overlays, strict=True):
         painter.setPen(pen(frame.theme.bright(overlay.colour), 2.2 * frame.stroke, overlay.dashes))
         for line in lines:

@@ -23,7 +23,7 @@ def paint_ellipses(painter: QPainter, frame: Frame) -> None:
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
             alpha = 0.5 if deviations == 2 and ellipse.components > 1 else 1.0  # many outer ellipses cross
             stroke = pen(colour, width * frame.stroke, dashes, alpha)
-            if frame.detail and not dashes:
+            if frame.detail and not dashes and stroke.widthF() * frame.ratio > 1:
                 painter.setPen(stroke)
                 draw_segments(painter, frame.pixels(ellipse.outline(deviations)[::2]))
             else:

@@ -6,11 +6,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
+from core.plane.cloud import CELL
 from core.plane.least_risk import declined_band, shows_band
 
 from ..theme import Theme
 from ..widgets.sprites import pen
 from .frame import Frame
+from .points import cloud_is_in_map, paint_cloud
 
 HATCH_STEP = 9  # pixels
 _BANDS: WeakKeyDictionary[Frame, QPainterPath] = WeakKeyDictionary()  # a frame is painted many times
@@ -22,9 +24,12 @@ def paint_heatmap(painter: QPainter, frame: Frame) -> None:
         painter.fillRect(area, QColor(frame.theme.paper.background))
     else:
         height, width = picture.pixels.shape
-        painter.drawImage(
-            area, QImage(picture.padded.data, width, height, picture.padded.strides[0], QImage.Format.Format_RGB32)
-        )
+        image = QImage(picture.padded.data, width, height, picture.padded.strides[0], QImage.Format.Format_RGB32)
+        if cloud_is_in_map(frame):
+            with QPainter(image := image.copy()) as blending:
+                blending.scale(1 / CELL, 1 / CELL)
+                paint_cloud(blending, frame)
+        painter.drawImage(area, image)
     if shows_band(frame.scene):
         hatch(painter, _band(frame), frame.theme)
 

@@ -17,14 +17,8 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
     scene = frame.scene
     theme = frame.theme
     size = frame.size * frame.theme.scale
-    if scene.shows("points") and scene.dense:
-        cells = frame.density.image(
-            scene.analysis.document.dataset, scene.plane, frame.viewport, [*map(theme.bright, scene.colours)]
-        )
-        cells = np.ascontiguousarray(cells)
-        height, width = cells.shape
-        image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
-        painter.drawImage(QRectF(0, 0, CELL * width, CELL * height), image)
+    if not cloud_is_in_map(frame):
+        paint_cloud(painter, frame)
     if sample_markers := scene.sample_markers:
         painter.setOpacity(0.4)
         _paint_markers(painter, frame, sample_markers, 0.8 * size)
@@ -35,6 +29,22 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
     if test := scene.test_markers:
         frame.stamp(painter, sprite("square", 7 * size, None, theme.muted, size, frame.ratio), test.places)
         _paint_markers(painter, frame, test, 0.85 * size)
+
+
+def paint_cloud(painter: QPainter, frame: Frame) -> None:
+    scene = frame.scene
+    if scene.shows("points") and scene.dense:
+        colours = [*map(frame.theme.bright, scene.colours)]
+        cells = frame.density.image(scene.analysis.document.dataset, scene.plane, frame.viewport, colours)
+        cells = np.ascontiguousarray(cells)
+        height, width = cells.shape
+        image = QImage(cells.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
+        painter.drawImage(QRectF(0, 0, CELL * width, CELL * height), image)
+
+
+def cloud_is_in_map(frame: Frame) -> bool:
+    """A map that is as coarse as the cloud is blended with it before it is enlarged, which is much quicker."""
+    return bool(frame.detail and frame.detail.map == 1 / CELL and frame.picture and not frame.scene.plane.line)
 
 
 def paint_rings(painter: QPainter, frame: Frame) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.content.elements import Content, Paragraph
@@ -20,6 +22,7 @@ from .pair import PairChoice
 from .panel import Panel
 
 MOST_CLASSES = 12
+CHART_PACE = 0.12  # seconds; during quick edits, σ(z) is drawn no more often
 
 
 class Gauge(SessionView):
@@ -126,7 +129,8 @@ class ModelPanel(Panel):
         self._form.setObjectName("linear-form")
         self._sigmoid = ChartView(context, 150, legend=False)
         self._shown: object = None
-        self._bare: object = None
+        self._charted: object = None
+        self._charted_at = 0.0
         self._switch = FractionSwitch(context)
         self._log_odds = boxed(column(PairChoice(context), self._form, self._sigmoid, self._each, spacing=8))
         middle = [self._classes, self._log_odds]
@@ -137,6 +141,7 @@ class ModelPanel(Panel):
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
         self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
+        self.session.rested.connect(self._show_sigmoid)
 
     def _show_em_chart(self) -> None:
         """The Working tab follows the steps too, so a user who is reading it stays there."""
@@ -144,6 +149,14 @@ class ModelPanel(Panel):
         working = self.window().findChild(QWidget, "working")
         if working is None or not working.isVisible():
             self.context.panel_wanted.emit("model")
+
+    def _show_sigmoid(self) -> None:
+        session, analysis = self.session, self.session.analysis
+        model, pair, points = analysis.model, analysis.pair(session.view.pair), session.has_predictions
+        charted = analysis if points or not model else (model.spec, model.classes), pair, points
+        if charted != self._charted and self.isVisibleTo(self.window()):
+            self._charted, self._charted_at = charted, time.monotonic()
+            self._sigmoid.show_chart(sigmoid_chart(analysis, pair, points))
 
     def content(self) -> Content:
         model = shown_model(self.session.analysis, self.session.view)
@@ -177,12 +190,8 @@ class ModelPanel(Panel):
             self._classes.show_content([] if waiting else [Paragraph(hint)])
             self._form.show_content([Paragraph(waiting or _("w and b appear once a second class has a point."))])
             self._each.show_content([])
-        bare = (
-            None if session.has_predictions or not model else (model.spec, model.classes, pair)
-        )  # a curve with no points yet
-        if bare is None or bare != self._bare:
-            self._sigmoid.show_chart(sigmoid_chart(analysis, pair, session.has_predictions))
-        self._bare = bare
+        if not session.only_rows_changed or time.monotonic() - self._charted_at > CHART_PACE:
+            self._show_sigmoid()
         if analysis.document.truth and analysis.decides:
             from core.explanations.comparison import truth_content
 

@@ -57,7 +57,7 @@ class Panels(QWidget):
         if not self._presenting:
             self._tabs.setCornerWidget(self._enlarge)
         self._offer_tabs()
-        context.session.changed.connect(self._on_changed)
+        context.session.setup_changed.connect(self._offer_tabs)
         context.session.loaded.connect(self._on_loaded)
         self._tabs.currentChanged.connect(self._refresh_panels)
         context.panel_wanted.connect(self.show_panel)
@@ -133,10 +133,6 @@ class Panels(QWidget):
         if name == "statistics" and document.given:
             return _("A problem has no rows to take statistics of. Draw samples from it first.")
         return ""
-
-    def _on_changed(self) -> None:
-        if not self._session.only_rows_changed:
-            self._offer_tabs()
 
     def _offer_tabs(self) -> None:
         session = self._session

@@ -24,6 +24,7 @@ class ClassList(SessionView):
         self._list = CompactList(_("Classes"), 3, 6)
         self._list.setObjectName("classes")
         self._shown: object = None
+        self._texts: list[tuple[str, str]] = []  # each row's count and prior
         self._list.currentItemChanged.connect(self._select)
         self._list.itemChanged.connect(self._tick)
         self._list.itemDoubleClicked.connect(context.actions["rename-class"].trigger)
@@ -69,11 +70,17 @@ class ClassList(SessionView):
                     set_check_state(
                         item, class_label.name in chosen if chosen is not None else len(dataset.classes) > 2 or None
                     )
-            for k, (item, count) in enumerate(zip(self._list.rows, counts, strict=True)):
-                item.setText(1, number(count))
-                item.setText(2, f"{priors[k]:.2f}" if k in priors else "")
-            self._list.setCurrentItem(self._list.rows[-1 if view.no_class else view.selected])
-        self._list.fit()
+                self._texts = [("", "")] * len(counts)
+            texts = [(number(count), f"{priors[k]:.2f}" if k in priors else "") for k, count in enumerate(counts)]
+            for item, old, new in zip(self._list.rows, self._texts, texts, strict=True):
+                if new != old:
+                    item.setText(1, new[0])
+                    item.setText(2, new[1])
+            if (current := self._list.rows[-1 if view.no_class else view.selected]) is not self._list.currentItem():
+                self._list.setCurrentItem(current)
+        lengths, self._texts = [[*map(len, row)] for row in self._texts], texts
+        if lengths != [[*map(len, row)] for row in texts]:
+            self._list.fit()
 
     def _show_no_class(self, item: QTreeWidgetItem) -> None:
         item.setText(0, _("No class"))

@@ -40,7 +40,9 @@ def polygon(points: Floats) -> QPolygonF:
     return result
 
 
+@lru_cache(maxsize=1024)
 def pen(colour: str, width: float, dashes: tuple[float, ...] = (), alpha: float = 1.0) -> QPen:
+    """It is shared, so it must not be changed."""
     shade = QColor(colour)
     shade.setAlphaF(alpha)
     result = QPen(shade, width, c=Qt.PenCapStyle.FlatCap)

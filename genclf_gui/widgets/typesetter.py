@@ -14,7 +14,7 @@ from itertools import accumulate, zip_longest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
-from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading, Picture
+from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading, Picture, Term
 from core.content.numbers import elided
 from core.content.sums import rounded
 from core.content.typesetting import AXIS, formula_drawings
@@ -24,9 +24,11 @@ from core.data.classes import GLYPHS, ClassLabel
 from ..theme import Theme
 from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combined, paint_shape, side_by_side, stacked, with_separator
 from .math_setter import MathSetter, math_font
+from .templates import Template, digit_pattern
 
 LONGEST_TABLE = 40
 LONGEST_WORD = 44
+MOST_TEMPLATES = 512
 INDENT = 14  # pixels, of a continued line or a fold's content
 _WORDS = re.compile(r"[\u3000-\u9fff\uff00-\uffef][，。：；、）”]* *|[^ \u3000-\u9fff\uff00-\uffef]+[，。：；、）]* *")
 
@@ -50,10 +52,11 @@ class Typesetter:
         self._class_labels = {label.name: label for label in class_labels}
         self.line = round(self._metrics[PLAIN].height()) + 2
         self._space = math.ceil(self._metrics[PLAIN].horizontalAdvance(" "))
-        most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        most = self._most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
         # For each font, the distance from the middle of a line to its baseline.
         self._baselines = [(metrics.ascent() - metrics.descent()) / 2 for metrics in self._metrics]
         self._word = lru_cache(maxsize=512)(self._measured)
+        self._templates: dict[object, Template | None] = {}
         self._math = lru_cache(lambda size: MathSetter(size, theme, digits, most, links))
 
     def element(self, element: Element, depth: int = 0) -> Box:
@@ -116,7 +119,20 @@ class Typesetter:
         return whole._replace(width=max(0, whole.width - self._space))
 
     def _equation(self, equation: Equation, room: int) -> Box:
+        """One that differs from an earlier one only in its digits takes that one's layout."""
         terms = rounded(equation.terms, self._digits)
+        pattern, decimals = digit_pattern(terms, self._digits, self._most)
+        key = pattern, room
+        if (template := self._templates.get(key)) is not None:
+            return template.filled(decimals)
+        box = self._set_equation(terms, room)
+        if len(self._templates) >= MOST_TEMPLATES:
+            self._templates.clear()
+        if decimals:
+            self._templates[key] = Template.of(box, decimals)
+        return box
+
+    def _set_equation(self, terms: Sequence[Term], room: int) -> Box:
         breaks = term_breaks(terms)
 
         def pieces(scale: float) -> list[list[Box]]:

@@ -31,8 +31,6 @@ class SampledSurface(Surface):
     node predicts the rest, its scores are smooth, and are interpolated. Any other tile is cut into four.
     """
 
-    sampled = True
-
     def raster(
         self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
     ) -> NDArray[Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,6 @@ class Surface(ABC):
     """Scores are right up to a term common to the classes. With `density`, they are ln p(x | C) in full."""
 
     classifier: Classifier
-    sampled: ClassVar[bool] = False  # whether its scores have no closed form
 
     def at(self, points: Floats, density: bool = False) -> Floats:
         """(n, K), for places (n, 2)."""
@@ -79,7 +78,8 @@ class Surface(ABC):
 def nodes(viewport: Viewport, axis: int, step: float) -> Floats:
     """Places along an axis, about `step` pixels apart, measured from the viewport's centre."""
     pixels = (viewport.width, viewport.height)[axis]
-    return np.linspace(-0.5, 0.5, int(pixels / step) + 2) * pixels * abs(viewport.pixel[axis])
+    gaps = int(pixels / step) + 1
+    return (np.arange(gaps + 1) / gaps - 0.5) * (pixels * abs(viewport.pixel[axis]))
 
 
 def grid(xs: Floats, ys: Floats) -> Floats:
