@@ -31,10 +31,13 @@ for locale in en_US zh_CN; do localedef -i $locale -f UTF-8 "$root/locales/$loca
 DISPLAY= packaging/wine.sh wineboot --init
 cp /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf /usr/share/fonts/truetype/wqy/wqy-microhei.ttc "$system32/../Fonts"
 
+# Wine's C runtime lacks complex numbers, so it gets Microsoft's, which Windows has.
+conda_packages "$root/conda" win-64 icu ucrt
+cp "$root/conda/ucrtbase.dll" "$system32"
+
 # Windows has ICU under plain names. conda-forge's names end in its version, so a library passes the calls on.
-conda_packages "$root/icu" win-64 icu
-icu=$(basename "$root"/icu/Library/bin/icuuc[0-9]*.dll .dll)
-cp "$root"/icu/Library/bin/icu{uc,dt}[0-9]*.dll "$system32"
+icu=$(basename "$root"/conda/Library/bin/icuuc[0-9]*.dll .dll)
+cp "$root"/conda/Library/bin/icu{uc,dt}[0-9]*.dll "$system32"
 $mingw-objdump -p "$tree/runtime/Lib/site-packages/PySide6/Qt6Core.dll" | grep -oE '\b(ucnv|UCNV)_\w+' | sort -u |
     sed "s/.*/& = $icu.&_${icu#icuuc}/; 1i EXPORTS" >"$root/icuuc.def"
 $mingw-gcc -shared -o "$system32/icuuc.dll" "$root/icuuc.def"

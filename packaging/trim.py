@@ -22,10 +22,10 @@ PYTHON_LIBRARIES = (
 )
 UNUSED_CONDA = {"ca-certificates", "libsqlite", "pip", "python_abi", "tk", "tzdata"}
 UNUSED = {
-    runtime: "Library Scripts Tools bin conda-meta etc include libs share *.pdb api-ms-*.dll ucrtbase.dll vcamp* vccorlib*",
+    runtime: "Library Scripts Tools bin conda-meta etc include libs share *.pdb api-ms-* ucrtbase* vcamp* vccorlib*",
     runtime / "DLLs": "_*test* xx* _tkinter.pyd _sqlite3.pyd",
     runtime / "Lib": "ensurepip idlelib pydoc_data sqlite3 test tkinter turtle.py turtledemo venv",
-    packages: "bin share *.whl **/tests **/*.pyi **/*.lib **/*.a **/*.pxd **/*.pyx **/*.h **/*.c *.dist-info/direct_url.json",
+    packages: "bin share *.whl **/tests **/*.pyi **/*.lib **/*.a **/*.pxd **/*.pyx **/*.[ch] */direct_url.json",
     packages / "pyqtgraph": "examples",
     packages / "matplotlib": "mpl-data/sample_data",
     packages
@@ -55,7 +55,8 @@ def gather_licences() -> None:
             if (texts := Path(package["extracted_package_dir"]) / "info" / "licenses").is_dir():
                 shutil.copytree(texts, licences / package["name"])
     for wheel in distributions(path=[str(packages)]):
-        names = wheel.metadata.get("License-Expression") or wheel.metadata.get("License", "").partition("\n")[0]
+        stated = wheel.metadata.json
+        names = str(stated.get("license_expression") or stated.get("license", "")).partition("\n")[0]
         listed.append(f"{wheel.name} {wheel.version}: {names or 'see its folder'}")
         for file in wheel.files or ():
             is_licence = any(word in str(file).lower() for word in ("licen", "copying", "notice."))

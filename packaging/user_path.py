@@ -1,10 +1,10 @@
 """user_path.py add|remove FOLDER: changes the user's PATH. The installer's own strings would cut a long one short."""
 
 import sys
+import winreg
 from contextlib import suppress
 
 assert sys.platform == "win32"
-import winreg
 
 action, folder = sys.argv[1:]
 with winreg.CreateKey(winreg.HKEY_CURRENT_USER, "Environment") as key:

@@ -34,10 +34,10 @@ THIN = [(x, 0.3 * x + 1e-4 * (-1) ** x) for x in range(-4, 5)]
 
 @pytest.mark.parametrize("offset", [0, 1e9])
 @pytest.mark.parametrize("zoom", [1e-6, 0.2, 1, 3000])
-@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("classes", [2, 4, 20])
 @pytest.mark.parametrize("name", ["LDA", "QDA", "Logistic regression"])
 def test_the_heatmap_is_within_a_colour_step_of_the_posterior(name, classes, zoom, offset):
-    X, y = clouds(100, 2, classes)
+    X, y = clouds(max(100, 10 * classes), 2, classes)
     X[: len(THIN)], y[y == 0], y[: len(THIN)] = THIN, 1, 0
     scene = scene_of(table(X + offset, y, EVERY_MODEL[name]))
     half = 8 / zoom

@@ -27,7 +27,8 @@ KEPT = sorted(SAVED.glob("*/*.genclf"))
 def test_what_any_release_saved_still_opens_whole(path, tmp_path):
     """Each project has the model that was saved from it beside it, and the answers that they gave."""
     project, answers = load_project(path), json.loads(path.with_suffix(".answers").read_text())
-    rows, expected = np.array(answers["rows"], float), np.array(answers["outputs"], float)
+    rows, expected = np.array(answers["rows"]), np.array(answers["outputs"], float)
+    rows = rows if rows.dtype.kind == "U" else rows.astype(float)
     for model in (analyse(project.document).model, load_model(path.with_suffix(".json"))):
         np.testing.assert_allclose(model.posterior(rows), expected, atol=1e-8)
         assert model.predict(rows).tolist() == answers["predicted"]

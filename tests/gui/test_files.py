@@ -1,8 +1,9 @@
 import csv
 import json
+from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QMessageBox
@@ -243,3 +244,16 @@ def test_a_table_to_predict_is_refused_until_its_reading_is_corrected(drawn, tmp
     drawn.press("Continue", dialog)
     drawn.name_file(tmp_path / "answers.csv")
     assert [row["predicted"] for row in rows_of(tmp_path / "answers.csv")] == ["1", "2"]
+
+
+def test_saving_offers_documents_and_then_the_last_folder(drawn, tmp_path, monkeypatch):
+    documents, other = tmp_path / "Documents", tmp_path / "other"
+    for folder in (documents, other):
+        folder.mkdir()
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _kind: str(documents))
+    drawn.choose("export-parameters")
+    assert Path(drawn.dialog.directory().path()) == documents
+    drawn.name_file(other / "model.json")
+    drawn.choose("save")
+    assert Path(drawn.dialog.directory().path()) == other
+    drawn.dialog.reject()

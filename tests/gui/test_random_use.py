@@ -14,6 +14,7 @@ from core.analysis import analyse
 from core.content.latex import latex
 from core.content.text import plain_text
 from core.edits.data import remove_points
+from core.edits.settings import set_spec
 from core.explanations.parameters import class_content, log_odds_content
 from core.explanations.readout import count_line
 from core.explanations.rows import Rows
@@ -52,9 +53,31 @@ SAFE = (
     "probe-",
     "copy-latex",
     "problem:",
+    "projection",
+    "surface",
+    "along-w",
+    "step:",
+    "enlarge-tab",
+    "held-out",
 )
 PROBLEM_CHANGES = ("categories", "shared", "add-feature", "remove-feature", "add-value")
 BOXES = ("model", "covariance", "estimator", "priors", "distribution", "map", "scheme")
+
+
+SETTINGS = (
+    {"pooling": 0.5},
+    {"shrinkage": "auto"},
+    {"shrinkage": 0.3},
+    {"components": 2},
+    {"bandwidth": 0.5},
+    {"degree": 2},
+    {"degree": 1},
+    {"dimensions": 1},
+    {"unlabelled": True},
+    {"reject": 0.2},
+    {"reject": None},
+    {"stepwise": True},
+)
 
 
 class Walk:
@@ -66,7 +89,7 @@ class Walk:
             + [self.act] * 10
             + [self.set] * 6
             + [self.undo] * 3
-            + [self.look, self.file]
+            + [self.look, self.file, self.set_more, self.set_more]
             + [self.change_speed, self.share_a_file, self.cancel_a_write, self.cancel_a_setting]
             + [self.half_type, self.copy_while_fitting]
             + [self.start_a_problem, self.type_in_a_problem, self.type_in_a_problem, self.type_in_a_problem]
@@ -229,6 +252,11 @@ class Walk:
         else:
             self.user.press(name) if name == "shared" else self.user.tick(name, self.one(widget.rows).text(0))
 
+    def set_more(self):
+        settings = self.one(SETTINGS)
+        if set(settings) <= set(self.user.session.document.spec.options):
+            self.user.session.apply("Set", lambda document: set_spec(document, **settings))
+
     def undo(self):
         self.user.window.context.actions[self.one(["undo", "undo", "redo"])].trigger()
 
@@ -238,6 +266,9 @@ class Walk:
             overlays=self.one([(), ("QDA", "Logistic regression")]),
             sample_count=self.one([0, 30]),
             fisher=self.one([False, True]),
+            functions=self.one([(0, 1), (0, 1), (0,)]),
+            loadings=self.one([False, True]),
+            axes=self.one([(), (), self.user.dataset.names[:1]]),
         )
 
     def file(self):
@@ -276,6 +307,11 @@ class Walk:
             )
         assert (fresh.model is None) == (user.model is None)
         assert not user.session.history.unconfirmed
+        # What an edit of the rows leaves for later must not have changed the actions.
+        actions = user.window.context.actions
+        before = {name: action.isEnabled() for name, action in actions.items()}
+        user.session.refresh_views()
+        assert [name for name, action in actions.items() if action.isEnabled() != before[name]] == []
 
 
 def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path, monkeypatch):

@@ -1,0 +1,48 @@
+"""What the window puts off during quick edits, it makes good at rest."""
+
+import numpy as np
+from PySide6.QtTest import QTest
+
+from core.edits.data import add_points
+from genclf_gui.main_window import MainWindow
+from genclf_gui.widgets.typesetter import Typesetter
+from genclf_gui.workers import PAUSE
+from tests.gui.driving import User
+
+
+def test_a_drag_has_a_coarse_map_and_a_pause_in_it_a_sharp_one(drawn):
+    canvas = drawn.find("canvas")
+    drawn.session.dragging = True
+    drawn.session.preview(lambda document: add_points(document, np.array([[1.0, 4.0]]), 0, [0, 1]))
+    assert canvas.frame.picture.pixels.shape[1] < 0.6 * canvas.area.width()
+    drawn.session.workers.finish()
+    frame = canvas.frame
+    assert np.array_equal(frame.picture.pixels, frame.scene.picture(frame.viewport, frame.theme.paper).pixels)
+    drawn.session.cancel_gesture()
+
+
+def test_a_reused_layout_is_the_fresh_one(user):
+    user.window.open_file("example:two-clouds")
+    user.press("shared")
+    for x in range(-6, 6):
+        user.click(x, 8)
+        label = user.find("linear-form")
+        fresh = Typesetter(label.font(), label._theme, label._class_labels, 4, label._room)
+        assert [one.box.words for one in label._placed] == [fresh.element(one).words for one in label.content]
+    assert len(label._typesetter._templates) < 3 * 12
+
+
+def test_the_sigmoid_has_the_last_point_once_the_clicks_pause(user):
+    user.window.open_file("example:two-clouds")
+    for x in range(3):
+        user.session.apply("Add", lambda document, x=x: add_points(document, np.array([[x, 8.0]]), 0, [0, 1]))
+    QTest.qWait(3 * PAUSE)
+    chart = user.find("σ(z)").chart
+    assert sum(len(series.points) for series in chart.series[1:]) == len(user.dataset)
+
+
+def test_a_quick_start_makes_a_tab_when_it_is_asked_for(qapp):
+    user = User(MainWindow(quick_start=True))
+    user.click(1, 1)
+    user.choose("panel:data")
+    assert user.find("rows").model().rowCount() == 1
