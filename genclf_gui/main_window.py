@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
 
@@ -17,6 +16,7 @@ from core.files.disk import PathLike
 from core.files.lessons import lesson_titles
 from core.language import _
 from core.notices import Notice, Refusal, said
+from core.plane.scene import import_drawing_code
 from core.resources import RESOURCES
 
 from .appearance import apply_appearance
@@ -158,8 +158,7 @@ class MainWindow(QMainWindow):
 
     def _finish_starting(self) -> None:
         self._workspace.panels.make_all()
-        for module in ("core.plane.surfaces.choice", "contourpy"):  # or the first click would wait for them
-            import_module(module)
+        import_drawing_code()
 
     def _rebuild(self) -> None:
         self.session.finish_typing()

@@ -34,6 +34,8 @@ LangString Welcome ${LANG_SIMPCHINESE} "即将为当前用户安装生成式分�
     也不需要 Python。$\n$\n旧版本会被替换，你的项目和设置保持不变。"
 LangString Running ${LANG_ENGLISH} "genclf is running. Save your work and close it, and then choose Retry."
 LangString Running ${LANG_SIMPCHINESE} "genclf 正在运行。请保存并关闭它，然后单击“重试”。"
+LangString Occupied ${LANG_ENGLISH} "$INSTDIR has folders that are not genclf's. Install it in an empty folder."
+LangString Occupied ${LANG_SIMPCHINESE} "$INSTDIR 中有不属于 genclf 的文件夹。请安装到空文件夹中。"
 LangString Project ${LANG_ENGLISH} "genclf project"
 LangString Project ${LANG_SIMPCHINESE} "genclf 项目"
 
@@ -69,7 +71,9 @@ VIAddVersionKey /LANG=0 LegalCopyright "See the licences folder"
     ${EndIf}
     Delete "${WINDOW}"
     Delete "$INSTDIR\bin\genclf.exe"
+    Delete "$INSTDIR\uninstall.exe"
     RMDir "$INSTDIR\bin"
+    RMDir "$INSTDIR"
 !macroend
 
 !macro ChangePath ACTION
@@ -82,8 +86,30 @@ VIAddVersionKey /LANG=0 LegalCopyright "See the licences folder"
 !macroend
 
 Section
+    ${IfNot} ${FileExists} "$INSTDIR\runtime\user_path.py"
+        ${If} ${FileExists} "$INSTDIR\runtime"
+        ${OrIf} ${FileExists} "$INSTDIR\licences"
+        ${OrIf} ${FileExists} "$INSTDIR\bin"
+            MessageBox MB_ICONSTOP "$(Occupied)" /SD IDOK
+            Abort
+        ${EndIf}
+    ${EndIf}
+
+    ReadRegStr $1 HKCU "${ENTRY}" InstallLocation
+    ${If} $1 != ""
+    ${AndIf} $1 != $INSTDIR ; an older version, elsewhere
+        StrCpy $2 $INSTDIR
+        StrCpy $INSTDIR $1
+        !insertmacro WaitUntilAllClosed
+        !insertmacro ChangePath remove
+        !insertmacro RemoveProgram
+        StrCpy $INSTDIR $2
+    ${EndIf}
+
     !insertmacro WaitUntilAllClosed
     !insertmacro RemoveProgram
+    SetOutPath "$INSTDIR\runtime"
+    File "${TREE}/runtime/user_path.py" ; first, since it marks the folder as ours
     SetOutPath "$INSTDIR"
     File /r "${TREE}/*"
     WriteUninstaller "$INSTDIR\uninstall.exe"
@@ -111,8 +137,6 @@ Section Uninstall
     !insertmacro WaitUntilAllClosed
     !insertmacro ChangePath remove
     !insertmacro RemoveProgram
-    Delete "$INSTDIR\uninstall.exe"
-    RMDir "$INSTDIR"
     Delete "$SMPROGRAMS\genclf.lnk"
     DeleteRegKey HKCU "Software\Classes\.genclf"
     DeleteRegKey HKCU "${KIND}"

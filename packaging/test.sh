@@ -33,6 +33,8 @@ try_installer() {
     cp tests/saved/2/mixture.genclf "$work/混合.genclf"
     cd "$work"
 
+    mkdir -p taken/runtime
+    check "it keeps out of someone else's folders" eval '! "$wine" "$setup" /S "/D=C:\\作业\\taken"'
     check "it installs silently" "$wine" "$setup" /S
     check "it is in the Start menu" test -f "$shortcut"
     check "projects open with it" says genclf-window.exe reg query 'HKCU\Software\Classes\genclf.project' /s

@@ -29,7 +29,8 @@ def test_the_manuals_commands_run(genclf, tmp_path, monkeypatch, code):
 @blocks("python")
 def test_the_manuals_code_runs(tmp_path, monkeypatch, code):
     monkeypatch.setenv("PYTHONPATH", str(RESOURCES.parent))
-    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")  # as in a notebook or a console
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
 
 

@@ -26,7 +26,8 @@ def prepare_streams() -> None:
 
 def is_closed_pipe(error: OSError) -> bool:
     """As in `genclf predict … | head`."""
-    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
 def silence_streams() -> None:

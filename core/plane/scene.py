@@ -47,6 +47,13 @@ ARROW = 64  # pixels
 CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 97)) for wave in (np.cos, np.sin)])
 
 
+def import_drawing_code() -> None:
+    """A window starts without it, and calls this before the first click needs it."""
+    import contourpy  # noqa: F401
+
+    from .surfaces import choice  # noqa: F401
+
+
 class Ellipse(NamedTuple):
     """A class's Gaussian on the plane, or one of its components. It is drawn at one and two standard deviations."""
 

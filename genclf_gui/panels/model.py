@@ -176,6 +176,7 @@ class ModelPanel(Panel):
         self._switch.refresh()
         self._log_odds.setVisible("w-and-b" not in session.unexplained)
         if (shown := (analysis, model, session.view.pair, axes, session.has_predictions)) == self._shown:
+            self._show_sigmoid()  # which may have been hidden when its turn came
             return
         self._shown, pair = shown, analysis.pair(session.view.pair)
         if model:
