@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 python_version=3.13
 
-debian_packages nsis gcc-mingw-w64-x86-64-win32 librsvg2-bin icoutils zip
+debian_packages nsis gcc-mingw-w64-x86-64-win32 librsvg2-bin icoutils netpbm zip
 [ -d "$build/tools" ] || conda_packages "$build/tools" linux-64 python=$python_version uv
 python=$build/tools/bin/python
 
@@ -20,6 +20,8 @@ for size in 16 24 32 48 64 256; do
     rsvg-convert -w $size -h $size resources/icons/genclf.svg -o "$build/icon-$size.png"
 done
 icotool --create --output "$build/genclf.ico" "$build"/icon-??.png --raw "$build/icon-256.png"
+rsvg-convert --page-width 328 --page-height 628 --left 52 --top 90 -w 224 -h 224 -b "#dce8fb" resources/icons/genclf.svg |
+    pngtopnm | ppmtobmp -quiet -bpp 24 >"$build/welcome.bmp"
 $mingw-windres -I "$build" -DVERSION="$version" -DNUMBERS="${version//./,},0" packaging/launcher.rc "$build/launcher.o"
 launcher() { $mingw-gcc -Os -s -municode -DPYTHON="L\"python${python_version/./}.dll\"" packaging/launcher.c "$build/launcher.o" "$@"; }
 launcher -mwindows -DRUNTIME='L"runtime"' -o "$tree/genclf-window.exe"
@@ -28,7 +30,7 @@ launcher -DRUNTIME='L"..\\runtime"' -o "$tree/bin/genclf.exe"
 portable=$PWD/dist/genclf-$version-portable.zip
 rm -f "$portable"
 (cd "$build" && zip -qr "$portable" genclf) &
-makensis -V2 -INPUTCHARSET UTF8 -DVERSION="$version" -DTREE="$tree" -DICON="$build/genclf.ico" -DSETUP="$setup" \
+makensis -V2 -INPUTCHARSET UTF8 -DVERSION="$version" -DTREE="$tree" -DPICTURES="$build" -DSETUP="$setup" \
     -DKILOBYTES="$(du -sk --apparent-size "$tree" | cut -f1)" packaging/installer.nsi
 wait $!
 

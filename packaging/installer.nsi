@@ -16,8 +16,9 @@ InstallDirRegKey HKCU "${ENTRY}" InstallLocation
 
 !include LogicLib.nsh
 !include MUI2.nsh
-!define MUI_ICON "${ICON}"
-!define MUI_UNICON "${ICON}"
+!define MUI_ICON "${PICTURES}/genclf.ico"
+!define MUI_UNICON "${PICTURES}/genclf.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${PICTURES}/welcome.bmp"
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_FINISHPAGE_RUN "${WINDOW}"
 !insertmacro MUI_PAGE_WELCOME

@@ -45,7 +45,7 @@ try_installer() {
     check "it plots" quiet "$genclf" plot example:iris -o 图.png
     check "the plot is written" test -s 图.png
     check "it writes to NUL" quiet cmd /c 'C:\users\%USERNAME%\AppData\Local\Programs\genclf\bin\genclf.exe list --language zh >NUL'
-    check "it fits with no console" "$wine" start /wait /unix "$home/genclf-window.exe" fit example:iris -o other.json
+    check "it fits with no console" "$wine" start /wait /unix "$home/genclf-window.exe" fit example:iris -o 'C:\作业\other.json'
     check "that model is written" test -s other.json
 
     "$wine" "$home/genclf-window.exe" 混合.genclf &

@@ -51,6 +51,9 @@ def import_drawing_code() -> None:
     """A window starts without it, and calls this before the first click needs it."""
     import contourpy  # noqa: F401
 
+    # matplotlib needs it later. On Windows, loading it on a worker thread can deadlock with a timer of the window's.
+    import kiwisolver  # noqa: F401
+
     from .surfaces import choice  # noqa: F401
 
 

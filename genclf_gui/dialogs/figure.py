@@ -56,7 +56,7 @@ class FigureDialog(FormDialog):
         self._hidden, self._sweeps = hidden, sweeps or {}
         self._worker = Worker(workers, self)
         self.finished.connect(self._worker.drop)
-        self._preview = configured(QLabel(), objectName="preview", accessibleName=_("Preview"))
+        self._preview = configured(QLabel(_("Preview") + "…"), objectName="preview", accessibleName=_("Preview"))
         self._preview.setFixedSize(*PREVIEW)
         self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
