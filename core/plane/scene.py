@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -51,10 +52,10 @@ def import_drawing_code() -> None:
     """A window starts without it, and calls this before the first click needs it."""
     import contourpy  # noqa: F401
 
-    # matplotlib needs it later. On Windows, loading it on a worker thread can deadlock with a timer of the window's.
-    import kiwisolver  # noqa: F401
-
     from .surfaces import choice  # noqa: F401
+
+    if sys.platform == "win32":  # loading its font library on a worker thread can deadlock with the window's timers
+        import matplotlib  # noqa: F401
 
 
 class Ellipse(NamedTuple):
