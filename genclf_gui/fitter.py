@@ -101,7 +101,8 @@ class Fitter(QObject):
             # A failure is not kept, so that the fit before a refused setting is still at hand.
             self._last_fit = scene.analysis
 
-        view = replace(view, selected=min(view.selected, len(document.dataset.classes) - 1))
+        if view.selected >= len(document.dataset.classes):
+            view = replace(view, selected=len(document.dataset.classes) - 1)
         if not new_project and view.probe and document.given:
             view = replace(view, probe=_carried(view.probe, old.analysis.document.dataset, document.dataset))
         if new_project or scene.plane.meaning != old.plane.meaning or bool(scene.plane.given) != bool(old.plane.given):
@@ -109,7 +110,7 @@ class Fitter(QObject):
             if not new_project and not self._opening:  # the old bounds belong to other axes
                 view = replace(view, bounds=None)
         self._opening = self.pending and (new_project or self._opening)
-        self.scene = replace(scene, view=view)
+        self.scene = scene if scene.view is view else replace(scene, view=view)
         if not self.pending:
             self._predict()
         self.changed.emit()

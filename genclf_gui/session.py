@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -45,6 +46,8 @@ class Session(QObject):
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
         self.only_rows_changed = False  # whether the last `changed` came without `setup_changed`
+        self.hurried = False  # whether it came within PAUSE of the one before
+        self._changed_at = 0.0
         self._setup: object = None
         self._rest_timer = QTimer(self, singleShot=True, interval=PAUSE)
         self._rest_timer.timeout.connect(self.rested)
@@ -128,6 +131,8 @@ class Session(QObject):
     def _announce(self) -> None:
         setup = self.scene.setup, self.pending
         self.only_rows_changed, self._setup = setup == self._setup, setup
+        last, self._changed_at = self._changed_at, time.monotonic()
+        self.hurried = self._changed_at - last < PAUSE / 1000
         if self.only_rows_changed:
             self._rest_timer.start()
         else:

@@ -19,6 +19,7 @@ class _Readout(QLabel):
     def __init__(self, name: str) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setObjectName(name)
+        self.setAutoFillBackground(True)  # so that a new text does not repaint what is behind it
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -111,6 +111,11 @@ class Equation:
 
     terms: Sequence[Term]
 
+    @cached_property
+    def comparable(self) -> list[object]:
+        """Equal for equations that show the same thing."""
+        return [term if type(term) in (str, Symbol, Name) else _comparable(term) for term in self.terms]
+
 
 # A pair is a count and its probability.
 Cell = str | int | float | Fraction | Rounded | Exp | Bar | Equation | tuple[int, float] | None
@@ -171,7 +176,7 @@ def unfolded(content: Content) -> Iterator[Element]:
 def same(first: Element, second: Element) -> bool:
     """Whether two elements show the same thing. False is always a safe answer."""
     if isinstance(first, Equation) and isinstance(second, Equation):
-        return list(map(_comparable, first.terms)) == list(map(_comparable, second.terms))
+        return first.comparable == second.comparable
     return first == second
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple, TypeVar
 
 from .elements import Exp, Matrix, Ratio, Rounded
@@ -25,11 +25,22 @@ class Figure(NamedTuple):
         return f"{digits}×10{str(self.power).translate(_RAISED)}" if self.power else digits
 
 
-@lru_cache(maxsize=512, typed=True)
 def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> Figure:
     """To `digits` significant digits, or more where that is needed to show the resolution."""
-    if isinstance(value, Fraction):
-        return Figure(str(value))
+    if not isinstance(value, float):
+        return _other_figure(value, digits, resolution)
+    if value == 0 or not math.isfinite(value):
+        return Figure({0: "0", math.inf: "∞", -math.inf: "-∞"}.get(value, "–"))
+    digits, places = _digits_and_places(value, digits, resolution)
+    if places is not None:
+        return Figure(_decimal(value, places), 0, value)
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return Figure(mantissa, int(exponent), value)
+
+
+def _other_figure(value: float | Fraction | Exp | Rounded, digits: int, resolution: float) -> Figure:
+    if isinstance(value, int):
+        return Figure(f"{value:,}" if abs(value) >= 10_000 else str(value))
     if isinstance(value, Rounded):
         return Figure(_decimal(value.value, value.places), 0, value.value)
     if isinstance(value, Exp):
@@ -38,17 +49,15 @@ def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution:
         power, rest = divmod(value.log / math.log(10), 1)
         mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")
         return Figure(mantissa, int(power) + int(carry))
-    if isinstance(value, int):
-        return Figure(f"{value:,}" if abs(value) >= 10_000 else str(value))
-    if value == 0 or not math.isfinite(value):
-        return Figure({0: "0", math.inf: "∞", -math.inf: "-∞"}.get(value, "–"))
-    power = int(f"{value:.{digits - 1}e}".split("e")[1])
+    return Figure(str(value)) if isinstance(value, Fraction) else figure(float(value), digits, resolution)
+
+
+def _digits_and_places(value: float, digits: int, resolution: float) -> tuple[int, int | None]:
+    """The significant digits to show, and the decimal places; None if it needs a power of ten."""
+    power = int(f"{value:.{digits - 1}e}".partition("e")[2])
     if resolution > 0:
         digits = min(15, max(digits, power - math.floor(math.log10(resolution)) + 1))
-    if -4 < power < max(6, digits):
-        return Figure(_decimal(value, max(0, digits - 1 - power)), 0, value)
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return Figure(mantissa, int(exponent), value)
+    return digits, max(0, digits - 1 - power) if -4 < power < max(6, digits) else None
 
 
 def _decimal(value: float, places: int) -> str:
@@ -70,8 +79,9 @@ def _is_close(shown: float, value: float) -> bool:
 
 def places_for(value: float, digits: int, resolution: float = 0.0) -> int | None:
     """The decimal places of the value by itself; None if it needs a power of ten."""
-    shown = figure(value, digits, resolution)
-    return None if shown.power else len(shown.digits.partition(".")[2])
+    if value == 0 or isinstance(value, int) or not math.isfinite(value):
+        return 0
+    return _digits_and_places(value, digits, resolution)[1]
 
 
 def matrix_places(matrix: Matrix, digits: int) -> int | None:
@@ -79,12 +89,12 @@ def matrix_places(matrix: Matrix, digits: int) -> int | None:
     values = matrix.values
     if matrix.places is not None or values.dtype == object:
         return matrix.places
-    if values.ndim == 2:  # in a covariance, the diagonal sets the scale of the rest
-        square = values.shape[0] == values.shape[1] and values.diagonal().all()
-        values = values.diagonal() if square else values[:12, :12].ravel()
-    steps = [0.0] * len(values) if matrix.resolution is None else matrix.resolution.tolist()
+    deciding = (values if values.ndim == 1 else values.diagonal())[:144].tolist()  # a covariance's scale is there
+    if values.ndim == 2 and (values.shape[0] != values.shape[1] or not all(deciding)):
+        deciding = values[:12, :12].ravel().tolist()
+    steps = repeat(0.0) if matrix.resolution is None else matrix.resolution.tolist()
     needed = set()
-    for value, step in zip(values[:144].tolist(), steps, strict=False):
+    for value, step in zip(deciding, steps, strict=False):
         if value and math.isfinite(value):
             if (places := places_for(value, digits, step)) is None:
                 return None
@@ -124,8 +134,12 @@ def elided(items: Sequence[T], most: int) -> list[T | None]:
 def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
     """The rows of a matrix, with dots for what is left out."""
     values = matrix.values
-    rows = elided(range(len(values)), most)
     places = matrix_places(matrix, digits)
+    if places is not None and values.dtype == float and max(values.shape) <= most and not matrix.diagonal:
+        whole = values.reshape(len(values), -1).tolist()
+        if max(map(abs, chain(*whole))) < 1e15:  # the usual case, which a frame has many of
+            return [[Figure(_decimal(value, places), 0, value) for value in row] for row in whole]
+    rows = elided(range(len(values)), most)
 
     def shown(value: float | Fraction, resolution: float = 0.0) -> Figure:
         if not isinstance(value, float) and isinstance(value, int | Fraction):  # Fraction is slow to test for

@@ -5,57 +5,91 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
-from .elements import GAP, RELATIONS, SIGNS, Exp, Matrix, Ratio, Rounded, Struck, Term
+from .elements import CLOSING, GAP, OPENING, RELATIONS, SIGNS, Exp, Matrix, Name, Rounded, Struck, Symbol, Term
 from .numbers import entries, figure, fits_places, matrix_places, places_for, shows_exactly
 
 _SPARE_PLACES = 3  # the most that a sum gains so as to show a small result
 
 
+class _Statement(NamedTuple):
+    """Positions among the terms of a statement that has arithmetic in it."""
+
+    addends: list[int]  # numbers that stand alone in a sum
+    results: list[int]  # numbers that are a whole side
+    equals: list[tuple[int, list[int]]]  # each =, with the numbers whose rounding turns it into ≈
+
+
+Outline = tuple[str | bool, ...]  # each term's operator, or else whether it is a number
+
+
 def rounded(terms: Sequence[Term], digits: int) -> list[Term]:
     """The terms as they are shown. Every renderer calls it, so content only ever writes = and unrounded numbers."""
     shown = list(terms)
-    if sum(map(_is_number, shown)) < 2:
-        return shown
-    for statement in _split(shown, range(len(shown)), (GAP,)):
-        sides = list(_split(shown, statement, RELATIONS))
-        if any(sum(_is_number(shown[at]) for at in side) > 1 for side in sides):
-            _share_places(shown, sides, digits)
-            _mark_approximate(shown, sides, digits)
+    for statement in _statements(_outline(shown)):
+        _share_places(shown, statement, digits)
+        for at, numbers in statement.equals:
+            if any(_is_rounded(shown[number], digits) for number in numbers):
+                shown[at] = "≈"
     return shown
 
 
+def _outline(terms: Sequence[Term]) -> Outline:
+    return tuple([term if isinstance(term, str) else _is_number(term) for term in terms])
+
+
 def _is_number(term: Term) -> bool:
-    if isinstance(term, Struck):
-        return any(map(_is_number, term.terms))
-    return type(term) is not str and isinstance(term, float | int | Matrix | Exp | Ratio | Rounded | Fraction)
+    return any(map(_is_number, term.terms)) if isinstance(term, Struck) else not isinstance(term, (str, Symbol, Name))
 
 
-def _is_one_of(term: Term, operators: Sequence[str]) -> bool:
-    return isinstance(term, str) and term in operators
+@lru_cache(maxsize=512)
+def _statements(outline: Outline) -> list[_Statement]:
+    statements = []
+    for span in _split(outline, range(len(outline)), (GAP,)):
+        sides = list(_split(outline, span, RELATIONS))
+        numbers = [[at for at in side if outline[at] is True] for side in sides]
+        if max(map(len, numbers)) < 2:
+            continue
+        statement = _Statement([], [], [])
+        for side in sides:
+            parts = [part for part in _split(outline, side, SIGNS) if part]
+            alone = [at for part in parts if (at := _bare(outline, part)) is not None and outline[at] is True]
+            (statement.addends if len(parts) > 1 else statement.results).extend(alone)
+        for k, side in enumerate(sides[:-1]):
+            # An equation in unknowns, such as a boundary's, keeps its = although its coefficients are rounded.
+            arithmetic = all(outline[at] is not False for at in side)
+            deciding = numbers[k + 1] + (numbers[k] if arithmetic else [])
+            if outline[side.stop] == "=" and deciding:
+                statement.equals.append((side.stop, deciding))
+        statements.append(statement)
+    return statements
 
 
-def _split(terms: Sequence[Term], span: range, operators: Sequence[str]) -> Iterator[range]:
+def _split(outline: Outline, span: range, operators: Sequence[str]) -> Iterator[range]:
     """The runs between those operators that are outside all brackets."""
     start, depth = span.start, 0
     for at in span:
-        if isinstance(term := terms[at], str):
-            depth += (term in ("(", "[")) - (term in (")", "]"))
-            if depth == 0 and term in operators:
-                yield range(start, at)
-                start = at + 1
+        depth += (outline[at] in OPENING) - (outline[at] in CLOSING)
+        if depth == 0 and outline[at] in operators:
+            yield range(start, at)
+            start = at + 1
     yield range(start, span.stop)
 
 
-def _share_places(terms: list[Term], sides: list[range], digits: int) -> None:
+def _bare(outline: Outline, part: range) -> int | None:
+    """The position of a term that stands alone, perhaps in brackets."""
+    if len(part) == 3 and (outline[part[0]], outline[part[2]]) == ("(", ")"):
+        return part[1]
+    return part[0] if len(part) == 1 else None
+
+
+def _share_places(terms: list[Term], statement: _Statement, digits: int) -> None:
     """Factors of a product keep their own digits, since their sizes may differ widely."""
-    addends: list[int] = []
-    results: list[int] = []
-    for side in sides:
-        parts = [part for part in _split(terms, side, SIGNS) if part]
-        alone = [_bare(terms, part) for part in parts]
-        (addends if len(parts) > 1 else results).extend(at for at in alone if at is not None)
+    addends, results = statement.addends, statement.results
+    if len(addends + results) < 2:
+        return
     matrices = {at: term for at in addends + results if isinstance(term := terms[at], Matrix)}
     if len(matrices.keys() & addends) > 1:
         needed = [places for matrix in matrices.values() if (places := matrix_places(matrix, digits)) is not None]
@@ -76,26 +110,10 @@ def _share_places(terms: list[Term], sides: list[range], digits: int) -> None:
         terms[at] = Rounded(value, places)
 
 
-def _bare(terms: Sequence[Term], part: range) -> int | None:
-    """The position of a term that stands alone, perhaps in brackets."""
-    if len(part) == 3 and _is_one_of(terms[part[0]], "(") and _is_one_of(terms[part[2]], ")"):
-        return part[1]
-    return part[0] if len(part) == 1 else None
-
-
 def _decimal(term: Term) -> float | None:
     if isinstance(term, Exp) and -9 < term.log < 13:
         return math.exp(term.log)
     return float(term) if isinstance(term, float | int) and math.isfinite(term) else None
-
-
-def _mark_approximate(terms: list[Term], sides: list[range], digits: int) -> None:
-    inexact = [any(_is_rounded(terms[at], digits) for at in side) for side in sides]
-    for k, side in enumerate(sides[:-1]):
-        # An equation in unknowns, such as a boundary's, keeps its = although its coefficients are rounded.
-        arithmetic = all(isinstance(terms[at], str) or _is_number(terms[at]) for at in side)
-        if _is_one_of(terms[side.stop], ("=",)) and (inexact[k + 1] or (inexact[k] and arithmetic)):
-            terms[side.stop] = "≈"
 
 
 def _is_rounded(term: Term, digits: int) -> bool:

@@ -52,7 +52,11 @@ class Dataset:
         return cls(columns, styled(class_names), blocks, originals=originals)
 
     def __len__(self) -> int:
-        return int(self.starts[-1])
+        return self._length
+
+    @cached_property
+    def _length(self) -> int:
+        return sum([len(block.labels) for block in self.blocks])
 
     def __repr__(self) -> str:
         return f"Dataset({len(self)} rows, columns {self.names}, classes {self.class_names})"
@@ -66,13 +70,13 @@ class Dataset:
     def counts(self) -> Integers:
         """(K,): the rows of each class."""
         classes = len(self.classes)
-        return np.array([np.zeros(classes, int), *(block.counts(classes) for block in self.blocks)]).sum(0)
+        return np.array([np.zeros(classes, int), *[block.counts(classes) for block in self.blocks]]).sum(0)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
-    @property
+    @cached_property
     def class_names(self) -> tuple[str, ...]:
         return tuple(label.name for label in self.classes)
 
@@ -138,11 +142,14 @@ class Dataset:
 
     def appended(self, values: Floats, labels: Integers) -> Dataset:
         limits.check_shape(len(self) + len(labels), len(self.columns))
-        kept, tail = self.blocks, [Block(np.array(values, float), np.array(labels))]
-        if kept and len(kept[-1]) < block_rows(len(self.columns)):
-            kept, tail = kept[:-1], [kept[-1], *tail]
-        joined = np.concatenate([b.values for b in tail]), np.concatenate([b.labels for b in tail])
-        return replace(self, blocks=kept + split(*joined))
+        kept, values, labels = self.blocks, np.array(values, float), np.array(labels)
+        if kept and len(last := kept[-1]) < block_rows(len(self.columns)):
+            kept, values, labels = (
+                kept[:-1],
+                np.concatenate([last.values, values]),
+                np.concatenate([last.labels, labels]),
+            )
+        return replace(self, blocks=kept + split(values, labels))
 
     def with_row(self, index: int, values: Floats, label: int) -> Dataset:
         at = int(np.searchsorted(self.starts, index, side="right")) - 1

@@ -35,7 +35,7 @@ class Moments(ReadOnlyArrays):
     @property
     def squares(self) -> Floats:
         """The diagonals of the scatters."""
-        return self.scatters if self.scatters.ndim == 2 else np.diagonal(self.scatters, axis1=1, axis2=2)
+        return self.scatters if self.scatters.ndim == 2 else self.scatters.diagonal(axis1=1, axis2=2)
 
     @cached_property
     def centre(self) -> Floats:
@@ -69,7 +69,8 @@ class Moments(ReadOnlyArrays):
 
     def of_classes(self, classes: Sequence[int]) -> Moments:
         """Only these classes. If the scatters are pooled, or there are residuals, the others must be empty."""
-        rows = list(classes)
+        if (rows := list(classes)) == list(range(len(self.counts))):
+            return self
         scatters = self.scatters[rows] if len(self.scatters) == len(self.counts) else self.scatters
         labels = None if self.labels is None else np.searchsorted(rows, self.labels)
         return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters, self.residuals, labels)
@@ -90,7 +91,8 @@ class Moments(ReadOnlyArrays):
         return replace(self, residuals=np.vstack([self.residuals, added]), labels=labels)
 
     def of_columns(self, columns: Sequence[int]) -> Moments:
-        kept = list(columns)
+        if (kept := list(columns)) == list(range(self.means.shape[1])):
+            return self
         scatters = self.scatters[:, kept] if self.scatters.ndim == 2 else self.scatters[:, kept][:, :, kept]
         residuals = None if self.residuals is None else self.residuals[:, kept]
         return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters, residuals, self.labels)
@@ -115,7 +117,7 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     scatters = total.scatters
     if narrow and detail == "diagonal":
         scatters = np.diagonal(scatters, axis1=1, axis2=2)
-    present = np.repeat(total.counts[:, None], width, axis=1)
+    present = total.counts[:, None].repeat(width, axis=1)
     return Moments(total.counts, present, total.anchors + total.offsets, scatters)
 
 
@@ -148,8 +150,29 @@ class _Part(NamedTuple):
 
 def _cached(block: Block, classes: int) -> _Part:
     if (key := ("moments", classes)) not in block.memo:
-        block.memo[key] = _part(block, classes, "full")
+        block.memo[key] = _narrow_part(block, classes)
     return block.memo[key]
+
+
+def _narrow_part(block: Block, classes: int) -> _Part:
+    """As `_part`, but for all the classes at once, which is quicker when the columns are few."""
+    values, labels = block.values, block.labels
+    if block.complete is not None:
+        values, labels = values[block.complete], labels[block.complete]
+    counts = block.counts(classes) if block.complete is None else np.bincount(labels + 1, minlength=classes + 1)[1:]
+    width, (members,) = values.shape[1], counts.nonzero()
+    part = _Part(counts, *np.zeros((2, classes, width)), np.zeros((classes, width, width)))
+    if len(members):
+        n = counts[members]
+        ends = n.cumsum()
+        starts, x = ends - n, values.T.take(labels.argsort(kind="stable")[-ends[-1] :], axis=1)  # (D, rows), by class
+        first = x.take(starts, axis=1)
+        anchors = first + np.add.reduceat(x - first.repeat(n, axis=1), starts, axis=1) / n
+        x -= anchors.repeat(n, axis=1)
+        offsets = np.add.reduceat(x, starts, axis=1) / n
+        scatters = np.add.reduceat(x[:, None] * x, starts, axis=2) - n * (offsets[:, None] * offsets)
+        part.anchors[members], part.offsets[members], part.scatters[members] = anchors.T, offsets.T, scatters.T
+    return part
 
 
 def _summed(blocks: Sequence[Block], classes: int, detail: Detail) -> _Part:

@@ -34,10 +34,10 @@ def check_costs(spec: ModelSpec) -> None:
 def check_magnitudes(moments: Moments, names: Sequence[str]) -> None:
     with np.errstate(over="ignore", invalid="ignore"):
         deviations = moments.deviations
-    squarable = (deviations == 0) | ((deviations >= 1e-150) & (deviations < 1e150))
-    if not squarable.all():
-        wording = N_("The values of {column} are too large or too small to square. Change their unit.")
-        raise Refusal("out-of-range", wording, column=names[int(squarable.argmin())])
+    for name, deviation in zip(names, deviations.tolist(), strict=True):
+        if deviation != 0 and not 1e-150 <= deviation < 1e150:
+            wording = N_("The values of {column} are too large or too small to square. Change their unit.")
+            raise Refusal("out-of-range", wording, column=name)
 
 
 def needed_detail(spec: ModelSpec, dataset: Dataset, width: int) -> Detail:

@@ -74,8 +74,8 @@ def _gaussian(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
 
 @density_notices.register(Normal)
 def _normal(density: Normal, factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
-    classes = training.classes
-    for k, j in np.argwhere(training.moments.present[:, factor.positions] == 0):
+    classes, present = training.classes, training.moments.present
+    for k, j in () if present.all() else np.argwhere(present[:, factor.positions] == 0):
         wording = N_("Class {name} has no value in {column}, so the mean and spread of the whole column are used.")
         yield Notice("no-values", wording, name=classes[k], column=factor.columns[j].name)
 

@@ -1,12 +1,16 @@
 """Matches the names in settings with a dataset's: `*` among columns, and a numeric class by its value."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import TypeVar
 
 from ..data.classes import as_number
 from ..data.dataset import Dataset, unknown_column
 from .losses import classes_in_losses, with_losses_renamed, with_named_losses
 from .spec import ModelSpec, options_by
+
+T = TypeVar("T")
 
 
 def matching(pattern: str, names: Sequence[str]) -> list[str]:
@@ -37,8 +41,26 @@ def class_named(name: str, classes: Sequence[str]) -> str:
     return alike[0] if len(alike) == 1 else name
 
 
+def remembered(function: Callable[[ModelSpec, Dataset], T]) -> Callable[[ModelSpec, Dataset], T]:
+    """For a result that depends on the columns and classes but not on the rows. Each edit asks for it many times."""
+
+    @wraps(function)
+    def with_memory(spec: ModelSpec, dataset: Dataset) -> T:
+        last: tuple[object, object, T] | None = spec.memo.get(function)
+        if last is None or last[0] is not dataset.columns or last[1] is not dataset.classes:
+            last = spec.memo[function] = dataset.columns, dataset.classes, function(spec, dataset)
+        return last[2]
+
+    return with_memory
+
+
 def resolved(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
     """The settings with every column and class under the dataset's own name for it."""
+    return with_named_losses(_with_own_names(spec, dataset), dataset)
+
+
+@remembered
+def _with_own_names(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
     changes: dict[str, object] = {}
     if any("*" in name for name in (*(spec.features or ()), *spec.exclude, *spec.named("column"))):
         changes["features"] = spec.features and matching_all(spec.features, dataset.names)
@@ -64,7 +86,7 @@ def resolved(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
     spec = spec.changed(**changes) if changes else spec
     if unknown := [name for name in classes_in_losses(spec) if name not in classes]:
         spec = with_losses_renamed(spec, {name: class_named(name, classes) for name in unknown})
-    return _with_sentences(with_named_losses(spec, dataset), dataset)
+    return _with_sentences(spec, dataset)
 
 
 def _with_sentences(spec: ModelSpec, dataset: Dataset) -> ModelSpec:

@@ -41,13 +41,13 @@ def clean_matrix(matrix: Floats) -> Floats:
     """A covariance, a scatter or an inverse, with 0 for each correlation that is only rounding."""
     if matrix.ndim == 1:
         return matrix
-    sizes = np.sqrt(np.abs(np.diagonal(matrix)))
-    return np.asarray(denoised(matrix, np.outer(sizes, sizes) * (LEAST_CORRELATION / NOISE)))
+    sizes = np.sqrt(LEAST_CORRELATION * abs(matrix.diagonal()))
+    return np.where(abs(matrix) < sizes * sizes[:, None], 0.0, matrix)
 
 
 def clean_mean(mean: Floats, covariance: Covariance) -> Floats:
     """A mean near 0 is a sum of values that are about a standard deviation in size."""
-    return np.asarray(denoised(mean, np.sqrt(covariance.variances)))
+    return np.where(abs(mean) <= NOISE * np.sqrt(covariance.variances), 0.0, mean)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Noise:
         for factor in model.kept_factors:
             if normals := [density for density in factor.densities if isinstance(density, Normal)]:
                 own = kept[factor.positions]
-                spreads[own] = np.sqrt(np.max([normal.covariance.variances for normal in normals], axis=0))
+                spreads[own] = np.sqrt(np.array([normal.covariance.variances for normal in normals]).max(axis=0))
                 centres[own] = np.abs([normal.mean for normal in normals]).max(axis=0)
         distance = min(float((centres / np.where(spreads > 0, spreads, np.inf)).max()), 1e9)
         if model.bags:

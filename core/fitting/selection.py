@@ -9,7 +9,7 @@ from ..language import N_
 from ..models.naive_bayes import TEXT, NaiveBayes
 from ..models.options import Distribution
 from ..notices import Notice, Refusal
-from .naming import resolved
+from .naming import remembered, resolved
 from .spec import ModelSpec, options_by
 
 
@@ -30,6 +30,11 @@ def distribution_of(column: Column, spec: ModelSpec) -> Distribution | None:
 
 def chosen_features(dataset: Dataset, spec: ModelSpec) -> list[int]:
     """The positions of the columns that were asked for, or else of all that suit the model."""
+    return list(_chosen_features(spec, dataset))
+
+
+@remembered
+def _chosen_features(spec: ModelSpec, dataset: Dataset) -> list[int]:
     spec = resolved(spec, dataset)
     excluded = set(spec.exclude)
     if spec.features is not None:

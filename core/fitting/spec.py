@@ -180,6 +180,11 @@ class ModelSpec:
     def _named(self) -> dict[str, list[str]]:
         return {kind: [name for o in options_by(kind) for name in _keys(getattr(self, o.name))] for kind in _LISTS}
 
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """What other modules have worked out for these settings."""
+        return {}
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _DEFAULTS}  # without what is cached
 

@@ -35,7 +35,7 @@ class Covariance(ReadOnlyArrays):
 
     @property
     def variances(self) -> Floats:
-        return self.values if self.diagonal else np.diagonal(self.values)
+        return self.values if self.diagonal else self.values.diagonal()
 
     @cached_property
     def root(self) -> Floats:
@@ -48,11 +48,11 @@ class Covariance(ReadOnlyArrays):
         if self.diagonal:
             return read_only(1 / self.root)
         # Lᵀ is upper triangular, so this is back substitution: no row is ever swapped.
-        return read_only(np.linalg.solve(self.root.T, np.eye(len(self.root))))
+        return read_only(np.linalg.inv(self.root.T))
 
     @cached_property
     def log_determinant(self) -> float:
-        return 2 * float(np.log(self.root if self.diagonal else np.diagonal(self.root)).sum())
+        return 2 * float(np.log(self.root if self.diagonal else self.root.diagonal()).sum())
 
     @cached_property
     def precision(self) -> Floats:
@@ -135,5 +135,5 @@ def usable_covariance(
 
 def is_singular(scatter: Floats) -> bool:
     """Whether the points lie in fewer dimensions than they have features, whatever the units."""
-    scales = np.sqrt(np.diagonal(scatter))
+    scales = np.sqrt(scatter.diagonal())
     return not scales.all() or bool(np.linalg.eigvalsh(scatter / scales / scales[:, None])[0] < SINGULAR)

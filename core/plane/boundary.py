@@ -6,7 +6,7 @@ from ..arrays import Floats, Integers
 from ..models.decision import Decision, first_true
 from .least_risk import risk_boundary
 from .surfaces.surface import Surface
-from .tracing import TIE_BREAK, Window, meetings, where_positive, zero_lines
+from .tracing import TIE_BREAK, Window, borders, meetings, where_positive, zero_lines
 from .viewport import Viewport
 
 
@@ -30,6 +30,18 @@ def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[F
             ahead = _lead_of_pairs(decision.weighted(surface.about(viewport.centre, points)), pairs)
             lines = where_positive(points, ahead + TIE_BREAK, np.cumsum(lengths)[:-1])
         return [line + viewport.centre for line in lines]
+
+
+def rough_boundary(surface: Surface, decision: Decision, viewport: Viewport) -> Floats:
+    """(2, n, 2): the starts and ends of short pieces. Among many classes it is far quicker, but corners are blunt."""
+    with np.errstate(all="ignore"):
+        if len(decision.costs) > 2 and not decision.by_risk and (mesh := surface.mesh(viewport)):
+            xs, ys, scores = mesh
+            pieces = borders(xs, ys, decision.weighted(scores)) + viewport.centre
+        else:
+            lines = [np.empty((0, 2)), *boundary(surface, decision, viewport)]
+            pieces = np.concatenate([line[:-1] for line in lines] + [line[1:] for line in lines]).reshape(2, -1, 2)
+    return pieces if np.isfinite(pieces).all() else pieces[:, np.isfinite(pieces).all(axis=(0, 2))]
 
 
 def _meetings(scores: Floats) -> dict[tuple[int, int], Window]:

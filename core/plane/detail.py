@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .cloud import CELL
-from .scene import Scene
+from .scene import FEW_CLASSES, Scene
 
 MANY_CLASSES = 12
 DENSE_SCREEN = 1.4
@@ -28,6 +28,6 @@ def quick_detail(scene: Scene, ratio: float, edited: bool, hurried: bool) -> Det
         return None
     if classes > MANY_CLASSES:
         return Detail(0.5, (MANY_CLASSES / classes) ** 0.7)
-    if hurried or (edited and ratio > DENSE_SCREEN):
+    if hurried or (edited and (ratio > DENSE_SCREEN or classes > FEW_CLASSES)):
         return Detail(1 / CELL if scene.dense else 0.5, 1.0)
     return None

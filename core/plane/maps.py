@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,14 +85,12 @@ class Painter:
 
     def _two_classes(self) -> Picture:
         positive, other = self.model.pair
-        first, second = (ramp(self.paper, self.colours[k], LEVELS) for k in (positive, other))
-        scale, posterior = np.concatenate([second[::-1], first[1:]]), self.model.probabilistic
-
+        posterior = self.model.probabilistic
         reach = self._certain if posterior else 2.0
-        table = scale[_levels_along_z(reach, posterior)]
+        scale, table = _two_sided(self.paper, self.colours[positive], self.colours[other], reach, posterior)
 
         def shade(steps: Floats) -> NDArray[np.intp]:
-            place = np.clip(steps[0], -STEPS, STEPS, out=steps[0])
+            place = steps[0].clip(-STEPS, STEPS, out=steps[0])
             place += STEPS + 0.5
             return np.fmin(place, 2 * STEPS + 1, out=place).astype(np.intp)
 
@@ -188,7 +187,7 @@ class Painter:
     @property
     def _certain(self) -> float:
         """The lead in log odds from which a posterior rounds to the top level."""
-        return float(np.log(2 * TOP * (len(self.colours) - 1))) if self.model.probabilistic else np.inf
+        return math.log(2 * TOP * (len(self.colours) - 1)) if self.model.probabilistic else np.inf
 
     def _picture(self, combine: Combine, level: Shade, scale: Pixels, bar: ColourBar | None, lead: float) -> Picture:
         palette = self._palette(scale)
@@ -198,14 +197,20 @@ class Painter:
         return Picture(pixels, self.viewport, bar)
 
     def _palette(self, scale: Pixels) -> Pixels:
-        return np.append(scale, packed(rgb(self.paper.void)[None]))
+        return np.concatenate([scale, _void(self.paper)])
 
 
 @cache
-def _levels_along_z(reach: float, posterior: bool) -> Integers:
-    """The colours are tabled against z, so that no pixel needs an exponential. σ(z) = ½ + ½ tanh(z/2)."""
+def _void(paper: Paper) -> Pixels:
+    return packed(rgb(paper.void)[None])
+
+
+@lru_cache(maxsize=32)
+def _two_sided(paper: Paper, first: str, second: str, reach: float, posterior: bool) -> tuple[Pixels, Pixels]:
+    """The colours by level, and tabled against z, so that no pixel needs an exponential. σ(z) = ½ + ½ tanh(z/2)."""
+    scale = np.concatenate([ramp(paper, second, LEVELS)[::-1], ramp(paper, first, LEVELS)[1:]])
     z = np.linspace(-reach, reach, 2 * STEPS + 1)
-    return np.rint(((np.tanh(z / 2) if posterior else z / 2) + 1) * (TOP / 2)).astype(int)
+    return scale, scale[np.rint(((np.tanh(z / 2) if posterior else z / 2) + 1) * (TOP / 2)).astype(int)]
 
 
 def _levels(values: NDArray[np.float32]) -> NDArray[np.intp]:

@@ -13,7 +13,6 @@ from ..analysis import Analysis
 from ..arrays import Floats
 from ..caching import cached_property
 from ..content.charts import Chart
-from ..data.classes import ClassLabel
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
 from ..evaluation.predictions import Predictions
@@ -25,11 +24,12 @@ from ..language import _
 from ..models.decision import DECLINED
 from ..notices import Notice, Refusal
 from .axes import Plane
-from .boundary import boundary
+from .boundary import boundary, rough_boundary
 from .captions import caption
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
 from .curves import Band, Curve, Curves, fitted_curves, given_curves, with_both_bands
+from .ellipses import Ellipse, ellipses_for
 from .em_progress import EmProgress
 from .fisher import FisherPlane
 from .histograms import histograms
@@ -38,14 +38,13 @@ from .overlap import Overlap, overlap
 from .probing import probe_place
 from .responsibilities import responsibility_colours, shade
 from .surfaces.surface import Surface
-from .viewport import Viewport
+from .viewport import Viewport, viewport_of
 
 MOST_RINGS = 300  # among a dense cloud's errors
 FEW_RINGS = 20
 FEW_CLASSES = 5
 FEW_ROWS = 10  # in a class; until then, one more row often changes what is possible
 ARROW = 64  # pixels
-CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 97)) for wave in (np.cos, np.sin)])
 
 
 def import_drawing_code() -> None:
@@ -56,29 +55,6 @@ def import_drawing_code() -> None:
 
     if sys.platform == "win32":  # loading its font library on a worker thread can deadlock with the window's timers
         import matplotlib  # noqa: F401
-
-
-class Ellipse(NamedTuple):
-    """A class's Gaussian on the plane, or one of its components. It is drawn at one and two standard deviations."""
-
-    label: ClassLabel
-    mean: Floats
-    axes: Floats  # (2, 2): a row for each half axis at one standard deviation
-    flat: bool
-    member: int  # the position of its class in the model
-    component: int  # its position among that class's components
-    components: int  # how many the class has
-    weight: float
-
-    @property
-    def weight_text(self) -> str:
-        """Empty for a class's only Gaussian."""
-        if self.components == 1:
-            return ""
-        return f"{self.weight:.2f}" if self.weight >= 0.005 else "<0.01"
-
-    def outline(self, deviations: float) -> Floats:
-        return self.mean + CIRCLE @ (deviations * self.axes)
 
 
 class Overlay(NamedTuple):
@@ -133,8 +109,7 @@ class Scene:
         return with_both_bands(bounds, self.analysis.model, given, posteriors=not self.hides_answers)
 
     def viewport(self, width: float, height: float, home: Bounds | None = None) -> Viewport:
-        viewport = Viewport(self.bounds(home), width, height)
-        return viewport.squared() if self.square else viewport
+        return viewport_of(self.bounds(home), width, height, self.square)
 
     @cached_property
     def surface(self) -> Surface | None:
@@ -194,24 +169,20 @@ class Scene:
             else []
         )
 
+    def rough_boundary(self, viewport: Viewport) -> Floats:
+        """(2, n, 2): the starts and the ends of its pieces."""
+        model = self.analysis.model
+        if model and self.surface and self.shows("boundary"):
+            return rough_boundary(self.surface, model.decision, viewport)
+        return np.empty((2, 0, 2))
+
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
         surface = self._surface_of(overlay.model)
         return boundary(surface, overlay.model.decision, viewport) if surface and not self.hides_answers else []
 
     @cached_property
     def ellipses(self) -> list[Ellipse]:
-        ellipses = []
-        components = self._surface.components() if self._surface else []
-        for k, (label, own) in enumerate(zip(self.analysis.class_labels, components, strict=False)):
-            for j, (weight, normal) in enumerate(own):
-                covariance = normal.covariance
-                if covariance.diagonal:
-                    axes = np.diag(covariance.root)
-                else:  # by the factor's singular values, which survive axes of very different units
-                    directions, lengths, _rest = np.linalg.svd(covariance.root)
-                    axes = (directions * lengths).T
-                ellipses.append(Ellipse(label, normal.mean, axes, covariance.repaired, k, j, len(own), weight))
-        return ellipses
+        return ellipses_for(self.analysis.class_labels, self._surface.components()) if self._surface else []
 
     @property
     def deviations(self) -> tuple[int, ...]:

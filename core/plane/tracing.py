@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats, Integers
+from ..models.decision import first_true
 
 TIE_BREAK = 1e-9  # a tie goes to the earlier class, and rounding noise between equal classes draws nothing
 LARGEST_LEAD = 1e100
@@ -18,7 +19,7 @@ def zero_lines(xs: Floats, ys: Floats, lead: Floats) -> list[Floats]:
     """Lines (n, 2) along which the earlier action's lead (y, x) over the later one changes sign."""
     from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-    lead = np.clip(lead + TIE_BREAK, -LARGEST_LEAD, LARGEST_LEAD)
+    lead = np.minimum(np.maximum(lead + TIE_BREAK, -LARGEST_LEAD), LARGEST_LEAD)
     x, y = np.empty((2, *lead.shape))
     x[:], y[:] = xs, ys[:, None]
     # `contour_generator` would check its arguments for longer than the tracing takes.
@@ -34,6 +35,29 @@ def zero_lines(xs: Floats, ys: Floats, lead: Floats) -> list[Floats]:
         z_interp=ZInterp.Linear,
     )
     return [np.asarray(line, float) for line in tracer.lines(0.0)]
+
+
+def borders(xs: Floats, ys: Floats, scores: Floats) -> Floats:
+    """(2, n, 2): pieces of line between the regions in which the scores (K, y, x) have different winners.
+
+    A side of a cell is crossed where its two winners tie. Each crossing is joined to the mean of its cell's.
+    """
+    winners = np.minimum(first_true(scores >= scores.max(axis=0) - TIE_BREAK), len(scores) - 1)
+    width, crossings, cells = len(xs) + 1, [], []  # the cells are numbered with a spare row and column at each side
+    for down, across in ((1, 0), (0, 1)):
+        rows, columns = np.nonzero(winners[down:, across:] != winners[: len(ys) - down, : len(xs) - across])
+        ends = (rows, columns), (rows + down, columns + across)
+        a, b = winners[ends[0]], winners[ends[1]]
+        here, there = (scores[a, *end] - scores[b, *end] for end in ends)
+        share = np.fmin(np.fmax(here / (here - there), 0), 1)
+        x = xs[columns] + share * (xs[columns + across] - xs[columns])
+        y = ys[rows] + share * (ys[rows + down] - ys[rows])
+        crossings += 2 * [np.column_stack([x, y])]
+        cell = (rows + 1) * width + columns + 1
+        cells += [cell, cell - down - across * width]
+    points, owners = np.concatenate(crossings), np.concatenate(cells)
+    sums = np.column_stack([np.bincount(owners, along)[owners] for along in points.T])
+    return np.array([points, sums / np.bincount(owners)[owners, None]])
 
 
 def meetings(winners: Integers) -> dict[tuple[int, int], Window]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -58,7 +59,14 @@ class Viewport:
 
     def scaled(self, factor: float) -> Viewport:
         """The same rectangle on a finer grid of whole pixels."""
-        return Viewport(self.bounds, max(1, round(self.width * factor)), max(1, round(self.height * factor)))
+        if factor not in self._scaled:
+            size = (max(1, round(side * factor)) for side in (self.width, self.height))
+            self._scaled[factor] = Viewport(self.bounds, *size)
+        return self._scaled[factor]
+
+    @cached_property
+    def _scaled(self) -> dict[float, Viewport]:
+        return {}
 
     def squared(self) -> Viewport:
         """Widened or heightened about its centre, until a unit is as long across as it is up."""
@@ -84,3 +92,10 @@ class Viewport:
 
     def _between(self, low: Floats, high: Floats) -> Viewport:
         return Viewport(Bounds(float(low[0]), float(high[0]), float(low[1]), float(high[1])), self.width, self.height)
+
+
+@lru_cache(maxsize=8)
+def viewport_of(bounds: Bounds, width: float, height: float, square: bool) -> Viewport:
+    """The frames of an edit share one, and with it what has been worked out for it."""
+    viewport = Viewport(bounds, width, height)
+    return viewport.squared() if square else viewport

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
-from .scene import Ellipse
+from .ellipses import Ellipse
 from .viewport import Viewport
 
 ROOM = np.array([40.0, 19.0])  # pixels between the middles of two tags that do not touch

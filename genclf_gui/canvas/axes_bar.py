@@ -15,6 +15,8 @@ LIKELIHOODS = "\0"  # stands in the lists for their plane; no column has this na
 
 
 class AxesBar(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._x_choice = Choice(_("Across"), {}, lambda name: self._choose(name, self._y_choice.value))

@@ -17,7 +17,8 @@ from ..layers.frame import Frame
 from ..layers.heatmap import hatch
 from ..layers.points import ring
 from ..theme import Theme
-from ..widgets.sprites import pen, sprite, stamp
+from ..widgets.batches import stamp
+from ..widgets.sprites import pen, sprite
 
 BAR_ROOM = 78  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip

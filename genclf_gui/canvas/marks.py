@@ -13,7 +13,8 @@ from core.plane.handles import handles, thresholds
 
 from ..layers.frame import FAR, Frame
 from ..layers.gaussians import outline
-from ..widgets.sprites import pen, polygon, sprite, stamp
+from ..widgets.batches import stamp
+from ..widgets.sprites import pen, polygon, sprite
 
 HIGHLIGHT = "#ffc400"
 

@@ -22,6 +22,7 @@ class NoticeBar(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self.hint = ""
+        self._shown: object = None
         self._text = configured(
             QLabel(),
             objectName="notices",
@@ -44,7 +45,6 @@ class NoticeBar(SessionView):
         # Remarks change only when a file is opened, so the extra lines never appear in the middle of a gesture.
         line_count = LINES + 2 if len(session.remarks) > 1 else LINES
         line_count = 1 if theme.presenting else line_count
-        self.setFixedHeight(line_count * theme.px(17) + 8)
         lines = []
         if session.message:
             lines.append((theme.error if session.failed else theme.accent, session.message.message))
@@ -61,7 +61,17 @@ class NoticeBar(SessionView):
             lines += [(theme.warning, notice.message) for notice in about_plane]
         lines += [(theme.accent, hint.message) for hint in analysis.hints]
         lines += [(theme.muted, notice.message) for notice in session.remarks]
-        texts = []
+        if (shown := (lines, line_count, self.hint)) != self._shown:
+            self._shown = shown
+            self.setFixedHeight(line_count * theme.px(17) + 8)
+            self._show_lines(lines)
+        elif not lines:
+            return
+        self._show_remedies()
+
+    def _show_lines(self, lines: list[tuple[str, str]]) -> None:
+        """Each is a colour and a text."""
+        theme, texts = self.theme, []
         for colour, text in lines:
             if colour == theme.error:
                 texts.append(f'<b style="color:{colour}">{escape(text)}</b>')
@@ -71,7 +81,6 @@ class NoticeBar(SessionView):
             "<br>".join(texts)
             or f'<span style="color:{theme.muted}">{escape("" if theme.presenting else self.hint)}</span>'
         )
-        self._show_remedies()
 
     def _show_remedies(self) -> None:
         analysis = self.session.analysis

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
@@ -10,13 +9,14 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 
 from core.content.numbers import number
 from core.language import _
 from core.plane.cloud import DensityGrid
 from core.plane.detail import quick_detail
+from core.plane.scene import Scene
 
 from ..context import WindowContext
 from ..layers.frame import Frame
@@ -47,7 +47,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._density = DensityGrid()
         self._frame: Frame | None = None
         self._refining = Worker(self.session.workers, self)
-        self._made_at = 0.0  # when the last frame was made
         self._outdated = False
         self._size: object = None
         self._axes_key: object = None
@@ -81,30 +80,31 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def frame(self) -> Frame:
-        earlier, session = self._frame, self.session
-        if earlier is None or self._outdated or earlier.ratio != self.devicePixelRatioF():
-            area = self.area
-            viewport = session.scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
-            frame = Frame(session.scene, viewport, self.theme, self.devicePixelRatioF(), self._density, session.pending)
-            hurried = earlier is not None and self._is_hurried(frame, earlier)
-            if earlier and frame.shares_map_with(earlier):
-                frame = frame.with_map_of(earlier)
-            elif earlier and (detail := quick_detail(frame.scene, frame.ratio, session.only_rows_changed, hurried)):
-                frame = replace(frame, detail=detail)
-            if frame.detail:
-                self._refining.start("", replace(frame, detail=None).prepared, self._refine, lambda _why: None, PAUSE)
-            else:
-                self._refining.drop()
-            self._frame, self._outdated = frame, False
-            return frame
-        return earlier
+        if self._frame is None or self._outdated or self._frame.ratio != self.devicePixelRatioF():
+            self._frame, self._outdated = self._next_frame(self._frame), False
+        return self._frame
 
-    def _is_hurried(self, frame: Frame, earlier: Frame) -> bool:
+    def _next_frame(self, earlier: Frame | None) -> Frame:
+        session, scene, area, ratio = self.session, self.session.scene, self.area, self.devicePixelRatioF()
+        viewport = scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
+        detail = earlier and quick_detail(
+            scene, ratio, session.only_rows_changed, self._is_hurried(scene, earlier.scene)
+        )
+        frame = Frame(scene, viewport, self.theme, ratio, self._density, session.pending, detail=detail)
+        if earlier and frame.shares_map_with(earlier):
+            frame = frame.with_map_of(earlier)
+        if frame.detail:
+            self._refining.start(
+                "", lambda: replace(frame, detail=None).prepared(), self._refine, lambda _why: None, PAUSE
+            )
+        else:
+            self._refining.drop()
+        return frame
+
+    def _is_hurried(self, new: Scene, old: Scene) -> bool:
         """Whether it is part of a drag, or of a quick series of clicks or of moves of the view."""
-        session, last, old, new = self.session, self._made_at, earlier.scene, frame.scene
-        self._made_at = time.monotonic()
         moved = old.analysis is new.analysis and old.view.bounds != new.view.bounds
-        return session.dragging or ((session.only_rows_changed or moved) and self._made_at - last < PAUSE / 1000)
+        return self.session.dragging or (self.session.hurried and (self.session.only_rows_changed or moved))
 
     def _sharpen(self) -> None:
         """At once, unless that would hold up the window."""
@@ -131,9 +131,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self._axes_key = axes_key
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
             self._label_axes(heights)
-        same_bar = self._bar_key is not None and self._bar_key == scene.bar_key
-        self._bar_key = scene.bar_key
-        if same_bar:
+        last_bar, self._bar_key = self._bar_key, scene.bar_key
+        if last_bar is not None and last_bar == self._bar_key:
             self.viewport().update(self.area)
         else:
             self.viewport().update(self.area.adjusted(0, -12, self.theme.px(BAR_ROOM) + 6, 12))
@@ -157,6 +156,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             texts = [number(side, 1, step) for side in (bounds.bottom, bounds.top)]
         letters = max(4, *(len(text[:16]) for text in texts))
         self._axes[1].setWidth(self.theme.px(26) + self.fontMetrics().horizontalAdvance("0") * (letters + letters % 2))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """An edit changes nothing outside the axes, so it does without the graphics scene that they belong to."""
+        if not self.area.contains(event.rect()):
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:
+            self.drawBackground(painter, QRectF(event.rect()))
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         frame = self.frame

@@ -7,15 +7,15 @@ from PySide6.QtGui import QColor, QPainter
 from core.plane.loadings import loading_arrows
 
 from ..widgets.arrows import paint_named_arrow, paint_shaft
-from ..widgets.sprites import draw_segments, pen
+from ..widgets.batches import draw_segments
+from ..widgets.sprites import pen
 from .frame import Frame
 
 
 def paint_boundaries(painter: QPainter, frame: Frame) -> None:
     painter.setPen(pen(frame.theme.ink, 2 * frame.stroke))
     if frame.detail:
-        for points in frame.traced:
-            draw_segments(painter, frame.pixels(points))
+        draw_segments(painter, *frame.segments)
     else:
         for line in frame.boundary:
             painter.drawPolyline(line)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-from core.arrays import Floats
+from core.arrays import Floats, Integers
 from core.caching import cached_property
 from core.plane.cloud import DensityGrid, Markers
 from core.plane.detail import Detail
@@ -16,7 +16,8 @@ from core.plane.scene import Scene
 from core.plane.viewport import Viewport
 
 from ..theme import Theme
-from ..widgets.sprites import polygon, stamp
+from ..widgets.batches import SpriteSheet, stamp
+from ..widgets.sprites import polygon
 
 FAR = 1e5  # pixels; Qt's rasteriser fails on what is much further out
 
@@ -31,6 +32,7 @@ class Frame:
     pending: bool = False  # whether the model is still that of earlier points
     size: float = 1.0  # scales lines and markers, on top of the theme's scale
     detail: Detail | None = None  # if it is less than the screen's, to keep up with edits
+    shared: dict[str, QImage] | None = None  # finished layers, for frames that differ only in their models
 
     @property
     def stroke(self) -> float:
@@ -53,7 +55,14 @@ class Frame:
     @cached_property
     def traced(self) -> list[Floats]:
         """The boundary, on the plane."""
-        return self.scene.boundary(self.viewport.scaled(self.detail.boundary) if self.detail else self.viewport)
+        return self.scene.boundary(self.viewport)
+
+    @cached_property
+    def segments(self) -> tuple[Floats, Floats]:
+        """The starts and the ends of the pieces of a rough boundary, in pixels."""
+        assert self.detail
+        pieces = self.viewport.to_pixels(self.scene.rough_boundary(self.viewport.scaled(self.detail.boundary)))
+        return pieces[0], pieces[1]
 
     @cached_property
     def boundary(self) -> list[QPolygonF]:
@@ -83,14 +92,16 @@ class Frame:
 
         def basis(frame: Frame) -> object:
             scene = frame.scene
-            model = scene.analysis.model, scene.analysis.class_labels, scene.em, scene.hides_answers
-            return model, scene.plane.key, scene.view, frame.viewport, frame.ratio
+            shown = scene.analysis.class_labels, scene.em, scene.hides_answers
+            return shown, scene.plane.key, scene.view, frame.viewport, frame.ratio
 
-        return basis(self) == basis(other)
+        return self.scene.analysis.model is other.scene.analysis.model and basis(self) == basis(other)
 
     def with_map_of(self, other: Frame) -> Frame:
         frame = replace(self, detail=other.detail)
-        vars(frame).update({name: vars(other)[name] for name in ("picture", "traced") if name in vars(other)})
+        vars(frame).update(
+            {name: vars(other)[name] for name in ("picture", "traced", "segments", "boundary") if name in vars(other)}
+        )
         return frame
 
     def line(self, points: Floats) -> QPolygonF:
@@ -104,5 +115,12 @@ class Frame:
         return pixels
 
     def stamp(self, painter: QPainter, image: QImage, places: Floats) -> None:
+        if len(places):
+            stamp(painter, image, self.pixels(places))
+
+    def stamp_each(self, painter: QPainter, sheet: SpriteSheet, which: Integers, places: Floats) -> None:
         pixels = self.viewport.to_pixels(places)
-        stamp(painter, image, pixels[self.viewport.shows(pixels, 12)])
+        if not abs(pixels).max(initial=0) < FAR:
+            shown = self.viewport.shows(pixels, 12)
+            which, pixels = which[shown], pixels[shown]
+        sheet.stamp(painter, which, pixels)

@@ -1,5 +1,6 @@
 """Each class's means, ellipses and weights; with one feature, its curves."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -7,27 +8,40 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QTransform
 from PySide6.QtWidgets import QApplication
 
-from core.plane.scene import Ellipse
+from core.arrays import Floats
+from core.plane.ellipses import Ellipse, rough_outlines
 from core.plane.weight_tags import weight_tags
 
 from ..theme import Theme
-from ..widgets.sprites import draw_segments, pen, sprite, stamp
+from ..widgets.batches import SpriteSheet, draw_segments, stamp
+from ..widgets.sprites import pen, sprite
 from .frame import FAR, Frame
 
 
 def paint_ellipses(painter: QPainter, frame: Frame) -> None:
-    for ellipse in frame.scene.ellipses:
-        colour = frame.scene.outline_colour(ellipse, frame.theme.paper)
-        for deviations in frame.scene.deviations:
-            width = 1.8 if deviations == 1 and not frame.scene.dense else 1.0
+    scene = frame.scene
+    deviations, inner, thickness = scene.deviations, 1.0 if scene.dense else 1.8, frame.stroke
+    rough = _rough_outlines(frame, deviations) if frame.detail else None
+    for at, ellipse in enumerate(scene.ellipses if deviations else ()):
+        colour = scene.outline_colour(ellipse, frame.theme.paper)
+        for ring, reach in enumerate(deviations):
+            width = inner if reach == 1 else 1.0
             dashes = (5 / width, 4 / width) if ellipse.flat else ()
-            alpha = 0.5 if deviations == 2 and ellipse.components > 1 else 1.0  # many outer ellipses cross
-            stroke = pen(colour, width * frame.stroke, dashes, alpha)
-            if frame.detail and not dashes and stroke.widthF() * frame.ratio > 1:
-                painter.setPen(stroke)
-                draw_segments(painter, frame.pixels(ellipse.outline(deviations)[::2]))
+            alpha = 0.5 if reach == 2 and ellipse.components > 1 else 1.0  # many outer ellipses cross
+            stroke = pen(colour, width * thickness, dashes, alpha)
+            if rough is None or dashes:
+                painter.strokePath(outline(frame, ellipse, reach), stroke)
             else:
-                painter.strokePath(outline(frame, ellipse, deviations), stroke)
+                painter.setPen(stroke)
+                draw_segments(painter, rough[ring, at, :-1], rough[ring, at, 1:])
+
+
+def _rough_outlines(frame: Frame, deviations: Sequence[int]) -> Floats | None:
+    """(deviations, ellipses, corners, 2), in pixels. None if there are none, or Qt cannot draw them true."""
+    if not (frame.scene.ellipses and deviations):
+        return None
+    pixels = frame.viewport.to_pixels(rough_outlines(frame.scene.ellipses, deviations))
+    return pixels if abs(pixels).max() < FAR else None
 
 
 def _colour(frame: Frame, ellipse: Ellipse) -> str:
@@ -72,10 +86,16 @@ def outline(frame: Frame, ellipse: Ellipse, deviations: float) -> QPainterPath:
 
 
 def paint_means(painter: QPainter, frame: Frame) -> None:
-    for ellipse in frame.scene.ellipses if frame.scene.shows("means") else ():
-        colour = _colour(frame, ellipse) if frame.scene.em else ellipse.label.colour
-        cross = sprite("cross", 5.5 * frame.theme.scale, colour, frame.theme.ink, 1.1, frame.ratio)
-        frame.stamp(painter, cross, ellipse.mean[None])
+    scene = frame.scene
+    if scene.ellipses and scene.shows("means"):
+        colours = [_colour(frame, one) if scene.em else one.label.colour for one in scene.ellipses]
+        crosses = _crosses(tuple(colours), frame.theme, frame.ratio)
+        frame.stamp_each(painter, crosses, np.arange(len(colours)), np.array([one.mean for one in scene.ellipses]))
+
+
+@lru_cache(maxsize=32)
+def _crosses(colours: tuple[str, ...], theme: Theme, ratio: float) -> SpriteSheet:
+    return SpriteSheet([sprite("cross", 5.5 * theme.scale, colour, theme.ink, 1.1, ratio) for colour in colours])
 
 
 def paint_curves(painter: QPainter, frame: Frame) -> None:

@@ -1,12 +1,15 @@
 """The points, those drawn from the model, the test points, and the rings around errors."""
 
+from functools import lru_cache
+
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from core.data.blocks import UNLABELLED
 from core.plane.cloud import CELL, NO_CLASS, Markers
 
+from ..theme import Theme
+from ..widgets.batches import SpriteSheet
 from ..widgets.sprites import sprite
 from .frame import Frame
 
@@ -14,6 +17,20 @@ RADIUS = 3.8
 
 
 def paint_points(painter: QPainter, frame: Frame) -> None:
+    if frame.shared is None:
+        _paint_points(painter, frame)
+        return
+    if "points" not in frame.shared:
+        size = QSizeF(frame.viewport.width, frame.viewport.height) * frame.ratio
+        layer = frame.shared["points"] = QImage(size.toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+        layer.setDevicePixelRatio(frame.ratio)
+        layer.fill(0)
+        with QPainter(layer) as on_layer:
+            _paint_points(on_layer, frame)
+    painter.drawImage(0, 0, frame.shared["points"])
+
+
+def _paint_points(painter: QPainter, frame: Frame) -> None:
     scene = frame.scene
     theme = frame.theme
     size = frame.size * frame.theme.scale
@@ -58,21 +75,19 @@ def ring(frame: Frame) -> QImage:
 
 
 def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: float, colour: str | None = None) -> None:
-    """A point without a class stays hollow, whatever its colour."""
-    classes = frame.scene.analysis.document.dataset.classes
-    colours = frame.scene.colours
-    for k in sorted(set(markers.labels.tolist())):
-        if k == UNLABELLED:
-            image = sprite(
-                "circle", RADIUS * size, None, colour or NO_CLASS, (2 if colour else 1.5) * size, frame.ratio
-            )
-        else:
-            image = sprite(
-                classes[k].marker,
-                RADIUS * size,
-                fill=colour or frame.theme.bright(colours[k]),
-                edge=frame.theme.paper.background,
-                width=0.9 * size,
-                ratio=frame.ratio,
-            )
-        frame.stamp(painter, image, markers.places[markers.labels == k])
+    if len(markers.labels):
+        classes = frame.scene.analysis.document.dataset.classes
+        looks = tuple(zip([label.marker for label in classes], frame.scene.colours, strict=True))
+        sheet = _marker_sheet(looks, colour, size, frame.theme, frame.ratio)
+        frame.stamp_each(painter, sheet, markers.labels, markers.places)
+
+
+@lru_cache(maxsize=256)
+def _marker_sheet(
+    looks: tuple[tuple[str, str], ...], colour: str | None, size: float, theme: Theme, ratio: float
+) -> SpriteSheet:
+    """Each class's marker. The last, at UNLABELLED, is for a point without a class: hollow, whatever its colour."""
+    radius, edge = RADIUS * size, theme.paper.background
+    filled = [sprite(marker, radius, colour or theme.bright(own), edge, 0.9 * size, ratio) for marker, own in looks]
+    hollow = sprite("circle", radius, None, colour or NO_CLASS, (2 if colour else 1.5) * size, ratio)
+    return SpriteSheet([*filled, hollow])

@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 
 from core.plane.projection import MOST_FEET, knob_of, projected
 
-from ..widgets.sprites import pen, polygon, sprite, stamp
+from ..widgets.batches import stamp
+from ..widgets.sprites import pen, polygon, sprite
 from .frame import FAR, Frame
 
 

@@ -184,8 +184,8 @@ class ComparePanel(Panel):
             self.cancel_background()
             return
         dataset, spec = scene.analysis.document.dataset, scene.analysis.document.spec
-        offer_key = (dataset.columns, len(dataset), len(dataset.classes), spec, scene.view.overlays, self.width())
-        if offer_key != self._offer_key:  # which a drag of points does not change
+        offer_key = (dataset.columns, len(dataset.classes), spec, scene.view.overlays, self.width())
+        if offer_key != self._offer_key:  # the number of rows also counts, but that can wait for the gallery
             self._offer_key = offer_key
             self._lay_out(list(suited_variants(dataset, spec, scene.view.overlays)))
         for name, box in self._boxes.items():
@@ -196,13 +196,15 @@ class ComparePanel(Panel):
             )
         bounds = scene.view.bounds or self.session.fitter.home
         size = self._thumbnails[self._names[0]].picture_area.size().expandedTo(QSize(8, 8))
-        key = (scene.analysis.document, scene.plane.key, bounds, size, self._names)
+        key = (scene.analysis.document, scene.plane.key, bounds, size, offer_key)
         theme, ratio, width, height = self.theme, self.devicePixelRatioF(), size.width(), size.height()
 
         def frames() -> dict[str, Frame]:
-            density = DensityGrid()
+            density, shared = DensityGrid(), dict[str, QImage]()
             return {
-                name: Frame(one, one.viewport(width, height), theme, ratio, density, size=0.45).prepared()
+                name: Frame(
+                    one, one.viewport(width, height), theme, ratio, density, size=0.45, shared=shared
+                ).prepared()
                 for name, one in gallery(scene, bounds).items()
             }
 
@@ -210,6 +212,7 @@ class ComparePanel(Panel):
             self._title.setText(_("EVERY MODEL (updating…)"))
 
     def clear(self) -> None:
+        self._offer_key = None
         self._title.setText(_("EVERY MODEL (not fitted)"))
         for thumbnail in self._thumbnails.values():
             thumbnail.clear()
@@ -219,6 +222,7 @@ class ComparePanel(Panel):
 
     def _arrive(self, frames: dict[str, Frame]) -> None:
         self._title.setText(_("EVERY MODEL"))
+        self._lay_out(list(frames))
         for name, frame in frames.items():
             self._thumbnails[name].show_frame(frame)
         self.refresh_if_visible()  # the thumbnails may have been given another size meanwhile

@@ -15,7 +15,8 @@ from core.plane.loadings import name_places
 
 from ..theme import Theme
 from .arrows import paint_named_arrow
-from .sprites import pen, polygon, sprite, stamp
+from .batches import stamp
+from .sprites import pen, polygon, sprite
 
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip  # Chinese is taller than the font says
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -27,19 +27,23 @@ from core.data.classes import ClassLabel
 from core.language import _
 
 from ..theme import Theme
-from .boxes import Box, Word
+from .boxes import Word
+from .templates import Template, Templates
 from .typesetter import Typesetter
 
 PICTURED = 1500  # pixels from the top; pictures of all of a long derivation would take too much memory
+TEXT_DELAY = 200  # milliseconds; telling QLabel of every new digit would lay out the whole panel again
 
 
 class _PlacedElement(NamedTuple):
     element: Element
     depth: int  # the folds around it
     top: int
-    box: Box
+    height: int
+    template: Template
+    numbers: list[str]
     text: str
-    picture: QImage | None  # cached for an element that has not changed; quicker to paint than its words
+    picture: QImage | None  # of all but the numbers, once the template has lasted; quicker to paint than its words
 
 
 class ContentLabel(QLabel):
@@ -58,46 +62,82 @@ class ContentLabel(QLabel):
         self._class_labels: tuple[ClassLabel, ...] = ()
         self._room = 0
         self._scroll_viewport: QWidget | None = None
-        self._typesetter = Typesetter(self.font(), theme, class_labels=(), digits=digits, room=100)
+        self._templates: Templates | None = None
+        self._text = ""
+        self._extent = 0, -1  # the least width, and the height
+        self._text_timer = QTimer(self, singleShot=True, interval=TEXT_DELAY)
+        self._text_timer.timeout.connect(self._pass_on_text)
         self._placed: list[_PlacedElement] = []
         self._anchor = 0
         self._selected = range(0)
 
+    def text(self) -> str:
+        return self._text
+
     def show_content(self, content: Content, class_labels: Iterable[ClassLabel] = ()) -> None:
-        class_labels = tuple(class_labels)
-        room = self._available_width()
-        before = self._placed
-        if (class_labels, room) != (self._class_labels, self._room) or self.font() != self._typesetter.fonts[0]:
-            self._typesetter = Typesetter(self.font(), self._theme, class_labels, self._digits, room, self.links)
-            before = []
+        if not content and not self.content and self.isHidden() and self._extent == (0, 0):
+            return
+        class_labels, room = tuple(class_labels), self._available_width()
+        if self._templates is None or (class_labels, room) != (self._class_labels, self._room):
+            self._templates = Templates(
+                Typesetter(self.font(), self._theme, class_labels, self._digits, room, self.links)
+            )
+        self.content, self._class_labels, self._room = content, class_labels, room
+        before, self._placed = self._placed, self._place(content, self._templates)
+        height = self._placed[-1].top + self._placed[-1].height if self._placed else 0
+        widest = max([placed.template.box.width for placed in self._placed], default=0)
+        extent = math.ceil(widest) if widest > room + 1 else 0, height  # a wide table scrolls, and is not cut off
+        text = "\n".join([placed.text for placed in self._placed])
+        if text != self._text:
+            self._text = text
+            self._text_timer.start()
+            if self._selected:
+                self._select(range(0))
+        if extent != self._extent or len(before) != len(self._placed):
+            self._extent = extent
+            self.setMinimumWidth(extent[0])
+            self.setFixedHeight(height)
+            self._pass_on_text()
             self.update()
-        self.content = content
-        self._class_labels = class_labels
-        self._room = room
-        self._placed = []
-        top = 0
+        else:
+            self._update_changed(before)
+        if self.isHidden() == bool(content) or not self.isVisible():
+            self.setVisible(bool(content))
+
+    def _place(self, content: Content, templates: Templates) -> list[_PlacedElement]:
+        """What has not changed keeps its layout and its picture."""
+        before, placed, top = self._placed, list[_PlacedElement](), 0
+        if before and before[0].template.typesetter is not templates.typesetter:
+            before = []
+        heading_gap, gap = self._theme.px(10), self._theme.px(2)
         for at, (depth, element) in enumerate(self._shown(content)):
             if at > 0:
-                top += self._theme.px(10 if isinstance(element, Heading) else 2)
+                top += heading_gap if isinstance(element, Heading) else gap
             old = before[at] if at < len(before) else None
-            kept = old and old.depth == depth and same(old.element, element)
-            box = old.box if old and kept else self._typesetter.element(element, depth)
-            if old and box == old.box:
-                self._placed.append(
-                    _PlacedElement(element, depth, top, box, old.text, old.picture or self._picture(box, top))
-                )
+            if old and old.depth == depth and same(old.element, element):
+                template, numbers, text = old.template, old.numbers, old.text
             else:
-                text = "".join(word.text + word.after for word in box.words).rstrip()
-                self._placed.append(_PlacedElement(element, depth, top, box, text, picture=None))
-            top += math.ceil(box.height)
-        text = "\n".join(placed.text for placed in self._placed)
-        if text != self.text():
-            self._selected = range(0)
-            self.setText(text)
-        widest = max((placed.box.width for placed in self._placed), default=0)
-        self.setMinimumWidth(math.ceil(widest) if widest > room + 1 else 0)  # a wide table scrolls, and is not cut off
-        self.setFixedHeight(top)
-        self.setVisible(bool(content))
+                template, numbers = templates.of(element, depth)
+                text = template.text(numbers)
+            picture = (old.picture or self._picture(template, top)) if old and old.template is template else None
+            height = math.ceil(template.box.height)
+            placed.append(_PlacedElement(element, depth, top, height, template, numbers, text, picture))
+            top += height
+        return placed
+
+    def _update_changed(self, before: list[_PlacedElement]) -> None:
+        for old, new in zip(before, self._placed, strict=True):
+            if old.template is not new.template or (old.top, old.numbers) != (new.top, new.numbers):
+                top = min(old.top, new.top)
+                self.update(0, top, self.width(), max(old.top + old.height, new.top + new.height) - top + 2)
+
+    def _pass_on_text(self) -> None:
+        self.setText(self._text)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._templates = None
+        super().changeEvent(event)
 
     def _shown(self, content: Content) -> Iterable[tuple[int, Element]]:
         return ((0, element) for element in content)
@@ -122,40 +162,43 @@ class ContentLabel(QLabel):
             self.show_content(self.content, self._class_labels)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line = self._typesetter.line
-        exposed = event.rect()
+        first, last, ratio = event.rect().top(), event.rect().bottom(), self.devicePixelRatioF()
         with QPainter(self) as painter:
             if self._selected:
-                for at, (top, word) in enumerate(self._words()):
-                    if at in self._selected:
-                        height = line if word.glyphs else 1.8 * line  # a fraction or a formula
-                        area = QRectF(word.x - 1, top + word.y - height / 2, word.width + 2, height)
-                        painter.fillRect(area, QColor(self._theme.tint))
-            for _element, _depth, top, box, _text, picture in self._placed:
-                if top > exposed.bottom() or top + box.height < exposed.top():
+                self._paint_selection(painter)
+            for _element, _depth, top, height, template, numbers, _text, picture in self._placed:
+                if top > last or top + height + 2 <= first:
                     continue
-                if picture and not self._selected and picture.devicePixelRatio() == self.devicePixelRatioF():
+                if picture and not self._selected and picture.devicePixelRatio() == ratio:
                     painter.drawImage(0, top, picture)
                 else:
-                    self._typesetter.paint(painter, box, top)
+                    template.paint_fixed_part(painter, top)
+                template.paint_numbers(painter, numbers, top)
 
-    def _picture(self, box: Box, top: int) -> QImage | None:
-        if top > PICTURED or box.height > 200 or box.width > self._room:
+    def _paint_selection(self, painter: QPainter) -> None:
+        line = self._placed[0].template.typesetter.line if self._placed else 0
+        for at, (top, word) in enumerate(self._words()):
+            if at in self._selected:
+                height = line if word.glyphs else 1.8 * line  # a fraction or a formula
+                area = QRectF(word.x - 1, top + word.y - height / 2, word.width + 2, height)
+                painter.fillRect(area, QColor(self._theme.tint))
+
+    def _picture(self, template: Template, top: int) -> QImage | None:
+        box, ratio = template.box, self.devicePixelRatioF()
+        if top > PICTURED or box.height > 400 or box.width > self._room:
             return None
-        picture = QImage(
-            QSize(self._room, math.ceil(box.height) + 2) * self.devicePixelRatioF(), QImage.Format.Format_RGB32
-        )
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        picture = QImage(QSize(self._room, math.ceil(box.height) + 2) * ratio, QImage.Format.Format_RGB32)
+        picture.setDevicePixelRatio(ratio)
         picture.fill(QColor(self._theme.window))
         with QPainter(picture) as painter:
-            self._typesetter.paint(painter, box, 0)
+            template.paint_fixed_part(painter, 0)
         return picture
 
     # Selecting
 
     def _words(self) -> Iterator[tuple[int, Word]]:
         for placed in self._placed:
-            words = [word for word in placed.box.words if word.text]
+            words = [word for word in placed.template.filled(placed.numbers).words if word.text]
             for word in words:
                 yield placed.top, word._replace(after="\n") if word is words[-1] else word
 

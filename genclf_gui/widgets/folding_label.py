@@ -103,7 +103,7 @@ class FoldingLabel(ContentLabel):
             name = path if path not in self.buttons else (*path, str(len(self.buttons)))  # twins open together
             button = self.buttons[name] = unused.pop(name) if name in unused else self._button(path)
             left = depth * self._theme.px(INDENT)
-            button.setGeometry(left, placed.top, math.ceil(placed.box.width) - left + 6, math.ceil(placed.box.height))
+            button.setGeometry(left, placed.top, math.ceil(placed.template.box.width) - left + 6, placed.height)
             button.setAccessibleName(element.title)
             button.setChecked(self.folding.is_open(path))
             button.show()
@@ -125,8 +125,8 @@ class FoldingLabel(ContentLabel):
     def mark_at(self, point: QPointF) -> str:
         reach = self._theme.px(8)
         for placed in self._placed:
-            if 0 <= (y := point.y() - placed.top) <= placed.box.height:
-                for word in placed.box.words:
+            if 0 <= (y := point.y() - placed.top) <= placed.height:
+                for word in placed.template.box.words:
                     if word.mark and -1 <= point.x() - word.x <= word.width + 1 and abs(y - word.y) <= reach:
                         return word.mark
         return ""

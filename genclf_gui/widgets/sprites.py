@@ -6,13 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 from pyqtgraph import functions
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
 from core.arrays import Floats
 from core.resources import RESOURCES
+
+from .batches import stamp
 
 
 def _corners(radii: list[float], start: float) -> Floats:
@@ -76,30 +77,6 @@ def sprite(marker: str, radius: float, fill: str | None, edge: str, width: float
         painter.fillPath(path, QColor(fill))
     painter.end()
     return image
-
-
-def stamp(painter: QPainter, image: QImage, pixels: Floats) -> None:
-    """Draws a sprite centred on each place."""
-    if len(pixels) == 1:
-        (x, y), shrink = pixels[0].tolist(), 0.5 / image.devicePixelRatio()
-        painter.drawImage(QPointF(x - shrink * image.width(), y - shrink * image.height()), image)
-    elif len(pixels):
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        shrink = 1 / image.devicePixelRatio()
-        fragments.resize(len(pixels))
-        fields = fragments.ndarray()
-        fields[:, :2] = pixels
-        # The source rectangle, the scale in x and y, the rotation and the opacity.
-        fields[:, 2:] = (0, 0, image.width(), image.height(), shrink, shrink, 0, 1)
-        painter.drawPixmapFragments(*fragments.drawargs(), QPixmap.fromImage(image))  # type: ignore[call-arg]
-
-
-def draw_segments(painter: QPainter, points: Floats) -> None:
-    """A line through the points, with faint seams. With a thick pen it is three times as quick as a polyline."""
-    segments = PrimitiveArray(QLineF, 4)
-    segments.resize(max(len(points) - 1, 0))
-    segments.ndarray()[:, :2], segments.ndarray()[:, 2:] = points[:-1], points[1:]
-    painter.drawLines(*segments.drawargs())
 
 
 def class_icon(marker: str, colour: str) -> QIcon:

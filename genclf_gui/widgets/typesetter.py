@@ -14,7 +14,7 @@ from itertools import accumulate, zip_longest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
-from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading, Picture, Term
+from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading, Picture
 from core.content.numbers import elided
 from core.content.sums import rounded
 from core.content.typesetting import AXIS, formula_drawings
@@ -24,13 +24,11 @@ from core.data.classes import GLYPHS, ClassLabel
 from ..theme import Theme
 from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combined, paint_shape, side_by_side, stacked, with_separator
 from .math_setter import MathSetter, math_font
-from .templates import Template, digit_pattern
 
 LONGEST_TABLE = 40
 LONGEST_WORD = 44
-MOST_TEMPLATES = 512
 INDENT = 14  # pixels, of a continued line or a fold's content
-_WORDS = re.compile(r"[\u3000-\u9fff\uff00-\uffef][，。：；、）”]* *|[^ \u3000-\u9fff\uff00-\uffef]+[，。：；、）]* *")
+WORDS = re.compile(r"[\u3000-\u9fff\uff00-\uffef][，。：；、）”]* *|[^ \u3000-\u9fff\uff00-\uffef]+[，。：；、）]* *")
 
 
 def math_size(font: QFont) -> int:
@@ -46,17 +44,17 @@ class Typesetter:
         self.fonts[BOLD].setBold(True)
         self._metrics = [QFontMetricsF(each) for each in self.fonts]
         self._theme = theme
-        self._digits = digits
+        self.digits = digits
         self._room = room
         self._size = math_size(font)
         self._class_labels = {label.name: label for label in class_labels}
         self.line = round(self._metrics[PLAIN].height()) + 2
         self._space = math.ceil(self._metrics[PLAIN].horizontalAdvance(" "))
-        most = self._most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        most = self.most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
         # For each font, the distance from the middle of a line to its baseline.
         self._baselines = [(metrics.ascent() - metrics.descent()) / 2 for metrics in self._metrics]
         self._word = lru_cache(maxsize=512)(self._measured)
-        self._templates: dict[object, Template | None] = {}
+        self.has_even_digits = len({self._metrics[PLAIN].horizontalAdvance(digit) for digit in "0123456789"}) == 1
         self._math = lru_cache(lambda size: MathSetter(size, theme, digits, most, links))
 
     def element(self, element: Element, depth: int = 0) -> Box:
@@ -84,13 +82,17 @@ class Typesetter:
         words = self._prose(element.text + "  " if element.remark else element.text, BOLD, self._theme.ink)
         return self._flow([*badge, *words, *self._prose(element.remark, PLAIN, self._theme.muted)], room)
 
+    def face(self, font: int) -> tuple[QFont, float]:
+        """A word's font, and how far its baseline is below its middle."""
+        return (self.fonts[font], self._baselines[font]) if font <= BOLD else (math_font(font), AXIS * font)
+
     def paint(self, painter: QPainter, box: Box, top: int) -> None:
         style = None
         for x, y, _width, _text, glyphs, font, colour, _after, _mark in box.words:
             if (font, colour) != style:
                 style = (font, colour)
-                baseline = self._baselines[font] if font <= BOLD else AXIS * font
-                painter.setFont(self.fonts[font] if font <= BOLD else math_font(font))
+                face, baseline = self.face(font)
+                painter.setFont(face)
                 painter.setPen(QColor(colour))
             painter.drawText(round(x), top + round(y + baseline), glyphs)
         for shape in box.shapes:
@@ -102,7 +104,7 @@ class Typesetter:
         return Box(width, self.line, [Word(0, 0, width, text, text, font, colour or self._theme.ink)])
 
     def _prose(self, text: str, font: int, colour: str) -> list[Box]:
-        return [self._word(word, font, colour) for word in _WORDS.findall(text)]
+        return [self._word(word, font, colour) for word in WORDS.findall(text)]
 
     def _flow(self, boxes: Sequence[Box], room: float) -> Box:
         """Wraps words into lines."""
@@ -119,20 +121,7 @@ class Typesetter:
         return whole._replace(width=max(0, whole.width - self._space))
 
     def _equation(self, equation: Equation, room: int) -> Box:
-        """One that differs from an earlier one only in its digits takes that one's layout."""
-        terms = rounded(equation.terms, self._digits)
-        pattern, decimals = digit_pattern(terms, self._digits, self._most)
-        key = pattern, room
-        if (template := self._templates.get(key)) is not None:
-            return template.filled(decimals)
-        box = self._set_equation(terms, room)
-        if len(self._templates) >= MOST_TEMPLATES:
-            self._templates.clear()
-        if decimals:
-            self._templates[key] = Template.of(box, decimals)
-        return box
-
-    def _set_equation(self, terms: Sequence[Term], room: int) -> Box:
+        terms = rounded(equation.terms, self.digits)
         breaks = term_breaks(terms)
 
         def pieces(scale: float) -> list[list[Box]]:

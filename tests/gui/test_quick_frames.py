@@ -26,10 +26,11 @@ def test_a_reused_layout_is_the_fresh_one(user):
     user.press("shared")
     for x in range(-6, 6):
         user.click(x, 8)
-        label = user.find("linear-form")
-        fresh = Typesetter(label.font(), label._theme, label._class_labels, 4, label._room)
-        assert [one.box.words for one in label._placed] == [fresh.element(one).words for one in label.content]
-    assert len(label._typesetter._templates) < 3 * 12
+        for label in map(user.find, ("linear-form", "parameters")):
+            fresh = Typesetter(label.font(), label._theme, label._class_labels, label._digits, label._room)
+            shown = [one.template.filled(one.numbers).words for one in label._placed]
+            assert shown == [fresh.element(one).words for one in label.content]
+    assert len(label._templates._known) < 2 * 12
 
 
 def test_the_sigmoid_has_the_last_point_once_the_clicks_pause(user):

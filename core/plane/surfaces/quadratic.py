@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats
+from ...models.quadratic import Quadratic
 from ..viewport import Viewport
 from .small_products import product
 from .surface import NEVER, Combine, LeaderShade, Mesh, Shade, Surface, nodes
@@ -32,18 +35,8 @@ class QuadraticSurface(Surface):
     def _coefficients(self, origin: Floats, density: bool) -> Floats:
         bayes = self.classifier.bayes
         if density and bayes:
-            functions = [own.quadratic(origin) for own in bayes.densities]
-        else:
-            functions = list(self.classifier.discriminants_about(origin) or ())
-        Q = np.zeros((len(functions), 3, 3))
-        for Q_k, function in zip(Q, functions, strict=True):
-            assert function
-            Q_k[0, 0] = max(function.b, NEVER)
-            Q_k[0, 1], Q_k[1, 0] = function.w
-            if function.A is not None:
-                A = function.matrix
-                Q_k[0, 2], Q_k[2, 0], Q_k[1, 1] = A[0, 0], A[1, 1], 2 * A[0, 1]
-        return Q
+            return _packed([own.quadratic(origin) for own in bayes.densities])
+        return _packed(self.classifier.discriminants_about(origin) or ())
 
     def raster(
         self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
@@ -62,14 +55,29 @@ class QuadraticSurface(Surface):
         Q = self.coefficients(viewport.centre)
         step = 10.0
         if _is_curved(Q):  # a thin class has a thin region
-            step = min(max(0.7 * self.narrowest_spread(viewport), 1.0), 9.0)
-        xs, ys = nodes(viewport, 0, step), nodes(viewport, 1, step)
-        return xs, ys, powers(ys).T @ Q @ powers(xs)
+            step = int(2 * min(max(0.7 * self.narrowest_spread(viewport), 1.0), 9.0)) / 2
+        across, down = _mesh_powers(viewport, step)
+        return across[1], down[:, 1], down @ Q @ across
 
     def slopes(self, origin: Floats) -> Floats | None:
         Q = self.coefficients(origin)
         return None if _is_curved(Q) else Q[:, [0, 1], [1, 0]]
 
 
+@lru_cache(maxsize=8)
+def _mesh_powers(viewport: Viewport, step: float) -> tuple[Floats, Floats]:
+    return powers(nodes(viewport, 0, step)), powers(nodes(viewport, 1, step)).T
+
+
+def _packed(functions: Sequence[Quadratic | None]) -> Floats:
+    rows = []
+    for function in functions:
+        assert function
+        (wx, wy), b = function.w.tolist(), max(function.b, NEVER)
+        (xx, xy), (_, yy) = ((0, 0), (0, 0)) if function.A is None else function.matrix.tolist()
+        rows.append((b, wx, xx, wy, 2 * xy, 0, yy, 0, 0))
+    return np.array(rows, float).reshape(-1, 3, 3)
+
+
 def _is_curved(Q: Floats) -> bool:
-    return bool(Q[:, [0, 1, 2], [2, 1, 0]].any())
+    return bool(np.count_nonzero(Q.reshape(-1, 9)[:, 2:7:2]))

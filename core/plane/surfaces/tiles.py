@@ -7,7 +7,8 @@ gets one colour; only the others are worked out pixel by pixel, and only for the
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +26,30 @@ SMALL_CHANGE = 1e3  # if no score changes by more within a tile, single precisio
 _DOWN, _ACROSS = np.array([[0], [0], [1], [1]]), np.array([[0], [1], [0], [1]])
 _V, _U = np.indices((TILE, TILE)).reshape(2, -1) / TILE
 _BASIS = np.array([np.ones(TILE**2), _U, _V, _U * _U, _U * _V, _V * _V])
+_SINGLE_BASIS = _BASIS.astype(np.float32)
 
 
 def powers(offsets: Floats) -> Floats:
     return np.array([np.ones(len(offsets)), offsets, offsets**2])
+
+
+class _Layout(NamedTuple):
+    """Where a viewport's tiles are."""
+
+    across: Floats  # (3, columns + 1): 1, x and x² at their corners
+    down: Floats  # (rows + 1, 3)
+    quarter_squares: Floats  # (2,): of a tile's sides
+    scales: Floats  # (6,): of the terms of a quadratic, from the plane's units to a tile's
+
+
+@lru_cache(maxsize=8)
+def _layout(viewport: Viewport) -> _Layout:
+    xs, ys = (
+        (np.arange(-(-round(size) // TILE) + 1) * TILE + (0.5 - size / 2)) * step
+        for size, step in zip((viewport.width, viewport.height), viewport.pixel.tolist(), strict=True)
+    )
+    u, v = sides = viewport.pixel * TILE
+    return _Layout(powers(xs), powers(ys).T, sides**2 / 4, np.array([1, u, v, u * u, u * v, v * v]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,23 +86,14 @@ class Tiles:
         return image.reshape(len(image) * TILE, -1)
 
     @cached_property
-    def _edges(self) -> list[Floats]:
-        """The x and y of the tiles' corners."""
-        sizes = self.viewport.width, self.viewport.height
-        return [
-            (np.arange(-(-round(size) // TILE) + 1) * TILE + (0.5 - size / 2)) * step
-            for size, step in zip(sizes, self.viewport.pixel.tolist(), strict=True)
-        ]
-
-    @cached_property
     def _corners(self) -> Floats:
-        xs, ys = self._edges
-        return powers(ys).T @ self.Q @ powers(xs)
+        layout = _layout(self.viewport)
+        return layout.down @ self.Q @ layout.across
 
     @cached_property
     def _sags(self) -> Floats:
         """(K, 2). Inside a tile a quadratic passes its corners by at most a quarter of its two curvatures."""
-        return self.Q[:, [0, 2], [2, 0]] * (self.viewport.pixel * TILE) ** 2 / 4
+        return self.Q.reshape(-1, 9)[:, 2:7:4] * _layout(self.viewport).quarter_squares
 
     @cached_property
     def _unsettled(self) -> tuple[Integers, ...]:
@@ -90,7 +102,9 @@ class Tiles:
         if self.lead == np.inf:
             return np.nonzero(np.ones((corners.shape[1] - 1, corners.shape[2] - 1), bool))
         leaders = corners == (best := corners.max(axis=0))
-        leaders &= (corners > best - (self.lead + np.ptp(self._sags, axis=0).sum())).sum(axis=0) == 1
+        leaders &= (corners > best - (self.lead + sum(max(sag) - min(sag) for sag in self._sags.T.tolist()))).sum(
+            axis=0
+        ) == 1
         leaders = leaders[:, 1:] & leaders[:, :-1]
         return np.nonzero(~(leaders[:, :, 1:] & leaders[:, :, :-1]).any(axis=0))
 
@@ -106,19 +120,20 @@ class Tiles:
 
     def _local(self, Q: Floats, rows: Integers, columns: Integers) -> tuple[Floats, Floats]:
         """Q is (K, tiles or 1, 3, 3). The product of the results, (K, tiles, 6) and (6, pixels), is the scores."""
-        (xs, ys), (across, down) = self._edges, self.viewport.pixel * TILE
-        x, y = xs[columns], ys[rows]
-        c, cx, cy, xx, xy, yy = (Q[..., i, j] for i, j in ((0, 0), (0, 1), (1, 0), (0, 2), (1, 1), (2, 0)))
+        layout = _layout(self.viewport)
+        x, y = layout.across[1, columns], layout.down[rows, 1]
+        c, cx, xx, cy, xy, _, yy, _, _ = Q.reshape(*Q.shape[:2], 9).transpose(2, 0, 1)
         # Each score about its tile's corner: a value, two slopes, and the three second-order terms.
-        local = np.empty((len(Q), len(rows), 6))
-        local[..., 0] = c + x * (cx + xx * x + xy * y) + y * (cy + yy * y)
-        local[..., 1], local[..., 2] = cx + 2 * xx * x + xy * y, cy + 2 * yy * y + xy * x
+        local, xx_x, yy_y = np.empty((len(Q), len(rows), 6)), xx * x, yy * y
+        along_x, along_y = cx + xx_x + xy * y, cy + yy_y
+        local[..., 0] = c + x * along_x + y * along_y
+        local[..., 1], local[..., 2] = along_x + xx_x, along_y + yy_y + xy * x
         local[..., 3], local[..., 4], local[..., 5] = xx, xy, yy
         if self.lead < np.inf and len(Q) > 1:  # only differences matter, so the leader's score is taken from all
             local -= local[local[..., 0].argmax(axis=0), np.arange(len(rows))]
-        local *= (1, across, down, across * across, across * down, down * down)
+        local *= layout.scales
         if self.lead < np.inf and abs(local[..., 1:]).max(initial=0) < SMALL_CHANGE:
-            return np.clip(local, -1e30, 1e30).astype(np.float32), _BASIS.astype(np.float32)
+            return local.clip(-1e30, 1e30).astype(np.float32), _SINGLE_BASIS
         return local, _BASIS
 
 
