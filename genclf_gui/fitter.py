@@ -20,6 +20,7 @@ from core.plane.scene import Scene
 from .workers import PAUSE, Worker, WorkerPool
 
 STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts it anew."))
+SHORT_WAIT = 3  # frames; after a click, such a fit is done sooner than a frame that says it is pending
 FEW_ROWS = 2000  # a fit to no more is short, so it does not wait for a burst of edits to pass
 
 
@@ -52,9 +53,12 @@ class Fitter(QObject):
         self._fitting.finish()
 
     def prepare(self, document: Document, view: View) -> Scene | None:
-        """The scene, or None if building it would take longer than a frame."""
+        """The scene, or None if building it would hold up the window."""
+        return self._prepared(document, view, SHORT_WAIT if document.spec is self._last_fit.document.spec else 1)
+
+    def _prepared(self, document: Document, view: View, frames: int) -> Scene | None:
         fitted = self._cached_analysis(document)
-        if not scene_is_quick(document, view, fitted=fitted is not None):
+        if not scene_is_quick(document, view, fitted is not None, frames):
             return None
         return build_scene(fitted or analyse(document), view)
 
@@ -63,7 +67,7 @@ class Fitter(QObject):
         last = self._last_fit if self.scene.em else self.scene.analysis
         if scene_is_quick(document, view, fitted=True) and (analysis := follow(last, document)):
             return build_scene(analysis, view)
-        return self.prepare(document, view)
+        return self._prepared(document, view, 1)
 
     def show_step(self, model: Model, progress: EmProgress) -> None:
         """Shows a step of EM in place of the fit, until the next edit."""

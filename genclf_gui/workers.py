@@ -16,7 +16,10 @@ from core.notices import Notice, Refusal
 from core.progress import Cancelled, watched
 
 T = TypeVar("T")
-POLL = 10  # milliseconds
+# Milliseconds between looks at a job, which grow as it goes on. Under 20, Windows would start a thread for the timer,
+# and that can deadlock with a worker that is loading a library.
+POLL, SLOWEST_POLL = 20, 60
+PATIENCE = 0.3  # seconds, after which a job deserves a progress bar
 PAUSE = 120  # milliseconds without an edit before slow work starts
 CANCELLED = Notice("cancelled", N_("Cancelled."))
 
@@ -90,7 +93,7 @@ class WorkerPool(QObject):
         """The oldest worker whose job has a title and has run long enough to deserve a progress bar."""
         now = time.monotonic()
         for worker in self.busy:
-            if worker.job and worker.job.title and 0 < worker.job.started < now - 0.3:
+            if worker.job and worker.job.title and 0 < worker.job.started < now - PATIENCE:
                 return worker
         return None
 
@@ -159,8 +162,10 @@ class Worker(QObject):
         job = self.job
         if job is None:
             return
+        running = time.monotonic() - job.started if job.started else 0.0
         if self._thread and self._thread.is_alive():
-            self._workers.progressed.emit()
+            if running > PATIENCE:
+                self._workers.progressed.emit()
         elif not job.started:
             job.started = time.monotonic()
             self._thread = Thread(target=job.run)
@@ -169,4 +174,4 @@ class Worker(QObject):
             self.drop()
             job.deliver()
             return
-        self._timer.start(POLL)
+        self._timer.start(min(max(POLL, round(300 * running)), SLOWEST_POLL))

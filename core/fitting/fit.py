@@ -81,7 +81,7 @@ def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
     return replace(model, notices=(*model.notices, notice))
 
 
-def fits_in_a_frame(dataset: Dataset, spec: ModelSpec) -> bool:
+def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> bool:
     spec = resolved(spec, dataset).effective
     if spec.tuned or (spec.unlabelled and dataset.counts.sum() < len(dataset)):  # each is many fits
         return False
@@ -89,7 +89,7 @@ def fits_in_a_frame(dataset: Dataset, spec: ModelSpec) -> bool:
     columns = [dataset.columns[j] for j in chosen]
     size = size_of(dataset, columns, spec)
     width = size.features
-    if spec.classifier.cost(spec, size) > 1 or (spec.stepwise and width > 15):
+    if spec.classifier.cost(spec, size) > frames or (spec.stepwise and width > 15):
         return False
     uncoded = all(column.numeric for column in columns) and not spec.named("column")
     if uncoded and spec.classes is None and width <= NARROW:  # the blocks keep these columns, and their moments

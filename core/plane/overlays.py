@@ -45,14 +45,14 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
     return Scene(analysis, choose_plane(analysis, view), view, tuple(overlays))
 
 
-def scene_is_quick(document: Document, view: View, fitted: bool = False) -> bool:
-    """Whether a scene takes no more than about a frame to make."""
+def scene_is_quick(document: Document, view: View, fitted: bool = False, frames: float = 1) -> bool:
+    """Whether a scene takes no more than about so many frames to make."""
     if document.given:
         return True
     to_fit = list(other_models(Analysis(document, None), view.overlays).values()) if view.overlays else []
     if view.fisher or not fitted:
         to_fit.append(document)
-    return all(fits_in_a_frame(other.dataset, other.spec) for other in to_fit)
+    return all(fits_in_a_frame(other.dataset, other.spec, max(1, frames / len(to_fit))) for other in to_fit)
 
 
 def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scene:

@@ -96,7 +96,7 @@ class Scene:
             (document.spec, document.given, document.notes, document.exercise, document.truth, document.test),
             (dataset.columns, dataset.classes, dataset.frame, np.minimum(dataset.counts, FEW_ROWS).tolist()),
             (self.view, self.plane.key, self.em, bool(self.analysis.unlabelled_count)),
-            model and (model.spec, model.classes, model.pipeline.kept_names, model.parameter_count),
+            model and (model.spec, model.classes, model.pipeline.kept_names),
             [notice.code for notice in self.analysis.notices],
         )
 
@@ -133,7 +133,8 @@ class Scene:
             return wording.format(shown=shown, count=count) if shown < count else ""
         return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
 
-    def picture(self, viewport: Viewport, paper: Paper) -> Picture | None:
+    def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> Picture | None:
+        """A rough `surface` may stand in for the scene's own."""
         model, members = self.analysis.model, self.analysis.members
         if not (model and self.surface and self.shows("map")):
             return None
@@ -142,7 +143,7 @@ class Scene:
         colours = [label.colour for label in self.analysis.class_labels]
         paper = replace(paper, depth=0.6 * paper.depth) if self.em else paper  # so that the shades stand out
         paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
-        return Painter(model, self.surface, colours, viewport, paper).paint(kind, selected)
+        return Painter(model, surface or self.surface, colours, viewport, paper).paint(kind, selected)
 
     @property
     def bar_key(self) -> object:
@@ -169,11 +170,11 @@ class Scene:
             else []
         )
 
-    def rough_boundary(self, viewport: Viewport) -> Floats:
+    def rough_boundary(self, viewport: Viewport, surface: Surface | None) -> Floats:
         """(2, n, 2): the starts and the ends of its pieces."""
         model = self.analysis.model
-        if model and self.surface and self.shows("boundary"):
-            return rough_boundary(self.surface, model.decision, viewport)
+        if model and surface and self.shows("boundary"):
+            return rough_boundary(surface, model.decision, viewport)
         return np.empty((2, 0, 2))
 
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:

@@ -32,7 +32,8 @@ class Viewport:
 
     @cached_property
     def centre(self) -> Floats:
-        return self.to_plane(np.array([self.width, self.height]) / 2)
+        bounds = self.bounds
+        return np.array([bounds.left + bounds.right, bounds.bottom + bounds.top]) / 2
 
     def to_pixels(self, points: Floats) -> Floats:
         with np.errstate(over="ignore"):

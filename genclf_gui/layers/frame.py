@@ -13,6 +13,7 @@ from core.plane.cloud import DensityGrid, Markers
 from core.plane.detail import Detail
 from core.plane.maps import Picture
 from core.plane.scene import Scene
+from core.plane.surfaces.surface import Surface
 from core.plane.viewport import Viewport
 
 from ..theme import Theme
@@ -44,9 +45,13 @@ class Frame:
 
     @cached_property
     def picture(self) -> Picture | None:
-        return self.scene.picture(
-            self.viewport.scaled(self.detail.map if self.detail else self.ratio), self.theme.paper
-        )
+        if self.detail:
+            return self.scene.picture(self.viewport.scaled(self.detail.map), self.theme.paper, self._rough_surface)
+        return self.scene.picture(self.viewport.scaled(self.ratio), self.theme.paper)
+
+    @cached_property
+    def _rough_surface(self) -> Surface | None:
+        return self.scene.surface and self.scene.surface.rough(self.viewport)
 
     @cached_property
     def markers(self) -> list[tuple[str | None, Markers]]:
@@ -61,7 +66,8 @@ class Frame:
     def segments(self) -> tuple[Floats, Floats]:
         """The starts and the ends of the pieces of a rough boundary, in pixels."""
         assert self.detail
-        pieces = self.viewport.to_pixels(self.scene.rough_boundary(self.viewport.scaled(self.detail.boundary)))
+        coarse = self.viewport.scaled(self.detail.boundary)
+        pieces = self.viewport.to_pixels(self.scene.rough_boundary(coarse, self._rough_surface))
         return pieces[0], pieces[1]
 
     @cached_property

@@ -55,11 +55,11 @@ class Problem:
             shared=bool(spec.shared),
         )
 
-    @property
+    @cached_property
     def width(self) -> int:
         return len(self.scale)
 
-    @property
+    @cached_property
     def full(self) -> bool:
         return self.shape == "full"
 

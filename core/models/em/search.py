@@ -14,7 +14,18 @@ import numpy as np
 from ...arrays import Flags, Floats, Integers
 from ...progress import tracked
 from .problem import Piece, Problem
-from .steps import TINY, Components, Sums, climbed, gathered, least_healthy, maximised, responsibilities, step, summed
+from .steps import (
+    TINY,
+    Components,
+    Sums,
+    climbed,
+    gathered,
+    least_healthy,
+    log_likelihoods,
+    maximised,
+    responsibilities,
+    summed,
+)
 
 MOST_BY_BIC = 6
 SEARCH_ROWS = 800  # of a class, or 10 for each feature: the trials see no more
@@ -92,13 +103,13 @@ def _grown(problem: Problem, now: Components, growing: Flags) -> Components:
     best = _best(problem, best, 1)
     if problem.shared:  # a class's own likelihood may fall as Σ comes to suit the others
         return _with_one_covariance(best.where(_to_drop(problem, best).sum(axis=2) == 0, now), best)
-    gained = step(problem, best)[0] > step(problem, now)[0] + 1e-6
+    gained = log_likelihoods(problem, best) > log_likelihoods(problem, now) + 1e-6
     return best.where(gained & growing & ~_to_drop(problem, best).any(axis=2), now)
 
 
 def _best(problem: Problem, trials: Components, count: int) -> Components:
     """Each class's best trials. Healthy ones come first, so that no needle through a few points can win."""
-    scores = step(problem, trials)[0]
+    scores = log_likelihoods(problem, trials)
     order = np.lexsort((-scores, ~_healthy(problem, trials), _to_drop(problem, trials).any(axis=2)), axis=0)[:count]
     best = Components(*(array[order, np.arange(order.shape[1])] for array in trials.arrays))
     return _with_one_covariance(best, best) if problem.shared else best
@@ -183,7 +194,7 @@ def _best_by_bic(problem: Problem, levels: Sequence[Components]) -> Components:
     each = 1 + width + (0 if problem.shared else in_sigma)
 
     def bic(trials: Components) -> Floats:
-        return -2 * step(problem, trials)[0] + each * _sizes(trials) * np.log(problem.counts)
+        return -2 * log_likelihoods(problem, trials) + each * _sizes(trials) * np.log(problem.counts)
 
     def least_in_total(trials: Components, allowed: Flags | bool) -> Components:
         chosen = np.where(allowed, bic(trials).sum(axis=1), np.inf).argmin()

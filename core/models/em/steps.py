@@ -157,6 +157,11 @@ def step(problem: Problem, now: Components) -> tuple[Floats, Components]:
     return log_likelihood, maximised(problem, Sums(*sums), now.means, now.repaired)
 
 
+def log_likelihoods(problem: Problem, now: Components) -> Floats:
+    """(T, K)"""
+    return gathered(problem, (responsibilities(now, piece)[2:] for piece in problem.pieces))[0]
+
+
 def climbed(problem: Problem, now: Components, rounds: int, tolerance: float) -> Components:
     """EM until a step gains under `tolerance` a row, sped up by Varadhan and Roland's SQUAREM.
 

@@ -13,10 +13,13 @@ from ...models.densities.kernel import KernelColumns, KernelDensity
 from ...models.densities.product import Product
 from ..viewport import Viewport
 from .on_tiles import on_tiles
+from .rough import RoughSurface
 from .sampled import SampledSurface
-from .surface import grid
+from .surface import Surface, grid
 
 MOST_NODES = 50_000  # in the mesh on which boundaries are traced
+ROUGH_STEPS = (7, 12)  # pixels between the nodes of a rough mesh: the least and the most
+MOST_ROUGH_CLASSES = 12  # a rough map interpolates every class at every pixel
 NARROW_BUMP = 4.0  # pixels; half the distance between the first nodes
 
 
@@ -37,12 +40,23 @@ class DensitySurface(SampledSurface):
         kernels = [own for own in self.classifier.densities if isinstance(own, KernelDensity)]
         return [(own, float(1 / abs(own.bump.whiten(np.diag(viewport.pixel))).max())) for own in kernels]
 
-    def _mesh_step(self, viewport: Viewport) -> float:
+    def _finest_detail(self, viewport: Viewport) -> float | None:
+        """The smallest standard deviation of a component or a bump, in pixels; None if there are neither."""
         widths = [width for _, width in self._bump_widths(viewport)]
-        if not widths and not any(self.components()):
+        return min([self.narrowest_spread(viewport), *widths]) if widths or any(self.components()) else None
+
+    def _mesh_step(self, viewport: Viewport) -> float:
+        if (detail := self._finest_detail(viewport)) is None:
             return super()._mesh_step(viewport)
         finest = max(np.sqrt(viewport.width * viewport.height / MOST_NODES), 1.0)
-        return float(min(max(0.4 * min([self.narrowest_spread(viewport), *widths]), finest), 9.0))
+        return float(min(max(0.4 * detail, finest), 9.0))
+
+    def rough(self, viewport: Viewport) -> Surface:
+        detail = self._finest_detail(viewport)
+        if detail is None or detail < ROUGH_STEPS[0] / 3 or len(self.classifier.densities) > MOST_ROUGH_CLASSES:
+            return self
+        with np.errstate(all="ignore"):
+            return RoughSurface(self.classifier, self, self._mesh(viewport, float(np.clip(detail // 1, *ROUGH_STEPS))))
 
     def _ridges(self, viewport: Viewport) -> Integers:
         found = [super()._ridges(viewport)]

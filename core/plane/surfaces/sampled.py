@@ -65,7 +65,9 @@ class SampledSurface(Surface):
         return image
 
     def mesh(self, viewport: Viewport) -> Mesh:
-        step = self._mesh_step(viewport)
+        return self._mesh(viewport, self._mesh_step(viewport))
+
+    def _mesh(self, viewport: Viewport, step: float) -> Mesh:
         xs, ys = nodes(viewport, 0, step), nodes(viewport, 1, step)
         across, down = _in_tiles(xs) + viewport.centre[0], _in_tiles(ys) + viewport.centre[1]
         scores = self._on_tiles(np.tile(across, (len(down), 1)), down.repeat(len(across), axis=0), False)

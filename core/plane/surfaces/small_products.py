@@ -13,7 +13,7 @@ def product(left: Floats, right: Floats) -> Floats:
     rows, (inner, columns) = left.reshape(-1, left.shape[-1]), right.shape
     width = min(columns, max(FEWEST_ROWS, MULTIPLICATIONS // (inner * FEWEST_ROWS)))
     height = max(FEWEST_ROWS, MULTIPLICATIONS // (inner * width))
-    result, whole = np.empty((len(rows), columns)), len(rows) // height * height
+    result, whole = np.empty((len(rows), columns), np.result_type(left, right)), len(rows) // height * height
     pieces, results = rows[:whole].reshape(-1, height, inner), result[:whole].reshape(-1, height, columns)
     for at in range(0, columns, width):
         part = slice(at, at + width)

@@ -59,6 +59,10 @@ class Surface(ABC):
     def mesh(self, viewport: Viewport) -> Mesh | None:
         """x and y from the viewport's centre, fine enough to trace boundaries, and the scores (K, y, x)."""
 
+    def rough(self, viewport: Viewport) -> Surface:
+        """One that may be less exact and quicker, within the bounds of this viewport."""
+        return self
+
     def slopes(self, origin: Floats) -> Floats | None:
         """(K, 2): the gradient of each score, if all are linear."""
         return None
