@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self._wants_full_screen = self._was_presenting = False  # only the window that was asked fills the screen
         self._files.renamed.connect(self._update_title)
-        self.session.history_changed.connect(self._update_title)
+        self.session.history_changed.connect(self._mark_modified)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
         self.setAcceptDrops(True)
         self._build()
@@ -202,6 +202,9 @@ class MainWindow(QMainWindow):
 
     def _update_title(self) -> None:
         self.setWindowTitle(f"{self._files.title.replace('[*]', '[*][*]')}[*] – genclf")
+        self._mark_modified()
+
+    def _mark_modified(self) -> None:
         if self.isWindowModified() != self.session.modified:
             self.setWindowModified(self.session.modified)
 

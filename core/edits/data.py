@@ -32,7 +32,7 @@ def add_points(
         raise Refusal("given", NO_POINTS)
     rows = np.full((len(values), len(dataset.columns)), np.nan)
     rows[:, slice(None) if columns is None else list(columns)] = values
-    return replace(document, dataset=dataset.appended(rows, np.broadcast_to(labels, len(rows))))
+    return replace(document, dataset=dataset.appended(rows, np.full(len(rows), labels)))
 
 
 def add_rows(document: Document, rows: Dataset) -> Document:

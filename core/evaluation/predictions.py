@@ -19,6 +19,7 @@ from ..notices import Notice
 from ..progress import tracked
 
 Rows = Integers | slice
+FEW_ROWS = 2000  # for more, what a view may ask is worked out beforehand
 MOST_KEPT_SCORES = 2**20  # more are worked out again when they are asked for
 
 
@@ -67,11 +68,11 @@ class Predictions:
 
     @property
     def rows(self) -> int:
-        return int(self.confusion.sum())
+        return int(np.count_nonzero(self.evaluated))
 
     @property
     def errors(self) -> int:
-        return self.rows - self.rejected - int(np.trace(self.confusion))
+        return len(self.wrong)
 
     @property
     def unanswered(self) -> int:
@@ -84,9 +85,20 @@ class Predictions:
 
     def worst(self, count: int) -> Integers:
         """At most so many of the misclassified rows: those that the model is surest of."""
-        if len(self.wrong) <= count or self.margins is None:
-            return self.wrong[:count]
-        return self.wrong[np.argpartition(self.margins[self.wrong], count)[:count]]
+        wrong = self.wrong
+        if len(wrong) <= count:
+            return wrong
+        if self.margins is None:
+            margins = _margins(self.scores_of(wrong), self.truth[wrong], self.chosen[wrong])
+        else:
+            margins = self.margins[wrong]
+        return wrong[np.argpartition(margins, count)[:count]]
+
+
+def _margins(scores: Floats, truth: Integers, chosen: Integers) -> Floats:
+    rows = np.arange(len(scores))
+    with np.errstate(all="ignore"):
+        return scores[rows, truth] - scores[rows, chosen]
 
 
 def named_positive(spec: ModelSpec, classes: Sequence[str]) -> int | None:
@@ -106,7 +118,8 @@ def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predi
     truth = np.array([*positions, UNLABELLED], np.int16)[dataset.labels]
     classes = len(model.classes)
     kept = np.empty((classes, len(dataset))).T if len(dataset) * classes <= MOST_KEPT_SCORES else None
-    chosen, margins, at = np.empty(len(dataset), np.int16), np.zeros(len(dataset), np.float32), 0
+    chosen, at = np.empty(len(dataset), np.int16), 0
+    margins = np.zeros(len(dataset), np.float32) if len(dataset) > FEW_ROWS else None
     for batch in dataset.batches():
         rows, here = batch.values if whole else batch.values.take(columns, axis=1), slice(at, at + len(batch))
         scores = model.scores(rows)
@@ -115,16 +128,18 @@ def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predi
             kept[here] = scores
         if training and not model.spec.uses_incomplete_rows and batch.complete is not None:
             truth[here][np.isnan(rows).any(axis=1)] = UNLABELLED
-        wrong = np.flatnonzero((truth[here] != chosen[here]) & (chosen[here] != DECLINED))
-        with np.errstate(all="ignore"):
-            margins[here][wrong] = scores[wrong, truth[here][wrong]] - scores[wrong, chosen[here][wrong]]
+        if margins is not None:
+            wrong = np.flatnonzero((truth[here] != chosen[here]) & (chosen[here] != DECLINED))
+            with np.errstate(over="ignore"):
+                margins[here][wrong] = _margins(scores[wrong], truth[here][wrong], chosen[here][wrong])
         at += len(batch)
     scores_of = partial(_scores_again, model, dataset) if kept is None else kept.__getitem__
     positive = named_positive(model.spec, model.classes)
     result = Predictions(
         model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision, positive
     )
-    result.confusion, result.wrong  # noqa: B018 (counted now, on whichever thread asked)
+    if len(dataset) > FEW_ROWS:
+        result.confusion, result.wrong  # noqa: B018 (counted now, on whichever thread asked)
     return result
 
 

@@ -13,6 +13,8 @@ from .spec import ModelSpec
 
 
 def check_counts(dataset: Dataset, spec: ModelSpec) -> None:
+    if not spec.multinomial:
+        return
     columns = [j for j in dataset.positions(spec.multinomial) if dataset.columns[j].numeric]
     for block, start in zip(dataset.blocks if columns else (), dataset.starts.tolist(), strict=False):
         negative = np.argwhere(block.values.take(columns, axis=1) < 0)
@@ -27,7 +29,7 @@ def binary_columns(inputs: Dataset, features: Dataset, moments: Moments, spec: M
     """Offers Bernoulli for the columns of 0 and 1 that a generative model takes for measurements."""
     # A column of 0 and 1 with mean m has the variance m (1 − m), so the moments find the few that need reading.
     variances = moments.deviations**2
-    likely = np.flatnonzero((variances > 0) & np.isclose(variances, moments.centre * (1 - moments.centre), rtol=1e-9))
+    likely = np.flatnonzero((variances > 0) & (abs(variances - moments.centre * (1 - moments.centre)) < 1e-8))
     own, names = set(inputs.columns) if len(likely) else set(), []
     for j in likely.tolist():
         column, offer = features.columns[j], distribution_of(features.columns[j], spec)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -39,17 +40,24 @@ class Ellipse(NamedTuple):
 
 def ellipses_for(labels: Sequence[ClassLabel], components: Sequence[Sequence[tuple[float, Normal]]]) -> list[Ellipse]:
     """From each class's weighted Gaussians."""
-    roots = [normal.covariance.root for own in components for _weight, normal in own if not normal.covariance.diagonal]
-    # The axes come from the factor's singular values, which survive features of very different units.
-    directions, lengths, _rest = np.linalg.svd(np.array(roots).reshape(-1, 2, 2))
-    slanted = iter(directions.transpose(0, 2, 1) * lengths[:, :, None])
     ellipses = []
     for k, (label, own) in enumerate(zip(labels, components, strict=False)):
         for j, (weight, normal) in enumerate(own):
             sigma = normal.covariance
-            axes = np.diag(sigma.root) if sigma.diagonal else next(slanted)
+            axes = np.diag(sigma.root) if sigma.diagonal else _principal_axes(sigma.root)
             ellipses.append(Ellipse(label, normal.mean, axes, sigma.repaired, k, j, len(own), weight))
     return ellipses
+
+
+def _principal_axes(root: Floats) -> Floats:
+    """The longer first. The columns of L, with Σ = L Lᵀ, are turned until they are at right angles.
+
+    Unlike the eigenvalues of Σ, this survives features of very different units.
+    """
+    (px, qx), (py, qy) = root.tolist()
+    angle = 0.5 * math.atan2(2 * (px * qx + py * qy), px * px + py * py - qx * qx - qy * qy)
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos * px + sin * qx, cos * py + sin * qy], [cos * qx - sin * px, cos * qy - sin * py]])
 
 
 def rough_outlines(ellipses: Sequence[Ellipse], deviations: Sequence[int]) -> Floats:

@@ -138,7 +138,7 @@ class Scene:
         model, members = self.analysis.model, self.analysis.members
         if not (model and self.surface and self.shows("map")):
             return None
-        kind = self.view.map if self.view.map in offered_maps(model) else "posterior"
+        kind = self.view.map if self.view.map == "posterior" or self.view.map in offered_maps(model) else "posterior"
         selected = members.index(self.view.selected) if self.view.selected in members else None
         colours = [label.colour for label in self.analysis.class_labels]
         paper = replace(paper, depth=0.6 * paper.depth) if self.em else paper  # so that the shades stand out

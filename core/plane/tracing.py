@@ -17,22 +17,22 @@ Window = tuple[slice, slice]  # some of a mesh's rows and columns
 
 def zero_lines(xs: Floats, ys: Floats, lead: Floats) -> list[Floats]:
     """Lines (n, 2) along which the earlier action's lead (y, x) over the later one changes sign."""
-    from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+    import contourpy
 
     lead = np.minimum(np.maximum(lead + TIE_BREAK, -LARGEST_LEAD), LARGEST_LEAD)
     x, y = np.empty((2, *lead.shape))
     x[:], y[:] = xs, ys[:, None]
     # `contour_generator` would check its arguments for longer than the tracing takes.
-    tracer = SerialContourGenerator(
+    tracer = contourpy.SerialContourGenerator(
         x,
         y,
         lead,
         np.isnan(lead),
         corner_mask=False,
-        line_type=LineType.Separate,
-        fill_type=FillType.OuterOffset,
+        line_type=contourpy.LineType.Separate,
+        fill_type=contourpy.FillType.OuterOffset,
         quad_as_tri=False,
-        z_interp=ZInterp.Linear,
+        z_interp=contourpy.ZInterp.Linear,
     )
     return [np.asarray(line, float) for line in tracer.lines(0.0)]
 

@@ -31,6 +31,11 @@ class Viewport:
         return np.array([(bounds.right - bounds.left) / self.width, (bounds.bottom - bounds.top) / self.height])
 
     @cached_property
+    def steps(self) -> Floats:
+        """The same as two vectors."""
+        return np.diag(self.pixel)
+
+    @cached_property
     def centre(self) -> Floats:
         bounds = self.bounds
         return np.array([bounds.left + bounds.right, bounds.bottom + bounds.top]) / 2

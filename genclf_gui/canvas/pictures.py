@@ -21,6 +21,8 @@ WHY_NOT = {"projection": why_no_projection, "surface": why_no_relief}
 class Pictures(SessionView):
     """The canvas, with what stands below it or in its place. `buttons` choose, from the row of tools."""
 
+    follows_rows = False
+
     def __init__(self, context: WindowContext, canvas: QWidget) -> None:
         super().__init__(context)
         self._canvas = canvas
@@ -42,6 +44,7 @@ class Pictures(SessionView):
         for part, stretch in ((canvas, 2), (self._chart, 2), (self._relief, 2), (self._histograms, 1)):
             layout.setStretchFactor(part, stretch)
         self.setLayout(layout)
+        self.session.changed.connect(self._on_changed)
 
     def _add_picture(self, kind: PictureKind, title: str, keys: str) -> None:
         session = self.session
@@ -69,6 +72,11 @@ class Pictures(SessionView):
             if found and found.degrees is not None
             else ""
         )
+
+    def _on_changed(self) -> None:
+        scene = self.session.scene
+        if self.session.only_rows_changed and (scene.view.picture != "plane" or scene.chart):
+            self.refresh_if_visible()
 
     def refresh(self) -> None:
         scene = self.session.scene

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.content.elements import Content, Paragraph
@@ -22,7 +21,6 @@ from .pair import PairChoice
 from .panel import Panel
 
 MOST_CLASSES = 12
-CHART_PACE = 0.12  # seconds; during quick edits, σ(z) is drawn no more often
 
 
 class Gauge(SessionView):
@@ -107,6 +105,8 @@ class FractionSwitch(QWidget):
         analysis, view = self.session.analysis, self.session.view
         if not self.session.pending:
             offered = analysis.model is not None and not self.session.unexplained and offers_fractions(analysis.model)
+            if not (offered or view.exact) and self.isHidden():
+                return
             self.setVisible(offered or (view.exact and analysis.model is not None))
         set_checked(self._box, view.exact)
         why = why_decimals(analysis, view)
@@ -130,7 +130,8 @@ class ModelPanel(Panel):
         self._sigmoid = ChartView(context, 150, legend=False)
         self._shown: object = None
         self._charted: object = None
-        self._charted_at = 0.0
+        self._chart_timer = QTimer(self, singleShot=True, interval=PAUSE)  # quick edits do not wait for σ(z)
+        self._chart_timer.timeout.connect(self._show_sigmoid)
         self._switch = FractionSwitch(context)
         self._log_odds = boxed(column(PairChoice(context), self._form, self._sigmoid, self._each, spacing=8))
         middle = [self._classes, self._log_odds]
@@ -141,7 +142,6 @@ class ModelPanel(Panel):
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
         self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
-        self.session.rested.connect(self._show_sigmoid)
 
     def _show_em_chart(self) -> None:
         """The Working tab follows the steps too, so a user who is reading it stays there."""
@@ -155,7 +155,7 @@ class ModelPanel(Panel):
         model, pair, points = analysis.model, analysis.pair(session.view.pair), session.has_predictions
         charted = analysis if points or not model else (model.spec, model.classes), pair, points
         if charted != self._charted and self.isVisibleTo(self.window()):
-            self._charted, self._charted_at = charted, time.monotonic()
+            self._charted = charted
             self._sigmoid.show_chart(sigmoid_chart(analysis, pair, points))
 
     def content(self) -> Content:
@@ -191,8 +191,10 @@ class ModelPanel(Panel):
             self._classes.show_content([] if waiting else [Paragraph(hint)])
             self._form.show_content([Paragraph(waiting or _("w and b appear once a second class has a point."))])
             self._each.show_content([])
-        if not session.only_rows_changed or time.monotonic() - self._charted_at > CHART_PACE:
+        if not (session.only_rows_changed and session.hurried):
             self._show_sigmoid()
+        elif not self._chart_timer.isActive():
+            self._chart_timer.start()
         if analysis.document.truth and analysis.decides:
             from core.explanations.comparison import truth_content
 

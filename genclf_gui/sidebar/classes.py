@@ -19,6 +19,8 @@ from .compact_list import Check, CompactList, set_check_state
 
 
 class ClassList(SessionView):
+    follows_rows = False
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._list = CompactList(_("Classes"), 3, 6)
@@ -44,22 +46,24 @@ class ClassList(SessionView):
         head = row(label(_("CLASSES"), "section"), None, heads := label(role="quiet"))
         self._heads = heads
         self.setLayout(column(head, self._list, buttons, spacing=3))
+        self.session.changed.connect(self._on_changed)
 
-    def refresh(self) -> None:
-        analysis, dataset, chosen = (
-            self.session.analysis,
-            self.session.document.dataset,
-            self.session.document.spec.classes,
-        )
+    def _numbers(self) -> list[tuple[str, str]]:
+        analysis = self.session.analysis
         bayes = analysis.model and analysis.model.bayes
         priors = dict(zip(analysis.members, bayes.priors.tolist(), strict=True)) if bayes else {}
-        self._heads.setText(_("points, prior") if priors else _("points"))
-        view, counts = self.session.view, dataset.counts.tolist()
-        if view.no_class or analysis.unlabelled_count or analysis.learns_from_unlabelled:
+        counts = analysis.document.dataset.counts.tolist()
+        if self.session.view.no_class or analysis.unlabelled_count or analysis.learns_from_unlabelled:
             counts.append(analysis.unlabelled_count)
+        return [(number(count), f"{priors[k]:.2f}" if k in priors else "") for k, count in enumerate(counts)]
+
+    def refresh(self) -> None:
+        dataset, chosen, view = self.session.document.dataset, self.session.document.spec.classes, self.session.view
+        texts = self._numbers()
+        self._heads.setText(_("points, prior") if any(prior for _count, prior in texts) else _("points"))
         with QSignalBlocker(self._list):
-            self._list.set_length(len(counts))
-            if (shown := (dataset.classes, chosen, len(counts))) != self._shown:
+            self._list.set_length(len(texts))
+            if (shown := (dataset.classes, chosen, len(texts))) != self._shown:
                 self._shown = shown
                 for item in self._list.rows[len(dataset.classes) :]:
                     self._show_no_class(item)
@@ -70,16 +74,24 @@ class ClassList(SessionView):
                     set_check_state(
                         item, class_label.name in chosen if chosen is not None else len(dataset.classes) > 2 or None
                     )
-                self._texts = [("", "")] * len(counts)
-            texts = [(number(count), f"{priors[k]:.2f}" if k in priors else "") for k, count in enumerate(counts)]
-            for item, old, new in zip(self._list.rows, self._texts, texts, strict=True):
-                if new != old:
-                    item.setText(1, new[0])
-                    item.setText(2, new[1])
+                self._texts = [("", "")] * len(texts)
             if (current := self._list.rows[-1 if view.no_class else view.selected]) is not self._list.currentItem():
                 self._list.setCurrentItem(current)
-        lengths, self._texts = [[*map(len, row)] for row in self._texts], texts
-        if lengths != [[*map(len, row)] for row in texts]:
+        self._show_numbers()
+
+    def _on_changed(self) -> None:
+        if self.session.only_rows_changed and not self._stale:
+            self._show_numbers()
+
+    def _show_numbers(self) -> None:
+        before, self._texts, resized = self._texts, self._numbers(), False
+        with QSignalBlocker(self._list):
+            for item, old, new in zip(self._list.rows, before, self._texts, strict=True):
+                for at in (0, 1) if new != old else ():
+                    if new[at] != old[at]:
+                        item.setText(at + 1, new[at])
+                        resized |= len(new[at]) != len(old[at])
+        if resized:
             self._list.fit()
 
     def _show_no_class(self, item: QTreeWidgetItem) -> None:

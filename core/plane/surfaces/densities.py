@@ -38,7 +38,7 @@ class DensitySurface(SampledSurface):
     def _bump_widths(self, viewport: Viewport) -> list[tuple[KernelDensity, float]]:
         """Each kernel density, with about the smallest standard deviation of its bumps in pixels."""
         kernels = [own for own in self.classifier.densities if isinstance(own, KernelDensity)]
-        return [(own, float(1 / abs(own.bump.whiten(np.diag(viewport.pixel))).max())) for own in kernels]
+        return [(own, float(1 / abs(own.bump.whiten(viewport.steps)).max())) for own in kernels]
 
     def _finest_detail(self, viewport: Viewport) -> float | None:
         """The smallest standard deviation of a component or a bump, in pixels; None if there are neither."""

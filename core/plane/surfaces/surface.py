@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -74,9 +75,8 @@ class Surface(ABC):
 
     def narrowest_spread(self, viewport: Viewport) -> float:
         """About the smallest standard deviation of those Gaussians in any direction, in pixels."""
-        pixel = np.diag(viewport.pixel)
-        precisions = [(normal.covariance.whiten(pixel) ** 2).sum() for own in self.components() for _, normal in own]
-        return float(1 / np.sqrt(max(precisions, default=0.0) + 1e-300))
+        steps = [normal.covariance.whiten(viewport.steps) for own in self.components() for _, normal in own]
+        return 1 / math.sqrt(max([np.vdot(step, step) for step in steps], default=0.0) + 1e-300)
 
 
 def nodes(viewport: Viewport, axis: int, step: float) -> Floats:
