@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +33,13 @@ class Result:
         ratio, target = (f"{self.ratio:.1f}× as fast", "≥") if self.faster else (f"{self.ratio:.2f}×", "≤")
         cells = self.work, f"{self.ours:,.1f} {self.unit}", f"{self.other:,.1f} {self.unit}", ratio
         return f"| {' | '.join(cells)} | {target} {self.target:g}{'' if self.met else ' **missed**'} |"
+
+
+def typical(rounds: Iterable[Sequence[float]]) -> tuple[float, float]:
+    """Of pairs that were each measured together, the one with the median ratio. A machine's speed drifts."""
+    ordered = sorted(rounds, key=lambda pair: pair[0] / pair[1])
+    ours, other = ordered[len(ordered) // 2]
+    return ours, other
 
 
 def seconds(work: Callable[[], object]) -> float:

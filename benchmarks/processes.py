@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .measure import Result, clouds
+from .measure import Result, clouds, typical
 
 # Peak memory comes from the process itself: what `wait4` reports includes the parent that it was forked from.
 PEAK = """
@@ -97,8 +97,8 @@ def run() -> Iterator[Result]:
     yield Result("The same with `--statistics`; without", more[0], ours[0], "ms", 1.25, faster=False)
     yield Result("`genclf fit --folds loo`, 5,000 × 20; without", left_out[0], plain[0], "ms", 1.5, faster=False)
 
-    rounds = [[python(FIRST_PAINT + code)[0] for code in (OUR_WINDOW, EMPTY_WINDOW)] for _ in range(12)][1:]
-    own, empty = map(statistics.median, zip(*rounds, strict=True))
+    rounds = [[python(FIRST_PAINT + code)[0] for code in (OUR_WINDOW, EMPTY_WINDOW)] for _ in range(42)][1:]
+    own, empty = typical(rounds)
     yield Result("Launch to first paint; an empty pyqtgraph window", own, empty, "ms", 1.5, faster=False)
 
     before, after = (int(kilobytes) / 1024 for kilobytes in python(UNDO)[1])

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import statistics
 from collections.abc import Iterator
 
-from .measure import Result
+from .measure import Result, typical
 from .processes import python
 from .timed_window import Bench
 
@@ -17,16 +16,15 @@ EDIT = "from benchmarks.timed_window import Bench; bench = Bench(200, {classes})
 def run() -> Iterator[Result]:
     benches = {tab: _with_tab(tab) for tab in TABS} | {"ten": _with_tab("model", classes=10)}
     rounds = [{name: bench.work_of_a_click(n) for name, bench in benches.items()} for n in range(CLICKS + 1)][1:]
-    work = {name: statistics.median(one[name] for one in rounds) for name in benches}
+    work = {name: typical((one[name], one["model"]) for one in rounds) for name in benches}
     for bench in benches.values():
         bench.close()
     for tab in TABS[1:]:
         title = f"All the work of a click, {tab.capitalize()} tab; Model tab"
-        yield Result(title, work[tab], work["model"], "ms", 2, faster=False)
-    yield Result("All the work of a click, ten classes; two", work["ten"], work["model"], "ms", 2, faster=False)
+        yield Result(title, *work[tab], "ms", 2, faster=False)
+    yield Result("All the work of a click, ten classes; two", *work["ten"], "ms", 2, faster=False)
 
-    frames = [(_edit(5, scale=2), _edit(2, scale=1)) for _ in range(5)]
-    dense, plain = map(statistics.median, zip(*frames, strict=True))
+    dense, plain = typical((_edit(5, scale=2), _edit(2, scale=1)) for _ in range(9))
     yield Result("Add or drag a point, five classes at 200%; two at 100%", dense, plain, "ms", 2.5, faster=False)
 
 

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from core import ModelSpec
 
-from .measure import Result, medians
+from .measure import Result, medians, typical
 from .processes import write_table
 from .timed_window import QDA, Bench, Button
 
-ROUNDS = 5
+ROUNDS = 9
+EDITS = 30  # of each kind, in a round
 TARGETS = {200: 6, 10_000: 8, 100_000: 22}
 PACED_TARGETS = {200: 5, 10_000: 7, 100_000: 20}
 SLOWER_MODELS = {
@@ -43,37 +44,79 @@ def peer(bench: Bench) -> float:
             axes.scatter(values[labels == k, 0], values[labels == k, 1])
         canvas.draw()  # type: ignore[no-untyped-call]
 
-    return medians(change, repeats=9)[0]
+    return medians(change, repeats=5)[0]
 
 
 def run() -> Iterator[Result]:
-    with tempfile.TemporaryDirectory() as folder:
-        for rows in TARGETS:
-            write_table(Path(folder) / f"{rows}.csv", rows, features=2, classes=2)
-        rounds = [dict(_round(Path(folder))) for _ in range(ROUNDS)]
-    times = {name: statistics.median(one[name] for one in rounds) for name in rounds[0]}
-    for rows, target in TARGETS.items():
-        work = f"Add or drag a point, {rows:,} points; the peer"
-        yield Result(work, times[f"{rows}"], times[f"peer {rows}"], "ms", target, faster=True)
-    for rows, target in PACED_TARGETS.items():
-        work = f"A person's click, {rows:,} rows from CSV; the peer"
-        yield Result(work, times[f"paced {rows}"], times[f"peer {rows}"], "ms", target, faster=True)
-    for work, name, target in (
-        ("Add or drag a point, 1,000,000 points; ours at 200", "million", 2),
-        ("The same, with two of 20 columns ticked; ours at 200", "wide", 2),
-        ("Five classes, 200 points; ours with two", "five", 3),
-        ("256 classes, 10 points each; ours with two, at 200", "256", 30),
-        ("Pan or zoom, 1,000,000 points; our edit at 200", "move", 4),
-    ):
-        yield Result(work, times[name], times["200"], "ms", target, faster=False)
+    yield from against_the_peer()
+    yield from against_200_points()
     yield from against_qda()
 
 
-def against_qda(rounds: int = ROUNDS) -> Iterator[Result]:
+def against_the_peer() -> Iterator[Result]:
+    for rows, target in TARGETS.items():
+        times = typical(_beside_the_peer(Bench(rows), partial(Bench.edit, repeats=EDITS)) for _ in range(ROUNDS))
+        yield Result(f"Add or drag a point, {rows:,} points; the peer", *times, "ms", target, faster=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for rows, target in PACED_TARGETS.items():
+            write_table(table := Path(folder) / f"{rows}.csv", rows, features=2, classes=2)
+            times = typical(_beside_the_peer(_opened(table, rows), Bench.add_as_a_person) for _ in range(ROUNDS))
+            yield Result(f"A person's click, {rows:,} rows from CSV; the peer", *times, "ms", target, faster=True)
+
+
+def _opened(table: Path, rows: int) -> Bench:
+    bench = Bench(rows)  # whose points, which the peer takes, are the table's
+    bench.open_table(table)
+    return bench
+
+
+def _beside_the_peer(bench: Bench, work: Callable[[Bench], float]) -> tuple[float, float]:
+    """The peer runs just before and just after."""
+    before, ours = peer(bench), work(bench)
+    bench.close()
+    return ours, (before + peer(bench)) / 2
+
+
+def against_200_points() -> Iterator[Result]:
+    def edit(bench: Bench) -> float:
+        return bench.edit(EDITS)
+
+    def move(bench: Bench) -> float:
+        return max(bench.zoom(), bench.drag(Button.MiddleButton))
+
+    def never_pending(bench: Bench) -> float:
+        time = bench.drag()
+        assert not bench.pending_frames, "an edit waited for its fit"
+        return time
+
+    for title, window, work, target in (
+        ("Add or drag a point, 1,000,000 points; ours at 200", partial(Bench, 1_000_000), edit, 2),
+        (
+            "The same, with two of 20 columns ticked; ours at 200",
+            partial(Bench, 1_000_000, columns=20),
+            never_pending,
+            2,
+        ),
+        ("Five classes, 200 points; ours with two", partial(Bench, 200, classes=5), edit, 3),
+        ("256 classes, 10 points each; ours with two, at 200", partial(Bench, 2560, 256), lambda b: b.edit(8), 30),
+        ("Pan or zoom, 1,000,000 points; our edit at 200", partial(Bench, 1_000_000), move, 4),
+    ):
+        rounds = [(_in_window(window(), work), _in_window(Bench(200), edit)) for _ in range(ROUNDS - 2)]
+        yield Result(title, *typical(rounds), "ms", target, faster=False)
+
+
+def _in_window(bench: Bench, work: Callable[[Bench], float]) -> float:
+    time = work(bench)
+    bench.close()
+    return time
+
+
+def against_qda() -> Iterator[Result]:
     for name, (rows, spec) in SLOWER_MODELS.items():
-        ours, qda = np.median([[_drag_and_click(rows, one) for one in (spec, QDA)] for _ in range(rounds)], axis=0)
-        yield Result(f"{name}, {rows:,} points: drag; QDA", ours[0], qda[0], "ms", 3, faster=False)
-        yield Result(f"{name}, {rows:,} points: click; QDA", ours[1], qda[1], "ms", 5, faster=False)
+        rounds = np.array([[_drag_and_click(rows, one) for one in (spec, QDA)] for _ in range(ROUNDS - 2)])
+        for at, (gesture, target) in enumerate((("drag", 3), ("click", 5))):
+            times = typical(rounds[:, :, at].tolist())
+            yield Result(f"{name}, {rows:,} points: {gesture}; QDA", *times, "ms", target, faster=False)
 
 
 def _drag_and_click(rows: int, spec: ModelSpec) -> tuple[float, float]:
@@ -83,24 +126,3 @@ def _drag_and_click(rows: int, spec: ModelSpec) -> tuple[float, float]:
     click = bench.add_until_final()
     bench.close()
     return drag, click
-
-
-def _round(tables: Path) -> Iterator[tuple[str, float]]:
-    for rows in TARGETS:
-        yield f"{rows}", (bench := Bench(rows)).edit()
-        bench.close()
-        yield f"peer {rows}", peer(bench)
-        (bench := Bench(200)).open_table(tables / f"{rows}.csv")
-        yield f"paced {rows}", bench.add_as_a_person()
-        bench.close()
-    yield "million", (bench := Bench(1_000_000)).edit()
-    bench.rest()
-    yield "move", max(bench.zoom(), bench.drag(Button.MiddleButton))
-    bench.close()
-    yield "five", (bench := Bench(200, classes=5)).edit()
-    bench.close()
-    yield "wide", (bench := Bench(1_000_000, columns=20)).drag()
-    assert not bench.pending_frames, "an edit waited for its fit"
-    bench.close()
-    yield "256", (bench := Bench(2560, classes=256)).edit(repeats=8)
-    bench.close()

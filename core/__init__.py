@@ -1,10 +1,25 @@
 """The models, data and file formats of genclf. Nothing here needs Qt or a display."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .data.dataset import Dataset
-from .fitting.fit import fit
-from .fitting.model import Model
 from .fitting.spec import ModelSpec
 from .notices import Notice, Refusal
 
 __all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]
 __version__ = "2.0.0"
+
+if TYPE_CHECKING:
+    from .fitting.fit import fit
+    from .fitting.model import Model
+else:
+
+    def __getattr__(name: str) -> object:
+        """The code that fits is imported when it is first asked for, so that an empty window opens without it."""
+        if name not in ("fit", "Model"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".fitting.{name.lower()}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Any
 from .caching import cached_property
 from .data.classes import ClassLabel
 from .document import Document, Scheme
-from .evaluation.predictions import Predictions, predict_rows
-from .fitting.em import fit_from, uses_em
-from .fitting.fit import fit, fits_in_a_frame
-from .fitting.model import Model
 from .fitting.problem import given_model
 from .fitting.selection import chosen_features
+from .fitting.spec import uses_em
 from .language import N_
 from .notices import Notice, Refusal
 
 if TYPE_CHECKING:
     from .evaluation.cross_validation import Evaluation
+    from .evaluation.predictions import Predictions
+    from .fitting.model import Model
 
 # Refusals that only mean that the drawing is not far enough along.
 STAGES = frozenset({"no-rows", "one-class"})
@@ -102,7 +101,11 @@ class Analysis:
     @cached_property
     def predictions(self) -> Predictions | None:
         """The model's answer to every row. It reads them all, so on large data ask off the GUI thread."""
-        return predict_rows(self.model, self.document.dataset) if self.model and self.decides else None
+        if not (self.model and self.decides):
+            return None
+        from .evaluation.predictions import predict_rows
+
+        return predict_rows(self.model, self.document.dataset)
 
     @property
     def has_predictions(self) -> bool:
@@ -112,6 +115,8 @@ class Analysis:
     @cached_property
     def _predicts_in_a_frame(self) -> bool:
         """Kernels answer as slowly as they fit. EM's models are slow only to fit."""
+        from .fitting.fit import fits_in_a_frame
+
         dataset, spec = self.document.dataset, self.document.spec
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
         return work <= 20_000 and (uses_em(spec) or fits_in_a_frame(dataset, spec))
@@ -143,6 +148,8 @@ class Analysis:
 
 
 def analyse(document: Document) -> Analysis:
+    from .fitting.fit import fit
+
     try:
         if document.given:
             return Analysis(document, given_model(document.given, document.spec))
@@ -156,6 +163,8 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
 
     None if EM does not fit this model, if more than the points has changed, or if it would be slow.
     """
+    from .fitting.em import fit_from
+
     old, new, spec = last.document.dataset, document.dataset, document.spec.effective
     if last.model is None or spec.stepwise or not uses_em(spec) or len(new) * len(last.inputs) > MOST_FOLLOWED_VALUES:
         return None

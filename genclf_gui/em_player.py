@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.data.dataset import Dataset
 from core.document import Document
-from core.fitting.em import em_steps, uses_em
-from core.fitting.model import Model
-from core.fitting.spec import ModelSpec
+from core.fitting.spec import ModelSpec, uses_em
 from core.language import _
 from core.notices import Notice
-from core.plane.em_progress import EmProgress, progress_at_each
 
 from .fitter import Fitter
 from .workers import Worker, WorkerPool
+
+if TYPE_CHECKING:
+    from core.fitting.model import Model
+    from core.plane.em_progress import EmProgress
 
 # Milliseconds for which a step is shown. The first steps move most, so play starts slowly and gathers speed.
 SLOWEST, FASTEST, SPEED_UP = 600, 40, 0.88
@@ -101,6 +103,9 @@ class EmPlayer(QObject):
             self.started.emit()
 
     def _with_steps(self, then: Callable[[], None]) -> None:
+        from core.fitting.em import em_steps
+        from core.plane.em_progress import progress_at_each
+
         if self._steps:
             then()
             return

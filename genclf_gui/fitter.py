@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from core.analysis import Analysis, analyse, follow
 from core.data.dataset import Dataset
 from core.document import Document, View
-from core.fitting.model import Model
 from core.language import N_, _
 from core.notices import Notice
-from core.plane.em_progress import EmProgress
 from core.plane.misleading import has_warnings, plane_warnings
 from core.plane.overlays import build_scene, interim_scene, scene_is_quick
 from core.plane.scene import Scene
 
 from .workers import PAUSE, Worker, WorkerPool
+
+if TYPE_CHECKING:
+    from core.fitting.model import Model
+    from core.plane.em_progress import EmProgress
 
 STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts it anew."))
 SHORT_WAIT = 3  # frames; after a click, such a fit is done sooner than a frame that says it is pending
@@ -32,7 +35,7 @@ class Fitter(QObject):
         self._fitting = Worker(workers, self)
         self._predicting = Worker(workers, self)
         self._checking = Worker(workers, self)
-        self.scene = build_scene(analyse(Document()), View())
+        self.scene = build_scene(Analysis(Document(), None), View())
         self.pending = False  # whether the scene's model may still be that of an earlier document
         self._last_fit = self.scene.analysis
         self._opening = False  # whether a project that was just opened still waits for its model

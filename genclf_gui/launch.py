@@ -70,7 +70,6 @@ def _run(start: Callable[[MainWindow], None]) -> int:
     from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
-    from .dialogs.about import show_error
     from .main_window import MainWindow
 
     def starting(kind: QtMsgType, _context: object, message: str) -> None:
@@ -91,6 +90,8 @@ def _run(start: Callable[[MainWindow], None]) -> int:
         if isinstance(error, KeyboardInterrupt):
             app.exit(130)  # unsaved work is offered back at the next start
             return
+        from .dialogs.about import show_error
+
         if sys.stderr:  # a Windows shortcut has none
             sys.__excepthook__(kind, error, trace)
         QTimer.singleShot(0, lambda: show_error(QApplication.activeWindow() or window, error))

@@ -16,7 +16,6 @@ from core.files.disk import PathLike
 from core.files.lessons import lesson_titles
 from core.language import _
 from core.notices import Notice, Refusal, said
-from core.plane.scene import import_drawing_code
 from core.resources import RESOURCES
 
 from .appearance import apply_appearance
@@ -30,7 +29,7 @@ from .commands.project_files import ProjectFiles
 from .commands.second_tables import SecondTables
 from .commands.view_actions import add_preference_actions, add_view_actions
 from .context import WindowContext
-from .dialogs.about import show_about, show_keys
+from .late_imports import import_the_rest
 from .lesson_pointer import LessonPointer
 from .preferences import Preferences
 from .recovery import Autosave, RecoveryFile, claim_abandoned_file
@@ -50,7 +49,7 @@ class MainWindow(QMainWindow):
     _presenting: ClassVar[bool] = False  # like the theme and the language, it holds for every window
 
     def __init__(self, quick_start: bool = False) -> None:
-        """With `quick_start`, the tabs that are out of sight are made only after the window has appeared."""
+        """With `quick_start`, the tabs are made only after the window has appeared."""
         super().__init__()
         self.session = Session(self)
         self._preferences = Preferences()
@@ -130,8 +129,8 @@ class MainWindow(QMainWindow):
         context.lesson_wanted.connect(self._start_lesson)
         context.add("manual", _("Manual"), partial(self._show_manual, "README.md"), "F1")
         context.add("glossary", _("Glossary"), partial(self._show_manual, "docs/glossary.md"))
-        context.add("keys", _("Mouse and keys"), lambda: show_keys(self, theme))
-        context.add("about", _("About genclf"), lambda: show_about(self, theme))
+        context.add("keys", _("Mouse and keys"), self._show_keys)
+        context.add("about", _("About genclf"), self._show_about)
         present = context.add("present", _("Presentation mode"), lambda: self._rebuild_all(not self._presenting), "F5")
         present.setCheckable(True)
         present.setChecked(self._presenting)
@@ -158,7 +157,7 @@ class MainWindow(QMainWindow):
 
     def _finish_starting(self) -> None:
         self._workspace.panels.make_all()
-        import_drawing_code()
+        import_the_rest()
 
     def _rebuild(self) -> None:
         self.session.finish_typing()
@@ -194,6 +193,16 @@ class MainWindow(QMainWindow):
         if self.isVisible() and not self._presenting:
             self._preferences.remember("geometry", self.saveGeometry())
             self._preferences.remember("splitter", self._workspace.splitter.saveState())
+
+    def _show_keys(self) -> None:
+        from .dialogs.about import show_keys
+
+        show_keys(self, self.context.theme)
+
+    def _show_about(self) -> None:
+        from .dialogs.about import show_about
+
+        show_about(self, self.context.theme)
 
     def _show_manual(self, page: str) -> None:
         from .dialogs.manual import ManualWindow

@@ -7,7 +7,6 @@ by a crash.
 from __future__ import annotations
 
 import os
-import secrets
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -99,7 +98,7 @@ class Autosave(QObject):
         self._session = session
         self._worker = Worker(session.workers, self)
         self._warned = False
-        self._file = RecoveryFile(home_folder() / "unsaved" / f"{secrets.token_hex(8)}{SUFFIX}")
+        self._file = RecoveryFile(home_folder() / "unsaved" / f"{os.urandom(8).hex()}{SUFFIX}")
         self._saved_document: object = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)

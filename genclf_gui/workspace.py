@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
@@ -20,13 +21,15 @@ from .context import WindowContext
 from .panels.tabs import Panels
 from .recovery import RecoveryFile
 from .sidebar.sidebar import sidebar
-from .stage import Stage
 from .widgets.chart_view import ChartView
 from .widgets.choice_delegate import ChoiceDelegate
 from .widgets.controls import Field, IntegerBox, boxed, button, column, configured, label, row
-from .widgets.grid_view import GridView
 from .widgets.sprites import icon
 from .workers import CANCELLED
+
+if TYPE_CHECKING:
+    from .stage import Stage
+    from .widgets.grid_view import GridView
 
 PRESENTED_PANEL = 0.31  # of the width, which leaves the canvas over 60% of the screen
 
@@ -106,6 +109,8 @@ class Workspace(QWidget):
             self.splitter.setSizes([self.sidebar.width(), 0, self.width() - self.sidebar.width()])
 
     def _enlarge(self, source: ChartView | GridView) -> None:
+        from .stage import Stage
+
         self._show_canvas()
         if self._stage is None:
             self._stage = Stage(self._context)

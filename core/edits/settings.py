@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..analysis import Analysis
 from ..data.dataset import Column, Dataset
 from ..data.numbers import as_fraction
 from ..document import Document
-from ..fitting.exact import fractions
-from ..fitting.model import Model
 from ..fitting.naming import resolved
 from ..fitting.selection import chosen_features, distribution_of, suited_distributions
 from ..fitting.spec import ModelSpec, smoothing_options, variants
@@ -20,6 +18,9 @@ from ..models.options import Distribution, Number, Option
 from ..models.priors import prior_weights
 from ..models.registry import MODELS
 from ..notices import Refusal
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 
 def set_spec(document: Document, **settings: Any) -> Document:
@@ -84,6 +85,8 @@ def use_class(document: Document, k: int, used: bool) -> Document:
 
 def prior_shares(document: Document) -> dict[str, float]:
     """The priors of all classes, whether they take part or not."""
+    from ..fitting.exact import fractions
+
     dataset, spec = document.dataset, document.spec
     if isinstance(spec.priors, dict):
         spec = spec.changed(priors=dict.fromkeys(dataset.class_names, 0.0) | spec.priors)

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
 from ..data.numbers import short_name
 from ..edits.settings import threshold
-from ..fitting.model import Model
 from ..fitting.problem import DECISION_SETTINGS
 from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.options import Choice, Number, Option, Switch
 from ..models.stepwise import kept_by
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 MOST_FEATURES = 50
 

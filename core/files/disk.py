@@ -1,8 +1,6 @@
 """Reading and writing whole files, so that a failure gives a message and damages nothing."""
 
-import hashlib
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -42,6 +40,8 @@ def digest_of(path: PathLike) -> str:
 
 
 def content_digest(file: BinaryIO) -> str:
+    import hashlib
+
     file.seek(0)
     return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
@@ -58,7 +58,7 @@ def replacing(path: PathLike, expected_digest: str | None = None) -> Iterator[Bi
     With `expected_digest`, it is refused if `path` exists with any other content.
     """
     target = real_path(path)  # write through a link, not over it
-    temporary = target.parent / f".{secrets.token_hex(6)}{DRAFT}"
+    temporary = target.parent / f".{os.urandom(6).hex()}{DRAFT}"
     clear_drafts(target.parent)
     with concerning(path), ExitStack() as locks:
         try:

@@ -30,10 +30,6 @@ class EmStep:
     log_likelihood: float  # what EM maximises
 
 
-def uses_em(spec: ModelSpec) -> bool:
-    return issubclass(spec.classifier, GaussianMixture) or bool(spec.effective.unlabelled)
-
-
 def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
     """A few steps of EM from a fit to nearly the same rows. From any other start, the fit is the fresh one.
 

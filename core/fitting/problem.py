@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,11 +22,12 @@ from ..models.gaussian import Gaussian
 from ..models.naive_bayes import NaiveBayes
 from ..notices import Notice
 from .losses import check_losses, with_named_losses
-from .model import Model
-from .pipeline import Pipeline
 from .problem_checks import check_problem
 from .spec import ModelSpec
-from .steps.discretise import Discretise, Outcomes
+
+if TYPE_CHECKING:
+    from .model import Model
+    from .steps.discretise import Outcomes
 
 Vector = tuple[Fraction, ...]
 DECISION_SETTINGS = ("costs", "loss", "reject", "positive")
@@ -74,6 +76,10 @@ class GivenProblem:
 
 def given_model(problem: GivenProblem, spec: ModelSpec) -> Model:
     """Of the settings, only those that turn posteriors into decisions have an effect."""
+    from .model import Model
+    from .pipeline import Pipeline
+    from .steps.discretise import Discretise
+
     check_problem(problem)
     columns, names = problem.dataset().columns, tuple(own.name for own in problem.classes)
     spec = with_named_losses(spec, problem.dataset())
@@ -125,5 +131,7 @@ def _notices(problem: GivenProblem) -> Iterator[Notice]:
 
 
 def _outcomes(levels: tuple[str, ...]) -> Outcomes:
+    from .steps.discretise import Outcomes
+
     positions = tuple(map(float, range(len(levels))))
     return Outcomes("categorical", (), positions, levels, positions)

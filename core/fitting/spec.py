@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from ..caching import cached_property
 from ..language import N_
 from ..models.classifier import Classifier
+from ..models.mixture import GaussianMixture
 from ..models.options import Columns, Distribution, Number, Option, Switch
 from ..models.registry import MODELS, declared_options, options_of
 from ..notices import Notice, Refusal
@@ -187,6 +188,10 @@ class ModelSpec:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _DEFAULTS}  # without what is cached
+
+
+def uses_em(spec: ModelSpec) -> bool:
+    return issubclass(spec.classifier, GaussianMixture) or bool(spec.effective.unlabelled)
 
 
 def options_by(kind: str) -> list[Option]:

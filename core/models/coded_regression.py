@@ -4,7 +4,6 @@ It is here as a warning: numbering claims that class 2 lies between classes 1 an
 with the order of the classes. Its score ŷ is not a probability.
 """
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -16,7 +15,6 @@ from .quadratic import Quadratic
 from .training import Training
 
 
-@dataclass(frozen=True, eq=False)
 class CodedRegression(Linear):
     name = "coded-regression"
     title = "Coded regression"

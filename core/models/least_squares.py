@@ -4,7 +4,6 @@ It is here as a warning. The squared error punishes a point that is far on the r
 that is wrong, so such points pull the boundary. Its scores are not probabilities.
 """
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,7 +13,6 @@ from .linear import Linear, regress
 from .training import Training
 
 
-@dataclass(frozen=True, eq=False)
 class LeastSquares(Linear):
     name = "least-squares"
     title = "Least squares"

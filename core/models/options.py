@@ -67,12 +67,10 @@ class Columns(Option):
     default: Any = ()
 
 
-@dataclass(frozen=True, eq=False)
 class Loss(Option):
     """The loss of one action, or None if the action is not allowed."""
 
 
-@dataclass(frozen=True, eq=False)
 class LossTable(Option):
     """A loss for each true class and each decision, or None."""
 

@@ -1,13 +1,20 @@
 """What a plot says about the features that are not on its axes."""
 
-from ..fitting.model import Model
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ..language import _
 from .axes import Plane
-from .derived_caption import derived_caption
 from .likelihoods import Likelihoods
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 
 def caption(model: Model, plane: Plane, has_map: bool) -> str:
+    from .derived_caption import derived_caption
+
     if isinstance(plane.projection, Likelihoods):
         words = _(
             "Each axis is how likely a message is under one class, as a logarithm. Longer messages lie further left."

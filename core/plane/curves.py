@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from ..arrays import Floats
 from ..content.charts import linear_axis
 from ..data.classes import ClassLabel
 from ..document import Bounds
-from ..fitting.model import Model
 from ..language import _
 from .axes import RUG
 from .overlap import Overlap
 from .surfaces.surface import Surface
 from .viewport import Viewport
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 # Heights on the plane. With data the posterior is its own height; a problem's densities are theirs.
 DENSITIES = 1.3, 2.5

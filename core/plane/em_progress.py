@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..content.charts import Axis, Chart, Series
 from ..content.numbers import number
-from ..fitting.em import EmStep
 from ..language import _
 from ..models.densities.normal import Normal
+
+if TYPE_CHECKING:
+    from ..fitting.em import EmStep
 
 PAST, FUTURE, PRESENT = "#2563c9", "#a9b0bd", "#e0307a"
 MOST_DOTS = 40

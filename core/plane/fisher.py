@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import FULL_FEATURES, Floats
 from ..data.moments import Moments, class_moments
-from ..fitting.model import Model
 from ..fitting.selection import only_chosen_classes
 from ..language import _
 from ..models.canonical import canonical
 from ..models.covariance import Covariance
 from ..models.gaussian import estimate
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from ..document import Document
 from ..edits.settings import set_spec
 from ..fitting.given import GivenGaussian
 from ..models.gaussian import pooling_of
-from .given_handles import BellHandle, GivenTarget
 from .scene import Scene
 from .viewport import Viewport
+
+if TYPE_CHECKING:
+    from .given_handles import BellHandle, GivenTarget
 
 REACH = 2  # the axes are held on the outer ellipse
 SHORTEST = 2.0  # pixels
@@ -96,6 +99,8 @@ def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
 
 
 def _bell_handles(scene: Scene, viewport: Viewport) -> Iterator[BellHandle]:
+    from .given_handles import BellHandle
+
     model = scene.analysis.model
     if not (model and model.given and adjustable(scene)):
         return
@@ -110,6 +115,8 @@ def _bell_handles(scene: Scene, viewport: Viewport) -> Iterator[BellHandle]:
 
 
 def _target(scene: Scene, k: int) -> GivenTarget:
+    from .given_handles import GivenTarget
+
     return GivenTarget(k, scene.plane.positions, scene.view.snap)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-import contourpy
 import numpy as np
 
 from ..arrays import Floats
@@ -46,6 +45,8 @@ def shows_band(scene: Scene) -> bool:
 
 def declined_band(scene: Scene, viewport: Viewport) -> list[Floats]:
     """Closed outlines (n, 2) on the plane. Those of holes run the other way round."""
+    import contourpy
+
     if not (shows_band(scene) and scene.surface):
         return []
     decision = scene.analysis.deciding().decision

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
-from ..fitting.model import Model
 from ..models.bayes import Bayes
 from ..models.densities.density import Density
 from ..models.quadratic import Quadratic
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 
 @dataclass(frozen=True, eq=False)

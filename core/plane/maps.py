@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +15,14 @@ from ..arrays import Floats, Integers
 from ..content.elements import Exp
 from ..content.numbers import number
 from ..document import MapKind
-from ..fitting.model import Model
 from ..language import N_, _
 from ..models.decision import DECLINED
 from .colours import Paper, Pixels, packed, ramp, rgb
 from .surfaces.surface import Combine, Shade, Surface
 from .viewport import Viewport
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 LEVELS = 128  # from the paper to a class's deepest tint
 STEPS = 1024  # of z, on each side of zero; one changes the posterior by less than half a level

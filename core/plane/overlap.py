@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Integers
 from ..content.numbers import number
-from ..fitting.model import Model
 from .surfaces.surface import Surface
 from .viewport import Viewport
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 BARS_WIDTH = 0.72  # of a category's cell
 MOST_THRESHOLDS = 12

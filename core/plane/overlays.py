@@ -1,18 +1,22 @@
 """The other boundaries that a scene shows: models chosen for comparison, and the truth where it is known."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..analysis import Analysis, analyse
 from ..document import Bounds, Document, View
-from ..evaluation.truth import true_model
-from ..fitting.fit import fits_in_a_frame
 from ..fitting.spec import variants
 from ..fitting.suited import suited_variants
 from ..language import N_
 from ..progress import tracked
 from .axes import choose_plane
 from .scene import Overlay, Scene
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 TRUE_BOUNDARY = N_("True boundary")
 _COLOURS = ("#3f6fff", "#e0307a", "#a23bd6", "#c43d3d", "#6b8896")  # each shows on light and on dark
@@ -40,13 +44,23 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
     for name, other_document in tracked(list(wanted.items())):
         if (other := analyse(other_document)).model and other.decides:
             overlays.append(Overlay(name, other.model, *overlay_style(document, name)))
-    if truth := true_model(document):
+    if truth := _truth(document):
         overlays.append(Overlay(TRUE_BOUNDARY, truth, "#2e9e44", (2.5, 1.5)))
     return Scene(analysis, choose_plane(analysis, view), view, tuple(overlays))
 
 
+def _truth(document: Document) -> Model | None:
+    if not document.truth:
+        return None
+    from ..evaluation.truth import true_model
+
+    return true_model(document)
+
+
 def scene_is_quick(document: Document, view: View, fitted: bool = False, frames: float = 1) -> bool:
     """Whether a scene takes no more than about so many frames to make."""
+    from ..fitting.fit import fits_in_a_frame
+
     if document.given:
         return True
     to_fit = list(other_models(Analysis(document, None), view.overlays).values()) if view.overlays else []

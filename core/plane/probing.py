@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
 from ..data.dataset import Column, Dataset
 from ..document import View
-from ..fitting.model import Model
 from .axes import Plane
 from .likelihoods import Likelihoods
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 
 def probe_at(plane: Plane, place: Floats) -> dict[str, float]:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from ..content.charts import Label, linear_axis
 from ..document import Bounds
-from ..fitting.model import Model
 from ..language import _
 from ..models.classifier import softmax
 from .colours import Paper, Pixels, packed, rgb
 from .scene import Scene
 from .surfaces.surface import grid
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 CELLS = 56  # along each side
 HEIGHT = 0.55  # of the box, whose floor is a unit square

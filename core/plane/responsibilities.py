@@ -5,6 +5,7 @@ from __future__ import annotations
 import colorsys
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from ..arrays import Floats
 from ..data.blocks import UNLABELLED
 from ..models.densities.density import Density
 from .colours import Paper, rgb
-from .em_progress import Shades
+
+if TYPE_CHECKING:
+    from .em_progress import Shades
 
 LEVELS = 8  # responsibilities are rounded to eighths, so that few different markers need drawing
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -15,46 +13,31 @@ from ..caching import cached_property
 from ..content.charts import Chart
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
-from ..evaluation.predictions import Predictions
 from ..fitting.folds import NO_FOLD
-from ..fitting.model import Model
-from ..fitting.sampling import sample
 from ..fitting.selection import chosen_labels
 from ..language import _
-from ..models.decision import DECLINED
 from ..notices import Notice, Refusal
 from .axes import Plane
 from .boundary import boundary, rough_boundary
 from .captions import caption
 from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .colours import Paper
-from .curves import Band, Curve, Curves, fitted_curves, given_curves, with_both_bands
+from .curves import with_both_bands
 from .ellipses import Ellipse, ellipses_for
-from .em_progress import EmProgress
 from .fisher import FisherPlane
-from .histograms import histograms
 from .maps import Painter, Picture, offered_maps
-from .overlap import Overlap, overlap
 from .probing import probe_place
 from .responsibilities import responsibility_colours, shade
 from .surfaces.surface import Surface
 from .viewport import Viewport, viewport_of
 
-MOST_RINGS = 300  # among a dense cloud's errors
-FEW_RINGS = 20
+if TYPE_CHECKING:
+    from ..evaluation.predictions import Predictions
+    from ..fitting.model import Model
+    from .em_progress import EmProgress
+
 FEW_CLASSES = 5
 FEW_ROWS = 10  # in a class; until then, one more row often changes what is possible
-ARROW = 64  # pixels
-
-
-def import_drawing_code() -> None:
-    """A window starts without it, and calls this before the first click needs it."""
-    import contourpy  # noqa: F401
-
-    from .surfaces import choice  # noqa: F401
-
-    if sys.platform == "win32":  # loading its font library on a worker thread can deadlock with the window's timers
-        import matplotlib  # noqa: F401
 
 
 class Overlay(NamedTuple):
@@ -113,10 +96,11 @@ class Scene:
 
     @cached_property
     def surface(self) -> Surface | None:
-        return None if self.hides_answers else self._surface
+        return None if self.hides_answers else self.unconcealed_surface
 
     @cached_property
-    def _surface(self) -> Surface | None:
+    def unconcealed_surface(self) -> Surface | None:
+        """For the shapes of the densities, which an open exercise may show."""
         return self._surface_of(self.analysis.model) if self.analysis.model else None
 
     def _surface_of(self, model: Model) -> Surface | None:
@@ -135,6 +119,7 @@ class Scene:
 
     def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> Picture | None:
         """A rough `surface` may stand in for the scene's own."""
+
         model, members = self.analysis.model, self.analysis.members
         if not (model and self.surface and self.shows("map")):
             return None
@@ -183,7 +168,11 @@ class Scene:
 
     @cached_property
     def ellipses(self) -> list[Ellipse]:
-        return ellipses_for(self.analysis.class_labels, self._surface.components()) if self._surface else []
+        return (
+            ellipses_for(self.analysis.class_labels, self.unconcealed_surface.components())
+            if self.unconcealed_surface
+            else []
+        )
 
     @property
     def deviations(self) -> tuple[int, ...]:
@@ -204,73 +193,6 @@ class Scene:
     def outline_colour(self, ellipse: Ellipse, paper: Paper) -> str:
         """Ink where its own colour would be lost on its dense cloud, unless many such outlines would cross."""
         return paper.ink if self.dense and len(self.analysis.members) <= FEW_CLASSES else self.colour_of(ellipse, paper)
-
-    def arrow(self, viewport: Viewport) -> tuple[Floats, Floats] | None:
-        """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
-        model, surface = self.analysis.model, self.surface
-        if not (model and surface and self.analysis.decides and self.shows("arrow")):
-            return None
-        if isinstance(self.plane.projection, FisherPlane) and self.view.loadings:  # it would pass for one of them
-            return None
-        if self.view.picture == "projection":  # the line is w, or takes its place
-            return None
-        if (slopes := surface.slopes(viewport.centre)) is None:
-            return None
-        first, second = pair = self.analysis.pair(self.view.pair)
-        gradient = (slopes[first] - slopes[second]) * viewport.pixel
-        steepness = float(np.hypot(*gradient))
-        if not 1e-12 < steepness < np.inf:
-            return None
-
-        starts = [viewport.centre]
-        if both := self.ellipses_of(first) + self.ellipses_of(second):
-            starts.insert(0, np.average([one.mean for one in both], axis=0, weights=[one.weight for one in both]))
-        for start in starts:
-            scores = surface.at(start[None])[0]
-            if not np.isfinite(scores[[first, second]]).all():
-                return None
-            distance = (scores[first] - scores[second] - model.decision.threshold(first, second)) / steepness
-            foot = viewport.to_pixels(start) - distance * gradient / steepness
-            allowed = (*pair, DECLINED)
-            if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in allowed:
-                length = -ARROW if model.classifier.output == "number" and first < second else ARROW  # ŷ rises with k
-                return viewport.to_plane(foot), viewport.to_plane(foot + length * gradient / steepness)
-        return None
-
-    def overlap(self, viewport: Viewport) -> Overlap | None:
-        """For a problem along one feature."""
-        model = self.analysis.model
-        if not (model and model.given and self.surface and self.plane.line):
-            return None
-        if viewport not in self._overlaps:
-            self._overlaps[viewport] = overlap(model, self.surface, viewport, self.plane.columns[0].name)
-        return self._overlaps[viewport]
-
-    @cached_property
-    def _overlaps(self) -> dict[Viewport, Overlap]:
-        return {}
-
-    def curves(self, viewport: Viewport) -> Sequence[Curve]:
-        return self._along_one_feature(viewport).curves
-
-    def bands(self, viewport: Viewport) -> Sequence[Band]:
-        return self._along_one_feature(viewport).bands
-
-    def _along_one_feature(self, viewport: Viewport) -> Curves:
-        model, labels, surface = self.analysis.model, self.analysis.class_labels, self._surface
-        if not (model and self.plane.line and surface) or (self.hides_answers and not model.given):
-            return Curves()
-        if viewport not in self._curves and model.given:
-            found = self.overlap(viewport) or overlap(model, surface, viewport, self.plane.columns[0].name)
-            words, top = bool(self.plane.cells(0)), viewport.bounds.top
-            self._curves[viewport] = given_curves(model, surface, found, labels, top, words, self.hides_answers)
-        elif viewport not in self._curves:
-            self._curves[viewport] = fitted_curves(model, surface, labels, viewport)
-        return self._curves[viewport]
-
-    @cached_property
-    def _curves(self) -> dict[Viewport, Curves]:
-        return {}
 
     @cached_property
     def memo(self) -> dict[object, Any]:
@@ -304,14 +226,14 @@ class Scene:
     @property
     def has_predictions(self) -> bool:
         """Whether `predictions` can be had without waiting."""
-        if self._holds_out:
+        if self.holds_out:
             return self.view.held_out_scheme in self.analysis.memo
         return self.analysis.has_predictions
 
     @property
     def predictions(self) -> Predictions | None:
         """What the rings and the table of rows show: the model's own answers, or the held-out ones."""
-        if not self._holds_out:
+        if not self.holds_out:
             return self.analysis.predictions
         try:
             return self.analysis.evaluation(self.view.held_out_scheme).predictions
@@ -320,45 +242,19 @@ class Scene:
 
     @property
     def why_no_predictions(self) -> Notice | None:
-        known = self.analysis.memo.get(self.view.held_out_scheme) if self._holds_out else None
+        known = self.analysis.memo.get(self.view.held_out_scheme) if self.holds_out else None
         return known.notice if isinstance(known, Refusal) else None
 
     @property
-    def _holds_out(self) -> bool:
+    def holds_out(self) -> bool:
         analysis = self.analysis
         return self.view.held_out and analysis.decides and not (analysis.document.given or analysis.provisional)
 
     @cached_property
-    def rings(self) -> Floats:
-        """The places of the misclassified rows; in a dense cloud, of the worst of them. It needs the predictions."""
-        if (predictions := self.predictions) is None:
-            return np.empty((0, 2))
-        if self.dense:
-            return places_of(self.analysis.document.dataset, self.plane, predictions.worst(MOST_RINGS))
-        return self.markers.places[predictions.wrong]
-
-    @property
-    def ring_size(self) -> tuple[float, float]:
-        """The radius and the width in pixels. Many rings hug their markers, and a dense cloud has none to encircle."""
-        return (3, 0.7) if self.dense else (8, 1.1) if len(self.rings) <= FEW_RINGS else (5.6, 0.7)
-
-    @property
-    def rings_only_the_worst(self) -> bool:
-        return self.dense and (predictions := self.predictions) is not None and predictions.errors > MOST_RINGS
-
-    @property
-    def rings_title(self) -> str:
-        if self.rings_only_the_worst:
-            wording = _("The {count} worst held-out errors") if self._holds_out else _("The {count} worst errors")
-            return wording.format(count=MOST_RINGS)
-        if self._holds_out:
-            return _("Misclassified when held out")
-        hides_features = len(self.analysis.inputs) > len(self.plane.columns) or self.plane.projection
-        return _("Misclassified, using all features") if hides_features else _("Misclassified")
-
-    @cached_property
     def chart(self) -> Chart | None:
         """What stands in place of the plane: the histograms of a single canonical function."""
+        from .histograms import histograms
+
         if not (isinstance(self.plane.projection, FisherPlane) and len(self.view.functions) == 1):
             return None
         document, title = self.analysis.document, self.plane.titles[0]
@@ -368,12 +264,12 @@ class Scene:
     @cached_property
     def test_markers(self) -> Markers | None:
         """The rows of the test file, or those that a hold-out keeps back; a sample, if they are many."""
-        from ..evaluation.cross_validation import assign_folds
-
         document, scheme = self.analysis.document, self.view.scheme
         if not self.shows("test") or not self.analysis.decides:
             return None
         if scheme.kind == "holdout":
+            from ..evaluation.cross_validation import assign_folds
+
             source, plane, labels = document.dataset, self.plane, chosen_labels(document.dataset, document.spec)
             if np.bincount(labels + 1)[1:].max() < 2:  # no class has a row to spare
                 return None
@@ -391,6 +287,8 @@ class Scene:
         model, view = self.analysis.model, self.view
         if not (model and model.bayes and view.sample_count and not model.bags) or self.hides_answers:
             return None
+        from ..fitting.sampling import sample
+
         return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 
     @cached_property

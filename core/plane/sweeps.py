@@ -13,8 +13,9 @@ from ..analysis import Analysis, analyse
 from ..data.numbers import short_name
 from ..document import Document
 from ..edits.settings import set_prior, set_spec, set_threshold
-from ..fitting.em import em_steps, uses_em
+from ..fitting.em import em_steps
 from ..fitting.losses import gives_losses
+from ..fitting.spec import uses_em
 from ..fitting.validation import unknown_choice
 from ..language import N_, _
 from ..models.options import Number

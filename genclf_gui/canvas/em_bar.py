@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QSlider
 
-from core.fitting.em import uses_em
+from core.fitting.spec import uses_em
 from core.language import _
 
 from ..context import SessionView, WindowContext

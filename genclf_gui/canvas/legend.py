@@ -12,6 +12,7 @@ from core.data.classes import ClassLabel
 from core.language import _
 from core.plane.least_risk import shows_band
 from core.plane.maps import ColourBar
+from core.plane.rings import rings_of, rings_title
 
 from ..layers.frame import Frame
 from ..layers.heatmap import hatch
@@ -88,8 +89,8 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
         entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
         for overlay in scene.overlays:
             entries.append((_(overlay.name), pen(theme.bright(overlay.colour), 2.2, overlay.dashes)))
-    if frame.shows_rings and (scene.rings_only_the_worst or scene.view.held_out):
-        entries.append((scene.rings_title, ring(frame)))
+    if frame.shows_rings and (rings_of(scene).only_the_worst or scene.view.held_out):
+        entries.append((rings_title(scene), ring(frame)))
     if shows_band(scene):
         entries.append((_("Declined"), None))
     if not entries:

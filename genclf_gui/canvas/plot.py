@@ -16,6 +16,7 @@ from core.content.numbers import number
 from core.language import _
 from core.plane.cloud import DensityGrid
 from core.plane.detail import quick_detail
+from core.plane.one_feature import curves_in
 from core.plane.scene import Scene
 
 from ..context import WindowContext
@@ -124,7 +125,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         scene = self.session.scene
         bounds = self.frame.viewport.bounds
         heights = (
-            [tick for band in scene.bands(self.frame.viewport) for tick in band.ticks] if scene.plane.line else None
+            [tick for band in curves_in(scene, self.frame.viewport).bands for tick in band.ticks]
+            if scene.plane.line
+            else None
         )
         axes_key = (scene.plane.titles, scene.plane.categories, bounds, heights)
         if axes_key != self._axes_key:

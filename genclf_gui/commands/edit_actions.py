@@ -27,7 +27,6 @@ from core.edits.data import (
 )
 from core.edits.problem_samples import with_samples
 from core.edits.settings import set_spec, use_features
-from core.fitting.sampling import CANNOT_SAMPLE
 from core.language import _
 from core.notices import said
 from core.plane.probing import probe_of_row
@@ -67,6 +66,8 @@ def _cannot_sample(session: Session) -> str:
         return session.analysis.why_no_model.message
     if model.bags:
         return _("A bag of words has no length and no order, so it cannot write new messages.")
+    from core.fitting.sampling import CANNOT_SAMPLE
+
     return "" if model.bayes else _(CANNOT_SAMPLE).format(model=model.name)
 
 

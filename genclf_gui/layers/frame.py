@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from core.arrays import Floats, Integers
 from core.caching import cached_property
+from core.plane.arrow import w_arrow
 from core.plane.cloud import DensityGrid, Markers
 from core.plane.detail import Detail
 from core.plane.maps import Picture
@@ -90,7 +91,7 @@ class Frame:
     @cached_property
     def arrow(self) -> Floats | None:
         """Its tail and its tip, in pixels."""
-        ends = self.scene.arrow(self.viewport)
+        ends = w_arrow(self.scene, self.viewport)
         return None if ends is None else self.viewport.to_pixels(np.array(ends))
 
     def shares_map_with(self, other: Frame) -> bool:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.arrays import Floats
 from core.plane.ellipses import Ellipse, rough_outlines
+from core.plane.one_feature import curves_in
 from core.plane.weight_tags import weight_tags
 
 from ..theme import Theme
@@ -100,13 +101,13 @@ def _crosses(colours: tuple[str, ...], theme: Theme, ratio: float) -> SpriteShee
 
 def paint_curves(painter: QPainter, frame: Frame) -> None:
     theme = frame.theme
-    for band in frame.scene.bands(frame.viewport) if frame.size == 1 else ():
+    for band in curves_in(frame.scene, frame.viewport).bands if frame.size == 1 else ():
         (_x, floor), (_x, top) = frame.viewport.to_pixels(np.array([[0, band.floor], [0, band.top]]))
         painter.setPen(pen(theme.muted, 1, alpha=0.6))
         painter.drawLine(QPointF(0, floor), QPointF(frame.viewport.width, floor))
         painter.setPen(QColor(theme.ink))
         painter.drawText(QRectF(8, top, 1, 0), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, band.title)
-    for curve in frame.scene.curves(frame.viewport):
+    for curve in curves_in(frame.scene, frame.viewport).curves:
         if curve.joint is not None:
             area = np.column_stack([np.pad(curve.xs, 1, "edge"), np.pad(curve.joint, 1, constant_values=curve.floor)])
             painter.setPen(Qt.PenStyle.NoPen)

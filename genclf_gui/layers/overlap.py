@@ -6,6 +6,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
 
 from core.language import _
 from core.plane.cell_labels import cell_labels
+from core.plane.one_feature import overlap_in
 
 from ..widgets.sprites import pen
 from .frame import FAR, Frame
@@ -19,7 +20,7 @@ def _paint_error(painter: QPainter, frame: Frame, area: QPolygonF) -> None:
 
 
 def paint_overlap(painter: QPainter, frame: Frame) -> None:
-    if not frame.scene.shows("errors") or (overlap := frame.scene.overlap(frame.viewport)) is None:
+    if not frame.scene.shows("errors") or (overlap := overlap_in(frame.scene, frame.viewport)) is None:
         return
     for heights in overlap.errors.T:
         _paint_error(painter, frame, frame.line(np.column_stack([np.pad(overlap.xs, 1, "edge"), np.pad(heights, 1)])))
@@ -31,7 +32,7 @@ def paint_overlap(painter: QPainter, frame: Frame) -> None:
 
 
 def paint_threshold_labels(painter: QPainter, frame: Frame) -> None:
-    if not frame.scene.shows("boundary") or (overlap := frame.scene.overlap(frame.viewport)) is None:
+    if not frame.scene.shows("boundary") or (overlap := overlap_in(frame.scene, frame.viewport)) is None:
         return
     metrics, theme = painter.fontMetrics(), frame.theme
     for threshold in overlap.thresholds:

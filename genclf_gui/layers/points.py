@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from core.plane.cloud import CELL, NO_CLASS, Markers
+from core.plane.rings import rings_of
 
 from ..theme import Theme
 from ..widgets.batches import SpriteSheet
@@ -66,11 +67,11 @@ def cloud_is_in_map(frame: Frame) -> bool:
 
 def paint_rings(painter: QPainter, frame: Frame) -> None:
     if frame.shows_rings:
-        frame.stamp(painter, ring(frame), frame.scene.rings)
+        frame.stamp(painter, ring(frame), rings_of(frame.scene).places)
 
 
 def ring(frame: Frame) -> QImage:
-    radius, width = frame.scene.ring_size
+    _places, radius, width, _only_the_worst = rings_of(frame.scene)
     return sprite("circle", radius * frame.theme.scale, None, frame.theme.ink, width * frame.stroke, frame.ratio)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.language import N_, _
@@ -73,6 +73,10 @@ class Panels(QWidget):
             layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
             self._tabs.setMinimumWidth(1)
             self.setMinimumWidth(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._panels:
+            QTimer.singleShot(0, self, lambda: self.current)
 
     def make_all(self) -> None:
         for name in TITLES:
@@ -166,6 +170,7 @@ class Panels(QWidget):
         self._refresh_panels()
 
     def _refresh_panels(self) -> None:
-        self._panel(self._offered[self._tabs.currentIndex()])
+        if self._panels:  # a quick start makes even the first tab only once the window has been painted
+            self._panel(self._offered[self._tabs.currentIndex()])
         for panel in self._panels.values():
             panel.refresh_if_visible()

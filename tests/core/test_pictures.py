@@ -8,6 +8,7 @@ from core.data.classes import COLOURS
 from core.document import FigureStyle, View
 from core.files.project import Project, load_project, save_project
 from core.plane.colours import Paper, rgb, unpacked
+from core.plane.one_feature import curves_in
 from core.plane.projection import projected
 from core.plane.relief import CELLS, relief_of
 from tests.making import clouds, drawing, picture, scene_of, table
@@ -17,7 +18,7 @@ def test_along_one_feature_the_densities_and_the_posteriors_read_true_on_their_s
     X, y = clouds(80, 1, 2)
     scene = scene_of(table(X, y, ModelSpec(shared=False)))
     viewport = scene.viewport(300, 300)
-    curves, (upper, lower) = scene.curves(viewport), scene.bands(viewport)
+    curves, (upper, lower) = curves_in(scene, viewport).curves, curves_in(scene, viewport).bands
     joints = [np.mean(y == k) * stats.norm(X[y == k].mean(), X[y == k].std()).pdf(curves[0].xs) for k in range(2)]
 
     def read(band, heights):

@@ -10,8 +10,10 @@ from core import ModelSpec
 from core.analysis import analyse
 from core.document import Bounds
 from core.edits.data import move_points
+from core.plane.arrow import w_arrow
 from core.plane.cloud import CELL, DensityGrid
 from core.plane.colours import Paper, rgb, unpacked
+from core.plane.rings import rings_of
 from core.plane.viewport import Viewport
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 
@@ -73,7 +75,7 @@ def test_a_generative_model_integrates_the_other_features_out_and_the_rest_slice
     model = sliced.analysis.model
     np.testing.assert_allclose(model.classifier.outputs(sliced.surface.at(places)), model.posterior(rows), atol=1e-12)
     assert "uses only these" in shown.caption and "others at their means" in sliced.caption
-    np.testing.assert_array_equal(sliced.rings, X[model.predict(X) != y][:, [3, 1]])
+    np.testing.assert_array_equal(rings_of(sliced).places, X[model.predict(X) != y][:, [3, 1]])
 
 
 def test_fishers_plane_is_scikit_learns_and_loses_nothing_of_three_classes():
@@ -98,7 +100,7 @@ def test_the_arrow_points_along_the_w_that_is_shown(name):
 
     X, y = clouds(features=2, classes=2)
     scene = scene_of(replace(drawing(X[y == 0], X[y == 1]), spec=EVERY_MODEL[name]))
-    (foot, tip), model = scene.arrow(scene.viewport(500, 400)), scene.analysis.model
+    (foot, tip), model = w_arrow(scene, scene.viewport(500, 400)), scene.analysis.model
     w = (fitted_number(model) if name == "Coded regression" else model.contrast()).w
     np.testing.assert_allclose((tip - foot) / np.hypot(*(tip - foot)), w / np.hypot(*w))
 

@@ -17,6 +17,7 @@ from core.files.project import load_project, save_project
 from core.files.sources import bundled, open_source
 from core.plane.colours import Paper
 from core.plane.overlays import build_scene
+from core.plane.rings import rings_of
 from core.resources import RESOURCES
 
 SAVED = Path(__file__).parents[1] / "saved"
@@ -172,7 +173,7 @@ def use_source(path):
     return (
         scene.picture(viewport, Paper()),
         scene.boundary(viewport),
-        scene.rings,
+        rings_of(scene).places,
         scene.sample_markers,
         scene.test_markers,
         scene.probe,

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 from core.document import View
 from core.files.project import Project
+from core.plane.rings import rings_of
 from genclf_gui.widgets.chart_view import ChartView
 from tests.gui.driving import Button, Held, Key
 from tests.making import clouds, table, written
@@ -46,7 +47,7 @@ def test_a_typed_sensitivity_gives_a_threshold_and_a_list_of_its_mistakes(user, 
     (_, alarms), (missed, found) = user.session.analysis.evaluation(user.session.view.scheme).predictions.confusion
     assert 0.98 <= found / (found + missed) < 0.99
     user.choose("mistakes")
-    assert user.find("rows").model().rowCount() == len(user.session.scene.rings) == alarms + missed
+    assert user.find("rows").model().rowCount() == len(rings_of(user.session.scene).places) == alarms + missed
     user.choose("export-panel")
     user.name_file(tmp_path / "wrong.csv")
     assert len((tmp_path / "wrong.csv").read_text("utf-8").splitlines()) == 1 + alarms + missed

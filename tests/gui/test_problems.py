@@ -11,6 +11,7 @@ from scipy.stats import norm
 
 from core.evaluation.truth import true_error, true_model
 from core.plane.cell_labels import cell_labels
+from core.plane.one_feature import overlap_in
 from tests.gui.driving import Held, Key
 
 
@@ -42,7 +43,7 @@ def refusals(user):
 
 
 def overlap(user):
-    return user.session.scene.overlap(user.find("canvas").frame.viewport)
+    return overlap_in(user.session.scene, user.find("canvas").frame.viewport)
 
 
 def test_the_parabola_of_duda_hart_and_stork_is_typed_in_and_solved(student):

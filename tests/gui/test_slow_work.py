@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 
 from core.document import View
 from core.files.project import Project
+from core.plane.rings import rings_of
 from genclf_gui import fitter
 from tests.making import clouds, drawing
 
@@ -81,5 +82,5 @@ def test_a_dense_cloud_rings_only_its_worst_errors_and_says_so(large, monkeypatc
     write = QPainter.drawText
     monkeypatch.setattr(QPainter, "drawText", lambda *given: (written.append(given[-1]), write(*given)))
     large.surface.grab()
-    assert large.session.analysis.predictions.errors > len(large.session.scene.rings) == 300
+    assert large.session.analysis.predictions.errors > len(rings_of(large.session.scene).places) == 300
     assert "The 300 worst errors" in written

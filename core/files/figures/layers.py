@@ -12,12 +12,15 @@ from matplotlib.path import Path
 
 from ...data.blocks import UNLABELLED
 from ...document import Bounds
+from ...plane.arrow import w_arrow
 from ...plane.cloud import CELL, NO_CLASS, DensityGrid, Markers
 from ...plane.colours import Pixels, unpacked
 from ...plane.least_risk import declined_band
 from ...plane.loadings import loading_arrows
 from ...plane.maps import ColourBar
+from ...plane.one_feature import curves_in
 from ...plane.projection import MOST_FEET, projected
+from ...plane.rings import rings_of
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
 from ...plane.weight_tags import weight_tags
@@ -66,12 +69,12 @@ def draw_scene(
         draw_markers(axes, scene, test, size * 0.7)
     if scene.shows("errors"):
         axes.scatter(
-            scene.rings[:, 0],
-            scene.rings[:, 1],
-            s=size * scene.ring_size[0] ** 2 / 16,
+            rings_of(scene).places[:, 0],
+            rings_of(scene).places[:, 1],
+            s=size * rings_of(scene).radius ** 2 / 16,
             facecolors="none",
             edgecolors=PAPER.ink,
-            linewidths=0.63 * scene.ring_size[1] * thickness,
+            linewidths=0.63 * rings_of(scene).width * thickness,
             zorder=4,
         )
     _draw_gaussians(axes, scene, thickness)
@@ -94,7 +97,7 @@ def draw_scene(
         axes.plot(*np.asarray(scene.probe), markersize=8 * thickness, zorder=8, **probe_style(scene))
     for name, tip, name_place in () if small else loading_arrows(scene, viewport, type_scale()):
         draw_named_arrow(axes, name, viewport.to_plane(tip), viewport.to_plane(name_place))
-    if not small and (arrow := scene.arrow(viewport)):
+    if not small and (arrow := w_arrow(scene, viewport)):
         (x, y), (tip_x, tip_y) = arrow
         style = {"arrowstyle": "-|>", "color": PAPER.ink, "linewidth": 1.3, "shrinkA": 0, "shrinkB": 0}
         axes.annotate("", (tip_x, tip_y), (x, y), arrowprops=style, zorder=7).set_in_layout(False)
@@ -124,16 +127,16 @@ def _image(pixels: Pixels, scene: Scene) -> Any:
 
 
 def _draw_curves(axes: Axes, scene: Scene, viewport: Viewport, thickness: float, titled: bool) -> None:
-    for curve in scene.curves(viewport):
+    for curve in curves_in(scene, viewport).curves:
         if curve.joint is not None:
             axes.fill_between(curve.xs, curve.joint, curve.floor, color=curve.label.colour, alpha=0.3, linewidth=0)
         for heights in (curve.joint, curve.output):
             if heights is not None:
                 axes.plot(curve.xs, heights, color=curve.label.colour, linewidth=1.5 * thickness)
     if scene.plane.line and titled:
-        ticks = [tick for band in scene.bands(viewport) for tick in band.ticks]
+        ticks = [tick for band in curves_in(scene, viewport).bands for tick in band.ticks]
         axes.set_yticks([height for height, _text in ticks], [text for _height, text in ticks])
-        for band in scene.bands(viewport):
+        for band in curves_in(scene, viewport).bands:
             axes.axhline(band.floor, color=QUIET, linewidth=0.5)
             axes.text(0.015, band.top, band.title, va="center", transform=axes.get_yaxis_transform(), path_effects=HALO)
 

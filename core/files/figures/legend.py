@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from ...language import _
 from ...plane.cloud import NO_CLASS
 from ...plane.least_risk import shows_band
+from ...plane.rings import rings_of, rings_title
 from ...plane.scene import Scene
 from .overlap import error_key
 from .style import HATCH, PAPER, SHAPES, type_scale
@@ -50,8 +51,8 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     if shows_band(scene):
         entries.append((Patch(linewidth=0.5, **HATCH), _("Declined")))
     entries += [(key(line=(0, overlay.dashes), color=overlay.colour), _(overlay.name)) for overlay in scene.overlays]
-    if scene.shows("errors") and len(scene.rings):
-        entries.append((key("o", markerfacecolor="none", markeredgewidth=0.7, markersize=9), scene.rings_title))
+    if scene.shows("errors") and len(rings_of(scene).places):
+        entries.append((key("o", markerfacecolor="none", markeredgewidth=0.7, markersize=9), rings_title(scene)))
     if scene.shows("errors") and scene.plane.given and scene.plane.line and scene.surface:
         entries.append((error_key(), _("Error")))
     return entries

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from ...plane.cell_labels import cell_labels
 from ...plane.colours import Paper
+from ...plane.one_feature import overlap_in
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
 
@@ -25,7 +26,7 @@ ERROR: dict[str, Any] = {
 def draw_overlap(axes: Axes, scene: Scene, viewport: Viewport) -> None:
     for (x, y), text in cell_labels(scene):
         axes.text(x, y, text, size="small", ha="center", va="center", clip_on=True, zorder=7).set_in_layout(False)
-    if (overlap := scene.overlap(viewport)) is None:
+    if (overlap := overlap_in(scene, viewport)) is None:
         return
     if scene.shows("errors"):
         for heights in overlap.errors.T:

@@ -84,7 +84,6 @@ class Categorical(Density):
         return int(np.maximum(self.sizes - 1, 0).sum())
 
 
-@dataclass(frozen=True, eq=False)
 class Bernoulli(Categorical):
     """Every feature is 0 or 1, so it adds ln P(0) + x ln [P(1) / P(0)], which is linear."""
 

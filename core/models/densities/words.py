@@ -64,7 +64,6 @@ class BagOfWords(Density):
         return np.full((count, 1), np.nan)
 
 
-@dataclass(frozen=True, eq=False)
 class WordOccurrences(BagOfWords):
     """Every occurrence of a word has the probability (count + α) / (the class's words + α V)."""
 
@@ -96,7 +95,6 @@ class WordOccurrences(BagOfWords):
         return self._multinomial.parameter_count
 
 
-@dataclass(frozen=True, eq=False)
 class WordPresence(BagOfWords):
     """A word is in a text with probability (texts with it + α) / (texts + 2α). Its absence is evidence too."""
 

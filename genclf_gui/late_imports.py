@@ -1,0 +1,20 @@
+"""An empty window needs no code that fits or shades. It is imported once the window is up, before the first click."""
+
+import sys
+from importlib import import_module
+
+MODULES = (
+    "contourpy",
+    "core.evaluation.predictions",
+    "core.explanations.parameters",
+    "core.fitting.em",
+    "core.plane.derived_caption",
+    "core.plane.surfaces.choice",
+)
+
+
+def import_the_rest() -> None:
+    for name in MODULES:
+        import_module(name)
+    if sys.platform == "win32":  # loading its font library on a worker thread can deadlock with the window's timers
+        import_module("matplotlib")
