@@ -17,7 +17,8 @@ from core.explanations.derivations.derivation import derivation
 from core.explanations.probe import probe_content
 from core.files.model_file import load_model, model_json, model_report, parameter_rows
 from core.files.python_export.module import python_module
-from core.fitting.em import em_steps, fit_from, uses_em
+from core.fitting.em import em_steps, fit_from
+from core.fitting.spec import uses_em
 from core.notices import Refusal
 from tests.making import clouds, drawing, table
 
