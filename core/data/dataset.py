@@ -143,13 +143,17 @@ class Dataset:
     def appended(self, values: Floats, labels: Integers) -> Dataset:
         limits.check_shape(len(self) + len(labels), len(self.columns))
         kept, values, labels = self.blocks, np.array(values, float), np.array(labels)
+        counts = self.counts + np.bincount(labels.astype(int) + 1, minlength=len(self.classes) + 1)[1:]
+        known = {"counts": counts, "_length": len(self) + len(labels)}  # without another look at every block
         if kept and len(last := kept[-1]) < block_rows(len(self.columns)):
             kept, values, labels = (
                 kept[:-1],
                 np.concatenate([last.values, values]),
                 np.concatenate([last.labels, labels]),
             )
-        return replace(self, blocks=kept + split(values, labels))
+        longer = replace(self, blocks=kept + split(values, labels))
+        vars(longer).update(known)
+        return longer
 
     def with_row(self, index: int, values: Floats, label: int) -> Dataset:
         at = int(np.searchsorted(self.starts, index, side="right")) - 1

@@ -18,6 +18,8 @@ from .blocks import NARROW, UNLABELLED, Block
 if TYPE_CHECKING:
     from .dataset import Dataset
 
+GROUP = 12  # narrow blocks whose merged moments are remembered together
+
 # Of the scatter matrices: each class's, their sum, their diagonals, or those over the values that each column has.
 # "residuals" is their diagonals and the rows that they are made of, which is less when there are few rows.
 Detail = Literal["full", "pooled", "diagonal", "per-column", "residuals"]
@@ -109,7 +111,9 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     blocks = dataset.blocks or (Block(np.empty((0, width)), np.empty(0, np.int16)),)
     with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
         if narrow:
-            total = _merged([_cached(block, classes) for block in tracked(blocks)])
+            total = _merged(
+                [_of_group(blocks[at : at + GROUP], classes) for at in tracked(range(0, len(blocks), GROUP))]
+            )
         elif classes * width <= 128:  # beyond that, a class has so few rows in a block that threads only queue
             total = _merged(on_two_threads(partial(_summed, classes=classes, detail=detail), blocks))
         else:
@@ -148,6 +152,18 @@ class _Part(NamedTuple):
     scatters: Floats
 
 
+def _of_group(blocks: Sequence[Block], classes: int) -> _Part:
+    """The first block remembers its group's moments, so that an edit merges only its own group again."""
+    parts = [_cached(block, classes) for block in blocks]
+    if len(parts) == 1:
+        return parts[0]
+    memo, key = blocks[0].memo, ("group", classes)
+    members, merged = memo.get(key, ([], None))
+    if list(map(id, members)) != list(map(id, parts)):
+        members, merged = memo[key] = parts, _merged(parts)
+    return merged
+
+
 def _cached(block: Block, classes: int) -> _Part:
     if (key := ("moments", classes)) not in block.memo:
         block.memo[key] = _narrow_part(block, classes)
@@ -161,7 +177,7 @@ def _narrow_part(block: Block, classes: int) -> _Part:
         values, labels = values[block.complete], labels[block.complete]
     counts = block.counts(classes) if block.complete is None else np.bincount(labels + 1, minlength=classes + 1)[1:]
     width, (members,) = values.shape[1], counts.nonzero()
-    part = _Part(counts, *np.zeros((2, classes, width)), np.zeros((classes, width, width)))
+    part = _Part(counts, np.zeros((classes, width)), np.zeros((classes, width)), np.zeros((classes, width, width)))
     if len(members):
         n = counts[members]
         ends = n.cumsum()

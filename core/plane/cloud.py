@@ -83,8 +83,8 @@ class DensityGrid:
     """
 
     def __init__(self) -> None:
-        self._cached_blocks: set[Block] = set()  # the blocks whose coordinates are cached in _x and _y, for a quick pan
-        self._x = self._y = np.empty(0)
+        self._cached_blocks: set[Block] = set()  # the blocks whose coordinates are cached in _places, for a quick pan
+        self._places = np.empty((2, 0))
         self._layers = np.empty(0, np.int16)  # each point's class + 1, so that 0 is unlabelled
         self._plane_key: object = None
         self._key: object = None
@@ -107,19 +107,21 @@ class DensityGrid:
                 or self._layers.max(initial=0) > len(colours)
             ):
                 self._cache_places(dataset, plane)
-            cells = np.empty(len(self._x), np.intp)
+            cells = np.empty(len(self._layers), np.intp)
             for at in range(0, len(cells), 2**15):
                 part = slice(at, at + 2**15)
-                cells[part] = _cells(self._x[part], self._y[part], self._layers[part], viewport, shape)
+                cells[part] = _cells(self._places[:, part], self._layers[part], viewport, shape)
             self._counts = np.bincount(cells, minlength=len(tints) * shape[0] * shape[1]).reshape(len(tints), -1)
             self._key = key
             self._counted = self._cached_blocks
 
-        touched: list[Integers] = [np.empty(0, np.intp)]
-        for block in blocks ^ self._counted:
-            x, y = plane.locate(block.values).T
-            touched.append(_cells(x, y, block.labels + 1, viewport, shape))
-            np.add.at(self._counts.reshape(-1), touched[-1], 1 if block in blocks else -1)
+        def cells_of(chosen: set[Block]) -> Integers:
+            found = [_cells(plane.locate(block.values).T, block.labels + 1, viewport, shape) for block in chosen]
+            return np.concatenate([np.empty(0, np.intp), *found])
+
+        gone, added = _without_common(cells_of(self._counted - blocks), cells_of(blocks - self._counted))
+        np.subtract.at(self._counts.reshape(-1), gone, 1)
+        np.add.at(self._counts.reshape(-1), added, 1)
         self._counted = blocks
 
         if recount:
@@ -128,13 +130,13 @@ class DensityGrid:
             where = np.flatnonzero(total)
             self._log_opaque = float(np.log(max(total.reshape(shape)[1:-1, 1:-1].max(), 2)))
         else:
-            where = np.concatenate(touched) % self._image.size
+            where = np.concatenate([gone, added]) % self._image.size
         sizes = np.maximum([len(dataset) - dataset.counts.sum(), *dataset.counts], 1)
         self._image.reshape(-1)[where] = self._coloured(self._counts.take(where, axis=1), tints, sizes)
         return self._image[1:-1, 1:-1]
 
     def _cache_places(self, dataset: Dataset, plane: Plane) -> None:
-        self._x, self._y = np.ascontiguousarray(plane.places(dataset).T)
+        self._places = np.ascontiguousarray(plane.places(dataset).T)
         self._layers = dataset.labels + np.int16(1)
         self._cached_blocks = set(dataset.blocks)
         self._plane_key = plane.key
@@ -151,11 +153,19 @@ class DensityGrid:
         return (alpha * 255 + 0.5).astype(np.uint32) << 24 | red << 16 | green << 8 | blue
 
 
-def _cells(x: Floats, y: Floats, layers: Integers, viewport: Viewport, shape: tuple[int, int]) -> Integers:
+def _without_common(gone: Integers, added: Integers) -> tuple[Integers, Integers]:
+    """An edited block mostly has the rows of the one that it replaces, in the same places."""
+    shorter = min(len(gone), len(added))
+    differ = gone[:shorter] != added[:shorter]
+    gone, added = (np.concatenate([cells[:shorter][differ], cells[shorter:]]) for cells in (gone, added))
+    return gone, added
+
+
+def _cells(xy: Floats, layers: Integers, viewport: Viewport, shape: tuple[int, int]) -> Integers:
     """Each point's place in the counts. A point that is out of view, or has a gap, falls on the border."""
     index = layers.astype(np.int32)
     with np.errstate(over="ignore"):
-        for places, axis, size in ((y, 1, shape[0]), (x, 0, shape[1])):
+        for places, axis, size in ((xy[1], 1, shape[0]), (xy[0], 0, shape[1])):
             step = viewport.pixel[axis] * CELL
             along = places - (viewport.corner[axis] - step)
             along *= 1 / step

@@ -33,8 +33,10 @@ def rings_of(scene: Scene) -> Rings:
 def _rings(scene: Scene) -> Rings:
     predictions = scene.predictions
     if predictions and scene.dense:
-        places = places_of(scene.analysis.document.dataset, scene.plane, predictions.worst(MOST_RINGS))
-        return Rings(places, 3, 0.7, predictions.errors > MOST_RINGS)
+        memo, key = scene.analysis.memo, (predictions, scene.plane.key)  # which outlasts a pan
+        if key not in memo:
+            memo[key] = places_of(scene.analysis.document.dataset, scene.plane, predictions.worst(MOST_RINGS))
+        return Rings(memo[key], 3, 0.7, predictions.errors > MOST_RINGS)
     places = scene.markers.places[predictions.wrong] if predictions else np.empty((0, 2))
     return Rings(places, 8, 1.1) if len(places) <= FEW_RINGS else Rings(places, 5.6, 0.7)
 

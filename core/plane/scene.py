@@ -119,7 +119,6 @@ class Scene:
 
     def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> Picture | None:
         """A rough `surface` may stand in for the scene's own."""
-
         model, members = self.analysis.model, self.analysis.members
         if not (model and self.surface and self.shows("map")):
             return None

@@ -88,9 +88,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def _next_frame(self, earlier: Frame | None) -> Frame:
         session, scene, area, ratio = self.session, self.session.scene, self.area, self.devicePixelRatioF()
         viewport = scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
-        detail = earlier and quick_detail(
-            scene, ratio, session.only_rows_changed, self._is_hurried(scene, earlier.scene)
-        )
+        detail = None
+        if earlier:
+            detail = quick_detail(scene, ratio, session.only_rows_changed, self._is_hurried(scene, earlier.scene))
         frame = Frame(scene, viewport, self.theme, ratio, self._density, session.pending, detail=detail)
         if earlier and frame.shares_map_with(earlier):
             frame = frame.with_map_of(earlier)

@@ -55,7 +55,8 @@ class CompactList(QTreeWidget):
             self.takeTopLevelItem(at)
         added = [QTreeWidgetItem() for _ in range(len(self.rows), length)]
         for item in added:
-            item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 6))
+            for at in range(self.columnCount()):  # or each new text would have its row measured
+                item.setSizeHint(at, QSize(0, self.fontMetrics().height() + 6))
             for at in range(1, self.columnCount()):
                 item.setTextAlignment(at, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.addTopLevelItems(added)

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -32,6 +34,28 @@ def test_after_any_edits_the_parameters_equal_a_fresh_fit():
             np.testing.assert_allclose(
                 gaussian.covariance(k).matrix, np.cov(values[labels == k].T, ddof=0), rtol=0, atol=1e-10
             )
+
+
+def test_edits_and_undoing_among_many_groups_of_blocks_equal_a_fresh_fit():
+    X, y = clouds(60_000, 2, 3)
+    history, random = [drawing(*(X[y == k] for k in range(3)), shared=False)], np.random.default_rng(0)
+    for step in range(24):
+        document = history[random.integers(len(history))]
+        rows = random.integers(len(document.dataset), size=1)
+        document = [
+            add_points(document, random.normal(size=(1500, 2)), step % 3),
+            move_points(document, rows, (0, 1), np.array([50.0, -50])),
+            remove_points(document, rows),
+            set_label(document, int(rows[0]), 1),
+        ][step % 4]
+        history.append(document)
+        gaussian, values, labels = analyse(document).model.bayes, document.dataset.values, document.dataset.labels
+        assert document.dataset.counts.tolist() == np.bincount(labels).tolist() and len(document.dataset) == len(labels)
+        for k in range(3):
+            fresh = np.cov(values[labels == k].T, ddof=0)
+            np.testing.assert_allclose(gaussian.covariance(k).matrix, fresh, rtol=0, atol=1e-10)
+    copy = pickle.loads(pickle.dumps(document.dataset))
+    np.testing.assert_array_equal(fit(copy, document.spec).bayes.means, gaussian.means)
 
 
 def test_an_edit_shares_all_but_one_block():

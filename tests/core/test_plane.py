@@ -3,13 +3,14 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from core import ModelSpec
 from core.analysis import analyse
 from core.document import Bounds
-from core.edits.data import move_points
+from core.edits.data import add_points, move_points, remove_points
 from core.plane.arrow import w_arrow
 from core.plane.cloud import CELL, DensityGrid
 from core.plane.colours import Paper, rgb, unpacked
@@ -115,3 +116,54 @@ def test_a_lone_outlier_and_a_rare_class_show_in_a_dense_cloud():
     moved = move_points(document, np.array([50_000]), (0, 1), np.array([-17.0, 0]))
     kept, fresh = (one.image(moved.dataset, scene.plane, viewport, scene.colours) for one in (density, DensityGrid()))
     assert np.array_equal(kept, fresh) and kept[row, column] == 0
+
+
+def test_a_density_that_follows_edits_covers_the_cells_of_a_fresh_one():
+    random = np.random.default_rng(0)
+    document = drawing(*random.normal(0, 3, (2, 15_000, 2)))
+    scene, viewport, density = scene_of(document), Viewport(Bounds(), 300, 300), DensityGrid()
+    for step in range(12):
+        rows = random.integers(len(document.dataset), size=40)
+        document = [
+            add_points(document, random.uniform(-9, 9, (40, 2)), step % 2),
+            move_points(document, rows, (0, 1), np.array([4.0, 5])),
+            remove_points(document, rows),
+        ][step % 3]
+        fresh = DensityGrid()
+        kept, new = (one.image(document.dataset, scene.plane, viewport, scene.colours) for one in (density, fresh))
+        assert np.array_equal(density._counts, fresh._counts) and np.array_equal(kept > 0, new > 0)
+
+
+@pytest.mark.parametrize("spec", [ModelSpec("mixture", components=2), ModelSpec("kernel")], ids=["mixture", "kernel"])
+def test_the_rough_map_of_a_quick_frame_is_close_to_the_exact_one(spec):
+    scene = scene_of(table(*clouds(300, 2), spec))
+    viewport = scene.viewport(600, 500)
+    rough = scene.surface.rough(viewport)
+    assert rough is not scene.surface
+    half = viewport.scaled(0.5)
+    found, exact = (unpacked(scene.picture(half, Paper(), one).pixels).astype(int) for one in (rough, None))
+    assert (abs(found - exact).max(axis=2) > 8).mean() < 0.01
+
+
+@pytest.mark.parametrize("classes", [2, 3, 8])
+def test_the_rough_boundary_of_a_quick_frame_follows_the_exact_one(classes):
+    scene = scene_of(table(*clouds(40 * classes, 2, classes), EVERY_MODEL["QDA"]))
+    viewport = scene.viewport(400, 300)
+    pieces = scene.rough_boundary(viewport, scene.surface).swapaxes(0, 1)
+    rough, exact = (
+        viewport.to_pixels(np.concatenate([np.linspace(a, b, 9) for line in lines for a, b in pairwise(line)]))
+        for lines in (pieces, scene.boundary(viewport))
+    )
+    for gaps in (KDTree(exact).query(rough)[0], KDTree(rough).query(exact)[0]):
+        assert np.quantile(gaps, 0.9) < 1 and gaps.max() < 12
+
+
+@pytest.mark.parametrize("units", [(1, 1), (1e-6, 1e6)])
+def test_an_ellipse_is_at_one_standard_deviation_in_any_units(units):
+    X, y = clouds(100, 2, 2)
+    for k, ellipse in enumerate(scene_of(table(X * units, y, EVERY_MODEL["QDA"])).ellipses):
+        gaps = ellipse.outline(1) / units - X[y == k].mean(axis=0)
+        distances = np.einsum("ni,ij,nj->n", gaps, np.linalg.inv(np.cov(X[y == k].T, ddof=0)), gaps)
+        np.testing.assert_allclose(distances, 1)
+        longer, shorter = np.linalg.norm(ellipse.axes, axis=1)
+        assert longer >= shorter and abs(ellipse.axes[0] @ ellipse.axes[1]) <= 1e-12 * longer**2

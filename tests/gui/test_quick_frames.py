@@ -2,8 +2,11 @@
 
 import numpy as np
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
+from core import fit
 from core.edits.data import add_points
+from core.edits.settings import set_spec
 from genclf_gui.main_window import MainWindow
 from genclf_gui.widgets.typesetter import Typesetter
 from genclf_gui.workers import PAUSE
@@ -47,3 +50,27 @@ def test_a_quick_start_makes_a_tab_when_it_is_asked_for(qapp):
     user.click(1, 1)
     user.choose("panel:data")
     assert user.find("rows").model().rowCount() == 1
+
+
+def test_a_quick_start_makes_the_model_tab_unasked(qapp, qtbot):
+    window = MainWindow(quick_start=True)
+    window.show()
+    qtbot.waitUntil(lambda: window.findChild(QLabel, "parameters") is not None)
+
+
+def test_a_screen_reader_gets_the_last_numbers(drawn, qtbot):
+    label = drawn.find("parameters")
+    before = label.text()
+    drawn.click(-4, 2)
+    assert label.text() != before
+    qtbot.waitUntil(lambda: QLabel.text(label) == label.text())
+
+
+def test_a_click_gives_a_small_mixture_its_final_fit_at_once(user):
+    user.window.open_file("example:two-clouds")
+    user.session.apply("Mixture", lambda document: set_spec(document, model="mixture", components=2))
+    user.wait()
+    user.click(0, 7)
+    assert not user.session.pending and not user.session.analysis.provisional
+    fresh = fit(user.dataset, user.session.document.spec)
+    assert np.array_equal(user.model.posterior([[0, 0], [1, 3]]), fresh.posterior([[0, 0], [1, 3]]))
