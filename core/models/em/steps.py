@@ -20,10 +20,13 @@ from ...caching import cached_property
 from ...progress import advance
 from ..covariance import SINGULAR
 from ..densities.normal import LOG_2PI
+from .factors import Factors, factorised
 from .problem import Piece, Problem
 
 TINY = 1e-300
 ROUNDING = 1e-26  # a variance under this, of rows scaled to a variance of 1, is what rounding left of 0
+
+_any = np.count_nonzero  # on arrays this small, four times as quick as `any`
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ class Components:
 
     @cached_property
     def factors(self) -> Factors:
-        return _factorised(self.covariances)
+        return factorised(self.covariances)
 
     def where(self, kept: Flags, others: Components) -> Components:
         """Its own mixtures where `kept` (T, K), and elsewhere the others."""
@@ -47,12 +50,6 @@ class Components:
             return self
         pairs = zip(self.arrays, others.arrays, strict=True)
         return Components(*(np.where(_widened(kept, own), own, other) for own, other in pairs))
-
-
-class Factors(NamedTuple):
-    whiteners: Floats  # W, with WᵀW = Σ⁻¹, in the shape of the covariances
-    log_determinants: Floats  # (T, K, M)
-    singular: Flags  # (T, K, M): where the other two mean nothing
 
 
 class Sums(NamedTuple):
@@ -94,10 +91,10 @@ def summed(shares: Floats, deviations: Floats, full: bool) -> Sums:
 
 def gathered(problem: Problem, parts: Iterable[Iterable[Floats]]) -> list[Floats]:
     """Adds up arrays (T, c, …), given for each piece, into arrays (T, K, …)."""
+    if len(problem.pieces) == 1:
+        return list(next(iter(parts)))
     totals: list[Floats] = []
     for piece, arrays in zip(problem.pieces, map(list, parts), strict=True):
-        if len(problem.pieces) == 1:
-            return arrays
         totals = totals or [np.zeros((len(array), len(problem.rows), *array.shape[2:])) for array in arrays]
         for total, array in zip(totals, arrays, strict=True):
             total[:, piece.classes] += array
@@ -106,42 +103,40 @@ def gathered(problem: Problem, parts: Iterable[Iterable[Floats]]) -> list[Floats
 
 def maximised(problem: Problem, sums: Sums, means: Floats, repaired: Flags) -> Components:
     """The M step. A small or flat component gets Σ = (S + diag(r²)) / (n + 1), and stays `repaired` from then on."""
-    full, counts = problem.full, sums.counts
+    full, (counts, deviations, products) = problem.full, sums
     weights = counts / problem.counts[:, None]
-    shifts = sums.deviations / np.maximum(counts, TINY)[..., None]
-    products = sums.products
-    scatters = products - (sums.deviations[..., None] * shifts[..., None, :] if full else sums.deviations * shifts)
+    shifts = deviations / np.maximum(counts, TINY)[..., None]
+    scatters = products - (deviations[..., None] * shifts[..., None, :] if full else deviations * shifts)
     if problem.shared:
         scatters, products, counts = (a.sum(axis=(1, 2), keepdims=True) for a in (scatters, products, counts))
         repaired = repaired[:, :1, :1]
-    else:
-        repaired = repaired | ((counts < least_healthy(problem.width)) & (weights < 1 - 1e-9))[..., None]
+    elif _any(small := counts < least_healthy(problem.width)):
+        repaired = repaired | (small & (weights < 1 - 1e-9))[..., None]
 
     n = counts[..., None]
     squares, uncentred = (scatters.diagonal(0, 3, 4), products.diagonal(0, 3, 4)) if full else (scatters, products)
-    flat = squares <= SINGULAR * uncentred + ROUNDING * n
-    if problem.shape == "spherical":
-        flat = np.asarray(flat.all(axis=3, keepdims=True))
-    repaired = repaired | (flat.any(axis=3, keepdims=True) if full else flat)
+    if _any(flat := squares <= SINGULAR * uncentred + ROUNDING * n):
+        if problem.shape == "spherical":
+            flat = np.asarray(flat.all(axis=3, keepdims=True))
+        repaired = repaired | (flat.any(axis=3, keepdims=True) if full else flat)
 
     def estimate(repaired: Flags) -> Components:
-        added, divisor = repaired * problem.imaginary, np.maximum(n + repaired, TINY)
-        if full:
-            sigma = scatters / divisor[..., None]
-            if repaired.any():  # far from the other rows, r could be rounded away
-                added = np.maximum(added, 4 * problem.width * SINGULAR * repaired * uncentred)
-                sigma += (added / divisor)[..., None] * np.eye(problem.width)
+        if not _any(repaired):
+            sigma = scatters / (n[..., None] if full else n)
+        elif full:  # far from the other rows, r could be rounded away
+            added = repaired * np.maximum(problem.imaginary, 4 * problem.width * SINGULAR * uncentred)
+            sigma = (scatters + added[..., None] * np.eye(problem.width)) / (n + repaired)[..., None]
         else:
-            sigma = (scatters + added) / divisor
-            if problem.shape == "spherical":
-                sigma[:] = sigma.mean(axis=3, keepdims=True)
+            sigma = (scatters + repaired * problem.imaginary) / (n + repaired)
+        if problem.shape == "spherical":
+            sigma[:] = sigma.mean(axis=3, keepdims=True)
         if problem.shared:
             sigma = np.broadcast_to(sigma, weights.shape + sigma.shape[3:])
             repaired = np.broadcast_to(repaired, means.shape)
         return Components(weights, means + shifts, sigma, repaired)
 
     result = estimate(repaired)
-    if (singular := result.factors.singular).any():
+    if _any(singular := result.factors.singular):
         return estimate(repaired | singular[:, : n.shape[1], : n.shape[2], None])
     return result
 
@@ -158,7 +153,7 @@ def step(problem: Problem, now: Components) -> tuple[Floats, Components]:
 
 
 def log_likelihoods(problem: Problem, now: Components) -> Floats:
-    """(T, K)"""
+    """(T, K): Σ ln p(x) over each class's rows, in each trial."""
     return gathered(problem, (responsibilities(now, piece)[2:] for piece in problem.pieces))[0]
 
 
@@ -186,7 +181,7 @@ def climbed(problem: Problem, now: Components, rounds: int, tolerance: float) ->
 def _rising_step(problem: Problem, now: Components) -> tuple[Floats, Components]:
     """A step, with what it cannot lower: the log-likelihood of the rows and of any imaginary points."""
     objective, following = step(problem, now)
-    if now.repaired.any():
+    if _any(now.repaired):
         whiteners, log_determinants, _ = now.factors
         if problem.full:
             terms = (whiteners**2).sum(axis=3) * problem.imaginary + log_determinants[..., None] / problem.width
@@ -223,28 +218,3 @@ def _jointly(problem: Problem, flags: Flags) -> Flags:
 
 def _widened(flags: Flags, like: Floats) -> Flags:
     return flags.reshape(flags.shape + (1,) * (like.ndim - flags.ndim))
-
-
-def _factorised(covariances: Floats) -> Factors:
-    """Through the correlations, so that no unit matters and a singular matrix raises no error."""
-    full = covariances.ndim == 5
-    variances = covariances.diagonal(0, 3, 4) if full else covariances
-    singular = np.asarray(variances.min(axis=3) <= 0)
-    if singular.any():
-        variances = np.where(variances > 0, variances, 1.0)
-    inverse, log_variances = variances**-0.5, np.log(variances).sum(axis=3)
-    if not full:
-        return Factors(inverse, log_variances, singular)
-    if covariances.shape[3] == 2:  # the eigenvalues are 1 ± ρ, along the two diagonals
-        rho = covariances[..., 0, 1] * inverse[..., 0] * inverse[..., 1]
-        values, vectors = 1 + rho[..., None] * _SIGNS, _DIAGONALS
-    else:
-        values, vectors = np.linalg.eigh(covariances * inverse[..., None] * inverse[..., None, :])
-    singular = singular | (values[..., 0] < SINGULAR) | (values[..., -1] < SINGULAR)
-    values = np.maximum(values, SINGULAR)
-    whiteners = vectors.swapaxes(-1, -2) * (values[..., None] ** -0.5 * inverse[..., None, :])
-    return Factors(whiteners, log_variances + np.log(values).sum(axis=3), singular)
-
-
-_SIGNS = np.array([1.0, -1.0])
-_DIAGONALS = np.array([[1.0, 1.0], [1.0, -1.0]]) / np.sqrt(2)
