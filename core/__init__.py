@@ -17,9 +17,10 @@ else:
 
     def __getattr__(name: str) -> object:
         """The code that fits is imported when it is first asked for, so that an empty window opens without it."""
-        if name not in ("fit", "Model"):
+        modules = {"fit": ".fitting.fit", "Model": ".fitting.model"}
+        if name not in modules:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".fitting.{name.lower()}", __name__), name)
+        return getattr(import_module(modules[name], __name__), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -1,6 +1,7 @@
 """A long pass over blocks of rows, shared between two threads."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from threading import Event
 from typing import TypeVar
 
@@ -37,3 +38,17 @@ def on_two_threads(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list
             return [work(items[:half]), second.result()]
         finally:
             stop.set()
+
+
+def each_on_two_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`work` on each item, in order. Only a few items are taken ahead, so they need not all fit in memory."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(2) as pool:
+        started: deque[Future[R]] = deque()
+        for item in items:
+            started.append(pool.submit(work, item))
+            if len(started) > 2:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()

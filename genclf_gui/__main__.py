@@ -1,5 +1,7 @@
 """The entry point. It picks a command or the window before anything imports Qt."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -11,13 +13,24 @@ COMMANDS = ("fit", "rank", "predict", "plot", "exercise", "handout", "list")
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
+        return _run_command(arguments)
+    from .launch import launch
+
+    return launch(arguments[0] if arguments else None)
+
+
+def _run_command(arguments: list[str]) -> int:
+    """The imports make many lasting objects, and searching them for garbage takes a tenth of a short command."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    try:
         import_own_core()
         from core.cli.commands import run
 
         return run(arguments)
-    from .launch import launch
-
-    return launch(arguments[0] if arguments else None)
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""An empty window needs no code that fits or shades. It is imported once the window is up, before the first click."""
+"""An empty window needs no code that fits or shades. It is imported soon after the window is up, or on first use."""
 
 import sys
 from importlib import import_module

@@ -122,7 +122,7 @@ def _summary(report: Report, opened: Opened) -> Content:
         content.append(Paragraph(credit))
     content += parameter_content(report.model)
     if report.statistics or report.model.selection:
-        from ..files.documents import statistics_sections  # imported late, for a quick start
+        from ..files.statistics_sections import statistics_sections  # imported late, for a quick start
 
         content += [element for parts in statistics_sections(report).values() for element in as_content(parts)]
     for scheme, counted in report.predictions_by_scheme.items():

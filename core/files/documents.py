@@ -13,14 +13,13 @@ from ..content.pages import Results
 from ..explanations.comparison import truth_content
 from ..explanations.derivations.derivation import derivation_content
 from ..explanations.evaluation_pages import evaluation_results
-from ..explanations.statistics.features import selection_section
-from ..explanations.statistics.pages import PAGES
 from ..explanations.summary import parameter_content, settings_content
 from ..language import _, language
 from ..notices import Notice
 from .figures.page import Page, render
 from .pictures import Pictures
 from .report import Report
+from .statistics_sections import statistics_sections
 
 STYLE = """
 body { font: 15px/1.5 system-ui, "Noto Sans CJK SC", sans-serif; color: #1f2430; background: #fff;
@@ -52,12 +51,6 @@ def sections(report: Report, charts: bool) -> dict[str, Results]:
     if not report.statistics:  # with them it is a paper, whose results come before the working
         by_title[_("Evaluation")] = by_title.pop(_("Evaluation"))
     return {title: parts for title, parts in by_title.items() if parts}
-
-
-def statistics_sections(report: Report) -> dict[str, Results]:
-    if report.statistics:
-        return {_(title): page(report.scene.analysis) for title, page in PAGES.values()}
-    return {_("Features"): selection_section(report.model.selection)} if report.model.selection else {}
 
 
 def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,7 @@ from ..models.densities.words import BagOfWords
 from ..models.naive_bayes import NaiveBayes
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal
+from ..parallel import on_two_threads
 from ..progress import tracked
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, decision_of, positive_among
@@ -262,8 +263,12 @@ class Model:
         first = answer(model.scores(rows[:size]))
         result = np.empty((len(rows), *first.shape[1:]), first.dtype)
         result[:size] = first
-        for at in tracked(range(size, len(rows), size)):
-            result[at : at + size] = answer(model.scores(rows[at : at + size]))
+
+        def fill(starts: Sequence[int]) -> None:
+            for at in tracked(starts):
+                result[at : at + size] = answer(model.scores(rows[at : at + size]))
+
+        on_two_threads(fill, range(size, len(rows), size))
         return result
 
     # For Python callers. Files and wording are in higher layers, so they are imported only when asked for.

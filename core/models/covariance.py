@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, ReadOnlyArrays, read_only
 from ..caching import cached_property
+from ..small_products import transformed
 
 Shape = Literal["full", "diagonal", "spherical"]
 
@@ -60,7 +61,7 @@ class Covariance(ReadOnlyArrays):
         return read_only(1 / self.values if self.diagonal else self.whitener @ self.whitener.T)
 
     def whiten(self, deviations: Floats) -> Floats:
-        return deviations * self.whitener if self.diagonal else deviations @ self.whitener
+        return deviations * self.whitener if self.diagonal else transformed(deviations, self.whitener)
 
     def solve(self, vectors: Floats) -> Floats:
         """Σ⁻¹ v, for a vector or for each row."""

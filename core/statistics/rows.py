@@ -50,7 +50,7 @@ def distances(statistics: Statistics) -> Distances | None:
     if statistics.within is None:
         return None
     parts = [
-        (rows, classes, statistics.within.squared_distances(values - statistics.moments.means[classes]))
+        (rows, classes, statistics.within.squared_distances(values - statistics.moments.means.take(classes, axis=0)))
         for rows, classes, values in _used(statistics)
     ]
     rows, classes, squares = map(np.concatenate, zip(*parts, strict=True))
@@ -73,7 +73,7 @@ def sample(statistics: Statistics, most: int) -> tuple[Integers, Floats]:
     parts = [
         (classes[at], values[at])
         for _rows, classes, values in _used(statistics)
-        for at in [np.argsort(classes, kind="stable")[::step]]
+        for at in [np.argsort(classes.astype(np.int16), kind="stable")[::step]]
     ]
     classes, values = map(np.concatenate, zip(*parts, strict=True))
     return classes, values
@@ -82,12 +82,12 @@ def sample(statistics: Statistics, most: int) -> tuple[Integers, Floats]:
 def helped_by_a_log(statistics: Statistics) -> list[str]:
     """The columns that are positive, and skewed within the classes, and less than half as skewed as logarithms."""
     classes, values = sample(statistics, 20_000)
-    least = np.fmin.reduce([np.fmin.reduce(block.values) for block in statistics.data.features.blocks])
-    found = []
+    blocks, found = statistics.data.features.blocks, []
     for at, j in enumerate(statistics.kept):
-        if statistics.data.sources[j] == (name := statistics.features[j]) and least[j] > 0:
+        if statistics.data.sources[j] == (name := statistics.features[j]) and values[:, at].min() > 0:
             skew = _skewness(values[:, at], classes)
-            if skew > SKEWED and abs(_skewness(np.log(values[:, at]), classes)) < skew / 2:
+            helped = skew > SKEWED and abs(_skewness(np.log(values[:, at]), classes)) < skew / 2
+            if helped and not any((block.values[:, j] <= 0).any() for block in blocks):
                 found.append(name)
     return found
 

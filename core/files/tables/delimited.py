@@ -17,6 +17,7 @@ import pyarrow.csv
 from ... import limits
 from ...language import N_
 from ...notices import Notice, Refusal
+from ...parallel import each_on_two_threads
 from ...progress import advance
 from .layout import SAMPLE, Layout, assemble, find_layout, gather
 from .splitting import Dialect, check_format, find_dialect, split_rows
@@ -107,21 +108,26 @@ def _read_quickly(opener: Opener, size: int, layout: Layout, reading: Reading) -
     source = pyarrow.csv.ReadOptions(column_names=names, block_size=8 * PIECE, use_threads=False)
     parsing = pyarrow.csv.ParseOptions(delimiter=reading.separator, ignore_empty_lines=False)
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
+
+    def parsed(piece: str) -> pa.Table:
+        # Arrow gets memory of its own: its threads outlive a parse error, and one that holds a Python object
+        # hangs or aborts the process at exit.
+        native = pa.allocate_buffer(len(content := piece.encode()))
+        pa.FixedSizeBufferWriter(native).write(content)
+        return pyarrow.csv.read_csv(pa.BufferReader(native), source, parsing, as_text)
+
     with opener() as file, io.TextIOWrapper(file, reading.encoding, newline="") as text:
         for _ in range(layout.start):
             text.readline()
-        while piece := text.read(PIECE) + text.readline():
-            # Arrow gets memory of its own: its threads outlive a parse error, and one that holds a Python object
-            # hangs or aborts the process at exit.
-            native = pa.allocate_buffer(len(content := piece.encode()))
-            pa.FixedSizeBufferWriter(native).write(content)
-            try:
-                pieces.append(pyarrow.csv.read_csv(pa.BufferReader(native), source, parsing, as_text))
-            except pa.ArrowInvalid:
-                return None
-            rows += len(pieces[-1])
-            limits.check_shape(rows, layout.width)
-            advance(file.tell() / size)
+        try:
+            for piece in each_on_two_threads(parsed, iter(lambda: text.read(PIECE) + text.readline(), "")):
+                pieces.append(piece)
+                rows += len(piece)
+                limits.check_shape(rows, layout.width)
+                advance(file.tell() / size)
+        except pa.ArrowInvalid:
+            return None
+    pa.default_memory_pool().release_unused()
     if not pieces:
         return None
     return assemble(pa.concat_tables(pieces).columns, np.arange(rows) + layout.start + 1, layout, reading)

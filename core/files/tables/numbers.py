@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,11 +14,13 @@ from ...arrays import Floats
 from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, NUMERIC_SHARE, number_pattern
 from ...language import N_
 from ...notices import Notice, Refusal
+from ...parallel import on_two_threads
 from .gaps import gap_texts, numeric_gaps, present_cells
 from .table import Table
 from .units import Units, find_units, without_unit
 
 SAMPLE = 2000
+STRIP = 2**16  # cells that are converted at a time
 _PATTERNS = {decimal: f"^{number_pattern(decimal)}$" for decimal in ".,"}
 _NO_TEXT = pa.scalar(None, pa.string())
 
@@ -108,6 +111,7 @@ class NumberReader:
         cells = without_unit(_narrowed(cells), units.dropped)
         if self._step > 1 and pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$"), min_count=0).as_py():
             column = self._texts(j)  # whole numbers so far: the rare ones with a mark must be found
+            column = column.filter(pc.invert(pc.ascii_is_decimal(column)))
             cells = pc.utf8_trim_whitespace(column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))[:SAMPLE])
             cells = without_unit(_narrowed(cells), units.dropped)
         point, comma = (pc.match_substring_regex(cells, _PATTERNS[mark]).to_numpy() for mark in ".,")
@@ -172,8 +176,17 @@ def _values(cells: pa.ChunkedArray, decimal: str, unit: str) -> Floats:
 
 def _cast(cells: pa.ChunkedArray) -> Floats | None:
     """The quick way, for cells that are all plain finite numbers or null."""
+    numbers = np.empty(len(cells))
+
+    def cast(starts: Sequence[int]) -> bool:
+        for at in starts:
+            floats = pc.cast(cells[at : at + STRIP], pa.float64())
+            if not pc.all(pc.is_finite(floats), min_count=0).as_py():
+                return False
+            numbers[at : at + STRIP] = floats.to_numpy()
+        return True
+
     try:
-        numbers = pc.cast(cells, pa.float64())
+        return numbers if all(on_two_threads(cast, range(0, len(cells), STRIP))) else None
     except pa.ArrowInvalid:
         return None
-    return numbers.to_numpy() if pc.all(pc.is_finite(numbers), min_count=0).as_py() else None

@@ -24,7 +24,7 @@ def factorised(covariances: Floats) -> Factors:
 def _of_variances(variances: Floats) -> Factors:
     positive = variances > 0
     variances = np.where(positive, variances, 1.0)
-    return Factors(variances**-0.5, np.log(variances).sum(axis=3), ~positive.all(axis=3))
+    return Factors(variances**-0.5, np.log(variances).sum(axis=3), np.asarray(~positive.all(axis=3)))
 
 
 def _of_matrices(covariances: Floats) -> Factors:

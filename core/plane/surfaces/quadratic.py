@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ...models.quadratic import Quadratic
+from ...small_products import product
 from ..viewport import Viewport
-from .small_products import product
 from .surface import NEVER, Combine, LeaderShade, Mesh, Shade, Surface, nodes
 from .tiles import Tiles, powers
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats
+from ...small_products import product
 from ..viewport import Viewport
-from .small_products import product
 from .surface import Combine, Mesh, Shade, Surface
 
 FURTHEST_BEHIND = 1e4  # in log odds, so that single precision serves

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
+from ...small_products import product
 from ..viewport import Viewport
-from .small_products import product
 from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes
 
 LARGEST_TILE = 32  # pixels
