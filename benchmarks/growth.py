@@ -5,6 +5,7 @@ from __future__ import annotations
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from core import Dataset, ModelSpec, fit
 
@@ -23,8 +24,8 @@ def run() -> Iterator[str]:
         bench.close()
         with tempfile.TemporaryDirectory() as folder:
             write_table(path := Path(folder) / "table.csv", rows)
-            ((command, memory),) = on_table(path, COMMAND, repeats=3)
-        times = f"{edit:.1f} ms | {zoom:.1f} ms | {_fitting(rows):,.0f} ms | {command / 1000:.2f} s"
+            ((times_taken, memory),) = on_table(path, COMMAND, repeats=3)
+        times = f"{edit:.1f} ms | {zoom:.1f} ms | {_fitting(rows):,.0f} ms | {median(times_taken) / 1000:.2f} s"
         yield f"| {rows:,} | {times} | {memory:,.0f} MB |"
 
 

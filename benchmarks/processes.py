@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,6 +57,11 @@ bench.close()
 """
 
 
+class Runs(NamedTuple):
+    milliseconds: list[float]
+    peak_megabytes: float  # the median
+
+
 def python(code: str, *arguments: str, **environment: str) -> tuple[float, list[str]]:
     """The milliseconds that it took, and the words that it printed."""
     start = time.perf_counter()
@@ -75,13 +81,17 @@ def write_table(path: Path, rows: int, features: int = 10, classes: int = 3) -> 
     np.savetxt(path, np.column_stack([X, y]), ["%.6f"] * features + ["%d"], ",", header=header, comments="")
 
 
-def on_table(path: Path, *programs: str, repeats: int) -> list[tuple[float, float]]:
-    """For each program, the median milliseconds and peak megabytes."""
+def on_table(path: Path, *programs: str, repeats: int) -> list[Runs]:
+    """The programs take turns, after one round to warm up."""
     rounds = [[python(PEAK + code, str(path)) for code in programs] for _ in range(repeats + 1)][1:]
     return [
-        (statistics.median(took for took, _ in runs), statistics.median(int(words[-1]) / 1024 for _, words in runs))
+        Runs([took for took, _ in runs], statistics.median(int(words[-1]) / 1024 for _, words in runs))
         for runs in zip(*rounds, strict=True)
     ]
+
+
+def paired(ours: Runs, other: Runs) -> tuple[float, float]:
+    return typical(zip(ours.milliseconds, other.milliseconds, strict=True))
 
 
 def run() -> Iterator[Result]:
@@ -89,13 +99,13 @@ def run() -> Iterator[Result]:
         compileall.compile_dir(package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder) / "table.csv", 1_000_000)
-        ours, theirs, more = on_table(path, COMMAND, SCRIPT, FIT.format(flags="--statistics"), repeats=5)
+        theirs, ours, more = on_table(path, SCRIPT, COMMAND, FIT.format(flags="--statistics"), repeats=11)
         write_table(path, 5000, 20)
         plain, left_out = on_table(path, COMMAND, FIT.format(flags="--folds loo"), repeats=5)
-    yield Result("`genclf fit`, 1,000,000 × 10 CSV; the script", ours[0], theirs[0], "ms", 1, faster=True)
-    yield Result("Its peak memory; the script's", ours[1], theirs[1], "MB", 1, faster=False)
-    yield Result("The same with `--statistics`; without", more[0], ours[0], "ms", 1.25, faster=False)
-    yield Result("`genclf fit --folds loo`, 5,000 × 20; without", left_out[0], plain[0], "ms", 1.5, faster=False)
+    yield Result("`genclf fit`, 1,000,000 × 10 CSV; the script", *paired(ours, theirs), "ms", 1, faster=True)
+    yield Result("Its peak memory; the script's", ours.peak_megabytes, theirs.peak_megabytes, "MB", 1, faster=False)
+    yield Result("The same with `--statistics`; without", *paired(more, ours), "ms", 1.25, faster=False)
+    yield Result("`genclf fit --folds loo`, 5,000 × 20; without", *paired(left_out, plain), "ms", 1.5, faster=False)
 
     rounds = [[python(FIRST_PAINT + code)[0] for code in (OUR_WINDOW, EMPTY_WINDOW)] for _ in range(42)][1:]
     own, empty = typical(rounds)

@@ -13,7 +13,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 from core import Dataset, ModelSpec
 from core.document import Document, View
@@ -23,7 +23,7 @@ from genclf_gui.main_window import MainWindow
 
 from .measure import clouds, seconds
 
-EDITS = 60
+EDITS = 60  # of each kind, unless a benchmark asks for fewer
 PACE = 50  # milliseconds between a person's clicks
 AFTERMATH = 600  # milliseconds, in which all that an edit has put off begins
 QDA = ModelSpec(shared=False)
@@ -31,7 +31,10 @@ Button, NO_KEYS = Qt.MouseButton, Qt.KeyboardModifier.NoModifier
 
 
 class Bench(QObject):
-    """A window of 1400 × 900, and a clock that stops only once the canvas and the panel have been painted."""
+    """A window of 1400 × 900, and a clock that stops once it is painted.
+
+    Qt paints all that has changed in a window in one pass, so the pass that paints the canvas paints the panel too.
+    """
 
     def __init__(self, rows: int, classes: int = 2, spec: ModelSpec = QDA, columns: int = 2) -> None:
         self.app = QApplication.instance() or QApplication([])
@@ -49,17 +52,14 @@ class Bench(QObject):
         canvas = self.window.findChild(Canvas)
         assert canvas
         self.canvas, self.surface = canvas, canvas.viewport()
-        self._labels = [self.window.findChildren(QLabel, name)[0] for name in ("parameters", "linear-form")]
-        self._painted: set[QObject] = set()
+        self._painted = False
         self.pending_frames = 0
-        for widget in (self.surface, *self._labels):
-            widget.installEventFilter(self)
+        self.surface.installEventFilter(self)
         self.rest()
         self.size = canvas.size()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
-            self._painted.add(watched)
+        self._painted |= event.type() == QEvent.Type.Paint
         return False
 
     def open_table(self, path: Path) -> None:
@@ -85,14 +85,11 @@ class Bench(QObject):
         """The median, in milliseconds. `before` is not timed."""
 
         def frame(n: int) -> None:
-            self._painted.clear()
-            texts = [label.text() for label in self._labels]  # one point among a million may change no digit
+            self._painted = False
             event(n)
             self.pending_frames += self.window.session.pending
             deadline = time.monotonic() + 10
-            changed = {label for label, text in zip(self._labels, texts, strict=True) if label.text() != text}
-            due = {self.surface, *(label for label in changed if not label.visibleRegion().isEmpty())}
-            while not self._painted >= due:
+            while not self._painted:
                 self.app.processEvents()
                 if time.monotonic() > deadline:
                     raise TimeoutError("the event led to no painting")
@@ -141,7 +138,7 @@ class Bench(QObject):
             if self.window.session.fitter.busy:
                 while self.window.session.fitter.busy:
                     self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-                self._painted = {*self._labels}  # the clock runs on until the canvas shows the final fit
+                self._painted = False  # the clock runs on until the canvas shows the final fit
                 self.surface.update()
 
         return self.frames(click, repeats)

@@ -15,8 +15,8 @@ from .measure import Result, medians, typical
 from .processes import write_table
 from .timed_window import QDA, Bench, Button
 
-ROUNDS = 9
-EDITS = 30  # of each kind, in a round
+PEER_ROUNDS, ROUNDS = 9, 7
+EDITS_A_ROUND = 30  # of each kind
 TARGETS = {200: 6, 10_000: 8, 100_000: 22}
 PACED_TARGETS = {200: 5, 10_000: 7, 100_000: 20}
 SLOWER_MODELS = {
@@ -55,12 +55,14 @@ def run() -> Iterator[Result]:
 
 def against_the_peer() -> Iterator[Result]:
     for rows, target in TARGETS.items():
-        times = typical(_beside_the_peer(Bench(rows), partial(Bench.edit, repeats=EDITS)) for _ in range(ROUNDS))
+        times = typical(
+            _beside_the_peer(Bench(rows), partial(Bench.edit, repeats=EDITS_A_ROUND)) for _ in range(PEER_ROUNDS)
+        )
         yield Result(f"Add or drag a point, {rows:,} points; the peer", *times, "ms", target, faster=True)
     with tempfile.TemporaryDirectory() as folder:
         for rows, target in PACED_TARGETS.items():
             write_table(table := Path(folder) / f"{rows}.csv", rows, features=2, classes=2)
-            times = typical(_beside_the_peer(_opened(table, rows), Bench.add_as_a_person) for _ in range(ROUNDS))
+            times = typical(_beside_the_peer(_opened(table, rows), Bench.add_as_a_person) for _ in range(PEER_ROUNDS))
             yield Result(f"A person's click, {rows:,} rows from CSV; the peer", *times, "ms", target, faster=True)
 
 
@@ -79,7 +81,7 @@ def _beside_the_peer(bench: Bench, work: Callable[[Bench], float]) -> tuple[floa
 
 def against_200_points() -> Iterator[Result]:
     def edit(bench: Bench) -> float:
-        return bench.edit(EDITS)
+        return bench.edit(EDITS_A_ROUND)
 
     def move(bench: Bench) -> float:
         return max(bench.zoom(), bench.drag(Button.MiddleButton))
@@ -101,7 +103,7 @@ def against_200_points() -> Iterator[Result]:
         ("256 classes, 10 points each; ours with two, at 200", partial(Bench, 2560, 256), lambda b: b.edit(8), 30),
         ("Pan or zoom, 1,000,000 points; our edit at 200", partial(Bench, 1_000_000), move, 4),
     ):
-        rounds = [(_in_window(window(), work), _in_window(Bench(200), edit)) for _ in range(ROUNDS - 2)]
+        rounds = [(_in_window(window(), work), _in_window(Bench(200), edit)) for _ in range(ROUNDS)]
         yield Result(title, *typical(rounds), "ms", target, faster=False)
 
 
@@ -113,7 +115,7 @@ def _in_window(bench: Bench, work: Callable[[Bench], float]) -> float:
 
 def against_qda() -> Iterator[Result]:
     for name, (rows, spec) in SLOWER_MODELS.items():
-        rounds = np.array([[_drag_and_click(rows, one) for one in (spec, QDA)] for _ in range(ROUNDS - 2)])
+        rounds = np.array([[_drag_and_click(rows, one) for one in (spec, QDA)] for _ in range(ROUNDS)])
         for at, (gesture, target) in enumerate((("drag", 3), ("click", 5))):
             times = typical(rounds[:, :, at].tolist())
             yield Result(f"{name}, {rows:,} points: {gesture}; QDA", *times, "ms", target, faster=False)

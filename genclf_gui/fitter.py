@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from core.plane.em_progress import EmProgress
 
 STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts it anew."))
-SHORT_WAIT = 3  # frames; after a click, such a fit is done sooner than a frame that says it is pending
+SHORT_WAIT = 3  # frames; a click waits for a fit this short, which a worker thread would only delay
 FEW_ROWS = 2000  # a fit to no more is short, so it does not wait for a burst of edits to pass
 
 

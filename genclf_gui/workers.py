@@ -16,9 +16,9 @@ from core.notices import Notice, Refusal
 from core.progress import Cancelled, watched
 
 T = TypeVar("T")
-# Milliseconds between looks at a job, which grow as it goes on. Under 20, Windows would start a thread for the timer,
+# Milliseconds between looks at a job, and at a slow one. Under 20, Windows would start a thread for the timer,
 # and that can deadlock with a worker that is loading a library.
-POLL, SLOWEST_POLL = 20, 60
+POLL, SLOW_POLL = 20, 60
 PATIENCE = 0.3  # seconds, after which a job deserves a progress bar
 PAUSE = 120  # milliseconds without an edit before slow work starts
 CANCELLED = Notice("cancelled", N_("Cancelled."))
@@ -127,10 +127,13 @@ class Worker(QObject):
         delay: int = 0,
     ) -> None:
         """A job without a title shows no progress. The delay lets a burst of edits pass first."""
+        had_progress_bar = self.job and self.job.title and self.job.started
         self._forget_job()
         self.job = Job(title, work, done, failed)
         self._workers.register(self)
         self._timer.start(delay)
+        if had_progress_bar:
+            self._workers.progressed.emit()
 
     def drop(self) -> None:
         """Stops the job and discards its result, calling neither `done` nor `failed`."""
@@ -174,4 +177,4 @@ class Worker(QObject):
             self.drop()
             job.deliver()
             return
-        self._timer.start(min(max(POLL, round(300 * running)), SLOWEST_POLL))
+        self._timer.start(POLL if running < PATIENCE else SLOW_POLL)

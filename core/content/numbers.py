@@ -137,7 +137,7 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
     places = matrix_places(matrix, digits)
     if places is not None and values.dtype == float and max(values.shape) <= most and not matrix.diagonal:
         whole = values.reshape(len(values), -1).tolist()
-        if max(map(abs, chain(*whole))) < 1e15:  # the usual case, which a frame has many of
+        if all(abs(value) < 1e15 for value in chain(*whole)):  # the usual case, which a frame has many of
             return [[Figure(_decimal(value, places), 0, value) for value in row] for row in whole]
     rows = elided(range(len(values)), most)
 

@@ -62,7 +62,7 @@ class Classifier(ReadOnlyArrays, ABC):
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
-        """About how many frames a fit takes once the moments are known. Above 1 it runs in the background."""
+        """About how many frames a fit takes once the moments are known. A slow one runs in the background."""
         return size.rows * size.features / 30_000
 
     @classmethod

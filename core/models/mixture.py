@@ -156,7 +156,7 @@ class GaussianMixture(Bayes):
     def cost(cls, spec: Settings, size: Size) -> float:
         asked = MOST_BY_BIC if spec.components == "auto" else spec.components
         most = max([COMPONENTS.default, *asked.values()]) if isinstance(asked, Mapping) else asked
-        return float(1 + (0.5 + size.rows * size.features**2 / 2000) * most**2 / 9)
+        return float(1 + (size.classes / 4 + size.rows * size.features**2 / 2000) * most**2 / 9)
 
     @classmethod
     def variants(cls) -> list[dict[str, object]]:

@@ -32,7 +32,7 @@ class Viewport:
 
     @cached_property
     def steps(self) -> Floats:
-        """The same as two vectors."""
+        """(2, 2): a step of one pixel to the right and a step of one pixel down, as vectors on the plane."""
         return np.diag(self.pixel)
 
     @cached_property

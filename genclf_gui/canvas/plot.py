@@ -166,13 +166,15 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             super().paintEvent(event)
             return
         with QPainter(self.viewport()) as painter:
-            self.drawBackground(painter, QRectF(event.rect()))
+            self.drawForeground(painter, QRectF(event.rect()))
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, QColor(self.theme.paper.background))
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        """The plane, which covers the ends of the ticks whether or not the axes are painted with it."""
         frame = self.frame
         area = self.area
-        if not QRectF(area).adjusted(-2, -2, 2, 2).contains(rect):
-            painter.fillRect(rect, QColor(self.theme.paper.background))
         painter.save()
         painter.setFont(self.font())
         if frame.picture and frame.picture.bar and rect.right() > area.right() + 4:

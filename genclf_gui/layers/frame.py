@@ -34,7 +34,7 @@ class Frame:
     pending: bool = False  # whether the model is still that of earlier points
     size: float = 1.0  # scales lines and markers, on top of the theme's scale
     detail: Detail | None = None  # if it is less than the screen's, to keep up with edits
-    shared: dict[str, QImage] | None = None  # finished layers, for frames that differ only in their models
+    shared: dict[Viewport, QImage] | None = None  # the painted points, for frames that differ only in their models
 
     @property
     def stroke(self) -> float:

@@ -21,14 +21,14 @@ def paint_points(painter: QPainter, frame: Frame) -> None:
     if frame.shared is None:
         _paint_points(painter, frame)
         return
-    if "points" not in frame.shared:
+    if frame.viewport not in frame.shared:
         size = QSizeF(frame.viewport.width, frame.viewport.height) * frame.ratio
-        layer = frame.shared["points"] = QImage(size.toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+        layer = frame.shared[frame.viewport] = QImage(size.toSize(), QImage.Format.Format_ARGB32_Premultiplied)
         layer.setDevicePixelRatio(frame.ratio)
         layer.fill(0)
         with QPainter(layer) as on_layer:
             _paint_points(on_layer, frame)
-    painter.drawImage(0, 0, frame.shared["points"])
+    painter.drawImage(0, 0, frame.shared[frame.viewport])
 
 
 def _paint_points(painter: QPainter, frame: Frame) -> None:
@@ -80,7 +80,8 @@ def _paint_markers(painter: QPainter, frame: Frame, markers: Markers, size: floa
         classes = frame.scene.analysis.document.dataset.classes
         looks = tuple(zip([label.marker for label in classes], frame.scene.colours, strict=True))
         sheet = _marker_sheet(looks, colour, size, frame.theme, frame.ratio)
-        frame.stamp_each(painter, sheet, markers.labels, markers.places)
+        order = np.argsort(markers.labels, kind="stable")  # class by class, as in an exported figure
+        frame.stamp_each(painter, sheet, markers.labels[order], markers.places[order])
 
 
 @lru_cache(maxsize=256)

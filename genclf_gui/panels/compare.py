@@ -16,6 +16,7 @@ from core.fitting.suited import suited_variants
 from core.language import _
 from core.plane.cloud import DensityGrid
 from core.plane.overlays import gallery
+from core.plane.viewport import Viewport
 
 from ..context import WindowContext
 from ..layers.frame import Frame
@@ -200,7 +201,7 @@ class ComparePanel(Panel):
         theme, ratio, width, height = self.theme, self.devicePixelRatioF(), size.width(), size.height()
 
         def frames() -> dict[str, Frame]:
-            density, shared = DensityGrid(), dict[str, QImage]()
+            density, shared = DensityGrid(), dict[Viewport, QImage]()
             return {
                 name: Frame(
                     one, one.viewport(width, height), theme, ratio, density, size=0.45, shared=shared

@@ -43,7 +43,7 @@ class _PlacedElement(NamedTuple):
     template: Template
     numbers: list[str]
     text: str
-    picture: QImage | None  # of all but the numbers, once the template has lasted; quicker to paint than its words
+    picture: QImage | None  # of all but the numbers; it is made when a layout is used for a second time
 
 
 class ContentLabel(QLabel):

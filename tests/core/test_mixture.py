@@ -18,6 +18,7 @@ from core.explanations.probe import probe_content
 from core.files.model_file import load_model, model_json, model_report, parameter_rows
 from core.files.python_export.module import python_module
 from core.fitting.em import em_steps, fit_from
+from core.fitting.fit import fits_in_a_frame
 from core.fitting.spec import uses_em
 from core.notices import Refusal
 from tests.making import clouds, drawing, table
@@ -222,3 +223,9 @@ def test_the_working_counts_each_components_rows():
     document = table(*clumps(((40, 30), (50, 25)), apart=30), ModelSpec(model="mixture"))
     steps = {step.title: step for step in derivation(analyse(document), View())}
     assert steps["M step"].lines[0].terms[2:7] == pytest.approx((40, "/", 70, "=", 4 / 7))
+
+
+def test_a_mixture_for_each_of_many_classes_is_too_slow_for_a_click():
+    X, spec = np.random.default_rng(0).normal(size=(400, 2)), ModelSpec("mixture", components=3)
+    quick = [fits_in_a_frame(Dataset.from_arrays(X, np.arange(400) % classes), spec, 3) for classes in (2, 20)]
+    assert quick == [True, False]

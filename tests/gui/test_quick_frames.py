@@ -1,6 +1,8 @@
 """What the window puts off during quick edits, it makes good at rest."""
 
 import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -74,3 +76,33 @@ def test_a_click_gives_a_small_mixture_its_final_fit_at_once(user):
     assert not user.session.pending and not user.session.analysis.provisional
     fresh = fit(user.dataset, user.session.document.spec)
     assert np.array_equal(user.model.posterior([[0, 0], [1, 3]]), fresh.posterior([[0, 0], [1, 3]]))
+
+
+def on_screen(window):
+    """The pixels as the last painting left them. A widget's own `grab` would paint them anew."""
+    return pixels(window.screen().grabWindow(window.winId()))
+
+
+def pixels(pixmap):
+    image = pixmap.toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits()).reshape(image.height(), -1, 4).astype(int)
+
+
+def test_the_pass_that_paints_the_canvas_paints_the_parameters(drawn, qapp):
+    label = drawn.find("parameters")
+    corner, shown = label.mapTo(drawn.window, QPoint()), label.visibleRegion().boundingRect()
+    area = np.s_[corner.y() : corner.y() + shown.height(), corner.x() : corner.x() + shown.width()]
+    before = on_screen(drawn.window)[area]
+    QTest.mouseClick(drawn.surface, Qt.MouseButton.LeftButton, pos=drawn.pixel(-4, 2))
+    qapp.processEvents()
+    after = on_screen(drawn.window)[area]
+    assert not np.array_equal(after, before)
+    assert np.array_equal(after, pixels(drawn.window.grab())[area])
+
+
+def test_painting_only_the_plane_leaves_the_ticks_as_they_were(drawn):
+    QTest.qWait(3 * PAUSE)
+    drawn.surface.repaint()
+    whole = on_screen(drawn.window)
+    drawn.surface.repaint(drawn.find("canvas").area)
+    assert np.array_equal(on_screen(drawn.window), whole)

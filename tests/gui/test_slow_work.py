@@ -1,12 +1,16 @@
 """Data large enough to be fitted off the window's thread."""
 
+from threading import Event
+
 import pytest
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QProgressBar
 
 from core.document import View
 from core.files.project import Project
 from core.plane.rings import rings_of
 from genclf_gui import fitter
+from genclf_gui.workers import Worker
 from tests.making import clouds, drawing
 
 
@@ -84,3 +88,13 @@ def test_a_dense_cloud_rings_only_its_worst_errors_and_says_so(large, monkeypatc
     large.surface.grab()
     assert large.session.analysis.predictions.errors > len(rings_of(large.session.scene).places) == 300
     assert "The 300 worst errors" in written
+
+
+def test_the_progress_bar_goes_when_its_job_is_replaced(user, qtbot):
+    worker, release = Worker(user.session.workers, user.window), Event()
+    bar = user.window.statusBar().findChild(QProgressBar)
+    worker.start("Fitting", lambda: release.wait(10), print, print)
+    qtbot.waitUntil(bar.isVisible)
+    worker.start("", list, len, print)
+    release.set()
+    assert not bar.isVisible()

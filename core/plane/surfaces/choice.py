@@ -12,9 +12,8 @@ from ...arrays import Floats
 from ...fitting.model import Model
 from ...fitting.steps.step import Cells
 from ...models.bayes import Bayes
-from ...models.classifier import Classifier, Projection
-from ...models.covariance import Covariance, is_singular
-from ...models.densities.normal import Normal
+from ...models.classifier import Projection
+from ...models.covariance import is_singular
 from ..axes import Plane
 from ..fisher import FisherPlane
 from ..likelihoods import Likelihoods
@@ -44,7 +43,7 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
 
     projection = None if plane.line else _projection(model, plane, inputs)
     if projection and (classifier := model.classifier.projected(projection)):
-        if not _is_plainly_normal(classifier) and classifier.discriminants_about(projection.offset) is None:
+        if classifier.discriminants_about(projection.offset) is None:
             return DensitySurface(classifier) if isinstance(classifier, Bayes) else SampledSurface(classifier)
         return QuadraticSurface(classifier)
     if plane.projection:
@@ -54,12 +53,6 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
     if cells == [None, None]:
         return SampledInputs(model.classifier, model.pipeline, inputs)
     return CellSurface(model.classifier, model.pipeline, inputs, cells)
-
-
-def _is_plainly_normal(classifier: Classifier) -> bool:
-    """Then its scores are known to be quadratic, without working them out."""
-    densities = classifier.densities if isinstance(classifier, Bayes) else [None]
-    return all(isinstance(one, Normal) and type(one.covariance) is Covariance for one in densities)
 
 
 def _cells(model: Model, j: int) -> Cells | None:

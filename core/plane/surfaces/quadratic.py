@@ -80,4 +80,5 @@ def _packed(functions: Sequence[Quadratic | None]) -> Floats:
 
 
 def _is_curved(Q: Floats) -> bool:
-    return bool(np.count_nonzero(Q.reshape(-1, 9)[:, 2:7:2]))
+    squares_and_product = Q.reshape(-1, 9)[:, 2:7:2]  # of x², xy and y²
+    return bool(np.count_nonzero(squares_and_product))

@@ -93,7 +93,8 @@ class Tiles:
     @cached_property
     def _sags(self) -> Floats:
         """(K, 2). Inside a tile a quadratic passes its corners by at most a quarter of its two curvatures."""
-        return self.Q.reshape(-1, 9)[:, 2:7:4] * _layout(self.viewport).quarter_squares
+        curvatures = self.Q.reshape(-1, 9)[:, 2:7:4]  # the coefficients of x² and y²
+        return curvatures * _layout(self.viewport).quarter_squares
 
     @cached_property
     def _unsettled(self) -> tuple[Integers, ...]:
