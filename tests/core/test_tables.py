@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from core import Refusal, fit, limits
 from core.files.sources import open_source
+from core.files.tables import delimited, numbers
 from core.files.tables.table import Reading
 from core.progress import Cancelled, watched
 from tests.making import written
@@ -111,6 +112,21 @@ def test_a_large_file_reads_as_pandas_reads_it_and_can_be_cancelled(tmp_path):
 
     with pytest.raises(Cancelled), watched(cancel):
         opened(path)
+
+
+def test_a_file_read_in_many_pieces_keeps_its_order_and_names_the_row_of_a_typo(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "LARGE", 0)
+    monkeypatch.setattr(delimited, "PIECE", 500)
+    monkeypatch.setattr(numbers, "STRIP", 64)
+    values = np.arange(2000).reshape(1000, 2) / 4
+    lines = ["a,b,kind", *(f"{a},{b},{'xy'[row % 2]}" for row, (a, b) in enumerate(values))]
+    dataset = opened(written(tmp_path / "clean.csv", "\n".join(lines)))[0]
+    np.testing.assert_array_equal(dataset.values, values)
+    assert dataset.labels.tolist() == [0, 1] * 500
+
+    lines[900] = "1.5,2.5o,x"
+    dataset = opened(written(tmp_path / "typo.csv", "\n".join(lines)))[0]
+    assert [column.stray for column in dataset.columns] == [None, (901, "2.5o")]
 
 
 def test_workbooks_and_arff_read_as_the_csv_does(tmp_path):
