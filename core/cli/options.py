@@ -21,6 +21,7 @@ from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning
 from .model_flags import flag_of
 from .problems import solve
+from .terminal import print_notices
 
 
 def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> Reading:
@@ -76,7 +77,12 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
             spec = default_model(document.dataset, spec)
         # Costs and losses that were asked for reach `fit`, which refuses them where they mean nothing.
         asked_for = {name: getattr(spec, name) for name in ("costs", "loss", "reject") if name in given}
-        model = fit(document.dataset, spec.effective.changed(**asked_for))
+        try:
+            model = fit(document.dataset, spec.effective.changed(**asked_for))
+        except Refusal as refusal:
+            if refusal.notice.code == "no-features":  # how the columns were read may be the cause
+                print_notices(opened.notices)
+            raise
         if arguments.threshold is not None:
             spec = with_threshold(replace(document, spec=spec), model, arguments.threshold).spec
             model = fit(document.dataset, spec.effective)

@@ -46,6 +46,7 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     notices += incomplete_rows(inputs, moments, spec)
     check_classes(inputs, members, notices, least_classes)
     moments = moments.of_classes(members)
+    check_magnitudes(moments, features.names)
 
     if dataset.frame:
         spread = drawing_spread(dataset.frame, pipeline)
@@ -88,9 +89,7 @@ def _moments(features: Dataset, spec: ModelSpec) -> Moments:
     detail = needed_detail(spec, features, len(features.columns))
     if detail == "pooled" and len(features.classes) * len(features.columns) ** 2 <= 10**6:
         detail = "full"  # while it is cheap, keep each class's own scatter for the derivation to show
-    moments = class_moments(features, detail)
-    check_magnitudes(moments, features.names)
-    return moments
+    return class_moments(features, detail)
 
 
 def _measurements_only(columns: tuple[Column, ...], spec: ModelSpec) -> list[Column]:

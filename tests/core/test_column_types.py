@@ -94,6 +94,14 @@ def test_mixed_units_are_text_and_the_user_is_told():
     assert "kg, g" in said["mixed-units"]
 
 
+@pytest.mark.parametrize("cells", [["1.5", "(2.5)", "(3)"], ["1.5", "2.5-", "3-"], ["$1", "($2.50)", "($3)"]])
+def test_an_accountants_negatives_are_text_and_the_user_is_told(cells):
+    column, _, said = feature(cells)
+    assert not column.numeric
+    assert cells[1] in said["accounting-negatives"]
+    assert "accounting-negatives" not in feature([*cells, "red", "green", "blue"])[2]
+
+
 def test_a_query_drops_units_as_the_training_file_does():
     model = fit(read({"a": ["1%", "3%", "20%", "25%"], "class": "ppqq"})[0])
     query = as_query(table({"a": ["12%", "#NUM!"]}), model)

@@ -88,3 +88,15 @@ def test_what_meant_missing_in_training_does_so_in_prediction(genclf, tmp_path):
         for gap in ("-999", "")
     )
     assert coded.split(",y,")[1] == empty.split(",y,")[1]
+
+
+@pytest.mark.parametrize("model", [kind.name for kind in MODELS])
+def test_an_empty_class_column_is_refused(genclf, tmp_path, model):
+    path = written(tmp_path / "t.csv", "a,b,class\n1.5,2,\n2.5,3,\n3.5,5,\n")
+    code, _, error = genclf("fit", path, "--model", model)
+    assert code == 2 and "no rows with a class" in error
+
+
+def test_a_table_with_no_numeric_feature_says_why_it_has_none(genclf, tmp_path):
+    code, _, error = genclf("fit", written(tmp_path / "t.csv", "a,class\n2 kg,x\n300 g,y\n3 kg,x\n200 g,y\n"))
+    assert code == 2 and "mixes the units" in error and "no numeric feature" in error

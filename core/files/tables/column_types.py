@@ -17,6 +17,7 @@ from ...progress import tracked
 from .gaps import gap_texts
 from .numbers import NumberReader
 from .table import Table
+from .units import why_text
 from .words import read_words
 
 FEW = 20
@@ -28,7 +29,7 @@ class Typed:
     values: Floats  # numbers, or positions among the levels
     numbers: bool  # whether the file has numbers there, whatever they are read as
     unit: str = ""  # dropped from its numbers
-    mixed_units: tuple[str, ...] = ()  # the reason why it is text
+    why_text: Notice | None = None
 
     @cached_property
     def present(self) -> int:
@@ -79,8 +80,8 @@ def _typed(table: Table, reader: NumberReader, j: int) -> Typed:
     if wanted == "number" or (wanted is None and (numbers.numeric or name in table.declared)):
         return Typed(Column(name, stray=numbers.first_stray), numbers.values, numbers=True, unit=numbers.units.dropped)
     words = read_words(column, gaps, fold=numbers.numeric)
-    mixed = numbers.units.mixed if wanted is None else ()
-    return Typed(Column(name, words.levels), words.positions, numbers.numeric, mixed_units=mixed)
+    reason = why_text(name, numbers.units) if wanted is None else None
+    return Typed(Column(name, words.levels), words.positions, numbers.numeric, why_text=reason)
 
 
 def _names_rows(table: Table, j: int, one: Typed) -> bool:

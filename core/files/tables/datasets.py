@@ -84,12 +84,7 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
 
 def _doubts(features: list[Typed]) -> Iterator[Notice]:
     yield from unit_notices((one.column.name, one.unit) for one in features)
-    for one in features:
-        if one.mixed_units:
-            wording = N_(
-                "{column} is read as text, since it mixes the units {units}. Write it in one unit for numbers."
-            )
-            yield Notice("mixed-units", wording, column=one.column.name, units=one.mixed_units)
+    yield from (one.why_text for one in features if one.why_text)
     bare = (one for one in features if one.column.numeric and not one.column.identifier and not one.unit)
     if names := [one.column.name for one in bare if could_be_serial_numbers(one.values)]:
         wording = N_(
