@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -28,6 +29,14 @@ PACE = 50  # milliseconds between a person's clicks
 AFTERMATH = 600  # milliseconds, in which all that an edit has put off begins
 QDA = ModelSpec(shared=False)
 Button, NO_KEYS = Qt.MouseButton, Qt.KeyboardModifier.NoModifier
+
+
+def _log(_kind: object, _context: object, message: str) -> None:
+    if "This plugin does not support" not in message:  # the offscreen platform says so for every window
+        print(message, file=sys.stderr)
+
+
+qInstallMessageHandler(_log)
 
 
 class Bench(QObject):
