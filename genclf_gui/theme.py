@@ -77,6 +77,7 @@ class Theme:
     def style_sheet(self) -> str:
         box = f"border: 1px solid {self.muted}; border-radius: 2px; width: 12px; height: 12px"
         unticked = f"QCheckBox::indicator:unchecked:enabled, QAbstractItemView::indicator:unchecked {{ {box} }}"
+        unticked += " QCheckBox { min-height: 19px }"  # a styled box loses the margin that the usual one has
         return f"""
         {"" if self.paper == Paper() else unticked}
         QLabel[role="section"] {{ color: {self.muted}; font-weight: bold; font-size: {self.px(11)}px }}

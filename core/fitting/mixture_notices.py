@@ -24,7 +24,7 @@ def _notices(density: Mixture, factor: Factor[Mixture], training: TrainingSet) -
         sizes = zip(mixtures.items(), wanted, strict=True)
         if names := [name for (name, mixture), size in sizes if len(mixture.normals) < size]:
             wording = N_(
-                "Class {names} has fewer components than were asked for, since its points support no more. "
+                "There are fewer components than were asked for in class {names}, where the points support no more. "
                 "A component needs the weight of about {least} points."
             )
             yield Notice("dropped-component", wording, names=names, least=least)

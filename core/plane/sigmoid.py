@@ -10,10 +10,14 @@ from ..content.charts import Axis, Chart, Series, unit_axis
 from ..language import _
 
 MOST_POINTS = 400
+CROWD = 200  # with more points of a class on the curve, one class would hide the other
 
 
 def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool = True) -> Chart | None:
-    """Points beyond the chart's reach stand at its ends. Of a large class, an even sample is shown."""
+    """Points beyond the chart's reach stand at its ends. Of a large class, an even sample is shown.
+
+    A few points lie on the curve. A crowd stands at 1 for the first class, and at 0 for the second.
+    """
     model = analysis.model
     if model is None or not (analysis.decides and model.probabilistic):
         return None
@@ -32,11 +36,12 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
     reach = next((step for step in (6, 10, 20) if widest <= step), 40)
 
     series = [Series("", None, _on_curve(np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(reach))))]
+    crowded = any(len(z) > CROWD for z in groups.values())
     for k, z in groups.items():
-        label = analysis.class_labels[k]
-        series.append(
-            Series(label.name, label.colour, _on_curve(np.clip(z, -reach, reach)), line=False, marker=label.marker)
-        )
+        label, points = analysis.class_labels[k], _on_curve(np.clip(z, -reach, reach))
+        if crowded:
+            points[:, 1] = k == first
+        series.append(Series(label.name, label.colour, points, line=False, marker=label.marker))
     ticks = [(value, str(value).replace("-", "−")) for value in range(-reach, reach + 1, reach // 2)]
     if widest > reach:
         ticks[0], ticks[-1] = (-reach, f"≤−{reach}"), (reach, f"≥{reach}")

@@ -60,6 +60,7 @@ class Canvas(Plot):
         self._readout_timer = QTimer(self, singleShot=True, interval=30)  # delayed, so that the frame is painted first
         self._readout_timer.timeout.connect(self._emit_readout)
         self.session.changed.connect(self._schedule_readout)
+        self.box.sigResized.connect(self._schedule_readout)
 
     def redraw(self) -> None:
         self.viewport().update(self.area)
@@ -132,7 +133,7 @@ class Canvas(Plot):
         if self._gesture is None and self._pan is None:
             self._emit_readout()
 
-    def _schedule_readout(self) -> None:
+    def _schedule_readout(self, *_sender: object) -> None:
         if not self._readout_timer.isActive():
             self._readout_timer.start()
 

@@ -26,7 +26,7 @@ class Word(NamedTuple):
     mark: str = ""  # what it is on the canvas
 
 
-# Left, top, width, height, colour, and what is drawn: a RULE, a STRIKE, a round bracket, or an SVG picture.
+# Left, top, width, height, colour, and what is drawn: a RULE, a STRIKE, a bracket, or an SVG picture.
 Shape = tuple[float, float, float, float, str, str | bytes]
 
 
@@ -91,8 +91,12 @@ def paint_shape(painter: QPainter, shape: Shape, top: int) -> None:
             round(x), top + rise, picture(kind, width, height, y - rise, painter.device().devicePixelRatioF())
         )
         return
-    if kind == RULE:
-        painter.fillRect(round(x), top + round(y), round(width), round(height), QColor(colour))
+    if kind in (RULE, "[", "]"):
+        # Whole pixels of the screen, or else at 150% some lines would be one pixel thick and others two.
+        ratio = painter.device().devicePixelRatioF()
+        x, y, width, height = (round(round(length) * ratio) / ratio for length in (x, top + y, width, height))
+        for part in _straight_parts(kind, width, height, max(1, int(ratio)) / ratio):
+            painter.fillRect(part.translated(x, y), QColor(colour))
         return
     area = QRectF(x, top + y, width, height)
     if kind == STRIKE:
@@ -108,6 +112,13 @@ def paint_shape(painter: QPainter, shape: Shape, top: int) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.strokePath(path, QPen(QColor(colour), 1.1))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+
+def _straight_parts(kind: str, width: float, height: float, thickness: float) -> list[QRectF]:
+    if kind == RULE:
+        return [QRectF(0, 0, width, height)]
+    upright = QRectF(0 if kind == "[" else width - thickness, 0, thickness, height)
+    return [upright, QRectF(0, 0, width, thickness), QRectF(0, height - thickness, width, thickness)]
 
 
 @lru_cache(maxsize=512)

@@ -170,16 +170,14 @@ class MathSetter:
         space = size // 4 if len(symbol.letter) > 1 and not scripts else 0
         return combined([(0, 0, letter), *placed], letter.width + widest + space, self._line + (2 if scripts else 0))
 
-    def _square_bracket(self, left: float, half: float, opening: bool) -> list[Shape]:
-        ink = self._theme.ink
-        upright = (left if opening else left + 3, -half, 1, 2 * half, ink, RULE)
-        return [upright, (left, -half, 4, 1, ink, RULE), (left, half - 1, 4, 1, ink, RULE)]
+    def _square_bracket(self, left: float, half: float, bracket: str) -> Shape:
+        return left, -half, 4, 2 * half, self._theme.ink, bracket
 
     def _tall_bracket(self, word: Word, height: float) -> Box:
         half, width = height // 2 - 1, self._size // 2
         shapes: list[Shape] = [(1, -half, width - 2, 2 * half, word.colour, word.text)]
         if word.text in "[]":
-            shapes = self._square_bracket(1, half, word.text == "[")
+            shapes = [self._square_bracket(1, half, word.text)]
         return Box(width, height, [word._replace(glyphs="", width=width)], shapes)
 
     def _matrix(self, matrix: Matrix) -> Box:
@@ -194,7 +192,7 @@ class MathSetter:
             for at, row in enumerate(rows)
             for box, right in zip(row, rights, strict=True)
         ]
-        brackets = self._square_bracket(0, half, True) + self._square_bracket(width - 4, half, False)
+        brackets = [self._square_bracket(0, half, "["), self._square_bracket(width - 4, half, "]")]
         return combined([*placed, (0, 0, Box(0, 0, (), brackets))], width, 2 * half + 4)
 
 

@@ -7,7 +7,9 @@ from scipy.stats import gaussian_kde, multivariate_normal, norm
 from sklearn.neighbors import KernelDensity as PeerDensity
 
 from core import Dataset, ModelSpec, fit
+from core.content.elements import Grid
 from core.explanations.derivations.derivation import derivation
+from core.explanations.parameters import class_content
 from core.explanations.probe import probe_content
 from core.files.model_file import load_model
 from core.notices import Refusal
@@ -186,3 +188,10 @@ def test_the_boundary_between_two_single_points_is_their_bisector():
     scene = scene_of(drawing([(-3, -3)], [(3, 3)], model="kernel"))
     (line,) = scene.boundary(scene.viewport(400, 300))
     assert line.sum(axis=1) == pytest.approx(0, abs=1e-3)
+
+
+def test_the_widths_of_many_classes_are_listed_downwards():
+    model = fit(Dataset.from_arrays(*clouds(features=2, classes=6)), ModelSpec("kernel"))
+    (grid,) = (element for element in class_content(model, model.features, 12) if isinstance(element, Grid))
+    assert list(grid.header) == ["Class", *model.features]
+    np.testing.assert_array_equal([row[1:] for row in grid.rows], [own.bandwidths for own in model.bayes.densities])

@@ -15,6 +15,7 @@ from core.plane.arrow import w_arrow
 from core.plane.cloud import CELL, DensityGrid
 from core.plane.colours import Paper, rgb, unpacked
 from core.plane.rings import rings_of
+from core.plane.sigmoid import sigmoid_chart
 from core.plane.viewport import Viewport
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 
@@ -167,3 +168,11 @@ def test_an_ellipse_is_at_one_standard_deviation_in_any_units(units):
         np.testing.assert_allclose(distances, 1)
         longer, shorter = np.linalg.norm(ellipse.axes, axis=1)
         assert longer >= shorter and abs(ellipse.axes[0] @ ellipse.axes[1]) <= 1e-12 * longer**2
+
+
+@pytest.mark.parametrize("rows", [100, 1000])
+def test_a_few_points_lie_on_the_sigmoid_and_a_crowd_stands_at_its_classes(rows):
+    _curve, first, second = sigmoid_chart(analyse(table(*clouds(rows, 2, 2))), (0, 1)).series
+    for series, height in ((first, 1), (second, 0)):
+        z, y = series.points.T
+        np.testing.assert_allclose(y, 1 / (1 + np.exp(-z)) if rows == 100 else height, atol=1e-12)

@@ -106,3 +106,15 @@ def test_painting_only_the_plane_leaves_the_ticks_as_they_were(drawn):
     whole = on_screen(drawn.window)
     drawn.surface.repaint(drawn.find("canvas").area)
     assert np.array_equal(on_screen(drawn.window), whole)
+
+
+def test_the_readout_is_cleared_when_a_resize_takes_the_map_from_under_the_pointer(drawn):
+    canvas, said = drawn.find("canvas"), []
+    drawn.window.resize(1800, 900)
+    QTest.qWait(PAUSE)
+    canvas.pointed.connect(said.append)
+    QTest.mouseMove(canvas.viewport(), canvas.area.topRight() + QPoint(-5, 50))
+    assert said[-1].startswith("x = ")
+    drawn.window.resize(1780, 900)
+    QTest.qWait(PAUSE)
+    assert said[-1] == ""

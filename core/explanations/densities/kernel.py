@@ -16,6 +16,7 @@ from ...models.densities.kernel import KernelColumns, KernelDensity
 from .dispatch import Tables, parameter_tables, probe_details
 
 MOST_FEATURES = 40
+MOST_CLASSES_ACROSS = 4  # more go down the table, so that it fits its pane
 MOST_VALUES = 3  # of a row, in the probe
 NEAREST = 4
 
@@ -32,7 +33,11 @@ def _tables(
     listed = sorted(range(len(names)), key=lambda j: len(names) > MOST_FEATURES and names[j] not in shown)
     rows: list[Sequence[Cell]] = [[names[j], *bandwidths[j].tolist()] for j in listed[:MOST_FEATURES]]
     header = [_("Feature"), *(_("h of {name}").format(name=name) for name in model.classes)]
-    content: Content = [Heading(_("Width h of each class's bumps")), Grid(header, rows)]
+    grid = Grid(header, rows)
+    if len(model.classes) > MOST_CLASSES_ACROSS >= len(names):
+        by_class = zip(model.classes, bandwidths.T.tolist(), strict=True)
+        grid = Grid([_("Class"), *names], [[name, *widths] for name, widths in by_class])
+    content: Content = [Heading(_("Width h of each class's bumps")), grid]
     if len(names) > MOST_FEATURES:
         content.append(Paragraph(_("{shown} of {count} features are shown.").format(shown=len(rows), count=len(names))))
     return Tables(after=content)
