@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +15,8 @@ from .measure import Result, medians, typical
 from .processes import write_table
 from .timed_window import QDA, Bench, Button
 
-PEER_ROUNDS, ROUNDS = 9, 7
-EDITS_A_ROUND = 30  # of each kind
+PEER_ROUNDS, ROUNDS = 17, 7
+EDITS_A_ROUND = 20  # of each kind
 TARGETS = {200: 6, 10_000: 8, 100_000: 22}
 PACED_TARGETS = {200: 5, 10_000: 7, 100_000: 20}
 SLOWER_MODELS = {
@@ -44,7 +44,7 @@ def peer(bench: Bench) -> float:
             axes.scatter(values[labels == k, 0], values[labels == k, 1])
         canvas.draw()  # type: ignore[no-untyped-call]
 
-    return medians(change, repeats=5)[0]
+    return medians(change, repeats=3)[0]
 
 
 def run() -> Iterator[Result]:
@@ -55,14 +55,12 @@ def run() -> Iterator[Result]:
 
 def against_the_peer() -> Iterator[Result]:
     for rows, target in TARGETS.items():
-        times = typical(
-            _beside_the_peer(Bench(rows), partial(Bench.edit, repeats=EDITS_A_ROUND)) for _ in range(PEER_ROUNDS)
-        )
+        times = _beside_the_peer(partial(Bench, rows), (Bench.drag, Bench.add))
         yield Result(f"Add or drag a point, {rows:,} points; the peer", *times, "ms", target, faster=True)
     with tempfile.TemporaryDirectory() as folder:
         for rows, target in PACED_TARGETS.items():
             write_table(table := Path(folder) / f"{rows}.csv", rows, features=2, classes=2)
-            times = typical(_beside_the_peer(_opened(table, rows), Bench.add_as_a_person) for _ in range(PEER_ROUNDS))
+            times = _beside_the_peer(partial(_opened, table, rows), (Bench.add_as_a_person,))
             yield Result(f"A person's click, {rows:,} rows from CSV; the peer", *times, "ms", target, faster=True)
 
 
@@ -72,11 +70,16 @@ def _opened(table: Path, rows: int) -> Bench:
     return bench
 
 
-def _beside_the_peer(bench: Bench, work: Callable[[Bench], float]) -> tuple[float, float]:
-    """The peer runs just before and just after."""
-    before, ours = peer(bench), work(bench)
-    bench.close()
-    return ours, (before + peer(bench)) / 2
+def _beside_the_peer(window: Callable[[], Bench], gestures: Sequence[Callable[..., float]]) -> tuple[float, float]:
+    """Our time and the peer's, for the gesture with the worst ratio. The peer runs just before and just after."""
+    rounds = []
+    for _ in range(PEER_ROUNDS):
+        bench = window()
+        before, ours = peer(bench), [gesture(bench, repeats=EDITS_A_ROUND) for gesture in gestures]
+        bench.close()
+        other = (before + peer(bench)) / 2
+        rounds.append([(time, other) for time in ours])
+    return max(map(typical, zip(*rounds, strict=True)), key=lambda pair: pair[0] / pair[1])
 
 
 def against_200_points() -> Iterator[Result]:
