@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import builtins
 import gc
+import importlib
 import os
 import sys
-from collections.abc import Callable
-from importlib import import_module
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -55,10 +57,20 @@ def launch_for_python(path: str) -> int:
     return _run(start)
 
 
+@contextmanager
+def _plain_imports() -> Iterator[None]:
+    """PySide's import hook reads the source of each new module, for `from __feature__ import`, which we do not use."""
+    hook, builtins.__import__ = builtins.__import__, importlib.__import__
+    try:
+        yield
+    finally:
+        builtins.__import__ = hook
+
+
 def _run(start: Callable[[MainWindow], None]) -> int:
     try:
         if not (obstacle := system.obstacle()):
-            import_module("PySide6.QtWidgets")
+            importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
         obstacle = system.cannot_load(error)
     if obstacle:
@@ -66,11 +78,12 @@ def _run(start: Callable[[MainWindow], None]) -> int:
         return 2
 
     gc.disable()  # what is made now lasts as long as the process, so searching it for garbage only delays the window
-    import_own_core()
-    from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
-    from PySide6.QtWidgets import QApplication
+    with _plain_imports():
+        import_own_core()
+        from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
 
-    from .main_window import MainWindow
+        from .main_window import MainWindow
 
     def starting(kind: QtMsgType, _context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # a display that does not answer, or another missing library
