@@ -30,14 +30,15 @@ def _tables(
     shown: Sequence[str],
 ) -> Tables:
     bandwidths, names = np.array([own.bandwidths for own in factor.densities]).T, factor.names
-    listed = sorted(range(len(names)), key=lambda j: len(names) > MOST_FEATURES and names[j] not in shown)
-    rows: list[Sequence[Cell]] = [[names[j], *bandwidths[j].tolist()] for j in listed[:MOST_FEATURES]]
-    header = [_("Feature"), *(_("h of {name}").format(name=name) for name in model.classes)]
-    grid = Grid(header, rows)
+    rows: list[Sequence[Cell]]
     if len(model.classes) > MOST_CLASSES_ACROSS >= len(names):
-        by_class = zip(model.classes, bandwidths.T.tolist(), strict=True)
-        grid = Grid([_("Class"), *names], [[name, *widths] for name, widths in by_class])
-    content: Content = [Heading(_("Width h of each class's bumps")), grid]
+        header = [_("Class"), *names]
+        rows = [[name, *widths] for name, widths in zip(model.classes, bandwidths.T.tolist(), strict=True)]
+    else:
+        header = [_("Feature"), *(_("h of {name}").format(name=name) for name in model.classes)]
+        listed = sorted(range(len(names)), key=lambda j: len(names) > MOST_FEATURES and names[j] not in shown)
+        rows = [[names[j], *bandwidths[j].tolist()] for j in listed[:MOST_FEATURES]]
+    content: Content = [Heading(_("Width h of each class's bumps")), Grid(header, rows)]
     if len(names) > MOST_FEATURES:
         content.append(Paragraph(_("{shown} of {count} features are shown.").format(shown=len(rows), count=len(names))))
     return Tables(after=content)
