@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -13,11 +13,13 @@ from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
 from ..caching import cached_property
 from ..parallel import on_two_threads
 from ..progress import tracked
-from .blocks import NARROW, UNLABELLED, Block
+from .blocks import NARROW, UNLABELLED, Block, block_rows
+from .partial_moments import Part, merged, narrow_part, wide_part
 
 if TYPE_CHECKING:
     from .dataset import Dataset
 
+BATCH = 2**19  # values of wide blocks that are summed together
 GROUP = 12  # narrow blocks whose merged moments are remembered together
 
 # Of the scatter matrices: each class's, their sum, their diagonals, or those over the values that each column has.
@@ -111,11 +113,11 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     blocks = dataset.blocks or (Block(np.empty((0, width)), np.empty(0, np.int16)),)
     with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
         if narrow:
-            total = _merged(
+            total = merged(
                 [_of_group(blocks[at : at + GROUP], classes) for at in tracked(range(0, len(blocks), GROUP))]
             )
         elif classes * width <= 128:  # beyond that, a class has so few rows in a block that threads only queue
-            total = _merged(on_two_threads(partial(_summed, classes=classes, detail=detail), blocks))
+            total = merged(on_two_threads(partial(_summed, classes=classes, detail=detail), blocks))
         else:
             total = _summed(blocks, classes, detail)
     scatters = total.scatters
@@ -143,120 +145,31 @@ def _column_moments(dataset: Dataset) -> Moments:
     return Moments(dataset.counts, present, means, np.hstack([m.scatters for m in each]))
 
 
-class _Part(NamedTuple):
-    """The moments of some rows. A mean is an anchor plus an offset, so 1e9 + 0.1 keeps its digits."""
-
-    counts: Integers
-    anchors: Floats
-    offsets: Floats
-    scatters: Floats
-
-
-def _of_group(blocks: Sequence[Block], classes: int) -> _Part:
+def _of_group(blocks: Sequence[Block], classes: int) -> Part:
     """The first block remembers its group's moments, so that an edit merges only its own group again."""
     parts = [_cached(block, classes) for block in blocks]
     if len(parts) == 1:
         return parts[0]
     memo, key = blocks[0].memo, ("group", classes)
-    members, merged = memo.get(key, ([], None))
+    members, total = memo.get(key, ([], None))
     if list(map(id, members)) != list(map(id, parts)):
-        members, merged = memo[key] = parts, _merged(parts)
-    return merged
+        members, total = memo[key] = parts, merged(parts)
+    return total
 
 
-def _cached(block: Block, classes: int) -> _Part:
+def _cached(block: Block, classes: int) -> Part:
     if (key := ("moments", classes)) not in block.memo:
-        block.memo[key] = _narrow_part(block, classes)
+        block.memo[key] = narrow_part(block, classes)
     return block.memo[key]
 
 
-def _narrow_part(block: Block, classes: int) -> _Part:
-    """As `_part`, but for all the classes at once, which is quicker when the columns are few."""
-    values, labels = block.values, block.labels
-    if block.complete is not None:
-        values, labels = values[block.complete], labels[block.complete]
-    counts = block.counts(classes) if block.complete is None else np.bincount(labels + 1, minlength=classes + 1)[1:]
-    width, (members,) = values.shape[1], counts.nonzero()
-    part = _Part(counts, np.zeros((classes, width)), np.zeros((classes, width)), np.zeros((classes, width, width)))
-    if len(members):
-        n = counts[members]
-        ends = n.cumsum()
-        starts, x = ends - n, values.T.take(labels.argsort(kind="stable")[-ends[-1] :], axis=1)  # (D, rows), by class
-        first = x.take(starts, axis=1)
-        anchors = first + np.add.reduceat(x - first.repeat(n, axis=1), starts, axis=1) / n
-        x -= anchors.repeat(n, axis=1)
-        offsets = np.add.reduceat(x, starts, axis=1) / n
-        scatters = np.add.reduceat(x[:, None] * x, starts, axis=2) - n * (offsets[:, None] * offsets)
-        part.anchors[members], part.offsets[members], part.scatters[members] = anchors.T, offsets.T, scatters.T
-    return part
-
-
-def _summed(blocks: Sequence[Block], classes: int, detail: Detail) -> _Part:
-    parts: list[_Part] = []
+def _summed(blocks: Sequence[Block], classes: int, detail: Detail) -> Part:
+    parts: list[Part] = []
+    width = blocks[0].values.shape[1]
+    together = max(1, BATCH // (block_rows(width) * width))
     with np.errstate(over="ignore", invalid="ignore"):  # each thread has its own
-        for block in tracked(blocks):
-            parts.append(_part(block, classes, detail))
+        for at in tracked(range(0, len(blocks), together)):
+            parts.append(wide_part(blocks[at : at + together], classes, detail))
             if len(parts) * parts[0].scatters.size > 2**16:  # large matrices are merged as they come
-                parts = [_merged(parts)]
-        return _merged(parts)
-
-
-def _part(block: Block, classes: int, detail: Detail) -> _Part:
-    width = block.values.shape[1]
-    labels = block.labels if block.complete is None else np.where(block.complete, block.labels, UNLABELLED)
-    counts = np.bincount(labels + 1, minlength=classes + 1)
-    ends, grouped = np.cumsum(counts), block.values.take(np.argsort(labels, kind="stable"), axis=0)
-    shapes = {"full": (classes, width, width), "pooled": (1, width, width), "diagonal": (classes, width)}
-    part = _Part(counts[1:], np.zeros((classes, width)), np.zeros((classes, width)), np.zeros(shapes[detail]))
-    for k in np.flatnonzero(part.counts):
-        rows = grouped[ends[k] : ends[k + 1]]
-        # The anchor is a sample's mean, taken from the first row so that equal values have a variance of exactly
-        # zero. It lies so near the true mean that taking off the last bit, n · offset², cancels nothing.
-        sample = rows[:: len(rows) // 64 + 1]
-        part.anchors[k] = rows[0] + (sample - rows[0]).sum(axis=0) / len(sample)
-        _subtract(rows, part.anchors[k])
-        offset = part.offsets[k] = np.ones(len(rows)) @ rows / len(rows)
-        if detail == "full":
-            part.scatters[k] = _scatter(rows) - len(rows) * np.outer(offset, offset)
-        elif detail == "diagonal":
-            part.scatters[k] = np.ones(len(rows)) @ np.square(rows, out=rows) - len(rows) * offset**2
-    if detail == "pooled":
-        part.scatters[0] = _scatter(grouped[ends[0] :]) - _scatter(np.sqrt(part.counts)[:, None] * part.offsets)
-    return part
-
-
-def _scatter(centred: Floats) -> Floats:
-    """centredᵀ centred. With few columns it goes in short pieces, which BLAS does not spread over idling threads."""
-    step = 2**18 // max(centred.shape[1], 1) ** 2
-    if step < 64 or len(centred) <= step:
-        return centred.T @ centred
-    whole = len(centred) // step * step
-    pieces, rest = centred[:whole].reshape(-1, step, centred.shape[1]), centred[whole:]
-    return (pieces.transpose(0, 2, 1) @ pieces).sum(axis=0) + rest.T @ rest
-
-
-def _subtract(rows: Floats, vector: Floats) -> None:
-    """rows −= vector, 64 rows at a stretch: NumPy is slow to start on each short row."""
-    whole = len(rows) // 64 * 64
-    if whole:
-        stretches = rows[:whole].reshape(whole // 64, -1)
-        stretches -= vector[None].repeat(64, axis=0).reshape(-1)
-    rows[whole:] -= vector
-
-
-def _merged(parts: Sequence[_Part]) -> _Part:
-    # Works from the differences between the means and only ever adds, so a large common offset cannot cancel, and
-    # an outlier that has been removed leaves no trace.
-    if len(parts) == 1:
-        return parts[0]
-    counts, anchors, offsets, scatters = (np.array(field) for field in zip(*parts, strict=True))
-    total = counts.sum(0)
-    anchor = anchors[(counts > 0).argmax(axis=0), np.arange(len(total))]
-    centred = anchors - anchor + offsets
-    offset = np.einsum("pk,pkd->kd", counts / np.maximum(total, 1), centred)
-    centred = ((centred - offset) * np.sqrt(counts)[:, :, None]).transpose(1, 0, 2)  # (K, parts, D)
-    scatter = scatters.sum(0)
-    if scatter.ndim == 2:
-        return _Part(total, anchor, offset, scatter + (centred**2).sum(1))
-    centred = centred.reshape(len(scatter), -1, centred.shape[2])
-    return _Part(total, anchor, offset, scatter + centred.transpose(0, 2, 1) @ centred)
+                parts = [merged(parts)]
+        return merged(parts)

@@ -194,3 +194,23 @@ def test_a_table_of_many_blocks_has_the_textbook_moments(classes):
     X[-1, 3] = np.inf
     with pytest.raises(Refusal):
         Dataset.from_arrays(X, y)
+
+
+@pytest.mark.parametrize(("rows", "width"), [(9, 5), (700, 6), (30_000, 20), (3000, 70)])
+def test_rare_classes_gaps_and_rows_without_a_class_leave_the_moments_exact(rows, width):
+    random = np.random.default_rng(rows)
+    X, y = np.asfortranarray(random.normal(1e3, 1, (rows, width))), random.integers(2, size=rows).astype(float)
+    X[:, 1] = 0.1
+    y[:5], X[3, 0], X[4, 2] = [0, 1, 2, 3, 0], np.nan, np.nan  # class 2 has one row, and class 3 no complete one
+    y[-1] = np.nan
+    dataset, complete = Dataset.from_arrays(X, y), ~np.isnan(X).any(axis=1)
+    groups = [X[complete & (y == k)] for k in range(3)]
+    scatters = np.array([*(np.cov(group.T, ddof=0) * len(group) for group in groups), np.zeros((width, width))])
+    wanted = {"full": scatters, "pooled": scatters.sum(0)[None], "diagonal": np.diagonal(scatters, axis1=1, axis2=2)}
+    for detail, scatter in wanted.items():
+        found = class_moments(dataset, detail)
+        assert found.counts.tolist() == [*map(len, groups), 0]
+        assert found.means[:3] == pytest.approx(np.array([group.mean(0) for group in groups]), rel=1e-12)
+        assert found.scatters == pytest.approx(scatter, abs=1e-12 * scatter.max())
+        assert not found.squares[:, 1].any() and (found.means[:3, 1] == 0.1).all()
+        assert detail == "diagonal" or np.array_equal(found.scatters, found.scatters.transpose(0, 2, 1))
