@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from ..widgets.controls import configured
@@ -47,6 +47,11 @@ class CompactList(QTreeWidget):
         if on_box and self.selectionModel().isSelected(index):
             return QItemSelectionModel.SelectionFlag.NoUpdate
         return super().selectionCommand(index, event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A row that was chosen before the list had its height may be out of sight."""
+        super().showEvent(event)
+        self.scrollTo(self.currentIndex())
 
     def set_length(self, length: int) -> None:
         if length == len(self.rows):

@@ -105,6 +105,15 @@ def test_theme_language_layout_and_recent_files_are_remembered(drawn, tmp_path):
     assert again.read("summary").startswith("10 个点") and again.colours([(0, 9)]).max() < 100
 
 
+def test_the_chosen_class_stays_in_sight_when_the_theme_changes(drawn):
+    for _ in range(8):
+        drawn.choose("add-class")
+    drawn.choose("theme:dark")
+    classes = drawn.find("classes")
+    assert classes.currentItem() is classes.rows[9]
+    assert classes.viewport().rect().contains(classes.visualItemRect(classes.currentItem()))
+
+
 def test_presentation_mode_has_larger_type_and_keeps_the_work(drawn):
     before = drawn.find("linear-form").fontMetrics().height()
     drawn.choose("present")
