@@ -26,7 +26,7 @@ def run() -> Iterator[str]:
             write_table(path := Path(folder) / "table.csv", rows)
             ((times_taken, memory),) = on_table(path, COMMAND, repeats=3)
         times = f"{edit:.1f} ms | {zoom:.1f} ms | {_fitting(rows):,.0f} ms | {median(times_taken) / 1000:.2f} s"
-        yield f"| {rows:,} | {times} | {memory:,.0f} MB |"
+        yield f"| {rows:,} | {times} | {memory:,.0f} MiB |"
 
 
 def _fitting(rows: int) -> float:

@@ -18,7 +18,7 @@ class Result:
     ours: float
     other: float
     unit: str
-    target: float
+    target: float | None
     faster: bool  # the target is a least speed-up; otherwise, a greatest multiple of the other figure
 
     @property
@@ -27,12 +27,15 @@ class Result:
 
     @property
     def met(self) -> bool:
+        if self.target is None:
+            return True
         return self.ratio >= self.target if self.faster else self.ratio <= self.target
 
     def __str__(self) -> str:
-        ratio, target = (f"{self.ratio:.1f}× as fast", "≥") if self.faster else (f"{self.ratio:.2f}×", "≤")
-        cells = self.work, f"{self.ours:,.1f} {self.unit}", f"{self.other:,.1f} {self.unit}", ratio
-        return f"| {' | '.join(cells)} | {target} {self.target:g}{'' if self.met else ' **missed**'} |"
+        ratio, bound = (f"{self.ratio:.1f}× as fast", "≥") if self.faster else (f"{self.ratio:.2f}×", "≤")
+        target = "none" if self.target is None else f"{bound} {self.target:g}{'' if self.met else ' **missed**'}"
+        cells = self.work, f"{self.ours:,.1f} {self.unit}", f"{self.other:,.1f} {self.unit}", ratio, target
+        return f"| {' | '.join(cells)} |"
 
 
 def typical(rounds: Iterable[Sequence[float]]) -> tuple[float, float]:

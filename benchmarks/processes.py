@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import compileall
+import json
 import os
 import statistics
 import subprocess
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,12 +38,15 @@ print(model.means_, model.covariance_, model.coef_, confusion_matrix(y, model.pr
 FIRST_PAINT = """
 import os, pyqtgraph
 paint = pyqtgraph.GraphicsView.paintEvent
-pyqtgraph.GraphicsView.paintEvent = lambda view, event: (paint(view, event), os._exit(0))
+def paint_and_exit(view, event):
+    paint(view, event)
+    print(*view.window().size().toTuple(), flush=True)
+    os._exit(0)
+pyqtgraph.GraphicsView.paintEvent = paint_and_exit
 """
 OUR_WINDOW = "from genclf_gui.__main__ import main; main([])"
-EMPTY_WINDOW = (
-    "app = pyqtgraph.mkQApp(); plot = pyqtgraph.PlotWidget(); plot.resize(1280, 720); plot.show(); app.exec()"
-)
+EMPTY_WINDOW = "app = pyqtgraph.mkQApp(); plot = pyqtgraph.PlotWidget(); plot.resize({}, {}); plot.show(); app.exec()"
+SCREEN = {"name": "usual", "x": 0, "y": 0, "width": 1920, "height": 1080}  # Qt's own offscreen one is 800 × 800
 UNDO = """
 import re
 from benchmarks.timed_window import Bench
@@ -59,7 +64,7 @@ bench.close()
 
 class Runs(NamedTuple):
     milliseconds: list[float]
-    peak_megabytes: float  # the median
+    peak_mebibytes: float  # the median
 
 
 def python(code: str, *arguments: str, **environment: str) -> tuple[float, list[str]]:
@@ -103,13 +108,21 @@ def run() -> Iterator[Result]:
         write_table(path, 5000, 20)
         plain, left_out = on_table(path, COMMAND, FIT.format(flags="--folds loo"), repeats=5)
     yield Result("`genclf fit`, 1,000,000 × 10 CSV; the script", *paired(ours, theirs), "ms", 1, faster=True)
-    yield Result("Its peak memory; the script's", ours.peak_megabytes, theirs.peak_megabytes, "MB", 1, faster=False)
+    yield Result("Its peak memory; the script's", ours.peak_mebibytes, theirs.peak_mebibytes, "MiB", 1, faster=False)
     yield Result("The same with `--statistics`; without", *paired(more, ours), "ms", 1.25, faster=False)
     yield Result("`genclf fit --folds loo`, 5,000 × 20; without", *paired(left_out, plain), "ms", 1.5, faster=False)
 
-    rounds = [[python(FIRST_PAINT + code)[0] for code in (OUR_WINDOW, EMPTY_WINDOW)] for _ in range(42)][1:]
-    own, empty = typical(rounds)
-    yield Result("Launch to first paint; an empty pyqtgraph window", own, empty, "ms", 1.5, faster=False)
+    yield Result("Launch to first paint; an empty pyqtgraph window", *_launches(), "ms", 1.5, faster=False)
 
     before, after = (int(kilobytes) / 1024 for kilobytes in python(UNDO)[1])
-    yield Result("Memory after 1,000 edits at 1,000,000 points; before", after, before, "MB", 1.5, faster=False)
+    yield Result("Memory after 1,000 edits at 1,000,000 points; before", after, before, "MiB", 1.5, faster=False)
+
+
+def _launches() -> tuple[float, float]:
+    """Our window as it first opens, and an empty one of the same size."""
+    with tempfile.TemporaryDirectory() as home:
+        (screens := Path(home) / "screens.json").write_text(json.dumps({"screens": [SCREEN]}))
+        launch = partial(python, GENCLF_HOME=home, QT_QPA_PLATFORM=f"offscreen:configfile={screens}")
+        _took, size = launch(FIRST_PAINT + OUR_WINDOW)
+        windows = OUR_WINDOW, EMPTY_WINDOW.format(*size)
+        return typical([[launch(FIRST_PAINT + code)[0] for code in windows] for _ in range(42)][1:])

@@ -119,14 +119,20 @@ class Bench(QObject):
     def add(self, repeats: int = EDITS) -> float:
         return self.frames(self.click, repeats)
 
-    def add_as_a_person(self, repeats: int = EDITS // 2) -> float:
+    def add_as_a_person(self, repeats: int = EDITS // 2, pace: int = PACE) -> float:
         def approach(n: int) -> None:
             QTest.mouseMove(self.surface, self.place(n))
-            self.wait(PACE)
+            self.wait(pace)
 
         before = len(self.window.session.document.dataset)
         median = self.frames(self.click, repeats, approach)
         assert len(self.window.session.document.dataset) == before + repeats
+        return median
+
+    def add_after_a_pause(self, repeats: int) -> float:
+        """Clicks so far apart that each one's own frame is sharp."""
+        median = self.add_as_a_person(repeats, AFTERMATH)
+        assert self.canvas.frame.detail is None
         return median
 
     def work_of_a_click(self, n: int) -> float:

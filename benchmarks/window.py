@@ -61,7 +61,11 @@ def against_the_peer() -> Iterator[Result]:
         for rows, target in PACED_TARGETS.items():
             write_table(table := Path(folder) / f"{rows}.csv", rows, features=2, classes=2)
             times = _beside_the_peer(partial(_opened, table, rows), (Bench.add_as_a_person,))
-            yield Result(f"A person's click, {rows:,} rows from CSV; the peer", *times, "ms", target, faster=True)
+            yield Result(f"Clicks 50 ms apart, {rows:,} rows from CSV; the peer", *times, "ms", target, faster=True)
+        for rows in (200, 100_000):
+            window = partial(_opened, Path(folder) / f"{rows}.csv", rows)
+            times = _beside_the_peer(window, (Bench.add_after_a_pause,), rounds=5, edits=7)
+            yield Result(f"A click after a pause, {rows:,} rows from CSV; the peer", *times, "ms", None, faster=True)
 
 
 def _opened(table: Path, rows: int) -> Bench:
@@ -70,16 +74,21 @@ def _opened(table: Path, rows: int) -> Bench:
     return bench
 
 
-def _beside_the_peer(window: Callable[[], Bench], gestures: Sequence[Callable[..., float]]) -> tuple[float, float]:
+def _beside_the_peer(
+    window: Callable[[], Bench],
+    gestures: Sequence[Callable[..., float]],
+    rounds: int = PEER_ROUNDS,
+    edits: int = EDITS_A_ROUND,
+) -> tuple[float, float]:
     """Our time and the peer's, for the gesture with the worst ratio. The peer runs just before and just after."""
-    rounds = []
-    for _ in range(PEER_ROUNDS):
+    pairs = []
+    for _ in range(rounds):
         bench = window()
-        before, ours = peer(bench), [gesture(bench, repeats=EDITS_A_ROUND) for gesture in gestures]
+        before, ours = peer(bench), [gesture(bench, repeats=edits) for gesture in gestures]
         bench.close()
         other = (before + peer(bench)) / 2
-        rounds.append([(time, other) for time in ours])
-    return max(map(typical, zip(*rounds, strict=True)), key=lambda pair: pair[0] / pair[1])
+        pairs.append([(time, other) for time in ours])
+    return max(map(typical, zip(*pairs, strict=True)), key=lambda pair: pair[0] / pair[1])
 
 
 def against_200_points() -> Iterator[Result]:
@@ -90,7 +99,7 @@ def against_200_points() -> Iterator[Result]:
         return max(bench.zoom(), bench.drag(Button.MiddleButton))
 
     def never_pending(bench: Bench) -> float:
-        time = bench.drag()
+        time = edit(bench)
         assert not bench.pending_frames, "an edit waited for its fit"
         return time
 

@@ -11,6 +11,9 @@ from ..arrays import Floats, Integers
 
 SAMPLE = 64  # rows of a class whose mean is its anchor
 STRETCH = 16  # rows that are subtracted from as one: NumPy is slow to start on each short row
+SMALL_PRODUCT = 2**17  # multiplications, which BLAS does not spread over idling threads
+WIDE_PIECE = 48  # rows in a piece, when they are too wide for a small product
+PIECES = 8  # for a class of the average size, at least, so that few zeros are needed
 
 
 class CentredRows(NamedTuple):
@@ -22,8 +25,8 @@ class CentredRows(NamedTuple):
 def centred_rows(tables: Sequence[Floats], labels: Integers, counts: Integers) -> CentredRows:
     """Of the rows of all the tables, which have these labels. `counts` lists only the classes that have rows."""
     width = tables[0].shape[1]
-    # A piece is so short that BLAS does not spread its product over idling threads, and that few zeros are needed.
-    length = max(1, min(max(2**17 // width**2, 3 * STRETCH), len(labels) // (8 * len(counts))))
+    longest = max(SMALL_PRODUCT // width**2, WIDE_PIECE)
+    length = max(1, min(longest, len(labels) // (PIECES * len(counts))))
     stretch = min(length, STRETCH)
     length -= length % stretch
     needed = -(-counts // length)
@@ -35,7 +38,7 @@ def centred_rows(tables: Sequence[Floats], labels: Integers, counts: Integers) -
     _put(tables, rows, places)
     anchors = _anchors(rows, starts, counts)
     for anchor, filled, end in zip(anchors, starts + counts, starts + needed * length, strict=True):
-        rows[filled:end] = anchor
+        rows[filled:end] = anchor  # which the subtraction turns into zeros
     stretches = pieces.reshape(len(pieces), -1, stretch * width)
     stretches -= np.tile(anchors, stretch).repeat(needed, axis=0)[:, None]
     return CentredRows(pieces, firsts, anchors)
@@ -57,8 +60,8 @@ def _put(tables: Sequence[Floats], rows: Floats, places: Integers) -> None:
 def _anchors(rows: Floats, starts: Integers, counts: Integers) -> Floats:
     """The mean of an evenly spaced sample of each class.
 
-    It is taken from the class's first row, so that equal values have a variance of exactly zero. It lies so near the
-    true mean that taking off the last bit, n · offset², cancels nothing.
+    The differences from the class's first row are averaged, so that equal values have a variance of exactly zero.
+    The anchor lies so near the true mean that taking n · offset² from the scatter loses few digits.
     """
     sizes = np.minimum(counts, SAMPLE)
     own_start = starts.repeat(sizes)

@@ -65,7 +65,8 @@ def wide_part(blocks: Sequence[Block], classes: int, detail: str) -> Part:
         part.scatters[members] = np.add.reduceat(ones @ np.square(pieces, out=pieces), firsts) - n * offsets**2
     elif detail == "pooled":
         weighted = np.sqrt(n) * offsets
-        part.scatters[0] = next(_scatters(pieces, firsts[:1])) - weighted.T @ weighted
+        (of_all_pieces,) = _scatters(pieces, firsts[:1])
+        part.scatters[0] = of_all_pieces - weighted.T @ weighted
     else:
         for k, scatter, offset in zip(members, _scatters(pieces, firsts), offsets, strict=True):
             part.scatters[k] = scatter - counts[k] * (offset[:, None] * offset)
@@ -81,11 +82,11 @@ def _usable_rows(block: Block) -> tuple[Floats, Integers]:
 
 
 def _scatters(pieces: Floats, firsts: Integers) -> Iterator[Floats]:
-    """Σ x xᵀ over the rows of each run of pieces."""
+    """Σ x xᵀ over each run of pieces, from one of `firsts` to the next."""
     _, length, width = pieces.shape
     if length < width:  # a matrix for each piece would be larger than the rows
         return (rows.T @ rows for rows in np.split(pieces.reshape(-1, width), firsts[1:] * length))
-    # The first row is made apart. The rest is then not square, for which BLAS has a quicker routine at this size.
+    # A matrix's top line is made apart. The rest is not square, for which BLAS has a quicker routine at this size.
     each, transposed = np.empty((len(pieces), width, width)), pieces.transpose(0, 2, 1)
     np.matmul(transposed[:, 1:], pieces, out=each[:, 1:])
     each[:, :1, :1], each[:, 0, 1:] = transposed[:, :1] @ pieces[:, :, :1], each[:, 1:, 0]
@@ -93,8 +94,11 @@ def _scatters(pieces: Floats, firsts: Integers) -> Iterator[Floats]:
 
 
 def merged(parts: Sequence[Part]) -> Part:
-    # Works from the differences between the means and only ever adds, so a large common offset cannot cancel, and
-    # an outlier that has been removed leaves no trace.
+    """S = Σ Sₚ + Σ nₚ (μₚ − μ)(μₚ − μ)ᵀ, over the parts p.
+
+    It works from the differences between the means and only ever adds, so a large common offset cannot cancel, and an
+    outlier that has been removed leaves no trace.
+    """
     if len(parts) == 1:
         return parts[0]
     counts, anchors, offsets, scatters = (np.array(field) for field in zip(*parts, strict=True))
@@ -106,5 +110,5 @@ def merged(parts: Sequence[Part]) -> Part:
     scatter = scatters.sum(0)
     if scatter.ndim == 2:
         return Part(total, anchor, offset, scatter + (centred**2).sum(1))
-    centred = centred.reshape(len(scatter), -1, centred.shape[2])
+    centred = centred.reshape(len(scatter), -1, centred.shape[2])  # one group of all classes, if they are pooled
     return Part(total, anchor, offset, scatter + centred.transpose(0, 2, 1) @ centred)
