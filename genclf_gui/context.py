@@ -32,10 +32,10 @@ class WindowContext(QObject):
         self._reasons: dict[QAction, str] = {}
         self._watchers: list[Callable[[], object]] = []
         self._updated_for: object = None
-        session.setup_changed.connect(self._update_actions)
+        session.setup_changed.connect(self.update_actions)
         session.history_changed.connect(self._on_history_changed)
-        session.marks_changed.connect(self._update_actions)
-        session.rested.connect(self._update_actions)
+        session.marks_changed.connect(self.update_actions)
+        session.rested.connect(self.update_actions)
 
     def add(
         self,
@@ -67,7 +67,7 @@ class WindowContext(QObject):
 
     def _on_history_changed(self) -> None:
         if self._state != self._updated_for:
-            self._update_actions()
+            self.update_actions()
 
     @property
     def _state(self) -> object:
@@ -76,7 +76,7 @@ class WindowContext(QObject):
         history = session.history
         return history.canUndo(), history.canRedo(), history.undoText(), history.redoText(), len(session.selection)
 
-    def _update_actions(self) -> None:
+    def update_actions(self) -> None:
         if self.session.in_gesture:  # this is called again when the gesture ends
             self._updated_for = None
             return

@@ -41,6 +41,7 @@ def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFile
         lambda: files.open_interactively(files.source, files.reading),
         unless=lambda: "" if files.reading else _("The open work was not read from a table file."),
     )
+    files.renamed.connect(context.update_actions)
     for source, title in bundled().items():
         if source.startswith("example:"):
             context.add(source, title, partial(files.open_interactively, source))

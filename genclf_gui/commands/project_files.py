@@ -110,8 +110,8 @@ class ProjectFiles(QObject):
         self.inputs = [Path(name)] if on_disk and not opened.digest else []
         if opened.choices.labels:
             self.inputs.append(real_path(opened.choices.labels))
-        self._set_source(name, is_project=bool(opened.digest))
         self.reading = opened.choices if on_disk and opened.reading else None
+        self._set_source(name, is_project=bool(opened.digest))
         remarks = list(opened.notices)
         if opened.project.document.credit:
             remarks.append(said(opened.project.document.credit))
@@ -238,8 +238,8 @@ class ProjectFiles(QObject):
             for file in known:
                 del self._digests[file]
             self._digests[real_path(path)] = digest
-            self._set_source(str(real_path(path)), is_project=True)
             self.reading = None
+            self._set_source(str(real_path(path)), is_project=True)
             self._session.set_saved(self._session.document is project.document)
             self._session.show_message(said(_("Saved {name}.").format(name=path.name)))
             if then:
