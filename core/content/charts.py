@@ -13,6 +13,8 @@ from ..arrays import Floats
 from ..data.classes import Marker
 from .numbers import number
 
+SHORTEST_AXIS = 1e-305  # any shorter, and the step between its ticks underflows, as densities far from the data do
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -85,6 +87,8 @@ def linear_axis(title: str, values: Floats, margin: float = 0.04, from_zero: boo
         low, high = min(low, 0.0), max(high, 0.0)
     span = high - low or abs(high) or 1.0
     low, high = low - (0 if from_zero and low == 0 else margin * span), high + margin * span
+    if high - low < SHORTEST_AXIS:
+        high = low + max(abs(low), 1.0)
     unit = 10.0 ** math.floor(math.log10((high - low) / 7))
     step = next(unit * multiple for multiple in (1, 2, 5, 10) if (high - low) / (unit * multiple) <= 7.5)
     ticks = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]

@@ -5,7 +5,7 @@ from scipy import stats
 import genclf as face
 from core import ModelSpec
 from core.data.classes import COLOURS
-from core.document import FigureStyle, View
+from core.document import Bounds, FigureStyle, View
 from core.files.project import Project, load_project, save_project
 from core.plane.colours import Paper, rgb, unpacked
 from core.plane.one_feature import curves_in
@@ -47,6 +47,14 @@ def test_a_surface_seen_from_the_side_is_as_high_as_its_scale_says():
     left, right = relief.facets[relief.facets[..., 0] < -0.3], relief.facets[relief.facets[..., 0] > 0.3]
     assert len(relief.facets) == CELLS**2
     assert (left[:, 1], right[:, 1]) == (pytest.approx(ticks["1.0"]), pytest.approx(0, abs=1e-6))
+
+
+def test_a_surface_of_densities_far_from_every_point_is_flat():
+    document = drawing([(-4, 0), (-2, 1), (-3, -2)], [(4, 0), (2, 1), (3, -2)])
+    scene = scene_of(document, picture="surface", map="evidence", angle=(0, 0))
+    relief = relief_of(scene, Bounds(1000, 1020, 1000, 1020), Paper())
+    assert len(relief.facets) == CELLS**2
+    assert relief.facets[..., 1] == pytest.approx(0)
 
 
 def test_many_classes_differ_in_colour_and_one_that_barely_wins_shows():
