@@ -19,7 +19,8 @@ MOST_CLASSES = 3
 def readout(scene: Scene, place: Floats) -> str:
     """Where the pointer is, and what the map shows there."""
     plane, model = scene.plane, scene.analysis.model
-    values = probe_at(plane, place).values()
+    probe = probe_at(plane, place)
+    values = (probe.get(column.name, np.nan) for column in plane.columns)
     shown = map(number, place.tolist()) if plane.projection else map(cell_text, plane.columns, values)
     parts = [f"x = ({', '.join(shown)})".replace("-", "−") if plane.plain else f"x = ({', '.join(shown)})"]
     if model and scene.surface and scene.analysis.decides:

@@ -28,6 +28,10 @@ def probe_at(plane: Plane, place: Floats) -> dict[str, float]:
         if cells:
             places = np.array([at for at, _name in cells], float)
             probe[column.name] = float(places[abs(places - probe[column.name]).argmin()])
+        elif column.levels:  # messages stand at 0, 1, 2 and so on, with no names on the axis
+            probe[column.name] = float(min(max(round(probe[column.name]), 0), len(column.levels) - 1))
+        elif not column.numeric:  # every cell is blank
+            del probe[column.name]
     return probe
 
 

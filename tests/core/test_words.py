@@ -15,9 +15,10 @@ from core.data.tokens import words_of
 from core.document import Document, Scheme, View
 from core.evaluation.cross_validation import evaluate_scheme
 from core.explanations.probe import probe_content
+from core.explanations.readout import readout
 from core.files.model_file import load_model
 from core.files.project import Project, load_project, save_project
-from core.plane.probing import probed
+from core.plane.probing import probe_at, probed
 from tests.making import scene_of
 
 PEERS = {"counts": MultinomialNB, "presence": BernoulliNB}
@@ -36,6 +37,14 @@ def peer_posterior(train, y, queries, words="counts", alpha=1.0):
     return (
         PEERS[words](alpha=alpha).fit(counter.transform(train.text), y).predict_proba(counter.transform(queries.text))
     )
+
+
+@pytest.mark.parametrize(("x", "nearest"), [(-7.0, 0), (2.7, 3), (500.0, 59)])
+def test_with_messages_along_an_axis_a_place_is_the_nearest_message(x, nearest):
+    dataset = Dataset.from_arrays(*messages(60, classes=1))
+    scene, place = scene_of(Document(dataset, ModelSpec(model="naive-bayes"))), np.array([x, 0.0])
+    assert dataset.columns[0].levels[nearest] in readout(scene, place)
+    assert probe_at(scene.plane, place) == {"text": nearest}
 
 
 def test_words_are_runs_of_letters_and_chinese_is_cut_into_pairs():
