@@ -53,7 +53,7 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     floor, cells, (title, heights, winners, depths) = scene.analysis.memo[Relief][1]
     axis = linear_axis(title, heights.ravel(), 0, from_zero=True)
 
-    up = (heights - axis.low) / ((axis.high - axis.low) or 1) * HEIGHT
+    up = (heights - axis.low) / (axis.high - axis.low) * HEIGHT
     corners = np.column_stack([floor - 0.5, up])[cells]
     camera = _camera(*scene.view.angle)
 
@@ -65,7 +65,7 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     colours = packed(np.clip(tints * lit[:, None], 0, 255))
 
     lines, ticks, titles = _frame(
-        scene, bounds, camera, [((v - axis.low) / (axis.high - axis.low or 1), t) for v, t in axis.ticks], title
+        scene, bounds, camera, [((v - axis.low) / (axis.high - axis.low), t) for v, t in axis.ticks], title
     )
     rise = np.sin(np.radians(scene.view.angle[1])) * 0.72
     return Relief(
