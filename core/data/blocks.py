@@ -46,6 +46,12 @@ class Block:
             return None
         return ~np.asarray(np.isnan(self.values).any(axis=1))
 
+    @property
+    def usable(self) -> Flags:
+        """Which rows have a class and every value."""
+        labelled = self.labels != UNLABELLED
+        return labelled if self.complete is None else labelled & self.complete
+
     def counts(self, classes: int) -> Integers:
         """(K,): the rows of each class."""
         if (key := ("counts", classes)) not in self.memo:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Integers
-from .blocks import UNLABELLED, Block
+from .blocks import Block
 from .centred_rows import centred_rows
 
 
@@ -74,10 +74,7 @@ def wide_part(blocks: Sequence[Block], classes: int, detail: str) -> Part:
 
 
 def _usable_rows(block: Block) -> tuple[Floats, Integers]:
-    """The values and labels of the rows that have a class and every value."""
-    used = block.labels != UNLABELLED
-    if block.complete is not None:
-        used &= block.complete
+    used = block.usable
     return (block.values, block.labels) if used.all() else (block.values[used], block.labels[used])
 
 

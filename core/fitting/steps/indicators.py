@@ -8,7 +8,6 @@ import numpy as np
 
 from ...arrays import Floats
 from ...caching import cached_property
-from ...data.blocks import UNLABELLED
 from ...data.dataset import Column, Dataset
 from .step import FeatureStep
 
@@ -24,9 +23,7 @@ class Indicators(FeatureStep):
         if not seen:
             return None
         for block in dataset.blocks:
-            used = block.labels != UNLABELLED
-            if block.complete is not None:
-                used &= block.complete
+            used = block.usable
             for j, flags in seen.items():
                 flags[block.values[used, j].astype(int)] = True
         return cls(dataset.columns, {j: tuple(np.flatnonzero(flags).tolist()) or (0,) for j, flags in seen.items()})
