@@ -8,7 +8,7 @@ from .fitting.spec import ModelSpec
 from .notices import Notice, Refusal
 
 __all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 if TYPE_CHECKING:
     from .fitting.fit import fit
