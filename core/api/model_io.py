@@ -4,16 +4,17 @@ from ..content.elements import Content, Heading, Paragraph
 from ..content.text import plain_text
 from ..explanations.summary import parameter_content, settings_content
 from ..files.disk import PathLike, format_of, write_bytes
-from ..files.model_file import model_json
+from ..files.model_file import check_rows_allowed, model_json
 from ..fitting.model import Model
 from ..language import _
 from .display import notebook_html
 
 
-def save_model(model: Model, path: PathLike) -> None:
-    """Writes the `.json` file that `load_model` and `genclf predict` read."""
+def save_model(model: Model, path: PathLike, with_rows: bool = False) -> None:
+    """Writes the `.json` file that `load_model` and `genclf predict` read. Kernels need `with_rows`."""
     format_of(path, (".json",))
-    write_bytes(path, model_json(model, model.notices, {}))
+    check_rows_allowed(path, model.spec, with_rows)
+    write_bytes(path, model_json(model, model.notices, {}, with_rows))
 
 
 def model_text(model: Model) -> str:

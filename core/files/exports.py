@@ -25,7 +25,7 @@ from ..plane.scene import Scene
 from ..plane.sweeps import Sweep
 from .disk import PathLike, check_apart, format_of, write_bytes
 from .figures.page import FIGURE_FORMATS, Drawing, Page, render, save_figure
-from .model_file import model_report, parameter_rows
+from .model_file import check_rows_allowed, model_report, parameter_rows
 from .pictures import CHART_PAGE, Pictures
 from .predictions import answered_rows, prediction_rows
 from .problem_export import can_be_a_problem, export_problem
@@ -55,6 +55,7 @@ def export_parameters(path: PathLike, report: Report) -> list[Notice]:
     from .python_export.module import python_module
 
     suffix = format_of(path, (*PARAMETER_FORMATS, PROBLEM_SUFFIX))
+    check_rows_allowed(path, report.model.spec, report.with_rows)
     notices: list[Notice] = []
     if suffix == ".csv":
         rows = parameter_rows(model_report(report.model, report.notices, {}))
@@ -62,7 +63,7 @@ def export_parameters(path: PathLike, report: Report) -> list[Notice]:
     elif suffix == PROBLEM_SUFFIX:
         notices = export_problem(path, report.model, report.scene.analysis.document.dataset)
     elif suffix == ".json":
-        write_bytes(path, report.json())
+        write_bytes(path, report.json(report.with_rows))
     elif suffix == ".py":
         write_bytes(path, python_module(report.model, report.notices).encode())
     elif suffix == ".html":

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -18,12 +20,13 @@ from ..evaluation.predictions import Predictions
 from ..explanations.in_fractions import fractions_of
 from ..fitting.model import Model
 from ..fitting.problem import given_model
+from ..fitting.spec import ModelSpec
 from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_
 from ..models.estimate import Estimate
 from ..models.options import Number
 from ..models.quadratic import Quadratic
-from ..notices import Notice, Refusal
+from ..notices import Notice, Refusal, concerning
 from . import (
     kernel_entries,  # noqa: F401 (it registers its entries)
     mixture_entries,  # noqa: F401 (it registers its entries)
@@ -35,11 +38,26 @@ from .exact_entries import as_text, exact_entries
 from .formats.coding import SavedCoding
 from .formats.fitted import restored_fit, saved_fit
 from .formats.problem import SavedProblem
-from .formats.settings import SavedSettings, restored_settings, saved_settings, settings_version
+from .formats.settings import SavedSettings, restored_settings, saved_settings
 from .formats.versions import check_head, damaged, encode
 from .statistics_entries import selection_entries
 
-FORMAT, VERSION = "genclf-model", 2
+FORMAT, VERSION = "genclf-model", 3
+
+
+def would_hold_rows(path: PathLike, spec: ModelSpec) -> bool:
+    """Whether a model of these settings, written to this path, is its training rows. Only JSON has a whole kernel."""
+    return Path(path).suffix.lower() == ".json" and spec.classifier.holds_rows(spec.effective)
+
+
+def check_rows_allowed(path: PathLike, spec: ModelSpec, with_rows: bool) -> None:
+    if would_hold_rows(path, spec) and not with_rows:
+        wording = N_(
+            "Kernels are made of the training rows, so anyone with this file could read them. To write it "
+            "all the same, set with_rows (--with-rows)."
+        )
+        with concerning(path):
+            raise Refusal("holds-rows", wording)
 
 
 def model_report(
@@ -47,6 +65,7 @@ def model_report(
     notices: Sequence[Notice],
     evaluation: Mapping[str, Predictions],
     statistics: dict[str, Any] | None = None,
+    with_rows: bool = False,
 ) -> dict[str, Any]:
     model = model.for_texts(Column(name, (), sentences=True) for name in model.bags)  # a file holds no messages
     contrast = model.contrast() if len(model.classes) == 2 else None
@@ -54,7 +73,7 @@ def model_report(
     odds = form if model.probabilistic else None
     return {
         "format": FORMAT,
-        "version": 2 if model.given else settings_version(model.spec),
+        "version": VERSION,
         "model": model.spec.model,
         "name": "Given distributions" if model.given else model.spec.common_name,
         "parameter_count": model.parameter_count,
@@ -78,8 +97,16 @@ def model_report(
         "missing": model.missing,
         "header": model.header,
         "coding": SavedCoding.of(model.pipeline),
-        **({"given": SavedProblem.of(model.given)} if model.given else {"fitted": saved_fit(model)}),
+        **_fitted_entries(model, with_rows),
     }
+
+
+def _fitted_entries(model: Model, with_rows: bool) -> dict[str, Any]:
+    if model.given:
+        return {"given": SavedProblem.of(model.given)}
+    if model.holds_rows and not with_rows:
+        return {"rows_withheld": True}
+    return {"fitted": saved_fit(model)}
 
 
 def _problem_entries(model: Model) -> dict[str, Any]:
@@ -180,6 +207,7 @@ class _Saved(msgspec.Struct):
     settings: SavedSettings
     coding: SavedCoding
     fitted: dict[str, Any] = {}
+    rows_withheld: bool = False  # in place of `fitted`, in the printed report of a model that holds rows
     given: SavedProblem | None = None  # in place of `fitted`
     missing: tuple[str, ...] | None = None
     header: tuple[str, ...] = ()
@@ -190,12 +218,25 @@ def load_model(path: PathLike) -> Model:
         content = read_bytes(path).removeprefix(b"\xef\xbb\xbf")
         foreign = Refusal("foreign-file", N_("It is not a genclf model. Make one with: genclf fit FILE -o model.json"))
         check_head(content, FORMAT, VERSION, foreign)
-        try:
-            model = _restored(msgspec.json.decode(content, type=_Saved))
+        with _blaming_the_file():
+            saved = msgspec.json.decode(content, type=_Saved)
+        if saved.rows_withheld:
+            wording = N_(
+                "It is a report without the rows that kernels are made of. Save the model itself (--with-rows)."
+            )
+            raise Refusal("rows-withheld", wording)
+        with _blaming_the_file():
+            model = _restored(saved)
             _check_consistent(model)
-        except (msgspec.MsgspecError, ValueError, LookupError, TypeError, ArithmeticError) as error:
-            raise damaged(error) from error
         return model
+
+
+@contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.MsgspecError, ValueError, LookupError, TypeError, ArithmeticError) as error:
+        raise damaged(error) from error
 
 
 def _restored(saved: _Saved) -> Model:
@@ -227,5 +268,7 @@ def _check_consistent(model: Model) -> None:
         model.answer_notices(rows, model.choose(rows))
 
 
-def model_json(model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions]) -> bytes:
-    return encode(model_report(model, notices, evaluation))
+def model_json(
+    model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions], with_rows: bool = False
+) -> bytes:
+    return encode(model_report(model, notices, evaluation, with_rows=with_rows))

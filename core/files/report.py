@@ -31,6 +31,7 @@ class Report:
     evaluations: dict[Scheme, Predictions] = field(default_factory=dict)  # beyond the training rows
     exact: bool = False  # whether to give fractions even where they are too long for the window
     statistics: Statistics | None = None
+    with_rows: bool = False  # whether a file may hold training rows: a kernel's, or a table's in the working
 
     @property
     def model(self) -> Model:
@@ -70,9 +71,10 @@ class Report:
     def evaluation(self) -> dict[str, Predictions]:
         return {REPORT_KEYS[scheme.kind]: predictions for scheme, predictions in self.predictions_by_scheme.items()}
 
-    def json(self) -> bytes:
+    def json(self, with_rows: bool = False) -> bytes:
+        """As it is printed, which is never with the rows; a file asks for those."""
         statistics = statistics_entries(self.statistics) if self.statistics else None
-        return encode(model_report(self.model, self.notices, self.evaluation, statistics))
+        return encode(model_report(self.model, self.notices, self.evaluation, statistics, with_rows))
 
 
 def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None) -> Report:

@@ -87,6 +87,11 @@ class Model:
         return self.classifier.output == "posterior"
 
     @property
+    def holds_rows(self) -> bool:
+        """Whether it is made of its training rows, as kernels are."""
+        return self.classifier.holds_rows(self.spec)
+
+    @property
     def output_names(self) -> list[str]:
         """The heading of each column of `posterior`."""
         if self.classifier.output == "number":
@@ -273,11 +278,14 @@ class Model:
 
     # For Python callers. Files and wording are in higher layers, so they are imported only when asked for.
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes the `.json` file that `genclf.load_model` and `genclf predict` read."""
+    def save(self, path: str | PathLike[str], with_rows: bool = False) -> None:
+        """Writes the `.json` file that `genclf.load_model` and `genclf predict` read.
+
+        Kernels are their training rows, so they are refused unless `with_rows` is true.
+        """
         from ..api.model_io import save_model
 
-        save_model(self, path)
+        save_model(self, path, with_rows)
 
     def __repr__(self) -> str:
         return f"Model({self.name}, classes {self.classes}, features {self.features})"

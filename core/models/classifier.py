@@ -76,6 +76,11 @@ class Classifier(ReadOnlyArrays, ABC):
         return True
 
     @classmethod
+    def holds_rows(cls, spec: Settings) -> bool:
+        """Whether its fitted numbers are the training rows themselves. Saving it then needs the user's consent."""
+        return False
+
+    @classmethod
     def common_name(cls, spec: Settings) -> str:
         """What textbooks call the model with these settings."""
         return cls.title

@@ -87,6 +87,10 @@ class Kernel(Bayes):
         return "diagonal"
 
     @classmethod
+    def holds_rows(cls, spec: Settings) -> bool:
+        return True
+
+    @classmethod
     def suits(cls, spec: Settings, size: Size) -> bool:
         """With few enough features for a row to have near neighbours, and few enough rows to be quick."""
         return size.features <= 10 and size.rows <= 5000

@@ -166,6 +166,10 @@ class NaiveBayes(Bayes):
         return "per-column"
 
     @classmethod
+    def holds_rows(cls, spec: Settings) -> bool:
+        return bool(spec.kernel)
+
+    @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
         return kernel_columns_cost(spec, size) + (size.rows / 500 if spec.text else 0.0)
 

@@ -41,7 +41,7 @@ def test_lda_on_derived_features_is_scikit_learns(degree):
 @pytest.mark.parametrize("name", [model.name for model in MODELS])
 def test_every_model_takes_derived_features_and_is_saved_with_them(name, tmp_path):
     X, y = positive()
-    fitted(X, y, model=name, transform=ALL_THREE, degree=2).save(tmp_path / "model.json")
+    fitted(X, y, model=name, transform=ALL_THREE, degree=2).save(tmp_path / "model.json", with_rows=True)
     expected = fitted(expanded(X, 2), y, model=name).posterior(expanded(X, 2))
     assert load_model(tmp_path / "model.json").posterior(X) == pytest.approx(expected, abs=1e-6)
 

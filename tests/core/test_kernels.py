@@ -135,7 +135,7 @@ def test_samples_have_the_rows_variance_and_the_bumps():
 def test_a_saved_model_answers_alike_and_reports_its_bandwidths(spec, tmp_path):
     X, y = clouds()
     model, rows = fitted(X, y, spec), X[y == np.unique(y)[0]]
-    model.save(tmp_path / "model.json")
+    model.save(tmp_path / "model.json", with_rows=True)
     assert load_model(tmp_path / "model.json").posterior(X) == pytest.approx(model.posterior(X))
     entry = json.loads((tmp_path / "model.json").read_text())["classes"][0]
     assert entry["bandwidths"] == pytest.approx(

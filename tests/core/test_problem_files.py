@@ -112,7 +112,7 @@ def test_the_report_has_the_boundary_of_duda_hart_and_stork(genclf, saved):
     report = json.loads(genclf("fit", saved(PARABOLA), "--json")[1])
     z = report["quadratic"]
     assert -np.array([z["b"], z["w"][0], z["A"][0][0]]) / z["w"][1] == pytest.approx([3.514, -1.125, 0.1875], abs=5e-4)
-    assert (report["version"], report["evaluation"], report["notices"]) == (2, {}, [])
+    assert (report["version"], report["evaluation"], report["notices"]) == (3, {}, [])
 
 
 def test_a_saved_model_and_the_python_export_give_bayes_rule(genclf, saved, tmp_path):

@@ -63,7 +63,7 @@ def test_new_messages_get_scikit_learns_posterior_also_from_a_saved_model(words,
         np.testing.assert_allclose(own.posterior(queries), expected, atol=1e-12)
         np.testing.assert_allclose(own.posterior(queries.text.tolist()), expected, atol=1e-12)
     saved = (tmp_path / "m.json").read_text()
-    assert json.loads(saved)["version"] == 2 and train.text[0] not in saved
+    assert json.loads(saved)["version"] == 3 and train.text[0] not in saved
 
     z, counter = model.contrast(), CountVectorizer(vocabulary=model.terms, binary=words == "presence")
     np.testing.assert_allclose(counter.transform(queries.text) @ z.w + z.b, np.log(expected[:, 0] / expected[:, 1]))
