@@ -23,6 +23,10 @@ T = TypeVar("T")
 NO_POINTS = N_("A problem has distributions in place of points. Data ▸ Draw samples makes points from them.")
 
 
+def _edited(dataset: Dataset) -> Dataset:
+    return dataset if dataset.edited else replace(dataset, edited=True)
+
+
 def add_points(
     document: Document, values: Floats, labels: Integers | int, columns: Sequence[int] | None = None
 ) -> Document:
@@ -32,7 +36,7 @@ def add_points(
         raise Refusal("given", NO_POINTS)
     rows = np.full((len(values), len(dataset.columns)), np.nan)
     rows[:, slice(None) if columns is None else list(columns)] = values
-    return replace(document, dataset=dataset.appended(rows, np.full(len(rows), labels)))
+    return replace(document, dataset=_edited(dataset).appended(rows, np.full(len(rows), labels)))
 
 
 def add_rows(document: Document, rows: Dataset) -> Document:
@@ -43,7 +47,7 @@ def add_rows(document: Document, rows: Dataset) -> Document:
 def move_points(document: Document, rows: Integers, columns: Sequence[int], shift: Floats) -> Document:
     step = np.zeros(len(document.dataset.columns))
     step[list(columns)] = shift
-    return replace(document, dataset=document.dataset.shifted(rows, step))
+    return replace(document, dataset=_edited(document.dataset).shifted(rows, step))
 
 
 def set_cells(document: Document, row: int, cells: Mapping[int, float]) -> Document:
@@ -52,16 +56,18 @@ def set_cells(document: Document, row: int, cells: Mapping[int, float]) -> Docum
     values[list(cells)] = list(cells.values())
     if np.array_equal(old, values, equal_nan=True):
         return document
-    return replace(document, dataset=document.dataset.with_row(row, values, label))
+    return replace(document, dataset=_edited(document.dataset).with_row(row, values, label))
 
 
 def set_label(document: Document, row: int, label: int) -> Document:
     values, old = document.dataset.row(row)
-    return document if old == label else replace(document, dataset=document.dataset.with_row(row, values, label))
+    if old == label:
+        return document
+    return replace(document, dataset=_edited(document.dataset).with_row(row, values, label))
 
 
 def remove_points(document: Document, rows: Integers) -> Document:
-    return replace(document, dataset=document.dataset.without(rows)) if len(rows) else document
+    return replace(document, dataset=_edited(document.dataset).without(rows)) if len(rows) else document
 
 
 def clear_class(document: Document, k: int) -> Document:
@@ -71,7 +77,7 @@ def clear_class(document: Document, k: int) -> Document:
 def clear_points(document: Document) -> Document:
     if not len(document.dataset):
         return document
-    return replace(set_spec(document, by_hand={}), dataset=replace(document.dataset, blocks=()), truth={})
+    return replace(set_spec(document, by_hand={}), dataset=replace(document.dataset, blocks=(), edited=True), truth={})
 
 
 def add_class(document: Document) -> Document:

@@ -3,8 +3,12 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import BinaryIO
 
@@ -51,44 +55,157 @@ def real_path(path: PathLike) -> Path:
     return Path(os.path.realpath(path))
 
 
+class _Draft:
+    """The new content of a file, in a hidden file beside it. It is locked, so that no other writer clears it."""
+
+    def __init__(self, path: PathLike, expected_digest: str | None = None, private: bool = False) -> None:
+        self.path = path
+        self.target = real_path(path)  # write through a link, not over it
+        self._expected_digest = expected_digest
+        self._create(mode=0o600 if private else 0o666)
+        if not private:
+            with suppress(OSError):  # there may be no file yet, and some file systems have no permissions
+                shutil.copymode(self.target, self._temporary)
+
+    def _create(self, mode: int) -> None:
+        while True:
+            self._temporary = self.target.parent / f".{os.urandom(6).hex()}{DRAFT}"
+            self.file = open(self._temporary, "x+b", opener=partial(os.open, mode=mode))  # noqa: SIM115
+            with suppress(OSError):  # some file systems have no locks
+                _lock(self.file, wait=True)
+            if self._temporary.exists():  # or another writer cleared it just before it was locked
+                return
+            self.file.close()
+
+    def flush(self) -> None:
+        self.file.flush()
+        os.fsync(self.file.fileno())
+
+    def check_target(self) -> None:
+        with _writing(self.path), suppress(FileNotFoundError):
+            _check_writable(self.target)
+            if self._expected_digest is not None and digest_of(self.target) != self._expected_digest:
+                wording = N_("It has changed since this window read or wrote it, so it was not replaced.")
+                raise Refusal("changed-on-disk", wording)
+
+    def replace_target(self) -> None:
+        if sys.platform != "win32":
+            self._temporary.replace(self.target)
+            return
+        self.file.close()  # Windows renames no open file
+        try:
+            self._temporary.replace(self.target)
+        except PermissionError as error:  # a program that only reads a file also keeps it from being replaced
+            raise _in_use() from error
+
+    def discard(self) -> None:
+        with suppress(OSError):  # closing writes what is left, which a full disk refuses
+            self.file.close()
+        with suppress(OSError):
+            self._temporary.unlink()
+
+
+@dataclass
+class _Outputs:
+    """What has been written under `all_or_none`, and is not yet in place."""
+
+    private: bool
+    drafts: list[_Draft] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)  # that were made for them
+
+
+_outputs: ContextVar[_Outputs | None] = ContextVar("outputs", default=None)
+
+
+@contextmanager
+def all_or_none(private: bool = False) -> Iterator[_Outputs]:
+    """Every file that is written inside takes its place at the end. After any exception, none does.
+
+    Inside another `all_or_none`, the files wait for the end of that one. Only its owner can read a `private` file.
+    """
+    outer = _outputs.get()
+    if outer:
+        yield outer
+        return
+    outputs = _Outputs(private)
+    token = _outputs.set(outputs)
+    try:
+        yield outputs
+        _put_in_place(outputs.drafts)
+    finally:
+        _outputs.reset(token)
+        for draft in outputs.drafts:
+            draft.discard()
+        for folder in outputs.folders:
+            with suppress(OSError):  # it stays if its files were put in place
+                folder.rmdir()
+
+
+def _put_in_place(drafts: list[_Draft]) -> None:
+    if not drafts:
+        return
+    for draft in drafts:
+        draft.check_target()
+    with ExitStack() as backups, ExitStack() as undoing:
+        # A rename can still be refused, so each file but the last needs a way back.
+        ways_back = [_way_back(draft, backups) for draft in drafts[:-1]]
+        last_chance_to_cancel()
+        for draft, way_back in zip_longest(drafts, ways_back):
+            with _writing(draft.path):
+                draft.replace_target()
+            if way_back:
+                undoing.callback(way_back)
+        undoing.pop_all()
+
+
+def _way_back(draft: _Draft, backups: ExitStack) -> Callable[[], None]:
+    """A function that makes the draft's target again what it is now."""
+    with _writing(draft.path):
+        existed = draft.target.exists()
+        if existed:
+            backup = _Draft(draft.path)
+            backups.callback(backup.discard)
+            with draft.target.open("rb") as old:
+                shutil.copyfileobj(old, backup.file)
+            backup.flush()
+
+    def go_back() -> None:
+        with _writing(draft.path):
+            if existed:
+                backup.replace_target()
+            else:
+                draft.target.unlink(missing_ok=True)
+
+    return go_back
+
+
 @contextmanager
 def replacing(path: PathLike, expected_digest: str | None = None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on the disk, and the work is not cancelled.
 
     With `expected_digest`, it is refused if `path` exists with any other content.
     """
-    target = real_path(path)  # write through a link, not over it
-    temporary = target.parent / f".{os.urandom(6).hex()}{DRAFT}"
-    clear_drafts(target.parent)
-    with concerning(path), ExitStack() as locks:
+    clear_drafts(real_path(path).parent)
+    with all_or_none() as outputs, _writing(path):
+        draft = _Draft(path, expected_digest, outputs.private)
         try:
-            with temporary.open("x+b") as file:
-                with suppress(OSError):  # some file systems have no locks
-                    locks.enter_context(_locked(temporary))
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(FileNotFoundError):
-                _check_writable(target)
-                shutil.copymode(target, temporary)
-                if expected_digest is not None and digest_of(target) != expected_digest:
-                    raise Refusal(
-                        "changed-on-disk",
-                        N_("It has changed since this window read or wrote it, so it was not replaced."),
-                    )
-            last_chance_to_cancel()
-            try:
-                temporary.replace(target)
-            except PermissionError as error:
-                if sys.platform == "win32":  # a program that only reads a file also keeps it from being replaced
-                    raise _in_use() from error
-                raise
+            yield draft.file
+            draft.flush()
+        except BaseException:
+            draft.discard()
+            raise
+        outputs.drafts.append(draft)
+
+
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    """Whatever goes wrong inside is a refusal that names the file."""
+    with concerning(path):
+        try:
+            yield
         except OSError as error:
             wording = N_("It cannot be written: {reason}. Nothing was changed. Choose another place.")
             raise Refusal("unwritable", wording, reason=error.strerror or error) from error
-        finally:
-            with suppress(OSError):
-                temporary.unlink()
 
 
 def _check_writable(target: Path) -> None:
@@ -106,24 +223,21 @@ def _in_use() -> Refusal:
     return Refusal("in-use", wording)
 
 
-@contextmanager
-def _locked(draft: Path) -> Iterator[None]:
-    """Holds a lock that ends with this process. Raises OSError if another writer holds it."""
-    if sys.platform == "win32":  # where a file that a writer has open cannot be deleted anyway
-        yield
-    else:
+def _lock(file: BinaryIO, wait: bool) -> None:
+    """The lock ends when the file is closed, or its process ends. Raises OSError if it cannot be had."""
+    if sys.platform != "win32":  # where a file that a writer has open cannot be deleted anyway
         import fcntl
 
-        with draft.open("r+b") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            yield
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def clear_drafts(folder: Path) -> None:
     """Deletes the drafts of writers that were killed."""
     with suppress(OSError):
         for draft in folder.glob(f".*{DRAFT}"):
-            with suppress(OSError), _locked(draft):
+            with suppress(OSError), ExitStack() as held:
+                if sys.platform != "win32":
+                    _lock(held.enter_context(draft.open("r+b")), wait=False)
                 draft.unlink()
 
 
@@ -133,6 +247,9 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 
 def make_folder(path: Path) -> None:
+    outputs = _outputs.get()
+    if outputs and not os.path.lexists(path):
+        outputs.folders.append(path)
     try:
         path.mkdir(exist_ok=True)
     except OSError as error:

@@ -85,18 +85,18 @@ def _texts() -> dict[str, dict[str, str]]:
 
 def load_lesson(name: str) -> Project:
     lesson, names = _lessons()[name], [*_lessons(), ""]
-    steps = tuple(_steps(lesson))
+    steps = tuple(_steps(lesson, f"lesson:{name}"))
     first, notes = steps[0].start, Notes(_said(lesson["title"]), steps, sequel=names[names.index(name) + 1])
     assert first and first.data is not None and first.spec and first.view
     return Project(Document(first.data, first.spec, first.truth, notes), first.view)
 
 
-def _steps(lesson: dict[str, Any]) -> Iterator[LessonStep]:
+def _steps(lesson: dict[str, Any], source: str) -> Iterator[LessonStep]:
     import msgspec
 
     from .formats.settings import restored_settings
 
-    datasets = {key: _dataset(recipe) for key, recipe in lesson["data"].items()}
+    datasets = {key: replace(_dataset(recipe), source=source) for key, recipe in lesson["data"].items()}
     columns = {column["en"]: _said(column) for column in lesson["data"]["start"].get("columns", ())}
     classes = {one["en"]: _said(one) for one in lesson["data"]["start"].get("classes", ()) if isinstance(one, dict)}
     now: dict[str, Any] = {"settings": {}, "view": {}, "data": "start", "panel": None}

@@ -15,7 +15,6 @@ from .. import limits
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..document import Document, Notes
-from ..fitting.naming import resolved
 from ..fitting.problem import GivenProblem
 from ..language import N_
 from ..notices import Refusal
@@ -24,12 +23,12 @@ from .disk import PathLike, content_digest, reading, replacing
 from .formats.exercise import SavedExercise
 from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_sources, saved_truth
 from .formats.problem import SavedProblem
-from .formats.settings import restored_settings, saved_settings, settings_version
+from .formats.settings import restored_settings, saved_settings
 from .formats.versions import check_head, damaged, encode
 from .formats.view import SavedView
 from .project import MANIFEST, Project
 
-FORMAT, VERSION = "genclf-project", 2
+FORMAT, VERSION = "genclf-project", 3
 
 
 def write_archive(path: PathLike, project: Project, expected_digest: str | None) -> str:
@@ -38,12 +37,9 @@ def write_archive(path: PathLike, project: Project, expected_digest: str | None)
     starts = [step.start for step in steps if step.start]
     others = (data for data in (document.test, *(step.data for step in (*steps, *starts))) if data is not None)
     datasets = list(dict.fromkeys([document.dataset, *others]))
-    uses = [(step.spec or document.spec, step.data or document.dataset) for step in steps]
-    uses.append((document.spec, document.dataset))
-    version = max(settings_version(resolved(spec, dataset)) for spec, dataset in uses)
     manifest = Manifest(
         format=FORMAT,
-        version=2 if document.given or document.exercise or starts else version,
+        version=VERSION,
         datasets=[SavedDataset.of(dataset) for dataset in datasets],
         settings=saved_settings(document.spec),
         view=SavedView.of(project.view),

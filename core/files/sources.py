@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from ..document import Document, View
 from ..edits.settings import suited_spec
@@ -35,6 +37,16 @@ def is_bundled(source: PathLike) -> bool:
     return str(source).startswith(("example:", "lesson:"))
 
 
+def source_name(source: PathLike) -> str:
+    """What a dataset remembers of where it was read from. A folder could name its owner, so it is left out."""
+    return os.fsencode(Path(source).name).decode(errors="replace")
+
+
+def with_source(project: Project, source: PathLike) -> Project:
+    dataset = replace(project.document.dataset, source=source_name(source))
+    return replace(project, document=replace(project.document, dataset=dataset))
+
+
 def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
     from ..edits.problem import problem_document, problem_view
     from .problem_file import is_problem, load_problem
@@ -48,7 +60,7 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
                     names=list(bundled()),
                 )
             kind, name = str(source).split(":")
-            return Opened(load_example(name) if kind == "example" else load_lesson(name))
+            return Opened(with_source(load_example(name), source) if kind == "example" else load_lesson(name))
         if is_project(source):
             return Opened(load_project(source))
         if is_problem(source):
@@ -60,7 +72,7 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
         held = [read_source(source, choices or Reading())]
         effective = held[0].reading
         dataset, notices = to_dataset(held.pop())
-        return Opened(Project(Document(dataset), View()), tuple(notices), effective)
+        return Opened(with_source(Project(Document(dataset), View()), source), tuple(notices), effective)
 
 
 def read_source(path: PathLike, choices: Reading) -> Table:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from core.document import Document, View
 from core.files.disk import PathLike, check_apart, reading, real_path, same_file
 from core.files.project import SUFFIX, Project, is_project, save_project
-from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source
+from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
 from core.files.tables.table import Reading, Table
 from core.language import _
 from core.notices import Notice, Refusal, said
@@ -118,6 +118,8 @@ class ProjectFiles(QObject):
         project, problem = opened.project, opened.project.document.given
         if problem and not opened.digest and has_like_scales(problem):  # so that Σ = I is a circle
             project = Project(project.document, replace(project.view, equal_scales=True))
+        if on_disk and opened.reading:
+            project = with_source(project, source)
         self._session.load(project, remarks, bundled=is_bundled(source))
         if not source and len(opened.project.document.dataset):  # pasted or generated, so no file holds it
             self._session.set_saved(False)

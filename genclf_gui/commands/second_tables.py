@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.data.dataset import Dataset
 from core.files.disk import real_path
+from core.files.sources import source_name
 from core.language import _
 from core.notices import Notice, about, said
 
@@ -74,7 +75,8 @@ class SecondTables:
         assert result.table is not None
         self._files.inputs += [real_path(path) for path in (source, result.table.reading.labels) if path]
         session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
-        session.apply(_("Choose a test file"), lambda document: replace(document, test=result.test))
+        test = replace(result.test, source=source_name(source))
+        session.apply(_("Choose a test file"), lambda document: replace(document, test=test))
         session.set_view(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
         self._context.panel_wanted.emit("evaluate")
         if result.notices:

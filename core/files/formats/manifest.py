@@ -31,6 +31,8 @@ class SavedDataset(Struct):
     label: str
     missing: tuple[str, ...] | None = None
     header: tuple[str, ...] | None = None
+    source: str = ""
+    edited: bool = False
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -42,6 +44,8 @@ class SavedDataset(Struct):
             label=dataset.label,
             missing=dataset.missing,
             header=dataset.header,
+            source=dataset.source,
+            edited=dataset.edited,
         )
 
     def without_rows(self) -> Dataset:
@@ -52,6 +56,8 @@ class SavedDataset(Struct):
             label=self.label,
             missing=self.missing,
             header=self.header,
+            source=self.source,
+            edited=self.edited,
         )
 
 
