@@ -1,12 +1,11 @@
-"""Checks that the Python functions share, and how they pass notices on."""
+"""Checks that the Python functions share."""
 
-import warnings
 from collections.abc import Iterable
 
 from ..data.dataset import Dataset
 from ..data.values import name_of
 from ..language import N_
-from ..notices import Notice, NoticeWarning, Refusal
+from ..notices import Refusal
 
 Names = str | float | Iterable[str | float]
 
@@ -32,9 +31,3 @@ def check_choice(argument: str, value: object, options: Iterable[str]) -> None:
     if value not in options:
         wording = N_("{setting} cannot be “{value}”. Choose from {options}.")
         raise Refusal("bad-setting", wording, setting=argument, value=str(value), options=options)
-
-
-def warn(notices: Iterable[Notice]) -> None:
-    """Each warning points at the line that called the caller of this function."""
-    for notice in notices:
-        warnings.warn(NoticeWarning(notice), stacklevel=3)

@@ -17,7 +17,8 @@ from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
 from ..statistics.discriminant import statistics_of
 from ..statistics.rows import scores
-from .arguments import check_type, warn
+from ..warning import warn
+from .arguments import check_type
 from .display import notebook_html
 
 

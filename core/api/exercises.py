@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,7 +18,8 @@ from ..files.project import SUFFIX, Project, save_project
 from ..files.sources import open_source
 from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..notices import NoticeWarning, Refusal
+from ..notices import Refusal
+from ..warning import warn
 
 if TYPE_CHECKING:
     from ..exercises.marking import Mark
@@ -72,9 +72,8 @@ class ExerciseSheet:
         self._export(path, key=True)
 
     def _export(self, path: PathLike, key: bool) -> None:
-        for notice in export_sheet(Path(path), self._analysis, self._view, key):
-            if notice.code != "figure-beside":
-                warnings.warn(NoticeWarning(notice), stacklevel=3)
+        notices = export_sheet(Path(path), self._analysis, self._view, key)
+        warn(notice for notice in notices if notice.code != "figure-beside")
 
     def __repr__(self) -> str:
         from ..content.text import plain_text

@@ -17,7 +17,8 @@ from ..language import N_
 from ..notices import Refusal
 from ..plane.maps import offered_maps
 from ..plane.overlays import build_scene
-from .arguments import as_names, check_choice, check_type, warn
+from ..warning import warn
+from .arguments import as_names, check_choice, check_type
 from .matching import matched_to
 
 if TYPE_CHECKING:

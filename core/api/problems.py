@@ -19,7 +19,8 @@ from ..fitting.problem_entries import problem_from
 from ..language import N_
 from ..models.gaussian import Gaussian
 from ..notices import Refusal, concerning
-from .arguments import check_type, warn
+from ..warning import warn
+from .arguments import check_type
 
 
 def read_problem(path: PathLike) -> GivenProblem:

@@ -10,7 +10,8 @@ from ..files.sources import open_source
 from ..files.tables.table import MISSING, SEPARATORS, Kind, Reading
 from ..language import N_
 from ..notices import Refusal, concerning
-from .arguments import Names, as_names, check_choice, check_type, warn
+from ..warning import warn
+from .arguments import Names, as_names, check_choice, check_type
 
 DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
@@ -30,6 +31,8 @@ def read_table(
     numeric: Names = (),
     categorical: Names = (),
     keep_case: bool = False,
+    merge_case: bool = False,
+    group: str | None = None,
     labels: PathLike | None = None,
 ) -> Dataset:
     """The rows of a table, a project, `example:NAME` or `lesson:NAME`. Each notice is a `NoticeWarning`.
@@ -41,9 +44,10 @@ def read_table(
     decimal: the decimal mark.
     header: whether the first row names the columns.
     skip: the number of lines above the table.
-    missing, not_missing: texts to add to those that mean a gap, and to take away from them.
+    missing, not_missing: texts or numbers that mean a gap, and ones that do not, such as NA or -999.
     numeric, categorical: columns that must be numbers, and columns in which each value is a category.
-    keep_case: keep apart classes that differ only in letter case or outer spaces.
+    keep_case, merge_case: keep apart, or merge, classes and categories with spellings such as “a” and “A”.
+    group: the column that names the subjects, so that it is not taken for the class. `ModelSpec` takes it too.
     labels: a file that holds the classes, in the rows' order or with a column such as id that the table has too.
 
     What is None is worked out from the file.
@@ -57,6 +61,8 @@ def read_table(
         check_type("skip", skip, int)
     if decimal is not None:
         check_choice("decimal", decimal, DECIMAL_MARKS)
+    if keep_case and merge_case:
+        raise Refusal("bad-setting", N_("Give only one of keep_case and merge_case."))
     values = as_names(not_missing)
     types: dict[str, Kind] = dict.fromkeys(as_names(numeric), "number")
     types.update(dict.fromkeys(as_names(categorical), "text"))
@@ -70,7 +76,9 @@ def read_table(
         missing=tuple(text for text in dict.fromkeys((*MISSING, *as_names(missing))) if text not in values),
         label=None if label is None else str(label),
         types=types,
-        keep_case=keep_case,
+        keep_case=bool(keep_case) if keep_case or merge_case else None,
+        group=group,
+        not_missing=values,
         labels=None if labels is None else os.fspath(labels),
     )
     opened = open_source(path, choices)

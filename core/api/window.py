@@ -22,7 +22,8 @@ from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Refusal, Verbatim
 from ..resources import RESOURCES
-from .arguments import check_type, warn
+from ..warning import warn
+from .arguments import check_type
 
 READY = "genclf: the window is open"  # the line that the new process prints once it has read the data
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..language import N_
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 from .classes import as_number
 from .columns import Column, as_numbers
 from .dataset import Dataset
@@ -18,7 +18,13 @@ from .values import is_gap, name_of, positions_among
 Texts = dict[str, tuple[str, ...] | None]
 
 
-def query_rows(X: Any, columns: Sequence[Column], header: Sequence[str] = (), texts: Texts | None = None) -> Floats:
+def query_rows(
+    X: Any,
+    columns: Sequence[Column],
+    header: Sequence[str] = (),
+    texts: Texts | None = None,
+    notices: list[Notice] | None = None,
+) -> Floats:
     """X as (N, D) floats in the order of `columns`. A word becomes its level's position, or NaN if it has none.
 
     A frame or a dataset goes by column name. An array has `columns` in order, or else all of `header`: the features

@@ -91,7 +91,7 @@ class ReadingControls(QWidget):
         self._missing.show_text(", ".join(shown.missing))
         set_checked(self._header, shown.header is not False)
         declared_apart = table is not None and bool(table.declared.get(label or ""))
-        set_checked(self._keep_case, shown.keep_case or declared_apart)
+        set_checked(self._keep_case, bool(shown.keep_case or declared_apart))
         self._keep_case.setEnabled(not declared_apart)
 
     def _choose_labels(self) -> None:

@@ -108,7 +108,7 @@ def test_a_loaded_model_is_saved_printed_and_drawn_like_the_fitted_one(iris, tmp
 
     model = loaded = fit(iris, ModelSpec(model=name))
     for _again in range(2):
-        save_model(loaded, tmp_path / "model.json")
+        save_model(loaded, tmp_path / "model.json", with_rows=True)
         loaded = load_model(tmp_path / "model.json")
     assert_allclose(loaded.posterior(iris.values), model.posterior(iris.values), atol=1e-12)
     assert model_text(model).startswith(model_text(loaded))  # only the notices of the fit are left behind

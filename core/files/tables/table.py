@@ -31,9 +31,11 @@ class Reading:
     missing: tuple[str, ...] = MISSING  # an empty cell is always missing
     label: str | None = None  # the class column: a name, or a position from 1
     types: dict[str, Kind] = field(default_factory=dict)
-    keep_case: bool = False  # keep apart class names that differ only in letter case or outer spaces
+    keep_case: bool | None = None  # whether spellings such as “a” and “A” stay apart (True) or are merged (False)
     expected: tuple[str, ...] = ()  # names that mark the header, when a model already knows them
     labels: str | None = None  # the path of a file that holds the classes
+    group: str | None = None  # the column that names the subjects, which is never guessed to be the class
+    not_missing: tuple[str, ...] = ()  # codes such as −999 that are values. Texts are simply left out of `missing`.
 
     def described(self) -> str:
         """The choices that were made, for a summary."""

@@ -48,7 +48,7 @@ def likeness(text: str) -> str | float:
 
 def keeps_spellings_apart(table: Table, name: str) -> bool:
     """Whether classes in that column stay apart though they differ only in letter case or spaces."""
-    return table.reading.keep_case or bool(table.declared.get(name))
+    return bool(table.reading.keep_case or table.declared.get(name))
 
 
 def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = False, trim: bool = True) -> Words:
