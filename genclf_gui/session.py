@@ -80,6 +80,11 @@ class Session(QObject):
         return self.fitter.scene
 
     @property
+    def picture(self) -> Scene:
+        """What the canvas draws: the scene, or a step of EM. It is only for showing."""
+        return self.fitter.scene
+
+    @property
     def pending(self) -> bool:
         return self.fitter.pending
 

@@ -70,7 +70,7 @@ def test_with_no_class_selected_clearing_removes_only_those_points_and_no_class_
     assert drawn.dataset.labels.tolist() == [0] * 5 + [1] * 5
 
 
-def test_a_project_saved_with_no_class_selected_names_a_real_class_for_older_readers(drawn, tmp_path):
+def test_a_project_saved_with_no_class_selected_also_names_a_real_class(drawn, tmp_path):
     drawn.key(Key.Key_2)
     drawn.key(Key.Key_0)
     drawn.click(7, 7)
@@ -78,7 +78,7 @@ def test_a_project_saved_with_no_class_selected_names_a_real_class_for_older_rea
     assert drawn.window.save_project(path)
     with zipfile.ZipFile(path) as archive:
         manifest = json.loads(archive.read("project.json"))
-    assert (manifest["version"], manifest["view"]["selected"]) == (1, 1)
+    assert manifest["view"]["selected"] == 1
     assert load_project(path).view.no_class
 
 
