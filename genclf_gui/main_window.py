@@ -81,8 +81,9 @@ class MainWindow(QMainWindow):
     def save_project(self, path: PathLike) -> bool:
         return self._wait(self._files.saving, partial(self._files.write, Path(path)))
 
-    def export_parameters(self, path: PathLike) -> bool:
-        return self._export(self._exporting.parameters, path)
+    def export_parameters(self, path: PathLike, with_rows: bool = False) -> bool:
+        """`with_rows` allows training rows in the file: a kernel's, or a table's in the working."""
+        return self._export(partial(self._exporting.parameters, with_rows), path)
 
     def export_figure(self, path: PathLike) -> bool:
         return self._export(self._exporting.figure, path)

@@ -6,7 +6,9 @@ from ..explanations.summary import parameter_content, settings_content
 from ..files.disk import PathLike, format_of, write_bytes
 from ..files.model_file import check_rows_allowed, model_json
 from ..fitting.model import Model
+from ..fitting.privacy import small_class_notices
 from ..language import _
+from ..warning import warn
 from .display import notebook_html
 
 
@@ -14,7 +16,9 @@ def save_model(model: Model, path: PathLike, with_rows: bool = False) -> None:
     """Writes the `.json` file that `load_model` and `genclf predict` read. Kernels need `with_rows`."""
     format_of(path, (".json",))
     check_rows_allowed(path, model.spec, with_rows)
-    write_bytes(path, model_json(model, model.notices, {}, with_rows))
+    given_away = small_class_notices(model)
+    write_bytes(path, model_json(model, [*model.notices, *given_away], {}, with_rows))
+    warn(given_away)
 
 
 def model_text(model: Model) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arrays import Integers
 from ..progress import tracked
 from .sentences import HAN
 
@@ -22,6 +24,40 @@ _SINGLE_LETTER = rf"(?<![^\W{HAN}])[^\W{HAN}](?![^\W{HAN}])"
 class WordCounts(NamedTuple):
     words: tuple[str, ...]  # (V,), in alphabetical order
     table: Any  # a sparse (texts, V) array of how often each text has each word
+
+    def over(self, vocabulary: Sequence[str], salt: str = "") -> Any:
+        """The table with a column for each entry of a model's vocabulary. Other words are ignored."""
+        from scipy.sparse import csr_array
+
+        places = places_in(vocabulary, self.words, salt)
+        known = np.flatnonzero(places >= 0)
+        ones = np.ones(len(known), np.float32)
+        selection = csr_array((ones, (known, places[known])), (len(self.words), len(vocabulary)))
+        return (self.table @ selection).sorted_indices()  # so that a message's terms always add up in one order
+
+
+def places_in(vocabulary: Sequence[str], words: Sequence[str], salt: str = "") -> Integers:
+    """Each word's position in the vocabulary, or −1. With a salt, the vocabulary may have the word's hash instead."""
+    places = {entry: place for place, entry in enumerate(vocabulary)}
+    entries = (hashed(word, salt) if salt and word not in places else word for word in words)
+    return np.array([places.get(entry, -1) for entry in entries], int)
+
+
+def hashed(word: str, salt: str) -> str:
+    """It starts with #, as no word does."""
+    return "#" + _digest(f"{salt} {word}")[:16]
+
+
+def salt_for(vocabulary: Sequence[str]) -> str:
+    """Another for every vocabulary, so that hashes cannot be looked up or matched between files.
+
+    It is not random, so that the same fit always gives the same file.
+    """
+    return _digest(" ".join(vocabulary))[:32]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def words_of(text: str) -> list[str]:
@@ -47,8 +83,7 @@ def _spaced(text: str) -> str:
     return " ".join(words)
 
 
-def count_words(texts: Sequence[str], vocabulary: Sequence[str] | None = None) -> WordCounts:
-    """Over the texts' own words, or over a vocabulary outside which words are ignored."""
+def count_words(texts: Sequence[str]) -> WordCounts:
     import pyarrow
     from pyarrow import compute
     from scipy.sparse import csr_array
@@ -60,11 +95,11 @@ def count_words(texts: Sequence[str], vocabulary: Sequence[str] | None = None) -
     numbered = split.values.dictionary_encode()  # each piece as a position among the distinct ones
     pieces = numbered.dictionary.to_pylist()
 
-    words = tuple(sorted(filter(_is_word, pieces)) if vocabulary is None else vocabulary)
+    words = tuple(sorted(filter(_is_word, pieces)))
     places = {word: place for place, word in enumerate(words)}
     columns = np.array([places.get(piece, len(words)) for piece in pieces], np.int32)[numbered.indices.to_numpy()]
     starts = np.array(split.offsets)
     table = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(words) + 1))
     table.sum_duplicates()
-    table.resize(len(texts), len(words))  # drops the last column, which holds the words that are ignored
+    table.resize(len(texts), len(words))  # drops the last column, which holds the single letters
     return WordCounts(words, table)

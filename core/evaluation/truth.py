@@ -74,7 +74,7 @@ def true_error(model: Model, truth: Model) -> float:
     for k, name in enumerate(truth.classes):
         points, weights = _points_of(truth, k)
         harmless = [DECLINED, *(at for at, own in enumerate(model.classes) if own == name)]
-        wrong = ~np.isin(model.choose(points[:, columns]), harmless)
+        wrong = ~np.isin(model.choices_of(points[:, columns]), harmless)
         error += truth.bayes.priors[k] * np.average(wrong, weights=weights)
     return float(error)
 

@@ -77,7 +77,7 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
     if exact:
         coefficients = exact_coefficients(exact, model.features, first, second)
     else:
-        coefficients = _largest_weights(z, model.terms) if model.bags else _coefficients(z, model.features)
+        coefficients = _largest_weights(z, model) if model.bags else _coefficients(z, model.features)
     content: Content = [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *coefficients]
     if not model.bags and (z.A is None or len(model.features) <= 2):
         threshold = model.decision.threshold(first, second)
@@ -134,13 +134,21 @@ def _coefficients(z: Quadratic, features: Sequence[str]) -> Content:
     return [*content, weights, Equation([B, "=", z.b])]
 
 
-def _largest_weights(z: Quadratic, terms: Sequence[str]) -> Content:
-    order = np.argsort(-z.w, kind="stable").tolist()
+def _largest_weights(z: Quadratic, model: Model) -> Content:
+    """Rare words could point to a message, so they are never listed."""
+    order = np.argsort(-z.w, kind="stable")
+    listed = order[~model.rare_terms[order]].tolist()
     content: Content = [Equation([B, "=", z.b])]
-    if len(order) > 2 * LARGEST:
-        order = order[:LARGEST] + order[-LARGEST:]
-        content.append(Paragraph(_("The highest and the lowest of {count} weights:").format(count=number(len(terms)))))
-    return [*content, Grid([_("Word"), Equation([W])], [(terms[j], float(z.w[j])) for j in order])]
+    if not listed:
+        return content
+    if len(listed) > 2 * LARGEST:
+        listed = listed[:LARGEST] + listed[-LARGEST:]
+    if model.rare_terms.any():
+        wording = _("The highest and the lowest of {count} weights, apart from those of rare words:")
+        content.append(Paragraph(wording.format(count=number(len(order)))))
+    elif len(listed) < len(order):
+        content.append(Paragraph(_("The highest and the lowest of {count} weights:").format(count=number(len(order)))))
+    return [*content, Grid([_("Word"), Equation([W])], [(model.terms[j], float(z.w[j])) for j in listed])]
 
 
 def fitted_number(model: Model) -> Quadratic:

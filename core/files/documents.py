@@ -36,17 +36,18 @@ def sections(report: Report, charts: bool) -> dict[str, Results]:
     """`charts` says whether the evaluations have theirs."""
     analysis = report.scene.analysis
     credit: Content = [Paragraph(analysis.document.credit)] if analysis.document.credit else []
+    with_rows = report.with_rows or not report.of_a_table
     results = (
         evaluation_results(scheme, predictions, analysis.document.dataset, charts and scheme.kind != "train")
         for scheme, predictions in report.predictions_by_scheme.items()
     )
     by_title: dict[str, Results] = {
-        _("Settings"): [*settings_content(report.model)[1:], *credit],
+        _("Settings"): [*map(Paragraph, report.origin.lines()), *credit, *settings_content(report.model)[1:]],
         _("Notices"): [Paragraph(notice.message) for notice in report.notices],
         **statistics_sections(report),
         _("Evaluation"): [*(part for parts in results for part in parts), *truth_content(analysis)],
         _("Parameters"): parameter_content(report.model),
-        _("Working"): derivation_content(analysis, report.scene.view),
+        _("Working"): derivation_content(analysis, report.scene.view, with_rows=with_rows),
     }
     if not report.statistics:  # with them it is a paper, whose results come before the working
         by_title[_("Evaluation")] = by_title.pop(_("Evaluation"))

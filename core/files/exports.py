@@ -23,7 +23,7 @@ from ..notices import Notice
 from ..plane.overlays import gallery
 from ..plane.scene import Scene
 from ..plane.sweeps import Sweep
-from .disk import PathLike, check_apart, format_of, write_bytes
+from .disk import PathLike, all_or_none, check_apart, format_of, write_bytes
 from .figures.page import FIGURE_FORMATS, Drawing, Page, render, save_figure
 from .model_file import check_rows_allowed, model_report, parameter_rows
 from .pictures import CHART_PAGE, Pictures
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
 DOCUMENT_FORMATS = (".tex", ".md", ".html")
+EVALUATED_FORMATS = (".json", *DOCUMENT_FORMATS)  # those that give error rates
 CONTENT_FORMATS = (".csv", ".tex", ".md")
 CHART_FORMATS = (*FIGURE_FORMATS, ".csv")
 ANIMATION_FORMATS = (".gif",)
@@ -51,27 +52,40 @@ def parameter_formats(model: Model | None) -> tuple[str, ...]:
 
 
 def export_parameters(path: PathLike, report: Report) -> list[Notice]:
-    from .documents import sections, web_page
+    """It returns the notices that `report.notices` does not have."""
     from .python_export.module import python_module
 
     suffix = format_of(path, (*PARAMETER_FORMATS, PROBLEM_SUFFIX))
     check_rows_allowed(path, report.model.spec, report.with_rows)
     notices: list[Notice] = []
     if suffix == ".csv":
-        rows = parameter_rows(model_report(report.model, report.notices, {}))
+        rows = parameter_rows(model_report(report.model, report.notices, {}, origin=report.origin))
         write_csv(path, chain(rows, statistics_rows(report.statistics) if report.statistics else ()))
     elif suffix == PROBLEM_SUFFIX:
-        notices = export_problem(path, report.model, report.scene.analysis.document.dataset)
+        notices = export_problem(path, report.model, report.scene.analysis.document.dataset, report.origin)
     elif suffix == ".json":
         write_bytes(path, report.json(report.with_rows))
     elif suffix == ".py":
-        write_bytes(path, python_module(report.model, report.notices).encode())
-    elif suffix == ".html":
-        page, notices = web_page(model_title(report.model), report)
+        write_bytes(path, python_module(report.model, report.notices, report.origin).encode())
+    else:
+        notices = _write_up(path, suffix, report)
+    return notices
+
+
+def _write_up(path: PathLike, suffix: str, report: Report) -> list[Notice]:
+    """A report for people, which always has a held-out error."""
+    from .documents import sections, web_page
+
+    judged = report.with_held_out_error()
+    known = {notice.message for notice in report.notices}
+    added = [notice for notice in judged.notices if notice.message not in known]
+    title = model_title(report.model)
+    if suffix == ".html":
+        page, notices = web_page(title, judged)
         write_bytes(path, page.encode())
     else:
-        notices = _write_document(path, suffix, model_title(report.model), sections(report, bool(report.statistics)))
-    return notices
+        notices = _write_document(path, suffix, title, sections(judged, bool(report.statistics)))
+    return [*added, *notices]
 
 
 def export_figure(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
@@ -153,8 +167,10 @@ def export_content(path: PathLike, title: str, content: Results) -> list[Notice]
 def _write_document(path: PathLike, suffix: str, title: str, sections: Mapping[str, Results]) -> list[Notice]:
     pictures = Pictures(".png" if suffix == ".md" else ".pdf", beside=path)
     source = (markdown_document if suffix == ".md" else latex_document)(title, pictures.into(sections))
-    write_bytes(path, source.encode())
-    return [*pictures.write(), *(latex_notices(source) if suffix == ".tex" else [])]
+    with all_or_none():
+        write_bytes(path, source.encode())
+        notices = pictures.write()
+    return [*notices, *(latex_notices(source) if suffix == ".tex" else [])]
 
 
 def _table_rows(content: Content) -> Iterator[list[object]]:

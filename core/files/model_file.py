@@ -11,7 +11,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ..data.dataset import Column
 from ..evaluation.bayes_error import bayes_error
 from ..evaluation.bayes_risk import bayes_risk, has_losses, model_regions
 from ..evaluation.metrics import Metrics
@@ -19,6 +18,7 @@ from ..evaluation.overlap import ACCURACY
 from ..evaluation.predictions import Predictions
 from ..explanations.in_fractions import fractions_of
 from ..fitting.model import Model
+from ..fitting.privacy import for_saving
 from ..fitting.problem import given_model
 from ..fitting.spec import ModelSpec
 from ..fitting.tuning import FOLDS, Tuning
@@ -40,9 +40,12 @@ from .formats.fitted import restored_fit, saved_fit
 from .formats.problem import SavedProblem
 from .formats.settings import SavedSettings, restored_settings, saved_settings
 from .formats.versions import check_head, damaged, encode
+from .origin import UNKNOWN_ORIGIN, Origin
 from .statistics_entries import selection_entries
 
 FORMAT, VERSION = "genclf-model", 3
+
+ClassValue = bool | int | float | str
 
 
 def would_hold_rows(path: PathLike, spec: ModelSpec) -> bool:
@@ -66,14 +69,16 @@ def model_report(
     evaluation: Mapping[str, Predictions],
     statistics: dict[str, Any] | None = None,
     with_rows: bool = False,
+    origin: Origin = UNKNOWN_ORIGIN,
 ) -> dict[str, Any]:
-    model = model.for_texts(Column(name, (), sentences=True) for name in model.bags)  # a file holds no messages
+    model = for_saving(model)
     contrast = model.contrast() if len(model.classes) == 2 else None
     form = contrast and {"positive": model.classes[model.pair[0]], **_coefficients(contrast)}
     odds = form if model.probabilistic else None
     return {
         "format": FORMAT,
         "version": VERSION,
+        "origin": origin.entries(),
         "model": model.spec.model,
         "name": "Given distributions" if model.given else model.spec.common_name,
         "parameter_count": model.parameter_count,
@@ -96,9 +101,21 @@ def model_report(
         "settings": saved_settings(model.spec),
         "missing": model.missing,
         "header": model.header,
+        "class_values": class_values(model),
         "coding": SavedCoding.of(model.pipeline),
         **_fitted_entries(model, with_rows),
     }
+
+
+def class_values(model: Model) -> tuple[ClassValue, ...] | None:
+    """The classes as a Python caller gave them, if JSON has their type."""
+    values = []
+    for original in model.originals or ():
+        value = original.item() if isinstance(original, np.generic) else original
+        if type(value) not in (bool, int, float, str) or value in (np.inf, -np.inf):
+            return None
+        values.append(value)
+    return tuple(values) or None
 
 
 def _fitted_entries(model: Model, with_rows: bool) -> dict[str, Any]:
@@ -181,6 +198,8 @@ def parameter_rows(summary: Mapping[str, Any]) -> Iterator[list[object]]:
 
     yield ["parameter", "class", "row", "column", "value"]
     yield from rows("model", "", summary["name"])
+    for key, value in summary["origin"].items():
+        yield from rows(key, "", value)
     for section in filter(None, (summary["linear"], summary["quadratic"], summary["score_difference"])):
         for parameter, value in section.items():
             if parameter != "positive":
@@ -211,6 +230,7 @@ class _Saved(msgspec.Struct):
     given: SavedProblem | None = None  # in place of `fitted`
     missing: tuple[str, ...] | None = None
     header: tuple[str, ...] = ()
+    class_values: tuple[ClassValue, ...] | None = None
 
 
 def load_model(path: PathLike) -> Model:
@@ -249,6 +269,7 @@ def _restored(saved: _Saved) -> Model:
         spec=spec,
         label=saved.label,
         classes=tuple(entry.name for entry in saved.classes),
+        originals=saved.class_values,
         counts=tuple(entry.count for entry in saved.classes),
         pipeline=pipeline,
         classifier=classifier,
@@ -260,12 +281,14 @@ def _restored(saved: _Saved) -> Model:
 
 def _check_consistent(model: Model) -> None:
     """Parts that do not fit together fail here, where the file can be blamed."""
+    if model.originals is not None and len(model.originals) != len(model.classes):
+        raise ValueError("the classes do not match their values")
     rows = np.zeros((2, len(model.inputs)))
     rows[1, 0] = np.nan
     with np.errstate(divide="raise", invalid="raise"):
         if model.scores(rows).shape != (2, len(model.classes)) or len(model.classes) < 2:
             raise ValueError("the parameters do not match the classes")
-        model.answer_notices(rows, model.choose(rows))
+        model.answer_notices(rows, model.choices_of(rows))
 
 
 def model_json(

@@ -30,8 +30,8 @@ BATCH = 4096
 def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
     """The table's own columns, `predicted`, and then each class's posterior and risk; and the notices about them."""
     model = model.for_texts(query.columns)
-    outputs = model.numbers(model.posterior(query.rows))
-    chosen = model.choose(query.rows)
+    outputs = model.numbers(model.outputs_of(query.rows))
+    chosen = model.choices_of(query.rows)
     table = query.table
     names = model.answer_names
 

@@ -11,12 +11,14 @@ from ..evaluation.cross_validation import refit_notices
 from ..evaluation.predictions import Predictions, answer_notices
 from ..explanations.in_fractions import in_fractions, shown_model, why_decimals
 from ..fitting.model import Model
-from ..language import _
+from ..fitting.privacy import small_class_notices
+from ..language import N_, _
 from ..notices import Notice, Refusal, about
 from ..plane.scene import Scene
 from ..statistics.discriminant import Statistics, statistics_of
 from .formats.versions import encode
 from .model_file import model_report
+from .origin import Origin
 from .statistics_entries import statistics_entries
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}
@@ -53,7 +55,37 @@ class Report:
     def notices(self) -> list[Notice]:
         refitted = [notice for scheme in self.evaluations for notice in refit_notices(self.model.spec, scheme)]
         statistical = self.statistics.notices if self.statistics else []
-        return [*self.remarks, *self.model.notices, *refitted[:1], *filter(None, [self._shown[1]]), *statistical]
+        about_fractions = filter(None, [self._shown[1]])
+        return [*self.remarks, *self.model.notices, *refitted[:1], *about_fractions, *statistical, *self.given_away]
+
+    @property
+    def of_a_table(self) -> bool:
+        """A drawing's points and a problem's distributions are made up, so they are nobody's secret."""
+        document = self.scene.analysis.document
+        return document.dataset.frame is None and document.given is None
+
+    @property
+    def given_away(self) -> list[Notice]:
+        """Names the rows that can be read back even without `with_rows`."""
+        return small_class_notices(self.model) if self.of_a_table else []
+
+    @property
+    def origin(self) -> Origin:
+        return Origin.of(self.scene.analysis.document)
+
+    def with_held_out_error(self) -> Report:
+        """By five folds, unless it has one; or with a notice of why the rows do not allow it."""
+        if self.model.given or any(scheme.kind != "train" for scheme in self.evaluations):
+            return self
+        if any(notice.code == "no-held-out-error" for notice in self.remarks):
+            return self
+        scheme = Scheme(seed=self.scene.view.scheme.seed)
+        try:
+            predictions = self.scene.analysis.evaluation(scheme).predictions
+        except Refusal as refusal:
+            wording = N_("There is no held-out error, and the error on the training rows is too hopeful. {reason}")
+            return replace(self, remarks=[*self.remarks, Notice("no-held-out-error", wording, reason=refusal.notice)])
+        return replace(self, evaluations=self.evaluations | {scheme: predictions})
 
     def with_statistics(self) -> Report:
         """Or with a notice of why there are none."""
@@ -74,13 +106,21 @@ class Report:
     def json(self, with_rows: bool = False) -> bytes:
         """As it is printed, which is never with the rows; a file asks for those."""
         statistics = statistics_entries(self.statistics) if self.statistics else None
-        return encode(model_report(self.model, self.notices, self.evaluation, statistics, with_rows))
+        return encode(model_report(self.model, self.notices, self.evaluation, statistics, with_rows, self.origin))
 
 
-def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None) -> Report:
-    """With the model judged on its test rows, if it has any, and by a scheme, if its rows allow that."""
-    document, evaluations, notices = scene.analysis.document, {}, list(remarks)
-    for one in dict.fromkeys([*[Scheme("test")] * (document.test is not None), *filter(None, [scheme])]):
+def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None, held_out: bool = False) -> Report:
+    """With the model judged on its test rows, if it has any, and by a scheme, if its rows allow that.
+
+    With `held_out` and neither of those, it is judged by five folds.
+    """
+    document = scene.analysis.document
+    schemes = [Scheme("test")] if document.test is not None else []
+    if scheme and scheme not in schemes:
+        schemes.append(scheme)
+    evaluations = {}
+    notices = list(remarks)
+    for one in schemes:
         try:
             evaluations[one] = scene.analysis.evaluation(one).predictions
         except Refusal as refusal:
@@ -88,4 +128,5 @@ def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | N
     if document.test is not None and (answered := evaluations.get(Scheme("test"))) is not None:
         said = answer_notices(scene.analysis.deciding(), document.test, answered)
         notices += [about(_("Test file"), notice) for notice in said]
-    return Report(scene, notices, evaluations)
+    report = Report(scene, notices, evaluations)
+    return report.with_held_out_error() if held_out else report

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats, Integers
+from ..arrays import Flags, Floats, Integers
 from ..caching import cached_property
 from ..data.conversion import query_rows
 from ..data.dataset import Column, Dataset
@@ -29,6 +29,7 @@ from ..progress import tracked
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, decision_of, positive_among
 from .pipeline import Pipeline
+from .privacy import for_saving
 from .spec import ModelSpec
 from .stepwise import Selection
 from .texts import reading
@@ -169,6 +170,12 @@ class Model:
             )
         return tuple(terms)
 
+    @cached_property
+    def rare_terms(self) -> Flags:
+        """Which of `terms` are words in so few messages that no table may list them."""
+        others = np.zeros(len(self.features) - len(self.bags), bool)
+        return np.concatenate([others, *(bags[0].rare for bags in self.bags.values())])
+
     def for_texts(self, columns: Iterable[Column]) -> Model:
         """The same model, for rows whose texts are positions among the levels of these columns."""
         own = dict(zip(self.inputs, self.input_columns, strict=True)) if self.bags else {}
@@ -221,7 +228,7 @@ class Model:
 
         The regressions have no posterior, and give the scores that `output_names` names.
         """
-        return self._in_batches(X, self.classifier.outputs)
+        return self._answer(X, Model.outputs_of)
 
     def risk(self, X: ArrayLike | Dataset) -> Floats:
         """(N, K): the expected loss of deciding each class, in the order of `classes`. Declining costs `reject`."""
@@ -243,7 +250,21 @@ class Model:
 
     def choose(self, X: ArrayLike | Dataset) -> Integers:
         """(N,): each row's position in `classes`, or DECLINED, or NO_ANSWER."""
-        return self._in_batches(X, self.decide)
+        return self._answer(X, Model.choices_of)
+
+    def _answer(self, X: ArrayLike | Dataset, answer: Callable[[Model, Floats], NDArray[Any]]) -> NDArray[Any]:
+        texts: dict[str, tuple[str, ...] | None] = dict.fromkeys(self.bags)
+        rows = query_rows(X, self.input_columns, [name for name in self.header if name != self.label], texts)
+        model = self.for_texts(Column(name, levels) for name, levels in texts.items() if levels is not None)
+        return answer(model, rows)
+
+    # The same for the program's own rows (N, D), which are numbers in the order of `inputs`. These give no warning.
+
+    def outputs_of(self, rows: Floats) -> Floats:
+        return self._in_batches(rows, self.classifier.outputs)
+
+    def choices_of(self, rows: Floats) -> Integers:
+        return self._in_batches(rows, self.decide)
 
     def scores(self, rows: Floats) -> Floats:
         return self.classifier.scores(self.pipeline.encode(rows))
@@ -259,19 +280,16 @@ class Model:
             notices.append(no_answer_notice(self, rows[unanswered]))
         return notices
 
-    def _in_batches(self, X: ArrayLike | Dataset, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+    def _in_batches(self, rows: Floats, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
         """`answer` turns scores into what is wanted."""
-        texts: dict[str, tuple[str, ...] | None] = dict.fromkeys(self.bags)
-        rows = query_rows(X, self.input_columns, [name for name in self.header if name != self.label], texts)
-        model = self.for_texts(Column(name, levels) for name, levels in texts.items() if levels is not None)
         size = max(256, 2**16 // rows.shape[1])  # a batch and its temporaries stay in the processor's cache
-        first = answer(model.scores(rows[:size]))
+        first = answer(self.scores(rows[:size]))
         result = np.empty((len(rows), *first.shape[1:]), first.dtype)
         result[:size] = first
 
         def fill(starts: Sequence[int]) -> None:
             for at in tracked(starts):
-                result[at : at + size] = answer(model.scores(rows[at : at + size]))
+                result[at : at + size] = answer(self.scores(rows[at : at + size]))
 
         on_two_threads(fill, range(size, len(rows), size))
         return result
@@ -286,6 +304,11 @@ class Model:
         from ..api.model_io import save_model
 
         save_model(self, path, with_rows)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no more of the training data than a model file does."""
+        saved = for_saving(self)
+        return {field.name: getattr(saved, field.name) for field in fields(saved)}
 
     def __repr__(self) -> str:
         return f"Model({self.name}, classes {self.classes}, features {self.features})"

@@ -9,7 +9,7 @@ import numpy as np
 from .densities.categorical import Bernoulli, Categorical
 from .densities.density import Density
 from .densities.multinomial import Multinomial
-from .densities.words import BagOfWords, WordOccurrences, WordPresence
+from .densities.words import FEWEST_TEXTS, BagOfWords, WordOccurrences, WordPresence
 from .training import Training
 
 BAGS: dict[str, type[BagOfWords]] = {"counts": WordOccurrences, "presence": WordPresence}
@@ -56,4 +56,6 @@ def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
     if len(seen) < len(words):
         words, counts, table = tuple(words[v] for v in seen), counts[:, seen], table[:, seen]
     sizes = uses.sum(axis=1).tolist()
-    return [kind(words, own, n, training.spec.alpha, table) for own, n in zip(counts, sizes, strict=True)]
+    texts_with_word = uses.sum(axis=0) @ table.sign()
+    rare = texts_with_word.round() < FEWEST_TEXTS
+    return [kind(words, own, n, training.spec.alpha, table, rare) for own, n in zip(counts, sizes, strict=True)]

@@ -25,7 +25,7 @@ FEWEST_FEATURES = 3  # with fewer, Σ is an ellipse on the canvas, and is writte
 class LowRank(Covariance):
     """`values` is d, of shape (D,)."""
 
-    residuals: Floats  # e: (N, D), one array for all classes
+    residuals: Floats  # e: (N, D), one array for all classes; in a saved model, eigenvectors with the same scatter
     weights: Floats  # (N,)
 
     def equals(self, other: Covariance) -> bool:
@@ -111,6 +111,32 @@ def sharing_residuals(covariances: Iterable[Covariance]) -> list[Covariance]:
             sigma = replace(sigma, residuals=kept[0].residuals)
         kept.append(sigma)
     return kept
+
+
+def as_eigenvectors(covariances: Sequence[Covariance]) -> list[Covariance]:
+    """The classes' covariances, with eigenvectors in place of any residuals, from which the rows could be rebuilt.
+
+    Rows E that every Σ weights alike count only through EᵀE. With E = U S Vᵀ, the rows of S Vᵀ have the same EᵀE.
+    U, which alone says how the rows are made of them, is thrown away.
+    """
+    sigmas = [sigma for sigma in covariances if isinstance(sigma, LowRank)]
+    if not sigmas:
+        return list(covariances)
+    row_weights = np.column_stack([sigma.weights for sigma in sigmas])  # (N, K)
+    scales = np.sqrt(sigmas[0].variances)  # so that a column in small units keeps its digits
+    vectors = []
+    weights = []
+    for alike in np.unique(row_weights, axis=0):
+        rows = sigmas[0].residuals[(row_weights == alike).all(axis=1)]
+        if not alike.any():  # under full shrinkage they do not count at all
+            rows = np.zeros_like(rows)
+        _U, sizes, axes = np.linalg.svd(rows / scales, full_matrices=False)
+        rank = max(1, np.count_nonzero(sizes > SINGULAR * sizes[0]))
+        vectors.append(sizes[:rank, None] * axes[:rank] * scales)
+        weights += [alike] * rank
+    eigenvectors = np.vstack(vectors)
+    by_class = np.transpose(weights)
+    return [replace(sigma, residuals=eigenvectors, weights=own) for sigma, own in zip(sigmas, by_class, strict=True)]
 
 
 def low_rank_covariances(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.analysis import analyse
 from core.arrays import Integers
@@ -18,13 +18,13 @@ from core.content.charts import Chart
 from core.content.pages import Results, as_content
 from core.data.dataset import Dataset
 from core.document import FigureStyle
-from core.files.disk import check_apart
+from core.files.disk import all_or_none, check_apart
 from core.language import N_, _
 from core.notices import Notice, said
 from core.plane.overlays import build_scene
 from core.plane.scene import Scene
 
-from ..dialogs.dialog import choose_target
+from ..dialogs.dialog import Answers, Role, ask, choose_target
 from ..session import Session
 from ..workers import Worker
 from .project_files import ProjectFiles
@@ -72,7 +72,7 @@ class Exporting(QObject):
             return lambda: build_scene(analyse(scene.analysis.document), scene.view)
         return lambda: scene
 
-    def parameters(self) -> Writer:
+    def parameters(self, with_rows: bool = False) -> Writer:
         from core.files import exports
         from core.files.report import evaluated_report
 
@@ -82,16 +82,17 @@ class Exporting(QObject):
         test = self._session.document.test
         if test is not None and test.blocks:
             remarks = (*remarks, *self._session.test_remarks.get(test.blocks[0], ()))
-        held_out = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
+        chosen = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
         dataset, asked = self._session.document.dataset, self._session.saw_statistics
         is_table = dataset.frame is None and len(dataset) > 0 and not any(c.sentences for c in dataset.columns)
 
         def write(path: Path) -> list[Notice]:
-            report = evaluated_report(scene(), remarks, held_out)
-            written_up = path.suffix.lower() in exports.DOCUMENT_FORMATS
-            return exports.export_parameters(
-                path, report.with_statistics() if asked or (is_table and written_up) else report
-            )
+            suffix = path.suffix.lower()
+            report = evaluated_report(scene(), remarks, chosen, held_out=suffix in exports.EVALUATED_FORMATS)
+            report = replace(report, with_rows=with_rows)
+            if asked or (is_table and suffix in exports.DOCUMENT_FORMATS):
+                report = report.with_statistics()
+            return [*report.given_away, *exports.export_parameters(path, report)]
 
         return write
 
@@ -113,7 +114,8 @@ class Exporting(QObject):
         def export() -> Iterable[Notice] | None:
             for source in inputs:
                 check_apart(path, source)
-            return writer(path)
+            with all_or_none():
+                return writer(path)
 
         def on_failed(notice: Notice) -> None:
             self._start_next()
@@ -135,6 +137,9 @@ class Exporting(QObject):
     # File dialogs
 
     def ask(self, title: str, ending: str, suffixes: Sequence[str], writer: Callable[[], Writer]) -> None:
+        self._ask_path(title, ending, suffixes, lambda path: self.write(writer(), path, self._files.report_failure))
+
+    def _ask_path(self, title: str, ending: str, suffixes: Sequence[str], chosen: Callable[[Path], None]) -> None:
         stem = self._files.stem
         kinds = {suffix: _(KINDS[suffix]) for suffix in suffixes}
         choose_target(
@@ -142,7 +147,7 @@ class Exporting(QObject):
             title,
             (self._folder or stem.parent) / f"{stem.name}-{ending}",
             kinds,
-            lambda path: self.write(writer(), path, self._files.report_failure),
+            chosen,
             self.inputs,
         )
 
@@ -150,7 +155,24 @@ class Exporting(QObject):
         from core.files import exports
 
         formats = exports.parameter_formats(self._session.analysis.model)
-        self.ask(_("Export the parameters"), "model", formats, self.parameters)
+        self._ask_path(_("Export the parameters"), "model", formats, self._write_parameters)
+
+    def _write_parameters(self, path: Path) -> None:
+        from core.files.model_file import would_hold_rows
+
+        def write(with_rows: bool) -> None:
+            self.write(self.parameters(with_rows), path, self._files.report_failure)
+
+        if not would_hold_rows(path, self._session.document.spec):
+            write(with_rows=False)
+            return
+        question = _("Kernels are made of the training rows, so anyone who gets “{name}” can read those rows.")
+        answers: Answers = {
+            _("Export with the rows"): (Role.DestructiveRole, partial(write, with_rows=True)),
+            _("Cancel"): (Role.RejectRole, None),
+        }
+        box = ask(self._window, question.format(name=path.name), answers)
+        box.setDefaultButton(next(button for button in box.findChildren(QPushButton) if button.text() == _("Cancel")))
 
     def ask_report(self) -> None:
         self.ask(_("Export a report"), "report", (".html", ".tex", ".md"), self.parameters)

@@ -127,7 +127,7 @@ def test_a_saved_model_and_the_python_export_give_bayes_rule(genclf, saved, tmp_
 def test_a_project_keeps_the_fractions_and_the_losses(genclf, saved, tmp_path):
     project = tmp_path / "boxes.genclf"
     genclf("fit", saved(BOXES), "--loss", "0,1;6,0", "-o", project)
-    assert json.loads(zipfile.ZipFile(project).read("project.json"))["version"] == 2
+    assert json.loads(zipfile.ZipFile(project).read("project.json"))["version"] == 3
     assert read_problem(project) == read_problem(saved(BOXES))
     assert json.loads(genclf("fit", project, "--json")[1])["bayes_risk"] == pytest.approx(2 / 3)  # always "two"
 

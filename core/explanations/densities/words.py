@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...content.elements import Cell, Content, Exp, Grid, Heading, Paragraph, Term
 from ...content.numbers import number
-from ...data.tokens import has_single_letters, words_of
+from ...data.tokens import has_single_letters, places_in, words_of
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _
@@ -22,12 +22,18 @@ MOST_WORDS = 10
 MOST_IGNORED = 12
 
 
-def strongest_words(bags: Sequence[BagOfWords], k: int, count: int) -> tuple[Integers, Floats]:
-    """The words that are likeliest in class k against the average of the others, and how many times as likely."""
+def strongest_words(bags: Sequence[BagOfWords], k: int, count: int, rare: bool = False) -> tuple[Integers, Floats]:
+    """The words that are likeliest in class k against the average of the others, and how many times as likely.
+
+    Rare words could point to a message, so they count only if `rare` is true.
+    """
     others = np.mean([bag.probabilities for at, bag in enumerate(bags) if at != k] or [bags[k].probabilities], axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         ratios = bags[k].probabilities / others
-    best = np.lexsort((-bags[k].counts, -ratios))[:count]
+    order = np.lexsort((-bags[k].counts, -ratios))
+    if not rare:
+        order = order[~bags[k].rare[order]]
+    best = order[:count]
     return best, ratios[best]
 
 
@@ -41,10 +47,14 @@ def _tables(density: BagOfWords, factor: Factor[BagOfWords], model: Model, shown
             [density.vocabulary[v], round(counts[v]), round(total[v] - counts[v]), ratio]
             for v, ratio in zip(best.tolist(), ratios.tolist(), strict=True)
         ]
-        return [Grid([_("Word"), _("Here"), _("Elsewhere"), _("Times as likely")], rows)]
+        return [Grid([_("Word"), _("Here"), _("Elsewhere"), _("Times as likely")], rows)] if rows else []
 
     wording = _("The words of {column} that speak most for each class, out of {count}, with their counts.")
-    return Tables([Paragraph(wording.format(column=factor.names[0], count=number(len(total))))], of_class)
+    caption = wording.format(column=factor.names[0], count=number(len(total)))
+    if density.rare.any():
+        wording = _("The {count} words that are in fewer than three messages count too, but are never listed.")
+        caption += " " + wording.format(count=number(int(density.rare.sum())))
+    return Tables([Paragraph(caption)], of_class)
 
 
 @linear_form_note.register(WordOccurrences)
@@ -64,6 +74,12 @@ def _likelihood(position: int, label: str, logs: Floats) -> FeatureLikelihood:
     return FeatureLikelihood(position, "", logs, term, label)
 
 
+def _places(density: BagOfWords, factor: Factor[BagOfWords], x: Floats) -> dict[str, int]:
+    """The message's words in their order, each with its place in the vocabulary, or −1."""
+    words = words_of((factor.columns[0].levels or ())[int(x[0])])
+    return dict(zip(words, places_in(density.vocabulary, words, density.salt).tolist(), strict=True))
+
+
 @likelihood_terms.register(BagOfWords)
 def _terms(density: BagOfWords, factor: Factor[BagOfWords], x: Floats) -> list[FeatureLikelihood]:
     if math.isnan(x[0]):
@@ -72,11 +88,12 @@ def _terms(density: BagOfWords, factor: Factor[BagOfWords], x: Floats) -> list[F
     probabilities = np.array([bag.probabilities for bag in factor.densities])
     with np.errstate(divide="ignore"):
         logs = np.log(probabilities[:, message.indices]) * message.data
-    order = {word: at for at, word in enumerate(dict.fromkeys(words_of((factor.columns[0].levels or ())[int(x[0])])))}
+    found = {place: at for at, place in enumerate(message.indices.tolist())}
     terms = []
-    for at in sorted(range(message.nnz), key=lambda at: order[density.vocabulary[message.indices[at]]]):
-        word, times = density.vocabulary[message.indices[at]], int(message.data[at])
-        terms.append(_likelihood(position, word if times == 1 else f"{word} ×{times}", logs[:, at]))
+    for word, place in _places(density, factor, x).items():
+        if place in found:
+            times = int(message.data[found[place]])
+            terms.append(_likelihood(position, word if times == 1 else f"{word} ×{times}", logs[:, found[place]]))
     if isinstance(density, WordPresence):
         with np.errstate(divide="ignore"):
             absent = np.log1p(-np.delete(probabilities, message.indices, axis=1)).sum(axis=1)
@@ -88,10 +105,7 @@ def _terms(density: BagOfWords, factor: Factor[BagOfWords], x: Floats) -> list[F
 def _ignored(density: BagOfWords, factor: Factor[BagOfWords], x: Floats) -> str:
     if math.isnan(x[0]):
         return ""
-    known = {density.vocabulary[v] for v in density.table[[int(x[0])]].indices}
-    unknown = [
-        word for word in dict.fromkeys(words_of((factor.columns[0].levels or ())[int(x[0])])) if word not in known
-    ]
+    unknown = [word for word, place in _places(density, factor, x).items() if place < 0]
     listed = _(", ").join(unknown[:MOST_IGNORED]) + ("…" if len(unknown) > MOST_IGNORED else "")
     notes = [_("Never seen in training, and so ignored: {words}.").format(words=listed)] if unknown else []
     if has_single_letters((factor.columns[0].levels or ())[int(x[0])]):

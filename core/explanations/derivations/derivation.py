@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import takewhile
+
+import numpy as np
 
 from ...analysis import Analysis
 from ...content.elements import Content, Formula, Heading, Paragraph
@@ -11,21 +14,45 @@ from ...language import _
 from ...plane.probing import probed
 from ..in_fractions import shown_model
 from ..parameters import log_odds_content
-from . import direct, gaussian, kernel, naive_bayes, words  # noqa: F401 (they register their derivations)
+from . import direct, gaussian, kernel, naive_bayes  # noqa: F401 (they register their derivations)
 from .em import unlabelled_derivation
 from .risk import with_risk_step
 from .steps import STEP_KEYS, DerivationStep, Subject, derive
+from .words import with_made_up_messages
 
 
-def derivation(analysis: Analysis, view: View, up_to: str = "") -> list[DerivationStep]:
-    """Every step; or, given one of STEP_KEYS, none that comes after it."""
+def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool = True) -> list[DerivationStep]:
+    """Every step; or, given one of STEP_KEYS, none that comes after it.
+
+    Without `with_rows` no training row is shown, only their sums.
+    """
     if (model := shown_model(analysis, view)) is None:
         return []
+    pair = analysis.pair(view.pair)
+    if not with_rows:
+        model = with_made_up_messages(model, pair)
+        if _probes_a_row(analysis, view):
+            view = replace(view, probe=None)
     model, row = probed(model, view)
-    subject = Subject(analysis, model, analysis.pair(view.pair), row)
+    subject = Subject(analysis, model, pair, row, with_rows)
     steps = unlabelled_derivation(subject) or list(derive(model.classifier, subject))
     steps = with_risk_step(steps, subject)
     return _until(steps, up_to) if up_to else steps
+
+
+def _probes_a_row(analysis: Analysis, view: View) -> bool:
+    """Whether the probe has a message of the dataset, or all the values of one of its rows."""
+    if not view.probe or analysis.model is None:
+        return False
+    if any(name in view.probe for name in analysis.model.bags):
+        return True
+    probe = np.array([view.probe.get(name, np.nan) for name in analysis.model.inputs])
+    for batch in analysis.document.dataset.batches():
+        rows = batch.values[:, analysis.inputs]
+        same = (rows == probe) | (np.isnan(rows) & np.isnan(probe))
+        if same.all(axis=1).any():
+            return True
+    return False
 
 
 def _until(steps: list[DerivationStep], key: str) -> list[DerivationStep]:
@@ -36,7 +63,7 @@ def _until(steps: list[DerivationStep], key: str) -> list[DerivationStep]:
     return list(takewhile(lambda step: step.key not in later, steps))
 
 
-def derivation_content(analysis: Analysis, view: View, up_to: str = "") -> Content:
+def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_rows: bool = True) -> Content:
     if (model := analysis.model) is None:
         return [Paragraph(_("The working appears once there is a model."))]
     content: Content = []
@@ -49,7 +76,11 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "") -> Conte
         )
     if model.pipeline.dropped:
         content.append(Paragraph(_("Features that are set aside do not appear.")))
-    steps = derivation(analysis, view, up_to)
+    if not with_rows:
+        content.append(Paragraph(_("The table's own rows are left out of this working.")))
+        if _probes_a_row(analysis, view):
+            content.append(Paragraph(_("The probe is one of those rows, so another x is used.")))
+    steps = derivation(analysis, view, up_to, with_rows)
     for number, step in enumerate(steps, 1):
         content += [
             Heading(f"{number}. {step.title}"),

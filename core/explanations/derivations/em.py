@@ -10,10 +10,12 @@ from ...arrays import Floats
 from ...content.elements import Equation, Exp, Matrix, Name, Symbol, Term
 from ...fitting.unlabelled import expected, unlabelled_rows
 from ...language import _
+from ...models.classifier import softmax
 from ...models.densities.mixture import Mixture
 from ...models.mixture import GaussianMixture
 from ..densities.mixture import component_symbol
 from ..notation import GAP, SIGMA, X, covariance_matrix, mean_vector
+from .naive_bayes import example_row
 from .posterior import bayes_step
 from .steps import DerivationStep, Subject, derive, line, priors_step
 
@@ -47,19 +49,22 @@ def _mixture(classifier: GaussianMixture, subject: Subject) -> Iterator[Derivati
 
 def _expectation(subject: Subject, mixture: Mixture, rows: Floats) -> DerivationStep:
     k = subject.pair[0]
-    x = rows[mixture.responsibilities(rows).max(axis=1).argmin()]
+    if subject.with_rows:
+        x = rows[mixture.responsibilities(rows).max(axis=1).argmin()]
+        about_x = _("Here xₙ is the row of class {name} that is shared most evenly.")
+    else:
+        x = np.mean([normal.mean for normal in mixture.normals], axis=0)
+        about_x = _("Here xₙ stands in for a row of class {name}: it is the average of the components' means.")
     terms, shares = mixture.log_terms(x[None])[0], mixture.responsibilities(x[None])[0]
     total = Exp(float(mixture.log_pdf(x[None])[0]))
     lines = [line(Symbol("x", "n"), "=", Matrix(x))]
     for m, weight in enumerate(mixture.weights.tolist()):
         product: list[Term] = [weight, "·", Exp(float(terms[m] - np.log(weight)))]
         lines.append(line(component_symbol("γ", subject.notation, k, m), "=", *product, "/", total, "=", shares[m]))
-    words = _(
-        "Bayes' rule shares each row among its class's components. The shares γ are called responsibilities. "
-        "Here xₙ is the row of class {name} that is shared most evenly."
-    )
+    words = _("Bayes' rule shares each row among its class's components. The shares γ are called responsibilities.")
+    words += " " + about_x.format(name=subject.model.classes[k])
     formula = r"\gamma_{nm}=\frac{\pi_m\,\mathcal{N}(x_n|\mu_m,\Sigma_m)}{p(x_n|C_k)}"
-    return DerivationStep(_("E step"), words.format(name=subject.model.classes[k]), [formula], lines)
+    return DerivationStep(_("E step"), words, [formula], lines)
 
 
 def _maximisation(subject: Subject, classifier: GaussianMixture, own: dict[int, Floats]) -> DerivationStep:
@@ -102,8 +107,13 @@ def unlabelled_derivation(subject: Subject) -> list[DerivationStep]:
     if not len(rows := unlabelled_rows(training)):
         return []
     bayes, log_likelihood, shares = expected(model.bayes, training, rows)
-    at = int(np.where(shares.any(axis=1), shares.max(axis=1), np.inf).argmin())
-    x, added = rows[at], shares.sum(axis=0).tolist()
+    added = shares.sum(axis=0).tolist()
+    if subject.with_rows:
+        x = rows[np.where(shares.any(axis=1), shares.max(axis=1), np.inf).argmin()]
+        about_x = _("Here x is the row that is shared most evenly at the end.")
+    else:
+        x, _written, about_x = example_row(subject)
+    shares_of_x = softmax(bayes.scores(x[None]))[0].tolist()
     logs = bayes.log_densities(x[None])[0]
     evidence = Exp(float(np.logaddexp.reduce(logs + bayes.log_priors)))
     shown = model.pipeline.decode(x[None])[0] if all(column.numeric for column in model.input_columns) else x
@@ -111,7 +121,7 @@ def unlabelled_derivation(subject: Subject) -> list[DerivationStep]:
     e_lines, m_lines = [line(X, "=", Matrix(shown))], []
     for k in subject.shown:
         product: list[Term] = [float(bayes.priors[k]), "·", Exp(float(logs[k]))]
-        e_lines.append(line(Symbol("γ", notation.tag(k)), "=", *product, "/", evidence, "=", float(shares[at, k])))
+        e_lines.append(line(Symbol("γ", notation.tag(k)), "=", *product, "/", evidence, "=", shares_of_x[k]))
         count: list[Term] = [notation.count(k), "=", model.counts[k], "+", added[k], "=", model.counts[k] + added[k]]
         m_lines.append(line(*count, GAP, notation.prior(k), "=", float(bayes.priors[k])))
         if len(components := bayes.densities[k].components()) == 1:
@@ -120,15 +130,15 @@ def unlabelled_derivation(subject: Subject) -> list[DerivationStep]:
 
     e_words = _(
         "EM starts from the fit to the rows with a class. Bayes' rule then shares each of the {count} rows without "
-        "one among the classes. Here x is the row that is shared most evenly at the end."
-    )
+        "one among the classes."
+    ).format(count=len(rows))
     m_words = _(
         "The model is fitted again as usual. A row with a class counts as 1 for that class, and any other row "
         "counts for each class by its share γ."
     )
     steps = [
         DerivationStep(
-            _("E step"), e_words.format(count=len(rows)), [r"\gamma_{nk}=\frac{P(C_k)\,p(x_n|C_k)}{p(x_n)}"], e_lines
+            _("E step"), f"{e_words} {about_x}", [r"\gamma_{nk}=\frac{P(C_k)\,p(x_n|C_k)}{p(x_n)}"], e_lines
         ),
         DerivationStep(
             _("M step"), m_words, [r"n_k=\sum_n\gamma_{nk}", r"\mu_k=\frac{1}{n_k}\sum_n\gamma_{nk}x_n"], m_lines

@@ -30,7 +30,9 @@ def estimate_steps(normals: Normals) -> Iterator[DerivationStep]:
 
 
 def _by_class(normals: Normals, key: str, work: Callable[[Normals, int], Content]) -> list[Fold]:
-    """A fold of arithmetic for each class."""
+    """A fold of arithmetic on the rows of each class."""
+    if not normals.subject.with_rows:
+        return []
     subject, wording = normals.subject, _("In your numbers: class {name}")
     return [
         Fold(wording.format(name=subject.model.classes[k]), partial(work, normals, k), f"{key}:numbers:{k}")
@@ -59,7 +61,7 @@ def _step_symbol(i: int, above: str = "") -> Symbol:
 def _likelihood(normals: Normals) -> DerivationStep:
     words = _("The likelihood L says how well a choice of μ and Σ explains a class's points. We look for its maximum.")
     folds = [Fold(_("From L to its logarithm"), proofs.likelihood, "likelihood")]
-    if normals.width <= NARROW and normals.itemised:
+    if normals.width <= NARROW and normals.itemised and normals.subject.with_rows:
         folds.append(in_numbers("likelihood", partial(_likelihood_in_numbers, normals, normals.subject.pair[0])))
     formula = r"L(\mu,\Sigma)=p(x^{(1)})\cdots p(x^{(n)})"
     return DerivationStep(_("The likelihood"), words, [formula], [], "likelihood", folds)

@@ -48,19 +48,22 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
 
 
 def _sum_step(classifier: Kernel, subject: Subject) -> DerivationStep:
+    listed = MOST_TERMS if subject.with_rows else 0  # one bump's height tells how far its row is from x
     lines: list[Equation] = []
     for k in subject.shown:
         density = classifier.densities[k]
         logs = np.sort(density.log_terms(subject.x))[::-1] + np.log(len(density.centres))
         terms: list[Term] = []
-        for log in logs[:MOST_TERMS].tolist():
+        for log in logs[:listed].tolist():
             terms += ["+", Exp(log)]
-        if len(logs) > MOST_TERMS:
-            terms += ["+", Exp(float(np.logaddexp.reduce(logs[MOST_TERMS:])))]
+        if len(logs) > listed:
+            terms += ["+", Exp(float(np.logaddexp.reduce(logs[listed:])))]
         name, total = Name(f"p(x | {subject.notation.tag(k)})"), Exp(float(density.log_pdf(subject.x[None])[0]))
         lines.append(line(name, "=", "(", *terms[1:], ")", "/", len(logs), "=", total))
     words = _("Each row of the class has a Gaussian bump. The likelihood is their mean height at x, nearest row first.")
-    if any(len(classifier.densities[k].centres) > MOST_TERMS + 1 for k in subject.shown):
+    if not subject.with_rows:
+        words = _("Each row of the class has a Gaussian bump. The likelihood is the sum of their heights at x, over n.")
+    elif any(len(classifier.densities[k].centres) > MOST_TERMS + 1 for k in subject.shown):
         words += " " + _("The fourth term is all the other rows together.")
     formula = r"p(x|C_k)=\frac{1}{n_k}\sum_{i}\prod_{d}N(x_d|x_{id},h_{kd}^2)"
     return DerivationStep(_("A bump on every row"), f"{words} {subject.about_x}", [formula], lines)

@@ -52,7 +52,7 @@ def _naive_bayes(classifier: NaiveBayes, subject: Subject) -> Iterator[Derivatio
     yield priors_step(subject, classifier)
     for factor in model.kept_factors:
         yield from factor_steps(factor.densities[0], factor, subject)
-    x, shown, about_x = _example(subject)
+    x, shown, about_x = example_row(subject)
     yield _product(subject, x, about_x)
     normals = [density for density in model.kept_factors[0].densities if isinstance(density, Normal)]
     if normals and len(model.kept_factors) == 1:  # it is the Gaussian model with a diagonal Σ
@@ -94,7 +94,7 @@ def _decision_steps(subject: Subject, classifier: NaiveBayes, x: Floats, shown: 
     yield step
 
 
-def _example(subject: Subject) -> tuple[Floats, Floats, str]:
+def example_row(subject: Subject) -> tuple[Floats, Floats, str]:
     """A row of kept features, the same row as the user would write it, and where it came from."""
     pipeline = subject.model.pipeline
     if not pipeline.steps and not subject.model.bags and not subject.model.spec.multinomial:

@@ -61,6 +61,7 @@ class Subject:
     model: Model
     pair: tuple[int, int]
     probe: Floats | None
+    with_rows: bool = True  # whether training rows may be shown
 
     @cached_property
     def notation(self) -> Notation:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ...arrays import Floats
 from ...content.elements import Fold, Name, Ratio, Symbol, Term
+from ...data.columns import Column
 from ...fitting.factors import Factor
+from ...fitting.model import Model
 from ...language import _
 from ...models.densities.multinomial import Multinomial
 from ...models.densities.words import BagOfWords, WordPresence
@@ -21,11 +23,26 @@ OCCURRENCE = r"\theta_{kv}=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
 PRESENCE = r"\theta_{kv}=\frac{n_{kv}+\alpha}{n_k+2\alpha}"
 
 
+def _example_words(bags: Sequence[BagOfWords], pair: tuple[int, int], rare: bool) -> list[int]:
+    """The two that speak most for each class of the pair."""
+    classes = [min(k, len(bags) - 1) for k in pair]
+    return list(dict.fromkeys(v for k in classes for v in strongest_words(bags, k, 2, rare)[0].tolist()))
+
+
+def with_made_up_messages(model: Model, pair: tuple[int, int]) -> Model:
+    """The model with one message in each column of words, in place of the training messages."""
+    columns = []
+    for name, bags in model.bags.items():
+        message = " ".join(bags[0].vocabulary[v] for v in _example_words(bags, pair, rare=False))
+        columns.append(Column(name, (message,), sentences=True))
+    return model.for_texts(columns)
+
+
 @factor_steps.register(BagOfWords)
 def _word_steps(density: BagOfWords, factor: Factor[BagOfWords], subject: Subject) -> Iterator[DerivationStep]:
     bags, size, presence = factor.densities, len(density.vocabulary), isinstance(density, WordPresence)
     pair = [min(k, len(bags) - 1) for k in subject.pair]
-    examples = list(dict.fromkeys(v for k in pair for v in strongest_words(bags, k, 2)[0].tolist()))
+    examples = _example_words(bags, subject.pair, subject.with_rows)
 
     lines = [line(Symbol("V"), "=", size)]
     for k in subject.shown:

@@ -21,18 +21,18 @@ from ...models.low_rank import LowRank
 class SavedCovariance(Struct):
     values: Floats
     flat: bool = False
-    weights: Floats | None = None  # of the fit's residuals, if Σ is their weighted scatter plus diag(values)
+    weights: Floats | None = None  # of the fit's eigenvectors, if Σ is their weighted scatter plus diag(values)
 
     @classmethod
     def of(cls, sigma: Covariance) -> Self:
         return cls(sigma.values, sigma.repaired, sigma.weights if isinstance(sigma, LowRank) else None)
 
-    def restored(self, residuals: Floats | None) -> Covariance:
+    def restored(self, vectors: Floats | None) -> Covariance:
         if self.weights is None:
             return Covariance(self.values, self.flat)
-        if residuals is None or residuals.shape != (*self.weights.shape, *self.values.shape):
-            raise ValueError("the residuals do not match the covariance")
-        return LowRank(self.values, self.flat, residuals=residuals, weights=self.weights)
+        if vectors is None or vectors.shape != (*self.weights.shape, *self.values.shape):
+            raise ValueError("the eigenvectors do not match the covariance")
+        return LowRank(self.values, self.flat, residuals=vectors, weights=self.weights)
 
 
 class SavedGaussianFit(Struct, omit_defaults=True):
@@ -41,8 +41,9 @@ class SavedGaussianFit(Struct, omit_defaults=True):
     covariances: list[SavedCovariance]  # one that is shared, or one for each class
     log_likelihoods: Floats
     shrinkage: float = 0.0  # as it was used
-    residuals: Floats | None = None
+    eigenvectors: Floats | None = None  # of a wide scatter, each times the root of its eigenvalue
     dimensions: int | None = None
+    residuals: Floats | None = None  # version 2 has these in place of the eigenvectors
 
     @classmethod
     def of(cls, model: Model) -> Self:
@@ -53,13 +54,14 @@ class SavedGaussianFit(Struct, omit_defaults=True):
     def of_gaussian(cls, gaussian: Gaussian, shared: bool, log_likelihoods: Floats) -> Self:
         saved = [SavedCovariance.of(normal.covariance) for normal in gaussian.densities[: 1 if shared else None]]
         first = gaussian.covariance(0)
-        residuals = first.residuals if isinstance(first, LowRank) else None
+        vectors = first.residuals if isinstance(first, LowRank) else None
         return cls(
-            gaussian.priors, gaussian.means, saved, log_likelihoods, gaussian.shrinkage, residuals, gaussian.dimensions
+            gaussian.priors, gaussian.means, saved, log_likelihoods, gaussian.shrinkage, vectors, gaussian.dimensions
         )
 
     def normals(self) -> tuple[Normal, ...]:
-        covariances = [saved.restored(self.residuals) for saved in self.covariances]
+        vectors = self.residuals if self.eigenvectors is None else self.eigenvectors
+        covariances = [saved.restored(vectors) for saved in self.covariances]
         if len(covariances) == 1:
             covariances *= len(self.means)
         return tuple(Normal(mean, covariance) for mean, covariance in zip(self.means, covariances, strict=True))

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from ...arrays import Floats
-from ...data.tokens import count_words
+from ...data.columns import Column
 from ...fitting.model import Model
 from ...fitting.pipeline import Pipeline
 from ...fitting.spec import ModelSpec
@@ -20,7 +20,7 @@ from ...models.counting import BAGS
 from ...models.densities.categorical import Bernoulli, Categorical
 from ...models.densities.density import Density
 from ...models.densities.multinomial import Multinomial
-from ...models.densities.words import BagOfWords
+from ...models.densities.words import FEWEST_TEXTS, BagOfWords
 from ...models.gaussian import Gaussian
 from ...models.naive_bayes import NaiveBayes
 from .gaussian import SavedGaussianFit
@@ -49,6 +49,17 @@ class _Words(Struct):
     vocabulary: tuple[str, ...]
     counts: Floats  # (K, V)
     texts: list[float]
+    salt: str = ""  # of the hashes in the vocabulary, which start with #
+
+    def restored(self, spec: ModelSpec, column: Column) -> list[BagOfWords]:
+        # Versions before 3 have no hashes, and do not say how many texts had a word. Few occurrences mean few texts.
+        rare = self.counts.sum(axis=0).round() < FEWEST_TEXTS
+        rare |= np.array([entry.startswith("#") for entry in self.vocabulary], bool)
+        table = column.word_counts.over(self.vocabulary, self.salt)
+        return [
+            BAGS[spec.words](self.vocabulary, counts, texts, spec.alpha, table, rare, self.salt)
+            for counts, texts in zip(self.counts, self.texts, strict=True)
+        ]
 
 
 class _Kernels(Struct):
@@ -80,7 +91,8 @@ class SavedNaiveBayesFit(Struct, omit_defaults=True):
                 saved.multinomial = _Multinomial(group, np.array([d.counts for d in own]), [d.rows for d in own])
             elif bags := [density for density in part.densities if isinstance(density, BagOfWords)]:
                 counts = np.array([bag.counts for bag in bags])
-                saved.words.append(_Words(group[0], bags[0].vocabulary, counts, [bag.texts for bag in bags]))
+                texts = [bag.texts for bag in bags]
+                saved.words.append(_Words(group[0], bags[0].vocabulary, counts, texts, bags[0].salt))
             else:
                 saved.kernels = _Kernels(group, SavedKernelColumns.of(part.densities))
         return saved
@@ -102,10 +114,7 @@ class SavedNaiveBayesFit(Struct, omit_defaults=True):
             totals = zip(own.counts, own.rows, strict=True)
             factors.append((own.columns, [Multinomial.from_counts(counts, n, spec.alpha) for counts, n in totals]))
         for words in self.words:
-            table = count_words(pipeline.drop.columns[words.column].levels or (), words.vocabulary).table
-            totals = zip(words.counts, words.texts, strict=True)
-            bags = [BAGS[spec.words](words.vocabulary, counts, n, spec.alpha, table) for counts, n in totals]
-            factors.append(([words.column], bags))
+            factors.append(([words.column], words.restored(spec, pipeline.drop.columns[words.column])))
         return NaiveBayes.of_factors(self.priors, factors), pipeline
 
 

@@ -9,9 +9,12 @@ import numpy as np
 
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
+from ...fitting.privacy import for_saving
 from ...models.decision import TIE
 from ...notices import Notice
 from .. import word_exports  # noqa: F401 (it registers its code)
+from ..model_file import class_values
+from ..origin import UNKNOWN_ORIGIN, Origin
 from . import mixture  # noqa: F401 (it registers its code)
 from .scores import scores_code
 from .steps import step_code
@@ -122,11 +125,13 @@ def predict(rows):
 '''
 
 
-def python_module(model: Model, notices: Sequence[Notice]) -> str:
+def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKNOWN_ORIGIN) -> str:
+    model = for_saving(model)
     constants: dict[str, object] = {
         "MODEL": model.spec.common_name,
+        "ORIGIN": origin.entries(),
         "FEATURES": list(model.inputs),
-        "CLASSES": list(model.classes),
+        "CLASSES": list(class_values(model) or model.classes),
     }
     decision = model.decision
     if decision.by_risk:

@@ -76,7 +76,7 @@ _LOW_RANK_NORMALS = '''
 def _log_normals(x):
     """ln p(x | class), up to a term common to the classes. A missing feature is integrated out.
 
-    A covariance is diag(DIAGONALS[k]) + RESIDUALS.T @ diag(ROW_WEIGHTS[k]) @ RESIDUALS, which Woodbury's identity
+    A covariance is diag(DIAGONALS[k]) + EIGENVECTORS.T @ diag(WEIGHTS[k]) @ EIGENVECTORS, which Woodbury's identity
     inverts without writing it out.
     """
     result = np.zeros((len(x), len(CLASSES)))
@@ -87,7 +87,7 @@ def _log_normals(x):
         for k, mean in enumerate(means):
             if k < len(DIAGONALS):
                 root = np.sqrt(DIAGONALS[k][pattern])
-                factor = np.sqrt(ROW_WEIGHTS[k])[:, None] * RESIDUALS[:, pattern] / root
+                factor = np.sqrt(WEIGHTS[k])[:, None] * EIGENVECTORS[:, pattern] / root
                 inner = np.eye(len(factor)) + factor @ factor.T
             shared = len(DIAGONALS) == 1
             scaled = (mean[None] if shared else centred - mean) / root
@@ -108,8 +108,8 @@ def _normal(density: Normal, factor: Factor[Normal]) -> Code:
     constants: dict[str, object] = {"MEANS": np.array([normal.mean for normal in factor.densities])}
     if low_rank := [sigma for sigma in sigmas if isinstance(sigma, LowRank)]:
         constants["DIAGONALS"] = np.array([sigma.values for sigma in low_rank])
-        constants["ROW_WEIGHTS"] = np.array([sigma.weights for sigma in low_rank])
-        constants["RESIDUALS"] = low_rank[0].residuals
+        constants["WEIGHTS"] = np.array([sigma.weights for sigma in low_rank])
+        constants["EIGENVECTORS"] = low_rank[0].residuals
         return Code("_log_normals({x})", constants, (_LOW_RANK_NORMALS,))
     constants["COVARIANCES"] = np.array([sigma.values for sigma in sigmas])
     return Code("_log_normals({x})", constants, (_NORMALS,))

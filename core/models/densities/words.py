@@ -12,11 +12,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...arrays import Floats, read_only
+from ...arrays import Flags, Floats, read_only
 from ...caching import cached_property
 from ..quadratic import Quadratic
 from .density import Density
 from .multinomial import Multinomial
+
+FEWEST_TEXTS = 3  # a word in fewer is rare
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,8 @@ class BagOfWords(Density):
     texts: float  # that were counted
     alpha: float
     table: Any  # sparse (texts, V): how often each text that a row can refer to has each word
+    rare: Flags  # (V,): whether a word was in so few texts that it could point to them
+    salt: str = ""  # if the vocabulary has the hashes of its rare words in their place
 
     @staticmethod
     @abstractmethod

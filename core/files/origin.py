@@ -1,0 +1,48 @@
+"""Where a report comes from: its data, and the release that wrote it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .. import __version__
+from ..document import Document
+from ..language import _
+
+
+@dataclass(frozen=True)
+class Origin:
+    data_file: str | None = None  # without its folder, which could name the user
+    rows_edited: bool | None = None  # None if it is not known
+    test_file: str | None = None
+
+    @classmethod
+    def of(cls, document: Document) -> Origin:
+        dataset = document.dataset
+        known = bool(dataset.source) or (dataset.edited and dataset.frame is None)
+        test_file = "" if document.test is None else document.test.source
+        return cls(dataset.source or None, dataset.edited if known else None, test_file or None)
+
+    def entries(self) -> dict[str, object]:
+        """For programs."""
+        return {
+            "genclf": __version__,
+            "data_file": self.data_file,
+            "rows_edited": self.rows_edited,
+            "test_file": self.test_file,
+        }
+
+    def lines(self) -> list[str]:
+        """For people."""
+        lines = []
+        if self.data_file:
+            lines.append(_("Data: {name}").format(name=self.data_file))
+        if self.rows_edited:
+            lines.append(_("Rows were edited after they were read."))
+        elif self.rows_edited is not None:
+            lines.append(_("No row was edited after it was read."))
+        if self.test_file:
+            lines.append(_("Test file: {name}").format(name=self.test_file))
+        return [*lines, _("Made with genclf {version}.").format(version=__version__)]
+
+
+UNKNOWN_ORIGIN = Origin()
