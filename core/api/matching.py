@@ -3,21 +3,24 @@
 from dataclasses import replace
 
 from ..data.classes import styled
-from ..data.conversion import query_rows
+from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
 from ..data.values import positions_among
 from ..fitting.model import Model
+from ..notices import Notice
 
 
-def matched_to(model: Model, data: Dataset) -> Dataset:
+def matched_to(model: Model, data: Dataset, notices: list[Notice] | None = None) -> Dataset:
     """The rows with exactly the model's columns and levels, and with all its classes among their own.
 
-    Two tables number their words and classes separately, so these are matched by name.
+    Two tables number their words and classes separately, so these are matched by name. A column of sentences keeps
+    its own. What is ignored or taken for a gap is added to `notices`.
     """
     if data.columns != model.input_columns:
-        rows = query_rows(data, model.input_columns)
-        data = replace(data, columns=model.input_columns).with_rows(rows, data.labels)
-
+        texts: Texts = dict.fromkeys(model.bags)
+        rows = query_rows(data, model.input_columns, model.header, texts, notices)
+        columns = tuple(replace(c, levels=texts.get(c.name) or c.levels) for c in model.input_columns)
+        data = replace(data, columns=columns).with_rows(rows, data.labels)
     found = positions_among(model.classes, data.class_names)
     own_names = list(data.class_names)
     for at, k in enumerate(found):

@@ -14,7 +14,7 @@ from ..edits.problem import problem_view
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 from ..plane.maps import offered_maps
 from ..plane.overlays import build_scene
 from ..warning import warn
@@ -59,7 +59,8 @@ def plot(
     assert data is not None
     if ax is not None:
         check_type("ax", ax, Axes)
-    data = matched_to(model, data)
+    notices: list[Notice] = []
+    data = matched_to(model, data, notices)
     view = _view(model, data, as_names(axes), fisher, map, of, as_names(hide))
     document = Document(data, _spec_for(model, data))
     if model.given and not len(data):
@@ -73,7 +74,7 @@ def plot(
         from matplotlib import pyplot
 
         _figure, ax = pyplot.subplots(figsize=(6.5, 5.2), layout="constrained")
-    warn(draw_on(ax, scene, title, legend, colorbar))
+    warn([*notices, *draw_on(ax, scene, title, legend, colorbar)])
     return ax
 
 

@@ -14,7 +14,8 @@ from ..notices import Refusal
 from .blocks import UNLABELLED
 from .classes import natural_key
 from .frames import Cells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
-from .identifiers import is_identifier
+from .identifiers import is_identifier, names_people
+from .notation import Notation
 from .numbers import NUMERIC_SHARE
 from .sentences import holds_sentences
 from .tokens import WordCounts, count_words
@@ -28,6 +29,7 @@ class Column:
     identifier: bool = False  # names the rows, so it is no feature unless it is asked for
     stray: tuple[int, str] | None = None  # the row and text of the first cell that should be a number
     sentences: bool = False  # whether its values are messages rather than categories
+    notation: Notation | None = None  # how a table wrote its numbers; None if that is not known
 
     @property
     def numeric(self) -> bool:
@@ -93,7 +95,10 @@ def _as_sentences(cells: Cells, name: str) -> tuple[Column, Floats] | None:
         return None
     levels = tuple(sorted(set(filter(None, texts))))
     position: dict[str | None, int] = dict(zip(levels, range(len(levels)), strict=True))
-    return Column(name, levels, sentences=True), np.array([position.get(text, np.nan) for text in texts])[cells.codes]
+    positions = np.array([position.get(text, np.nan) for text in texts])[cells.codes]
+    if names_people(name, levels, positions):
+        return None
+    return Column(name, levels, sentences=True), positions
 
 
 def _numeric(name: str, values: Floats) -> Column:

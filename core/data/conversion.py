@@ -1,7 +1,7 @@
 """The rows that a Python caller asks a model about, converted to the model's own columns."""
 
 from collections.abc import Sequence
-from numbers import Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,22 @@ from ..arrays import Floats
 from ..language import N_
 from ..notices import Notice, Refusal
 from .classes import as_number
-from .columns import Column, as_numbers
+from .columns import Column, as_numbers, default_names
 from .dataset import Dataset
-from .frames import Cells, as_array, as_table, cells_in, check_finite, column_of, frame_names, numbers_in, plain_numbers
-from .values import is_gap, name_of, positions_among
+from .frames import (
+    Cells,
+    as_array,
+    as_table,
+    cells_in,
+    check_finite,
+    column_of,
+    frame_names,
+    numbers_in,
+    plain_numbers,
+    positions_by_name,
+)
+from .notation import Notation, check_read_alike, code_notices, gap_codes_in_new, without_codes
+from .values import name_of, positions_among
 
 Texts = dict[str, tuple[str, ...] | None]
 
@@ -24,55 +36,121 @@ def query_rows(
     header: Sequence[str] = (),
     texts: Texts | None = None,
     notices: list[Notice] | None = None,
+    label: str = "",
 ) -> Floats:
     """X as (N, D) floats in the order of `columns`. A word becomes its level's position, or NaN if it has none.
 
-    A frame or a dataset goes by column name. An array has `columns` in order, or else all of `header`: the features
-    of the training table, of which `columns` may be only some.
+    Whatever has named columns goes by name. An array has `columns` in order, or else all of `header`: the features
+    of the training table, of which `columns` may be only some. `label` is that table's class column.
 
     A column that `texts` names may hold any text. Its own distinct texts are put there, and its cells become
-    positions among those.
+    positions among those. What is ignored or taken for a gap is added to `notices`.
     """
     texts = {} if texts is None else texts
+    notices = [] if notices is None else notices
     names = [column.name for column in columns]
     if isinstance(X, Dataset):
-        rows = _from_dataset(X, columns, texts)
-    elif (found := frame_names(X)) is not None:
-        rows = _from_frame(X, _positions(names, found), columns, texts)
-    elif hasattr(X, "iloc") and set(names) <= set(labels := [str(label) for label in X.index]):  # a frame's row
-        rows = _from_frame(as_array(X)[None, :], _positions(names, labels), columns, texts)
+        chosen = X.select(_positions(names, X.names, [*header, label], notices))
+        rows = _from_dataset(chosen, columns, texts, notices)
+        notations = [column.notation for column in chosen.columns]
     else:
-        rows = _from_array(X, columns, header, texts)
+        table, found = _with_names(X, names)
+        if found is None:
+            rows = _from_array(table, columns, header, texts, notices)
+        else:
+            rows = _from_frame(table, _positions(names, found, [*header, label], notices), columns, texts, notices)
+        notations = [None] * len(columns)
     check_finite(rows, names)
+    return _like_training(rows, columns, notations, notices)
+
+
+def unseen_notice(column: str, values: list[str] | list[float]) -> Notice:
+    wording = N_("Never seen in training, so counted as missing in {column}: {values}.")
+    return Notice("unseen-value", wording, column=column, values=values)
+
+
+def _with_names(X: Any, wanted: list[str]) -> tuple[Any, list[str] | None]:
+    """X and the names of its columns. They are None for an array, and for pandas's own labels 0, 1, 2…"""
+    found = frame_names(X)
+    if found is not None:
+        unnamed = hasattr(X, "iloc") and _are_default(X.columns) and not set(wanted) <= set(found)
+        return X, None if unnamed else found
+    if not hasattr(X, "iloc"):
+        return X, None
+
+    # A Series is one of a frame's rows, or one of its columns.
+    if len(wanted) == 1 and not any(str(label).casefold() == wanted[0].casefold() for label in _words(X.index)):
+        is_named = isinstance(X.name, str) and wanted != default_names(1)
+        return X.to_frame(), [X.name] if is_named else None
+    labels = [str(label) for label in X.index]
+    if _words(X.index) or set(wanted) <= set(labels):
+        return X.to_numpy(object)[None, :], labels
+    return (X.to_frame(), [X.name]) if isinstance(X.name, str) else (X, None)
+
+
+def _are_default(labels: Any) -> bool:
+    return all(isinstance(label, Integral) and label == j for j, label in enumerate(labels))
+
+
+def _words(labels: Any) -> list[str]:
+    return [label for label in labels if isinstance(label, str)]
+
+
+def _positions(wanted: list[str], found: Sequence[str], known: Sequence[str], notices: list[Notice]) -> list[int]:
+    """Where each wanted column is. The others get a notice, unless the training table had them too."""
+    if wanted == default_names(len(wanted)) and not {name.casefold() for name in found} & set(wanted):
+        wording = N_(
+            "The model's columns have no names but {wanted}, so {names} cannot be matched to them. Give an array with "
+            "the columns in the training order, or fit the model to named columns."
+        )
+        raise Refusal("unknown-column", wording, wanted=wanted, names=list(found))
+    positions = positions_by_name(wanted, found)
+    expected = {name.casefold() for name in (*known, *(found[j] for j in positions))}
+    ignored = [name for name in found if name.casefold() not in expected]
+    if ignored:
+        wording = N_("Ignored, since the model has no such column: {columns}.")
+        notices.append(Notice("ignored-column", wording, columns=ignored))
+    return positions
+
+
+def _like_training(
+    rows: Floats, columns: Sequence[Column], notations: Sequence[Notation | None], notices: list[Notice]
+) -> Floats:
+    """Refuses another unit than the training table's, and turns codes such as −999 into gaps as its reader did."""
+    codes = {}
+    for j, (column, own) in enumerate(zip(columns, notations, strict=True)):
+        if column.notation is None or own is column.notation:
+            continue
+        values = np.ascontiguousarray(rows[:, j])
+        check_read_alike(column.name, column.notation, own, values)
+        found = gap_codes_in_new(values, column.notation)
+        if found:
+            codes[j] = found
+    if not codes:
+        return rows
+    rows = rows.copy()  # it may be the caller's own array
+    for j, found in codes.items():
+        rows[:, j] = without_codes(rows[:, j], found)
+    notices += code_notices({columns[j].name: found for j, found in codes.items()})
     return rows
 
 
-def _positions(wanted: list[str], found: list[str]) -> list[int]:
-    """Where each wanted column is: by name, or in order if the names have nothing to do with each other."""
-    place = {name: j for j, name in enumerate(found)}
-    absent = [name for name in wanted if name not in place]
-    if not absent:
-        if len(place) < len(found) and (twice := [name for name in wanted if found.count(name) > 1]):
-            raise Refusal("wrong-names", N_("More than one column is called {names}. Keep one."), names=twice)
-        return [place[name] for name in wanted]
-    numbered_from_zero = found == [f"x{j}" for j in range(len(found))]  # ours are numbered from x1
-    if len(found) == len(wanted) and (absent == wanted or numbered_from_zero):
-        return list(range(len(wanted)))
-    wording = N_("The model needs a column {absent}, and this table has {names}. Add it, even if empty, or rename one.")
-    raise Refusal("unknown-column", wording, absent=absent, names=found)
-
-
-def _from_array(X: Any, columns: Sequence[Column], header: Sequence[str], texts: Texts) -> Floats:
-    names, values = [column.name for column in columns], as_array(X)
+def _from_array(
+    X: Any, columns: Sequence[Column], header: Sequence[str], texts: Texts, notices: list[Notice]
+) -> Floats:
+    names = [column.name for column in columns]
+    values = as_array(X)
     widths = [len(columns)]
     if set(names) < set(header) and (values.ndim == 2 or len(columns) > 1):
         widths.append(len(header))
     table = as_table(values, widths)
     if table.shape[1] != len(columns):
-        table = table.take(_positions(names, list(header)), axis=1)
+        table = table.take(positions_by_name(names, header), axis=1)
     rows = plain_numbers(table)
-    if rows is None:
-        return _from_frame(table, range(len(columns)), columns, texts)
+    # Only in an array of nothing but numbers, such as `Dataset.values`, does a number stand for a level.
+    may_have_positions = not hasattr(X, "iloc") or all(column.numeric for column in columns)
+    if rows is None or not may_have_positions:
+        return _from_frame(table, range(len(columns)), columns, texts, notices)
     for j, column in enumerate(columns):
         if column.levels and column.name not in texts and _has_number(column.levels):
             _check_level_positions(rows[:, j], column.name, column.levels)
@@ -89,7 +167,9 @@ def _check_level_positions(values: Floats, name: str, levels: Sequence[str]) -> 
         raise Refusal("unseen-value", wording, column=name, levels=levels)
 
 
-def _from_frame(table: Any, positions: Sequence[int], columns: Sequence[Column], texts: Texts) -> Floats:
+def _from_frame(
+    table: Any, positions: Sequence[int], columns: Sequence[Column], texts: Texts, notices: list[Notice]
+) -> Floats:
     if hasattr(table, "iloc") and all(column.numeric for column in columns):
         numbers = plain_numbers(table.iloc[:, positions])
         if numbers is not None:
@@ -98,12 +178,13 @@ def _from_frame(table: Any, positions: Sequence[int], columns: Sequence[Column],
     for at, (j, column) in enumerate(zip(positions, columns, strict=True)):
         given = column_of(table, j)
         numbers = numbers_in(given) if column.numeric else None
-        rows[:, at] = _converted(cells_in(given, column.name), column, texts) if numbers is None else numbers
+        if numbers is None:
+            numbers = _converted(cells_in(given, column.name), column, texts, notices)
+        rows[:, at] = numbers
     return rows
 
 
-def _from_dataset(dataset: Dataset, columns: Sequence[Column], texts: Texts) -> Floats:
-    chosen = dataset.select(_positions([column.name for column in columns], list(dataset.names)))
+def _from_dataset(chosen: Dataset, columns: Sequence[Column], texts: Texts, notices: list[Notice]) -> Floats:
     rows = chosen.values
     for j, (own, column) in enumerate(zip(chosen.columns, columns, strict=True)):
         if own.stray:
@@ -114,11 +195,11 @@ def _from_dataset(dataset: Dataset, columns: Sequence[Column], texts: Texts) -> 
             cells = cells_in(rows[:, j], column.name)
         else:
             cells = Cells([*own.levels, None], np.nan_to_num(rows[:, j], nan=len(own.levels)).astype(int))
-        rows[:, j] = _converted(cells, column, texts)
+        rows[:, j] = _converted(cells, column, texts, notices)
     return rows
 
 
-def _converted(cells: Cells, column: Column, texts: Texts) -> Floats:
+def _converted(cells: Cells, column: Column, texts: Texts, notices: list[Notice]) -> Floats:
     if column.name in texts:
         given = [name_of(value) for value in cells.values]
         texts[column.name] = tuple(text or "" for text in given)
@@ -129,20 +210,17 @@ def _converted(cells: Cells, column: Column, texts: Texts) -> Floats:
             row = int(word_rows[0])
             raise _not_a_number(column.name, row + 1, str(cells.values[cells.codes[row]]))
         return numbers
-    positions = positions_among(column.levels, [name_of(value) for value in cells.values])
-    if not _has_number(column.levels):  # then a number can only be a level's position
-        for at, value in enumerate(cells.values):
-            if positions[at] is None and _is_position(value, len(column.levels)):
-                positions[at] = int(value)
+    words = [name_of(value) for value in cells.values]
+    positions = positions_among(column.levels, words)
+    occurring = np.flatnonzero(np.bincount(cells.codes, minlength=len(words))).tolist()
+    unseen = [str(words[at]) for at in occurring if words[at] is not None and positions[at] is None]
+    if unseen:
+        notices.append(unseen_notice(column.name, unseen))
     return np.array(positions, float)[cells.codes]
 
 
 def _has_number(levels: Sequence[str]) -> bool:
     return any(as_number(level) is not None for level in levels)
-
-
-def _is_position(value: Any, count: int) -> bool:
-    return isinstance(value, Real) and not is_gap(value) and float(value).is_integer() and 0 <= float(value) < count
 
 
 def _not_a_number(column: str, row: int, text: str) -> Refusal:

@@ -3,6 +3,7 @@
 A frame is known by its attributes, so pandas is never imported.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Integers
 from ..language import N_
 from ..notices import Refusal
-from .values import distinct, is_date, is_gap
+from .values import distinct, is_date, is_gap, tidy
 
 NUMBER_KINDS = "biuf"  # NumPy's codes for booleans, integers and floats
 
@@ -30,6 +31,28 @@ def frame_names(X: Any) -> list[str] | None:
     if names is None:
         names = getattr(X, "columns", None)
     return None if names is None else [str(name) for name in names]
+
+
+def positions_by_name(wanted: Sequence[str], found: Sequence[str]) -> list[int]:
+    """Where each wanted column is. Letter case and outer spaces are forgiven, unless they tell two columns apart."""
+    exact = defaultdict(list)
+    alike = defaultdict(list)
+    taken = set(wanted)
+    for j, name in enumerate(found):
+        exact[name].append(j)
+        if name not in taken:
+            alike[tidy(name).casefold()].append(j)
+    places = {name: exact[name] or alike.pop(tidy(name).casefold(), []) for name in wanted}
+    absent = [name for name, own in places.items() if not own]
+    if absent:
+        wording = N_(
+            "The model needs a column {absent}, and this table has {names}. Add it, even if empty, or rename one."
+        )
+        raise Refusal("unknown-column", wording, absent=absent, names=list(found))
+    twice = [name for name, own in places.items() if len(own) > 1]
+    if twice:
+        raise Refusal("wrong-names", N_("More than one column is called {names}. Keep one."), names=twice)
+    return [places[name][0] for name in wanted]
 
 
 def as_array(X: Any) -> NDArray[Any]:

@@ -22,19 +22,35 @@ _SUCH_A_NAME = re.compile(
     "|#|№|row ?names?|row|index|idx|code|identifier|serial|seqn?|obs|account|case|subject|unnamed 0"
     "|.*(编号|序号|学号|工号|账号|帐号|卡号|单号|考号|证号|行号|号码|编码|代码)"
 )
+_SUBJECT = re.compile(r"(subject|patient|participant|speaker|individual|被试|患者)[\W_]*(id|no|编号)?\.?")
 
 
 def is_named_id(name: str) -> bool:
     return name.casefold() in ("id", "编号")
 
 
+def is_subject_name(name: str) -> bool:
+    """Whether it is a usual name for the column that tells whose measurements a row holds."""
+    return is_named_id(name) or _SUBJECT.fullmatch(name.casefold()) is not None
+
+
+def names_people(name: str, levels: Sequence[str], values: Floats) -> bool:
+    """Whether a text column holds people's names, which can have as many words as a sentence."""
+    return name.casefold() in ("name", "姓名") and _hardly_repeat(levels, values)
+
+
 def is_identifier(name: str, levels: Sequence[str] | None, values: Floats) -> bool:
     """By its name, or for being text that hardly repeats. `values` are numbers, or positions among `levels`."""
     if levels is None:
         return is_named_id(name) or (_is_such_a_name(name) and _are_whole_and_distinct(values))
-    present = np.count_nonzero(~np.isnan(values))
-    codes = present >= FEWEST_ROWS and len(levels) > DISTINCT_SHARE * present
-    return bool(is_named_id(name) or codes) and not holds_sentences(levels, int(present))
+    if holds_sentences(levels, int(np.count_nonzero(~np.isnan(values)))):
+        return names_people(name, levels, values)
+    return is_named_id(name) or _hardly_repeat(levels, values)
+
+
+def _hardly_repeat(levels: Sequence[str], values: Floats) -> bool:
+    present = int(np.count_nonzero(~np.isnan(values)))
+    return present >= FEWEST_ROWS and len(levels) > DISTINCT_SHARE * present
 
 
 def numbers_the_rows(values: Floats) -> bool:

@@ -1,5 +1,6 @@
 """Single Python values as cells: which of them are gaps, and what the others are called."""
 
+import unicodedata
 from collections.abc import Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -10,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Integers
-from .numbers import as_number, number_name
+from .numbers import number_name, value_of
+
+INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff\u00ad"))
 
 
 def is_gap(value: object) -> bool:
@@ -69,17 +72,29 @@ def distinct(values: NDArray[Any]) -> tuple[list[Any], Integers]:
 
 
 def positions_among(known: Sequence[str], names: Sequence[str | None]) -> list[int | None]:
-    """Each name's position, or None. Letter case, outer spaces and 1.0 for 1 are forgiven where only one name fits."""
+    """Each name's position, or None. Another spelling is forgiven where only one name fits."""
     exact = {name: at for at, name in enumerate(known)}
     alike: dict[str | float, int | None] = {}
     for at, name in enumerate(known):
-        key = _plain(name)
+        key = likeness(name)
         alike[key] = None if key in alike else at
-    return [None if name is None else exact.get(name, alike.get(_plain(name))) for name in names]
+    return [None if name is None else exact.get(name, alike.get(likeness(name))) for name in names]
 
 
-def _plain(name: str) -> str | float:
-    number = as_number(name.strip())
+def tidy(text: str) -> str:
+    """As it looks: without invisible characters, and with every run of white space as one space."""
+    return " ".join(text.translate(INVISIBLE).split())
+
+
+def spelling_key(text: str) -> str:
+    """Equal for texts that differ only in letter case, width, outer spaces or a final full stop."""
+    plain = tidy(unicodedata.normalize("NFKC", text)).casefold()
+    return plain[:-1] if plain.endswith((".", "。")) else plain
+
+
+def likeness(text: str) -> str | float:
+    """Equal for spellings of one name: as `spelling_key`, and also 1.0 for 1, and 0,5 for 0.5."""
+    number = value_of(text)
     if number is not None and abs(number) < 2**53:  # longer codes would be rounded into each other
         return number
-    return " ".join(name.split()).casefold()
+    return spelling_key(text)

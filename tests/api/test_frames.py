@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -18,7 +19,8 @@ def test_a_frame_gives_the_dataset_that_its_csv_file_gives(pets, tmp_path):
     with pytest.warns(NoticeWarning, match="Missing cells|is a guess"):
         read = read_table(tmp_path / "pets.csv", categorical="size")
     made = Dataset.from_arrays(frame, y)
-    assert (made.columns, made.class_names) == (read.columns, read.class_names)
+    assert made.columns == tuple(replace(column, notation=None) for column in read.columns)
+    assert made.class_names == read.class_names
     assert_array_equal(made.values, read.values)
     assert_array_equal(made.labels, read.labels)
 
@@ -81,8 +83,33 @@ def test_a_missing_column_is_refused_even_if_another_stands_in_its_place():
         query_rows(pd.DataFrame({"weight": [1.0], "id": [0]}), COLUMNS)
 
 
-def test_a_frame_with_other_names_goes_by_position_and_may_give_level_positions():
-    assert_array_equal(query_rows(pd.DataFrame([[4.0, 1]]), COLUMNS), [[4, 1]])
+def test_a_frames_columns_match_in_any_letter_case():
+    frame = pd.DataFrame({"SOUND": ["woof"], "Weight ": [4.0]})
+    assert_array_equal(query_rows(frame, COLUMNS), [[4, 1]])
+
+
+def test_a_frame_with_other_names_is_refused():
+    with pytest.raises(Refusal, match="needs a column weight, sound, and this table has price, zip"):
+        query_rows(pd.DataFrame({"price": [4.0], "zip": [1]}), COLUMNS)
+    with pytest.raises(Refusal, match="no names but x1, x2"):
+        query_rows(pd.DataFrame({"price": [4.0], "zip": [1]}), [Column("x1"), Column("x2")])
+
+
+def test_two_columns_that_differ_only_in_case_are_not_guessed_between():
+    with pytest.raises(Refusal, match="More than one column is called weight"):
+        query_rows(pd.DataFrame({"Weight": [1], "WEIGHT": [2], "sound": ["woof"]}), COLUMNS)
+
+
+def test_a_frame_without_names_has_the_columns_in_order():
+    assert_array_equal(query_rows(pd.DataFrame([[4.0, "woof"]]), COLUMNS), [[4, 1]])
+
+
+@pytest.mark.parametrize("names", [None, ["weight", "sound"]])
+def test_a_frames_numbers_never_become_the_words_at_those_positions(names):
+    notices = []
+    rows = query_rows(pd.DataFrame([[4.0, 1], [5.0, 0]], columns=names), COLUMNS, notices=notices)
+    assert_array_equal(rows, [[4, np.nan], [5, np.nan]])
+    assert [notice.code for notice in notices] == ["unseen-value"]
 
 
 def test_a_query_dataset_is_matched_by_level_name():

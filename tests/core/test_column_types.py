@@ -106,7 +106,7 @@ def test_a_query_drops_units_as_the_training_file_does():
     model = fit(read({"a": ["1%", "3%", "20%", "25%"], "class": "ppqq"})[0])
     query = as_query(table({"a": ["12%", "#NUM!"]}), model)
     np.testing.assert_array_equal(query.rows[:, 0], [0.12, NAN])
-    assert [notice.code for notice in query.notices] == ["percentages"]
+    assert not query.notices
 
 
 def test_a_text_cell_does_not_rescale_true_numbers():

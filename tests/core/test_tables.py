@@ -144,9 +144,9 @@ def test_workbooks_and_arff_read_as_the_csv_does(tmp_path):
         opened(tmp_path / "book.xlsx", sheet="absent")
 
 
-def test_spellings_of_a_class_are_merged_unless_they_are_to_be_kept_apart(tmp_path):
+def test_spellings_of_a_class_are_merged_or_kept_apart_as_the_user_says(tmp_path):
     path = written(tmp_path / "t.csv", "a,kind\n1,Cat\n2,cat\n3,cat \n4,dog\n5,\n")
-    dataset, codes = opened(path)
+    dataset, codes = opened(path, keep_case=False)
     assert (dataset.class_names, dataset.labels.tolist()) == (("cat", "dog"), [0, 0, 0, 1, -1])
     assert codes == ["class-spellings", "unlabelled-rows"]
     assert len(opened(path, keep_case=True)[0].classes) == 4

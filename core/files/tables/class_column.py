@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...data.dataset import unknown_column
+from ...data.identifiers import is_subject_name
+from ...data.values import likeness
 from ...language import N_
 from ...notices import Notice, Refusal
 from .column_types import FEW, Typed
 from .layout import CLASS_WORDS
 from .table import Table
-from .words import keeps_spellings_apart, likeness
 
 NAMED = 5  # the most alternatives that a message names
 FEW_NUMBERS = 10  # with more different values than this, numbers are likelier to be counts than classes
+FEWEST_SUBJECTS = 10
 
 
 def choose_class(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
@@ -35,12 +37,14 @@ def choose_class(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice
 
 
 def _guess(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
-    filled = [j for j, one in enumerate(typed) if one.present and not one.sentences] or [len(typed) - 1]
+    subjects = _subjects(table, typed)
+    allowed = [j for j in range(len(typed)) if j not in subjects] or [len(typed) - 1]
+    filled = [j for j in allowed if typed[j].present and not typed[j].sentences] or allowed[-1:]
     last = at = next((j for j in reversed(filled) if _varies(table, typed[j])), filled[-1])
     if typed[last].numbers and len(typed[last].distinct) > 2:
-        at = next((j for j, one in enumerate(typed) if not one.numbers and one.few), last)
-
-    others = _likeliest([one for j, one in enumerate(typed) if j != at and _is_like_a_class(one)])
+        at = next((j for j in allowed if not typed[j].numbers and typed[j].few), last)
+    rest = [one for j, one in enumerate(typed) if j != at and one.column.name != table.reading.group]
+    others = _likeliest([one for one in rest if _is_like_a_class(one)])
     if at != last:
         wording = N_("The class is taken to be {column}, since the last column, {last}, holds numbers.")
     elif at != filled[-1]:
@@ -56,10 +60,19 @@ def _guess(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
     return at, [Notice("class-column", wording, choice=choice, others=others)]
 
 
+def _subjects(table: Table, typed: Sequence[Typed]) -> set[int]:
+    """The columns that tell whose rows these are. A few speakers can be the classes, if nothing else can."""
+    named = {j for j, name in enumerate(table.names) if is_subject_name(name)}
+    chosen = {j for j, name in enumerate(table.names) if name == table.reading.group}
+    if any(_is_like_a_class(one) for j, one in enumerate(typed) if j not in named | chosen):
+        return named | chosen
+    return chosen | {j for j in named if typed[j].column.identifier or len(typed[j].distinct) >= FEWEST_SUBJECTS}
+
+
 def _varies(table: Table, one: Typed) -> bool:
     """Whether it would give more than one class."""
     levels = one.column.levels
-    if levels is None or keeps_spellings_apart(table, one.column.name):
+    if levels is None or table.reading.keep_case or table.declared.get(one.column.name):
         return len(one.distinct) > 1 or one.column.stray is not None
     return any(likeness(level) != likeness(levels[0]) for level in levels)
 

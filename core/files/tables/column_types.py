@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ...caching import cached_property
 from ...data.dataset import Column, unknown_column
-from ...data.identifiers import is_identifier, is_named_id, numbers_the_rows
+from ...data.identifiers import is_identifier, is_named_id, names_people, numbers_the_rows
+from ...data.notation import Notation, digits_of, gap_codes_in, value_codes_among, without_codes
 from ...data.sentences import holds_sentences
+from ...data.values import likeness, spelling_key
 from ...fitting.naming import matching
 from ...notices import Notice
 from ...progress import tracked
-from .gaps import gap_texts
-from .numbers import NumberReader
-from .table import Table
+from .gaps import gap_texts, numeric_gaps
+from .numbers import NumberReader, Numbers
+from .table import Reading, Table
 from .units import why_text
-from .words import read_words
+from .words import Spellings, merge_spellings, read_words
 
 FEW = 20
 
@@ -28,8 +30,15 @@ class Typed:
     column: Column
     values: Floats  # numbers, or positions among the levels
     numbers: bool  # whether the file has numbers there, whatever they are read as
-    unit: str = ""  # dropped from its numbers
     why_text: Notice | None = None
+    codes: tuple[float, ...] = ()  # such as −999, which were found and read as gaps
+    spellings: Spellings = field(default_factory=Spellings)
+
+    @property
+    def unit(self) -> str:
+        """What was dropped from its numbers."""
+        notation = self.column.notation
+        return notation.unit if notation and notation.unit else ""
 
     @cached_property
     def present(self) -> int:
@@ -78,17 +87,41 @@ def _typed(table: Table, reader: NumberReader, j: int) -> Typed:
         return Typed(Column(name, words.levels), words.positions, numbers=False)
     numbers = reader.read(j, required=wanted == "number")
     if wanted == "number" or (wanted is None and (numbers.numeric or name in table.declared)):
-        return Typed(Column(name, stray=numbers.first_stray), numbers.values, numbers=True, unit=numbers.units.dropped)
-    words = read_words(column, gaps, fold=numbers.numeric)
+        return _numeric(name, numbers, table.reading)
+    words = read_words(column, gaps)
+    spellings = Spellings()
+    if numbers.numeric:  # 1.0 is 1
+        words, _ = merge_spellings(words, likeness, even_if_common=True)
+    elif not table.reading.keep_case and not holds_sentences(words.levels, len(table)):
+        words, spellings = merge_spellings(words, spelling_key, even_if_common=table.reading.keep_case is False)
     reason = why_text(name, numbers.units) if wanted is None else None
-    return Typed(Column(name, words.levels), words.positions, numbers.numeric, why_text=reason)
+    return Typed(Column(name, words.levels), words.positions, numbers.numeric, why_text=reason, spellings=spellings)
+
+
+def _numeric(name: str, numbers: Numbers, reading: Reading) -> Typed:
+    missing = numeric_gaps(reading.missing)
+    not_missing = numeric_gaps(reading.not_missing)
+    codes = gap_codes_in(numbers.values, not_missing)
+    values = without_codes(numbers.values, codes)
+    gap_codes = {*codes, *missing}
+    notation = Notation(
+        unit=numbers.unit,
+        decimal=numbers.decimal,
+        guessed=numbers.guessed,
+        digits=digits_of(values),
+        gap_codes=tuple(sorted(gap_codes)),
+        value_codes=tuple(sorted({*value_codes_among(values), *not_missing} - gap_codes)),
+    )
+    return Typed(Column(name, stray=numbers.first_stray, notation=notation), values, numbers=True, codes=tuple(codes))
 
 
 def _names_rows(table: Table, j: int, one: Typed) -> bool:
     name, numeric = one.column.name, one.column.numeric
     if name in table.not_features:
         return True
-    if one.unit or one.sentences:
+    if one.sentences:
+        return names_people(name, one.column.levels or (), one.values)
+    if one.unit:
         return False
     if j == 0 and table.row_names and (len(one.distinct) == len(table) or not numeric or not (one.values % 1).any()):
         return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,8 @@ from ...data.blocks import split
 from ...data.classes import styled
 from ...data.dataset import Dataset
 from ...data.identifiers import could_be_serial_numbers
+from ...data.notation import code_notices
+from ...data.values import likeness
 from ...language import N_
 from ...notices import Notice, Refusal
 from .class_column import check_class, choose_class
@@ -19,7 +22,7 @@ from .column_types import Typed, type_columns
 from .gaps import gap_texts
 from .table import MISSING, Table
 from .units import unit_notices
-from .words import keeps_spellings_apart, read_words
+from .words import Spellings, Words, merge_spellings, quoted, read_words
 
 
 def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset, list[Notice]]:
@@ -35,12 +38,8 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     at, guessed = choose_class(table, typed)
     notices = [*table.notices, *said, *guessed]
     check_class(typed, at)
-    merging = not keeps_spellings_apart(table, table.names[at])
-    classes = read_words(table.columns[at], gap_texts(table, at), fold=merging, trim=merging)
-    limits.check_classes(len(classes.levels))
-    for spellings in classes.merged:
-        wording = N_("{spellings} are read as one class, {name}. They can be kept apart (--keep-case).")
-        notices.append(Notice("class-spellings", wording, spellings=[f"“{s}”" for s in spellings], name=spellings[0]))
+    classes, respelt = _classes(table, at)
+    notices += respelt
     if unlabelled := int((classes.codes < 0).sum()):
         wording = N_("Rows without a class, which are predicted but not trained on: {count}.")
         notices.append(Notice("unlabelled-rows", wording, count=unlabelled))
@@ -65,11 +64,8 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     features = [one for one in others if one.present or one.column.stray]
     if not features:
         raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
-    notices += [*_doubts(features), *_gaps(others)]
-    usable = [one.column for one in features if not one.column.identifier]
-    if usable and all(column.sentences for column in usable):
-        wording = N_("{columns} holds sentences, so the model is naive Bayes on their words.")
-        notices.append(Notice("sentences", wording, columns=[column.name for column in usable]))
+    notices += [*_doubts(features), *_spellings(features), *_gaps(others)]
+
     header, values = table.names, np.empty((len(table), len(features)))
     missing = None if table.reading.missing == MISSING else table.reading.missing
     del table
@@ -80,6 +76,40 @@ def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset,
     columns = tuple(one.column for one in features)
     blocks = split(values, classes.codes)
     return Dataset(columns, styled(classes.levels), blocks, label=header[at], missing=missing, header=header), notices
+
+
+def _classes(table: Table, at: int) -> tuple[Words, list[Notice]]:
+    """Rare spellings of a class are merged. Of common ones, only the user can tell."""
+    classes = read_words(table.columns[at], gap_texts(table, at), trim=False)
+    spellings = Spellings()
+    if not table.reading.keep_case and not table.declared.get(table.names[at]):
+        classes, spellings = merge_spellings(classes, likeness, even_if_common=table.reading.keep_case is False)
+    limits.check_classes(len(classes.levels))
+    if spellings.apart:
+        wording = N_(
+            "Are {spellings} one class, or different classes? Choose to merge them (--merge-case) or to keep them "
+            "apart (--keep-case)."
+        )
+        raise Refusal("class-spellings", wording, spellings=quoted(spellings.apart))
+    if not spellings.merged:
+        return classes, []
+    wording = N_("Read as one class, under the first spelling: {spellings}. They can be kept apart (--keep-case).")
+    return classes, [Notice("class-spellings", wording, spellings=quoted(spellings.merged))]
+
+
+def _spellings(features: list[Typed]) -> Iterator[Notice]:
+    categories = [one for one in features if not one.column.identifier]
+    merged = {one.column.name: one.spellings.merged for one in categories if one.spellings.merged}
+    if merged:
+        wording = N_(
+            "Read as one value in {columns}, under the first spelling: {spellings}. They can be kept apart "
+            "(--keep-case)."
+        )
+        yield Notice("merged-values", wording, columns=list(merged), spellings=quoted(chain(*merged.values())))
+    apart = {one.column.name: one.spellings.apart for one in categories if one.spellings.apart}
+    if apart:
+        wording = N_("Kept apart as different values in {columns}: {spellings}. They can be merged (--merge-case).")
+        yield Notice("similar-values", wording, columns=list(apart), spellings=quoted(chain(*apart.values())))
 
 
 def _doubts(features: list[Typed]) -> Iterator[Notice]:
@@ -95,6 +125,7 @@ def _doubts(features: list[Typed]) -> Iterator[Notice]:
 
 
 def _gaps(features: list[Typed]) -> Iterator[Notice]:
+    yield from code_notices({one.column.name: one.codes for one in features})
     if empty := [one.column.name for one in features if not one.present and not one.column.stray]:
         yield Notice("empty-column", N_("Left out for having no values: {columns}."), columns=empty)
     if gappy := [one for one in features if 0 < one.present < len(one.values) and not one.column.stray]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
+from ...data.notation import Notation
 from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, NUMERIC_SHARE, number_pattern
 from ...language import N_
 from ...notices import Notice, Refusal
@@ -31,16 +32,28 @@ class Numbers:
     first_stray: tuple[int, str] | None  # the row in the file and the text of a cell that is no finite number
     numeric: bool
     units: Units = field(default_factory=Units)
+    decimal: str | None = None  # None if no number shows it
+    guessed: bool = False  # whether the decimal mark is only the usual one for the file's separator
+    from_workbook: bool = False  # whether some are true numbers
+
+    @property
+    def unit(self) -> str | None:
+        """None for a workbook's true numbers, whose formats may show a unit that cannot be seen here."""
+        return self.units.dropped or (None if self.from_workbook else "")
 
 
 class NumberReader:
-    """Reads a table's columns as numbers. 1,234 is read as the rest of its column, or file, writes them.
+    """Reads a table's columns as numbers. 1,234 is read as the rest of its column, or file, writes them,
+    and failing that as the training table did.
 
     A workbook's true numbers are taken as they are, and have no say in how its text is read.
     """
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.notices = table, list[Notice]()
+    def __init__(self, table: Table, training: Mapping[int, Notation] | None = None) -> None:
+        """`training` has, by position, how a model's training table wrote the same columns."""
+        self.table = table
+        self.notices: list[Notice] = []
+        self._training = training or {}
         self._step = max(1, len(table) // SAMPLE)
         self._gaps = numeric_gaps(table.reading.missing)
         self._votes: dict[int, tuple[int, int, str | None]] = {}
@@ -56,21 +69,22 @@ class NumberReader:
         table, name = self.table, self.table.names[j]
         true = table.true_numbers.get(name)
         if true is not None and np.isfinite(true).all():
-            return Numbers(true, None, numeric=len(true) > 0)
+            return Numbers(true, None, numeric=len(true) > 0, from_workbook=True)
         sample, units = self._sample(j)
         if units.plainly_text and not required:
             return Numbers(np.empty(0), None, numeric=False)
-        if name not in table.declared and not table.reading.decimal and j not in self._votes:
-            self._votes[j] = self._vote(j, sample, units)
-        decimal = "." if name in table.declared else table.reading.decimal or self._decimal(j)
+        if not units.dropped and j in self._training and self._training[j].unit not in (None, "%"):
+            units = replace(units, dropped=self._training[j].unit or "")  # a few cells may have it
+        shown, guessed = self._decimal(j, sample, units)
+        decimal = shown or "."
         plain = decimal == "." and not units.dropped and true is None
         if plain and (clean := _cast(table.columns[j])) is not None:
-            return Numbers(clean, None, numeric=len(clean) > 0)
+            return Numbers(clean, None, numeric=len(clean) > 0, decimal=shown, guessed=guessed)
 
         cells = present_cells(self._texts(j), gap_texts(table, j))
         present = len(cells) - cells.null_count
         if plain and (clean := _cast(cells)) is not None:
-            return Numbers(clean, None, numeric=present > 0)
+            return Numbers(clean, None, numeric=present > 0, decimal=shown, guessed=guessed)
         cells = _narrowed(cells)
         values = _values(cells, decimal, units.dropped)
         odd = np.flatnonzero(cells.is_valid().to_numpy() & ~np.isfinite(values))
@@ -81,7 +95,8 @@ class NumberReader:
         near = pc.sum(pc.match_substring_regex(words, f"^(?:{NUMBER}|{INFINITY})$")).as_py() or 0
         first = (int(table.lines[odd[0]]), table.columns[j][int(odd[0])].as_py().strip()) if len(odd) else None
         numeric = present > 0 and present - len(odd) + near >= NUMERIC_SHARE * present
-        return Numbers(np.where(np.isinf(values), np.nan, values), first, numeric, units)
+        finite = np.where(np.isinf(values), np.nan, values)
+        return Numbers(finite, first, numeric, units, shown, guessed, from_workbook=true is not None)
 
     def _texts(self, j: int) -> pa.ChunkedArray:
         """Column j, with its true numbers blanked."""
@@ -122,35 +137,75 @@ class NumberReader:
         example = cells[int(doubtful[0])].as_py() if len(doubtful) else None
         return int((point & ~comma).sum()), int((comma & ~point).sum()), example
 
-    def _decimal(self, j: int) -> str:
+    def _decimal(self, j: int, sample: pa.ChunkedArray, units: Units) -> tuple[str | None, bool]:
+        """Column j's decimal mark, or None if no number has one; and whether it is a guess."""
+        name = self.table.names[j]
+        if name in self.table.declared:
+            return ".", False
+        if self.table.reading.decimal:
+            return self.table.reading.decimal, False
+        if j not in self._votes:
+            self._votes[j] = self._vote(j, sample, units)
         points, commas, example = self._votes[j]
-        if points or commas or example is None:
-            return "," if commas > points else "."
-        separator, name = self.table.reading.separator, self.table.names[j]
-        for other in range(len(self.table.columns)):
-            if other not in self._votes:
-                self._votes[other] = self._vote(other, *self._sample(other))
-        marks = {"," if commas > points else "." for points, commas, _ in self._votes.values() if points or commas}
-        if not marks:  # a comma between the cells goes with a decimal point, and a semicolon with a comma
-            usual = {",": ".", ";": ","}.get(separator or "", "." if "." in example else "")
-            marks = {usual} if usual and (usual, separator, "." in example) != (",", ";", True) else set()
-            sure = "." in example
+        if points or commas:
+            return "," if commas > points else ".", False
+        if example is None:
+            return None, False
+
+        in_file = self._marks_in_file()
+        in_training = self._marks_in_training(j)
+        if len(in_file) == 1 and not (self.table.reading.separator == "," and in_file == {","} and "." in example):
+            decimal = in_file.pop()
+            sure = decimal in example
+            guessed = False
+        elif len(in_training) == 1:
+            decimal = in_training.pop()
+            sure = decimal in example
+            guessed = False
+            if not sure and j in self._training and self._training[j].digits < 3:  # it had nothing near a thousand
+                raise _ambiguous(example, name)
         else:
-            sure = next(iter(marks)) in example
-        if len(marks) == 1 and not (separator == "," and marks == {","} and "." in example):
-            decimal = marks.pop()
-            if not sure:
-                wording = N_(
-                    "{text} in {column} is read as {value}. If that is wrong, choose the decimal mark (--decimal)."
-                )
-                value = example.replace(",", ".") if decimal in example else re.sub("[.,]", "", example)
-                self.notices.append(Notice("decimal-mark", wording, text=example, column=name, value=value))
-            return decimal
-        wording = N_(
-            "{text} in {column} could have a decimal mark or a thousands separator. "
-            "Choose the decimal mark (--decimal point or --decimal comma)."
-        )
-        raise Refusal("ambiguous-number", wording, text=example, column=name)
+            usual = _usual_mark(self.table.reading.separator, example)
+            if in_file or usual is None:
+                raise _ambiguous(example, name)
+            decimal = usual
+            sure = "." in example
+            guessed = True
+        if not sure:
+            wording = N_(
+                "{text} in {column} is read as {value}. If that is wrong, choose the decimal mark (--decimal)."
+            )
+            value = example.replace(",", ".") if decimal in example else re.sub("[.,]", "", example)
+            self.notices.append(Notice("decimal-mark", wording, text=example, column=name, value=value))
+        return decimal, guessed
+
+    def _marks_in_file(self) -> set[str]:
+        for j in range(len(self.table.columns)):
+            if j not in self._votes:
+                self._votes[j] = self._vote(j, *self._sample(j))
+        return {"," if commas > points else "." for points, commas, _ in self._votes.values() if points or commas}
+
+    def _marks_in_training(self, j: int) -> set[str]:
+        """That of the same column if it showed one, or else those of the others."""
+        own = self._training[j].decimal if j in self._training else None
+        return {own} if own else {other.decimal for other in self._training.values() if other.decimal}
+
+
+def _usual_mark(separator: str | None, example: str) -> str | None:
+    """A comma between the cells goes with a decimal point, and a semicolon with a decimal comma."""
+    if separator == ",":
+        return "."
+    if separator == ";":
+        return None if "." in example else ","
+    return "." if "." in example else None
+
+
+def _ambiguous(text: str, column: str) -> Refusal:
+    wording = N_(
+        "{text} in {column} could have a decimal mark or a thousands separator. "
+        "Choose the decimal mark (--decimal point or --decimal comma)."
+    )
+    return Refusal("ambiguous-number", wording, text=text, column=column)
 
 
 def _narrowed(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -10,9 +10,12 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.blocks import split
+from ...data.conversion import unseen_notice
 from ...data.dataset import Column, Dataset
+from ...data.frames import positions_by_name
+from ...data.notation import check_read_alike, check_unit, code_notices, gap_codes_in_new, without_codes
+from ...data.numbers import is_number_cell, unit_of, value_of
 from ...fitting.model import Model
-from ...fitting.pipeline import unseen_notice
 from ...fitting.selection import check_usable
 from ...language import N_
 from ...notices import Notice, Refusal
@@ -23,10 +26,10 @@ from ..problem_file import is_problem
 from ..project import is_project
 from ..sources import is_bundled, open_source
 from ..spreadsheet import point_rows
-from .gaps import gap_texts
+from .gaps import gap_texts, numeric_gaps
 from .label_file import with_labels
 from .layout import Layout, gather, is_empty
-from .numbers import NumberReader
+from .numbers import NumberReader, Numbers
 from .opening import read_table
 from .table import Reading, Table
 from .units import unit_notices
@@ -48,10 +51,13 @@ def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
         if not is_bundled(path) and not is_project(path):
             table = read_table(path, replace(reading, expected=model.inputs))
             return with_labels(table if table.reading.header else _named_by_place(table, model), reading, model.label)
-        rows = point_rows(open_source(path).project.document.dataset)
+        dataset = open_source(path).project.document.dataset
+        rows = point_rows(dataset)
         header = [str(name) for name in next(rows)]
         cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
-        return gather(cells, Layout(header, 0, 0, len(header)), Reading(decimal=".", missing=()))
+        plain = Reading(decimal=".", missing=(), not_missing=reading.not_missing)
+        table = gather(cells, Layout(header, 0, 0, len(header)), plain)
+        return replace(table, notations={column.name: column.notation for column in dataset.columns})
 
 
 def _named_by_place(table: Table, model: Model) -> Table:
@@ -99,7 +105,7 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
                 other = _query(table, [column])
                 parts.append(other.rows)
                 columns += other.columns
-    match = matched(table, _positions(table, (model.label,))[0], training.class_names)
+    match = matched(table, positions_by_name([model.label], table.names)[0], training.class_names)
     labels = match.codes
     occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
     unknown = match.unknown + [name for name in occurring if name not in model.classes]
@@ -126,16 +132,21 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
 def _query(table: Table, inputs: Sequence[Column]) -> Query:
     if not len(table):
         raise Refusal("no-rows", N_("It has a header but no rows."))
-    reader, notices = NumberReader(table), list(table.notices)
-    rows, units = np.empty((len(table), len(inputs))), []
-    columns, positions = list(inputs), _positions(table, [column.name for column in inputs])
+    positions = positions_by_name([column.name for column in inputs], table.names)
+    training = {j: column.notation for j, column in zip(positions, inputs, strict=True) if column.notation}
+    reader = NumberReader(table, training)
+    notices = list(table.notices)
+    rows = np.empty((len(table), len(inputs)))
+    columns = list(inputs)
+    units = []
+    codes = {}
     for at in tracked(range(len(inputs))):
         column, j = inputs[at], positions[at]
         if column.levels is None:
             numbers = reader.read(j, required=True)
-            check_usable(replace(column, stray=numbers.first_stray))
-            rows[:, at] = numbers.values
-            units.append((column.name, numbers.units.dropped))
+            rows[:, at], codes[column.name] = _like_training(column, numbers, table, j)
+            if not column.notation or not column.notation.unit:  # the model's own unit is no news
+                units.append((column.name, numbers.units.dropped))
         elif column.sentences:
             columns[at], rows[:, at] = _with_new_texts(column, table, j)
         else:
@@ -144,7 +155,26 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
             notices += _respelt(column.name, match)
             if match.unknown:
                 notices.append(unseen_notice(column.name, match.unknown))
-    return Query(table, rows, [*notices, *reader.notices, *unit_notices(units)], tuple(columns))
+    return Query(table, rows, [*notices, *reader.notices, *unit_notices(units), *code_notices(codes)], tuple(columns))
+
+
+def _like_training(column: Column, numbers: Numbers, table: Table, j: int) -> tuple[Floats, list[float]]:
+    """The numbers, if they mean what the model's column meant; and the codes among them that became gaps."""
+    training = column.notation
+    if training is None:
+        check_usable(replace(column, stray=numbers.first_stray))
+        return numbers.values, []
+    if table.names[j] in table.notations:
+        check_read_alike(column.name, training, table.notations[table.names[j]], numbers.values)
+    else:
+        check_unit(column.name, training, numbers.unit, numbers.values)
+    stray = numbers.first_stray[1] if numbers.first_stray else ""
+    if is_number_cell(stray):  # in another unit than the rest of its column
+        check_unit(column.name, training, unit_of(stray), np.array([value_of(stray)], float))
+    check_usable(replace(column, stray=numbers.first_stray))
+    not_missing = numeric_gaps(table.reading.not_missing)
+    codes = [code for code in gap_codes_in_new(numbers.values, training) if code not in not_missing]
+    return without_codes(numbers.values, codes), codes
 
 
 def _with_new_texts(column: Column, table: Table, j: int) -> tuple[Column, Floats]:
@@ -163,15 +193,3 @@ def _respelt(column: str, match: Match) -> list[Notice]:
     if len(found) > 1:
         wording = N_("In {column}, {found} are read as {names}.")
     return [Notice("respelt", wording, column=column, found=found, names=names)]
-
-
-def _positions(table: Table, names: Sequence[str]) -> list[int]:
-    exact = {name: j for j, name in enumerate(table.names)}
-    folded = {name.casefold(): j for j, name in enumerate(table.names)}
-    found = [exact.get(name, folded.get(name.casefold(), -1) if len(folded) == len(exact) else -1) for name in names]
-    if absent := [name for name, j in zip(names, found, strict=True) if j < 0]:
-        wording = N_(
-            "The model needs a column {absent}, and this table has {names}. Add it, even if empty, or rename one."
-        )
-        raise Refusal("unknown-column", wording, absent=absent, names=table.names)
-    return found

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from ...arrays import Floats, Integers
+from ...data.notation import Notation
 from ...language import N_, _
 from ...notices import Notice
 
@@ -71,6 +72,8 @@ class Table:
     # is left out. Their cells in `columns` are only for showing, and are never read as numbers.
     true_numbers: dict[str, Floats] = field(default_factory=dict)
     not_features: frozenset[str] = frozenset()  # the columns that the file declares to be none
+    # For a project's rows, whose cells are plain numbers: how its own table wrote each column, if that is known.
+    notations: dict[str, Notation | None] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,16 +16,19 @@ from ...arrays import Floats, Integers
 from ...data.classes import natural_key
 from ...data.numbers import value_of
 from ...data.sentences import holds_sentences
+from ...data.values import INVISIBLE, likeness, tidy
 from .gaps import gap_texts, numeric_gaps
 from .layout import unguarded
 from .table import Table
+
+MOST_LEVELS = 100_000  # more are identifiers, and neither their order nor their spelling matters
+RARE = 5  # other spellings are slips if they have under one in this many of the rows
 
 
 @dataclass(frozen=True, eq=False)
 class Words:
     codes: Integers  # positions in `levels`; −1 is missing
     levels: tuple[str, ...]
-    merged: tuple[tuple[str, ...], ...] = ()  # spellings that became one level, the chosen one first
 
     @property
     def positions(self) -> Floats:
@@ -32,61 +36,81 @@ class Words:
         return np.where(self.codes < 0, np.nan, self.codes)
 
 
-_UNSEEN = dict.fromkeys(map(ord, "\0\u200b\ufeff\u00ad"))
-
-
-def tidy(text: str) -> str:
-    """As it looks: without invisible characters, and with every run of white space as one space."""
-    return " ".join(text.translate(_UNSEEN).split())
-
-
-def likeness(text: str) -> str | float:
-    """Equal for spellings of one name: in any letter case, with any outer spaces, 1.0 for 1, and 0,5 for 0.5."""
-    number = value_of(text)
-    return tidy(text).casefold() if number is None or abs(number) >= 2**53 else number
-
-
-def keeps_spellings_apart(table: Table, name: str) -> bool:
-    """Whether classes in that column stay apart though they differ only in letter case or spaces."""
-    return bool(table.reading.keep_case or table.declared.get(name))
-
-
-def read_words(column: pa.ChunkedArray, missing: Sequence[str], fold: bool = False, trim: bool = True) -> Words:
-    """With `fold`, spellings that are alike become the commonest of them. Levels are in natural order."""
+def read_words(column: pa.ChunkedArray, missing: Sequence[str], trim: bool = True) -> Words:
+    """Each spelling is a level of its own. Levels are in natural order."""
     distinct = column.unique()
     codes = pc.index_in(column, distinct).to_numpy().astype(np.int32)
-    absent, raw = {"", *missing}, distinct.to_pylist()
-    texts = [unguarded(unicodedata.normalize("NFC", tidy(text) if trim else text)) for text in raw]
+    texts = [unguarded(unicodedata.normalize("NFC", tidy(text) if trim else text)) for text in distinct.to_pylist()]
+    absent = {"", *missing}
     if gaps := numeric_gaps(missing):
         absent |= {text.strip() for text in texts if value_of(text) in gaps}
-    if len(texts) > 100_000:  # identifiers: neither their order nor their spelling matters
-        levels = tuple(dict.fromkeys(text for text in texts if text not in absent))
-        place = {level: at for at, level in enumerate(levels)}
-        return Words(np.array([place.get(text, -1) for text in texts], np.int32)[codes], levels)
+    return _coded([None if text.strip() in absent else text for text in texts], codes)
 
+
+def _coded(texts: Sequence[str | None], codes: Integers) -> Words:
+    """From each row's position among `texts`, which may repeat. None, and the position −1, are gaps."""
+    levels = list(dict.fromkeys(text for text in texts if text is not None))
+    if len(levels) <= MOST_LEVELS:
+        slow_and_pointless = holds_sentences(levels, len(codes))
+        levels.sort(key=None if slow_and_pointless else natural_key)
+    place: dict[str | None, int] = {level: at for at, level in enumerate(levels)}
+    lookup = np.array([place.get(text, -1) for text in (*texts, None)], np.int32)
+    return Words(lookup[codes], tuple(levels))
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """Groups of spellings that are alike, each with its commonest first."""
+
+    merged: tuple[tuple[str, ...], ...] = ()
+    apart: tuple[tuple[str, ...], ...] = ()
+
+
+def merge_spellings(words: Words, key: Callable[[str], str | float], even_if_common: bool) -> tuple[Words, Spellings]:
+    """Levels with one key become the commonest of them, if the others are rare enough to be slips."""
+    if len(words.levels) > MOST_LEVELS:
+        return words, Spellings()
+    counts = np.bincount(words.codes + 1, minlength=len(words.levels) + 1)[1:].tolist()
     groups: defaultdict[str | float, Counter[str]] = defaultdict(Counter)
-    seen: defaultdict[str | float, set[str]] = defaultdict(set)
-    keys = [likeness(text) if fold else text for text in texts]
-    for key, text, spelling, count in zip(keys, texts, raw, np.bincount(codes, minlength=len(raw)), strict=True):
-        if text.strip() not in absent:
-            groups[key][text] += count
-            seen[key].add(spelling)
-    chosen = {key: min(counts, key=lambda text: (-counts[text], len(text), text)) for key, counts in groups.items()}
-    if holds_sentences(list(chosen.values()), len(codes)):  # natural order is slow, and means nothing for them
-        ordered = sorted(chosen, key=chosen.__getitem__)
-    else:
-        ordered = sorted(chosen, key=lambda key: natural_key(chosen[key]))
-    position = {key: at for at, key in enumerate(ordered)}
-    lookup = [-1 if text.strip() in absent else position[key] for key, text in zip(keys, texts, strict=True)]
-    merged = tuple((chosen[key], *sorted(seen[key] - {chosen[key]})) for key in ordered if fold and len(seen[key]) > 1)
-    return Words(np.array(lookup, np.int32)[codes], tuple(chosen[key] for key in ordered), merged)
+    for level, count in zip(words.levels, counts, strict=True):
+        groups[key(level)][level] = count
+
+    names = {level: tidy(level) for level in words.levels}
+    merged = []
+    apart = []
+    for group in groups.values():
+        if len(group) == 1:
+            continue
+        spellings = tuple(sorted(group, key=lambda text: (-group[text], len(text), text)))
+        if even_if_common or _are_slips(group):
+            names |= dict.fromkeys(spellings, tidy(spellings[0]))
+            merged.append(spellings)
+        else:
+            apart.append(spellings)
+    if not merged and tuple(names.values()) == words.levels:
+        return words, Spellings(apart=tuple(apart))
+    return _coded([name or None for name in names.values()], words.codes), Spellings(tuple(merged), tuple(apart))
+
+
+def _are_slips(counts: Counter[str]) -> bool:
+    """Whether all spellings but the commonest are rare. Those that a reader could not tell apart count as one."""
+    looks: Counter[str | float] = Counter()
+    for text, count in counts.items():
+        number = value_of(text)
+        looks[re.sub(r"\s+", " ", text.translate(INVISIBLE)) if number is None else number] += count
+    return RARE * (looks.total() - max(looks.values())) < looks.total()
+
+
+def quoted(groups: Iterable[Sequence[str]]) -> list[str]:
+    """Each group of spellings as “a”/“A”, so that outer spaces show."""
+    return ["/".join(f"“{text}”" for text in group) for group in groups]
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
     codes: Integers  # positions among the known names; −1 is missing or unknown
     unknown: list[str]
-    respelt: dict[str, str]  # words that differ from a known name by a final full stop or by quotes, and that name
+    respelt: dict[str, str]  # words that differ from a known name by more than case and spaces, and that name
 
 
 def matched(table: Table, j: int, known: Sequence[str]) -> Match:
@@ -101,9 +125,11 @@ def matched(table: Table, j: int, known: Sequence[str]) -> Match:
     lookup, unknown, respelt = [], [], {}
     for text in words.levels:
         at = exact.get(text, exact.get(tidy(text), near.get(likeness(text))))
-        if at is None and (at := near.get(likeness(text.strip().removesuffix(".").strip("'\"")))) is not None:
-            respelt[text.strip()] = known[at]
+        if at is None:
+            at = near.get(likeness(text.strip().removesuffix(".").strip("'\"")))
         if at is None:
             unknown.append(text.strip())
+        elif value_of(text) is None and tidy(text).casefold() != tidy(known[at]).casefold():
+            respelt[text.strip()] = known[at]
         lookup.append(-1 if at is None else at)
     return Match(np.array([*lookup, -1], np.int32)[words.codes], unknown, respelt)
