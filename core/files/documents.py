@@ -14,6 +14,7 @@ from ..explanations.comparison import truth_content
 from ..explanations.derivations.derivation import derivation_content
 from ..explanations.evaluation_pages import evaluation_results
 from ..explanations.summary import parameter_content, settings_content
+from ..fitting.privacy import for_saving
 from ..language import _, language
 from ..notices import Notice
 from .figures.page import Page, render
@@ -36,13 +37,14 @@ def sections(report: Report, charts: bool) -> dict[str, Results]:
     """`charts` says whether the evaluations have theirs."""
     analysis = report.scene.analysis
     credit: Content = [Paragraph(analysis.document.credit)] if analysis.document.credit else []
+    settings = settings_content(for_saving(report.model))[1:]
     with_rows = report.with_rows or not report.of_a_table
     results = (
         evaluation_results(scheme, predictions, analysis.document.dataset, charts and scheme.kind != "train")
         for scheme, predictions in report.predictions_by_scheme.items()
     )
     by_title: dict[str, Results] = {
-        _("Settings"): [*map(Paragraph, report.origin.lines()), *credit, *settings_content(report.model)[1:]],
+        _("Settings"): [*map(Paragraph, report.origin.lines()), *credit, *settings],
         _("Notices"): [Paragraph(notice.message) for notice in report.notices],
         **statistics_sections(report),
         _("Evaluation"): [*(part for parts in results for part in parts), *truth_content(analysis)],

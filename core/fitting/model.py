@@ -26,13 +26,14 @@ from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal
 from ..parallel import on_two_threads
 from ..progress import tracked
+from ..warning import warn
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, decision_of, positive_among
 from .pipeline import Pipeline
 from .privacy import for_saving
 from .spec import ModelSpec
 from .stepwise import Selection
-from .texts import reading
+from .texts import reading, unseen_word_notices
 from .tuning import Tuning
 from .unanswered import no_answer_notice
 from .validation import unknown_choice
@@ -221,14 +222,17 @@ class Model:
             raise unknown_choice("class", given, self.classes)
         return self.classes.index(given) if isinstance(given, str) else given
 
-    # What it says
+    # What it says. Whatever it ignores of X, and any row that gets no answer, gives a `NoticeWarning`.
 
     def posterior(self, X: ArrayLike | Dataset) -> Floats:
         """(N, K): P(class | row) in the order of `classes`; NaN where a row gets no answer.
 
         The regressions have no posterior, and give the scores that `output_names` names.
         """
-        return self._answer(X, Model.outputs_of)
+        model, rows, notices = self.query(X)
+        outputs = model.outputs_of(rows)
+        warn([*notices, *model._no_answer_notices(rows, np.isnan(outputs[:, 0]))])
+        return outputs
 
     def risk(self, X: ArrayLike | Dataset) -> Floats:
         """(N, K): the expected loss of deciding each class, in the order of `classes`. Declining costs `reject`."""
@@ -250,13 +254,23 @@ class Model:
 
     def choose(self, X: ArrayLike | Dataset) -> Integers:
         """(N,): each row's position in `classes`, or DECLINED, or NO_ANSWER."""
-        return self._answer(X, Model.choices_of)
+        model, rows, notices = self.query(X)
+        chosen = model.choices_of(rows)
+        warn([*notices, *model._no_answer_notices(rows, chosen == NO_ANSWER)])
+        return chosen
 
-    def _answer(self, X: ArrayLike | Dataset, answer: Callable[[Model, Floats], NDArray[Any]]) -> NDArray[Any]:
+    def query(self, X: ArrayLike | Dataset) -> tuple[Model, Floats, list[Notice]]:
+        """The model that reads X's texts; X as numbers in the order of `inputs`; and what it ignores of X."""
         texts: dict[str, tuple[str, ...] | None] = dict.fromkeys(self.bags)
-        rows = query_rows(X, self.input_columns, [name for name in self.header if name != self.label], texts)
+        notices: list[Notice] = []
+        header = [name for name in self.header if name != self.label]
+        rows = query_rows(X, self.input_columns, header, texts, notices, self.label)
         model = self.for_texts(Column(name, levels) for name, levels in texts.items() if levels is not None)
-        return answer(model, rows)
+        notices += model.pipeline.unseen_notices(rows)
+        for name, bags in model.bags.items():
+            j = model.inputs.index(name)
+            notices += unseen_word_notices(model.input_columns[j], bags[0], rows[:, j])
+        return model, rows, notices
 
     # The same for the program's own rows (N, D), which are numbers in the order of `inputs`. These give no warning.
 
@@ -275,10 +289,10 @@ class Model:
 
     def answer_notices(self, rows: Floats, chosen: Integers) -> list[Notice]:
         """What the user should know about the answers to these rows."""
-        notices = self.pipeline.unseen_notices(rows)
-        if (unanswered := chosen == NO_ANSWER).any():
-            notices.append(no_answer_notice(self, rows[unanswered]))
-        return notices
+        return [*self.pipeline.unseen_notices(rows), *self._no_answer_notices(rows, chosen == NO_ANSWER)]
+
+    def _no_answer_notices(self, rows: Floats, unanswered: Flags) -> list[Notice]:
+        return [no_answer_notice(self, rows[unanswered])] if unanswered.any() else []
 
     def _in_batches(self, rows: Floats, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
         """`answer` turns scores into what is wanted."""
