@@ -130,14 +130,18 @@ class Prediction:
 
 @dataclass(frozen=True)
 class LessonStep:
-    """A step of a lesson: what to read, and what one click does. What is None stays as it is."""
+    """A step of a lesson: what to read, and what one click does. Settings, a view or data that are None stay."""
 
     text: str
     spec: ModelSpec | None = None
     view: View | None = None
     data: Dataset | None = None
     panel: str | None = None
-    truth: Truth = field(default_factory=dict)  # of `data`
+    # These four come with `data`, as in a document.
+    truth: Truth = field(default_factory=dict)
+    given: GivenProblem | None = None
+    test: Dataset | None = None
+    exercise: Exercise | None = None
 
     # A guided step also has the state that it begins in, so that it can tell when the student has done it.
     start: LessonStep | None = None
@@ -181,6 +185,11 @@ class Exercise:
     questions: tuple[Question, ...]
     kind: str = ""  # of a generated exercise, with its seed
     seed: int = 0
+
+    @property
+    def asked(self) -> tuple[Question, ...]:
+        """The questions, without the student's progress."""
+        return tuple(replace(question, answer=(), state="open") for question in self.questions)
 
 
 @dataclass(frozen=True, eq=False)

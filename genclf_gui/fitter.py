@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from core.analysis import Analysis, analyse, follow
-from core.data.dataset import Dataset
 from core.document import Document, View
 from core.language import N_, _
 from core.notices import Notice
@@ -38,8 +37,18 @@ class Fitter(QObject):
         self.scene = build_scene(Analysis(Document(), None), View())
         self.pending = False  # whether the scene's model may still be that of an earlier document
         self._last_fit = self.scene.analysis
+        self._under_step = self.scene  # the scene that a step of EM stands in for
         self._opening = False  # whether a project that was just opened still waits for its model
         self._find_home(self.scene)
+
+    @property
+    def fitted(self) -> Scene:
+        """The scene with the fit, where `scene` may have a step of EM in its place."""
+        if self.scene.em is None:
+            return self.scene
+        if self._under_step.view is not self.scene.view:
+            self._under_step = replace(self._under_step, view=self.scene.view)
+        return self._under_step
 
     @property
     def busy(self) -> bool:
@@ -67,13 +76,14 @@ class Fitter(QObject):
 
     def prepare_frame(self, document: Document, view: View) -> Scene | None:
         """Like `prepare`, for a frame of a drag: EM goes on from the last frame. `show_final` must follow."""
-        last = self._last_fit if self.scene.em else self.scene.analysis
+        last = self.fitted.analysis
         if scene_is_quick(document, view, fitted=True) and (analysis := follow(last, document)):
             return build_scene(analysis, view)
         return self._prepared(document, view, 1)
 
     def show_step(self, model: Model, progress: EmProgress) -> None:
         """Shows a step of EM in place of the fit, until the next edit."""
+        self._under_step = self.fitted
         analysis = Analysis(self.scene.analysis.document, model, provisional=True)
         self.scene = replace(self.scene, analysis=analysis, em=progress)
         self._predict()
@@ -90,7 +100,7 @@ class Fitter(QObject):
         self._fitting.drop()  # a fit of an earlier document must not replace this one when it ends
         self._predicting.drop()
         self._checking.drop()
-        old = self.scene
+        old = self.fitted
         self.pending = scene is None
         if scene is None:
             fitted = self._cached_analysis(document)
@@ -101,8 +111,6 @@ class Fitter(QObject):
                 failed=self._on_stopped,
                 delay=0 if len(document.dataset) <= FEW_ROWS else PAUSE // 4,
             )
-            if old.em:
-                old = replace(old, analysis=self._last_fit)
             scene = interim_scene(None if new_project else old, document, view)
         elif scene.analysis.model and not scene.analysis.provisional:
             # A failure is not kept, so that the fit before a refused setting is still at hand.
@@ -110,8 +118,6 @@ class Fitter(QObject):
 
         if view.selected >= len(document.dataset.classes):
             view = replace(view, selected=len(document.dataset.classes) - 1)
-        if not new_project and view.probe and document.given:
-            view = replace(view, probe=_carried(view.probe, old.analysis.document.dataset, document.dataset))
         if new_project or scene.plane.meaning != old.plane.meaning or bool(scene.plane.given) != bool(old.plane.given):
             self._find_home(scene)
             if not new_project and not self._opening:  # the old bounds belong to other axes
@@ -124,16 +130,18 @@ class Fitter(QObject):
 
     def _predict(self) -> None:
         """Starts what follows the frame: the answers to all rows, and the check of whether the plane misleads."""
-        scene = self.scene
+        scene = self.fitted
+        scenes = (scene, self.scene)
+
+        def predict() -> object:
+            return [(one.analysis.predictions, one.predictions) for one in scenes]
 
         def done(_result: object) -> None:
             self.changed.emit()
 
-        if not (scene.analysis.has_predictions and scene.has_predictions):
+        if not all(one.analysis.has_predictions and one.has_predictions for one in scenes):
             title = _("Evaluating") if scene.view.held_out else ""
-            self._predicting.start(
-                title, lambda: (scene.analysis.predictions, scene.predictions), done, self._on_not_predicted, PAUSE
-            )
+            self._predicting.start(title, predict, done, self._on_not_predicted, PAUSE)
         if not has_warnings(scene):
             self._checking.start("", lambda: plane_warnings(scene), done, lambda _notice: None, 3 * PAUSE)
 
@@ -187,16 +195,3 @@ class Fitter(QObject):
 def _decides_scene(view: View) -> object:
     """The parts of a view whose change needs a new plane, or other fits."""
     return view.axes, view.fisher, view.functions, view.overlays
-
-
-def _carried(probe: dict[str, float], old: Dataset, new: Dataset) -> dict[str, float]:
-    """The probe for a problem whose features may have changed. A category's value is followed by its name."""
-    carried, before = {}, {column.name: column.levels for column in old.columns}
-    for column in new.columns:
-        if column.name in probe and column.name in before:
-            value, levels = probe[column.name], before[column.name]
-            if levels == column.levels:
-                carried[column.name] = value
-            elif levels and column.levels and levels[int(value)] in column.levels:
-                carried[column.name] = float(column.levels.index(levels[int(value)]))
-    return carried

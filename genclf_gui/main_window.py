@@ -10,7 +10,7 @@ from typing import ClassVar
 import shiboken6
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenuBar
 
 from core.files.disk import PathLike
 from core.files.lessons import lesson_titles
@@ -160,7 +160,15 @@ class MainWindow(QMainWindow):
         self._workspace.panels.make_all()
         import_the_rest()
 
+    def _rebuild_soon(self) -> None:
+        """Not at once, because that would delete the action that asks for it."""
+        QTimer.singleShot(0, self, self._rebuild)
+
     def _rebuild(self) -> None:
+        for dialog in self.findChildren(QDialog):
+            if dialog.isVisible() and dialog.isModal():  # it works on the present views, so they stay until it closes
+                dialog.finished.connect(self._rebuild_soon)
+                return
         self.session.finish_typing()
         panel = self._workspace.panels.name
         tool = self._workspace.area.canvas.tool.name
@@ -188,7 +196,7 @@ class MainWindow(QMainWindow):
             self._wants_full_screen = presenting
         for window in QApplication.topLevelWidgets():
             if isinstance(window, MainWindow):
-                QTimer.singleShot(0, window, window._rebuild)  # deferred, because it deletes the calling action
+                window._rebuild_soon()
 
     def _remember_layout(self) -> None:
         if self.isVisible() and not self._presenting:

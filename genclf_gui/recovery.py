@@ -13,7 +13,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from core.files.disk import clear_drafts, write_bytes
+from core.files.disk import all_or_none, clear_drafts, write_bytes
 from core.files.project import SUFFIX, Project, is_project, load_project, save_project
 from core.files.sources import Opened, is_bundled
 from core.language import N_
@@ -38,16 +38,20 @@ class RecoveryFile:
 
     def claim(self) -> bool:
         with suppress(OSError):  # the save that follows says what is wrong
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path.parent.chmod(0o700)  # it may have been there already
         if self._lock.isLocked() or self._lock.tryLock(0):
             return True
         # Qt never finds a lock stale that is empty or names another host. It removes none that a process holds.
         return self._lock.removeStaleLockFile() and self._lock.tryLock(0)
 
     def write(self, project: Project, source: str, digest: str) -> None:
-        write_bytes(self.path.with_suffix(".source"), os.fsencode(source))
-        save_project(self.path, project)
-        write_bytes(self.path.with_suffix(".digest"), digest.encode())  # last, so that it is never newer than the work
+        """Only their owner can read the files, since the work may come from a table that others cannot."""
+        with all_or_none(private=True):
+            write_bytes(self.path.with_suffix(".source"), os.fsencode(source))
+            save_project(self.path, project)
+        with all_or_none(private=True):  # last, so that it is never newer than the work
+            write_bytes(self.path.with_suffix(".digest"), digest.encode())
 
     def read(self) -> Opened:
         """The work, with the digest that its project file had, if it has one."""
@@ -99,7 +103,7 @@ class Autosave(QObject):
         self._worker = Worker(session.workers, self)
         self._warned = False
         self._file = RecoveryFile(home_folder() / "unsaved" / f"{os.urandom(8).hex()}{SUFFIX}")
-        self._saved_document: object = None
+        self._saved: object = None  # the `_work` that the file has
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
         files.renamed.connect(self._on_renamed)
@@ -107,20 +111,25 @@ class Autosave(QObject):
         session.changed.connect(self._schedule)
         session.history_changed.connect(self._schedule)
 
+    @property
+    def _work(self) -> object:
+        """What is worth a new copy: the document, and what was typed for its figure."""
+        return self._session.document, self._session.view.figure
+
     def adopt(self, file: RecoveryFile) -> None:
         """Takes over a recovered file, so that the work is on disk at every moment."""
         self.discard()
         self._file = file
-        self._saved_document = self._session.document
+        self._saved = self._work
 
     def discard(self) -> None:
         self._timer.stop()
         self._worker.finish()
         self._file.discard()
-        self._saved_document = None
+        self._saved = None
 
     def _on_renamed(self) -> None:
-        self._saved_document = None  # so that the copy gets the new name and digest
+        self._saved = None  # so that the copy gets the new name and digest
 
     def _schedule(self) -> None:
         dataset = self._session.document.dataset
@@ -133,8 +142,8 @@ class Autosave(QObject):
             self._schedule()
         elif not session.modified:
             self.discard()
-        elif self._saved_document is not session.document:
-            self._saved_document = session.document
+        elif self._saved != self._work:
+            self._saved = self._work
             self._file.claim()
             self._worker.start(
                 "",
@@ -144,7 +153,7 @@ class Autosave(QObject):
             )
 
     def _on_failed(self, notice: Notice) -> None:
-        self._saved_document = None  # it is tried again after the next change of any kind
+        self._saved = None  # it is tried again after the next change of any kind
         if not self._warned:
             self._warned = True
             self._session.show_message(

@@ -17,6 +17,8 @@ from core.data.blocks import UNLABELLED, Block
 from core.document import Document, Notes, View
 from core.edits import Edit
 from core.edits.exercise import check_problem_is_kept
+from core.edits.names import NameChange
+from core.edits.privacy import probes_a_deleted_row
 from core.files.project import Project
 from core.language import _
 from core.notices import Notice, Refusal
@@ -70,14 +72,15 @@ class Session(QObject):
         self.saw_statistics = False  # likewise
         self.gesture_generation = 0  # incremented to cancel a drag in progress
         self.dragging = False  # whether previews are the frames of a drag, which a provisional fit may follow
-        self.bundled = False  # whether the work is an example or a lesson that was never saved
+        self.bundled = False  # whether the work is an example or a lesson, which can be had again
         self.loaded_notes: Notes | None = None  # as they were when the work was opened
         self._before: Document | None = None  # during a gesture, the document at its start
         self._unconfirmed: Document | None = None  # the last preview, if it has new settings whose fit is slow
 
     @property
     def scene(self) -> Scene:
-        return self.fitter.scene
+        """With the fit, even while a step of EM is on show."""
+        return self.fitter.fitted
 
     @property
     def picture(self) -> Scene:
@@ -134,7 +137,7 @@ class Session(QObject):
         self._announce()
 
     def _announce(self) -> None:
-        setup = self.scene.setup, self.pending
+        setup = self.picture.setup, self.pending
         self.only_rows_changed, self._setup = setup == self._setup, setup
         last, self._changed_at = self._changed_at, time.monotonic()
         self.hurried = self._changed_at - last < PAUSE / 1000
@@ -197,8 +200,9 @@ class Session(QObject):
             return
         had_model = self.analysis.model is not None or self.trying_settings
         new_settings = had_model and after.dataset is before.dataset and after.spec != before.spec
+        view = self._view_of(after)
         prepare = self.fitter.prepare_frame if self.dragging else self.fitter.prepare
-        scene = prepare(after, self.view)
+        scene = prepare(after, view)
         problem = _fit_error(scene) if new_settings and scene else None
         if problem:
             self.show_refusal(problem)
@@ -206,7 +210,7 @@ class Session(QObject):
         self._before = self._before or before
         self._unconfirmed = after if new_settings and scene is None else None
         self.show_message(None)
-        self._show(after, scene)
+        self._show(after, view, scene)
 
     def commit(self, text: str) -> None:
         before = self._before
@@ -217,6 +221,8 @@ class Session(QObject):
         if dragged:
             self.drag_ended.emit()
         if before is not None and before is not self.document:
+            if before.exercise is not self.document.exercise or before.test is not self.document.test:
+                self.bundled = False  # no step of the lesson would bring that back
             self.history.unconfirmed.append(Step(text, self.show, before, self.document))
             if self.document is not self._unconfirmed:
                 self.history.confirm()
@@ -254,7 +260,8 @@ class Session(QObject):
         if document is not self.document:
             self._unconfirmed = None
             self.show_message(None)
-            self._show(document, self.fitter.prepare(document, self.view))
+            view = self._view_of(document)
+            self._show(document, view, self.fitter.prepare(document, view))
 
     def load(self, project: Project, remarks: Iterable[Notice] = (), bundled: bool = False) -> None:
         self.unloading.emit()
@@ -332,11 +339,21 @@ class Session(QObject):
             self.show_refusal(CANCELLED if problem is STOPPED else problem)
         self.history_changed.emit()
 
-    def _show(self, document: Document, scene: Scene | None) -> None:
+    def _view_of(self, document: Document) -> View:
+        """The view is no part of what is undone, so it follows the names of whichever document comes next."""
+        old = self.document.dataset
+        new = document.dataset
+        if new.columns is not old.columns or new.classes is not old.classes:
+            view = NameChange.between(old, new).view(self.view)
+        else:
+            view = self.view
+        return replace(view, probe=None) if probes_a_deleted_row(self.view, old, new) else view
+
+    def _show(self, document: Document, view: View, scene: Scene | None) -> None:
         old, new = self.document.dataset, document.dataset
         if len(new) != len(old) or new.columns != old.columns:
             self.selection = np.empty(0, int)
-        self.fitter.show(document, self.view, scene)
+        self.fitter.show(document, view, scene)
 
 
 def _fit_error(scene: Scene) -> Notice | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,14 +12,12 @@ from ..data.blocks import UNLABELLED
 from ..data.classes import next_class
 from ..data.dataset import Dataset
 from ..document import Document
-from ..fitting.losses import with_losses_renamed
-from ..fitting.spec import options_by
 from ..language import N_
 from ..notices import Refusal
+from .names import with_names
 from .problem_shape import with_class_name, with_classes, with_new_class
 from .settings import set_spec
 
-T = TypeVar("T")
 NO_POINTS = N_("A problem has distributions in place of points. Data ▸ Draw samples makes points from them.")
 
 
@@ -81,17 +79,17 @@ def clear_points(document: Document) -> Document:
 
 
 def add_class(document: Document) -> Document:
-    dataset, spec = document.dataset, document.spec
+    dataset = document.dataset
+    spec = document.spec
     limits.check_classes(len(dataset.classes) + 1)
     added = next_class(dataset.classes)
-    if document.given:
-        document = replace(document, given=with_new_class(document.given, added.name))
     if isinstance(spec.priors, dict):
         average = sum(spec.priors.values()) / len(dataset.classes)
         spec = spec.changed(priors={**spec.priors, added.name: average or 1.0})
     if spec.classes is not None:
         spec = spec.changed(classes=(*spec.classes, added.name))
-    return replace(document, dataset=replace(dataset, classes=(*dataset.classes, added)), spec=spec)
+    given = document.given and with_new_class(document.given, added.name)
+    return with_names(replace(document, spec=spec), replace(dataset, classes=(*dataset.classes, added)), given)
 
 
 def with_class(document: Document, name: str) -> tuple[Document, int]:
@@ -117,13 +115,12 @@ def rename_class(document: Document, k: int, name: str) -> Document:
         raise Refusal("bad-name", N_("A class needs a name."))
     if name in document.dataset.class_names:
         raise Refusal("bad-name", N_("There is already a class “{name}”. Choose another name."), name=name)
-    if document.given:
-        document = replace(document, given=with_class_name(document.given, old, name))
-    return _renamed(replace(document, dataset=_restyled(document.dataset, k, name=name)), old, name)
+    given = document.given and with_class_name(document.given, old, name)
+    return with_names(document, _restyled(document.dataset, k, name=name), given)
 
 
 def recolour_class(document: Document, k: int, colour: str) -> Document:
-    return replace(document, dataset=_restyled(document.dataset, k, colour=colour))
+    return with_names(document, _restyled(document.dataset, k, colour=colour), document.given)
 
 
 def move_class(document: Document, k: int, to: int) -> Document:
@@ -136,8 +133,7 @@ def remove_class(document: Document, k: int) -> Document:
     classes = document.dataset.classes
     if len(classes) == 1:
         raise Refusal("last-class", N_("The last class cannot be removed. Clear its points instead."))
-    emptied = _reordered(clear_class(document, k), [at for at in range(len(classes)) if at != k])
-    return _renamed(emptied, classes[k].name, None)
+    return _reordered(clear_class(document, k), [at for at in range(len(classes)) if at != k])
 
 
 def _restyled(dataset: Dataset, k: int, **style: Any) -> Dataset:
@@ -147,30 +143,6 @@ def _restyled(dataset: Dataset, k: int, **style: Any) -> Dataset:
 
 def _reordered(document: Document, order: Sequence[int]) -> Document:
     dataset = document.dataset
-    if document.given:
-        document = replace(document, given=with_classes(document.given, order))
+    given = document.given and with_classes(document.given, order)
     targets = [order.index(k) if k in order else UNLABELLED for k in range(len(dataset.classes))]
-    return replace(document, dataset=dataset.relabelled([dataset.classes[k] for k in order], targets))
-
-
-def _renamed(document: Document, old: str, new: str | None) -> Document:
-    """Carries what is kept by a class's name over to its new name, or drops it."""
-
-    def carried(by_name: Mapping[str, T]) -> dict[str, T]:
-        pairs = ((new if name == old else name, value) for name, value in by_name.items())
-        return {name: value for name, value in pairs if name is not None}
-
-    spec, test = document.spec, document.test
-    if test is not None:
-        # Test rows of a removed class have no class from then on, so that they cannot join one that takes its name.
-        kept = [label for label in test.classes if label.name != (new or old)]
-        test = test.relabelled(kept, [kept.index(label) if label in kept else UNLABELLED for label in test.classes])
-        if new and old in test.class_names:
-            test = _restyled(test, test.class_names.index(old), name=new)
-    by_class = {option.name: getattr(spec, option.name) for option in options_by("class")}
-    spec = with_losses_renamed(spec, {old: new}).changed(
-        classes=spec.classes and tuple(carried(dict.fromkeys(spec.classes))),
-        positive=new if spec.positive == old else spec.positive,
-        **{name: carried(value) for name, value in by_class.items() if isinstance(value, dict)},
-    )
-    return replace(document, spec=spec, truth=carried(document.truth), test=test)
+    return with_names(document, dataset.relabelled([dataset.classes[k] for k in order], targets), given)

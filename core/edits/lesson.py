@@ -6,20 +6,70 @@ from collections.abc import Callable, Collection
 from dataclasses import fields, replace
 from typing import Any
 
+from ..data.dataset import Dataset
 from ..data.tokens import words_of
-from ..document import Document, LessonStep, View
+from ..document import Document, Exercise, LessonStep, View
+from .names import NameChange
 from .settings import prior_shares, threshold
 
 NEAR_ENOUGH = 0.7  # of the way from a setting's start to where the step wants it
 
 
+def step_to(document: Document, view: View, panel: str, text: str) -> LessonStep:
+    """A step that brings back the whole document, and this view of it."""
+    return LessonStep(
+        text,
+        spec=document.spec,
+        view=view,
+        data=document.dataset,
+        panel=panel,
+        truth=document.truth,
+        given=document.given,
+        test=document.test,
+        exercise=document.exercise,
+    )
+
+
 def take_step(document: Document, step: LessonStep) -> Document:
     """What a lesson's step asks for."""
-    dataset, spec = document.dataset if step.data is None else step.data, step.spec or document.spec
-    if dataset is document.dataset and spec == document.spec:
-        return document
-    dataset.positions(spec.features or ())
-    return replace(document, dataset=dataset, spec=spec, truth=document.truth if step.data is None else step.truth)
+    after = replace(document, spec=step.spec or document.spec)
+    if step.data is not None:
+        after = replace(
+            after,
+            dataset=step.data,
+            truth=step.truth,
+            given=step.given,
+            test=_test_after(document, step, step.data),
+            exercise=_exercise_after(document, step, step.data),
+        )
+    after.dataset.positions(after.spec.features or ())
+    return document if vars(after) == vars(document) else after
+
+
+def _test_after(document: Document, step: LessonStep, data: Dataset) -> Dataset | None:
+    """The step's test file. One that the user chose apart from any step stays, if it suits the step's data."""
+    if step.test is not None or document.test is None:
+        return step.test
+    change = NameChange.between(document.dataset, data)
+    of_a_step = any(other.test is not None and other.test.blocks == document.test.blocks for other in _steps(document))
+    return change.test(document.test) if change.keeps_every_name and not of_a_step else None
+
+
+def _exercise_after(document: Document, step: LessonStep, data: Dataset) -> Exercise | None:
+    """Likewise. A student who is already at the step's exercise keeps the answers given so far."""
+    exercise = document.exercise
+    if exercise is None:
+        return step.exercise
+    if step.exercise is not None:
+        same_problem = data is document.dataset and (step.given, step.spec) == (document.given, document.spec)
+        return exercise if same_problem and step.exercise.asked == exercise.asked else step.exercise
+    change = NameChange.between(document.dataset, data)
+    of_a_step = any(other.exercise and other.exercise.asked == exercise.asked for other in _steps(document))
+    return change.exercise(exercise) if change.keeps_every_name and not of_a_step else None
+
+
+def _steps(document: Document) -> tuple[LessonStep, ...]:
+    return document.notes.steps if document.notes else ()
 
 
 def is_done(step: LessonStep, document: Document, view: View, in_sight: Collection[str]) -> bool:

@@ -1,7 +1,5 @@
 """Edits to a problem whose distributions are given."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..document import Document, View
@@ -22,12 +20,3 @@ def problem_view(problem: GivenProblem) -> View:
     reach = 3 * np.sqrt(np.array([[own.covariance[j][j] for j in (0, 1)] for own in problem.classes], float))
     ranges = (means + reach).max(axis=0) - (means - reach).min(axis=0)
     return View(equal_scales=bool(ranges.max() <= 4 * ranges.min()))
-
-
-def set_problem(document: Document, problem: GivenProblem) -> Document:
-    if problem == document.given:
-        return document
-    check_problem(problem)
-    dataset, before = problem.dataset(), document.dataset
-    unchanged = (dataset.columns, dataset.class_names) == (before.columns, before.class_names)
-    return replace(document, given=problem, dataset=before if unchanged else dataset)

@@ -13,6 +13,7 @@ from ..fitting.problem import GivenClass, GivenProblem, Vector
 from ..fitting.problem_checks import check_problem
 from ..language import N_
 from ..notices import Refusal
+from .names import with_names
 
 T = TypeVar("T")
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
@@ -38,10 +39,10 @@ def with_problem(document: Document, problem: GivenProblem) -> Document:
     if problem == document.given:
         return document
     check_problem(problem)
-    dataset, columns = document.dataset, problem.dataset().columns
-    if columns != dataset.columns:
-        dataset = replace(problem.dataset(), classes=dataset.classes)
-    return replace(document, dataset=dataset, given=problem)
+    dataset = problem.dataset()
+    if dataset.columns == document.dataset.columns:
+        return replace(document, given=problem)
+    return with_names(document, replace(dataset, classes=document.dataset.classes), problem)
 
 
 def share_covariance(document: Document, shared: bool) -> Document:

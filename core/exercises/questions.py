@@ -8,11 +8,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from ..analysis import Analysis
+from ..analysis import Analysis, analyse
 from ..data.cells import cell_text, typed_cell
 from ..data.numbers import typed_name
-from ..document import Question, QuestionKind, View
+from ..document import Document, Question, QuestionKind, View
 from ..edits.exercise import set_questions, start_again
+from ..edits.privacy import only_columns
+from ..edits.settings import set_spec, stop_tuning
 from ..fitting.model import Model
 from ..fitting.validation import unknown_choice
 from ..language import N_, _
@@ -62,9 +64,24 @@ def chosen(model: Model, kinds: Sequence[str], at: Point = (), pair: tuple[int, 
     return questions
 
 
+def for_students(analysis: Analysis) -> Document:
+    """The document with only the model's columns and the class, and no test rows."""
+    document = analysis.document
+    model = analysis.deciding()
+    if len(model.inputs) < len(document.dataset.columns):
+        # The other columns may have had a part in selection and tuning, so what those chose is fixed.
+        document = set_spec(
+            stop_tuning(document, model), features=model.inputs, stepwise=False, by_hand=document.spec.by_hand
+        )
+    return only_columns(document, model.inputs)
+
+
 def with_questions(analysis: Analysis, view: View, kinds: Sequence[str], at: str | Sequence[object]) -> Analysis:
     """An exercise to hand out, with these kinds of question or else with those that it has, and no answers."""
-    document, model = analysis.document, analysis.deciding()
+    document = for_students(analysis)
+    if document is not analysis.document:
+        analysis = analyse(document)
+    model = analysis.deciding()
     point = typed_point(model, at)
     if kinds:
         document = set_questions(document, chosen(model, kinds, point, analysis.pair(view.pair)))

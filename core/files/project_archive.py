@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
@@ -14,7 +14,9 @@ import numpy as np
 from .. import limits
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
-from ..document import Document, Notes
+from ..document import Document, LessonStep, Notes, View
+from ..edits.names import NameChange, with_names
+from ..edits.privacy import datasets_of, without_deleted_texts, without_other_columns
 from ..fitting.problem import GivenProblem
 from ..language import N_
 from ..notices import Refusal
@@ -32,17 +34,32 @@ FORMAT, VERSION = "genclf-project", 3
 
 
 def write_archive(path: PathLike, project: Project, expected_digest: str | None) -> str:
-    document, notes = project.document, project.document.notes
+    """The new file is read back before it takes the old one's place."""
+    document, view = without_deleted_texts(project.document, project.view)
+    view = without_other_columns(view, document.dataset)
+    with replacing(path, expected_digest) as file:
+        try:
+            _write(file, document, view)
+            _read(file)
+        except (Refusal, UnicodeError) as error:
+            wording = N_(
+                "It was not saved, because it would not open again. Nothing was changed. Undo the last change, and "
+                "save again."
+            )
+            raise Refusal("unsaveable", wording) from error
+        return content_digest(file)
+
+
+def _write(file: BinaryIO, document: Document, view: View) -> None:
+    notes = document.notes
     steps = notes.steps if notes else ()
-    starts = [step.start for step in steps if step.start]
-    others = (data for data in (document.test, *(step.data for step in (*steps, *starts))) if data is not None)
-    datasets = list(dict.fromkeys([document.dataset, *others]))
+    datasets = datasets_of(document)
     manifest = Manifest(
         format=FORMAT,
         version=VERSION,
         datasets=[SavedDataset.of(dataset) for dataset in datasets],
         settings=saved_settings(document.spec),
-        view=SavedView.of(project.view),
+        view=SavedView.of(view),
         truth=saved_truth(document.truth),
         sources=saved_sources(document.truth),
         credit=document.credit,
@@ -54,37 +71,40 @@ def write_archive(path: PathLike, project: Project, expected_digest: str | None)
         markdown=bool(notes and notes.markdown),
         sequel=notes.sequel if notes else "",
     )
-    with replacing(path, expected_digest) as file:
-        with zipfile.ZipFile(file, "w") as archive:
-            archive.writestr(MANIFEST, encode(manifest))
-            for at, dataset in enumerate(datasets):
-                with archive.open(f"{at}/values", "w", force_zip64=True) as member:
-                    for block in tracked(dataset.blocks):
-                        member.write(block.values.astype("<f8", copy=False).tobytes())
-                archive.writestr(f"{at}/labels", dataset.labels.astype("<i2").tobytes())
-        return content_digest(file)
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(MANIFEST, encode(manifest))
+        for at, dataset in enumerate(datasets):
+            with archive.open(f"{at}/values", "w", force_zip64=True) as member:
+                for block in tracked(dataset.blocks):
+                    member.write(block.values.astype("<f8", copy=False).tobytes())
+            archive.writestr(f"{at}/labels", dataset.labels.astype("<i2").tobytes())
 
 
 def read_archive(path: PathLike) -> Project:
+    with reading(path), Path(path).open("rb") as file:
+        return _read(file)
+
+
+def _read(file: BinaryIO) -> Project:
     foreign = Refusal(
         "foreign-file", N_("It is not a genclf project. If it is a table, give it the suffix of its kind.")
     )
-    with reading(path), Path(path).open("rb") as file:
-        if file.read(2) != b"PK":
-            raise foreign
-        try:
-            with zipfile.ZipFile(file) as archive:
-                if MANIFEST not in archive.namelist():
-                    raise foreign
-                # Our own archives are not compressed, so this stops only one that would unpack to far more.
-                limits.check_bytes(sum(member.file_size - member.compress_size for member in archive.infolist()))
-                content = archive.read(MANIFEST)
-                check_head(content, FORMAT, VERSION, foreign)
-                return _project(msgspec.json.decode(content, type=Manifest), archive)
-        except Refusal:
-            raise
-        except _DAMAGE as error:
-            raise damaged(error) from error
+    file.seek(0)
+    if file.read(2) != b"PK":
+        raise foreign
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if MANIFEST not in archive.namelist():
+                raise foreign
+            # Our own archives are not compressed, so this stops only one that would unpack to far more.
+            limits.check_bytes(sum(member.file_size - member.compress_size for member in archive.infolist()))
+            content = archive.read(MANIFEST)
+            check_head(content, FORMAT, VERSION, foreign)
+            return _project(msgspec.json.decode(content, type=Manifest), archive)
+    except Refusal:
+        raise
+    except _DAMAGE as error:
+        raise damaged(error) from error
 
 
 _DAMAGE = (
@@ -104,27 +124,67 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
     steps = tuple(step.restored(datasets) for step in manifest.steps)
     spec = restored_settings(manifest.settings)
     spec.classifier  # noqa: B018 (refuses a model that this program does not have)
-    datasets[0].positions(spec.features or ())
     document = Document(
         dataset=datasets[0],
         spec=spec,
         truth=restored_truth(manifest.truth, manifest.sources),
         notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown, manifest.sequel),
         credit=manifest.credit,
-        given=_problem(manifest.given, datasets[0]) if manifest.given else None,
+        given=manifest.given.restored() if manifest.given else None,
         exercise=manifest.exercise.restored() if manifest.exercise else None,
         test=None if manifest.test is None else datasets[manifest.test],
     )
+    if manifest.version < 3:
+        document = _upgraded(document)
+    _check(document)
     selected = min(max(manifest.view.selected, 0), len(datasets[0].classes) - 1)
     return Project(document, replace(manifest.view.restored(), selected=selected))
 
 
-def _problem(saved: SavedProblem, dataset: Dataset) -> GivenProblem:
-    problem = saved.restored()
-    own = problem.dataset()
-    if len(dataset) or (own.columns, own.class_names) != (dataset.columns, dataset.class_names):
+def _upgraded(document: Document) -> Document:
+    """Up to version 2, a step held its dataset without its problem or test file, and nothing followed a new name.
+
+    "Do it" could so part a problem from its dataset, and test rows could be left with no list of classes.
+    """
+    if document.given and not len(document.dataset) and not _matches(document.given, document.dataset):
+        document = with_names(document, document.given.dataset(), document.given)
+    dataset = document.dataset
+
+    def upgraded(step: LessonStep) -> LessonStep:
+        if step.data is None or step.start:
+            return step
+        change = NameChange.between(step.data, dataset)
+        if document.given and not len(step.data):  # its own problem is lost, so it leaves the present one
+            return replace(change.step(step), data=None)
+        if not change.classes or None in change.classes.values():
+            return step
+        if not np.array_equal(step.data.counts, dataset.counts):  # another class may have taken the place of one
+            return step
+        return NameChange.between(step.data, change.renamed(step.data)).step(step)
+
+    notes = document.notes and replace(document.notes, steps=tuple(map(upgraded, document.notes.steps)))
+    test = document.test
+    if test is not None and not test.classes:
+        test = replace(test, classes=dataset.classes)
+    elif test is not None:  # they may have kept a name that "Do it" took back
+        test = NameChange.between(test, replace(test, classes=dataset.classes)).renamed(test)
+    return replace(document, notes=notes, test=test)
+
+
+def _check(document: Document) -> None:
+    document.dataset.positions(document.spec.features or ())
+    if not all(dataset.classes for dataset in datasets_of(document)):
+        raise ValueError("a dataset has no classes")
+    problems = [(document.given, document.dataset)]
+    if document.notes:
+        problems += [(step.given, step.data) for step in document.notes.steps if step.data is not None]
+    if any(problem and not _matches(problem, dataset) for problem, dataset in problems):
         raise ValueError("the problem does not match its columns and classes")
-    return problem
+
+
+def _matches(problem: GivenProblem, dataset: Dataset) -> bool:
+    own = problem.dataset()
+    return not len(dataset) and (own.columns, own.class_names) == (dataset.columns, dataset.class_names)
 
 
 def _dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Dataset:
@@ -133,7 +193,7 @@ def _dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Dataset:
     labels: Any = np.frombuffer(archive.read(f"{at}/labels"), "<i2").reshape(data.rows)
     values: Any = np.frombuffer(archive.read(f"{at}/values"), "<f8").reshape(len(labels), len(data.columns))
     dataset = data.without_rows().with_rows(values, labels)
-    if not all(names and len(set(names)) == len(names) for names in (dataset.names, dataset.class_names)):
+    if not dataset.names or any(len(set(names)) < len(names) for names in (dataset.names, dataset.class_names)):
         raise ValueError("columns and classes need different names")
     if ((labels < UNLABELLED) | (labels >= len(data.classes))).any() or np.isinf(values).any():
         raise ValueError("a row is out of range")

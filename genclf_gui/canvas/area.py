@@ -85,13 +85,13 @@ class CanvasArea(SessionView):
         layout.setStretchFactor(self._pictures, 1)
         self.setLayout(layout)
         self.setMinimumWidth(self.theme.px(360))
-        context.actions["tool:point"].trigger()
-        self._usual: type[Gesture] = PointTool  # the tool that suits the kind of work that is open
+        self._take_usual_tool()
+        self.session.loaded.connect(self._take_usual_tool)
         self.session.history_changed.connect(self._keep_means_in_view)
 
     def refresh(self) -> None:
         self._example.setVisible(not len(self.session.document.dataset) and not self.session.document.given)
-        scene = self.session.scene
+        scene = self.session.picture
         hint = _(EM_HINT) if scene.em and not scene.dense else self._pictures.hint or self.canvas.tool.advice(scene)
         if scene.plane.given and self.canvas.tool is ProbeTool:
             hint = _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")
@@ -104,11 +104,21 @@ class CanvasArea(SessionView):
             self._notices.refresh_if_visible()
         if self.session.pending:
             return
-        usual = next(tool for tool in (PointTool, HandTool, ProbeTool) if not self._why_disabled(tool))
-        if usual is not self._usual or self._why_disabled(self.canvas.tool):
-            self._usual = usual
-            self.context.actions[f"tool:{usual.name}"].setChecked(True)
-            self._select_tool(usual, show_panel=False)
+        if self._usual_tool() is not self._usual or self._why_disabled(self.canvas.tool):
+            self._take_usual_tool()
+
+    def _usual_tool(self) -> type[Gesture]:
+        """The tool that suits the work that is open. A click must not add a row to a table of real measurements."""
+        document = self.session.document
+        if document.dataset.frame is None and not document.given:
+            return ProbeTool
+        return next(tool for tool in (PointTool, HandTool, ProbeTool) if not self._why_disabled(tool))
+
+    def _take_usual_tool(self) -> None:
+        self._usual = self._usual_tool()
+        self.context.actions[f"tool:{self._usual.name}"].setChecked(True)
+        self._select_tool(self._usual, show_panel=False)
+        self.refresh_if_visible()  # for its hint
 
     def _keep_means_in_view(self) -> None:
         """After a step of a problem's history, unless the user has chosen the range."""

@@ -211,7 +211,7 @@ class Canvas(Plot):
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif key == Qt.Key.Key_Escape:
             # With nothing to break off, it is left to the window, where it ends a presentation.
-            event.setAccepted(bool(self._active_gesture() or self.session.scene.em or len(self.session.selection)))
+            event.setAccepted(bool(self._active_gesture() or self.session.picture.em or len(self.session.selection)))
             self.session.cancel_gesture()
             self.session.em.leave()
             self.session.select(np.empty(0, int))

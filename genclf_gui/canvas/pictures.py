@@ -63,7 +63,7 @@ class Pictures(SessionView):
 
     @property
     def hint(self) -> str:
-        scene = self.session.scene
+        scene = self.session.picture
         if scene.view.picture == "surface" and not why_no_relief(scene):
             return _("Drag to turn the surface. Under Show, choose the posterior or the densities.")
         found = projected(scene)
@@ -74,12 +74,12 @@ class Pictures(SessionView):
         )
 
     def _on_changed(self) -> None:
-        scene = self.session.scene
+        scene = self.session.picture
         if self.session.only_rows_changed and (scene.view.picture != "plane" or scene.chart):
             self.refresh_if_visible()
 
     def refresh(self) -> None:
-        scene = self.session.scene
+        scene = self.session.picture
         raised = scene.view.picture == "surface" and not why_no_relief(scene)
         self._relief.setVisible(raised)
         self._chart.show_chart(None if raised else scene.chart)

@@ -86,7 +86,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return self._frame
 
     def _next_frame(self, earlier: Frame | None) -> Frame:
-        session, scene, area, ratio = self.session, self.session.scene, self.area, self.devicePixelRatioF()
+        session, scene, area, ratio = self.session, self.session.picture, self.area, self.devicePixelRatioF()
         viewport = scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
         detail = None
         if earlier:
@@ -119,10 +119,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().update(self.area)
 
     def refresh_if_visible(self, *_sender: Any) -> None:
-        if self._frame and (self._frame.scene is not self.session.scene or self._size != self.area.size()):
+        if self._frame and (self._frame.scene is not self.session.picture or self._size != self.area.size()):
             self._outdated = True
         self._size = self.area.size()
-        scene = self.session.scene
+        scene = self.session.picture
         bounds = self.frame.viewport.bounds
         heights = (
             [tick for band in curves_in(scene, self.frame.viewport).bands for tick in band.ticks]
@@ -142,7 +142,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def _label_axes(self, heights: list[tuple[float, str]] | None) -> None:
         """`heights` are the ticks of the upright axis, along one feature."""
-        scene = self.session.scene
+        scene = self.session.picture
         bounds = self.session.view.bounds or self.session.fitter.home
         for at, axis in enumerate(self._axes):
             title = escape(scene.plane.titles[at][:80])

@@ -30,7 +30,7 @@ class ReliefView(SessionView):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scene, theme = self.session.scene, self.theme
+        scene, theme = self.session.picture, self.theme
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.paper.background))
             if (relief := relief_of(scene, scene.bounds(self.session.fitter.home), theme.paper)) is None:

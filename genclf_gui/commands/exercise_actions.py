@@ -5,11 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from core.edits.exercise import end_exercise, reveal, start_again
 from core.files.project import Project
 from core.files.sources import Opened
 from core.language import _
+from core.notices import said
 
 from ..context import WindowContext
 from ..session import Session
@@ -50,10 +52,21 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
         NewExerciseDialog(window, session.document.exercise, start)
 
     def choose() -> None:
+        if session.finish_typing():
+            session.wait_for(lambda: not session.pending, ask_for_questions)
+
+    def ask_for_questions() -> None:
         from ..dialogs.exercise import QuestionsDialog
 
-        if session.finish_typing():
-            session.wait_for(lambda: not session.pending, lambda: no_model(session) or QuestionsDialog(window, context))
+        if isValid(context) and not no_model(session):  # the window may have been rebuilt during the fit
+            QuestionsDialog(window, context, narrowed)
+
+    def narrowed() -> None:
+        files.ask_for_a_new_name()
+        words = _(
+            "The exercise keeps only the model's columns and the class, and no test rows. Undo brings back the rest."
+        )
+        session.show_message(said(words))
 
     def no_exercise() -> str:
         return (

@@ -67,8 +67,8 @@ class Exporting(QObject):
 
     def scene(self, em_step: bool = False) -> Callable[[], Scene]:
         """With the final fit. `em_step` keeps a step of EM that is on show, which a figure names in its title."""
-        scene = self._session.scene
-        if self._session.pending or (scene.analysis.provisional and not (em_step and scene.em)):
+        scene = self._session.picture if em_step else self._session.scene
+        if self._session.pending or self._session.fitter.following:
             return lambda: build_scene(analyse(scene.analysis.document), scene.view)
         return lambda: scene
 

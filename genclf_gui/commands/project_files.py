@@ -242,12 +242,18 @@ class ProjectFiles(QObject):
             self._digests[real_path(path)] = digest
             self.reading = None
             self._set_source(str(real_path(path)), is_project=True)
-            self._session.set_saved(self._session.document is project.document)
+            same_figure = self._session.view.figure == project.view.figure
+            self._session.set_saved(self._session.document is project.document and same_figure)
             self._session.show_message(said(_("Saved {name}.").format(name=path.name)))
             if then:
                 self.maybe_save(then)
 
         self.saving.start(_("Saving"), save, saved, failed)
+
+    def ask_for_a_new_name(self) -> None:
+        """The next Save is a Save as, because the work has become something that must not replace its project."""
+        self.path = None
+        self.renamed.emit()
 
     def _set_source(self, source: str, is_project: bool) -> None:
         self.source = source

@@ -12,7 +12,7 @@ from core.document import Exercise, Question
 from core.edits.exercise import set_questions
 from core.exercises.answers import right_answer
 from core.exercises.generate import KINDS, MOST_SEED, fresh_seed, generate
-from core.exercises.questions import offered, point_texts, prompt, suggested_point, typed_point
+from core.exercises.questions import for_students, offered, point_texts, prompt, suggested_point, typed_point
 from core.files.project import Project
 from core.language import _
 from core.notices import Refusal
@@ -39,9 +39,11 @@ class NewExerciseDialog(FormDialog):
 
 
 class QuestionsDialog(FormDialog):
-    def __init__(self, parent: QWidget, context: WindowContext) -> None:
+    def __init__(self, parent: QWidget, context: WindowContext, narrowed: Callable[[], None]) -> None:
+        """`narrowed` is called if the exercise leaves out some of the project's data."""
         super().__init__(parent, _("Choose the questions"), _("Start"))
         self._context = context
+        self._narrowed = narrowed
         session = context.session
         self._model = session.analysis.deciding()
         self._pair = session.analysis.pair(session.view.pair)
@@ -99,8 +101,12 @@ class QuestionsDialog(FormDialog):
     def submit(self) -> None:
         typed_point(self._model, self._point.text())  # refuses a point that the list does not show
         session = self._context.session
-        document = set_questions(session.document, [q for q in self._offered if _subject(q) in self._ticked])
+        before = session.document
+        narrowed = for_students(session.analysis)
+        document = set_questions(narrowed, [q for q in self._offered if _subject(q) in self._ticked])
         session.apply(_("Choose the questions"), lambda _before: document)
+        if narrowed is not before and session.document is document:
+            self._narrowed()
         self._context.panel_wanted.emit("exercise")
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from core.document import LessonStep, Notes
+from core.edits.lesson import step_to
 from core.language import _
 
 from ..context import WindowContext
@@ -94,13 +95,9 @@ class NotesDialog(FormDialog):
 
     def _store_setup(self, on: bool) -> None:
         at = self._list.currentRow()
-        document = self._session.document
         text = self._steps[at].text
-        view = self._session.view
         if on:
-            self._steps[at] = LessonStep(
-                text, spec=document.spec, view=view, data=document.dataset, panel=self._panel, truth=document.truth
-            )
+            self._steps[at] = step_to(self._session.document, self._session.view, self._panel, text)
         else:
             self._steps[at] = LessonStep(text)
 

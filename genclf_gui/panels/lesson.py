@@ -182,18 +182,21 @@ class LessonCard(SessionView):
 
     def _apply_step(self) -> None:
         if notes := self.session.document.notes:
-            self._set_up(notes, notes.step(self._at), self._at)
-            self._done = True
+            self._done |= self._set_up(notes, notes.step(self._at), self._at)
             self.refresh()
 
-    def _set_up(self, notes: Notes, state: LessonStep, at: int) -> None:
+    def _set_up(self, notes: Notes, state: LessonStep, at: int) -> bool:
+        """False if that is refused, as it is while an exercise has open questions."""
         session = self.session
         as_bundled, dataset = self._is_as_bundled(notes), session.document.dataset
         self._changing = True  # the state in between is of neither step
         try:
             session.em.leave()
             if state.sets_up:
+                session.show_message(None)
                 session.apply(_("Lesson step"), lambda document: take_step(document, state))
+                if session.message and session.failed:
+                    return False
                 self._forget_edits(as_bundled)
             view = replace(state.view, figure=session.view.figure) if state.view else session.view
             session.fitter.set_view(
@@ -205,6 +208,7 @@ class LessonCard(SessionView):
                 self.context.panel_wanted.emit(state.panel)
         finally:
             self._changing = False
+        return True
 
     def _is_as_bundled(self, notes: Notes) -> bool:
         """Whether one click could bring back all of it: the student has neither added points nor written notes."""

@@ -76,15 +76,18 @@ class EmChart(SessionView):
         super().__init__(context)
         self._text = configured(label(wrap=True), objectName="em-likelihood")
         self._chart = configured(ChartView(context, 180, legend=False), objectName="em-chart")
-        self.setLayout(column(self._chart, self._text, spacing=2))
+        final = label(
+            _("The canvas shows this step. The numbers below are those of the final fit."), "quiet", wrap=True
+        )
+        self.setLayout(column(self._chart, self._text, final, spacing=2))
         self.hide()
 
     def refresh_if_visible(self) -> None:
-        self.setVisible(self.session.scene.em is not None)
+        self.setVisible(self.session.picture.em is not None)
         super().refresh_if_visible()
 
     def refresh(self) -> None:
-        if progress := self.session.scene.em:
+        if progress := self.session.picture.em:
             self._chart.show_chart(progress.chart())
             self._text.setText(progress.summary)
 
@@ -125,6 +128,7 @@ class ModelPanel(Panel):
         )
         self._classes.setObjectName("parameters")
         self._truth.setObjectName("true-error")
+        self.fade_while_outdated(self._truth)
         self._form = ContentLabel(self.theme, _("The weights w and the bias b"), digits=4)
         self._form.setObjectName("linear-form")
         self._sigmoid = ChartView(context, 150, legend=False)
@@ -144,7 +148,7 @@ class ModelPanel(Panel):
         self.session.em.started.connect(self._show_em_chart)
 
     def _show_em_chart(self) -> None:
-        """The Working tab follows the steps too, so a user who is reading it stays there."""
+        """A user who is reading the Working tab, which explains the steps, stays there."""
         self._page.verticalScrollBar().setValue(0)
         working = self.window().findChild(QWidget, "working")
         if working is None or not working.isVisible():

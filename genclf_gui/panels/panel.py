@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtWidgets import QWidget
 
 from core.content.pages import Results
 from core.notices import Notice
 
 from ..context import SessionView, WindowContext
+from ..widgets.veil import Veil
 from ..workers import PAUSE, Worker
 
 T = TypeVar("T")
@@ -21,6 +25,7 @@ class Panel(SessionView):
         super().__init__(context)
         self._worker = Worker(context.session.workers, self)
         self._job_key: object = None
+        self._veils: list[Veil] = []
         context.session.unloading.connect(self._on_unloading)
 
     @property
@@ -42,6 +47,15 @@ class Panel(SessionView):
     def clear(self) -> None:
         """Removes the results of background work, which are out of date and will not be replaced at once."""
 
+    def fade_while_outdated(self, results: QWidget) -> None:
+        """For a widget that keeps the last results of background work until the next ones come."""
+        self._veils.append(Veil(results, self.theme))
+
+    def _show_veils(self) -> None:
+        for veil in self._veils:
+            veil.setVisible(self.busy or self.session.pending)
+            veil.raise_()
+
     def _on_unloading(self) -> None:
         self.cancel_background()
         self.clear()
@@ -56,13 +70,20 @@ class Panel(SessionView):
         """Runs `work` on a worker thread once edits pause. Returns False at once if the last job had this `key`."""
         if key == self._job_key:
             return False
+
+        def finished(show: Callable[[Any], None], result: object) -> None:
+            show(result)
+            self._show_veils()
+
         self._job_key = key
-        self._worker.start(title, work, done, self.on_failed, delay)
+        self._worker.start(title, work, partial(finished, done), partial(finished, self.on_failed), delay)
+        self._show_veils()
         return True
 
     def cancel_background(self) -> None:
         self._job_key = None
         self._worker.drop()
+        self._show_veils()
 
     def on_failed(self, notice: Notice) -> None:
         self.clear()
@@ -72,3 +93,4 @@ class Panel(SessionView):
         if self._worker.job and not self.isVisibleTo(self.window()):
             self.cancel_background()
         super().refresh_if_visible()
+        self._show_veils()

@@ -95,7 +95,7 @@ class Panels(QWidget):
 
     def _in_sight(self) -> set[str]:
         tab = {self._offered[self._tabs.currentIndex()], self.name} if self._tabs.isVisibleTo(self) else set()
-        return tab | ({"em"} if self._session.scene.em else set())
+        return tab | ({"em"} if self._session.picture.em else set())
 
     @property
     def name(self) -> str:

@@ -33,6 +33,7 @@ class WorkingPanel(Panel):
         self._text = configured(FoldingLabel(self.theme, _("Working")), objectName="working")
         self._text.highlighted.connect(self.session.set_highlight)
         self._text.fold_toggled.connect(self._toggle)
+        self.fade_while_outdated(self._text)
         self._folding = Folding()
         self._step = 0
         self._waiting = label(_("Typesetting…"), "muted")

@@ -74,7 +74,7 @@ class ClassList(SessionView):
                     set_check_state(
                         item, class_label.name in chosen if chosen is not None else len(dataset.classes) > 2 or None
                     )
-                self._texts = [("", "")] * len(texts)
+                self._texts = [(item.text(1), item.text(2)) for item in self._list.rows]
             if (current := self._list.rows[-1 if view.no_class else view.selected]) is not self._list.currentItem():
                 self._list.setCurrentItem(current)
         self._show_numbers()

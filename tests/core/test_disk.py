@@ -1,11 +1,15 @@
 """Files are replaced whole or not at all, and a bad name gets a message."""
 
+import errno
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
-from core.files.disk import clear_drafts, replacing, write_bytes
+from core import Refusal
+from core.files import disk
+from core.files.disk import all_or_none, clear_drafts, make_folder, replacing, write_bytes
 from core.progress import Cancelled, watched
 from tests.making import written
 
@@ -58,3 +62,44 @@ def test_a_looping_link_or_an_overlong_name_gets_a_message(genclf, tmp_path, nam
         code, _output, message = genclf(*arguments)
         assert code == 2
         assert words in message, arguments
+
+
+def test_if_one_of_several_files_cannot_be_written_none_is(tmp_path):
+    first = written(tmp_path / "a.csv", "old")
+    with pytest.raises(Refusal, match="cannot be written"), all_or_none():
+        write_bytes(first, b"new")
+        make_folder(tmp_path / "figures")
+        write_bytes(tmp_path / "figures" / "b.csv", b"new")
+        write_bytes(tmp_path / "missing" / "c.csv", b"new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]
+
+
+def test_if_the_last_rename_is_refused_the_earlier_files_are_put_back(tmp_path, monkeypatch):
+    rename = Path.replace
+
+    def refuse_the_last(draft, target):
+        if target.name == "c.csv":
+            raise OSError(errno.EIO, "Input/output error")
+        return rename(draft, target)
+
+    written(tmp_path / "a.csv", "old")
+    monkeypatch.setattr(Path, "replace", refuse_the_last)
+    with pytest.raises(Refusal, match="cannot be written"), all_or_none():
+        for name in ("a.csv", "b.csv", "c.csv"):
+            write_bytes(tmp_path / name, b"new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]
+
+
+@posix_only
+def test_a_save_outlives_another_writer_who_clears_its_draft_before_it_is_locked(tmp_path, monkeypatch):
+    lock = disk._lock
+
+    def clear_and_then_lock(file, wait):
+        monkeypatch.setattr(disk, "_lock", lock)
+        clear_drafts(tmp_path)
+        assert list(tmp_path.iterdir()) == []
+        lock(file, wait)
+
+    monkeypatch.setattr(disk, "_lock", clear_and_then_lock)
+    write_bytes(tmp_path / "a.csv", b"new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "new")]

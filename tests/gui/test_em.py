@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
 
 from core import Dataset, ModelSpec, fit
@@ -34,6 +34,10 @@ def mixed(user):
 
 def class_names(user):
     return [item.text(0) for item in user.find("classes").rows]
+
+
+def drawn_model(user):
+    return user.find("canvas").frame.scene.analysis.model
 
 
 def is_the_fresh_fit(user):
@@ -97,7 +101,7 @@ def test_learning_from_points_without_a_class_pulls_the_nearest_gaussian_towards
 
 
 def test_each_component_is_an_ellipse_with_its_share_of_the_class_in_the_window_and_in_a_figure(mixed, tmp_path):
-    first = sorted(mixed.session.scene.ellipses_of(0), key=lambda ellipse: -ellipse.weight)
+    first = sorted(mixed.session.picture.ellipses_of(0), key=lambda ellipse: -ellipse.weight)
     assert [ellipse.weight_text for ellipse in first] == ["0.75", "0.25"]
     assert np.array([ellipse.mean for ellipse in first]) == pytest.approx(CENTRES[:2], abs=0.7)
     path = tmp_path / "plot.svg"
@@ -106,7 +110,7 @@ def test_each_component_is_an_ellipse_with_its_share_of_the_class_in_the_window_
 
 
 def test_pointing_at_a_class_s_mean_rings_all_its_components_and_no_others(mixed):
-    means = [ellipse.mean for ellipse in mixed.session.scene.ellipses]
+    means = [ellipse.mean for ellipse in mixed.session.picture.ellipses]
     mixed.session.set_highlight("mean:1")
     mixed.wait()
     image = mixed.surface.grab().toImage()
@@ -132,11 +136,11 @@ def test_steps_of_em_lead_to_the_final_fit_and_change_no_work(mixed):
     mixed.press("Step EM forward")
     assert mixed.read("em-step").startswith("EM step 0 of")
     assert mixed.find("em-chart").isVisible()
-    assert not np.allclose(mixed.model.scores(PLACES), final)
+    assert not np.allclose(drawn_model(mixed).scores(PLACES), final)
     mixed.key(Key.Key_F7)
     assert mixed.read("em-step").startswith("EM step 1 of")
     QTest.keyClick(mixed.find("Step of EM"), Key.Key_End)
-    assert mixed.model.scores(PLACES) == pytest.approx(final)
+    assert drawn_model(mixed).scores(PLACES) == pytest.approx(final)
     assert not mixed.session.modified
 
 
@@ -146,7 +150,7 @@ def test_playing_stops_at_the_last_step_where_each_cluster_has_its_own_shade(mix
     mixed.press("Play EM")
     while mixed.session.em.playing:
         QTest.qWait(1)
-    scene = mixed.session.scene
+    scene = mixed.session.picture
     assert scene.em.step == scene.em.last
     groups = scene.coloured_markers(mixed.window.context.theme.paper)
     assert [len(markers.labels) for _colour, markers in groups] == list(SIZES)
@@ -156,7 +160,7 @@ def test_an_edit_stops_play_and_returns_to_the_final_fit(mixed):
     mixed.press("Play EM")
     mixed.click(0, 0)
     mixed.wait()
-    assert not mixed.session.em.playing and mixed.session.scene.em is None
+    assert not mixed.session.em.playing and mixed.session.picture.em is None
     assert is_the_fresh_fit(mixed)
     assert not mixed.find("em-chart").isVisible()
 
@@ -176,6 +180,27 @@ def test_during_em_a_figure_names_the_step_and_the_parameters_are_the_final_ones
     assert is_the_fresh_fit(mixed)
 
 
+def test_during_em_a_copy_the_samples_and_the_count_are_of_the_final_fit(mixed, tmp_path):
+    def taken(name):
+        mixed.choose("copy-latex")
+        mixed.choose("export-samples")
+        mixed.name_file(tmp_path / name)
+        return QGuiApplication.clipboard().text(), (tmp_path / name).read_text(), mixed.read("summary")
+
+    mixed.session.set_view(sample_count=20)
+    final = taken("final.csv")
+    mixed.choose("em:start")
+    assert taken("during.csv") == final
+    assert mixed.session.picture.em.step == 0
+
+
+def test_during_em_an_exercise_is_made_of_the_final_fit(mixed):
+    mixed.choose("em:start")
+    mixed.choose("exercise:questions")
+    fresh = fit(mixed.dataset, mixed.session.document.spec)
+    assert np.array_equal(mixed.dialog._model.scores(PLACES), fresh.scores(PLACES))
+
+
 def test_a_sampled_map_is_sharp_again_once_a_drag_ends(drawn):
     drawn.session.apply("Kernels", lambda document: replace(document, spec=ModelSpec("kernel")))
     canvas = drawn.find("canvas")
@@ -193,8 +218,8 @@ def test_a_component_keeps_its_shade_when_it_overtakes_another_in_weight(mixed):
     paper, colours, weights = mixed.window.context.theme.paper, set(), []
     for key in (Key.Key_Home, Key.Key_End):
         QTest.keyClick(mixed.find("Step of EM"), key)
-        right = max(mixed.session.scene.ellipses_of(0), key=lambda ellipse: ellipse.mean[0])
-        colours.add(mixed.session.scene.colour_of(right, paper))
+        right = max(mixed.session.picture.ellipses_of(0), key=lambda ellipse: ellipse.mean[0])
+        colours.add(mixed.session.picture.colour_of(right, paper))
         weights.append(right.weight)
     assert weights == pytest.approx([10 / 40, 50 / 80], abs=0.01)
     assert len(colours) == 1
@@ -210,7 +235,7 @@ def test_em_can_be_stepped_under_every_tab_from_the_first_point_on(user, spec):
             user.wait()
             user.choose("em:start")
             user.choose(f"panel:{tab}")
-            assert not user.window.grab().isNull() and user.session.scene.em.step == 0
+            assert not user.window.grab().isNull() and user.session.picture.em.step == 0
     user.drag((3, 3), (4, 4), (5, 5))
     user.wait()
     assert is_the_fresh_fit(user)

@@ -108,6 +108,9 @@ class SavedStep(Struct):
     outcome: str = ""
     pointer: tuple[str, ...] = ()
     hides: tuple[str, ...] = ()
+    given: SavedProblem | None = None
+    test: int | None = None  # a position in `datasets`
+    exercise: SavedExercise | None = None
 
     @classmethod
     def of(cls, step: LessonStep, datasets: Sequence[Dataset]) -> Self:
@@ -125,6 +128,9 @@ class SavedStep(Struct):
             outcome=step.outcome,
             pointer=step.pointer,
             hides=tuple(sorted(step.hides)),
+            given=None if step.given is None else SavedProblem.of(step.given),
+            test=None if step.test is None else datasets.index(step.test),
+            exercise=None if step.exercise is None else SavedExercise.of(step.exercise),
         )
 
     def restored(self, datasets: Sequence[Dataset]) -> LessonStep:
@@ -143,6 +149,9 @@ class SavedStep(Struct):
             outcome=self.outcome,
             pointer=self.pointer,
             hides=frozenset(self.hides),
+            given=None if self.given is None else self.given.restored(),
+            test=None if self.test is None else datasets[self.test],
+            exercise=None if self.exercise is None else self.exercise.restored(),
         )
 
 
