@@ -166,7 +166,9 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
     from .fitting.em import fit_from
 
     old, new, spec = last.document.dataset, document.dataset, document.spec.effective
-    if last.model is None or spec.stepwise or not uses_em(spec) or len(new) * len(last.inputs) > MOST_FOLLOWED_VALUES:
+    if last.model is None or spec.stepwise or spec.sensitivity or not uses_em(spec):
+        return None
+    if len(new) * len(last.inputs) > MOST_FOLLOWED_VALUES:
         return None
     if new is old or (last.document.spec, old.columns, old.classes) != (document.spec, new.columns, new.classes):
         return None

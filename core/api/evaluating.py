@@ -13,15 +13,14 @@ from ..content.text import plain_text
 from ..data.dataset import Dataset
 from ..data.values import positions_among
 from ..document import Document, Scheme
-from ..evaluation.cross_validation import evaluate_scheme
+from ..evaluation.cross_validation import evaluate_scheme, predict_test
 from ..evaluation.metrics import MEASURES, Metrics
-from ..evaluation.predictions import predict_rows
 from ..evaluation.ranking import rank_models
 from ..explanations.results import result_content, scheme_title
+from ..fitting.default_model import default_model
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problem import GivenProblem
-from ..fitting.selection import default_model
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Notice, Refusal
@@ -99,12 +98,12 @@ def evaluate(
     if test is None:
         if isinstance(data, GivenProblem):
             raise Refusal("no-rows", N_("A problem has no rows to hold out. Give test rows, or use bayes_error."))
-        predictions = evaluate_scheme(Document(data, spec), scheme).predictions
+        predictions = evaluate_scheme(Document(data, default_model(data, spec)[0]), scheme).predictions
     else:
         check_type("test", test, Dataset)
         matched = matched_to(model, test)
         notices += _test_notices(model, test, matched)
-        predictions = predict_rows(model, matched, training=False)
+        predictions = predict_test(model, data.dataset() if isinstance(data, GivenProblem) else data, matched)
 
     metrics = Metrics(predictions)
     content = result_content(f"{model.name}: {scheme_title(scheme)}", metrics)
@@ -134,9 +133,11 @@ def rank(
 ) -> list[dict[str, Any]]:
     """Every model on the same rows and the features of `spec`, the best first, as `genclf rank --json` lists them."""
     check_type("data", data, Dataset)
-    spec = default_model(data, ModelSpec()) if spec is None else spec
+    spec = ModelSpec() if spec is None else spec
     check_type("spec", spec, ModelSpec)
-    return [one.entry() for one in rank_models(Document(data, spec), _scheme(folds, holdout, None, seed))]
+    spec, _notices = default_model(data, spec)
+    ranking = rank_models(Document(data, spec), _scheme(folds, holdout, None, seed))
+    return [one.entry() for one in ranking.ranks]
 
 
 def _scheme(folds: object, holdout: object, test: object, seed: object) -> Scheme:

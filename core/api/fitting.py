@@ -13,11 +13,13 @@ from ..warning import warn
 _REMARKS = {
     "binary-column",
     "by-hand",
+    "default-model",
     "few-rows",
     "flat-class",
     "priors-scaled",
     "separable",
     "small-component",
+    "subject",
     "threshold",
     "zero-count",
     "zero-prior",

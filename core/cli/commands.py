@@ -4,17 +4,18 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
+from ..files.disk import all_or_none
 from ..files.model_file import load_model
 from ..files.predictions import only_columns, prediction_rows
 from ..files.sources import bundled, open_source
 from ..files.spreadsheet import print_csv, write_csv
-from ..language import _, language, set_language
-from ..notices import Refusal, concerning, naming_flags
+from ..language import N_, _, language, set_language
+from ..notices import Notice, Refusal, concerning, naming_flags
 from .fit import run_fit, run_rank
 from .options import check_output, reading_of
 from .parser import build_parser
 from .plot import run_plot
-from .terminal import default_language, is_closed_pipe, prepare_streams, print_notices, progress, silence_streams
+from .terminal import default_language, prepare_streams, print_notices, progress, silence_streams, until_pipe_closes
 
 
 @naming_flags()
@@ -22,12 +23,14 @@ def run(argv: Sequence[str]) -> int:
     prepare_streams()
     before = language()
     try:
-        return _run(argv)
-    except OSError as error:
-        if not is_closed_pipe(error):
-            raise
-        silence_streams()
+        with until_pipe_closes():
+            return _run(argv)
         return 0
+    except OSError as error:  # a file's errors are refusals, so this is of the standard output
+        wording = N_("The output cannot be printed: {reason}. No file was changed.")
+        print_notices([Notice("unwritable", wording, reason=error.strerror or error)])
+        silence_streams()
+        return 2
     finally:
         set_language(before)
 
@@ -49,8 +52,9 @@ def _run(argv: Sequence[str]) -> int:
             "exercise": _exercise,
             "list": _list,
         }
-        commands[arguments.command](arguments)
-        sys.stdout.flush()
+        with all_or_none(), until_pipe_closes():
+            commands[arguments.command](arguments)
+            sys.stdout.flush()
     except Refusal as refusal:
         print_notices([refusal.notice])
         return 2

@@ -6,33 +6,33 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..analysis import Analysis, analyse
+from ..analysis import Analysis
 from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
 from ..content.text import plain_text
 from ..data.dataset import Dataset
 from ..document import Scheme
-from ..evaluation.cross_validation import Evaluation
+from ..evaluation.cross_validation import Evaluation, predict_test
 from ..evaluation.metrics import Metrics
-from ..evaluation.predictions import answer_notices, predict_rows
+from ..evaluation.predictions import answer_notices
 from ..evaluation.ranking import rank_models
-from ..evaluation.thresholds import ThresholdCurve
 from ..explanations.evaluation_pages import page_of_ranks
 from ..explanations.results import result_content, scheme_title
 from ..explanations.summary import parameter_content, settings_content
-from ..files.exports import PARAMETER_FORMATS, export_parameters
+from ..files.exports import DOCUMENT_FORMATS, PARAMETER_FORMATS, export_parameters
 from ..files.formats.versions import encode
+from ..files.model_file import check_rows_allowed
 from ..files.predictions import judged_rows
 from ..files.problem_file import PROBLEM_SUFFIX
 from ..files.project import SUFFIX, Project, save_project
 from ..files.report import Report, evaluated_report
-from ..files.sources import Opened
+from ..files.sources import Opened, source_name
 from ..files.spreadsheet import write_csv
 from ..files.statistics_entries import score_rows
 from ..language import N_, _
 from ..notices import Notice, Refusal, about, concerning
 from ..plane.overlays import build_scene
-from .options import check_has_threshold, check_output, open_and_fit, reading_of, schemes_of, with_threshold
+from .options import check_output, open_and_fit, reading_of, schemes_of
 from .terminal import print_notices, progress
 
 
@@ -41,26 +41,31 @@ def run_fit(arguments: Namespace) -> None:
     schemes = schemes_of(arguments)
     with progress(_("Reading and fitting")):
         opened, analysis, remarks = open_and_fit(arguments)
-        if arguments.sensitivity is not None:
-            schemes = schemes or [Scheme(seed=arguments.seed)]
-            analysis = _with_sensitivity(analysis, schemes[-1], arguments.sensitivity)
+    if arguments.output:
+        check_rows_allowed(arguments.output, analysis.document.spec, arguments.with_rows)
+    if analysis.document.spec.sensitivity:
+        schemes = schemes or [Scheme(seed=arguments.seed)]
     document, model, evaluations = analysis.document, analysis.deciding(), {}
     with progress(_("Evaluating")):
         if arguments.test:
             test, said = _test_rows(arguments, opened, analysis)
             document = replace(document, test=test)
-            answered = evaluations[Scheme("test")] = predict_rows(model, test, training=False)
+            answered = evaluations[Scheme("test")] = predict_test(model, document.dataset, test)
             remarks += [about(arguments.test, notice) for notice in (*said, *answer_notices(model, test, answered))]
         with concerning(arguments.file):
             evaluations |= {scheme: analysis.evaluation(scheme).predictions for scheme in schemes}
             scores = score_rows(analysis) if arguments.scores else None
         view = replace(opened.project.view, exact=arguments.exact or opened.project.view.exact)
         scene = build_scene(analysis, view)
-        report = (
-            Report(scene, remarks) if arguments.test else evaluated_report(scene, remarks, None)
-        )  # a project's test
+        report = Report(scene, remarks)
+        if not arguments.test:  # a project may have a test file of its own
+            report = evaluated_report(scene, remarks, None)
         report = replace(report, evaluations=report.evaluations | evaluations, exact=arguments.exact)
-        report = report.with_statistics() if arguments.statistics else report
+        report = replace(report, with_rows=arguments.with_rows)
+        if arguments.statistics:
+            report = report.with_statistics()
+        if Path(arguments.output or "").suffix.lower() in DOCUMENT_FORMATS:
+            report = report.with_held_out_error()
         printed = report.json().decode() if arguments.json else plain_text(_summary(report, opened))
 
     notices = report.notices
@@ -87,13 +92,6 @@ def _check_outputs(arguments: Namespace) -> None:
         raise Refusal("bad-setting", N_("There is no test file (--test) for those classes to belong to."))
 
 
-def _with_sensitivity(analysis: Analysis, scheme: Scheme, share: float) -> Analysis:
-    check_has_threshold(analysis.deciding())
-    if (curve := ThresholdCurve.of(analysis.evaluation(scheme).predictions)) is None:
-        raise Refusal("thin-fold", N_("A sensitivity needs held-out rows of both classes."))
-    return analyse(with_threshold(analysis.document, analysis.deciding(), curve.level_for(share)))
-
-
 def _test_rows(arguments: Namespace, opened: Opened, analysis: Analysis) -> tuple[Dataset, list[Notice]]:
     from ..files.tables.queries import as_test, second_table
 
@@ -103,7 +101,8 @@ def _test_rows(arguments: Namespace, opened: Opened, analysis: Analysis) -> tupl
     if opened.reading and opened.reading.header:  # its names find the test file's, whatever stands above
         choices = replace(choices, skip=None)
     with concerning(arguments.test):
-        return as_test(second_table(arguments.test, model, choices), model, analysis.document.dataset)
+        test, notices = as_test(second_table(arguments.test, model, choices), model, analysis.document.dataset)
+    return replace(test, source=source_name(arguments.test)), notices
 
 
 def _judged(report: Report, test: Dataset | None, schemes: list[Scheme]) -> tuple[Dataset, Evaluation]:
@@ -135,14 +134,16 @@ def run_rank(arguments: Namespace) -> None:
     with progress(_("Evaluating")):
         _opened, analysis, notices = open_and_fit(arguments)
         with concerning(arguments.file):
-            ranks = rank_models(analysis.document, scheme)
-            if problem := ranks[0].problem:  # those that failed come last
-                raise Refusal(problem.code, problem.wording, **problem.values)
+            ranking = rank_models(analysis.document, scheme)
     notices += analysis.notices
     print_notices(notices)
     if arguments.json:
-        said = [{"code": notice.code, "message": notice.message} for notice in notices]
-        ranking = {"scheme": scheme_title(scheme), "models": [rank.entry() for rank in ranks], "notices": said}
-        sys.stdout.write(encode(ranking).decode())
+        entries = {
+            "scheme": scheme_title(scheme),
+            "models": [rank.entry() for rank in ranking.ranks],
+            "recommended": ranking.best.name if ranking.best else None,
+            "notices": [{"code": notice.code, "message": notice.message} for notice in (*notices, *ranking.remarks)],
+        }
+        sys.stdout.write(encode(entries).decode())
     else:
-        sys.stdout.write(plain_text(as_content(page_of_ranks(ranks, scheme).results)))
+        sys.stdout.write(plain_text(as_content(page_of_ranks(ranking, scheme).results)))

@@ -11,10 +11,11 @@ from ..files.disk import check_apart, format_of
 from ..files.project import SUFFIX
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
+from ..fitting.default_model import default_model
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.naming import resolved
-from ..fitting.selection import default_model
+from ..fitting.selection import chosen_features
 from ..fitting.spec import SELECTIONS, ModelSpec
 from ..language import N_, _
 from ..models.registry import declared_options
@@ -29,13 +30,14 @@ def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> 
     a = arguments
     gaps = (text for text in dict.fromkeys((*reading_like(missing).missing, *a.missing)) if text not in a.not_missing)
     reading = Reading(a.encoding, a.separator, decimal, a.header, a.skip, a.sheet, tuple(gaps))
+    reading = replace(reading, not_missing=a.not_missing)
     if "label" not in arguments:
         return reading
     types: dict[str, Kind] = {
         **dict.fromkeys(a.numeric, "number"),
         **dict.fromkeys((*(a.categorical or ()), *(a.text or ())), "text"),
     }
-    return replace(reading, label=a.label, types=types, keep_case=a.keep_case, labels=a.labels)
+    return replace(reading, label=a.label, types=types, keep_case=a.keep_case, labels=a.labels, group=a.group or None)
 
 
 def schemes_of(arguments: Namespace) -> list[Scheme]:
@@ -72,11 +74,15 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
             raise Refusal("bad-setting", wording, column=document.dataset.label)
         names = (*SELECTIONS, *declared_options())
         given = {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
+        if "sensitivity" in given and (arguments.threshold is not None or "costs" in given):
+            raise Refusal("bad-setting", N_("A sensitivity sets the threshold. Give no threshold or costs with it."))
         spec = _spec(document, given)
-        if opened.reading and "model" not in given:
-            spec = default_model(document.dataset, spec)
+        notices = list(opened.notices)
+        if opened.reading:
+            spec, chosen = default_model(document.dataset, spec)
+            notices += chosen
         # Costs and losses that were asked for reach `fit`, which refuses them where they mean nothing.
-        asked_for = {name: getattr(spec, name) for name in ("costs", "loss", "reject") if name in given}
+        asked_for = {name: getattr(spec, name) for name in ("costs", "loss", "reject", "sensitivity") if name in given}
         try:
             model = fit(document.dataset, spec.effective.changed(**asked_for))
         except Refusal as refusal:
@@ -86,24 +92,20 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         if arguments.threshold is not None:
             spec = with_threshold(replace(document, spec=spec), model, arguments.threshold).spec
             model = fit(document.dataset, spec.effective)
-    notices = [notice for notice in opened.notices if notice.code != "sentences" or model.bags]
     return opened, Analysis(replace(document, spec=spec), model), [*notices, *_idle_flags(spec, given)]
 
 
 def with_threshold(document: Document, model: Model, level: float) -> Document:
-    check_has_threshold(model)
-    first, second = (model.classes[k] for k in model.pair)
-    return set_threshold(document, first, second, level)
-
-
-def check_has_threshold(model: Model) -> None:
     if len(model.classes) != 2 or not model.probabilistic or model.decision.by_risk:
         raise Refusal("bad-setting", N_("A threshold needs two classes, a model with posteriors, and no loss table."))
+    first, second = (model.classes[k] for k in model.pair)
+    return set_threshold(document, first, second, level)
 
 
 def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
     dataset = document.dataset
     spec = set_spec(document, **given).spec
+    spec = spec.changed(**{name: getattr(spec, name) for name in given})  # even a default counts as given
     if dataset.label in (*(spec.features or ()), *spec.bins, *spec.bernoulli) and dataset.label not in dataset.names:
         wording = N_("{column} is the class column, so it cannot be a feature. Choose another class column (--label).")
         raise Refusal("bad-setting", wording, column=dataset.label)
@@ -112,7 +114,8 @@ def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
     bernoulli = (*spec.bernoulli, *spec.thresholds) if "thresholds" in given else spec.bernoulli
     spec = spec.changed(categorical=categorical, bernoulli=bernoulli)
     if "categorical" in given and spec.features is None and "categorical" not in spec.options:
-        named = (c.name for c in dataset.columns if c.name in categorical or (c.numeric and not c.identifier))
+        usual = chosen_features(dataset, spec)
+        named = (column.name for j, column in enumerate(dataset.columns) if column.name in categorical or j in usual)
         spec = spec.changed(features=tuple(named))
     return spec
 

@@ -104,7 +104,13 @@ def _add_reading(parser: argparse.ArgumentParser) -> Any:
         default=(),
         help=f"texts that mean a gap, beside {','.join(MISSING)}",
     )
-    add("--not-missing", metavar="A,B", type=name_list, default=(), help="those of them that are values")
+    add(
+        "--not-missing",
+        metavar="A,B",
+        type=name_list,
+        default=(),
+        help="those, or codes like -999, that are values",
+    )
     return add
 
 
@@ -114,13 +120,16 @@ def _add_model(parser: argparse.ArgumentParser, source: str = SOURCE) -> None:
     add("--label", metavar="COLUMN", help="the class column: a name, or a position from 1")
     add("--labels", metavar="FILE", help="the classes, if they are in a file of their own")
     add("--numeric", metavar="A,B", type=name_list, default=(), help="columns that must be numbers")
-    add("--keep-case", action="store_true", help="keep apart classes that differ in letter case or outer spaces")
+    add("--keep-case", action="store_const", const=True, help="keep apart spellings that differ in case or spaces")
+    add("--merge-case", action="store_const", const=False, dest="keep_case", help="read such spellings as one")
     group = parser.add_argument_group("the model (a project's own settings are the defaults)")
     add = group.add_argument
     add("--model", choices=[kind.name for kind in MODELS])
     add("--features", metavar="A,B", type=name_list)
     add("--exclude", metavar="A,B", type=name_list, help="columns to leave out; * matches as in file names")
     add("--classes", metavar="A,B", type=name_list)
+    add("--group", metavar="COLUMN", help="the subject: rows with the same value in it are held out together")
+    add("--no-group", action="store_const", const=False, dest="group", help="no column is the subject")
     add("--positive", metavar="CLASS", help="the class that z, w, b, the threshold and the ROC curve are of")
     add("--threshold", metavar="P", type=_number, help="with two classes: the posterior above which it is predicted")
     add_option_flags(group)
@@ -154,11 +163,11 @@ def build_parser() -> argparse.ArgumentParser:
     add("--test-sheet", metavar="NAME", help="its sheet, if that is not the one of --sheet")
     add("--test-labels", metavar="FILE", help="its classes, if they are in a file of their own")
     _add_scheme(add)
-    add("--sensitivity", metavar="SHARE", type=_number, help="set the threshold that reaches it on held-out rows")
     add("--statistics", action="store_true", help="add the canonical analysis, Box's M and each feature's F")
     add("--scores", metavar="OUT.csv", help="save each row with its canonical scores")
     add("--predictions", metavar="OUT.csv", help="save each judged row with its prediction, posteriors and fold")
     add("--exact", action="store_true", help="give the parameters as fractions, such as -3/2")
+    add("--with-rows", action="store_true", help="let the output hold training rows, as a kernel model must")
     add("--json", action="store_true", help="print the whole report as JSON")
     add("-o", "--output", metavar="OUT", help=f"save as {', '.join(PARAMETER_FORMATS)}, .toml or .genclf")
 

@@ -13,7 +13,7 @@ from ..models.registry import declared_options
 from ..notices import Notice
 from .model_flags import flag_of
 
-NEED_ROWS = ("folds", "holdout", "gallery", "fisher", "tune")
+NEED_ROWS = ("folds", "holdout", "gallery", "fisher", "tune", "sensitivity", "group")
 FOR_TABLES = ("label", "sheet", "encoding", "separator", "decimal", "header", "skip", "missing", "not_missing")
 OTHER_IDLE = ("numeric", "keep_case", "seed")
 
@@ -50,4 +50,4 @@ def solve(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Notice]]
 
 
 def _is_given(name: str, value: object) -> bool:
-    return value is not None if name in ("header", "skip") else bool(value)
+    return value is not None if name in ("header", "skip", "keep_case") else bool(value)

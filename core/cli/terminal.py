@@ -24,10 +24,16 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="backslashreplace")
 
 
-def is_closed_pipe(error: OSError) -> bool:
-    """As in `genclf predict … | head`."""
-    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or on_windows
+@contextmanager
+def until_pipe_closes() -> Iterator[None]:
+    """A reader may stop early, as in `genclf predict … | head`. That is no failure."""
+    try:
+        yield
+    except OSError as error:
+        on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+        if not (isinstance(error, BrokenPipeError) or on_windows):
+            raise
+        silence_streams()
 
 
 def silence_streams() -> None:

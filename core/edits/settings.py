@@ -10,13 +10,15 @@ from ..analysis import Analysis
 from ..data.dataset import Column, Dataset
 from ..data.numbers import as_fraction
 from ..document import Document
+from ..fitting.default_model import default_model
+from ..fitting.losses import gives_losses, threshold_costs
 from ..fitting.naming import resolved
 from ..fitting.selection import chosen_features, distribution_of, suited_distributions
 from ..fitting.spec import ModelSpec, smoothing_options, variants
+from ..fitting.subjects import subject_column
 from ..language import N_
 from ..models.options import Distribution, Number, Option
 from ..models.priors import prior_weights
-from ..models.registry import MODELS
 from ..notices import Refusal
 
 if TYPE_CHECKING:
@@ -32,7 +34,13 @@ def set_spec(document: Document, **settings: Any) -> Document:
         reset["loss"] = None
     if settings.get("loss") is not None:
         reset["costs"] = {}
+    if "costs" in settings or gives_losses(before.changed(**reset | settings)):  # a sensitivity would overrule them
+        reset["sensitivity"] = None
+    if settings.get("sensitivity"):
+        reset["costs"] = {}
     spec = before.changed(**reset | settings)
+    if spec.positive is None and "sensitivity" not in settings:
+        spec = spec.changed(sensitivity=None)
     if isinstance(spec.loss, tuple):
         spec = spec.changed(loss=resolved(spec, document.dataset).loss)
     if "by_hand" not in settings and {"model", "covariance", "shared", "features", "exclude", *blends} & set(settings):
@@ -62,17 +70,28 @@ def set_column_choice(document: Document, names: Collection[str], option: Option
 
 
 def suited_spec(dataset: Dataset, features: Sequence[str] | None = None) -> ModelSpec:
-    """The default model, or for a table with nothing but text one that takes text."""
-    spec = ModelSpec(features=None if features is None else tuple(features))
-    if any(dataset.columns[j].numeric for j in chosen_features(dataset, spec)):
-        return spec
-    return spec.changed(model=next(model.name for model in MODELS if any(offer.text for offer in model.distributions)))
+    return default_model(dataset, ModelSpec(features=features))[0]
 
 
 def use_features(document: Document, names: Collection[str]) -> Document:
     if not names:
         raise Refusal("no-features", N_("A model needs at least one feature. Tick another first."))
     return set_spec(document, features=tuple(name for name in document.dataset.names if name in names), exclude=())
+
+
+def use_all_features(document: Document) -> Document:
+    """All but the subject, identifiers, and numbers with stray words among them."""
+    subject = subject_column(document.dataset, document.spec)
+    columns = (column for j, column in enumerate(document.dataset.columns) if j != subject)
+    return use_features(document, {column.name for column in columns if not (column.identifier or column.stray)})
+
+
+def set_subject(document: Document, column: str | bool) -> Document:
+    """False says that the rows are independent. A column that becomes the subject stops being a feature."""
+    features = document.spec.features
+    if features is not None:
+        features = tuple(name for name in features if name != column)
+    return set_spec(document, group=column, features=features)
 
 
 def use_class(document: Document, k: int, used: bool) -> Document:
@@ -120,9 +139,7 @@ def threshold(spec: ModelSpec, first: str, second: str) -> float:
 def set_threshold(document: Document, first: str, second: str, level: float) -> Document:
     if not 0 < level < 1:
         raise Refusal("bad-setting", N_("A threshold must lie between 0 and 1, not at {value}."), value=level)
-    odds = as_fraction(level) / (1 - as_fraction(level))
-    costs = {first: float(1 / odds)} if odds < 1 else {second: float(odds)} if odds > 1 else {}
-    return set_spec(document, costs=costs)
+    return set_spec(document, costs=threshold_costs(first, second, level))
 
 
 def set_distribution(document: Document, names: Collection[str], chosen: Distribution) -> Document:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
-from ..fitting.fit import fit
+from ..fitting.fit import refit
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import equivalent
@@ -22,10 +22,10 @@ def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: 
 
     `model` is the fit of `spec` to all of `dataset`, which has only its inputs. None if there is no closed form.
     """
-    if spec.tune or spec.stepwise:
+    if spec.tune or spec.stepwise or spec.sensitivity:
         return None
     if (twin := equivalent(spec.effective, dataset.columns)) and all(block.finite for block in dataset.blocks):
-        model = fit(dataset, twin.effective)
+        model = refit(dataset, twin.effective)
     bayes, moments = model.bayes, model.moments
     if bayes is None or moments is None or len(model.classes) != len(np.unique(labels[labels != UNLABELLED])):
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +10,17 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
+from ..data.copies import are_measured, row_hashes
 from ..data.dataset import Dataset
 from ..document import Document, Scheme
-from ..fitting.fit import fit
-from ..fitting.folds import NO_FOLD, shuffled_by_class, stratified_folds
+from ..fitting.fit import fit, refit
+from ..fitting.folds import MANY_COPIES, NO_FOLD, Groups, groups_of, rows_of_folds
 from ..fitting.losses import decision_of
 from ..fitting.model import Model
 from ..fitting.problem import given_model
-from ..fitting.selection import chosen_labels, for_inputs
+from ..fitting.selection import for_inputs
 from ..fitting.spec import ModelSpec
+from ..fitting.subjects import subject_column
 from ..language import N_
 from ..models.decision import DECLINED, NO_ANSWER
 from ..notices import Notice, Refusal
@@ -41,52 +44,81 @@ def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
     if scheme.kind == "test":
         if document.test is None:
             raise Refusal("no-test", N_("Choose a test file first."))
-        return Evaluation(predict_rows(model, document.test, training=False))
+        return Evaluation(predict_test(model, dataset, document.test))
 
-    folds = assign_folds(chosen_labels(dataset, spec), scheme)
-    if scheme.kind == "loo":
-        return leave_one_out(dataset, spec, folds, model)
-    return cross_validate(dataset, spec, folds)
+    groups = groups_of(dataset, spec)
+    folds = assign_folds(groups, scheme)
+    known = _left_out_scores(dataset, spec, groups, model) if scheme.kind == "loo" else None
+    return cross_validate(dataset, spec, groups, folds, known, model.spec.costs)
 
 
-def leave_one_out(dataset: Dataset, spec: ModelSpec, folds: Integers, model: Model) -> Evaluation:
-    """`model` is the fit to all rows. Only the rows that its closed form cannot answer, if it has one, are refitted."""
+def assign_folds(groups: Groups, scheme: Scheme) -> Integers:
+    """(N,): the fold in which each row is held out, or NO_FOLD."""
+    if scheme.kind == "holdout":
+        folds = groups.holdout(scheme.share, scheme.seed)
+        if (folds == NO_FOLD).all():
+            raise groups.refusal(N_("No class has enough rows for any to be held out."))
+        return folds
+    count = groups.count if scheme.kind == "loo" else scheme.folds
+    if count > groups.count:
+        wording = N_("{folds} folds are too many: these rows make at most {most}. Use fewer folds.")
+        raise groups.refusal(wording, folds=count, most=groups.count)
+    return groups.folds(count, scheme.seed)
+
+
+def _left_out_scores(dataset: Dataset, spec: ModelSpec, groups: Groups, model: Model) -> Floats | None:
+    """The scores that a closed form gives for leaving one out, if there is one. `model` is the fit to all rows."""
     from .closed_form import left_out_scores
 
-    by_hand = spec.by_hand
-    dataset, spec = for_refitting(dataset, spec)
-    known = left_out_scores(dataset, spec, chosen_labels(dataset, spec), fit(dataset, spec) if by_hand else model)
-    if len(_to_refit(folds, known)) > limits.LEAVE_ONE_OUT_ROWS:
+    known = None
+    refits = groups.count
+    if groups.ids is None:
+        inputs, plain = for_refitting(dataset, spec)
+        known = left_out_scores(inputs, plain, groups.labels, refit(inputs, plain) if spec.by_hand else model)
+    if known is not None:
+        refits = int(np.isnan(known[groups.labels != UNLABELLED]).any(axis=1).sum())
+    if refits > limits.LEAVE_ONE_OUT_ROWS:
         wording = N_(
             "Leaving one out refits this model once for every row, and the limit for that is {limit} rows. Use 10 "
             "folds."
         )
         raise Refusal("too-many-rows", wording, limit=limits.LEAVE_ONE_OUT_ROWS)
-    return cross_validate(dataset, spec, folds, known)
+    return known
 
 
-def cross_validate(dataset: Dataset, spec: ModelSpec, folds: Integers, known: Floats | None = None) -> Evaluation:
+def cross_validate(
+    dataset: Dataset,
+    spec: ModelSpec,
+    groups: Groups,
+    folds: Integers,
+    known: Floats | None = None,
+    costs: dict[str, float] | None = None,
+) -> Evaluation:
     """Answers each fold's rows with a model that is fitted to all the other rows.
 
     `known` (N, K) has the scores of the rows that need no fit, and NaN for the rest.
+    `costs` are those of the fit to all rows, whose threshold the ROC curve marks.
     """
+    remarks = (*groups.notices, *_refit_notices(spec))
     dataset, spec = for_refitting(dataset, spec)
-    labels = chosen_labels(dataset, spec)
+    labels = groups.labels
     present = np.bincount(labels[labels != UNLABELLED], minlength=len(dataset.classes)) > 0
     names = [dataset.class_names[k] for k in np.flatnonzero(present)]
-    decision = decision_of(spec.effective, names)
-    scores = np.full((len(labels), len(names)), np.nan) if known is None else known
-    chosen = np.full(len(labels), NO_ANSWER, np.int16) if known is None else decision.choose(known.T)
-    probabilistic = spec.classifier.output == "posterior"
+    decision = decision_of(spec.changed(costs=costs or spec.costs).effective, names)
+    if known is None:
+        scores = np.full((len(labels), len(names)), np.nan)
+        chosen: Integers = np.full(len(labels), NO_ANSWER, np.int16)
+    else:
+        scores = known
+        chosen = decision.choose(known.T)
 
-    rows = _to_refit(folds, known)
-    rows = rows[np.argsort(folds[rows], kind="stable")]
-    for held in tracked(np.split(rows, np.flatnonzero(np.diff(folds[rows])) + 1) if len(rows) else []):
+    unscored = np.isnan(scores).any(axis=1)
+    for held in tracked(rows_of_folds(np.where(unscored, folds, NO_FOLD))):
         try:
-            model = fit(dataset.without(held), spec)
+            model = refit(dataset.without(groups.whole(held)), spec)
         except Refusal as refusal:
             wording = N_("With some rows held out, the rest cannot be fitted. {reason}")
-            raise Refusal("thin-fold", wording, reason=refusal.notice) from refusal
+            raise groups.refusal(wording, reason=refusal.notice) from refusal
         positions = [names.index(name) for name in model.classes]
         found = model.scores(dataset.rows(held).take(dataset.positions(model.inputs), axis=1))
         scores[held] = -np.inf  # a rare class may be absent from a fold
@@ -97,22 +129,21 @@ def cross_validate(dataset: Dataset, spec: ModelSpec, folds: Integers, known: Fl
     every = np.arange(len(truth))
     with np.errstate(invalid="ignore"):
         margins = scores[every, truth] - scores[every, np.maximum(chosen, 0)]
+    probabilistic = spec.classifier.output == "posterior"
     positive = named_positive(spec, names)
     predictions = Predictions(
-        tuple(names), truth, chosen, scores.__getitem__, probabilistic, margins, decision, positive
+        tuple(names), truth, chosen, scores.__getitem__, probabilistic, margins, decision, positive, remarks
     )
     return Evaluation(predictions, folds)
 
 
-def _to_refit(folds: Integers, known: Floats | None) -> Integers:
-    return np.flatnonzero((folds != NO_FOLD) & (known is None or np.isnan(known).any(axis=1)))
-
-
-def refit_notices(spec: ModelSpec, scheme: Scheme) -> list[Notice]:
-    wording = N_("Gaussians set by hand have seen every row, so hold-outs and folds judge the estimates instead.")
-    if spec.effective.by_hand and scheme.kind not in ("train", "test"):
-        return [Notice("refitted", wording)]
-    return []
+def _refit_notices(spec: ModelSpec) -> Iterator[Notice]:
+    if spec.effective.by_hand:
+        wording = N_("Gaussians set by hand have seen every row, so hold-outs and folds judge the estimates instead.")
+        yield Notice("refitted", wording)
+    if spec.effective.sensitivity:
+        wording = N_("The threshold was set afresh in each fold, without the rows that were held out.")
+        yield Notice("threshold-in-folds", wording)
 
 
 def for_refitting(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
@@ -120,17 +151,35 @@ def for_refitting(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec
     return for_inputs(dataset, spec.changed(by_hand={}))
 
 
-def assign_folds(labels: Integers, scheme: Scheme) -> Integers:
-    """Stratified: each class's shuffled rows go to the folds in turn."""
-    folds, rows = np.full(len(labels), NO_FOLD), shuffled_by_class(labels, scheme.seed)
-    if scheme.kind == "holdout":
-        for own in np.split(rows, np.flatnonzero(np.diff(labels[rows])) + 1):
-            folds[own[: min(len(own) - 1, max(1, round(scheme.share * len(own))))]] = 0
-        if folds.max(initial=NO_FOLD) == NO_FOLD:
-            raise Refusal("thin-fold", N_("No class has two rows, so none can be held out."))
-        return folds
-    count = len(rows) if scheme.kind == "loo" else scheme.folds
-    if count > len(rows):
-        wording = N_("{folds} folds need as many rows, and there are {rows}. Use fewer folds.")
-        raise Refusal("thin-fold", wording, folds=count, rows=len(rows))
-    return stratified_folds(labels, count, scheme.seed)
+def predict_test(model: Model, training: Dataset, test: Dataset) -> Predictions:
+    """The answers to a test file, with a remark if the model has seen its rows or its subjects before."""
+    seen = _seen_rows(model, training, test) or _seen_subjects(model, training, test)
+    return predict_rows(model, test, training=False, remarks=(seen,) if seen else ())
+
+
+def _seen_rows(model: Model, training: Dataset, test: Dataset) -> Notice | None:
+    if not (len(training) and model.inputs):
+        return None
+    columns = training.positions(model.inputs)
+    trained = row_hashes(training, columns)
+    tested = row_hashes(test, test.positions(model.inputs))
+    if np.array_equal(np.sort(trained), np.sort(tested)):
+        wording = N_("The test file holds the training rows, so this error is no test of the model.")
+        return Notice("test-is-training", wording)
+    copied = int(np.isin(tested, trained).sum())
+    if copied > MANY_COPIES * len(test) and are_measured(training, columns):
+        wording = N_("{count} of the {rows} test rows are copies of training rows, so this error is too hopeful.")
+        return Notice("test-has-copies", wording, count=copied, rows=len(test))
+    return None
+
+
+def _seen_subjects(model: Model, training: Dataset, test: Dataset) -> Notice | None:
+    subject = subject_column(training, model.spec) if len(training) else None
+    if subject is None or training.names[subject] not in test.names:
+        return None
+    name = training.names[subject]
+    shared = int(np.isin(test.column(test.names.index(name)), training.column(subject)).sum())
+    if not shared:
+        return None
+    wording = N_("{count} of the {rows} test rows have a {column} that was trained on, so they are not new subjects.")
+    return Notice("test-has-subjects", wording, count=shared, rows=len(test), column=name)

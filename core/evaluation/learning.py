@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..data.blocks import UNLABELLED
 from ..document import Document, Scheme
-from ..fitting.fit import fit
-from ..fitting.folds import NO_FOLD, shuffled_by_class
+from ..fitting.fit import refit
+from ..fitting.folds import NO_FOLD, groups_of, shuffled_by_class
 from ..fitting.selection import only_chosen_classes
 from ..fitting.suited import suited_variants
 from ..language import N_
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 from ..progress import tracked
 from .cross_validation import assign_folds, for_refitting
 from .metrics import Metrics
@@ -31,6 +32,7 @@ class LearningCurves:
     errors: dict[str, Floats]  # by untranslated name: the mean error rate at each size
     standard_errors: dict[str, Floats]
     generative: frozenset[str]
+    remarks: tuple[Notice, ...]  # what was held out together
 
 
 def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
@@ -39,30 +41,37 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     dataset, current = only_chosen_classes(dataset, spec), spec.common_name
     suited = suited_variants(dataset, spec, ["Naive Bayes"])
     specs = {name: variant.effective for name, variant in suited.items() if name in (*COMPARED_MODELS, current)}
-    labels, values = dataset.labels, dataset.values
-    holdout = [Scheme("holdout", scheme.share, seed=scheme.seed + n) for n in range(20 if len(labels) <= 5000 else 3)]
-    most = int(((assign_folds(labels, holdout[0]) == NO_FOLD) & (labels >= 0)).sum())
+    labels = dataset.labels
+    values = dataset.values
+    groups = groups_of(dataset, spec)
+    repeats = 20 if len(labels) <= 5000 else 3
+    holdouts = [Scheme("holdout", scheme.share, seed=scheme.seed + n) for n in range(repeats)]
+    held_rows = [assign_folds(groups, holdout) != NO_FOLD for holdout in holdouts]
+    most = min(int((~held & (labels != UNLABELLED)).sum()) for held in held_rows)
     least = 2 * np.count_nonzero(dataset.counts)
     if most <= least:
         raise Refusal("thin-fold", N_("A learning curve needs more rows than this."))
     sizes = np.unique(np.geomspace(least, most, SIZES).round().astype(int))
+    complete = ~np.isnan(values[:, dataset.positions(spec.features or ())]).any(axis=1)
 
-    rates = np.full((len(specs), len(sizes), len(holdout)), np.nan)
-    for repeat in tracked(range(len(holdout))):
-        held = assign_folds(labels, holdout[repeat]) != NO_FOLD
-        evaluated = held & ~np.isnan(values).any(axis=1)  # rows that every model can answer
+    rates = np.full((len(specs), len(sizes), repeats), np.nan)
+    for repeat in tracked(range(repeats)):
+        held = held_rows[repeat]
+        evaluated = held & complete  # rows that every model can answer
         test = dataset.with_rows(values[evaluated], labels[evaluated])
-        order = _interleaved(np.where(held, -1, labels), holdout[repeat].seed)
+        order = _interleaved(np.where(held, UNLABELLED, labels), holdouts[repeat].seed)
         for at in tracked(range(len(sizes))):
-            train = dataset.with_rows(values[order[: sizes[at]]], labels[order[: sizes[at]]])
+            rows = order[: sizes[at]]
+            train = dataset.with_rows(values[rows], labels[rows])
             for m, variant in enumerate(specs.values()):
                 with suppress(Refusal):  # a sample too thin for a model leaves a gap in its curve
-                    rates[m, at, repeat] = Metrics(predict_rows(fit(train, variant), test, training=False)).error_rate
+                    predictions = predict_rows(refit(train, variant), test, training=False)
+                    rates[m, at, repeat] = Metrics(predictions).error_rate
     masked = np.ma.masked_invalid(rates)
     means, errors = masked.mean(axis=2), masked.std(axis=2, ddof=1) / np.sqrt(np.maximum(masked.count(axis=2), 1))
     middles, bands = (dict(zip(specs, np.ma.filled(part, np.nan), strict=True)) for part in (means, errors))
     generative = frozenset(name for name, variant in specs.items() if variant.classifier.generative)
-    return LearningCurves(sizes, len(holdout), middles, bands, generative)
+    return LearningCurves(sizes, repeats, middles, bands, generative, groups.notices)
 
 
 def _interleaved(labels: Integers, seed: int) -> Integers:

@@ -33,6 +33,7 @@ class Predictions:
     margins: Floats | None = None  # (N,): how far the true class's score is ahead of the chosen one's
     decision: Decision | None = None  # among `classes`
     positive: int | None = None  # the position of the positive class, if one was named
+    remarks: tuple[Notice, ...] = ()  # what must be said wherever its error is shown
 
     @property
     def scores(self) -> Floats:
@@ -110,7 +111,9 @@ def answer_notices(model: Model, test: Dataset, answered: Predictions) -> list[N
     return model.answer_notices(test.select(test.positions(model.inputs)).values, answered.chosen)
 
 
-def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predictions:
+def predict_rows(
+    model: Model, dataset: Dataset, training: bool = True, remarks: tuple[Notice, ...] = ()
+) -> Predictions:
     """Answers every row. Of training data, only the rows that were trained on are evaluated."""
     model, columns = model.for_texts(dataset.columns), dataset.positions(model.inputs)
     whole = columns == list(range(len(dataset.columns)))
@@ -136,7 +139,7 @@ def predict_rows(model: Model, dataset: Dataset, training: bool = True) -> Predi
     scores_of = partial(_scores_again, model, dataset) if kept is None else kept.__getitem__
     positive = named_positive(model.spec, model.classes)
     result = Predictions(
-        model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision, positive
+        model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision, positive, remarks
     )
     if len(dataset) > FEW_ROWS:
         result.confusion, result.wrong  # noqa: B018 (counted now, on whichever thread asked)

@@ -2,98 +2,169 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
+from ..data.blocks import UNLABELLED
 from ..document import Document, Scheme
+from ..fitting.checks import check_costs
 from ..fitting.losses import decision_of, gives_losses
 from ..fitting.naming import resolved
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import suited_variants
-from ..models.decision import DECLINED
+from ..language import N_
+from ..models.decision import DECLINED, NO_ANSWER
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from .cross_validation import Evaluation, evaluate_scheme
 from .metrics import Metrics
 
+BASELINE = N_("Baseline")
+
 
 @dataclass(frozen=True)
 class Rank:
     name: str  # untranslated
-    spec: ModelSpec
+    spec: ModelSpec | None  # None for the baseline
     rows: int = 0
     error_rate: float = np.nan
     standard_error: float = np.nan
     log_loss: float = np.nan
     problem: Notice | None = None
     mean_loss: float | None = None  # if losses or costs were given; the ranking is then by it
-    errors: int = 0
+    errors: int = 0  # with the rows that got no answer
+    unanswered: int = 0
+
+    @property
+    def score(self) -> float:
+        """What the ranking is by."""
+        return self.error_rate if self.mean_loss is None else self.mean_loss
 
     def entry(self) -> dict[str, Any]:
         """For a report. A model that could not be judged has its `problem` in place of the figures."""
-        entry: dict[str, Any] = {"name": self.name, "model": self.spec.model}
+        entry: dict[str, Any] = {"name": self.name, "model": self.spec.model if self.spec else None}
         if self.problem:
             return entry | {"errors": None, "problem": {"code": self.problem.code, "message": self.problem.message}}
-        figures = ("rows", "errors", "error_rate", "standard_error", "log_loss", "mean_loss")
+        figures = ("rows", "errors", "unanswered", "error_rate", "standard_error", "log_loss", "mean_loss")
         return entry | {name: getattr(self, name) for name in figures}
 
 
-def rank_models(document: Document, scheme: Scheme) -> list[Rank]:
-    """Best first, evaluated on the rows that every model answers."""
-    outcomes, failed = {}, []
+@dataclass(frozen=True)
+class Ranking:
+    ranks: list[Rank]  # the best first, with the baseline among them; then the models that could not be judged
+    constant: str  # the class that the baseline always predicts
+    remarks: tuple[Notice, ...]
+
+    @property
+    def baseline(self) -> Rank:
+        return next(rank for rank in self.ranks if rank.spec is None)
+
+    @property
+    def best(self) -> Rank | None:
+        """None if no model beats the baseline."""
+        return self.ranks[0] if self.ranks[0].spec else None
+
+
+def rank_models(document: Document, scheme: Scheme) -> Ranking:
+    """A row that a model cannot answer counts as wrong. If no model can be judged, the first one's reason is raised."""
     judge = resolved(document.spec, document.dataset)
-    for name, spec in tracked(list(suited_variants(document.dataset, document.spec).items())):
+    specs = suited_variants(document.dataset, document.spec)
+    outcomes: dict[str, _Outcome] = {}
+    refusals: dict[str, Refusal] = {}
+    for name in tracked(list(specs)):
         try:
-            outcomes[name] = spec, _outcome(evaluate_scheme(replace(document, spec=spec), scheme), judge)
+            check_costs(specs[name].changed(costs={}, loss=None, reject=None))  # a sensitivity needs a threshold
+            outcomes[name] = _outcome(evaluate_scheme(replace(document, spec=specs[name]), scheme))
         except Refusal as refusal:
-            failed.append(Rank(name, spec, problem=refusal.notice))
-    common = np.all([outcome.evaluated for _, outcome in outcomes.values()], axis=0)
-    ranks = [_rank(name, spec, outcome, common, scheme) for name, (spec, outcome) in outcomes.items()]
-    return sorted(ranks, key=_standing) + failed
+            refusals[name] = refusal
+    if not outcomes:
+        raise next(iter(refusals.values()))
+
+    judged = np.all([outcome.truth != UNLABELLED for outcome in outcomes.values()], axis=0)
+    first = next(iter(outcomes.values()))
+    constant = _best_constant(document, judge, first.classes)
+    baseline = first._replace(chosen=np.full(len(judged), constant), log_losses=np.full(len(judged), np.nan))
+    ranks = [_rank(BASELINE, None, baseline, judged, judge, scheme)]
+    ranks += [_rank(name, specs[name], outcome, judged, judge, scheme) for name, outcome in outcomes.items()]
+    ranks.sort(key=_standing)
+    ranks += [Rank(name, specs[name], problem=refusal.notice) for name, refusal in refusals.items()]
+    return Ranking(ranks, first.classes[constant], first.remarks)
 
 
 def _standing(rank: Rank) -> tuple[float, ...]:
-    return rank.mean_loss or 0.0, rank.error_rate, np.nan_to_num(rank.log_loss, nan=np.inf)
+    """A model that only ties with the baseline comes after it."""
+    return rank.score, rank.spec is not None, rank.error_rate, np.nan_to_num(rank.log_loss, nan=np.inf)
 
 
 class _Outcome(NamedTuple):
     """What is kept of a model's evaluation while the others run: a few numbers for each row, and no scores."""
 
-    evaluated: Flags
-    wrong: Flags
-    losses: Floats
+    classes: tuple[str, ...]
+    truth: Integers
+    chosen: Integers
+    log_losses: Floats
     folds: Integers | None
-    incurred: Floats | None  # the loss of each decision, if losses or costs were given
+    remarks: tuple[Notice, ...]
 
 
-def _outcome(evaluation: Evaluation, judge: ModelSpec) -> _Outcome:
-    """Every model is charged the losses of `judge`, even one that takes no notice of them."""
+def _outcome(evaluation: Evaluation) -> _Outcome:
     predictions = evaluation.predictions
-    losses = np.full(len(predictions.truth), np.nan)
+    log_losses = np.full(len(predictions.truth), np.nan)
     if predictions.probabilistic:
-        losses[predictions.evaluated] = Metrics(predictions).losses
-    declined, incurred = predictions.chosen == DECLINED, None
-    if gives_losses(judge) or judge.costs:
-        table = decision_of(judge, predictions.classes).losses
-        incurred = table[predictions.truth, np.where(declined, len(table), predictions.chosen)]
-    wrong = (predictions.truth != predictions.chosen) & ~declined
-    return _Outcome(predictions.evaluated, wrong, losses, evaluation.folds, incurred)
+        log_losses[predictions.evaluated] = Metrics(predictions).losses
+    return _Outcome(
+        predictions.classes, predictions.truth, predictions.chosen, log_losses, evaluation.folds, predictions.remarks
+    )
 
 
-def _rank(name: str, spec: ModelSpec, outcome: _Outcome, common: Flags, scheme: Scheme) -> Rank:
-    wrong = outcome.wrong[common]
-    if not len(wrong):
+def _best_constant(document: Document, judge: ModelSpec, classes: Sequence[str]) -> int:
+    """The commonest training class; or the one with the least loss; or the only one that reaches a sensitivity."""
+    if judge.sensitivity and judge.positive in classes:
+        return classes.index(judge.positive)
+    dataset = document.dataset
+    counts = dataset.counts[[dataset.class_names.index(name) for name in classes]]
+    losses = decision_of(judge, classes).losses[:, : len(classes)]
+    return int((counts @ losses).argmin())
+
+
+def _rank(
+    name: str, spec: ModelSpec | None, outcome: _Outcome, judged: Flags, judge: ModelSpec, scheme: Scheme
+) -> Rank:
+    truth = outcome.truth[judged]
+    chosen = outcome.chosen[judged]
+    if not len(truth):
         return Rank(name, spec)
-    rate = float(wrong.mean())
-    error = np.sqrt(rate * (1 - rate) / len(wrong))
-    if scheme.kind == "folds" and outcome.folds is not None:
-        sizes = np.bincount(outcome.folds[common])
-        rates = np.bincount(outcome.folds[common], wrong)[sizes > 0] / sizes[sizes > 0]
+    answered = chosen != NO_ANSWER
+    wrong = (truth != chosen) & (chosen != DECLINED)
+    folds = outcome.folds[judged] if scheme.kind == "folds" and outcome.folds is not None else None
+    mean_loss = None
+    if gives_losses(judge) or judge.costs:  # every model is charged these, even one that takes no notice of them
+        losses = decision_of(judge, outcome.classes).losses
+        charged = losses[truth, np.where(chosen == DECLINED, len(losses), chosen)]
+        mean_loss = float(np.where(answered, charged, losses.max(axis=1)[truth]).mean())
+    return Rank(
+        name,
+        spec,
+        rows=len(truth),
+        errors=int(wrong.sum()),
+        unanswered=int((~answered).sum()),
+        error_rate=float(wrong.mean()),
+        standard_error=_standard_error(wrong, folds),
+        log_loss=float(outcome.log_losses[judged][answered].mean()) if answered.any() else np.nan,
+        mean_loss=mean_loss,
+    )
+
+
+def _standard_error(wrong: Flags, folds: Integers | None) -> float:
+    """Of the error rate: from its spread over the folds, or else the binomial one."""
+    if folds is not None:
+        sizes = np.bincount(folds)
+        rates = np.bincount(folds, wrong)[sizes > 0] / sizes[sizes > 0]
         if len(rates) > 1:
-            error = rates.std(ddof=1) / np.sqrt(len(rates))
-    mean_loss = None if outcome.incurred is None else float(outcome.incurred[common].mean())
-    log_loss = float(outcome.losses[common].mean())
-    return Rank(name, spec, len(wrong), rate, float(error), log_loss, mean_loss=mean_loss, errors=int(wrong.sum()))
+            return float(rates.std(ddof=1) / np.sqrt(len(rates)))
+    rate = wrong.mean()
+    return float(np.sqrt(rate * (1 - rate) / len(wrong)))

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats
-from ..language import N_
-from ..notices import Refusal
+from ..fitting.sensitivity import REACH, short_level
 from .predictions import Predictions
-
-REACH = 30.0  # in log odds; beyond it, a posterior cannot be told from 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,32 +46,8 @@ class ThresholdCurve:
         """Thresholds on the posterior, between neighbouring rows: each gives another point of the ROC curve."""
         z = np.unique(np.clip(np.concatenate([self.positives, self.negatives, [-REACH, REACH]]), -REACH, REACH))
         gaps = np.unique(np.linspace(0, len(z) - 2, most).round().astype(int))
-        return np.array([_short_level(z[at], z[at + 1]) for at in gaps.tolist()])
-
-    def level_for(self, sensitivity: float) -> float:
-        """The threshold with the fewest false alarms that finds at least this share of the positive rows."""
-        if not 0 < sensitivity <= 1:
-            raise Refusal("bad-setting", N_("A sensitivity is above 0% and at most 100%, such as 98%."))
-        needed = max(1, math.ceil(sensitivity * len(self.positives) - 1e-9))
-        weakest = min(float(self.positives[-needed]), REACH)
-        if weakest < -700:
-            wording = N_("No threshold reaches that: the model rules out class {name} for some of its own rows.")
-            raise Refusal("bad-setting", wording, name=self.positive)
-        lower = [group[group < weakest].max(initial=weakest - 2) for group in (self.positives, self.negatives)]
-        return _short_level(max(lower), weakest)
-
-
-def level_of(z: Floats | float) -> Floats:
-    """σ(z)"""
-    return np.exp(-np.logaddexp(0, -np.asarray(z)))
+        return np.array([short_level(z[at], z[at + 1]) for at in gaps.tolist()])
 
 
 def log_odds_of(level: Floats) -> Floats:
     return np.log(level) - np.log1p(-level)
-
-
-def _short_level(low: float, high: float) -> float:
-    """A posterior with few digits whose log odds lie between these two."""
-    middle, least, most = level_of(np.array([(low + high) / 2, low, high])).tolist()
-    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 16))
-    return next((level for level in rounded if least < level < most), middle)

@@ -12,7 +12,8 @@ from ..content.numbers import number
 from ..data.classes import COLOURS, MARKERS, ClassLabel
 from ..evaluation.learning import LearningCurves
 from ..evaluation.metrics import Metrics
-from ..evaluation.thresholds import ThresholdCurve, level_of, log_odds_of
+from ..evaluation.thresholds import ThresholdCurve, log_odds_of
+from ..fitting.sensitivity import level_of
 from ..language import _
 
 DIAGONAL = np.array([[0.0, 0.0], [1.0, 1.0]])
@@ -29,6 +30,13 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
         series.append(Series(f"{name} (AUC {roc.area:.3f})", class_labels[name].colour, points[kept]))
     axes = unit_axis(_("False positive rate")), unit_axis(_("True positive rate"))
     mark = None
+    if len(metrics.predictions.classes) == 2:
+        found = metrics.predictions.classes[positive or 0]
+        other = metrics.predictions.classes[1 - (positive or 0)]
+        axes = (
+            unit_axis(_("Share of {name} called {other}").format(name=other, other=found)),
+            unit_axis(_("Recall of {name}").format(name=found)),
+        )
     if curve:
         levels = curve.stops(MOST_STOPS)
         z = np.append(log_odds_of(levels), curve.present)
@@ -45,7 +53,7 @@ def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel
     )
     z = log_odds_of(levels)
     series = [
-        Series(_("{name} missed").format(name=name), class_labels[name].colour, np.column_stack([z, shares]))
+        Series(_("Missed: {name}").format(name=name), class_labels[name].colour, np.column_stack([z, shares]))
         for name, shares in ((curve.positive, curve.missed(z)), (curve.negative, curve.false_alarms(z)))
     ]
     tails = [10.0**-power for power in ((3, 1) if reach == 4 else (reach - 1, reach // 3))]

@@ -29,10 +29,8 @@ def comparison_content(models: Mapping[str, Model], first: str, second: str) -> 
             header: list[Cell] = ["", *weights, *dots, Equation([Symbol("b")])]
             rows = [[name, *_row(model, first, second, width, len(header))] for name, model in group.items()]
             content += [Heading(title), Grid(header, rows)]
-    note = _("For {first} against {second}. A model whose z is not linear has a dash.").format(
-        first=first, second=second
-    )
-    return [*content, Paragraph(note)]
+    note = _("z = w·x + b is positive where a model prefers {first} to {second}. A dash means that z is not linear.")
+    return [*content, Paragraph(note.format(first=first, second=second))]
 
 
 def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[Cell]:

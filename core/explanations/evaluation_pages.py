@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..analysis import Analysis
 from ..content.elements import Content, Heading, Paragraph
+from ..content.numbers import number
 from ..content.pages import Part, Results, section
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.numbers import short_name
 from ..document import Scheme
-from ..evaluation.cross_validation import refit_notices
 from ..evaluation.learning import learning_curves
 from ..evaluation.metrics import Metrics
 from ..evaluation.predictions import Predictions
-from ..evaluation.ranking import Rank, rank_models
-from ..evaluation.thresholds import ThresholdCurve, level_of
+from ..evaluation.ranking import Ranking, rank_models
+from ..evaluation.thresholds import ThresholdCurve
+from ..fitting.sensitivity import level_of
 from ..fitting.unanswered import no_answer_notice
 from ..language import _
+from ..notices import about
 from .charts import calibration_chart, learning_chart, roc_chart, threshold_chart
 from .results import measures_content, percent, ranking_grid, result_content, scheme_title
 from .tuning import tuning_chart, tuning_content
@@ -31,7 +32,6 @@ from .tuning import tuning_chart, tuning_content
 class EvaluationPage:
     results: Results
     best: str | None = None  # a model's untranslated name
-    curve: ThresholdCurve | None = None
 
 
 def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
@@ -42,13 +42,15 @@ def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     inputs = evaluated.select(evaluated.positions(names)).values
     gappy = np.isnan(inputs).any(axis=1)
 
-    remarks: list[Part] = [Paragraph(notice.message) for notice in refit_notices(document.spec, scheme)]
+    remarks: list[Part] = []
+    if document.spec.costs and len(predictions.classes) == 2:
+        remarks.append(Paragraph(_("If the threshold was chosen on these rows, new ones may do a little worse.")))
     if count := int((gappy & predictions.evaluated).sum()):
         remarks.append(Paragraph(_("Rows that are answered in spite of gaps: {count}.").format(count=count)))
     if predictions.unanswered and analysis.model and tuple(names) == analysis.model.inputs:
         notice = no_answer_notice(analysis.model, inputs[(predictions.truth != UNLABELLED) & ~predictions.evaluated])
         remarks += [Paragraph(notice.message), *notice.remedies]
-    return EvaluationPage([*page[:2], *remarks, *page[2:]], curve=ThresholdCurve.of(predictions))
+    return EvaluationPage([*page[:2], *remarks, *page[2:]])
 
 
 def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Dataset, charts: bool = True) -> list[Part]:
@@ -57,8 +59,7 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Datase
     counts.append(
         Paragraph(_("Each line is a true class, and each column a prediction: mistakes are off the diagonal."))
     )
-    if curve := ThresholdCurve.of(predictions):
-        counts.insert(2, Paragraph(threshold_line(curve)))
+    curve = ThresholdCurve.of(predictions)
     if not charts:
         return [*counts, *measures_content(metrics)]
     about_roc = _(
@@ -73,7 +74,7 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Datase
         *section(
             "",
             threshold_chart(curve, class_labels) if curve else None,
-            _("A lower threshold misses fewer rows of the positive class, and more of the other."),
+            _threshold_caption(curve) if curve else "",
         ),
         Heading(_("Measures")),
         *measures_content(metrics),
@@ -85,45 +86,52 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Datase
     ]
 
 
-def threshold_line(curve: ThresholdCurve) -> str:
-    words = _("With {name} as positive and a threshold of {level}: sensitivity {found}, specificity {cleared}.")
+def _threshold_caption(curve: ThresholdCurve) -> str:
     level = float(level_of(curve.present))
-    if curve.present:
-        words += " " + _("If the threshold was chosen on these rows, new ones may do a little worse.")
-    return words.format(
-        name=curve.positive,
-        level=short_name(level, 3 if level < 0.99 else 15),
-        found=percent(1 - float(curve.missed(curve.present))),
-        cleared=percent(1 - float(curve.false_alarms(curve.present))),
-    )
+    wording = _("The threshold is {level}. A lower one misses fewer rows of {name}, and more of {other}.")
+    return wording.format(level=short_name(level, 3 if level < 0.99 else 15), name=curve.positive, other=curve.negative)
 
 
 def ranking_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     return page_of_ranks(rank_models(analysis.document, scheme), scheme)
 
 
-def page_of_ranks(ranks: Sequence[Rank], scheme: Scheme) -> EvaluationPage:
-    ranked = [rank for rank in ranks if rank.problem is None]
-    if not ranked and (problem := ranks[0].problem):
-        return EvaluationPage([Paragraph(problem.message)])
-    words = _(
-        "Every model has the same features, and is judged on the same {rows} rows. SE is the standard error of the "
-        "error rate: a gap of less than two of them may be chance."
+def page_of_ranks(ranking: Ranking, scheme: Scheme) -> EvaluationPage:
+    ranked = [rank for rank in ranking.ranks if rank.problem is None]
+    method = _(
+        "Every model has the same features, and is judged on the same {rows} rows. The baseline always predicts "
+        "{name}. SE is the standard error of the error rate."
     )
-    by_loss = _("The threshold, costs or losses that are set apply to every model, so they are ranked by mean loss.")
-    failures = [
-        Paragraph(_("{source}: {message}").format(source=_(r.name), message=r.problem.message))
-        for r in ranks
-        if r.problem
-    ]
-    content: Content = [
-        Heading(scheme_title(scheme)),
-        ranking_grid(ranked),
-        Paragraph(words.format(rows=ranked[0].rows)),
-        *([] if ranked[0].mean_loss is None else [Paragraph(by_loss)]),
-        *failures,
-    ]
-    return EvaluationPage(content, best=ranked[0].name)
+    texts = [method.format(rows=ranking.baseline.rows, name=ranking.constant)]
+    texts += [notice.message for notice in ranking.remarks]
+    if any(rank.unanswered for rank in ranked):
+        texts.append(_("A row that a model cannot answer counts as wrong."))
+    if ranking.baseline.mean_loss is not None:
+        texts.append(
+            _("The threshold, costs or losses that are set apply to every model, so they are ranked by mean loss.")
+        )
+    texts += [about(_(rank.name), rank.problem).message for rank in ranking.ranks if rank.problem]
+    content: Content = [Heading(scheme_title(scheme)), Paragraph(_ranking_finding(ranking)), ranking_grid(ranked)]
+    content += map(Paragraph, texts)
+    return EvaluationPage(content, best=ranking.best.name if ranking.best else None)
+
+
+def _ranking_finding(ranking: Ranking) -> str:
+    best = ranking.best
+    baseline = ranking.baseline
+    if best is None:
+        return _("No model does better than always predicting {name}.").format(name=ranking.constant)
+    if best.mean_loss is not None:
+        wording = _("{model} has the least mean loss: {loss}, against {baseline} for the baseline.")
+        return wording.format(model=_(best.name), loss=number(best.score), baseline=number(baseline.score))
+    wording = _("{model} has the lowest error: {rate}, against {baseline} for the baseline.")
+    finding = wording.format(model=_(best.name), rate=percent(best.score), baseline=percent(baseline.score))
+    reach = best.score + 2 * best.standard_error
+    close = [_(rank.name) for rank in ranking.ranks[1:] if rank.score <= reach]
+    if not close:
+        return finding
+    wording = _("{finding} Within two standard errors of it, so perhaps as good: {models}.")
+    return wording.format(finding=finding, models=_(", ").join(close))
 
 
 def learning_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
@@ -132,7 +140,8 @@ def learning_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
         "The mean of {repeats} hold-outs of {share:.0%}, with its standard error as a band. Generative models have "
         "solid lines."
     )
-    return EvaluationPage([learning_chart(curves), Paragraph(words.format(repeats=curves.repeats, share=scheme.share))])
+    texts = [words.format(repeats=curves.repeats, share=scheme.share), *(notice.message for notice in curves.remarks)]
+    return EvaluationPage([learning_chart(curves), *map(Paragraph, texts)])
 
 
 def tuning_page(analysis: Analysis) -> EvaluationPage:

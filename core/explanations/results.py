@@ -47,6 +47,18 @@ def errors_line(metrics: Metrics) -> str:
     return line
 
 
+def recall_line(metrics: Metrics) -> str:
+    """For two classes. Only a class that the user named as positive has a sensitivity."""
+    classes = metrics.predictions.classes
+    recalls = [percent(recall) for recall in metrics.recall.tolist()]
+    positive = metrics.predictions.positive
+    if positive is None:
+        wording = _("Recall: {first_recall} of {first}, and {second_recall} of {second}.")
+        return wording.format(first=classes[0], first_recall=recalls[0], second=classes[1], second_recall=recalls[1])
+    wording = _("With {name} as positive: sensitivity {found}, specificity {cleared}.")
+    return wording.format(name=classes[positive], found=recalls[positive], cleared=recalls[1 - positive])
+
+
 def confusion_grid(metrics: Metrics, selectable: bool = False) -> Grid:
     """A cell is shaded by its share of its row. `selectable` says that the rows are those of the dataset."""
     predictions = metrics.predictions
@@ -86,7 +98,11 @@ def totals_grid(metrics: Metrics) -> Grid:
 
 
 def result_content(title: str, metrics: Metrics, brief: bool = False, selectable: bool = False) -> Content:
-    content: Content = [Heading(title), Paragraph(errors_line(metrics)), confusion_grid(metrics, selectable)]
+    remarks = [Paragraph(notice.message) for notice in metrics.predictions.remarks]
+    content: Content = [Heading(title), Paragraph(errors_line(metrics)), *remarks]
+    if len(metrics.predictions.classes) == 2:
+        content.append(Paragraph(recall_line(metrics)))
+    content.append(confusion_grid(metrics, selectable))
     if unanswered := metrics.predictions.unanswered:
         content.append(Paragraph(_("Rows that got no answer, and are not counted: {count}.").format(count=unanswered)))
     return content if brief else [*content, *measures_content(metrics)]
@@ -111,4 +127,8 @@ def ranking_grid(ranks: Sequence[Rank]) -> Grid:
         header.insert(1, _("Mean loss"))
         for cells, rank in zip(rows, ranks, strict=True):
             cells.insert(1, rank.mean_loss)
+    if any(rank.unanswered for rank in ranks):
+        header.append(_("Unanswered"))
+        for cells, rank in zip(rows, ranks, strict=True):
+            cells.append(rank.unanswered)
     return ResultGrid(header, rows, "ranking")

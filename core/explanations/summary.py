@@ -42,7 +42,9 @@ def settings_content(model: Model) -> Content:
         del lines[_("Features")]
     lines[_("Positive class")] = model.spec.positive or ""
     if len(model.classes) == 2 and model.spec.costs:
-        lines[_("Threshold")] = short_name(threshold(model.spec, *(model.classes[k] for k in model.pair)), 6)
+        first, second = (model.classes[k] for k in model.pair)
+        title = _("Threshold on P({name} | x)").format(name=first)
+        lines[title] = short_name(threshold(model.spec, first, second), 6)
     for option in whole_model_options(model.spec):
         if not model.given or option.name in DECISION_SETTINGS:
             lines[_(option.title)] = _worded(option, model.settings_used[option.name])

@@ -19,9 +19,16 @@ NEGLIGIBLE = 0.001  # a difference of Brier scores
 
 def tuning_line(tuning: Tuning, spec: ModelSpec) -> str:
     wording = _("Chosen by {folds}-fold cross-validation: {settings} (Brier score {score}, the lowest of {count}).")
+    lowest = min(trial.brier for trial in tuning.trials)
+    if tuning.chosen.brier > lowest:
+        wording = _(
+            "Chosen by {folds}-fold cross-validation: {settings} (Brier score {score}). The rows are few, so this is "
+            "the strongest shrinkage within one standard error of the lowest score, {lowest}."
+        )
     settings = _(", ").join(_named(spec, name, value) for name, value in tuning.chosen.settings.items())
+    score = number(tuning.chosen.brier, 4)
     return wording.format(
-        folds=FOLDS, settings=settings, score=number(tuning.chosen.brier, 4), count=len(tuning.trials)
+        folds=FOLDS, settings=settings, score=score, count=len(tuning.trials), lowest=number(lowest, 4)
     )
 
 
@@ -30,7 +37,7 @@ def tuning_content(tuning: Tuning, spec: ModelSpec) -> Content:
     best = sorted(tuning.trials, key=lambda trial: trial.brier)[:MOST_ROWS]
     rows: list[list[Cell]] = [[*(f"{value:g}" for value in trial.settings.values()), trial.brier] for trial in best]
     content: Content = [Paragraph(tuning_line(tuning, spec))]
-    if (close := sum(trial.brier - tuning.chosen.brier < NEGLIGIBLE for trial in tuning.trials)) > 1:
+    if (close := sum(trial.brier - best[0].brier < NEGLIGIBLE for trial in tuning.trials)) > 1:
         wording = _("{count} settings score within {gap:g} of the best, so these rows hardly tell them apart.")
         content.append(Paragraph(wording.format(count=close, gap=NEGLIGIBLE)))
     return [*content, Heading(_("The best settings tried")), Grid(header, rows)]
@@ -76,7 +83,7 @@ def _score_ticks(low: float, high: float) -> list[tuple[float, str]]:
 
 def _setting_axis(option: Number, values: list[float]) -> Axis:
     """With a tick at each value tried that has room for one."""
-    log = min(option.candidates) > 0 and not option.whole
+    log = min(values) > 0 and not option.whole
     places = np.log(values) if log else np.array(values)
     span = float(np.ptp(places)) or 1.0
     ticks, last = [], -np.inf

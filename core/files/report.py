@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from ..caching import cached_property
 from ..document import Scheme
-from ..evaluation.cross_validation import refit_notices
 from ..evaluation.predictions import Predictions, answer_notices
 from ..explanations.in_fractions import in_fractions, shown_model, why_decimals
 from ..fitting.model import Model
@@ -53,10 +52,10 @@ class Report:
 
     @property
     def notices(self) -> list[Notice]:
-        refitted = [notice for scheme in self.evaluations for notice in refit_notices(self.model.spec, scheme)]
+        remarks = {notice.code: notice for counted in self.evaluations.values() for notice in counted.remarks}
         statistical = self.statistics.notices if self.statistics else []
         about_fractions = filter(None, [self._shown[1]])
-        return [*self.remarks, *self.model.notices, *refitted[:1], *about_fractions, *statistical, *self.given_away]
+        return [*self.remarks, *self.model.notices, *remarks.values(), *about_fractions, *statistical, *self.given_away]
 
     @property
     def of_a_table(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..document import Document, View
-from ..edits.settings import suited_spec
+from ..fitting.default_model import default_model
 from ..fitting.selection import check_usable, chosen_features
 from ..language import N_
 from ..notices import Notice, Refusal
@@ -93,8 +93,9 @@ def open_to_show(source: PathLike) -> Opened:
     if opened.reading is None:
         return replace(opened, digest=digest)
     dataset = opened.project.document.dataset
-    spec = suited_spec(dataset)
+    spec, chosen = default_model(dataset)
     with reading(source):
         for j in chosen_features(dataset, spec):
             check_usable(dataset.columns[j])
-    return replace(opened, project=Project(Document(dataset, spec), View(axes=informative_axes(dataset, spec))))
+    project = Project(Document(dataset, spec), View(axes=informative_axes(dataset, spec)))
+    return replace(opened, project=project, notices=(*opened.notices, *chosen))

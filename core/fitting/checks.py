@@ -26,6 +26,9 @@ def check_costs(spec: ModelSpec) -> None:
     if "costs" not in spec.options and spec.costs:
         wording = N_("{model} gives scores, not probabilities, so it takes no costs.")
         raise Refusal("bad-setting", wording, model=spec.model)
+    if "sensitivity" not in spec.options and spec.sensitivity:
+        wording = N_("{model} gives scores, not probabilities, so it has no threshold to set.")
+        raise Refusal("bad-setting", wording, model=spec.model)
     if "loss" not in spec.options and (spec.loss or spec.reject is not None):
         wording = N_("{model} gives scores, not probabilities, so it takes no loss table and cannot decline.")
         raise Refusal("bad-setting", wording, model=spec.model)

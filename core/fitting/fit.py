@@ -9,24 +9,28 @@ from ..data.dataset import Dataset
 from ..language import N_
 from ..notices import Notice, Refusal
 from .checks import check_costs
+from .default_model import default_model
 from .fit_notices import fit_notices
+from .gaps import check_no_class_is_lost
 from .losses import check_losses
 from .model import Model
 from .naming import resolved
 from .prepare import prepare
 from .problem import GivenProblem
 from .problem_settings import fit_problem
-from .selection import chosen_features, default_model
+from .selection import check_usable, chosen_features
+from .sensitivity import sensitive_fit
 from .spec import ModelSpec
 from .steps.choose import Choose
 from .stepwise import stepwise_fit
+from .subjects import check_group, subject_column, subject_notices
 from .suited import size_of
 from .tuning import Tuning, run_trials
 from .unlabelled import labelled_log_likelihoods, learn
 
 
 def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_class: bool = False) -> Model:
-    """Fits a model, or raises a `Refusal` that says why not.
+    """Fits a model, or raises a `Refusal` that says why not. Unless the settings name one, it suits the table.
 
     With `lone_class`, a generative model accepts a single class: it has a density, if nothing to decide.
     """
@@ -35,16 +39,32 @@ def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_
     if not isinstance(dataset, Dataset) or not isinstance(spec, ModelSpec | None):
         wording = N_("fit takes a Dataset and a ModelSpec, as in fit(Dataset.from_arrays(X, y), ModelSpec()).")
         raise Refusal("wrong-arguments", wording)
-    spec = resolved(spec or default_model(dataset, ModelSpec()), dataset)
+    spec, notices = default_model(dataset, spec)
+    spec = resolved(spec, dataset)
     check_costs(spec)
     check_losses(spec, dataset.class_names)
+    check_group(dataset, spec)
     dataset.positions([*spec.named("column"), *(name for name in spec.exclude if name not in (dataset.header or ()))])
     spec = spec.effective
+    subject = subject_column(dataset, spec)
+    if subject is not None:
+        check_usable(dataset.columns[subject])
+    if spec.features is not None:
+        check_no_class_is_lost(dataset, spec, chosen_features(dataset, spec))
+    model = refit(dataset, spec, lone_class=lone_class)
+    notices += subject_notices(dataset, spec)
+    return replace(model, notices=(*notices, *model.notices)) if notices else model
+
+
+def refit(dataset: Dataset, spec: ModelSpec, *, lone_class: bool = False) -> Model:
+    """Fits settings that `fit` has already checked against the table, to all of its rows or to some."""
+    spec = resolved(spec, dataset).effective
+    if spec.sensitivity:
+        return sensitive_fit(dataset, spec, partial(refit, lone_class=lone_class))
     if spec.tune:
         return _tuned_fit(dataset, spec, lone_class)
     if spec.stepwise:
-        return stepwise_fit(dataset, spec, partial(fit, lone_class=lone_class))
-
+        return stepwise_fit(dataset, spec, partial(refit, lone_class=lone_class))
     pipeline, training = prepare(dataset, spec, least_classes=1 if lone_class and spec.classifier.generative else 2)
     classifier = learn(training)
     bayes = classifier.bayes
@@ -66,12 +86,12 @@ def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_
 
 def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
     untuned = spec.changed(tune=False)
-    trials = run_trials(dataset, spec, fit)
-    for trial in sorted(trials, key=lambda trial: trial.brier):
+    trials, preferred = run_trials(dataset, spec, refit)
+    for trial in preferred:
         with suppress(Refusal):  # settings that fit every fold may still fail on all the rows
-            model = fit(dataset, untuned.changed(**trial.settings), lone_class=lone_class)
+            model = refit(dataset, untuned.changed(**trial.settings), lone_class=lone_class)
             return replace(model, tuning=Tuning(trial, trials))
-    model = fit(dataset, untuned, lone_class=lone_class)
+    model = refit(dataset, untuned, lone_class=lone_class)
     if spec.tuned:
         wording = N_("Nothing was tuned: {settings} makes no difference on these rows, or too few can be held out.")
         notice = Notice("not-tuned", wording, settings=[option.name for option in spec.tuned])
@@ -83,7 +103,8 @@ def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
 
 def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> bool:
     spec = resolved(spec, dataset).effective
-    if spec.tuned or (spec.unlabelled and dataset.counts.sum() < len(dataset)):  # each is many fits
+    by_em = spec.unlabelled and dataset.counts.sum() < len(dataset)
+    if spec.tuned or spec.sensitivity or by_em:  # each is many fits
         return False
     chosen = chosen_features(dataset, spec)
     columns = [dataset.columns[j] for j in chosen]

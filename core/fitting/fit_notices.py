@@ -15,11 +15,10 @@ from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
 from ..models.logistic import Logistic
 from ..notices import Notice
+from .default_model import MANY_FEATURES
 from .factors import Factor, factors_of
 from .training_set import TrainingSet
 from .unlabelled import unlabelled_notices
-
-MANY_FEATURES = 10
 
 
 def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notice]:

@@ -1,18 +1,127 @@
-"""Stratified folds, for tuning and for evaluation."""
+"""Which rows are held out together, and stratified folds of them, for tuning, thresholds and evaluation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Integers
+from ..caching import cached_property
 from ..data.blocks import UNLABELLED
+from ..data.copies import are_measured, copy_groups
+from ..data.dataset import Dataset
+from ..language import N_
+from ..notices import Notice, Refusal
+from .selection import chosen_features, chosen_labels
+from .spec import ModelSpec
+from .subjects import subject_column
 
 NO_FOLD = -1
+INNER_FOLDS = 5  # of the cross-validation that a fit runs on its own training rows
+INNER_SEED = 0
+MANY_COPIES = 0.1  # of the rows
 
 
-def stratified_folds(labels: Integers, count: int, seed: int) -> Integers:
-    """(N,): each class's shuffled rows go to the folds in turn. A row without a class has NO_FOLD."""
-    folds, rows = np.full(len(labels), NO_FOLD), shuffled_by_class(labels, seed)
-    folds[rows] = np.arange(len(rows)) % count
-    return folds
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A group is never split between training and testing. It is a subject, a row with its copies, or else one row."""
+
+    labels: Integers  # (N,): each row's class, or UNLABELLED if it has none that takes part
+    ids: Integers | None = None  # (N,): each row's group, counted from 0; None if every row is its own
+    notices: tuple[Notice, ...] = ()  # what holds rows together
+
+    @cached_property
+    def strata(self) -> Integers:
+        """The class of each group. One with several counts as its rarest, which spreads that class over the folds."""
+        if self.ids is None:
+            return self.labels
+        strata = np.full(self.ids.max(initial=-1) + 1, UNLABELLED)
+        counts = np.bincount(self.labels[self.labels != UNLABELLED])
+        for k in np.argsort(-counts, kind="stable"):
+            strata[self.ids[self.labels == k]] = k
+        return strata
+
+    @property
+    def count(self) -> int:
+        """Of the groups that have a class."""
+        return int(np.count_nonzero(self.strata != UNLABELLED))
+
+    def folds(self, count: int, seed: int) -> Integers:
+        """(N,): each class's shuffled groups go to the folds in turn. A row without a class has NO_FOLD."""
+        folds = np.full(len(self.strata), NO_FOLD)
+        order = shuffled_by_class(self.strata, seed)
+        folds[order] = np.arange(len(order)) % count
+        return self._for_rows(folds)
+
+    def holdout(self, share: float, seed: int) -> Integers:
+        """(N,): fold 0 for this share of each class's groups, and NO_FOLD for the rest."""
+        folds = np.full(len(self.strata), NO_FOLD)
+        order = shuffled_by_class(self.strata, seed)
+        for own in np.split(order, np.flatnonzero(np.diff(self.strata[order])) + 1):
+            held = max(1, round(share * len(own)))
+            folds[own[: min(held, len(own) - 1)]] = 0
+        return self._for_rows(folds)
+
+    def _for_rows(self, folds: Integers) -> Integers:
+        if self.ids is None:
+            return folds
+        return np.where(self.labels == UNLABELLED, NO_FOLD, folds[self.ids])
+
+    def whole(self, rows: Integers) -> Integers:
+        """These rows and all others of their groups, such as a subject's rows that have no class."""
+        return rows if self.ids is None else np.flatnonzero(np.isin(self.ids, self.ids[rows]))
+
+    def refusal(self, wording: str, **values: object) -> Refusal:
+        """For too few groups. If rows are held together, it says that too."""
+        if not self.notices:
+            return Refusal("thin-fold", wording, **values)
+        return Refusal("thin-fold", "{why} {what}", why=self.notices[0], what=Notice("", wording, **values))
+
+
+def groups_of(dataset: Dataset, spec: ModelSpec) -> Groups:
+    labels = chosen_labels(dataset, spec)
+    partitions: list[Integers] = []
+    notices: list[Notice] = []
+    subject = subject_column(dataset, spec)
+    if subject is not None:
+        _values, subjects = np.unique(dataset.column(subject), return_inverse=True, equal_nan=False)
+        wording = N_("Rows with the same {column} are held out together: {count} subjects.")
+        count = len(np.unique(subjects[labels != UNLABELLED]))
+        partitions.append(subjects)
+        notices.append(Notice("held-by-subject", wording, column=dataset.names[subject], count=count))
+    features = chosen_features(dataset, spec)
+    if are_measured(dataset, features):
+        copies = copy_groups(dataset, features)
+        copied = int(np.count_nonzero(np.bincount(copies)[copies] > 1))
+        if copied > MANY_COPIES * len(dataset):
+            wording = N_("{count} of {rows} rows have an exact copy, and copies are held out together.")
+            partitions.append(copies)
+            notices.append(Notice("held-with-copies", wording, count=copied, rows=len(dataset)))
+    return Groups(labels, _joined(partitions), tuple(notices))
+
+
+def _joined(partitions: Sequence[Integers]) -> Integers | None:
+    """Two subjects that share a copied row become one group."""
+    if len(partitions) < 2:
+        return partitions[0] if partitions else None
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    subjects, copies = partitions
+    copies = copies + subjects.max() + 1
+    size = copies.max() + 1
+    links = coo_array((np.ones(len(subjects)), (subjects, copies)), shape=(size, size))
+    _count, components = connected_components(links, directed=False)
+    return components[subjects]
+
+
+def rows_of_folds(folds: Integers) -> list[Integers]:
+    """The rows of each fold that has any."""
+    rows = np.flatnonzero(folds != NO_FOLD)
+    rows = rows[np.argsort(folds[rows], kind="stable")]
+    return np.split(rows, np.flatnonzero(np.diff(folds[rows])) + 1) if len(rows) else []
 
 
 def shuffled_by_class(labels: Integers, seed: int) -> Integers:

@@ -1,16 +1,74 @@
-"""What to say about the rows that a gap keeps out of training."""
+"""Gaps keep rows out of training: the columns that would cost too many, and what to say about the rest."""
 
 import numpy as np
 
+from ..arrays import Flags, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Moments
 from ..language import N_
-from ..notices import Notice
+from ..notices import Notice, Refusal
+from .naming import remembered_for_rows
 from .spec import ModelSpec
 
 MANY = 0.25  # of the rows
 MOST_NAMED = 5
+FEWEST_PROTECTED = 5  # rows of a class
+
+
+@remembered_for_rows
+def gappy_columns(dataset: Dataset, columns: tuple[int, ...], classes: tuple[int, ...]) -> tuple[int, ...]:
+    """While gaps cost one of these classes over half of its rows, its column with the most gaps is set aside."""
+    gaps, labels = _incomplete(dataset, columns)
+    gaps_in_row = gaps.sum(axis=1)
+    protected = [k for k in classes if dataset.counts[k] >= FEWEST_PROTECTED]
+    gaps_in_column: dict[int, Integers] = {}  # by class
+    aside: list[int] = []
+    while protected and len(aside) < len(columns) - 1:
+        lost = np.bincount(labels[gaps_in_row > 0], minlength=len(dataset.classes))
+        shares = lost[protected] / dataset.counts[protected]
+        if shares.max() <= 0.5:
+            break
+        k = protected[shares.argmax()]
+        if k not in gaps_in_column:
+            gaps_in_column[k] = gaps[labels == k].sum(axis=0)
+        gaps_in_column[k][aside] = -1
+        worst = int(gaps_in_column[k].argmax())
+        aside.append(worst)
+        gaps_in_row -= gaps[:, worst]
+    return tuple(columns[at] for at in sorted(aside))
+
+
+def _incomplete(dataset: Dataset, columns: tuple[int, ...]) -> tuple[Flags, Integers]:
+    """Of the rows that have a class and a gap: where their gaps are among these columns, and their classes."""
+    gaps = [np.empty((0, len(columns)), bool)]
+    labels: list[Integers] = [np.empty(0, int)]
+    for block in dataset.blocks:
+        if block.complete is not None:
+            if "gaps" not in block.memo:
+                rows = ~block.complete & (block.labels != UNLABELLED)
+                block.memo["gaps"] = np.isnan(block.values[rows]), block.labels[rows]
+            own_gaps, own_labels = block.memo["gaps"]
+            gaps.append(own_gaps.take(columns, axis=1))
+            labels.append(own_labels)
+    return np.concatenate(gaps), np.concatenate(labels)
+
+
+def check_no_class_is_lost(dataset: Dataset, spec: ModelSpec, columns: list[int]) -> None:
+    """For features that the user chose, and that are therefore kept whatever their gaps."""
+    if spec.uses_incomplete_rows or all(block.finite for block in dataset.blocks):
+        return
+    gaps, labels = _incomplete(dataset, tuple(columns))
+    lost = np.bincount(labels[gaps.any(axis=1)], minlength=len(dataset.classes))
+    for k, name in enumerate(dataset.class_names):
+        if 0 < dataset.counts[k] == lost[k] and (spec.classes is None or name in spec.classes):
+            counts = gaps[labels == k].sum(axis=0)
+            names = [dataset.names[columns[at]] for at in np.argsort(-counts, kind="stable") if counts[at]]
+            wording = N_(
+                "Every row of class {name} has a gap in {columns}, so the model would never predict it. Leave out the "
+                "column or the class, or use naive Bayes, which takes incomplete rows."
+            )
+            raise Refusal("class-lost", wording, name=name, columns=names)
 
 
 def incomplete_rows(inputs: Dataset, moments: Moments, spec: ModelSpec) -> list[Notice]:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..data.dataset import Dataset
+from ..data.numbers import as_fraction
 from ..language import N_
 from ..models.decision import Decision
 from ..notices import Refusal
@@ -37,6 +38,14 @@ def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
     named = spec.loss if isinstance(spec.loss, dict) else losses_by_name(spec.loss, classes)
     table = [[named.get(true, {}).get(said, float(true != said)) for said in classes] for true in classes]
     return Decision(costs, np.array(table, float), spec.reject)
+
+
+def threshold_costs(first: str, second: str, level: float) -> dict[str, float]:
+    """The costs under which the first of two classes is predicted where its posterior is above this level."""
+    odds = as_fraction(level) / (1 - as_fraction(level))
+    if odds < 1:
+        return {first: float(1 / odds)}
+    return {second: float(odds)} if odds > 1 else {}
 
 
 def with_named_losses(spec: ModelSpec, dataset: Dataset) -> ModelSpec:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 from ..data.classes import as_number
 from ..data.dataset import Dataset, unknown_column
@@ -11,6 +12,7 @@ from .losses import classes_in_losses, with_losses_renamed, with_named_losses
 from .spec import ModelSpec, options_by
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 def matching(pattern: str, names: Sequence[str]) -> list[str]:
@@ -50,6 +52,21 @@ def remembered(function: Callable[[ModelSpec, Dataset], T]) -> Callable[[ModelSp
         if last is None or last[0] is not dataset.columns or last[1] is not dataset.classes:
             last = spec.memo[function] = dataset.columns, dataset.classes, function(spec, dataset)
         return last[2]
+
+    return with_memory
+
+
+def remembered_for_rows(function: Callable[Concatenate[Dataset, P], T]) -> Callable[Concatenate[Dataset, P], T]:
+    """For a result that depends on the rows too. It is kept for as long as the dataset is."""
+    results: WeakKeyDictionary[Dataset, dict[object, T]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def with_memory(dataset: Dataset, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        known = results.setdefault(dataset, {})
+        key = (*arguments, *keywords.items())
+        if key not in known:
+            known[key] = function(dataset, *arguments, **keywords)
+        return known[key]
 
     return with_memory
 

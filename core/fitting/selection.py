@@ -6,11 +6,13 @@ from ..arrays import Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..language import N_
-from ..models.naive_bayes import TEXT, NaiveBayes
+from ..models.naive_bayes import TEXT
 from ..models.options import Distribution
 from ..notices import Notice, Refusal
+from .gaps import gappy_columns
 from .naming import remembered, resolved
 from .spec import ModelSpec, options_by
+from .subjects import subject_column
 
 
 def suited_distributions(column: Column, spec: ModelSpec) -> list[Distribution]:
@@ -29,12 +31,30 @@ def distribution_of(column: Column, spec: ModelSpec) -> Distribution | None:
 
 
 def chosen_features(dataset: Dataset, spec: ModelSpec) -> list[int]:
-    """The positions of the columns that were asked for, or else of all that suit the model."""
-    return list(_chosen_features(spec, dataset))
+    """The positions of the columns that were asked for; or else of all that suit the model, but for the subject and
+    those with too many gaps.
+    """
+    if spec.features is not None or dataset.frame:
+        return list(_suited_columns(spec, dataset))
+    set_aside = set(_too_gappy(dataset, spec))
+    return [j for j in _measured_columns(dataset, spec) if j not in set_aside]
+
+
+def _measured_columns(dataset: Dataset, spec: ModelSpec) -> list[int]:
+    subject = subject_column(dataset, spec)
+    return [j for j in _suited_columns(spec, dataset) if j != subject]
+
+
+def _too_gappy(dataset: Dataset, spec: ModelSpec) -> tuple[int, ...]:
+    if spec.uses_incomplete_rows or all(block.finite for block in dataset.blocks):
+        return ()
+    spec = resolved(spec, dataset)
+    classes = tuple(k for k, name in enumerate(dataset.class_names) if spec.classes is None or name in spec.classes)
+    return gappy_columns(dataset, tuple(_measured_columns(dataset, spec)), classes)
 
 
 @remembered
-def _chosen_features(spec: ModelSpec, dataset: Dataset) -> list[int]:
+def _suited_columns(spec: ModelSpec, dataset: Dataset) -> list[int]:
     spec = resolved(spec, dataset)
     excluded = set(spec.exclude)
     if spec.features is not None:
@@ -50,21 +70,19 @@ def _chosen_features(spec: ModelSpec, dataset: Dataset) -> list[int]:
     ]
 
 
-def default_model(dataset: Dataset, spec: ModelSpec) -> ModelSpec:
-    """For when no model is named: naive Bayes if the only features are sentences."""
-    naive = resolved(spec.changed(model=NaiveBayes.name), dataset)
-    if naive.text and all(dataset.columns[j].name in naive.text for j in chosen_features(dataset, naive)):
-        return naive
-    return spec
-
-
 def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
     """Names the columns that the default choice of features passes over."""
     if spec.features is not None:
         return []
-    chosen, excluded = set(chosen_features(dataset, spec)), set(spec.exclude)
-    rest = [column for j, column in enumerate(dataset.columns) if j not in chosen and column.name not in excluded]
+    accounted_for = {*_suited_columns(spec, dataset), subject_column(dataset, spec)}
+    excluded = set(spec.exclude)
+    rest = [one for j, one in enumerate(dataset.columns) if j not in accounted_for and one.name not in excluded]
     notices = []
+    if names := [dataset.names[j] for j in _too_gappy(dataset, spec)]:
+        wording = N_(
+            "Left out because their gaps would cost a class most of its rows: {columns}. Naive Bayes can use them."
+        )
+        notices.append(Notice("gappy-column", wording, columns=names))
     if names := [column.name for column in rest if column.identifier]:
         wording = N_("Left out as identifiers: {columns}. Choose them as features (--features) to include them.")
         notices.append(Notice("identifier", wording, columns=names))
@@ -110,9 +128,12 @@ def only_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
 
 
 def for_inputs(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
-    """The columns that the settings choose, and settings that name no others."""
+    """The columns that the settings choose, then any subject; and settings that name those and no others."""
     spec = naming_only_inputs(dataset, spec)
-    return dataset.select(dataset.positions(spec.features or ())), spec
+    names = list(spec.features or ())
+    if spec.group and spec.group not in names:
+        names.append(spec.group)
+    return dataset.select(dataset.positions(names)), spec
 
 
 def naming_only_inputs(dataset: Dataset, spec: ModelSpec) -> ModelSpec:
@@ -123,7 +144,9 @@ def naming_only_inputs(dataset: Dataset, spec: ModelSpec) -> ModelSpec:
         value = getattr(spec, option.name)
         kept = [name for name in value if name in names]
         changes[option.name] = {name: value[name] for name in kept} if isinstance(value, dict) else kept
-    return spec.changed(features=inputs, exclude=(), **changes)
+    subject = subject_column(dataset, spec)
+    group = False if subject is None else dataset.names[subject]
+    return spec.changed(features=inputs, exclude=(), group=group, **changes)
 
 
 def idle_options(dataset: Dataset, spec: ModelSpec) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ..caching import cached_property
 from ..language import N_
@@ -20,7 +20,9 @@ from .validation import checked, names, unknown_choice
 T = TypeVar("T", bound=type)
 
 # The settings that are no model's option
-SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed", "stepwise", "positive")
+SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed", "stepwise", "positive", "group")
+# Giving any of these names the model, so a table does not choose one for itself
+NAMING = frozenset({"model", "covariance", "shared", "pooling", "shrinkage", "by_hand"})
 TUNED_MODEL = N_("Tuned model")
 _COMPATIBLE = {"categorical", "bins"}  # a column that is cut into bins is categorical too
 
@@ -54,6 +56,7 @@ class ModelSpec:
     fixed: tuple[str, ...] | None = None  # with `tune`: those that count as given even at their defaults
     stepwise: bool = False  # whether the fit selects among the features
     positive: str | None = None  # the class that z, w, b, the threshold and the ROC curve are of; None: the first
+    group: str | Literal[False] | None = None  # the column of subjects; False: there is none; None: look for one
     extra: dict[str, Any] = field(default_factory=dict)  # the options of models from outside the package
 
     def __init__(self, *positional: Any, **settings: Any) -> None:
@@ -61,7 +64,10 @@ class ModelSpec:
             raise TypeError("ModelSpec() got too many arguments, or one of them twice")
         given = {**settings.pop("extra", {}), **dict(zip(_POSITIONAL, positional, strict=False)), **settings}
         values: dict[str, Any] = {name: copy(default) for name, default in _DEFAULTS.items()}
+        # The settings that were given, even at their defaults. It is no field, so it plays no part in equality.
+        values["keywords"] = frozenset(name for name, value in given.items() if _counts_as_given(name, value))
         values["model"] = given.pop("model", "gaussian")
+        values["group"] = _checked_group(given.pop("group", None))
         for name in ("features", "classes"):
             chosen = given.pop(name, None)
             values[name] = None if chosen is None else names(chosen)
@@ -128,7 +134,14 @@ class ModelSpec:
         given = self.given | settings
         if self.tune and "fixed" not in settings:
             given["fixed"] = (*(self.fixed or ()), *_fixed_by(settings))
-        return ModelSpec(**given)
+        spec = ModelSpec(**given)
+        vars(spec)["keywords"] = spec.keywords | self.keywords
+        return spec
+
+    @property
+    def names_model(self) -> bool:
+        """Whether the model or a setting of the Gaussian was given, even at its default."""
+        return not self.keywords.isdisjoint(NAMING)
 
     @property
     def classifier(self) -> type[Classifier]:
@@ -146,13 +159,15 @@ class ModelSpec:
 
     @cached_property
     def effective(self) -> ModelSpec:
-        """The settings with every switch decided, and those that have no effect back at their defaults."""
+        """The settings with the model named, every switch decided, and those without effect back at their defaults."""
         kept = {*SELECTIONS, *self.options}
         settings = {name: value for name, value in self.given.items() if name in kept}
         for name, option in self.options.items():
             if isinstance(option, Switch):
                 settings.setdefault(name, option.usual)
-        return self if settings == self.given else ModelSpec(**settings)
+        if settings == self.given and self.names_model:
+            return self
+        return ModelSpec(**{"model": self.model} | settings)
 
     @cached_property
     def tuned(self) -> tuple[Number, ...]:
@@ -187,7 +202,7 @@ class ModelSpec:
         return {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _DEFAULTS}  # without what is cached
+        return {name: getattr(self, name) for name in (*_DEFAULTS, "keywords")}  # without what is cached
 
 
 def uses_em(spec: ModelSpec) -> bool:
@@ -208,6 +223,21 @@ def _fixed_by(settings: Mapping[str, object]) -> tuple[str, ...]:
     """The smoothing options that these settings give, either directly or by a switch."""
     given = {name for name, value in settings.items() if value is not None}
     return tuple(o.name for o in smoothing_options() if o.name in given or (o.outranks and o.outranks.name in given))
+
+
+def _counts_as_given(name: str, value: object) -> bool:
+    """Not if it only says that a setting is off, as in `tune=False`."""
+    if isinstance(value, dict):
+        return bool(value)
+    return value is not None and not (value is False and _DEFAULTS.get(name) is False)
+
+
+def _checked_group(group: object) -> str | Literal[False] | None:
+    if group is None or group is False:
+        return group
+    if group is True or not isinstance(group, str | int):
+        raise Refusal("bad-setting", N_("group takes the name of the column of subjects, or False if there is none."))
+    return str(group)
 
 
 def _checked_fixed(fixed: Any) -> tuple[str, ...]:

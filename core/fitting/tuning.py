@@ -3,12 +3,14 @@
 Every combination of the options' candidates gets a Brier score, the mean over held-out rows of
 
     Σ_k (P(C_k | x) − [the class is k])²
+
+The lowest wins. But with fewer than 2D rows the scores are noisy, so the strongest shrinkage wins among those that are
+within one standard error of the lowest.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING
@@ -20,7 +22,7 @@ from ..data.dataset import Dataset
 from ..models.options import Number
 from ..notices import Refusal
 from ..progress import tracked
-from .folds import stratified_folds
+from .folds import INNER_FOLDS, INNER_SEED, groups_of, rows_of_folds
 from .selection import for_inputs, only_chosen_classes
 from .spec import ModelSpec
 
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 
     Fit = Callable[[Dataset, ModelSpec], Model]
 
-FOLDS, SEED = 5, 0
+FOLDS = INNER_FOLDS
 WORST = 2.0  # the score of a row that one candidate cannot answer, though another can
 
 Values = Mapping[str, float]  # by the option's name
@@ -39,6 +41,7 @@ Values = Mapping[str, float]  # by the option's name
 class Trial:
     settings: Values
     brier: float
+    standard_error: float  # of that mean, over the rows
 
 
 @dataclass(frozen=True)
@@ -47,16 +50,22 @@ class Tuning:
     trials: tuple[Trial, ...]  # those that could be fitted, in the order of the candidates
 
 
-def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[Trial, ...]:
-    """None at all if no tuned setting makes a difference, or if the rows are too few to hold any out."""
+def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[tuple[Trial, ...], list[Trial]]:
+    """The trials in the order of the candidates, and in the order of preference.
+
+    There are none if no tuned setting makes a difference, or if the rows are too few to hold any out.
+    """
     dataset, untuned = for_inputs(only_chosen_classes(dataset, spec), spec.changed(tune=False, by_hand={}))
-    folds = stratified_folds(dataset.labels, FOLDS, SEED)
-    held_out = [rows for fold in range(FOLDS) if len(rows := np.flatnonzero(folds == fold))]
+    groups = groups_of(dataset, untuned)
+    held_out = rows_of_folds(groups.folds(FOLDS, INNER_SEED))
     if not (held_out and spec.tuned):
-        return ()
+        return (), []
+    wide = _is_wide(dataset, untuned, spec.tuned, fit)
 
     def losses(held: Integers, grid: Sequence[Values]) -> list[Floats | None]:
-        training, rows, truth = dataset.without(held), dataset.rows(held), dataset.labels[held]
+        training = dataset.without(groups.whole(held))
+        rows = dataset.rows(held)
+        truth = dataset.labels[held]
         found: list[Floats | None] = []
         for values in tracked(grid):
             try:
@@ -76,36 +85,74 @@ def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[Trial, ...]
 
     options = [option for option in spec.tuned if matters(option)]
     if not options:
-        return ()
-    wide = any(option.least_if_wide for option in options) and _is_wide(dataset, untuned, options, fit)
+        return (), []
     tried = [[value for value in o.candidates if not wide or value >= o.least_if_wide] for o in options]
     grid = [{option.name: value for option, value in zip(options, values, strict=True)} for values in product(*tried)]
-    scores = _mean_losses([losses(held, grid) for held in tracked(held_out)], len(grid))
-    return tuple(Trial(values, score) for values, score in zip(grid, scores.tolist(), strict=True) if score < np.inf)
+    means, standard_errors = _mean_losses([losses(held, grid) for held in tracked(held_out)], len(grid))
+    scores = zip(grid, means.tolist(), standard_errors.tolist(), strict=True)
+    trials = tuple(Trial(values, mean, error) for values, mean, error in scores if mean < np.inf)
+    strengths = [option.name for option in options if wide and option.least_if_wide]
+    return trials, _by_preference(trials, strengths)
+
+
+def _by_preference(trials: Sequence[Trial], strengths: Sequence[str]) -> list[Trial]:
+    """Within one standard error of the lowest score, the largest values of these settings come first."""
+    by_score = sorted(trials, key=lambda trial: trial.brier)
+    if not (by_score and strengths):
+        return by_score
+    limit = by_score[0].brier + by_score[0].standard_error
+    close = [trial for trial in by_score if trial.brier <= limit]
+    close.sort(key=lambda trial: [-trial.settings[name] for name in strengths])
+    return close + by_score[len(close) :]
 
 
 def _squared_errors(model: Model, rows: Floats, truth: Integers, classes: Sequence[str]) -> Floats:
     """(n,): NaN where a row gets no answer."""
     errors = np.zeros((len(rows), len(classes)))
-    errors[:, [classes.index(name) for name in model.classes]] = model.posterior(rows)  # a fold may lack a rare class
+    positions = [classes.index(name) for name in model.classes]  # a fold may lack a rare class
+    errors[:, positions] = model.outputs_of(rows)
     errors[np.arange(len(rows)), truth] -= 1
     return np.square(errors).sum(axis=1)
 
 
-def _mean_losses(by_fold: Sequence[Sequence[Floats | None]], candidates: int) -> Floats:
-    """Infinite for a candidate that fails in a fold. A fold or a row on which all of them fail does not count."""
-    totals, rows = np.zeros(candidates), 0
+def _mean_losses(by_fold: Sequence[Sequence[Floats | None]], candidates: int) -> tuple[Floats, Floats]:
+    """Each candidate's mean and its standard error. The mean is infinite for one that fails in a fold.
+
+    A fold or a row on which all of them fail does not count.
+    """
+    totals = np.zeros(candidates)
+    squares = np.zeros(candidates)
+    rows = 0
     for losses in by_fold:
-        if fitted := [loss for loss in losses if loss is not None]:
-            counted = ~np.isnan(fitted).all(axis=0)
-            totals += [np.inf if loss is None else np.nan_to_num(loss[counted], nan=WORST).sum() for loss in losses]
-            rows += int(counted.sum())
-    return totals / rows if rows else np.full(candidates, np.inf)
+        fitted = [loss for loss in losses if loss is not None]
+        if not fitted:
+            continue
+        counted = ~np.isnan(fitted).all(axis=0)
+        rows += int(counted.sum())
+        for at, loss in enumerate(losses):
+            if loss is None:
+                totals[at] = np.inf
+            else:
+                charged = np.nan_to_num(loss[counted], nan=WORST)
+                totals[at] += charged.sum()
+                squares[at] += np.square(charged).sum()
+    if not rows:
+        return np.full(candidates, np.inf), squares
+    means = totals / rows
+    variances = np.maximum(squares - rows * means**2, 0) / max(rows - 1, 1)
+    return means, np.sqrt(variances / rows)
 
 
 def _is_wide(dataset: Dataset, spec: ModelSpec, options: Sequence[Number], fit: Fit) -> bool:
-    """Whether there are fewer than 2D rows. Only a fit knows D, since columns may be coded or derived."""
-    with suppress(Refusal):
-        model = fit(dataset, spec.changed(**{o.name: max(o.candidates) for o in options if o.least_if_wide}))
-        return sum(model.counts) < 2 * len(model.features)
-    return False
+    """Whether there are fewer than 2D rows. Only a fit knows D, since columns may be coded or derived.
+
+    If the rows are too many for the model, that fit says so before any trial is run.
+    """
+    strongest = {option.name: max(option.candidates) for option in options if option.least_if_wide}
+    try:
+        model = fit(dataset, spec.changed(**strongest))
+    except Refusal as refusal:
+        if refusal.notice.code == "too-many-rows":
+            raise
+        return False
+    return sum(model.counts) < 2 * len(model.features)

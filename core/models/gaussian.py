@@ -96,8 +96,8 @@ SHRINKAGE = Number(
     slider=(0, 1),
     advanced=True,
     applies=lambda spec: spec.covariance == "full",
-    candidates=(0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1),
-    least_if_wide=0.25,
+    candidates=(0, 0.0001, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1),
+    least_if_wide=0.0001,
 )
 DIMENSIONS = Number(
     "dimensions",

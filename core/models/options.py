@@ -51,7 +51,7 @@ class Number(Option):
     initial: float = 1.0  # with `by`: where the number of a class or column starts
     slider: tuple[float, float] | None = None  # the ends of its slider, which is logarithmic unless it starts at 0
     candidates: tuple[float, ...] = ()  # for a smoothing setting: the values that tuning tries
-    least_if_wide: float = 0.0  # with fewer than 2D rows, tuning tries no value under this
+    least_if_wide: float = 0.0  # with fewer than 2D rows, tuning tries no value under this, and prefers large ones
     outranks: Switch | None = None  # a switch that stands for its two ends, and decides it while it is None
 
     @property

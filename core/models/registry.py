@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from .classifier import Classifier
 from .coded_regression import CodedRegression
-from .decision import COSTS, LOSS, REJECT
+from .decision import COSTS, LOSS, REJECT, SENSITIVITY
 from .derived import DERIVED
 from .gaussian import Gaussian
 from .kernel import Kernel
@@ -37,13 +37,13 @@ def _declared_by(models: tuple[type[Classifier], ...]) -> Mapping[str, Option]:
     for model in models:
         for option in model.options:
             found.setdefault(option.name, option)
-    return found | {option.name: option for option in (LOSS, REJECT, *DERIVED)}
+    return found | {option.name: option for option in (LOSS, REJECT, SENSITIVITY, *DERIVED)}
 
 
 def options_of(model: type[Classifier]) -> list[Option]:
     names = model.settings | {"alpha"} if "priors" in model.settings else model.settings
     own = {option.name for option in model.options}
     if COSTS.name in names | own:  # whatever can weigh its posteriors by costs can do so by losses
-        names |= {LOSS.name, REJECT.name}
+        names |= {LOSS.name, REJECT.name, SENSITIVITY.name}
     names -= own
     return [*model.options, *(option for name, option in declared_options().items() if name in names), *DERIVED]

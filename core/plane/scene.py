@@ -13,7 +13,7 @@ from ..caching import cached_property
 from ..content.charts import Chart
 from ..data.dataset import Dataset
 from ..document import Bounds, Layer, View
-from ..fitting.folds import NO_FOLD
+from ..fitting.folds import NO_FOLD, groups_of
 from ..fitting.selection import chosen_labels
 from ..language import _
 from ..notices import Notice, Refusal
@@ -267,12 +267,11 @@ class Scene:
         if not self.shows("test") or not self.analysis.decides:
             return None
         if scheme.kind == "holdout":
-            from ..evaluation.cross_validation import assign_folds
-
-            source, plane, labels = document.dataset, self.plane, chosen_labels(document.dataset, document.spec)
-            if np.bincount(labels + 1)[1:].max() < 2:  # no class has a row to spare
+            source, plane = document.dataset, self.plane
+            folds = groups_of(source, document.spec.effective).holdout(scheme.share, scheme.seed)
+            rows = np.flatnonzero(folds != NO_FOLD)
+            if not len(rows):
                 return None
-            rows = np.flatnonzero(assign_folds(labels, scheme) != NO_FOLD)
         elif document.test is not None and (found := self.plane.within(document.test)):
             source, plane, rows = document.test, found, np.arange(len(document.test))
         else:

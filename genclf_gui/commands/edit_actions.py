@@ -26,7 +26,7 @@ from core.edits.data import (
     rename_class,
 )
 from core.edits.problem_samples import with_samples
-from core.edits.settings import set_spec, use_features
+from core.edits.settings import set_spec, use_all_features, use_features
 from core.language import _
 from core.notices import said
 from core.plane.probing import probe_of_row
@@ -114,7 +114,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     edit(
         "all-features",
         _("Use all"),
-        lambda d: use_features(d, {c.name for c in d.dataset.columns if not (c.identifier or c.stray)}),
+        use_all_features,
         unless=partial(no_data, session),
     )
     edit(

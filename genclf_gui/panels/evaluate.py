@@ -123,7 +123,6 @@ class EvaluatePanel(Panel):
         self._result = result
         self._state.clear()
         self._text.show_results(result.results, self.session.document.dataset.classes)
-        self._positive.show_curve(result.curve)
         self._adopt.setVisible(result.best is not None)
         current = result.best == self.session.document.spec.common_name
         enable_unless(self._adopt, _("This is already the current model.") if current else "")

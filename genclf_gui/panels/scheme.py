@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from core.edits.settings import set_subject
+from core.fitting.subjects import subject_column
 from core.language import _
 
 from ..context import SessionView, WindowContext
@@ -32,7 +34,13 @@ class SchemeControls(SessionView):
         counts = ((self._folds, {"folds"}), (self._held_out, {"holdout"}), (self._seed, {"folds", "holdout"}))
         self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
         self._parts[action_button(context.actions["test-file"])] = {"test"}
-        self.setLayout(column(row(label(_("Judge on")), self._kind), row(*self._parts, None, spacing=12)))
+        self._subject = Choice(_("Subject"), {}, self._name_subject)
+        self._subject.setObjectName("subject")
+        self._subject.setToolTip(_("Rows with the same value in this column are held out together"))
+        self._subject_row = boxed(row(label(_("Subject")), self._subject))
+        self.setLayout(
+            column(row(label(_("Judge on")), self._kind), row(*self._parts, None, spacing=12), self._subject_row)
+        )
 
     def refresh(self) -> None:
         scheme = self.session.view.scheme
@@ -42,6 +50,19 @@ class SchemeControls(SessionView):
         self._seed.show_value(scheme.seed)
         for part, kinds in self._parts.items():
             part.setVisible(scheme.kind in kinds)
+        self._show_subject()
+
+    def _show_subject(self) -> None:
+        dataset = self.session.document.dataset
+        holds_out = self.session.view.scheme.kind not in ("test", "train")
+        self._subject_row.setVisible(holds_out and not dataset.frame and len(dataset.columns) > 1)
+        titles: dict[str | bool, str] = {False: _("None: rows are independent")}
+        self._subject.set_options(titles | {name: name for name in dataset.names})
+        subject = subject_column(dataset, self.session.document.spec)
+        self._subject.show_value(False if subject is None else dataset.names[subject])
+
+    def _name_subject(self, name: str | bool) -> None:
+        self.session.apply(_("Name the subject"), lambda document: set_subject(document, name))
 
     def _set(self, **changes: Any) -> None:
         self.session.set_view(scheme=replace(self.session.view.scheme, **changes))

@@ -17,6 +17,7 @@ from core.edits.settings import column_setting, set_column_choice, set_column_se
 from core.fitting.naming import resolved
 from core.fitting.selection import distribution_of, suited_distributions
 from core.fitting.spec import ModelSpec
+from core.fitting.subjects import subject_column
 from core.language import _
 from core.models import options
 from core.models.options import Distribution
@@ -94,18 +95,20 @@ class FeatureList(SessionView):
         columns, spec = document.dataset.columns, self._spec
         modelless = self.session.analysis.model is None
         passed_over = inputs - set(self.session.analysis.inputs)
-        if (columns, spec, passed_over) == self._shown:
+        if (columns, spec, inputs, passed_over) == self._shown:
             if modelless != self._modelless:  # a threshold that was left to the fit is known only now
                 self._modelless = modelless
                 self._show_details()
             return
-        self._shown, self._modelless = (columns, spec, passed_over), modelless
+        self._shown, self._modelless = (columns, spec, inputs, passed_over), modelless
+        subject = subject_column(document.dataset, spec)
+        remarks = {subject: _("subject")} | dict.fromkeys(passed_over, _("not kept"))
         with QSignalBlocker(self._list):
             self._list.set_length(len(columns))
             for j, (item, feature) in enumerate(zip(self._list.rows, columns, strict=True)):
                 item.setText(0, feature.name)
                 item.setToolTip(0, tip(feature.name))
-                item.setText(1, _("not kept") if j in passed_over else _described(feature, spec))
+                item.setText(1, remarks.get(j) or _described(feature, spec))
                 item.setForeground(1, QColor(self.theme.muted))
                 set_check_state(item, j in inputs)
             if spec.classifier.distributions and not self._list.selectedItems():

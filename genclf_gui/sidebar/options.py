@@ -16,7 +16,7 @@ from core.fitting.losses import gives_losses
 from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models import options
-from core.models.decision import COSTS
+from core.models.decision import COSTS, SENSITIVITY
 from core.models.gaussian import DIMENSIONS
 from core.models.priors import PRIORS
 
@@ -145,4 +145,5 @@ _OWN_CONTROLS: dict[str, Callable[[options.Option, WindowContext], list[OptionRo
     PRIORS.name: _priors,
     COSTS.name: _costs,
     DIMENSIONS.name: _dimensions,
+    SENSITIVITY.name: lambda option, context: [],  # it is beside the errors, in the Evaluate tab
 }

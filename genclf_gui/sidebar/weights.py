@@ -182,7 +182,8 @@ class Costs(SessionView):
         elif len(names) == 2:
             self._pair = (names[1], names[0]) if document.spec.positive == names[1] else (names[0], names[1])
             self._rule.setText(_("Predict {name} if its posterior is above").format(name=self._pair[0][:20]))
-            self._threshold.show_number(threshold(document.spec, *self._pair))
+            in_force = model.spec if model and document.spec.sensitivity else document.spec
+            self._threshold.show_number(threshold(in_force, *self._pair))
         set_checked(self._each, self._each.isChecked() or bool(document.spec.costs))
         self._each.setVisible(len(names) > 2 and simple)
         self._fields.setVisible(len(names) > 2 and simple and self._each.isChecked())

@@ -12,7 +12,7 @@ from core.analysis import analyse
 from core.document import Document, Scheme
 from core.edits.settings import set_spec, start_tuning, stop_tuning
 from core.evaluation.cross_validation import assign_folds
-from core.files.formats.settings import restored_settings, saved_settings, settings_version
+from core.files.formats.settings import restored_settings, saved_settings
 from core.files.model_file import model_json
 from core.fitting.spec import variants
 from core.fitting.suited import suited_variants
@@ -53,7 +53,6 @@ def test_a_setting_that_is_given_is_not_tuned_even_at_its_default(given, left):
     edited = set_spec(Document(DATA), tune=True, **given).spec
     for same in (spec, edited, spec.changed(estimator="ml"), restored_settings(saved_settings(spec)), replace(spec)):
         assert tuned(same) == left
-    assert settings_version(spec) == 2
 
 
 def test_with_under_twice_as_many_rows_as_features_no_shrinkage_under_a_quarter_is_tried():

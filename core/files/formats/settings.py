@@ -35,7 +35,6 @@ class _Version1(Struct):
     by_hand: dict[str, SavedGaussian] = {}
 
 
-_LATER_MODELS = ("mixture", "kernel")
 _VERSION_1 = _Version1.__struct_fields__
 
 
@@ -43,11 +42,6 @@ def saved_settings(spec: ModelSpec) -> SavedSettings:
     saved = {name: getattr(spec, name) for name in _VERSION_1} | spec.given
     saved["by_hand"] = {name: SavedGaussian(given.mean, given.covariance) for name, given in spec.by_hand.items()}
     return saved
-
-
-def settings_version(spec: ModelSpec) -> int:
-    """Version 1 would pass over an option that it does not know, and so fit another model."""
-    return 1 if set(spec.given) <= set(_VERSION_1) and spec.model not in _LATER_MODELS else 2
 
 
 def restored_settings(saved: SavedSettings) -> ModelSpec:

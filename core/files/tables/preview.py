@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from ...data.dataset import Column, Dataset
 from ...document import Document, View
 from ...edits.settings import suited_spec
-from ...evaluation.predictions import answer_notices, predict_rows
+from ...evaluation.cross_validation import predict_test
+from ...evaluation.predictions import answer_notices
 from ...fitting.model import Model
 from ...fitting.selection import check_usable
 from ...fitting.spec import ModelSpec
@@ -127,5 +128,6 @@ def second_preview(path: PathLike, model: Model, reading: Reading, training: Dat
         test, notices = as_test(table, model, training)
     except Refusal as refusal:
         return replace(found, problem=refusal.notice)
-    said = answer_notices(model, test, predict_rows(model, test, training=False))
+    answered = predict_test(model, training, test)
+    said = (*answer_notices(model, test, answered), *answered.remarks)
     return replace(found, test=test, read=tuple(notices), notices=(*notices, *said))

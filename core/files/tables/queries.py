@@ -122,10 +122,6 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
     if unknown and model.spec.classes is None:
         wording = N_("The model has no class {names}, so those rows are not judged.")
         notices.append(Notice("unknown-class", wording, names=unknown))
-    own = training.select(training.positions(model.inputs))
-    if len(table.sheets) > 1 and len(own) == len(table) and np.array_equal(own.values, query.rows, equal_nan=True):
-        wording = N_("Sheet {sheet} holds the training rows, so it is no test. Choose another sheet (--test-sheet).")
-        notices.append(Notice("test-is-training", wording, sheet=table.reading.sheet))
     return Dataset(tuple(columns), training.classes, split(np.hstack(parts), labels), label=model.label), notices
 
 

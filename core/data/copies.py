@@ -1,0 +1,44 @@
+"""Finds rows that equal each other in every feature, within a table or between two."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Integers
+from .dataset import Dataset
+
+FEWEST_MEASURED = 3
+
+
+def are_measured(dataset: Dataset, columns: Sequence[int]) -> bool:
+    """Whether three or more of these columns are not whole numbers, so that equal rows can hardly be chance."""
+    if len(columns) < FEWEST_MEASURED:
+        return False
+    fractional = np.zeros(len(columns), bool)
+    for block in dataset.blocks:
+        fractional |= (block.values.take(columns, axis=1) % 1 > 0).any(axis=0)
+        if fractional.sum() >= FEWEST_MEASURED:
+            return True
+    return False
+
+
+def copy_groups(dataset: Dataset, columns: Sequence[int]) -> Integers:
+    """(N,): a number from 0 that equal rows share."""
+    _hashes, groups = np.unique(row_hashes(dataset, columns), return_inverse=True)
+    return groups
+
+
+def row_hashes(dataset: Dataset, columns: Sequence[int]) -> NDArray[np.uint64]:
+    """(N,): 64 bits that are the same for equal rows. Comparing these is far quicker than sorting the rows."""
+    multipliers = np.random.default_rng(0).integers(2**64, size=len(columns), dtype=np.uint64) | np.uint64(1)
+    hashes = [np.empty(0, np.uint64)]
+    for block in dataset.batches():
+        values = block.values.take(columns, axis=1) + 0.0  # −0 becomes 0
+        values[np.isnan(values)] = np.nan  # one of NaN's many bit patterns
+        bits = values.view(np.uint64)
+        bits ^= bits >> np.uint64(32)  # a short number has only high bits, which a product would push out
+        hashes.append(bits @ multipliers)
+    return np.concatenate(hashes)
