@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import inspect
-import warnings
-from collections.abc import Mapping
-from dataclasses import MISSING, fields
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -22,50 +20,48 @@ except ImportError as error:
         "pip install 'genclf[sklearn]', or pip install --upgrade scikit-learn"
     ) from error
 
-from . import Dataset, ModelSpec, NoticeWarning, fit
+from . import Dataset, Model, ModelSpec
 
 if TYPE_CHECKING:
     from core.api import estimator
-    from core.fitting.losses import DECLINED_NAME, losses_by_name
-    from core.models.decision import DECLINED, NO_ANSWER
+    from core.fitting.losses import DECLINED_NAME
+    from core.models.decision import DECLINED
 else:
     from ._core.api import estimator
-    from ._core.fitting.losses import DECLINED_NAME, losses_by_name
-    from ._core.models.decision import DECLINED, NO_ANSWER
+    from ._core.fitting.losses import DECLINED_NAME
+    from ._core.models.decision import DECLINED
 
-# scikit-learn allows no dictionary as a default, so None stands for an empty one.
-_DEFAULTS = {
-    field.name: None if field.default is MISSING or isinstance(field.default, Mapping) else field.default
-    for field in fields(ModelSpec)
-}
-# It also takes any estimator with an attribute `transform` for a transformer, so that parameter has a private one.
+_PARAMETERS = [field.name for field in fields(ModelSpec)]
+# scikit-learn takes any estimator with an attribute `transform` for a transformer, so that parameter has a private one.
 _ATTRIBUTES = {"transform": "_transform"}
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Any of genclf's models. Its parameters are the fields of `ModelSpec`.
+    """Any of genclf's models. Its parameters are the fields of `ModelSpec`; None means that one is not given.
 
     The options of a model from outside the package go in `extra`, as in `extra={"width": 2}`.
 
-    X may have text columns and gaps, and a row whose y is missing is not trained on. After `fit`, `model_` is the
-    `genclf.Model`, and `classes_` has the classes in sorted order, which is that of `predict_proba`'s columns
-    and of the rows and columns of `loss`.
+    X may have text columns, and gaps if the model is generative. A row whose y is missing is not trained on. After
+    `fit`, `model_` is the `genclf.Model`, and `classes_` has the classes in sorted order, which is that of
+    `predict_proba`'s columns, of `priors` and `costs` if they are arrays, and of the rows and columns of `loss`.
     """
 
-    def __init__(self, model: str = ModelSpec().model, **settings: Any) -> None:
-        if unknown := [name for name in settings if name not in _DEFAULTS]:
-            raise TypeError(f"Classifier has no parameter {unknown[0]!r}. Choose from {', '.join(_DEFAULTS)}.")
-        for name, value in {**_DEFAULTS, "model": model, **settings}.items():
-            setattr(self, name, value)
+    def __init__(self, model: str | None = None, **settings: Any) -> None:
+        unknown = [name for name in settings if name not in _PARAMETERS]
+        if unknown:
+            raise TypeError(f"Classifier has no parameter {unknown[0]!r}. Choose from {', '.join(_PARAMETERS)}.")
+        settings["model"] = model
+        for name in _PARAMETERS:
+            setattr(self, name, settings.get(name))
 
     # scikit-learn and help() read the parameters from this signature.
     __init__.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [
             inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD),
-            inspect.Parameter("model", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=_DEFAULTS["model"]),
+            inspect.Parameter("model", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None),
             *(
-                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
-                for name, default in _DEFAULTS.items()
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+                for name in _PARAMETERS
                 if name != "model"
             ),
         ]
@@ -75,18 +71,19 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         super().__setattr__(_ATTRIBUTES.get(name, name), value)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, _ATTRIBUTES.get(name, name)) for name in sorted(_DEFAULTS)}
+        return {name: getattr(self, _ATTRIBUTES.get(name, name)) for name in sorted(_PARAMETERS)}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.string = True
+        tags.input_tags.allow_nan = estimator.declared_model(self.model).generative
         tags.classifier_tags.poor_score = not self._gives_probabilities()  # least squares masks a middle class
         return tags
 
     def _gives_probabilities(self) -> bool:
         if hasattr(self, "model_"):
             return self.model_.probabilistic
-        return estimator.is_probabilistic(self.model)
+        return estimator.declared_model(self.model).output == "posterior"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         table = self._checked(X, fitting=True)
@@ -97,29 +94,18 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         assert_all_finite(known, input_name="y")
         check_classification_targets(known)
         data = Dataset.from_arrays(table, labels)
-        changed = {name: value for name, value in self.get_params(deep=False).items() if value is not _DEFAULTS[name]}
-        if (loss := ModelSpec(loss=changed.get("loss")).loss) and isinstance(loss, tuple):
-            names = [name for _, name in sorted(zip(data.originals or data.class_names, data.class_names, strict=True))]
-            changed["loss"] = losses_by_name(loss, names)
-        self.model_ = fit(data, ModelSpec(**{"fixed": None} | changed))  # a parameter at its default is tuned
+        self.model_ = estimator.fitted(data, self.get_params())
         self._names = data.names
         self.classes_, self._order = estimator.sorted_classes(self.model_, known.dtype)
-        for notice in self.model_.notices:
-            if notice.code in ("text-column", "identifier"):  # scikit-learn's users expect every column to count
-                warnings.warn(NoticeWarning(notice), stacklevel=2)
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """(N,): each row's class. A row that the model cannot answer gets the commonest class, with a warning.
+        """(N,): each row's class. A row that the model cannot answer raises a `ValueError`.
 
         With `reject`, a declined row gets "(reject)", and `score` counts it as not right.
         """
-        rows = self._rows(X)
-        chosen = self.model_.choose(rows)
-        unanswered = chosen == NO_ANSWER
-        if unanswered.any():
-            warnings.warn(NoticeWarning(estimator.fallback_notice(int(unanswered.sum()))), stacklevel=2)
-            chosen = np.where(unanswered, np.argmax(self.model_.counts), chosen)
+        table = self._query(X)
+        chosen = estimator.answers(self.model_, table, Model.choices_of)
         declined = chosen == DECLINED
         answers = self.classes_[np.argsort(self._order)[np.where(declined, 0, chosen)]]
         return np.where(declined, DECLINED_NAME, answers.astype(object)) if declined.any() else answers
@@ -139,21 +125,16 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: ArrayLike) -> NDArray[Any]:
-        """(N, K): the posterior. A row that the model cannot answer gets the classes' shares, with a warning."""
-        rows = self._rows(X)
-        posterior = self.model_.posterior(rows)
-        unanswered = np.isnan(posterior).any(axis=1)
-        if unanswered.any():
-            warnings.warn(NoticeWarning(estimator.fallback_notice(int(unanswered.sum()))), stacklevel=2)
-            posterior[unanswered] = np.divide(self.model_.counts, sum(self.model_.counts))
-        return posterior[:, self._order]
+        """(N, K): the posterior. A row that the model cannot answer raises a `ValueError`."""
+        table = self._query(X)
+        return estimator.answers(self.model_, table, Model.outputs_of)[:, self._order]
 
-    def _rows(self, X: ArrayLike) -> NDArray[Any]:
+    def _query(self, X: ArrayLike) -> Any:
         """X in the columns of the model, which may use only some."""
         check_is_fitted(self, "model_")
         table = self._checked(X, fitting=False)
         validate_data(self, X, reset=False, skip_check_array=True)
-        return estimator.input_rows(self.model_, table, self._names)
+        return estimator.input_table(self.model_, table, self._names)
 
     def _checked(self, X: Any, fitting: bool) -> Any:
         """X after scikit-learn's checks of its shape. A frame stays a frame, so that its columns keep their types."""

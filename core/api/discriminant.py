@@ -20,6 +20,7 @@ from ..statistics.rows import scores
 from ..warning import warn
 from .arguments import check_type
 from .display import notebook_html
+from .fitting import unused_notices
 
 
 class StatisticsResult(dict[str, Any]):
@@ -53,6 +54,7 @@ def statistics(data: Dataset, spec: ModelSpec | None = None) -> StatisticsResult
     check_type("data", data, Dataset)
     spec = ModelSpec() if spec is None else spec
     check_type("spec", spec, ModelSpec)
-    analysis = Analysis(Document(data, spec), fit(data, spec))
-    warn(statistics_of(analysis).notices)
+    model = fit(data, spec)
+    analysis = Analysis(Document(data, spec), model)
+    warn([*unused_notices(data, spec, model), *statistics_of(analysis).notices])
     return StatisticsResult(analysis)

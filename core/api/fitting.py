@@ -18,6 +18,7 @@ _REMARKS = {
     "flat-class",
     "priors-scaled",
     "separable",
+    "small-class",
     "small-component",
     "subject",
     "threshold",
@@ -33,21 +34,21 @@ def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_
     With `lone_class`, a generative model accepts a single class: it has a density, if nothing to decide.
     """
     model = fit_quietly(dataset, spec, lone_class=lone_class)
-    notices = [notice for notice in model.notices if notice.code not in _REMARKS]
-    if isinstance(dataset, Dataset):
-        notices += _unused(dataset, spec or model.spec, model)
-    warn(notices)
+    warn(unused_notices(dataset, spec or ModelSpec(), model))
     return model
 
 
-def _unused(dataset: Dataset, spec: ModelSpec, model: Model) -> list[Notice]:
-    """Rows without a class, and settings that mean nothing to the model."""
-    notices = []
+def unused_notices(dataset: Dataset | GivenProblem, spec: ModelSpec, model: Model) -> list[Notice]:
+    """The columns, rows and settings that the fit of `spec` did not use."""
+    notices = [notice for notice in model.notices if notice.code not in _REMARKS]
+    if isinstance(dataset, GivenProblem):
+        return notices
     unlabelled = len(dataset) - int(dataset.counts.sum())
     if unlabelled and not model.spec.unlabelled:
         wording = N_("Rows without a class, which are predicted but not trained on: {count}.")
         notices.append(Notice("unlabelled-rows", wording, count=unlabelled))
-    idle = [name for name in spec.given if name not in spec.effective.given]
+    chosen = spec.changed(model=model.spec.model)
+    idle = [name for name in chosen.given if name not in chosen.effective.given]
     if idle:
         wording = N_("These settings have no effect on {model}: {settings}.")
         notices.append(Notice("idle-setting", wording, settings=idle, model=model.name))

@@ -32,7 +32,6 @@ def read_table(
     categorical: Names = (),
     keep_case: bool = False,
     merge_case: bool = False,
-    group: str | None = None,
     labels: PathLike | None = None,
 ) -> Dataset:
     """The rows of a table, a project, `example:NAME` or `lesson:NAME`. Each notice is a `NoticeWarning`.
@@ -47,7 +46,6 @@ def read_table(
     missing, not_missing: texts or numbers that mean a gap, and ones that do not, such as NA or -999.
     numeric, categorical: columns that must be numbers, and columns in which each value is a category.
     keep_case, merge_case: keep apart, or merge, classes and categories with spellings such as “a” and “A”.
-    group: the column that names the subjects, so that it is not taken for the class. `ModelSpec` takes it too.
     labels: a file that holds the classes, in the rows' order or with a column such as id that the table has too.
 
     What is None is worked out from the file.
@@ -77,7 +75,6 @@ def read_table(
         label=None if label is None else str(label),
         types=types,
         keep_case=bool(keep_case) if keep_case or merge_case else None,
-        group=group,
         not_missing=values,
         labels=None if labels is None else os.fspath(labels),
     )

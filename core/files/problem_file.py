@@ -6,7 +6,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -56,9 +56,17 @@ def load_problem(path: PathLike) -> tuple[GivenProblem, list[Notice]]:
         return problem_from(_parsed(re.sub("\r+\n?", "\n", text)))
 
 
+def _decimal(text: str) -> Decimal | str:
+    """One whose exponent is beyond any `Decimal` stays text, to be refused with its class and key."""
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        return text
+
+
 def _parsed(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return tomllib.loads(text, parse_float=_decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
         if place is None:

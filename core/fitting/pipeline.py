@@ -13,8 +13,8 @@ import numpy as np
 from ..arrays import Floats
 from ..caching import cached_property
 from ..data.cells import cell_text
+from ..data.conversion import unseen_notice
 from ..data.dataset import Column
-from ..language import N_
 from ..notices import Notice
 from .steps.drop import Drop, Relation
 from .steps.step import Cells, FeatureStep
@@ -95,10 +95,6 @@ class Pipeline:
                     shown = [cell_text(column, value) for value in found] if column.levels else found
                     notices.append(unseen_notice(column.name, shown))
             notices += step.notices(rows)
-            rows = step.apply(rows)
+            if step is not self.steps[-1]:  # the last may give thousands of products, which nothing here needs
+                rows = step.apply(rows)
         return notices
-
-
-def unseen_notice(column: str, values: list[str] | list[float]) -> Notice:
-    wording = N_("Never seen in training, so counted as missing in {column}: {values}.")
-    return Notice("unseen-value", wording, column=column, values=values)

@@ -36,15 +36,18 @@ class ReadingControls(QWidget):
                 ("encoding", _("Encoding"), {}),
                 ("separator", _("Separator"), {mark: _(name) for name, mark in SEPARATORS.items()}),
                 ("decimal", _("Decimal mark"), {None: _("automatic"), ".": _("point: 1.5"), ",": _("comma: 1,5")}),
+                ("keep_case", _("“a” and “A”"), {None: _("automatic"), False: _("merge"), True: _("keep apart")}),
             )
         }
         self._skip = IntegerBox(_("Lines to skip"), 0, 10_000, 0, partial(self.set, "skip"))
         self._missing = Field(_("Missing values"), self._set_missing)
         self._header = check_box(_("The first row names the columns"), partial(self.set, "header"))
-        self._keep_case = check_box(_("Keep “a” and “A” apart as classes"), partial(self.set, "keep_case"))
+        self._not_missing = Field(_("Not missing"), self._set_not_missing)
+        self._not_missing.setToolTip(_("Numbers such as -999 that are real values, not codes for a gap"))
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
-        for name, widget in (*self._choices.items(), ("skip", self._skip), ("missing", self._missing)):
+        fields = {**self._choices, "skip": self._skip, "missing": self._missing, "not_missing": self._not_missing}
+        for name, widget in fields.items():
             widget.setObjectName(name)
             self._form.addRow(widget.accessibleName(), widget)
         self._labels = button("", self._choose_labels)
@@ -52,9 +55,8 @@ class ReadingControls(QWidget):
         self._form.insertRow(1, self._labels)
         self._form.setRowVisible(self._labels, labels)
         self._form.addRow(self._header)
-        self._form.addRow(self._keep_case)
-        for widget in (self._choices["label"], self._keep_case):
-            self._form.setRowVisible(widget, classes)
+        for name in ("label", "keep_case"):
+            self._form.setRowVisible(self._choices[name], classes)
         self.show_table(None, None)
 
     def set(self, name: str, value: Any) -> None:
@@ -90,9 +92,7 @@ class ReadingControls(QWidget):
         self._skip.show_value(shown.skip or 0)
         self._missing.show_text(", ".join(shown.missing))
         set_checked(self._header, shown.header is not False)
-        declared_apart = table is not None and bool(table.declared.get(label or ""))
-        set_checked(self._keep_case, bool(shown.keep_case or declared_apart))
-        self._keep_case.setEnabled(not declared_apart)
+        self._not_missing.show_text(", ".join(shown.not_missing))
 
     def _choose_labels(self) -> None:
         if self.reading.labels:
@@ -101,5 +101,18 @@ class ReadingControls(QWidget):
             choose_file(self, _("Choose the file of classes"), self.folder, lambda path: self.set("labels", str(path)))
 
     def _set_missing(self, text: str) -> None:
-        words = next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
-        self.set("missing", tuple(word.strip() for word in words if word.strip()))
+        missing = _listed(text)
+        not_missing = tuple(word for word in self.reading.not_missing if word not in missing)
+        self.reading = replace(self.reading, not_missing=not_missing)
+        self.set("missing", missing)
+
+    def _set_not_missing(self, text: str) -> None:
+        not_missing = _listed(text)
+        missing = tuple(word for word in self.reading.missing if word not in not_missing)
+        self.reading = replace(self.reading, missing=missing)
+        self.set("not_missing", not_missing)
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    words = next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
+    return tuple(word.strip() for word in words if word.strip())

@@ -9,6 +9,11 @@ import pytest
 from core.resources import RESOURCES
 
 
+def pytest_itemcollected(item):
+    """Here a notice that no test expects is an error, unless the test's own mark says otherwise."""
+    item.add_marker(pytest.mark.filterwarnings("error::genclf.NoticeWarning"), append=False)
+
+
 @pytest.fixture
 def python(tmp_path):
     """Runs Python in the test's own folder, and gives what it printed."""

@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import fields
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import GridSearchCV, cross_val_score
-from sklearn.naive_bayes import CategoricalNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
@@ -18,7 +19,8 @@ from genclf.sklearn import Classifier
 MODELS = "gaussian", "naive-bayes", "logistic", "least-squares", "coded-regression"
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.filterwarnings("ignore::genclf.NoticeWarning")
+@pytest.mark.parametrize("name", [None, *MODELS])
 def test_every_model_passes_scikit_learns_checks(name):
     check_estimator(Classifier(name), on_skip=None)
     check_dataframe_column_names_consistency("Classifier", Classifier(name))
@@ -68,9 +70,51 @@ def test_a_column_that_is_left_out_is_named_and_need_not_be_dropped(pets):
     assert classifier.score(frame.to_numpy(), y) > 0.9
 
 
-def test_a_row_without_an_answer_gets_the_commonest_class_and_a_warning():
-    classifier = Classifier("logistic", l2=1).fit([[0], [1], [2], [3], [4]], ["a", "b", "b", "b", pd.NA])
-    with pytest.warns(NoticeWarning, match="cannot answer"):
-        assert classifier.predict([[np.nan]]).tolist() == ["b"]
-    with pytest.warns(NoticeWarning, match="cannot answer"):
-        assert classifier.predict_proba([[np.nan]]).tolist() == [[0.25, 0.75]]
+@pytest.mark.parametrize("method", ["predict", "predict_proba"])
+def test_a_gap_under_logistic_regression_raises(method):
+    y = ["a", "b", "a", "b"]
+    classifier = Classifier("logistic", l2=1).fit([[0], [1], [2], [3]], y)
+    with pytest.raises(ValueError, match=r"NaN.* in x1"):
+        getattr(classifier, method)([[1], [np.nan]])
+    with pytest.raises(ValueError, match=r"NaN.* in x1"):
+        classifier.fit([[0], [1], [2], [np.nan]], y)
+
+
+@pytest.mark.parametrize("method", ["predict", "predict_proba"])
+def test_a_row_that_every_class_rules_out_raises(method):
+    classifier = Classifier("naive-bayes", alpha=0).fit([["sun", "dry"], ["rain", "wet"]], ["out", "in"])
+    with pytest.raises(ValueError, match="every class rules out"):
+        getattr(classifier, method)([["sun", "wet"]])
+
+
+def test_an_unseen_word_gives_a_warning():
+    classifier = Classifier("naive-bayes").fit([["sun"], ["sun"], ["rain"]], ["out", "out", "in"])
+    with pytest.warns(NoticeWarning, match="Never seen.*fog"):
+        assert_allclose(classifier.predict_proba([["fog"]]), [[1 / 3, 2 / 3]])
+
+
+def test_a_shrinkage_of_0_is_not_tuned_even_in_a_copy():
+    X, y = load_iris(return_X_y=True)
+    fixed = pickle.loads(pickle.dumps(Classifier(tune=True, shrinkage=0.0))).fit(X, y).model_
+    free = pickle.loads(pickle.dumps(Classifier(tune=True))).fit(X, y).model_
+    assert fixed.spec.shrinkage == 0
+    assert all("shrinkage" not in trial.settings for trial in fixed.tuning.trials)
+    assert all("shrinkage" in trial.settings for trial in free.tuning.trials)
+
+
+def test_an_array_of_priors_is_in_scikit_learns_order():
+    X, y = load_iris(return_X_y=True)
+    y = np.array(["9", "a", "10"])[y]
+    priors = np.array([0.1, 0.3, 0.6])
+    ours = Classifier("naive-bayes", priors=priors).fit(X, y)
+    theirs = GaussianNB(priors=priors, var_smoothing=0).fit(X, y)
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-9)
+    with pytest.raises(ValueError, match="one number for each of the classes, 10, 9, a"):
+        Classifier(priors=priors[:2]).fit(X, y)
+
+
+def test_a_pickled_classifier_of_words_reads_new_messages():
+    messages = ["win a free prize now", "claim your free cash prize", "see you at the lecture", "the lecture is at ten"]
+    classifier = Classifier().fit(pd.DataFrame({"text": messages}), ["spam", "spam", "ham", "ham"])
+    copy = pickle.loads(pickle.dumps(classifier))
+    assert copy.predict(pd.DataFrame({"text": ["free prize", "the lecture"]})).tolist() == ["spam", "ham"]

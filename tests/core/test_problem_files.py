@@ -173,3 +173,10 @@ def test_a_fit_exported_as_a_problem_gives_the_same_posteriors(genclf, saved, tm
     given, fitted = fit(read_problem(tmp_path / "fit.toml"), ModelSpec()), load_model(tmp_path / "fit.json")
     rows = sample(given, 50)
     np.testing.assert_allclose(given.posterior(rows), fitted.posterior(rows), atol=1e-9)
+
+
+def test_a_number_with_a_huge_exponent_is_refused_by_its_class_and_key(tmp_path):
+    path = tmp_path / "problem.toml"
+    path.write_text(PARABOLA.replace("[3, 6]", "[3, 1e-99999999999999999999]"))
+    with pytest.raises(Refusal, match="In class first, “mean” has “1e-99999999999999999999”"):
+        read_problem(path)

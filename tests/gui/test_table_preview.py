@@ -19,3 +19,27 @@ def test_the_preview_shows_units_identifiers_sentences_and_a_guessed_class(user)
     user.pick("label", "Returned", dialog)
     user.press("Open", dialog)
     assert (user.model.classes, user.model.features) == (("0", "1"), ("depth", "share"))
+
+
+def test_the_preview_asks_whether_common_spellings_are_one_class(user):
+    rows = "".join(f"{n * 1.5}\t{n * n % 7}\t{('hid', 'hId', 'hod')[n % 3]}\n" for n in range(12))
+    QGuiApplication.clipboard().setText("f1\tf2\tclass\n" + rows)
+    user.choose("paste")
+    dialog = user.dialog
+    assert "one class, or different classes?" in dialog.problem.text()
+    assert not dialog.confirm.isEnabled()
+    user.pick("keep_case", "merge", dialog)
+    assert len(dialog.outcome.dataset.classes) == 2
+    user.pick("keep_case", "keep apart", dialog)
+    user.press("Open", dialog)
+    assert set(user.model.classes) == {"hid", "hId", "hod"}
+
+
+def test_the_preview_can_say_that_a_code_is_a_value(user):
+    QGuiApplication.clipboard().setText("depth\tclass\n-999\tNA\n2\tNA\n3\tNA\n7\tEU\n8\tEU\n9\tEU\n")
+    user.choose("paste")
+    dialog = user.dialog
+    assert "missing-code" in [notice.code for notice in dialog.outcome.notices]
+    user.type("not_missing", "-999, NA", dialog)
+    assert dialog.outcome.dataset.values[0, 0] == -999
+    assert dialog.outcome.dataset.class_names == ("EU", "NA")

@@ -81,7 +81,7 @@ def merge_spellings(words: Words, key: Callable[[str], str | float], even_if_com
     for group in groups.values():
         if len(group) == 1:
             continue
-        spellings = tuple(sorted(group, key=lambda text: (-group[text], len(text), text)))
+        spellings = _commonest_first(group)
         if even_if_common or _are_slips(group):
             names |= dict.fromkeys(spellings, tidy(spellings[0]))
             merged.append(spellings)
@@ -90,6 +90,14 @@ def merge_spellings(words: Words, key: Callable[[str], str | float], even_if_com
     if not merged and tuple(names.values()) == words.levels:
         return words, Spellings(apart=tuple(apart))
     return _coded([name or None for name in names.values()], words.codes), Spellings(tuple(merged), tuple(apart))
+
+
+def _commonest_first(counts: Counter[str]) -> tuple[str, ...]:
+    """A name never keeps its outer spaces, so “cat ” counts for “cat”."""
+    trimmed: Counter[str] = Counter()
+    for text, count in counts.items():
+        trimmed[tidy(text)] += count
+    return tuple(sorted(counts, key=lambda text: (-trimmed[tidy(text)], len(text), text)))
 
 
 def _are_slips(counts: Counter[str]) -> bool:
