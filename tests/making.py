@@ -31,6 +31,12 @@ def clouds(rows=120, features=3, classes=3, seed=0):
     return X + random.normal(0, 1.2, (classes, features))[y], y
 
 
+def refractive(features, classes):
+    """Like glass, whose refractive index is 1.518 ± 0.003: the terms of a score are huge, and nearly cancel."""
+    X, y = clouds(200, features, classes)
+    return X * [0.002, 0.4, 0.1, 0.5, 0.03][:features] + [1.518, 72.6, 13.4, 8.9, 0.5][:features], y
+
+
 def drawing(*classes, **settings):
     """A document with a list of points for each class."""
     values = np.array([point for points in classes for point in points], float).reshape(-1, 2)

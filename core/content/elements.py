@@ -37,7 +37,7 @@ class Name:
 @dataclass(frozen=True, eq=False)
 class Matrix:
     values: Floats  # a vector stands as a column; exact entries are `Fraction` objects
-    resolution: Floats | None = None  # for a vector: the differences that each entry must be able to show
+    resolution: Floats | None = None  # in the shape of the values: the difference that each must be able to show
     diagonal: bool = False  # the values are a diagonal matrix's diagonal
     places: int | None = None  # decimal places, where a sum has settled them
 
@@ -48,6 +48,27 @@ class Rounded:
 
     value: float
     places: int
+
+
+class Precise(float):
+    """A number that is shown with the usual digits, or with more if those could not show a change of `resolution`."""
+
+    __slots__ = ("resolution",)
+    resolution: float
+
+    def __new__(cls, value: float, resolution: float = 0.0) -> Precise:
+        number = super().__new__(cls, value)
+        number.resolution = resolution
+        return number
+
+    def __neg__(self) -> Precise:
+        return Precise(-float(self), self.resolution)
+
+    def __abs__(self) -> Precise:
+        return Precise(abs(float(self)), self.resolution)
+
+    def __truediv__(self, divisor: float) -> Precise:
+        return Precise(float(self) / float(divisor), self.resolution / abs(float(divisor)))
 
 
 @dataclass(frozen=True)
@@ -184,6 +205,8 @@ def _comparable(term: Term) -> object:
     if isinstance(term, Matrix) and term.values.size <= 100:
         resolution = None if term.resolution is None else term.resolution.tolist()
         return term.values.tolist(), term.values.dtype, resolution, term.diagonal, term.places
+    if isinstance(term, Precise):
+        return Precise, term, term.resolution
     return type(term), term  # 1/2 equals 0.5, but is shown differently
 
 

@@ -112,4 +112,4 @@ class Html:
             return self._math.inline(cell.terms)
         if isinstance(cell, tuple):
             return self._math.inline([cell[0], "→", cell[1]])
-        return self._math.inline([cell if isinstance(cell, int | Exp | Fraction | Rounded) else float(cell)])
+        return self._math.inline([cell if isinstance(cell, int | float | Exp | Fraction | Rounded) else float(cell)])

@@ -6,10 +6,12 @@ from fractions import Fraction
 from itertools import chain, repeat
 from typing import NamedTuple, TypeVar
 
-from .elements import Exp, Matrix, Ratio, Rounded
+from ..arrays import Floats
+from .elements import Exp, Matrix, Precise, Ratio, Rounded
 
 T = TypeVar("T")
 LONGEST_RESULT = 10_001  # rows or columns of a table of results: one for every feature that there can be
+MOST_DIGITS = 15  # that a float holds
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -55,8 +57,10 @@ def _other_figure(value: float | Fraction | Exp | Rounded, digits: int, resoluti
 def _digits_and_places(value: float, digits: int, resolution: float) -> tuple[int, int | None]:
     """The significant digits to show, and the decimal places; None if it needs a power of ten."""
     power = int(f"{value:.{digits - 1}e}".partition("e")[2])
-    if resolution > 0:
-        digits = min(15, max(digits, power - math.floor(math.log10(resolution)) + 1))
+    if isinstance(value, Precise):
+        resolution = value.resolution
+    if 0 < resolution < math.inf:
+        digits = min(MOST_DIGITS, max(digits, power - math.floor(math.log10(resolution)) + 1))
     return digits, max(0, digits - 1 - power) if -4 < power < max(6, digits) else None
 
 
@@ -89,12 +93,17 @@ def matrix_places(matrix: Matrix, digits: int) -> int | None:
     values = matrix.values
     if matrix.places is not None or values.dtype == object:
         return matrix.places
-    deciding = (values if values.ndim == 1 else values.diagonal())[:144].tolist()  # a covariance's scale is there
-    if values.ndim == 2 and (values.shape[0] != values.shape[1] or not all(deciding)):
-        deciding = values[:12, :12].ravel().tolist()
-    steps = repeat(0.0) if matrix.resolution is None else matrix.resolution.tolist()
+    # A covariance's scale is on its diagonal.
+    by_diagonal = values.ndim == 2 and values.shape[0] == values.shape[1] and all(values.diagonal()[:144].tolist())
+
+    def deciding(array: Floats) -> list[float]:
+        if array.ndim == 1:
+            return list(array[:144].tolist())
+        return list((array.diagonal()[:144] if by_diagonal else array[:12, :12].ravel()).tolist())
+
+    steps = repeat(0.0) if matrix.resolution is None else deciding(matrix.resolution)
     needed = set()
-    for value, step in zip(deciding, steps, strict=False):
+    for value, step in zip(deciding(values), steps, strict=False):
         if value and math.isfinite(value):
             if (places := places_for(value, digits, step)) is None:
                 return None
@@ -141,16 +150,16 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
             return [[Figure(_decimal(value, places), 0, value) for value in row] for row in whole]
     rows = elided(range(len(values)), most)
 
-    def shown(value: float | Fraction, resolution: float = 0.0) -> Figure:
+    def shown(*at: int) -> Figure:
+        value = values[at]
         if not isinstance(value, float) and isinstance(value, int | Fraction):  # Fraction is slow to test for
             return figure(value)
         if places is None or not abs(value) < 1e15:
-            return figure(float(value), digits, resolution)
+            return figure(float(value), digits, 0.0 if matrix.resolution is None else matrix.resolution[at])
         return Figure(_decimal(float(value), places), 0, float(value))
 
     if values.ndim == 1 and not matrix.diagonal:
-        steps = [0.0] * len(values) if matrix.resolution is None else matrix.resolution
-        return [[Figure("⋮") if i is None else shown(values[i], steps[i])] for i in rows]
+        return [[Figure("⋮") if i is None else shown(i)] for i in rows]
 
     def entry(i: int | None, j: int | None) -> Figure:
         if i is None:
@@ -158,7 +167,7 @@ def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
         if j is None:
             return Figure("⋯")
         if matrix.diagonal:
-            return shown(values[i]) if i == j else Figure("0")
-        return shown(values[i, j])
+            return shown(i) if i == j else Figure("0")
+        return shown(i, j)
 
     return [[entry(i, j) for j in elided(range(values.shape[-1]), most)] for i in rows]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from .elements import CLOSING, GAP, OPENING, RELATIONS, SIGNS, Exp, Matrix, Name, Rounded, Struck, Symbol, Term
+from .elements import CLOSING, GAP, OPENING, RELATIONS, SIGNS, Exp, Matrix, Name, Precise, Rounded, Struck, Symbol, Term
 from .numbers import entries, figure, fits_places, matrix_places, places_for, shows_exactly
 
 _SPARE_PLACES = 3  # the most that a sum gains so as to show a small result
@@ -105,6 +105,8 @@ def _share_places(terms: list[Term], statement: _Statement, digits: int) -> None
         return
     wanted = [places_for(values[at], digits) or 0 for at in results if values.get(at)]
     places = min(max([least, *wanted]), least + _SPARE_PLACES)
+    precise = [term for at in values if isinstance(term := terms[at], Precise)]
+    places = max([places, *(places_for(term, 1) or 0 for term in precise)])
     places = next((n for n in range(places) if all(fits_places(value, n) for value in values.values())), places)
     for at, value in values.items():
         terms[at] = Rounded(value, places)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import isinf
 
-from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Rounded, Symbol, Term
+from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Precise, Rounded, Symbol, Term
 from ..evaluation.bayes_error import bayes_error, bayes_regions
 from ..evaluation.bayes_risk import bayes_risk, has_losses, model_regions
 from ..evaluation.overlap import ACCURACY, Region
 from ..fitting.model import Model
+from ..fitting.noise import Noise
 from ..language import _
 
 
@@ -27,7 +28,7 @@ def bayes_error_content(model: Model) -> Content:
         note = wording.format(accuracy=ACCURACY)
     content: Content = [Heading(_("Bayes error")), Equation(line), Paragraph(note)]
     if regions := bayes_regions(model.given):
-        content.append(_region_table(regions, model.inputs[0], _("Most probable class"), model.classes))
+        content.append(_region_table(regions, model, _("Most probable class"), model.classes))
     return [*content, *_risk_content(model)] if has_losses(model) else content
 
 
@@ -40,19 +41,22 @@ def _risk_content(model: Model) -> Content:
     line: list[Term] = [Symbol("R"), "≈" if risk.accuracy else "=", risk.value]
     content: Content = [Heading(_("Bayes risk")), Equation(line), Paragraph(note)]
     if regions := model_regions(model):
-        content.append(_region_table(regions, model.inputs[0], _("Decision"), model.answer_names))
+        content.append(_region_table(regions, model, _("Decision"), model.answer_names))
     if len(model.inputs) == 1:
         words = _("The plot shades the mistakes of these decisions, which can be more than the Bayes error.")
         content.append(Paragraph(words))
     return content
 
 
-def _region_table(regions: Sequence[Region], feature: str, title: str, names: Sequence[str]) -> Grid:
+def _region_table(regions: Sequence[Region], model: Model, title: str, names: Sequence[str]) -> Grid:
+    feature = model.inputs[0]
+    resolution = float(Noise.of(model).spreads[0]) / 50  # of a standard deviation, however far from 0 the classes lie
+
     def interval(region: Region) -> Cell:
-        low: list[Term] = [] if isinf(region.low) else [region.low, "<"]
-        high: list[Term] = [] if isinf(region.high) else ["<", region.high]
+        low: list[Term] = [] if isinf(region.low) else [Precise(region.low, resolution), "<"]
+        high: list[Term] = [] if isinf(region.high) else ["<", Precise(region.high, resolution)]
         if not high:
-            return Equation([Name(feature), ">", region.low]) if low else _("everywhere")
+            return Equation([Name(feature), ">", low[0]]) if low else _("everywhere")
         return Equation([*low, Name(feature), *high])
 
     return Grid([title, _("Region")], [[names[region.choice], interval(region)] for region in regions])

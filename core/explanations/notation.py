@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
-from ..content.elements import Equation, Exp, Matrix, Name, Ratio, Symbol, Term
+from ..content.elements import Equation, Exp, Matrix, Name, Precise, Ratio, Symbol, Term
 from ..content.numbers import elided
 from ..fitting.exact import Fractions
 from ..fitting.model import Model
@@ -20,6 +20,7 @@ from ..fitting.noise import clean_matrix, clean_mean
 from ..models.covariance import Covariance
 from ..models.priors import prior_weights
 from ..models.quadratic import Quadratic
+from .digits import Digits
 from .in_fractions import fractions_of
 
 W, B, A, Z, X = (
@@ -110,7 +111,7 @@ def signed(parts: Sequence[tuple[float | Fraction, Sequence[Term]]]) -> list[Ter
     """A sum of coefficients and what each multiplies, with the signs between them. An exact 1 is left unsaid."""
     terms: list[Term] = []
     for given, factors in parts:
-        value = given if isinstance(given, Fraction) else float(given)
+        value = given if isinstance(given, Fraction | Precise) else float(given)
         sign = ["−"] if value < 0 else ["+"] if terms else []
         if isinstance(value, Fraction) and abs(value) == 1 and factors and factors[0] != "·":
             terms += [*sign, *factors]
@@ -123,20 +124,28 @@ def variable(feature: str) -> Name:
     return Name(feature if feature.isidentifier() else f"({feature})")
 
 
-def monomials(square: Floats | Fractions, features: Sequence[str]) -> list[tuple[Any, Sequence[Term]]]:
-    """The terms of xᵀAx that are not 0."""
+def monomials(
+    square: Floats | Fractions, features: Sequence[str], digits: Digits | None = None
+) -> list[tuple[Any, Sequence[Term]]]:
+    """The terms of xᵀAx that are not 0. Fractions need no `digits`."""
     names = list(map(variable, features))
-    return [
-        (square[i, i], [Name(f"{names[i].text}²")]) if i == j else (2 * square[i, j], [names[i], names[j]])
-        for i, j in combinations_with_replacement(range(len(names)), 2)
-        if square[i, j]
-    ]
+    parts: list[tuple[Any, Sequence[Term]]] = []
+    for i, j in combinations_with_replacement(range(len(names)), 2):
+        if not square[i, j]:
+            continue
+        coefficient = square[i, i] if i == j else 2 * square[i, j]
+        if digits:
+            coefficient = digits.product_weight(coefficient, i, j)
+        factors = [Name(f"{names[i].text}²")] if i == j else [names[i], names[j]]
+        parts.append((coefficient, factors))
+    return parts
 
 
-def polynomial(function: Quadratic, features: Sequence[str], most: int = 6) -> list[Term]:
+def polynomial(function: Quadratic, features: Sequence[str], digits: Digits, most: int = 6) -> list[Term]:
     """xᵀAx + w·x + b written out, with a gap for what is too long."""
-    parts = [] if function.A is None else monomials(function.matrix, features)
-    parts += [(weight, [variable(name)]) for weight, name in zip(function.w, features, strict=True)]
+    parts = [] if function.A is None else monomials(function.matrix, features, digits)
+    parts += [(weight, [variable(name)]) for weight, name in zip(digits.weights(function.w), features, strict=True)]
+    b = digits.constant(function.b)
     if len(parts) <= most:
-        return signed([*parts, (function.b, [])])
-    return [*signed(parts[: most - 1]), "+", "⋯", "−" if function.b < 0 else "+", abs(function.b)]
+        return signed([*parts, (b, [])])
+    return [*signed(parts[: most - 1]), "+", "⋯", "−" if b < 0 else "+", abs(b)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..content.elements import Cell, Content, Equation, Grid, Heading, Matrix, Paragraph, Symbol, Term
+from ..content.elements import Cell, Content, Equation, Fold, Grid, Heading, Paragraph, Symbol, Term
 from ..content.numbers import number
 from ..fitting.model import Model
 from ..fitting.noise import Noise
@@ -15,6 +15,7 @@ from ..models.coded_regression import CodedRegression
 from ..models.estimate import Estimate
 from ..models.quadratic import Quadratic
 from .densities import linear_form_note, parameter_tables
+from .digits import Digits
 from .exact_log_odds import exact_coefficients, exact_polynomial
 from .in_fractions import as_logarithm, fractions_of, log_terms
 from .losses import boundary_lines
@@ -60,7 +61,7 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
         title = _("Log odds of {first} against {second}").format(**names)
         meaning: list[Term] = ["ln", "[", notation.posterior(first), "/", notation.posterior(second), "]"]
     else:
-        title = _("Score of {first} less score of {second}").format(**names)
+        title = _("Score of {first} minus score of {second}").format(**names)
         meaning = [Symbol("s", notation.tag(first)), "−", Symbol("s", notation.tag(second))]
 
     z, exact = Noise.of(model).form(model.contrast(first, second)), fractions_of(model)
@@ -77,27 +78,30 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
     if exact:
         coefficients = exact_coefficients(exact, model.features, first, second)
     else:
-        coefficients = _largest_weights(z, model) if model.bags else _coefficients(z, model.features)
+        coefficients = _largest_weights(z, model) if model.bags else _coefficients(z, model)
     content: Content = [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *coefficients]
     if not model.bags and (z.A is None or len(model.features) <= 2):
         threshold = model.decision.threshold(first, second)
-        boundary: list[Term] = [*polynomial(z, model.features), "=", threshold or "0"]
+        digits = Digits.of(model)
+        level: Term = digits.constant(threshold) if threshold else "0"
+        boundary: list[Term] = [*polynomial(z, model.features, digits), "=", level]
         if exact and len(model.features) <= LONGEST_BOUNDARY:
             boundary = [*exact_polynomial(exact, model.features, first, second), "=", *as_logarithm(threshold)]
         if model.decision.by_risk:
             content += boundary_lines(model, boundary[: boundary.index("=")], first, second)
         else:
             content.append(Equation([Symbol(_("Boundary:")), *boundary]))
-            content += _parabola(z, threshold, model.features)
+            content += _parabola(z, threshold, model.features, digits)
     return [*content, *map(Paragraph, filter(None, notes))]
 
 
-def _parabola(z: Quadratic, threshold: float, features: Sequence[str]) -> Content:
+def _parabola(z: Quadratic, threshold: float, features: Sequence[str], digits: Digits) -> Content:
     """The boundary solved for the second feature, if only the first is squared."""
     if z.A is None or len(features) != 2 or z.matrix[1].any() or not z.w[1]:
         return []
     curve = Quadratic(-z.w[:1] / z.w[1], (threshold - z.b) / z.w[1], -z.matrix[:1, :1] / z.w[1])
-    return [Equation([variable(features[1]), "=", *polynomial(curve, features[:1])])]
+    of_curve = Digits(digits.sizes[:1], digits.step / abs(z.w[1]))
+    return [Equation([variable(features[1]), "=", *polynomial(curve, features[:1], of_curve)])]
 
 
 def per_class_content(model: Model) -> Content:
@@ -111,27 +115,63 @@ def per_class_content(model: Model) -> Content:
     width = len(model.features) if len(model.features) <= NARROW else 2
     dots: list[Cell] = ["⋯"] if width < len(model.features) else []
     header = ["k", *(Equation([Symbol("w", f"k{j + 1}")]) for j in range(width)), *dots, Equation([Symbol("b", "k")])]
+    digits = Digits.of(model)
     rows: list[list[Cell]] = []
     for k, (name, function) in enumerate(zip(model.classes, functions, strict=True)):
-        cells = [*function.w[:width].tolist(), *dots, function.b] if function else [None] * (len(header) - 1)
+        cells: list[Cell] = [None] * (len(header) - 1)
+        if function:
+            cells = [*digits.weights(function.w)[:width], *dots, digits.constant(function.b)]
         if function and exact and exact.gaussians and not exact.tables:
             own = exact.gaussians.discriminant(k)
             cells = [*own.w[:width], *dots, Equation(log_terms(own.b))]
         rows.append([name, *cells])
 
     score: list[Term] = [Symbol("w", "k"), "·", X, "+", Symbol("b", "k")]
+    folds: Content = []
+    if dots:
+        folds.append(Fold(_("All the weights"), lambda: [coefficient_grid(model, functions)], "weights"))
     if any(function and function.A is not None for function in functions):
         score = [Symbol("x", above="T"), Symbol("A", "k"), X, "+", *score]
+        folds.append(Fold(_("Each class's A"), lambda: _squares(model, functions), "squares"))
     line = ["P(k | x)", "=", "softmax", "(", *score, ")"] if model.probabilistic else [Symbol("s", "k"), "=", *score]
-    return [Heading(_("Each class's own w and b")), Equation(line), Grid(header, rows)]
+    notes = coefficient_notes(model, functions)
+    return [Heading(_("Each class's own w and b")), Equation(line), Grid(header, rows), *folds, *notes]
 
 
-def _coefficients(z: Quadratic, features: Sequence[str]) -> Content:
-    content: Content = [] if z.A is None else [Equation([A, "=", Matrix(z.A, diagonal=z.A.ndim == 1)])]
-    if len(features) <= NARROW:
-        return [*content, Equation([W, "=", Matrix(z.w), GAP, B, "=", z.b])]
-    weights = Grid([_("Feature"), Equation([W])], list(zip(features, z.w.tolist(), strict=True)))
-    return [*content, weights, Equation([B, "=", z.b])]
+def coefficient_grid(model: Model, functions: Sequence[Quadratic | None]) -> Grid:
+    """A column for each class, with its weights and then its constant."""
+    digits = Digits.of(model)
+    names = [*model.features, _("(constant)")]
+    columns = [digits.linear(function.w, function.b) if function else [None] * len(names) for function in functions]
+    return Grid([_("Feature"), *model.classes], list(zip(names, *columns, strict=True)))
+
+
+def coefficient_notes(model: Model, functions: Sequence[Quadratic | None]) -> Content:
+    """What else it takes to apply the classes' functions."""
+    notes = (linear_form_note(factor.densities[0], True) for factor in model.factors)
+    return [*map(Paragraph, filter(None, notes)), *Digits.lost_digits_note(functions)]
+
+
+def _squares(model: Model, functions: Sequence[Quadratic | None]) -> Content:
+    digits = Digits.of(model)
+    notation = Notation(model)
+    return [
+        Equation([Symbol("A", notation.tag(k)), "=", digits.square(function.A)])
+        for k, function in enumerate(functions)
+        if function and function.A is not None
+    ]
+
+
+def _coefficients(z: Quadratic, model: Model) -> Content:
+    digits = Digits.of(model)
+    bias: list[Term] = [B, "=", digits.constant(z.b)]
+    content: Content = [] if z.A is None else [Equation([A, "=", digits.square(z.A)])]
+    if len(model.features) <= NARROW:
+        content.append(Equation([W, "=", digits.vector(z.w), GAP, *bias]))
+    else:
+        weights = list(zip(model.features, digits.weights(z.w), strict=True))
+        content += [Grid([_("Feature"), Equation([W])], weights), Equation(bias)]
+    return [*content, *digits.lost_digits_note([z])]
 
 
 def _largest_weights(z: Quadratic, model: Model) -> Content:
@@ -163,6 +203,6 @@ def _class_number_content(model: Model) -> Content:
     return [
         Heading(_("The predicted class number")),
         Equation([Symbol("ŷ"), "=", W, "·", X, "+", B]),
-        *_coefficients(fitted_number(model), model.features),
+        *_coefficients(fitted_number(model), model),
         Paragraph(_("ŷ is rounded to the nearest class number: {numbers}.").format(numbers=numbers)),
     ]

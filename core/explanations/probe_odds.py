@@ -12,6 +12,7 @@ from ..fitting.exact import ExactModel, Fractions, WithLogs, fractions
 from ..fitting.model import Model
 from ..fitting.noise import Noise
 from ..language import _
+from .digits import Digits
 from .in_fractions import fractions_of, is_short, log_terms, with_decimal
 from .notation import NARROW, B, Notation, W, X, Z, sigmoid_line, signed
 
@@ -57,10 +58,11 @@ def log_odds_at(model: Model, row: Floats, scores: Floats, pair: tuple[int, int]
 
     content.append(Equation([*meaning, z]))
     if function and linear:
-        parts: list[tuple[float, list[Term]]] = [(noise.score(float(function.w @ x)), [])]
+        digits = Digits.of(model)
+        parts: list[tuple[float, list[Term]]] = [(digits.constant(noise.score(float(function.w @ x))), [])]
         if len(x) <= NARROW:
-            parts = list(zip(function.w.tolist(), map(_times, x.tolist()), strict=True))
-        content.append(Equation([*summed, *signed([*parts, (function.b, [])]), "=", z]))
+            parts = list(zip(digits.weights(function.w), map(_times, digits.values(x, function.w)), strict=True))
+        content.append(Equation([*summed, *signed([*parts, (digits.constant(function.b), [])]), "=", z]))
     content.append(sigmoid_line(z))
     if fractions_of(model) and not exact:
         content.append(Paragraph(_("The probe has too many digits for fractions. Type a simpler point above.")))

@@ -27,6 +27,8 @@ class Statistics:
 
     data: Measurements
     kept: list[int]  # the features that are neither constant nor combinations of others
+    selected: bool = False  # whether the features were picked for separating these very rows
+    dependence: Notice | None = None  # why the rows are not independent
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -59,15 +61,22 @@ class Statistics:
 
     @cached_property
     def bartlett(self) -> Bartlett | None:
-        return bartlett(self.canonical, self.moments) if self.canonical else None
+        if self.canonical is None:
+            return None
+        test = bartlett(self.canonical, self.moments)
+        return test._replace(p=np.full_like(test.p, np.nan)) if self.why_no_p else test
 
     @cached_property
     def box_m(self) -> BoxM | None:
-        return None if self.why_no_box_m else box_m(self.moments)
+        if self.why_no_box_m:
+            return None
+        test = box_m(self.moments)
+        return test._replace(p=np.nan) if self.dependence else test
 
     @cached_property
     def one_way(self) -> tuple[Floats, Floats]:
-        return one_way(self.data.moments)
+        f, p = one_way(self.data.moments)
+        return f, np.full_like(p, np.nan) if self.dependence else p
 
     @property
     def deviations(self) -> Floats:
@@ -88,6 +97,17 @@ class Statistics:
         padded = np.full((len(self.features), *values.shape[1:]), otherwise)
         padded[self.kept] = values
         return padded
+
+    @cached_property
+    def why_no_p(self) -> Notice | None:
+        """Why there is no test of whether the features separate the classes."""
+        if self.dependence or not self.selected:
+            return self.dependence
+        wording = N_(
+            "There is no p after stepwise selection: even on pure noise, the features that it picks nearly always give "
+            "one under 0.05. Judge them by cross-validation, which selects afresh in each fold."
+        )
+        return Notice("no-p-after-selection", wording)
 
     @cached_property
     def why_no_functions(self) -> Notice | None:
@@ -118,7 +138,7 @@ class Statistics:
 
     @property
     def notices(self) -> list[Notice]:
-        notices = [self.why_no_box_m] if self.why_no_box_m else []
+        notices = [notice for notice in (self.why_no_box_m, self.why_no_p) if notice]
         if aside := [self.features[j] for j in sorted(set(range(len(self.features))) - set(self.kept))]:
             wording = N_("The statistics leave out what is constant or a combination of other features: {columns}.")
             notices.append(Notice("statistics-aside", wording, columns=aside))
@@ -138,5 +158,6 @@ def statistics_of(analysis: Analysis) -> Statistics:
         columns = data.features.columns
         if not (kept := Drop(columns, tuple(redundant(data.moments, columns)[0])).kept):
             raise Refusal("no-features", N_("No feature varies among the complete rows."))
-        analysis.memo[Statistics] = Statistics(data, kept)
+        selected = model.selection is not None and not nothing_kept
+        analysis.memo[Statistics] = Statistics(data, kept, selected)
     return analysis.memo[Statistics]

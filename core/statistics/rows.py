@@ -24,11 +24,16 @@ class Distances(NamedTuple):
     features: int  # the degrees of freedom of the χ² that they follow if the classes are normal with one covariance
 
     @property
-    def outlying(self) -> Integers:
-        """Positions in these arrays, the furthest first."""
+    def limit(self) -> float:
+        """The squared distance beyond which a row is outlying."""
         from scipy.special import chdtri
 
-        far = np.flatnonzero(self.squares > chdtri(self.features, OUTLYING))
+        return float(chdtri(self.features, OUTLYING))
+
+    @property
+    def outlying(self) -> Integers:
+        """Positions in these arrays, the furthest first."""
+        far = np.flatnonzero(self.squares > self.limit)
         return far[np.argsort(-self.squares[far], kind="stable")]
 
     def p(self, at: Integers) -> Floats:

@@ -149,5 +149,8 @@ class QuestionCard(QFrame):
         session.fitter.set_view(view_for(questions[self._at], session.analysis.deciding(), session.view))
         self._context.panel_wanted.emit(f"working:{step_number(questions[self._at], session.analysis, session.view)}")
         if others := [at + 1 for at in given_away if at != self._at and questions[at].state == "open"]:
-            wording = N_("The working also answers these questions, so they are revealed: {numbers}. Undo hides them.")
+            wording = N_(
+                "The working also answers other questions, so their answers are now shown too: question {numbers}. "
+                "Undo hides them."
+            )
             session.show_message(Notice("revealed", wording, numbers=others))

@@ -263,7 +263,7 @@ def test_a_report_has_every_table_whole_and_its_charts(genclf, tmp_path, suffix)
     data, report = as_csv(tmp_path / "t.csv", *clouds(200, 45, 3)), tmp_path / f"r{suffix}"
     assert genclf("fit", data, "--statistics", "-o", report)[0] == 0
     text = report.read_text("utf-8")
-    assert text.split("Structure matrix")[1].split("Raw coefficients")[0].count("x4") == 7  # x4, and x40 to x45
+    assert text.split("Structure matrix")[1].split("These are correlations")[0].count("x4") == 7  # x4, and x40 to x45
     beside = [path.name for path in tmp_path.glob("genclf-figures/*")]
     assert (
         (text.count("data:image/png") == 5)

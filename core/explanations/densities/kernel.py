@@ -66,7 +66,7 @@ def _details(density: KernelDensity, model: Model, x: Floats, pair: tuple[int, i
             rows.append([name, _("{count} more").format(count=others), f"{rest:.1%}", Bar(rest, name)])
     return [
         Heading(_("The nearest rows' shares of each likelihood")),
-        Grid([_("Class"), _("Row"), _("Share"), ""], rows),
+        Grid([_("Class"), _("Row"), _("Its share"), ""], rows),
     ]
 
 

@@ -19,7 +19,7 @@ from ..in_fractions import fractions_of, ln
 from ..notation import Notation, joined, prior_ratio
 from .dispatch import FeatureLikelihood, likelihood_note, likelihood_terms, probe_details
 
-MOST_FACTORS = 8  # in one line
+MOST_FACTORS = 12  # in one product
 MOST_CLASSES = 12
 MOST_ROWS = 40
 
@@ -53,8 +53,8 @@ def _details(density: Product, model: Model, x: Floats, pair: tuple[int, int]) -
         return content
     first, second = (model.classes[k] for k in pair)
     wording = _(
-        "Each row has a likelihood under each class. Their log ratio adds to z, the log odds of {first} "
-        "against {second}."
+        "The table gives each likelihood under the two classes. The logarithm of their ratio is added to z, the log "
+        "odds of {first} against {second}."
     )
     title = _("Which way each word pushes") if model.bags else _("Which way each feature pushes")
     content += [Heading(title), Paragraph(wording.format(first=first, second=second))]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...content.elements import Content, Equation, Exp, Formula, Matrix, Paragraph, Term
+from ...content.elements import Content, Equation, Exp, Formula, Matrix, Paragraph, Precise, Term
 from ...fitting.noise import clean_product, clean_sum
 
 Values = Any  # a number, a vector or a matrix, of fractions or of floats
@@ -40,6 +40,8 @@ def whole(square: Values) -> Values:
 
 
 def scalar(value: Values) -> float | Fraction:
+    if isinstance(value, Precise):
+        return value
     return Fraction(value) if is_exact(value) else float(value) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
 
@@ -112,9 +114,14 @@ def equal(*sides: Term | list[Term]) -> Equation:
     last: list[Term] = []
     for side in sides:
         own = side if isinstance(side, list) else [side]
-        if own and (own != last or list(map(type, own)) != list(map(type, last))):
+        if own and (own != last or list(map(_kind, own)) != list(map(_kind, last))):
             terms, last = [*terms, *(["="] if terms else []), *own], own
     return Equation(terms)
+
+
+def _kind(term: Term) -> type:
+    """1/2 equals 0.5, but is shown differently."""
+    return float if isinstance(term, float) else type(term)
 
 
 def explained(words: str, *lines: str | Equation) -> Content:

@@ -27,7 +27,7 @@ def _step(subject: Subject, words: str, formula: str, sides: list[Term], folds: 
     error = bayes_error(subject.model.given)
     result = error.fraction if subject.exact and error.fraction is not None else error.value
     total = equal(ERROR, sides, result) if error.exact else line(ERROR, "≈", Rounded(error.value, 4))
-    lead = _("Even choosing the most probable class is sometimes wrong, and no rule is wrong less often.")
+    lead = _("The Bayes error is how often the most probable class is wrong. No rule is wrong less often.")
     return DerivationStep(_("The Bayes error"), f"{lead} {words}", [formula], [total], "error", folds)
 
 

@@ -7,9 +7,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...content.elements import Content, Equation, Fold, Paragraph, Symbol, Term
+from ...content.elements import Content, Equation, Fold, Paragraph, Precise, Symbol, Term
 from ...evaluation.overlap import crossings
 from ...fitting.exact import WithLogs, fractions
+from ...fitting.noise import denoised
 from ...language import _
 from ...models.gaussian import Gaussian
 from ..in_fractions import with_decimal
@@ -34,17 +35,17 @@ def boundary_step(z: LogOdds) -> DerivationStep:
     if len(subject.model.classes) > 2:
         words.append(_("It is a boundary on the map only where no third class does better."))
     words += [element.text for element in about_variables(z.normals) if isinstance(element, Paragraph)]
-    if not any(value for value, _factors in z.monomials(z.A, z.w)):
+    if not any(value for value, _factors in z.variable_parts):
         words = [_("z does not depend on x, so there is no boundary between these two classes.")]
         return DerivationStep(_("The boundary"), words[0], [], [], "boundary")
 
     lines.append(Equation([*written(z.parts), "=", *right]))
-    constant = _difference(z.b, threshold)
+    constant = _difference(z, threshold)
     if z.normals.width == 1:
         work = _linear_threshold(z, constant, threshold) if z.one_sigma else _roots(z, constant, threshold)
         results, algebra = work
         if not results:
-            words.append(_("The equation has no two roots, so one class is ahead everywhere."))
+            words.append(_("z never crosses the threshold, so the same class is preferred at every x."))
         folds = [Fold(_("Solve for x"), algebra, "thresholds")]
         return DerivationStep(_("The thresholds"), " ".join(words), formulas, [*lines, *results], "boundary", folds)
     folds = []
@@ -62,15 +63,17 @@ def _threshold(z: LogOdds) -> WithLogs | float:
     if not math.isfinite(value) or not value:
         return WithLogs(Fraction(0)) if z.normals.exact else 0.0
     if not z.normals.exact:
-        return value
+        return z.digits.constant(value)
     loss = fractions(decision.losses)
     return WithLogs.of(Fraction(0), (Fraction(1), (loss[b, a] - loss[b, b]) / (loss[a, b] - loss[a, a])))
 
 
-def _difference(b: WithLogs | float, threshold: WithLogs | float) -> WithLogs | float:
+def _difference(z: LogOdds, threshold: WithLogs | float) -> WithLogs | float:
+    """b − t"""
+    b = z.b
     if isinstance(b, WithLogs) and isinstance(threshold, WithLogs):
         return WithLogs(b.rational, (*b.logs, *((-factor, argument) for factor, argument in threshold.logs)))
-    return float(total(float(b), -float(threshold)))
+    return z.digits.constant(total(float(b), -float(threshold)))
 
 
 def _linear_feature(z: LogOdds) -> int | None:
@@ -79,15 +82,15 @@ def _linear_feature(z: LogOdds) -> int | None:
 
 
 def _solved_for(z: LogOdds, j: int, constant: WithLogs | float) -> Content:
-    x, weight = z.normals.variable(j), z.w[j]
-    variables = [(-value, factors) for value, factors in z.monomials(z.A, z.w) if list(factors) != [x]]
+    x, weight = z.normals.variable(j), z.weights[j]
+    variables = [(-value, factors) for value, factors in z.variable_parts if list(factors) != [x]]
     moved: list[Part] = [*variables, *((-value, factors) for value, factors in constant_parts(constant))]
     return [
         *explained(
             _("Move every other term to the right."), Equation([*written([(weight, [x])]), "=", *written(moved)])
         ),
         *explained(
-            _("Divide by the weight that is left."),
+            _("Divide both sides by this feature's weight."),
             Equation([x, "=", *written((value / weight, factors) for value, factors in moved)]),
         ),
     ]
@@ -101,8 +104,8 @@ def _constant_symbols(threshold: WithLogs | float) -> list[Term]:
 
 
 def _linear_threshold(z: LogOdds, constant: WithLogs | float, threshold: WithLogs | float) -> Work:
-    w, root = scalar(z.w[0]), Symbol("x", "0")
-    result: list[Term] = [-float(constant) / float(w) + 0.0]
+    w, root = scalar(z.weights[0]), Symbol("x", "0")
+    result: list[Term] = [Precise(-float(constant) / float(w), z.digits.step / abs(float(w)))]
     if isinstance(constant, WithLogs) and isinstance(w, Fraction):
         result = with_decimal(WithLogs(-constant.rational / w, tuple((-f / w, x) for f, x in constant.logs)))
     numbers: list[Term] = ["−", "(", *written(constant_parts(constant)), ")", "/", "(", w, ")"]
@@ -129,11 +132,14 @@ def _roots(z: LogOdds, constant: WithLogs | float, threshold: WithLogs | float) 
         return [], content
     results, lines = [], []
     for at, (root, sign) in enumerate(zip(roots, "−+" if a > 0 else "+−", strict=True), 1):
-        name, value = Symbol("x", str(at)), root if abs(root) > 1e-13 * (roots[1] - roots[0]) else 0.0
+        name = Symbol("x", str(at))
+        value = Precise(denoised(root, roots[1] - roots[0]), float(z.normals.deviation(pair[0])[0]) * z.digits.step)
         formula: list[Term] = ["(", "−", W, sign, "√", delta, ")", "/", "(", 2, A, ")"]
         numbers: list[Term] = ["(", -w + 0.0, sign, math.sqrt(discriminant), ")", "/", *bracketed(2 * a)]
         lines.append(equal(name, formula, numbers, value))
         results.append(equal(name, value))
     content += explained(_("Use the formula for its roots."), *lines)
-    content.append(Paragraph(_("The narrower bell wins between them, and the wider one on both sides.")))
+    content.append(
+        Paragraph(_("The class with the smaller variance is preferred between the roots, and the other outside them."))
+    )
     return results, content

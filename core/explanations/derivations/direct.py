@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Equation, Matrix, Name, Symbol
+from ...content.elements import Equation, Matrix, Name, Symbol, Term
 from ...language import _
 from ...models.coded_regression import CodedRegression
 from ...models.least_squares import LeastSquares
@@ -23,11 +23,12 @@ CENTRE = Symbol("m")
 def _logistic(classifier: Logistic, subject: Subject) -> Iterator[DerivationStep]:
     (a, b), model, moments = subject.pair, subject.model, subject.moments
     two, form = len(model.classes) == 2, classifier.discriminant(a) - classifier.discriminant(b)
-    words = _("Take the form that a shared Gaussian leads to, and learn its numbers with no model of where points lie.")
+    words = _("The posterior has the same form as in LDA, but w and b are learnt directly, with no model of p(x | C).")
     formula = (
         r"P(C_1|x)=\sigma(w\cdot x+b)" if two else r"P(C_k|x)=\frac{e^{w_k\cdot x+b_k}}{\sum_j e^{w_j\cdot x+b_j}}"
     )
-    yield DerivationStep(_("The model"), words, [formula], [line(W, "=", Matrix(form.w), GAP, B, "=", form.b)])
+    coefficients = line(W, "=", subject.digits.vector(form.w), GAP, B, "=", subject.digits.constant(form.b))
+    yield DerivationStep(_("The model"), words, [formula], [coefficients])
 
     loss, expected, weighted = _totals(subject, classifier)
     size = float(
@@ -40,8 +41,8 @@ def _logistic(classifier: Logistic, subject: Subject) -> Iterator[DerivationStep
         line(Symbol("L"), "=", loss, "+", "½", Symbol("λ"), "·", size, "=", loss + classifier.l2 * size / 2),
     ]
     words = _(
-        "Newton's method finds the least loss. The penalty is on the weights of standardised features, whose "
-        "deviations are s."
+        "The fit makes the loss L as small as it can be. The penalty is on each weight times its feature's standard "
+        "deviation s."
     )
     yield DerivationStep(
         _("The loss"), words, [r"L=-\sum\ln P(C_{\mathrm{true}}|x)+\frac{\lambda}{2}\sum_j(s_jw_j)^2"], lines
@@ -91,8 +92,9 @@ def _totals(subject: Subject, classifier: Logistic) -> tuple[float, float, Float
 @derive.register(CodedRegression)
 def _regression(classifier: Linear, subject: Subject) -> Iterator[DerivationStep]:
     moments, notation, classes = subject.moments, subject.notation, len(subject.model.classes)
+    digits = subject.digits
     if isinstance(classifier, CodedRegression):
-        words = _("Each row's target t is the number of its class. This claims that the classes lie in a row.")
+        words = _("Each row's target t is the number of its class. This treats the classes as evenly spaced.")
         fits = [("", np.arange(1.0, classes + 1), classifier.weights[1], classifier.fitted_number.b)]
     else:
         words = _("Each class has its own fit, with target t = 1 for its rows and 0 for the rest.")
@@ -120,16 +122,16 @@ def _regression(classifier: Linear, subject: Subject) -> Iterator[DerivationStep
     for tag, targets, w, _b in fits:
         products = targets @ (moments.counts[:, None] * (moments.means - classifier.centre))
         lines += [
-            line(Symbol("w", tag, mark="arrow"), "=", Matrix(w)),
+            line(Symbol("w", tag, mark="arrow"), "=", digits.vector(w)),
             line(Symbol("S"), Symbol("w", tag), "=", Matrix(products)),
         ]
     words = _("The error is least where its gradient is zero. That is a linear system in w, about the mean row m.")
     yield DerivationStep(_("The normal equations"), words, [r"S=\sum(x-m)(x-m)^{T}", r"S\,w=\sum t\,(x-m)"], lines)
 
-    lines = [
-        line(Symbol("b", tag, mark="boundary"), "=", Symbol("t", tag), "−", Symbol("w", tag), "·", CENTRE, "=", b)
-        for tag, _t, _w, b in fits
-    ]
+    lines = []
+    for tag, _targets, _w, b in fits:
+        symbols: list[Term] = [Symbol("t", tag), "−", Symbol("w", tag), "·", CENTRE]
+        lines.append(line(Symbol("b", tag, mark="boundary"), "=", *symbols, "=", digits.constant(b)))
     yield DerivationStep(
         _("The bias b"), _("The fit passes through the mean target at the mean row."), [r"b=\bar{t}-w\cdot m"], lines
     )
@@ -152,5 +154,5 @@ def _regression(classifier: Linear, subject: Subject) -> Iterator[DerivationStep
     rule = (
         _("The score is rounded to a class number.") if classifier.output == "number" else _("The largest score wins.")
     )
-    words = " ".join([rule, _("A score is not a probability: it can pass 0 and 1."), subject.about_x])
+    words = " ".join([rule, _("A score is not a probability: it can be below 0 or above 1."), subject.about_x])
     yield DerivationStep(_("Using it"), words, [r"s=w\cdot x+b"], lines)

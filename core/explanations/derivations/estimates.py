@@ -97,7 +97,7 @@ def _means(normals: Normals) -> DerivationStep:
         lines.append(
             line(symbol, "=", count, GAP, *equal(subject.notation.mean(k), quotient, normals.mean_term(k)).terms)
         )
-    words = [_("The sum of a class's points over n is its mean. No other μ makes these points likelier.")]
+    words = [_("A class's mean is the sum of its points divided by n. No other μ makes these points likelier.")]
     if subject.model.spec.by_hand:
         words.append(_("A Gaussian that is set by hand stands in place of its estimate."))
     folds = [Fold(_("Set the derivative by μ to zero"), proofs.best_mean, "mean")]
@@ -147,7 +147,7 @@ def _covariances(normals: Normals) -> DerivationStep:
             quotient = _quotient(normals.scatter(k), divisor, shape)
             lines.append(equal(symbol, quotient, square_term(_own_covariance(normals, k))))
 
-    words = [_("The scatter S adds up how the points stray from their mean. Over n, it is their covariance.")]
+    words = [_("The scatter S adds up the products of the deviations from the mean. S / n is the covariance.")]
     if ddof:
         words.append(_("Dividing by n − 1 instead makes it unbiased."))
     divisor_tex = "n_k-1" if ddof else "n_k"
@@ -230,9 +230,9 @@ def _shared(normals: Normals) -> DerivationStep:
     sigma = shared_estimate(normals) if normals.blended else normals.sigma(0)
     repaired = normals.gaussian.covariance(0).repaired and not normals.blended
     replaced = bool(subject.model.spec.by_hand) and not normals.blended
-    words = [_("One Σ serves every class: the average of their own, weighted by their rows.")]
+    words = [_("All classes share one Σ: the average of their covariances, weighted by their numbers of rows.")]
     if not subject.notation.shared:
-        words = [_("The average of the classes' own, weighted by their rows.")]
+        words = [_("The shared Σ is the average of the classes' covariances, weighted by their numbers of rows.")]
     shares = (r"\frac{n_1-1}{N-K}", r"\frac{n_K-1}{N-K}") if ddof else (r"\frac{n_1}{N}", r"\frac{n_K}{N}")
     formulas = [rf"\Sigma={shares[0]}\Sigma_1+\cdots+{shares[1]}\Sigma_K"]
     folds = [Fold(_("Why a weighted average"), partial(proofs.weighted_average, bool(ddof)), "shared")]

@@ -13,9 +13,24 @@ from ...fitting.exact import WithLogs
 from ...fitting.noise import Noise, denoised
 from ...language import _
 from ...models.quadratic import Quadratic
+from ..digits import Digits
 from ..in_fractions import ln
 from ..notation import X, Z
-from .arithmetic import Part, Values, applied, equal, explained, product, scalar, total, whole, with_sign, written
+from .arithmetic import (
+    Part,
+    Values,
+    applied,
+    as_term,
+    equal,
+    explained,
+    product,
+    scalar,
+    square_term,
+    total,
+    whole,
+    with_sign,
+    written,
+)
 from .normals import INVERSE, Normals
 from .steps import XT, line, prior_odds
 
@@ -64,7 +79,23 @@ class LogOdds:
     @cached_property
     def b(self) -> WithLogs | float:
         exact = self.normals.exact
-        return exact.log_odds(*self.pair).b if exact else self._noise.score(self.form.b)
+        return exact.log_odds(*self.pair).b if exact else self.digits.constant(self._noise.score(self.form.b))
+
+    @property
+    def digits(self) -> Digits:
+        return self.normals.subject.digits
+
+    @property
+    def A_term(self) -> Term:
+        return square_term(self.A) if self.normals.exact else self.digits.square(self.A)
+
+    @property
+    def w_term(self) -> Term:
+        return as_term(self.w) if self.normals.exact else self.digits.vector(self.w)
+
+    @property
+    def weights(self) -> Values:
+        return self.w if self.normals.exact else self.digits.weights(self.w)
 
     @cached_property
     def _noise(self) -> Noise:
@@ -102,8 +133,18 @@ class LogOdds:
         return [*parts, *((weight, [variable(j)]) for j, weight in enumerate(vector))]
 
     @property
+    def variable_parts(self) -> list[Part]:
+        """The terms of z that have an x."""
+        parts = self.monomials(self.A, self.weights)
+        if not self.normals.exact:
+            for at, (i, j) in enumerate(_upper(self.normals.width)):
+                coefficient, factors = parts[at]
+                parts[at] = self.digits.product_weight(coefficient, i, j), factors
+        return parts
+
+    @property
     def parts(self) -> list[Part]:
-        return [*self.monomials(self.A, self.w), *constant_parts(self.b)]
+        return [*self.variable_parts, *constant_parts(self.b)]
 
 
 def _upper(size: int) -> list[tuple[int, int]]:

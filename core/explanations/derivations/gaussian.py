@@ -16,6 +16,7 @@ from ..in_fractions import ln, with_decimal
 from ..notation import NARROW, A, B, W, X, Z
 from . import expansion
 from .arithmetic import (
+    Values,
     applied,
     as_term,
     bracketed,
@@ -88,7 +89,7 @@ def decision_steps(normals: Normals) -> Iterator[DerivationStep]:
 
 def density_step(normals: Normals) -> DerivationStep:
     subject, lines = normals.subject, [equal(Symbol("D"), normals.width)]
-    words = _("Each class is a bell over D features, with centre μ, shape Σ and height c.")
+    words = _("Each class is a Gaussian over D features, with mean μ and covariance Σ. Its height at μ is c.")
     if subject.model.given:
         words += " " + _("Here μ and Σ are given, so there is nothing to estimate.")
         lines += [equal(subject.notation.mean(k), normals.mean_term(k)) for k in subject.shown]
@@ -142,7 +143,7 @@ def _quadratic(z: LogOdds) -> DerivationStep:
         return DerivationStep(_("The quadratic terms cancel"), words, formulas, [equal(A, symbols, 0)], "A", folds)
     halves: list[Term] = [square_term(-normals.inverse(a) / 2), "+", square_term(normals.inverse(b) / 2)]
     words = _("Multiply out both exponents. With a Σ for each class their terms in x² differ, so the boundary curves.")
-    lines = [equal(A, symbols, halves, square_term(z.A))]
+    lines = [equal(A, symbols, halves, z.A_term)]
     return DerivationStep(_("The quadratic terms remain"), words, formulas, lines, "A", folds)
 
 
@@ -154,16 +155,16 @@ def _weights(z: LogOdds) -> DerivationStep:
         symbols: list[Term] = [inverse(a), "(", mean(a), "−", mean(b), ")"]
         if not normals.low_rank:
             numbers = times(square_term(normals.inverse(a)), as_term(total(normals.mean(a), -normals.mean(b))))
-        words = _("The terms in x. It is the step from one mean to the other, corrected for the shape of the bells.")
+        words = _("w collects the terms in x. It is the difference of the means, corrected for the covariance.")
         formula = r"w=\Sigma^{-1}(\mu_1-\mu_2)"
     else:
         symbols = [inverse(a), mean(a), "−", inverse(b), mean(b)]
         numbers = [as_term(z.solved(a)), "−", *bracketed(as_term(z.solved(b)))]
-        words, formula = _("The terms in x."), r"w=\Sigma_1^{-1}\mu_1-\Sigma_2^{-1}\mu_2"
+        words, formula = _("w collects the terms in x."), r"w=\Sigma_1^{-1}\mu_1-\Sigma_2^{-1}\mu_2"
     folds = [Fold(_("Collect the terms in x"), partial(_weights_in_symbols, z, symbols), "w")]
     if normals.width <= MOST_WRITTEN and not normals.low_rank:
         folds.append(in_numbers("w", partial(_weights_in_numbers, z)))
-    return DerivationStep(_("The weights w"), words, [formula], [equal(W, symbols, numbers, as_term(z.w))], "w", folds)
+    return DerivationStep(_("The weights w"), words, [formula], [equal(W, symbols, numbers, z.w_term)], "w", folds)
 
 
 def _weights_in_symbols(z: LogOdds, w: list[Term]) -> Content:
@@ -192,8 +193,8 @@ def _weights_in_numbers(z: LogOdds) -> Content:
         gap = total(normals.mean(a), -normals.mean(b))
         difference: list[Term] = [normals.mean_term(a), "−", *bracketed(normals.mean_term(b))]
         entries = [
-            equal(Symbol("w", str(j + 1)) if len(gap) > 1 else W, dot_product(row, gap), scalar(z.w[j]))
-            for j, row in enumerate(whole(normals.inverse(a)))
+            equal(Symbol("w", str(j + 1)) if len(gap) > 1 else W, dot_product(row, gap), scalar(weight))
+            for j, (row, weight) in enumerate(zip(whole(normals.inverse(a)), z.weights, strict=True))
         ]
         return [
             *explained(_("Subtract the means."), equal([mean(a), "−", mean(b)], difference, as_term(gap))),
@@ -210,7 +211,7 @@ def _weights_in_numbers(z: LogOdds) -> Content:
         ]
         content += explained(words, *entries, equal([normals.sigma_symbol(k, INVERSE), mean(k)], as_term(z.solved(k))))
     difference = [as_term(z.solved(a)), "−", *bracketed(as_term(z.solved(b)))]
-    return [*content, *explained(_("Subtract the second from the first."), equal(W, difference, as_term(z.w)))]
+    return [*content, *explained(_("Subtract the second from the first."), equal(W, difference, z.w_term))]
 
 
 def _length_symbols(z: LogOdds, k: int) -> list[Term]:
@@ -230,12 +231,12 @@ def _bias(z: LogOdds) -> DerivationStep:
     subject, (a, b) = z.normals.subject, z.pair
     parts = [(-z.length(a) / 2, []), (z.length(b) / 2, []), z.prior_part]
     symbols: list[list[Term]] = [["−", "½", *_length_symbols(z, a)], ["½", *_length_symbols(z, b)], prior_odds(subject)]
-    words = _("What is left: a term for each mean, and the log odds of the priors.")
+    words = _("b collects the terms without x: one for each mean, and the log odds of the priors.")
     formula = r"b=-\frac{1}{2}\mu_1^{T}\Sigma^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma^{-1}\mu_2+\ln\frac{P(C_1)}{P(C_2)}"
     if not subject.notation.shared:
         parts.append(z.size_part)
         symbols.append(z.size_symbols)
-        words = _("What is left: a term for each mean, the log odds of the priors, and the sizes of the two bells.")
+        words = _("b collects the terms without x: those of the means, the priors and the two determinants.")
         formula = (
             r"b=-\frac{1}{2}\mu_1^{T}\Sigma_1^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma_2^{-1}\mu_2"
             r"+\ln\frac{P(C_1)}{P(C_2)}-\frac{1}{2}\ln\frac{\det\Sigma_1}{\det\Sigma_2}"
@@ -260,14 +261,14 @@ def _bias_in_numbers(z: LogOdds) -> Content:
         )
     first, second = map(normals.prior, z.pair)
     odds: list[Term] = ln(first / second) if normals.exact else ["ln", "(", first, "/", second, ")"]
-    words = _("The priors. Equal ones give ln 1, which is 0; otherwise they push z towards the commoner class.")
+    words = _("Equal priors give ln 1, which is 0. Unequal ones favour the class with the larger prior.")
     content += explained(words, equal(prior_odds(subject), odds, written([z.prior_part])))
     if not subject.notation.shared:
         sizes = [normals.determinant(k) for k in z.pair]
         ratio: list[Term] = ["ln", "(", sizes[0], "/", sizes[1], ")"]
         if exact := normals.exact:
             ratio = ln(exact.determinants[z.pair[0]] / exact.determinants[z.pair[1]])
-        words = _("The determinants. A wider bell is lower, which counts against its class.")
+        words = _("A larger determinant means a wider and lower density, which counts against its class.")
         content += explained(
             words,
             equal(
@@ -290,7 +291,7 @@ def _densities_at_x(normals: Normals) -> Content:
         q, peak = scalar(product(d, solved)), normals.gaussian.densities[k].log_peak
         step, distance = Symbol("d", tag), Symbol("q", tag)
         height: list[Term] = [Symbol("c", sigma.below, mark=sigma.mark), "exp", "(", "−", "½", distance, ")"]
-        words = _("Class {name}: the step d from its mean to x, the squared distance q, and the bell's height there.")
+        words = _("Class {name}: find d = x − μ, then the squared Mahalanobis distance q, and then the density.")
         content += explained(
             words.format(name=subject.model.classes[k]),
             equal(step, [X, "−", subject.notation.mean(k)], as_term(d)),
@@ -311,9 +312,14 @@ def _z_at_x(z: LogOdds) -> Content:
     exact = bool(normals.exact) and subject.has_short(subject.x)
     x = fractions(subject.x) if exact else subject.x
     linear = product(z.w, x)
-    lines = [equal([W, "·", X], dot_product(z.w, x) if normals.width <= MOST_WRITTEN else [], scalar(linear))]
+    values: Values = x
+    if not exact:
+        linear = z.digits.constant(linear)
+        values = z.digits.values(x, np.asarray(z.w, float))
+    products = dot_product(z.weights, values) if normals.width <= MOST_WRITTEN else []
+    lines = [equal([W, "·", X], products, scalar(linear))]
     symbols: list[Term] = [W, "·", X, "+", B]
-    parts = [(linear, []), *expansion.constant_parts(z.b if exact else float(z.b))]
+    parts = [(linear, []), *expansion.constant_parts(z.b if exact else z.digits.constant(float(z.b)))]
     if not z.one_sigma:
         solved = applied(z.A if exact else np.asarray(z.A, float), x)
         row = dot_product(x, solved) if normals.width <= MOST_WRITTEN else []
@@ -323,7 +329,7 @@ def _z_at_x(z: LogOdds) -> Content:
     return [
         *explained(_("Put x into each term."), *lines),
         *explained(
-            _("The same x gives the same z, now without a density in sight."),
+            _("The sum is the same z, found without working out a density."),
             _with_value(equal(Z, symbols, written(parts)), result),
         ),
     ]

@@ -40,7 +40,7 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
         )
     ]
     if any(classifier.densities[k].bump.repaired for k in subject.shown):
-        words.append(_("Where a class does not spread, r stands in for s."))
+        words.append(_("Where all of a class's values are equal, a default spread r is used for s."))
     if width > MOST_FEATURES:
         words.append(_("{shown} of {count} features are shown.").format(shown=MOST_FEATURES, count=width))
     formula = r"h_{kd}=b\cdot s_{kd}\cdot n_k^{-1/(D+4)}"

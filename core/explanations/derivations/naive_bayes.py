@@ -10,7 +10,7 @@ from functools import partial, singledispatch
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Content, Equation, Exp, Fold, Matrix, Name, Ratio, Symbol, Term
+from ...content.elements import Content, Equation, Exp, Fold, Name, Ratio, Symbol, Term
 from ...fitting.factors import Factor
 from ...fitting.noise import Noise
 from ...language import _
@@ -84,7 +84,7 @@ def _decision_steps(subject: Subject, classifier: NaiveBayes, x: Floats, shown: 
         words = _("A Gaussian feature whose variances differ keeps a term in x².")
         formula = r"A_{jj}=-\frac{1}{2\sigma_{1j}^2}+\frac{1}{2\sigma_{2j}^2}"
         exact = subject.exact.log_odds(*subject.pair).A if subject.exact else None
-        lines = [equal(A, square_term(z.A if exact is None else exact))]
+        lines = [equal(A, subject.digits.square(z.A) if exact is None else square_term(exact))]
         yield DerivationStep(_("The quadratic terms remain"), words, [formula], lines, "A")
     yield from (_weights(subject, z), _bias(subject, z))
     step = posterior_step(subject, classifier, x, shown=shown)
@@ -136,11 +136,12 @@ def _weights(subject: Subject, z: Quadratic) -> DerivationStep:
         algebra += found.proofs
         weights |= dict(zip(factor.positions, found.terms, strict=False))
     exact = subject.exact.weights(*subject.pair) if subject.exact else None
+    decimals = subject.digits.weights(z.w)
     lines = [
-        equal(Symbol("w", str(j + 1)), weights[j], with_decimal(exact[j]) if exact else float(z.w[j]))
+        equal(Symbol("w", str(j + 1)), weights[j], with_decimal(exact[j]) if exact else decimals[j])
         for j in sorted(weights)
     ]
-    lines.append(equal(W, Matrix(z.w)))
+    lines.append(equal(W, subject.digits.vector(z.w)))
     words = _("The logarithm turns the product into a sum, with a weight for each feature.")
     fold = Fold(_("Multiply out z, term by term"), lambda: [element for proof in algebra for element in proof()], "w")
     return DerivationStep(_("The weights w"), words, formulas, lines, "w", [fold])
@@ -153,7 +154,7 @@ def _bias(subject: Subject, z: Quadratic) -> DerivationStep:
     if not 0 < len(constants) <= MOST_COLUMNS:
         constants = [float(sum(constants))]
     terms: list[Term] = [*signed([(constant, []) for constant in constants]), "+", *prior_odds(subject)]
-    result = with_decimal(subject.exact.log_odds(first, second).b) if subject.exact else z.b
+    result = with_decimal(subject.exact.log_odds(first, second).b) if subject.exact else subject.digits.constant(z.b)
     formulas = [r"b=b_1+\cdots+b_D+\ln\frac{P(C_1)}{P(C_2)}", r"b_j=\ln\frac{p(x_j=0|C_1)}{p(x_j=0|C_2)}"]
     return DerivationStep(
         _("The bias b"), _("b is z where every feature is 0."), formulas, [equal(B, terms, result)], "b"
@@ -166,7 +167,7 @@ def _z_at_x(z: Quadratic, x: Floats) -> Content:
     if z.A is not None:
         symbols, parts = [XT, A, X, "+", *symbols], [product(z.A, x**2), *parts]
     result = equal(Z, symbols, written((part, []) for part in parts), total(*parts))
-    return explained(_("The same x gives the same z, now without a density in sight."), result)
+    return explained(_("The sum is the same z, found without working out a density."), result)
 
 
 # What a factor may add
@@ -250,9 +251,11 @@ def _counting(density: Categorical, factor: Factor[Categorical], subject: Subjec
         words = _("The probability of each value in each class is given, so there is nothing to count.")
         yield DerivationStep(_("The given probabilities"), words + note, [], lines, "counting")
         return
-    words = _(
-        "Count how often a class has each of a column's V values. Adding α to every count keeps a rare value possible."
-    )
+    words = _("Count how often a class has each of a column's V values.")
+    if density.alpha:
+        words += " " + _("Adding α to every count keeps a value possible in a class that never had it.")
+    else:
+        words += " " + _("With α = 0, a value that a class never had rules that class out.")
     folds = [why_counting(subject), in_numbers("counting", partial(_counting_in_numbers, subject, factor))]
     formula = r"P(x_j=v\,|\,C_k)=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
     yield DerivationStep(_("Counting"), words + note, [formula], lines, "counting", folds)

@@ -26,6 +26,7 @@ from ...models.bayes import Bayes
 from ...models.classifier import Classifier
 from ...models.gaussian import Gaussian
 from ...models.priors import prior_weights
+from ..digits import Digits
 from ..in_fractions import fractions_of, is_short
 from ..notation import Notation
 from . import proofs
@@ -66,6 +67,10 @@ class Subject:
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.model)
+
+    @cached_property
+    def digits(self) -> Digits:
+        return Digits.of_kept(self.model)
 
     @property
     def moments(self) -> Moments:

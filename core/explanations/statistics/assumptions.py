@@ -15,9 +15,8 @@ from ...language import N_, _
 from ...notices import Notice, Remedy
 from ...statistics.discriminant import Statistics, statistics_of
 from ...statistics.rows import OUTLYING, Distances, distances, helped_by_a_log
-from .cells import p_cell
+from .cells import SIGNIFICANT, STRICT, p_cell, p_text
 
-UNEQUAL = 0.001  # the usual level for Box's M, which is very sensitive
 MOST_OUTLIERS = 200
 MOST_POINTS = 2000
 OWN_AND_SHRUNK = N_("Give each class its own, shrunk covariance")
@@ -28,13 +27,9 @@ def assumptions_page(analysis: Analysis) -> list[Part]:
     page = _covariances(statistics, spec)
     if (found := distances(statistics)) is None:
         return page
-    about_plot = _(
-        "Normal classes with one covariance follow the dashed line: a steeper class is more spread out, and a tail "
-        "that bends upwards has outliers."
-    )
     return [
         *page,
-        *section("", quantile_chart(statistics, found), about_plot),
+        *section("", quantile_chart(statistics, found), _about_quantiles(statistics, found)),
         *_outliers(statistics, found),
         *_skewed(statistics, spec),
     ]
@@ -51,19 +46,48 @@ def _covariances(statistics: Statistics, spec: ModelSpec) -> list[Part]:
     grid = ResultGrid(
         ["M", "χ²", "df", "p"], [[aligned(test.m, 2), aligned(test.chi2, 2), test.df, p_cell(test.p)]], "box-m"
     )
-    if test.p >= UNEQUAL:
-        return section(_("Box's M"), grid, _("With p above 0.001, nothing says that the classes' covariances differ."))
-    finding = _("With p under 0.001, the classes' covariances differ, or the classes are not normal.")
+    if statistics.dependence:
+        return section(_("Box's M"), grid, statistics.dependence.message)
+    finding = _about_box_m(test.p).format(p=p_text(test.p))
+    if test.p >= SIGNIFICANT:
+        return section(_("Box's M"), grid, finding)
     remedies = _remedy(spec, N_("Give each class its own covariance"), shared=False)
     if statistics.moments.counts.min() < 5 * len(statistics.kept):  # too few for a whole covariance of their own
         remedies += _remedy(spec, OWN_AND_SHRUNK, shared=False, shrinkage="auto")
     return [*section(_("Box's M"), grid, finding), *remedies]
 
 
+def _about_box_m(p: float) -> str:
+    if p >= SIGNIFICANT:
+        return _("{p} is not under 0.05, so these rows do not show that the classes' covariances differ.")
+    if p >= STRICT:
+        return _(
+            "{p} is under 0.05, so there is some evidence that the classes' covariances differ. It is not under 0.001, "
+            "the stricter level that is often used for this test."
+        )
+    return _("{p} is under 0.001, so the classes' covariances differ, or the classes are not normal.")
+
+
 def _remedy(spec: ModelSpec, title: str, **settings: object) -> list[Remedy]:
     """Nothing if the model does not take these settings, or has them already."""
     wanted = set(settings) <= set(spec.options) and spec.changed(**settings).effective != spec.effective
     return [Remedy(Notice("", title), settings)] if wanted else []
+
+
+def _about_quantiles(statistics: Statistics, found: Distances) -> str:
+    means = np.bincount(found.classes, found.squares) / np.bincount(found.classes)
+    order = np.argsort(means, kind="stable")
+    words = _(
+        "The dashed line is where the rows would lie if the classes were normal with one covariance. Each class's mean "
+        "squared distance would then be about {expected}. Here it runs from {low} ({tightest}) to {high} ({widest})."
+    )
+    return words.format(
+        expected=found.features,
+        low=number(means[order[0]]),
+        tightest=statistics.classes[order[0]],
+        high=number(means[order[-1]]),
+        widest=statistics.classes[order[-1]],
+    )
 
 
 def quantile_chart(statistics: Statistics, found: Distances) -> Chart:
@@ -79,7 +103,11 @@ def quantile_chart(statistics: Statistics, found: Distances) -> Chart:
 def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
     far, expected = found.outlying, number(OUTLYING * len(found.rows), 2)
     if not len(far):
-        return [Heading(_("Outlying rows")), Paragraph(_("No row is so far from its class that p is under 0.001."))]
+        words = _(
+            "No row is outlying. The largest squared distance from a class's mean is {largest:.1f}, and it takes "
+            "{limit:.1f} to reach p = 0.001."
+        )
+        return [Heading(_("Outlying rows")), Paragraph(words.format(largest=found.squares.max(), limit=found.limit))]
     listed = far[:MOST_OUTLIERS]
     rows: list[list[Cell]] = [
         [
@@ -96,9 +124,9 @@ def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
 
     grid = ResultGrid([_("Row"), _("Class"), _("Distance²"), "p"], rows, "outliers", True, rows_behind=row_behind)
     words = _(
-        "Rows so far from their class that p is under 0.001: {count}, where chance would give {expected}; check them "
-        "for slips."
-    ).format(count=number(len(far)), expected=expected)
+        "Rows whose squared distance from their class's mean is above {limit:.1f}, where p = 0.001: {count}. Chance "
+        "alone would give about {expected}."
+    ).format(limit=found.limit, count=number(len(far)), expected=expected)
     if len(listed) < len(far):
         words += " " + _("The furthest {count} are listed.").format(count=len(listed))
     return section(_("Outlying rows"), grid, words)

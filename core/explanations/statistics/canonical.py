@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from ...analysis import Analysis
+from ...arrays import Floats
 from ...content.charts import Chart, Label, Series, linear_axis
 from ...content.elements import Cell, Paragraph, ResultGrid
 from ...content.numbers import aligned
@@ -17,9 +21,12 @@ from ...plane.histograms import histograms
 from ...plane.loadings import strongest
 from ...statistics.discriminant import Statistics, statistics_of
 from ...statistics.rows import sample, scores
-from .cells import SIGNIFICANT, by_function, p_cell, with_remedies
+from ..digits import Digits
+from ..parameters import coefficient_grid, coefficient_notes
+from .cells import SIGNIFICANT, by_function, function_header, p_cell, p_text, with_remedies
 
 MOST_POINTS = 3000
+SCORE_STEP = 0.001  # the centroids that a score is compared with have three decimal places
 
 
 def canonical_page(analysis: Analysis) -> list[Part]:
@@ -28,50 +35,97 @@ def canonical_page(analysis: Analysis) -> list[Part]:
         assert statistics.why_no_functions
         return with_remedies(statistics.why_no_functions)
     names = [statistics.features[j] for j in statistics.kept]
-    raw = np.vstack([found.coefficients, found.constants])
+    centroids = found.scores(statistics.moments.means)
     if len(found.eigenvalues) > 1:
         about_plot = _(
-            "Classes that lie apart here are easy to tell apart; a large marker is a class's centroid, and an arrow "
-            "shows the way in which a feature grows."
+            "The rows' scores on the first two functions. A large marker is a class's centroid, and an arrow shows a "
+            "feature's correlations with the two functions."
         )
     else:
-        about_plot = _("The less the histograms overlap, the better the function tells the classes apart.")
+        about_plot = _("The rows' scores on the function, with a histogram for each class.")
+    about_standardised = _("Given the other features, {feature} weighs most in function 1.")
+    about_structure = _(
+        "These are correlations within the classes. Function 1 is most closely correlated with {feature}."
+    )
+    told_elsewhere = (statistics.why_no_box_m, statistics.why_no_p)
     return [
-        *section(
-            _("Eigenvalues"),
-            _eigenvalues(found),
-            _("A function's share is how much of all the separation between the classes it carries."),
-        ),
+        *section(_("Eigenvalues"), _eigenvalues(found), _about_eigenvalues(found)),
         *section("", canonical_chart(statistics), about_plot),
-        *section(
-            _("Wilks' Λ"),
-            _wilks(statistics, found),
-            _("A p under 0.05 says that these functions together separate the classes by more than chance would."),
-        ),
+        *section(_("Wilks' Λ"), _wilks(statistics, found), _about_wilks(statistics)),
         *_fewer_functions(analysis, statistics),
         *section(
             _("Standardised coefficients"),
             by_function("standardised", names, found.standardised),
-            _("The larger a coefficient, whatever its sign, the more that feature adds to the others in a function."),
+            about_standardised.format(feature=names[abs(found.standardised[:, 0]).argmax()]),
         ),
         *section(
             _("Structure matrix"),
             by_function("structure", names, found.structure),
-            _("These are correlations within the classes: the features nearest to 1 or −1 say what a function means."),
+            about_structure.format(feature=names[abs(found.structure[:, 0]).argmax()]),
         ),
         *section(
             _("Raw coefficients"),
-            by_function("coefficients", [*names, _("(constant)")], raw, raw=True),
+            _raw_coefficients(statistics, found, names),
             _("To get a row's score, multiply each of its values by the coefficient, add up, and add the constant."),
         ),
         *section(
             _("Centroids"),
-            by_function("centroids", statistics.classes, found.scores(statistics.moments.means)),
-            _("Each class's mean score: a function tells apart the classes whose centroids on it differ most."),
+            by_function("centroids", statistics.classes, centroids),
+            _about_centroids(statistics.classes, centroids[:, 0]),
         ),
         *_classification_functions(analysis),
-        *(Paragraph(notice.message) for notice in statistics.notices if notice is not statistics.why_no_box_m),
+        *(Paragraph(notice.message) for notice in statistics.notices if notice not in told_elsewhere),
     ]
+
+
+def _about_eigenvalues(found: Canonical) -> str:
+    words = _("The classes account for {share:.1%} of the variance of function 1, which is its correlation squared.")
+    explained = words.format(share=found.correlations[0] ** 2)
+    if len(found.eigenvalues) == 1 or not found.eigenvalues.any():
+        return explained
+    share = _("Function 1 carries {share:.1%} of the separation between the classes.").format(share=found.shares[0])
+    return f"{share} {explained}"
+
+
+def _about_wilks(statistics: Statistics) -> str:
+    assert statistics.bartlett
+    if statistics.why_no_p:
+        return statistics.why_no_p.message
+    p = statistics.bartlett.p.tolist()
+    significant = _significant_functions(statistics)
+    if significant == 0:
+        words = _("{p} is not under 0.05, so these rows do not show that the classes' means differ.")
+        return words.format(p=p_text(p[0]))
+    differ = _("{p} is under 0.05, so the classes' means differ significantly.").format(p=p_text(p[0]))
+    if len(p) == 1:
+        return differ
+    if significant == len(p):
+        return differ + " " + _("Every function adds significantly to those before it.")
+    words = _("What is left after function {number} may be chance ({p}).")
+    return differ + " " + words.format(number=significant, p=p_text(p[significant]))
+
+
+def _about_centroids(classes: Sequence[str], centroids: Floats) -> str:
+    order = np.argsort(centroids, kind="stable")
+    words = _(
+        "A centroid is a class's mean score. On function 1 they span {distance:.2f} within-class standard deviations, "
+        "from {lowest} to {highest}."
+    )
+    return words.format(distance=np.ptp(centroids), lowest=classes[order[0]], highest=classes[order[-1]])
+
+
+def _significant_functions(statistics: Statistics) -> int:
+    """The tests are taken in order, up to the first that is not significant."""
+    assert statistics.bartlett
+    return int(np.cumprod(statistics.bartlett.p < SIGNIFICANT).sum())
+
+
+def _raw_coefficients(statistics: Statistics, found: Canonical, names: Sequence[str]) -> ResultGrid:
+    digits = Digits.of_rows(statistics.moments)
+    digits = replace(digits, step=min(digits.step, SCORE_STEP))
+    columns = list(map(digits.linear, found.coefficients.T, found.constants.tolist()))
+    rows = list(zip([*names, _("(constant)")], *columns, strict=True))
+    return ResultGrid(function_header(len(columns)), rows, "coefficients")
 
 
 def _eigenvalues(found: Canonical) -> ResultGrid:
@@ -93,25 +147,25 @@ def _classification_functions(analysis: Analysis) -> list[Part]:
     """The model's own w and b for each class, if its scores are linear."""
     model = analysis.deciding()
     scores = [model.discriminant(k) for k in range(len(model.classes))] if model.probabilistic else [None]
-    linear = [np.append(score.w, score.b) for score in scores if score and score.A is None]
-    if len(linear) < len(scores) or model.bags:
+    if model.bags or not all(score and score.A is None for score in scores):
         return []
-    rows = [
-        [name, *own] for name, own in zip((*model.features, _("(constant)")), np.array(linear).T.tolist(), strict=True)
+    grid = coefficient_grid(model, scores)
+    return [
+        *section(
+            _("Classification functions"),
+            ResultGrid(grid.header, grid.rows, "classification-functions"),
+            _("Work out each class's score as for the raw coefficients: the largest belongs to the likeliest class."),
+        ),
+        *coefficient_notes(model, scores),
     ]
-    return section(
-        _("Classification functions"),
-        ResultGrid([_("Feature"), *model.classes], rows, "classification-functions"),
-        _("Work out each class's score as for the raw coefficients: the largest belongs to the likeliest class."),
-    )
 
 
 def _fewer_functions(analysis: Analysis, statistics: Statistics) -> list[Part]:
     """Offers reduced-rank LDA if the later functions may be chance."""
     assert statistics.bartlett
-    spec, p = analysis.document.spec, statistics.bartlett.p
-    useful = int(np.cumprod(p < SIGNIFICANT).sum())
-    if not 0 < useful < len(p) or "dimensions" not in spec.options or spec.dimensions:
+    spec = analysis.document.spec
+    useful = _significant_functions(statistics)
+    if not 0 < useful < len(statistics.bartlett.p) or "dimensions" not in spec.options or spec.dimensions:
         return []
     title = Notice("", N_("Classify on the significant functions only ({count})"), count=useful)
     return [Remedy(title, {"dimensions": useful})]

@@ -9,14 +9,14 @@ import numpy as np
 from ...analysis import Analysis
 from ...arrays import Floats
 from ...content.charts import Axis, Chart, Series, linear_axis
-from ...content.elements import Cell, Heading, Paragraph, ResultGrid
-from ...content.numbers import aligned
+from ...content.elements import Cell, Heading, Paragraph, Precise, ResultGrid
+from ...content.numbers import aligned, number
 from ...content.pages import Part, section
 from ...fitting.stepwise import Selection
 from ...language import N_, _
 from ...notices import Notice, Remedy
 from ...statistics.discriminant import Statistics, statistics_of
-from .cells import p_cell
+from .cells import SIGNIFICANT, p_cell
 
 MOST_BARS = 15
 BAR_COLOURS = ("#4477aa", "#ddaa33")
@@ -24,21 +24,20 @@ BAR_COLOURS = ("#4477aa", "#ddaa33")
 
 def features_page(analysis: Analysis) -> list[Part]:
     statistics, selection = statistics_of(analysis), analysis.deciding().selection
-    about_table = _(
-        "F says how well a feature separates the classes by itself, F to remove how much would be lost without it "
-        "(under 4 is little), and the last column is its standardised coefficient in function 1."
-    )
-    about_f = _("A feature with a long first bar and a short second one repeats what the others say.")
-    about_weights = _("The longer a bar, on either side, the more that feature counts in the function.")
-    about_means = _("A feature helps where its means differ by much more than its standard deviations, below.")
-    about_deviations = _("LDA assumes that the numbers along each line are about equal.")
+    about_bars = _("Each feature's F by itself.")
+    if statistics.within:
+        about_bars = _("Each feature's F by itself, and its F to remove, given all the others.")
+    about_weights = _("Each feature's standardised coefficients, from the largest in function 1 down.")
     page = [
-        *section(_("Features"), _table(statistics), about_table),
-        *section("", f_chart(statistics), about_f if statistics.within else _("The longer a bar, the better.")),
+        *section(_("Features"), _table(statistics), _about_tests(statistics)),
+        *section("", f_chart(statistics), about_bars),
         *section("", weights_chart(statistics), about_weights),
-        *section(_("Class means"), _by_class(statistics, "means", statistics.data.moments.means), about_means),
+        Heading(_("Class means")),
+        _by_class(statistics, "means", statistics.data.moments.means),
         *section(
-            _("Standard deviations"), _by_class(statistics, "deviations", statistics.deviations), about_deviations
+            _("Standard deviations"),
+            _by_class(statistics, "deviations", statistics.deviations),
+            _about_deviations(statistics),
         ),
     ]
     if selection:
@@ -47,13 +46,52 @@ def features_page(analysis: Analysis) -> list[Part]:
     return [*page, offer] if len(analysis.candidates) > 2 else page
 
 
+def _about_tests(statistics: Statistics) -> str:
+    f, p = statistics.one_way
+    sentences = []
+    if not np.isnan(f).all():
+        words = _("By itself, {feature} separates the classes best: it has the largest F.")
+        sentences.append(words.format(feature=statistics.features[np.nanargmax(f)]))
+    if statistics.why_no_p:
+        sentences.append(statistics.why_no_p.message)
+    elif tested := np.count_nonzero(~np.isnan(p)):
+        words = _("Features with p under 0.05: {count} of {tested}, where chance alone would give about {expected:g}.")
+        count = np.count_nonzero(p < SIGNIFICANT)
+        sentences.append(words.format(count=count, tested=tested, expected=SIGNIFICANT * tested))
+    if len(statistics.kept) > 1 and not np.isnan(statistics.f_to_remove).all():
+        words = _("Given the others, {feature} adds most: it has the largest F to remove.")
+        sentences.append(words.format(feature=statistics.features[np.nanargmax(statistics.f_to_remove)]))
+    return " ".join(sentences)
+
+
+def _about_deviations(statistics: Statistics) -> str:
+    """Names the feature whose spread differs most between two classes."""
+    deviations = statistics.deviations
+    largest = np.fmax.reduce(deviations)
+    smallest = np.fmin.reduce(deviations)
+    ratios = np.divide(smallest, largest, out=np.ones_like(largest), where=largest > 0)
+    j = int(ratios.argmin())
+    assumption = _("LDA assumes that a feature has the same standard deviation in every class.")
+    if ratios[j] > 1 - 1e-9:
+        return assumption
+    words = _("Here they differ most for {feature}: from {low} in {tightest} to {high} in {widest}.")
+    finding = words.format(
+        feature=statistics.features[j],
+        low=number(smallest[j]),
+        tightest=statistics.classes[np.nanargmin(deviations[:, j])],
+        high=number(largest[j]),
+        widest=statistics.classes[np.nanargmax(deviations[:, j])],
+    )
+    return f"{assumption} {finding}"
+
+
 def _table(statistics: Statistics) -> ResultGrid:
     f, p = statistics.one_way
-    header = [_("Feature"), "F", "p"]
-    columns: list[Sequence[Cell]] = [
-        [aligned(value, 2) for value in f.tolist()],
-        [p_cell(value) for value in p.tolist()],
-    ]
+    header = [_("Feature"), "F"]
+    columns: list[Sequence[Cell]] = [[aligned(value, 2) for value in f.tolist()]]
+    if not statistics.why_no_p:
+        header.append("p")
+        columns.append([p_cell(value) for value in p.tolist()])
     if statistics.canonical:
         header += [_("F to remove"), _("Std. weight")]
         weights = statistics.by_feature(statistics.canonical.standardised[:, 0])
@@ -65,7 +103,13 @@ def _table(statistics: Statistics) -> ResultGrid:
 
 
 def _by_class(statistics: Statistics, name: str, values: Floats) -> ResultGrid:
-    rows = [[feature, *own] for feature, own in zip(statistics.features, values.T.tolist(), strict=True)]
+    """The digits show a tenth of the spread within the classes, so that means of 1.517 and 1.519 are not both 1.52."""
+    moments = statistics.data.moments
+    resolutions = np.sqrt(moments.squares.sum(axis=0) / statistics.rows) / 10
+    rows: list[list[Cell]] = [
+        [feature, *(Precise(value, resolution) for value in own)]
+        for feature, own, resolution in zip(statistics.features, values.T.tolist(), resolutions.tolist(), strict=True)
+    ]
     return ResultGrid([_("Feature"), *statistics.classes], rows, name)
 
 
@@ -79,10 +123,7 @@ def selection_section(selection: Selection) -> list[Part]:
     return section(
         _("Stepwise selection"),
         ResultGrid([_("Step"), _("In or out"), "F", _("Wilks' Λ")], rows, "steps"),
-        _(
-            "A feature enters (+) at an F of 3.84 and leaves (−) under 2.71; since the features were picked for their "
-            "F, their p values are too small, so trust the cross-validation, which selects afresh in each fold."
-        ),
+        _("A feature enters (+) if its F is 3.84 or more, and leaves (−) if its F falls under 2.71."),
     )
 
 
