@@ -10,19 +10,27 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from core import Refusal
 from core.analysis import analyse
 from core.content.latex import latex
 from core.content.text import plain_text
-from core.edits.data import remove_points
+from core.document import Notes
+from core.edits.data import remove_class, remove_points, rename_class
+from core.edits.exercise import reveal, set_questions
+from core.edits.lesson import step_to
+from core.edits.problem_shape import remove_feature, remove_value, rename_feature, rename_value
 from core.edits.settings import set_spec
+from core.exercises.answers import right_answer
+from core.exercises.questions import offered
 from core.explanations.parameters import class_content, log_odds_content
 from core.explanations.readout import count_line
 from core.explanations.rows import Rows
 from core.explanations.summary import parameter_content
-from core.files.project import load_project
+from core.files.project import load_project, save_project
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
 from genclf_gui import fitter
+from genclf_gui.commands import project_files
 from genclf_gui.main_window import MainWindow
 from genclf_gui.sidebar.problem_fields import NumberField
 from tests.gui.driving import Button, Key, User
@@ -80,6 +88,46 @@ SETTINGS = (
 )
 
 
+def right_answers(document):
+    model = analyse(document).model
+    answers = []
+    for question in document.exercise.questions:
+        try:
+            answers.append(right_answer(question, model).tolist())
+        except Refusal:  # w and b have none once the classes stop sharing Σ
+            answers.append(None)
+    return answers
+
+
+def outline(document):
+    """What a save must keep."""
+    steps = [(step.text, step.spec, step.given) for step in document.notes.steps] if document.notes else None
+    test = None if document.test is None else document.test.labels.tolist()
+    rows = document.dataset.names, document.dataset.classes, document.dataset.labels.tolist()
+    questions = document.exercise and [(one.kind, one.of, one.against) for one in document.exercise.questions]
+    return rows, document.spec, document.given, steps, test, questions
+
+
+def check_names(document):
+    """Everything in the document names only what its dataset has."""
+    dataset = document.dataset
+    spec = document.spec
+    classes = {*(spec.classes or ()), *spec.costs, *document.truth, spec.positive}
+    features = set(spec.features or ())
+    for question in document.exercise.questions if document.exercise else ():
+        classes |= {question.of, question.against}
+        features |= set(dict(question.at))
+    if isinstance(spec.priors, dict):
+        classes |= set(spec.priors)
+    assert classes <= {*dataset.class_names, "", None}
+    assert features <= set(dataset.names)
+    if document.test is not None:
+        assert document.test.class_names == dataset.class_names
+    if document.given:
+        assert document.given.features == dataset.names
+        assert tuple(own.name for own in document.given.classes) == dataset.class_names
+
+
 class Walk:
     def __init__(self, user, folder):
         self.user, self.folder, self.random = user, folder, np.random.default_rng(SEED)
@@ -92,14 +140,114 @@ class Walk:
             + [self.look, self.file, self.set_more, self.set_more]
             + [self.change_speed, self.share_a_file, self.cancel_a_write, self.cancel_a_setting]
             + [self.half_type, self.copy_while_fitting]
+            + [self.rename, self.rename, self.remove, self.remove, self.reopen, self.reopen]
+            + [self.write_a_step, self.take_a_step, self.take_a_step, self.ask_questions, self.choose_test_rows]
+            + [self.edit_under_everything] * 3
             + [self.start_a_problem, self.type_in_a_problem, self.type_in_a_problem, self.type_in_a_problem]
         )
         self.other = User(MainWindow())
         self.slow = False  # whether every fit runs on a worker thread, as it does on large data
         self.checked = Counter()
+        self.saves = []  # each document that was saved, and its file's content
 
     def change_speed(self):
         self.slow = not self.slow
+
+    def new_name(self):
+        return self.one(["1", "2", "3", "x1", "x2", "a", "b", "cat", "<b>", "鸢尾"])  # some are taken, or once were
+
+    def rename(self):
+        self.user.wait()
+        dataset = self.user.dataset
+        k = self.one(range(len(dataset.classes)))
+        j = self.one(range(len(dataset.columns)))
+        edits = [partial(rename_class, k=k)]
+        if self.user.session.document.given:
+            edits.append(partial(rename_feature, j=j))
+            if dataset.columns[j].levels:
+                edits.append(partial(rename_value, j=j, v=self.one(range(len(dataset.columns[j].levels)))))
+        before = self.user.session.document
+        self.user.session.apply("Rename", partial(self.one(edits), name=self.new_name()))
+        after = self.user.session.document
+        if before.test is not None:
+            assert after.test.counts.tolist() == before.test.counts.tolist()
+        if before.exercise and before.given:
+            assert right_answers(after) == right_answers(before)
+        self.count_edit("renamed", before)
+
+    def remove(self):
+        self.user.wait()
+        before = self.user.session.document
+        j = self.one(range(len(before.dataset.columns)))
+        edits = [partial(remove_class, k=self.one(range(len(before.dataset.classes))))]
+        if before.given:
+            edits.append(partial(remove_feature, j=j))
+            if before.dataset.columns[j].levels:
+                edits.append(partial(remove_value, j=j, v=0))
+        self.user.session.apply("Remove", self.one(edits))
+        self.count_edit("removed", before)
+
+    def count_edit(self, verb, before):
+        for part in ("notes", "exercise", "test"):
+            if getattr(before, part) is not None and self.user.session.document is not before:
+                self.checked[f"{verb} under {part}"] += 1
+
+    def write_a_step(self):
+        self.user.wait()
+        session = self.user.session
+        steps = session.document.notes.steps[-2:] if session.document.notes else ()
+        step = step_to(session.document, session.view, "model", "Look")
+        session.apply("Write notes", partial(replace, notes=Notes("Notes", (step, *steps))))
+        session.set_view(step=0)
+
+    def take_a_step(self):
+        if self.user.session.document.notes and self.user.find("lesson-do").isEnabled():
+            self.user.find("lesson-do").click()
+            self.checked["steps taken"] += 1
+
+    def ask_questions(self):
+        """They are revealed at once, since open questions would refuse every edit."""
+        self.user.wait()
+        session = self.user.session
+        if session.analysis.decides:
+            questions = offered(session.analysis.model, tuple((name, 0.0) for name in session.analysis.model.inputs))
+            session.apply("Ask", lambda document: reveal(set_questions(document, questions[-6:])))
+
+    def choose_test_rows(self):
+        dataset = self.user.dataset
+        if len(dataset):
+            test = dataset.with_rows(dataset.values[::2], dataset.labels[::2])
+            self.user.session.apply("Choose a test file", partial(replace, test=test))
+
+    def edit_under_everything(self):
+        if self.one([True, False]):
+            assert self.user.window.open_file(self.one(["example:two-clouds", "example:penguins"]))
+        for move in (self.choose_test_rows, self.ask_questions, self.write_a_step):
+            move()
+        for _ in range(3):
+            self.one([self.rename, self.remove, self.take_a_step])()
+        self.reopen()
+
+    def reopen(self):
+        self.user.wait()
+        (self.folder / "again.genclf").unlink(missing_ok=True)
+        assert self.user.window.save_project(self.folder / "again.genclf"), self.user.session.message
+
+    def checking_saves(self, path, project, expected_digest=None):
+        """Takes the place of `save_project`, so that every save can be reopened."""
+        digest = save_project(path, project, expected_digest)
+        self.saves.append((project.document, Path(path).read_bytes()))
+        return digest
+
+    def check_saves(self):
+        while self.saves:
+            document, content = self.saves.pop()
+            path = self.folder / "copy.genclf"
+            path.write_bytes(content)
+            again = load_project(path).document
+            assert outline(again) == outline(document)
+            check_names(again)
+            self.checked["reopened saves"] += 1
 
     def share_a_file(self):
         """Both windows have the file open. The first to save wins, and the other is refused."""
@@ -295,6 +443,8 @@ class Walk:
     def check(self):
         """Against a fit that shares nothing with the window's."""
         user, document = self.user, self.user.session.document
+        check_names(document)
+        self.check_saves()
         fresh = analyse(
             replace(document, dataset=document.dataset.with_rows(document.dataset.values, document.dataset.labels))
         )
@@ -318,6 +468,7 @@ def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path, monkeypatc
     walk = Walk(user, tmp_path)
     is_quick = fitter.scene_is_quick
     monkeypatch.setattr(fitter, "scene_is_quick", lambda *given, **named: not walk.slow and is_quick(*given, **named))
+    monkeypatch.setattr(project_files, "save_project", walk.checking_saves)
     for step in range(STEPS):
         for _ in range(walk.one([1, 1, 3])):  # some moves follow with no time for slow work between
             walk.one(walk.moves)()

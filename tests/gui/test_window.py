@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtGui import QAction, QCursor, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -195,6 +195,8 @@ def test_work_that_is_saved_or_discarded_leaves_no_recovery_file(drawn, home, qt
 
 
 def test_the_count_in_the_status_bar_can_be_selected(drawn):
+    # Qt tells a label of the pointer only once that has entered the window, and another test may have left it outside.
+    QCursor.setPos(drawn.window.mapToGlobal(drawn.window.rect().center()))
     summary = drawn.find("summary")
     right = summary.rect().center() + QPoint(summary.width() // 2 - 1, 0)
     QTest.mouseMove(drawn.window.windowHandle(), summary.mapTo(drawn.window, right))
