@@ -85,10 +85,8 @@ def view_of(arguments: Namespace, view: View, analysis: Analysis) -> View:
         found = fisher_projection(analysis, functions := arguments.functions or view.functions)
         if found is None:
             raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
-        if arguments.functions and found[1].functions[: len(functions)] != functions:
-            raise Refusal(
-                "bad-setting", N_("The last canonical function is number {count}."), count=len(found[1].shares)
-            )
+        if arguments.functions and found.functions[: len(functions)] != functions:
+            raise Refusal("bad-setting", N_("The last canonical function is number {count}."), count=len(found.shares))
         view = replace(view, functions=functions)
     if arguments.loadings is not None:
         view = replace(view, loadings=arguments.loadings)

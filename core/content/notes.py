@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ ShowFormula = Callable[[str], str | None]  # from LaTeX to HTML; None shows the 
 _DISPLAYED = ("math_block", "math_inline_double")
 _FORMULAS = ("math_inline", *_DISPLAYED)
 _LITERAL = ("code_inline", "code_block", "fence")
+_INLINE_FORMULA = re.compile(r"(?<![\\\d])\$(?!\s)[^$\n]+(?<![\s\\])\$(?!\d)")  # by the parser's own rule
+_HIDDEN_BAR = "\ufdd0"  # Unicode keeps this code for a program's own use
 _TEX_AROUND = {
     "paragraph": ("", "\n\n"),
     "heading": (r"\subsection*{", "}\n"),
@@ -109,10 +112,17 @@ def _as_typed(node: SyntaxTreeNode) -> str:
     return f"{node.markup}{node.content.strip()}{node.markup}"
 
 
+@lru_cache(maxsize=2)
 def _tree(source: str) -> SyntaxTreeNode:
+    """A table would end its cell at the bar of $P(C | x)$, so such bars are hidden from the parser."""
     from markdown_it.tree import SyntaxTreeNode
 
-    return SyntaxTreeNode(_parser().parse(source))
+    hidden = _INLINE_FORMULA.sub(lambda formula: formula[0].replace("|", _HIDDEN_BAR), source)
+    tokens = _parser().parse(hidden)
+    for block in tokens:
+        for token in (block, *(block.children or ())):
+            token.content = token.content.replace(_HIDDEN_BAR, "|")
+    return SyntaxTreeNode(tokens)
 
 
 @cache

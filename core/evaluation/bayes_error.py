@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..fitting.problem import GivenProblem, given_gaussian
+from ..progress import tracked
 from .overlap import Region, has_closed_form, line_regions, overlap
 
 MOST_FRACTIONS = 5000  # classes × combinations of values, up to which the sum is made in fractions
@@ -41,7 +42,7 @@ def _missed(problem: GivenProblem, number: type) -> Any:
     """The sum, over every combination of values, of all the P(C) P(x | C) but the largest."""
     largest: NDArray[Any] = np.zeros((), number)
     missed = 0
-    for prior, own in zip(problem.priors, problem.classes, strict=True):
+    for prior, own in tracked(list(zip(problem.priors, problem.classes, strict=True))):
         tables: list[NDArray[Any]] = [np.array(table, number) for table in ((prior,), *own.probabilities)]
         joint = reduce(np.multiply.outer, tables)
         missed += np.minimum(largest, joint).sum()

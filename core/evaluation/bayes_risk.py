@@ -17,6 +17,7 @@ from ..models.covariance import Covariance
 from ..models.decision import DECLINED, Decision
 from ..models.densities.normal import Normal
 from ..models.gaussian import Gaussian
+from ..progress import tracked
 from .bayes_error import bayes_regions
 from .overlap import ACCURACY, Region, crossings, deviations, integrated, joined, region_masses
 
@@ -52,7 +53,7 @@ def _joints(model: Model) -> Iterator[Floats]:
     assert model.given
     assert model.bayes
     sizes = [len(levels) for levels in model.given.levels]
-    for at in range(0, prod(sizes), BATCH):
+    for at in tracked(range(0, prod(sizes), BATCH)):
         rows = np.column_stack(np.unravel_index(np.arange(at, min(at + BATCH, prod(sizes))), sizes)).astype(float)
         yield np.exp(model.bayes.log_priors + model.bayes.log_densities(rows))
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
 from math import copysign, erfc, inf, log, sqrt
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..models.gaussian import Gaussian
+from ..progress import advance
 
 ACCURACY = 0.0005  # of an error that is integrated numerically
 REPEATS = 12  # shifted copies of the points, whose disagreement measures the accuracy
@@ -132,9 +133,10 @@ def integrated(gaussian: Gaussian, losses: Floats | None = None) -> float:
     priors = gaussian.priors[possible]
     sums, batches = np.zeros((len(possible), REPEATS)), np.zeros(len(possible), int)
     wanted = np.arange(len(possible))
-    while True:
-        for k in wanted.tolist():
+    for doubling in count():
+        for at, k in enumerate(wanted.tolist()):
             for batch in range(batches[k], max(1, 2 * batches[k])):
+                advance(1 - 0.5**doubling * (1 - 0.5 * at / len(wanted)))  # a round takes half of what is left
                 scores = coefficients[k] @ _monomials(width, batch)
                 scores -= scores.max(axis=0)
                 odds = np.exp(np.maximum(scores, -50, out=scores), out=scores)  # against the most probable class
@@ -145,13 +147,15 @@ def integrated(gaussian: Gaussian, losses: Floats | None = None) -> float:
         shares = priors[:, None] * sums / batches[:, None]
         standard_error = shares.sum(axis=0).std(ddof=1) / sqrt(REPEATS)
         if 6 * standard_error <= ACCURACY or batches.max() >= MOST_BATCHES:
-            return float(shares.sum(axis=0).mean())
+            break
         spreads = shares.std(axis=1)
         wanted = np.flatnonzero(spreads >= spreads.max() / 2)
+    return float(shares.sum(axis=0).mean())
 
 
 def _scores_seen_from(gaussian: Gaussian, k: int, classes: Sequence[int]) -> Floats:
     """Each class's ln P(C) p(x | C) at x = μ_k + L_k u, as its coefficients of 1, the u_i and the u_i u_j."""
+    advance(0.0)  # a chance to cancel
     width = gaussian.means.shape[1]
     upper = np.triu_indices(width + 1)
     # x − μ_j is (1, u) times a matrix: the row μ_k − μ_j above the rows of L_kᵀ.

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import islice
-
-import numpy as np
 
 from ..data.dataset import Dataset
 from ..models.bayes import Bayes
+from ..models.em.history import Move
 from ..models.mixture import GaussianMixture
+from ..progress import tracked
 from .fit import fit
 from .fit_notices import fit_notices
 from .model import Model
@@ -20,14 +19,14 @@ from .training_set import TrainingSet
 from .unlabelled import climb, labelled_log_likelihoods, learn, unlabelled_rows
 
 MOST_STEPS = 200
-ARRIVED = 1e-5  # in log-likelihood for each row: nearer to the fit than this, no step can be seen
-NEAR = 2e-3
+INVISIBLE = 1e-5  # a change in the log-likelihood, for each row
 
 
 @dataclass(frozen=True, eq=False)
 class EmStep:
     model: Model
     log_likelihood: float  # what EM maximises
+    move: Move = "em"  # what led to it
 
 
 def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
@@ -53,7 +52,7 @@ def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
 
 
 def em_steps(dataset: Dataset, spec: ModelSpec) -> list[EmStep]:
-    """From a rough start to exactly the model that `fit` gives."""
+    """The steps by which `fit` comes to its model, which is the last."""
     model = fit(dataset, spec, lone_class=True)
     training = prepare(dataset, model.spec, least_classes=1)[1]
     if len(rows := unlabelled_rows(training)):
@@ -62,23 +61,24 @@ def em_steps(dataset: Dataset, spec: ModelSpec) -> list[EmStep]:
         return [*steps, EmStep(model, path[-1][1])]
     last = EmStep(model, model.log_likelihood or 0.0)
     if isinstance(model.classifier, GaussianMixture) and model.classifier.sizes.max() > 1:
-        for share in (0.15, 0.4, 0.7, 0.9):  # from too rough a start, EM may climb to another maximum
-            if steps := _approach(model.classifier, training, share, last):
-                return [*steps, last]
+        return _search_steps(model.classifier, training, last)
     return [last]
 
 
-def _approach(mixture: GaussianMixture, training: TrainingSet, share: float, last: EmStep) -> list[EmStep]:
-    """Plain steps of EM towards the fit, or none if they lead elsewhere."""
-    steps, rows, gap = list[EmStep](), sum(last.model.counts), np.inf
-    for bayes in islice(mixture.approach(training, share), MOST_STEPS - 1):
+def _search_steps(mixture: GaussianMixture, training: TrainingSet, last: EmStep) -> list[EmStep]:
+    """Without those that change too little to see."""
+    least_change = INVISIBLE * sum(last.model.counts)
+    steps: list[EmStep] = []
+    sizes: list[int] = []
+    for move, bayes in tracked(mixture.search_steps(training)):
         model = _with(last.model, bayes, training)
         total = model.log_likelihood or 0.0
-        before, gap = gap, (last.log_likelihood - total) / rows
-        if gap < ARRIVED or before - gap < 1e-9:
-            break
-        steps.append(EmStep(model, total))
-    return steps if abs(gap) < NEAR or share > 0.8 else []
+        if not steps or bayes.sizes.tolist() != sizes or abs(total - steps[-1].log_likelihood) >= least_change:
+            steps.append(EmStep(model, total, move))
+        sizes = bayes.sizes.tolist()
+    if len(steps) > 1 and abs(last.log_likelihood - steps[-1].log_likelihood) < least_change:
+        last = replace(last, move=steps.pop().move)
+    return [*steps, last]
 
 
 def _with(model: Model, bayes: Bayes, training: TrainingSet) -> Model:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -125,6 +126,10 @@ class Classifier(ReadOnlyArrays, ABC):
 
     def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
         """Every score as a function of x − origin, which keeps its digits far from 0. A map is quick with these."""
+        return None
+
+    def marginal(self, columns: Sequence[int]) -> Classifier | None:
+        """The classifier of these features that gives the `partial_scores` of a row with no others, if it has one."""
         return None
 
     def projected(self, projection: Projection) -> Classifier | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,6 +35,9 @@ class Linear(Classifier):
 
     def discriminants_about(self, origin: Floats) -> list[Quadratic]:
         return list(map(Quadratic, self.weights, self.scores(origin[None])[0].tolist()))
+
+    def marginal(self, columns: Sequence[int]) -> Linear:
+        return replace(self, centre=self.centre.take(columns), weights=self.weights.take(columns, axis=1))
 
     def projected(self, projection: Projection) -> Linear:
         """A slice through the mean row."""

@@ -5,7 +5,7 @@ p(x | C_k) = Σ_m π_km N(x | μ_km, Σ_km)
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -20,9 +20,10 @@ from .classifier import Size
 from .covariance import Covariance
 from .densities.mixture import Mixture, log_sum_exp
 from .densities.normal import Normal
+from .em.history import History, Move
 from .em.problem import Problem
-from .em.search import MOST_BY_BIC, most_components, searched, single
-from .em.steps import Components, climbed, least_healthy, step
+from .em.search import MOST_BY_BIC, most_components, searched
+from .em.steps import Components, climbed, least_healthy
 from .gaussian import COVARIANCE, SHARED, Gaussian, estimate
 from .options import Number, Settings
 from .priors import learnt_priors
@@ -67,25 +68,20 @@ class GaussianMixture(Bayes):
             raise MixtureTooWide(width, MOST_FULL_FEATURES, MOST_FEATURES)
         problem = Problem.of(training)
         if isinstance(start := training.start, GaussianMixture) and start._suits(problem, wanted):
-            found = climbed(problem, start._components(problem), QUICK_ROUNDS, 1e-10)
+            found = climbed(problem, start._components(problem), QUICK_ROUNDS, 1e-10, History())
         else:
-            found = searched(problem, wanted)
+            found = searched(problem, wanted, History())
         return cls(training.priors, _mixtures(problem, found))
 
-    def approach(self, training: Training, share: float) -> Iterator[Self]:
-        """Plain EM, without end, from a start that is this share of the way from one Gaussian a class to this fit."""
+    def search_steps(self, training: Training) -> list[tuple[Move, Self]]:
+        """The search that found this fit, made again: each state on its way, and what led to it."""
         problem = Problem.of(training)
-        end, blur = self._components(problem), single(problem)
-        even = (end.weights > 0) / (end.weights > 0).sum(axis=2, keepdims=True)
-        now = Components(
-            weights=even + share * (end.weights - even),
-            means=blur.means + share * (end.means - blur.means),
-            covariances=blur.covariances + share**2 * (end.covariances - blur.covariances),
-            repaired=end.repaired,
-        )
-        while True:
-            yield replace(self, densities=_mixtures(problem, now, heaviest_first=False))
-            now = step(problem, replace(now, repaired=end.repaired))[1]
+        history = History(kept=True)
+        searched(problem, wanted_components(training.spec, training.classes), history)
+        return [
+            (move, replace(self, densities=_mixtures(problem, state, heaviest_first=False)))
+            for move, state in history.states
+        ]
 
     def _suits(self, problem: Problem, wanted: Integers | None) -> bool:
         first = self.densities[0].normals[0]

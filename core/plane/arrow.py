@@ -12,7 +12,7 @@ ARROW = 64  # pixels
 
 
 def w_arrow(scene: Scene, viewport: Viewport) -> tuple[Floats, Floats] | None:
-    """w, from the boundary towards the first class of the pair, at right angles to it on the screen."""
+    """w, from the boundary towards the first class of the pair. Only equal scales show the right angle between them."""
     model, surface = scene.analysis.model, scene.surface
     if not (model and surface and scene.analysis.decides and scene.shows("arrow")):
         return None
@@ -28,6 +28,7 @@ def w_arrow(scene: Scene, viewport: Viewport) -> tuple[Floats, Floats] | None:
     if not 1e-12 < steepness < np.inf:
         return None
 
+    w = (slopes[first] - slopes[second]) / viewport.pixel  # in pixels
     starts = [viewport.centre]
     if both := scene.ellipses_of(first) + scene.ellipses_of(second):
         starts.insert(0, np.average([one.mean for one in both], axis=0, weights=[one.weight for one in both]))
@@ -40,5 +41,5 @@ def w_arrow(scene: Scene, viewport: Viewport) -> tuple[Floats, Floats] | None:
         allowed = (*pair, DECLINED)
         if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in allowed:
             length = -ARROW if model.classifier.output == "number" and first < second else ARROW  # ŷ rises with k
-            return viewport.to_plane(foot), viewport.to_plane(foot + length * gradient / steepness)
+            return viewport.to_plane(foot), viewport.to_plane(foot + length * w / np.hypot(*w))
     return None

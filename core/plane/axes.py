@@ -58,9 +58,9 @@ class Plane:
     @property
     def meaning(self) -> object:
         """Equal for planes on which a range of the one is still of use on the other."""
-        axes = (
-            self.projection.functions if isinstance(self.projection, FisherPlane) else self.projection and self.titles
-        )
+        axes: object = self.projection and self.titles
+        if isinstance(self.projection, FisherPlane):
+            axes = self.projection.functions, self.projection.names
         return self.columns, [len(cells) > 0 for cells in self.categories], axes
 
     @property
@@ -92,10 +92,8 @@ class Plane:
 
     def locate(self, values: Floats, scatter: bool = True) -> Floats:
         """(n, 2); NaN for a row with a gap. Rows that would share a cell are scattered over it."""
-        if isinstance(self.projection, Likelihoods):
-            return self.projection.places(values.take(self.positions, axis=1))
         if self.projection:
-            return (values.take(self.positions, axis=1) - self.projection.centre) @ self.projection.directions
+            return self.projection.places(values.take(self.positions, axis=1))
         if self.plain and self.positions == (0, 1):
             return values[:, :2]
         height = self.given.bottom / (2 * RUG) if self.given else 1.0  # a problem's curves are drawn to scale
@@ -133,9 +131,8 @@ class Plane:
 def choose_plane(analysis: Analysis, view: View) -> Plane:
     """The plane that the view asks for, as far as the features in use allow."""
     dataset, problem = analysis.document.dataset, analysis.document.given
-    if view.fisher and not problem and (found := fisher_projection(analysis, view.functions)):
-        positions, projection = found
-        return Plane(tuple(dataset.columns[j] for j in positions), tuple(positions), projection)
+    if view.fisher and not problem and (fisher := fisher_projection(analysis, view.functions)):
+        return Plane(tuple(dataset.columns[j] for j in analysis.inputs), tuple(analysis.inputs), fisher)
     in_use, names = analysis.inputs or list(range(len(dataset.columns))), dataset.names
     model = analysis.model
     if model and model.bags and analysis.decides:

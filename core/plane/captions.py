@@ -23,7 +23,7 @@ def caption(model: Model, plane: Plane, has_map: bool) -> str:
             words += " " + _("The map compares those two classes only.")
         return words
     if plane.projection:
-        shown = _("The {count} features are combined into two axes.").format(count=len(plane.columns))
+        shown = _("The {count} features are combined into two axes.").format(count=len(plane.projection.features))
         if not has_map:
             return f"{shown} {no_map(model)}"
         rest = _("The map uses only those two.")

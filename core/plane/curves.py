@@ -72,7 +72,9 @@ def fitted_curves(model: Model, surface: Surface, labels: Sequence[ClassLabel], 
 
     with np.errstate(over="ignore"):
         joints = np.minimum(np.exp(surface.at(points, density=True) + model.bayes.log_priors), 1e300)
-    axis, (floor, top) = linear_axis("", np.array([max(joints.max(), 1e-300)]), from_zero=True), DENSITIES
+    highest = np.fmax.reduce(joints, axis=None, initial=1e-300)
+    axis = linear_axis("", np.array([highest]), from_zero=True)
+    floor, top = DENSITIES
     scale = (top - floor) / axis.high
     upper = Band("P(C) p(x | C)", floor, top + 0.08, [(floor + scale * value, text) for value, text in axis.ticks])
     curves = [Curve(label, xs, outputs[:, k], floor + scale * joints[:, k], floor) for k, label in enumerate(labels)]

@@ -9,10 +9,8 @@ from .axes import Plane
 
 def derived_caption(model: Model, plane: Plane) -> str:
     transform, products = model.pipeline.step(Transform), model.pipeline.step(Products)
-    if not (transform or products):
+    if plane.projection or not (transform or products):
         return ""
-    if plane.projection:
-        return _("Transformed and multiplied features take no part in this plane.")
     shown = {column.name for column in plane.columns}
     said = []
     if model.bayes:
@@ -20,5 +18,5 @@ def derived_caption(model: Model, plane: Plane) -> str:
     if products and any(model.inputs[j] not in shown for j in products.factors):
         said.append(_("The map leaves out any product with a feature that is not shown."))
     if transform and (names := [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]):
-        said.append(_("Where {features} is not defined, it counts as missing.").format(features=_(", ").join(names)))
+        said.append(_("The map is blank where {features} is not defined.").format(features=_(", ").join(names)))
     return " ".join(said)

@@ -10,14 +10,22 @@ import numpy as np
 
 from ..content.charts import Axis, Chart, Series
 from ..content.numbers import number
-from ..language import _
+from ..language import N_, _
 from ..models.densities.normal import Normal
 
 if TYPE_CHECKING:
     from ..fitting.em import EmStep
+    from ..models.em.history import Move
 
 PAST, FUTURE, PRESENT = "#2563c9", "#a9b0bd", "#e0307a"
 MOST_DOTS = 40
+MOVES = {
+    "cut": N_("A Gaussian is cut in two, and EM starts from there."),
+    "leap": N_("EM leaps ahead along its last two steps."),
+    "drop": N_("A component with too little weight is dropped."),
+    "join": N_("Each class takes the best of the cuts that were tried, and EM starts from there."),
+    "bic": N_("BIC chooses another number of components, and EM starts from there."),
+}
 
 Shades = list[list[int]]  # for each class, the number of each component's shade
 
@@ -27,6 +35,7 @@ class EmProgress:
     log_likelihoods: tuple[float, ...]  # at EM's start, and after each step
     step: int
     shades: Shades
+    move: Move
 
     @property
     def last(self) -> int:
@@ -43,7 +52,8 @@ class EmProgress:
             return _("Log-likelihood {now} at the start.").format(now=number(now, 6))
         change = now - self.log_likelihoods[self.step - 1]
         wording = _("Log-likelihood {now}; this step changed it by {change}.")
-        return wording.format(now=number(now, 6), change=("+" if change > 0 else "") + number(change))
+        summary = wording.format(now=number(now, 6), change=("+" if change > 0 else "") + number(change))
+        return f"{_(MOVES[self.move])} {summary}" if self.move in MOVES else summary
 
     def chart(self) -> Chart:
         values = np.array(self.log_likelihoods)
@@ -72,21 +82,21 @@ def progress_at_each(steps: Sequence[EmStep]) -> list[EmProgress]:
             normals = [normal for _weight, normal in density.components()]
             shades.append(_matched(normals, later.get(k, [])))
             later[k] = [normals[j] for j in np.argsort(shades[k])]
-        found.append(EmProgress(log_likelihoods, at, shades))
+        found.append(EmProgress(log_likelihoods, at, shades, step.move))
     return found[::-1]
 
 
 def _matched(normals: Sequence[Normal], others: Sequence[Normal]) -> list[int]:
-    """For each Gaussian, the position of a different one among the others. The closest pairs are made first."""
+    """For each Gaussian, its rank in the order of the others that they match. The closest pairs are made first."""
     matches = list(range(len(normals)))
-    if len(normals) == len(others) > 1:
+    if 1 < len(normals) <= len(others):
         means = np.array([normal.mean for normal in normals])
         closeness = np.array([other.log_pdf(means) - other.log_peak for other in others]).T
         for _pair in normals:
             own, other = divmod(int(closeness.argmax()), len(others))
             matches[own] = other
             closeness[own] = closeness[:, other] = -np.inf
-    return matches
+    return np.argsort(np.argsort(matches)).tolist()
 
 
 def _ticks(low: float, high: float, least: float = 0.0) -> list[tuple[float, str]]:

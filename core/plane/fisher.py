@@ -9,9 +9,12 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import FULL_FEATURES, Floats
+from ..caching import cached_property
 from ..data.moments import Moments, class_moments
+from ..fitting.pipeline import Pipeline
 from ..fitting.selection import only_chosen_classes
-from ..language import _
+from ..fitting.steps.discretise import Discretise
+from ..language import N_, _
 from ..models.canonical import canonical
 from ..models.covariance import Covariance
 from ..models.gaussian import estimate
@@ -19,48 +22,73 @@ from ..models.gaussian import estimate
 if TYPE_CHECKING:
     from ..fitting.model import Model
 
+FUNCTION = N_("Function {number} ({share:.1%})")
+
 
 @dataclass(frozen=True, eq=False)
 class FisherPlane:
+    """It combines D features of the model, after any transform, as the canonical functions of the statistics do."""
+
+    pipeline: Pipeline  # from the model's inputs to its features
+    features: list[int]  # (D,): positions among those features
     centre: Floats  # (D,)
     directions: Floats  # (D, 2): a row's place is (x − centre) · directions
     inverse: Floats  # (2, D): the average row at a place is centre + place · inverse
     functions: tuple[int, int]  # on the axes. If there is only one, the second is the widest direction that is left.
     shares: Floats  # (R,): of the separation, for every function that separates anything
     loadings: Floats  # (D, 2): each feature's correlation with the two axes, within the classes
+    wording: str  # of an axis. It says so if these are not the functions that the statistics list.
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.pipeline.features[j] for j in self.features]
+
+    def places(self, rows: Floats) -> Floats:
+        """(N, 2), from the model's inputs."""
+        return (self.pipeline.expand(rows).take(self.features, axis=1) - self.centre) @ self.directions
+
+    def average_row(self, place: Floats) -> Floats:
+        """The model's inputs at a place. One that takes no part in the plane is NaN."""
+        row = np.full((1, len(self.pipeline.features)), np.nan)
+        row[0, self.features] = self.centre + place @ self.inverse
+        return self.pipeline.decode(row)[0]
 
     def title(self, function: int) -> str:
         if function >= len(self.shares):
             return _("Widest remaining direction")
-        return function_title(function, float(self.shares[function]))
+        return _(self.wording).format(number=function + 1, share=self.shares[function])
 
 
 def function_title(function: int, share: float) -> str:
-    return _("Function {number} ({share:.1%})").format(number=function + 1, share=share)
+    return _(FUNCTION).format(number=function + 1, share=share)
 
 
-def fisher_columns(analysis: Analysis) -> list[int]:
-    """The numeric columns that the model uses as they are, if there are enough of them to project."""
-    if not (model := analysis.model) or not analysis.decides:
+def fisher_features(analysis: Analysis) -> list[int]:
+    """The positions of the features that the model keeps and takes as numbers, if there are enough to project."""
+    model = analysis.model
+    if model is None or model.given or not analysis.decides:
         return []
-    pipeline, columns = model.pipeline, []
-    for j, position in enumerate(analysis.inputs):
-        feature = pipeline.feature_of(j)
-        if feature is not None and pipeline.drop.position(feature) is not None:
-            columns.append(position)
-    too_many = len(columns) > FULL_FEATURES and not _low_rank(model)
-    return [] if len(columns) <= 2 or too_many else columns
+    drop = model.pipeline.drop
+    features = [j for j in drop.kept if drop.inputs[j].numeric]
+    too_many = len(features) > FULL_FEATURES and not _low_rank(model)
+    return [] if len(features) <= 2 or too_many else features
 
 
 def _low_rank(model: Model) -> bool:
     return model.moments is not None and model.moments.residuals is not None
 
 
-def fisher_projection(analysis: Analysis, functions: tuple[int, ...] = (0, 1)) -> tuple[list[int], FisherPlane] | None:
-    if not (columns := fisher_columns(analysis)) or not (model := analysis.model):
+def fisher_projection(analysis: Analysis, functions: tuple[int, ...] = (0, 1)) -> FisherPlane | None:
+    features = fisher_features(analysis)
+    if not features:
         return None
+    model = analysis.deciding()
     document = analysis.document
-    rows = only_chosen_classes(document.dataset.select(columns), document.spec)
+    steps = tuple(step for step in model.pipeline.steps if not isinstance(step, Discretise))
+    rows = only_chosen_classes(document.dataset.select(analysis.inputs), document.spec)
+    for step in steps:
+        rows = step.on(rows)
+    rows = rows.select(features)
     moments = class_moments(rows, "residuals" if _low_rank(model) else "pooled")
     spread = moments.deviations
     if not spread.all():
@@ -78,8 +106,25 @@ def fisher_projection(analysis: Analysis, functions: tuple[int, ...] = (0, 1)) -
     directions = within.solve(patterns).T
     across = moments.times_total_scatter(directions.T)
     inverse = np.linalg.lstsq(across @ directions, across)[0]
-    shares, loadings = np.nan_to_num(found.shares[:rank]), (patterns / found.deviations).T
-    return columns, FisherPlane(moments.centre, directions, inverse, (first, second), shares, loadings)
+    return FisherPlane(
+        pipeline=Pipeline(model.pipeline.inputs, steps),
+        features=features,
+        centre=moments.centre,
+        directions=directions,
+        inverse=inverse,
+        functions=(first, second),
+        shares=np.nan_to_num(found.shares[:rank]),
+        loadings=(patterns / found.deviations).T,
+        wording=_axis_wording(model, features),
+    )
+
+
+def _axis_wording(model: Model, features: list[int]) -> str:
+    if model.settings_used.get("shrinkage"):
+        return N_("Function {number}, with shrinkage ({share:.1%})")
+    if len(features) < len(model.pipeline.drop.kept):
+        return N_("Function {number} of the continuous features ({share:.1%})")
+    return FUNCTION
 
 
 def _widest_across(axis: Floats, within: Covariance, moments: Moments) -> Floats:

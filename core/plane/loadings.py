@@ -36,7 +36,7 @@ def loading_arrows(scene: Scene, viewport: Viewport, type_scale: float = 1.0) ->
     room = np.where(steps > 0, [viewport.width, viewport.height] - origin, origin)
     scale = min((0.75 * room / np.maximum(abs(steps), 1e-9)).min(), 0.4 * viewport.height / np.hypot(*steps[0]))
     tips = origin + scale * steps
-    names = [scene.plane.columns[j].name[:24] for j in shown]
+    names = [projection.names[j][:24] for j in shown]
     return list(zip(names, tips, name_places(origin, tips, type_scale), strict=True))
 
 

@@ -166,7 +166,7 @@ class Painter:
         shade: Shade = mixture if k is None else lambda logs: logs[0]
         logs = self.surface.raster(self.viewport, lambda s: s[chosen], shade, density=True)
         logs = logs[: round(self.viewport.height), : round(self.viewport.width)]
-        peak = max(float(logs.max()), -1e300)
+        peak = float(np.fmax.reduce(logs, axis=None, initial=-1e300))
         index = _levels(np.exp((logs - peak).astype(np.float32)) * TOP + 0.5)
         scale = ramp(self.paper, "#6f52b8" if k is None else self.colours[k], TOP + 1, 1.3)
         ticks = [(0.0, "0"), *((share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0))]
@@ -181,7 +181,8 @@ class Painter:
         scale[:half], scale[-half:] = ramps[0][-1], ramps[-1][-1]
 
         def shade(gap: Floats) -> NDArray[np.uint16]:
-            return np.clip((gap[0] + 1.0) * LEVELS, 0, len(scale) - 1).astype(np.uint16)  # ŷ = gap + 1.5
+            level = np.clip((gap[0] + 1.0) * LEVELS, 0, len(scale) - 1)  # ŷ = gap + 1.5
+            return np.fmin(level, len(scale)).astype(np.uint16)  # no answer is past the last colour
 
         ticks = [((k + 0.5) / classes, str(k + 1)) for k in range(0, classes, classes // 12 + 1)]
         bar = ColourBar(_("Score ŷ (not a probability)"), scale, ticks)

@@ -22,7 +22,8 @@ def probe_at(plane: Plane, place: Floats) -> dict[str, float]:
     if isinstance(plane.projection, Likelihoods):  # many rows share a place, and none can be made from it
         return {}
     if plane.projection:
-        place = plane.projection.centre + place @ plane.projection.inverse
+        row = plane.projection.average_row(place).tolist()
+        return {column.name: value for column, value in zip(plane.columns, row, strict=True) if not math.isnan(value)}
     probe = dict(zip((column.name for column in plane.columns), place.tolist(), strict=False))
     for column, cells in zip(plane.columns, plane.categories, strict=False):
         if cells:

@@ -26,7 +26,6 @@ class Projected:
     labels: Integers
     places: Floats  # (n, 2): the same rows on the plane
     centre: Floats  # (2,): the line passes through their mean
-    units: Floats  # (2,): the length on each axis in which angles are measured
     degrees: float | None  # of the line; None if it is w, and w does not lie in the plane
     title: str
     sampled: bool
@@ -34,7 +33,7 @@ class Projected:
     @property
     def step(self) -> Floats:
         """The move on the plane for one unit along the line."""
-        return _unit_vector(self.degrees or 0.0) * self.units
+        return _unit_vector(self.degrees or 0.0)
 
     @property
     def feet(self) -> Floats:
@@ -81,8 +80,7 @@ def _projected(scene: Scene) -> Projected | None:
     if not complete.any():
         return None
     places, features, labels = places[complete], features[complete], labels[rows][complete]
-    centre, spread = places.mean(axis=0), places.std(axis=0)
-    units = np.ones(2) if scene.square or not spread.all() else spread
+    centre = places.mean(axis=0)
 
     degrees, title = scene.view.direction, _("Projected on to the line")
     if degrees is None:
@@ -94,13 +92,9 @@ def _projected(scene: Scene) -> Projected | None:
             w, title = z.w[[model.features.index(c.name) for c in scene.plane.columns]], _("Projected on to w")
         else:
             along = (features - features.mean(axis=0)) @ (z.w / np.linalg.norm(z.w))
-            return Projected(
-                along, labels, places, centre, units, None, _("Projected on to w, in all features"), sampled
-            )
-        degrees = _degrees(w * units)
-    return Projected(
-        (places - centre) / units @ _unit_vector(degrees), labels, places, centre, units, degrees, title, sampled
-    )
+            return Projected(along, labels, places, centre, None, _("Projected on to w, in all features"), sampled)
+        degrees = _degrees(w)
+    return Projected((places - centre) @ _unit_vector(degrees), labels, places, centre, degrees, title, sampled)
 
 
 def _fishers_w(places: Floats, labels: Integers, pair: list[int]) -> Floats:
@@ -130,7 +124,7 @@ def knob_of(scene: Scene, viewport: Viewport) -> Floats | None:
 
 def direction_towards(scene: Scene, place: Floats) -> float | None:
     found = projected(scene)
-    return None if found is None else round(_degrees((place - found.centre) / found.units), 1)
+    return None if found is None else _degrees(place - found.centre)
 
 
 def _unit_vector(degrees: float) -> Floats:

@@ -50,6 +50,7 @@ def borders(xs: Floats, ys: Floats, scores: Floats) -> Floats:
         a, b = winners[ends[0]], winners[ends[1]]
         here, there = (scores[a, *end] - scores[b, *end] for end in ends)
         share = np.fmin(np.fmax(here / (here - there), 0), 1)
+        share[np.isnan(here) | np.isnan(there)] = np.nan  # the edge of a part with no answer is no boundary
         x = xs[columns] + share * (xs[columns + across] - xs[columns])
         y = ys[rows] + share * (ys[rows + down] - ys[rows])
         crossings += 2 * [np.column_stack([x, y])]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from core.language import _
-from core.plane.fisher import FisherPlane, fisher_columns
+from core.plane.fisher import FisherPlane, fisher_features
 from core.plane.likelihoods import Likelihoods
 
 from ..context import SessionView, WindowContext
@@ -66,7 +66,7 @@ class AxesBar(SessionView):
         set_checked(self._fisher, bool(functions))
         set_checked(self._loadings, scene.view.loadings)
         self._loadings.setVisible(bool(functions) and len(shown) == 2)
-        possible = self._fisher.isChecked() or fisher_columns(scene.analysis)
+        possible = self._fisher.isChecked() or fisher_features(scene.analysis)
         enable_unless(
             self._fisher, "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
         )

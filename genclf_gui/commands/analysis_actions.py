@@ -7,7 +7,7 @@ from functools import partial
 
 from core.edits.settings import set_spec
 from core.language import _
-from core.plane.fisher import fisher_columns
+from core.plane.fisher import fisher_features
 
 from ..context import WindowContext
 from .edit_actions import no_data, no_model
@@ -21,7 +21,7 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
         return no_data(session) or no_model(session)
 
     def no_plane() -> str:
-        possible = session.view.fisher or fisher_columns(session.analysis)
+        possible = session.view.fisher or fisher_features(session.analysis)
         return "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
 
     def too_few() -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -202,11 +204,15 @@ class ModelPanel(Panel):
         if analysis.document.truth and analysis.decides:
             from core.explanations.comparison import truth_content
 
-            self.run_in_background(analysis, "", lambda: truth_content(analysis), self._truth.show_content, PAUSE // 3)
+            work = partial(truth_content, analysis)
+            self.run_in_background(
+                analysis, _("Error on all future points"), work, self._truth.show_content, PAUSE // 3
+            )
         elif model and model.given:
             from core.explanations.bayes_error import bayes_error_content
 
-            self.run_in_background(analysis, "", lambda: bayes_error_content(model), self._truth.show_content, 0)
+            work = partial(bayes_error_content, model)
+            self.run_in_background(analysis, _("Bayes error"), work, self._truth.show_content, 0)
         else:
             self.cancel_background()
             self._truth.show_content([])

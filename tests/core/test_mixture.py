@@ -2,6 +2,7 @@
 
 import json
 import runpy
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from core.files.model_file import load_model, model_json, model_report, paramete
 from core.files.python_export.module import python_module
 from core.fitting.em import em_steps, fit_from
 from core.fitting.fit import fits_in_a_frame
+from core.fitting.prepare import prepare
 from core.fitting.spec import uses_em
 from core.notices import Refusal
 from tests.making import clouds, drawing, table
@@ -118,9 +120,36 @@ def test_em_climbs_from_a_poor_start_to_the_fit_and_never_falls(shape, shared, s
     steps = em_steps(dataset, spec)
     totals = [step.log_likelihood for step in steps]
     assert 2 < len(steps) <= 200
-    assert (np.diff(totals) > -1e-9).all()
+    assert all(now.log_likelihood > before.log_likelihood for before, now in pairwise(steps) if now.move == "em")
     assert totals[0] < totals[-1] - 10
     assert np.array_equal(steps[-1].model.posterior(X), fit(dataset, spec).posterior(X))
+
+
+@pytest.mark.parametrize("components", [2, 3, "auto"])
+def test_the_steps_that_are_played_start_from_one_gaussian_and_follow_the_equations_of_em(components):
+    X, y = clumps(((60, 50, 40), (50, 40, 40)), apart=4)
+    steps = em_steps(Dataset.from_arrays(X, y), ModelSpec(model="mixture", components=components))
+    own = X[y == "a"]
+    (start,) = steps[0].model.bayes.densities[0].normals
+    assert start.mean == pytest.approx(own.mean(axis=0))
+    assert [step.move for step in steps[1:4]] == ["cut", "em", "em"]
+    for before, after in pairwise(step.model.bayes.densities[0] for step in steps[1:4]):
+        joint = np.array(
+            [w * multivariate_normal(n.mean, n.covariance.matrix).pdf(own) for w, n in before.components()]
+        )
+        shares = joint / joint.sum(axis=0)
+        means = shares @ own / shares.sum(axis=1, keepdims=True)
+        np.testing.assert_allclose([normal.mean for normal in after.normals], means)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("components", [3, {"a": 1, "b": 3}, "auto"], ids=str)
+def test_the_steps_of_the_search_end_at_the_fit(components, shared):
+    X, y = clumps(((60, 50), (50, 40, 40)), apart=4)
+    dataset = Dataset.from_arrays(X, y)
+    model = fit(dataset, ModelSpec(model="mixture", components=components, shared=shared))
+    _move, last = model.classifier.search_steps(prepare(dataset, model.spec)[1])[-1]
+    np.testing.assert_allclose(last.log_densities(X), model.classifier.log_densities(X), atol=1e-9)
 
 
 def test_a_quick_fit_follows_a_moved_point():

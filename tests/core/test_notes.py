@@ -58,3 +58,9 @@ def test_a_formula_that_is_not_plain_mathematics_stays_text(formula):
 
 def test_greek_letters_and_matrices_are_mathematics():
     assert checked_formula(r"Σ=\begin{bmatrix}1&0\\0&1\end{bmatrix}") == r"\Sigma =\begin{bmatrix}1&0\\0&1\end{bmatrix}"
+
+
+def test_a_bar_inside_a_formula_does_not_end_its_cell():
+    source = "| $P(C|x)$ | $\\|w\\|$ |\n|--|--|\n| $5 | $6 |\n|$7|$8|\n| `$a|b$` | c |"
+    cells = re.findall(r"<t[hd]>(.*?)</t[hd]>", notes_html(source, lambda latex: latex.removeprefix("\\textstyle ")))
+    assert cells == ["P(C|x)", r"\|w\|", "$5", "$6", "$7", "$8", "<code>$a|b$</code>", "c"]

@@ -7,16 +7,22 @@ from scipy.spatial import KDTree
 from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from core import ModelSpec
+from core import Dataset, ModelSpec
 from core.analysis import analyse
-from core.document import Bounds
+from core.data.classes import styled
+from core.data.dataset import Column
+from core.document import Bounds, Document
 from core.edits.data import add_points, move_points, remove_points
 from core.plane.arrow import w_arrow
 from core.plane.cloud import CELL, DensityGrid
 from core.plane.colours import Paper, rgb, unpacked
+from core.plane.maps import offered_maps
+from core.plane.probing import probe_at
+from core.plane.projection import projected
 from core.plane.rings import rings_of
 from core.plane.sigmoid import sigmoid_chart
 from core.plane.viewport import Viewport
+from core.statistics.discriminant import statistics_of
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 
 
@@ -176,3 +182,88 @@ def test_a_few_points_lie_on_the_sigmoid_and_a_crowd_stands_at_its_classes(rows)
     for series, height in ((first, 1), (second, 0)):
         z, y = series.points.T
         np.testing.assert_allclose(y, 1 / (1 + np.exp(-z)) if rows == 100 else height, atol=1e-12)
+
+
+@pytest.mark.parametrize("settings", [{"transform": {"x1": "log", "x2": "log"}}, {"degree": 2}], ids=str)
+def test_fishers_plane_shows_the_canonical_functions_of_the_statistics(settings):
+    X, y = clouds(features=5)
+    X[:, :2] = np.exp(X[:, :2])
+    scene = scene_of(table(X, y, ModelSpec(**settings)), fisher=True)
+    model = scene.analysis.model
+    features = model.pipeline.encode(X)
+    peer = LinearDiscriminantAnalysis().fit(features, y)
+    assert scene.plane.titles[0] == f"Function 1 ({peer.explained_variance_ratio_[0]:.1%})"
+    assert scene.plane.projection.shares == pytest.approx(statistics_of(scene.analysis).canonical.shares)
+    places = scene.markers.places
+    assert abs(np.corrcoef(places[:, 0], peer.transform(features)[:, 0])[0, 1]) == pytest.approx(1)
+    np.testing.assert_allclose(model.classifier.outputs(scene.surface.at(places)), model.posterior(X), atol=1e-8)
+
+
+def with_a_column_of_words(X, y, spec):
+    columns = (*(Column(f"x{j + 1}") for j in range(X.shape[1])), Column("size", ("S", "M", "L")))
+    sizes = (y + (np.arange(len(y)) % 4 == 0)) % 3
+    return Document(Dataset(columns, styled("abc")).with_rows(np.column_stack([X, sizes]), y), spec)
+
+
+def test_an_axis_that_is_not_a_function_of_the_statistics_says_so():
+    X, y = clouds(features=4)
+    names = ("x1", "x2", "x3", "x4", "size")
+    lda, naive, shrunk = (
+        scene_of(with_a_column_of_words(X, y, ModelSpec(features=names, **settings)), fisher=True)
+        for settings in ({}, {"model": "naive-bayes"}, {"shrinkage": 0.5})
+    )
+    assert lda.plane.titles[0] == f"Function 1 ({statistics_of(lda.analysis).canonical.shares[0]:.1%})"
+    assert "of the continuous features" in naive.plane.titles[0]
+    assert "with shrinkage" in shrunk.plane.titles[0]
+    assert set(probe_at(naive.plane, np.zeros(2))) == set(names[:4])
+    assert set(probe_at(lda.plane, np.zeros(2))) == set(names)
+
+
+def test_a_probe_on_fishers_plane_lies_where_it_was_put_after_a_transform():
+    X, y = clouds(features=4)
+    scene = scene_of(table(np.exp(X), y, ModelSpec(transform={"x2": "log"})), fisher=True)
+    probed = replace(scene, view=replace(scene.view, probe=probe_at(scene.plane, np.array([1.0, -0.5]))))
+    assert probed.probe == pytest.approx([1, -0.5])
+
+
+def test_the_arrow_and_the_line_of_a_projection_are_along_w_on_unequal_scales():
+    X, y = clouds(features=2, classes=2)
+    X *= [1, 20]
+    w = LinearDiscriminantAnalysis().fit(X, y).coef_[0]
+    scene = scene_of(table(X, y))
+    foot, tip = w_arrow(scene, scene.viewport(500, 400))
+    found = projected(scene_of(table(X, y), picture="projection"))
+    for across, up in (tip - foot, found.step):
+        assert up / across == pytest.approx(w[1] / w[0])
+    np.testing.assert_allclose(found.feet @ w, X @ w)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("name", ["LDA", "Logistic regression", "Coded regression"])
+def test_nothing_is_drawn_where_a_transform_is_not_defined(name, classes):
+    X, y = clouds(features=2, classes=classes)
+    X[:, 0] = np.exp(X[:, 0] / 3)
+    scene = scene_of(table(X, y, replace(EVERY_MODEL[name], transform={"x1": "log"})))
+    viewport = Viewport(Bounds(-5, 5, -30, 30), 200, 200)
+    assert np.concatenate(scene.boundary(viewport))[:, 0].min() > 0
+    assert scene.rough_boundary(viewport, scene.surface)[..., 0].min() > 0
+    for kind in offered_maps(scene.analysis.model):
+        shown = replace(scene, view=replace(scene.view, map=kind))
+        blank = (unpacked(shown.picture(viewport, Paper()).pixels)[..., :3] == rgb(Paper().void)).all(axis=2)
+        assert blank[:, :99].all()
+        assert blank[:, 101:].mean() < 0.1
+
+
+@pytest.mark.parametrize("model", ["naive-bayes", "gaussian", "logistic"])
+@pytest.mark.parametrize("axes", [("x4", "x2"), ("x3", "size"), ("x1",)])
+def test_a_map_works_out_only_the_products_of_its_axes(model, axes):
+    X, y = clouds(400, features=5)
+    spec = ModelSpec(model, degree=3, features=("x1", "x2", "x3", "x4", "x5", "size"))
+    scene = scene_of(with_a_column_of_words(X, y, spec), axes=axes)
+    fitted, shown = scene.analysis.model, list(scene.plane.positions)
+    rows = np.full((20, 6), np.nan)
+    rows[:, shown] = scene.analysis.document.dataset.values[:20, shown]
+    expected = fitted.classifier.outputs(fitted.classifier.partial_scores(fitted.pipeline.encode(rows)))
+    places = scene.plane.locate(rows, scatter=False)
+    np.testing.assert_allclose(fitted.classifier.outputs(scene.surface.at(places)), expected, atol=1e-9)
+    assert scene.surface.features_at(places).shape[1] <= 9 < len(fitted.features)

@@ -84,5 +84,7 @@ def cjk_family() -> str:
         return next((family for family in CJK_FAMILIES if family in installed), "")
 
     if not find():  # matplotlib lists the fonts once, and does not see one that is installed later
-        font_manager.fontManager.ttflist = font_manager.FontManager().ttflist
+        known = font_manager.fontManager.ttflist  # it may hold fonts that the caller has added
+        files = {font.fname for font in known}
+        known.extend(font for font in font_manager.FontManager().ttflist if font.fname not in files)
     return find()

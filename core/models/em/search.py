@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ...arrays import Flags, Floats, Integers
 from ...progress import tracked
+from .history import History
 from .problem import Piece, Problem
 from .steps import (
     TINY,
@@ -37,16 +39,20 @@ MANY_VALUES = 300_000  # rows × features: beyond this, EM stops sooner
 MOST_CUT = 6  # only the heaviest components are cut
 
 
-def searched(problem: Problem, wanted: Integers | None) -> Components:
+def searched(problem: Problem, wanted: Integers | None, history: History) -> Components:
     """Mixtures with the `wanted` (K,) components, or as many as the rows support. None leaves it to BIC."""
     sample = problem.thinned(max(SEARCH_ROWS, 10 * problem.width))
     most = most_components(wanted, problem.counts, problem.width)
     levels = [single(sample)]
+    history.add("em", levels[0])
+    growths = []  # the way from each level to the next
     for count in tracked(range(2, int(most.max()) + 1)):
-        levels.append(_grown(sample, levels[-1], most >= count))
-    best = levels[-1] if wanted is not None else _best_by_bic(problem, levels)
-    many = problem.counts.sum() * problem.width > MANY_VALUES
-    return _settled(problem, best, *((ROUNDS // 10, 1e-4) if many else (ROUNDS, 1e-10)))
+        growths.append(history if wanted is not None else history.branch())
+        levels.append(_grown(sample, levels[-1], most >= count, growths[-1]))
+    best = levels[-1] if wanted is not None else _best_by_bic(problem, levels, growths, history)
+    if problem.counts.sum() * problem.width > MANY_VALUES:
+        return _settled(problem, best, ROUNDS // 10, 1e-4, history)
+    return _settled(problem, best, ROUNDS, 1e-10, history)
 
 
 def most_components(wanted: Integers | None, counts: Floats | Integers, width: int) -> Integers:
@@ -62,11 +68,13 @@ def single(problem: Problem) -> Components:
     return maximised(problem, Sums(*gathered(problem, parts)), origin, origin != 0)
 
 
-def _settled(problem: Problem, now: Components, rounds: int, tolerance: float) -> Components:
-    now = climbed(problem, _released(now), rounds, tolerance)
+def _settled(problem: Problem, now: Components, rounds: int, tolerance: float, history: History) -> Components:
+    now = climbed(problem, _released(now), rounds, tolerance, history)
     while (weakest := _to_drop(problem, now)).any():
         weights = np.where(weakest, 0.0, now.weights)
-        now = climbed(problem, replace(now, weights=weights / weights.sum(axis=2, keepdims=True)), rounds, tolerance)
+        now = replace(now, weights=weights / weights.sum(axis=2, keepdims=True))
+        history.add("drop", now)
+        now = climbed(problem, now, rounds, tolerance, history)
     return now
 
 
@@ -94,25 +102,47 @@ def _healthy(problem: Problem, now: Components) -> Flags:
     return ~(weak & (now.weights > 0)).any(axis=2) | (_sizes(now) == 1)
 
 
-def _grown(problem: Problem, now: Components, growing: Flags) -> Components:
+def _grown(problem: Problem, now: Components, growing: Flags, history: History) -> Components:
     """With one more component in each class that is `growing` (K,), if that raises its likelihood."""
     trials = _cut(problem, now)
     now = _padded(now, trials.weights.shape[2])
-    trials = climbed(problem, trials.where(growing[None], now), TRIAL_ROUNDS, 1e-5)
-    best = climbed(problem, _best(problem, trials, FINALISTS), FINAL_ROUNDS, 2e-5)
-    best = _best(problem, best, 1)
+    trials = trials.where(growing[None], now)
+    way = history.branch()
+    way.add("cut", trials)
+    for rounds, tolerance, survivors in ((TRIAL_ROUNDS, 1e-5, FINALISTS), (FINAL_ROUNDS, 2e-5, 1)):
+        trials = climbed(problem, trials, rounds, tolerance, way)
+        best = _best(problem, trials, survivors)
+        trials = _picked(trials, best)
+        if problem.shared:  # only a whole trial is a run of EM, so the way is that of the first class's
+            trials = _with_one_covariance(trials, trials)
+            way.narrow(partial(_picked, chosen=best[:, :1].repeat(len(problem.rows), axis=1)))
+            way.add("join", trials)
+        else:
+            way.narrow(partial(_picked, chosen=best))
+
     if problem.shared:  # a class's own likelihood may fall as Σ comes to suit the others
-        return _with_one_covariance(best.where(_to_drop(problem, best).sum(axis=2) == 0, now), best)
-    gained = log_likelihoods(problem, best) > log_likelihoods(problem, now) + 1e-6
-    return best.where(gained & growing & ~_to_drop(problem, best).any(axis=2), now)
+        grows = _to_drop(problem, trials).sum(axis=2) == 0
+    else:
+        gained = log_likelihoods(problem, trials) > log_likelihoods(problem, now) + 1e-6
+        grows = gained & growing & ~_to_drop(problem, trials).any(axis=2)
+
+    def accept(trial: Components) -> Components:
+        accepted = trial.where(grows, now)
+        return _with_one_covariance(accepted, trial) if problem.shared else accepted
+
+    history.follow(way, accept)
+    return accept(trials)
 
 
-def _best(problem: Problem, trials: Components, count: int) -> Components:
-    """Each class's best trials. Healthy ones come first, so that no needle through a few points can win."""
+def _best(problem: Problem, trials: Components, count: int) -> Integers:
+    """(count, K): each class's best trials. Healthy ones come first, so that no needle through a few points can win."""
     scores = log_likelihoods(problem, trials)
-    order = np.lexsort((-scores, ~_healthy(problem, trials), _to_drop(problem, trials).any(axis=2)), axis=0)[:count]
-    best = Components(*(array[order, np.arange(order.shape[1])] for array in trials.arrays))
-    return _with_one_covariance(best, best) if problem.shared else best
+    return np.lexsort((-scores, ~_healthy(problem, trials), _to_drop(problem, trials).any(axis=2)), axis=0)[:count]
+
+
+def _picked(trials: Components, chosen: Integers) -> Components:
+    """`chosen` (T, K) has the numbers of the trials that each class takes."""
+    return Components(*(array[chosen, np.arange(chosen.shape[1])] for array in trials.arrays))
 
 
 def _with_one_covariance(now: Components, source: Components) -> Components:
@@ -185,7 +215,9 @@ def _directions(problem: Problem, now: Components) -> Floats:
     return directions * inverse
 
 
-def _best_by_bic(problem: Problem, levels: Sequence[Components]) -> Components:
+def _best_by_bic(
+    problem: Problem, levels: Sequence[Components], growths: Sequence[History], history: History
+) -> Components:
     """For each class, the healthy mixture with the least BIC = −2 ln L + parameters · ln n."""
     padded = [_padded(level, len(levels)) for level in levels]
     trials = Components(*(np.concatenate(arrays) for arrays in zip(*(level.arrays for level in padded), strict=True)))
@@ -196,17 +228,35 @@ def _best_by_bic(problem: Problem, levels: Sequence[Components]) -> Components:
     def bic(trials: Components) -> Floats:
         return -2 * log_likelihoods(problem, trials) + each * _sizes(trials) * np.log(problem.counts)
 
-    def least_in_total(trials: Components, allowed: Flags | bool) -> Components:
-        chosen = np.where(allowed, bic(trials).sum(axis=1), np.inf).argmin()
-        return Components(*(array[[chosen]] for array in trials.arrays))
+    def least_in_total(trials: Components, allowed: Flags | bool) -> Integers:
+        """(1, K): one trial, for every class."""
+        return np.full((1, len(classes)), np.where(allowed, bic(trials).sum(axis=1), np.inf).argmin())
+
+    def follow_growth_to(chosen: Integers) -> None:
+        """Each class grows until it reaches its chosen level."""
+        reached = _picked(trials, chosen)
+        for level, growth in enumerate(growths[: chosen.max()]):
+            growth.narrow(partial(_padded, size=len(levels)))
+            history.follow(growth, partial(Components.where, kept=chosen > level, others=reached))
 
     if not problem.shared:
-        trials = climbed(problem.thinned(max(SEARCH_ROWS, 10 * width)), _released(trials), FINAL_ROUNDS, 1e-6)
-        chosen = np.where(_healthy(problem, trials), bic(trials), np.inf).argmin(axis=0)
-        return Components(*(array[chosen, classes][None] for array in trials.arrays))
-    best = least_in_total(trials, allowed=True)
+        way = history.branch()
+        sample = problem.thinned(max(SEARCH_ROWS, 10 * width))
+        refined = climbed(sample, _released(trials), FINAL_ROUNDS, 1e-6, way)
+        chosen = np.where(_healthy(problem, refined), bic(refined), np.inf).argmin(axis=0)[None]
+        follow_growth_to(chosen)
+        history.follow(way, partial(_picked, chosen=chosen))
+        return _picked(refined, chosen)
+
+    chosen = least_in_total(trials, allowed=True)
+    follow_growth_to(chosen)
+    best = _picked(trials, chosen)
     for k in classes:  # one Σ ties the classes together, so each chooses in turn while the others keep theirs
         varied = _with_one_covariance(trials.where(np.tile(classes == k, (len(levels), 1)), best), best)
-        varied = climbed(problem, varied, FINAL_ROUNDS, 1e-6)
-        best = least_in_total(varied, allowed=_healthy(problem, varied)[:, k])
+        way = history.branch()
+        way.add("bic", varied)
+        varied = climbed(problem, varied, FINAL_ROUNDS, 1e-6, way)
+        chosen = least_in_total(varied, allowed=_healthy(problem, varied)[:, k])
+        history.follow(way, partial(_picked, chosen=chosen))
+        best = _picked(varied, chosen)
     return best

@@ -21,6 +21,7 @@ from ...progress import advance
 from ..covariance import SINGULAR
 from ..densities.normal import LOG_2PI
 from .factors import Factors, factorised
+from .history import History
 from .problem import Piece, Problem
 
 TINY = 1e-300
@@ -157,7 +158,7 @@ def log_likelihoods(problem: Problem, now: Components) -> Floats:
     return gathered(problem, (responsibilities(now, piece)[2:] for piece in problem.pieces))[0]
 
 
-def climbed(problem: Problem, now: Components, rounds: int, tolerance: float) -> Components:
+def climbed(problem: Problem, now: Components, rounds: int, tolerance: float, history: History) -> Components:
     """EM until a step gains under `tolerance` a row, sped up by Varadhan and Roland's SQUAREM.
 
     A round takes two steps, leaps further along their path, and steps from there. A leap that would lower the
@@ -169,12 +170,15 @@ def climbed(problem: Problem, now: Components, rounds: int, tolerance: float) ->
         advance(0.0)  # a chance to cancel
         before, first = _rising_step(problem, now)
         after, second = _rising_step(problem, first)
+        history.add("em", first)
+        history.add("em", second)
         if (abs(after - before) < least_gain).all():
             return second
         leap = _leap(problem, now, first, second, reach)
         there, third = _rising_step(problem, leap)
         gained = _jointly(problem, (there >= after) & (third.repaired == second.repaired).all(axis=(2, 3)))
         now, reach = third.where(gained, second), np.where(gained, reach * 2, np.maximum(reach / 4, 2))
+        history.add("leap", now)
     return now
 
 

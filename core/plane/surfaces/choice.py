@@ -18,7 +18,7 @@ from ..axes import Plane
 from ..fisher import FisherPlane
 from ..likelihoods import Likelihoods
 from .densities import DensitySurface
-from .inputs import CellSurface, SampledInputs
+from .inputs import CellSurface, SampledInputs, Section
 from .quadratic import QuadraticSurface
 from .sampled import SampledSurface
 from .surface import Surface
@@ -33,6 +33,8 @@ class _LikelihoodSurface(QuadraticSurface):
 
 def surface_of(model: Model, plane: Plane) -> Surface | None:
     """None if the model does not use the plane's columns, or cannot be projected on to it."""
+    if isinstance(plane.projection, FisherPlane):
+        return _projected_surface(model, _on_to_fishers_plane(model, plane.projection))
     positions = {name: j for j, name in enumerate(model.inputs)}
     if any(column.name not in positions for column in plane.columns):
         return None
@@ -41,18 +43,22 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
         alike = model.bags and model.classes == plane.projection.model.classes
         return _LikelihoodSurface(plane.projection.classifier(model.bayes.priors)) if alike and model.bayes else None
 
-    projection = None if plane.line else _projection(model, plane, inputs)
-    if projection and (classifier := model.classifier.projected(projection)):
-        if classifier.discriminants_about(projection.offset) is None:
-            return DensitySurface(classifier) if isinstance(classifier, Bayes) else SampledSurface(classifier)
-        return QuadraticSurface(classifier)
-    if plane.projection:
-        return None
+    if not plane.line and (surface := _projected_surface(model, _on_to_axes(model, inputs))):
+        return surface
 
     cells = [_cells(model, j) for j in inputs] + [ONE_CELL] * (2 - len(inputs))
+    section = Section.of(model, inputs)
     if cells == [None, None]:
-        return SampledInputs(model.classifier, model.pipeline, inputs)
-    return CellSurface(model.classifier, model.pipeline, inputs, cells)
+        return SampledInputs(section.classifier, section)
+    return CellSurface(section.classifier, section, cells)
+
+
+def _projected_surface(model: Model, projection: Projection | None) -> Surface | None:
+    if projection is None or (classifier := model.classifier.projected(projection)) is None:
+        return None
+    if classifier.discriminants_about(projection.offset) is not None:
+        return QuadraticSurface(classifier)
+    return DensitySurface(classifier) if isinstance(classifier, Bayes) else SampledSurface(classifier)
 
 
 def _cells(model: Model, j: int) -> Cells | None:
@@ -62,17 +68,26 @@ def _cells(model: Model, j: int) -> Cells | None:
     return model.pipeline.cells(j)
 
 
-def _projection(model: Model, plane: Plane, inputs: list[int]) -> Projection | None:
-    """From the kept features to the plane, if that is linear."""
+def _on_to_fishers_plane(model: Model, fisher: FisherPlane) -> Projection | None:
+    """From the kept features to the plane, if the model takes all the plane's features as numbers."""
+    columns = model.pipeline.drop.columns
+    positions = {column.name: at for at, column in enumerate(columns) if column.numeric}
+    if any(name not in positions for name in fisher.names):
+        return None
+    used = [positions[name] for name in fisher.names]
+    directions = np.zeros((len(columns), 2))
+    directions[used] = fisher.directions
+    inverse = np.zeros((2, len(columns)))
+    inverse[:, used] = fisher.inverse
+    return Projection(directions, -fisher.centre @ fisher.directions, inverse)
+
+
+def _on_to_axes(model: Model, inputs: list[int]) -> Projection | None:
+    """From the kept features to the plane of these inputs, if that is linear."""
     pipeline = model.pipeline
     features = [feature for j in inputs if (feature := pipeline.feature_of(j)) is not None]
     if len(features) < len(inputs):
         return None
-    if isinstance(fisher := plane.projection, FisherPlane):  # it is made of kept features only
-        kept = [at for feature in features if (at := pipeline.drop.position(feature)) is not None]
-        directions, inverse = np.zeros((len(pipeline.drop.kept), 2)), np.zeros((2, len(pipeline.drop.kept)))
-        directions[kept], inverse[:, kept] = fisher.directions, fisher.inverse
-        return Projection(directions, -fisher.centre @ fisher.directions, inverse)
     P, offset = pipeline.drop.directions(features)
     if not pipeline.dropped:
         return Projection(P, offset, P.T)

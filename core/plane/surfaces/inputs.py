@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Integers
+from ...arrays import Flags, Floats, Integers
+from ...fitting.model import Model
 from ...fitting.pipeline import Pipeline
+from ...fitting.steps.indicators import Indicators
+from ...fitting.steps.products import Products
 from ...fitting.steps.step import Cells
+from ...fitting.steps.transform import FUNCTIONS, Transform
+from ...models.classifier import Classifier
 from ...models.densities.normal import Normal
 from ..viewport import Viewport
 from .sampled import SampledSurface
@@ -21,14 +26,69 @@ MOST_BORDERS = 4000  # between cells that different classes lead
 
 
 @dataclass(frozen=True, eq=False)
-class _OfInputs(Surface):
+class Section:
+    """A model cut down to the features that are made from the inputs on the axes.
+
+    Among thousands of products, only a few are of those inputs alone, and a map need work out no others.
+    """
+
+    classifier: Classifier  # of those features
     pipeline: Pipeline
     inputs: list[int]  # on the axes
+    features: list[int]  # positions among what the pipeline gives
+
+    @classmethod
+    def of(cls, model: Model, inputs: list[int]) -> Section:
+        whole = model.pipeline
+        pipeline = _multiplying_only(whole, inputs)
+        made = {pipeline.features[j]: j for j in _features_from(pipeline, inputs)}
+        kept = [at for at, name in enumerate(whole.kept_names) if name in made]
+        classifier = model.classifier.marginal(kept) if kept else None
+        if classifier is None:
+            return cls(model.classifier, whole, inputs, whole.drop.kept)
+        return cls(classifier, pipeline, inputs, [made[whole.kept_names[at]] for at in kept])
 
     def features_at(self, points: Floats) -> Floats:
         rows = np.full((len(points), len(self.pipeline.inputs)), np.nan)
         rows[:, self.inputs] = points[:, : len(self.inputs)]
-        return self.pipeline.encode(rows)
+        return self.pipeline.expand(rows).take(self.features, axis=1)
+
+    def undefined(self, points: Floats) -> Flags:
+        """The places outside the domain of an axis's transform, as x ≤ 0 is for log(x)."""
+        transform = self.pipeline.step(Transform)
+        outside = np.zeros(len(points), bool)
+        for axis, j in enumerate(self.inputs):
+            if transform and j in transform.functions:
+                outside |= FUNCTIONS[transform.functions[j]].outside(points[:, axis])
+        return outside
+
+
+def _multiplying_only(pipeline: Pipeline, inputs: list[int]) -> Pipeline:
+    steps = list(pipeline.steps)
+    for at, step in enumerate(steps):
+        if isinstance(step, Products):
+            steps[at] = replace(step, factors=tuple(j for j in step.factors if j in inputs))
+    return Pipeline(pipeline.inputs, tuple(steps)).with_inputs(pipeline.inputs)
+
+
+def _features_from(pipeline: Pipeline, inputs: list[int]) -> list[int]:
+    """The features of these inputs, and the products, which come after all the inputs."""
+    indicators = pipeline.step(Indicators)
+    sources = [j for j, _level in indicators.sources] if indicators else range(len(pipeline.features))
+    return [at for at, j in enumerate(sources) if j in inputs or j >= len(pipeline.inputs)]
+
+
+@dataclass(frozen=True, eq=False)
+class _OfInputs(Surface):
+    section: Section
+
+    def at(self, points: Floats, density: bool = False) -> Floats:
+        scores = super().at(points, density)
+        scores[self.section.undefined(points)] = np.nan
+        return scores
+
+    def features_at(self, points: Floats) -> Floats:
+        return self.section.features_at(points)
 
     def components(self) -> list[Sequence[tuple[float, Normal]]]:
         return []

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
+from ...progress import tracked
 from ...small_products import product
 from ..viewport import Viewport
 from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes
@@ -50,6 +51,7 @@ class SampledSurface(Surface):
                 by_tile[tiles[:, 1], :, tiles[:, 0]] = shade(combine(pixels).copy()).reshape(-1, size, size)
                 break
             flat, smooth = _classify(scores, lead)
+            flat |= np.isnan(scores).all(axis=(0, 2))  # there is no answer anywhere in the tile
             numbering = [1, by_tile.shape[2]]  # gives a tile its number, row by row
             crossed = np.isin(tiles @ numbering, ridges // size @ numbering)
             flat, smooth = flat & ~crossed, smooth & ~flat & ~crossed
@@ -81,7 +83,7 @@ class SampledSurface(Surface):
         """(K, T, rows, columns), for T tiles of one shape, with the nodes xs (T, columns) and ys (T, rows)."""
         places = np.stack(np.broadcast_arrays(xs[:, None, :], ys[:, :, None]), axis=-1).reshape(-1, 2)
         starts = range(0, len(places), POINTS_AT_ONCE)  # a density may need memory for every place and training row
-        pieces = [self.at(places[at : at + POINTS_AT_ONCE], density).T for at in starts]
+        pieces = [self.at(places[at : at + POINTS_AT_ONCE], density).T for at in tracked(starts)]
         return np.concatenate(pieces, axis=1).reshape(-1, len(xs), ys.shape[1], xs.shape[1])
 
     def _ridges(self, viewport: Viewport) -> Integers:
