@@ -13,6 +13,7 @@ from ..data.dataset import Dataset
 from ..document import Document
 from ..explanations.statistics.pages import PAGES
 from ..files.statistics_entries import statistics_entries
+from ..fitting.default_model import default_model
 from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
 from ..statistics.discriminant import statistics_of
@@ -55,6 +56,6 @@ def statistics(data: Dataset, spec: ModelSpec | None = None) -> StatisticsResult
     spec = ModelSpec() if spec is None else spec
     check_type("spec", spec, ModelSpec)
     model = fit(data, spec)
-    analysis = Analysis(Document(data, spec), model)
+    analysis = Analysis(Document(data, default_model(data, spec)[0]), model)
     warn([*unused_notices(data, spec, model), *statistics_of(analysis).notices])
     return StatisticsResult(analysis)

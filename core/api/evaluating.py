@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, Literal
+
+import numpy as np
 
 from ..arrays import Floats, Integers
 from ..content.elements import Content, Paragraph
 from ..content.text import plain_text
+from ..data.conversion import query_rows
 from ..data.dataset import Dataset
-from ..data.values import positions_among
 from ..document import Document, Scheme
 from ..evaluation.cross_validation import evaluate_scheme, predict_test
 from ..evaluation.metrics import MEASURES, Metrics
+from ..evaluation.predictions import Predictions
 from ..evaluation.ranking import rank_models
 from ..explanations.results import result_content, scheme_title
 from ..fitting.default_model import default_model
@@ -22,10 +26,15 @@ from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problem import GivenProblem
 from ..fitting.spec import ModelSpec
+from ..fitting.subjects import subject_column
+from ..fitting.unanswered import no_answer_notice
 from ..language import N_
+from ..models.decision import NO_ANSWER
 from ..notices import Notice, Refusal
+from ..warning import warn
 from .arguments import check_type
 from .display import notebook_html
+from .fitting import unused_notices
 from .matching import matched_to
 
 
@@ -83,7 +92,7 @@ def evaluate(
 ) -> EvaluationResult:
     """Fits `spec` to the data, and judges it in one of three ways; by default on five folds. A problem needs `test`.
 
-    folds: the number of stratified folds, or "loo" to leave one row out at a time.
+    folds: the number of stratified folds, or "loo" to leave out one row, or one subject, at a time.
     holdout: the share of each class that is kept back, such as 0.3.
     test: other rows, which are matched to the data by the names of columns, words and classes.
     seed: for the folds and the hold-out.
@@ -94,17 +103,19 @@ def evaluate(
     check_type("spec", spec, ModelSpec)
     scheme = _scheme(folds, holdout, test, seed)
     model = fit(data, spec)
-    notices = list(model.notices)
-    if test is None:
-        if isinstance(data, GivenProblem):
-            raise Refusal("no-rows", N_("A problem has no rows to hold out. Give test rows, or use bayes_error."))
-        predictions = evaluate_scheme(Document(data, default_model(data, spec)[0]), scheme).predictions
-    else:
+    if test is not None:
         check_type("test", test, Dataset)
-        matched = matched_to(model, test)
-        notices += _test_notices(model, test, matched)
-        predictions = predict_test(model, data.dataset() if isinstance(data, GivenProblem) else data, matched)
+        training = data.dataset() if isinstance(data, GivenProblem) else data
+        predictions, unjudged = _judged_on_test(model, training, test)
+    elif isinstance(data, GivenProblem):
+        raise Refusal("no-rows", N_("A problem has no rows to hold out. Give test rows, or use bayes_error."))
+    else:
+        predictions = evaluate_scheme(Document(data, default_model(data, spec)[0]), scheme).predictions
+        unjudged = _unanswered_notices(predictions)
+    seen = predictions.remarks if test is not None else ()  # those of folds only say how they were made
+    warn([*unused_notices(data, spec, model), *unjudged, *seen])
 
+    notices = [*model.notices, *unjudged]
     metrics = Metrics(predictions)
     content = result_content(f"{model.name}: {scheme_title(scheme)}", metrics)
     return EvaluationResult(
@@ -118,7 +129,7 @@ def evaluate(
         **{name: getattr(metrics, name) for name in MEASURES},
         mean_loss=metrics.mean_loss,
         rejected=predictions.rejected,
-        notices=tuple(notices),
+        notices=(*notices, *predictions.remarks),
         _content=[*content, *(Paragraph(notice.message) for notice in notices)],
     )
 
@@ -137,6 +148,8 @@ def rank(
     check_type("spec", spec, ModelSpec)
     spec, _notices = default_model(data, spec)
     ranking = rank_models(Document(data, spec), _scheme(folds, holdout, None, seed))
+    with suppress(Refusal):  # a model that cannot be fitted has its reason in the ranking
+        warn(unused_notices(data, ModelSpec(), fit(data, spec)))  # what is idle in one model may matter in another
     return [one.entry() for one in ranking.ranks]
 
 
@@ -157,22 +170,52 @@ def _scheme(folds: object, holdout: object, test: object, seed: object) -> Schem
     raise Refusal("bad-setting", N_("folds must be a whole number or “loo”, holdout a share, and seed a whole number."))
 
 
-def _test_notices(model: Model, test: Dataset, matched: Dataset) -> list[Notice]:
-    """Names the classes and words that the model does not know. It refuses a test with nothing to judge."""
+def _unanswered_notices(predictions: Predictions) -> list[Notice]:
+    if not predictions.unanswered:
+        return []
+    wording = N_("Held-out rows that got no answer, and so are not judged: {count}.")
+    return [Notice("no-answer", wording, count=predictions.unanswered)]
+
+
+def _judged_on_test(model: Model, training: Dataset, test: Dataset) -> tuple[Predictions, list[Notice]]:
+    """The answers, and what of the test was ignored or not judged."""
+    matched = matched_to(model, test)
+    _reader, rows, notices = model.query(test)
+    notices += _class_notices(model, matched)
+    predictions = predict_test(model, training, _with_subjects(matched, test, training, model.spec))
+    unanswered = predictions.chosen == NO_ANSWER
+    if unanswered.any():
+        notices.append(no_answer_notice(model, rows[unanswered]))
+    return predictions, notices
+
+
+def _with_subjects(matched: Dataset, test: Dataset, training: Dataset, spec: ModelSpec) -> Dataset:
+    """With the test's column of subjects, if it has one, numbered as in training. A new subject is a gap."""
+    j = subject_column(training, spec)
+    if j is None or training.names[j] in matched.names:
+        return matched
+    column = training.columns[j]
+    try:
+        subjects = query_rows(test, [column])
+    except Refusal:
+        return matched
+    wider = replace(matched, columns=(*matched.columns, column))
+    return wider.with_rows(np.hstack([matched.values, subjects]), matched.labels)
+
+
+def _class_notices(model: Model, matched: Dataset) -> list[Notice]:
+    """Tells of rows without one of the model's classes. It refuses a test with nothing to judge."""
     occurring = [name for name, count in zip(matched.class_names, matched.counts, strict=True) if count]
     unknown = [name for name in occurring if name not in model.classes]
     if unknown == occurring:
         wording = N_("No row has one of the model's classes, {classes}, in column {column}.")
-        raise Refusal("no-rows", wording, classes=model.classes, column=test.label)
+        raise Refusal("no-rows", wording, classes=model.classes, column=matched.label)
     notices = []
     if unknown and model.spec.classes is None:
         wording = N_("The model has no class {names}, so those rows are not judged.")
         notices.append(Notice("unknown-class", wording, names=unknown))
-    levels = {column.name: column.levels or () for column in test.columns}
-    for column in model.input_columns:
-        words = levels.get(column.name, ()) if column.levels else ()
-        positions = positions_among(column.levels or (), words)
-        if unseen := [word for word, at in zip(words, positions, strict=True) if at is None]:
-            wording = N_("Never seen in training, so counted as missing in {column}: {values}.")
-            notices.append(Notice("unseen-value", wording, column=column.name, values=unseen))
+    unlabelled = len(matched) - int(matched.counts.sum())
+    if unlabelled:
+        wording = N_("Test rows without a class, which are not judged: {count}.")
+        notices.append(Notice("unlabelled-rows", wording, count=unlabelled))
     return notices

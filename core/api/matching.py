@@ -13,14 +13,18 @@ from ..notices import Notice
 def matched_to(model: Model, data: Dataset, notices: list[Notice] | None = None) -> Dataset:
     """The rows with exactly the model's columns and levels, and with all its classes among their own.
 
-    Two tables number their words and classes separately, so these are matched by name. A column of sentences keeps
-    its own. What is ignored or taken for a gap is added to `notices`.
+    Two tables number their words and classes separately, so these are matched by name. New sentences become
+    further levels. What is ignored or taken for a gap is added to `notices`.
     """
     if data.columns != model.input_columns:
         texts: Texts = dict.fromkeys(model.bags)
         rows = query_rows(data, model.input_columns, model.header, texts, notices)
-        columns = tuple(replace(c, levels=texts.get(c.name) or c.levels) for c in model.input_columns)
-        data = replace(data, columns=columns).with_rows(rows, data.labels)
+        columns = list(model.input_columns)
+        for name, own in texts.items():
+            if own is not None:
+                j = model.inputs.index(name)
+                columns[j], rows[:, j] = columns[j].with_texts(own, rows[:, j])
+        data = replace(data, columns=tuple(columns)).with_rows(rows, data.labels)
     found = positions_among(model.classes, data.class_names)
     own_names = list(data.class_names)
     for at, k in enumerate(found):

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike
 from ..data.dataset import Dataset
 from ..document import Document, View
 from ..edits.problem import problem_document, problem_view
-from ..edits.settings import suited_spec
 from ..files.project import Project, save_project
+from ..fitting.default_model import default_model
 from ..fitting.fit import fit
 from ..fitting.problem import GivenProblem, decision_settings
 from ..fitting.spec import ModelSpec
@@ -51,9 +51,10 @@ def show(
         assert y is not None
         data = Dataset.from_arrays(data, y)
     if spec is None:
-        spec = suited_spec(data) if isinstance(data, Dataset) else ModelSpec()
+        spec = ModelSpec()
     check_type("spec", spec, ModelSpec)
     if isinstance(data, Dataset):
+        spec, _notices = default_model(data, spec)
         project = Project(Document(data, spec), View())
     else:
         model = fit(data, spec)

@@ -1,7 +1,7 @@
 """A dataset's column, and how a Python caller's columns and classes become a dataset's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,13 @@ class Column:
     def word_counts(self) -> WordCounts:
         """Of each level. Every fit to these texts shares it."""
         return count_words(self.levels or ())
+
+    def with_texts(self, texts: Sequence[str], cells: Floats) -> tuple["Column", Floats]:
+        """The column with any new texts after its own levels; and the cells, from positions among `texts` to those."""
+        levels = tuple(dict.fromkeys((*(self.levels or ()), *texts)))
+        places = {text: at for at, text in enumerate(levels)}
+        lookup = np.array([*(places[text] for text in texts), np.nan])
+        return replace(self, levels=levels), lookup[np.nan_to_num(cells, nan=-1).astype(int)]
 
 
 def default_names(width: int) -> list[str]:

@@ -1,6 +1,7 @@
 """Columns that name the rows instead of describing them. A model would only memorise them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,7 +23,7 @@ _SUCH_A_NAME = re.compile(
     "|#|№|row ?names?|row|index|idx|code|identifier|serial|seqn?|obs|account|case|subject|unnamed 0"
     "|.*(编号|序号|学号|工号|账号|帐号|卡号|单号|考号|证号|行号|号码|编码|代码)"
 )
-_SUBJECT = re.compile(r"(subject|patient|participant|speaker|individual|被试|患者)[\W_]*(id|no|编号)?\.?")
+_SUBJECT = re.compile("(subject|patient|participant|speaker|individual|被试|患者)(id|no|编号)?")
 
 
 def is_named_id(name: str) -> bool:
@@ -31,7 +32,8 @@ def is_named_id(name: str) -> bool:
 
 def is_subject_name(name: str) -> bool:
     """Whether it is a usual name for the column that tells whose measurements a row holds."""
-    return is_named_id(name) or _SUBJECT.fullmatch(name.casefold()) is not None
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+    return is_named_id(letters) or _SUBJECT.fullmatch(letters) is not None
 
 
 def names_people(name: str, levels: Sequence[str], values: Floats) -> bool:

@@ -7,10 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..analysis import Analysis
-from ..data.dataset import Column, Dataset
+from ..data.dataset import Column
 from ..data.numbers import as_fraction
 from ..document import Document
-from ..fitting.default_model import default_model
 from ..fitting.losses import gives_losses, threshold_costs
 from ..fitting.naming import resolved
 from ..fitting.selection import chosen_features, distribution_of, suited_distributions
@@ -67,10 +66,6 @@ def set_column_choice(document: Document, names: Collection[str], option: Option
     """None takes the choice away from these columns."""
     others = {name: old for name, old in getattr(document.spec, option.name).items() if name not in names}
     return set_spec(document, **{option.name: others if value is None else others | dict.fromkeys(names, value)})
-
-
-def suited_spec(dataset: Dataset, features: Sequence[str] | None = None) -> ModelSpec:
-    return default_model(dataset, ModelSpec(features=features))[0]
 
 
 def use_features(document: Document, names: Collection[str]) -> Document:

@@ -6,15 +6,12 @@ only to recognise the subject, so its error says nothing about the next one.
 
 from __future__ import annotations
 
-import re
-import unicodedata
-
 import numpy as np
 
 from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
-from ..data.identifiers import is_named_id
+from ..data.identifiers import is_subject_name
 from ..language import N_
 from ..notices import Notice, Refusal
 from .naming import remembered_for_rows
@@ -22,7 +19,6 @@ from .spec import ModelSpec
 
 FEWEST_NAMED = 10  # values in a column that is named as a subject is
 FEWEST_FOR_A_CLASS = 4  # values for each class, on average, in a column with any other name
-SUBJECT_NAME = re.compile("(subject|patient|participant|speaker|individual|被试|患者)(id|no|编号)?")
 
 
 def subject_column(dataset: Dataset, spec: ModelSpec) -> int | None:
@@ -58,7 +54,7 @@ def subject_notices(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
 def _recognised(dataset: Dataset) -> int | None:
     columns = {j: column for j, column in enumerate(dataset.columns) if not column.sentences}
     for j, column in columns.items():
-        if _is_named_as_a_subject(column.name) and _mostly_repeats(dataset.column(j), FEWEST_NAMED):
+        if is_subject_name(column.name) and _mostly_repeats(dataset.column(j), FEWEST_NAMED):
             return j
     if not any(column.numeric and not column.identifier for column in columns.values()):
         return None
@@ -68,11 +64,6 @@ def _recognised(dataset: Dataset) -> int | None:
         if sizes[j] >= fewest and _is_nested_in_classes(dataset, j) and _mostly_repeats(dataset.column(j), fewest):
             return j
     return None
-
-
-def _is_named_as_a_subject(name: str) -> bool:
-    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
-    return is_named_id(letters) or SUBJECT_NAME.fullmatch(letters) is not None
 
 
 def _mostly_repeats(values: Floats, fewest: int) -> bool:

@@ -78,6 +78,8 @@ class TablePreview(ReadingDialog[Preview]):
                 remark = ""
                 if info.stray:
                     remark = _("row {row}: “{text}”").format(row=info.stray[0], text=info.stray[1][:30])
+                elif info.name == outcome.subject:
+                    remark = _("the subject")
                 elif info.identifier:
                     remark = _("identifier")
                 elif info.name in outcome.sentences:

@@ -153,4 +153,4 @@ def test_a_model_answers_a_frame_as_it_answers_the_rows_that_it_was_fitted_to(pe
     frame, y = pets
     data = Dataset.from_arrays(frame, y)
     model = fit(data, ModelSpec(model="naive-bayes"))
-    assert_array_equal(model.posterior(frame.assign(kind=y).iloc[:, ::-1]), model.posterior(data.values))
+    assert_array_equal(model.posterior(frame.assign(**{"class": y}).iloc[:, ::-1]), model.posterior(data.values))

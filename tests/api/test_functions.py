@@ -58,7 +58,8 @@ def test_evaluate_gives_the_commands_figures(genclf, iris, keywords, flags, key)
 def test_test_rows_are_matched_by_the_names_of_words_and_classes():
     data = Dataset.from_arrays(["b", "b", "c", "c"], ["B", "B", "C", "C"])
     test = Dataset.from_arrays(["a", "c", "c", "b"], ["A", "C", "C", "C"])
-    result = evaluate(data, ModelSpec(model="naive-bayes"), test=test)
+    with pytest.warns(NoticeWarning):
+        result = evaluate(data, ModelSpec(model="naive-bayes"), test=test)
     assert result.confusion.tolist() == [[0, 0], [1, 2]]
     assert {"unknown-class", "unseen-value"} <= {notice.code for notice in result.notices}
 

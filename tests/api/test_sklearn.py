@@ -65,8 +65,9 @@ def test_a_search_over_a_pipeline_takes_text_and_gaps(pets):
 
 def test_a_column_that_is_left_out_is_named_and_need_not_be_dropped(pets):
     frame, y = pets
-    with pytest.warns(NoticeWarning, match="Left out as text: x3"):
+    with pytest.warns(NoticeWarning, match="Left out as text: x3|Rows left out") as caught:
         classifier = Classifier().fit(frame.to_numpy(), y)
+    assert len(caught) == 2
     assert classifier.score(frame.to_numpy(), y) > 0.9
 
 

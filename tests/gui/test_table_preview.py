@@ -15,10 +15,10 @@ def test_the_preview_shows_units_identifiers_sentences_and_a_guessed_class(user)
     columns = user.find("columns", dialog)
     remarks = [columns.item(at, 2).text() for at in range(7)]
     assert remarks == ["identifier", "", "“mm” dropped", "12% is read as 0.12", "sentences", "the class", ""]
-    assert [at for at in range(7) if columns.item(at, 0).checkState() == Qt.CheckState.Checked] == [1, 2, 3]
+    assert [at for at in range(7) if columns.item(at, 0).checkState() == Qt.CheckState.Checked] == [1, 2, 3, 4, 6]
     user.pick("label", "Returned", dialog)
     user.press("Open", dialog)
-    assert (user.model.classes, user.model.features) == (("0", "1"), ("depth", "share"))
+    assert (user.model.classes, user.model.features) == (("0", "1"), ("depth", "share", "remark", "gate", "status"))
 
 
 def test_the_preview_asks_whether_common_spellings_are_one_class(user):
@@ -43,3 +43,12 @@ def test_the_preview_can_say_that_a_code_is_a_value(user):
     user.type("not_missing", "-999, NA", dialog)
     assert dialog.outcome.dataset.values[0, 0] == -999
     assert dialog.outcome.dataset.class_names == ("EU", "NA")
+
+
+def test_the_preview_leaves_the_subject_unticked(user):
+    rows = "".join(f"{100 + n // 3}\t{n * 1.5}\t{n * n % 7}\t{'ab'[n // 3 % 2]}\n" for n in range(36))
+    QGuiApplication.clipboard().setText("patient\tf1\tf2\tclass\n" + rows)
+    user.choose("paste")
+    columns = user.find("columns", user.dialog)
+    assert columns.item(0, 2).text() == "the subject"
+    assert [at for at in range(3) if columns.item(at, 0).checkState() == Qt.CheckState.Checked] == [1, 2]

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from ...data.dataset import Column, Dataset
 from ...document import Document, View
-from ...edits.settings import suited_spec
 from ...evaluation.cross_validation import predict_test
 from ...evaluation.predictions import answer_notices
+from ...fitting.default_model import default_model
 from ...fitting.model import Model
-from ...fitting.selection import check_usable
+from ...fitting.selection import check_usable, chosen_features
 from ...fitting.spec import ModelSpec
+from ...fitting.subjects import subject_column
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...statistics.informative import informative_axes
@@ -52,6 +53,8 @@ class Preview(Attempt):
     units: dict[str, str] = field(default_factory=dict)  # dropped from the numbers, by column
     sentences: frozenset[str] = frozenset()  # the columns that hold them
     dataset: Dataset | None = None
+    features: frozenset[str] = frozenset()  # those of the model that suits the table
+    subject: str | None = None
 
     @property
     def summary(self) -> str:
@@ -67,28 +70,26 @@ class Preview(Attempt):
         ).message
 
     def used(self, ticked: Mapping[str, bool]) -> list[str]:
-        """The features: those that the user ticked, and by default the numbers, or the words if there are none."""
-        columns = (
-            self.dataset.columns if self.dataset is not None else [c for c in self.columns if c.name != self.label]
-        )
-        numbers = any(column.numeric and not column.identifier for column in columns)
-        return [c.name for c in columns if ticked.get(c.name, not c.identifier and (c.numeric or not numbers))]
+        """The features: the columns that the user ticked, and of the others those that the default model takes."""
+        columns = self.columns if self.dataset is None else self.dataset.columns
+        names = [column.name for column in columns if column.name != self.label]
+        return [name for name in names if ticked.get(name, name in self.features)]
 
-    def settings(self, ticked: Mapping[str, bool]) -> ModelSpec:
-        """The model that it would open with, or a refusal that says why it cannot be opened."""
+    def settings(self, ticked: Mapping[str, bool]) -> tuple[ModelSpec, list[Notice]]:
+        """The model that it would open with and why, or a refusal that says why it cannot be opened."""
         if self.dataset is None:
             raise Refusal("not-read", "{message}", message=self.problem)
         if not (features := self.used(ticked)):
             raise Refusal("no-features", N_("A model needs at least one feature. Tick another first."))
         for j in self.dataset.positions(features):
             check_usable(self.dataset.columns[j])
-        return suited_spec(self.dataset, features if ticked else None)
+        return default_model(self.dataset, ModelSpec(features=features if ticked else None))
 
     def opened(self, ticked: Mapping[str, bool]) -> Opened:
-        spec = self.settings(ticked)
+        spec, chosen = self.settings(ticked)
         assert self.dataset is not None and self.table is not None
         project = Project(Document(self.dataset, spec), View(axes=informative_axes(self.dataset, spec)))
-        return Opened(project, self.notices, self.table.reading, self.choices)
+        return Opened(project, (*self.notices, *chosen), self.table.reading, self.choices)
 
 
 def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
@@ -101,12 +102,21 @@ def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
             columns=[one.column for one in typed],
             units={one.column.name: one.unit for one in typed if one.unit},
             sentences=frozenset(one.column.name for one in typed if one.sentences),
+            features=frozenset(one.column.name for one in typed if one.column.numeric and not one.column.identifier),
         )
         found = replace(found, label=table.names[choose_class(table, typed)[0]] if typed else None)
         dataset, notices = to_dataset(table, typed)
     except Refusal as refusal:
         return replace(found, problem=refusal.notice)
-    return replace(found, dataset=dataset, notices=(*notices, *said))
+    spec, _chosen = default_model(dataset)
+    subject = subject_column(dataset, spec)
+    return replace(
+        found,
+        dataset=dataset,
+        notices=(*notices, *said),
+        features=frozenset(dataset.names[j] for j in chosen_features(dataset, spec)),
+        subject=None if subject is None else dataset.names[subject],
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -144,7 +144,8 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
             if not column.notation or not column.notation.unit:  # the model's own unit is no news
                 units.append((column.name, numbers.units.dropped))
         elif column.sentences:
-            columns[at], rows[:, at] = _with_new_texts(column, table, j)
+            found = read_words(table.columns[j], gap_texts(table, j))
+            columns[at], rows[:, at] = column.with_texts(found.levels, found.positions)
         else:
             match = matched(table, j, column.levels)
             rows[:, at] = np.where(match.codes < 0, np.nan, match.codes)
@@ -171,14 +172,6 @@ def _like_training(column: Column, numbers: Numbers, table: Table, j: int) -> tu
     not_missing = numeric_gaps(table.reading.not_missing)
     codes = [code for code in gap_codes_in_new(numbers.values, training) if code not in not_missing]
     return without_codes(numbers.values, codes), codes
-
-
-def _with_new_texts(column: Column, table: Table, j: int) -> tuple[Column, Floats]:
-    """The texts that the column already has keep their positions, and the table's others come after them."""
-    found = read_words(table.columns[j], gap_texts(table, j))
-    places = {text: at for at, text in enumerate(dict.fromkeys((*(column.levels or ()), *found.levels)))}
-    lookup = np.array([*(places[text] for text in found.levels), np.nan])
-    return replace(column, levels=tuple(places)), lookup[found.codes]
 
 
 def _respelt(column: str, match: Match) -> list[Notice]:
