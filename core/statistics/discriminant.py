@@ -9,10 +9,14 @@ import numpy as np
 from ..analysis import Analysis
 from ..arrays import FULL_FEATURES, Floats
 from ..caching import cached_property
+from ..data.blocks import UNLABELLED
 from ..data.moments import Moments, class_moments
+from ..document import Document
+from ..fitting.folds import groups_of
 from ..fitting.measurements import Measurements, measurements
 from ..fitting.redundancy import redundant
 from ..fitting.steps.drop import Drop
+from ..fitting.subjects import subject_column
 from ..language import N_
 from ..models.canonical import Canonical, canonical
 from ..models.covariance import Covariance, is_singular
@@ -159,5 +163,23 @@ def statistics_of(analysis: Analysis) -> Statistics:
         if not (kept := Drop(columns, tuple(redundant(data.moments, columns)[0])).kept):
             raise Refusal("no-features", N_("No feature varies among the complete rows."))
         selected = model.selection is not None and not nothing_kept
-        analysis.memo[Statistics] = Statistics(data, kept, selected)
+        analysis.memo[Statistics] = Statistics(data, kept, selected, _dependence(document))
     return analysis.memo[Statistics]
+
+
+def _dependence(document: Document) -> Notice | None:
+    """Nine rows of one patient are not nine patients. A test that counts them so finds differences in pure noise."""
+    dataset = document.dataset
+    spec = document.spec.effective
+    groups = groups_of(dataset, spec)
+    if groups.count == np.count_nonzero(groups.labels != UNLABELLED):
+        return None
+    subject = subject_column(dataset, spec)
+    if subject is None:
+        wording = N_("There is no p: the tests need independent rows, and many of these are exact copies of others.")
+        return Notice("no-p-with-copies", wording)
+    wording = N_(
+        "There is no p: the tests need independent rows, and rows with the same {column} are not. Judge by "
+        "cross-validation, or test a table with one row for each {column}."
+    )
+    return Notice("no-p-with-subjects", wording, column=dataset.names[subject])

@@ -84,6 +84,34 @@ def test_no_page_shows_or_acts_on_a_p_after_a_selection():
     assert "p" not in grid_and_caption(features_page(analysis), "feature-tests")[0].header
 
 
+def test_noise_measured_nine_times_a_patient_gets_no_p(genclf, tmp_path):
+    random = np.random.default_rng(0)
+    patients = np.repeat(range(20), 9)
+    X = random.normal(size=(20, 4))[patients] + random.normal(0, 0.1, (180, 4))
+    frame = pd.DataFrame(X).add_prefix("x").assign(patient=patients, label=np.where(patients % 2, "ill", "well"))
+    statistics, notices = statistics_of_file(genclf, tmp_path / "t.csv", frame)
+    assert set(every_p(statistics)) == {None}
+    assert "no-p-with-subjects" in notices
+
+    as_independent, _ = statistics_of_file(genclf, tmp_path / "t.csv", frame.drop(columns="patient"))
+    assert as_independent["canonical"][0]["p"] < 0.001
+
+
+def test_rows_that_were_pasted_in_twice_get_no_p(genclf, tmp_path):
+    X, y = clouds(40, 3, 2)
+    frame = pd.DataFrame(X).add_prefix("x").assign(label=y)
+    statistics, notices = statistics_of_file(genclf, tmp_path / "t.csv", pd.concat([frame, frame]))
+    assert set(every_p(statistics)) == {None}
+    assert "no-p-with-copies" in notices
+
+
+def test_subjects_with_one_row_each_keep_their_p(genclf, tmp_path):
+    X, y = clouds(40, 3, 2)
+    frame = pd.DataFrame(X).add_prefix("x").assign(patient=range(40), label=y)
+    statistics, _ = statistics_of_file(genclf, tmp_path / "t.csv", frame, "--group", "patient")
+    assert None not in every_p(statistics)
+
+
 @pytest.mark.parametrize(
     ("shift", "low", "high", "finding"),
     [(0.45, 0.05, 0.1, "do not show that the classes' means differ"), (0.6, 0.001, 0.05, "differ significantly")],
