@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,7 +31,7 @@ def test_the_report_has_scikit_learns_numbers(genclf):
 
 @pytest.mark.parametrize("model", [kind.name for kind in MODELS])
 def test_a_saved_model_predicts_as_it_was_judged_and_matches_columns_by_name(genclf, tmp_path, model):
-    report = json.loads(genclf("fit", IRIS, "--model", model, "--json", "-o", tmp_path / "m.json")[1])
+    report = json.loads(genclf("fit", IRIS, "--model", model, "--with-rows", "--json", "-o", tmp_path / "m.json")[1])
     mirrored = written(
         tmp_path / "q.csv", "\n".join(";".join(line.split(",")[::-1]) for line in IRIS.read_text().splitlines())
     )
@@ -98,5 +99,30 @@ def test_an_empty_class_column_is_refused(genclf, tmp_path, model):
 
 
 def test_a_table_with_no_numeric_feature_says_why_it_has_none(genclf, tmp_path):
-    code, _, error = genclf("fit", written(tmp_path / "t.csv", "a,class\n2 kg,x\n300 g,y\n3 kg,x\n200 g,y\n"))
+    path = written(tmp_path / "t.csv", "a,class\n2 kg,x\n300 g,y\n3 kg,x\n200 g,y\n")
+    code, _, error = genclf("fit", path, "--model", "gaussian")
     assert code == 2 and "mixes the units" in error and "no numeric feature" in error
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["fit", IRIS, "--model", "kernel", "--predictions", "first.csv", "-o", "m.py"],
+        ["fit", IRIS, "--predictions", "first.csv", "-o", "absent/m.json"],
+        ["exercise", "new:points", "-o", "first.html", "--key", "absent/key.html"],
+    ],
+)
+def test_a_command_that_fails_changes_none_of_its_outputs(genclf, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    old = [written(tmp_path / name, "old") for name in ("first.csv", "first.html")]
+    assert genclf(*arguments)[0] == 2
+    assert sorted(tmp_path.iterdir()) == old and {path.read_text() for path in old} == {"old"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
+def test_output_to_a_full_disk_gets_a_message_and_writes_no_file(tmp_path):
+    command = [sys.executable, "-m", "genclf", "fit", "example:iris", "-o", tmp_path / "m.json"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, cwd=RESOURCES.parent)
+    assert (done.returncode, "No space left" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+    assert not (tmp_path / "m.json").exists()

@@ -23,6 +23,7 @@ from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import rank_models
 from core.evaluation.truth import true_error, true_model
 from core.files.report import evaluated_report
+from core.fitting.folds import Groups
 from core.fitting.given import GivenGaussian
 from core.fitting.problem import GivenClass, GivenProblem
 from core.fitting.sampling import sample
@@ -65,13 +66,14 @@ def test_leave_one_out_agrees_with_scikit_learn():
 
 def test_folds_and_hold_outs_are_stratified_and_seeded():
     labels = np.repeat([0, 1], [70, 30])
-    assert (np.bincount(assign_folds(labels, Scheme("folds"))[labels == 1]) == 6).all()
-    held = assign_folds(labels, Scheme("holdout", 0.2, seed=4)) == 0
+    groups = Groups(labels)
+    assert (np.bincount(assign_folds(groups, Scheme("folds"))[labels == 1]) == 6).all()
+    held = assign_folds(groups, Scheme("holdout", 0.2, seed=4)) == 0
     assert np.bincount(labels[held]).tolist() == [14, 6]
-    assert np.array_equal(held, assign_folds(labels, Scheme("holdout", 0.2, seed=4)) == 0)
-    assert not np.array_equal(held, assign_folds(labels, Scheme("holdout", 0.2, seed=5)) == 0)
+    assert np.array_equal(held, assign_folds(groups, Scheme("holdout", 0.2, seed=4)) == 0)
+    assert not np.array_equal(held, assign_folds(groups, Scheme("holdout", 0.2, seed=5)) == 0)
     with pytest.raises(Refusal, match="fewer folds"):
-        assign_folds(labels, Scheme("folds", folds=101))
+        assign_folds(groups, Scheme("folds", folds=101))
 
 
 def test_a_test_table_is_judged_by_the_model_of_the_training_rows():
@@ -84,9 +86,9 @@ def test_a_test_table_is_judged_by_the_model_of_the_training_rows():
 
 def test_the_ranking_has_every_model_on_the_same_folds():
     X, y = clouds(150)
-    ranks = {rank.name: rank for rank in rank_models(table(X, y), Scheme())}
-    rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(assign_folds(y, Scheme())))
-    assert set(ranks) == set(EVERY_MODEL) - {"Naive Bayes"}  # which is Gaussian naive Bayes here
+    ranks = {rank.name: rank for rank in rank_models(table(X, y), Scheme()).ranks}
+    rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(assign_folds(Groups(y), Scheme())))
+    assert set(ranks) == {*EVERY_MODEL, "Baseline"} - {"Naive Bayes"}  # which is Gaussian naive Bayes here
     assert (ranks["LDA"].error_rate, ranks["LDA"].standard_error) == pytest.approx(
         (rates.mean(), rates.std(ddof=1) / 5**0.5)
     )

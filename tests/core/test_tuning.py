@@ -14,6 +14,7 @@ from core.edits.settings import set_spec, start_tuning, stop_tuning
 from core.evaluation.cross_validation import assign_folds
 from core.files.formats.settings import restored_settings, saved_settings
 from core.files.model_file import model_json
+from core.fitting.folds import Groups
 from core.fitting.spec import variants
 from core.fitting.suited import suited_variants
 from core.notices import Refusal
@@ -30,7 +31,7 @@ def tuned(spec):
 
 def test_each_penalty_gets_the_brier_score_of_scikit_learn_and_the_lowest_is_used():
     report = json.loads(model_json(fit(DATA, ModelSpec("logistic", tune=True)), [], {}))
-    folds, expected = PredefinedSplit(assign_folds(Y, Scheme("folds", folds=5, seed=0))), {}
+    folds, expected = PredefinedSplit(assign_folds(Groups(Y), Scheme("folds", folds=5, seed=0))), {}
     for trial in report["tuning"]["tried"]:
         peer = make_pipeline(StandardScaler(), logistic_peer(trial["l2"]))
         posterior = cross_val_predict(peer, X, Y, cv=folds, method="predict_proba")
@@ -55,9 +56,29 @@ def test_a_setting_that_is_given_is_not_tuned_even_at_its_default(given, left):
         assert tuned(same) == left
 
 
-def test_with_under_twice_as_many_rows_as_features_no_shrinkage_under_a_quarter_is_tried():
-    model = fit(Dataset.from_arrays(*clouds(30, 16, 2)), ModelSpec(tune=True))
-    assert min(trial.settings["shrinkage"] for trial in model.tuning.trials) == 0.25
+def test_with_few_rows_the_strongest_shrinkage_within_a_standard_error_of_the_best_is_taken():
+    tuning = fit(Dataset.from_arrays(*clouds(30, 16, 2)), ModelSpec(tune=True, shared=True)).tuning
+    best = min(tuning.trials, key=lambda trial: trial.brier)
+    close = [trial.settings["shrinkage"] for trial in tuning.trials if trial.brier <= best.brier + best.standard_error]
+    assert tuning.chosen.settings["shrinkage"] == max(close) > best.settings["shrinkage"]
+
+
+def test_tuning_reaches_the_slight_shrinkage_that_spectra_need():
+    """A small difference between the classes lies under large, smooth differences between the samples."""
+    random = np.random.default_rng(0)
+    wavelengths = np.linspace(0, 1, 80)
+    y = np.arange(260) % 2
+    baselines = random.normal(size=(260, 4)) @ np.vander(wavelengths, 4).T
+    peak = 0.02 * np.exp(-(((wavelengths - 0.5) / 0.05) ** 2))
+    X = baselines + np.outer(y, peak) + random.normal(0, 0.002, (260, 80))
+    model = fit(Dataset.from_arrays(X[:60], y[:60]), ModelSpec(tune=True, shared=True))
+    assert model.spec.shrinkage < 0.25 and (model.predict(X[60:]) != y[60:]).sum() <= 2
+
+
+def test_too_many_rows_for_kernels_are_refused_before_any_trial(monkeypatch):
+    monkeypatch.setattr("core.fitting.tuning._squared_errors", lambda *_: pytest.fail("A trial was run"))
+    with pytest.raises(Refusal, match="20,000"):
+        fit(Dataset.from_arrays(*clouds(20_001, 2, 2)), ModelSpec(model="kernel", tune=True))
 
 
 def test_rows_of_a_class_that_is_left_out_do_not_change_the_scores():

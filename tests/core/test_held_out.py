@@ -1,0 +1,171 @@
+"""Subjects, copies and thresholds: nothing that is held out may reach the fit."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import LeaveOneGroupOut, PredefinedSplit, cross_val_predict
+
+import genclf as package
+from core import Dataset, ModelSpec, Refusal
+from core.analysis import analyse
+from core.content.pages import as_content
+from core.content.text import plain_text
+from core.document import Document, Scheme
+from core.evaluation.cross_validation import evaluate_scheme
+from core.evaluation.learning import learning_curves
+from core.evaluation.metrics import Metrics
+from core.evaluation.ranking import rank_models
+from core.explanations.evaluation_pages import model_page, ranking_page
+from core.files.project import Project, load_project, save_project
+from core.fitting.fit import fit
+from core.fitting.folds import groups_of
+from tests.making import clouds, scene_of, table
+
+LDA = LinearDiscriminantAnalysis(solver="lsqr")
+
+
+def repeated_noise(name="patient", subjects=24, repeats=9, words=True):
+    """Each subject has a place of its own, which says nothing about its class."""
+    random = np.random.default_rng(0)
+    who = np.repeat(range(subjects), repeats)
+    X = random.normal(size=(subjects, 20))[who] + random.normal(0, 0.1, (len(who), 20))
+    frame = pd.DataFrame(X, columns=[f"f{j}" for j in range(20)])
+    frame.insert(3, name, [f"s{number}" for number in who] if words else who + 100)
+    return frame, np.array(["ill", "well"])[who % 2], who
+
+
+def document_of(frame, y, **settings):
+    return Document(Dataset.from_arrays(frame, y), ModelSpec(**settings))
+
+
+def text_of(page):
+    return plain_text(as_content(page.results))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("patient", True), ("Subject ID", False), ("speaker_no", False), ("患者编号", False), ("jar", True)],
+)
+def test_leaving_one_out_leaves_out_a_subject_which_is_no_feature(name, words):
+    frame, y, who = repeated_noise(name, words=words)
+    document = document_of(frame, y)
+    expected = cross_val_predict(LDA, frame.drop(columns=name), y, groups=who, cv=LeaveOneGroupOut())
+    found = evaluate_scheme(document, Scheme("loo")).predictions
+    assert np.array(found.classes)[found.chosen].tolist() == expected.tolist()
+    assert name not in analyse(document).model.inputs
+
+
+@pytest.mark.parametrize("scheme", [Scheme("folds"), Scheme("holdout", 0.3, seed=2)])
+def test_no_subject_is_split_between_folds(scheme):
+    frame, y, who = repeated_noise()
+    folds = evaluate_scheme(document_of(frame, y), scheme).folds
+    assert pd.Series(folds).groupby(who).nunique().max() == 1 < len(set(folds))
+
+
+def test_noise_that_is_measured_repeatedly_fools_no_evaluation_unless_the_subject_is_declined():
+    frame, y, _who = repeated_noise()
+    document = document_of(frame, y)
+    assert min(rank.error_rate for rank in rank_models(document, Scheme()).ranks if not rank.problem) > 0.2
+    assert min(errors[-1] for errors in learning_curves(document, Scheme()).errors.values()) > 0.3
+    tuning = fit(document.dataset, ModelSpec(tune=True, shared=True)).tuning
+    assert tuning.chosen.brier > 0.4
+    assert "held out together: 24 subjects" in text_of(model_page(analyse(document), Scheme()))
+    declined = document_of(frame, y, group=False)
+    assert Metrics(evaluate_scheme(declined, Scheme()).predictions).error_rate < 0.05
+
+
+@pytest.mark.parametrize("name", ["patient age", "subjective", "colour"])
+def test_a_column_that_only_resembles_a_subject_is_none(name):
+    frame, y, _who = repeated_noise(name, words=False)
+    assert groups_of(Dataset.from_arrays(frame, y), ModelSpec()).ids is None
+
+
+def test_the_command_takes_a_named_subject_and_a_project_keeps_it(genclf, tmp_path):
+    frame, y, _who = repeated_noise("batch", words=False)
+    frame.assign(kind=y).to_csv(tmp_path / "t.csv", index=False)
+    code, out, _ = genclf("fit", tmp_path / "t.csv", "--group", "batch", "--folds", "5", "--json")
+    assert code == 0 and json.loads(out)["evaluation"]["cv"]["errors"] > 50
+    assert genclf("fit", tmp_path / "t.csv", "--group", "nobody")[0] == 2
+    for group in ("batch", False):
+        document = document_of(frame, y, group=group)
+        save_project(tmp_path / "p.genclf", Project(document, scene_of(document).view))
+        assert load_project(tmp_path / "p.genclf").document.spec.group == group
+
+
+def test_copies_are_held_out_together_but_not_rows_that_are_equal_by_chance():
+    X, y = clouds(60)
+    folds = evaluate_scheme(table(np.tile(X, (2, 1)), np.tile(y, 2)), Scheme()).folds
+    assert folds[:60].tolist() == folds[60:].tolist()
+    assert groups_of(Dataset.from_arrays(np.tile(X.round(), (2, 1)), np.tile(y, 2)), ModelSpec()).ids is None
+
+
+def test_a_test_file_that_the_model_has_seen_is_said_to_be_so_beside_its_error(genclf):
+    assert "holds the training rows" in genclf("fit", "example:iris", "--test", "example:iris")[1]
+    X, y = clouds(100)
+    for rows, words in ((slice(40, 100), "20 of the 60 test rows are copies"), (slice(60, 100), None)):
+        document = replace(table(X[:60], y[:60]), test=Dataset.from_arrays(X[rows], y[rows]))
+        text = text_of(model_page(analyse(document), Scheme("test")))
+        assert words in text if words else "training rows" not in text
+
+
+def test_a_sensitivity_needs_a_named_class_and_until_then_both_recalls_are_shown(genclf):
+    X, y = clouds(160, 2, 2)
+    with pytest.raises(Refusal, match="Name the class"):
+        fit(Dataset.from_arrays(X, y), ModelSpec(sensitivity=0.9))
+    text = text_of(model_page(analyse(table(X, y)), Scheme("train")))
+    recalls = metrics.recall_score(y, LDA.fit(X, y).predict(X), average=None)
+    assert f"Recall: {recalls[0]:.1%} of 0, and {recalls[1]:.1%} of 1." in text
+    assert "ensitivity" not in text
+
+
+@pytest.mark.parametrize("target", [0.5, 0.9, 0.98, 1])
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_threshold_reaches_the_sensitivity_within_the_training_rows_with_the_fewest_false_alarms(target, positive):
+    X, y = clouds(160, 2, 2)
+    data = Dataset.from_arrays(X, y)
+    costs = fit(data, ModelSpec(positive=positive, sensitivity=target)).spec.costs
+    inner = PredefinedSplit(groups_of(data, ModelSpec()).folds(5, 0))
+    posterior = cross_val_predict(LDA, X, y, cv=inner, method="predict_proba")
+    weighted = posterior * [costs.get(name, 1) for name in "01"]
+    called = weighted.argmax(axis=1) == positive
+    alarms, found, _ = metrics.roc_curve(y == positive, posterior[:, positive], drop_intermediate=False)
+    assert called[y == positive].mean() >= target
+    assert called[y != positive].mean() == pytest.approx(alarms[found >= target].min())
+
+
+def test_each_fold_sets_its_own_threshold():
+    X, y = clouds(160, 2, 2)
+    spec = ModelSpec(positive=1, sensitivity=0.9)
+    found = evaluate_scheme(table(X, y, spec), Scheme())
+    thresholds = set()
+    for fold in range(5):
+        held = found.folds == fold
+        model = package.fit(Dataset.from_arrays(X[~held], y[~held]), spec)
+        thresholds.add(str(model.spec.costs))
+        assert found.predictions.chosen[held].tolist() == model.predict(X[held]).tolist()
+    assert len(thresholds) > 1
+
+
+def test_no_model_is_recommended_that_fails_to_beat_the_commonest_class():
+    X = np.random.default_rng(3).normal(size=(300, 4))
+    y = np.arange(300) < 18
+    page = ranking_page(analyse(table(X, y)), Scheme())
+    ranking = rank_models(table(X, y), Scheme())
+    assert (ranking.ranks[0].name, ranking.ranks[0].errors) == ("Baseline", 18)
+    assert page.best is None and "No model does better than always predicting False" in text_of(page)
+
+
+def test_the_ranking_counts_an_unanswered_row_as_wrong():
+    X, y = clouds(150)
+    X[::10, 0] = np.nan
+    document = table(X, y)
+    ranks = {rank.name: rank for rank in rank_models(document, Scheme()).ranks}
+    logistic = evaluate_scheme(replace(document, spec=ModelSpec(model="logistic")), Scheme()).predictions
+    assert (ranks["Logistic regression"].unanswered, ranks["LDA"].unanswered) == (15, 0)
+    assert ranks["Logistic regression"].errors == logistic.errors + 15
+    assert {rank.rows for rank in ranks.values() if not rank.problem} == {150}
