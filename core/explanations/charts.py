@@ -39,9 +39,11 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
         )
     if curve:
         levels = curve.stops(MOST_STOPS)
-        z = np.append(log_odds_of(levels), curve.present)
+        z = log_odds_of(levels)
         places = np.column_stack([curve.false_alarms(z), 1 - curve.missed(z)])
-        mark = Mark(places[-1], places[:-1], levels, (curve.positive, curve.negative))
+        k = positive or 0
+        decided = np.array([1 - metrics.recall[1 - k], metrics.recall[k]])  # each fold may have its own threshold
+        mark = Mark(decided, places, levels, (curve.positive, curve.negative))
     return Chart(_("ROC curve"), *axes, series, [DIAGONAL], mark=mark) if series else None
 
 

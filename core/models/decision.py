@@ -18,7 +18,7 @@ from .options import Loss, LossTable, Number
 COSTS = Number("costs", "Costs", {}, by="class", above_low=True)
 LOSS = LossTable("loss", "")
 REJECT = Loss("reject", "")
-SENSITIVITY = Number("sensitivity", "Target sensitivity", None, high=1, above_low=True, advanced=True)
+SENSITIVITY = Number("sensitivity", "Target sensitivity", None, high=1, above_low=True)
 
 NO_ANSWER = -1
 DECLINED = -2
