@@ -10,6 +10,7 @@ from ..evaluation.truth import true_error, true_model
 from ..fitting.model import Model
 from ..language import _
 from ..models.quadratic import Quadratic
+from .digits import Digits
 from .parameters import fitted_number
 from .results import percent
 
@@ -40,8 +41,9 @@ def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[
         z = model.contrast(model.classes.index(first), model.classes.index(second))
     if z is None or z.A is not None:
         return [None] * (cells - 1)
-    weights: list[Cell] = [*z.w[:width].tolist(), *[None] * width][:width]
-    return [*weights, *["⋯"] * (cells - width - 2), z.b]
+    digits = Digits.of(model)
+    weights: list[Cell] = [*digits.weights(z.w)[:width], *[None] * width][:width]
+    return [*weights, *["⋯"] * (cells - width - 2), digits.constant(z.b)]
 
 
 def truth_content(analysis: Analysis) -> Content:

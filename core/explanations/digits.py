@@ -45,10 +45,13 @@ class Digits:
 
     @classmethod
     def of(cls, model: Model) -> Digits:
-        """For a function of all the model's features."""
+        """For a function of all the model's `terms`. A word counts as a feature of size 1."""
         kept = cls.of_kept(model)
         sizes = np.ones(len(model.features))
         sizes[model.pipeline.drop.kept] = kept.sizes
+        if model.bags:
+            others = [j for j, name in enumerate(model.features) if name not in model.bags]
+            sizes = np.append(sizes[others], np.ones(len(model.terms) - len(others)))
         return replace(kept, sizes=sizes)
 
     def constant(self, b: float) -> Precise:

@@ -19,6 +19,7 @@ from ..models.classifier import Classifier
 from ..models.coded_regression import CodedRegression
 from ..models.decision import DECLINED, NO_ANSWER
 from .densities import probe_details
+from .digits import Digits
 from .in_fractions import fractions_of
 from .losses import Posteriors, risk_content, weighs_errors
 from .notation import B, W, X, signed
@@ -110,6 +111,7 @@ def _bayes_table(bayes: Bayes, model: Model, row: Floats, scores: Floats) -> Con
 def _class_number(classifier: CodedRegression, model: Model, row: Floats, scores: Floats) -> Content:
     function, x = fitted_number(model), model.pipeline.drop.invert(model.pipeline.encode(row[None]))[0]
     noise = Noise.of(model)
-    terms = signed([(noise.score(float(function.w @ x)), []), (function.b, [])])
+    digits = Digits.of(model)
+    terms = signed([(digits.constant(noise.score(float(function.w @ x))), []), (digits.constant(function.b), [])])
     total = noise.score(float(classifier.outputs(scores[None])[0, 0]))
     return [Equation([Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *terms, "=", total])]

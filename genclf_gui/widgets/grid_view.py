@@ -196,7 +196,7 @@ class GridView(QTableView):
         else:
             widths = [max(pair) for pair in zip(widths, heads, strict=True)]
             room = width
-            widths[0] = max(min(widths[0], room - sum(widths[1:])), min(widths[0], 4 * metrics.height()))
+            widths[0] = max(min(widths[0], room - sum(widths[1:])), min(widths[0], 5 * metrics.height()))
             spare = max(0, room - sum(widths)) // count
             widths = [own + min(spare, 8 * height) for own in widths]
         for j, own in enumerate(widths):

@@ -46,11 +46,12 @@ def _guess(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
     rest = [one for j, one in enumerate(typed) if j != at and one.column.name != table.reading.group]
     others = _likeliest([one for one in rest if _is_like_a_class(one)])
     if at != last:
-        wording = N_("The class is taken to be {column}, since the last column, {last}, holds numbers.")
+        wording = N_("“{column}” is used as the class column, since the last column, “{last}”, holds numbers.")
     elif at != filled[-1]:
-        wording, last = N_("The class is taken to be {column}, since {last} has only one value."), filled[-1]
+        wording = N_("“{column}” is used as the class column, since “{last}” has only one value.")
+        last = filled[-1]
     elif others:
-        wording = N_("The class is taken to be {column}, which is a guess.")
+        wording = N_("“{column}” is used as the class column, which is a guess.")
     else:
         return at, []
     choice = Notice("class-column", wording, column=typed[at].column.name, last=typed[last].column.name)
