@@ -98,7 +98,7 @@ def code_notices(codes: Mapping[str, Collection[float]]) -> list[Notice]:
     if not columns:
         return []
     names = [number_name(code) for code in sorted(set().union(*codes.values()))]
-    wording = N_("In {columns}, {codes} is read as missing. If it is a value, say so (--not-missing).")
+    wording = N_("In {columns}, {codes} is read as missing. If it is a value, list it as not missing (--not-missing).")
     return [Notice("missing-code", wording, columns=columns, codes=names)]
 
 

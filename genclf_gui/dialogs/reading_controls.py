@@ -13,11 +13,13 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.files.tables.table import SEPARATORS, Reading, Table
 from core.language import _
+from core.notices import Notice
 
 from ..widgets.controls import Choice, Field, IntegerBox, button, check_box, set_checked
 from .dialog import choose_file
 
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman")
+QUESTIONS = {"class-spellings": "keep_case", "ambiguous-number": "decimal"}  # by a refusal's code, the choice it needs
 
 
 class ReadingControls(QWidget):
@@ -28,6 +30,7 @@ class ReadingControls(QWidget):
         super().__init__()
         self.reading = reading
         self.folder = Path()  # where a file of classes is looked for
+        spellings = {None: _("automatic"), False: _("merge “a” and “A”"), True: _("keep “a” and “A” apart")}
         self._choices = {
             name: Choice(title, options, partial(self.set, name))
             for name, title, options in (
@@ -36,7 +39,7 @@ class ReadingControls(QWidget):
                 ("encoding", _("Encoding"), {}),
                 ("separator", _("Separator"), {mark: _(name) for name, mark in SEPARATORS.items()}),
                 ("decimal", _("Decimal mark"), {None: _("automatic"), ".": _("point: 1.5"), ",": _("comma: 1,5")}),
-                ("keep_case", _("“a” and “A”"), {None: _("automatic"), False: _("merge"), True: _("keep apart")}),
+                ("keep_case", _("Spellings"), spellings),
             )
         }
         self._skip = IntegerBox(_("Lines to skip"), 0, 10_000, 0, partial(self.set, "skip"))
@@ -93,6 +96,11 @@ class ReadingControls(QWidget):
         self._missing.show_text(", ".join(shown.missing))
         set_checked(self._header, shown.header is not False)
         self._not_missing.show_text(", ".join(shown.not_missing))
+
+    def point_at(self, problem: Notice) -> None:
+        """Gives the focus to the choice that answers the reader's question, if there is one."""
+        if problem.code in QUESTIONS:
+            self._choices[QUESTIONS[problem.code]].setFocus()
 
     def _choose_labels(self) -> None:
         if self.reading.labels:

@@ -80,6 +80,8 @@ class ReadingDialog(FormDialog, Generic[Outcome]):
         self.outcome = outcome
         table = outcome.table
         self.controls.show_table(table, outcome.label)
+        if outcome.problem:
+            self.controls.point_at(outcome.problem)
         names = table.names[:MOST_COLUMNS] if table is not None else ()
         self.cells.setColumnCount(len(names))
         self.cells.setRowCount(0 if table is None else min(len(table), SHOWN))

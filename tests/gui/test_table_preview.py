@@ -28,9 +28,10 @@ def test_the_preview_asks_whether_common_spellings_are_one_class(user):
     dialog = user.dialog
     assert "one class, or different classes?" in dialog.problem.text()
     assert not dialog.confirm.isEnabled()
-    user.pick("keep_case", "merge", dialog)
+    assert dialog.focusWidget().objectName() == "keep_case"
+    user.pick("keep_case", "merge “a” and “A”", dialog)
     assert len(dialog.outcome.dataset.classes) == 2
-    user.pick("keep_case", "keep apart", dialog)
+    user.pick("keep_case", "keep “a” and “A” apart", dialog)
     user.press("Open", dialog)
     assert set(user.model.classes) == {"hid", "hId", "hod"}
 

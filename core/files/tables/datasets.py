@@ -87,8 +87,8 @@ def _classes(table: Table, at: int) -> tuple[Words, list[Notice]]:
     limits.check_classes(len(classes.levels))
     if spellings.apart:
         wording = N_(
-            "Are {spellings} one class, or different classes? Choose to merge them (--merge-case) or to keep them "
-            "apart (--keep-case)."
+            "Are the spellings {spellings} one class, or different classes? Choose to merge them (--merge-case) or to "
+            "keep them apart (--keep-case)."
         )
         raise Refusal("class-spellings", wording, spellings=quoted(spellings.apart))
     if not spellings.merged:
