@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 ShowFormula = Callable[[str], str | None]  # from LaTeX to HTML; None shows the formula as it was typed
 
+MOST_RULED_ROWS = 100  # Qt is slow to lay out the rules of a longer table
+
 _DISPLAYED = ("math_block", "math_inline_double")
 _FORMULAS = ("math_inline", *_DISPLAYED)
 _LITERAL = ("code_inline", "code_block", "fence")
@@ -67,6 +69,8 @@ def notes_html(source: str, show_formula: ShowFormula) -> str:
 
 
 def _attributes(node: SyntaxTreeNode) -> str:
+    if node.type == "table" and len(node.children[-1].children) > MOST_RULED_ROWS:
+        return ' cellspacing="0" cellpadding="3" style="margin:4px 0"'
     if node.type == "table":
         return ' cellspacing="0" cellpadding="3" border="1" style="border-collapse:collapse; margin:4px 0"'
     if node.type in ("paragraph", "heading"):

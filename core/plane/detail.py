@@ -18,6 +18,9 @@ class Detail(NamedTuple):
     boundary: float
 
 
+NO_MAP = Detail(0.0, 0.0)  # nor any boundary
+
+
 def quick_detail(scene: Scene, ratio: float, edited: bool, hurried: bool) -> Detail | None:
     """None for the full detail. `ratio` is that of the screen's pixels to the usual ones.
 
@@ -26,6 +29,8 @@ def quick_detail(scene: Scene, ratio: float, edited: bool, hurried: bool) -> Det
     classes = len(scene.analysis.members)
     if scene.surface is None:
         return None
+    if scene.slow_to_draw:
+        return NO_MAP
     if classes > MANY_CLASSES:
         return Detail(0.5, (MANY_CLASSES / classes) ** 0.7)
     if hurried or (edited and (ratio > DENSE_SCREEN or classes > FEW_CLASSES)):

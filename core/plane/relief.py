@@ -43,13 +43,21 @@ def why_no_relief(scene: Scene) -> str:
     return ""
 
 
+def is_sampled(scene: Scene, bounds: Bounds) -> bool:
+    """Whether `relief_of` already has the heights."""
+    return bool(scene.analysis.memo.get(Relief, [None])[0] == _sampling_key(scene, bounds))
+
+
+def _sampling_key(scene: Scene, bounds: Bounds) -> object:
+    return scene.plane.key, bounds, scene.view.map, scene.view.selected
+
+
 def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     """None unless the view asks for it, and it is possible."""
     if scene.view.picture != "surface" or why_no_relief(scene):
         return None
-    key = Relief, scene.plane.key, bounds, scene.view.map, scene.view.selected
-    if scene.analysis.memo.get(Relief, [None])[0] != key:  # turning the surface does not sample it again
-        scene.analysis.memo[Relief] = key, _sampled(scene, bounds)
+    if not is_sampled(scene, bounds):  # turning the surface does not sample it again
+        scene.analysis.memo[Relief] = _sampling_key(scene, bounds), _sampled(scene, bounds)
     floor, cells, (title, heights, winners, depths) = scene.analysis.memo[Relief][1]
     axis = linear_axis(title, heights.ravel(), 0, from_zero=True)
 

@@ -162,8 +162,17 @@ class Scene:
         return np.empty((2, 0, 2))
 
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
-        surface = self._surface_of(overlay.model)
+        surface = self._overlay_surfaces[overlay.name]
         return boundary(surface, overlay.model.decision, viewport) if surface and not self.hides_answers else []
+
+    @cached_property
+    def _overlay_surfaces(self) -> dict[str, Surface | None]:
+        return {overlay.name: self._surface_of(overlay.model) for overlay in self.overlays}
+
+    @property
+    def slow_to_draw(self) -> bool:
+        """Whether its map and its boundaries should be worked out off the GUI thread."""
+        return any(surface.slow for surface in (self.surface, *self._overlay_surfaces.values()) if surface)
 
     @cached_property
     def ellipses(self) -> list[Ellipse]:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 from core.content.numbers import number
 from core.language import _
 from core.plane.cloud import DensityGrid
-from core.plane.detail import quick_detail
+from core.plane.detail import NO_MAP, quick_detail
 from core.plane.one_feature import curves_in
 from core.plane.scene import Scene
 
@@ -95,9 +95,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if earlier and frame.shares_map_with(earlier):
             frame = frame.with_map_of(earlier)
         if frame.detail:
-            self._refining.start(
-                "", lambda: replace(frame, detail=None).prepared(), self._refine, lambda _why: None, PAUSE
-            )
+            sharp = replace(frame, detail=None)
+            self._refining.start(_("Drawing the map"), sharp.prepared, self._refine, session.show_message, PAUSE)
         else:
             self._refining.drop()
         return frame
@@ -115,8 +114,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self._refine(replace(frame, detail=None))
 
     def _refine(self, frame: Frame) -> None:
+        had_no_map = self._frame and self._frame.detail == NO_MAP
         self._frame = frame
-        self.viewport().update(self.area)
+        self.viewport().update(self.viewport().rect() if had_no_map else self.area)  # a map brings its colour bar
 
     def refresh_if_visible(self, *_sender: Any) -> None:
         if self._frame and (self._frame.scene is not self.session.picture or self._size != self.area.size()):

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
+from core.document import Bounds
 from core.language import _
-from core.plane.relief import REACH, relief_of
+from core.plane.relief import REACH, is_sampled, relief_of
 
 from ..context import SessionView, WindowContext
 from ..widgets.sprites import pen, polygon
+from ..workers import Worker
 from .canvas import ARROWS
 
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -24,16 +28,28 @@ class ReliefView(SessionView):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._last = QPointF()
+        self._sampling = Worker(self.session.workers, self)
         self.hide()
 
+    @property
+    def _bounds(self) -> Bounds:
+        return self.session.scene.bounds(self.session.fitter.home)
+
+    @property
+    def _must_wait(self) -> bool:
+        return self.session.scene.slow_to_draw and not is_sampled(self.session.scene, self._bounds)
+
     def refresh(self) -> None:
+        if self._must_wait:
+            sample = partial(relief_of, self.session.scene, self._bounds, self.theme.paper)
+            self._sampling.start(_("Drawing the map"), sample, lambda _relief: self.update(), self.session.show_message)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, theme = self.session.picture, self.theme
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.paper.background))
-            if (relief := relief_of(scene, scene.bounds(self.session.fitter.home), theme.paper)) is None:
+            if self._must_wait or (relief := relief_of(scene, self._bounds, theme.paper)) is None:
                 return
             scale = min(self.width() / (2 * REACH), self.height() / (relief.top - relief.bottom)) * np.array([1, -1])
             origin = np.array([self.width(), self.height()]) / 2 - [0, (relief.top + relief.bottom) / 2] * scale

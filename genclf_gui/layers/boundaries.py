@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from core.plane.detail import NO_MAP
 from core.plane.loadings import loading_arrows
 
 from ..widgets.arrows import paint_named_arrow, paint_shaft
@@ -13,6 +14,8 @@ from .frame import Frame
 
 
 def paint_boundaries(painter: QPainter, frame: Frame) -> None:
+    if frame.detail == NO_MAP:
+        return
     painter.setPen(pen(frame.theme.ink, 2 * frame.stroke))
     if frame.detail:
         draw_segments(painter, *frame.segments)

@@ -11,11 +11,12 @@ from core.arrays import Floats, Integers
 from core.caching import cached_property
 from core.plane.arrow import w_arrow
 from core.plane.cloud import DensityGrid, Markers
-from core.plane.detail import Detail
+from core.plane.detail import NO_MAP, Detail
 from core.plane.maps import Picture
 from core.plane.scene import Scene
 from core.plane.surfaces.surface import Surface
 from core.plane.viewport import Viewport
+from core.progress import tracked
 
 from ..theme import Theme
 from ..widgets.batches import SpriteSheet, stamp
@@ -46,6 +47,8 @@ class Frame:
 
     @cached_property
     def picture(self) -> Picture | None:
+        if self.detail == NO_MAP:
+            return None
         if self.detail:
             return self.scene.picture(self.viewport.scaled(self.detail.map), self.theme.paper, self._rough_surface)
         return self.scene.picture(self.viewport.scaled(self.ratio), self.theme.paper)
@@ -77,16 +80,17 @@ class Frame:
 
     def prepared(self) -> Frame:
         """With its slow parts worked out. They need nothing of Qt's, so a worker thread may ask."""
-        self.picture, self.traced, self.scene.ellipses  # noqa: B018
+        for part in tracked(("picture", "traced", "traced_overlays")):
+            getattr(self, part)
         return self
 
     @cached_property
+    def traced_overlays(self) -> list[list[Floats]]:
+        return [self.scene.overlay_boundary(overlay, self.viewport) for overlay in self.scene.overlays]
+
+    @cached_property
     def overlays(self) -> list[list[QPolygonF]]:
-        scene = self.scene
-        return [
-            [self.line(points) for points in scene.overlay_boundary(overlay, self.viewport)]
-            for overlay in scene.overlays
-        ]
+        return [[self.line(points) for points in lines] for lines in self.traced_overlays]
 
     @cached_property
     def arrow(self) -> Floats | None:
@@ -95,20 +99,21 @@ class Frame:
         return None if ends is None else self.viewport.to_pixels(np.array(ends))
 
     def shares_map_with(self, other: Frame) -> bool:
-        """Whether only the points differ, as they do while a fit is pending."""
+        """Whether only what lies on the map differs: the probe, or the points while a fit is pending."""
 
         def basis(frame: Frame) -> object:
             scene = frame.scene
             shown = scene.analysis.class_labels, scene.em, scene.hides_answers
-            return shown, scene.plane.key, scene.view, frame.viewport, frame.ratio
+            view = scene.view.map, scene.view.selected, scene.view.hidden, scene.analysis.document.concealed
+            return shown, scene.plane.key, view, scene.overlays, frame.viewport, frame.ratio
 
         return self.scene.analysis.model is other.scene.analysis.model and basis(self) == basis(other)
 
     def with_map_of(self, other: Frame) -> Frame:
         frame = replace(self, detail=other.detail)
-        vars(frame).update(
-            {name: vars(other)[name] for name in ("picture", "traced", "segments", "boundary") if name in vars(other)}
-        )
+        for name in ("picture", "traced", "traced_overlays", "segments", "boundary"):
+            if name in vars(other):
+                vars(frame)[name] = vars(other)[name]
         return frame
 
     def line(self, points: Floats) -> QPolygonF:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, 
 from PySide6.QtWidgets import QApplication
 
 from core.arrays import Floats
+from core.plane.detail import MANY_CLASSES
 from core.plane.ellipses import Ellipse, rough_outlines
 from core.plane.one_feature import curves_in
 from core.plane.weight_tags import weight_tags
@@ -107,13 +108,15 @@ def paint_curves(painter: QPainter, frame: Frame) -> None:
         painter.drawLine(QPointF(0, floor), QPointF(frame.viewport.width, floor))
         painter.setPen(QColor(theme.ink))
         painter.drawText(QRectF(8, top, 1, 0), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, band.title)
-    for curve in curves_in(frame.scene, frame.viewport).curves:
-        if curve.joint is not None:
+    curves = curves_in(frame.scene, frame.viewport).curves
+    few = len(curves) <= MANY_CLASSES  # many would hide each other, and a wide line is slow to draw
+    for curve in curves:
+        if few and curve.joint is not None:
             area = np.column_stack([np.pad(curve.xs, 1, "edge"), np.pad(curve.joint, 1, constant_values=curve.floor)])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(pen(curve.label.colour, 1, alpha=0.3).color())
             painter.drawPolygon(frame.line(area))
-        painter.setPen(pen(theme.bright(curve.label.colour), 2 * frame.stroke))
+        painter.setPen(pen(theme.bright(curve.label.colour), 2 * frame.stroke if few else 0))
         for heights in (curve.joint, curve.output):
             if heights is not None:
                 painter.drawPolyline(frame.line(np.column_stack([curve.xs, heights])))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from core.plane.cloud import CELL
+from core.plane.detail import NO_MAP
 from core.plane.least_risk import declined_band, shows_band
 
 from ..theme import Theme
@@ -30,7 +31,7 @@ def paint_heatmap(painter: QPainter, frame: Frame) -> None:
                 blending.scale(1 / CELL, 1 / CELL)
                 paint_cloud(blending, frame)
         painter.drawImage(area, image)
-    if shows_band(frame.scene):
+    if shows_band(frame.scene) and frame.detail != NO_MAP:
         hatch(painter, _band(frame), frame.theme)
 
 

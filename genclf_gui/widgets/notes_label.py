@@ -4,52 +4,107 @@ from __future__ import annotations
 
 import base64
 import math
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from core.language import _
 from core.progress import tracked
 
 from ..session import Session
 from ..theme import Theme
-from ..workers import Worker
+from ..workers import PAUSE, Worker
 
 MOST_FORMULAS = 200  # any more are shown as they were typed
+LONG_NOTES = 1500  # characters
 MIDDLE = 0.32  # of the font's size above the baseline: the middle of a line of text
 
 
-class NotesLabel(QLabel):
-    typeset = Signal()  # its formulas have arrived, so its height may have changed
+class NotesLabel(QTextEdit):
+    """It is as tall as its text, like a label. A QLabel would lay out and paint all of a long table each time."""
+
+    typeset = Signal()  # its formulas or a long text have arrived, so its height may have changed
 
     def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(wordWrap=True)
-        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        super().__init__(readOnly=True, undoRedoEnabled=False)
+        self.setStyleSheet("QTextEdit { background: transparent; border: none; padding: 0 }")
+        self.document().setDocumentMargin(0)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self._theme = theme
         self._worker = Worker(session.workers, self)
         self._session = session
         self._source = ""
         self._images: dict[str, str | None] = {}  # by LaTeX
+        self._heights: dict[tuple[int, str], int] = {}  # by width and font
 
     def show_notes(self, source: str, markdown: bool) -> None:
-        from core.content.notes import formulas_in, notes_html
-        from core.content.user_formulas import user_formula_svg
-
+        """Long notes are shown once the typing pauses."""
         self._source = source
         self._worker.drop()
-        self.setTextFormat(Qt.TextFormat.RichText if markdown else Qt.TextFormat.PlainText)
-        self.setText(notes_html(source, self._images.get) if markdown else source)
-        if markdown and (new := [latex for latex in formulas_in(source)[:MOST_FORMULAS] if latex not in self._images]):
-            size, ink = self._size, self._theme.ink
+        if not markdown:
+            self._show_text(source, Qt.TextFormat.PlainText)
+            return
+        from core.content.notes import notes_html
+
+        work = partial(notes_html, source, self._images.get)
+        if len(source) > LONG_NOTES:
+            self._worker.start(_("Typesetting"), work, self._show_long_html, self._session.show_refusal, 3 * PAUSE)
+        else:
+            self._show_html(work())
+
+    def _show_long_html(self, html: str) -> None:
+        self._show_html(html)
+        self.typeset.emit()
+
+    def _show_html(self, html: str) -> None:
+        from core.content.notes import formulas_in
+        from core.content.user_formulas import user_formula_svg
+
+        self._show_text(html, Qt.TextFormat.RichText)
+        new = [latex for latex in formulas_in(self._source)[:MOST_FORMULAS] if latex not in self._images]
+        if new:
+            size = self._size
             self._worker.start(
                 _("Typesetting"),
-                lambda: {latex: user_formula_svg(latex, size, ink) for latex in tracked(new)},
+                lambda: {latex: user_formula_svg(latex, size, self._theme.ink) for latex in tracked(new)},
                 self._show_formulas,
                 self._session.show_refusal,
             )
+
+    def _show_text(self, text: str, text_format: Qt.TextFormat) -> None:
+        if text_format == Qt.TextFormat.RichText:
+            self.setHtml(text)
+        else:
+            self.setPlainText(text)
+        self._heights.clear()
+        self.updateGeometry()
+
+    def heightForWidth(self, width: int) -> int:
+        key = width, self.font().key()
+        if key not in self._heights:
+            document = self.document()
+            if document.textWidth() != width:
+                document = document.clone(self)
+                document.deleteLater()
+                document.setTextWidth(width)
+            self._heights[key] = math.ceil(document.size().height())
+            if document.size().width() > width:
+                self._heights[key] += self.horizontalScrollBar().sizeHint().height()
+        return self._heights[key]
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     @property
     def _size(self) -> float:
@@ -59,7 +114,7 @@ class NotesLabel(QLabel):
         from core.content.notes import notes_html
 
         self._images |= {latex: self._image(svg) if svg else None for latex, svg in svgs.items()}
-        self.setText(notes_html(self._source, self._images.get))
+        self._show_text(notes_html(self._source, self._images.get), Qt.TextFormat.RichText)
         self.typeset.emit()
 
     def _image(self, svg: bytes) -> str:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 
 from core.content.elements import Equation, Formula, Grid, Heading, Name, Paragraph, Symbol
@@ -116,3 +117,12 @@ def test_without_a_chinese_font_a_notice_says_so(monkeypatch):
     monkeypatch.setattr(fonts, "cjk_family", lambda: "")
     monkeypatch.setattr(fonts, "_family_with", lambda _character: None)
     assert [notice.code for notice in notices_for("鸢尾花")] == ["no-cjk-font"]
+
+
+def test_looking_for_a_chinese_font_keeps_the_fonts_that_the_caller_added(monkeypatch, tmp_path):
+    monkeypatch.setattr(fonts, "CJK_FAMILIES", ("No such family",))
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", list(font_manager.fontManager.ttflist))
+    own = shutil.copy(font_manager.findfont("DejaVu Sans"), tmp_path / "own.ttf")
+    font_manager.fontManager.addfont(own)
+    assert fonts.cjk_family.__wrapped__() == ""
+    assert str(own) in [font.fname for font in font_manager.fontManager.ttflist]

@@ -1,17 +1,23 @@
 """Data large enough to be fitted off the window's thread."""
 
-from threading import Event
+from threading import Event, current_thread, main_thread
 
 import pytest
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtGui import QPainter, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
 
+from core import ModelSpec
 from core.document import View
+from core.evaluation import overlap
 from core.files.project import Project
+from core.plane import relief
 from core.plane.rings import rings_of
+from core.plane.surfaces.sampled import SampledSurface
+from core.progress import Cancelled
 from genclf_gui import fitter
+from genclf_gui.widgets.notes_label import NotesLabel
 from genclf_gui.workers import Worker
-from tests.making import clouds, drawing
+from tests.making import clouds, drawing, table, written
 
 
 @pytest.fixture
@@ -82,12 +88,12 @@ def test_an_error_in_a_slow_fit_leaves_nothing_pending(large, monkeypatch):
 
 
 def test_a_dense_cloud_rings_only_its_worst_errors_and_says_so(large, monkeypatch):
-    written = []
+    texts = []
     write = QPainter.drawText
-    monkeypatch.setattr(QPainter, "drawText", lambda *given: (written.append(given[-1]), write(*given)))
+    monkeypatch.setattr(QPainter, "drawText", lambda *given: (texts.append(given[-1]), write(*given)))
     large.surface.grab()
     assert large.session.analysis.predictions.errors > len(rings_of(large.session.scene).places) == 300
-    assert "The 300 worst errors" in written
+    assert "The 300 worst errors" in texts
 
 
 def test_the_progress_bar_goes_when_its_job_is_replaced(user, qtbot):
@@ -98,3 +104,77 @@ def test_the_progress_bar_goes_when_its_job_is_replaced(user, qtbot):
     worker.start("", list, len, print)
     release.set()
     assert not bar.isVisible()
+
+
+@pytest.fixture
+def maps_drawn_on(monkeypatch):
+    """The threads on which a sampled surface has been asked for scores."""
+    threads = set()
+
+    def spied(work):
+        def spy(*given, **named):
+            threads.add(current_thread())
+            return work(*given, **named)
+
+        return spy
+
+    for owner, name in ((SampledSurface, "raster"), (SampledSurface, "mesh"), (relief, "_sampled")):
+        monkeypatch.setattr(owner, name, spied(getattr(owner, name)))
+    return threads
+
+
+def test_a_slow_map_is_drawn_off_the_window_s_thread_and_the_probe_does_not_draw_it_again(user, maps_drawn_on):
+    user.session.load(Project(table(*clouds(300, 2, 24), ModelSpec("kernel")), View()))
+    user.wait()
+    canvas = user.find("canvas")
+    canvas.zoom(1.2)
+    user.surface.grab()
+    assert canvas.frame.picture is None
+    assert "Drawing the map" in [worker.job.title for worker in user.session.workers.busy]
+    user.wait()
+    picture = canvas.frame.picture
+    assert picture is not None and canvas.frame.boundary
+    user.session.set_view(probe={"x1": 0.0, "x2": 0.0})
+    assert canvas.frame.picture is picture
+    user.choose("surface")
+    user.window.grab()
+    assert relief.is_sampled(user.session.scene, canvas.frame.viewport.bounds)
+    assert maps_drawn_on and main_thread() not in maps_drawn_on
+
+
+@pytest.mark.parametrize("ending", ["cancel", "close"])
+def test_a_long_bayes_error_has_progress_and_ends_with_cancel_or_with_the_window(
+    user, qtbot, monkeypatch, tmp_path, ending
+):
+    monkeypatch.setattr(overlap, "ACCURACY", 0.0)  # it is never reached
+    monkeypatch.setattr(overlap, "MOST_BATCHES", 4096)
+    classes = (f"[classes.c{k}]\nmean = [{k}, 0.37]\ncovariance = [[{k + 1}, 0], [0, 1]]\n" for k in range(3))
+    user.window.open_file(written(tmp_path / "problem.toml", "".join(classes)))
+    qtbot.waitUntil(lambda: user.session.workers.slowest() is not None)
+    worker = user.session.workers.slowest()
+    job = worker.job
+    qtbot.waitUntil(lambda: job.fraction > 0)
+    assert job.title == "Bayes error"
+    if ending == "cancel":
+        worker.cancel()
+    else:
+        user.window.close()
+    worker._thread.join()
+    assert isinstance(job.error, Cancelled)
+
+
+def test_long_notes_are_set_once_when_the_typing_pauses(user, monkeypatch):
+    rows = "".join(f"| {row} | a | b | c | d |\n" for row in range(500))
+    user.choose("notes")
+    editor = user.dialog.findChild(QPlainTextEdit)
+    shown = []
+    monkeypatch.setattr(NotesLabel, "setHtml", lambda _label, html: shown.append(html))
+    editor.setPlainText(f"| 1 | 2 | 3 | 4 | 5 |\n|-|-|-|-|-|\n{rows}\n")
+    editor.moveCursor(QTextCursor.MoveOperation.End)
+    for letter in "end":
+        editor.insertPlainText(letter)
+    assert not shown
+    user.wait()
+    (html,) = shown
+    assert html.count("<td>") == 2500 and "end" in html
+    editor.window().hide()

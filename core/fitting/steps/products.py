@@ -45,12 +45,20 @@ class Products(FeatureStep):
     def apply(self, rows: Floats) -> Floats:
         result = np.empty((len(self.columns), len(rows)))
         result[: len(self.inputs)] = rows.T
-        products = result[len(self.inputs) :]
-        made: dict[tuple[int, ...], Floats] = {(j,): result[j] for j in self.factors}
+        factors = result[list(self.factors)]
+        at = len(self.inputs)
+        # Each product of one degree is multiplied by its own last factor, and by every later one.
+        lower = list(enumerate(factors))
         with np.errstate(over="ignore"):
-            for term, product in zip(self.terms, products, strict=True):
-                np.multiply(made[term[:-1]], result[term[-1]], out=product)
-                made[term] = np.clip(product, -LARGEST, LARGEST, out=product)
+            for _degree in range(2, self.degree + 1):
+                higher: list[tuple[int, Floats]] = []
+                for last, product in lower:
+                    made = result[at : at + len(factors) - last]
+                    np.multiply(product, factors[last:], out=made)
+                    np.clip(made, -LARGEST, LARGEST, out=made)
+                    higher += enumerate(made, last)
+                    at += len(made)
+                lower = higher
         return np.ascontiguousarray(result.T)
 
     def invert(self, rows: Floats) -> Floats:

@@ -10,7 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
-from ...progress import tracked
+from ...models.densities.density import Density
+from ...models.densities.kernel import KernelColumns, KernelDensity
+from ...models.densities.product import Product
+from ...progress import advance
 from ...small_products import product
 from ..viewport import Viewport
 from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes
@@ -20,6 +23,8 @@ SIDE = 5  # nodes along a tile's side; in a tile of four pixels, every pixel is 
 TOLERANCE = 0.02  # in log odds, for interpolating from 3 × 3 nodes; the pixels come from all 5 × 5, and are closer
 POINTS_AT_ONCE = 4096
 SCORES_AT_ONCE = 2**17
+MOST_EFFORT = 40  # Gaussians, each worked out at every node
+BUMPS_FOR_A_GAUSSIAN = 100
 
 _NODES = np.linspace(0, 1, SIDE)[:, None]
 _EVERY_OTHER = np.arange(SIDE**2).reshape(SIDE, SIDE)[::2, ::2].reshape(-1)
@@ -39,6 +44,7 @@ class SampledSurface(Surface):
         tiles = grid(np.arange(across, dtype=float), np.arange(down, dtype=float)).astype(np.intp)
         ridges, size, image = self._ridges(viewport), LARGEST_TILE, None
         while len(tiles):
+            advance(1 - size / LARGEST_TILE)
             xs, ys = viewport.to_plane((tiles[:, None] + _NODES) * size + 0.5).transpose(2, 0, 1)
             scores = np.maximum(self._on_tiles(xs, ys, density), NEVER).reshape(-1, len(tiles), SIDE**2)
             corners = shade(combine(scores[:, :, :1]).copy())
@@ -66,6 +72,11 @@ class SampledSurface(Surface):
         assert image is not None
         return image
 
+    @property
+    def slow(self) -> bool:
+        bayes = self.classifier.bayes
+        return bayes is not None and sum(map(_effort, bayes.densities)) > MOST_EFFORT
+
     def mesh(self, viewport: Viewport) -> Mesh:
         return self._mesh(viewport, self._mesh_step(viewport))
 
@@ -83,7 +94,7 @@ class SampledSurface(Surface):
         """(K, T, rows, columns), for T tiles of one shape, with the nodes xs (T, columns) and ys (T, rows)."""
         places = np.stack(np.broadcast_arrays(xs[:, None, :], ys[:, :, None]), axis=-1).reshape(-1, 2)
         starts = range(0, len(places), POINTS_AT_ONCE)  # a density may need memory for every place and training row
-        pieces = [self.at(places[at : at + POINTS_AT_ONCE], density).T for at in tracked(starts)]
+        pieces = [self.at(places[at : at + POINTS_AT_ONCE], density).T for at in starts]
         return np.concatenate(pieces, axis=1).reshape(-1, len(xs), ys.shape[1], xs.shape[1])
 
     def _ridges(self, viewport: Viewport) -> Integers:
@@ -99,6 +110,17 @@ class SampledSurface(Surface):
                     pixels.append(viewport.to_pixels(normal.mean) + along)
         found = np.concatenate(pixels)
         return found[viewport.shows(found)].astype(np.intp)
+
+
+def _effort(density: Density) -> float:
+    """About how many Gaussians take as long on a map."""
+    if isinstance(density, KernelDensity):
+        return 2 + len(density.centres) / BUMPS_FOR_A_GAUSSIAN
+    if isinstance(density, KernelColumns):
+        return sum(map(_effort, density.columns))
+    if isinstance(density, Product):
+        return sum(map(_effort, density.factors))
+    return max(len(density.components()), 1)
 
 
 def _in_tiles(places: Floats) -> Floats:

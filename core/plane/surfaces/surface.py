@@ -64,6 +64,11 @@ class Surface(ABC):
         """One that may be less exact and quicker, within the bounds of this viewport."""
         return self
 
+    @property
+    def slow(self) -> bool:
+        """Whether even a rough map would take a good part of a second."""
+        return False
+
     def slopes(self, origin: Floats) -> Floats | None:
         """(K, 2): the gradient of each score, if all are linear."""
         return None
