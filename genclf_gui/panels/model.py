@@ -18,6 +18,7 @@ from ..context import SessionView, WindowContext
 from ..widgets.chart_view import ChartView
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import action_button, boxed, check_box, column, configured, label, row, scrolling, set_checked
+from ..widgets.folding_label import FoldingLabel, FoldPath
 from ..workers import PAUSE
 from .pair import PairChoice
 from .panel import Panel
@@ -124,10 +125,11 @@ class ModelPanel(Panel):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._classes, self._truth, self._each = (
-            ContentLabel(self.theme, name)
-            for name in (_("Parameters"), _("Error on all future points"), _("Each class's own w and b"))
-        )
+        self._classes = ContentLabel(self.theme, _("Parameters"))
+        self._truth = ContentLabel(self.theme, _("Error on all future points"))
+        self._each = FoldingLabel(self.theme, _("Each class's own w and b"))
+        self._each.setObjectName("class-functions")
+        self._each.fold_toggled.connect(self._toggle_fold)
         self._classes.setObjectName("parameters")
         self._truth.setObjectName("true-error")
         self.fade_while_outdated(self._truth)
@@ -155,6 +157,10 @@ class ModelPanel(Panel):
         working = self.window().findChild(QWidget, "working")
         if working is None or not working.isVisible():
             self.context.panel_wanted.emit("model")
+
+    def _toggle_fold(self, path: FoldPath) -> None:
+        self._each.folding = self._each.folding.toggled(path)
+        self._each.show_content(self._each.content, self.session.analysis.class_labels)
 
     def _show_sigmoid(self) -> None:
         session, analysis = self.session, self.session.analysis

@@ -251,9 +251,9 @@ def test_a_report_has_every_table_whole_and_its_charts(genclf, tmp_path, suffix)
     assert text.split("Structure matrix")[1].split("These are correlations")[0].count("x4") == 7  # x4, and x40 to x45
     beside = [path.name for path in tmp_path.glob("genclf-figures/*")]
     assert (
-        (text.count("data:image/png") == 5)
+        (text.count("data:image/png") == 7)
         if suffix == ".html"
-        else (len(beside) == 4 and all(name in text for name in beside))
+        else (len(beside) == 6 and all(name in text for name in beside))
     )
 
 

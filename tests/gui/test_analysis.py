@@ -8,7 +8,7 @@ from core.files.project import Project
 from core.plane.rings import rings_of
 from genclf_gui.widgets.chart_view import ChartView
 from tests.gui.driving import Button, Held, Key
-from tests.making import clouds, table, written
+from tests.making import clouds, refractive, table, written
 
 
 def load(user, *shape):
@@ -22,6 +22,25 @@ def click_cell(user, name, row, column):
         grid.viewport(), Button.LeftButton, Held.NoModifier, grid.visualRect(grid.model().index(row, column)).center()
     )
     user.wait()
+
+
+def test_the_functions_on_screen_classify_as_the_model_does(user):
+    X, y = refractive(features=5, classes=3)
+    user.session.load(Project(table(X, y), View()))
+    user.wait()
+    expected = user.model.posterior(X).argmax(axis=1).tolist()
+
+    def classes_by(cells):
+        functions = np.array([float(cell.replace("−", "-")) for cell in cells]).reshape(6, 3)
+        return (X @ functions[:-1] + functions[-1]).argmax(axis=1).tolist()
+
+    user.choose("panel:model")
+    user.press("All the weights")
+    unfolded = user.read("class-functions").partition("All the weights")[2]
+    assert classes_by(word for word in unfolded.split() if "." in word) == expected
+    user.choose("panel:statistics")
+    grid = user.find("classification-functions").model()
+    assert classes_by(grid.index(i, k + 1).data() for i in range(6) for k in range(3)) == expected
 
 
 def test_a_cell_of_the_confusion_matrix_selects_its_held_out_rows(user):
