@@ -76,6 +76,10 @@ class NameChange:
         }
         if spec.positive is not None:
             changes["positive"] = self.classes.get(spec.positive, spec.positive)
+            if changes["positive"] is None:  # a sensitivity is of that class alone
+                changes["sensitivity"] = None
+        if spec.group:
+            changes["group"] = self.columns.get(spec.group, spec.group)
         for kind, new_names in (("class", self.classes), ("column", self.columns)):
             for option in options_by(kind):
                 value = getattr(spec, option.name)

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core import Refusal
+from core import ModelSpec, Refusal
 from core.analysis import analyse
+from core.data.dataset import Column
 from core.document import Document, Notes, Question, View
 from core.edits.data import add_class, move_class, remove_class, rename_class
 from core.edits.exercise import set_questions
@@ -128,6 +129,21 @@ def test_the_settings_follow_a_class():
     removed = remove_class(renamed, 0)
     assert "cat" not in repr(removed.spec)
     assert rename_class(set_spec(document, costs={"1": 4}), 0, "cat").spec.costs == {"cat": 4}
+
+
+def test_a_sensitivity_stays_with_its_class_and_goes_with_it():
+    document = set_spec(add_class(with_test_rows()), positive="1", sensitivity=0.9)
+    assert rename_class(document, 0, "cat").spec.sensitivity == 0.9
+    assert remove_class(document, 2).spec.sensitivity == 0.9
+    assert remove_class(document, 0).spec.sensitivity is None
+
+
+def test_the_column_of_subjects_follows_its_name():
+    before = with_test_rows().dataset
+    spec = ModelSpec(group="x2")
+    renamed = replace(before, columns=(Column("x1"), Column("patient")))
+    assert NameChange.between(before, renamed).spec(spec).group == "patient"
+    assert NameChange.between(before, before.select([0])).spec(spec).group is None
 
 
 def test_the_truth_follows_a_class():

@@ -55,7 +55,7 @@ def test_an_exercise_from_a_table_has_only_the_models_columns(genclf, table, tmp
 
 
 def test_an_exercise_from_a_project_has_no_test_rows_or_other_columns_in_its_steps(genclf, table, tmp_path):
-    document = set_spec(open_source(table).project.document, model="gaussian", features=["x"])
+    document = set_spec(open_source(table).project.document, model="gaussian", features=["x"], group="ward")
     dataset = document.dataset
     test = dataset.with_rows(np.array([[0, 0, 0, 123.125]]), np.array([0]))
     document = replace(document, test=test)

@@ -138,7 +138,7 @@ def test_a_cancelled_import_leaves_the_work_as_it_was(drawn, tmp_path):
 
 def test_with_many_features_a_click_explains_itself_until_two_are_left(user):
     user.window.open_file("example:iris")
-    user.wait()
+    user.choose("tool:point")
     user.click(3, 2)
     assert len(user.dataset) == 150 and "one or two numeric features" in user.read("notices")
     user.pick("Across", "petal width (cm)")
