@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +113,7 @@ def class_values(model: Model) -> tuple[ClassValue, ...] | None:
     values = []
     for original in model.originals or ():
         value = original.item() if isinstance(original, np.generic) else original
-        if type(value) not in (bool, int, float, str) or value in (np.inf, -np.inf):
+        if not isinstance(value, ClassValue) or isinstance(value, Enum) or value in (np.inf, -np.inf):
             return None
         values.append(value)
     return tuple(values) or None

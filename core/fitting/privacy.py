@@ -98,7 +98,7 @@ def small_class_notices(model: Model) -> list[Notice]:
             "A component of class {names} has only one or two rows, which its mean gives away. If they are private, "
             "use fewer components (--components)."
         )
-        notices.append(Notice("small-component", wording, names=thin))
+        notices.append(Notice("component-gives-rows", wording, names=thin))
     return notices
 
 

@@ -131,7 +131,7 @@ def as_eigenvectors(covariances: Sequence[Covariance]) -> list[Covariance]:
         if not alike.any():  # under full shrinkage they do not count at all
             rows = np.zeros_like(rows)
         _U, sizes, axes = np.linalg.svd(rows / scales, full_matrices=False)
-        rank = max(1, np.count_nonzero(sizes > SINGULAR * sizes[0]))
+        rank = max(1, int(np.count_nonzero(sizes > SINGULAR * sizes[0])))
         vectors.append(sizes[:rank, None] * axes[:rank] * scales)
         weights += [alike] * rank
     eigenvectors = np.vstack(vectors)

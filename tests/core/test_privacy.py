@@ -19,6 +19,7 @@ from core.files.exports import export_parameters
 from core.files.model_file import load_model
 from core.files.report import Report
 from core.notices import NoticeWarning
+from genclf.sklearn import Classifier
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 
 
@@ -115,7 +116,8 @@ def test_no_export_has_a_word_from_fewer_than_three_messages(tmp_path, suffix):
 
 def test_a_pickle_and_a_printed_model_have_no_message_or_rare_word():
     model = fit(messages(), ModelSpec(model="naive-bayes"))
-    for text in (pickle.dumps(model).decode("latin-1"), str(model)):
+    classifier = Classifier().fit(pd.DataFrame({"text": list(MESSAGES)}), list(MESSAGES.values()))
+    for text in (pickle.dumps(model).decode("latin-1"), pickle.dumps(classifier).decode("latin-1"), str(model)):
         assert "prize" in text
         assert [secret for secret in [*RARE, *MESSAGES] if secret in text] == []
 
@@ -222,6 +224,14 @@ def test_a_class_of_two_rows_is_named(tmp_path):
     with pytest.warns(NoticeWarning, match="pair has only one or two rows"):
         fit(Dataset.from_arrays(X, labels)).save(tmp_path / "m.json")
     assert Report(scene_of(table(X, ["trio"] * 3 + labels[3:]))).given_away == []
+
+
+def test_a_class_with_a_component_of_one_row_is_named():
+    X, y = clouds(60, 2, 2)
+    X[0] = 1000
+    spec = ModelSpec(model="mixture", shared=False)
+    (notice,) = Report(scene_of(table(X, y, spec))).given_away
+    assert (notice.code, notice.values["names"]) == ("component-gives-rows", ["0"])
 
 
 LEAVING_OUT = {
