@@ -54,7 +54,7 @@ def test_the_commands_fit_save_predict_and_plot_it(genclf, tmp_path):
         "fit", "example:iris", "--model", "laplace", "--least-scale", 0.3, "-o", tmp_path / "m.json"
     )
     assert status == 0 and "Least scale: 0.3" in printed and "median" in printed
-    assert json.loads((tmp_path / "m.json").read_text())["version"] == 2
+    assert json.loads((tmp_path / "m.json").read_text())["version"] == 3
     iris = open_source("example:iris").project.document.dataset
     rows = list(csv.reader(io.StringIO(genclf("predict", tmp_path / "m.json", "example:iris")[1])))[1:]
     expected = scipys_posterior(iris.values, iris.labels, iris.values, 0.3)
