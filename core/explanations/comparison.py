@@ -42,7 +42,7 @@ def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[
     if z is None or z.A is not None:
         return [None] * (cells - 1)
     digits = Digits.of(model)
-    weights: list[Cell] = [*digits.weights(z.w)[:width], *[None] * width][:width]
+    weights = [*digits.weights(z.w)[:width], *[None] * width][:width]
     return [*weights, *["⋯"] * (cells - width - 2), digits.constant(z.b)]
 
 
