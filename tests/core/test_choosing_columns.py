@@ -47,13 +47,19 @@ def test_excluded_columns_are_no_features_in_a_fit_its_folds_or_a_project(genclf
     assert list(binned["classes"][0]["counts"]) == ["sepal width (cm)", "petal width (cm)"]
 
 
-def test_a_sparse_column_is_named_with_what_it_costs_and_the_remedy_works():
+def test_a_sparse_column_is_set_aside_unless_it_is_chosen_and_then_its_cost_is_told():
     X, y = clouds(100)
-    X[10:, 1], X[:3, 2] = np.nan, np.nan
+    X[10:, 1] = np.nan
+    X[:3, 2] = np.nan
     dataset = Dataset.from_arrays(X, y % 2)
-    notice = fit(dataset).notices[0]
+    model = fit(dataset)
+    assert "x2" in model.notices[0].message
+    assert sum(model.counts) == 97
+
+    chosen = ModelSpec(features=dataset.names)
+    notice = fit(dataset, chosen).notices[0]
     assert "93 of 100" in notice.message and "in x2 (90)." in notice.message and "97 rows could" in notice.message
-    assert sum(fit(dataset, ModelSpec(**notice.remedies[0].settings)).counts) == 97
+    assert sum(fit(dataset, chosen.changed(**notice.remedies[0].settings)).counts) == 97
 
 
 def test_a_flag_may_name_a_numeric_class_by_its_value(genclf, tmp_path):

@@ -154,6 +154,7 @@ def test_a_constant_last_column_is_passed_over_with_a_notice():
     dataset, said = read({"a": SIZES, "soil": "pq" * 15, "status": ["checked", "Checked"] * 15})
     assert dataset.label == "soil"
     assert "“status” has only one value" in said["class-column"]
+    assert "such as" not in said["class-column"]
 
 
 def test_a_guessed_class_is_announced_with_the_likeliest_others():

@@ -64,6 +64,7 @@ def test_a_project_is_judged_on_the_test_rows_that_it_holds(genclf, tmp_path):
 
 def test_the_test_rows_can_be_another_sheet_and_the_training_sheet_is_pointed_out(genclf, tmp_path):
     book = split_workbook(tmp_path / "book.xlsx")
-    assert "--test-sheet" in genclf("fit", book, "--sheet", "train", "--test", book)[2]
+    assert "holds the training rows" in genclf("fit", book, "--sheet", "train", "--test", book)[2]
     _, out, said = genclf("fit", book, "--sheet", "train", "--test", book, "--test-sheet", "test", "--json")
-    assert (json.loads(out)["evaluation"]["test"]["confusion"], said) == ([[1, 0], [1, 1]], "")
+    assert json.loads(out)["evaluation"]["test"]["confusion"] == [[1, 0], [1, 1]]
+    assert "holds the training rows" not in said

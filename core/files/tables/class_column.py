@@ -44,7 +44,7 @@ def _guess(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
     if typed[last].numbers and len(typed[last].distinct) > 2:
         at = next((j for j in allowed if not typed[j].numbers and typed[j].few), last)
     rest = [one for j, one in enumerate(typed) if j != at and one.column.name != table.reading.group]
-    others = _likeliest([one for one in rest if _is_like_a_class(one)])
+    others = _likeliest([one for one in rest if _is_like_a_class(one) and _varies(table, one)])
     if at != last:
         wording = N_("“{column}” is used as the class column, since the last column, “{last}”, holds numbers.")
     elif at != filled[-1]:
