@@ -40,6 +40,7 @@ from .workspace import Workspace
 
 USUAL_SIZE = QSize(1280, 720)
 AFTER_START = 500  # milliseconds
+SCRIPT_WAITS_FOR = 2 * 10**6  # bytes of a file that it opens
 TITLE_BAR = 32  # pixels, which are not known until the window is shown
 CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "ragged-row", "encoding")
 
@@ -76,7 +77,7 @@ class MainWindow(QMainWindow):
 
     def open_file(self, path: PathLike) -> bool:
         """A table, a project, `example:NAME` or `lesson:NAME`. A big file may finish later."""
-        return self._files.open(path, self.session.show_refusal)
+        return self._files.open(path, self.session.show_refusal, at_once=SCRIPT_WAITS_FOR)
 
     def save_project(self, path: PathLike) -> bool:
         return self._wait(self._files.saving, partial(self._files.write, Path(path)))

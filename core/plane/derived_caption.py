@@ -18,5 +18,5 @@ def derived_caption(model: Model, plane: Plane) -> str:
     if products and any(model.inputs[j] not in shown for j in products.factors):
         said.append(_("The map leaves out any product with a feature that is not shown."))
     if transform and (names := [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]):
-        said.append(_("The map is blank where {features} is not defined.").format(features=_(", ").join(names)))
+        said.append(_("The map is grey where {features} is not defined.").format(features=_(", ").join(names)))
     return " ".join(said)

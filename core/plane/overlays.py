@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..fitting.model import Model
 
 TRUE_BOUNDARY = N_("True boundary")
+QUICK_GIVEN_NUMBERS = 6000  # in the covariances of a problem, which are checked in fractions
 _COLOURS = ("#3f6fff", "#e0307a", "#a23bd6", "#c43d3d", "#6b8896")  # each shows on light and on dark
 _DASHES = ((6.0, 2.0), (3.0, 2.0), (5.0, 1.6, 1.0, 1.6))
 
@@ -62,7 +63,7 @@ def scene_is_quick(document: Document, view: View, fitted: bool = False, frames:
     from ..fitting.fit import fits_in_a_frame
 
     if document.given:
-        return True
+        return fitted or len(document.dataset.classes) * len(document.dataset.columns) ** 2 <= QUICK_GIVEN_NUMBERS
     to_fit = list(other_models(Analysis(document, None), view.overlays).values()) if view.overlays else []
     if view.fisher or not fitted:
         to_fit.append(document)

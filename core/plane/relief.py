@@ -104,11 +104,13 @@ def _sampled(scene: Scene, bounds: Bounds) -> tuple[Floats, Integers, _Heights]:
     with np.errstate(all="ignore"):
         floor = _moved_to_the_boundary(grid(side, side), surface.at(corner + grid(side, side) * size))
         places, cells = corner + floor * size, _cells((floor != grid(side, side)).any(axis=1))
+        scores = surface.at(places)
+        cells = cells[~np.isnan(scores).all(axis=1)[cells].any(axis=1)]  # none where the model has no answer
         if model.bayes and (kind in ("likelihood", "evidence") or len(members) == 1):
             only = selected if kind == "likelihood" else None
             return floor, cells, _densities(model, surface.at(places, density=True), cells, only)
         shown = selected if kind == "class" else model.pair[0] if len(members) == 2 else None
-        return floor, cells, _outputs(model, surface.at(places), cells, shown)
+        return floor, cells, _outputs(model, scores, cells, shown)
 
 
 def _moved_to_the_boundary(nodes: Floats, scores: Floats) -> Floats:

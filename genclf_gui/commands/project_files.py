@@ -24,7 +24,7 @@ from ..preferences import Preferences
 from ..session import Session
 from ..workers import CANCELLED, Worker
 
-LARGE_FILE = 2 * 10**6  # bytes; a larger file is opened off the window's thread
+SMALL_FILE = 20_000  # bytes; a larger file is opened off the window's thread
 
 
 def title_of(source: str) -> str:
@@ -78,8 +78,11 @@ class ProjectFiles(QObject):
 
     # Opening
 
-    def open(self, source: PathLike, failed: Callable[[Notice], None]) -> bool:
-        """Opens with the default reading and no preview. False if it failed at once; a large file may fail later."""
+    def open(self, source: PathLike, failed: Callable[[Notice], None], at_once: int = SMALL_FILE) -> bool:
+        """Opens with the default reading and no preview. False if it failed at once.
+
+        A file of more than `at_once` bytes opens, or fails, later.
+        """
         self._session.finish_typing()
         before = self._session.document
 
@@ -92,7 +95,7 @@ class ProjectFiles(QObject):
 
         self._opening.drop()
         try:
-            if is_bundled(source) or _size(source) <= LARGE_FILE:
+            if is_bundled(source) or _size(source) <= at_once:
                 on_opened(open_to_show(source))
             else:
                 self._opening.start(_("Opening"), partial(open_to_show, source), on_opened, failed)

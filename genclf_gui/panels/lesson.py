@@ -58,8 +58,8 @@ class LessonCard(SessionView):
         self._scroll_area = scrolling(body, _("Lesson"))
         self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
         if self.theme.presenting:
-            for one in (self._text, self._question, self._task, self._outcome):
-                one.setFont(self.theme.font(1.25))
+            for part in (self._text, self._question, self._task, self._outcome):
+                part.setFont(self.theme.font(1.25))
         self._text.typeset.connect(self.make_room)
 
         self._card = QFrame()

@@ -107,3 +107,10 @@ def test_a_sweep_is_a_gif_whose_frames_differ(genclf, tmp_path, sweep, count):
 def test_what_cannot_be_swept_is_refused(genclf, tmp_path, sweep):
     assert genclf("plot", "example:moons", "--animate", sweep, "-o", tmp_path / "a.gif")[0] == 2
     assert not list(tmp_path.glob("*.gif"))
+
+
+@pytest.mark.parametrize(("right", "cells"), [(5.01, CELLS**2 // 2), (-1, 0)])
+def test_a_surface_has_no_facets_where_a_transform_is_not_defined(right, cells):
+    X, y = clouds(features=2)
+    scene = scene_of(table(np.exp(X), y, ModelSpec(transform={"x1": "log"})), picture="surface")
+    assert abs(len(relief_of(scene, Bounds(-5, right, 0, 5), Paper()).facets) - cells) <= CELLS

@@ -2,11 +2,13 @@
 
 from threading import Event, current_thread, main_thread
 
+import numpy as np
 import pytest
 from PySide6.QtGui import QPainter, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
 
 from core import ModelSpec
+from core.analysis import analyse
 from core.document import View
 from core.evaluation import overlap
 from core.files.project import Project
@@ -178,3 +180,20 @@ def test_long_notes_are_set_once_when_the_typing_pauses(user, monkeypatch):
     (html,) = shown
     assert html.count("<td>") == 2500 and "end" in html
     editor.window().hide()
+
+
+def test_a_large_problem_is_read_and_solved_off_the_window_s_thread(user, monkeypatch, tmp_path):
+    threads = []
+    monkeypatch.setattr(fitter, "analyse", lambda document: threads.append(current_thread()) or analyse(document))
+    monkeypatch.setattr("core.plane.overlays.QUICK_GIVEN_NUMBERS", 100)
+    covariance = np.eye(6).tolist()
+    classes = (f"[classes.c{k}]\nmean = {[9 * k] * 6}\ncovariance = {covariance}\n" for k in range(10))
+    comments = "# A long file\n" * 2000
+    user.window.start_with(str(written(tmp_path / "problem.toml", comments + "".join(classes))))
+    assert user.session.document.given is None
+    user.window._files._opening.finish()
+    assert user.session.pending
+    user.window.grab()
+    user.wait()
+    assert len(user.model.classes) == 10 and "Bayes error" in user.read("true-error")
+    assert threads and main_thread() not in threads
