@@ -105,7 +105,8 @@ def _sampled(scene: Scene, bounds: Bounds) -> tuple[Floats, Integers, _Heights]:
         floor = _moved_to_the_boundary(grid(side, side), surface.at(corner + grid(side, side) * size))
         places, cells = corner + floor * size, _cells((floor != grid(side, side)).any(axis=1))
         scores = surface.at(places)
-        cells = cells[~np.isnan(scores).all(axis=1)[cells].any(axis=1)]  # none where the model has no answer
+        unanswered = np.isnan(scores[cells]).all(axis=2)
+        cells = cells[~np.any(unanswered, axis=1)]  # none where the model has no answer
         if model.bayes and (kind in ("likelihood", "evidence") or len(members) == 1):
             only = selected if kind == "likelihood" else None
             return floor, cells, _densities(model, surface.at(places, density=True), cells, only)
