@@ -33,8 +33,11 @@ def checked(option: Option, value: Any) -> Any:
     }
 
 
-def names(items: str | Iterable[object]) -> tuple[str, ...]:
-    return (items,) if isinstance(items, str) else tuple(dict.fromkeys(map(str, items)))
+def names(items: object) -> tuple[str, ...]:
+    """One name, or several. A class or a column may be named by a number."""
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        return (str(items),)
+    return tuple(dict.fromkeys(map(str, items)))
 
 
 def unknown_choice(setting: object, value: object, options: Iterable[str]) -> Refusal:
