@@ -14,7 +14,7 @@ from ..fitting.losses import gives_losses, threshold_costs
 from ..fitting.naming import resolved
 from ..fitting.selection import chosen_features, distribution_of, suited_distributions
 from ..fitting.spec import ModelSpec, smoothing_options, variants
-from ..fitting.subjects import subject_column
+from ..fitting.subjects import other_names_of_subject, subject_column
 from ..language import N_
 from ..models.options import Distribution, Number, Option
 from ..models.priors import prior_weights
@@ -76,8 +76,9 @@ def use_features(document: Document, names: Collection[str]) -> Document:
 
 def use_all_features(document: Document) -> Document:
     """All but the subject, identifiers, and numbers with stray words among them."""
-    subject = subject_column(document.dataset, document.spec)
-    columns = (column for j, column in enumerate(document.dataset.columns) if j != subject)
+    dataset = document.dataset
+    of_subject = {subject_column(dataset, document.spec), *other_names_of_subject(dataset, document.spec)}
+    columns = (column for j, column in enumerate(dataset.columns) if j not in of_subject)
     return use_features(document, {column.name for column in columns if not (column.identifier or column.stray)})
 
 

@@ -152,9 +152,15 @@ def for_refitting(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec
 
 
 def predict_test(model: Model, training: Dataset, test: Dataset) -> Predictions:
-    """The answers to a test file, with a remark if the model has seen its rows or its subjects before."""
+    """The answers to a test file, with a remark if some rows are not new to the model, or cannot be judged."""
     seen = _seen_rows(model, training, test) or _seen_subjects(model, training, test)
-    return predict_rows(model, test, training=False, remarks=(seen,) if seen else ())
+    remarks = [seen] if seen else []
+    known = training.class_names if model.spec.classes else model.classes  # a class may be left out on purpose
+    unjudged = len(test) - int(test.counts[np.isin(test.class_names, known)].sum())
+    if unjudged:
+        wording = N_("{count} of the {rows} test rows have none of the model's classes, so this error leaves them out.")
+        remarks.append(Notice("test-not-judged", wording, count=unjudged, rows=len(test)))
+    return predict_rows(model, test, training=False, remarks=tuple(remarks))
 
 
 def _seen_rows(model: Model, training: Dataset, test: Dataset) -> Notice | None:

@@ -127,6 +127,9 @@ def _ranking_finding(ranking: Ranking) -> str:
     wording = _("{model} has the lowest error: {rate}, against {baseline} for the baseline.")
     finding = wording.format(model=_(best.name), rate=percent(best.score), baseline=percent(baseline.score))
     reach = best.score + 2 * best.standard_error
+    if baseline.score <= best.score + 2 * max(best.standard_error, baseline.standard_error):
+        wording = _("{finding} That gap is within two standard errors, so no model clearly beats the baseline.")
+        return wording.format(finding=finding)
     close = [_(rank.name) for rank in ranking.ranks[1:] if rank.score <= reach]
     if not close:
         return finding

@@ -13,6 +13,7 @@ from ..fitting.problem import DECISION_SETTINGS
 from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec
 from ..language import _
+from ..models.decision import COSTS
 from ..models.options import Choice, Number, Option, Switch
 from ..models.stepwise import kept_by
 
@@ -48,6 +49,8 @@ def settings_content(model: Model) -> Content:
     for option in whole_model_options(model.spec):
         if not model.given or option.name in DECISION_SETTINGS:
             lines[_(option.title)] = _worded(option, model.settings_used[option.name])
+    if model.spec.sensitivity:  # its costs only stand for the threshold
+        lines.pop(_(COSTS.title), None)
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
     tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []

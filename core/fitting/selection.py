@@ -12,7 +12,7 @@ from ..notices import Notice, Refusal
 from .gaps import gappy_columns
 from .naming import remembered, resolved
 from .spec import ModelSpec, options_by
-from .subjects import subject_column
+from .subjects import other_names_of_subject, subject_column
 
 
 def suited_distributions(column: Column, spec: ModelSpec) -> list[Distribution]:
@@ -41,8 +41,8 @@ def chosen_features(dataset: Dataset, spec: ModelSpec) -> list[int]:
 
 
 def _measured_columns(dataset: Dataset, spec: ModelSpec) -> list[int]:
-    subject = subject_column(dataset, spec)
-    return [j for j in _suited_columns(spec, dataset) if j != subject]
+    of_subject = {subject_column(dataset, spec), *other_names_of_subject(dataset, spec)}
+    return [j for j in _suited_columns(spec, dataset) if j not in of_subject]
 
 
 def _too_gappy(dataset: Dataset, spec: ModelSpec) -> tuple[int, ...]:
@@ -74,7 +74,7 @@ def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
     """Names the columns that the default choice of features passes over."""
     if spec.features is not None:
         return []
-    accounted_for = {*_suited_columns(spec, dataset), subject_column(dataset, spec)}
+    accounted_for = {*_measured_columns(dataset, spec), subject_column(dataset, spec)}
     excluded = set(spec.exclude)
     rest = [one for j, one in enumerate(dataset.columns) if j not in accounted_for and one.name not in excluded]
     notices = []
@@ -83,10 +83,12 @@ def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
             "Left out because their gaps would cost a class most of its rows: {columns}. Naive Bayes can use them."
         )
         notices.append(Notice("gappy-column", wording, columns=names))
-    if names := [column.name for column in rest if column.identifier]:
+    other_names = {dataset.names[j] for j in other_names_of_subject(dataset, spec)}
+    identifiers = [column.name for column in rest if column.identifier or column.name in other_names]
+    if identifiers:
         wording = N_("Left out as identifiers: {columns}. Choose them as features (--features) to include them.")
-        notices.append(Notice("identifier", wording, columns=names))
-    if names := [column.name for column in rest if not column.identifier]:
+        notices.append(Notice("identifier", wording, columns=identifiers))
+    if names := [column.name for column in rest if column.name not in identifiers]:
         wording = N_("Left out as text: {columns}. Choose them as features, or use naive Bayes, to include them.")
         notices.append(Notice("text-column", wording, columns=names))
     return notices

@@ -19,6 +19,7 @@ from .spec import ModelSpec
 
 FEWEST_NAMED = 10  # values in a column that is named as a subject is
 FEWEST_FOR_A_CLASS = 4  # values for each class, on average, in a column with any other name
+MOSTLY = 0.9
 
 
 def subject_column(dataset: Dataset, spec: ModelSpec) -> int | None:
@@ -26,6 +27,27 @@ def subject_column(dataset: Dataset, spec: ModelSpec) -> int | None:
     if spec.group is None:
         return None if dataset.frame else _recognised(dataset)
     return dataset.names.index(spec.group) if spec.group in dataset.names else None
+
+
+def other_names_of_subject(dataset: Dataset, spec: ModelSpec) -> list[int]:
+    """The positions of the text columns that tell the subjects apart too, as a patient's name does beside an id."""
+    subject = subject_column(dataset, spec)
+    return [] if subject is None else _other_names(dataset, subject)
+
+
+@remembered_for_rows
+def _other_names(dataset: Dataset, subject: int) -> list[int]:
+    subjects = dataset.column(subject)
+    count = len(np.unique(subjects[~np.isnan(subjects)]))
+    fewest = max(FEWEST_NAMED, MOSTLY * count)
+    found = []
+    for j, column in enumerate(dataset.columns):
+        if j != subject and not column.sentences and len(column.levels or ()) >= fewest:
+            pairs = np.column_stack([subjects, dataset.column(j)])
+            different_pairs = len(np.unique(pairs[~np.isnan(pairs).any(axis=1)], axis=0))
+            if MOSTLY * different_pairs <= count:  # a few names may be spelt in two ways
+                found.append(j)
+    return found
 
 
 def check_group(dataset: Dataset, spec: ModelSpec) -> None:

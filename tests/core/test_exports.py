@@ -130,3 +130,11 @@ def test_every_export_says_when_a_gaussian_was_set_by_hand(tmp_path, suffix):
     )
     export_figure(path, scene, page.Page(dpi=40)) if suffix == "svg" else exported(path, scene)
     assert "set by hand" in path.read_text("utf-8")
+
+
+def test_an_exported_module_reads_the_training_tables_code_for_a_gap_as_a_gap(genclf, tmp_path):
+    rows = ["x,y,class", "-999,1,a", "1,2,a", "2,1,a", "1.5,3,a", "-999,5,b", "4,6,b", "6,5,b", "5,7,b"]
+    (tmp_path / "t.csv").write_text("\n".join(rows))
+    assert genclf("fit", tmp_path / "t.csv", "-o", tmp_path / "m.py")[0] == 0
+    posterior = runpy.run_path(tmp_path / "m.py")["posterior"]
+    np.testing.assert_array_equal(posterior([[-999, 4.5]]), posterior([[None, 4.5]]))

@@ -175,7 +175,7 @@ def test_input_past_a_limit_is_refused():
     with pytest.raises(Refusal, match="256"):
         Dataset.from_arrays(np.zeros((300, 1)), range(300))
     with pytest.raises(Refusal, match="2000"):
-        fitted(np.eye(4, 2001), [0, 0, 1, 1])
+        fitted(np.eye(4, 2001), [0, 0, 1, 1], shrinkage=0)
     with pytest.raises(Refusal, match="1 GB"):
         fitted(np.eye(40, 2000), range(40), shared=False)
 

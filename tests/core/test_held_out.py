@@ -169,3 +169,18 @@ def test_the_ranking_counts_an_unanswered_row_as_wrong():
     assert (ranks["Logistic regression"].unanswered, ranks["LDA"].unanswered) == (15, 0)
     assert ranks["Logistic regression"].errors == logistic.errors + 15
     assert {rank.rows for rank in ranks.values() if not rank.problem} == {150}
+
+
+def test_a_patients_name_beside_their_id_is_no_feature_and_is_not_saved(genclf, tmp_path):
+    frame, y, who = repeated_noise(repeats=3)
+    frame.assign(person=[f"Person {number}" for number in who], kind=y).to_csv(tmp_path / "t.csv", index=False)
+    code, _, error = genclf("fit", tmp_path / "t.csv", "--model", "naive-bayes", "-o", tmp_path / "m.json")
+    assert code == 0 and "identifiers: person" in error
+    assert "Person" not in (tmp_path / "m.json").read_text("utf-8")
+
+
+def test_test_rows_without_a_known_class_are_counted_beside_the_error():
+    X, y = clouds(100, 2, 2)
+    test = Dataset.from_arrays(X[60:], [*y[60:95], *[7] * 5])
+    document = replace(table(X[:60], y[:60]), test=test)
+    assert "5 of the 40 test rows have none" in text_of(model_page(analyse(document), Scheme("test")))

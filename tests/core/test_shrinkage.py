@@ -124,7 +124,7 @@ def test_a_total_is_kept_under_shrinkage():
 
 def test_few_rows_for_a_full_covariance_get_a_notice_that_offers_shrinkage():
     X, y = sample(23, 12)
-    (notice,) = fitted(X, y).notices
+    (notice,) = fitted(X, y, shrinkage=0).notices
     assert codes(fitted(X, y, **notice.remedies[0].settings)) == []
     assert codes(fitted(*sample(24, 12))) == codes(fitted(X, y, covariance="diagonal")) == []
 

@@ -18,7 +18,7 @@ def load(user, dataset, **settings):
 
 def test_a_notice_has_a_button_that_applies_its_remedy(user):
     X, y = clouds(100)
-    X[30:, 1] = np.nan
+    X[::3, 1] = np.nan
     load(user, Dataset.from_arrays(X, y))
     user.press("Exclude")
     assert (user.model.inputs, sum(user.model.counts)) == (("x1", "x3"), 100)

@@ -69,6 +69,15 @@ def _key(text):
     return " ".join(text.split()).casefold()
 '''
 
+_WITHOUT_CODES = '''
+def _without_codes(x):
+    """The numbers in GAP_CODES stood for missing values in the training table."""
+    for name, codes in GAP_CODES.items():
+        column = x[:, FEATURES.index(name)]
+        column[np.isin(column, codes)] = np.nan
+    return x
+'''
+
 _OUTPUTS = {
     "posterior": '''
 def posterior(rows):
@@ -152,12 +161,22 @@ def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKN
     for code in (*steps, scores):
         constants |= code.constants
         functions += code.functions
-    body = ["x = _numbers(rows)", *(f"x = {step.expression}" for step in steps)]
+    body = ["x = _numbers(rows)"]
+    if gap_codes := _gap_codes(model):
+        constants["GAP_CODES"] = gap_codes
+        functions.append(_WITHOUT_CODES)
+        body.append("x = _without_codes(x)")
+    body += [f"x = {step.expression}" for step in steps]
     body += ['with np.errstate(divide="ignore"):', f"    return {scores.expression}"]
     functions.append("\ndef _scores(rows):\n" + "".join(f"    {line}\n" for line in body))
     assignments = [_assignment(name, value) for name, value in constants.items()]
     predict = _PREDICT_BY_RISK if decision.by_risk else _PREDICT
     return "\n".join([_HEAD, *assignments, "", *functions, _OUTPUTS[model.classifier.output], predict])
+
+
+def _gap_codes(model: Model) -> dict[str, list[float]]:
+    notations = {column.name: column.notation for column in model.input_columns}
+    return {name: list(notation.gap_codes) for name, notation in notations.items() if notation and notation.gap_codes}
 
 
 def _assignment(name: str, value: object) -> str:
