@@ -12,7 +12,6 @@ from ..fitting.model import Model
 from ..fitting.noise import Noise
 from ..language import _
 from ..models.coded_regression import CodedRegression
-from ..models.estimate import Estimate
 from ..models.quadratic import Quadratic
 from .densities import linear_form_note, parameter_tables
 from .digits import Digits
@@ -42,8 +41,6 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
         content.append(Paragraph(_("…and {count} more classes.").format(count=len(model.classes) - most)))
     for table in tables:
         content += table.after[:most]
-    if isinstance(model.classifier, Estimate):
-        content += model.classifier.tables(model.classes, model.pipeline.kept_names)[:most]
     if model.log_likelihood is not None:
         content.append(Heading(_("Log-likelihood"), remark=f"ln L = {number(model.log_likelihood, 5)}"))
     return content

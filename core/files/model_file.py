@@ -24,7 +24,6 @@ from ..fitting.problem import given_model
 from ..fitting.spec import ModelSpec
 from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_
-from ..models.estimate import Estimate
 from ..models.options import Number
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal, concerning
@@ -161,8 +160,6 @@ def _class(model: Model, k: int) -> dict[str, Any]:
         entry["log_likelihood"] = model.log_likelihoods[k]
     for factor in model.factors:
         entry |= density_entries(factor.densities[k], factor, model, k)
-    if isinstance(model.classifier, Estimate):
-        entry |= model.classifier.entries(k, model.pipeline.kept_names)
     if name in model.spec.costs:
         entry["cost"] = model.spec.costs[name]
     if form := model.discriminant(k):

@@ -26,19 +26,13 @@ NAMING = frozenset({"model", "covariance", "shared", "pooling", "shrinkage", "by
 TUNED_MODEL = N_("Tuned model")
 _COMPATIBLE = {"categorical", "bins"}  # a column that is cut into bins is categorical too
 
-# The order of the positional arguments is a promise. Fields that are not named here come after these.
-_POSITIONAL = (
-    *("model", "covariance", "shared", "estimator", "priors", "costs", "alpha", "l2", "features", "classes"),
-    *("categorical", "bins", "bernoulli", "thresholds", "by_hand"),
-)
-
 
 def _with_a_field_for_each_option(cls: T) -> T:
     options = declared_options()
     for name, option in options.items():
         mutable = isinstance(option.default, dict)
         setattr(cls, name, field(default_factory=partial(copy, option.default)) if mutable else option.default)
-    order = dict.fromkeys([*_POSITIONAL, *options, *cls.__annotations__])
+    order = dict.fromkeys(["model", *options, *cls.__annotations__])
     cls.__annotations__ = {name: cls.__annotations__.get(name, "Any") for name in order}
     return cls
 
@@ -59,10 +53,10 @@ class ModelSpec:
     group: str | Literal[False] | None = None  # the column of subjects; False: there is none; None: look for one
     extra: dict[str, Any] = field(default_factory=dict)  # the options of models from outside the package
 
-    def __init__(self, *positional: Any, **settings: Any) -> None:
-        if len(positional) > len(_POSITIONAL) or set(_POSITIONAL[: len(positional)]) & set(settings):
-            raise TypeError("ModelSpec() got too many arguments, or one of them twice")
-        given = {**settings.pop("extra", {}), **dict(zip(_POSITIONAL, positional, strict=False)), **settings}
+    def __init__(self, model: str | None = None, **settings: Any) -> None:
+        given = {**settings.pop("extra", {}), **settings}
+        if model is not None:
+            given["model"] = model
         values: dict[str, Any] = {name: copy(default) for name, default in _DEFAULTS.items()}
         # The settings that were given, even at their defaults. It is no field, so it plays no part in equality.
         values["keywords"] = frozenset(name for name, value in given.items() if _counts_as_given(name, value))

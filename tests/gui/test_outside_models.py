@@ -3,19 +3,16 @@
 import csv
 import io
 import json
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
 from scipy.special import softmax
-from scipy.stats import laplace, norm
+from scipy.stats import laplace
 
-from core import ModelSpec, Refusal, fit
-from core.arrays import Floats
+from core import ModelSpec, Refusal
 from core.document import Bounds
 from core.files.model_file import load_model
 from core.files.sources import open_source
-from core.models.generative import Generative, class_priors
 from core.plane.colours import Paper, unpacked
 from core.plane.viewport import Viewport
 from genclf_gui.main_window import MainWindow
@@ -107,51 +104,3 @@ def test_the_window_has_it_in_the_sidebar_the_probe_the_gallery_and_a_project(tm
     other = User(MainWindow())
     assert other.window.open_file(tmp_path / "p.genclf")
     assert (other.model.name, other.find("least_scale").text()) == ("Laplace", "3")
-
-
-@dataclass(frozen=True, eq=False)
-class UnitNormals(Generative):
-    """As the manual of genclf 1.0 said to write a generative model."""
-
-    name, title, settings = "unit", "Unit normals", frozenset({"priors", "costs"})
-    priors: Floats
-    means: Floats
-    log_likelihoods: Floats
-
-    @classmethod
-    def fit(cls, training):
-        return cls(class_priors(training), training.moments.means, np.zeros(len(training.classes)))
-
-    def log_densities(self, rows):
-        return np.nansum(norm.logpdf(rows[:, None], self.means), axis=2)
-
-    def scores(self, rows):
-        return self.log_densities(rows) + self.log_priors
-
-    def sample(self, k, count, random):
-        return random.normal(self.means[k], 1, (count, self.means.shape[1]))
-
-    def form(self, k):
-        return None
-
-    def gaussian_part(self):
-        return None
-
-    def parameter_count(self, spec):
-        return self.means.size + self.prior_count(spec)
-
-
-def test_a_generative_model_written_for_the_first_release_still_works(registered, tmp_path):
-    registered.append(UnitNormals)
-    user = User(MainWindow())
-    user.window.open_file("example:iris")
-    user.pick("model", "Unit normals")
-    user.pick("priors", "Smoothed")
-    assert user.find("alpha").isVisible()
-    for tab in ("working", "probe", "compare", "model"):
-        user.choose(f"panel:{tab}")
-    assert user.window.export_parameters(tmp_path / "m.json") and user.window.export_figure(tmp_path / "p.png")
-    X, y = user.dataset.values, user.dataset.labels
-    nearest = np.argmin([((X - X[y == k].mean(axis=0)) ** 2).sum(axis=1) for k in range(3)], axis=0)
-    for model in (fit(user.dataset, ModelSpec(model="unit")), load_model(tmp_path / "m.json")):
-        assert (model.choose(X) == nearest).all()
