@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .caching import cached_property
-from .data.classes import ClassLabel
+from .data.columns import ClassLabel
 from .document import Document, Scheme
 from .fitting.problem import given_model
 from .fitting.selection import chosen_features

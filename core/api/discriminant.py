@@ -8,7 +8,7 @@ from ..analysis import Analysis
 from ..arrays import Floats
 from ..content.elements import Content
 from ..content.pages import as_content
-from ..content.text import plain_text
+from ..content.plain import plain_text
 from ..data.dataset import Dataset
 from ..document import Document
 from ..explanations.statistics.pages import PAGES
@@ -16,9 +16,9 @@ from ..files.statistics_entries import statistics_entries
 from ..fitting.default_model import default_model
 from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
+from ..notices import warn
 from ..statistics.discriminant import statistics_of
 from ..statistics.rows import scores
-from ..warning import warn
 from .arguments import check_type
 from .display import notebook_html
 from .fitting import unused_notices

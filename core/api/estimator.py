@@ -19,8 +19,7 @@ from ..fitting.unanswered import no_answer_notice
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.decision import NO_ANSWER
-from ..notices import Refusal
-from ..warning import warn
+from ..notices import Refusal, warn
 from .fitting import unused_notices
 
 

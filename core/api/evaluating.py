@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..content.elements import Content, Paragraph
-from ..content.text import plain_text
+from ..content.plain import plain_text
 from ..data.conversion import query_rows
 from ..data.dataset import Dataset
 from ..document import Document, Scheme
@@ -30,8 +30,7 @@ from ..fitting.subjects import subject_column
 from ..fitting.unanswered import no_answer_notice
 from ..language import N_
 from ..models.decision import NO_ANSWER
-from ..notices import Notice, Refusal
-from ..warning import warn
+from ..notices import Notice, Refusal, warn
 from .arguments import check_type
 from .display import notebook_html
 from .fitting import unused_notices

@@ -18,8 +18,7 @@ from ..files.project import SUFFIX, Project, save_project
 from ..files.sources import open_source
 from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..notices import Refusal
-from ..warning import warn
+from ..notices import Refusal, warn
 
 if TYPE_CHECKING:
     from ..exercises.marking import Mark
@@ -76,7 +75,7 @@ class ExerciseSheet:
         warn(notice for notice in notices if notice.code != "figure-beside")
 
     def __repr__(self) -> str:
-        from ..content.text import plain_text
+        from ..content.plain import plain_text
         from ..exercises.sheet import sheet_content
 
         return plain_text(sheet_content(self._analysis, self._view))

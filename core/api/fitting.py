@@ -6,8 +6,7 @@ from ..fitting.model import Model
 from ..fitting.problem import GivenProblem
 from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..notices import Notice
-from ..warning import warn
+from ..notices import Notice, warn
 
 # These tell of the fitted numbers. Nothing was dropped or ignored, so they are only in `Model.notices`.
 _REMARKS = {

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..data.classes import styled
+from ..data.columns import styled
 from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
 from ..data.values import positions_among

@@ -1,14 +1,14 @@
 """A model saved to a file, printed, or shown in a notebook."""
 
 from ..content.elements import Content, Heading, Paragraph
-from ..content.text import plain_text
+from ..content.plain import plain_text
 from ..explanations.summary import parameter_content, settings_content
 from ..files.disk import PathLike, format_of, write_bytes
 from ..files.model_file import check_rows_allowed, model_json
 from ..fitting.model import Model
 from ..fitting.privacy import small_class_notices
 from ..language import _
-from ..warning import warn
+from ..notices import warn
 from .display import notebook_html
 
 

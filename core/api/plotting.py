@@ -14,10 +14,9 @@ from ..edits.problem import problem_view
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..notices import Notice, Refusal
+from ..notices import Notice, Refusal, warn
 from ..plane.maps import offered_maps
 from ..plane.overlays import build_scene
-from ..warning import warn
 from .arguments import as_names, check_choice, check_type
 from .matching import matched_to
 

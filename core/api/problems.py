@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
-from ..data.classes import styled
+from ..data.columns import styled
 from ..data.dataset import Dataset
 from ..evaluation import bayes_error as errors
 from ..evaluation import bayes_risk as risks
@@ -18,8 +18,7 @@ from ..fitting.problem import GivenProblem
 from ..fitting.problem_entries import problem_from
 from ..language import N_
 from ..models.gaussian import Gaussian
-from ..notices import Refusal, concerning
-from ..warning import warn
+from ..notices import Refusal, concerning, warn
 from .arguments import check_type
 
 

@@ -9,8 +9,7 @@ from ..files.disk import PathLike
 from ..files.sources import open_source
 from ..files.tables.table import MISSING, SEPARATORS, Kind, Reading
 from ..language import N_
-from ..notices import Refusal, concerning
-from ..warning import warn
+from ..notices import Refusal, concerning, warn
 from .arguments import Names, as_names, check_choice, check_type
 
 DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}

@@ -20,9 +20,8 @@ from ..fitting.fit import fit
 from ..fitting.problem import GivenProblem, decision_settings
 from ..fitting.spec import ModelSpec
 from ..language import N_
-from ..notices import Refusal, Verbatim
+from ..notices import Refusal, Verbatim, warn
 from ..resources import RESOURCES
-from ..warning import warn
 from .arguments import check_type
 
 READY = "genclf: the window is open"  # the line that the new process prints once it has read the data

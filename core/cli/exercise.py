@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..analysis import Analysis, analyse
-from ..content.text import plain_text
+from ..content.plain import plain_text
 from ..document import View
 from ..exercises.generate import fresh_seed, generate
 from ..exercises.questions import with_questions

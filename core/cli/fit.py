@@ -9,7 +9,7 @@ from pathlib import Path
 from ..analysis import Analysis
 from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
-from ..content.text import plain_text
+from ..content.plain import plain_text
 from ..data.dataset import Dataset
 from ..document import Scheme
 from ..evaluation.cross_validation import Evaluation, predict_test

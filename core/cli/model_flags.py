@@ -57,7 +57,7 @@ def _columns(option: Columns, group: Any) -> None:
 
 
 @_add_flag.register
-def _number(option: Number, group: Any) -> None:
+def _number_flag(option: Number, group: Any) -> None:
     single = option.takes_one_number
     forms = [*option.rules, *(["N"] if single else []), *(["A=3,B=7"] if option.by else [])]
     example = " or ".join(forms)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..data.classes import Marker
+from ..data.columns import Marker
 from .numbers import number
 
 SHORTEST_AXIS = 1e-305  # any shorter, and the step between its ticks underflows, as densities far from the data do

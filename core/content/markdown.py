@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from .elements import Cell, Content, Element, Equation, Fold, Formula, Grid, Heading, Picture, ResultGrid, Symbol, Term
+from .latex import DIGITS, TexMath
 from .numbers import LONGEST_RESULT, elided
-from .tex_math import DIGITS, TexMath
-from .text import cell_text
+from .plain import cell_text
 
 # Renderers disagree on what these mean inside \text, and agree on these commands outside it.
 _SIGNS = (

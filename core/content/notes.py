@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from html import escape
 from typing import TYPE_CHECKING
 
+from .formulas import checked_formula
 from .tex_characters import text as tex_text
-from .user_formulas import checked_formula
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

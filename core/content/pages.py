@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
+from ..data.columns import natural_key
 from ..notices import Remedy
 from .charts import Chart
-from .elements import Content, Element, Heading, Paragraph, Picture
+from .elements import Cell, Content, Element, Grid, Heading, Paragraph, Picture, Rounded
 
 Part = Element | Chart | Remedy
 Results = Sequence[Part]
@@ -30,3 +32,22 @@ def as_content(results: Results, picture: Callable[[Chart], Picture] | None = No
         ):
             content.append(part)
     return content
+
+
+# The order of a table's rows by one of its columns.
+
+
+def sorted_rows(grid: Grid, column: int, descending: bool) -> list[int]:
+    """Numbers that do not exist come last either way."""
+    values = [_value(row[column]) for row in grid.rows]
+    if all(isinstance(row[column], str) for row in grid.rows):
+        return sorted(range(len(values)), key=lambda i: natural_key(str(grid.rows[i][column])), reverse=descending)
+    return sorted(range(len(values)), key=lambda i: (math.isnan(values[i]), -values[i] if descending else values[i]))
+
+
+def _value(cell: Cell) -> float:
+    if isinstance(cell, Rounded):
+        return cell.value
+    if isinstance(cell, str):  # among numbers, a bound such as "< 10⁻³⁰⁰"
+        return 0.0
+    return cell if isinstance(cell, int | float) else math.nan

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from ..caching import cached_property
-from ..parallel import on_two_threads
+from ..progress import on_two_threads
 
 UNLABELLED = -1
 

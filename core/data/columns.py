@@ -1,8 +1,11 @@
 """A dataset's column, and how a Python caller's columns and classes become a dataset's."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -12,14 +15,14 @@ from ..caching import cached_property
 from ..language import N_
 from ..notices import Refusal
 from .blocks import UNLABELLED
-from .classes import natural_key
 from .frames import Cells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
 from .identifiers import is_identifier, names_people
 from .notation import Notation
 from .numbers import NUMERIC_SHARE
-from .sentences import holds_sentences
-from .tokens import WordCounts, count_words
+from .numbers import as_number as as_number
+from .numbers import number_name as number_name
 from .values import distinct, name_of, number_of
+from .words import WordCounts, count_words, holds_sentences
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Column:
         """Of each level. Every fit to these texts shares it."""
         return count_words(self.levels or ())
 
-    def with_texts(self, texts: Sequence[str], cells: Floats) -> tuple["Column", Floats]:
+    def with_texts(self, texts: Sequence[str], cells: Floats) -> tuple[Column, Floats]:
         """The column with any new texts after its own levels; and the cells, from positions among `texts` to those."""
         levels = tuple(dict.fromkeys((*(self.levels or ()), *texts)))
         places = {text: at for at, text in enumerate(levels)}
@@ -135,3 +138,57 @@ def as_labels(y: Any, rows: int) -> tuple[Integers, list[str], tuple[object, ...
     ordered = sorted(originals, key=natural_key)
     lookup = np.array([UNLABELLED if name is None else ordered.index(name) for name in names], np.int16)
     return lookup[codes], ordered, tuple(originals[name] for name in ordered)
+
+
+# A class's name, colour and marker, and the sort order of names.
+
+Marker = Literal["circle", "triangle", "square", "diamond", "down", "plus", "star"]
+MARKERS: tuple[Marker, ...] = get_args(Marker)
+
+# Okabe and Ito's colour-blind safe set, then three of Paul Tol's. Each of the rest is as far as it can be from those
+# before it; so many cannot all be told apart by a colour-blind eye, and the seven markers then do that.
+COLOURS = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#b5a900",
+    "#6f52b8",
+    "#882255",
+    "#777777",
+    *("#60d048", "#f83058", "#405000", "#f8a888", "#783818", "#f870f0", "#b0b878", "#e00088"),
+    *("#007810", "#b8a8f8", "#980090", "#005848", "#80c8c0", "#a07828", "#584070", "#a00008"),
+)
+GLYPHS = {"circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚", "star": "★"}
+
+
+@dataclass(frozen=True)
+class ClassLabel:
+    name: str
+    colour: str  # as #rrggbb
+    marker: Marker
+
+
+def styled(names: Iterable[str]) -> tuple[ClassLabel, ...]:
+    return tuple(
+        ClassLabel(name, COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)])
+        for index, name in enumerate(names)
+    )
+
+
+def next_class(classes: Sequence[ClassLabel]) -> ClassLabel:
+    """A new class with a free number, and the colour and marker that are least in use."""
+    names = {label.name for label in classes}
+    name = next(str(n) for n in range(len(classes) + 1, 2 * len(classes) + 2) if str(n) not in names)
+    colour = min(COLOURS, key=[label.colour for label in classes].count)
+    return ClassLabel(name, colour, min(MARKERS, key=[label.marker for label in classes].count))
+
+
+def natural_key(name: str) -> tuple[float, list[str | float], str]:
+    """Sorts numbers by value and ahead of words, and `day 2` before `day 10`."""
+    if (number := as_number(name)) is not None:
+        return number, [], name
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return float("inf"), [float(part) if index % 2 else part for index, part in enumerate(parts)], name

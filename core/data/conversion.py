@@ -1,6 +1,10 @@
 """The rows that a Python caller asks a model about, converted to the model's own columns."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Sequence
+from fractions import Fraction
 from numbers import Integral
 from typing import Any
 
@@ -9,8 +13,7 @@ import numpy as np
 from ..arrays import Floats
 from ..language import N_
 from ..notices import Notice, Refusal
-from .classes import as_number
-from .columns import Column, as_numbers, default_names
+from .columns import Column, as_number, as_numbers, default_names
 from .dataset import Dataset
 from .frames import (
     Cells,
@@ -25,6 +28,7 @@ from .frames import (
     positions_by_name,
 )
 from .notation import Notation, check_read_alike, code_notices, gap_codes_in_new, without_codes
+from .numbers import fraction_of, is_ambiguous, keyed_parts, number_name, value_of
 from .values import name_of, positions_among
 
 Texts = dict[str, tuple[str, ...] | None]
@@ -226,3 +230,42 @@ def _has_number(levels: Sequence[str]) -> bool:
 def _not_a_number(column: str, row: int, text: str) -> Refusal:
     wording = N_("Row {row} of {column} is “{text}”, but the model needs a number there.")
     return Refusal("not-numbers", wording, row=row, column=column, text=text)
+
+
+# One cell as text, and back.
+
+
+def cell_text(column: Column, value: float) -> str:
+    if math.isnan(value):
+        return ""
+    return number_name(value) if column.levels is None else column.levels[int(value)]
+
+
+def typed_fraction(text: str, name: str) -> Fraction:
+    """A number or a fraction that a person typed, on any keyboard. `name` is what a refusal calls it."""
+    value = fraction_of(text)
+    if value is not None:
+        return value
+    parts = keyed_parts(text)
+    if any(map(is_ambiguous, parts)):
+        wording = N_(
+            "“{text}” for {name} could have a decimal comma or a thousands separator. Type it without the comma."
+        )
+        raise Refusal("ambiguous-number", wording, text=text, name=name)
+    if len(parts) == 2 and fraction_of(parts[1]) == 0 and value_of(parts[0]) is not None:
+        raise Refusal("not-a-number", N_("“{text}” for {name} divides by 0."), text=text, name=name)
+    raise Refusal("not-a-number", N_("{name} needs a number, not “{text}”."), text=text, name=name)
+
+
+def typed_number(text: str, name: str) -> float:
+    """The same as a float, from which `as_fraction` gets 1/3 back. Empty text gives NaN."""
+    return float(typed_fraction(text, name)) if text.strip() else math.nan
+
+
+def typed_cell(column: Column, text: str) -> float:
+    if column.levels is None or not text:
+        return typed_number(text, column.name)
+    if text not in column.levels:
+        wording = N_("{name} has no value “{text}”. Choose from {values}.")
+        raise Refusal("unseen-value", wording, name=column.name, text=text, values=column.levels)
+    return float(column.levels.index(text))

@@ -15,9 +15,8 @@ from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
 from .blocks import UNLABELLED, Block, block_rows, copied, split
-from .classes import ClassLabel, styled
+from .columns import ClassLabel, as_labels, styled, typed_columns
 from .columns import Column as Column
-from .columns import as_labels, typed_columns
 from .frames import as_table, check_finite
 
 FRAME = 20.0

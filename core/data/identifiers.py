@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
-from .sentences import holds_sentences
+from .words import holds_sentences
 
 FEWEST_ROWS = 10  # with fewer, values that do not repeat say nothing
 DISTINCT_SHARE = 0.9

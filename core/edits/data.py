@@ -9,7 +9,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
-from ..data.classes import next_class
+from ..data.columns import next_class
 from ..data.dataset import Dataset
 from ..document import Document
 from ..language import N_

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from ..data.dataset import Dataset
-from ..data.tokens import words_of
+from ..data.words import words_of
 from ..document import Document, Exercise, LessonStep, View
 from .names import NameChange
 from .settings import prior_shares, threshold

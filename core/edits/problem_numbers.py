@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ..data.cells import typed_fraction
+from ..data.conversion import typed_fraction
 from ..data.numbers import number_name
 from ..document import Document
 from ..fitting.problem import GivenProblem

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..content.elements import GAP, Cell, Content, Equation, Grid, Heading, Matrix, Paragraph, Symbol, Term
-from ..data.cells import cell_text
+from ..data.conversion import cell_text
 from ..data.numbers import typed_name
 from ..explanations.notation import Notation
 from ..explanations.summary import settings_content

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import get_args
 
 from ..analysis import Analysis, analyse
-from ..data.cells import cell_text, typed_cell
+from ..data.conversion import cell_text, typed_cell
 from ..data.numbers import typed_name
 from ..document import Document, Question, QuestionKind, View
 from ..edits.exercise import set_questions, start_again

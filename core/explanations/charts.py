@@ -9,7 +9,7 @@ import numpy as np
 
 from ..content.charts import Axis, Chart, Mark, Series, unit_axis
 from ..content.numbers import number
-from ..data.classes import COLOURS, MARKERS, ClassLabel
+from ..data.columns import COLOURS, MARKERS, ClassLabel
 from ..evaluation.learning import LearningCurves
 from ..evaluation.metrics import Metrics
 from ..evaluation.thresholds import ThresholdCurve, log_odds_of

@@ -8,7 +8,7 @@ from ..analysis import Analysis
 from ..arrays import Floats
 from ..content.elements import Exp
 from ..content.numbers import number
-from ..data.cells import cell_text
+from ..data.conversion import cell_text
 from ..language import _
 from ..plane.probing import probe_at
 from ..plane.scene import Scene

@@ -12,7 +12,7 @@ from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..content.elements import Exp
 from ..content.numbers import number
-from ..data.cells import cell_text
+from ..data.conversion import cell_text
 from ..data.dataset import Column
 from ..evaluation.predictions import Predictions
 from ..fitting.losses import DECLINED_NAME

@@ -7,7 +7,7 @@ import numpy as np
 from ..content.charts import Axis, Chart, Series
 from ..content.elements import Cell, Content, Grid, Heading, Paragraph
 from ..content.numbers import number
-from ..data.classes import COLOURS, MARKERS
+from ..data.columns import COLOURS, MARKERS
 from ..fitting.spec import ModelSpec
 from ..fitting.tuning import FOLDS, Trial, Tuning
 from ..language import _

@@ -38,7 +38,7 @@ def normal_entries(density: Normal, factor: Factor[Density], model: Model, k: in
 
 
 @density_entries.register(Categorical)
-def _categorical(density: Categorical, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
+def _categorical_entries(density: Categorical, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
     def by_value(numbers: list[Any]) -> dict[str, dict[str, Any]]:
         return {
             column.name: dict(zip(column.levels or (), numbers[density.outcomes_of(j)], strict=True))

@@ -7,8 +7,7 @@ from html import escape
 
 from ..analysis import Analysis
 from ..content.elements import Content, Paragraph
-from ..content.html import Html
-from ..content.mathml import face_style
+from ..content.html import Html, face_style
 from ..content.pages import Results
 from ..explanations.comparison import truth_content
 from ..explanations.derivations.derivation import derivation_content
@@ -84,8 +83,8 @@ def html_page(title: str, body: str) -> str:
 
 
 def notes_as_html(text: str, markdown: bool) -> str:
+    from ..content.formulas import user_formula_svg
     from ..content.notes import notes_html
-    from ..content.user_formulas import user_formula_svg
 
     def formula(latex: str) -> str | None:
         if (svg := user_formula_svg(latex, 17, "#1f2430")) is None:

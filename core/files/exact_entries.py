@@ -11,11 +11,11 @@ from ..fitting.model import Model
 
 def exact_entries(model: Model, exact: ExactModel) -> dict[str, Any]:
     """Its numbers are `Fraction`s, or `WithLogs` where a logarithm is left standing."""
-    entries: dict[str, Any] = {"classes": [_class(model, exact, k) for k in range(len(model.classes))]}
+    entries: dict[str, Any] = {"classes": [_exact_class(model, exact, k) for k in range(len(model.classes))]}
     entries |= {"A": None, "w": None, "b": None}
     if len(model.classes) == 2 and model.contrast():
         weights = [weight if weight.logs else weight.rational for weight in exact.weights(*model.pair)]
-        entries |= _coefficients(exact.log_odds(*model.pair)) | {"w": weights}
+        entries |= _exact_coefficients(exact.log_odds(*model.pair)) | {"w": weights}
     return entries
 
 
@@ -28,13 +28,13 @@ def as_text(entry: Any) -> Any:
     return str(entry) if isinstance(entry, Fraction | WithLogs) else entry
 
 
-def _class(model: Model, exact: ExactModel, k: int) -> dict[str, Any]:
+def _exact_class(model: Model, exact: ExactModel, k: int) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": model.classes[k], "prior": exact.priors[k], "mean": None, "covariance": None}
     if gaussians := exact.gaussians:
         entry["mean"], entry["covariance"] = gaussians.means[k].tolist(), gaussians.covariances[k].tolist()
         entry["inverse"], entry["determinant"] = gaussians.inverses[k].tolist(), gaussians.determinants[k]
         if exact.priors[k] and not exact.tables:
-            entry |= _coefficients(gaussians.discriminant(k))
+            entry |= _exact_coefficients(gaussians.discriminant(k))
     if exact.tables:
         columns = model.pipeline.drop.columns
         entry["probabilities"] = {
@@ -44,5 +44,5 @@ def _class(model: Model, exact: ExactModel, k: int) -> dict[str, Any]:
     return entry
 
 
-def _coefficients(form: ExactLogOdds) -> dict[str, Any]:
+def _exact_coefficients(form: ExactLogOdds) -> dict[str, Any]:
     return {"A": None if form.A is None else form.A.tolist(), "w": form.w.tolist(), "b": form.b}

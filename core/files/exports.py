@@ -15,7 +15,7 @@ from ..content.elements import Content, Equation, Grid, Heading, Paragraph
 from ..content.latex import latex_document, latex_notices
 from ..content.markdown import markdown_document
 from ..content.pages import Results, as_content
-from ..content.text import cell_text, cell_value
+from ..content.plain import cell_text, cell_value
 from ..document import FigureStyle
 from ..explanations.summary import model_title
 from ..fitting.model import Model

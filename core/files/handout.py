@@ -8,7 +8,7 @@ from html import escape
 from ..analysis import analyse
 from ..content.elements import Content, Grid
 from ..content.html import Html
-from ..data.cells import cell_text
+from ..data.conversion import cell_text
 from ..data.dataset import Dataset
 from ..document import Document, FigureStyle, LessonStep, View
 from ..edits.lesson import take_step

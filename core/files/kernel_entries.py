@@ -13,7 +13,7 @@ from .class_entries import density_entries
 
 
 @density_entries.register(KernelDensity)
-def _kernel(density: KernelDensity, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
+def _report_entries(density: KernelDensity, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
     return {"bandwidths": _by_feature(density.bandwidths, factor, model), "flat": density.bump.repaired}
 
 

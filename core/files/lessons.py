@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..data.classes import styled
+from ..data.columns import styled
 from ..data.dataset import FRAME, Column, Dataset
 from ..data.numbers import as_fraction
 from ..document import Document, LessonStep, Notes, Prediction, TrueClass, Truth, View

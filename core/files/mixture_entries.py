@@ -12,7 +12,7 @@ from .class_entries import density_entries, normal_entries
 
 
 @density_entries.register(Mixture)
-def _mixture(density: Mixture, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
+def _report_entries(density: Mixture, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
     """The class's own mean and covariance are those of the whole mixture."""
     components = []
     for weight, normal in density.components():

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from ..data.blocks import UNLABELLED
-from ..data.cells import cell_text
-from ..data.classes import as_number
+from ..data.columns import as_number
+from ..data.conversion import cell_text
 from ..data.dataset import Dataset
 from .disk import PathLike, replacing
 

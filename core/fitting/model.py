@@ -23,10 +23,8 @@ from ..models.densities.density import Density
 from ..models.densities.words import BagOfWords
 from ..models.naive_bayes import NaiveBayes
 from ..models.quadratic import Quadratic
-from ..notices import Notice, Refusal
-from ..parallel import on_two_threads
-from ..progress import tracked
-from ..warning import warn
+from ..notices import Notice, Refusal, warn
+from ..progress import on_two_threads, tracked
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, decision_of, positive_among
 from .pipeline import Pipeline

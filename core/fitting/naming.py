@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
-from ..data.classes import as_number
+from ..data.columns import as_number
 from ..data.dataset import Dataset, unknown_column
 from .losses import classes_in_losses, with_losses_renamed, with_named_losses
 from .spec import ModelSpec, options_by

@@ -12,8 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
-from ..data.cells import cell_text
-from ..data.conversion import unseen_notice
+from ..data.conversion import cell_text, unseen_notice
 from ..data.dataset import Column
 from ..notices import Notice
 from .steps.drop import Drop, Relation

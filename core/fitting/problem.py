@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..data.classes import styled
+from ..data.columns import styled
 from ..data.dataset import Column, Dataset
 from ..data.numbers import typed_name
 from ..language import N_

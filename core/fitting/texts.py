@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.dataset import Column
-from ..data.tokens import hashed, places_in, salt_for
+from ..data.words import hashed, places_in, salt_for
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.densities.words import BagOfWords

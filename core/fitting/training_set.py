@@ -11,7 +11,7 @@ from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Moments
-from ..data.tokens import WordCounts
+from ..data.words import WordCounts
 from ..models.classifier import Classifier
 from ..models.priors import normalised, prior_weights
 from ..notices import Notice

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.cells import typed_number
+from ..data.conversion import typed_number
 from ..language import N_
 from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
 from ..notices import Notice, Refusal

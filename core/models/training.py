@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from ..arrays import Floats, Integers
 from ..data.moments import Moments
-from ..data.tokens import WordCounts
+from ..data.words import WordCounts
 from .options import Settings
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis import Analysis
 from ..arrays import Floats
 from ..caching import cached_property
-from ..data.classes import number_name
+from ..data.columns import number_name
 from ..data.dataset import Column, Dataset
 from ..document import Bounds, View
 from .fisher import FisherPlane, fisher_projection

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..content.charts import linear_axis
-from ..data.classes import ClassLabel
+from ..data.columns import ClassLabel
 from ..document import Bounds
 from ..language import _
 from .axes import RUG

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..data.classes import ClassLabel
+from ..data.columns import ClassLabel
 from ..models.densities.normal import Normal
 
 CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 97)) for wave in (np.cos, np.sin)])

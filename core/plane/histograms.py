@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..content.charts import Chart, Series, linear_axis
-from ..data.classes import ClassLabel
+from ..data.columns import ClassLabel
 from ..language import _
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
-from core.data.classes import ClassLabel
+from core.data.columns import ClassLabel
 from core.language import _
 from core.plane.least_risk import shows_band
 from core.plane.maps import ColourBar

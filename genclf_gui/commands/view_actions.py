@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QWidget
 
-from core.data.cells import typed_number
+from core.data.conversion import typed_number
 from core.data.numbers import number_name
 from core.document import Layer, MapKind
 from core.language import LANGUAGES, N_, _

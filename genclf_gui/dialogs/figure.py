@@ -11,7 +11,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLabel, QLineEdit, QWidget
 
-from core.data.cells import typed_number
+from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.document import FigureStyle, Layer
 from core.files.figures.page import PRESETS, Drawing, Page, render

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from core.data.cells import typed_number
+from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import set_spec

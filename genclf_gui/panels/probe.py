@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from core.content.elements import Content, Paragraph
-from core.data.cells import cell_text, typed_cell
+from core.data.conversion import cell_text, typed_cell
 from core.data.dataset import Column
 from core.data.numbers import typed_name
 from core.explanations.in_fractions import shown_model

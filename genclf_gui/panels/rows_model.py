@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor
 
 from core.arrays import Integers
-from core.data.cells import cell_text, typed_cell
+from core.data.conversion import cell_text, typed_cell
 from core.document import Document
 from core.edits.data import add_points, set_cells, set_class_by_name, with_class
 from core.explanations.rows import CLASS, PREDICTED, Rows

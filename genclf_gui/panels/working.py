@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 
 from core.analysis import Analysis
 from core.content.elements import Content, Formula
-from core.content.typesetting import formula_drawings
+from core.content.formulas import formula_drawings
 from core.document import View
 from core.language import _
 from core.notices import Notice

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLineEdit, QTreeWidgetItem
 
-from core.data.cells import typed_number
+from core.data.conversion import typed_number
 from core.data.dataset import Column
 from core.data.numbers import short_name
 from core.document import Document

@@ -8,7 +8,7 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from core.data.cells import typed_fraction
+from core.data.conversion import typed_fraction
 from core.edits import Edit
 from core.edits.losses import allow_declining, clear_losses, loss_table, set_loss
 from core.edits.settings import set_spec

@@ -8,7 +8,7 @@ from functools import partial, singledispatch
 
 from PySide6.QtWidgets import QWidget
 
-from core.data.cells import typed_number
+from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import prior_shares, set_spec

@@ -12,7 +12,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
-from core.data.cells import typed_number
+from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import set_spec

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from core.data.cells import typed_number
+from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.document import Document
 from core.edits.settings import prior_shares, set_prior, set_spec, set_threshold, threshold

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
 
 from core.content.elements import Content, Element, Heading, same
-from core.data.classes import ClassLabel
+from core.data.columns import ClassLabel
 from core.language import _
 
 from ..theme import Theme

@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.data.cells import typed_fraction
+from core.data.conversion import typed_fraction
 from core.data.numbers import fraction_of, typed_name
 
 T = TypeVar("T", bound=QObject)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from core.content.elements import Content, Element, Fold, Heading
-from core.data.classes import ClassLabel
+from core.data.columns import ClassLabel
 
 from ..theme import Theme
 from .content_label import ContentLabel

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QRes
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QToolButton
 
 from core.content.elements import ResultGrid
-from core.content.sorting import sorted_rows
-from core.content.text import cell_text, cell_value
+from core.content.pages import sorted_rows
+from core.content.plain import cell_text, cell_value
 from core.files.spreadsheet import pasteable
 from core.language import N_, _
 from core.notices import Notice

@@ -26,8 +26,8 @@ from core.content.elements import (
     is_sign_of_number,
     is_tight,
 )
+from core.content.formulas import FACE, face_file, variable, with_variables
 from core.content.numbers import Figure, entries, figure, ratio_figure
-from core.content.typesetting import FACE, face_file, variable, with_variables
 from core.language import CJK_FAMILIES
 
 from ..theme import Theme

@@ -65,8 +65,8 @@ class NotesLabel(QTextEdit):
         self.typeset.emit()
 
     def _show_html(self, html: str) -> None:
+        from core.content.formulas import user_formula_svg
         from core.content.notes import formulas_in
-        from core.content.user_formulas import user_formula_svg
 
         self._show_text(html, Qt.TextFormat.RichText)
         new = [latex for latex in formulas_in(self._source)[:MOST_FORMULAS] if latex not in self._images]

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from core.content.charts import Chart
 from core.content.elements import ResultGrid
 from core.content.pages import Results, as_content
-from core.content.text import plain_text
-from core.data.classes import ClassLabel
+from core.content.plain import plain_text
+from core.data.columns import ClassLabel
 from core.notices import Remedy
 
 from ..context import WindowContext

@@ -15,11 +15,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
 from core.content.elements import Bar, Cell, Element, Equation, Fold, Formula, Grid, Heading, Picture
+from core.content.formulas import AXIS, formula_drawings
 from core.content.numbers import elided
 from core.content.sums import rounded
-from core.content.typesetting import AXIS, formula_drawings
 from core.content.wrapping import AT_GAP, SMALLEST, Break, formula_breaks, lines, spans, term_breaks
-from core.data.classes import GLYPHS, ClassLabel
+from core.data.columns import GLYPHS, ClassLabel
 
 from ..theme import Theme
 from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combined, paint_shape, side_by_side, stacked, with_separator

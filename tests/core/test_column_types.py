@@ -11,7 +11,7 @@ import pytest
 from core import Refusal, fit
 from core.data.columns import typed_columns
 from core.data.numbers import is_gap_mark, is_number_cell
-from core.data.sentences import holds_sentences
+from core.data.words import holds_sentences
 from core.files.tables.datasets import to_dataset
 from core.files.tables.queries import as_query, as_test
 from core.files.tables.table import Reading, Table

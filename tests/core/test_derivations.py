@@ -10,7 +10,7 @@ from core import Dataset, ModelSpec
 from core.analysis import analyse
 from core.api import make_problem
 from core.content.elements import Equation, Formula, Struck, Symbol, unfolded
-from core.content.typesetting import formula_drawings
+from core.content.formulas import formula_drawings
 from core.document import Document, View
 from core.edits.problem import problem_document
 from core.explanations.derivations.derivation import derivation, derivation_content

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from core import Dataset, ModelSpec, fit
-from core.data.cells import typed_fraction, typed_number
+from core.data.conversion import typed_fraction, typed_number
 from core.data.numbers import as_fraction, is_number_cell, typed_name, value_of
 from core.fitting.exact import exact_gaussians, exact_model, why_not_exact
 from core.fitting.problem import GivenClass, GivenProblem, given_model

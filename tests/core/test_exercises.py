@@ -13,7 +13,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from core import Refusal
 from core.analysis import analyse
 from core.api import make_exercise, new_exercise
-from core.content.text import plain_text
+from core.content.plain import plain_text
 from core.document import LessonStep, Notes, View
 from core.edits.exercise import reveal
 from core.exercises.answers import right_answer

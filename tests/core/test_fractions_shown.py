@@ -11,7 +11,7 @@ from core import Dataset, ModelSpec, fit
 from core.analysis import analyse
 from core.api import exact_parameters
 from core.cli.commands import run
-from core.content.text import plain_text
+from core.content.plain import plain_text
 from core.document import Document, View
 from core.edits.settings import prior_shares, set_prior, set_threshold, threshold
 from core.explanations.in_fractions import in_fractions, shown_model, why_decimals

@@ -14,7 +14,7 @@ import genclf as package
 from core import Dataset, ModelSpec, Refusal
 from core.analysis import analyse
 from core.content.pages import as_content
-from core.content.text import plain_text
+from core.content.plain import plain_text
 from core.document import Document, Scheme
 from core.evaluation.cross_validation import evaluate_scheme
 from core.evaluation.learning import learning_curves

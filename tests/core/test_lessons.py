@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.analysis import analyse
-from core.content.text import plain_text
+from core.content.plain import plain_text
 from core.document import Scheme
 from core.edits.lesson import is_done, take_step
 from core.edits.settings import set_spec

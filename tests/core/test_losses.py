@@ -9,7 +9,7 @@ from matplotlib.path import Path
 
 from core import Dataset, ModelSpec, fit
 from core.analysis import analyse
-from core.content.text import plain_text
+from core.content.plain import plain_text
 from core.document import Bounds, Document, Scheme, View
 from core.edits.data import add_class, move_class, remove_class, rename_class
 from core.edits.losses import loss_table, set_loss

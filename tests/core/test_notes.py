@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from core.content.formulas import checked_formula
 from core.content.notes import notes_html, notes_latex
-from core.content.user_formulas import checked_formula
 
 
 def html(source):

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from core import Dataset, fit
-from core.parallel import each_on_two_threads, on_two_threads
-from core.progress import Cancelled, advance, watched
+from core.progress import Cancelled, advance, each_on_two_threads, on_two_threads, watched
 from tests.making import EVERY_MODEL, clouds
 
 

@@ -4,7 +4,7 @@ from scipy import stats
 
 import genclf as face
 from core import ModelSpec
-from core.data.classes import COLOURS
+from core.data.columns import COLOURS
 from core.document import Bounds, FigureStyle, View
 from core.files.project import Project, load_project, save_project
 from core.plane.colours import Paper, rgb, unpacked

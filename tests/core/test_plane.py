@@ -9,7 +9,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from core import Dataset, ModelSpec
 from core.analysis import analyse
-from core.data.classes import styled
+from core.data.columns import styled
 from core.data.dataset import Column
 from core.document import Bounds, Document
 from core.edits.data import add_points, move_points, remove_points

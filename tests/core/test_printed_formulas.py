@@ -15,8 +15,8 @@ from core.content.html import Html
 from core.content.latex import latex
 from core.content.markdown import markdown_document
 from core.content.numbers import entries, figure
+from core.content.plain import cell_text, plain_text
 from core.content.sums import rounded
-from core.content.text import cell_text, plain_text
 from core.document import View
 from core.explanations.derivations.derivation import derivation_content
 from core.explanations.parameters import log_odds_content, per_class_content

@@ -12,7 +12,7 @@ import genclf as face
 from core import Dataset, ModelSpec
 from core.analysis import analyse
 from core.content.elements import Paragraph
-from core.content.text import cell_text
+from core.content.plain import cell_text
 from core.explanations.statistics.assumptions import assumptions_page
 from core.explanations.statistics.canonical import canonical_page
 from core.explanations.statistics.cells import p_cell

@@ -2,7 +2,7 @@ import pytest
 
 from core.content.elements import Equation, Name, Symbol
 from core.content.numbers import number
-from core.content.text import plain_text
+from core.content.plain import plain_text
 from core.content.wrapping import formula_breaks, term_breaks
 
 

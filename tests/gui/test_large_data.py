@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core import Dataset, ModelSpec
-from core.data.classes import styled
+from core.data.columns import styled
 from core.data.dataset import Column
 from core.document import Document, View
 from core.files.project import Project

@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from core import Refusal
 from core.analysis import analyse
 from core.content.latex import latex
-from core.content.text import plain_text
+from core.content.plain import plain_text
 from core.document import Notes
 from core.edits.data import remove_class, remove_points, rename_class
 from core.edits.exercise import reveal, set_questions

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...content.elements import Cell, Content, Exp, Grid, Heading, Paragraph, Term
 from ...content.numbers import number
-from ...data.tokens import has_single_letters, places_in, words_of
+from ...data.words import has_single_letters, places_in, words_of
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _

@@ -12,7 +12,7 @@ from ...models.kernel import Kernel
 from .posterior import bayes_step
 from .steps import DerivationStep, Subject, derive, line, priors_step
 
-MOST_FEATURES = 6
+MOST_WORKED_FEATURES = 6
 MOST_TERMS = 3
 
 
@@ -30,7 +30,7 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
     for k in subject.shown:
         density = classifier.densities[k]
         count, width = density.centres.shape
-        h, scott = density.bandwidths[:MOST_FEATURES], count ** (-1 / (width + 4))
+        h, scott = density.bandwidths[:MOST_WORKED_FEATURES], count ** (-1 / (width + 4))
         name = Name(f"h({subject.notation.tag(k)})")
         lines.append(line(name, "=", bandwidth, "·", Matrix(h / bandwidth / scott), "·", scott, "=", Matrix(h)))
     words = [
@@ -41,8 +41,8 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
     ]
     if any(classifier.densities[k].bump.repaired for k in subject.shown):
         words.append(_("Where all of a class's values are equal, a default spread r is used for s."))
-    if width > MOST_FEATURES:
-        words.append(_("{shown} of {count} features are shown.").format(shown=MOST_FEATURES, count=width))
+    if width > MOST_WORKED_FEATURES:
+        words.append(_("{shown} of {count} features are shown.").format(shown=MOST_WORKED_FEATURES, count=width))
     formula = r"h_{kd}=b\cdot s_{kd}\cdot n_k^{-1/(D+4)}"
     return DerivationStep(_("The width of the bumps"), " ".join(words), [formula], lines)
 

@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...content.elements import Cell, Paragraph, Precise, ResultGrid
 from ...content.numbers import aligned
 from ...content.pages import Part
-from ...content.text import cell_text
+from ...content.plain import cell_text
 from ...language import _
 from ...notices import Notice
 

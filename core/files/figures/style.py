@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from ...arrays import Floats
-from ...content.text import text_width
+from ...content.plain import text_width
 from ...document import FigureStyle
 from ...plane.colours import Paper
 

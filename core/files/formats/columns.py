@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal, Self
 
-from msgspec import Meta, Struct, convert
+import msgspec
+from msgspec import Meta, Struct
 
 from ...data.dataset import Column
 from ...data.notation import Notation
@@ -27,9 +28,9 @@ class SavedColumn(Struct):
 
     @classmethod
     def of(cls, column: Column) -> Self:
-        notation = convert(column.notation, SavedNotation | None, from_attributes=True)
+        notation = msgspec.convert(column.notation, SavedNotation | None, from_attributes=True)
         return cls(column.name, column.levels, column.identifier, column.stray, column.sentences, notation)
 
     def restored(self) -> Column:
-        notation = convert(self.notation, Notation | None, from_attributes=True)
+        notation = msgspec.convert(self.notation, Notation | None, from_attributes=True)
         return Column(self.name, self.levels, self.identifier, self.stray, self.sentences, notation)

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct, field
 
-from ...data.classes import ClassLabel, Marker
+from ...data.columns import ClassLabel, Marker
 from ...data.dataset import Dataset
 from ...document import LessonStep, Prediction, TrueClass
 from ...fitting.given import GivenGaussian

@@ -39,10 +39,10 @@ class SavedMixtureFit(Struct):
         return cls(model.classifier.priors, components)
 
     def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
-        return GaussianMixture(self.priors, tuple(map(_mixture, self.components))), pipeline
+        return GaussianMixture(self.priors, tuple(map(_saved, self.components))), pipeline
 
 
-def _mixture(components: list[SavedComponent]) -> Mixture:
+def _saved(components: list[SavedComponent]) -> Mixture:
     weights = np.array([saved.weight for saved in components])
     if not (abs(weights.sum() - 1) < 1e-6 and weights.min() > 0):
         raise ValueError("the weights of a mixture are not positive with a sum of 1")

@@ -33,7 +33,7 @@ def _log_mixtures(x):
 
 
 @density_code.register(Mixture)
-def _mixture(density: Mixture, factor: Factor[Mixture]) -> Code:
+def _python_code(density: Mixture, factor: Factor[Mixture]) -> Code:
     normals = [normal for mixture in factor.densities for normal in mixture.normals]
     shared = all(normal.covariance.equals(normals[0].covariance) for normal in normals)
     constants: dict[str, object] = {

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ...data.numbers import NUMERIC_SHARE, is_gap_mark, unit_of
-from ...data.sentences import holds_sentences
+from ...data.words import holds_sentences
 
 CLASS_WORDS = ("class", "label", "target")
 

@@ -11,8 +11,8 @@ from ...caching import cached_property
 from ...data.dataset import Column, unknown_column
 from ...data.identifiers import is_identifier, is_named_id, names_people, numbers_the_rows
 from ...data.notation import Notation, digits_of, gap_codes_in, value_codes_among, without_codes
-from ...data.sentences import holds_sentences
 from ...data.values import likeness, spelling_key
+from ...data.words import holds_sentences
 from ...fitting.naming import matching
 from ...notices import Notice
 from ...progress import tracked

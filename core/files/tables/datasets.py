@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ... import limits
 from ...data.blocks import split
-from ...data.classes import styled
+from ...data.columns import styled
 from ...data.dataset import Dataset
 from ...data.identifiers import could_be_serial_numbers
 from ...data.notation import code_notices

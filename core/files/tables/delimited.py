@@ -17,8 +17,7 @@ import pyarrow.csv
 from ... import limits
 from ...language import N_
 from ...notices import Notice, Refusal
-from ...parallel import each_on_two_threads
-from ...progress import advance
+from ...progress import advance, each_on_two_threads
 from .layout import SAMPLE, Layout, assemble, find_layout, gather
 from .splitting import Dialect, check_format, find_dialect, split_rows
 from .table import Reading, Table

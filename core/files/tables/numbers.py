@@ -15,7 +15,7 @@ from ...data.notation import Notation
 from ...data.numbers import GROUP_MARKS, INFINITY, NARROW, NUMBER, NUMERIC_SHARE, number_pattern
 from ...language import N_
 from ...notices import Notice, Refusal
-from ...parallel import on_two_threads
+from ...progress import on_two_threads
 from .gaps import gap_texts, numeric_gaps, present_cells
 from .table import Table
 from .units import Units, find_units, without_unit

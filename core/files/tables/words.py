@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats, Integers
-from ...data.classes import natural_key
+from ...data.columns import natural_key
 from ...data.numbers import value_of
-from ...data.sentences import holds_sentences
 from ...data.values import INVISIBLE, likeness, tidy
+from ...data.words import holds_sentences
 from .gaps import gap_texts, numeric_gaps
 from .layout import unguarded
 from .table import Table

@@ -19,7 +19,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from ... import limits
 from ...arrays import Floats
-from ...data.classes import number_name
+from ...data.columns import number_name
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance

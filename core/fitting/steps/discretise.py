@@ -13,7 +13,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...caching import cached_property
 from ...data.blocks import UNLABELLED
-from ...data.classes import number_name
+from ...data.columns import number_name
 from ...data.dataset import Column, Dataset
 from ...language import N_
 from ...notices import Notice, Refusal
