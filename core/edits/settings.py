@@ -16,8 +16,8 @@ from ..fitting.selection import chosen_features, distribution_of, suited_distrib
 from ..fitting.spec import ModelSpec, smoothing_options, variants
 from ..fitting.subjects import other_names_of_subject, subject_column
 from ..language import N_
+from ..models.bayes import prior_weights
 from ..models.options import Distribution, Number, Option
-from ..models.priors import prior_weights
 from ..notices import Refusal
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from ..fitting.fit import refit
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import equivalent
-from ..models.priors import normalised, prior_weights
+from ..models.bayes import normalised, prior_weights
 from ..progress import tracked
 
 BATCH = 8192

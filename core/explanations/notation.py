@@ -17,8 +17,8 @@ from ..content.numbers import elided
 from ..fitting.exact import Fractions
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
+from ..models.bayes import prior_weights
 from ..models.covariance import Covariance
-from ..models.priors import prior_weights
 from ..models.quadratic import Quadratic
 from .digits import Digits
 from .in_fractions import fractions_of

@@ -11,7 +11,7 @@ from ..content.numbers import number
 from ..fitting.model import Model
 from ..fitting.noise import Noise
 from ..language import _
-from ..models.coded_regression import CodedRegression
+from ..models.linear import CodedRegression
 from ..models.quadratic import Quadratic
 from .densities import linear_form_note, parameter_tables
 from .digits import Digits

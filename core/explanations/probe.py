@@ -16,8 +16,8 @@ from ..fitting.noise import Noise
 from ..language import _
 from ..models.bayes import Bayes
 from ..models.classifier import Classifier
-from ..models.coded_regression import CodedRegression
 from ..models.decision import DECLINED, NO_ANSWER
+from ..models.linear import CodedRegression
 from .densities import probe_details
 from .digits import Digits
 from .in_fractions import fractions_of

@@ -13,9 +13,9 @@ from ..fitting.problem import DECISION_SETTINGS
 from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec
 from ..language import _
+from ..models.canonical import kept_by
 from ..models.decision import COSTS
 from ..models.options import Choice, Number, Option, Switch
-from ..models.stepwise import kept_by
 
 if TYPE_CHECKING:
     from ..fitting.model import Model

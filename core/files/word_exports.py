@@ -8,8 +8,8 @@ import numpy as np
 
 from ..fitting.factors import Factor
 from ..fitting.model import Model
+from ..models.densities.categorical import Multinomial
 from ..models.densities.density import Density
-from ..models.densities.multinomial import Multinomial
 from ..models.densities.words import BagOfWords
 from .class_entries import density_entries
 from .python_export.code import Code

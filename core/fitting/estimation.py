@@ -1,8 +1,7 @@
 """A model's own fit, with a refusal in words where it passes one of its limits."""
 
 from ..language import N_
-from ..models.bounds import MixtureTooWide, TooManyBumps, UnusableBandwidth
-from ..models.classifier import Classifier
+from ..models.classifier import Classifier, MixtureTooWide, TooManyBumps, UnusableBandwidth
 from ..notices import Refusal
 from .training_set import TrainingSet
 

@@ -18,10 +18,10 @@ from ..arrays import Floats
 from ..data.dataset import Dataset
 from ..data.numbers import as_fraction
 from ..language import N_
+from ..models.bayes import prior_weights
 from ..models.densities.categorical import Categorical
 from ..models.densities.normal import Normal
 from ..models.gaussian import DDOF, Gaussian, pooling_of
-from ..models.priors import prior_weights
 from ..notices import Notice, Refusal
 from .factors import Factor
 from .model import Model

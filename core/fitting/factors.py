@@ -10,9 +10,8 @@ import numpy as np
 
 from ..data.dataset import Column
 from ..models.bayes import Bayes
-from ..models.densities.density import Density
+from ..models.densities.density import Density, Product
 from ..models.densities.normal import Normal
-from ..models.densities.product import Product
 from ..models.low_rank import sharing_residuals
 from .steps.drop import Drop
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from ..data.dataset import Dataset
 from ..language import N_
+from ..models.canonical import F_TO_ENTER, Move, kept_by, stepwise
 from ..models.densities.normal import log_likelihoods
 from ..models.gaussian import Gaussian
-from ..models.stepwise import F_TO_ENTER, Move, kept_by, stepwise
 from ..notices import Notice
 from .measurements import is_words, measurements
 from .selection import chosen_features, left_out, naming_only_inputs

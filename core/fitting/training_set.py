@@ -12,8 +12,8 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Moments
 from ..data.words import WordCounts
+from ..models.bayes import normalised, prior_weights
 from ..models.classifier import Classifier
-from ..models.priors import normalised, prior_weights
 from ..notices import Notice
 from .spec import ModelSpec
 

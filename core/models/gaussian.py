@@ -11,21 +11,16 @@ import numpy as np
 from ..arrays import Floats, read_only
 from ..caching import cached_property
 from ..data.moments import Detail, Moments
-from . import leave_one_out
-from .bayes import Bayes
+from . import numerics as leave_one_out
+from .bayes import Bayes, learnt_priors
 from .canonical import reduced_means
-from .classifier import Size
+from .classifier import Size, Training
 from .covariance import Covariance, Shape, divisor, shrunk, usable_covariance
 from .densities.normal import Normal, log_likelihoods
-from .gaussian_names import NAMES, REDUCED_RANK, gaussian_name
 from .low_rank import LowRank, low_rank_covariances, sharing_residuals
-from .options import Choice, Number, Option, Settings, Switch
-from .priors import learnt_priors
+from .numerics import for_any_rows
+from .options import UNLABELLED_ROWS, Choice, Number, Option, Settings, Switch
 from .quadratic import Quadratic
-from .safeguards import for_any_rows
-from .shrinkage import ledoit_wolf
-from .training import Training
-from .unlabelled import UNLABELLED_ROWS
 
 
 def estimate(
@@ -293,3 +288,58 @@ class Gaussian(Bayes):
     @classmethod
     def common_name(cls, spec: Settings) -> str:
         return REDUCED_RANK if spec.dimensions else gaussian_name(spec.covariance, pooling_of(spec), spec.shrinkage)
+
+
+# What textbooks call a Gaussian model.
+
+NAMES = {  # by the shape of Σ, and whether it is shared
+    ("full", True): "LDA",
+    ("full", False): "QDA",
+    ("diagonal", True): "Diagonal LDA",
+    ("diagonal", False): "Gaussian naive Bayes",
+    ("spherical", True): "Spherical LDA",
+    ("spherical", False): "Spherical QDA",
+}
+REDUCED_RANK = "Reduced-rank LDA"
+
+
+def gaussian_name(shape: str, pooling: float, shrinkage: float | str) -> str:
+    if 0 < pooling < 1:
+        return "Regularised Gaussian"
+    if shape != "full" or shrinkage == 0:
+        return NAMES[shape, pooling == 1]
+    if shrinkage == 1:
+        return NAMES["diagonal", pooling == 1]
+    return "Shrunk LDA" if pooling == 1 else "Shrunk QDA"
+
+
+# Ledoit and Wolf's amount of shrinkage: how much of the sample correlations is likely to be chance.
+
+
+def ledoit_wolf(training: Training) -> float:
+    """With z a row less its class's mean, in standard deviations, and R = Σ z zᵀ / N their correlations:
+
+    shrinkage = (Σ ‖z zᵀ − R‖² / N²) / ‖R − I‖²,  at most 1
+    """
+    moments = training.moments
+    N = moments.counts.sum()
+    deviations = np.sqrt(moments.squares.sum(axis=0) / N)
+    scales = np.divide(1, deviations, out=np.zeros_like(deviations), where=deviations > 0)
+    D = np.count_nonzero(scales)
+
+    if moments.residuals is None:
+        products = moments.scatters.sum(axis=0) * scales * scales[:, None]
+    else:  # Z Zᵀ has the same norm as Zᵀ Z, and is the smaller
+        Z = moments.residuals * scales
+        products = Z @ Z.T
+    size = ((products / N) ** 2).sum()  # ‖R‖²
+
+    fourth_powers = 0.0  # Σ ‖z‖⁴
+    for rows, labels, weights in training.batches():
+        lengths = (((rows - moments.means[labels]) * scales) ** 2).sum(axis=1)
+        fourth_powers += np.nansum(lengths**2 * (1.0 if weights is None else weights))
+
+    chance, correlation = (fourth_powers / N - size) / N, size - D
+    if min(chance, correlation) <= 1e-12 * D:  # either is 0 but for rounding
+        return 0.0
+    return float(min(chance / correlation, 1.0))

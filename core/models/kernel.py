@@ -18,13 +18,11 @@ from ..arrays import Floats
 from ..data.moments import Detail
 from ..progress import tracked
 from .bayes import Bayes
-from .bounds import TooManyBumps, UnusableBandwidth
-from .classifier import Size
+from .classifier import Size, TooManyBumps, Training, UnusableBandwidth
 from .covariance import Covariance
 from .densities.density import Density
 from .densities.kernel import KernelColumns, KernelDensity
 from .options import Columns, Number, Settings
-from .training import Training
 
 BANDWIDTH = Number(
     "bandwidth",

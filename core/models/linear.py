@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats
 from ..data.moments import Moments
-from .classifier import Classifier, Projection, Size
+from .classifier import Classifier, Projection, Size, Training
 from .covariance import SINGULAR
 from .options import Settings
 from .quadratic import Quadratic
@@ -88,3 +89,56 @@ def regress(moments: Moments, targets: Floats) -> tuple[Floats, Floats]:
     axes, sizes = principal_axes(moments)
     products = targets @ (moments.counts[:, None] * (moments.means - moments.centre))
     return (products @ axes / sizes) @ axes.T, targets @ moments.counts / moments.counts.sum()
+
+
+# Least squares on class indicators: fit 1 for a class's own rows and 0 for the rest; the largest wins.
+#
+# It is here as a warning. The squared error punishes a point that is far on the right side as much as one
+# that is wrong, so such points pull the boundary. Its scores are not probabilities.
+
+
+class LeastSquares(Linear):
+    name = "least-squares"
+    title = "Least squares"
+    output = "score"
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        indicators = np.eye(len(training.classes))
+        return cls(training.moments.centre, *regress(training.moments, indicators))
+
+    def outputs(self, scores: Floats) -> Floats:
+        return scores
+
+
+# Regression on the class numbers 1…K, rounded to the nearest.
+#
+# It is here as a warning: numbering claims that class 2 lies between classes 1 and 3, so the answer changes
+# with the order of the classes. Its score ŷ is not a probability.
+
+
+class CodedRegression(Linear):
+    name = "coded-regression"
+    title = "Coded regression"
+    output = "number"
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        numbers = np.arange(1.0, len(training.classes) + 1)
+        w, mean = regress(training.moments, numbers[None, :])
+        # The nearest number k has the largest −½ (ŷ − k)², and so the largest k ŷ − ½ k². Less the first
+        # class's score, that is (k − 1) ŷ − ½ (k² − 1); the second class's score is ŷ − 1.5.
+        steps = numbers - 1
+        return cls(training.moments.centre, steps[:, None] * w, steps * mean - (numbers**2 - 1) / 2)
+
+    def outputs(self, scores: Floats) -> Floats:
+        """(N, 1): ŷ."""
+        return scores[:, 1:2] + 1.5
+
+    @property
+    def fitted_number(self) -> Quadratic:
+        """ŷ as w·x + b."""
+        return self.discriminant(1).plus(1.5)
+
+    def parameter_count(self, spec: Settings) -> int:
+        return self.weights.shape[1] + 1

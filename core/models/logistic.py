@@ -14,11 +14,10 @@ import numpy as np
 from ..arrays import FULL_FEATURES, Floats, Integers
 from ..data.moments import Detail, Moments
 from ..progress import tracked
-from .classifier import Size
+from .classifier import Size, Training
 from .decision import COSTS
 from .linear import Linear, principal_axes, principal_axes_of_rows, standard_units
 from .options import Number, Settings
-from .training import Training
 
 L2 = Number("l2", "Penalty λ", 0.0, slider=(0.001, 1000), candidates=(1000, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01, 0.001))
 

@@ -14,22 +14,18 @@ import numpy as np
 from ..arrays import Floats, Integers, read_only
 from ..caching import cached_property
 from ..data.moments import Detail
-from .bayes import Bayes
-from .bounds import MixtureTooWide
-from .classifier import Size
+from .bayes import Bayes, learnt_priors
+from .classifier import MixtureTooWide, Size, Training
 from .covariance import Covariance
 from .densities.mixture import Mixture, log_sum_exp
 from .densities.normal import Normal
 from .em.history import History, Move
-from .em.problem import Problem
+from .em.rows import Problem
 from .em.search import MOST_BY_BIC, most_components, searched
 from .em.steps import Components, climbed, least_healthy
 from .gaussian import COVARIANCE, SHARED, Gaussian, estimate
-from .options import Number, Settings
-from .priors import learnt_priors
+from .options import UNLABELLED_ROWS, Number, Settings
 from .quadratic import Quadratic
-from .training import Training
-from .unlabelled import UNLABELLED_ROWS
 
 COMPONENTS = Number(
     "components",

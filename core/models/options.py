@@ -89,3 +89,22 @@ class Distribution:
     options: tuple[Option, ...] = ()  # the model's options that matter only to columns with this distribution
     # Settings under which another model is the same as this one with this distribution in every column
     equivalent: Mapping[str, object] = field(default_factory=dict)
+
+
+# The options for derived features, which every model takes.
+
+TRANSFORM = Choice(
+    "transform",
+    "Transform",
+    {},
+    by="column",
+    choices={"log": "log(x)", "log1p": "log(1+x)", "sqrt": "sqrt(x)"},
+    advanced=True,
+)
+DEGREE = Number("degree", "Degree of products", 1, low=1, high=3, whole=True, advanced=True)
+DERIVED = (TRANSFORM, DEGREE)
+
+
+# The switch of the models that can also learn from rows without a class.
+
+UNLABELLED_ROWS = Switch("unlabelled", "Learn from rows without a class", advanced=True)

@@ -4,16 +4,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from .classifier import Classifier
-from .coded_regression import CodedRegression
 from .decision import COSTS, LOSS, REJECT, SENSITIVITY
-from .derived import DERIVED
 from .gaussian import Gaussian
 from .kernel import Kernel
-from .least_squares import LeastSquares
+from .linear import CodedRegression, LeastSquares
 from .logistic import Logistic
 from .mixture import GaussianMixture
 from .naive_bayes import NaiveBayes
-from .options import Option
+from .options import DERIVED, Option
 
 MODELS: list[type[Classifier]] = [
     Gaussian,

@@ -18,9 +18,8 @@ from ..fitting.redundancy import redundant
 from ..fitting.steps.drop import Drop
 from ..fitting.subjects import subject_column
 from ..language import N_
-from ..models.canonical import Canonical, canonical
+from ..models.canonical import Canonical, canonical, f_to_remove
 from ..models.covariance import Covariance, is_singular
-from ..models.stepwise import f_to_remove
 from ..notices import Notice, Refusal
 from .significance import Bartlett, BoxM, bartlett, box_m, one_way
 

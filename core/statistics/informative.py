@@ -6,7 +6,7 @@ from ..data.dataset import Dataset
 from ..data.moments import class_moments
 from ..fitting.selection import chosen_features
 from ..fitting.spec import ModelSpec
-from ..models.stepwise import f_to_enter
+from ..models.canonical import f_to_enter
 
 MOST_VALUES = 500_000  # a sample of the rows is enough to choose a view
 

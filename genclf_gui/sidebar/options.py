@@ -16,9 +16,9 @@ from core.fitting.losses import gives_losses
 from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models import options
+from core.models.bayes import PRIORS
 from core.models.decision import COSTS, SENSITIVITY
 from core.models.gaussian import DIMENSIONS
-from core.models.priors import PRIORS
 
 from ..context import WindowContext
 from ..widgets.controls import Choice, Field, PartialBox, boxed, label, row

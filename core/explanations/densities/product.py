@@ -14,7 +14,7 @@ from ...data.numbers import as_fraction
 from ...fitting.model import Model
 from ...fitting.noise import denoised
 from ...language import _
-from ...models.densities.product import Product
+from ...models.densities.density import Product
 from ..in_fractions import fractions_of, ln
 from ..notation import Notation, joined, prior_ratio
 from .dispatch import FeatureLikelihood, likelihood_note, likelihood_terms, probe_details

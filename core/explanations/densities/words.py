@@ -14,7 +14,7 @@ from ...data.words import has_single_letters, places_in, words_of
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _
-from ...models.densities.multinomial import Multinomial
+from ...models.densities.categorical import Multinomial
 from ...models.densities.words import BagOfWords, WordOccurrences, WordPresence
 from .dispatch import FeatureLikelihood, Tables, likelihood_note, likelihood_terms, linear_form_note, parameter_tables
 

@@ -9,9 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...content.elements import Equation, Matrix, Name, Symbol, Term
 from ...language import _
-from ...models.coded_regression import CodedRegression
-from ...models.least_squares import LeastSquares
-from ...models.linear import Linear
+from ...models.linear import CodedRegression, LeastSquares, Linear
 from ...models.logistic import Logistic
 from ..notation import GAP, B, W, X, Z, sigmoid_line
 from .steps import DerivationStep, Subject, derive, line

@@ -22,10 +22,9 @@ from ...fitting.noise import Noise
 from ...fitting.prepare import prepare
 from ...fitting.training_set import TrainingSet
 from ...language import _
-from ...models.bayes import Bayes
+from ...models.bayes import Bayes, prior_weights
 from ...models.classifier import Classifier
 from ...models.gaussian import Gaussian
-from ...models.priors import prior_weights
 from ..digits import Digits
 from ..in_fractions import fractions_of, is_short
 from ..notation import Notation

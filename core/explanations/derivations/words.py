@@ -12,7 +12,7 @@ from ...data.columns import Column
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...language import _
-from ...models.densities.multinomial import Multinomial
+from ...models.densities.categorical import Multinomial
 from ...models.densities.words import BagOfWords, WordPresence
 from ..densities.words import strongest_words
 from . import proofs

@@ -16,13 +16,11 @@ from ...fitting.pipeline import Pipeline
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.discretise import Discretise, Outcomes
 from ...models.classifier import Classifier
-from ...models.counting import BAGS
-from ...models.densities.categorical import Bernoulli, Categorical
+from ...models.densities.categorical import Bernoulli, Categorical, Multinomial
 from ...models.densities.density import Density
-from ...models.densities.multinomial import Multinomial
 from ...models.densities.words import FEWEST_TEXTS, BagOfWords
 from ...models.gaussian import Gaussian
-from ...models.naive_bayes import NaiveBayes
+from ...models.naive_bayes import BAGS, NaiveBayes
 from .gaussian import SavedGaussianFit
 from .kernel import SavedKernelColumns
 

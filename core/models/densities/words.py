@@ -15,8 +15,8 @@ import numpy as np
 from ...arrays import Flags, Floats, read_only
 from ...caching import cached_property
 from ..quadratic import Quadratic
+from .categorical import Multinomial
 from .density import Density
-from .multinomial import Multinomial
 
 FEWEST_TEXTS = 3  # a word in fewer is rare
 

@@ -15,7 +15,7 @@ import numpy as np
 from ...arrays import Flags, Floats, Integers
 from ...progress import tracked
 from .history import History
-from .problem import Piece, Problem
+from .rows import Piece, Problem
 from .steps import (
     TINY,
     Components,

@@ -9,8 +9,8 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats
+from ...models.covariance import product
 from ...models.densities.kernel import LEAST_EXPONENT, MODERATE, KernelDensity
-from ...small_products import product
 
 LIFT = 340.0  # the factors lie between e^−LIFT and e^LIFT, so that no product of two leaves the range of a float
 RELIABLE = np.exp(25.0)  # a smaller sum may owe too much to the factors that were raised to e^−LIFT

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...arrays import Floats, Integers
 from ...models.bayes import Bayes
+from ...models.densities.density import Product
 from ...models.densities.kernel import KernelColumns, KernelDensity
-from ...models.densities.product import Product
 from ..viewport import Viewport
 from .on_tiles import on_tiles
 from .rough import RoughSurface

@@ -8,10 +8,9 @@ from functools import singledispatch
 import numpy as np
 
 from ...arrays import Floats
-from ...models.densities.density import Density
+from ...models.densities.density import Density, Product
 from ...models.densities.kernel import KernelColumns, KernelDensity
 from ...models.densities.normal import Normal
-from ...models.densities.product import Product
 from .bumps import log_pdf_on_tiles
 from .surface import NEVER
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats
+from ...models.covariance import product
 from ...models.quadratic import Quadratic
-from ...small_products import product
 from ..viewport import Viewport
 from .surface import NEVER, Combine, LeaderShade, Mesh, Shade, Surface, nodes
 from .tiles import Tiles, powers

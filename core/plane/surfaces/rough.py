@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats
-from ...small_products import product
+from ...models.covariance import product
 from ..viewport import Viewport
 from .surface import Combine, Mesh, Shade, Surface
 

@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
-from ...models.densities.density import Density
+from ...models.covariance import product
+from ...models.densities.density import Density, Product
 from ...models.densities.kernel import KernelColumns, KernelDensity
-from ...models.densities.product import Product
 from ...progress import advance
-from ...small_products import product
 from ..viewport import Viewport
 from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes
 

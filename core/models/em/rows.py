@@ -10,8 +10,8 @@ import numpy as np
 
 from ...arrays import Floats, Integers
 from ...caching import cached_property
+from ..classifier import Training
 from ..covariance import Shape
-from ..training import Training
 
 PIECE = 2**14  # numbers in a piece of rows, which keeps its temporaries in the processor's cache
 
