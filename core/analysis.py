@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .caching import cached_property
 from .data.columns import ClassLabel
 from .document import Document, Scheme
-from .fitting.problem import given_model
+from .fitting.problems.problem import given_model
 from .fitting.selection import chosen_features
 from .fitting.spec import uses_em
 from .language import N_

@@ -8,9 +8,8 @@ from typing import Literal
 
 from .data.blocks import UNLABELLED
 from .data.dataset import Dataset
-from .fitting.given import GivenGaussian
-from .fitting.problem import GivenClass, GivenProblem
-from .fitting.spec import ModelSpec
+from .fitting.problems.problem import GivenClass, GivenProblem
+from .fitting.spec import GivenGaussian, ModelSpec
 from .language import N_
 from .notices import Refusal
 

@@ -1,7 +1,7 @@
 """What `import genclf` adds for Python callers: reading, evaluating, plotting and opening the window."""
 
 from ..files.model_file import load_model
-from ..fitting.problem import GivenProblem
+from ..fitting.problems.problem import GivenProblem
 from ..notices import NoticeWarning
 from .discriminant import StatisticsResult, statistics
 from .evaluating import EvaluationResult, evaluate, rank

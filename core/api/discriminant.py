@@ -13,9 +13,9 @@ from ..data.dataset import Dataset
 from ..document import Document
 from ..explanations.statistics.pages import PAGES
 from ..files.statistics_entries import statistics_entries
-from ..fitting.default_model import default_model
 from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
+from ..fitting.suited import default_model
 from ..notices import warn
 from ..statistics.discriminant import statistics_of
 from ..statistics.rows import scores

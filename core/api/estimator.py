@@ -13,9 +13,8 @@ from ..data.frames import frame_names
 from ..data.values import is_gap
 from ..fitting.fit import fit
 from ..fitting.losses import losses_by_name
-from ..fitting.model import Model
+from ..fitting.model import Model, no_answer_notice
 from ..fitting.spec import ModelSpec
-from ..fitting.unanswered import no_answer_notice
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.decision import NO_ANSWER

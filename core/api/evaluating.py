@@ -21,13 +21,12 @@ from ..evaluation.metrics import MEASURES, Metrics
 from ..evaluation.predictions import Predictions
 from ..evaluation.ranking import rank_models
 from ..explanations.results import result_content, scheme_title
-from ..fitting.default_model import default_model
 from ..fitting.fit import fit
-from ..fitting.model import Model
-from ..fitting.problem import GivenProblem
+from ..fitting.model import Model, no_answer_notice
+from ..fitting.problems.problem import GivenProblem
 from ..fitting.spec import ModelSpec
 from ..fitting.subjects import subject_column
-from ..fitting.unanswered import no_answer_notice
+from ..fitting.suited import default_model
 from ..language import N_
 from ..models.decision import NO_ANSWER
 from ..notices import Notice, Refusal, warn

@@ -4,8 +4,8 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..files.exact_entries import exact_entries
-from ..fitting.exact import exact_model
 from ..fitting.model import Model
+from ..fitting.problems.exact import exact_model
 from ..language import N_
 from ..notices import Refusal
 

@@ -3,7 +3,7 @@
 from ..data.dataset import Dataset
 from ..fitting.fit import fit as fit_quietly
 from ..fitting.model import Model
-from ..fitting.problem import GivenProblem
+from ..fitting.problems.problem import GivenProblem
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Notice, warn

@@ -6,16 +6,16 @@ from typing import Any
 
 from ..data.columns import styled
 from ..data.dataset import Dataset
-from ..evaluation import bayes_error as errors
-from ..evaluation import bayes_risk as risks
 from ..files.disk import PathLike, format_of
 from ..files.problem_file import PROBLEM_SUFFIX, load_problem, save_problem
 from ..files.project import is_project, load_project
 from ..fitting import sampling
 from ..fitting.fit import fit
 from ..fitting.model import Model
-from ..fitting.problem import GivenProblem
-from ..fitting.problem_entries import problem_from
+from ..fitting.problems import bayes_error as errors
+from ..fitting.problems import bayes_error as risks
+from ..fitting.problems.problem import GivenProblem
+from ..fitting.problems.toml import problem_from
 from ..language import N_
 from ..models.gaussian import Gaussian
 from ..notices import Refusal, concerning, warn

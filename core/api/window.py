@@ -15,10 +15,10 @@ from ..data.dataset import Dataset
 from ..document import Document, View
 from ..edits.problem import problem_document, problem_view
 from ..files.project import Project, save_project
-from ..fitting.default_model import default_model
 from ..fitting.fit import fit
-from ..fitting.problem import GivenProblem, decision_settings
+from ..fitting.problems.problem import GivenProblem, decision_settings
 from ..fitting.spec import ModelSpec
+from ..fitting.suited import default_model
 from ..language import N_
 from ..notices import Refusal, Verbatim, warn
 from ..resources import RESOURCES

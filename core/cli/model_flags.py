@@ -7,7 +7,7 @@ from functools import partial, singledispatch
 from typing import Any
 
 from ..data.numbers import fraction_of
-from ..fitting.validation import allowed_range
+from ..fitting.spec import allowed_range
 from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
 from ..models.registry import declared_options
 

@@ -11,12 +11,12 @@ from ..files.disk import check_apart, format_of
 from ..files.project import SUFFIX
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
-from ..fitting.default_model import default_model
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.naming import resolved
 from ..fitting.selection import chosen_features
 from ..fitting.spec import SELECTIONS, ModelSpec
+from ..fitting.suited import default_model
 from ..language import N_, _
 from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning

@@ -9,7 +9,7 @@ from ..explanations.statistics.pages import CHARTS
 from ..files import exports
 from ..files.figures.page import FIGURE_FORMATS, PRESETS, Page
 from ..fitting.naming import class_named, matching_all
-from ..fitting.validation import unknown_choice
+from ..fitting.spec import unknown_choice
 from ..language import N_, _
 from ..notices import Notice, Refusal, said
 from ..plane.fisher import fisher_projection

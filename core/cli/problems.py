@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..analysis import Analysis
 from ..edits.settings import set_spec
 from ..files.sources import Opened
-from ..fitting.problem import decision_settings
-from ..fitting.problem_settings import PROBLEM_SETTINGS, fit_problem, idle_notice, nothing_to_fit
+from ..fitting.problems.problem import decision_settings
+from ..fitting.problems.settings import PROBLEM_SETTINGS, fit_problem, idle_notice, nothing_to_fit
 from ..fitting.spec import SELECTIONS
 from ..models.registry import declared_options
 from ..notices import Notice

@@ -15,7 +15,7 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..document import Document, Exercise, LessonStep, Notes, Question, Truth, View
 from ..fitting.losses import with_losses_renamed
-from ..fitting.problem import GivenClass, GivenProblem
+from ..fitting.problems.problem import GivenClass, GivenProblem
 from ..fitting.spec import ModelSpec, options_by
 
 T = TypeVar("T")

@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Floats
 from ..data.dataset import Column, Dataset
 from ..document import Document, Exercise, LessonStep, View
-from ..fitting.problem import GivenClass
+from ..fitting.problems.problem import GivenClass
 from .names import NameChange, with_names
 
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..document import Document, View
-from ..fitting.problem import GivenProblem
-from ..fitting.problem_checks import check_problem
+from ..fitting.problems.problem import GivenProblem, check_problem
 
 
 def problem_document(problem: GivenProblem) -> Document:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..data.conversion import typed_fraction
 from ..data.numbers import number_name
 from ..document import Document
-from ..fitting.problem import GivenProblem
+from ..fitting.problems.problem import GivenProblem
 from ..language import _
 from ..notices import Notice, Refusal
 from .problem_shape import one_covariance, problem_of, replaced, with_problem

@@ -9,8 +9,7 @@ from itertools import count
 from typing import TypeVar
 
 from ..document import Document
-from ..fitting.problem import GivenClass, GivenProblem, Vector
-from ..fitting.problem_checks import check_problem
+from ..fitting.problems.problem import GivenClass, GivenProblem, Vector, check_problem
 from ..language import N_
 from ..notices import Refusal
 from .names import with_names

@@ -100,7 +100,7 @@ def use_class(document: Document, k: int, used: bool) -> Document:
 
 def prior_shares(document: Document) -> dict[str, float]:
     """The priors of all classes, whether they take part or not."""
-    from ..fitting.exact import fractions
+    from ..fitting.problems.exact import fractions
 
     dataset, spec = document.dataset, document.spec
     if isinstance(spec.priors, dict):

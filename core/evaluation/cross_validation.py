@@ -17,7 +17,7 @@ from ..fitting.fit import fit, refit
 from ..fitting.folds import MANY_COPIES, NO_FOLD, Groups, groups_of, rows_of_folds
 from ..fitting.losses import decision_of
 from ..fitting.model import Model
-from ..fitting.problem import given_model
+from ..fitting.problems.problem import given_model
 from ..fitting.selection import for_inputs
 from ..fitting.spec import ModelSpec
 from ..fitting.subjects import subject_column

@@ -12,10 +12,9 @@ from ..arrays import Floats
 from ..data.dataset import Column
 from ..document import Document, TrueClass
 from ..fitting.model import Model
-from ..fitting.pipeline import Pipeline
-from ..fitting.problem import GivenClass, GivenProblem, given_gaussian, given_model
-from ..fitting.problem_checks import MOST_DIMENSIONS
+from ..fitting.problems.problem import MOST_DIMENSIONS, GivenClass, GivenProblem, given_gaussian, given_model
 from ..fitting.spec import ModelSpec
+from ..fitting.steps.pipeline import Pipeline
 from ..models.covariance import Covariance
 from ..models.decision import DECLINED
 from ..models.densities.normal import Normal
@@ -65,7 +64,7 @@ def true_error(model: Model, truth: Model) -> float:
 
     It is exact for categories. Otherwise it is integrated: to about 0.0003 in the plane, and 0.001 beyond.
     """
-    from .bayes_error import bayes_error
+    from ..fitting.problems.bayes_error import bayes_error
 
     assert truth.bayes is not None
     if model is truth and truth.given:

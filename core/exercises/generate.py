@@ -17,9 +17,8 @@ from ..data.dataset import Dataset
 from ..document import Bounds, Document, Exercise, LessonStep, Notes, QuestionKind, View
 from ..edits.problem import problem_document
 from ..fitting.losses import with_named_losses
-from ..fitting.problem import GivenClass, GivenProblem
-from ..fitting.spec import ModelSpec
-from ..fitting.validation import unknown_choice
+from ..fitting.problems.problem import GivenClass, GivenProblem
+from ..fitting.spec import ModelSpec, unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
 from .answers import posteriors, right_decisions

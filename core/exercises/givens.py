@@ -13,7 +13,7 @@ from ..data.numbers import typed_name
 from ..explanations.notation import Notation
 from ..explanations.summary import settings_content
 from ..fitting.model import Model
-from ..fitting.problem import GivenProblem
+from ..fitting.problems.problem import GivenProblem
 from ..language import _
 from .answers import decision_title, decisions
 

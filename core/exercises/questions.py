@@ -16,7 +16,7 @@ from ..edits.exercise import set_questions, start_again
 from ..edits.privacy import only_columns
 from ..edits.settings import set_spec, stop_tuning
 from ..fitting.model import Model
-from ..fitting.validation import unknown_choice
+from ..fitting.spec import unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
 from .answers import position, right_answer

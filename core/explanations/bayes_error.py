@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from math import isinf
 
 from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Precise, Rounded, Symbol, Term
-from ..evaluation.bayes_error import bayes_error, bayes_regions
-from ..evaluation.bayes_risk import bayes_risk, has_losses, model_regions
-from ..evaluation.overlap import ACCURACY, Region
 from ..fitting.model import Model
 from ..fitting.noise import Noise
+from ..fitting.problems.bayes_error import bayes_error, bayes_regions, bayes_risk, has_losses, model_regions
+from ..fitting.problems.overlap import ACCURACY, Region
 from ..language import _
 
 

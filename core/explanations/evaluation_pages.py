@@ -19,8 +19,8 @@ from ..evaluation.metrics import Metrics
 from ..evaluation.predictions import Predictions
 from ..evaluation.ranking import Ranking, rank_models
 from ..evaluation.thresholds import ThresholdCurve
+from ..fitting.model import no_answer_notice
 from ..fitting.sensitivity import level_of
-from ..fitting.unanswered import no_answer_notice
 from ..language import _
 from ..notices import about
 from .charts import calibration_chart, learning_chart, roc_chart, threshold_chart

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..content.elements import Cell, Content, Equation, Grid, Matrix, Term
-from ..fitting.exact import ExactModel, WithLogs
+from ..fitting.problems.exact import ExactModel, WithLogs
 from ..language import _
 from .in_fractions import ln, log_terms, with_decimal
 from .notation import GAP, A, B, W, monomials, signed, variable

@@ -11,8 +11,8 @@ from ..analysis import Analysis
 from ..content.elements import Term
 from ..data.dataset import Dataset
 from ..document import View
-from ..fitting.exact import ExactModel, Fractions, WithLogs, exact_model, has_exact_form, longest
 from ..fitting.model import Model
+from ..fitting.problems.exact import ExactModel, Fractions, WithLogs, exact_model, has_exact_form, longest
 from ..language import N_
 from ..models.densities.normal import Normal
 from ..notices import Notice, Refusal

@@ -135,7 +135,7 @@ def _logarithm(odds: Fraction) -> list[Term]:
 
 def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
     """Each action's conditional risk as a sum. Of many classes, only those with the least risks."""
-    from ..fitting.exact import fractions
+    from ..fitting.problems.exact import fractions
 
     decision, exact = model.decision, isinstance(posteriors[0], Fraction)
     shares = np.array(posteriors, float)

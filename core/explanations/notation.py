@@ -14,9 +14,9 @@ from ..arrays import Floats
 from ..caching import cached_property
 from ..content.elements import Equation, Exp, Matrix, Name, Precise, Ratio, Symbol, Term
 from ..content.numbers import elided
-from ..fitting.exact import Fractions
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
+from ..fitting.problems.exact import Fractions
 from ..models.bayes import prior_weights
 from ..models.covariance import Covariance
 from ..models.quadratic import Quadratic

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..content.elements import Content, Equation, Heading, Paragraph, Term
-from ..fitting.exact import ExactModel, Fractions, WithLogs, fractions
 from ..fitting.model import Model
 from ..fitting.noise import Noise
+from ..fitting.problems.exact import ExactModel, Fractions, WithLogs, fractions
 from ..language import _
 from .digits import Digits
 from .in_fractions import fractions_of, is_short, log_terms, with_decimal

@@ -9,7 +9,7 @@ from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
 from ..data.numbers import short_name
 from ..edits.settings import threshold
-from ..fitting.problem import DECISION_SETTINGS
+from ..fitting.problems.problem import DECISION_SETTINGS
 from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec
 from ..language import _

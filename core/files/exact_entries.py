@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from ..fitting.exact import ExactLogOdds, ExactModel, WithLogs
 from ..fitting.model import Model
+from ..fitting.problems.exact import ExactLogOdds, ExactModel, WithLogs
 
 
 def exact_entries(model: Model, exact: ExactModel) -> dict[str, Any]:

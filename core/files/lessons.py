@@ -23,8 +23,8 @@ from ..data.columns import styled
 from ..data.dataset import FRAME, Column, Dataset
 from ..data.numbers import as_fraction
 from ..document import Document, LessonStep, Notes, Prediction, TrueClass, Truth, View
-from ..fitting.given import GivenGaussian
-from ..fitting.problem import GivenClass
+from ..fitting.problems.problem import GivenClass
+from ..fitting.spec import GivenGaussian
 from ..language import LANGUAGES, language
 from ..resources import RESOURCES
 from .project import Project

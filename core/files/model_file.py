@@ -12,15 +12,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ..evaluation.bayes_error import bayes_error
-from ..evaluation.bayes_risk import bayes_risk, has_losses, model_regions
 from ..evaluation.metrics import Metrics
-from ..evaluation.overlap import ACCURACY
 from ..evaluation.predictions import Predictions
 from ..explanations.in_fractions import fractions_of
 from ..fitting.model import Model
 from ..fitting.privacy import for_saving
-from ..fitting.problem import given_model
+from ..fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
+from ..fitting.problems.overlap import ACCURACY
+from ..fitting.problems.problem import given_model
 from ..fitting.spec import ModelSpec
 from ..fitting.tuning import FOLDS, Tuning
 from ..language import N_

@@ -8,11 +8,10 @@ from fractions import Fraction
 
 from ..arrays import Floats
 from ..data.dataset import Dataset
-from ..evaluation.bayes_risk import has_losses
-from ..fitting.exact import exact_model, fractions
 from ..fitting.model import Model
-from ..fitting.problem import GivenClass, GivenProblem
-from ..fitting.problem_checks import MOST_DIMENSIONS, check_problem
+from ..fitting.problems.bayes_error import has_losses
+from ..fitting.problems.exact import exact_model, fractions
+from ..fitting.problems.problem import MOST_DIMENSIONS, GivenClass, GivenProblem, check_problem
 from ..language import N_
 from ..models.densities.categorical import Categorical
 from ..models.densities.normal import Normal

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ..data.numbers import typed_name
-from ..fitting.problem import GivenClass, GivenProblem
-from ..fitting.problem_entries import problem_from
+from ..fitting.problems.problem import GivenClass, GivenProblem
+from ..fitting.problems.toml import problem_from
 from ..language import N_
 from ..notices import Notice, Refusal, Verbatim
 from .disk import PathLike, reading, write_bytes

@@ -17,7 +17,7 @@ from ..data.dataset import Dataset
 from ..document import Document, LessonStep, Notes, View
 from ..edits.names import NameChange, with_names
 from ..edits.privacy import datasets_of, without_deleted_texts, without_other_columns
-from ..fitting.problem import GivenProblem
+from ..fitting.problems.problem import GivenProblem
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..document import Document, View
-from ..fitting.default_model import default_model
 from ..fitting.selection import check_usable, chosen_features
+from ..fitting.suited import default_model
 from ..language import N_
 from ..notices import Notice, Refusal
 from .disk import PathLike, digest_of, reading

@@ -1,5 +1,7 @@
 """What a fit refuses, and what it says about the rows that it cannot use."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,11 +10,11 @@ from .. import limits
 from ..data.dataset import Dataset
 from ..data.moments import Detail, Moments
 from ..language import N_
-from ..models.classifier import Size
+from ..models.classifier import Classifier, MixtureTooWide, Size, TooManyBumps, UnusableBandwidth
 from ..notices import Notice, Refusal
-from .pipeline import Pipeline
 from .spec import ModelSpec
-from .steps.indicators import Indicators
+from .steps.pipeline import Pipeline
+from .steps.step import Indicators
 from .training_set import TrainingSet
 
 MATRICES = ("full", "pooled")  # the details that are D × D
@@ -109,3 +111,28 @@ def check_settings(training: TrainingSet) -> None:
             raise Refusal("bad-setting", N_("Every prior is 0. Give at least one class with points a prior above 0."))
     if spec.by_hand and len(training.dataset.columns) != 2:
         raise Refusal("bad-setting", N_("A Gaussian can be set by hand only with exactly two features."))
+
+
+# A model's own fit, with a refusal in words where it passes one of its limits.
+
+
+def estimated(training: TrainingSet) -> Classifier:
+    try:
+        return training.spec.classifier.fit(training)
+    except TooManyBumps as error:
+        wording = N_(
+            "Kernels compare every row with every other, so the limit is {limit} rows (features: {count}), and "
+            "there are {rows}. Use a sample of the rows, or a mixture."
+        )
+        raise Refusal("too-many-rows", wording, limit=error.limit, count=error.features, rows=error.rows) from None
+    except UnusableBandwidth as error:
+        wording = N_("With a bandwidth of {value} the bumps are too narrow or too wide to compute. Try one nearer 1.")
+        raise Refusal("bad-setting", wording, value=error.bandwidth) from None
+    except MixtureTooWide as error:
+        wording = N_(
+            "A mixture takes at most {full} features, or {diagonal} with a diagonal covariance, and there are "
+            "{count}. Choose fewer features, or the Gaussian model."
+        )
+        raise Refusal(
+            "too-many-features", wording, count=error.features, full=error.full_limit, diagonal=error.diagonal_limit
+        ) from None

@@ -13,12 +13,11 @@ from ..data.dataset import Column, Dataset
 from ..language import N_
 from ..notices import Notice, Refusal
 from .checks import check_size
-from .pipeline import Pipeline
 from .selection import chosen_labels, distribution_of
 from .spec import ModelSpec
-from .steps.products import Products, product_count
+from .steps.derived import FUNCTIONS, Products, Transform, product_count
+from .steps.pipeline import Pipeline
 from .steps.step import FeatureStep
-from .steps.transform import FUNCTIONS, Transform
 
 
 def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[FeatureStep, ...]:

@@ -10,9 +10,9 @@ from ..models.em.history import Move
 from ..models.mixture import GaussianMixture
 from ..progress import tracked
 from .fit import fit
-from .fit_notices import fit_notices
 from .model import Model
 from .naming import resolved
+from .notices import fit_notices
 from .prepare import prepare
 from .spec import ModelSpec
 from .training_set import TrainingSet

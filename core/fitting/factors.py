@@ -13,7 +13,7 @@ from ..models.bayes import Bayes
 from ..models.densities.density import Density, Product
 from ..models.densities.normal import Normal
 from ..models.low_rank import sharing_residuals
-from .steps.drop import Drop
+from .steps.step import Drop
 
 D = TypeVar("D", bound=Density, covariant=True)
 

@@ -9,22 +9,21 @@ from ..data.dataset import Dataset
 from ..language import N_
 from ..notices import Notice, Refusal
 from .checks import check_costs
-from .default_model import default_model
-from .fit_notices import fit_notices
 from .gaps import check_no_class_is_lost
 from .losses import check_losses
 from .model import Model
 from .naming import resolved
+from .notices import fit_notices
 from .prepare import prepare
-from .problem import GivenProblem
-from .problem_settings import fit_problem
+from .problems.problem import GivenProblem
+from .problems.settings import fit_problem
 from .selection import check_usable, chosen_features
 from .sensitivity import sensitive_fit
 from .spec import ModelSpec
-from .steps.choose import Choose
+from .steps.step import Choose
 from .stepwise import stepwise_fit
 from .subjects import check_group, subject_column, subject_notices
-from .suited import size_of
+from .suited import default_model, size_of
 from .tuning import Tuning, run_trials
 from .unlabelled import labelled_log_likelihoods, learn
 

@@ -21,23 +21,22 @@ from ..models.classifier import Classifier
 from ..models.decision import DECLINED, NO_ANSWER, Decision
 from ..models.densities.density import Density
 from ..models.densities.words import BagOfWords
+from ..models.gaussian import Gaussian
 from ..models.naive_bayes import NaiveBayes
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal, warn
 from ..progress import on_two_threads, tracked
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, decision_of, positive_among
-from .pipeline import Pipeline
 from .privacy import for_saving
-from .spec import ModelSpec
+from .spec import ModelSpec, unknown_choice
+from .steps.pipeline import Pipeline
 from .stepwise import Selection
 from .texts import reading, unseen_word_notices
 from .tuning import Tuning
-from .unanswered import no_answer_notice
-from .validation import unknown_choice
 
 if TYPE_CHECKING:
-    from .problem import GivenProblem
+    from .problems.problem import GivenProblem
 
 GIVEN_NAME = N_("Given distributions")
 
@@ -334,3 +333,32 @@ class Model:
         from ..api.model_io import model_html
 
         return model_html(self)
+
+
+# Why some rows get no answer, and the ways out.
+
+
+def no_answer_notice(model: Model, rows: Floats) -> Notice:
+    """`rows` are the model's inputs, for the rows that it could not answer."""
+    if model.given:
+        wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")
+        return Notice("no-answer", wording, count=len(rows))
+    if model.bayes:
+        wording = N_("Rows that every class rules out, and so get no answer: {count}. Use an alpha above 0.")
+        return Notice("no-answer", wording, count=len(rows)).offering(Notice("", N_("Use α = 1")), alpha=1.0)
+
+    gappy = [model.inputs[j] for j in np.flatnonzero(np.isnan(rows).any(axis=0))]
+    can_exclude = 0 < len(gappy) < len(model.inputs)
+    wording = N_(
+        "Rows with a missing value, which this model cannot answer: {count}. A generative model can (--model gaussian)."
+    )
+    if can_exclude:
+        wording = N_(
+            "Rows with a missing value, which this model cannot answer: {count}. A generative model can (--model "
+            "gaussian), or fit this one without {columns} (--exclude)."
+        )
+    notice = Notice("no-answer", wording, count=len(rows), columns=gappy)
+    notice.offering(Notice("", N_("Use a Gaussian model")), model=Gaussian.name)
+    if can_exclude:
+        notice.offering(Notice("", N_("Exclude")), exclude=(*model.spec.exclude, *gappy))
+    return notice

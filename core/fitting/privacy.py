@@ -11,10 +11,10 @@ from ..models.classifier import Classifier
 from ..models.gaussian import Gaussian
 from ..models.low_rank import as_eigenvectors
 from ..notices import Notice
-from .pipeline import Pipeline
 from .spec import ModelSpec
 from .steps.discretise import Discretise
-from .steps.indicators import Indicators
+from .steps.pipeline import Pipeline
+from .steps.step import Indicators
 from .texts import with_rare_words_hashed
 
 if TYPE_CHECKING:

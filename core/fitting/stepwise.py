@@ -12,7 +12,7 @@ from ..models.canonical import F_TO_ENTER, Move, kept_by, stepwise
 from ..models.densities.normal import log_likelihoods
 from ..models.gaussian import Gaussian
 from ..notices import Notice
-from .measurements import is_words, measurements
+from .prepare import is_words, measurements
 from .selection import chosen_features, left_out, naming_only_inputs
 from .spec import ModelSpec
 

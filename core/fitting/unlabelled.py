@@ -23,7 +23,7 @@ from ..models.classifier import Classifier
 from ..models.densities.mixture import log_sum_exp
 from ..notices import Notice
 from ..progress import advance
-from .estimation import estimated
+from .checks import estimated
 from .training_set import TrainingSet
 
 LEAST_GAIN = 1e-8  # for each row

@@ -1,8 +1,7 @@
 """What a plot on the original axes says about a model of derived features."""
 
 from ..fitting.model import Model
-from ..fitting.steps.products import Products
-from ..fitting.steps.transform import Transform
+from ..fitting.steps.derived import Products, Transform
 from ..language import _
 from .axes import Plane
 

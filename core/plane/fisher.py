@@ -11,9 +11,9 @@ from ..analysis import Analysis
 from ..arrays import FULL_FEATURES, Floats
 from ..caching import cached_property
 from ..data.moments import Moments, class_moments
-from ..fitting.pipeline import Pipeline
 from ..fitting.selection import only_chosen_classes
 from ..fitting.steps.discretise import Discretise
+from ..fitting.steps.pipeline import Pipeline
 from ..language import N_, _
 from ..models.canonical import canonical
 from ..models.covariance import Covariance

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..document import Bounds
-from ..fitting.problem import GivenProblem
+from ..fitting.problems.problem import GivenProblem
 
 DEVIATIONS = 3.5  # shown on each side of a mean
 HEADROOM = 1.2  # above the highest curve, for the labels of the thresholds

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..document import Document
 from ..edits.settings import set_spec
-from ..fitting.given import GivenGaussian
+from ..fitting.spec import GivenGaussian
 from ..models.gaussian import pooling_of
 from .scene import Scene
 from .viewport import Viewport

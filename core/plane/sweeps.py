@@ -15,8 +15,7 @@ from ..document import Document
 from ..edits.settings import set_prior, set_spec, set_threshold
 from ..fitting.em import em_steps
 from ..fitting.losses import gives_losses
-from ..fitting.spec import uses_em
-from ..fitting.validation import unknown_choice
+from ..fitting.spec import unknown_choice, uses_em
 from ..language import N_, _
 from ..models.options import Number
 from ..notices import Refusal

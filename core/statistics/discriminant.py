@@ -13,9 +13,8 @@ from ..data.blocks import UNLABELLED
 from ..data.moments import Moments, class_moments
 from ..document import Document
 from ..fitting.folds import groups_of
-from ..fitting.measurements import Measurements, measurements
-from ..fitting.redundancy import redundant
-from ..fitting.steps.drop import Drop
+from ..fitting.prepare import Measurements, measurements, redundant
+from ..fitting.steps.step import Drop
 from ..fitting.subjects import subject_column
 from ..language import N_
 from ..models.canonical import Canonical, canonical, f_to_remove

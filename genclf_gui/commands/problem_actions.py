@@ -15,8 +15,7 @@ from core.edits.problem_shape import (
     set_kind,
     share_covariance,
 )
-from core.fitting.problem import GivenProblem
-from core.fitting.problem_checks import MOST_CATEGORY_FEATURES, MOST_DIMENSIONS
+from core.fitting.problems.problem import MOST_CATEGORY_FEATURES, MOST_DIMENSIONS, GivenProblem
 from core.language import _
 
 from ..context import WindowContext

@@ -8,7 +8,7 @@ from core.document import Document
 from core.edits import Edit
 from core.edits.problem_numbers import Entry, Group, enter, entry_count, entry_text
 from core.edits.problem_shape import one_covariance, set_kind, share_covariance
-from core.fitting.problem import GivenProblem
+from core.fitting.problems.problem import GivenProblem
 from core.language import N_, _
 from core.notices import Notice
 

@@ -7,7 +7,7 @@ from scipy import stats
 
 from core import ModelSpec, fit
 from core.api import bayes_error, bayes_risk, make_problem, sample, thresholds
-from core.evaluation import bayes_error as errors
+from core.fitting.problems import bayes_error as errors
 
 
 def gaussians(*classes):

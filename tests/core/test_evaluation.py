@@ -24,9 +24,9 @@ from core.evaluation.ranking import rank_models
 from core.evaluation.truth import true_error, true_model
 from core.files.report import evaluated_report
 from core.fitting.folds import Groups
-from core.fitting.given import GivenGaussian
-from core.fitting.problem import GivenClass, GivenProblem
+from core.fitting.problems.problem import GivenClass, GivenProblem
 from core.fitting.sampling import sample
+from core.fitting.spec import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")

@@ -9,8 +9,8 @@ import pytest
 from core import Dataset, ModelSpec, fit
 from core.data.conversion import typed_fraction, typed_number
 from core.data.numbers import as_fraction, is_number_cell, typed_name, value_of
-from core.fitting.exact import exact_gaussians, exact_model, why_not_exact
-from core.fitting.problem import GivenClass, GivenProblem, given_model
+from core.fitting.problems.exact import exact_gaussians, exact_model, why_not_exact
+from core.fitting.problems.problem import GivenClass, GivenProblem, given_model
 from core.notices import Refusal
 
 SIX = Dataset.from_arrays([[1, 0], [2, 0], [1, 1], [-1, 0], [0, 1], [-1, 1]], list("AAABBB"))

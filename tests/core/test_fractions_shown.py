@@ -17,7 +17,7 @@ from core.edits.settings import prior_shares, set_prior, set_threshold, threshol
 from core.explanations.in_fractions import in_fractions, shown_model, why_decimals
 from core.explanations.probe import probe_content
 from core.explanations.summary import parameter_content
-from core.fitting.exact import exact_model
+from core.fitting.problems.exact import exact_model
 
 ROWS, LABELS = np.array([[1, 0], [2, 0], [1, 1], [-1, 0], [0, 1], [-1, 1]]), list("AAABBB")
 SIX = Dataset.from_arrays(ROWS, LABELS)

@@ -21,7 +21,7 @@ from core.explanations.losses import risk_lines, rule_lines
 from core.explanations.probe import probe_content
 from core.explanations.rows import Rows
 from core.files.python_export.module import python_module
-from core.fitting.problem import GivenClass, GivenProblem, given_model
+from core.fitting.problems.problem import GivenClass, GivenProblem, given_model
 from core.models.decision import DECLINED, Decision
 from core.notices import Refusal
 from core.plane.axes import choose_plane

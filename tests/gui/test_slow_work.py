@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
 from core import ModelSpec
 from core.analysis import analyse
 from core.document import View
-from core.evaluation import overlap
 from core.files.project import Project
+from core.fitting.problems import overlap
 from core.plane import relief
 from core.plane.rings import rings_of
 from core.plane.surfaces.sampled import SampledSurface

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...arrays import Floats
 from ...content.elements import Content, Equation, Heading, Matrix, Paragraph, Symbol, Term
-from ...fitting.exact import ExactGaussians, fractions
 from ...fitting.factors import Factor
 from ...fitting.model import Model
+from ...fitting.problems.exact import ExactGaussians, fractions
 from ...language import _
 from ...models.densities.normal import Normal
 from ...models.low_rank import LowRank

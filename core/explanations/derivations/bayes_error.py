@@ -9,9 +9,9 @@ from functools import partial
 from itertools import product
 
 from ...content.elements import Cell, Content, Equation, Fold, Grid, Name, Paragraph, Rounded, Symbol, Term
-from ...evaluation.bayes_error import bayes_error, bayes_regions
-from ...evaluation.overlap import ACCURACY, Region, has_closed_form, normal_cdf
 from ...fitting.noise import denoised
+from ...fitting.problems.bayes_error import bayes_error, bayes_regions
+from ...fitting.problems.overlap import ACCURACY, Region, has_closed_form, normal_cdf
 from ...language import _
 from .arithmetic import added, bracketed, equal, explained, scalar, times
 from .normals import INVERSE, Normals

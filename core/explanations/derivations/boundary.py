@@ -8,9 +8,9 @@ from fractions import Fraction
 import numpy as np
 
 from ...content.elements import Content, Equation, Fold, Paragraph, Precise, Symbol, Term
-from ...evaluation.overlap import crossings
-from ...fitting.exact import WithLogs, fractions
 from ...fitting.noise import denoised
+from ...fitting.problems.exact import WithLogs, fractions
+from ...fitting.problems.overlap import crossings
 from ...language import _
 from ...models.gaussian import Gaussian
 from ..in_fractions import with_decimal

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...caching import cached_property
 from ...content.elements import Content, Equation, Name, Paragraph, Struck, Symbol, Term
-from ...fitting.exact import WithLogs
 from ...fitting.noise import Noise, denoised
+from ...fitting.problems.exact import WithLogs
 from ...language import _
 from ...models.quadratic import Quadratic
 from ..digits import Digits

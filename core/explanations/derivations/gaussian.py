@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ...content.elements import Content, Equation, Exp, Fold, Matrix, Name, Symbol, Term
-from ...fitting.exact import WithLogs, fractions
+from ...fitting.problems.exact import WithLogs, fractions
 from ...language import _
 from ...models.gaussian import Gaussian
 from ..in_fractions import ln, with_decimal

@@ -11,8 +11,8 @@ from ...caching import cached_property
 from ...content.elements import Exp, Symbol, Term
 from ...data.moments import Moments
 from ...data.numbers import as_fraction
-from ...fitting.exact import ExactGaussians
 from ...fitting.noise import clean_matrix, clean_mean, denoised
+from ...fitting.problems.exact import ExactGaussians
 from ...models.gaussian import DDOF, Gaussian
 from ...models.low_rank import LowRank
 from ..notation import mean_vector

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...content.elements import Content, Equation, Exp, Fold, Matrix, Name, Paragraph, Term
-from ...fitting.exact import WithLogs, fractions
+from ...fitting.problems.exact import WithLogs, fractions
 from ...language import _
 from ...models.bayes import Bayes
 from ..in_fractions import with_decimal

@@ -16,10 +16,10 @@ from ...caching import cached_property
 from ...content.elements import Content, Equation, Fold, Ratio, Symbol, Term
 from ...data.moments import Moments
 from ...data.numbers import as_fraction
-from ...fitting.exact import ExactModel, WithLogs, fractions
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...fitting.prepare import prepare
+from ...fitting.problems.exact import ExactModel, WithLogs, fractions
 from ...fitting.training_set import TrainingSet
 from ...language import _
 from ...models.bayes import Bayes, prior_weights

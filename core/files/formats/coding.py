@@ -5,12 +5,9 @@ from typing import Self
 from msgspec import Struct, field
 
 from ... import limits
-from ...fitting.pipeline import Pipeline
-from ...fitting.steps.drop import Relation
-from ...fitting.steps.indicators import Indicators
-from ...fitting.steps.products import Products, product_count
-from ...fitting.steps.step import FeatureStep
-from ...fitting.steps.transform import Transform
+from ...fitting.steps.derived import Products, Transform, product_count
+from ...fitting.steps.pipeline import Pipeline
+from ...fitting.steps.step import FeatureStep, Indicators, Relation
 from .columns import SavedColumn
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, Protocol, Self
 
 from ...fitting.model import Model
-from ...fitting.pipeline import Pipeline
 from ...fitting.spec import ModelSpec
+from ...fitting.steps.pipeline import Pipeline
 from ...models.classifier import Classifier
 from .gaussian import SavedGaussianFit
 from .kernel import SavedKernelFit

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from ...arrays import Floats
 from ...fitting.model import Model
-from ...fitting.pipeline import Pipeline
 from ...fitting.spec import ModelSpec
+from ...fitting.steps.pipeline import Pipeline
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
 from ...models.densities.normal import Normal

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct, field
 from ...data.columns import ClassLabel, Marker
 from ...data.dataset import Dataset
 from ...document import LessonStep, Prediction, TrueClass
-from ...fitting.given import GivenGaussian
-from ...fitting.problem import GivenClass
+from ...fitting.problems.problem import GivenClass
+from ...fitting.spec import GivenGaussian
 from .columns import SavedColumn
 from .exercise import SavedExercise
 from .problem import SavedGivenClass, SavedProblem

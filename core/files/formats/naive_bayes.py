@@ -12,9 +12,9 @@ from msgspec import Struct
 from ...arrays import Floats
 from ...data.columns import Column
 from ...fitting.model import Model
-from ...fitting.pipeline import Pipeline
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.discretise import Discretise, Outcomes
+from ...fitting.steps.pipeline import Pipeline
 from ...models.classifier import Classifier
 from ...models.densities.categorical import Bernoulli, Categorical, Multinomial
 from ...models.densities.density import Density

@@ -5,8 +5,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
-from ...fitting.problem import GivenClass, GivenProblem
-from ...fitting.problem_checks import check_problem
+from ...fitting.problems.problem import GivenClass, GivenProblem, check_problem
 
 _Number = Annotated[str, Meta(pattern=r"^-?[0-9]{1,200}(/[1-9][0-9]{0,200})?$")]
 _Rows = tuple[tuple[_Number, ...], ...]

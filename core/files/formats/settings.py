@@ -5,8 +5,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from ...fitting.given import GivenGaussian
-from ...fitting.spec import SELECTIONS, ModelSpec
+from ...fitting.spec import SELECTIONS, GivenGaussian, ModelSpec
 from ...models.registry import declared_options
 
 SavedSettings = dict[str, Any]  # those of version 1, and by its name any other option that is not at its default

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from functools import singledispatch
 
+from ...fitting.steps.derived import Products, Transform
 from ...fitting.steps.discretise import Discretise
-from ...fitting.steps.drop import Drop
-from ...fitting.steps.indicators import Indicators
-from ...fitting.steps.products import Products
-from ...fitting.steps.step import FeatureStep
-from ...fitting.steps.transform import Transform
+from ...fitting.steps.step import Drop, FeatureStep, Indicators
 from .code import Code, no_template
 
 

@@ -9,11 +9,11 @@ from ...data.dataset import Column, Dataset
 from ...document import Document, View
 from ...evaluation.cross_validation import predict_test
 from ...evaluation.predictions import answer_notices
-from ...fitting.default_model import default_model
 from ...fitting.model import Model
 from ...fitting.selection import check_usable, chosen_features
 from ...fitting.spec import ModelSpec
 from ...fitting.subjects import subject_column
+from ...fitting.suited import default_model
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...statistics.informative import informative_axes

@@ -6,7 +6,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ...arrays import Floats
+from ...caching import cached_property
 from ...data.blocks import NARROW, Block
 from ...data.dataset import Column, Dataset
 from ...notices import Notice
@@ -68,3 +71,157 @@ class FeatureStep(ABC):
             if len(self.columns) <= NARROW:
                 block.memo[type(self)] = self, result
         return result
+
+
+# Keeps some columns.
+
+
+@dataclass(frozen=True)
+class Choose(FeatureStep):
+    chosen: tuple[int, ...]
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(self.inputs[j] for j in self.chosen)
+
+    def apply(self, rows: Floats) -> Floats:
+        return rows.take(self.chosen, axis=1)
+
+    def invert(self, rows: Floats) -> Floats:
+        whole = np.full((len(rows), len(self.inputs)), np.nan)
+        whole[:, self.chosen] = rows
+        return whole
+
+    def position(self, j: int) -> int | None:
+        return self.chosen.index(j) if j in self.chosen else None
+
+    def on(self, dataset: Dataset) -> Dataset:
+        return dataset if self._keeps_all else super().on(dataset)
+
+    def rows_to_do(self, dataset: Dataset) -> int:
+        """Those in the blocks that do not have the result yet."""
+        return 0 if self._keeps_all else sum(len(block) for block in dataset.blocks if self.kept_result(block) is None)
+
+    @property
+    def _keeps_all(self) -> bool:
+        return self.chosen == tuple(range(len(self.inputs)))
+
+
+# Drops the features that add nothing.
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A dropped feature is offset + Σ weight · (a kept feature)."""
+
+    feature: int
+    offset: float
+    weights: dict[int, float]  # by position among the kept features; empty for a constant
+
+
+@dataclass(frozen=True)
+class Drop(FeatureStep):
+    relations: tuple[Relation, ...] = ()
+
+    @cached_property
+    def kept(self) -> list[int]:
+        dropped = {relation.feature for relation in self.relations}
+        return [j for j in range(len(self.inputs)) if j not in dropped]
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {j: at for at, j in enumerate(self.kept)}
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(self.inputs[j] for j in self.kept)
+
+    def apply(self, rows: Floats) -> Floats:
+        return rows.take(self.kept, axis=1) if self.relations else rows
+
+    def invert(self, rows: Floats) -> Floats:
+        features = np.empty((len(rows), len(self.inputs)))
+        features[:, self.kept] = rows
+        for relation in self.relations:
+            terms = rows[:, list(relation.weights)] @ list(relation.weights.values())
+            features[:, relation.feature] = relation.offset + terms
+        return features
+
+    def position(self, j: int) -> int | None:
+        return self._positions.get(j)
+
+    def directions(self, features: list[int]) -> tuple[Floats, Floats]:
+        """P (kept, features) and offsets, such that these features are (the kept ones) P + offsets."""
+        relations = {relation.feature: relation for relation in self.relations}
+        P, offsets = np.zeros((len(self.kept), len(features))), np.zeros(len(features))
+        for at, j in enumerate(features):
+            if relation := relations.get(j):
+                P[list(relation.weights), at] = list(relation.weights.values())
+                offsets[at] = relation.offset
+            else:
+                P[self._positions[j], at] = 1.0
+        return P, offsets
+
+
+# Codes a text column as 0/1 indicators, one for each of its values but the first.
+
+
+@dataclass(frozen=True)
+class Indicators(FeatureStep):
+    levels: dict[int, tuple[int, ...]]  # for each text column, its levels that training met; the first is all zeros
+
+    @classmethod
+    def learn(cls, dataset: Dataset) -> Indicators | None:
+        """From the rows that will be trained on. None if there is no text."""
+        seen = {j: np.zeros(len(column.levels), bool) for j, column in enumerate(dataset.columns) if column.levels}
+        if not seen:
+            return None
+        for block in dataset.blocks:
+            used = block.usable
+            for j, flags in seen.items():
+                flags[block.values[used, j].astype(int)] = True
+        return cls(dataset.columns, {j: tuple(np.flatnonzero(flags).tolist()) or (0,) for j, flags in seen.items()})
+
+    @cached_property
+    def sources(self) -> list[tuple[int, int | None]]:
+        """For each column that it gives: its input, and the level that it indicates."""
+        found: list[tuple[int, int | None]] = []
+        for j in range(len(self.inputs)):
+            seen = self.levels.get(j)
+            found += [(j, None)] if seen is None else [(j, level) for level in seen[1:] or seen]
+        return found
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        """The first column that each input gives, and then the number of columns."""
+        return np.searchsorted([j for j, _ in self.sources], range(len(self.inputs) + 1)).tolist()
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        columns = []
+        for j, level in self.sources:
+            source = self.inputs[j]
+            columns.append(source if level is None else Column(f"{source.name}={(source.levels or ())[level]}"))
+        return tuple(columns)
+
+    def apply(self, rows: Floats) -> Floats:
+        coded = rows.take([j for j, _ in self.sources], axis=1)
+        for j, seen in self.levels.items():
+            indicators = coded[:, self._starts[j] : self._starts[j + 1]]
+            indicators[:] = rows[:, j, None] == (seen[1:] or seen)
+            indicators[~np.isin(rows[:, j], seen)] = np.nan
+        return coded
+
+    def invert(self, rows: Floats) -> Floats:
+        inputs = rows.take(self._starts[:-1], axis=1)
+        for j, seen in self.levels.items():
+            indicators = rows[:, self._starts[j] : self._starts[j + 1]]
+            nearest = np.column_stack([np.full(len(rows), 0.5), indicators]).argmax(axis=1)
+            inputs[:, j] = np.take(seen, nearest, mode="clip")
+        return inputs
+
+    def position(self, j: int) -> int | None:
+        return None if j in self.levels else self._starts[j]
+
+    def unseen(self, rows: Floats) -> dict[int, Floats]:
+        return {j: rows[~np.isin(rows[:, j], seen), j] for j, seen in self.levels.items()}

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
 from ...fitting.model import Model
-from ...fitting.pipeline import Pipeline
-from ...fitting.steps.indicators import Indicators
-from ...fitting.steps.products import Products
-from ...fitting.steps.step import Cells
-from ...fitting.steps.transform import FUNCTIONS, Transform
+from ...fitting.steps.derived import FUNCTIONS, Products, Transform
+from ...fitting.steps.pipeline import Pipeline
+from ...fitting.steps.step import Cells, Indicators
 from ...models.classifier import Classifier
 from ...models.densities.normal import Normal
 from ..viewport import Viewport

@@ -5,16 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from ..data.numbers import as_fraction
-from ..language import N_
-from ..notices import Notice, Refusal
-from .losses import with_losses_renamed
-from .model import Model
-from .naming import resolved
-from .problem import DECISION_SETTINGS, GivenClass, GivenProblem, given_model
-from .problem_checks import check_problem
-from .spec import ModelSpec
-from .validation import unknown_choice
+from ...data.numbers import as_fraction
+from ...language import N_
+from ...notices import Notice, Refusal
+from ..losses import with_losses_renamed
+from ..model import Model
+from ..naming import resolved
+from ..spec import ModelSpec, unknown_choice
+from .problem import DECISION_SETTINGS, GivenClass, GivenProblem, check_problem, given_model
 
 PROBLEM_SETTINGS = ("model", "priors", "features", "exclude", "classes", *DECISION_SETTINGS)  # all that have an effect
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..models.gaussian import Gaussian
-from ..progress import advance
+from ...arrays import Floats, Integers
+from ...models.gaussian import Gaussian
+from ...progress import advance
 
 ACCURACY = 0.0005  # of an error that is integrated numerically
 REPEATS = 12  # shifted copies of the points, whose disagreement measures the accuracy

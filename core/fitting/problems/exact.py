@@ -14,21 +14,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats
-from ..data.dataset import Dataset
-from ..data.numbers import as_fraction
-from ..language import N_
-from ..models.bayes import prior_weights
-from ..models.densities.categorical import Categorical
-from ..models.densities.normal import Normal
-from ..models.gaussian import DDOF, Gaussian, pooling_of
-from ..notices import Notice, Refusal
-from .factors import Factor
-from .model import Model
-from .prepare import prepare
+from ...arrays import Floats
+from ...data.dataset import Dataset
+from ...data.numbers import as_fraction
+from ...language import N_
+from ...models.bayes import prior_weights
+from ...models.densities.categorical import Categorical
+from ...models.densities.normal import Normal
+from ...models.gaussian import DDOF, Gaussian, pooling_of
+from ...notices import Notice, Refusal
+from ..factors import Factor
+from ..model import Model
+from ..prepare import prepare
+from ..steps.derived import Products, Transform
 from .problem import GivenProblem
-from .steps.products import Products
-from .steps.transform import Transform
 
 Fractions = NDArray[Any]  # of `Fraction` objects, so that @, + and * stay exact
 

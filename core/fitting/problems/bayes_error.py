@@ -1,25 +1,89 @@
-"""The expected loss of a given problem's decisions, and their thresholds in one dimension.
-
-risk = ∫ min_j Σ_k loss[k][j] P(C_k) p(x | C_k) dx
-"""
+"""The Bayes error of a given problem, and its thresholds in one dimension."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache, reduce
 from math import prod, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Floats, Integers
-from ..fitting.model import Model
-from ..models.covariance import Covariance
-from ..models.decision import DECLINED, Decision
-from ..models.densities.normal import Normal
-from ..models.gaussian import Gaussian
-from ..progress import tracked
-from .bayes_error import bayes_regions
-from .overlap import ACCURACY, Region, crossings, deviations, integrated, joined, region_masses
+from ...arrays import Floats, Integers
+from ...models.covariance import Covariance
+from ...models.decision import DECLINED, Decision
+from ...models.densities.normal import Normal
+from ...models.gaussian import Gaussian
+from ...progress import tracked
+from ..model import Model
+from .overlap import (
+    ACCURACY,
+    Region,
+    crossings,
+    deviations,
+    has_closed_form,
+    integrated,
+    joined,
+    line_regions,
+    overlap,
+    region_masses,
+)
+from .problem import GivenProblem, given_gaussian
+
+MOST_FRACTIONS = 5000  # classes × combinations of values, up to which the sum is made in fractions
+
+
+@dataclass(frozen=True)
+class BayesError:
+    """The least share of mistakes that any classifier can make. Losses and costs play no part in it."""
+
+    value: float
+    exact: bool  # if not, it is within `overlap.ACCURACY`
+    fraction: Fraction | None = None  # for a small problem of categories
+
+
+@lru_cache(maxsize=32)
+def bayes_error(problem: GivenProblem) -> BayesError:
+    if not problem.levels:
+        gaussian = given_gaussian(problem)
+        return BayesError(overlap(gaussian), has_closed_form(gaussian))
+    if len(problem.classes) * prod(map(len, problem.levels)) > MOST_FRACTIONS:
+        return BayesError(float(_missed(problem, float)), exact=True)
+    fraction = Fraction(_missed(problem, object))
+    return BayesError(float(fraction), exact=True, fraction=fraction)
+
+
+def _missed(problem: GivenProblem, number: type) -> Any:
+    """The sum, over every combination of values, of all the P(C) P(x | C) but the largest."""
+    largest: NDArray[Any] = np.zeros((), number)
+    missed = 0
+    for prior, own in tracked(list(zip(problem.priors, problem.classes, strict=True))):
+        tables: list[NDArray[Any]] = [np.array(table, number) for table in ((prior,), *own.probabilities)]
+        joint = reduce(np.multiply.outer, tables)
+        missed += np.minimum(largest, joint).sum()
+        largest = np.maximum(largest, joint)
+    return missed
+
+
+@lru_cache(maxsize=32)
+def bayes_regions(problem: GivenProblem) -> tuple[Region, ...]:
+    """From left to right, where each class is the most probable. Only Gaussians of one feature have any."""
+    if problem.levels or len(problem.features) > 1:
+        return ()
+    return tuple(line_regions(given_gaussian(problem)))
+
+
+def thresholds(problem: GivenProblem) -> tuple[float, ...]:
+    """The values of the one feature at which the most probable class changes."""
+    return tuple(region.low for region in bayes_regions(problem)[1:])
+
+
+# The expected loss of a given problem's decisions, and their thresholds in one dimension.
+#
+# risk = ∫ min_j Σ_k loss[k][j] P(C_k) p(x | C_k) dx
 
 REACH = 40  # standard deviations from a mean, beyond which no threshold is sought among three or more classes
 BATCH = 2**14

@@ -10,13 +10,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..arrays import Floats
-from ..caching import cached_property
-from ..data.conversion import cell_text, unseen_notice
-from ..data.dataset import Column
-from ..notices import Notice
-from .steps.drop import Drop, Relation
-from .steps.step import Cells, FeatureStep
+from ...arrays import Floats
+from ...caching import cached_property
+from ...data.conversion import cell_text, unseen_notice
+from ...data.dataset import Column
+from ...notices import Notice
+from .step import Cells, Drop, FeatureStep, Relation
 
 S = TypeVar("S", bound=FeatureStep)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import singledispatch
 
 import numpy as np
@@ -11,12 +12,17 @@ from ..language import N_
 from ..models.classifier import Classifier
 from ..models.densities.categorical import Categorical
 from ..models.densities.density import Density
+from ..models.densities.kernel import KernelColumns, KernelDensity
+from ..models.densities.mixture import Mixture
 from ..models.densities.normal import Normal
+from ..models.em.steps import least_healthy
 from ..models.gaussian import Gaussian
 from ..models.logistic import Logistic
+from ..models.mixture import wanted_components
 from ..notices import Notice
-from .default_model import MANY_FEATURES
-from .factors import Factor, factors_of
+from .factors import Factor, factors_of, with_dropped
+from .steps.step import Drop
+from .suited import MANY_FEATURES
 from .training_set import TrainingSet
 from .unlabelled import unlabelled_notices
 
@@ -103,3 +109,72 @@ def _zero_counts(density: Categorical, factor: Factor[Categorical], training: Tr
             "so there is no w and b. An alpha above 0 smooths this."
         )
         yield Notice("zero-count", wording, columns=columns)
+
+
+# What the user should know about a fit of kernel densities.
+
+
+@density_notices.register(KernelDensity)
+def _kernel(density: KernelDensity, factor: Factor[KernelDensity], training: TrainingSet) -> Iterator[Notice]:
+    yield from _flat([own.bump.repaired for own in factor.densities], training)
+
+
+@density_notices.register(KernelColumns)
+def _columns(density: KernelColumns, factor: Factor[KernelColumns], training: TrainingSet) -> Iterator[Notice]:
+    for name, own in zip(training.classes, factor.densities, strict=True):
+        if columns := [column for column, borrowed in zip(factor.names, own.borrowed, strict=True) if borrowed]:
+            wording = N_("Class {name} has no value in {columns}, so the values of all classes are used.")
+            yield Notice("no-values", wording, name=name, columns=columns)
+    yield from _flat([any(column.bump.repaired for column in own.columns) for own in factor.densities], training)
+
+
+def _flat(flags: list[bool], training: TrainingSet) -> Iterator[Notice]:
+    if names := [name for name, flat in zip(training.classes, flags, strict=True) if flat]:
+        wording = N_(
+            "The points of class {names} do not spread along every feature, so the width of their bumps is partly "
+            "assumed. More points will settle it."
+        )
+        yield Notice("flat-class", wording, names=names)
+
+
+# What the user should know about a fitted mixture.
+
+
+@density_notices.register(Mixture)
+def _notices(density: Mixture, factor: Factor[Mixture], training: TrainingSet) -> Iterator[Notice]:
+    mixtures, least = dict(zip(training.classes, factor.densities, strict=True)), least_healthy(len(factor.columns))
+    wanted = wanted_components(training.spec, training.classes)
+    if wanted is not None:
+        sizes = zip(mixtures.items(), wanted, strict=True)
+        if names := [name for (name, mixture), size in sizes if len(mixture.normals) < size]:
+            wording = N_(
+                "There are fewer components than were asked for in class {names}, where the points support no more. "
+                "A component needs the weight of about {least} points."
+            )
+            yield Notice("dropped-component", wording, names=names, least=least)
+
+    repaired = [name for name, own in mixtures.items() if any(normal.covariance.repaired for normal in own.normals)]
+    if names := [name for name in repaired if training.spec.shared or len(mixtures[name].normals) == 1]:
+        wording = N_(
+            "The points of class {names} do not spread in every direction, so the covariance is partly assumed. "
+            "More points will settle it."
+        )
+        yield Notice("flat-class", wording, names=names)
+    if names := [name for name in repaired if name not in names]:
+        wording = N_(
+            "A component of class {names} is flat or has the weight of under {least} points, so its covariance is "
+            "partly assumed. Add points, or use fewer components."
+        )
+        yield Notice("small-component", wording, names=names, least=least)
+
+
+@with_dropped.register(Mixture)
+def _with_dropped(density: Mixture, factor: Factor[Mixture], drop: Drop) -> Factor[Mixture]:
+    """Each component takes in the features that were set aside, as a single Gaussian does."""
+    widened = [
+        with_dropped(own.normals[0], Factor(factor.positions, factor.columns, own.normals), drop)
+        for own in factor.densities
+    ]
+    pairs = zip(factor.densities, widened, strict=True)
+    mixtures = tuple(replace(own, normals=wide.densities) for own, wide in pairs)  # type: ignore[arg-type]
+    return Factor(widened[0].positions, widened[0].columns, mixtures)

@@ -10,12 +10,11 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
-from .. import limits
-from ..data.numbers import as_fraction, fraction_of
-from ..language import N_
-from ..notices import Notice, Refusal
-from .problem import GivenClass, GivenProblem, Vector
-from .problem_checks import check_problem, check_size
+from ... import limits
+from ...data.numbers import as_fraction, fraction_of
+from ...language import N_
+from ...notices import Notice, Refusal
+from .problem import GivenClass, GivenProblem, Vector, check_problem, check_size
 
 SPREADS = ("covariance", "variance")
 PROBLEM_KEYS = ("features", "classes", *SPREADS)  # a spread at the top is shared by the classes

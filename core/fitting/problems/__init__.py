@@ -1,0 +1,1 @@
+"""A problem whose distributions are given: its numbers, its checks and its Bayes error."""
