@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.analysis.document import Document
 from core.data.dataset import Dataset
-from core.document import Document
 from core.fitting.spec import ModelSpec, uses_em
 from core.language import _
 from core.notices import Notice

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from core.analysis import Analysis, analyse, follow
-from core.document import Document, View
+from core.analysis.analysis import Analysis, analyse, follow
+from core.analysis.document import Document, View
 from core.language import N_, _
 from core.notices import Notice
 from core.plane.misleading import has_warnings, plane_warnings

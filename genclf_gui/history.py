@@ -7,7 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.document import Document
+from core.analysis.document import Document
 
 UNDO_STEPS = 2000
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 MODULES = (
     "contourpy",
-    "core.evaluation.predictions",
+    "core.analysis.evaluation.predictions",
     "core.explanations.parameters",
     "core.fitting.em",
     "core.plane.derived_caption",

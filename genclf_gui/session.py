@@ -11,14 +11,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.analysis import STAGES, Analysis
+from core.analysis.analysis import STAGES, Analysis
+from core.analysis.document import Document, Notes, View
+from core.analysis.edits import Edit
+from core.analysis.edits.names import NameChange
+from core.analysis.edits.privacy import probes_a_deleted_row
 from core.arrays import Integers
 from core.data.blocks import UNLABELLED, Block
-from core.document import Document, Notes, View
-from core.edits import Edit
 from core.edits.exercise import check_problem_is_kept
-from core.edits.names import NameChange
-from core.edits.privacy import probes_a_deleted_row
 from core.files.project import Project
 from core.language import _
 from core.notices import Notice, Refusal

@@ -8,8 +8,8 @@ from PIL import Image
 from sklearn.linear_model import LogisticRegression
 
 from core import Dataset, ModelSpec
-from core.analysis import analyse
-from core.document import Document, View
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, View
 from core.fitting.spec import variants
 from core.plane.overlays import build_scene
 

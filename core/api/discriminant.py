@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document
+from ..analysis.outliers import scores
+from ..analysis.statistics import statistics_of
 from ..arrays import Floats
 from ..content.elements import Content
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..document import Document
 from ..explanations.statistics.pages import PAGES
 from ..files.statistics_entries import statistics_entries
 from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model
 from ..notices import warn
-from ..statistics.discriminant import statistics_of
-from ..statistics.rows import scores
 from .arguments import check_type
 from .display import notebook_html
 from .fitting import unused_notices

@@ -10,16 +10,16 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..analysis.document import Document, Scheme
+from ..analysis.evaluation.cross_validation import evaluate_scheme, predict_test
+from ..analysis.evaluation.metrics import MEASURES, Metrics
+from ..analysis.evaluation.predictions import Predictions
+from ..analysis.evaluation.ranking import rank_models
 from ..arrays import Floats, Integers
 from ..content.elements import Content, Paragraph
 from ..content.plain import plain_text
 from ..data.conversion import query_rows
 from ..data.dataset import Dataset
-from ..document import Document, Scheme
-from ..evaluation.cross_validation import evaluate_scheme, predict_test
-from ..evaluation.metrics import MEASURES, Metrics
-from ..evaluation.predictions import Predictions
-from ..evaluation.ranking import rank_models
 from ..explanations.results import result_content, scheme_title
 from ..fitting.fit import fit
 from ..fitting.model import Model, no_answer_notice

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis import Analysis, analyse
+from ..analysis.analysis import Analysis, analyse
+from ..analysis.document import Document, Question, View
 from ..data.dataset import Dataset
-from ..document import Document, Question, View
 from ..files.disk import PathLike, format_of
 from ..files.exercise_sheet import SHEET_FORMATS, export_sheet
 from ..files.project import SUFFIX, Project, save_project

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document, Layer, MapKind, View
+from ..analysis.edits.problem import problem_view
 from ..data.dataset import Dataset
 from ..data.values import name_of
-from ..document import Document, Layer, MapKind, View
-from ..edits.problem import problem_view
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import N_

@@ -11,9 +11,9 @@ from threading import Thread
 
 from numpy.typing import ArrayLike
 
+from ..analysis.document import Document, View
+from ..analysis.edits.problem import problem_document, problem_view
 from ..data.dataset import Dataset
-from ..document import Document, View
-from ..edits.problem import problem_document, problem_view
 from ..files.project import Project, save_project
 from ..fitting.fit import fit
 from ..fitting.problems.problem import GivenProblem, decision_settings

@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from ..analysis import Analysis, analyse
+from ..analysis.analysis import Analysis, analyse
+from ..analysis.document import View
 from ..content.plain import plain_text
-from ..document import View
 from ..exercises.generate import fresh_seed, generate
 from ..exercises.questions import with_questions
 from ..exercises.sheet import sheet_content

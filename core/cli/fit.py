@@ -6,16 +6,16 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Scheme
+from ..analysis.evaluation.cross_validation import Evaluation, predict_test
+from ..analysis.evaluation.metrics import Metrics
+from ..analysis.evaluation.predictions import answer_notices
+from ..analysis.evaluation.ranking import rank_models
 from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..document import Scheme
-from ..evaluation.cross_validation import Evaluation, predict_test
-from ..evaluation.metrics import Metrics
-from ..evaluation.predictions import answer_notices
-from ..evaluation.ranking import rank_models
 from ..explanations.evaluation_pages import page_of_ranks
 from ..explanations.results import result_content, scheme_title
 from ..explanations.summary import parameter_content, settings_content

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import Analysis
-from ..document import Document, Scheme
-from ..edits.settings import set_spec, set_threshold
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document, Scheme
+from ..analysis.edits.settings import set_spec, set_threshold
 from ..files.disk import check_apart, format_of
 from ..files.project import SUFFIX
 from ..files.sources import Opened, open_source

@@ -4,8 +4,8 @@ import argparse
 from typing import Any, NoReturn, get_args
 
 from .. import __version__
+from ..analysis.document import Layer
 from ..data.numbers import fraction_of
-from ..document import Layer
 from ..explanations.statistics.pages import CHARTS
 from ..files.exports import PARAMETER_FORMATS
 from ..files.figures.page import PRESETS

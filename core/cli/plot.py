@@ -3,8 +3,9 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from ..analysis import Analysis
-from ..document import FigureStyle, View
+from ..analysis.analysis import Analysis
+from ..analysis.document import FigureStyle, View
+from ..analysis.statistics import statistics_of
 from ..explanations.statistics.pages import CHARTS
 from ..files import exports
 from ..files.figures.page import FIGURE_FORMATS, PRESETS, Page
@@ -16,7 +17,6 @@ from ..plane.fisher import fisher_projection
 from ..plane.overlays import build_scene
 from ..plane.projection import why_no_projection
 from ..plane.relief import why_no_relief
-from ..statistics.discriminant import statistics_of
 from .options import check_output, open_and_fit
 from .terminal import print_notices, progress
 

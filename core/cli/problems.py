@@ -3,8 +3,8 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from ..analysis import Analysis
-from ..edits.settings import set_spec
+from ..analysis.analysis import Analysis
+from ..analysis.edits.settings import set_spec
 from ..files.sources import Opened
 from ..fitting.problems.problem import decision_settings
 from ..fitting.problems.settings import PROBLEM_SETTINGS, fit_problem, idle_notice, nothing_to_fit

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ..document import Document, Exercise, Question
+from ..analysis.document import Document, Exercise, Question
 from ..language import N_
 from ..notices import Refusal
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection
 from dataclasses import fields, replace
 from typing import Any
 
+from ..analysis.document import Document, Exercise, LessonStep, View
+from ..analysis.edits.names import NameChange
+from ..analysis.edits.settings import prior_shares, threshold
 from ..data.dataset import Dataset
 from ..data.words import words_of
-from ..document import Document, Exercise, LessonStep, View
-from .names import NameChange
-from .settings import prior_shares, threshold
 
 NEAR_ENOUGH = 0.7  # of the way from a setting's start to where the step wants it
 

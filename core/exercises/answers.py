@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..analysis.document import Question
 from ..arrays import Floats
-from ..document import Question
 from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
 from ..language import N_, _

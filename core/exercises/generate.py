@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..analysis import analyse
+from ..analysis.analysis import analyse
+from ..analysis.document import Bounds, Document, Exercise, LessonStep, Notes, QuestionKind, View
+from ..analysis.edits.problem import problem_document
 from ..data.dataset import Dataset
-from ..document import Bounds, Document, Exercise, LessonStep, Notes, QuestionKind, View
-from ..edits.problem import problem_document
 from ..fitting.losses import with_named_losses
 from ..fitting.problems.problem import GivenClass, GivenProblem
 from ..fitting.spec import ModelSpec, unknown_choice

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
 from ..content.elements import GAP, Cell, Content, Equation, Grid, Heading, Matrix, Paragraph, Symbol, Term
 from ..data.conversion import cell_text
 from ..data.numbers import typed_name

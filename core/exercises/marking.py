@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document, Question
 from ..arrays import Flags, Floats
-from ..document import Document, Question
 from ..edits.exercise import set_question
 from ..language import _
 from ..notices import Refusal

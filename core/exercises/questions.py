@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from ..analysis import Analysis, analyse
+from ..analysis.analysis import Analysis, analyse
+from ..analysis.document import Document, Question, QuestionKind, View
+from ..analysis.edits.privacy import only_columns
+from ..analysis.edits.settings import set_spec, stop_tuning
 from ..data.conversion import cell_text, typed_cell
 from ..data.numbers import typed_name
-from ..document import Document, Question, QuestionKind, View
 from ..edits.exercise import set_questions, start_again
-from ..edits.privacy import only_columns
-from ..edits.settings import set_spec, stop_tuning
 from ..fitting.model import Model
 from ..fitting.spec import unknown_choice
 from ..language import N_, _

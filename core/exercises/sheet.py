@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import filterfalse
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document, Exercise, View
 from ..content.elements import Content, Element, Equation, Fold, Heading, Paragraph, unfolded
-from ..document import Document, Exercise, View
 from ..edits.exercise import end_exercise, start_again
 from ..explanations.derivations.derivation import derivation_content
 from ..language import N_, _

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis import Analysis, analyse
+from ..analysis.analysis import Analysis, analyse
+from ..analysis.document import Question
 from ..arrays import Floats
-from ..document import Question
 from ..fitting.fit import fits_in_a_frame
 from ..fitting.model import Model
 from ..language import _

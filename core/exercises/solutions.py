@@ -6,11 +6,11 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document, Question, View
 from ..arrays import Floats
 from ..content.elements import Content, Equation, Matrix, Name, Paragraph, Symbol, Term
 from ..content.numbers import fits_places
-from ..document import Document, Question, View
 from ..explanations.derivations.derivation import derivation, derivation_content
 from ..explanations.derivations.steps import STEP_KEYS
 from ..explanations.in_fractions import fractions_of, shown_model, with_decimal

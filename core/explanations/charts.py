@@ -7,12 +7,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..analysis.evaluation.learning_curves import LearningCurves
+from ..analysis.evaluation.metrics import Metrics, ThresholdCurve, log_odds_of
 from ..content.charts import Axis, Chart, Mark, Series, unit_axis
 from ..content.numbers import number
 from ..data.columns import COLOURS, MARKERS, ClassLabel
-from ..evaluation.learning import LearningCurves
-from ..evaluation.metrics import Metrics
-from ..evaluation.thresholds import ThresholdCurve, log_odds_of
 from ..fitting.sensitivity import level_of
 from ..language import _
 

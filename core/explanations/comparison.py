@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.evaluation.truth import true_error, true_model
 from ..content.elements import Cell, Content, Equation, Grid, Heading, Paragraph, Symbol
-from ..evaluation.truth import true_error, true_model
 from ..fitting.model import Model
 from ..language import _
 from ..models.quadratic import Quadratic

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Scheme
+from ..analysis.evaluation.learning_curves import learning_curves
+from ..analysis.evaluation.metrics import Metrics, ThresholdCurve
+from ..analysis.evaluation.predictions import Predictions
+from ..analysis.evaluation.ranking import Ranking, rank_models
 from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
 from ..content.pages import Part, Results, section
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.numbers import short_name
-from ..document import Scheme
-from ..evaluation.learning import learning_curves
-from ..evaluation.metrics import Metrics
-from ..evaluation.predictions import Predictions
-from ..evaluation.ranking import Ranking, rank_models
-from ..evaluation.thresholds import ThresholdCurve
 from ..fitting.model import no_answer_notice
 from ..fitting.sensitivity import level_of
 from ..language import _

@@ -7,10 +7,10 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from weakref import WeakKeyDictionary
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import View
 from ..content.elements import Term
 from ..data.dataset import Dataset
-from ..document import View
 from ..fitting.model import Model
 from ..fitting.problems.exact import ExactModel, Fractions, WithLogs, exact_model, has_exact_form, longest
 from ..language import N_

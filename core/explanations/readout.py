@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
 from ..arrays import Floats
 from ..content.elements import Exp
 from ..content.numbers import number

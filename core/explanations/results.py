@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.document import Scheme
+from ..analysis.evaluation.metrics import Metrics
 from ..arrays import Integers
 from ..content.elements import Cell, Content, Grid, Heading, Paragraph, ResultGrid
 from ..content.numbers import aligned, number
-from ..document import Scheme
-from ..evaluation.metrics import Metrics
 from ..fitting.losses import DECLINED_NAME
 from ..language import _
 
 if TYPE_CHECKING:
-    from ..evaluation.ranking import Rank
+    from ..analysis.evaluation.ranking import Rank
 
 
 def scheme_title(scheme: Scheme) -> str:

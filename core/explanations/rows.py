@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.evaluation.predictions import Predictions
 from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..content.elements import Exp
 from ..content.numbers import number
 from ..data.conversion import cell_text
 from ..data.dataset import Column
-from ..evaluation.predictions import Predictions
 from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
 from ..language import _

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from ..analysis.edits.settings import threshold
 from ..content.elements import Content, Heading, Paragraph
 from ..content.numbers import number
 from ..data.numbers import short_name
-from ..edits.settings import threshold
 from ..fitting.problems.problem import DECISION_SETTINGS
 from ..fitting.selection import distribution_of
 from ..fitting.spec import ModelSpec

@@ -5,7 +5,7 @@ from __future__ import annotations
 from base64 import b64encode
 from html import escape
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
 from ..content.elements import Content, Paragraph
 from ..content.html import Html, face_style
 from ..content.pages import Results

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..analysis.document import Document, View
 from ..data.shapes import SHAPES, shape
-from ..document import Document, View
 from ..fitting.spec import ModelSpec
 from ..language import N_, _
 from ..resources import RESOURCES

@@ -5,9 +5,9 @@ from __future__ import annotations
 from hashlib import sha256
 from pathlib import Path
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document, View
 from ..content.latex import latex_document, latex_notices
-from ..document import Document, View
 from ..language import N_
 from ..notices import Notice
 from .disk import PathLike, format_of, write_bytes

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.document import FigureStyle
 from ..arrays import Integers
 from ..content.charts import Chart
 from ..content.elements import Content, Equation, Grid, Heading, Paragraph
@@ -16,7 +17,6 @@ from ..content.latex import latex_document, latex_notices
 from ..content.markdown import markdown_document
 from ..content.pages import Results, as_content
 from ..content.plain import cell_text, cell_value
-from ..document import FigureStyle
 from ..explanations.summary import model_title
 from ..fitting.model import Model
 from ..notices import Notice

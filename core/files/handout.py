@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from html import escape
 
-from ..analysis import analyse
+from ..analysis.analysis import analyse
+from ..analysis.document import Document, FigureStyle, LessonStep, View
 from ..content.elements import Content, Grid
 from ..content.html import Html
 from ..data.conversion import cell_text
 from ..data.dataset import Dataset
-from ..document import Document, FigureStyle, LessonStep, View
 from ..edits.lesson import take_step
 from ..explanations.comparison import truth_content
 from ..explanations.evaluation_pages import learning_page

@@ -18,11 +18,11 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.document import Document, LessonStep, Notes, Prediction, TrueClass, Truth, View
 from ..arrays import Floats
 from ..data.columns import styled
 from ..data.dataset import FRAME, Column, Dataset
 from ..data.numbers import as_fraction
-from ..document import Document, LessonStep, Notes, Prediction, TrueClass, Truth, View
 from ..fitting.problems.problem import GivenClass
 from ..fitting.spec import GivenGaussian
 from ..language import LANGUAGES, language

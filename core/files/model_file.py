@@ -12,8 +12,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ..evaluation.metrics import Metrics
-from ..evaluation.predictions import Predictions
+from ..analysis.evaluation.metrics import Metrics
+from ..analysis.evaluation.predictions import Predictions
 from ..explanations.in_fractions import fractions_of
 from ..fitting.model import Model
 from ..fitting.privacy import for_saving

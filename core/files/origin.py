@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .. import __version__
-from ..document import Document
+from ..analysis.document import Document
 from ..language import _
 
 

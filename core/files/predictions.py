@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.evaluation.cross_validation import Evaluation
+from ..analysis.evaluation.predictions import Predictions
 from ..arrays import Flags, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset, unknown_column
-from ..evaluation.cross_validation import Evaluation
-from ..evaluation.predictions import Predictions
 from ..fitting.folds import NO_FOLD
 from ..fitting.model import Model
 from ..fitting.naming import matching_all

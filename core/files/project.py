@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..document import Document, View
+from ..analysis.document import Document, View
 from .disk import PathLike, reading
 
 SUFFIX = ".genclf"

@@ -12,11 +12,11 @@ import msgspec
 import numpy as np
 
 from .. import limits
+from ..analysis.document import Document, LessonStep, Notes, View
+from ..analysis.edits.names import NameChange, with_names
+from ..analysis.edits.privacy import datasets_of, without_deleted_texts, without_other_columns
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
-from ..document import Document, LessonStep, Notes, View
-from ..edits.names import NameChange, with_names
-from ..edits.privacy import datasets_of, without_deleted_texts, without_other_columns
 from ..fitting.problems.problem import GivenProblem
 from ..language import N_
 from ..notices import Refusal

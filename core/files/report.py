@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from ..analysis.document import Scheme
+from ..analysis.evaluation.predictions import Predictions, answer_notices
+from ..analysis.statistics import Statistics, statistics_of
 from ..caching import cached_property
-from ..document import Scheme
-from ..evaluation.predictions import Predictions, answer_notices
 from ..explanations.in_fractions import in_fractions, shown_model, why_decimals
 from ..fitting.model import Model
 from ..fitting.privacy import small_class_notices
 from ..language import N_, _
 from ..notices import Notice, Refusal, about
 from ..plane.scene import Scene
-from ..statistics.discriminant import Statistics, statistics_of
 from .formats.versions import encode
 from .model_file import model_report
 from .origin import Origin

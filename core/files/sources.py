@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..document import Document, View
+from ..analysis.document import Document, View
 from ..fitting.selection import check_usable, chosen_features
 from ..fitting.suited import default_model
 from ..language import N_
@@ -48,7 +48,7 @@ def with_source(project: Project, source: PathLike) -> Project:
 
 
 def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
-    from ..edits.problem import problem_document, problem_view
+    from ..analysis.edits.problem import problem_document, problem_view
     from .problem_file import is_problem, load_problem
 
     with reading(source):
@@ -85,7 +85,7 @@ def read_source(path: PathLike, choices: Reading) -> Table:
 
 def open_to_show(source: PathLike) -> Opened:
     """Opens for the window, with a model that suits the table. Only text in a numeric column is refused."""
-    from ..statistics.informative import informative_axes
+    from ..analysis.outliers import informative_axes
 
     with reading(source):  # before it is loaded, so that a change in between counts as a later change
         digest = digest_of(source) if not is_bundled(source) and is_project(source) else ""

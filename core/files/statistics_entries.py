@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.outliers import distances, scores
+from ..analysis.statistics import Statistics, statistics_of
 from ..fitting.stepwise import Selection
 from ..notices import Refusal
-from ..statistics.discriminant import Statistics, statistics_of
-from ..statistics.rows import distances, scores
 from .spreadsheet import point_rows, with_added
 
 MOST_OUTLIERS = 200

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Bounds, View
 from ..arrays import Floats
 from ..caching import cached_property
 from ..data.columns import number_name
 from ..data.dataset import Column, Dataset
-from ..document import Bounds, View
 from .fisher import FisherPlane, fisher_projection
 from .given_extent import given_extent
 from .likelihoods import Likelihoods

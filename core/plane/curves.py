@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..analysis.document import Bounds
 from ..arrays import Floats
 from ..content.charts import linear_axis
 from ..data.columns import ClassLabel
-from ..document import Bounds
 from ..language import _
 from .axes import RUG
 from .overlap import Overlap

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
 from ..arrays import FULL_FEATURES, Floats
 from ..caching import cached_property
 from ..data.moments import Moments, class_moments

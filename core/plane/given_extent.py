@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..analysis.document import Bounds
 from ..arrays import Floats
-from ..document import Bounds
 from ..fitting.problems.problem import GivenProblem
 
 DEVIATIONS = 3.5  # shown on each side of a mean

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..analysis.document import Document
+from ..analysis.edits.problem import Entry, set_numbers
 from ..arrays import Floats
-from ..document import Document
-from ..edits.problem_numbers import Entry, set_numbers
 
 COARSEST = 12  # pixels; a dragged mean moves in steps of no more
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.document import Document
+from ..analysis.edits.settings import set_spec
 from ..arrays import Floats
-from ..document import Document
-from ..edits.settings import set_spec
 from ..fitting.spec import GivenGaussian
 from ..models.gaussian import pooling_of
 from .scene import Scene

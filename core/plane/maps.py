@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from ..analysis.document import MapKind
 from ..arrays import Floats, Integers
 from ..content.elements import Exp
 from ..content.numbers import number
-from ..document import MapKind
 from ..language import N_, _
 from ..models.decision import DECLINED
 from .colours import Paper, Pixels, packed, ramp, rgb

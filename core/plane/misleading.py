@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..document import Scheme
+from ..analysis.document import Scheme
 from ..language import N_
 from ..notices import Notice, Refusal
 from .likelihoods import Likelihoods

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..analysis import Analysis, analyse
-from ..document import Bounds, Document, View
+from ..analysis.analysis import Analysis, analyse
+from ..analysis.document import Bounds, Document, View
 from ..fitting.spec import variants
 from ..fitting.suited import suited_variants
 from ..language import N_
@@ -53,7 +53,7 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
 def _truth(document: Document) -> Model | None:
     if not document.truth:
         return None
-    from ..evaluation.truth import true_model
+    from ..analysis.evaluation.truth import true_model
 
     return true_model(document)
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.document import View
 from ..arrays import Floats
 from ..data.dataset import Column, Dataset
-from ..document import View
 from .axes import Plane
 from .likelihoods import Likelihoods
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..analysis.document import Bounds
 from ..arrays import Flags, Floats, Integers
 from ..content.charts import Label, linear_axis
-from ..document import Bounds
 from ..language import _
 from ..models.classifier import softmax
 from .colours import Paper, Pixels, packed, rgb

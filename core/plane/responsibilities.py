@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
 from ..arrays import Floats
 from ..data.blocks import UNLABELLED
 from ..models.densities.density import Density

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..analysis import Analysis
+from ..analysis.analysis import Analysis
+from ..analysis.document import Bounds, Layer, View
 from ..arrays import Floats
 from ..caching import cached_property
 from ..content.charts import Chart
 from ..data.dataset import Dataset
-from ..document import Bounds, Layer, View
 from ..fitting.folds import NO_FOLD, groups_of
 from ..fitting.selection import chosen_labels
 from ..language import _
@@ -32,7 +32,7 @@ from .surfaces.surface import Surface
 from .viewport import Viewport, viewport_of
 
 if TYPE_CHECKING:
-    from ..evaluation.predictions import Predictions
+    from ..analysis.evaluation.predictions import Predictions
     from ..fitting.model import Model
     from .em_progress import EmProgress
 

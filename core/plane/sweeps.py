@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis import Analysis, analyse
+from ..analysis.analysis import Analysis, analyse
+from ..analysis.document import Document
+from ..analysis.edits.settings import set_prior, set_spec, set_threshold
 from ..data.numbers import short_name
-from ..document import Document
-from ..edits.settings import set_prior, set_spec, set_threshold
 from ..fitting.em import em_steps
 from ..fitting.losses import gives_losses
 from ..fitting.spec import unknown_choice, uses_em

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..analysis.document import Bounds
 from ..arrays import Flags, Floats
 from ..caching import cached_property
-from ..document import Bounds
 
 
 @dataclass(frozen=True)

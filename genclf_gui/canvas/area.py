@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSlider, QToolButton
 
-from core.edits.data import NO_POINTS
+from core.analysis.edits.data import NO_POINTS
 from core.language import N_, _
 from core.plane.handles import handles
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from core.document import PictureKind
+from core.analysis.document import PictureKind
 from core.language import _
 from core.plane.projection import projected, projection_chart, why_no_projection
 from core.plane.relief import why_no_relief

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
-from core.document import Bounds
+from core.analysis.document import Bounds
 from core.language import _
 from core.plane.relief import REACH, is_sampled, relief_of
 

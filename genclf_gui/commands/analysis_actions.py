@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from core.edits.settings import set_spec
+from core.analysis.edits.settings import set_spec
 from core.language import _
 from core.plane.fisher import fisher_features
 

@@ -10,10 +10,9 @@ import numpy as np
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.data.blocks import UNLABELLED
-from core.document import Document
-from core.edits import Edit
-from core.edits.data import (
+from core.analysis.document import Document
+from core.analysis.edits import Edit
+from core.analysis.edits.data import (
     NO_POINTS,
     add_class,
     add_rows,
@@ -25,8 +24,9 @@ from core.edits.data import (
     remove_points,
     rename_class,
 )
-from core.edits.problem_samples import with_samples
-from core.edits.settings import set_spec, use_all_features, use_features
+from core.analysis.edits.problem import with_samples
+from core.analysis.edits.settings import set_spec, use_all_features, use_features
+from core.data.blocks import UNLABELLED
 from core.language import _
 from core.notices import said
 from core.plane.probing import probe_of_row

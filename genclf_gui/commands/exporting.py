@@ -12,12 +12,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import FigureStyle
 from core.arrays import Integers
 from core.content.charts import Chart
 from core.content.pages import Results, as_content
 from core.data.dataset import Dataset
-from core.document import FigureStyle
 from core.files.disk import all_or_none, check_apart
 from core.language import N_, _
 from core.notices import Notice, said

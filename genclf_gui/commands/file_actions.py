@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.document import Document
-from core.edits.problem_shape import new_problem
+from core.analysis.document import Document
+from core.analysis.edits.problem import new_problem
 from core.files.sources import bundled
 from core.language import _
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from core.document import Document
-from core.edits.problem_shape import (
+from core.analysis.document import Document
+from core.analysis.edits.problem import (
     add_feature,
     add_value,
     one_covariance,

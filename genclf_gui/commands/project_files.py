@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.document import Document, View
+from core.analysis.document import Document, View
 from core.files.disk import PathLike, check_apart, reading, real_path, same_file
 from core.files.project import SUFFIX, Project, is_project, save_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source

@@ -8,9 +8,9 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.document import Layer, MapKind
 from core.data.conversion import typed_number
 from core.data.numbers import number_name
-from core.document import Layer, MapKind
 from core.language import LANGUAGES, N_, _
 from core.notices import Refusal
 from core.plane.maps import MAP_TITLES, offered_maps

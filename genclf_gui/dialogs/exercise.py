@@ -8,7 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from core.document import Exercise, Question
+from core.analysis.document import Exercise, Question
 from core.edits.exercise import set_questions
 from core.exercises.answers import right_answer
 from core.exercises.generate import KINDS, MOST_SEED, fresh_seed, generate

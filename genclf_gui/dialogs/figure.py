@@ -11,9 +11,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLabel, QLineEdit, QWidget
 
+from core.analysis.document import FigureStyle, Layer
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
-from core.document import FigureStyle, Layer
 from core.files.figures.page import PRESETS, Drawing, Page, render
 from core.language import _
 from core.notices import Notice

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
-from core.document import LessonStep, Notes
+from core.analysis.document import LessonStep, Notes
 from core.edits.lesson import step_to
 from core.language import _
 

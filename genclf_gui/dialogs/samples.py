@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from core.document import MOST_SAMPLES
+from core.analysis.document import MOST_SAMPLES
 from core.language import _
 from core.notices import said
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QSizePolicy, QWidget
 
+from core.analysis.edits.settings import adopt
 from core.content.elements import Content
 from core.content.numbers import number
-from core.edits.settings import adopt
 from core.explanations.comparison import comparison_content
 from core.fitting.suited import suited_variants
 from core.language import _

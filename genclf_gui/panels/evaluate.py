@@ -6,9 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabBar
 
+from core.analysis.edits.settings import adopt
 from core.content.elements import Paragraph
 from core.content.pages import Results
-from core.edits.settings import adopt
 from core.explanations.bayes_error import bayes_error_content
 from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
 from core.fitting.model import Model

@@ -7,8 +7,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.document import Exercise, Question
 from core.content.elements import Content
-from core.document import Exercise, Question
 from core.edits.exercise import reveal
 from core.exercises.givens import givens_content
 from core.exercises.sheet import sheet_content

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from core.document import LessonStep, Notes
+from core.analysis.document import LessonStep, Notes
 from core.edits.lesson import is_done, take_step
 from core.files.lessons import in_language, lesson_titles
 from core.language import _

@@ -54,7 +54,7 @@ class Gauge(SessionView):
         )
         self._body.setVisible(bool(wanted))
         if model and wanted:
-            from core.evaluation.likelihood import likelihood
+            from core.analysis.evaluation.truth import likelihood
 
             found = likelihood(model, self.session.document.dataset)
             self._bar.setValue(round(1000 * found.level))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from core.analysis.document import Document
+from core.analysis.edits.settings import set_spec
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
-from core.document import Document
-from core.edits.settings import set_spec
 from core.fitting.losses import gives_losses
 from core.language import _
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton
 
-from core.analysis import Analysis
-from core.document import Question
+from core.analysis.analysis import Analysis
+from core.analysis.document import Question
 from core.edits.exercise import reveal
 from core.exercises.answers import decision_title, decisions, right_answer
 from core.exercises.marking import Mark, answered, mark

@@ -9,10 +9,10 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor
 
+from core.analysis.document import Document
+from core.analysis.edits.data import add_points, set_cells, set_class_by_name, with_class
 from core.arrays import Integers
 from core.data.conversion import cell_text, typed_cell
-from core.document import Document
-from core.edits.data import add_points, set_cells, set_class_by_name, with_class
 from core.explanations.rows import CLASS, PREDICTED, Rows
 from core.language import _
 from core.notices import Refusal

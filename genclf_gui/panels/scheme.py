@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from core.edits.settings import set_subject
+from core.analysis.edits.settings import set_subject
 from core.fitting.subjects import subject_column
 from core.language import _
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from PySide6.QtCore import QTimer
 
-from core.analysis import Analysis
+from core.analysis.analysis import Analysis
+from core.analysis.document import View
 from core.content.elements import Content, Formula
 from core.content.formulas import formula_drawings
-from core.document import View
 from core.language import _
 from core.notices import Notice
 from core.progress import tracked

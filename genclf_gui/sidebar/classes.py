@@ -6,9 +6,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton, QTreeWidgetItem
 
+from core.analysis.edits.settings import use_class
 from core.content.numbers import number
 from core.data.blocks import UNLABELLED
-from core.edits.settings import use_class
 from core.language import _
 from core.plane.cloud import NO_CLASS
 

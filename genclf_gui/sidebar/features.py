@@ -9,11 +9,17 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLineEdit, QTreeWidgetItem
 
+from core.analysis.document import Document
+from core.analysis.edits.settings import (
+    column_setting,
+    set_column_choice,
+    set_column_setting,
+    set_distribution,
+    use_features,
+)
 from core.data.conversion import typed_number
 from core.data.dataset import Column
 from core.data.numbers import short_name
-from core.document import Document
-from core.edits.settings import column_setting, set_column_choice, set_column_setting, set_distribution, use_features
 from core.fitting.naming import resolved
 from core.fitting.selection import distribution_of, suited_distributions
 from core.fitting.spec import ModelSpec

@@ -8,10 +8,9 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
+from core.analysis.edits import Edit
+from core.analysis.edits.settings import allow_declining, clear_losses, loss_table, set_loss, set_spec
 from core.data.conversion import typed_fraction
-from core.edits import Edit
-from core.edits.losses import allow_declining, clear_losses, loss_table, set_loss
-from core.edits.settings import set_spec
 from core.explanations.losses import rule_lines
 from core.language import _
 

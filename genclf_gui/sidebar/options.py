@@ -8,10 +8,10 @@ from functools import partial, singledispatch
 
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.document import Document
+from core.analysis.edits.settings import prior_shares, set_spec
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
-from core.document import Document
-from core.edits.settings import prior_shares, set_spec
 from core.fitting.losses import gives_losses
 from core.fitting.spec import ModelSpec
 from core.language import _

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from functools import partial
 
-from core.document import Document
-from core.edits import Edit
-from core.edits.problem_numbers import Entry, Group, enter, entry_count, entry_text
-from core.edits.problem_shape import one_covariance, set_kind, share_covariance
+from core.analysis.document import Document
+from core.analysis.edits import Edit
+from core.analysis.edits.problem import (
+    Entry,
+    Group,
+    enter,
+    entry_count,
+    entry_text,
+    one_covariance,
+    set_kind,
+    share_covariance,
+)
 from core.fitting.problems.problem import GivenProblem
 from core.language import N_, _
 from core.notices import Notice

@@ -9,10 +9,11 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QLineEdit, QMenu, QToolButton, QWidget
 
-from core.document import Document
-from core.edits.data import rename_class
-from core.edits.problem_numbers import Entry, Group
-from core.edits.problem_shape import (
+from core.analysis.document import Document
+from core.analysis.edits.data import rename_class
+from core.analysis.edits.problem import (
+    Entry,
+    Group,
     add_value,
     one_covariance,
     problem_of,

@@ -12,10 +12,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
+from core.analysis.document import Document
+from core.analysis.edits.settings import set_spec
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
-from core.document import Document
-from core.edits.settings import set_spec
 from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models.options import Number

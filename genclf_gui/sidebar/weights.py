@@ -8,10 +8,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from core.analysis.document import Document
+from core.analysis.edits.settings import prior_shares, set_prior, set_spec, set_threshold, threshold
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
-from core.document import Document
-from core.edits.settings import prior_shares, set_prior, set_spec, set_threshold, threshold
 from core.explanations.losses import rule_in_brief
 from core.fitting.losses import gives_losses
 from core.language import _

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from core.analysis.edits.settings import set_threshold
 from core.arrays import Floats
 from core.content.charts import Chart
-from core.edits.settings import set_threshold
 from core.language import _
 
 from ..context import WindowContext

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton
 
-from core.edits.settings import set_spec
+from core.analysis.edits.settings import set_spec
 from core.notices import Remedy
 
 from ..context import WindowContext

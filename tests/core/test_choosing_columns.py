@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from core import Dataset, ModelSpec, Refusal, fit
-from core.analysis import analyse
-from core.document import Document, Scheme
-from core.edits.data import remove_class, rename_class
-from core.evaluation import predictions
-from core.evaluation.cross_validation import evaluate_scheme
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, Scheme
+from core.analysis.edits.data import remove_class, rename_class
+from core.analysis.evaluation import predictions
+from core.analysis.evaluation.cross_validation import evaluate_scheme
 from core.files.sources import open_source
 from core.fitting.naming import matching
 from tests.making import clouds, written

@@ -8,16 +8,11 @@ import numpy as np
 import pytest
 
 from core import ModelSpec, Refusal
-from core.analysis import analyse
-from core.data.dataset import Column
-from core.document import Document, Notes, Question, View
-from core.edits.data import add_class, move_class, remove_class, rename_class
-from core.edits.exercise import set_questions
-from core.edits.lesson import step_to, take_step
-from core.edits.losses import loss_table, set_loss
-from core.edits.names import NameChange
-from core.edits.problem_samples import with_samples
-from core.edits.problem_shape import (
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, Notes, Question, View
+from core.analysis.edits.data import add_class, move_class, remove_class, rename_class
+from core.analysis.edits.names import NameChange
+from core.analysis.edits.problem import (
     add_feature,
     add_value,
     new_problem,
@@ -26,8 +21,12 @@ from core.edits.problem_shape import (
     rename_feature,
     rename_value,
     set_kind,
+    with_samples,
 )
-from core.edits.settings import set_spec
+from core.analysis.edits.settings import loss_table, set_loss, set_spec
+from core.data.dataset import Column
+from core.edits.exercise import set_questions
+from core.edits.lesson import step_to, take_step
 from core.exercises.answers import right_answer
 from core.files.project import Project, load_project, save_project
 from tests.making import drawing

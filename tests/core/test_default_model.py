@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from core import Dataset, ModelSpec, Refusal
-from core.analysis import analyse
-from core.document import Document
+from core.analysis.analysis import analyse
+from core.analysis.document import Document
 from core.files.sources import open_to_show
 from core.fitting.fit import fit
 from tests.making import clouds

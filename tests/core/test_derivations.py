@@ -7,12 +7,12 @@ import pytest
 from scipy import optimize, stats
 
 from core import Dataset, ModelSpec
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, View
+from core.analysis.edits.problem import problem_document
 from core.api import make_problem
 from core.content.elements import Equation, Formula, Struck, Symbol, unfolded
 from core.content.formulas import formula_drawings
-from core.document import Document, View
-from core.edits.problem import problem_document
 from core.explanations.derivations.derivation import derivation, derivation_content
 from tests.equations import Side, chains, compared
 from tests.making import EVERY_MODEL, clouds, drawing, table

@@ -4,11 +4,19 @@ import numpy as np
 import pytest
 
 from core import Dataset, Refusal, fit
-from core.analysis import analyse
-from core.document import Document
-from core.edits import settings
-from core.edits.data import add_points, move_class, move_points, remove_class, remove_points, rename_class, set_label
-from core.edits.settings import set_spec
+from core.analysis.analysis import analyse
+from core.analysis.document import Document
+from core.analysis.edits import settings
+from core.analysis.edits.data import (
+    add_points,
+    move_class,
+    move_points,
+    remove_class,
+    remove_points,
+    rename_class,
+    set_label,
+)
+from core.analysis.edits.settings import set_spec
 from tests.making import clouds, drawing
 
 

@@ -11,17 +11,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from core import Dataset, ModelSpec, Refusal
-from core.analysis import analyse
-from core.document import Scheme
-from core.edits.data import remove_class
-from core.edits.problem import problem_document
-from core.edits.problem_samples import with_samples
-from core.edits.settings import set_spec, use_class
-from core.evaluation.cross_validation import assign_folds, evaluate_scheme
-from core.evaluation.learning import learning_curves
-from core.evaluation.metrics import Metrics
-from core.evaluation.ranking import rank_models
-from core.evaluation.truth import true_error, true_model
+from core.analysis.analysis import analyse
+from core.analysis.document import Scheme
+from core.analysis.edits.data import remove_class
+from core.analysis.edits.problem import problem_document, with_samples
+from core.analysis.edits.settings import set_spec, use_class
+from core.analysis.evaluation.cross_validation import assign_folds, evaluate_scheme
+from core.analysis.evaluation.learning_curves import learning_curves
+from core.analysis.evaluation.metrics import Metrics
+from core.analysis.evaluation.ranking import rank_models
+from core.analysis.evaluation.truth import true_error, true_model
 from core.files.report import evaluated_report
 from core.fitting.folds import Groups
 from core.fitting.problems.problem import GivenClass, GivenProblem

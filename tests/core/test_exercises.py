@@ -11,10 +11,10 @@ from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from core import Refusal
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import LessonStep, Notes, View
 from core.api import make_exercise, new_exercise
 from core.content.plain import plain_text
-from core.document import LessonStep, Notes, View
 from core.edits.exercise import reveal
 from core.exercises.answers import right_answer
 from core.exercises.generate import KINDS, generate

@@ -8,12 +8,12 @@ import pytest
 from scipy import stats
 
 from core import ModelSpec
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import View
 from core.content.elements import Exp
 from core.content.formulas import formula_svg
 from core.content.numbers import number
 from core.content.plain import plain_text
-from core.document import View
 from core.explanations.derivations.derivation import derivation
 from core.explanations.probe import probe_content
 from tests.equations import compared

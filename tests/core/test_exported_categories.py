@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from core import Dataset, ModelSpec
+from core.analysis.document import Document
 from core.data.columns import Column
-from core.document import Document
 from core.files.exports import export_parameters
 from core.files.report import Report
 from tests.making import scene_of

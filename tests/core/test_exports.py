@@ -10,7 +10,7 @@ import pytest
 from matplotlib.image import imread
 
 from core import Dataset, ModelSpec
-from core.document import Document
+from core.analysis.document import Document
 from core.files.exports import export_figure, export_gallery, export_parameters
 from core.files.figures import page
 from core.files.report import Report

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from core import Dataset, ModelSpec, fit
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, View
+from core.analysis.edits.settings import prior_shares, set_prior, set_threshold, threshold
 from core.api import exact_parameters
 from core.cli.commands import run
 from core.content.plain import plain_text
-from core.document import Document, View
-from core.edits.settings import prior_shares, set_prior, set_threshold, threshold
 from core.explanations.in_fractions import in_fractions, shown_model, why_decimals
 from core.explanations.probe import probe_content
 from core.explanations.summary import parameter_content

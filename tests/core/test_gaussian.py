@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.naive_bayes import GaussianNB
 
 from core import Dataset, ModelSpec, Refusal, fit
-from core.analysis import analyse
+from core.analysis.analysis import analyse
 from core.data.moments import class_moments
 from core.fitting.spec import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, drawing

@@ -12,14 +12,14 @@ from sklearn.model_selection import LeaveOneGroupOut, PredefinedSplit, cross_val
 
 import genclf as package
 from core import Dataset, ModelSpec, Refusal
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, Scheme
+from core.analysis.evaluation.cross_validation import evaluate_scheme
+from core.analysis.evaluation.learning_curves import learning_curves
+from core.analysis.evaluation.metrics import Metrics
+from core.analysis.evaluation.ranking import rank_models
 from core.content.pages import as_content
 from core.content.plain import plain_text
-from core.document import Document, Scheme
-from core.evaluation.cross_validation import evaluate_scheme
-from core.evaluation.learning import learning_curves
-from core.evaluation.metrics import Metrics
-from core.evaluation.ranking import rank_models
 from core.explanations.evaluation_pages import model_page, ranking_page
 from core.files.project import Project, load_project, save_project
 from core.fitting.fit import fit

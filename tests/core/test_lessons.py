@@ -5,14 +5,13 @@ import tomllib
 import numpy as np
 import pytest
 
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import Scheme
+from core.analysis.edits.settings import set_spec
+from core.analysis.evaluation.learning_curves import learning_curves
+from core.analysis.evaluation.truth import likelihood, true_error, true_model
 from core.content.plain import plain_text
-from core.document import Scheme
 from core.edits.lesson import is_done, take_step
-from core.edits.settings import set_spec
-from core.evaluation.learning import learning_curves
-from core.evaluation.likelihood import likelihood
-from core.evaluation.truth import true_error, true_model
 from core.explanations.derivations.derivation import derivation
 from core.explanations.probe import probe_content, probe_row
 from core.files.lessons import lesson_titles, load_lesson

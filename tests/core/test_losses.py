@@ -8,15 +8,14 @@ import pytest
 from matplotlib.path import Path
 
 from core import Dataset, ModelSpec, fit
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import Bounds, Document, Scheme, View
+from core.analysis.edits.data import add_class, move_class, remove_class, rename_class
+from core.analysis.edits.settings import loss_table, set_loss, set_spec
+from core.analysis.evaluation.cross_validation import evaluate_scheme
+from core.analysis.evaluation.metrics import Metrics
+from core.analysis.evaluation.ranking import rank_models
 from core.content.plain import plain_text
-from core.document import Bounds, Document, Scheme, View
-from core.edits.data import add_class, move_class, remove_class, rename_class
-from core.edits.losses import loss_table, set_loss
-from core.edits.settings import set_spec
-from core.evaluation.cross_validation import evaluate_scheme
-from core.evaluation.metrics import Metrics
-from core.evaluation.ranking import rank_models
 from core.explanations.losses import risk_lines, rule_lines
 from core.explanations.probe import probe_content
 from core.explanations.rows import Rows

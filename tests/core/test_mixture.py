@@ -11,9 +11,9 @@ from sklearn.datasets import make_moons
 from sklearn.mixture import GaussianMixture
 
 from core import Dataset, ModelSpec, fit
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import View
 from core.content.elements import Grid
-from core.document import View
 from core.explanations.derivations.derivation import derivation
 from core.explanations.probe import probe_content
 from core.files.model_file import load_model, model_json, model_report, parameter_rows

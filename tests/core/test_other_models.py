@@ -7,8 +7,8 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from sklearn.preprocessing import StandardScaler
 
 from core import Dataset, ModelSpec, Refusal, fit
-from core.analysis import analyse
-from core.edits.data import move_class
+from core.analysis.analysis import analyse
+from core.analysis.edits.data import move_class
 from core.fitting.sampling import sample
 from tests.core.test_gaussian import fitted
 from tests.making import EVERY_MODEL, clouds, logistic_peer, table

@@ -4,8 +4,8 @@ from scipy import stats
 
 import genclf as face
 from core import ModelSpec
+from core.analysis.document import Bounds, FigureStyle, View
 from core.data.columns import COLOURS
-from core.document import Bounds, FigureStyle, View
 from core.files.project import Project, load_project, save_project
 from core.plane.colours import Paper, rgb, unpacked
 from core.plane.one_feature import curves_in

@@ -8,11 +8,12 @@ from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from core import Dataset, ModelSpec
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import Bounds, Document
+from core.analysis.edits.data import add_points, move_points, remove_points
+from core.analysis.statistics import statistics_of
 from core.data.columns import styled
 from core.data.dataset import Column
-from core.document import Bounds, Document
-from core.edits.data import add_points, move_points, remove_points
 from core.plane.arrow import w_arrow
 from core.plane.cloud import CELL, DensityGrid
 from core.plane.colours import Paper, rgb, unpacked
@@ -22,7 +23,6 @@ from core.plane.projection import projected
 from core.plane.rings import rings_of
 from core.plane.sigmoid import sigmoid_chart
 from core.plane.viewport import Viewport
-from core.statistics.discriminant import statistics_of
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 
 

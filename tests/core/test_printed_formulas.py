@@ -9,7 +9,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import genclf as face
 from core import Dataset, ModelSpec
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import View
 from core.content.elements import Equation, Formula, Grid, Matrix, Symbol, unfolded
 from core.content.html import Html
 from core.content.latex import latex
@@ -17,7 +18,6 @@ from core.content.markdown import markdown_document
 from core.content.numbers import entries, figure
 from core.content.plain import cell_text, plain_text
 from core.content.sums import rounded
-from core.document import View
 from core.explanations.derivations.derivation import derivation_content
 from core.explanations.parameters import log_odds_content, per_class_content
 from core.explanations.statistics.canonical import canonical_page

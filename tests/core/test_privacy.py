@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from core import Dataset, ModelSpec, Refusal, fit
-from core.document import Document
+from core.analysis.document import Document
 from core.files.exports import export_parameters
 from core.files.model_file import load_model
 from core.files.report import Report

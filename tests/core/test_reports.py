@@ -11,7 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from core import Dataset, ModelSpec, __version__, fit
-from core.document import Document, Scheme
+from core.analysis.document import Document, Scheme
 from core.files.exports import export_parameters
 from core.files.model_file import load_model
 from core.files.problem_file import load_problem

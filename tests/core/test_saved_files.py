@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from core import Refusal
-from core.analysis import analyse
+from core.analysis.analysis import analyse
 from core.files.model_file import load_model
 from core.files.project import load_project, save_project
 from core.files.sources import bundled, open_source

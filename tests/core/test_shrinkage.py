@@ -12,9 +12,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 
 from core import Dataset, ModelSpec, Refusal, fit
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import View
 from core.data.moments import class_moments
-from core.document import View
 from core.explanations.derivations.derivation import derivation
 from core.files.model_file import load_model
 from core.files.python_export.module import python_module

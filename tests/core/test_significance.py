@@ -10,7 +10,7 @@ from scipy import stats
 
 import genclf as face
 from core import Dataset, ModelSpec
-from core.analysis import analyse
+from core.analysis.analysis import analyse
 from core.content.elements import Paragraph
 from core.content.plain import cell_text
 from core.explanations.statistics.assumptions import assumptions_page

@@ -9,13 +9,13 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import genclf as face
 from core import Dataset, ModelSpec, Refusal, fit
-from core.analysis import analyse
-from core.document import Scheme, View
-from core.evaluation.cross_validation import assign_folds, cross_validate, evaluate_scheme
+from core.analysis.analysis import analyse
+from core.analysis.document import Scheme, View
+from core.analysis.evaluation.cross_validation import assign_folds, cross_validate, evaluate_scheme
+from core.analysis.outliers import informative_axes
 from core.fitting.folds import groups_of
 from core.plane.misleading import plane_warnings
 from core.plane.overlays import build_scene
-from core.statistics.informative import informative_axes
 from tests.making import clouds, scene_of, table, written
 
 

@@ -8,10 +8,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from core import Dataset, ModelSpec, fit
-from core.analysis import analyse
-from core.document import Document, Scheme
-from core.edits.settings import set_spec, start_tuning, stop_tuning
-from core.evaluation.cross_validation import assign_folds
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, Scheme
+from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
+from core.analysis.evaluation.cross_validation import assign_folds
 from core.files.formats.settings import restored_settings, saved_settings
 from core.files.model_file import model_json
 from core.fitting.folds import Groups

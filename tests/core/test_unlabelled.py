@@ -6,8 +6,8 @@ from scipy.stats import multivariate_normal, norm
 from sklearn.naive_bayes import CategoricalNB
 
 from core import Dataset, ModelSpec, fit
-from core.analysis import analyse
-from core.document import Document, View
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, View
 from core.explanations.derivations.derivation import derivation
 from core.fitting.em import em_steps, fit_from
 from tests.making import clouds

@@ -10,10 +10,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 
 from core import Dataset, ModelSpec, Refusal, fit
+from core.analysis.document import Document, Scheme, View
+from core.analysis.evaluation.cross_validation import evaluate_scheme
 from core.content.plain import plain_text
 from core.data.words import words_of
-from core.document import Document, Scheme, View
-from core.evaluation.cross_validation import evaluate_scheme
 from core.explanations.probe import probe_content
 from core.explanations.readout import readout
 from core.files.model_file import load_model

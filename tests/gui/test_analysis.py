@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
-from core.document import View
+from core.analysis.document import View
 from core.files.project import Project
 from core.plane.rings import rings_of
 from genclf_gui.widgets.chart_view import ChartView

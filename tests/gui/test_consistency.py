@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from core.document import FigureStyle
-from core.edits.data import rename_class
-from core.edits.settings import set_spec
+from core.analysis.document import FigureStyle
+from core.analysis.edits.data import rename_class
+from core.analysis.edits.settings import set_spec
 from core.files.project import load_project
 from genclf_gui.main_window import MainWindow
 from tests.gui.driving import Key, User

@@ -165,7 +165,7 @@ def test_a_point_is_added_and_moved_by_keyboard_alone(user):
 def test_on_large_data_the_frame_comes_first_and_an_export_waits(user, tmp_path):
     import json
 
-    from core.document import View
+    from core.analysis.document import View
     from core.files.project import Project
     from tests.making import clouds, drawing
 

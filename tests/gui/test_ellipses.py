@@ -7,7 +7,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from core import ModelSpec
-from core.document import Bounds, View
+from core.analysis.document import Bounds, View
 from core.files.figures.plot import draw_plot
 from core.files.project import Project
 from tests.making import clouds, scene_of, table

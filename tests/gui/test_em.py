@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
 
 from core import Dataset, ModelSpec, fit
+from core.analysis.document import Document, View
+from core.analysis.edits.data import add_points
 from core.data.blocks import UNLABELLED
-from core.document import Document, View
-from core.edits.data import add_points
 from core.files.project import Project, load_project
 from tests.gui.driving import Button, Held, Key
 

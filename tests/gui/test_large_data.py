@@ -3,9 +3,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core import Dataset, ModelSpec
+from core.analysis.document import Document, View
 from core.data.columns import styled
 from core.data.dataset import Column
-from core.document import Document, View
 from core.files.project import Project
 from tests.gui.driving import Held, Key
 from tests.making import clouds

@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
-from core.edits.settings import set_spec
+from core.analysis.edits.settings import set_spec
 from core.files.project import load_project
 from core.notices import Refusal
 from genclf_gui import fitter

@@ -10,7 +10,7 @@ from scipy.special import softmax
 from scipy.stats import laplace
 
 from core import ModelSpec, Refusal
-from core.document import Bounds
+from core.analysis.document import Bounds
 from core.files.model_file import load_model
 from core.files.sources import open_source
 from core.plane.colours import Paper, unpacked

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from scipy.optimize import brentq
 from scipy.stats import norm
 
-from core.evaluation.truth import true_error, true_model
+from core.analysis.evaluation.truth import true_error, true_model
 from core.plane.cell_labels import cell_labels
 from core.plane.one_feature import overlap_in
 from tests.gui.driving import Held, Key

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from core import fit
-from core.edits.data import add_points
-from core.edits.settings import set_spec
+from core.analysis.edits.data import add_points
+from core.analysis.edits.settings import set_spec
 from genclf_gui.main_window import MainWindow
 from genclf_gui.widgets.typesetter import Typesetter
 from genclf_gui.workers import PAUSE

@@ -11,15 +11,15 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from core import Refusal
-from core.analysis import analyse
+from core.analysis.analysis import analyse
+from core.analysis.document import Notes
+from core.analysis.edits.data import remove_class, remove_points, rename_class
+from core.analysis.edits.problem import remove_feature, remove_value, rename_feature, rename_value
+from core.analysis.edits.settings import set_spec
 from core.content.latex import latex
 from core.content.plain import plain_text
-from core.document import Notes
-from core.edits.data import remove_class, remove_points, rename_class
 from core.edits.exercise import reveal, set_questions
 from core.edits.lesson import step_to
-from core.edits.problem_shape import remove_feature, remove_value, rename_feature, rename_value
-from core.edits.settings import set_spec
 from core.exercises.answers import right_answer
 from core.exercises.questions import offered
 from core.explanations.parameters import class_content, log_odds_content

@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
 
 from core import ModelSpec
-from core.analysis import analyse
-from core.document import View
+from core.analysis.analysis import analyse
+from core.analysis.document import View
 from core.files.project import Project
 from core.fitting.problems import overlap
 from core.plane import relief

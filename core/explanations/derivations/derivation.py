@@ -7,9 +7,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.analysis import Analysis
+from ...analysis.document import View
 from ...content.elements import Content, Formula, Heading, Paragraph
-from ...document import View
 from ...language import _
 from ...plane.probing import probed
 from ..in_fractions import shown_model

@@ -10,7 +10,7 @@ from functools import partial, singledispatch
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.analysis import Analysis
 from ...arrays import Floats
 from ...caching import cached_property
 from ...content.elements import Content, Equation, Fold, Ratio, Symbol, Term

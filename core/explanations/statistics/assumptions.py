@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.analysis import Analysis
+from ...analysis.outliers import OUTLYING, Distances, distances, helped_by_a_log
+from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Integers
 from ...content.charts import Chart, Series, linear_axis
 from ...content.elements import Cell, Heading, Paragraph, ResultGrid
@@ -13,8 +15,6 @@ from ...content.pages import Part, section
 from ...fitting.spec import ModelSpec
 from ...language import N_, _
 from ...notices import Notice, Remedy
-from ...statistics.discriminant import Statistics, statistics_of
-from ...statistics.rows import OUTLYING, Distances, distances, helped_by_a_log
 from .cells import SIGNIFICANT, STRICT, p_cell, p_text
 
 MOST_OUTLIERS = 200

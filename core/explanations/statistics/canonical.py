@@ -7,7 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.analysis import Analysis
+from ...analysis.outliers import sample, scores
+from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Floats
 from ...content.charts import Chart, Label, Series, linear_axis
 from ...content.elements import Cell, Paragraph, ResultGrid
@@ -19,8 +21,6 @@ from ...notices import Notice, Remedy
 from ...plane.fisher import function_title
 from ...plane.histograms import histograms
 from ...plane.loadings import strongest
-from ...statistics.discriminant import Statistics, statistics_of
-from ...statistics.rows import sample, scores
 from ..digits import Digits
 from ..parameters import coefficient_grid, coefficient_notes
 from .cells import SIGNIFICANT, by_function, function_header, p_cell, p_text, with_remedies

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.analysis import Analysis
+from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Floats
 from ...content.charts import Axis, Chart, Series, linear_axis
 from ...content.elements import Cell, Heading, Paragraph, Precise, ResultGrid
@@ -15,7 +16,6 @@ from ...content.pages import Part, section
 from ...fitting.stepwise import Selection
 from ...language import N_, _
 from ...notices import Notice, Remedy
-from ...statistics.discriminant import Statistics, statistics_of
 from .cells import SIGNIFICANT, p_cell
 
 MOST_BARS = 15

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from ...analysis import Analysis
+from ...analysis.analysis import Analysis
+from ...analysis.outliers import distances
+from ...analysis.statistics import Statistics
 from ...content.charts import Chart
 from ...content.pages import Part
 from ...language import N_
-from ...statistics.discriminant import Statistics
-from ...statistics.rows import distances
 from .assumptions import assumptions_page, quantile_chart
 from .canonical import canonical_chart, canonical_page
 from .features import f_chart, features_page, weights_chart

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...analysis.document import FigureStyle
 from ...content.charts import Chart, Series
-from ...document import FigureStyle
 from ...plane.loadings import name_places
 from .style import AREAS, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow, draw_texts, greys, type_scale
 

@@ -10,8 +10,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
+from ...analysis.document import Bounds
 from ...data.blocks import UNLABELLED
-from ...document import Bounds
 from ...plane.arrow import w_arrow
 from ...plane.cloud import CELL, NO_CLASS, DensityGrid, Markers
 from ...plane.colours import Pixels, unpacked

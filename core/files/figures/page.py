@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from ...document import FigureStyle
+from ...analysis.document import FigureStyle
 from ...language import N_
 from ...notices import Notice, Refusal
 from ..disk import PathLike, format_of, write_bytes

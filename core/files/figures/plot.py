@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from ...analysis import Analysis
-from ...evaluation.metrics import Metrics
+from ...analysis.analysis import Analysis
+from ...analysis.evaluation.metrics import Metrics
 from ...explanations.results import errors_line
 from ...language import _
 from ...plane.captions import no_map

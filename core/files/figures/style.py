@@ -13,9 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
+from ...analysis.document import FigureStyle
 from ...arrays import Floats
 from ...content.plain import text_width
-from ...document import FigureStyle
 from ...plane.colours import Paper
 
 PAPER = Paper()

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct
 
-from ...document import Exercise, Question
+from ...analysis.document import Exercise, Question
 from ...edits.exercise import MOST_QUESTIONS
 
 

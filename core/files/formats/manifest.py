@@ -5,9 +5,9 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct, field
 
+from ...analysis.document import LessonStep, Prediction, TrueClass
 from ...data.columns import ClassLabel, Marker
 from ...data.dataset import Dataset
-from ...document import LessonStep, Prediction, TrueClass
 from ...fitting.problems.problem import GivenClass
 from ...fitting.spec import GivenGaussian
 from .columns import SavedColumn

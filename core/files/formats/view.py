@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
-from ...document import MOST_SAMPLES, Bounds, FigureStyle, Layer, MapKind, PictureKind, Scheme, View
+from ...analysis.document import MOST_SAMPLES, Bounds, FigureStyle, Layer, MapKind, PictureKind, Scheme, View
 
 
 class _Bounds(Struct):

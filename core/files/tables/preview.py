@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from ...analysis.document import Document, View
+from ...analysis.evaluation.cross_validation import predict_test
+from ...analysis.evaluation.predictions import answer_notices
+from ...analysis.outliers import informative_axes
 from ...data.dataset import Column, Dataset
-from ...document import Document, View
-from ...evaluation.cross_validation import predict_test
-from ...evaluation.predictions import answer_notices
 from ...fitting.model import Model
 from ...fitting.selection import check_usable, chosen_features
 from ...fitting.spec import ModelSpec
@@ -16,7 +17,6 @@ from ...fitting.subjects import subject_column
 from ...fitting.suited import default_model
 from ...language import N_
 from ...notices import Notice, Refusal
-from ...statistics.informative import informative_axes
 from ..disk import PathLike
 from ..project import Project
 from ..sources import Opened

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from core.analysis.edits.data import remove_points
 from core.arrays import Floats
-from core.edits.data import remove_points
 from core.language import N_
 
 from .gesture import Gesture

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from core.analysis.edits.data import add_points
 from core.arrays import Floats, Integers
-from core.edits.data import add_points
 from core.language import _
 from core.plane.cloud import rows_near
 from core.plane.grid import place_at

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from core.analysis.edits.data import move_points, set_cells
+from core.analysis.edits.settings import set_spec
 from core.arrays import Floats, Integers
-from core.edits.data import move_points, set_cells
-from core.edits.settings import set_spec
 from core.language import _
 from core.plane.handles import thresholds
 from core.plane.projection import direction_towards, knob_of

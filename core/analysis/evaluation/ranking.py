@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Integers
-from ..data.blocks import UNLABELLED
+from ...arrays import Flags, Floats, Integers
+from ...data.blocks import UNLABELLED
+from ...fitting.checks import check_costs
+from ...fitting.losses import decision_of, gives_losses
+from ...fitting.naming import resolved
+from ...fitting.spec import ModelSpec
+from ...fitting.suited import suited_variants
+from ...language import N_
+from ...models.decision import DECLINED, NO_ANSWER
+from ...notices import Notice, Refusal
+from ...progress import tracked
 from ..document import Document, Scheme
-from ..fitting.checks import check_costs
-from ..fitting.losses import decision_of, gives_losses
-from ..fitting.naming import resolved
-from ..fitting.spec import ModelSpec
-from ..fitting.suited import suited_variants
-from ..language import N_
-from ..models.decision import DECLINED, NO_ANSWER
-from ..notices import Notice, Refusal
-from ..progress import tracked
 from .cross_validation import Evaluation, evaluate_scheme
 from .metrics import Metrics
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Integers
-from ..data.blocks import UNLABELLED
-from ..data.columns import next_class
-from ..data.dataset import Dataset
+from ... import limits
+from ...arrays import Floats, Integers
+from ...data.blocks import UNLABELLED
+from ...data.columns import next_class
+from ...data.dataset import Dataset
+from ...language import N_
+from ...notices import Refusal
 from ..document import Document
-from ..language import N_
-from ..notices import Refusal
 from .names import with_names
-from .problem_shape import with_class_name, with_classes, with_new_class
+from .problem import with_class_name, with_classes, with_new_class
 from .settings import set_spec
 
 NO_POINTS = N_("A problem has distributions in place of points. Data ▸ Draw samples makes points from them.")

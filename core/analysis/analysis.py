@@ -5,19 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from .caching import cached_property
-from .data.columns import ClassLabel
+from ..caching import cached_property
+from ..data.columns import ClassLabel
+from ..fitting.problems.problem import given_model
+from ..fitting.selection import chosen_features
+from ..fitting.spec import uses_em
+from ..language import N_
+from ..notices import Notice, Refusal
 from .document import Document, Scheme
-from .fitting.problems.problem import given_model
-from .fitting.selection import chosen_features
-from .fitting.spec import uses_em
-from .language import N_
-from .notices import Notice, Refusal
 
 if TYPE_CHECKING:
+    from ..fitting.model import Model
     from .evaluation.cross_validation import Evaluation
     from .evaluation.predictions import Predictions
-    from .fitting.model import Model
 
 # Refusals that only mean that the drawing is not far enough along.
 STAGES = frozenset({"no-rows", "one-class"})
@@ -115,7 +115,7 @@ class Analysis:
     @cached_property
     def _predicts_in_a_frame(self) -> bool:
         """Kernels answer as slowly as they fit. EM's models are slow only to fit."""
-        from .fitting.fit import fits_in_a_frame
+        from ..fitting.fit import fits_in_a_frame
 
         dataset, spec = self.document.dataset, self.document.spec
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
@@ -148,7 +148,7 @@ class Analysis:
 
 
 def analyse(document: Document) -> Analysis:
-    from .fitting.fit import fit
+    from ..fitting.fit import fit
 
     try:
         if document.given:
@@ -163,7 +163,7 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
 
     None if EM does not fit this model, if more than the points has changed, or if it would be slow.
     """
-    from .fitting.em import fit_from
+    from ..fitting.em import fit_from
 
     old, new, spec = last.document.dataset, document.dataset, document.spec.effective
     if last.model is None or spec.stepwise or spec.sensitivity or not uses_em(spec):

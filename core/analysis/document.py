@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from .data.blocks import UNLABELLED
-from .data.dataset import Dataset
-from .fitting.problems.problem import GivenClass, GivenProblem
-from .fitting.spec import GivenGaussian, ModelSpec
-from .language import N_
-from .notices import Refusal
+from ..data.blocks import UNLABELLED
+from ..data.dataset import Dataset
+from ..fitting.problems.problem import GivenClass, GivenProblem
+from ..fitting.spec import GivenGaussian, ModelSpec
+from ..language import N_
+from ..notices import Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]

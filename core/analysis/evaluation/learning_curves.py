@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..data.blocks import UNLABELLED
+from ...arrays import Floats, Integers
+from ...data.blocks import UNLABELLED
+from ...fitting.fit import refit
+from ...fitting.folds import NO_FOLD, groups_of, shuffled_by_class
+from ...fitting.selection import only_chosen_classes
+from ...fitting.suited import suited_variants
+from ...language import N_
+from ...notices import Notice, Refusal
+from ...progress import tracked
 from ..document import Document, Scheme
-from ..fitting.fit import refit
-from ..fitting.folds import NO_FOLD, groups_of, shuffled_by_class
-from ..fitting.selection import only_chosen_classes
-from ..fitting.suited import suited_variants
-from ..language import N_
-from ..notices import Notice, Refusal
-from ..progress import tracked
 from .cross_validation import assign_folds, for_refitting
 from .metrics import Metrics
 from .predictions import predict_rows

@@ -10,10 +10,10 @@ from itertools import compress
 
 import numpy as np
 
-from ..arrays import Floats
-from ..data.dataset import Column, Dataset
+from ...arrays import Floats
+from ...data.dataset import Column, Dataset
+from ...fitting.problems.problem import GivenClass
 from ..document import Document, Exercise, LessonStep, View
-from ..fitting.problems.problem import GivenClass
 from .names import NameChange, with_names
 
 

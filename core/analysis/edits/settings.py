@@ -6,22 +6,22 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from ...data.dataset import Column
+from ...data.numbers import as_fraction
+from ...fitting.losses import decision_of, gives_losses, threshold_costs, with_named_losses
+from ...fitting.naming import resolved
+from ...fitting.selection import chosen_features, distribution_of, suited_distributions
+from ...fitting.spec import ModelSpec, smoothing_options, variants
+from ...fitting.subjects import other_names_of_subject, subject_column
+from ...language import N_
+from ...models.bayes import prior_weights
+from ...models.options import Distribution, Number, Option
+from ...notices import Refusal
 from ..analysis import Analysis
-from ..data.dataset import Column
-from ..data.numbers import as_fraction
 from ..document import Document
-from ..fitting.losses import gives_losses, threshold_costs
-from ..fitting.naming import resolved
-from ..fitting.selection import chosen_features, distribution_of, suited_distributions
-from ..fitting.spec import ModelSpec, smoothing_options, variants
-from ..fitting.subjects import other_names_of_subject, subject_column
-from ..language import N_
-from ..models.bayes import prior_weights
-from ..models.options import Distribution, Number, Option
-from ..notices import Refusal
 
 if TYPE_CHECKING:
-    from ..fitting.model import Model
+    from ...fitting.model import Model
 
 
 def set_spec(document: Document, **settings: Any) -> Document:
@@ -100,7 +100,7 @@ def use_class(document: Document, k: int, used: bool) -> Document:
 
 def prior_shares(document: Document) -> dict[str, float]:
     """The priors of all classes, whether they take part or not."""
-    from ..fitting.problems.exact import fractions
+    from ...fitting.problems.exact import fractions
 
     dataset, spec = document.dataset, document.spec
     if isinstance(spec.priors, dict):
@@ -181,3 +181,33 @@ def adopt(document: Document, name: str) -> Document:
     if in_use != after:
         spec = spec.changed(features=tuple(document.dataset.names[j] for j in in_use))
     return document if spec.effective == document.spec.effective else replace(document, spec=spec)
+
+
+# Edits to the loss table, and to the option to decline.
+
+
+def loss_table(document: Document) -> dict[str, dict[str, float]]:
+    """By true class and then by decision, for all classes. Without a table of its own, it is that of the costs."""
+    names = document.dataset.class_names
+    rows = decision_of(with_named_losses(document.spec, document.dataset), names).losses.tolist()
+    return {true: dict(zip(names, row, strict=False)) for true, row in zip(names, rows, strict=True)}
+
+
+def set_loss(document: Document, true: str, decided: str, loss: float) -> Document:
+    table = loss_table(document)
+    if table[true][decided] == loss:
+        return document
+    table[true][decided] = loss
+    return set_spec(document, loss=table)
+
+
+def allow_declining(document: Document) -> Document:
+    """Starts at half the least risk of an even guess, so that a band shows."""
+    table = loss_table(document)
+    least = min(sum(row[decided] for row in table.values()) / len(table) for decided in table)
+    return set_spec(document, reject=max(0.0, float(f"{least / 2:.2g}")))
+
+
+def clear_losses(document: Document) -> Document:
+    """Every error costs 1 again, and no row is declined."""
+    return set_spec(document, loss=None, costs={}, reject=None)

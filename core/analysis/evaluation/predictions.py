@@ -8,15 +8,15 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Integers
-from ..caching import cached_property
-from ..data.blocks import UNLABELLED
-from ..data.dataset import Dataset
-from ..fitting.model import Model
-from ..fitting.spec import ModelSpec
-from ..models.decision import DECLINED, NO_ANSWER, Decision
-from ..notices import Notice
-from ..progress import tracked
+from ...arrays import Flags, Floats, Integers
+from ...caching import cached_property
+from ...data.blocks import UNLABELLED
+from ...data.dataset import Dataset
+from ...fitting.model import Model
+from ...fitting.spec import ModelSpec
+from ...models.decision import DECLINED, NO_ANSWER, Decision
+from ...notices import Notice
+from ...progress import tracked
 
 Rows = Integers | slice
 FEW_ROWS = 2000  # for more, what a view may ask is worked out beforehand

@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..data.dataset import Column
+from ...arrays import Floats
+from ...data.dataset import Column, Dataset
+from ...fitting.fit import fit
+from ...fitting.model import Model
+from ...fitting.problems.problem import MOST_DIMENSIONS, GivenClass, GivenProblem, given_gaussian, given_model
+from ...fitting.spec import ModelSpec
+from ...fitting.steps.pipeline import Pipeline
+from ...models.covariance import Covariance
+from ...models.decision import DECLINED
+from ...models.densities.normal import Normal
+from ...models.gaussian import Gaussian
+from ...notices import Refusal
 from ..document import Document, TrueClass
-from ..fitting.model import Model
-from ..fitting.problems.problem import MOST_DIMENSIONS, GivenClass, GivenProblem, given_gaussian, given_model
-from ..fitting.spec import ModelSpec
-from ..fitting.steps.pipeline import Pipeline
-from ..models.covariance import Covariance
-from ..models.decision import DECLINED
-from ..models.densities.normal import Normal
-from ..models.gaussian import Gaussian
-from ..notices import Refusal
 
 
 def true_model(document: Document) -> Model | None:
@@ -64,7 +66,7 @@ def true_error(model: Model, truth: Model) -> float:
 
     It is exact for categories. Otherwise it is integrated: to about 0.0003 in the plane, and 0.001 beyond.
     """
-    from ..fitting.problems.bayes_error import bayes_error
+    from ...fitting.problems.bayes_error import bayes_error
 
     assert truth.bayes is not None
     if model is truth and truth.given:
@@ -112,3 +114,27 @@ def _normal_sequence(width: int) -> Floats:
     from scipy.stats.qmc import Sobol
 
     return ndtri(Sobol(width, scramble=False).random_base2(17) + 2.0**-18)
+
+
+# How far a Gaussian that is set by hand falls below the maximum of the likelihood.
+
+
+class Likelihood(NamedTuple):
+    now: float  # Σ ln p(x | C)
+    best: float
+    rows: int
+
+    @property
+    def loss(self) -> float:
+        return self.best - self.now
+
+    @property
+    def level(self) -> float:
+        """From 1 at the maximum towards 0; a half when each row has lost 1."""
+        return 1 / (1 + max(self.loss, 0.0) / self.rows)
+
+
+def likelihood(model: Model, dataset: Dataset) -> Likelihood:
+    best = fit(dataset, model.spec.changed(by_hand={}, estimator="ml"), lone_class=True)
+    assert model.log_likelihood is not None and best.log_likelihood is not None
+    return Likelihood(model.log_likelihood, best.log_likelihood, sum(model.counts))

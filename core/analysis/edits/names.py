@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, TypeVar
 
-from ..data.blocks import UNLABELLED
-from ..data.dataset import Column, Dataset
+from ...data.blocks import UNLABELLED
+from ...data.dataset import Column, Dataset
+from ...fitting.losses import with_losses_renamed
+from ...fitting.problems.problem import GivenClass, GivenProblem
+from ...fitting.spec import ModelSpec, options_by
 from ..document import Document, Exercise, LessonStep, Notes, Question, Truth, View
-from ..fitting.losses import with_losses_renamed
-from ..fitting.problems.problem import GivenClass, GivenProblem
-from ..fitting.spec import ModelSpec, options_by
 
 T = TypeVar("T")
 NewNames = Mapping[str, str | None]  # by the old name; None for what was removed. A name that is not here stays.

@@ -7,24 +7,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Integers
-from ..data.blocks import UNLABELLED
-from ..data.copies import are_measured, row_hashes
-from ..data.dataset import Dataset
+from ... import limits
+from ...arrays import Floats, Integers
+from ...data.blocks import UNLABELLED
+from ...data.copies import are_measured, row_hashes
+from ...data.dataset import Dataset
+from ...fitting.fit import fit, refit
+from ...fitting.folds import MANY_COPIES, NO_FOLD, Groups, groups_of, rows_of_folds
+from ...fitting.losses import decision_of
+from ...fitting.model import Model
+from ...fitting.problems.problem import given_model
+from ...fitting.selection import for_inputs
+from ...fitting.spec import ModelSpec
+from ...fitting.subjects import subject_column
+from ...fitting.suited import equivalent
+from ...language import N_
+from ...models.bayes import normalised, prior_weights
+from ...models.decision import DECLINED, NO_ANSWER
+from ...notices import Notice, Refusal
+from ...progress import tracked
 from ..document import Document, Scheme
-from ..fitting.fit import fit, refit
-from ..fitting.folds import MANY_COPIES, NO_FOLD, Groups, groups_of, rows_of_folds
-from ..fitting.losses import decision_of
-from ..fitting.model import Model
-from ..fitting.problems.problem import given_model
-from ..fitting.selection import for_inputs
-from ..fitting.spec import ModelSpec
-from ..fitting.subjects import subject_column
-from ..language import N_
-from ..models.decision import DECLINED, NO_ANSWER
-from ..notices import Notice, Refusal
-from ..progress import tracked
 from .predictions import Predictions, named_positive, predict_rows
 
 
@@ -68,7 +70,6 @@ def assign_folds(groups: Groups, scheme: Scheme) -> Integers:
 
 def _left_out_scores(dataset: Dataset, spec: ModelSpec, groups: Groups, model: Model) -> Floats | None:
     """The scores that a closed form gives for leaving one out, if there is one. `model` is the fit to all rows."""
-    from .closed_form import left_out_scores
 
     known = None
     refits = groups.count
@@ -189,3 +190,56 @@ def _seen_subjects(model: Model, training: Dataset, test: Dataset) -> Notice | N
         return None
     wording = N_("{count} of the {rows} test rows have a {column} that was trained on, so they are not new subjects.")
     return Notice("test-has-subjects", wording, count=shared, rows=len(test), column=name)
+
+
+# Leaving one out without refitting, for the models that have a closed form for it.
+
+BATCH = 8192
+
+
+def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: Model) -> Floats | None:
+    """(N, K): each row's scores under a fit to all the other rows; NaN where only such a fit can tell.
+
+    `model` is the fit of `spec` to all of `dataset`, which has only its inputs. None if there is no closed form.
+    """
+    if spec.tune or spec.stepwise or spec.sensitivity:
+        return None
+    if (twin := equivalent(spec.effective, dataset.columns)) and all(block.finite for block in dataset.blocks):
+        model = refit(dataset, twin.effective)
+    bayes, moments = model.bayes, model.moments
+    if bayes is None or moments is None or len(model.classes) != len(np.unique(labels[labels != UNLABELLED])):
+        return None
+    if model.pipeline.dropped and sum(model.counts) <= len(model.features) + len(model.classes) + 1:
+        return None  # with one row fewer, a fit would not look for features to set aside
+    if spec.degree > 1 and any(relation.weights for relation in model.pipeline.dropped):
+        return None  # far from 0 a product is a combination of the others only to rounding, which one row can change
+
+    values = dataset.values
+    scores = np.full((len(values), len(model.classes)), np.nan)
+    for k in tracked(range(len(model.classes))):
+        rows = np.flatnonzero(labels == dataset.class_names.index(model.classes[k]))
+        with np.errstate(divide="ignore"):
+            others = moments.counts - (np.arange(len(model.classes)) == k)
+            log_priors = np.log(normalised(prior_weights(model.spec, model.classes, others)))
+        for batch in np.array_split(rows, len(rows) // BATCH + 1):
+            features = model.pipeline.expand(values[batch])
+            trained = ~np.isnan(features).any(axis=1)
+            logs = bayes.left_out_log_densities(model.spec, moments, k, model.pipeline.drop.apply(features[trained]))
+            if logs is None:
+                return None
+            scores[batch[trained]] = log_priors + logs
+            if not trained.all():  # the fit has not seen a row with a gap
+                scores[batch[~trained]] = model.scores(values[batch[~trained]])
+    scores[_sole_holders(dataset, values, labels)] = np.nan
+    return scores
+
+
+def _sole_holders(dataset: Dataset, values: Floats, labels: Integers) -> Integers:
+    """The rows without which a text column would have a value fewer, and so other indicators."""
+    found = [np.empty(0, int)]
+    for j, column in enumerate(dataset.columns):
+        if column.levels:
+            trained = np.flatnonzero((labels != UNLABELLED) & ~np.isnan(values).any(axis=1))
+            levels = values[trained, j].astype(int)
+            found.append(trained[np.bincount(levels)[levels] == 1])
+    return np.concatenate(found)
