@@ -18,7 +18,7 @@ from .workers import Worker, WorkerPool
 
 if TYPE_CHECKING:
     from core.fitting.model import Model
-    from core.plane.em_progress import EmProgress
+    from core.plane.charts import EmProgress
 
 # Milliseconds for which a step is shown. The first steps move most, so play starts slowly and gathers speed.
 SLOWEST, FASTEST, SPEED_UP = 600, 40, 0.88
@@ -104,7 +104,7 @@ class EmPlayer(QObject):
 
     def _with_steps(self, then: Callable[[], None]) -> None:
         from core.fitting.em import em_steps
-        from core.plane.em_progress import progress_at_each
+        from core.plane.charts import progress_at_each
 
         if self._steps:
             then()

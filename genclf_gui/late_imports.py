@@ -8,7 +8,7 @@ MODULES = (
     "core.analysis.evaluation.predictions",
     "core.explanations.parameters",
     "core.fitting.em",
-    "core.plane.derived_caption",
+    "core.plane.captions",
     "core.plane.surfaces.choice",
 )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 
 from core.language import CJK_FAMILIES
-from core.plane.colours import Paper
+from core.plane.maps import Paper
 
 PROJECTOR = 4 / 3  # the scale in presentation mode
 Role = QPalette.ColorRole

@@ -11,7 +11,7 @@ from core import Dataset, ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
 from core.fitting.spec import variants
-from core.plane.overlays import build_scene
+from core.plane.build import build_scene
 
 EVERY_MODEL = variants(ModelSpec())
 AWKWARD = ["<b>", "a_b%", "$x$", '"""', "=1+1", "-1", "鸢尾花"]

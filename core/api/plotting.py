@@ -15,8 +15,8 @@ from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Notice, Refusal, warn
+from ..plane.build import build_scene
 from ..plane.maps import offered_maps
-from ..plane.overlays import build_scene
 from .arguments import as_names, check_choice, check_type
 from .matching import matched_to
 

@@ -31,7 +31,7 @@ from ..files.spreadsheet import write_csv
 from ..files.statistics_entries import score_rows
 from ..language import N_, _
 from ..notices import Notice, Refusal, about, concerning
-from ..plane.overlays import build_scene
+from ..plane.build import build_scene
 from .options import check_output, open_and_fit, reading_of, schemes_of
 from .terminal import print_notices, progress
 

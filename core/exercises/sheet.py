@@ -12,7 +12,7 @@ from ..edits.exercise import end_exercise, start_again
 from ..explanations.derivations.derivation import derivation_content
 from ..language import N_, _
 from ..notices import Refusal
-from ..plane.overlays import build_scene
+from ..plane.build import build_scene
 from ..plane.scene import Scene
 from .givens import givens_content
 from .questions import prompt

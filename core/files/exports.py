@@ -20,7 +20,7 @@ from ..content.plain import cell_text, cell_value
 from ..explanations.summary import model_title
 from ..fitting.model import Model
 from ..notices import Notice
-from ..plane.overlays import gallery
+from ..plane.build import gallery
 from ..plane.scene import Scene
 from ..plane.sweeps import Sweep
 from .disk import PathLike, all_or_none, check_apart, format_of, write_bytes

@@ -17,7 +17,7 @@ from ..explanations.evaluation_pages import learning_page
 from ..explanations.probe import probe_content
 from ..language import N_, _
 from ..notices import Notice, Refusal
-from ..plane.overlays import build_scene
+from ..plane.build import build_scene
 from ..plane.probing import probed
 from ..progress import tracked
 from .disk import PathLike, format_of, write_bytes

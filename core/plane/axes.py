@@ -2,19 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..analysis.analysis import Analysis
 from ..analysis.document import Bounds, View
-from ..arrays import Floats
+from ..arrays import FULL_FEATURES, Floats
 from ..caching import cached_property
 from ..data.columns import number_name
 from ..data.dataset import Column, Dataset
-from .fisher import FisherPlane, fisher_projection
-from .given_extent import given_extent
-from .likelihoods import Likelihoods
+from ..data.moments import Moments, class_moments
+from ..fitting.problems.problem import GivenProblem
+from ..fitting.selection import only_chosen_classes
+from ..fitting.steps.discretise import Discretise
+from ..fitting.steps.pipeline import Pipeline
+from ..language import N_, _
+from ..models.bayes import Bayes
+from ..models.canonical import canonical
+from ..models.covariance import Covariance
+from ..models.densities.density import Density
+from ..models.gaussian import estimate
+from ..models.quadratic import Quadratic
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
 MOST_NUMBERS = 50  # a numeric column with more categories than this keeps a continuous axis
@@ -160,3 +174,212 @@ def categories(analysis: Analysis, column: Column) -> Categories:
         if cells and len(cells.values) <= MOST_NUMBERS and not analysis.document.dataset.frame:
             return tuple((value, number_name(value)) for value in cells.values.tolist())
     return ()
+
+
+# Fisher's discriminant plane: the two directions in which the classes are furthest apart for their spread.
+
+FUNCTION = N_("Function {number} ({share:.1%})")
+
+
+@dataclass(frozen=True, eq=False)
+class FisherPlane:
+    """It combines D features of the model, after any transform, as the canonical functions of the statistics do."""
+
+    pipeline: Pipeline  # from the model's inputs to its features
+    features: list[int]  # (D,): positions among those features
+    centre: Floats  # (D,)
+    directions: Floats  # (D, 2): a row's place is (x − centre) · directions
+    inverse: Floats  # (2, D): the average row at a place is centre + place · inverse
+    functions: tuple[int, int]  # on the axes. If there is only one, the second is the widest direction that is left.
+    shares: Floats  # (R,): of the separation, for every function that separates anything
+    loadings: Floats  # (D, 2): each feature's correlation with the two axes, within the classes
+    wording: str  # of an axis. It says so if these are not the functions that the statistics list.
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.pipeline.features[j] for j in self.features]
+
+    def places(self, rows: Floats) -> Floats:
+        """(N, 2), from the model's inputs."""
+        return (self.pipeline.expand(rows).take(self.features, axis=1) - self.centre) @ self.directions
+
+    def average_row(self, place: Floats) -> Floats:
+        """The model's inputs at a place. One that takes no part in the plane is NaN."""
+        row = np.full((1, len(self.pipeline.features)), np.nan)
+        row[0, self.features] = self.centre + place @ self.inverse
+        return self.pipeline.decode(row)[0]
+
+    def title(self, function: int) -> str:
+        if function >= len(self.shares):
+            return _("Widest remaining direction")
+        return _(self.wording).format(number=function + 1, share=self.shares[function])
+
+
+def function_title(function: int, share: float) -> str:
+    return _(FUNCTION).format(number=function + 1, share=share)
+
+
+def fisher_features(analysis: Analysis) -> list[int]:
+    """The positions of the features that the model keeps and takes as numbers, if there are enough to project."""
+    model = analysis.model
+    if model is None or model.given or not analysis.decides:
+        return []
+    drop = model.pipeline.drop
+    features = [j for j in drop.kept if drop.inputs[j].numeric]
+    too_many = len(features) > FULL_FEATURES and not _low_rank(model)
+    return [] if len(features) <= 2 or too_many else features
+
+
+def _low_rank(model: Model) -> bool:
+    return model.moments is not None and model.moments.residuals is not None
+
+
+def fisher_projection(analysis: Analysis, functions: tuple[int, ...] = (0, 1)) -> FisherPlane | None:
+    features = fisher_features(analysis)
+    if not features:
+        return None
+    model = analysis.deciding()
+    document = analysis.document
+    steps = tuple(step for step in model.pipeline.steps if not isinstance(step, Discretise))
+    rows = only_chosen_classes(document.dataset.select(analysis.inputs), document.spec)
+    for step in steps:
+        rows = step.on(rows)
+    rows = rows.select(features)
+    moments = class_moments(rows, "residuals" if _low_rank(model) else "pooled")
+    spread = moments.deviations
+    if not spread.all():
+        return None
+    within = estimate(moments, "full", 1, 1, spread, model.settings_used.get("shrinkage", 0.0))[0].covariance
+    found = canonical(moments, within)
+    rank = max(found.rank, 1)
+    first, second = list(dict.fromkeys([*(at for at in functions if at < max(rank, 2)), 0, 1]))[:2]
+    patterns = found.patterns.T[:rank]
+    if rank == 1:
+        widest = within.unwhiten(_widest_across(within.whiten(patterns[0]), within, moments))
+        widest *= np.sign(widest[abs(widest / found.deviations).argmax()])  # a sign that does not flip by chance
+        patterns = np.vstack([patterns, widest])
+    patterns = patterns[[first, second]]
+    directions = within.solve(patterns).T
+    across = moments.times_total_scatter(directions.T)
+    inverse = np.linalg.lstsq(across @ directions, across)[0]
+    return FisherPlane(
+        pipeline=Pipeline(model.pipeline.inputs, steps),
+        features=features,
+        centre=moments.centre,
+        directions=directions,
+        inverse=inverse,
+        functions=(first, second),
+        shares=np.nan_to_num(found.shares[:rank]),
+        loadings=(patterns / found.deviations).T,
+        wording=_axis_wording(model, features),
+    )
+
+
+def _axis_wording(model: Model, features: list[int]) -> str:
+    if model.settings_used.get("shrinkage"):
+        return N_("Function {number}, with shrinkage ({share:.1%})")
+    if len(features) < len(model.pipeline.drop.kept):
+        return N_("Function {number} of the continuous features ({share:.1%})")
+    return FUNCTION
+
+
+def _widest_across(axis: Floats, within: Covariance, moments: Moments) -> Floats:
+    """The whitened direction at right angles to `axis` in which the standardised features spread most."""
+    if moments.residuals is None:
+        white = np.eye(len(axis))
+    else:  # sought among the rows, which are fewer than the features
+        _, sizes, white = np.linalg.svd(within.whiten(moments.residuals), full_matrices=False)
+        white = white[: max(2, np.count_nonzero(sizes > 1e-9 * sizes[0]))]
+    white -= np.outer(white @ axis, axis)
+    widest = np.linalg.svd(within.unwhiten(white) / moments.deviations, full_matrices=False)[0][:, 0] @ white
+    return widest / np.linalg.norm(widest)
+
+
+# The plane of two classes' log-likelihoods, for rows that have no place of their own, such as messages.
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihoods:
+    model: Model
+    pair: tuple[int, int]
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        first, second = (f"ln p(x | {self.model.classes[k]})" for k in self.pair)
+        return first, second
+
+    def places(self, rows: Floats) -> Floats:
+        """(N, 2), from the model's inputs. A row that either class rules out has no place."""
+        assert self.model.bayes
+        features = self.model.pipeline.encode(rows)
+        places = np.column_stack([self.model.bayes.densities[k].log_pdf_with_gaps(features) for k in self.pair])
+        return np.where(np.isfinite(places), places, np.nan)
+
+    def classifier(self, priors: Floats) -> Bayes:
+        """Bayes' rule on this plane, where a place's coordinates are the log densities."""
+        axes = {k: axis for axis, k in enumerate(self.pair)}
+        return Bayes(priors, tuple(_Coordinate(axes.get(k)) for k in range(len(priors))))
+
+
+@dataclass(frozen=True, eq=False)
+class _Coordinate(Density):
+    axis: int | None  # None for a class outside the pair, which takes no part
+
+    def log_pdf(self, rows: Floats) -> Floats:
+        return np.full(len(rows), -np.inf) if self.axis is None else rows[:, self.axis]
+
+    def quadratic(self, origin: Floats | None = None) -> Quadratic:
+        if self.axis is None:
+            return Quadratic(np.zeros(2), -np.inf)
+        return Quadratic(np.eye(2)[self.axis], 0.0 if origin is None else float(origin[self.axis]))
+
+    def marginal(self, columns: Sequence[int]) -> Density:
+        raise NotImplementedError("the plane has no other features")
+
+    def sample(self, count: int, random: np.random.Generator) -> Floats:
+        raise NotImplementedError("a place on this plane is not a row")
+
+
+# The part of the plane that shows a problem's distributions.
+
+DEVIATIONS = 3.5  # shown on each side of a mean
+HEADROOM = 1.2  # above the highest curve, for the labels of the thresholds
+FOOTROOM = 0.12  # of that height, below the curves, for samples and the probe
+MOST_UNLIKE = 4  # the ratio of two features' ranges
+LARGEST = 9e151
+
+
+def given_extent(problem: GivenProblem, features: Sequence[int]) -> Bounds:
+    """With one feature, the height is P(C) p(x | C)."""
+    sides = [side for j in features for side in _range(problem, j)]
+    if len(features) == 1:
+        top = min(HEADROOM * _highest_joint(problem, features[0]), LARGEST)
+        sides += [-FOOTROOM * top, top]
+    return Bounds(*sides) if sides[0] < sides[1] and sides[2] < sides[3] else Bounds()
+
+
+def has_like_scales(problem: GivenProblem) -> bool:
+    """Whether its Gaussians fill enough of a plot on which a unit is as long across as it is up."""
+    spans = [high - low for low, high in (_range(problem, j) for j in range(len(problem.features)))]
+    return not problem.levels and max(spans) <= MOST_UNLIKE * min(spans)
+
+
+def _range(problem: GivenProblem, j: int) -> tuple[float, float]:
+    if problem.levels:
+        return -0.5, len(problem.levels[j]) - 0.5
+    means = np.array([own.mean[j] for own in problem.classes], float)
+    reaches = np.maximum(DEVIATIONS * _deviations(problem, j), 1e-11 * abs(means))
+    return max(float((means - reaches).min()), -LARGEST), min(float((means + reaches).max()), LARGEST)
+
+
+def _deviations(problem: GivenProblem, j: int) -> Floats:
+    return np.sqrt(np.array([own.covariance[j][j] for own in problem.classes], float))
+
+
+def _highest_joint(problem: GivenProblem, j: int) -> float:
+    priors = np.array([own.prior for own in problem.classes], float)
+    if problem.levels:
+        peaks = np.array([max(own.probabilities[j]) for own in problem.classes], float)
+    else:
+        peaks = 1 / (np.sqrt(2 * np.pi) * _deviations(problem, j))
+    return float((priors / priors.sum() * peaks).max())

@@ -17,7 +17,6 @@ from ..content.elements import Exp
 from ..content.numbers import number
 from ..language import N_, _
 from ..models.decision import DECLINED
-from .colours import Paper, Pixels, packed, ramp, rgb
 from .surfaces.surface import Combine, Shade, Surface
 from .viewport import Viewport
 
@@ -226,3 +225,37 @@ def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     step = 0.25 if high - low <= 1 else 0.5
     values = [low, *(value for value in np.arange(-0.5, high + 0.01, step).tolist() if value > low + 0.1)]
     return [((value - low) / (high - low), f"{value:.2g}".replace("-", "−")) for value in values]
+
+
+# The colours of a map. Depth shows the value, on a tint pale enough to leave the points readable.
+
+Pixels = NDArray[np.uint32]  # 0xAARRGGBB
+
+
+@dataclass(frozen=True)
+class Paper:
+    background: str = "#ffffff"
+    ink: str = "#1f2430"
+    depth: float = 0.4  # how much of a class's colour its deepest tint has
+    void: str = "#b9bdc6"  # where no class is possible
+
+
+def rgb(colour: str) -> Floats:
+    return np.array([int(colour[at : at + 2], 16) for at in (1, 3, 5)], float)
+
+
+def packed(colours: Floats) -> Pixels:
+    red, green, blue = np.moveaxis(np.rint(colours).astype(np.uint32), -1, 0)
+    return 0xFF000000 | red << 16 | green << 8 | blue
+
+
+def unpacked(pixels: Pixels) -> NDArray[np.uint8]:
+    """(…, 4): red, green, blue and alpha."""
+    return np.stack([(pixels >> shift).astype(np.uint8) for shift in (16, 8, 0, 24)], axis=-1)
+
+
+@lru_cache(maxsize=1024)
+def ramp(paper: Paper, colour: str, steps: int, depth: float = 1.0, start: float = 0.0) -> Pixels:
+    """From the paper, or from so much of the way, to the colour's deepest tint."""
+    fractions = np.linspace(start * paper.depth, min(1.0, paper.depth * depth), steps)[:, None]
+    return packed(rgb(paper.background) * (1 - fractions) + rgb(colour) * fractions)

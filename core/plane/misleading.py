@@ -7,7 +7,7 @@ import numpy as np
 from ..analysis.document import Scheme
 from ..language import N_
 from ..notices import Notice, Refusal
-from .likelihoods import Likelihoods
+from .axes import Likelihoods
 from .scene import Scene
 
 MANY = 0.1  # of the rows

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from .curves import Curves, fitted_curves, given_curves
-from .overlap import Overlap, overlap
+from .curves import Curves, Overlap, fitted_curves, given_curves, overlap
 from .scene import Scene
 from .viewport import Viewport
 

@@ -10,8 +10,7 @@ import numpy as np
 from ..analysis.document import View
 from ..arrays import Floats
 from ..data.dataset import Column, Dataset
-from .axes import Plane
-from .likelihoods import Likelihoods
+from .axes import Likelihoods, Plane
 
 if TYPE_CHECKING:
     from ..fitting.model import Model

@@ -11,7 +11,7 @@ from ..content.charts import Chart
 from ..content.numbers import number
 from ..fitting.selection import chosen_labels
 from ..language import _
-from .histograms import histograms
+from .charts import histograms
 from .scene import Scene
 from .viewport import Viewport
 

@@ -17,24 +17,21 @@ from ..fitting.folds import NO_FOLD, groups_of
 from ..fitting.selection import chosen_labels
 from ..language import _
 from ..notices import Notice, Refusal
-from .axes import Plane
+from .axes import FisherPlane, Plane
 from .boundary import boundary, rough_boundary
 from .captions import caption
-from .cloud import MOST_MARKERS, Markers, is_dense, markers, places_of
-from .colours import Paper
 from .curves import with_both_bands
-from .ellipses import Ellipse, ellipses_for
-from .fisher import FisherPlane
-from .maps import Painter, Picture, offered_maps
+from .gaussians import Ellipse, ellipses_for, responsibility_colours, shade
+from .maps import Painter, Paper, Picture, offered_maps
+from .points import MOST_MARKERS, Markers, is_dense, markers, places_of
 from .probing import probe_place
-from .responsibilities import responsibility_colours, shade
 from .surfaces.surface import Surface
 from .viewport import Viewport, viewport_of
 
 if TYPE_CHECKING:
     from ..analysis.evaluation.predictions import Predictions
     from ..fitting.model import Model
-    from .em_progress import EmProgress
+    from .charts import EmProgress
 
 FEW_CLASSES = 5
 FEW_ROWS = 10  # in a class; until then, one more row often changes what is possible
@@ -261,7 +258,7 @@ class Scene:
     @cached_property
     def chart(self) -> Chart | None:
         """What stands in place of the plane: the histograms of a single canonical function."""
-        from .histograms import histograms
+        from .charts import histograms
 
         if not (isinstance(self.plane.projection, FisherPlane) and len(self.view.functions) == 1):
             return None

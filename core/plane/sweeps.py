@@ -20,8 +20,8 @@ from ..language import N_, _
 from ..models.options import Number
 from ..notices import Refusal
 from ..progress import tracked
-from .em_progress import progress_at_each
-from .overlays import build_scene
+from .build import build_scene
+from .charts import progress_at_each
 from .projection import why_no_projection
 from .relief import why_no_relief
 from .scene import Scene

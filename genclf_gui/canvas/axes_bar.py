@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from core.language import _
-from core.plane.fisher import FisherPlane, fisher_features
-from core.plane.likelihoods import Likelihoods
+from core.plane.axes import FisherPlane, Likelihoods, fisher_features
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, label, row, set_checked

@@ -19,8 +19,7 @@ from core.arrays import Floats
 from core.explanations.readout import readout
 from core.language import _
 from core.notices import said
-from core.plane.grid import place_at
-from core.plane.viewport import Viewport
+from core.plane.viewport import Viewport, place_at
 
 from ..context import WindowContext
 from ..layers.frame import Frame

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from core.data.columns import ClassLabel
 from core.language import _
-from core.plane.least_risk import shows_band
+from core.plane.boundary import shows_band
 from core.plane.maps import ColourBar
-from core.plane.rings import rings_of, rings_title
+from core.plane.marks import rings_of, rings_title
 
 from ..layers.frame import Frame
 from ..layers.heatmap import hatch

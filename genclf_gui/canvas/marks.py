@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from core.arrays import Floats, Integers
-from core.plane.cloud import MOST_MARKERS, places_of
-from core.plane.grid import grid_lines
 from core.plane.handles import handles, thresholds
+from core.plane.points import MOST_MARKERS, places_of
+from core.plane.viewport import grid_lines
 
 from ..layers.frame import FAR, Frame
 from ..layers.gaussians import outline

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 
 from core.content.numbers import number
 from core.language import _
-from core.plane.cloud import DensityGrid
-from core.plane.detail import NO_MAP, quick_detail
+from core.plane.build import NO_MAP, quick_detail
 from core.plane.one_feature import curves_in
+from core.plane.points import DensityGrid
 from core.plane.scene import Scene
 
 from ..context import WindowContext

@@ -21,7 +21,7 @@ from core.data.dataset import Dataset
 from core.files.disk import all_or_none, check_apart
 from core.language import N_, _
 from core.notices import Notice, said
-from core.plane.overlays import build_scene
+from core.plane.build import build_scene
 from core.plane.scene import Scene
 
 from ..dialogs.dialog import Answers, Role, ask, choose_target

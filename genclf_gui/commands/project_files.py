@@ -17,7 +17,7 @@ from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_s
 from core.files.tables.table import Reading, Table
 from core.language import _
 from core.notices import Notice, Refusal, said
-from core.plane.given_extent import has_like_scales
+from core.plane.axes import has_like_scales
 
 from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
 from ..preferences import Preferences

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from core.plane.detail import NO_MAP
-from core.plane.loadings import loading_arrows
+from core.plane.build import NO_MAP
+from core.plane.marks import loading_arrows
 
 from ..widgets.arrows import paint_named_arrow, paint_shaft
 from ..widgets.batches import draw_segments

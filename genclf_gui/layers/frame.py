@@ -9,10 +9,10 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from core.arrays import Floats, Integers
 from core.caching import cached_property
-from core.plane.arrow import w_arrow
-from core.plane.cloud import DensityGrid, Markers
-from core.plane.detail import NO_MAP, Detail
+from core.plane.build import NO_MAP, Detail
 from core.plane.maps import Picture
+from core.plane.marks import w_arrow
+from core.plane.points import DensityGrid, Markers
 from core.plane.scene import Scene
 from core.plane.surfaces.surface import Surface
 from core.plane.viewport import Viewport

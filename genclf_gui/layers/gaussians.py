@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, 
 from PySide6.QtWidgets import QApplication
 
 from core.arrays import Floats
-from core.plane.detail import MANY_CLASSES
-from core.plane.ellipses import Ellipse, rough_outlines
+from core.plane.build import MANY_CLASSES
+from core.plane.gaussians import Ellipse, rough_outlines
+from core.plane.marks import weight_tags
 from core.plane.one_feature import curves_in
-from core.plane.weight_tags import weight_tags
 
 from ..theme import Theme
 from ..widgets.batches import SpriteSheet, draw_segments, stamp

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from core.plane.cloud import CELL
-from core.plane.detail import NO_MAP
-from core.plane.least_risk import declined_band, shows_band
+from core.plane.boundary import declined_band, shows_band
+from core.plane.build import NO_MAP
+from core.plane.points import CELL
 
 from ..theme import Theme
 from ..widgets.sprites import pen

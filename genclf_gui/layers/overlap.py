@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
 
 from core.language import _
-from core.plane.cell_labels import cell_labels
+from core.plane.marks import cell_labels
 from core.plane.one_feature import overlap_in
 
 from ..widgets.sprites import pen

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from core.plane.cloud import CELL, NO_CLASS, Markers
-from core.plane.rings import rings_of
+from core.plane.marks import rings_of
+from core.plane.points import CELL, NO_CLASS, Markers
 
 from ..theme import Theme
 from ..widgets.batches import SpriteSheet

@@ -14,8 +14,8 @@ from core.content.numbers import number
 from core.explanations.comparison import comparison_content
 from core.fitting.suited import suited_variants
 from core.language import _
-from core.plane.cloud import DensityGrid
-from core.plane.overlays import gallery
+from core.plane.build import gallery
+from core.plane.points import DensityGrid
 from core.plane.viewport import Viewport
 
 from ..context import WindowContext

@@ -12,7 +12,7 @@ from core.content.numbers import number
 from core.explanations.in_fractions import offers_fractions, shown_model, why_decimals
 from core.explanations.summary import parameter_content
 from core.language import _
-from core.plane.sigmoid import sigmoid_chart
+from core.plane.charts import sigmoid_chart
 
 from ..context import SessionView, WindowContext
 from ..widgets.chart_view import ChartView

@@ -10,7 +10,7 @@ from core.analysis.edits.settings import use_class
 from core.content.numbers import number
 from core.data.blocks import UNLABELLED
 from core.language import _
-from core.plane.cloud import NO_CLASS
+from core.plane.points import NO_CLASS
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import action_button, column, configured, label, row, tip

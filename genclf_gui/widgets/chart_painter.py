@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from core.arrays import Floats
 from core.caching import cached_property
 from core.content.charts import Axis, Chart, Series
-from core.plane.loadings import name_places
+from core.plane.marks import name_places
 
 from ..theme import Theme
 from .arrows import paint_named_arrow

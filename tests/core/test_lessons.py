@@ -18,7 +18,7 @@ from core.files.lessons import lesson_titles, load_lesson
 from core.fitting.em import em_steps
 from core.language import set_language
 from core.models.decision import DECLINED
-from core.plane.overlays import build_scene
+from core.plane.build import build_scene
 from core.plane.probing import probed
 from core.plane.projection import fishers_ratio
 from core.resources import RESOURCES

@@ -24,8 +24,8 @@ from core.fitting.problems.problem import GivenClass, GivenProblem, given_model
 from core.models.decision import DECLINED, Decision
 from core.notices import Refusal
 from core.plane.axes import choose_plane
-from core.plane.least_risk import declined_band
-from core.plane.overlays import build_scene
+from core.plane.boundary import declined_band
+from core.plane.build import build_scene
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
 

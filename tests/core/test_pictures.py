@@ -7,7 +7,7 @@ from core import ModelSpec
 from core.analysis.document import Bounds, FigureStyle, View
 from core.data.columns import COLOURS
 from core.files.project import Project, load_project, save_project
-from core.plane.colours import Paper, rgb, unpacked
+from core.plane.maps import Paper, rgb, unpacked
 from core.plane.one_feature import curves_in
 from core.plane.projection import projected
 from core.plane.relief import CELLS, relief_of

@@ -15,9 +15,9 @@ from core.analysis.analysis import analyse
 from core.files.model_file import load_model
 from core.files.project import load_project, save_project
 from core.files.sources import bundled, open_source
-from core.plane.colours import Paper
-from core.plane.overlays import build_scene
-from core.plane.rings import rings_of
+from core.plane.build import build_scene
+from core.plane.maps import Paper
+from core.plane.marks import rings_of
 from core.resources import RESOURCES
 
 SAVED = Path(__file__).parents[1] / "saved"

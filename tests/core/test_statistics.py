@@ -14,8 +14,8 @@ from core.analysis.document import Scheme, View
 from core.analysis.evaluation.cross_validation import assign_folds, cross_validate, evaluate_scheme
 from core.analysis.outliers import informative_axes
 from core.fitting.folds import groups_of
+from core.plane.build import build_scene
 from core.plane.misleading import plane_warnings
-from core.plane.overlays import build_scene
 from tests.making import clouds, scene_of, table, written
 
 

@@ -13,7 +13,7 @@ from core.analysis.document import View
 from core.files.project import Project
 from core.fitting.problems import overlap
 from core.plane import relief
-from core.plane.rings import rings_of
+from core.plane.marks import rings_of
 from core.plane.surfaces.sampled import SampledSurface
 from core.progress import Cancelled
 from genclf_gui import fitter
@@ -185,7 +185,7 @@ def test_long_notes_are_set_once_when_the_typing_pauses(user, monkeypatch):
 def test_a_large_problem_is_read_and_solved_off_the_window_s_thread(user, monkeypatch, tmp_path):
     threads = []
     monkeypatch.setattr(fitter, "analyse", lambda document: threads.append(current_thread()) or analyse(document))
-    monkeypatch.setattr("core.plane.overlays.QUICK_GIVEN_NUMBERS", 100)
+    monkeypatch.setattr("core.plane.build.QUICK_GIVEN_NUMBERS", 100)
     covariance = np.eye(6).tolist()
     classes = (f"[classes.c{k}]\nmean = {[9 * k] * 6}\ncovariance = {covariance}\n" for k in range(10))
     comments = "# A long file\n" * 2000

@@ -18,9 +18,9 @@ from ...content.pages import Part, section
 from ...language import N_, _
 from ...models.canonical import Canonical
 from ...notices import Notice, Remedy
-from ...plane.fisher import function_title
-from ...plane.histograms import histograms
-from ...plane.loadings import strongest
+from ...plane.axes import function_title
+from ...plane.charts import histograms
+from ...plane.marks import strongest
 from ..digits import Digits
 from ..parameters import coefficient_grid, coefficient_notes
 from .cells import SIGNIFICANT, by_function, function_header, p_cell, p_text, with_remedies

@@ -12,18 +12,14 @@ from matplotlib.path import Path
 
 from ...analysis.document import Bounds
 from ...data.blocks import UNLABELLED
-from ...plane.arrow import w_arrow
-from ...plane.cloud import CELL, NO_CLASS, DensityGrid, Markers
-from ...plane.colours import Pixels, unpacked
-from ...plane.least_risk import declined_band
-from ...plane.loadings import loading_arrows
-from ...plane.maps import ColourBar
+from ...plane.boundary import declined_band
+from ...plane.maps import ColourBar, Pixels, unpacked
+from ...plane.marks import loading_arrows, rings_of, w_arrow, weight_tags
 from ...plane.one_feature import curves_in
+from ...plane.points import CELL, NO_CLASS, DensityGrid, Markers
 from ...plane.projection import MOST_FEET, projected
-from ...plane.rings import rings_of
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
-from ...plane.weight_tags import weight_tags
 from .legend import probe_style, shows_probe
 from .overlap import draw_overlap
 from .style import AREAS, HALO, HATCH, PAPER, QUIET, SCREEN_DPI, SHAPES, draw_named_arrow, type_scale

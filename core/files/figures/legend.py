@@ -9,9 +9,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...language import _
-from ...plane.cloud import NO_CLASS
-from ...plane.least_risk import shows_band
-from ...plane.rings import rings_of, rings_title
+from ...plane.boundary import shows_band
+from ...plane.marks import rings_of, rings_title
+from ...plane.points import NO_CLASS
 from ...plane.scene import Scene
 from .overlap import error_key
 from .style import HATCH, PAPER, SHAPES, type_scale

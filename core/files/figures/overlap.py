@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 
-from ...plane.cell_labels import cell_labels
-from ...plane.colours import Paper
+from ...plane.maps import Paper
+from ...plane.marks import cell_labels
 from ...plane.one_feature import overlap_in
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport

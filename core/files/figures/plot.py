@@ -14,9 +14,9 @@ from ...analysis.analysis import Analysis
 from ...analysis.evaluation.metrics import Metrics
 from ...explanations.results import errors_line
 from ...language import _
+from ...plane.axes import FisherPlane
 from ...plane.captions import no_map
-from ...plane.colours import unpacked
-from ...plane.fisher import FisherPlane
+from ...plane.maps import unpacked
 from ...plane.misleading import plane_warnings
 from ...plane.projection import projection_chart
 from ...plane.relief import REACH, Relief, relief_of

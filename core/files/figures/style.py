@@ -16,7 +16,7 @@ from matplotlib.patheffects import withStroke
 from ...analysis.document import FigureStyle
 from ...arrays import Floats
 from ...content.plain import text_width
-from ...plane.colours import Paper
+from ...plane.maps import Paper
 
 PAPER = Paper()
 QUIET = "#555b66"

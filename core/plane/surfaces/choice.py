@@ -14,13 +14,10 @@ from ...fitting.steps.step import Cells
 from ...models.bayes import Bayes
 from ...models.classifier import Projection
 from ...models.covariance import is_singular
-from ..axes import Plane
-from ..fisher import FisherPlane
-from ..likelihoods import Likelihoods
+from ..axes import FisherPlane, Likelihoods, Plane
 from .densities import DensitySurface
-from .inputs import CellSurface, SampledInputs, Section
 from .quadratic import QuadraticSurface
-from .sampled import SampledSurface
+from .sampled import CellSurface, SampledInputs, SampledSurface, Section
 from .surface import Surface
 
 ONE_CELL = Cells(np.empty(0), np.zeros(1))

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...arrays import Flags, Floats, Integers
+from ...caching import cached_property
 from ...models.covariance import product
 from ...models.quadratic import Quadratic
 from ..viewport import Viewport
 from .surface import NEVER, Combine, LeaderShade, Mesh, Shade, Surface, nodes
-from .tiles import Tiles, powers
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,3 +82,140 @@ def _packed(functions: Sequence[Quadratic | None]) -> Floats:
 def _is_curved(Q: Floats) -> bool:
     squares_and_product = Q.reshape(-1, 9)[:, 2:7:2]  # of x², xy and y²
     return bool(np.count_nonzero(squares_and_product))
+
+
+# Shades quadratic scores at every pixel, a tile at a time.
+#
+# Over most of a map one class is so far ahead that the colour no longer changes. A tile where that is proved
+# gets one colour; only the others are worked out pixel by pixel, and only for the classes that show in them.
+
+TILE = 16  # pixels
+BATCH = 2**16  # scores at a time, so that the temporaries stay in the processor's cache
+GROUPS = (2, 3, 5, 8, 16, 64, 2**16)  # tiles in which up to so many classes show are shaded together
+SMALL_CHANGE = 1e3  # if no score changes by more within a tile, single precision is good to a thousandth
+
+_DOWN, _ACROSS = np.array([[0], [0], [1], [1]]), np.array([[0], [1], [0], [1]])
+_V, _U = np.indices((TILE, TILE)).reshape(2, -1) / TILE
+_BASIS = np.array([np.ones(TILE**2), _U, _V, _U * _U, _U * _V, _V * _V])
+_SINGLE_BASIS = _BASIS.astype(np.float32)
+
+
+def powers(offsets: Floats) -> Floats:
+    return np.array([np.ones(len(offsets)), offsets, offsets**2])
+
+
+class _Layout(NamedTuple):
+    """Where a viewport's tiles are."""
+
+    across: Floats  # (3, columns + 1): 1, x and x² at their corners
+    down: Floats  # (rows + 1, 3)
+    quarter_squares: Floats  # (2,): of a tile's sides
+    scales: Floats  # (6,): of the terms of a quadratic, from the plane's units to a tile's
+
+
+@lru_cache(maxsize=8)
+def _layout(viewport: Viewport) -> _Layout:
+    xs, ys = (
+        (np.arange(-(-round(size) // TILE) + 1) * TILE + (0.5 - size / 2)) * step
+        for size, step in zip((viewport.width, viewport.height), viewport.pixel.tolist(), strict=True)
+    )
+    u, v = sides = viewport.pixel * TILE
+    return _Layout(powers(xs), powers(ys).T, sides**2 / 4, np.array([1, u, v, u * u, u * v, v * v]))
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """Scores Y Q X about a viewport's centre. A picture of them is padded to whole tiles."""
+
+    Q: Floats
+    viewport: Viewport
+    lead: float  # a class that is this far behind another does not show
+
+    def shaded(self, combine: Combine, shade: Shade) -> NDArray[Any]:
+        image = _filled(shade(combine(self._corners[:, :-1, :-1]).copy()))
+        rows, columns = self._unsettled
+        local, basis = self._local(combine(self.Q)[:, None], rows, columns)
+        for part in _batches(local):
+            image[rows[part], :, columns[part]] = shade(local[:, part] @ basis).reshape(-1, TILE, TILE)
+        return image.reshape(len(image) * TILE, -1)
+
+    def shaded_by_leaders(self, shade: LeaderShade) -> NDArray[Any]:
+        every = np.arange(len(self.Q), dtype=np.uint16)[:, None]
+        image = _filled(shade(self._corners[:, :-1, :-1].copy(), every))
+        showing = self._showing()
+        counts, ranked = showing.sum(axis=0), np.argsort(~showing, axis=0, kind="stable").astype(np.uint16)
+        least = 0
+        for most in GROUPS:
+            own, least = np.flatnonzero((counts > least) & (counts <= most)), most
+            if not len(own):
+                continue
+            classes, (rows, columns) = ranked[:most, own], (at[own] for at in self._unsettled)
+            local, basis = self._local(self.Q[classes], rows, columns)
+            for part in _batches(local):
+                pixels = shade(local[:, part] @ basis, classes[:, part])
+                image[rows[part], :, columns[part]] = pixels.reshape(-1, TILE, TILE)
+        return image.reshape(len(image) * TILE, -1)
+
+    @cached_property
+    def _corners(self) -> Floats:
+        layout = _layout(self.viewport)
+        return layout.down @ self.Q @ layout.across
+
+    @cached_property
+    def _sags(self) -> Floats:
+        """(K, 2). Inside a tile a quadratic passes its corners by at most a quarter of its two curvatures."""
+        curvatures = self.Q.reshape(-1, 9)[:, 2:7:4]  # the coefficients of x² and y²
+        return curvatures * _layout(self.viewport).quarter_squares
+
+    @cached_property
+    def _unsettled(self) -> tuple[Integers, ...]:
+        """The rows and columns of the tiles in which no class is proved to be ahead of all others by the lead."""
+        corners = self._corners
+        if self.lead == np.inf:
+            return np.nonzero(np.ones((corners.shape[1] - 1, corners.shape[2] - 1), bool))
+        leaders = corners == (best := corners.max(axis=0))
+        leaders &= (corners > best - (self.lead + sum(max(sag) - min(sag) for sag in self._sags.T.tolist()))).sum(
+            axis=0
+        ) == 1
+        leaders = leaders[:, 1:] & leaders[:, :-1]
+        return np.nonzero(~(leaders[:, :, 1:] & leaders[:, :, :-1]).any(axis=0))
+
+    def _showing(self) -> Flags:
+        """(K, unsettled tiles): the classes that may come within the lead of whichever leads at a corner."""
+        rows, columns = self._unsettled
+        corners = self._corners[:, rows + _DOWN, columns + _ACROSS]  # (K, 4, tiles)
+        hidden, tiles = np.zeros((len(corners), len(rows)), bool), np.arange(len(rows))
+        bulges = np.maximum(self._sags - self._sags[:, None], 0).sum(axis=2)  # of each class against each leader
+        for leader in corners[:, ::3].argmax(axis=0):
+            hidden |= (corners - corners[leader, :, tiles].T).max(axis=1) + bulges[:, leader] < -self.lead
+        return ~hidden
+
+    def _local(self, Q: Floats, rows: Integers, columns: Integers) -> tuple[Floats, Floats]:
+        """Q is (K, tiles or 1, 3, 3). The product of the results, (K, tiles, 6) and (6, pixels), is the scores."""
+        layout = _layout(self.viewport)
+        x, y = layout.across[1, columns], layout.down[rows, 1]
+        c, cx, xx, cy, xy, _, yy, _, _ = Q.reshape(*Q.shape[:2], 9).transpose(2, 0, 1)
+        # Each score about its tile's corner: a value, two slopes, and the three second-order terms.
+        local, xx_x, yy_y = np.empty((len(Q), len(rows), 6)), xx * x, yy * y
+        along_x, along_y = cx + xx_x + xy * y, cy + yy_y
+        local[..., 0] = c + x * along_x + y * along_y
+        local[..., 1], local[..., 2] = along_x + xx_x, along_y + yy_y + xy * x
+        local[..., 3], local[..., 4], local[..., 5] = xx, xy, yy
+        if self.lead < np.inf and len(Q) > 1:  # only differences matter, so the leader's score is taken from all
+            local -= local[local[..., 0].argmax(axis=0), np.arange(len(rows))]
+        local *= layout.scales
+        if self.lead < np.inf and abs(local[..., 1:]).max(initial=0) < SMALL_CHANGE:
+            return local.clip(-1e30, 1e30).astype(np.float32), _SINGLE_BASIS
+        return local, _BASIS
+
+
+def _filled(colours: NDArray[Any]) -> NDArray[Any]:
+    """(rows, TILE, columns, TILE), from a colour for each tile."""
+    image = np.empty((len(colours), TILE, colours.shape[1], TILE), colours.dtype)
+    image.reshape(len(colours), TILE, -1)[:] = colours.repeat(TILE, axis=1)[:, None]
+    return image
+
+
+def _batches(local: Floats) -> list[slice]:
+    step = max(1, BATCH // (TILE**2 * max(1, len(local) // 2)))
+    return [slice(at, at + step) for at in range(0, local.shape[1], step)]

@@ -7,10 +7,9 @@ from typing import ClassVar
 from core.analysis.edits.data import add_points
 from core.arrays import Floats, Integers
 from core.language import _
-from core.plane.cloud import rows_near
-from core.plane.grid import place_at
+from core.plane.points import rows_near
 from core.plane.scene import Scene
-from core.plane.viewport import Viewport
+from core.plane.viewport import Viewport, place_at
 
 from ...session import Session
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from core.arrays import Floats
 from core.language import N_
-from core.plane.cloud import rows_within
+from core.plane.points import rows_within
 
 from .gesture import REACH, Gesture
 from .grab import Dragging, grab

@@ -1,4 +1,4 @@
-"""How far EM has got, while the user steps through it, and the chart of its log-likelihood."""
+"""A histogram for each class, of the rows' places along one direction."""
 
 from __future__ import annotations
 
@@ -8,14 +8,84 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..content.charts import Axis, Chart, Series
+from ..analysis.analysis import Analysis
+from ..arrays import Floats, Integers
+from ..content.charts import Axis, Chart, Series, linear_axis, unit_axis
 from ..content.numbers import number
+from ..data.columns import ClassLabel
 from ..language import N_, _
 from ..models.densities.normal import Normal
 
 if TYPE_CHECKING:
     from ..fitting.em import EmStep
     from ..models.em.history import Move
+
+
+def histograms(title: str, along: str, places: Floats, labels: Integers, classes: Sequence[ClassLabel]) -> Chart:
+    """`labels` are positions in `classes`. A row with any other label, or without a place, is left out."""
+    used = ~np.isnan(places) & (labels >= 0)
+    places, labels = places[used], labels[used]
+    edges = np.histogram_bin_edges(places, int(np.clip(2.5 * np.sqrt(len(places)), 10, 60)))
+    series = []
+    for k, label in enumerate(classes):
+        if (counts := np.histogram(places[labels == k], edges)[0]).any():
+            first, last = np.flatnonzero(counts)[[0, -1]]
+            outline = np.column_stack(
+                [edges[first : last + 2].repeat(2), np.pad(counts[first : last + 1].repeat(2), 1)]
+            )
+            series.append(Series(label.name, label.colour, outline, filled=True))
+    heights = np.concatenate([[5.0], *(one.points[:, 1] for one in series)])
+    return Chart(title, linear_axis(along, edges), linear_axis(_("Rows"), heights, from_zero=True), series)
+
+
+# The chart of σ(z), with the points of two classes laid out along z.
+
+MOST_POINTS = 400
+CROWD = 200  # with more points of a class on the curve, one class would hide the other
+
+
+def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool = True) -> Chart | None:
+    """Points beyond the chart's reach stand at its ends. Of a large class, an even sample is shown.
+
+    A few points lie on the curve. A crowd stands at 1 for the first class, and at 0 for the second.
+    """
+    model = analysis.model
+    if model is None or not (analysis.decides and model.probabilistic):
+        return None
+    (first, second), predictions = analysis.pair(pair), analysis.predictions if with_points else None
+    groups, sampled = {}, False
+    if predictions:
+        for k in (first, second):
+            stride = max(1, model.counts[k] // MOST_POINTS)
+            rows, sampled = np.flatnonzero(predictions.truth == k)[::stride], sampled or stride > 1
+            with np.errstate(invalid="ignore"):
+                scores = predictions.scores_of(rows)
+                z = scores[:, first] - scores[:, second]
+            groups[k] = z[~np.isnan(z)]
+    thresholds = model.decision.thresholds(first, second)
+    widest = abs(np.concatenate([*groups.values(), thresholds, [0]])).max()
+    reach = next((step for step in (6, 10, 20) if widest <= step), 40)
+
+    series = [Series("", None, _on_curve(np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(reach))))]
+    crowded = any(len(z) > CROWD for z in groups.values())
+    for k, z in groups.items():
+        label, points = analysis.class_labels[k], _on_curve(np.clip(z, -reach, reach))
+        if crowded:
+            points[:, 1] = k == first
+        series.append(Series(label.name, label.colour, points, line=False, marker=label.marker))
+    ticks = [(value, str(value).replace("-", "−")) for value in range(-reach, reach + 1, reach // 2)]
+    if widest > reach:
+        ticks[0], ticks[-1] = (-reach, f"≤−{reach}"), (reach, f"≥{reach}")
+    title = _("z (points pending)") if not with_points else _("z (a sample of the points)") if sampled else "z"
+    guides = [np.array([[z, 0], [z, 1]]) for z in thresholds]
+    return Chart("σ(z)", Axis(title, -1.04 * reach, 1.04 * reach, ticks), unit_axis("σ(z)"), series, guides)
+
+
+def _on_curve(z: Floats) -> Floats:
+    return np.column_stack([z, 0.5 + 0.5 * np.tanh(z / 2)])
+
+
+# How far EM has got, while the user steps through it, and the chart of its log-likelihood.
 
 PAST, FUTURE, PRESENT = "#2563c9", "#a9b0bd", "#e0307a"
 MOST_DOTS = 40

@@ -11,7 +11,7 @@ from ..arrays import Floats, Integers
 from ..data.blocks import Block
 from ..data.dataset import Dataset
 from .axes import Plane
-from .colours import Pixels, rgb
+from .maps import Pixels, rgb
 from .viewport import Viewport
 
 MOST_MARKERS = 2000
