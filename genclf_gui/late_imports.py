@@ -6,7 +6,7 @@ from importlib import import_module
 MODULES = (
     "contourpy",
     "core.analysis.evaluation.predictions",
-    "core.explanations.parameters",
+    "core.explanations.pages.parameters",
     "core.fitting.em",
     "core.plane.captions",
     "core.plane.surfaces.choice",

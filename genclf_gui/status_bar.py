@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QWidget
 
-from core.explanations.readout import count_line
+from core.explanations.pages.readout import count_line
 from core.language import _
 
 from .session import Session

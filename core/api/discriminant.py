@@ -13,7 +13,7 @@ from ..content.elements import Content
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..explanations.statistics.pages import PAGES
+from ..explanations.pages.statistics import PAGES
 from ..files.statistics_entries import statistics_entries
 from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec

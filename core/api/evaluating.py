@@ -20,7 +20,7 @@ from ..content.elements import Content, Paragraph
 from ..content.plain import plain_text
 from ..data.conversion import query_rows
 from ..data.dataset import Dataset
-from ..explanations.results import result_content, scheme_title
+from ..explanations.pages.evaluate import result_content, scheme_title
 from ..fitting.fit import fit
 from ..fitting.model import Model, no_answer_notice
 from ..fitting.problems.problem import GivenProblem

@@ -2,7 +2,7 @@
 
 from ..content.elements import Content, Heading, Paragraph
 from ..content.plain import plain_text
-from ..explanations.summary import parameter_content, settings_content
+from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.disk import PathLike, format_of, write_bytes
 from ..files.model_file import check_rows_allowed, model_json
 from ..fitting.model import Model

@@ -16,9 +16,8 @@ from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..explanations.evaluation_pages import page_of_ranks
-from ..explanations.results import result_content, scheme_title
-from ..explanations.summary import parameter_content, settings_content
+from ..explanations.pages.evaluate import page_of_ranks, result_content, scheme_title
+from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.exports import DOCUMENT_FORMATS, PARAMETER_FORMATS, export_parameters
 from ..files.formats.versions import encode
 from ..files.model_file import check_rows_allowed

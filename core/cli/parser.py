@@ -6,7 +6,7 @@ from typing import Any, NoReturn, get_args
 from .. import __version__
 from ..analysis.document import Layer
 from ..data.numbers import fraction_of
-from ..explanations.statistics.pages import CHARTS
+from ..explanations.pages.statistics import CHARTS
 from ..files.exports import PARAMETER_FORMATS
 from ..files.figures.page import PRESETS
 from ..files.tables.table import MISSING, SEPARATORS

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..analysis.analysis import Analysis
 from ..analysis.document import FigureStyle, View
 from ..analysis.statistics import statistics_of
-from ..explanations.statistics.pages import CHARTS
+from ..explanations.pages.statistics import CHARTS
 from ..files import exports
 from ..files.figures.page import FIGURE_FORMATS, PRESETS, Page
 from ..fitting.naming import class_named, matching_all

@@ -11,7 +11,7 @@ from ..content.elements import GAP, Cell, Content, Equation, Grid, Heading, Matr
 from ..data.conversion import cell_text
 from ..data.numbers import typed_name
 from ..explanations.notation import Notation
-from ..explanations.summary import settings_content
+from ..explanations.pages.summary import settings_content
 from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
 from ..language import _

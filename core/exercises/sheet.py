@@ -9,7 +9,7 @@ from ..analysis.analysis import Analysis
 from ..analysis.document import Document, Exercise, View
 from ..content.elements import Content, Element, Equation, Fold, Heading, Paragraph, unfolded
 from ..edits.exercise import end_exercise, start_again
-from ..explanations.derivations.derivation import derivation_content
+from ..explanations.pages.working import derivation_content
 from ..language import N_, _
 from ..notices import Refusal
 from ..plane.build import build_scene

@@ -11,10 +11,10 @@ from ..analysis.document import Document, Question, View
 from ..arrays import Floats
 from ..content.elements import Content, Equation, Matrix, Name, Paragraph, Symbol, Term
 from ..content.numbers import fits_places
-from ..explanations.derivations.derivation import derivation, derivation_content
-from ..explanations.derivations.steps import STEP_KEYS
-from ..explanations.in_fractions import fractions_of, shown_model, with_decimal
+from ..explanations.fractions import fractions_of, shown_model, with_decimal
 from ..explanations.notation import B, Notation, W
+from ..explanations.pages.working import derivation, derivation_content
+from ..explanations.steps import STEP_KEYS
 from ..fitting.model import Model
 from ..language import _
 from .answers import decision_title, loss_table, position, posteriors, right_answer, right_decisions

@@ -12,16 +12,17 @@ import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
-from ..content.elements import Equation, Exp, Matrix, Name, Precise, Ratio, Symbol, Term
+from ..content.elements import Cell, Content, Equation, Exp, Grid, Matrix, Name, Precise, Ratio, Symbol, Term
 from ..content.numbers import elided
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
-from ..fitting.problems.exact import Fractions
+from ..fitting.problems.exact import ExactModel, Fractions, WithLogs
+from ..language import _
 from ..models.bayes import prior_weights
 from ..models.covariance import Covariance
 from ..models.quadratic import Quadratic
 from .digits import Digits
-from .in_fractions import fractions_of
+from .fractions import fractions_of, ln, log_terms, with_decimal
 
 W, B, A, Z, X = (
     Symbol("w", mark="arrow"),
@@ -149,3 +150,33 @@ def polynomial(function: Quadratic, features: Sequence[str], digits: Digits, mos
     if len(parts) <= most:
         return signed([*parts, (b, [])])
     return [*signed(parts[: most - 1]), "+", "⋯", "−" if b < 0 else "+", abs(b)]
+
+
+# w, b and the boundary in fractions.
+
+Part = tuple[Fraction, Sequence[Term]]
+
+
+def exact_coefficients(exact: ExactModel, features: Sequence[str], first: int, second: int) -> Content:
+    z = exact.log_odds(first, second)
+    content: Content = [] if z.A is None else [Equation([A, "=", Matrix(z.A)])]
+    bias: list[Term] = [B, "=", *with_decimal(z.b)]
+    if exact.tables:
+        weights = exact.weights(first, second)
+        rows: list[list[Cell]] = [[name, Equation(log_terms(w))] for name, w in zip(features, weights, strict=True)]
+        return [*content, Grid([_("Feature"), Equation([W])], rows), Equation(bias)]
+    return [*content, Equation([W, "=", Matrix(z.w), GAP, *bias])]
+
+
+def exact_polynomial(exact: ExactModel, features: Sequence[str], first: int, second: int) -> list[Term]:
+    """z written out, without the terms that are 0."""
+    z = exact.log_odds(first, second)
+    parts: list[Part] = [] if z.A is None else list(monomials(z.A, features))
+    for name, weight in zip(features, exact.weights(first, second), strict=True):
+        parts += _parts(weight, [variable(name)])
+    return signed([*parts, *_parts(z.b, [])]) or [0]
+
+
+def _parts(number: WithLogs, factors: list[Term]) -> list[Part]:
+    parts: list[Part] = [(number.rational, factors)] if number.rational else []
+    return [*parts, *((factor, [*factors, *ln(argument)]) for factor, argument in number.logs)]

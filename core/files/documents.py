@@ -9,10 +9,10 @@ from ..analysis.analysis import Analysis
 from ..content.elements import Content, Paragraph
 from ..content.html import Html, face_style
 from ..content.pages import Results
-from ..explanations.comparison import truth_content
-from ..explanations.derivations.derivation import derivation_content
-from ..explanations.evaluation_pages import evaluation_results
-from ..explanations.summary import parameter_content, settings_content
+from ..explanations.pages.compare import truth_content
+from ..explanations.pages.evaluate import evaluation_results
+from ..explanations.pages.summary import parameter_content, settings_content
+from ..explanations.pages.working import derivation_content
 from ..fitting.privacy import for_saving
 from ..language import _, language
 from ..notices import Notice

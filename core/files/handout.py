@@ -12,9 +12,9 @@ from ..content.html import Html
 from ..data.conversion import cell_text
 from ..data.dataset import Dataset
 from ..edits.lesson import take_step
-from ..explanations.comparison import truth_content
-from ..explanations.evaluation_pages import learning_page
-from ..explanations.probe import probe_content
+from ..explanations.pages.compare import truth_content
+from ..explanations.pages.evaluate import learning_page
+from ..explanations.pages.probe import probe_content
 from ..language import N_, _
 from ..notices import Notice, Refusal
 from ..plane.build import build_scene

@@ -14,7 +14,8 @@ import numpy as np
 
 from ..analysis.evaluation.metrics import Metrics
 from ..analysis.evaluation.predictions import Predictions
-from ..explanations.in_fractions import fractions_of
+from ..explanations.families.gaussian.saved import density_entries
+from ..explanations.fractions import fractions_of
 from ..fitting.model import Model
 from ..fitting.privacy import for_saving
 from ..fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
@@ -26,12 +27,6 @@ from ..language import N_
 from ..models.options import Number
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal, concerning
-from . import (
-    kernel_entries,  # noqa: F401 (it registers its entries)
-    mixture_entries,  # noqa: F401 (it registers its entries)
-    word_exports,  # noqa: F401 (it registers its entries)
-)
-from .class_entries import density_entries
 from .disk import PathLike, read_bytes, reading
 from .exact_entries import as_text, exact_entries
 from .formats.coding import SavedCoding

@@ -9,7 +9,7 @@ from ..analysis.document import Scheme
 from ..analysis.evaluation.predictions import Predictions, answer_notices
 from ..analysis.statistics import Statistics, statistics_of
 from ..caching import cached_property
-from ..explanations.in_fractions import in_fractions, shown_model, why_decimals
+from ..explanations.fractions import in_fractions, shown_model, why_decimals
 from ..fitting.model import Model
 from ..fitting.privacy import small_class_notices
 from ..language import N_, _

@@ -1,8 +1,7 @@
 """The sections that `--statistics` and `--stepwise` add to a report."""
 
 from ..content.pages import Results
-from ..explanations.statistics.features import selection_section
-from ..explanations.statistics.pages import PAGES
+from ..explanations.pages.statistics import PAGES, selection_section
 from ..language import _
 from .report import Report
 

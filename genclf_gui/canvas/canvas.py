@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 
 from core.arrays import Floats
-from core.explanations.readout import readout
+from core.explanations.pages.readout import readout
 from core.language import _
 from core.notices import said
 from core.plane.viewport import Viewport, place_at

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QSizePoli
 from core.analysis.edits.settings import adopt
 from core.content.elements import Content
 from core.content.numbers import number
-from core.explanations.comparison import comparison_content
+from core.explanations.pages.compare import comparison_content
 from core.fitting.suited import suited_variants
 from core.language import _
 from core.plane.build import gallery

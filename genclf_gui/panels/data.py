@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
 from core.arrays import Integers
 from core.content.elements import Content, Grid
-from core.explanations.rows import Rows
+from core.explanations.pages.rows import Rows
 from core.files.spreadsheet import pasteable
 from core.language import N_, _
 from core.notices import Notice

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QTabBar
 from core.analysis.edits.settings import adopt
 from core.content.elements import Paragraph
 from core.content.pages import Results
-from core.explanations.bayes_error import bayes_error_content
-from core.explanations.evaluation_pages import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
+from core.explanations.pages.evaluate import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
+from core.explanations.pages.summary import bayes_error_content
 from core.fitting.model import Model
 from core.language import _
 from core.notices import Notice

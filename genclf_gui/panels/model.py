@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.content.elements import Content, Paragraph
 from core.content.numbers import number
-from core.explanations.in_fractions import offers_fractions, shown_model, why_decimals
-from core.explanations.summary import parameter_content
+from core.explanations.fractions import offers_fractions, shown_model, why_decimals
+from core.explanations.pages.summary import parameter_content
 from core.language import _
 from core.plane.charts import sigmoid_chart
 
@@ -192,7 +192,7 @@ class ModelPanel(Panel):
             return
         self._shown, pair = shown, analysis.pair(session.view.pair)
         if model:
-            from core.explanations.parameters import class_content, log_odds_content, per_class_content
+            from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
 
             self._each.show_content(per_class_content(model), class_labels)
             self._classes.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
@@ -208,14 +208,14 @@ class ModelPanel(Panel):
         elif not self._chart_timer.isActive():
             self._chart_timer.start()
         if analysis.document.truth and analysis.decides:
-            from core.explanations.comparison import truth_content
+            from core.explanations.pages.compare import truth_content
 
             work = partial(truth_content, analysis)
             self.run_in_background(
                 analysis, _("Error on all future points"), work, self._truth.show_content, PAUSE // 3
             )
         elif model and model.given:
-            from core.explanations.bayes_error import bayes_error_content
+            from core.explanations.pages.summary import bayes_error_content
 
             work = partial(bayes_error_content, model)
             self.run_in_background(analysis, _("Bayes error"), work, self._truth.show_content, 0)

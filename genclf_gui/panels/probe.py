@@ -13,8 +13,8 @@ from core.content.elements import Content, Paragraph
 from core.data.conversion import cell_text, typed_cell
 from core.data.dataset import Column
 from core.data.numbers import typed_name
-from core.explanations.in_fractions import shown_model
-from core.explanations.probe import probe_content
+from core.explanations.fractions import shown_model
+from core.explanations.pages.probe import probe_content
 from core.language import _
 from core.notices import Refusal
 from core.plane.axes import Categories, categories

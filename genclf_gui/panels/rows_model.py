@@ -13,7 +13,7 @@ from core.analysis.document import Document
 from core.analysis.edits.data import add_points, set_cells, set_class_by_name, with_class
 from core.arrays import Integers
 from core.data.conversion import cell_text, typed_cell
-from core.explanations.rows import CLASS, PREDICTED, Rows
+from core.explanations.pages.rows import CLASS, PREDICTED, Rows
 from core.language import _
 from core.notices import Refusal
 

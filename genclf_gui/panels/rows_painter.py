@@ -6,7 +6,7 @@ from PySide6.QtCore import QLine, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QTableView
 
-from core.explanations.rows import PREDICTED
+from core.explanations.pages.rows import PREDICTED
 
 from ..theme import Theme
 from .rows_model import RowsModel

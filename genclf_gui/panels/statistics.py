@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabBar
 
 from core.content.elements import Paragraph
 from core.content.pages import Results
-from core.explanations.statistics.pages import PAGES
+from core.explanations.pages.statistics import PAGES
 from core.language import _
 from core.notices import Notice
 

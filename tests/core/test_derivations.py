@@ -13,7 +13,7 @@ from core.analysis.edits.problem import problem_document
 from core.api import make_problem
 from core.content.elements import Equation, Formula, Struck, Symbol, unfolded
 from core.content.formulas import formula_drawings
-from core.explanations.derivations.derivation import derivation, derivation_content
+from core.explanations.pages.working import derivation, derivation_content
 from tests.equations import Side, chains, compared
 from tests.making import EVERY_MODEL, clouds, drawing, table
 

@@ -14,8 +14,8 @@ from core.content.elements import Exp
 from core.content.formulas import formula_svg
 from core.content.numbers import number
 from core.content.plain import plain_text
-from core.explanations.derivations.derivation import derivation
-from core.explanations.probe import probe_content
+from core.explanations.pages.probe import probe_content
+from core.explanations.pages.working import derivation
 from tests.equations import compared
 from tests.making import EVERY_MODEL, clouds, drawing, table
 

@@ -14,9 +14,9 @@ from core.analysis.edits.settings import prior_shares, set_prior, set_threshold,
 from core.api import exact_parameters
 from core.cli.commands import run
 from core.content.plain import plain_text
-from core.explanations.in_fractions import in_fractions, shown_model, why_decimals
-from core.explanations.probe import probe_content
-from core.explanations.summary import parameter_content
+from core.explanations.fractions import in_fractions, shown_model, why_decimals
+from core.explanations.pages.probe import probe_content
+from core.explanations.pages.summary import parameter_content
 from core.fitting.problems.exact import exact_model
 
 ROWS, LABELS = np.array([[1, 0], [2, 0], [1, 1], [-1, 0], [0, 1], [-1, 1]]), list("AAABBB")

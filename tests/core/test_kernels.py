@@ -8,9 +8,9 @@ from sklearn.neighbors import KernelDensity as PeerDensity
 
 from core import Dataset, ModelSpec, fit
 from core.content.elements import Grid
-from core.explanations.derivations.derivation import derivation
-from core.explanations.parameters import class_content
-from core.explanations.probe import probe_content
+from core.explanations.pages.parameters import class_content
+from core.explanations.pages.probe import probe_content
+from core.explanations.pages.working import derivation
 from core.files.model_file import load_model
 from core.notices import Refusal
 from core.progress import Cancelled, watched

@@ -12,8 +12,8 @@ from core.analysis.evaluation.learning_curves import learning_curves
 from core.analysis.evaluation.truth import likelihood, true_error, true_model
 from core.content.plain import plain_text
 from core.edits.lesson import is_done, take_step
-from core.explanations.derivations.derivation import derivation
-from core.explanations.probe import probe_content, probe_row
+from core.explanations.pages.probe import probe_content, probe_row
+from core.explanations.pages.working import derivation
 from core.files.lessons import lesson_titles, load_lesson
 from core.fitting.em import em_steps
 from core.language import set_language

@@ -17,8 +17,8 @@ from core.analysis.evaluation.metrics import Metrics
 from core.analysis.evaluation.ranking import rank_models
 from core.content.plain import plain_text
 from core.explanations.losses import risk_lines, rule_lines
-from core.explanations.probe import probe_content
-from core.explanations.rows import Rows
+from core.explanations.pages.probe import probe_content
+from core.explanations.pages.rows import Rows
 from core.files.python_export.module import python_module
 from core.fitting.problems.problem import GivenClass, GivenProblem, given_model
 from core.models.decision import DECLINED, Decision

@@ -14,8 +14,8 @@ from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import View
 from core.content.elements import Grid
-from core.explanations.derivations.derivation import derivation
-from core.explanations.probe import probe_content
+from core.explanations.pages.probe import probe_content
+from core.explanations.pages.working import derivation
 from core.files.model_file import load_model, model_json, model_report, parameter_rows
 from core.files.python_export.module import python_module
 from core.fitting.em import em_steps, fit_from

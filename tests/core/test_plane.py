@@ -102,7 +102,7 @@ def test_an_ellipse_is_a_contour_of_its_density():
 
 @pytest.mark.parametrize("name", ["LDA", "Logistic regression", "Least squares", "Coded regression"])
 def test_the_arrow_points_along_the_w_that_is_shown(name):
-    from core.explanations.parameters import fitted_number
+    from core.explanations.pages.parameters import fitted_number
 
     X, y = clouds(features=2, classes=2)
     scene = scene_of(replace(drawing(X[y == 0], X[y == 1]), spec=EVERY_MODEL[name]))

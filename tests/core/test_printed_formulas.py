@@ -18,9 +18,9 @@ from core.content.markdown import markdown_document
 from core.content.numbers import entries, figure
 from core.content.plain import cell_text, plain_text
 from core.content.sums import rounded
-from core.explanations.derivations.derivation import derivation_content
-from core.explanations.parameters import log_odds_content, per_class_content
-from core.explanations.statistics.canonical import canonical_page
+from core.explanations.pages.canonical import canonical_page
+from core.explanations.pages.parameters import log_odds_content, per_class_content
+from core.explanations.pages.working import derivation_content
 from tests.equations import Side
 from tests.making import clouds, drawing, refractive, table
 

@@ -15,7 +15,7 @@ from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import View
 from core.data.moments import class_moments
-from core.explanations.derivations.derivation import derivation
+from core.explanations.pages.working import derivation
 from core.files.model_file import load_model
 from core.files.python_export.module import python_module
 from core.models import logistic

@@ -13,10 +13,8 @@ from core import Dataset, ModelSpec
 from core.analysis.analysis import analyse
 from core.content.elements import Paragraph
 from core.content.plain import cell_text
-from core.explanations.statistics.assumptions import assumptions_page
-from core.explanations.statistics.canonical import canonical_page
-from core.explanations.statistics.cells import p_cell
-from core.explanations.statistics.features import features_page
+from core.explanations.pages.canonical import canonical_page, p_cell
+from core.explanations.pages.statistics import assumptions_page, features_page
 from core.language import set_language
 from tests.making import clouds, refractive, table
 

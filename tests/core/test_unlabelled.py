@@ -8,7 +8,7 @@ from sklearn.naive_bayes import CategoricalNB
 from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
-from core.explanations.derivations.derivation import derivation
+from core.explanations.pages.working import derivation
 from core.fitting.em import em_steps, fit_from
 from tests.making import clouds
 

@@ -14,8 +14,8 @@ from core.analysis.document import Document, Scheme, View
 from core.analysis.evaluation.cross_validation import evaluate_scheme
 from core.content.plain import plain_text
 from core.data.words import words_of
-from core.explanations.probe import probe_content
-from core.explanations.readout import readout
+from core.explanations.pages.probe import probe_content
+from core.explanations.pages.readout import readout
 from core.files.model_file import load_model
 from core.files.project import Project, load_project, save_project
 from core.plane.probing import probe_at, probed

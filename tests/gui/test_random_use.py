@@ -22,10 +22,10 @@ from core.edits.exercise import reveal, set_questions
 from core.edits.lesson import step_to
 from core.exercises.answers import right_answer
 from core.exercises.questions import offered
-from core.explanations.parameters import class_content, log_odds_content
-from core.explanations.readout import count_line
-from core.explanations.rows import Rows
-from core.explanations.summary import parameter_content
+from core.explanations.pages.parameters import class_content, log_odds_content
+from core.explanations.pages.readout import count_line
+from core.explanations.pages.rows import Rows
+from core.explanations.pages.summary import parameter_content
 from core.files.project import load_project, save_project
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from ...analysis.analysis import Analysis
 from ...analysis.evaluation.metrics import Metrics
-from ...explanations.results import errors_line
+from ...explanations.pages.evaluate import errors_line
 from ...language import _
 from ...plane.axes import FisherPlane
 from ...plane.captions import no_map

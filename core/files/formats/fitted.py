@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any, Protocol, Self
 
+from ...explanations.families.gaussian.saved import SavedGaussianFit
+from ...explanations.families.kernel import SavedKernelFit
+from ...explanations.families.linear import SavedLinearFit, SavedLogisticFit
+from ...explanations.families.mixture import SavedMixtureFit
+from ...explanations.families.naive_bayes.saved import SavedNaiveBayesFit
 from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
 from ...models.classifier import Classifier
-from .gaussian import SavedGaussianFit
-from .kernel import SavedKernelFit
-from .linear import SavedLinearFit, SavedLogisticFit
-from .mixture import SavedMixtureFit
-from .naive_bayes import SavedNaiveBayesFit
 from .versions import convert
 
 

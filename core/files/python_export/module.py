@@ -7,16 +7,16 @@ from pprint import pformat
 
 import numpy as np
 
+from ...explanations.families import mixture  # noqa: F401 (it registers its code)
+from ...explanations.families.gaussian.saved import scores_code
+from ...explanations.families.naive_bayes import words as word_exports  # noqa: F401 (it registers its code)
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
 from ...fitting.privacy import for_saving
 from ...models.decision import TIE
 from ...notices import Notice
-from .. import word_exports  # noqa: F401 (it registers its code)
 from ..model_file import class_values
 from ..origin import UNKNOWN_ORIGIN, Origin
-from . import mixture  # noqa: F401 (it registers its code)
-from .scores import scores_code
 from .steps import step_code
 
 _HEAD = '''"""A classifier exported from genclf. It needs only NumPy.

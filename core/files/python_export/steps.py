@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import singledispatch
 
+from ...explanations.family import Code, no_template
 from ...fitting.steps.derived import Products, Transform
 from ...fitting.steps.discretise import Discretise
 from ...fitting.steps.step import Drop, FeatureStep, Indicators
-from .code import Code, no_template
 
 
 @singledispatch

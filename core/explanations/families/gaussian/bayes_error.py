@@ -1,0 +1,187 @@
+"""The Bayes error of a given problem, worked out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+from ....content.elements import Cell, Content, Equation, Fold, Grid, Name, Paragraph, Rounded, Symbol, Term
+from ....fitting.noise import denoised
+from ....fitting.problems.bayes_error import bayes_error, bayes_regions
+from ....fitting.problems.overlap import ACCURACY, Region, has_closed_form, normal_cdf
+from ....language import _
+from ...arithmetic import added, bracketed, equal, explained, scalar, times
+from ...steps import MOST_CLASSES, DerivationStep, Subject, in_numbers, line, prior_odds
+from .normals import INVERSE, Normals
+
+ERROR = Name("P(error)")
+PHI = Symbol("Φ")
+MOST_COMBINATIONS = 24
+
+
+def _step(subject: Subject, words: str, formula: str, sides: list[Term], folds: Sequence[Fold]) -> DerivationStep:
+    assert subject.model.given
+    error = bayes_error(subject.model.given)
+    result = error.fraction if subject.exact and error.fraction is not None else error.value
+    total = equal(ERROR, sides, result) if error.exact else line(ERROR, "≈", Rounded(error.value, 4))
+    lead = _("The Bayes error is how often the most probable class is wrong. No rule is wrong less often.")
+    return DerivationStep(_("The Bayes error"), f"{lead} {words}", [formula], [total], "error", folds)
+
+
+def _phi(value: float) -> list[Term]:
+    return [PHI, "(", value + 0.0, ")"]
+
+
+def gaussian_error_step(normals: Normals) -> DerivationStep:
+    subject, gaussian = normals.subject, normals.gaussian
+    about_phi = _("Φ(u) is the share of a standard Gaussian that lies below u.")
+    by_class = r"P(\mathrm{error})=P(C_1)\,e_1+\cdots+P(C_K)\,e_K"
+    shares = _("e is the share of a class that falls where another is chosen.")
+    if normals.width == 1 and len(gaussian.priors) <= MOST_CLASSES:
+        folds = [in_numbers("error", partial(_on_a_line, normals))]
+        return _step(subject, f"{shares} {about_phi}", by_class, [], folds)
+    if len(gaussian.priors) == 2 and gaussian.priors.all() and has_closed_form(gaussian):
+        folds = (
+            [in_numbers("error", partial(_with_one_sigma, normals))]
+            if (gaussian.means != gaussian.means[0]).any()
+            else []
+        )
+        return _step(subject, f"{shares} {about_phi}", r"P(\mathrm{error})=P(C_1)\,e_1+P(C_2)\,e_2", [], folds)
+    words = _("These regions have no simple formula, so it is integrated to within {accuracy}.")
+    formula = r"P(\mathrm{error})=1-\int\max_k P(C_k)\,p(x|C_k)\,dx"
+    return _step(subject, "" if has_closed_form(gaussian) else words.format(accuracy=ACCURACY), formula, [], [])
+
+
+def _weighted(normals: Normals, missed: Sequence[float]) -> Content:
+    assert normals.subject.model.given
+    terms = added(times(scalar(normals.prior(k)), share) for k, share in enumerate(missed))
+    return explained(
+        _("Weight each class by its prior."), equal(ERROR, terms, bayes_error(normals.subject.model.given).value)
+    )
+
+
+def _on_a_line(normals: Normals) -> Content:
+    subject = normals.subject
+    assert subject.model.given
+    regions, missed = bayes_regions(subject.model.given), []
+    rows: list[list[Cell]] = [[subject.model.classes[region.choice], region.low, region.high] for region in regions]
+    content: Content = [Grid([_("Most probable class"), _("from"), _("to")], rows)]
+    for k, name in enumerate(subject.model.classes):
+        mu, sigma = float(normals.mean(k)[0]), float(normals.deviation(k)[0])
+        wrong = _joined([region for region in regions if region.choice != k])
+        ends = sorted({end for region in wrong for end in (region.low, region.high) if math.isfinite(end)})
+        scores = {end: denoised((end - mu) / sigma, 1.0) for end in ends}
+        deviation = Symbol("σ", subject.notation.tag(k))
+        lines = [equal(deviation, ["√", normals.sigma_symbol(k)], sigma)]
+        lines += [
+            equal(["(", denoised(end, sigma), "−", *bracketed(mu), ")", "/", sigma], u) for end, u in scores.items()
+        ]
+        pieces = [_mass(scores.get(region.low), scores.get(region.high)) for region in wrong]
+        missed.append(math.fsum(value for _terms, value in pieces))
+        words = _("Class {name}: measure each threshold from its mean, in standard deviations.")
+        content += explained(words.format(name=name), *lines) if ends else []
+        share = equal(Symbol("e", subject.notation.tag(k)), added(terms for terms, _value in pieces), missed[-1])
+        content += explained(_("Add up its share of the stretches where another class is chosen."), share)
+    return [*content, *_weighted(normals, missed)]
+
+
+def _joined(regions: Sequence[Region]) -> list[Region]:
+    joined: list[Region] = []
+    for region in regions:
+        touches = joined and joined[-1].high == region.low
+        joined.append(region._replace(low=joined.pop().low) if touches else region)
+    return joined
+
+
+def _mass(low: float | None, high: float | None) -> tuple[list[Term], float]:
+    """The share of a standard Gaussian between two ends, of which None is infinite. A right tail is mirrored."""
+    if low is None:
+        return ([1], 1.0) if high is None else (_phi(high), normal_cdf(high))
+    if high is None:
+        return _phi(-low), normal_cdf(-low)
+    if low > 0:
+        low, high = -high, -low
+    return [*_phi(high), "−", *_phi(low)], normal_cdf(high) - normal_cdf(low)
+
+
+def _with_one_sigma(normals: Normals) -> Content:
+    subject, gaussian, mu = normals.subject, normals.gaussian, normals.subject.notation.mean
+    gap = gaussian.means[0] - gaussian.means[1]
+    squared = normals.exact.squared_distance(1, normals.mean(0)) if normals.exact else None
+    distance = math.sqrt(gaussian.covariance(0).squared_distances(gap[None])[0])
+    odds = denoised(math.log(gaussian.priors[0] / gaussian.priors[1]), 1.0)
+    delta, shift = Symbol("Δ"), Symbol("h")
+    form: list[Term] = [
+        "(",
+        mu(0, "T"),
+        "−",
+        mu(1, "T"),
+        ")",
+        normals.sigma_symbol(0, INVERSE),
+        "(",
+        mu(0),
+        "−",
+        mu(1),
+        ")",
+    ]
+    lines, missed = list[Equation](), []
+    for k, sign in enumerate("−+"):
+        u = denoised(-distance / 2 + (odds if k else -odds) / distance, distance)
+        missed.append(normal_cdf(u))
+        symbols: list[Term] = [PHI, "(", "−", "½", delta, sign, shift, "/", delta, ")"]
+        lines.append(equal(Symbol("e", subject.notation.tag(k)), symbols, _phi(u), missed[-1]))
+    return [
+        *explained(
+            _("Δ is the distance between the means, in standard deviations. h is the log odds of the priors."),
+            equal(
+                delta, ["√", "(", *form, ")"], ["√", "(", distance**2 if squared is None else squared, ")"], distance
+            ),
+            equal(shift, prior_odds(subject), odds),
+        ),
+        *explained(
+            _("z is linear in x, so within a class it is Gaussian too, with the standard deviation Δ and these means:"),
+            r"E[z|C_1]=h+\frac{1}{2}\Delta^2\qquad E[z|C_2]=h-\frac{1}{2}\Delta^2",
+        ),
+        *explained(_("C₁ is missed where z is below 0, and C₂ where it is above."), *lines),
+        *_weighted(normals, missed),
+    ]
+
+
+def table_error_step(subject: Subject) -> DerivationStep:
+    problem = subject.model.given
+    assert problem
+    small = math.prod(map(len, problem.levels)) <= MOST_COMBINATIONS and len(problem.classes) <= MOST_CLASSES
+    folds = [in_numbers("error", partial(_over_combinations, subject))] if small else []
+    words = _("At each x the largest product is chosen, and all the others are mistakes.")
+    formula = r"P(\mathrm{error})=1-\sum_x\max_k P(C_k)\,P(x|C_k)"
+    return _step(subject, words, formula, [], folds)
+
+
+def _over_combinations(subject: Subject) -> Content:
+    problem = subject.model.given
+    assert problem
+    rows: list[list[Cell]] = []
+    missed: list[Fraction] = []
+
+    def shown(value: Fraction) -> Fraction | float:
+        return value if subject.exact else float(value)
+
+    for x in product(*(range(len(levels)) for levels in problem.levels)):
+        joints = [
+            math.prod((table[v] for table, v in zip(own.probabilities, x, strict=True)), start=prior)
+            for prior, own in zip(problem.priors, problem.classes, strict=True)
+        ]
+        missed.append(sum(joints, Fraction(0)) - max(joints))
+        name = ", ".join(levels[v] for levels, v in zip(problem.levels, x, strict=True))
+        rows.append([name, *map(shown, joints), shown(missed[-1])])
+    return [
+        Paragraph(_("For every x, multiply each class's prior by its probabilities. All but the largest are missed.")),
+        Grid(["x", *subject.model.classes, _("missed")], rows),
+        *explained(
+            _("Add up the last column."),
+            equal(ERROR, added([shown(value)] for value in missed), shown(sum(missed, Fraction(0)))),
+        ),
+    ]

@@ -1,0 +1,286 @@
+"""The log odds z of two Gaussians, multiplied out term by term."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ....caching import cached_property
+from ....content.elements import Content, Equation, Name, Paragraph, Struck, Symbol, Term
+from ....fitting.noise import Noise, denoised
+from ....fitting.problems.exact import WithLogs
+from ....language import _
+from ....models.quadratic import Quadratic
+from ...arithmetic import (
+    Part,
+    Values,
+    applied,
+    as_term,
+    equal,
+    explained,
+    product,
+    scalar,
+    square_term,
+    total,
+    whole,
+    with_sign,
+    written,
+)
+from ...digits import Digits
+from ...fractions import ln
+from ...notation import X, Z
+from ...steps import XT, line, prior_odds
+from .normals import INVERSE, Normals
+
+MOST_EXPANDED = 3  # features, which give ten terms
+
+
+@dataclass(frozen=True, eq=False)
+class LogOdds:
+    """z = xᵀAx + w·x + b for the chosen pair of classes."""
+
+    normals: Normals
+    form: Quadratic
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.normals.subject.pair
+
+    @cached_property
+    def one_sigma(self) -> bool:
+        """Whether the pair has one Σ, by sharing or by chance."""
+        first, second = map(self.normals.gaussian.covariance, self.pair)
+        return first.equals(second) or not (self.normals.low_rank or np.count_nonzero(self.A))
+
+    @cached_property
+    def A(self) -> Values:
+        first, second = map(self.normals.inverse, self.pair)
+        return total(-first / 2, second / 2)
+
+    def solved(self, k: int) -> Values:
+        """Σ⁻¹ μ"""
+        normals = self.normals
+        if normals.low_rank:
+            return normals.gaussian.covariance(k).solve(normals.mean(k))
+        return applied(normals.inverse(k), normals.mean(k))
+
+    def length(self, k: int) -> Values:
+        """μᵀ Σ⁻¹ μ"""
+        return product(self.normals.mean(k), self.solved(k))
+
+    @cached_property
+    def w(self) -> Values:
+        if exact := self.normals.exact:
+            return exact.log_odds(*self.pair).w
+        return np.where(abs(self.form.w) * self.normals.deviation(self.pair[0]) <= self._noise.level, 0.0, self.form.w)
+
+    @cached_property
+    def b(self) -> WithLogs | float:
+        exact = self.normals.exact
+        return exact.log_odds(*self.pair).b if exact else self.digits.constant(self._noise.score(self.form.b))
+
+    @property
+    def digits(self) -> Digits:
+        return self.normals.subject.digits
+
+    @property
+    def A_term(self) -> Term:
+        return square_term(self.A) if self.normals.exact else self.digits.square(self.A)
+
+    @property
+    def w_term(self) -> Term:
+        return as_term(self.w) if self.normals.exact else self.digits.vector(self.w)
+
+    @property
+    def weights(self) -> Values:
+        return self.w if self.normals.exact else self.digits.weights(self.w)
+
+    @cached_property
+    def _noise(self) -> Noise:
+        return Noise.of(self.normals.subject.model)
+
+    @property
+    def prior_part(self) -> Part:
+        """ln [P(C_1) / P(C_2)]"""
+        first, second = map(self.normals.prior, self.pair)
+        if self.normals.exact:
+            return Fraction(first != second), ln(first / second)
+        return denoised(np.log(first) - np.log(second), 1.0), []
+
+    @property
+    def size_part(self) -> Part:
+        """−½ ln (det Σ_1 / det Σ_2)"""
+        if exact := self.normals.exact:
+            first, second = exact.determinants[list(self.pair)]
+            return Fraction(-(first != second), 2), ln(first / second)
+        first, second = (self.normals.gaussian.covariance(k).log_determinant for k in self.pair)
+        return denoised((second - first) / 2, 1 + abs(first)), []
+
+    @property
+    def size_symbols(self) -> list[Term]:
+        first, second = map(self.normals.sigma_symbol, self.pair)
+        return ["−", "½", "ln", "(", "det", first, "/", "det", second, ")"]
+
+    def monomials(self, square: Values, vector: Values) -> list[Part]:
+        """Every term of xᵀ square x + vector·x, also those that are 0."""
+        variable, matrix = self.normals.variable, whole(square)
+        parts: list[Part] = [
+            (matrix[i, i], [variable(i, "2")]) if i == j else (2 * matrix[i, j], [variable(i), variable(j)])
+            for i, j in _upper(len(vector))
+        ]
+        return [*parts, *((weight, [variable(j)]) for j, weight in enumerate(vector))]
+
+    @property
+    def variable_parts(self) -> list[Part]:
+        """The terms of z that have an x."""
+        parts = self.monomials(self.A, self.weights)
+        if not self.normals.exact:
+            for at, (i, j) in enumerate(_upper(self.normals.width)):
+                coefficient, factors = parts[at]
+                parts[at] = self.digits.product_weight(coefficient, i, j), factors
+        return parts
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.variable_parts, *constant_parts(self.b)]
+
+
+def _upper(size: int) -> list[tuple[int, int]]:
+    return [(i, j) for i in range(size) for j in range(i, size)]
+
+
+def constant_parts(constant: WithLogs | float) -> list[Part]:
+    if isinstance(constant, WithLogs):
+        return [(constant.rational, []), *((factor, ln(argument)) for factor, argument in constant.logs)]
+    return [(constant, [])]
+
+
+def about_variables(normals: Normals) -> Content:
+    """Which feature each x stands for, unless their names say so."""
+    names = normals.subject.model.pipeline.kept_names
+    symbols = [f"x{'₁₂₃₄₅₆'[j]}" for j in range(len(names))] if len(names) > 1 else ["x"]
+    if list(names) in (["x"], [f"x{j + 1}" for j in range(len(names))]):
+        return []
+    pairs = ", ".join(f"{symbol} = {name}" for symbol, name in zip(symbols, names, strict=True))
+    return [Paragraph(_("The features: {names}.").format(names=pairs))]
+
+
+def _pair_line(first: list[Term], second: list[Term], cancel: bool) -> Equation:
+    """Two terms, each of which begins with its sign."""
+    if not cancel:
+        return Equation([*first, *second])
+    return Equation([term for own in (first, second) for term in (own[0], Struck(own[1:]))])
+
+
+def in_symbols(z: LogOdds) -> Content:
+    normals, (a, b) = z.normals, z.pair
+    notation, sigma = normals.subject.notation, normals.sigma_symbol
+    mu, q = notation.mean, Symbol("q", notation.tag(a))
+    logs: dict[int, list[Term]] = {k: ["ln", Name(f"p(x | {notation.tag(k)})")] for k in z.pair}
+    constant: list[Term] = ["½", Symbol("D"), "ln", "(", 2, Symbol("π"), ")"]
+
+    def size(k: int) -> list[Term]:
+        return ["½", "ln", "det", sigma(k)]
+
+    def square(k: int) -> list[Term]:
+        return [XT, sigma(k, INVERSE), X]
+
+    def cross(k: int) -> list[Term]:
+        return [mu(k, "T"), sigma(k, INVERSE), X]
+
+    def length(k: int) -> list[Term]:
+        return [mu(k, "T"), sigma(k, INVERSE), mu(k)]
+
+    return [
+        *explained(
+            _("The logarithm of a ratio is a difference, and that of a product is a sum."),
+            equal(Z, [*logs[a], "−", *logs[b], "+", *prior_odds(normals.subject)]),
+        ),
+        *explained(
+            _("Take the logarithm of the first density. q is the squared distance in its exponent."),
+            equal(logs[a], ["−", *constant, "−", *size(a), "−", "½", q]),
+            equal(q, ["(", XT, "−", mu(a, "T"), ")", sigma(a, INVERSE), "(", X, "−", mu(a), ")"]),
+        ),
+        *explained(
+            _("Multiply each term on the left by each on the right, keeping their order."),
+            line("=", *square(a), "−", XT, sigma(a, INVERSE), mu(a), "−", *cross(a), "+", *length(a)),
+        ),
+        *explained(
+            _("The two middle terms are the same number, because Σ⁻¹ is symmetric."),
+            line("=", *square(a), "−", 2, *cross(a), "+", *length(a)),
+        ),
+        *explained(
+            _("Do the same for the second class, which enters z with the opposite signs. Set like terms side by side."),
+            line(Z, "=", *_pair_line(["−", *constant], ["+", *constant], cancel=True).terms),
+            _pair_line(["−", *size(a)], ["+", *size(b)], z.one_sigma),
+            _pair_line(["−", "½", *square(a)], ["+", "½", *square(b)], z.one_sigma),
+            line("+", *cross(a), "−", *cross(b)),
+            line("−", "½", *length(a), "+", "½", *length(b)),
+            line("+", *prior_odds(normals.subject)),
+        ),
+        Paragraph(
+            _("With one Σ the first three pairs cancel. The fourth is w·x, and the terms without x make up b.")
+            if z.one_sigma
+            else _(
+                "Only the first pair cancels. The third is xᵀAx, the fourth is w·x, and the terms without x make up b."
+            )
+        ),
+    ]
+
+
+def in_numbers(z: LogOdds) -> Content:
+    normals, notation = z.normals, z.normals.subject.notation
+    content, halves, distances = about_variables(normals), [], [Symbol("q", notation.tag(k)) for k in z.pair]
+    for k, q, sign in zip(z.pair, distances, (-1, 1), strict=True):
+        parts = [*z.monomials(normals.inverse(k), -2 * z.solved(k)), (z.length(k), [])]
+        content += _distance(normals, k, q, parts)
+        halves.append([(sign * value / 2, factors) for value, factors in parts])
+
+    sizes = [] if z.one_sigma else z.size_symbols
+    start: list[Term] = ["−", "½", distances[0], "+", "½", distances[1], "+", *prior_odds(normals.subject), *sizes]
+    lines = []
+    for first, second in zip(*halves, strict=True):
+        own = [with_sign(part) for part in (first, second) if part[0]]
+        cancel = not total(first[0], second[0])
+        if own:
+            lines.append(_pair_line(own[0], own[1], cancel) if len(own) == 2 else Equation(own[0]))
+    lines += [Equation(with_sign(part)) for part in (z.prior_part, z.size_part) if part[0]]
+    lines[0] = line("=", *lines[0].terms[lines[0].terms[0] == "+" :])
+    return [
+        *content,
+        *explained(_("Put both distances into z."), equal(Z, start)),
+        *explained(_("Halve each term, set like terms side by side, and strike out those that cancel."), *lines),
+        *explained(_("Collect what is left."), line("=", *written(z.parts))),
+    ]
+
+
+def _distance(normals: Normals, k: int, q: Symbol, collected: list[Part]) -> Content:
+    """(x − μ)ᵀ Σ⁻¹ (x − μ), from its brackets to a polynomial."""
+    mean, inverse, x = normals.mean(k), whole(normals.inverse(k)), normals.variable
+
+    def bracket(j: int) -> list[Term]:
+        return ["(", x(j), *with_sign((-mean[j], [])), ")"] if mean[j] else [x(j)]
+
+    factored: list[Part] = []
+    opened: list[Part] = []
+    for i, j in _upper(normals.width):
+        if i == j:
+            factored.append((inverse[i, i], [*bracket(i), "²"] if mean[i] else [x(i, "2")]))
+            inner: list[Part] = [(1, [x(i, "2")]), (-2 * mean[i], [x(i)])]
+        else:
+            factored.append((2 * inverse[i, j], [*bracket(i), *bracket(j)]))
+            inner = [(1, [x(i), x(j)]), (-mean[j], [x(i)]), (-mean[i], [x(j)])]
+        terms = written([*inner, (scalar(mean[i] * mean[j]), [])])
+        opened.append((factored[-1][0], ["(", *terms, ")"] if mean[i] or mean[j] else terms))
+
+    name = normals.subject.model.classes[k]
+    words = _("Class {name}: each entry of Σ⁻¹ multiplies two entries of x − μ. One off the diagonal occurs twice.")
+    if np.count_nonzero(inverse) == normals.width:
+        words = _("Class {name}: square each entry of x − μ, and multiply it by its entry of Σ⁻¹.")
+    content = explained(words.format(name=name), equal(q, written(factored)))
+    if np.count_nonzero(mean):
+        content += explained(_("Multiply out the brackets."), line("=", *written(opened)))
+        content += explained(_("Collect like terms."), line("=", *written(collected)))
+    return content

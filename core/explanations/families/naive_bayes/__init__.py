@@ -1,0 +1,1 @@
+"""What naive Bayes says."""

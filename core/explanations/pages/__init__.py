@@ -1,0 +1,1 @@
+"""What each tab and each section of a report shows."""

@@ -1,0 +1,241 @@
+"""The canonical functions: how much each separates, and what it is made of."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...analysis.analysis import Analysis
+from ...analysis.outliers import sample, scores
+from ...analysis.statistics import Statistics, statistics_of
+from ...arrays import Floats
+from ...content.charts import Chart, Label, Series, linear_axis
+from ...content.elements import Cell, Paragraph, Precise, ResultGrid
+from ...content.numbers import aligned
+from ...content.pages import Part, section
+from ...content.plain import cell_text
+from ...language import N_, _
+from ...models.canonical import Canonical
+from ...notices import Notice, Remedy
+from ...plane.axes import function_title
+from ...plane.charts import histograms
+from ...plane.marks import strongest
+from ..digits import Digits
+from .parameters import coefficient_grid, coefficient_notes
+
+MOST_POINTS = 3000
+SCORE_STEP = 0.001  # the centroids that a score is compared with have three decimal places
+
+
+def canonical_page(analysis: Analysis) -> list[Part]:
+    statistics = statistics_of(analysis)
+    if (found := statistics.canonical) is None:
+        assert statistics.why_no_functions
+        return with_remedies(statistics.why_no_functions)
+    names = [statistics.features[j] for j in statistics.kept]
+    centroids = found.scores(statistics.moments.means)
+    if len(found.eigenvalues) > 1:
+        about_plot = _(
+            "The rows' scores on the first two functions. A large marker is a class's centroid, and an arrow shows a "
+            "feature's correlations with the two functions."
+        )
+    else:
+        about_plot = _("The rows' scores on the function, with a histogram for each class.")
+    about_standardised = _("Given the other features, {feature} weighs most in function 1.")
+    about_structure = _(
+        "These are correlations within the classes. Function 1 is most closely correlated with {feature}."
+    )
+    told_elsewhere = (statistics.why_no_box_m, statistics.why_no_p)
+    return [
+        *section(_("Eigenvalues"), _eigenvalues(found), _about_eigenvalues(found)),
+        *section("", canonical_chart(statistics), about_plot),
+        *section(_("Wilks' Λ"), _wilks(statistics, found), _about_wilks(statistics)),
+        *_fewer_functions(analysis, statistics),
+        *section(
+            _("Standardised coefficients"),
+            by_function("standardised", names, found.standardised),
+            about_standardised.format(feature=names[abs(found.standardised[:, 0]).argmax()]),
+        ),
+        *section(
+            _("Structure matrix"),
+            by_function("structure", names, found.structure),
+            about_structure.format(feature=names[abs(found.structure[:, 0]).argmax()]),
+        ),
+        *section(
+            _("Raw coefficients"),
+            _raw_coefficients(statistics, found, names),
+            _("To get a row's score, multiply each of its values by the coefficient, add up, and add the constant."),
+        ),
+        *section(
+            _("Centroids"),
+            by_function("centroids", statistics.classes, centroids),
+            _about_centroids(statistics.classes, centroids[:, 0]),
+        ),
+        *_classification_functions(analysis),
+        *(Paragraph(notice.message) for notice in statistics.notices if notice not in told_elsewhere),
+    ]
+
+
+def _about_eigenvalues(found: Canonical) -> str:
+    words = _("The classes account for {share:.1%} of the variance of function 1, which is its correlation squared.")
+    explained = words.format(share=found.correlations[0] ** 2)
+    if len(found.eigenvalues) == 1 or not found.eigenvalues.any():
+        return explained
+    share = _("Function 1 carries {share:.1%} of the separation between the classes.").format(share=found.shares[0])
+    return f"{share} {explained}"
+
+
+def _about_wilks(statistics: Statistics) -> str:
+    assert statistics.bartlett
+    if statistics.why_no_p:
+        return statistics.why_no_p.message
+    p = statistics.bartlett.p.tolist()
+    significant = _significant_functions(statistics)
+    if significant == 0:
+        words = _("{p} is not under 0.05, so these rows do not show that the classes' means differ.")
+        return words.format(p=p_text(p[0]))
+    differ = _("{p} is under 0.05, so the classes' means differ significantly.").format(p=p_text(p[0]))
+    if len(p) == 1:
+        return differ
+    if significant == len(p):
+        return differ + " " + _("Every function adds significantly to those before it.")
+    words = _("What is left after function {number} may be chance ({p}).")
+    return differ + " " + words.format(number=significant, p=p_text(p[significant]))
+
+
+def _about_centroids(classes: Sequence[str], centroids: Floats) -> str:
+    order = np.argsort(centroids, kind="stable")
+    words = _(
+        "A centroid is a class's mean score. On function 1 they span {distance:.2f} within-class standard deviations, "
+        "from {lowest} to {highest}."
+    )
+    return words.format(distance=np.ptp(centroids), lowest=classes[order[0]], highest=classes[order[-1]])
+
+
+def _significant_functions(statistics: Statistics) -> int:
+    """The tests are taken in order, up to the first that is not significant."""
+    assert statistics.bartlett
+    return int(np.cumprod(statistics.bartlett.p < SIGNIFICANT).sum())
+
+
+def _raw_coefficients(statistics: Statistics, found: Canonical, names: Sequence[str]) -> ResultGrid:
+    digits = Digits.of_rows(statistics.moments)
+    digits = replace(digits, step=min(digits.step, SCORE_STEP))
+    columns = list(map(digits.linear, found.coefficients.T, found.constants.tolist()))
+    rows = list(zip([*names, _("(constant)")], *columns, strict=True))
+    return ResultGrid(function_header(len(columns)), rows, "coefficients")
+
+
+def _eigenvalues(found: Canonical) -> ResultGrid:
+    columns = np.column_stack([found.eigenvalues, found.shares, found.correlations]).tolist()
+    rows: list[list[Cell]] = [[str(at + 1), *map(aligned, numbers)] for at, numbers in enumerate(columns)]
+    return ResultGrid([_("Function"), _("Eigenvalue"), _("Share"), _("Correlation")], rows, "eigenvalues")
+
+
+def _wilks(statistics: Statistics, found: Canonical) -> ResultGrid:
+    assert statistics.bartlett
+    count, rows = len(found.eigenvalues), list[list[Cell]]()
+    for at, (log, chi2, df, p) in enumerate(zip(found.log_wilks, *statistics.bartlett, strict=True), 1):
+        tested = f"{at}–{count}" if at < count else str(at)
+        rows.append([tested, float(np.exp(log)), aligned(float(chi2), 2), int(df), p_cell(float(p))])
+    return ResultGrid([_("Functions"), "Λ", "χ²", "df", "p"], rows, "wilks")
+
+
+def _classification_functions(analysis: Analysis) -> list[Part]:
+    """The model's own w and b for each class, if its scores are linear."""
+    model = analysis.deciding()
+    scores = [model.discriminant(k) for k in range(len(model.classes))] if model.probabilistic else [None]
+    if model.bags or not all(score and score.A is None for score in scores):
+        return []
+    grid = coefficient_grid(model, scores)
+    return [
+        *section(
+            _("Classification functions"),
+            ResultGrid(grid.header, grid.rows, "classification-functions"),
+            _("Work out each class's score as for the raw coefficients: the largest belongs to the likeliest class."),
+        ),
+        *coefficient_notes(model, scores),
+    ]
+
+
+def _fewer_functions(analysis: Analysis, statistics: Statistics) -> list[Part]:
+    """Offers reduced-rank LDA if the later functions may be chance."""
+    assert statistics.bartlett
+    spec = analysis.document.spec
+    useful = _significant_functions(statistics)
+    if not 0 < useful < len(statistics.bartlett.p) or "dimensions" not in spec.options or spec.dimensions:
+        return []
+    title = Notice("", N_("Classify on the significant functions only ({count})"), count=useful)
+    return [Remedy(title, {"dimensions": useful})]
+
+
+def canonical_chart(statistics: Statistics) -> Chart | None:
+    """The rows on the first two functions; or, if there is only one, its histograms."""
+    if (found := statistics.canonical) is None:
+        return None
+    dataset = statistics.data.features
+    titles = [function_title(at, share) for at, share in enumerate(np.nan_to_num(found.shares[:2]).tolist())]
+    if len(titles) == 1:
+        return histograms(_("Canonical scores"), titles[0], scores(statistics)[:, 0], dataset.labels, dataset.classes)
+
+    classes, values = sample(statistics, MOST_POINTS)
+    places, centroids = found.scores(values)[:, :2], found.scores(statistics.moments.means)[:, :2]
+    styles = [dataset.classes[k] for k in statistics.data.members]
+    series = [Series(s.name, s.colour, places[classes == k], line=False, marker=s.marker) for k, s in enumerate(styles)]
+    series += [
+        Series("", s.colour, centroids[k : k + 1], line=False, marker=s.marker, centroid=True)
+        for k, s in enumerate(styles)
+    ]
+    x, y = (linear_axis(titles[at], np.append(places[:, at], centroids[:, at]), 0.06) for at in (0, 1))
+
+    loadings = found.structure[:, :2]
+    shown = strongest(loadings)
+    steps = loadings[shown] * [x.high - x.low, y.high - y.low]  # so that the angles are true on a square plot
+    room = np.where(steps > 0, [x.high, y.high], [-x.low, -y.low])
+    tips = steps * (0.7 * room / np.maximum(abs(steps), 1e-12)).min(initial=np.inf)
+    arrows = [
+        Label(statistics.features[statistics.kept[j]][:24], *tip) for j, tip in zip(shown, tips.tolist(), strict=True)
+    ]
+    return Chart(_("Canonical plot"), x, y, series, arrows=arrows)
+
+
+# What the tables of statistics have in common.
+
+SIGNIFICANT = 0.05
+STRICT = 0.001  # the level that is usual for Box's M, which is very sensitive
+SMALLEST_P = 1e-300
+
+
+def p_cell(p: float) -> Cell:
+    """A p is never rounded on to a level that it is compared with, and one that is too small to compute is not 0."""
+    if math.isnan(p):
+        return None
+    if p < SMALLEST_P:
+        return "< 10⁻³⁰⁰"
+    if p < STRICT:
+        return Precise(p, STRICT - p)
+    places = 3
+    while round(p, places) in (SIGNIFICANT, STRICT) and round(p, places) != p:
+        places += 1
+    return aligned(p, places)
+
+
+def p_text(p: float) -> str:
+    """Such as "p = 0.079", with the digits of its cell."""
+    return f"p {p_cell(p)}" if p < SMALLEST_P else f"p = {cell_text(p_cell(p), 3)}"
+
+
+def by_function(name: str, rows: Sequence[str], values: Floats) -> ResultGrid:
+    cells = [[row, *map(aligned, own)] for row, own in zip(rows, values.tolist(), strict=True)]
+    return ResultGrid(function_header(values.shape[1]), cells, name, sortable=True)
+
+
+def function_header(count: int) -> list[str]:
+    return [_("Function:"), *(str(at + 1) for at in range(count))]
+
+
+def with_remedies(notice: Notice) -> list[Part]:
+    return [Paragraph(notice.message), *notice.remedies]

@@ -1,0 +1,110 @@
+"""Evaluation results as charts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...analysis.evaluation.learning_curves import LearningCurves
+from ...analysis.evaluation.metrics import Metrics, ThresholdCurve, log_odds_of
+from ...content.charts import Axis, Chart, Mark, Series, unit_axis
+from ...content.numbers import number
+from ...data.columns import COLOURS, MARKERS, ClassLabel
+from ...fitting.sensitivity import level_of
+from ...language import _
+
+DIAGONAL = np.array([[0.0, 0.0], [1.0, 1.0]])
+MOST_CURVES = 10
+MOST_CORNERS = 2000
+MOST_STOPS = 600  # that the mark of the threshold can be dragged to
+
+
+def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: ThresholdCurve | None) -> Chart | None:
+    series, positive = [], metrics.predictions.positive
+    for k, roc in [item for item in metrics.rocs.items() if positive in (None, item[0])][:MOST_CURVES]:
+        name, points = metrics.predictions.classes[k], np.column_stack([roc.false_positives, roc.true_positives])
+        kept = np.linspace(0, len(points) - 1, min(len(points), MOST_CORNERS)).round().astype(int)
+        series.append(Series(f"{name} (AUC {roc.area:.3f})", class_labels[name].colour, points[kept]))
+    axes = unit_axis(_("False positive rate")), unit_axis(_("True positive rate"))
+    mark = None
+    if len(metrics.predictions.classes) == 2:
+        found = metrics.predictions.classes[positive or 0]
+        other = metrics.predictions.classes[1 - (positive or 0)]
+        axes = (
+            unit_axis(_("Share of {name} called {other}").format(name=other, other=found)),
+            unit_axis(_("Recall of {name}").format(name=found)),
+        )
+    if curve:
+        levels = curve.stops(MOST_STOPS)
+        z = log_odds_of(levels)
+        places = np.column_stack([curve.false_alarms(z), 1 - curve.missed(z)])
+        k = positive or 0
+        decided = np.array([1 - metrics.recall[1 - k], metrics.recall[k]])  # each fold may have its own threshold
+        mark = Mark(decided, places, levels, (curve.positive, curve.negative))
+    return Chart(_("ROC curve"), *axes, series, [DIAGONAL], mark=mark) if series else None
+
+
+def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel]) -> Chart:
+    """The axis is spaced by log odds, since the thresholds that matter are often very near 0 or 1."""
+    reach = next((step for step in (4, 6, 9) if abs(curve.present) < 0.9 * step * np.log(10)), 12)  # powers of ten
+    levels = np.unique(
+        [_three_digits(float(level)) for level in level_of(np.linspace(-1, 1, 481) * reach * np.log(10))]
+    )
+    z = log_odds_of(levels)
+    series = [
+        Series(_("Missed: {name}").format(name=name), class_labels[name].colour, np.column_stack([z, shares]))
+        for name, shares in ((curve.positive, curve.missed(z)), (curve.negative, curve.false_alarms(z)))
+    ]
+    tails = [10.0**-power for power in ((3, 1) if reach == 4 else (reach - 1, reach // 3))]
+    ticks = [(0.0, "0.5"), *((math.log(p / (1 - p)), number(p, 1)) for p in tails)]
+    ticks += [(math.log((1 - p) / p), f"{1 - p:g}" if p > 1e-6 else f"1−{number(p, 1)}") for p in tails]
+    x = Axis(_("Threshold on P({name} | x)").format(name=curve.positive), z[0], z[-1], ticks)
+    now = float(np.clip(curve.present, z[0], z[-1]))
+    mark = Mark(
+        np.array([now, 0.5]), np.column_stack([z, np.full(len(z), 0.5)]), levels, (curve.positive, curve.negative)
+    )
+    guide = np.array([[now, 0], [now, 1]])
+    return Chart(_("Errors of both kinds"), x, unit_axis(_("Share of the class")), series, [guide], mark=mark)
+
+
+def _three_digits(level: float) -> float:
+    """Of the level, or of what it lacks of 1."""
+    return float(f"{level:.3g}") if level < 0.5 else round(1 - float(f"{1 - level:.3g}"), 15)
+
+
+def calibration_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel]) -> Chart | None:
+    series = []
+    for k, curve in list(metrics.calibrations.items())[:MOST_CURVES]:
+        label = class_labels[metrics.predictions.classes[k]]
+        series.append(
+            Series(label.name, label.colour, np.column_stack([curve.predicted, curve.observed]), marker=label.marker)
+        )
+    axes = unit_axis(_("Predicted probability")), unit_axis(_("Observed share"))
+    return Chart(_("Calibration"), *axes, series, [DIAGONAL]) if series else None
+
+
+def learning_chart(curves: LearningCurves) -> Chart:
+    series = []
+    for at, (name, errors) in enumerate(curves.errors.items()):
+        known = ~np.isnan(errors)
+        points, band = (
+            np.column_stack([curves.sizes, errors])[known],
+            np.nan_to_num(curves.standard_errors[name][known]),
+        )
+        series.append(
+            Series(_(name), COLOURS[at], points, True, MARKERS[at], band, dashed=name not in curves.generative)
+        )
+    top = 1.1 * max([0.01, *(float(one.points[:, 1].max(initial=0)) for one in series)])
+    step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1) if top / step <= 6)
+    sizes = curves.sizes.tolist()
+    x = Axis(
+        _("Training rows"),
+        sizes[0] / 1.1,
+        sizes[-1] * 1.1,
+        [(n, f"{n:,}") for n in sizes[:: -1 if sizes[-1] < 10**4 else -2]],
+        log=True,
+    )
+    y = Axis(_("Error on held-out rows"), 0, top, [(v, f"{100 * v:.3g}%") for v in np.arange(0, top, step).tolist()])
+    return Chart(_("Learning curve"), x, y, series)

@@ -1,0 +1,57 @@
+"""Several models' w and b side by side, and a fit beside the truth where that is known."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from ...analysis.analysis import Analysis
+from ...analysis.evaluation.truth import true_error, true_model
+from ...content.elements import Cell, Content, Equation, Grid, Heading, Paragraph, Symbol
+from ...fitting.model import Model
+from ...language import _
+from ...models.quadratic import Quadratic
+from ..digits import Digits
+from .evaluate import percent
+from .parameters import fitted_number
+
+MOST_WEIGHTS = 3
+
+
+def comparison_content(models: Mapping[str, Model], first: str, second: str) -> Content:
+    """For the log odds, or the difference in score, of two classes. The models come by their titles."""
+    usable = {name: model for name, model in models.items() if {first, second} <= set(model.classes)}
+    content: Content = []
+    for title, generative in ((_("Derived from each class's distribution"), True), (_("Learnt directly"), False)):
+        if group := {name: model for name, model in usable.items() if bool(model.bayes) == generative}:
+            features = max(len(model.features) for model in group.values())
+            width = features if features <= MOST_WEIGHTS else 2
+            weights = [Equation([Symbol("w", str(j + 1))]) for j in range(width)]
+            dots = ["⋯"] if features > width else []
+            header: list[Cell] = ["", *weights, *dots, Equation([Symbol("b")])]
+            rows = [[name, *_row(model, first, second, width, len(header))] for name, model in group.items()]
+            content += [Heading(title), Grid(header, rows)]
+    note = _("z = w·x + b is positive where a model prefers {first} to {second}. A dash means that z is not linear.")
+    return [*content, Paragraph(note.format(first=first, second=second))]
+
+
+def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[Cell]:
+    if model.classifier.output == "number":
+        z: Quadratic | None = fitted_number(model)
+    else:
+        z = model.contrast(model.classes.index(first), model.classes.index(second))
+    if z is None or z.A is not None:
+        return [None] * (cells - 1)
+    digits = Digits.of(model)
+    weights = [*digits.weights(z.w)[:width], *[None] * width][:width]
+    return [*weights, *["⋯"] * (cells - width - 2), digits.constant(z.b)]
+
+
+def truth_content(analysis: Analysis) -> Content:
+    """The Bayes error beside the fitted model's, for data from known Gaussians."""
+    if (truth := true_model(analysis.document)) is None or analysis.model is None or not analysis.decides:
+        return []
+    rows: list[list[Cell]] = [
+        [_("True boundary (the Bayes error)"), percent(true_error(truth, truth))],
+        [analysis.model.name, percent(true_error(analysis.model, truth))],
+    ]
+    return [Heading(_("Error on all future points")), Grid([], rows)]

@@ -1,0 +1,56 @@
+"""The two lines of the status bar."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...analysis.analysis import Analysis
+from ...arrays import Floats
+from ...content.elements import Exp
+from ...content.numbers import number
+from ...data.conversion import cell_text
+from ...language import _
+from ...plane.probing import probe_at
+from ...plane.scene import Scene
+
+MOST_CLASSES = 3
+
+
+def readout(scene: Scene, place: Floats) -> str:
+    """Where the pointer is, and what the map shows there."""
+    plane, model = scene.plane, scene.analysis.model
+    probe = probe_at(plane, place)
+    values = (probe.get(column.name, np.nan) for column in plane.columns)
+    shown = map(number, place.tolist()) if plane.projection else map(cell_text, plane.columns, values)
+    parts = [f"x = ({', '.join(shown)})".replace("-", "−") if plane.plain else f"x = ({', '.join(shown)})"]
+    if model and scene.surface and scene.analysis.decides:
+        scores = scene.surface.at(place[None])
+        if not np.isfinite(scores.max()):
+            return f"{parts[0]}     {_('No answer')}"
+        logs, outputs = scores[0] - np.logaddexp.reduce(scores[0]), model.classifier.outputs(scores)[0]
+        for k in sorted(np.argsort(-outputs, kind="stable")[:MOST_CLASSES].tolist()):
+            name = f"P({model.classes[k]} | x)" if model.probabilistic else model.output_names[k]
+            parts.append(f"{name} = {number(Exp(float(logs[k])) if model.probabilistic else float(outputs[k]))}")
+        if model.decision.by_risk:
+            parts.append(f"→ {model.answer_names[model.decide(scores)[0]]}")
+    return "     ".join(parts)
+
+
+def count_line(analysis: Analysis, has_predictions: bool) -> str:
+    if analysis.document.given:
+        return _("Given distributions, no data")
+    rows = len(analysis.document.dataset)
+    points = _("1 point") if rows == 1 else _("{count} points").format(count=number(rows))
+    if analysis.document.unanswered:  # an exercise hides the predictions
+        return points
+    if not has_predictions:
+        return _("{points}, errors pending…").format(points=points)
+    if (predictions := analysis.predictions) is None:
+        return points
+    wording = _("{points}, 1 training error") if predictions.errors == 1 else _("{points}, {count} training errors")
+    line = wording.format(points=points, count=number(predictions.errors))
+    if predictions.rows != rows:
+        line = _("{counts} in {rows}").format(counts=line, rows=number(predictions.rows))
+    if predictions.may_decline:
+        line = _("{counts}, {count} declined").format(counts=line, count=number(predictions.rejected))
+    return line

@@ -1,0 +1,140 @@
+"""The dataset as a table of rows, each with the model's answer."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...analysis.analysis import Analysis
+from ...analysis.evaluation.predictions import Predictions
+from ...arrays import Floats, Integers
+from ...caching import cached_property
+from ...content.elements import Exp
+from ...content.numbers import number
+from ...data.conversion import cell_text
+from ...data.dataset import Column
+from ...fitting.losses import DECLINED_NAME
+from ...fitting.model import Model
+from ...language import _
+from ...models.decision import DECLINED
+from ...progress import tracked
+
+CLASS, PREDICTED = 0, 1
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The columns are the class, the prediction, the model's outputs and risks, and then the dataset's own."""
+
+    analysis: Analysis
+    predictions: Predictions | None  # None while the answers are pending
+    _last_outputs: dict[tuple[int, ...], Floats] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.analysis.document.dataset)
+
+    @cached_property
+    def headings(self) -> list[str]:
+        dataset, model = self.analysis.document.dataset, self._model
+        return [
+            dataset.label,
+            _("predicted"),
+            *(model.number_names if model and self.analysis.decides else ()),
+            *dataset.names,
+        ]
+
+    @cached_property
+    def _model(self) -> Model | None:
+        """The folds may know a class that has no complete row, and so is not the model's."""
+        model, predictions = self.analysis.model, self.predictions
+        if model and predictions and predictions.classes != model.classes:
+            return replace(model, classes=predictions.classes)
+        return model
+
+    @property
+    def feature_columns(self) -> range:
+        return range(len(self.headings) - len(self.analysis.document.dataset.columns), len(self.headings))
+
+    def feature(self, column: int) -> int | None:
+        """The dataset's column that stands here, if any."""
+        at = column - len(self.headings) + len(self.analysis.document.dataset.columns)
+        return at if at >= 0 else None
+
+    def wrong(self, row: int) -> bool:
+        return bool(
+            self.predictions
+            and self.predictions.evaluated[row]
+            and self.predictions.chosen[row] not in (self.predictions.truth[row], DECLINED)
+        )
+
+    def text(self, row: int, column: int, exact: bool = False) -> str:
+        return self.texts(np.array([row]), range(column, column + 1), exact)[0][0]
+
+    def texts(self, rows: Integers, columns: range, exact: bool) -> list[tuple[str, ...]]:
+        """Some cells, row by row. `exact` gives every digit."""
+        dataset = self.analysis.document.dataset
+        values = dataset.rows(rows) if self.feature(columns[-1]) is not None else np.empty((len(rows), 0))
+        outputs, by_column = None, []
+        for column in tracked(columns):
+            if (j := self.feature(column)) is not None:
+                by_column.append([_value_text(dataset.columns[j], value, exact) for value in values[:, j].tolist()])
+            elif column == CLASS:
+                names = (*dataset.class_names, "")  # UNLABELLED is the last
+                by_column.append([names[dataset.row(row)[1]] for row in rows.tolist()])
+            elif self.predictions is None:
+                by_column.append(["…" if self.analysis.decides else ""] * len(rows))
+            elif column == PREDICTED:
+                names = (*self.predictions.classes, DECLINED_NAME, "")  # DECLINED and NO_ANSWER count from the end
+                by_column.append([names[k] for k in self.predictions.chosen[rows].tolist()])
+            else:
+                outputs = self._outputs_of(tuple(rows.tolist())) if outputs is None else outputs
+                by_column.append([self._output_text(v, column, exact) for v in outputs[:, column - 2].tolist()])
+        return list(zip(*by_column, strict=True))
+
+    def _output_text(self, value: float, column: int, exact: bool) -> str:
+        assert self.predictions
+        if math.isnan(value):
+            return ""
+        if self.predictions.probabilistic and column - 2 < len(self.predictions.classes):
+            return repr(math.exp(value)) if exact else number(Exp(value))
+        return repr(value) if exact else number(value)
+
+    def _outputs_of(self, rows: tuple[int, ...]) -> Floats:
+        """The table asks for a row's cells one at a time, so the last answer is kept."""
+        assert self.predictions
+        if (outputs := self._last_outputs.get(rows)) is None:
+            outputs = self._outputs(self.predictions.scores_of(np.array(rows, int)))
+            self._last_outputs.clear()
+            self._last_outputs[rows] = outputs
+        return outputs
+
+    def order(self, column: int, descending: bool) -> Integers:
+        """The rows sorted by a column, with gaps last."""
+        dataset = self.analysis.document.dataset
+        if (j := self.feature(column)) is not None:
+            keys = dataset.column(j)
+        elif column == CLASS or not self.predictions:
+            keys = np.where(dataset.labels < 0, np.nan, dataset.labels)
+        elif column == PREDICTED:
+            keys = np.array([*range(len(self.predictions.classes) + 1), np.nan])[self.predictions.chosen]
+        else:
+            batches = (slice(at, at + 2**14) for at in tracked(range(0, len(self), 2**14)))
+            keys = np.concatenate([self._outputs(self.predictions.scores_of(b))[:, column - 2].copy() for b in batches])
+        return np.argsort(-keys if descending else keys, kind="stable")
+
+    def _outputs(self, scores: Floats) -> Floats:
+        """A posterior stays a logarithm, so that a tiny one is neither shown nor sorted as 0."""
+        assert self._model
+        if not self._model.probabilistic:
+            return self._model.classifier.outputs(scores)
+        with np.errstate(invalid="ignore"):
+            logs = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        decision = self._model.decision
+        return np.hstack([logs, decision.risks(np.exp(logs))]) if decision.by_risk else logs
+
+
+def _value_text(column: Column, value: float, exact: bool) -> str:
+    text = cell_text(column, value)
+    return text if exact or len(text) < 11 or not column.numeric else f"{value:.10g}"

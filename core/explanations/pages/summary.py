@@ -1,0 +1,147 @@
+"""What was fitted, to what, and how: the head of every summary and report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from math import isinf
+from typing import TYPE_CHECKING, Any
+
+from ...analysis.edits.settings import threshold
+from ...content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Precise, Rounded, Symbol, Term
+from ...content.numbers import number
+from ...data.numbers import short_name
+from ...fitting.model import Model
+from ...fitting.noise import Noise
+from ...fitting.problems.bayes_error import bayes_error, bayes_regions, bayes_risk, has_losses, model_regions
+from ...fitting.problems.overlap import ACCURACY, Region
+from ...fitting.problems.problem import DECISION_SETTINGS
+from ...fitting.selection import distribution_of
+from ...fitting.spec import ModelSpec
+from ...language import _
+from ...models.canonical import kept_by
+from ...models.decision import COSTS
+from ...models.options import Choice, Number, Option, Switch
+
+if TYPE_CHECKING:
+    from ...fitting.model import Model
+
+MOST_FEATURES = 50
+
+
+def model_title(model: Model) -> str:
+    if model.given:
+        return model.name
+    return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
+
+
+def settings_content(model: Model) -> Content:
+    from ..losses import loss_content
+    from .tuning import tuning_line
+
+    features = []
+    for column in model.input_columns[:MOST_FEATURES]:
+        distribution = None if model.given else distribution_of(column, model.spec)
+        features.append(f"{column.name} ({_(distribution.title)})" if distribution else column.name)
+    more = "…" if len(model.inputs) > MOST_FEATURES else ""
+    lines = {_("Class column"): "" if model.given else model.label, _("Features"): _(", ").join(features) + more}
+    if model.selection and not model.selection.kept:
+        del lines[_("Features")]
+    lines[_("Positive class")] = model.spec.positive or ""
+    if len(model.classes) == 2 and model.spec.costs:
+        first, second = (model.classes[k] for k in model.pair)
+        title = _("Threshold on P({name} | x)").format(name=first)
+        lines[title] = short_name(threshold(model.spec, first, second), 6)
+    for option in whole_model_options(model.spec):
+        if not model.given or option.name in DECISION_SETTINGS:
+            lines[_(option.title)] = _worded(option, model.settings_used[option.name])
+    if model.spec.sensitivity:  # its costs only stand for the threshold
+        lines.pop(_(COSTS.title), None)
+    wording = _("{setting}: {value}")
+    settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
+    tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []
+    if model.selection:
+        words = _("Stepwise selection kept {kept} of {count} features.")
+        tuned.append(
+            Paragraph(words.format(kept=len(kept_by(model.selection.moves)), count=len(model.selection.candidates)))
+        )
+    return [Heading(model_title(model)), *settings, *tuned, *loss_content(model)]
+
+
+def whole_model_options(spec: ModelSpec) -> list[Option]:
+    """Those with a title that are not part of a column's distribution."""
+    of_columns = {option for offer in spec.classifier.distributions for option in (offer.chosen_by, offer.tuned_by)}
+    return [option for option in spec.options.values() if option.title and option not in of_columns]
+
+
+def _worded(option: Option, value: Any) -> str:
+    if isinstance(value, Mapping):
+        return _(", ").join(f"{name} = {_worded(option, item)}" for name, item in value.items())
+    if isinstance(option, Switch):
+        return _("yes") if value else _("no")
+    if isinstance(option, Choice):
+        return _(option.choices[value])
+    if isinstance(option, Number) and value is not None:
+        return _(option.rules[value]) if isinstance(value, str) else short_name(value, 6)
+    return _(", ").join(value or ())
+
+
+def parameter_content(model: Model) -> Content:
+    from .parameters import class_content, log_odds_content, per_class_content
+
+    many = len(model.classes) > 2 and model.classifier.output != "number"
+    return [
+        *class_content(model),
+        *(per_class_content(model) if many else log_odds_content(model, model.pair)),
+        *bayes_error_content(model),
+    ]
+
+
+# A given problem's Bayes error and risk, and its thresholds in one dimension.
+
+
+def bayes_error_content(model: Model) -> Content:
+    """Nothing for a model that was fitted to rows. In three or more dimensions it can take a second."""
+    if model.given is None:
+        return []
+    error = bayes_error(model.given)
+    line: list[Term] = ["P(error)", "=", error.value] if error.exact else ["P(error)", "≈", Rounded(error.value, 4)]
+    if error.fraction is not None and 1 < error.fraction.denominator < 10**6:
+        line[2:2] = [error.fraction, "="]
+    note = _("No classifier makes fewer mistakes on these distributions.")
+    if not error.exact:
+        wording = _("No classifier makes fewer mistakes on these distributions. It is integrated to within {accuracy}.")
+        note = wording.format(accuracy=ACCURACY)
+    content: Content = [Heading(_("Bayes error")), Equation(line), Paragraph(note)]
+    if regions := bayes_regions(model.given):
+        content.append(_region_table(regions, model, _("Most probable class"), model.classes))
+    return [*content, *_risk_content(model)] if has_losses(model) else content
+
+
+def _risk_content(model: Model) -> Content:
+    risk = bayes_risk(model)
+    note = _("The expected loss of the decisions, and the least that any rule can have.")
+    if risk.accuracy:
+        wording = _("The expected loss of the decisions, and the least that any rule can have, to within {accuracy}.")
+        note = wording.format(accuracy=f"{risk.accuracy:.2g}")
+    line: list[Term] = [Symbol("R"), "≈" if risk.accuracy else "=", risk.value]
+    content: Content = [Heading(_("Bayes risk")), Equation(line), Paragraph(note)]
+    if regions := model_regions(model):
+        content.append(_region_table(regions, model, _("Decision"), model.answer_names))
+    if len(model.inputs) == 1:
+        words = _("The plot shades the mistakes of these decisions, which can be more than the Bayes error.")
+        content.append(Paragraph(words))
+    return content
+
+
+def _region_table(regions: Sequence[Region], model: Model, title: str, names: Sequence[str]) -> Grid:
+    feature = model.inputs[0]
+    resolution = float(Noise.of(model).spreads[0]) / 50  # of a standard deviation, however far from 0 the classes lie
+
+    def interval(region: Region) -> Cell:
+        low: list[Term] = [] if isinf(region.low) else [Precise(region.low, resolution), "<"]
+        high: list[Term] = [] if isinf(region.high) else ["<", Precise(region.high, resolution)]
+        if not high:
+            return Equation([Name(feature), ">", low[0]]) if low else _("everywhere")
+        return Equation([*low, Name(feature), *high])
+
+    return Grid([title, _("Region")], [[names[region.choice], interval(region)] for region in regions])

@@ -1,0 +1,131 @@
+"""Sets out a model's derivation, as the Working tab and the reports show it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+
+from ...analysis.analysis import Analysis
+from ...analysis.document import View
+from ...content.elements import Content, Fold, Formula, Heading, Paragraph
+from ...language import _
+from ...models.decision import NO_ANSWER
+from ...plane.probing import probed
+from ..families import linear as direct  # noqa: F401 (they register their derivations)
+from ..families.gaussian import derivation as gaussian  # noqa: F401 (they register their derivations)
+from ..families.mixture import unlabelled_derivation
+from ..families.naive_bayes import derivation as naive_bayes  # noqa: F401 (they register their derivations)
+from ..families.naive_bayes.words import with_made_up_messages
+from ..fractions import shown_model
+from ..losses import risk_lines, rule_lines, threshold_lines, verdict_text, weighs_errors
+from ..steps import STEP_KEYS, DerivationStep, Subject, derive
+from .parameters import log_odds_content
+from .probe import posteriors_at
+
+
+def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool = True) -> list[DerivationStep]:
+    """Every step; or, given one of STEP_KEYS, none that comes after it.
+
+    Without `with_rows` no training row is shown, only their sums.
+    """
+    if (model := shown_model(analysis, view)) is None:
+        return []
+    pair = analysis.pair(view.pair)
+    if not with_rows:
+        model = with_made_up_messages(model, pair)
+        if _probes_a_row(analysis, view):
+            view = replace(view, probe=None)
+    model, row = probed(model, view)
+    subject = Subject(analysis, model, pair, row, with_rows)
+    steps = unlabelled_derivation(subject) or list(derive(model.classifier, subject))
+    steps = with_risk_step(steps, subject)
+    return _until(steps, up_to) if up_to else steps
+
+
+def _probes_a_row(analysis: Analysis, view: View) -> bool:
+    """Whether the probe has a message of the dataset, or all the values of one of its rows."""
+    if not view.probe or analysis.model is None:
+        return False
+    if any(name in view.probe for name in analysis.model.bags):
+        return True
+    probe = np.array([view.probe.get(name, np.nan) for name in analysis.model.inputs])
+    for batch in analysis.document.dataset.batches():
+        rows = batch.values[:, analysis.inputs]
+        same = (rows == probe) | (np.isnan(rows) & np.isnan(probe))
+        if same.all(axis=1).any():
+            return True
+    return False
+
+
+def _until(steps: list[DerivationStep], key: str) -> list[DerivationStep]:
+    """If no step has the key, it stops before the first step that would follow it."""
+    keys, later = [step.key for step in steps], STEP_KEYS[STEP_KEYS.index(key) + 1 :]
+    if key in keys:
+        return steps[: len(keys) - keys[::-1].index(key)]
+    return list(takewhile(lambda step: step.key not in later, steps))
+
+
+def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_rows: bool = True) -> Content:
+    if (model := analysis.model) is None:
+        return [Paragraph(_("The working appears once there is a model."))]
+    content: Content = []
+    if (analysis.decides and [model.classes[k] for k in model.pair] != ["1", "2"]) or len(model.classes) > 2:
+        first, second = (model.classes[k] for k in analysis.pair(view.pair))
+        content.append(
+            Paragraph(
+                _("In the formulas, C₁ is class {first} and C₂ is class {second}.").format(first=first, second=second)
+            )
+        )
+    if model.pipeline.dropped:
+        content.append(Paragraph(_("Features that are set aside do not appear.")))
+    if not with_rows:
+        content.append(Paragraph(_("The table's own rows are left out of this working.")))
+        if _probes_a_row(analysis, view):
+            content.append(Paragraph(_("The probe is one of those rows, so another x is used.")))
+    steps = derivation(analysis, view, up_to, with_rows)
+    for number, step in enumerate(steps, 1):
+        content += [
+            Heading(f"{number}. {step.title}"),
+            Paragraph(step.words.strip()),
+            *map(Formula, step.formulas),
+            *step.lines,
+            *step.folds,
+        ]
+    return content if steps or up_to else log_odds_content(model, analysis.pair(view.pair))
+
+
+# The step from the posteriors to the decision, where errors differ in their losses.
+
+
+def with_risk_step(steps: list[DerivationStep], subject: Subject) -> list[DerivationStep]:
+    """It comes last, or before the step that finds the error."""
+    if not steps or not weighs_errors(subject.model):
+        return steps
+    at = next((at for at, step in enumerate(steps) if step.key == "error"), len(steps))
+    return [*steps[:at], _risk_step(subject), *steps[at:]]
+
+
+def _risk_step(subject: Subject) -> DerivationStep:
+    model, row, lines = subject.model, subject.probe, []
+    words = [_("Weigh the loss of each outcome by its posterior, and take the decision with the least sum.")]
+    words.append(_("λ is the loss of deciding j when the class is k."))
+    words += rule_lines(model)[len(model.classes) > 2 :]
+    if row is None:
+        words.append(_("Pin the probe to see the sums."))
+    elif (chosen := int(model.decide(model.scores(row[None]))[0])) != NO_ANSWER:
+        posteriors = posteriors_at(model, row)
+        lines = risk_lines(model, posteriors)
+        words += [_("Here x is the probe."), verdict_text(model, posteriors, chosen)]
+    folds = []
+    if numbers := threshold_lines(model):
+        about = _("λ has the true class first and the decision second. At the threshold the two risks are equal.")
+        algebra = (
+            r"\lambda_{11}P(C_1|x)+\lambda_{21}P(C_2|x)=\lambda_{12}P(C_1|x)+\lambda_{22}P(C_2|x)",
+            r"(\lambda_{12}-\lambda_{11})P(C_1|x)=(\lambda_{21}-\lambda_{22})P(C_2|x)",
+            r"z=\ln\frac{P(C_1|x)}{P(C_2|x)}=\ln\frac{\lambda_{21}-\lambda_{22}}{\lambda_{12}-\lambda_{11}}",
+        )
+        folds = [Fold(_("The threshold on z"), [Paragraph(about), *map(Formula, algebra), *numbers], "risk")]
+    formula = r"R(j|x)=\sum_k\lambda_{kj}P(C_k|x)"
+    return DerivationStep(_("The least risk"), " ".join(words), [formula], lines, "risk", folds)
