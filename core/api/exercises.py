@@ -45,8 +45,8 @@ class ExerciseSheet:
 
     def check(self, number: int, answer: object) -> Mark:
         """Marks a number, a text such as "-9/4 + ln 2", a list of them or of rows, or a class's name."""
-        from ..exercises.answers import right_answer
         from ..exercises.marking import mark
+        from ..exercises.questions import right_answer
 
         if number not in range(1, len(self._questions) + 1):
             raise Refusal(

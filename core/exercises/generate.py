@@ -21,8 +21,7 @@ from ..fitting.problems.problem import GivenClass, GivenProblem
 from ..fitting.spec import ModelSpec, unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
-from .answers import posteriors, right_decisions
-from .questions import chosen
+from .questions import chosen, posteriors, right_decisions
 
 T = TypeVar("T")
 MOST_SEED = 999_999

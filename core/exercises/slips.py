@@ -15,7 +15,7 @@ from ..fitting.fit import fits_in_a_frame
 from ..fitting.model import Model
 from ..language import _
 from ..notices import Refusal
-from .answers import loss_table, normals, point, position, posteriors, right_answer
+from .questions import loss_table, normals, point, position, posteriors, right_answer
 
 Slips = Iterator[tuple[str, Floats | float]]
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from core.edits.exercise import end_exercise, reveal, start_again
+from core.exercises.edits import end_exercise, reveal, start_again
 from core.files.project import Project
 from core.files.sources import Opened
 from core.language import _

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import Exercise, Question
 from core.content.elements import Content
-from core.edits.exercise import reveal
-from core.exercises.givens import givens_content
-from core.exercises.sheet import sheet_content
+from core.exercises.edits import reveal
+from core.exercises.sheet import givens_content, sheet_content
 from core.language import _
 from core.notices import Refusal
 

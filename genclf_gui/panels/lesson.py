@@ -11,7 +11,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from core.analysis.document import LessonStep, Notes
-from core.edits.lesson import is_done, take_step
+from core.exercises.edits import is_done, take_step
 from core.files.lessons import in_language, lesson_titles
 from core.language import _
 

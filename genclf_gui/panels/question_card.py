@@ -7,12 +7,10 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton
 
 from core.analysis.analysis import Analysis
 from core.analysis.document import Question
-from core.edits.exercise import reveal
-from core.exercises.answers import decision_title, decisions, right_answer
-from core.exercises.marking import Mark, answered, mark
-from core.exercises.questions import prompt
-from core.exercises.solutions import given_away_by, solution_content, step_number, view_for
-from core.exercises.typed import LONGEST
+from core.exercises.edits import reveal
+from core.exercises.marking import LONGEST, Mark, answered, mark
+from core.exercises.questions import decision_title, decisions, prompt, right_answer
+from core.exercises.sheet import given_away_by, solution_content, step_number, view_for
 from core.language import N_, _
 from core.notices import Notice
 

@@ -22,7 +22,7 @@ from .panel import Panel
 
 
 def derivation_content(analysis: Analysis, view: View) -> Content:
-    from core.exercises.solutions import permitted_working  # imported late, for a quick start
+    from core.exercises.sheet import permitted_working  # imported late, for a quick start
 
     return permitted_working(analysis, view)
 

@@ -25,9 +25,8 @@ from core.analysis.edits.problem import (
 )
 from core.analysis.edits.settings import loss_table, set_loss, set_spec
 from core.data.dataset import Column
-from core.edits.exercise import set_questions
-from core.edits.lesson import step_to, take_step
-from core.exercises.answers import right_answer
+from core.exercises.edits import set_questions, step_to, take_step
+from core.exercises.questions import right_answer
 from core.files.project import Project, load_project, save_project
 from tests.making import drawing
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct
 
 from ...analysis.document import Exercise, Question
-from ...edits.exercise import MOST_QUESTIONS
+from ...exercises.edits import MOST_QUESTIONS
 
 
 class _Question(Struct):

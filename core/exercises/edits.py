@@ -1,16 +1,74 @@
-"""Taking a lesson's step, and telling when the student has taken it by hand."""
+"""Edits to an exercise: its questions, and a student's progress through them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from ..analysis.document import Document, Exercise, LessonStep, View
+from ..analysis.document import Document, Exercise, LessonStep, Question, View
 from ..analysis.edits.names import NameChange
 from ..analysis.edits.settings import prior_shares, threshold
 from ..data.dataset import Dataset
 from ..data.words import words_of
+from ..language import N_
+from ..notices import Refusal
+
+MOST_QUESTIONS = 40
+
+
+def set_questions(document: Document, questions: Sequence[Question]) -> Document:
+    if not 1 <= len(questions) <= MOST_QUESTIONS:
+        raise Refusal("bad-setting", N_("An exercise needs from 1 to {count} questions."), count=MOST_QUESTIONS)
+    return _with_exercise(document, Exercise(tuple(questions)))
+
+
+def end_exercise(document: Document) -> Document:
+    return _with_exercise(document, None)
+
+
+def set_question(document: Document, at: int, question: Question) -> Document:
+    return _with_questions(document, [question if i == at else old for i, old in enumerate(_questions(document))])
+
+
+def reveal(document: Document, positions: Collection[int] | None = None) -> Document:
+    """Gives up on these questions, or on all. One that was answered stays so."""
+    questions = list(_questions(document))
+    for at in range(len(questions)) if positions is None else positions:
+        if questions[at].state == "open":
+            questions[at] = replace(questions[at], state="revealed")
+    return _with_questions(document, questions)
+
+
+def start_again(document: Document) -> Document:
+    return _with_questions(document, [replace(question, answer=(), state="open") for question in _questions(document)])
+
+
+def check_problem_is_kept(before: Document, after: Document) -> None:
+    """A stray click on the canvas must not change the problem that a student is working on."""
+    if not (before.unanswered and after.unanswered):
+        return
+    if after.dataset is not before.dataset or (after.spec, after.given) != (before.spec, before.given):
+        wording = N_(
+            "The problem is fixed while questions are open. To change it, choose “Reveal all the answers” or "
+            "“End the exercise” in the Lessons menu."
+        )
+        raise Refusal("exercise-open", wording)
+
+
+def _questions(document: Document) -> tuple[Question, ...]:
+    return document.exercise.questions if document.exercise else ()
+
+
+def _with_questions(document: Document, questions: Sequence[Question]) -> Document:
+    return _with_exercise(document, document.exercise and replace(document.exercise, questions=tuple(questions)))
+
+
+def _with_exercise(document: Document, exercise: Exercise | None) -> Document:
+    return document if exercise == document.exercise else replace(document, exercise=exercise)
+
+
+# Taking a lesson's step, and telling when the student has taken it by hand.
 
 NEAR_ENOUGH = 0.7  # of the way from a setting's start to where the step wants it
 
