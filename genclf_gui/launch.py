@@ -35,7 +35,7 @@ def launch_for_python(path: str) -> int:
 
     def start(window: MainWindow) -> None:
         from core.api.window import READY
-        from core.files.project import load_project
+        from core.files.saved.project import load_project
         from core.files.sources import Opened
         from core.notices import Refusal
 

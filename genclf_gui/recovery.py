@@ -14,7 +14,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from core.files.disk import all_or_none, clear_drafts, write_bytes
-from core.files.project import SUFFIX, Project, is_project, load_project, save_project
+from core.files.saved.project import SUFFIX, Project, is_project, load_project, save_project
 from core.files.sources import Opened, is_bundled
 from core.language import N_
 from core.notices import Notice, Refusal

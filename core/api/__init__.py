@@ -1,6 +1,6 @@
 """What `import genclf` adds for Python callers: reading, evaluating, plotting and opening the window."""
 
-from ..files.model_file import load_model
+from ..files.saved.model import load_model
 from ..fitting.problems.problem import GivenProblem
 from ..notices import NoticeWarning
 from .discriminant import StatisticsResult, statistics

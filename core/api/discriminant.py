@@ -14,7 +14,7 @@ from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
 from ..explanations.pages.statistics import PAGES
-from ..files.statistics_entries import statistics_entries
+from ..files.saved.statistics import statistics_entries
 from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..data.dataset import Dataset
-from ..files.exact_entries import exact_entries
+from ..files.saved.model import exact_entries
 from ..fitting.model import Model
 from ..fitting.problems.exact import exact_model
 from ..language import N_

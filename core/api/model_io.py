@@ -4,7 +4,7 @@ from ..content.elements import Content, Heading, Paragraph
 from ..content.plain import plain_text
 from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.disk import PathLike, format_of, write_bytes
-from ..files.model_file import check_rows_allowed, model_json
+from ..files.saved.model import check_rows_allowed, model_json
 from ..fitting.model import Model
 from ..fitting.privacy import small_class_notices
 from ..language import _

@@ -49,7 +49,7 @@ def plot(
     """
     from matplotlib.axes import Axes
 
-    from ..files.figures.embedded import draw_on
+    from ..files.figures.plot import draw_on
 
     check_type("model", model, Model)
     if data is None and model.given:

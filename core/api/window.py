@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ..analysis.document import Document, View
 from ..analysis.edits.problem import problem_document, problem_view
 from ..data.dataset import Dataset
-from ..files.project import Project, save_project
+from ..files.saved.project import Project, save_project
 from ..fitting.fit import fit
 from ..fitting.problems.problem import GivenProblem, decision_settings
 from ..fitting.spec import ModelSpec

@@ -5,8 +5,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from ..files.disk import all_or_none
-from ..files.model_file import load_model
-from ..files.predictions import only_columns, prediction_rows
+from ..files.export.predictions import only_columns, prediction_rows
+from ..files.saved.model import load_model
 from ..files.sources import bundled, open_source
 from ..files.spreadsheet import print_csv, write_csv
 from ..language import N_, _, language, set_language
@@ -81,7 +81,7 @@ def _predict(arguments: Namespace) -> None:
 
 
 def _handout(arguments: Namespace) -> None:
-    from ..files.handout import HANDOUT_FORMATS, export_handout
+    from ..files.export.handouts import HANDOUT_FORMATS, export_handout
 
     check_output(arguments, arguments.output, HANDOUT_FORMATS)
     project = open_source(arguments.file).project

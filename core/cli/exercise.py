@@ -11,8 +11,8 @@ from ..exercises.generate import fresh_seed, generate
 from ..exercises.questions import with_questions
 from ..exercises.sheet import sheet_content
 from ..files.disk import check_apart, format_of
-from ..files.exercise_sheet import SHEET_FORMATS, export_sheet
-from ..files.project import SUFFIX, Project, save_project
+from ..files.export.handouts import SHEET_FORMATS, export_sheet
+from ..files.saved.project import SUFFIX, Project, save_project
 from ..fitting.spec import SELECTIONS
 from ..language import N_
 from ..models.registry import declared_options

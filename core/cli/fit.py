@@ -18,16 +18,16 @@ from ..content.plain import plain_text
 from ..data.dataset import Dataset
 from ..explanations.pages.evaluate import page_of_ranks, result_content, scheme_title
 from ..explanations.pages.summary import parameter_content, settings_content
-from ..files.exports import DOCUMENT_FORMATS, PARAMETER_FORMATS, export_parameters
-from ..files.formats.versions import encode
-from ..files.model_file import check_rows_allowed
-from ..files.predictions import judged_rows
-from ..files.problem_file import PROBLEM_SUFFIX
-from ..files.project import SUFFIX, Project, save_project
-from ..files.report import Report, evaluated_report
+from ..files.export.formats import DOCUMENT_FORMATS, PARAMETER_FORMATS, export_parameters
+from ..files.export.predictions import judged_rows
+from ..files.export.report import Report, evaluated_report
+from ..files.saved.model import check_rows_allowed
+from ..files.saved.problem import PROBLEM_SUFFIX
+from ..files.saved.project import SUFFIX, Project, save_project
+from ..files.saved.statistics import score_rows
+from ..files.saved.versions import encode
 from ..files.sources import Opened, source_name
 from ..files.spreadsheet import write_csv
-from ..files.statistics_entries import score_rows
 from ..language import N_, _
 from ..notices import Notice, Refusal, about, concerning
 from ..plane.build import build_scene
@@ -120,7 +120,7 @@ def _summary(report: Report, opened: Opened) -> Content:
         content.append(Paragraph(credit))
     content += parameter_content(report.model)
     if report.statistics or report.model.selection:
-        from ..files.statistics_sections import statistics_sections  # imported late, for a quick start
+        from ..files.export.report import statistics_sections  # imported late, for a quick start
 
         content += [element for parts in statistics_sections(report).values() for element in as_content(parts)]
     for scheme, counted in report.predictions_by_scheme.items():

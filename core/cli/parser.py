@@ -7,7 +7,7 @@ from .. import __version__
 from ..analysis.document import Layer
 from ..data.numbers import fraction_of
 from ..explanations.pages.statistics import CHARTS
-from ..files.exports import PARAMETER_FORMATS
+from ..files.export.formats import PARAMETER_FORMATS
 from ..files.figures.page import PRESETS
 from ..files.tables.table import MISSING, SEPARATORS
 from ..language import LANGUAGES

@@ -7,7 +7,7 @@ from ..analysis.analysis import Analysis
 from ..analysis.document import FigureStyle, View
 from ..analysis.statistics import statistics_of
 from ..explanations.pages.statistics import CHARTS
-from ..files import exports
+from ..files.export import formats as exports
 from ..files.figures.page import FIGURE_FORMATS, PRESETS, Page
 from ..fitting.naming import class_named, matching_all
 from ..fitting.spec import unknown_choice

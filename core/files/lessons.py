@@ -27,7 +27,7 @@ from ..fitting.problems.problem import GivenClass
 from ..fitting.spec import GivenGaussian
 from ..language import LANGUAGES, language
 from ..resources import RESOURCES
-from .project import Project
+from .saved.project import Project
 
 PARTS = frozenset(
     {
@@ -94,7 +94,7 @@ def load_lesson(name: str) -> Project:
 def _steps(lesson: dict[str, Any], source: str) -> Iterator[LessonStep]:
     import msgspec
 
-    from .formats.settings import restored_settings
+    from .saved.structs import restored_settings
 
     datasets = {key: replace(_dataset(recipe), source=source) for key, recipe in lesson["data"].items()}
     columns = {column["en"]: _said(column) for column in lesson["data"]["start"].get("columns", ())}

@@ -7,14 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..analysis.document import Document, View
+from ..data.shapes import SHAPES, shape
 from ..fitting.selection import check_usable, chosen_features
+from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model
-from ..language import N_
+from ..language import N_, _
 from ..notices import Notice, Refusal
+from ..resources import RESOURCES
 from .disk import PathLike, digest_of, reading
-from .examples import example_titles, load_example
 from .lessons import lesson_titles, load_lesson
-from .project import Project, is_project, load_project
+from .saved.project import Project, is_project, load_project
 from .tables.table import Reading, Table
 
 
@@ -49,7 +51,7 @@ def with_source(project: Project, source: PathLike) -> Project:
 
 def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
     from ..analysis.edits.problem import problem_document, problem_view
-    from .problem_file import is_problem, load_problem
+    from .saved.problem import is_problem, load_problem
 
     with reading(source):
         if is_bundled(source):
@@ -76,7 +78,7 @@ def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
 
 
 def read_source(path: PathLike, choices: Reading) -> Table:
-    from .tables.label_file import with_labels
+    from .tables.classes import with_labels
     from .tables.opening import read_table
 
     with reading(path):
@@ -99,3 +101,62 @@ def open_to_show(source: PathLike) -> Opened:
             check_usable(dataset.columns[j])
     project = Project(Document(dataset, spec), View(axes=informative_axes(dataset, spec)))
     return replace(opened, project=project, notices=(*opened.notices, *chosen))
+
+
+# The bundled examples: three public tables and some generated drawings.
+
+
+@dataclass(frozen=True)
+class _ExampleTable:
+    title: str
+    credit: str
+    label: str
+    axes: tuple[str, str]
+    features: tuple[str, ...] | None = None
+
+
+_TABLES = {
+    "iris": _ExampleTable(
+        title=N_("Iris flowers"),
+        credit=N_("Measured by Edgar Anderson and published by R. A. Fisher (1936)."),
+        label="species",
+        axes=("petal length (cm)", "petal width (cm)"),
+    ),
+    "wine": _ExampleTable(
+        title=N_("Wines of three cultivars"),
+        credit=N_("By M. Forina and others; UCI Machine Learning Repository."),
+        label="cultivar",
+        axes=("alcohol", "flavanoids"),
+    ),
+    "penguins": _ExampleTable(
+        title=N_("Palmer penguins"),
+        credit=N_("Collected by Kristen Gorman and Palmer Station LTER (CC0)."),
+        label="species",
+        axes=("bill_length_mm", "flipper_length_mm"),
+        features=("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"),
+    ),
+}
+
+
+def example_titles() -> dict[str, str]:
+    drawings = {name: _(title) for name, (title, _generate) in SHAPES.items()}
+    tables = {name: _(table.title) for name, table in _TABLES.items()}
+    return drawings | tables
+
+
+def example_credits() -> list[str]:
+    return [
+        _("{source}: {message}").format(source=_(table.title), message=_(table.credit)) for table in _TABLES.values()
+    ]
+
+
+def load_example(name: str) -> Project:
+    if name in SHAPES:
+        return Project(Document(shape(name)), View())
+    from .tables.datasets import to_dataset
+    from .tables.opening import read_table
+    from .tables.table import Reading
+
+    table = _TABLES[name]
+    dataset, _notices = to_dataset(read_table(RESOURCES / "examples" / f"{name}.csv", Reading(label=table.label)))
+    return Project(Document(dataset, ModelSpec(features=table.features), credit=_(table.credit)), View(table.axes))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from core.exercises.edits import end_exercise, reveal, start_again
-from core.files.project import Project
+from core.files.saved.project import Project
 from core.files.sources import Opened
 from core.language import _
 from core.notices import said

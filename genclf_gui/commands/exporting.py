@@ -73,8 +73,8 @@ class Exporting(QObject):
         return lambda: scene
 
     def parameters(self, with_rows: bool = False) -> Writer:
-        from core.files import exports
-        from core.files.report import evaluated_report
+        from core.files.export import formats as exports
+        from core.files.export.report import evaluated_report
 
         scene = self.scene()
         remarks = self._session.remarks
@@ -97,7 +97,7 @@ class Exporting(QObject):
         return write
 
     def figure(self) -> Writer:
-        from core.files import exports
+        from core.files.export import formats as exports
         from core.files.figures.page import Page
 
         scene, style = self.scene(em_step=True), self._session.view.figure
@@ -152,13 +152,13 @@ class Exporting(QObject):
         )
 
     def ask_parameters(self) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
 
         formats = exports.parameter_formats(self._session.analysis.model)
         self._ask_path(_("Export the parameters"), "model", formats, self._write_parameters)
 
     def _write_parameters(self, path: Path) -> None:
-        from core.files.model_file import would_hold_rows
+        from core.files.saved.model import would_hold_rows
 
         def write(with_rows: bool) -> None:
             self.write(self.parameters(with_rows), path, self._files.report_failure)
@@ -178,7 +178,7 @@ class Exporting(QObject):
         self.ask(_("Export a report"), "report", (".html", ".tex", ".md"), self.parameters)
 
     def ask_figure(self) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
         from core.files.figures.page import FIGURE_FORMATS, Page
         from core.plane.sweeps import EM, sliders
 
@@ -217,7 +217,7 @@ class Exporting(QObject):
         )
 
     def ask_gallery(self) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
         from core.files.figures.page import FIGURE_FORMATS, Page
 
         from ..dialogs.figure import FigureDialog
@@ -255,12 +255,12 @@ class Exporting(QObject):
         self.ask(_("Export rows"), ending, [".csv"], lambda: write)
 
     def ask_dataset_predictions(self, rows: Integers | None = None) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
 
         self._ask_table("predictions", lambda path, scene: exports.export_dataset_predictions(path, scene, rows))
 
     def ask_mistakes(self) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
 
         def write(path: Path, scene: Scene) -> None:
             exports.export_dataset_predictions(path, scene, scene.predictions.wrong if scene.predictions else None)
@@ -268,8 +268,8 @@ class Exporting(QObject):
         self._ask_table("mistakes", write)
 
     def ask_scores(self) -> None:
+        from core.files.saved.statistics import score_rows
         from core.files.spreadsheet import write_csv
-        from core.files.statistics_entries import score_rows
 
         self._ask_table("scores", lambda path, scene: write_csv(path, score_rows(scene.analysis)))
 
@@ -281,7 +281,7 @@ class Exporting(QObject):
         self.ask(_("Export rows"), ending, [".csv"], writer)
 
     def ask_sheet(self, key: bool) -> None:
-        from core.files.exercise_sheet import SHEET_FORMATS, export_sheet
+        from core.files.export.handouts import SHEET_FORMATS, export_sheet
 
         def writer() -> Writer:
             scene = self.scene()
@@ -296,7 +296,7 @@ class Exporting(QObject):
         self.ask(title, "key" if key else "sheet", SHEET_FORMATS, writer)
 
     def ask_chart(self, chart: Chart) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
 
         from ..dialogs.figure import FigureDialog
 
@@ -309,13 +309,13 @@ class Exporting(QObject):
         FigureDialog(self._window, self._session.workers, self._chart_style or exports.CHART_STYLE, drawing, chosen, {})
 
     def ask_handout(self) -> None:
-        from core.files.handout import HANDOUT_FORMATS, export_handout
+        from core.files.export.handouts import HANDOUT_FORMATS, export_handout
 
         project = self._session.project
         self.ask(_("Export a handout"), "handout", HANDOUT_FORMATS, lambda: partial(export_handout, project=project))
 
     def ask_content(self, title: str, content: Results) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
 
         self.ask(
             _("Export this tab"),
@@ -327,7 +327,7 @@ class Exporting(QObject):
     # The clipboard
 
     def copy_figure(self) -> None:
-        from core.files import exports
+        from core.files.export import formats as exports
         from core.files.figures.page import Page
 
         def drawn(result: tuple[bytes, list[Notice]]) -> None:

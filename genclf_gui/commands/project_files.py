@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import Document, View
 from core.files.disk import PathLike, check_apart, reading, real_path, same_file
-from core.files.project import SUFFIX, Project, is_project, save_project
+from core.files.saved.project import SUFFIX, Project, is_project, save_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
 from core.files.tables.table import Reading, Table
 from core.language import _
@@ -135,7 +135,7 @@ class ProjectFiles(QObject):
 
     def open_interactively(self, source: PathLike, reading: Reading | None = None) -> None:
         """Previews a table first, and asks about unsaved work."""
-        from core.files.problem_file import is_problem
+        from core.files.saved.problem import is_problem
 
         try:
             if is_bundled(source) or is_project(source) or is_problem(source):
@@ -146,7 +146,7 @@ class ProjectFiles(QObject):
             self.report_failure(refusal.notice)
 
     def paste(self, text: str) -> None:
-        from core.files.tables.label_file import with_labels
+        from core.files.tables.classes import with_labels
         from core.files.tables.opening import read_pasted
 
         if text.strip():

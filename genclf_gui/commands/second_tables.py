@@ -85,7 +85,7 @@ class SecondTables:
             session.show_message(None)
 
     def _predict(self, source: Path, result: Second) -> None:
-        from core.files.exports import export_predictions
+        from core.files.export.formats import export_predictions
 
         scene = self._exporting.scene()
 

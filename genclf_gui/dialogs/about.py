@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from core import __version__
 from core.content.elements import Content, Grid, Heading, Paragraph
-from core.files.examples import example_credits
+from core.files.sources import example_credits
 from core.language import _
 
 from ..theme import Theme

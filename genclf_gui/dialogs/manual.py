@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
-from core.files.manual import MANUAL, front_page, page_html
+from core.files.export.manual import MANUAL, front_page, page_html
 from core.language import _
 
 from ..widgets.controls import button, column, configured, row

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from core import Dataset, ModelSpec, fit
-from core.files.model_file import load_model
+from core.files.saved.model import load_model
 from core.notices import NoticeWarning
 from tests.making import clouds
 

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from core import limits
+from core.files.tables.arff import read_arff
 from core.files.tables.table import MISSING, Reading
-from core.files.tables.weka import read_arff
 from core.notices import Refusal
 from core.progress import Cancelled, watched
 

@@ -5,8 +5,8 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import PolynomialFeatures
 
 from core import Dataset, ModelSpec, fit
-from core.files.model_file import load_model
-from core.files.python_export.module import python_module
+from core.files.export.python import python_module
+from core.files.saved.model import load_model
 from core.fitting.sampling import sample
 from core.fitting.spec import GivenGaussian
 from core.models.registry import MODELS

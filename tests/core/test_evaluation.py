@@ -21,7 +21,7 @@ from core.analysis.evaluation.learning_curves import learning_curves
 from core.analysis.evaluation.metrics import Metrics
 from core.analysis.evaluation.ranking import rank_models
 from core.analysis.evaluation.truth import true_error, true_model
-from core.files.report import evaluated_report
+from core.files.export.report import evaluated_report
 from core.fitting.folds import Groups
 from core.fitting.problems.problem import GivenClass, GivenProblem
 from core.fitting.sampling import sample

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from core.content.elements import Equation, Formula, Grid, Heading, Name, Paragraph, Symbol
 from core.content.latex import latex, latex_document
 from core.content.markdown import markdown_document
-from core.files.exports import export_content
-from core.files.figures import fonts
+from core.files.export.formats import export_content
+from core.files.figures import page as fonts
 from core.files.figures.page import FIGURE_FORMATS, Page, render
 
 

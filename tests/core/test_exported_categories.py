@@ -9,8 +9,8 @@ import pytest
 from core import Dataset, ModelSpec
 from core.analysis.document import Document
 from core.data.columns import Column
-from core.files.exports import export_parameters
-from core.files.report import Report
+from core.files.export.formats import export_parameters
+from core.files.export.report import Report
 from tests.making import scene_of
 
 FIRST, SECOND, GAP = 0.8, 0.2, 0.5  # P(first class): (3 + 1) / (3 + 2), (0 + 1) / (3 + 2), and the prior

@@ -11,9 +11,9 @@ from matplotlib.image import imread
 
 from core import Dataset, ModelSpec
 from core.analysis.document import Document
-from core.files.exports import export_figure, export_gallery, export_parameters
+from core.files.export.formats import export_figure, export_gallery, export_parameters
+from core.files.export.report import Report
 from core.files.figures import page
-from core.files.report import Report
 from core.files.sources import open_source
 from core.files.spreadsheet import point_rows, write_csv
 from core.fitting.spec import GivenGaussian

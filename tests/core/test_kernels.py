@@ -11,7 +11,7 @@ from core.content.elements import Grid
 from core.explanations.pages.parameters import class_content
 from core.explanations.pages.probe import probe_content
 from core.explanations.pages.working import derivation
-from core.files.model_file import load_model
+from core.files.saved.model import load_model
 from core.notices import Refusal
 from core.progress import Cancelled, watched
 from tests.making import clouds, drawing, scene_of, table

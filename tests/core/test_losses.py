@@ -19,7 +19,7 @@ from core.content.plain import plain_text
 from core.explanations.losses import risk_lines, rule_lines
 from core.explanations.pages.probe import probe_content
 from core.explanations.pages.rows import Rows
-from core.files.python_export.module import python_module
+from core.files.export.python import python_module
 from core.fitting.problems.problem import GivenClass, GivenProblem, given_model
 from core.models.decision import DECLINED, Decision
 from core.notices import Refusal
@@ -157,7 +157,7 @@ def test_saved_and_exported_models_decide_as_the_fitted_one(tmp_path):
 
 
 def test_the_data_tab_and_its_export_have_risks_and_declined_rows(tmp_path):
-    from core.files.exports import export_dataset_predictions
+    from core.files.export.formats import export_dataset_predictions
 
     analysis = analyse(Document(data(), ModelSpec(loss=TABLE, reject=0.3)))
     rows, row = Rows(analysis, analysis.predictions), int(np.argmax(analysis.predictions.chosen == DECLINED))

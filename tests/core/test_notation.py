@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from core import ModelSpec, Refusal, fit
-from core.files.model_file import load_model
+from core.files.saved.model import load_model
 from core.files.sources import open_source
 from core.files.tables.queries import as_query, second_table
 from core.files.tables.table import Reading

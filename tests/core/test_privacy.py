@@ -15,9 +15,9 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis.document import Document
-from core.files.exports import export_parameters
-from core.files.model_file import load_model
-from core.files.report import Report
+from core.files.export.formats import export_parameters
+from core.files.export.report import Report
+from core.files.saved.model import load_model
 from core.notices import NoticeWarning
 from genclf.sklearn import Classifier
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table

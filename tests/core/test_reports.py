@@ -12,10 +12,10 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from core import Dataset, ModelSpec, __version__, fit
 from core.analysis.document import Document, Scheme
-from core.files.exports import export_parameters
-from core.files.model_file import load_model
-from core.files.problem_file import load_problem
-from core.files.report import Report, evaluated_report
+from core.files.export.formats import export_parameters
+from core.files.export.report import Report, evaluated_report
+from core.files.saved.model import load_model
+from core.files.saved.problem import load_problem
 from core.files.sources import open_source
 from tests.making import clouds, scene_of, table
 

@@ -12,8 +12,8 @@ import pytest
 
 from core import Refusal
 from core.analysis.analysis import analyse
-from core.files.model_file import load_model
-from core.files.project import load_project, save_project
+from core.files.saved.model import load_model
+from core.files.saved.project import load_project, save_project
 from core.files.sources import bundled, open_source
 from core.plane.build import build_scene
 from core.plane.maps import Paper

@@ -16,8 +16,8 @@ from core.analysis.analysis import analyse
 from core.analysis.document import View
 from core.data.moments import class_moments
 from core.explanations.pages.working import derivation
-from core.files.model_file import load_model
-from core.files.python_export.module import python_module
+from core.files.export.python import python_module
+from core.files.saved.model import load_model
 from core.models import logistic
 from core.models.gaussian import estimate
 from tests.making import logistic_peer, scene_of, table

@@ -12,8 +12,8 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Document, Scheme
 from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
 from core.analysis.evaluation.cross_validation import assign_folds
-from core.files.formats.settings import restored_settings, saved_settings
-from core.files.model_file import model_json
+from core.files.saved.model import model_json
+from core.files.saved.structs import restored_settings, saved_settings
 from core.fitting.folds import Groups
 from core.fitting.spec import variants
 from core.fitting.suited import suited_variants

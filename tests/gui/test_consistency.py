@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from core.analysis.document import FigureStyle
 from core.analysis.edits.data import rename_class
 from core.analysis.edits.settings import set_spec
-from core.files.project import load_project
+from core.files.saved.project import load_project
 from genclf_gui.main_window import MainWindow
 from tests.gui.driving import Key, User
 from tests.making import written

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from core.files.project import load_project
+from core.files.saved.project import load_project
 
 
 def test_rows_are_typed_one_after_another_with_features_first(user):

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.files.project import load_project
+from core.files.saved.project import load_project
 
 
 def tabs(user):

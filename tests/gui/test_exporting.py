@@ -3,8 +3,8 @@ import json
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from core.files import pictures
-from core.files.model_file import load_model
+from core.files.export import documents as pictures
+from core.files.saved.model import load_model
 
 
 @pytest.fixture

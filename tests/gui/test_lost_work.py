@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
 from core.analysis.edits.settings import set_spec
-from core.files.project import load_project
+from core.files.saved.project import load_project
 from core.notices import Refusal
 from genclf_gui import fitter
 from genclf_gui.main_window import MainWindow

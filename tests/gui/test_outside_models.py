@@ -11,7 +11,7 @@ from scipy.stats import laplace
 
 from core import ModelSpec, Refusal
 from core.analysis.document import Bounds
-from core.files.model_file import load_model
+from core.files.saved.model import load_model
 from core.files.sources import open_source
 from core.plane.maps import Paper, unpacked
 from core.plane.viewport import Viewport

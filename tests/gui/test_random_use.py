@@ -24,7 +24,7 @@ from core.explanations.pages.parameters import class_content, log_odds_content
 from core.explanations.pages.readout import count_line
 from core.explanations.pages.rows import Rows
 from core.explanations.pages.summary import parameter_content
-from core.files.project import load_project, save_project
+from core.files.saved.project import load_project, save_project
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
 from genclf_gui import fitter

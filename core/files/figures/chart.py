@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ...analysis.document import FigureStyle
 from ...content.charts import Chart, Series
 from ...plane.marks import name_places
-from .style import AREAS, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow, draw_texts, greys, type_scale
+from .page import AREAS, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow, draw_texts, greys, type_scale
 
 PLAIN = FigureStyle()
 

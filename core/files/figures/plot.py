@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import io
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+from PIL import Image
 
 from ...analysis.analysis import Analysis
 from ...analysis.evaluation.metrics import Metrics
 from ...explanations.pages.evaluate import errors_line
 from ...language import _
+from ...notices import Notice
 from ...plane.axes import FisherPlane
 from ...plane.captions import no_map
 from ...plane.maps import unpacked
@@ -21,10 +28,24 @@ from ...plane.misleading import plane_warnings
 from ...plane.projection import projection_chart
 from ...plane.relief import REACH, Relief, relief_of
 from ...plane.scene import Scene
+from ...plane.sweeps import Sweep, frames
+from ...progress import tracked
 from .chart import draw_chart, draw_chart_on
-from .layers import draw_bar, draw_scene, label_axes
-from .legend import legend_entries
-from .style import PAPER, QUIET, add_legend, draw_texts, greys, type_scale
+from .page import (
+    CAPTION_LETTERS,
+    PAPER,
+    QUIET,
+    Page,
+    add_legend,
+    choose_fonts,
+    draw_caption,
+    draw_texts,
+    greys,
+    render,
+    type_scale,
+    wrapped,
+)
+from .scene import draw_bar, draw_scene, label_axes, legend_entries
 
 
 def draw_plot(figure: Figure, scene: Scene, legend_of: Scene | None = None) -> None:
@@ -135,3 +156,95 @@ def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
     bare = replace(first.view, hidden=frozenset({"boundary", "errors", "means", "ellipses", "test"}))
     if style.legend and (entries := legend_entries(replace(first, view=bare))):
         add_legend(figure, entries)
+
+
+# The plot of a scene on an axis of someone else's figure. Everything that it adds belongs to that axis.
+
+CAPTION_LINE = 0.18  # inches
+BAR_WIDTH = 0.75  # inches, with its ticks and title
+
+
+def draw_on(axes: Axes, scene: Scene, title: str | None, legend: bool, colour_bar: bool) -> list[Notice]:
+    caption = wrapped(figure_caption(scene), max(20, int(_inches(axes)[0] * CAPTION_LETTERS / type_scale())))
+    has_bar = colour_bar and scene.shows("map") and scene.view.map != "regions"
+    _make_room(axes, right=BAR_WIDTH if has_bar else 0, below=CAPTION_LINE * len(caption))
+    width, height = _inches(axes)
+    earlier = set(axes.findobj(Text)) - {axes.title, axes.xaxis.label, axes.yaxis.label}
+
+    with matplotlib.rc_context({"text.parse_math": False}):  # a user's $ is a dollar
+        bar = draw_scene(axes, scene, width, height, max(axes.figure.dpi, 200))  # fine enough to be saved for print
+        label_axes(axes, scene)
+        assert scene.analysis.model
+        axes.set_title(scene.analysis.model.name if title is None else title, parse_math=False)
+        if caption:
+            draw_caption(axes, "\n".join(caption))
+        if bar and colour_bar:
+            draw_bar(axes, bar, scene)
+        if legend and (entries := legend_entries(scene)):
+            # Labels are set afterwards, since matplotlib drops one that starts with an underscore.
+            keys = [key for key, _text in entries]
+            drawn = axes.legend(keys, ["-"] * len(keys), fontsize=7, framealpha=0.75, loc="best")
+            for label, (_key, text) in zip(drawn.get_texts(), entries, strict=True):
+                label.set_text(text)
+
+    names = [axes.xaxis.label, axes.yaxis.label]
+    for at, axis in enumerate((axes.xaxis, axes.yaxis)):
+        if scene.plane.cells(at):
+            names += axis.get_ticklabels()
+    for label in names:  # these may have been made before, under the user's settings
+        label.set_parse_math(False)
+    return choose_fonts([text for text in axes.findobj(Text) if text not in earlier or text in names])
+
+
+def _inches(axes: Axes) -> tuple[float, float]:
+    box = axes.get_position(original=True).transformed(axes.figure.transSubfigure)
+    return box.width / axes.figure.dpi, box.height / axes.figure.dpi
+
+
+def _make_room(axes: Axes, right: float, below: float) -> None:
+    """Gives up so many inches of the axis's own cell in a grid, unless a layout engine will find the room."""
+    cell = axes.get_subplotspec()
+    figure = axes.figure.figure  # the whole figure, also for an axis in a subfigure
+    if cell is None or figure.get_layout_engine() is not None or not (right or below):
+        return
+    box = cell.get_position(axes.figure)  # type: ignore[arg-type]
+    across = min(right * figure.dpi / axes.figure.bbox.width, box.width / 3)
+    up = min(below * figure.dpi / axes.figure.bbox.height, box.height / 3)
+    axes.set_position((box.x0, box.y0 + up, box.width - across, box.height - up))
+    axes.set_in_layout(True)  # `set_position` takes it out of a later tight_layout
+
+
+# A sweep as an animated GIF.
+
+WIDEST = 1000  # pixels; every frame is kept in memory
+SECONDS, HOLD = 3.5, 1.2  # for the whole sweep, and at each end
+
+
+def animation(scene: Scene, sweep: Sweep, page: Page) -> tuple[bytes, list[Notice]]:
+    page = replace(page, dpi=max(30, min(page.dpi, round(WIDEST / max(page.width, page.height)))))
+    places: list[Bbox] = []
+    scenes = frames(scene, sweep)
+    fullest = max((frame for _words, frame in scenes), key=lambda frame: len(legend_entries(frame)))
+
+    def draw(words: str, frame: Scene, figure: Figure) -> None:
+        """Every frame has its axes where the first has them, and the same legend, so that nothing jumps."""
+        style = frame.view.figure
+        style = replace(style, title=" · ".join(filter(None, [style.title, words])), caption=style.caption or "")
+        draw_plot(figure, replace(frame, view=replace(frame.view, figure=style)), legend_of=fullest)
+        if not places:
+            figure.draw_without_rendering()
+            places.extend(axes.get_position(original=True) for axes in figure.axes)
+        figure.set_layout_engine("none")
+        for axes, place in zip(figure.axes, places, strict=False):
+            axes.set_position(place)
+
+    pictures, notices = [], list[Notice]()
+    for words, frame in tracked(scenes):
+        png, notices = render(partial(draw, words, frame), page, ".png")
+        pictures.append(Image.open(io.BytesIO(png)).convert("RGB").quantize(dither=Image.Dither.NONE))
+    seconds = [min(SECONDS / len(pictures), HOLD)] * len(pictures)
+    seconds[0] = seconds[-1] = HOLD
+    gif = io.BytesIO()
+    durations = [round(1000 * each) for each in seconds]
+    pictures[0].save(gif, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0)
+    return gif.getvalue(), notices

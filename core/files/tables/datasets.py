@@ -17,12 +17,10 @@ from ...data.notation import code_notices
 from ...data.values import likeness
 from ...language import N_
 from ...notices import Notice, Refusal
-from .class_column import check_class, choose_class
-from .column_types import Typed, type_columns
-from .gaps import gap_texts
-from .table import MISSING, Table
-from .units import unit_notices
-from .words import Spellings, Words, merge_spellings, quoted, read_words
+from .classes import check_class, choose_class
+from .columns import Spellings, Typed, Words, merge_spellings, quoted, read_words, type_columns
+from .numbers import unit_notices
+from .table import MISSING, Table, gap_texts
 
 
 def to_dataset(table: Table, typed: list[Typed] | None = None) -> tuple[Dataset, list[Notice]]:

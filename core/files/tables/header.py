@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 
-from ...data.numbers import is_number_cell
-from .body import CLASS_WORDS, Body, filled, is_marked, is_sentence
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...arrays import Integers
+from ...data.numbers import NUMERIC_SHARE, is_gap_mark, is_number_cell, unit_of
+from ...data.words import holds_sentences
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 MOST_DESCRIPTIONS = 3
@@ -153,3 +159,155 @@ def declarations(rows: Sequence[Row], body: Body) -> tuple[tuple[int, ...], int 
     roles = rows[1][1] if len(rows) > 1 else []
     other_roles = tuple(j for j, cell in enumerate(roles) if cell in _ROLES and cell not in _CLASS_ROLES)
     return discrete, next((j for j, cell in enumerate(roles) if cell in _CLASS_ROLES), None), other_roles
+
+
+# What a table's data look like, to tell them from the rows above and below.
+
+CLASS_WORDS = ("class", "label", "target")
+
+
+class Quoted(str):
+    """A cell that stood inside quotes, so that its # starts no comment."""
+
+
+def is_marked(cell: str) -> bool:
+    """Whether a first cell starts as a comment does. A spreadsheet's errors, such as #N/A, are no comments."""
+    text = cell.strip()
+    return text.startswith("#") and not isinstance(cell, Quoted) and not is_gap_mark(text)
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def usual_width(rows: Iterable[Sequence[str]]) -> int:
+    """The commonest number of cells, and of two as common the later, since titles come first."""
+    widths = Counter(reversed([len(cells) for cells in rows]))
+    return widths.most_common(1)[0][0] if widths else 0
+
+
+def is_sentence(text: str) -> bool:
+    return holds_sentences([text], 1)
+
+
+def _inner_rows(rows: list[list[str]]) -> list[list[str]]:
+    """The later half, which is clear of titles and headers, without last rows that are as sparse as notes."""
+    counts = [filled(cells) for cells in rows]
+    usual = Counter(counts).most_common(1)[0][0] if rows else 0
+    end = len(rows)
+    while end > 4 and counts[end - 1] < usual:
+        end -= 1
+    return rows[end // 2 : end]
+
+
+class Body:
+    """The columns of a sample of rows. Each set holds positions of columns."""
+
+    def __init__(self, rows: Sequence[list[str]], width: int, missing: Sequence[str]) -> None:
+        self.width, self._missing = width, {"", *missing}
+        self._rows = [cells for cells in rows if len(cells) == width]
+        self.values = [Counter(column) for column in zip(*self._rows, strict=True)]
+        self.used, self.numeric, self.sentences = set[int](), set[int](), set[int]()
+        self._units: dict[int, set[str]] = {}  # so that the name “3 months” is no number above bare numbers
+        inner = _inner_rows(self._rows)[-max(20, 50_000 // width) :]  # fewer rows of a very wide table, for speed
+        for j, column in enumerate(zip(*inner, strict=True)):
+            if 2 * filled(column) >= len(column):
+                self.used.add(j)
+            if not (present := Counter(cell for cell in column if not self.is_gap(cell))):
+                continue
+            units = [unit for cell, n in present.items() if (unit := unit_of(cell)) is not None for _ in range(n)]
+            if len(units) >= NUMERIC_SHARE * present.total():
+                self.numeric.add(j)
+                self._units[j] = {"", *units}
+            elif holds_sentences(list(present), present.total()):
+                self.sentences.add(j)
+
+    def is_gap(self, cell: str) -> bool:
+        return cell in self._missing or is_gap_mark(cell)
+
+    def present(self, cells: list[str]) -> set[int]:
+        return {j for j, cell in enumerate(cells[: self.width]) if not self.is_gap(cell)}
+
+    def numbers(self, cells: list[str]) -> set[int]:
+        """Where a row has a number in a numeric column."""
+        return {j for j in self.present(cells) & self.numeric if unit_of(cells[j]) in self._units[j]}
+
+    def strays(self, cells: list[str]) -> set[int]:
+        """Where a row has a word in a numeric column."""
+        return (self.present(cells) & self.numeric) - self.numbers(cells)
+
+    def recurring(self, cells: list[str]) -> set[int]:
+        """Where a row has a word that another row has in the same text column."""
+        # A header that comes again, as in files that were joined, is no sign of data.
+        own = self._rows.count(cells) if self.strays(cells) else int(len(cells) == self.width)
+        words = self.present(cells) - self.numeric
+        return {j for j in words if self.values[j][cells[j]] > own and cells[j].casefold() not in CLASS_WORDS}
+
+
+# The rules for rows among and below the data that are no data: notes, a total, comments, a repeated header.
+
+MOST_NOTES = 20
+TOTAL_WORDS = ("total", "totals", "grand total", "sum", "合计", "总计")
+
+
+def notes_below(columns: list[pa.ChunkedArray], rows: Integers, lines: Integers, body: Body) -> list[int]:
+    """The last of the given rows, while they share no word with the data and do not fit the columns."""
+    last = rows[1:][-MOST_NOTES:].tolist()
+    notes: list[int] = []
+    if len(columns) < 2 or not last:
+        return notes
+    # The rows from here on have an empty row above them, or one that has.
+    after_gap = [at for at, before in zip(last, rows[-len(last) - 1 :], strict=False) if lines[at] > lines[before] + 1]
+    for at in reversed(last):
+        cells = [column[at].as_py().strip() for column in columns]
+        if not _is_note(cells, body, apart=bool(after_gap) and at >= after_gap[0]):
+            break
+        words = body.present(cells) - body.numeric
+        if any(pc.sum(pc.equal(columns[j], columns[j][at])).as_py() > 1 for j in words):
+            break
+        notes.append(at)
+    return notes
+
+
+def _is_note(cells: list[str], body: Body, apart: bool) -> bool:
+    numbers = body.numbers(cells)
+    if not (words := body.present(cells) - numbers - body.sentences):
+        return False
+    first = min(words)
+    worded = cells[first].endswith((":", "：")) or is_sentence(cells[first])
+    partial = filled(cells) < len(body.used)
+    if body.strays(cells):
+        return (worded or apart) and 0 not in numbers if numbers else worded or apart or partial
+    alone = filled(cells) == 1 and first == min(body.used, default=0) and len(cells) > 2
+    return not numbers and (alone or (partial and (worded or apart)))
+
+
+def total_row(columns: list[pa.ChunkedArray], rows: Integers) -> list[int]:
+    """The last of the given rows, if it is called a total and no other is."""
+    if len(rows) <= 4:
+        return []
+    at = int(rows[-1])
+    for column in columns:
+        text = column[at].as_py()
+        if text.strip(" :：").casefold() in TOTAL_WORDS and pc.sum(pc.equal(column, text)).as_py() == 1:
+            return [at]
+    return []
+
+
+def comments(first: pa.ChunkedArray, lines: Integers, quoted: Collection[int]) -> list[int]:
+    """Rows that start with # outside quotes, unless so many do that it is part of the data."""
+    marked = np.flatnonzero(pc.starts_with(first, "#").to_numpy())
+    if not 0 < len(marked) <= max(len(first) / 10, min(2, len(first) / 4)):
+        return []
+    cells = zip(marked.tolist(), first.take(marked).to_pylist(), strict=True)
+    return [at for at, cell in cells if is_marked(cell) and lines[at] not in quoted]
+
+
+def repeated_headers(columns: list[pa.ChunkedArray], header: list[str]) -> list[int]:
+    """Files that were joined repeat their header."""
+    again = np.flatnonzero(pc.equal(columns[0], header[0]).to_numpy())
+    for column, name in zip(columns[1:], header[1:], strict=False):
+        if not len(again):
+            break
+        again = again[pc.equal(pc.utf8_trim_whitespace(column.take(again)), name).to_numpy()]
+    return again.tolist()

@@ -15,11 +15,25 @@ from ... import limits
 from ...arrays import Integers
 from ...language import N_
 from ...notices import Notice, Refusal
-from .body import CLASS_WORDS as CLASS_WORDS
-from .body import Body, Quoted, filled, is_marked, usual_width
+from .header import CLASS_WORDS as CLASS_WORDS
+from .header import (
+    MOST_NOTES,
+    Body,
+    Quoted,
+    comments,
+    counts_columns,
+    declarations,
+    descriptions,
+    filled,
+    first_row,
+    is_header,
+    is_marked,
+    notes_below,
+    repeated_headers,
+    total_row,
+    usual_width,
+)
 from .header import Row as Row
-from .header import counts_columns, declarations, descriptions, first_row, is_header
-from .notes import MOST_NOTES, comments, notes_below, repeated_headers, total_row
 from .table import Kind, Reading, Table
 
 SAMPLE = 200

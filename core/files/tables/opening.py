@@ -28,7 +28,7 @@ def read_table(location: PathLike, reading: Reading) -> Table:
 
         return read_workbook(path, reading)
     if path.suffix.lower() == ".arff" or _ARFF.match(start):
-        from .weka import read_arff
+        from .arff import read_arff
 
         return read_arff(path.read_bytes(), reading)
     return read_delimited(lambda: path.open("rb"), reading)

@@ -18,10 +18,10 @@ from ...fitting.suited import default_model
 from ...language import N_
 from ...notices import Notice, Refusal
 from ..disk import PathLike
-from ..project import Project
+from ..saved.project import Project
 from ..sources import Opened
-from .class_column import choose_class
-from .column_types import type_columns
+from .classes import choose_class
+from .columns import type_columns
 from .datasets import to_dataset
 from .queries import Query, as_query, as_test, second_table
 from .table import Reading, Table

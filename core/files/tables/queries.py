@@ -22,18 +22,16 @@ from ...notices import Notice, Refusal
 from ...progress import tracked
 from .. import disk
 from ..disk import PathLike
-from ..problem_file import is_problem
-from ..project import is_project
+from ..saved.problem import is_problem
+from ..saved.project import is_project
 from ..sources import is_bundled, open_source
 from ..spreadsheet import point_rows
-from .gaps import gap_texts, numeric_gaps
-from .label_file import with_labels
+from .classes import with_labels
+from .columns import Match, matched, read_words
 from .layout import Layout, gather, is_empty
-from .numbers import NumberReader, Numbers
+from .numbers import NumberReader, Numbers, unit_notices
 from .opening import read_table
-from .table import Reading, Table
-from .units import unit_notices
-from .words import Match, matched, read_words
+from .table import Reading, Table, gap_texts, numeric_gaps
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,18 @@
 """Excel and OpenDocument workbooks."""
 
+from __future__ import annotations
+
 import datetime
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
+from xml.etree import ElementTree
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -24,7 +28,6 @@ from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance
 from .layout import SAMPLE, Row, find_layout, gather
-from .merged import Merge, filled_down, opendocument_merges
 from .table import Reading, Table
 
 MOST_CELLS = 10**8
@@ -189,3 +192,61 @@ def _true_numbers(table: Table, kinds: NDArray[np.uint8]) -> dict[str, Floats]:
             digits = pc.if_else(is_number, column, pa.scalar(None, pa.string()))
             numbers[name] = pc.cast(digits, pa.float64()).to_numpy()
     return numbers
+
+
+# A sheet's merged cells, which hold for all their rows.
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+
+class Merge(NamedTuple):
+    """Counted from 0. The value is in the top row of this column, the first of those that are merged."""
+
+    column: int
+    top: int
+    bottom: int
+
+
+def filled_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterator[list[object]]:
+    """The rows, with each merged value repeated below. An empty row stays empty: a tall title is still one row."""
+    starting = defaultdict(list)
+    for merge in merges:
+        starting[merge.top].append(merge)
+    active: dict[Merge, object] = {}
+    for row, cells in enumerate(rows):
+        active = {merge: value for merge, value in active.items() if merge.bottom >= row}
+        if active and any(cell != "" for cell in cells):
+            for merge, value in active.items():
+                cells[merge.column] = value
+        for merge in starting.get(row, ()):
+            if 0 <= merge.column < len(cells):
+                active[merge] = cells[merge.column]
+        yield cells
+
+
+def opendocument_merges(path: Path, sheet: str) -> list[Merge]:
+    """python-calamine gives merged cells only for Excel's formats."""
+    with zipfile.ZipFile(path) as archive:
+        if "content.xml" not in archive.namelist() or b"number-rows-spanned" not in archive.read("content.xml"):
+            return []
+        with archive.open("content.xml") as content:
+            return list(_spans(ElementTree.iterparse(content, ("start", "end")), sheet))
+
+
+def _spans(events: Iterable[tuple[str, ElementTree.Element]], sheet: str) -> Iterator[Merge]:
+    name, row = None, 0
+    for event, element in events:
+        if event == "start" and element.tag == _TABLE + "table":
+            name, row = element.get(_TABLE + "name"), 0
+        elif event == "end" and element.tag == _TABLE + "table-row":
+            column = 0
+            for cell in element:
+                if name == sheet and (height := _count(cell, "number-rows-spanned")) > 1:
+                    yield Merge(column, row, row + height - 1)
+                column += _count(cell, "number-columns-repeated")
+            row += _count(element, "number-rows-repeated")
+            element.clear()
+
+
+def _count(element: ElementTree.Element, attribute: str) -> int:
+    return int(element.get(_TABLE + attribute, 1))

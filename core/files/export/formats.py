@@ -9,33 +9,32 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis.document import FigureStyle
-from ..arrays import Integers
-from ..content.charts import Chart
-from ..content.elements import Content, Equation, Grid, Heading, Paragraph
-from ..content.latex import latex_document, latex_notices
-from ..content.markdown import markdown_document
-from ..content.pages import Results, as_content
-from ..content.plain import cell_text, cell_value
-from ..explanations.pages.summary import model_title
-from ..fitting.model import Model
-from ..notices import Notice
-from ..plane.build import gallery
-from ..plane.scene import Scene
-from ..plane.sweeps import Sweep
-from .disk import PathLike, all_or_none, check_apart, format_of, write_bytes
-from .figures.page import FIGURE_FORMATS, Drawing, Page, render, save_figure
-from .model_file import check_rows_allowed, model_report, parameter_rows
-from .pictures import CHART_PAGE, Pictures
+from ...analysis.document import FigureStyle
+from ...arrays import Integers
+from ...content.charts import Chart
+from ...content.elements import Content, Equation, Grid, Heading, Paragraph
+from ...content.latex import latex_document, latex_notices
+from ...content.markdown import markdown_document
+from ...content.pages import Results, as_content
+from ...content.plain import cell_text, cell_value
+from ...explanations.pages.summary import model_title
+from ...fitting.model import Model
+from ...notices import Notice
+from ...plane.build import gallery
+from ...plane.scene import Scene
+from ...plane.sweeps import Sweep
+from ..disk import PathLike, all_or_none, check_apart, format_of, write_bytes
+from ..figures.page import FIGURE_FORMATS, Drawing, Page, render, save_figure
+from ..saved.model import check_rows_allowed, model_report, parameter_rows
+from ..saved.problem import PROBLEM_SUFFIX, can_be_a_problem, export_problem
+from ..saved.statistics import statistics_rows
+from ..spreadsheet import write_csv
+from .documents import CHART_PAGE, Pictures
 from .predictions import answered_rows, prediction_rows
-from .problem_export import can_be_a_problem, export_problem
-from .problem_file import PROBLEM_SUFFIX
 from .report import Report
-from .spreadsheet import write_csv
-from .statistics_entries import statistics_rows
 
 if TYPE_CHECKING:
-    from .tables.queries import Query
+    from ..tables.queries import Query
 
 PARAMETER_FORMATS = (".json", ".csv", ".tex", ".md", ".py", ".html")
 DOCUMENT_FORMATS = (".tex", ".md", ".html")
@@ -53,7 +52,7 @@ def parameter_formats(model: Model | None) -> tuple[str, ...]:
 
 def export_parameters(path: PathLike, report: Report) -> list[Notice]:
     """It returns the notices that `report.notices` does not have."""
-    from .python_export.module import python_module
+    from .python import python_module
 
     suffix = format_of(path, (*PARAMETER_FORMATS, PROBLEM_SUFFIX))
     check_rows_allowed(path, report.model.spec, report.with_rows)
@@ -97,13 +96,13 @@ def figure_png(scene: Scene, page: Page) -> tuple[bytes, list[Notice]]:
 
 
 def plot_drawing(scene: Scene) -> Drawing:
-    from .figures.plot import draw_plot
+    from ..figures.plot import draw_plot
 
     return lambda figure: draw_plot(figure, scene)
 
 
 def export_animation(path: PathLike, scene: Scene, page: Page, sweep: Sweep) -> list[Notice]:
-    from .figures.animation import animation
+    from ..figures.plot import animation
 
     format_of(path, ANIMATION_FORMATS)
     gif, notices = animation(scene, sweep, page)
@@ -137,7 +136,7 @@ def export_gallery(path: PathLike, scene: Scene, page: Page) -> list[Notice]:
 
 
 def gallery_drawing(scene: Scene) -> Drawing:
-    from .figures.plot import draw_gallery
+    from ..figures.plot import draw_gallery
 
     scenes = list(gallery(scene, scene.bounds()).items())
     return lambda figure: draw_gallery(figure, scenes)
@@ -151,7 +150,7 @@ def export_chart(path: PathLike, chart: Chart, style: FigureStyle = CHART_STYLE)
 
 
 def chart_drawing(chart: Chart, style: FigureStyle) -> Drawing:
-    from .figures.chart import draw_chart
+    from ..figures.chart import draw_chart
 
     return lambda figure: draw_chart(figure, chart, style)
 

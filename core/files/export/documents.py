@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
 from html import escape
+from pathlib import Path
 
-from ..analysis.analysis import Analysis
-from ..content.elements import Content, Paragraph
-from ..content.html import Html, face_style
-from ..content.pages import Results
-from ..explanations.pages.compare import truth_content
-from ..explanations.pages.evaluate import evaluation_results
-from ..explanations.pages.summary import parameter_content, settings_content
-from ..explanations.pages.working import derivation_content
-from ..fitting.privacy import for_saving
-from ..language import _, language
-from ..notices import Notice
-from .figures.page import Page, render
-from .pictures import Pictures
-from .report import Report
-from .statistics_sections import statistics_sections
+from ...analysis.analysis import Analysis
+from ...content.charts import Chart
+from ...content.elements import Content, Paragraph, Picture
+from ...content.html import Html, face_style
+from ...content.pages import Results, as_content
+from ...explanations.pages.compare import truth_content
+from ...explanations.pages.evaluate import evaluation_results
+from ...explanations.pages.summary import parameter_content, settings_content
+from ...explanations.pages.working import derivation_content
+from ...fitting.privacy import for_saving
+from ...language import N_, _, language
+from ...notices import Notice
+from ..disk import PathLike, make_folder, write_bytes
+from ..figures.page import Page, render
+from .report import Report, statistics_sections
 
 STYLE = """
 body { font: 15px/1.5 system-ui, "Noto Sans CJK SC", sans-serif; color: #1f2430; background: #fff;
@@ -56,7 +60,7 @@ def sections(report: Report, charts: bool) -> dict[str, Results]:
 
 
 def web_page(title: str, report: Report) -> tuple[str, list[Notice]]:
-    from .figures.plot import draw_plot
+    from ..figures.plot import draw_plot
 
     figure, notices = render(lambda figure: draw_plot(figure, report.scene), Page(), ".png")
     by_title = Pictures(".png").into(sections(report, charts=True))
@@ -83,8 +87,8 @@ def html_page(title: str, body: str) -> str:
 
 
 def notes_as_html(text: str, markdown: bool) -> str:
-    from ..content.formulas import user_formula_svg
-    from ..content.notes import notes_html
+    from ...content.formulas import user_formula_svg
+    from ...content.notes import notes_html
 
     def formula(latex: str) -> str | None:
         if (svg := user_formula_svg(latex, 17, "#1f2430")) is None:
@@ -97,3 +101,45 @@ def notes_as_html(text: str, markdown: bool) -> str:
 
 def _image(content: bytes, kind: str, description: str) -> str:
     return f'<img alt="{escape(description)}" src="data:image/{kind};base64,{b64encode(content).decode()}">'
+
+
+# The charts of a document as pictures: inside a web page, or as files beside any other document.
+
+FOLDER = "genclf-figures"  # a name that LaTeX can take, whatever the document is called
+CHART_PAGE = Page(5.5, 4.4)
+
+
+def png_picture(png: bytes, title: str) -> Picture:
+    return Picture(f"data:image/png;base64,{b64encode(png).decode()}", title)
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    suffix: str
+    beside: PathLike | None = None  # the document; None to put each picture's bytes in its source
+    files: dict[str, bytes] = field(default_factory=dict)
+    notices: dict[str, Notice] = field(default_factory=dict)
+
+    def into(self, sections: Mapping[str, Results]) -> dict[str, Content]:
+        return {title: as_content(parts, self._picture) for title, parts in sections.items()}
+
+    def _picture(self, chart: Chart) -> Picture:
+        from ..figures.chart import draw_chart
+
+        content, notices = render(lambda figure: draw_chart(figure, chart), CHART_PAGE, self.suffix)
+        self.notices.update((notice.code, notice) for notice in notices)
+        if self.beside is None:
+            return png_picture(content, chart.title)
+        name = f"{FOLDER}/{sha256(content).hexdigest()[:10]}{self.suffix}"  # so that it replaces no other figure
+        self.files[name] = content
+        return Picture(name, chart.title)
+
+    def write(self) -> list[Notice]:
+        if self.beside is None or not self.files:
+            return []
+        folder = Path(self.beside).parent
+        make_folder(folder / FOLDER)
+        for name, content in self.files.items():
+            write_bytes(folder / name, content)
+        told = Notice("figure-beside", N_("Its figures are in the folder {name}, beside it."), name=FOLDER)
+        return [told, *self.notices.values()]

@@ -6,36 +6,42 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from ..analysis.evaluation.metrics import Metrics
-from ..analysis.evaluation.predictions import Predictions
-from ..explanations.families.gaussian.saved import density_entries
-from ..explanations.fractions import fractions_of
-from ..fitting.model import Model
-from ..fitting.privacy import for_saving
-from ..fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
-from ..fitting.problems.overlap import ACCURACY
-from ..fitting.problems.problem import given_model
-from ..fitting.spec import ModelSpec
-from ..fitting.tuning import FOLDS, Tuning
-from ..language import N_
-from ..models.options import Number
-from ..models.quadratic import Quadratic
-from ..notices import Notice, Refusal, concerning
-from .disk import PathLike, read_bytes, reading
-from .exact_entries import as_text, exact_entries
-from .formats.coding import SavedCoding
-from .formats.fitted import restored_fit, saved_fit
-from .formats.problem import SavedProblem
-from .formats.settings import SavedSettings, restored_settings, saved_settings
-from .formats.versions import check_head, damaged, encode
-from .origin import UNKNOWN_ORIGIN, Origin
-from .statistics_entries import selection_entries
+from ...analysis.evaluation.metrics import Metrics
+from ...analysis.evaluation.predictions import Predictions
+from ...explanations.families.gaussian.saved import density_entries
+from ...explanations.fractions import fractions_of
+from ...fitting.model import Model
+from ...fitting.privacy import for_saving
+from ...fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
+from ...fitting.problems.exact import ExactLogOdds, ExactModel, WithLogs
+from ...fitting.problems.overlap import ACCURACY
+from ...fitting.problems.problem import given_model
+from ...fitting.spec import ModelSpec
+from ...fitting.tuning import FOLDS, Tuning
+from ...language import N_
+from ...models.options import Number
+from ...models.quadratic import Quadratic
+from ...notices import Notice, Refusal, concerning
+from ..disk import PathLike, read_bytes, reading
+from ..origin import UNKNOWN_ORIGIN, Origin
+from .statistics import selection_entries
+from .structs import (
+    SavedCoding,
+    SavedProblem,
+    SavedSettings,
+    restored_fit,
+    restored_settings,
+    saved_fit,
+    saved_settings,
+)
+from .versions import check_head, damaged, encode
 
 FORMAT, VERSION = "genclf-model", 3
 
@@ -287,3 +293,45 @@ def model_json(
     model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions], with_rows: bool = False
 ) -> bytes:
     return encode(model_report(model, notices, evaluation, with_rows=with_rows))
+
+
+# The `exact` part of a report.
+
+
+def exact_entries(model: Model, exact: ExactModel) -> dict[str, Any]:
+    """Its numbers are `Fraction`s, or `WithLogs` where a logarithm is left standing."""
+    entries: dict[str, Any] = {"classes": [_exact_class(model, exact, k) for k in range(len(model.classes))]}
+    entries |= {"A": None, "w": None, "b": None}
+    if len(model.classes) == 2 and model.contrast():
+        weights = [weight if weight.logs else weight.rational for weight in exact.weights(*model.pair)]
+        entries |= _exact_coefficients(exact.log_odds(*model.pair)) | {"w": weights}
+    return entries
+
+
+def as_text(entry: Any) -> Any:
+    """With each number as a text such as "-3/2"."""
+    if isinstance(entry, dict):
+        return {key: as_text(value) for key, value in entry.items()}
+    if isinstance(entry, list):
+        return list(map(as_text, entry))
+    return str(entry) if isinstance(entry, Fraction | WithLogs) else entry
+
+
+def _exact_class(model: Model, exact: ExactModel, k: int) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": model.classes[k], "prior": exact.priors[k], "mean": None, "covariance": None}
+    if gaussians := exact.gaussians:
+        entry["mean"], entry["covariance"] = gaussians.means[k].tolist(), gaussians.covariances[k].tolist()
+        entry["inverse"], entry["determinant"] = gaussians.inverses[k].tolist(), gaussians.determinants[k]
+        if exact.priors[k] and not exact.tables:
+            entry |= _exact_coefficients(gaussians.discriminant(k))
+    if exact.tables:
+        columns = model.pipeline.drop.columns
+        entry["probabilities"] = {
+            columns[j].name: dict(zip(columns[j].levels or (), table[k], strict=True))
+            for j, table in sorted(exact.tables.items())
+        }
+    return entry
+
+
+def _exact_coefficients(form: ExactLogOdds) -> dict[str, Any]:
+    return {"A": None if form.A is None else form.A.tolist(), "w": form.w.tolist(), "b": form.b}

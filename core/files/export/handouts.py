@@ -3,30 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from hashlib import sha256
 from html import escape
+from pathlib import Path
 
-from ..analysis.analysis import analyse
-from ..analysis.document import Document, FigureStyle, LessonStep, View
-from ..content.elements import Content, Grid
-from ..content.html import Html
-from ..data.conversion import cell_text
-from ..data.dataset import Dataset
-from ..exercises.edits import take_step
-from ..explanations.pages.compare import truth_content
-from ..explanations.pages.evaluate import learning_page
-from ..explanations.pages.probe import probe_content
-from ..language import N_, _
-from ..notices import Notice, Refusal
-from ..plane.build import build_scene
-from ..plane.probing import probed
-from ..progress import tracked
-from .disk import PathLike, format_of, write_bytes
-from .documents import html_page, notes_as_html
-from .exports import figure_png
-from .figures.page import Page
-from .lessons import in_language
-from .pictures import Pictures, png_picture
-from .project import Project
+from ...analysis.analysis import Analysis, analyse
+from ...analysis.document import Document, FigureStyle, LessonStep, View
+from ...content.elements import Content, Grid
+from ...content.html import Html
+from ...content.latex import latex_document, latex_notices
+from ...data.conversion import cell_text
+from ...data.dataset import Dataset
+from ...exercises.edits import take_step
+from ...explanations.pages.compare import truth_content
+from ...explanations.pages.evaluate import learning_page
+from ...explanations.pages.probe import probe_content
+from ...language import N_, _
+from ...notices import Notice, Refusal
+from ...plane.build import build_scene
+from ...plane.probing import probed
+from ...progress import tracked
+from ..disk import PathLike, format_of, write_bytes
+from ..figures.page import Page, render
+from ..lessons import in_language
+from ..saved.project import Project
+from .documents import Pictures, html_page, notes_as_html, png_picture
+from .formats import figure_png
 
 HANDOUT_FORMATS = (".html",)
 MOST_ROWS, MOST_COLUMNS = 20, 4
@@ -88,3 +90,51 @@ def _table_of(dataset: Dataset) -> Content:
         for values, k in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True)
     ]
     return [Grid([*dataset.names, dataset.label], rows)]
+
+
+# Writes an exercise's sheet or its answer key, as LaTeX or as one self-contained web page.
+
+SHEET_FORMATS = (".tex", ".html")
+FIGURE = Page(5, 4.2, dpi=150)
+
+
+def export_sheet(path: PathLike, analysis: Analysis, view: View, key: bool = False) -> list[Notice]:
+    """LaTeX's figure is a file beside it, named after its content so that it replaces no other."""
+    from ...exercises.sheet import sheet_scene, sheet_sections, sheet_title
+    from ..figures.plot import draw_plot
+    from .documents import illustrated_page
+
+    suffix = format_of(path, SHEET_FORMATS)
+    title, sections = sheet_title(analysis.document, key), sheet_sections(analysis, view, key)
+    scene = sheet_scene(analysis, view, key)
+    png, notices = render(lambda figure: draw_plot(figure, scene), FIGURE, ".png") if scene else (b"", [])
+    if suffix == ".html":
+        page = illustrated_page(title, sections, analysis, png, after=1, preface=_statement_html(analysis.document))
+        write_bytes(path, page.encode())
+        return notices
+    picture = f"figure-{sha256(png).hexdigest()[:8]}.png" if png else ""
+    source = latex_document(title, sections, picture, preface=_statement_latex(analysis.document))
+    write_bytes(path, source.encode())
+    if picture:
+        write_bytes(Path(path).with_name(picture), png)
+        notices.append(Notice("figure-beside", N_("Its figure is {name}, in the same folder."), name=picture))
+    return [*notices, *latex_notices(source)]
+
+
+def _statement_html(document: Document) -> str:
+    from ...exercises.sheet import statement
+    from .documents import notes_as_html
+
+    return "".join(
+        notes_as_html(text, bool(document.notes and document.notes.markdown)) for text in statement(document)
+    )
+
+
+def _statement_latex(document: Document) -> str:
+    from ...content.notes import notes_latex
+    from ...content.tex_characters import text as tex_text
+    from ...exercises.sheet import statement
+
+    if document.notes and document.notes.markdown:
+        return "".join(f"{notes_latex(text)}\n\n" for text in statement(document))
+    return "".join(f"{tex_text(line)}\n\n" for text in statement(document) for line in text.splitlines())

@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..analysis.document import Scheme
-from ..analysis.evaluation.predictions import Predictions, answer_notices
-from ..analysis.statistics import Statistics, statistics_of
-from ..caching import cached_property
-from ..explanations.fractions import in_fractions, shown_model, why_decimals
-from ..fitting.model import Model
-from ..fitting.privacy import small_class_notices
-from ..language import N_, _
-from ..notices import Notice, Refusal, about
-from ..plane.scene import Scene
-from .formats.versions import encode
-from .model_file import model_report
-from .origin import Origin
-from .statistics_entries import statistics_entries
+from ...analysis.document import Scheme
+from ...analysis.evaluation.predictions import Predictions, answer_notices
+from ...analysis.statistics import Statistics, statistics_of
+from ...caching import cached_property
+from ...content.pages import Results
+from ...explanations.fractions import in_fractions, shown_model, why_decimals
+from ...explanations.pages.statistics import PAGES, selection_section
+from ...fitting.model import Model
+from ...fitting.privacy import small_class_notices
+from ...language import N_, _
+from ...notices import Notice, Refusal, about
+from ...plane.scene import Scene
+from ..origin import Origin
+from ..saved.model import model_report
+from ..saved.statistics import statistics_entries
+from ..saved.versions import encode
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}
 
@@ -129,3 +131,12 @@ def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | N
         notices += [about(_("Test file"), notice) for notice in said]
     report = Report(scene, notices, evaluations)
     return report.with_held_out_error() if held_out else report
+
+
+# The sections that `--statistics` and `--stepwise` add to a report.
+
+
+def statistics_sections(report: Report) -> dict[str, Results]:
+    if report.statistics:
+        return {_(title): page(report.scene.analysis) for title, page in PAGES.values()}
+    return {_("Features"): selection_section(report.model.selection)} if report.model.selection else {}

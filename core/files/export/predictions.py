@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis.evaluation.cross_validation import Evaluation
-from ..analysis.evaluation.predictions import Predictions
-from ..arrays import Flags, Integers
-from ..data.blocks import UNLABELLED
-from ..data.dataset import Dataset, unknown_column
-from ..fitting.folds import NO_FOLD
-from ..fitting.model import Model
-from ..fitting.naming import matching_all
-from ..notices import Notice
-from ..progress import tracked
-from .spreadsheet import point_rows, with_added
+from ...analysis.evaluation.cross_validation import Evaluation
+from ...analysis.evaluation.predictions import Predictions
+from ...arrays import Flags, Integers
+from ...data.blocks import UNLABELLED
+from ...data.dataset import Dataset, unknown_column
+from ...fitting.folds import NO_FOLD
+from ...fitting.model import Model
+from ...fitting.naming import matching_all
+from ...notices import Notice
+from ...progress import tracked
+from ..spreadsheet import point_rows, with_added
 
 if TYPE_CHECKING:
-    from .tables.queries import Query
+    from ..tables.queries import Query
 
 BATCH = 4096
 

@@ -1,34 +1,64 @@
-"""A project's file: a zip archive of `project.json` and the rows as raw little-endian arrays."""
+"""The `.genclf` project. Its format, which is slow to import, is in `project_archive.py`."""
 
 from __future__ import annotations
 
 import zipfile
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
 
-from .. import limits
-from ..analysis.document import Document, LessonStep, Notes, View
-from ..analysis.edits.names import NameChange, with_names
-from ..analysis.edits.privacy import datasets_of, without_deleted_texts, without_other_columns
-from ..data.blocks import UNLABELLED
-from ..data.dataset import Dataset
-from ..fitting.problems.problem import GivenProblem
-from ..language import N_
-from ..notices import Refusal
-from ..progress import tracked
-from .disk import PathLike, content_digest, reading, replacing
-from .formats.exercise import SavedExercise
-from .formats.manifest import Manifest, SavedDataset, SavedStep, restored_truth, saved_sources, saved_truth
-from .formats.problem import SavedProblem
-from .formats.settings import restored_settings, saved_settings
-from .formats.versions import check_head, damaged, encode
-from .formats.view import SavedView
-from .project import MANIFEST, Project
+from ... import limits
+from ...analysis.document import Document, LessonStep, Notes, View
+from ...analysis.edits.names import NameChange, with_names
+from ...analysis.edits.privacy import datasets_of, without_deleted_texts, without_other_columns
+from ...data.blocks import UNLABELLED
+from ...data.dataset import Dataset
+from ...fitting.problems.problem import GivenProblem
+from ...language import N_
+from ...notices import Refusal
+from ...progress import tracked
+from ..disk import PathLike, content_digest, reading, replacing
+from .manifest import Manifest, SavedDataset, SavedExercise, SavedStep, restored_truth, saved_sources, saved_truth
+from .structs import SavedProblem, restored_settings, saved_settings
+from .versions import check_head, damaged, encode
+from .view import SavedView
+
+SUFFIX = ".genclf"
+MANIFEST = "project.json"
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    document: Document
+    view: View
+
+
+def save_project(path: PathLike, project: Project, expected_digest: str | None = None) -> str:
+    """Returns the new file's digest. With `expected_digest`, it replaces only a file that still has that one."""
+
+    return write_archive(path, project, expected_digest)
+
+
+def load_project(path: PathLike) -> Project:
+
+    return read_archive(path)
+
+
+def is_project(path: PathLike) -> bool:
+    if Path(path).suffix.lower() == SUFFIX:
+        return True
+    with reading(path):
+        if not Path(path).is_file():
+            return False
+        with Path(path).open("rb") as file:
+            return file.read(30 + len(MANIFEST))[30:] == MANIFEST.encode()  # the first name in the archive
+
+
+# A project's file: a zip archive of `project.json` and the rows as raw little-endian arrays.
 
 FORMAT, VERSION = "genclf-project", 3
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.analysis import Analysis
-from ..analysis.outliers import distances, scores
-from ..analysis.statistics import Statistics, statistics_of
-from ..fitting.stepwise import Selection
-from ..notices import Refusal
-from .spreadsheet import point_rows, with_added
+from ...analysis.analysis import Analysis
+from ...analysis.outliers import distances, scores
+from ...analysis.statistics import Statistics, statistics_of
+from ...fitting.stepwise import Selection
+from ...notices import Refusal
+from ..spreadsheet import point_rows, with_added
 
 MOST_OUTLIERS = 200
 

@@ -1,19 +1,27 @@
 """`project.json`: all of a project but its rows."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
 
-from ...analysis.document import LessonStep, Prediction, TrueClass
+from ...analysis.document import Exercise, LessonStep, Prediction, Question, TrueClass
 from ...data.columns import ClassLabel, Marker
 from ...data.dataset import Dataset
+from ...exercises.edits import MOST_QUESTIONS
 from ...fitting.problems.problem import GivenClass
 from ...fitting.spec import GivenGaussian
-from .columns import SavedColumn
-from .exercise import SavedExercise
-from .problem import SavedGivenClass, SavedProblem
-from .settings import SavedGaussian, SavedSettings, restored_settings, saved_settings
+from .structs import (
+    SavedColumn,
+    SavedGaussian,
+    SavedGivenClass,
+    SavedProblem,
+    SavedSettings,
+    restored_settings,
+    saved_settings,
+)
 from .view import SavedView
 
 
@@ -102,7 +110,7 @@ class SavedStep(Struct):
     panel: str | None
     truth: dict[str, _TrueClass] = {}
     sources: dict[str, SavedGivenClass] = {}
-    start: "SavedStep | None" = None
+    start: SavedStep | None = None
     prediction: _Prediction | None = None
     task: str = ""
     outcome: str = ""
@@ -171,3 +179,30 @@ class Manifest(Struct):
     given: SavedProblem | None = None  # distributions in place of rows
     exercise: SavedExercise | None = None
     sequel: str = ""
+
+
+# An exercise in a project: what is asked, and what the student has typed.
+
+
+class _Question(Struct):
+    kind: Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
+    of: str = ""
+    against: str = ""
+    at: dict[str, Annotated[float, Meta(ge=-1e150, le=1e150)]] = {}
+    answer: Annotated[tuple[str, ...], Meta(max_length=36)] = ()
+    state: Literal["open", "right", "revealed"] = "open"
+
+
+class SavedExercise(Struct):
+    questions: Annotated[list[_Question], Meta(min_length=1, max_length=MOST_QUESTIONS)]
+    kind: str = ""
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+
+    @classmethod
+    def of(cls, exercise: Exercise) -> Self:
+        questions = [_Question(q.kind, q.of, q.against, dict(q.at), q.answer, q.state) for q in exercise.questions]
+        return cls(questions, exercise.kind, exercise.seed)
+
+    def restored(self) -> Exercise:
+        questions = (Question(q.kind, q.of, q.against, tuple(q.at.items()), q.answer, q.state) for q in self.questions)
+        return Exercise(tuple(questions), self.kind, self.seed)

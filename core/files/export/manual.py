@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from ..language import language
-from ..resources import RESOURCES
+from ...language import language
+from ...resources import RESOURCES
 
 # An installed program has a copy among its resources, and a checkout has the originals.
 MANUAL = RESOURCES / "manual" if (RESOURCES / "manual").is_dir() else RESOURCES.parent

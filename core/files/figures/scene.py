@@ -7,22 +7,23 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patches import PathPatch
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from ...analysis.document import Bounds
 from ...data.blocks import UNLABELLED
-from ...plane.boundary import declined_band
-from ...plane.maps import ColourBar, Pixels, unpacked
-from ...plane.marks import loading_arrows, rings_of, w_arrow, weight_tags
-from ...plane.one_feature import curves_in
+from ...language import _
+from ...plane.boundary import declined_band, shows_band
+from ...plane.maps import ColourBar, Paper, Pixels, unpacked
+from ...plane.marks import cell_labels, loading_arrows, rings_of, rings_title, w_arrow, weight_tags
+from ...plane.one_feature import curves_in, overlap_in
 from ...plane.points import CELL, NO_CLASS, DensityGrid, Markers
 from ...plane.projection import MOST_FEET, projected
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
-from .legend import probe_style, shows_probe
-from .overlap import draw_overlap
-from .style import AREAS, HALO, HATCH, PAPER, QUIET, SCREEN_DPI, SHAPES, draw_named_arrow, type_scale
+from .page import AREAS, HALO, HATCH, PAPER, QUIET, SCREEN_DPI, SHAPES, draw_named_arrow, type_scale
 
 
 def draw_scene(
@@ -235,3 +236,96 @@ def draw_bar(axes: Axes, bar: ColourBar, scene: Scene) -> None:
     inset.yaxis.set_label_position("right")
     inset.set_yticks(*zip(*bar.ticks, strict=True))
     inset.set(xticks=[], ylabel=bar.title)
+
+
+# For a problem: the error under its curves, its thresholds, and the posteriors in its cells.
+
+INK = Paper().ink
+ERROR: dict[str, Any] = {
+    "facecolor": to_rgba(INK, 0.15),
+    "edgecolor": to_rgba(INK, 0.6),
+    "hatch": "xxxx",
+    "linewidth": 0,
+}
+
+
+def draw_overlap(axes: Axes, scene: Scene, viewport: Viewport) -> None:
+    for (x, y), text in cell_labels(scene):
+        axes.text(x, y, text, size="small", ha="center", va="center", clip_on=True, zorder=7).set_in_layout(False)
+    if (overlap := overlap_in(scene, viewport)) is None:
+        return
+    if scene.shows("errors"):
+        for heights in overlap.errors.T:
+            axes.fill_between(overlap.xs, heights, **ERROR)
+    if scene.shows("boundary"):
+        box = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "fc": "white", "ec": INK, "lw": 0.7}
+        for threshold in overlap.thresholds:
+            axes.annotate(
+                threshold.text,
+                (threshold.x, 1),
+                (0, -11 - 15 * threshold.line),
+                xycoords=axes.get_xaxis_transform(),
+                textcoords="offset points",
+                size="small",
+                ha="center",
+                va="center",
+                bbox=box,
+                zorder=7,
+            ).set_in_layout(False)
+
+
+def error_key() -> Patch:
+    return Patch(**ERROR)
+
+
+# The legend of a scene's plot.
+
+MOST_CLASSES = 40
+
+
+def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
+    analysis, dataset = scene.analysis, scene.analysis.document.dataset
+
+    def key(marker: str = "", line: Any = "none", **style: Any) -> Line2D:
+        size = style.pop("markersize", 6) * type_scale()
+        return Line2D([], [], marker=marker, linestyle=line, markersize=size, **{"color": PAPER.ink, **style})
+
+    entries: list[tuple[Any, str]] = [
+        (key(SHAPES[label.marker], color=colour), label.name)
+        for label, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
+        if count or analysis.document.given
+    ][:MOST_CLASSES]
+    if len(dataset) > dataset.counts.sum():
+        entries.append((key("o", color=NO_CLASS, markerfacecolor="none"), _("No class")))
+    if scene.sample_markers:
+        entries.append((key("o", alpha=0.3, markeredgewidth=0), _("Drawn from the model")))
+    if scene.test_markers:
+        entries.append((key("s", markerfacecolor="none", markeredgewidth=0.5, markersize=8), _("Test point")))
+    if scene.ellipses and scene.shows("means"):
+        fill = "white" if scene.view.figure.grey else "#b9bdc6"
+        entries.append((key("X", markerfacecolor=fill, markeredgewidth=0.7, markersize=8), _("Mean")))
+    if scene.ellipses and scene.shows("ellipses"):
+        mixed = any(ellipse.components > 1 for ellipse in scene.ellipses)
+        title = _("Component: weight, 1σ and 2σ") if mixed else _("1σ and 2σ") if 2 in scene.deviations else "1σ"
+        entries.append((key(line="-", color="#8a909c", linewidth=1), title))
+    if analysis.decides and scene.shows("boundary"):
+        entries.append((key(line="-"), _("Boundary")))
+    if shows_probe(scene):
+        entries.append((key(markersize=8, **probe_style(scene)), _("Probe")))
+    if shows_band(scene):
+        entries.append((Patch(linewidth=0.5, **HATCH), _("Declined")))
+    entries += [(key(line=(0, overlay.dashes), color=overlay.colour), _(overlay.name)) for overlay in scene.overlays]
+    if scene.shows("errors") and len(rings_of(scene).places):
+        entries.append((key("o", markerfacecolor="none", markeredgewidth=0.7, markersize=9), rings_title(scene)))
+    if scene.shows("errors") and scene.plane.given and scene.plane.line and scene.surface:
+        entries.append((error_key(), _("Error")))
+    return entries
+
+
+def shows_probe(scene: Scene) -> bool:
+    """A probe with a blank feature has no one place."""
+    return scene.probe is not None and not np.isnan(scene.probe).any() and not scene.plane.line
+
+
+def probe_style(scene: Scene) -> dict[str, Any]:
+    return {"marker": "o", "color": "white" if scene.view.figure.grey else "#ffc400", "markeredgecolor": PAPER.ink}

@@ -1,0 +1,1 @@
+"""Reports, handouts, predictions and Python modules."""

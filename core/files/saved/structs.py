@@ -1,0 +1,230 @@
+"""A model file's `fitted`: the classifier's numbers. Each built-in model has a struct of its own."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Annotated, Any, Literal, Protocol, Self
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from ... import limits
+from ...data.dataset import Column
+from ...data.notation import Notation
+from ...explanations.families.gaussian.saved import SavedGaussianFit
+from ...explanations.families.kernel import SavedKernelFit
+from ...explanations.families.linear import SavedLinearFit, SavedLogisticFit
+from ...explanations.families.mixture import SavedMixtureFit
+from ...explanations.families.naive_bayes.saved import SavedNaiveBayesFit
+from ...fitting.model import Model
+from ...fitting.problems.problem import GivenClass, GivenProblem, check_problem
+from ...fitting.spec import SELECTIONS, GivenGaussian, ModelSpec
+from ...fitting.steps.derived import Products, Transform, product_count
+from ...fitting.steps.pipeline import Pipeline
+from ...fitting.steps.step import FeatureStep, Indicators, Relation
+from ...models.classifier import Classifier
+from ...models.registry import declared_options
+from .versions import convert
+
+
+class SavedFit(Protocol):
+    @classmethod
+    def of(cls, model: Model) -> Self: ...
+
+    def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]: ...
+
+
+def saved_fit(model: Model) -> object:
+    """A model from outside the package is saved as its dataclass fields."""
+    struct = STRUCTS.get(model.spec.model)
+    return struct.of(model) if struct else model.classifier
+
+
+def restored_fit(saved: dict[str, Any], spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
+    if struct := STRUCTS.get(spec.model):
+        return convert(saved, struct).restored(spec, pipeline)
+    return convert(saved, spec.classifier), pipeline
+
+
+STRUCTS: dict[str, type[SavedFit]] = {
+    "gaussian": SavedGaussianFit,
+    "naive-bayes": SavedNaiveBayesFit,
+    "mixture": SavedMixtureFit,
+    "kernel": SavedKernelFit,
+    "logistic": SavedLogisticFit,
+    "least-squares": SavedLinearFit,
+    "coded-regression": SavedLinearFit,
+}
+
+
+# A model's settings, as both saved formats hold them.
+
+SavedSettings = dict[str, Any]  # those of version 1, and by its name any other option that is not at its default
+
+
+class SavedGaussian(Struct):
+    mean: tuple[float, float]
+    covariance: tuple[tuple[float, float], tuple[float, float]]
+
+
+class _Version1(Struct):
+    model: str = "gaussian"
+    covariance: Literal["full", "diagonal", "spherical"] = "full"
+    shared: bool | None = None
+    estimator: Literal["ml", "unbiased"] = "ml"
+    priors: Literal["frequency", "equal", "smoothed"] | dict[str, float] = "frequency"
+    costs: dict[str, float] = {}
+    alpha: float = 1.0
+    l2: float = 0.0
+    features: tuple[str, ...] | None = None
+    classes: tuple[str, ...] | None = None
+    categorical: tuple[str, ...] = ()
+    bins: dict[str, int] = {}
+    bernoulli: tuple[str, ...] = ()
+    thresholds: dict[str, float] = {}
+    by_hand: dict[str, SavedGaussian] = {}
+
+
+_VERSION_1 = _Version1.__struct_fields__
+
+
+def saved_settings(spec: ModelSpec) -> SavedSettings:
+    saved = {name: getattr(spec, name) for name in _VERSION_1} | spec.given
+    saved["by_hand"] = {name: SavedGaussian(given.mean, given.covariance) for name, given in spec.by_hand.items()}
+    return saved
+
+
+def restored_settings(saved: SavedSettings) -> ModelSpec:
+    settings = msgspec.structs.asdict(msgspec.convert(saved, _Version1))
+    settings["by_hand"] = {name: GivenGaussian(g.mean, g.covariance) for name, g in settings["by_hand"].items()}
+    known = {*SELECTIONS, *declared_options()} - set(_VERSION_1)
+    later = {name: value for name, value in saved.items() if name in known}
+    return ModelSpec(**settings, **later)
+
+
+# A column, as both saved formats describe it.
+
+
+class SavedNotation(Struct, omit_defaults=True):
+    unit: str | None = ""
+    decimal: Literal[".", ","] | None = None
+    guessed: bool = False
+    digits: Annotated[int, Meta(ge=0, le=308)] = 0
+    gap_codes: tuple[float, ...] = ()
+    value_codes: tuple[float, ...] = ()
+
+
+class SavedColumn(Struct):
+    name: str
+    levels: tuple[str, ...] | None = None
+    identifier: bool = False
+    stray: tuple[int, str] | None = None
+    sentences: bool = False
+    notation: SavedNotation | None = None
+
+    @classmethod
+    def of(cls, column: Column) -> Self:
+        notation = msgspec.convert(column.notation, SavedNotation | None, from_attributes=True)
+        return cls(column.name, column.levels, column.identifier, column.stray, column.sentences, notation)
+
+    def restored(self) -> Column:
+        notation = msgspec.convert(self.notation, Notation | None, from_attributes=True)
+        return Column(self.name, self.levels, self.identifier, self.stray, self.sentences, notation)
+
+
+# A model file's `coding`: the columns that a row must have, and how they become features.
+
+
+class _Relation(Struct):
+    feature: int
+    offset: float
+    weights: dict[int, float]
+
+
+class _Products(Struct):
+    factors: tuple[int, ...]
+    degree: int
+
+
+class SavedCoding(Struct):
+    """The outcomes of naive Bayes's discrete columns are not here, but with their counts in `fitted`."""
+
+    inputs: tuple[SavedColumn, ...]
+    indicators: dict[int, tuple[int, ...]]
+    dropped: tuple[_Relation, ...] = field(default=(), name="aside")
+    transforms: dict[int, str] = {}
+    products: _Products | None = None
+
+    @classmethod
+    def of(cls, pipeline: Pipeline) -> Self:
+        indicators = pipeline.step(Indicators)
+        transform, products = pipeline.step(Transform), pipeline.step(Products)
+        return cls(
+            inputs=tuple(map(SavedColumn.of, pipeline.inputs)),
+            indicators=indicators.levels if indicators else {},
+            dropped=tuple(_Relation(r.feature, r.offset, r.weights) for r in pipeline.dropped),
+            transforms=transform.functions if transform else {},
+            products=_Products(products.factors, products.degree) if products else None,
+        )
+
+    def restored(self) -> Pipeline:
+        inputs = tuple(column.restored() for column in self.inputs)
+        steps: list[FeatureStep] = [Transform(inputs, self.transforms)] if self.transforms else []
+        if products := self.products:
+            if products.degree not in (2, 3) or product_count(len(products.factors), products.degree) > limits.COLUMNS:
+                raise ValueError("the products are beyond the limits")
+            steps.append(Products(steps[-1].columns if steps else inputs, products.factors, products.degree))
+        if self.indicators:
+            steps.append(Indicators(steps[-1].columns if steps else inputs, self.indicators))
+        return Pipeline(inputs, tuple(steps), tuple(Relation(r.feature, r.offset, r.weights) for r in self.dropped))
+
+
+# A given problem, as projects and model files hold it. Its numbers are fractions in text, such as "-3/2".
+
+_Number = Annotated[str, Meta(pattern=r"^-?[0-9]{1,200}(/[1-9][0-9]{0,200})?$")]
+_Rows = tuple[tuple[_Number, ...], ...]
+
+
+class SavedGivenClass(Struct, omit_defaults=True):
+    name: str
+    prior: _Number
+    mean: tuple[_Number, ...] = ()
+    covariance: _Rows = ()
+    probabilities: _Rows = ()
+
+    @classmethod
+    def of(cls, own: GivenClass) -> Self:
+        return cls(
+            name=own.name,
+            prior=str(own.prior),
+            mean=tuple(map(str, own.mean)),
+            covariance=tuple(tuple(map(str, row)) for row in own.covariance),
+            probabilities=tuple(tuple(map(str, row)) for row in own.probabilities),
+        )
+
+    def restored(self) -> GivenClass:
+        return GivenClass(
+            name=self.name,
+            prior=Fraction(self.prior),
+            mean=tuple(map(Fraction, self.mean)),
+            covariance=tuple(tuple(map(Fraction, row)) for row in self.covariance),
+            probabilities=tuple(tuple(map(Fraction, row)) for row in self.probabilities),
+        )
+
+
+class SavedProblem(Struct, omit_defaults=True):
+    features: tuple[str, ...]
+    classes: tuple[SavedGivenClass, ...]
+    levels: tuple[tuple[str, ...], ...] = ()
+    one_covariance: bool = False
+
+    @classmethod
+    def of(cls, problem: GivenProblem) -> Self:
+        classes = map(SavedGivenClass.of, problem.classes)
+        return cls(problem.features, tuple(classes), problem.levels, problem.one_covariance)
+
+    def restored(self) -> GivenProblem:
+        classes = (own.restored() for own in self.classes)
+        problem = GivenProblem(self.features, tuple(classes), self.levels, self.one_covariance)
+        check_problem(problem)
+        return problem
