@@ -11,13 +11,13 @@ __all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]
 __version__ = "3.0.0"
 
 if TYPE_CHECKING:
-    from .api.fitting import fit
+    from .api.model import fit
     from .fitting.model import Model
 else:
 
     def __getattr__(name: str) -> object:
         """The code that fits is imported when it is first asked for, so that an empty window opens without it."""
-        modules = {"fit": ".api.fitting", "Model": ".fitting.model"}
+        modules = {"fit": ".api.model", "Model": ".fitting.model"}
         if name not in modules:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(modules[name], __name__), name)

@@ -26,7 +26,7 @@ def _run_command(arguments: list[str]) -> int:
     atexit.register(gc.freeze)
     try:
         import_own_core()
-        from core.cli.commands import run
+        from core.cli.main import run
 
         return run(arguments)
     finally:

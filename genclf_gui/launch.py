@@ -103,7 +103,7 @@ def _run(start: Callable[[MainWindow], None]) -> int:
         if isinstance(error, KeyboardInterrupt):
             app.exit(130)  # unsaved work is offered back at the next start
             return
-        from .dialogs.about import show_error
+        from .dialogs.help import show_error
 
         if sys.stderr:  # a Windows shortcut has none
             sys.__excepthook__(kind, error, trace)

@@ -18,25 +18,23 @@ from core.language import _
 from core.notices import Notice, Refusal, said
 from core.resources import RESOURCES
 
-from .appearance import apply_appearance
-from .commands.analysis_actions import add_analysis_actions
-from .commands.edit_actions import add_class_actions, add_edit_actions
-from .commands.exercise_actions import add_exercise_actions, restrict_telling_actions
+from .commands.analysis import add_analysis_actions
+from .commands.edit import add_class_actions, add_edit_actions
+from .commands.exercise import add_exercise_actions, restrict_telling_actions
 from .commands.exporting import Exporting, Writer
-from .commands.file_actions import add_export_actions, add_file_actions
+from .commands.files import SecondTables, add_export_actions, add_file_actions
 from .commands.menus import build_menus
 from .commands.project_files import ProjectFiles
-from .commands.second_tables import SecondTables
-from .commands.view_actions import add_preference_actions, add_view_actions
+from .commands.view import add_preference_actions, add_view_actions
 from .context import WindowContext
 from .late_imports import import_the_rest
-from .lesson_pointer import LessonPointer
+from .panels.lesson import LessonPointer
 from .preferences import Preferences
-from .recovery import Autosave, RecoveryFile, claim_abandoned_file
-from .session import Session
-from .status_bar import StatusBar
-from .workers import Worker
-from .workspace import Workspace
+from .session.recovery import Autosave, RecoveryFile, claim_abandoned_file
+from .session.session import Session
+from .session.workers import Worker
+from .theme import apply_appearance
+from .workspace import StatusBar, Workspace
 
 USUAL_SIZE = QSize(1280, 720)
 AFTER_START = 500  # milliseconds
@@ -205,17 +203,17 @@ class MainWindow(QMainWindow):
             self._preferences.remember("splitter", self._workspace.splitter.saveState())
 
     def _show_keys(self) -> None:
-        from .dialogs.about import show_keys
+        from .dialogs.help import show_keys
 
         show_keys(self, self.context.theme)
 
     def _show_about(self) -> None:
-        from .dialogs.about import show_about
+        from .dialogs.help import show_about
 
         show_about(self, self.context.theme)
 
     def _show_manual(self, page: str) -> None:
-        from .dialogs.manual import ManualWindow
+        from .dialogs.help import ManualWindow
 
         (self.findChild(ManualWindow) or ManualWindow(self)).open_page(page)
 

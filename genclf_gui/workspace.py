@@ -6,11 +6,13 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QSplitter, QStatusBar, QWidget
 from shiboken6 import isValid
 
 from core.content.pages import Results
+from core.explanations.pages.readout import count_line
 from core.language import _
 from core.notices import said
 
@@ -18,17 +20,28 @@ from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
 from .commands.project_files import title_of
 from .context import WindowContext
+from .painting.sprites import icon
 from .panels.tabs import Panels
-from .recovery import RecoveryFile
+from .session.recovery import RecoveryFile
+from .session.session import Session
+from .session.workers import CANCELLED
 from .sidebar.sidebar import sidebar
 from .widgets.chart_view import ChartView
-from .widgets.choice_delegate import ChoiceDelegate
-from .widgets.controls import Field, IntegerBox, boxed, button, column, configured, label, row
-from .widgets.sprites import icon
-from .workers import CANCELLED
+from .widgets.controls import (
+    ChoiceDelegate,
+    Field,
+    IntegerBox,
+    action_button,
+    boxed,
+    button,
+    column,
+    configured,
+    label,
+    row,
+)
+from .widgets.grid_view import GridView
 
 if TYPE_CHECKING:
-    from .stage import Stage
     from .widgets.grid_view import GridView
 
 PRESENTED_PANEL = 0.31  # of the width, which leaves the canvas over 60% of the screen
@@ -109,7 +122,6 @@ class Workspace(QWidget):
             self.splitter.setSizes([self.sidebar.width(), 0, self.width() - self.sidebar.width()])
 
     def _enlarge(self, source: ChartView | GridView) -> None:
-        from .stage import Stage
 
         self._show_canvas()
         if self._stage is None:
@@ -186,3 +198,107 @@ class Workspace(QWidget):
             answer.clicked.connect(banner.deleteLater)
         banner.setLayout(row(words, *answers, None, margin=6, spacing=10))
         self._layout.insertWidget(0, banner)
+
+
+# A chart or a table of a tab, shown large in the canvas's place. It follows the small one, which stays in its tab.
+
+
+class Stage(QWidget):
+    emptied = Signal()  # what it showed is no longer in its tab
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__()
+        self.setObjectName("stage")
+        self._source: ChartView | GridView | None = None
+        self._chart = configured(ChartView(context, None), objectName="stage-chart")
+        self._grid = GridView(context, fills=True)
+        self._chart.setFont(context.theme.font(1.15))
+        layout = column(row(action_button(context.actions["leave-stage"]), None), self._chart, self._grid, margin=8)
+        for part in (self._chart, self._grid):
+            layout.setStretchFactor(part, 1)
+        self.setLayout(layout)
+
+    def follow(self, source: ChartView | GridView | None) -> None:
+        if self._source is not None and isValid(self._source):
+            self._source.changed.disconnect(self._copy)
+            self._source.destroyed.disconnect(self.emptied)
+        self._source = source
+        if source is not None:
+            source.changed.connect(self._copy)
+            source.destroyed.connect(self.emptied)
+            self._copy()
+
+    def _copy(self) -> None:
+        source = self._source
+        self._grid.setVisible(isinstance(source, GridView))
+        self._chart.show_chart(source.chart if isinstance(source, ChartView) else None)
+        if isinstance(source, GridView):
+            self._grid.show_grid(source.grid)
+        elif self._chart.chart is None:
+            self.emptied.emit()
+
+
+# The status bar: what is under the pointer, progress with Cancel, and the count of points.
+
+
+class _Readout(QLabel):
+    """Selectable only under the pointer: selectable text is a whole document, too slow to remake on every frame."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(name)
+        self.setAutoFillBackground(True)  # so that a new text does not repaint what is behind it
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self.hasSelectedText():
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session = session
+        self.pointer = _Readout("pointer")
+        self._summary = _Readout("summary")
+        self._task = label(role="quiet")
+        self._bar = configured(
+            QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=12, accessibleName=_("Progress")
+        )
+        cancel = button(_("Cancel"), self._cancel)
+        cancel.setObjectName("cancel")
+        cancel.setFixedHeight(self.fontMetrics().height() + 4)
+        self._progress = boxed(row(self._task, self._bar, cancel))
+        # With fixed sizes, a new text on every frame costs no new layout.
+        metrics = self.fontMetrics()
+        self._summary.setFixedSize(metrics.horizontalAdvance("0") * 52, metrics.height() + 2)
+        self._summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.pointer.setFixedSize(4000, metrics.height() + 2)
+        clip = QWidget()  # clips the wide label
+        self.pointer.setParent(clip)
+        clip.setFixedHeight(self.pointer.height())
+        self.addWidget(clip, 1)
+        self.addPermanentWidget(self._progress)
+        self.addPermanentWidget(self._summary)
+        self._progress.hide()
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setFixedHeight(self.fontMetrics().height() + 12)
+        session.changed.connect(self._show_count)
+        session.workers.progressed.connect(self._show_progress)
+        self._show_count()
+
+    def _show_count(self) -> None:
+        self._summary.setText(count_line(self._session.analysis, self._session.has_predictions))
+
+    def _show_progress(self) -> None:
+        worker = self._session.workers.slowest()
+        self._progress.setVisible(worker is not None)
+        if worker and worker.job:
+            self._task.setText(worker.job.title)
+            self._bar.setValue(round(100 * worker.job.fraction))
+
+    def _cancel(self) -> None:
+        if worker := self._session.workers.slowest():
+            worker.cancel()

@@ -3,13 +3,21 @@
 from ..files.saved.model import load_model
 from ..fitting.problems.problem import GivenProblem
 from ..notices import NoticeWarning
-from .discriminant import StatisticsResult, statistics
 from .evaluating import EvaluationResult, evaluate, rank
-from .exact import exact_parameters
 from .exercises import ExerciseSheet, make_exercise, new_exercise
 from .plotting import plot
-from .problems import bayes_error, bayes_risk, make_problem, read_problem, sample, thresholds, write_problem
+from .problems import (
+    bayes_error,
+    bayes_risk,
+    exact_parameters,
+    make_problem,
+    read_problem,
+    sample,
+    thresholds,
+    write_problem,
+)
 from .reading import read_table
+from .statistics import StatisticsResult, statistics
 from .window import show
 
 __all__ = [

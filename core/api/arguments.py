@@ -1,11 +1,19 @@
 """Checks that the Python functions share."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..content.elements import Content
+from ..content.html import Html
+from ..data.columns import styled
+from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
-from ..data.values import name_of
+from ..data.values import name_of, positions_among
+from ..fitting.model import Model
 from ..language import N_
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 
 Names = str | float | Iterable[str | float]
 
@@ -31,3 +39,49 @@ def check_choice(argument: str, value: object, options: Iterable[str]) -> None:
     if value not in options:
         wording = N_("{setting} cannot be “{value}”. Choose from {options}.")
         raise Refusal("bad-setting", wording, setting=argument, value=str(value), options=options)
+
+
+# Content as HTML for a notebook.
+
+# A notebook may be light or dark, so the colours follow its own text.
+_HTML = Html(digits=4, most=8, ink="currentColor", muted="inherit", rule="#8888")
+
+# Notebooks stripe every table row, which would also stripe the matrices.
+_STYLE = (
+    "<style>.genclf table { width: auto; border: none; table-layout: auto; font-size: inherit }"
+    " .genclf table tbody tr { background: none !important } .genclf td:empty { padding: 0 }</style>"
+)
+
+
+def notebook_html(content: Content) -> str:
+    # The two further classes keep MathJax from reading the $ in a user's names as mathematics.
+    return f'<div class="genclf tex2jax_ignore mathjax_ignore">{_STYLE}{_HTML(content)}</div>'
+
+
+# Other rows in a model's own terms.
+
+
+def matched_to(model: Model, data: Dataset, notices: list[Notice] | None = None) -> Dataset:
+    """The rows with exactly the model's columns and levels, and with all its classes among their own.
+
+    Two tables number their words and classes separately, so these are matched by name. New sentences become
+    further levels. What is ignored or taken for a gap is added to `notices`.
+    """
+    if data.columns != model.input_columns:
+        texts: Texts = dict.fromkeys(model.bags)
+        rows = query_rows(data, model.input_columns, model.header, texts, notices)
+        columns = list(model.input_columns)
+        for name, own in texts.items():
+            if own is not None:
+                j = model.inputs.index(name)
+                columns[j], rows[:, j] = columns[j].with_texts(own, rows[:, j])
+        data = replace(data, columns=tuple(columns)).with_rows(rows, data.labels)
+    found = positions_among(model.classes, data.class_names)
+    own_names = list(data.class_names)
+    for at, k in enumerate(found):
+        if k is not None and model.classes[k] not in data.class_names:  # another spelling of the model's class
+            own_names[at] = model.classes[k]
+    if tuple(own_names) == data.class_names and set(model.classes) <= set(own_names):
+        return data
+    names = list(dict.fromkeys([*model.classes, *own_names]))
+    return data.relabelled(styled(names), [names.index(name) for name in own_names])

@@ -19,7 +19,7 @@ from ..language import N_
 from ..models.classifier import Classifier
 from ..models.decision import NO_ANSWER
 from ..notices import Refusal, warn
-from .fitting import unused_notices
+from .model import unused_notices
 
 
 def declared_model(name: object) -> type[Classifier]:

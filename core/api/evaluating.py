@@ -30,10 +30,8 @@ from ..fitting.suited import default_model
 from ..language import N_
 from ..models.decision import NO_ANSWER
 from ..notices import Notice, Refusal, warn
-from .arguments import check_type
-from .display import notebook_html
-from .fitting import unused_notices
-from .matching import matched_to
+from .arguments import check_type, matched_to, notebook_html
+from .model import unused_notices
 
 
 @dataclass(frozen=True, eq=False, repr=False)

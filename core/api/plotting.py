@@ -17,8 +17,7 @@ from ..language import N_
 from ..notices import Notice, Refusal, warn
 from ..plane.build import build_scene
 from ..plane.maps import offered_maps
-from .arguments import as_names, check_choice, check_type
-from .matching import matched_to
+from .arguments import as_names, check_choice, check_type, matched_to
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,5 +1,7 @@
 """Problems whose distributions are given, and new rows from any generative model."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 from ..data.columns import styled
 from ..data.dataset import Dataset
 from ..files.disk import PathLike, format_of
+from ..files.saved.model import exact_entries
 from ..files.saved.problem import PROBLEM_SUFFIX, load_problem, save_problem
 from ..files.saved.project import is_project, load_project
 from ..fitting import sampling
@@ -14,6 +17,7 @@ from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problems import bayes_error as errors
 from ..fitting.problems import bayes_error as risks
+from ..fitting.problems.exact import exact_model
 from ..fitting.problems.problem import GivenProblem
 from ..fitting.problems.toml import problem_from
 from ..language import N_
@@ -89,3 +93,18 @@ def _solved(given: GivenProblem | Model) -> Model:
     if not isinstance(model, Model) or model.given is None:
         raise Refusal("wrong-type", N_("This needs a problem whose distributions are given, or the model of one."))
     return model
+
+
+# A small problem's parameters as fractions.
+
+
+def exact_parameters(model: Model, data: Dataset | None = None) -> dict[str, Any]:
+    """The report's `exact`, with `Fraction`s for its numbers. `data` is what the model was fitted to.
+
+    b keeps its logarithms: `str` writes them, and `float` works them out.
+    """
+    if model.given:
+        data = model.given.dataset()
+    if not isinstance(data, Dataset):
+        raise Refusal("wrong-arguments", N_("exact_parameters needs the Dataset that the model was fitted to."))
+    return exact_entries(model, exact_model(model, data))

@@ -312,7 +312,7 @@ class Model:
 
         Kernels are their training rows, so they are refused unless `with_rows` is true.
         """
-        from ..api.model_io import save_model
+        from ..api.model import save_model
 
         save_model(self, path, with_rows)
 
@@ -325,12 +325,12 @@ class Model:
         return f"Model({self.name}, classes {self.classes}, features {self.features})"
 
     def __str__(self) -> str:
-        from ..api.model_io import model_text
+        from ..api.model import model_text
 
         return model_text(self)
 
     def _repr_html_(self) -> str:
-        from ..api.model_io import model_html
+        from ..api.model import model_html
 
         return model_html(self)
 

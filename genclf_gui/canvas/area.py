@@ -13,20 +13,13 @@ from core.language import N_, _
 from core.plane.handles import handles
 
 from ..context import SessionView, WindowContext
+from ..painting.sprites import icon
 from ..widgets.controls import action_button, button, column, configured, enable_unless, row
-from ..widgets.sprites import icon
-from .axes_bar import AxesBar
+from .bars import AxesBar, EmBar, NoticeBar
 from .canvas import Canvas
-from .em_bar import EmBar
-from .notice_bar import NoticeBar
+from .gesture import Gesture, cannot_draw
 from .pictures import Pictures
-from .tools.brush import BrushTool
-from .tools.erase import EraseTool
-from .tools.gesture import Gesture, cannot_draw
-from .tools.hand import HandTool
-from .tools.move import MoveTool
-from .tools.point import PointTool
-from .tools.probe import ProbeTool
+from .tools import BrushTool, EraseTool, HandTool, MoveTool, PointTool, ProbeTool
 
 TOOLS: tuple[type[Gesture], ...] = (PointTool, BrushTool, MoveTool, EraseTool, ProbeTool, HandTool)
 PROBLEM_TOOLS = (ProbeTool, HandTool)  # the others work on points

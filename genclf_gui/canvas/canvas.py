@@ -22,13 +22,12 @@ from core.notices import said
 from core.plane.viewport import Viewport, place_at
 
 from ..context import WindowContext
-from ..layers.frame import Frame
+from ..painting.frame import Frame
 from . import marks
+from .gesture import Gesture
 from .legend import paint_empty_hint
 from .plot import Plot
-from .tools.gesture import Gesture
-from .tools.hand import HandTool
-from .tools.point import PointTool
+from .tools import HandTool, PointTool
 
 DRAG_THRESHOLD = 4  # pixels that the pointer may move before a click becomes a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}

@@ -14,12 +14,10 @@ from core.plane.boundary import shows_band
 from core.plane.maps import ColourBar
 from core.plane.marks import rings_of, rings_title
 
-from ..layers.frame import Frame
-from ..layers.heatmap import hatch
-from ..layers.points import ring
+from ..painting.frame import Frame
+from ..painting.scene import hatch, ring
+from ..painting.sprites import pen, sprite, stamp
 from ..theme import Theme
-from ..widgets.batches import stamp
-from ..widgets.sprites import pen, sprite
 
 BAR_ROOM = 78  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip

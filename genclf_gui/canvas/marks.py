@@ -11,10 +11,9 @@ from core.plane.handles import handles, thresholds
 from core.plane.points import MOST_MARKERS, places_of
 from core.plane.viewport import grid_lines
 
-from ..layers.frame import FAR, Frame
-from ..layers.gaussians import outline
-from ..widgets.batches import stamp
-from ..widgets.sprites import pen, polygon, sprite
+from ..painting.frame import FAR, Frame
+from ..painting.scene import outline
+from ..painting.sprites import pen, polygon, sprite, stamp
 
 HIGHLIGHT = "#ffc400"
 

@@ -20,10 +20,9 @@ from core.plane.points import DensityGrid
 from core.plane.scene import Scene
 
 from ..context import WindowContext
-from ..layers.frame import Frame
-from ..layers.heatmap import paint_drawing_frame
-from ..layers.stack import paint_scene
-from ..workers import PAUSE, Worker
+from ..painting.frame import Frame
+from ..painting.scene import paint_drawing_frame, paint_scene
+from ..session.workers import PAUSE, Worker
 from .legend import BAR_ROOM, paint_key, paint_legend
 
 

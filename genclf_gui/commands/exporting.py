@@ -25,10 +25,10 @@ from core.plane.build import build_scene
 from core.plane.scene import Scene
 
 from ..dialogs.dialog import Answers, Role, ask, choose_target
-from ..session import Session
-from ..workers import Worker
+from ..session.session import Session
+from ..session.workers import Worker
 from .project_files import ProjectFiles
-from .view_actions import LAYERS
+from .view import LAYERS
 
 if TYPE_CHECKING:
     from core.files.figures.page import Drawing

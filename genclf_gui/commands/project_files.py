@@ -21,8 +21,8 @@ from core.plane.axes import has_like_scales
 
 from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
 from ..preferences import Preferences
-from ..session import Session
-from ..workers import CANCELLED, Worker
+from ..session.session import Session
+from ..session.workers import CANCELLED, Worker
 
 SMALL_FILE = 20_000  # bytes; a larger file is opened off the window's thread
 
@@ -157,7 +157,7 @@ class ProjectFiles(QObject):
             self._session.show_refusal(said(_("The clipboard holds no text. Copy cells from a spreadsheet first.")))
 
     def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:
-        from ..dialogs.table_preview import TablePreview
+        from ..dialogs.preview import TablePreview
 
         dialog = TablePreview(
             self._window,

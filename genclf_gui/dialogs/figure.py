@@ -19,6 +19,7 @@ from core.language import _
 from core.notices import Notice
 from core.plane.sweeps import Sweep
 
+from ..session.workers import PAUSE, Worker, WorkerPool
 from ..widgets.controls import (
     Choice,
     IntegerBox,
@@ -31,7 +32,6 @@ from ..widgets.controls import (
     row,
     set_checked,
 )
-from ..workers import PAUSE, Worker, WorkerPool
 from .dialog import FormDialog
 
 PREVIEW = 560, 440  # pixels

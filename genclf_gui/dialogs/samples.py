@@ -10,7 +10,7 @@ from core.analysis.document import MOST_SAMPLES
 from core.language import _
 from core.notices import said
 
-from ..session import Session
+from ..session.session import Session
 from ..widgets.controls import IntegerBox, label
 from .dialog import FormDialog
 

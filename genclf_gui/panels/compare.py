@@ -19,8 +19,9 @@ from core.plane.points import DensityGrid
 from core.plane.viewport import Viewport
 
 from ..context import WindowContext
-from ..layers.frame import Frame
-from ..layers.stack import paint_scene
+from ..painting.frame import Frame
+from ..painting.scene import paint_scene
+from ..painting.sprites import pen
 from ..theme import Theme
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import (
@@ -37,7 +38,6 @@ from ..widgets.controls import (
     set_checked,
     tip,
 )
-from ..widgets.sprites import pen
 from .panel import Panel
 
 COLUMNS, WIDE_COLUMNS = 3, 5

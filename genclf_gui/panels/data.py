@@ -14,11 +14,10 @@ from core.language import N_, _
 from core.notices import Notice
 
 from ..context import WindowContext
+from ..session.workers import Worker
 from ..widgets.controls import Choice, action_button, check_box, column, label, row, set_checked
-from ..workers import Worker
+from .data_table import RowsModel, RowsView
 from .panel import Panel
-from .rows_model import RowsModel
-from .rows_view import RowsView
 
 NO_ROWS: Integers = np.empty(0, int)
 MOST_RUNS = 2000  # Qt is slow with a selection of many separate stretches

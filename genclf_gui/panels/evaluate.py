@@ -2,25 +2,43 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QTabBar
 
-from core.analysis.edits.settings import adopt
+from core.analysis.document import Document
+from core.analysis.edits.settings import adopt, set_spec, set_subject
 from core.content.elements import Paragraph
 from core.content.pages import Results
+from core.data.conversion import typed_number
+from core.data.numbers import short_name
 from core.explanations.pages.evaluate import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
 from core.explanations.pages.summary import bayes_error_content
+from core.fitting.losses import gives_losses
 from core.fitting.model import Model
+from core.fitting.subjects import subject_column
 from core.language import _
 from core.notices import Notice
 
-from ..context import WindowContext
-from ..widgets.controls import action_button, button, column, configured, enable_unless, label, row, scrolling
+from ..context import SessionView, WindowContext
+from ..widgets.controls import (
+    Choice,
+    Field,
+    IntegerBox,
+    action_button,
+    boxed,
+    button,
+    column,
+    configured,
+    enable_unless,
+    label,
+    row,
+    scrolling,
+)
 from ..widgets.results_view import ResultsView
 from .panel import Panel
-from .positive import PositiveControls
-from .scheme import SchemeControls
 
 EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
 PAGES = (*EVALUATIONS, "tuning")
@@ -131,3 +149,107 @@ class EvaluatePanel(Panel):
     def _adopt_best(self) -> None:
         if best := self._result.best:
             self.session.apply(_("Change the model"), lambda document: adopt(document, best))
+
+
+# With two classes: which is the positive one, and the sensitivity that the threshold should reach.
+
+
+class PositiveControls(SessionView):
+    follows_rows = False
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._class = Choice(_("Positive class"), {}, self._name_positive)
+        self._class.setObjectName("positive")
+        self._target = Field(_("Target sensitivity"), self._set_target)
+        self._target.setObjectName("sensitivity")
+        self._target.setPlaceholderText("%")
+        self._target.setFixedWidth(self.fontMetrics().horizontalAdvance("100.0%") + 8)
+        self.setLayout(row(label(_("Positive")), self._class, label(_("Sensitivity ≥")), self._target))
+
+    def refresh(self) -> None:
+        spec = self.session.document.spec
+        model = self.session.analysis.model
+        if model:
+            titles: dict[str | None, str] = {None: _("Not named")}
+            self._class.set_options(titles | {name: name for name in model.classes})
+            self._class.show_value(spec.positive)
+        self._target.show_text(f"{short_name(100 * spec.sensitivity, 4)}%" if spec.sensitivity else "")
+        if "sensitivity" not in spec.options or gives_losses(spec):
+            enable_unless(self._target, _("It needs posteriors, and no loss table."))
+        else:
+            enable_unless(self._target, "" if spec.positive else _("First name the class that must be found."))
+
+    def _name_positive(self, name: str | None) -> None:
+        self.session.apply(_("Name the positive class"), lambda document: set_spec(document, positive=name))
+
+    def _set_target(self, text: str) -> None:
+        self.session.apply(_("Set threshold"), lambda document: _with_sensitivity(document, text.strip()))
+
+
+def _with_sensitivity(document: Document, text: str) -> Document:
+    """98, 98% and 0.98 are the same. An empty text takes the target away."""
+    number = text.rstrip("%％")
+    if not number:
+        return set_spec(document, sensitivity=None)
+    value = typed_number(number, _("Target sensitivity"))
+    is_percentage = value > 1 or number != text
+    return set_spec(document, sensitivity=value / 100 if is_percentage else value)
+
+
+# Chooses the rows that models are evaluated on.
+
+
+class SchemeControls(SessionView):
+    follows_rows = False
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        kinds = {
+            "folds": _("Cross-validation"),
+            "loo": _("Leave one out"),
+            "holdout": _("Hold-out"),
+            "test": _("Test file"),
+            "train": _("Training rows"),
+        }
+        self._kind = Choice(_("Judge on"), kinds, lambda kind: self._set(kind=kind))
+        self._kind.setObjectName("scheme")
+        self._folds = IntegerBox(_("Folds"), 2, 1000, 5, lambda folds: self._set(folds=folds))
+        self._held_out = IntegerBox(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
+        self._held_out.setSuffix("%")
+        self._seed = IntegerBox(_("Seed"), 0, 999_999, 0, lambda seed: self._set(seed=seed))
+        counts = ((self._folds, {"folds"}), (self._held_out, {"holdout"}), (self._seed, {"folds", "holdout"}))
+        self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
+        self._parts[action_button(context.actions["test-file"])] = {"test"}
+        self._subject = Choice(_("Subject"), {}, self._name_subject)
+        self._subject.setObjectName("subject")
+        self._subject.setToolTip(_("Rows with the same value in this column are held out together"))
+        self._subject_row = boxed(row(label(_("Subject")), self._subject))
+        self.setLayout(
+            column(row(label(_("Judge on")), self._kind), row(*self._parts, None, spacing=12), self._subject_row)
+        )
+
+    def refresh(self) -> None:
+        scheme = self.session.view.scheme
+        self._kind.show_value(scheme.kind)
+        self._folds.show_value(scheme.folds)
+        self._held_out.show_value(round(100 * scheme.share))
+        self._seed.show_value(scheme.seed)
+        for part, kinds in self._parts.items():
+            part.setVisible(scheme.kind in kinds)
+        self._show_subject()
+
+    def _show_subject(self) -> None:
+        dataset = self.session.document.dataset
+        holds_out = self.session.view.scheme.kind not in ("test", "train")
+        self._subject_row.setVisible(holds_out and not dataset.frame and len(dataset.columns) > 1)
+        titles: dict[str | bool, str] = {False: _("None: rows are independent")}
+        self._subject.set_options(titles | {name: name for name in dataset.names})
+        subject = subject_column(dataset, self.session.document.spec)
+        self._subject.show_value(False if subject is None else dataset.names[subject])
+
+    def _name_subject(self, name: str | bool) -> None:
+        self.session.apply(_("Name the subject"), lambda document: set_subject(document, name))
+
+    def _set(self, **changes: Any) -> None:
+        self.session.set_view(scheme=replace(self.session.view.scheme, **changes))

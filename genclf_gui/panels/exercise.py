@@ -5,20 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton, QWidget
 
+from core.analysis.analysis import Analysis
 from core.analysis.document import Exercise, Question
 from core.content.elements import Content
 from core.exercises.edits import reveal
-from core.exercises.sheet import givens_content, sheet_content
-from core.language import _
-from core.notices import Refusal
+from core.exercises.marking import LONGEST, Mark, answered, mark
+from core.exercises.questions import decision_title, decisions, prompt, right_answer
+from core.exercises.sheet import given_away_by, givens_content, sheet_content, solution_content, step_number, view_for
+from core.language import N_, _
+from core.notices import Notice, Refusal
 
 from ..context import WindowContext
 from ..widgets.content_label import ContentLabel
-from ..widgets.controls import action_button, boxed, button, column, configured, label, row, scrolling
+from ..widgets.controls import Choice, action_button, boxed, button, column, configured, label, row, scrolling, tip
 from .panel import Panel
-from .question_card import QuestionCard
 
 
 class ExercisePanel(Panel):
@@ -93,3 +96,141 @@ def _progress(exercise: Exercise) -> str:
     right = sum(question.state == "right" for question in exercise.questions)
     score = _("{right} of {count} right").format(right=right, count=len(exercise.questions))
     return f"{_('Seed {seed}').format(seed=exercise.seed)} · {score}" if exercise.kind else score
+
+
+# One question of an exercise: its prompt, a field for each entry of the answer, and the mark.
+
+
+class QuestionCard(QFrame):
+    def __init__(self, context: WindowContext, at: int, question: Question) -> None:
+        """A `Refusal` says that the model has no answer to the question."""
+        super().__init__()
+        self._context, self._session, self._at = context, context.session, at
+        self._shown: object = None
+        model, number = self._session.analysis.deciding(), at + 1
+        words, shape = prompt(question, model), right_answer(question, model).shape
+        self.setObjectName(f"question-{number}")
+
+        self._choice: Choice | None = None
+        self._fields: list[QLineEdit] = []
+        entries = QGridLayout()
+        entries.setSpacing(3)
+        if question.kind == "decision":
+            options = {name: decision_title(name) for name in decisions(model)}
+            self._choice = Choice(_("Answer {number}").format(number=number), options, lambda _name: None)
+            self._choice.setObjectName(f"answer-{number}-1")
+            self._choice.setPlaceholderText(_("Choose…"))
+            self._choice.setMinimumWidth(context.theme.px(116))
+            entries.addWidget(self._choice)
+        else:
+            self._add_fields(entries, shape, wide=question.kind in ("b", "posterior", "risk"))
+
+        self._check = configured(button(_("Check"), self._check_answer), objectName=f"check-{number}")
+        self._reveal = configured(QToolButton(), text=_("Reveal"), objectName=f"reveal-{number}")
+        self._reveal.setToolTip(tip(_("Shows this answer.")))
+        self._reveal.clicked.connect(self._reveal_answer)
+        self._working = working = configured(QToolButton(), text=_("Working"), objectName=f"working-{number}")
+        working.setToolTip(tip(_("Opens the working up to this step, which reveals the answers on the way.")))
+        working.clicked.connect(self._open_working)
+        for link in (self._reveal, working):
+            link.setStyleSheet(f"QToolButton {{ color: {context.theme.accent} }}")
+        self._verdict = configured(label(wrap=True), objectName=f"mark-{number}")
+        self._solution = ContentLabel(context.theme, _("Answer {number}").format(number=number), digits=4)
+        self._solution.setObjectName(f"solution-{number}")
+        self._buttons = buttons = row(self._check, self._reveal, working, spacing=2)
+        buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self._closing = row(self._solution, spacing=2)
+        self._closing.setStretchFactor(self._solution, 1)
+        crowded = len(shape) == 2 and shape[1] > 2
+        answer = [row(entries, None), row(None, buttons)] if crowded else [row(entries, None, buttons, spacing=2)]
+        self.setLayout(column(label(f"{number}. {words}", wrap=True), *answer, self._verdict, self._closing, spacing=4))
+        self._session.typing_wanted.connect(self._keep_typing)
+
+    def _add_fields(self, entries: QGridLayout, shape: tuple[int, ...], wide: bool) -> None:
+        """A vector stands as a column."""
+        rows, columns = (*shape, 1, 1)[:2]
+        for entry in range(rows * columns):
+            field = configured(QLineEdit(), maxLength=LONGEST + 1, objectName=f"answer-{self._at + 1}-{entry + 1}")
+            name = _("Answer {number}, row {row}, column {column}") if rows > 1 else _("Answer {number}")
+            i, j = divmod(entry, columns)
+            field.setAccessibleName(name.format(number=self._at + 1, row=i + 1, column=j + 1))
+            field.setFixedWidth(self._context.theme.px(116 if wide else 57 if columns < 5 else 48))
+            field.returnPressed.connect(self._enter_pressed)
+            entries.addWidget(field, i, j)
+            self._fields.append(field)
+
+    def show_question(self, question: Question, analysis: Analysis) -> None:
+        if (question, analysis.model) == self._shown:
+            return
+        self._shown = question, analysis.model
+        texts = (*question.answer, *[""] * max(1, len(self._fields)))
+        is_open = question.state == "open"
+        found = mark(question, analysis) if question.answer else None
+        if found and question.state == "right" and not found.right:
+            found = Mark("unread", _("The problem has changed since this was answered."))
+        for entry, field in enumerate(self._fields):
+            field.setText(texts[entry])
+            field.setReadOnly(not is_open)
+            field.setVisible(is_open or bool(question.answer))
+            faulty = found is not None and entry in found.entries
+            field.setStyleSheet(f"border: 1px solid {self._context.theme.error}; padding: 1px" if faulty else "")
+        if self._choice:
+            self._choice.show_value(texts[0])
+            self._choice.setEnabled(is_open)
+            self._choice.setVisible(is_open or bool(question.answer))
+        beside = self._buttons if is_open or question.answer else self._closing  # no row holds it alone
+        if beside.indexOf(self._working) < 0:
+            beside.addWidget(self._working)
+        self._check.setVisible(is_open)
+        self._reveal.setVisible(is_open)
+        self._show_mark(found if question.state != "revealed" or (found and found.verdict == "slip") else None)
+        self._solution.show_content([] if is_open else solution_content(question, analysis))
+
+    def _show_mark(self, found: Mark | None) -> None:
+        self._verdict.setVisible(found is not None)
+        if found:
+            theme = self._context.theme
+            looks = {"right": ("✓ ", theme.accent), "slip": ("✗ ", theme.error), "wrong": ("✗ ", theme.error)}
+            sign, colour = looks.get(found.verdict, ("", theme.warning))
+            self._verdict.setText(sign + found.message)
+            self._verdict.setStyleSheet(f"color: {colour}")
+
+    @property
+    def _typed(self) -> tuple[str, ...]:
+        texts = (self._choice.value or "",) if self._choice else tuple(field.text() for field in self._fields)
+        return texts if any(texts) else ()
+
+    def _enter_pressed(self) -> None:
+        """Goes on to an entry that is still blank, and otherwise checks."""
+        blank = next((field for field in self._fields if not field.text().strip()), None)
+        if blank and not blank.hasFocus():
+            blank.setFocus()
+        else:
+            self._check_answer()
+
+    def _check_answer(self) -> None:
+        typed = self._typed or ("",)
+        self._session.apply(_("Answer"), lambda _document: answered(self._session.analysis, self._at, typed))
+
+    def _keep_typing(self) -> None:
+        """An answer that was typed but not checked is entered before the work is saved."""
+        in_use = self._session.document.exercise and self.parent()
+        if in_use and isinstance(self._shown, tuple) and self._typed and self._typed != self._shown[0].answer:
+            self._check_answer()
+
+    def _reveal_answer(self) -> None:
+        self._session.apply(_("Reveal"), lambda document: reveal(document, [self._at]))
+
+    def _open_working(self) -> None:
+        session = self._session
+        assert session.document.exercise
+        questions, given_away = session.document.exercise.questions, given_away_by(session.document, self._at)
+        session.apply(_("Reveal"), lambda document: reveal(document, given_away))
+        session.fitter.set_view(view_for(questions[self._at], session.analysis.deciding(), session.view))
+        self._context.panel_wanted.emit(f"working:{step_number(questions[self._at], session.analysis, session.view)}")
+        if others := [at + 1 for at in given_away if at != self._at and questions[at].state == "open"]:
+            wording = N_(
+                "The working also answers other questions, so their answers are now shown too: question {numbers}. "
+                "Undo hides them."
+            )
+            session.show_message(Notice("revealed", wording, numbers=others))

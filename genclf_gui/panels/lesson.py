@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QPushButton, QScrollArea, QTabWidget, QToolButton, QWidget
 
 from core.analysis.document import LessonStep, Notes
 from core.exercises.edits import is_done, take_step
@@ -16,6 +16,7 @@ from core.files.lessons import in_language, lesson_titles
 from core.language import _
 
 from ..context import SessionView, WindowContext
+from ..painting.sprites import pen
 from ..widgets.controls import boxed, button, column, configured, enable_unless, label, row, scrolling
 from ..widgets.notes_label import NotesLabel
 
@@ -219,3 +220,77 @@ class LessonCard(SessionView):
     def _forget_edits(self, as_bundled: bool) -> None:
         if as_bundled:
             self.session.set_saved(True)
+
+
+# The ring with which a lesson points at a control.
+
+COLOUR = "#f5a000"
+MARGIN = 4
+
+
+class LessonPointer(QWidget):
+    """A name is that of a widget; or of an action, which is found as its button, its tab, or the menu that has it."""
+
+    def __init__(self, context: WindowContext, window: QMainWindow) -> None:
+        super().__init__(window)
+        self.setObjectName("lesson-pointer")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._context, self._window = context, window
+        self._names: Sequence[str] = ()
+        self._target: QWidget | None = None
+        self._timer = QTimer(self, interval=150)  # a control moves whenever anything above it appears
+        self._timer.timeout.connect(self.follow)
+        self.hide()
+        context.pointer_wanted.connect(self._point_at)
+        context.session.unloading.connect(self._point_at)
+        context.destroyed.connect(self.deleteLater)
+
+    def _point_at(self, names: Sequence[str] = ()) -> None:
+        self._names, self._target = names, None
+        self.hide()
+        if names:
+            self._timer.start()
+        else:
+            self._timer.stop()
+
+    def follow(self) -> None:
+        found = next(filter(None, map(self._find, self._names)), None)
+        if found is None:
+            self.hide()
+            return
+        widget, area = found
+        if widget is not self._target:
+            self._target = widget
+            for scroller in self._window.findChildren(QScrollArea):
+                if scroller.isAncestorOf(widget):
+                    scroller.ensureWidgetVisible(widget, 0, 20)
+        self.setGeometry(
+            area.translated(widget.mapTo(self._window, QPoint())).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN)
+        )
+        self.setMask(QRegion(self.rect()) - QRegion(self.rect().adjusted(6, 6, -6, -6)))
+        self.setVisible(not widget.visibleRegion().isEmpty())
+        self.raise_()
+
+    def _find(self, name: str) -> tuple[QWidget, QRect] | None:
+        for widget in self._window.findChildren(QWidget, name):
+            if widget.isVisible():
+                return widget, widget.rect()
+        if (action := self._context.actions.get(name)) is None:
+            return None
+        tabs, bar = self._window.findChild(QTabWidget, "panels"), self._window.menuBar()
+        for at in range(tabs.count()) if tabs and tabs.tabBar().isVisible() and name.startswith("panel:") else ():
+            if tabs and tabs.tabText(at) == action.text():
+                return tabs.tabBar(), tabs.tabBar().tabRect(at)
+        for holder in action.associatedObjects():
+            if isinstance(holder, QToolButton) and holder.isVisible():
+                return holder, holder.rect()
+        for holder in action.associatedObjects():
+            if isinstance(holder, QMenu) and holder.parent() is bar and bar.isVisible():
+                return bar, bar.actionGeometry(holder.menuAction()).adjusted(MARGIN, MARGIN, -MARGIN, 0)
+        return None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(COLOUR, 3))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)

@@ -15,13 +15,12 @@ from core.language import _
 from core.plane.charts import sigmoid_chart
 
 from ..context import SessionView, WindowContext
+from ..session.workers import PAUSE
 from ..widgets.chart_view import ChartView
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import action_button, boxed, check_box, column, configured, label, row, scrolling, set_checked
 from ..widgets.folding_label import FoldingLabel, FoldPath
-from ..workers import PAUSE
-from .pair import PairChoice
-from .panel import Panel
+from .panel import PairChoice, Panel
 
 MOST_CLASSES = 12
 

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from core.content.pages import Results
+from core.language import _
 from core.notices import Notice
 
 from ..context import SessionView, WindowContext
+from ..session.workers import PAUSE, Worker
+from ..widgets.controls import Choice, boxed, column, label, row
 from ..widgets.veil import Veil
-from ..workers import PAUSE, Worker
 
 T = TypeVar("T")
 
@@ -94,3 +96,29 @@ class Panel(SessionView):
             self.cancel_background()
         super().refresh_if_visible()
         self._show_veils()
+
+
+# Chooses the two classes whose log odds are shown, when there are more.
+
+
+class PairChoice(SessionView):
+    follows_rows = False
+
+    def __init__(self, context: WindowContext, margin: int = 0) -> None:
+        super().__init__(context)
+        self._first = Choice(_("First class"), {}, lambda k: self._pick(k, self._second.value))
+        self._second = Choice(_("Second class"), {}, lambda k: self._pick(self._first.value, k))
+        self._body = boxed(row(self._first, label(_("against")), self._second, margin=margin))
+        self.setLayout(column(self._body))
+
+    def refresh(self) -> None:
+        analysis = self.session.analysis
+        self._body.setVisible(len(analysis.members) > 2)
+        if analysis.model and len(analysis.members) > 2:
+            for choice, k in zip((self._first, self._second), analysis.pair(self.session.view.pair), strict=True):
+                choice.set_options(dict(enumerate(analysis.model.classes)))
+                choice.show_value(k)
+
+    def _pick(self, first: int, second: int) -> None:
+        old = self.session.analysis.pair(self.session.view.pair)
+        self.session.set_view(pair=(first, second) if first != second else old[::-1])

@@ -23,8 +23,7 @@ from core.plane.probing import probed
 from ..context import WindowContext
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import Choice, Field, action_button, column, label, row, scrolling
-from .pair import PairChoice
-from .panel import Panel
+from .panel import PairChoice, Panel
 
 MOST_FIELDS = 60
 

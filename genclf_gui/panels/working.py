@@ -13,12 +13,11 @@ from core.notices import Notice
 from core.progress import tracked
 
 from ..context import WindowContext
+from ..painting.typesetter import math_size
+from ..session.workers import PAUSE
 from ..widgets.controls import button, column, configured, label, row, scrolling
 from ..widgets.folding_label import Folding, FoldingLabel, FoldPath
-from ..widgets.typesetter import math_size
-from ..workers import PAUSE
-from .pair import PairChoice
-from .panel import Panel
+from .panel import PairChoice, Panel
 
 
 def derivation_content(analysis: Analysis, view: View) -> Content:

@@ -42,7 +42,7 @@ from ..widgets.controls import (
     set_checked,
     tip,
 )
-from .compact_list import Check, CompactList, set_check_state
+from .classes import Check, CompactList, set_check_state
 
 SHOWN = 7  # features in sight at once; with more there is a search
 

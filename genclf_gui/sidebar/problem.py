@@ -21,10 +21,9 @@ from core.language import N_, _
 from core.notices import Notice
 
 from ..context import SessionView, WindowContext
+from ..painting.sprites import icon
 from ..widgets.controls import Choice, Field, action_button, check_box, column, label, row, set_checked
-from ..widgets.sprites import icon
-from .problem_fields import style_sheet
-from .problem_form import ProblemForm, shape_of
+from .problem_form import ProblemForm, shape_of, style_sheet
 
 MOST_ENTRIES = 1000  # more fields would be slow to make
 

@@ -20,7 +20,7 @@ from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models.options import Number
 
-from ..session import Session
+from ..session.session import Session
 from ..widgets.controls import Field, configured, row, set_checked, tip
 
 STEPS = 100

@@ -15,9 +15,9 @@ from core.content.charts import Chart
 from core.language import _
 
 from ..context import WindowContext
-from .chart_painter import ChartPainter
+from ..painting.chart import ChartPainter
+from ..painting.sprites import icon
 from .controls import configured
-from .sprites import icon
 
 MARKER = 7  # pixels that a marker may reach beyond the axes
 REACH = 14  # pixels from the mark within which a press takes hold of it

@@ -26,10 +26,9 @@ from core.content.elements import Content, Element, Heading, same
 from core.data.columns import ClassLabel
 from core.language import _
 
+from ..painting.boxes import Word
+from ..painting.typesetter import Template, Templates, Typesetter
 from ..theme import Theme
-from .boxes import Word
-from .templates import Template, Templates
-from .typesetter import Typesetter
 
 PICTURED = 1500  # pixels from the top; pictures of all of a long derivation would take too much memory
 TEXT_DELAY = 200  # milliseconds; telling QLabel of every new digit would lay out the whole panel again

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 from core.content.elements import Content, Element, Fold, Heading
 from core.data.columns import ClassLabel
 
+from ..painting.typesetter import INDENT
 from ..theme import Theme
 from .content_label import ContentLabel
-from .typesetter import INDENT
 
 FoldPath = tuple[str, ...]  # names a fold by its heading and the folds around it
 

@@ -17,10 +17,9 @@ from core.language import N_, _
 from core.notices import Notice
 
 from ..context import WindowContext
+from ..painting.sprites import icon
 from ..theme import Theme
-from .choice_delegate import Index
-from .controls import configured, tip
-from .sprites import icon
+from .controls import Index, configured, tip
 
 MOST_ROWS = 12  # in sight at once in a panel
 MOST_SHADED_ROWS = 15

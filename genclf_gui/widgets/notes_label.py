@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit
 from core.language import _
 from core.progress import tracked
 
-from ..session import Session
+from ..session.session import Session
+from ..session.workers import PAUSE, Worker
 from ..theme import Theme
-from ..workers import PAUSE, Worker
 
 MOST_FORMULAS = 200  # any more are shown as they were typed
 LONG_NOTES = 1500  # characters

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.api.model_io import model_html, model_text, save_model
+from core.api.model import model_html, model_text, save_model
 from genclf import Dataset, ModelSpec, NoticeWarning, Refusal, evaluate, fit, load_model, plot, read_table, show
 
 MODELS = "gaussian", "naive-bayes", "logistic", "least-squares", "coded-regression"

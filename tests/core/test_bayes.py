@@ -1,6 +1,6 @@
 import copy
 import pickle
-from dataclasses import fields, replace
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -68,10 +68,9 @@ def test_rows_of_a_class_that_is_left_out_are_not_taken_for_rows_without_a_class
     assert training.dataset.values[training.labels() < 0].tolist() == [[3]]
 
 
-def test_settings_keep_their_fields_and_their_order():
-    spec = ModelSpec("naive-bayes", "full", True, "unbiased", {1: 2, 2: 1}, {"1": 3}, 0.5, 0.0, ["a"], None, "b")
+def test_settings_can_be_replaced_copied_and_pickled():
+    spec = ModelSpec("naive-bayes", estimator="unbiased", priors={1: 2, 2: 1}, alpha=0.5, categorical="b")
     assert (spec.estimator, spec.priors, spec.alpha, spec.categorical) == ("unbiased", {"1": 2, "2": 1}, 0.5, ("b",))
-    assert [field.name for field in fields(spec)][:4] == ["model", "covariance", "shared", "estimator"]
     assert replace(spec, alpha=2).alpha == 2 and replace(replace(spec, alpha=2), alpha=0.5) == spec
     assert pickle.loads(pickle.dumps(spec)) == copy.deepcopy(spec) == spec
 

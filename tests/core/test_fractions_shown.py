@@ -12,7 +12,7 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
 from core.analysis.edits.settings import prior_shares, set_prior, set_threshold, threshold
 from core.api import exact_parameters
-from core.cli.commands import run
+from core.cli.main import run
 from core.content.plain import plain_text
 from core.explanations.fractions import in_fractions, shown_model, why_decimals
 from core.explanations.pages.probe import probe_content

@@ -145,8 +145,8 @@ def test_steps_of_em_lead_to_the_final_fit_and_change_no_work(mixed):
 
 
 def test_playing_stops_at_the_last_step_where_each_cluster_has_its_own_shade(mixed, monkeypatch):
-    monkeypatch.setattr("genclf_gui.em_player.SLOWEST", 0)
-    monkeypatch.setattr("genclf_gui.em_player.FASTEST", 0)
+    monkeypatch.setattr("genclf_gui.session.em_player.SLOWEST", 0)
+    monkeypatch.setattr("genclf_gui.session.em_player.FASTEST", 0)
     mixed.press("Play EM")
     while mixed.session.em.playing:
         QTest.qWait(1)

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 from core.analysis.edits.settings import set_spec
 from core.files.saved.project import load_project
 from core.notices import Refusal
-from genclf_gui import fitter
 from genclf_gui.main_window import MainWindow
+from genclf_gui.session import fitter
 from tests.gui.driving import Held, Key, User
 from tests.making import written
 

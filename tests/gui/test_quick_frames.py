@@ -10,8 +10,8 @@ from core import fit
 from core.analysis.edits.data import add_points
 from core.analysis.edits.settings import set_spec
 from genclf_gui.main_window import MainWindow
-from genclf_gui.widgets.typesetter import Typesetter
-from genclf_gui.workers import PAUSE
+from genclf_gui.painting.typesetter import Typesetter
+from genclf_gui.session.workers import PAUSE
 from tests.gui.driving import User
 
 

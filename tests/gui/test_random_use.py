@@ -27,10 +27,10 @@ from core.explanations.pages.summary import parameter_content
 from core.files.saved.project import load_project, save_project
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
-from genclf_gui import fitter
 from genclf_gui.commands import project_files
 from genclf_gui.main_window import MainWindow
-from genclf_gui.sidebar.problem_fields import NumberField
+from genclf_gui.session import fitter
+from genclf_gui.sidebar.problem_form import NumberField
 from tests.gui.driving import Button, Key, User
 
 STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 400)), int(os.environ.get("GENCLF_SEED", 0))

@@ -16,9 +16,9 @@ from core.plane import relief
 from core.plane.marks import rings_of
 from core.plane.surfaces.sampled import SampledSurface
 from core.progress import Cancelled
-from genclf_gui import fitter
+from genclf_gui.session import fitter
+from genclf_gui.session.workers import Worker
 from genclf_gui.widgets.notes_label import NotesLabel
-from genclf_gui.workers import Worker
 from tests.making import clouds, drawing, table, written
 
 

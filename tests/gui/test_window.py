@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.resources import RESOURCES
-from genclf_gui.dialogs.about import show_error
+from genclf_gui.dialogs.help import show_error
 from genclf_gui.main_window import MainWindow
 from tests.gui.driving import Button, User
 

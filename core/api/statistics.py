@@ -1,0 +1,60 @@
+"""`statistics`: the tables of a discriminant analysis."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..analysis.analysis import Analysis
+from ..analysis.document import Document
+from ..analysis.outliers import scores
+from ..analysis.statistics import statistics_of
+from ..arrays import Floats
+from ..content.elements import Content
+from ..content.pages import as_content
+from ..content.plain import plain_text
+from ..data.dataset import Dataset
+from ..explanations.pages.statistics import PAGES
+from ..files.saved.statistics import statistics_entries
+from ..fitting.fit import fit
+from ..fitting.spec import ModelSpec
+from ..fitting.suited import default_model
+from ..notices import warn
+from .arguments import check_type, notebook_html
+from .model import unused_notices
+
+
+class StatisticsResult(dict[str, Any]):
+    """The `statistics` of a report, which prints as its tables."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__(statistics_entries(statistics_of(analysis)))
+        self._analysis = analysis
+
+    @property
+    def scores(self) -> Floats | None:
+        """(N, R): every row's canonical scores; NaN for a row with a gap, and None if there are no functions."""
+        found = statistics_of(self._analysis)
+        return scores(found) if found.canonical else None
+
+    def _content(self) -> Content:
+        return [element for _title, page in PAGES.values() for element in as_content(page(self._analysis))]
+
+    def __repr__(self) -> str:
+        return plain_text(self._content()).rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self._content())
+
+
+def statistics(data: Dataset, spec: ModelSpec | None = None) -> StatisticsResult:
+    """The canonical analysis, Box's M, each feature's F and the outlying rows. Each notice is a `NoticeWarning`.
+
+    spec: chooses the features and the classes. Its model makes no difference.
+    """
+    check_type("data", data, Dataset)
+    spec = ModelSpec() if spec is None else spec
+    check_type("spec", spec, ModelSpec)
+    model = fit(data, spec)
+    analysis = Analysis(Document(data, default_model(data, spec)[0]), model)
+    warn([*unused_notices(data, spec, model), *statistics_of(analysis).notices])
+    return StatisticsResult(analysis)

@@ -1,1 +1,0 @@
-"""One file a tool. A tool only turns a gesture into edits."""

@@ -1,0 +1,79 @@
+"""Actions for a discriminant analysis: features, mistakes, the positive class and the canonical scores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from core.analysis.edits.settings import set_spec
+from core.language import _
+from core.plane.axes import fisher_features
+
+from ..context import WindowContext
+from .edit import no_data, no_model
+from .exporting import Exporting
+
+
+def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
+    session = context.session
+
+    def without_fit() -> str:
+        return no_data(session) or no_model(session)
+
+    def no_plane() -> str:
+        possible = session.view.fisher or fisher_features(session.analysis)
+        return "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
+
+    def too_few() -> str:
+        few = len(session.document.dataset.columns) < 3 and not session.document.spec.stepwise
+        return no_data(session) or (_("Stepwise selection needs three or more features.") if few else "")
+
+    def toggle_stepwise() -> None:
+        session.apply(_("Choose features"), lambda document: set_spec(document, stepwise=not document.spec.stepwise))
+
+    def make_positive() -> None:
+        name = session.document.dataset.class_names[session.view.selected]
+        session.apply(_("Name the positive class"), lambda document: set_spec(document, positive=name))
+
+    def list_mistakes() -> None:
+        session.set_view(held_out=session.view.scheme.kind != "train")
+        context.panel_wanted.emit("data")
+        context.mistakes_wanted.emit()
+
+    def no_list() -> str:
+        if session.view.scheme.kind == "test":
+            return _("The Data tab lists the training rows. For those of a test file, predict that file.")
+        return without_fit()
+
+    def view_switch(name: str, text: str, field: str, unless: Callable[[], str]) -> None:
+        action = context.add(
+            name, text, lambda: session.set_view(**{field: not getattr(session.view, field)}), "", unless
+        )
+        action.setCheckable(True)
+        context.watch(lambda: action.setChecked(getattr(session.view, field)))
+
+    view_switch("fisher", _("Fisher's plane"), "fisher", no_plane)
+    view_switch(
+        "loadings", _("Loadings"), "loadings", lambda: "" if session.view.fisher else _("Show Fisher's plane first.")
+    )
+    view_switch("held-out", _("Held-out predictions"), "held_out", without_fit)
+    stepwise = context.add("stepwise", _("Select features stepwise"), toggle_stepwise, unless=too_few)
+    stepwise.setCheckable(True)
+    context.watch(lambda: stepwise.setChecked(session.document.spec.stepwise))
+    context.add(
+        "make-positive", _("Make this class the positive one"), make_positive, unless=partial(no_model, session)
+    )
+    context.add("mistakes", _("List the mistakes"), list_mistakes, unless=no_list)
+    context.add(
+        "export-scores", _("Export the canonical scores…"), exporting.ask_scores, unless=without_fit
+    ).setIconText(_("Scores…"))
+    context.add("export-mistakes", _("Export the mistakes…"), exporting.ask_mistakes, unless=without_fit)
+    context.add(
+        "export-selection",
+        _("Export the selected rows…"),
+        lambda: exporting.ask_dataset_predictions(session.selection),
+        unless=lambda: without_fit() or ("" if len(session.selection) else _("Select some rows first.")),
+    )
+    context.add("export-report", _("Export a report…"), exporting.ask_report, unless=without_fit).setIconText(
+        _("Report…")
+    )

@@ -1,0 +1,271 @@
+"""Actions that change the document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.document import Document
+from core.analysis.edits import Edit
+from core.analysis.edits.data import (
+    NO_POINTS,
+    add_class,
+    add_rows,
+    clear_class,
+    clear_points,
+    move_class,
+    recolour_class,
+    remove_class,
+    remove_points,
+    rename_class,
+)
+from core.analysis.edits.problem import with_samples
+from core.analysis.edits.settings import set_spec, use_all_features, use_features
+from core.data.blocks import UNLABELLED
+from core.language import _
+from core.notices import said
+from core.plane.probing import probe_of_row
+
+from ..context import WindowContext
+from ..dialogs.dialog import TextDialog, choose_colour
+from ..dialogs.samples import SamplesDialog
+from ..session.fitter import STOPPED
+from ..session.session import Session
+from ..session.workers import Worker
+from .problem import add_problem_actions
+
+
+def no_data(session: Session) -> str:
+    return _(NO_POINTS) if session.document.given else ""
+
+
+def no_points(session: Session) -> str:
+    return no_data(session) or ("" if len(session.document.dataset) else _("There are no points."))
+
+
+def no_model(session: Session) -> str:
+    return "" if session.analysis.decides or session.pending else session.analysis.why_no_model.message
+
+
+def no_samples(session: Session) -> str:
+    return (
+        _("Fitting…")
+        if session.pending
+        else _cannot_sample(session) or ("" if session.view.sample_count else _("Draw samples first."))
+    )
+
+
+def _cannot_sample(session: Session) -> str:
+    model = session.analysis.model
+    if model is None:
+        return session.analysis.why_no_model.message
+    if model.bags:
+        return _("A bag of words has no length and no order, so it cannot write new messages.")
+    from core.fitting.sampling import CANNOT_SAMPLE
+
+    return "" if model.bayes else _(CANNOT_SAMPLE).format(model=model.name)
+
+
+def add_edit_actions(context: WindowContext, window: QWidget) -> None:
+    session, history = context.session, context.session.history
+
+    def edit(name: str, text: str, change: Edit, keys: str = "", unless: Callable[[], str] | None = None) -> None:
+        context.add(name, text, lambda: session.apply(text, change), keys, unless)
+
+    def no_selection() -> str:
+        return "" if len(session.selection) else _("Select points first, with the Move tool or in the Data tab.")
+
+    undo = context.add(
+        "undo",
+        _("Undo"),
+        session.undo,
+        QKeySequence.StandardKey.Undo,
+        lambda: "" if history.canUndo() else _("There is nothing to undo."),
+    )
+    redo = context.add(
+        "redo",
+        _("Redo"),
+        session.redo,
+        "Ctrl+Shift+Z; Ctrl+Y",
+        lambda: "" if history.canRedo() else _("There is nothing to redo."),
+    )
+    context.watch(lambda: undo.setText(_("Undo {step}").format(step=history.undoText()).strip()))
+    context.watch(lambda: redo.setText(_("Redo {step}").format(step=history.redoText()).strip()))
+    context.add(
+        "select-all",
+        _("Select all points"),
+        lambda: session.select(np.arange(len(session.document.dataset))),
+        "Ctrl+A",
+        partial(no_points, session),
+    )
+    edit("delete", _("Delete"), lambda d: remove_points(d, session.selection), "Del; Backspace", no_selection)
+    edit("clear", _("Clear all points"), clear_points, unless=partial(no_points, session))
+    edit(
+        "estimate",
+        _("Return to the estimate"),
+        lambda d: set_spec(d, by_hand={}),
+        unless=lambda: "" if session.document.spec.by_hand else _("No Gaussian is set by hand."),
+    )
+    edit(
+        "all-features",
+        _("Use all"),
+        use_all_features,
+        unless=partial(no_data, session),
+    )
+    edit(
+        "shown-features",
+        _("Only those shown"),
+        lambda d: use_features(d, {c.name for c in session.scene.plane.columns}),
+        unless=partial(no_data, session),
+    )
+
+    def add_row() -> None:
+        context.panel_wanted.emit("data")
+        context.row_wanted.emit()
+
+    def probe_row() -> None:
+        session.set_view(probe=probe_of_row(session.document.dataset, int(session.selection[0])))
+        context.panel_wanted.emit("probe")
+
+    sampling = Worker(session.workers, context)
+
+    def keep_samples() -> None:
+        scene, before = session.scene, session.document
+
+        def kept() -> Document:
+            if (samples := scene.samples()) is None:
+                return before
+            return with_samples(before, samples) if before.given else add_rows(before, samples)
+
+        def keep(after: Document) -> None:
+            if session.document is before:
+                session.set_view(sample_count=0)
+                session.apply(_("Keep the samples"), lambda _document: after)
+                if before.given and after is not before:
+                    session.show_message(said(_("The model is fitted to the samples. Undo returns to the problem.")))
+            else:
+                session.show_message(said(_("The samples were not kept, because the work changed meanwhile.")))
+
+        sampling.start(_("Drawing samples"), kept, keep, session.show_refusal)
+
+    context.add(
+        "fit-again",
+        _("Fit again"),
+        session.fitter.fit_again,
+        unless=lambda: "" if session.analysis.problem is STOPPED else _("The model follows every change by itself."),
+    )
+    edit(
+        "forget-test",
+        _("Remove the test file"),
+        lambda d: replace(d, test=None),
+        unless=lambda: _("Choose a test file first.") if session.document.test is None else "",
+    )
+    add_problem_actions(context)
+    context.add("add-row", _("Add a row"), add_row, unless=partial(no_data, session))
+    context.add("probe-row", _("Probe the row"), probe_row, unless=no_selection)
+    context.add(
+        "clear-probe",
+        _("Clear the probe"),
+        lambda: session.set_view(probe=None),
+        unless=lambda: _("There is no probe.") if session.view.probe is None else "",
+    )
+    context.add(
+        "samples",
+        _("Draw samples…"),
+        lambda: SamplesDialog(window, session, keep_samples),
+        unless=partial(_cannot_sample, session),
+    )
+    context.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
+    context.add(
+        "hide-samples",
+        _("Hide the samples"),
+        lambda: session.set_view(sample_count=0),
+        unless=partial(no_samples, session),
+    )
+
+
+def add_class_actions(context: WindowContext, window: QWidget) -> None:
+    session = context.session
+
+    def count() -> int:
+        return len(session.document.dataset.classes)
+
+    def change(text: str, edit: Callable[[Document, int], Document], then: int | None = None) -> None:
+        before, k = session.document, session.view.label_to_add(count())
+        session.apply(text, lambda document: edit(document, k))
+        if then is not None and session.document is not before:
+            session.select_class(then)
+
+    def no_class() -> str:
+        return _("Select a class first.") if session.view.no_class else ""
+
+    def too_few() -> str:
+        if session.document.given and count() <= 2:
+            return _("A problem needs two or more classes.")
+        return _("The last class cannot be removed. Clear its points instead.") if count() == 1 else ""
+
+    def nothing_to_clear() -> str:
+        dataset, view = session.document.dataset, session.view
+        points = len(dataset) - dataset.counts.sum() if view.no_class else dataset.counts[view.selected]
+        return "" if points else _("This class has no points.")
+
+    def move(by: int) -> None:
+        change(_("Reorder classes"), lambda document, k: move_class(document, k, k + by), session.view.selected + by)
+
+    def rename() -> None:
+        def entered(name: str) -> None:
+            renamed = rename_class(session.document, session.view.selected, name)  # a refusal shows in the dialog
+            session.apply(_("Rename class"), lambda _document: renamed)
+
+        TextDialog(window, _("Rename class"), session.document.dataset.class_names[session.view.selected], entered)
+
+    def recolour() -> None:
+        old = session.document.dataset.classes[session.view.selected].colour
+        choose_colour(window, old, lambda new: change(_("Recolour class"), lambda d, k: recolour_class(d, k, new)))
+
+    context.add(
+        "add-class",
+        _("Add class"),
+        lambda: change(_("Add class"), lambda d, _k: add_class(d), count()),
+        "Ctrl+Shift+A",
+    )
+    context.add("rename-class", _("Rename class…"), rename, "F2", no_class)
+    context.add("recolour-class", _("Recolour class…"), recolour, unless=no_class)
+    context.add(
+        "raise-class",
+        _("Move class up"),
+        partial(move, -1),
+        unless=lambda: no_class() or (_("This class is already first.") if session.view.selected == 0 else ""),
+    )
+    context.add(
+        "lower-class",
+        _("Move class down"),
+        partial(move, 1),
+        unless=lambda: no_class() or (_("This class is already last.") if session.view.selected == count() - 1 else ""),
+    )
+    context.add(
+        "clear-class",
+        _("Clear class"),
+        partial(change, _("Clear class"), clear_class),
+        unless=nothing_to_clear,
+    )
+    context.add(
+        "remove-class",
+        _("Remove class"),
+        partial(change, _("Remove class"), remove_class),
+        unless=lambda: no_class() or too_few(),
+    )
+    for k in range(9):
+        context.add(
+            f"class:{k}",
+            _("Class number {number}").format(number=k + 1),
+            partial(session.select_class, k),
+            str(k + 1),
+            partial(lambda k: _("There are not so many classes.") if k >= count() else "", k),
+        )
+    context.add("class:none", _("No class"), partial(session.select_class, UNLABELLED), "0", partial(no_data, session))

@@ -1,0 +1,114 @@
+"""Actions that make, work and export an exercise, and the limits that an open one puts on other actions."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from core.exercises.edits import end_exercise, reveal, start_again
+from core.files.saved.project import Project
+from core.files.sources import Opened
+from core.language import _
+from core.notices import said
+
+from ..context import WindowContext
+from ..session.session import Session
+from .edit import no_model
+from .exporting import Exporting
+from .project_files import ProjectFiles
+
+# The actions whose results would give an answer away. A name that ends in a colon stands for all that start so.
+TELLING = (
+    *("export-parameters", "export-gallery", "export-answers", "export-samples", "predict", "samples", "keep-samples"),
+    *("test-file", "tune", "probe-row", "em:", "map:", "layer:map", "layer:boundary", "layer:arrow", "layer:errors"),
+    *(
+        "mistakes",
+        "export-mistakes",
+        "export-selection",
+        "export-scores",
+        "held-out",
+        "fisher",
+        "projection",
+        "export-report",
+    ),
+)
+
+
+def add_exercise_actions(context: WindowContext, window: QWidget, files: ProjectFiles, exporting: Exporting) -> None:
+    session = context.session
+
+    def start(project: Project) -> None:
+        def show() -> None:
+            files.show(Opened(project))
+            session.set_saved(True)  # its seed makes it again
+
+        files.maybe_save(show)
+
+    def new() -> None:
+        from ..dialogs.exercise import NewExerciseDialog
+
+        NewExerciseDialog(window, session.document.exercise, start)
+
+    def choose() -> None:
+        if session.finish_typing():
+            session.wait_for(lambda: not session.pending, ask_for_questions)
+
+    def ask_for_questions() -> None:
+        from ..dialogs.exercise import QuestionsDialog
+
+        if isValid(context) and not no_model(session):  # the window may have been rebuilt during the fit
+            QuestionsDialog(window, context, narrowed)
+
+    def narrowed() -> None:
+        files.ask_for_a_new_name()
+        words = _(
+            "The exercise keeps only the model's columns and the class, and no test rows. Undo brings back the rest."
+        )
+        session.show_message(said(words))
+
+    def no_exercise() -> str:
+        return (
+            "" if session.document.exercise else _("There is no exercise. Make a new one, or choose questions first.")
+        )
+
+    def none_open() -> str:
+        return no_exercise() or ("" if session.document.unanswered else _("No question is open."))
+
+    context.add("exercise:new", _("New exercise…"), new)
+    context.add("exercise:questions", _("Make this an exercise…"), choose, unless=partial(no_model, session))
+    for name, text, edit, unless in (
+        ("exercise:restart", _("Start again"), start_again, no_exercise),
+        ("exercise:reveal", _("Reveal all the answers"), reveal, none_open),
+        ("exercise:end", _("End the exercise"), end_exercise, no_exercise),
+    ):
+        context.add(name, text, partial(session.apply, text, edit), unless=unless)
+    for name, text in (
+        ("exercise:sheet", _("Export the exercise sheet…")),
+        ("exercise:key", _("Export the answer key…")),
+    ):
+        ask = partial(exporting.ask_sheet, key=name == "exercise:key")
+        context.add(name, text, ask, unless=lambda: no_exercise() or no_model(session))
+
+
+def restrict_telling_actions(context: WindowContext) -> None:
+    """Call it once every action exists."""
+    session = context.session
+    for name in context.actions:
+        if name in TELLING or name.partition(":")[0] + ":" in TELLING:
+            context.restrict(name, partial(why_hidden, session))
+    for layer in ("means", "ellipses"):
+        context.restrict(f"layer:{layer}", partial(_why_layer_hidden, session, layer))
+
+
+def why_hidden(session: Session) -> str:
+    return (
+        _("It is hidden until the exercise's questions are answered or revealed.")
+        if session.document.unanswered
+        else ""
+    )
+
+
+def _why_layer_hidden(session: Session, layer: str) -> str:
+    return why_hidden(session) if layer in session.document.concealed else ""

@@ -1,0 +1,189 @@
+"""Actions that open, save and export."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.document import Document
+from core.analysis.edits.problem import new_problem
+from core.data.dataset import Dataset
+from core.files.disk import real_path
+from core.files.sources import bundled, source_name
+from core.language import _
+from core.notices import Notice, about, said
+
+from ..context import WindowContext
+from ..dialogs.dialog import choose_file, choose_target
+from .edit import no_data, no_model, no_points, no_samples
+from .exporting import KINDS, Exporting
+from .project_files import ProjectFiles
+
+if TYPE_CHECKING:
+    from core.files.tables.preview import Second
+    from core.files.tables.table import Reading
+
+Key = QKeySequence.StandardKey
+
+
+def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFiles) -> None:
+    context.add("new", _("New"), lambda: files.start(Document()), Key.New)
+    context.add(
+        "new-problem",
+        _("New problem (no data)"),
+        lambda: files.start(new_problem()),
+        "Ctrl+Shift+N",
+    )
+    context.add("open", _("Open…"), files.browse, Key.Open)
+    context.add("save", _("Save"), files.save, Key.Save)
+    context.add("save-as", _("Save as…"), files.save_as, "Ctrl+Shift+S")
+    context.add("close", _("Close"), window.close, "Ctrl+W; Ctrl+Q")
+    context.add("paste", _("Paste a table…"), lambda: files.paste(QGuiApplication.clipboard().text()), Key.Paste)
+    context.add(
+        "reread",
+        _("Read the table differently…"),
+        lambda: files.open_interactively(files.source, files.reading),
+        unless=lambda: "" if files.reading else _("The open work was not read from a table file."),
+    )
+    files.renamed.connect(context.update_actions)
+    for source, title in bundled().items():
+        if source.startswith("example:"):
+            context.add(source, title, partial(files.open_interactively, source))
+
+
+def add_export_actions(context: WindowContext, exporting: Exporting, second: SecondTables) -> None:
+    session = context.session
+    without_model = partial(no_model, session)
+    without_points = partial(no_points, session)
+
+    def without_fit() -> str:
+        return no_data(session) or no_model(session)
+
+    def add(
+        name: str, text: str, run: Callable[[], object], keys: str = "", unless: Callable[[], str] | None = None
+    ) -> None:
+        context.add(name, text, lambda: session.finish_typing() and run(), keys, unless)
+
+    add("export-figure", _("Export the figure…"), exporting.ask_figure, "Ctrl+E")
+    add(
+        "export-parameters",
+        _("Export the parameters or a report…"),
+        exporting.ask_parameters,
+        keys="Ctrl+Shift+E",
+        unless=without_model,
+    )
+    add("export-gallery", _("Export the gallery…"), exporting.ask_gallery, unless=without_fit)
+    add(
+        "export-points",
+        _("Export the points…"),
+        lambda: exporting.ask_rows("points", lambda: session.document.dataset),
+        unless=without_points,
+    )
+    add(
+        "export-answers",
+        _("Export the points with predictions…"),
+        exporting.ask_dataset_predictions,
+        unless=without_fit,
+    )
+    add(
+        "export-samples",
+        _("Export the samples…"),
+        lambda: exporting.ask_rows("samples", session.scene.samples),
+        unless=partial(no_samples, session),
+    )
+    add(
+        "export-handout",
+        _("Export the lesson as a handout…"),
+        exporting.ask_handout,
+        unless=lambda: "" if session.document.notes else _("Open a lesson, or write notes, first."),
+    )
+    add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
+    add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)
+    add("test-file", _("Choose a test file…"), second.ask_test, unless=without_fit)
+    context.export_wanted.connect(exporting.ask_chart)
+
+
+# A table for the fitted model: to test it on, or to predict.
+
+
+class SecondTables:
+    def __init__(self, window: QWidget, context: WindowContext, files: ProjectFiles, exporting: Exporting) -> None:
+        self._window = window
+        self._context = context
+        self._session = context.session
+        self._files = files
+        self._exporting = exporting
+
+    def ask_test(self) -> None:
+        self._ask(_("Choose a test file"), self._session.document.dataset, self._use_as_test)
+
+    def ask_predictions(self) -> None:
+        self._ask(_("Choose the table to predict"), None, self._predict)
+
+    def _ask(self, title: str, training: Dataset | None, then: Callable[[Path, Second], None]) -> None:
+        from core.files.tables.preview import second_preview
+        from core.files.tables.table import reading_like
+
+        from ..dialogs.preview import SecondPreview
+
+        session = self._session
+
+        def chosen(source: Path) -> None:
+            scene = self._exporting.scene()
+            reading = reading_like(session.document.dataset.missing)
+
+            def attempt(choices: Reading) -> Second:
+                return second_preview(source, scene().analysis.deciding(), choices, training)
+
+            dialog = SecondPreview(
+                self._window,
+                session.workers,
+                title=source.name,
+                judged=training is not None,
+                attempt=attempt,
+                reading=reading,
+                accepted=partial(then, source),
+            )
+            dialog.controls.folder = source.parent
+            session.loaded.connect(dialog.reject)  # a large file may finish opening, and replace the model
+
+        choose_file(self._window, title, self._files.stem.parent, chosen)
+
+    def _use_as_test(self, source: Path, result: Second) -> None:
+        session = self._session
+        assert result.test is not None
+        assert result.table is not None
+        self._files.inputs += [real_path(path) for path in (source, result.table.reading.labels) if path]
+        session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
+        test = replace(result.test, source=source_name(source))
+        session.apply(_("Choose a test file"), lambda document: replace(document, test=test))
+        session.set_view(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
+        self._context.panel_wanted.emit("evaluate")
+        if result.notices:
+            session.show_message(said("", *result.notices))
+        else:
+            session.show_message(None)
+
+    def _predict(self, source: Path, result: Second) -> None:
+        from core.files.export.formats import export_predictions
+
+        scene = self._exporting.scene()
+
+        def writer(path: Path) -> list[Notice]:
+            assert result.query
+            return export_predictions(path, scene().analysis.deciding(), source, result.query)
+
+        choose_target(
+            self._window,
+            _("Save the predictions"),
+            source.with_name(f"{source.stem}-predictions"),
+            {".csv": _(KINDS[".csv"])},
+            lambda path: self._exporting.write(writer, path, self._files.report_failure),
+            [source, *self._exporting.inputs],
+        )

@@ -1,0 +1,141 @@
+"""Actions that change what is shown, and how."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.document import Layer, MapKind
+from core.data.conversion import typed_number
+from core.data.numbers import number_name
+from core.language import LANGUAGES, N_, _
+from core.notices import Refusal
+from core.plane.maps import MAP_TITLES, offered_maps
+
+from ..context import WindowContext
+from ..dialogs.dialog import TextDialog
+from ..preferences import AUTOMATIC, Preferences
+from ..session.session import Session
+
+LAYERS: dict[Layer, str] = {
+    "map": N_("Map"),
+    "boundary": N_("Boundary"),
+    "means": N_("Means"),
+    "ellipses": N_("Ellipses"),
+    "arrow": N_("w arrow"),
+    "points": N_("Points"),
+    "errors": N_("Errors"),
+    "test": N_("Test points"),
+}
+
+
+def add_view_actions(context: WindowContext) -> None:
+    session = context.session
+
+    def no_map(kind: MapKind) -> str:
+        return "" if kind in offered_maps(session.analysis.model) else _("This model has no such map.")
+
+    def toggle(layer: Layer) -> None:
+        session.set_view(hidden=session.view.hidden ^ {layer})
+
+    layers = {
+        layer: context.add(
+            f"layer:{layer}",
+            _(title),
+            partial(toggle, layer),
+            unless=partial(_REASONS[layer], session) if layer in _REASONS else None,
+        )
+        for layer, title in LAYERS.items()
+    }
+    maps = {
+        kind: context.add(f"map:{kind}", _(title), partial(session.set_view, map=kind), unless=partial(no_map, kind))
+        for kind, title in MAP_TITLES.items()
+    }
+    group = QActionGroup(context)
+    for action in maps.values():
+        group.addAction(action)
+    exact = context.add("exact", _("Fractions"), lambda: session.set_view(exact=not session.view.exact))
+    for action in (*layers.values(), *maps.values(), exact):
+        action.setCheckable(True)
+
+    def update_checks() -> None:
+        maps[session.view.map].setChecked(True)
+        exact.setChecked(session.view.exact)
+        for layer, action in layers.items():
+            action.setChecked(layer not in session.view.hidden)
+
+    context.watch(update_checks)
+    _add_grid_actions(context)
+
+
+def _add_grid_actions(context: WindowContext) -> None:
+    session = context.session
+
+    def enter_spacing(text: str) -> None:
+        spacing = typed_number(text, _("Spacing"))
+        if not 1e-100 < spacing < 1e100:
+            raise Refusal("bad-setting", N_("The grid's spacing must be above 0."))
+        session.set_view(snap=spacing)
+
+    def ask_for_spacing() -> None:
+        update_checks()
+        window = context.parent()
+        assert isinstance(window, QWidget)
+        TextDialog(window, _("Spacing of the grid"), number_name(session.view.snap or 1.0), enter_spacing)
+
+    def fixed_scales() -> str:
+        if session.document.dataset.frame is not None:
+            return _("A drawing's axes always have equal scales.")
+        return "" if session.scene.plane.plain else _("Equal scales need two numeric features on the axes.")
+
+    spacings = {
+        spacing: context.add(f"snap:{spacing:g}", title, partial(session.set_view, snap=spacing))
+        for spacing, title in {0.0: _("No grid"), 1.0: "1", 0.5: "1/2", 0.25: "1/4", 0.1: "1/10"}.items()
+    }
+    other = context.add("snap:other", _("Another spacing…"), ask_for_spacing)
+    equal = context.add(
+        "equal-scales",
+        _("Equal scales on both axes"),
+        lambda: session.set_view(equal_scales=not session.view.equal_scales),
+        unless=fixed_scales,
+    )
+    equal.setCheckable(True)
+    group = QActionGroup(context)
+    for action in (*spacings.values(), other):
+        group.addAction(action).setCheckable(True)
+
+    def update_checks() -> None:
+        spacings.get(session.view.snap, other).setChecked(True)
+        equal.setChecked(session.scene.square)
+
+    context.watch(update_checks)
+
+
+def _no_test(session: Session) -> str:
+    if session.document.test is not None or session.view.scheme.kind == "holdout":
+        return ""
+    return _("Choose a test file or a hold-out in the Evaluate tab first.")
+
+
+def _no_gaussians(session: Session) -> str:
+    scene = session.scene
+    return _("This model has no Gaussians to draw here.") if scene.analysis.model and not scene.ellipses else ""
+
+
+_REASONS: dict[Layer, Callable[[Session], str]] = {"test": _no_test, "means": _no_gaussians, "ellipses": _no_gaussians}
+
+
+def add_preference_actions(context: WindowContext, preferences: Preferences, changed: Callable[[], None]) -> None:
+    def choose(name: str, value: str) -> None:
+        preferences.remember(name, value)
+        changed()
+
+    for name, options in (("theme", {"light": _("Light"), "dark": _("Dark")}), ("language", LANGUAGES)):
+        group = QActionGroup(context)
+        for value, title in {AUTOMATIC: _("As the system"), **options}.items():
+            action = group.addAction(context.add(f"{name}:{value}", title, partial(choose, name, value)))
+            action.setCheckable(True)
+            action.setChecked(preferences.choice(name) == value)

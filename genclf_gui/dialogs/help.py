@@ -1,0 +1,133 @@
+"""The About box, the list of keys, and the report of an unexpected error."""
+
+from __future__ import annotations
+
+import platform
+import traceback
+from pathlib import Path
+
+import PySide6
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QGuiApplication, QImage, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser, QWidget
+
+from core import __version__
+from core.content.elements import Content, Grid, Heading, Paragraph
+from core.files.export.manual import MANUAL, front_page, page_html
+from core.files.sources import example_credits
+from core.language import _
+
+from ..theme import Theme
+from ..widgets.controls import button, column, configured, row
+from .dialog import Role, ask, present
+
+
+def _versions() -> str:
+    return (
+        f"genclf {__version__}, Python {platform.python_version()}, PySide {PySide6.__version__}, {platform.system()}"
+    )
+
+
+def _inform(parent: QWidget, theme: Theme, title: str, content: Content) -> None:
+    from core.content.html import Html
+
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, Html(ink=theme.ink, muted=theme.muted)(content), parent=parent)
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.addButton(_("OK"), Role.AcceptRole)
+    present(box)
+
+
+def show_about(parent: QWidget, theme: Theme) -> None:
+    content: Content = [
+        Heading("genclf", remark=_("A workbench for generative classifiers")),
+        Paragraph(_versions()),
+        Heading(_("Example data")),
+        *map(Paragraph, example_credits()),
+    ]
+    _inform(parent, theme, _("About genclf"), content)
+
+
+def show_keys(parent: QWidget, theme: Theme) -> None:
+    rows = [
+        [_("Add a point"), _("Click, or Enter")],
+        [_("Add to the next class"), _("Right-click, or Shift+Enter")],
+        [_("Select a class"), "1 … 9"],
+        [_("No class"), "0"],
+        [_("Step or play EM"), "F7  F8"],
+        [_("Choose a tool"), "P  B  M  E  R  H"],
+        [_("Move the cursor"), _("Arrow keys; Shift for long steps")],
+        [_("Drag"), _("Ctrl+arrow keys")],
+        [_("Break off a drag"), "Esc"],
+        [_("Zoom"), _("Wheel, pinch, or Ctrl and + or −")],
+        [_("Pan"), _("Middle or Space drag, two fingers, or Alt+arrow keys")],
+        [_("Choose a tab"), "Ctrl+1 … 8"],
+        [_("Go to the canvas"), "F6"],
+        [_("Enlarge this tab"), "F11"],
+        [_("Presentation mode"), "F5"],
+        [_("Move through a lesson"), "PageDown  PageUp"],
+    ]
+    _inform(parent, theme, _("Mouse and keys"), [Heading(_("Mouse and keys")), Grid([], rows)])
+
+
+def show_error(parent: QWidget, error: BaseException) -> None:
+    if parent.findChild(QMessageBox, "unexpected"):  # an error in painting comes again with every frame
+        return
+    details = "\n".join([_versions(), "".join(traceback.format_exception(error))])
+    text = _(
+        "Something went wrong inside genclf. Your work is still open, and can be saved. The details will help to fix "
+        "it."
+    )
+    answers = {
+        _("Copy the details"): (Role.ActionRole, lambda: QGuiApplication.clipboard().setText(details)),
+        _("Close"): (Role.RejectRole, None),
+    }
+    ask(parent, text, answers, details).setObjectName("unexpected")
+
+
+# The manual and the glossary, which come with the program.
+
+PICTURE_WIDTH = 700
+
+
+class ManualBrowser(QTextBrowser):
+    def loadResource(self, kind: int, url: QUrl | str) -> object:
+        path = Path(QUrl(url).toLocalFile())
+        if kind == QTextDocument.ResourceType.ImageResource.value:
+            image, ratio = QImage(str(path)), self.devicePixelRatioF()
+            image = image.scaledToWidth(round(PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(ratio)
+            return image
+        return page_html(path)
+
+    def doSetSource(
+        self, url: QUrl | str, kind: QTextDocument.ResourceType = QTextDocument.ResourceType.UnknownResource
+    ) -> None:
+        super().doSetSource(self.source().resolved(url), QTextDocument.ResourceType.HtmlResource)
+
+
+class ManualWindow(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("Manual"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._browser = configured(ManualBrowser(), objectName="manual-page", accessibleName=_("Manual"))
+        self._browser.document().setDocumentMargin(18)
+        search = configured(QLineEdit(), accessibleName=_("Find on this page"), placeholderText=_("Find on this page"))
+        search.returnPressed.connect(lambda: self._find(search.text()))
+        pages = (
+            button(_("Back"), self._browser.backward),
+            button(_("Contents"), lambda: self.open_page("README.md")),
+            button(_("Glossary"), lambda: self.open_page("docs/glossary.md")),
+        )
+        self.setLayout(column(row(*pages, None, search), self._browser, margin=8))
+        self.resize(PICTURE_WIDTH + 90, min(720, self.screen().availableSize().height() - 40))
+
+    def open_page(self, name: str) -> None:
+        self._browser.setSource(QUrl.fromLocalFile(front_page() if name == "README.md" else MANUAL / name))
+        self.show()
+        self.raise_()
+
+    def _find(self, text: str) -> None:
+        if not self._browser.find(text):
+            self._browser.moveCursor(QTextCursor.MoveOperation.Start)
+            self._browser.find(text)

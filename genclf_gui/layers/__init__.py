@@ -1,1 +1,0 @@
-"""Painting a scene, one layer to a file. The canvas and the gallery both use these."""

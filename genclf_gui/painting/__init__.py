@@ -1,0 +1,1 @@
+"""Painting a scene, a chart or an equation with Qt."""

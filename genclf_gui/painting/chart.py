@@ -1,0 +1,186 @@
+"""Paints a chart at any size."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+
+from core.arrays import Floats
+from core.caching import cached_property
+from core.content.charts import Axis, Chart, Series
+from core.plane.marks import name_places
+
+from ..theme import Theme
+from .sprites import paint_named_arrow, pen, polygon, sprite, stamp
+
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip  # Chinese is taller than the font says
+LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+KEY = 24  # pixels, for a series' line or marker in the legend
+
+
+def legend_places(chart: Chart, metrics: QFontMetrics, width: int) -> list[tuple[Series, str, int, int]]:
+    """Each named series, with its name as it fits, its left edge, and its line."""
+    places, x, line = [], 4, 0
+    for series in chart.series:
+        if name := metrics.elidedText(series.name, Qt.TextElideMode.ElideMiddle, width - KEY - 10):
+            length = KEY + metrics.horizontalAdvance(name)
+            if x + length > width:
+                x, line = 4, line + 1
+            places.append((series, name, x, line))
+            x += length + 12
+    return places
+
+
+@dataclass(frozen=True, eq=False)
+class ChartPainter:
+    chart: Chart
+    theme: Theme
+    metrics: QFontMetrics
+    size: QSize
+    ratio: float
+    legend: bool
+    buttons: int  # the width that they take at the top right
+    margin: int = 0  # on the left
+
+    @cached_property
+    def _legend(self) -> list[tuple[Series, str, int, int]]:
+        return legend_places(self.chart, self.metrics, self.size.width()) if self.legend else []
+
+    @property
+    def legend_height(self) -> int:
+        return (self._legend[-1][3] + 1) * self.metrics.height() if self._legend else 0
+
+    @cached_property
+    def area(self) -> QRectF:
+        line = self.metrics.height()
+        left = max((self.metrics.horizontalAdvance(text) for _value, text in self.chart.y.ticks), default=0) + 8
+        left += self.margin + (line + 2 if self._has_y_title else 0)
+        height = self.size.height() - self.legend_height - 3 * line - 18
+        return QRectF(left, line + 12, self.size.width() - left - 14, max(height, 10))
+
+    @property
+    def _has_y_title(self) -> bool:
+        return self.chart.y.title not in ("", self.chart.title)
+
+    @property
+    def frame_key(self) -> object:
+        """Equal for charts whose `paint_frame` is the same."""
+        keys = [(name, one.colour, one.marker, one.line, one.dashed) for one, name, _x, _line in self._legend]
+        return self.chart.title, self.chart.x, self.chart.y, keys, self.size, self.ratio, self.metrics.height()
+
+    def pixels(self, points: Floats) -> Floats:
+        x, y, area = _fractions(self.chart.x, points[:, 0]), _fractions(self.chart.y, points[:, 1]), self.area
+        return np.column_stack([area.left() + x * area.width(), area.bottom() - y * area.height()])
+
+    def paint_frame(self, painter: QPainter) -> None:
+        """The axes, their text and the legend, which seldom change."""
+        chart, area, theme, line = self.chart, self.area, self.theme, self.metrics.height()
+        painter.fillRect(area, QColor(theme.paper.background))
+        for value, text in chart.y.ticks:
+            y = area.bottom() - float(_fractions(chart.y, np.array(value))) * area.height()
+            painter.setPen(pen(theme.rule, 1, alpha=0 if chart.names else 0.6))
+            painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
+            painter.setPen(QColor(theme.ink if chart.names else theme.muted))
+            painter.drawText(QRectF(0, y - line / 2, area.left() - 5, line), Qt.AlignmentFlag.AlignRight, text)
+        for value, text in chart.x.ticks:
+            x = area.left() + float(_fractions(chart.x, np.array(value))) * area.width()
+            painter.setPen(pen(theme.rule, 1, alpha=0.6 if chart.names else 0))
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(QRectF(x - 40, area.bottom() + 2, 80, line), CENTRED, text)
+        painter.setPen(QColor(theme.muted))
+        title = self._fitted(chart.x.title, self.size.width() - area.left())
+        painter.drawText(QRectF(area.left(), area.bottom() + line + 2, area.width(), line), CENTRED, title)
+        if self._has_y_title:
+            painter.save()
+            painter.translate(self.margin, area.bottom())
+            painter.rotate(-90)
+            painter.drawText(
+                QRectF(0, 0, area.height(), line), CENTRED, self._fitted(chart.y.title, area.height() + 30)
+            )
+            painter.restore()
+
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for series, name, left, at in self._legend:
+            middle = self.size.height() - self.legend_height + (at + 0.5) * line
+            if series.bars or series.filled:
+                painter.fillRect(QRectF(left + 3, middle - 4, 14, 8), QColor(self._colour(series)))
+            else:
+                self._paint_line(painter, series, np.array([[left, middle], [left + 18, middle]]))
+                self._paint_markers(painter, series, np.array([[left + 9, middle]]), 3.5)
+            painter.setPen(QColor(theme.ink))
+            painter.drawText(QRectF(left + KEY, middle - line / 2, self.size.width(), line), LEFT, name)
+
+        font = painter.font()
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.ink))
+        room = self.size.width() - self.buttons - self.margin
+        title = painter.fontMetrics().elidedText(chart.title, Qt.TextElideMode.ElideRight, room)
+        painter.drawText(QRectF(self.margin, 5, room, line), LEFT, title)
+
+    def paint_data(self, painter: QPainter, mark: Floats | None) -> None:
+        chart, theme = self.chart, self.theme
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(theme.muted, 1, (4, 3), 0.7))
+        for guide in chart.guides:
+            painter.drawPolyline(polygon(self.pixels(guide)))
+        for series in chart.series:
+            self._paint_series(painter, series)
+        if chart.arrows:
+            origin, *tips = self.pixels(np.array([(0, 0), *((arrow.x, arrow.y) for arrow in chart.arrows)]))
+            for arrow, tip, place in zip(chart.arrows, tips, name_places(origin, tips, theme.scale), strict=True):
+                place[1] = min(max(place[1], self.area.top() + 6), self.area.bottom() - 6)
+                paint_named_arrow(painter, theme, origin, tip, arrow.text, place)
+        if mark is not None:
+            knob = sprite("circle", 5.5 * theme.scale, theme.paper.background, theme.ink, 2, self.ratio)
+            stamp(painter, knob, self.pixels(mark[None]))
+
+    def _paint_series(self, painter: QPainter, series: Series) -> None:
+        points, colour = series.points, self._colour(series)
+        if series.bars:
+            half = np.array([0, series.bars / 2])
+            for start, end in zip(self.pixels(points * [0, 1] + half), self.pixels(points - half), strict=True):
+                painter.fillRect(QRectF(QPointF(*start), QPointF(*end)).normalized(), QColor(colour))
+            return
+        if series.errors is not None:
+            step = np.column_stack([np.zeros(len(points)), series.errors])
+            self._fill(painter, np.concatenate([points + step, (points - step)[::-1]]), colour, 0.15)
+        if series.filled:
+            self._fill(painter, np.concatenate([points[:1] * [1, 0], points, points[-1:] * [1, 0]]), colour, 0.3)
+        pixels = self.pixels(points)
+        self._paint_line(painter, series, pixels)
+        large = len(pixels) == 1
+        self._paint_markers(painter, series, pixels, 5 if large else 3.8 if self.area.height() > 300 else 3)
+
+    def _fill(self, painter: QPainter, outline: Floats, colour: str, alpha: float) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(pen(colour, 1, alpha=alpha).color())
+        painter.drawPolygon(polygon(self.pixels(outline)))
+
+    def _paint_line(self, painter: QPainter, series: Series, pixels: Floats) -> None:
+        if series.line:
+            painter.setPen(pen(self._colour(series), 1.6 * self.theme.stroke, (3, 2) if series.dashed else ()))
+            painter.drawPolyline(polygon(pixels))
+
+    def _paint_markers(self, painter: QPainter, series: Series, pixels: Floats, radius: float) -> None:
+        if series.marker:
+            edge, width = (self.theme.ink, 1.2) if series.centroid else (self.theme.paper.background, 0.5)
+            marker = sprite(series.marker, radius * self.theme.scale, self._colour(series), edge, width, self.ratio)
+            stamp(painter, marker, pixels)
+
+    def _colour(self, series: Series) -> str:
+        return self.theme.bright(series.colour or self.theme.ink)
+
+    def _fitted(self, text: str, room: float) -> str:
+        return self.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, round(room))
+
+
+def _fractions(axis: Axis, values: Floats) -> Floats:
+    """How far along the axis each value lies, from 0 to 1."""
+    if axis.log:
+        return np.log(values / axis.low) / np.log(axis.high / axis.low)
+    return (values - axis.low) / (axis.high - axis.low)

@@ -1,0 +1,366 @@
+"""Lays out content as words with positions.
+
+Qt's rich text could show it too, but parsing and laying out its tables takes a third of every frame.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, zip_longest
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
+
+from core.caching import cached_property
+from core.content.elements import (
+    Bar,
+    Cell,
+    Element,
+    Equation,
+    Fold,
+    Formula,
+    Grid,
+    Heading,
+    Matrix,
+    Name,
+    Picture,
+    Rounded,
+    Symbol,
+    Term,
+)
+from core.content.formulas import AXIS, formula_drawings
+from core.content.numbers import elided, entries, figure
+from core.content.sums import rounded
+from core.content.wrapping import AT_GAP, SMALLEST, Break, formula_breaks, lines, spans, term_breaks
+from core.data.columns import GLYPHS, ClassLabel
+
+from ..theme import Theme
+from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combined, paint_shape, side_by_side, stacked, with_separator
+from .math import MathSetter, math_font
+
+LONGEST_TABLE = 40
+LONGEST_WORD = 44
+INDENT = 14  # pixels, of a continued line or a fold's content
+WORDS = re.compile(r"[\u3000-\u9fff\uff00-\uffef][，。：；、）”]* *|[^ \u3000-\u9fff\uff00-\uffef]+[，。：；、）]* *")
+
+
+def math_size(font: QFont) -> int:
+    """The size in pixels at which mathematics looks as large as text in this font."""
+    return round(1.15 * QFontInfo(font).pixelSize())
+
+
+class Typesetter:
+    def __init__(
+        self, font: QFont, theme: Theme, class_labels: Iterable[ClassLabel], digits: int, room: int, links: bool = False
+    ) -> None:
+        self.fonts = [QFont(font), QFont(font)]
+        self.fonts[BOLD].setBold(True)
+        self._metrics = [QFontMetricsF(each) for each in self.fonts]
+        self._theme = theme
+        self.digits = digits
+        self._room = room
+        self._size = math_size(font)
+        self._class_labels = {label.name: label for label in class_labels}
+        self.line = round(self._metrics[PLAIN].height()) + 2
+        self._space = math.ceil(self._metrics[PLAIN].horizontalAdvance(" "))
+        most = self.most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        # For each font, the distance from the middle of a line to its baseline.
+        self._baselines = [(metrics.ascent() - metrics.descent()) / 2 for metrics in self._metrics]
+        self._word = lru_cache(maxsize=512)(self._measured)
+        self.has_even_digits = len({self._metrics[PLAIN].horizontalAdvance(digit) for digit in "0123456789"}) == 1
+        self._math = lru_cache(lambda size: MathSetter(size, theme, digits, most, links))
+
+    def element(self, element: Element, depth: int = 0) -> Box:
+        """`depth` is the number of folds around it."""
+        left = depth * self._theme.px(INDENT)
+        box = self._element(element, self._room - left)
+        return combined([(left, 0, box)], left + box.width, box.height) if left else box
+
+    def _element(self, element: Element, room: int) -> Box:
+        if isinstance(element, Grid):
+            return self._grid(element, room)
+        if isinstance(element, Equation):
+            return self._equation(element, room)
+        if isinstance(element, Formula):
+            return self._formula(element.latex, room)
+        if isinstance(element, Fold):
+            left = self._theme.px(INDENT)
+            title = self._flow(self._prose(element.title, PLAIN, self._theme.accent), room - left)
+            return combined([(left, 2, title)], left + title.width, title.height + 4)
+        if not isinstance(element, Heading):
+            text = element.title if isinstance(element, Picture) else element.text
+            return self._flow(self._prose(text, PLAIN, self._theme.muted), room)
+        label = self._class_labels.get(element.owner or "")
+        badge = [self._word(f"{GLYPHS[label.marker]} ", PLAIN, self._theme.bright(label.colour))] if label else []
+        words = self._prose(element.text + "  " if element.remark else element.text, BOLD, self._theme.ink)
+        return self._flow([*badge, *words, *self._prose(element.remark, PLAIN, self._theme.muted)], room)
+
+    def face(self, font: int) -> tuple[QFont, float]:
+        """A word's font, and how far its baseline is below its middle."""
+        return (self.fonts[font], self._baselines[font]) if font <= BOLD else (math_font(font), AXIS * font)
+
+    def paint(self, painter: QPainter, box: Box, top: int) -> None:
+        style = None
+        for x, y, _width, _text, glyphs, font, colour, _after, _mark in box.words:
+            if (font, colour) != style:
+                style = (font, colour)
+                face, baseline = self.face(font)
+                painter.setFont(face)
+                painter.setPen(QColor(colour))
+            painter.drawText(round(x), top + round(y + baseline), glyphs)
+        for shape in box.shapes:
+            paint_shape(painter, shape, top)
+
+    def _measured(self, text: str, font: int = PLAIN, colour: str = "") -> Box:
+        text = text if len(text) <= LONGEST_WORD else text[:LONGEST_WORD] + "…"
+        width = round(self._metrics[font].horizontalAdvance(text))  # words stand on whole pixels
+        return Box(width, self.line, [Word(0, 0, width, text, text, font, colour or self._theme.ink)])
+
+    def _prose(self, text: str, font: int, colour: str) -> list[Box]:
+        return [self._word(word, font, colour) for word in WORDS.findall(text)]
+
+    def _flow(self, boxes: Sequence[Box], room: float) -> Box:
+        """Wraps words into lines."""
+        rows: list[list[Box]] = []
+        x = 0.0
+        for box in boxes:
+            trailing = self._space if box.words[0].text.endswith(" ") else 0
+            if not rows or x + box.width - trailing > room:
+                x = 0
+                rows.append([])
+            rows[-1].append(box)
+            x += box.width
+        whole = stacked((0, row) for row in rows)
+        return whole._replace(width=max(0, whole.width - self._space))
+
+    def _equation(self, equation: Equation, room: int) -> Box:
+        terms = rounded(equation.terms, self.digits)
+        breaks = term_breaks(terms)
+
+        def pieces(scale: float) -> list[list[Box]]:
+            boxes = self._math(int(scale * self._size)).boxes(terms)
+            return [boxes[span] for span in spans(breaks, len(terms))]
+
+        return self._broken(breaks, pieces, room, leading=2)
+
+    def _formula(self, latex: str, room: int) -> Box:
+        """It is copied as LaTeX."""
+        ink = self._theme.ink
+        if not (drawings := formula_drawings(latex, self._size, ink)):
+            return self._flow(self._prose(latex, PLAIN, ink), room)
+        breaks = formula_breaks(latex)
+
+        def pieces(scale: float) -> list[list[Box]]:
+            boxes = []
+            for drawing, span in zip(drawings, spans(breaks, len(latex)), strict=True):
+                width, height = scale * drawing.width, scale * drawing.height
+                above = scale * (drawing.ascent - AXIS * self._size)
+                word = Word(0, 0, width, latex[span], "", PLAIN, ink)
+                shape = (0, -above, width, height, ink, drawing.svg)
+                boxes.append([Box(width, math.ceil(2 * max(above, height - above)), [word], [shape])])
+            return boxes
+
+        return self._broken(breaks, pieces, room, leading=6)
+
+    def _broken(
+        self, breaks: Sequence[Break], pieces: Callable[[float], list[list[Box]]], room: int, leading: int
+    ) -> Box:
+        """Mathematics in lines. `pieces` sets it at a scale, so that a product too wide for a line can shrink."""
+        full = pieces(1.0)
+        rows = lines(breaks, [sum(box.width for box in piece) for piece in full], room, INDENT)
+
+        def arranged(parts: list[list[Box]]) -> Box:
+            indents = (0 if breaks[row[0]].rank == AT_GAP else INDENT for row in rows)
+            return stacked(zip(indents, ([box for k in row for box in parts[k]] for row in rows), strict=True), leading)
+
+        box = arranged(full)
+        if box.width > room + 1:
+            # Widths are rounded up to whole pixels, so they shrink a little less than the type does.
+            box = arranged(pieces(max(0.94 * SMALLEST, 0.96 * (room - INDENT) / (box.width - INDENT))))
+        return box
+
+    def _cell(self, cell: Cell, colour: str) -> Box:
+        if isinstance(cell, str):
+            return self._word(cell, colour=colour)
+        if cell is None or isinstance(cell, Bar):
+            return self._word("–")
+        setter = self._math(self._size)
+        if isinstance(cell, tuple):
+            count = setter.row([cell[0], "→"])
+            words = [word._replace(colour=self._theme.muted, after=" ") for word in count.words]
+            return side_by_side([count._replace(words=words), setter.term(cell[1])])
+        return setter.row(cell.terms) if isinstance(cell, Equation) else setter.term(cell)
+
+    def _grid(self, grid: Grid, room: int) -> Box:
+        theme = self._theme
+        cell_rows: list[Sequence[Cell]] = [row or ["⋮"] for row in elided(grid.rows, LONGEST_TABLE)]
+        if grid.header:
+            cell_rows.insert(0, grid.header)
+        # A bar is drawn under its row, and takes no column.
+        bar_columns = 1 if grid.rows and isinstance(grid.rows[0][-1], Bar) else 0
+        rows = [
+            [
+                self._cell("⋯" if j is None else cells[j], theme.muted if cells is grid.header else "")
+                for j in elided(range(len(cells) - bar_columns), LONGEST_TABLE)
+            ]
+            for cells in cell_rows
+        ]
+        widths = [max(box.width for box in column if box) for column in zip_longest(*rows)]
+        slack = room - sum(widths) - 8 * (len(widths) - 1)
+        if slack < 0 and widths[0] + slack > 4 * self.line:  # long names are shortened so that the numbers fit
+            widths[0] = widths[0] + slack
+            slack = 0
+            rows = [[self._shortened(row[0], widths[0]), *row[1:]] for row in rows]
+        gap = 8 + max(slack, 0) / max(len(widths) - 1, 1)
+        rights = [right - gap for right in accumulate(width + gap for width in widths)]
+        placed = []
+        rules: list[Shape] = []
+        top = 0.0
+        for cells, row in zip(cell_rows, rows, strict=True):
+            height = max([self.line, *(box.height for box in row)])
+            for j, box in enumerate(row):
+                left = rights[j] - box.width if j else 0.0
+                separator = "\t" if j + 1 < len(row) else "\n"
+                placed.append((left, top + height // 2 + 1, with_separator(box, separator)))
+            top += height + 2
+            bar = cells[-1]
+            if cells is grid.header:
+                rules.append((0.0, top - 1, rights[-1], 1.0, theme.rule, RULE))
+            elif isinstance(bar, Bar):
+                owner = self._class_labels.get(bar.owner)
+                colour = theme.bright(owner.colour) if owner else theme.muted
+                rules += [
+                    (0, top, rights[-1], 5, theme.rule, RULE),
+                    (0, top, rights[-1] * bar.share if bar.share > 0 else 0, 5, colour, RULE),
+                ]
+                top += 9
+        return combined([*placed, (0, 0, Box(0, 0, (), rules))], rights[-1], top + 4)
+
+    def _shortened(self, box: Box, width: float) -> Box:
+        if box.width <= width or len(box.words) != 1 or box.words[0].font > BOLD:
+            return box
+        word = box.words[0]
+        return self._word(
+            self._metrics[word.font].elidedText(word.text, Qt.TextElideMode.ElideMiddle, width), word.font, word.colour
+        )
+
+
+# Reusing an element's layout when only its digits have changed.
+
+MOST_TEMPLATES = 512
+_ZEROS = str.maketrans("123456789", "000000000")
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """A layout in which some words are slots for numbers."""
+
+    typesetter: Typesetter
+    box: Box
+    slots: Sequence[int] = ()  # positions among the box's words
+
+    def filled(self, numbers: Sequence[str]) -> Box:
+        words = list(self.box.words)
+        for at, text in zip(self.slots, numbers, strict=True):
+            words[at] = words[at]._replace(text=text, glyphs=text)
+        return self.box._replace(words=words)
+
+    def text(self, numbers: Sequence[str]) -> str:
+        return self._wording.format(*numbers).rstrip()
+
+    def paint_fixed_part(self, painter: QPainter, top: int) -> None:
+        slots = set(self.slots)
+        words = [word for at, word in enumerate(self.box.words) if at not in slots]
+        self.typesetter.paint(painter, self.box._replace(words=words), top)
+
+    def paint_numbers(self, painter: QPainter, numbers: Sequence[str], top: int) -> None:
+        for (style, x, y), text in zip(self._places, numbers, strict=True):
+            if style:
+                painter.setFont(style[0])
+                painter.setPen(style[1])
+            painter.drawText(x, top + y, text)
+
+    @cached_property
+    def _wording(self) -> str:
+        slots = set(self.slots)
+        return "".join(
+            ("{}" if at in slots else word.text.replace("{", "{{").replace("}", "}}")) + word.after
+            for at, word in enumerate(self.box.words)
+        )
+
+    @cached_property
+    def _places(self) -> list[tuple[tuple[QFont, QColor] | None, int, int]]:
+        """For each slot: its font and colour, unless they are the last one's, and the start of its baseline."""
+        places, last = [], None
+        for word in (self.box.words[at] for at in self.slots):
+            font, baseline = self.typesetter.face(word.font)
+            style = None if (word.font, word.colour) == last else (font, QColor(word.colour))
+            places.append((style, round(word.x), round(word.y + baseline)))
+            last = word.font, word.colour
+        return places
+
+
+class Templates:
+    """Elements that differ only in their digits are laid out alike, where all digits are equally wide."""
+
+    def __init__(self, typesetter: Typesetter) -> None:
+        self.typesetter = typesetter
+        self._known: dict[object, Template] = {}
+
+    def of(self, element: Element, depth: int) -> tuple[Template, list[str]]:
+        """The element's template, and the numbers for its slots."""
+        numbers: list[str] = []
+        key = self._pattern(element, numbers), depth
+        if template := self._known.get(key):
+            return template, numbers
+        box, wanted = self.typesetter.element(element, depth), set(numbers)
+        slots = [at for at, word in enumerate(box.words) if word.text in wanted]
+        if key[0] is None or [box.words[at].text for at in slots] != numbers:  # another word reads like a number
+            return Template(self.typesetter, box), []
+        if len(self._known) >= MOST_TEMPLATES:
+            self._known.clear()
+        template = self._known[key] = Template(self.typesetter, box, slots)
+        return template, numbers
+
+    def _pattern(self, element: Element, numbers: list[str]) -> object:
+        """What is equal for elements that are laid out alike, or None. It adds what may differ to `numbers`."""
+        if isinstance(element, Equation):
+            return self._of_terms(rounded(element.terms, self.typesetter.digits), numbers)
+        if isinstance(element, Heading) and self.typesetter.has_even_digits:
+            numbers += [word for word in WORDS.findall(element.remark) if "0" in word.translate(_ZEROS)]
+            return Heading, element.text, element.owner, element.remark.translate(_ZEROS)
+        if isinstance(element, Grid) and len(element.header) <= LONGEST_TABLE:
+            rows = [element.header, *(row or () for row in elided(element.rows, LONGEST_TABLE))]
+            patterns = [self._of_terms(row, numbers) if len(row) <= LONGEST_TABLE else None for row in rows]
+            return None if None in patterns else (Grid, *patterns)
+        return None
+
+    def _of_terms(self, terms: Iterable[Term | Cell], numbers: list[str]) -> object:
+        digits, pattern = self.typesetter.digits, list[object]()
+        for term in terms:
+            if isinstance(term, _FIXED):
+                pattern.append(term)
+            elif isinstance(term, _NUMBERS):
+                pattern.append((_masked(str(figure(term, digits)), numbers),))
+            elif isinstance(term, Matrix):
+                rows = entries(term, digits, self.typesetter.most)
+                pattern.append((len(rows), *[_masked(str(entry), numbers) for row in rows for entry in row]))
+            elif isinstance(term, Equation) and (inner := self._of_terms(term.terms, numbers)):
+                pattern.append((Equation, inner))
+            else:
+                return None
+        return tuple(pattern)
+
+
+_FIXED, _NUMBERS = (str, Symbol, Name, int), (float, Rounded)
+
+
+def _masked(number: str, numbers: list[str]) -> str:
+    if "." not in number:
+        return number
+    numbers.append(number)
+    return number.translate(_ZEROS)

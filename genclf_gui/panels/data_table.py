@@ -1,0 +1,362 @@
+"""The rows, for Qt's table view."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QLine, QModelIndex, QObject, QRect, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QTableView, QWidget
+
+from core.analysis.document import Document
+from core.analysis.edits.data import add_points, set_cells, set_class_by_name, with_class
+from core.arrays import Integers
+from core.data.conversion import cell_text, typed_cell
+from core.explanations.pages.rows import CLASS, PREDICTED, Rows
+from core.language import _
+from core.notices import Refusal
+
+from ..context import WindowContext
+from ..theme import Theme
+from ..widgets.controls import CHOICES, TAKES_NEW, ChoiceDelegate, Index, configured
+
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+
+
+class RowsModel(QAbstractTableModel):
+    def __init__(self, context: WindowContext, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = context.session
+        self._theme = context.theme
+        self.rows = Rows(context.session.analysis, None)
+        self.order: Integers | None = None  # the dataset's row at each place, once sorted or filtered
+        self.draft: dict[int, float] | None = None  # by feature, what is typed so far of a new last row
+        self._new_class: str | None = None  # typed into the draft; it is made when the row is added
+        self.refused = False  # whether the last text typed into the draft was no value
+
+    @property
+    def listed(self) -> int:
+        return len(self.rows if self.order is None else self.order)
+
+    @property
+    def _is_plain_list(self) -> bool:
+        return self.order is None and self.draft is None
+
+    def show_rows(self, rows: Rows) -> None:
+        if len(rows) == len(self.rows) and rows.headings == self.rows.headings:
+            self.rows = rows
+            if self.listed:
+                self.dataChanged.emit(self.index(0, 0), self.index(self.listed - 1, len(rows.headings) - 1))
+        elif len(rows) > len(self.rows) and rows.headings == self.rows.headings and self._is_plain_list:
+            self.beginInsertRows(ROOT, len(self.rows), len(rows) - 1)
+            self.rows = rows
+            self.endInsertRows()
+            self.show_rows(rows)  # every row has new posteriors
+        else:
+            self.beginResetModel()
+            if rows.analysis.document.dataset.columns != self.rows.analysis.document.dataset.columns:
+                self.draft = None
+            if len(rows) != len(self.rows):
+                self.order = None
+            self.rows = rows
+            self.endResetModel()
+
+    def show_order(self, order: Integers | None) -> None:
+        self.beginResetModel()
+        self.order = order if order is None or order.max(initial=-1) < len(self.rows) else None
+        self.endResetModel()
+
+    def start_draft(self) -> None:
+        if self.draft is None:
+            self.beginInsertRows(ROOT, self.listed, self.listed)
+            self.draft = {}
+            self.endInsertRows()
+
+    def drop_draft(self) -> None:
+        if self.draft is not None:
+            self.beginRemoveRows(ROOT, self.listed, self.listed)
+            self.draft, self.refused, self._new_class = None, False, None
+            self.endRemoveRows()
+
+    def add_draft(self) -> bool:
+        """Adds it to the selected class. False if nothing was typed."""
+        cells, name = self.draft, self._draft_class
+        self.drop_draft()
+        if not cells:
+            return False
+
+        def add(document: Document) -> Document:
+            document, label = with_class(document, name)
+            return add_points(document, np.array([list(cells.values())]), label, list(cells))
+
+        self._session.apply(_("Add a row"), add)
+        document, label = with_class(self._session.document, name)
+        if document is self._session.document:
+            self._session.select_class(label)
+        return True
+
+    @property
+    def _draft_class(self) -> str:
+        names = self._session.document.dataset.class_names
+        return self._new_class or (*names, "")[self._session.view.label_to_add(len(names))]
+
+    def texts(self, places: range, columns: range) -> list[Sequence[str]]:
+        """What `data` would give for each of these cells."""
+        listed = np.arange(places.start, min(places.stop, self.listed))
+        texts: list[Sequence[str]] = [*self.rows.texts(self.rows_at(listed), columns, exact=False)]
+        return [*texts, [*map(self._draft_text, columns)]] if places.stop > self.listed else texts
+
+    def holds_numbers(self, column: int) -> bool:
+        j = self.rows.feature(column)
+        return column > PREDICTED and (j is None or self.rows.analysis.document.dataset.columns[j].numeric)
+
+    def is_mistake(self, place: int) -> bool:
+        return place < self.listed and self.rows.wrong(self._row(place))
+
+    def _draft_text(self, column: int) -> str:
+        dataset = self.rows.analysis.document.dataset
+        if (j := self.rows.feature(column)) is not None:
+            return cell_text(dataset.columns[j], (self.draft or {}).get(j, np.nan))
+        return self._draft_class if column == CLASS else ""
+
+    def _type_in_draft(self, j: int, text: str) -> None:
+        assert self.draft is not None
+        try:
+            value = typed_cell(self.rows.analysis.document.dataset.columns[j], text)
+        except Refusal as refusal:
+            self.refused = True
+            self._session.show_refusal(refusal.notice)
+            return
+        self.refused = False
+        self._session.show_message(None)
+        self.draft.pop(j, None)
+        if not np.isnan(value):
+            self.draft[j] = value
+
+    def _name_draft_class(self, text: str) -> None:
+        try:
+            document, k = with_class(self._session.document, text)
+        except Refusal as refusal:
+            self.refused = True
+            self._session.show_refusal(refusal.notice)
+            return
+        self.refused, self._new_class = False, None
+        if document is self._session.document:
+            self._session.select_class(k)
+        else:
+            self._new_class = text
+
+    def rows_at(self, places: Integers) -> Integers:
+        return places if self.order is None else self.order[places]
+
+    def places_of(self, rows: Integers) -> Integers:
+        return np.sort(rows) if self.order is None else np.flatnonzero(np.isin(self.order, rows))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.listed + (self.draft is not None)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role != Role.DisplayRole:
+            return None
+        return self.rows.headings[section] if orientation == Qt.Orientation.Horizontal else self._row(section) + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.column() == CLASS or self.rows.feature(index.column()) is not None
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        row = self._row(index.row())
+        column, is_draft = index.column(), row == len(self.rows)
+        dataset = self.rows.analysis.document.dataset
+        if role in (Role.DisplayRole, Role.EditRole):
+            return self._draft_text(column) if is_draft else self.rows.text(row, column, exact=role == Role.EditRole)
+        if role == Role.ForegroundRole and column == PREDICTED and self.is_mistake(index.row()):
+            return QColor(self._theme.error)
+        if role == Role.TextAlignmentRole and self.holds_numbers(column):
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == TAKES_NEW:
+            return column == CLASS
+        if role == CHOICES:
+            j = self.rows.feature(column)
+            words = dataset.class_names if j is None else dataset.columns[j].levels
+            if words and len(words) <= 1000:
+                return ["", *words]
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        row = self._row(index.row())
+        dataset = self.rows.analysis.document.dataset
+        j = self.rows.feature(index.column())
+        if row == len(self.rows) and j is None:
+            self._name_draft_class(value)
+        elif row == len(self.rows) and j is not None:
+            self._type_in_draft(j, value)
+        elif j is None:
+            self._session.apply(_("Edit a cell"), lambda document: set_class_by_name(document, row, value))
+        else:
+            self._session.apply(
+                _("Edit a cell"), lambda document: set_cells(document, row, {j: typed_cell(dataset.columns[j], value)})
+            )
+        return True
+
+    def _row(self, place: int) -> int:
+        """The draft comes after the dataset's last row."""
+        return len(self.rows) if place >= self.listed else place if self.order is None else int(self.order[place])
+
+
+# Paints the table's visible cells in one go. Qt's own way asks the model a dozen questions about each.
+
+PADDING = 4
+
+
+def paint_rows(painter: QPainter, view: QTableView, model: RowsModel, theme: Theme, exposed: QRect) -> None:
+    first, last = view.rowAt(exposed.top()), view.rowAt(exposed.bottom())
+    columns = _columns_in(view, exposed)
+    if first < 0 or not columns:
+        return
+    places = range(first, last + 1 if last >= 0 else model.rowCount())
+    height, top, right = view.rowHeight(first), view.rowViewportPosition(first), columns[-1][1] + columns[-1][2]
+    tops = range(top, top + height * len(places), height)
+    palette, selection, metrics = view.palette(), view.selectionModel(), view.fontMetrics()
+
+    inks = [palette.color(QPalette.ColorRole.Text)] * len(places)
+    for at, place in enumerate(places) if selection.hasSelection() else ():
+        if selection.isSelected(model.index(place, 0)):
+            painter.fillRect(0, tops[at], right, height, palette.highlight())
+            inks[at] = palette.color(QPalette.ColorRole.HighlightedText)
+    painter.setPen(QColor(theme.rule))
+    painter.drawLines(
+        [QLine(0, y + height - 1, right - 1, y + height - 1) for y in tops]
+        + [QLine(left + width - 1, top, left + width - 1, tops.stop - 1) for _column, left, width in columns]
+    )
+
+    baseline, error, ink = (height - 1 - metrics.height()) // 2 + metrics.ascent(), QColor(theme.error), None
+    for column, left, width in columns:
+        room, numbers = width - 2 * PADDING - 1, model.holds_numbers(column)
+        for at, (text,) in enumerate(model.texts(places, range(column, column + 1))):
+            if (wanted := error if column == PREDICTED and model.is_mistake(first + at) else inks[at]) is not ink:
+                painter.setPen(ink := wanted)
+            if (length := metrics.horizontalAdvance(text)) > room:
+                text, length = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room), room
+            painter.drawText(left + PADDING + (room - length) * numbers, tops[at] + baseline, text.replace("\n", " "))
+    if view.hasFocus() and view.currentIndex().isValid():
+        painter.setPen(QPen(QColor(theme.accent), 1))
+        painter.drawRect(view.visualRect(view.currentIndex()).adjusted(0, 0, -1, -1))
+
+
+def _columns_in(view: QTableView, area: QRect) -> list[tuple[int, int, int]]:
+    """From left to right, each column with its left edge and its width."""
+    header = view.horizontalHeader()
+    first, last = header.visualIndexAt(area.left()), header.visualIndexAt(area.right())
+    shown = map(header.logicalIndex, range(first, last + 1 if last >= 0 else header.count()) if first >= 0 else ())
+    return [(column, header.sectionViewportPosition(column), header.sectionSize(column)) for column in shown]
+
+
+# The Data tab's table, in which new rows are typed one after another.
+
+FEATURES_FIRST = 4  # with more features than this, the class and the prediction would be out of sight after them
+SENTENCE = 30  # digits, for the width of a column of sentences
+Hint = QAbstractItemDelegate.EndEditHint
+
+
+class RowsView(QTableView):
+    def __init__(self, model: RowsModel, theme: Theme) -> None:
+        super().__init__()
+        configured(self, objectName="rows", accessibleName=_("Data"), wordWrap=False, tabKeyNavigation=False)
+        self._model, self._theme = model, theme
+        self.setModel(model)
+        self.setItemDelegate(ChoiceDelegate(self))
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        for header in (self.verticalHeader(), self.horizontalHeader()):
+            header.setHighlightSections(False)
+            header.setSelectionModel(QItemSelectionModel(model, header))  # or it scans the whole selection to paint
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().sectionPressed.disconnect()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            paint_rows(painter, self, self._model, self._theme, event.rect())
+
+    def arrange_columns(self) -> None:
+        headings, features = self._model.rows.headings, self._model.rows.feature_columns
+        first = features if len(features) <= FEATURES_FIRST else range(0)
+        header, columns = self.horizontalHeader(), self._model.rows.analysis.document.dataset.columns
+        for place, column in enumerate([*first, *(column for column in range(len(headings)) if column not in first)]):
+            header.moveSection(header.visualIndex(column), place)
+        for column, heading in enumerate(headings[:200]):
+            usual = "−000.00" if column in features or column == CLASS else "0.00×10⁻⁰⁰"
+            if column in features and columns[features.index(column)].sentences:
+                usual = "0" * SENTENCE
+            widest = max(self.fontMetrics().horizontalAdvance(text) for text in (heading[:24], usual))
+            self.setColumnWidth(column, widest + 12)
+
+    @property
+    def shown_order(self) -> list[int]:
+        """The model's columns, from left to right."""
+        return list(map(self.horizontalHeader().logicalIndex, range(self._model.columnCount())))
+
+    def event(self, event: QEvent) -> bool:
+        """What is typed here is a value, though elsewhere a digit selects a class and a letter a tool."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            typed = event.text()
+            plain = event.modifiers() & ~(Qt.KeyboardModifier.KeypadModifier | Qt.KeyboardModifier.ShiftModifier)
+            editing = self.state() == QAbstractItemView.State.EditingState
+            if typed and not plain and typed.isprintable() and (editing or typed in "0123456789+-."):
+                event.accept()
+                return True
+        return super().event(event)
+
+    # Typing new rows
+
+    def start_row(self) -> None:
+        self._model.start_draft()
+        self._edit_draft(self._typing_order[0])
+
+    def finish_row(self) -> None:
+        if self._model.draft is not None:
+            if editor := self.indexWidget(self.currentIndex()):
+                self.commitData(editor)
+            if not self._model.refused:
+                self._model.add_draft()
+
+    @property
+    def _typing_order(self) -> list[int]:
+        return [*self._model.rows.feature_columns, CLASS]
+
+    def _edit_draft(self, column: int) -> None:
+        index = self._model.index(self._model.listed, column)
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.scrollTo(index)
+        self.edit(index)
+
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        model, index = self._model, self.currentIndex()
+        if model.draft is None or editor is not self.indexWidget(index) or index.row() < model.listed:
+            super().closeEditor(editor, hint)
+            return
+        onward = hint in (Hint.EditNextItem, Hint.SubmitModelCache)  # Tab or Enter
+        if model.refused and hint != Hint.RevertModelCache:
+            return  # the text stays, to be corrected
+        super().closeEditor(editor, Hint.NoHint)
+        order = self._typing_order
+        at = order.index(index.column())
+        last = len(order) - (1 if hint == Hint.EditNextItem else 2)  # Enter skips the class, which stays as it was
+        if hint == Hint.RevertModelCache:
+            model.drop_draft()
+        elif hint == Hint.EditPreviousItem:
+            self._edit_draft(order[max(at - 1, 0)])
+        elif onward and at < last and (model.draft or hint == Hint.EditNextItem):
+            self._edit_draft(order[at + 1])
+        elif model.add_draft() and (onward or index.column() == CLASS):
+            self.start_row()

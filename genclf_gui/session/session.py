@@ -1,0 +1,418 @@
+"""The only mutable state: the current document, its undo stack, its view, and the scene made from them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from core.analysis.analysis import STAGES, Analysis
+from core.analysis.document import Document, Notes, View
+from core.analysis.edits import Edit
+from core.analysis.edits.names import NameChange
+from core.analysis.edits.privacy import probes_a_deleted_row
+from core.arrays import Integers
+from core.data.blocks import UNLABELLED, Block
+from core.exercises.edits import check_problem_is_kept
+from core.files.saved.project import Project
+from core.language import _
+from core.notices import Notice, Refusal
+from core.plane.scene import Scene
+
+from .em_player import EmPlayer
+from .fitter import STOPPED, Fitter
+from .workers import CANCELLED, PAUSE, WorkerPool
+
+
+class Session(QObject):
+    changed = Signal()  # the scene is new, or its predictions are ready
+    setup_changed = Signal()  # as `changed`, but not if only the rows and the fitted numbers are new
+    drag_ended = Signal()
+    rested = Signal()  # a burst of edits to the rows has passed, so what they left for later is due
+    unloading = Signal()  # another project is about to replace the open one
+    loaded = Signal()  # another project has replaced the open one
+    history_changed = Signal()  # the undo stack has moved, or the work was saved
+    message_changed = Signal()  # `message` or `remarks` has changed
+    marks_changed = Signal()  # `selection` or `highlight` has changed
+    typing_wanted = Signal()  # whatever is being typed must be entered now
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History(self)
+        self.workers = WorkerPool(self)
+        self.fitter = Fitter(self.workers, self)
+        self.only_rows_changed = False  # whether the last `changed` came without `setup_changed`
+        self.hurried = False  # whether it came within PAUSE of the one before
+        self._changed_at = 0.0
+        self._setup: object = None
+        self._rest_timer = QTimer(self, singleShot=True, interval=PAUSE)
+        self._rest_timer.timeout.connect(self.rested)
+        self.fitter.changed.connect(self._announce)
+        self.fitter.changed.connect(self._check_new_settings)
+        self.em = EmPlayer(self.fitter, self.workers, self)
+        self.em.refused.connect(self.show_refusal)
+        self._waiting: list[tuple[Callable[[], bool], Callable[[], object]]] = []
+        for signal in (self.changed, self.workers.progressed):
+            signal.connect(self._wake_waiting)
+        self._refusal_count = 0
+        self.message: Notice | None = None  # about the user's last action
+        self.failed = False  # whether that is a refusal
+        self.remarks: tuple[Notice, ...] = ()  # about the file that was read
+        # The remarks about each test file in the undo stack. The key is its first block, which renaming a class keeps.
+        self.test_remarks: WeakKeyDictionary[Block, list[Notice]] = WeakKeyDictionary()
+        self.selection: Integers = np.empty(0, int)
+        self.highlight = ""  # the `Symbol.mark` of the symbol under the pointer
+        self.evaluated = False  # whether the user has asked for an evaluation, which reports then repeat
+        self.saw_statistics = False  # likewise
+        self.gesture_generation = 0  # incremented to cancel a drag in progress
+        self.dragging = False  # whether previews are the frames of a drag, which a provisional fit may follow
+        self.bundled = False  # whether the work is an example or a lesson, which can be had again
+        self.loaded_notes: Notes | None = None  # as they were when the work was opened
+        self._before: Document | None = None  # during a gesture, the document at its start
+        self._unconfirmed: Document | None = None  # the last preview, if it has new settings whose fit is slow
+
+    @property
+    def scene(self) -> Scene:
+        """With the fit, even while a step of EM is on show."""
+        return self.fitter.fitted
+
+    @property
+    def picture(self) -> Scene:
+        """What the canvas draws: the scene, or a step of EM. It is only for showing."""
+        return self.fitter.scene
+
+    @property
+    def pending(self) -> bool:
+        return self.fitter.pending
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.scene.analysis
+
+    @property
+    def document(self) -> Document:
+        return self.scene.analysis.document
+
+    @property
+    def view(self) -> View:
+        return self.scene.view
+
+    @property
+    def project(self) -> Project:
+        return Project(self.document, self.view)
+
+    @property
+    def has_predictions(self) -> bool:
+        """Whether they are ready, and no exercise hides them."""
+        return not self.pending and not self.document.unanswered and self.analysis.has_predictions
+
+    @property
+    def unexplained(self) -> frozenset[str]:
+        """The parts of the window that the lesson's present step hides."""
+        notes = self.document.notes
+        return notes.step(self.view.step).hides if notes and notes.steps else frozenset()
+
+    @property
+    def modified(self) -> bool:
+        return not self.history.isClean() or self.in_gesture
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._before is not None
+
+    @property
+    def trying_settings(self) -> bool:
+        """Whether the document has new settings that their fit may still refuse."""
+        steps = self.history.unconfirmed
+        return self.document is self._unconfirmed or (bool(steps) and self.document is steps[-1].after)
+
+    def refresh_views(self) -> None:
+        self._setup = None
+        self._announce()
+
+    def _announce(self) -> None:
+        setup = self.picture.setup, self.pending
+        self.only_rows_changed, self._setup = setup == self._setup, setup
+        last, self._changed_at = self._changed_at, time.monotonic()
+        self.hurried = self._changed_at - last < PAUSE / 1000
+        if self.only_rows_changed:
+            self._rest_timer.start()
+        else:
+            self.setup_changed.emit()
+        self.changed.emit()
+
+    # Before the work is saved, exported or replaced
+
+    def finish_typing(self) -> bool:
+        """Enters whatever is being typed. False if that is refused, which the message then explains."""
+        before = self._refusal_count
+        self.typing_wanted.emit()
+        return self._refusal_count == before
+
+    def finish_edits(self) -> bool:
+        """For scripts: like `finish_typing`, but also waits to see whether new settings are refused."""
+        before = self._refusal_count
+        self.typing_wanted.emit()
+        while self.trying_settings and self.pending:
+            self.fitter.finish()
+        return self._refusal_count == before
+
+    def wait_for(self, ready: Callable[[], bool], then: Callable[[], object]) -> None:
+        """Calls `then` once `ready`, without blocking. Never, if new settings are refused or the project goes first."""
+        if ready():
+            then()
+        else:
+            self._waiting.append((ready, then))
+
+    def _wake_waiting(self) -> None:
+        if self._waiting:
+            QTimer.singleShot(0, self, self._run_waiting)
+
+    def _run_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for ready, then in waiting:
+            self.wait_for(ready, then)
+
+    # Editing
+
+    def apply(self, text: str, edit: Edit) -> None:
+        """One step of undo. A refused edit changes nothing, and says why."""
+        self._end_gesture()
+        self.preview(edit)
+        self.commit(text)
+
+    def preview(self, edit: Edit) -> None:
+        """Part of a gesture, which `commit` ends."""
+        before = self.document
+        try:
+            after = edit(before)
+            check_problem_is_kept(before, after)
+        except Refusal as refusal:
+            self.show_refusal(refusal.notice)
+            return
+        if after is before:
+            return
+        had_model = self.analysis.model is not None or self.trying_settings
+        new_settings = had_model and after.dataset is before.dataset and after.spec != before.spec
+        view = self._view_of(after)
+        prepare = self.fitter.prepare_frame if self.dragging else self.fitter.prepare
+        scene = prepare(after, view)
+        problem = _fit_error(scene) if new_settings and scene else None
+        if problem:
+            self.show_refusal(problem)
+            return
+        self._before = self._before or before
+        self._unconfirmed = after if new_settings and scene is None else None
+        self.show_message(None)
+        self._show(after, view, scene)
+
+    def commit(self, text: str) -> None:
+        before = self._before
+        self._before = None
+        dragged, self.dragging = self.dragging, False
+        if self.fitter.following:
+            self.fitter.show_final()
+        if dragged:
+            self.drag_ended.emit()
+        if before is not None and before is not self.document:
+            if before.exercise is not self.document.exercise or before.test is not self.document.test:
+                self.bundled = False  # no step of the lesson would bring that back
+            self.history.unconfirmed.append(Step(text, self.show, before, self.document))
+            if self.document is not self._unconfirmed:
+                self.history.confirm()
+        self.history_changed.emit()
+
+    def cancel_gesture(self) -> None:
+        """Undoes the gesture in progress."""
+        before = self._before
+        self._before = None
+        self.dragging = False
+        self.gesture_generation += 1
+        self.show(before or self.document)
+        self.history_changed.emit()
+
+    def undo(self) -> None:
+        self._end_gesture()
+        self.history.undo()
+        self.history_changed.emit()
+
+    def redo(self) -> None:
+        self._end_gesture()
+        self.history.redo()
+        self.history_changed.emit()
+
+    def set_saved(self, saved: bool) -> None:
+        if saved:
+            self.history.confirm()
+            self.history.setClean()
+        else:
+            self.history.resetClean()
+        self.history_changed.emit()
+
+    def show(self, document: Document) -> None:
+        """Makes the document current without adding an undo step."""
+        if document is not self.document:
+            self._unconfirmed = None
+            self.show_message(None)
+            view = self._view_of(document)
+            self._show(document, view, self.fitter.prepare(document, view))
+
+    def load(self, project: Project, remarks: Iterable[Notice] = (), bundled: bool = False) -> None:
+        self.unloading.emit()
+        self._waiting.clear()
+        self.gesture_generation += 1
+        self._before = self._unconfirmed = self._setup = self.message = None
+        self.dragging = False
+        self.remarks = tuple(remarks)
+        self.selection = np.empty(0, int)
+        self.bundled = bundled
+        self.loaded_notes = project.document.notes
+        self.evaluated = self.saw_statistics = False
+        self.history.unconfirmed.clear()
+        self.history.clear()
+        self.history.setClean()  # which clearing an empty stack does not do
+        self.fitter.show(
+            project.document, project.view, self.fitter.prepare(project.document, project.view), new_project=True
+        )
+        self.loaded.emit()
+        self.message_changed.emit()
+        self.history_changed.emit()
+
+    def _end_gesture(self) -> None:
+        self.gesture_generation += 1
+        self.commit(_("Edit"))
+
+    # The view and the selection
+
+    def set_view(self, **changes: Any) -> None:
+        self.fitter.set_view(replace(self.view, **changes))
+
+    def select_class(self, k: int) -> None:
+        """Chooses what clicks add to: a class, or UNLABELLED."""
+        if k == UNLABELLED:
+            self.set_view(no_class=True)
+        else:
+            self.set_view(selected=k, no_class=False)
+
+    def select(self, rows: Integers) -> None:
+        if not np.array_equal(rows, self.selection):
+            self.selection = rows
+            self.marks_changed.emit()
+
+    def set_highlight(self, mark: str) -> None:
+        self.highlight = mark
+        self.marks_changed.emit()
+
+    # Messages
+
+    def show_message(self, notice: Notice | None, failed: bool = False) -> None:
+        if notice or self.message:
+            self.message = notice
+            self.failed = failed
+            self.message_changed.emit()
+
+    def show_refusal(self, notice: Notice) -> None:
+        self._refusal_count += 1
+        self.show_message(notice, failed=notice.code != "cancelled")
+        self.refresh_views()  # so that the control that asked for the edit shows its old value again
+
+    def _check_new_settings(self) -> None:
+        """After a slow fit: new settings enter the history, or are taken back if they could not be fitted."""
+        if self.pending or not self.trying_settings:
+            return
+        self._unconfirmed = None
+        problem = _fit_error(self.scene)
+        if problem is None:
+            self.history.confirm()
+        else:
+            self._waiting.clear()
+            if self.in_gesture:
+                self.cancel_gesture()
+            else:
+                self.history.undo()
+            self.show_refusal(CANCELLED if problem is STOPPED else problem)
+        self.history_changed.emit()
+
+    def _view_of(self, document: Document) -> View:
+        """The view is no part of what is undone, so it follows the names of whichever document comes next."""
+        old = self.document.dataset
+        new = document.dataset
+        if new.columns is not old.columns or new.classes is not old.classes:
+            view = NameChange.between(old, new).view(self.view)
+        else:
+            view = self.view
+        return replace(view, probe=None) if probes_a_deleted_row(self.view, old, new) else view
+
+    def _show(self, document: Document, view: View, scene: Scene | None) -> None:
+        old, new = self.document.dataset, document.dataset
+        if len(new) != len(old) or new.columns != old.columns:
+            self.selection = np.empty(0, int)
+        self.fitter.show(document, view, scene)
+
+
+def _fit_error(scene: Scene) -> Notice | None:
+    """Why the fit failed, unless the reason is a normal stage of a drawing, such as having no points yet."""
+    problem = scene.analysis.problem
+    return problem if problem and problem.code not in STAGES else None
+
+
+# The undo stack, with room for new settings that a slow fit may still refuse.
+
+UNDO_STEPS = 2000
+
+
+class Step(QUndoCommand):
+    def __init__(self, text: str, show: Callable[[Document], None], before: Document, after: Document) -> None:
+        super().__init__(text)
+        self._show = show
+        self._undone = False
+        self.before = before
+        self.after = after
+
+    def undo(self) -> None:
+        self._undone = True
+        self._show(self.before)
+
+    def redo(self) -> None:
+        if self._undone:  # Qt also calls this when the step is pushed, by which time it has been shown
+            self._show(self.after)
+
+
+class History(QUndoStack):
+    """Pushing a step discards what could be redone, so steps wait in `unconfirmed` until their fit succeeds."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, undoLimit=UNDO_STEPS)
+        self.unconfirmed: list[Step] = []
+
+    def confirm(self) -> None:
+        while self.unconfirmed:
+            self.push(self.unconfirmed.pop(0))
+
+    def undo(self) -> None:
+        if self.unconfirmed:
+            self.unconfirmed.pop().undo()
+        else:
+            super().undo()
+
+    def redo(self) -> None:
+        if self.canRedo():
+            super().redo()
+
+    def canUndo(self) -> bool:
+        return bool(self.unconfirmed) or super().canUndo()
+
+    def canRedo(self) -> bool:
+        return not self.unconfirmed and super().canRedo()
+
+    def undoText(self) -> str:
+        return self.unconfirmed[-1].text() if self.unconfirmed else super().undoText()
+
+    def isClean(self) -> bool:
+        return not self.unconfirmed and super().isClean()
