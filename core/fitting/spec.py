@@ -85,9 +85,9 @@ class ModelSpec:
             values["fixed"] = _fixed_by(named) if fixed is None else _checked_fixed(fixed)
 
         options = dict(declared_options())
-        for model in MODELS:
-            if model.name == values["model"]:
-                options |= {option.name: option for option in model.options}
+        for classifier in MODELS:
+            if classifier.name == values["model"]:
+                options |= {option.name: option for option in classifier.options}
         for name, value in given.items():
             if name not in options:
                 raise TypeError(f"ModelSpec() got an unexpected keyword argument {name!r}")
@@ -260,7 +260,7 @@ def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
 
     The others keep its settings, but for those that tell one variant from another: LDA is never shrunk or tuned.
     """
-    every = [{"model": model.name, **changes} for model in MODELS for changes in model.variants()]
+    every: list[dict[str, Any]] = [{"model": model.name, **changes} for model in MODELS for changes in model.variants()]
     telling = {name for changes in every for name in changes} | {o.name for o in smoothing_options() if o.outranks}
     telling |= {"tune", "fixed", "by_hand", "dimensions"}
     kept = {name: value for name, value in spec.given.items() if name not in telling}

@@ -9,7 +9,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from core.content.numbers import number
 from core.models.registry import MODELS
-from tests.core.test_plane import expected_colours
+from tests.core.plane.test_plane import expected_colours
 from tests.gui.driving import Button, Held, Key
 
 

@@ -16,7 +16,7 @@ from core.files.sources import open_source
 from core.plane.maps import Paper, unpacked
 from core.plane.viewport import Viewport
 from genclf_gui.main_window import MainWindow
-from tests.core.test_plane import expected_colours, pixel_places
+from tests.core.plane.test_plane import expected_colours, pixel_places
 from tests.gui.driving import User
 from tests.laplace import LaplaceBayes
 from tests.making import clouds, scene_of, table

@@ -2,7 +2,7 @@ import pandas as pd
 from PySide6.QtTest import QTest
 
 from core.content.numbers import number
-from tests.core.test_words import messages, peer_posterior
+from tests.core.models.test_words import messages, peer_posterior
 
 
 def test_a_table_of_messages_opens_as_a_filter_that_explains_a_typed_one(user, tmp_path):

@@ -4,7 +4,6 @@ import json
 import os
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -20,7 +19,7 @@ from core.plane.maps import Paper
 from core.plane.marks import rings_of
 from core.resources import RESOURCES
 
-SAVED = Path(__file__).parents[1] / "saved"
+SAVED = RESOURCES.parent / "tests" / "saved"
 KEPT = sorted(SAVED.glob("*/*.genclf"))
 
 

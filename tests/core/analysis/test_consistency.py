@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,9 +27,10 @@ from core.data.dataset import Column
 from core.exercises.edits import set_questions, step_to, take_step
 from core.exercises.questions import right_answer
 from core.files.saved.project import Project, load_project, save_project
+from core.resources import RESOURCES
 from tests.making import drawing
 
-INCONSISTENT = Path(__file__).parents[1] / "saved" / "2" / "inconsistent"
+INCONSISTENT = RESOURCES.parent / "tests" / "saved" / "2" / "inconsistent"
 ORIGIN = (("x1", 0.5), ("x2", 0.0))
 
 

@@ -10,7 +10,7 @@ from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis.analysis import analyse
 from core.analysis.edits.data import move_class
 from core.fitting.sampling import sample
-from tests.core.test_gaussian import fitted
+from tests.core.models.test_gaussian import fitted
 from tests.making import EVERY_MODEL, clouds, logistic_peer, table
 
 NAMES = ["x1", "x2", "x3"]
