@@ -47,12 +47,12 @@ def obstacle() -> str:
     return ""
 
 
-def report(problem: str) -> None:
+def report(message: str) -> None:
     if sys.stderr:
-        print(f"genclf: {problem}", file=sys.stderr, flush=True)
+        print(f"genclf: {message}", file=sys.stderr, flush=True)
     elif sys.platform == "win32":  # started by a double click, with no console
         error_icon = 0x10
-        ctypes.windll.user32.MessageBoxW(None, problem, "genclf", error_icon)
+        ctypes.windll.user32.MessageBoxW(None, message, "genclf", error_icon)
 
 
 def choose_input_method() -> None:

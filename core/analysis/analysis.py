@@ -29,7 +29,7 @@ NO_MODEL = Notice("no-model", N_("There is no model yet: two classes need points
 class Analysis:
     document: Document
     model: Model | None
-    problem: Notice | None = None  # why there is no model; None while a fit is still pending
+    failure: Notice | None = None  # why there is no model; None while a fit is still pending
     provisional: bool = False  # whether the model is on the way to the fit: a frame of a drag, or a step of EM
 
     @property
@@ -40,7 +40,7 @@ class Analysis:
     @property
     def why_no_model(self) -> Notice:
         """Why it does not decide."""
-        return self.problem if self.problem and self.problem.code not in STAGES else NO_MODEL
+        return self.failure if self.failure and self.failure.code not in STAGES else NO_MODEL
 
     def deciding(self) -> Model:
         if self.model is None or not self.decides:
@@ -96,7 +96,7 @@ class Analysis:
     def notices(self) -> tuple[Notice, ...]:
         if self.model:
             return self.model.notices
-        return (self.problem,) if self.problem and self.problem.code not in STAGES else ()
+        return (self.failure,) if self.failure and self.failure.code not in STAGES else ()
 
     @cached_property
     def predictions(self) -> Predictions | None:

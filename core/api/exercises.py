@@ -21,7 +21,7 @@ from ..language import N_
 from ..notices import Refusal, warn
 
 if TYPE_CHECKING:
-    from ..exercises.marking import Mark
+    from ..exercises.marking import Feedback
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class ExerciseSheet:
 
         return [prompt(question, self._analysis.deciding()) for question in self._questions]
 
-    def check(self, number: int, answer: object) -> Mark:
+    def check(self, number: int, answer: object) -> Feedback:
         """Marks a number, a text such as "-9/4 + ln 2", a list of them or of rows, or a class's name."""
         from ..exercises.marking import mark
         from ..exercises.questions import right_answer

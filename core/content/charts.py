@@ -46,7 +46,7 @@ class Label(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class ThresholdMarker:
     """Where the present threshold lies on a chart. Dragging it chooses the nearest of the others."""
 
     place: Floats  # (2,)
@@ -63,7 +63,7 @@ class Chart:
     series: Sequence[Series]
     guides: Sequence[Floats] = ()  # faint lines, (2, 2) each
     arrows: Sequence[Label] = ()  # from the origin, each with its name
-    mark: Mark | None = None
+    mark: ThresholdMarker | None = None
     names: Sequence[str] = ()  # in a bar chart, of the bars from the top down
 
     def rows(self) -> Iterator[list[object]]:

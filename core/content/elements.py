@@ -159,7 +159,7 @@ class ResultGrid(Grid):
 
 
 @dataclass(frozen=True)
-class Picture:
+class Illustration:
     """A figure in a document."""
 
     source: str  # a relative path, or a data URI
@@ -182,7 +182,7 @@ class Fold:
         return self.content() if callable(self.content) else self.content
 
 
-Element = Heading | Paragraph | Formula | Equation | Grid | Picture | Fold
+Element = Heading | Paragraph | Formula | Equation | Grid | Illustration | Fold
 Content = list[Element]
 
 

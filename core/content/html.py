@@ -27,9 +27,9 @@ from .elements import (
     Formula,
     Grid,
     Heading,
+    Illustration,
     Matrix,
     Name,
-    Picture,
     Ratio,
     ResultGrid,
     Rounded,
@@ -84,7 +84,7 @@ class Html:
             return f'<div style="{style}"><i>{escape(element.title)}</i>{self(element.elements)}</div>'
         if isinstance(element, Grid):
             return self._grid(element)
-        if isinstance(element, Picture):
+        if isinstance(element, Illustration):
             return f'<p><img alt="{escape(element.title)}" src="{escape(element.source)}" width="560"></p>'
         return f'<p style="margin:3px 0; color:{self.muted}">{escape(element.text)}</p>'
 

@@ -21,9 +21,9 @@ from .elements import (
     Formula,
     Grid,
     Heading,
+    Illustration,
     Matrix,
     Name,
-    Picture,
     Ratio,
     ResultGrid,
     Struck,
@@ -226,7 +226,7 @@ def _element(element: Element) -> str:
         return rf"\textit{{{text(element.title)}}}" + "\n\n" + _body(element.elements)
     if isinstance(element, Formula | Equation):
         return rf"\[ {_MATH.displayed(element)} \]"
-    if isinstance(element, Picture):
+    if isinstance(element, Illustration):
         return rf"\begin{{center}}\includegraphics[width=0.7\linewidth]{{{element.source}}}\end{{center}}"
     if isinstance(element, ResultGrid):
         return "\n\n".join(map(_grid, _page_sized(element)))

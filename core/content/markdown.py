@@ -4,7 +4,20 @@ from __future__ import annotations
 
 import re
 
-from .elements import Cell, Content, Element, Equation, Fold, Formula, Grid, Heading, Picture, ResultGrid, Symbol, Term
+from .elements import (
+    Cell,
+    Content,
+    Element,
+    Equation,
+    Fold,
+    Formula,
+    Grid,
+    Heading,
+    Illustration,
+    ResultGrid,
+    Symbol,
+    Term,
+)
 from .latex import DIGITS, TexMath
 from .numbers import LONGEST_RESULT, elided
 from .plain import cell_text
@@ -47,7 +60,7 @@ def _element(element: Element) -> str:
         return "\n\n".join([f"#### {text(element.title)}", *map(_element, element.elements)])
     if isinstance(element, Formula | Equation):
         return f"```math\n{_MATH.displayed(element)}\n```"
-    if isinstance(element, Picture):
+    if isinstance(element, Illustration):
         return f"![{text(element.title)}]({element.source})"
     return _grid(element) if isinstance(element, Grid) else text(element.text)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from ..data.columns import natural_key
 from ..notices import Remedy
 from .charts import Chart
-from .elements import Cell, Content, Element, Grid, Heading, Paragraph, Picture, Rounded
+from .elements import Cell, Content, Element, Grid, Heading, Illustration, Paragraph, Rounded
 
 Part = Element | Chart | Remedy
 Results = Sequence[Part]
@@ -21,7 +21,7 @@ def section(title: str, shown: Part | None, how_to_read: str) -> list[Part]:
     return [*([] if isinstance(shown, Chart) else [Heading(title)]), shown, Paragraph(how_to_read)]
 
 
-def as_content(results: Results, picture: Callable[[Chart], Picture] | None = None) -> Content:
+def as_content(results: Results, picture: Callable[[Chart], Illustration] | None = None) -> Content:
     """For a document. Without `picture`, each chart is left out, with the sentence that follows it."""
     content: Content = []
     for before, part in zip([None, *results], results, strict=False):

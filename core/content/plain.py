@@ -13,9 +13,9 @@ from .elements import (
     Formula,
     Grid,
     Heading,
+    Illustration,
     Matrix,
     Name,
-    Picture,
     Ratio,
     ResultGrid,
     Rounded,
@@ -63,7 +63,7 @@ def _lines(element: Element) -> list[str]:
         return _aligned(
             [[part[at] if at < len(part) else "" for part in parts] for at in range(max(map(len, parts)))], " "
         )
-    if isinstance(element, Picture):
+    if isinstance(element, Illustration):
         return []
     if isinstance(element, Grid):
         longest = LONGEST_RESULT if isinstance(element, ResultGrid) else 60

@@ -27,7 +27,7 @@ NEAR = 0.02  # a wrong answer this close, relative to its size, was probably rou
 
 
 @dataclass(frozen=True)
-class Mark:
+class Feedback:
     verdict: Literal["right", "coarse", "slip", "near", "wrong", "unread"]
     message: str
     entries: tuple[int, ...] = ()  # those at fault, row by row
@@ -60,12 +60,12 @@ def _noise(target: Floats) -> float:
     return NOISE * min(float(abs(target).max()), 1.0) + 1e-13 * (1 + float(abs(target).max()))
 
 
-def mark(question: Question, analysis: Analysis) -> Mark:
+def mark(question: Question, analysis: Analysis) -> Feedback:
     """Of the question's own `answer`. A `Refusal` says that the model has no answer to it."""
     right = right_answer(question, analysis.deciding())
     texts = [*question.answer, *[""] * right.size][: right.size]
     if blank := _where([not text.strip() for text in texts]):
-        return Mark("unread", _("Fill in every entry.") if right.size > 1 else _("Give an answer first."), blank)
+        return Feedback("unread", _("Fill in every entry.") if right.size > 1 else _("Give an answer first."), blank)
     if question.kind == "decision":
         return _mark_decision(question, analysis)
     typed = []
@@ -73,46 +73,48 @@ def mark(question: Question, analysis: Analysis) -> Mark:
         try:
             typed.append(typed_answer(text))
         except Refusal as refusal:
-            return Mark("unread", str(refusal), (at,))
+            return Feedback("unread", str(refusal), (at,))
     answer = _Answer(np.array([entry.value for entry in typed]), np.array([entry.error for entry in typed]))
     if answer.equals(right).all():
-        return Mark("right", _("Right."))
+        return Feedback("right", _("Right."))
     return _mark_inexact(answer, right, slips(question, analysis))
 
 
-def _mark_inexact(answer: _Answer, right: Floats, known: list[tuple[str, Floats]]) -> Mark:
+def _mark_inexact(answer: _Answer, right: Floats, known: list[tuple[str, Floats]]) -> Feedback:
     for words, value in known:
         if answer.equals(value).all() and not (answer.rounds(right) & answer.precise).all():
-            return Mark("slip", words)
+            return Feedback("slip", words)
     exact, rounded = answer.equals(right), answer.rounds(right)
     fitting = [(words, value) for words, value in known if answer.rounds(value).all()]
     if rounded.all():
         # A slip that rounds to the same digits counts only while one more place is a fair thing to ask.
         doubtful = bool(fitting) & (answer.errors > 0.0005 * np.maximum(abs(answer.values), 1) * (1 + NOISE))
         if coarse := _where(~exact & (~answer.precise | doubtful)):
-            return Mark("coarse", _("That is too coarse to tell. Give more decimal places, or a fraction."), coarse)
-        return Mark("right", _("Right, to the places given."))
+            return Feedback("coarse", _("That is too coarse to tell. Give more decimal places, or a fraction."), coarse)
+        return Feedback("right", _("Right, to the places given."))
     for words, value in fitting:
         if (answer.equals(value) | answer.precise).all():
-            return Mark("slip", words)
+            return Feedback("slip", words)
     wrong = _where(~rounded)
     if (rounded | (abs(answer.values - right.ravel()) <= NEAR * abs(right.ravel()))).all():
-        return Mark("near", _("Close, but not right. Keep more places as you work, and round only at the end."), wrong)
+        return Feedback(
+            "near", _("Close, but not right. Keep more places as you work, and round only at the end."), wrong
+        )
     if len(wrong) < right.size:
-        return Mark("wrong", _("Not yet. Look again at the marked entries."), wrong)
-    return Mark("wrong", _("Not right. Try again, or open the working."), wrong)
+        return Feedback("wrong", _("Not yet. Look again at the marked entries."), wrong)
+    return Feedback("wrong", _("Not right. Try again, or open the working."), wrong)
 
 
-def _mark_decision(question: Question, analysis: Analysis) -> Mark:
+def _mark_decision(question: Question, analysis: Analysis) -> Feedback:
     model, chosen = analysis.deciding(), question.answer[0]
     if chosen in right_decisions(question, model):
-        return Mark("right", _("Right."))
+        return Feedback("right", _("Right."))
     if chosen not in decisions(model):
-        return Mark("unread", _("Choose from {names}.").format(names=_(", ").join(decisions(model))), (0,))
+        return Feedback("unread", _("Choose from {names}.").format(names=_(", ").join(decisions(model))), (0,))
     for words, value in slips(question, analysis):
         if value == decisions(model).index(chosen):
-            return Mark("slip", words)
-    return Mark("wrong", _("Not right. Try again, or open the working."), (0,))
+            return Feedback("slip", words)
+    return Feedback("wrong", _("Not right. Try again, or open the working."), (0,))
 
 
 def _where(flags: Sequence[bool] | Flags) -> tuple[int, ...]:

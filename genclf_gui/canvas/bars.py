@@ -235,11 +235,11 @@ class NoticeBar(SessionView):
             lines.append((theme.error if session.failed else theme.accent, session.message.message))
         if session.pending:
             lines.append((theme.muted, _("Fitting… What is shown is about to change.")))
-        elif not analysis.decides and not (analysis.problem and analysis.notices) and len(analysis.document.dataset):
+        elif not analysis.decides and not (analysis.failure and analysis.notices) and len(analysis.document.dataset):
             advice = _("Add points to a second class to see a boundary. A right click adds to the next class.")
             lines.append((theme.accent, advice))
         lines += [
-            (theme.error if analysis.problem else theme.warning, notice.message) for notice in analysis.notices[::-1]
+            (theme.error if analysis.failure else theme.warning, notice.message) for notice in analysis.notices[::-1]
         ]
         if not session.pending and has_warnings(session.scene):
             about_plane = [*filter(None, [session.scene.why_no_predictions]), *plane_warnings(session.scene)]

@@ -157,7 +157,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         "fit-again",
         _("Fit again"),
         session.fitter.fit_again,
-        unless=lambda: "" if session.analysis.problem is STOPPED else _("The model follows every change by itself."),
+        unless=lambda: "" if session.analysis.failure is STOPPED else _("The model follows every change by itself."),
     )
     edit(
         "forget-test",

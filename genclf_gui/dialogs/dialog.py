@@ -40,7 +40,7 @@ class FormDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)
         configured(self, windowTitle=title, minimumWidth=340)
-        self.problem = label(role="error", wrap=True)
+        self.error_label = label(role="error", wrap=True)
         self._buttons = QDialogButtonBox()
         self.confirm = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.confirm.setDefault(True)
@@ -49,7 +49,7 @@ class FormDialog(QDialog):
         self._buttons.rejected.connect(self.reject)
 
     def fill(self, *parts: QWidget | QLayout) -> None:
-        self.setLayout(column(*parts, self.problem, self._buttons, margin=14, spacing=8))
+        self.setLayout(column(*parts, self.error_label, self._buttons, margin=14, spacing=8))
         present(self)
 
     def submit(self) -> None:
@@ -59,7 +59,7 @@ class FormDialog(QDialog):
         try:
             self.submit()
         except Refusal as refusal:
-            self.problem.setText(str(refusal))
+            self.error_label.setText(str(refusal))
         else:
             self.accept()
 

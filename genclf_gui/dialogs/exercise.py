@@ -88,9 +88,9 @@ class QuestionsDialog(FormDialog):
         try:
             at = typed_point(self._model, self._point.text())
         except Refusal as refusal:
-            self.problem.setText(str(refusal))
+            self.error_label.setText(str(refusal))
             return
-        self.problem.setText("")
+        self.error_label.setText("")
         self._offered = offered(self._model, at, self._pair)
         self._list.clear()
         for question in self._offered:

@@ -165,7 +165,7 @@ class FigureDialog(FormDialog):
         def draw() -> tuple[bytes, list[Notice]]:
             return render(self._drawing(style), replace(Page.of(style), dpi=max(dpi, 30)), ".png")
 
-        self._worker.start("", draw, self._show_preview, lambda notice: self.problem.setText(notice.message), PAUSE)
+        self._worker.start("", draw, self._show_preview, lambda notice: self.error_label.setText(notice.message), PAUSE)
 
     def _show_preview(self, result: tuple[bytes, list[Notice]]) -> None:
         picture, ratio = QPixmap(), self.devicePixelRatioF()
@@ -175,7 +175,7 @@ class FigureDialog(FormDialog):
             picture = picture.scaled(self._preview.size() * ratio, *smooth)
         picture.setDevicePixelRatio(ratio)
         self._preview.setPixmap(picture)
-        self.problem.setText(" ".join(notice.message for notice in result[1]))
+        self.error_label.setText(" ".join(notice.message for notice in result[1]))
 
     def submit(self) -> None:
         Page.of(self.figure_style)

@@ -104,9 +104,9 @@ class TablePreview(ReadingDialog[Preview]):
         try:
             self.outcome.settings(self._ticked)
         except Refusal as refusal:
-            self.set_problem(str(refusal))
+            self.set_error(str(refusal))
         else:
-            self.set_problem("")
+            self.set_error("")
 
     def _edit(self, item: QTableWidgetItem) -> None:
         name = self.outcome.columns[item.row()].name

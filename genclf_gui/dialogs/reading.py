@@ -112,10 +112,10 @@ class ReadingControls(QWidget):
         set_checked(self._header, shown.header is not False)
         self._not_missing.show_text(", ".join(shown.not_missing))
 
-    def point_at(self, problem: Notice) -> None:
+    def point_at(self, failure: Notice) -> None:
         """Gives the focus to the choice that answers the reader's question, if there is one."""
-        if problem.code in QUESTIONS:
-            self._choices[QUESTIONS[problem.code]].setFocus()
+        if failure.code in QUESTIONS:
+            self._choices[QUESTIONS[failure.code]].setFocus()
 
     def _choose_labels(self) -> None:
         if self.reading.labels:
@@ -180,17 +180,17 @@ class ReadingDialog(FormDialog, Generic[Outcome]):
         self.finished.connect(self._worker.drop)
 
     def show_outcome(self) -> None:
-        self.set_problem(self.outcome.problem.message if self.outcome.problem else "")
+        self.set_error(self.outcome.failure.message if self.outcome.failure else "")
 
     def start(self) -> None:
         enable_unless(self.confirm, _("Reading…"))
         self._notices.setText(_("Reading…"))
-        self.problem.clear()
+        self.error_label.clear()
         self._worker.start(_("Reading"), partial(self._attempt, self.controls.reading), self._on_read, self._on_failed)
 
-    def set_problem(self, reason: str) -> None:
+    def set_error(self, reason: str) -> None:
         """Shows the reason and disables the confirm button; "" enables it."""
-        self.problem.setText(reason)
+        self.error_label.setText(reason)
         enable_unless(self.confirm, reason)
 
     def _show_progress(self) -> None:
@@ -199,14 +199,14 @@ class ReadingDialog(FormDialog, Generic[Outcome]):
         self._progress.setValue(round(100 * job.fraction) if job else 0)
 
     def _on_failed(self, notice: Notice) -> None:
-        self._on_read(self.outcome_type(problem=notice))
+        self._on_read(self.outcome_type(failure=notice))
 
     def _on_read(self, outcome: Outcome) -> None:
         self.outcome = outcome
         table = outcome.table
         self.controls.show_table(table, outcome.label)
-        if outcome.problem:
-            self.controls.point_at(outcome.problem)
+        if outcome.failure:
+            self.controls.point_at(outcome.failure)
         names = table.names[:MOST_COLUMNS] if table is not None else ()
         self.cells.setColumnCount(len(names))
         self.cells.setRowCount(0 if table is None else min(len(table), SHOWN))

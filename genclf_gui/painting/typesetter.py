@@ -25,9 +25,9 @@ from core.content.elements import (
     Formula,
     Grid,
     Heading,
+    Illustration,
     Matrix,
     Name,
-    Picture,
     Rounded,
     Symbol,
     Term,
@@ -92,7 +92,7 @@ class Typesetter:
             title = self._flow(self._prose(element.title, PLAIN, self._theme.accent), room - left)
             return combined([(left, 2, title)], left + title.width, title.height + 4)
         if not isinstance(element, Heading):
-            text = element.title if isinstance(element, Picture) else element.text
+            text = element.title if isinstance(element, Illustration) else element.text
             return self._flow(self._prose(text, PLAIN, self._theme.muted), room)
         label = self._class_labels.get(element.owner or "")
         badge = [self._word(f"{GLYPHS[label.marker]} ", PLAIN, self._theme.bright(label.colour))] if label else []

@@ -90,7 +90,7 @@ class Thumbnail(QAbstractButton):
             self.facts = facts.format(
                 parameters=analysis.model.parameter_count, errors=number(analysis.predictions.errors)
             )
-        self.setToolTip(tip(analysis.problem.message if analysis.problem else _("Use this model")))
+        self.setToolTip(tip(analysis.failure.message if analysis.failure else _("Use this model")))
         self.setAccessibleDescription(self.facts)
         self.update()
 

@@ -12,7 +12,7 @@ from core.analysis.analysis import Analysis
 from core.analysis.document import Exercise, Question
 from core.content.elements import Content
 from core.exercises.edits import reveal
-from core.exercises.marking import LONGEST, Mark, answered, mark
+from core.exercises.marking import LONGEST, Feedback, answered, mark
 from core.exercises.questions import decision_title, decisions, prompt, right_answer
 from core.exercises.sheet import given_away_by, givens_content, sheet_content, solution_content, step_number, view_for
 from core.language import N_, _
@@ -167,7 +167,7 @@ class QuestionCard(QFrame):
         is_open = question.state == "open"
         found = mark(question, analysis) if question.answer else None
         if found and question.state == "right" and not found.right:
-            found = Mark("unread", _("The problem has changed since this was answered."))
+            found = Feedback("unread", _("The problem has changed since this was answered."))
         for entry, field in enumerate(self._fields):
             field.setText(texts[entry])
             field.setReadOnly(not is_open)
@@ -186,7 +186,7 @@ class QuestionCard(QFrame):
         self._show_mark(found if question.state != "revealed" or (found and found.verdict == "slip") else None)
         self._solution.show_content([] if is_open else solution_content(question, analysis))
 
-    def _show_mark(self, found: Mark | None) -> None:
+    def _show_mark(self, found: Feedback | None) -> None:
         self._verdict.setVisible(found is not None)
         if found:
             theme = self._context.theme

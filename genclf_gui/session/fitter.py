@@ -179,7 +179,7 @@ class Fitter(QObject):
             return last
         old = last.document
         if old.dataset is document.dataset and (old.spec, old.given) == (document.spec, document.given):
-            return Analysis(document, last.model, last.problem)
+            return Analysis(document, last.model, last.failure)
         return None
 
     def _on_fitted(self, scene: Scene, view: View | None = None) -> None:

@@ -203,9 +203,9 @@ class Session(QObject):
         view = self._view_of(after)
         prepare = self.fitter.prepare_frame if self.dragging else self.fitter.prepare
         scene = prepare(after, view)
-        problem = _fit_error(scene) if new_settings and scene else None
-        if problem:
-            self.show_refusal(problem)
+        failure = _fit_error(scene) if new_settings and scene else None
+        if failure:
+            self.show_refusal(failure)
             return
         self._before = self._before or before
         self._unconfirmed = after if new_settings and scene is None else None
@@ -327,8 +327,8 @@ class Session(QObject):
         if self.pending or not self.trying_settings:
             return
         self._unconfirmed = None
-        problem = _fit_error(self.scene)
-        if problem is None:
+        failure = _fit_error(self.scene)
+        if failure is None:
             self.history.confirm()
         else:
             self._waiting.clear()
@@ -336,7 +336,7 @@ class Session(QObject):
                 self.cancel_gesture()
             else:
                 self.history.undo()
-            self.show_refusal(CANCELLED if problem is STOPPED else problem)
+            self.show_refusal(CANCELLED if failure is STOPPED else failure)
         self.history_changed.emit()
 
     def _view_of(self, document: Document) -> View:
@@ -358,8 +358,8 @@ class Session(QObject):
 
 def _fit_error(scene: Scene) -> Notice | None:
     """Why the fit failed, unless the reason is a normal stage of a drawing, such as having no points yet."""
-    problem = scene.analysis.problem
-    return problem if problem and problem.code not in STAGES else None
+    failure = scene.analysis.failure
+    return failure if failure and failure.code not in STAGES else None
 
 
 # The undo stack, with room for new settings that a slow fit may still refuse.

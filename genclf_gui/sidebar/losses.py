@@ -66,11 +66,11 @@ class LossEditor(SessionView):
         self._reject.setFixedWidth(self.theme.px(64))
         self._regions = check_box(_("Colour the map by decision"), self._show_regions)
         self._rule = configured(label(wrap=True), objectName="loss-rule")
-        self._problem = label(role="error", wrap=True)
+        self._error_label = label(role="error", wrap=True)
         self.reset = button(_("Reset"), lambda: self._apply(clear_losses))
         about = label(_("What each decision loses under each true class. Fractions such as 1/3 work."), "quiet", True)
         declining = row(self._declines, self._reject, None)
-        self.setLayout(column(about, self._holder, declining, self._regions, self._rule, self._problem, spacing=8))
+        self.setLayout(column(about, self._holder, declining, self._regions, self._rule, self._error_label, spacing=8))
         self.setMinimumWidth(self.theme.px(300))
         self.session.typing_wanted.connect(self._finish_typing)
 
@@ -100,7 +100,7 @@ class LossEditor(SessionView):
             self._rule.setText(_("This model gives scores, not probabilities, so it takes no losses."))
         else:
             self._rule.setText("\n".join(rule_lines(model)) if model and self.session.analysis.decides else "")
-        self._show_problem(self._problem.text() if self.session.message else "")
+        self._show_error(self._error_label.text() if self.session.message else "")
 
     def _make_grid(self, names: tuple[str, ...]) -> None:
         self._grid.hide()
@@ -157,11 +157,11 @@ class LossEditor(SessionView):
         if session.document.spec.loss and not before.spec.loss and session.view.map == "posterior":
             session.set_view(map="regions")  # the likeliest class is no longer the decision
         self.refresh()
-        self._show_problem(session.message.message if session.message and session.failed else "")
+        self._show_error(session.message.message if session.message and session.failed else "")
 
-    def _show_problem(self, text: str) -> None:
-        self._problem.setText(text)
-        self._problem.setVisible(bool(text))
+    def _show_error(self, text: str) -> None:
+        self._error_label.setText(text)
+        self._error_label.setVisible(bool(text))
         if (window := self.window()).isVisible() and (
             needed := window.heightForWidth(window.width())
         ) > window.height():

@@ -128,7 +128,7 @@ def test_classes_are_added_renamed_recoloured_reordered_and_removed(drawn):
     drawn.choose("rename-class")
     drawn.type("Rename class", "1", drawn.dialog)
     drawn.press("OK", drawn.dialog)
-    assert "already" in drawn.dialog.problem.text()
+    assert "already" in drawn.dialog.error_label.text()
     drawn.type("Rename class", "<b>猫", drawn.dialog)
     drawn.press("OK", drawn.dialog)
     drawn.choose("recolour-class")

@@ -106,7 +106,9 @@ def test_the_preview_refuses_a_stray_word_until_it_is_corrected(drawn):
     drawn.choose("paste")
     dialog = drawn.dialog
     assert (
-        not dialog.confirm.isEnabled() and "Row 10 of b" in dialog.problem.text() and "--" not in dialog.problem.text()
+        not dialog.confirm.isEnabled()
+        and "Row 10 of b" in dialog.error_label.text()
+        and "--" not in dialog.error_label.text()
     )
     drawn.type("missing", "-", dialog)
     drawn.press("Open", dialog)
@@ -239,7 +241,7 @@ def test_a_table_to_predict_is_refused_until_its_reading_is_corrected(drawn, tmp
     drawn.choose("predict")
     drawn.name_file(written(tmp_path / "new.csv", "x2,x1\n3,-5\n-,6\n"))
     dialog = drawn.dialog
-    assert not dialog.confirm.isEnabled() and "Row 3 of x2" in dialog.problem.text()
+    assert not dialog.confirm.isEnabled() and "Row 3 of x2" in dialog.error_label.text()
     drawn.type("missing", "-", dialog)
     drawn.press("Continue", dialog)
     drawn.name_file(tmp_path / "answers.csv")

@@ -231,7 +231,7 @@ def test_a_setting_that_a_slow_fit_refuses_leaves_the_history_as_it_was(slow, pr
     def refusing_qda(document):
         if document.spec.shared is not False:
             return analyse(document)
-        return replace(analyse(document), model=None, problem=Refusal("singular", "No fit.").notice)
+        return replace(analyse(document), model=None, failure=Refusal("singular", "No fit.").notice)
 
     monkeypatch.setattr(fitter, "analyse", refusing_qda)
     slow.click(1, 1)

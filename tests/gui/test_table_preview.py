@@ -26,7 +26,7 @@ def test_the_preview_asks_whether_common_spellings_are_one_class(user):
     QGuiApplication.clipboard().setText("f1\tf2\tclass\n" + rows)
     user.choose("paste")
     dialog = user.dialog
-    assert "one class, or different classes?" in dialog.problem.text()
+    assert "one class, or different classes?" in dialog.error_label.text()
     assert not dialog.confirm.isEnabled()
     assert dialog.focusWidget().objectName() == "keep_case"
     user.pick("keep_case", "merge “a” and “A”", dialog)

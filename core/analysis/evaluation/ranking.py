@@ -34,7 +34,7 @@ class Rank:
     error_rate: float = np.nan
     standard_error: float = np.nan
     log_loss: float = np.nan
-    problem: Notice | None = None
+    failure: Notice | None = None
     mean_loss: float | None = None  # if losses or costs were given; the ranking is then by it
     errors: int = 0  # with the rows that got no answer
     unanswered: int = 0
@@ -47,8 +47,8 @@ class Rank:
     def entry(self) -> dict[str, Any]:
         """For a report. A model that could not be judged has its `problem` in place of the figures."""
         entry: dict[str, Any] = {"name": self.name, "model": self.spec.model if self.spec else None}
-        if self.problem:
-            return entry | {"errors": None, "problem": {"code": self.problem.code, "message": self.problem.message}}
+        if self.failure:
+            return entry | {"errors": None, "problem": {"code": self.failure.code, "message": self.failure.message}}
         figures = ("rows", "errors", "unanswered", "error_rate", "standard_error", "log_loss", "mean_loss")
         return entry | {name: getattr(self, name) for name in figures}
 
@@ -91,7 +91,7 @@ def rank_models(document: Document, scheme: Scheme) -> Ranking:
     ranks = [_rank(BASELINE, None, baseline, judged, judge, scheme)]
     ranks += [_rank(name, specs[name], outcome, judged, judge, scheme) for name, outcome in outcomes.items()]
     ranks.sort(key=_standing)
-    ranks += [Rank(name, specs[name], problem=refusal.notice) for name, refusal in refusals.items()]
+    ranks += [Rank(name, specs[name], failure=refusal.notice) for name, refusal in refusals.items()]
     return Ranking(ranks, first.classes[constant], first.remarks)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...analysis.evaluation.learning_curves import LearningCurves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve, log_odds_of
-from ...content.charts import Axis, Chart, Mark, Series, unit_axis
+from ...content.charts import Axis, Chart, Series, ThresholdMarker, unit_axis
 from ...content.numbers import number
 from ...data.columns import COLOURS, MARKERS, ClassLabel
 from ...fitting.sensitivity import level_of
@@ -42,7 +42,7 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
         places = np.column_stack([curve.false_alarms(z), 1 - curve.missed(z)])
         k = positive or 0
         decided = np.array([1 - metrics.recall[1 - k], metrics.recall[k]])  # each fold may have its own threshold
-        mark = Mark(decided, places, levels, (curve.positive, curve.negative))
+        mark = ThresholdMarker(decided, places, levels, (curve.positive, curve.negative))
     return Chart(_("ROC curve"), *axes, series, [DIAGONAL], mark=mark) if series else None
 
 
@@ -62,7 +62,7 @@ def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel
     ticks += [(math.log((1 - p) / p), f"{1 - p:g}" if p > 1e-6 else f"1−{number(p, 1)}") for p in tails]
     x = Axis(_("Threshold on P({name} | x)").format(name=curve.positive), z[0], z[-1], ticks)
     now = float(np.clip(curve.present, z[0], z[-1]))
-    mark = Mark(
+    mark = ThresholdMarker(
         np.array([now, 0.5]), np.column_stack([z, np.full(len(z), 0.5)]), levels, (curve.positive, curve.negative)
     )
     guide = np.array([[now, 0], [now, 1]])

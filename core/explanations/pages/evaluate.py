@@ -103,7 +103,7 @@ def ranking_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
 
 
 def page_of_ranks(ranking: Ranking, scheme: Scheme) -> EvaluationPage:
-    ranked = [rank for rank in ranking.ranks if rank.problem is None]
+    ranked = [rank for rank in ranking.ranks if rank.failure is None]
     method = _(
         "Every model has the same features, and is judged on the same {rows} rows. The baseline always predicts "
         "{name}. SE is the standard error of the error rate."
@@ -116,7 +116,7 @@ def page_of_ranks(ranking: Ranking, scheme: Scheme) -> EvaluationPage:
         texts.append(
             _("The threshold, costs or losses that are set apply to every model, so they are ranked by mean loss.")
         )
-    texts += [about(_(rank.name), rank.problem).message for rank in ranking.ranks if rank.problem]
+    texts += [about(_(rank.name), rank.failure).message for rank in ranking.ranks if rank.failure]
     content: Content = [Heading(scheme_title(scheme)), Paragraph(_ranking_finding(ranking)), ranking_grid(ranked)]
     content += map(Paragraph, texts)
     return EvaluationPage(content, best=ranking.best.name if ranking.best else None)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...analysis.analysis import Analysis
 from ...content.charts import Chart
-from ...content.elements import Content, Paragraph, Picture
+from ...content.elements import Content, Illustration, Paragraph
 from ...content.html import Html, face_style
 from ...content.pages import Results, as_content
 from ...explanations.pages.compare import truth_content
@@ -109,8 +109,8 @@ FOLDER = "genclf-figures"  # a name that LaTeX can take, whatever the document i
 CHART_PAGE = Page(5.5, 4.4)
 
 
-def png_picture(png: bytes, title: str) -> Picture:
-    return Picture(f"data:image/png;base64,{b64encode(png).decode()}", title)
+def png_picture(png: bytes, title: str) -> Illustration:
+    return Illustration(f"data:image/png;base64,{b64encode(png).decode()}", title)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,7 @@ class Pictures:
     def into(self, sections: Mapping[str, Results]) -> dict[str, Content]:
         return {title: as_content(parts, self._picture) for title, parts in sections.items()}
 
-    def _picture(self, chart: Chart) -> Picture:
+    def _picture(self, chart: Chart) -> Illustration:
         from ..figures.chart import draw_chart
 
         content, notices = render(lambda figure: draw_chart(figure, chart), CHART_PAGE, self.suffix)
@@ -132,7 +132,7 @@ class Pictures:
             return png_picture(content, chart.title)
         name = f"{FOLDER}/{sha256(content).hexdigest()[:10]}{self.suffix}"  # so that it replaces no other figure
         self.files[name] = content
-        return Picture(name, chart.title)
+        return Illustration(name, chart.title)
 
     def write(self) -> list[Notice]:
         if self.beside is None or not self.files:

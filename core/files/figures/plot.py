@@ -111,7 +111,7 @@ def _styled(scene: Scene) -> Scene:
         replace(c, colour=grey) for c, grey in zip(dataset.classes, greys(len(dataset.classes)), strict=True)
     )
     grey = Analysis(
-        replace(analysis.document, dataset=replace(dataset, classes=classes)), analysis.model, analysis.problem
+        replace(analysis.document, dataset=replace(dataset, classes=classes)), analysis.model, analysis.failure
     )
     grey.memo.update(analysis.memo)
     return replace(scene, analysis=grey, overlays=tuple(one._replace(colour="#555555") for one in scene.overlays))

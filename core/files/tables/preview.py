@@ -34,7 +34,7 @@ class Attempt:
     table: Table | None = None
     label: str | None = None
     notices: tuple[Notice, ...] = ()
-    problem: Notice | None = None
+    failure: Notice | None = None
 
     @property
     def summary(self) -> str:
@@ -78,7 +78,7 @@ class Preview(Attempt):
     def settings(self, ticked: Mapping[str, bool]) -> tuple[ModelSpec, list[Notice]]:
         """The model that it would open with and why, or a refusal that says why it cannot be opened."""
         if self.dataset is None:
-            raise Refusal("not-read", "{message}", message=self.problem)
+            raise Refusal("not-read", "{message}", message=self.failure)
         if not (features := self.used(ticked)):
             raise Refusal("no-features", N_("A model needs at least one feature. Tick another first."))
         for j in self.dataset.positions(features):
@@ -107,7 +107,7 @@ def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
         found = replace(found, label=table.names[choose_class(table, typed)[0]] if typed else None)
         dataset, notices = to_dataset(table, typed)
     except Refusal as refusal:
-        return replace(found, problem=refusal.notice)
+        return replace(found, failure=refusal.notice)
     spec, _chosen = default_model(dataset)
     subject = subject_column(dataset, spec)
     return replace(
@@ -137,7 +137,7 @@ def second_preview(path: PathLike, model: Model, reading: Reading, training: Dat
             return replace(found, query=(query := as_query(table, model)), notices=tuple(query.notices))
         test, notices = as_test(table, model, training)
     except Refusal as refusal:
-        return replace(found, problem=refusal.notice)
+        return replace(found, failure=refusal.notice)
     answered = predict_test(model, training, test)
     said = (*answer_notices(model, test, answered), *answered.remarks)
     return replace(found, test=test, read=tuple(notices), notices=(*notices, *said))

@@ -70,7 +70,7 @@ def test_no_subject_is_split_between_folds(scheme):
 def test_noise_that_is_measured_repeatedly_fools_no_evaluation_unless_the_subject_is_declined():
     frame, y, _who = repeated_noise()
     document = document_of(frame, y)
-    assert min(rank.error_rate for rank in rank_models(document, Scheme()).ranks if not rank.problem) > 0.2
+    assert min(rank.error_rate for rank in rank_models(document, Scheme()).ranks if not rank.failure) > 0.2
     assert min(errors[-1] for errors in learning_curves(document, Scheme()).errors.values()) > 0.3
     tuning = fit(document.dataset, ModelSpec(tune=True, shared=True)).tuning
     assert tuning.chosen.brier > 0.4
@@ -168,7 +168,7 @@ def test_the_ranking_counts_an_unanswered_row_as_wrong():
     logistic = evaluate_scheme(replace(document, spec=ModelSpec(model="logistic")), Scheme()).predictions
     assert (ranks["Logistic regression"].unanswered, ranks["LDA"].unanswered) == (15, 0)
     assert ranks["Logistic regression"].errors == logistic.errors + 15
-    assert {rank.rows for rank in ranks.values() if not rank.problem} == {150}
+    assert {rank.rows for rank in ranks.values() if not rank.failure} == {150}
 
 
 def test_a_patients_name_beside_their_id_is_no_feature_and_is_not_saved(genclf, tmp_path):

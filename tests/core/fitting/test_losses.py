@@ -136,7 +136,7 @@ def test_folds_that_lack_a_class_keep_the_losses_of_the_others():
 
 def test_with_losses_models_are_ranked_by_their_mean_loss():
     document = Document(data(2, 15), ModelSpec(loss="0,1;6,0", reject=0.2))
-    ranks = [rank for rank in rank_models(document, Scheme("train")).ranks if rank.problem is None]
+    ranks = [rank for rank in rank_models(document, Scheme("train")).ranks if rank.failure is None]
     assert [rank.mean_loss for rank in ranks] == sorted(rank.mean_loss for rank in ranks)
     own = next(rank for rank in ranks if rank.name == document.spec.common_name)
     assert own.mean_loss == pytest.approx(Metrics(analyse(document).predictions).mean_loss)
