@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from .session.session import Session
+from .session.changes import Change
+from .session.session import Dependency, Session
 from .theme import Theme
+
+
+class _EditMenuState(NamedTuple):
+    """What the actions must follow at once, though it is no part of the session's `State`."""
+
+    can_undo: bool
+    can_redo: bool
+    undo_text: str
+    redo_text: str
+    selected_rows: int
 
 
 class WindowContext(QObject):
@@ -31,7 +43,7 @@ class WindowContext(QObject):
         self._conditions: dict[QAction, Callable[[], str]] = {}
         self._reasons: dict[QAction, str] = {}
         self._watchers: list[Callable[[], object]] = []
-        self._updated_for: object = None
+        self._updated_for: _EditMenuState | None = None
         session.setup_changed.connect(self.update_actions)
         session.history_changed.connect(self._on_history_changed)
         session.marks_changed.connect(self.update_actions)
@@ -66,21 +78,25 @@ class WindowContext(QObject):
         self._watchers.append(update)
 
     def _on_history_changed(self) -> None:
-        if self._state != self._updated_for:
+        if self._edit_menu_state != self._updated_for:
             self.update_actions()
 
     @property
-    def _state(self) -> object:
-        """What the actions must follow at once, besides the scene's setup."""
-        session = self.session
-        history = session.history
-        return history.canUndo(), history.canRedo(), history.undoText(), history.redoText(), len(session.selection)
+    def _edit_menu_state(self) -> _EditMenuState:
+        history = self.session.history
+        return _EditMenuState(
+            can_undo=history.canUndo(),
+            can_redo=history.canRedo(),
+            undo_text=history.undoText(),
+            redo_text=history.redoText(),
+            selected_rows=len(self.session.selection),
+        )
 
     def update_actions(self) -> None:
         if self.session.in_gesture:  # this is called again when the gesture ends
             self._updated_for = None
             return
-        self._updated_for = self._state
+        self._updated_for = self._edit_menu_state
         for update in self._watchers:
             update()
         for action, unless in self._conditions.items():
@@ -107,6 +123,10 @@ class SessionView(QWidget):
         else:
             context.session.setup_changed.connect(self.refresh_if_visible)
             context.session.rested.connect(self.refresh_if_visible)
+
+    def depends_on(self, parts: Change) -> Dependency:
+        """For work in `refresh` that is too slow to redo on every change."""
+        return Dependency(self.session, parts, self)
 
     def refresh_if_visible(self) -> None:
         self._stale = not self.isVisibleTo(self.window())

@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from .charts import EmProgress
 
 FEW_CLASSES = 5
-FEW_ROWS = 10  # in a class; until then, one more row often changes what is possible
 
 
 class Overlay(NamedTuple):
@@ -66,19 +65,6 @@ class Scene:
     def square(self) -> bool:
         """Whether both axes must have one scale, as in a drawing."""
         return (self.view.equal_scales or self.analysis.document.dataset.frame is not None) and self.plane.plain
-
-    @property
-    def setup(self) -> object:
-        """Equal for scenes that differ only in their rows, and in the numbers that were fitted to them."""
-        document, model = self.analysis.document, self.analysis.model
-        dataset = document.dataset
-        return (
-            (document.spec, document.given, document.notes, document.exercise, document.truth, document.test),
-            (dataset.columns, dataset.classes, dataset.frame, np.minimum(dataset.counts, FEW_ROWS).tolist()),
-            (self.view, self.plane.key, self.em, bool(self.analysis.unlabelled_count)),
-            model and (model.spec, model.classes, model.pipeline.kept_names),
-            [notice.code for notice in self.analysis.notices],
-        )
 
     def bounds(self, home: Bounds | None = None) -> Bounds:
         """`home` is the range that is shown until the user chooses one."""

@@ -22,6 +22,7 @@ from ..context import WindowContext
 from ..painting.frame import Frame
 from ..painting.scene import paint_scene
 from ..painting.sprites import pen
+from ..session.changes import Change
 from ..theme import Theme
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import (
@@ -120,6 +121,8 @@ class Thumbnail(QAbstractButton):
 
 
 class ComparePanel(Panel):
+    job_depends_on = Change.DOCUMENT | Change.PLANE | Change.BOUNDS | Change.OVERLAYS
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._table = ContentLabel(self.theme, _("w and b of each model"))
@@ -128,7 +131,10 @@ class ComparePanel(Panel):
         self._boxes: dict[str, QCheckBox] = {}
         self._cells: dict[str, QWidget] = {}  # each is made when its model is first shown
         self._names: list[str] = []
-        self._offer_key: object = None
+        # The number of rows also decides which models are offered, but that can wait until the gallery arrives.
+        self._offer_inputs = self.depends_on(Change.COLUMNS | Change.CLASSES | Change.SETTINGS | Change.OVERLAYS)
+        self._laid_out_width = 0
+        self._picture_size = QSize()
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
         self._columns = 0
@@ -143,7 +149,7 @@ class ComparePanel(Panel):
 
     def _lay_out(self, names: list[str]) -> None:
         columns = WIDE_COLUMNS if self.width() > self.theme.px(700) else COLUMNS
-        if (names, columns) == (self._names, self._columns):
+        if names == self._names and columns == self._columns:
             return
         self._columns = columns
         for at in range(WIDE_COLUMNS):
@@ -185,9 +191,11 @@ class ComparePanel(Panel):
             self.cancel_background()
             return
         dataset, spec = scene.analysis.document.dataset, scene.analysis.document.spec
-        offer_key = (dataset.columns, len(dataset.classes), spec, scene.view.overlays, self.width())
-        if offer_key != self._offer_key:  # the number of rows also counts, but that can wait for the gallery
-            self._offer_key = offer_key
+        if self.width() != self._laid_out_width:
+            self._laid_out_width = self.width()
+            self._offer_inputs.invalidate()
+            self.job_inputs.invalidate()
+        if self._offer_inputs.take_changes():
             self._lay_out(list(suited_variants(dataset, spec, scene.view.overlays)))
         for name, box in self._boxes.items():
             self._thumbnails[name].setChecked(name == current)
@@ -195,25 +203,33 @@ class ComparePanel(Panel):
             enable_unless(
                 box, _("This is the current model, whose boundary is the solid line.") if name == current else ""
             )
-        bounds = scene.view.bounds or self.session.fitter.home
         size = self._thumbnails[self._names[0]].picture_area.size().expandedTo(QSize(8, 8))
-        key = (scene.analysis.document, scene.plane.key, bounds, size, offer_key)
-        theme, ratio, width, height = self.theme, self.devicePixelRatioF(), size.width(), size.height()
+        if size != self._picture_size:
+            self._picture_size = size
+            self.job_inputs.invalidate()
+        if self.job_inputs.take_changes():
+            self._fit_gallery(size)
 
-        def frames() -> dict[str, Frame]:
-            density, shared = DensityGrid(), dict[Viewport, QImage]()
-            return {
-                name: Frame(
-                    one, one.viewport(width, height), theme, ratio, density, size=0.45, shared=shared
-                ).prepared()
-                for name, one in gallery(scene, bounds).items()
-            }
+    def _fit_gallery(self, size: QSize) -> None:
+        scene = self.session.scene
+        bounds = self.session.state.bounds
+        theme = self.theme
+        ratio = self.devicePixelRatioF()
 
-        if self.run_in_background(key, _("Fitting every model"), frames, self._arrive):
-            self._title.setText(_("EVERY MODEL (updating…)"))
+        def make_frames() -> dict[str, Frame]:
+            density = DensityGrid()
+            shared: dict[Viewport, QImage] = {}
+            frames = {}
+            for name, variant in gallery(scene, bounds).items():
+                viewport = variant.viewport(size.width(), size.height())
+                frames[name] = Frame(variant, viewport, theme, ratio, density, size=0.45, shared=shared).prepared()
+            return frames
+
+        self.run_in_background(_("Fitting every model"), make_frames, self._show_gallery)
+        self._title.setText(_("EVERY MODEL (updating…)"))
 
     def clear(self) -> None:
-        self._offer_key = None
+        self._offer_inputs.invalidate()
         self._title.setText(_("EVERY MODEL (not fitted)"))
         for thumbnail in self._thumbnails.values():
             thumbnail.clear()
@@ -221,7 +237,7 @@ class ComparePanel(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh_if_visible()
 
-    def _arrive(self, frames: dict[str, Frame]) -> None:
+    def _show_gallery(self, frames: dict[str, Frame]) -> None:
         self._title.setText(_("EVERY MODEL"))
         self._lay_out(list(frames))
         for name, frame in frames.items():

@@ -88,7 +88,7 @@ class DataPanel(Panel):
         predictions = session.scene.predictions if ready else None
         set_checked(self._held_out, session.view.held_out)
         self._held_out.setEnabled(self.context.actions["held-out"].isEnabled())
-        if (model.rows.analysis, model.rows.predictions) != (session.analysis, predictions):
+        if model.rows.analysis is not session.analysis or model.rows.predictions is not predictions:
             if len(model.rows) != len(session.document.dataset):
                 self._selected = None
             model.show_rows(Rows(session.analysis, predictions))
@@ -186,7 +186,7 @@ class DataPanel(Panel):
             return every if only is None else every[np.isin(every, only)]
 
         if 0 <= at < len(rows.headings):
-            self.run_in_background((rows, at, descending, id(only)), _("Sorting"), order, self._show_order, delay=0)
+            self.run_in_background(_("Sorting"), order, self._show_order, delay=0)
         elif self._model.order is not only:
             self.cancel_background()
             self._show_order(only)

@@ -23,6 +23,7 @@ from core.language import _
 from core.notices import Notice
 
 from ..context import SessionView, WindowContext
+from ..session.changes import Change
 from ..widgets.controls import (
     Choice,
     Field,
@@ -51,6 +52,7 @@ def _problem_page(model: Model) -> EvaluationPage:
 
 class EvaluatePanel(Panel):
     pages = PAGES
+    job_depends_on = Change.DOCUMENT | Change.MODEL | Change.SCHEME
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -109,7 +111,8 @@ class EvaluatePanel(Panel):
             self._show_result(EvaluationPage([Paragraph(self.session.analysis.why_no_model.message)]))
             return
         if document.given and (model := self.session.analysis.model):
-            self.run_in_background(model, _("Evaluating"), partial(_problem_page, model), self._show_result, 0)
+            if self.job_inputs.take_changes():
+                self.run_in_background(_("Evaluating"), partial(_problem_page, model), self._show_result, delay=0)
             return
         if page == "tuning":  # part of the fit, so there is nothing more to compute
             self.cancel_background()
@@ -121,9 +124,9 @@ class EvaluatePanel(Panel):
             self.cancel_background()
             self._state.setText(_("Fitting…"))
             return
-        work = partial(EVALUATIONS[page], self.session.analysis, scheme)
-        started = self.run_in_background((document, scheme, page), _("Evaluating"), work, self._show_result)
-        if started:
+        if self.job_inputs.take_changes():
+            work = partial(EVALUATIONS[page], self.session.analysis, scheme)
+            self.run_in_background(_("Evaluating"), work, self._show_result)
             self._state.setText(_("Evaluating…"))
             self.session.evaluated = True
 
@@ -135,6 +138,7 @@ class EvaluatePanel(Panel):
 
     def _on_page_changed(self) -> None:
         self.clear()
+        self.job_inputs.invalidate()
         self.refresh_if_visible()
 
     def _show_result(self, result: EvaluationPage) -> None:

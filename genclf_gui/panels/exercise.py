@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -19,6 +18,7 @@ from core.language import N_, _
 from core.notices import Notice, Refusal
 
 from ..context import WindowContext
+from ..session.changes import Change
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import Choice, action_button, boxed, button, column, configured, label, row, scrolling, tip
 from .panel import Panel
@@ -29,7 +29,7 @@ class ExercisePanel(Panel):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._built: object = None
+        self._card_inputs = self.depends_on(Change.QUESTIONS | Change.MODEL)
         self._cards: list[QWidget] = []
         self._givens = configured(ContentLabel(self.theme, _("What is given"), digits=6), objectName="givens")
         self._questions = column(spacing=12)
@@ -56,7 +56,10 @@ class ExercisePanel(Panel):
         return bool(self._cards) and all(isinstance(card, QuestionCard) for card in self._cards)
 
     def clear(self) -> None:
-        self._built = None
+        self._card_inputs.invalidate()
+        self._remove_cards()
+
+    def _remove_cards(self) -> None:
         for card in self._cards:
             card.setParent(None)
             card.deleteLater()
@@ -70,10 +73,8 @@ class ExercisePanel(Panel):
             return
         if self.session.in_gesture and self.session.dragging:
             return
-        asked = [replace(question, answer=(), state="open") for question in exercise.questions]
-        if (asked, analysis.model) != self._built:
-            self.clear()
-            self._built = asked, analysis.model
+        if self._card_inputs.take_changes():
+            self._remove_cards()
             self._givens.show_content(givens_content(analysis) if analysis.decides else [], analysis.class_labels)
             self._cards = [self._card(at, question) for at, question in enumerate(exercise.questions)]
             for card in self._cards:
@@ -106,7 +107,7 @@ class QuestionCard(QFrame):
         """A `Refusal` says that the model has no answer to the question."""
         super().__init__()
         self._context, self._session, self._at = context, context.session, at
-        self._shown: object = None
+        self._question: Question | None = None  # as it is shown; a new model gets a new card
         model, number = self._session.analysis.deciding(), at + 1
         words, shape = prompt(question, model), right_answer(question, model).shape
         self.setObjectName(f"question-{number}")
@@ -160,9 +161,9 @@ class QuestionCard(QFrame):
             self._fields.append(field)
 
     def show_question(self, question: Question, analysis: Analysis) -> None:
-        if (question, analysis.model) == self._shown:
+        if question == self._question:
             return
-        self._shown = question, analysis.model
+        self._question = question
         texts = (*question.answer, *[""] * max(1, len(self._fields)))
         is_open = question.state == "open"
         found = mark(question, analysis) if question.answer else None
@@ -215,7 +216,7 @@ class QuestionCard(QFrame):
     def _keep_typing(self) -> None:
         """An answer that was typed but not checked is entered before the work is saved."""
         in_use = self._session.document.exercise and self.parent()
-        if in_use and isinstance(self._shown, tuple) and self._typed and self._typed != self._shown[0].answer:
+        if in_use and self._question and self._typed and self._typed != self._question.answer:
             self._check_answer()
 
     def _reveal_answer(self) -> None:

@@ -28,7 +28,7 @@ class LessonCard(SessionView):
         """`in_sight` names the tab that is on show."""
         super().__init__(context)
         self._in_sight = in_sight
-        self._shown: object = None
+        self._outdated = True  # whether the step, the guess or `_done` has changed since the card was filled
         self._notes = self.session.document.notes
         self._at = self.session.view.step
         self._guess: int | None = None
@@ -84,12 +84,14 @@ class LessonCard(SessionView):
         if notes is not self._notes or at != self._at:
             opened = notes is not self._notes and not session.modified
             self._notes, self._at, self._guess, self._done = notes, at, None, False
+            self._outdated = True
             if opened:
                 self.context.panel_wanted.emit((step.start.panel or "") if step.start else step.panel or "model")
         if not (self._done or session.in_gesture or self._changing):
             self._done = is_done(step, session.document, session.view, self._in_sight())
-        if (shown := (notes, at, self._guess, self._done)) != self._shown:
-            self._shown = shown
+            self._outdated |= self._done
+        if self._outdated:
+            self._outdated = False
             self._show_step(notes, at)
             self.make_room()
 
@@ -156,11 +158,12 @@ class LessonCard(SessionView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self._shown = None
+            self._outdated = True
             self.refresh_if_visible()
 
     def _predict(self, choice: int) -> None:
         self._guess = choice
+        self._outdated = True
         self.refresh()
 
     def _start_sequel(self) -> None:
@@ -183,7 +186,9 @@ class LessonCard(SessionView):
 
     def _apply_step(self) -> None:
         if notes := self.session.document.notes:
-            self._done |= self._set_up(notes, notes.step(self._at), self._at)
+            if self._set_up(notes, notes.step(self._at), self._at):
+                self._done = True
+                self._outdated = True
             self.refresh()
 
     def _set_up(self, notes: Notes, state: LessonStep, at: int) -> bool:

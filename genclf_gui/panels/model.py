@@ -15,6 +15,7 @@ from core.language import _
 from core.plane.charts import sigmoid_chart
 
 from ..context import SessionView, WindowContext
+from ..session.changes import Change
 from ..session.workers import PAUSE
 from ..widgets.chart_view import ChartView
 from ..widgets.content_label import ContentLabel
@@ -135,8 +136,9 @@ class ModelPanel(Panel):
         self._form = ContentLabel(self.theme, _("The weights w and the bias b"), digits=4)
         self._form.setObjectName("linear-form")
         self._sigmoid = ChartView(context, 150, legend=False)
-        self._shown: object = None
-        self._charted: object = None
+        fit_and_pair = Change.ANALYSIS | Change.PAIR | Change.PREDICTIONS
+        self._parameter_inputs = self.depends_on(fit_and_pair | Change.FRACTIONS | Change.PLANE)
+        self._sigmoid_inputs = self.depends_on(fit_and_pair | Change.MODEL_FORM)
         self._chart_timer = QTimer(self, singleShot=True, interval=PAUSE)  # quick edits do not wait for σ(z)
         self._chart_timer.timeout.connect(self._show_sigmoid)
         self._switch = FractionSwitch(context)
@@ -162,34 +164,35 @@ class ModelPanel(Panel):
         self._each.show_content(self._each.content, self.session.analysis.class_labels)
 
     def _show_sigmoid(self) -> None:
-        session, analysis = self.session, self.session.analysis
-        model, pair, points = analysis.model, analysis.pair(session.view.pair), session.has_predictions
-        charted = analysis if points or not model else (model.spec, model.classes), pair, points
-        if charted != self._charted and self.isVisibleTo(self.window()):
-            self._charted = charted
-            self._sigmoid.show_chart(sigmoid_chart(analysis, pair, points))
+        if not self.isVisibleTo(self.window()):
+            return
+        change = self._sigmoid_inputs.take_changes()
+        analysis = self.session.analysis
+        with_points = self.session.has_predictions
+        if change == Change.ANALYSIS and analysis.model and not with_points:
+            return  # without its points, the curve is the same for every fit
+        if change:
+            self._sigmoid.show_chart(sigmoid_chart(analysis, analysis.pair(self.session.view.pair), with_points))
 
     def content(self) -> Content:
         model = shown_model(self.session.analysis, self.session.view)
         return parameter_content(model) if model else []
 
     def clear(self) -> None:
-        self._shown = None
+        self._parameter_inputs.invalidate()
         self._truth.show_content([])
 
     def refresh(self) -> None:
         session, analysis = self.session, self.session.analysis
-        model, class_labels, axes = (
-            shown_model(analysis, session.view),
-            analysis.class_labels,
-            [one.name for one in session.scene.plane.columns][:2],
-        )
         self._switch.refresh()
         self._log_odds.setVisible("w-and-b" not in session.unexplained)
-        if (shown := (analysis, model, session.view.pair, axes, session.has_predictions)) == self._shown:
+        if not self._parameter_inputs.take_changes():
             self._show_sigmoid()  # which may have been hidden when its turn came
             return
-        self._shown, pair = shown, analysis.pair(session.view.pair)
+        model = shown_model(analysis, session.view)
+        class_labels = analysis.class_labels
+        axes = [one.name for one in session.scene.plane.columns[:2]]
+        pair = analysis.pair(session.view.pair)
         if model:
             from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
 
@@ -209,15 +212,16 @@ class ModelPanel(Panel):
         if analysis.document.truth and analysis.decides:
             from core.explanations.pages.compare import truth_content
 
-            work = partial(truth_content, analysis)
-            self.run_in_background(
-                analysis, _("Error on all future points"), work, self._truth.show_content, PAUSE // 3
-            )
+            if self.job_inputs.take_changes():
+                work = partial(truth_content, analysis)
+                self.run_in_background(_("Error on all future points"), work, self._truth.show_content, PAUSE // 3)
         elif model and model.given:
             from core.explanations.pages.summary import bayes_error_content
 
-            work = partial(bayes_error_content, model)
-            self.run_in_background(analysis, _("Bayes error"), work, self._truth.show_content, 0)
+            if self.job_inputs.take_changes():
+                self.run_in_background(
+                    _("Bayes error"), partial(bayes_error_content, model), self._truth.show_content, delay=0
+                )
         else:
             self.cancel_background()
             self._truth.show_content([])

@@ -13,6 +13,7 @@ from core.language import _
 from core.notices import Notice
 
 from ..context import SessionView, WindowContext
+from ..session.changes import Change
 from ..session.workers import PAUSE, Worker
 from ..widgets.controls import Choice, boxed, column, label, row
 from ..widgets.veil import Veil
@@ -22,11 +23,12 @@ T = TypeVar("T")
 
 class Panel(SessionView):
     pages: Collection[str] = ()  # the names of its own tabs
+    job_depends_on = Change.ANALYSIS  # what its work in the background is made from
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._worker = Worker(context.session.workers, self)
-        self._job_key: object = None
+        self.job_inputs = self.depends_on(self.job_depends_on)
         self._veils: list[Veil] = []
         context.session.unloading.connect(self._on_unloading)
 
@@ -67,23 +69,19 @@ class Panel(SessionView):
         raise NotImplementedError
 
     def run_in_background(
-        self, key: object, title: str, work: Callable[[], T], done: Callable[[T], None], delay: int = PAUSE
-    ) -> bool:
-        """Runs `work` on a worker thread once edits pause. Returns False at once if the last job had this `key`."""
-        if key == self._job_key:
-            return False
+        self, title: str, work: Callable[[], T], done: Callable[[T], None], delay: int = PAUSE
+    ) -> None:
+        """Runs `work` on a worker thread once edits pause. Ask `job_inputs.take_changes()` whether it is needed."""
 
-        def finished(show: Callable[[Any], None], result: object) -> None:
+        def finish(show: Callable[[Any], None], result: object) -> None:
             show(result)
             self._show_veils()
 
-        self._job_key = key
-        self._worker.start(title, work, partial(finished, done), partial(finished, self.on_failed), delay)
+        self._worker.start(title, work, partial(finish, done), partial(finish, self.on_failed), delay)
         self._show_veils()
-        return True
 
     def cancel_background(self) -> None:
-        self._job_key = None
+        self.job_inputs.invalidate()
         self._worker.drop()
         self._show_veils()
 

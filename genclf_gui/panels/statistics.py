@@ -64,9 +64,9 @@ class StatisticsPanel(Panel):
         elif not analysis.decides:
             self.cancel_background()
             self.on_failed(analysis.why_no_model)
-        elif self.run_in_background(
-            (analysis, self.page), _("Evaluating"), partial(PAGES[self.page][1], analysis), self._show
-        ):
+        elif self.job_inputs.take_changes():
+            _title, make_page = PAGES[self.page]
+            self.run_in_background(_("Evaluating"), partial(make_page, analysis), self._show)
             self._state.setText(_("Evaluating…"))
             self.session.saw_statistics = True
 
@@ -78,6 +78,7 @@ class StatisticsPanel(Panel):
 
     def _on_page_changed(self) -> None:
         self.clear()
+        self.job_inputs.invalidate()
         self.refresh_if_visible()
 
     def _show(self, results: Results) -> None:

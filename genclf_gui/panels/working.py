@@ -14,6 +14,7 @@ from core.progress import tracked
 
 from ..context import WindowContext
 from ..painting.typesetter import math_size
+from ..session.changes import Change
 from ..session.workers import PAUSE
 from ..widgets.controls import button, column, configured, label, row, scrolling
 from ..widgets.folding_label import Folding, FoldingLabel, FoldPath
@@ -27,6 +28,8 @@ def derivation_content(analysis: Analysis, view: View) -> Content:
 
 
 class WorkingPanel(Panel):
+    job_depends_on = Change.ANALYSIS | Change.PAIR | Change.PROBE | Change.FRACTIONS
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._text = configured(FoldingLabel(self.theme, _("Working")), objectName="working")
@@ -57,15 +60,20 @@ class WorkingPanel(Panel):
         self.refresh_if_visible()
 
     def toggle_all(self) -> None:
-        self._folding = Folding(all_open=not self._folding.all_open)
-        self._typeset(delay=0)
+        self._set_folding(Folding(all_open=not self._folding.all_open))
 
     def on_failed(self, notice: Notice) -> None:
-        self._folding = self._text.folding  # as before the unfolding that was cancelled
+        if self._folding != self._text.folding:  # an unfolding was cancelled
+            self._folding = self._text.folding
+            self.job_inputs.invalidate()
         super().on_failed(notice)
 
     def _toggle(self, path: FoldPath) -> None:
-        self._folding = self._folding.toggled(path)
+        self._set_folding(self._folding.toggled(path))
+
+    def _set_folding(self, folding: Folding) -> None:
+        self._folding = folding
+        self.job_inputs.invalidate()
         self._typeset(delay=0)
 
     def _typeset(self, delay: int) -> None:
@@ -80,9 +88,8 @@ class WorkingPanel(Panel):
                 formula_drawings(formula.latex, size, ink)
             return content
 
-        if not self.session.pending:
-            key = (analysis, view.pair, view.probe, view.exact, folding)
-            self.run_in_background(key, _("Typesetting"), work, lambda content: self._show(content, folding), delay)
+        if not self.session.pending and self.job_inputs.take_changes():
+            self.run_in_background(_("Typesetting"), work, lambda content: self._show(content, folding), delay)
         self._waiting.setVisible(not self._text.content and bool(self.session.pending or self.busy))
 
     def _show(self, content: Content, folding: Folding) -> None:

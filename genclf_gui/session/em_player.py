@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.analysis.document import Document
-from core.data.dataset import Dataset
-from core.fitting.spec import ModelSpec, uses_em
+from core.fitting.spec import uses_em
 from core.language import _
 from core.notices import Notice
 
+from .changes import Change, document_changes
 from .fitter import Fitter
 from .workers import Worker, WorkerPool
 
@@ -34,7 +34,7 @@ class EmPlayer(QObject):
         self._fitter = fitter
         self._worker = Worker(workers, self)
         self._steps: Sequence[tuple[Model, EmProgress]] = ()
-        self._source: tuple[Dataset, ModelSpec] | None = None  # what the steps are of, or are being worked out for
+        self._source: Document | None = None  # what the steps are of, or are being worked out for
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
         self.playing = False
@@ -111,7 +111,7 @@ class EmPlayer(QObject):
             return
 
         def run() -> list[tuple[Model, EmProgress]]:
-            steps = em_steps(dataset, spec.effective)
+            steps = em_steps(document.dataset, document.spec.effective)
             return [(step.model, progress) for step, progress in zip(steps, progress_at_each(steps), strict=True)]
 
         def done(steps: Sequence[tuple[Model, EmProgress]]) -> None:
@@ -123,14 +123,15 @@ class EmPlayer(QObject):
             self.pause()
             self.refused.emit(notice)
 
-        dataset, spec = self._source = self._document.dataset, self._document.spec
+        document = self._document
+        self._source = document
         self._worker.start(_("Running EM"), run, done, failed)
         self.changed.emit()
 
     def _on_scene_changed(self) -> None:
-        document, source = self._document, self._source
-        if source and (source[0] is not document.dataset or source[1] != document.spec):
-            self._steps, self._source = (), None
+        if self._source and document_changes(self._source, self._document) & Change.FIT_INPUTS:
+            self._steps = ()
+            self._source = None
             self.pause()
         elif self._timer.isActive() and self.progress is None:
             self.pause()

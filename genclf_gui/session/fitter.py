@@ -15,6 +15,7 @@ from core.plane.build import build_scene, interim_scene, scene_is_quick
 from core.plane.misleading import has_warnings, plane_warnings
 from core.plane.scene import Scene
 
+from .changes import Change, document_changes, view_changes
 from .workers import PAUSE, Worker, WorkerPool
 
 if TYPE_CHECKING:
@@ -149,14 +150,16 @@ class Fitter(QObject):
         self.set_view(replace(self.scene.view, held_out=False))
 
     def set_view(self, view: View) -> None:
-        old = self.scene.view
-        document = self.scene.analysis.document
-        other_pair = view.pair != old.pair and self.scene.plane.projection is not None  # its axes may be the pair's
-        if other_pair or _decides_scene(view) != _decides_scene(old):
+        change = view_changes(self.scene.view, view)
+        needs_new_scene = Change.AXES | Change.OVERLAYS
+        if self.scene.plane.projection is not None:  # its axes may be those of the pair
+            needs_new_scene |= Change.PAIR
+        if change & needs_new_scene:
+            document = self.scene.analysis.document
             self.show(document, view, self.prepare(document, view))
-        elif view != old:
+        elif change:
             self.scene = replace(self.scene, view=view)
-            if (view.held_out, view.scheme) != (old.held_out, old.scheme) and not self.pending:
+            if change & (Change.HELD_OUT | Change.SCHEME) and not self.pending:
                 self._predict()
             self.changed.emit()
 
@@ -177,10 +180,9 @@ class Fitter(QObject):
         last = self._last_fit
         if last.document is document:
             return last
-        old = last.document
-        if old.dataset is document.dataset and (old.spec, old.given) == (document.spec, document.given):
-            return Analysis(document, last.model, last.failure)
-        return None
+        if document_changes(last.document, document) & Change.FIT_INPUTS:
+            return None
+        return Analysis(document, last.model, last.failure)
 
     def _on_fitted(self, scene: Scene, view: View | None = None) -> None:
         self.show(scene.analysis.document, view or self.scene.view, scene)
@@ -190,8 +192,3 @@ class Fitter(QObject):
         document = self.scene.analysis.document
         view = replace(self.scene.view, overlays=(), fisher=False)
         self._on_fitted(build_scene(self._cached_analysis(document) or Analysis(document, None, STOPPED), view), view)
-
-
-def _decides_scene(view: View) -> object:
-    """The parts of a view whose change needs a new plane, or other fits."""
-    return view.axes, view.fisher, view.functions, view.overlays

@@ -21,7 +21,8 @@ from core.notices import Notice, Refusal
 
 from ..commands.project_files import ProjectFiles
 from ..preferences import home_folder
-from .session import Session
+from .changes import Change
+from .session import Dependency, Session
 from .workers import Worker
 
 DELAY = 400  # milliseconds, and one more for each 2,000 numbers, so that large data is not written all the time
@@ -103,7 +104,7 @@ class Autosave(QObject):
         self._worker = Worker(session.workers, self)
         self._warned = False
         self._file = RecoveryFile(home_folder() / "unsaved" / f"{os.urandom(8).hex()}{SUFFIX}")
-        self._saved: object = None  # the `_work` that the file has
+        self._copy_inputs = Dependency(session, Change.DOCUMENT | Change.FIGURE, self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
         files.renamed.connect(self._on_renamed)
@@ -111,25 +112,20 @@ class Autosave(QObject):
         session.changed.connect(self._schedule)
         session.history_changed.connect(self._schedule)
 
-    @property
-    def _work(self) -> object:
-        """What is worth a new copy: the document, and what was typed for its figure."""
-        return self._session.document, self._session.view.figure
-
     def adopt(self, file: RecoveryFile) -> None:
         """Takes over a recovered file, so that the work is on disk at every moment."""
         self.discard()
         self._file = file
-        self._saved = self._work
+        self._copy_inputs.take_changes()  # the file has them all
 
     def discard(self) -> None:
         self._timer.stop()
         self._worker.finish()
         self._file.discard()
-        self._saved = None
+        self._copy_inputs.invalidate()
 
     def _on_renamed(self) -> None:
-        self._saved = None  # so that the copy gets the new name and digest
+        self._copy_inputs.invalidate()  # so that the copy gets the new name and digest
 
     def _schedule(self) -> None:
         dataset = self._session.document.dataset
@@ -142,8 +138,7 @@ class Autosave(QObject):
             self._schedule()
         elif not session.modified:
             self.discard()
-        elif self._saved != self._work:
-            self._saved = self._work
+        elif self._copy_inputs.take_changes():
             self._file.claim()
             self._worker.start(
                 "",
@@ -153,7 +148,7 @@ class Autosave(QObject):
             )
 
     def _on_failed(self, notice: Notice) -> None:
-        self._saved = None  # it is tried again after the next change of any kind
+        self._copy_inputs.invalidate()  # it is tried again after the next change of any kind
         if not self._warned:
             self._warned = True
             self._session.show_message(

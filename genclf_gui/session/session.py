@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.analysis.analysis import STAGES, Analysis
 from core.analysis.document import Document, Notes, View
@@ -25,14 +24,16 @@ from core.language import _
 from core.notices import Notice, Refusal
 from core.plane.scene import Scene
 
+from .changes import Change, State
 from .em_player import EmPlayer
 from .fitter import STOPPED, Fitter
+from .history import History, Step
 from .workers import CANCELLED, PAUSE, WorkerPool
 
 
 class Session(QObject):
     changed = Signal()  # the scene is new, or its predictions are ready
-    setup_changed = Signal()  # as `changed`, but not if only the rows and the fitted numbers are new
+    setup_changed = Signal()  # as `changed`, but only for a `Change.SETUP`
     drag_ended = Signal()
     rested = Signal()  # a burst of edits to the rows has passed, so what they left for later is due
     unloading = Signal()  # another project is about to replace the open one
@@ -47,10 +48,11 @@ class Session(QObject):
         self.history = History(self)
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
-        self.only_rows_changed = False  # whether the last `changed` came without `setup_changed`
+        self.state = self._current_state()  # as it was at the last `changed`
+        self.only_rows_changed = False  # whether that came without `setup_changed`
         self.hurried = False  # whether it came within PAUSE of the one before
         self._changed_at = 0.0
-        self._setup: object = None
+        self._refresh_all = True  # whether the next change is announced as one of the setup, whatever it is
         self._rest_timer = QTimer(self, singleShot=True, interval=PAUSE)
         self._rest_timer.timeout.connect(self.rested)
         self.fitter.changed.connect(self._announce)
@@ -133,14 +135,34 @@ class Session(QObject):
         return self.document is self._unconfirmed or (bool(steps) and self.document is steps[-1].after)
 
     def refresh_views(self) -> None:
-        self._setup = None
+        self._refresh_all = True
         self._announce()
 
+    def _current_state(self) -> State:
+        scene = self.scene
+        picture = self.picture
+        return State(
+            analysis=scene.analysis,
+            view=scene.view,
+            plane=scene.plane,
+            bounds=scene.view.bounds or self.fitter.home,
+            em_step=picture.em.step if picture.em else None,
+            notice_codes=tuple(notice.code for notice in picture.analysis.notices),
+            pending=self.pending,
+            has_predictions=self.has_predictions,
+        )
+
     def _announce(self) -> None:
-        setup = self.picture.setup, self.pending
-        self.only_rows_changed, self._setup = setup == self._setup, setup
-        last, self._changed_at = self._changed_at, time.monotonic()
-        self.hurried = self._changed_at - last < PAUSE / 1000
+        old = self.state
+        self.state = self._current_state()
+        change = self.state.changes_since(old)
+        self.only_rows_changed = not (self._refresh_all or change & Change.SETUP)
+        self._refresh_all = False
+
+        now = time.monotonic()
+        self.hurried = now - self._changed_at < PAUSE / 1000
+        self._changed_at = now
+
         if self.only_rows_changed:
             self._rest_timer.start()
         else:
@@ -267,7 +289,10 @@ class Session(QObject):
         self.unloading.emit()
         self._waiting.clear()
         self.gesture_generation += 1
-        self._before = self._unconfirmed = self._setup = self.message = None
+        self._before = None
+        self._unconfirmed = None
+        self._refresh_all = True
+        self.message = None
         self.dragging = False
         self.remarks = tuple(remarks)
         self.selection = np.empty(0, int)
@@ -356,63 +381,31 @@ class Session(QObject):
         self.fitter.show(document, view, scene)
 
 
+class Dependency(QObject):
+    """The parts of the session that one piece of work depends on, such as a chart. It says when to redo the work."""
+
+    def __init__(self, session: Session, parts: Change, owner: QObject) -> None:
+        super().__init__(owner)
+        self._session = session
+        self._parts = parts
+        self._seen: State | None = None
+        session.unloading.connect(self.invalidate)
+
+    def take_changes(self) -> Change:
+        """Those of its parts that have changed since the last call; at first, all of them."""
+        seen = self._seen
+        state = self._session.state
+        self._seen = state
+        if seen is None:
+            return self._parts
+        return state.changes_since(seen) & self._parts
+
+    def invalidate(self) -> None:
+        """Has the work redone for a reason that the session does not know of, such as a new size."""
+        self._seen = None
+
+
 def _fit_error(scene: Scene) -> Notice | None:
     """Why the fit failed, unless the reason is a normal stage of a drawing, such as having no points yet."""
     failure = scene.analysis.failure
     return failure if failure and failure.code not in STAGES else None
-
-
-# The undo stack, with room for new settings that a slow fit may still refuse.
-
-UNDO_STEPS = 2000
-
-
-class Step(QUndoCommand):
-    def __init__(self, text: str, show: Callable[[Document], None], before: Document, after: Document) -> None:
-        super().__init__(text)
-        self._show = show
-        self._undone = False
-        self.before = before
-        self.after = after
-
-    def undo(self) -> None:
-        self._undone = True
-        self._show(self.before)
-
-    def redo(self) -> None:
-        if self._undone:  # Qt also calls this when the step is pushed, by which time it has been shown
-            self._show(self.after)
-
-
-class History(QUndoStack):
-    """Pushing a step discards what could be redone, so steps wait in `unconfirmed` until their fit succeeds."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, undoLimit=UNDO_STEPS)
-        self.unconfirmed: list[Step] = []
-
-    def confirm(self) -> None:
-        while self.unconfirmed:
-            self.push(self.unconfirmed.pop(0))
-
-    def undo(self) -> None:
-        if self.unconfirmed:
-            self.unconfirmed.pop().undo()
-        else:
-            super().undo()
-
-    def redo(self) -> None:
-        if self.canRedo():
-            super().redo()
-
-    def canUndo(self) -> bool:
-        return bool(self.unconfirmed) or super().canUndo()
-
-    def canRedo(self) -> bool:
-        return not self.unconfirmed and super().canRedo()
-
-    def undoText(self) -> str:
-        return self.unconfirmed[-1].text() if self.unconfirmed else super().undoText()
-
-    def isClean(self) -> bool:
-        return not self.unconfirmed and super().isClean()

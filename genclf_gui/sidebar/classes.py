@@ -14,6 +14,7 @@ from core.plane.points import NO_CLASS
 
 from ..context import SessionView, WindowContext
 from ..painting.sprites import class_icon, icon, sprite
+from ..session.changes import Change
 from ..widgets.controls import action_button, column, configured, label, row, tip
 
 
@@ -24,7 +25,7 @@ class ClassList(SessionView):
         super().__init__(context)
         self._list = CompactList(_("Classes"), 3, 6)
         self._list.setObjectName("classes")
-        self._shown: object = None
+        self._name_inputs = self.depends_on(Change.CLASSES)
         self._texts: list[tuple[str, str]] = []  # each row's count and prior
         self._list.currentItemChanged.connect(self._select)
         self._list.itemChanged.connect(self._tick)
@@ -61,9 +62,10 @@ class ClassList(SessionView):
         texts = self._numbers()
         self._heads.setText(_("points, prior") if any(prior for _count, prior in texts) else _("points"))
         with QSignalBlocker(self._list):
-            self._list.set_length(len(texts))
-            if (shown := (dataset.classes, chosen, len(texts))) != self._shown:
-                self._shown = shown
+            if len(texts) != len(self._list.rows):
+                self._list.set_length(len(texts))
+                self._name_inputs.invalidate()
+            if self._name_inputs.take_changes():
                 for item in self._list.rows[len(dataset.classes) :]:
                     self._show_no_class(item)
                 for item, class_label in zip(self._list.rows, dataset.classes, strict=False):
@@ -109,7 +111,9 @@ class ClassList(SessionView):
             self.session.select_class(k if k < len(self.session.document.dataset.classes) else UNLABELLED)
 
     def _tick(self, item: QTreeWidgetItem) -> None:
-        k, used, self._shown = self._list.indexOfTopLevelItem(item), item.checkState(0) == Check.Checked, None
+        k = self._list.indexOfTopLevelItem(item)
+        used = item.checkState(0) == Check.Checked
+        self._name_inputs.invalidate()  # so that a refusal puts the tick back
         self.session.apply(_("Choose classes"), lambda document: use_class(document, k, used))
 
 

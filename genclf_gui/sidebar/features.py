@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLineEdit, QTreeWidgetItem
 
 from core.analysis.document import Document
+from core.analysis.edits import Edit
 from core.analysis.edits.settings import (
     column_setting,
     set_column_choice,
@@ -29,6 +30,7 @@ from core.models import options
 from core.models.options import Distribution
 
 from ..context import SessionView, WindowContext
+from ..session.changes import Change
 from ..widgets.controls import (
     Choice,
     Field,
@@ -66,7 +68,9 @@ class FeatureList(SessionView):
         self._stepwise.setObjectName("stepwise-box")
         self._stepwise.setToolTip(_("The fit selects among the ticked features"))
         self._title = label(_("FEATURES"), "section")
-        self._shown: object = None
+        self._list_inputs = self.depends_on(Change.COLUMNS | Change.CLASSES | Change.SETTINGS)
+        self._ticked: set[int] = set()
+        self._passed_over: set[int] = set()  # ticked, but left out by stepwise selection
         self._modelless = True
         self._distribution = Choice(_("Distribution"), {}, self._distribute)
         self._distribution.setObjectName("distribution")
@@ -101,12 +105,16 @@ class FeatureList(SessionView):
         columns, spec = document.dataset.columns, self._spec
         modelless = self.session.analysis.model is None
         passed_over = inputs - set(self.session.analysis.inputs)
-        if (columns, spec, inputs, passed_over) == self._shown:
+        if inputs != self._ticked or passed_over != self._passed_over:
+            self._list_inputs.invalidate()
+        if not self._list_inputs.take_changes():
             if modelless != self._modelless:  # a threshold that was left to the fit is known only now
                 self._modelless = modelless
                 self._show_details()
             return
-        self._shown, self._modelless = (columns, spec, inputs, passed_over), modelless
+        self._ticked = inputs
+        self._passed_over = passed_over
+        self._modelless = modelless
         subject = subject_column(document.dataset, spec)
         remarks = {subject: _("subject")} | dict.fromkeys(passed_over, _("not kept"))
         with QSignalBlocker(self._list):
@@ -173,21 +181,25 @@ class FeatureList(SessionView):
         for name, choice in self._choices.items():
             self._choice_form.setRowVisible(choice, name in offered)
 
+    def _apply(self, text: str, edit: Edit) -> None:
+        self._list_inputs.invalidate()  # so that a refusal puts the controls back
+        self.session.apply(text, edit)
+
     def _choose(self, option: options.Choice, value: str | None) -> None:
-        names, self._shown = [one.name for one in self._selected() if one.numeric], None
-        self.session.apply(_("Change the model"), lambda document: set_column_choice(document, names, option, value))
+        names = [one.name for one in self._selected() if one.numeric]
+        self._apply(_("Change the model"), lambda document: set_column_choice(document, names, option, value))
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         """A box among the selected features stands for them all."""
-        dataset, self._shown = self.session.document.dataset, None
+        dataset = self.session.document.dataset
         names = {dataset.columns[j].name for j in self.session.analysis.candidates}
         changed = {one.name for one in self._selected()} if item.isSelected() else {item.text(0)}
         names = names | changed if item.checkState(0) == Check.Checked else names - changed
-        self.session.apply(_("Choose features"), lambda document: use_features(document, names))
+        self._apply(_("Choose features"), lambda document: use_features(document, names))
 
     def _distribute(self, kind: Distribution) -> None:
-        names, self._shown = [one.name for one in self._selected()], None
-        self.session.apply(_("Change a distribution"), lambda document: set_distribution(document, names, kind))
+        names = [one.name for one in self._selected()]
+        self._apply(_("Change a distribution"), lambda document: set_distribution(document, names, kind))
 
     def _type_setting(self, text: str) -> None:
         selected = self._selected()
@@ -197,8 +209,7 @@ class FeatureList(SessionView):
                 return document
             return set_column_setting(document, selected, setting[0], typed_number(text, self._setting_name.text()))
 
-        self._shown = None
-        self.session.apply(_("Change a distribution"), edit)
+        self._apply(_("Change a distribution"), edit)
 
 
 def _column_choices(spec: ModelSpec) -> dict[str, options.Choice]:

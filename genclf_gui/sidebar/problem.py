@@ -23,7 +23,7 @@ from core.notices import Notice
 from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
 from ..widgets.controls import Choice, Field, action_button, check_box, column, label, row, set_checked
-from .problem_form import ProblemForm, shape_of, style_sheet
+from .problem_form import FormShape, ProblemForm, shape_of, style_sheet
 
 MOST_ENTRIES = 1000  # more fields would be slow to make
 
@@ -34,7 +34,7 @@ class ProblemEditor(SessionView):
         self.setObjectName("problem")
         self.setStyleSheet(style_sheet(self.theme))
         self._form: ProblemForm | None = None
-        self._shape: object = None
+        self._shape: FormShape | None = None
         self._problem: GivenProblem | None = None  # the one that the fields show
         self._fractions = False  # whether they were filled with fractions
         self._typed: dict[Entry, str] = {}  # what is being typed, or was refused

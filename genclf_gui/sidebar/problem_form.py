@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
@@ -27,6 +28,8 @@ from core.language import _
 
 from ..context import WindowContext
 from ..painting.sprites import class_icon, icon, pen
+from ..session.changes import Change
+from ..session.session import Dependency
 from ..theme import Theme
 from ..widgets.controls import Field, Part, column, configured, label, row, tip
 
@@ -34,10 +37,19 @@ MOST_BESIDE = 3  # features; with more, μ is written as a row above Σ
 FEATURES_IN_A_ROW = 3
 
 
-def shape_of(document: Document) -> object:
-    """Equal for problems that one form can show."""
+class FormShape(NamedTuple):
+    """Problems of one shape can be shown in the same form."""
+
+    features: int
+    classes: int
+    values: list[int]  # of each feature, if they are categories
+    shared: bool
+
+
+def shape_of(document: Document) -> FormShape:
     problem = problem_of(document)
-    return len(problem.features), len(problem.classes), list(map(len, problem.levels)), one_covariance(document)
+    values = [len(levels) for levels in problem.levels]
+    return FormShape(len(problem.features), len(problem.classes), values, one_covariance(document))
 
 
 class ProblemForm(QWidget):
@@ -55,7 +67,7 @@ class ProblemForm(QWidget):
         self._names: list[tuple[Field, Callable[[Document], str]]] = []
         self._markers: list[tuple[QLabel, int]] = []
         self._headings: list[tuple[QLabel, int]] = []
-        self._shown: object = None
+        self._title_inputs = Dependency(context.session, Change.CLASSES | Change.COLUMNS, self)
         parts = self._tables() if problem.levels else self._gaussians(one_covariance(context.session.document))
         self.setLayout(column(*parts, spacing=8))
 
@@ -68,9 +80,8 @@ class ProblemForm(QWidget):
         for field, name_in in self._names:
             field.show_text(name_in(document))
         classes = document.dataset.classes
-        if (shown := (classes, document.dataset.columns)) == self._shown:
+        if not self._title_inputs.take_changes():
             return
-        self._shown = shown
         for marker, k in self._markers:
             picture = class_icon(classes[k].marker, self._theme.bright(classes[k].colour))
             marker.setPixmap(picture.pixmap(self._theme.px(16)))

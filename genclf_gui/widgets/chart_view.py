@@ -75,9 +75,15 @@ class ChartView(QWidget):
     @property
     def painter(self) -> ChartPainter:
         assert self.chart
-        key = self.chart, self.size(), self.devicePixelRatioF()
-        if self._painter is None or (self._painter.chart, self._painter.size, self._painter.ratio) != key:
-            self._painter = self._new_painter(self.chart)
+        painter = self._painter
+        if (
+            painter
+            and painter.chart is self.chart
+            and painter.size == self.size()
+            and painter.ratio == self.devicePixelRatioF()
+        ):
+            return painter
+        self._painter = self._new_painter(self.chart)
         return self._painter
 
     def _new_painter(self, chart: Chart) -> ChartPainter:

@@ -77,7 +77,7 @@ class ContentLabel(QLabel):
         if not content and not self.content and self.isHidden() and self._extent == (0, 0):
             return
         class_labels, room = tuple(class_labels), self._available_width()
-        if self._templates is None or (class_labels, room) != (self._class_labels, self._room):
+        if self._templates is None or class_labels != self._class_labels or room != self._room:
             self._templates = Templates(
                 Typesetter(self.font(), self._theme, class_labels, self._digits, room, self.links)
             )
@@ -126,7 +126,7 @@ class ContentLabel(QLabel):
 
     def _update_changed(self, before: list[_PlacedElement]) -> None:
         for old, new in zip(before, self._placed, strict=True):
-            if old.template is not new.template or (old.top, old.numbers) != (new.top, new.numbers):
+            if old.template is not new.template or old.top != new.top or old.numbers != new.numbers:
                 top = min(old.top, new.top)
                 self.update(0, top, self.width(), max(old.top + old.height, new.top + new.height) - top + 2)
 

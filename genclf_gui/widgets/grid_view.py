@@ -130,7 +130,7 @@ class GridView(QTableView):
     def show_grid(self, grid: ResultGrid) -> None:
         if grid is self.grid:
             return
-        if (grid.name, grid.header) != (self.grid.name, self.grid.header):
+        if grid.name != self.grid.name or grid.header != self.grid.header:
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         shaded = grid.shades is not None
         self.setObjectName(f"{grid.name}-enlarged" if self._fills else grid.name)
