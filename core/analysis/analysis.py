@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..caching import cached_property
 from ..data.columns import ClassLabel
-from ..fitting.problems.problem import given_model
-from ..fitting.selection import chosen_features
 from ..fitting.spec import uses_em
 from ..language import N_
 from ..notices import Notice, Refusal
@@ -50,8 +48,6 @@ class Analysis:
     @cached_property
     def inputs(self) -> list[int]:
         """The positions of the columns in use."""
-        if self.document.given:
-            return list(range(len(self.document.dataset.columns)))
         if self.model and self.model.selection:
             return self.document.dataset.positions(self.model.inputs)
         return self.candidates
@@ -59,7 +55,7 @@ class Analysis:
     @cached_property
     def candidates(self) -> list[int]:
         """The positions of the columns that were chosen. Stepwise selection may keep only some of them."""
-        return chosen_features(self.document.dataset, self.document.spec.effective)
+        return self.document.chosen_features()
 
     @cached_property
     def members(self) -> list[int]:
@@ -148,12 +144,8 @@ class Analysis:
 
 
 def analyse(document: Document) -> Analysis:
-    from ..fitting.fit import fit
-
     try:
-        if document.given:
-            return Analysis(document, given_model(document.given, document.spec))
-        return Analysis(document, fit(document.dataset, document.spec.effective, lone_class=True))
+        return Analysis(document, document.make_model(lone_class=True))
     except Refusal as refusal:
         return Analysis(document, None, refusal.notice)
 

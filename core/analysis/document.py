@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
-from ..fitting.problems.problem import GivenClass, GivenProblem
-from ..fitting.spec import GivenGaussian, ModelSpec
+from ..fitting.problems.problem import TOO_FEW_CLASSES, GivenClass, GivenProblem
+from ..fitting.selection import chosen_features
+from ..fitting.spec import ModelSpec
 from ..language import N_
+from ..models.options import Option
 from ..notices import Refusal
+
+if TYPE_CHECKING:
+    from ..fitting.model import Model
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
 PictureKind = Literal["plane", "projection", "surface"]
 QuestionKind = Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
 QuestionState = Literal["open", "right", "revealed"]
+Truth = Mapping[str, GivenClass]  # what each class was drawn from: in a lesson, or by sampling a problem
 MOST_SAMPLES = 100_000
 
 
@@ -108,17 +114,6 @@ class View:
 
 
 @dataclass(frozen=True)
-class TrueClass:
-    """The Gaussian that a class was really drawn from."""
-
-    gaussian: GivenGaussian
-    weight: float
-
-
-Truth = Mapping[str, TrueClass | GivenClass]  # by class: from a lesson, or from the problem that was sampled
-
-
-@dataclass(frozen=True)
 class Prediction:
     """A question that the student answers before seeing what happens."""
 
@@ -138,7 +133,7 @@ class LessonStep:
     panel: str | None = None
     # These four come with `data`, as in a document.
     truth: Truth = field(default_factory=dict)
-    given: GivenProblem | None = None
+    problem: GivenProblem | None = None
     test: Dataset | None = None
     exercise: Exercise | None = None
 
@@ -193,14 +188,93 @@ class Exercise:
 
 @dataclass(frozen=True, eq=False)
 class Document:
+    """Rows, and the settings of the model to fit to them. A `ProblemDocument` has distributions in their place."""
+
     dataset: Dataset = field(default_factory=Dataset.drawing)
     spec: ModelSpec = field(default_factory=ModelSpec)
     truth: Truth = field(default_factory=dict)  # for data from known distributions
     notes: Notes | None = None
     credit: str = ""  # who made the data
     test: Dataset | None = None  # rows from a separate file, to evaluate on
-    given: GivenProblem | None = None  # distributions in place of data; the dataset then has no rows
     exercise: Exercise | None = None
+
+    uses_rows: ClassVar[bool] = True  # whether the model comes from rows, which can be held out, projected and refitted
+    given: ClassVar[Any] = None
+
+    # Why something cannot be done with this kind of document, or "" if it can. These are not yet translated.
+    why_no_points: ClassVar[str] = ""
+    why_no_evaluation: ClassVar[str] = ""
+    why_no_statistics: ClassVar[str] = ""
+
+    @property
+    def why_no_tuning(self) -> str:
+        return "" if self.spec.tunable else N_("This model has no smoothing setting to tune.")
+
+    @property
+    def why_no_losses(self) -> str:
+        if "loss" in self.spec.options:
+            return ""
+        return N_("This model gives scores, not probabilities, so it takes no losses.")
+
+    @property
+    def why_no_fewer_classes(self) -> str:
+        if len(self.dataset.classes) > 1:
+            return ""
+        return N_("The last class cannot be removed. Clear its points instead.")
+
+    # How its model is made
+
+    def make_model(self, lone_class: bool = False) -> Model:
+        """Raises a `Refusal` if there is none. With `lone_class`, one class is enough."""
+        from ..fitting.fit import fit
+
+        return fit(self.dataset, self.spec.effective, lone_class=lone_class)
+
+    @property
+    def assumptions(self) -> tuple[object, ...]:
+        """All that the model depends on, apart from the dataset."""
+        return (self.spec,)
+
+    def has_same_model(self, other: Document) -> bool:
+        return self.dataset is other.dataset and self.assumptions == other.assumptions
+
+    @property
+    def fit_options(self) -> Mapping[str, Option]:
+        """The options of the model that is fitted."""
+        return self.spec.options
+
+    def chosen_features(self) -> list[int]:
+        """The positions of the columns that the model is offered."""
+        return chosen_features(self.dataset, self.spec.effective)
+
+    # What it holds
+
+    @property
+    def is_blank(self) -> bool:
+        return len(self.dataset) == 0
+
+    @property
+    def is_made_up(self) -> bool:
+        """Whether it is a drawing or a problem, and not somebody's measurements."""
+        return self.dataset.frame is not None
+
+    def has_distribution(self, k: int) -> bool:
+        """Whether there is anything to show of class k."""
+        return bool(self.dataset.counts[k])
+
+    def with_dataset(self, dataset: Dataset) -> Document:
+        """For a dataset in which one class may have been added, removed, moved or renamed. See `with_names`."""
+        return replace(self, dataset=dataset)
+
+    def holding(self, dataset: Dataset, problem: GivenProblem | None = None) -> Document:
+        """The same work on other rows, or on a problem. It may so become a document of the other kind."""
+        parts = {part.name: getattr(self, part.name) for part in fields(Document)}
+        parts["dataset"] = dataset
+        if problem is None:
+            return Document(**parts)
+        return ProblemDocument(**parts, problem=problem)
+
+    # What an exercise hides
 
     @property
     def unanswered(self) -> frozenset[QuestionKind]:
@@ -219,3 +293,69 @@ class Document:
         if "mean" in unanswered:
             layers.add("means")
         return frozenset(layers)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ProblemDocument(Document):
+    """Given distributions in place of rows. Its dataset has only the problem's columns and classes."""
+
+    problem: GivenProblem
+
+    uses_rows = False
+    why_no_points = N_("A problem has distributions in place of points. Data ▸ Draw samples makes points from them.")
+    why_no_evaluation = N_("A problem has no rows to judge. Its Bayes error is the error on all points.")
+    why_no_statistics = N_("A problem has no rows to take statistics of. Draw samples from it first.")
+
+    @property
+    def given(self) -> GivenProblem:
+        return self.problem
+
+    @property
+    def why_no_tuning(self) -> str:
+        return N_("A problem's distributions are given, so nothing is fitted or tuned.")
+
+    @property
+    def why_no_losses(self) -> str:
+        return ""
+
+    @property
+    def why_no_fewer_classes(self) -> str:
+        return "" if len(self.dataset.classes) > 2 else TOO_FEW_CLASSES
+
+    def make_model(self, lone_class: bool = False) -> Model:
+        from ..fitting.problems.model import given_model
+
+        return given_model(self.problem, self.spec)
+
+    @property
+    def assumptions(self) -> tuple[object, ...]:
+        return (self.spec, self.problem)
+
+    @property
+    def fit_options(self) -> Mapping[str, Option]:
+        return {}
+
+    def chosen_features(self) -> list[int]:
+        return list(range(len(self.problem.features)))
+
+    @property
+    def is_blank(self) -> bool:
+        return False
+
+    @property
+    def is_made_up(self) -> bool:
+        return True
+
+    def has_distribution(self, k: int) -> bool:
+        return True
+
+    def with_dataset(self, dataset: Dataset) -> Document:
+        """The problem's classes follow the dataset's."""
+        names = dataset.class_names
+        if len(names) > len(self.problem.classes):
+            problem = self.problem.with_new_class(names[-1])
+        elif set(names) <= set(self.problem.class_names):
+            problem = self.problem.with_classes(names)
+        else:
+            problem = self.problem.with_class_names(names)
+        return replace(self, dataset=dataset, problem=problem)

@@ -20,7 +20,7 @@ from ..models.canonical import Canonical, canonical, f_to_remove
 from ..models.covariance import Covariance, is_singular
 from ..notices import Notice, Refusal
 from .analysis import Analysis
-from .document import Document
+from .document import Document, ProblemDocument
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,8 +151,8 @@ def statistics_of(analysis: Analysis) -> Statistics:
     """Of the rows, classes and features that the model uses."""
     if Statistics not in analysis.memo:
         model, document = analysis.deciding(), analysis.document
-        if model.given:
-            raise Refusal("no-rows", N_("A problem has no rows to take statistics of. Draw samples from it first."))
+        if not model.is_estimated:
+            raise Refusal("no-rows", ProblemDocument.why_no_statistics)
         nothing_kept = model.selection and not model.selection.kept
         data = measurements(document.dataset, document.spec.effective if nothing_kept else model.spec)
         if len(data.members) < 2:

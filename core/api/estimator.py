@@ -13,7 +13,7 @@ from ..data.frames import frame_names
 from ..data.values import is_gap
 from ..fitting.fit import fit
 from ..fitting.losses import losses_by_name
-from ..fitting.model import Model, no_answer_notice
+from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..models.classifier import Classifier
@@ -95,7 +95,7 @@ def answers(model: Model, table: Any, answer: Callable[[Model, Floats], NDArray[
     result = answer(model, rows)
     unanswered = result == NO_ANSWER if result.ndim == 1 else np.isnan(result).any(axis=1)
     if unanswered.any():
-        raise Refusal("no-answer", "{message}", message=no_answer_notice(model, rows[unanswered]))
+        raise Refusal("no-answer", "{message}", message=model.no_answer_notice(rows[unanswered]))
     warn(notices)
     return result
 

@@ -22,7 +22,7 @@ from ..data.conversion import query_rows
 from ..data.dataset import Dataset
 from ..explanations.pages.evaluate import result_content, scheme_title
 from ..fitting.fit import fit
-from ..fitting.model import Model, no_answer_notice
+from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
 from ..fitting.spec import ModelSpec
 from ..fitting.subjects import subject_column
@@ -181,7 +181,7 @@ def _judged_on_test(model: Model, training: Dataset, test: Dataset) -> tuple[Pre
     predictions = predict_test(model, training, _with_subjects(matched, test, training, model.spec))
     unanswered = predictions.chosen == NO_ANSWER
     if unanswered.any():
-        notices.append(no_answer_notice(model, rows[unanswered]))
+        notices.append(model.no_answer_notice(rows[unanswered]))
     return predictions, notices
 
 

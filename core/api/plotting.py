@@ -12,6 +12,7 @@ from ..analysis.edits.problem import problem_view
 from ..data.dataset import Dataset
 from ..data.values import name_of
 from ..fitting.model import Model
+from ..fitting.problems.model import ProblemModel
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Notice, Refusal, warn
@@ -51,8 +52,8 @@ def plot(
     from ..files.figures.plot import draw_on
 
     check_type("model", model, Model)
-    if data is None and model.given:
-        data = model.given.dataset()
+    if data is None and isinstance(model, ProblemModel):
+        data = model.problem.dataset()
     check_type("data", data, Dataset)
     assert data is not None
     if ax is not None:
@@ -61,9 +62,9 @@ def plot(
     data = matched_to(model, data, notices)
     view = _view(model, data, as_names(axes), fisher, map, of, as_names(hide))
     document = Document(data, _spec_for(model, data))
-    if model.given and not len(data):
-        document = replace(document, given=model.given)
-        view = replace(view, equal_scales=problem_view(model.given).equal_scales)
+    if isinstance(model, ProblemModel) and not len(data):
+        document = document.holding(data, model.problem)
+        view = replace(view, equal_scales=problem_view(model.problem).equal_scales)
     scene = build_scene(Analysis(document, model), view)
     if fisher and scene.plane.projection is None:
         raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))

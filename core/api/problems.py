@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
+from ..analysis.document import ProblemDocument
 from ..data.columns import styled
 from ..data.dataset import Dataset
 from ..files.disk import PathLike, format_of
@@ -18,6 +19,7 @@ from ..fitting.model import Model
 from ..fitting.problems import bayes_error as errors
 from ..fitting.problems import bayes_error as risks
 from ..fitting.problems.exact import exact_model
+from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.problem import GivenProblem
 from ..fitting.problems.toml import problem_from
 from ..language import N_
@@ -32,8 +34,9 @@ def read_problem(path: PathLike) -> GivenProblem:
         problem, notices = load_problem(path)
         warn(notices)
         return problem
-    if given := load_project(path).document.given:
-        return given
+    document = load_project(path).document
+    if isinstance(document, ProblemDocument):
+        return document.problem
     with concerning(path):
         raise Refusal("not-a-problem", N_("This project holds rows, not given distributions. Use read_table."))
 
@@ -60,8 +63,7 @@ def bayes_error(problem: GivenProblem | Model) -> float:
 
     It is exact for categories, for one feature, and for two Gaussians with one Σ; and otherwise within 0.0005.
     """
-    given = _solved(problem).given
-    assert given
+    given = _solved(problem).problem
     return errors.bayes_error(given).value
 
 
@@ -88,9 +90,9 @@ def sample(model: GivenProblem | Model, count: int, seed: int = 0) -> Dataset:
     return sampling.sample(model, like, count, seed)
 
 
-def _solved(given: GivenProblem | Model) -> Model:
+def _solved(given: GivenProblem | Model) -> ProblemModel:
     model = fit(given) if isinstance(given, GivenProblem) else given
-    if not isinstance(model, Model) or model.given is None:
+    if not isinstance(model, ProblemModel):
         raise Refusal("wrong-type", N_("This needs a problem whose distributions are given, or the model of one."))
     return model
 
@@ -103,8 +105,8 @@ def exact_parameters(model: Model, data: Dataset | None = None) -> dict[str, Any
 
     b keeps its logarithms: `str` writes them, and `float` works them out.
     """
-    if model.given:
-        data = model.given.dataset()
+    if isinstance(model, ProblemModel):
+        data = model.problem.dataset()
     if not isinstance(data, Dataset):
         raise Refusal("wrong-arguments", N_("exact_parameters needs the Dataset that the model was fitted to."))
     return exact_entries(model, exact_model(model, data))

@@ -81,7 +81,7 @@ def read_table(
     dataset = opened.project.document.dataset
     if opened.reading is None:
         with concerning(path):
-            if opened.project.document.given:
+            if not opened.project.document.uses_rows:
                 raise Refusal("no-rows", N_("It gives distributions and has no rows. Use read_problem."))
             _check_nothing_to_choose(dataset, choices)
     warn(opened.notices)

@@ -15,8 +15,9 @@ from ..analysis.document import Document, View
 from ..analysis.edits.problem import problem_document, problem_view
 from ..data.dataset import Dataset
 from ..files.saved.project import Project, save_project
-from ..fitting.fit import fit
-from ..fitting.problems.problem import GivenProblem, decision_settings
+from ..fitting.problems.model import decision_settings
+from ..fitting.problems.problem import GivenProblem
+from ..fitting.problems.settings import fit_problem
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model
 from ..language import N_
@@ -56,10 +57,10 @@ def show(
         spec, _notices = default_model(data, spec)
         project = Project(Document(data, spec), View())
     else:
-        model = fit(data, spec)
+        model = fit_problem(data, spec)
         warn(notice for notice in model.notices if notice.code == "idle-setting")
-        document = replace(problem_document(model.given or data), spec=decision_settings(model.spec))
-        project = Project(document, problem_view(model.given or data))
+        document = replace(problem_document(model.problem), spec=decision_settings(model.spec))
+        project = Project(document, problem_view(model.problem))
 
     with tempfile.TemporaryDirectory(prefix="genclf-") as folder:
         path = Path(folder) / "data.genclf"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis.analysis import Analysis
-from ..analysis.document import Document, Scheme
+from ..analysis.document import Document, ProblemDocument, Scheme
 from ..analysis.edits.settings import set_spec, set_threshold
 from ..files.disk import check_apart, format_of
 from ..files.saved.project import SUFFIX
@@ -16,7 +16,7 @@ from ..files.tables.table import Kind, Reading, reading_like
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.naming import resolved
-from ..fitting.problems.problem import decision_settings
+from ..fitting.problems.model import decision_settings
 from ..fitting.problems.settings import PROBLEM_SETTINGS, fit_problem, idle_notice, nothing_to_fit
 from ..fitting.selection import chosen_features
 from ..fitting.spec import SELECTIONS, ModelSpec
@@ -68,7 +68,7 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
     with concerning(arguments.file):
         if opened.reading is None and arguments.labels:
             raise Refusal("bad-setting", N_("It has its own classes. Only a table can take them from another file."))
-        if document.given:
+        if isinstance(document, ProblemDocument):
             if arguments.threshold is not None:
                 raise Refusal("bad-setting", N_("For a problem, give costs (--costs) in place of a threshold."))
             return opened, *solve(arguments, opened)
@@ -139,24 +139,23 @@ OTHER_IDLE = ("numeric", "keep_case", "seed")
 def solve(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Notice]]:
     """The problem as the flags change it. A flag that cannot apply is refused, or named in a notice."""
     document, flags = opened.project.document, vars(arguments)
-    assert document.given
+    assert isinstance(document, ProblemDocument)
     for name in NEED_ROWS:
         if flags.get(name):
             raise nothing_to_fit(f"--{name}")
     if arguments.priors in ("frequency", "smoothed"):
         raise nothing_to_fit(f"--priors {arguments.priors}")
-    if arguments.model not in (None, "naive-bayes" if document.given.levels else "gaussian"):
+    if arguments.model not in (None, "naive-bayes" if document.problem.levels else "gaussian"):
         raise nothing_to_fit(f"--model {arguments.model}")
 
     given = {name: flags[name] for name in (*SELECTIONS, *declared_options()) if flags.get(name) is not None}
     applied = {name: value for name, value in given.items() if name in PROBLEM_SETTINGS}
     kept = decision_settings(document.spec).changed(classes=arguments.classes)
     spec = set_spec(replace(document, spec=kept), **applied).spec
-    model = fit_problem(document.given, spec)
-    assert model.given
+    model = fit_problem(document.problem, spec)
     labels = tuple(label for label in document.dataset.classes if label.name in model.classes)
-    dataset = replace(model.given.dataset(), classes=labels)
-    document = replace(document, dataset=dataset, given=model.given, spec=decision_settings(model.spec))
+    dataset = replace(model.problem.dataset(), classes=labels)
+    document = replace(document, dataset=dataset, problem=model.problem, spec=decision_settings(model.spec))
 
     idle = [flag_of(name, given[name]) for name in declared_options() if name in given.keys() - applied.keys()]
     unread = OTHER_IDLE if flags.get("test") else (*FOR_TABLES, "test_sheet", *OTHER_IDLE)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from ..analysis.document import Document, Exercise, LessonStep, Question, View
+from ..analysis.document import Document, Exercise, LessonStep, ProblemDocument, Question, View
 from ..analysis.edits.names import NameChange
 from ..analysis.edits.settings import prior_shares, threshold
 from ..data.dataset import Dataset
@@ -48,7 +48,7 @@ def check_problem_is_kept(before: Document, after: Document) -> None:
     """A stray click on the canvas must not change the problem that a student is working on."""
     if not (before.unanswered and after.unanswered):
         return
-    if after.dataset is not before.dataset or (after.spec, after.given) != (before.spec, before.given):
+    if not after.has_same_model(before):
         wording = N_(
             "The problem is fixed while questions are open. To change it, choose “Reveal all the answers” or "
             "“End the exercise” in the Lessons menu."
@@ -82,7 +82,7 @@ def step_to(document: Document, view: View, panel: str, text: str) -> LessonStep
         data=document.dataset,
         panel=panel,
         truth=document.truth,
-        given=document.given,
+        problem=document.problem if isinstance(document, ProblemDocument) else None,
         test=document.test,
         exercise=document.exercise,
     )
@@ -93,10 +93,8 @@ def take_step(document: Document, step: LessonStep) -> Document:
     after = replace(document, spec=step.spec or document.spec)
     if step.data is not None:
         after = replace(
-            after,
-            dataset=step.data,
+            after.holding(step.data, step.problem),
             truth=step.truth,
-            given=step.given,
             test=_test_after(document, step, step.data),
             exercise=_exercise_after(document, step, step.data),
         )
@@ -119,7 +117,7 @@ def _exercise_after(document: Document, step: LessonStep, data: Dataset) -> Exer
     if exercise is None:
         return step.exercise
     if step.exercise is not None:
-        same_problem = data is document.dataset and (step.given, step.spec) == (document.given, document.spec)
+        same_problem = step.spec == document.spec and document.has_same_model(document.holding(data, step.problem))
         return exercise if same_problem and step.exercise.asked == exercise.asked else step.exercise
     change = NameChange.between(document.dataset, data)
     of_a_step = any(other.exercise and other.exercise.asked == exercise.asked for other in _steps(document))

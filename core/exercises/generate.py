@@ -17,7 +17,7 @@ from ..analysis.document import Bounds, Document, Exercise, LessonStep, Notes, Q
 from ..analysis.edits.problem import problem_document
 from ..data.dataset import Dataset
 from ..fitting.losses import with_named_losses
-from ..fitting.problems.problem import GivenClass, GivenProblem
+from ..fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from ..fitting.spec import ModelSpec, unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
@@ -87,7 +87,7 @@ def _around(low: Sequence[float], high: Sequence[float]) -> Bounds:
 def _gaussians(dice: _Dice, means: Sequence[Sequence[int]], sigma: Sequence[Sequence[int]]) -> Document:
     prior, covariance = dice.pick(PRIORS), tuple(tuple(map(Fraction, row)) for row in sigma)
     classes = (
-        GivenClass(name, share, tuple(map(Fraction, mean)), covariance)
+        GivenClass(name, share, GivenGaussian(tuple(map(Fraction, mean)), covariance))
         for name, share, mean in zip("12", (prior, 1 - prior), means, strict=True)
     )
     return problem_document(

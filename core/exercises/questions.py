@@ -32,7 +32,7 @@ Point = tuple[tuple[str, float], ...]
 
 def of_kind(kind: QuestionKind, model: Model, at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
     """One for each class, where each has its own. A `Refusal` says why the model has no answer."""
-    if kind in ("mean", "covariance") and model.given:
+    if kind in ("mean", "covariance") and not model.is_estimated:
         raise Refusal("no-answer", N_("The means and covariances are given, so they cannot be asked for."))
     if kind in ("w", "b"):
         questions = [Question(kind, model.classes[pair[0]], model.classes[pair[1]])]

@@ -10,7 +10,7 @@ from itertools import filterfalse
 import numpy as np
 
 from ..analysis.analysis import Analysis
-from ..analysis.document import Document, Exercise, Question, View
+from ..analysis.document import Document, Exercise, ProblemDocument, Question, View
 from ..arrays import Floats
 from ..content.elements import (
     GAP,
@@ -37,6 +37,7 @@ from ..explanations.pages.summary import settings_content
 from ..explanations.pages.working import derivation, derivation_content
 from ..explanations.steps import STEP_KEYS
 from ..fitting.model import Model
+from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.problem import GivenProblem
 from ..language import N_, _
 from ..notices import Refusal
@@ -115,7 +116,7 @@ def _asked_view(analysis: Analysis, view: View) -> View:
 def sheet_scene(analysis: Analysis, view: View, key: bool) -> Scene | None:
     """The sheet's figure hides what an unanswered exercise hides. Given tables have nothing else to draw."""
     document = analysis.document
-    if document.given and document.given.levels and not key:
+    if isinstance(document, ProblemDocument) and document.problem.levels and not key:
         return None
     view = replace(_asked_view(analysis, view), overlays=(), sample_count=0)
     return build_scene(replace(analysis, document=(end_exercise if key else start_again)(document)), view)
@@ -128,8 +129,8 @@ MOST_ROWS, MOST_COLUMNS = 40, 7  # of a table that is printed
 
 def givens_content(analysis: Analysis) -> Content:
     model, exercise = analysis.deciding(), analysis.document.exercise
-    if model.given:
-        content = _tables(model.given, Notation(model)) if model.given.levels else _gaussians(model.given, model)
+    if isinstance(model, ProblemModel):
+        content = _tables(model.problem, Notation(model)) if model.problem.levels else _gaussians(model.problem, model)
     else:
         # A generated exercise's notes name its settings.
         stated = exercise is not None and bool(exercise.kind) and not analysis.document.spec.given

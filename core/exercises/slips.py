@@ -36,7 +36,7 @@ def slips(question: Question, analysis: Analysis) -> list[tuple[str, Floats]]:
 
 def _other_estimator(question: Question, analysis: Analysis) -> Slips:
     document = analysis.document
-    if document.given or "estimator" not in document.spec.options or question.kind in ("mean", "decision"):
+    if "estimator" not in document.fit_options or question.kind in ("mean", "decision"):
         return
     if not fits_in_a_frame(document.dataset, document.spec):  # marking must be instant
         return

@@ -13,6 +13,7 @@ from ..content.elements import Term
 from ..data.dataset import Dataset
 from ..fitting.model import Model
 from ..fitting.problems.exact import ExactModel, Fractions, WithLogs, exact_model, has_exact_form, longest
+from ..fitting.problems.model import ProblemModel
 from ..language import N_
 from ..models.densities.normal import Normal
 from ..notices import Notice, Refusal
@@ -31,10 +32,16 @@ class ModelInFractions(Model):
     exact: ExactModel
 
 
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class _ProblemInFractions(ModelInFractions, ProblemModel):
+    """The same for the model of a problem."""
+
+
 def in_fractions(model: Model, dataset: Dataset) -> ModelInFractions:
     """However long they are. A `Refusal` says why there are none."""
-    own = {field.name: getattr(model, field.name) for field in fields(Model)}
-    return ModelInFractions(**own, exact=exact_model(model, dataset))
+    own = {field.name: getattr(model, field.name) for field in fields(model)}
+    own["exact"] = exact_model(model, dataset)
+    return _ProblemInFractions(**own) if isinstance(model, ProblemModel) else ModelInFractions(**own)
 
 
 def fractions_of(model: Model) -> ExactModel | None:
@@ -65,7 +72,7 @@ def is_short(values: Fractions) -> bool:
 
 def _is_small(model: Model) -> bool:
     width = sum(len(factor.positions) for factor in model.kept_factors if isinstance(factor.densities[0], Normal))
-    return bool(model.given) or not width or (width <= SMALL_FEATURES and sum(model.counts) <= SMALL_ROWS)
+    return not model.is_estimated or not width or (width <= SMALL_FEATURES and sum(model.counts) <= SMALL_ROWS)
 
 
 def _readable(analysis: Analysis) -> Model | Notice | None:

@@ -93,7 +93,7 @@ class Subject:
         if self.probed is not None:
             return self.probed
         classifier = self.model.classifier
-        if not self.model.given:
+        if self.model.is_estimated:
             means, spreads = self.moments.means, self.moments.deviations
         elif isinstance(classifier, Gaussian):
             means, spreads = classifier.means, np.sqrt(classifier.covariance(self.pair[0]).variances)
@@ -156,14 +156,14 @@ def priors_step(subject: Subject, bayes: Bayes) -> DerivationStep:
         ratio: list[Term] = []
         if rule == "smoothed":
             ratio = smoothed_ratio(subject, model.counts[k], sum(model.counts), len(model.classes))
-        elif not (model.given or model.spec.unlabelled):
+        elif model.is_estimated and not model.spec.unlabelled:
             weights = prior_weights(model.spec, model.classes, np.array(model.counts))
             if not subject.exact or rule != "given":
                 ratio = [Ratio(float(weights[k]), float(weights.sum()))]
         prior = Fraction(subject.exact.priors[k]) if subject.exact else float(bayes.priors[k])
         repeats = isinstance(prior, Fraction) and ratio == [Ratio(prior.numerator, prior.denominator)]
         lines.append(equal(notation.prior(k), [] if repeats else ratio, prior))
-    if model.given:
+    if not model.is_estimated:
         return DerivationStep(_("Priors"), _("How likely each class is before x is seen."), [], lines, "priors")
     counted = rule in ("frequency", "smoothed")
     folds = [Fold(_("Why counting is best"), partial(proofs.best_shares, rule == "smoothed"), "priors")]

@@ -18,13 +18,12 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.document import Document, LessonStep, Notes, Prediction, TrueClass, Truth, View
+from ..analysis.document import Document, LessonStep, Notes, Prediction, Truth, View
 from ..arrays import Floats
 from ..data.columns import styled
 from ..data.dataset import FRAME, Column, Dataset
 from ..data.numbers import as_fraction
-from ..fitting.problems.problem import GivenClass
-from ..fitting.spec import GivenGaussian
+from ..fitting.problems.problem import GivenClass, GivenGaussian
 from ..language import LANGUAGES, language
 from ..resources import RESOURCES
 from .saved.project import Project
@@ -131,20 +130,19 @@ def _steps(lesson: dict[str, Any], source: str) -> Iterator[LessonStep]:
 
 
 def _truth(recipe: dict[str, Any], dataset: Dataset) -> Truth:
-    import msgspec
-
-    truth: dict[str, TrueClass | GivenClass] = {}
-    for cloud in recipe["clouds"] if recipe.get("truth") else ():
-        name, mean, covariance = dataset.class_names[cloud["of"]], cloud["mean"], _covariance(cloud).tolist()
+    truth: dict[str, GivenClass] = {}
+    if not recipe.get("truth"):
+        return truth
+    for cloud in recipe["clouds"]:
+        name = dataset.class_names[cloud["of"]]
+        mean = cloud["mean"]
+        covariance = _covariance(cloud).tolist()
         if len(mean) == 2:
-            gaussian = msgspec.convert({"mean": mean, "covariance": covariance}, GivenGaussian)
-            truth[name] = TrueClass(gaussian, cloud["count"])
+            truth[name] = GivenClass(name, Fraction(cloud["count"]), GivenGaussian.in_plane(mean, covariance))
         else:
-            prior, rows = (
-                Fraction(cloud["count"], len(dataset)),
-                tuple(tuple(map(as_fraction, row)) for row in covariance),
-            )
-            truth[name] = GivenClass(name, prior, tuple(map(as_fraction, mean)), rows)
+            rows = tuple(tuple(map(as_fraction, row)) for row in covariance)
+            gaussian = GivenGaussian(tuple(map(as_fraction, mean)), rows)
+            truth[name] = GivenClass(name, Fraction(cloud["count"], len(dataset)), gaussian)
     return truth
 
 

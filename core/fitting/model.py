@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -35,11 +35,6 @@ from .stepwise import Selection
 from .texts import reading, unseen_word_notices
 from .tuning import Tuning
 
-if TYPE_CHECKING:
-    from .problems.problem import GivenProblem
-
-GIVEN_NAME = N_("Given distributions")
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
@@ -59,13 +54,20 @@ class Model:
     header: tuple[str, ...] = ()  # the training table's columns, for a second file that does not name its own
     tuning: Tuning | None = None  # if the fit chose settings, whose values are then in `spec`
     selection: Selection | None = None  # if the fit chose among the columns; `spec` then names those that it kept
-    given: GivenProblem | None = None  # if its distributions were given, and not learnt from rows
+
+    is_estimated: ClassVar[bool] = True  # from rows; the distributions of a `ProblemModel` are given
+    given: ClassVar[Any] = None
 
     # What it is
 
     @property
     def name(self) -> str:
-        return _(GIVEN_NAME if self.given else self.spec.common_name)
+        return _(self.common_name)
+
+    @property
+    def common_name(self) -> str:
+        """In English, as files have it."""
+        return self.spec.common_name
 
     @property
     def input_columns(self) -> tuple[Column, ...]:
@@ -289,7 +291,11 @@ class Model:
         return [*self.pipeline.unseen_notices(rows), *self._no_answer_notices(rows, chosen == NO_ANSWER)]
 
     def _no_answer_notices(self, rows: Floats, unanswered: Flags) -> list[Notice]:
-        return [no_answer_notice(self, rows[unanswered])] if unanswered.any() else []
+        return [self.no_answer_notice(rows[unanswered])] if unanswered.any() else []
+
+    def no_answer_notice(self, rows: Floats) -> Notice:
+        """Why these rows get no answer, and the ways out."""
+        return _no_answer_notice(self, rows)
 
     def _in_batches(self, rows: Floats, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
         """`answer` turns scores into what is wanted."""
@@ -338,11 +344,8 @@ class Model:
 # Why some rows get no answer, and the ways out.
 
 
-def no_answer_notice(model: Model, rows: Floats) -> Notice:
+def _no_answer_notice(model: Model, rows: Floats) -> Notice:
     """`rows` are the model's inputs, for the rows that it could not answer."""
-    if model.given:
-        wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")
-        return Notice("no-answer", wording, count=len(rows))
     if model.bayes:
         wording = N_("Rows that every class rules out, and so get no answer: {count}. Use an alpha above 0.")
         return Notice("no-answer", wording, count=len(rows)).offering(Notice("", N_("Use α = 1")), alpha=1.0)

@@ -25,7 +25,7 @@ FEWEST_ROWS = 3  # a mean is one row, and a mean with a covariance gives both of
 
 def for_saving(model: Model) -> Model:
     """The model as a file, a script or a pickle has it. Its answers are the same. Kernels still are their rows."""
-    if model.given:
+    if not model.is_estimated:
         return model
     model = model.for_texts(Column(name, (), sentences=True) for name in model.bags)
     return replace(
@@ -82,7 +82,7 @@ def _naming_only(classes: tuple[str, ...], spec: ModelSpec) -> ModelSpec:
 
 def small_class_notices(model: Model) -> list[Notice]:
     """Names the classes whose rows can be worked out from the model's numbers."""
-    if model.given:
+    if not model.is_estimated:
         return []
     notices = []
     small = [name for name, count in zip(model.classes, model.counts, strict=True) if count < FEWEST_ROWS]

@@ -407,19 +407,3 @@ def allowed_range(option: Number) -> Notice:
     else:
         wording = N_("a finite number")
     return Notice("", wording, low=option.low, high=option.high)
-
-
-# A Gaussian that a person chose, rather than one that was estimated.
-
-
-@dataclass(frozen=True)
-class GivenGaussian:
-    mean: tuple[float, float]
-    covariance: tuple[tuple[float, float], tuple[float, float]]
-
-    def __post_init__(self) -> None:
-        (a, b), (c, d) = self.covariance
-        finite = all(abs(value) < 1e150 for value in (*self.mean, a, b, c, d))
-        if not (finite and a > 0 and d > 0 and b == c and b * c < a * d * (1 - 1e-10)):
-            wording = N_("A covariance needs positive variances and a correlation strictly between −1 and 1.")
-            raise Refusal("bad-setting", wording)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..analysis.analysis import Analysis
-from ..analysis.document import Bounds, View
+from ..analysis.document import Bounds, ProblemDocument, View
 from ..arrays import FULL_FEATURES, Floats
 from ..caching import cached_property
 from ..data.columns import number_name
@@ -144,8 +144,9 @@ class Plane:
 
 def choose_plane(analysis: Analysis, view: View) -> Plane:
     """The plane that the view asks for, as far as the features in use allow."""
-    dataset, problem = analysis.document.dataset, analysis.document.given
-    if view.fisher and not problem and (fisher := fisher_projection(analysis, view.functions)):
+    document = analysis.document
+    dataset = document.dataset
+    if view.fisher and document.uses_rows and (fisher := fisher_projection(analysis, view.functions)):
         return Plane(tuple(dataset.columns[j] for j in analysis.inputs), tuple(analysis.inputs), fisher)
     in_use, names = analysis.inputs or list(range(len(dataset.columns))), dataset.names
     model = analysis.model
@@ -159,7 +160,8 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
     chosen = list(dict.fromkeys(wanted + others))[: 1 if len(wanted) == len(view.axes) == 1 else 2]
     columns = tuple(dataset.columns[j] for j in chosen)
     cells = tuple(categories(analysis, column) for column in columns)
-    return Plane(columns, tuple(chosen), None, cells, given_extent(problem, chosen) if problem else None)
+    extent = given_extent(document.problem, chosen) if isinstance(document, ProblemDocument) else None
+    return Plane(columns, tuple(chosen), None, cells, extent)
 
 
 def categories(analysis: Analysis, column: Column) -> Categories:
@@ -222,7 +224,7 @@ def function_title(function: int, share: float) -> str:
 def fisher_features(analysis: Analysis) -> list[int]:
     """The positions of the features that the model keeps and takes as numbers, if there are enough to project."""
     model = analysis.model
-    if model is None or model.given or not analysis.decides:
+    if model is None or not model.is_estimated or not analysis.decides:
         return []
     drop = model.pipeline.drop
     features = [j for j in drop.kept if drop.inputs[j].numeric]

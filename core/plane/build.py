@@ -28,7 +28,7 @@ _DASHES = ((6.0, 2.0), (3.0, 2.0), (5.0, 1.6, 1.0, 1.6))
 def other_models(analysis: Analysis, names: Collection[str] | None = None) -> dict[str, Document]:
     """The same rows and features under every model that suits them, or under those named."""
     document = analysis.document
-    if document.given:  # there are no rows to fit them to
+    if not document.uses_rows:
         return {}
     specs = suited_variants(document.dataset, document.spec, names or ())
     return {name: replace(document, spec=spec) for name, spec in specs.items() if names is None or name in names}
@@ -63,7 +63,7 @@ def scene_is_quick(document: Document, view: View, fitted: bool = False, frames:
     """Whether a scene takes no more than about so many frames to make."""
     from ..fitting.fit import fits_in_a_frame
 
-    if document.given:
+    if not document.uses_rows:
         return fitted or len(document.dataset.classes) * len(document.dataset.columns) ** 2 <= QUICK_GIVEN_NUMBERS
     to_fit = list(other_models(Analysis(document, None), view.overlays).values()) if view.overlays else []
     if view.fisher or not fitted:

@@ -13,6 +13,7 @@ from ..arrays import Floats, Integers
 from ..content.charts import linear_axis
 from ..content.numbers import number
 from ..data.columns import ClassLabel
+from ..fitting.problems.model import ProblemModel
 from ..language import _
 from .axes import RUG
 from .surfaces.surface import Surface
@@ -126,8 +127,9 @@ class Overlap(NamedTuple):
 
 def overlap(model: Model, surface: Surface, viewport: Viewport, feature: str) -> Overlap:
     """Curves for a Gaussian feature, and bars for a category."""
-    problem, j = model.given, model.inputs.index(feature)
-    assert problem is not None
+    assert isinstance(model, ProblemModel)
+    problem = model.problem
+    j = model.inputs.index(feature)
     if problem.levels:
         return _bars(model, surface, len(problem.levels[j]))
     xs = viewport.centre[0] + viewport.offsets()[0]

@@ -13,7 +13,8 @@ from ..analysis.document import Document
 from ..analysis.edits.problem import Entry, set_numbers
 from ..analysis.edits.settings import set_spec
 from ..arrays import Floats
-from ..fitting.spec import GivenGaussian
+from ..fitting.problems.model import ProblemModel
+from ..fitting.problems.problem import GivenGaussian
 from ..models.gaussian import pooling_of
 from .scene import Scene
 from .viewport import Viewport
@@ -46,7 +47,7 @@ class Handle:
         spec, mean = document.spec.effective, place if self.axis is None else self.mean
         (a, b), (_, d) = self._covariance(place, spec.covariance).tolist()
         b = b if spec.covariance == "full" else 0.0
-        gaussian = GivenGaussian((float(mean[0]), float(mean[1])), ((a, b), (b, d)))
+        gaussian = GivenGaussian.in_plane(mean.tolist(), ((a, b), (b, d)))
         others = {
             name: replace(old, covariance=gaussian.covariance) if pooling_of(spec) == 1 else old
             for name, old in spec.by_hand.items()
@@ -69,8 +70,8 @@ class Handle:
 
 def adjustable(scene: Scene) -> bool:
     """Whether the canvas shows the whole of a Gaussian model, or a problem's Gaussians, which can be set by hand."""
-    if problem := scene.analysis.document.given:
-        return scene.analysis.model is not None and not problem.levels
+    if isinstance(scene.analysis.model, ProblemModel):
+        return not scene.analysis.model.problem.levels
     model, columns = scene.analysis.model, tuple(column.name for column in scene.plane.columns)
     return bool(
         model
@@ -89,7 +90,7 @@ def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
         if axes[0, 1] or axes[1, 0]:
             _, lengths, directions = np.linalg.svd(axes)
             axes = lengths[:, None] * directions * np.where(directions[:, :1] < 0, -1, 1)
-        target = _target(scene, scene.analysis.members[ellipse.member]) if scene.analysis.document.given else None
+        target = None if scene.analysis.document.uses_rows else _target(scene, scene.analysis.members[ellipse.member])
         found += [
             Handle(ellipse.label.name, ellipse.label.colour, ellipse.mean, axes, viewport.pixel, axis, target)
             for axis in (None, 0, 1)
@@ -100,9 +101,9 @@ def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
 def _bell_handles(scene: Scene, viewport: Viewport) -> Iterator[BellHandle]:
 
     model = scene.analysis.model
-    if not (model and model.given and adjustable(scene)):
+    if not (isinstance(model, ProblemModel) and adjustable(scene)):
         return
-    problem, j = model.given, model.inputs.index(scene.plane.columns[0].name)
+    problem, j = model.problem, model.inputs.index(scene.plane.columns[0].name)
     for k, own, prior in zip(scene.analysis.members, problem.classes, problem.priors, strict=True):
         mean, deviation = float(own.mean[j]), float(own.covariance[j][j]) ** 0.5
         peak = float(prior) / (np.sqrt(2 * np.pi) * deviation)

@@ -178,7 +178,7 @@ LONGEST_NAME = 12
 def cell_labels(scene: Scene) -> list[tuple[Floats, str]]:
     """The middle of each cell, with the largest posteriors there and the decision."""
     model, plane = scene.analysis.model, scene.plane
-    if not (model and model.given and scene.surface and scene.shows("map")):
+    if not (model and not model.is_estimated and scene.surface and scene.shows("map")):
         return []
     sizes = [len(plane.cells(axis)) for axis in range(2)]
     if not all(0 < size <= MOST_VALUES for size in sizes):

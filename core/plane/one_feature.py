@@ -9,7 +9,7 @@ from .viewport import Viewport
 
 def overlap_in(scene: Scene, viewport: Viewport) -> Overlap | None:
     model = scene.analysis.model
-    if not (scene.plane.line and model and model.given and scene.surface):
+    if not (scene.plane.line and model and not model.is_estimated and scene.surface):
         return None
     if (key := (overlap_in, viewport)) not in scene.memo:
         scene.memo[key] = overlap(model, scene.surface, viewport, scene.plane.columns[0].name)
@@ -28,9 +28,9 @@ def curves_in(scene: Scene, viewport: Viewport) -> Curves:
 
 def _curves(scene: Scene, viewport: Viewport) -> Curves:
     model, labels, surface = scene.analysis.model, scene.analysis.class_labels, scene.unconcealed_surface
-    if not (model and surface) or (scene.hides_answers and not model.given):
+    if not (model and surface) or (scene.hides_answers and model.is_estimated):
         return Curves()
-    if not model.given:
+    if model.is_estimated:
         return fitted_curves(model, surface, labels, viewport)
     found = overlap_in(scene, viewport) or overlap(model, surface, viewport, scene.plane.columns[0].name)
     words = bool(scene.plane.cells(0))

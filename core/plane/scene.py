@@ -94,7 +94,7 @@ class Scene:
     @property
     def caption(self) -> str:
         model = self.analysis.model
-        if model and model.given:
+        if model and not model.is_estimated:
             shown, count = len(self.plane.columns), len(model.inputs)
             wording = _("The map uses only the {shown} of the {count} features that are shown.")
             return wording.format(shown=shown, count=count) if shown < count else ""
@@ -239,7 +239,7 @@ class Scene:
     @property
     def holds_out(self) -> bool:
         analysis = self.analysis
-        return self.view.held_out and analysis.decides and not (analysis.document.given or analysis.provisional)
+        return self.view.held_out and analysis.decides and analysis.document.uses_rows and not analysis.provisional
 
     @cached_property
     def chart(self) -> Chart | None:

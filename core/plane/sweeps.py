@@ -61,14 +61,14 @@ def sliders(scene: Scene) -> dict[str, Slider]:
         return replace(scene, view=replace(scene.view, **changes))
 
     found = {}
-    for name, option in ({} if document.given else document.spec.options).items():
+    for name, option in document.fit_options.items():
         if isinstance(option, Number) and option.takes_one_number and (option.slider or option.high < np.inf):
             ends = option.slider or (option.low, option.high)
             at = partial(refitted, lambda value, name=name: set_spec(document, **{name: value}))
             found[name] = Slider(_(option.title), ends, at, option.whole, ends[0] > 0 and not option.whole)
     if scene.analysis.decides:
         first, second = (model.classes[k] for k in model.pair)
-        if model.bayes and not document.given:
+        if model.bayes and "priors" in document.fit_options:
             at = partial(refitted, partial(set_prior, document, first))
             found["prior"] = Slider(_("Prior of {name}").format(name=first), (0.02, 0.98), at)
         if len(model.classes) == 2 and model.probabilistic and not gives_losses(document.spec):
@@ -104,7 +104,7 @@ def frames(scene: Scene, sweep: Sweep) -> list[tuple[str, Scene]]:
 def _em_frames(scene: Scene) -> list[tuple[str, Scene]]:
     """Of many steps, the early ones, which move most, are all kept."""
     document = scene.analysis.document
-    if document.given or not uses_em(document.spec.effective):
+    if not document.uses_rows or not uses_em(document.spec.effective):
         raise Refusal("bad-setting", N_("EM fits a mixture, or a model that learns from points without a class."))
     steps = em_steps(document.dataset, document.spec.effective)
     progress = progress_at_each(steps)

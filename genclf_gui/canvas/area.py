@@ -8,7 +8,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSlider, QToolButton
 
-from core.analysis.edits.data import NO_POINTS
 from core.language import N_, _
 from core.plane.handles import handles
 
@@ -83,7 +82,7 @@ class CanvasArea(SessionView):
         self.session.history_changed.connect(self._keep_means_in_view)
 
     def refresh(self) -> None:
-        self._example.setVisible(not len(self.session.document.dataset) and not self.session.document.given)
+        self._example.setVisible(self.session.document.is_blank)
         scene = self.session.picture
         hint = _(EM_HINT) if scene.em and not scene.dense else self._pictures.hint or self.canvas.tool.advice(scene)
         if scene.plane.given and self.canvas.tool is ProbeTool:
@@ -102,8 +101,7 @@ class CanvasArea(SessionView):
 
     def _usual_tool(self) -> type[Gesture]:
         """The tool that suits the work that is open. A click must not add a row to a table of real measurements."""
-        document = self.session.document
-        if document.dataset.frame is None and not document.given:
+        if not self.session.document.is_made_up:
             return ProbeTool
         return next(tool for tool in (PointTool, HandTool, ProbeTool) if not self._why_disabled(tool))
 
@@ -116,7 +114,7 @@ class CanvasArea(SessionView):
     def _keep_means_in_view(self) -> None:
         """After a step of a problem's history, unless the user has chosen the range."""
         session = self.session
-        if session.document.given and session.view.bounds is None and not session.in_gesture:
+        if not session.document.uses_rows and session.view.bounds is None and not session.in_gesture:
             viewport = self.canvas.frame.viewport
             means = [handle.place for handle in handles(session.scene, viewport) if handle.axis is None]
             if not means or not all(viewport.shows(viewport.to_pixels(mean), -10) for mean in means):
@@ -132,8 +130,9 @@ class CanvasArea(SessionView):
             tool_button.setToolButtonStyle(style)
 
     def _why_disabled(self, tool: type[Gesture]) -> str:
-        if self.session.document.given and tool not in PROBLEM_TOOLS:
-            return _(NO_POINTS)
+        why_no_points = self.session.document.why_no_points
+        if why_no_points and tool not in PROBLEM_TOOLS:
+            return _(why_no_points)
         return tool.why_disabled(self.session.scene)
 
     def _select_tool(self, tool: type[Gesture], show_panel: bool = True) -> None:

@@ -54,9 +54,10 @@ class AxesBar(SessionView):
         scene = self.session.scene
         dataset = self.session.document.dataset
         has_choices = len(dataset.columns) > 2 or scene.plane.line or scene.plane.projection is not None
-        if problem := self.session.document.given:
-            has_choices = len(problem.features) > (1 if scene.plane.line else 2)
-        self._fisher.setVisible(problem is None)
+        uses_rows = self.session.document.uses_rows
+        if not uses_rows:
+            has_choices = len(dataset.columns) > (1 if scene.plane.line else 2)
+        self._fisher.setVisible(uses_rows)
         self._body.setVisible(has_choices or bool(scene.caption))
         if self._body.isHidden():
             return

@@ -70,7 +70,7 @@ class Canvas(Plot):
             self.session.set_view(bounds=viewport.zoomed(about, factor).bounds)
 
     def paint_marks(self, painter: QPainter, frame: Frame) -> None:
-        if not len(self.session.document.dataset) and not self.session.document.given:
+        if self.session.document.is_blank:
             paint_empty_hint(painter, frame)
         marks.paint_grid(painter, frame)
         marks.paint_thresholds(painter, frame)

@@ -132,7 +132,7 @@ class HandTool(Gesture):
 
     @classmethod
     def advice(cls, scene: Scene) -> str:
-        if not scene.analysis.document.given:
+        if scene.analysis.document.uses_rows:
             return _(cls.hint)
         return _("Type the numbers on the left, or drag a cross to move μ and a square to change Σ.")
 
@@ -142,7 +142,7 @@ class HandTool(Gesture):
             return _("It is hidden until the exercise's questions are answered or revealed.")
         if adjustable(scene):
             return ""
-        if scene.analysis.document.given:
+        if not scene.analysis.document.uses_rows:
             return _("Categories have no Gaussians to drag. Type their probabilities on the left.")
         return _(
             "Setting a Gaussian by hand needs the Gaussian model, some points, and two features in the order of "
@@ -150,7 +150,7 @@ class HandTool(Gesture):
         )
 
     def press(self) -> None:
-        if self.session.document.given:
+        if not self.session.document.uses_rows:
             self.text = _("Change the problem")
         distances = {
             handle: np.hypot(*(self.viewport.to_pixels(handle.place) - self.start))

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QWidget
 from core.analysis.document import Document
 from core.analysis.edits import Edit
 from core.analysis.edits.data import (
-    NO_POINTS,
     add_class,
     add_rows,
     clear_class,
@@ -41,7 +40,7 @@ from .problem import add_problem_actions
 
 
 def no_data(session: Session) -> str:
-    return _(NO_POINTS) if session.document.given else ""
+    return _(session.document.why_no_points)
 
 
 def no_points(session: Session) -> str:
@@ -140,13 +139,13 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         def kept() -> Document:
             if (samples := scene.samples()) is None:
                 return before
-            return with_samples(before, samples) if before.given else add_rows(before, samples)
+            return add_rows(before, samples) if before.uses_rows else with_samples(before, samples)
 
         def keep(after: Document) -> None:
             if session.document is before:
                 session.set_view(sample_count=0)
                 session.apply(_("Keep the samples"), lambda _document: after)
-                if before.given and after is not before:
+                if not before.uses_rows and after is not before:
                     session.show_message(said(_("The model is fitted to the samples. Undo returns to the problem.")))
             else:
                 session.show_message(said(_("The samples were not kept, because the work changed meanwhile.")))
@@ -205,9 +204,7 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         return _("Select a class first.") if session.view.no_class else ""
 
     def too_few() -> str:
-        if session.document.given and count() <= 2:
-            return _("A problem needs two or more classes.")
-        return _("The last class cannot be removed. Clear its points instead.") if count() == 1 else ""
+        return _(session.document.why_no_fewer_classes)
 
     def nothing_to_clear() -> str:
         dataset, view = session.document.dataset, session.view

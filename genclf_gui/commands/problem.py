@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from core.analysis.document import Document
+from core.analysis.document import Document, ProblemDocument
 from core.analysis.edits.problem import (
     add_feature,
     add_value,
@@ -15,7 +15,8 @@ from core.analysis.edits.problem import (
     set_kind,
     share_covariance,
 )
-from core.fitting.problems.problem import MOST_CATEGORY_FEATURES, MOST_DIMENSIONS, GivenProblem
+from core.fitting.problems.checks import MOST_CATEGORY_FEATURES, MOST_DIMENSIONS
+from core.fitting.problems.problem import GivenProblem
 from core.language import _
 
 from ..context import WindowContext
@@ -30,8 +31,9 @@ def add_problem_actions(context: WindowContext) -> None:
         """`edit` is given the position of the last feature."""
 
         def why_not() -> str:
-            problem = session.document.given
-            return unless(problem) if problem else _("This needs a problem. File ▸ New problem starts one.")
+            if isinstance(session.document, ProblemDocument):
+                return unless(session.document.problem)
+            return _("This needs a problem. File ▸ New problem starts one.")
 
         def run() -> None:
             if session.finish_typing():
@@ -55,7 +57,7 @@ def add_problem_actions(context: WindowContext) -> None:
         action.setCheckable(True)
 
     def update_checks() -> None:
-        problem = session.document.given
+        problem = session.document.problem if isinstance(session.document, ProblemDocument) else None
         categories.setChecked(bool(problem and problem.levels))
         shared.setChecked(bool(problem and one_covariance(session.document)))
 

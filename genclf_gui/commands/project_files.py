@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.document import Document, View
+from core.analysis.document import Document, ProblemDocument, View
 from core.files.disk import PathLike, check_apart, reading, real_path, same_file
 from core.files.saved.project import SUFFIX, Project, is_project, save_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
@@ -118,8 +118,10 @@ class ProjectFiles(QObject):
         remarks = list(opened.notices)
         if opened.project.document.credit:
             remarks.append(said(opened.project.document.credit))
-        project, problem = opened.project, opened.project.document.given
-        if problem and not opened.digest and has_like_scales(problem):  # so that Σ = I is a circle
+        project = opened.project
+        document = project.document
+        if isinstance(document, ProblemDocument) and not opened.digest and has_like_scales(document.problem):
+            # Equal scales make Σ = I a circle.
             project = Project(project.document, replace(project.view, equal_scales=True))
         if on_disk and opened.reading:
             project = with_source(project, source)

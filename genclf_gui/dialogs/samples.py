@@ -21,7 +21,7 @@ class SamplesDialog(FormDialog):
         self._session = session
         self._keep = keep
         self._as_data = QCheckBox(_("Make them the data, and compare a fitted model with the truth"))
-        self._as_data.setChecked(session.document.given is not None)
+        self._as_data.setChecked(not session.document.uses_rows)
         form = QFormLayout()
         self._count = IntegerBox(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or 200)
         self._seed = IntegerBox(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))

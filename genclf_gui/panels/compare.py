@@ -184,7 +184,7 @@ class ComparePanel(Panel):
     def refresh(self) -> None:
         scene, current = self.session.scene, self.session.document.spec.common_name
         self._table.show_content(self.content())
-        given = scene.analysis.document.given is not None
+        given = not scene.analysis.document.uses_rows
         self._gallery.setVisible(not given)
         self._no_gallery.setVisible(given)
         if given:

@@ -100,17 +100,17 @@ class EvaluatePanel(Panel):
         document = self.session.document
         scheme = self.session.view.scheme
         page = self.page
-        self._pages.setVisible(not document.given)
-        self._positive.setVisible(page == "evaluate" and len(self.session.analysis.members) == 2 and not document.given)
-        self._samples.setVisible(document.given is not None)
-        self._scheme.setVisible(page not in ("learning", "tuning") and not document.given)
+        self._pages.setVisible(document.uses_rows)
+        self._positive.setVisible(page == "evaluate" and len(self.session.analysis.members) == 2 and document.uses_rows)
+        self._samples.setVisible(not document.uses_rows)
+        self._scheme.setVisible(page not in ("learning", "tuning") and document.uses_rows)
         spec = document.spec
-        self._tune.setVisible(page == "tuning" and len(spec.tuned) < len(spec.tunable) and not document.given)
+        self._tune.setVisible(page == "tuning" and len(spec.tuned) < len(spec.tunable) and document.uses_rows)
         if not self.session.analysis.decides and not self.session.pending:
             self.cancel_background()
             self._show_result(EvaluationPage([Paragraph(self.session.analysis.why_no_model.message)]))
             return
-        if document.given and (model := self.session.analysis.model):
+        if not document.uses_rows and (model := self.session.analysis.model):
             if self.job_inputs.take_changes():
                 self.run_in_background(_("Evaluating"), partial(_problem_page, model), self._show_result, delay=0)
             return

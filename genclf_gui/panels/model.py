@@ -46,7 +46,7 @@ class Gauge(SessionView):
         wanted = (
             model
             and not self.session.pending
-            and not model.given
+            and model.is_estimated
             and (
                 model.spec.by_hand
                 or (self.context.actions["tool:hand"].isChecked() and self.context.actions["tool:hand"].isEnabled())
@@ -215,7 +215,7 @@ class ModelPanel(Panel):
             if self.job_inputs.take_changes():
                 work = partial(truth_content, analysis)
                 self.run_in_background(_("Error on all future points"), work, self._truth.show_content, PAUSE // 3)
-        elif model and model.given:
+        elif model and not model.is_estimated:
             from core.explanations.pages.summary import bayes_error_content
 
             if self.job_inputs.take_changes():

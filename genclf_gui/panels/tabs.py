@@ -134,8 +134,8 @@ class Panels(QWidget):
             return _("It is hidden until the exercise's questions are answered or revealed.")
         if name == "statistics" and document.exercise:
             return _("End the exercise first.")
-        if name == "statistics" and document.given:
-            return _("A problem has no rows to take statistics of. Draw samples from it first.")
+        if name == "statistics":
+            return _(document.why_no_statistics)
         return ""
 
     def _offer_tabs(self) -> None:

@@ -23,9 +23,7 @@ MOST_IN_VIEW = 8  # a larger table scrolls
 
 def add_loss_action(context: WindowContext, owner: QWidget) -> None:
     def why_not() -> str:
-        if "loss" in context.session.document.spec.options or context.session.document.given:
-            return ""
-        return _("This model gives scores, not probabilities, so it takes no losses.")
+        return _(context.session.document.why_no_losses)
 
     context.add("losses", _("Losses and declining…"), lambda: show_losses(context, owner), unless=why_not)
 

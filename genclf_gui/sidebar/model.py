@@ -117,9 +117,7 @@ class ModelControls(SessionView):
         self.session.apply(_("Change the model"), lambda document: set_spec(document, model=name))
 
     def _why_not_tune(self) -> str:
-        if self.session.document.given:
-            return _("A problem's distributions are given, so nothing is fitted or tuned.")
-        return "" if self.session.document.spec.tunable else _("This model has no smoothing setting to tune.")
+        return _(self.session.document.why_no_tuning)
 
     def _set_tuning(self, on: bool) -> None:
         if on:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from core.analysis.document import Document
+from core.analysis.document import Document, ProblemDocument
 from core.analysis.edits import Edit
 from core.analysis.edits.problem import (
     Entry,
@@ -56,8 +56,9 @@ class ProblemEditor(SessionView):
 
     def refresh(self) -> None:
         document, fractions = self.session.document, self.session.view.exact
-        if (problem := document.given) is None:
+        if not isinstance(document, ProblemDocument):
             return
+        problem = document.problem
         if not self._changing and problem != self._problem:  # by a drag, or an undo
             self._forget()
         self._kind.show_value(bool(problem.levels))
@@ -133,7 +134,7 @@ class ProblemEditor(SessionView):
             self._changing = False
 
     def _finish(self) -> None:
-        if not self._typed or self.session.document.given is None:
+        if not self._typed or not isinstance(self.session.document, ProblemDocument):
             return
         start = self._start()
         after, self._refusals = enter(start, self._typed)
@@ -173,7 +174,9 @@ class ProblemEditor(SessionView):
     def _warn(self) -> None:
         """Before the work is saved, exported or closed without numbers that the fields show."""
         self._finish_fields()
-        if self._refusals and not self._warned and self.session.document.given == self._problem:
+        document = self.session.document
+        is_shown = isinstance(document, ProblemDocument) and document.problem == self._problem
+        if self._refusals and not self._warned and is_shown:
             self._warned = True
             wording = N_("{reason} Correct it, or repeat the command to go on with the old numbers.")
             self.session.show_refusal(Notice("not-valid-yet", wording, reason=next(iter(self._refusals.values()))))

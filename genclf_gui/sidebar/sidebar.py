@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
+from core.analysis.document import ProblemDocument
 from core.language import _
 from core.models.decision import COSTS
 from core.plane.maps import offered_maps
@@ -73,7 +74,7 @@ class Settings(SessionView):
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
-        given = self.session.document.given is not None
+        given = isinstance(self.session.document, ProblemDocument)
         self._for_data.setVisible(not given)
         for name, part in self._parts.items():
             part.setVisible(name not in self.session.unexplained)
@@ -93,7 +94,7 @@ def sidebar(context: WindowContext) -> QScrollArea:
 
     def allow_wide_tables() -> None:
         policy = Qt.ScrollBarPolicy
-        given = context.session.document.given
+        given = isinstance(context.session.document, ProblemDocument)
         area.setHorizontalScrollBarPolicy(policy.ScrollBarAsNeeded if given else policy.ScrollBarAlwaysOff)
 
     context.watch(allow_wide_tables)

@@ -176,7 +176,7 @@ class Costs(SessionView):
         simple = not gives_losses(document.spec)
         self._rule.setVisible(len(names) == 2 or not simple)
         self._threshold.setVisible(len(names) == 2 and simple)
-        self._edit.setVisible(not simple and not document.given)  # a problem's sidebar always has the button
+        self._edit.setVisible(not simple and document.uses_rows)  # a problem's sidebar always has the button
         if not simple:
             self._rule.setText(rule_in_brief(document.spec))
         elif len(names) == 2:

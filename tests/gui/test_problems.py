@@ -34,7 +34,7 @@ def tab_through(user, first, *texts):
 
 
 def given(user):
-    return user.session.document.given
+    return user.session.document.problem
 
 
 def refusals(user):

@@ -99,11 +99,11 @@ def right_answers(document):
 
 def outline(document):
     """What a save must keep."""
-    steps = [(step.text, step.spec, step.given) for step in document.notes.steps] if document.notes else None
+    steps = [(step.text, step.spec, step.problem) for step in document.notes.steps] if document.notes else None
     test = None if document.test is None else document.test.labels.tolist()
     rows = document.dataset.names, document.dataset.classes, document.dataset.labels.tolist()
     questions = document.exercise and [(one.kind, one.of, one.against) for one in document.exercise.questions]
-    return rows, document.spec, document.given, steps, test, questions
+    return rows, document.assumptions, steps, test, questions
 
 
 def check_names(document):
@@ -121,9 +121,9 @@ def check_names(document):
     assert features <= set(dataset.names)
     if document.test is not None:
         assert document.test.class_names == dataset.class_names
-    if document.given:
-        assert document.given.features == dataset.names
-        assert tuple(own.name for own in document.given.classes) == dataset.class_names
+    if not document.uses_rows:
+        assert document.problem.features == dataset.names
+        assert tuple(own.name for own in document.problem.classes) == dataset.class_names
 
 
 class Walk:
@@ -160,7 +160,7 @@ class Walk:
         k = self.one(range(len(dataset.classes)))
         j = self.one(range(len(dataset.columns)))
         edits = [partial(rename_class, k=k)]
-        if self.user.session.document.given:
+        if not self.user.session.document.uses_rows:
             edits.append(partial(rename_feature, j=j))
             if dataset.columns[j].levels:
                 edits.append(partial(rename_value, j=j, v=self.one(range(len(dataset.columns[j].levels)))))
@@ -169,7 +169,7 @@ class Walk:
         after = self.user.session.document
         if before.test is not None:
             assert after.test.counts.tolist() == before.test.counts.tolist()
-        if before.exercise and before.given:
+        if before.exercise and not before.uses_rows:
             assert right_answers(after) == right_answers(before)
         self.count_edit("renamed", before)
 
@@ -178,7 +178,7 @@ class Walk:
         before = self.user.session.document
         j = self.one(range(len(before.dataset.columns)))
         edits = [partial(remove_class, k=self.one(range(len(before.dataset.classes))))]
-        if before.given:
+        if not before.uses_rows:
             edits.append(partial(remove_feature, j=j))
             if before.dataset.columns[j].levels:
                 edits.append(partial(remove_value, j=j, v=0))
@@ -309,7 +309,7 @@ class Walk:
     def cancel_a_setting(self):
         session = self.user.session
         self.user.wait()
-        if session.document.given:
+        if not session.document.uses_rows:
             return
 
         def state():

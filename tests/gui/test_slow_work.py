@@ -190,7 +190,7 @@ def test_a_large_problem_is_read_and_solved_off_the_window_s_thread(user, monkey
     classes = (f"[classes.c{k}]\nmean = {[9 * k] * 6}\ncovariance = {covariance}\n" for k in range(10))
     comments = "# A long file\n" * 2000
     user.window.start_with(str(written(tmp_path / "problem.toml", comments + "".join(classes))))
-    assert user.session.document.given is None
+    assert user.session.document.uses_rows
     user.window._files._opening.finish()
     assert user.session.pending
     user.window.grab()

@@ -15,10 +15,7 @@ from ...language import N_
 from ...notices import Refusal
 from ..document import Document
 from .names import with_names
-from .problem import with_class_name, with_classes, with_new_class
 from .settings import set_spec
-
-NO_POINTS = N_("A problem has distributions in place of points. Data ▸ Draw samples makes points from them.")
 
 
 def _edited(dataset: Dataset) -> Dataset:
@@ -30,8 +27,8 @@ def add_points(
 ) -> Document:
     """Adds rows, given in these columns or else in all. Their other columns are missing."""
     dataset = document.dataset
-    if document.given:
-        raise Refusal("given", NO_POINTS)
+    if document.why_no_points:
+        raise Refusal("given", document.why_no_points)
     rows = np.full((len(values), len(dataset.columns)), np.nan)
     rows[:, slice(None) if columns is None else list(columns)] = values
     return replace(document, dataset=_edited(dataset).appended(rows, np.full(len(rows), labels)))
@@ -88,8 +85,7 @@ def add_class(document: Document) -> Document:
         spec = spec.changed(priors={**spec.priors, added.name: average or 1.0})
     if spec.classes is not None:
         spec = spec.changed(classes=(*spec.classes, added.name))
-    given = document.given and with_new_class(document.given, added.name)
-    return with_names(replace(document, spec=spec), replace(dataset, classes=(*dataset.classes, added)), given)
+    return with_names(replace(document, spec=spec), replace(dataset, classes=(*dataset.classes, added)))
 
 
 def with_class(document: Document, name: str) -> tuple[Document, int]:
@@ -115,12 +111,11 @@ def rename_class(document: Document, k: int, name: str) -> Document:
         raise Refusal("bad-name", N_("A class needs a name."))
     if name in document.dataset.class_names:
         raise Refusal("bad-name", N_("There is already a class “{name}”. Choose another name."), name=name)
-    given = document.given and with_class_name(document.given, old, name)
-    return with_names(document, _restyled(document.dataset, k, name=name), given)
+    return with_names(document, _restyled(document.dataset, k, name=name))
 
 
 def recolour_class(document: Document, k: int, colour: str) -> Document:
-    return with_names(document, _restyled(document.dataset, k, colour=colour), document.given)
+    return with_names(document, _restyled(document.dataset, k, colour=colour))
 
 
 def move_class(document: Document, k: int, to: int) -> Document:
@@ -131,8 +126,8 @@ def move_class(document: Document, k: int, to: int) -> Document:
 
 def remove_class(document: Document, k: int) -> Document:
     classes = document.dataset.classes
-    if len(classes) == 1:
-        raise Refusal("last-class", N_("The last class cannot be removed. Clear its points instead."))
+    if document.why_no_fewer_classes:
+        raise Refusal("last-class", document.why_no_fewer_classes)
     return _reordered(clear_class(document, k), [at for at in range(len(classes)) if at != k])
 
 
@@ -143,6 +138,5 @@ def _restyled(dataset: Dataset, k: int, **style: Any) -> Dataset:
 
 def _reordered(document: Document, order: Sequence[int]) -> Document:
     dataset = document.dataset
-    given = document.given and with_classes(document.given, order)
     targets = [order.index(k) if k in order else UNLABELLED for k in range(len(dataset.classes))]
-    return with_names(document, dataset.relabelled([dataset.classes[k] for k in order], targets), given)
+    return with_names(document, dataset.relabelled([dataset.classes[k] for k in order], targets))

@@ -1,6 +1,6 @@
 """Keeps a document consistent: whatever names a class, a column or a category's value follows it.
 
-An edit changes the dataset, and the problem if there is one, and hands both to `with_names`. That sees what was renamed
+An edit changes the dataset and hands it to `with_names`. That sees what was renamed
 or removed, and carries the change into the settings, the truth, the test rows, the questions and a lesson's steps.
 """
 
@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Column, Dataset
 from ...fitting.losses import with_losses_renamed
-from ...fitting.problems.problem import GivenClass, GivenProblem
+from ...fitting.problems.problem import GivenProblem
 from ...fitting.spec import ModelSpec, options_by
 from ..document import Document, Exercise, LessonStep, Notes, Question, Truth, View
 
@@ -22,13 +22,11 @@ T = TypeVar("T")
 NewNames = Mapping[str, str | None]  # by the old name; None for what was removed. A name that is not here stays.
 
 
-def with_names(document: Document, dataset: Dataset, given: GivenProblem | None = None) -> Document:
+def with_names(document: Document, dataset: Dataset) -> Document:
     """The document with a dataset whose classes, columns or values may differ from its own."""
     change = NameChange.between(document.dataset, dataset)
     return replace(
-        document,
-        dataset=dataset,
-        given=given,
+        document.with_dataset(dataset),
         spec=change.spec(document.spec),
         truth=change.truth(document.truth),
         test=change.test(document.test),
@@ -94,7 +92,7 @@ class NameChange:
         if None in self.columns.values():  # it is a distribution over all the columns
             return {}
         renamed = _keyed(truth, self.classes)
-        return {name: replace(own, name=name) if isinstance(own, GivenClass) else own for name, own in renamed.items()}
+        return {name: replace(own, name=name) for name, own in renamed.items()}
 
     def test(self, test: Dataset | None) -> Dataset | None:
         """Test rows have the dataset's classes. Those of a removed class have none from then on."""
@@ -206,7 +204,7 @@ class NameChange:
             spec=step.spec and self.spec(step.spec),
             view=step.view and self.view(step.view),
             data=None if step.data is None else self.after,
-            given=step.given and _named_like(step.given, self.after),
+            problem=step.problem and _named_like(step.problem, self.after),
             truth=self.truth(step.truth),
             test=self.test(step.test),
             exercise=self.exercise(step.exercise),

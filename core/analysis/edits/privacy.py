@@ -12,7 +12,6 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.dataset import Column, Dataset
-from ...fitting.problems.problem import GivenClass
 from ..document import Document, Exercise, LessonStep, View
 from .names import NameChange, with_names
 
@@ -28,7 +27,7 @@ def only_columns(document: Document, names: Collection[str]) -> Document:
         return replace(dataset.select(kept), frame=None, header=None)
 
     def narrowed_step(step: LessonStep) -> LessonStep:
-        if step.data is None or step.given:
+        if step.data is None or step.problem:
             return step
         if not narrowed(step.data).columns:
             return LessonStep(step.text)
@@ -132,7 +131,7 @@ def _texts_in_use(document: Document) -> dict[str, set[str]]:
     states += [(step.data, step) for step in _steps(document) if step.data is not None]
     for dataset, state in states:
         # The values of a problem, and of samples from one, came from no row.
-        of_a_problem = state.given or any(isinstance(own, GivenClass) for own in state.truth.values())
+        of_a_problem = _has_given_values(state)
         for column in dataset.columns:
             if column.levels and of_a_problem:
                 in_use[column.name].update(column.levels)
@@ -167,3 +166,11 @@ def _with_only(dataset: Dataset, in_use: Mapping[str, set[str]]) -> Dataset:
         return values
 
     return dataset.mapped(tuple(columns), renumbered)
+
+
+def _has_given_values(state: Document | LessonStep) -> bool:
+    if any(given.probabilities for given in state.truth.values()):
+        return True
+    if isinstance(state, LessonStep):
+        return state.problem is not None
+    return not state.uses_rows

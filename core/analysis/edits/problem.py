@@ -13,17 +13,18 @@ import numpy as np
 from ...data.conversion import typed_fraction
 from ...data.dataset import Dataset
 from ...data.numbers import number_name
-from ...fitting.problems.problem import GivenClass, GivenProblem, Vector, check_problem
+from ...fitting.problems.checks import check_problem
+from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem, Vector, shares_of
 from ...language import N_, _
 from ...notices import Notice, Refusal
-from ..document import Document, View
+from ..document import Document, ProblemDocument, View
 from .names import with_names
 from .settings import set_spec
 
 
 def problem_document(problem: GivenProblem) -> Document:
     check_problem(problem)
-    return Document(problem.dataset(), given=problem)
+    return ProblemDocument(problem.dataset(), problem=problem)
 
 
 def problem_view(problem: GivenProblem) -> View:
@@ -43,7 +44,7 @@ def with_samples(document: Document, samples: Dataset) -> Document:
     """The samples take the problem's place and remember it. The model is the one that the problem belongs to."""
     problem = problem_of(document)
     truth = {own.name: own for own in problem.classes if own.prior}
-    drawn = replace(document, dataset=samples, given=None, exercise=None, truth=truth)
+    drawn = replace(document.holding(samples), exercise=None, truth=truth)
     if problem.levels:
         return set_spec(drawn, model="naive-bayes")
     return set_spec(drawn, model="gaussian", shared=problem.shared)
@@ -110,7 +111,7 @@ def set_numbers(document: Document, numbers: Mapping[Entry, Fraction]) -> Docume
         if kind == "prior":
             classes[k] = replace(own, prior=value)
         elif kind == "mean":
-            classes[k] = replace(own, mean=replaced(own.mean, i, value))
+            classes[k] = own.with_mean(replaced(own.mean, i, value))
         elif kind == "probability":
             tables = own.probabilities
             classes[k] = replace(own, probabilities=replaced(tables, i, replaced(tables[i], j, value)))
@@ -118,7 +119,7 @@ def set_numbers(document: Document, numbers: Mapping[Entry, Fraction]) -> Docume
             matrix = replaced(own.covariance, i, replaced(own.covariance[i], j, value))
             matrix = replaced(matrix, j, replaced(matrix[j], i, value))
             for other in range(len(classes)) if shared else (k,):
-                classes[other] = replace(classes[other], covariance=matrix)
+                classes[other] = classes[other].with_covariance(matrix)
     return with_problem(document, replace(problem, classes=tuple(classes)))
 
 
@@ -149,12 +150,12 @@ ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 
 def new_problem() -> Document:
     problem = _gaussians(("1", "2"), (HALF, HALF))
-    return Document(problem.dataset(), given=problem)
+    return ProblemDocument(problem.dataset(), problem=problem)
 
 
 def problem_of(document: Document) -> GivenProblem:
-    assert document.given is not None
-    return document.given
+    assert isinstance(document, ProblemDocument)
+    return document.problem
 
 
 def one_covariance(document: Document) -> bool:
@@ -164,13 +165,14 @@ def one_covariance(document: Document) -> bool:
 
 def with_problem(document: Document, problem: GivenProblem) -> Document:
     """For a problem with the document's classes, which keep their colours."""
-    if problem == document.given:
+    if problem == problem_of(document):
         return document
     check_problem(problem)
+    changed = document.holding(document.dataset, problem)
     dataset = problem.dataset()
     if dataset.columns == document.dataset.columns:
-        return replace(document, given=problem)
-    return with_names(document, replace(dataset, classes=document.dataset.classes), problem)
+        return changed
+    return with_names(changed, replace(dataset, classes=document.dataset.classes))
 
 
 def share_covariance(document: Document, shared: bool) -> Document:
@@ -178,7 +180,7 @@ def share_covariance(document: Document, shared: bool) -> Document:
     problem = problem_of(document)
     if shared:
         first = problem.classes[0].covariance
-        problem = replace(problem, classes=tuple(replace(own, covariance=first) for own in problem.classes))
+        problem = replace(problem, classes=tuple(own.with_covariance(first) for own in problem.classes))
     return with_problem(document, replace(problem, one_covariance=shared))
 
 
@@ -194,7 +196,10 @@ def set_kind(document: Document, categories: bool) -> Document:
 def _gaussians(names: Sequence[str], priors: Sequence[Fraction]) -> GivenProblem:
     identity = ((ONE, ZERO), (ZERO, ONE))
     means = [(Fraction(3 * k), Fraction(2 * (k % 2))) for k in range(len(names))]
-    classes = (GivenClass(name, prior, mean, identity) for name, prior, mean in zip(names, priors, means, strict=True))
+    classes = (
+        GivenClass(name, prior, GivenGaussian(mean, identity))
+        for name, prior, mean in zip(names, priors, means, strict=True)
+    )
     return GivenProblem(("x1", "x2"), tuple(classes))
 
 
@@ -205,40 +210,6 @@ def _categories(names: Sequence[str], priors: Sequence[Fraction]) -> GivenProble
         for name, prior, share in zip(names, priors, shares, strict=True)
     )
     return GivenProblem(("x",), tuple(classes), (("a", "b"),))
-
-
-# Classes. These change only the problem; `data.py` changes the rest of the document.
-
-
-def with_new_class(problem: GivenProblem, name: str) -> GivenProblem:
-    """It takes an equal share of the priors. It is like the last class, and stands to the right of them all."""
-    last, share = problem.classes[-1], Fraction(1, len(problem.classes) + 1)
-    added = replace(last, name=name, prior=share)
-    if problem.levels:
-        added = replace(added, probabilities=tuple(_shares([ONE] * len(values)) for values in problem.levels))
-    else:
-        gap = Fraction(f"{3 * float(last.covariance[0][0]) ** 0.5:.1g}")
-        added = replace(added, mean=(max(own.mean[0] for own in problem.classes) + gap, *problem.classes[0].mean[1:]))
-    priors = _shares([own.prior for own in problem.classes])
-    others = (replace(own, prior=prior * (1 - share)) for own, prior in zip(problem.classes, priors, strict=True))
-    return replace(problem, classes=(*others, added))
-
-
-def with_classes(problem: GivenProblem, order: Sequence[int]) -> GivenProblem:
-    """These classes in this order. The priors keep their ratios."""
-    if len(order) < 2:
-        raise Refusal("last-class", N_("A problem needs two or more classes."))
-    kept = [problem.classes[k] for k in order]
-    if len(kept) < len(problem.classes):
-        priors = _shares([own.prior for own in kept])
-        kept = [replace(own, prior=prior) for own, prior in zip(kept, priors, strict=True)]
-    return replace(problem, classes=tuple(kept))
-
-
-def with_class_name(problem: GivenProblem, old: str, new: str) -> GivenProblem:
-    return replace(
-        problem, classes=tuple(replace(one, name=new) if one.name == old else one for one in problem.classes)
-    )
 
 
 # Features
@@ -253,7 +224,7 @@ def add_feature(document: Document) -> Document:
         if problem.levels:
             return replace(own, probabilities=(*own.probabilities, (HALF, HALF)))
         covariance = (*((*row, ZERO) for row in own.covariance), (*[ZERO] * size, ONE))
-        return replace(own, mean=(*own.mean, ZERO), covariance=covariance)
+        return replace(own, gaussian=GivenGaussian((*own.mean, ZERO), covariance))
 
     name = next(f"x{n}" for n in count(size + 1) if f"x{n}" not in problem.features)
     levels = (*problem.levels, ("a", "b")) if problem.levels else ()
@@ -266,17 +237,8 @@ def remove_feature(document: Document, j: int) -> Document:
     problem = problem_of(document)
     if len(problem.features) == 1:
         raise Refusal("last-feature", N_("A problem needs at least one feature."))
-    classes = tuple(
-        replace(
-            own,
-            mean=_without(own.mean, j),
-            covariance=tuple(_without(row, j) for row in _without(own.covariance, j)),
-            probabilities=_without(own.probabilities, j),
-        )
-        for own in problem.classes
-    )
-    features, levels = _without(problem.features, j), _without(problem.levels, j)
-    return with_problem(document, replace(problem, features=features, classes=classes, levels=levels))
+    others = [other for other in range(len(problem.features)) if other != j]
+    return with_problem(document, problem.marginal(others))
 
 
 def rename_feature(document: Document, j: int, name: str) -> Document:
@@ -301,7 +263,7 @@ def remove_value(document: Document, j: int, v: int) -> Document:
     values = problem_of(document).levels[j]
     if len(values) <= 2:
         raise Refusal("last-value", N_("A category needs two values or more."))
-    return _with_values(document, j, _without(values, v), lambda table: _shares(_without(table, v)))
+    return _with_values(document, j, _without(values, v), lambda table: shares_of(_without(table, v)))
 
 
 def rename_value(document: Document, j: int, v: int, name: str) -> Document:
@@ -325,12 +287,6 @@ def _free_name(typed: str, taken: Collection[str]) -> str:
     if name in taken:
         raise Refusal("bad-name", N_("The name “{name}” is taken. Choose another."), name=name)
     return name
-
-
-def _shares(weights: Sequence[Fraction]) -> Vector:
-    """In proportion to the weights, or equal if they are all 0."""
-    total = sum(weights)
-    return tuple(weight / total if total else Fraction(1, len(weights)) for weight in weights)
 
 
 def _without(items: tuple[T, ...], at: int) -> tuple[T, ...]:

@@ -12,11 +12,10 @@ from ...arrays import Floats, Integers
 from ...data.blocks import UNLABELLED
 from ...data.copies import are_measured, row_hashes
 from ...data.dataset import Dataset
-from ...fitting.fit import fit, refit
+from ...fitting.fit import refit
 from ...fitting.folds import MANY_COPIES, NO_FOLD, Groups, groups_of, rows_of_folds
 from ...fitting.losses import decision_of
 from ...fitting.model import Model
-from ...fitting.problems.problem import given_model
 from ...fitting.selection import for_inputs
 from ...fitting.spec import ModelSpec
 from ...fitting.subjects import subject_column
@@ -38,9 +37,9 @@ class Evaluation:
 
 def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
     dataset, spec = document.dataset, document.spec.effective
-    if document.given and scheme.kind != "test":
-        raise Refusal("no-rows", N_("A problem has no rows to judge. Its Bayes error is the error on all points."))
-    model = given_model(document.given, spec) if document.given else fit(dataset, spec)
+    if document.why_no_evaluation and scheme.kind != "test":
+        raise Refusal("no-rows", document.why_no_evaluation)
+    model = document.make_model()
     if scheme.kind == "train":
         return Evaluation(predict_rows(model, dataset))
     if scheme.kind == "test":

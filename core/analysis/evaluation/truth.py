@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
@@ -13,15 +12,15 @@ from ...arrays import Floats
 from ...data.dataset import Column, Dataset
 from ...fitting.fit import fit
 from ...fitting.model import Model
-from ...fitting.problems.problem import MOST_DIMENSIONS, GivenClass, GivenProblem, given_gaussian, given_model
+from ...fitting.problems.checks import MOST_DIMENSIONS
+from ...fitting.problems.model import ProblemModel, gaussian_classifier, given_model
+from ...fitting.problems.problem import GivenProblem
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
-from ...models.covariance import Covariance
 from ...models.decision import DECLINED
-from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
 from ...notices import Refusal
-from ..document import Document, TrueClass
+from ..document import Document
 
 
 def true_model(document: Document) -> Model | None:
@@ -30,14 +29,15 @@ def true_model(document: Document) -> Model | None:
     truth = {name: document.truth[name] for name in dataset.class_names if name in document.truth and name in chosen}
     if len(truth) < 2:
         return None
-    if given := [replace(own, name=name) for name, own in truth.items() if isinstance(own, GivenClass)]:
-        levels = tuple(column.levels for column in dataset.columns if column.levels is not None)
-        return _problem_model(GivenProblem(tuple(dataset.names), tuple(given), levels))
+    classes = tuple(replace(given, name=name) for name, given in truth.items())
+    levels = tuple(column.levels for column in dataset.columns if column.levels is not None)
+    problem = GivenProblem(tuple(dataset.names), classes, levels)
+    if not classes[0].gaussian.in_floats:
+        return _problem_model(problem)
     if len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
         return None
-    return _gaussian_model(
-        dataset.columns, tuple(truth), _gaussian([own for own in truth.values() if isinstance(own, TrueClass)])
-    )
+    normals = tuple(given.gaussian.density() for given in classes)
+    return _gaussian_model(dataset.columns, problem.class_names, Gaussian(np.array(problem.priors, float), normals))
 
 
 def _gaussian_model(columns: tuple[Column, ...], classes: tuple[str, ...], gaussian: Gaussian) -> Model:
@@ -54,7 +54,7 @@ def _problem_model(problem: GivenProblem) -> Model | None:
     ):
         # Too many for a problem that is typed in, but a lesson's table may have them.
         names = tuple(own.name for own in problem.classes)
-        return _gaussian_model(tuple(map(Column, problem.features)), names, given_gaussian(problem))
+        return _gaussian_model(tuple(map(Column, problem.features)), names, gaussian_classifier(problem))
     try:
         return given_model(problem, ModelSpec())
     except Refusal:  # the columns are no longer those that were drawn
@@ -69,8 +69,8 @@ def true_error(model: Model, truth: Model) -> float:
     from ...fitting.problems.bayes_error import bayes_error
 
     assert truth.bayes is not None
-    if model is truth and truth.given:
-        return bayes_error(truth.given).value
+    if model is truth and isinstance(truth, ProblemModel):
+        return bayes_error(truth.problem).value
     columns, error = [truth.inputs.index(name) for name in model.inputs], 0.0
     for k, name in enumerate(truth.classes):
         points, weights = _points_of(truth, k)
@@ -82,21 +82,14 @@ def true_error(model: Model, truth: Model) -> float:
 
 def _points_of(truth: Model, k: int) -> tuple[Floats, Floats | None]:
     """Points that stand for a class's distribution, and their weights unless those are equal."""
-    if truth.given and truth.given.levels:
-        tables = [np.array(table, float) for table in truth.given.classes[k].probabilities]
+    if isinstance(truth, ProblemModel) and truth.problem.levels:
+        tables = [np.array(table, float) for table in truth.problem.classes[k].probabilities]
         combinations = np.indices(list(map(len, tables)), float).reshape(len(tables), -1).T
         return combinations, reduce(np.multiply.outer, tables).ravel()
     gaussian = truth.classifier
     assert isinstance(gaussian, Gaussian)
     standard = _normal_lattice() if len(truth.inputs) == 2 else _normal_sequence(len(truth.inputs))
     return gaussian.means[k] + gaussian.densities[k].covariance.unwhiten(standard), None
-
-
-def _gaussian(truth: Sequence[TrueClass]) -> Gaussian:
-    weights = np.array([source.weight for source in truth], float)
-    given = [source.gaussian for source in truth]
-    normals = (Normal(np.array(g.mean, float), Covariance(np.array(g.covariance, float))) for g in given)
-    return Gaussian(weights / weights.sum(), tuple(normals))
 
 
 @cache

@@ -23,7 +23,6 @@ from ...data.blocks import UNLABELLED
 from ...data.dataset import Dataset
 from ...data.numbers import short_name
 from ...fitting.losses import DECLINED_NAME
-from ...fitting.model import no_answer_notice
 from ...fitting.sensitivity import level_of
 from ...language import _
 from ...notices import about
@@ -54,7 +53,7 @@ def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     if count := int((gappy & predictions.evaluated).sum()):
         remarks.append(Paragraph(_("Rows that are answered in spite of gaps: {count}.").format(count=count)))
     if predictions.unanswered and analysis.model and tuple(names) == analysis.model.inputs:
-        notice = no_answer_notice(analysis.model, inputs[(predictions.truth != UNLABELLED) & ~predictions.evaluated])
+        notice = analysis.model.no_answer_notice(inputs[(predictions.truth != UNLABELLED) & ~predictions.evaluated])
         remarks += [Paragraph(notice.message), *notice.remedies]
     return EvaluationPage([*page[:2], *remarks, *page[2:]])
 

@@ -30,7 +30,7 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
     content: Content = [element for table in tables for element in table.before]
     for k, name in enumerate(model.classes[:most]):
         title = _("Class {name}").format(name=name) if len(name) < 3 and not notation.numbered else notation.title(k)
-        remarks = [] if model.given else [f"n = {number(model.counts[k])}"]
+        remarks = [f"n = {number(model.counts[k])}"] if model.is_estimated else []
         if model.bayes:
             remarks.append(f"P = {exact.priors[k] if exact else format(model.bayes.priors[k], '.3f')}")
         content.append(Heading(title, name, ",\u00a0 ".join(remarks)))

@@ -13,8 +13,8 @@ from ...data.numbers import short_name
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...fitting.problems.bayes_error import bayes_error, bayes_regions, bayes_risk, has_losses, model_regions
+from ...fitting.problems.model import DECISION_SETTINGS, ProblemModel
 from ...fitting.problems.overlap import ACCURACY, Region
-from ...fitting.problems.problem import DECISION_SETTINGS
 from ...fitting.selection import distribution_of
 from ...fitting.spec import ModelSpec
 from ...language import _
@@ -29,7 +29,7 @@ MOST_FEATURES = 50
 
 
 def model_title(model: Model) -> str:
-    if model.given:
+    if not model.is_estimated:
         return model.name
     return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
 
@@ -40,10 +40,10 @@ def settings_content(model: Model) -> Content:
 
     features = []
     for column in model.input_columns[:MOST_FEATURES]:
-        distribution = None if model.given else distribution_of(column, model.spec)
+        distribution = distribution_of(column, model.spec) if model.is_estimated else None
         features.append(f"{column.name} ({_(distribution.title)})" if distribution else column.name)
     more = "…" if len(model.inputs) > MOST_FEATURES else ""
-    lines = {_("Class column"): "" if model.given else model.label, _("Features"): _(", ").join(features) + more}
+    lines = {_("Class column"): model.label if model.is_estimated else "", _("Features"): _(", ").join(features) + more}
     if model.selection and not model.selection.kept:
         del lines[_("Features")]
     lines[_("Positive class")] = model.spec.positive or ""
@@ -52,7 +52,7 @@ def settings_content(model: Model) -> Content:
         title = _("Threshold on P({name} | x)").format(name=first)
         lines[title] = short_name(threshold(model.spec, first, second), 6)
     for option in whole_model_options(model.spec):
-        if not model.given or option.name in DECISION_SETTINGS:
+        if model.is_estimated or option.name in DECISION_SETTINGS:
             lines[_(option.title)] = _worded(option, model.settings_used[option.name])
     if model.spec.sensitivity:  # its costs only stand for the threshold
         lines.pop(_(COSTS.title), None)
@@ -101,9 +101,9 @@ def parameter_content(model: Model) -> Content:
 
 def bayes_error_content(model: Model) -> Content:
     """Nothing for a model that was fitted to rows. In three or more dimensions it can take a second."""
-    if model.given is None:
+    if not isinstance(model, ProblemModel):
         return []
-    error = bayes_error(model.given)
+    error = bayes_error(model.problem)
     line: list[Term] = ["P(error)", "=", error.value] if error.exact else ["P(error)", "≈", Rounded(error.value, 4)]
     if error.fraction is not None and 1 < error.fraction.denominator < 10**6:
         line[2:2] = [error.fraction, "="]
@@ -112,7 +112,7 @@ def bayes_error_content(model: Model) -> Content:
         wording = _("No classifier makes fewer mistakes on these distributions. It is integrated to within {accuracy}.")
         note = wording.format(accuracy=ACCURACY)
     content: Content = [Heading(_("Bayes error")), Equation(line), Paragraph(note)]
-    if regions := bayes_regions(model.given):
+    if regions := bayes_regions(model.problem):
         content.append(_region_table(regions, model, _("Most probable class"), model.classes))
     return [*content, *_risk_content(model)] if has_losses(model) else content
 

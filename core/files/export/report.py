@@ -62,8 +62,7 @@ class Report:
     @property
     def of_a_table(self) -> bool:
         """A drawing's points and a problem's distributions are made up, so they are nobody's secret."""
-        document = self.scene.analysis.document
-        return document.dataset.frame is None and document.given is None
+        return not self.scene.analysis.document.is_made_up
 
     @property
     def given_away(self) -> list[Notice]:
@@ -76,7 +75,7 @@ class Report:
 
     def with_held_out_error(self) -> Report:
         """By five folds, unless it has one; or with a notice of why the rows do not allow it."""
-        if self.model.given or any(scheme.kind != "train" for scheme in self.evaluations):
+        if not self.model.is_estimated or any(scheme.kind != "train" for scheme in self.evaluations):
             return self
         if any(notice.code == "no-held-out-error" for notice in self.remarks):
             return self
@@ -97,7 +96,7 @@ class Report:
 
     @property
     def predictions_by_scheme(self) -> dict[Scheme, Predictions]:
-        training = None if self.model.given else self.scene.analysis.predictions
+        training = self.scene.analysis.predictions if self.model.is_estimated else None
         return ({Scheme("train"): training} if training else {}) | self.evaluations
 
     @property

@@ -292,8 +292,8 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
 
     entries: list[tuple[Any, str]] = [
         (key(SHAPES[label.marker], color=colour), label.name)
-        for label, colour, count in zip(dataset.classes, scene.colours, dataset.counts, strict=True)
-        if count or analysis.document.given
+        for k, (label, colour) in enumerate(zip(dataset.classes, scene.colours, strict=True))
+        if analysis.document.has_distribution(k)
     ][:MOST_CLASSES]
     if len(dataset) > dataset.counts.sum():
         entries.append((key("o", color=NO_CLASS, markerfacecolor="none"), _("No class")))

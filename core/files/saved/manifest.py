@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
 
-from ...analysis.document import Exercise, LessonStep, Prediction, Question, TrueClass
+from ...analysis.document import Exercise, LessonStep, Prediction, Question, Truth
 from ...data.columns import ClassLabel, Marker
 from ...data.dataset import Dataset
 from ...exercises.edits import MOST_QUESTIONS
 from ...fitting.problems.problem import GivenClass
-from ...fitting.spec import GivenGaussian
 from .structs import (
     SavedColumn,
     SavedGaussian,
@@ -69,31 +69,28 @@ class SavedDataset(Struct):
         )
 
 
-_Truth = Mapping[str, TrueClass | GivenClass]
-
-
 class _TrueClass(Struct):
     gaussian: SavedGaussian = field(name="bell")
     weight: Annotated[float, Meta(gt=0, lt=1e150)]
 
 
-def saved_truth(truth: _Truth) -> dict[str, _TrueClass]:
+def saved_truth(truth: Truth) -> dict[str, _TrueClass]:
     return {
-        name: _TrueClass(SavedGaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
-        for name, true in truth.items()
-        if isinstance(true, TrueClass)
+        name: _TrueClass(SavedGaussian.of(given.gaussian), float(given.prior))
+        for name, given in truth.items()
+        if given.gaussian.in_floats
     }
 
 
-def saved_sources(truth: _Truth) -> dict[str, SavedGivenClass]:
-    return {name: SavedGivenClass.of(true) for name, true in truth.items() if isinstance(true, GivenClass)}
+def saved_sources(truth: Truth) -> dict[str, SavedGivenClass]:
+    """The truth that is in fractions."""
+    return {name: SavedGivenClass.of(given) for name, given in truth.items() if not given.gaussian.in_floats}
 
 
-def restored_truth(saved: Mapping[str, _TrueClass], sources: Mapping[str, SavedGivenClass]) -> _Truth:
-    return {name: source.restored() for name, source in sources.items()} or {
-        name: TrueClass(GivenGaussian(true.gaussian.mean, true.gaussian.covariance), true.weight)
-        for name, true in saved.items()
-    }
+def restored_truth(saved: Mapping[str, _TrueClass], sources: Mapping[str, SavedGivenClass]) -> Truth:
+    if sources:
+        return {name: source.restored() for name, source in sources.items()}
+    return {name: GivenClass(name, Fraction(true.weight), true.gaussian.restored()) for name, true in saved.items()}
 
 
 class _Prediction(Struct):
@@ -136,7 +133,7 @@ class SavedStep(Struct):
             outcome=step.outcome,
             pointer=step.pointer,
             hides=tuple(sorted(step.hides)),
-            given=None if step.given is None else SavedProblem.of(step.given),
+            given=None if step.problem is None else SavedProblem.of(step.problem),
             test=None if step.test is None else datasets.index(step.test),
             exercise=None if step.exercise is None else SavedExercise.of(step.exercise),
         )
@@ -157,7 +154,7 @@ class SavedStep(Struct):
             outcome=self.outcome,
             pointer=self.pointer,
             hides=frozenset(self.hides),
-            given=None if self.given is None else self.given.restored(),
+            problem=None if self.given is None else self.given.restored(),
             test=None if self.test is None else datasets[self.test],
             exercise=None if self.exercise is None else self.exercise.restored(),
         )

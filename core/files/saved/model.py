@@ -21,8 +21,8 @@ from ...fitting.model import Model
 from ...fitting.privacy import for_saving
 from ...fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
 from ...fitting.problems.exact import ExactLogOdds, ExactModel, WithLogs
+from ...fitting.problems.model import ProblemModel, given_model
 from ...fitting.problems.overlap import ACCURACY
-from ...fitting.problems.problem import given_model
 from ...fitting.spec import ModelSpec
 from ...fitting.tuning import FOLDS, Tuning
 from ...language import N_
@@ -80,7 +80,7 @@ def model_report(
         "version": VERSION,
         "origin": origin.entries(),
         "model": model.spec.model,
-        "name": "Given distributions" if model.given else model.spec.common_name,
+        "name": model.common_name,
         "parameter_count": model.parameter_count,
         **_numbers_used(model),
         "label": model.label,
@@ -119,17 +119,17 @@ def class_values(model: Model) -> tuple[ClassValue, ...] | None:
 
 
 def _fitted_entries(model: Model, with_rows: bool) -> dict[str, Any]:
-    if model.given:
-        return {"given": SavedProblem.of(model.given)}
+    if isinstance(model, ProblemModel):
+        return {"given": SavedProblem.of(model.problem)}
     if model.holds_rows and not with_rows:
         return {"rows_withheld": True}
     return {"fitted": saved_fit(model)}
 
 
 def _problem_entries(model: Model) -> dict[str, Any]:
-    if model.given is None:
+    if not isinstance(model, ProblemModel):
         return {}
-    error = bayes_error(model.given)
+    error = bayes_error(model.problem)
     entries: dict[str, Any] = {"bayes_error": error.value, "bayes_error_accuracy": 0.0 if error.exact else ACCURACY}
     if has_losses(model):
         entries["bayes_risk"], entries["bayes_risk_accuracy"] = bayes_risk(model)
@@ -140,7 +140,7 @@ def _problem_entries(model: Model) -> dict[str, Any]:
 
 
 def _numbers_used(model: Model) -> dict[str, Any]:
-    if model.given:
+    if isinstance(model, ProblemModel):
         return {}
     options = model.spec.options
     return {name: value for name, value in model.settings_used.items() if isinstance(options.get(name), Number)}

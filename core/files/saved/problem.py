@@ -17,8 +17,10 @@ from ...data.dataset import Dataset
 from ...data.numbers import typed_name
 from ...fitting.model import Model
 from ...fitting.problems.bayes_error import has_losses
+from ...fitting.problems.checks import MOST_DIMENSIONS, check_problem
 from ...fitting.problems.exact import exact_model, fractions
-from ...fitting.problems.problem import MOST_DIMENSIONS, GivenClass, GivenProblem, check_problem
+from ...fitting.problems.model import ProblemModel
+from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from ...fitting.problems.toml import problem_from
 from ...language import N_
 from ...models.densities.categorical import Categorical
@@ -138,14 +140,15 @@ def _number(value: Fraction) -> str:
 def export_problem(path: PathLike, model: Model, dataset: Dataset, origin: Origin = UNKNOWN_ORIGIN) -> list[Notice]:
     # As JSON, a file's name has no character that would end a comment, or that TOML forbids in one.
     comment = f"# {json.dumps(origin.entries())}\n"
-    write_bytes(path, (comment + problem_text(model.given or _estimated(model, dataset))).encode())
+    problem = model.problem if isinstance(model, ProblemModel) else _estimated(model, dataset)
+    write_bytes(path, (comment + problem_text(problem)).encode())
     wording = N_("A problem file holds no costs or losses. Save a project to keep them.")
     return [Notice("losses-left-out", wording)] if has_losses(model) else []
 
 
 def can_be_a_problem(model: Model) -> bool:
     """Whether its densities are Gaussians of its own columns, or tables of their own values."""
-    if model.given:
+    if isinstance(model, ProblemModel):
         return True
     if len(model.factors) != 1 or model.features != model.inputs or model.pipeline.dropped:
         return False
@@ -170,8 +173,10 @@ def _estimated(model: Model, dataset: Dataset) -> GivenProblem:
             if gaussians := exact_model(model, dataset).gaussians:
                 priors = gaussians.priors.tolist()
                 means, covariances = gaussians.means, gaussians.covariances
-        parts = zip(names, priors, map(tuple, means), (tuple(map(tuple, sigma)) for sigma in covariances), strict=True)
-        problem = GivenProblem(model.inputs, tuple(GivenClass(*part) for part in parts))
+        given = [
+            GivenGaussian(tuple(mu), tuple(map(tuple, sigma))) for mu, sigma in zip(means, covariances, strict=True)
+        ]
+        problem = GivenProblem(model.inputs, tuple(map(GivenClass, names, priors, given)))
     else:
         counted = [density for density in factor.densities if isinstance(density, Categorical)]
         columns = range(len(model.inputs))

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from ... import limits
-from ...analysis.document import Document, LessonStep, Notes, View
+from ...analysis.document import Document, LessonStep, Notes, ProblemDocument, View
 from ...analysis.edits.names import NameChange, with_names
 from ...analysis.edits.privacy import datasets_of, without_deleted_texts, without_other_columns
 from ...data.blocks import UNLABELLED
@@ -93,7 +93,7 @@ def _write(file: BinaryIO, document: Document, view: View) -> None:
         truth=saved_truth(document.truth),
         sources=saved_sources(document.truth),
         credit=document.credit,
-        given=SavedProblem.of(document.given) if document.given else None,
+        given=SavedProblem.of(document.problem) if isinstance(document, ProblemDocument) else None,
         exercise=SavedExercise.of(document.exercise) if document.exercise else None,
         test=None if document.test is None else datasets.index(document.test),
         title=notes.title if notes else None,
@@ -160,10 +160,11 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
         truth=restored_truth(manifest.truth, manifest.sources),
         notes=None if manifest.title is None else Notes(manifest.title, steps, manifest.markdown, manifest.sequel),
         credit=manifest.credit,
-        given=manifest.given.restored() if manifest.given else None,
         exercise=manifest.exercise.restored() if manifest.exercise else None,
         test=None if manifest.test is None else datasets[manifest.test],
     )
+    if manifest.given:
+        document = document.holding(document.dataset, manifest.given.restored())
     if manifest.version < 3:
         document = _upgraded(document)
     _check(document)
@@ -176,15 +177,21 @@ def _upgraded(document: Document) -> Document:
 
     "Do it" could so part a problem from its dataset, and test rows could be left with no list of classes.
     """
-    if document.given and not len(document.dataset) and not _matches(document.given, document.dataset):
-        document = with_names(document, document.given.dataset(), document.given)
+    if (
+        isinstance(document, ProblemDocument)
+        and not len(document.dataset)
+        and not _matches(document.problem, document.dataset)
+    ):
+        document = with_names(document, document.problem.dataset())
     dataset = document.dataset
 
     def upgraded(step: LessonStep) -> LessonStep:
         if step.data is None or step.start:
             return step
         change = NameChange.between(step.data, dataset)
-        if document.given and not len(step.data):  # its own problem is lost, so it leaves the present one
+        if isinstance(document, ProblemDocument) and not len(
+            step.data
+        ):  # its own problem is lost, so it leaves the present one
             return replace(change.step(step), data=None)
         if not change.classes or None in change.classes.values():
             return step
@@ -205,9 +212,11 @@ def _check(document: Document) -> None:
     document.dataset.positions(document.spec.features or ())
     if not all(dataset.classes for dataset in datasets_of(document)):
         raise ValueError("a dataset has no classes")
-    problems = [(document.given, document.dataset)]
+    problems: list[tuple[GivenProblem | None, Dataset]] = []
+    if isinstance(document, ProblemDocument):
+        problems.append((document.problem, document.dataset))
     if document.notes:
-        problems += [(step.given, step.data) for step in document.notes.steps if step.data is not None]
+        problems += [(step.problem, step.data) for step in document.notes.steps if step.data is not None]
     if any(problem and not _matches(problem, dataset) for problem, dataset in problems):
         raise ValueError("the problem does not match its columns and classes")
 

@@ -17,8 +17,9 @@ from ...explanations.families.linear import SavedLinearFit, SavedLogisticFit
 from ...explanations.families.mixture import SavedMixtureFit
 from ...explanations.families.naive_bayes.saved import SavedNaiveBayesFit
 from ...fitting.model import Model
-from ...fitting.problems.problem import GivenClass, GivenProblem, check_problem
-from ...fitting.spec import SELECTIONS, GivenGaussian, ModelSpec
+from ...fitting.problems.checks import check_problem
+from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
+from ...fitting.spec import SELECTIONS, ModelSpec
 from ...fitting.steps.derived import Products, Transform, product_count
 from ...fitting.steps.pipeline import Pipeline
 from ...fitting.steps.step import FeatureStep, Indicators, Relation
@@ -66,6 +67,13 @@ class SavedGaussian(Struct):
     mean: tuple[float, float]
     covariance: tuple[tuple[float, float], tuple[float, float]]
 
+    @classmethod
+    def of(cls, gaussian: GivenGaussian[Any]) -> Self:
+        return msgspec.convert(gaussian, cls, from_attributes=True)
+
+    def restored(self) -> GivenGaussian[float]:
+        return GivenGaussian.in_plane(self.mean, self.covariance)
+
 
 class _Version1(Struct):
     model: str = "gaussian"
@@ -90,13 +98,13 @@ _VERSION_1 = _Version1.__struct_fields__
 
 def saved_settings(spec: ModelSpec) -> SavedSettings:
     saved = {name: getattr(spec, name) for name in _VERSION_1} | spec.given
-    saved["by_hand"] = {name: SavedGaussian(given.mean, given.covariance) for name, given in spec.by_hand.items()}
+    saved["by_hand"] = {name: SavedGaussian.of(given) for name, given in spec.by_hand.items()}
     return saved
 
 
 def restored_settings(saved: SavedSettings) -> ModelSpec:
     settings = msgspec.structs.asdict(msgspec.convert(saved, _Version1))
-    settings["by_hand"] = {name: GivenGaussian(g.mean, g.covariance) for name, g in settings["by_hand"].items()}
+    settings["by_hand"] = {name: g.restored() for name, g in settings["by_hand"].items()}
     known = {*SELECTIONS, *declared_options()} - set(_VERSION_1)
     later = {name: value for name, value in saved.items() if name in known}
     return ModelSpec(**settings, **later)
@@ -206,8 +214,10 @@ class SavedGivenClass(Struct, omit_defaults=True):
         return GivenClass(
             name=self.name,
             prior=Fraction(self.prior),
-            mean=tuple(map(Fraction, self.mean)),
-            covariance=tuple(tuple(map(Fraction, row)) for row in self.covariance),
+            gaussian=GivenGaussian(
+                mean=tuple(map(Fraction, self.mean)),
+                covariance=tuple(tuple(map(Fraction, row)) for row in self.covariance),
+            ),
             probabilities=tuple(tuple(map(Fraction, row)) for row in self.probabilities),
         )
 

@@ -19,6 +19,7 @@ from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
 from ...progress import tracked
 from ..model import Model
+from .model import ProblemModel, gaussian_classifier
 from .overlap import (
     ACCURACY,
     Region,
@@ -31,7 +32,7 @@ from .overlap import (
     overlap,
     region_masses,
 )
-from .problem import GivenProblem, given_gaussian
+from .problem import GivenProblem
 
 MOST_FRACTIONS = 5000  # classes × combinations of values, up to which the sum is made in fractions
 
@@ -48,7 +49,7 @@ class BayesError:
 @lru_cache(maxsize=32)
 def bayes_error(problem: GivenProblem) -> BayesError:
     if not problem.levels:
-        gaussian = given_gaussian(problem)
+        gaussian = gaussian_classifier(problem)
         return BayesError(overlap(gaussian), has_closed_form(gaussian))
     if len(problem.classes) * prod(map(len, problem.levels)) > MOST_FRACTIONS:
         return BayesError(float(_missed(problem, float)), exact=True)
@@ -73,7 +74,7 @@ def bayes_regions(problem: GivenProblem) -> tuple[Region, ...]:
     """From left to right, where each class is the most probable. Only Gaussians of one feature have any."""
     if problem.levels or len(problem.features) > 1:
         return ()
-    return tuple(line_regions(given_gaussian(problem)))
+    return tuple(line_regions(gaussian_classifier(problem)))
 
 
 def thresholds(problem: GivenProblem) -> tuple[float, ...]:
@@ -114,9 +115,9 @@ def bayes_risk(model: Model) -> BayesRisk:
 
 def _joints(model: Model) -> Iterator[Floats]:
     """(N, K): P(C) P(x | C) for every combination of values, a batch at a time."""
-    assert model.given
+    assert isinstance(model, ProblemModel)
     assert model.bayes
-    sizes = [len(levels) for levels in model.given.levels]
+    sizes = [len(levels) for levels in model.problem.levels]
     for at in tracked(range(0, prod(sizes), BATCH)):
         rows = np.column_stack(np.unravel_index(np.arange(at, min(at + BATCH, prod(sizes))), sizes)).astype(float)
         yield np.exp(model.bayes.log_priors + model.bayes.log_densities(rows))
@@ -135,9 +136,11 @@ def _as_line(gaussian: Gaussian) -> Gaussian | None:
 
 def model_regions(model: Model) -> list[Region]:
     """Where each decision is made. Only given Gaussians of one feature have any."""
-    if not (model.given and isinstance(model.classifier, Gaussian) and len(model.inputs) == 1):
+    if not (isinstance(model, ProblemModel) and isinstance(model.classifier, Gaussian) and len(model.inputs) == 1):
         return []
-    return decision_regions(model.classifier, model.decision) if has_losses(model) else list(bayes_regions(model.given))
+    return (
+        decision_regions(model.classifier, model.decision) if has_losses(model) else list(bayes_regions(model.problem))
+    )
 
 
 def decision_regions(line: Gaussian, decision: Decision) -> list[Region]:

@@ -27,6 +27,7 @@ from ..factors import Factor
 from ..model import Model
 from ..prepare import prepare
 from ..steps.derived import Products, Transform
+from .model import ProblemModel
 from .problem import GivenProblem
 
 Fractions = NDArray[Any]  # of `Fraction` objects, so that @, + and * stay exact
@@ -205,7 +206,7 @@ class ExactModel:
 
 def exact_model(model: Model, dataset: Dataset) -> ExactModel:
     """For a model and the dataset that it was fitted to. A `Refusal` says why there are no fractions."""
-    exact = _given(model.given) if model.given else _fitted(model, dataset)
+    exact = _given(model.problem) if isinstance(model, ProblemModel) else _fitted(model, dataset)
     too_long = longest(exact.priors, *exact.tables.values()) > 2 * MOST_DIGITS
     if gaussians := exact.gaussians:
         too_long |= longest(gaussians.means) > 2 * MOST_DIGITS or longest(gaussians.inverses) > MOST_RESULT_DIGITS

@@ -9,15 +9,16 @@ from ...data.numbers import as_fraction
 from ...language import N_
 from ...notices import Notice, Refusal
 from ..losses import with_losses_renamed
-from ..model import Model
 from ..naming import resolved
 from ..spec import ModelSpec, unknown_choice
-from .problem import DECISION_SETTINGS, GivenClass, GivenProblem, check_problem, given_model
+from .checks import check_problem
+from .model import DECISION_SETTINGS, ProblemModel, given_model
+from .problem import GivenClass, GivenProblem
 
 PROBLEM_SETTINGS = ("model", "priors", "features", "exclude", "classes", *DECISION_SETTINGS)  # all that have an effect
 
 
-def fit_problem(problem: GivenProblem, spec: ModelSpec) -> Model:
+def fit_problem(problem: GivenProblem, spec: ModelSpec) -> ProblemModel:
     """The model of the problem as the settings change it, with a notice of those that cannot."""
     check_problem(problem)
     dataset = problem.dataset()
@@ -34,12 +35,7 @@ def fit_problem(problem: GivenProblem, spec: ModelSpec) -> Model:
     priors = _priors(classes, spec)
     if classes != list(problem.classes) and (total := sum(priors)):
         priors = [prior / total for prior in priors]
-    changed = replace(
-        problem,
-        features=tuple(problem.features[j] for j in features),
-        classes=tuple(_marginal(replace(own, prior=p), features) for own, p in zip(classes, priors, strict=True)),
-        levels=tuple(problem.levels[j] for j in features if problem.levels),
-    )
+    changed = replace(problem, classes=tuple(classes)).with_priors(priors).marginal(features)
     left_out = dict.fromkeys(own.name for own in problem.classes if own not in classes)
     costs = {name: cost for name, cost in spec.costs.items() if name not in left_out}
     model = given_model(changed, with_losses_renamed(spec.changed(costs=costs), left_out))
@@ -69,10 +65,3 @@ def _priors(classes: list[GivenClass], spec: ModelSpec) -> list[Fraction]:
         raise Refusal("bad-setting", wording, names=absent)
     weights = [as_fraction(spec.priors[own.name]) for own in classes]
     return [weight / (sum(weights) or 1) for weight in weights]
-
-
-def _marginal(own: GivenClass, features: list[int]) -> GivenClass:
-    if own.probabilities:
-        return replace(own, probabilities=tuple(own.probabilities[j] for j in features))
-    covariance = tuple(tuple(own.covariance[i][j] for j in features) for i in features)
-    return replace(own, mean=tuple(own.mean[j] for j in features), covariance=covariance)

@@ -14,7 +14,8 @@ from ... import limits
 from ...data.numbers import as_fraction, fraction_of
 from ...language import N_
 from ...notices import Notice, Refusal
-from .problem import GivenClass, GivenProblem, Vector, check_problem, check_size
+from .checks import check_problem, check_size
+from .problem import GivenClass, GivenGaussian, GivenProblem, Vector
 
 SPREADS = ("covariance", "variance")
 PROBLEM_KEYS = ("features", "classes", *SPREADS)  # a spread at the top is shared by the classes
@@ -137,12 +138,12 @@ def _gaussian(name: str, prior: Fraction, own: Entries, shared: Entries) -> Give
         raise Refusal("bad-problem", wording, name=name)
     key, spread = spreads[0]
     if key == "covariance":
-        return GivenClass(name, prior, mean, tuple(_vector(row, name, key) for row in _listed(spread)))
+        return GivenClass(name, prior, GivenGaussian(mean, tuple(_vector(row, name, key) for row in _listed(spread))))
     variances = _vector(spread, name, key)
     variances *= len(mean) if len(variances) == 1 else 1
     check_size(len(variances), ())
     rows = (tuple(value * (i == j) for j in range(len(variances))) for i, value in enumerate(variances))
-    return GivenClass(name, prior, mean, tuple(rows))
+    return GivenClass(name, prior, GivenGaussian(mean, tuple(rows)))
 
 
 def _categories(

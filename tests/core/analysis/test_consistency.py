@@ -8,7 +8,7 @@ import pytest
 
 from core import ModelSpec, Refusal
 from core.analysis.analysis import analyse
-from core.analysis.document import Document, Notes, Question, View
+from core.analysis.document import Notes, Question, View
 from core.analysis.edits.data import add_class, move_class, remove_class, rename_class
 from core.analysis.edits.names import NameChange
 from core.analysis.edits.problem import (
@@ -83,9 +83,9 @@ def answers(document):
 )
 def test_a_step_brings_back_its_problem_after_any_edit(edit, reopened):
     document = reopened(do_it(reopened(edit(with_notes(new_problem())))))
-    assert [own.mean for own in document.given.classes] == [(0, 0), (3, 2)]
-    assert document.dataset.class_names == tuple(own.name for own in document.given.classes)
-    assert document.dataset.names == document.given.features
+    assert [own.mean for own in document.problem.classes] == [(0, 0), (3, 2)]
+    assert document.dataset.class_names == tuple(own.name for own in document.problem.classes)
+    assert document.dataset.names == document.problem.features
 
 
 def test_a_step_takes_a_new_name_and_its_test_rows_are_all_judged(reopened):
@@ -199,7 +199,7 @@ def test_a_project_that_would_not_open_does_not_replace_the_old_file(tmp_path):
     path = tmp_path / "work.genclf"
     save_project(path, Project(new_problem(), View()))
     old = path.read_bytes()
-    mismatched = Document(add_class(new_problem()).dataset, given=new_problem().given)
+    mismatched = replace(new_problem(), dataset=add_class(new_problem()).dataset)
     with pytest.raises(Refusal, match="would not open again"):
         save_project(path, Project(mismatched, View()))
     assert path.read_bytes() == old
@@ -218,7 +218,7 @@ def test_a_problem_that_release_2_saved_and_could_not_open_opens(name, classes, 
     document = reopened(do_it(load_project(INCONSISTENT / f"{name}.genclf").document))
     assert analyse(document).model.classes == classes
     assert document.dataset.names == features
-    assert document.given.classes[1].mean == (Fraction(3), Fraction(2))
+    assert document.problem.classes[1].mean == (Fraction(3), Fraction(2))
     assert document.notes.steps[0].text == "Look"
 
 

@@ -23,9 +23,8 @@ from core.analysis.evaluation.ranking import rank_models
 from core.analysis.evaluation.truth import true_error, true_model
 from core.files.export.report import evaluated_report
 from core.fitting.folds import Groups
-from core.fitting.problems.problem import GivenClass, GivenProblem
+from core.fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from core.fitting.sampling import sample
-from core.fitting.spec import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
@@ -97,7 +96,10 @@ def test_the_ranking_has_every_model_on_the_same_folds():
 def sampled(means, variances, count):
     """From equally likely Gaussians with one diagonal covariance."""
     covariance = tuple(tuple(map(Fraction, row)) for row in np.diag(variances).tolist())
-    classes = (GivenClass(name, Fraction(1), tuple(map(Fraction, mean)), covariance) for name, mean in means.items())
+    classes = (
+        GivenClass(name, Fraction(1), GivenGaussian(tuple(map(Fraction, mean)), covariance))
+        for name, mean in means.items()
+    )
     document = problem_document(GivenProblem(tuple(f"x{j + 1}" for j in range(len(variances))), tuple(classes)))
     return with_samples(document, sample(analyse(document).model, document.dataset, count, seed=0))
 

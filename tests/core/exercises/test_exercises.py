@@ -30,7 +30,7 @@ def independent_answer(question, document):
     """From scikit-learn for points, SciPy for given Gaussians, and plain products for tables."""
     x, names = [value for _name, value in question.at], [label.name for label in document.dataset.classes]
     k = names.index(question.of) if question.of else 0
-    if not document.given:
+    if document.uses_rows:
         X, y = zip(*(document.dataset.row(i) for i in range(len(document.dataset))), strict=True)
         peer = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y)
         if question.kind == "posterior":
@@ -39,13 +39,13 @@ def independent_answer(question, document):
         return found[question.kind]
 
     def joints(at):
-        return np.array([float(own.prior) * likelihood(own, at) for own in document.given.classes])
+        return np.array([float(own.prior) * likelihood(own, at) for own in document.problem.classes])
 
     def z(at):
         return math.log(joints(at)[0] / joints(at)[1])
 
     if question.kind in ("w", "b"):
-        axes = np.eye(len(document.given.features))
+        axes = np.eye(len(document.problem.features))
         return z(0 * axes[0]) if question.kind == "b" else [z(axis) - z(0 * axis) for axis in axes]
     posteriors, loss = joints(x) / joints(x).sum(), 1 - np.eye(2)
     if document.spec.loss:

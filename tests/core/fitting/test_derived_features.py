@@ -7,8 +7,8 @@ from sklearn.preprocessing import PolynomialFeatures
 from core import Dataset, ModelSpec, fit
 from core.files.export.python import python_module
 from core.files.saved.model import load_model
+from core.fitting.problems.problem import GivenGaussian
 from core.fitting.sampling import sample
-from core.fitting.spec import GivenGaussian
 from core.models.registry import MODELS
 from core.notices import Refusal
 from tests.making import clouds, drawing, scene_of, table

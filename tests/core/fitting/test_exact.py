@@ -10,7 +10,8 @@ from core import Dataset, ModelSpec, fit
 from core.data.conversion import typed_fraction, typed_number
 from core.data.numbers import as_fraction, is_number_cell, typed_name, value_of
 from core.fitting.problems.exact import exact_gaussians, exact_model, why_not_exact
-from core.fitting.problems.problem import GivenClass, GivenProblem, given_model
+from core.fitting.problems.model import given_model
+from core.fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from core.notices import Refusal
 
 SIX = Dataset.from_arrays([[1, 0], [2, 0], [1, 1], [-1, 0], [0, 1], [-1, 1]], list("AAABBB"))
@@ -63,8 +64,8 @@ def test_the_six_points_give_the_hand_calculation():
 
 
 def test_given_gaussians_give_the_parabola_of_duda_hart_and_stork():
-    first = GivenClass("1", Q(1, 2), (Q(3), Q(6)), ((Q(1, 2), Q(0)), (Q(0), Q(2))))
-    second = GivenClass("2", Q(1, 2), (Q(3), Q(-2)), ((Q(2), Q(0)), (Q(0), Q(2))))
+    first = GivenClass("1", Q(1, 2), GivenGaussian((Q(3), Q(6)), ((Q(1, 2), Q(0)), (Q(0), Q(2)))))
+    second = GivenClass("2", Q(1, 2), GivenGaussian((Q(3), Q(-2)), ((Q(2), Q(0)), (Q(0), Q(2)))))
     problem = GivenProblem(("x1", "x2"), (first, second))
     z = exact_gaussians(given_model(problem, ModelSpec()), problem.dataset()).log_odds(0, 1)
     # x2 = 3.514 − 1.125 x1 + 0.1875 x1²

@@ -20,7 +20,8 @@ from core.explanations.losses import risk_lines, rule_lines
 from core.explanations.pages.probe import probe_content
 from core.explanations.pages.rows import Rows
 from core.files.export.python import python_module
-from core.fitting.problems.problem import GivenClass, GivenProblem, given_model
+from core.fitting.problems.model import given_model
+from core.fitting.problems.problem import GivenClass, GivenProblem
 from core.models.decision import DECLINED, Decision
 from core.notices import Refusal
 from core.plane.axes import choose_plane

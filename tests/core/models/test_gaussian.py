@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis.analysis import analyse
 from core.data.moments import class_moments
-from core.fitting.spec import GivenGaussian
+from core.fitting.problems.problem import GivenGaussian
 from tests.making import EVERY_MODEL, clouds, drawing
 
 SHAPES = [(shape, shared) for shape in ("full", "diagonal", "spherical") for shared in (True, False)]

@@ -11,7 +11,9 @@ from itertools import product
 from ....content.elements import Cell, Content, Equation, Fold, Grid, Name, Paragraph, Rounded, Symbol, Term
 from ....fitting.noise import denoised
 from ....fitting.problems.bayes_error import bayes_error, bayes_regions
+from ....fitting.problems.model import ProblemModel
 from ....fitting.problems.overlap import ACCURACY, Region, has_closed_form, normal_cdf
+from ....fitting.problems.problem import GivenProblem
 from ....language import _
 from ...arithmetic import added, bracketed, equal, explained, scalar, times
 from ...steps import MOST_CLASSES, DerivationStep, Subject, in_numbers, line, prior_odds
@@ -22,9 +24,13 @@ PHI = Symbol("Φ")
 MOST_COMBINATIONS = 24
 
 
+def _problem(subject: Subject) -> GivenProblem:
+    assert isinstance(subject.model, ProblemModel)
+    return subject.model.problem
+
+
 def _step(subject: Subject, words: str, formula: str, sides: list[Term], folds: Sequence[Fold]) -> DerivationStep:
-    assert subject.model.given
-    error = bayes_error(subject.model.given)
+    error = bayes_error(_problem(subject))
     result = error.fraction if subject.exact and error.fraction is not None else error.value
     total = equal(ERROR, sides, result) if error.exact else line(ERROR, "≈", Rounded(error.value, 4))
     lead = _("The Bayes error is how often the most probable class is wrong. No rule is wrong less often.")
@@ -56,17 +62,15 @@ def gaussian_error_step(normals: Normals) -> DerivationStep:
 
 
 def _weighted(normals: Normals, missed: Sequence[float]) -> Content:
-    assert normals.subject.model.given
     terms = added(times(scalar(normals.prior(k)), share) for k, share in enumerate(missed))
     return explained(
-        _("Weight each class by its prior."), equal(ERROR, terms, bayes_error(normals.subject.model.given).value)
+        _("Weight each class by its prior."), equal(ERROR, terms, bayes_error(_problem(normals.subject)).value)
     )
 
 
 def _on_a_line(normals: Normals) -> Content:
     subject = normals.subject
-    assert subject.model.given
-    regions, missed = bayes_regions(subject.model.given), []
+    regions, missed = bayes_regions(_problem(subject)), []
     rows: list[list[Cell]] = [[subject.model.classes[region.choice], region.low, region.high] for region in regions]
     content: Content = [Grid([_("Most probable class"), _("from"), _("to")], rows)]
     for k, name in enumerate(subject.model.classes):
@@ -151,8 +155,7 @@ def _with_one_sigma(normals: Normals) -> Content:
 
 
 def table_error_step(subject: Subject) -> DerivationStep:
-    problem = subject.model.given
-    assert problem
+    problem = _problem(subject)
     small = math.prod(map(len, problem.levels)) <= MOST_COMBINATIONS and len(problem.classes) <= MOST_CLASSES
     folds = [in_numbers("error", partial(_over_combinations, subject))] if small else []
     words = _("At each x the largest product is chosen, and all the others are mistakes.")
@@ -161,8 +164,7 @@ def table_error_step(subject: Subject) -> DerivationStep:
 
 
 def _over_combinations(subject: Subject) -> Content:
-    problem = subject.model.given
-    assert problem
+    problem = _problem(subject)
     rows: list[list[Cell]] = []
     missed: list[Fraction] = []
 

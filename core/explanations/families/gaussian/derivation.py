@@ -69,10 +69,10 @@ def _gaussian(gaussian: Gaussian, subject: Subject) -> Iterator[DerivationStep]:
         )
         yield from estimate_steps(replace(normals, gaussian=replace(gaussian, densities=unreduced)))
         yield _reduced_rank(normals)
-    elif not subject.model.given:
+    elif subject.model.is_estimated:
         yield from estimate_steps(normals)
     yield from decision_steps(normals)
-    if subject.model.given:
+    if not subject.model.is_estimated:
         yield gaussian_error_step(normals)
     yield from cross_entropy_steps(subject)
 
@@ -101,7 +101,7 @@ def decision_steps(normals: Normals) -> Iterator[DerivationStep]:
 def density_step(normals: Normals) -> DerivationStep:
     subject, lines = normals.subject, [equal(Symbol("D"), normals.width)]
     words = _("Each class is a Gaussian over D features, with mean μ and covariance Σ. Its height at μ is c.")
-    if subject.model.given:
+    if not subject.model.is_estimated:
         words += " " + _("Here μ and Σ are given, so there is nothing to estimate.")
         lines += [equal(subject.notation.mean(k), normals.mean_term(k)) for k in subject.shown]
         lines += [equal(normals.sigma_symbol(k), square_term(normals.sigma(k))) for k in normals.with_own_sigma]

@@ -42,7 +42,7 @@ def normal_entries(density: Normal, factor: Factor[Density], model: Model, k: in
     if not isinstance(covariance, LowRank) and len(model.classes) * width**2 <= LARGEST_REPORT:
         entries["covariance"] = np.full((width, width), np.nan)
         entries["covariance"][np.ix_(own, own)] = covariance.matrix
-    if model.given:
+    if not model.is_estimated:
         return entries
     return entries | {"flat": covariance.repaired, "by_hand": model.classes[k] in model.spec.by_hand}
 
@@ -56,7 +56,7 @@ def _categorical_entries(density: Categorical, factor: Factor[Density], model: M
         }
 
     counts, probabilities = density.counts.round().astype(int).tolist(), density.probabilities.tolist()
-    if model.given:
+    if not model.is_estimated:
         return {"probabilities": by_value(probabilities)}
     return {"counts": by_value(counts), "probabilities": by_value(probabilities)}
 

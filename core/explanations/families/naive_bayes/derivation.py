@@ -63,7 +63,7 @@ def _naive_bayes(classifier: NaiveBayes, subject: Subject) -> Iterator[Derivatio
         yield from decision_steps(Normals(subject, gaussian, model.kept_factors[0].positions, "diagonal"))
     elif len(classifier.priors) > 1:
         yield from _decision_steps(subject, classifier, x, shown)
-    if model.given:
+    if not model.is_estimated:
         yield table_error_step(subject)
     yield from cross_entropy_steps(subject)
 
@@ -246,11 +246,11 @@ def _counting(density: Categorical, factor: Factor[Categorical], subject: Subjec
             counts = factor.densities[k].smoothed_counts[density.outcomes_of(j)]
             for v in range(min(size, MOST_VALUES)):
                 ratio, result = Ratio(float(counts[v]), float(counts.sum())), _probability(subject, factor, j, v, k)
-                plain = subject.model.given or subject.exact
+                plain = not subject.model.is_estimated or subject.exact
                 lines.append(equal(_event(subject, factor, j, v, k), [] if plain else ratio, result))
     cut = len(factor.columns) > MOST_COLUMNS or density.sizes.max() > MOST_VALUES
     note = " " + _("The first columns and values are shown.") if cut else ""
-    if subject.model.given:
+    if not subject.model.is_estimated:
         words = _("The probability of each value in each class is given, so there is nothing to count.")
         yield DerivationStep(_("The given probabilities"), words + note, [], lines, "counting")
         return

@@ -125,7 +125,7 @@ def count_ratio(factor: Factor[Categorical], j: int, outcome: int, k: int) -> Ra
 @parameter_tables.register(Categorical)
 def _tables(density: Categorical, factor: Factor[Categorical], model: Model, shown: Sequence[str]) -> Tables:
     title = _("Counts → P(value | class), with α = {alpha}").format(alpha=short_name(density.alpha, 6))
-    content: Content = [Heading(_("P(value | class)") if model.given else title)]
+    content: Content = [Heading(title if model.is_estimated else _("P(value | class)"))]
     exact = fractions_of(model)
     for j, column in enumerate(factor.columns[:MOST_TABLES]):
         own = density.outcomes_of(j)
@@ -133,7 +133,9 @@ def _tables(density: Categorical, factor: Factor[Categorical], model: Model, sho
         for k, counted in enumerate(factor.densities):
             shares = (exact.tables[factor.positions[j]][k] if exact else counted.probabilities[own]).tolist()
             pairs = zip(counted.counts[own].round().astype(int).tolist(), shares, strict=True)
-            by_class.append(shares if model.given else [Equation([n, "→", p]) if exact else (n, p) for n, p in pairs])
+            by_class.append(
+                [Equation([n, "→", p]) if exact else (n, p) for n, p in pairs] if model.is_estimated else shares
+            )
         rows: list[Sequence[Cell]] = list(zip(column.levels or (), *by_class, strict=True))
         content.append(Grid([column.name, *model.classes], rows))
     return Tables(after=content)

@@ -16,7 +16,7 @@ from core.files.export.report import Report
 from core.files.figures import page
 from core.files.sources import open_source
 from core.files.spreadsheet import point_rows, write_csv
-from core.fitting.spec import GivenGaussian
+from core.fitting.problems.problem import GivenGaussian
 from tests.making import AWKWARD, EVERY_MODEL, clouds, drawing, scene_of
 
 PENGUINS = open_source("example:penguins").project.document.dataset

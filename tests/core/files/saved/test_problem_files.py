@@ -121,7 +121,7 @@ def test_a_saved_model_and_the_python_export_give_bayes_rule(genclf, saved, tmp_
     printed = genclf("predict", tmp_path / "model.json", saved("colour\nblue\ngreen\n", "query.csv"))[1]
     assert [float(row["P(one)"]) for row in csv.DictReader(io.StringIO(printed))] == pytest.approx([0.8, 0.4])
     assert runpy.run_path(tmp_path / "model.py")["posterior"]([["blue"], ["green"]])[:, 0] == pytest.approx([0.8, 0.4])
-    assert load_model(tmp_path / "model.json").given == read_problem(saved(BOXES))
+    assert load_model(tmp_path / "model.json").problem == read_problem(saved(BOXES))
 
 
 def test_a_project_keeps_the_fractions_and_the_losses(genclf, saved, tmp_path):
