@@ -210,8 +210,4 @@ def _class_notices(model: Model, matched: Dataset) -> list[Notice]:
     if unknown and model.spec.classes is None:
         wording = N_("The model has no class {names}, so those rows are not judged.")
         notices.append(Notice("unknown-class", wording, names=unknown))
-    unlabelled = len(matched) - int(matched.counts.sum())
-    if unlabelled:
-        wording = N_("Test rows without a class, which are not judged: {count}.")
-        notices.append(Notice("unlabelled-rows", wording, count=unlabelled))
     return notices

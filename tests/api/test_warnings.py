@@ -54,8 +54,11 @@ def test_evaluate_warns_of_test_rows_that_it_does_not_judge():
     data = Dataset.from_arrays(X, Y)
     logistic = ModelSpec(model="logistic")
     assert codes_of(evaluate, data, logistic, test=Dataset.from_arrays(WITH_A_GAP + 1, Y)) == ["no-answer"]
-    assert codes_of(evaluate, data, test=Dataset.from_arrays(X + 1, ["c", *Y[1:]])) == ["unknown-class"]
-    assert codes_of(evaluate, data, test=Dataset.from_arrays(X + 1, [None, *Y[1:]])) == ["unlabelled-rows"]
+    assert codes_of(evaluate, data, test=Dataset.from_arrays(X + 1, ["c", *Y[1:]])) == [
+        "unknown-class",
+        "test-not-judged",
+    ]
+    assert codes_of(evaluate, data, test=Dataset.from_arrays(X + 1, [None, *Y[1:]])) == ["test-not-judged"]
 
 
 def test_evaluate_and_rank_take_the_sentences_that_fit_takes():
