@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from core import Dataset, ModelSpec
 from core.analysis.document import Document, View
-from core.files.saved.project import Project
+from core.files.project import Project
 from genclf_gui.canvas.canvas import Canvas
 from genclf_gui.main_window import MainWindow
 

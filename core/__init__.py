@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from .data.dataset import Dataset
 from .fitting.spec import ModelSpec
 from .notices import Notice, Refusal
+from .version import __version__ as __version__
 
 __all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]
-__version__ = "3.0.0"
 
 if TYPE_CHECKING:
     from .api.model import fit

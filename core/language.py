@@ -4,6 +4,7 @@ import gettext
 import io
 from functools import cache
 
+from .libraries import babel_mofile, babel_pofile
 from .resources import RESOURCES
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
@@ -46,11 +47,9 @@ def N_(text: str) -> str:
 def _catalogue(code: str) -> gettext.NullTranslations:
     if code == "en":
         return gettext.NullTranslations()
-    from babel.messages import mofile, pofile
-
     # Compiled in memory, so that no binary catalogue can fall behind its source.
     compiled = io.BytesIO()
     with (RESOURCES / "translations" / f"{code}.po").open("rb") as source:
-        mofile.write_mo(compiled, pofile.read_po(source))
+        babel_mofile.write_mo(compiled, babel_pofile.read_po(source))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -86,8 +87,6 @@ def on_two_threads(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list
     """
     if len(items) < 8:
         return [work(items)]
-    from concurrent.futures import ThreadPoolExecutor  # not at launch, which has no large table
-
     half = len(items) // 2
     stop = Event()
 
@@ -109,8 +108,6 @@ def on_two_threads(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list
 
 def each_on_two_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`work` on each item, in order. Only a few items are taken ahead, so they need not all fit in memory."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     with ThreadPoolExecutor(2) as pool:
         started: deque[Future[R]] = deque()
         for item in items:

@@ -27,7 +27,8 @@ from .commands.menus import build_menus
 from .commands.project_files import ProjectFiles
 from .commands.view import add_preference_actions, add_view_actions
 from .context import WindowContext
-from .late_imports import import_the_rest
+from .dialogs.late import help_dialogs
+from .late import load_before_the_first_click
 from .panels.lesson import LessonPointer
 from .preferences import Preferences
 from .session.recovery import Autosave, RecoveryFile, claim_abandoned_file
@@ -157,7 +158,7 @@ class MainWindow(QMainWindow):
 
     def _finish_starting(self) -> None:
         self._workspace.panels.make_all()
-        import_the_rest()
+        load_before_the_first_click()
 
     def _rebuild_soon(self) -> None:
         """Not at once, because that would delete the action that asks for it."""
@@ -203,19 +204,13 @@ class MainWindow(QMainWindow):
             self._preferences.remember("splitter", self._workspace.splitter.saveState())
 
     def _show_keys(self) -> None:
-        from .dialogs.help import show_keys
-
-        show_keys(self, self.context.theme)
+        help_dialogs.show_keys(self, self.context.theme)
 
     def _show_about(self) -> None:
-        from .dialogs.help import show_about
-
-        show_about(self, self.context.theme)
+        help_dialogs.show_about(self, self.context.theme)
 
     def _show_manual(self, page: str) -> None:
-        from .dialogs.help import ManualWindow
-
-        (self.findChild(ManualWindow) or ManualWindow(self)).open_page(page)
+        (self.findChild(help_dialogs.ManualWindow) or help_dialogs.ManualWindow(self)).open_page(page)
 
     def _update_title(self) -> None:
         self.setWindowTitle(f"{self._files.title.replace('[*]', '[*][*]')}[*] – genclf")

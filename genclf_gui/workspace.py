@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QResizeEvent
@@ -20,6 +19,7 @@ from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
 from .commands.project_files import title_of
 from .context import WindowContext
+from .dialogs.late import notes_dialog
 from .painting.sprites import icon
 from .panels.tabs import Panels
 from .session.recovery import RecoveryFile
@@ -40,9 +40,6 @@ from .widgets.controls import (
     row,
 )
 from .widgets.grid_view import GridView
-
-if TYPE_CHECKING:
-    from .widgets.grid_view import GridView
 
 PRESENTED_PANEL = 0.31  # of the width, which leaves the canvas over 60% of the screen
 
@@ -87,9 +84,7 @@ class Workspace(QWidget):
         context.stage_wanted.connect(self._enlarge)
 
     def _edit_notes(self) -> None:
-        from .dialogs.notes import NotesDialog
-
-        NotesDialog(self.window(), self._context, self.panels.name)
+        notes_dialog.NotesDialog(self.window(), self._context, self.panels.name)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._context.theme.presenting and self._centre.isVisibleTo(self):

@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build=$PWD/build/windows
 tree=$build/genclf # what is installed
-version=$(sed -n 's/^__version__ = "\(.*\)"/\1/p' core/__init__.py)
+version=$(sed -n 's/^__version__ = "\(.*\)"/\1/p' core/version.py)
 setup=$PWD/dist/genclf-$version-setup.exe
 mingw=x86_64-w64-mingw32
 export MAMBA_ROOT_PREFIX=$build/conda SSL_CERT_FILE=${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..caching import cached_property
 from ..data.columns import ClassLabel
+from ..fitting.em import fit_from
+from ..fitting.fit import fits_in_a_frame
+from ..fitting.model import Model
 from ..fitting.spec import uses_em
 from ..language import N_
 from ..notices import Notice, Refusal
 from .document import Document, Scheme
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
-    from .evaluation.cross_validation import Evaluation
-    from .evaluation.predictions import Predictions
+from .evaluation.cross_validation import Evaluation, evaluate_scheme
+from .evaluation.predictions import Predictions, predict_rows
 
 # Refusals that only mean that the drawing is not far enough along.
 STAGES = frozenset({"no-rows", "one-class"})
@@ -99,8 +99,6 @@ class Analysis:
         """The model's answer to every row. It reads them all, so on large data ask off the GUI thread."""
         if not (self.model and self.decides):
             return None
-        from .evaluation.predictions import predict_rows
-
         return predict_rows(self.model, self.document.dataset)
 
     @property
@@ -111,16 +109,12 @@ class Analysis:
     @cached_property
     def _predicts_in_a_frame(self) -> bool:
         """Kernels answer as slowly as they fit. EM's models are slow only to fit."""
-        from ..fitting.fit import fits_in_a_frame
-
         dataset, spec = self.document.dataset, self.document.spec
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
         return work <= 20_000 and (uses_em(spec) or fits_in_a_frame(dataset, spec))
 
     def evaluation(self, scheme: Scheme) -> Evaluation:
         """It refits the model, so ask off the GUI thread. The result is kept, and so is a refusal."""
-        from .evaluation.cross_validation import evaluate_scheme
-
         if scheme not in self.memo:
             try:
                 self.memo[scheme] = evaluate_scheme(self.document, scheme)
@@ -155,8 +149,6 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
 
     None if EM does not fit this model, if more than the points has changed, or if it would be slow.
     """
-    from ..fitting.em import fit_from
-
     old, new, spec = last.document.dataset, document.dataset, document.spec.effective
     if last.model is None or spec.stepwise or spec.sensitivity or not uses_em(spec):
         return None

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
+from ..fitting.fit import fit
+from ..fitting.model import Model
+from ..fitting.problems.model import given_model
 from ..fitting.problems.problem import TOO_FEW_CLASSES, GivenClass, GivenProblem
 from ..fitting.selection import chosen_features
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..models.options import Option
 from ..notices import Refusal
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
@@ -226,8 +226,6 @@ class Document:
 
     def make_model(self, lone_class: bool = False) -> Model:
         """Raises a `Refusal` if there is none. With `lone_class`, one class is enough."""
-        from ..fitting.fit import fit
-
         return fit(self.dataset, self.spec.effective, lone_class=lone_class)
 
     @property
@@ -323,8 +321,6 @@ class ProblemDocument(Document):
         return "" if len(self.dataset.classes) > 2 else TOO_FEW_CLASSES
 
     def make_model(self, lone_class: bool = False) -> Model:
-        from ..fitting.problems.model import given_model
-
         return given_model(self.problem, self.spec)
 
     @property

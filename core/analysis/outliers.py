@@ -13,6 +13,7 @@ from ..data.dataset import Dataset
 from ..data.moments import class_moments
 from ..fitting.selection import chosen_features
 from ..fitting.spec import ModelSpec
+from ..libraries import scipy_special
 from ..models.canonical import f_to_enter
 from .statistics import Statistics
 
@@ -31,9 +32,7 @@ class Distances(NamedTuple):
     @property
     def limit(self) -> float:
         """The squared distance beyond which a row is outlying."""
-        from scipy.special import chdtri
-
-        return float(chdtri(self.features, OUTLYING))
+        return float(scipy_special.chdtri(self.features, OUTLYING))
 
     @property
     def outlying(self) -> Integers:
@@ -42,18 +41,14 @@ class Distances(NamedTuple):
         return far[np.argsort(-self.squares[far], kind="stable")]
 
     def p(self, at: Integers) -> Floats:
-        from scipy.special import chdtrc
-
-        return chdtrc(self.features, self.squares[at])
+        return scipy_special.chdtrc(self.features, self.squares[at])
 
     def quantiles(self, k: int, most: int) -> Floats:
         """(n, 2): the χ² quantile and the distance of class k's rows. Of many, an even sample and the far end."""
-        from scipy.special import chdtri
-
         squares = np.sort(self.squares[self.classes == k])
         n = len(squares)
         shown = np.union1d(np.linspace(0, n - 1, most).round().astype(int), np.arange(max(0, n - most // 4), n))
-        return np.column_stack([chdtri(self.features, 1 - (shown + 0.5) / n), squares[shown]])
+        return np.column_stack([scipy_special.chdtri(self.features, 1 - (shown + 0.5) / n), squares[shown]])
 
 
 def distances(statistics: Statistics) -> Distances | None:

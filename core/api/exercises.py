@@ -14,7 +14,8 @@ from ..analysis.document import Document, Question, View
 from ..data.dataset import Dataset
 from ..files.disk import PathLike, format_of
 from ..files.export.handouts import SHEET_FORMATS, export_sheet
-from ..files.saved.project import SUFFIX, Project, save_project
+from ..files.project import SUFFIX, Project
+from ..files.saved.project import save_project
 from ..files.sources import open_source
 from ..fitting.spec import ModelSpec
 from ..language import N_

@@ -10,9 +10,10 @@ from ..analysis.document import ProblemDocument
 from ..data.columns import styled
 from ..data.dataset import Dataset
 from ..files.disk import PathLike, format_of
+from ..files.project import is_project
 from ..files.saved.model import exact_entries
 from ..files.saved.problem import PROBLEM_SUFFIX, load_problem, save_problem
-from ..files.saved.project import is_project, load_project
+from ..files.saved.project import load_project
 from ..fitting import sampling
 from ..fitting.fit import fit
 from ..fitting.model import Model

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from ..analysis.document import Document, View
 from ..analysis.edits.problem import problem_document, problem_view
 from ..data.dataset import Dataset
-from ..files.saved.project import Project, save_project
+from ..files.project import Project
+from ..files.saved.project import save_project
 from ..fitting.problems.model import decision_settings
 from ..fitting.problems.problem import GivenProblem
 from ..fitting.problems.settings import fit_problem

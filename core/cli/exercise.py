@@ -12,7 +12,8 @@ from ..exercises.questions import with_questions
 from ..exercises.sheet import sheet_content
 from ..files.disk import check_apart, format_of
 from ..files.export.handouts import SHEET_FORMATS, export_sheet
-from ..files.saved.project import SUFFIX, Project, save_project
+from ..files.project import SUFFIX, Project
+from ..files.saved.project import save_project
 from ..fitting.spec import SELECTIONS
 from ..language import N_
 from ..models.registry import declared_options

@@ -21,9 +21,10 @@ from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import DOCUMENT_FORMATS, PARAMETER_FORMATS, export_parameters
 from ..files.export.predictions import judged_rows
 from ..files.export.report import Report, evaluated_report
+from ..files.project import SUFFIX, Project
 from ..files.saved.model import check_rows_allowed
 from ..files.saved.problem import PROBLEM_SUFFIX
-from ..files.saved.project import SUFFIX, Project, save_project
+from ..files.saved.project import save_project
 from ..files.saved.statistics import score_rows
 from ..files.saved.versions import encode
 from ..files.sources import Opened, source_name

@@ -10,7 +10,7 @@ from ..analysis.analysis import Analysis
 from ..analysis.document import Document, ProblemDocument, Scheme
 from ..analysis.edits.settings import set_spec, set_threshold
 from ..files.disk import check_apart, format_of
-from ..files.saved.project import SUFFIX
+from ..files.project import SUFFIX
 from ..files.sources import Opened, open_source
 from ..files.tables.table import Kind, Reading, reading_like
 from ..fitting.fit import fit

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import partial, singledispatch
 from typing import Any, NoReturn, get_args
 
-from .. import __version__
 from ..analysis.document import Layer
 from ..data.numbers import fraction_of
 from ..explanations.pages.statistics import CHARTS
@@ -21,6 +20,7 @@ from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, S
 from ..models.registry import MODELS, declared_options
 from ..plane.maps import MAP_TITLES
 from ..plane.sweeps import EM, Sweep
+from ..version import __version__
 
 SOURCE = "a table, a problem (.toml), a project, example:NAME or lesson:NAME"
 

@@ -11,6 +11,7 @@ from string import ascii_letters
 from threading import Lock
 from typing import NamedTuple
 
+from ..libraries import ziamath, ziamath_tex
 from .tex_characters import MATH
 from .wrapping import AT_GAP, formula_breaks, spans
 
@@ -64,8 +65,6 @@ def with_bold_sigma(latex: str) -> str:
 def formula_svg(latex: str, size: float, colour: str) -> bytes:
     """It takes a twentieth of a second, so the window calls it on a worker thread."""
     with _lock, warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its font loader
-        import ziamath
-
         ziamath.config.svg2 = False  # Qt cannot read SVG 2's symbols
         latex = re.sub(r"\\(ln|log|exp|det)(?![A-Za-z])(?!\s*(?:[(\[_^]|\\left))", r"\\\1\\,", with_bold_sigma(latex))
         latex = re.sub(r"(?<=[\w})])\s*(?<!\\left)(?=\\(?:ln|log|exp|det)(?![A-Za-z]))", r"\\,", latex)
@@ -96,10 +95,8 @@ def formula_drawings(latex: str, size: float, colour: str) -> tuple[Drawing, ...
 def _is_typesettable(latex: str) -> bool:
     """ziamath would print an unknown command's name, and a box for a Chinese character."""
     with _lock, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        from ziamath.tex import tex2mml
-
         try:
-            mathml = tex2mml(latex)
+            mathml = ziamath_tex.tex2mml(latex)
         except Exception:
             return False
     return not re.search(r"<mi[^>]*>\\[A-Za-z]|[\u2e80-\ud7ff\uff00-\uffef]", mathml)

@@ -11,6 +11,7 @@ from fractions import Fraction
 from html import escape, unescape
 
 from ..data.columns import GLYPHS, ClassLabel
+from ..libraries import font_subset, font_tables
 from .elements import (
     CLOSING,
     FUNCTIONS,
@@ -268,10 +269,8 @@ def face_style(html: str) -> str:
     used = "".join(re.findall(r"<math.*?</math>", html, re.DOTALL))
     if not used:
         return ""
-    from fontTools import subset, ttLib
-
-    font = ttLib.TTFont(face_file(), recalcTimestamp=False)
-    subsetter = subset.Subsetter(subset.Options(layout_features=["ssty", "mark"], hinting=False))
+    font = font_tables.TTFont(face_file(), recalcTimestamp=False)
+    subsetter = font_subset.Subsetter(font_subset.Options(layout_features=["ssty", "mark"], hinting=False))
     subsetter.populate(text=unescape(used))
     subsetter.subset(font)
     font.flavor = "woff"

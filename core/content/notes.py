@@ -8,11 +8,11 @@ from functools import cache, lru_cache
 from html import escape
 from typing import TYPE_CHECKING
 
+from ..libraries import dollarmath, markdown_it, markdown_tree
 from .formulas import checked_formula
 from .tex_characters import text as tex_text
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
 ShowFormula = Callable[[str], str | None]  # from LaTeX to HTML; None shows the formula as it was typed
@@ -117,24 +117,21 @@ def _as_typed(node: SyntaxTreeNode) -> str:
 
 
 @lru_cache(maxsize=2)
-def _tree(source: str) -> SyntaxTreeNode:
+def _tree(source: str) -> markdown_tree.SyntaxTreeNode:
     """A table would end its cell at the bar of $P(C | x)$, so such bars are hidden from the parser."""
-    from markdown_it.tree import SyntaxTreeNode
-
     hidden = _INLINE_FORMULA.sub(lambda formula: formula[0].replace("|", _HIDDEN_BAR), source)
     tokens = _parser().parse(hidden)
     for block in tokens:
         for token in (block, *(block.children or ())):
             token.content = token.content.replace(_HIDDEN_BAR, "|")
-    return SyntaxTreeNode(tokens)
+    return markdown_tree.SyntaxTreeNode(tokens)
 
 
 @cache
-def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+def _parser() -> markdown_it.MarkdownIt:
+    parser = markdown_it.MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.disable(["link", "image", "autolink", "reference"])
     # With no space inside the signs and no digit outside them, "$5 and $10" are prices.
-    return parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    return parser.use(
+        dollarmath.dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )

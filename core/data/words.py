@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Integers
+from ..libraries import pyarrow, pyarrow_compute, scipy_sparse
 from ..progress import tracked
 
 # Tells a column of sentences from one of categories or codes.
@@ -54,12 +55,10 @@ class WordCounts(NamedTuple):
 
     def over(self, vocabulary: Sequence[str], salt: str = "") -> Any:
         """The table with a column for each entry of a model's vocabulary. Other words are ignored."""
-        from scipy.sparse import csr_array
-
         places = places_in(vocabulary, self.words, salt)
         known = np.flatnonzero(places >= 0)
         ones = np.ones(len(known), np.float32)
-        selection = csr_array((ones, (known, places[known])), (len(self.words), len(vocabulary)))
+        selection = scipy_sparse.csr_array((ones, (known, places[known])), (len(self.words), len(vocabulary)))
         return (self.table @ selection).sorted_indices()  # so that a message's terms always add up in one order
 
 
@@ -111,14 +110,10 @@ def _spaced(text: str) -> str:
 
 
 def count_words(texts: Sequence[str]) -> WordCounts:
-    import pyarrow
-    from pyarrow import compute
-    from scipy.sparse import csr_array
-
     spaced: list[str] = []
     for at in tracked(range(0, len(texts), TEXTS_AT_ONCE)):
         spaced += map(_spaced, texts[at : at + TEXTS_AT_ONCE])
-    split = compute.ascii_split_whitespace(pyarrow.array(spaced, pyarrow.large_string()))
+    split = pyarrow_compute.ascii_split_whitespace(pyarrow.array(spaced, pyarrow.large_string()))
     numbered = split.values.dictionary_encode()  # each piece as a position among the distinct ones
     pieces = numbered.dictionary.to_pylist()
 
@@ -126,7 +121,7 @@ def count_words(texts: Sequence[str]) -> WordCounts:
     places = {word: place for place, word in enumerate(words)}
     columns = np.array([places.get(piece, len(words)) for piece in pieces], np.int32)[numbered.indices.to_numpy()]
     starts = np.array(split.offsets)
-    table = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(words) + 1))
+    table = scipy_sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(words) + 1))
     table.sum_duplicates()
     table.resize(len(texts), len(words))  # drops the last column, which holds the single letters
     return WordCounts(words, table)

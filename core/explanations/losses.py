@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,12 +13,11 @@ from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Par
 from ..content.numbers import elided, number
 from ..data.numbers import as_fraction, typed_name
 from ..fitting.losses import DECLINED_NAME
+from ..fitting.model import Model
+from ..fitting.problems.exact import fractions
 from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.decision import DECLINED
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
 
 MOST_CLASSES = 6  # whose risks are written out, and whose terms a sum shows
 MOST_IN_TABLE = 12
@@ -135,8 +133,6 @@ def _logarithm(odds: Fraction) -> list[Term]:
 
 def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
     """Each action's conditional risk as a sum. Of many classes, only those with the least risks."""
-    from ..fitting.problems.exact import fractions
-
     decision, exact = model.decision, isinstance(posteriors[0], Fraction)
     shares = np.array(posteriors, float)
     lines = []

@@ -1,5 +1,6 @@
 """Reading and writing whole files, so that a failure gives a message and damages nothing."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -16,6 +17,9 @@ from .. import limits
 from ..language import N_
 from ..notices import Refusal, Verbatim, concerning
 from ..progress import last_chance_to_cancel
+
+if sys.platform != "win32":
+    import fcntl
 
 PathLike = str | os.PathLike[str]
 DRAFT = ".genclf-draft"  # ends the name of a file that is still being written
@@ -44,8 +48,6 @@ def digest_of(path: PathLike) -> str:
 
 
 def content_digest(file: BinaryIO) -> str:
-    import hashlib
-
     file.seek(0)
     return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
@@ -226,8 +228,6 @@ def _in_use() -> Refusal:
 def _lock(file: BinaryIO, wait: bool) -> None:
     """The lock ends when the file is closed, or its process ends. Raises OSError if it cannot be had."""
     if sys.platform != "win32":  # where a file that a writer has open cannot be deleted anyway
-        import fcntl
-
         fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 

@@ -26,7 +26,7 @@ from ..data.numbers import as_fraction
 from ..fitting.problems.problem import GivenClass, GivenGaussian
 from ..language import LANGUAGES, language
 from ..resources import RESOURCES
-from .saved.project import Project
+from .project import Project
 
 PARTS = frozenset(
     {

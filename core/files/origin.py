@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .. import __version__
 from ..analysis.document import Document
 from ..language import _
+from ..version import __version__
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from ..notices import Notice, Refusal
 from ..resources import RESOURCES
 from .disk import PathLike, digest_of, reading
 from .lessons import lesson_titles, load_lesson
-from .saved.project import Project, is_project, load_project
+from .project import Project, is_project
+from .saved.project import load_project
 from .tables.table import Reading, Table
 
 

@@ -13,6 +13,7 @@ from ..data.blocks import UNLABELLED
 from ..data.copies import are_measured, copy_groups
 from ..data.dataset import Dataset
 from ..language import N_
+from ..libraries import scipy_graphs, scipy_sparse
 from ..notices import Notice, Refusal
 from .selection import chosen_features, chosen_labels
 from .spec import ModelSpec
@@ -106,14 +107,11 @@ def _joined(partitions: Sequence[Integers]) -> Integers | None:
     """Two subjects that share a copied row become one group."""
     if len(partitions) < 2:
         return partitions[0] if partitions else None
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     subjects, copies = partitions
     copies = copies + subjects.max() + 1
     size = copies.max() + 1
-    links = coo_array((np.ones(len(subjects)), (subjects, copies)), shape=(size, size))
-    _count, components = connected_components(links, directed=False)
+    links = scipy_sparse.coo_array((np.ones(len(subjects)), (subjects, copies)), shape=(size, size))
+    _count, components = scipy_graphs.connected_components(links, directed=False)
     return components[subjects]
 
 

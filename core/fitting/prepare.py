@@ -13,6 +13,7 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..data.moments import Moments, class_moments
 from ..language import N_
+from ..libraries import scipy_linalg
 from ..models.covariance import SINGULAR, is_singular
 from ..notices import Notice, Refusal
 from .checks import check_classes, check_magnitudes, check_settings, check_size, needed_detail
@@ -167,9 +168,7 @@ def _combinations(moments: Moments, varying: list[int]) -> tuple[list[int], dict
             factor[j:, len(kept)] = rest / np.sqrt(rest[0])
             kept.append(j)
             continue
-        from scipy.linalg import solve_triangular
-
-        shares = solve_triangular(factor[kept, : len(kept)].T, factor[j, : len(kept)])
+        shares = scipy_linalg.solve_triangular(factor[kept, : len(kept)].T, factor[j, : len(kept)])
         involved = np.flatnonzero(abs(shares) > 1e-9)
         found[varying[j]] = {int(at): float(shares[at] * scales[j] / scales[kept[at]]) for at in involved}
     return [varying[j] for j in kept], found

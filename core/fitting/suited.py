@@ -67,8 +67,6 @@ def suited_variants(dataset: Dataset, spec: ModelSpec, wanted: Collection[str] =
 
 def size_of(dataset: Dataset, columns: Sequence[Column], spec: ModelSpec) -> Size:
     """A model that needs numbers has about one feature for each value of a text column."""
-    from .derived import derived_width
-
     width = len(columns) if spec.classifier.distributions else sum(len(c.levels or ()) or 1 for c in columns)
     return Size(len(dataset), width + derived_width(columns, spec), len(dataset.classes))
 

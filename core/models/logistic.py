@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrays import FULL_FEATURES, Floats, Integers
 from ..data.moments import Detail, Moments
+from ..libraries import scipy_sparse_linalg
 from ..progress import tracked
 from .classifier import Size, Training
 from .decision import COSTS
@@ -217,8 +218,6 @@ class _Problem:
         return axes @ (gradient @ axes / np.maximum(sizes, 1e-15 * sizes[-1] + 1e-300))
 
     def _by_conjugate_gradients(self, gradient: Floats, point: _Point) -> Floats:
-        from scipy.sparse.linalg import LinearOperator, cg
-
         def times_hessian(flat: Floats) -> Floats:
             direction = flat.reshape(-1, len(self.design))
             product = self.penalty * direction
@@ -228,5 +227,5 @@ class _Problem:
                 product += self.contrasts.T @ (response @ self.design[:, rows].T)
             return product.reshape(-1)
 
-        hessian = LinearOperator((len(gradient),) * 2, times_hessian, dtype=float)
-        return cg(hessian, gradient, rtol=1e-8, maxiter=300)[0]
+        hessian = scipy_sparse_linalg.LinearOperator((len(gradient),) * 2, times_hessian, dtype=float)
+        return scipy_sparse_linalg.cg(hessian, gradient, rtol=1e-8, maxiter=300)[0]

@@ -16,6 +16,7 @@ import numpy as np
 from ..arrays import Floats
 from ..caching import cached_property
 from ..data.moments import Detail
+from ..libraries import scipy_sparse
 from .bayes import ALPHA, PRIORS, Bayes
 from .classifier import Projection, Size, Training
 from .decision import COSTS
@@ -58,15 +59,13 @@ def multinomials(training: Training, group: list[int]) -> Sequence[Density]:
 
 def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
     """Adds up the words of each class's texts. The vocabulary is the words that those texts have."""
-    from scipy.sparse import csr_array
-
     (feature,) = group
     words, table = training.word_counts(feature)
-    uses = csr_array((len(training.classes), table.shape[0]))  # how often each class has each text
+    uses = scipy_sparse.csr_array((len(training.classes), table.shape[0]))  # how often each class has each text
     for rows, labels, weights in training.batches():
         present = ~np.isnan(rows[:, feature])
         shares = np.ones(present.sum()) if weights is None else weights[present]
-        uses += csr_array((shares, (labels[present], rows[present, feature].astype(np.intp))), uses.shape)
+        uses += scipy_sparse.csr_array((shares, (labels[present], rows[present, feature].astype(np.intp))), uses.shape)
 
     kind = BAGS[training.spec.words]
     counts = (uses @ kind.evidence(table)).toarray()

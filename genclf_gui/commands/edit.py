@@ -26,6 +26,7 @@ from core.analysis.edits.data import (
 from core.analysis.edits.problem import with_samples
 from core.analysis.edits.settings import set_spec, use_all_features, use_features
 from core.data.blocks import UNLABELLED
+from core.fitting.sampling import CANNOT_SAMPLE
 from core.language import _
 from core.notices import said
 from core.plane.probing import probe_of_row
@@ -65,8 +66,6 @@ def _cannot_sample(session: Session) -> str:
         return session.analysis.why_no_model.message
     if model.bags:
         return _("A bag of words has no length and no order, so it cannot write new messages.")
-    from core.fitting.sampling import CANNOT_SAMPLE
-
     return "" if model.bayes else _(CANNOT_SAMPLE).format(model=model.name)
 
 

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from core.exercises.edits import end_exercise, reveal, start_again
-from core.files.saved.project import Project
+from core.files.project import Project
 from core.files.sources import Opened
 from core.language import _
 from core.notices import said
 
 from ..context import WindowContext
+from ..dialogs.late import exercise_dialogs
 from ..session.session import Session
 from .edit import no_model
 from .exporting import Exporting
@@ -47,19 +48,15 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
         files.maybe_save(show)
 
     def new() -> None:
-        from ..dialogs.exercise import NewExerciseDialog
-
-        NewExerciseDialog(window, session.document.exercise, start)
+        exercise_dialogs.NewExerciseDialog(window, session.document.exercise, start)
 
     def choose() -> None:
         if session.finish_typing():
             session.wait_for(lambda: not session.pending, ask_for_questions)
 
     def ask_for_questions() -> None:
-        from ..dialogs.exercise import QuestionsDialog
-
         if isValid(context) and not no_model(session):  # the window may have been rebuilt during the fit
-            QuestionsDialog(window, context, narrowed)
+            exercise_dialogs.QuestionsDialog(window, context, narrowed)
 
     def narrowed() -> None:
         files.ask_for_a_new_name()

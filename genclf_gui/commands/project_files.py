@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import Document, ProblemDocument, View
 from core.files.disk import PathLike, check_apart, reading, real_path, same_file
-from core.files.saved.project import SUFFIX, Project, is_project, save_project
+from core.files.late import saved_problem, saved_project, table_classes, table_opening
+from core.files.project import SUFFIX, Project, is_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
 from core.files.tables.table import Reading, Table
 from core.language import _
@@ -20,6 +21,7 @@ from core.notices import Notice, Refusal, said
 from core.plane.axes import has_like_scales
 
 from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
+from ..dialogs.late import preview_dialogs
 from ..preferences import Preferences
 from ..session.session import Session
 from ..session.workers import CANCELLED, Worker
@@ -137,10 +139,8 @@ class ProjectFiles(QObject):
 
     def open_interactively(self, source: PathLike, reading: Reading | None = None) -> None:
         """Previews a table first, and asks about unsaved work."""
-        from core.files.saved.problem import is_problem
-
         try:
-            if is_bundled(source) or is_project(source) or is_problem(source):
+            if is_bundled(source) or is_project(source) or saved_problem.is_problem(source):
                 self.maybe_save(lambda: self.open(source, self.report_failure))
             else:
                 self._preview(Path(source).name, partial(read_source, source), reading or Reading(), source)
@@ -148,20 +148,18 @@ class ProjectFiles(QObject):
             self.report_failure(refusal.notice)
 
     def paste(self, text: str) -> None:
-        from core.files.tables.classes import with_labels
-        from core.files.tables.opening import read_pasted
-
         if text.strip():
             self._preview(
-                _("the pasted table"), lambda choices: with_labels(read_pasted(text, choices), choices), Reading(), ""
+                _("the pasted table"),
+                lambda choices: table_classes.with_labels(table_opening.read_pasted(text, choices), choices),
+                Reading(),
+                "",
             )
         else:
             self._session.show_refusal(said(_("The clipboard holds no text. Copy cells from a spreadsheet first.")))
 
     def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:
-        from ..dialogs.preview import TablePreview
-
-        dialog = TablePreview(
+        dialog = preview_dialogs.TablePreview(
             self._window,
             self._session.workers,
             name=name,
@@ -238,7 +236,7 @@ class ProjectFiles(QObject):
         def save() -> str:
             for source in inputs:
                 check_apart(path, source)
-            return save_project(path, project, expected)
+            return saved_project.save_project(path, project, expected)
 
         def saved(digest: str) -> None:
             self._session.bundled = False

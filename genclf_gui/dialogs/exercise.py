@@ -20,7 +20,7 @@ from core.exercises.questions import (
     suggested_point,
     typed_point,
 )
-from core.files.saved.project import Project
+from core.files.project import Project
 from core.language import _
 from core.notices import Refusal
 

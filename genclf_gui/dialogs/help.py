@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser, QWi
 
 from core import __version__
 from core.content.elements import Content, Grid, Heading, Paragraph
+from core.content.html import Html
 from core.files.export.manual import MANUAL, front_page, page_html
 from core.files.sources import example_credits
 from core.language import _
@@ -29,8 +30,6 @@ def _versions() -> str:
 
 
 def _inform(parent: QWidget, theme: Theme, title: str, content: Content) -> None:
-    from core.content.html import Html
-
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, Html(ink=theme.ink, muted=theme.muted)(content), parent=parent)
     box.setIconPixmap(parent.windowIcon().pixmap(64))
     box.addButton(_("OK"), Role.AcceptRole)

@@ -7,10 +7,13 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from core.analysis.evaluation.truth import likelihood
 from core.content.elements import Content, Paragraph
 from core.content.numbers import number
 from core.explanations.fractions import offers_fractions, shown_model, why_decimals
-from core.explanations.pages.summary import parameter_content
+from core.explanations.pages.compare import truth_content
+from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
+from core.explanations.pages.summary import bayes_error_content, parameter_content
 from core.language import _
 from core.plane.charts import sigmoid_chart
 
@@ -54,8 +57,6 @@ class Gauge(SessionView):
         )
         self._body.setVisible(bool(wanted))
         if model and wanted:
-            from core.analysis.evaluation.truth import likelihood
-
             found = likelihood(model, self.session.document.dataset)
             self._bar.setValue(round(1000 * found.level))
             wording = (
@@ -194,8 +195,6 @@ class ModelPanel(Panel):
         axes = [one.name for one in session.scene.plane.columns[:2]]
         pair = analysis.pair(session.view.pair)
         if model:
-            from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
-
             self._each.show_content(per_class_content(model), class_labels)
             self._classes.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
             self._form.show_content(log_odds_content(model, pair), class_labels)
@@ -210,14 +209,10 @@ class ModelPanel(Panel):
         elif not self._chart_timer.isActive():
             self._chart_timer.start()
         if analysis.document.truth and analysis.decides:
-            from core.explanations.pages.compare import truth_content
-
             if self.job_inputs.take_changes():
                 work = partial(truth_content, analysis)
                 self.run_in_background(_("Error on all future points"), work, self._truth.show_content, PAUSE // 3)
         elif model and not model.is_estimated:
-            from core.explanations.pages.summary import bayes_error_content
-
             if self.job_inputs.take_changes():
                 self.run_in_background(
                     _("Bayes error"), partial(bayes_error_content, model), self._truth.show_content, delay=0

@@ -8,6 +8,7 @@ from core.analysis.analysis import Analysis
 from core.analysis.document import View
 from core.content.elements import Content, Formula
 from core.content.formulas import formula_drawings
+from core.exercises.sheet import permitted_working
 from core.language import _
 from core.notices import Notice
 from core.progress import tracked
@@ -22,8 +23,6 @@ from .panel import PairChoice, Panel
 
 
 def derivation_content(analysis: Analysis, view: View) -> Content:
-    from core.exercises.sheet import permitted_working  # imported late, for a quick start
-
     return permitted_working(analysis, view)
 
 

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.analysis.document import Document
+from core.fitting.em import em_steps
+from core.fitting.model import Model
 from core.fitting.spec import uses_em
 from core.language import _
 from core.notices import Notice
+from core.plane.charts import EmProgress, progress_at_each
 
 from .changes import Change, document_changes
 from .fitter import Fitter
 from .workers import Worker, WorkerPool
-
-if TYPE_CHECKING:
-    from core.fitting.model import Model
-    from core.plane.charts import EmProgress
 
 # Milliseconds for which a step is shown. The first steps move most, so play starts slowly and gathers speed.
 SLOWEST, FASTEST, SPEED_UP = 600, 40, 0.88
@@ -103,9 +101,6 @@ class EmPlayer(QObject):
             self.started.emit()
 
     def _with_steps(self, then: Callable[[], None]) -> None:
-        from core.fitting.em import em_steps
-        from core.plane.charts import progress_at_each
-
         if self._steps:
             then()
             return

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from core.analysis.analysis import Analysis, analyse, follow
 from core.analysis.document import Document, View
+from core.fitting.model import Model
 from core.language import N_, _
 from core.notices import Notice
 from core.plane.build import build_scene, interim_scene, scene_is_quick
+from core.plane.charts import EmProgress
 from core.plane.misleading import has_warnings, plane_warnings
 from core.plane.scene import Scene
 
 from .changes import Change, document_changes, view_changes
 from .workers import PAUSE, Worker, WorkerPool
-
-if TYPE_CHECKING:
-    from core.fitting.model import Model
-    from core.plane.charts import EmProgress
 
 STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts it anew."))
 SHORT_WAIT = 3  # frames; a click waits for a fit this short, which a worker thread would only delay

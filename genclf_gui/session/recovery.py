@@ -14,7 +14,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from core.files.disk import all_or_none, clear_drafts, write_bytes
-from core.files.saved.project import SUFFIX, Project, is_project, load_project, save_project
+from core.files.late import saved_project
+from core.files.project import SUFFIX, Project, is_project
 from core.files.sources import Opened, is_bundled
 from core.language import N_
 from core.notices import Notice, Refusal
@@ -50,7 +51,7 @@ class RecoveryFile:
         """Only their owner can read the files, since the work may come from a table that others cannot."""
         with all_or_none(private=True):
             write_bytes(self.path.with_suffix(".source"), os.fsencode(source))
-            save_project(self.path, project)
+            saved_project.save_project(self.path, project)
         with all_or_none(private=True):  # last, so that it is never newer than the work
             write_bytes(self.path.with_suffix(".digest"), digest.encode())
 
@@ -60,7 +61,7 @@ class RecoveryFile:
         with suppress(Refusal):
             if not digest and self.source and not is_bundled(self.source) and is_project(self.source):
                 digest = UNKNOWN
-        return Opened(load_project(self.path), digest=digest)
+        return Opened(saved_project.load_project(self.path), digest=digest)
 
     @property
     def source(self) -> str:

@@ -19,7 +19,7 @@ from core.analysis.edits.privacy import probes_a_deleted_row
 from core.arrays import Integers
 from core.data.blocks import UNLABELLED, Block
 from core.exercises.edits import check_problem_is_kept
-from core.files.saved.project import Project
+from core.files.project import Project
 from core.language import _
 from core.notices import Notice, Refusal
 from core.plane.scene import Scene

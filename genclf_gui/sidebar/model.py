@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QToolButton
 
 from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
-from core.explanations.pages.summary import model_title, whole_model_options
+from core.explanations.pages.readout import model_title, whole_model_options
 from core.fitting.naming import resolved
 from core.fitting.selection import idle_options
 from core.fitting.spec import ModelSpec

@@ -20,6 +20,7 @@ from .features import FeatureList
 from .losses import add_loss_action
 from .model import ModelControls
 from .options import rows_for
+from .problem import ProblemEditor
 
 
 class ShowControls(SessionView):
@@ -79,8 +80,6 @@ class Settings(SessionView):
         for name, part in self._parts.items():
             part.setVisible(name not in self.session.unexplained)
         if given and self._for_problem is None:
-            from .problem import ProblemEditor
-
             decision = (one.widget for one in rows_for(COSTS, self.context))
             deciding = column(label(_("DECISION"), "section"), *decision, spacing=3)
             self._for_problem = boxed(column(ProblemEditor(self.context), deciding, spacing=9))

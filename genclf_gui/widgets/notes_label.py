@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QSizePolicy, QTextEdit
 from core.language import _
 from core.progress import tracked
 
+from ..late import formulas, notes_markup
 from ..session.session import Session
 from ..session.workers import PAUSE, Worker
 from ..theme import Theme
@@ -52,9 +53,7 @@ class NotesLabel(QTextEdit):
         if not markdown:
             self._show_text(source, Qt.TextFormat.PlainText)
             return
-        from core.content.notes import notes_html
-
-        work = partial(notes_html, source, self._images.get)
+        work = partial(notes_markup.notes_html, source, self._images.get)
         if len(source) > LONG_NOTES:
             self._worker.start(_("Typesetting"), work, self._show_long_html, self._session.show_refusal, 3 * PAUSE)
         else:
@@ -65,16 +64,13 @@ class NotesLabel(QTextEdit):
         self.typeset.emit()
 
     def _show_html(self, html: str) -> None:
-        from core.content.formulas import user_formula_svg
-        from core.content.notes import formulas_in
-
         self._show_text(html, Qt.TextFormat.RichText)
-        new = [latex for latex in formulas_in(self._source)[:MOST_FORMULAS] if latex not in self._images]
+        new = [latex for latex in notes_markup.formulas_in(self._source)[:MOST_FORMULAS] if latex not in self._images]
         if new:
             size = self._size
             self._worker.start(
                 _("Typesetting"),
-                lambda: {latex: user_formula_svg(latex, size, self._theme.ink) for latex in tracked(new)},
+                lambda: {latex: formulas.user_formula_svg(latex, size, self._theme.ink) for latex in tracked(new)},
                 self._show_formulas,
                 self._session.show_refusal,
             )
@@ -111,10 +107,8 @@ class NotesLabel(QTextEdit):
         return 1.1 * self.fontInfo().pixelSize()
 
     def _show_formulas(self, svgs: dict[str, bytes | None]) -> None:
-        from core.content.notes import notes_html
-
         self._images |= {latex: self._image(svg) if svg else None for latex, svg in svgs.items()}
-        self._show_text(notes_html(self._source, self._images.get), Qt.TextFormat.RichText)
+        self._show_text(notes_markup.notes_html(self._source, self._images.get), Qt.TextFormat.RichText)
         self.typeset.emit()
 
     def _image(self, svg: bytes) -> str:

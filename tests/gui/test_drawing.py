@@ -166,7 +166,7 @@ def test_on_large_data_the_frame_comes_first_and_an_export_waits(user, tmp_path)
     import json
 
     from core.analysis.document import View
-    from core.files.saved.project import Project
+    from core.files.project import Project
     from tests.making import clouds, drawing
 
     X, y = clouds(30_000, 2, 2)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from core import ModelSpec
 from core.analysis.document import Bounds, View
 from core.files.figures.plot import draw_plot
-from core.files.saved.project import Project
+from core.files.project import Project
 from tests.making import clouds, scene_of, table
 
 X, y = clouds(200, 2, 2)

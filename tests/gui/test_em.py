@@ -14,7 +14,8 @@ from core import Dataset, ModelSpec, fit
 from core.analysis.document import Document, View
 from core.analysis.edits.data import add_points
 from core.data.blocks import UNLABELLED
-from core.files.saved.project import Project, load_project
+from core.files.project import Project
+from core.files.saved.project import load_project
 from tests.gui.driving import Button, Held, Key
 
 CENTRES = np.array([(-6, 5), (6, -5), (-6, -5), (6, 5)])

@@ -6,7 +6,7 @@ from core import Dataset, ModelSpec
 from core.analysis.document import Document, View
 from core.data.columns import styled
 from core.data.dataset import Column
-from core.files.saved.project import Project
+from core.files.project import Project
 from tests.gui.driving import Held, Key
 from tests.making import clouds
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
 from core import ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import View
-from core.files.saved.project import Project
+from core.files.project import Project
 from core.fitting.problems import overlap
 from core.plane import relief
 from core.plane.marks import rings_of

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...data.dataset import Column
 from ...data.numbers import as_fraction
 from ...fitting.losses import decision_of, gives_losses, threshold_costs, with_named_losses
+from ...fitting.model import Model
 from ...fitting.naming import resolved
+from ...fitting.problems.exact import fractions
 from ...fitting.selection import chosen_features, distribution_of, suited_distributions
 from ...fitting.spec import ModelSpec, smoothing_options, variants
 from ...fitting.subjects import other_names_of_subject, subject_column
@@ -19,9 +21,6 @@ from ...models.options import Distribution, Number, Option
 from ...notices import Refusal
 from ..analysis import Analysis
 from ..document import Document
-
-if TYPE_CHECKING:
-    from ...fitting.model import Model
 
 
 def set_spec(document: Document, **settings: Any) -> Document:
@@ -100,8 +99,6 @@ def use_class(document: Document, k: int, used: bool) -> Document:
 
 def prior_shares(document: Document) -> dict[str, float]:
     """The priors of all classes, whether they take part or not."""
-    from ...fitting.problems.exact import fractions
-
     dataset, spec = document.dataset, document.spec
     if isinstance(spec.priors, dict):
         spec = spec.changed(priors=dict.fromkeys(dataset.class_names, 0.0) | spec.priors)

@@ -12,11 +12,13 @@ from ...arrays import Floats
 from ...data.dataset import Column, Dataset
 from ...fitting.fit import fit
 from ...fitting.model import Model
+from ...fitting.problems.bayes_error import bayes_error
 from ...fitting.problems.checks import MOST_DIMENSIONS
 from ...fitting.problems.model import ProblemModel, gaussian_classifier, given_model
 from ...fitting.problems.problem import GivenProblem
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
+from ...libraries import scipy_qmc, scipy_special
 from ...models.decision import DECLINED
 from ...models.gaussian import Gaussian
 from ...notices import Refusal
@@ -66,8 +68,6 @@ def true_error(model: Model, truth: Model) -> float:
 
     It is exact for categories. Otherwise it is integrated: to about 0.0003 in the plane, and 0.001 beyond.
     """
-    from ...fitting.problems.bayes_error import bayes_error
-
     assert truth.bayes is not None
     if model is truth and isinstance(truth, ProblemModel):
         return bayes_error(truth.problem).value
@@ -103,10 +103,7 @@ def _normal_lattice(size: int = 46368) -> Floats:
 @cache
 def _normal_sequence(width: int) -> Floats:
     """The same in any number of dimensions, by Sobol's sequence."""
-    from scipy.special import ndtri
-    from scipy.stats.qmc import Sobol
-
-    return ndtri(Sobol(width, scramble=False).random_base2(17) + 2.0**-18)
+    return scipy_special.ndtri(scipy_qmc.Sobol(width, scramble=False).random_base2(17) + 2.0**-18)
 
 
 # How far a Gaussian that is set by hand falls below the maximum of the likelihood.

@@ -1,4 +1,4 @@
-"""The two lines of the status bar."""
+"""The short texts that the window always shows: the status bar's two lines, and the sidebar's account of the model."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ from ...arrays import Floats
 from ...content.elements import Exp
 from ...content.numbers import number
 from ...data.conversion import cell_text
+from ...fitting.model import Model
+from ...fitting.spec import ModelSpec
 from ...language import _
+from ...models.options import Option
 from ...plane.probing import probe_at
 from ...plane.scene import Scene
 
@@ -54,3 +57,15 @@ def count_line(analysis: Analysis, has_predictions: bool) -> str:
     if predictions.may_decline:
         line = _("{counts}, {count} declined").format(counts=line, count=number(predictions.rejected))
     return line
+
+
+def model_title(model: Model) -> str:
+    if not model.is_estimated:
+        return model.name
+    return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
+
+
+def whole_model_options(spec: ModelSpec) -> list[Option]:
+    """Those with a title that are not part of a column's distribution."""
+    of_columns = {option for offer in spec.classifier.distributions for option in (offer.chosen_by, offer.tuned_by)}
+    return [option for option in spec.options.values() if option.title and option not in of_columns]

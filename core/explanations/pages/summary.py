@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from math import isinf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...analysis.edits.settings import threshold
 from ...content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Precise, Rounded, Symbol, Term
-from ...content.numbers import number
 from ...data.numbers import short_name
 from ...fitting.model import Model
 from ...fitting.noise import Noise
@@ -16,28 +15,19 @@ from ...fitting.problems.bayes_error import bayes_error, bayes_regions, bayes_ri
 from ...fitting.problems.model import DECISION_SETTINGS, ProblemModel
 from ...fitting.problems.overlap import ACCURACY, Region
 from ...fitting.selection import distribution_of
-from ...fitting.spec import ModelSpec
 from ...language import _
 from ...models.canonical import kept_by
 from ...models.decision import COSTS
 from ...models.options import Choice, Number, Option, Switch
-
-if TYPE_CHECKING:
-    from ...fitting.model import Model
+from ..losses import loss_content
+from .parameters import class_content, log_odds_content, per_class_content
+from .readout import model_title, whole_model_options
+from .tuning import tuning_line
 
 MOST_FEATURES = 50
 
 
-def model_title(model: Model) -> str:
-    if not model.is_estimated:
-        return model.name
-    return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
-
-
 def settings_content(model: Model) -> Content:
-    from ..losses import loss_content
-    from .tuning import tuning_line
-
     features = []
     for column in model.input_columns[:MOST_FEATURES]:
         distribution = distribution_of(column, model.spec) if model.is_estimated else None
@@ -67,12 +57,6 @@ def settings_content(model: Model) -> Content:
     return [Heading(model_title(model)), *settings, *tuned, *loss_content(model)]
 
 
-def whole_model_options(spec: ModelSpec) -> list[Option]:
-    """Those with a title that are not part of a column's distribution."""
-    of_columns = {option for offer in spec.classifier.distributions for option in (offer.chosen_by, offer.tuned_by)}
-    return [option for option in spec.options.values() if option.title and option not in of_columns]
-
-
 def _worded(option: Option, value: Any) -> str:
     if isinstance(value, Mapping):
         return _(", ").join(f"{name} = {_worded(option, item)}" for name, item in value.items())
@@ -86,8 +70,6 @@ def _worded(option: Option, value: Any) -> str:
 
 
 def parameter_content(model: Model) -> Content:
-    from .parameters import class_content, log_odds_content, per_class_content
-
     many = len(model.classes) > 2 and model.classifier.output != "number"
     return [
         *class_content(model),

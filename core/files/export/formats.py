@@ -17,7 +17,7 @@ from ...content.latex import latex_document, latex_notices
 from ...content.markdown import markdown_document
 from ...content.pages import Results, as_content
 from ...content.plain import cell_text, cell_value
-from ...explanations.pages.summary import model_title
+from ...explanations.pages.readout import model_title
 from ...fitting.model import Model
 from ...notices import Notice
 from ...plane.build import gallery

@@ -26,7 +26,7 @@ from ...progress import tracked
 from ..disk import PathLike, format_of, write_bytes
 from ..figures.page import Page, render
 from ..lessons import in_language
-from ..saved.project import Project
+from ..project import Project
 from .documents import Pictures, html_page, notes_as_html, png_picture
 from .formats import figure_png
 

@@ -1,10 +1,10 @@
-"""The `.genclf` project. Its format, which is slow to import, is in `project_archive.py`."""
+"""Reads and writes the `.genclf` project."""
 
 from __future__ import annotations
 
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,19 +22,11 @@ from ...language import N_
 from ...notices import Refusal
 from ...progress import tracked
 from ..disk import PathLike, content_digest, reading, replacing
+from ..project import MANIFEST, Project
 from .manifest import Manifest, SavedDataset, SavedExercise, SavedStep, restored_truth, saved_sources, saved_truth
 from .structs import SavedProblem, restored_settings, saved_settings
 from .versions import check_head, damaged, encode
 from .view import SavedView
-
-SUFFIX = ".genclf"
-MANIFEST = "project.json"
-
-
-@dataclass(frozen=True, eq=False)
-class Project:
-    document: Document
-    view: View
 
 
 def save_project(path: PathLike, project: Project, expected_digest: str | None = None) -> str:
@@ -46,16 +38,6 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
 def load_project(path: PathLike) -> Project:
 
     return read_archive(path)
-
-
-def is_project(path: PathLike) -> bool:
-    if Path(path).suffix.lower() == SUFFIX:
-        return True
-    with reading(path):
-        if not Path(path).is_file():
-            return False
-        with Path(path).open("rb") as file:
-            return file.read(30 + len(MANIFEST))[30:] == MANIFEST.encode()  # the first name in the archive
 
 
 # A project's file: a zip archive of `project.json` and the rows as raw little-endian arrays.

@@ -18,7 +18,7 @@ from ...fitting.suited import default_model
 from ...language import N_
 from ...notices import Notice, Refusal
 from ..disk import PathLike
-from ..saved.project import Project
+from ..project import Project
 from ..sources import Opened
 from .classes import choose_class
 from .columns import type_columns

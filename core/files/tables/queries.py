@@ -22,8 +22,8 @@ from ...notices import Notice, Refusal
 from ...progress import tracked
 from .. import disk
 from ..disk import PathLike
+from ..project import is_project
 from ..saved.problem import is_problem
-from ..saved.project import is_project
 from ..sources import is_bundled, open_source
 from ..spreadsheet import point_rows
 from .classes import with_labels

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...libraries import scipy_special
 from ...models.gaussian import Gaussian
 from ...progress import advance
 
@@ -171,14 +172,12 @@ def _scores_seen_from(gaussian: Gaussian, k: int, classes: Sequence[int]) -> Flo
 @lru_cache(maxsize=4)
 def _monomials(width: int, batch: int) -> Floats:
     """1, the u_i and the u_i u_j, for a batch of points u that are spread evenly under a standard Gaussian."""
-    from scipy.special import ndtri
-
     # A lattice fills the unit cube evenly, and so does each doubling of it when its points are taken with their
     # binary digits reversed. Folding the cube joins its opposite faces.
     numbers = np.arange(batch * BATCH, (batch + 1) * BATCH)
     reversed_digits = sum((numbers >> digit & 1) / 2 ** (digit + 1) for digit in range(20))
     steps = np.array([pow(GENERATOR, d, 2**20) for d in range(width)])[:, None, None] * reversed_digits
     cube = (steps + np.random.default_rng(0).random((width, REPEATS, 1))).reshape(width, -1) % 1
-    points = np.vstack([np.ones(REPEATS * BATCH), ndtri(abs(2 * cube - 1).clip(1e-12, 1 - 1e-12))])
+    points = np.vstack([np.ones(REPEATS * BATCH), scipy_special.ndtri(abs(2 * cube - 1).clip(1e-12, 1 - 1e-12))])
     first, second = np.triu_indices(width + 1)
     return points[first] * points[second]

@@ -26,7 +26,8 @@ from core.analysis.edits.settings import loss_table, set_loss, set_spec
 from core.data.dataset import Column
 from core.exercises.edits import set_questions, step_to, take_step
 from core.exercises.questions import right_answer
-from core.files.saved.project import Project, load_project, save_project
+from core.files.project import Project
+from core.files.saved.project import load_project, save_project
 from core.resources import RESOURCES
 from tests.making import drawing
 

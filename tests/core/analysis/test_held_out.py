@@ -21,7 +21,8 @@ from core.analysis.evaluation.ranking import rank_models
 from core.content.pages import as_content
 from core.content.plain import plain_text
 from core.explanations.pages.evaluate import model_page, ranking_page
-from core.files.saved.project import Project, load_project, save_project
+from core.files.project import Project
+from core.files.saved.project import load_project, save_project
 from core.fitting.fit import fit
 from core.fitting.folds import groups_of
 from tests.making import clouds, scene_of, table

@@ -20,7 +20,8 @@ from core.exercises.generate import KINDS, generate
 from core.exercises.marking import answered, typed_answer
 from core.exercises.questions import right_answer
 from core.exercises.sheet import permitted_working
-from core.files.saved.project import Project, load_project, save_project
+from core.files.project import Project
+from core.files.saved.project import load_project, save_project
 from tests.making import drawing
 
 SEVEN = drawing([(1, 1), (2, 3), (3, 2), (2, 2)], [(0, 2), (-1, 0), (1, 4)])

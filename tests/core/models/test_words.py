@@ -16,8 +16,9 @@ from core.content.plain import plain_text
 from core.data.words import words_of
 from core.explanations.pages.probe import probe_content
 from core.explanations.pages.readout import readout
+from core.files.project import Project
 from core.files.saved.model import load_model
-from core.files.saved.project import Project, load_project, save_project
+from core.files.saved.project import load_project, save_project
 from core.plane.probing import probe_at, probed
 from tests.making import scene_of
 

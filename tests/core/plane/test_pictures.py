@@ -6,7 +6,8 @@ import genclf as face
 from core import ModelSpec
 from core.analysis.document import Bounds, FigureStyle, View
 from core.data.columns import COLOURS
-from core.files.saved.project import Project, load_project, save_project
+from core.files.project import Project
+from core.files.saved.project import load_project, save_project
 from core.plane.maps import Paper, rgb, unpacked
 from core.plane.one_feature import curves_in
 from core.plane.projection import projected

@@ -1,0 +1,31 @@
+"""The seam before the folders that load a slow library: figures/ (matplotlib), saved/ (msgspec) and tables/ (pyarrow).
+
+Code that can run without one of those libraries reaches its folder through these names. See core/libraries.py.
+"""
+
+from typing import TYPE_CHECKING
+
+from ..libraries import LateModule
+
+if TYPE_CHECKING:
+    from .figures import chart as figure_chart
+    from .figures import page as figure_page
+    from .figures import plot as figure_plot
+    from .saved import model as saved_model
+    from .saved import problem as saved_problem
+    from .saved import project as saved_project
+    from .saved import structs as saved_structs
+    from .tables import classes as table_classes
+    from .tables import datasets as table_datasets
+    from .tables import opening as table_opening
+else:
+    figure_chart = LateModule(".figures.chart", __package__)
+    figure_plot = LateModule(".figures.plot", __package__)
+    figure_page = LateModule(".figures.page", __package__)
+    saved_model = LateModule(".saved.model", __package__)
+    saved_problem = LateModule(".saved.problem", __package__)
+    saved_project = LateModule(".saved.project", __package__)
+    saved_structs = LateModule(".saved.structs", __package__)
+    table_classes = LateModule(".tables.classes", __package__)
+    table_datasets = LateModule(".tables.datasets", __package__)
+    table_opening = LateModule(".tables.opening", __package__)

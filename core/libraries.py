@@ -1,0 +1,68 @@
+"""The libraries that are slow to import. Each is loaded when one of its names is first used.
+
+    from ..libraries import scipy_special    # loads nothing
+    scipy_special.chdtrc(df, statistic)      # loads scipy.special
+
+A place where loading waits is a seam. This is one; docs/architecture.md lists the others. Everywhere else, imports
+stand at the top of the file. Using a late name in a constant, a default or a base class loads its module at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+
+class LateModule:
+    """Stands for a module, and imports it when a name in it is first asked for."""
+
+    def __init__(self, name: str, package: str | None = None) -> None:
+        self._name = name
+        self._package = package  # what a name with a leading dot is relative to
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(import_module(self._name, self._package), attribute)
+
+
+if TYPE_CHECKING:
+    import contourpy
+    import markdown_it
+    import msgspec
+    import pyarrow
+    import ziamath
+    from babel.messages import mofile as babel_mofile
+    from babel.messages import pofile as babel_pofile
+    from fontTools import subset as font_subset
+    from fontTools import ttLib as font_tables
+    from markdown_it import tree as markdown_tree
+    from matplotlib import axes as matplotlib_axes
+    from matplotlib import pyplot
+    from mdit_py_plugins import dollarmath
+    from pyarrow import compute as pyarrow_compute
+    from scipy import linalg as scipy_linalg
+    from scipy import sparse as scipy_sparse
+    from scipy import special as scipy_special
+    from scipy.sparse import csgraph as scipy_graphs
+    from scipy.sparse import linalg as scipy_sparse_linalg
+    from scipy.stats import qmc as scipy_qmc
+    from ziamath import tex as ziamath_tex
+else:
+    babel_mofile = LateModule("babel.messages.mofile")
+    babel_pofile = LateModule("babel.messages.pofile")
+    contourpy = LateModule("contourpy")
+    dollarmath = LateModule("mdit_py_plugins.dollarmath")
+    font_subset = LateModule("fontTools.subset")
+    font_tables = LateModule("fontTools.ttLib")
+    markdown_it = LateModule("markdown_it")
+    markdown_tree = LateModule("markdown_it.tree")
+    matplotlib_axes = LateModule("matplotlib.axes")
+    msgspec = LateModule("msgspec")
+    pyarrow = LateModule("pyarrow")
+    pyarrow_compute = LateModule("pyarrow.compute")
+    pyplot = LateModule("matplotlib.pyplot")
+    scipy_graphs = LateModule("scipy.sparse.csgraph")
+    scipy_linalg = LateModule("scipy.linalg")
+    scipy_qmc = LateModule("scipy.stats.qmc")
+    scipy_sparse = LateModule("scipy.sparse")
+    scipy_sparse_linalg = LateModule("scipy.sparse.linalg")
+    scipy_special = LateModule("scipy.special")
+    ziamath = LateModule("ziamath")
+    ziamath_tex = LateModule("ziamath.tex")

@@ -1,0 +1,32 @@
+"""The seam before the parts of the core that an empty window does not need. See core/libraries.py."""
+
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from core.libraries import LateModule
+
+if TYPE_CHECKING:
+    from core.content import formulas, latex
+    from core.content import notes as notes_markup
+    from core.files.export import formats as exports
+    from core.files.export import handouts
+    from core.files.export import report as reports
+    from core.files.saved import statistics as saved_statistics
+    from core.files.tables import preview as table_preview
+else:
+    exports = LateModule("core.files.export.formats")
+    handouts = LateModule("core.files.export.handouts")
+    reports = LateModule("core.files.export.report")
+    saved_statistics = LateModule("core.files.saved.statistics")
+    table_preview = LateModule("core.files.tables.preview")
+    latex = LateModule("core.content.latex")
+    formulas = LateModule("core.content.formulas")
+    notes_markup = LateModule("core.content.notes")
+
+
+def load_before_the_first_click() -> None:
+    """Called once the window is up, so that the first boundary is drawn without a pause."""
+    import_module("contourpy")
+    if sys.platform == "win32":  # loading its font library on a worker thread can deadlock with the window's timers
+        import_module("matplotlib")
