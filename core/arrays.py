@@ -1,5 +1,6 @@
-"""Names for array types. Docstrings give shapes in N rows, D features and K classes."""
+"""Names for array types, and small tools for arrays. Docstrings give shapes in N rows, D features and K classes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,16 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def padded_with_zeros(values: Floats, positions: Sequence[int], width: int) -> Floats:
+    """A vector or a square matrix over `width` features, with these values at these positions and 0 elsewhere."""
+    padded = np.zeros((width,) * values.ndim)
+    if values.ndim == 1:
+        padded[list(positions)] = values
+    else:
+        padded[np.ix_(positions, positions)] = values
+    return padded
 
 
 class ReadOnlyArrays:

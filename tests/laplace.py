@@ -24,6 +24,10 @@ class Laplace(Density):
     def sample(self, count, random):
         return random.laplace(self.median, self.scale, (count, len(self.median)))
 
+    @property
+    def parameter_count(self):
+        return self.median.size + self.scale.size
+
 
 @dataclass(frozen=True, eq=False)
 class LaplaceBayes(Bayes):

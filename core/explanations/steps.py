@@ -210,9 +210,9 @@ def cross_entropy_steps(subject: Subject) -> Iterator[DerivationStep]:
 def derive(classifier: Classifier, subject: Subject) -> Iterator[DerivationStep]:
     """A model registers its own derivation. Without one, a generative model still has Bayes' rule."""
 
-    if classifier.bayes and subject.analysis.decides:
-        yield priors_step(subject, classifier.bayes)
-        yield bayes_step(subject, classifier.bayes, subject.x, subject.about_x)
+    if isinstance(classifier, Bayes) and subject.analysis.decides:
+        yield priors_step(subject, classifier)
+        yield bayes_step(subject, classifier, subject.x, subject.about_x)
 
 
 # Bayes' rule: as a sigmoid, and at one point.

@@ -48,7 +48,9 @@ def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
         notices=(*training.notices, *fit_notices(classifier, training)),
         moments=training.moments,
     )
-    return _with(model, classifier.bayes, training) if classifier.bayes else replace(model, classifier=classifier)
+    if isinstance(classifier, Bayes):
+        return _with(model, classifier, training)
+    return replace(model, classifier=classifier)
 
 
 def em_steps(dataset: Dataset, spec: ModelSpec) -> list[EmStep]:

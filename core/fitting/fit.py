@@ -7,6 +7,7 @@ from functools import partial
 from ..data.blocks import NARROW
 from ..data.dataset import Dataset
 from ..language import N_
+from ..models.bayes import as_bayes
 from ..notices import Notice, Refusal
 from .checks import check_costs
 from .gaps import check_no_class_is_lost
@@ -66,7 +67,7 @@ def refit(dataset: Dataset, spec: ModelSpec, *, lone_class: bool = False) -> Mod
         return stepwise_fit(dataset, spec, partial(refit, lone_class=lone_class))
     pipeline, training = prepare(dataset, spec, least_classes=1 if lone_class and spec.classifier.generative else 2)
     classifier = learn(training)
-    bayes = classifier.bayes
+    bayes = as_bayes(classifier)
     return Model(
         spec=spec,
         label=dataset.label,

@@ -16,7 +16,7 @@ from ..data.conversion import query_rows
 from ..data.dataset import Column, Dataset
 from ..data.moments import Moments
 from ..language import N_, _
-from ..models.bayes import Bayes
+from ..models.bayes import Bayes, as_bayes
 from ..models.classifier import Classifier
 from ..models.decision import DECLINED, NO_ANSWER, Decision
 from ..models.densities.density import Density
@@ -133,7 +133,7 @@ class Model:
     @property
     def bayes(self) -> Bayes | None:
         """Its priors and densities, if it is generative."""
-        return self.classifier.bayes
+        return as_bayes(self.classifier)
 
     @property
     def log_likelihood(self) -> float | None:

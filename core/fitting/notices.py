@@ -9,6 +9,7 @@ from functools import singledispatch
 import numpy as np
 
 from ..language import N_
+from ..models.bayes import Bayes
 from ..models.classifier import Classifier
 from ..models.densities.categorical import Categorical
 from ..models.densities.density import Density
@@ -36,8 +37,8 @@ def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notic
         yield Notice("by-hand", N_("The Gaussian of class {names} is set by hand, not estimated."), names=names)
     yield from unlabelled_notices(training)
     yield from classifier_notices(classifier, training)
-    if classifier.bayes:
-        for factor in factors_of(classifier.bayes, training.dataset.columns):
+    if isinstance(classifier, Bayes):
+        for factor in factors_of(classifier, training.dataset.columns):
             yield from density_notices(factor.densities[0], factor, training)
 
 

@@ -18,7 +18,7 @@ from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.moments import Moments
 from ..language import N_
-from ..models.bayes import Bayes
+from ..models.bayes import Bayes, as_bayes
 from ..models.classifier import Classifier
 from ..models.densities.mixture import log_sum_exp
 from ..notices import Notice
@@ -72,7 +72,7 @@ def unlabelled_rows(training: TrainingSet) -> Floats:
 
 def climb(training: TrainingSet, rows: Floats) -> Iterator[Climb]:
     """EM's fits in turn, from that to the labelled rows, or from the training's `start`."""
-    start = training.start.bayes if training.start else None
+    start = as_bayes(training.start)
     now = expected(start or _fitted(training), training, rows)
     yield now
     # An amount that the first fit chose for itself stays, or each step would climb a different hill.
@@ -123,7 +123,7 @@ def unlabelled_notices(training: TrainingSet) -> Iterator[Notice]:
 
 
 def _fitted(training: TrainingSet) -> Bayes:
-    bayes = estimated(training).bayes
+    bayes = as_bayes(estimated(training))
     assert bayes
     return bayes
 

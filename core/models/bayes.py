@@ -98,11 +98,17 @@ class Bayes(Classifier):
         return replace(self, densities=tuple(density.marginal(columns) for density in self.densities))
 
     def projected(self, projection: Projection) -> Bayes | None:
-        directions, offset = projection.directions, projection.offset
-        if not offset.any() and np.count_nonzero(directions) == 2 and (directions.sum(axis=0) == 1).all():
-            return self.marginal(directions.argmax(axis=0).tolist())  # the plane is that of two features
-        densities = [density.projected(directions, offset) for density in self.densities]
-        return None if None in densities else replace(self, densities=tuple(filter(None, densities)))
+        directions = projection.directions
+        picks_two_features = np.count_nonzero(directions) == 2 and (directions.sum(axis=0) == 1).all()
+        if picks_two_features and not projection.offset.any():
+            return self.marginal(directions.argmax(axis=0).tolist())
+        densities = []
+        for density in self.densities:
+            on_plane = density.projected(directions, projection.offset)
+            if on_plane is None:
+                return None
+            densities.append(on_plane)
+        return replace(self, densities=tuple(densities))
 
     def discriminant(self, k: int) -> Quadratic | None:
         log_density = self.densities[k].quadratic()
@@ -114,18 +120,22 @@ class Bayes(Classifier):
     def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
         scores = []
         for density, log_prior in zip(self.densities, self.log_priors, strict=True):
-            if (log_density := density.quadratic(origin)) is None:
+            log_density = density.quadratic(origin)
+            if log_density is None:
                 return None
             scores.append(log_density.plus(log_prior))
         return scores
 
-    @property
-    def bayes(self) -> Bayes:
-        return self
-
     def parameter_count(self, spec: Settings) -> int:
-        return sum(density.parameter_count for density in self.densities) + learnt_priors(spec, len(self.priors))
+        """Each class's are counted, so a model whose classes share some must count for itself."""
+        in_densities = sum(density.parameter_count for density in self.densities)
+        return in_densities + learnt_priors(spec, len(self.priors))
 
     @classmethod
     def fit(cls, training: Training) -> Self:
         raise NotImplementedError(f"{cls.__name__} does not say how its densities are estimated")
+
+
+def as_bayes(classifier: Classifier | None) -> Bayes | None:
+    """The classifier with its priors and densities, if it is generative."""
+    return classifier if isinstance(classifier, Bayes) else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol, Self
+from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from ..data.moments import Detail, Moments
 from ..data.words import WordCounts
 from .options import Distribution, Option, Settings
 from .quadratic import Quadratic
-
-if TYPE_CHECKING:
-    from .bayes import Bayes
 
 Output = Literal["posterior", "score", "number"]
 
@@ -102,11 +99,6 @@ class Classifier(ReadOnlyArrays, ABC):
         return softmax(scores)
 
     # Its parameters
-
-    @property
-    def bayes(self) -> Bayes | None:
-        """Its priors and densities, if it is generative."""
-        return None
 
     @abstractmethod
     def parameter_count(self, spec: Settings) -> int:

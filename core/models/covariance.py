@@ -1,16 +1,17 @@
-"""A covariance matrix: computing with it through its Cholesky factor, and repairing a singular one."""
+"""A covariance matrix: computing with it through its Cholesky factor, shrinking it, and repairing a singular one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, ReadOnlyArrays, read_only
+from ..arrays import Floats, Integers, ReadOnlyArrays, padded_with_zeros, read_only
 from ..caching import cached_property
+from ..data.moments import Moments
 
 Shape = Literal["full", "diagonal", "spherical"]
 
@@ -23,7 +24,9 @@ class Covariance(ReadOnlyArrays):
     repaired: bool = False  # whether the estimate was singular, and got an imaginary point
 
     def equals(self, other: Covariance) -> bool:
-        return self is other or (type(other) is Covariance and np.array_equal(self.values, other.values))
+        if self is other:
+            return True
+        return type(other) is Covariance and np.array_equal(self.values, other.values)
 
     @property
     def diagonal(self) -> bool:
@@ -40,7 +43,9 @@ class Covariance(ReadOnlyArrays):
     @cached_property
     def root(self) -> Floats:
         """L, with Σ = L Lᵀ; the standard deviations when Σ is diagonal."""
-        return read_only(np.sqrt(self.values) if self.diagonal else np.linalg.cholesky(self.matrix))
+        if self.diagonal:
+            return read_only(np.sqrt(self.values))
+        return read_only(np.linalg.cholesky(self.matrix))
 
     @cached_property
     def whitener(self) -> Floats:
@@ -52,19 +57,28 @@ class Covariance(ReadOnlyArrays):
 
     @cached_property
     def log_determinant(self) -> float:
-        return 2 * float(np.log(self.root if self.diagonal else self.root.diagonal()).sum())
+        """ln |Σ| = 2 ln |L|, and the determinant of a triangle is the product of its diagonal."""
+        diagonal = self.root if self.diagonal else self.root.diagonal()
+        return 2 * float(np.log(diagonal).sum())
 
     @cached_property
     def precision(self) -> Floats:
         """Σ⁻¹, in the shape of `values`. It is for showing; densities go through `whiten`."""
-        return read_only(1 / self.values if self.diagonal else self.whitener @ self.whitener.T)
+        if self.diagonal:
+            return read_only(1 / self.values)
+        return read_only(self.whitener @ self.whitener.T)
 
     def whiten(self, deviations: Floats) -> Floats:
-        return deviations * self.whitener if self.diagonal else transformed(deviations, self.whitener)
+        """Turns rows x − μ of this covariance into rows of unit covariance."""
+        if self.diagonal:
+            return deviations * self.whitener
+        return transformed(deviations, self.whitener)
 
     def solve(self, vectors: Floats) -> Floats:
         """Σ⁻¹ v, for a vector or for each row."""
-        return vectors / self.values if self.diagonal else self.whiten(vectors) @ self.whitener.T
+        if self.diagonal:
+            return vectors / self.values
+        return self.whiten(vectors) @ self.whitener.T
 
     def squared_distances(self, deviations: Floats) -> Floats:
         """(N,): the squared Mahalanobis distance (x − μ)ᵀ Σ⁻¹ (x − μ) of each row x − μ."""
@@ -77,23 +91,33 @@ class Covariance(ReadOnlyArrays):
 
     def unwhiten(self, noise: Floats) -> Floats:
         """Turns rows of unit covariance into rows of this covariance."""
-        return noise * self.root if self.diagonal else noise @ self.root.T
+        if self.diagonal:
+            return noise * self.root
+        return noise @ self.root.T
 
     def marginal(self, columns: Sequence[int]) -> Covariance:
         kept = list(columns)
-        return Covariance(self.values[kept] if self.diagonal else self.values[np.ix_(kept, kept)], self.repaired)
+        if self.diagonal:
+            return Covariance(self.values[kept], self.repaired)
+        return Covariance(self.values[np.ix_(kept, kept)], self.repaired)
 
     def padded(self, positions: Sequence[int], width: int) -> Covariance:
         """With zeros for some constant features, and its own at these positions."""
-        values = np.zeros((width,) * self.values.ndim)
-        values[np.ix_(*[positions] * values.ndim)] = self.values
-        return Covariance(values, self.repaired)
+        return Covariance(padded_with_zeros(self.values, positions, width), self.repaired)
 
     def projected(self, directions: Floats) -> Covariance:
         """The covariance Pᵀ Σ P of x P, for directions P (D, d)."""
-        left = directions.T * self.values if self.diagonal else directions.T @ self.values
+        if self.diagonal:
+            left = directions.T * self.values
+        else:
+            left = directions.T @ self.values
         product = left @ directions
         return Covariance((product + product.T) / 2, self.repaired)
+
+
+def free_entries(shape: Shape, D: int) -> int:
+    """The number of parameters in one Σ."""
+    return {"full": D * (D + 1) // 2, "diagonal": D, "spherical": 1}[shape]
 
 
 def divisor(count: ArrayLike, ddof: ArrayLike) -> Floats:
@@ -109,25 +133,73 @@ def shrunk(sigma: Floats, shrinkage: float) -> Floats:
     return (1 - shrinkage) * sigma + shrinkage * np.diag(np.diagonal(sigma))
 
 
-def usable_covariance(
-    sigma: Floats, scatter: Floats, count: Floats, shape: Shape, spread: Floats, by_feature: bool = False
+def ledoit_wolf(moments: Moments, batches: Iterable[tuple[Floats, Integers, Floats | None]]) -> float:
+    """Ledoit and Wolf's (2004) amount of shrinkage: how much of the sample correlations is likely to be chance.
+
+    With z a row less its class's mean, in standard deviations, and R = Σ z zᵀ / N their correlations:
+
+        shrinkage = (Σ ‖z zᵀ − R‖² / N²) / ‖R − I‖²,  at most 1
+    """
+    N = moments.counts.sum()
+    deviations = np.sqrt(moments.squares.sum(axis=0) / N)
+    scales = np.divide(1, deviations, out=np.zeros_like(deviations), where=deviations > 0)
+    D = np.count_nonzero(scales)
+
+    if moments.residuals is None:
+        products = moments.scatters.sum(axis=0) * scales * scales[:, None]
+    else:  # Z Zᵀ has the same norm as Zᵀ Z, and is the smaller
+        Z = moments.residuals * scales
+        products = Z @ Z.T
+    squared_norm = ((products / N) ** 2).sum()  # ‖R‖²
+
+    fourth_powers = 0.0  # Σ ‖z‖⁴
+    for rows, labels, weights in batches:
+        z = (rows - moments.means[labels]) * scales
+        terms = (z**2).sum(axis=1) ** 2
+        if weights is not None:
+            terms *= weights
+        fourth_powers += np.nansum(terms)
+
+    chance = (fourth_powers / N - squared_norm) / N  # Σ ‖z zᵀ − R‖² / N²
+    correlation = squared_norm - D  # ‖R − I‖²
+    if min(chance, correlation) <= 1e-12 * D:  # either is 0 but for rounding
+        return 0.0
+    return float(min(chance / correlation, 1.0))
+
+
+def shrink_and_repair(
+    sigma: Floats, scatter: Floats | None, count: Floats, shape: Shape, shrinkage: float, spread: Floats
 ) -> Covariance:
-    """The estimate Σ in its shape; or, where it is singular, (S + diag(r²)) / (n + 1).
+    """Σ, which rests on `count` rows, shrunk and in its shape; or, if it is singular, (S + diag(r²)) / (n + 1).
 
     That is the estimate with one more, imaginary, point of spread r. A tiny ridge would make a flat class
     invisible instead, and a pseudo-inverse would discard a feature that separates the classes perfectly.
-    A full Σ that has no correlations is repaired `by_feature`, as a diagonal one is.
+    A blend, by pooling or by shrinkage, has no scatter S of its own, so n Σ stands in for it.
     """
-    if shape == "full" and by_feature:
-        usable = usable_covariance(np.diagonal(sigma), np.diagonal(scatter), count, "diagonal", spread)
-        return Covariance(usable.matrix, usable.repaired)
-    if shape == "full":
-        if not is_singular(scatter):
-            return Covariance(sigma)
-        added = np.maximum(spread**2, SINGULAR * np.diagonal(scatter))  # or a point at 1e12 would round r away
-        return Covariance((scatter + np.diag(added)) / (count + 1), repaired=True)
-    singular = scatter == 0 if shape == "diagonal" else np.full(len(scatter), not scatter.any())
-    variances = np.where(singular, spread**2 / (count + 1), sigma)
+    sigma = shrunk(sigma, shrinkage)
+    if scatter is None or 0 < shrinkage < 1:
+        scatter = count * sigma
+    else:
+        scatter = shrunk(scatter, shrinkage)
+
+    if shape != "full":
+        return _repair_variances(sigma, scatter, count, shape, spread)
+    if shrinkage == 1:  # it has no correlations left, so it is repaired as a diagonal one is
+        diagonal = _repair_variances(np.diagonal(sigma), np.diagonal(scatter), count, "diagonal", spread)
+        return Covariance(diagonal.matrix, diagonal.repaired)
+    if not is_singular(scatter):
+        return Covariance(sigma)
+    added = np.maximum(spread**2, SINGULAR * np.diagonal(scatter))  # or a point at 1e12 would round r away
+    return Covariance((scatter + np.diag(added)) / (count + 1), repaired=True)
+
+
+def _repair_variances(variances: Floats, squares: Floats, count: Floats, shape: Shape, spread: Floats) -> Covariance:
+    """A diagonal Σ is repaired feature by feature, and a spherical one only if no feature varies."""
+    if shape == "diagonal":
+        singular = squares == 0
+    else:
+        singular = np.full(len(squares), not squares.any())
+    variances = np.where(singular, spread**2 / (count + 1), variances)
     if shape == "spherical":
         variances = np.full(len(variances), variances.mean())
     return Covariance(variances, repaired=bool(singular.any()))
@@ -135,8 +207,15 @@ def usable_covariance(
 
 def is_singular(scatter: Floats) -> bool:
     """Whether the points lie in fewer dimensions than they have features, whatever the units."""
+    if not scatter.diagonal().all():
+        return True
+    return least_correlation_eigenvalue(scatter) < SINGULAR
+
+
+def least_correlation_eigenvalue(scatter: Floats) -> float:
     scales = np.sqrt(scatter.diagonal())
-    return not scales.all() or bool(np.linalg.eigvalsh(scatter / scales / scales[:, None])[0] < SINGULAR)
+    correlations = scatter / scales / scales[:, None]
+    return float(np.linalg.eigvalsh(correlations)[0])
 
 
 # Matrix products in pieces too small for BLAS to spread over threads, which cost more than they save at this size.

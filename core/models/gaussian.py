@@ -1,4 +1,10 @@
-"""A normal density for each class: LDA, QDA, and their diagonal and spherical forms."""
+"""A normal density for each class: LDA, QDA, and their diagonal and spherical forms.
+
+    p(x | C_k) = N(x | μ_k, Σ_k)
+
+`estimate` finds μ and Σ. If the classes share Σ, `weights_and_bias` finds the w and b of P(C_1 | x) = σ(w·x + b).
+The model's options and names are in `gaussian_settings.py`.
+"""
 
 from __future__ import annotations
 
@@ -10,49 +16,57 @@ import numpy as np
 
 from ..arrays import Floats, read_only
 from ..caching import cached_property
-from ..data.moments import Detail, Moments
-from . import numerics as leave_one_out
-from .bayes import Bayes, learnt_priors
+from ..data.moments import Moments
+from . import leave_one_out
+from .bayes import learnt_priors
 from .canonical import reduced_means
-from .classifier import Size, Training
-from .covariance import Covariance, Shape, divisor, shrunk, usable_covariance
-from .densities.normal import Normal, log_likelihoods
+from .classifier import Training
+from .covariance import Covariance, Shape, divisor, free_entries, ledoit_wolf, shrink_and_repair
+from .densities.normal import Normal, for_any_rows, log_likelihoods
+from .gaussian_settings import DDOF, GaussianModel, pooling_of
 from .low_rank import LowRank, low_rank_covariances, sharing_residuals
-from .numerics import for_any_rows
-from .options import UNLABELLED_ROWS, Choice, Number, Option, Settings, Switch
+from .options import Settings
 from .quadratic import Quadratic
+
+DISTANT = 1e4  # in log odds: classes whose means are over 140 standard deviations apart
 
 
 def estimate(
     moments: Moments, shape: Shape, pooling: float, ddof: int, spread: Floats, shrinkage: float = 0.0
 ) -> tuple[Normal, ...]:
-    """Each class's μ and Σ. `ddof` is 0 for maximum likelihood, and 1 for the unbiased estimate.
+    """Each class's μ and Σ, from its n_k rows and their scatter S_k = Σ_x (x − μ_k)(x − μ_k)ᵀ.
 
-    Pooling leads from QDA (0) to LDA (1), and shrinkage from either to its diagonal form.
+        μ_k = Σ_x x / n_k
+        Σ_k = S_k / (n_k − ddof)                   a class's own, as in QDA
+        Σ   = (S_1 + … + S_K) / (N − K ddof)       shared, as in LDA
+
+    `ddof` is 0 for maximum likelihood, and 1 for the unbiased estimate. Pooling leads from QDA (0) to LDA (1), and
+    shrinkage from either to its diagonal form. `spread` is needed only to repair a singular Σ.
     """
-    mu = moments.means  # μ_k = (sum of the class's x) / n_k
-    if moments.residuals is not None:
+    mu = moments.means  # (K, D)
+    if moments.residuals is not None:  # with fewer rows than features, Σ is not written out
         return tuple(map(Normal, mu, low_rank_covariances(moments, pooling, shrinkage, ddof, spread)))
-    n = moments.present  # n_k, for each feature
-    S = moments.scatters  # S_k = sum of (x − μ_k)(x − μ_k)ᵀ
-    N, K = n.sum(axis=0), (n > 0).sum(axis=0)
-    shared = S.sum(axis=0) / divisor(N, K * ddof)  # Σ = (S_1 + … + S_K) / N, or / (N − K)
-    corner = pooling in (0, 1) and shrinkage in (0, 1)
 
-    def finished(sigma: Floats, scatter: Floats, m: Floats) -> Covariance:
-        """Shrinks a Σ that rests on m rows, and repairs it if it is singular."""
-        sigma = shrunk(sigma, shrinkage)  # (1 − shrinkage) Σ + shrinkage diag(Σ)
-        scatter = shrunk(scatter, shrinkage) if corner else m * sigma
-        return usable_covariance(sigma, scatter, m, shape, spread, by_feature=shrinkage == 1)
+    S = moments.scatters
+    n = moments.present  # (K, D): n_k for each feature, since naive Bayes may have gaps in some
+    N = n.sum(axis=0)
+    K = (n > 0).sum(axis=0)
 
+    pooled_scatter = S.sum(axis=0)
+    shared = pooled_scatter / divisor(N, K * ddof)
     if pooling == 1:
-        sigma = finished(shared, S.sum(axis=0), N)
+        sigma = shrink_and_repair(shared, pooled_scatter, N, shape, shrinkage, spread)
         return tuple(Normal(mu_k, sigma) for mu_k in mu)
-    sigmas = []
-    for S_k, n_k in zip(S, n, strict=True):
-        own = S_k / divisor(n_k, ddof)  # Σ_k = S_k / n_k, or / (n_k − 1)
-        sigmas.append(finished((1 - pooling) * own + pooling * shared, S_k, (1 - pooling) * n_k + pooling * N))
-    return tuple(map(Normal, mu, sigmas))
+
+    normals = []
+    for mu_k, S_k, n_k in zip(mu, S, n, strict=True):
+        own = S_k / divisor(n_k, ddof)
+        blend = (1 - pooling) * own + pooling * shared
+        count = (1 - pooling) * n_k + pooling * N  # the rows that the blend rests on
+        scatter = S_k if pooling == 0 else None
+        sigma = shrink_and_repair(blend, scatter, count, shape, shrinkage, spread)
+        normals.append(Normal(mu_k, sigma))
+    return tuple(normals)
 
 
 def weights_and_bias(mu_1: Floats, mu_2: Floats, sigma: Covariance, log_prior_odds: Any) -> tuple[Floats, Any]:
@@ -68,60 +82,9 @@ def weights_and_bias(mu_1: Floats, mu_2: Floats, sigma: Covariance, log_prior_od
     return w, b
 
 
-COVARIANCE = Choice(
-    "covariance", "Covariance", "full", choices={"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical"}
-)
-SHARED = Switch("shared", "Shared covariance", usual=True, off_flag="per-class")
-POOLING = Number(
-    "pooling",
-    "Pooling",
-    None,
-    high=1,
-    slider=(0, 1),
-    advanced=True,
-    outranks=SHARED,
-    candidates=(1, 0.75, 0.5, 0.25, 0),
-)
-SHRINKAGE = Number(
-    "shrinkage",
-    "Shrinkage",
-    0.0,
-    high=1,
-    rules={"auto": "Ledoit–Wolf"},
-    slider=(0, 1),
-    advanced=True,
-    applies=lambda spec: spec.covariance == "full",
-    candidates=(0, 0.0001, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1),
-    least_if_wide=0.0001,
-)
-DIMENSIONS = Number(
-    "dimensions",
-    "Dimensions",
-    None,
-    low=1,
-    whole=True,
-    advanced=True,
-    applies=lambda spec: spec.covariance == "full" and pooling_of(spec) == 1,
-)
-ESTIMATOR = Choice("estimator", "Estimator", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
-BY_HAND = Option("by_hand", "", {}, by="class")  # a mean and a covariance, which are dragged on the canvas
-
-DISTANT = 1e4  # in log odds: classes whose means are over 140 standard deviations apart
-DDOF = {"ml": 0, "unbiased": 1}
-
-
-def pooling_of(spec: Settings) -> float:
-    """A pooling that is given outranks `shared`."""
-    return float(spec.shared is not False if spec.pooling is None else spec.pooling)
-
-
 @dataclass(frozen=True, eq=False)
-class Gaussian(Bayes):
+class Gaussian(GaussianModel):
     """Bayes' rule over normal densities. Where they share Σ, it works with w and b instead of the densities."""
-
-    name = "gaussian"
-    title = "Gaussian"
-    options = (COVARIANCE, SHARED, POOLING, SHRINKAGE, DIMENSIONS, ESTIMATOR, *Bayes.options, UNLABELLED_ROWS, BY_HAND)
 
     densities: tuple[Normal, ...]
     pooling: float = 0.0  # as they were used
@@ -131,24 +94,25 @@ class Gaussian(Bayes):
     @classmethod
     def fit(cls, training: Training) -> Self:
         spec = training.spec
-        pooling, ddof = pooling_of(spec), DDOF[spec.estimator]
-        shrinkage = ledoit_wolf(training) if spec.shrinkage == "auto" else float(spec.shrinkage)
-        normals = list(estimate(training.moments, spec.covariance, pooling, ddof, training.spread, shrinkage))
-        dimensions = None
-        if spec.dimensions and spec.dimensions < min(len(normals) - 1, len(normals[0].mean)):
-            dimensions, sigma = spec.dimensions, normals[0].covariance
-            normals = [Normal(mu, sigma) for mu in reduced_means(training.moments, sigma, training.priors, dimensions)]
-        for k, name in enumerate(training.classes):
-            if given := spec.by_hand.get(name):
-                matrix = np.array(given.covariance)
-                sigma = Covariance(matrix if spec.covariance == "full" else np.diagonal(matrix))
-                normals[k] = Normal(np.array(given.mean), sigma)
-                if pooling == 1:
-                    normals = [Normal(normal.mean, sigma) for normal in normals]
-        return cls(training.priors, tuple(normals), pooling, shrinkage, dimensions)
+        moments = training.moments
+        pooling = pooling_of(spec)
+        if spec.shrinkage == "auto":
+            shrinkage = ledoit_wolf(moments, training.batches())
+        else:
+            shrinkage = float(spec.shrinkage)
+        normals = estimate(moments, spec.covariance, pooling, DDOF[spec.estimator], training.spread, shrinkage)
 
-    def settings_used(self) -> dict[str, object]:
-        return {"pooling": self.pooling, "shrinkage": self.shrinkage}
+        dimensions = None
+        K, D = moments.means.shape
+        if spec.dimensions and spec.dimensions < min(K - 1, D):  # reduced-rank LDA
+            dimensions = spec.dimensions
+            sigma = normals[0].covariance
+            normals = tuple(Normal(mu, sigma) for mu in reduced_means(moments, sigma, training.priors, dimensions))
+
+        normals = _with_those_set_by_hand(normals, spec, training.classes)
+        return cls(training.priors, normals, pooling, shrinkage, dimensions)
+
+    # μ and Σ
 
     @cached_property
     def means(self) -> Floats:
@@ -162,7 +126,66 @@ class Gaussian(Bayes):
     def common_covariance(self) -> Covariance | None:
         """Σ, if every class has the same one, by sharing or by chance."""
         first = self.covariance(0)
-        return first if all(normal.covariance.equals(first) for normal in self.densities) else None
+        if all(normal.covariance.equals(first) for normal in self.densities):
+            return first
+        return None
+
+    def marginal(self, columns: Sequence[int]) -> Self:
+        """A normal's marginal keeps these features' entries of μ and Σ."""
+        K, D = self.means.shape
+        if list(columns) == list(range(D)):
+            return self
+        if self.common_covariance:  # one object, so that it is factorised once
+            sigmas = [self.common_covariance.marginal(columns)] * K
+        else:
+            sigmas = sharing_residuals(normal.covariance.marginal(columns) for normal in self.densities)
+        means = self.means[:, list(columns)]
+        return replace(self, densities=tuple(map(Normal, means, sigmas)))
+
+    # w and b
+
+    def contrast(self, first: int, second: int) -> Quadratic | None:
+        """z, the log odds of two classes. It is linear if they share Σ, and quadratic if not."""
+        if self.common_covariance is None or not self.priors[[first, second]].all():
+            return super().contrast(first, second)
+        log_prior_odds = self.log_priors[first] - self.log_priors[second]
+        w, b = weights_and_bias(self.means[first], self.means[second], self.common_covariance, log_prior_odds)
+        return Quadratic(w, float(b))
+
+    def discriminant(self, k: int) -> Quadratic | None:
+        """Class k's score, without the terms that are the same for every class:
+
+        g_k(x) = −½ xᵀ Σ_k⁻¹ x + (Σ_k⁻¹ μ_k)·x − ½ μ_kᵀ Σ_k⁻¹ μ_k − ½ ln |Σ_k| + ln P(C_k)
+        """
+        if self.priors[k] == 0:
+            return None
+        mu = self.means[k]
+        sigma = self.covariance(k)
+        w, b = weights_and_bias(mu, np.zeros_like(mu), sigma, self.log_priors[k])
+        if self.common_covariance:
+            return Quadratic(w, float(b))
+        if isinstance(sigma, LowRank):  # A would be D × D
+            return None
+        A = -0.5 * sigma.precision
+        return Quadratic(w, float(b - 0.5 * sigma.log_determinant), A)
+
+    def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
+        if self.common_covariance is None:
+            return super().discriminants_about(origin)
+        nearest = int(self.common_covariance.squared_distances(self.means - origin).argmin())
+        W, b = self._weights_against(nearest)
+        at_origin = W @ (origin - self.means[nearest]) + b
+        return list(map(Quadratic, W, at_origin.tolist()))
+
+    def _weights_against(self, k: int) -> tuple[Floats, Floats]:
+        """Every class's w and b against class k, with x measured from μ_k so that values near 1e9 stay exact."""
+        assert self.common_covariance
+        origin = np.zeros_like(self.means[k])
+        return weights_and_bias(self.means - self.means[k], origin, self.common_covariance, self.log_priors)
+
+    @cached_property
+    def _weights_against_first(self) -> tuple[Floats, Floats]:
+        return self._weights_against(0)
 
     # Scores
 
@@ -176,170 +199,67 @@ class Gaussian(Bayes):
         return np.array([normal.log_pdf(rows) for normal in self.densities]).T
 
     def _scores(self, rows: Floats) -> Floats:
+        """(N, K): ln P(C) + ln p(x | C); or w·x + b, if Σ is shared."""
         if self.common_covariance is None:
             return self.log_priors + self._log_densities(rows)
-        W, b = self._against_first
-        scores = (W @ (rows - self.means[0]).T + b[:, None]).T
+        W, b = self._weights_against_first
+        x = rows - self.means[0]
+        scores = (W @ x.T + b[:, None]).T
+
+        # Against a distant class, two neighbours both have huge scores, and their difference is rounded away.
+        # Each row is then scored again, against the class that leads there.
         possible = self.priors > 0
         if len(self.means) > 2 and (b[possible] - self.log_priors[possible]).min() < -DISTANT:
-            # Against a distant class, two neighbours both have huge scores, and their difference is rounded away.
             leaders = scores.argmax(axis=1)
             for k in np.unique(leaders).tolist():
-                W, b = self._against(k)
+                W, b = self._weights_against(k)
                 scores[leaders == k] = (rows[leaders == k] - self.means[k]) @ W.T + b
         return scores
 
-    def _against(self, k: int) -> tuple[Floats, Floats]:
-        """Every class's w and b against class k, with x measured from μ_k so that values near 1e9 stay exact."""
-        assert self.common_covariance
-        origin = np.zeros_like(self.means[k])
-        return weights_and_bias(self.means - self.means[k], origin, self.common_covariance, self.log_priors)
-
-    @cached_property
-    def _against_first(self) -> tuple[Floats, Floats]:
-        return self._against(0)
-
-    def left_out_log_densities(self, spec: Settings, moments: Moments, k: int, rows: Floats) -> Floats | None:
-        plain = self.pooling in (0, 1) and spec.shrinkage == 0 and not (spec.dimensions or spec.unlabelled)
-        if not plain or any(normal.covariance.repaired for normal in self.densities):
-            return None
-        if moments.counts[k] < 3:
-            return np.full((len(rows), len(self.means)), np.nan)
-        if self.pooling == 1:
-            return leave_one_out.under_shared(moments, spec.covariance, DDOF[spec.estimator], k, rows)
-        logs = self.log_densities(rows)
-        logs[:, k] = leave_one_out.under_own(moments, spec.covariance, DDOF[spec.estimator], k, rows)
-        return logs
-
-    # Parameters
-
-    def contrast(self, first: int, second: int) -> Quadratic | None:
-        if self.common_covariance is None or not self.priors[[first, second]].all():
-            return super().contrast(first, second)
-        log_prior_odds = self.log_priors[first] - self.log_priors[second]
-        w, b = weights_and_bias(self.means[first], self.means[second], self.common_covariance, log_prior_odds)
-        return Quadratic(w, float(b))
-
-    def discriminant(self, k: int) -> Quadratic | None:
-        """Terms that are the same for every class are left out."""
-        if self.priors[k] == 0:
-            return None
-        sigma, mu = self.covariance(k), self.means[k]
-        w, b = weights_and_bias(mu, np.zeros_like(mu), sigma, self.log_priors[k])
-        if self.common_covariance:
-            return Quadratic(w, float(b))
-        if isinstance(sigma, LowRank):  # A would be D × D
-            return None
-        return Quadratic(w, float(b - 0.5 * sigma.log_determinant), -0.5 * sigma.precision)
-
-    def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
-        if self.common_covariance is None:
-            return super().discriminants_about(origin)
-        nearest = int(self.common_covariance.squared_distances(self.means - origin).argmin())
-        W, b = self._against(nearest)
-        return list(map(Quadratic, W, (W @ (origin - self.means[nearest]) + b).tolist()))
-
-    def marginal(self, columns: Sequence[int]) -> Self:
-        if list(columns) == list(range(self.means.shape[1])):
-            return self
-        if self.common_covariance:  # one object, so that it is factorised once
-            sigmas = [self.common_covariance.marginal(columns)] * len(self.means)
-        else:
-            sigmas = sharing_residuals(normal.covariance.marginal(columns) for normal in self.densities)
-        return replace(self, densities=tuple(map(Normal, self.means[:, list(columns)], sigmas)))
+    # The fit
 
     def log_likelihoods(self, training: Training) -> Floats:
         return log_likelihoods(self.densities, training.moments)
 
+    def left_out_log_densities(self, spec: Settings, moments: Moments, k: int, rows: Floats) -> Floats | None:
+        blended = self.pooling not in (0, 1) or spec.shrinkage != 0
+        repaired = any(normal.covariance.repaired for normal in self.densities)
+        if blended or repaired or spec.dimensions or spec.unlabelled:
+            return None
+        if moments.counts[k] < 3:
+            return np.full((len(rows), len(self.means)), np.nan)
+        ddof = DDOF[spec.estimator]
+        if self.pooling == 1:
+            return leave_one_out.with_shared_covariance(moments, spec.covariance, ddof, k, rows)
+        log_densities = self.log_densities(rows)
+        log_densities[:, k] = leave_one_out.with_own_covariance(moments, spec.covariance, ddof, k, rows)
+        return log_densities
+
     def parameter_count(self, spec: Settings) -> int:
-        classes, width = self.means.shape
-        shape = "diagonal" if self.shrinkage == 1 else spec.covariance
-        in_sigma = {"full": width * (width + 1) // 2, "diagonal": width, "spherical": 1}[shape]
-        rank = self.dimensions  # a subspace of that many dimensions, and each mean's place in it
-        in_means = classes * width if rank is None else (rank + 1) * (width - rank) + classes * rank
-        return in_means + in_sigma * (1 if self.pooling == 1 else classes) + learnt_priors(spec, classes)
+        K, D = self.means.shape
+        if self.dimensions is None:
+            in_means = K * D
+        else:  # a subspace of R dimensions, and each mean's place in it
+            R = self.dimensions
+            in_means = (R + 1) * (D - R) + K * R
+        shape: Shape = "diagonal" if self.shrinkage == 1 else spec.covariance
+        covariances = 1 if self.pooling == 1 else K
+        return in_means + covariances * free_entries(shape, D) + learnt_priors(spec, K)
 
-    # The model
-
-    @classmethod
-    def detail(cls, spec: Settings) -> Detail:
-        if spec.covariance != "full":
-            return "diagonal"
-        return "pooled" if pooling_of(spec) == 1 else "full"
-
-    @classmethod
-    def detail_at(cls, spec: Settings, size: Size) -> Detail:
-        wide = spec.covariance == "full" and spec.shrinkage != 0 and size.rows < size.features
-        return "residuals" if wide else cls.detail(spec)
-
-    @classmethod
-    def cost(cls, spec: Settings, size: Size) -> float:
-        return 0.0
-
-    @classmethod
-    def variants(cls) -> list[dict[str, object]]:
-        plain: list[dict[str, object]] = [{"covariance": shape, "shared": shared} for shape, shared in NAMES]
-        return [*plain, {"shrinkage": "auto"}]
-
-    @classmethod
-    def suits(cls, spec: Settings, size: Size) -> bool:
-        return size.features > 1 or not spec.shrinkage  # one feature has no correlation to shrink
-
-    @classmethod
-    def common_name(cls, spec: Settings) -> str:
-        return REDUCED_RANK if spec.dimensions else gaussian_name(spec.covariance, pooling_of(spec), spec.shrinkage)
+    def settings_used(self) -> dict[str, object]:
+        return {"pooling": self.pooling, "shrinkage": self.shrinkage}
 
 
-# What textbooks call a Gaussian model.
-
-NAMES = {  # by the shape of Σ, and whether it is shared
-    ("full", True): "LDA",
-    ("full", False): "QDA",
-    ("diagonal", True): "Diagonal LDA",
-    ("diagonal", False): "Gaussian naive Bayes",
-    ("spherical", True): "Spherical LDA",
-    ("spherical", False): "Spherical QDA",
-}
-REDUCED_RANK = "Reduced-rank LDA"
-
-
-def gaussian_name(shape: str, pooling: float, shrinkage: float | str) -> str:
-    if 0 < pooling < 1:
-        return "Regularised Gaussian"
-    if shape != "full" or shrinkage == 0:
-        return NAMES[shape, pooling == 1]
-    if shrinkage == 1:
-        return NAMES["diagonal", pooling == 1]
-    return "Shrunk LDA" if pooling == 1 else "Shrunk QDA"
-
-
-# Ledoit and Wolf's amount of shrinkage: how much of the sample correlations is likely to be chance.
-
-
-def ledoit_wolf(training: Training) -> float:
-    """With z a row less its class's mean, in standard deviations, and R = Σ z zᵀ / N their correlations:
-
-    shrinkage = (Σ ‖z zᵀ − R‖² / N²) / ‖R − I‖²,  at most 1
-    """
-    moments = training.moments
-    N = moments.counts.sum()
-    deviations = np.sqrt(moments.squares.sum(axis=0) / N)
-    scales = np.divide(1, deviations, out=np.zeros_like(deviations), where=deviations > 0)
-    D = np.count_nonzero(scales)
-
-    if moments.residuals is None:
-        products = moments.scatters.sum(axis=0) * scales * scales[:, None]
-    else:  # Z Zᵀ has the same norm as Zᵀ Z, and is the smaller
-        Z = moments.residuals * scales
-        products = Z @ Z.T
-    size = ((products / N) ** 2).sum()  # ‖R‖²
-
-    fourth_powers = 0.0  # Σ ‖z‖⁴
-    for rows, labels, weights in training.batches():
-        lengths = (((rows - moments.means[labels]) * scales) ** 2).sum(axis=1)
-        fourth_powers += np.nansum(lengths**2 * (1.0 if weights is None else weights))
-
-    chance, correlation = (fourth_powers / N - size) / N, size - D
-    if min(chance, correlation) <= 1e-12 * D:  # either is 0 but for rounding
-        return 0.0
-    return float(min(chance / correlation, 1.0))
+def _with_those_set_by_hand(estimates: Sequence[Normal], spec: Settings, classes: Sequence[str]) -> tuple[Normal, ...]:
+    """A μ and Σ that the user has dragged replace a class's estimates. If Σ is shared, every class takes it."""
+    normals = list(estimates)
+    for k, name in enumerate(classes):
+        given = spec.by_hand.get(name)
+        if given is None:
+            continue
+        matrix = np.array(given.covariance)
+        sigma = Covariance(matrix if spec.covariance == "full" else np.diagonal(matrix))
+        normals[k] = Normal(np.array(given.mean), sigma)
+        if pooling_of(spec) == 1:
+            normals = [Normal(normal.mean, sigma) for normal in normals]
+    return tuple(normals)

@@ -23,7 +23,8 @@ from .em.history import History, Move
 from .em.rows import Problem
 from .em.search import MOST_BY_BIC, most_components, searched
 from .em.steps import Components, climbed, least_healthy
-from .gaussian import COVARIANCE, SHARED, Gaussian, estimate
+from .gaussian import Gaussian, estimate
+from .gaussian_settings import COVARIANCE, SHARED
 from .options import UNLABELLED_ROWS, Number, Settings
 from .quadratic import Quadratic
 

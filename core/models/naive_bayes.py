@@ -24,7 +24,8 @@ from .densities.categorical import Bernoulli, Categorical, Multinomial
 from .densities.density import Density, Product
 from .densities.normal import Normal, log_likelihoods
 from .densities.words import FEWEST_TEXTS, BagOfWords, WordOccurrences, WordPresence
-from .gaussian import DDOF, ESTIMATOR, SHARED, Gaussian, estimate
+from .gaussian import Gaussian, estimate
+from .gaussian_settings import DDOF, ESTIMATOR, SHARED
 from .kernel import COLUMN_BANDWIDTH, KERNEL, kernel_columns, kernel_columns_cost
 from .options import UNLABELLED_ROWS, Choice, Columns, Distribution, Number, Option, Settings
 from .quadratic import Quadratic

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, padded_with_zeros
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +19,10 @@ class Quadratic:
     A: Floats | None = None  # (D, D), or its diagonal (D,); None when the function is linear
 
     def __sub__(self, other: Quadratic) -> Quadratic:
-        first, second = (np.zeros(len(self.w)) if A is None else A for A in (self.A, other.A))
-        if first.ndim != second.ndim:
-            first, second = self.matrix, other.matrix
-        A = first - second
+        if self._is_diagonal and other._is_diagonal:
+            A = self._diagonal - other._diagonal
+        else:
+            A = self.matrix - other.matrix
         return Quadratic(self.w - other.w, self.b - other.b, A if A.any() else None)
 
     def plus(self, constant: float) -> Quadratic:
@@ -36,15 +36,21 @@ class Quadratic:
         return np.diag(self.A) if self.A.ndim == 1 else self.A
 
     @property
+    def _is_diagonal(self) -> bool:
+        return self.A is None or self.A.ndim == 1
+
+    @property
+    def _diagonal(self) -> Floats:
+        """A, if it is diagonal."""
+        return np.zeros(len(self.w)) if self.A is None else self.A
+
+    @property
     def finite(self) -> bool:
         return bool(np.isfinite(self.b) and np.isfinite(self.w).all())
 
     def padded(self, positions: Sequence[int], width: int) -> Quadratic:
         """As a function of `width` features, of which its own stand at these positions."""
-        w = np.zeros(width)
-        w[positions] = self.w
+        w = padded_with_zeros(self.w, positions, width)
         if self.A is None:
             return Quadratic(w, self.b)
-        A = np.zeros((width,) * self.A.ndim)
-        A[np.ix_(*[positions] * self.A.ndim)] = self.A
-        return Quadratic(w, self.b, A)
+        return Quadratic(w, self.b, padded_with_zeros(self.A, positions, width))

@@ -14,6 +14,7 @@ from ..content.charts import Axis, Chart, Series, linear_axis, unit_axis
 from ..content.numbers import number
 from ..data.columns import ClassLabel
 from ..language import N_, _
+from ..models.densities.density import Component
 from ..models.densities.normal import Normal
 
 if TYPE_CHECKING:
@@ -156,7 +157,7 @@ def progress_at_each(steps: Sequence[EmStep]) -> list[EmProgress]:
     return found[::-1]
 
 
-def _matched(normals: Sequence[Normal], others: Sequence[Normal]) -> list[int]:
+def _matched(normals: Sequence[Component], others: Sequence[Component]) -> list[int]:
     """For each Gaussian, its rank in the order of the others that they match. The closest pairs are made first."""
     matches = list(range(len(normals)))
     if 1 < len(normals) <= len(others):

@@ -14,8 +14,7 @@ from ..analysis.analysis import Analysis
 from ..arrays import Floats
 from ..data.blocks import UNLABELLED
 from ..data.columns import ClassLabel
-from ..models.densities.density import Density
-from ..models.densities.normal import Normal
+from ..models.densities.density import Component, Density
 from .maps import Paper, rgb
 
 if TYPE_CHECKING:
@@ -47,7 +46,9 @@ class Ellipse(NamedTuple):
         return self.mean + CIRCLE @ (deviations * self.axes)
 
 
-def ellipses_for(labels: Sequence[ClassLabel], components: Sequence[Sequence[tuple[float, Normal]]]) -> list[Ellipse]:
+def ellipses_for(
+    labels: Sequence[ClassLabel], components: Sequence[Sequence[tuple[float, Component]]]
+) -> list[Ellipse]:
     """From each class's weighted Gaussians."""
     ellipses = []
     for k, (label, own) in enumerate(zip(labels, components, strict=False)):
@@ -107,7 +108,7 @@ def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> l
     rows = model.pipeline.encode(dataset.values[:, dataset.positions(model.inputs)])
     joints, shades, owners = [], [], []
     for k, (density, label) in enumerate(zip(model.bayes.densities, analysis.class_labels, strict=True)):
-        parts: Sequence[tuple[float, Density]] = density.components() or [(1.0, density)]
+        parts: Sequence[tuple[float, Density | Component]] = density.components() or [(1.0, density)]
         for j, (weight, part) in enumerate(parts):
             joints.append(np.log(weight) + part.log_pdf_with_gaps(rows))
             shades.append(rgb(shade(label.colour, order[k][j] if len(parts) > 1 else 0, len(parts), paper)))

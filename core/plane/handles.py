@@ -15,7 +15,7 @@ from ..analysis.edits.settings import set_spec
 from ..arrays import Floats
 from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.problem import GivenGaussian
-from ..models.gaussian import pooling_of
+from ..models.gaussian_settings import pooling_of
 from .scene import Scene
 from .viewport import Viewport
 

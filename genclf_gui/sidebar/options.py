@@ -18,7 +18,7 @@ from core.language import _
 from core.models import options
 from core.models.bayes import PRIORS
 from core.models.decision import COSTS, SENSITIVITY
-from core.models.gaussian import DIMENSIONS
+from core.models.gaussian_settings import DIMENSIONS
 
 from ..context import WindowContext
 from ..widgets.controls import Choice, Field, PartialBox, boxed, label, row

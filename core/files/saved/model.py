@@ -271,7 +271,7 @@ def _restored(saved: _Saved) -> Model:
         counts=tuple(entry.count for entry in saved.classes),
         pipeline=pipeline,
         classifier=classifier,
-        log_likelihoods=likelihoods if classifier.bayes else None,
+        log_likelihoods=likelihoods if classifier.generative else None,
         missing=saved.missing,
         header=saved.header,
     )

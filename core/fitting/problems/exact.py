@@ -21,7 +21,8 @@ from ...language import N_
 from ...models.bayes import prior_weights
 from ...models.densities.categorical import Categorical
 from ...models.densities.normal import Normal
-from ...models.gaussian import DDOF, Gaussian, pooling_of
+from ...models.gaussian import Gaussian
+from ...models.gaussian_settings import DDOF, pooling_of
 from ...notices import Notice, Refusal
 from ..factors import Factor
 from ..model import Model

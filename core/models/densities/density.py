@@ -1,23 +1,38 @@
-"""What Bayes' rule needs of a density."""
+"""What Bayes' rule needs of a density, and the product of independent ones."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from ...arrays import Floats, Integers, ReadOnlyArrays
+from ..covariance import Covariance
 from ..quadratic import Quadratic
 
-if TYPE_CHECKING:
-    from .normal import Normal
+
+class Component(Protocol):
+    """What is read of a `Normal` that is a part of a density."""
+
+    @property
+    def mean(self) -> Floats: ...
+
+    @property
+    def covariance(self) -> Covariance: ...
+
+    @property
+    def log_peak(self) -> float: ...
+
+    def log_pdf(self, rows: Floats) -> Floats: ...
+
+    def log_pdf_with_gaps(self, rows: Floats) -> Floats: ...
 
 
 class Density(ReadOnlyArrays, ABC):
-    """One class's p(x | C). A subclass is a frozen dataclass of its parameters, with these three methods."""
+    """One class's p(x | C). A subclass is a frozen dataclass of its parameters, with these four members."""
 
     @abstractmethod
     def log_pdf(self, rows: Floats) -> Floats:
@@ -31,6 +46,14 @@ class Density(ReadOnlyArrays, ABC):
     def sample(self, count: int, random: np.random.Generator) -> Floats:
         """(count, D): new rows."""
 
+    @property
+    @abstractmethod
+    def parameter_count(self) -> int:
+        """The free numbers that were learnt from the rows.
+
+        Its fields cannot tell: one may be a setting, a symmetric matrix, or probabilities that add up to 1.
+        """
+
     # What it may offer too
 
     def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
@@ -41,7 +64,7 @@ class Density(ReadOnlyArrays, ABC):
         """The density of x · directions + offset. It gives a map on Fisher's plane."""
         return None
 
-    def components(self) -> Sequence[tuple[float, Normal]]:
+    def components(self) -> Sequence[tuple[float, Component]]:
         """The weighted Gaussians that it is the sum of. They are drawn as ellipses."""
         return ()
 
@@ -59,31 +82,51 @@ class Density(ReadOnlyArrays, ABC):
 
     @property
     def parameters(self) -> dict[str, Floats]:
-        """Its fields that are numbers or arrays, by name."""
-        values: dict[str, object] = (
-            {field.name: getattr(self, field.name) for field in fields(self)} if is_dataclass(self) else {}
-        )
-        return {name: np.asarray(value) for name, value in values.items() if isinstance(value, np.ndarray | float)}
+        """All the numbers in its fields, by name. Those of a density within it are named `field.name`."""
+        if not is_dataclass(self):
+            raise TypeError(f"{type(self).__name__} must be a dataclass of its parameters")
+        found: dict[str, Floats] = {}
+        for field in fields(self):
+            found |= _numbers_in(getattr(self, field.name), field.name)
+        return found
 
-    @property
-    def parameter_count(self) -> int:
-        return sum(value.size for value in self.parameters.values())
+
+def _numbers_in(value: object, name: str) -> dict[str, Floats]:
+    """The arrays in one field of a density. A type that is not known raises, so that no parameter is passed over."""
+    if value is None or isinstance(value, str):
+        return {}
+    if isinstance(value, Covariance):
+        return {name: value.matrix}
+    if isinstance(value, Density):
+        return {f"{name}.{inner}": numbers for inner, numbers in value.parameters.items()}
+    if isinstance(value, np.ndarray | np.generic | int | float):
+        return {name: np.asarray(value)}
+    if not isinstance(value, tuple | list):
+        raise TypeError(f"the field {name} is a {type(value).__name__}, so its density must define `parameters`")
+    if all(isinstance(item, np.number | int | float) for item in value):
+        return {name: np.asarray(value)}
+    found: dict[str, Floats] = {}
+    for position, item in enumerate(value, 1):
+        found |= _numbers_in(item, f"{name}.{position}")
+    return found
 
 
 def grouped_by_gaps(rows: Floats) -> Iterator[tuple[Integers, list[int]]]:
     """Each group of rows that have the same features, with those features."""
     gaps = np.isnan(rows)
-    groups = np.unique(np.packbits(gaps, axis=1), axis=0, return_inverse=True)[1].reshape(-1)
+    patterns = np.packbits(gaps, axis=1)
+    _, groups = np.unique(patterns, axis=0, return_inverse=True)
+    groups = groups.reshape(-1)
     order = np.argsort(groups, kind="stable")
-    for members in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1):
+    starts = np.flatnonzero(np.diff(groups[order])) + 1
+    for members in np.split(order, starts):
         yield members, np.flatnonzero(~gaps[members[0]]).tolist()
-
-
-# Independent groups of features: the density is the product of theirs.
 
 
 @dataclass(frozen=True, eq=False)
 class Product(Density):
+    """Independent groups of features: the density is the product of theirs."""
+
     groups: tuple[list[int], ...]  # the features of each factor
     factors: tuple[Density, ...]
 
@@ -98,9 +141,11 @@ class Product(Density):
 
     def marginal(self, columns: Sequence[int]) -> Product:
         places = {column: at for at, column in enumerate(columns)}
-        groups, factors = [], []
+        groups = []
+        factors = []
         for group, factor in zip(self.groups, self.factors, strict=True):
-            if kept := [at for at, column in enumerate(group) if column in places]:
+            kept = [at for at, column in enumerate(group) if column in places]
+            if kept:
                 groups.append([places[group[at]] for at in kept])
                 factors.append(factor.marginal(kept))
         return Product(tuple(groups), tuple(factors))

@@ -1,23 +1,25 @@
-"""The normal density.
+"""The normal density, and its care for rows that have gaps or lie very far away.
 
 ln p(x) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ ln |Σ| − (D/2) ln 2π
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
 from ...arrays import Floats
 from ...data.moments import Moments
-from ..covariance import Covariance
+from ..covariance import Covariance, free_entries
 from ..low_rank import LowRank
 from ..quadratic import Quadratic
-from .density import Density
+from .density import Density, grouped_by_gaps
 
 LOG_2PI = float(np.log(2 * np.pi))
+FARTHEST = 1e140  # standard deviations; beyond this a squared distance could overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,8 @@ class Normal(Density):
 
     @property
     def parameter_count(self) -> int:
-        width = len(self.mean)
-        return width + (width if self.covariance.diagonal else width * (width + 1) // 2)
+        D = len(self.mean)
+        return D + free_entries("diagonal" if self.covariance.diagonal else "full", D)
 
 
 def log_likelihoods(normals: Sequence[Normal], moments: Moments) -> Floats:
@@ -69,21 +71,72 @@ def log_likelihoods(normals: Sequence[Normal], moments: Moments) -> Floats:
     The squared distances of n rows with mean m and scatter S add up to tr(Σ⁻¹ S) + n (m − μ)ᵀ Σ⁻¹ (m − μ).
     If only the pooled scatter is known, each class takes its share of that by its rows.
     """
-    if moments.residuals is not None:
-        own = (moments.residuals[moments.labels == k] for k in range(len(normals)))
-        within = np.array(
-            [normal.covariance.squared_distances(e).sum() for normal, e in zip(normals, own, strict=True)]
-        )
-    elif len(moments.scatters) < len(normals):
-        within = normals[0].covariance.trace_with(moments.scatters[0]) * moments.counts / moments.counts.sum()
-    else:
-        within = np.array(
-            [normal.covariance.trace_with(S) for normal, S in zip(normals, moments.scatters, strict=True)]
-        )
     totals = np.empty(len(normals))
+    about_own_means = _squared_distances_within(normals, moments)
     for k, normal in enumerate(normals):
-        sigma, n = normal.covariance, moments.present[k]  # under a diagonal Σ each feature may have its own n
-        shift = sigma.squared_distances(np.sqrt(n[None]) * (moments.means[k] - normal.mean))[0]
-        size = n @ np.log(sigma.variances) if sigma.diagonal else moments.counts[k] * sigma.log_determinant
-        totals[k] = -0.5 * (within[k] + shift + size + n.sum() * LOG_2PI)
+        sigma = normal.covariance
+        n = moments.present[k]  # (D,): under a diagonal Σ each feature may have its own n
+        shift = np.sqrt(n) * (moments.means[k] - normal.mean)
+        between_means = sigma.squared_distances(shift[None])[0]
+        if sigma.diagonal:
+            log_determinants = n @ np.log(sigma.variances)
+        else:
+            log_determinants = moments.counts[k] * sigma.log_determinant
+        totals[k] = -0.5 * (about_own_means[k] + between_means + log_determinants + n.sum() * LOG_2PI)
     return totals
+
+
+def _squared_distances_within(normals: Sequence[Normal], moments: Moments) -> Floats:
+    """(K,): tr(Σ⁻¹ S) for each class."""
+    if moments.residuals is None and len(moments.scatters) < len(normals):
+        pooled = normals[0].covariance.trace_with(moments.scatters[0])
+        return pooled * moments.counts / moments.counts.sum()
+    traces = np.empty(len(normals))
+    for k, normal in enumerate(normals):
+        if moments.residuals is None:
+            traces[k] = normal.covariance.trace_with(moments.scatters[k])
+        else:
+            traces[k] = normal.covariance.squared_distances(moments.residuals[moments.labels == k]).sum()
+    return traces
+
+
+# Rows that the plain formula fails on
+
+
+class NormalClasses(Protocol):
+    """A classifier with a normal density for each class."""
+
+    @property
+    def densities(self) -> Sequence[Normal]: ...
+
+    def marginal(self, columns: Sequence[int]) -> Self: ...
+
+
+C = TypeVar("C", bound=NormalClasses)
+
+
+def for_any_rows(classifier: C, rows: Floats, formula: Callable[[C, Floats], Floats]) -> Floats:
+    """(N, K): a formula for complete rows of a moderate size, applied to any rows.
+
+    Most need nothing special, so all go through the formula, and only the failures are redone.
+    """
+    with np.errstate(over="ignore", invalid="ignore"):
+        result = formula(classifier, rows)
+        if np.isfinite(result.T.max(axis=0).sum()):
+            return result
+    failed = np.flatnonzero(~np.isfinite(result.max(axis=1)))
+    if len(failed):
+        nearer = _within_reach(classifier.densities, rows[failed])
+        for members, present in grouped_by_gaps(nearer):
+            result[failed[members]] = formula(classifier.marginal(present), nearer[members][:, present])
+    return result
+
+
+def _within_reach(normals: Sequence[Normal], rows: Floats) -> Floats:
+    """Very far away only the direction decides the class, so such a row is moved in along it."""
+    centre = normals[0].mean
+    least_variances = np.min([normal.covariance.variances for normal in normals], axis=0)
+    reach = FARTHEST * np.sqrt(least_variances)
+    with np.errstate(over="ignore"):
+        excess = np.fmax.reduce(abs(rows - centre) / reach, axis=1, initial=1.0, keepdims=True)
+    return np.where(excess > 1, centre + (rows - centre) / excess, rows)

@@ -11,9 +11,8 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...models.bayes import Bayes
 from ...models.covariance import product
-from ...models.densities.density import Density, Product
+from ...models.densities.density import Component, Density, Product
 from ...models.densities.kernel import LEAST_EXPONENT, MODERATE, KernelColumns, KernelDensity
-from ...models.densities.normal import Normal
 from ..viewport import Viewport
 from .sampled import SampledSurface
 from .surface import NEVER, RoughSurface, Surface, grid
@@ -203,7 +202,7 @@ def _independent(density: Product | KernelColumns, xs: Floats, ys: Floats) -> Fl
     return logs[0][:, None, :] + logs[1][:, :, None]
 
 
-def _of_components(components: Sequence[tuple[float, Normal]], xs: Floats, ys: Floats) -> Floats:
+def _of_components(components: Sequence[tuple[float, Component]], xs: Floats, ys: Floats) -> Floats:
     """Each ln [weight · N(x, y)] is a quadratic about a tile's first node, so one product gives them everywhere."""
     u, v = (np.ravel(places) for places in np.meshgrid(xs[0] - xs[0, 0], ys[0] - ys[0, 0]))
     corners, steps = np.column_stack([xs[:, 0], ys[:, 0]]), np.column_stack([u, v])

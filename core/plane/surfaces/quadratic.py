@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
 from ...caching import cached_property
+from ...models.bayes import as_bayes
 from ...models.covariance import product
 from ...models.quadratic import Quadratic
 from ..viewport import Viewport
@@ -33,7 +34,7 @@ class QuadraticSurface(Surface):
         return Q
 
     def _coefficients(self, origin: Floats, density: bool) -> Floats:
-        bayes = self.classifier.bayes
+        bayes = as_bayes(self.classifier)
         if density and bayes:
             return _packed([own.quadratic(origin) for own in bayes.densities])
         return _packed(self.classifier.discriminants_about(origin) or ())

@@ -15,11 +15,11 @@ from ...fitting.model import Model
 from ...fitting.steps.derived import FUNCTIONS, Products, Transform
 from ...fitting.steps.pipeline import Pipeline
 from ...fitting.steps.step import Cells, Indicators
+from ...models.bayes import as_bayes
 from ...models.classifier import Classifier
 from ...models.covariance import product
-from ...models.densities.density import Density, Product
+from ...models.densities.density import Component, Density, Product
 from ...models.densities.kernel import KernelColumns, KernelDensity
-from ...models.densities.normal import Normal
 from ...progress import advance
 from ..viewport import Viewport
 from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes
@@ -80,7 +80,7 @@ class SampledSurface(Surface):
 
     @property
     def slow(self) -> bool:
-        bayes = self.classifier.bayes
+        bayes = as_bayes(self.classifier)
         return bayes is not None and sum(map(_effort, bayes.densities)) > MOST_EFFORT
 
     def mesh(self, viewport: Viewport) -> Mesh:
@@ -226,7 +226,7 @@ class _OfInputs(Surface):
     def features_at(self, points: Floats) -> Floats:
         return self.section.features_at(points)
 
-    def components(self) -> list[Sequence[tuple[float, Normal]]]:
+    def components(self) -> list[Sequence[tuple[float, Component]]]:
         return []
 
 

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats, Integers
+from ...models.bayes import as_bayes
 from ...models.classifier import Classifier
 from ...models.covariance import product
-from ...models.densities.normal import Normal
+from ...models.densities.density import Component
 from ..viewport import Viewport
 
 NEVER = -1e200  # stands for ln 0 where a matrix product must stay finite
@@ -34,7 +35,7 @@ class Surface(ABC):
 
     def at(self, points: Floats, density: bool = False) -> Floats:
         """(n, K), for places (n, 2)."""
-        features, bayes = self.features_at(points), self.classifier.bayes
+        features, bayes = self.features_at(points), as_bayes(self.classifier)
         return bayes.log_densities(features) if density and bayes else self.classifier.partial_scores(features)
 
     def about(self, origin: Floats, offsets: Floats) -> Floats:
@@ -75,9 +76,9 @@ class Surface(ABC):
         """(K, 2): the gradient of each score, if all are linear."""
         return None
 
-    def components(self) -> list[Sequence[tuple[float, Normal]]]:
+    def components(self) -> list[Sequence[tuple[float, Component]]]:
         """For each class, the weighted Gaussians on the plane that its density is made of."""
-        bayes = self.classifier.bayes
+        bayes = as_bayes(self.classifier)
         return [density.components() for density in bayes.densities] if bayes else []
 
     def narrowest_spread(self, viewport: Viewport) -> float:

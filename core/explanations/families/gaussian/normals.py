@@ -13,7 +13,8 @@ from ....data.moments import Moments
 from ....data.numbers import as_fraction
 from ....fitting.noise import clean_matrix, clean_mean, denoised
 from ....fitting.problems.exact import ExactGaussians
-from ....models.gaussian import DDOF, Gaussian
+from ....models.gaussian import Gaussian
+from ....models.gaussian_settings import DDOF
 from ....models.low_rank import LowRank
 from ...arithmetic import Values, as_term
 from ...notation import mean_vector

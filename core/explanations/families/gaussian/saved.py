@@ -19,7 +19,8 @@ from ....models.covariance import Covariance
 from ....models.densities.categorical import Categorical
 from ....models.densities.density import Density
 from ....models.densities.normal import Normal
-from ....models.gaussian import Gaussian, pooling_of
+from ....models.gaussian import Gaussian
+from ....models.gaussian_settings import pooling_of
 from ....models.linear import Linear
 from ....models.low_rank import LowRank
 from ...family import Code, no_template
