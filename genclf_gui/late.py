@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from core.libraries import LateModule
 
 if TYPE_CHECKING:
+    from core.api import window as api_window
     from core.content import formulas, latex
     from core.content import notes as notes_markup
     from core.files.export import formats as exports
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from core.files.saved import statistics as saved_statistics
     from core.files.tables import preview as table_preview
 else:
+    api_window = LateModule("core.api.window")
     exports = LateModule("core.files.export.formats")
     handouts = LateModule("core.files.export.handouts")
     reports = LateModule("core.files.export.report")

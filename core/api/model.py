@@ -10,7 +10,7 @@ from ..files.disk import PathLike, format_of, write_bytes
 from ..files.saved.model import check_rows_allowed, model_json
 from ..fitting.fit import fit as fit_quietly
 from ..fitting.model import Model
-from ..fitting.privacy import small_class_notices
+from ..fitting.notices import small_class_notices
 from ..fitting.problems.problem import GivenProblem
 from ..fitting.spec import ModelSpec
 from ..language import N_, _

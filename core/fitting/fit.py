@@ -10,6 +10,7 @@ from ..language import N_
 from ..models.bayes import as_bayes
 from ..notices import Notice, Refusal
 from .checks import check_costs
+from .choices import Tuning
 from .gaps import check_no_class_is_lost
 from .losses import check_losses
 from .model import Model
@@ -25,7 +26,7 @@ from .steps.step import Choose
 from .stepwise import stepwise_fit
 from .subjects import check_group, subject_column, subject_notices
 from .suited import default_model, size_of
-from .tuning import Tuning, run_trials
+from .tuning import run_trials
 from .unlabelled import labelled_log_likelihoods, learn
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from os import PathLike
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,14 +26,23 @@ from ..models.naive_bayes import NaiveBayes
 from ..models.quadratic import Quadratic
 from ..notices import Notice, Refusal, warn
 from ..progress import on_two_threads, tracked
+from .choices import Selection, Tuning
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, decision_of, positive_among
-from .privacy import for_saving
+from .privacy import naming_only, without_residuals, without_unused_values
 from .spec import ModelSpec, unknown_choice
 from .steps.pipeline import Pipeline
-from .stepwise import Selection
-from .texts import reading, unseen_word_notices
-from .tuning import Tuning
+from .texts import reading, unseen_word_notices, with_rare_words_hashed
+
+
+class Presenter(Protocol):
+    """Saves and shows a model. Files and wording are in higher layers, so core/__init__.py hands this in."""
+
+    def save_model(self, model: Model, path: str | PathLike[str], with_rows: bool) -> None: ...
+
+    def model_text(self, model: Model) -> str: ...
+
+    def model_html(self, model: Model) -> str: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,6 +64,7 @@ class Model:
     tuning: Tuning | None = None  # if the fit chose settings, whose values are then in `spec`
     selection: Selection | None = None  # if the fit chose among the columns; `spec` then names those that it kept
 
+    presenter: ClassVar[Presenter]
     is_estimated: ClassVar[bool] = True  # from rows; the distributions of a `ProblemModel` are given
     given: ClassVar[Any] = None
 
@@ -311,34 +321,41 @@ class Model:
         on_two_threads(fill, range(size, len(rows), size))
         return result
 
-    # For Python callers. Files and wording are in higher layers, so they are imported only when asked for.
+    # Saving and showing
+
+    def for_saving(self) -> Model:
+        """As a file, a script or a pickle has it. Its answers are the same. Kernels still are their rows."""
+        if not self.is_estimated:
+            return self
+        model = self.for_texts(Column(name, (), sentences=True) for name in self.bags)
+        return replace(
+            model,
+            spec=naming_only(model.classes, model.spec),
+            pipeline=without_unused_values(model.pipeline),
+            classifier=with_rare_words_hashed(without_residuals(model.classifier)),
+            moments=None,
+        )
 
     def save(self, path: str | PathLike[str], with_rows: bool = False) -> None:
         """Writes the `.json` file that `genclf.load_model` and `genclf predict` read.
 
         Kernels are their training rows, so they are refused unless `with_rows` is true.
         """
-        from ..api.model import save_model
-
-        save_model(self, path, with_rows)
+        self.presenter.save_model(self, path, with_rows)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds no more of the training data than a model file does."""
-        saved = for_saving(self)
+        saved = self.for_saving()
         return {field.name: getattr(saved, field.name) for field in fields(saved)}
 
     def __repr__(self) -> str:
         return f"Model({self.name}, classes {self.classes}, features {self.features})"
 
     def __str__(self) -> str:
-        from ..api.model import model_text
-
-        return model_text(self)
+        return self.presenter.model_text(self)
 
     def _repr_html_(self) -> str:
-        from ..api.model import model_html
-
-        return model_html(self)
+        return self.presenter.model_html(self)
 
 
 # Why some rows get no answer, and the ways out.

@@ -26,6 +26,9 @@ from .steps.step import Drop
 from .suited import MANY_FEATURES
 from .training_set import TrainingSet
 from .unlabelled import unlabelled_notices
+from .model import Model
+
+FEWEST_ROWS = 3  # a mean is one row, and a mean with a covariance gives both of two
 
 
 def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notice]:
@@ -179,3 +182,30 @@ def _with_dropped(density: Mixture, factor: Factor[Mixture], drop: Drop) -> Fact
     pairs = zip(factor.densities, widened, strict=True)
     mixtures = tuple(replace(own, normals=wide.densities) for own, wide in pairs)  # type: ignore[arg-type]
     return Factor(widened[0].positions, widened[0].columns, mixtures)
+
+
+def small_class_notices(model: Model) -> list[Notice]:
+    """Names the classes whose rows can be worked out from the model's numbers."""
+    if not model.is_estimated:
+        return []
+    notices = []
+    small = [name for name, count in zip(model.classes, model.counts, strict=True) if count < FEWEST_ROWS]
+    if small:
+        wording = N_(
+            "Class {names} has only one or two rows, which a model's numbers can give away. If they are private, "
+            "leave the class out (--classes)."
+        )
+        notices.append(Notice("small-class", wording, names=small))
+    thin = [name for k, name in enumerate(model.classes) if name not in small and _has_small_component(model, k)]
+    if thin:
+        wording = N_(
+            "A component of class {names} has only one or two rows, which its mean gives away. If they are private, "
+            "use fewer components (--components)."
+        )
+        notices.append(Notice("component-gives-rows", wording, names=thin))
+    return notices
+
+
+def _has_small_component(model: Model, k: int) -> bool:
+    components = model.bayes.densities[k].components() if model.bayes else ()
+    return any(round(weight * model.counts[k]) < FEWEST_ROWS for weight, _normal in components)

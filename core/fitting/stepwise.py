@@ -3,30 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from ..data.dataset import Dataset
 from ..language import N_
-from ..models.canonical import F_TO_ENTER, Move, kept_by, stepwise
+from ..models.canonical import F_TO_ENTER, kept_by, stepwise
 from ..models.densities.normal import log_likelihoods
 from ..models.gaussian import Gaussian
 from ..notices import Notice
+from .choices import Selection
+from .model import Model
 from .prepare import is_words, measurements
 from .selection import chosen_features, left_out, naming_only_inputs
 from .spec import ModelSpec
 
-if TYPE_CHECKING:
-    from .model import Model
-
 DECIDING = ("classes", "priors", "alpha", "costs", "loss", "reject", "positive")  # what matters without features
-
-
-@dataclass(frozen=True)
-class Selection:
-    candidates: tuple[str, ...]  # the features that a move's position is among
-    moves: tuple[Move, ...]
-    kept: tuple[str, ...]  # the columns; a text column is kept if any of its indicators is
 
 
 def stepwise_fit(dataset: Dataset, spec: ModelSpec, fit: Callable[[Dataset, ModelSpec], Model]) -> Model:

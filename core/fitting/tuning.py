@@ -10,10 +10,8 @@ within one standard error of the lowest.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,32 +20,16 @@ from ..data.dataset import Dataset
 from ..models.options import Number
 from ..notices import Refusal
 from ..progress import tracked
+from .choices import Trial, Values
 from .folds import INNER_FOLDS, INNER_SEED, groups_of, rows_of_folds
+from .model import Model
 from .selection import for_inputs, only_chosen_classes
 from .spec import ModelSpec
 
-if TYPE_CHECKING:
-    from .model import Model
-
-    Fit = Callable[[Dataset, ModelSpec], Model]
+Fit = Callable[[Dataset, ModelSpec], Model]
 
 FOLDS = INNER_FOLDS
 WORST = 2.0  # the score of a row that one candidate cannot answer, though another can
-
-Values = Mapping[str, float]  # by the option's name
-
-
-@dataclass(frozen=True)
-class Trial:
-    settings: Values
-    brier: float
-    standard_error: float  # of that mean, over the rows
-
-
-@dataclass(frozen=True)
-class Tuning:
-    chosen: Trial
-    trials: tuple[Trial, ...]  # those that could be fitted, in the order of the candidates
 
 
 def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[tuple[Trial, ...], list[Trial]]:

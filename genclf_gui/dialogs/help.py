@@ -11,12 +11,12 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QGuiApplication, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser, QWidget
 
-from core import __version__
 from core.content.elements import Content, Grid, Heading, Paragraph
 from core.content.html import Html
 from core.files.export.manual import MANUAL, front_page, page_html
 from core.files.sources import example_credits
 from core.language import _
+from core.version import __version__
 
 from ..theme import Theme
 from ..widgets.controls import button, column, configured, row

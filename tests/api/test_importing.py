@@ -22,10 +22,10 @@ def own_core(request, tmp_path):
 def test_genclf_and_core_offer_the_same_objects(python, imports):
     code = f"""
 import {imports}
-import core.files.model_file
+import core.files.saved.model
 from core.files.figures import page
 assert all(getattr(genclf, name) is getattr(core, name) for name in [*core.__all__, "__version__"])
-assert genclf.load_model is core.files.model_file.load_model and page.Refusal is genclf.Refusal
+assert genclf.load_model is core.files.saved.model.load_model and page.Refusal is genclf.Refusal
 assert set(core.__all__) < set(genclf.__all__)
 """
     python("-c", code)
@@ -103,8 +103,9 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 import genclf
-from core.document import Document, View
-from core.files.project import Project, save_project
+from core.analysis.document import Document, View
+from core.files.project import Project
+from core.files.saved.project import save_project
 from genclf_gui.commands.project_files import ProjectFiles
 from genclf_gui.launch import launch_for_python
 from genclf_gui.main_window import MainWindow

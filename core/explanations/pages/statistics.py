@@ -14,8 +14,8 @@ from ...content.charts import Axis, Chart, Series, linear_axis
 from ...content.elements import Cell, Heading, Paragraph, Precise, ResultGrid
 from ...content.numbers import aligned, number
 from ...content.pages import Part, section
+from ...fitting.choices import Selection
 from ...fitting.spec import ModelSpec
-from ...fitting.stepwise import Selection
 from ...language import N_, _
 from ...notices import Notice, Remedy
 from .canonical import SIGNIFICANT, STRICT, canonical_chart, canonical_page, p_cell, p_text

@@ -8,8 +8,9 @@ from ...content.charts import Axis, Chart, Series
 from ...content.elements import Cell, Content, Grid, Heading, Paragraph
 from ...content.numbers import number
 from ...data.columns import COLOURS, MARKERS
+from ...fitting.choices import Trial, Tuning
 from ...fitting.spec import ModelSpec
-from ...fitting.tuning import FOLDS, Trial, Tuning
+from ...fitting.tuning import FOLDS
 from ...language import _
 from ...models.options import Number
 

@@ -18,7 +18,6 @@ from ...explanations.pages.compare import truth_content
 from ...explanations.pages.evaluate import evaluation_results
 from ...explanations.pages.summary import parameter_content, settings_content
 from ...explanations.pages.working import derivation_content
-from ...fitting.privacy import for_saving
 from ...language import N_, _, language
 from ...notices import Notice
 from ..disk import PathLike, make_folder, write_bytes
@@ -40,7 +39,7 @@ def sections(report: Report, charts: bool) -> dict[str, Results]:
     """`charts` says whether the evaluations have theirs."""
     analysis = report.scene.analysis
     credit: Content = [Paragraph(analysis.document.credit)] if analysis.document.credit else []
-    settings = settings_content(for_saving(report.model))[1:]
+    settings = settings_content(report.model.for_saving())[1:]
     with_rows = report.with_rows or not report.of_a_table
     results = (
         evaluation_results(scheme, predictions, analysis.document.dataset, charts and scheme.kind != "train")

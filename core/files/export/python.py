@@ -14,7 +14,6 @@ from ...explanations.families.naive_bayes import words as word_exports  # noqa: 
 from ...explanations.family import Code, no_template
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
-from ...fitting.privacy import for_saving
 from ...fitting.steps.derived import Products, Transform
 from ...fitting.steps.discretise import Discretise
 from ...fitting.steps.step import Drop, FeatureStep, Indicators
@@ -139,7 +138,7 @@ def predict(rows):
 
 
 def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKNOWN_ORIGIN) -> str:
-    model = for_saving(model)
+    model = model.for_saving()
     constants: dict[str, object] = {
         "MODEL": model.spec.common_name,
         "ORIGIN": origin.entries(),

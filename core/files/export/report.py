@@ -13,7 +13,7 @@ from ...content.pages import Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
 from ...explanations.pages.statistics import PAGES, selection_section
 from ...fitting.model import Model
-from ...fitting.privacy import small_class_notices
+from ...fitting.notices import small_class_notices
 from ...language import N_, _
 from ...notices import Notice, Refusal, about
 from ...plane.scene import Scene

@@ -17,14 +17,14 @@ from ...analysis.evaluation.metrics import Metrics
 from ...analysis.evaluation.predictions import Predictions
 from ...explanations.families.gaussian.saved import density_entries
 from ...explanations.fractions import fractions_of
+from ...fitting.choices import Tuning
 from ...fitting.model import Model
-from ...fitting.privacy import for_saving
 from ...fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
 from ...fitting.problems.exact import ExactLogOdds, ExactModel, WithLogs
 from ...fitting.problems.model import ProblemModel, given_model
 from ...fitting.problems.overlap import ACCURACY
 from ...fitting.spec import ModelSpec
-from ...fitting.tuning import FOLDS, Tuning
+from ...fitting.tuning import FOLDS
 from ...language import N_
 from ...models.options import Number
 from ...models.quadratic import Quadratic
@@ -71,7 +71,7 @@ def model_report(
     with_rows: bool = False,
     origin: Origin = UNKNOWN_ORIGIN,
 ) -> dict[str, Any]:
-    model = for_saving(model)
+    model = model.for_saving()
     contrast = model.contrast() if len(model.classes) == 2 else None
     form = contrast and {"positive": model.classes[model.pair[0]], **_coefficients(contrast)}
     odds = form if model.probabilistic else None

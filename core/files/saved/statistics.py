@@ -11,7 +11,7 @@ import numpy as np
 from ...analysis.analysis import Analysis
 from ...analysis.outliers import distances, scores
 from ...analysis.statistics import Statistics, statistics_of
-from ...fitting.stepwise import Selection
+from ...fitting.choices import Selection
 from ...notices import Refusal
 from ..spreadsheet import point_rows, with_added
 
