@@ -5,7 +5,6 @@ This is a seam: Qt and the window are imported only after the system has been ch
 
 import builtins
 import importlib
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -22,11 +22,11 @@ from ..models.logistic import Logistic
 from ..models.mixture import wanted_components
 from ..notices import Notice
 from .factors import Factor, factors_of, with_dropped
+from .model import Model
 from .steps.step import Drop
 from .suited import MANY_FEATURES
 from .training_set import TrainingSet
 from .unlabelled import unlabelled_notices
-from .model import Model
 
 FEWEST_ROWS = 3  # a mean is one row, and a mean with a covariance gives both of two
 
