@@ -1,4 +1,4 @@
-"""The entry point. It picks a command or the window before anything imports Qt."""
+"""The entry point. This is a seam: a command loads no Qt, and the window loads no command."""
 
 import atexit
 import gc

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from functools import partial
@@ -27,6 +28,8 @@ def run(source: str | None, from_python: bool) -> int:
     window = MainWindow(quick_start=True)
     sys.excepthook = partial(_report_unexpected, window)
     window.show()
+    gc.freeze()  # later searches for garbage skip all that the launch made, and so do not interrupt a drag
+    gc.enable()
     if source and from_python:
         _take_over_project(window, source)
     elif source:

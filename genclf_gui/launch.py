@@ -4,6 +4,7 @@ This is a seam: Qt and the window are imported only after the system has been ch
 """
 
 import builtins
+import gc
 import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ def launch(source: str | None, from_python: bool = False) -> int:
         system.report(obstacle)
         return 2
 
+    gc.disable()  # until the window is up: what is made now lasts, so searching it for garbage only delays the launch
     with _plain_imports():
         import_own_core()
         from .application import run
