@@ -58,11 +58,13 @@ class WindowContext(QObject):
         unless: Callable[[], str] | None = None,
     ) -> QAction:
         """`unless` gives the reason why the action is disabled, or "" if it is enabled."""
-        action = self.actions[name] = QAction(text, self)
+        action = QAction(text, self)
+        self.actions[name] = action
         action.setObjectName(name)
-        action.setShortcuts(
-            QKeySequence.listFromString(keys) if isinstance(keys, str) else QKeySequence.keyBindings(keys)
-        )
+        if isinstance(keys, str):
+            action.setShortcuts(QKeySequence.listFromString(keys))
+        else:
+            action.setShortcuts(QKeySequence.keyBindings(keys))
         action.triggered.connect(lambda: run())
         if unless:
             self._conditions[action] = unless

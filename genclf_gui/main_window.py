@@ -25,13 +25,13 @@ from .commands.exporting import Exporting, Writer
 from .commands.files import SecondTables, add_export_actions, add_file_actions
 from .commands.menus import build_menus
 from .commands.project_files import ProjectFiles
+from .commands.recovery import Autosave, RecoveryFile, claim_abandoned_file
 from .commands.view import add_preference_actions, add_view_actions
 from .context import WindowContext
 from .dialogs.late import help_dialogs
 from .late import load_before_the_first_click
-from .panels.lesson import LessonPointer
+from .panels.lesson_pointer import LessonPointer
 from .preferences import Preferences
-from .session.recovery import Autosave, RecoveryFile, claim_abandoned_file
 from .session.session import Session
 from .session.workers import Worker
 from .theme import apply_appearance

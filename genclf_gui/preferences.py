@@ -43,8 +43,10 @@ class Preferences:
 
     @property
     def dark(self) -> bool:
-        system = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        return {"dark": True, "light": False}.get(self.choice("theme"), system)
+        chosen = self.choice("theme")
+        if chosen in ("dark", "light"):
+            return chosen == "dark"
+        return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
 
     @property
     def recent(self) -> list[str]:
@@ -54,13 +56,19 @@ class Preferences:
     @property
     def folder(self) -> Path:
         """The last that a file was opened from or written to; at first, Documents."""
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        known = (self.choice("folder", ""), *(str(Path(path).parent) for path in self.recent[:1]), documents)
-        return next((Path(folder) for folder in known if folder and os.path.isdir(folder)), Path.home())  # noqa: PTH112
+        folders = [self.choice("folder", "")]
+        if self.recent:
+            folders.append(str(Path(self.recent[0]).parent))
+        folders.append(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        for folder in folders:
+            if os.path.isdir(folder):  # noqa: PTH112
+                return Path(folder)
+        return Path.home()
 
     def remember_folder(self, folder: Path) -> None:
         self.remember("folder", str(folder.absolute()))
 
     def add_recent(self, path: Path) -> None:
         self.remember_folder(path.parent)
-        self.remember("recent", list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT])
+        paths = list(dict.fromkeys([str(path), *self.recent]))  # without repeats
+        self.remember("recent", paths[:MOST_RECENT])

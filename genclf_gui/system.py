@@ -30,13 +30,16 @@ def cannot_load(reason: object) -> str:
 
 def cannot_start(reason: str) -> str:
     """For when Qt has loaded, but its platform fails."""
-    return f"{NO_DISPLAY}\nIf there is one: {cannot_load('see above')}" if _has_x11() else cannot_load(reason)
+    if _has_x11():
+        return f"{NO_DISPLAY}\nIf there is one: {cannot_load('see above')}"
+    return cannot_load(reason)
 
 
 def obstacle() -> str:
     """On Linux, Qt aborts the process when it cannot start its platform, so this looks first."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if not _has_x11() or platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
+    will_use_x11 = platform == "xcb" if platform else not os.environ.get("WAYLAND_DISPLAY")
+    if not (_has_x11() and will_use_x11):
         return ""
     if not os.environ.get("DISPLAY"):
         return NO_DISPLAY

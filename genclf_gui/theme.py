@@ -1,4 +1,4 @@
-"""Colours and sizes: light or dark, for a monitor or for a projector."""
+"""The window's colours and sizes, light or dark, for a monitor or a projector; and putting them into effect."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from core.language import CJK_FAMILIES, language, set_language
 from core.plane.maps import Paper
 
 from .preferences import AUTOMATIC, Preferences
-from .widgets.controls import configured
 
 PROJECTOR = 4 / 3  # the scale in presentation mode
 Role = QPalette.ColorRole
@@ -142,14 +141,12 @@ def chosen_theme(dark: bool, presenting: bool) -> Theme:
     return replace(DARK if dark else LIGHT, scale=PROJECTOR if presenting else 1.0)
 
 
-# Puts the chosen language and theme into effect.
-
-
 def has_chinese_font() -> bool:
     return bool(QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese))
 
 
 def apply_appearance(window: QWidget, preferences: Preferences, presenting: bool) -> Theme:
+    """Puts the chosen language and theme into effect."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     set_language(preferences.locale)
@@ -168,10 +165,12 @@ def apply_appearance(window: QWidget, preferences: Preferences, presenting: bool
 
 def _translate_qt(app: QApplication) -> None:
     """For Qt's own file and colour dialogs."""
-    translator = app.findChild(QTranslator, "qtbase") or configured(QTranslator(app), objectName="qtbase")
-    if language() == "zh" and translator.load(
-        "qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    ):
+    translator = app.findChild(QTranslator, "qtbase")
+    if translator is None:
+        translator = QTranslator(app)
+        translator.setObjectName("qtbase")
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if language() == "zh" and translator.load("qtbase_zh_CN", folder):
         app.installTranslator(translator)
     else:
         app.removeTranslator(translator)

@@ -18,17 +18,17 @@ from core.notices import said
 from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
 from .commands.project_files import title_of
+from .commands.recovery import RecoveryFile
 from .context import WindowContext
 from .dialogs.late import notes_dialog
 from .painting.sprites import icon
 from .panels.tabs import Panels
-from .session.recovery import RecoveryFile
 from .session.session import Session
 from .session.workers import CANCELLED
 from .sidebar.sidebar import sidebar
+from .widgets.cell_editor import ChoiceDelegate
 from .widgets.chart_view import ChartView
 from .widgets.controls import (
-    ChoiceDelegate,
     Field,
     IntegerBox,
     action_button,

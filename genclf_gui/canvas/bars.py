@@ -16,7 +16,7 @@ from core.plane.misleading import has_warnings, plane_warnings
 from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
 from ..widgets.controls import (
-    Choice,
+    ComboBox,
     action_button,
     boxed,
     check_box,
@@ -38,8 +38,8 @@ class AxesBar(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._x_choice = Choice(_("Across"), {}, lambda name: self._choose(name, self._y_choice.value))
-        self._y_choice = Choice(_("Up"), {}, lambda name: self._choose(self._x_choice.value, name))
+        self._x_choice = ComboBox(_("Across"), {}, lambda name: self._choose(name, self._y_choice.value))
+        self._y_choice = ComboBox(_("Up"), {}, lambda name: self._choose(self._x_choice.value, name))
         self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.set_view(fisher=on))
         self._loadings = check_box(_("Loadings"), lambda on: self.session.set_view(loadings=on))
         self._caption = label(role="quiet", wrap=True)

@@ -21,12 +21,20 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
         return no_data(session) or no_model(session)
 
     def no_plane() -> str:
-        possible = session.view.fisher or fisher_features(session.analysis)
-        return "" if possible else _("Fisher's plane needs three or more numeric features and two classes.")
+        if session.view.fisher or fisher_features(session.analysis):
+            return ""
+        return _("Fisher's plane needs three or more numeric features and two classes.")
 
-    def too_few() -> str:
-        few = len(session.document.dataset.columns) < 3 and not session.document.spec.stepwise
-        return no_data(session) or (_("Stepwise selection needs three or more features.") if few else "")
+    def no_loadings() -> str:
+        return "" if session.view.fisher else _("Show Fisher's plane first.")
+
+    def no_selection() -> str:
+        return "" if len(session.selection) else _("Select some rows first.")
+
+    def too_few_features() -> str:
+        if len(session.document.dataset.columns) >= 3 or session.document.spec.stepwise:
+            return ""
+        return _("Stepwise selection needs three or more features.")
 
     def toggle_stepwise() -> None:
         session.apply(_("Choose features"), lambda document: set_spec(document, stepwise=not document.spec.stepwise))
@@ -46,34 +54,36 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
         return without_fit()
 
     def view_switch(name: str, text: str, field: str, unless: Callable[[], str]) -> None:
-        action = context.add(
-            name, text, lambda: session.set_view(**{field: not getattr(session.view, field)}), "", unless
-        )
+        def toggle() -> None:
+            session.set_view(**{field: not getattr(session.view, field)})
+
+        action = context.add(name, text, toggle, unless=unless)
         action.setCheckable(True)
         context.watch(lambda: action.setChecked(getattr(session.view, field)))
 
     view_switch("fisher", _("Fisher's plane"), "fisher", no_plane)
-    view_switch(
-        "loadings", _("Loadings"), "loadings", lambda: "" if session.view.fisher else _("Show Fisher's plane first.")
-    )
+    view_switch("loadings", _("Loadings"), "loadings", no_loadings)
     view_switch("held-out", _("Held-out predictions"), "held_out", without_fit)
-    stepwise = context.add("stepwise", _("Select features stepwise"), toggle_stepwise, unless=too_few)
+    stepwise = context.add(
+        "stepwise",
+        _("Select features stepwise"),
+        toggle_stepwise,
+        unless=lambda: no_data(session) or too_few_features(),
+    )
     stepwise.setCheckable(True)
     context.watch(lambda: stepwise.setChecked(session.document.spec.stepwise))
     context.add(
         "make-positive", _("Make this class the positive one"), make_positive, unless=partial(no_model, session)
     )
     context.add("mistakes", _("List the mistakes"), list_mistakes, unless=no_list)
-    context.add(
-        "export-scores", _("Export the canonical scores…"), exporting.ask_scores, unless=without_fit
-    ).setIconText(_("Scores…"))
+    scores = context.add("export-scores", _("Export the canonical scores…"), exporting.ask_scores, unless=without_fit)
+    scores.setIconText(_("Scores…"))
     context.add("export-mistakes", _("Export the mistakes…"), exporting.ask_mistakes, unless=without_fit)
     context.add(
         "export-selection",
         _("Export the selected rows…"),
         lambda: exporting.ask_dataset_predictions(session.selection),
-        unless=lambda: without_fit() or ("" if len(session.selection) else _("Select some rows first.")),
+        unless=lambda: without_fit() or no_selection(),
     )
-    context.add("export-report", _("Export a report…"), exporting.ask_report, unless=without_fit).setIconText(
-        _("Report…")
-    )
+    report = context.add("export-report", _("Export a report…"), exporting.ask_report, unless=without_fit)
+    report.setIconText(_("Report…"))

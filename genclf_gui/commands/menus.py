@@ -13,7 +13,8 @@ from core.language import _
 from ..context import WindowContext
 from ..preferences import Preferences
 
-Entries = str | dict[str, "list[Entries]"]  # names of actions with | for a separator, or submenus by title
+# Either submenus by title, or the names of actions. Among names, | is a separator, and * ends a prefix of several.
+Entries = str | dict[str, "list[Entries]"]
 
 
 def build_menus(
@@ -51,27 +52,30 @@ def build_menus(
         ],
         _("&Help"): ["manual glossary keys about"],
     }
-    by_title = _add(bar, menus, context)
+    by_title = _add_menus(bar, menus, context)
     recent = by_title[_("Open recent")]
 
     def list_recent() -> None:
         recent.clear()
         for path in preferences.recent:
-            recent.addAction(Path(path).name.replace("&", "&&"), partial(open_recent, path)).setStatusTip(path)
+            name = Path(path).name.replace("&", "&&")
+            action = recent.addAction(name, partial(open_recent, path))
+            action.setStatusTip(path)
         if not preferences.recent:
             recent.addAction(_("No file has been opened yet")).setEnabled(False)
 
     recent.aboutToShow.connect(list_recent)
 
 
-def _add(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], context: WindowContext) -> dict[str, QMenu]:
+def _add_menus(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], context: WindowContext) -> dict[str, QMenu]:
     by_title = {}
     for title, entries in menus.items():
-        menu = by_title[title] = QMenu(title, parent, toolTipsVisible=True)
+        menu = QMenu(title, parent, toolTipsVisible=True)
+        by_title[title] = menu
         parent.addMenu(menu)
         for entry in entries:
             if isinstance(entry, dict):
-                by_title |= _add(menu, entry, context)
+                by_title |= _add_menus(menu, entry, context)
                 continue
             for name in entry.split():
                 if name == "|":

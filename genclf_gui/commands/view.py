@@ -43,10 +43,7 @@ def add_view_actions(context: WindowContext) -> None:
 
     layers = {
         layer: context.add(
-            f"layer:{layer}",
-            _(title),
-            partial(toggle, layer),
-            unless=partial(_REASONS[layer], session) if layer in _REASONS else None,
+            f"layer:{layer}", _(title), partial(toggle, layer), unless=partial(_no_layer, session, layer)
         )
         for layer, title in LAYERS.items()
     }
@@ -125,7 +122,12 @@ def _no_gaussians(session: Session) -> str:
     return _("This model has no Gaussians to draw here.") if scene.analysis.model and not scene.ellipses else ""
 
 
-_REASONS: dict[Layer, Callable[[Session], str]] = {"test": _no_test, "means": _no_gaussians, "ellipses": _no_gaussians}
+def _no_layer(session: Session, layer: Layer) -> str:
+    if layer == "test":
+        return _no_test(session)
+    if layer in ("means", "ellipses"):
+        return _no_gaussians(session)
+    return ""
 
 
 def add_preference_actions(context: WindowContext, preferences: Preferences, changed: Callable[[], None]) -> None:
@@ -133,9 +135,12 @@ def add_preference_actions(context: WindowContext, preferences: Preferences, cha
         preferences.remember(name, value)
         changed()
 
-    for name, options in (("theme", {"light": _("Light"), "dark": _("Dark")}), ("language", LANGUAGES)):
+    def add_choices(name: str, titles: dict[str, str]) -> None:
         group = QActionGroup(context)
-        for value, title in {AUTOMATIC: _("As the system"), **options}.items():
+        for value, title in titles.items():
             action = group.addAction(context.add(f"{name}:{value}", title, partial(choose, name, value)))
             action.setCheckable(True)
             action.setChecked(preferences.choice(name) == value)
+
+    add_choices("theme", {AUTOMATIC: _("As the system"), "light": _("Light"), "dark": _("Dark")})
+    add_choices("language", {AUTOMATIC: _("As the system"), **LANGUAGES})

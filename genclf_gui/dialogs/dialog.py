@@ -111,7 +111,9 @@ def final_name(typed: Path, selected: str, suffixes: Sequence[str]) -> Path:
     suffix = typed.suffix.lower()
     if suffix not in suffixes:
         return typed.with_name(typed.name + selected)
-    return typed if selected in (suffix, suffixes[0]) else typed.with_suffix(selected)
+    if selected in (suffix, suffixes[0]):
+        return typed
+    return typed.with_suffix(selected)
 
 
 def choose_target(
@@ -134,8 +136,9 @@ def choose_target(
     dialog.setNameFilters(list(filters))
     dialog.selectFile(stem.name if len(suffixes) > 1 else stem.name + suffixes[0])
 
-    def named(name: str) -> None:
-        path = final_name(Path(name), filters.get(dialog.selectedNameFilter(), suffixes[0]), suffixes)
+    def on_selected(name: str) -> None:
+        selected = filters.get(dialog.selectedNameFilter(), suffixes[0])
+        path = final_name(Path(name), selected, suffixes)
         if not os.path.exists(path) or any(same_file(path, source) for source in inputs):  # noqa: PTH110
             chosen(path)
             return
@@ -149,5 +152,5 @@ def choose_target(
         }
         ask(parent, _("“{name}” already exists. Replace it?").format(name=path.name), answers)
 
-    dialog.fileSelected.connect(named)
+    dialog.fileSelected.connect(on_selected)
     present(dialog)

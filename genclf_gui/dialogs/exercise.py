@@ -25,7 +25,7 @@ from core.language import _
 from core.notices import Refusal
 
 from ..context import WindowContext
-from ..widgets.controls import Choice, IntegerBox, configured, label
+from ..widgets.controls import ComboBox, IntegerBox, configured, label
 from .dialog import FormDialog
 
 
@@ -33,7 +33,7 @@ class NewExerciseDialog(FormDialog):
     def __init__(self, parent: QWidget, last: Exercise | None, start: Callable[[Project], None]) -> None:
         super().__init__(parent, _("New exercise"), _("Start"))
         self._start = start
-        self._kind = Choice(_("Kind"), {name: _(kind.title) for name, kind in KINDS.items()}, lambda _name: None)
+        self._kind = ComboBox(_("Kind"), {name: _(kind.title) for name, kind in KINDS.items()}, lambda _name: None)
         self._kind.show_value(last.kind if last and last.kind in KINDS else "points")
         self._seed = IntegerBox(_("Seed"), 0, MOST_SEED, fresh_seed())
         form = QFormLayout()

@@ -21,7 +21,7 @@ from core.plane.sweeps import Sweep
 
 from ..session.workers import PAUSE, Worker, WorkerPool
 from ..widgets.controls import (
-    Choice,
+    ComboBox,
     IntegerBox,
     NumberBox,
     boxed,
@@ -52,8 +52,11 @@ class FigureDialog(FormDialog):
     ) -> None:
         """`drawing` is called off the window's thread. `hidden` are the layers that the canvas does not show."""
         super().__init__(parent, _("Export a figure"), _("Choose a file…"))
-        self.figure_style, self._drawing, self._chosen = style, drawing, chosen
-        self._hidden, self._sweeps = hidden, sweeps or {}
+        self.figure_style = style
+        self._drawing = drawing
+        self._chosen = chosen
+        self._hidden = hidden
+        self._sweeps = sweeps or {}
         self._worker = Worker(workers, self)
         self.finished.connect(self._worker.drop)
         self._preview = configured(QLabel(_("Preview") + "…"), objectName="preview", accessibleName=_("Preview"))
@@ -62,7 +65,7 @@ class FigureDialog(FormDialog):
 
         form = QFormLayout()
         form.setVerticalSpacing(4)
-        self._preset = Choice(
+        self._preset = ComboBox(
             _("Preset"), {name: _(title) for name, (title, _sets) in figure_page.PRESETS.items()}, self._use_preset
         )
         self._preset.setPlaceholderText(_("Choose…"))
@@ -120,7 +123,7 @@ class FigureDialog(FormDialog):
 
     def _add_animation(self, form: QFormLayout) -> None:
         titles = {"": _("No animation"), **{name: title for name, (title, _ends) in self._sweeps.items()}}
-        self._animation = configured(Choice(_("Animate"), titles, self._show_ends), objectName="animate")
+        self._animation = configured(ComboBox(_("Animate"), titles, self._show_ends), objectName="animate")
         self._from, self._to = (configured(QLineEdit(), accessibleName=name) for name in (_("From"), _("To")))
         self._ends = boxed(row(label(_("From")), self._from, label(_("To")), self._to))
         form.addRow(_("Animate"), self._animation)
@@ -172,7 +175,8 @@ class FigureDialog(FormDialog):
         self._worker.start("", draw, self._show_preview, lambda notice: self.error_label.setText(notice.message), PAUSE)
 
     def _show_preview(self, result: tuple[bytes, list[Notice]]) -> None:
-        picture, ratio = QPixmap(), self.devicePixelRatioF()
+        picture = QPixmap()
+        ratio = self.devicePixelRatioF()
         picture.loadFromData(result[0])
         if picture.width() > ratio * PREVIEW[0] + 4 or picture.height() > ratio * PREVIEW[1] + 4:
             smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation

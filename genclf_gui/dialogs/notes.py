@@ -20,10 +20,11 @@ from .dialog import Answers, FormDialog, Role, ask
 class NotesDialog(FormDialog):
     def __init__(self, parent: QWidget, context: WindowContext, panel: str) -> None:
         super().__init__(parent, _("Write notes"), _("OK"))
-        self._session = session = context.session
-        self._panel = panel
-        self._sequel = session.document.notes.sequel if session.document.notes else ""
+        session = context.session
         notes = session.document.notes
+        self._session = session
+        self._panel = panel
+        self._sequel = notes.sequel if notes else ""
         self._steps = list(notes.steps) if notes and notes.steps else [LessonStep("")]
         self._title = configured(QLineEdit(notes.title if notes else ""), accessibleName=_("Title"))
         self._list = configured(QListWidget(), accessibleName=_("Steps"), minimumWidth=190, maximumWidth=190)
@@ -75,7 +76,8 @@ class NotesDialog(FormDialog):
         self._list.setCurrentRow(current)
 
     def _list_text(self, at: int) -> str:
-        return f"{at + 1}. {' '.join(self._steps[at].text.split())[:22]}"
+        one_line = " ".join(self._steps[at].text.split())
+        return f"{at + 1}. {one_line[:22]}"
 
     def _show_step(self, at: int) -> None:
         step = self._steps[at]

@@ -15,7 +15,8 @@ from core.language import _
 from core.notices import Refusal
 
 from ..session.workers import WorkerPool
-from ..widgets.controls import CHOICES, ChoiceDelegate, button, column, configured, row
+from ..widgets.cell_editor import CHOICES, ChoiceDelegate
+from ..widgets.controls import button, column, configured, row
 from .reading import ReadingControls, ReadingDialog
 
 Flag = Qt.ItemFlag
@@ -82,8 +83,10 @@ class TablePreview(ReadingDialog[Preview]):
                     remark = _("identifier")
                 elif info.name in outcome.sentences:
                     remark = _("sentences")
-                elif unit := outcome.units.get(info.name):
-                    remark = _("12% is read as 0.12") if unit == "%" else _("“{unit}” dropped").format(unit=unit)
+                elif outcome.units.get(info.name) == "%":
+                    remark = _("12% is read as 0.12")
+                elif outcome.units.get(info.name):
+                    remark = _("“{unit}” dropped").format(unit=outcome.units[info.name])
                 name_item = QTableWidgetItem(info.name)
                 name_item.setFlags(Flag.ItemIsEnabled | Flag.ItemIsUserCheckable)
                 type_item = QTableWidgetItem(self._types["number" if info.numeric else "text"])
@@ -123,10 +126,9 @@ class TablePreview(ReadingDialog[Preview]):
         self.show_outcome()
 
 
-# Shows how a table to test on or to predict was read. The model determines its columns and their types.
-
-
 class SecondPreview(ReadingDialog[Second]):
+    """For a table to test on or to predict. The model determines its columns and their types."""
+
     outcome_type = Second
 
     def __init__(

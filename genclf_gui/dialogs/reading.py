@@ -19,7 +19,7 @@ from core.notices import Notice
 
 from ..session.workers import Worker, WorkerPool
 from ..widgets.controls import (
-    Choice,
+    ComboBox,
     Field,
     IntegerBox,
     button,
@@ -47,7 +47,7 @@ class ReadingControls(QWidget):
         self.folder = Path()  # where a file of classes is looked for
         spellings = {None: _("automatic"), False: _("merge “a” and “A”"), True: _("keep “a” and “A” apart")}
         self._choices = {
-            name: Choice(title, options, partial(self.set, name))
+            name: ComboBox(title, options, partial(self.set, name))
             for name, title, options in (
                 ("label", _("Class column"), {}),
                 ("sheet", _("Sheet"), {}),

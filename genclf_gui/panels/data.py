@@ -15,7 +15,7 @@ from core.notices import Notice
 
 from ..context import WindowContext
 from ..session.workers import Worker
-from ..widgets.controls import Choice, action_button, check_box, column, label, row, set_checked
+from ..widgets.controls import ComboBox, action_button, check_box, column, label, row, set_checked
 from .data_table import RowsModel, RowsView
 from .panel import Panel
 
@@ -25,6 +25,7 @@ MOST_COPIED = 10_000
 MOST_COPIED_CELLS = 2_000_000
 CELLS_AT_ONCE = 50_000  # more are turned into text in the background
 MOST_COLUMNS = 500  # in the tab as a document, which shows only the first of them anyway
+EXPORT_ACTIONS = {"all": "export-answers", "mistakes": "export-mistakes", "selected": "export-selection"}  # by filter
 
 
 class DataPanel(Panel):
@@ -50,10 +51,10 @@ class DataPanel(Panel):
         for signal in (self._model.rowsInserted, self._model.rowsRemoved, self._model.modelReset):
             signal.connect(lambda: self._hint.setVisible(self._model.draft is not None))
         filters = {"all": _("All rows"), "mistakes": _("Mistakes"), "selected": _("Selected rows")}
-        self._filter = Choice(_("Rows shown"), filters, self._show_only)
+        self._filter = ComboBox(_("Rows shown"), filters, self._show_only)
         self._filter.setObjectName("row-filter")
-        self._only: Integers | None = None  # the rows that pass the filter
-        self._listed = "all"  # the filter that they passed
+        self._filtered_rows: Integers | None = None  # the rows that pass the filter
+        self._applied_filter = "all"  # the filter that they passed
         self._held_out = check_box(_("Held-out predictions"), lambda _on: context.actions["held-out"].trigger())
         self._held_out.setObjectName("held-out-rows")
         self._count = label(role="quiet")
@@ -70,13 +71,15 @@ class DataPanel(Panel):
 
     @property
     def exported_by(self) -> str:
-        return {"all": "export-answers", "mistakes": "export-mistakes", "selected": "export-selection"}[
-            self._filter.value
-        ]
+        return EXPORT_ACTIONS[self._filter.value]
 
     def content(self) -> Content:
-        rows, places = self._model.rows, np.arange(self._model.listed)
-        shown = self._model.rows_at(np.concatenate([places[:100], places[100:][-1:]]))
+        """The first 100 rows, and the last."""
+        rows = self._model.rows
+        places = np.arange(self._model.listed)
+        if len(places) > 100:
+            places = np.append(places[:100], places[-1])
+        shown = self._model.rows_at(places)
         columns = range(min(len(rows.headings), MOST_COLUMNS))
         return [Grid(rows.headings[:MOST_COLUMNS], rows.texts(shown, columns, exact=False))]
 
@@ -104,21 +107,24 @@ class DataPanel(Panel):
         self._syncing = False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.matches(QKeySequence.StandardKey.Copy)
-        ):
-            return False
-        rows, selected = self._model.rows, self._model.rows_at(self._model.places_of(self.session.selection))
-        copied = selected[: max(1, min(MOST_COPIED, MOST_COPIED_CELLS // len(rows.headings)))]
+        is_key_press = event.type() == QEvent.Type.KeyPress
+        if is_key_press and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+            self._copy_selection()
+            return True
+        return False
+
+    def _copy_selection(self) -> None:
+        rows = self._model.rows
+        selected = self._model.rows_at(self._model.places_of(self.session.selection))
+        most_rows = max(1, min(MOST_COPIED, MOST_COPIED_CELLS // len(rows.headings)))
+        copied = selected[:most_rows]
         order = self._table.shown_order
 
         def as_text() -> str:
             lines = [rows.headings, *rows.texts(copied, range(len(rows.headings)), exact=True)]
             return pasteable([[line[at] for at in order] for line in lines])
 
-        def paste_ready(text: str) -> None:
+        def put_on_clipboard(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             if len(copied) < len(selected):
                 wording = N_("Only the first {count} rows were copied. Export the tab to get them all.")
@@ -126,10 +132,9 @@ class DataPanel(Panel):
 
         if len(copied) * len(rows.headings) <= CELLS_AT_ONCE:
             self._copying.drop()
-            paste_ready(as_text())
+            put_on_clipboard(as_text())
         else:
-            self._copying.start(_("Copying"), as_text, paste_ready, self.session.show_refusal)
-        return True
+            self._copying.start(_("Copying"), as_text, put_on_clipboard, self.session.show_refusal)
 
     def _show_selection(self) -> None:
         self._selected = self.session.selection
@@ -142,42 +147,54 @@ class DataPanel(Panel):
                 selection.select(self._model.index(int(run[0]), 0), self._model.index(int(run[-1]), last_column))
         self._table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if len(places):
-            self._table.scrollTo(self._model.index(int(places[0]), max(0, self._table.columnAt(0))))
+            leftmost_column = max(0, self._table.columnAt(0))
+            self._table.scrollTo(self._model.index(int(places[0]), leftmost_column))
 
     def _select(self) -> None:
-        if not self._syncing:
-            selection = self._table.selectionModel().selection()
-            runs = (np.arange(selection.at(at).top(), selection.at(at).bottom() + 1) for at in range(selection.count()))
-            places = np.unique(np.concatenate([np.empty(0, int), *runs]))
-            self._selected = self._model.rows_at(places[places < self._model.listed])  # a draft is no row yet
-            self.session.select(self._selected)
+        if self._syncing:
+            return
+        selection = self._table.selectionModel().selection()
+        runs = [NO_ROWS]
+        for at in range(selection.count()):
+            run = selection.at(at)
+            runs.append(np.arange(run.top(), run.bottom() + 1))
+        places = np.unique(np.concatenate(runs))
+        self._selected = self._model.rows_at(places[places < self._model.listed])  # a draft is no row yet
+        self.session.select(self._selected)
 
     def _show_only(self, kind: str) -> None:
         self._filter.show_value(kind)
         self.refresh_if_visible()
 
-    def _apply_filter(self) -> None:
-        predictions, only = self._model.rows.predictions, None
+    def _rows_passing_filter(self) -> Integers | None:
+        """None for all rows."""
         if self._filter.value == "mistakes":
-            only = predictions.wrong if predictions else NO_ROWS
-        elif self._filter.value == "selected":  # selecting among the listed rows does not shorten the list
-            chosen_here = (
-                self._only is not None and self._selected is self.session.selection and self._listed == "selected"
-            )
-            only = self._only if chosen_here else self.session.selection
-        self._count.setText(
-            "" if only is None else _("{count} of {rows}").format(count=len(only), rows=len(self._model.rows))
-        )
-        self._listed = self._filter.value
-        if only is not self._only or (only is not None and self._model.order is None):
-            self._only = only
+            predictions = self._model.rows.predictions
+            return predictions.wrong if predictions else NO_ROWS
+        if self._filter.value == "selected":
+            selected_here = self._applied_filter == "selected" and self._selected is self.session.selection
+            if selected_here and self._filtered_rows is not None:
+                return self._filtered_rows  # selecting among the listed rows does not shorten the list
+            return self.session.selection
+        return None
+
+    def _apply_filter(self) -> None:
+        only = self._rows_passing_filter()
+        if only is None:
+            self._count.setText("")
+        else:
+            self._count.setText(_("{count} of {rows}").format(count=len(only), rows=len(self._model.rows)))
+        self._applied_filter = self._filter.value
+        if only is not self._filtered_rows or (only is not None and self._model.order is None):
+            self._filtered_rows = only
             self._model.show_order(only)
             self._selected = None
             self._sort()
 
     def _sort(self) -> None:
         header = self._table.horizontalHeader()
-        rows, only = self._model.rows, self._only
+        rows = self._model.rows
+        only = self._filtered_rows
         at = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
 

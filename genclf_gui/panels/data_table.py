@@ -1,9 +1,9 @@
-"""The rows, for Qt's table view."""
+"""The Data tab's table: its model for Qt, its view, in which new rows are typed, and the painting of its cells."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QLine, QModelIndex, QObject, QRect, Qt
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderV
 from core.analysis.document import Document
 from core.analysis.edits.data import add_points, set_cells, set_class_by_name, with_class
 from core.arrays import Integers
+from core.data.blocks import UNLABELLED
 from core.data.conversion import cell_text, typed_cell
 from core.explanations.pages.rows import CLASS, PREDICTED, Rows
 from core.language import _
@@ -20,10 +21,16 @@ from core.notices import Refusal
 
 from ..context import WindowContext
 from ..theme import Theme
-from ..widgets.controls import CHOICES, TAKES_NEW, ChoiceDelegate, Index, configured
+from ..widgets.cell_editor import CHOICES, TAKES_NEW, ChoiceDelegate
+from ..widgets.controls import Index, configured
 
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+MOST_CHOICES = 1000  # in the list that a cell is edited from
+PADDING = 4
+FEATURES_FIRST = 4  # with more features than this, the class and the prediction would be out of sight after them
+SENTENCE_WIDTH = 30  # digits, for the width of a column of sentences
+Hint = QAbstractItemDelegate.EndEditHint
 
 
 class RowsModel(QAbstractTableModel):
@@ -78,12 +85,15 @@ class RowsModel(QAbstractTableModel):
     def drop_draft(self) -> None:
         if self.draft is not None:
             self.beginRemoveRows(ROOT, self.listed, self.listed)
-            self.draft, self.refused, self._new_class = None, False, None
+            self.draft = None
+            self.refused = False
+            self._new_class = None
             self.endRemoveRows()
 
     def add_draft(self) -> bool:
         """Adds it to the selected class. False if nothing was typed."""
-        cells, name = self.draft, self._draft_class
+        cells = self.draft
+        name = self._draft_class
         self.drop_draft()
         if not cells:
             return False
@@ -101,13 +111,18 @@ class RowsModel(QAbstractTableModel):
     @property
     def _draft_class(self) -> str:
         names = self._session.document.dataset.class_names
-        return self._new_class or (*names, "")[self._session.view.label_to_add(len(names))]
+        if self._new_class:
+            return self._new_class
+        k = self._session.view.label_to_add(len(names))
+        return "" if k == UNLABELLED else names[k]
 
     def texts(self, places: range, columns: range) -> list[Sequence[str]]:
         """What `data` would give for each of these cells."""
         listed = np.arange(places.start, min(places.stop, self.listed))
         texts: list[Sequence[str]] = [*self.rows.texts(self.rows_at(listed), columns, exact=False)]
-        return [*texts, [*map(self._draft_text, columns)]] if places.stop > self.listed else texts
+        if places.stop > self.listed:
+            texts.append([self._draft_text(column) for column in columns])
+        return texts
 
     def holds_numbers(self, column: int) -> bool:
         j = self.rows.feature(column)
@@ -118,7 +133,8 @@ class RowsModel(QAbstractTableModel):
 
     def _draft_text(self, column: int) -> str:
         dataset = self.rows.analysis.document.dataset
-        if (j := self.rows.feature(column)) is not None:
+        j = self.rows.feature(column)
+        if j is not None:
             return cell_text(dataset.columns[j], (self.draft or {}).get(j, np.nan))
         return self._draft_class if column == CLASS else ""
 
@@ -143,7 +159,8 @@ class RowsModel(QAbstractTableModel):
             self.refused = True
             self._session.show_refusal(refusal.notice)
             return
-        self.refused, self._new_class = False, None
+        self.refused = False
+        self._new_class = None
         if document is self._session.document:
             self._session.select_class(k)
         else:
@@ -156,7 +173,7 @@ class RowsModel(QAbstractTableModel):
         return np.sort(rows) if self.order is None else np.flatnonzero(np.isin(self.order, rows))
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return self.listed + (self.draft is not None)
+        return self.listed if self.draft is None else self.listed + 1
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.rows.headings)
@@ -164,18 +181,25 @@ class RowsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role != Role.DisplayRole:
             return None
-        return self.rows.headings[section] if orientation == Qt.Orientation.Horizontal else self._row(section) + 1
+        if orientation == Qt.Orientation.Horizontal:
+            return self.rows.headings[section]
+        return self._row(section) + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = index.column() == CLASS or self.rows.feature(index.column()) is not None
-        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
+        flags = super().flags(index)
+        if index.column() == CLASS or self.rows.feature(index.column()) is not None:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row = self._row(index.row())
-        column, is_draft = index.column(), row == len(self.rows)
+        column = index.column()
+        is_draft = row == len(self.rows)
         dataset = self.rows.analysis.document.dataset
         if role in (Role.DisplayRole, Role.EditRole):
-            return self._draft_text(column) if is_draft else self.rows.text(row, column, exact=role == Role.EditRole)
+            if is_draft:
+                return self._draft_text(column)
+            return self.rows.text(row, column, exact=role == Role.EditRole)
         if role == Role.ForegroundRole and column == PREDICTED and self.is_mistake(index.row()):
             return QColor(self._theme.error)
         if role == Role.TextAlignmentRole and self.holds_numbers(column):
@@ -185,7 +209,7 @@ class RowsModel(QAbstractTableModel):
         if role == CHOICES:
             j = self.rows.feature(column)
             words = dataset.class_names if j is None else dataset.columns[j].levels
-            if words and len(words) <= 1000:
+            if words and len(words) <= MOST_CHOICES:
                 return ["", *words]
         return None
 
@@ -207,69 +231,17 @@ class RowsModel(QAbstractTableModel):
 
     def _row(self, place: int) -> int:
         """The draft comes after the dataset's last row."""
-        return len(self.rows) if place >= self.listed else place if self.order is None else int(self.order[place])
-
-
-# Paints the table's visible cells in one go. Qt's own way asks the model a dozen questions about each.
-
-PADDING = 4
-
-
-def paint_rows(painter: QPainter, view: QTableView, model: RowsModel, theme: Theme, exposed: QRect) -> None:
-    first, last = view.rowAt(exposed.top()), view.rowAt(exposed.bottom())
-    columns = _columns_in(view, exposed)
-    if first < 0 or not columns:
-        return
-    places = range(first, last + 1 if last >= 0 else model.rowCount())
-    height, top, right = view.rowHeight(first), view.rowViewportPosition(first), columns[-1][1] + columns[-1][2]
-    tops = range(top, top + height * len(places), height)
-    palette, selection, metrics = view.palette(), view.selectionModel(), view.fontMetrics()
-
-    inks = [palette.color(QPalette.ColorRole.Text)] * len(places)
-    for at, place in enumerate(places) if selection.hasSelection() else ():
-        if selection.isSelected(model.index(place, 0)):
-            painter.fillRect(0, tops[at], right, height, palette.highlight())
-            inks[at] = palette.color(QPalette.ColorRole.HighlightedText)
-    painter.setPen(QColor(theme.rule))
-    painter.drawLines(
-        [QLine(0, y + height - 1, right - 1, y + height - 1) for y in tops]
-        + [QLine(left + width - 1, top, left + width - 1, tops.stop - 1) for _column, left, width in columns]
-    )
-
-    baseline, error, ink = (height - 1 - metrics.height()) // 2 + metrics.ascent(), QColor(theme.error), None
-    for column, left, width in columns:
-        room, numbers = width - 2 * PADDING - 1, model.holds_numbers(column)
-        for at, (text,) in enumerate(model.texts(places, range(column, column + 1))):
-            if (wanted := error if column == PREDICTED and model.is_mistake(first + at) else inks[at]) is not ink:
-                painter.setPen(ink := wanted)
-            if (length := metrics.horizontalAdvance(text)) > room:
-                text, length = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room), room
-            painter.drawText(left + PADDING + (room - length) * numbers, tops[at] + baseline, text.replace("\n", " "))
-    if view.hasFocus() and view.currentIndex().isValid():
-        painter.setPen(QPen(QColor(theme.accent), 1))
-        painter.drawRect(view.visualRect(view.currentIndex()).adjusted(0, 0, -1, -1))
-
-
-def _columns_in(view: QTableView, area: QRect) -> list[tuple[int, int, int]]:
-    """From left to right, each column with its left edge and its width."""
-    header = view.horizontalHeader()
-    first, last = header.visualIndexAt(area.left()), header.visualIndexAt(area.right())
-    shown = map(header.logicalIndex, range(first, last + 1 if last >= 0 else header.count()) if first >= 0 else ())
-    return [(column, header.sectionViewportPosition(column), header.sectionSize(column)) for column in shown]
-
-
-# The Data tab's table, in which new rows are typed one after another.
-
-FEATURES_FIRST = 4  # with more features than this, the class and the prediction would be out of sight after them
-SENTENCE = 30  # digits, for the width of a column of sentences
-Hint = QAbstractItemDelegate.EndEditHint
+        if place >= self.listed:
+            return len(self.rows)
+        return place if self.order is None else int(self.order[place])
 
 
 class RowsView(QTableView):
     def __init__(self, model: RowsModel, theme: Theme) -> None:
         super().__init__()
         configured(self, objectName="rows", accessibleName=_("Data"), wordWrap=False, tabKeyNavigation=False)
-        self._model, self._theme = model, theme
+        self._model = model
+        self._theme = theme
         self.setModel(model)
         self.setItemDelegate(ChoiceDelegate(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -289,15 +261,19 @@ class RowsView(QTableView):
             paint_rows(painter, self, self._model, self._theme, event.rect())
 
     def arrange_columns(self) -> None:
-        headings, features = self._model.rows.headings, self._model.rows.feature_columns
-        first = features if len(features) <= FEATURES_FIRST else range(0)
-        header, columns = self.horizontalHeader(), self._model.rows.analysis.document.dataset.columns
-        for place, column in enumerate([*first, *(column for column in range(len(headings)) if column not in first)]):
+        headings = self._model.rows.headings
+        features = self._model.rows.feature_columns
+        header = self.horizontalHeader()
+        columns = self._model.rows.analysis.document.dataset.columns
+        order = list(range(len(headings)))
+        if len(features) <= FEATURES_FIRST:
+            order = [*features, *(column for column in order if column not in features)]
+        for place, column in enumerate(order):
             header.moveSection(header.visualIndex(column), place)
         for column, heading in enumerate(headings[:200]):
             usual = "−000.00" if column in features or column == CLASS else "0.00×10⁻⁰⁰"
             if column in features and columns[features.index(column)].sentences:
-                usual = "0" * SENTENCE
+                usual = "0" * SENTENCE_WIDTH
             widest = max(self.fontMetrics().horizontalAdvance(text) for text in (heading[:24], usual))
             self.setColumnWidth(column, widest + 12)
 
@@ -310,9 +286,9 @@ class RowsView(QTableView):
         """What is typed here is a value, though elsewhere a digit selects a class and a letter a tool."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             typed = event.text()
-            plain = event.modifiers() & ~(Qt.KeyboardModifier.KeypadModifier | Qt.KeyboardModifier.ShiftModifier)
+            modifiers = event.modifiers() & ~(Qt.KeyboardModifier.KeypadModifier | Qt.KeyboardModifier.ShiftModifier)
             editing = self.state() == QAbstractItemView.State.EditingState
-            if typed and not plain and typed.isprintable() and (editing or typed in "0123456789+-."):
+            if typed and not modifiers and typed.isprintable() and (editing or typed in "0123456789+-."):
                 event.accept()
                 return True
         return super().event(event)
@@ -325,7 +301,8 @@ class RowsView(QTableView):
 
     def finish_row(self) -> None:
         if self._model.draft is not None:
-            if editor := self.indexWidget(self.currentIndex()):
+            editor = self.indexWidget(self.currentIndex())
+            if editor:
                 self.commitData(editor)
             if not self._model.refused:
                 self._model.add_draft()
@@ -341,7 +318,8 @@ class RowsView(QTableView):
         self.edit(index)
 
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
-        model, index = self._model, self.currentIndex()
+        model = self._model
+        index = self.currentIndex()
         if model.draft is None or editor is not self.indexWidget(index) or index.row() < model.listed:
             super().closeEditor(editor, hint)
             return
@@ -360,3 +338,78 @@ class RowsView(QTableView):
             self._edit_draft(order[at + 1])
         elif model.add_draft() and (onward or index.column() == CLASS):
             self.start_row()
+
+
+def paint_rows(painter: QPainter, view: QTableView, model: RowsModel, theme: Theme, exposed: QRect) -> None:
+    """Paints the visible cells in one go. Qt's own way asks the model a dozen questions about each."""
+    first = view.rowAt(exposed.top())
+    last = view.rowAt(exposed.bottom())
+    columns = _columns_in(view, exposed)
+    if first < 0 or not columns:
+        return
+    if last < 0:  # the area reaches below the last row
+        last = model.rowCount() - 1
+    places = range(first, last + 1)
+    height = view.rowHeight(first)
+    top = view.rowViewportPosition(first)
+    tops = range(top, top + height * len(places), height)
+    right = columns[-1].left + columns[-1].width
+
+    # The selection
+    palette = view.palette()
+    selection = view.selectionModel()
+    inks = [palette.color(QPalette.ColorRole.Text)] * len(places)
+    if selection.hasSelection():
+        for at, place in enumerate(places):
+            if selection.isSelected(model.index(place, 0)):
+                painter.fillRect(0, tops[at], right, height, palette.highlight())
+                inks[at] = palette.color(QPalette.ColorRole.HighlightedText)
+
+    # The lines between the cells
+    across = [QLine(0, y + height - 1, right - 1, y + height - 1) for y in tops]
+    down = [QLine(left + width - 1, top, left + width - 1, tops.stop - 1) for _column, left, width in columns]
+    painter.setPen(QColor(theme.rule))
+    painter.drawLines(across + down)
+
+    # The texts
+    metrics = view.fontMetrics()
+    baseline = (height - 1 - metrics.height()) // 2 + metrics.ascent()
+    error_ink = QColor(theme.error)
+    ink_in_pen = None
+    for column, left, width in columns:
+        room = width - 2 * PADDING - 1
+        aligned_right = model.holds_numbers(column)
+        for at, (text,) in enumerate(model.texts(places, range(column, column + 1))):
+            ink = error_ink if column == PREDICTED and model.is_mistake(first + at) else inks[at]
+            if ink is not ink_in_pen:
+                painter.setPen(ink)
+                ink_in_pen = ink
+            length = metrics.horizontalAdvance(text)
+            if length > room:
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+                length = room
+            indent = room - length if aligned_right else 0
+            painter.drawText(left + PADDING + indent, tops[at] + baseline, text.replace("\n", " "))
+
+    if view.hasFocus() and view.currentIndex().isValid():
+        painter.setPen(QPen(QColor(theme.accent), 1))
+        painter.drawRect(view.visualRect(view.currentIndex()).adjusted(0, 0, -1, -1))
+
+
+class _PlacedColumn(NamedTuple):
+    column: int
+    left: int
+    width: int
+
+
+def _columns_in(view: QTableView, area: QRect) -> list[_PlacedColumn]:
+    """From left to right."""
+    header = view.horizontalHeader()
+    first = header.visualIndexAt(area.left())
+    last = header.visualIndexAt(area.right())
+    if first < 0:
+        return []
+    if last < 0:  # the area reaches beyond the last column
+        last = header.count() - 1
+    columns = map(header.logicalIndex, range(first, last + 1))
+    return [_PlacedColumn(j, header.sectionViewportPosition(j), header.sectionSize(j)) for j in columns]

@@ -25,7 +25,7 @@ from core.notices import Notice
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
 from ..widgets.controls import (
-    Choice,
+    ComboBox,
     Field,
     IntegerBox,
     action_button,
@@ -163,7 +163,7 @@ class PositiveControls(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._class = Choice(_("Positive class"), {}, self._name_positive)
+        self._class = ComboBox(_("Positive class"), {}, self._name_positive)
         self._class.setObjectName("positive")
         self._target = Field(_("Target sensitivity"), self._set_target)
         self._target.setObjectName("sensitivity")
@@ -216,7 +216,7 @@ class SchemeControls(SessionView):
             "test": _("Test file"),
             "train": _("Training rows"),
         }
-        self._kind = Choice(_("Judge on"), kinds, lambda kind: self._set(kind=kind))
+        self._kind = ComboBox(_("Judge on"), kinds, lambda kind: self._set(kind=kind))
         self._kind.setObjectName("scheme")
         self._folds = IntegerBox(_("Folds"), 2, 1000, 5, lambda folds: self._set(folds=folds))
         self._held_out = IntegerBox(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
@@ -225,7 +225,7 @@ class SchemeControls(SessionView):
         counts = ((self._folds, {"folds"}), (self._held_out, {"holdout"}), (self._seed, {"folds", "holdout"}))
         self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
         self._parts[action_button(context.actions["test-file"])] = {"test"}
-        self._subject = Choice(_("Subject"), {}, self._name_subject)
+        self._subject = ComboBox(_("Subject"), {}, self._name_subject)
         self._subject.setObjectName("subject")
         self._subject.setToolTip(_("Rows with the same value in this column are held out together"))
         self._subject_row = boxed(row(label(_("Subject")), self._subject))

@@ -20,7 +20,7 @@ from core.notices import Notice, Refusal
 from ..context import WindowContext
 from ..session.changes import Change
 from ..widgets.content_label import ContentLabel
-from ..widgets.controls import Choice, action_button, boxed, button, column, configured, label, row, scrolling, tip
+from ..widgets.controls import ComboBox, action_button, boxed, button, column, configured, label, row, scrolling, tip
 from .panel import Panel
 
 
@@ -67,7 +67,8 @@ class ExercisePanel(Panel):
         self._givens.show_content([])
 
     def refresh(self) -> None:
-        analysis, exercise = self.session.analysis, self.session.document.exercise
+        analysis = self.session.analysis
+        exercise = self.session.document.exercise
         if exercise is None or self.session.pending:
             self.clear()
             return
@@ -96,29 +97,35 @@ class ExercisePanel(Panel):
 def _progress(exercise: Exercise) -> str:
     right = sum(question.state == "right" for question in exercise.questions)
     score = _("{right} of {count} right").format(right=right, count=len(exercise.questions))
-    return f"{_('Seed {seed}').format(seed=exercise.seed)} · {score}" if exercise.kind else score
-
-
-# One question of an exercise: its prompt, a field for each entry of the answer, and the mark.
+    if not exercise.kind:
+        return score
+    seed = _("Seed {seed}").format(seed=exercise.seed)
+    return f"{seed} · {score}"
 
 
 class QuestionCard(QFrame):
+    """One question: its prompt, a field for each entry of the answer, and the mark."""
+
     def __init__(self, context: WindowContext, at: int, question: Question) -> None:
         """A `Refusal` says that the model has no answer to the question."""
         super().__init__()
-        self._context, self._session, self._at = context, context.session, at
+        self._context = context
+        self._session = context.session
+        self._at = at
         self._question: Question | None = None  # as it is shown; a new model gets a new card
-        model, number = self._session.analysis.deciding(), at + 1
-        words, shape = prompt(question, model), right_answer(question, model).shape
+        model = self._session.analysis.deciding()
+        number = at + 1
+        words = prompt(question, model)
+        shape = right_answer(question, model).shape
         self.setObjectName(f"question-{number}")
 
-        self._choice: Choice | None = None
+        self._choice: ComboBox | None = None
         self._fields: list[QLineEdit] = []
         entries = QGridLayout()
         entries.setSpacing(3)
         if question.kind == "decision":
             options = {name: decision_title(name) for name in decisions(model)}
-            self._choice = Choice(_("Answer {number}").format(number=number), options, lambda _name: None)
+            self._choice = ComboBox(_("Answer {number}").format(number=number), options, lambda _name: None)
             self._choice.setObjectName(f"answer-{number}-1")
             self._choice.setPlaceholderText(_("Choose…"))
             self._choice.setMinimumWidth(context.theme.px(116))
@@ -130,32 +137,43 @@ class QuestionCard(QFrame):
         self._reveal = configured(QToolButton(), text=_("Reveal"), objectName=f"reveal-{number}")
         self._reveal.setToolTip(tip(_("Shows this answer.")))
         self._reveal.clicked.connect(self._reveal_answer)
-        self._working = working = configured(QToolButton(), text=_("Working"), objectName=f"working-{number}")
-        working.setToolTip(tip(_("Opens the working up to this step, which reveals the answers on the way.")))
-        working.clicked.connect(self._open_working)
-        for link in (self._reveal, working):
+        self._working = configured(QToolButton(), text=_("Working"), objectName=f"working-{number}")
+        self._working.setToolTip(tip(_("Opens the working up to this step, which reveals the answers on the way.")))
+        self._working.clicked.connect(self._open_working)
+        for link in (self._reveal, self._working):
             link.setStyleSheet(f"QToolButton {{ color: {context.theme.accent} }}")
         self._verdict = configured(label(wrap=True), objectName=f"mark-{number}")
         self._solution = ContentLabel(context.theme, _("Answer {number}").format(number=number), digits=4)
         self._solution.setObjectName(f"solution-{number}")
-        self._buttons = buttons = row(self._check, self._reveal, working, spacing=2)
-        buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)
-        self._closing = row(self._solution, spacing=2)
-        self._closing.setStretchFactor(self._solution, 1)
-        crowded = len(shape) == 2 and shape[1] > 2
-        answer = [row(entries, None), row(None, buttons)] if crowded else [row(entries, None, buttons, spacing=2)]
-        self.setLayout(column(label(f"{number}. {words}", wrap=True), *answer, self._verdict, self._closing, spacing=4))
+        self._buttons = row(self._check, self._reveal, self._working, spacing=2)
+        self._buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self._solution_row = row(self._solution, spacing=2)
+        self._solution_row.setStretchFactor(self._solution, 1)
+        if len(shape) == 2 and shape[1] > 2:  # a wide matrix leaves no room beside it
+            answer = [row(entries, None), row(None, self._buttons)]
+        else:
+            answer = [row(entries, None, self._buttons, spacing=2)]
+        self.setLayout(
+            column(label(f"{number}. {words}", wrap=True), *answer, self._verdict, self._solution_row, spacing=4)
+        )
         self._session.typing_wanted.connect(self._keep_typing)
 
     def _add_fields(self, entries: QGridLayout, shape: tuple[int, ...], wide: bool) -> None:
         """A vector stands as a column."""
-        rows, columns = (*shape, 1, 1)[:2]
+        rows = shape[0] if len(shape) > 0 else 1
+        columns = shape[1] if len(shape) > 1 else 1
+        if wide:
+            width = 116
+        elif columns < 5:
+            width = 57
+        else:
+            width = 48
         for entry in range(rows * columns):
             field = configured(QLineEdit(), maxLength=LONGEST + 1, objectName=f"answer-{self._at + 1}-{entry + 1}")
             name = _("Answer {number}, row {row}, column {column}") if rows > 1 else _("Answer {number}")
             i, j = divmod(entry, columns)
             field.setAccessibleName(name.format(number=self._at + 1, row=i + 1, column=j + 1))
-            field.setFixedWidth(self._context.theme.px(116 if wide else 57 if columns < 5 else 48))
+            field.setFixedWidth(self._context.theme.px(width))
             field.returnPressed.connect(self._enter_pressed)
             entries.addWidget(field, i, j)
             self._fields.append(field)
@@ -164,41 +182,47 @@ class QuestionCard(QFrame):
         if question == self._question:
             return
         self._question = question
-        texts = (*question.answer, *[""] * max(1, len(self._fields)))
+        blanks = [""] * max(1, len(self._fields))
+        texts = [*question.answer, *blanks]
         is_open = question.state == "open"
-        found = mark(question, analysis) if question.answer else None
-        if found and question.state == "right" and not found.right:
-            found = Feedback("unread", _("The problem has changed since this was answered."))
+        marking = mark(question, analysis) if question.answer else None
+        if marking and question.state == "right" and not marking.right:
+            marking = Feedback("unread", _("The problem has changed since this was answered."))
         for entry, field in enumerate(self._fields):
             field.setText(texts[entry])
             field.setReadOnly(not is_open)
             field.setVisible(is_open or bool(question.answer))
-            faulty = found is not None and entry in found.entries
+            faulty = marking is not None and entry in marking.entries
             field.setStyleSheet(f"border: 1px solid {self._context.theme.error}; padding: 1px" if faulty else "")
         if self._choice:
             self._choice.show_value(texts[0])
             self._choice.setEnabled(is_open)
             self._choice.setVisible(is_open or bool(question.answer))
-        beside = self._buttons if is_open or question.answer else self._closing  # no row holds it alone
-        if beside.indexOf(self._working) < 0:
-            beside.addWidget(self._working)
+        # The Working button never has a row to itself.
+        holder = self._buttons if is_open or question.answer else self._solution_row
+        if holder.indexOf(self._working) < 0:
+            holder.addWidget(self._working)
         self._check.setVisible(is_open)
         self._reveal.setVisible(is_open)
-        self._show_mark(found if question.state != "revealed" or (found and found.verdict == "slip") else None)
+        if marking and question.state == "revealed" and marking.verdict != "slip":
+            marking = None
+        self._show_mark(marking)
         self._solution.show_content([] if is_open else solution_content(question, analysis))
 
-    def _show_mark(self, found: Feedback | None) -> None:
-        self._verdict.setVisible(found is not None)
-        if found:
+    def _show_mark(self, marking: Feedback | None) -> None:
+        self._verdict.setVisible(marking is not None)
+        if marking:
             theme = self._context.theme
             looks = {"right": ("✓ ", theme.accent), "slip": ("✗ ", theme.error), "wrong": ("✗ ", theme.error)}
-            sign, colour = looks.get(found.verdict, ("", theme.warning))
-            self._verdict.setText(sign + found.message)
+            sign, colour = looks.get(marking.verdict, ("", theme.warning))
+            self._verdict.setText(sign + marking.message)
             self._verdict.setStyleSheet(f"color: {colour}")
 
     @property
     def _typed(self) -> tuple[str, ...]:
-        texts = (self._choice.value or "",) if self._choice else tuple(field.text() for field in self._fields)
+        if self._choice:
+            return (self._choice.value,) if self._choice.value else ()
+        texts = tuple(field.text() for field in self._fields)
         return texts if any(texts) else ()
 
     def _enter_pressed(self) -> None:
@@ -225,11 +249,15 @@ class QuestionCard(QFrame):
     def _open_working(self) -> None:
         session = self._session
         assert session.document.exercise
-        questions, given_away = session.document.exercise.questions, given_away_by(session.document, self._at)
+        questions = session.document.exercise.questions
+        given_away = given_away_by(session.document, self._at)
         session.apply(_("Reveal"), lambda document: reveal(document, given_away))
-        session.fitter.set_view(view_for(questions[self._at], session.analysis.deciding(), session.view))
-        self._context.panel_wanted.emit(f"working:{step_number(questions[self._at], session.analysis, session.view)}")
-        if others := [at + 1 for at in given_away if at != self._at and questions[at].state == "open"]:
+        question = questions[self._at]
+        session.fitter.set_view(view_for(question, session.analysis.deciding(), session.view))
+        step = step_number(question, session.analysis, session.view)
+        self._context.panel_wanted.emit(f"working:{step}")
+        others = [at + 1 for at in given_away if at != self._at and questions[at].state == "open"]
+        if others:
             wording = N_(
                 "The working also answers other questions, so their answers are now shown too: question {numbers}. "
                 "Undo hides them."

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
-from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QPushButton, QScrollArea, QTabWidget, QToolButton, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QLabel,
+    QPushButton,
+)
 
 from core.analysis.document import LessonStep, Notes
 from core.exercises.edits import is_done, take_step
@@ -16,7 +20,6 @@ from core.files.lessons import in_language, lesson_titles
 from core.language import _
 
 from ..context import SessionView, WindowContext
-from ..painting.sprites import pen
 from ..widgets.controls import boxed, button, column, configured, enable_unless, label, row, scrolling
 from ..widgets.notes_label import NotesLabel
 
@@ -47,11 +50,9 @@ class LessonCard(SessionView):
             mover.setMinimumWidth(self.fontMetrics().horizontalAdvance(mover.text()) + 20)
 
         self._text = configured(NotesLabel(self.session, self.theme), objectName="lesson-text")
-        self._question, self._task, self._outcome = (
-            configured(label(wrap=True), objectName=f"lesson-{name}") for name in ("question", "task", "outcome")
-        )
-        for one in (self._question, self._task):
-            one.setStyleSheet("font-weight: bold")
+        self._question = configured(label(wrap=True), objectName="lesson-question", styleSheet="font-weight: bold")
+        self._task = configured(label(wrap=True), objectName="lesson-task", styleSheet="font-weight: bold")
+        self._outcome = configured(label(wrap=True), objectName="lesson-outcome")
         self._choices: list[QPushButton] = []
         self._choice_layout = column(spacing=3)
         self._sequel = configured(button("", self._start_sequel), objectName="lesson-sequel")
@@ -76,17 +77,24 @@ class LessonCard(SessionView):
 
     def refresh(self) -> None:
         session = self.session
-        notes, at = session.document.notes, session.view.step
+        notes = session.document.notes
+        at = session.view.step
         self._card.setVisible(bool(notes and notes.steps))
         if not (notes and notes.steps):
             return
-        step, at = notes.step(at), min(at, len(notes.steps) - 1)
+        at = min(at, len(notes.steps) - 1)
+        step = notes.steps[at]
         if notes is not self._notes or at != self._at:
-            opened = notes is not self._notes and not session.modified
-            self._notes, self._at, self._guess, self._done = notes, at, None, False
+            just_opened = notes is not self._notes and not session.modified
+            self._notes = notes
+            self._at = at
+            self._guess = None
+            self._done = False
             self._outdated = True
-            if opened:
-                self.context.panel_wanted.emit((step.start.panel or "") if step.start else step.panel or "model")
+            if just_opened and step.start:
+                self.context.panel_wanted.emit(step.start.panel or "")
+            elif just_opened:
+                self.context.panel_wanted.emit(step.panel or "model")
         if not (self._done or session.in_gesture or self._changing):
             self._done = is_done(step, session.document, session.view, self._in_sight())
             self._outdated |= self._done
@@ -96,7 +104,8 @@ class LessonCard(SessionView):
             self.make_room()
 
     def _show_step(self, notes: Notes, at: int) -> None:
-        step, last = notes.steps[at], at + 1 == len(notes.steps)
+        step = notes.steps[at]
+        last = at + 1 == len(notes.steps)
         self._title.setText(in_language(notes.title))
         self._position.setText(f"{at + 1} / {len(notes.steps)}")
         self._buttons.setVisible(len(notes.steps) > 1 or step.sets_up)  # one plain step is just a statement
@@ -104,55 +113,65 @@ class LessonCard(SessionView):
         enable_unless(self._next, _("This is the last step.") if last else "")
         enable_unless(self._do, "" if step.sets_up else _("This step has nothing to set up."))
 
-        asked = step.prediction
-        asking = asked is not None and self._guess is None and not self._done
         self._text.show_notes(in_language(step.text), notes.markdown)
-        self._show_choices([*map(in_language, asked.choices)] if asked and asking else [])
+        unanswered = step.prediction if self._guess is None and not self._done else None
+        if unanswered:
+            self._show_choices([in_language(choice) for choice in unanswered.choices])
+            _show_if_any(self._question, in_language(unanswered.question))
+            _show_if_any(self._task, "")
+        else:
+            self._show_choices([])
+            _show_if_any(self._question, "")
+            _show_if_any(self._task, self._task_text(step))
+        _show_if_any(self._outcome, self._outcome_text(step))
+        self._show_sequel(lesson_titles().get(notes.sequel, "") if last else "")
+        self.context.pointer_wanted.emit(() if unanswered or self._done else step.pointer)
+
+    def _task_text(self, step: LessonStep) -> str:
+        if not step.task:
+            return ""
+        sign = "✓" if self._done else "→"
+        return f"{sign} {in_language(step.task)}"
+
+    def _outcome_text(self, step: LessonStep) -> str:
+        if not (self._done and step.outcome):
+            return ""
         outcome = in_language(step.outcome)
-        if asked and self._guess == asked.right:
-            outcome = _("You were right. {outcome}").format(outcome=outcome)
-        elif asked and self._guess is not None:
-            outcome = _("Not what you expected. {outcome}").format(outcome=outcome)
-        for part, text in (
-            (self._question, in_language(asked.question) if asked and asking else ""),
-            (self._task, "" if asking or not step.task else f"{'✓' if self._done else '→'} {in_language(step.task)}"),
-            (self._outcome, outcome if self._done and step.outcome else ""),
-        ):
-            part.setText(text)
-            part.setVisible(bool(text))
-        sequel = lesson_titles().get(notes.sequel, "") if last else ""
-        self._sequel.setVisible(bool(sequel))
-        self._sequel.setText(
-            self.fontMetrics().elidedText(
-                _("Next lesson: {title}").format(title=sequel), Qt.TextElideMode.ElideRight, self.width() - 50
-            )
-        )
-        self.context.pointer_wanted.emit(() if asking or self._done else step.pointer)
+        if step.prediction is None or self._guess is None:
+            return outcome
+        if self._guess == step.prediction.right:
+            return _("You were right. {outcome}").format(outcome=outcome)
+        return _("Not what you expected. {outcome}").format(outcome=outcome)
+
+    def _show_sequel(self, title: str) -> None:
+        text = _("Next lesson: {title}").format(title=title)
+        self._sequel.setVisible(bool(title))
+        self._sequel.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 50))
 
     def _show_choices(self, texts: list[str]) -> None:
-        while len(self._choices) < len(texts):
-            added = button("", partial(self._predict, len(self._choices)))
-            self._choices.append(configured(added, objectName=f"lesson-choice-{len(self._choices)}", minimumWidth=50))
-            self._choice_layout.addWidget(added)
+        for at in range(len(self._choices), len(texts)):
+            choice = button("", partial(self._predict, at))
+            self._choices.append(configured(choice, objectName=f"lesson-choice-{at}", minimumWidth=50))
+            self._choice_layout.addWidget(choice)
         for at, choice in enumerate(self._choices):
-            choice.setText(texts[at].replace("&", "&&") if at < len(texts) else "")
+            text = texts[at] if at < len(texts) else ""
+            choice.setText(text.replace("&", "&&"))
             choice.setVisible(at < len(texts))
 
     def make_room(self) -> None:
-        page, panel = self._scroll_area.widget(), self.parentWidget()
+        page = self._scroll_area.widget()
+        panel = self.parentWidget()
         if page is None or panel is None:
             return
-        needed = page.heightForWidth(self.width() - 20) + 2
-        room = (
-            panel.height() * (1 if self.alone else MOST_OF_PANEL)
-            - self._buttons.sizeHint().height()
-            - self._title.heightForWidth(self.width() - 20)
-            - 34
-        )
+        text_width = self.width() - 20
+        needed = page.heightForWidth(text_width) + 2
+        share = 1 if self.alone else MOST_OF_PANEL
+        head_height = self._buttons.sizeHint().height() + self._title.heightForWidth(text_width) + 34
+        room = panel.height() * share - head_height
         self._scroll_area.setFixedHeight(max(40, min(needed, round(room))))
-        QTimer.singleShot(0, self, self._show_the_newest)
+        QTimer.singleShot(0, self, self._scroll_to_latest_text)
 
-    def _show_the_newest(self) -> None:
+    def _scroll_to_latest_text(self) -> None:
         bar = self._scroll_area.verticalScrollBar()
         bar.setValue(bar.maximum() if self._done or self._guess is not None else 0)
 
@@ -167,7 +186,8 @@ class LessonCard(SessionView):
         self.refresh()
 
     def _start_sequel(self) -> None:
-        if notes := self.session.document.notes:
+        notes = self.session.document.notes
+        if notes:
             self._forget_edits(self._is_as_bundled(notes))
             self.context.lesson_wanted.emit(f"lesson:{notes.sequel}")
 
@@ -180,21 +200,25 @@ class LessonCard(SessionView):
             self._move_by(1)
 
     def _move_by(self, by: int) -> None:
-        notes, at = self.session.document.notes, self.session.view.step + by
+        notes = self.session.document.notes
+        at = self.session.view.step + by
         if notes and 0 <= at < len(notes.steps):
             self._set_up(notes, notes.steps[at].start or LessonStep(""), at)
 
     def _apply_step(self) -> None:
-        if notes := self.session.document.notes:
-            if self._set_up(notes, notes.step(self._at), self._at):
-                self._done = True
-                self._outdated = True
-            self.refresh()
+        notes = self.session.document.notes
+        if notes is None:
+            return
+        if self._set_up(notes, notes.step(self._at), self._at):
+            self._done = True
+            self._outdated = True
+        self.refresh()
 
     def _set_up(self, notes: Notes, state: LessonStep, at: int) -> bool:
         """False if that is refused, as it is while an exercise has open questions."""
         session = self.session
-        as_bundled, dataset = self._is_as_bundled(notes), session.document.dataset
+        as_bundled = self._is_as_bundled(notes)
+        dataset = session.document.dataset
         self._changing = True  # the state in between is of neither step
         try:
             session.em.leave()
@@ -205,9 +229,8 @@ class LessonCard(SessionView):
                     return False
                 self._forget_edits(as_bundled)
             view = replace(state.view, figure=session.view.figure) if state.view else session.view
-            session.fitter.set_view(
-                replace(view, step=at, selected=min(view.selected, len(session.document.dataset.classes) - 1))
-            )
+            selected = min(view.selected, len(session.document.dataset.classes) - 1)
+            session.fitter.set_view(replace(view, step=at, selected=selected))
             if session.document.dataset is not dataset and not view.bounds:
                 session.fitter.reset_view()
             if state.panel:
@@ -219,83 +242,19 @@ class LessonCard(SessionView):
     def _is_as_bundled(self, notes: Notes) -> bool:
         """Whether one click could bring back all of it: the student has neither added points nor written notes."""
         session = self.session
-        own = any(step.start and session.document.dataset in (step.data, step.start.data) for step in notes.steps)
-        return session.bundled and (not session.modified or (own and notes is session.loaded_notes))
+        if not session.bundled:
+            return False
+        if not session.modified:
+            return True
+        dataset = session.document.dataset
+        has_lessons_data = any(step.start and dataset in (step.data, step.start.data) for step in notes.steps)
+        return has_lessons_data and notes is session.loaded_notes
 
     def _forget_edits(self, as_bundled: bool) -> None:
         if as_bundled:
             self.session.set_saved(True)
 
 
-# The ring with which a lesson points at a control.
-
-COLOUR = "#f5a000"
-MARGIN = 4
-
-
-class LessonPointer(QWidget):
-    """A name is that of a widget; or of an action, which is found as its button, its tab, or the menu that has it."""
-
-    def __init__(self, context: WindowContext, window: QMainWindow) -> None:
-        super().__init__(window)
-        self.setObjectName("lesson-pointer")
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._context, self._window = context, window
-        self._names: Sequence[str] = ()
-        self._target: QWidget | None = None
-        self._timer = QTimer(self, interval=150)  # a control moves whenever anything above it appears
-        self._timer.timeout.connect(self.follow)
-        self.hide()
-        context.pointer_wanted.connect(self._point_at)
-        context.session.unloading.connect(self._point_at)
-        context.destroyed.connect(self.deleteLater)
-
-    def _point_at(self, names: Sequence[str] = ()) -> None:
-        self._names, self._target = names, None
-        self.hide()
-        if names:
-            self._timer.start()
-        else:
-            self._timer.stop()
-
-    def follow(self) -> None:
-        found = next(filter(None, map(self._find, self._names)), None)
-        if found is None:
-            self.hide()
-            return
-        widget, area = found
-        if widget is not self._target:
-            self._target = widget
-            for scroller in self._window.findChildren(QScrollArea):
-                if scroller.isAncestorOf(widget):
-                    scroller.ensureWidgetVisible(widget, 0, 20)
-        self.setGeometry(
-            area.translated(widget.mapTo(self._window, QPoint())).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN)
-        )
-        self.setMask(QRegion(self.rect()) - QRegion(self.rect().adjusted(6, 6, -6, -6)))
-        self.setVisible(not widget.visibleRegion().isEmpty())
-        self.raise_()
-
-    def _find(self, name: str) -> tuple[QWidget, QRect] | None:
-        for widget in self._window.findChildren(QWidget, name):
-            if widget.isVisible():
-                return widget, widget.rect()
-        if (action := self._context.actions.get(name)) is None:
-            return None
-        tabs, bar = self._window.findChild(QTabWidget, "panels"), self._window.menuBar()
-        for at in range(tabs.count()) if tabs and tabs.tabBar().isVisible() and name.startswith("panel:") else ():
-            if tabs and tabs.tabText(at) == action.text():
-                return tabs.tabBar(), tabs.tabBar().tabRect(at)
-        for holder in action.associatedObjects():
-            if isinstance(holder, QToolButton) and holder.isVisible():
-                return holder, holder.rect()
-        for holder in action.associatedObjects():
-            if isinstance(holder, QMenu) and holder.parent() is bar and bar.isVisible():
-                return bar, bar.actionGeometry(holder.menuAction()).adjusted(MARGIN, MARGIN, -MARGIN, 0)
-        return None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(COLOUR, 3))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
+def _show_if_any(part: QLabel, text: str) -> None:
+    part.setText(text)
+    part.setVisible(bool(text))

@@ -1,4 +1,9 @@
-"""What the tabs have in common."""
+"""What the tabs have in common.
+
+To show a chart in a tab, put a `ChartView` in its layout, and give that a `Chart` in `refresh`. If the chart is slow
+to make, declare what it is made from with `depends_on`, as `ModelPanel` does for σ(z). The Evaluate and Statistics
+tabs need no new widget: their `ResultsView` shows every `Chart` among the results of a page.
+"""
 
 from __future__ import annotations
 
@@ -15,13 +20,15 @@ from core.notices import Notice
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
 from ..session.workers import PAUSE, Worker
-from ..widgets.controls import Choice, boxed, column, label, row
+from ..widgets.controls import ComboBox, boxed, column, label, row
 from ..widgets.veil import Veil
 
 T = TypeVar("T")
 
 
 class Panel(SessionView):
+    """One tab. It defines `refresh` and `content`, and is listed in tabs.py."""
+
     pages: Collection[str] = ()  # the names of its own tabs
     job_depends_on = Change.ANALYSIS  # what its work in the background is made from
 
@@ -96,16 +103,15 @@ class Panel(SessionView):
         self._show_veils()
 
 
-# Chooses the two classes whose log odds are shown, when there are more.
-
-
 class PairChoice(SessionView):
+    """Chooses the two classes whose log odds are shown, when there are more."""
+
     follows_rows = False
 
     def __init__(self, context: WindowContext, margin: int = 0) -> None:
         super().__init__(context)
-        self._first = Choice(_("First class"), {}, lambda k: self._pick(k, self._second.value))
-        self._second = Choice(_("Second class"), {}, lambda k: self._pick(self._first.value, k))
+        self._first = ComboBox(_("First class"), {}, lambda k: self._pick(k, self._second.value))
+        self._second = ComboBox(_("Second class"), {}, lambda k: self._pick(self._first.value, k))
         self._body = boxed(row(self._first, label(_("against")), self._second, margin=margin))
         self.setLayout(column(self._body))
 
@@ -119,4 +125,7 @@ class PairChoice(SessionView):
 
     def _pick(self, first: int, second: int) -> None:
         old = self.session.analysis.pair(self.session.view.pair)
-        self.session.set_view(pair=(first, second) if first != second else old[::-1])
+        if first == second:  # the other class was picked, so the two change places
+            self.session.set_view(pair=old[::-1])
+        else:
+            self.session.set_view(pair=(first, second))

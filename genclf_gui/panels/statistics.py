@@ -37,13 +37,13 @@ class StatisticsPanel(Panel):
         self._state.setFixedHeight(self.fontMetrics().height())
         self._results = ResultsView(context, _("Statistics"))
         self._results.setObjectName("statistics")
-        head, body = column(self._pages), column(self._state, self._results, None, spacing=0)
+        head = column(self._pages)
+        body = column(self._state, self._results, None, spacing=0)
         for part in (head, body):
             part.setContentsMargins(10, 0, 10, 2)
         shortcuts = (action_button(context.actions[name]) for name in ("fisher", "export-scores", "export-report"))
-        self.setLayout(
-            column(head, scrolling(body, _("Statistics")), row(*shortcuts, None, margin=4, spacing=0), spacing=2)
-        )
+        foot = row(*shortcuts, None, margin=4, spacing=0)
+        self.setLayout(column(head, scrolling(body, _("Statistics")), foot, spacing=2))
 
     @property
     def page(self) -> str:

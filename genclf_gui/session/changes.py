@@ -100,7 +100,7 @@ def document_changes(old: Document, new: Document) -> Change:
         change |= Change.COLUMNS
     if _differ(new.dataset.classes, old.dataset.classes) or new.spec.classes != old.spec.classes:
         change |= Change.CLASSES
-    if _differ(new.spec, old.spec) or _differ(new.given, old.given):
+    if _differ(new.assumptions, old.assumptions):
         change |= Change.SETTINGS
     if _differ(new.notes, old.notes) or _differ(new.truth, old.truth) or new.test is not old.test:
         change |= Change.ATTACHMENTS

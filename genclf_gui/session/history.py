@@ -12,7 +12,7 @@ from core.analysis.document import Document
 UNDO_STEPS = 2000
 
 
-class Step(QUndoCommand):
+class UndoStep(QUndoCommand):
     def __init__(self, text: str, show: Callable[[Document], None], before: Document, after: Document) -> None:
         super().__init__(text)
         self._show = show
@@ -29,12 +29,12 @@ class Step(QUndoCommand):
             self._show(self.after)
 
 
-class History(QUndoStack):
+class UndoStack(QUndoStack):
     """Pushing a step discards what could be redone, so steps wait in `unconfirmed` until their fit succeeds."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, undoLimit=UNDO_STEPS)
-        self.unconfirmed: list[Step] = []
+        self.unconfirmed: list[UndoStep] = []
 
     def confirm(self) -> None:
         while self.unconfirmed:

@@ -27,7 +27,7 @@ from core.plane.scene import Scene
 from .changes import Change, State
 from .em_player import EmPlayer
 from .fitter import STOPPED, Fitter
-from .history import History, Step
+from .history import UndoStack, UndoStep
 from .workers import CANCELLED, PAUSE, WorkerPool
 
 
@@ -45,7 +45,7 @@ class Session(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.history = History(self)
+        self.history = UndoStack(self)
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
         self.state = self._current_state()  # as it was at the last `changed`
@@ -197,7 +197,8 @@ class Session(QObject):
             QTimer.singleShot(0, self, self._run_waiting)
 
     def _run_waiting(self) -> None:
-        waiting, self._waiting = self._waiting, []
+        waiting = self._waiting
+        self._waiting = []
         for ready, then in waiting:
             self.wait_for(ready, then)
 
@@ -237,7 +238,8 @@ class Session(QObject):
     def commit(self, text: str) -> None:
         before = self._before
         self._before = None
-        dragged, self.dragging = self.dragging, False
+        dragged = self.dragging
+        self.dragging = False
         if self.fitter.following:
             self.fitter.show_final()
         if dragged:
@@ -245,7 +247,7 @@ class Session(QObject):
         if before is not None and before is not self.document:
             if before.exercise is not self.document.exercise or before.test is not self.document.test:
                 self.bundled = False  # no step of the lesson would bring that back
-            self.history.unconfirmed.append(Step(text, self.show, before, self.document))
+            self.history.unconfirmed.append(UndoStep(text, self.show, before, self.document))
             if self.document is not self._unconfirmed:
                 self.history.confirm()
         self.history_changed.emit()
@@ -375,7 +377,8 @@ class Session(QObject):
         return replace(view, probe=None) if probes_a_deleted_row(self.view, old, new) else view
 
     def _show(self, document: Document, view: View, scene: Scene | None) -> None:
-        old, new = self.document.dataset, document.dataset
+        old = self.document.dataset
+        new = document.dataset
         if len(new) != len(old) or new.columns != old.columns:
             self.selection = np.empty(0, int)
         self.fitter.show(document, view, scene)

@@ -18,7 +18,8 @@ from core.progress import Cancelled, watched
 T = TypeVar("T")
 # Milliseconds between looks at a job, and at a slow one. Under 20, Windows would start a thread for the timer,
 # and that can deadlock with a worker that is loading a library.
-POLL, SLOW_POLL = 20, 60
+POLL = 20
+SLOW_POLL = 60
 PATIENCE = 0.3  # seconds, after which a job deserves a progress bar
 PAUSE = 120  # milliseconds without an edit before slow work starts
 CANCELLED = Notice("cancelled", N_("Cancelled."))
@@ -87,7 +88,8 @@ class WorkerPool(QObject):
         return self._started
 
     def register(self, worker: Worker) -> None:
-        self._started = [*(other for other in self.busy if other is not worker), worker]
+        self._started = [other for other in self.busy if other is not worker]
+        self._started.append(worker)
 
     def slowest(self) -> Worker | None:
         """The oldest worker whose job has a title and has run long enough to deserve a progress bar."""

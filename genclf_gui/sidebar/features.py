@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import chain
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
@@ -31,8 +30,9 @@ from core.models.options import Distribution
 
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
+from ..widgets.compact_list import Check, CompactList, set_check_state
 from ..widgets.controls import (
-    Choice,
+    ComboBox,
     Field,
     action_button,
     boxed,
@@ -44,9 +44,8 @@ from ..widgets.controls import (
     set_checked,
     tip,
 )
-from .classes import Check, CompactList, set_check_state
 
-SHOWN = 7  # features in sight at once; with more there is a search
+MOST_IN_SIGHT = 7  # features in sight at once; with more there is a search
 
 
 class FeatureList(SessionView):
@@ -54,7 +53,7 @@ class FeatureList(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._list = CompactList(_("Features"), 2, SHOWN)
+        self._list = CompactList(_("Features"), 2, MOST_IN_SIGHT)
         self._list.setObjectName("features")
         self._list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._list.itemChanged.connect(self._tick)
@@ -71,14 +70,15 @@ class FeatureList(SessionView):
         self._list_inputs = self.depends_on(Change.COLUMNS | Change.CLASSES | Change.SETTINGS)
         self._ticked: set[int] = set()
         self._passed_over: set[int] = set()  # ticked, but left out by stepwise selection
-        self._modelless = True
-        self._distribution = Choice(_("Distribution"), {}, self._distribute)
+        self._had_model = False
+        self._distribution = ComboBox(_("Distribution"), {}, self._choose_distribution)
         self._distribution.setObjectName("distribution")
-        self._setting, self._setting_name = Field(_("Threshold"), self._type_setting), label()
+        self._setting = Field(_("Threshold"), self._type_setting)
+        self._setting_name = label()
         self._details = boxed(
             column(row(label(_("Distribution")), self._distribution), row(self._setting_name, self._setting), spacing=4)
         )
-        self._choices: dict[str, Choice] = {}  # for each option that is a choice by column
+        self._choices: dict[str, ComboBox] = {}  # for each option that is a choice by column
         self._choice_form = QFormLayout()
         self._choice_form.setSpacing(4)
         self._buttons = boxed(
@@ -101,57 +101,67 @@ class FeatureList(SessionView):
         return resolved(self.session.document.spec, self.session.document.dataset).effective
 
     def refresh(self) -> None:
-        document, inputs = self.session.document, set(self.session.analysis.candidates)
-        columns, spec = document.dataset.columns, self._spec
-        modelless = self.session.analysis.model is None
-        passed_over = inputs - set(self.session.analysis.inputs)
-        if inputs != self._ticked or passed_over != self._passed_over:
+        analysis = self.session.analysis
+        ticked = set(analysis.candidates)
+        passed_over = ticked - set(analysis.inputs)
+        if ticked != self._ticked or passed_over != self._passed_over:
+            self._ticked = ticked
+            self._passed_over = passed_over
             self._list_inputs.invalidate()
-        if not self._list_inputs.take_changes():
-            if modelless != self._modelless:  # a threshold that was left to the fit is known only now
-                self._modelless = modelless
-                self._show_details()
-            return
-        self._ticked = inputs
-        self._passed_over = passed_over
-        self._modelless = modelless
-        subject = subject_column(document.dataset, spec)
-        remarks = {subject: _("subject")} | dict.fromkeys(passed_over, _("not kept"))
+        had_model = self._had_model
+        self._had_model = analysis.model is not None
+        if self._list_inputs.take_changes():
+            self._show_list()
+        elif self._had_model != had_model:  # a threshold that was left to the fit is known only now
+            self._show_details()
+
+    def _show_list(self) -> None:
+        dataset = self.session.document.dataset
+        columns = dataset.columns
+        spec = self._spec
+        remarks = {subject_column(dataset, spec): _("subject")} | dict.fromkeys(self._passed_over, _("not kept"))
         with QSignalBlocker(self._list):
             self._list.set_length(len(columns))
             for j, (item, feature) in enumerate(zip(self._list.rows, columns, strict=True)):
                 item.setText(0, feature.name)
                 item.setToolTip(0, tip(feature.name))
-                item.setText(1, remarks.get(j) or _described(feature, spec))
+                item.setText(1, remarks.get(j) or _description(feature, spec))
                 item.setForeground(1, QColor(self.theme.muted))
-                set_check_state(item, j in inputs)
+                set_check_state(item, j in self._ticked)
             if spec.classifier.distributions and not self._list.selectedItems():
                 self._list.setCurrentItem(self._list.rows[0])
         self._list.fit()
         self._buttons.setVisible(len(columns) > 2)
         self._stepwise.setVisible(len(columns) > 2 or spec.stepwise)
         set_checked(self._stepwise, spec.stepwise)
-        self._search.setVisible(len(columns) > SHOWN)
-        self._title.setText(
-            _("FEATURES") + (f"  {len(inputs - passed_over)}/{len(columns)}" if len(columns) > SHOWN else "")
-        )
+        self._search.setVisible(len(columns) > MOST_IN_SIGHT)
+        title = _("FEATURES")
+        if len(columns) > MOST_IN_SIGHT:
+            title += f"  {len(self._ticked - self._passed_over)}/{len(columns)}"
+        self._title.setText(title)
         self._filter()
         self._show_details()
 
     def _filter(self) -> None:
-        wanted = self._search.text().strip().casefold() if len(self._list.rows) > SHOWN else ""
+        wanted = self._search.text().strip().casefold() if len(self._list.rows) > MOST_IN_SIGHT else ""
         for item in self._list.rows:
-            if item.isHidden() != (hidden := wanted not in item.text(0).casefold()):
+            hidden = wanted not in item.text(0).casefold()
+            if hidden != item.isHidden():
                 item.setHidden(hidden)
 
     def _selected(self) -> list[Column]:
         """Those in sight."""
-        columns, selection = self.session.document.dataset.columns, self._list.selectionModel().selection()
-        runs = (range(selection.at(at).top(), selection.at(at).bottom() + 1) for at in range(selection.count()))
-        return [columns[j] for j in dict.fromkeys(chain.from_iterable(runs)) if not self._list.rows[j].isHidden()]
+        columns = self.session.document.dataset.columns
+        selection = self._list.selectionModel().selection()
+        positions: list[int] = []
+        for at in range(selection.count()):
+            run = selection.at(at)
+            positions.extend(range(run.top(), run.bottom() + 1))
+        return [columns[j] for j in dict.fromkeys(positions) if not self._list.rows[j].isHidden()]
 
     def _show_details(self) -> None:
-        spec, selected = self._spec, self._selected()
+        spec = self._spec
+        selected = self._selected()
         self._show_choices(spec, selected)
         distribution = distribution_of(selected[0], spec) if selected else None
         self._details.setVisible(distribution is not None)
@@ -174,7 +184,7 @@ class FeatureList(SessionView):
             if name not in self._choices:
                 titles: dict[str | None, str] = {None: _("As it is")}
                 titles.update((value, _(title)) for value, title in option.choices.items())
-                self._choices[name] = Choice(_(option.title), titles, partial(self._choose, option))
+                self._choices[name] = ComboBox(_(option.title), titles, partial(self._choose, option))
                 self._choices[name].setObjectName(name)
                 self._choice_form.addRow(_(option.title), self._choices[name])
             self._choices[name].show_value(getattr(spec, name).get(selected[0].name))
@@ -186,40 +196,51 @@ class FeatureList(SessionView):
         self.session.apply(text, edit)
 
     def _choose(self, option: options.Choice, value: str | None) -> None:
-        names = [one.name for one in self._selected() if one.numeric]
+        names = [feature.name for feature in self._selected() if feature.numeric]
         self._apply(_("Change the model"), lambda document: set_column_choice(document, names, option, value))
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         """A box among the selected features stands for them all."""
         dataset = self.session.document.dataset
         names = {dataset.columns[j].name for j in self.session.analysis.candidates}
-        changed = {one.name for one in self._selected()} if item.isSelected() else {item.text(0)}
-        names = names | changed if item.checkState(0) == Check.Checked else names - changed
+        changed = {feature.name for feature in self._selected()} if item.isSelected() else {item.text(0)}
+        if item.checkState(0) == Check.Checked:
+            names |= changed
+        else:
+            names -= changed
         self._apply(_("Choose features"), lambda document: use_features(document, names))
 
-    def _distribute(self, kind: Distribution) -> None:
-        names = [one.name for one in self._selected()]
+    def _choose_distribution(self, kind: Distribution) -> None:
+        names = [feature.name for feature in self._selected()]
         self._apply(_("Change a distribution"), lambda document: set_distribution(document, names, kind))
 
     def _type_setting(self, text: str) -> None:
         selected = self._selected()
 
         def edit(document: Document) -> Document:
-            if (setting := column_setting(self.session.analysis, selected[0])) is None:
+            setting = column_setting(self.session.analysis, selected[0])
+            if setting is None:
                 return document
-            return set_column_setting(document, selected, setting[0], typed_number(text, self._setting_name.text()))
+            option, _value = setting
+            return set_column_setting(document, selected, option, typed_number(text, self._setting_name.text()))
 
         self._apply(_("Change a distribution"), edit)
 
 
 def _column_choices(spec: ModelSpec) -> dict[str, options.Choice]:
-    return {name: one for name, one in spec.options.items() if isinstance(one, options.Choice) and one.by == "column"}
+    """The options that are a choice for each column."""
+    choices = {name: option for name, option in spec.options.items() if isinstance(option, options.Choice)}
+    return {name: option for name, option in choices.items() if option.by == "column"}
 
 
-def _described(feature: Column, spec: ModelSpec) -> str:
-    chosen = ((option, getattr(spec, name).get(feature.name)) for name, option in _column_choices(spec).items())
-    words = [_(option.choices[value]) for option, value in chosen if value]
-    if distribution := distribution_of(feature, spec):
+def _description(feature: Column, spec: ModelSpec) -> str:
+    words = []
+    for name, option in _column_choices(spec).items():
+        value = getattr(spec, name).get(feature.name)
+        if value:
+            words.append(_(option.choices[value]))
+    distribution = distribution_of(feature, spec)
+    if distribution:
         words.append(_(distribution.title))
     elif not feature.numeric:
         words.append(_("text"))

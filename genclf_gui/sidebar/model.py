@@ -15,7 +15,7 @@ from core.models.options import Option
 from core.models.registry import MODELS
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import Choice, check_box, column, configured, label, row, set_checked
+from ..widgets.controls import ComboBox, check_box, column, configured, label, row, set_checked
 from .options import OptionRow, rows_for
 
 
@@ -24,7 +24,7 @@ class ModelControls(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._model = Choice(_("Model"), {model.name: _(model.title) for model in MODELS}, self._choose)
+        self._model = ComboBox(_("Model"), {model.name: _(model.title) for model in MODELS}, self._choose)
         self._model.setObjectName("model")
         self._name = label(wrap=True)
         self._name.setObjectName("model-name")
@@ -46,7 +46,8 @@ class ModelControls(SessionView):
         )
         context.add("tune", _("Tune the settings"), lambda: self._set_tuning(True), unless=self._why_not_tune)
 
-        self._basic, self._advanced = self._new_form(), self._new_form()
+        self._basic = self._new_form()
+        self._advanced = self._new_form()
         self._rows: dict[str, list[OptionRow]] = {}  # by option; each is made when it is first needed
         self._visible: list[OptionRow] | None = None
         self._set: set[str] = set()  # the advanced settings that are not at their defaults
@@ -65,7 +66,8 @@ class ModelControls(SessionView):
         return self._advanced if option_row.advanced else self._basic
 
     def refresh(self) -> None:
-        model, document = self.session.analysis.model, self.session.document
+        model = self.session.analysis.model
+        document = self.session.document
         spec = resolved(document.spec, document.dataset).effective
         self._model.show_value(spec.model)
         self._name.setText(model_title(model) if model else _(spec.common_name))
@@ -90,14 +92,16 @@ class ModelControls(SessionView):
         if now - self._set:
             set_checked(self._more, True)
         self._set = now
-        can_tune, opened = bool(spec.tunable or spec.tune), self._more.isChecked()
+        can_tune = bool(spec.tunable or spec.tune)
+        opened = self._more.isChecked()
         self._more.setVisible(has_rows or can_tune)
         self._more.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
         self._tune.setVisible(can_tune and opened)
         set_checked(self._tune, spec.tune)
 
     def _rows_of(self, options: list[Option]) -> list[OptionRow]:
-        found, places = [], {self._basic: 0, self._advanced: 0}
+        found = []
+        places = {self._basic: 0, self._advanced: 0}
         for option in options:
             new = option.name not in self._rows
             if new:

@@ -21,7 +21,7 @@ from core.models.decision import COSTS, SENSITIVITY
 from core.models.gaussian_settings import DIMENSIONS
 
 from ..context import WindowContext
-from ..widgets.controls import Choice, Field, PartialBox, boxed, label, row
+from ..widgets.controls import ComboBox, Field, PartialBox, boxed, label, row
 from .losses import loss_button
 from .sliders import STEPS, OptionSlider, value_used
 from .weights import Costs, EachNumber, NumberFields, Priors
@@ -60,7 +60,7 @@ def _choice(option: options.Choice, context: WindowContext) -> list[OptionRow]:
     if option.by:  # the feature list has it
         return []
     titles = {value: _(title) for value, title in option.choices.items()}
-    choice = Choice(_(option.title), titles, partial(_set, context, option))
+    choice = ComboBox(_(option.title), titles, partial(_set, context, option))
     return [OptionRow(choice, lambda spec: choice.show_value(getattr(spec, option.name)))]
 
 
@@ -114,7 +114,8 @@ def _priors(option: options.Option, context: WindowContext) -> list[OptionRow]:
         return isinstance(spec.priors, dict)
 
     titles = {rule: _(title) for rule, title in PRIORS.rules.items()} | {GIVEN: _("Set by slider")}
-    choice, sliders = Choice(_(option.title), titles, choose), Priors(context)
+    choice = ComboBox(_(option.title), titles, choose)
+    sliders = Priors(context)
     sliders.setObjectName(GIVEN)
     return [
         OptionRow(choice, lambda spec: choice.show_value(GIVEN if given(spec) else spec.priors)),
@@ -137,7 +138,7 @@ def _dimensions(option: options.Option, context: WindowContext) -> list[OptionRo
         choice.set_options({None: _("All"), **{count: str(count) for count in counts}})
         choice.show_value(spec.dimensions)
 
-    choice = Choice(_(option.title), {}, partial(_set, context, option))
+    choice = ComboBox(_(option.title), {}, partial(_set, context, option))
     return [OptionRow(choice, show, applies=lambda spec: functions() > 1 or spec.dimensions is not None)]
 
 

@@ -22,7 +22,7 @@ from core.notices import Notice
 
 from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
-from ..widgets.controls import Choice, Field, action_button, check_box, column, label, row, set_checked
+from ..widgets.controls import ComboBox, Field, action_button, check_box, column, label, row, set_checked
 from .problem_form import FormShape, ProblemForm, shape_of, style_sheet
 
 MOST_ENTRIES = 1000  # more fields would be slow to make
@@ -43,7 +43,7 @@ class ProblemEditor(SessionView):
         self._typing: tuple[Document, Document] | None = None  # the document at the first keystroke, and at the last
         self._changing = False  # whether the document is changing because of this editor
 
-        self._kind = Choice(_("Kind of problem"), {False: _("Gaussians"), True: _("Categories")}, self._choose_kind)
+        self._kind = ComboBox(_("Kind of problem"), {False: _("Gaussians"), True: _("Categories")}, self._choose_kind)
         self._shared = check_box(_("One Σ for all classes"), self._share)
         self._too_large = label(_("This problem has too many numbers to show here. Edit its file."), "quiet", wrap=True)
         self._holder = column()
@@ -55,7 +55,8 @@ class ProblemEditor(SessionView):
         self.session.unloading.connect(self._forget)
 
     def refresh(self) -> None:
-        document, fractions = self.session.document, self.session.view.exact
+        document = self.session.document
+        fractions = self.session.view.exact
         if not isinstance(document, ProblemDocument):
             return
         problem = document.problem
@@ -65,10 +66,12 @@ class ProblemEditor(SessionView):
         self._shared.setVisible(not problem.levels)
         set_checked(self._shared, one_covariance(document))
         if (shape := shape_of(document)) != self._shape:
-            self._shape, self._problem = shape, None
+            self._shape = shape
+            self._problem = None
             self._build(problem)
         if fractions != self._fractions:
-            self._fractions, self._problem = fractions, None
+            self._fractions = fractions
+            self._problem = None
         if self._form:
             self._form.show_names(document)
             self._show_numbers(self._form, problem)
@@ -95,7 +98,8 @@ class ProblemEditor(SessionView):
     def _show_numbers(self, form: ProblemForm, problem: GivenProblem) -> None:
         """A field keeps its spelling, such as 1/2 or 0.5, for as long as its number stays the same."""
         for entry, field in form.numbers.items():
-            typed, value = self._typed.get(entry, self._typed.get(entry.mirror)), entry.value(problem)
+            typed = self._typed.get(entry, self._typed.get(entry.mirror))
+            value = entry.value(problem)
             if typed is not None:
                 field.show_text(typed)
             elif self._problem is None or value != entry.value(self._problem):
@@ -140,7 +144,8 @@ class ProblemEditor(SessionView):
         after, self._refusals = enter(start, self._typed)
         self._preview(after)
         self._typed = {entry: text for entry, text in self._typed.items() if entry.group in self._refusals}
-        self._typing, self._warned = None, False
+        self._typing = None
+        self._warned = False
         self.session.commit(_("Change the problem"))
         if self._refusals:
             wording = N_("Some numbers in the sidebar are not valid yet, so everything still shows the old ones.")
@@ -165,7 +170,9 @@ class ProblemEditor(SessionView):
         if self._typed:
             self._drop_typing()
             self._problem = None
-        self._typed, self._refusals, self._typing = {}, {}, None
+        self._typed = {}
+        self._refusals = {}
+        self._typing = None
 
     def _finish_fields(self) -> None:
         for field in self.findChildren(Field):

@@ -35,6 +35,8 @@ from ..widgets.controls import Field, Part, column, configured, label, row, tip
 
 MOST_BESIDE = 3  # features; with more, μ is written as a row above Σ
 FEATURES_IN_A_ROW = 3
+HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+SERIF = 4  # pixels, of a bracket
 
 
 class FormShape(NamedTuple):
@@ -59,21 +61,25 @@ class ProblemForm(QWidget):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
-        self._context, self._theme = context, context.theme
-        self._problem = problem = problem_of(context.session.document)
+        self._context = context
+        self._theme = context.theme
+        self._problem = problem_of(context.session.document)
         self.numbers: dict[Entry, NumberField] = {}
         self.refusals: dict[Group, QLabel] = {}
-        self._stops: list[QWidget] = []  # of the Tab key
+        self._tab_stops: list[QWidget] = []  # of the Tab key
         self._names: list[tuple[Field, Callable[[Document], str]]] = []
         self._markers: list[tuple[QLabel, int]] = []
         self._headings: list[tuple[QLabel, int]] = []
         self._title_inputs = Dependency(context.session, Change.CLASSES | Change.COLUMNS, self)
-        parts = self._tables() if problem.levels else self._gaussians(one_covariance(context.session.document))
+        if self._problem.levels:
+            parts = self._tables()
+        else:
+            parts = self._gaussians(one_covariance(context.session.document))
         self.setLayout(column(*parts, spacing=8))
 
     def chain(self, first: QWidget) -> None:
         """Tab goes on from `first` through the fields in reading order."""
-        for before, after in pairwise([first, *self._stops]):
+        for before, after in pairwise([first, *self._tab_stops]):
             QWidget.setTabOrder(before, after)
 
     def show_names(self, document: Document) -> None:
@@ -89,33 +95,41 @@ class ProblemForm(QWidget):
             heading.setText(classes[k].name)
             heading.setToolTip(tip(classes[k].name))
         for entry, number in self.numbers.items():
-            number.setAccessibleName(title := entry.title(problem_of(document)))
+            title = entry.title(problem_of(document))
+            number.setAccessibleName(title)
             number.setToolTip(tip(title))
 
     # Gaussians
 
     def _gaussians(self, shared: bool) -> list[Part]:
-        size, classes = len(self._problem.features), range(len(self._problem.classes))
         names = QGridLayout()
         names.setSpacing(3)
-        for j in range(size):
+        for j in range(len(self._problem.features)):
             names.addWidget(self._feature(j), *divmod(j, FEATURES_IN_A_ROW))
         parts: list[Part] = [row(label(_("Features"), "quiet"), names)]
-        for k in classes:
-            head, beside = self._class_head(k), size <= MOST_BESIDE and not shared
-            mean = self._mean(k, as_row=not beside)
-            covariance = [] if shared else self._covariance(k)
-            lines = [[*mean, *covariance]] if beside else [line for line in (mean, covariance) if line]
-            groups = [Group("mean", k)] if shared else [Group("mean", k), Group("covariance", k)]
-            rows = (row(*line, None, spacing=3) for line in lines)
-            parts.append(column(head, *rows, *map(self._refusal, groups), spacing=3))
+        for k in range(len(self._problem.classes)):
+            parts.append(self._gaussian(k, shared))
         parts.append(self._refusal(Group("prior")))
         if shared:
             matrix = row(*self._covariance(0), None, spacing=3)
-            parts.append(
-                column(label(_("Every class"), "quiet"), matrix, self._refusal(Group("covariance")), spacing=3)
-            )
+            refusal = self._refusal(Group("covariance"))
+            parts.append(column(label(_("Every class"), "quiet"), matrix, refusal, spacing=3))
         return parts
+
+    def _gaussian(self, k: int, shared: bool) -> QLayout:
+        """A class's name and prior, its μ, and its Σ unless that is shared."""
+        head = self._class_head(k)
+        if shared:
+            lines = [self._mean(k, as_row=True)]
+        elif len(self._problem.features) <= MOST_BESIDE:
+            lines = [self._mean(k, as_row=False) + self._covariance(k)]
+        else:
+            lines = [self._mean(k, as_row=True), self._covariance(k)]
+        rows = [row(*line, None, spacing=3) for line in lines]
+        refusals = [self._refusal(Group("mean", k))]
+        if not shared:
+            refusals.append(self._refusal(Group("covariance", k)))
+        return column(head, *rows, *refusals, spacing=3)
 
     def _mean(self, k: int, as_row: bool) -> list[QWidget]:
         fields = [self._number(Entry("mean", k, i)) for i in range(len(self._problem.features))]
@@ -145,7 +159,8 @@ class ProblemForm(QWidget):
 
     def _table(self, j: int) -> QLayout:
         """P(value | class), with a row for each value and a column for each class."""
-        values, classes = len(self._problem.levels[j]), range(len(self._problem.classes))
+        values = len(self._problem.levels[j])
+        classes = range(len(self._problem.classes))
         grid = QGridLayout()
         grid.setSpacing(3)
         grid.setContentsMargins(0, 4, 0, 0)
@@ -172,23 +187,35 @@ class ProblemForm(QWidget):
 
     def _value(self, j: int, v: int) -> Field:
         title = _("Value {number} of feature {feature}").format(number=v + 1, feature=j + 1)
-        field = self._name(title, lambda d: problem_of(d).levels[j][v], lambda d, name: rename_value(d, j, v, name))
+        field = self._name_field(
+            title,
+            lambda document: problem_of(document).levels[j][v],
+            lambda document, name: rename_value(document, j, v, name),
+        )
         if len(self._problem.levels[j]) > 2:
-            self._removable(field, _("Remove value"), partial(remove_value, j=j, v=v))
+            self._add_remove_button(field, _("Remove value"), partial(remove_value, j=j, v=v))
         return field
 
     # Both
 
     def _feature(self, j: int) -> Field:
         title = _("Name of feature {number}").format(number=j + 1)
-        field = self._name(title, lambda d: problem_of(d).features[j], lambda d, name: rename_feature(d, j, name))
+        field = self._name_field(
+            title,
+            lambda document: problem_of(document).features[j],
+            lambda document, name: rename_feature(document, j, name),
+        )
         if len(self._problem.features) > 1:
-            self._removable(field, _("Remove feature"), partial(remove_feature, j=j))
+            self._add_remove_button(field, _("Remove feature"), partial(remove_feature, j=j))
         return field
 
     def _class_head(self, k: int) -> QLayout:
         title = _("Name of class {number}").format(number=k + 1)
-        name = self._name(title, lambda d: d.dataset.class_names[k], lambda d, text: rename_class(d, k, text))
+        name = self._name_field(
+            title,
+            lambda document: document.dataset.class_names[k],
+            lambda document, text: rename_class(document, k, text),
+        )
         name.setStyleSheet("font-weight: bold")
         prior = self._number(Entry("prior", k))
         prior.setFixedWidth(prior.sizeHint().width())
@@ -196,44 +223,45 @@ class ProblemForm(QWidget):
         more.setIcon(icon("more", self._theme.ink))
         more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        more.setMenu(menu := QMenu(more, toolTipsVisible=True))
+        menu = QMenu(more, toolTipsVisible=True)
+        more.setMenu(menu)
         menu.addActions([self._context.actions[f"{verb}-class"] for verb in ("recolour", "raise", "lower", "remove")])
         menu.aboutToShow.connect(partial(self._context.session.select_class, k))
         return row(self._marker(k), name, label(_("prior"), "quiet"), prior, more, spacing=4)
 
     def _marker(self, k: int) -> QLabel:
-        self._markers.append((marker := QLabel(), k))
+        marker = QLabel()
+        self._markers.append((marker, k))
         return marker
 
-    def _name(
+    def _name_field(
         self, title: str, name_in: Callable[[Document], str], rename: Callable[[Document, str], Document]
     ) -> Field:
         field = Field(title, lambda text: self.extended.emit(_("Rename"), lambda document: rename(document, text)))
         field.setProperty("role", "name")
         self._names.append((field, name_in))
-        self._stops.append(field)
+        self._tab_stops.append(field)
         return field
 
-    def _removable(self, field: Field, text: str, remove: Callable[[Document], Document]) -> None:
+    def _add_remove_button(self, field: Field, text: str, remove: Callable[[Document], Document]) -> None:
         action = field.addAction(icon("close", self._theme.muted), QLineEdit.ActionPosition.TrailingPosition)
         action.setText(text)
         action.triggered.connect(lambda: self.reduced.emit(text, remove))
 
     def _number(self, entry: Entry) -> NumberField:
-        field = self.numbers[entry] = NumberField(self._theme, lambda _text: self.entered.emit())
-        self._stops.append(field)
+        field = NumberField(self._theme, lambda _text: self.entered.emit())
+        self.numbers[entry] = field
+        self._tab_stops.append(field)
         return field
 
     def _refusal(self, group: Group) -> QLabel:
-        self.refusals[group] = refusal = configured(label(role="error", wrap=True), accessibleName=_("Not valid yet"))
+        refusal = configured(label(role="error", wrap=True), accessibleName=_("Not valid yet"))
+        self.refusals[group] = refusal
         refusal.hide()
         return refusal
 
 
-# The parts of the problem editor: a field for one number, and the brackets around a matrix of them.
-
-HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-SERIF = 4  # pixels, of a bracket
+# The parts of the form
 
 
 def style_sheet(theme: Theme) -> str:
@@ -292,7 +320,8 @@ class Bracketed(QWidget):
                 grid.addWidget(field, i, j)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        top, bottom = 0.5, self.height() - 0.5
+        top = 0.5
+        bottom = self.height() - 0.5
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(self._ink, 1))

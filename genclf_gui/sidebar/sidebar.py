@@ -14,7 +14,7 @@ from core.models.decision import COSTS
 from core.plane.maps import offered_maps
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import Choice, boxed, check_box, column, enable_unless, label, scrolling, set_checked
+from ..widgets.controls import ComboBox, boxed, check_box, column, enable_unless, label, scrolling, set_checked
 from .classes import ClassList
 from .features import FeatureList
 from .losses import add_loss_action
@@ -28,7 +28,7 @@ class ShowControls(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._map = Choice(_("Map"), {}, lambda kind: self.session.set_view(map=kind))
+        self._map = ComboBox(_("Map"), {}, lambda kind: self.session.set_view(map=kind))
         self._map.setObjectName("map")
         actions = [action for name, action in context.actions.items() if name.startswith("layer:")]
         self._boxes = {action: check_box(action.text(), partial(_trigger, action)) for action in actions}
@@ -54,7 +54,7 @@ def _trigger(action: QAction, _on: bool) -> None:
     action.trigger()
 
 
-class Settings(SessionView):
+class SidebarContent(SessionView):
     """The classes, model and features of data; or in their place the editor of a problem, made when first needed.
 
     Below either comes what the canvas shows.
@@ -89,7 +89,7 @@ class Settings(SessionView):
 
 
 def sidebar(context: WindowContext) -> QScrollArea:
-    area = scrolling(column(Settings(context), None, margin=7, spacing=7), _("Settings"))
+    area = scrolling(column(SidebarContent(context), None, margin=7, spacing=7), _("Settings"))
 
     def allow_wide_tables() -> None:
         policy = Qt.ScrollBarPolicy

@@ -49,7 +49,8 @@ class Scale:
             return self.low + (self.high - self.low) * position / self.steps
         if self.zero and not position:
             return 0.0
-        return float(f"{self.low * (self.high / self.low) ** (position / self.steps):.2g}")
+        exact = self.low * (self.high / self.low) ** (position / self.steps)
+        return float(f"{exact:.2g}")  # to two significant digits
 
     def position(self, value: float) -> int:
         value = min(max(value, self.low), self.high)
@@ -66,9 +67,15 @@ class _Slider(QSlider):
 class LiveSlider(QWidget):
     """A slider beside a field for the same number. One drag is one step of undo."""
 
-    def __init__(self, session: Session, name: str, text: str, setter: Setter, scale: Scale, margin: int = 0) -> None:
+    def __init__(
+        self, session: Session, name: str, undo_text: str, setter: Setter, scale: Scale, margin: int = 0
+    ) -> None:
         super().__init__()
-        self._session, self._name, self._text, self._setter, self._scale = session, name, text, setter, scale
+        self._session = session
+        self._name = name
+        self._undo_text = undo_text
+        self._setter = setter
+        self._scale = scale
         self.sliding = False  # whether the value comes from the slider, and not from the field
         self.slider = configured(
             _Slider(Qt.Orientation.Horizontal),
@@ -98,10 +105,10 @@ class LiveSlider(QWidget):
 
     def _release(self) -> None:
         self.sliding = False
-        self._session.commit(self._text)
+        self._session.commit(self._undo_text)
 
     def _type(self, text: str) -> None:
-        self._session.apply(self._text, lambda document: self._setter(document, self._read(text)))
+        self._session.apply(self._undo_text, lambda document: self._setter(document, self._read(text)))
 
     def _read(self, text: str) -> object:
         return typed_number(text, self._name)
@@ -114,14 +121,15 @@ class OptionSlider(LiveSlider):
         def setter(document: Document, value: object) -> Document:
             return set_spec(document, **{option.name: value})
 
-        title, zero = _(option.title), option.low == 0 and not option.above_low
+        title = _(option.title)
+        zero = option.low == 0 and not option.above_low
         super().__init__(session, title, _("Change the model"), setter, Scale(*ends, option.whole, zero))
         self._option = option
         self.slider.setObjectName(f"{option.name}-slider")
         self.field.setObjectName(option.name)
         self._buttons: dict[str, QToolButton] = {}
         for rule, rule_title in option.rules.items():
-            button = self._buttons[rule] = configured(
+            button = configured(
                 QToolButton(),
                 text=_("Auto") if len(option.rules) == 1 else _(rule_title),
                 toolTip=tip(_(rule_title)),
@@ -129,6 +137,7 @@ class OptionSlider(LiveSlider):
                 objectName=f"{option.name}-{rule}",
                 checkable=True,
             )
+            self._buttons[rule] = button
             button.setFixedWidth(button.fontMetrics().horizontalAdvance(button.text()) + 14)
             button.clicked.connect(partial(self._use_rule, rule))
             self._row.addWidget(button)
@@ -154,15 +163,18 @@ class OptionSlider(LiveSlider):
         if getattr(self._session.document.spec, self._option.name) == rule:
             used = value_used(self._session, self._option)
             value = self._option.default if used == rule else used
-        self._session.apply(self._text, lambda document: self._setter(document, value))
+        self._session.apply(self._undo_text, lambda document: self._setter(document, value))
 
 
 def value_used(session: Session, option: Number) -> Any:
     """The number that was given; or else what a rule, a switch or tuning made of the option."""
-    spec, model = session.document.spec.effective, session.analysis.model
+    spec = session.document.spec.effective
+    model = session.analysis.model
     value = getattr(spec, option.name)
     if isinstance(value, int | float | Mapping) and option not in spec.tuned:
         return value
     if model and option.name in model.settings_used:
         return model.settings_used[option.name]
-    return float(getattr(spec, option.outranks.name)) if value is None and option.outranks else value
+    if value is None and option.outranks:
+        return float(getattr(spec, option.outranks.name))
+    return value

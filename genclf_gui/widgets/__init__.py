@@ -1,1 +1,1 @@
-"""Small widgets and drawing that several views share."""
+"""Widgets that several views share: ordinary controls, and the views of text, tables and charts."""

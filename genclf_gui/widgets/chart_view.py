@@ -37,7 +37,7 @@ class ChartView(QWidget):
         self._painter: ChartPainter | None = None
         self._image_key: object = None
         self._image = QImage()
-        self._held: Floats | None = None  # where the mark is, from a drag until the next chart
+        self._dragged_place: Floats | None = None  # where the mark is, from a drag until the next chart
         self._dragging = False
         self._buttons: list[QToolButton] = []
         self.add_button("export", _("Export this chart"), lambda: context.export_wanted.emit(self.chart))
@@ -48,16 +48,18 @@ class ChartView(QWidget):
         self.hide()
 
     def add_button(self, drawing: str, name: str, run: Callable[[], object]) -> None:
-        added = configured(QToolButton(self), toolTip=name, accessibleName=name, icon=icon(drawing, self.theme.muted))
-        added.clicked.connect(lambda: run())
-        added.adjustSize()
-        self._buttons.append(added)
+        button = configured(QToolButton(self), toolTip=name, accessibleName=name, icon=icon(drawing, self.theme.muted))
+        button.clicked.connect(lambda: run())
+        button.adjustSize()
+        self._buttons.append(button)
 
     def show_chart(self, chart: Chart | None) -> None:
         if chart is self.chart:
             return
-        old, self.chart = self.chart, chart
-        self._held = self._held if self._dragging else None
+        old = self.chart
+        self.chart = chart
+        if not self._dragging:
+            self._dragged_place = None
         self.setVisible(chart is not None)
         if chart and old and not (chart.mark or old.mark or chart.arrows) and self._has_picture_of_frame:
             self.update(self.painter.area.toAlignedRect().adjusted(-MARKER, -MARKER, MARKER, MARKER))
@@ -87,24 +89,27 @@ class ChartView(QWidget):
         return self._painter
 
     def _new_painter(self, chart: Chart) -> ChartPainter:
-        room = sum(one.width() for one in self._buttons)
-        ratio, margin = self.devicePixelRatioF(), 0 if self._height else 8
+        room = sum(button.width() for button in self._buttons)
+        ratio = self.devicePixelRatioF()
+        margin = 0 if self._height else 8
         return ChartPainter(chart, self.theme, self.fontMetrics(), self.size(), ratio, self._legend, room, margin)
 
     def _fit_height(self) -> None:
         """A wider chart is taller too, so that it keeps its shape."""
         if self.chart and self._height:
-            usual, line = self.theme.px(self._height), self.fontMetrics().height()
-            height = round(usual * min(max(1, self.width() / self.theme.px(400)), 1.7))
+            usual = self.theme.px(self._height)
+            line = self.fontMetrics().height()
+            stretch = min(max(1, self.width() / self.theme.px(400)), 1.7)
+            height = round(usual * stretch)
             if self.chart.names:
                 height = (len(self.chart.names) + 3) * (line + 4) + 12
             self.setFixedHeight(height + self.painter.legend_height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         right = self.width()
-        for one in self._buttons:
-            right -= one.width()
-            one.move(right, 0)
+        for button in self._buttons:
+            right -= button.width()
+            button.move(right, 0)
         if event.size().width() != event.oldSize().width():
             self._fit_height()
 
@@ -130,7 +135,7 @@ class ChartView(QWidget):
     def _mark(self) -> Floats | None:
         if self.chart is None or self.chart.mark is None:
             return None
-        return self.chart.mark.place if self._held is None else self._held
+        return self.chart.mark.place if self._dragged_place is None else self._dragged_place
 
     def _distances(self, event: QMouseEvent, places: Floats) -> Floats:
         return np.hypot(*(self.painter.pixels(places) - event.position().toTuple()).T)
@@ -154,17 +159,19 @@ class ChartView(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
-        if self.chart and self.chart.mark and self._mark is not None and (step := steps.get(event.key())):
-            places = self.chart.mark.places
-            now, rightwards = np.hypot(*(places - self._mark).T).argmin(), 1 if places[-1, 0] > places[0, 0] else -1
-            self._move_mark(int(np.clip(now + step * rightwards, 0, len(places) - 1)))
-            self.context.session.commit(_("Set threshold"))
-        else:
+        if not (self.chart and self.chart.mark and self._mark is not None and event.key() in steps):
             event.ignore()
+            return
+        places = self.chart.mark.places
+        nearest = np.hypot(*(places - self._mark).T).argmin()
+        rightwards = 1 if places[-1, 0] > places[0, 0] else -1
+        stop = nearest + steps[event.key()] * rightwards
+        self._move_mark(int(np.clip(stop, 0, len(places) - 1)))
+        self.context.session.commit(_("Set threshold"))
 
     def _move_mark(self, stop: int) -> None:
         assert self.chart and self.chart.mark
         mark = self.chart.mark
-        self._held = mark.places[stop]
+        self._dragged_place = mark.places[stop]
         self.update()
         self.context.session.preview(lambda document: set_threshold(document, *mark.classes, float(mark.levels[stop])))

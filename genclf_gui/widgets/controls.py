@@ -7,7 +7,7 @@ from fractions import Fraction
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -24,19 +24,17 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSpinBox,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
-from shiboken6 import isValid
 
 from core.data.conversion import typed_fraction
 from core.data.numbers import fraction_of, typed_name
 
 T = TypeVar("T", bound=QObject)
 Part = QWidget | QLayout | None  # None is a stretch
+Index = QModelIndex | QPersistentModelIndex
 
 
 def configured(target: T, **properties: object) -> T:
@@ -85,9 +83,8 @@ def action_button(action: QAction, text: bool = True) -> QToolButton:
     result = configured(QToolButton(), focusPolicy=Qt.FocusPolicy.TabFocus)
     result.setDefaultAction(action)
     result.setAccessibleName(action.iconText())
-    result.setToolButtonStyle(
-        Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
-    )
+    style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
+    result.setToolButtonStyle(style)
     return result
 
 
@@ -129,7 +126,7 @@ def scrolling(layout: QLayout, name: str) -> QScrollArea:
     return area
 
 
-class Choice(QComboBox):
+class ComboBox(QComboBox):
     """A combo box that reports only the user's choices, and leaves the wheel to the scroll area around it."""
 
     def __init__(self, name: str, options: Mapping[Any, str], picked: Callable[[Any], object]) -> None:
@@ -155,9 +152,12 @@ class Choice(QComboBox):
                 self.addItems(list(options.values()))
 
     def show_value(self, value: Any) -> None:
-        if value != self.value or self.currentIndex() < 0:
-            with QSignalBlocker(self):
-                self.setCurrentIndex(next((at for at, (key, _text) in enumerate(self._options) if key == value), -1))
+        """A value that is not among the options leaves the box blank."""
+        if value == self.value and self.currentIndex() >= 0:
+            return
+        values = [option for option, _text in self._options]
+        with QSignalBlocker(self):
+            self.setCurrentIndex(values.index(value) if value in values else -1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -221,7 +221,8 @@ class NumberBox(QDoubleSpinBox):
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         value = fraction_of(text)
         usable = value is not None and self.minimum() <= value <= self.maximum()
-        return QValidator.State.Acceptable if usable else QValidator.State.Intermediate, text, position
+        state = QValidator.State.Acceptable if usable else QValidator.State.Intermediate
+        return state, text, position
 
     def valueFromText(self, text: str) -> float:
         value = fraction_of(text)
@@ -244,73 +245,3 @@ class IntegerBox(QSpinBox):
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(min(value, self.maximum()))
-
-
-# Edits a table's cell from a list, where the cell offers one.
-
-CHOICES = Qt.ItemDataRole.UserRole
-TAKES_NEW = CHOICES + 1  # whether a text that is not in the list may be typed
-Index = QModelIndex | QPersistentModelIndex
-
-
-class _Choices(QComboBox):
-    list_was_opened = False
-
-    def showPopup(self) -> None:
-        self.list_was_opened = True
-        super().showPopup()
-
-
-class ChoiceDelegate(QStyledItemDelegate):
-    _typing: tuple[QWidget, QLineEdit, QPersistentModelIndex] | None = None  # the last editor, its text and its cell
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        choices = index.data(CHOICES)
-        if not choices:
-            editor = super().createEditor(parent, option, index)
-            if isinstance(editor, QLineEdit):
-                self._typing = editor, editor, QPersistentModelIndex(index)
-            return editor
-        box = _Choices(parent)
-        box.addItems(choices)
-        if index.data(TAKES_NEW):
-            box.setEditable(True)
-            box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-            box.setCompleter(None)  # type: ignore[arg-type]
-            if field := box.lineEdit():
-                self._typing = box, field, QPersistentModelIndex(index)
-        # A typed letter waits for Enter or Tab.
-        box.activated.connect(lambda: self._finish(box) if box.list_was_opened else None)
-        return box
-
-    def destroyEditor(self, editor: QWidget, index: Index) -> None:
-        if self._typing and self._typing[0] is editor:
-            self._typing = None
-        super().destroyEditor(editor, index)
-
-    def finish(self) -> None:
-        """Enters the text that is being typed, if it differs from the cell's."""
-        if self._typing:
-            editor, field, index = self._typing
-            if isValid(editor) and field.text() != index.data(Qt.ItemDataRole.EditRole):
-                self._finish(editor)
-
-    def _finish(self, editor: QWidget) -> None:
-        self.commitData.emit(editor)
-        self.closeEditor.emit(editor)
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if isinstance(editor, QComboBox):
-            field = editor.lineEdit()
-            if not (field and field.isModified()):
-                editor.setCurrentText(index.data(Qt.ItemDataRole.EditRole))
-                if field:
-                    field.selectAll()
-        elif not editor.property("modified"):  # new predictions must not wipe what is being typed
-            super().setEditorData(editor, index)
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, QComboBox):
-            model.setData(index, editor.currentText())
-        else:
-            super().setModelData(editor, model, index)

@@ -39,9 +39,12 @@ class Folding:
         for element in content:
             if isinstance(element, Heading):
                 heading = element.text
-            path = (*around, f"{element.key or heading}/{element.title}") if isinstance(element, Fold) else ()
+            if not isinstance(element, Fold):
+                yield len(around), element, ()
+                continue
+            path = (*around, f"{element.key or heading}/{element.title}")
             yield len(around), element, path
-            if isinstance(element, Fold) and self.is_open(path):
+            if self.is_open(path):
                 yield from self.shown(element.elements, path)
 
 
@@ -95,13 +98,17 @@ class FoldingLabel(ContentLabel):
 
     def show_content(self, content: Content, class_labels: Iterable[ClassLabel] = ()) -> None:
         super().show_content(content, class_labels)
-        unused, self.buttons = self.buttons, {}
+        unused = self.buttons
+        self.buttons = {}
         previous: QWidget = self
         for placed, (depth, element, path) in zip(self._placed, self.folding.shown(content), strict=True):
             if not isinstance(element, Fold):
                 continue
-            name = path if path not in self.buttons else (*path, str(len(self.buttons)))  # twins open together
-            button = self.buttons[name] = unused.pop(name) if name in unused else self._button(path)
+            key = path
+            if key in self.buttons:  # two folds with one path open together, but each has its button
+                key = (*path, str(len(self.buttons)))
+            button = unused.pop(key, None) or self._new_button(path)
+            self.buttons[key] = button
             left = depth * self._theme.px(INDENT)
             button.setGeometry(left, placed.top, math.ceil(placed.template.box.width) - left + 6, placed.height)
             button.setAccessibleName(element.title)
@@ -113,22 +120,26 @@ class FoldingLabel(ContentLabel):
             button.hide()
             button.deleteLater()
 
-    def _button(self, path: FoldPath) -> FoldButton:
+    def _new_button(self, path: FoldPath) -> FoldButton:
         button = FoldButton(self, self._theme)
         button.clicked.connect(lambda: self.fold_toggled.emit(path))
         return button
 
     def top_of_heading(self, start: str) -> int | None:
-        headings = (placed for placed in self._placed if isinstance(placed.element, Heading) and not placed.depth)
-        return next((placed.top for placed in headings if placed.text.startswith(start)), None)
+        for placed in self._placed:
+            if isinstance(placed.element, Heading) and placed.depth == 0 and placed.text.startswith(start):
+                return placed.top
+        return None
 
     def mark_at(self, point: QPointF) -> str:
         reach = self._theme.px(8)
         for placed in self._placed:
-            if 0 <= (y := point.y() - placed.top) <= placed.height:
-                for word in placed.template.box.words:
-                    if word.mark and -1 <= point.x() - word.x <= word.width + 1 and abs(y - word.y) <= reach:
-                        return word.mark
+            y = point.y() - placed.top
+            if not 0 <= y <= placed.height:
+                continue
+            for word in placed.template.box.words:
+                if word.mark and -1 <= point.x() - word.x <= word.width + 1 and abs(y - word.y) <= reach:
+                    return word.mark
         return ""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

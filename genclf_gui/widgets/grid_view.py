@@ -24,8 +24,11 @@ from .controls import Index, configured, tip
 MOST_ROWS = 12  # in sight at once in a panel
 MOST_SHADED_ROWS = 15
 MEASURED_ROWS = 60
+LONGEST_HEADING = 18  # characters
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class GridModel(QAbstractTableModel):
@@ -39,44 +42,57 @@ class GridModel(QAbstractTableModel):
         self.numbered = False  # whether the columns go by the rows' numbers, since their names would not fit
 
     @property
-    def first(self) -> int:
-        return int(self.grid.shades is not None)
+    def shaded(self) -> bool:
+        return self.grid.shades is not None
+
+    @property
+    def first_column(self) -> int:
+        """Of the grid, among those that are shown as cells."""
+        return 1 if self.shaded else 0
 
     def show_grid(self, grid: ResultGrid, order: list[int]) -> None:
         self.beginResetModel()
-        self.grid, self.order = grid, order
+        self.grid = grid
+        self.order = order
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.grid.header) - self.first
+        return len(self.grid.header) - self.first_column
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        across = orientation == Qt.Orientation.Horizontal
+        is_column = orientation == Qt.Orientation.Horizontal
         if role == Role.TextAlignmentRole:
-            return self._alignment(section) if across else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            return self._alignment(section) if is_column else LEFT
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
-        name = cell_text(self.grid.header[section + self.first] if across else self.grid.rows[self.order[section]][0])
+        if is_column:
+            name = cell_text(self.grid.header[section + self.first_column])
+        else:
+            name = cell_text(self.grid.rows[self.order[section]][0])
         if role == Role.ToolTipRole:
             return tip(name)
-        name = name if len(name) <= 18 else name[:17] + "…"
+        if len(name) > LONGEST_HEADING:
+            name = name[: LONGEST_HEADING - 1] + "…"
         if self.numbered and section < len(self.order):
-            return str(section + 1) if across else f"{section + 1}  {name}"
+            return str(section + 1) if is_column else f"{section + 1}  {name}"
         return name
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        i, j, shades = self.order[index.row()], index.column(), self.grid.shades
-        cell = self.grid.rows[i][j + self.first]
+        i = self.order[index.row()]
+        j = index.column()
+        shades = self.grid.shades
+        cell = self.grid.rows[i][j + self.first_column]
         if role == Role.DisplayRole:
-            return "·" if shades is not None and cell == 0 else cell_text(cell, 3)
+            return "·" if self.shaded and cell == 0 else cell_text(cell, 3)
         if role == Role.TextAlignmentRole:
             return self._alignment(j)
+        if role == Role.ToolTipRole and self.shaded:
+            return tip(f"{cell_text(self.grid.rows[i][0])} → {cell_text(self.grid.header[j + 1])}: {cell_text(cell)}")
         if role == Role.ToolTipRole:
-            where = f"{cell_text(self.grid.rows[i][0])} → {cell_text(self.grid.header[j + 1])}: " if self.first else ""
-            return tip(where + cell_text(cell))
+            return tip(cell_text(cell))
         if role == Role.BackgroundRole and shades is not None:
             colour = QColor(self._theme.accent if i == j else self._theme.error)
             colour.setAlphaF(0.5 * shades[i, j])
@@ -84,12 +100,13 @@ class GridModel(QAbstractTableModel):
         return None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        if self.first:
+        if self.shaded:
             return Qt.AlignmentFlag.AlignCenter
-        words = column == 0 or all(
-            isinstance(cell := row[column], str) and cell[:1] != "<" for row in self.grid.rows[:3]
-        )
-        return (Qt.AlignmentFlag.AlignLeft if words else Qt.AlignmentFlag.AlignRight) | Qt.AlignmentFlag.AlignVCenter
+        if column == 0:
+            return LEFT
+        first_cells = [row[column] for row in self.grid.rows[:3]]
+        holds_words = all(isinstance(cell, str) and not cell.startswith("<") for cell in first_cells)  # as in < 0.001
+        return LEFT if holds_words else RIGHT
 
 
 class GridView(QTableView):
@@ -120,7 +137,8 @@ class GridView(QTableView):
             QToolButton(self), toolTip=_("Enlarge"), accessibleName=_("Enlarge"), visible=not fills
         )
         self._enlarge.setIcon(icon("enlarge", context.theme.muted))
-        self._enlarge.setFixedSize(*[self.fontMetrics().height() + 7] * 2)
+        side = self.fontMetrics().height() + 7
+        self._enlarge.setFixedSize(side, side)
         self._enlarge.clicked.connect(lambda: context.stage_wanted.emit(self))
 
     @property
@@ -148,14 +166,14 @@ class GridView(QTableView):
         self.changed.emit()
 
     def _show(self, grid: ResultGrid) -> None:
-        header, order = self.horizontalHeader(), list(range(len(grid.rows)))
-        if grid.sortable and 0 <= header.sortIndicatorSection() < len(grid.header):
-            # The first click puts the largest numbers at the top, and names in their order.
-            column, first_click = (
-                header.sortIndicatorSection(),
-                header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder,
-            )
-            order = sorted_rows(grid, column, descending=first_click == (column > 0 and grid.header[column] != "p"))
+        header = self.horizontalHeader()
+        column = header.sortIndicatorSection()
+        order = list(range(len(grid.rows)))
+        if grid.sortable and 0 <= column < len(grid.header):
+            # The first click puts the largest numbers at the top, but names and p-values in ascending order.
+            largest_first = column > 0 and grid.header[column] != "p"
+            first_click = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+            order = sorted_rows(grid, column, descending=largest_first if first_click else not largest_first)
         self._model.show_grid(grid, order)
         self._arrange()
 
@@ -164,54 +182,96 @@ class GridView(QTableView):
         self._arrange()
 
     def _arrange(self) -> None:
-        model, metrics, grid = self._model, self.fontMetrics(), self.grid
-        if not grid.header:
+        """Places the Enlarge button, and sizes the columns, the rows and the table."""
+        if not self.grid.header:
             return
-        scrolls = self.verticalScrollBar().sizeHint().width() if len(grid.rows) > MOST_ROWS else 0
-        self._enlarge.move(0 if model.first else self.width() - self._enlarge.width() - scrolls, 0)
+        shaded = self._model.shaded
+        row_count = len(self.grid.rows)
+        scroll_bar = self.verticalScrollBar().sizeHint().width()
+        room = self.width()
+        if row_count > MOST_ROWS:
+            room -= scroll_bar
+        self._enlarge.move(0 if shaded else room - self._enlarge.width(), 0)
         self._enlarge.raise_()
-        width = self.width() - (scrolls if self._fills or model.first else scrolls + self._enlarge.width())
-        padding = 5 if model.first else 10
-        rows, count, height = grid.rows[:MEASURED_ROWS], model.columnCount(), metrics.height() + 6
-        heads = [metrics.horizontalAdvance(cell_text(cell)[:18]) + padding for cell in grid.header[model.first :]]
-        widths = [
-            max(metrics.horizontalAdvance(cell_text(row[j + model.first], 3)) for row in rows) + padding
-            for j in range(count)
-        ]
-        shown = min(len(grid.rows), MOST_SHADED_ROWS if model.first else MOST_ROWS)
-        if model.first:
-            names = max(*heads[: len(rows)], 16) + 8
-            numbered = count > 2 and names + count * max(*heads, *widths) > width and max(heads) > max(widths) + 4
-            if numbered != model.numbered:
-                model.numbered = numbered
-                model.show_grid(grid, model.order)
-            self.verticalHeader().setFixedWidth(names + metrics.horizontalAdvance("00  ") * numbered)
-            room = (width - self.verticalHeader().width() - 2) // count
-            least = max(*widths, *([metrics.horizontalAdvance(str(count)) + 8] if numbered else heads))
-            widths = [max(least, min(room, 6 * height))] * count
-            widths[len(rows) :] = [max(own, heads[-1]) for own in widths[len(rows) :]]  # the column of the declined
-            if self._fills:
-                height = max(metrics.height(), min((self.height() - height - 4) // shown, widths[0]))
-        else:
-            widths = [max(pair) for pair in zip(widths, heads, strict=True)]
-            room = width
-            widths[0] = max(min(widths[0], room - sum(widths[1:])), min(widths[0], 5 * metrics.height()))
-            spare = max(0, room - sum(widths)) // count
-            widths = [own + min(spare, 8 * height) for own in widths]
-        for j, own in enumerate(widths):
-            self.setColumnWidth(j, own)
-        self.verticalHeader().setDefaultSectionSize(height)
-        self.horizontalHeader().setFixedHeight(metrics.height() + 8)
-        if not self._fills:
-            side = self.verticalHeader().width() if model.first else 0
-            side += self.verticalScrollBar().sizeHint().width() if shown < len(grid.rows) else 0
-            scroll = self.horizontalScrollBar().sizeHint().height() if side + sum(widths) > self.width() else 0
-            self.setFixedHeight(metrics.height() + 8 + shown * height + scroll + 1)
+        if not (self._fills or shaded):
+            room -= self._enlarge.width()
+
+        line = self.fontMetrics().height()
+        row_height = line + 6
+        rows_in_sight = min(row_count, MOST_SHADED_ROWS if shaded else MOST_ROWS)
+        widths = self._shaded_widths(room, row_height) if shaded else self._plain_widths(room, row_height)
+        if shaded and self._fills:  # cells as nearly square as the room allows
+            tallest = (self.height() - row_height - 4) // rows_in_sight
+            row_height = max(line, min(tallest, widths[0]))
+        for j, width in enumerate(widths):
+            self.setColumnWidth(j, width)
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        header_height = line + 8
+        self.horizontalHeader().setFixedHeight(header_height)
+        if self._fills:
+            return
+
+        total_width = sum(widths)
+        if shaded:
+            total_width += self.verticalHeader().width()
+        if rows_in_sight < row_count:
+            total_width += scroll_bar
+        height = header_height + rows_in_sight * row_height + 1
+        if total_width > self.width():
+            height += self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(height)
+
+    def _measure(self, padding: int) -> tuple[list[int], list[int]]:
+        """For each column, the width of its heading, and that of its widest cell."""
+        text_width = self.fontMetrics().horizontalAdvance
+        rows = self.grid.rows[:MEASURED_ROWS]
+        headings = []
+        cells = []
+        for j in range(self._model.first_column, len(self.grid.header)):
+            headings.append(text_width(cell_text(self.grid.header[j])[:LONGEST_HEADING]) + padding)
+            cells.append(max(text_width(cell_text(row[j], 3)) for row in rows) + padding)
+        return headings, cells
+
+    def _plain_widths(self, room: int, row_height: int) -> list[int]:
+        """The first column gives way if the table is too wide. Spare room is shared equally."""
+        headings, cells = self._measure(padding=10)
+        widths = [max(heading, cell) for heading, cell in zip(headings, cells, strict=True)]
+        left_for_first = max(room - sum(widths[1:]), 5 * self.fontMetrics().height())
+        widths[0] = min(widths[0], left_for_first)
+        spare = max(0, room - sum(widths)) // len(widths)
+        return [width + min(spare, 8 * row_height) for width in widths]
+
+    def _shaded_widths(self, room: int, row_height: int) -> list[int]:
+        """Equal widths. It also sizes the rows' headings, and numbers the columns if their names would not fit."""
+        model = self._model
+        text_width = self.fontMetrics().horizontalAdvance
+        headings, cells = self._measure(padding=5)
+        count = len(headings)
+        classes = min(len(self.grid.rows), MEASURED_ROWS)
+        names_width = max(*headings[:classes], 16) + 8
+        too_wide = names_width + count * max(*headings, *cells) > room
+        numbered = count > 2 and too_wide and max(headings) > max(cells) + 4
+        if numbered != model.numbered:
+            model.numbered = numbered
+            model.show_grid(self.grid, model.order)
+        heading_width = max(headings)
+        if numbered:
+            names_width += text_width("00  ")
+            heading_width = text_width(str(count)) + 8
+        self.verticalHeader().setFixedWidth(names_width)
+        share = (room - self.verticalHeader().width() - 2) // count
+        width = max(*cells, heading_width, min(share, 6 * row_height))
+        widths = [width] * count
+        for j in range(classes, count):  # the column of the declined rows keeps its name
+            widths[j] = max(width, headings[-1])
+        return widths
 
     def _select_rows(self) -> None:
-        model, cells = self._model, self.selectedIndexes()
-        if (rows_behind := self.grid.rows_behind) and cells:
-            rows = [rows_behind(model.order[cell.row()], cell.column() + model.first) for cell in cells]
+        model = self._model
+        cells = self.selectedIndexes()
+        rows_behind = self.grid.rows_behind
+        if rows_behind and cells:
+            rows = [rows_behind(model.order[cell.row()], cell.column() + model.first_column) for cell in cells]
             self._session.select(np.unique(np.concatenate(rows)))
             wording = N_("Rows selected, on the canvas and in the Data tab: {count}.")
             self._session.show_message(Notice("selected", wording, count=len(self._session.selection)))
@@ -221,9 +281,12 @@ class GridView(QTableView):
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
             return
-        model, cells = self._model, self.selectedIndexes()
-        table = [self.grid.header, *(self.grid.rows[i] for i in model.order)]
+        rows = [self.grid.rows[i] for i in self._model.order]
+        cells = self.selectedIndexes()
         if cells:
-            columns = sorted({cell.column() + model.first for cell in cells})
-            table = [[table[i + 1][j] for j in columns] for i in sorted({cell.row() for cell in cells})]
-        QGuiApplication.clipboard().setText(pasteable([list(map(cell_value, row)) for row in table]))
+            places = sorted({cell.row() for cell in cells})
+            columns = sorted({cell.column() + self._model.first_column for cell in cells})
+            table = [[cell_value(rows[i][j]) for j in columns] for i in places]
+        else:
+            table = [[cell_value(cell) for cell in row] for row in (self.grid.header, *rows)]
+        QGuiApplication.clipboard().setText(pasteable(table))

@@ -22,5 +22,6 @@ class RemedyButton(QPushButton):
             self.setText(remedy.title.message.replace("&", "&&"))
 
     def _apply(self) -> None:
-        if remedy := self._remedy:
+        remedy = self._remedy
+        if remedy:
             self._session.apply(remedy.title.message, lambda document: set_spec(document, **remedy.settings))

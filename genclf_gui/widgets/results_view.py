@@ -22,6 +22,8 @@ from .controls import column
 from .grid_view import GridView
 from .remedy_button import RemedyButton
 
+CHART_HEIGHT = 290  # pixels, in a narrow panel
+
 
 class ResultsView(QWidget):
     """A table or a chart keeps its widget from one result to the next, and so its sorting, or a drag of its mark."""
@@ -39,15 +41,15 @@ class ResultsView(QWidget):
         return plain_text(as_content(self.results))
 
     def show_results(self, results: Results, class_labels: Iterable[ClassLabel] = ()) -> None:
-        self.results, class_labels = results, tuple(class_labels)
-        unused, self._widgets = self._widgets, {}
-        pieces: list[Any] = []
-        for alone, group in groupby(results, lambda part: isinstance(part, Chart | ResultGrid | Remedy)):
-            parts = list(group)
-            pieces += parts if alone else [parts]
-        for at, piece in enumerate(pieces):
-            key = type(piece), piece.title if isinstance(piece, Chart) else getattr(piece, "name", at)
-            widget = self._widgets[key] = unused.pop(key) if key in unused else self._made_for(piece)
+        self.results = results
+        class_labels = tuple(class_labels)
+        unused = self._widgets
+        self._widgets = {}
+        for at, piece in enumerate(_pieces(results)):
+            name = piece.title if isinstance(piece, Chart) else getattr(piece, "name", at)
+            key = (type(piece), name)
+            widget = unused.pop(key) if key in unused else self._new_widget(piece)
+            self._widgets[key] = widget
             if self._layout.indexOf(widget) != at:
                 self._layout.insertWidget(at, widget)
             if isinstance(widget, ChartView):
@@ -64,11 +66,22 @@ class ResultsView(QWidget):
             widget.hide()
             widget.deleteLater()
 
-    def _made_for(self, piece: object) -> QWidget:
+    def _new_widget(self, piece: object) -> QWidget:
         if isinstance(piece, Chart):
-            return ChartView(self._context, 290)
+            return ChartView(self._context, CHART_HEIGHT)
         if isinstance(piece, ResultGrid):
             return GridView(self._context)
         if isinstance(piece, Remedy):
             return RemedyButton(self._context)
         return ContentLabel(self._context.theme, self.accessibleName())
+
+
+def _pieces(results: Results) -> list[Any]:
+    """What each widget shows: a chart, a table, a remedy, or a list of the elements of text between them."""
+    pieces: list[Any] = []
+    for stands_alone, parts in groupby(results, lambda part: isinstance(part, Chart | ResultGrid | Remedy)):
+        if stands_alone:
+            pieces.extend(parts)
+        else:
+            pieces.append(list(parts))
+    return pieces

@@ -20,11 +20,11 @@ from core.files.sources import Opened, is_bundled
 from core.language import N_
 from core.notices import Notice, Refusal
 
-from ..commands.project_files import ProjectFiles
 from ..preferences import home_folder
-from .changes import Change
-from .session import Dependency, Session
-from .workers import Worker
+from ..session.changes import Change
+from ..session.session import Dependency, Session
+from ..session.workers import Worker
+from .project_files import ProjectFiles
 
 DELAY = 400  # milliseconds, and one more for each 2,000 numbers, so that large data is not written all the time
 UNKNOWN = "unknown"  # the digest of no file, so that Save asks before it replaces one
@@ -141,17 +141,12 @@ class Autosave(QObject):
             self.discard()
         elif self._copy_inputs.take_changes():
             self._file.claim()
-            self._worker.start(
-                "",
-                partial(self._file.write, session.project, self._files.source, self._files.digest),
-                done=lambda _nothing: None,
-                failed=self._on_failed,
-            )
+            write = partial(self._file.write, session.project, self._files.source, self._files.digest)
+            self._worker.start("", write, done=lambda _nothing: None, failed=self._on_failed)
 
     def _on_failed(self, notice: Notice) -> None:
         self._copy_inputs.invalidate()  # it is tried again after the next change of any kind
         if not self._warned:
             self._warned = True
-            self._session.show_message(
-                Notice("no-copy", N_("No copy can be kept against a crash, so save often. {reason}"), reason=notice)
-            )
+            wording = N_("No copy can be kept against a crash, so save often. {reason}")
+            self._session.show_message(Notice("no-copy", wording, reason=notice))
