@@ -9,11 +9,13 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.language import CJK_FAMILIES, language, set_language
-from core.plane.maps import Paper
+from core.plane.colours import Paper
+from core.plane.marks import Style
 
 from .preferences import AUTOMATIC, Preferences
 
 PROJECTOR = 4 / 3  # the scale in presentation mode
+THUMBNAIL = 0.45  # the scale of markers and lines in the gallery
 Role = QPalette.ColorRole
 
 
@@ -45,10 +47,20 @@ class Theme:
 
     def bright(self, colour: str) -> str:
         """A class's colour, lightened where the paper is dark."""
-        if self.paper == Paper():
-            return colour
-        shade = QColor(colour)
-        return QColor.fromHslF(shade.hslHueF(), shade.hslSaturationF(), max(shade.lightnessF(), 0.6)).name()
+        return self.paper.bright(colour)
+
+    def plot_style(self, thumbnail: bool = False) -> Style:
+        size = THUMBNAIL if thumbnail else 1.0
+        return Style(
+            self.paper,
+            self.muted,
+            marker_scale=size * self.scale,
+            line_scale=size * self.stroke,
+            annotation_scale=size * self.stroke,
+            text_scale=self.scale,
+            thumbnail=thumbnail,
+            on_screen=True,
+        )
 
     def px(self, length: float) -> int:
         return round(length * self.scale)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +11,6 @@ from ..arrays import Flags, Floats, Integers
 from ..models.decision import DECLINED, Decision, first_true
 from .surfaces.surface import Mesh, Surface
 from .viewport import Viewport
-
-if TYPE_CHECKING:
-    from .scene import Scene
 
 
 def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
@@ -188,22 +184,12 @@ def risk_boundary(surface: Surface, decision: Decision, viewport: Viewport) -> l
     return lines
 
 
-def shows_band(scene: Scene) -> bool:
-    model = scene.analysis.model
-    if model is None or model.spec.reject is None or not scene.analysis.decides:
-        return False
-    return scene.surface is not None and scene.shows("boundary")
-
-
-def declined_band(scene: Scene, viewport: Viewport) -> list[Floats]:
+def declined_band(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
     """Closed outlines (n, 2) on the plane. Those of holes run the other way round."""
     import contourpy
 
-    if not (shows_band(scene) and scene.surface):
-        return []
-    decision = scene.analysis.deciding().decision
     with np.errstate(all="ignore"):
-        if (mesh := _mesh(scene.surface, decision, viewport)) is None:
+        if (mesh := _mesh(surface, decision, viewport)) is None:
             return []
         xs, ys, scores = mesh
         classes = len(scores)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import Bounds, Document, View
@@ -13,8 +13,7 @@ from ..fitting.suited import suited_variants
 from ..language import N_
 from ..progress import tracked
 from .axes import choose_plane
-from .points import CELL
-from .scene import FEW_CLASSES, Overlay, Scene
+from .scene import Overlay, Scene
 
 if TYPE_CHECKING:
     from ..fitting.model import Model
@@ -90,36 +89,3 @@ def gallery(like: Scene, bounds: Bounds) -> dict[str, Scene]:
         scenes[name] = Scene(analysis := analyse(other_document), like.plane, view)
         analysis.predictions  # noqa: B018 (counted now, on whichever thread asked)
     return scenes
-
-
-# How much detail a frame gives up to keep pace with edits. The window restores it once they pause.
-
-MANY_CLASSES = 12
-DENSE_SCREEN = 1.4
-
-
-class Detail(NamedTuple):
-    """Each is a multiple of the usual number of samples along a side."""
-
-    map: float
-    boundary: float
-
-
-NO_MAP = Detail(0.0, 0.0)  # nor any boundary
-
-
-def quick_detail(scene: Scene, ratio: float, edited: bool, hurried: bool) -> Detail | None:
-    """None for the full detail. `ratio` is that of the screen's pixels to the usual ones.
-
-    `edited` says that only the rows have changed, and `hurried` that this change is one of a quick series.
-    """
-    classes = len(scene.analysis.members)
-    if scene.surface is None:
-        return None
-    if scene.slow_to_draw:
-        return NO_MAP
-    if classes > MANY_CLASSES:
-        return Detail(0.5, (MANY_CLASSES / classes) ** 0.7)
-    if hurried or (edited and (ratio > DENSE_SCREEN or classes > FEW_CLASSES)):
-        return Detail(1 / CELL if scene.dense else 0.5, 1.0)
-    return None

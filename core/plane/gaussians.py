@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import colorsys
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,12 +13,12 @@ from ..arrays import Floats
 from ..data.blocks import UNLABELLED
 from ..data.columns import ClassLabel
 from ..models.densities.density import Component, Density
-from .maps import Paper, rgb
+from .colours import Paper, component_shade, hex_colour, rgb
+from .viewport import Viewport
+
 
 if TYPE_CHECKING:
     from .charts import Shades
-
-CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 97)) for wave in (np.cos, np.sin)])
 
 
 class Ellipse(NamedTuple):
@@ -41,9 +39,6 @@ class Ellipse(NamedTuple):
         if self.components == 1:
             return ""
         return f"{self.weight:.2f}" if self.weight >= 0.005 else "<0.01"
-
-    def outline(self, deviations: float) -> Floats:
-        return self.mean + CIRCLE @ (deviations * self.axes)
 
 
 def ellipses_for(
@@ -70,30 +65,9 @@ def _principal_axes(root: Floats) -> Floats:
     return np.array([[cos * px + sin * qx, cos * py + sin * qy], [cos * qx - sin * px, cos * qy - sin * py]])
 
 
-def rough_outlines(ellipses: Sequence[Ellipse], deviations: Sequence[int]) -> Floats:
-    """(deviations, ellipses, corners, 2), with half the usual corners."""
-    means, axes = np.array([one.mean for one in ellipses]), np.array([one.axes for one in ellipses])
-    return means[:, None] + np.multiply.outer(deviations, CIRCLE[::2] @ axes)
-
-
 # The E step as colour: each component has a shade of its class's colour, and a point mixes the shades.
 
 LEVELS = 8  # responsibilities are rounded to eighths, so that few different markers need drawing
-
-
-@lru_cache(maxsize=1024)
-def shade(colour: str, component: int, components: int, paper: Paper) -> str:
-    """The shades lie on a circle of lightness and hue about the class's colour, so none is a mix of the others."""
-    hue, lightness, saturation = colorsys.rgb_to_hls(*rgb(colour) / 255)
-    dark_paper = rgb(paper.background).mean() < 128
-    if components == 1:
-        lightness = max(lightness, 0.6) if dark_paper else lightness
-    else:
-        angle = 2 * np.pi * component / components + 0.4
-        lightness = 0.71 - 0.12 * np.cos(angle) if dark_paper else 0.38 - 0.13 * np.cos(angle)
-        hue = (hue + (-0.07 if hue < 0.25 else 0.1) * np.sin(angle)) % 1  # warm hues are told apart more easily
-        saturation *= 0.9
-    return _hex(255 * np.array(colorsys.hls_to_rgb(hue, lightness, saturation)))
 
 
 def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> list[str | None]:
@@ -111,7 +85,7 @@ def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> l
         parts: Sequence[tuple[float, Density | Component]] = density.components() or [(1.0, density)]
         for j, (weight, part) in enumerate(parts):
             joints.append(np.log(weight) + part.log_pdf_with_gaps(rows))
-            shades.append(rgb(shade(label.colour, order[k][j] if len(parts) > 1 else 0, len(parts), paper)))
+            shades.append(rgb(component_shade(label.colour, order[k][j] if len(parts) > 1 else 0, len(parts), paper)))
             owners.append(k)
 
     unlabelled = (dataset.labels == UNLABELLED)[:, None] & analysis.learns_from_unlabelled
@@ -121,9 +95,34 @@ def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> l
     known = np.flatnonzero(np.isfinite(logs.max(axis=1)))
     shares = np.rint(LEVELS * np.exp(logs[known] - logs[known].max(axis=1, keepdims=True)))
     for row, mixed in zip(known.tolist(), shares @ np.array(shades) / shares.sum(axis=1, keepdims=True), strict=True):
-        colours[row] = _hex(mixed)
+        colours[row] = hex_colour(mixed)
     return colours
 
 
-def _hex(colour: Floats) -> str:
-    return "#" + bytes(round(part) for part in colour.tolist()).hex()
+# Where each component's weight is written.
+
+ROOM = np.array([40.0, 19.0])  # pixels between the middles of two tags that do not touch
+# From the short axis, where a tag hides the fewest points, towards the long one.
+_ANGLES = np.radians([90, 270, 55, 125, 235, 305, 0, 180])
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def weight_tags(ellipses: Sequence[Ellipse], viewport: Viewport, scale: float = 1.0) -> list[tuple[Ellipse, Floats]]:
+    """In pixels: on the inner ellipse, or just outside a small one, and where possible clear of tags and means."""
+    if not any(ellipse.weight_text for ellipse in ellipses):
+        return []
+    room, tags = scale * ROOM, []
+    taken = [viewport.to_pixels(ellipse.mean) for ellipse in ellipses]
+    for ellipse, mean in zip(ellipses, list(taken), strict=True):
+        if not ellipse.weight_text or not viewport.shows(mean):
+            continue
+        axes = ellipse.axes / viewport.pixel
+        long, short = axes if np.hypot(*axes[0]) >= np.hypot(*axes[1]) else axes[::-1]
+        offsets = _DIRECTIONS @ np.array([long, short if short[1] < 0 else -short])
+        reach = abs(offsets / room).max(axis=1, keepdims=True)
+        places = mean + offsets / np.clip(reach, 1e-300, 1)
+        clearance = abs((places[:, None] - np.array(taken)) / room).max(axis=2).min(axis=1)
+        taken.append(places[np.argmax(np.minimum(clearance, 0.99) * viewport.shows(places, -12))])
+        if viewport.shows(taken[-1]):
+            tags.append((ellipse, taken[-1]))
+    return tags

@@ -17,6 +17,7 @@ from ..content.elements import Exp
 from ..content.numbers import number
 from ..language import N_, _
 from ..models.decision import DECLINED
+from .colours import Paper, Pixels, packed, ramp, rgb
 from .surfaces.surface import Combine, Shade, Surface
 from .viewport import Viewport
 
@@ -46,7 +47,7 @@ class ColourBar:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class MapImage:
     padded: Pixels  # the top row first, and perhaps larger than the viewport
     viewport: Viewport
     bar: ColourBar | None
@@ -65,14 +66,14 @@ def offered_maps(model: Model | None) -> dict[MapKind, str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Painter:
+class MapShader:
     model: Model
     surface: Surface
     colours: Sequence[str]  # of the model's classes
     viewport: Viewport
     paper: Paper
 
-    def paint(self, kind: MapKind, selected: int | None) -> Picture | None:
+    def paint(self, kind: MapKind, selected: int | None) -> MapImage | None:
         """`selected` is a position among the model's classes, or None for a class without points."""
         with np.errstate(all="ignore"):  # far tails overflow to the right limits; NaN is "no answer"
             if len(self.colours) == 1 or kind == "evidence":
@@ -85,7 +86,7 @@ class Painter:
                 return self._number()
             return self._two_classes() if len(self.colours) == 2 else self._winners()
 
-    def _two_classes(self) -> Picture:
+    def _two_classes(self) -> MapImage:
         positive, other = self.model.pair
         posterior = self.model.probabilistic
         reach = self._certain if posterior else 2.0
@@ -105,7 +106,7 @@ class Painter:
             )
         return self._picture(lambda s: (s[:1] - s[1:]) * ((other - positive) * STEPS / reach), shade, table, bar, reach)
 
-    def _winners(self) -> Picture:
+    def _winners(self) -> MapImage:
         """The hue is the leading class, and the depth its posterior, from 1/K up."""
         classes, posterior = len(self.colours), self.model.probabilistic
         low, high = 1 / classes, 1.0 if posterior else 1.5
@@ -127,9 +128,9 @@ class Painter:
 
         title = _("Largest posterior") if posterior else _("Largest score (not a probability)")
         bar = ColourBar(title, ramp(self.paper, "#777777", LEVELS, 1.15, PALEST), _ticks(low, high), keyed=True)
-        return Picture(self.surface.raster_of_leaders(self.viewport, shade, self._certain), self.viewport, bar)
+        return MapImage(self.surface.raster_of_leaders(self.viewport, shade, self._certain), self.viewport, bar)
 
-    def _regions(self) -> Picture:
+    def _regions(self) -> MapImage:
         declines = self.model.decision.reject is not None
 
         def shade(scores: Floats) -> NDArray[np.uint16]:
@@ -142,7 +143,7 @@ class Painter:
         tints = np.append(tints, packed(rgb(self.paper.background)[None]))  # where the model declines
         return self._picture(lambda s: s, shade, tints, None, self.model.decision.decisive_lead + 1e-3)
 
-    def _one_class(self, k: int) -> Picture:
+    def _one_class(self, k: int) -> MapImage:
         def shade(scores: Floats) -> NDArray[np.intp]:
             joint = np.exp((scores - scores.max(axis=0)).astype(np.float32))
             return _levels(joint[k] / joint.sum(axis=0) * TOP + 0.5)
@@ -151,7 +152,7 @@ class Painter:
         bar = ColourBar(f"P({self.model.classes[k]} | x)", scale, _ticks(0, 1))
         return self._picture(lambda s: s, shade, scale, bar, self._certain)
 
-    def _density(self, k: int | None) -> Picture:
+    def _density(self, k: int | None) -> MapImage:
         """p(x | C_k), or for None the mixture p(x), up to its greatest value in view."""
         assert self.model.bayes
         log_priors = self.model.bayes.log_priors[:, None, None]
@@ -170,9 +171,9 @@ class Painter:
         scale = ramp(self.paper, "#6f52b8" if k is None else self.colours[k], TOP + 1, 1.3)
         ticks = [(0.0, "0"), *((share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0))]
         title = "p(x)" if k is None else f"p(x | {self.model.classes[k]})"
-        return Picture(self._palette(scale).take(index), self.viewport, ColourBar(title, scale, ticks))
+        return MapImage(self._palette(scale).take(index), self.viewport, ColourBar(title, scale, ticks))
 
-    def _number(self) -> Picture:
+    def _number(self) -> MapImage:
         """ŷ, deepest at each class's own number and beyond the ends, and palest where rounding changes."""
         classes, half = len(self.colours), LEVELS // 2
         ramps = [ramp(self.paper, colour, half) for colour in self.colours]
@@ -192,12 +193,12 @@ class Painter:
         """The lead in log odds from which a posterior rounds to the top level."""
         return math.log(2 * TOP * (len(self.colours) - 1)) if self.model.probabilistic else np.inf
 
-    def _picture(self, combine: Combine, level: Shade, scale: Pixels, bar: ColourBar | None, lead: float) -> Picture:
+    def _picture(self, combine: Combine, level: Shade, scale: Pixels, bar: ColourBar | None, lead: float) -> MapImage:
         palette = self._palette(scale)
         pixels = self.surface.raster(
             self.viewport, combine, lambda scores: palette.take(level(scores), mode="clip"), lead
         )
-        return Picture(pixels, self.viewport, bar)
+        return MapImage(pixels, self.viewport, bar)
 
     def _palette(self, scale: Pixels) -> Pixels:
         return np.concatenate([scale, _void(self.paper)])
@@ -225,37 +226,3 @@ def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     step = 0.25 if high - low <= 1 else 0.5
     values = [low, *(value for value in np.arange(-0.5, high + 0.01, step).tolist() if value > low + 0.1)]
     return [((value - low) / (high - low), f"{value:.2g}".replace("-", "−")) for value in values]
-
-
-# The colours of a map. Depth shows the value, on a tint pale enough to leave the points readable.
-
-Pixels = NDArray[np.uint32]  # 0xAARRGGBB
-
-
-@dataclass(frozen=True)
-class Paper:
-    background: str = "#ffffff"
-    ink: str = "#1f2430"
-    depth: float = 0.4  # how much of a class's colour its deepest tint has
-    void: str = "#b9bdc6"  # where no class is possible
-
-
-def rgb(colour: str) -> Floats:
-    return np.array([int(colour[at : at + 2], 16) for at in (1, 3, 5)], float)
-
-
-def packed(colours: Floats) -> Pixels:
-    red, green, blue = np.moveaxis(np.rint(colours).astype(np.uint32), -1, 0)
-    return 0xFF000000 | red << 16 | green << 8 | blue
-
-
-def unpacked(pixels: Pixels) -> NDArray[np.uint8]:
-    """(…, 4): red, green, blue and alpha."""
-    return np.stack([(pixels >> shift).astype(np.uint8) for shift in (16, 8, 0, 24)], axis=-1)
-
-
-@lru_cache(maxsize=1024)
-def ramp(paper: Paper, colour: str, steps: int, depth: float = 1.0, start: float = 0.0) -> Pixels:
-    """From the paper, or from so much of the way, to the colour's deepest tint."""
-    fractions = np.linspace(start * paper.depth, min(1.0, paper.depth * depth), steps)[:, None]
-    return packed(rgb(paper.background) * (1 - fractions) + rgb(colour) * fractions)

@@ -11,17 +11,16 @@ from ..arrays import Floats, Integers
 from ..data.blocks import Block
 from ..data.dataset import Dataset
 from .axes import Plane
-from .maps import Pixels, rgb
+from .colours import NO_CLASS, Pixels, rgb
 from .viewport import Viewport
 
 MOST_MARKERS = 2000
 RARE = 200  # in a large dataset, a class with no more points than this keeps its markers
 CELL = 3  # pixels
-NO_CLASS = "#8a909c"
 
 
 @dataclass(frozen=True, eq=False)
-class Markers:
+class Points:
     places: Floats  # (n, 2)
     labels: Integers
 
@@ -30,10 +29,10 @@ def is_dense(dataset: Dataset) -> bool:
     return len(dataset) > MOST_MARKERS
 
 
-def markers(dataset: Dataset, plane: Plane) -> Markers:
+def markers(dataset: Dataset, plane: Plane) -> Points:
     """Every row of a small dataset; the rows of the rare classes of a large one."""
     if not is_dense(dataset):
-        return Markers(plane.places(dataset), dataset.labels)
+        return Points(plane.places(dataset), dataset.labels)
     rare = np.append((dataset.counts > 0) & (dataset.counts <= RARE), False)
     places = [np.empty((0, 2))]
     labels = [np.empty(0, np.int16)]
@@ -44,7 +43,7 @@ def markers(dataset: Dataset, plane: Plane) -> Markers:
             own = rare[block.labels]
             places.append(plane.locate(block.values)[own])
             labels.append(block.labels[own])
-    return Markers(np.concatenate(places)[:MOST_MARKERS], np.concatenate(labels)[:MOST_MARKERS])
+    return Points(np.concatenate(places)[:MOST_MARKERS], np.concatenate(labels)[:MOST_MARKERS])
 
 
 def places_of(dataset: Dataset, plane: Plane, rows: Integers) -> Floats:

@@ -16,7 +16,6 @@ from .scene import Scene
 from .viewport import Viewport
 
 MOST_ROWS = 20_000  # of more, an even sample is projected
-MOST_FEET = 400  # lines from a point to its foot
 KNOB = 0.38  # how far out along the line its handle is, as a share of the view's shorter side
 
 

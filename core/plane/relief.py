@@ -12,7 +12,7 @@ from ..arrays import Flags, Floats, Integers
 from ..content.charts import Label, linear_axis
 from ..language import _
 from ..models.classifier import softmax
-from .maps import Paper, Pixels, packed, rgb
+from .colours import Paper, Pixels, packed, rgb
 from .scene import Scene
 from .surfaces.surface import grid
 

@@ -18,12 +18,13 @@ from ..fitting.selection import chosen_labels
 from ..language import _
 from ..notices import Notice, Refusal
 from .axes import FisherPlane, Plane
-from .boundary import boundary, rough_boundary
+from .boundary import boundary, declined_band, rough_boundary
 from .captions import caption
+from .colours import LEFT_OUT, Paper
 from .curves import with_both_bands
-from .gaussians import Ellipse, ellipses_for, responsibility_colours, shade
-from .maps import Painter, Paper, Picture, offered_maps
-from .points import MOST_MARKERS, Markers, is_dense, markers, places_of
+from .gaussians import Ellipse, ellipses_for, responsibility_colours
+from .maps import MapImage, MapShader, offered_maps
+from .points import MOST_MARKERS, Points, is_dense, markers, places_of
 from .probing import probe_place
 from .surfaces.surface import Surface
 from .viewport import Viewport, viewport_of
@@ -100,7 +101,7 @@ class Scene:
             return wording.format(shown=shown, count=count) if shown < count else ""
         return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
 
-    def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> Picture | None:
+    def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> MapImage | None:
         """A rough `surface` may stand in for the scene's own."""
         model, members = self.analysis.model, self.analysis.members
         if not (model and self.surface and self.shows("map")):
@@ -110,7 +111,7 @@ class Scene:
         colours = [label.colour for label in self.analysis.class_labels]
         paper = replace(paper, depth=0.6 * paper.depth) if self.em else paper  # so that the shades stand out
         paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
-        return Painter(model, surface or self.surface, colours, viewport, paper).paint(kind, selected)
+        return MapShader(model, surface or self.surface, colours, viewport, paper).paint(kind, selected)
 
     @property
     def bar_key(self) -> object:
@@ -144,6 +145,24 @@ class Scene:
             return rough_boundary(surface, model.decision, viewport)
         return np.empty((2, 0, 2))
 
+    @property
+    def shows_declined_band(self) -> bool:
+        model = self.analysis.model
+        if model is None or model.spec.reject is None or not self.analysis.decides:
+            return False
+        return self.surface is not None and self.shows("boundary")
+
+    @property
+    def shows_error_area(self) -> bool:
+        """Whether the error is shaded under the curves, as it can be for a problem along one feature."""
+        return self.plane.line and self.plane.given is not None and self.surface is not None and self.shows("errors")
+
+    def declined_band(self, viewport: Viewport) -> list[Floats]:
+        """The outlines of the part of the plane in which the model gives no answer."""
+        if self.surface is None or not self.shows_declined_band:
+            return []
+        return declined_band(self.surface, self.analysis.deciding().decision, viewport)
+
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
         surface = self._overlay_surfaces[overlay.name]
         return boundary(surface, overlay.model.decision, viewport) if surface and not self.hides_answers else []
@@ -165,25 +184,8 @@ class Scene:
             else []
         )
 
-    @property
-    def deviations(self) -> tuple[int, ...]:
-        """At which the ellipses are drawn. The outer ones of many classes would hide the points."""
-        if not self.shows("ellipses"):
-            return ()
-        return (1, 2) if len(self.analysis.members) <= FEW_CLASSES else (1,)
-
     def ellipses_of(self, member: int) -> list[Ellipse]:
         return [ellipse for ellipse in self.ellipses if ellipse.member == member]
-
-    def colour_of(self, ellipse: Ellipse, paper: Paper) -> str:
-        """Its class's colour; during EM, the shade that the component gives its points."""
-        if self.em is None or ellipse.components == 1:
-            return shade(ellipse.label.colour, 0, 1, paper)
-        return shade(ellipse.label.colour, self.em.shades[ellipse.member][ellipse.component], ellipse.components, paper)
-
-    def outline_colour(self, ellipse: Ellipse, paper: Paper) -> str:
-        """Ink where its own colour would be lost on its dense cloud, unless many such outlines would cross."""
-        return paper.ink if self.dense and len(self.analysis.members) <= FEW_CLASSES else self.colour_of(ellipse, paper)
 
     @cached_property
     def memo(self) -> dict[object, Any]:
@@ -191,10 +193,10 @@ class Scene:
         return {}
 
     @cached_property
-    def markers(self) -> Markers:
+    def markers(self) -> Points:
         return markers(self.analysis.document.dataset, self.plane)
 
-    def coloured_markers(self, paper: Paper) -> list[tuple[str | None, Markers]]:
+    def coloured_markers(self, paper: Paper) -> list[tuple[str | None, Points]]:
         """The markers, grouped by the colour of their responsibilities during EM. None is the usual colour."""
         if self.em is None or self.dense:
             return [(None, self.markers)]
@@ -202,7 +204,7 @@ class Scene:
         for row, colour in enumerate(responsibility_colours(self.analysis, self.em.shades, paper)):
             groups.setdefault(colour, []).append(row)
         places, labels = self.markers.places, self.markers.labels
-        return [(colour, Markers(places[rows], labels[rows])) for colour, rows in groups.items()]
+        return [(colour, Points(places[rows], labels[rows])) for colour, rows in groups.items()]
 
     @property
     def dense(self) -> bool:
@@ -212,7 +214,7 @@ class Scene:
     def colours(self) -> list[str]:
         """Of all the dataset's classes. Those that are left out of the model are grey."""
         dataset, chosen = self.analysis.document.dataset, self.analysis.document.spec.classes
-        return [label.colour if chosen is None or label.name in chosen else "#b0b5bf" for label in dataset.classes]
+        return [label.colour if chosen is None or label.name in chosen else LEFT_OUT for label in dataset.classes]
 
     @property
     def has_predictions(self) -> bool:
@@ -253,7 +255,7 @@ class Scene:
         return histograms(_("Canonical scores"), title, places, labels, document.dataset.classes)
 
     @cached_property
-    def test_markers(self) -> Markers | None:
+    def test_markers(self) -> Points | None:
         """The rows of the test file, or those that a hold-out keeps back; a sample, if they are many."""
         document, scheme = self.analysis.document, self.view.scheme
         if not self.shows("test") or not self.analysis.decides:
@@ -270,7 +272,7 @@ class Scene:
             return None
         rows, names = rows[:: len(rows) // MOST_MARKERS + 1], document.dataset.class_names
         lookup = np.array([*(names.index(name) if name in names else -1 for name in source.class_names), -1])
-        return Markers(places_of(source, plane, rows), lookup[source.labels[rows]])
+        return Points(places_of(source, plane, rows), lookup[source.labels[rows]])
 
     def samples(self, at_most: int | None = None) -> Dataset | None:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
@@ -282,12 +284,12 @@ class Scene:
         return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 
     @cached_property
-    def sample_markers(self) -> Markers | None:
+    def sample_markers(self) -> Points | None:
         """The first of the samples. The rest are drawn only when they are kept or exported."""
         samples = self.samples(at_most=MOST_MARKERS)
         if samples is None or (plane := self.plane.within(samples)) is None:
             return None
-        return Markers(plane.places(samples), samples.labels)
+        return Points(plane.places(samples), samples.labels)
 
     @property
     def probe(self) -> Floats | None:

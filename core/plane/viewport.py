@@ -60,6 +60,13 @@ class Viewport:
         x, y = pixels[..., 0], pixels[..., 1]
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
 
+    def line_at(self, axis: int, value: float) -> Floats:
+        """(2, 2): the ends of the line from edge to edge on which an axis has this value."""
+        bounds = self.bounds
+        if axis == 0:
+            return np.array([[value, bounds.top], [value, bounds.bottom]], float)
+        return np.array([[bounds.left, value], [bounds.right, value]], float)
+
     def offsets(self) -> tuple[Floats, Floats]:
         """The middle of each column and row of pixels, measured from the centre."""
         across, down = (np.arange(round(size)) + 0.5 - size / 2 for size in (self.width, self.height))

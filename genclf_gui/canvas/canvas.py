@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QInputDevice,
@@ -19,11 +19,13 @@ from core.arrays import Floats
 from core.explanations.pages.readout import readout
 from core.language import _
 from core.notices import said
+from core.plane import feedback
+from core.plane.frame import Frame
 from core.plane.viewport import Viewport, place_at
 
 from ..context import WindowContext
-from ..painting.frame import Frame
-from . import marks
+from ..painting.marks import paint_marks
+from ..painting.sprites import pen, polygon, translucent
 from .gesture import Gesture
 from .legend import paint_empty_hint
 from .plot import Plot
@@ -69,22 +71,36 @@ class Canvas(Plot):
         if self._gesture is None and self._pan is None:
             self.session.set_view(bounds=viewport.zoomed(about, factor).bounds)
 
-    def paint_marks(self, painter: QPainter, frame: Frame) -> None:
+    def paint_feedback(self, painter: QPainter, frame: Frame) -> None:
         if self.session.document.is_blank:
-            paint_empty_hint(painter, frame)
-        marks.paint_grid(painter, frame)
-        marks.paint_thresholds(painter, frame)
-        marks.paint_selection(painter, frame, self.session.selection)
-        marks.paint_probe(painter, frame)
+            paint_empty_hint(painter, frame, self.theme)
+        marks = [*feedback.grid(frame), *feedback.threshold_handles(frame)]
+        marks += feedback.selection(frame, self.session.selection)
         if self.tool is HandTool:
-            marks.paint_grips(painter, frame)
+            marks += feedback.gaussian_handles(frame)
         if self.session.highlight:
-            marks.paint_highlight(painter, frame, self.session.highlight)
+            marks += feedback.highlight(frame, self.session.highlight)
+        paint_marks(painter, frame, marks)
         if self._gesture and self._gesture.band is not None:
-            marks.paint_band(painter, frame, self._gesture.start, self._gesture.band)
+            self._paint_rubber_band(painter, self._gesture.start, self._gesture.band)
         if self._pointer is not None:
-            radius = self.radius if self.tool.round else None
-            marks.paint_pointer(painter, frame, self._pointer, radius, crosshair=self._by_keyboard)
+            self._paint_pointer(painter, self._pointer)
+
+    def _paint_rubber_band(self, painter: QPainter, start: Floats, end: Floats) -> None:
+        painter.setPen(pen(self.theme.accent, 1))
+        painter.setBrush(translucent(self.theme.accent, 0.12))
+        painter.drawRect(QRectF(QPointF(*start), QPointF(*end)))
+
+    def _paint_pointer(self, painter: QPainter, at: Floats) -> None:
+        """The circle of the brush or the eraser, and the keyboard's crosshair."""
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if self.tool.round:
+            painter.setPen(pen(self.theme.ink, 1, alpha=0.6))
+            painter.drawEllipse(QPointF(*at), self.radius, self.radius)
+        if self._by_keyboard:
+            painter.setPen(pen(self.theme.accent, 2))
+            for arm in 10 * np.eye(2):
+                painter.drawPolyline(polygon(np.array([at - arm, at + arm])))
 
     # Gestures
 

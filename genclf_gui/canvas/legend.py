@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from core.data.columns import ClassLabel
 from core.language import _
-from core.plane.boundary import shows_band
+from core.plane.frame import Frame
+from core.plane.layers import ring_style
 from core.plane.maps import ColourBar
-from core.plane.marks import rings_of, rings_title
+from core.plane.rings import rings_of, rings_title
 
-from ..painting.frame import Frame
-from ..painting.scene import hatch, ring
-from ..painting.sprites import pen, sprite, stamp
+from ..painting.marks import paint_cross_hatching, paint_hatching
+from ..painting.sprites import pen, sprite, stamp, translucent
 from ..theme import Theme
 
 BAR_ROOM = 78  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
@@ -78,33 +78,26 @@ def _paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Th
     painter.restore()
 
 
-def paint_legend(painter: QPainter, frame: Frame) -> None:
-    scene = frame.scene
-    theme = frame.theme
-    metrics = painter.fontMetrics()
-    entries: list[tuple[str, QPen | QImage | None]] = []  # None is the hatching
-    if scene.analysis.model and scene.overlays:
-        entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
-        for overlay in scene.overlays:
-            entries.append((_(overlay.name), pen(theme.bright(overlay.colour), 2.2, overlay.dashes)))
-    if frame.shows_rings and (rings_of(scene).only_the_worst or scene.view.held_out):
-        entries.append((rings_title(scene), ring(frame)))
-    if shows_band(scene):
-        entries.append((_("Declined"), None))
+def paint_legend(painter: QPainter, frame: Frame, theme: Theme) -> None:
+    """In the bottom left corner of the plot: only the marks that need explaining."""
+    if frame.scene.shows_error_area:
+        _paint_error_key(painter, frame, theme)
+    entries = _legend_entries(frame, theme)
     if not entries:
         return
+    metrics = painter.fontMetrics()
     line = metrics.height() + 2
-    width = max(metrics.horizontalAdvance(entry[0]) for entry in entries)
+    width = max(metrics.horizontalAdvance(name) for name, _key in entries)
     box = QRectF(8, frame.viewport.height - line * len(entries) - 16, width + 54, line * len(entries) + 8)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(pen(theme.paper.background, 1, alpha=0.88).color())
+    painter.setBrush(translucent(theme.paper.background, 0.88))
     painter.drawRoundedRect(box, 5, 5)
     for at, (name, key) in enumerate(entries):
         y = box.top() + 4 + at * line
         if key is None:
             swatch = QPainterPath()
             swatch.addRect(QRectF(16, y + 2, 30, line - 4))
-            hatch(painter, swatch, theme)
+            paint_hatching(painter, swatch, theme.ink, theme.scale)
             painter.strokePath(swatch, pen(theme.muted, 1))
         elif isinstance(key, QPen):
             painter.setPen(key)
@@ -115,7 +108,30 @@ def paint_legend(painter: QPainter, frame: Frame) -> None:
         painter.drawText(QRectF(54, y, width + 2, line), Qt.AlignmentFlag.AlignVCenter, name)
 
 
-def paint_empty_hint(painter: QPainter, frame: Frame) -> None:
+def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage | None]]:
+    """Each name with its key: a line, a marker, or None for the hatching."""
+    scene = frame.scene
+    entries: list[tuple[str, QPen | QImage | None]] = []
+    if scene.analysis.model and scene.overlays:
+        entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
+        for overlay in scene.overlays:
+            entries.append((_(overlay.name), pen(theme.bright(overlay.colour), 2.2, overlay.dashes)))
+    if frame.shows_rings and (rings_of(scene).only_the_worst or scene.view.held_out):
+        entries.append((rings_title(scene), sprite(*ring_style(frame), frame.ratio)))
+    if scene.shows_declined_band:
+        entries.append((_("Declined"), None))
+    return entries
+
+
+def _paint_error_key(painter: QPainter, frame: Frame, theme: Theme) -> None:
+    height = theme.px(12)
+    top = frame.viewport.height - theme.px(20)
+    paint_cross_hatching(painter, QPolygonF(QRectF(10, top, 2 * height, height)), theme.ink)
+    painter.setPen(QColor(theme.ink))
+    painter.drawText(QRectF(16 + 2 * height, top, 1, height), LEFT, _("Error"))
+
+
+def paint_empty_hint(painter: QPainter, frame: Frame, theme: Theme) -> None:
     """Painted above the middle, to leave room for the button that opens an example."""
     names = frame.scene.analysis.document.dataset.class_names
     view = frame.scene.view
@@ -125,10 +141,10 @@ def paint_empty_hint(painter: QPainter, frame: Frame) -> None:
         text = _("Click to add points to class {first}.\nRight-click for class {second}.")
     second = names[view.label_to_add(len(names), secondary=True)]
     font = painter.font()
-    font.setPixelSize(frame.theme.px(17))
+    font.setPixelSize(theme.px(17))
     painter.save()
     painter.setFont(font)
-    painter.setPen(QColor(frame.theme.muted))
+    painter.setPen(QColor(theme.muted))
     area = QRectF(10, 0, frame.viewport.width - 20, frame.viewport.height / 2)
     flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
     painter.drawText(area, flags, text.format(first=names[view.selected], second=second))

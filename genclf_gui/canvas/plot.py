@@ -14,14 +14,13 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 
 from core.content.numbers import number
 from core.language import _
-from core.plane.build import NO_MAP, quick_detail
+from core.plane.frame import NO_MAP, Frame, quick_detail
 from core.plane.one_feature import curves_in
 from core.plane.points import DensityGrid
 from core.plane.scene import Scene
 
 from ..context import WindowContext
-from ..painting.frame import Frame
-from ..painting.scene import paint_drawing_frame, paint_scene
+from ..painting.marks import paint_scene
 from ..session.workers import PAUSE, Worker
 from .legend import BAR_ROOM, paint_key, paint_legend
 
@@ -43,6 +42,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(background=theme.paper.background, axisItems=axes, enableMenu=False)
         self.session = context.session
         self.theme = theme
+        self._style = theme.plot_style()
         self._axes = list(axes.values())
         self._density = DensityGrid()
         self._frame: Frame | None = None
@@ -90,7 +90,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         detail = None
         if earlier:
             detail = quick_detail(scene, ratio, session.only_rows_changed, self._is_hurried(scene, earlier.scene))
-        frame = Frame(scene, viewport, self.theme, ratio, self._density, session.pending, detail=detail)
+        frame = Frame(scene, viewport, self._style, ratio, self._density, session.pending, detail=detail)
         if earlier and frame.shares_map_with(earlier):
             frame = frame.with_map_of(earlier)
         if frame.detail:
@@ -181,10 +181,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         painter.setClipRect(area)
         painter.translate(area.topLeft())
         paint_scene(painter, frame)
-        paint_drawing_frame(painter, frame)
-        paint_legend(painter, frame)
-        self.paint_marks(painter, frame)
+        paint_legend(painter, frame, self.theme)
+        self.paint_feedback(painter, frame)
         painter.restore()
 
-    def paint_marks(self, painter: QPainter, frame: Frame) -> None:
+    def paint_feedback(self, painter: QPainter, frame: Frame) -> None:
         """A subclass paints here what lies on top of the scene."""

@@ -11,10 +11,11 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from core.arrays import Floats
 from core.caching import cached_property
 from core.content.charts import Axis, Chart, Series
-from core.plane.marks import name_places
+from core.plane.arrows import name_places
 
 from ..theme import Theme
-from .sprites import paint_named_arrow, pen, polygon, sprite, stamp
+from .marks import paint_arrow, paint_name
+from .sprites import pen, polygon, sprite, stamp
 
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip  # Chinese is taller than the font says
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
@@ -134,7 +135,8 @@ class ChartPainter:
             origin, *tips = self.pixels(np.array([(0, 0), *((arrow.x, arrow.y) for arrow in chart.arrows)]))
             for arrow, tip, place in zip(chart.arrows, tips, name_places(origin, tips, theme.scale), strict=True):
                 place[1] = min(max(place[1], self.area.top() + 6), self.area.bottom() - 6)
-                paint_named_arrow(painter, theme, origin, tip, arrow.text, place)
+                paint_arrow(painter, origin, tip, theme.muted, 1.2 * theme.stroke, 7 * theme.scale)
+                paint_name(painter, arrow.text, place, theme.paper, theme.scale)
         if mark is not None:
             knob = sprite("circle", 5.5 * theme.scale, theme.paper.background, theme.ink, 2, self.ratio)
             stamp(painter, knob, self.pixels(mark[None]))

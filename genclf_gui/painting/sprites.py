@@ -9,14 +9,12 @@ from typing import Any
 import numpy as np
 from pyqtgraph import functions
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
 from core.arrays import Floats, Integers
 from core.resources import RESOURCES
-
-from ..theme import Theme
 
 
 def _corners(radii: list[float], start: float) -> Floats:
@@ -55,10 +53,20 @@ def pen(colour: str, width: float, dashes: tuple[float, ...] = (), alpha: float 
     return result
 
 
-def _blank(side: int, ratio: float) -> tuple[QImage, QPainter]:
-    image = QImage(round(side * ratio), round(side * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+def blank_image(size: QSizeF, ratio: float) -> QImage:
+    """Transparent, with `ratio` device pixels to a pixel."""
+    image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
+    return image
+
+
+def translucent(colour: str, alpha: float) -> QColor:
+    return pen(colour, 1, alpha=alpha).color()
+
+
+def _blank(side: int, ratio: float) -> tuple[QImage, QPainter]:
+    image = blank_image(QSizeF(side, side), ratio)
     painter = QPainter(image)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return image, painter
@@ -181,28 +189,3 @@ def draw_segments(painter: QPainter, starts: Floats, ends: Floats) -> None:
         rows = _LINES.rows(len(starts))
         rows[:, :2], rows[:, 2:] = starts, ends
         painter.drawLines(_LINES.pointer, len(rows))
-
-
-# Arrows, on the canvas and in charts.
-
-
-def paint_shaft(painter: QPainter, tail: Floats, tip: Floats, colour: str, width: float, head: float) -> None:
-    """In pixels. `head` is the length of the arrowhead."""
-    along = (tip - tail) / max(np.hypot(*(tip - tail)), 1e-9) * head
-    across, neck = 0.45 * np.array([-along[1], along[0]]), tip - along
-    painter.setPen(pen(colour, width))
-    painter.drawPolyline(polygon(np.array([tail, neck])))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawPolygon(polygon(np.array([tip, neck + across, neck - across])))
-
-
-def paint_named_arrow(painter: QPainter, theme: Theme, tail: Floats, tip: Floats, name: str, place: Floats) -> None:
-    paint_shaft(painter, tail, tip, theme.muted, 1.2 * theme.stroke, 7 * theme.scale)
-    metrics = painter.fontMetrics()
-    box = QRectF(0, 0, metrics.horizontalAdvance(name) + 6, theme.px(13))
-    box.moveCenter(QPointF(*place))
-    painter.setBrush(pen(theme.paper.background, 1, alpha=0.75).color())
-    painter.drawRoundedRect(box, 3, 3)
-    painter.setPen(QColor(theme.ink))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name)

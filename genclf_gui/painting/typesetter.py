@@ -272,17 +272,8 @@ class Template:
     def text(self, numbers: Sequence[str]) -> str:
         return self._wording.format(*numbers).rstrip()
 
-    def paint_fixed_part(self, painter: QPainter, top: int) -> None:
-        slots = set(self.slots)
-        words = [word for at, word in enumerate(self.box.words) if at not in slots]
-        self.typesetter.paint(painter, self.box._replace(words=words), top)
-
-    def paint_numbers(self, painter: QPainter, numbers: Sequence[str], top: int) -> None:
-        for (style, x, y), text in zip(self._places, numbers, strict=True):
-            if style:
-                painter.setFont(style[0])
-                painter.setPen(style[1])
-            painter.drawText(x, top + y, text)
+    def paint(self, painter: QPainter, numbers: Sequence[str], top: int) -> None:
+        self.typesetter.paint(painter, self.filled(numbers), top)
 
     @cached_property
     def _wording(self) -> str:
@@ -291,17 +282,6 @@ class Template:
             ("{}" if at in slots else word.text.replace("{", "{{").replace("}", "}}")) + word.after
             for at, word in enumerate(self.box.words)
         )
-
-    @cached_property
-    def _places(self) -> list[tuple[tuple[QFont, QColor] | None, int, int]]:
-        """For each slot: its font and colour, unless they are the last one's, and the start of its baseline."""
-        places, last = [], None
-        for word in (self.box.words[at] for at in self.slots):
-            font, baseline = self.typesetter.face(word.font)
-            style = None if (word.font, word.colour) == last else (font, QColor(word.colour))
-            places.append((style, round(word.x), round(word.y + baseline)))
-            last = word.font, word.colour
-        return places
 
 
 class Templates:

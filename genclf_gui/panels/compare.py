@@ -15,12 +15,12 @@ from core.explanations.pages.compare import comparison_content
 from core.fitting.suited import suited_variants
 from core.language import _
 from core.plane.build import gallery
+from core.plane.frame import Frame
 from core.plane.points import DensityGrid
 from core.plane.viewport import Viewport
 
 from ..context import WindowContext
-from ..painting.frame import Frame
-from ..painting.scene import paint_scene
+from ..painting.marks import paint_thumbnail
 from ..painting.sprites import pen
 from ..session.changes import Change
 from ..theme import Theme
@@ -56,6 +56,7 @@ class Thumbnail(QAbstractButton):
         )
         self._theme, self._image, self.facts = theme, QImage(), ""
         self._frame: Frame | None = None  # one that is still to be painted
+        self._painted_points: dict[Viewport, QImage] = {}  # shared by the thumbnails of one gallery
 
     @property
     def picture_area(self) -> QRect:
@@ -82,8 +83,9 @@ class Thumbnail(QAbstractButton):
         self.setAccessibleDescription("")
         self.update()
 
-    def show_frame(self, frame: Frame) -> None:
+    def show_frame(self, frame: Frame, painted_points: dict[Viewport, QImage]) -> None:
         """It is painted only once it is in sight."""
+        self._painted_points = painted_points
         self._frame, analysis = frame, frame.scene.analysis
         self.facts = ""
         if analysis.model and analysis.predictions:
@@ -100,7 +102,7 @@ class Thumbnail(QAbstractButton):
         self._image, self._frame = QImage(size * frame.ratio, QImage.Format.Format_RGB32), None
         self._image.setDevicePixelRatio(frame.ratio)
         with QPainter(self._image) as painter:
-            paint_scene(painter, frame)
+            paint_thumbnail(painter, frame, self._painted_points)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._frame:
@@ -213,16 +215,15 @@ class ComparePanel(Panel):
     def _fit_gallery(self, size: QSize) -> None:
         scene = self.session.scene
         bounds = self.session.state.bounds
-        theme = self.theme
+        style = self.theme.plot_style(thumbnail=True)
         ratio = self.devicePixelRatioF()
 
         def make_frames() -> dict[str, Frame]:
             density = DensityGrid()
-            shared: dict[Viewport, QImage] = {}
             frames = {}
             for name, variant in gallery(scene, bounds).items():
                 viewport = variant.viewport(size.width(), size.height())
-                frames[name] = Frame(variant, viewport, theme, ratio, density, size=0.45, shared=shared).prepared()
+                frames[name] = Frame(variant, viewport, style, ratio, density).prepared()
             return frames
 
         self.run_in_background(_("Fitting every model"), make_frames, self._show_gallery)
@@ -239,9 +240,10 @@ class ComparePanel(Panel):
 
     def _show_gallery(self, frames: dict[str, Frame]) -> None:
         self._title.setText(_("EVERY MODEL"))
+        painted_points: dict[Viewport, QImage] = {}
         self._lay_out(list(frames))
         for name, frame in frames.items():
-            self._thumbnails[name].show_frame(frame)
+            self._thumbnails[name].show_frame(frame, painted_points)
         self.refresh_if_visible()  # the thumbnails may have been given another size meanwhile
 
     def _adopt(self, name: str) -> None:

@@ -10,7 +10,7 @@ from core.analysis.edits.settings import use_class
 from core.content.numbers import number
 from core.data.blocks import UNLABELLED
 from core.language import _
-from core.plane.points import NO_CLASS
+from core.plane.colours import NO_CLASS
 
 from ..context import SessionView, WindowContext
 from ..painting.sprites import class_icon, icon, sprite

@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QGuiApplication,
-    QImage,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -30,7 +29,6 @@ from ..painting.boxes import Word
 from ..painting.typesetter import Template, Templates, Typesetter
 from ..theme import Theme
 
-PICTURED = 1500  # pixels from the top; pictures of all of a long derivation would take too much memory
 TEXT_DELAY = 200  # milliseconds; telling QLabel of every new digit would lay out the whole panel again
 
 
@@ -42,7 +40,6 @@ class _PlacedElement(NamedTuple):
     template: Template
     numbers: list[str]
     text: str
-    picture: QImage | None  # of all but the numbers; it is made when a layout is used for a second time
 
 
 class ContentLabel(QLabel):
@@ -104,7 +101,7 @@ class ContentLabel(QLabel):
             self.setVisible(bool(content))
 
     def _place(self, content: Content, templates: Templates) -> list[_PlacedElement]:
-        """What has not changed keeps its layout and its picture."""
+        """What has not changed keeps its layout."""
         before, placed, top = self._placed, list[_PlacedElement](), 0
         if before and before[0].template.typesetter is not templates.typesetter:
             before = []
@@ -118,9 +115,8 @@ class ContentLabel(QLabel):
             else:
                 template, numbers = templates.of(element, depth)
                 text = template.text(numbers)
-            picture = (old.picture or self._picture(template, top)) if old and old.template is template else None
             height = math.ceil(template.box.height)
-            placed.append(_PlacedElement(element, depth, top, height, template, numbers, text, picture))
+            placed.append(_PlacedElement(element, depth, top, height, template, numbers, text))
             top += height
         return placed
 
@@ -161,18 +157,15 @@ class ContentLabel(QLabel):
             self.show_content(self.content, self._class_labels)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        first, last, ratio = event.rect().top(), event.rect().bottom(), self.devicePixelRatioF()
+        first = event.rect().top()
+        last = event.rect().bottom()
         with QPainter(self) as painter:
             if self._selected:
                 self._paint_selection(painter)
-            for _element, _depth, top, height, template, numbers, _text, picture in self._placed:
+            for _element, _depth, top, height, template, numbers, _text in self._placed:
                 if top > last or top + height + 2 <= first:
                     continue
-                if picture and not self._selected and picture.devicePixelRatio() == ratio:
-                    painter.drawImage(0, top, picture)
-                else:
-                    template.paint_fixed_part(painter, top)
-                template.paint_numbers(painter, numbers, top)
+                template.paint(painter, numbers, top)
 
     def _paint_selection(self, painter: QPainter) -> None:
         line = self._placed[0].template.typesetter.line if self._placed else 0
@@ -181,17 +174,6 @@ class ContentLabel(QLabel):
                 height = line if word.glyphs else 1.8 * line  # a fraction or a formula
                 area = QRectF(word.x - 1, top + word.y - height / 2, word.width + 2, height)
                 painter.fillRect(area, QColor(self._theme.tint))
-
-    def _picture(self, template: Template, top: int) -> QImage | None:
-        box, ratio = template.box, self.devicePixelRatioF()
-        if top > PICTURED or box.height > 400 or box.width > self._room:
-            return None
-        picture = QImage(QSize(self._room, math.ceil(box.height) + 2) * ratio, QImage.Format.Format_RGB32)
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(QColor(self._theme.window))
-        with QPainter(picture) as painter:
-            template.paint_fixed_part(painter, 0)
-        return picture
 
     # Selecting
 

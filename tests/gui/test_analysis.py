@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from core.analysis.document import View
 from core.files.project import Project
-from core.plane.marks import rings_of
+from core.plane.rings import rings_of
 from genclf_gui.widgets.chart_view import ChartView
 from tests.gui.driving import Button, Held, Key
 from tests.making import clouds, refractive, table, written

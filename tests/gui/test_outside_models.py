@@ -13,7 +13,7 @@ from core import ModelSpec, Refusal
 from core.analysis.document import Bounds
 from core.files.saved.model import load_model
 from core.files.sources import open_source
-from core.plane.maps import Paper, unpacked
+from core.plane.colours import Paper, unpacked
 from core.plane.viewport import Viewport
 from genclf_gui.main_window import MainWindow
 from tests.core.plane.test_plane import expected_colours, pixel_places

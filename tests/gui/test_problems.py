@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from scipy.stats import norm
 
 from core.analysis.evaluation.truth import true_error, true_model
-from core.plane.marks import cell_labels
+from core.plane.layers import cell_labels
 from core.plane.one_feature import overlap_in
 from tests.gui.driving import Held, Key
 

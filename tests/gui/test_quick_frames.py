@@ -22,7 +22,7 @@ def test_a_drag_has_a_coarse_map_and_a_pause_in_it_a_sharp_one(drawn):
     assert canvas.frame.picture.pixels.shape[1] < 0.6 * canvas.area.width()
     drawn.session.workers.finish()
     frame = canvas.frame
-    assert np.array_equal(frame.picture.pixels, frame.scene.picture(frame.viewport, frame.theme.paper).pixels)
+    assert np.array_equal(frame.picture.pixels, frame.scene.picture(frame.viewport, frame.style.paper).pixels)
     drawn.session.cancel_gesture()
 
 

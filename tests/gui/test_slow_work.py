@@ -13,7 +13,7 @@ from core.analysis.document import View
 from core.files.project import Project
 from core.fitting.problems import overlap
 from core.plane import relief
-from core.plane.marks import rings_of
+from core.plane.rings import rings_of
 from core.plane.surfaces.sampled import SampledSurface
 from core.progress import Cancelled
 from genclf_gui.session import fitter

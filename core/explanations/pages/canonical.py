@@ -20,9 +20,9 @@ from ...content.plain import cell_text
 from ...language import N_, _
 from ...models.canonical import Canonical
 from ...notices import Notice, Remedy
+from ...plane.arrows import strongest
 from ...plane.axes import function_title
 from ...plane.charts import histograms
-from ...plane.marks import strongest
 from ..digits import Digits
 from .parameters import coefficient_grid, coefficient_notes
 

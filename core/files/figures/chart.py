@@ -9,8 +9,10 @@ from matplotlib.figure import Figure
 
 from ...analysis.document import FigureStyle
 from ...content.charts import Chart, Series
-from ...plane.marks import name_places
-from .page import AREAS, PAPER, SCREEN_DPI, SHAPES, add_legend, draw_named_arrow, draw_texts, greys, type_scale
+from ...plane.arrows import name_places
+from ...plane.marks import Arrow, Stroke, Text
+from .marks import AREAS, SHAPES, draw_arrow, draw_text
+from .page import PAPER, QUIET, SCREEN_DPI, add_legend, draw_texts, greys, type_scale
 
 PLAIN = FigureStyle()
 
@@ -46,7 +48,8 @@ def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
         for arrow, tip, place in zip(
             chart.arrows, tips, name_places(np.zeros(2), tips * scale, type_scale()), strict=True
         ):
-            draw_named_arrow(axes, arrow.text, tip, place / scale)
+            draw_arrow(axes, Arrow(np.zeros(2), tip, Stroke(QUIET, 1.2), head=7))
+            draw_text(axes, Text(place / scale, arrow.text, "name"))
     axes.set_xscale("log" if chart.x.log else "linear")
     axes.minorticks_off()
     for axis, described in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):

@@ -18,15 +18,13 @@ import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 
 from ...analysis.document import FigureStyle
-from ...arrays import Floats
 from ...content.plain import text_width
 from ...language import CJK_FAMILIES, N_
 from ...notices import Notice, Refusal
-from ...plane.maps import Paper
+from ...plane.colours import Paper
 from ..disk import PathLike, format_of, write_bytes
 
 if TYPE_CHECKING:
@@ -191,13 +189,9 @@ def cjk_family() -> str:
 
 PAPER = Paper()
 QUIET = "#555b66"
-SHAPES = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D", "down": "v", "plus": "P", "star": "*"}
-AREAS = {"circle": 1.0, "triangle": 1.25, "square": 0.85, "diamond": 0.75, "down": 1.25, "plus": 1.3, "star": 2.2}
 SCREEN_DPI = 110  # lengths that the canvas gives in pixels
-HATCH: dict[str, Any] = {"hatch": "///", "facecolor": "none", "edgecolor": "#a9aeb8"}
 GREYS = ("#1c1c1c", "#8c8c8c", "#555555", "#b0b0b0", "#383838", "#707070")
 CAPTION_LETTERS = 17  # in an inch, at the usual size
-HALO: list[Any] = [withStroke(linewidth=2.5, foreground="white")]
 
 
 def type_scale() -> float:
@@ -231,15 +225,6 @@ def draw_caption(axes: Axes, caption: str) -> None:
     below_label = axes.transAxes, axes.xaxis.label
     style: dict[str, Any] = {"va": "top", "size": "small", "color": QUIET}
     axes.annotate(caption, (0, 0), (0, -4), xycoords=below_label, textcoords="offset points", **style)
-
-
-def draw_named_arrow(axes: Axes, name: str, tip: Floats, name_place: Floats) -> None:
-    """From the origin."""
-    style = {"arrowstyle": "-|>", "color": QUIET, "linewidth": 0.8, "shrinkA": 0, "shrinkB": 0}
-    axes.annotate("", (tip[0], tip[1]), (0, 0), arrowprops=style, zorder=7).set_in_layout(False)
-    x, y = name_place
-    text = axes.text(x, y, name, size="small", ha="center", va="center", zorder=8, path_effects=HALO)
-    text.set_in_layout(False)
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:

@@ -23,7 +23,7 @@ from ...language import _
 from ...notices import Notice
 from ...plane.axes import FisherPlane
 from ...plane.captions import no_map
-from ...plane.maps import unpacked
+from ...plane.colours import unpacked
 from ...plane.misleading import plane_warnings
 from ...plane.projection import projection_chart
 from ...plane.relief import REACH, Relief, relief_of
@@ -140,7 +140,7 @@ def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
     rows, style = math.ceil(len(scenes) / columns), scenes[0][1].view.figure
     for at, (name, scene) in enumerate(scenes):
         axes, analysis = figure.add_subplot(rows, columns, at + 1), scene.analysis
-        draw_scene(axes, _styled(scene), width / columns, height / rows - 0.5, figure.dpi, small=True)
+        draw_scene(axes, _styled(scene), width / columns, height / rows - 0.5, figure.dpi, thumbnail=True)
         axes.set(xticks=[], yticks=[])
         facts = []
         if analysis.model and analysis.predictions:

@@ -25,7 +25,6 @@ from core.fitting.problems.problem import GivenClass, GivenProblem
 from core.models.decision import DECLINED, Decision
 from core.notices import Refusal
 from core.plane.axes import choose_plane
-from core.plane.boundary import declined_band
 from core.plane.build import build_scene
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
@@ -202,5 +201,5 @@ def test_the_plane_outlines_each_decision_and_the_declined_band(classes, spread,
     assert (np.ptp(nearby, axis=0) > 0).mean() > 0.98
 
     places = np.random.default_rng(1).uniform(-2.9, 2.9, (3000, 2))
-    inside = sum(Path(outline).contains_points(places) for outline in declined_band(scene, viewport)) % 2
+    inside = sum(Path(outline).contains_points(places) for outline in scene.declined_band(viewport)) % 2
     assert (inside == (model.choose(places) == DECLINED)).mean() > 0.99

@@ -8,7 +8,7 @@ from core.analysis.document import Bounds, FigureStyle, View
 from core.data.columns import COLOURS
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
-from core.plane.maps import Paper, rgb, unpacked
+from core.plane.colours import Paper, rgb, unpacked
 from core.plane.one_feature import curves_in
 from core.plane.projection import projected
 from core.plane.relief import CELLS, relief_of

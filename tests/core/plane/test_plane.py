@@ -14,12 +14,14 @@ from core.analysis.edits.data import add_points, move_points, remove_points
 from core.analysis.statistics import statistics_of
 from core.data.columns import styled
 from core.data.dataset import Column
+from core.plane.arrows import w_arrow
 from core.plane.charts import sigmoid_chart
-from core.plane.maps import Paper, offered_maps, rgb, unpacked
-from core.plane.marks import rings_of, w_arrow
+from core.plane.colours import Paper, rgb, unpacked
+from core.plane.maps import offered_maps
 from core.plane.points import CELL, DensityGrid
 from core.plane.probing import probe_at
 from core.plane.projection import projected
+from core.plane.rings import rings_of
 from core.plane.viewport import Viewport
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 

@@ -15,8 +15,8 @@ from core.files.saved.model import load_model
 from core.files.saved.project import load_project, save_project
 from core.files.sources import bundled, open_source
 from core.plane.build import build_scene
-from core.plane.maps import Paper
-from core.plane.marks import rings_of
+from core.plane.colours import Paper
+from core.plane.rings import rings_of
 from core.resources import RESOURCES
 
 SAVED = RESOURCES.parent / "tests" / "saved"
