@@ -16,7 +16,6 @@ from ..models.densities.density import Component, Density
 from .colours import Paper, component_shade, hex_colour, rgb
 from .viewport import Viewport
 
-
 if TYPE_CHECKING:
     from .charts import Shades
 
