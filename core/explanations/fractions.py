@@ -18,7 +18,8 @@ from ..language import N_
 from ..models.densities.normal import Normal
 from ..notices import Notice, Refusal
 
-SMALL_ROWS, SMALL_FEATURES = 60, 4  # for Gaussians; beyond these the fractions are too long to read
+SMALL_ROWS = 60  # for Gaussians; beyond these the fractions are too long to read
+SMALL_FEATURES = 4
 LARGEST_DENOMINATOR = 10**4  # of a value in a row or in the probe
 READABLE_DIGITS = 24  # in an entry of Σ⁻¹
 
@@ -51,13 +52,13 @@ def fractions_of(model: Model) -> ExactModel | None:
 
 def shown_model(analysis: Analysis, view: View) -> Model | None:
     """The model to explain: in fractions, if the view asks for them and the problem is small."""
-    found = _readable(analysis) if view.exact else None
+    found = _fractions_or_reason(analysis) if view.exact else None
     return found if isinstance(found, Model) else analysis.model
 
 
 def why_decimals(analysis: Analysis, view: View) -> Notice | None:
     """Why a view that asks for fractions does not get them."""
-    found = _readable(analysis) if view.exact else None
+    found = _fractions_or_reason(analysis) if view.exact else None
     return found if isinstance(found, Notice) else None
 
 
@@ -75,26 +76,31 @@ def _is_small(model: Model) -> bool:
     return not model.is_estimated or not width or (width <= SMALL_FEATURES and sum(model.counts) <= SMALL_ROWS)
 
 
-def _readable(analysis: Analysis) -> Model | Notice | None:
-    if (model := analysis.model) is None:
+def _fractions_or_reason(analysis: Analysis) -> Model | Notice | None:
+    model = analysis.model
+    if model is None:
         return None
     if model not in _shown:
         try:
-            _shown[model] = _checked(model, analysis.document.dataset)
+            _shown[model] = _in_readable_fractions(model, analysis.document.dataset)
         except Refusal as refusal:
             _shown[model] = refusal.notice
     return _shown[model]
 
 
-def _checked(model: Model, dataset: Dataset) -> Model:
+def _in_readable_fractions(model: Model, dataset: Dataset) -> Model:
     if has_exact_form(model) and not _is_small(model):
         wording = N_("Fractions are shown for up to {rows} rows and {features} numeric features.")
         raise Refusal("not-exact", wording, rows=SMALL_ROWS, features=SMALL_FEATURES)
     shown = in_fractions(model, dataset)
-    if shown.exact.gaussians and not is_short(shown.exact.gaussians.rows):
+    gaussians = shown.exact.gaussians
+    if gaussians is None:
+        return shown
+    if not is_short(gaussians.rows):
         wording = N_("The values have too many digits for readable fractions. Snap the points to a grid.")
         raise Refusal("not-exact", wording)
-    if shown.exact.gaussians and (digits := longest(shown.exact.gaussians.inverses)) > READABLE_DIGITS:
+    digits = longest(gaussians.inverses)
+    if digits > READABLE_DIGITS:
         wording = N_("The fractions have up to {digits} digits, which is too long to read.")
         raise Refusal("not-exact", wording, digits=digits)
     return shown
@@ -108,14 +114,23 @@ def log_terms(number: WithLogs) -> list[Term]:
     """As in −9/4 + ln 2 − 1/2 ln(1/4)"""
     terms: list[Term] = [number.rational] if number.rational or not number.logs else []
     for factor, argument in number.logs:
-        sign = ["−"] if factor < 0 else ["+"] if terms else []
-        terms += [*sign, *([] if abs(factor) == 1 else [abs(factor)]), *ln(argument)]
+        if factor < 0:
+            terms.append("−")
+        elif terms:
+            terms.append("+")
+        if abs(factor) != 1:
+            terms.append(abs(factor))
+        terms += ln(argument)
     return terms
 
 
-def with_decimal(number: WithLogs) -> list[Term]:
+def with_decimal(number: WithLogs | float) -> list[Term]:
     """Followed by its value, if it has a logarithm."""
-    return [*log_terms(number), "≈", float(number)] if number.logs else log_terms(number)
+    if not isinstance(number, WithLogs):
+        return [number]
+    if not number.logs:
+        return log_terms(number)
+    return [*log_terms(number), "≈", float(number)]
 
 
 def as_logarithm(value: float) -> list[Term]:

@@ -6,33 +6,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
-from ..content.elements import Cell, Content, Equation, Exp, Grid, Matrix, Name, Precise, Ratio, Symbol, Term
+from ..content.elements import Equation, Exp, Matrix, Name, Precise, Symbol, Term
 from ..content.numbers import elided
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
-from ..fitting.problems.exact import ExactModel, Fractions, WithLogs
-from ..language import _
-from ..models.bayes import prior_weights
+from ..fitting.problems.exact import Fractions
 from ..models.covariance import Covariance
 from ..models.quadratic import Quadratic
+from .arithmetic import Part
 from .digits import Digits
-from .fractions import fractions_of, ln, log_terms, with_decimal
 
-W, B, A, Z, X = (
-    Symbol("w", mark="arrow"),
-    Symbol("b", mark="boundary"),
-    Symbol("A"),
-    Symbol("z", mark="map"),
-    Symbol("x", mark="probe"),
-)
+W = Symbol("w", mark="arrow")
+B = Symbol("b", mark="boundary")
+A = Symbol("A")
+Z = Symbol("z", mark="map")
+X = Symbol("x", mark="probe")
+XT = Symbol("x", above="T")
 SIGMA = Symbol("Σ", mark="ellipse")
-GAP = "\t"
 NARROW = 4  # the features that fit side by side in a panel
 
 
@@ -73,29 +68,25 @@ class Notation:
     def prior(self, k: int) -> Name:
         return Name(f"P({self.tag(k)})")
 
+    def likelihood(self, k: int) -> Name:
+        return Name(f"p(x | {self.tag(k)})")
+
     def posterior(self, k: int) -> Name:
         return Name(f"P({self.tag(k)} | x)")
 
+    def log_odds(self, first: int, second: int) -> list[Term]:
+        return ["ln", "[", self.posterior(first), "/", self.posterior(second), "]"]
+
 
 def covariance_matrix(covariance: Covariance) -> Matrix:
-    return (
-        Matrix(covariance.variances, diagonal=True) if covariance.diagonal else Matrix(clean_matrix(covariance.matrix))
-    )
+    if covariance.diagonal:
+        return Matrix(covariance.variances, diagonal=True)
+    return Matrix(clean_matrix(covariance.matrix))
 
 
 def mean_vector(mean: Floats, covariance: Covariance) -> Matrix:
     """A mean shows enough digits to be placed within a fifth of its class's spread."""
     return Matrix(clean_mean(mean, covariance), np.sqrt(covariance.variances) / 5)
-
-
-def prior_ratio(model: Model, k: int) -> Ratio | Fraction | float:
-    """A prior as the fraction that it came from, unless rows without a class had a share in it."""
-    if exact := fractions_of(model):
-        return Fraction(exact.priors[k])
-    if model.spec.unlabelled and model.bayes:
-        return float(model.bayes.priors[k])
-    weights = prior_weights(model.spec, model.classes, np.array(model.counts))
-    return Ratio(float(weights[k]), float(weights.sum()))
 
 
 def sigmoid_line(z: float) -> Equation:
@@ -105,19 +96,29 @@ def sigmoid_line(z: float) -> Equation:
 
 def joined(terms: Sequence[Term], operator: str, most: int) -> list[Term]:
     """With the operator between them, and dots for what is too much."""
-    return [part for term in elided(terms, most) for part in (operator, "⋯" if term is None else term)][1:]
+    line: list[Term] = []
+    for term in elided(terms, most):
+        if line:
+            line.append(operator)
+        line.append("⋯" if term is None else term)
+    return line
 
 
-def signed(parts: Sequence[tuple[float | Fraction, Sequence[Term]]]) -> list[Term]:
-    """A sum of coefficients and what each multiplies, with the signs between them. An exact 1 is left unsaid."""
+def signed(parts: Sequence[Part]) -> list[Term]:
+    """A sum of coefficients and what each multiplies, with the signs between them. An exact 1 is not written."""
     terms: list[Term] = []
-    for given, factors in parts:
-        value = given if isinstance(given, Fraction | Precise) else float(given)
-        sign = ["−"] if value < 0 else ["+"] if terms else []
+    for coefficient, factors in parts:
+        value = coefficient if isinstance(coefficient, Fraction | Precise) else float(coefficient)
         if isinstance(value, Fraction) and abs(value) == 1 and factors and factors[0] != "·":
-            terms += [*sign, *factors]
+            if terms or value < 0:
+                terms.append("−" if value < 0 else "+")
+        elif not terms:
+            terms.append(value)
+        elif value < 0:
+            terms += ["−", -value]
         else:
-            terms += [*sign, -value if value < 0 else value, *factors] if terms else [value, *factors]
+            terms += ["+", value]
+        terms += factors
     return terms
 
 
@@ -125,12 +126,10 @@ def variable(feature: str) -> Name:
     return Name(feature if feature.isidentifier() else f"({feature})")
 
 
-def monomials(
-    square: Floats | Fractions, features: Sequence[str], digits: Digits | None = None
-) -> list[tuple[Any, Sequence[Term]]]:
+def monomials(square: Floats | Fractions, features: Sequence[str], digits: Digits | None = None) -> list[Part]:
     """The terms of xᵀAx that are not 0. Fractions need no `digits`."""
     names = list(map(variable, features))
-    parts: list[tuple[Any, Sequence[Term]]] = []
+    parts: list[Part] = []
     for i, j in combinations_with_replacement(range(len(names)), 2):
         if not square[i, j]:
             continue
@@ -150,33 +149,3 @@ def polynomial(function: Quadratic, features: Sequence[str], digits: Digits, mos
     if len(parts) <= most:
         return signed([*parts, (b, [])])
     return [*signed(parts[: most - 1]), "+", "⋯", "−" if b < 0 else "+", abs(b)]
-
-
-# w, b and the boundary in fractions.
-
-Part = tuple[Fraction, Sequence[Term]]
-
-
-def exact_coefficients(exact: ExactModel, features: Sequence[str], first: int, second: int) -> Content:
-    z = exact.log_odds(first, second)
-    content: Content = [] if z.A is None else [Equation([A, "=", Matrix(z.A)])]
-    bias: list[Term] = [B, "=", *with_decimal(z.b)]
-    if exact.tables:
-        weights = exact.weights(first, second)
-        rows: list[list[Cell]] = [[name, Equation(log_terms(w))] for name, w in zip(features, weights, strict=True)]
-        return [*content, Grid([_("Feature"), Equation([W])], rows), Equation(bias)]
-    return [*content, Equation([W, "=", Matrix(z.w), GAP, *bias])]
-
-
-def exact_polynomial(exact: ExactModel, features: Sequence[str], first: int, second: int) -> list[Term]:
-    """z written out, without the terms that are 0."""
-    z = exact.log_odds(first, second)
-    parts: list[Part] = [] if z.A is None else list(monomials(z.A, features))
-    for name, weight in zip(features, exact.weights(first, second), strict=True):
-        parts += _parts(weight, [variable(name)])
-    return signed([*parts, *_parts(z.b, [])]) or [0]
-
-
-def _parts(number: WithLogs, factors: list[Term]) -> list[Part]:
-    parts: list[Part] = [(number.rational, factors)] if number.rational else []
-    return [*parts, *((factor, [*factors, *ln(argument)]) for factor, argument in number.logs)]

@@ -1,165 +1,32 @@
-"""The derivation of the models that learn w and b directly."""
+"""What the models that learn w and b directly say: logistic regression, and the two kinds of least squares."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from msgspec import Struct
 
 from ...arrays import Floats
-from ...content.elements import Equation, Matrix, Name, Symbol, Term
+from ...content.elements import GAP, Content, Matrix, Name, Symbol, Term
 from ...fitting.model import Model
+from ...fitting.noise import Noise
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
 from ...language import _
 from ...models.classifier import Classifier
+from ...models.densities.density import Density
 from ...models.linear import CodedRegression, LeastSquares, Linear
 from ...models.logistic import Logistic
-from ..notation import GAP, B, W, X, Z, sigmoid_line
-from ..steps import DerivationStep, Subject, derive, line
+from ...models.quadratic import Quadratic
+from ..family import Family
+from ..notation import B, W, X, Z, sigmoid_line, signed
+from ..steps import DerivationStep, Subject, line
 
 CENTRE = Symbol("m")
-
-
-@derive.register(Logistic)
-def _logistic(classifier: Logistic, subject: Subject) -> Iterator[DerivationStep]:
-    (a, b), model, moments = subject.pair, subject.model, subject.moments
-    two, form = len(model.classes) == 2, classifier.discriminant(a) - classifier.discriminant(b)
-    words = _("The posterior has the same form as in LDA, but w and b are learnt directly, with no model of p(x | C).")
-    formula = (
-        r"P(C_1|x)=\sigma(w\cdot x+b)" if two else r"P(C_k|x)=\frac{e^{w_k\cdot x+b_k}}{\sum_j e^{w_j\cdot x+b_j}}"
-    )
-    coefficients = line(W, "=", subject.digits.vector(form.w), GAP, B, "=", subject.digits.constant(form.b))
-    yield DerivationStep(_("The model"), words, [formula], [coefficients])
-
-    loss, expected, weighted = _totals(subject, classifier)
-    size = float(
-        (
-            ((classifier.weights[0] - classifier.weights[1] if two else classifier.weights) * moments.deviations) ** 2
-        ).sum()
-    )
-    lines = [
-        line(Symbol("λ"), "=", classifier.l2),
-        line(Symbol("L"), "=", loss, "+", "½", Symbol("λ"), "·", size, "=", loss + classifier.l2 * size / 2),
-    ]
-    words = _(
-        "The fit makes the loss L as small as it can be. The penalty is on each weight times its feature's standard "
-        "deviation s."
-    )
-    yield DerivationStep(
-        _("The loss"), words, [r"L=-\sum\ln P(C_{\mathrm{true}}|x)+\frac{\lambda}{2}\sum_j(s_jw_j)^2"], lines
-    )
-
-    observed, own = moments.counts[a] * (moments.means[a] - classifier.centre), form.w if two else classifier.weights[a]
-    lines = [
-        line(subject.notation.count(a), "=", int(moments.counts[a])),
-        line(Name("Σ p"), "=", expected),
-        line(Name("Σ t (x − m)"), "=", Matrix(observed)),
-        line(Name("Σ p (x − m)"), "=", Matrix(weighted)),
-        line(Name("λ s² w"), "=", Matrix(classifier.l2 * moments.deviations**2 * own)),
-    ]
-    words = _(
-        "Let t be 1 for a row of class {name} and 0 for any other, p its probability of that class, and m the mean "
-        "row. "
-        "Where the loss is least, what the model expects matches what was seen."
-    )
-    formulas = [r"\sum p=n_1", r"\sum t\,(x-m)-\sum p\,(x-m)=\lambda s^2w"]
-    yield DerivationStep(_("At the minimum"), words.format(name=model.classes[a]), formulas, lines)
-
-    z = float(form.w @ subject.x + form.b)
-    lines = [line(X, "=", Matrix(subject.x)), line(Z, "=", W, "·", X, "+", B, "=", z), sigmoid_line(z)]
-    yield DerivationStep(_("Using it"), subject.about_x, [r"z=w\cdot x+b\qquad\sigma(z)=\frac{1}{1+e^{-z}}"], lines)
-
-
-def _totals(subject: Subject, classifier: Logistic) -> tuple[float, float, Floats]:
-    """Over the training rows: −Σ ln P(true class), and for the pair's first class Σ p and Σ p (x − centre)."""
-    analysis, loss, expected, weighted, at = subject.analysis, 0.0, 0.0, np.zeros(len(classifier.centre)), 0
-    predictions = analysis.predictions
-    assert predictions
-    for batch in analysis.document.dataset.batches():
-        here, at = slice(at, at + len(batch)), at + len(batch)
-        used = predictions.evaluated[here]
-        logs = predictions.scores_of(here)[used]
-        logs = logs - np.logaddexp.reduce(logs, axis=1, keepdims=True)
-        p, rows = (
-            np.exp(logs[:, subject.pair[0]]),
-            subject.model.pipeline.encode(batch.values[used][:, analysis.inputs]),
-        )
-        loss -= float(logs[np.arange(len(logs)), predictions.truth[here][used]].sum())
-        expected, weighted = expected + float(p.sum()), weighted + p @ (rows - classifier.centre)
-    return loss, expected, weighted
-
-
-@derive.register(LeastSquares)
-@derive.register(CodedRegression)
-def _regression(classifier: Linear, subject: Subject) -> Iterator[DerivationStep]:
-    moments, notation, classes = subject.moments, subject.notation, len(subject.model.classes)
-    digits = subject.digits
-    if isinstance(classifier, CodedRegression):
-        words = _("Each row's target t is the number of its class. This treats the classes as evenly spaced.")
-        fits = [("", np.arange(1.0, classes + 1), classifier.weights[1], classifier.fitted_number.b)]
-    else:
-        words = _("Each class has its own fit, with target t = 1 for its rows and 0 for the rest.")
-        fits = [
-            (notation.tag(k), np.eye(classes)[k], classifier.weights[k], classifier.discriminant(k).b)
-            for k in subject.shown
-        ]
-    means = [
-        line(
-            Symbol("t", tag),
-            "=",
-            float(targets @ moments.counts),
-            "/",
-            int(moments.counts.sum()),
-            "=",
-            float(targets @ moments.counts / moments.counts.sum()),
-        )
-        for tag, targets, _w, _b in fits
-    ]
-    words += " " + _("The mean targets are:")
-    yield DerivationStep(_("The squared error"), words, [r"E=\sum(w\cdot x+b-t)^2"], means)
-
-    scatter = moments.scatters.sum(0) + moments.between
-    lines: list[Equation] = [line(CENTRE, "=", Matrix(classifier.centre)), line(Symbol("S"), "=", Matrix(scatter))]
-    for tag, targets, w, _b in fits:
-        products = targets @ (moments.counts[:, None] * (moments.means - classifier.centre))
-        lines += [
-            line(Symbol("w", tag, mark="arrow"), "=", digits.vector(w)),
-            line(Symbol("S"), Symbol("w", tag), "=", Matrix(products)),
-        ]
-    words = _("The error is least where its gradient is zero. That is a linear system in w, about the mean row m.")
-    yield DerivationStep(_("The normal equations"), words, [r"S=\sum(x-m)(x-m)^{T}", r"S\,w=\sum t\,(x-m)"], lines)
-
-    lines = []
-    for tag, _targets, _w, b in fits:
-        symbols: list[Term] = [Symbol("t", tag), "−", Symbol("w", tag), "·", CENTRE]
-        lines.append(line(Symbol("b", tag, mark="boundary"), "=", *symbols, "=", digits.constant(b)))
-    yield DerivationStep(
-        _("The bias b"), _("The fit passes through the mean target at the mean row."), [r"b=\bar{t}-w\cdot m"], lines
-    )
-
-    lines = [line(X, "=", Matrix(subject.x))]
-    for tag, _targets, w, b in fits:
-        lines.append(
-            line(
-                Symbol("s", tag, mark="map"),
-                "=",
-                Symbol("w", tag),
-                "·",
-                X,
-                "+",
-                Symbol("b", tag),
-                "=",
-                float(w @ subject.x + b),
-            )
-        )
-    rule = (
-        _("The score is rounded to a class number.") if classifier.output == "number" else _("The largest score wins.")
-    )
-    words = " ".join([rule, _("A score is not a probability: it can be below 0 or above 1."), subject.about_x])
-    yield DerivationStep(_("Using it"), words, [r"s=w\cdot x+b"], lines)
+PENALTY = Symbol("λ")
 
 
 # What a model file holds of the models that learn w and b directly.
@@ -195,3 +62,188 @@ class SavedLogisticFit(Struct):
 
     def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
         return Logistic(self.centre, self.weights, self.biases, self.l2), pipeline
+
+
+# Logistic regression
+
+
+class LogisticFamily(Family[Logistic, Density]):
+    struct = SavedLogisticFit
+
+    def derivation(self, subject: Subject) -> Iterator[DerivationStep]:
+        first, second = subject.pair
+        z = self.classifier.discriminant(first) - self.classifier.discriminant(second)
+        totals = _training_totals(subject, self.classifier)
+        yield self._model_step(subject, z)
+        yield self._loss_step(subject, totals)
+        yield self._minimum_step(subject, totals, z)
+        yield self._use_step(subject, z)
+
+    def _model_step(self, subject: Subject, z: Quadratic) -> DerivationStep:
+        words = _(
+            "The posterior has the same form as in LDA, but w and b are learnt directly, with no model of p(x | C)."
+        )
+        formula = r"P(C_1|x)=\sigma(w\cdot x+b)"
+        if len(self.model.classes) > 2:
+            formula = r"P(C_k|x)=\frac{e^{w_k\cdot x+b_k}}{\sum_j e^{w_j\cdot x+b_j}}"
+        coefficients = line(W, "=", subject.digits.vector(z.w), GAP, B, "=", subject.digits.constant(z.b))
+        return DerivationStep(_("The model"), words, [formula], [coefficients])
+
+    def _loss_step(self, subject: Subject, totals: _Totals) -> DerivationStep:
+        l2 = self.classifier.l2
+        weights = self.classifier.weights
+        if len(weights) == 2:
+            weights = weights[0] - weights[1]
+        size = float(((weights * subject.moments.deviations) ** 2).sum())
+        lines = [
+            line(PENALTY, "=", l2),
+            line(Symbol("L"), "=", totals.loss, "+", "½", PENALTY, "·", size, "=", totals.loss + l2 * size / 2),
+        ]
+        words = _(
+            "The fit makes the loss L as small as it can be. The penalty is on each weight times its feature's "
+            "standard deviation s."
+        )
+        formula = r"L=-\sum\ln P(C_{\mathrm{true}}|x)+\frac{\lambda}{2}\sum_j(s_jw_j)^2"
+        return DerivationStep(_("The loss"), words, [formula], lines)
+
+    def _minimum_step(self, subject: Subject, totals: _Totals, z: Quadratic) -> DerivationStep:
+        k = subject.pair[0]
+        moments = subject.moments
+        observed = moments.counts[k] * (moments.means[k] - self.classifier.centre)
+        w = z.w if len(self.model.classes) == 2 else self.classifier.weights[k]
+        lines = [
+            line(subject.notation.count(k), "=", int(moments.counts[k])),
+            line(Name("Σ p"), "=", totals.expected_count),
+            line(Name("Σ t (x − m)"), "=", Matrix(observed)),
+            line(Name("Σ p (x − m)"), "=", Matrix(totals.expected_sum)),
+            line(Name("λ s² w"), "=", Matrix(self.classifier.l2 * moments.deviations**2 * w)),
+        ]
+        words = _(
+            "Let t be 1 for a row of class {name} and 0 for any other, p its probability of that class, and m the mean "
+            "row. Where the loss is least, what the model expects matches what was seen."
+        )
+        formulas = [r"\sum p=n_1", r"\sum t\,(x-m)-\sum p\,(x-m)=\lambda s^2w"]
+        return DerivationStep(_("At the minimum"), words.format(name=self.model.classes[k]), formulas, lines)
+
+    def _use_step(self, subject: Subject, z: Quadratic) -> DerivationStep:
+        value = float(z.w @ subject.x + z.b)
+        lines = [line(X, "=", Matrix(subject.x)), line(Z, "=", W, "·", X, "+", B, "=", value), sigmoid_line(value)]
+        formula = r"z=w\cdot x+b\qquad\sigma(z)=\frac{1}{1+e^{-z}}"
+        return DerivationStep(_("Using it"), subject.about_x, [formula], lines)
+
+
+@dataclass
+class _Totals:
+    """Sums over the training rows, with p the probability of the pair's first class."""
+
+    loss: float  # −Σ ln P(true class)
+    expected_count: float  # Σ p
+    expected_sum: Floats  # Σ p (x − centre)
+
+
+def _training_totals(subject: Subject, classifier: Logistic) -> _Totals:
+    analysis = subject.analysis
+    predictions = analysis.predictions
+    assert predictions
+    totals = _Totals(0.0, 0.0, np.zeros(len(classifier.centre)))
+    start = 0
+    for batch in analysis.document.dataset.batches():
+        here = slice(start, start + len(batch))
+        start += len(batch)
+        used = predictions.evaluated[here]
+        scores = predictions.scores_of(here)[used]
+        logs = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        p = np.exp(logs[:, subject.pair[0]])
+        rows = subject.model.pipeline.encode(batch.values[used][:, analysis.inputs])
+        totals.loss -= float(logs[np.arange(len(logs)), predictions.truth[here][used]].sum())
+        totals.expected_count += float(p.sum())
+        totals.expected_sum += p @ (rows - classifier.centre)
+    return totals
+
+
+# Least squares
+
+
+@dataclass(frozen=True, eq=False)
+class _Regression:
+    tag: str  # the subscript of its symbols
+    targets: Floats  # (K,): t for a row of each class
+    w: Floats
+    b: float
+
+
+class LeastSquaresFamily(Family[LeastSquares, Density]):
+    struct = SavedLinearFit
+
+    def derivation(self, subject: Subject) -> Iterator[DerivationStep]:
+        targets = np.eye(len(self.model.classes))
+        regressions = []
+        for k in subject.shown:
+            score = self.classifier.discriminant(k)
+            regressions.append(_Regression(subject.notation.tag(k), targets[k], score.w, score.b))
+        about_targets = _("Each class has its own fit, with target t = 1 for its rows and 0 for the rest.")
+        return _regression_steps(subject, self.classifier, regressions, about_targets, _("The largest score wins."))
+
+
+class CodedRegressionFamily(Family[CodedRegression, Density]):
+    struct = SavedLinearFit
+
+    def derivation(self, subject: Subject) -> Iterator[DerivationStep]:
+        targets = np.arange(1.0, len(self.model.classes) + 1)
+        regression = _Regression("", targets, self.classifier.weights[1], self.classifier.fitted_number.b)
+        about_targets = _("Each row's target t is the number of its class. This treats the classes as evenly spaced.")
+        rule = _("The score is rounded to a class number.")
+        return _regression_steps(subject, self.classifier, [regression], about_targets, rule)
+
+    def answer_table(self, row: Floats, scores: Floats) -> Content:
+        pipeline = self.model.pipeline
+        x = pipeline.drop.invert(pipeline.encode(row[None]))[0]
+        function = fitted_number(self.model)
+        noise = Noise.of(self.model)
+        digits = self.parameters.digits
+        terms = signed([(digits.constant(noise.score(float(function.w @ x))), []), (digits.constant(function.b), [])])
+        total = noise.score(float(self.classifier.outputs(scores[None])[0, 0]))
+        return [line(Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *terms, "=", total)]
+
+
+def fitted_number(model: Model) -> Quadratic:
+    """Coded regression's ŷ, with a weight for every feature."""
+    assert isinstance(model.classifier, CodedRegression)
+    function = model.classifier.fitted_number.padded(model.pipeline.drop.kept, len(model.features))
+    return Noise.of(model).form(function) or function
+
+
+def _regression_steps(
+    subject: Subject, classifier: Linear, regressions: list[_Regression], about_targets: str, rule: str
+) -> Iterator[DerivationStep]:
+    moments = subject.moments
+    rows = int(moments.counts.sum())
+    lines = []
+    for fit in regressions:
+        total = float(fit.targets @ moments.counts)
+        lines.append(line(Symbol("t", fit.tag), "=", total, "/", rows, "=", total / rows))
+    words = about_targets + " " + _("The mean targets are:")
+    yield DerivationStep(_("The squared error"), words, [r"E=\sum(w\cdot x+b-t)^2"], lines)
+
+    scatter = moments.scatters.sum(0) + moments.between
+    lines = [line(CENTRE, "=", Matrix(classifier.centre)), line(Symbol("S"), "=", Matrix(scatter))]
+    for fit in regressions:
+        products = fit.targets @ (moments.counts[:, None] * (moments.means - classifier.centre))
+        lines.append(line(Symbol("w", fit.tag, mark="arrow"), "=", subject.digits.vector(fit.w)))
+        lines.append(line(Symbol("S"), Symbol("w", fit.tag), "=", Matrix(products)))
+    words = _("The error is least where its gradient is zero. That is a linear system in w, about the mean row m.")
+    yield DerivationStep(_("The normal equations"), words, [r"S=\sum(x-m)(x-m)^{T}", r"S\,w=\sum t\,(x-m)"], lines)
+
+    lines = []
+    for fit in regressions:
+        symbols: list[Term] = [Symbol("t", fit.tag), "−", Symbol("w", fit.tag), "·", CENTRE]
+        lines.append(line(Symbol("b", fit.tag, mark="boundary"), "=", *symbols, "=", subject.digits.constant(fit.b)))
+    words = _("The fit passes through the mean target at the mean row.")
+    yield DerivationStep(_("The bias b"), words, [r"b=\bar{t}-w\cdot m"], lines)
+
+    lines = [line(X, "=", Matrix(subject.x))]
+    for fit in regressions:
+        symbols = [Symbol("w", fit.tag), "·", X, "+", Symbol("b", fit.tag)]
+        lines.append(line(Symbol("s", fit.tag, mark="map"), "=", *symbols, "=", float(fit.w @ subject.x + fit.b)))
+    words = " ".join([rule, _("A score is not a probability: it can be below 0 or above 1."), subject.about_x])
+    yield DerivationStep(_("Using it"), words, [r"s=w\cdot x+b"], lines)

@@ -11,8 +11,8 @@ from ...fitting.model import Model
 from ...language import _
 from ...models.quadratic import Quadratic
 from ..digits import Digits
+from ..families.linear import fitted_number
 from .evaluate import percent
-from .parameters import fitted_number
 
 MOST_WEIGHTS = 3
 

@@ -13,16 +13,12 @@ from ...content.elements import Content, Fold, Formula, Heading, Paragraph
 from ...language import _
 from ...models.decision import NO_ANSWER
 from ...plane.probing import probed
-from ..families import linear as direct  # noqa: F401 (they register their derivations)
-from ..families.gaussian import derivation as gaussian  # noqa: F401 (they register their derivations)
-from ..families.mixture import unlabelled_derivation
-from ..families.naive_bayes import derivation as naive_bayes  # noqa: F401 (they register their derivations)
-from ..families.naive_bayes.words import with_made_up_messages
+from ..families.table import family_of
 from ..fractions import shown_model
 from ..losses import risk_lines, rule_lines, threshold_lines, verdict_text, weighs_errors
-from ..steps import STEP_KEYS, DerivationStep, Subject, derive
+from ..steps import STEP_KEYS, DerivationStep, Subject
+from ..unlabelled import unlabelled_derivation
 from .parameters import log_odds_content
-from .probe import posteriors_at
 
 
 def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool = True) -> list[DerivationStep]:
@@ -30,17 +26,19 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
 
     Without `with_rows` no training row is shown, only their sums.
     """
-    if (model := shown_model(analysis, view)) is None:
+    model = shown_model(analysis, view)
+    if model is None:
         return []
     pair = analysis.pair(view.pair)
     if not with_rows:
-        model = with_made_up_messages(model, pair)
+        model = family_of(model).without_rows(pair)
         if _probes_a_row(analysis, view):
             view = replace(view, probe=None)
     model, row = probed(model, view)
     subject = Subject(analysis, model, pair, row, with_rows)
-    steps = unlabelled_derivation(subject) or list(derive(model.classifier, subject))
-    steps = with_risk_step(steps, subject)
+    family = family_of(model)
+    steps = unlabelled_derivation(subject, family) or list(family.derivation(subject))
+    steps = _with_risk_step(steps, subject)
     return _until(steps, up_to) if up_to else steps
 
 
@@ -48,7 +46,7 @@ def _probes_a_row(analysis: Analysis, view: View) -> bool:
     """Whether the probe has a message of the dataset, or all the values of one of its rows."""
     if not view.probe or analysis.model is None:
         return False
-    if any(name in view.probe for name in analysis.model.bags):
+    if family_of(analysis.model).quotes_a_row(view.probe):
         return True
     probe = np.array([view.probe.get(name, np.nan) for name in analysis.model.inputs])
     for batch in analysis.document.dataset.batches():
@@ -61,14 +59,16 @@ def _probes_a_row(analysis: Analysis, view: View) -> bool:
 
 def _until(steps: list[DerivationStep], key: str) -> list[DerivationStep]:
     """If no step has the key, it stops before the first step that would follow it."""
-    keys, later = [step.key for step in steps], STEP_KEYS[STEP_KEYS.index(key) + 1 :]
+    keys = [step.key for step in steps]
+    later = STEP_KEYS[STEP_KEYS.index(key) + 1 :]
     if key in keys:
         return steps[: len(keys) - keys[::-1].index(key)]
     return list(takewhile(lambda step: step.key not in later, steps))
 
 
 def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_rows: bool = True) -> Content:
-    if (model := analysis.model) is None:
+    model = analysis.model
+    if model is None:
         return [Paragraph(_("The working appears once there is a model."))]
     content: Content = []
     if (analysis.decides and [model.classes[k] for k in model.pair] != ["1", "2"]) or len(model.classes) > 2:
@@ -99,7 +99,7 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
 # The step from the posteriors to the decision, where errors differ in their losses.
 
 
-def with_risk_step(steps: list[DerivationStep], subject: Subject) -> list[DerivationStep]:
+def _with_risk_step(steps: list[DerivationStep], subject: Subject) -> list[DerivationStep]:
     """It comes last, or before the step that finds the error."""
     if not steps or not weighs_errors(subject.model):
         return steps
@@ -108,18 +108,22 @@ def with_risk_step(steps: list[DerivationStep], subject: Subject) -> list[Deriva
 
 
 def _risk_step(subject: Subject) -> DerivationStep:
-    model, row, lines = subject.model, subject.probe, []
+    model = subject.model
+    row = subject.probe
+    lines = []
     words = [_("Weigh the loss of each outcome by its posterior, and take the decision with the least sum.")]
     words.append(_("λ is the loss of deciding j when the class is k."))
-    words += rule_lines(model)[len(model.classes) > 2 :]
+    rule = rule_lines(model)
+    words += rule[1:] if len(model.classes) > 2 else rule  # with more classes, its first line says the same
     if row is None:
         words.append(_("Pin the probe to see the sums."))
     elif (chosen := int(model.decide(model.scores(row[None]))[0])) != NO_ANSWER:
-        posteriors = posteriors_at(model, row)
+        posteriors = subject.parameters.posteriors(model.pipeline.encode(row[None])[0])
         lines = risk_lines(model, posteriors)
         words += [_("Here x is the probe."), verdict_text(model, posteriors, chosen)]
     folds = []
-    if numbers := threshold_lines(model):
+    numbers = threshold_lines(model)
+    if numbers:
         about = _("λ has the true class first and the decision second. At the threshold the two risks are equal.")
         algebra = (
             r"\lambda_{11}P(C_1|x)+\lambda_{21}P(C_2|x)=\lambda_{12}P(C_1|x)+\lambda_{22}P(C_2|x)",

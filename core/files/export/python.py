@@ -8,9 +8,7 @@ from pprint import pformat
 
 import numpy as np
 
-from ...explanations.families import mixture  # noqa: F401 (it registers its code)
-from ...explanations.families.gaussian.saved import scores_code
-from ...explanations.families.naive_bayes import words as word_exports  # noqa: F401 (it registers its code)
+from ...explanations.families.table import family_of
 from ...explanations.family import Code, no_template
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
@@ -159,7 +157,7 @@ def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKN
 
     pipeline = model.pipeline
     steps = [step_code(step) for step in (*pipeline.steps, *([pipeline.drop] if pipeline.dropped else []))]
-    scores = scores_code(model.classifier, model)
+    scores = family_of(model).scores_code()
     functions = [_NUMBERS_AND_WORDS if words else _NUMBERS]
     for code in (*steps, scores):
         constants |= code.constants

@@ -15,7 +15,7 @@ import numpy as np
 
 from ...analysis.evaluation.metrics import Metrics
 from ...analysis.evaluation.predictions import Predictions
-from ...explanations.families.gaussian.saved import density_entries
+from ...explanations.families.table import family_of
 from ...explanations.fractions import fractions_of
 from ...fitting.choices import Tuning
 from ...fitting.model import Model
@@ -85,7 +85,7 @@ def model_report(
         **_numbers_used(model),
         "label": model.label,
         "features": () if model.selection and not model.selection.kept else model.features,
-        **({"terms": model.terms} if model.bags else {}),
+        **family_of(model).model_entries(),
         "classes": [_class(model, k) for k in range(len(model.classes))],
         "linear": odds if contrast and contrast.A is None else None,
         "quadratic": odds if contrast and contrast.A is not None else None,
@@ -158,8 +158,7 @@ def _class(model: Model, k: int) -> dict[str, Any]:
         entry["prior"] = float(model.bayes.priors[k])
     if model.log_likelihoods:
         entry["log_likelihood"] = model.log_likelihoods[k]
-    for factor in model.factors:
-        entry |= density_entries(factor.densities[k], factor, model, k)
+    entry |= family_of(model).class_entries(k)
     if name in model.spec.costs:
         entry["cost"] = model.spec.costs[name]
     if form := model.discriminant(k):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Annotated, Any, Literal, Protocol, Self
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -11,11 +11,7 @@ from msgspec import Meta, Struct, field
 from ... import limits
 from ...data.dataset import Column
 from ...data.notation import Notation
-from ...explanations.families.gaussian.saved import SavedGaussianFit
-from ...explanations.families.kernel import SavedKernelFit
-from ...explanations.families.linear import SavedLinearFit, SavedLogisticFit
-from ...explanations.families.mixture import SavedMixtureFit
-from ...explanations.families.naive_bayes.saved import SavedNaiveBayesFit
+from ...explanations.families.table import struct_of
 from ...fitting.model import Model
 from ...fitting.problems.checks import check_problem
 from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
@@ -28,34 +24,17 @@ from ...models.registry import declared_options
 from .versions import convert
 
 
-class SavedFit(Protocol):
-    @classmethod
-    def of(cls, model: Model) -> Self: ...
-
-    def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]: ...
-
-
 def saved_fit(model: Model) -> object:
     """A model from outside the package is saved as its dataclass fields."""
-    struct = STRUCTS.get(model.spec.model)
+    struct = struct_of(type(model.classifier))
     return struct.of(model) if struct else model.classifier
 
 
 def restored_fit(saved: dict[str, Any], spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
-    if struct := STRUCTS.get(spec.model):
+    struct = struct_of(spec.classifier)
+    if struct:
         return convert(saved, struct).restored(spec, pipeline)
     return convert(saved, spec.classifier), pipeline
-
-
-STRUCTS: dict[str, type[SavedFit]] = {
-    "gaussian": SavedGaussianFit,
-    "naive-bayes": SavedNaiveBayesFit,
-    "mixture": SavedMixtureFit,
-    "kernel": SavedKernelFit,
-    "logistic": SavedLogisticFit,
-    "least-squares": SavedLinearFit,
-    "coded-regression": SavedLinearFit,
-}
 
 
 # A model's settings, as both saved formats hold them.

@@ -31,7 +31,7 @@ def _problem(subject: Subject) -> GivenProblem:
 
 def _step(subject: Subject, words: str, formula: str, sides: list[Term], folds: Sequence[Fold]) -> DerivationStep:
     error = bayes_error(_problem(subject))
-    result = error.fraction if subject.exact and error.fraction is not None else error.value
+    result = error.value if error.fraction is None else subject.parameters.typed(error.fraction)
     total = equal(ERROR, sides, result) if error.exact else line(ERROR, "≈", Rounded(error.value, 4))
     lead = _("The Bayes error is how often the most probable class is wrong. No rule is wrong less often.")
     return DerivationStep(_("The Bayes error"), f"{lead} {words}", [formula], [total], "error", folds)
@@ -113,9 +113,8 @@ def _mass(low: float | None, high: float | None) -> tuple[list[Term], float]:
 
 def _with_one_sigma(normals: Normals) -> Content:
     subject, gaussian, mu = normals.subject, normals.gaussian, normals.subject.notation.mean
-    gap = gaussian.means[0] - gaussian.means[1]
-    squared = normals.exact.squared_distance(1, normals.mean(0)) if normals.exact else None
-    distance = math.sqrt(gaussian.covariance(0).squared_distances(gap[None])[0])
+    squared = normals.squared_separation()
+    distance = math.sqrt(squared)
     odds = denoised(math.log(gaussian.priors[0] / gaussian.priors[1]), 1.0)
     delta, shift = Symbol("Δ"), Symbol("h")
     form: list[Term] = [
@@ -140,9 +139,7 @@ def _with_one_sigma(normals: Normals) -> Content:
     return [
         *explained(
             _("Δ is the distance between the means, in standard deviations. h is the log odds of the priors."),
-            equal(
-                delta, ["√", "(", *form, ")"], ["√", "(", distance**2 if squared is None else squared, ")"], distance
-            ),
+            equal(delta, ["√", "(", *form, ")"], ["√", "(", squared, ")"], distance),
             equal(shift, prior_odds(subject), odds),
         ),
         *explained(
@@ -167,10 +164,7 @@ def _over_combinations(subject: Subject) -> Content:
     problem = _problem(subject)
     rows: list[list[Cell]] = []
     missed: list[Fraction] = []
-
-    def shown(value: Fraction) -> Fraction | float:
-        return value if subject.exact else float(value)
-
+    shown = subject.parameters.typed
     for x in product(*(range(len(levels)) for levels in problem.levels)):
         joints = [
             math.prod((table[v] for table, v in zip(own.probabilities, x, strict=True)), start=prior)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....content.elements import Content, Equation, Fold, Paragraph, Precise, Symbol, Term
 from ....fitting.noise import denoised
-from ....fitting.problems.exact import WithLogs, fractions
+from ....fitting.problems.exact import WithLogs
 from ....fitting.problems.overlap import crossings
 from ....language import _
 from ....models.gaussian import Gaussian
@@ -23,7 +23,8 @@ T = Symbol("t")
 
 
 def boundary_step(z: LogOdds) -> DerivationStep:
-    subject, threshold = z.normals.subject, _threshold(z)
+    subject = z.normals.subject
+    threshold = z.threshold
     words = [_("The two classes are equally probable where z = 0.")]
     formulas = [r"w\cdot x+b=0" if z.one_sigma else r"x^{T}Ax+w\cdot x+b=0"]
     lines, right = [], written(constant_parts(threshold))
@@ -40,7 +41,7 @@ def boundary_step(z: LogOdds) -> DerivationStep:
         return DerivationStep(_("The boundary"), words[0], [], [], "boundary")
 
     lines.append(Equation([*written(z.parts), "=", *right]))
-    constant = _difference(z, threshold)
+    constant = z.b_less_threshold
     if z.normals.width == 1:
         work = _linear_threshold(z, constant, threshold) if z.one_sigma else _roots(z, constant, threshold)
         results, algebra = work
@@ -54,26 +55,6 @@ def boundary_step(z: LogOdds) -> DerivationStep:
         lines.append(next(element for element in reversed(algebra) if isinstance(element, Equation)))
         folds.append(Fold(_("Solve for one feature"), algebra, "boundary"))
     return DerivationStep(_("The boundary"), " ".join(words), formulas, lines, "boundary", folds)
-
-
-def _threshold(z: LogOdds) -> WithLogs | float:
-    """The z at which deciding either class has the same risk; or 0, if there is none."""
-    decision, (a, b) = z.normals.subject.model.decision, z.pair
-    value = decision.threshold(a, b)
-    if not math.isfinite(value) or not value:
-        return WithLogs(Fraction(0)) if z.normals.exact else 0.0
-    if not z.normals.exact:
-        return z.digits.constant(value)
-    loss = fractions(decision.losses)
-    return WithLogs.of(Fraction(0), (Fraction(1), (loss[b, a] - loss[b, b]) / (loss[a, b] - loss[a, a])))
-
-
-def _difference(z: LogOdds, threshold: WithLogs | float) -> WithLogs | float:
-    """b − t"""
-    b = z.b
-    if isinstance(b, WithLogs) and isinstance(threshold, WithLogs):
-        return WithLogs(b.rational, (*b.logs, *((-factor, argument) for factor, argument in threshold.logs)))
-    return z.digits.constant(total(float(b), -float(threshold)))
 
 
 def _linear_feature(z: LogOdds) -> int | None:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ....content.elements import Content, Equation, Exp, Fold, Matrix, Name, Symbol, Term
-from ....fitting.problems.exact import WithLogs, fractions
+from ....fitting.problems.exact import WithLogs
 from ....language import _
 from ....models.gaussian import Gaussian
 from ...arithmetic import (
@@ -20,6 +20,7 @@ from ...arithmetic import (
     dot_product,
     equal,
     explained,
+    is_exact,
     product,
     scalar,
     square_term,
@@ -28,14 +29,12 @@ from ...arithmetic import (
     whole,
     written,
 )
-from ...fractions import ln, with_decimal
-from ...notation import NARROW, A, B, W, X, Z
+from ...fractions import with_decimal
+from ...notation import NARROW, XT, A, B, W, X, Z
 from ...steps import (
-    XT,
     DerivationStep,
     Subject,
     cross_entropy_steps,
-    derive,
     in_numbers,
     line,
     posterior_step,
@@ -47,17 +46,16 @@ from . import expansion
 from .bayes_error import gaussian_error_step
 from .boundary import boundary_step
 from .estimates import estimate_steps
-from .expansion import MOST_EXPANDED, LogOdds
+from .expansion import MOST_EXPANDED, LogOdds, log_odds_of
 from .inverse import inverse_step
-from .normals import INVERSE, Normals
+from .normals import INVERSE, Normals, normals_of
 
 MOST_WRITTEN = 6  # features, up to which a product is written out entry by entry
 
 
-@derive.register(Gaussian)
-def _gaussian(gaussian: Gaussian, subject: Subject) -> Iterator[DerivationStep]:
-    normals = Normals(subject, gaussian, list(range(gaussian.means.shape[1])), subject.model.spec.covariance)
-    yield priors_step(subject, gaussian)
+def gaussian_steps(subject: Subject, gaussian: Gaussian) -> Iterator[DerivationStep]:
+    normals = normals_of(subject, gaussian, list(range(gaussian.means.shape[1])), subject.model.spec.covariance)
+    yield priors_step(subject)
     yield density_step(normals)
     if normals.low_rank:
         first = normals.positions[:NARROW]
@@ -84,12 +82,13 @@ def decision_steps(normals: Normals) -> Iterator[DerivationStep]:
     if len(normals.gaussian.means) < 2:
         return
     yield sigmoid_step(subject)
-    step = posterior_step(subject, normals.gaussian, subject.x, subject.about_x)
+    step = posterior_step(subject, subject.x, subject.about_x)
     if normals.width <= NARROW and not normals.low_rank:
         densities = Fold(_("The densities at x"), partial(_densities_at_x, normals), "posterior:densities")
         step = replace(step, folds=[densities, *step.folds])
-    if form := normals.gaussian.contrast(*subject.pair):
-        z = LogOdds(normals, form)
+    form = normals.gaussian.contrast(*subject.pair)
+    if form:
+        z = log_odds_of(normals, form)
         yield from (_quadratic(z), _weights(z), _bias(z))
         if normals.width <= MOST_WRITTEN and not normals.low_rank:
             yield boundary_step(z)
@@ -232,7 +231,7 @@ def _length_symbols(z: LogOdds, k: int) -> list[Term]:
 
 def _with_value(sides: Equation, number: WithLogs | float) -> Equation:
     """Ends an equation with a number, and with its decimal if it has a logarithm."""
-    terms: list[Term] = with_decimal(number) if isinstance(number, WithLogs) else [number]
+    terms = with_decimal(number)
     exact = terms[:-2] if "≈" in terms else terms
     repeats = list(sides.terms[-len(exact) - 1 :]) == ["=", *exact]
     return Equation([*sides.terms, *(terms[len(exact) :] if repeats else ["=", *terms])])
@@ -270,22 +269,11 @@ def _bias_in_numbers(z: LogOdds) -> Content:
             equal(_length_symbols(z, k)[1:], column, as_term(z.solved(k))),
             equal(_length_symbols(z, k), dot_product(normals.mean(k), z.solved(k)), scalar(z.length(k))),
         )
-    first, second = map(normals.prior, z.pair)
-    odds: list[Term] = ln(first / second) if normals.exact else ["ln", "(", first, "/", second, ")"]
     words = _("Equal priors give ln 1, which is 0. Unequal ones favour the class with the larger prior.")
-    content += explained(words, equal(prior_odds(subject), odds, written([z.prior_part])))
+    content += explained(words, equal(prior_odds(subject), z.prior_numbers, written([z.prior_part])))
     if not subject.notation.shared:
-        sizes = [normals.determinant(k) for k in z.pair]
-        ratio: list[Term] = ["ln", "(", sizes[0], "/", sizes[1], ")"]
-        if exact := normals.exact:
-            ratio = ln(exact.determinants[z.pair[0]] / exact.determinants[z.pair[1]])
         words = _("A larger determinant means a wider and lower density, which counts against its class.")
-        content += explained(
-            words,
-            equal(
-                z.size_symbols, ["−", "½", *ratio] if not exact or not z.size_part[0] else [], written([z.size_part])
-            ),
-        )
+        content += explained(words, equal(z.size_symbols, z.size_numbers, written([z.size_part])))
     return content
 
 
@@ -294,7 +282,7 @@ def _bias_in_numbers(z: LogOdds) -> Content:
 
 def _densities_at_x(normals: Normals) -> Content:
     subject, content = normals.subject, []
-    x = fractions(subject.x) if normals.exact and subject.has_short(subject.x) else subject.x
+    x = normals.point(subject.x)
     for k in subject.shown:
         tag, sigma = subject.notation.tag(k), normals.sigma_symbol(k)
         d, inverse = total(x, -normals.mean(k)), normals.inverse(k)
@@ -320,8 +308,8 @@ def _densities_at_x(normals: Normals) -> Content:
 
 def _z_at_x(z: LogOdds) -> Content:
     normals, subject = z.normals, z.normals.subject
-    exact = bool(normals.exact) and subject.has_short(subject.x)
-    x = fractions(subject.x) if exact else subject.x
+    x = normals.point(subject.x)
+    exact = is_exact(x)  # a probe with many digits is worked in decimals
     linear = product(z.w, x)
     values: Values = x
     if not exact:
@@ -336,7 +324,7 @@ def _z_at_x(z: LogOdds) -> Content:
         row = dot_product(x, solved) if normals.width <= MOST_WRITTEN else []
         lines[:0] = [equal([A, X], as_term(solved)), equal([XT, A, X], row, scalar(product(x, solved)))]
         symbols, parts = [XT, A, X, "+", *symbols], [(product(x, solved), []), *parts]
-    result = subject.log_odds_at(normals.gaussian, subject.x)
+    result = subject.parameters.log_odds_at(subject.x, z.pair)
     return [
         *explained(_("Put x into each term."), *lines),
         *explained(

@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 
 from ....content.elements import GAP, Content, Equation, Fold, Paragraph, Ratio, Symbol, Term
-from ....fitting.noise import clean_matrix
 from ....language import _
 from ....models.covariance import shrunk
 from ... import proofs
@@ -256,7 +255,7 @@ def _shared(normals: Normals) -> DerivationStep:
 def _shared_in_numbers(normals: Normals, weights: dict[int, Ratio]) -> Content:
     own = {k: _own_covariance(normals, k) for k in weights}
     scaled = [own[k] * int(weight.numerator) / int(weight.denominator) for k, weight in weights.items()]
-    result = total(*scaled) if normals.exact else clean_matrix(total(*scaled))
+    result = normals.without_noise(total(*scaled))
     return [
         *explained(
             _("Put in each class's weight and its Σ."),

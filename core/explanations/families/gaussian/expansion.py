@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ import numpy as np
 from ....caching import cached_property
 from ....content.elements import Content, Equation, Name, Paragraph, Struck, Symbol, Term
 from ....fitting.noise import Noise, denoised
-from ....fitting.problems.exact import WithLogs
+from ....fitting.problems.exact import ExactLogOdds, WithLogs, fractions
 from ....language import _
 from ....models.quadratic import Quadratic
 from ...arithmetic import (
@@ -30,16 +31,22 @@ from ...arithmetic import (
 )
 from ...digits import Digits
 from ...fractions import ln
-from ...notation import X, Z
-from ...steps import XT, line, prior_odds
-from .normals import INVERSE, Normals
+from ...notation import XT, X, Z
+from ...steps import line, prior_odds
+from .normals import INVERSE, Normals, NormalsInFractions
 
 MOST_EXPANDED = 3  # features, which give ten terms
 
 
+def log_odds_of(normals: Normals, form: Quadratic) -> LogOdds:
+    if isinstance(normals, NormalsInFractions):
+        return LogOddsInFractions(normals, form)
+    return LogOdds(normals, form)
+
+
 @dataclass(frozen=True, eq=False)
 class LogOdds:
-    """z = xᵀAx + w·x + b for the chosen pair of classes."""
+    """z = xᵀAx + w·x + b for the chosen pair of classes, in decimals."""
 
     normals: Normals
     form: Quadratic
@@ -72,14 +79,22 @@ class LogOdds:
 
     @cached_property
     def w(self) -> Values:
-        if exact := self.normals.exact:
-            return exact.log_odds(*self.pair).w
-        return np.where(abs(self.form.w) * self.normals.deviation(self.pair[0]) <= self._noise.level, 0.0, self.form.w)
+        effects = abs(self.form.w) * self.normals.deviation(self.pair[0])
+        return np.where(effects <= self._noise.level, 0.0, self.form.w)
 
     @cached_property
     def b(self) -> WithLogs | float:
-        exact = self.normals.exact
-        return exact.log_odds(*self.pair).b if exact else self.digits.constant(self._noise.score(self.form.b))
+        return self.digits.constant(self._noise.score(self.form.b))
+
+    @cached_property
+    def threshold(self) -> WithLogs | float:
+        """The z at which deciding either class has the same risk; or 0, if there is none."""
+        value = self.normals.subject.model.decision.threshold(*self.pair)
+        return self.digits.constant(value) if math.isfinite(value) and value else 0.0
+
+    @property
+    def b_less_threshold(self) -> WithLogs | float:
+        return self.digits.constant(total(float(self.b), -float(self.threshold)))
 
     @property
     def digits(self) -> Digits:
@@ -87,15 +102,15 @@ class LogOdds:
 
     @property
     def A_term(self) -> Term:
-        return square_term(self.A) if self.normals.exact else self.digits.square(self.A)
+        return self.digits.square(self.A)
 
     @property
     def w_term(self) -> Term:
-        return as_term(self.w) if self.normals.exact else self.digits.vector(self.w)
+        return self.digits.vector(self.w)
 
     @property
     def weights(self) -> Values:
-        return self.w if self.normals.exact else self.digits.weights(self.w)
+        return self.digits.weights(self.w)
 
     @cached_property
     def _noise(self) -> Noise:
@@ -105,18 +120,23 @@ class LogOdds:
     def prior_part(self) -> Part:
         """ln [P(C_1) / P(C_2)]"""
         first, second = map(self.normals.prior, self.pair)
-        if self.normals.exact:
-            return Fraction(first != second), ln(first / second)
         return denoised(np.log(first) - np.log(second), 1.0), []
+
+    @property
+    def prior_numbers(self) -> list[Term]:
+        first, second = map(self.normals.prior, self.pair)
+        return ["ln", "(", first, "/", second, ")"]
 
     @property
     def size_part(self) -> Part:
         """−½ ln (det Σ_1 / det Σ_2)"""
-        if exact := self.normals.exact:
-            first, second = exact.determinants[list(self.pair)]
-            return Fraction(-(first != second), 2), ln(first / second)
         first, second = (self.normals.gaussian.covariance(k).log_determinant for k in self.pair)
         return denoised((second - first) / 2, 1 + abs(first)), []
+
+    @property
+    def size_numbers(self) -> list[Term]:
+        first, second = map(self.normals.determinant, self.pair)
+        return ["−", "½", "ln", "(", first, "/", second, ")"]
 
     @property
     def size_symbols(self) -> list[Term]:
@@ -125,26 +145,97 @@ class LogOdds:
 
     def monomials(self, square: Values, vector: Values) -> list[Part]:
         """Every term of xᵀ square x + vector·x, also those that are 0."""
-        variable, matrix = self.normals.variable, whole(square)
-        parts: list[Part] = [
-            (matrix[i, i], [variable(i, "2")]) if i == j else (2 * matrix[i, j], [variable(i), variable(j)])
-            for i, j in _upper(len(vector))
-        ]
+        variable = self.normals.variable
+        matrix = whole(square)
+        parts: list[Part] = []
+        for i, j in _upper(len(vector)):
+            if i == j:
+                parts.append((matrix[i, i], [variable(i, "2")]))
+            else:
+                parts.append((2 * matrix[i, j], [variable(i), variable(j)]))
         return [*parts, *((weight, [variable(j)]) for j, weight in enumerate(vector))]
 
     @property
     def variable_parts(self) -> list[Part]:
         """The terms of z that have an x."""
         parts = self.monomials(self.A, self.weights)
-        if not self.normals.exact:
-            for at, (i, j) in enumerate(_upper(self.normals.width)):
-                coefficient, factors = parts[at]
-                parts[at] = self.digits.product_weight(coefficient, i, j), factors
+        for at, (i, j) in enumerate(_upper(self.normals.width)):
+            coefficient, factors = parts[at]
+            parts[at] = self.digits.product_weight(coefficient, i, j), factors
         return parts
 
     @property
     def parts(self) -> list[Part]:
         return [*self.variable_parts, *constant_parts(self.b)]
+
+
+@dataclass(frozen=True, eq=False)
+class LogOddsInFractions(LogOdds):
+    normals: NormalsInFractions
+
+    @cached_property
+    def exact(self) -> ExactLogOdds:
+        return self.normals.exact.log_odds(*self.pair)
+
+    @cached_property
+    def w(self) -> Values:
+        return self.exact.w
+
+    @cached_property
+    def b(self) -> WithLogs:
+        return self.exact.b
+
+    @cached_property
+    def threshold(self) -> WithLogs:
+        decision = self.normals.subject.model.decision
+        value = decision.threshold(*self.pair)
+        if not math.isfinite(value) or not value:
+            return WithLogs(Fraction(0))
+        a, b = self.pair
+        loss = fractions(decision.losses)
+        odds = (loss[b, a] - loss[b, b]) / (loss[a, b] - loss[a, a])
+        return WithLogs.of(Fraction(0), (Fraction(1), odds))
+
+    @property
+    def b_less_threshold(self) -> WithLogs:
+        subtracted = [(-factor, argument) for factor, argument in self.threshold.logs]
+        return WithLogs(self.b.rational, (*self.b.logs, *subtracted))
+
+    @property
+    def A_term(self) -> Term:
+        return square_term(self.A)
+
+    @property
+    def w_term(self) -> Term:
+        return as_term(self.w)
+
+    @property
+    def weights(self) -> Values:
+        return self.w
+
+    @property
+    def prior_part(self) -> Part:
+        first, second = map(self.normals.prior, self.pair)
+        return Fraction(0 if first == second else 1), ln(first / second)
+
+    @property
+    def prior_numbers(self) -> list[Term]:
+        return list(self.prior_part[1])
+
+    @property
+    def size_part(self) -> Part:
+        first, second = map(self.normals.determinant, self.pair)
+        return Fraction(0 if first == second else -1, 2), ln(first / second)
+
+    @property
+    def size_numbers(self) -> list[Term]:
+        """Nothing, where they would only repeat `size_part`."""
+        coefficient, logarithm = self.size_part
+        return [] if coefficient else ["−", "½", *logarithm]
+
+    @property
+    def variable_parts(self) -> list[Part]:
+        return self.monomials(self.A, self.w)
 
 
 def _upper(size: int) -> list[tuple[int, int]]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from ....arrays import Floats
 from ....caching import cached_property
 from ....content.elements import Exp, Symbol, Term
 from ....data.moments import Moments
@@ -18,6 +19,7 @@ from ....models.gaussian_settings import DDOF
 from ....models.low_rank import LowRank
 from ...arithmetic import Values, as_term
 from ...notation import mean_vector
+from ...parameters import Parameters, ParametersInFractions
 from ...steps import Subject
 
 INVERSE = "−1"
@@ -25,9 +27,20 @@ MOST_ROWS = 6  # of a class, that are worked through one by one
 FIRST_ROWS = 3  # of a larger class
 
 
+def normals_of(subject: Subject, gaussian: Gaussian, positions: list[int], shape: str) -> Normals:
+    exact = exact_gaussians(subject.parameters)
+    if exact and not isinstance(gaussian.covariance(0), LowRank):
+        return NormalsInFractions(subject, gaussian, positions, shape, exact)
+    return Normals(subject, gaussian, positions, shape)
+
+
+def exact_gaussians(parameters: Parameters) -> ExactGaussians | None:
+    return parameters.exact.gaussians if isinstance(parameters, ParametersInFractions) else None
+
+
 @dataclass(frozen=True, eq=False)
 class Normals:
-    """A square matrix is given as its diagonal wherever the model keeps only that."""
+    """In decimals. A square matrix is given as its diagonal wherever the model keeps only that."""
 
     subject: Subject
     gaussian: Gaussian
@@ -42,13 +55,12 @@ class Normals:
     def low_rank(self) -> bool:
         return isinstance(self.gaussian.covariance(0), LowRank)
 
-    @property
-    def exact(self) -> ExactGaussians | None:
-        return self.subject.exact.gaussians if self.subject.exact and not self.low_rank else None
-
     def typed(self, value: float) -> Values:
         """A setting or a constant, as the kind of number that is shown."""
-        return as_fraction(value) if self.exact else float(value)
+        return float(value)
+
+    def point(self, x: Floats) -> Values:
+        return x
 
     # Symbols
 
@@ -67,13 +79,13 @@ class Normals:
     # Parameters
 
     def prior(self, k: int) -> Values:
-        return self.exact.priors[k] if self.exact else float(self.gaussian.priors[k])
+        return float(self.gaussian.priors[k])
 
     def mean(self, k: int) -> Values:
-        return self.exact.means[k] if self.exact else clean_mean(self.gaussian.means[k], self.gaussian.covariance(k))
+        return clean_mean(self.gaussian.means[k], self.gaussian.covariance(k))
 
     def mean_term(self, k: int) -> Term:
-        if self.exact or (self.width == 1 and abs(self.mean(k)[0]) < 10 * self.deviation(k)[0]):
+        if self.width == 1 and abs(self.mean(k)[0]) < 10 * self.deviation(k)[0]:
             return as_term(self.mean(k))
         return mean_vector(self.gaussian.means[k], self.gaussian.covariance(k))
 
@@ -81,21 +93,22 @@ class Normals:
         return np.sqrt(self.gaussian.covariance(k).variances)
 
     def sigma(self, k: int) -> Values:
-        if self.exact:
-            return self._in_shape(self.exact.covariances[k])
         covariance = self.gaussian.covariance(k)
         return covariance.variances if covariance.diagonal else clean_matrix(covariance.matrix)
 
     def inverse(self, k: int) -> Values:
-        if self.exact:
-            return self._in_shape(self.exact.inverses[k])
         return clean_matrix(self.gaussian.covariance(k).precision)
 
     def determinant(self, k: int) -> Fraction | Exp:
-        return Fraction(self.exact.determinants[k]) if self.exact else Exp(self.gaussian.covariance(k).log_determinant)
+        return Exp(self.gaussian.covariance(k).log_determinant)
 
-    def _in_shape(self, matrix: Values) -> Values:
-        return np.diagonal(matrix) if self.gaussian.covariance(0).diagonal else matrix
+    def squared_separation(self) -> Fraction | float:
+        """(μ_1 − μ_2)ᵀ Σ⁻¹ (μ_1 − μ_2), for two classes with one Σ."""
+        gap = self.gaussian.means[0] - self.gaussian.means[1]
+        return float(self.gaussian.covariance(0).squared_distances(gap[None])[0])
+
+    def without_noise(self, square: Values) -> Values:
+        return clean_matrix(square)
 
     # The rows that they were estimated from
 
@@ -124,20 +137,17 @@ class Normals:
         return int(self.moments.counts[k])
 
     def scatter(self, k: int) -> Values:
-        if self.exact:
-            residuals = self.exact.rows[self.exact.labels == k] - self.exact.means[k]
-            return self._in_shape(residuals.T @ residuals)
         return clean_matrix(self.moments.scatters[k])
 
     def centre(self, k: int) -> Values:
         """The mean of the class's rows, even if its Gaussian has been moved by hand."""
-        return self.exact.means[k] if self.exact else denoised(self.moments.means[k], self.deviation(k))
+        return denoised(self.moments.means[k], self.deviation(k))
 
     def first_rows(self, k: int) -> Values:
         """All the rows of a small class, and the first few of a large one."""
-        wanted = self.count(k) if self.count(k) <= MOST_ROWS else FIRST_ROWS
-        if self.exact:
-            return self.exact.rows[self.exact.labels == k][:wanted]
+        return self._first_rows(k, self.count(k) if self.count(k) <= MOST_ROWS else FIRST_ROWS)
+
+    def _first_rows(self, k: int, wanted: int) -> Values:
         found: list[Values] = []
         for rows, labels, _weights in self.subject.training.batches():
             own = rows[labels == k]
@@ -147,3 +157,51 @@ class Normals:
             if len(found) == wanted:
                 break
         return np.array(found)
+
+
+@dataclass(frozen=True, eq=False)
+class NormalsInFractions(Normals):
+    exact: ExactGaussians
+
+    def typed(self, value: float) -> Values:
+        return as_fraction(value)
+
+    def point(self, x: Floats) -> Values:
+        return self.subject.parameters.point(x)
+
+    def prior(self, k: int) -> Values:
+        return self.exact.priors[k]
+
+    def mean(self, k: int) -> Values:
+        return self.exact.means[k]
+
+    def mean_term(self, k: int) -> Term:
+        return as_term(self.mean(k))
+
+    def sigma(self, k: int) -> Values:
+        return self._in_shape(self.exact.covariances[k])
+
+    def inverse(self, k: int) -> Values:
+        return self._in_shape(self.exact.inverses[k])
+
+    def determinant(self, k: int) -> Fraction:
+        return Fraction(self.exact.determinants[k])
+
+    def squared_separation(self) -> Fraction:
+        return self.exact.squared_distance(1, self.mean(0))
+
+    def without_noise(self, square: Values) -> Values:
+        return square
+
+    def scatter(self, k: int) -> Values:
+        residuals = self.exact.rows[self.exact.labels == k] - self.exact.means[k]
+        return self._in_shape(residuals.T @ residuals)
+
+    def centre(self, k: int) -> Values:
+        return self.exact.means[k]
+
+    def _first_rows(self, k: int, wanted: int) -> Values:
+        return self.exact.rows[self.exact.labels == k][:wanted]
+
+    def _in_shape(self, matrix: Values) -> Values:
+        return np.diagonal(matrix) if self.gaussian.covariance(0).diagonal else matrix

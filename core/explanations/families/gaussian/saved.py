@@ -1,9 +1,8 @@
-"""What each density adds to a class's entry in the JSON report."""
+"""Gaussians in files: what a model file holds of them, and their code in an exported module."""
 
 from __future__ import annotations
 
-from functools import singledispatch
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from msgspec import Struct
@@ -13,56 +12,13 @@ from ....fitting.factors import Factor
 from ....fitting.model import Model
 from ....fitting.spec import ModelSpec
 from ....fitting.steps.pipeline import Pipeline
-from ....models.bayes import Bayes
 from ....models.classifier import Classifier
 from ....models.covariance import Covariance
-from ....models.densities.categorical import Categorical
-from ....models.densities.density import Density
 from ....models.densities.normal import Normal
 from ....models.gaussian import Gaussian
 from ....models.gaussian_settings import pooling_of
-from ....models.linear import Linear
 from ....models.low_rank import LowRank
-from ...family import Code, no_template
-
-LARGEST_REPORT = 2 * 10**7  # past this many covariance entries, only `fitted` has them
-
-
-@singledispatch
-def density_entries(density: Density, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
-    return dict(density.parameters)
-
-
-@density_entries.register(Normal)
-def normal_entries(density: Normal, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
-    """With null for the features that are not Gaussian."""
-    own, width, covariance = factor.positions, len(model.features), density.covariance
-    mean, variances = np.full((2, width), np.nan)
-    mean[own], variances[own] = density.mean, covariance.variances
-    entries: dict[str, Any] = {"mean": mean, "variances": variances}
-    if not isinstance(covariance, LowRank) and len(model.classes) * width**2 <= LARGEST_REPORT:
-        entries["covariance"] = np.full((width, width), np.nan)
-        entries["covariance"][np.ix_(own, own)] = covariance.matrix
-    if not model.is_estimated:
-        return entries
-    return entries | {"flat": covariance.repaired, "by_hand": model.classes[k] in model.spec.by_hand}
-
-
-@density_entries.register(Categorical)
-def _categorical_entries(density: Categorical, factor: Factor[Density], model: Model, k: int) -> dict[str, Any]:
-    def by_value(numbers: list[Any]) -> dict[str, dict[str, Any]]:
-        return {
-            column.name: dict(zip(column.levels or (), numbers[density.outcomes_of(j)], strict=True))
-            for j, column in enumerate(factor.columns)
-        }
-
-    counts, probabilities = density.counts.round().astype(int).tolist(), density.probabilities.tolist()
-    if not model.is_estimated:
-        return {"probabilities": by_value(probabilities)}
-    return {"counts": by_value(counts), "probabilities": by_value(probabilities)}
-
-
-# What a model file holds of a Gaussian model.
+from ...family import Code
 
 
 class SavedCovariance(Struct):
@@ -99,7 +55,8 @@ class SavedGaussianFit(Struct, omit_defaults=True):
 
     @classmethod
     def of_gaussian(cls, gaussian: Gaussian, shared: bool, log_likelihoods: Floats) -> Self:
-        saved = [SavedCovariance.of(normal.covariance) for normal in gaussian.densities[: 1 if shared else None]]
+        normals = gaussian.densities[:1] if shared else gaussian.densities
+        saved = [SavedCovariance.of(normal.covariance) for normal in normals]
         first = gaussian.covariance(0)
         vectors = first.residuals if isinstance(first, LowRank) else None
         return cls(
@@ -115,39 +72,6 @@ class SavedGaussianFit(Struct, omit_defaults=True):
 
     def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
         return Gaussian(self.priors, self.normals(), pooling_of(spec), self.shrinkage, self.dimensions), pipeline
-
-
-# The code for a classifier's scores, and for each density that they are made of.
-
-
-@singledispatch
-def scores_code(classifier: Classifier, model: Model) -> Code:
-    raise no_template()
-
-
-@singledispatch
-def density_code(density: Density, factor: Factor[Density]) -> Code:
-    """ln p(x | C) for every class, up to a term that they have in common. `{x}` stands for the factor's features."""
-    raise no_template()
-
-
-@scores_code.register
-def _linear(linear: Linear, model: Model) -> Code:
-    constants: dict[str, object] = {"CENTRE": linear.centre, "WEIGHTS": linear.weights, "BIASES": linear.biases}
-    return Code("(x - CENTRE) @ WEIGHTS.T + BIASES", constants)
-
-
-@scores_code.register
-def _bayes(bayes: Bayes, model: Model) -> Code:
-    terms, constants, functions = ["np.log(PRIORS)"], dict[str, object](PRIORS=bayes.priors), list[str]()
-    for at, factor in enumerate(model.kept_factors, 1):
-        code, x = density_code(factor.densities[0], factor), "x"
-        if len(model.kept_factors) > 1:
-            constants[f"FACTOR_{at}"], x = factor.positions, f"x[:, FACTOR_{at}]"
-        terms.append(code.expression.format(x=x))
-        constants |= code.constants
-        functions += code.functions
-    return Code(" + ".join(terms), constants, tuple(functions))
 
 
 _NORMALS = '''
@@ -203,34 +127,16 @@ def _log_normals(x):
 '''
 
 
-@density_code.register(Normal)
-def _normal(density: Normal, factor: Factor[Normal]) -> Code:
-    shared = all(normal.covariance.equals(density.covariance) for normal in factor.densities)
-    sigmas = [normal.covariance for normal in factor.densities[: 1 if shared else None]]
+def normals_code(factor: Factor[Normal]) -> Code:
+    sigmas = [normal.covariance for normal in factor.densities]
+    if all(sigma.equals(sigmas[0]) for sigma in sigmas):
+        sigmas = sigmas[:1]
     constants: dict[str, object] = {"MEANS": np.array([normal.mean for normal in factor.densities])}
-    if low_rank := [sigma for sigma in sigmas if isinstance(sigma, LowRank)]:
+    low_rank = [sigma for sigma in sigmas if isinstance(sigma, LowRank)]
+    if low_rank:
         constants["DIAGONALS"] = np.array([sigma.values for sigma in low_rank])
         constants["WEIGHTS"] = np.array([sigma.weights for sigma in low_rank])
         constants["EIGENVECTORS"] = low_rank[0].residuals
         return Code("_log_normals({x})", constants, (_LOW_RANK_NORMALS,))
     constants["COVARIANCES"] = np.array([sigma.values for sigma in sigmas])
     return Code("_log_normals({x})", constants, (_NORMALS,))
-
-
-_COUNTED = '''
-def _log_counted(x):
-    """The sum of ln P(outcome | class) over the columns. A missing value adds nothing."""
-    result = np.zeros((len(x), len(CLASSES)))
-    for outcomes, table in zip(x.T, PROBABILITIES):
-        known = ~np.isnan(outcomes)
-        if known.any():
-            result[known] += np.log(table)[outcomes[known].astype(int)]
-    return result
-'''
-
-
-@density_code.register(Categorical)
-def _categorical(density: Categorical, factor: Factor[Categorical]) -> Code:
-    by_outcome = np.column_stack([own.probabilities for own in factor.densities])
-    tables = [by_outcome[density.outcomes_of(j)].tolist() for j in range(len(factor.columns))]
-    return Code("_log_counted({x})", {"PROBABILITIES": tables}, (_COUNTED,))
