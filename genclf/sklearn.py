@@ -89,12 +89,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = self._checked(X, fitting=True)
         validate_data(self, X, y, skip_check_array=True)
         labels = column_or_1d(estimator.as_array(y), warn=True)
-        labelled = estimator.present(labels)
-        known = np.array(labels[labelled].tolist()) if labels.dtype == object else labels[labelled]
+        labelled = estimator.has_class(labels)
+        known = labels[labelled]
+        if known.dtype == object:  # without the gaps, NumPy can find their own type
+            known = np.array(known.tolist())
         assert_all_finite(known, input_name="y")
         check_classification_targets(known)
         data = Dataset.from_arrays(table, labels)
-        self.model_ = estimator.fitted(data, self.get_params())
+        self.model_ = estimator.fit_model(data, self.get_params())
         self._names = data.names
         self.classes_, self._order = estimator.sorted_classes(self.model_, known.dtype)
         return self
@@ -107,20 +109,25 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = self._query(X)
         chosen = estimator.answers(self.model_, table, Model.choices_of)
         declined = chosen == DECLINED
-        answers = self.classes_[np.argsort(self._order)[np.where(declined, 0, chosen)]]
-        return np.where(declined, DECLINED_NAME, answers.astype(object)) if declined.any() else answers
+        in_model_order = self.classes_[np.argsort(self._order)]
+        answers = in_model_order[np.where(declined, 0, chosen)]
+        if declined.any():
+            return np.where(declined, DECLINED_NAME, answers.astype(object))
+        return answers
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows that get their true class."""
         if getattr(self, "reject", None) is None:
             return float(super().score(X, y, sample_weight))
         right = self.predict(X) == column_or_1d(y).astype(object)  # scikit-learn refuses words among numbers
-        return float(np.average(right, weights=None if sample_weight is None else np.asarray(sample_weight, float)))
+        weights = None if sample_weight is None else np.asarray(sample_weight, float)
+        return float(np.average(right, weights=weights))
 
     @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
     def risk(self, X: ArrayLike) -> NDArray[Any]:
         """(N, K): the expected loss of deciding each of `classes_`."""
-        risks: NDArray[Any] = self.model_.decision.risks(self.predict_proba(X)[:, np.argsort(self._order)])
+        posteriors = self.predict_proba(X)[:, np.argsort(self._order)]  # in the model's order
+        risks: NDArray[Any] = self.model_.decision.risks(posteriors)
         return risks[:, self._order]
 
     @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]

@@ -10,18 +10,22 @@ if TYPE_CHECKING:
     from core.api import window as api_window
     from core.content import formulas, latex
     from core.content import notes as notes_markup
+    from core.files import preview as table_preview
     from core.files.export import formats as exports
-    from core.files.export import handouts
+    from core.files.export import pictures as export_pictures
     from core.files.export import report as reports
+    from core.files.export import rows as export_rows
+    from core.files.figures import options as figure_options
     from core.files.saved import statistics as saved_statistics
-    from core.files.tables import preview as table_preview
 else:
     api_window = LateModule("core.api.window")
     exports = LateModule("core.files.export.formats")
-    handouts = LateModule("core.files.export.handouts")
+    export_pictures = LateModule("core.files.export.pictures")
+    export_rows = LateModule("core.files.export.rows")
+    figure_options = LateModule("core.files.figures.options")
     reports = LateModule("core.files.export.report")
     saved_statistics = LateModule("core.files.saved.statistics")
-    table_preview = LateModule("core.files.tables.preview")
+    table_preview = LateModule("core.files.preview")
     latex = LateModule("core.content.latex")
     formulas = LateModule("core.content.formulas")
     notes_markup = LateModule("core.content.notes")

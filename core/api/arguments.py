@@ -1,4 +1,4 @@
-"""Checks that the Python functions share."""
+"""What the Python functions share: checks and conversions of their arguments, and HTML for a notebook."""
 
 from __future__ import annotations
 
@@ -12,16 +12,27 @@ from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
 from ..data.values import name_of, positions_among
 from ..fitting.model import Model
+from ..fitting.spec import ModelSpec, unknown_choice
 from ..language import N_
 from ..notices import Notice, Refusal
 
 Names = str | float | Iterable[str | float]
 
+# A notebook may be light or dark, so the colours follow its own text.
+_HTML = Html(digits=4, most=8, ink="currentColor", muted="inherit", rule="#8888")
+
+# Notebooks stripe every table row, which would also stripe the matrices.
+_STYLE = (
+    "<style>.genclf table { width: auto; border: none; table-layout: auto; font-size: inherit }"
+    " .genclf table tbody tr { background: none !important } .genclf td:empty { padding: 0 }</style>"
+)
+
 
 def as_names(given: Names) -> tuple[str, ...]:
     """One name or several. A number is written as it would be in a table."""
-    items = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return tuple(name_of(item) or str(item) for item in items)
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        given = [given]
+    return tuple(name_of(item) or str(item) for item in given)
 
 
 def check_type(argument: str, value: object, kind: type) -> None:
@@ -34,31 +45,18 @@ def check_type(argument: str, value: object, kind: type) -> None:
     raise Refusal("wrong-type", wording, argument=argument, kind=kind.__name__, found=type(value).__name__)
 
 
+def checked_spec(spec: ModelSpec | None) -> ModelSpec:
+    """None stands for the default settings."""
+    if spec is None:
+        return ModelSpec()
+    check_type("spec", spec, ModelSpec)
+    return spec
+
+
 def check_choice(argument: str, value: object, options: Iterable[str]) -> None:
     options = tuple(options)
     if value not in options:
-        wording = N_("{setting} cannot be “{value}”. Choose from {options}.")
-        raise Refusal("bad-setting", wording, setting=argument, value=str(value), options=options)
-
-
-# Content as HTML for a notebook.
-
-# A notebook may be light or dark, so the colours follow its own text.
-_HTML = Html(digits=4, most=8, ink="currentColor", muted="inherit", rule="#8888")
-
-# Notebooks stripe every table row, which would also stripe the matrices.
-_STYLE = (
-    "<style>.genclf table { width: auto; border: none; table-layout: auto; font-size: inherit }"
-    " .genclf table tbody tr { background: none !important } .genclf td:empty { padding: 0 }</style>"
-)
-
-
-def notebook_html(content: Content) -> str:
-    # The two further classes keep MathJax from reading the $ in a user's names as mathematics.
-    return f'<div class="genclf tex2jax_ignore mathjax_ignore">{_STYLE}{_HTML(content)}</div>'
-
-
-# Other rows in a model's own terms.
+        raise unknown_choice(argument, value, options)
 
 
 def matched_to(model: Model, data: Dataset, notices: list[Notice] | None = None) -> Dataset:
@@ -85,3 +83,8 @@ def matched_to(model: Model, data: Dataset, notices: list[Notice] | None = None)
         return data
     names = list(dict.fromkeys([*model.classes, *own_names]))
     return data.relabelled(styled(names), [names.index(name) for name in own_names])
+
+
+def notebook_html(content: Content) -> str:
+    # The two further classes keep MathJax from reading the $ in a user's names as mathematics.
+    return f'<div class="genclf tex2jax_ignore mathjax_ignore">{_STYLE}{_HTML(content)}</div>'

@@ -33,7 +33,8 @@ def declared_model(name: object) -> type[Classifier]:
 def spec_from(parameters: Mapping[str, Any], data: Dataset) -> ModelSpec:
     """None means that a parameter was not given. Numbers without names are in scikit-learn's order of the classes."""
     settings = {name: value for name, value in parameters.items() if value is not None}
-    classes = [name for _, name in sorted(zip(data.originals or data.class_names, data.class_names, strict=True))]
+    by_value = sorted(zip(data.originals or data.class_names, data.class_names, strict=True))
+    classes = [name for _value, name in by_value]
     for name in ("priors", "costs"):
         if isinstance(settings.get(name), list | tuple | np.ndarray):
             settings[name] = _by_class(name, settings[name], classes)
@@ -43,7 +44,7 @@ def spec_from(parameters: Mapping[str, Any], data: Dataset) -> ModelSpec:
     return ModelSpec(**settings)
 
 
-def fitted(data: Dataset, parameters: Mapping[str, Any]) -> Model:
+def fit_model(data: Dataset, parameters: Mapping[str, Any]) -> Model:
     spec = spec_from(parameters, data)
     model = fit(data, spec)
     if not model.classifier.generative:
@@ -60,7 +61,7 @@ def _by_class(setting: str, numbers: Any, classes: Sequence[str]) -> dict[str, A
     return dict(zip(classes, numbers.tolist(), strict=True))
 
 
-def present(labels: NDArray[Any]) -> Flags:
+def has_class(labels: NDArray[Any]) -> Flags:
     """Which rows have a class."""
     if labels.dtype.kind in "biu":
         return np.ones(len(labels), bool)
@@ -93,7 +94,10 @@ def answers(model: Model, table: Any, answer: Callable[[Model, Floats], NDArray[
     if not model.classifier.generative:
         check_no_gaps(model, rows)
     result = answer(model, rows)
-    unanswered = result == NO_ANSWER if result.ndim == 1 else np.isnan(result).any(axis=1)
+    if result.ndim == 1:
+        unanswered = result == NO_ANSWER
+    else:
+        unanswered = np.isnan(result).any(axis=1)
     if unanswered.any():
         raise Refusal("no-answer", "{message}", message=model.no_answer_notice(rows[unanswered]))
     warn(notices)

@@ -1,4 +1,4 @@
-"""`evaluate`: a model's errors on rows that it has not seen."""
+"""`evaluate` and `rank`: the errors of one model, or of all, on rows that they have not seen."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ from ..fitting.suited import default_model
 from ..language import N_
 from ..models.decision import NO_ANSWER
 from ..notices import Notice, Refusal, warn
-from .arguments import check_type, matched_to, notebook_html
+from .arguments import check_type, checked_spec, matched_to, notebook_html
 from .model import unused_notices
 
 
@@ -95,21 +95,21 @@ def evaluate(
     """
     if not isinstance(data, GivenProblem):
         check_type("data", data, Dataset)
-    spec = ModelSpec() if spec is None else spec
-    check_type("spec", spec, ModelSpec)
+    spec = checked_spec(spec)
     scheme = _scheme(folds, holdout, test, seed)
     model = fit(data, spec)
     if test is not None:
         check_type("test", test, Dataset)
         training = data.dataset() if isinstance(data, GivenProblem) else data
-        predictions, unjudged = _judged_on_test(model, training, test)
+        predictions, unjudged = _evaluate_on_test(model, training, test)
     elif isinstance(data, GivenProblem):
         raise Refusal("no-rows", N_("A problem has no rows to hold out. Give test rows, or use bayes_error."))
     else:
-        predictions = evaluate_scheme(Document(data, default_model(data, spec)[0]), scheme).predictions
+        full_spec, _notices = default_model(data, spec)
+        predictions = evaluate_scheme(Document(data, full_spec), scheme).predictions
         unjudged = _unanswered_notices(predictions)
-    seen = predictions.remarks if test is not None else ()  # those of folds only say how they were made
-    warn([*unused_notices(data, spec, model), *unjudged, *seen])
+    remarks = predictions.remarks if test is not None else ()  # those of folds only say how they were made
+    warn([*unused_notices(data, spec, model), *unjudged, *remarks])
 
     notices = [*model.notices, *unjudged]
     metrics = Metrics(predictions)
@@ -140,8 +140,7 @@ def rank(
 ) -> list[dict[str, Any]]:
     """Every model on the same rows and the features of `spec`, the best first, as `genclf rank --json` lists them."""
     check_type("data", data, Dataset)
-    spec = ModelSpec() if spec is None else spec
-    check_type("spec", spec, ModelSpec)
+    spec = checked_spec(spec)
     spec, _notices = default_model(data, spec)
     ranking = rank_models(Document(data, spec), _scheme(folds, holdout, None, seed))
     with suppress(Refusal):  # a model that cannot be fitted has its reason in the ranking
@@ -173,10 +172,10 @@ def _unanswered_notices(predictions: Predictions) -> list[Notice]:
     return [Notice("no-answer", wording, count=predictions.unanswered)]
 
 
-def _judged_on_test(model: Model, training: Dataset, test: Dataset) -> tuple[Predictions, list[Notice]]:
+def _evaluate_on_test(model: Model, training: Dataset, test: Dataset) -> tuple[Predictions, list[Notice]]:
     """The answers, and what of the test was ignored or not judged."""
     matched = matched_to(model, test)
-    _reader, rows, notices = model.query(test)
+    _model, rows, notices = model.query(test)
     notices += _class_notices(model, matched)
     predictions = predict_test(model, training, _with_subjects(matched, test, training, model.spec))
     unanswered = predictions.chosen == NO_ANSWER

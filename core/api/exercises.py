@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import Document, Question, View
+from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..files.disk import PathLike, format_of
-from ..files.export.handouts import SHEET_FORMATS, export_sheet
-from ..files.project import SUFFIX, Project
-from ..files.saved.project import save_project
+from ..exercises.generate import fresh_seed, generate
+from ..exercises.marking import Feedback, mark
+from ..exercises.questions import prompt, right_answer, with_questions
+from ..exercises.sheet import sheet_content
+from ..files.disk import PathLike
+from ..files.export.formats import Subject, export
+from ..files.export.sheets import Sheet
+from ..files.project import Project
 from ..files.sources import open_source
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Refusal, warn
-
-if TYPE_CHECKING:
-    from ..exercises.marking import Feedback
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,51 +40,38 @@ class ExerciseSheet:
 
     @property
     def questions(self) -> list[str]:
-        from ..exercises.questions import prompt
 
         return [prompt(question, self._analysis.deciding()) for question in self._questions]
 
     def check(self, number: int, answer: object) -> Feedback:
         """Marks a number, a text such as "-9/4 + ln 2", a list of them or of rows, or a class's name."""
-        from ..exercises.marking import mark
-        from ..exercises.questions import right_answer
 
-        if number not in range(1, len(self._questions) + 1):
-            raise Refusal(
-                "bad-setting", N_("The questions are numbered from 1 to {count}."), count=len(self._questions)
-            )
-        question, texts = self._questions[number - 1], tuple(map(str, np.array(answer, object).flat))
-        if len(texts) != (size := right_answer(question, self._analysis.deciding()).size):
-            raise Refusal(
-                "bad-setting", N_("Entries in this answer: {count}. It needs {size}."), count=len(texts), size=size
-            )
+        count = len(self._questions)
+        if number not in range(1, count + 1):
+            raise Refusal("bad-setting", N_("The questions are numbered from 1 to {count}."), count=count)
+        question = self._questions[number - 1]
+        texts = tuple(str(entry) for entry in np.array(answer, object).flat)
+        size = right_answer(question, self._analysis.deciding()).size
+        if len(texts) != size:
+            wording = N_("Entries in this answer: {count}. It needs {size}.")
+            raise Refusal("bad-setting", wording, count=len(texts), size=size)
         return mark(replace(question, answer=texts), self._analysis)
 
     def save(self, path: PathLike) -> None:
         """The sheet as `.tex` or `.html`, or a `.genclf` project to work in the window."""
-        if format_of(path, (*SHEET_FORMATS, SUFFIX)) == SUFFIX:
-            save_project(path, Project(self._analysis.document, self._view))
-        else:
-            self._export(path, key=False)
+        _export(path, Sheet(self._analysis, self._view), Project(self._analysis.document, self._view))
 
     def save_key(self, path: PathLike) -> None:
         """The answers and the working, as `.tex` or `.html`."""
-        self._export(path, key=True)
-
-    def _export(self, path: PathLike, key: bool) -> None:
-        notices = export_sheet(Path(path), self._analysis, self._view, key)
-        warn(notice for notice in notices if notice.code != "figure-beside")
+        _export(path, Sheet(self._analysis, self._view, key=True))
 
     def __repr__(self) -> str:
-        from ..content.plain import plain_text
-        from ..exercises.sheet import sheet_content
 
         return plain_text(sheet_content(self._analysis, self._view))
 
 
 def new_exercise(kind: str = "points", seed: int | None = None) -> ExerciseSheet:
     """A fresh problem of a kind: points, line, plane, categories or risk. The same seed gives the same one."""
-    from ..exercises.generate import fresh_seed, generate
 
     document, view = generate(kind, fresh_seed() if seed is None else seed)
     return ExerciseSheet(analyse(document), view)
@@ -101,9 +88,16 @@ def make_exercise(
     `ask` is among mean, covariance, w, b, posterior, risk and decision; the last three are asked `at` a point.
     Without it, a project keeps the questions that it has.
     """
-    from ..exercises.questions import with_questions
 
-    project = Project(Document(source), View()) if isinstance(source, Dataset) else open_source(source).project
+    if isinstance(source, Dataset):
+        project = Project(Document(source), View())
+    else:
+        project = open_source(source).project
     analysis = analyse(replace(project.document, spec=spec or project.document.spec))
     kinds = ask.replace(",", " ").split() if isinstance(ask, str) else ask
     return ExerciseSheet(with_questions(analysis, project.view, kinds, at), project.view)
+
+
+def _export(path: PathLike, *subjects: Subject) -> None:
+    notices = export(path, *subjects)
+    warn(notice for notice in notices if notice.code != "figure-beside")

@@ -6,7 +6,7 @@ from ..content.elements import Content, Heading, Paragraph
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
 from ..explanations.pages.summary import parameter_content, settings_content
-from ..files.disk import PathLike, format_of, write_bytes
+from ..files.disk import PathLike, checked_suffix, write_bytes
 from ..files.saved.model import check_rows_allowed, model_json
 from ..fitting.fit import fit as fit_quietly
 from ..fitting.model import Model
@@ -20,7 +20,7 @@ from .arguments import notebook_html
 
 def save_model(model: Model, path: PathLike, with_rows: bool = False) -> None:
     """Writes the `.json` file that `load_model` and `genclf predict` read. Kernels need `with_rows`."""
-    format_of(path, (".json",))
+    checked_suffix(path, (".json",))
     check_rows_allowed(path, model.spec, with_rows)
     given_away = small_class_notices(model)
     write_bytes(path, model_json(model, [*model.notices, *given_away], {}, with_rows))

@@ -1,4 +1,4 @@
-"""Problems whose distributions are given, and new rows from any generative model."""
+"""Problems whose distributions are given, new rows from any generative model, and parameters as fractions."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 from ..analysis.document import ProblemDocument
 from ..data.columns import styled
 from ..data.dataset import Dataset
-from ..files.disk import PathLike, format_of
+from ..files.disk import PathLike, checked_suffix
 from ..files.project import is_project
 from ..files.saved.model import exact_entries
 from ..files.saved.problem import PROBLEM_SUFFIX, load_problem, save_problem
@@ -17,7 +17,6 @@ from ..files.saved.project import load_project
 from ..fitting import sampling
 from ..fitting.fit import fit
 from ..fitting.model import Model
-from ..fitting.problems import bayes_error as errors
 from ..fitting.problems import bayes_error as risks
 from ..fitting.problems.exact import exact_model
 from ..fitting.problems.model import ProblemModel
@@ -55,7 +54,7 @@ def make_problem(classes: Mapping[str, Mapping[str, Any]], features: Sequence[st
 def write_problem(problem: GivenProblem, path: PathLike) -> None:
     """Writes the `.toml` file that `read_problem`, the commands and the window read."""
     check_type("problem", problem, GivenProblem)
-    format_of(path, (PROBLEM_SUFFIX,))
+    checked_suffix(path, (PROBLEM_SUFFIX,))
     save_problem(path, problem)
 
 
@@ -64,18 +63,18 @@ def bayes_error(problem: GivenProblem | Model) -> float:
 
     It is exact for categories, for one feature, and for two Gaussians with one Σ; and otherwise within 0.0005.
     """
-    given = _solved(problem).problem
-    return errors.bayes_error(given).value
+    given = _problem_model(problem).problem
+    return risks.bayes_error(given).value
 
 
 def bayes_risk(model: GivenProblem | Model) -> float:
     """The expected loss of the model's decisions. Without costs or losses it is the Bayes error."""
-    return risks.bayes_risk(_solved(model)).value
+    return risks.bayes_risk(_problem_model(model)).value
 
 
 def thresholds(model: GivenProblem | Model) -> list[float]:
     """The values of the one Gaussian feature at which the decision changes, under the model's costs or losses."""
-    model = _solved(model)
+    model = _problem_model(model)
     if not isinstance(model.classifier, Gaussian) or len(model.inputs) > 1:
         raise Refusal("bad-setting", N_("Only a problem with one Gaussian feature has thresholds."))
     return [region.low for region in risks.model_regions(model)[1:]]
@@ -83,7 +82,8 @@ def thresholds(model: GivenProblem | Model) -> list[float]:
 
 def sample(model: GivenProblem | Model, count: int, seed: int = 0) -> Dataset:
     """New rows: each one's class is drawn from the priors, and then its features from that class."""
-    model = fit(model) if isinstance(model, GivenProblem) else model
+    if isinstance(model, GivenProblem):
+        model = fit(model)
     check_type("model", model, Model)
     if not all(isinstance(number, Integral) and number >= 0 for number in (count, seed)):
         raise Refusal("bad-setting", N_("count and seed must be whole numbers, 0 or more."))
@@ -91,14 +91,11 @@ def sample(model: GivenProblem | Model, count: int, seed: int = 0) -> Dataset:
     return sampling.sample(model, like, count, seed)
 
 
-def _solved(given: GivenProblem | Model) -> ProblemModel:
+def _problem_model(given: GivenProblem | Model) -> ProblemModel:
     model = fit(given) if isinstance(given, GivenProblem) else given
     if not isinstance(model, ProblemModel):
         raise Refusal("wrong-type", N_("This needs a problem whose distributions are given, or the model of one."))
     return model
-
-
-# A small problem's parameters as fractions.
 
 
 def exact_parameters(model: Model, data: Dataset | None = None) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model
 from ..notices import warn
-from .arguments import check_type, notebook_html
+from .arguments import check_type, checked_spec, notebook_html
 from .model import unused_notices
 
 
@@ -37,7 +37,10 @@ class StatisticsResult(dict[str, Any]):
         return scores(found) if found.canonical else None
 
     def _content(self) -> Content:
-        return [element for _title, page in PAGES.values() for element in as_content(page(self._analysis))]
+        content: Content = []
+        for _title, page in PAGES.values():
+            content += as_content(page(self._analysis))
+        return content
 
     def __repr__(self) -> str:
         return plain_text(self._content()).rstrip("\n")
@@ -52,9 +55,9 @@ def statistics(data: Dataset, spec: ModelSpec | None = None) -> StatisticsResult
     spec: chooses the features and the classes. Its model makes no difference.
     """
     check_type("data", data, Dataset)
-    spec = ModelSpec() if spec is None else spec
-    check_type("spec", spec, ModelSpec)
+    spec = checked_spec(spec)
     model = fit(data, spec)
-    analysis = Analysis(Document(data, default_model(data, spec)[0]), model)
+    full_spec, _notices = default_model(data, spec)
+    analysis = Analysis(Document(data, full_spec), model)
     warn([*unused_notices(data, spec, model), *statistics_of(analysis).notices])
     return StatisticsResult(analysis)

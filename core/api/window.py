@@ -24,7 +24,7 @@ from ..fitting.suited import default_model
 from ..language import N_
 from ..notices import Refusal, Verbatim, warn
 from ..resources import RESOURCES
-from .arguments import check_type
+from .arguments import checked_spec
 
 READY = "genclf: the window is open"  # the line that the new process prints once it has read the data
 
@@ -46,22 +46,13 @@ def show(
     It returns once the window is open, and the window outlives the caller. The result is the window's process, so
     `show(data).wait()` waits until it is closed.
     """
-    if isinstance(data, Dataset | GivenProblem) == (y is not None):
-        raise Refusal("wrong-type", N_("show takes a Dataset alone, or X and y. Settings go in spec=."))
-    if not isinstance(data, Dataset | GivenProblem):
-        assert y is not None
-        data = Dataset.from_arrays(data, y)
-    if spec is None:
-        spec = ModelSpec()
-    check_type("spec", spec, ModelSpec)
-    if isinstance(data, Dataset):
-        spec, _notices = default_model(data, spec)
-        project = Project(Document(data, spec), View())
+    if y is None and isinstance(data, Dataset | GivenProblem):
+        source = data
+    elif y is not None and not isinstance(data, Dataset | GivenProblem):
+        source = Dataset.from_arrays(data, y)
     else:
-        model = fit_problem(data, spec)
-        warn(notice for notice in model.notices if notice.code == "idle-setting")
-        document = replace(problem_document(model.problem), spec=decision_settings(model.spec))
-        project = Project(document, problem_view(model.problem))
+        raise Refusal("wrong-type", N_("show takes a Dataset alone, or X and y. Settings go in spec=."))
+    project = _project_of(source, checked_spec(spec))
 
     with tempfile.TemporaryDirectory(prefix="genclf-") as folder:
         path = Path(folder) / "data.genclf"
@@ -76,6 +67,16 @@ def show(
         _wait_until_open(process)
     Thread(target=process.wait, daemon=True).start()  # collects its exit status, whenever it ends
     return process
+
+
+def _project_of(source: Dataset | GivenProblem, spec: ModelSpec) -> Project:
+    if isinstance(source, Dataset):
+        spec, _notices = default_model(source, spec)
+        return Project(Document(source, spec), View())
+    model = fit_problem(source, spec)
+    warn(notice for notice in model.notices if notice.code == "idle-setting")
+    document = replace(problem_document(model.problem), spec=decision_settings(model.spec))
+    return Project(document, problem_view(model.problem))
 
 
 def _wait_until_open(process: subprocess.Popen[bytes]) -> None:

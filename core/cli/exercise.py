@@ -10,45 +10,51 @@ from ..content.plain import plain_text
 from ..exercises.generate import fresh_seed, generate
 from ..exercises.questions import with_questions
 from ..exercises.sheet import sheet_content
-from ..files.disk import check_apart, format_of
-from ..files.export.handouts import SHEET_FORMATS, export_sheet
-from ..files.project import SUFFIX, Project
-from ..files.saved.project import save_project
-from ..fitting.spec import SELECTIONS
+from ..files.disk import check_apart
+from ..files.export.formats import export, format_of
+from ..files.export.sheets import Sheet
+from ..files.project import Project
 from ..language import N_
-from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning
-from .options import open_and_fit
+from .arguments import given_settings, open_and_fit
 from .terminal import print_notices
 
 NEW = "new:"
 
 
 def run_exercise(arguments: Namespace) -> None:
-    output, key = arguments.output, arguments.key
-    for path, formats in ((output, (*SHEET_FORMATS, SUFFIX)), (key, SHEET_FORMATS)):
-        if path is not None:
-            format_of(path, formats)
-            check_apart(path, arguments.file)
-    if output and key and Path(output).resolve() == Path(key).resolve():
-        raise Refusal("bad-setting", N_("The sheet and the answer key need different names."))
-    analysis, view, notices = _new(arguments) if arguments.file.startswith(NEW) else _opened(arguments)
+    _check_outputs(arguments)
+    if arguments.file.startswith(NEW):
+        analysis, view, notices = _generate(arguments)
+    else:
+        analysis, view, notices = _open(arguments)
     with concerning(arguments.file):
         analysis = with_questions(analysis, view, arguments.ask or (), arguments.at or ())
         printed = plain_text(sheet_content(analysis, view))
 
-    if output and Path(output).suffix.lower() == SUFFIX:
-        save_project(output, Project(analysis.document, view))
-    elif output:
-        notices += export_sheet(output, analysis, view)
-    if key:
-        notices += export_sheet(key, analysis, view, key=True)
+    if arguments.output:
+        notices += export(arguments.output, Sheet(analysis, view), Project(analysis.document, view))
+    if arguments.key:
+        notices += export(arguments.key, Sheet(analysis, view, key=True))
     print_notices(notices)
     sys.stdout.write(printed)
 
 
-def _new(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:
-    if any(getattr(arguments, name, None) is not None for name in (*SELECTIONS, *declared_options())):
+def _check_outputs(arguments: Namespace) -> None:
+    output = arguments.output
+    key = arguments.key
+    if output is not None:
+        format_of(output, Sheet, Project)
+        check_apart(output, arguments.file)
+    if key is not None:
+        format_of(key, Sheet)
+        check_apart(key, arguments.file)
+    if output and key and Path(output).resolve() == Path(key).resolve():
+        raise Refusal("bad-setting", N_("The sheet and the answer key need different names."))
+
+
+def _generate(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:
+    if given_settings(arguments):
         wording = N_("A new exercise has its own model. Save it as a project, and change the settings of that.")
         raise Refusal("bad-setting", wording)
     seed = fresh_seed() if arguments.seed is None else arguments.seed
@@ -56,7 +62,7 @@ def _new(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:
     return analyse(document), view, []
 
 
-def _opened(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:
+def _open(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:
     if arguments.seed is not None:
         raise Refusal("bad-setting", N_("A seed is for a new exercise, such as new:points."))
     opened, analysis, notices = open_and_fit(arguments)

@@ -5,14 +5,18 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from ..files.disk import all_or_none
-from ..files.export.predictions import only_columns, prediction_rows
+from ..files.export.formats import export
+from ..files.export.handouts import Handout
+from ..files.export.rows import Rows, only_columns, prediction_rows
+from ..files.late import queries
 from ..files.saved.model import load_model
 from ..files.sources import bundled, open_source
-from ..files.spreadsheet import print_csv, write_csv
+from ..files.spreadsheet import print_csv
 from ..language import N_, _, language, set_language
 from ..notices import Notice, Refusal, concerning, naming_flags
+from .arguments import check_output, reading_of
+from .exercise import run_exercise
 from .fit import run_fit, run_rank
-from .options import check_output, reading_of
 from .parser import build_parser
 from .plot import run_plot
 from .terminal import default_language, prepare_streams, print_notices, progress, silence_streams, until_pipe_closes
@@ -26,7 +30,7 @@ def run(argv: Sequence[str]) -> int:
         with until_pipe_closes():
             return _run(argv)
         return 0
-    except OSError as error:  # a file's errors are refusals, so this is of the standard output
+    except OSError as error:  # an error of a file would be a refusal, so this one is from the standard output
         wording = N_("The output cannot be printed: {reason}. No file was changed.")
         print_notices([Notice("unwritable", wording, reason=error.strerror or error)])
         silence_streams()
@@ -43,17 +47,8 @@ def _run(argv: Sequence[str]) -> int:
         return int(stop.code or 0)
     set_language(arguments.language or default_language())
     try:
-        commands = {
-            "fit": run_fit,
-            "rank": run_rank,
-            "predict": _predict,
-            "plot": run_plot,
-            "handout": _handout,
-            "exercise": _exercise,
-            "list": _list,
-        }
         with all_or_none(), until_pipe_closes():
-            commands[arguments.command](arguments)
+            COMMANDS[arguments.command](arguments)
             sys.stdout.flush()
     except Refusal as refusal:
         print_notices([refusal.notice])
@@ -64,38 +59,40 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def _predict(arguments: Namespace) -> None:
-    from ..files.tables.queries import as_query, second_table
-
-    check_output(arguments, arguments.output, (".csv",))
+    check_output(arguments, arguments.output, Rows)
     model = load_model(arguments.model_file)
     with progress(_("Predicting")):
         with concerning(arguments.file):
-            table = second_table(arguments.file, model, reading_of(arguments, model.missing))
-            rows, notices = prediction_rows(model, as_query(table, model))
-        rows = only_columns(rows, arguments.keep) if arguments.keep else rows
+            table = queries.second_table(arguments.file, model, reading_of(arguments, model.missing))
+            rows, notices = prediction_rows(model, queries.as_query(table, model))
+        if arguments.keep:
+            rows = only_columns(rows, arguments.keep)
         if arguments.output:
-            write_csv(arguments.output, rows)
+            export(arguments.output, Rows(rows))
     print_notices(notices)
     if not arguments.output:
         print_csv(sys.stdout, rows)
 
 
 def _handout(arguments: Namespace) -> None:
-    from ..files.export.handouts import HANDOUT_FORMATS, export_handout
-
-    check_output(arguments, arguments.output, HANDOUT_FORMATS)
+    check_output(arguments, arguments.output, Handout)
     project = open_source(arguments.file).project
     with progress(_("Exporting")), concerning(arguments.file):
-        notices = export_handout(arguments.output, project)
+        notices = export(arguments.output, Handout(project))
     print_notices(notices)
-
-
-def _exercise(arguments: Namespace) -> None:
-    from .exercise import run_exercise  # imported late, for a quick start
-
-    run_exercise(arguments)
 
 
 def _list(_arguments: Namespace) -> None:
     for source, title in bundled().items():
         print(f"{source:<28}  {title}")
+
+
+COMMANDS = {
+    "fit": run_fit,
+    "rank": run_rank,
+    "predict": _predict,
+    "plot": run_plot,
+    "handout": _handout,
+    "exercise": run_exercise,
+    "list": _list,
+}

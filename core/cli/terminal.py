@@ -1,4 +1,4 @@
-"""What the commands write beside their results."""
+"""The terminal: its streams and its language, and the notices and progress bar that appear beside the results."""
 
 import errno
 import io
@@ -16,7 +16,8 @@ from ..progress import watched
 def prepare_streams() -> None:
     """Output must hold any class name, whatever the code page. A Windows program without a console has no streams."""
     for name in ("stdout", "stderr"):
-        if (stream := getattr(sys, name)) is None:
+        stream = getattr(sys, name)
+        if stream is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
         elif isinstance(stream, io.TextIOWrapper):
             # A Windows console is UTF-8 already, and NUL passes for one.
@@ -47,7 +48,10 @@ def system_language() -> str:
         import ctypes
 
         return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "en")
-    return next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "en")
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if os.environ.get(name):
+            return os.environ[name]
+    return "en"
 
 
 def default_language() -> str:
@@ -63,17 +67,21 @@ def print_notices(notices: Iterable[Notice]) -> None:
 @contextmanager
 def progress(label: str) -> Iterator[None]:
     """A progress bar, on a terminal only, for work that lasts more than half a second."""
-    due, shown = time.monotonic() + 0.5, False
+    due = time.monotonic() + 0.5
+    shown = False
 
     def show(fraction: float) -> None:
         nonlocal due, shown
         if time.monotonic() >= due and sys.stderr.isatty():
-            due, shown = time.monotonic() + 0.1, True
-            print(f"\r{label} [{'#' * round(24 * fraction):<24}] {fraction:4.0%}", end="", file=sys.stderr, flush=True)
+            due = time.monotonic() + 0.1
+            shown = True
+            bar = "#" * round(24 * fraction)
+            print(f"\r{label} [{bar:<24}] {fraction:4.0%}", end="", file=sys.stderr, flush=True)
 
     try:
         with watched(show):
             yield
     finally:
         if shown:
-            print("\r" + " " * (2 * len(label) + 34) + "\r", end="", file=sys.stderr, flush=True)
+            blank = " " * (2 * len(label) + 34)  # a Chinese character is two columns wide
+            print(f"\r{blank}\r", end="", file=sys.stderr, flush=True)

@@ -257,7 +257,7 @@ def make_folder(path: Path) -> None:
         raise Refusal("cannot-write", wording, name=Verbatim(path), reason=error.strerror) from error
 
 
-def format_of(path: PathLike, known: tuple[str, ...]) -> str:
+def checked_suffix(path: PathLike, known: tuple[str, ...]) -> str:
     """The path's suffix, which must be one of these."""
     suffix = Path(path).suffix.lower()
     if suffix not in known:

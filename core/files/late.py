@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..libraries import LateModule
 
 if TYPE_CHECKING:
+    from . import queries
     from .figures import chart as figure_chart
     from .figures import page as figure_page
     from .figures import plot as figure_plot
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .tables import datasets as table_datasets
     from .tables import opening as table_opening
 else:
+    queries = LateModule(".queries", __package__)
     figure_chart = LateModule(".figures.chart", __package__)
     figure_plot = LateModule(".figures.plot", __package__)
     figure_page = LateModule(".figures.page", __package__)

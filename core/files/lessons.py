@@ -25,9 +25,12 @@ from ..data.dataset import FRAME, Column, Dataset
 from ..data.numbers import as_fraction
 from ..fitting.problems.problem import GivenClass, GivenGaussian
 from ..language import LANGUAGES, language
+from ..libraries import msgspec
 from ..resources import RESOURCES
+from .late import saved_structs
 from .project import Project
 
+# The parts of the window that a lesson brings into sight, step by step
 PARTS = frozenset(
     {
         "model",
@@ -47,6 +50,7 @@ PARTS = frozenset(
 
 @cache
 def _sources() -> dict[str, str]:
+    """Each lesson's file, by its name without the number that puts it in order."""
     paths = sorted((RESOURCES / "lessons").glob("*.toml"))
     return {path.stem.partition("-")[2]: path.read_text("utf-8") for path in paths}
 
@@ -56,18 +60,20 @@ def _lessons() -> dict[str, dict[str, Any]]:
     return {name: tomllib.loads(source) for name, source in _sources().items()}
 
 
-def _said(text: dict[str, str] | str) -> str:
+def _localised(text: dict[str, str] | str) -> str:
+    """The version in the current language."""
     return text if isinstance(text, str) else text[language()].strip()
 
 
 def lesson_titles() -> dict[str, str]:
     """A title is its file's first line, so the menu needs no more to be parsed."""
-    return {name: _said(tomllib.loads(source.partition("\n")[0])["title"]) for name, source in _sources().items()}
+    first_lines = {name: source.partition("\n")[0] for name, source in _sources().items()}
+    return {name: _localised(tomllib.loads(line)["title"]) for name, line in first_lines.items()}
 
 
 def in_language(text: str) -> str:
     """A text of a bundled lesson in the current language. Any other text is left as it is."""
-    return _said(_texts().get(text, text))
+    return _localised(_texts().get(text, text))
 
 
 @cache
@@ -83,50 +89,71 @@ def _texts() -> dict[str, dict[str, str]]:
 
 
 def load_lesson(name: str) -> Project:
-    lesson, names = _lessons()[name], [*_lessons(), ""]
+    lesson = _lessons()[name]
+    names = [*_lessons(), ""]
+    sequel = names[names.index(name) + 1]
     steps = tuple(_steps(lesson, f"lesson:{name}"))
-    first, notes = steps[0].start, Notes(_said(lesson["title"]), steps, sequel=names[names.index(name) + 1])
+    notes = Notes(_localised(lesson["title"]), steps, sequel=sequel)
+    first = steps[0].start
     assert first and first.data is not None and first.spec and first.view
     return Project(Document(first.data, first.spec, first.truth, notes), first.view)
 
 
 def _steps(lesson: dict[str, Any], source: str) -> Iterator[LessonStep]:
-    import msgspec
-
-    from .saved.structs import restored_settings
-
-    datasets = {key: replace(_dataset(recipe), source=source) for key, recipe in lesson["data"].items()}
-    columns = {column["en"]: _said(column) for column in lesson["data"]["start"].get("columns", ())}
-    classes = {one["en"]: _said(one) for one in lesson["data"]["start"].get("classes", ()) if isinstance(one, dict)}
-    now: dict[str, Any] = {"settings": {}, "view": {}, "data": "start", "panel": None}
-
-    def changed_by(changes: dict[str, Any]) -> LessonStep:
-        now.update({key: now[key] | changes.get(key, {}) for key in ("settings", "view")})
-        now.update({key: changes[key] for key in ("data", "panel") if key in changes})
-        view, dataset = now["view"], datasets[now["data"]]
-        probe = {columns.get(name, name): value for name, value in view.get("probe", {}).items()}
-        texts = {dataset.names[0]: _said(view["message"])} if view.get("message") else {}
-        shown = msgspec.convert(view | {"probe": probe if probe or texts else None, "probe_texts": texts}, View)
-        truth = _truth(lesson["data"][now["data"]], dataset)
-        costs = {classes.get(name, name): cost for name, cost in now["settings"].get("costs", {}).items()}
-        return LessonStep(
-            "", restored_settings(now["settings"] | {"costs": costs}), shown, dataset, now["panel"], truth
-        )
-
+    state = _State(lesson, source)
     hides = PARTS
     for step in lesson["steps"]:
         hides = frozenset() if step is lesson["steps"][-1] else hides - set(step.get("shows", ()))
-        start, ask = changed_by(step), step.get("ask")
+        start = state.change(step)
+        end = state.change(step["do"]) if "do" in step else LessonStep("")
+        prediction = None
+        if "ask" in step:
+            ask = step["ask"]
+            prediction = Prediction(_localised(ask), tuple(map(_localised, ask["choices"])), ask["right"])
         yield replace(
-            changed_by(step["do"]) if "do" in step else LessonStep(""),
-            text=_said(step),
+            end,
+            text=_localised(step),
             start=start,
-            prediction=ask and Prediction(_said(ask), tuple(map(_said, ask["choices"])), ask["right"]),
-            task=_said(step.get("do", "")),
-            outcome=_said(step.get("then", "")),
+            prediction=prediction,
+            task=_localised(step.get("do", "")),
+            outcome=_localised(step.get("then", "")),
             pointer=tuple(step.get("point", ())),
             hides=hides,
         )
+
+
+class _State:
+    """The settings, view, data and tab that a lesson has reached, as its file writes them."""
+
+    def __init__(self, lesson: dict[str, Any], source: str) -> None:
+        self._recipes = lesson["data"]
+        self._datasets = {key: replace(_dataset(recipe), source=source) for key, recipe in self._recipes.items()}
+        # The file refers to columns and classes by their English names.
+        start = self._recipes["start"]
+        self._columns = {column["en"]: _localised(column) for column in start.get("columns", ())}
+        self._classes = {one["en"]: _localised(one) for one in start.get("classes", ()) if isinstance(one, dict)}
+        self._settings: dict[str, Any] = {}
+        self._view: dict[str, Any] = {}
+        self._data = "start"
+        self._panel = None
+
+    def change(self, changes: dict[str, Any]) -> LessonStep:
+        """Applies the changes, and returns a step without words that brings about the new state."""
+        self._settings |= changes.get("settings", {})
+        self._view |= changes.get("view", {})
+        self._data = changes.get("data", self._data)
+        self._panel = changes.get("panel", self._panel)
+        dataset = self._datasets[self._data]
+        truth = _truth(self._recipes[self._data], dataset)
+        costs = {self._classes.get(name, name): cost for name, cost in self._settings.get("costs", {}).items()}
+        spec = saved_structs.restored_settings(self._settings | {"costs": costs})
+        return LessonStep("", spec, self._view_of(dataset), dataset, self._panel, truth)
+
+    def _view_of(self, dataset: Dataset) -> View:
+        view = self._view
+        probe = {self._columns.get(name, name): value for name, value in view.get("probe", {}).items()}
+        texts = {dataset.names[0]: _localised(view["message"])} if view.get("message") else {}
+        return msgspec.convert(view | {"probe": probe if probe or texts else None, "probe_texts": texts}, View)
 
 
 def _truth(recipe: dict[str, Any], dataset: Dataset) -> Truth:
@@ -147,31 +174,39 @@ def _truth(recipe: dict[str, Any], dataset: Dataset) -> Truth:
 
 
 def _dataset(recipe: dict[str, Any]) -> Dataset:
-    classes = styled(map(_said, recipe.get("classes", ("1", "2"))))
+    """From messages, from rows of categories, or drawn from Gaussian clouds."""
+    classes = styled(map(_localised, recipe.get("classes", ("1", "2"))))
     if "messages" in recipe:
         messages = recipe["messages"]
-        column = Column(_said(recipe["column"]), tuple(map(_said, messages)), sentences=True)
-        rows, labels = np.arange(len(messages), dtype=float)[:, None], np.array([one["of"] for one in messages])
+        column = Column(_localised(recipe["column"]), tuple(map(_localised, messages)), sentences=True)
+        rows = np.arange(len(messages), dtype=float)[:, None]
+        labels = np.array([message["of"] for message in messages])
         return Dataset((column,), classes).with_rows(rows, labels)
     if "rows" in recipe:
-        columns = tuple(Column(_said(column), tuple(map(_said, column["levels"]))) for column in recipe["columns"])
+        columns = tuple(
+            Column(_localised(column), tuple(map(_localised, column["levels"]))) for column in recipe["columns"]
+        )
         rows = np.array(recipe["rows"])
         return Dataset(columns, classes).with_rows(rows[:, :-1].astype(float), rows[:, -1])
 
-    random, clouds = np.random.RandomState(recipe["seed"]), recipe["clouds"]  # whose stream NumPy never changes
-    values = np.concatenate(
-        [
-            c["mean"] + random.standard_normal((c["count"], len(c["mean"]))) @ np.linalg.cholesky(_covariance(c)).T
-            for c in clouds
-        ]
-    )
+    random = np.random.RandomState(recipe["seed"])  # whose stream NumPy never changes
+    clouds = recipe["clouds"]
+    values = np.concatenate([_sample(cloud, random) for cloud in clouds])
     labels = np.repeat([cloud["of"] for cloud in clouds], [cloud["count"] for cloud in clouds])
     columns = tuple(Column(f"x{j + 1}") for j in range(values.shape[1]))
-    dataset = Dataset(columns, classes, frame=FRAME if len(columns) == 2 else None).with_rows(values.round(2), labels)
+    frame = FRAME if len(columns) == 2 else None
+    dataset = Dataset(columns, classes, frame=frame).with_rows(values.round(2), labels)
     order = recipe.get("order", range(len(classes)))
     return dataset.relabelled([classes[k] for k in order], np.argsort(order).tolist())
 
 
+def _sample(cloud: dict[str, Any], random: np.random.RandomState) -> Floats:
+    """x = μ + L z, where Σ = L Lᵀ and z is standard normal."""
+    z = random.standard_normal((cloud["count"], len(cloud["mean"])))
+    return cloud["mean"] + z @ np.linalg.cholesky(_covariance(cloud)).T
+
+
 def _covariance(cloud: dict[str, Any]) -> Floats:
-    spread, correlation = np.broadcast_to(cloud["spread"], len(cloud["mean"])), cloud.get("correlation", 0.0)
+    spread = np.broadcast_to(cloud["spread"], len(cloud["mean"]))
+    correlation = cloud.get("correlation", 0.0)
     return np.outer(spread, spread) * (correlation + (1 - correlation) * np.eye(len(spread)))

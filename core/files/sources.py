@@ -5,8 +5,11 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..analysis.document import Document, View
+from ..analysis.edits.problem import problem_document, problem_view
+from ..analysis.outliers import informative_axes
 from ..data.shapes import SHAPES, shape
 from ..fitting.selection import check_usable, chosen_features
 from ..fitting.spec import ModelSpec
@@ -15,10 +18,13 @@ from ..language import N_, _
 from ..notices import Notice, Refusal
 from ..resources import RESOURCES
 from .disk import PathLike, digest_of, reading
+from .late import saved_problem, saved_project, table_classes, table_datasets, table_opening
 from .lessons import lesson_titles, load_lesson
 from .project import Project, is_project
-from .saved.project import load_project
-from .tables.table import Reading, Table
+from .tables.reading import Reading
+
+if TYPE_CHECKING:
+    from .tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,47 +57,45 @@ def with_source(project: Project, source: PathLike) -> Project:
 
 
 def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
-    from ..analysis.edits.problem import problem_document, problem_view
-    from .saved.problem import is_problem, load_problem
-
     with reading(source):
         if is_bundled(source):
-            if str(source) not in bundled():
-                raise Refusal(
-                    "unknown-example",
-                    N_("There is no such example or lesson. Choose from {names}."),
-                    names=list(bundled()),
-                )
-            kind, name = str(source).split(":")
-            return Opened(with_source(load_example(name), source) if kind == "example" else load_lesson(name))
+            return Opened(_load_bundled(str(source)))
         if is_project(source):
-            return Opened(load_project(source))
-        if is_problem(source):
-            problem, assumed = load_problem(source)
-            return Opened(Project(problem_document(problem), problem_view(problem)), tuple(assumed))
-        from .tables.datasets import to_dataset
-
+            return Opened(saved_project.load_project(source))
+        if saved_problem.is_problem(source):
+            problem, assumptions = saved_problem.load_problem(source)
+            return Opened(Project(problem_document(problem), problem_view(problem)), tuple(assumptions))
         # Popped from a list, so that `to_dataset` holds the only reference and can free the table's text early.
         held = [read_source(source, choices or Reading())]
         effective = held[0].reading
-        dataset, notices = to_dataset(held.pop())
-        return Opened(with_source(Project(Document(dataset), View()), source), tuple(notices), effective)
+        dataset, notices = table_datasets.to_dataset(held.pop())
+        project = with_source(Project(Document(dataset), View()), source)
+        return Opened(project, tuple(notices), effective)
+
+
+def _load_bundled(source: str) -> Project:
+    if source not in bundled():
+        wording = N_("There is no such example or lesson. Choose from {names}.")
+        raise Refusal("unknown-example", wording, names=list(bundled()))
+    kind, name = source.split(":")
+    if kind == "lesson":
+        return load_lesson(name)
+    return with_source(load_example(name), source)
 
 
 def read_source(path: PathLike, choices: Reading) -> Table:
-    from .tables.classes import with_labels
-    from .tables.opening import read_table
-
+    """A table's cells, with the classes from their own file if there is one."""
     with reading(path):
-        return with_labels(read_table(path, choices), choices)
+        table = table_opening.read_table(path, choices)
+        return table_classes.with_labels(table, choices)
 
 
 def open_to_show(source: PathLike) -> Opened:
     """Opens for the window, with a model that suits the table. Only text in a numeric column is refused."""
-    from ..analysis.outliers import informative_axes
-
-    with reading(source):  # before it is loaded, so that a change in between counts as a later change
-        digest = digest_of(source) if not is_bundled(source) and is_project(source) else ""
+    digest = ""
+    with reading(source):
+        if not is_bundled(source) and is_project(source):
+            digest = digest_of(source)  # before it is loaded, so that a change in between counts as a later change
     opened = open_source(source)
     if opened.reading is None:
         return replace(opened, digest=digest)
@@ -104,7 +108,7 @@ def open_to_show(source: PathLike) -> Opened:
     return replace(opened, project=project, notices=(*opened.notices, *chosen))
 
 
-# The bundled examples: three public tables and some generated drawings.
+# The bundled examples: three public tables and some generated drawings
 
 
 @dataclass(frozen=True)
@@ -154,10 +158,8 @@ def example_credits() -> list[str]:
 def load_example(name: str) -> Project:
     if name in SHAPES:
         return Project(Document(shape(name)), View())
-    from .tables.datasets import to_dataset
-    from .tables.opening import read_table
-    from .tables.table import Reading
-
     table = _TABLES[name]
-    dataset, _notices = to_dataset(read_table(RESOURCES / "examples" / f"{name}.csv", Reading(label=table.label)))
-    return Project(Document(dataset, ModelSpec(features=table.features), credit=_(table.credit)), View(table.axes))
+    cells = table_opening.read_table(RESOURCES / "examples" / f"{name}.csv", Reading(label=table.label))
+    dataset, _notices = table_datasets.to_dataset(cells)
+    document = Document(dataset, ModelSpec(features=table.features), credit=_(table.credit))
+    return Project(document, View(table.axes))

@@ -22,7 +22,7 @@ def write_csv(path: PathLike, rows: CsvRows) -> None:
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8-sig", newline="")
         try:
-            csv.writer(text).writerows([_escaped(cell) for cell in row] for row in rows)
+            csv.writer(text).writerows([_escape(cell) for cell in row] for row in rows)
         finally:
             text.detach()
 
@@ -49,15 +49,20 @@ def _blank_if_nan(cell: object) -> object:
     return "" if isinstance(cell, float) and math.isnan(cell) else cell
 
 
-def _escaped(cell: object) -> object:
+def _escape(cell: object) -> object:
     """With an apostrophe before text that a spreadsheet would run as a formula."""
     if isinstance(cell, str) and _FORMULA.match(cell) and as_number(cell.replace(",", ".")) is None:
         return f"'{cell}"
     return _blank_if_nan(cell)
 
 
+def unescape(text: str) -> str:
+    """Without the apostrophe that `_escape` put before it, for reading our own exports."""
+    return text[1:] if re.match(r"'+[=+\-@]", text) else text
+
+
 def pasteable(rows: CsvRows) -> str:
     """For the clipboard, with tabs between the cells."""
     text = io.StringIO()
-    csv.writer(text, csv.excel_tab).writerows([_escaped(cell) for cell in row] for row in rows)
+    csv.writer(text, csv.excel_tab).writerows([_escape(cell) for cell in row] for row in rows)
     return text.getvalue()

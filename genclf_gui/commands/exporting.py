@@ -19,35 +19,30 @@ from core.content.charts import Chart
 from core.content.pages import Results, as_content
 from core.data.dataset import Dataset
 from core.files.disk import all_or_none, check_apart
-from core.language import N_, _
+from core.files.late import saved_model, saved_problem
+from core.files.spreadsheet import CsvRows, point_rows
+from core.language import _
 from core.notices import Notice, said
 from core.plane.build import build_scene
 from core.plane.scene import Scene
+from core.plane.sweeps import EM, Sweep, sliders
 
 from ..dialogs.dialog import Answers, Role, ask, choose_target
+from ..dialogs.late import figure_dialog
+from ..late import export_pictures, export_rows, exports, figure_options, latex, reports, saved_statistics
 from ..session.session import Session
 from ..session.workers import Worker
 from .project_files import ProjectFiles
 from .view import LAYERS
 
 if TYPE_CHECKING:
+    from core.files.export.formats import Format, Subject
     from core.files.figures.page import Drawing
-    from core.plane.sweeps import Sweep
+    from core.files.queries import Query
 
-Writer = Callable[[Path], Iterable[Notice] | None]
-KINDS = {
-    ".png": N_("PNG picture"),
-    ".svg": N_("SVG drawing"),
-    ".pdf": N_("PDF document"),
-    ".gif": N_("GIF animation"),
-    ".json": N_("JSON model, for genclf predict"),
-    ".csv": N_("CSV table"),
-    ".tex": N_("LaTeX document"),
-    ".md": N_("Markdown document"),
-    ".toml": N_("TOML problem, with the distributions alone"),
-    ".py": N_("Python module"),
-    ".html": N_("Web page"),
-}
+    from ..dialogs.figure import Sweeps
+
+Writer = Callable[[Path], Iterable[Notice] | None]  # it is called off the window's thread
 
 
 class Exporting(QObject):
@@ -73,45 +68,49 @@ class Exporting(QObject):
         return lambda: scene
 
     def parameters(self, with_rows: bool = False) -> Writer:
-        from core.files.export import formats as exports
-        from core.files.export.report import evaluated_report
-
+        session = self._session
         scene = self.scene()
-        remarks = self._session.remarks
-        scheme = self._session.view.scheme
-        test = self._session.document.test
+        remarks = session.remarks
+        test = session.document.test
         if test is not None and test.blocks:
-            remarks = (*remarks, *self._session.test_remarks.get(test.blocks[0], ()))
-        chosen = scheme if self._session.evaluated and scheme.kind not in ("train", "test") else None
-        dataset, asked = self._session.document.dataset, self._session.saw_statistics
-        is_table = dataset.frame is None and len(dataset) > 0 and not any(c.sentences for c in dataset.columns)
+            remarks = (*remarks, *session.test_remarks.get(test.blocks[0], ()))
+        scheme = None
+        if session.evaluated and session.view.scheme.kind not in ("train", "test"):
+            scheme = session.view.scheme
+        dataset = session.document.dataset
+        has_sentences = any(column.sentences for column in dataset.columns)
+        is_table = dataset.frame is None and len(dataset) > 0 and not has_sentences
+        saw_statistics = session.saw_statistics
 
         def write(path: Path) -> list[Notice]:
-            suffix = path.suffix.lower()
-            report = evaluated_report(scene(), remarks, chosen, held_out=suffix in exports.EVALUATED_FORMATS)
+            file_format = exports.format_of(path, exports.Report)
+            report = reports.evaluated_report(scene(), remarks, scheme, held_out=file_format.has_error_rates)
             report = replace(report, with_rows=with_rows)
-            if asked or (is_table and suffix in exports.DOCUMENT_FORMATS):
+            if saw_statistics or (is_table and file_format.is_document):
                 report = report.with_statistics()
-            return [*report.given_away, *exports.export_parameters(path, report)]
+            return [*report.privacy_notices, *exports.export(path, report)]
 
         return write
 
     def figure(self) -> Writer:
-        from core.files.export import formats as exports
-        from core.files.figures.page import Page
+        style = self._session.view.figure
+        return self._writer(lambda scene: exports.Plot(scene, figure_options.Page.of(style)), em_step=True)
 
-        scene, style = self.scene(em_step=True), self._session.view.figure
-        return lambda path: exports.export_figure(path, scene(), Page.of(style))
+    def _writer(self, subject_of: Callable[[Scene], Subject], em_step: bool = False) -> Writer:
+        scene = self.scene(em_step)
+        return lambda path: exports.export(path, subject_of(scene()))
 
     @property
     def inputs(self) -> list[Path]:
         """The files that no export may replace."""
-        return [*self._files.inputs, *filter(None, [self._files.path])]
+        if self._files.path is None:
+            return list(self._files.inputs)
+        return [*self._files.inputs, self._files.path]
 
     def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
         inputs = self.inputs
 
-        def export() -> Iterable[Notice] | None:
+        def work() -> Iterable[Notice] | None:
             for source in inputs:
                 check_apart(path, source)
             with all_or_none():
@@ -121,13 +120,13 @@ class Exporting(QObject):
             self._start_next()
             failed(notice)
 
-        def written(notices: Iterable[Notice] | None) -> None:
+        def on_written(notices: Iterable[Notice] | None) -> None:
             self._start_next()
             self._files.remember_folder(path.parent)
             self._session.show_message(said(_("Exported {name}.").format(name=path.name), *(notices or ())))
 
         self._folder = path.parent
-        self._queue.append(partial(self.worker.start, _("Exporting"), export, written, on_failed))
+        self._queue.append(partial(self.worker.start, _("Exporting"), work, on_written, on_failed))
         self._start_next()
 
     def _start_next(self) -> None:
@@ -136,34 +135,31 @@ class Exporting(QObject):
 
     # File dialogs
 
-    def ask(self, title: str, ending: str, suffixes: Sequence[str], writer: Callable[[], Writer]) -> None:
-        self._ask_path(title, ending, suffixes, lambda path: self.write(writer(), path, self._files.report_failure))
+    def _ask(self, title: str, ending: str, formats: Sequence[Format], writer: Callable[[], Writer]) -> None:
+        """`writer` is called once a file is chosen, so that it captures the document as it is then."""
+        self._ask_path(title, ending, formats, lambda path: self.write(writer(), path, self._files.report_failure))
 
-    def _ask_path(self, title: str, ending: str, suffixes: Sequence[str], chosen: Callable[[Path], None]) -> None:
+    def _ask_for(self, title: str, ending: str, subject: Subject) -> None:
+        """For a subject that is already made."""
+        self._ask(title, ending, exports.formats_for(type(subject)), lambda: lambda path: exports.export(path, subject))
+
+    def _ask_path(self, title: str, ending: str, formats: Sequence[Format], chosen: Callable[[Path], None]) -> None:
         stem = self._files.stem
-        kinds = {suffix: _(KINDS[suffix]) for suffix in suffixes}
-        choose_target(
-            self._window,
-            title,
-            (self._folder or stem.parent) / f"{stem.name}-{ending}",
-            kinds,
-            chosen,
-            self.inputs,
-        )
+        suggested = (self._folder or stem.parent) / f"{stem.name}-{ending}"
+        choose_target(self._window, title, suggested, _titles(formats), chosen, self.inputs)
 
     def ask_parameters(self) -> None:
-        from core.files.export import formats as exports
-
-        formats = exports.parameter_formats(self._session.analysis.model)
+        formats = exports.formats_for(exports.Report)
+        model = self._session.analysis.model
+        if not (model and saved_problem.can_be_a_problem(model)):
+            formats = [entry for entry in formats if entry.suffix != saved_problem.PROBLEM_SUFFIX]
         self._ask_path(_("Export the parameters"), "model", formats, self._write_parameters)
 
     def _write_parameters(self, path: Path) -> None:
-        from core.files.saved.model import would_hold_rows
-
         def write(with_rows: bool) -> None:
             self.write(self.parameters(with_rows), path, self._files.report_failure)
 
-        if not would_hold_rows(path, self._session.document.spec):
+        if not saved_model.would_hold_rows(path, self._session.document.spec):
             write(with_rows=False)
             return
         question = _("Kernels are made of the training rows, so anyone who gets “{name}” can read those rows.")
@@ -175,181 +171,166 @@ class Exporting(QObject):
         box.setDefaultButton(next(button for button in box.findChildren(QPushButton) if button.text() == _("Cancel")))
 
     def ask_report(self) -> None:
-        self.ask(_("Export a report"), "report", (".html", ".tex", ".md"), self.parameters)
+        documents = [entry for entry in exports.formats_for(exports.Report) if entry.is_document]
+        documents.sort(key=lambda entry: entry.suffix != ".html")  # the first is the default
+        self._ask(_("Export a report"), "report", documents, self.parameters)
 
     def ask_figure(self) -> None:
-        from core.files.export import formats as exports
-        from core.files.figures.page import FIGURE_FORMATS, Page
-        from core.plane.sweeps import EM, sliders
-
-        from ..dialogs.figure import FigureDialog
-
         session = self._session
         scene = cache(self.scene(em_step=True))
-        sweeps: dict[str, tuple[str, tuple[float, float] | None]] = {}
-        if not session.document.unanswered:
-            sweeps = {name: (slider.title, slider.ends) for name, slider in sliders(session.scene).items()}
-            sweeps |= {} if session.em.why_disabled() else {EM: (_("The steps of EM"), None)}
+
+        def drawing(style: FigureStyle) -> Drawing:
+            return exports.Plot(_in_style(scene(), style), figure_options.Page.of(style)).drawing()
 
         def animation(sweep: Sweep) -> Writer:
-            final, page = self.scene(), Page.of(session.view.figure)
-            return lambda path: exports.export_animation(path, final(), page, sweep)
+            page = figure_options.Page.of(session.view.figure)
+            return self._writer(lambda final: exports.Animation(final, page, sweep))
 
         def chosen(style: FigureStyle, sweep: Sweep | None) -> None:
             if style != session.view.figure:
                 session.set_view(figure=style)
                 session.set_saved(session.bundled and not session.modified)  # the project keeps the style
             if sweep:
-                self.ask(_("Export an animation"), "animation", exports.ANIMATION_FORMATS, partial(animation, sweep))
+                self._ask(
+                    _("Export an animation"),
+                    "animation",
+                    exports.formats_for(exports.Animation),
+                    partial(animation, sweep),
+                )
             else:
-                self.ask(_("Export a figure"), "plot", FIGURE_FORMATS, self.figure)
+                self._ask(_("Export a figure"), "plot", exports.formats_for(exports.Plot), self.figure)
 
+        view = session.view
         layers = {layer: _(title) for layer, title in LAYERS.items() if layer not in session.document.concealed}
-        FigureDialog(
-            self._window,
-            session.workers,
-            session.view.figure,
-            lambda style: exports.plot_drawing(_in_style(scene(), style)),
-            chosen,
-            layers,
-            session.view.hidden,
-            sweeps,
+        figure_dialog.FigureDialog(
+            self._window, session.workers, view.figure, drawing, chosen, layers, view.hidden, self._sweeps()
         )
 
+    def _sweeps(self) -> Sweeps:
+        """What can be animated."""
+        session = self._session
+        if session.document.unanswered:
+            return {}
+        sweeps: Sweeps = {name: (slider.title, slider.ends) for name, slider in sliders(session.scene).items()}
+        if session.em.why_disabled():
+            return sweeps
+        return {**sweeps, EM: (_("The steps of EM"), None)}
+
     def ask_gallery(self) -> None:
-        from core.files.export import formats as exports
-        from core.files.figures.page import FIGURE_FORMATS, Page
-
-        from ..dialogs.figure import FigureDialog
-
         scene = cache(self.scene())
+
+        def gallery(style: FigureStyle) -> exports.Gallery:
+            return exports.Gallery(_in_style(scene(), style), figure_options.Page.of(style))
+
+        def drawing(style: FigureStyle) -> Drawing:
+            return gallery(style).drawing()
 
         def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
             self._gallery_style = style
 
             def write(path: Path) -> list[Notice]:
-                return exports.export_gallery(path, _in_style(scene(), style), Page.of(style))
+                return exports.export(path, gallery(style))
 
-            self.ask(_("Export a figure"), "gallery", FIGURE_FORMATS, lambda: write)
+            self._ask(_("Export a figure"), "gallery", exports.formats_for(exports.Gallery), lambda: write)
 
-        def drawing(style: FigureStyle) -> Drawing:
-            return exports.gallery_drawing(_in_style(scene(), style))
-
-        FigureDialog(
-            self._window,
-            self._session.workers,
-            self._gallery_style or FigureStyle(*exports.GALLERY_SIZE),
-            drawing,
-            chosen,
-            {},
-        )
-
-    def ask_rows(self, ending: str, make: Callable[[], Dataset | None]) -> None:
-        """`make` is called with the export, off the window's thread."""
-        from core.files.spreadsheet import point_rows, write_csv
-
-        def write(path: Path) -> None:
-            if (dataset := make()) is not None:
-                write_csv(path, point_rows(dataset))
-
-        self.ask(_("Export rows"), ending, [".csv"], lambda: write)
-
-    def ask_dataset_predictions(self, rows: Integers | None = None) -> None:
-        from core.files.export import formats as exports
-
-        self._ask_table("predictions", lambda path, scene: exports.export_dataset_predictions(path, scene, rows))
-
-    def ask_mistakes(self) -> None:
-        from core.files.export import formats as exports
-
-        def write(path: Path, scene: Scene) -> None:
-            exports.export_dataset_predictions(path, scene, scene.predictions.wrong if scene.predictions else None)
-
-        self._ask_table("mistakes", write)
-
-    def ask_scores(self) -> None:
-        from core.files.saved.statistics import score_rows
-        from core.files.spreadsheet import write_csv
-
-        self._ask_table("scores", lambda path, scene: write_csv(path, score_rows(scene.analysis)))
-
-    def _ask_table(self, ending: str, write: Callable[[Path, Scene], None]) -> None:
-        def writer() -> Writer:
-            scene = self.scene()
-            return lambda path: write(path, scene())
-
-        self.ask(_("Export rows"), ending, [".csv"], writer)
-
-    def ask_sheet(self, key: bool) -> None:
-        from core.files.export.handouts import SHEET_FORMATS, export_sheet
-
-        def writer() -> Writer:
-            scene = self.scene()
-
-            def write(path: Path) -> list[Notice]:
-                made = scene()
-                return export_sheet(path, made.analysis, made.view, key)
-
-            return write
-
-        title = _("Export the answer key") if key else _("Export the exercise sheet")
-        self.ask(title, "key" if key else "sheet", SHEET_FORMATS, writer)
+        style = self._gallery_style or export_pictures.GALLERY_STYLE
+        figure_dialog.FigureDialog(self._window, self._session.workers, style, drawing, chosen, {})
 
     def ask_chart(self, chart: Chart) -> None:
-        from core.files.export import formats as exports
-
-        from ..dialogs.figure import FigureDialog
+        def drawing(style: FigureStyle) -> Drawing:
+            return exports.StyledChart(chart, style).drawing()
 
         def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
             self._chart_style = replace(style, title=None, x_label=None, y_label=None, caption=None)
-            write = partial(exports.export_chart, chart=chart, style=style)
-            self.ask(_("Export this chart"), "chart", exports.CHART_FORMATS, lambda: write)
+            self._ask_for(_("Export this chart"), "chart", exports.StyledChart(chart, style))
 
-        drawing = partial(exports.chart_drawing, chart)
-        FigureDialog(self._window, self._session.workers, self._chart_style or exports.CHART_STYLE, drawing, chosen, {})
+        style = self._chart_style or export_pictures.CHART_STYLE
+        figure_dialog.FigureDialog(self._window, self._session.workers, style, drawing, chosen, {})
+
+    def ask_rows(self, ending: str, make: Callable[[], Dataset | None]) -> None:
+        """`make` is called with the export, off the window's thread."""
+
+        def write(path: Path) -> None:
+            dataset = make()
+            if dataset is not None:
+                exports.export(path, exports.Rows(point_rows(dataset)))
+
+        self._ask(_("Export rows"), ending, exports.formats_for(exports.Rows), lambda: write)
+
+    def ask_dataset_predictions(self, rows: Integers | None = None) -> None:
+        self._ask_table("predictions", lambda scene: export_rows.scene_rows(scene, rows))
+
+    def ask_mistakes(self) -> None:
+        def mistakes(scene: Scene) -> CsvRows:
+            assert scene.predictions
+            return export_rows.scene_rows(scene, scene.predictions.wrong)
+
+        self._ask_table("mistakes", mistakes)
+
+    def ask_scores(self) -> None:
+        self._ask_table("scores", lambda scene: saved_statistics.score_rows(scene.analysis))
+
+    def _ask_table(self, ending: str, rows_of: Callable[[Scene], CsvRows]) -> None:
+        writer = partial(self._writer, lambda scene: exports.Rows(rows_of(scene)))
+        self._ask(_("Export rows"), ending, exports.formats_for(exports.Rows), writer)
+
+    def ask_predictions(self, source: Path, query: Query) -> None:
+        """For the rows of another file, beside which they are saved."""
+        scene = self.scene()
+
+        def write(path: Path) -> list[Notice]:
+            check_apart(path, source)
+            rows, notices = export_rows.prediction_rows(scene().analysis.deciding(), query)
+            return [*notices, *exports.export(path, exports.Rows(rows))]
+
+        choose_target(
+            self._window,
+            _("Save the predictions"),
+            source.with_name(f"{source.stem}-predictions"),
+            _titles(exports.formats_for(exports.Rows)),
+            lambda path: self.write(write, path, self._files.report_failure),
+            [source, *self.inputs],
+        )
+
+    def ask_sheet(self, key: bool) -> None:
+        writer = partial(self._writer, lambda scene: exports.Sheet(scene.analysis, scene.view, key))
+        if key:
+            self._ask(_("Export the answer key"), "key", exports.formats_for(exports.Sheet), writer)
+        else:
+            self._ask(_("Export the exercise sheet"), "sheet", exports.formats_for(exports.Sheet), writer)
 
     def ask_handout(self) -> None:
-        from core.files.export.handouts import HANDOUT_FORMATS, export_handout
-
-        project = self._session.project
-        self.ask(_("Export a handout"), "handout", HANDOUT_FORMATS, lambda: partial(export_handout, project=project))
+        self._ask_for(_("Export a handout"), "handout", exports.Handout(self._session.project))
 
     def ask_content(self, title: str, content: Results) -> None:
-        from core.files.export import formats as exports
-
-        self.ask(
-            _("Export this tab"),
-            "table",
-            exports.CONTENT_FORMATS,
-            lambda: partial(exports.export_content, title=title, content=content),
-        )
+        self._ask_for(_("Export this tab"), "table", exports.Tab(title, content))
 
     # The clipboard
 
     def copy_figure(self) -> None:
-        from core.files.export import formats as exports
-        from core.files.figures.page import Page
+        scene = self.scene(em_step=True)
+        style = self._session.view.figure
 
-        def drawn(result: tuple[bytes, list[Notice]]) -> None:
+        def draw() -> tuple[bytes, list[Notice]]:
+            return export_pictures.figure_bytes(exports.Plot(scene(), figure_options.Page.of(style)))
+
+        def on_drawn(result: tuple[bytes, list[Notice]]) -> None:
             png, notices = result
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self._session.show_message(notices[0] if notices else said(_("The figure is on the clipboard.")))
 
-        scene = self.scene(em_step=True)
-        style = self._session.view.figure
-        self._copying.start(
-            _("Exporting"), lambda: exports.figure_png(scene(), Page.of(style)), drawn, self._session.show_refusal
-        )
+        self._copying.start(_("Exporting"), draw, on_drawn, self._session.show_refusal)
 
     def copy_latex(self, content: Results) -> None:
-        from core.content.latex import latex, latex_notices
-
-        QGuiApplication.clipboard().setText(fragment := latex(as_content(content)))
-        messages = [
-            _("The tab is on the clipboard, as LaTeX."),
-            *(notice.message for notice in latex_notices(fragment)),
-        ]
+        fragment = latex.latex(as_content(content))
+        QGuiApplication.clipboard().setText(fragment)
+        messages = [_("The tab is on the clipboard, as LaTeX.")]
+        messages += [notice.message for notice in latex.latex_notices(fragment)]
         self._session.show_message(said(" ".join(messages)))
+
+
+def _titles(formats: Sequence[Format]) -> dict[str, str]:
+    return {entry.suffix: _(entry.title) for entry in formats}
 
 
 def _in_style(scene: Scene, style: FigureStyle) -> Scene:

@@ -17,17 +17,17 @@ from core.data.dataset import Dataset
 from core.files.disk import real_path
 from core.files.sources import bundled, source_name
 from core.language import _
-from core.notices import Notice, about, said
+from core.notices import about, said
 
 from ..context import WindowContext
-from ..dialogs.dialog import choose_file, choose_target
+from ..dialogs.dialog import choose_file
 from .edit import no_data, no_model, no_points, no_samples
-from .exporting import KINDS, Exporting
+from .exporting import Exporting
 from .project_files import ProjectFiles
 
 if TYPE_CHECKING:
-    from core.files.tables.preview import Second
-    from core.files.tables.table import Reading
+    from core.files.preview import Second
+    from core.files.tables.reading import Reading
 
 Key = QKeySequence.StandardKey
 
@@ -127,8 +127,8 @@ class SecondTables:
         self._ask(_("Choose the table to predict"), None, self._predict)
 
     def _ask(self, title: str, training: Dataset | None, then: Callable[[Path, Second], None]) -> None:
-        from core.files.tables.preview import second_preview
-        from core.files.tables.table import reading_like
+        from core.files.preview import second_preview
+        from core.files.tables.reading import reading_like
 
         from ..dialogs.preview import SecondPreview
 
@@ -171,19 +171,5 @@ class SecondTables:
             session.show_message(None)
 
     def _predict(self, source: Path, result: Second) -> None:
-        from core.files.export.formats import export_predictions
-
-        scene = self._exporting.scene()
-
-        def writer(path: Path) -> list[Notice]:
-            assert result.query
-            return export_predictions(path, scene().analysis.deciding(), source, result.query)
-
-        choose_target(
-            self._window,
-            _("Save the predictions"),
-            source.with_name(f"{source.stem}-predictions"),
-            {".csv": _(KINDS[".csv"])},
-            lambda path: self._exporting.write(writer, path, self._files.report_failure),
-            [source, *self._exporting.inputs],
-        )
+        assert result.query
+        self._exporting.ask_predictions(source, result.query)

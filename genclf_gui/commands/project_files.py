@@ -15,7 +15,8 @@ from core.files.disk import PathLike, check_apart, reading, real_path, same_file
 from core.files.late import saved_problem, saved_project, table_classes, table_opening
 from core.files.project import SUFFIX, Project, is_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
-from core.files.tables.table import Reading, Table
+from core.files.tables.reading import Reading
+from core.files.tables.table import Table
 from core.language import _
 from core.notices import Notice, Refusal, said
 from core.plane.axes import has_like_scales

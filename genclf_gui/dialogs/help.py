@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser, QWi
 
 from core.content.elements import Content, Grid, Heading, Paragraph
 from core.content.html import Html
-from core.files.export.manual import MANUAL, front_page, page_html
+from core.files.manual import MANUAL, front_page, page_html
 from core.files.sources import example_credits
 from core.language import _
 from core.version import __version__

@@ -8,9 +8,10 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
+from core.files.preview import Preview, Second, preview
 from core.files.sources import Opened
-from core.files.tables.preview import Preview, Second, preview
-from core.files.tables.table import Reading, Table
+from core.files.tables.reading import Reading
+from core.files.tables.table import Table
 from core.language import _
 from core.notices import Refusal
 

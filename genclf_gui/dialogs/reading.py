@@ -12,8 +12,9 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QProgressBar, QTableWidget, QTableWidgetItem, QWidget
 
-from core.files.tables.preview import SHOWN, Attempt
-from core.files.tables.table import SEPARATORS, Reading, Table
+from core.files.preview import SHOWN, Attempt
+from core.files.tables.reading import SEPARATORS, Reading
+from core.files.tables.table import Table
 from core.language import _
 from core.notices import Notice
 

@@ -1,28 +1,42 @@
-"""Everything that an export says about a model."""
+"""The report of a fit: what it holds, its sections, and how it is written in each format."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from ...analysis.document import Scheme
 from ...analysis.evaluation.predictions import Predictions, answer_notices
 from ...analysis.statistics import Statistics, statistics_of
 from ...caching import cached_property
+from ...content.elements import Paragraph
 from ...content.pages import Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
+from ...explanations.pages.compare import truth_content
+from ...explanations.pages.evaluate import evaluation_results
+from ...explanations.pages.readout import model_title
 from ...explanations.pages.statistics import PAGES, selection_section
+from ...explanations.pages.summary import parameter_content, settings_content
+from ...explanations.pages.working import derivation_content
 from ...fitting.model import Model
 from ...fitting.notices import small_class_notices
 from ...language import N_, _
 from ...notices import Notice, Refusal, about
 from ...plane.scene import Scene
+from .. import spreadsheet
+from ..disk import PathLike, write_bytes
+from ..figures.options import Page
 from ..origin import Origin
-from ..saved.model import model_report
-from ..saved.statistics import statistics_entries
+from ..saved.model import check_rows_allowed, model_report, parameter_rows
+from ..saved.problem import export_problem
+from ..saved.statistics import statistics_entries, statistics_rows
 from ..saved.versions import encode
+from . import documents
+from .pictures import Plot, figure_bytes
+from .python import python_module
 
-REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}
+REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +52,14 @@ class Report:
 
     @property
     def model(self) -> Model:
-        return self._shown[0]
+        model, _why_decimals = self._model_and_why_decimals
+        return model
 
     @cached_property
-    def _shown(self) -> tuple[Model, Notice | None]:
-        """The model, in fractions if they are wanted; and why it is not."""
-        analysis, view = self.scene.analysis, self.scene.view
+    def _model_and_why_decimals(self) -> tuple[Model, Notice | None]:
+        """The model, in fractions if they are wanted; and the reason, if it cannot have them."""
+        analysis = self.scene.analysis
+        view = self.scene.view
         model = analysis.deciding()
         if not self.exact:
             return shown_model(analysis, view) or model, why_decimals(analysis, view)
@@ -54,24 +70,41 @@ class Report:
 
     @property
     def notices(self) -> list[Notice]:
-        remarks = {notice.code: notice for counted in self.evaluations.values() for notice in counted.remarks}
-        statistical = self.statistics.notices if self.statistics else []
-        about_fractions = filter(None, [self._shown[1]])
-        return [*self.remarks, *self.model.notices, *remarks.values(), *about_fractions, *statistical, *self.given_away]
+        model, reason_for_decimals = self._model_and_why_decimals
+        by_code = {notice.code: notice for predictions in self.evaluations.values() for notice in predictions.remarks}
+        notices = [*self.remarks, *model.notices, *by_code.values()]
+        if reason_for_decimals:
+            notices.append(reason_for_decimals)
+        if self.statistics:
+            notices += self.statistics.notices
+        return [*notices, *self.privacy_notices]
 
     @property
-    def of_a_table(self) -> bool:
+    def is_of_a_table(self) -> bool:
         """A drawing's points and a problem's distributions are made up, so they are nobody's secret."""
         return not self.scene.analysis.document.is_made_up
 
     @property
-    def given_away(self) -> list[Notice]:
+    def privacy_notices(self) -> list[Notice]:
         """Names the rows that can be read back even without `with_rows`."""
-        return small_class_notices(self.model) if self.of_a_table else []
+        return small_class_notices(self.model) if self.is_of_a_table else []
 
     @property
     def origin(self) -> Origin:
         return Origin.of(self.scene.analysis.document)
+
+    @property
+    def predictions_by_scheme(self) -> dict[Scheme, Predictions]:
+        """The evaluations, after that on the training rows."""
+        training = self.scene.analysis.predictions if self.model.is_estimated else None
+        if not training:
+            return self.evaluations
+        return {Scheme("train"): training} | self.evaluations
+
+    @property
+    def evaluation(self) -> dict[str, Predictions]:
+        """The same, by their keys in JSON."""
+        return {REPORT_KEYS[scheme.kind]: predictions for scheme, predictions in self.predictions_by_scheme.items()}
 
     def with_held_out_error(self) -> Report:
         """By five folds, unless it has one; or with a notice of why the rows do not allow it."""
@@ -88,23 +121,14 @@ class Report:
         return replace(self, evaluations=self.evaluations | {scheme: predictions})
 
     def with_statistics(self) -> Report:
-        """Or with a notice of why there are none."""
+        """With the statistics of a discriminant analysis, or with a notice of why there are none."""
         try:
             return replace(self, statistics=statistics_of(self.scene.analysis))
         except Refusal as refusal:
             return replace(self, remarks=[*self.remarks, refusal.notice])
 
-    @property
-    def predictions_by_scheme(self) -> dict[Scheme, Predictions]:
-        training = self.scene.analysis.predictions if self.model.is_estimated else None
-        return ({Scheme("train"): training} if training else {}) | self.evaluations
-
-    @property
-    def evaluation(self) -> dict[str, Predictions]:
-        return {REPORT_KEYS[scheme.kind]: predictions for scheme, predictions in self.predictions_by_scheme.items()}
-
     def json(self, with_rows: bool = False) -> bytes:
-        """As it is printed, which is never with the rows; a file asks for those."""
+        """The report for programs. What is printed never has the training rows; only a file may."""
         statistics = statistics_entries(self.statistics) if self.statistics else None
         return encode(model_report(self.model, self.notices, self.evaluation, statistics, with_rows, self.origin))
 
@@ -125,17 +149,117 @@ def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | N
             evaluations[one] = scene.analysis.evaluation(one).predictions
         except Refusal as refusal:
             notices.append(refusal.notice)
-    if document.test is not None and (answered := evaluations.get(Scheme("test"))) is not None:
-        said = answer_notices(scene.analysis.deciding(), document.test, answered)
-        notices += [about(_("Test file"), notice) for notice in said]
+    if document.test is not None and Scheme("test") in evaluations:
+        of_test = answer_notices(scene.analysis.deciding(), document.test, evaluations[Scheme("test")])
+        notices += [about(_("Test file"), notice) for notice in of_test]
     report = Report(scene, notices, evaluations)
     return report.with_held_out_error() if held_out else report
 
 
-# The sections that `--statistics` and `--stepwise` add to a report.
+# The sections of a report for people
+
+
+def report_sections(report: Report, charts: bool) -> dict[str, Results]:
+    """`charts` says whether the evaluations have theirs."""
+    analysis = report.scene.analysis
+    with_rows = report.with_rows or not report.is_of_a_table
+    evaluation = {_("Evaluation"): _evaluation_section(report, charts)}
+    mathematics: dict[str, Results] = {
+        _("Parameters"): parameter_content(report.model),
+        _("Working"): derivation_content(analysis, report.scene.view, with_rows=with_rows),
+    }
+    sections: dict[str, Results] = {
+        _("Settings"): _settings_section(report),
+        _("Notices"): [Paragraph(notice.message) for notice in report.notices],
+        **statistics_sections(report),
+    }
+    if report.statistics:  # then it is a paper, whose results come before the working
+        sections |= {**evaluation, **mathematics}
+    else:
+        sections |= {**mathematics, **evaluation}
+    return {title: results for title, results in sections.items() if results}
 
 
 def statistics_sections(report: Report) -> dict[str, Results]:
+    """The sections that `--statistics` and `--stepwise` add."""
     if report.statistics:
         return {_(title): page(report.scene.analysis) for title, page in PAGES.values()}
-    return {_("Features"): selection_section(report.model.selection)} if report.model.selection else {}
+    if report.model.selection:
+        return {_("Features"): selection_section(report.model.selection)}
+    return {}
+
+
+def _settings_section(report: Report) -> Results:
+    lines = report.origin.lines()
+    credit = report.scene.analysis.document.credit
+    if credit:
+        lines.append(credit)
+    _heading, *settings = settings_content(report.model.for_saving())
+    return [*map(Paragraph, lines), *settings]
+
+
+def _evaluation_section(report: Report, charts: bool) -> Results:
+    analysis = report.scene.analysis
+    by_scheme = [
+        evaluation_results(scheme, predictions, analysis.document.dataset, charts and scheme.kind != "train")
+        for scheme, predictions in report.predictions_by_scheme.items()
+    ]
+    return [*chain(*by_scheme), *truth_content(analysis)]
+
+
+# The writers, which formats.py lists. Each returns the notices that `report.notices` does not have.
+
+
+def write_json(path: PathLike, report: Report) -> list[Notice]:
+    check_rows_allowed(path, report.model.spec, report.with_rows)
+    write_bytes(path, report.json(report.with_rows))
+    return []
+
+
+def write_csv(path: PathLike, report: Report) -> list[Notice]:
+    parameters = parameter_rows(model_report(report.model, report.notices, {}, origin=report.origin))
+    statistics = statistics_rows(report.statistics) if report.statistics else ()
+    spreadsheet.write_csv(path, chain(parameters, statistics))
+    return []
+
+
+def write_python(path: PathLike, report: Report) -> list[Notice]:
+    write_bytes(path, python_module(report.model, report.notices, report.origin).encode())
+    return []
+
+
+def write_problem(path: PathLike, report: Report) -> list[Notice]:
+    return export_problem(path, report.model, report.scene.analysis.document.dataset, report.origin)
+
+
+def write_latex(path: PathLike, report: Report) -> list[Notice]:
+    return _write_document(path, report, documents.write_latex)
+
+
+def write_markdown(path: PathLike, report: Report) -> list[Notice]:
+    return _write_document(path, report, documents.write_markdown)
+
+
+def write_html(path: PathLike, report: Report) -> list[Notice]:
+    report, new_notices = _for_people(report)
+    png, font_notices = figure_bytes(Plot(report.scene, Page()))
+    sections = report_sections(report, charts=True)
+    contents = {title: documents.with_charts_embedded(results) for title, results in sections.items()}
+    page = documents.illustrated_page(model_title(report.model), contents, report.scene.analysis, png)
+    write_bytes(path, page.encode())
+    return [*new_notices, *font_notices]
+
+
+def _write_document(
+    path: PathLike, report: Report, write: Callable[[PathLike, str, documents.Sections], list[Notice]]
+) -> list[Notice]:
+    report, new_notices = _for_people(report)
+    sections = report_sections(report, charts=bool(report.statistics))
+    return [*new_notices, *write(path, model_title(report.model), sections)]
+
+
+def _for_people(report: Report) -> tuple[Report, list[Notice]]:
+    """A report that people read always has a held-out error. Also gives the notices that this adds."""
+    evaluated = report.with_held_out_error()
+    known = {notice.message for notice in report.notices}
+    return evaluated, [notice for notice in evaluated.notices if notice.message not in known]

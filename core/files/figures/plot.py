@@ -31,11 +31,11 @@ from ...plane.scene import Scene
 from ...plane.sweeps import Sweep, frames
 from ...progress import tracked
 from .chart import draw_chart, draw_chart_on
+from .options import Page
 from .page import (
     CAPTION_LETTERS,
     PAPER,
     QUIET,
-    Page,
     add_legend,
     choose_fonts,
     draw_caption,

@@ -1,4 +1,4 @@
-"""Which column of a table holds the class."""
+"""Where a table's classes are: in which of its columns, or in a file of their own."""
 
 from __future__ import annotations
 
@@ -15,19 +15,22 @@ from ...data.values import likeness
 from ...language import N_
 from ...notices import Notice, Refusal
 from .. import disk
-from .columns import FEW, Typed, type_columns
-from .layout import CLASS_WORDS
+from .columns import FEW, TypedColumn, type_columns
+from .data_rows import CLASS_WORDS
 from .opening import read_table
-from .table import Reading, Table
+from .reading import Reading
+from .table import Table
 
-NAMED = 5  # the most alternatives that a message names
+MOST_ALTERNATIVES = 5  # that a message names
 FEW_NUMBERS = 10  # with more different values than this, numbers are likelier to be counts than classes
-FEWEST_SUBJECTS = 10
+FEWEST_SUBJECTS = 10  # with fewer values, a column named like subjects may hold the classes
+FEWEST_ROWS = 8  # among fewer, a class that occurs once is nothing unusual
 
 
-def choose_class(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
+def choose_class(table: Table, typed: Sequence[TypedColumn]) -> tuple[int, list[Notice]]:
     """The column's position, and what the user should know if it is a guess."""
-    names, wanted = table.names, table.reading.label
+    names = table.names
+    wanted = table.reading.label
     if wanted is not None:
         if wanted in names:
             return names.index(wanted), []
@@ -43,20 +46,22 @@ def choose_class(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice
     return _guess(table, typed)
 
 
-def _guess(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
+def _guess(table: Table, typed: Sequence[TypedColumn]) -> tuple[int, list[Notice]]:
+    """The last column that could be the class; or, if that holds many numbers, the first with a few words."""
     subjects = _subjects(table, typed)
     allowed = [j for j in range(len(typed)) if j not in subjects] or [len(typed) - 1]
-    filled = [j for j in allowed if typed[j].present and not typed[j].sentences] or allowed[-1:]
-    last = at = next((j for j in reversed(filled) if _varies(table, typed[j])), filled[-1])
+    usable = [j for j in allowed if typed[j].present and not typed[j].sentences] or allowed[-1:]
+    last = next((j for j in reversed(usable) if _varies(table, typed[j])), usable[-1])
+    at = last
     if typed[last].numbers and len(typed[last].distinct) > 2:
         at = next((j for j in allowed if not typed[j].numbers and typed[j].few), last)
     rest = [one for j, one in enumerate(typed) if j != at and one.column.name != table.reading.group]
     others = _likeliest([one for one in rest if _is_like_a_class(one) and _varies(table, one)])
     if at != last:
         wording = N_("“{column}” is used as the class column, since the last column, “{last}”, holds numbers.")
-    elif at != filled[-1]:
+    elif at != usable[-1]:
         wording = N_("“{column}” is used as the class column, since “{last}” has only one value.")
-        last = filled[-1]
+        last = usable[-1]
     elif others:
         wording = N_("“{column}” is used as the class column, which is a guess.")
     else:
@@ -68,7 +73,7 @@ def _guess(table: Table, typed: Sequence[Typed]) -> tuple[int, list[Notice]]:
     return at, [Notice("class-column", wording, choice=choice, others=others)]
 
 
-def _subjects(table: Table, typed: Sequence[Typed]) -> set[int]:
+def _subjects(table: Table, typed: Sequence[TypedColumn]) -> set[int]:
     """The columns that tell whose rows these are. A few speakers can be the classes, if nothing else can."""
     named = {j for j, name in enumerate(table.names) if is_subject_name(name)}
     chosen = {j for j, name in enumerate(table.names) if name == table.reading.group}
@@ -77,7 +82,7 @@ def _subjects(table: Table, typed: Sequence[Typed]) -> set[int]:
     return chosen | {j for j in named if typed[j].column.identifier or len(typed[j].distinct) >= FEWEST_SUBJECTS}
 
 
-def _varies(table: Table, one: Typed) -> bool:
+def _varies(table: Table, one: TypedColumn) -> bool:
     """Whether it would give more than one class."""
     levels = one.column.levels
     if levels is None or table.reading.keep_case or table.declared.get(one.column.name):
@@ -85,31 +90,42 @@ def _varies(table: Table, one: Typed) -> bool:
     return any(likeness(level) != likeness(levels[0]) for level in levels)
 
 
-def _is_like_a_class(one: Typed) -> bool:
+def _is_like_a_class(one: TypedColumn) -> bool:
     if one.column.identifier or one.sentences:
         return False
     if not one.numbers:
         return one.few or 2 <= len(one.distinct) <= one.present**0.5
-    return one.few and len(one.distinct) <= min(FEW_NUMBERS, one.present / 2) and not (one.distinct % 1).any()
+    if not one.few or len(one.distinct) > min(FEW_NUMBERS, one.present / 2):
+        return False
+    return not (one.distinct % 1).any()  # only whole numbers name classes
 
 
-def _likeliest(candidates: Sequence[Typed]) -> list[str]:
+def _likeliest(candidates: Sequence[TypedColumn]) -> list[str]:
     """Those without gaps first; then two values, words, and other numbers; then from left to right."""
 
-    def rank(one: Typed) -> tuple[bool, int]:
-        return one.present < len(one.values), 0 if len(one.distinct) == 2 else 2 if one.numbers else 1
+    def rank(one: TypedColumn) -> tuple[bool, int]:
+        has_gaps = one.present < len(one.values)
+        if len(one.distinct) == 2:
+            return has_gaps, 0
+        if not one.numbers:
+            return has_gaps, 1
+        return has_gaps, 2
 
-    return [one.column.name for one in sorted(candidates, key=rank)[:NAMED]]
+    return [one.column.name for one in sorted(candidates, key=rank)[:MOST_ALTERNATIVES]]
 
 
-def check_class(typed: Sequence[Typed], at: int) -> None:
+def check_class(typed: Sequence[TypedColumn], at: int) -> None:
     """Refuses a class column that has too many different values to be one."""
     one = typed[at]
     fractional = one.column.numeric and len(one.distinct) > FEW and (one.distinct % 1).any()
-    if not (one.present > FEW and (2 * len(one.distinct) > one.present or fractional)):
+    mostly_distinct = 2 * len(one.distinct) > one.present
+    if one.present <= FEW or not (mostly_distinct or fractional):
         return
     others = [other for other in typed if other is not one]
-    likely = _likeliest(list(filter(_is_like_a_class, others)) or [other for other in others if other.few])
+    candidates = [other for other in others if _is_like_a_class(other)]
+    if not candidates:
+        candidates = [other for other in others if other.few]
+    likely = _likeliest(candidates)
     values = {"column": one.column.name, "count": len(one.distinct), "rows": one.present}
     if likely:
         wording = N_(
@@ -124,9 +140,7 @@ def check_class(typed: Sequence[Typed], at: int) -> None:
     raise Refusal("class-column", wording, **values)
 
 
-# Classes that stand in a file of their own, joined to their table.
-
-FEWEST_ROWS = 8  # among fewer, a class that occurs once is nothing unusual
+# Classes in a file of their own
 
 
 def with_labels(table: Table, reading: Reading, name: str | None = None) -> Table:
@@ -137,9 +151,10 @@ def with_labels(table: Table, reading: Reading, name: str | None = None) -> Tabl
     if reading.labels is None:
         return table
     with disk.reading(reading.labels):
-        labels = _read(reading.labels, reading, len(table))
-        named = table.reading.header and labels.reading.header and len(labels.names) > 1
-        keys = [own for own in labels.names if named and own in table.names and own != reading.label]
+        labels = _read_labels(reading.labels, reading, len(table))
+        keys = []
+        if table.reading.header and labels.reading.header and len(labels.names) > 1:
+            keys = [own for own in labels.names if own in table.names and own != reading.label]
         at = _class_column(labels, keys, reading.label)
         if keys:
             classes = _by_key(table, labels, keys[0], at)
@@ -153,27 +168,29 @@ def with_labels(table: Table, reading: Reading, name: str | None = None) -> Tabl
                 "both files a column such as id."
             )
             raise Refusal("label-count", wording, count=len(labels), rows=len(table))
-    told = Notice("label-file", wording, file=Path(reading.labels).name, column=keys[:1])
+    origin = Notice("label-file", wording, file=Path(reading.labels).name, column=keys[:1])
 
-    name = name or (labels.names[at] if labels.reading.header else "class")
+    if not name:
+        name = labels.names[at] if labels.reading.header else "class"
     others = [(f"{own} (input)" if own == name else own) for own in table.names]
     return replace(
         table,
         names=(*others, name),
         columns=(*table.columns, classes),
         reading=replace(table.reading, label=name),
-        notices=(*table.notices, told),
+        notices=(*table.notices, origin),
         declared={own: kind for own, kind in table.declared.items() if own != name},
         true_numbers={own: true for own, true in table.true_numbers.items() if own != name},
     )
 
 
-def _read(path: str, reading: Reading, rows: int) -> Table:
+def _read_labels(path: str, reading: Reading, rows: int) -> Table:
     """In a single column, only the number of rows can tell a header from a class."""
     own = Reading(encoding=reading.encoding, missing=reading.missing, expected=("",))
     labels = read_table(path, own)
     if labels.reading.separator == " " and not labels.reading.header:  # a class's name may have a space in it
-        labels = read_table(path, own := replace(own, separator="\t"))
+        own = replace(own, separator="\t")
+        labels = read_table(path, own)
     if len(labels.names) > 1:
         return labels
     bare = read_table(path, replace(own, header=False, skip=0))
@@ -195,8 +212,10 @@ def _class_column(labels: Table, keys: list[str], wanted: str | None) -> int:
     others = [j for j, name in enumerate(labels.names) if name not in keys[:1]]
     if wanted not in labels.names and len(others) == 1:
         return others[0]
-    chosen = replace(labels, reading=replace(labels.reading, label=wanted if wanted in labels.names else None))
-    at, guessed = choose_class(chosen, type_columns(chosen)[0])
+    label = wanted if wanted in labels.names else None
+    labels = replace(labels, reading=replace(labels.reading, label=label))
+    typed, _notices = type_columns(labels)
+    at, guessed = choose_class(labels, typed)
     if guessed or at not in others:
         wording = N_("It has several columns that could be the class: {names}. Name one (--label), or keep only one.")
         raise Refusal("class-column", wording, names=[labels.names[j] for j in others])
@@ -205,9 +224,11 @@ def _class_column(labels: Table, keys: list[str], wanted: str | None) -> int:
 
 def _by_key(table: Table, labels: Table, key: str, at: int) -> pa.ChunkedArray:
     """A row whose key is not among the labels has no class."""
-    wanted, known = (pc.utf8_trim_whitespace(one.columns[one.names.index(key)]) for one in (table, labels))
+    wanted = pc.utf8_trim_whitespace(table.columns[table.names.index(key)])
+    known = pc.utf8_trim_whitespace(labels.columns[labels.names.index(key)])
     counts = pc.value_counts(known)
-    if repeated := counts.field("values").filter(pc.greater(counts.field("counts"), 1)).to_pylist():
+    repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1)).to_pylist()
+    if repeated:
         wording = N_("Its {column} has {values} more than once, so those rows cannot be matched.")
         raise Refusal("label-key", wording, column=key, values=repeated)
     places = pc.index_in(wanted, value_set=known.combine_chunks())

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -24,14 +24,149 @@ from ...data.words import holds_sentences
 from ...fitting.naming import matching
 from ...notices import Notice
 from ...progress import tracked
-from .layout import unguarded
+from ..spreadsheet import unescape
 from .numbers import NumberReader, Numbers, why_text
-from .table import Reading, Table, gap_texts, numeric_gaps
+from .reading import Reading
+from .table import Table, gap_texts, numeric_gaps
 
-# Text cells as codes: a feature's levels, and a table's classes.
-
+FEW = 20  # the most different values of a column that is taken for the class
 MOST_LEVELS = 100_000  # more are identifiers, and neither their order nor their spelling matters
 RARE = 5  # other spellings are slips if they have under one in this many of the rows
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """Groups of spellings that are alike, each with its commonest first."""
+
+    merged: tuple[tuple[str, ...], ...] = ()
+    apart: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class TypedColumn:
+    """A table's column, read as numbers or as levels."""
+
+    column: Column
+    values: Floats  # numbers, or positions among the levels
+    numbers: bool  # whether the file has numbers there, whatever they are read as
+    why_text: Notice | None = None
+    codes: tuple[float, ...] = ()  # such as −999, which were found and read as gaps
+    spellings: Spellings = Spellings()
+
+    @property
+    def unit(self) -> str:
+        """What was dropped from its numbers."""
+        notation = self.column.notation
+        return notation.unit if notation and notation.unit else ""
+
+    @cached_property
+    def present(self) -> int:
+        return len(self.values) - int(np.isnan(self.values).sum())
+
+    @cached_property
+    def distinct(self) -> Floats:
+        if self.column.levels is not None:
+            return np.arange(len(self.column.levels), dtype=float)
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    @cached_property
+    def sentences(self) -> bool:
+        return self.column.levels is not None and holds_sentences(self.column.levels, self.present)
+
+    @property
+    def few(self) -> bool:
+        """Whether it has few enough values to be the class."""
+        if self.column.identifier or self.sentences:
+            return False
+        if len(np.unique(self.values[:1000])) > FEW + 1:  # a quick test on the first rows, in which NaN is a value
+            return False
+        return 2 <= len(self.distinct) <= min(FEW, max(2, self.present - 1))
+
+
+def type_columns(table: Table) -> tuple[list[TypedColumn], list[Notice]]:
+    """A type that the user gave to a column by name outranks one given by a pattern."""
+    patterns_first = sorted(table.reading.types.items(), key=lambda item: item[0] in table.names)
+    types = {name: kind for pattern, kind in patterns_first for name in matching(pattern, table.names)}
+    for name in types:
+        if name not in table.names:
+            raise unknown_column(name, table.names)
+    table = replace(table, reading=replace(table.reading, types=types))
+    reader = NumberReader(table)
+    typed = []
+    for j in tracked(range(len(table.names))):
+        one = _type_column(table, reader, j)
+        if _is_identifier(table, j, one):
+            one = replace(one, column=replace(one.column, identifier=True))
+        elif one.sentences and not table.declared.get(one.column.name):
+            one = replace(one, column=replace(one.column, sentences=True))
+        typed.append(one)
+    return typed, reader.notices
+
+
+def _type_column(table: Table, reader: NumberReader, j: int) -> TypedColumn:
+    name = table.names[j]
+    column = table.columns[j]
+    gaps = gap_texts(table, j)
+    wanted = table.reading.types.get(name)
+    if wanted != "number" and table.declared.get(name) is not None:
+        words = read_words(column, gaps, trim=not table.declared[name])
+        return TypedColumn(Column(name, words.levels), words.positions, numbers=False)
+    numbers = reader.read(j, required=wanted == "number")
+    if wanted == "number" or (wanted is None and (numbers.numeric or name in table.declared)):
+        return _numeric_column(name, numbers, table.reading)
+    words = read_words(column, gaps)
+    spellings = Spellings()
+    if numbers.numeric:  # 1.0 is 1
+        words, _ = merge_spellings(words, likeness, even_if_common=True)
+    elif not table.reading.keep_case and not holds_sentences(words.levels, len(table)):
+        words, spellings = merge_spellings(words, spelling_key, even_if_common=table.reading.keep_case is False)
+    reason = why_text(name, numbers.units) if wanted is None else None
+    return TypedColumn(
+        Column(name, words.levels), words.positions, numbers.numeric, why_text=reason, spellings=spellings
+    )
+
+
+def _numeric_column(name: str, numbers: Numbers, reading: Reading) -> TypedColumn:
+    missing = numeric_gaps(reading.missing)
+    not_missing = numeric_gaps(reading.not_missing)
+    codes = gap_codes_in(numbers.values, not_missing)
+    values = without_codes(numbers.values, codes)
+    gap_codes = {*codes, *missing}
+    notation = Notation(
+        unit=numbers.unit,
+        decimal=numbers.decimal,
+        guessed=numbers.guessed,
+        digits=digits_of(values),
+        gap_codes=tuple(sorted(gap_codes)),
+        value_codes=tuple(sorted({*value_codes_among(values), *not_missing} - gap_codes)),
+    )
+    return TypedColumn(
+        Column(name, stray=numbers.first_stray, notation=notation), values, numbers=True, codes=tuple(codes)
+    )
+
+
+def _is_identifier(table: Table, j: int, one: TypedColumn) -> bool:
+    """Whether column j only tells the rows apart, as an id does."""
+    name = one.column.name
+    numeric = one.column.numeric
+    if name in table.not_features:
+        return True
+    if one.sentences:
+        return names_people(name, one.column.levels or (), one.values)
+    if one.unit:
+        return False
+    if j == 0 and table.row_names:
+        is_measured = numeric and len(one.distinct) != len(table) and (one.values % 1).any()
+        if not is_measured:
+            return True
+    if table.reading.types.get(name) == "text" and table.declared.get(name) is None:  # the user wants categories
+        return is_named_id(name)
+    if is_identifier(name, one.column.levels, one.values):
+        return True
+    return j == 0 and numeric and numbers_the_rows(one.values)
+
+
+# Text cells as codes: a feature's levels, and a table's classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,30 +184,28 @@ def read_words(column: pa.ChunkedArray, missing: Sequence[str], trim: bool = Tru
     """Each spelling is a level of its own. Levels are in natural order."""
     distinct = column.unique()
     codes = pc.index_in(column, distinct).to_numpy().astype(np.int32)
-    texts = [unguarded(unicodedata.normalize("NFC", tidy(text) if trim else text)) for text in distinct.to_pylist()]
+    texts = distinct.to_pylist()
+    if trim:
+        texts = [tidy(text) for text in texts]
+    texts = [unescape(unicodedata.normalize("NFC", text)) for text in texts]
     absent = {"", *missing}
-    if gaps := numeric_gaps(missing):
+    gaps = numeric_gaps(missing)
+    if gaps:
         absent |= {text.strip() for text in texts if value_of(text) in gaps}
-    return _coded([None if text.strip() in absent else text for text in texts], codes)
+    return _words_from([None if text.strip() in absent else text for text in texts], codes)
 
 
-def _coded(texts: Sequence[str | None], codes: Integers) -> Words:
+def _words_from(texts: Sequence[str | None], codes: Integers) -> Words:
     """From each row's position among `texts`, which may repeat. None, and the position −1, are gaps."""
     levels = list(dict.fromkeys(text for text in texts if text is not None))
     if len(levels) <= MOST_LEVELS:
-        slow_and_pointless = holds_sentences(levels, len(codes))
-        levels.sort(key=None if slow_and_pointless else natural_key)
+        if holds_sentences(levels, len(codes)):
+            levels.sort()  # the natural order would be slow, and mean nothing
+        else:
+            levels.sort(key=natural_key)
     place: dict[str | None, int] = {level: at for at, level in enumerate(levels)}
     lookup = np.array([place.get(text, -1) for text in (*texts, None)], np.int32)
     return Words(lookup[codes], tuple(levels))
-
-
-@dataclass(frozen=True)
-class Spellings:
-    """Groups of spellings that are alike, each with its commonest first."""
-
-    merged: tuple[tuple[str, ...], ...] = ()
-    apart: tuple[tuple[str, ...], ...] = ()
 
 
 def merge_spellings(words: Words, key: Callable[[str], str | float], even_if_common: bool) -> tuple[Words, Spellings]:
@@ -98,7 +231,7 @@ def merge_spellings(words: Words, key: Callable[[str], str | float], even_if_com
             apart.append(spellings)
     if not merged and tuple(names.values()) == words.levels:
         return words, Spellings(apart=tuple(apart))
-    return _coded([name or None for name in names.values()], words.codes), Spellings(tuple(merged), tuple(apart))
+    return _words_from([name or None for name in names.values()], words.codes), Spellings(tuple(merged), tuple(apart))
 
 
 def _commonest_first(counts: Counter[str]) -> tuple[str, ...]:
@@ -114,11 +247,15 @@ def _are_slips(counts: Counter[str]) -> bool:
     looks: Counter[str | float] = Counter()
     for text, count in counts.items():
         number = value_of(text)
-        looks[re.sub(r"\s+", " ", text.translate(INVISIBLE)) if number is None else number] += count
-    return RARE * (looks.total() - max(looks.values())) < looks.total()
+        if number is None:
+            looks[re.sub(r"\s+", " ", text.translate(INVISIBLE))] += count
+        else:
+            looks[number] += count
+    others = looks.total() - max(looks.values())
+    return RARE * others < looks.total()
 
 
-def quoted(groups: Iterable[Sequence[str]]) -> list[str]:
+def quote_spellings(groups: Iterable[Sequence[str]]) -> list[str]:
     """Each group of spellings as “a”/“A”, so that outer spaces show."""
     return ["/".join(f"“{text}”" for text in group) for group in groups]
 
@@ -130,18 +267,23 @@ class Match:
     respelt: dict[str, str]  # words that differ from a known name by more than case and spaces, and that name
 
 
-def matched(table: Table, j: int, known: Sequence[str]) -> Match:
+def match_names(table: Table, j: int, known: Sequence[str]) -> Match:
     """Column j among known names. Another spelling is forgiven if only one name fits, and the file does not declare
     the two apart.
     """
-    words = read_words(table.columns[j], [text for text in gap_texts(table, j) if text not in known], trim=False)
+    gaps = [text for text in gap_texts(table, j) if text not in known]
+    words = read_words(table.columns[j], gaps, trim=False)
     exact = {name: at for at, name in enumerate(known)}
     declared = set(table.declared.get(table.names[j]) or ())
     alike = Counter(map(likeness, known))
     near = {likeness(name): at for name, at in exact.items() if alike[likeness(name)] == 1 and name not in declared}
-    lookup, unknown, respelt = [], [], {}
+    lookup = []
+    unknown = []
+    respelt = {}
     for text in words.levels:
-        at = exact.get(text, exact.get(tidy(text), near.get(likeness(text))))
+        at = exact.get(text, exact.get(tidy(text)))
+        if at is None:
+            at = near.get(likeness(text))
         if at is None:
             at = near.get(likeness(text.strip().removesuffix(".").strip("'\"")))
         if at is None:
@@ -150,111 +292,3 @@ def matched(table: Table, j: int, known: Sequence[str]) -> Match:
             respelt[text.strip()] = known[at]
         lookup.append(-1 if at is None else at)
     return Match(np.array([*lookup, -1], np.int32)[words.codes], unknown, respelt)
-
-
-FEW = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Typed:
-    column: Column
-    values: Floats  # numbers, or positions among the levels
-    numbers: bool  # whether the file has numbers there, whatever they are read as
-    why_text: Notice | None = None
-    codes: tuple[float, ...] = ()  # such as −999, which were found and read as gaps
-    spellings: Spellings = field(default_factory=Spellings)
-
-    @property
-    def unit(self) -> str:
-        """What was dropped from its numbers."""
-        notation = self.column.notation
-        return notation.unit if notation and notation.unit else ""
-
-    @cached_property
-    def present(self) -> int:
-        return len(self.values) - int(np.isnan(self.values).sum())
-
-    @cached_property
-    def distinct(self) -> Floats:
-        if self.column.levels is not None:
-            return np.arange(len(self.column.levels), dtype=float)
-        return np.unique(self.values[~np.isnan(self.values)])
-
-    @cached_property
-    def sentences(self) -> bool:
-        return self.column.levels is not None and holds_sentences(self.column.levels, self.present)
-
-    @property
-    def few(self) -> bool:
-        """Whether it has few enough values to be the class."""
-        if self.column.identifier or self.sentences or len(np.unique(self.values[:1000])) > FEW + 1:  # NaN is one
-            return False
-        return 2 <= len(self.distinct) <= min(FEW, max(2, self.present - 1))
-
-
-def type_columns(table: Table) -> tuple[list[Typed], list[Notice]]:
-    patterns_first = sorted(table.reading.types.items(), key=lambda item: item[0] in table.names)
-    types = {name: kind for pattern, kind in patterns_first for name in matching(pattern, table.names)}
-    if unknown := [name for name in types if name not in table.names]:
-        raise unknown_column(unknown[0], table.names)
-    table = replace(table, reading=replace(table.reading, types=types))
-    reader, typed = NumberReader(table), []
-    for j in tracked(range(len(table.names))):
-        one = _typed(table, reader, j)
-        if _names_rows(table, j, one):
-            one = replace(one, column=replace(one.column, identifier=True))
-        elif one.sentences and not table.declared.get(one.column.name):
-            one = replace(one, column=replace(one.column, sentences=True))
-        typed.append(one)
-    return typed, reader.notices
-
-
-def _typed(table: Table, reader: NumberReader, j: int) -> Typed:
-    name, column, gaps = table.names[j], table.columns[j], gap_texts(table, j)
-    wanted = table.reading.types.get(name)
-    if wanted != "number" and table.declared.get(name) is not None:
-        words = read_words(column, gaps, trim=not table.declared[name])
-        return Typed(Column(name, words.levels), words.positions, numbers=False)
-    numbers = reader.read(j, required=wanted == "number")
-    if wanted == "number" or (wanted is None and (numbers.numeric or name in table.declared)):
-        return _numeric(name, numbers, table.reading)
-    words = read_words(column, gaps)
-    spellings = Spellings()
-    if numbers.numeric:  # 1.0 is 1
-        words, _ = merge_spellings(words, likeness, even_if_common=True)
-    elif not table.reading.keep_case and not holds_sentences(words.levels, len(table)):
-        words, spellings = merge_spellings(words, spelling_key, even_if_common=table.reading.keep_case is False)
-    reason = why_text(name, numbers.units) if wanted is None else None
-    return Typed(Column(name, words.levels), words.positions, numbers.numeric, why_text=reason, spellings=spellings)
-
-
-def _numeric(name: str, numbers: Numbers, reading: Reading) -> Typed:
-    missing = numeric_gaps(reading.missing)
-    not_missing = numeric_gaps(reading.not_missing)
-    codes = gap_codes_in(numbers.values, not_missing)
-    values = without_codes(numbers.values, codes)
-    gap_codes = {*codes, *missing}
-    notation = Notation(
-        unit=numbers.unit,
-        decimal=numbers.decimal,
-        guessed=numbers.guessed,
-        digits=digits_of(values),
-        gap_codes=tuple(sorted(gap_codes)),
-        value_codes=tuple(sorted({*value_codes_among(values), *not_missing} - gap_codes)),
-    )
-    return Typed(Column(name, stray=numbers.first_stray, notation=notation), values, numbers=True, codes=tuple(codes))
-
-
-def _names_rows(table: Table, j: int, one: Typed) -> bool:
-    name, numeric = one.column.name, one.column.numeric
-    if name in table.not_features:
-        return True
-    if one.sentences:
-        return names_people(name, one.column.levels or (), one.values)
-    if one.unit:
-        return False
-    if j == 0 and table.row_names and (len(one.distinct) == len(table) or not numeric or not (one.values % 1).any()):
-        return True
-    if table.reading.types.get(name) == "text" and table.declared.get(name) is None:  # the user wants categories
-        return is_named_id(name)
-    return is_identifier(name, one.column.levels, one.values) or (j == 0 and numeric and numbers_the_rows(one.values))

@@ -1,4 +1,4 @@
-"""Text files with a separator between the cells."""
+"""Text files with a separator between the cells: their encoding, their dialect, and their rows."""
 
 from __future__ import annotations
 
@@ -20,42 +20,25 @@ from ...data.numbers import is_common_unit, unit_of
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance, each_on_two_threads
-from .header import Quoted, Row, filled, is_marked, usual_width
+from .data_rows import Quoted, Row, count_filled, starts_comment, usual_width
 from .layout import SAMPLE, Layout, assemble, find_layout, gather
-from .table import Reading, Table
+from .reading import Reading
+from .table import Table
 
 Opener = Callable[[], BinaryIO]
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
-LARGE = 2**20
-PIECE = 2**22
-
-
-def choose_encoding(content: bytes, given: str | None) -> tuple[str, list[Notice]]:
-    if given:
-        return given, []
-    found = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=max(len(content), 1), compat_names=False)
-    if (encoding := found["encoding"]) is None:
-        wording = N_("It is not a text table, a workbook, an ARFF file or a genclf project.")
-        raise Refusal("not-a-table", wording)
-    if encoding not in ("gb18030", "cp1252"):
-        return encoding, []
-    wording = N_(
-        "The text is read as {encoding}. If names look wrong, choose the encoding (--encoding): gb18030 for Chinese, "
-        "or cp1252 for Western European."
-    )
-    return encoding, [Notice("encoding", wording, encoding=encoding)]
-
-
-def undecodable(encoding: str | None) -> Refusal:
-    wording = N_("It cannot be read as {encoding}. Choose another encoding (--encoding).")
-    return Refusal("encoding", wording, encoding=encoding)
+USUAL_SEPARATORS = ("\t", ";", "|", ",", "，", " ")
+_LIBSVM = re.compile(r"[-+.,\d]+(?:\s+(?:\d+|qid):[-+.\deE]+)*\s*(?:#.*)?")
+LARGE = 2**20  # bytes; a larger file is given to Arrow's parser, if it is plain enough
+PIECE = 2**22  # characters that Arrow parses at a time
 
 
 def read_delimited(opener: Opener, reading: Reading) -> Table:
     with opener() as file:
         content = file.read()
     encoding, notices = choose_encoding(content, reading.encoding)
-    size, quoted = len(content), b'"' in content
+    size = len(content)
+    has_quotes = b'"' in content
     del content  # the file is read again in pieces, so that it is not in memory beside its cells
 
     def lines() -> Iterator[str]:
@@ -67,26 +50,40 @@ def read_delimited(opener: Opener, reading: Reading) -> Table:
 
     try:
         top = list(islice(lines(), SAMPLE + (reading.skip or 0)))
-        declared = re.fullmatch(r'"?sep=(.)"?[,;\t ]*', top[0].rstrip("\r\n"), re.IGNORECASE) if top else None
-        given, below = reading.separator or (declared[1] if declared else None), top[reading.skip or 0 :]
+        declared = _declared_separator(top)
+        given = reading.separator or declared
+        below = top[reading.skip or 0 :]
         dialect = find_dialect(below, given)
         if not given and len(reading.expected) != 1:  # a model with one feature does read a single column
             check_format(below, dialect)
         reading = replace(reading, encoding=encoding, separator=dialect.separator)
-        sample = list(split_rows(top, dialect, strict=False))[bool(declared) :]
+        sample = list(split_rows(top, dialect, strict=False))
+        if declared:
+            sample = sample[1:]
         layout = find_layout(sample, reading)
-        simple = not quoted and not dialect.apostrophes and dialect.separator != " " and dialect.separator.isascii()
-        table = _read_quickly(opener, size, layout, reading) if size > LARGE and simple else None
+        plain_separator = dialect.separator != " " and dialect.separator.isascii()
+        table = None
+        if size > LARGE and plain_separator and not has_quotes and not dialect.apostrophes:
+            table = _read_quickly(opener, size, layout, reading)
         if table is None:
             table = _read_by_row(lines, dialect, layout, reading)
     except (UnicodeError, LookupError) as error:
-        raise undecodable(encoding) from error
+        raise encoding_refusal(encoding) from error
     return replace(table, notices=(*notices, *table.notices))
+
+
+def _declared_separator(top: list[str]) -> str | None:
+    """Excel reads a first line such as sep=; as naming the separator."""
+    if not top:
+        return None
+    match = re.fullmatch(r'"?sep=(.)"?[,;\t ]*', top[0].rstrip("\r\n"), re.IGNORECASE)
+    return match[1] if match else None
 
 
 def _read_by_row(lines: Callable[[], Iterator[str]], dialect: Dialect, layout: Layout, reading: Reading) -> Table:
     try:
-        return gather(split_rows(islice(lines(), layout.start, None), dialect, first=layout.start + 1), layout, reading)
+        rows = split_rows(islice(lines(), layout.start, None), dialect, first=layout.start + 1)
+        return gather(rows, layout, reading)
     except Refusal as refusal:
         # Collections of messages have a tab after the label, and then the text just as it was written.
         messages = dialect.separator == "\t" and layout.body and layout.body.sentences
@@ -94,7 +91,8 @@ def _read_by_row(lines: Callable[[], Iterator[str]], dialect: Dialect, layout: L
             raise
         row = refusal.notice.values["row"]
     plain = replace(dialect, quotes=False)
-    layout = find_layout(list(split_rows(islice(lines(), layout.above + SAMPLE), plain, strict=False)), reading)
+    sample = split_rows(islice(lines(), layout.above + SAMPLE), plain, strict=False)
+    layout = find_layout(list(sample), reading)
     table = _read_by_row(lines, plain, layout, reading)
     wording = N_(
         "The quotation marks in row {row} do not enclose a cell, so all quotation marks are read as text. If they "
@@ -105,23 +103,27 @@ def _read_by_row(lines: Callable[[], Iterator[str]], dialect: Dialect, layout: L
 
 def _read_quickly(opener: Opener, size: int, layout: Layout, reading: Reading) -> Table | None:
     """Arrow's parser, which is ten times as fast. None if the rows are not all of one length."""
-    names, pieces, rows = [str(j) for j in range(layout.width)], [], 0
+    names = [str(j) for j in range(layout.width)]
     source = pyarrow.csv.ReadOptions(column_names=names, block_size=8 * PIECE, use_threads=False)
     parsing = pyarrow.csv.ParseOptions(delimiter=reading.separator, ignore_empty_lines=False)
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
 
-    def parsed(piece: str) -> pa.Table:
+    def parse(piece: str) -> pa.Table:
         # Arrow gets memory of its own: its threads outlive a parse error, and one that holds a Python object
         # hangs or aborts the process at exit.
-        native = pa.allocate_buffer(len(content := piece.encode()))
+        content = piece.encode()
+        native = pa.allocate_buffer(len(content))
         pa.FixedSizeBufferWriter(native).write(content)
         return pyarrow.csv.read_csv(pa.BufferReader(native), source, parsing, as_text)
 
+    pieces = []
+    rows = 0
     with opener() as file, io.TextIOWrapper(file, reading.encoding, newline="") as text:
         for _ in range(layout.start):
             text.readline()
+        whole_lines = iter(lambda: text.read(PIECE) + text.readline(), "")
         try:
-            for piece in each_on_two_threads(parsed, iter(lambda: text.read(PIECE) + text.readline(), "")):
+            for piece in each_on_two_threads(parse, whole_lines):
                 pieces.append(piece)
                 rows += len(piece)
                 limits.check_shape(rows, layout.width)
@@ -134,10 +136,32 @@ def _read_quickly(opener: Opener, size: int, layout: Layout, reading: Reading) -
     return assemble(pa.concat_tables(pieces).columns, np.arange(rows) + layout.start + 1, layout, reading)
 
 
-# Splits lines of text into cells: the separator, and quotes of either kind.
+# The encoding
 
-SEPARATORS = ("\t", ";", "|", ",", "，", " ")
-_LIBSVM = re.compile(r"[-+.,\d]+(?:\s+(?:\d+|qid):[-+.\deE]+)*\s*(?:#.*)?")
+
+def choose_encoding(content: bytes, given: str | None) -> tuple[str, list[Notice]]:
+    if given:
+        return given, []
+    found = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=max(len(content), 1), compat_names=False)
+    encoding = found["encoding"]
+    if encoding is None:
+        wording = N_("It is not a text table, a workbook, an ARFF file or a genclf project.")
+        raise Refusal("not-a-table", wording)
+    if encoding not in ("gb18030", "cp1252"):
+        return encoding, []
+    wording = N_(
+        "The text is read as {encoding}. If names look wrong, choose the encoding (--encoding): gb18030 for Chinese, "
+        "or cp1252 for Western European."
+    )
+    return encoding, [Notice("encoding", wording, encoding=encoding)]
+
+
+def encoding_refusal(encoding: str | None) -> Refusal:
+    wording = N_("It cannot be read as {encoding}. Choose another encoding (--encoding).")
+    return Refusal("encoding", wording, encoding=encoding)
+
+
+# Lines split into cells: the separator, and quotes of either kind
 
 
 @dataclass(frozen=True)
@@ -149,10 +173,12 @@ class Dialect:
 
 def split_rows(lines: Iterable[str], dialect: Dialect, strict: bool = True, first: int = 1) -> Iterator[Row]:
     """Each row with the number of its last line."""
-    separator, quoted_cell = dialect.separator, _quoted_cell(dialect)
+    separator = dialect.separator
+    quoted_cell = _quoted_cell(dialect)
     opening: str | None = None  # the first line of the row that is being read
 
-    def prepared() -> Iterator[str]:
+    def standard_lines() -> Iterator[str]:
+        """The lines, with their quotes as the `csv` module expects them."""
         nonlocal opening
         for line in lines:
             if separator == " ":
@@ -161,17 +187,19 @@ def split_rows(lines: Iterable[str], dialect: Dialect, strict: bool = True, firs
                 if line.startswith("#") and line.count('"') % 2:
                     line = line.replace('"', "")  # a comment's lone quote opens no cell
                 elif '" ' in line or (dialect.apostrophes and "'" in line):
-                    line = quoted_cell.sub(_double_quoted, line)
+                    line = quoted_cell.sub(_in_double_quotes, line)
                 opening = line
             yield line
 
     mark = '"' if dialect.quotes else None
-    reader, done = csv.reader(prepared(), delimiter=separator, quotechar=mark, skipinitialspace=True, strict=strict), 0
+    reader = csv.reader(standard_lines(), delimiter=separator, quotechar=mark, skipinitialspace=True, strict=strict)
+    done = 0  # lines
     try:
         for cells in reader:
             if cells and "#" in cells[0] and opening and opening.lstrip(" ").startswith('"'):
                 cells[0] = Quoted(cells[0])
-            done, opening = reader.line_num, None
+            done = reader.line_num
+            opening = None
             yield first - 1 + done, cells
     except csv.Error as error:
         if strict:
@@ -183,12 +211,13 @@ def split_rows(lines: Iterable[str], dialect: Dialect, strict: bool = True, firs
 
 def _quoted_cell(dialect: Dialect) -> re.Pattern[str]:
     """A whole cell in quotes, with the spaces around it. An apostrophe between letters does not close one."""
-    mark, spaces = re.escape(dialect.separator), "" if dialect.separator == " " else " *+"
+    mark = re.escape(dialect.separator)
+    spaces = "" if dialect.separator == " " else " *+"
     single = r"|'(?P<single>(?:[^'\\]|\\.|''|(?<=\w)'(?=\w))*+)'" if dialect.apostrophes else ""
     return re.compile(rf'(?:^|(?<={mark})){spaces}(?:(?P<double>"(?:[^"]|"")*+"){single}){spaces}(?={mark}|\r|\n|$)')
 
 
-def _double_quoted(cell: re.Match[str]) -> str:
+def _in_double_quotes(cell: re.Match[str]) -> str:
     if cell["double"]:
         return cell["double"]
     text = re.sub(r"""\\(['"\\%])|'(')""", lambda escape: escape[1] or escape[2], cell["single"])
@@ -200,22 +229,28 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
 
     The `csv` module's sniffer counts characters alone, so titles and decimal commas mislead it.
     """
-    lines = lines[: max(5, 2**20 // max(map(len, lines), default=1))]
+    longest = max(map(len, lines), default=1)
+    lines = lines[: max(5, 2**20 // longest)]
+    marks = [separator] if separator else USUAL_SEPARATORS
     dialects = []
-    for mark in [separator] if separator else SEPARATORS:
+    for mark in marks:
         if _has_apostrophe_quotes(lines, mark):
             dialects.append(Dialect(mark, apostrophes=True))
         dialects.append(Dialect(mark))
 
     def merit(dialect: Dialect) -> float:
         rows = _plain_rows(lines, dialect)
-        if (width := usual_width(rows)) < 2:
+        width = usual_width(rows)
+        if width < 2:
             return 0.0
         regular = [cells for cells in rows if len(cells) == width]
-        cells = [cell.strip() for row in regular[-20:] for cell in row[:100] if cell.strip()]
-        numbers = sum(map(_is_one_number, cells)) / max(len(cells), 1)
-        cut = sum(any(cell.count('"') % 2 for cell in row) for row in regular[-20:]) / len(regular[-20:])
-        return len(regular) / len(rows) + numbers / 2 - cut / 2 - 0.2 * (dialect.separator == " ")
+        last_rows = regular[-20:]
+        cells = [cell.strip() for row in last_rows for cell in row[:100] if cell.strip()]
+        regular_share = len(regular) / len(rows)
+        number_share = sum(map(_is_one_number, cells)) / max(len(cells), 1)
+        lone_quote_share = sum(any(cell.count('"') % 2 for cell in row) for row in last_rows) / len(last_rows)
+        handicap = 0.2 if dialect.separator == " " else 0.0  # spaces also occur inside cells
+        return regular_share + number_share / 2 - lone_quote_share / 2 - handicap
 
     return max(dialects, key=merit)
 
@@ -223,12 +258,14 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
 def _is_one_number(cell: str) -> bool:
     """“5 kg” and “1,5 Liter” are, but “5 oak” may be two cells."""
     unit = unit_of(cell)
-    return unit is not None and (not unit or is_common_unit(unit) or "," in cell)
+    if unit is None:
+        return False
+    return not unit or is_common_unit(unit) or "," in cell
 
 
 def _plain_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
-    rows = [cells for _, cells in split_rows(lines, dialect, strict=False) if filled(cells)]
-    return [cells for cells in rows if not is_marked(cells[0])] or rows
+    rows = [cells for _, cells in split_rows(lines, dialect, strict=False) if count_filled(cells)]
+    return [cells for cells in rows if not starts_comment(cells[0])] or rows
 
 
 def _has_apostrophe_quotes(lines: list[str], separator: str) -> bool:
@@ -248,9 +285,9 @@ def check_format(lines: list[str], dialect: Dialect) -> None:
             "It is in the libsvm format, with index:value pairs, which cannot be read. Convert it to CSV or ARFF."
         )
         raise Refusal("libsvm", wording)
-    wholly = [line for line in plain if re.fullmatch(r'"(?:[^"]|"")*+"[,;\t]*', line)]
-    if 2 * len(wholly) > len(plain):
-        inner = [cells[0] for cells in _plain_rows(wholly, dialect)]
+    quoted_lines = [line for line in plain if re.fullmatch(r'"(?:[^"]|"")*+"[,;\t]*', line)]
+    if 2 * len(quoted_lines) > len(plain):
+        inner = [cells[0] for cells in _plain_rows(quoted_lines, dialect)]
         if 2 * sum(any(mark in text for mark in "\t;|,") for text in inner) > len(inner):
             wording = N_(
                 "Each line is wholly inside quotation marks, so it is a single cell. Remove the outer marks, or split "

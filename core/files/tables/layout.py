@@ -12,31 +12,32 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
-from ...arrays import Integers
+from ...arrays import Flags, Integers
 from ...language import N_
 from ...notices import Notice, Refusal
-from .header import CLASS_WORDS as CLASS_WORDS
-from .header import (
+from ..spreadsheet import unescape
+from .data_rows import (
     MOST_NOTES,
     Body,
     Quoted,
-    comments,
+    Row,
+    comment_rows,
+    count_filled,
     counts_columns,
     declarations,
-    descriptions,
-    filled,
+    description_rows,
     first_row,
     is_header,
-    is_marked,
     notes_below,
     repeated_headers,
+    starts_comment,
     total_row,
     usual_width,
 )
-from .header import Row as Row
-from .table import Kind, Reading, Table
+from .reading import Kind, Reading
+from .table import Table
 
-SAMPLE = 200
+SAMPLE = 200  # the first rows of a file, from which its layout is found
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,15 @@ class Layout:
 
 def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
     """From a file's first rows."""
-    rows = [
-        (line, [Quoted(cell.strip()) if isinstance(cell, Quoted) else cell.strip() for cell in cells])
-        for line, cells in sample
-        if line > (reading.skip or 0) and filled(cells)
-    ]
+    skip = reading.skip or 0
+    rows = [(line, [_strip(cell) for cell in cells]) for line, cells in sample if line > skip and count_filled(cells)]
     if not rows:
         raise Refusal("no-rows", N_("It has no rows."))
-    plain = [cells for _, cells in rows if not is_marked(cells[0])] or [cells for _, cells in rows]
-    limits.check_shape(0, width := usual_width(plain))
+    plain = [cells for _, cells in rows if not starts_comment(cells[0])] or [cells for _, cells in rows]
+    width = usual_width(plain)
+    limits.check_shape(0, width)
     body = Body(plain, width, reading.missing)
-    first, headed, notices = _find_header(rows, body, reading)
+    first, has_header, notices = _find_header(rows, body, reading)
     if first:
         wording = N_(
             "Rows above the table, skipped as titles or comments: {count}. If the table starts higher, choose how many "
@@ -72,21 +71,27 @@ def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
         )
         notices.insert(0, Notice("rows-above", wording, count=first))
     line = rows[first][0]
-    if not headed:
+    if not has_header:
         return Layout(None, line - 1, line - 1, width, body, tuple(notices))
 
     header = _names(rows[first][1], width)
-    described = descriptions(rows[first + 1 :], body)
-    if described:
+    under_header = description_rows(rows[first + 1 :], body)
+    if under_header:
         wording = N_(
             "Rows under the header, skipped as units, types or question text: {count} (row {rows}). If one is data, "
             "move it further down."
         )
-        notices.append(Notice("rows-under-header", wording, count=len(described), rows=[at for at, _ in described]))
-    start = described[-1][0] if described else line
-    return Layout(
-        header, line - 1, start, max(width, len(header)), body, tuple(notices), *declarations(described, body)
-    )
+        notices.append(
+            Notice("rows-under-header", wording, count=len(under_header), rows=[at for at, _ in under_header])
+        )
+    start = under_header[-1][0] if under_header else line
+    width = max(width, len(header))
+    discrete, class_column, not_features = declarations(under_header, body)
+    return Layout(header, line - 1, start, width, body, tuple(notices), discrete, class_column, not_features)
+
+
+def _strip(cell: str) -> str:
+    return Quoted(cell.strip()) if isinstance(cell, Quoted) else cell.strip()
 
 
 def _find_header(rows: Sequence[Row], body: Body, reading: Reading) -> tuple[int, bool, list[Notice]]:
@@ -105,14 +110,16 @@ def _find_header(rows: Sequence[Row], body: Body, reading: Reading) -> tuple[int
             return first, True, [Notice("doubtful-header", wording, row=line)]
         return first, True, []
     before = rows[first - 1][1]
-    if first and is_marked(before[0]) and len(_names(before, body.width)) == body.width:
+    if first and starts_comment(before[0]) and len(_names(before, body.width)) == body.width:
         return first - 1, True, []  # NumPy writes its header as a comment
     return first, False, []
 
 
 def _names(cells: list[str], width: int) -> list[str]:
     """A header's cells, without a comment mark before them or separators after them."""
-    first = re.sub(r"^#\s*(?!of\b)(?=\S)", "", cells[0]) if is_marked(cells[0]) else str(cells[0])
+    first = str(cells[0])
+    if starts_comment(cells[0]):
+        first = re.sub(r"^#\s*(?!of\b)(?=\S)", "", first)  # “# of rooms” is a name
     names = [first, *cells[1:]]
     while len(names) > width and not names[-1]:
         names.pop()
@@ -135,19 +142,24 @@ def gather(rows: Iterable[Row], layout: Layout, reading: Reading) -> Table:
     chunks: list[list[pa.Array]] = [[] for _ in range(layout.width)]
     lines: list[int] = []
     regular = _regular(rows, layout, odd)
-    while batch := list(islice(regular, max(16, 2**18 // layout.width))):
+    batch_size = max(16, 2**18 // layout.width)
+    while batch := list(islice(regular, batch_size)):
         lines += [line for line, _ in batch]
         limits.check_shape(len(lines), layout.width)
-        if odd.long and len(lines) - lines.index(line := min(odd.long)) > 10 * MOST_NOTES:  # too high up for a note
-            raise _too_long(line, odd.long[line], layout.width)
-        for chunk, column in zip(chunks, zip(*(cells for _, cells in batch), strict=True), strict=True):
+        if odd.long:
+            line = min(odd.long)
+            if len(lines) - lines.index(line) > 10 * MOST_NOTES:  # too high up for a note
+                raise _too_long(line, odd.long[line], layout.width)
+        batch_columns = zip(*(cells for _, cells in batch), strict=True)
+        for chunk, column in zip(chunks, batch_columns, strict=True):
             chunk.append(pa.array(column, pa.string()))
     columns = [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
     table = assemble(columns, np.array(lines, int), layout, reading, odd.comments, odd.quoted)
     for line, count in odd.long.items():
         if line in table.lines:
             raise _too_long(line, count, layout.width)
-    if odd.short and (short := np.intersect1d(odd.short, table.lines).tolist()):
+    short = np.intersect1d(odd.short, table.lines).tolist() if odd.short else []
+    if short:
         if reading.separator == " ":
             wording = N_(
                 "Row {row} has too few values, and with spaces between them there is no telling which is missing. "
@@ -174,12 +186,12 @@ def _regular(rows: Iterable[Row], layout: Layout, odd: _OddRows) -> Iterator[Row
         if line <= layout.start:
             continue
         if len(cells) != width:
-            if not filled(cells):
+            if not count_filled(cells):
                 continue
-            if is_marked(cells[0]):
+            if starts_comment(cells[0]):
                 odd.comments.append(line)
                 continue
-            if filled(cells[width:]):
+            if count_filled(cells[width:]):
                 odd.long[line] = len(cells)
             elif len(cells) < width:
                 odd.short.append(line)
@@ -201,52 +213,47 @@ def assemble(
 
     `skipped` has the numbers of comments that are already left out, and `quoted` of rows whose # is inside quotes.
     """
-    header, notices = layout.header or [], list(layout.notices)
-    blank = np.ones(len(lines), bool)
-    for column in columns:
-        blank &= _is_blank(column)
-        if not blank.any():
-            break
-    keep = ~blank
-    if reading.expected and (inside := lines[blank & (lines < lines[keep].max(initial=0))].tolist()):
-        notices.append(Notice("empty-rows", N_("These rows are empty, and get no answer: {rows}."), rows=inside))
+    header = layout.header or []
+    notices = list(layout.notices)
+    blank = _blank_rows(columns, len(lines))
+    if reading.expected:
+        last = lines[~blank].max(initial=0)
+        inside = lines[blank & (lines < last)].tolist()
+        if inside:
+            notices.append(Notice("empty-rows", N_("These rows are empty, and get no answer: {rows}."), rows=inside))
 
+    keep = ~blank
     if layout.body:
-        keep[comments(columns[0], lines, quoted)] = False
+        keep[comment_rows(columns[0], lines, quoted)] = False
         if header:
             keep[repeated_headers(columns, header)] = False
         keep[notes_below(columns, np.flatnonzero(keep), lines, layout.body)] = False
         keep[total_row(columns, np.flatnonzero(keep))] = False
-    if dropped := sorted([*skipped, *lines[~keep & ~blank].tolist()]):
+    dropped = sorted([*skipped, *lines[~keep & ~blank].tolist()])
+    if dropped:
         wording = N_(
             "Rows skipped as comments, notes, a total or a repeated header: {count} (row {rows}). If one is data, put "
             "quotes around a cell that starts with #, or move the row up among the others."
         )
         notices.append(Notice("skipped-rows", wording, count=len(dropped), rows=dropped))
     if not keep.all():
-        columns, lines = [column.filter(keep) for column in columns], lines[keep]
+        columns = [column.filter(keep) for column in columns]
+        lines = lines[keep]
 
     by_place = bool(reading.expected) and not header  # then an empty column may be a feature with no values
     while len(columns) > len(header) and not by_place and is_empty(columns[-1]):
         columns = columns[:-1]
     if header and len(columns) > len(header):
-        fractions = (
-            pc.all(pc.match_substring_regex(columns[0][:SAMPLE], r"^\s*[-+]?[\d.,]+\s*$")).as_py()
-            and pc.any(pc.match_substring_regex(columns[0][:SAMPLE], "[.,]")).as_py()
-        )
-        if len(columns) > len(header) + 1 or len(header) < 2 or fractions or len(columns[0].unique()) < len(lines):
-            wording = N_(
-                "The header has {names} names, but the rows have {count} cells. Correct the header, or choose the "
-                "separator (--separator)."
-            )
-            raise Refusal("ragged-row", wording, names=len(header), count=len(columns))
-        header = ["", *header]  # R leaves the row names out of the header
+        _check_row_names(columns, header)
+        header = ["", *header]
     given = header or [""] * len(columns)
     kept = [j for j, column in enumerate(columns) if given[j] or by_place or not is_empty(column)]
     row_names = bool(header and kept) and given[kept[0]] in ("", "Unnamed: 0")
-    names = dict(zip(kept, _distinct_names([given[j] for j in kept], row_names, notices), strict=True))
-    # A second file takes its types from the model.
-    types: dict[str, Kind] = {names[j]: "text" for j in layout.discrete if j in names and not reading.expected}
+    distinct_names = _distinct_names([given[j] for j in kept], row_names, notices)
+    names = dict(zip(kept, distinct_names, strict=True))
+    types: dict[str, Kind] = {}
+    if not reading.expected:  # a second file takes its types from the model
+        types = {names[j]: "text" for j in layout.discrete if j in names}
     return Table(
         tuple(names.values()),
         tuple(columns[j] for j in kept),
@@ -259,7 +266,29 @@ def assemble(
     )
 
 
-def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
+def _check_row_names(columns: list[pa.ChunkedArray], header: list[str]) -> None:
+    """R leaves the row names out of the header. For any other reason, a header that is too short is refused."""
+    first = columns[0]
+    all_numbers = pc.all(pc.match_substring_regex(first[:SAMPLE], r"^\s*[-+]?[\d.,]+\s*$")).as_py()
+    has_decimals = all_numbers and pc.any(pc.match_substring_regex(first[:SAMPLE], "[.,]")).as_py()
+    if len(columns) > len(header) + 1 or len(header) < 2 or has_decimals or len(first.unique()) < len(first):
+        wording = N_(
+            "The header has {names} names, but the rows have {count} cells. Correct the header, or choose the "
+            "separator (--separator)."
+        )
+        raise Refusal("ragged-row", wording, names=len(header), count=len(columns))
+
+
+def _blank_rows(columns: list[pa.ChunkedArray], count: int) -> Flags:
+    blank = np.ones(count, bool)
+    for column in columns:
+        blank &= _is_blank(column)
+        if not blank.any():
+            break
+    return blank
+
+
+def _is_blank(column: pa.ChunkedArray) -> Flags:
     return pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)).to_numpy()
 
 
@@ -270,7 +299,10 @@ def is_empty(column: pa.ChunkedArray) -> bool:
 def _distinct_names(given: list[str], row_names: bool, notices: list[Notice]) -> tuple[str, ...]:
     names: dict[str, None] = {}
     for position, text in enumerate(given, 1):
-        base = name = unguarded(" ".join(text.split())) or ("row" if row_names and position == 1 else f"x{position}")
+        base = unescape(" ".join(text.split()))
+        if not base:
+            base = "row" if row_names and position == 1 else f"x{position}"
+        name = base
         copy = 1
         while name in names:
             copy += 1
@@ -280,8 +312,3 @@ def _distinct_names(given: list[str], row_names: bool, notices: list[Notice]) ->
             notices.append(Notice("repeated-name", wording, base=base, position=position, name=name))
         names[name] = None
     return tuple(names)
-
-
-def unguarded(text: str) -> str:
-    """Without the apostrophe that our own exports put before text that a spreadsheet would run."""
-    return text[1:] if re.match(r"'+[=+\-@]", text) else text

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,79 +31,21 @@ from ...notices import Notice, Refusal
 from ...progress import on_two_threads
 from .table import Table, gap_texts, numeric_gaps, present_cells
 
-# The currency sign, % or unit that a column's numbers carry.
+SAMPLE = 2000  # cells of a column, from which its unit and its decimal mark are found
+STRIP = 2**16  # cells that are converted at a time
+_PATTERNS = {decimal: f"^{number_pattern(decimal)}$" for decimal in ".,"}
+_NO_TEXT = pa.scalar(None, pa.string())
 
 
 @dataclass(frozen=True)
 class Units:
+    """The currency sign, % or unit that a column's numbers carry."""
+
     dropped: str = ""  # the one that most of the numbers carry
     stray: str = ""  # a common one that only some carry; those cells are mistakes in a column of numbers
     mixed: tuple[str, ...] = ()  # several common ones, on a column that is otherwise numbers
     plainly_text: bool = False
     negative: str = ""  # a cell such as (2.5), on a column that is otherwise numbers
-
-
-def find_units(sample: Sequence[str], true_share: float) -> Units:
-    """From some of a column's text cells, and the share of its cells that are a workbook's true numbers."""
-    counts = Counter(unit for unit in map(unit_of, sample) if unit is not None)
-    numbers = counts.total()
-    bare = counts.pop("", 0)
-    negative = _accounting_negative(sample)
-    if not counts:
-        return Units(plainly_text=len(sample) >= 50 and not numbers and not true_share, negative=negative)
-    unit, count = counts.most_common(1)[0]
-    common = tuple(filter(is_common_unit, counts))
-    mixed = common if len(common) > 1 and numbers >= NUMERIC_SHARE * len(sample) else ()
-    if (count - bare) / len(sample) * (1 - true_share) >= true_share:
-        return Units(dropped=unit, mixed=mixed, negative=negative)
-    return Units(stray=unit if unit in common else "", mixed=mixed, negative=negative)
-
-
-def _accounting_negative(texts: Sequence[str]) -> str:
-    """A cell such as (2.5) or 2.5-, if those are what keeps a column from being numbers; or else ""."""
-    bare = [re.sub(r"^\((.*)\)$|^(.*)-$", r"\1\2", text) for text in texts]
-    negatives = [text for text, number in zip(texts, bare, strict=True) if text != number and is_number_cell(number)]
-    return negatives[0] if negatives and sum(map(is_number_cell, bare)) >= NUMERIC_SHARE * len(texts) else ""
-
-
-def without_unit(cells: pa.ChunkedArray, unit: str) -> pa.ChunkedArray:
-    if not unit:
-        return cells
-    mark = re.escape(unit)
-    return pc.replace_substring_regex(cells, f"^([-+]?){mark}[{SPACES}]*|[{SPACES}]*{mark}$", r"\1", max_replacements=1)
-
-
-def unit_notices(dropped: Iterable[tuple[str, str]]) -> Iterator[Notice]:
-    """From each column's name and the unit that was dropped from it, if any."""
-    columns = defaultdict(list)
-    for name, unit in dropped:
-        if unit:
-            columns[unit].append(name)
-    for unit, names in columns.items():
-        if unit == "%":
-            yield Notice(
-                "percentages", N_("Percentages in {columns} are read as fractions: 12% is 0.12."), columns=names
-            )
-        else:
-            wording = N_("“{unit}” is dropped from the cells of {columns}, which are read as numbers.")
-            yield Notice("unit-dropped", wording, unit=unit, columns=names)
-
-
-def why_text(column: str, units: Units) -> Notice | None:
-    """For a column that is read as text, though it is nearly numbers."""
-    if units.mixed:
-        wording = N_("{column} is read as text, since it mixes the units {units}. Write it in one unit for numbers.")
-        return Notice("mixed-units", wording, column=column, units=units.mixed)
-    if units.negative:
-        wording = N_("{column} is read as text, since it has cells like {text}. For a negative number, put - in front.")
-        return Notice("accounting-negatives", wording, column=column, text=units.negative)
-    return None
-
-
-SAMPLE = 2000
-STRIP = 2**16  # cells that are converted at a time
-_PATTERNS = {decimal: f"^{number_pattern(decimal)}$" for decimal in ".,"}
-_NO_TEXT = pa.scalar(None, pa.string())
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +61,23 @@ class Numbers:
     @property
     def unit(self) -> str | None:
         """None for a workbook's true numbers, whose formats may show a unit that cannot be seen here."""
-        return self.units.dropped or (None if self.from_workbook else "")
+        if self.from_workbook and not self.units.dropped:
+            return None
+        return self.units.dropped
+
+
+class _Votes(NamedTuple):
+    """What a sample of a column says about its decimal mark."""
+
+    points: int = 0  # the cells that need a decimal point
+    commas: int = 0
+    doubtful: str | None = None  # a cell that could have either, such as 1,234
+
+    @property
+    def mark(self) -> str | None:
+        if self.commas > self.points:
+            return ","
+        return "." if self.points else None
 
 
 class NumberReader:
@@ -135,18 +94,18 @@ class NumberReader:
         self._training = training or {}
         self._step = max(1, len(table) // SAMPLE)
         self._gaps = numeric_gaps(table.reading.missing)
-        self._votes: dict[int, tuple[int, int, str | None]] = {}
+        self._votes: dict[int, _Votes] = {}
 
     def read(self, j: int, required: bool = False) -> Numbers:
         """Column j. Unless it is `required` to hold numbers, one that is plainly text is not parsed."""
-        numbers = self._parsed(j, required)
+        numbers = self._parse(j, required)
         if self._gaps:
             return replace(numbers, values=np.where(np.isin(numbers.values, self._gaps), np.nan, numbers.values))
         return numbers
 
-    def _parsed(self, j: int, required: bool) -> Numbers:
-        table, name = self.table, self.table.names[j]
-        true = table.true_numbers.get(name)
+    def _parse(self, j: int, required: bool) -> Numbers:
+        table = self.table
+        true = table.true_numbers.get(table.names[j])
         if true is not None and np.isfinite(true).all():
             return Numbers(true, None, numeric=len(true) > 0, from_workbook=True)
         sample, units = self._sample(j)
@@ -157,25 +116,31 @@ class NumberReader:
         shown, guessed = self._decimal(j, sample, units)
         decimal = shown or "."
         plain = decimal == "." and not units.dropped and true is None
-        if plain and (clean := _cast(table.columns[j])) is not None:
+        clean = _cast(table.columns[j]) if plain else None
+        if clean is not None:
             return Numbers(clean, None, numeric=len(clean) > 0, decimal=shown, guessed=guessed)
 
         cells = present_cells(self._texts(j), gap_texts(table, j))
         present = len(cells) - cells.null_count
-        if plain and (clean := _cast(cells)) is not None:
+        clean = _cast(cells) if plain else None
+        if clean is not None:
             return Numbers(clean, None, numeric=present > 0, decimal=shown, guessed=guessed)
-        cells = _narrowed(cells)
+        cells = _to_half_width(cells)
         values = _values(cells, decimal, units.dropped)
-        odd = np.flatnonzero(cells.is_valid().to_numpy() & ~np.isfinite(values))
+        strays = np.flatnonzero(cells.is_valid().to_numpy() & ~np.isfinite(values))
         if true is not None:
             present += int(np.isfinite(true).sum())
             values = np.where(np.isfinite(true), true, values)
-        words = without_unit(cells.take(odd), units.dropped or units.stray)
+        words = without_unit(cells.take(strays), units.dropped or units.stray)
+        # A stray that is a number in another notation still shows that the column is one of numbers.
         near = pc.sum(pc.match_substring_regex(words, f"^(?:{NUMBER}|{INFINITY})$")).as_py() or 0
-        first = (int(table.lines[odd[0]]), table.columns[j][int(odd[0])].as_py().strip()) if len(odd) else None
-        numeric = present > 0 and present - len(odd) + near >= NUMERIC_SHARE * present
+        first_stray = None
+        if len(strays):
+            at = int(strays[0])
+            first_stray = int(table.lines[at]), table.columns[j][at].as_py().strip()
+        numeric = present > 0 and present - len(strays) + near >= NUMERIC_SHARE * present
         finite = np.where(np.isinf(values), np.nan, values)
-        return Numbers(finite, first, numeric, units, shown, guessed, from_workbook=true is not None)
+        return Numbers(finite, first_stray, numeric, units, shown, guessed, from_workbook=true is not None)
 
     def _texts(self, j: int) -> pa.ChunkedArray:
         """Column j, with its true numbers blanked."""
@@ -184,12 +149,12 @@ class NumberReader:
 
     def _sample(self, j: int) -> tuple[pa.ChunkedArray, Units]:
         """Present text cells from all through column j, and the units that they carry."""
-        column, gaps = self._texts(j), gap_texts(self.table, j)
+        column = self._texts(j)
+        gaps = gap_texts(self.table, j)
         spread = column
-        if self._step > 1:  # without touching the rest
-            spread = pa.chunked_array(
-                [c for at in range(0, len(column), 100 * self._step) for c in column[at : at + 100].chunks]
-            )
+        if self._step > 1:  # runs of 100 cells, without touching the rest
+            runs = [column[start : start + 100] for start in range(0, len(column), 100 * self._step)]
+            spread = pa.chunked_array([chunk for run in runs for chunk in run.chunks])
         cells = present_cells(spread, gaps).drop_null()
         if self._step > 1 and not len(cells):
             cells = present_cells(column, gaps).drop_null()[:SAMPLE]
@@ -197,43 +162,50 @@ class NumberReader:
             return cells, Units()
         true = self.table.true_numbers.get(self.table.names[j])
         true_count = 0 if true is None else int(np.isfinite(true).sum())
-        true_share = true_count and true_count / (true_count + len(present_cells(column, gaps).drop_null()))
-        return cells, find_units(cells[:: max(1, len(cells) // 200)].to_pylist(), true_share)
+        true_share = 0.0
+        if true_count:
+            text_count = len(present_cells(column, gaps).drop_null())
+            true_share = true_count / (true_count + text_count)
+        step = max(1, len(cells) // 200)
+        return cells, find_units(cells[::step].to_pylist(), true_share)
 
-    def _vote(self, j: int, cells: pa.ChunkedArray, units: Units) -> tuple[int, int, str | None]:
-        """Of a sample, the cells that need a decimal point, those that need a comma, and one that could have either."""
-        cells = without_unit(_narrowed(cells), units.dropped)
+    def _vote(self, j: int, cells: pa.ChunkedArray, units: Units) -> _Votes:
+        cells = without_unit(_to_half_width(cells), units.dropped)
         if self._step > 1 and pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$"), min_count=0).as_py():
             column = self._texts(j)  # whole numbers so far: the rare ones with a mark must be found
             column = column.filter(pc.invert(pc.ascii_is_decimal(column)))
-            cells = pc.utf8_trim_whitespace(column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))[:SAMPLE])
-            cells = without_unit(_narrowed(cells), units.dropped)
-        point, comma = (pc.match_substring_regex(cells, _PATTERNS[mark]).to_numpy() for mark in ".,")
+            column = column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))
+            cells = pc.utf8_trim_whitespace(column[:SAMPLE])
+            cells = without_unit(_to_half_width(cells), units.dropped)
+        point = pc.match_substring_regex(cells, _PATTERNS["."]).to_numpy()
+        comma = pc.match_substring_regex(cells, _PATTERNS[","]).to_numpy()
         if not len(cells) or (point | comma).sum() < NUMERIC_SHARE * len(cells):
-            return 0, 0, None
+            return _Votes()
         marked = pc.match_substring_regex(cells, "[.,]").to_numpy()
         doubtful = np.flatnonzero(point & comma & marked)
         example = cells[int(doubtful[0])].as_py() if len(doubtful) else None
-        return int((point & ~comma).sum()), int((comma & ~point).sum()), example
+        return _Votes(int((point & ~comma).sum()), int((comma & ~point).sum()), example)
 
     def _decimal(self, j: int, sample: pa.ChunkedArray, units: Units) -> tuple[str | None, bool]:
         """Column j's decimal mark, or None if no number has one; and whether it is a guess."""
-        name = self.table.names[j]
-        if name in self.table.declared:
+        if self.table.names[j] in self.table.declared:
             return ".", False
         if self.table.reading.decimal:
             return self.table.reading.decimal, False
         if j not in self._votes:
             self._votes[j] = self._vote(j, sample, units)
-        points, commas, example = self._votes[j]
-        if points or commas:
-            return "," if commas > points else ".", False
-        if example is None:
-            return None, False
+        votes = self._votes[j]
+        if votes.mark or votes.doubtful is None:
+            return votes.mark, False
+        return self._decimal_from_elsewhere(j, votes.doubtful)
 
+    def _decimal_from_elsewhere(self, j: int, example: str) -> tuple[str, bool]:
+        """For a column whose own cells, such as `example`, could be read either way."""
+        name = self.table.names[j]
+        separator = self.table.reading.separator
         in_file = self._marks_in_file()
         in_training = self._marks_in_training(j)
-        if len(in_file) == 1 and not (self.table.reading.separator == "," and in_file == {","} and "." in example):
+        if len(in_file) == 1 and not (separator == "," and in_file == {","} and "." in example):
             decimal = in_file.pop()
             sure = decimal in example
             guessed = False
@@ -242,11 +214,11 @@ class NumberReader:
             sure = decimal in example
             guessed = False
             if not sure and j in self._training and self._training[j].digits < 3:  # it had nothing near a thousand
-                raise _ambiguous(example, name)
+                raise _ambiguity_refusal(example, name)
         else:
-            usual = _usual_mark(self.table.reading.separator, example)
+            usual = _usual_mark(separator, example)
             if in_file or usual is None:
-                raise _ambiguous(example, name)
+                raise _ambiguity_refusal(example, name)
             decimal = usual
             sure = "." in example
             guessed = True
@@ -262,12 +234,14 @@ class NumberReader:
         for j in range(len(self.table.columns)):
             if j not in self._votes:
                 self._votes[j] = self._vote(j, *self._sample(j))
-        return {"," if commas > points else "." for points, commas, _ in self._votes.values() if points or commas}
+        return {votes.mark for votes in self._votes.values() if votes.mark}
 
     def _marks_in_training(self, j: int) -> set[str]:
         """That of the same column if it showed one, or else those of the others."""
         own = self._training[j].decimal if j in self._training else None
-        return {own} if own else {other.decimal for other in self._training.values() if other.decimal}
+        if own:
+            return {own}
+        return {other.decimal for other in self._training.values() if other.decimal}
 
 
 def _usual_mark(separator: str | None, example: str) -> str | None:
@@ -279,7 +253,7 @@ def _usual_mark(separator: str | None, example: str) -> str | None:
     return "." if "." in example else None
 
 
-def _ambiguous(text: str, column: str) -> Refusal:
+def _ambiguity_refusal(text: str, column: str) -> Refusal:
     wording = N_(
         "{text} in {column} could have a decimal mark or a thousands separator. "
         "Choose the decimal mark (--decimal point or --decimal comma)."
@@ -287,7 +261,7 @@ def _ambiguous(text: str, column: str) -> Refusal:
     return Refusal("ambiguous-number", wording, text=text, column=column)
 
 
-def _narrowed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def _to_half_width(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
         for wide, narrow in NARROW.items():
             cells = pc.replace_substring(cells, chr(wide), chr(narrow))
@@ -301,7 +275,8 @@ def _values(cells: pa.ChunkedArray, decimal: str, unit: str) -> Floats:
     if unit == "%":  # among percentages a bare 12 could be 12 or 0.12, so only a zero may be bare
         valid = pc.and_(valid, pc.match_substring_regex(cells, "^[^eE]*%$|^[0.,]+$"))
     digits = pc.if_else(valid, digits, _NO_TEXT)
-    digits = pc.replace_substring_regex(digits, f"[{GROUP_MARKS}{',' if decimal == '.' else '.'}]", "")
+    thousands = "," if decimal == "." else "."
+    digits = pc.replace_substring_regex(digits, f"[{GROUP_MARKS}{thousands}]", "")
     digits = pc.replace_substring(digits, ",", ".")
     if unit == "%":  # dividing by 100 would round twice, and make 1.1% 0.011000000000000001
         digits = pc.binary_join_element_wise(digits, "e-2", "")
@@ -324,3 +299,65 @@ def _cast(cells: pa.ChunkedArray) -> Floats | None:
         return numbers if all(on_two_threads(cast, range(0, len(cells), STRIP))) else None
     except pa.ArrowInvalid:
         return None
+
+
+# Units
+
+
+def find_units(sample: Sequence[str], true_share: float) -> Units:
+    """From some of a column's text cells, and the share of its cells that are a workbook's true numbers."""
+    counts = Counter(unit for unit in map(unit_of, sample) if unit is not None)
+    numbers = counts.total()
+    bare = counts.pop("", 0)
+    negative = _accounting_negative(sample)
+    if not counts:
+        return Units(plainly_text=len(sample) >= 50 and not numbers and not true_share, negative=negative)
+    unit, count = counts.most_common(1)[0]
+    common = tuple(filter(is_common_unit, counts))
+    mixed = common if len(common) > 1 and numbers >= NUMERIC_SHARE * len(sample) else ()
+    lead = (count - bare) / len(sample)  # of the commonest unit over bare numbers, among the text cells
+    if lead * (1 - true_share) >= true_share:
+        return Units(dropped=unit, mixed=mixed, negative=negative)
+    return Units(stray=unit if unit in common else "", mixed=mixed, negative=negative)
+
+
+def _accounting_negative(texts: Sequence[str]) -> str:
+    """A cell such as (2.5) or 2.5-, if those are what keeps a column from being numbers; or else ""."""
+    bare = [re.sub(r"^\((.*)\)$|^(.*)-$", r"\1\2", text) for text in texts]
+    negatives = [text for text, number in zip(texts, bare, strict=True) if text != number and is_number_cell(number)]
+    if negatives and sum(map(is_number_cell, bare)) >= NUMERIC_SHARE * len(texts):
+        return negatives[0]
+    return ""
+
+
+def without_unit(cells: pa.ChunkedArray, unit: str) -> pa.ChunkedArray:
+    if not unit:
+        return cells
+    mark = re.escape(unit)
+    return pc.replace_substring_regex(cells, f"^([-+]?){mark}[{SPACES}]*|[{SPACES}]*{mark}$", r"\1", max_replacements=1)
+
+
+def unit_notices(dropped: Iterable[tuple[str, str]]) -> Iterator[Notice]:
+    """From each column's name and the unit that was dropped from it, if any."""
+    columns = defaultdict(list)
+    for name, unit in dropped:
+        if unit:
+            columns[unit].append(name)
+    for unit, names in columns.items():
+        if unit == "%":
+            wording = N_("Percentages in {columns} are read as fractions: 12% is 0.12.")
+            yield Notice("percentages", wording, columns=names)
+        else:
+            wording = N_("“{unit}” is dropped from the cells of {columns}, which are read as numbers.")
+            yield Notice("unit-dropped", wording, unit=unit, columns=names)
+
+
+def why_text(column: str, units: Units) -> Notice | None:
+    """For a column that is read as text, though it is nearly numbers."""
+    if units.mixed:
+        wording = N_("{column} is read as text, since it mixes the units {units}. Write it in one unit for numbers.")
+        return Notice("mixed-units", wording, column=column, units=units.mixed)
+    if units.negative:
+        wording = N_("{column} is read as text, since it has cells like {text}. For a negative number, put - in front.")
+        return Notice("accounting-negatives", wording, column=column, text=units.negative)
+    return None

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from ... import limits
 from ..disk import PathLike, read_bytes
+from .arff import read_arff
 from .delimited import read_delimited
-from .table import Reading, Table
+from .reading import Reading
+from .table import Table
+from .workbook import read_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, or Excel's older container
 _ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*)*+@relation\s", re.IGNORECASE)  # after any comments
@@ -24,12 +27,8 @@ def read_table(location: PathLike, reading: Reading) -> Table:
     with path.open("rb") as file:
         start = file.read(2**16)
     if start.startswith(_WORKBOOKS):
-        from .workbook import read_workbook
-
         return read_workbook(path, reading)
     if path.suffix.lower() == ".arff" or _ARFF.match(start):
-        from .arff import read_arff
-
         return read_arff(path.read_bytes(), reading)
     return read_delimited(lambda: path.open("rb"), reading)
 

@@ -1,10 +1,9 @@
-"""A table's cells as text, and the choices that a user can make about reading one."""
+"""A table's cells as text, and which of them are missing."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,57 +11,16 @@ import pyarrow.compute as pc
 from ...arrays import Floats, Integers
 from ...data.notation import Notation
 from ...data.numbers import GAP_MARKS, value_of
-from ...language import N_, _
 from ...notices import Notice
+from .reading import MISSING, Reading
 
-if TYPE_CHECKING:
-    from pyarrow import ChunkedArray
-
-MISSING = ("?", "NA", "N/A", "NaN", "n/a", "nan", "#N/A", ".")
-SEPARATORS = {N_("comma"): ",", N_("semicolon"): ";", N_("tab"): "\t", N_("bar"): "|", N_("space"): " "}
-
-Kind = Literal["number", "text"]
-
-
-@dataclass(frozen=True)
-class Reading:
-    """None leaves a choice to the reader."""
-
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None  # "." or ","
-    header: bool | None = None
-    skip: int | None = None  # the lines above the table
-    sheet: str | None = None
-    missing: tuple[str, ...] = MISSING  # an empty cell is always missing
-    label: str | None = None  # the class column: a name, or a position from 1
-    types: dict[str, Kind] = field(default_factory=dict)
-    keep_case: bool | None = None  # whether spellings such as “a” and “A” stay apart (True) or are merged (False)
-    expected: tuple[str, ...] = ()  # names that mark the header, when a model already knows them
-    labels: str | None = None  # the path of a file that holds the classes
-    group: str | None = None  # the column that names the subjects, which is never guessed to be the class
-    not_missing: tuple[str, ...] = ()  # codes such as −999 that are values. Texts are simply left out of `missing`.
-
-    def described(self) -> str:
-        """The choices that were made, for a summary."""
-        parts = [self.encoding, self.sheet and _("sheet {name}").format(name=self.sheet)]
-        if self.separator:
-            name = next((name for name, mark in SEPARATORS.items() if mark == self.separator), self.separator)
-            parts.append(_("separator: {name}").format(name=_(name)))
-        parts.append(_("with a header") if self.header else _("without a header"))
-        parts.append(_("lines skipped: {count}").format(count=self.skip) if self.skip else None)
-        return _("Read as: {choices}").format(choices=_(", ").join(filter(None, parts)))
-
-
-def reading_like(missing: tuple[str, ...] | None) -> Reading:
-    """For a second file, in which a gap is written as in the training file."""
-    return Reading(missing=MISSING if missing is None else missing)
+_MARKS = tuple(mark for mark in GAP_MARKS if mark not in MISSING)  # the user decides about those in MISSING
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     names: tuple[str, ...]
-    columns: tuple[ChunkedArray, ...]  # strings, as they stand in the file
+    columns: tuple[pa.ChunkedArray, ...]  # strings, as they stand in the file
     lines: Integers  # each row's number in the file
     reading: Reading  # as it took effect
     row_names: bool = False  # the first column has no name, as R and pandas write their row names
@@ -82,11 +40,6 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
-
-
-# Which of a column's cells are missing.
-
-_MARKS = tuple(mark for mark in GAP_MARKS if mark not in MISSING)  # the user decides about those in MISSING
 
 
 def gap_texts(table: Table, j: int) -> tuple[str, ...]:

@@ -27,12 +27,15 @@ from ...data.columns import number_name
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance
-from .layout import SAMPLE, Row, find_layout, gather
-from .table import Reading, Table
+from .data_rows import Row
+from .layout import SAMPLE, find_layout, gather
+from .reading import Reading
+from .table import Table
 
 MOST_CELLS = 10**8
 EMPTY, TEXT, NUMBER = range(3)  # what a cell holds
 
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"  # the namespace of OpenDocument's tables
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, ValueError, EOFError, RuntimeError)
 
 
@@ -42,7 +45,7 @@ def read_workbook(path: Path, reading: Reading) -> Table:
             with zipfile.ZipFile(path) as archive:
                 limits.check_bytes(sum(member.file_size for member in archive.infolist()))
                 _check_extents(archive)
-        with path.open("rb") as file, _opened(file, path) as book:
+        with path.open("rb") as file, _open_book(file, path) as book:
             names = tuple(book.sheet_names)
             hidden = [one.name for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible]
             sheet = _visible_sheet(book, hidden) if reading.sheet is None else _named_sheet(book, reading.sheet)
@@ -58,13 +61,14 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     limits.check_shape(sheet.height - 1, sheet.width)
     effective = replace(reading, sheet=sheet.name, encoding=None, separator=None)
     kinds = np.full((sheet.total_height + 1, sheet.width), EMPTY, np.uint8)
-    layout = find_layout(list(islice(_rows(sheet, merges, kinds), SAMPLE + (reading.skip or 0))), effective)
+    sample = list(islice(_rows(sheet, merges, kinds), SAMPLE + (reading.skip or 0)))
+    layout = find_layout(sample, effective)
     table = gather(_rows(sheet, merges, kinds), layout, effective)
     notices = list(_other_sheets(sheet.name, names, hidden)) if reading.sheet is None else []
     return replace(table, sheets=names, notices=(*notices, *table.notices), true_numbers=_true_numbers(table, kinds))
 
 
-def _opened(file: BinaryIO, path: Path) -> CalamineWorkbook:
+def _open_book(file: BinaryIO, path: Path) -> CalamineWorkbook:
     """By content, since the suffix may be wrong. Only when it is given a path does the library say why it fails."""
     try:
         return CalamineWorkbook.from_filelike(file)
@@ -77,12 +81,13 @@ def _check_extents(archive: zipfile.ZipFile) -> None:
     for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
         with archive.open(name) as member:
             declared = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', member.read(4096))
-        if declared and _cells(*declared.groups()) <= MOST_CELLS:
+        if declared and _area(*declared.groups()) <= MOST_CELLS:
             continue
         used = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(name))  # formats alone take no room
         if used:
-            letters, row = max((cell[0] for cell in used), key=lambda text: (len(text), text)), used[-1][1]
-            if _cells(letters, row) > MOST_CELLS:
+            letters = max((cell[0] for cell in used), key=lambda text: (len(text), text))
+            row = used[-1][1]
+            if _area(letters, row) > MOST_CELLS:
                 wording = N_(
                     "A sheet reaches as far as cell {cell}, which is too large an area. Delete what lies outside the "
                     "table."
@@ -90,8 +95,12 @@ def _check_extents(archive: zipfile.ZipFile) -> None:
                 raise Refusal("too-large", wording, cell=(letters + row).decode())
 
 
-def _cells(letters: bytes, row: bytes) -> float:
-    return float(row) * sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters[:9])))
+def _area(letters: bytes, row: bytes) -> float:
+    """The number of cells from A1 to this one."""
+    width = 0
+    for letter in letters[:9]:
+        width = 26 * width + letter - ord("A") + 1
+    return float(row) * width
 
 
 def _named_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
@@ -121,7 +130,8 @@ def _visible_sheet(book: CalamineWorkbook, hidden: list[str]) -> CalamineSheet:
 
 
 def _other_sheets(chosen: str, names: tuple[str, ...], hidden: list[str]) -> Iterator[Notice]:
-    if others := [name for name in names if name != chosen and name not in hidden]:
+    others = [name for name in names if name != chosen and name not in hidden]
+    if others:
         wording = N_("Sheet {sheet} is read. The workbook also has {others} (--sheet).")
         yield Notice("sheet", wording, sheet=chosen, others=others)
     if hidden:
@@ -131,8 +141,9 @@ def _other_sheets(chosen: str, names: tuple[str, ...], hidden: list[str]) -> Ite
 
 def _merges(sheet: CalamineSheet, path: Path) -> list[Merge]:
     """With columns counted from the first that is used, as they are in the sheet's rows."""
-    if (ranges := sheet.merged_cell_ranges) is None:
-        merges = opendocument_merges(path, sheet.name)
+    ranges = sheet.merged_cell_ranges
+    if ranges is None:
+        merges = _opendocument_merges(path, sheet.name)
     else:
         merges = [Merge(column, top, bottom) for (top, column), (bottom, _) in ranges if bottom > top]
     left = sheet.start[1] if sheet.start else 0
@@ -141,14 +152,17 @@ def _merges(sheet: CalamineSheet, path: Path) -> list[Merge]:
 
 def _rows(sheet: CalamineSheet, merges: list[Merge], kinds: NDArray[np.uint8]) -> Iterator[Row]:
     """The rows as text. What each cell held is written into `kinds`."""
-    for row, cells in enumerate(filled_down(_values(sheet), merges)):
+    for row, cells in enumerate(_fill_down(_values(sheet), merges)):
         if row % 256 == 0:
             advance(row / len(kinds))
         texts = [_text(cell) for cell in cells]
-        kinds[row] = [
-            NUMBER if type(cell) in (float, int) else TEXT if text else EMPTY
-            for cell, text in zip(cells, texts, strict=True)
-        ]
+        row_kinds = []
+        for cell, text in zip(cells, texts, strict=True):
+            if type(cell) in (float, int):
+                row_kinds.append(NUMBER)
+            else:
+                row_kinds.append(TEXT if text else EMPTY)
+        kinds[row] = row_kinds
         yield row + 1, texts
 
 
@@ -175,7 +189,9 @@ def _text(cell: object) -> str:
         return "" if cell.isspace() else cell
     if isinstance(cell, bool):
         return str(cell).upper()
-    return cell.isoformat() if isinstance(cell, datetime.date | datetime.time) else str(cell)
+    if isinstance(cell, datetime.date | datetime.time):
+        return cell.isoformat()
+    return str(cell)
 
 
 def _true_numbers(table: Table, kinds: NDArray[np.uint8]) -> dict[str, Floats]:
@@ -187,16 +203,15 @@ def _true_numbers(table: Table, kinds: NDArray[np.uint8]) -> dict[str, Floats]:
         if pc.any(pc.not_equal(column, "")).as_py()
     ]
     numbers = {}
-    for (name, column), held in zip(in_table, in_sheet, strict=True):
-        if (is_number := held == NUMBER).any():  # `_text` wrote every digit, so the number comes back exactly
+    for (name, column), column_kinds in zip(in_table, in_sheet, strict=True):
+        is_number = column_kinds == NUMBER
+        if is_number.any():  # `_text` wrote every digit, so the number comes back exactly
             digits = pc.if_else(is_number, column, pa.scalar(None, pa.string()))
             numbers[name] = pc.cast(digits, pa.float64()).to_numpy()
     return numbers
 
 
-# A sheet's merged cells, which hold for all their rows.
-
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+# Merged cells, whose value holds for all their rows
 
 
 class Merge(NamedTuple):
@@ -207,7 +222,7 @@ class Merge(NamedTuple):
     bottom: int
 
 
-def filled_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterator[list[object]]:
+def _fill_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterator[list[object]]:
     """The rows, with each merged value repeated below. An empty row stays empty: a tall title is still one row."""
     starting = defaultdict(list)
     for merge in merges:
@@ -224,7 +239,7 @@ def filled_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterat
         yield cells
 
 
-def opendocument_merges(path: Path, sheet: str) -> list[Merge]:
+def _opendocument_merges(path: Path, sheet: str) -> list[Merge]:
     """python-calamine gives merged cells only for Excel's formats."""
     with zipfile.ZipFile(path) as archive:
         if "content.xml" not in archive.namelist() or b"number-rows-spanned" not in archive.read("content.xml"):
@@ -234,14 +249,17 @@ def opendocument_merges(path: Path, sheet: str) -> list[Merge]:
 
 
 def _spans(events: Iterable[tuple[str, ElementTree.Element]], sheet: str) -> Iterator[Merge]:
-    name, row = None, 0
+    name = None
+    row = 0
     for event, element in events:
         if event == "start" and element.tag == _TABLE + "table":
-            name, row = element.get(_TABLE + "name"), 0
+            name = element.get(_TABLE + "name")
+            row = 0
         elif event == "end" and element.tag == _TABLE + "table-row":
             column = 0
             for cell in element:
-                if name == sheet and (height := _count(cell, "number-rows-spanned")) > 1:
+                height = _count(cell, "number-rows-spanned") if name == sheet else 1
+                if height > 1:
                     yield Merge(column, row, row + height - 1)
                 column += _count(cell, "number-columns-repeated")
             row += _count(element, "number-rows-repeated")

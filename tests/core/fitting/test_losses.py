@@ -18,7 +18,6 @@ from core.analysis.evaluation.ranking import rank_models
 from core.content.plain import plain_text
 from core.explanations.losses import risk_lines, rule_lines
 from core.explanations.pages.probe import probe_content
-from core.explanations.pages.rows import Rows
 from core.files.export.python import python_module
 from core.fitting.problems.model import given_model
 from core.fitting.problems.problem import GivenClass, GivenProblem
@@ -157,14 +156,15 @@ def test_saved_and_exported_models_decide_as_the_fitted_one(tmp_path):
 
 
 def test_the_data_tab_and_its_export_have_risks_and_declined_rows(tmp_path):
-    from core.files.export.formats import export_dataset_predictions
+    from core.files.export.formats import export
+    from core.files.export.rows import Rows, scene_rows
 
     analysis = analyse(Document(data(), ModelSpec(loss=TABLE, reject=0.3)))
     rows, row = Rows(analysis, analysis.predictions), int(np.argmax(analysis.predictions.chosen == DECLINED))
     risk = analysis.model.posterior(clouds()[0])[row] @ np.array(TABLE)[:, 2]
     assert rows.text(row, 1) == "(reject)" and not rows.wrong(row)
     assert float(rows.text(row, rows.headings.index("risk(c)"), exact=True)) == pytest.approx(risk)
-    export_dataset_predictions(tmp_path / "out.csv", build_scene(analysis, View()))
+    export(tmp_path / "out.csv", Rows(scene_rows(build_scene(analysis, View()))))
     written = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))[row]
     assert written["predicted"] == "(reject)" and float(written["risk(c)"]) == pytest.approx(risk)
 

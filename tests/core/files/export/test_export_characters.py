@@ -11,9 +11,12 @@ from matplotlib.figure import Figure
 from core.content.elements import Equation, Formula, Grid, Heading, Name, Paragraph, Symbol
 from core.content.latex import latex, latex_document
 from core.content.markdown import markdown_document
-from core.files.export.formats import export_content
+from core.files.export.formats import export, suffixes_for
+from core.files.export.pictures import Plot
+from core.files.export.tabs import Tab
 from core.files.figures import page as fonts
-from core.files.figures.page import FIGURE_FORMATS, Page, render
+from core.files.figures.options import Page
+from core.files.figures.page import render
 
 
 def everywhere(name):
@@ -57,11 +60,11 @@ def test_a_document_loads_what_its_script_needs_and_a_fragment_names_it(name, en
 
 
 def test_a_character_that_latex_cannot_set_is_written_as_its_number_and_reported(tmp_path):
-    (notice,) = export_content(tmp_path / "t.tex", "s", [Paragraph("aกb")])
+    (notice,) = export(tmp_path / "t.tex", Tab("s", [Paragraph("aกb")]))
     assert notice.code == "missing-glyph" and "ก" in notice.message
     assert r"a\texttt{[U+0E01]}b" in (tmp_path / "t.tex").read_text("utf-8")
     assert latex([Paragraph("aกb")]).startswith(f"% {notice.message}\n")
-    assert export_content(tmp_path / "t.tex", "s", [Paragraph("[U+0E01]")]) == []
+    assert export(tmp_path / "t.tex", Tab("s", [Paragraph("[U+0E01]")])) == []
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdfLaTeX")
@@ -98,7 +101,7 @@ def notices_for(words, suffix=".png"):
     return render(lambda figure: figure.suptitle(words), Page(dpi=40), suffix)[1]
 
 
-@pytest.mark.parametrize("suffix", FIGURE_FORMATS)
+@pytest.mark.parametrize("suffix", suffixes_for(Plot))
 def test_a_figure_reports_a_character_that_no_font_has(suffix):
     (notice,) = notices_for("α ≥ Ж\n\u0378", suffix)  # Unicode has not assigned U+0378
     assert notice.code == "missing-glyph" and re.findall(r"U\+\w+", notice.message) == ["U+0378"]
@@ -110,7 +113,7 @@ def test_a_figure_borrows_a_character_from_another_font():
     title = figure.suptitle(script_g)
     assert fonts.choose_fonts([title]) == [] and len(title.get_fontfamily()) == 2
     figure.draw_without_rendering()  # a missing glyph would warn, which is an error here
-    assert all(notices_for(script_g, suffix) == [] for suffix in FIGURE_FORMATS)
+    assert all(notices_for(script_g, suffix) == [] for suffix in suffixes_for(Plot))
 
 
 def test_without_a_chinese_font_a_notice_says_so(monkeypatch):

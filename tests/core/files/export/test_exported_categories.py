@@ -9,7 +9,7 @@ import pytest
 from core import Dataset, ModelSpec
 from core.analysis.document import Document
 from core.data.columns import Column
-from core.files.export.formats import export_parameters
+from core.files.export.formats import export
 from core.files.export.report import Report
 from tests.making import scene_of
 
@@ -21,7 +21,7 @@ def first_posterior(tmp_path, levels, cell):
     labels = np.repeat([0, 1], 3)
     numbered = Dataset.from_arrays(labels[:, None].astype(float), labels, ["kind"])
     dataset = Dataset((Column("kind", levels),), numbered.classes, numbered.blocks)
-    export_parameters(tmp_path / "m.py", Report(scene_of(Document(dataset, ModelSpec(model="naive-bayes")))))
+    export(tmp_path / "m.py", Report(scene_of(Document(dataset, ModelSpec(model="naive-bayes")))))
     return runpy.run_path(str(tmp_path / "m.py"))["posterior"]([[cell]])[0, 0]
 
 

@@ -12,7 +12,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from core import Dataset, ModelSpec, __version__, fit
 from core.analysis.document import Document, Scheme
-from core.files.export.formats import export_parameters
+from core.files.export.formats import export
 from core.files.export.report import Report, evaluated_report
 from core.files.saved.model import load_model
 from core.files.saved.problem import load_problem
@@ -21,7 +21,7 @@ from tests.making import clouds, scene_of, table
 
 
 def exported(path, document):
-    export_parameters(path, Report(scene_of(document)))
+    export(path, Report(scene_of(document)))
     return path.read_text("utf-8")
 
 

@@ -15,7 +15,7 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis.document import Document
-from core.files.export.formats import export_parameters
+from core.files.export.formats import export
 from core.files.export.report import Report
 from core.files.saved.model import load_model
 from core.notices import NoticeWarning
@@ -24,7 +24,7 @@ from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 
 
 def exported(path, document, with_rows=False, **view):
-    export_parameters(path, Report(scene_of(document, **view), with_rows=with_rows))
+    export(path, Report(scene_of(document, **view), with_rows=with_rows))
     return path.read_text("utf-8")
 
 
@@ -218,19 +218,19 @@ def test_kernels_are_saved_only_on_request_and_never_printed(tmp_path, spec):
 def test_a_class_of_two_rows_is_named(tmp_path):
     X, y = clouds(30, 2, 2)
     labels = ["pair", "pair", *("ab"[k] for k in y[2:])]
-    (notice,) = Report(scene_of(table(X, labels))).given_away
+    (notice,) = Report(scene_of(table(X, labels))).privacy_notices
     assert notice.values["names"] == ["pair"]
     assert notice.message in exported(tmp_path / "r.md", table(X, labels))
     with pytest.warns(NoticeWarning, match="pair has only one or two rows"):
         fit(Dataset.from_arrays(X, labels)).save(tmp_path / "m.json")
-    assert Report(scene_of(table(X, ["trio"] * 3 + labels[3:]))).given_away == []
+    assert Report(scene_of(table(X, ["trio"] * 3 + labels[3:]))).privacy_notices == []
 
 
 def test_a_class_with_a_component_of_one_row_is_named():
     X, y = clouds(60, 2, 2)
     X[0] = 1000
     spec = ModelSpec(model="mixture", shared=False)
-    (notice,) = Report(scene_of(table(X, y, spec))).given_away
+    (notice,) = Report(scene_of(table(X, y, spec))).privacy_notices
     assert (notice.code, notice.values["names"]) == ("component-gives-rows", ["0"])
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from core import limits
 from core.files.tables.arff import read_arff
-from core.files.tables.table import MISSING, Reading
+from core.files.tables.reading import MISSING, Reading
 from core.notices import Refusal
 from core.progress import Cancelled, watched
 

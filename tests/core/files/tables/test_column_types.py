@@ -12,9 +12,10 @@ from core import Refusal, fit
 from core.data.columns import typed_columns
 from core.data.numbers import is_gap_mark, is_number_cell
 from core.data.words import holds_sentences
+from core.files.queries import as_query, as_test
 from core.files.tables.datasets import to_dataset
-from core.files.tables.queries import as_query, as_test
-from core.files.tables.table import Reading, Table
+from core.files.tables.reading import Reading
+from core.files.tables.table import Table
 
 NAN = np.nan
 SIZES = [f"{n * 7 % 31 + 0.5}" for n in range(30)]

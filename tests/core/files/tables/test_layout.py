@@ -7,7 +7,7 @@ import pytest
 
 from core import Refusal
 from core.files.tables.opening import read_pasted, read_table
-from core.files.tables.table import Reading
+from core.files.tables.reading import Reading
 
 HEADER = "a,b,kind\n"
 ROWS = "1.5,2,x\n2.5,3,y\n3.5,5,x\n4.5,4,y\n5.5,7,x\n6.5,6,y\n"

@@ -9,10 +9,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from core import ModelSpec, Refusal, fit
+from core.files.queries import as_query, second_table
 from core.files.saved.model import load_model
 from core.files.sources import open_source
-from core.files.tables.queries import as_query, second_table
-from core.files.tables.table import Reading
+from core.files.tables.reading import Reading
 
 SIZES = [3.3, 10.6, 3.4, 11.7, 4.6, 10.5, 5.3, 9.4, 6.2, 10.2, 4.1, 12.5]
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from core import Refusal, fit, limits
 from core.files.sources import open_source
 from core.files.tables import delimited, numbers
-from core.files.tables.table import Reading
+from core.files.tables.reading import Reading
 from core.progress import Cancelled, watched
 from tests.making import written
 

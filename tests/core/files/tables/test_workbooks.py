@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from core.files.tables.opening import read_table
-from core.files.tables.table import Reading
+from core.files.tables.reading import Reading
 from core.notices import Refusal
 
 ROWS = [["a", "b", "kind"], [1.5, 2, "x"], [2.5, 3, "x"], [3.5, 5, "y"], [4.5, 4, "y"]]

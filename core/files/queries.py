@@ -8,34 +8,37 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats
-from ...data.blocks import split
-from ...data.conversion import unseen_notice
-from ...data.dataset import Column, Dataset
-from ...data.frames import positions_by_name
-from ...data.notation import check_read_alike, check_unit, code_notices, gap_codes_in_new, without_codes
-from ...data.numbers import is_number_cell, unit_of, value_of
-from ...fitting.model import Model
-from ...fitting.selection import check_usable
-from ...language import N_
-from ...notices import Notice, Refusal
-from ...progress import tracked
-from .. import disk
-from ..disk import PathLike
-from ..project import is_project
-from ..saved.problem import is_problem
-from ..sources import is_bundled, open_source
-from ..spreadsheet import point_rows
-from .classes import with_labels
-from .columns import Match, matched, read_words
-from .layout import Layout, gather, is_empty
-from .numbers import NumberReader, Numbers, unit_notices
-from .opening import read_table
-from .table import Reading, Table, gap_texts, numeric_gaps
+from ..arrays import Floats
+from ..data.blocks import split
+from ..data.conversion import unseen_notice
+from ..data.dataset import Column, Dataset
+from ..data.frames import positions_by_name
+from ..data.notation import check_read_alike, check_unit, code_notices, gap_codes_in_new, without_codes
+from ..data.numbers import is_number_cell, unit_of, value_of
+from ..fitting.model import Model
+from ..fitting.selection import check_usable
+from ..language import N_
+from ..notices import Notice, Refusal
+from ..progress import tracked
+from . import disk
+from .disk import PathLike
+from .project import is_project
+from .saved.problem import is_problem
+from .sources import is_bundled, open_source
+from .spreadsheet import point_rows
+from .tables.classes import with_labels
+from .tables.columns import Match, match_names, read_words
+from .tables.layout import Layout, gather, is_empty
+from .tables.numbers import NumberReader, Numbers, unit_notices
+from .tables.opening import read_table
+from .tables.reading import Reading
+from .tables.table import Table, gap_texts, numeric_gaps
 
 
 @dataclass(frozen=True, eq=False)
 class Query:
+    """Rows for a model to answer."""
+
     table: Table
     rows: Floats  # (N, inputs)
     notices: list[Notice]
@@ -48,20 +51,27 @@ def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
             raise Refusal("no-rows", N_("It gives distributions and has no rows. Choose a table."))
         if not is_bundled(path) and not is_project(path):
             table = read_table(path, replace(reading, expected=model.inputs))
-            return with_labels(table if table.reading.header else _named_by_place(table, model), reading, model.label)
-        dataset = open_source(path).project.document.dataset
-        rows = point_rows(dataset)
-        header = [str(name) for name in next(rows)]
-        cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
-        plain = Reading(decimal=".", missing=(), not_missing=reading.not_missing)
-        table = gather(cells, Layout(header, 0, 0, len(header)), plain)
-        return replace(table, notations={column.name: column.notation for column in dataset.columns})
+            if not table.reading.header:
+                table = _name_by_place(table, model)
+            return with_labels(table, reading, model.label)
+        return _table_of(open_source(path).project.document.dataset, reading)
 
 
-def _named_by_place(table: Table, model: Model) -> Table:
+def _table_of(dataset: Dataset, reading: Reading) -> Table:
+    """The rows of a project or an example, as cells."""
+    rows = point_rows(dataset)
+    header = [str(name) for name in next(rows)]
+    cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
+    plain = Reading(decimal=".", missing=(), not_missing=reading.not_missing)
+    table = gather(cells, Layout(header, above=0, start=0, width=len(header)), plain)
+    return replace(table, notations={column.name: column.notation for column in dataset.columns})
+
+
+def _name_by_place(table: Table, model: Model) -> Table:
     """A table without a header has the training table's columns, those without the class, or the model's inputs."""
     header = model.header or (*model.inputs, model.label)
-    orders = header, tuple(name for name in header if name != model.label), model.inputs
+    without_class = tuple(name for name in header if name != model.label)
+    orders = header, without_class, model.inputs
     every = range(len(table.columns))
     filled = [j for j in every if not is_empty(table.columns[j])]
     fits = [
@@ -70,40 +80,51 @@ def _named_by_place(table: Table, model: Model) -> Table:
         for names in orders
         if len(names) == len(places)
     ]
-    if len({tuple(places[name] for name in model.inputs) for places in fits}) != 1:
+    places_of_inputs = {tuple(places[name] for name in model.inputs) for places in fits}
+    if len(places_of_inputs) != 1:
         wording = N_(
             "It has no header, and its {count} columns do not tell which is which. Add a header that names {names}."
         )
         raise Refusal("unknown-column", wording, count=len(filled), names=model.inputs)
-    names, columns = tuple(fits[0]), tuple(table.columns[j] for j in fits[0].values())
-    told = Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
+    names = tuple(fits[0])
+    columns = tuple(table.columns[j] for j in fits[0].values())
+    assumption = Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
     renamed = {table.names[j]: name for name, j in fits[0].items()}
     return replace(
         table,
         names=names,
         columns=columns,
-        notices=(*table.notices, told),
+        notices=(*table.notices, assumption),
         declared={renamed[old]: kind for old, kind in table.declared.items() if old in renamed},
         true_numbers={renamed[old]: true for old, true in table.true_numbers.items() if old in renamed},
     )
 
 
 def as_query(table: Table, model: Model) -> Query:
-    inputs = [Column(c.name, (), sentences=True) if c.name in model.bags else c for c in model.input_columns]
+    inputs = [
+        Column(column.name, (), sentences=True) if column.name in model.bags else column
+        for column in model.input_columns
+    ]
     return _query(table, inputs)
 
 
 def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, list[Notice]]:
     """Rows with known classes, to judge on. They have the model's inputs, and what else `training` has."""
-    query = _query(table, [replace(c, sentences=True) if c.name in model.bags else c for c in model.input_columns])
-    columns, parts, notices = list(query.columns), [query.rows], query.notices
+    inputs = [
+        replace(column, sentences=True) if column.name in model.bags else column for column in model.input_columns
+    ]
+    query = _query(table, inputs)
+    columns = list(query.columns)
+    parts = [query.rows]
+    notices = query.notices
     for column in training.columns:
         if column.name not in model.inputs:
             with suppress(Refusal):  # it is not in use, and will be asked for if it ever is
                 other = _query(table, [column])
                 parts.append(other.rows)
                 columns += other.columns
-    match = matched(table, positions_by_name([model.label], table.names)[0], training.class_names)
+    class_column = positions_by_name([model.label], table.names)[0]
+    match = match_names(table, class_column, training.class_names)
     labels = match.codes
     occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
     unknown = match.unknown + [name for name in occurring if name not in model.classes]
@@ -116,7 +137,7 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
             )
         found = [f"“{name}”" for name in unknown]
         raise Refusal("no-rows", wording, classes=model.classes, column=model.label, found=found)
-    notices += _respelt(model.label, match)
+    notices += _respelling_notices(model.label, match)
     if unknown and model.spec.classes is None:
         wording = N_("The model has no class {names}, so those rows are not judged.")
         notices.append(Notice("unknown-class", wording, names=unknown))
@@ -135,7 +156,8 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
     units = []
     codes = {}
     for at in tracked(range(len(inputs))):
-        column, j = inputs[at], positions[at]
+        column = inputs[at]
+        j = positions[at]
         if column.levels is None:
             numbers = reader.read(j, required=True)
             rows[:, at], codes[column.name] = _like_training(column, numbers, table, j)
@@ -145,9 +167,9 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
             found = read_words(table.columns[j], gap_texts(table, j))
             columns[at], rows[:, at] = column.with_texts(found.levels, found.positions)
         else:
-            match = matched(table, j, column.levels)
+            match = match_names(table, j, column.levels)
             rows[:, at] = np.where(match.codes < 0, np.nan, match.codes)
-            notices += _respelt(column.name, match)
+            notices += _respelling_notices(column.name, match)
             if match.unknown:
                 notices.append(unseen_notice(column.name, match.unknown))
     return Query(table, rows, [*notices, *reader.notices, *unit_notices(units), *code_notices(codes)], tuple(columns))
@@ -172,10 +194,11 @@ def _like_training(column: Column, numbers: Numbers, table: Table, j: int) -> tu
     return without_codes(numbers.values, codes), codes
 
 
-def _respelt(column: str, match: Match) -> list[Notice]:
+def _respelling_notices(column: str, match: Match) -> list[Notice]:
     if not match.respelt:
         return []
-    found, names = ([f"“{text}”" for text in texts] for texts in (match.respelt, match.respelt.values()))
+    found = [f"“{text}”" for text in match.respelt]
+    names = [f"“{name}”" for name in match.respelt.values()]
     wording = N_("In {column}, {found} is read as {names}.")
     if len(found) > 1:
         wording = N_("In {column}, {found} are read as {names}.")

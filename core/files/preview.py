@@ -5,32 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ...analysis.document import Document, View
-from ...analysis.evaluation.cross_validation import predict_test
-from ...analysis.evaluation.predictions import answer_notices
-from ...analysis.outliers import informative_axes
-from ...data.dataset import Column, Dataset
-from ...fitting.model import Model
-from ...fitting.selection import check_usable, chosen_features
-from ...fitting.spec import ModelSpec
-from ...fitting.subjects import subject_column
-from ...fitting.suited import default_model
-from ...language import N_
-from ...notices import Notice, Refusal
-from ..disk import PathLike
-from ..project import Project
-from ..sources import Opened
-from .classes import choose_class
-from .columns import type_columns
-from .datasets import to_dataset
+from ..analysis.document import Document, View
+from ..analysis.evaluation.cross_validation import predict_test
+from ..analysis.evaluation.predictions import answer_notices
+from ..analysis.outliers import informative_axes
+from ..data.dataset import Column, Dataset
+from ..fitting.model import Model
+from ..fitting.selection import check_usable, chosen_features
+from ..fitting.spec import ModelSpec
+from ..fitting.subjects import subject_column
+from ..fitting.suited import default_model
+from ..language import N_
+from ..notices import Notice, Refusal
+from .disk import PathLike
+from .project import Project
 from .queries import Query, as_query, as_test, second_table
-from .table import Reading, Table
+from .sources import Opened
+from .tables.classes import choose_class
+from .tables.columns import type_columns
+from .tables.datasets import to_dataset
+from .tables.reading import Reading
+from .tables.table import Table
 
-SHOWN = 50
+SHOWN = 50  # rows
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
+    """As much as was read before any failure."""
+
     table: Table | None = None
     label: str | None = None
     notices: tuple[Notice, ...] = ()
@@ -38,7 +41,9 @@ class Attempt:
 
     @property
     def summary(self) -> str:
-        return "" if self.table is None else Notice("summary", N_("Rows: {rows}."), rows=len(self.table)).message
+        if self.table is None:
+            return ""
+        return Notice("summary", N_("Rows: {rows}."), rows=len(self.table)).message
 
     def cells(self, column: int) -> list[str]:
         return self.table.columns[column][:SHOWN].to_pylist() if self.table else []
@@ -61,13 +66,8 @@ class Preview(Attempt):
         if self.dataset is None:
             return ""
         names = self.dataset.class_names
-        return Notice(
-            "summary",
-            N_("{rows} rows, in {count} classes: {names}."),
-            rows=len(self.dataset),
-            count=len(names),
-            names=names,
-        ).message
+        wording = N_("{rows} rows, in {count} classes: {names}.")
+        return Notice("summary", wording, rows=len(self.dataset), count=len(names), names=names).message
 
     def used(self, ticked: Mapping[str, bool]) -> list[str]:
         """The features: the columns that the user ticked, and of the others those that the default model takes."""
@@ -79,7 +79,8 @@ class Preview(Attempt):
         """The model that it would open with and why, or a refusal that says why it cannot be opened."""
         if self.dataset is None:
             raise Refusal("not-read", "{message}", message=self.failure)
-        if not (features := self.used(ticked)):
+        features = self.used(ticked)
+        if not features:
             raise Refusal("no-features", N_("A model needs at least one feature. Tick another first."))
         for j in self.dataset.positions(features):
             check_usable(self.dataset.columns[j])
@@ -93,27 +94,30 @@ class Preview(Attempt):
 
 
 def preview(read: Callable[[Reading], Table], reading: Reading) -> Preview:
-    found = Preview(choices=reading)
+    so_far = Preview(choices=reading)
     try:
-        found = replace(found, table=(table := read(reading)))
-        typed, said = type_columns(table)
-        found = replace(
-            found,
+        table = read(reading)
+        so_far = replace(so_far, table=table)
+        typed, of_numbers = type_columns(table)
+        so_far = replace(
+            so_far,
             columns=[one.column for one in typed],
             units={one.column.name: one.unit for one in typed if one.unit},
             sentences=frozenset(one.column.name for one in typed if one.sentences),
             features=frozenset(one.column.name for one in typed if one.column.numeric and not one.column.identifier),
         )
-        found = replace(found, label=table.names[choose_class(table, typed)[0]] if typed else None)
+        if typed:
+            at, _of_guess = choose_class(table, typed)
+            so_far = replace(so_far, label=table.names[at])
         dataset, notices = to_dataset(table, typed)
     except Refusal as refusal:
-        return replace(found, failure=refusal.notice)
+        return replace(so_far, failure=refusal.notice)
     spec, _chosen = default_model(dataset)
     subject = subject_column(dataset, spec)
     return replace(
-        found,
+        so_far,
         dataset=dataset,
-        notices=(*notices, *said),
+        notices=(*notices, *of_numbers),
         features=frozenset(dataset.names[j] for j in chosen_features(dataset, spec)),
         subject=None if subject is None else dataset.names[subject],
     )
@@ -130,14 +134,16 @@ class Second(Attempt):
 
 def second_preview(path: PathLike, model: Model, reading: Reading, training: Dataset | None = None) -> Second:
     """With `training`, it is a test file."""
-    found = Second()
+    so_far = Second()
     try:
-        found = replace(found, table=(table := second_table(path, model, reading)))
+        table = second_table(path, model, reading)
+        so_far = replace(so_far, table=table)
         if training is None:
-            return replace(found, query=(query := as_query(table, model)), notices=tuple(query.notices))
+            query = as_query(table, model)
+            return replace(so_far, query=query, notices=tuple(query.notices))
         test, notices = as_test(table, model, training)
     except Refusal as refusal:
-        return replace(found, failure=refusal.notice)
-    answered = predict_test(model, training, test)
-    said = (*answer_notices(model, test, answered), *answered.remarks)
-    return replace(found, test=test, read=tuple(notices), notices=(*notices, *said))
+        return replace(so_far, failure=refusal.notice)
+    predictions = predict_test(model, training, test)
+    of_answers = (*answer_notices(model, test, predictions), *predictions.remarks)
+    return replace(so_far, test=test, read=tuple(notices), notices=(*notices, *of_answers))

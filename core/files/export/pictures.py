@@ -1,0 +1,93 @@
+"""Figures and animations as files. They are drawn in `files/figures`, which imports matplotlib on first use."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...analysis.document import FigureStyle
+from ...content.charts import Chart
+from ...notices import Notice
+from ...plane.build import gallery
+from ...plane.scene import Scene
+from ...plane.sweeps import Sweep
+from .. import spreadsheet
+from ..disk import PathLike, write_bytes
+from ..figures.options import Page
+from ..late import figure_chart, figure_page, figure_plot
+
+if TYPE_CHECKING:
+    from ..figures.page import Drawing
+
+GALLERY_STYLE = FigureStyle(width=11.0, height=6.2)
+CHART_STYLE = FigureStyle(width=5.5, height=4.4)
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """A scene, as the canvas shows it."""
+
+    scene: Scene
+    page: Page
+
+    def drawing(self) -> Drawing:
+        return partial(figure_plot.draw_plot, scene=self.scene)
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """Every model on a scene's data, side by side."""
+
+    scene: Scene
+    page: Page
+
+    def drawing(self) -> Drawing:
+        scenes = gallery(self.scene, self.scene.bounds())
+        return partial(figure_plot.draw_gallery, scenes=list(scenes.items()))
+
+
+@dataclass(frozen=True, eq=False)
+class StyledChart:
+    chart: Chart
+    style: FigureStyle = CHART_STYLE
+
+    @property
+    def page(self) -> Page:
+        return Page.of(self.style)
+
+    def drawing(self) -> Drawing:
+        return partial(figure_chart.draw_chart, chart=self.chart, style=self.style)
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    """A scene while one setting is swept, or through the steps of EM."""
+
+    scene: Scene
+    page: Page
+    sweep: Sweep
+
+
+def figure_bytes(figure: Plot | Gallery | StyledChart, suffix: str = ".png") -> tuple[bytes, list[Notice]]:
+    """The content of the figure's file, and notices of any characters that no font has."""
+    return figure_page.render(figure.drawing(), figure.page, suffix)
+
+
+def write_figure(path: PathLike, figure: Plot | Gallery | StyledChart) -> list[Notice]:
+    content, notices = figure_bytes(figure, Path(path).suffix.lower())
+    write_bytes(path, content)
+    return notices
+
+
+def write_gif(path: PathLike, subject: Animation) -> list[Notice]:
+    gif, notices = figure_plot.animation(subject.scene, subject.sweep, subject.page)
+    write_bytes(path, gif)
+    return notices
+
+
+def write_csv(path: PathLike, subject: StyledChart) -> list[Notice]:
+    """The numbers that a chart shows."""
+    spreadsheet.write_csv(path, subject.chart.rows())
+    return []

@@ -1,0 +1,117 @@
+"""Tables to export, and above all rows with a model's predictions. Each has its header first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...analysis.evaluation.cross_validation import Evaluation
+from ...analysis.evaluation.predictions import Predictions
+from ...arrays import Flags, Integers
+from ...data.blocks import UNLABELLED
+from ...data.dataset import Dataset, unknown_column
+from ...fitting.folds import NO_FOLD
+from ...fitting.model import Model
+from ...fitting.naming import matching_all
+from ...notices import Notice
+from ...plane.scene import Scene
+from ...progress import tracked
+from .. import spreadsheet
+from ..disk import PathLike
+from ..spreadsheet import CsvRows, point_rows, with_added
+
+if TYPE_CHECKING:
+    from ..queries import Query
+
+BATCH = 4096  # rows that are turned into Python's own values at a time
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    cells: CsvRows
+
+
+def write_csv(path: PathLike, rows: Rows) -> list[Notice]:
+    spreadsheet.write_csv(path, rows.cells)
+    return []
+
+
+def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
+    """The table's own columns, `predicted`, and then each class's posterior and risk; and the notices about them."""
+    model = model.for_texts(query.columns)
+    outputs = model.numbers(model.outputs_of(query.rows))
+    chosen = model.choices_of(query.rows)
+    table = query.table
+    names = model.answer_names
+
+    def rows() -> Iterator[list[object]]:
+        yield with_added(table.names, ["predicted", *model.number_names])
+        for start in tracked(range(0, len(table), BATCH)):
+            batch = slice(start, start + BATCH)
+            own_cells = zip(*(column[batch].to_pylist() for column in table.columns), strict=True)
+            for cells, k, numbers in zip(own_cells, chosen[batch].tolist(), outputs[batch].tolist(), strict=True):
+                yield [*cells, names[k], *numbers]
+
+    return rows(), [*query.notices, *model.answer_notices(query.rows, chosen)]
+
+
+def scene_rows(scene: Scene, positions: Integers | None = None) -> Iterator[list[object]]:
+    """The dataset's own rows, or only those at these positions, each with the prediction that the scene shows."""
+    analysis = scene.analysis
+    model = analysis.deciding()
+    dataset = analysis.document.dataset
+    folds = analysis.evaluation(scene.view.held_out_scheme).folds if scene.view.held_out else None
+    assert scene.predictions
+    if positions is None:
+        return _answered_rows(model, dataset, scene.predictions, folds)
+    wanted = np.isin(np.arange(len(dataset)), positions)
+    rows = _answered_rows(model, dataset, scene.predictions, folds, wanted)
+    heading = "#" if "row" in dataset.names else "row"
+    numbers = [heading, *(np.unique(positions) + 1).tolist()]  # so that each row can be found again
+    return ([number, *cells] for number, cells in zip(numbers, rows, strict=True))
+
+
+def judged_rows(model: Model, dataset: Dataset, evaluation: Evaluation) -> Iterator[list[object]]:
+    """The rows that were judged. `fold` counts from 1, and is empty for rows that were in none."""
+    folds = np.full(len(dataset), NO_FOLD) if evaluation.folds is None else evaluation.folds
+    judged = evaluation.predictions.truth != UNLABELLED
+    return _answered_rows(model, dataset, evaluation.predictions, folds, judged)
+
+
+def _answered_rows(
+    model: Model, dataset: Dataset, predictions: Predictions, folds: Integers | None, wanted: Flags | None = None
+) -> Iterator[list[object]]:
+    """A dataset's own columns and class, `predicted`, the posteriors, and any folds; of every row, or those wanted."""
+    model = replace(model, classes=predictions.classes)  # the folds may know a class that has no complete row
+    names = model.answer_names
+    own_rows = point_rows(dataset)
+    added = ["predicted", *model.number_names]
+    if folds is not None:
+        added.append("fold")
+    yield with_added(map(str, next(own_rows)), added)
+    for start in tracked(range(0, len(dataset), BATCH)):
+        scores = predictions.scores_of(slice(start, start + BATCH))
+        outputs = model.numbers(model.classifier.outputs(scores))
+        for i, numbers in enumerate(outputs.tolist(), start):
+            cells = next(own_rows)
+            if wanted is not None and not wanted[i]:
+                continue
+            row = [*cells, names[predictions.chosen[i]], *numbers]
+            if folds is not None:
+                row.append("" if folds[i] == NO_FOLD else int(folds[i]) + 1)
+            yield row
+
+
+def only_columns(rows: Iterator[list[object]], patterns: Sequence[str]) -> Iterator[list[object]]:
+    """In the order given. A name that the header lacks is refused at once."""
+    header = [str(name) for name in next(rows)]
+    names = matching_all(patterns, header)
+    for name in names:
+        if name not in header:
+            raise unknown_column(name, header)
+    positions = [header.index(name) for name in names]
+    return chain([list[object](names)], ([row[j] for j in positions] for row in rows))

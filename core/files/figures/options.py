@@ -1,0 +1,217 @@
+"""The options of a figure: what it shows, and its style.
+
+The flags of `genclf plot`, the keywords of `genclf.plot` and the texts of the figure's dialog are made from these.
+Nothing here imports matplotlib, so a command that draws nothing can start without it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from ...analysis.document import FigureStyle, Layer
+from ...explanations.pages.statistics import CHARTS
+from ...language import N_
+from ...notices import Refusal
+from ...plane.maps import MAP_TITLES
+from ...plane.sweeps import EM, Sweep
+from ..options import FileOption, name_list, parse_number
+
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+MOST_PIXELS = 60_000_000
+
+# What each preset sets; the rest of a style stays as it is.
+PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
+    "page": (N_("A page's width"), {"width": 6.5, "height": 5.2, "dpi": 200, "font_size": 9.0, "grey": False}),
+    "slide": (N_("A slide"), {"width": 10.0, "height": 5.6, "dpi": 200, "font_size": 16.0, "grey": False}),
+    "column": (N_("A paper's column"), {"width": 3.4, "height": 3.2, "dpi": 600, "font_size": 7.5, "grey": False}),
+    "greyscale": (N_("Greyscale"), {"grey": True}),
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    """The size of a figure and of its type."""
+
+    width: float = 6.5  # inches
+    height: float = 5.2
+    dpi: int = 200
+    font_size: float = 9.0  # points
+
+    @classmethod
+    def of(cls, style: FigureStyle) -> Page:
+        return cls(style.width, style.height, style.dpi, style.font_size)
+
+    def __post_init__(self) -> None:
+        fits = 2 <= self.width <= 50 and 2 <= self.height <= 50 and 30 <= self.dpi <= 1200
+        if not fits or self.width * self.height * self.dpi**2 > MOST_PIXELS:
+            wording = N_("A figure needs sides of 2 to 50 inches, 30 to 1200 dpi, and at most 60 million pixels.")
+            raise Refusal("bad-setting", wording)
+        if not 4 <= self.font_size <= 48:
+            raise Refusal("bad-setting", N_("A figure's font size is from 4 to 48 points."))
+
+
+# The flags' texts
+
+
+def _parse_functions(text: str) -> tuple[int, ...]:
+    numbers = name_list(text)
+    are_positive = all(number.isdecimal() and int(number) > 0 for number in numbers)
+    if not are_positive or len(numbers) not in (1, 2) or len(set(numbers)) < len(numbers):
+        raise ValueError(f"“{text}” should be one or two numbers from 1 up, such as 1,3")
+    return tuple(int(number) - 1 for number in numbers)
+
+
+def _parse_direction(text: str) -> float | str:
+    return text if text == "w" else parse_number(text) % 360
+
+
+def _parse_angle(text: str) -> tuple[float, float]:
+    numbers = [parse_number(part) for part in name_list(text)]
+    if len(numbers) != 2 or not 0 <= numbers[1] < 90:
+        raise ValueError(f"“{text}” should look like 30,25, with a height from 0 to 89")
+    azimuth, elevation = numbers
+    return azimuth % 360, elevation
+
+
+def _parse_sweep(text: str) -> Sweep:
+    if text == EM:
+        return Sweep(EM)
+    setting, _equals, ends = text.partition("=")
+    if ends.count(":") != 1:
+        raise ValueError(f"“{text}” should be em, or look like shrinkage=0:1")
+    start, end = map(parse_number, ends.split(":"))
+    return Sweep(setting.strip(), start, end)
+
+
+def _parse_layers(text: str) -> frozenset[str]:
+    names = name_list(text)
+    for name in names:
+        if name not in LAYERS:
+            raise ValueError(f"“{name}” should be one of {', '.join(LAYERS)}")
+    return frozenset(names)
+
+
+def _parse_size(text: str) -> tuple[float, float]:
+    try:
+        width, height = map(parse_number, text.lower().split("x"))
+    except ValueError:
+        raise ValueError(f"“{text}” should look like 6.5x5") from None
+    return width, height
+
+
+# What a figure shows
+VIEW_OPTIONS = (
+    FileOption(
+        "axes",
+        "names",
+        "the one or two features to show",
+        doc="the one or two features to show; by default the first two",
+        default=(),
+    ),
+    FileOption(
+        "fisher",
+        "nothing",
+        "show Fisher's discriminant plane",
+        doc="show Fisher's discriminant plane instead",
+        default=False,
+    ),
+    FileOption(
+        "functions",
+        "text",
+        "the canonical functions to show; one gives histograms",
+        metavar="I,J",
+        parse=_parse_functions,
+    ),
+    FileOption("loadings", "yes or no", "on Fisher's plane, the features as arrows"),
+    FileOption("chart", "text", "draw a chart of the statistics instead", choices=tuple(CHARTS)),
+    FileOption(
+        "map",
+        "text",
+        "what the colours show",
+        choices=tuple(MAP_TITLES),
+        doc="what the colours show: posterior, regions, evidence, or the class or likelihood of the class `of`",
+        default="posterior",
+    ),
+    FileOption(
+        "of",
+        "text",
+        "the class for --map class and --map likelihood",
+        metavar="CLASS",
+        doc="that class; by default the first",
+    ),
+    FileOption("gallery", "nothing", "show every model side by side"),
+    FileOption(
+        "project",
+        "text",
+        "project on to a line, with each class's histogram",
+        metavar="w|DEGREES",
+        parse=_parse_direction,
+    ),
+    FileOption("surface", "nothing", "show the map as a 3-D surface"),
+    FileOption(
+        "angle",
+        "text",
+        "in degrees, for the surface; write --angle=-30,28 for a minus",
+        metavar="ROUND,ABOVE",
+        parse=_parse_angle,
+    ),
+    FileOption(
+        "animate",
+        "text",
+        "the steps of EM, or a sweep such as shrinkage=0:1",
+        metavar="em|SETTING=FROM:TO",
+        parse=_parse_sweep,
+    ),
+)
+
+# The style of a figure: its texts, and then the rest
+TEXT_OPTIONS = (
+    FileOption(
+        "title", "text", metavar="TEXT", doc="in place of the model's name", title=N_("Title"), hint=N_("automatic")
+    ),
+    FileOption("xlabel", "text", metavar="TEXT", title=N_("Across"), hint=N_("automatic")),
+    FileOption("ylabel", "text", metavar="TEXT", title=N_("Up"), hint=N_("automatic")),
+    FileOption("caption", "text", metavar="TEXT", title=N_("Caption"), hint=N_("only if the picture would mislead")),
+)
+STYLE_OPTIONS = (
+    FileOption("preset", "choices", "it may be given twice, as for a grey column", choices=tuple(PRESETS)),
+    *TEXT_OPTIONS,
+    FileOption(
+        "hide",
+        "names",
+        f"layers to leave out, from {','.join(LAYERS)}",
+        parse=_parse_layers,
+        doc="any of map, boundary, means, ellipses, arrow, points and errors",
+        default=(),
+    ),
+    FileOption("legend", "yes or no", doc="whether there is a legend", default=True),
+    FileOption("colorbar", "yes or no", flag=False, doc="whether the map has a colour bar", default=True),
+    FileOption("font_size", "text", metavar="POINTS", parse=parse_number),
+    FileOption("size", "text", "in inches", metavar="WxH", parse=_parse_size),
+    FileOption("dpi", "integer", metavar="N"),
+)
+
+PLOT_OPTIONS = (*VIEW_OPTIONS, *STYLE_OPTIONS)
+
+
+def style_field(option: FileOption) -> str:
+    """The name in `FigureStyle` of what an option sets, which is its own but for the axes' labels."""
+    return {"xlabel": "x_label", "ylabel": "y_label"}.get(option.name, option.name)
+
+
+def restyled(style: FigureStyle, values: Mapping[str, Any]) -> FigureStyle:
+    """The style as the values of options change it, presets first. None changes nothing."""
+    for name, (_title, settings) in PRESETS.items():
+        if name in (values.get("preset") or ()):
+            style = replace(style, **settings)
+    changes = {}
+    for option in STYLE_OPTIONS:
+        if values.get(option.name) is not None and hasattr(style, style_field(option)):
+            changes[style_field(option)] = values[option.name]
+    if values.get("size") is not None:
+        changes["width"], changes["height"] = values["size"]
+    if values.get("hide") is not None:
+        changes["hidden"] = frozenset({"test", *values["hide"]})
+    return replace(style, **changes)
