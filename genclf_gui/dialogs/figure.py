@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QLabel, QLineEdit, QWidg
 from core.analysis.document import FigureStyle, Layer
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
+from core.files.figures.options import PRESETS, Page
 from core.files.late import figure_page
 from core.language import _
 from core.notices import Notice
@@ -66,7 +67,7 @@ class FigureDialog(FormDialog):
         form = QFormLayout()
         form.setVerticalSpacing(4)
         self._preset = ComboBox(
-            _("Preset"), {name: _(title) for name, (title, _sets) in figure_page.PRESETS.items()}, self._use_preset
+            _("Preset"), {name: _(title) for name, (title, _sets) in PRESETS.items()}, self._use_preset
         )
         self._preset.setPlaceholderText(_("Choose…"))
         form.addRow(_("Preset"), self._preset)
@@ -145,7 +146,7 @@ class FigureDialog(FormDialog):
         self._change(hidden=None if hidden == self._hidden else hidden)
 
     def _use_preset(self, name: str) -> None:
-        self._change(**figure_page.PRESETS[name][1])
+        self._change(**PRESETS[name][1])
         self._show_style()
 
     def _show_style(self) -> None:
@@ -160,17 +161,13 @@ class FigureDialog(FormDialog):
 
     def _change(self, **changes: Any) -> None:
         style = self.figure_style = replace(self.figure_style, **changes)
-        matching = (
-            name for name, (_title, sets) in reversed(figure_page.PRESETS.items()) if replace(style, **sets) == style
-        )
+        matching = (name for name, (_title, sets) in reversed(PRESETS.items()) if replace(style, **sets) == style)
         self._preset.show_value(next(matching, None))
         ratio = self.devicePixelRatioF()
         dpi = round(ratio * min(PREVIEW[0] / style.width, PREVIEW[1] / style.height))
 
         def draw() -> tuple[bytes, list[Notice]]:
-            return figure_page.render(
-                self._drawing(style), replace(figure_page.Page.of(style), dpi=max(dpi, 30)), ".png"
-            )
+            return figure_page.render(self._drawing(style), replace(Page.of(style), dpi=max(dpi, 30)), ".png")
 
         self._worker.start("", draw, self._show_preview, lambda notice: self.error_label.setText(notice.message), PAUSE)
 
@@ -186,7 +183,7 @@ class FigureDialog(FormDialog):
         self.error_label.setText(" ".join(notice.message for notice in result[1]))
 
     def submit(self) -> None:
-        figure_page.Page.of(self.figure_style)
+        Page.of(self.figure_style)
         sweep = None
         if self._sweeps and (setting := self._animation.value):
             sweep = Sweep(setting, *(typed_number(end.text(), end.accessibleName()) for end in (self._from, self._to)))

@@ -14,7 +14,7 @@ from core.analysis.document import Document
 from core.files.export.formats import export
 from core.files.export.pictures import Gallery, Plot
 from core.files.export.report import Report
-from core.files.figures import page
+from core.files.figures.options import Page
 from core.files.sources import open_source
 from core.files.spreadsheet import point_rows, write_csv
 from core.fitting.problems.problem import GivenGaussian
@@ -102,7 +102,7 @@ def test_names_stay_text_in_latex_and_markdown(tmp_path):
 
 def test_a_figure_has_the_size_asked_for_and_text_that_stays_text(tmp_path):
     for suffix in ("png", "svg", "pdf"):
-        export(tmp_path / f"f.{suffix}", Plot(awkward(), page.Page(5, 4, 60)))
+        export(tmp_path / f"f.{suffix}", Plot(awkward(), Page(5, 4, 60)))
     assert imread(tmp_path / "f.png").shape[:2] == (240, 300)
     texts = {element.text for element in ElementTree.parse(tmp_path / "f.svg").iter("{http://www.w3.org/2000/svg}text")}
     assert {*AWKWARD, "$y$ #1", "Boundary", "Largest posterior"} <= texts
@@ -112,14 +112,14 @@ def test_a_figure_has_the_size_asked_for_and_text_that_stays_text(tmp_path):
 def test_a_figures_map_is_the_right_way_up(tmp_path):
     export(
         tmp_path / "f.png",
-        Plot(scene_of(drawing([(-5, 5)], [(5, -5)]), hidden=frozenset({"ellipses"})), page.Page(6, 6, 50)),
+        Plot(scene_of(drawing([(-5, 5)], [(5, -5)]), hidden=frozenset({"ellipses"})), Page(6, 6, 50)),
     )
     red, _, blue, _ = imread(tmp_path / "f.png").T
     assert blue[70, 70] > red[70, 70] and blue[200, 200] < red[200, 200]
 
 
 def test_the_gallery_names_every_model_once(tmp_path):
-    export(tmp_path / "g.svg", Gallery(scene_of(Document(PENGUINS)), page.Page(11, 6, 40)))
+    export(tmp_path / "g.svg", Gallery(scene_of(Document(PENGUINS)), Page(11, 6, 40)))
     absent = [name for name in EVERY_MODEL if f">{name}<" not in (tmp_path / "g.svg").read_text()]
     assert absent == ["Naive Bayes"]  # on numbers alone it is Gaussian naive Bayes
 
@@ -130,7 +130,7 @@ def test_every_export_says_when_a_gaussian_was_set_by_hand(tmp_path, suffix):
         scene_of(drawing([(0, 0)], [(3, 3)], by_hand={"1": GivenGaussian((1, 1), ((1, 0), (0, 1)))})),
         tmp_path / f"f.{suffix}",
     )
-    export(path, Plot(scene, page.Page(dpi=40))) if suffix == "svg" else exported(path, scene)
+    export(path, Plot(scene, Page(dpi=40))) if suffix == "svg" else exported(path, scene)
     assert "set by hand" in path.read_text("utf-8")
 
 
