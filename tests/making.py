@@ -7,14 +7,36 @@ import pandas as pd
 from PIL import Image
 from sklearn.linear_model import LogisticRegression
 
-from core import Dataset, ModelSpec
+from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
+from core.content.pages import as_content
+from core.content.plain import plain_text
 from core.fitting.spec import variants
 from core.plane.build import build_scene
 
 EVERY_MODEL = variants(ModelSpec())
 AWKWARD = ["<b>", "a_b%", "$x$", '"""', "=1+1", "-1", "鸢尾花"]
+PARABOLA = """features = ["x1", "x2"]
+
+[classes.first]
+prior = "1/2"
+mean = [3, 6]
+covariance = [["1/2", 0], [0, 2]]
+
+[classes.second]
+prior = 0.5
+mean = [3, -2]
+covariance = [[2, 0], [0, 2]]
+"""
+BOXES = """[classes.one]
+prior = "2/3"
+probabilities = { colour = { blue = 0.8, green = "1/5" } }
+
+[classes.two]
+prior = "1/3"
+probabilities = { colour = { green = 0.6, blue = 0.4 } }
+"""
 
 
 def clouds(rows=120, features=3, classes=3, seed=0):
@@ -75,3 +97,18 @@ def split_workbook(path):
 
 def picture(path):
     return Image.open(io.BytesIO(path.read_bytes()))
+
+
+def fitted(X, y, **settings):
+    return fit(Dataset.from_arrays(X, y), ModelSpec(**settings))
+
+
+def correlated_rows(rows, features, classes=3, seed=0):
+    random = np.random.default_rng(seed)
+    y = np.arange(rows) % classes
+    X = random.normal(size=(rows, features)) * (1 + y[:, None] / 4) + random.normal(size=(rows, 1)) + y[:, None] / 2
+    return X, y
+
+
+def page_text(page):
+    return plain_text(as_content(page.results))

@@ -1,15 +1,21 @@
-"""Whatever is dropped or ignored gives a Python caller a warning."""
+"""Whatever is dropped or ignored, in a fit or in new rows, gives a Python caller a warning."""
+
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from core.files.saved.model import load_model
 from genclf import Dataset, ModelSpec, NoticeWarning, evaluate, fit, rank, statistics
+from tests.making import clouds
 
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=["height", "weight"])
 Y = ["a", "b"] * 15
 SKY = ["sun", "rain", "sun"] * 10
 WITH_A_GAP = X.assign(weight=[np.nan, *X.weight[1:]])
+METHODS = ["predict", "posterior", "choose", "risk"]
+TEXTS = ["see you at lunch today", "are you at home zebedee", "claim your free prize now", "free prize for you now"]
 
 
 def codes_of(call, *arguments, **keywords):
@@ -17,6 +23,14 @@ def codes_of(call, *arguments, **keywords):
         call(*arguments, **keywords)
     assert {warning.filename for warning in caught} == {__file__}
     return [warning.message.notice.code for warning in caught]
+
+
+def notices_of(answer, X):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        answer(X)
+    assert all(one.category is NoticeWarning and one.filename == __file__ for one in caught)
+    return [one.message.notice for one in caught]
 
 
 @pytest.mark.parametrize("call", [fit, evaluate, rank, statistics])
@@ -88,3 +102,37 @@ def test_evaluate_warns_of_a_test_that_the_model_has_seen():
     assert codes_of(evaluate, data, test=data) == ["test-is-training"]
     assert codes_of(evaluate, data, test=again) == ["test-has-subjects"]
     assert [notice.code for notice in evaluate(data, test=others).notices] == ["subject"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_unseen_word_is_named_once_and_a_hashed_one_is_not(tmp_path, method):
+    dataset = Dataset.from_arrays(pd.DataFrame({"text": TEXTS * 2}), list("aabb") * 2)
+    model = fit(dataset, ModelSpec(model="naive-bayes", text=["text"]))
+    model.save(tmp_path / "m.json")
+    for one in (model, load_model(tmp_path / "m.json")):
+        (notice,) = notices_of(getattr(one, method), pd.DataFrame({"text": ["zebedee wins gold", "gold prize"]}))
+        assert notice.values["words"] == ["gold", "wins"]
+        assert notices_of(getattr(one, method), pd.DataFrame({"text": ["zebedee at lunch"]})) == []
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_unseen_category_or_number_and_a_strange_column_are_named(method):
+    frame = pd.DataFrame({"colour": list("rgrgrg"), "rooms": [1, 2, 1, 2, 2, 1]})
+    model = fit(Dataset.from_arrays(frame, list("aaabbb")), ModelSpec(model="naive-bayes", categorical=["rooms"]))
+    new = pd.DataFrame({"colour": ["mauve"], "rooms": [7], "postcode": ["x"]})
+    said = " ".join(notice.message for notice in notices_of(getattr(model, method), new))
+    assert [said.count(word) for word in ("mauve", "7", "postcode")] == [1, 1, 1]
+    assert notices_of(getattr(model, method), frame) == []
+
+
+def test_a_value_outside_a_transform_is_counted():
+    X, y = clouds(40, 2, 2)
+    model = fit(Dataset.from_arrays(np.exp(X), y), ModelSpec(transform={"x1": "log"}))
+    assert [notice.code for notice in notices_of(model.predict, [[-1, 1]])] == ["outside-domain"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_row_without_an_answer_is_counted(method):
+    model = fit(Dataset.from_arrays(*clouds(40, 2, 2)), ModelSpec(model="logistic"))
+    (notice,) = notices_of(getattr(model, method), [[0, np.nan], [0, 0]])
+    assert (notice.code, notice.values["count"]) == ("no-answer", 1)

@@ -5,6 +5,9 @@ from PySide6.QtWidgets import QApplication
 from core.models.registry import MODELS
 from genclf_gui.main_window import MainWindow
 from tests.gui.driving import User
+from tests.making import written
+
+TABLE = "a,b,kind\n1,2,x\n2,1,x\n3,5,x\n6,7,y\n7,5,y\n9,9,y\n"
 
 
 @pytest.fixture
@@ -41,3 +44,17 @@ def drawn(user):
     for x, y in ((4, -3), (1, -5), (6, 1), (3, 0), (0, 0)):
         user.click(x, y, right=True)
     return user
+
+
+@pytest.fixture
+def opened_table(user, tmp_path):
+    assert user.window.open_file(written(tmp_path / "t.csv", TABLE))
+    user.wait()
+    return user
+
+
+@pytest.fixture
+def project(drawn, tmp_path):
+    path = tmp_path / "work.genclf"
+    assert drawn.window.save_project(path)
+    return path

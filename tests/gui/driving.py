@@ -1,12 +1,22 @@
 """Works the real window with mouse and key events, as a person would."""
 
+import csv
+import subprocess
+import sys
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QTextDocument, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
+from core import ModelSpec
+from core.analysis.document import Document, View
+from core.files.project import Project
+from core.files.saved.project import load_project
+from core.resources import RESOURCES
 from genclf_gui.widgets.controls import Field
+from tests.making import clouds, table
 
 Button = Qt.MouseButton
 Key = Qt.Key
@@ -187,3 +197,35 @@ class User:
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.wait()
+
+
+def load_clouds(user, *shape):
+    user.session.load(Project(table(*clouds(*shape)), View()))
+    user.wait()
+
+
+def click_cell(user, name, row, column):
+    grid = user.find(name)
+    QTest.mouseClick(
+        grid.viewport(), Button.LeftButton, Held.NoModifier, grid.visualRect(grid.model().index(row, column)).center()
+    )
+    user.wait()
+
+
+def start_python(code, *arguments, **options):
+    return subprocess.Popen(
+        [sys.executable, "-c", code, *map(str, arguments)], cwd=RESOURCES.parent, text=True, **options
+    )
+
+
+def load_dataset(user, dataset, **settings):
+    user.session.load(Project(Document(dataset, ModelSpec(**settings)), View()))
+    user.wait()
+
+
+def rows_in_project(path):
+    return len(load_project(path).document.dataset)
+
+
+def csv_rows(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -13,13 +14,14 @@ from core import ModelSpec, Refusal
 from core.analysis.document import Bounds
 from core.files.saved.model import load_model
 from core.files.sources import open_source
+from core.models.linear import Linear
 from core.plane.colours import Paper, unpacked
 from core.plane.viewport import Viewport
 from genclf_gui.main_window import MainWindow
-from tests.core.plane.test_plane import expected_colours, pixel_places
 from tests.gui.driving import User
 from tests.laplace import LaplaceBayes
 from tests.making import clouds, scene_of, table
+from tests.maps import expected_colours, pixel_places
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +38,27 @@ def scipys_posterior(X, y, queries, least_scale=0.1):
         ]
         logs.append(np.log(np.mean(y == k)) + np.nansum(terms, axis=0))
     return softmax(np.array(logs).T, axis=1)
+
+
+def test_a_new_model_needs_only_its_class_and_a_registration(registered, tmp_path):
+    @dataclass(frozen=True, eq=False)
+    class NearestMean(Linear):
+        name, title, settings = "nearest-mean", "Nearest mean", frozenset({"costs"})
+
+        @classmethod
+        def fit(cls, training):
+            gaps = training.moments.means - training.moments.centre
+            return cls(training.moments.centre, gaps, -(gaps**2).sum(axis=1) / 2)
+
+    registered.append(NearestMean)
+    user = User(MainWindow())
+    user.window.open_file("example:two-clouds")
+    user.pick("model", "Nearest mean")
+    assert "Boundary" in user.read("linear-form")
+    for tab in ("working", "probe", "evaluate", "compare"):
+        user.choose(f"panel:{tab}")
+    assert user.find("gallery:Nearest mean").isChecked()
+    assert all(user.window.export_parameters(tmp_path / f"m.{suffix}") for suffix in ("json", "csv", "tex", "py"))
 
 
 def test_its_option_is_a_checked_setting():

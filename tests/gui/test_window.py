@@ -1,11 +1,11 @@
-import os
-import re
-import subprocess
-import sys
+"""The window as a whole: menus, sizes, languages, preferences and help."""
 
+import re
+
+import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QAction, QCursor, QGuiApplication
+from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QAction, QCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -22,10 +22,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.resources import RESOURCES
-from genclf_gui.dialogs.help import show_error
+from core import Dataset
 from genclf_gui.main_window import MainWindow
-from tests.gui.driving import Button, User
+from tests.gui.driving import Button, User, load_dataset
+from tests.making import clouds
 
 TABS = ("model", "probe", "working", "compare", "evaluate", "data")
 
@@ -36,6 +36,16 @@ def each_screen(user):
         for tab in TABS:
             user.choose(f"panel:{tab}")
             yield [widget for widget in user.window.findChildren(QWidget) if widget.isVisible()]
+
+
+def test_a_dialog_can_be_confirmed_after_another_window_changes_the_theme(drawn):
+    other = User(MainWindow())
+    drawn.choose("exercise:questions")
+    other.choose("theme:dark")
+    drawn.find("Questions", drawn.dialog).item(0).setCheckState(Qt.CheckState.Checked)
+    drawn.press("Start", drawn.dialog)
+    assert drawn.session.document.exercise is not None
+    assert drawn.window.context.theme == other.window.context.theme
 
 
 def test_every_action_has_a_menu_entry_and_says_why_it_is_disabled(user):
@@ -122,78 +132,6 @@ def test_presentation_mode_has_larger_type_and_keeps_the_work(drawn):
     assert len(drawn.dataset) == 9
 
 
-def test_an_unexpected_error_offers_its_details_once(drawn):
-    for _ in range(2):
-        show_error(drawn.window, ZeroDivisionError("by accident"))
-    drawn.press("Copy the details", drawn.dialog)
-    assert "ZeroDivisionError: by accident" in QGuiApplication.clipboard().text() and drawn.dialog is None
-
-
-def python(code, *arguments, **options):
-    return subprocess.Popen(
-        [sys.executable, "-c", code, *map(str, arguments)], cwd=RESOURCES.parent, text=True, **options
-    )
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-@pytest.mark.parametrize(
-    ("display", "setup", "advice"),
-    [
-        ("", "", "no display"),
-        (":99", "import ctypes; c = ctypes.CDLL; ctypes.CDLL = lambda name: c('absent-' + name)", "libxcb-cursor0"),
-    ],
-)
-def test_without_a_display_or_its_library_the_launch_says_what_to_do(display, setup, advice):
-    environment = {**os.environ, "QT_QPA_PLATFORM": "", "WAYLAND_DISPLAY": "", "DISPLAY": display}
-    with python(
-        f"import sys, main; {setup}\nsys.exit(main.main([]))", env=environment, stderr=subprocess.PIPE
-    ) as process:
-        assert advice in process.communicate()[1] and process.returncode == 2
-
-
-HANGS_WHILE_SAVING = """
-import glob, os, sys, time
-from PySide6.QtWidgets import QApplication
-from genclf_gui.main_window import MainWindow
-from tests.gui.driving import Button, User
-
-app = QApplication([])
-users = [User(MainWindow()), User(MainWindow())]
-users[0].window.save_project(sys.argv[1])
-for count, user in enumerate(users, 2):
-    for x in range(count):
-        user.click(x, 0)
-while len(glob.glob(os.environ["GENCLF_HOME"] + "/unsaved/*.genclf")) < 2:
-    app.processEvents()
-    time.sleep(0.01)
-os.fsync = lambda file: (print("saving", flush=True), time.sleep(60))
-users[0].window.save_project(sys.argv[1])
-"""
-
-
-def test_after_a_kill_in_the_middle_of_a_save_both_windows_come_back(tmp_path):
-    with python(
-        HANGS_WHILE_SAVING, tmp_path / "work.genclf", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as process:
-        assert process.stdout.readline() == "saving\n"
-        assert User(MainWindow()).window.findChild(QWidget, "recovery") is None  # the process still holds their locks
-        process.kill()
-    user = User(MainWindow())
-    assert user.window.open_file(tmp_path / "work.genclf") and len(user.dataset) == 0
-    user.press("Recover it")
-    user.press("Recover it")
-    windows = [user.window, *MainWindow._others]
-    assert sorted(len(window.session.document.dataset) for window in windows) == [2, 3]
-    assert all(window.isWindowModified() for window in windows) and user.window.findChild(QWidget, "recovery") is None
-
-
-def test_work_that_is_saved_or_discarded_leaves_no_recovery_file(drawn, home, qtbot):
-    qtbot.waitUntil(lambda: bool(list(home.glob("unsaved/*.genclf"))))
-    drawn.window.close()
-    drawn.press("Discard", drawn.dialog)
-    assert list(home.glob("unsaved/*")) == []
-
-
 def test_the_count_in_the_status_bar_can_be_selected(drawn):
     # Qt tells a label of the pointer only once that has entered the window, and another test may have left it outside.
     QCursor.setPos(drawn.window.mapToGlobal(drawn.window.rect().center()))
@@ -205,3 +143,22 @@ def test_the_count_in_the_status_bar_can_be_selected(drawn):
     QTest.mouseRelease(summary, Button.LeftButton, pos=QPoint(1, right.y()))
     QTest.mouseMove(drawn.window.windowHandle(), drawn.window.rect().center())
     assert summary.selectedText().startswith("10 points")
+
+
+def test_a_notice_has_a_button_that_applies_its_remedy(user):
+    X, y = clouds(100)
+    X[::3, 1] = np.nan
+    load_dataset(user, Dataset.from_arrays(X, y))
+    user.press("Exclude")
+    assert (user.model.inputs, sum(user.model.counts)) == (("x1", "x3"), 100)
+    user.tick("features", "x2")
+    assert user.model.inputs == ("x1", "x2", "x3")
+
+
+def test_help_opens_the_manual_and_follows_its_links(user):
+    user.choose("manual")
+    page = user.find("manual-page")
+    assert "A first five minutes" in page.toPlainText()
+    page.setSource(QUrl("docs/window.md#lessons"))
+    page.setSource(QUrl("glossary.md"))
+    assert "后验概率" in page.toPlainText() and "|" not in page.toPlainText().split("Bernoulli")[0]

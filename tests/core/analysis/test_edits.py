@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from core import Dataset, Refusal, fit
+from core import Refusal, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import Document
 from core.analysis.edits import settings
@@ -16,7 +16,6 @@ from core.analysis.edits.data import (
     rename_class,
     set_label,
 )
-from core.analysis.edits.settings import set_spec
 from tests.making import clouds, drawing
 
 
@@ -66,18 +65,6 @@ def test_edits_and_undoing_among_many_groups_of_blocks_equal_a_fresh_fit():
     np.testing.assert_array_equal(fit(copy, document.spec).bayes.means, gaussian.means)
 
 
-def test_an_edit_shares_all_but_one_block():
-    before = Document(Dataset.from_arrays(*clouds(20_000, 2)))
-    after = move_points(before, np.array([5000]), (0, 1), np.ones(2))
-    assert len(set(after.dataset.blocks) - set(before.dataset.blocks)) == 1
-
-
-def test_wide_data_in_many_blocks_has_numpys_moments():
-    X, y = clouds(30_000, 20)
-    gaussian = fit(Dataset.from_arrays(X, y), set_spec(Document(), shared=False).spec).bayes
-    np.testing.assert_allclose(gaussian.covariance(1).matrix, np.cov(X[y == 1].T, ddof=0), atol=1e-11)
-
-
 def test_a_class_keeps_its_look_prior_and_points_through_renaming_and_reordering():
     document = drawing([(0, 0)], [(1, 1)], [(2, 2)], priors={"1": 1, "2": 2, "3": 3}, costs={"3": 5})
     changed = remove_class(move_class(rename_class(document, 2, " last "), 2, 0), 1)
@@ -96,10 +83,3 @@ def test_setting_one_prior_keeps_the_others_in_proportion():
 
 def test_a_threshold_of_a_fifth_is_a_cost_of_four():
     assert settings.set_threshold(Document(), "1", "2", 0.2).spec.costs == {"1": 4}
-
-
-def test_a_dataset_keeps_its_own_copy_and_leaves_the_callers_array_writable():
-    X, y = clouds()
-    dataset, before = Dataset.from_arrays(X, y), X.copy()
-    X += 1
-    assert np.array_equal(dataset.values, before)

@@ -103,3 +103,19 @@ def test_a_save_outlives_another_writer_who_clears_its_draft_before_it_is_locked
     monkeypatch.setattr(disk, "_lock", clear_and_then_lock)
     write_bytes(tmp_path / "a.csv", b"new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "new")]
+
+
+def test_a_file_that_another_program_holds_is_to_be_closed(tmp_path, monkeypatch):
+    (path := tmp_path / "answers.csv").write_bytes(b"old")
+    opened = Path.open
+
+    def locked(file, mode="r", *more, **named):
+        if file.name == path.name and "+" in mode:
+            raise PermissionError(13, "Permission denied")
+        return opened(file, mode, *more, **named)
+
+    if sys.platform != "win32":  # there, any open file is held
+        monkeypatch.setattr(Path, "open", locked)
+    with path.open("rb"), pytest.raises(Refusal, match="Close it"):
+        write_bytes(path, b"new")
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])

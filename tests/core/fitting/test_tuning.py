@@ -15,11 +15,9 @@ from core.analysis.evaluation.cross_validation import assign_folds
 from core.files.saved.model import model_json
 from core.files.saved.structs import restored_settings, saved_settings
 from core.fitting.folds import Groups
-from core.fitting.spec import variants
-from core.fitting.suited import suited_variants
 from core.notices import Refusal
 from core.progress import Cancelled, watched
-from tests.making import clouds, logistic_peer, scene_of, table
+from tests.making import clouds, logistic_peer, table
 
 X, Y = clouds()
 DATA = Dataset.from_arrays(X, Y)
@@ -112,35 +110,3 @@ def test_stopping_keeps_the_chosen_values():
     assert tuned(document.spec) == ["pooling", "shrinkage"]
     model = analyse(document).model
     assert stop_tuning(document, model).spec == ModelSpec(shared=False, **model.tuning.chosen.settings)
-
-
-def test_sharing_replaces_a_pooling():
-    assert analyse(set_spec(table(X, Y, ModelSpec(pooling=0.4)), shared=False)).model.name == "QDA"
-
-
-def test_a_column_with_two_distributions_is_refused_by_name():
-    with pytest.raises(Refusal, match="x2 cannot have two distributions"):
-        ModelSpec("naive-bayes", bins={"x2": 3}, bernoulli=["x2"])
-
-
-def test_lda_among_the_variants_is_plain_whatever_the_current_model():
-    spec = ModelSpec(pooling=0.5, shrinkage=0.2, l2=3, priors="equal")
-    found = variants(spec)
-    assert found["LDA"].effective == ModelSpec(priors="equal").effective
-    assert found["Logistic regression"].l2 == 0 and found[spec.common_name] == spec
-
-
-def test_naive_bayes_is_shown_once_when_every_column_is_gaussian():
-    def shown(spec):
-        return {"Naive Bayes", "Gaussian naive Bayes"} & set(suited_variants(DATA, spec))
-
-    assert shown(ModelSpec()) == {"Gaussian naive Bayes"}
-    assert shown(ModelSpec("naive-bayes")) == {"Naive Bayes"}
-    assert len(shown(ModelSpec(bins={"x1": 3}))) == 2
-    assert [overlay.name for overlay in scene_of(table(X, Y), overlays=("Naive Bayes",)).overlays] == ["Naive Bayes"]
-
-
-def test_only_naive_bayes_suits_sentences():
-    messages = np.array([[f"this is message number {n}"] for n in range(60)], object)
-    data = Dataset.from_arrays(messages, [0, 1] * 30)
-    assert list(suited_variants(data, ModelSpec("naive-bayes", features=data.names))) == ["Naive Bayes"]

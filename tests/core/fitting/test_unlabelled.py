@@ -10,6 +10,7 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
 from core.explanations.pages.working import derivation
 from core.fitting.em import em_steps, fit_from
+from core.fitting.prepare import prepare
 from tests.making import clouds
 
 SPECS = [
@@ -30,6 +31,12 @@ def partly_labelled(X, y, kept=60):
 def weights_of(model, X, y, kept=60):
     """1 for a row's own class, or else its posterior."""
     return np.vstack([np.eye(len(model.classes))[y[:kept]], model.posterior(X[kept:])])
+
+
+def test_rows_of_a_class_that_is_left_out_are_not_taken_for_rows_without_a_class():
+    dataset = Dataset.from_arrays([[0], [1], [5], [6], [9], [3]], ["a", "a", "b", "b", "c", None])
+    training = prepare(dataset, ModelSpec(classes=["a", "b"]).effective)[1]
+    assert training.dataset.values[training.labels() < 0].tolist() == [[3]]
 
 
 def test_the_gaussians_are_the_weighted_estimates_under_their_own_posteriors():

@@ -1,6 +1,3 @@
-import copy
-import pickle
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -8,8 +5,7 @@ import pytest
 from scipy.special import expit, softmax
 from scipy.stats import multivariate_normal
 
-from core import Dataset, ModelSpec, Refusal, fit
-from core.fitting.prepare import prepare
+from core import Dataset, fit
 from core.models.bayes import Bayes
 from core.models.covariance import Covariance
 from core.models.densities.normal import Normal
@@ -60,26 +56,3 @@ def test_fitted_arrays_are_read_only(name):
     model.posterior(X), model.contrast(), str(model)
     found = list(arrays_in([model.classifier, model.moments], set()))
     assert len(found) >= 3 and not any(array.flags.writeable for array in found)
-
-
-def test_rows_of_a_class_that_is_left_out_are_not_taken_for_rows_without_a_class():
-    dataset = Dataset.from_arrays([[0], [1], [5], [6], [9], [3]], ["a", "a", "b", "b", "c", None])
-    training = prepare(dataset, ModelSpec(classes=["a", "b"]).effective)[1]
-    assert training.dataset.values[training.labels() < 0].tolist() == [[3]]
-
-
-def test_settings_can_be_replaced_copied_and_pickled():
-    spec = ModelSpec("naive-bayes", estimator="unbiased", priors={1: 2, 2: 1}, alpha=0.5, categorical="b")
-    assert (spec.estimator, spec.priors, spec.alpha, spec.categorical) == ("unbiased", {"1": 2, "2": 1}, 0.5, ("b",))
-    assert replace(spec, alpha=2).alpha == 2 and replace(replace(spec, alpha=2), alpha=0.5) == spec
-    assert pickle.loads(pickle.dumps(spec)) == copy.deepcopy(spec) == spec
-
-
-def test_settings_may_be_arrays_and_classes_may_be_named():
-    spec = ModelSpec(model="naive-bayes", bernoulli=np.array(["x1", "x2"]), alpha=np.array(0.5))
-    model = fit(Dataset.from_arrays([[0, 1], [1, 1], [1, 0]], ["a", "a", "b"]), spec)
-    assert (spec.bernoulli, spec.alpha, model.contrast("b", "a").b) == (("x1", "x2"), 0.5, -model.contrast().b)
-    with pytest.raises(Refusal, match="not '2'"):
-        ModelSpec(costs={"a": "2"})
-    with pytest.raises(Refusal, match="from_arrays"):
-        fit([[0], [1]], ["a", "b"])

@@ -1,3 +1,5 @@
+"""What docs/models.md says of other libraries."""
+
 import numpy as np
 import pytest
 from scipy.special import expit, softmax
@@ -6,17 +8,12 @@ from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 
-from core import Dataset, ModelSpec, Refusal, fit
+from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
-from core.data.moments import class_moments
 from core.fitting.problems.problem import GivenGaussian
-from tests.making import EVERY_MODEL, clouds, drawing
+from tests.making import EVERY_MODEL, clouds, drawing, fitted
 
 SHAPES = [(shape, shared) for shape in ("full", "diagonal", "spherical") for shared in (True, False)]
-
-
-def fitted(X, y, **settings):
-    return fit(Dataset.from_arrays(X, y), ModelSpec(**settings))
 
 
 def textbook(X, y, shape, shared, unbiased=False):
@@ -152,65 +149,10 @@ def test_no_gaussian_set_by_hand_is_likelier_than_the_estimate():
         assert found.log_likelihoods[0] < best.log_likelihoods[0]
 
 
-@pytest.mark.parametrize(
-    ("settings", "named"),
-    [
-        ({"priors": {0: 0, 1: 0, 2: 0}}, "prior"),
-        ({"priors": {0: -1}}, "prior"),
-        ({"costs": {0: 0}}, "cost"),
-        ({"costs": {"cat": 2}}, "cat"),
-        ({"model": "least-squares", "costs": {0: 2}}, "costs"),
-        ({"model": "forest"}, "forest"),
-        ({"covariance": "round"}, "covariance"),
-        ({"features": ["x9"]}, "x9"),
-        ({"alpha": -1}, "alpha"),
-    ],
-)
-def test_an_impossible_setting_is_named(settings, named):
-    with pytest.raises(Refusal, match=named):
-        fitted(*clouds(), **settings)
-
-
-def test_input_past_a_limit_is_refused():
-    with pytest.raises(Refusal, match="256"):
-        Dataset.from_arrays(np.zeros((300, 1)), range(300))
-    with pytest.raises(Refusal, match="2000"):
-        fitted(np.eye(4, 2001), [0, 0, 1, 1], shrinkage=0)
-    with pytest.raises(Refusal, match="1 GB"):
-        fitted(np.eye(40, 2000), range(40), shared=False)
-
-
-@pytest.mark.parametrize("classes", [3, 7])  # summed on two threads, and on one
-def test_a_table_of_many_blocks_has_the_textbook_moments(classes):
-    X, y = clouds(120_000, 20, classes)
-    dataset = Dataset.from_arrays(X + 1e6, y)
-    assert len(dataset.blocks) > 8 and np.array_equal(dataset.values, X + 1e6)
-    scatters = np.array([np.cov(X[y == k].T, ddof=0) * (y == k).sum() for k in range(classes)])
-    wanted = {"full": scatters, "pooled": scatters.sum(0)[None], "diagonal": np.diagonal(scatters, axis1=1, axis2=2)}
-    for detail, scatter in wanted.items():
-        found = class_moments(dataset, detail)
-        assert found.scatters == pytest.approx(scatter, abs=1e-11 * scatter.max())
-        assert found.means - 1e6 == pytest.approx(np.array([X[y == k].mean(0) for k in range(classes)]), abs=1e-9)
-    X[-1, 3] = np.inf
-    with pytest.raises(Refusal):
-        Dataset.from_arrays(X, y)
-
-
-@pytest.mark.parametrize(("rows", "width"), [(9, 5), (700, 6), (30_000, 20), (3000, 70)])
-def test_rare_classes_gaps_and_rows_without_a_class_leave_the_moments_exact(rows, width):
-    random = np.random.default_rng(rows)
-    X, y = np.asfortranarray(random.normal(1e3, 1, (rows, width))), random.integers(2, size=rows).astype(float)
-    X[:, 1] = 0.1
-    y[:5], X[3, 0], X[4, 2] = [0, 1, 2, 3, 0], np.nan, np.nan  # class 2 has one row, and class 3 no complete one
-    y[-1] = np.nan
-    dataset, complete = Dataset.from_arrays(X, y), ~np.isnan(X).any(axis=1)
-    groups = [X[complete & (y == k)] for k in range(3)]
-    scatters = np.array([*(np.cov(group.T, ddof=0) * len(group) for group in groups), np.zeros((width, width))])
-    wanted = {"full": scatters, "pooled": scatters.sum(0)[None], "diagonal": np.diagonal(scatters, axis1=1, axis2=2)}
-    for detail, scatter in wanted.items():
-        found = class_moments(dataset, detail)
-        assert found.counts.tolist() == [*map(len, groups), 0]
-        assert found.means[:3] == pytest.approx(np.array([group.mean(0) for group in groups]), rel=1e-12)
-        assert found.scatters == pytest.approx(scatter, abs=1e-12 * scatter.max())
-        assert not found.squares[:, 1].any() and (found.means[:3, 1] == 0.1).all()
-        assert detail == "diagonal" or np.array_equal(found.scatters, found.scatters.transpose(0, 2, 1))
+@pytest.mark.parametrize(("solver", "agrees"), [("svd", True), ("lsqr", False), ("eigen", False)])
+def test_with_given_priors_only_scikit_learns_svd_solver_agrees(solver, agrees):
+    X, y = clouds()
+    ours = fit(Dataset.from_arrays(X, y), ModelSpec(priors={"0": 0.6, "1": 0.3, "2": 0.1})).posterior(X)
+    theirs = LinearDiscriminantAnalysis(solver=solver, priors=[0.6, 0.3, 0.1]).fit(X, y).predict_proba(X)
+    difference = np.abs(ours - theirs).max()
+    assert difference < 1e-12 if agrees else difference > 0.1

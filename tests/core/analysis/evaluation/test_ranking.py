@@ -1,0 +1,33 @@
+"""Every model, judged on the same folds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core import ModelSpec
+from core.analysis.analysis import analyse
+from core.analysis.document import Scheme
+from core.analysis.evaluation.cross_validation import evaluate_scheme
+from core.analysis.evaluation.ranking import rank_models
+from core.explanations.pages.evaluate import ranking_page
+from tests.making import clouds, page_text, table
+
+
+def test_no_model_is_recommended_that_fails_to_beat_the_commonest_class():
+    X = np.random.default_rng(3).normal(size=(300, 4))
+    y = np.arange(300) < 18
+    page = ranking_page(analyse(table(X, y)), Scheme())
+    ranking = rank_models(table(X, y), Scheme())
+    assert (ranking.ranks[0].name, ranking.ranks[0].errors) == ("Baseline", 18)
+    assert page.best is None and "No model does better than always predicting False" in page_text(page)
+
+
+def test_the_ranking_counts_an_unanswered_row_as_wrong():
+    X, y = clouds(150)
+    X[::10, 0] = np.nan
+    document = table(X, y)
+    ranks = {rank.name: rank for rank in rank_models(document, Scheme()).ranks}
+    logistic = evaluate_scheme(replace(document, spec=ModelSpec(model="logistic")), Scheme()).predictions
+    assert (ranks["Logistic regression"].unanswered, ranks["LDA"].unanswered) == (15, 0)
+    assert ranks["Logistic regression"].errors == logistic.errors + 15
+    assert {rank.rows for rank in ranks.values() if not rank.failure} == {150}

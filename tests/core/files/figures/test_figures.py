@@ -1,0 +1,52 @@
+"""Exported figures and animations."""
+
+import numpy as np
+import pytest
+
+from core.analysis.document import FigureStyle, View
+from core.files.project import Project
+from core.files.saved.project import load_project, save_project
+from tests.making import clouds, picture, table
+
+
+def test_the_default_figure_has_no_title_and_a_caption_only_if_it_would_mislead(genclf, tmp_path):
+    def words(*flags):
+        assert genclf("plot", *flags, "-o", tmp_path / "f.svg")[0] == 0
+        return (tmp_path / "f.svg").read_text("utf-8")
+
+    assert not any(word in words("example:iris") for word in ("parameters", "LDA", "disagree"))
+    assert "disagree" in words("example:iris", "--axes", "sepal*")
+    styled = words("example:iris", "--title", "$T$", "--xlabel", "<X>", "--caption", "Cap", "--hide", "boundary")
+    assert all(word in styled for word in ("$T$", "&lt;X&gt;", "Cap", "setosa")) and "Boundary" not in styled
+    assert "setosa" not in words("example:iris", "--no-legend")
+
+
+@pytest.mark.parametrize(
+    "flags", [[], ["--surface"], ["--project", "30"], ["--map", "evidence"], ["--chart", "canonical"]]
+)
+def test_a_grey_column_is_grey_and_a_column_wide(genclf, tmp_path, flags):
+    options = "--preset", "greyscale", "--preset", "column", "--dpi", 60, "-o", tmp_path / "f.png"
+    assert genclf("plot", "example:three-clouds", *flags, *options)[0] == 0
+    pixels = np.asarray(picture(tmp_path / "f.png").convert("RGB"), int)
+    assert pixels.shape[1] == 204 and np.ptp(pixels, axis=2).max() <= 20 and pixels.min() < 60
+
+
+def test_a_project_remembers_its_figure_for_the_command(genclf, tmp_path):
+    view = View(figure=FigureStyle(3, 2, 50, title="Kept", hidden=frozenset({"map"})), picture="surface", angle=(5, 6))
+    save_project(tmp_path / "p.genclf", Project(table(*clouds()), view))
+    assert load_project(tmp_path / "p.genclf").view == view
+    assert genclf("plot", tmp_path / "p.genclf", "-o", tmp_path / "f.png")[0] == 0
+    assert picture(tmp_path / "f.png").size == (150, 100)
+
+
+@pytest.mark.parametrize(("sweep", "count"), [("degree=1:3", 3), ("threshold=0.1:0.9", 25)])
+def test_a_sweep_is_a_gif_whose_frames_differ(genclf, tmp_path, sweep, count):
+    options = "--size", "3x3", "--dpi", 40, "-o", tmp_path / "a.gif"
+    assert genclf("plot", "example:moons", "--animate", sweep, *options)[0] == 0
+    assert picture(tmp_path / "a.gif").n_frames == count  # Pillow merges frames that are the same
+
+
+@pytest.mark.parametrize("sweep", ["em", "l2=0:1", "shrinkage=0:2", "shrinkage"])
+def test_what_cannot_be_swept_is_refused(genclf, tmp_path, sweep):
+    assert genclf("plot", "example:moons", "--animate", sweep, "-o", tmp_path / "a.gif")[0] == 2
+    assert not list(tmp_path.glob("*.gif"))

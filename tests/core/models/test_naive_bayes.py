@@ -1,0 +1,55 @@
+"""Naive Bayes on counted, binned and mixed columns."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
+
+from tests.making import clouds, fitted
+
+NAMES = ["x1", "x2", "x3"]
+
+
+@pytest.mark.parametrize("alpha", [0.01, 1, 3])
+def test_counted_columns_agree_with_scikit_learn(alpha):
+    X, y = clouds(300)
+    words, bits = np.clip(X // 2 + 2, 0, 3), (X > 0.5) * 1.0
+    ours = fitted(words, y, model="naive-bayes", categorical=NAMES, alpha=alpha)
+    np.testing.assert_allclose(
+        ours.posterior(words), CategoricalNB(alpha=alpha).fit(words, y).predict_proba(words), atol=1e-12
+    )
+    peer = BernoulliNB(alpha=alpha).fit(bits, y).predict_proba(bits)
+    np.testing.assert_allclose(
+        fitted(bits, y, model="naive-bayes", bernoulli=NAMES, alpha=alpha).posterior(bits), peer, atol=1e-12
+    )
+    cut = fitted(X, y, model="naive-bayes", bernoulli=NAMES, thresholds=dict.fromkeys(NAMES, 0.5), alpha=alpha)
+    np.testing.assert_allclose(cut.posterior(X), peer, atol=1e-12)
+
+
+def test_mixed_columns_multiply_their_likelihoods():
+    X, y = clouds(300)
+    X[:, 2] = X[:, 2] > 0
+    joint = GaussianNB(var_smoothing=0).fit(X[:, :2], y).predict_proba(X[:, :2]) * BernoulliNB().fit(
+        X[:, 2:], y
+    ).predict_proba(X[:, 2:])
+    joint /= np.bincount(y)
+    np.testing.assert_allclose(
+        fitted(X, y, model="naive-bayes", bernoulli=["x3"]).posterior(X),
+        joint / joint.sum(1, keepdims=True),
+        atol=1e-12,
+    )
+
+
+def test_bernoulli_and_shared_gaussian_columns_give_a_linear_z():
+    X, y = clouds(classes=2)
+    X[:, 2] = X[:, 2] > 0
+    model = fitted(X, y, model="naive-bayes", bernoulli=["x3"], shared=True)
+    np.testing.assert_allclose(expit(X @ model.contrast().w + model.contrast().b), model.posterior(X)[:, 0], atol=1e-12)
+
+
+def test_an_unseen_value_counts_as_missing_and_zero_counts_can_leave_no_answer():
+    X, y = np.array([[0, 0], [0, 0], [1, 1]]), ["a", "a", "b"]
+    model = fitted(X, y, model="naive-bayes", categorical=["x1", "x2"], alpha=0)
+    assert model.predict([[7, 1], [0, 1]]).tolist() == ["b", None]
+    rows = np.array([[7.0, 1], [0, 1]])
+    assert [notice.code for notice in model.answer_notices(rows, model.choose(rows))] == ["unseen-value", "no-answer"]

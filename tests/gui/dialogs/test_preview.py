@@ -1,0 +1,136 @@
+"""The preview of a table, where its reading is corrected."""
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QLabel, QMessageBox
+
+from core.resources import RESOURCES
+from tests.gui.driving import Button, Held, csv_rows
+from tests.making import split_workbook, written
+
+PENGUINS = RESOURCES / "examples" / "penguins.csv"
+
+
+def test_the_preview_takes_the_classes_from_another_file(user, tmp_path):
+    user.choose("open")
+    user.name_file(written(tmp_path / "X", "1 2\n2 1\n7 9\n8 7\n"))
+    preview = user.dialog
+    user.press("labels", preview)
+    user.name_file(written(tmp_path / "y", "0\n0\n1\n1\n"))
+    user.press("Open", preview)
+    assert (user.dataset.labels.tolist(), len(user.dataset.columns)) == ([0, 0, 1, 1], 2)
+
+
+def test_the_preview_refuses_a_stray_word_until_it_is_corrected(drawn):
+    QGuiApplication.clipboard().setText(
+        "a\tb\tkind\n" + "".join(f"{n}\t{n * n % 5}\t{'xy'[n % 2]}\n" for n in range(8)) + "9\t-\tx\n"
+    )
+    drawn.choose("paste")
+    dialog = drawn.dialog
+    assert (
+        not dialog.confirm.isEnabled()
+        and "Row 10 of b" in dialog.error_label.text()
+        and "--" not in dialog.error_label.text()
+    )
+    drawn.type("missing", "-", dialog)
+    drawn.press("Open", dialog)
+    assert isinstance(drawn.dialog, QMessageBox) and len(drawn.dataset) == 10
+    drawn.press("Discard", drawn.dialog)
+    assert drawn.model.counts == (4, 4)
+
+
+def test_a_dropped_file_is_previewed_where_its_class_and_types_are_chosen(user):
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(PENGUINS)])
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, Button.LeftButton, Held.NoModifier))
+    dialog = user.dialog
+    user.pick("label", "island", dialog)
+    user.find("columns", dialog).item(7, 1).setText("Text ▾")
+    user.press("Open", dialog)
+    assert user.model.classes == ("Biscoe", "Dream", "Torgersen") and "year=2009" in user.model.features
+
+
+def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(user, tmp_path):
+    user.window._files.open_interactively(
+        written(tmp_path / "t.csv", "płeć;x;rok\nmąż;1;1\nżona;2;2\nmąż;3;2\nżona;5;1\n", "cp1250")
+    )
+    dialog = user.dialog
+    user.find("label", dialog).setCurrentIndex(0)
+    user.pick("encoding", "cp1250", dialog)
+    user.press("Open", dialog)
+    assert (user.dataset.label, user.model.classes) == ("płeć", ("mąż", "żona"))
+    user.session.set_saved(False)
+    assert user.window.open_file("example:iris") and not user.window.isWindowModified()
+
+
+def test_a_test_table_can_be_another_sheet_of_the_training_workbook(user, tmp_path):
+    book = split_workbook(tmp_path / "book.xlsx")
+    user.window.open_file(book)
+    user.choose("test-file")
+    user.name_file(book)
+    assert any("holds the training rows" in label.text() for label in user.dialog.findChildren(QLabel))
+    user.pick("sheet", "test", user.dialog)
+    user.press("Continue", user.dialog)
+    assert user.session.document.test.values.tolist() == [[1.5], [8.5], [2.5]]
+
+
+def test_a_table_to_predict_is_refused_until_its_reading_is_corrected(drawn, tmp_path):
+    drawn.choose("predict")
+    drawn.name_file(written(tmp_path / "new.csv", "x2,x1\n3,-5\n-,6\n"))
+    dialog = drawn.dialog
+    assert not dialog.confirm.isEnabled() and "Row 3 of x2" in dialog.error_label.text()
+    drawn.type("missing", "-", dialog)
+    drawn.press("Continue", dialog)
+    drawn.name_file(tmp_path / "answers.csv")
+    assert [row["predicted"] for row in csv_rows(tmp_path / "answers.csv")] == ["1", "2"]
+
+
+def test_the_preview_shows_units_identifiers_sentences_and_a_guessed_class(user):
+    rows = "".join(
+        f"{n * 7919}\t{n % 2}\t{n * 1.5} mm\t{n * n % 37}%\tplease call me at {n}\tdock {'ABC'[n % 3]}\tok\n"
+        for n in range(24)
+    )
+    QGuiApplication.clipboard().setText("CustomerId\tReturned\tdepth\tshare\tremark\tgate\tstatus\n" + rows)
+    user.choose("paste")
+    dialog = user.dialog
+    columns = user.find("columns", dialog)
+    remarks = [columns.item(at, 2).text() for at in range(7)]
+    assert remarks == ["identifier", "", "“mm” dropped", "12% is read as 0.12", "sentences", "the class", ""]
+    assert [at for at in range(7) if columns.item(at, 0).checkState() == Qt.CheckState.Checked] == [1, 2, 3, 4, 6]
+    user.pick("label", "Returned", dialog)
+    user.press("Open", dialog)
+    assert (user.model.classes, user.model.features) == (("0", "1"), ("depth", "share", "remark", "gate", "status"))
+
+
+def test_the_preview_asks_whether_common_spellings_are_one_class(user):
+    rows = "".join(f"{n * 1.5}\t{n * n % 7}\t{('hid', 'hId', 'hod')[n % 3]}\n" for n in range(12))
+    QGuiApplication.clipboard().setText("f1\tf2\tclass\n" + rows)
+    user.choose("paste")
+    dialog = user.dialog
+    assert "one class, or different classes?" in dialog.error_label.text()
+    assert not dialog.confirm.isEnabled()
+    assert dialog.focusWidget().objectName() == "keep_case"
+    user.pick("keep_case", "merge “a” and “A”", dialog)
+    assert len(dialog.outcome.dataset.classes) == 2
+    user.pick("keep_case", "keep “a” and “A” apart", dialog)
+    user.press("Open", dialog)
+    assert set(user.model.classes) == {"hid", "hId", "hod"}
+
+
+def test_the_preview_can_say_that_a_code_is_a_value(user):
+    QGuiApplication.clipboard().setText("depth\tclass\n-999\tNA\n2\tNA\n3\tNA\n7\tEU\n8\tEU\n9\tEU\n")
+    user.choose("paste")
+    dialog = user.dialog
+    assert "missing-code" in [notice.code for notice in dialog.outcome.notices]
+    user.type("not_missing", "-999, NA", dialog)
+    assert dialog.outcome.dataset.values[0, 0] == -999
+    assert dialog.outcome.dataset.class_names == ("EU", "NA")
+
+
+def test_the_preview_leaves_the_subject_unticked(user):
+    rows = "".join(f"{100 + n // 3}\t{n * 1.5}\t{n * n % 7}\t{'ab'[n // 3 % 2]}\n" for n in range(36))
+    QGuiApplication.clipboard().setText("patient\tf1\tf2\tclass\n" + rows)
+    user.choose("paste")
+    columns = user.find("columns", user.dialog)
+    assert columns.item(0, 2).text() == "the subject"
+    assert [at for at in range(3) if columns.item(at, 0).checkState() == Qt.CheckState.Checked] == [1, 2]

@@ -1,0 +1,63 @@
+"""A lesson's card and steps."""
+
+import pytest
+from PySide6.QtWidgets import QWidget
+
+from core.files.lessons import lesson_titles
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("name", lesson_titles())
+def test_each_step_of_a_lesson_is_done_with_one_click(user, name, language):
+    user.choose(f"language:{language}")
+    user.choose(f"lesson:{name}")
+    for step in user.session.document.notes.steps[:4]:  # the fifth of the last is a learning curve, tested by itself
+        assert user.read("lesson-text") == step.text and step.text.isascii() <= (language == "en")
+        user.press("lesson-do")
+        assert step.spec in (None, user.session.document.spec) and not user.session.failed
+        user.press("lesson-next")
+
+
+def test_a_lesson_never_replaces_unsaved_work(drawn):
+    drawn.choose("lesson:sharing")
+    (other,) = (w for w in drawn.window._others if w.isVisible())
+    assert len(drawn.dataset) == 10 and other.session.document.notes.title == "Sharing the covariance"
+
+
+def test_a_lesson_asks_then_points_then_sees_the_step_done(user):
+    user.choose("lesson:sharing")
+    assert not user.find("shared").isVisible() and not user.find("panels").isVisible()
+    user.press("lesson-next")
+    assert (user.read("lesson-task"), user.read("lesson-outcome")) == ("", "")
+    user.press("It will fall")
+    pointer, box = user.find("lesson-pointer"), user.find("shared")
+    pointer.follow()
+    assert pointer.isVisible() and pointer.geometry().contains(box.mapTo(user.window, box.rect().center()))
+    user.press("shared")
+    assert user.read("lesson-outcome").startswith("You were right.") and not pointer.isVisible()
+    for button in ("next", "next", "next", "sequel"):
+        user.press(f"lesson-{button}")
+    assert user.session.document.notes.title == lesson_titles()["sigmoid"]
+
+
+def test_going_back_restores_the_steps_own_data(user):
+    user.choose("lesson:numbering")
+    for button in ("next", "do", "next", "do", "back"):
+        user.press(f"lesson-{button}")
+    assert (user.dataset.class_names, user.model.name) == (("A", "B", "C"), "Coded regression")
+    assert not user.session.modified
+
+
+@pytest.mark.parametrize("name", lesson_titles())
+def test_every_control_that_a_lesson_names_is_in_sight(user, name):
+    user.choose(f"lesson:{name}")
+    for step in user.session.document.notes.steps[1:]:
+        user.press("lesson-next")
+        if step.prediction:
+            user.press("lesson-choice-0")
+        pointer = user.window.findChild(QWidget, "lesson-pointer")
+        pointer.follow()
+        assert (pointer.isVisible(), user.read("lesson-outcome")) == (bool(step.pointer), ""), step.task
+        if step.sets_up:
+            user.press("lesson-do")
+            assert step.outcome in user.read("lesson-outcome")

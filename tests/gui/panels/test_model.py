@@ -1,0 +1,94 @@
+"""The Model and Working tabs."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QGuiApplication, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from core import Dataset
+from core.analysis.document import Document
+from core.content.numbers import number
+from core.models.registry import MODELS
+from tests.gui.driving import Button, Held, Key
+
+SIX = Dataset.from_arrays([[1, 0], [2, 0], [1, 1], [-1, 0], [0, 1], [-1, 1]], list("AAABBB"))
+
+
+def test_the_switch_appears_with_a_small_problem_and_shows_fractions(user):
+    assert not user.window.findChild(QWidget, "fractions").isVisible()
+    user.session.apply("Open", lambda _document: Document(SIX))
+    user.press("fractions")
+    assert "3/2" in user.read("linear-form") and "2/9" in user.read("parameters")
+    user.pick("model", "Logistic regression")
+    assert "Only Gaussians" in user.read("why-decimals")
+    user.choose("exact")
+    assert not user.window.findChild(QWidget, "fractions").isVisible()
+
+
+def test_the_working_follows_edits_highlights_symbols_and_is_copied_as_latex(drawn):
+    drawn.choose("panel:working")
+    drawn.click(-7, 7)
+    assert "6/11" in drawn.read("working")
+    text, around = drawn.find("working"), drawn.model.bayes.means[1] + [0.5, 0]
+    before = drawn.colours([around])
+    spots = (QPoint(x, y) for y in range(0, text.height(), 6) for x in range(0, 150, 4))
+    spot = next(QPointF(spot) for spot in spots if text.mark_at(QPointF(spot)) == "mean:1")
+    none = Qt.MouseButton.NoButton
+    move = QMouseEvent(QEvent.Type.MouseMove, spot, text.mapToGlobal(spot), none, none, Qt.KeyboardModifier.NoModifier)
+    QGuiApplication.sendEvent(text, move)  # the symbol may be scrolled out of sight
+    assert (drawn.colours([around]) != before).any()
+    drawn.choose("copy-latex")
+    assert r"\frac{6}{11}" in QGuiApplication.clipboard().text()
+
+
+def test_a_hidden_tab_does_no_work(drawn):
+    drawn.choose("panel:working")
+    drawn.choose("panel:data")
+    hidden = drawn.read("working"), drawn.read("linear-form")
+    drawn.click(-7, 7)
+    assert (drawn.read("working"), drawn.read("linear-form")) == hidden
+    drawn.choose("panel:model")
+    assert drawn.read("linear-form") != hidden[1]
+
+
+def test_the_panel_shows_scikit_learns_w_and_b_and_says_when_there_are_none(drawn):
+    peer = LinearDiscriminantAnalysis(solver="lsqr").fit(drawn.dataset.values, drawn.dataset.labels)
+    linear = drawn.read("linear-form")
+    assert all(number(-float(value), 4) in linear for value in (*peer.coef_[0], peer.intercept_[0]))
+    shown = np.array(re.findall(r"-?\d+\.\d+", drawn.read("parameters").replace("−", "-")), float)
+    assert all(abs(shown - value).min() <= 0.005 for value in (*peer.means_.flat, *peer.covariance_.flat))
+    drawn.press("shared")
+    assert "not linear" in drawn.read("linear-form") and drawn.read("model-name") == "QDA, 11 parameters"
+    drawn.press("shared")
+    assert drawn.read("linear-form") == linear
+
+
+@pytest.mark.parametrize("kind", MODELS, ids=[kind.name for kind in MODELS])
+def test_every_stage_of_a_drawing_makes_sense_in_every_tab(user, kind):
+    user.pick("model", kind.title)
+    user.session.set_view(probe={"x1": 1.0, "x2": 2.0})
+    for x, y, right in ((0, 0, False), (0, 0, False), (0, 0, True), (2, 2, True), (4, 4, True), (-3, 5, False)):
+        user.click(x, y, right)
+        for tab in ("probe", "working", "compare", "evaluate", "data", "model"):
+            user.choose(f"panel:{tab}")
+        assert (
+            "nan"
+            not in " ".join(map(user.read, ("parameters", "linear-form", "probe-working", "working"))).lower().split()
+        )
+        assert ("second class" in user.read("notices")) == (user.dataset.counts[1] == 0)
+    user.choose("clear")
+    assert (user.colours([(5, 5), (-5, -5)]) == 255).all() and "appear" in user.read("linear-form")
+
+
+def test_a_number_is_selected_and_copied(drawn):
+    label = drawn.find("linear-form")
+    b = number(drawn.model.contrast().b, 4)
+    top, word = next((top, word) for top, word in label._words() if word.text == b)
+    QTest.mouseClick(label, Button.LeftButton, Held.NoModifier, QPoint(round(word.x + 5), round(top + word.y)))
+    QTest.keyClick(label, Key.Key_C, Held.ControlModifier)
+    assert float(QGuiApplication.clipboard().text()) == pytest.approx(drawn.model.contrast().b, rel=1e-3)
