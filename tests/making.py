@@ -1,6 +1,7 @@
 """Data and models for the tests."""
 
 import io
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,13 @@ from sklearn.linear_model import LogisticRegression
 from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
+from core.analysis.edits.problem import problem_document, with_samples
 from core.content.pages import as_content
 from core.content.plain import plain_text
+from core.files.export.formats import export
+from core.files.export.report import Report
+from core.fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
+from core.fitting.sampling import sample
 from core.fitting.spec import variants
 from core.plane.build import build_scene
 
@@ -112,3 +118,24 @@ def correlated_rows(rows, features, classes=3, seed=0):
 
 def page_text(page):
     return plain_text(as_content(page.results))
+
+
+def awkward_scene():
+    X, y = clouds(140, 2, len(AWKWARD))
+    return scene_of(Document(Dataset.from_arrays(X, np.array(AWKWARD)[y], ["<i>&\\input{x}", "$y$ #1"])))
+
+
+def exported_text(path, scene):
+    export(path, Report(scene))
+    return path.read_text("utf-8")
+
+
+def sampled_from_gaussians(means, variances, count):
+    """From equally likely Gaussians with one diagonal covariance."""
+    covariance = tuple(tuple(map(Fraction, row)) for row in np.diag(variances).tolist())
+    classes = (
+        GivenClass(name, Fraction(1), GivenGaussian(tuple(map(Fraction, mean)), covariance))
+        for name, mean in means.items()
+    )
+    document = problem_document(GivenProblem(tuple(f"x{j + 1}" for j in range(len(variances))), tuple(classes)))
+    return with_samples(document, sample(analyse(document).model, document.dataset, count, seed=0))

@@ -5,7 +5,9 @@ import pytest
 from scipy.special import expit
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 
-from tests.making import clouds, fitted
+from core.analysis.analysis import analyse
+from core.analysis.edits.settings import set_spec
+from tests.making import clouds, fitted, sampled_from_gaussians
 
 NAMES = ["x1", "x2", "x3"]
 
@@ -53,3 +55,10 @@ def test_an_unseen_value_counts_as_missing_and_zero_counts_can_leave_no_answer()
     assert model.predict([[7, 1], [0, 1]]).tolist() == ["b", None]
     rows = np.array([[7.0, 1], [0, 1]])
     assert [notice.code for notice in model.answer_notices(rows, model.choose(rows))] == ["unseen-value", "no-answer"]
+
+
+def test_data_made_far_from_the_frame_is_cut_into_bins_where_it_lies():
+    document = sampled_from_gaussians({"a": (170, 60), "b": (178, 75)}, (36, 81), 100)
+    edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.pipeline.cells(0)[0]
+    heights = document.dataset.values[:, 0]
+    np.testing.assert_allclose(edges, np.linspace(heights.min(), heights.max(), 5)[1:-1])

@@ -97,13 +97,13 @@ def test_the_window_asks_before_it_writes_the_rows_of_kernels(iris, tmp_path):
     iris.pick("model", "Kernel density")
     path = tmp_path / "kernels.json"
     assert not iris.window.export_parameters(path)
-    for answer, final_name in (("Cancel", False), ("Export with the rows", True)):
+    for answer, is_written in (("Cancel", False), ("Export with the rows", True)):
         iris.choose("export-parameters")
         iris.name_file(path)
         assert "training rows" in iris.dialog.text()
         assert iris.dialog.defaultButton().text() == "Cancel"
         iris.press(answer, iris.dialog)
-        assert path.exists() == final_name
+        assert path.exists() == is_written
     assert load_model(path).holds_rows
 
 

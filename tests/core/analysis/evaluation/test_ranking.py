@@ -3,14 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from core import ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import Scheme
-from core.analysis.evaluation.cross_validation import evaluate_scheme
+from core.analysis.evaluation.cross_validation import assign_folds, evaluate_scheme
 from core.analysis.evaluation.ranking import rank_models
 from core.explanations.pages.evaluate import ranking_page
-from tests.making import clouds, page_text, table
+from core.fitting.folds import Groups
+from tests.making import EVERY_MODEL, clouds, page_text, table
+
+LDA = LinearDiscriminantAnalysis(solver="lsqr")
 
 
 def test_no_model_is_recommended_that_fails_to_beat_the_commonest_class():
@@ -31,3 +37,14 @@ def test_the_ranking_counts_an_unanswered_row_as_wrong():
     assert (ranks["Logistic regression"].unanswered, ranks["LDA"].unanswered) == (15, 0)
     assert ranks["Logistic regression"].errors == logistic.errors + 15
     assert {rank.rows for rank in ranks.values() if not rank.failure} == {150}
+
+
+def test_the_ranking_has_every_model_on_the_same_folds():
+    X, y = clouds(150)
+    ranks = {rank.name: rank for rank in rank_models(table(X, y), Scheme()).ranks}
+    rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(assign_folds(Groups(y), Scheme())))
+    assert set(ranks) == {*EVERY_MODEL, "Baseline"} - {"Naive Bayes"}  # which is Gaussian naive Bayes here
+    assert (ranks["LDA"].error_rate, ranks["LDA"].standard_error) == pytest.approx(
+        (rates.mean(), rates.std(ddof=1) / 5**0.5)
+    )
+    assert [rank.error_rate for rank in ranks.values()] == sorted(rank.error_rate for rank in ranks.values())

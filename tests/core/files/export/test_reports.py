@@ -95,3 +95,12 @@ def test_categories_learnt_by_em_are_written_as_a_problem(tmp_path):
     problem, _notices = load_problem(tmp_path / "m.toml")
     given = fit(problem)
     np.testing.assert_allclose(given.posterior(frame), fit(dataset, spec).posterior(frame), atol=1e-12)
+
+
+@pytest.mark.parametrize(("model", "codes"), [("gaussian", []), ("logistic", ["no-answer"])])
+def test_a_report_names_the_test_rows_that_its_own_model_cannot_answer(model, codes):
+    X, y = clouds()
+    gapped = X[:20].copy()
+    gapped[0, 1] = np.nan
+    document = replace(table(X, y, ModelSpec(model=model)), test=Dataset.from_arrays(gapped, y[:20]))
+    assert [notice.code for notice in evaluated_report(scene_of(document), [], None).remarks] == codes

@@ -1,12 +1,45 @@
 """Exported figures and animations."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
-from core.analysis.document import FigureStyle, View
+from core.analysis.document import Document, FigureStyle, View
+from core.files.export.formats import export
+from core.files.export.pictures import Gallery, Plot
+from core.files.figures.options import Page
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
-from tests.making import clouds, picture, table
+from core.files.sources import open_source
+from tests.making import AWKWARD, EVERY_MODEL, awkward_scene, clouds, drawing, picture, scene_of, table
+
+PENGUINS = open_source("example:penguins").project.document.dataset
+
+
+def test_a_figure_has_the_size_asked_for_and_text_that_stays_text(tmp_path):
+    for suffix in ("png", "svg", "pdf"):
+        export(tmp_path / f"f.{suffix}", Plot(awkward_scene(), Page(5, 4, 60)))
+    assert imread(tmp_path / "f.png").shape[:2] == (240, 300)
+    texts = {element.text for element in ElementTree.parse(tmp_path / "f.svg").iter("{http://www.w3.org/2000/svg}text")}
+    assert {*AWKWARD, "$y$ #1", "Boundary", "Largest posterior"} <= texts
+    assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_figures_map_is_the_right_way_up(tmp_path):
+    export(
+        tmp_path / "f.png",
+        Plot(scene_of(drawing([(-5, 5)], [(5, -5)]), hidden=frozenset({"ellipses"})), Page(6, 6, 50)),
+    )
+    red, _, blue, _ = imread(tmp_path / "f.png").T
+    assert blue[70, 70] > red[70, 70] and blue[200, 200] < red[200, 200]
+
+
+def test_the_gallery_names_every_model_once(tmp_path):
+    export(tmp_path / "g.svg", Gallery(scene_of(Document(PENGUINS)), Page(11, 6, 40)))
+    absent = [name for name in EVERY_MODEL if f">{name}<" not in (tmp_path / "g.svg").read_text()]
+    assert absent == ["Naive Bayes"]  # on numbers alone it is Gaussian naive Bayes
 
 
 def test_the_default_figure_has_no_title_and_a_caption_only_if_it_would_mislead(genclf, tmp_path):
