@@ -20,7 +20,7 @@ from core.resources import RESOURCES
 
 from .commands.analysis import add_analysis_actions
 from .commands.edit import add_class_actions, add_edit_actions
-from .commands.exercise import add_exercise_actions, restrict_telling_actions
+from .commands.exercise import add_exercise_actions, restrict_revealing_actions
 from .commands.exporting import Exporting, Writer
 from .commands.files import SecondTables, add_export_actions, add_file_actions
 from .commands.menus import build_menus
@@ -34,8 +34,9 @@ from .panels.lesson_pointer import LessonPointer
 from .preferences import Preferences
 from .session.session import Session
 from .session.workers import Worker
+from .status_bar import StatusBar
 from .theme import apply_appearance
-from .workspace import StatusBar, Workspace
+from .workspace import Workspace
 
 USUAL_SIZE = QSize(1280, 720)
 AFTER_START = 500  # milliseconds
@@ -58,7 +59,8 @@ class MainWindow(QMainWindow):
         self._autosave = Autosave(self.session, self._files, self)
         self._recoverable = claim_abandoned_file()  # the file that the recovery banner is about
         self._may_close = False
-        self._wants_full_screen = self._was_presenting = False  # only the window that was asked fills the screen
+        self._wants_full_screen = False  # only the window that was asked to present fills the screen
+        self._was_presenting = False
         self._files.renamed.connect(self._update_title)
         self.session.history_changed.connect(self._mark_modified)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genclf.svg")))
@@ -116,7 +118,16 @@ class MainWindow(QMainWindow):
 
     def _build(self) -> None:
         theme = apply_appearance(self, self._preferences, self._presenting)
-        self.context = context = WindowContext(self.session, theme, self)
+        context = WindowContext(self.session, theme, self)
+        self.context = context
+        self._add_actions(context)
+        self._add_views(context)
+        self._show_recovery_banner()
+        self._update_title()
+        self.session.refresh_views()
+        self._workspace.area.canvas.setFocus()
+
+    def _add_actions(self, context: WindowContext) -> None:
         add_file_actions(context, self, self._files)
         add_export_actions(context, self._exporting, SecondTables(self, context, self._files, self._exporting))
         add_edit_actions(context, self)
@@ -136,9 +147,11 @@ class MainWindow(QMainWindow):
         present.setCheckable(True)
         present.setChecked(self._presenting)
 
+    def _add_views(self, context: WindowContext) -> None:
         LessonPointer(context, self)
-        self._workspace = workspace = Workspace(context, self._exporting)
-        restrict_telling_actions(context)
+        workspace = Workspace(context, self._exporting)
+        self._workspace = workspace
+        restrict_revealing_actions(context)
         self.setCentralWidget(workspace)
         status = StatusBar(self.session)
         self.setStatusBar(status)
@@ -151,10 +164,6 @@ class MainWindow(QMainWindow):
             status.hide()
         else:
             workspace.splitter.restoreState(self._preferences.layout("splitter"))
-        self._show_recovery_banner()
-        self._update_title()
-        self.session.refresh_views()
-        workspace.area.canvas.setFocus()
 
     def _finish_starting(self) -> None:
         self._workspace.panels.make_all()
@@ -210,10 +219,12 @@ class MainWindow(QMainWindow):
         help_dialogs.show_about(self, self.context.theme)
 
     def _show_manual(self, page: str) -> None:
-        (self.findChild(help_dialogs.ManualWindow) or help_dialogs.ManualWindow(self)).open_page(page)
+        manual = self.findChild(help_dialogs.ManualWindow) or help_dialogs.ManualWindow(self)
+        manual.open_page(page)
 
     def _update_title(self) -> None:
-        self.setWindowTitle(f"{self._files.title.replace('[*]', '[*][*]')}[*] – genclf")
+        title = self._files.title.replace("[*]", "[*][*]")  # a single [*] is where Qt marks unsaved work
+        self.setWindowTitle(f"{title}[*] – genclf")
         self._mark_modified()
 
     def _mark_modified(self) -> None:
@@ -276,7 +287,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self._may_close = False  # the work can change meanwhile
             self.session.show_message(said(_("The window will close once the file is written, or you cancel that.")))
-            self.session.wait_for(lambda: not self._writing(), lambda: self.session.failed or self.close())
+            self.session.wait_for(lambda: not self._writing(), self._close_unless_failed)
             return
         if self.session.modified and not self._may_close:
             event.ignore()
@@ -290,6 +301,10 @@ class MainWindow(QMainWindow):
 
     def _writing(self) -> bool:
         return bool(self._files.saving.job or self._exporting.worker.job)
+
+    def _close_unless_failed(self) -> None:
+        if not self.session.failed:
+            self.close()
 
     def _close_anyway(self) -> None:
         self._may_close = True

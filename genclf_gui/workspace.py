@@ -1,17 +1,16 @@
-"""The contents of a window, in one theme and one language."""
+"""The contents of a window: the sidebar, the canvas or an enlarged chart in its place, and the tabs."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import datetime
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QSplitter, QStatusBar, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from shiboken6 import isValid
 
 from core.content.pages import Results
-from core.explanations.pages.readout import count_line
 from core.language import _
 from core.notices import said
 
@@ -23,7 +22,6 @@ from .context import WindowContext
 from .dialogs.late import notes_dialog
 from .painting.sprites import icon
 from .panels.tabs import Panels
-from .session.session import Session
 from .session.workers import CANCELLED
 from .sidebar.sidebar import sidebar
 from .widgets.cell_editor import ChoiceDelegate
@@ -51,14 +49,9 @@ class Workspace(QWidget):
         context.add(
             "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_content(exporting.copy_latex), "Ctrl+Shift+L"
         )
-        context.add("export-panel", _("Export this tab…"), lambda: self._export_panel(exporting)).setIconText(
-            _("Export…")
-        )
-        context.add(
-            "notes",
-            _("Write notes…"),
-            self._edit_notes,
-        )
+        export = context.add("export-panel", _("Export this tab…"), lambda: self._export_panel(exporting))
+        export.setIconText(_("Export…"))
+        context.add("notes", _("Write notes…"), self._edit_notes)
         self._add_stage_actions()
         self.area: CanvasArea = CanvasArea(context)
         self.panels: Panels = Panels(context)
@@ -154,19 +147,21 @@ class Workspace(QWidget):
         session = self._context.session
         panel = self.panels.current
 
-        def left() -> bool:
+        def user_has_left() -> bool:
             return not isValid(self) or self.panels.current is not panel
 
         def give() -> None:
-            if left():
+            if user_has_left():
                 session.show_message(CANCELLED)
-            elif content := panel.content():
+                return
+            content = panel.content()
+            if content:
                 use(content)
             else:
                 session.show_message(said(_("This tab has nothing to give yet.")))
 
         if session.finish_typing():
-            session.wait_for(lambda: left() or not (session.fitter.busy or panel.busy), give)
+            session.wait_for(lambda: user_has_left() or not (session.fitter.busy or panel.busy), give)
 
     def _export_panel(self, exporting: Exporting) -> None:
         action = self._context.actions.get(self.panels.current.exported_by)
@@ -181,11 +176,8 @@ class Workspace(QWidget):
         self, file: RecoveryFile, recover: Callable[[], None], discard: Callable[[], None]
     ) -> None:
         when = datetime.fromtimestamp(file.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")
-        words = label(
-            _("genclf was not closed properly. Unsaved work was kept: “{name}”, from {time}.").format(
-                name=title_of(file.source), time=when
-            )
-        )
+        wording = _("genclf was not closed properly. Unsaved work was kept: “{name}”, from {time}.")
+        words = label(wording.format(name=title_of(file.source), time=when))
         banner = configured(QFrame(), objectName="recovery")
         banner.setProperty("role", "card")
         answers = button(_("Recover it"), recover), button(_("Discard it"), discard)
@@ -195,10 +187,9 @@ class Workspace(QWidget):
         self._layout.insertWidget(0, banner)
 
 
-# A chart or a table of a tab, shown large in the canvas's place. It follows the small one, which stays in its tab.
-
-
 class Stage(QWidget):
+    """A chart or a table of a tab, shown large in the canvas's place. It follows the small one in the tab."""
+
     emptied = Signal()  # what it showed is no longer in its tab
 
     def __init__(self, context: WindowContext) -> None:
@@ -231,69 +222,3 @@ class Stage(QWidget):
             self._grid.show_grid(source.grid)
         elif self._chart.chart is None:
             self.emptied.emit()
-
-
-# The status bar: what is under the pointer, progress with Cancel, and the count of points.
-
-
-class _Readout(QLabel):
-    """Selectable only under the pointer: selectable text is a whole document, too slow to remake on every frame."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setObjectName(name)
-        self.setAutoFillBackground(True)  # so that a new text does not repaint what is behind it
-
-    def enterEvent(self, event: QEnterEvent) -> None:
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        if not self.hasSelectedText():
-            self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-
-
-class StatusBar(QStatusBar):
-    def __init__(self, session: Session) -> None:
-        super().__init__(sizeGripEnabled=False)
-        self._session = session
-        self.pointer = _Readout("pointer")
-        self._summary = _Readout("summary")
-        self._task = label(role="quiet")
-        self._bar = configured(
-            QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=12, accessibleName=_("Progress")
-        )
-        cancel = button(_("Cancel"), self._cancel)
-        cancel.setObjectName("cancel")
-        cancel.setFixedHeight(self.fontMetrics().height() + 4)
-        self._progress = boxed(row(self._task, self._bar, cancel))
-        # With fixed sizes, a new text on every frame costs no new layout.
-        metrics = self.fontMetrics()
-        self._summary.setFixedSize(metrics.horizontalAdvance("0") * 52, metrics.height() + 2)
-        self._summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.pointer.setFixedSize(4000, metrics.height() + 2)
-        clip = QWidget()  # clips the wide label
-        self.pointer.setParent(clip)
-        clip.setFixedHeight(self.pointer.height())
-        self.addWidget(clip, 1)
-        self.addPermanentWidget(self._progress)
-        self.addPermanentWidget(self._summary)
-        self._progress.hide()
-        self.setContentsMargins(8, 0, 8, 0)
-        self.setFixedHeight(self.fontMetrics().height() + 12)
-        session.changed.connect(self._show_count)
-        session.workers.progressed.connect(self._show_progress)
-        self._show_count()
-
-    def _show_count(self) -> None:
-        self._summary.setText(count_line(self._session.analysis, self._session.has_predictions))
-
-    def _show_progress(self) -> None:
-        worker = self._session.workers.slowest()
-        self._progress.setVisible(worker is not None)
-        if worker and worker.job:
-            self._task.setText(worker.job.title)
-            self._bar.setValue(round(100 * worker.job.fraction))
-
-    def _cancel(self) -> None:
-        if worker := self._session.workers.slowest():
-            worker.cancel()

@@ -45,7 +45,9 @@ def no_data(session: Session) -> str:
 
 
 def no_points(session: Session) -> str:
-    return no_data(session) or ("" if len(session.document.dataset) else _("There are no points."))
+    if len(session.document.dataset):
+        return no_data(session)
+    return no_data(session) or _("There are no points.")
 
 
 def no_model(session: Session) -> str:
@@ -53,11 +55,12 @@ def no_model(session: Session) -> str:
 
 
 def no_samples(session: Session) -> str:
-    return (
-        _("Fitting…")
-        if session.pending
-        else _cannot_sample(session) or ("" if session.view.sample_count else _("Draw samples first."))
-    )
+    if session.pending:
+        return _("Fitting…")
+    reason = _cannot_sample(session)
+    if not reason and not session.view.sample_count:
+        return _("Draw samples first.")
+    return reason
 
 
 def _cannot_sample(session: Session) -> str:
@@ -70,7 +73,8 @@ def _cannot_sample(session: Session) -> str:
 
 
 def add_edit_actions(context: WindowContext, window: QWidget) -> None:
-    session, history = context.session, context.session.history
+    session = context.session
+    history = context.session.history
 
     def edit(name: str, text: str, change: Edit, keys: str = "", unless: Callable[[], str] | None = None) -> None:
         context.add(name, text, lambda: session.apply(text, change), keys, unless)
@@ -101,12 +105,18 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         "Ctrl+A",
         partial(no_points, session),
     )
-    edit("delete", _("Delete"), lambda d: remove_points(d, session.selection), "Del; Backspace", no_selection)
+    edit(
+        "delete",
+        _("Delete"),
+        lambda document: remove_points(document, session.selection),
+        "Del; Backspace",
+        no_selection,
+    )
     edit("clear", _("Clear all points"), clear_points, unless=partial(no_points, session))
     edit(
         "estimate",
         _("Return to the estimate"),
-        lambda d: set_spec(d, by_hand={}),
+        lambda document: set_spec(document, by_hand={}),
         unless=lambda: "" if session.document.spec.by_hand else _("No Gaussian is set by hand."),
     )
     edit(
@@ -118,7 +128,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     edit(
         "shown-features",
         _("Only those shown"),
-        lambda d: use_features(d, {c.name for c in session.scene.plane.columns}),
+        lambda document: use_features(document, {column.name for column in session.scene.plane.columns}),
         unless=partial(no_data, session),
     )
 
@@ -133,10 +143,12 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     sampling = Worker(session.workers, context)
 
     def keep_samples() -> None:
-        scene, before = session.scene, session.document
+        scene = session.scene
+        before = session.document
 
-        def kept() -> Document:
-            if (samples := scene.samples()) is None:
+        def draw() -> Document:
+            samples = scene.samples()
+            if samples is None:
                 return before
             return add_rows(before, samples) if before.uses_rows else with_samples(before, samples)
 
@@ -149,7 +161,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
             else:
                 session.show_message(said(_("The samples were not kept, because the work changed meanwhile.")))
 
-        sampling.start(_("Drawing samples"), kept, keep, session.show_refusal)
+        sampling.start(_("Drawing samples"), draw, keep, session.show_refusal)
 
     context.add(
         "fit-again",
@@ -160,7 +172,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     edit(
         "forget-test",
         _("Remove the test file"),
-        lambda d: replace(d, test=None),
+        lambda document: replace(document, test=None),
         unless=lambda: _("Choose a test file first.") if session.document.test is None else "",
     )
     add_problem_actions(context)
@@ -194,7 +206,8 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         return len(session.document.dataset.classes)
 
     def change(text: str, edit: Callable[[Document, int], Document], then: int | None = None) -> None:
-        before, k = session.document, session.view.label_to_add(count())
+        before = session.document
+        k = session.view.label_to_add(count())
         session.apply(text, lambda document: edit(document, k))
         if then is not None and session.document is not before:
             session.select_class(then)
@@ -202,11 +215,21 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
     def no_class() -> str:
         return _("Select a class first.") if session.view.no_class else ""
 
-    def too_few() -> str:
+    def too_few_classes() -> str:
         return _(session.document.why_no_fewer_classes)
 
+    def already_first() -> str:
+        return _("This class is already first.") if session.view.selected == 0 else ""
+
+    def already_last() -> str:
+        return _("This class is already last.") if session.view.selected == count() - 1 else ""
+
+    def no_such_class(k: int) -> str:
+        return _("There are not so many classes.") if k >= count() else ""
+
     def nothing_to_clear() -> str:
-        dataset, view = session.document.dataset, session.view
+        dataset = session.document.dataset
+        view = session.view
         points = len(dataset) - dataset.counts.sum() if view.no_class else dataset.counts[view.selected]
         return "" if points else _("This class has no points.")
 
@@ -221,13 +244,15 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         TextDialog(window, _("Rename class"), session.document.dataset.class_names[session.view.selected], entered)
 
     def recolour() -> None:
-        old = session.document.dataset.classes[session.view.selected].colour
-        choose_colour(window, old, lambda new: change(_("Recolour class"), lambda d, k: recolour_class(d, k, new)))
+        def on_chosen(colour: str) -> None:
+            change(_("Recolour class"), lambda document, k: recolour_class(document, k, colour))
+
+        choose_colour(window, session.document.dataset.classes[session.view.selected].colour, on_chosen)
 
     context.add(
         "add-class",
         _("Add class"),
-        lambda: change(_("Add class"), lambda d, _k: add_class(d), count()),
+        lambda: change(_("Add class"), lambda document, _k: add_class(document), count()),
         "Ctrl+Shift+A",
     )
     context.add("rename-class", _("Rename class…"), rename, "F2", no_class)
@@ -236,13 +261,13 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         "raise-class",
         _("Move class up"),
         partial(move, -1),
-        unless=lambda: no_class() or (_("This class is already first.") if session.view.selected == 0 else ""),
+        unless=lambda: no_class() or already_first(),
     )
     context.add(
         "lower-class",
         _("Move class down"),
         partial(move, 1),
-        unless=lambda: no_class() or (_("This class is already last.") if session.view.selected == count() - 1 else ""),
+        unless=lambda: no_class() or already_last(),
     )
     context.add(
         "clear-class",
@@ -254,7 +279,7 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
         "remove-class",
         _("Remove class"),
         partial(change, _("Remove class"), remove_class),
-        unless=lambda: no_class() or too_few(),
+        unless=lambda: no_class() or too_few_classes(),
     )
     for k in range(9):
         context.add(
@@ -262,6 +287,6 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
             _("Class number {number}").format(number=k + 1),
             partial(session.select_class, k),
             str(k + 1),
-            partial(lambda k: _("There are not so many classes.") if k >= count() else "", k),
+            partial(no_such_class, k),
         )
     context.add("class:none", _("No class"), partial(session.select_class, UNLABELLED), "0", partial(no_data, session))

@@ -21,19 +21,31 @@ from .exporting import Exporting
 from .project_files import ProjectFiles
 
 # The actions whose results would give an answer away. A name that ends in a colon stands for all that start so.
-TELLING = (
-    *("export-parameters", "export-gallery", "export-answers", "export-samples", "predict", "samples", "keep-samples"),
-    *("test-file", "tune", "probe-row", "em:", "map:", "layer:map", "layer:boundary", "layer:arrow", "layer:errors"),
-    *(
-        "mistakes",
-        "export-mistakes",
-        "export-selection",
-        "export-scores",
-        "held-out",
-        "fisher",
-        "projection",
-        "export-report",
-    ),
+REVEALING = (
+    "export-parameters",
+    "export-gallery",
+    "export-answers",
+    "export-samples",
+    "export-mistakes",
+    "export-selection",
+    "export-scores",
+    "export-report",
+    "predict",
+    "samples",
+    "keep-samples",
+    "test-file",
+    "tune",
+    "probe-row",
+    "mistakes",
+    "held-out",
+    "fisher",
+    "projection",
+    "em:",
+    "map:",
+    "layer:map",
+    "layer:boundary",
+    "layer:arrow",
+    "layer:errors",
 )
 
 
@@ -56,9 +68,9 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
 
     def ask_for_questions() -> None:
         if isValid(context) and not no_model(session):  # the window may have been rebuilt during the fit
-            exercise_dialogs.QuestionsDialog(window, context, narrowed)
+            exercise_dialogs.QuestionsDialog(window, context, on_data_left_out)
 
-    def narrowed() -> None:
+    def on_data_left_out() -> None:
         files.ask_for_a_new_name()
         words = _(
             "The exercise keeps only the model's columns and the class, and no test rows. Undo brings back the rest."
@@ -66,12 +78,14 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
         session.show_message(said(words))
 
     def no_exercise() -> str:
-        return (
-            "" if session.document.exercise else _("There is no exercise. Make a new one, or choose questions first.")
-        )
+        if session.document.exercise:
+            return ""
+        return _("There is no exercise. Make a new one, or choose questions first.")
 
     def none_open() -> str:
-        return no_exercise() or ("" if session.document.unanswered else _("No question is open."))
+        if session.document.unanswered:
+            return ""
+        return no_exercise() or _("No question is open.")
 
     context.add("exercise:new", _("New exercise…"), new)
     context.add("exercise:questions", _("Make this an exercise…"), choose, unless=partial(no_model, session))
@@ -89,22 +103,20 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
         context.add(name, text, ask, unless=lambda: no_exercise() or no_model(session))
 
 
-def restrict_telling_actions(context: WindowContext) -> None:
+def restrict_revealing_actions(context: WindowContext) -> None:
     """Call it once every action exists."""
     session = context.session
     for name in context.actions:
-        if name in TELLING or name.partition(":")[0] + ":" in TELLING:
+        if name in REVEALING or name.partition(":")[0] + ":" in REVEALING:
             context.restrict(name, partial(why_hidden, session))
     for layer in ("means", "ellipses"):
         context.restrict(f"layer:{layer}", partial(_why_layer_hidden, session, layer))
 
 
 def why_hidden(session: Session) -> str:
-    return (
-        _("It is hidden until the exercise's questions are answered or revealed.")
-        if session.document.unanswered
-        else ""
-    )
+    if session.document.unanswered:
+        return _("It is hidden until the exercise's questions are answered or revealed.")
+    return ""
 
 
 def _why_layer_hidden(session: Session, layer: str) -> str:

@@ -41,18 +41,29 @@ def add_problem_actions(context: WindowContext) -> None:
 
         context.add(f"problem:{name}", text, run, unless=why_not)
 
-    add("categories", _("Categories"), lambda d, _j: set_kind(d, not problem_of(d).levels), lambda _problem: "")
-    add("shared", _("One Σ for all classes"), lambda d, _j: share_covariance(d, not one_covariance(d)), _no_gaussians)
-    add("add-feature", _("Add feature"), lambda d, _j: add_feature(d), _most_features)
+    add(
+        "categories",
+        _("Categories"),
+        lambda document, _j: set_kind(document, not problem_of(document).levels),
+        lambda _problem: "",
+    )
+    add(
+        "shared",
+        _("One Σ for all classes"),
+        lambda document, _j: share_covariance(document, not one_covariance(document)),
+        _no_gaussians,
+    )
+    add("add-feature", _("Add feature"), lambda document, _j: add_feature(document), _most_features)
     add("remove-feature", _("Remove the last feature"), remove_feature, _one_feature)
     add("add-value", _("Add a value to the last feature"), add_value, _no_values)
     add(
         "remove-value",
         _("Remove its last value"),
-        lambda d, j: remove_value(d, j, len(problem_of(d).levels[j]) - 1),
+        lambda document, j: remove_value(document, j, len(problem_of(document).levels[j]) - 1),
         lambda problem: _no_values(problem) or _two_values(problem),
     )
-    categories, shared = context.actions["problem:categories"], context.actions["problem:shared"]
+    categories = context.actions["problem:categories"]
+    shared = context.actions["problem:shared"]
     for action in (categories, shared):
         action.setCheckable(True)
 

@@ -46,11 +46,11 @@ class NewExerciseDialog(FormDialog):
 
 
 class QuestionsDialog(FormDialog):
-    def __init__(self, parent: QWidget, context: WindowContext, narrowed: Callable[[], None]) -> None:
-        """`narrowed` is called if the exercise leaves out some of the project's data."""
+    def __init__(self, parent: QWidget, context: WindowContext, on_data_left_out: Callable[[], None]) -> None:
+        """`on_data_left_out` is called if the exercise leaves out some of the project's data."""
         super().__init__(parent, _("Choose the questions"), _("Start"))
         self._context = context
-        self._narrowed = narrowed
+        self._on_data_left_out = on_data_left_out
         session = context.session
         self._model = session.analysis.deciding()
         self._pair = session.analysis.pair(session.view.pair)
@@ -109,11 +109,12 @@ class QuestionsDialog(FormDialog):
         typed_point(self._model, self._point.text())  # refuses a point that the list does not show
         session = self._context.session
         before = session.document
-        narrowed = for_students(session.analysis)
-        document = set_questions(narrowed, [q for q in self._offered if _subject(q) in self._ticked])
+        students_copy = for_students(session.analysis)
+        questions = [question for question in self._offered if _subject(question) in self._ticked]
+        document = set_questions(students_copy, questions)
         session.apply(_("Choose the questions"), lambda _before: document)
-        if narrowed is not before and session.document is document:
-            self._narrowed()
+        if students_copy is not before and session.document is document:
+            self._on_data_left_out()
         self._context.panel_wanted.emit("exercise")
 
 

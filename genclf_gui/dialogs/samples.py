@@ -29,10 +29,8 @@ class SamplesDialog(FormDialog):
             form.addRow(field.accessibleName(), field)
         form.addRow(self._as_data)
         form.setRowVisible(self._as_data, self._as_data.isChecked())
-        self.fill(
-            label(_("Each sample picks a class by the priors, and then a point from that class."), "quiet", wrap=True),
-            form,
-        )
+        about = _("Each sample picks a class by the priors, and then a point from that class.")
+        self.fill(label(about, "quiet", wrap=True), form)
 
     def submit(self) -> None:
         self._session.set_view(sample_count=self._count.value(), sample_seed=self._seed.value())

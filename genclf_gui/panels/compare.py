@@ -41,7 +41,8 @@ from ..widgets.controls import (
 )
 from .panel import Panel
 
-COLUMNS, WIDE_COLUMNS = 3, 5
+COLUMNS = 3
+WIDE_COLUMNS = 5
 MARGIN = 3
 
 
@@ -51,24 +52,21 @@ class Thumbnail(QAbstractButton):
         configured(self, text=_(name), objectName=f"gallery:{name}", checkable=True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self._two_lines = (
-            self.fontMetrics().boundingRect(QRect(), 0, _("{parameters} parameters\n{errors} wrong")).height() + 2
-        )
-        self._theme, self._image, self.facts = theme, QImage(), ""
+        two_lines = self.fontMetrics().boundingRect(QRect(), 0, _("{parameters} parameters\n{errors} wrong"))
+        self._text_height = two_lines.height() + 2
+        self._theme = theme
+        self._image = QImage()
+        self.facts = ""
         self._frame: Frame | None = None  # one that is still to be painted
         self._painted_points: dict[Viewport, QImage] = {}  # shared by the thumbnails of one gallery
 
     @property
     def picture_area(self) -> QRect:
-        return QRect(
-            MARGIN,
-            self._two_lines + MARGIN,
-            self.width() - 2 * MARGIN,
-            max(self._theme.px(86), round(0.72 * self.width())),
-        )
+        height = max(self._theme.px(86), round(0.72 * self.width()))
+        return QRect(MARGIN, self._text_height + MARGIN, self.width() - 2 * MARGIN, height)
 
     def sizeHint(self) -> QSize:
-        return QSize(60, self.picture_area.bottom() + self._two_lines + 2 * MARGIN)
+        return QSize(60, self.picture_area.bottom() + self._text_height + 2 * MARGIN)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.updateGeometry()
@@ -77,7 +75,8 @@ class Thumbnail(QAbstractButton):
         """The mark follows the model, not the click."""
 
     def clear(self) -> None:
-        self._image, self._frame = QImage(), None
+        self._image = QImage()
+        self._frame = None
         self.facts = ""
         self.setToolTip(tip(_("Use this model")))
         self.setAccessibleDescription("")
@@ -86,7 +85,8 @@ class Thumbnail(QAbstractButton):
     def show_frame(self, frame: Frame, painted_points: dict[Viewport, QImage]) -> None:
         """It is painted only once it is in sight."""
         self._painted_points = painted_points
-        self._frame, analysis = frame, frame.scene.analysis
+        self._frame = frame
+        analysis = frame.scene.analysis
         self.facts = ""
         if analysis.model and analysis.predictions:
             facts = _("{parameters} parameters\n{errors} wrong")
@@ -99,7 +99,8 @@ class Thumbnail(QAbstractButton):
 
     def _paint_picture(self, frame: Frame) -> None:
         size = QSize(round(frame.viewport.width), round(frame.viewport.height))
-        self._image, self._frame = QImage(size * frame.ratio, QImage.Format.Format_RGB32), None
+        self._image = QImage(size * frame.ratio, QImage.Format.Format_RGB32)
+        self._frame = None
         self._image.setDevicePixelRatio(frame.ratio)
         with QPainter(self._image) as painter:
             paint_thumbnail(painter, frame, self._painted_points)
@@ -107,7 +108,9 @@ class Thumbnail(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._frame:
             self._paint_picture(self._frame)
-        theme, area, centred = self._theme, self.picture_area, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+        theme = self._theme
+        area = self.picture_area
+        centred = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         with QPainter(self) as painter:
             if self.isChecked() or self.hasFocus():
                 painter.setPen(pen(theme.ink if self.hasFocus() else theme.accent, 1))
@@ -167,16 +170,19 @@ class ComparePanel(Panel):
         self._grid.activate()
 
     def _new_cell(self, name: str) -> QWidget:
-        thumbnail = self._thumbnails[name] = Thumbnail(name, self.theme)
+        thumbnail = Thumbnail(name, self.theme)
+        self._thumbnails[name] = thumbnail
         thumbnail.clicked.connect(partial(self._adopt, name))
-        box = self._boxes[name] = check_box(_("Overlay"), partial(self._overlay, name))
+        box = check_box(_("Overlay"), partial(self._overlay, name))
+        self._boxes[name] = box
         box.setObjectName(f"overlay:{name}")
         box.setAccessibleName(_("Overlay {model}").format(model=_(name)))
         self._cells[name] = boxed(column(thumbnail, row(None, box, None), spacing=1))
         return self._cells[name]
 
     def content(self) -> Content:
-        analysis, scene = self.session.analysis, self.session.scene
+        analysis = self.session.analysis
+        scene = self.session.scene
         if not (analysis.model and analysis.decides):
             return []
         first, second = (analysis.model.classes[k] for k in analysis.pair(scene.view.pair))
@@ -184,15 +190,17 @@ class ComparePanel(Panel):
         return comparison_content({analysis.model.name: analysis.model, **others}, first, second)
 
     def refresh(self) -> None:
-        scene, current = self.session.scene, self.session.document.spec.common_name
+        scene = self.session.scene
+        current = self.session.document.spec.common_name
         self._table.show_content(self.content())
-        given = not scene.analysis.document.uses_rows
-        self._gallery.setVisible(not given)
-        self._no_gallery.setVisible(given)
-        if given:
+        uses_rows = scene.analysis.document.uses_rows
+        self._gallery.setVisible(uses_rows)
+        self._no_gallery.setVisible(not uses_rows)
+        if not uses_rows:
             self.cancel_background()
             return
-        dataset, spec = scene.analysis.document.dataset, scene.analysis.document.spec
+        dataset = scene.analysis.document.dataset
+        spec = scene.analysis.document.spec
         if self.width() != self._laid_out_width:
             self._laid_out_width = self.width()
             self._offer_inputs.invalidate()
@@ -202,9 +210,8 @@ class ComparePanel(Panel):
         for name, box in self._boxes.items():
             self._thumbnails[name].setChecked(name == current)
             set_checked(box, name in scene.view.overlays or name == current)
-            enable_unless(
-                box, _("This is the current model, whose boundary is the solid line.") if name == current else ""
-            )
+            reason = _("This is the current model, whose boundary is the solid line.") if name == current else ""
+            enable_unless(box, reason)
         size = self._thumbnails[self._names[0]].picture_area.size().expandedTo(QSize(8, 8))
         if size != self._picture_size:
             self._picture_size = size
@@ -250,5 +257,9 @@ class ComparePanel(Panel):
         self.session.apply(_("Change the model"), lambda document: adopt(document, name))
 
     def _overlay(self, name: str, on: bool) -> None:
-        chosen = {*self.session.view.overlays, name} if on else set(self.session.view.overlays) - {name}
+        chosen = set(self.session.view.overlays)
+        if on:
+            chosen.add(name)
+        else:
+            chosen.discard(name)
         self.session.set_view(overlays=tuple(one for one in self._names if one in chosen))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from core.analysis.document import Document
 from core.analysis.edits.settings import adopt, set_spec, set_subject
@@ -43,11 +43,6 @@ from .panel import Panel
 
 EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
 PAGES = (*EVALUATIONS, "tuning")
-
-
-def _problem_page(model: Model) -> EvaluationPage:
-    words = _("A problem has no rows to test on. Its samples show how near a fitted model comes to the Bayes error.")
-    return EvaluationPage([*bayes_error_content(model), Paragraph(words)])
 
 
 class EvaluatePanel(Panel):
@@ -97,38 +92,40 @@ class EvaluatePanel(Panel):
         return [] if self._worker.job else self._result.results
 
     def refresh(self) -> None:
-        document = self.session.document
-        scheme = self.session.view.scheme
-        page = self.page
-        self._pages.setVisible(document.uses_rows)
-        self._positive.setVisible(page == "evaluate" and len(self.session.analysis.members) == 2 and document.uses_rows)
-        self._samples.setVisible(not document.uses_rows)
-        self._scheme.setVisible(page not in ("learning", "tuning") and document.uses_rows)
-        spec = document.spec
-        self._tune.setVisible(page == "tuning" and len(spec.tuned) < len(spec.tunable) and document.uses_rows)
-        if not self.session.analysis.decides and not self.session.pending:
+        analysis = self.session.analysis
+        pending = self.session.pending
+        self._show_controls()
+        if not analysis.decides and not pending:
             self.cancel_background()
-            self._show_result(EvaluationPage([Paragraph(self.session.analysis.why_no_model.message)]))
-            return
-        if not document.uses_rows and (model := self.session.analysis.model):
+            self._show_result(EvaluationPage([Paragraph(analysis.why_no_model.message)]))
+        elif analysis.model and not analysis.document.uses_rows:
             if self.job_inputs.take_changes():
-                self.run_in_background(_("Evaluating"), partial(_problem_page, model), self._show_result, delay=0)
-            return
-        if page == "tuning":  # part of the fit, so there is nothing more to compute
+                self.run_in_background(
+                    _("Evaluating"), partial(_problem_page, analysis.model), self._show_result, delay=0
+                )
+        elif pending:
             self.cancel_background()
-            pending = self.session.pending
-            self._show_result(EvaluationPage([]) if pending else tuning_page(self.session.analysis))
-            self._state.setText(_("Fitting…") if pending else "")
-            return
-        if self.session.pending:
-            self.cancel_background()
+            if self.page == "tuning":
+                self.clear()
             self._state.setText(_("Fitting…"))
-            return
-        if self.job_inputs.take_changes():
-            work = partial(EVALUATIONS[page], self.session.analysis, scheme)
+        elif self.page == "tuning":  # part of the fit, so there is nothing more to compute
+            self.cancel_background()
+            self._show_result(tuning_page(analysis))
+        elif self.job_inputs.take_changes():
+            work = partial(EVALUATIONS[self.page], analysis, self.session.view.scheme)
             self.run_in_background(_("Evaluating"), work, self._show_result)
             self._state.setText(_("Evaluating…"))
             self.session.evaluated = True
+
+    def _show_controls(self) -> None:
+        uses_rows = self.session.document.uses_rows
+        spec = self.session.document.spec
+        page = self.page
+        self._pages.setVisible(uses_rows)
+        self._positive.setVisible(uses_rows and page == "evaluate" and len(self.session.analysis.members) == 2)
+        self._samples.setVisible(not uses_rows)
+        self._scheme.setVisible(uses_rows and page not in ("learning", "tuning"))
+        self._tune.setVisible(uses_rows and page == "tuning" and len(spec.tuned) < len(spec.tunable))
 
     def clear(self) -> None:
         self._show_result(EvaluationPage([]))
@@ -151,14 +148,14 @@ class EvaluatePanel(Panel):
         self._adopt.setText(_("Use {model}").format(model=_(result.best or "")))
 
     def _adopt_best(self) -> None:
-        if best := self._result.best:
+        best = self._result.best
+        if best:
             self.session.apply(_("Change the model"), lambda document: adopt(document, best))
 
 
-# With two classes: which is the positive one, and the sensitivity that the threshold should reach.
-
-
 class PositiveControls(SessionView):
+    """With two classes: which is the positive one, and the sensitivity that the threshold should reach."""
+
     follows_rows = False
 
     def __init__(self, context: WindowContext) -> None:
@@ -191,20 +188,9 @@ class PositiveControls(SessionView):
         self.session.apply(_("Set threshold"), lambda document: _with_sensitivity(document, text.strip()))
 
 
-def _with_sensitivity(document: Document, text: str) -> Document:
-    """98, 98% and 0.98 are the same. An empty text takes the target away."""
-    number = text.rstrip("%％")
-    if not number:
-        return set_spec(document, sensitivity=None)
-    value = typed_number(number, _("Target sensitivity"))
-    is_percentage = value > 1 or number != text
-    return set_spec(document, sensitivity=value / 100 if is_percentage else value)
-
-
-# Chooses the rows that models are evaluated on.
-
-
 class SchemeControls(SessionView):
+    """Chooses the rows that models are evaluated on."""
+
     follows_rows = False
 
     def __init__(self, context: WindowContext) -> None:
@@ -222,9 +208,12 @@ class SchemeControls(SessionView):
         self._held_out = IntegerBox(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
         self._held_out.setSuffix("%")
         self._seed = IntegerBox(_("Seed"), 0, 999_999, 0, lambda seed: self._set(seed=seed))
-        counts = ((self._folds, {"folds"}), (self._held_out, {"holdout"}), (self._seed, {"folds", "holdout"}))
-        self._parts = {boxed(row(label(count.accessibleName()), count)): kinds for count, kinds in counts}
-        self._parts[action_button(context.actions["test-file"])] = {"test"}
+        self._parts: dict[QWidget, set[str]] = {  # each with the kinds of scheme that it is shown for
+            _with_label(self._folds): {"folds"},
+            _with_label(self._held_out): {"holdout"},
+            _with_label(self._seed): {"folds", "holdout"},
+            action_button(context.actions["test-file"]): {"test"},
+        }
         self._subject = ComboBox(_("Subject"), {}, self._name_subject)
         self._subject.setObjectName("subject")
         self._subject.setToolTip(_("Rows with the same value in this column are held out together"))
@@ -257,3 +246,22 @@ class SchemeControls(SessionView):
 
     def _set(self, **changes: Any) -> None:
         self.session.set_view(scheme=replace(self.session.view.scheme, **changes))
+
+
+def _with_label(box: IntegerBox) -> QWidget:
+    return boxed(row(label(box.accessibleName()), box))
+
+
+def _with_sensitivity(document: Document, text: str) -> Document:
+    """98, 98% and 0.98 are the same. An empty text takes the target away."""
+    number = text.rstrip("%％")
+    if not number:
+        return set_spec(document, sensitivity=None)
+    value = typed_number(number, _("Target sensitivity"))
+    is_percentage = value > 1 or number != text
+    return set_spec(document, sensitivity=value / 100 if is_percentage else value)
+
+
+def _problem_page(model: Model) -> EvaluationPage:
+    words = _("A problem has no rows to test on. Its samples show how near a fitted model comes to the Bayes error.")
+    return EvaluationPage([*bayes_error_content(model), Paragraph(words)])

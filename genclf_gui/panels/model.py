@@ -14,6 +14,7 @@ from core.explanations.fractions import offers_fractions, shown_model, why_decim
 from core.explanations.pages.compare import truth_content
 from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
 from core.explanations.pages.summary import bayes_error_content, parameter_content
+from core.fitting.model import Model
 from core.language import _
 from core.plane.charts import sigmoid_chart
 
@@ -29,7 +30,7 @@ from .panel import PairChoice, Panel
 MOST_CLASSES = 12
 
 
-class Gauge(SessionView):
+class LikelihoodGauge(SessionView):
     """The log-likelihood against its maximum, while a Gaussian is or can be set by hand."""
 
     def __init__(self, context: WindowContext) -> None:
@@ -46,29 +47,26 @@ class Gauge(SessionView):
 
     def refresh(self) -> None:
         model = self.session.analysis.model
-        wanted = (
-            model
-            and not self.session.pending
-            and model.is_estimated
-            and (
-                model.spec.by_hand
-                or (self.context.actions["tool:hand"].isChecked() and self.context.actions["tool:hand"].isEnabled())
-            )
+        hand_tool = self.context.actions["tool:hand"]
+        hand_in_use = hand_tool.isChecked() and hand_tool.isEnabled()
+        if model and not self.session.pending and model.is_estimated and (model.spec.by_hand or hand_in_use):
+            self._body.show()
+            self._show_likelihood(model)
+        else:
+            self._body.hide()
+
+    def _show_likelihood(self, model: Model) -> None:
+        result = likelihood(model, self.session.document.dataset)
+        self._bar.setValue(round(1000 * result.level))
+        if result.loss > 1e-9:
+            wording = _("Log-likelihood {now}, which is {loss} below its maximum of {best}.")
+        elif result.loss < -1e-9:
+            wording = _("Log-likelihood {now}. Points that do not spread in every direction have no maximum.")
+        else:
+            wording = _("Log-likelihood {now}, which is its maximum.")
+        self._text.setText(
+            wording.format(now=number(result.now, 5), loss=number(result.loss), best=number(result.best, 5))
         )
-        self._body.setVisible(bool(wanted))
-        if model and wanted:
-            found = likelihood(model, self.session.document.dataset)
-            self._bar.setValue(round(1000 * found.level))
-            wording = (
-                _("Log-likelihood {now}, which is {loss} below its maximum of {best}.")
-                if found.loss > 1e-9
-                else _("Log-likelihood {now}, which is its maximum.")
-            )
-            if found.loss < -1e-9:
-                wording = _("Log-likelihood {now}. Points that do not spread in every direction have no maximum.")
-            self._text.setText(
-                wording.format(now=number(found.now, 5), loss=number(found.loss), best=number(found.best, 5))
-            )
 
 
 class EmChart(SessionView):
@@ -91,7 +89,8 @@ class EmChart(SessionView):
         super().refresh_if_visible()
 
     def refresh(self) -> None:
-        if progress := self.session.picture.em:
+        progress = self.session.picture.em
+        if progress:
             self._chart.show_chart(progress.chart())
             self._text.setText(progress.summary)
 
@@ -109,7 +108,8 @@ class FractionSwitch(QWidget):
         self.hide()
 
     def refresh(self) -> None:
-        analysis, view = self.session.analysis, self.session.view
+        analysis = self.session.analysis
+        view = self.session.view
         if not self.session.pending:
             offered = analysis.model is not None and not self.session.unexplained and offers_fractions(analysis.model)
             if not (offered or view.exact) and self.isHidden():
@@ -126,29 +126,31 @@ class ModelPanel(Panel):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._classes = ContentLabel(self.theme, _("Parameters"))
-        self._truth = ContentLabel(self.theme, _("Error on all future points"))
-        self._each = FoldingLabel(self.theme, _("Each class's own w and b"))
-        self._each.setObjectName("class-functions")
-        self._each.fold_toggled.connect(self._toggle_fold)
-        self._classes.setObjectName("parameters")
-        self._truth.setObjectName("true-error")
-        self.fade_while_outdated(self._truth)
-        self._form = ContentLabel(self.theme, _("The weights w and the bias b"), digits=4)
-        self._form.setObjectName("linear-form")
+        self._parameters = ContentLabel(self.theme, _("Parameters"))
+        self._true_error = ContentLabel(self.theme, _("Error on all future points"))
+        self._class_functions = FoldingLabel(self.theme, _("Each class's own w and b"))
+        self._class_functions.setObjectName("class-functions")
+        self._class_functions.fold_toggled.connect(self._toggle_fold)
+        self._parameters.setObjectName("parameters")
+        self._true_error.setObjectName("true-error")
+        self.fade_while_outdated(self._true_error)
+        self._linear_form = ContentLabel(self.theme, _("The weights w and the bias b"), digits=4)
+        self._linear_form.setObjectName("linear-form")
         self._sigmoid = ChartView(context, 150, legend=False)
         fit_and_pair = Change.ANALYSIS | Change.PAIR | Change.PREDICTIONS
         self._parameter_inputs = self.depends_on(fit_and_pair | Change.FRACTIONS | Change.PLANE)
         self._sigmoid_inputs = self.depends_on(fit_and_pair | Change.MODEL_FORM)
         self._chart_timer = QTimer(self, singleShot=True, interval=PAUSE)  # quick edits do not wait for σ(z)
         self._chart_timer.timeout.connect(self._show_sigmoid)
-        self._switch = FractionSwitch(context)
-        self._log_odds = boxed(column(PairChoice(context), self._form, self._sigmoid, self._each, spacing=8))
-        middle = [self._classes, self._log_odds]
+        self._fraction_switch = FractionSwitch(context)
+        self._log_odds = boxed(
+            column(PairChoice(context), self._linear_form, self._sigmoid, self._class_functions, spacing=8)
+        )
+        middle = [self._parameters, self._log_odds]
         if self.theme.presenting:  # w and b come first, in large type
             middle.reverse()
-            self._form.setFont(self.theme.font(1.2))
-        parts = self._switch, EmChart(context), Gauge(context), self._truth, *middle
+            self._linear_form.setFont(self.theme.font(1.2))
+        parts = self._fraction_switch, EmChart(context), LikelihoodGauge(context), self._true_error, *middle
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
         self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
@@ -161,8 +163,8 @@ class ModelPanel(Panel):
             self.context.panel_wanted.emit("model")
 
     def _toggle_fold(self, path: FoldPath) -> None:
-        self._each.folding = self._each.folding.toggled(path)
-        self._each.show_content(self._each.content, self.session.analysis.class_labels)
+        self._class_functions.folding = self._class_functions.folding.toggled(path)
+        self._class_functions.show_content(self._class_functions.content, self.session.analysis.class_labels)
 
     def _show_sigmoid(self) -> None:
         if not self.isVisibleTo(self.window()):
@@ -181,42 +183,59 @@ class ModelPanel(Panel):
 
     def clear(self) -> None:
         self._parameter_inputs.invalidate()
-        self._truth.show_content([])
+        self._true_error.show_content([])
 
     def refresh(self) -> None:
-        session, analysis = self.session, self.session.analysis
-        self._switch.refresh()
-        self._log_odds.setVisible("w-and-b" not in session.unexplained)
+        self._fraction_switch.refresh()
+        self._log_odds.setVisible("w-and-b" not in self.session.unexplained)
         if not self._parameter_inputs.take_changes():
             self._show_sigmoid()  # which may have been hidden when its turn came
             return
-        model = shown_model(analysis, session.view)
-        class_labels = analysis.class_labels
-        axes = [one.name for one in session.scene.plane.columns[:2]]
-        pair = analysis.pair(session.view.pair)
-        if model:
-            self._each.show_content(per_class_content(model), class_labels)
-            self._classes.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
-            self._form.show_content(log_odds_content(model, pair), class_labels)
-        else:
-            hint = _("Each class's n, prior, μ and Σ appear here as you add points.")
-            waiting = _("Fitting…") if session.pending else analysis.notices[0].message if analysis.notices else ""
-            self._classes.show_content([] if waiting else [Paragraph(hint)])
-            self._form.show_content([Paragraph(waiting or _("w and b appear once a second class has a point."))])
-            self._each.show_content([])
-        if not (session.only_rows_changed and session.hurried):
+        self._show_parameters()
+        if not (self.session.only_rows_changed and self.session.hurried):
             self._show_sigmoid()
         elif not self._chart_timer.isActive():
             self._chart_timer.start()
+        self._refresh_true_error()
+
+    def _show_parameters(self) -> None:
+        session = self.session
+        analysis = session.analysis
+        model = shown_model(analysis, session.view)
+        if model is None:
+            self._show_no_model()
+            return
+        class_labels = analysis.class_labels
+        axes = [feature.name for feature in session.scene.plane.columns[:2]]
+        self._class_functions.show_content(per_class_content(model), class_labels)
+        self._parameters.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
+        self._linear_form.show_content(log_odds_content(model, analysis.pair(session.view.pair)), class_labels)
+
+    def _show_no_model(self) -> None:
+        notices = self.session.analysis.notices
+        if self.session.pending or notices:
+            reason = _("Fitting…") if self.session.pending else notices[0].message
+            self._parameters.show_content([])
+            self._linear_form.show_content([Paragraph(reason)])
+        else:
+            self._parameters.show_content(
+                [Paragraph(_("Each class's n, prior, μ and Σ appear here as you add points."))]
+            )
+            self._linear_form.show_content([Paragraph(_("w and b appear once a second class has a point."))])
+        self._class_functions.show_content([])
+
+    def _refresh_true_error(self) -> None:
+        analysis = self.session.analysis
+        model = analysis.model
         if analysis.document.truth and analysis.decides:
             if self.job_inputs.take_changes():
                 work = partial(truth_content, analysis)
-                self.run_in_background(_("Error on all future points"), work, self._truth.show_content, PAUSE // 3)
+                self.run_in_background(_("Error on all future points"), work, self._true_error.show_content, PAUSE // 3)
         elif model and not model.is_estimated:
             if self.job_inputs.take_changes():
                 self.run_in_background(
-                    _("Bayes error"), partial(bayes_error_content, model), self._truth.show_content, delay=0
+                    _("Bayes error"), partial(bayes_error_content, model), self._true_error.show_content, delay=0
                 )
         else:
             self.cancel_background()
-            self._truth.show_content([])
+            self._true_error.show_content([])

@@ -1,4 +1,4 @@
-"""The right side of the window."""
+"""The right side of the window: the tabs, which of them are offered, and the lesson's card above them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,13 @@ TITLES = {
     "statistics": N_("Statistics"),
     "exercise": N_("Exercise"),
 }
-TELLING = ("model", "probe", "compare", "evaluate", "statistics")  # the tabs that would give an exercise's answers away
+REVEALING = (
+    "model",
+    "probe",
+    "compare",
+    "evaluate",
+    "statistics",
+)  # the tabs that would give an exercise's answers away
 
 
 class Panels(QWidget):
@@ -48,8 +54,8 @@ class Panels(QWidget):
         self._tabs.tabBar().setExpanding(True)
         for at, (name, holder) in enumerate(self._holders.items()):
             holder.hide()
-            show, unless = partial(self.show_panel, name), partial(self._why_hidden, name)
-            context.add(f"panel:{name}", self._titles[name], show, f"Ctrl+{at + 1}", unless)
+            show = partial(self.show_panel, name)
+            context.add(f"panel:{name}", self._titles[name], show, f"Ctrl+{at + 1}", partial(self._why_hidden, name))
         self._step = 0
         self._enlarge = action_button(context.actions["enlarge-tab"], text=False)
         self._enlarge.setParent(self)
@@ -66,8 +72,9 @@ class Panels(QWidget):
         layout.setAlignment(self._card, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
         layout.setStretchFactor(self._tabs, 1)
-        seven = list(self._titles.values())[:7]
-        self.setMinimumWidth(max(372, sum(map(self.fontMetrics().horizontalAdvance, seven)) + 76))
+        usual_titles = [title for name, title in self._titles.items() if name != "exercise"]
+        titles_width = sum(map(self.fontMetrics().horizontalAdvance, usual_titles))
+        self.setMinimumWidth(max(372, titles_width + 76))
         if self._presenting:  # its keys still change the tab
             self._tabs.tabBar().hide()
             layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
@@ -84,8 +91,10 @@ class Panels(QWidget):
 
     def _panel(self, name: str) -> Panel:
         if name not in self._panels:
-            kind = getattr(import_module(f".{name}", __package__), f"{name.title()}Panel")
-            panel = self._panels[name] = kind(self._context)
+            module = import_module(f".{name}", __package__)
+            panel_class = getattr(module, f"{name.title()}Panel")
+            panel = panel_class(self._context)
+            self._panels[name] = panel
             self._holders[name].setLayout(column(panel))
             panel.show()
         return self._panels[name]
@@ -94,12 +103,21 @@ class Panels(QWidget):
         self._card.make_room()
 
     def _in_sight(self) -> set[str]:
-        tab = {self._offered[self._tabs.currentIndex()], self.name} if self._tabs.isVisibleTo(self) else set()
-        return tab | ({"em"} if self._session.picture.em else set())
+        """The names of the tab and the page that are on show, and "em" while a step of EM is."""
+        names = set()
+        if self._tabs.isVisibleTo(self):
+            names = {self._current_tab, self.name}
+        if self._session.picture.em:
+            names.add("em")
+        return names
+
+    @property
+    def _current_tab(self) -> str:
+        return self._offered[self._tabs.currentIndex()]
 
     @property
     def name(self) -> str:
-        return self.current.page or self._offered[self._tabs.currentIndex()]
+        return self.current.page or self._current_tab
 
     @property
     def title(self) -> str:
@@ -107,19 +125,28 @@ class Panels(QWidget):
 
     @property
     def current(self) -> Panel:
-        return self._panel(self._offered[self._tabs.currentIndex()])
+        return self._panel(self._current_tab)
 
     def show_panel(self, name: str) -> None:
         """A tab, a page of the Evaluate or the Statistics tab, or a step of the derivation as `working:3`."""
         name, _colon, page = name.partition(":")
         if name not in TITLES:
-            page, name = name, next((tab for tab in ("evaluate", "statistics") if name in self._panel(tab).pages), "")
-        if name in TITLES and page:
+            page = name
+            name = self._tab_with_page(page)
+        if not name:
+            return
+        if page:
             self._panel(name).show_page(page)
-        if name in TITLES and not self._why_hidden(name):
+        if not self._why_hidden(name):
             self._asked_for.add(name)
             self._offer_tabs()
             self._tabs.setCurrentWidget(self._holders[name])
+
+    def _tab_with_page(self, page: str) -> str:
+        for name in ("evaluate", "statistics"):
+            if page in self._panel(name).pages:
+                return name
+        return ""
 
     def _on_loaded(self) -> None:
         self._asked_for.clear()
@@ -130,7 +157,7 @@ class Panels(QWidget):
         document = self._session.document
         if name == "exercise" and document.exercise is None:
             return _("There is no exercise. Make a new one, or choose questions first.")
-        if name in TELLING and document.unanswered:
+        if name in REVEALING and document.unanswered:
             return _("It is hidden until the exercise's questions are answered or revealed.")
         if name == "statistics" and document.exercise:
             return _("End the exercise first.")
@@ -143,11 +170,13 @@ class Panels(QWidget):
         if session.view.step != self._step:
             self._step = session.view.step
             self._asked_for.clear()
-        hidden = session.unexplained | ({"statistics"} if session.document.dataset.frame else set())
-        offered = [name for name in TITLES if not self._why_hidden(name) and name not in hidden - self._asked_for]
-        self._enlarge.setVisible(
-            not self._presenting and (session.analysis.model is not None or self._enlarge.isChecked())
-        )
+        hidden = set(session.unexplained)
+        if session.document.dataset.frame:  # a drawing
+            hidden.add("statistics")
+        hidden -= self._asked_for
+        offered = [name for name in TITLES if not self._why_hidden(name) and name not in hidden]
+        can_enlarge = session.analysis.model is not None or self._enlarge.isChecked()
+        self._enlarge.setVisible(can_enlarge and not self._presenting)
         if self._card.alone != (not offered):
             self._card.alone = not offered
             self._tabs.setVisible(bool(offered))
@@ -155,7 +184,7 @@ class Panels(QWidget):
         offered = offered or ["model"]
         if offered == self._offered:
             return
-        current = self._offered[self._tabs.currentIndex()] if self._offered else "model"
+        current = self._current_tab if self._offered else "model"
         if current not in offered:
             current = "exercise" if "exercise" in offered else offered[0]
         with QSignalBlocker(self._tabs):
@@ -171,6 +200,6 @@ class Panels(QWidget):
 
     def _refresh_panels(self) -> None:
         if self._panels:  # a quick start makes even the first tab only once the window has been painted
-            self._panel(self._offered[self._tabs.currentIndex()])
+            self._panel(self._current_tab)
         for panel in self._panels.values():
             panel.refresh_if_visible()

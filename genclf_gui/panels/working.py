@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from PySide6.QtCore import QTimer
 
-from core.analysis.analysis import Analysis
-from core.analysis.document import View
 from core.content.elements import Content, Formula
 from core.content.formulas import formula_drawings
 from core.exercises.sheet import permitted_working
@@ -20,10 +18,6 @@ from ..session.workers import PAUSE
 from ..widgets.controls import button, column, configured, label, row, scrolling
 from ..widgets.folding_label import Folding, FoldingLabel, FoldPath
 from .panel import PairChoice, Panel
-
-
-def derivation_content(analysis: Analysis, view: View) -> Content:
-    return permitted_working(analysis, view)
 
 
 class WorkingPanel(Panel):
@@ -44,7 +38,7 @@ class WorkingPanel(Panel):
         self.clear()
 
     def content(self) -> Content:
-        return derivation_content(self.session.analysis, self.session.view)
+        return permitted_working(self.session.analysis, self.session.view)
 
     def refresh(self) -> None:
         self._typeset(delay=PAUSE // 3)
@@ -76,12 +70,15 @@ class WorkingPanel(Panel):
         self._typeset(delay=0)
 
     def _typeset(self, delay: int) -> None:
-        analysis, view, folding = self.session.analysis, self.session.view, self._folding
-        size, ink = math_size(self._text.font()), self.theme.ink
+        analysis = self.session.analysis
+        view = self.session.view
+        folding = self._folding
+        size = math_size(self._text.font())
+        ink = self.theme.ink
 
         def work() -> Content:
             """Open folds and formulas keep what is worked out here, so the window's thread only lays them out."""
-            content = derivation_content(analysis, view)
+            content = permitted_working(analysis, view)
             formulas = [element for _depth, element, _path in folding.shown(content) if isinstance(element, Formula)]
             for formula in tracked(formulas):
                 formula_drawings(formula.latex, size, ink)
@@ -101,6 +98,7 @@ class WorkingPanel(Panel):
             QTimer.singleShot(0, self, self._scroll_to_step)  # once the page has its new height
 
     def _scroll_to_step(self) -> None:
-        if (top := self._text.top_of_heading(f"{self._step}. ")) is not None:
+        top = self._text.top_of_heading(f"{self._step}. ")
+        if top is not None:
             self._page.verticalScrollBar().setValue(top + 4)
         self._step = 0

@@ -19,7 +19,9 @@ from .fitter import Fitter
 from .workers import Worker, WorkerPool
 
 # Milliseconds for which a step is shown. The first steps move most, so play starts slowly and gathers speed.
-SLOWEST, FASTEST, SPEED_UP = 600, 40, 0.88
+SLOWEST = 600
+FASTEST = 40
+SPEED_UP = 0.88
 
 
 class EmPlayer(QObject):
@@ -56,7 +58,8 @@ class EmPlayer(QObject):
             return _("EM fits a mixture, or a model that learns from points without a class.")
         if self._fitter.pending:
             return _("Fitting…")
-        return "" if self._fitter.scene.analysis.model else self._fitter.scene.analysis.why_no_model.message
+        analysis = self._fitter.scene.analysis
+        return "" if analysis.model else analysis.why_no_model.message
 
     def go_to(self, step: int) -> None:
         self.pause()
@@ -89,7 +92,8 @@ class EmPlayer(QObject):
         step = progress.step + 1 if progress and progress.step < progress.last else 0
         self._show(step)
         if step < len(self._steps) - 1:
-            self._timer.start(max(FASTEST, round(SLOWEST * SPEED_UP**step)))
+            milliseconds = round(SLOWEST * SPEED_UP**step)
+            self._timer.start(max(FASTEST, milliseconds))
         else:
             self.pause()
 

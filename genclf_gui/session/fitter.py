@@ -64,9 +64,10 @@ class Fitter(QObject):
 
     def prepare(self, document: Document, view: View) -> Scene | None:
         """The scene, or None if building it would hold up the window."""
-        return self._prepared(document, view, SHORT_WAIT if document.spec is self._last_fit.document.spec else 1)
+        same_settings = document.spec is self._last_fit.document.spec
+        return self._build_if_quick(document, view, frames=SHORT_WAIT if same_settings else 1)
 
-    def _prepared(self, document: Document, view: View, frames: int) -> Scene | None:
+    def _build_if_quick(self, document: Document, view: View, frames: int) -> Scene | None:
         fitted = self._cached_analysis(document)
         if not scene_is_quick(document, view, fitted is not None, frames):
             return None
@@ -75,9 +76,11 @@ class Fitter(QObject):
     def prepare_frame(self, document: Document, view: View) -> Scene | None:
         """Like `prepare`, for a frame of a drag: EM goes on from the last frame. `show_final` must follow."""
         last = self.fitted.analysis
-        if scene_is_quick(document, view, fitted=True) and (analysis := follow(last, document)):
-            return build_scene(analysis, view)
-        return self._prepared(document, view, 1)
+        if scene_is_quick(document, view, fitted=True):
+            analysis = follow(last, document)
+            if analysis:
+                return build_scene(analysis, view)
+        return self._build_if_quick(document, view, frames=1)
 
     def show_step(self, model: Model, progress: EmProgress) -> None:
         """Shows a step of EM in place of the fit, until the next edit."""
@@ -90,7 +93,8 @@ class Fitter(QObject):
     def show_final(self) -> None:
         """Replaces a provisional model by the fresh fit."""
         if self.scene.analysis.provisional:
-            document, view = self.scene.analysis.document, self.scene.view
+            document = self.scene.analysis.document
+            view = self.scene.view
             self.show(document, view, self.prepare(document, view))
 
     def show(self, document: Document, view: View, scene: Scene | None, new_project: bool = False) -> None:
@@ -101,14 +105,7 @@ class Fitter(QObject):
         old = self.fitted
         self.pending = scene is None
         if scene is None:
-            fitted = self._cached_analysis(document)
-            self._fitting.start(
-                _("Fitting"),
-                lambda: build_scene(fitted or analyse(document), view),
-                done=self._on_fitted,
-                failed=self._on_stopped,
-                delay=0 if len(document.dataset) <= FEW_ROWS else PAUSE // 4,
-            )
+            self._start_fit(document, view)
             scene = interim_scene(None if new_project else old, document, view)
         elif scene.analysis.model and not scene.analysis.provisional:
             # A failure is not kept, so that the fit before a refused setting is still at hand.
@@ -125,6 +122,16 @@ class Fitter(QObject):
         if not self.pending:
             self._predict()
         self.changed.emit()
+
+    def _start_fit(self, document: Document, view: View) -> None:
+        fitted = self._cached_analysis(document)
+        self._fitting.start(
+            _("Fitting"),
+            lambda: build_scene(fitted or analyse(document), view),
+            done=self._on_fitted,
+            failed=self._on_stopped,
+            delay=0 if len(document.dataset) <= FEW_ROWS else PAUSE // 4,
+        )
 
     def _predict(self) -> None:
         """Starts what follows the frame: the answers to all rows, and the check of whether the plane misleads."""
@@ -188,4 +195,5 @@ class Fitter(QObject):
         """Turns off the overlays and Fisher's plane. If only they were slow, the fitted model is kept."""
         document = self.scene.analysis.document
         view = replace(self.scene.view, overlays=(), fisher=False)
-        self._on_fitted(build_scene(self._cached_analysis(document) or Analysis(document, None, STOPPED), view), view)
+        analysis = self._cached_analysis(document) or Analysis(document, None, STOPPED)
+        self._on_fitted(build_scene(analysis, view), view)

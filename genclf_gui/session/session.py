@@ -300,13 +300,13 @@ class Session(QObject):
         self.selection = np.empty(0, int)
         self.bundled = bundled
         self.loaded_notes = project.document.notes
-        self.evaluated = self.saw_statistics = False
+        self.evaluated = False
+        self.saw_statistics = False
         self.history.unconfirmed.clear()
         self.history.clear()
         self.history.setClean()  # which clearing an empty stack does not do
-        self.fitter.show(
-            project.document, project.view, self.fitter.prepare(project.document, project.view), new_project=True
-        )
+        scene = self.fitter.prepare(project.document, project.view)
+        self.fitter.show(project.document, project.view, scene, new_project=True)
         self.loaded.emit()
         self.message_changed.emit()
         self.history_changed.emit()
@@ -370,11 +370,12 @@ class Session(QObject):
         """The view is no part of what is undone, so it follows the names of whichever document comes next."""
         old = self.document.dataset
         new = document.dataset
+        view = self.view
         if new.columns is not old.columns or new.classes is not old.classes:
-            view = NameChange.between(old, new).view(self.view)
-        else:
-            view = self.view
-        return replace(view, probe=None) if probes_a_deleted_row(self.view, old, new) else view
+            view = NameChange.between(old, new).view(view)
+        if probes_a_deleted_row(self.view, old, new):
+            view = replace(view, probe=None)
+        return view
 
     def _show(self, document: Document, view: View, scene: Scene | None) -> None:
         old = self.document.dataset

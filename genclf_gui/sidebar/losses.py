@@ -15,7 +15,18 @@ from core.explanations.losses import rule_lines
 from core.language import _
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import FractionField, button, check_box, column, configured, label, row, scrolling, set_checked
+from ..widgets.controls import (
+    FractionField,
+    boxed,
+    button,
+    check_box,
+    column,
+    configured,
+    label,
+    row,
+    scrolling,
+    set_checked,
+)
 
 MOST_CLASSES = 20
 MOST_IN_VIEW = 8  # a larger table scrolls
@@ -78,7 +89,8 @@ class LossEditor(SessionView):
             self.refresh()
 
     def refresh(self) -> None:
-        document, model = self.session.document, self.session.analysis.model
+        document = self.session.document
+        model = self.session.analysis.model
         spec = document.spec
         names = tuple(name for name in document.dataset.class_names if spec.classes is None or name in spec.classes)
         if names != self._names:
@@ -96,22 +108,24 @@ class LossEditor(SessionView):
         self.reset.setEnabled(bool(spec.loss or spec.costs or spec.reject is not None))
         if model and not model.probabilistic:
             self._rule.setText(_("This model gives scores, not probabilities, so it takes no losses."))
+        elif model and self.session.analysis.decides:
+            self._rule.setText("\n".join(rule_lines(model)))
         else:
-            self._rule.setText("\n".join(rule_lines(model)) if model and self.session.analysis.decides else "")
+            self._rule.setText("")
         self._show_error(self._error_label.text() if self.session.message else "")
 
     def _make_grid(self, names: tuple[str, ...]) -> None:
         self._grid.hide()
         self._grid.deleteLater()
-        self._names, self._fields = names, {}
+        self._names = names
+        self._fields = {}
         if len(names) > MOST_CLASSES:
             wording = _("A table of more than {count} classes cannot be typed here. Give it with --loss or in Python.")
             self._grid = label(wording.format(count=MOST_CLASSES), wrap=True)
+        elif len(names) > MOST_IN_VIEW:
+            self._grid = scrolling(self._new_grid(names), _("Losses"))
         else:
-            grid = self._new_grid(names)
-            self._grid = scrolling(grid, _("Losses")) if len(names) > MOST_IN_VIEW else QWidget()
-            if len(names) <= MOST_IN_VIEW:
-                self._grid.setLayout(grid)
+            self._grid = boxed(self._new_grid(names))
         self._holder.addWidget(self._grid)
         order: list[QWidget] = [self._declines, *self._fields.values()]
         for before, after in pairwise(order):
@@ -121,7 +135,8 @@ class LossEditor(SessionView):
             QWidget.setTabOrder(self._declines, self._reject)
 
     def _new_grid(self, names: tuple[str, ...]) -> QGridLayout:
-        grid, width = QGridLayout(), self.theme.px(64)
+        grid = QGridLayout()
+        width = self.theme.px(64)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
         grid.addWidget(label(_("true ↓  decided →"), "quiet"), 0, 0)
@@ -131,7 +146,8 @@ class LossEditor(SessionView):
             grid.addWidget(label(short), k, 0)
             for j, decided in enumerate(names, 1):
                 title = _("Loss of deciding {decided} for {true}").format(decided=decided, true=true)
-                field = self._fields[true, decided] = FractionField(title, partial(self._type, true, decided, title))
+                field = FractionField(title, partial(self._type, true, decided, title))
+                self._fields[true, decided] = field
                 field.setAlignment(Qt.AlignmentFlag.AlignCenter)
                 field.setFixedWidth(width)
                 grid.addWidget(field, k, j, Qt.AlignmentFlag.AlignHCenter)
@@ -146,10 +162,14 @@ class LossEditor(SessionView):
         self._apply(lambda document: set_spec(document, reject=float(typed_fraction(text, _("Loss of declining")))))
 
     def _set_declining(self, on: bool) -> None:
-        self._apply(allow_declining if on else lambda document: set_spec(document, reject=None))
+        if on:
+            self._apply(allow_declining)
+        else:
+            self._apply(lambda document: set_spec(document, reject=None))
 
     def _apply(self, edit: Edit) -> None:
-        session, before = self.session, self.session.document
+        session = self.session
+        before = self.session.document
         session.show_message(None)
         session.apply(_("Set losses"), edit)
         if session.document.spec.loss and not before.spec.loss and session.view.map == "posterior":
@@ -160,10 +180,11 @@ class LossEditor(SessionView):
     def _show_error(self, text: str) -> None:
         self._error_label.setText(text)
         self._error_label.setVisible(bool(text))
-        if (window := self.window()).isVisible() and (
-            needed := window.heightForWidth(window.width())
-        ) > window.height():
-            window.resize(window.width(), needed)
+        window = self.window()
+        if window.isVisible():
+            needed = window.heightForWidth(window.width())
+            if needed > window.height():
+                window.resize(window.width(), needed)
 
     def _show_regions(self, on: bool) -> None:
         self.session.set_view(map="regions" if on else "posterior")

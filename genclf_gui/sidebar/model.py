@@ -50,7 +50,7 @@ class ModelControls(SessionView):
         self._advanced = self._new_form()
         self._rows: dict[str, list[OptionRow]] = {}  # by option; each is made when it is first needed
         self._visible: list[OptionRow] | None = None
-        self._set: set[str] = set()  # the advanced settings that are not at their defaults
+        self._changed_settings: set[str] = set()  # the advanced settings that are not at their defaults
         parts = self._model, self._name, self._basic, row(self._more, None, self._tune), self._advanced
         self.setLayout(column(label(_("MODEL"), "section"), *parts, spacing=3))
 
@@ -74,24 +74,27 @@ class ModelControls(SessionView):
 
         idle = idle_options(document.dataset, spec)
         options = [option for option in whole_model_options(spec) if option.name not in idle]
-        offered = [one for one in self._rows_of(options) if one.applies(spec)]
-        self._show_fold(spec, options, any(one.advanced for one in offered))
-        visible = [one for one in offered if self._more.isChecked() or not one.advanced]
+        offered = [option_row for option_row in self._rows_of(options) if option_row.applies(spec)]
+        self._show_fold(spec, options, any(option_row.advanced for option_row in offered))
+        visible = [option_row for option_row in offered if self._more.isChecked() or not option_row.advanced]
         if visible != self._visible:
             self._visible = visible
             for rows in self._rows.values():
-                for one in rows:
-                    self._form_of(one).setRowVisible(one.widget, one in visible)
-        for one in offered:
-            one.show(spec)
+                for option_row in rows:
+                    self._form_of(option_row).setRowVisible(option_row.widget, option_row in visible)
+        for option_row in offered:
+            option_row.show(spec)
 
     def _show_fold(self, spec: ModelSpec, options: list[Option], has_rows: bool) -> None:
-        """It opens when one of its settings is set, and the user may close it again."""
-        given = {"tune", *(option.name for option in options if option.advanced)} & set(spec.given)
-        now = {name for name in given if getattr(spec, name) != getattr(ModelSpec(spec.model).effective, name)}
-        if now - self._set:
+        """The fold opens when one of its settings is set, and the user may close it again."""
+        advanced = {"tune", *(option.name for option in options if option.advanced)}
+        changed = set()
+        for name in advanced.intersection(spec.given):
+            if getattr(spec, name) != getattr(ModelSpec(spec.model).effective, name):
+                changed.add(name)
+        if changed - self._changed_settings:
             set_checked(self._more, True)
-        self._set = now
+        self._changed_settings = changed
         can_tune = bool(spec.tunable or spec.tune)
         opened = self._more.isChecked()
         self._more.setVisible(has_rows or can_tune)
@@ -100,22 +103,21 @@ class ModelControls(SessionView):
         set_checked(self._tune, spec.tune)
 
     def _rows_of(self, options: list[Option]) -> list[OptionRow]:
-        found = []
-        places = {self._basic: 0, self._advanced: 0}
+        """Rows that do not exist yet are made, and put into their form after those of the options before them."""
+        rows = []
+        next_place = {self._basic: 0, self._advanced: 0}
         for option in options:
-            new = option.name not in self._rows
-            if new:
+            is_new = option.name not in self._rows
+            if is_new:
                 self._rows[option.name] = rows_for(option, self.context)
                 self._visible = None
-            for one in self._rows[option.name]:
-                form = self._form_of(one)
-                if new and (title := one.widget.accessibleName() or one.title):
-                    form.insertRow(places[form], title, one.widget)
-                elif new:
-                    form.insertRow(places[form], one.widget)
-                places[form] = form.getWidgetPosition(one.widget)[0] + 1  # type: ignore[index]
-                found.append(one)
-        return found
+            for option_row in self._rows[option.name]:
+                form = self._form_of(option_row)
+                if is_new:
+                    _insert_row(form, next_place[form], option_row)
+                next_place[form] = form.getWidgetPosition(option_row.widget)[0] + 1  # type: ignore[index]
+                rows.append(option_row)
+        return rows
 
     def _choose(self, name: str) -> None:
         self.session.apply(_("Change the model"), lambda document: set_spec(document, model=name))
@@ -130,3 +132,11 @@ class ModelControls(SessionView):
         else:
             model = self.session.analysis.model
             self.session.apply(_("Change the model"), lambda document: stop_tuning(document, model))
+
+
+def _insert_row(form: QFormLayout, place: int, option_row: OptionRow) -> None:
+    title = option_row.widget.accessibleName() or option_row.title
+    if title:
+        form.insertRow(place, title, option_row.widget)
+    else:
+        form.insertRow(place, option_row.widget)

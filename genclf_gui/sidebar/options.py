@@ -23,8 +23,8 @@ from core.models.gaussian_settings import DIMENSIONS
 from ..context import WindowContext
 from ..widgets.controls import ComboBox, Field, PartialBox, boxed, label, row
 from .losses import loss_button
+from .per_class import Costs, EachNumber, NumberFields, Priors
 from .sliders import STEPS, OptionSlider, value_used
-from .weights import Costs, EachNumber, NumberFields, Priors
 
 GIVEN = "given"
 WIDEST_LABEL = 90  # a longer one stays out of the column of labels, which would narrow every slider
@@ -40,7 +40,8 @@ class OptionRow:
 
 
 def rows_for(option: options.Option, context: WindowContext) -> list[OptionRow]:
-    rows = _OWN_CONTROLS.get(option.name, _rows_of_kind)(option, context)
+    make_rows = _OWN_CONTROLS.get(option.name, _rows_of_kind)
+    rows = make_rows(option, context)
     if rows and not rows[0].widget.findChild(QWidget, option.name):
         rows[0].widget.setObjectName(option.name)
     return [replace(one, advanced=one.advanced or option.advanced) for one in rows]
@@ -69,8 +70,11 @@ def _switch(option: options.Switch, context: WindowContext) -> list[OptionRow]:
     box = PartialBox(_(option.title), partial(_set, context, option))
 
     def show(spec: ModelSpec) -> None:
-        blend = next((other for other in spec.tunable if other.outranks and other.outranks.name == option.name), None)
-        box.show_share(value_used(context.session, blend) if blend else getattr(spec, option.name))
+        for other in spec.tunable:
+            if other.outranks and other.outranks.name == option.name:  # a number that blends off and on
+                box.show_share(value_used(context.session, other))
+                return
+        box.show_share(getattr(spec, option.name))
 
     return [OptionRow(box, show)]
 
@@ -98,9 +102,12 @@ def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
 
     def show(spec: ModelSpec) -> None:
         value = value_used(context.session, option)
-        field.show_text(
-            short_name(value, 6) if isinstance(value, int | float) else value if isinstance(value, str) else ""
-        )
+        if isinstance(value, int | float):
+            field.show_text(short_name(value, 6))
+        elif isinstance(value, str):
+            field.show_text(value)
+        else:
+            field.show_text("")
 
     field = Field(_(option.title), enter)
     return [OptionRow(field, show), *each]
@@ -134,8 +141,10 @@ def _dimensions(option: options.Option, context: WindowContext) -> list[OptionRo
         return min(len(model.classes) - 1, len(model.features)) if model else 0
 
     def show(spec: ModelSpec) -> None:
-        counts = sorted({*range(1, functions()), *filter(None, [spec.dimensions])})
-        choice.set_options({None: _("All"), **{count: str(count) for count in counts}})
+        counts = set(range(1, functions()))
+        if spec.dimensions:
+            counts.add(spec.dimensions)
+        choice.set_options({None: _("All"), **{count: str(count) for count in sorted(counts)}})
         choice.show_value(spec.dimensions)
 
     choice = ComboBox(_(option.title), {}, partial(_set, context, option))

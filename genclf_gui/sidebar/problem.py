@@ -52,7 +52,7 @@ class ProblemEditor(SessionView):
         head = row(label(_("PROBLEM"), "section"), self._kind, spacing=12)
         self.setLayout(column(head, self._holder, self._too_large, self._shared, row(*adders, None), spacing=5))
         self.session.typing_wanted.connect(self._warn)
-        self.session.unloading.connect(self._forget)
+        self.session.unloading.connect(self._forget_typing)
 
     def refresh(self) -> None:
         document = self.session.document
@@ -61,11 +61,12 @@ class ProblemEditor(SessionView):
             return
         problem = document.problem
         if not self._changing and problem != self._problem:  # by a drag, or an undo
-            self._forget()
+            self._forget_typing()
         self._kind.show_value(bool(problem.levels))
         self._shared.setVisible(not problem.levels)
         set_checked(self._shared, one_covariance(document))
-        if (shape := shape_of(document)) != self._shape:
+        shape = shape_of(document)
+        if shape != self._shape:
             self._shape = shape
             self._problem = None
             self._build(problem)
@@ -79,12 +80,13 @@ class ProblemEditor(SessionView):
 
     def _build(self, problem: GivenProblem) -> None:
         if self._form:
-            self._drop_typing()
+            self._mark_fields_unmodified()
             self._form.hide()
             self._form.deleteLater()
         self._form = ProblemForm(self.context) if entry_count(problem) <= MOST_ENTRIES else None
         self._too_large.setVisible(self._form is None)
-        if form := self._form:
+        form = self._form
+        if form:
             self._holder.addWidget(form)
             form.show()
             form.chain(self._kind)
@@ -105,12 +107,12 @@ class ProblemEditor(SessionView):
             elif self._problem is None or value != entry.value(self._problem):
                 field.show_text(entry_text(value, self._fractions))
             field.show_refused(entry.group in self._refusals)
-        for group, beside in form.refusals.items():
+        for group, refusal_label in form.refusals.items():
             refusal = self._refusals.get(group)
-            beside.setVisible(refusal is not None)
+            refusal_label.setVisible(refusal is not None)
             if refusal:
                 wording = _("{reason} The old numbers still hold, and Esc brings them back.")
-                beside.setText(wording.format(reason=refusal.message))
+                refusal_label.setText(wording.format(reason=refusal.message))
 
     # Typing
 
@@ -118,13 +120,13 @@ class ProblemEditor(SessionView):
         """Every keystroke that leaves the numbers valid shows at once."""
         self._typed.pop(entry.mirror, None)
         self._typed[entry] = text
-        start = self._start()
+        start = self._document_before_typing()
         after, refusals = enter(start, self._typed)
         self._refusals = {group: refusals[group] for group in self._refusals if group in refusals}
         self._preview(self.session.document if entry.group in refusals else after)
         self._typing = start, self.session.document
 
-    def _start(self) -> Document:
+    def _document_before_typing(self) -> Document:
         if self._typing and self._typing[1] is self.session.document and self.session.in_gesture:
             return self._typing[0]
         return self.session.document
@@ -140,7 +142,7 @@ class ProblemEditor(SessionView):
     def _finish(self) -> None:
         if not self._typed or not isinstance(self.session.document, ProblemDocument):
             return
-        start = self._start()
+        start = self._document_before_typing()
         after, self._refusals = enter(start, self._typed)
         self._preview(after)
         self._typed = {entry: text for entry, text in self._typed.items() if entry.group in self._refusals}
@@ -154,21 +156,22 @@ class ProblemEditor(SessionView):
             self.session.fitter.reset_view()
 
     def _cancel(self, group: Group) -> None:
-        start = self._start()
-        self._drop_typing()
+        start = self._document_before_typing()
+        self._mark_fields_unmodified()
         self._typed = {entry: text for entry, text in self._typed.items() if entry.group != group}
         self._refusals.pop(group, None)
-        self._typing = self._problem = None
+        self._typing = None
+        self._problem = None
         self._preview(start)
         self.session.commit(_("Change the problem"))
 
-    def _drop_typing(self) -> None:
+    def _mark_fields_unmodified(self) -> None:
         for field in self.findChildren(Field):
             field.setModified(False)
 
-    def _forget(self) -> None:
+    def _forget_typing(self) -> None:
         if self._typed:
-            self._drop_typing()
+            self._mark_fields_unmodified()
             self._problem = None
         self._typed = {}
         self._refusals = {}
@@ -193,7 +196,7 @@ class ProblemEditor(SessionView):
     def _apply(self, text: str, edit: Edit, keep_typed: bool = True) -> None:
         self._finish_fields()
         if not keep_typed:
-            self._forget()
+            self._forget_typing()
         self._changing = True
         try:
             self.session.apply(text, edit)

@@ -75,17 +75,17 @@ class SidebarContent(SessionView):
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
-        given = isinstance(self.session.document, ProblemDocument)
-        self._for_data.setVisible(not given)
+        is_problem = isinstance(self.session.document, ProblemDocument)
+        self._for_data.setVisible(not is_problem)
         for name, part in self._parts.items():
             part.setVisible(name not in self.session.unexplained)
-        if given and self._for_problem is None:
+        if is_problem and self._for_problem is None:
             decision = (one.widget for one in rows_for(COSTS, self.context))
             deciding = column(label(_("DECISION"), "section"), *decision, spacing=3)
             self._for_problem = boxed(column(ProblemEditor(self.context), deciding, spacing=9))
             self._layout.insertWidget(0, self._for_problem)
         if self._for_problem:
-            self._for_problem.setVisible(given)
+            self._for_problem.setVisible(is_problem)
 
 
 def sidebar(context: WindowContext) -> QScrollArea:
@@ -93,8 +93,8 @@ def sidebar(context: WindowContext) -> QScrollArea:
 
     def allow_wide_tables() -> None:
         policy = Qt.ScrollBarPolicy
-        given = isinstance(context.session.document, ProblemDocument)
-        area.setHorizontalScrollBarPolicy(policy.ScrollBarAsNeeded if given else policy.ScrollBarAlwaysOff)
+        is_problem = isinstance(context.session.document, ProblemDocument)
+        area.setHorizontalScrollBarPolicy(policy.ScrollBarAsNeeded if is_problem else policy.ScrollBarAlwaysOff)
 
     context.watch(allow_wide_tables)
     allow_wide_tables()

@@ -107,7 +107,8 @@ class NotesLabel(QTextEdit):
         return 1.1 * self.fontInfo().pixelSize()
 
     def _show_formulas(self, svgs: dict[str, bytes | None]) -> None:
-        self._images |= {latex: self._image(svg) if svg else None for latex, svg in svgs.items()}
+        for latex, svg in svgs.items():
+            self._images[latex] = self._image(svg) if svg else None
         self._show_text(notes_markup.notes_html(self._source, self._images.get), Qt.TextFormat.RichText)
         self.typeset.emit()
 

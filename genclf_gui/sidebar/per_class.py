@@ -33,24 +33,24 @@ class ByName(SessionView):
         super().__init__(context)
         self._names: tuple[str, ...] = ()
         self._body = QWidget()
-        self.setLayout(column(self._body))
+        self._layout = column(self._body)
+        self.setLayout(self._layout)
 
     def _set_rows(self, names: tuple[str, ...], make: Callable[[str], QWidget]) -> None:
         if names == self._names:
             return
         self._body.hide()
         self._body.deleteLater()
-        self._names, self._body = names, QWidget()
+        self._names = names
+        self._body = QWidget()
         grid = QGridLayout(self._body)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
         for at, name in enumerate(names):
-            grid.addWidget(
-                label(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self.theme.px(70))), at, 0
-            )
+            title = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self.theme.px(70))
+            grid.addWidget(label(title), at, 0)
             grid.addWidget(make(name), at, 1)
-        if layout := self.layout():
-            layout.addWidget(self._body)
+        self._layout.addWidget(self._body)
 
 
 class Priors(ByName):
@@ -59,28 +59,23 @@ class Priors(ByName):
         self._typed: dict[str, float] = {}
 
     def refresh(self) -> None:
-        self._set_rows(self.session.document.dataset.class_names, self._make)
-        for share, value in zip(
-            self._body.findChildren(LiveSlider), prior_shares(self.session.document).values(), strict=True
-        ):
-            share.show_number(value)
+        self._set_rows(self.session.document.dataset.class_names, self._new_slider)
+        shares = prior_shares(self.session.document).values()
+        for slider, share in zip(self._body.findChildren(LiveSlider), shares, strict=True):
+            slider.show_number(share)
 
     def _set_prior(self, name: str, document: Document, share: float) -> Document:
         """A typed prior leaves alone those that were typed before it. A slider moves them all."""
         if any(slider.sliding for slider in self._body.findChildren(LiveSlider)):
             return set_prior(document, name, share)
         shares = prior_shares(document)
-        self._typed = {other: old for other, old in self._typed.items() if shares.get(other) == old} | {name: share}
+        self._typed = {other: old for other, old in self._typed.items() if shares.get(other) == old}
+        self._typed[name] = share
         return set_prior(document, name, share, self._typed)
 
-    def _make(self, name: str) -> QWidget:
-        return LiveSlider(
-            self.session,
-            _("Prior of {name}").format(name=name),
-            _("Set prior"),
-            partial(self._set_prior, name),
-            Scale(),
-        )
+    def _new_slider(self, name: str) -> QWidget:
+        title = _("Prior of {name}").format(name=name)
+        return LiveSlider(self.session, title, _("Set prior"), partial(self._set_prior, name), Scale())
 
 
 class NumberFields(ByName):
@@ -103,11 +98,10 @@ class NumberFields(ByName):
             field.show_text(short_name(values.get(name, self._option.initial), 4))
 
     def _values(self, document: Document) -> dict[str, float]:
-        values = (
-            value_used(self.session, self._option)
-            if self._option.takes_one_number
-            else getattr(document.spec, self._option.name)
-        )
+        if self._option.takes_one_number:
+            values = value_used(self.session, self._option)
+        else:
+            values = getattr(document.spec, self._option.name)
         if isinstance(values, int | float):
             return dict.fromkeys(self._names, values)
         return dict(values) if isinstance(values, Mapping) else {}
@@ -138,7 +132,8 @@ class EachNumber(SessionView):
         self._fields.setVisible(self._each.isChecked())
 
     def _toggle(self, on: bool) -> None:
-        name, values = self._option.name, getattr(self.session.document.spec, self._option.name)
+        name = self._option.name
+        values = getattr(self.session.document.spec, self._option.name)
         if not on and isinstance(values, dict):
             one = max(values.values(), default=self._option.default)
             self.session.apply(_("Change the model"), lambda document: set_spec(document, **{name: one}))
@@ -157,9 +152,9 @@ class Costs(SessionView):
             self.session,
             _("Threshold"),
             _("Set threshold"),
-            lambda d, level: set_threshold(d, *self._pair, level),
+            lambda document, level: set_threshold(document, *self._pair, level),
             Scale(),
-            1,
+            margin=1,
         )
         self._threshold.slider.setObjectName("threshold")
         self._threshold.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000000") + 8)
@@ -171,22 +166,26 @@ class Costs(SessionView):
         self.setLayout(column(self._rule, self._threshold, self._each, self._fields, self._edit, spacing=2))
 
     def refresh(self) -> None:
-        document, model = self.session.document, self.session.analysis.model
+        document = self.session.document
+        model = self.session.analysis.model
         names = model.classes if model and len(model.classes) > 1 else document.dataset.class_names
-        simple = not gives_losses(document.spec)
-        self._rule.setVisible(len(names) == 2 or not simple)
-        self._threshold.setVisible(len(names) == 2 and simple)
-        self._edit.setVisible(not simple and document.uses_rows)  # a problem's sidebar always has the button
-        if not simple:
+        uses_costs = not gives_losses(document.spec)
+        self._rule.setVisible(len(names) == 2 or not uses_costs)
+        self._threshold.setVisible(len(names) == 2 and uses_costs)
+        self._edit.setVisible(not uses_costs and document.uses_rows)  # a problem's sidebar always has the button
+        if not uses_costs:
             self._rule.setText(rule_in_brief(document.spec))
         elif len(names) == 2:
-            self._pair = (names[1], names[0]) if document.spec.positive == names[1] else (names[0], names[1])
+            if document.spec.positive == names[1]:
+                self._pair = (names[1], names[0])
+            else:
+                self._pair = (names[0], names[1])
             self._rule.setText(_("Predict {name} if its posterior is above").format(name=self._pair[0][:20]))
             in_force = model.spec if model and document.spec.sensitivity else document.spec
             self._threshold.show_number(threshold(in_force, *self._pair))
         set_checked(self._each, self._each.isChecked() or bool(document.spec.costs))
-        self._each.setVisible(len(names) > 2 and simple)
-        self._fields.setVisible(len(names) > 2 and simple and self._each.isChecked())
+        self._each.setVisible(len(names) > 2 and uses_costs)
+        self._fields.setVisible(len(names) > 2 and uses_costs and self._each.isChecked())
 
     def _close_fields(self) -> None:
         set_checked(self._each, False)
