@@ -1,1 +1,1 @@
-"""Everything that a menu can do."""
+"""Everything that a menu can do. `context.add` makes an action, and menus.py gives it its place."""

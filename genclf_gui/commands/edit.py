@@ -80,7 +80,14 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         context.add(name, text, lambda: session.apply(text, change), keys, unless)
 
     def no_selection() -> str:
-        return "" if len(session.selection) else _("Select points first, with the Move tool or in the Data tab.")
+        if len(session.selection):
+            return ""
+        return _("Select points first, with the Move tool or in the Data tab.")
+
+    def not_stopped() -> str:
+        if session.analysis.failure is STOPPED:
+            return ""
+        return _("The model follows every change by itself.")
 
     undo = context.add(
         "undo",
@@ -163,12 +170,7 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
 
         sampling.start(_("Drawing samples"), draw, keep, session.show_refusal)
 
-    context.add(
-        "fit-again",
-        _("Fit again"),
-        session.fitter.fit_again,
-        unless=lambda: "" if session.analysis.failure is STOPPED else _("The model follows every change by itself."),
-    )
+    context.add("fit-again", _("Fit again"), session.fitter.fit_again, unless=not_stopped)
     edit(
         "forget-test",
         _("Remove the test file"),

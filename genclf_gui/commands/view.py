@@ -119,7 +119,9 @@ def _no_test(session: Session) -> str:
 
 def _no_gaussians(session: Session) -> str:
     scene = session.scene
-    return _("This model has no Gaussians to draw here.") if scene.analysis.model and not scene.ellipses else ""
+    if scene.analysis.model and not scene.ellipses:
+        return _("This model has no Gaussians to draw here.")
+    return ""
 
 
 def _no_layer(session: Session, layer: Layer) -> str:

@@ -95,7 +95,8 @@ class QuestionsDialog(FormDialog):
         self._list.clear()
         for question in self._offered:
             item = QListWidgetItem(prompt(question, self._model))
-            item.setCheckState(Qt.CheckState.Checked if _subject(question) in self._ticked else Qt.CheckState.Unchecked)
+            ticked = _subject(question) in self._ticked
+            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
             self._list.addItem(item)
 
     def _tick(self, item: QListWidgetItem) -> None:

@@ -125,7 +125,8 @@ class FigureDialog(FormDialog):
     def _add_animation(self, form: QFormLayout) -> None:
         titles = {"": _("No animation"), **{name: title for name, (title, _ends) in self._sweeps.items()}}
         self._animation = configured(ComboBox(_("Animate"), titles, self._show_ends), objectName="animate")
-        self._from, self._to = (configured(QLineEdit(), accessibleName=name) for name in (_("From"), _("To")))
+        self._from = configured(QLineEdit(), accessibleName=_("From"))
+        self._to = configured(QLineEdit(), accessibleName=_("To"))
         self._ends = boxed(row(label(_("From")), self._from, label(_("To")), self._to))
         form.addRow(_("Animate"), self._animation)
         form.addRow(self._ends)
@@ -160,9 +161,10 @@ class FigureDialog(FormDialog):
             set_checked(switch, layer not in self._hidden_now)
 
     def _change(self, **changes: Any) -> None:
-        style = self.figure_style = replace(self.figure_style, **changes)
-        matching = (name for name, (_title, sets) in reversed(PRESETS.items()) if replace(style, **sets) == style)
-        self._preset.show_value(next(matching, None))
+        style = replace(self.figure_style, **changes)
+        self.figure_style = style
+        matching = [name for name, (_title, sets) in PRESETS.items() if replace(style, **sets) == style]
+        self._preset.show_value(matching[-1] if matching else None)
         ratio = self.devicePixelRatioF()
         dpi = round(ratio * min(PREVIEW[0] / style.width, PREVIEW[1] / style.height))
 
@@ -172,19 +174,22 @@ class FigureDialog(FormDialog):
         self._worker.start("", draw, self._show_preview, lambda notice: self.error_label.setText(notice.message), PAUSE)
 
     def _show_preview(self, result: tuple[bytes, list[Notice]]) -> None:
+        png, notices = result
         picture = QPixmap()
         ratio = self.devicePixelRatioF()
-        picture.loadFromData(result[0])
+        picture.loadFromData(png)
         if picture.width() > ratio * PREVIEW[0] + 4 or picture.height() > ratio * PREVIEW[1] + 4:
             smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             picture = picture.scaled(self._preview.size() * ratio, *smooth)
         picture.setDevicePixelRatio(ratio)
         self._preview.setPixmap(picture)
-        self.error_label.setText(" ".join(notice.message for notice in result[1]))
+        self.error_label.setText(" ".join(notice.message for notice in notices))
 
     def submit(self) -> None:
-        Page.of(self.figure_style)
+        Page.of(self.figure_style)  # refuses a size that cannot be drawn
         sweep = None
-        if self._sweeps and (setting := self._animation.value):
-            sweep = Sweep(setting, *(typed_number(end.text(), end.accessibleName()) for end in (self._from, self._to)))
+        if self._sweeps and self._animation.value:
+            start = typed_number(self._from.text(), _("From"))
+            end = typed_number(self._to.text(), _("To"))
+            sweep = Sweep(self._animation.value, start, end)
         self._chosen(self.figure_style, sweep)

@@ -1,4 +1,4 @@
-"""The About box, the list of keys, and the report of an unexpected error."""
+"""The Help menu's windows: About, the list of keys and the manual; and the report of an unexpected error."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ from core.version import __version__
 from ..theme import Theme
 from ..widgets.controls import button, column, configured, row
 from .dialog import Role, ask, present
+
+PICTURE_WIDTH = 700
 
 
 def _versions() -> str:
@@ -83,16 +85,12 @@ def show_error(parent: QWidget, error: BaseException) -> None:
     ask(parent, text, answers, details).setObjectName("unexpected")
 
 
-# The manual and the glossary, which come with the program.
-
-PICTURE_WIDTH = 700
-
-
 class ManualBrowser(QTextBrowser):
     def loadResource(self, kind: int, url: QUrl | str) -> object:
         path = Path(QUrl(url).toLocalFile())
         if kind == QTextDocument.ResourceType.ImageResource.value:
-            image, ratio = QImage(str(path)), self.devicePixelRatioF()
+            image = QImage(str(path))
+            ratio = self.devicePixelRatioF()
             image = image.scaledToWidth(round(PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
             image.setDevicePixelRatio(ratio)
             return image
@@ -105,6 +103,8 @@ class ManualBrowser(QTextBrowser):
 
 
 class ManualWindow(QDialog):
+    """The manual and the glossary, which come with the program."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Manual"))

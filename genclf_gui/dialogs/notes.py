@@ -67,7 +67,9 @@ class NotesDialog(FormDialog):
 
     def _notes(self) -> Notes | None:
         steps = tuple(step for step in self._steps if step != LessonStep(""))
-        return Notes(self._title.text().strip(), steps, self._markdown.isChecked(), self._sequel) if steps else None
+        if not steps:
+            return None
+        return Notes(self._title.text().strip(), steps, self._markdown.isChecked(), self._sequel)
 
     def _show_list(self, current: int) -> None:
         with QSignalBlocker(self._list):

@@ -329,7 +329,9 @@ class RowsView(QTableView):
         super().closeEditor(editor, Hint.NoHint)
         order = self._typing_order
         at = order.index(index.column())
-        last = len(order) - (1 if hint == Hint.EditNextItem else 2)  # Enter skips the class, which stays as it was
+        last = len(order) - 1
+        if hint != Hint.EditNextItem:  # Enter skips the class, which stays as it was
+            last -= 1
         if hint == Hint.RevertModelCache:
             model.drop_draft()
         elif hint == Hint.EditPreviousItem:

@@ -177,9 +177,12 @@ class PositiveControls(SessionView):
             self._class.show_value(spec.positive)
         self._target.show_text(f"{short_name(100 * spec.sensitivity, 4)}%" if spec.sensitivity else "")
         if "sensitivity" not in spec.options or gives_losses(spec):
-            enable_unless(self._target, _("It needs posteriors, and no loss table."))
+            reason = _("It needs posteriors, and no loss table.")
+        elif not spec.positive:
+            reason = _("First name the class that must be found.")
         else:
-            enable_unless(self._target, "" if spec.positive else _("First name the class that must be found."))
+            reason = ""
+        enable_unless(self._target, reason)
 
     def _name_positive(self, name: str | None) -> None:
         self.session.apply(_("Name the positive class"), lambda document: set_spec(document, positive=name))

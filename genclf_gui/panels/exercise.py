@@ -76,7 +76,8 @@ class ExercisePanel(Panel):
             return
         if self._card_inputs.take_changes():
             self._remove_cards()
-            self._givens.show_content(givens_content(analysis) if analysis.decides else [], analysis.class_labels)
+            givens = givens_content(analysis) if analysis.decides else []
+            self._givens.show_content(givens, analysis.class_labels)
             self._cards = [self._card(at, question) for at, question in enumerate(exercise.questions)]
             for card in self._cards:
                 self._questions.addWidget(card)
@@ -192,8 +193,10 @@ class QuestionCard(QFrame):
             field.setText(texts[entry])
             field.setReadOnly(not is_open)
             field.setVisible(is_open or bool(question.answer))
-            faulty = marking is not None and entry in marking.entries
-            field.setStyleSheet(f"border: 1px solid {self._context.theme.error}; padding: 1px" if faulty else "")
+            if marking is not None and entry in marking.entries:
+                field.setStyleSheet(f"border: 1px solid {self._context.theme.error}; padding: 1px")
+            else:
+                field.setStyleSheet("")
         if self._choice:
             self._choice.show_value(texts[0])
             self._choice.setEnabled(is_open)

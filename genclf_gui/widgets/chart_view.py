@@ -149,8 +149,10 @@ class ChartView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging and self.chart and self.chart.mark:
             self._move_mark(int(self._distances(event, self.chart.mark.places).argmin()))
+        elif self._is_on_mark(event):
+            self.setCursor(Qt.CursorShape.OpenHandCursor)
         else:
-            self.setCursor(Qt.CursorShape.OpenHandCursor if self._is_on_mark(event) else Qt.CursorShape.ArrowCursor)
+            self.setCursor(Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragging:

@@ -60,7 +60,7 @@ class ContentLabel(QLabel):
         self._scroll_viewport: QWidget | None = None
         self._templates: Templates | None = None
         self._text = ""
-        self._extent = 0, -1  # the least width, and the height
+        self._least_size = QSize(0, -1)  # no content has this size, so the first is always laid out
         self._text_timer = QTimer(self, singleShot=True, interval=TEXT_DELAY)
         self._text_timer.timeout.connect(self._pass_on_text)
         self._placed: list[_PlacedElement] = []
@@ -71,27 +71,31 @@ class ContentLabel(QLabel):
         return self._text
 
     def show_content(self, content: Content, class_labels: Iterable[ClassLabel] = ()) -> None:
-        if not content and not self.content and self.isHidden() and self._extent == (0, 0):
+        if not content and not self.content and self.isHidden() and self._least_size.isNull():
             return
-        class_labels, room = tuple(class_labels), self._available_width()
+        class_labels = tuple(class_labels)
+        room = self._available_width()
         if self._templates is None or class_labels != self._class_labels or room != self._room:
-            self._templates = Templates(
-                Typesetter(self.font(), self._theme, class_labels, self._digits, room, self.links)
-            )
-        self.content, self._class_labels, self._room = content, class_labels, room
-        before, self._placed = self._placed, self._place(content, self._templates)
+            typesetter = Typesetter(self.font(), self._theme, class_labels, self._digits, room, self.links)
+            self._templates = Templates(typesetter)
+        self.content = content
+        self._class_labels = class_labels
+        self._room = room
+        before = self._placed
+        self._placed = self._place(content, self._templates)
         height = self._placed[-1].top + self._placed[-1].height if self._placed else 0
         widest = max([placed.template.box.width for placed in self._placed], default=0)
-        extent = math.ceil(widest) if widest > room + 1 else 0, height  # a wide table scrolls, and is not cut off
+        least_width = math.ceil(widest) if widest > room + 1 else 0  # a wide table scrolls, and is not cut off
+        least_size = QSize(least_width, height)
         text = "\n".join([placed.text for placed in self._placed])
         if text != self._text:
             self._text = text
             self._text_timer.start()
             if self._selected:
                 self._select(range(0))
-        if extent != self._extent or len(before) != len(self._placed):
-            self._extent = extent
-            self.setMinimumWidth(extent[0])
+        if least_size != self._least_size or len(before) != len(self._placed):
+            self._least_size = least_size
+            self.setMinimumWidth(least_width)
             self.setFixedHeight(height)
             self._pass_on_text()
             self.update()
@@ -102,16 +106,21 @@ class ContentLabel(QLabel):
 
     def _place(self, content: Content, templates: Templates) -> list[_PlacedElement]:
         """What has not changed keeps its layout."""
-        before, placed, top = self._placed, list[_PlacedElement](), 0
+        before = self._placed
+        placed: list[_PlacedElement] = []
+        top = 0
         if before and before[0].template.typesetter is not templates.typesetter:
             before = []
-        heading_gap, gap = self._theme.px(10), self._theme.px(2)
+        heading_gap = self._theme.px(10)
+        gap = self._theme.px(2)
         for at, (depth, element) in enumerate(self._shown(content)):
             if at > 0:
                 top += heading_gap if isinstance(element, Heading) else gap
             old = before[at] if at < len(before) else None
             if old and old.depth == depth and same(old.element, element):
-                template, numbers, text = old.template, old.numbers, old.text
+                template = old.template
+                numbers = old.numbers
+                text = old.text
             else:
                 template, numbers = templates.of(element, depth)
                 text = template.text(numbers)
@@ -181,13 +190,17 @@ class ContentLabel(QLabel):
         for placed in self._placed:
             words = [word for word in placed.template.filled(placed.numbers).words if word.text]
             for word in words:
-                yield placed.top, word._replace(after="\n") if word is words[-1] else word
+                if word is words[-1]:
+                    word = word._replace(after="\n")
+                yield placed.top, word
 
     def _nearest(self, at: QPointF) -> int:
-        gaps = [
-            max(word.x - at.x(), at.x() - word.x - word.width, 0) + 4 * abs(top + word.y - at.y())
-            for top, word in self._words()
-        ]
+        """The number of the word that is nearest to a point. One on the same line counts as nearer."""
+        gaps = []
+        for top, word in self._words():
+            across = max(word.x - at.x(), at.x() - word.x - word.width, 0)
+            down = abs(top + word.y - at.y())
+            gaps.append(across + 4 * down)
         return gaps.index(min(gaps)) if gaps else 0
 
     def _select(self, words: range) -> None:
@@ -197,7 +210,8 @@ class ContentLabel(QLabel):
     def copy(self) -> None:
         """What is selected, or else everything; with minus signs that a spreadsheet reads."""
         chosen = (word.text + word.after for at, (_top, word) in enumerate(self._words()) if at in self._selected)
-        QGuiApplication.clipboard().setText(("".join(chosen).strip() or self.text()).replace("−", "-"))
+        text = "".join(chosen).strip() or self.text()
+        QGuiApplication.clipboard().setText(text.replace("−", "-"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

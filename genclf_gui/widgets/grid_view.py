@@ -159,9 +159,12 @@ class GridView(QTableView):
         self.verticalHeader().setVisible(shaded)
         self.horizontalHeader().setSortIndicatorShown(grid.sortable)
         self.horizontalHeader().setSectionsClickable(grid.sortable)
-        by_row = grid.rows_behind and not shaded
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows if by_row else self.SelectionBehavior.SelectItems)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if grid.rows_behind else Qt.CursorShape.ArrowCursor)
+        if grid.rows_behind and not shaded:
+            self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        else:
+            self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
+        cursor = Qt.CursorShape.PointingHandCursor if grid.rows_behind else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(cursor)
         self._show(grid)
         self.changed.emit()
 
@@ -171,9 +174,10 @@ class GridView(QTableView):
         order = list(range(len(grid.rows)))
         if grid.sortable and 0 <= column < len(grid.header):
             # The first click puts the largest numbers at the top, but names and p-values in ascending order.
-            largest_first = column > 0 and grid.header[column] != "p"
-            first_click = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
-            order = sorted_rows(grid, column, descending=largest_first if first_click else not largest_first)
+            descending = column > 0 and grid.header[column] != "p"
+            if header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder:  # the second click
+                descending = not descending
+            order = sorted_rows(grid, column, descending=descending)
         self._model.show_grid(grid, order)
         self._arrange()
 
