@@ -14,8 +14,8 @@ from ..fitting.naming import class_named, matching_all
 from ..fitting.spec import unknown_choice
 from ..language import N_, _
 from ..notices import Refusal, said
-from ..plane.axes import fisher_projection
 from ..plane.build import build_scene
+from ..plane.fisher import fisher_projection
 from ..plane.projection import why_no_projection
 from ..plane.relief import why_no_relief
 from .arguments import check_output, open_and_fit

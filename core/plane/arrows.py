@@ -8,62 +8,65 @@ import numpy as np
 
 from ..arrays import Floats
 from ..models.decision import DECLINED
-from .axes import FisherPlane
+from .fisher import FisherPlane
 from .scene import Scene
 from .viewport import Viewport
 
-# The arrow that shows w on the plane.
-
-ARROW = 64  # pixels
+W_LENGTH = 64  # pixels
+MOST_ARROWS = 8
+SHORTEST = 0.2  # of the longest; a shorter arrow would only pile its name on the origin
+APART = np.array([60.0, 13.0])  # pixels that two names need between them, across or up
 
 
 def w_arrow(scene: Scene, viewport: Viewport) -> tuple[Floats, Floats] | None:
     """w, from the boundary towards the first class of the pair. Only equal scales show the right angle between them."""
-    model, surface = scene.analysis.model, scene.surface
+    model = scene.analysis.model
+    surface = scene.surface
     if not (model and surface and scene.analysis.decides and scene.shows("arrow")):
         return None
     if isinstance(scene.plane.projection, FisherPlane) and scene.view.loadings:  # it would pass for one of them
         return None
     if scene.view.picture == "projection":  # the line is w, or takes its place
         return None
-    if (slopes := surface.slopes(viewport.centre)) is None:
+    slopes = surface.slopes(viewport.centre)
+    if slopes is None:
         return None
-    first, second = pair = scene.analysis.pair(scene.view.pair)
-    gradient = (slopes[first] - slopes[second]) * viewport.pixel
+    first, second = scene.analysis.pair(scene.view.pair)
+    gradient = (slopes[first] - slopes[second]) * viewport.pixel  # of z, for a step of a pixel
     steepness = float(np.hypot(*gradient))
     if not 1e-12 < steepness < np.inf:
         return None
 
     w = (slopes[first] - slopes[second]) / viewport.pixel  # in pixels
+    # The arrow starts on the boundary, nearest to the middle of the two classes, or else to that of the view.
     starts = [viewport.centre]
-    if both := scene.ellipses_of(first) + scene.ellipses_of(second):
-        starts.insert(0, np.average([one.mean for one in both], axis=0, weights=[one.weight for one in both]))
+    gaussians = scene.ellipses_of(first) + scene.ellipses_of(second)
+    if gaussians:
+        means = [gaussian.mean for gaussian in gaussians]
+        weights = [gaussian.weight for gaussian in gaussians]
+        starts.insert(0, np.average(means, axis=0, weights=weights))
     for start in starts:
         scores = surface.at(start[None])[0]
         if not np.isfinite(scores[[first, second]]).all():
             return None
         distance = (scores[first] - scores[second] - model.decision.threshold(first, second)) / steepness
         foot = viewport.to_pixels(start) - distance * gradient / steepness
-        allowed = (*pair, DECLINED)
+        allowed = (first, second, DECLINED)
         if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in allowed:
-            length = -ARROW if model.classifier.output == "number" and first < second else ARROW  # ŷ rises with k
+            backwards = model.classifier.output == "number" and first < second  # ŷ rises with the class's number
+            length = -W_LENGTH if backwards else W_LENGTH
             return viewport.to_plane(foot), viewport.to_plane(foot + length * w / np.hypot(*w))
     return None
 
 
 # The features as arrows on Fisher's plane: each points the way in which that feature grows.
 
-MOST_ARROWS = 8
-SHORTEST = 0.2  # of the longest; a shorter arrow would only pile its name on the origin
-APART = np.array([60.0, 13.0])  # pixels that two names need between them, across or up
-
 
 def strongest(loadings: Floats) -> list[int]:
     """The features that are worth an arrow, the longest first."""
     lengths = np.hypot(*loadings.T)
-    return [
-        j for j in np.argsort(-lengths, kind="stable")[:MOST_ARROWS].tolist() if lengths[j] > SHORTEST * lengths.max()
-    ]
+    longest = np.argsort(-lengths, kind="stable")[:MOST_ARROWS].tolist()
+    return [j for j in longest if lengths[j] > SHORTEST * lengths.max()]
 
 
 def loading_arrows(scene: Scene, viewport: Viewport, type_scale: float = 1.0) -> list[tuple[str, Floats, Floats]]:
@@ -71,12 +74,14 @@ def loading_arrows(scene: Scene, viewport: Viewport, type_scale: float = 1.0) ->
     projection = scene.plane.projection
     if not (isinstance(projection, FisherPlane) and scene.view.loadings) or scene.hides_answers:
         return []
-    origin, shown = viewport.to_pixels(np.zeros(2)), strongest(projection.loadings)
+    origin = viewport.to_pixels(np.zeros(2))
+    shown = strongest(projection.loadings)
     if not shown or not viewport.shows(origin):
         return []
     steps = projection.loadings[shown] * [1, -1]
     room = np.where(steps > 0, [viewport.width, viewport.height] - origin, origin)
-    scale = min((0.75 * room / np.maximum(abs(steps), 1e-9)).min(), 0.4 * viewport.height / np.hypot(*steps[0]))
+    scale_that_fits = (0.75 * room / np.maximum(abs(steps), 1e-9)).min()
+    scale = min(scale_that_fits, 0.4 * viewport.height / np.hypot(*steps[0]))
     tips = origin + scale * steps
     names = [projection.names[j][:24] for j in shown]
     return list(zip(names, tips, name_places(origin, tips, type_scale), strict=True))

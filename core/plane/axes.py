@@ -1,38 +1,35 @@
-"""Which plane is shown: two features, one feature, or Fisher's discriminants; and where rows lie on it."""
+"""Which plane is shown, where the rows lie on it, and which part of it holds them or a problem's distributions."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..analysis.analysis import Analysis
 from ..analysis.document import Bounds, ProblemDocument, View
-from ..arrays import FULL_FEATURES, Floats
+from ..arrays import Floats
 from ..caching import cached_property
 from ..data.columns import number_name
 from ..data.dataset import Column, Dataset
-from ..data.moments import Moments, class_moments
+from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
-from ..fitting.selection import only_chosen_classes
-from ..fitting.steps.discretise import Discretise
-from ..fitting.steps.pipeline import Pipeline
-from ..language import N_, _
-from ..models.bayes import Bayes
-from ..models.canonical import canonical
-from ..models.covariance import Covariance
-from ..models.densities.density import Density
-from ..models.gaussian import estimate
-from ..models.quadratic import Quadratic
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
+from .fisher import FisherPlane, fisher_projection
+from .likelihoods import Likelihoods
 
 Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
 MOST_NUMBERS = 50  # a numeric column with more categories than this keeps a continuous axis
 RUG = -0.09  # with one feature, the height of the strip of points below the curves
+DENSITY_BAND = (1.3, 2.5)  # and the heights of the densities, above the posteriors from 0 to 1
+SCATTER_STEPS = (0.7548776662, 0.5698402910)  # their multiples, modulo 1, fill a square evenly (the R2 sequence)
+LARGEST = 9e151  # of a bound, so that its square is still a float
+
+# For a problem
+DEVIATIONS = 3.5  # shown on each side of a mean
+HEADROOM = 1.2  # above the highest curve, for the labels of the thresholds
+FOOTROOM = 0.12  # of that height, below the curves, for samples and the probe
+MOST_UNLIKE = 4  # the ratio of two features' ranges
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +63,10 @@ class Plane:
     @cached_property
     def key(self) -> object:
         """Equal for planes on which every row has the same place."""
-        where = self.projection.directions.tobytes() if isinstance(self.projection, FisherPlane) else self.projection
-        return self.columns, self.positions, self.categories, where
+        projection: object = self.projection
+        if isinstance(projection, FisherPlane):
+            projection = projection.directions.tobytes()
+        return self.columns, self.positions, self.categories, projection
 
     @property
     def meaning(self) -> object:
@@ -84,15 +83,17 @@ class Plane:
         if self.projection:
             first, second = map(self.projection.title, self.projection.functions)
             return first, second
-        first, second = (*(column.name for column in self.columns), "", "")[:2]
-        return first, second
+        names = [column.name for column in self.columns] + ["", ""]
+        return names[0], names[1]
 
     def cells(self, axis: int) -> Categories:
+        """The categories along an axis; none if it is continuous."""
         return self.categories[axis] if axis < len(self.categories) else ()
 
     def _cell_width(self, axis: int) -> float:
-        numeric = self.columns[axis].numeric and len(self.cells(axis)) > 1
-        return float(np.diff([place for place, _name in self.cells(axis)]).min()) if numeric else 1.0
+        if not self.columns[axis].numeric or len(self.cells(axis)) < 2:
+            return 1.0
+        return float(np.diff([place for place, _name in self.cells(axis)]).min())
 
     def within(self, dataset: Dataset) -> Plane | None:
         """The same plane for other rows, if they have its columns."""
@@ -113,10 +114,16 @@ class Plane:
         height = self.given.bottom / (2 * RUG) if self.given else 1.0  # a problem's curves are drawn to scale
         places = np.full((len(values), 2), RUG * height)
         places[:, : len(self.positions)] = values.take(self.positions, axis=1)
-        for axis, step in enumerate((0.7548776662, 0.5698402910)) if scatter else ():  # an even, repeatable scatter
-            spread = 0.1 * height if self.line and axis else 0.6 * self._cell_width(axis) if self.cells(axis) else 0.0
-            if spread:
-                places[:, axis] += spread * ((np.arange(len(values)) * step + 0.5) % 1 - 0.5)
+        if not scatter:
+            return places
+        for axis, step in enumerate(SCATTER_STEPS):
+            if self.line and axis == 1:
+                spread = 0.1 * height
+            elif self.cells(axis):
+                spread = 0.6 * self._cell_width(axis)
+            else:
+                continue
+            places[:, axis] += spread * ((np.arange(len(values)) * step + 0.5) % 1 - 0.5)
         return places
 
     def places(self, dataset: Dataset) -> Floats:
@@ -126,20 +133,29 @@ class Plane:
         """Bounds with a margin around every row; `with_frame`, around a drawing's frame if it holds them."""
         if self.given:
             return self.given
-        places, half = self.places(dataset), (dataset.frame or 0) / 2
-        sides: list[float] = []
-        for axis in range(2):
-            low, high = (float(f.reduce(places[:, axis], initial=np.nan)) for f in (np.fmin, np.fmax))
-            if cells := self.cells(axis):
-                sides += [cells[0][0] - self._cell_width(axis) / 2, cells[-1][0] + self._cell_width(axis) / 2]
-            elif self.line and axis:
-                sides += [2 * RUG, 1.05]
-            elif np.isnan(low) or (with_frame and half and max(-low, high) <= half):
-                sides += [-1.04 * (half or 10), 1.04 * (half or 10)]
-            else:
-                margin = max(0.08 * (high - low), 1e-11 * abs(low)) if high > low else (half or abs(low) or 10) / 10
-                sides += [float(np.clip(side, -9e151, 9e151)) for side in (low - margin, high + margin)]
-        return Bounds(*sides) if sides[0] < sides[1] and sides[2] < sides[3] else Bounds()
+        places = self.places(dataset)
+        half_frame = (dataset.frame or 0) / 2
+        left, right = self._span(0, places[:, 0], half_frame, with_frame)
+        bottom, top = self._span(1, places[:, 1], half_frame, with_frame)
+        return _bounds_or_default(left, right, bottom, top)
+
+    def _span(self, axis: int, values: Floats, half_frame: float, with_frame: bool) -> tuple[float, float]:
+        if cells := self.cells(axis):
+            margin = self._cell_width(axis) / 2
+            return cells[0][0] - margin, cells[-1][0] + margin
+        if self.line and axis == 1:
+            return 2 * RUG, 1.05
+        low = float(np.fmin.reduce(values, initial=np.nan))
+        high = float(np.fmax.reduce(values, initial=np.nan))
+        fits_in_frame = with_frame and half_frame > 0 and max(-low, high) <= half_frame
+        if np.isnan(low) or fits_in_frame:
+            reach = 1.04 * (half_frame or 10)
+            return -reach, reach
+        if high > low:
+            margin = max(0.08 * (high - low), 1e-11 * abs(low))
+        else:
+            margin = (half_frame or abs(low) or 10) / 10
+        return float(np.clip(low - margin, -LARGEST, LARGEST)), float(np.clip(high + margin, -LARGEST, LARGEST))
 
 
 def choose_plane(analysis: Analysis, view: View) -> Plane:
@@ -148,7 +164,8 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
     dataset = document.dataset
     if view.fisher and document.uses_rows and (fisher := fisher_projection(analysis, view.functions)):
         return Plane(tuple(dataset.columns[j] for j in analysis.inputs), tuple(analysis.inputs), fisher)
-    in_use, names = analysis.inputs or list(range(len(dataset.columns))), dataset.names
+    names = dataset.names
+    in_use = analysis.inputs or list(range(len(names)))
     model = analysis.model
     if model and model.bags and analysis.decides:
         in_use = [j for j in in_use if names[j] not in model.bags]  # a text has no place along an axis
@@ -156,8 +173,9 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
             likelihoods = Likelihoods(model, analysis.pair(view.pair))
             return Plane(model.input_columns, tuple(analysis.inputs), likelihoods)
     wanted = [names.index(name) for name in view.axes if name in names and names.index(name) in in_use]
-    others = sorted(in_use, key=lambda j: not dataset.columns[j].numeric)
-    chosen = list(dict.fromkeys(wanted + others))[: 1 if len(wanted) == len(view.axes) == 1 else 2]
+    numeric_first = sorted(in_use, key=lambda j: not dataset.columns[j].numeric)
+    axis_count = 1 if len(wanted) == len(view.axes) == 1 else 2
+    chosen = list(dict.fromkeys(wanted + numeric_first))[:axis_count]
     columns = tuple(dataset.columns[j] for j in chosen)
     cells = tuple(categories(analysis, column) for column in columns)
     extent = given_extent(document.problem, chosen) if isinstance(document, ProblemDocument) else None
@@ -178,181 +196,23 @@ def categories(analysis: Analysis, column: Column) -> Categories:
     return ()
 
 
-# Fisher's discriminant plane: the two directions in which the classes are furthest apart for their spread.
-
-FUNCTION = N_("Function {number} ({share:.1%})")
-
-
-@dataclass(frozen=True, eq=False)
-class FisherPlane:
-    """It combines D features of the model, after any transform, as the canonical functions of the statistics do."""
-
-    pipeline: Pipeline  # from the model's inputs to its features
-    features: list[int]  # (D,): positions among those features
-    centre: Floats  # (D,)
-    directions: Floats  # (D, 2): a row's place is (x − centre) · directions
-    inverse: Floats  # (2, D): the average row at a place is centre + place · inverse
-    functions: tuple[int, int]  # on the axes. If there is only one, the second is the widest direction that is left.
-    shares: Floats  # (R,): of the separation, for every function that separates anything
-    loadings: Floats  # (D, 2): each feature's correlation with the two axes, within the classes
-    wording: str  # of an axis. It says so if these are not the functions that the statistics list.
-
-    @cached_property
-    def names(self) -> list[str]:
-        return [self.pipeline.features[j] for j in self.features]
-
-    def places(self, rows: Floats) -> Floats:
-        """(N, 2), from the model's inputs."""
-        return (self.pipeline.expand(rows).take(self.features, axis=1) - self.centre) @ self.directions
-
-    def average_row(self, place: Floats) -> Floats:
-        """The model's inputs at a place. One that takes no part in the plane is NaN."""
-        row = np.full((1, len(self.pipeline.features)), np.nan)
-        row[0, self.features] = self.centre + place @ self.inverse
-        return self.pipeline.decode(row)[0]
-
-    def title(self, function: int) -> str:
-        if function >= len(self.shares):
-            return _("Widest remaining direction")
-        return _(self.wording).format(number=function + 1, share=self.shares[function])
+def with_both_bands(bounds: Bounds, model: Model | None, given: Bounds | None, posteriors: bool) -> Bounds:
+    """Along one feature: the same range across, with the heights that the densities and the posteriors need."""
+    if given:
+        bottom = -1.08 * given.top if posteriors else given.bottom
+        return replace(bounds, bottom=bottom, top=given.top)
+    has_densities = model is None or model.bayes is not None
+    top = DENSITY_BAND[1] + 0.15 if has_densities else 1.15
+    return replace(bounds, bottom=2 * RUG, top=top)
 
 
-def function_title(function: int, share: float) -> str:
-    return _(FUNCTION).format(number=function + 1, share=share)
-
-
-def fisher_features(analysis: Analysis) -> list[int]:
-    """The positions of the features that the model keeps and takes as numbers, if there are enough to project."""
-    model = analysis.model
-    if model is None or not model.is_estimated or not analysis.decides:
-        return []
-    drop = model.pipeline.drop
-    features = [j for j in drop.kept if drop.inputs[j].numeric]
-    too_many = len(features) > FULL_FEATURES and not _low_rank(model)
-    return [] if len(features) <= 2 or too_many else features
-
-
-def _low_rank(model: Model) -> bool:
-    return model.moments is not None and model.moments.residuals is not None
-
-
-def fisher_projection(analysis: Analysis, functions: tuple[int, ...] = (0, 1)) -> FisherPlane | None:
-    features = fisher_features(analysis)
-    if not features:
-        return None
-    model = analysis.deciding()
-    document = analysis.document
-    steps = tuple(step for step in model.pipeline.steps if not isinstance(step, Discretise))
-    rows = only_chosen_classes(document.dataset.select(analysis.inputs), document.spec)
-    for step in steps:
-        rows = step.on(rows)
-    rows = rows.select(features)
-    moments = class_moments(rows, "residuals" if _low_rank(model) else "pooled")
-    spread = moments.deviations
-    if not spread.all():
-        return None
-    within = estimate(moments, "full", 1, 1, spread, model.settings_used.get("shrinkage", 0.0))[0].covariance
-    found = canonical(moments, within)
-    rank = max(found.rank, 1)
-    first, second = list(dict.fromkeys([*(at for at in functions if at < max(rank, 2)), 0, 1]))[:2]
-    patterns = found.patterns.T[:rank]
-    if rank == 1:
-        widest = within.unwhiten(_widest_across(within.whiten(patterns[0]), within, moments))
-        widest *= np.sign(widest[abs(widest / found.deviations).argmax()])  # a sign that does not flip by chance
-        patterns = np.vstack([patterns, widest])
-    patterns = patterns[[first, second]]
-    directions = within.solve(patterns).T
-    across = moments.times_total_scatter(directions.T)
-    inverse = np.linalg.lstsq(across @ directions, across)[0]
-    return FisherPlane(
-        pipeline=Pipeline(model.pipeline.inputs, steps),
-        features=features,
-        centre=moments.centre,
-        directions=directions,
-        inverse=inverse,
-        functions=(first, second),
-        shares=np.nan_to_num(found.shares[:rank]),
-        loadings=(patterns / found.deviations).T,
-        wording=_axis_wording(model, features),
-    )
-
-
-def _axis_wording(model: Model, features: list[int]) -> str:
-    if model.settings_used.get("shrinkage"):
-        return N_("Function {number}, with shrinkage ({share:.1%})")
-    if len(features) < len(model.pipeline.drop.kept):
-        return N_("Function {number} of the continuous features ({share:.1%})")
-    return FUNCTION
-
-
-def _widest_across(axis: Floats, within: Covariance, moments: Moments) -> Floats:
-    """The whitened direction at right angles to `axis` in which the standardised features spread most."""
-    if moments.residuals is None:
-        white = np.eye(len(axis))
-    else:  # sought among the rows, which are fewer than the features
-        _, sizes, white = np.linalg.svd(within.whiten(moments.residuals), full_matrices=False)
-        white = white[: max(2, np.count_nonzero(sizes > 1e-9 * sizes[0]))]
-    white -= np.outer(white @ axis, axis)
-    widest = np.linalg.svd(within.unwhiten(white) / moments.deviations, full_matrices=False)[0][:, 0] @ white
-    return widest / np.linalg.norm(widest)
-
-
-# The plane of two classes' log-likelihoods, for rows that have no place of their own, such as messages.
-
-
-@dataclass(frozen=True, eq=False)
-class Likelihoods:
-    model: Model
-    pair: tuple[int, int]
-
-    @property
-    def titles(self) -> tuple[str, str]:
-        first, second = (f"ln p(x | {self.model.classes[k]})" for k in self.pair)
-        return first, second
-
-    def places(self, rows: Floats) -> Floats:
-        """(N, 2), from the model's inputs. A row that either class rules out has no place."""
-        assert self.model.bayes
-        features = self.model.pipeline.encode(rows)
-        places = np.column_stack([self.model.bayes.densities[k].log_pdf_with_gaps(features) for k in self.pair])
-        return np.where(np.isfinite(places), places, np.nan)
-
-    def classifier(self, priors: Floats) -> Bayes:
-        """Bayes' rule on this plane, where a place's coordinates are the log densities."""
-        axes = {k: axis for axis, k in enumerate(self.pair)}
-        return Bayes(priors, tuple(_Coordinate(axes.get(k)) for k in range(len(priors))))
-
-
-@dataclass(frozen=True, eq=False)
-class _Coordinate(Density):
-    axis: int | None  # None for a class outside the pair, which takes no part
-
-    def log_pdf(self, rows: Floats) -> Floats:
-        return np.full(len(rows), -np.inf) if self.axis is None else rows[:, self.axis]
-
-    def quadratic(self, origin: Floats | None = None) -> Quadratic:
-        if self.axis is None:
-            return Quadratic(np.zeros(2), -np.inf)
-        return Quadratic(np.eye(2)[self.axis], 0.0 if origin is None else float(origin[self.axis]))
-
-    def marginal(self, columns: Sequence[int]) -> Density:
-        raise NotImplementedError("the plane has no other features")
-
-    def sample(self, count: int, random: np.random.Generator) -> Floats:
-        raise NotImplementedError("a place on this plane is not a row")
-
-    @property
-    def parameter_count(self) -> int:
-        return 0
+def _bounds_or_default(left: float, right: float, bottom: float, top: float) -> Bounds:
+    if left < right and bottom < top:
+        return Bounds(left, right, bottom, top)
+    return Bounds()
 
 
 # The part of the plane that shows a problem's distributions.
-
-DEVIATIONS = 3.5  # shown on each side of a mean
-HEADROOM = 1.2  # above the highest curve, for the labels of the thresholds
-FOOTROOM = 0.12  # of that height, below the curves, for samples and the probe
-MOST_UNLIKE = 4  # the ratio of two features' ranges
-LARGEST = 9e151
 
 
 def given_extent(problem: GivenProblem, features: Sequence[int]) -> Bounds:
@@ -361,12 +221,13 @@ def given_extent(problem: GivenProblem, features: Sequence[int]) -> Bounds:
     if len(features) == 1:
         top = min(HEADROOM * _highest_joint(problem, features[0]), LARGEST)
         sides += [-FOOTROOM * top, top]
-    return Bounds(*sides) if sides[0] < sides[1] and sides[2] < sides[3] else Bounds()
+    return _bounds_or_default(*sides)
 
 
 def has_like_scales(problem: GivenProblem) -> bool:
     """Whether its Gaussians fill enough of a plot on which a unit is as long across as it is up."""
-    spans = [high - low for low, high in (_range(problem, j) for j in range(len(problem.features)))]
+    ranges = [_range(problem, j) for j in range(len(problem.features))]
+    spans = [high - low for low, high in ranges]
     return not problem.levels and max(spans) <= MOST_UNLIKE * min(spans)
 
 
@@ -375,7 +236,9 @@ def _range(problem: GivenProblem, j: int) -> tuple[float, float]:
         return -0.5, len(problem.levels[j]) - 0.5
     means = np.array([own.mean[j] for own in problem.classes], float)
     reaches = np.maximum(DEVIATIONS * _deviations(problem, j), 1e-11 * abs(means))
-    return max(float((means - reaches).min()), -LARGEST), min(float((means + reaches).max()), LARGEST)
+    low = float((means - reaches).min())
+    high = float((means + reaches).max())
+    return max(low, -LARGEST), min(high, LARGEST)
 
 
 def _deviations(problem: GivenProblem, j: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Traces the decision boundary."""
+"""Traces the decision boundary on a mesh of scores, and the band in which the model declines to answer."""
 
 from __future__ import annotations
 
@@ -8,9 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats, Integers
+from ..libraries import contourpy
 from ..models.decision import DECLINED, Decision, first_true
 from .surfaces.surface import Mesh, Surface
 from .viewport import Viewport
+
+TIE_BREAK = 1e-9  # a tie goes to the earlier class, and rounding noise between equal classes draws nothing
+LARGEST_LEAD = 1e100
+FEW_ACTIONS = 4  # up to here every pair is traced, so that a region thinner than the mesh is not missed
+WINDOW_MARGIN = 12  # nodes; the tip of a narrow wedge can run on between them
+PAIR_BASE = 2**16  # more than there can be actions, counting from −2, so that a pair of them is one number
+
+Window = tuple[slice, slice]  # some of a mesh's rows and columns
+WHOLE_MESH: Window = (slice(None), slice(None))
 
 
 def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
@@ -18,17 +28,20 @@ def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[F
     with np.errstate(all="ignore"):
         if decision.by_risk:
             return risk_boundary(surface, decision, viewport)
-        if (mesh := surface.mesh(viewport)) is None:
+        mesh = surface.mesh(viewport)
+        if mesh is None:
             return []
         xs, ys, scores = mesh
         scores = decision.weighted(scores)
         traced: list[tuple[Floats, int, int]] = []
-        for (a, b), (rows, columns) in _meetings(scores).items():
+        for (a, b), (rows, columns) in _neighbouring_classes(scores).items():
             lead = scores[a, rows, columns] - scores[b, rows, columns]
             traced += [(line, a, b) for line in zero_lines(xs[columns], ys[rows], lead)]
         lines: list[Floats] = [line for line, _a, _b in traced]
         if len(scores) > 2 and lines:
-            points, lengths = np.concatenate(lines), [len(line) for line in lines]
+            # Two classes may tie where a third beats them both, and that is no boundary.
+            points = np.concatenate(lines)
+            lengths = [len(line) for line in lines]
             pairs = np.repeat([(a, b) for _line, a, b in traced], lengths, axis=0).T
             ahead = _lead_of_pairs(decision.weighted(surface.about(viewport.centre, points)), pairs)
             lines = where_positive(points, ahead + TIE_BREAK, np.cumsum(lengths)[:-1])
@@ -38,24 +51,32 @@ def boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[F
 def rough_boundary(surface: Surface, decision: Decision, viewport: Viewport) -> Floats:
     """(2, n, 2): the starts and ends of short pieces. Among many classes it is far quicker, but corners are blunt."""
     with np.errstate(all="ignore"):
-        if len(decision.costs) > 2 and not decision.by_risk and (mesh := surface.mesh(viewport)):
+        mesh = surface.mesh(viewport) if len(decision.costs) > 2 and not decision.by_risk else None
+        if mesh:
             xs, ys, scores = mesh
             pieces = borders(xs, ys, decision.weighted(scores)) + viewport.centre
         else:
             lines = [np.empty((0, 2)), *boundary(surface, decision, viewport)]
-            pieces = np.concatenate([line[:-1] for line in lines] + [line[1:] for line in lines]).reshape(2, -1, 2)
-    return pieces if np.isfinite(pieces).all() else pieces[:, np.isfinite(pieces).all(axis=(0, 2))]
+            starts = [line[:-1] for line in lines]
+            ends = [line[1:] for line in lines]
+            pieces = np.concatenate(starts + ends).reshape(2, -1, 2)
+    finite = np.isfinite(pieces)
+    if finite.all():
+        return pieces
+    return pieces[:, finite.all(axis=(0, 2))]
 
 
-def _meetings(scores: Floats) -> dict[tuple[int, int], Window]:
-    if len(scores) <= 2:
-        return {(0, 1): (slice(None), slice(None))} if len(scores) == 2 else {}
+def _neighbouring_classes(scores: Floats) -> dict[tuple[int, int], Window]:
+    if len(scores) < 2:
+        return {}
+    if len(scores) == 2:
+        return {(0, 1): WHOLE_MESH}
     winners = first_true(scores >= scores.max(axis=0) - TIE_BREAK).astype(int)
     return {pair: window for pair, window in meetings(winners).items() if pair[1] < len(scores)}
 
 
 def _lead_of_pairs(scores: Floats, pairs: Integers) -> Floats:
-    """At each place, how far its own two classes (2, n) are ahead of every other. It spoils the scores (K, n)."""
+    """At each place, how far its own two classes (2, n) are ahead of every other. It overwrites the scores (K, n)."""
     places = np.arange(pairs.shape[1])
     own = scores[pairs, places].max(axis=0)
     scores[pairs, places] = -np.inf
@@ -64,22 +85,13 @@ def _lead_of_pairs(scores: Floats, pairs: Integers) -> Floats:
 
 # Finding the lines on a mesh where one action gives way to another.
 
-TIE_BREAK = 1e-9  # a tie goes to the earlier class, and rounding noise between equal classes draws nothing
-LARGEST_LEAD = 1e100
-_MARGIN = 12  # nodes; the tip of a narrow wedge can run on between them
-
-_ACTIONS = 2**16  # more than there can be, counting from −2, so that a pair of them is one number
-
-Window = tuple[slice, slice]  # some of a mesh's rows and columns
-
 
 def zero_lines(xs: Floats, ys: Floats, lead: Floats) -> list[Floats]:
     """Lines (n, 2) along which the earlier action's lead (y, x) over the later one changes sign."""
-    import contourpy
-
     lead = np.minimum(np.maximum(lead + TIE_BREAK, -LARGEST_LEAD), LARGEST_LEAD)
     x, y = np.empty((2, *lead.shape))
-    x[:], y[:] = xs, ys[:, None]
+    x[:] = xs
+    y[:] = ys[:, None]
     # `contour_generator` would check its arguments for longer than the tracing takes.
     tracer = contourpy.SerialContourGenerator(
         x,
@@ -101,12 +113,17 @@ def borders(xs: Floats, ys: Floats, scores: Floats) -> Floats:
     A side of a cell is crossed where its two winners tie. Each crossing is joined to the mean of its cell's.
     """
     winners = np.minimum(first_true(scores >= scores.max(axis=0) - TIE_BREAK), len(scores) - 1)
-    width, crossings, cells = len(xs) + 1, [], []  # the cells are numbered with a spare row and column at each side
+    width = len(xs) + 1  # the cells are numbered with a spare row and column at each side
+    crossings = []
+    cells = []
     for down, across in ((1, 0), (0, 1)):
         rows, columns = np.nonzero(winners[down:, across:] != winners[: len(ys) - down, : len(xs) - across])
-        ends = (rows, columns), (rows + down, columns + across)
-        a, b = winners[ends[0]], winners[ends[1]]
-        here, there = (scores[a, *end] - scores[b, *end] for end in ends)
+        start = (rows, columns)
+        end = (rows + down, columns + across)
+        a = winners[start]
+        b = winners[end]
+        here = scores[a, *start] - scores[b, *start]  # a's lead over b
+        there = scores[a, *end] - scores[b, *end]
         share = np.fmin(np.fmax(here / (here - there), 0), 1)
         share[np.isnan(here) | np.isnan(there)] = np.nan  # the edge of a part with no answer is no boundary
         x = xs[columns] + share * (xs[columns + across] - xs[columns])
@@ -114,28 +131,33 @@ def borders(xs: Floats, ys: Floats, scores: Floats) -> Floats:
         crossings += 2 * [np.column_stack([x, y])]
         cell = (rows + 1) * width + columns + 1
         cells += [cell, cell - down - across * width]
-    points, owners = np.concatenate(crossings), np.concatenate(cells)
+    points = np.concatenate(crossings)
+    owners = np.concatenate(cells)
     sums = np.column_stack([np.bincount(owners, along)[owners] for along in points.T])
     return np.array([points, sums / np.bincount(owners)[owners, None]])
 
 
 def meetings(winners: Integers) -> dict[tuple[int, int], Window]:
     """The pairs that win next to each other, and the part of the mesh where they do."""
-    found = []
+    contacts = []
     for here, there in ((winners[1:], winners[:-1]), (winners[:, 1:], winners[:, :-1])):
         rows, columns = np.nonzero(here != there)
-        found.append(np.array([*np.sort([here[rows, columns], there[rows, columns]], axis=0), rows, columns]))
-    a, b, rows, columns = np.hstack(found)
-    pairs, own = np.unique((a + 2) * _ACTIONS + b + 2, return_inverse=True)
-    low, high = np.full((len(pairs), 2), winners.size), np.zeros((len(pairs), 2), int)
+        a, b = np.sort([here[rows, columns], there[rows, columns]], axis=0)
+        contacts.append(np.array([a, b, rows, columns]))
+    a, b, rows, columns = np.hstack(contacts)
+    codes, pair_of = np.unique((a + 2) * PAIR_BASE + b + 2, return_inverse=True)
+    low = np.full((len(codes), 2), winners.size)
+    high = np.zeros((len(codes), 2), int)
     for axis, at in enumerate((rows, columns)):
-        np.minimum.at(low[:, axis], own, at)
-        np.maximum.at(high[:, axis], own, at)
-    starts, stops = np.maximum(low - _MARGIN, 0).tolist(), (high + _MARGIN + 2).tolist()
-    return {
-        (pair // _ACTIONS - 2, pair % _ACTIONS - 2): (slice(start[0], stop[0]), slice(start[1], stop[1]))
-        for pair, start, stop in zip(pairs.tolist(), starts, stops, strict=True)
-    }
+        np.minimum.at(low[:, axis], pair_of, at)
+        np.maximum.at(high[:, axis], pair_of, at)
+    starts = np.maximum(low - WINDOW_MARGIN, 0).tolist()
+    stops = (high + WINDOW_MARGIN + 2).tolist()
+    windows = {}
+    for code, start, stop in zip(codes.tolist(), starts, stops, strict=True):
+        first, second = divmod(code, PAIR_BASE)
+        windows[first - 2, second - 2] = (slice(start[0], stop[0]), slice(start[1], stop[1]))
+    return windows
 
 
 def where_positive(points: Floats, lead: Floats, breaks: ArrayLike = ()) -> list[Floats]:
@@ -148,14 +170,17 @@ def where_positive(points: Floats, lead: Floats, breaks: ArrayLike = ()) -> list
     joined[[0, -1]] = joined[np.asarray(breaks, int)] = False
     shown = np.concatenate([[False], lead > 0, [False]])
     goes_on = shown[1:] & shown[:-1] & joined
-    starts, stops = np.flatnonzero(shown[1:] & ~goes_on), np.flatnonzero(shown[:-1] & ~goes_on)
+    starts = np.flatnonzero(shown[1:] & ~goes_on)
+    stops = np.flatnonzero(shown[:-1] & ~goes_on)
 
     def ends(inside: Integers, outside: Integers, cut: Flags) -> Floats:
+        """Where the lead reaches 0, between each point that is shown and its neighbour that is not."""
         outside = np.where(cut, outside, inside)
         shares = lead[inside] / np.where(cut, lead[inside] - lead[outside], 1)
         return points[inside] + shares[:, None] * (points[outside] - points[inside])
 
-    firsts, lasts = ends(starts, starts - 1, joined[starts]), ends(stops - 1, stops, joined[stops])
+    firsts = ends(starts, starts - 1, joined[starts])
+    lasts = ends(stops - 1, stops, joined[stops])
     return [
         np.concatenate([firsts[at : at + joined[start]], points[start:stop], lasts[at : at + joined[stop]]])
         for at, (start, stop) in enumerate(zip(starts.tolist(), stops.tolist(), strict=True))
@@ -164,32 +189,33 @@ def where_positive(points: Floats, lead: Floats, breaks: ArrayLike = ()) -> list
 
 # The borders between the regions of least risk, and the band in which the model declines.
 
-FEW_ACTIONS = 4  # up to here every pair is traced, so that a region thinner than the mesh is not missed
-
 
 def risk_boundary(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
     """Lines (n, 2) on the plane, along which two actions have the same risk and no other has less."""
-    if (mesh := _mesh(surface, decision, viewport)) is None:
+    mesh = _mesh(surface, decision, viewport)
+    if mesh is None:
         return []
     xs, ys, scores = mesh
     actions = _distinct_actions(decision)
     lines: list[Floats] = []
-    for (a, b), (rows, columns) in _pairs(decision, scores, actions).items():
+    for (a, b), (rows, columns) in _neighbouring_actions(decision, scores, actions).items():
         for line in zero_lines(xs[columns], ys[rows], decision.lead(scores[:, rows, columns], a, b)):
             points = line + viewport.centre
             along = surface.at(points).T
             # On the edge of a category the two risks differ, and only the lesser has to beat the rest.
             leads = [np.maximum(decision.lead(along, a, c), decision.lead(along, b, c)) for c in actions - {a, b}]
-            lines += where_positive(points, np.min(leads, axis=0) + TIE_BREAK) if leads else [points]
+            if leads:
+                lines += where_positive(points, np.min(leads, axis=0) + TIE_BREAK)
+            else:
+                lines.append(points)
     return lines
 
 
 def declined_band(surface: Surface, decision: Decision, viewport: Viewport) -> list[Floats]:
     """Closed outlines (n, 2) on the plane. Those of holes run the other way round."""
-    import contourpy
-
     with np.errstate(all="ignore"):
-        if (mesh := _mesh(surface, decision, viewport)) is None:
+        mesh = _mesh(surface, decision, viewport)
+        if mesh is None:
             return []
         xs, ys, scores = mesh
         classes = len(scores)
@@ -214,20 +240,21 @@ def _distinct_actions(decision: Decision) -> set[int]:
     return set(np.unique(decision.losses, axis=1, return_index=True)[1].tolist())
 
 
-def _pairs(decision: Decision, scores: Floats, actions: set[int]) -> dict[tuple[int, int], Window]:
+def _neighbouring_actions(decision: Decision, scores: Floats, actions: set[int]) -> dict[tuple[int, int], Window]:
     """The pairs of actions whose regions may meet, and the part of the mesh where they do."""
     if len(actions) <= FEW_ACTIONS:
-        return dict.fromkeys(combinations(sorted(actions), 2), (slice(None), slice(None)))
-    chosen, declining = decision.choose(scores).astype(int), len(scores)
+        return dict.fromkeys(combinations(sorted(actions), 2), WHOLE_MESH)
+    chosen = decision.choose(scores).astype(int)
+    declining = len(scores)  # the action after the last class
     chosen[chosen == DECLINED] = declining
-    found = {pair: window for pair, window in meetings(chosen).items() if pair[0] >= 0}
+    windows = {pair: window for pair, window in meetings(chosen).items() if pair[0] >= 0}
     if declining in actions:  # a thin band may lie between two nodes
-        for pair, window in list(found.items()):
+        for pair, window in list(windows.items()):
             for k in set(pair) - {declining}:
-                other = found.get((k, declining), window)
-                found[k, declining] = _spanning(window[0], other[0]), _spanning(window[1], other[1])
-    return found
+                other = windows.get((k, declining), window)
+                windows[k, declining] = _union(window[0], other[0]), _union(window[1], other[1])
+    return windows
 
 
-def _spanning(first: slice, second: slice) -> slice:
+def _union(first: slice, second: slice) -> slice:
     return slice(min(first.start, second.start), max(first.stop, second.stop))

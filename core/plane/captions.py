@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..fitting.model import Model
 from ..fitting.steps.derived import Products, Transform
 from ..language import _
-from .axes import Likelihoods, Plane
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
+from .axes import Plane
+from .likelihoods import Likelihoods
 
 
 def caption(model: Model, plane: Plane, has_map: bool) -> str:
-
+    if not model.is_estimated:
+        return _problem_caption(model, plane)
     if isinstance(plane.projection, Likelihoods):
         words = _(
             "Each axis is how likely a message is under one class, as a logarithm. Longer messages lie further left."
@@ -32,27 +29,37 @@ def caption(model: Model, plane: Plane, has_map: bool) -> str:
         rest = _("The map uses only these.") if model.bayes else _("The map holds the others at their means.")
     else:
         return derived_caption(model, plane)
-    ringed = _("A ring marks an error of the full model, which uses all the features.")
-    return " ".join(filter(None, [shown, rest, derived_caption(model, plane), ringed]))
+    about_rings = _("A ring marks an error of the full model, which uses all the features.")
+    return " ".join(filter(None, [shown, rest, derived_caption(model, plane), about_rings]))
+
+
+def _problem_caption(model: Model, plane: Plane) -> str:
+    if len(plane.columns) >= len(model.inputs):
+        return ""
+    wording = _("The map uses only the {shown} of the {count} features that are shown.")
+    return wording.format(shown=len(plane.columns), count=len(model.inputs))
 
 
 def no_map(model: Model) -> str:
     return _("{model} has no map on this plane, so only the points are shown.").format(model=model.name)
 
 
-# What a plot on the original axes says about a model of derived features.
-
-
 def derived_caption(model: Model, plane: Plane) -> str:
-    transform, products = model.pipeline.step(Transform), model.pipeline.step(Products)
+    """What a plot on the original axes says about a model of derived features."""
+    transform = model.pipeline.step(Transform)
+    products = model.pipeline.step(Products)
     if plane.projection or not (transform or products):
         return ""
     shown = {column.name for column in plane.columns}
-    said = []
+    sentences = []
     if model.bayes:
-        said.append(_("The model is fitted to the transformed or multiplied features, and drawn on the original ones."))
+        sentences.append(
+            _("The model is fitted to the transformed or multiplied features, and drawn on the original ones.")
+        )
     if products and any(model.inputs[j] not in shown for j in products.factors):
-        said.append(_("The map leaves out any product with a feature that is not shown."))
-    if transform and (names := [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]):
-        said.append(_("The map is grey where {features} is not defined.").format(features=_(", ").join(names)))
-    return " ".join(said)
+        sentences.append(_("The map leaves out any product with a feature that is not shown."))
+    if transform:
+        names = [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]
+        if names:
+            sentences.append(_("The map is grey where {features} is not defined.").format(features=_(", ").join(names)))
+    return " ".join(sentences)

@@ -1,10 +1,10 @@
-"""The ellipses of the Gaussians on the plane."""
+"""The Gaussians on the plane: their ellipses, where their weights are written, and the E step as colour."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +14,14 @@ from ..data.blocks import UNLABELLED
 from ..data.columns import ClassLabel
 from ..models.densities.density import Component, Density
 from .colours import Paper, component_shade, hex_colour, rgb
+from .em_progress import Shades
 from .viewport import Viewport
 
-if TYPE_CHECKING:
-    from .charts import Shades
+LEVELS = 8  # responsibilities are rounded to eighths, so that few different markers need drawing
+TAG_ROOM = np.array([40.0, 19.0])  # pixels between the middles of two tags that do not touch
+# The places to try for a tag: from the short axis, where it hides the fewest points, towards the long one.
+_TAG_ANGLES = np.radians([90, 270, 55, 125, 235, 305, 0, 180])
+_TAG_DIRECTIONS = np.column_stack([np.cos(_TAG_ANGLES), np.sin(_TAG_ANGLES)])
 
 
 class Ellipse(NamedTuple):
@@ -26,7 +30,7 @@ class Ellipse(NamedTuple):
     label: ClassLabel
     mean: Floats
     axes: Floats  # (2, 2): a row for each half axis at one standard deviation
-    flat: bool
+    flat: bool  # whether its covariance was singular, and had to be repaired
     member: int  # the position of its class in the model
     component: int  # its position among that class's components
     components: int  # how many the class has
@@ -60,13 +64,12 @@ def _principal_axes(root: Floats) -> Floats:
     """
     (px, qx), (py, qy) = root.tolist()
     angle = 0.5 * math.atan2(2 * (px * qx + py * qy), px * px + py * py - qx * qx - qy * qy)
-    cos, sin = math.cos(angle), math.sin(angle)
+    cos = math.cos(angle)
+    sin = math.sin(angle)
     return np.array([[cos * px + sin * qx, cos * py + sin * qy], [cos * qx - sin * px, cos * qy - sin * py]])
 
 
 # The E step as colour: each component has a shade of its class's colour, and a point mixes the shades.
-
-LEVELS = 8  # responsibilities are rounded to eighths, so that few different markers need drawing
 
 
 def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> list[str | None]:
@@ -74,17 +77,21 @@ def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> l
 
     A row with a class is shared among that class's components, and a row without one among those of all classes.
     """
-    model, dataset = analysis.model, analysis.document.dataset
+    model = analysis.model
+    dataset = analysis.document.dataset
     colours: list[str | None] = [None] * len(dataset)
     if model is None or model.bayes is None:
         return colours
     rows = model.pipeline.encode(dataset.values[:, dataset.positions(model.inputs)])
-    joints, shades, owners = [], [], []
+    joints = []  # for each component of each class
+    shades = []
+    owners = []
     for k, (density, label) in enumerate(zip(model.bayes.densities, analysis.class_labels, strict=True)):
         parts: Sequence[tuple[float, Density | Component]] = density.components() or [(1.0, density)]
         for j, (weight, part) in enumerate(parts):
             joints.append(np.log(weight) + part.log_pdf_with_gaps(rows))
-            shades.append(rgb(component_shade(label.colour, order[k][j] if len(parts) > 1 else 0, len(parts), paper)))
+            shade = order[k][j] if len(parts) > 1 else 0
+            shades.append(rgb(component_shade(label.colour, shade, len(parts), paper)))
             owners.append(k)
 
     unlabelled = (dataset.labels == UNLABELLED)[:, None] & analysis.learns_from_unlabelled
@@ -93,35 +100,35 @@ def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> l
     logs = np.where(own, logs, np.where(unlabelled, logs + model.bayes.log_priors[owners], -np.inf))
     known = np.flatnonzero(np.isfinite(logs.max(axis=1)))
     shares = np.rint(LEVELS * np.exp(logs[known] - logs[known].max(axis=1, keepdims=True)))
-    for row, mixed in zip(known.tolist(), shares @ np.array(shades) / shares.sum(axis=1, keepdims=True), strict=True):
-        colours[row] = hex_colour(mixed)
+    blends = shares @ np.array(shades) / shares.sum(axis=1, keepdims=True)
+    for row, blend in zip(known.tolist(), blends, strict=True):
+        colours[row] = hex_colour(blend)
     return colours
 
 
 # Where each component's weight is written.
-
-ROOM = np.array([40.0, 19.0])  # pixels between the middles of two tags that do not touch
-# From the short axis, where a tag hides the fewest points, towards the long one.
-_ANGLES = np.radians([90, 270, 55, 125, 235, 305, 0, 180])
-_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def weight_tags(ellipses: Sequence[Ellipse], viewport: Viewport, scale: float = 1.0) -> list[tuple[Ellipse, Floats]]:
     """In pixels: on the inner ellipse, or just outside a small one, and where possible clear of tags and means."""
     if not any(ellipse.weight_text for ellipse in ellipses):
         return []
-    room, tags = scale * ROOM, []
+    room = scale * TAG_ROOM
+    tags = []
     taken = [viewport.to_pixels(ellipse.mean) for ellipse in ellipses]
     for ellipse, mean in zip(ellipses, list(taken), strict=True):
         if not ellipse.weight_text or not viewport.shows(mean):
             continue
         axes = ellipse.axes / viewport.pixel
         long, short = axes if np.hypot(*axes[0]) >= np.hypot(*axes[1]) else axes[::-1]
-        offsets = _DIRECTIONS @ np.array([long, short if short[1] < 0 else -short])
+        upwards = short if short[1] < 0 else -short
+        offsets = _TAG_DIRECTIONS @ np.array([long, upwards])
         reach = abs(offsets / room).max(axis=1, keepdims=True)
         places = mean + offsets / np.clip(reach, 1e-300, 1)
         clearance = abs((places[:, None] - np.array(taken)) / room).max(axis=2).min(axis=1)
-        taken.append(places[np.argmax(np.minimum(clearance, 0.99) * viewport.shows(places, -12))])
-        if viewport.shows(taken[-1]):
-            tags.append((ellipse, taken[-1]))
+        merit = np.minimum(clearance, 0.99) * viewport.shows(places, margin=-12)  # the first that is clear wins
+        place = places[merit.argmax()]
+        taken.append(place)
+        if viewport.shows(place):
+            tags.append((ellipse, place))
     return tags

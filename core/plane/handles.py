@@ -19,8 +19,9 @@ from ..models.gaussian_settings import pooling_of
 from .scene import Scene
 from .viewport import Viewport
 
-REACH = 2  # the axes are held on the outer ellipse
-SHORTEST = 2.0  # pixels
+DEVIATIONS = 2  # the axes are held on the outer ellipse
+SHORTEST = 2.0  # pixels, of an axis
+COARSEST = 12  # pixels; a problem's mean is dragged in steps of no more
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,32 +38,34 @@ class Handle:
 
     @property
     def place(self) -> Floats:
-        return self.mean if self.axis is None else self.mean + REACH * self.axes[self.axis] * self.pixel
+        return self.mean if self.axis is None else self.mean + DEVIATIONS * self.axes[self.axis] * self.pixel
 
     def moved(self, document: Document, place: Floats) -> Document:
         if self.target and self.axis is None:
             return self.target.with_mean(document, place, self.pixel)
         if self.target:
             return self.target.with_covariance(document, self._covariance(place, "full"))
-        spec, mean = document.spec.effective, place if self.axis is None else self.mean
+        spec = document.spec.effective
+        mean = place if self.axis is None else self.mean
         (a, b), (_, d) = self._covariance(place, spec.covariance).tolist()
-        b = b if spec.covariance == "full" else 0.0
+        if spec.covariance != "full":
+            b = 0.0
         gaussian = GivenGaussian.in_plane(mean.tolist(), ((a, b), (b, d)))
-        others = {
-            name: replace(old, covariance=gaussian.covariance) if pooling_of(spec) == 1 else old
-            for name, old in spec.by_hand.items()
-        }
+        others = dict(spec.by_hand)
+        if pooling_of(spec) == 1:  # the covariance is shared
+            others = {name: replace(old, covariance=gaussian.covariance) for name, old in others.items()}
         return set_spec(document, by_hand={**others, self.name: gaussian})
 
     def _covariance(self, place: Floats, shape: str) -> Floats:
         """With the handle at this place."""
         axes = self.axes
         if self.axis is not None and shape == "spherical":
-            axes = np.diag(max(np.hypot(*(place - self.mean)) / REACH, SHORTEST * abs(self.pixel).min()) / self.pixel)
+            deviation = max(np.hypot(*(place - self.mean)) / DEVIATIONS, SHORTEST * abs(self.pixel).min())
+            axes = np.diag(deviation / self.pixel)
         elif self.axis is not None:
-            pull = (place - self.mean) / self.pixel / REACH
-            turned = shape == "full" and pull.any()
-            along = pull / np.hypot(*pull) if turned else axes[self.axis] / np.hypot(*axes[self.axis])
+            pull = (place - self.mean) / self.pixel / DEVIATIONS
+            direction = pull if shape == "full" and pull.any() else axes[self.axis]  # only a full Σ can turn
+            along = direction / np.hypot(*direction)
             across = np.array([-along[1], along[0]]) * np.hypot(*axes[1 - self.axis])
             axes = np.array([along * max(abs(pull @ along), SHORTEST), across])
         return (axes * self.pixel).T @ (axes * self.pixel)
@@ -72,7 +75,8 @@ def adjustable(scene: Scene) -> bool:
     """Whether the canvas shows the whole of a Gaussian model, or a problem's Gaussians, which can be set by hand."""
     if isinstance(scene.analysis.model, ProblemModel):
         return not scene.analysis.model.problem.levels
-    model, columns = scene.analysis.model, tuple(column.name for column in scene.plane.columns)
+    model = scene.analysis.model
+    columns = tuple(column.name for column in scene.plane.columns)
     return bool(
         model
         and "by_hand" in model.spec.options
@@ -84,11 +88,13 @@ def adjustable(scene: Scene) -> bool:
 def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
     if scene.plane.line:
         return list(_bell_handles(scene, viewport))
+    if not adjustable(scene):
+        return []
     found: list[Handle | BellHandle] = []
-    for ellipse in scene.ellipses if adjustable(scene) else ():
+    for ellipse in scene.ellipses:
         axes = ellipse.axes / viewport.pixel
         if axes[0, 1] or axes[1, 0]:
-            _, lengths, directions = np.linalg.svd(axes)
+            _turn, lengths, directions = np.linalg.svd(axes)
             axes = lengths[:, None] * directions * np.where(directions[:, :1] < 0, -1, 1)
         target = None if scene.analysis.document.uses_rows else _target(scene, scene.analysis.members[ellipse.member])
         found += [
@@ -99,22 +105,23 @@ def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
 
 
 def _bell_handles(scene: Scene, viewport: Viewport) -> Iterator[BellHandle]:
-
     model = scene.analysis.model
     if not (isinstance(model, ProblemModel) and adjustable(scene)):
         return
-    problem, j = model.problem, model.inputs.index(scene.plane.columns[0].name)
+    problem = model.problem
+    j = model.inputs.index(scene.plane.columns[0].name)
     for k, own, prior in zip(scene.analysis.members, problem.classes, problem.priors, strict=True):
-        mean, deviation = float(own.mean[j]), float(own.covariance[j][j]) ** 0.5
+        mean = float(own.mean[j])
+        deviation = float(own.covariance[j][j]) ** 0.5
         peak = float(prior) / (np.sqrt(2 * np.pi) * deviation)
         for axis, steps in ((None, 0), (0, 1)):
-            start = np.array([mean, min(peak * np.exp(-steps / 2), viewport.bounds.top + 12 * viewport.pixel[1])])
+            height = min(peak * np.exp(-steps / 2), viewport.bounds.top + 12 * viewport.pixel[1])  # kept in view
+            start = np.array([mean, height])
             place = start + np.array([steps * deviation, 0])
             yield BellHandle(_target(scene, k), scene.colours[k], start, place, viewport.pixel, axis)
 
 
 def _target(scene: Scene, k: int) -> GivenTarget:
-
     return GivenTarget(k, scene.plane.positions, scene.view.snap)
 
 
@@ -128,8 +135,6 @@ def thresholds(scene: Scene) -> dict[int, float]:
 
 
 # Handles on a problem's Gaussians. A drag writes numbers that are short enough to work with by hand.
-
-COARSEST = 12  # pixels; a dragged mean moves in steps of no more
 
 
 @dataclass(frozen=True)
@@ -159,9 +164,10 @@ class GivenTarget:
             wanted = float(matrix[0, 1] / np.sqrt(np.diag(matrix)).prod()) * largest
             step = self._grid_step or _power_below(largest) / 10
             steps = round(abs(wanted) / step)
-            while (steps * step) ** 2 >= a * d:
+            while (steps * step) ** 2 >= a * d:  # Σ must stay positive definite
                 steps -= 1
-            numbers[Entry("covariance", self.k, *self.features)] = steps * step * (1 if wanted > 0 else -1)
+            sign = 1 if wanted > 0 else -1
+            numbers[Entry("covariance", self.k, *self.features)] = sign * steps * step
         return set_numbers(document, numbers)
 
     @property

@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +14,12 @@ from ..analysis.document import MapKind
 from ..arrays import Floats, Integers
 from ..content.elements import Exp
 from ..content.numbers import number
+from ..fitting.model import Model
 from ..language import N_, _
 from ..models.decision import DECLINED
 from .colours import Paper, Pixels, packed, ramp, rgb
-from .surfaces.surface import Combine, Shade, Surface
+from .surfaces.surface import Combine, Shade, Surface, unchanged
 from .viewport import Viewport
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
 
 LEVELS = 128  # from the paper to a class's deepest tint
 STEPS = 1024  # of z, on each side of zero; one changes the posterior by less than half a level
@@ -61,12 +58,16 @@ def offered_maps(model: Model | None) -> dict[MapKind, str]:
     """The maps that mean something for a model, with their titles."""
     if model and not model.probabilistic:
         return {"posterior": _("Scores"), "regions": _(MAP_TITLES["regions"])}
-    dense = model is None or model.bayes is not None
-    return {kind: _(title) for kind, title in MAP_TITLES.items() if dense or kind not in ("likelihood", "evidence")}
+    titles = {kind: _(title) for kind, title in MAP_TITLES.items()}
+    if model and model.bayes is None:  # it has no densities
+        del titles["likelihood"], titles["evidence"]
+    return titles
 
 
 @dataclass(frozen=True, eq=False)
 class MapShader:
+    """Each kind of map says how scores become colours, and the surface works them out as cheaply as it can."""
+
     model: Model
     surface: Surface
     colours: Sequence[str]  # of the model's classes
@@ -76,12 +77,16 @@ class MapShader:
     def paint(self, kind: MapKind, selected: int | None) -> MapImage | None:
         """`selected` is a position among the model's classes, or None for a class without points."""
         with np.errstate(all="ignore"):  # far tails overflow to the right limits; NaN is "no answer"
-            if len(self.colours) == 1 or kind == "evidence":
-                return self._density(0 if len(self.colours) == 1 else None)
+            if len(self.colours) == 1:
+                return self._density(0)
+            if kind == "evidence":
+                return self._density(None)
             if kind == "regions":
                 return self._regions()
-            if kind in ("class", "likelihood"):
-                return None if selected is None else (self._one_class if kind == "class" else self._density)(selected)
+            if kind == "class":
+                return None if selected is None else self._one_class(selected)
+            if kind == "likelihood":
+                return None if selected is None else self._density(selected)
             if self.model.classifier.output == "number":
                 return self._number()
             return self._two_classes() if len(self.colours) == 2 else self._winners()
@@ -89,7 +94,7 @@ class MapShader:
     def _two_classes(self) -> MapImage:
         positive, other = self.model.pair
         posterior = self.model.probabilistic
-        reach = self._certain if posterior else 2.0
+        reach = self._decisive_lead if posterior else 2.0
         scale, table = _two_sided(self.paper, self.colours[positive], self.colours[other], reach, posterior)
 
         def shade(steps: Floats) -> NDArray[np.intp]:
@@ -104,31 +109,35 @@ class MapShader:
                 scale,
                 _ticks(-0.5, 1.5),
             )
-        return self._picture(lambda s: (s[:1] - s[1:]) * ((other - positive) * STEPS / reach), shade, table, bar, reach)
+        steps_per_unit = (other - positive) * STEPS / reach  # negative if the positive class is the second
+        return self._picture(lambda scores: (scores[:1] - scores[1:]) * steps_per_unit, shade, table, bar, reach)
 
     def _winners(self) -> MapImage:
         """The hue is the leading class, and the depth its posterior, from 1/K up."""
-        classes, posterior = len(self.colours), self.model.probabilistic
-        low, high = 1 / classes, 1.0 if posterior else 1.5
-
+        classes = len(self.colours)
+        posterior = self.model.probabilistic
+        low = 1 / classes
+        high = 1.0 if posterior else 1.5
         palette = self._palette(np.concatenate([ramp(self.paper, one, LEVELS, 1.15, PALEST) for one in self.colours]))
-
         slope = (LEVELS - 1) / (high - low)
 
-        def shade(scores: Floats, of: Integers) -> Pixels:
+        def shade(scores: Floats, labels: Integers) -> Pixels:
             best = scores.max(axis=0)
             behind = np.subtract(scores, best, out=scores).astype(np.float32, copy=False)
             # Counted from the end, a tie goes to the earlier class, and no answer is past the last.
-            from_end = ((behind == 0) * ((classes - of) * LEVELS)[:, :, None]).max(axis=0)
-            value = np.exp(behind, out=behind).sum(axis=0) if posterior else np.minimum(best, high)
-            value = np.divide(slope, value, out=value) if posterior else slope * value
-            value += 0.5 - low * slope
-            index = np.fmax(value, 0, out=value).astype(np.uint16) + (classes * LEVELS - from_end)
+            from_end = ((behind == 0) * ((classes - labels) * LEVELS)[:, :, None]).max(axis=0)
+            if posterior:  # the winner's posterior is 1 / Σ exp(score − best)
+                total = np.exp(behind, out=behind).sum(axis=0)
+                level = np.divide(slope, total, out=total)
+            else:
+                level = slope * np.minimum(best, high)
+            level += 0.5 - low * slope
+            index = np.fmax(level, 0, out=level).astype(np.uint16) + (classes * LEVELS - from_end)
             return palette.take(index, mode="clip")
 
         title = _("Largest posterior") if posterior else _("Largest score (not a probability)")
         bar = ColourBar(title, ramp(self.paper, "#777777", LEVELS, 1.15, PALEST), _ticks(low, high), keyed=True)
-        return MapImage(self.surface.raster_of_leaders(self.viewport, shade, self._certain), self.viewport, bar)
+        return MapImage(self.surface.raster_of_leaders(self.viewport, shade, self._decisive_lead), self.viewport, bar)
 
     def _regions(self) -> MapImage:
         declines = self.model.decision.reject is not None
@@ -141,7 +150,7 @@ class MapShader:
 
         tints = np.array([ramp(self.paper, colour, 2, 0.6)[1] for colour in self.colours])
         tints = np.append(tints, packed(rgb(self.paper.background)[None]))  # where the model declines
-        return self._picture(lambda s: s, shade, tints, None, self.model.decision.decisive_lead + 1e-3)
+        return self._picture(unchanged, shade, tints, None, self.model.decision.decisive_lead + 1e-3)
 
     def _one_class(self, k: int) -> MapImage:
         def shade(scores: Floats) -> NDArray[np.intp]:
@@ -150,7 +159,7 @@ class MapShader:
 
         scale = ramp(self.paper, self.colours[k], TOP + 1, 1.3)
         bar = ColourBar(f"P({self.model.classes[k]} | x)", scale, _ticks(0, 1))
-        return self._picture(lambda s: s, shade, scale, bar, self._certain)
+        return self._picture(unchanged, shade, scale, bar, self._decisive_lead)
 
     def _density(self, k: int | None) -> MapImage:
         """p(x | C_k), or for None the mixture p(x), up to its greatest value in view."""
@@ -164,21 +173,24 @@ class MapShader:
 
         chosen = slice(None) if k is None else slice(k, k + 1)
         shade: Shade = mixture if k is None else lambda logs: logs[0]
-        logs = self.surface.raster(self.viewport, lambda s: s[chosen], shade, density=True)
+        logs = self.surface.raster(self.viewport, lambda logs: logs[chosen], shade, density=True)
         logs = logs[: round(self.viewport.height), : round(self.viewport.width)]
         peak = float(np.fmax.reduce(logs, axis=None, initial=-1e300))
         index = _levels(np.exp((logs - peak).astype(np.float32)) * TOP + 0.5)
         scale = ramp(self.paper, "#6f52b8" if k is None else self.colours[k], TOP + 1, 1.3)
-        ticks = [(0.0, "0"), *((share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0))]
+        ticks = [(0.0, "0")]
+        ticks += [(share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0)]
         title = "p(x)" if k is None else f"p(x | {self.model.classes[k]})"
         return MapImage(self._palette(scale).take(index), self.viewport, ColourBar(title, scale, ticks))
 
     def _number(self) -> MapImage:
         """ŷ, deepest at each class's own number and beyond the ends, and palest where rounding changes."""
-        classes, half = len(self.colours), LEVELS // 2
+        classes = len(self.colours)
+        half = LEVELS // 2
         ramps = [ramp(self.paper, colour, half) for colour in self.colours]
         scale = np.concatenate([part for own in ramps for part in (own, own[::-1])])
-        scale[:half], scale[-half:] = ramps[0][-1], ramps[-1][-1]
+        scale[:half] = ramps[0][-1]
+        scale[-half:] = ramps[-1][-1]
 
         def shade(gap: Floats) -> NDArray[np.uint16]:
             level = np.clip((gap[0] + 1.0) * LEVELS, 0, len(scale) - 1)  # ŷ = gap + 1.5
@@ -186,10 +198,10 @@ class MapShader:
 
         ticks = [((k + 0.5) / classes, str(k + 1)) for k in range(0, classes, classes // 12 + 1)]
         bar = ColourBar(_("Score ŷ (not a probability)"), scale, ticks)
-        return self._picture(lambda s: s[1:2] - s[:1], shade, scale, bar, np.inf)
+        return self._picture(lambda scores: scores[1:2] - scores[:1], shade, scale, bar, np.inf)
 
     @property
-    def _certain(self) -> float:
+    def _decisive_lead(self) -> float:
         """The lead in log odds from which a posterior rounds to the top level."""
         return math.log(2 * TOP * (len(self.colours) - 1)) if self.model.probabilistic else np.inf
 
@@ -214,7 +226,9 @@ def _two_sided(paper: Paper, first: str, second: str, reach: float, posterior: b
     """The colours by level, and tabled against z, so that no pixel needs an exponential. σ(z) = ½ + ½ tanh(z/2)."""
     scale = np.concatenate([ramp(paper, second, LEVELS)[::-1], ramp(paper, first, LEVELS)[1:]])
     z = np.linspace(-reach, reach, 2 * STEPS + 1)
-    return scale, scale[np.rint(((np.tanh(z / 2) if posterior else z / 2) + 1) * (TOP / 2)).astype(int)]
+    signed_depth = np.tanh(z / 2) if posterior else z / 2  # from −1 to 1
+    levels = np.rint((signed_depth + 1) * (TOP / 2)).astype(int)
+    return scale, scale[levels]
 
 
 def _levels(values: NDArray[np.float32]) -> NDArray[np.intp]:

@@ -7,11 +7,11 @@ import numpy as np
 from ..analysis.document import Scheme
 from ..language import N_
 from ..notices import Notice, Refusal
-from .axes import Likelihoods
+from .likelihoods import Likelihoods
 from .scene import Scene
 
-MANY = 0.1  # of the rows
-FEWEST = 3  # rows
+MANY = 0.1  # the share of the rows from which a difference is worth a warning
+FEWEST = 3  # rows that must be affected
 MOST_ROWS = 5000  # of more, a sample is compared
 ROWS_FOR_A_FEATURE = 20  # with more than so many, chance alone cannot part the classes
 
@@ -40,20 +40,25 @@ def _hides_features(scene: Scene) -> bool:
 
 
 def _warnings(scene: Scene) -> list[Notice]:
-    analysis, model, predictions = scene.analysis, scene.analysis.deciding(), scene.analysis.predictions
+    analysis = scene.analysis
+    model = analysis.deciding()
+    predictions = analysis.predictions
     if predictions is None or scene.surface is None:
         return []
     rows = np.flatnonzero(predictions.evaluated)
-    if sampled := len(rows) > MOST_ROWS:
+    sampled = len(rows) > MOST_ROWS
+    if sampled:
         rows = np.sort(np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False))
     places = scene.plane.locate(analysis.document.dataset.rows(rows), scatter=False)
     shown = ~np.isnan(places).any(axis=1)
     if not shown.any():
         return []
-    rows, on_plane = rows[shown], model.decide(scene.surface.at(places[shown]))
+    rows = rows[shown]
+    on_plane = model.decide(scene.surface.at(places[shown]))
 
     warnings = []
-    if (differing := int((on_plane != predictions.chosen[rows]).sum())) >= max(FEWEST, MANY * len(rows)):
+    differing = int((on_plane != predictions.chosen[rows]).sum())
+    if differing >= max(FEWEST, MANY * len(rows)):
         wording = N_("This plane's boundary and the full model disagree on {count} of {rows} rows.")
         if sampled:
             wording = N_("This plane's boundary and the full model disagree on {count} of a sample of {rows} rows.")
@@ -65,8 +70,9 @@ def _warnings(scene: Scene) -> list[Notice]:
         except Refusal:
             return warnings
         seen = int((on_plane != predictions.truth[rows]).sum())
-        rate, true_rate = seen / len(rows), held_out.errors / max(held_out.rows, 1)
-        if true_rate > max(2 * rate, rate + MANY) and held_out.errors >= FEWEST:
+        rate = seen / len(rows)
+        held_out_rate = held_out.errors / max(held_out.rows, 1)
+        if held_out_rate > max(2 * rate, rate + MANY) and held_out.errors >= FEWEST:
             wording = N_(
                 "The classes look further apart than they are: {seen} of {rows} rows are on the wrong side here, but "
                 "5-fold cross-validation gets {errors} of {judged} wrong."

@@ -16,11 +16,14 @@ from .viewport import Viewport
 
 MOST_MARKERS = 2000
 RARE = 200  # in a large dataset, a class with no more points than this keeps its markers
-CELL = 3  # pixels
+CELL = 3  # pixels, of a density's cells
+POINTS_AT_ONCE = 2**15  # so that the temporaries stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """Rows on the plane, with their classes."""
+
     places: Floats  # (n, 2)
     labels: Integers
 
@@ -51,7 +54,8 @@ def places_of(dataset: Dataset, plane: Plane, rows: Integers) -> Floats:
     places = np.empty((len(rows), 2))
     block_of = np.searchsorted(dataset.starts, rows, side="right") - 1
     for at in np.unique(block_of):
-        places[block_of == at] = plane.locate(dataset.blocks[at].values)[rows[block_of == at] - dataset.starts[at]]
+        in_block = block_of == at
+        places[in_block] = plane.locate(dataset.blocks[at].values)[rows[in_block] - dataset.starts[at]]
     return places
 
 
@@ -72,7 +76,8 @@ def rows_near(
     stroke = end - start
     along = np.clip(gaps @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
     distances = np.hypot(*(gaps - along[:, None] * stroke).T)
-    return rows[np.argsort(distances, kind="stable")[: int((distances <= radius).sum())]]
+    nearest_first = np.argsort(distances, kind="stable")
+    return rows[nearest_first[: np.count_nonzero(distances <= radius)]]
 
 
 class DensityGrid:
@@ -82,7 +87,7 @@ class DensityGrid:
     """
 
     def __init__(self) -> None:
-        self._cached_blocks: set[Block] = set()  # the blocks whose coordinates are cached in _places, for a quick pan
+        self._cached_blocks: set[Block] = set()  # those whose places are kept, for a quick pan
         self._places = np.empty((2, 0))
         self._layers = np.empty(0, np.int16)  # each point's class + 1, so that 0 is unlabelled
         self._plane_key: object = None
@@ -100,17 +105,7 @@ class DensityGrid:
         shape = (int(viewport.height / CELL) + 3, int(viewport.width / CELL) + 3)
         recount = key != self._key or len(blocks ^ self._counted) > 16
         if recount:
-            if (
-                plane.key != self._plane_key
-                or len(blocks ^ self._cached_blocks) > 64
-                or self._layers.max(initial=0) > len(colours)
-            ):
-                self._cache_places(dataset, plane)
-            cells = np.empty(len(self._layers), np.intp)
-            for at in range(0, len(cells), 2**15):
-                part = slice(at, at + 2**15)
-                cells[part] = _cells(self._places[:, part], self._layers[part], viewport, shape)
-            self._counts = np.bincount(cells, minlength=len(tints) * shape[0] * shape[1]).reshape(len(tints), -1)
+            self._recount(dataset, plane, viewport, shape, len(colours))
             self._key = key
             self._counted = self._cached_blocks
 
@@ -131,16 +126,28 @@ class DensityGrid:
         else:
             where = np.concatenate([gone, added]) % self._image.size
         sizes = np.maximum([len(dataset) - dataset.counts.sum(), *dataset.counts], 1)
-        self._image.reshape(-1)[where] = self._coloured(self._counts.take(where, axis=1), tints, sizes)
+        self._image.reshape(-1)[where] = self._colours(self._counts.take(where, axis=1), tints, sizes)
         return self._image[1:-1, 1:-1]
 
-    def _cache_places(self, dataset: Dataset, plane: Plane) -> None:
-        self._places = np.ascontiguousarray(plane.places(dataset).T)
-        self._layers = dataset.labels + np.int16(1)
-        self._cached_blocks = set(dataset.blocks)
-        self._plane_key = plane.key
+    def _recount(
+        self, dataset: Dataset, plane: Plane, viewport: Viewport, shape: tuple[int, int], classes: int
+    ) -> None:
+        """Counts the cached places, which may lag a few blocks behind the dataset."""
+        blocks = set(dataset.blocks)
+        far_behind = len(blocks ^ self._cached_blocks) > 64
+        class_removed = self._layers.max(initial=0) > classes
+        if plane.key != self._plane_key or far_behind or class_removed:
+            self._places = np.ascontiguousarray(plane.places(dataset).T)
+            self._layers = dataset.labels + np.int16(1)
+            self._cached_blocks = blocks
+            self._plane_key = plane.key
+        cells = np.empty(len(self._layers), np.intp)
+        for at in range(0, len(cells), POINTS_AT_ONCE):
+            part = slice(at, at + POINTS_AT_ONCE)
+            cells[part] = _cells(self._places[:, part], self._layers[part], viewport, shape)
+        self._counts = np.bincount(cells, minlength=(classes + 1) * shape[0] * shape[1]).reshape(classes + 1, -1)
 
-    def _coloured(self, counts: Integers, tints: Floats, sizes: Integers) -> Pixels:
+    def _colours(self, counts: Integers, tints: Floats, sizes: Integers) -> Pixels:
         """A lone point is already well visible, and classes are weighted by 1/√size, so a rare one still shows."""
         present = counts.astype(np.float32)
         total = present.sum(axis=0)
@@ -156,7 +163,8 @@ def _without_common(gone: Integers, added: Integers) -> tuple[Integers, Integers
     """An edited block mostly has the rows of the one that it replaces, in the same places."""
     shorter = min(len(gone), len(added))
     differ = gone[:shorter] != added[:shorter]
-    gone, added = (np.concatenate([cells[:shorter][differ], cells[shorter:]]) for cells in (gone, added))
+    gone = np.concatenate([gone[:shorter][differ], gone[shorter:]])
+    added = np.concatenate([added[:shorter][differ], added[shorter:]])
     return gone, added
 
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..analysis.document import View
 from ..arrays import Floats
 from ..data.dataset import Column, Dataset
-from .axes import Likelihoods, Plane
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
+from ..fitting.model import Model
+from .axes import Plane
+from .likelihoods import Likelihoods
 
 
 def probe_at(plane: Plane, place: Floats) -> dict[str, float]:
@@ -59,9 +57,8 @@ def probe_place(plane: Plane, dataset: Dataset, view: View) -> Floats | None:
         return None
     if isinstance(plane.projection, Likelihoods):
         model, row = probed(plane.projection.model, view)
-        return (
-            None
-            if row is None or np.isnan(row).all()
-            else Likelihoods(model, plane.projection.pair).places(row[None])[0]
-        )
-    return plane.locate(np.array([[view.probe.get(name, np.nan) for name in dataset.names]], float), scatter=False)[0]
+        if row is None or np.isnan(row).all():
+            return None
+        return Likelihoods(model, plane.projection.pair).places(row[None])[0]
+    values = np.array([[view.probe.get(name, np.nan) for name in dataset.names]], float)
+    return plane.locate(values, scatter=False)[0]

@@ -20,7 +20,7 @@ KNOB = 0.38  # how far out along the line its handle is, as a share of the view'
 
 
 @dataclass(frozen=True, eq=False)
-class Projected:
+class ProjectedRows:
     along: Floats  # (n,): each row's place on the line
     labels: Integers
     places: Floats  # (n, 2): the same rows on the plane
@@ -46,8 +46,10 @@ class Projected:
 def fishers_ratio(along: Floats, labels: Integers) -> float:
     """J, the scatter between the classes' means over that within the classes."""
     means = (np.bincount(labels, along) / np.maximum(np.bincount(labels), 1))[labels]
+    between = ((means - along.mean()) ** 2).sum()
+    within = ((along - means) ** 2).sum()
     with np.errstate(divide="ignore", invalid="ignore"):
-        return float(((means - along.mean()) ** 2).sum() / ((along - means) ** 2).sum())
+        return float(between / within)
 
 
 def why_no_projection(scene: Scene) -> str:
@@ -58,72 +60,88 @@ def why_no_projection(scene: Scene) -> str:
     return ""
 
 
-def projected(scene: Scene) -> Projected | None:
+def projected(scene: Scene) -> ProjectedRows | None:
     """None unless the view asks for it, and it is possible."""
     if scene.view.picture != "projection" or scene.hides_answers or why_no_projection(scene):
         return None
-    if Projected not in scene.memo:
-        scene.memo[Projected] = _projected(scene)
-    return scene.memo[Projected]
+    if ProjectedRows not in scene.memo:
+        scene.memo[ProjectedRows] = _project(scene)
+    return scene.memo[ProjectedRows]
 
 
-def _projected(scene: Scene) -> Projected | None:
-    analysis, model, dataset = scene.analysis, scene.analysis.deciding(), scene.analysis.document.dataset
+def _project(scene: Scene) -> ProjectedRows | None:
+    analysis = scene.analysis
+    model = analysis.deciding()
+    dataset = analysis.document.dataset
     labels = chosen_labels(dataset, analysis.document.spec)
     rows = np.flatnonzero(labels >= 0)
-    if sampled := len(rows) > MOST_ROWS:
+    sampled = len(rows) > MOST_ROWS
+    if sampled:
         rows = np.sort(np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False))
     values = dataset.rows(rows)
-    places, features = scene.plane.locate(values), model.pipeline.expand(values.take(analysis.inputs, axis=1))
+    places = scene.plane.locate(values)
+    features = model.pipeline.expand(values.take(analysis.inputs, axis=1))
     complete = ~(np.isnan(places).any(axis=1) | np.isnan(features).any(axis=1))
     if not complete.any():
         return None
-    places, features, labels = places[complete], features[complete], labels[rows][complete]
+    places = places[complete]
+    features = features[complete]
+    labels = labels[rows][complete]
     centre = places.mean(axis=0)
 
-    degrees, title = scene.view.direction, _("Projected on to the line")
+    degrees = scene.view.direction
+    title = _("Projected on to the line")
     if degrees is None:
         pair = analysis.pair(scene.view.pair)
         z = model.contrast(*pair)
         if z is None or z.A is not None or not z.w.any():
-            w, title = _fishers_w(places, labels, [analysis.members[k] for k in pair]), _("Projected on to LDA's w")
+            w = _fishers_w(places, labels, [analysis.members[k] for k in pair])
+            title = _("Projected on to LDA's w")
         elif sorted(model.features) == sorted(column.name for column in scene.plane.columns) and scene.plane.plain:
-            w, title = z.w[[model.features.index(c.name) for c in scene.plane.columns]], _("Projected on to w")
+            w = z.w[[model.features.index(column.name) for column in scene.plane.columns]]
+            title = _("Projected on to w")
         else:
             along = (features - features.mean(axis=0)) @ (z.w / np.linalg.norm(z.w))
-            return Projected(along, labels, places, centre, None, _("Projected on to w, in all features"), sampled)
+            return ProjectedRows(along, labels, places, centre, None, _("Projected on to w, in all features"), sampled)
         degrees = _degrees(w)
-    return Projected((places - centre) @ _unit_vector(degrees), labels, places, centre, degrees, title, sampled)
+    return ProjectedRows((places - centre) @ _unit_vector(degrees), labels, places, centre, degrees, title, sampled)
 
 
 def _fishers_w(places: Floats, labels: Integers, pair: list[int]) -> Floats:
-    means = np.array(
-        [places[labels == k].mean(axis=0) if (labels == k).any() else places[0] for k in range(labels.max() + 1)]
-    )
+    """w = S_W⁻¹ (m₁ − m₂), with the scatter within all the classes."""
+    means = np.tile(places[0], (labels.max() + 1, 1))  # any place serves for a class that has no rows here
+    for k in np.unique(labels):
+        means[k] = places[labels == k].mean(axis=0)
     residuals = places - means[labels]
     first, second = means[np.minimum(pair, len(means) - 1)]
     return np.linalg.lstsq(residuals.T @ residuals, first - second)[0]
 
 
 def projection_chart(scene: Scene) -> Chart | None:
-    if (found := projected(scene)) is None:
+    projection = projected(scene)
+    if projection is None:
         return None
-    title = _("Fisher's ratio, between ÷ within: {ratio}").format(ratio=number(found.ratio))
-    chart = histograms(title, found.title, found.along, found.labels, scene.analysis.document.dataset.classes)
-    return replace(chart, y=replace(chart.y, title=_("Rows of a sample"))) if found.sampled else chart
+    title = _("Fisher's ratio, between ÷ within: {ratio}").format(ratio=number(projection.ratio))
+    chart = histograms(
+        title, projection.title, projection.along, projection.labels, scene.analysis.document.dataset.classes
+    )
+    if projection.sampled:
+        return replace(chart, y=replace(chart.y, title=_("Rows of a sample")))
+    return chart
 
 
 def knob_of(scene: Scene, viewport: Viewport) -> Floats | None:
     """In pixels: the handle by which the line is turned."""
-    if (found := projected(scene)) is None or found.degrees is None:
+    projection = projected(scene)
+    if projection is None or projection.degrees is None:
         return None
-    step = found.step / viewport.pixel
-    return viewport.to_pixels(found.centre) + step / np.hypot(*step) * KNOB * min(viewport.width, viewport.height)
+    step = projection.step / viewport.pixel
+    return viewport.to_pixels(projection.centre) + step / np.hypot(*step) * KNOB * min(viewport.width, viewport.height)
 
 
 def direction_towards(scene: Scene, place: Floats) -> float | None:
-    found = projected(scene)
-    return None if found is None else _degrees(place - found.centre)
+    projection = projected(scene)
+    return None if projection is None else _degrees(place - projection.centre)
 
 
 def _unit_vector(degrees: float) -> Floats:

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.document import Bounds
 from ..arrays import Flags, Floats, Integers
 from ..content.charts import Label, linear_axis
+from ..fitting.model import Model
 from ..language import _
 from ..models.classifier import softmax
 from .colours import Paper, Pixels, packed, rgb
 from .scene import Scene
 from .surfaces.surface import grid
-
-if TYPE_CHECKING:
-    from ..fitting.model import Model
 
 CELLS = 56  # along each side
 HEIGHT = 0.55  # of the box, whose floor is a unit square
@@ -45,7 +43,8 @@ def why_no_relief(scene: Scene) -> str:
 
 def is_sampled(scene: Scene, bounds: Bounds) -> bool:
     """Whether `relief_of` already has the heights."""
-    return bool(scene.analysis.memo.get(Relief, [None])[0] == _sampling_key(scene, bounds))
+    known_key, _heights = scene.analysis.memo.get(Relief, (None, None))
+    return bool(known_key == _sampling_key(scene, bounds))
 
 
 def _sampling_key(scene: Scene, bounds: Bounds) -> object:
@@ -57,8 +56,9 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     if scene.view.picture != "surface" or why_no_relief(scene):
         return None
     if not is_sampled(scene, bounds):  # turning the surface does not sample it again
-        scene.analysis.memo[Relief] = _sampling_key(scene, bounds), _sampled(scene, bounds)
-    floor, cells, (title, heights, winners, depths) = scene.analysis.memo[Relief][1]
+        scene.analysis.memo[Relief] = _sampling_key(scene, bounds), _sample(scene, bounds)
+    _key, (floor, cells, surface) = scene.analysis.memo[Relief]
+    title, heights, winners, depths = surface
     axis = linear_axis(title, heights.ravel(), 0, from_zero=True)
 
     up = (heights - axis.low) / (axis.high - axis.low) * HEIGHT
@@ -72,19 +72,13 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     order = np.argsort(-(corners[:, :, :2].mean(axis=1) @ camera[:2, 2]), kind="stable")
     colours = packed(np.clip(tints * lit[:, None], 0, 255))
 
-    lines, ticks, titles = _frame(
-        scene, bounds, camera, [((v - axis.low) / (axis.high - axis.low), t) for v, t in axis.ticks], title
-    )
-    rise = np.sin(np.radians(scene.view.angle[1])) * 0.72
-    return Relief(
-        lines,
-        (corners @ camera[:, :2])[order],
-        colours[order],
-        ticks,
-        titles,
-        -rise - 0.14,
-        rise + HEIGHT * camera[2, 1] + 0.1,
-    )
+    height_ticks = [((value - axis.low) / (axis.high - axis.low), text) for value, text in axis.ticks]
+    lines, ticks, titles = _axes(scene, bounds, camera, height_ticks, title)
+    facets = corners @ camera[:, :2]
+    _azimuth, elevation = scene.view.angle
+    rise = np.sin(np.radians(elevation)) * 0.72  # of the floor's far corner, at the most
+    top = rise + HEIGHT * camera[2, 1] + 0.1
+    return Relief(lines, facets[order], colours[order], ticks, titles, bottom=-rise - 0.14, top=top)
 
 
 class _Heights(NamedTuple):
@@ -94,32 +88,42 @@ class _Heights(NamedTuple):
     depths: Floats  # by cell: from 0 to 1, how deep that colour is
 
 
-def _sampled(scene: Scene, bounds: Bounds) -> tuple[Floats, Integers, _Heights]:
+def _sample(scene: Scene, bounds: Bounds) -> tuple[Floats, Integers, _Heights]:
     """The nodes' places in the unit square, each cell's four nodes, and the surface over them."""
-    model, surface, members = scene.analysis.model, scene.surface, scene.analysis.members
+    model = scene.analysis.model
+    surface = scene.surface
+    members = scene.analysis.members
     assert model and surface
-    corner, size = (bounds.left, bounds.bottom), (bounds.right - bounds.left, bounds.top - bounds.bottom)
+    corner = (bounds.left, bounds.bottom)
+    size = (bounds.right - bounds.left, bounds.top - bounds.bottom)
     side = np.linspace(0, 1, CELLS + 1)
-    kind, selected = scene.view.map, members.index(scene.view.selected) if scene.view.selected in members else 0
+    nodes = grid(side, side)
+    kind = scene.view.map
+    selected = members.index(scene.view.selected) if scene.view.selected in members else 0
     with np.errstate(all="ignore"):
-        floor = _moved_to_the_boundary(grid(side, side), surface.at(corner + grid(side, side) * size))
-        places, cells = corner + floor * size, _cells((floor != grid(side, side)).any(axis=1))
+        floor = _snap_to_boundary(nodes, surface.at(corner + nodes * size))
+        places = corner + floor * size
+        cells = _cells(on_boundary=(floor != nodes).any(axis=1))
         scores = surface.at(places)
         unanswered = np.isnan(scores[cells]).all(axis=2)
         cells = cells[~np.any(unanswered, axis=1)]  # none where the model has no answer
         if model.bayes and (kind in ("likelihood", "evidence") or len(members) == 1):
             only = selected if kind == "likelihood" else None
             return floor, cells, _densities(model, surface.at(places, density=True), cells, only)
-        shown = selected if kind == "class" else model.pair[0] if len(members) == 2 else None
-        return floor, cells, _outputs(model, scores, cells, shown)
+        if kind == "class":
+            return floor, cells, _outputs(model, scores, cells, selected)
+        positive = model.pair[0] if len(members) == 2 else None
+        return floor, cells, _outputs(model, scores, cells, positive)
 
 
-def _moved_to_the_boundary(nodes: Floats, scores: Floats) -> Floats:
+def _snap_to_boundary(nodes: Floats, scores: Floats) -> Floats:
     """Where the boundary passes between two nodes, the nearer moves on to it. A narrow valley is otherwise jagged."""
-    numbers, winners = np.arange(len(nodes)).reshape(CELLS + 1, -1), scores.argmax(axis=1)
-    first = np.concatenate([numbers[:, :-1].ravel(), numbers[:-1].ravel()])
-    second = np.concatenate([numbers[:, 1:].ravel(), numbers[1:].ravel()])
-    first, second = np.concatenate([first, second]), np.concatenate([second, first])
+    numbers = np.arange(len(nodes)).reshape(CELLS + 1, -1)
+    winners = scores.argmax(axis=1)
+    lower = np.concatenate([numbers[:, :-1].ravel(), numbers[:-1].ravel()])
+    upper = np.concatenate([numbers[:, 1:].ravel(), numbers[1:].ravel()])
+    first = np.concatenate([lower, upper])  # every pair of neighbours, both ways round
+    second = np.concatenate([upper, lower])
     lead = scores[first, winners[first]] - scores[first, winners[second]]
     share = lead / (lead + scores[second, winners[second]] - scores[second, winners[first]])
     near = np.flatnonzero(share <= 0.5)
@@ -133,16 +137,15 @@ def _densities(model: Model, logs: Floats, cells: Integers, only: int | None) ->
     """One class's density; or every class's times its prior, so that they cross at the boundary."""
     assert model.bayes
     if only is None:
-        title, logs = "P(C) p(x | C)", logs + model.bayes.log_priors
+        title = "P(C) p(x | C)"
+        logs = logs + model.bayes.log_priors
     else:
-        title, logs = f"p(x | {model.classes[only]})", np.where(np.arange(logs.shape[1]) == only, logs, -np.inf)
+        title = f"p(x | {model.classes[only]})"
+        logs = np.where(np.arange(logs.shape[1]) == only, logs, -np.inf)
     heights = np.nan_to_num(np.exp(logs.max(axis=1)), posinf=0)
-    return _Heights(
-        title,
-        heights,
-        logs[cells].mean(axis=1).argmax(axis=1),
-        np.sqrt(heights[cells].mean(axis=1) / (heights.max() or 1)),
-    )
+    winners = logs[cells].mean(axis=1).argmax(axis=1)
+    depths = np.sqrt(heights[cells].mean(axis=1) / (heights.max() or 1))
+    return _Heights(title, heights, winners, depths)
 
 
 def _outputs(model: Model, scores: Floats, cells: Integers, only: int | None) -> _Heights:
@@ -150,7 +153,8 @@ def _outputs(model: Model, scores: Floats, cells: Integers, only: int | None) ->
     outputs = np.nan_to_num(model.classifier.outputs(scores), posinf=0, neginf=0)
     heights = outputs.max(axis=1) if only is None or outputs.shape[1] == 1 else outputs[:, only]
     title = _("Largest posterior") if only is None else f"P({model.classes[only]} | x)"
-    shares, even = np.nan_to_num(softmax(scores[cells].mean(axis=1))), 1 / len(model.classes)
+    shares = np.nan_to_num(softmax(scores[cells].mean(axis=1)))
+    even = 1 / len(model.classes)
     depths = np.clip((shares.max(axis=1) - even) / (1 - even), 0, 1)
     return _Heights(title if model.probabilistic else _("Score"), heights, shares.argmax(axis=1), depths)
 
@@ -168,27 +172,35 @@ def _cells(on_boundary: Flags) -> Integers:
 def _camera(azimuth: float, elevation: float) -> Floats:
     """(3, 3): a place in the box times this is its place across the picture, up it, and into it."""
     a, e = np.radians([azimuth, elevation])
-    across, away = np.array([np.cos(a), np.sin(a), 0]), np.array([-np.sin(a), np.cos(a), 0])
+    across = np.array([np.cos(a), np.sin(a), 0])
+    away = np.array([-np.sin(a), np.cos(a), 0])
     return np.column_stack([across, np.sin(e) * away + np.array([0, 0, np.cos(e)]), away])
 
 
-def _frame(
+def _axes(
     scene: Scene, bounds: Bounds, camera: Floats, heights: Sequence[tuple[float, str]], title: str
 ) -> tuple[list[Floats], list[Label], list[Label]]:
     """The two floor axes run along the near edges, and the scale of heights stands at the leftmost corner."""
     floor = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [-1, -1, 0]]) / 2
-    lines, ticks, titles = [floor], [], []
+    lines = [floor]
+    ticks = []
+    titles = []
     for at, (low, high) in enumerate([(bounds.left, bounds.right), (bounds.bottom, bounds.top)]):
-        along, out = np.eye(3)[at], np.eye(3)[1 - at] * (-1 if camera[1 - at, 2] > 0 else 1)
-        marks = scene.plane.cells(at)[:12] or linear_axis("", np.array([low, high]), 0).ticks
-        for value, text in marks:
-            if 0.03 < (share := (value - low) / (high - low)) < 0.97:
+        along = np.eye(3)[at]
+        out = np.eye(3)[1 - at]  # from the middle of the floor towards the viewer
+        if camera[1 - at, 2] > 0:
+            out = -out
+        scale = scene.plane.cells(at)[:12] or linear_axis("", np.array([low, high]), 0).ticks
+        for value, text in scale:
+            share = (value - low) / (high - low)
+            if 0.03 < share < 0.97:
                 foot = (share - 0.5) * along + out / 2
                 lines.append(np.array([foot, foot + 0.02 * out]))
                 ticks.append((text[:12], foot + 0.07 * out))
         name = scene.plane.titles[at][:40]
         titles.append((name, (0.68 + 0.011 * len(name) * abs(out @ camera[:, 0])) * out))
-    corner, left = floor[(floor @ camera[:, 0]).argmin()], -camera[:, 0]
+    corner = floor[(floor @ camera[:, 0]).argmin()]
+    left = -camera[:, 0]
     lines.append(np.array([corner, corner + np.array([0, 0, HEIGHT])]))
     for share, text in heights:
         foot = corner + np.array([0, 0, share * HEIGHT])

@@ -26,19 +26,22 @@ def rings_of(scene: Scene) -> Rings:
     """It needs the scene's predictions. Many rings hug their markers, and a dense cloud has none to encircle."""
     if rings_of not in scene.memo:
         scene.memo[rings_of] = _rings(scene)
-    found: Rings = scene.memo[rings_of]
-    return found
+    rings: Rings = scene.memo[rings_of]
+    return rings
 
 
 def _rings(scene: Scene) -> Rings:
     predictions = scene.predictions
     if predictions and scene.dense:
-        memo, key = scene.analysis.memo, (predictions, scene.plane.key)  # which outlasts a pan
+        memo = scene.analysis.memo  # unlike the scene's own, it outlasts a pan
+        key = (predictions, scene.plane.key)
         if key not in memo:
             memo[key] = places_of(scene.analysis.document.dataset, scene.plane, predictions.worst(MOST_RINGS))
-        return Rings(memo[key], 3, 0.7, predictions.errors > MOST_RINGS)
+        return Rings(memo[key], radius=3, width=0.7, only_the_worst=predictions.errors > MOST_RINGS)
     places = scene.markers.places[predictions.wrong] if predictions else np.empty((0, 2))
-    return Rings(places, 8, 1.1) if len(places) <= FEW_RINGS else Rings(places, 5.6, 0.7)
+    if len(places) <= FEW_RINGS:
+        return Rings(places, radius=8, width=1.1)
+    return Rings(places, radius=5.6, width=0.7)
 
 
 def rings_title(scene: Scene) -> str:

@@ -1,40 +1,42 @@
-"""Everything that a plot of one analysis shows, in the plane's own coordinates."""
+"""One analysis on one plane, with the parts that are worked out from it. `layers.py` turns them into marks."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..analysis.analysis import Analysis
 from ..analysis.document import Bounds, Layer, View
-from ..arrays import Floats
+from ..analysis.evaluation.predictions import Predictions
+from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..content.charts import Chart
+from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..fitting.folds import NO_FOLD, groups_of
+from ..fitting.model import Model
+from ..fitting.sampling import sample
 from ..fitting.selection import chosen_labels
 from ..language import _
 from ..notices import Notice, Refusal
-from .axes import FisherPlane, Plane
+from .axes import Plane, with_both_bands
 from .boundary import boundary, declined_band, rough_boundary
 from .captions import caption
+from .charts import histograms
 from .colours import LEFT_OUT, Paper
-from .curves import with_both_bands
+from .em_progress import EmProgress
+from .fisher import FisherPlane
 from .gaussians import Ellipse, ellipses_for, responsibility_colours
 from .maps import MapImage, MapShader, offered_maps
 from .points import MOST_MARKERS, Points, is_dense, markers, places_of
 from .probing import probe_place
+from .surfaces.choice import surface_of
 from .surfaces.surface import Surface
 from .viewport import Viewport, viewport_of
 
-if TYPE_CHECKING:
-    from ..analysis.evaluation.predictions import Predictions
-    from ..fitting.model import Model
-    from .charts import EmProgress
-
-FEW_CLASSES = 5
+FEW_CLASSES = 5  # more get fewer ellipses, and a coarser map during edits
 
 
 class Overlay(NamedTuple):
@@ -85,38 +87,37 @@ class Scene:
     @cached_property
     def unconcealed_surface(self) -> Surface | None:
         """For the shapes of the densities, which an open exercise may show."""
-        return self._surface_of(self.analysis.model) if self.analysis.model else None
-
-    def _surface_of(self, model: Model) -> Surface | None:
-        from .surfaces.choice import surface_of
-
-        return surface_of(model, self.plane)
+        return surface_of(self.analysis.model, self.plane) if self.analysis.model else None
 
     @property
     def caption(self) -> str:
         model = self.analysis.model
-        if model and not model.is_estimated:
-            shown, count = len(self.plane.columns), len(model.inputs)
-            wording = _("The map uses only the {shown} of the {count} features that are shown.")
-            return wording.format(shown=shown, count=count) if shown < count else ""
-        return caption(model, self.plane, has_map=self.surface is not None) if model and not self.hides_answers else ""
+        if model is None or (self.hides_answers and model.is_estimated):
+            return ""
+        return caption(model, self.plane, has_map=self.surface is not None)
 
     def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> MapImage | None:
-        """A rough `surface` may stand in for the scene's own."""
-        model, members = self.analysis.model, self.analysis.members
+        """The map. A rough `surface` may stand in for the scene's own."""
+        model = self.analysis.model
         if not (model and self.surface and self.shows("map")):
             return None
-        kind = self.view.map if self.view.map == "posterior" or self.view.map in offered_maps(model) else "posterior"
+        kind = self.view.map
+        if kind != "posterior" and kind not in offered_maps(model):
+            kind = "posterior"
+        members = self.analysis.members
         selected = members.index(self.view.selected) if self.view.selected in members else None
         colours = [label.colour for label in self.analysis.class_labels]
-        paper = replace(paper, depth=0.6 * paper.depth) if self.em else paper  # so that the shades stand out
-        paper = replace(paper, depth=paper.depth / 2) if self.plane.line else paper  # curves lie on top
+        if self.em:  # paler, so that the components' shades stand out
+            paper = replace(paper, depth=0.6 * paper.depth)
+        if self.plane.line:  # paler, since curves lie on top
+            paper = replace(paper, depth=paper.depth / 2)
         return MapShader(model, surface or self.surface, colours, viewport, paper).paint(kind, selected)
 
     @property
     def bar_key(self) -> object:
         """Equal for scenes with the same colour bar; None where the bar depends on the fit."""
-        model, view = self.analysis.model, self.view
+        model = self.analysis.model
+        view = self.view
         if not (model and self.analysis.decides and self.surface) or view.map in ("likelihood", "evidence"):
             return None
         return (
@@ -132,11 +133,9 @@ class Scene:
 
     def boundary(self, viewport: Viewport) -> list[Floats]:
         model = self.analysis.model
-        return (
-            boundary(self.surface, model.decision, viewport)
-            if model and self.surface and self.shows("boundary")
-            else []
-        )
+        if model and self.surface and self.shows("boundary"):
+            return boundary(self.surface, model.decision, viewport)
+        return []
 
     def rough_boundary(self, viewport: Viewport, surface: Surface | None) -> Floats:
         """(2, n, 2): the starts and the ends of its pieces."""
@@ -165,11 +164,13 @@ class Scene:
 
     def overlay_boundary(self, overlay: Overlay, viewport: Viewport) -> list[Floats]:
         surface = self._overlay_surfaces[overlay.name]
-        return boundary(surface, overlay.model.decision, viewport) if surface and not self.hides_answers else []
+        if surface is None or self.hides_answers:
+            return []
+        return boundary(surface, overlay.model.decision, viewport)
 
     @cached_property
     def _overlay_surfaces(self) -> dict[str, Surface | None]:
-        return {overlay.name: self._surface_of(overlay.model) for overlay in self.overlays}
+        return {overlay.name: surface_of(overlay.model, self.plane) for overlay in self.overlays}
 
     @property
     def slow_to_draw(self) -> bool:
@@ -178,11 +179,9 @@ class Scene:
 
     @cached_property
     def ellipses(self) -> list[Ellipse]:
-        return (
-            ellipses_for(self.analysis.class_labels, self.unconcealed_surface.components())
-            if self.unconcealed_surface
-            else []
-        )
+        if self.unconcealed_surface is None:
+            return []
+        return ellipses_for(self.analysis.class_labels, self.unconcealed_surface.components())
 
     def ellipses_of(self, member: int) -> list[Ellipse]:
         return [ellipse for ellipse in self.ellipses if ellipse.member == member]
@@ -203,7 +202,8 @@ class Scene:
         groups: dict[str | None, list[int]] = {}
         for row, colour in enumerate(responsibility_colours(self.analysis, self.em.shades, paper)):
             groups.setdefault(colour, []).append(row)
-        places, labels = self.markers.places, self.markers.labels
+        places = self.markers.places
+        labels = self.markers.labels
         return [(colour, Points(places[rows], labels[rows])) for colour, rows in groups.items()]
 
     @property
@@ -213,7 +213,8 @@ class Scene:
     @property
     def colours(self) -> list[str]:
         """Of all the dataset's classes. Those that are left out of the model are grey."""
-        dataset, chosen = self.analysis.document.dataset, self.analysis.document.spec.classes
+        dataset = self.analysis.document.dataset
+        chosen = self.analysis.document.spec.classes
         return [label.colour if chosen is None or label.name in chosen else LEFT_OUT for label in dataset.classes]
 
     @property
@@ -246,50 +247,53 @@ class Scene:
     @cached_property
     def chart(self) -> Chart | None:
         """What stands in place of the plane: the histograms of a single canonical function."""
-        from .charts import histograms
-
         if not (isinstance(self.plane.projection, FisherPlane) and len(self.view.functions) == 1):
             return None
-        document, title = self.analysis.document, self.plane.titles[0]
-        places, labels = self.plane.places(document.dataset)[:, 0], chosen_labels(document.dataset, document.spec)
+        document = self.analysis.document
+        title = self.plane.titles[0]
+        places = self.plane.places(document.dataset)[:, 0]
+        labels = chosen_labels(document.dataset, document.spec)
         return histograms(_("Canonical scores"), title, places, labels, document.dataset.classes)
 
     @cached_property
     def test_markers(self) -> Points | None:
         """The rows of the test file, or those that a hold-out keeps back; a sample, if they are many."""
-        document, scheme = self.analysis.document, self.view.scheme
         if not self.shows("test") or not self.analysis.decides:
             return None
+        document = self.analysis.document
+        scheme = self.view.scheme
         if scheme.kind == "holdout":
-            source, plane = document.dataset, self.plane
-            folds = groups_of(source, document.spec.effective).holdout(scheme.share, scheme.seed)
+            folds = groups_of(document.dataset, document.spec.effective).holdout(scheme.share, scheme.seed)
             rows = np.flatnonzero(folds != NO_FOLD)
-            if not len(rows):
-                return None
-        elif document.test is not None and (found := self.plane.within(document.test)):
-            source, plane, rows = document.test, found, np.arange(len(document.test))
-        else:
-            return None
-        rows, names = rows[:: len(rows) // MOST_MARKERS + 1], document.dataset.class_names
-        lookup = np.array([*(names.index(name) if name in names else -1 for name in source.class_names), -1])
+            return self._some_points(document.dataset, self.plane, rows) if len(rows) else None
+        if document.test is not None and (plane := self.plane.within(document.test)):
+            return self._some_points(document.test, plane, np.arange(len(document.test)))
+        return None
+
+    def _some_points(self, source: Dataset, plane: Plane, rows: Integers) -> Points:
+        """As many of the rows as can have markers, labelled with the document's classes of the same names."""
+        rows = rows[:: len(rows) // MOST_MARKERS + 1]
+        names = self.analysis.document.dataset.class_names
+        labels = [names.index(name) if name in names else UNLABELLED for name in source.class_names]
+        lookup = np.array([*labels, UNLABELLED])
         return Points(places_of(source, plane, rows), lookup[source.labels[rows]])
 
     def samples(self, at_most: int | None = None) -> Dataset | None:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
-        model, view = self.analysis.model, self.view
+        model = self.analysis.model
+        view = self.view
         if not (model and model.bayes and view.sample_count and not model.bags) or self.hides_answers:
             return None
-        from ..fitting.sampling import sample
-
         return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 
     @cached_property
     def sample_markers(self) -> Points | None:
         """The first of the samples. The rest are drawn only when they are kept or exported."""
         samples = self.samples(at_most=MOST_MARKERS)
-        if samples is None or (plane := self.plane.within(samples)) is None:
+        if samples is None:
             return None
-        return Points(plane.places(samples), samples.labels)
+        plane = self.plane.within(samples)
+        return Points(plane.places(samples), samples.labels) if plane else None
 
     @property
     def probe(self) -> Floats | None:

@@ -1,4 +1,4 @@
-"""A rectangle of the plane on a grid of pixels."""
+"""A rectangle of the plane on a grid of pixels, and the grid that points can snap to."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ import numpy as np
 from ..analysis.document import Bounds
 from ..arrays import Flags, Floats
 from ..caching import cached_property
+
+CLOSEST_LINES = 7  # pixels; a finer grid is not drawn
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class Viewport:
         return np.array(rounded).reshape(places.shape) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
     def shows(self, pixels: Floats, margin: float = 0.0) -> Flags:
-        x, y = pixels[..., 0], pixels[..., 1]
+        """Whether each pixel is in view, or within `margin` of it."""
+        x = pixels[..., 0]
+        y = pixels[..., 1]
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
 
     def line_at(self, axis: int, value: float) -> Floats:
@@ -69,14 +73,16 @@ class Viewport:
 
     def offsets(self) -> tuple[Floats, Floats]:
         """The middle of each column and row of pixels, measured from the centre."""
-        across, down = (np.arange(round(size)) + 0.5 - size / 2 for size in (self.width, self.height))
+        across = np.arange(round(self.width)) + 0.5 - self.width / 2
+        down = np.arange(round(self.height)) + 0.5 - self.height / 2
         return across * self.pixel[0], down * self.pixel[1]
 
     def scaled(self, factor: float) -> Viewport:
-        """The same rectangle on a finer grid of whole pixels."""
+        """The same rectangle on a finer or coarser grid of whole pixels."""
         if factor not in self._scaled:
-            size = (max(1, round(side * factor)) for side in (self.width, self.height))
-            self._scaled[factor] = Viewport(self.bounds, *size)
+            width = max(1, round(self.width * factor))
+            height = max(1, round(self.height * factor))
+            self._scaled[factor] = Viewport(self.bounds, width, height)
         return self._scaled[factor]
 
     @cached_property
@@ -91,7 +97,9 @@ class Viewport:
     def zoomed(self, about: Floats, factor: float) -> Viewport:
         """Magnified around a pixel, as far as floating point can still tell neighbouring pixels apart."""
         step = abs(self.pixel) / factor
-        if (factor > 1 and (step < 1e-14 * abs(self.centre) + 1e-155).any()) or (factor < 1 and step.max() > 1e140):
+        too_close = factor > 1 and (step < 1e-14 * abs(self.centre) + 1e-155).any()
+        too_far = factor < 1 and step.max() > 1e140
+        if too_close or too_far:
             return self
         fixed = self.to_plane(about)
         bounds = self.bounds
@@ -118,8 +126,6 @@ def viewport_of(bounds: Bounds, width: float, height: float, square: bool) -> Vi
 
 # The grid that points can snap to.
 
-CLOSEST_LINES = 7  # pixels
-
 
 def on_grid(places: Floats, spacing: float) -> Floats:
     """The nearest nodes. Dividing last gives 0.3, where 3 × 0.1 would give 0.30000000000000004."""
@@ -139,5 +145,6 @@ def grid_lines(viewport: Viewport, spacing: float, axis: int) -> Floats:
         return np.empty(0)
     bounds = viewport.bounds
     low, high = (bounds.bottom, bounds.top) if axis else (bounds.left, bounds.right)
-    first, last = math.ceil(low / spacing), math.floor(high / spacing)
+    first = math.ceil(low / spacing)
+    last = math.floor(high / spacing)
     return (spacing * (float(first) + np.arange(last - first + 1)) - viewport.corner[axis]) / pixel

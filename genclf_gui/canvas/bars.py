@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QSlider
 
 from core.fitting.spec import uses_em
 from core.language import _
-from core.plane.axes import FisherPlane, Likelihoods, fisher_features
+from core.plane.fisher import FisherPlane, fisher_features
+from core.plane.likelihoods import Likelihoods
 from core.plane.misleading import has_warnings, plane_warnings
 
 from ..context import SessionView, WindowContext

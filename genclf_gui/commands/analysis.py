@@ -7,7 +7,7 @@ from functools import partial
 
 from core.analysis.edits.settings import set_spec
 from core.language import _
-from core.plane.axes import fisher_features
+from core.plane.fisher import fisher_features
 
 from ..context import WindowContext
 from .edit import no_data, no_model

@@ -12,7 +12,7 @@ from core.fitting.model import Model
 from core.fitting.spec import uses_em
 from core.language import _
 from core.notices import Notice
-from core.plane.charts import EmProgress, progress_at_each
+from core.plane.em_progress import EmProgress, progress_at_each
 
 from .changes import Change, document_changes
 from .fitter import Fitter

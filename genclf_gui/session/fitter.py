@@ -12,7 +12,7 @@ from core.fitting.model import Model
 from core.language import N_, _
 from core.notices import Notice
 from core.plane.build import build_scene, interim_scene, scene_is_quick
-from core.plane.charts import EmProgress
+from core.plane.em_progress import EmProgress
 from core.plane.misleading import has_warnings, plane_warnings
 from core.plane.scene import Scene
 

@@ -21,8 +21,8 @@ from ...language import N_, _
 from ...models.canonical import Canonical
 from ...notices import Notice, Remedy
 from ...plane.arrows import strongest
-from ...plane.axes import function_title
 from ...plane.charts import histograms
+from ...plane.fisher import function_title
 from ..digits import Digits
 from .parameters import coefficient_grid, coefficient_notes
 

@@ -21,9 +21,9 @@ from ...analysis.evaluation.metrics import Metrics
 from ...explanations.pages.evaluate import errors_line
 from ...language import _
 from ...notices import Notice
-from ...plane.axes import FisherPlane
 from ...plane.captions import no_map
 from ...plane.colours import unpacked
+from ...plane.fisher import FisherPlane
 from ...plane.misleading import plane_warnings
 from ...plane.projection import projection_chart
 from ...plane.relief import REACH, Relief, relief_of

@@ -14,7 +14,9 @@ from ...fitting.steps.step import Cells
 from ...models.bayes import Bayes
 from ...models.classifier import Projection
 from ...models.covariance import is_singular
-from ..axes import FisherPlane, Likelihoods, Plane
+from ..axes import Plane
+from ..fisher import FisherPlane
+from ..likelihoods import Likelihoods
 from .densities import DensitySurface
 from .quadratic import QuadraticSurface
 from .sampled import CellSurface, SampledInputs, SampledSurface, Section

@@ -87,6 +87,11 @@ class Surface(ABC):
         return 1 / math.sqrt(max([np.vdot(step, step) for step in steps], default=0.0) + 1e-300)
 
 
+def unchanged(scores: Floats) -> Floats:
+    """The `Combine` that keeps every class's score."""
+    return scores
+
+
 def nodes(viewport: Viewport, axis: int, step: float) -> Floats:
     """Places along an axis, about `step` pixels apart, measured from the viewport's centre."""
     pixels = (viewport.width, viewport.height)[axis]
