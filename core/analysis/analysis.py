@@ -37,12 +37,16 @@ class Analysis:
 
     @property
     def why_no_model(self) -> Notice:
-        """Why it does not decide."""
-        return self.failure if self.failure and self.failure.code not in STAGES else NO_MODEL
+        """Why there is no model with classes to tell apart."""
+        if self.failure and self.failure.code not in STAGES:
+            return self.failure
+        return NO_MODEL
 
     def deciding(self) -> Model:
+        """The model, if it has classes to tell apart. Otherwise a `Refusal` says why not."""
         if self.model is None or not self.decides:
-            raise Refusal(self.why_no_model.code, self.why_no_model.wording, **self.why_no_model.values)
+            reason = self.why_no_model
+            raise Refusal(reason.code, reason.wording, **reason.values)
         return self.model
 
     @cached_property
@@ -92,7 +96,9 @@ class Analysis:
     def notices(self) -> tuple[Notice, ...]:
         if self.model:
             return self.model.notices
-        return (self.failure,) if self.failure and self.failure.code not in STAGES else ()
+        if self.failure and self.failure.code not in STAGES:
+            return (self.failure,)
+        return ()
 
     @cached_property
     def predictions(self) -> Predictions | None:
@@ -109,7 +115,8 @@ class Analysis:
     @cached_property
     def _predicts_in_a_frame(self) -> bool:
         """Kernels answer as slowly as they fit. EM's models are slow only to fit."""
-        dataset, spec = self.document.dataset, self.document.spec
+        dataset = self.document.dataset
+        spec = self.document.spec
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
         return work <= 20_000 and (uses_em(spec) or fits_in_a_frame(dataset, spec))
 
@@ -120,7 +127,8 @@ class Analysis:
                 self.memo[scheme] = evaluate_scheme(self.document, scheme)
             except Refusal as refusal:
                 self.memo[scheme] = refusal
-        if isinstance(result := self.memo[scheme], Refusal):
+        result = self.memo[scheme]
+        if isinstance(result, Refusal):
             raise result
         return result
 
@@ -131,13 +139,17 @@ class Analysis:
 
     def pair(self, wanted: tuple[int, int]) -> tuple[int, int]:
         """The wanted pair of the model's classes if it has them; else the positive class and the first other."""
-        usable = wanted[0] != wanted[1] and min(wanted) >= 0 and max(wanted) < len(self.members)
-        if usable and len(self.members) > 2 and wanted != (0, 1):
+        if self.model is None:
+            return (0, 1)
+        classes = len(self.members)
+        usable = wanted[0] != wanted[1] and min(wanted) >= 0 and max(wanted) < classes
+        if usable and classes > 2 and wanted != (0, 1):
             return wanted
-        return self.model.pair if self.model else (0, 1)
+        return self.model.pair
 
 
 def analyse(document: Document) -> Analysis:
+    """Makes the document's model. If that is refused, the analysis holds the reason."""
     try:
         return Analysis(document, document.make_model(lone_class=True))
     except Refusal as refusal:
@@ -149,12 +161,15 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
 
     None if EM does not fit this model, if more than the points has changed, or if it would be slow.
     """
-    old, new, spec = last.document.dataset, document.dataset, document.spec.effective
+    old = last.document.dataset
+    new = document.dataset
+    spec = document.spec.effective
     if last.model is None or spec.stepwise or spec.sensitivity or not uses_em(spec):
         return None
     if len(new) * len(last.inputs) > MOST_FOLLOWED_VALUES:
         return None
-    if new is old or (last.document.spec, old.columns, old.classes) != (document.spec, new.columns, new.classes):
+    same_names = old.columns == new.columns and old.classes == new.classes
+    if new is old or not same_names or last.document.spec != document.spec:
         return None
     try:
         return Analysis(document, fit_from(new, spec, last.model), provisional=True)

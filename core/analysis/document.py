@@ -37,7 +37,9 @@ class Bounds:
     top: float = 10.0
 
     def __post_init__(self) -> None:
-        if not (-1e152 < self.left < self.right < 1e152 and -1e152 < self.bottom < self.top < 1e152):
+        has_width = -1e152 < self.left < self.right < 1e152
+        has_height = -1e152 < self.bottom < self.top < 1e152
+        if not (has_width and has_height):
             raise Refusal("bad-view", N_("The view's range is empty or too large."))
 
 
@@ -75,6 +77,8 @@ class FigureStyle:
 
 @dataclass(frozen=True)
 class View:
+    """How a document is shown. It is saved with it, but a change to it is no step to undo."""
+
     axes: tuple[str, ...] = ()  # the features on the canvas; the first two in use if these are not
     fisher: bool = False  # show Fisher's discriminant plane instead
     bounds: Bounds | None = None  # None: a drawing's frame, or all of a table's rows
@@ -153,6 +157,8 @@ class LessonStep:
 
 @dataclass(frozen=True)
 class Notes:
+    """A lesson, or a user's own notes."""
+
     title: str
     steps: tuple[LessonStep, ...]
     markdown: bool = False  # whether the steps' texts are Markdown with formulas, or plain
@@ -246,6 +252,11 @@ class Document:
         return chosen_features(self.dataset, self.spec.effective)
 
     # What it holds
+
+    @property
+    def steps(self) -> tuple[LessonStep, ...]:
+        """Of its notes."""
+        return self.notes.steps if self.notes else ()
 
     @property
     def is_blank(self) -> bool:

@@ -21,7 +21,7 @@ from ..models.canonical import Canonical, canonical, f_to_remove
 from ..models.covariance import Covariance, is_singular
 from ..notices import Notice, Refusal
 from .analysis import Analysis
-from .document import Document, ProblemDocument
+from .document import Document
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Statistics:
 
     @cached_property
     def within(self) -> Covariance | None:
-        """W"""
+        """W, the pooled covariance within the classes."""
         if self.why_no_functions:
             return None
         return Covariance(self.moments.scatters.sum(axis=0) / (self.rows - len(self.classes)))
@@ -78,8 +78,11 @@ class Statistics:
 
     @cached_property
     def one_way(self) -> tuple[Floats, Floats]:
+        """(D,) each: the F of each feature by itself, and its p."""
         f, p = one_way(self.data.moments)
-        return f, np.full_like(p, np.nan) if self.dependence else p
+        if self.dependence:
+            p = np.full_like(p, np.nan)
+        return f, p
 
     @property
     def deviations(self) -> Floats:
@@ -114,7 +117,8 @@ class Statistics:
 
     @cached_property
     def why_no_functions(self) -> Notice | None:
-        width, free = len(self.kept), self.rows - len(self.classes)
+        width = len(self.kept)
+        free = self.rows - len(self.classes)
         lost = Notice("", N_("So there are no canonical functions, F to remove, Box's M or distances."))
         if width > free:
             wording = N_("With {count} features and only {rows} rows, the pooled covariance is singular. {lost}")
@@ -133,37 +137,48 @@ class Statistics:
             return self.why_no_functions
         if len(self.moments.scatters) < len(self.classes):
             return Notice("no-box-m", N_("There is no Box's M: a covariance for each class would pass 1 GB."))
-        own = zip(self.classes, self.moments.counts, self.moments.scatters, strict=True)
-        if flat := [name for name, count, scatter in own if count <= len(self.kept) or is_singular(scatter)]:
+        by_class = zip(self.classes, self.moments.counts, self.moments.scatters, strict=True)
+        singular = [name for name, count, scatter in by_class if count <= len(self.kept) or is_singular(scatter)]
+        if singular:
             wording = N_("There is no Box's M, since the rows of class {names} do not spread in every direction.")
-            return Notice("no-box-m", wording, names=flat)
+            return Notice("no-box-m", wording, names=singular)
         return None
 
     @property
     def notices(self) -> list[Notice]:
         notices = [notice for notice in (self.why_no_box_m, self.why_no_p) if notice]
-        if aside := [self.features[j] for j in sorted(set(range(len(self.features))) - set(self.kept))]:
+        kept = set(self.kept)
+        left_out = [name for j, name in enumerate(self.features) if j not in kept]
+        if left_out:
             wording = N_("The statistics leave out what is constant or a combination of other features: {columns}.")
-            notices.append(Notice("statistics-aside", wording, columns=aside))
+            notices.append(Notice("statistics-aside", wording, columns=left_out))
         return notices
 
 
 def statistics_of(analysis: Analysis) -> Statistics:
-    """Of the rows, classes and features that the model uses."""
+    """The statistics of the rows, classes and features that the model uses. They are kept with the analysis."""
     if Statistics not in analysis.memo:
-        model, document = analysis.deciding(), analysis.document
-        if not model.is_estimated:
-            raise Refusal("no-rows", ProblemDocument.why_no_statistics)
-        nothing_kept = model.selection and not model.selection.kept
-        data = measurements(document.dataset, document.spec.effective if nothing_kept else model.spec)
-        if len(data.members) < 2:
-            raise Refusal("no-complete-rows", N_("The statistics need complete rows in two classes."))
-        columns = data.features.columns
-        if not (kept := Drop(columns, tuple(redundant(data.moments, columns)[0])).kept):
-            raise Refusal("no-features", N_("No feature varies among the complete rows."))
-        selected = model.selection is not None and not nothing_kept
-        analysis.memo[Statistics] = Statistics(data, kept, selected, _dependence(document))
+        analysis.memo[Statistics] = _compute_statistics(analysis)
     return analysis.memo[Statistics]
+
+
+def _compute_statistics(analysis: Analysis) -> Statistics:
+    model = analysis.deciding()
+    document = analysis.document
+    if document.why_no_statistics:
+        raise Refusal("no-rows", document.why_no_statistics)
+    nothing_kept = model.selection and not model.selection.kept
+    spec = document.spec.effective if nothing_kept else model.spec
+    data = measurements(document.dataset, spec)
+    if len(data.members) < 2:
+        raise Refusal("no-complete-rows", N_("The statistics need complete rows in two classes."))
+    columns = data.features.columns
+    relations = redundant(data.moments, columns)[0]
+    kept = Drop(columns, tuple(relations)).kept
+    if not kept:
+        raise Refusal("no-features", N_("No feature varies among the complete rows."))
+    selected = model.selection is not None and not nothing_kept
+    return Statistics(data, kept, selected, _dependence(document))
 
 
 def _dependence(document: Document) -> Notice | None:
@@ -184,7 +199,7 @@ def _dependence(document: Document) -> Notice | None:
     return Notice("no-p-with-subjects", wording, column=dataset.names[subject])
 
 
-# The tests of a discriminant analysis. SciPy is imported late, for a quick start.
+# The tests of a discriminant analysis
 
 
 class Bartlett(NamedTuple):
@@ -205,25 +220,38 @@ class BoxM(NamedTuple):
 
 
 def bartlett(canonical: Canonical, moments: Moments) -> Bartlett:
-    N, (K, D), earlier = moments.counts.sum(), moments.means.shape, np.arange(len(canonical.eigenvalues))
-    chi2, df = -(N - 1 - (D + K) / 2) * canonical.log_wilks, (D - earlier) * (K - 1 - earlier)
+    """After r functions, χ² = −(N − 1 − (D + K) / 2) ln Λ, with (D − r)(K − 1 − r) degrees of freedom."""
+    N = moments.counts.sum()
+    K, D = moments.means.shape
+    r = np.arange(len(canonical.eigenvalues))
+    chi2 = -(N - 1 - (D + K) / 2) * canonical.log_wilks
+    df = (D - r) * (K - 1 - r)
     return Bartlett(chi2, df, scipy_special.chdtrc(df, chi2))
 
 
 def box_m(moments: Moments) -> BoxM:
-    """M = Σ_k (n_k − 1) (ln det W − ln det W_k), where W_k is a class's own covariance. None may be singular."""
-    (K, D), free = moments.means.shape, moments.counts - 1
-    pooled = Covariance(moments.scatters.sum(axis=0) / free.sum()).log_determinant
-    own = np.array([Covariance(S / n).log_determinant for S, n in zip(moments.scatters, free, strict=True)])
-    m = max(float(free @ (pooled - own)), 0.0)
-    correction = ((1 / free).sum() - 1 / free.sum()) * (2 * D**2 + 3 * D - 1) / (6 * (D + 1) * (K - 1))
-    chi2, df = float(m * (1 - correction)), D * (D + 1) * (K - 1) // 2
+    """M = Σ_k (n_k − 1) (ln det W − ln det W_k), where W_k is a class's own covariance. None may be singular.
+
+    The χ² approximation is that of Box (1949).
+    """
+    K, D = moments.means.shape
+    class_df = moments.counts - 1
+    pooled = Covariance(moments.scatters.sum(axis=0) / class_df.sum())
+    by_class = [Covariance(S / n) for S, n in zip(moments.scatters, class_df, strict=True)]
+    log_ratios = pooled.log_determinant - np.array([W_k.log_determinant for W_k in by_class])
+    m = max(float(class_df @ log_ratios), 0.0)
+    correction = ((1 / class_df).sum() - 1 / class_df.sum()) * (2 * D**2 + 3 * D - 1) / (6 * (D + 1) * (K - 1))
+    chi2 = float(m * (1 - correction))
+    df = D * (D + 1) * (K - 1) // 2
     return BoxM(m, chi2, df, float(scipy_special.chdtrc(df, chi2)))
 
 
 def one_way(moments: Moments) -> tuple[Floats, Floats]:
-    """(D,) each: the F of a feature by itself, and its p. NaN for a constant."""
-    N, K = moments.counts.sum(), len(moments.counts)
+    """(D,) each: the F of a one-way analysis of variance of each feature, and its p. NaN for a constant."""
+    N = moments.counts.sum()
+    K = len(moments.counts)
     with np.errstate(divide="ignore", invalid="ignore"):
-        f = (moments.weighted_means**2).sum(axis=0) / moments.squares.sum(axis=0) * (N - K) / (K - 1)
+        between = (moments.weighted_means**2).sum(axis=0)
+        within = moments.squares.sum(axis=0)
+        f = between / within * (N - K) / (K - 1)
     return f, scipy_special.fdtrc(K - 1, max(N - K, 1), f)

@@ -11,9 +11,10 @@ from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import Document, Question, View
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
+from ..exercises.answers import right_answer
 from ..exercises.generate import fresh_seed, generate
 from ..exercises.marking import Feedback, mark
-from ..exercises.questions import prompt, right_answer, with_questions
+from ..exercises.questions import prompt, with_questions
 from ..exercises.sheet import sheet_content
 from ..files.disk import PathLike
 from ..files.export.formats import Subject, export

@@ -18,10 +18,10 @@ from ..fitting import sampling
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problems import bayes_error as risks
+from ..fitting.problems.entries import problem_from
 from ..fitting.problems.exact import exact_model
 from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.problem import GivenProblem
-from ..fitting.problems.toml import problem_from
 from ..language import N_
 from ..models.gaussian import Gaussian
 from ..notices import Refusal, concerning, warn

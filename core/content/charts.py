@@ -82,13 +82,20 @@ def unit_axis(title: str) -> Axis:
 def linear_axis(title: str, values: Floats, margin: float = 0.04, from_zero: bool = False) -> Axis:
     """An axis that holds these values, with about five round ticks."""
     finite = values[np.isfinite(values)]
-    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
+    if not len(finite):
+        finite = np.array([0.0, 1.0])
+    low = float(finite.min())
+    high = float(finite.max())
     if from_zero:
-        low, high = min(low, 0.0), max(high, 0.0)
+        low = min(low, 0.0)
+        high = max(high, 0.0)
     span = high - low or abs(high) or 1.0
-    low, high = low - (0 if from_zero and low == 0 else margin * span), high + margin * span
+    if not (from_zero and low == 0):
+        low -= margin * span
+    high += margin * span
     if high - low < SHORTEST_AXIS:
         high = low + max(abs(low), 1.0)
+
     unit = 10.0 ** math.floor(math.log10((high - low) / 7))
     step = next(unit * multiple for multiple in (1, 2, 5, 10) if (high - low) / (unit * multiple) <= 7.5)
     ticks = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]

@@ -12,7 +12,8 @@ from ..caching import cached_property
 GAP = "\t"  # between two statements on one line
 RELATIONS = ("=", "≈", "<", ">", "≤", "≥", "≠", "∝", "⇒", "⇔")
 SIGNS = ("+", "−")
-OPENING, CLOSING = ("(", "["), (")", "]")
+OPENING = ("(", "[")
+CLOSING = (")", "]")
 FUNCTIONS = ("ln", "exp", "det", "tr", "diag", "softmax")
 LARGE_OPERATORS = ("∑", "∏")
 
@@ -212,7 +213,9 @@ def _comparable(term: Term) -> object:
 
 def is_tight(before: Term, after: Term) -> bool:
     """Whether no space stands between two terms."""
-    return before in ("(", "[") or after in (")", "]") or (after == "(" and before in ("ln", "exp", "softmax"))
+    if before in OPENING or after in CLOSING:
+        return True
+    return after == "(" and before in ("ln", "exp", "softmax")
 
 
 def is_sign_of_number(terms: Sequence[Term], at: int) -> bool:

@@ -28,6 +28,23 @@ _ITALIC = (
     | {ord("h"): 0x210E, ord("Σ"): 0x1D6BA}  # the covariance is bold, which tells it from the sign of a sum
 )
 
+# What a formula that a user writes may hold
+LONGEST_USER_FORMULA = 1000  # characters
+DEEPEST = 12  # braces within braces
+
+_STRUCTURE = "frac dfrac tfrac binom sqrt left right big Big bigl bigr Bigl Bigr begin end"
+_STYLES = "text textbf mathbf mathrm mathit mathsf mathcal boldsymbol operatorname displaystyle limits"
+_ACCENTS = "hat widehat bar overline underline tilde widetilde vec dot underbrace overbrace"
+_FUNCTIONS = "ln log exp det max min arg sup inf lim sin cos tan tanh Pr"
+_SIGNS = "top leq geq neq to gets iff implies mapsto dots ldots vert lvert rvert lVert rVert colon quad qquad"
+_COMMANDS = {
+    *" ".join([_STRUCTURE, _STYLES, _ACCENTS, _FUNCTIONS, _SIGNS]).split(),
+    *re.findall(r"\\([A-Za-z]+)", " ".join(MATH.values())),
+    *",;:! {}|%\\",
+}
+_ENVIRONMENTS = {"matrix", "bmatrix", "pmatrix", "vmatrix", "cases", "aligned"}
+_TOKEN = re.compile(r"\\(?:begin|end)\s*\{[A-Za-z]*\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
+
 
 class Drawing(NamedTuple):
     svg: bytes
@@ -102,40 +119,29 @@ def _is_typesettable(latex: str) -> bool:
     return not re.search(r"<mi[^>]*>\\[A-Za-z]|[\u2e80-\ud7ff\uff00-\uffef]", mathml)
 
 
-# Formulas that users write. TeX is a programming language, so only its mathematical notation is let through.
-
-LONGEST = 1000  # characters
-DEEPEST = 12  # braces within braces
-
-_STRUCTURE = "frac dfrac tfrac binom sqrt left right big Big bigl bigr Bigl Bigr begin end"
-_STYLES = "text textbf mathbf mathrm mathit mathsf mathcal boldsymbol operatorname displaystyle limits"
-_ACCENTS = "hat widehat bar overline underline tilde widetilde vec dot underbrace overbrace"
-_FUNCTIONS = "ln log exp det max min arg sup inf lim sin cos tan tanh Pr"
-_SIGNS = "top leq geq neq to gets iff implies mapsto dots ldots vert lvert rvert lVert rVert colon quad qquad"
-_COMMANDS = {
-    *" ".join([_STRUCTURE, _STYLES, _ACCENTS, _FUNCTIONS, _SIGNS]).split(),
-    *re.findall(r"\\([A-Za-z]+)", " ".join(MATH.values())),
-    *",;:! {}|%\\",
-}
-_ENVIRONMENTS = {"matrix", "bmatrix", "pmatrix", "vmatrix", "cases", "aligned"}
-_TOKEN = re.compile(r"\\(?:begin|end)\s*\{[A-Za-z]*\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
+# Formulas that users write
 
 
 def checked_formula(source: str) -> str | None:
-    """The formula in ASCII, or None if it has anything but balanced, known notation."""
-    latex = "".join(f"{MATH[sign]} " if sign in MATH else sign for sign in " ".join(source.split()))
+    """A user's formula in ASCII, or None if it has anything but balanced, known notation.
+
+    TeX is a programming language, so only its mathematical notation is let through.
+    """
+    source = " ".join(source.split())
+    latex = "".join(f"{MATH[sign]} " if sign in MATH else sign for sign in source)
     # ^^5c is another way to write a backslash.
-    if not latex or len(latex) > LONGEST or not re.fullmatch("[ -~]+", latex) or "^^" in latex:
+    if not latex or len(latex) > LONGEST_USER_FORMULA or not re.fullmatch("[ -~]+", latex) or "^^" in latex:
         return None
+    openers = {"}": "{", r"\right": r"\left"}
     opened: list[str] = []
     for token in _TOKEN.findall(latex):
-        kind, _brace, environment = token.rstrip("}").replace(" ", "").partition("{")
-        if kind in (r"\begin", r"\end") and environment not in _ENVIRONMENTS:
+        command, _brace, environment = token.rstrip("}").replace(" ", "").partition("{")
+        if command in (r"\begin", r"\end") and environment not in _ENVIRONMENTS:
             return None
-        if token in ("{", r"\left") or kind == r"\begin":
+        if token in ("{", r"\left") or command == r"\begin":
             opened.append(environment or token)
-        elif token in ("}", r"\right") or kind == r"\end":
-            if not opened or opened.pop() != {"}": "{", r"\right": r"\left"}.get(token, environment):
+        elif token in openers or command == r"\end":
+            if not opened or opened.pop() != openers.get(token, environment):
                 return None
         elif not _is_allowed(token, in_environment=bool(opened) and opened[-1] in _ENVIRONMENTS):
             return None
@@ -155,4 +161,6 @@ def user_formula_svg(latex: str, size: float, colour: str) -> bytes | None:
 def _is_allowed(token: str, in_environment: bool) -> bool:
     if token in ("&", r"\\"):
         return in_environment
-    return token[1:] in _COMMANDS if token.startswith("\\") else token not in "#$%"
+    if token.startswith("\\"):
+        return token[1:] in _COMMANDS
+    return token not in "#$%"

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape, unescape
 
+from ..arrays import Floats
 from ..data.columns import GLYPHS, ClassLabel
 from ..libraries import font_subset, font_tables
 from .elements import (
@@ -43,6 +44,11 @@ from .formulas import FACE, face_file, formula_drawings, variable, with_variable
 from .numbers import LONGEST_RESULT, Figure, elided, entries, figure, ratio_figure
 from .sums import rounded
 from .wrapping import AT_SIGN, BRACKETED, Break, formula_breaks, spans, term_breaks
+
+SIZE = 17  # pixels
+_FONT = f"font:{SIZE}px '{FACE}',math; math-style:normal"
+_HANGING = "padding-left:1.2em; text-indent:-1.2em"
+_STRIKE = "background:linear-gradient(to top left, #0000 calc(50% - 1px), #c0392b, #0000 calc(50% + 1px))"
 
 
 @dataclass(frozen=True)
@@ -92,27 +98,35 @@ class Html:
     def _grid(self, grid: Grid) -> str:
         longest = LONGEST_RESULT if isinstance(grid, ResultGrid) else self.longest
         shades = grid.shades if isinstance(grid, ResultGrid) else None
-
-        def row(cells: Sequence[Cell], style: str = "", i: int | None = None) -> str:
-            if cells and isinstance(cells[-1], Bar):  # it gets a thin row of its own, which costs no width
-                return row(cells[:-1]) + f'<tr><td colspan="{len(cells) - 1}">{self._bar(cells[-1])}</td></tr>'
-            columns = []
-            for j in elided(range(len(cells)), longest):
-                own = (
-                    f'style="padding:2px 0; {style}'
-                    if j == 0
-                    else f'align="right" style="padding:2px 0 2px 8px; {style}'
-                )
-                if shades is not None and i is not None and j:
-                    own += f"padding-right:8px; background:rgba(37,99,201,{0.55 * shades[i, j - 1]:.2f})"
-                columns.append(f'<td {own}">{"⋯" if j is None else self._cell(cells[j])}</td>')
-            return f"<tr>{''.join(columns)}</tr>"
-
-        header = grid.header[:-1] if grid.rows and isinstance(grid.rows[0][-1], Bar) else grid.header
-        head = row(header, f"color:{self.muted}; border-bottom:1px solid {self.rule}") if header else ""
-        shown = elided(range(len(grid.rows)), longest)
-        body = head + "".join(row(["⋮"]) if i is None else row(grid.rows[i], i=i) for i in shown)
+        header = grid.header
+        if grid.rows and isinstance(grid.rows[0][-1], Bar):
+            header = header[:-1]
+        rows = []
+        if header:
+            rows.append(self._row(header, longest, f"color:{self.muted}; border-bottom:1px solid {self.rule}"))
+        for i in elided(range(len(grid.rows)), longest):
+            if i is None:
+                rows.append(self._row(["⋮"], longest))
+            else:
+                rows.append(self._row(grid.rows[i], longest, shades=None if shades is None else shades[i]))
+        body = "".join(rows)
         return f'<table width="100%" cellspacing="0" style="margin:4px 0; border-collapse:collapse">{body}</table>'
+
+    def _row(self, cells: Sequence[Cell], longest: int, style: str = "", shades: Floats | None = None) -> str:
+        """`shades` has one for each cell but the first."""
+        if cells and isinstance(cells[-1], Bar):  # it gets a thin row of its own, which costs no width
+            bar = f'<tr><td colspan="{len(cells) - 1}">{self._bar(cells[-1])}</td></tr>'
+            return self._row(cells[:-1], longest) + bar
+        columns = []
+        for j in elided(range(len(cells)), longest):
+            align = "" if j == 0 else 'align="right" '
+            padding = "2px 0" if j == 0 else "2px 0 2px 8px"
+            css = f"padding:{padding}; {style}"
+            if shades is not None and j:
+                css += f"padding-right:8px; background:rgba(37,99,201,{0.55 * shades[j - 1]:.2f})"
+            text = "⋯" if j is None else self._cell(cells[j])
+            columns.append(f'<td {align}style="{css}">{text}</td>')
+        return f"<tr>{''.join(columns)}</tr>"
 
     def _bar(self, bar: Bar) -> str:
         colour = self.classes[bar.owner].colour if bar.owner in self.classes else self.muted
@@ -133,12 +147,7 @@ class Html:
         return self._math.inline([cell if isinstance(cell, int | float | Exp | Fraction | Rounded) else float(cell)])
 
 
-# Equations and formulas for a web page, in one typeface and in pieces between which a browser may break a line.
-
-SIZE = 17  # pixels
-_FONT = f"font:{SIZE}px '{FACE}',math; math-style:normal"
-_HANGING = "padding-left:1.2em; text-indent:-1.2em"
-_STRIKE = "background:linear-gradient(to top left, #0000 calc(50% - 1px), #c0392b, #0000 calc(50% + 1px))"
+# Mathematics, in one typeface and in pieces between which a browser may break a line
 
 
 @dataclass(frozen=True)
@@ -190,6 +199,7 @@ class MathMl:
         return f'<mo stretchy="false">{escape(term)}</mo>'
 
     def _term(self, term: Term) -> str:
+        assert not isinstance(term, str)
         if isinstance(term, Symbol):
             return _symbol(term)
         if isinstance(term, Name):
@@ -197,13 +207,18 @@ class MathMl:
         if isinstance(term, Struck):
             return f'<mrow class="struck" style="{_STRIKE}">{self._row(term.terms)}</mrow>'
         if isinstance(term, Matrix):
-            cell = '<mtd style="text-align:right; text-align:-webkit-right; padding:.15em .35em">{}</mtd>'
-            rows = (
-                "".join(cell.format(_number(entry)) for entry in row) for row in entries(term, self.digits, self.most)
-            )
-            return f"<mrow><mo>[</mo><mtable>{''.join(f'<mtr>{row}</mtr>' for row in rows)}</mtable><mo>]</mo></mrow>"
-        assert not isinstance(term, str)
-        return _number(ratio_figure(term, self.digits) if isinstance(term, Ratio) else figure(term, self.digits))
+            return self._matrix(term)
+        if isinstance(term, Ratio):
+            return _number(ratio_figure(term, self.digits))
+        return _number(figure(term, self.digits))
+
+    def _matrix(self, matrix: Matrix) -> str:
+        cell = '<mtd style="text-align:right; text-align:-webkit-right; padding:.15em .35em">{}</mtd>'
+        rows = []
+        for row in entries(matrix, self.digits, self.most):
+            cells = "".join(cell.format(_number(entry)) for entry in row)
+            rows.append(f"<mtr>{cells}</mtr>")
+        return f"<mrow><mo>[</mo><mtable>{''.join(rows)}</mtable><mo>]</mo></mrow>"
 
 
 def _words(words: str) -> str:
@@ -211,15 +226,24 @@ def _words(words: str) -> str:
 
 
 def _symbol(symbol: Symbol) -> str:
-    large = symbol.letter in LARGE_OPERATORS
-    base = f"<mo>{symbol.letter}</mo>" if large else f"<mi>{escape(variable(symbol.letter))}</mi>"
-    if len(symbol.letter) > 1:
-        base = _words(symbol.letter + ("" if symbol.below or symbol.above else "\u00a0"))
+    is_large = symbol.letter in LARGE_OPERATORS
     scripts = [_words(variable(script)) for script in (symbol.below, symbol.above) if script]
+    if is_large:
+        base = f"<mo>{symbol.letter}</mo>"
+    elif len(symbol.letter) <= 1:
+        base = f"<mi>{escape(variable(symbol.letter))}</mi>"
+    elif scripts:
+        base = _words(symbol.letter)
+    else:
+        base = _words(symbol.letter + "\u00a0")
     if not scripts:
         return base
-    below, above = ("under", "over") if large else ("sub", "sup")
-    tag = "m" + (below if symbol.below else "") + (above if symbol.above else "")
+
+    tag = "m"  # such as msub, msubsup or munderover
+    if symbol.below:
+        tag += "under" if is_large else "sub"
+    if symbol.above:
+        tag += "over" if is_large else "sup"
     return f"<{tag}>{base}{''.join(scripts)}</{tag}>"
 
 
@@ -274,7 +298,8 @@ def face_style(html: str) -> str:
     subsetter.populate(text=unescape(used))
     subsetter.subset(font)
     font.flavor = "woff"
-    font.save(file := io.BytesIO())
+    file = io.BytesIO()
+    font.save(file)
     return (
         f"@font-face {{ font-family: '{FACE}'; src: url(data:font/woff;base64,{b64encode(file.getvalue()).decode()}) }}"
     )

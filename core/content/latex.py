@@ -10,6 +10,7 @@ from ..language import N_
 from ..notices import Notice
 from .elements import (
     FUNCTIONS,
+    GAP,
     RELATIONS,
     SIGNS,
     Bar,
@@ -36,19 +37,40 @@ from .sums import rounded
 from .tex_characters import CHINESE, CYRILLIC, MATH, XETEX_LATIN, coded_characters, text
 from .wrapping import AT_GAP, Break, formula_breaks, lines, spans, term_breaks
 
-# Equations in TeX's notation, which LaTeX and MathJax share. The two differ in how they take words.
-
 DIGITS = 4
 MATRIX_LIMIT = 6  # rows and columns of a matrix
 LINE_WIDTH = 84  # digits
 INDENT = 2
 
 _OPERATORS = {name: rf"\operatorname{{{name}}}" for name in FUNCTIONS}
-_OPERATORS |= {"ln": r"\ln", "det": r"\det", "exp": r"\exp", "\t": r"\qquad"}
+_OPERATORS |= {"ln": r"\ln", "det": r"\det", "exp": r"\exp", GAP: r"\qquad"}
+
+MOST_ROWS = 40  # rows of a table, which must fit a page
+MOST_COLUMNS = 8  # its columns
+
+# Each is defined where it is used, unless a package has done so.
+_COMMANDS = {
+    r"\cancel": r"\providecommand{\cancel}[1]{{\sbox0{$\displaystyle#1$}\unitlength=1sp"
+    r"\raisebox{-\dp0}{\edef\h{\number\dimexpr\ht0+\dp0}\edef\w{\number\wd0}"
+    r"\begin{picture}(0,0)\qbezier(0,0)(0,0)(\w,\h)\end{picture}}\usebox0}}",
+    r"\fitted": r"\providecommand{\fitted}[1]{{\sbox2{$\displaystyle#1$}\ifdim\wd2>\linewidth"
+    r"\ifdefined\resizebox\resizebox{\linewidth}{!}{\usebox2}\else\usebox2\fi\else\usebox2\fi}}",
+}
+# STIX Two, as in the window, where TeX has it.
+_FONT = r"\usepackage[T1]{fontenc}\IfFileExists{stix2.sty}{\usepackage{stix2}}{}"
+# Computer Modern with Cyrillic. TeX's own copy is found by its file name, and the system's by its family.
+_CYRILLIC_FONT = r"\IfFontExistsTF{cmunrm.otf}{\setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf]}{\setmainfont{CMU Serif}}"
+# ctex's own font on Linux lacks many traditional characters.
+_CHINESE_FALLBACK = (
+    r"\IfFontExistsTF{Noto Serif CJK SC}"
+    r"{\xeCJKsetup{AutoFallBack}\setCJKfallbackfamilyfont{\CJKrmdefault}{Noto Serif CJK SC}}{}"
+)
 
 
 @dataclass(frozen=True)
 class TexMath:
+    """Equations in TeX's notation, which LaTeX and MathJax share. The two differ in how they take words."""
+
     words: Callable[[str], str]  # from plain text to mathematics that shows it
     fitted: Callable[[str], str] = str  # from a line that may be too wide to one that shrinks to fit
 
@@ -57,43 +79,69 @@ class TexMath:
         if isinstance(element, Formula):
             breaks = formula_breaks(element.latex)
             sources = [element.latex[span] for span in spans(breaks, len(element.latex))]
-            return self._broken(breaks, list(map(with_bold_sigma, sources)), list(map(_formula_width, sources)))
+            return self._break_into_lines(
+                breaks, list(map(with_bold_sigma, sources)), list(map(_formula_width, sources))
+            )
         terms = rounded(element.terms, DIGITS)
         breaks = term_breaks(terms)
         runs = [terms[span] for span in spans(breaks, len(terms))]
-        return self._broken(breaks, [self.inline(run) + " " for run in runs], [sum(map(_width, run)) for run in runs])
+        return self._break_into_lines(
+            breaks, [self.inline(run) + " " for run in runs], [sum(map(_width, run)) for run in runs]
+        )
 
-    def _broken(self, breaks: Sequence[Break], pieces: Sequence[str], widths: Sequence[float]) -> str:
-        shown = []
+    def _break_into_lines(self, breaks: Sequence[Break], pieces: Sequence[str], widths: Sequence[float]) -> str:
         rows = lines(breaks, widths, LINE_WIDTH, INDENT)
+        sources = []
         for row in rows:
             indent = "" if breaks[row[0]].rank == AT_GAP else r"\quad {} "
-            shown.append(indent + "".join(pieces[k] for k in row).strip())
-        whole = shown[0] if len(shown) == 1 else r"\begin{aligned} &" + r" \\ &".join(shown) + r" \end{aligned}"
+            sources.append(indent + "".join(pieces[k] for k in row).strip())
+        source = r" \\ &".join(sources)
+        if len(rows) > 1:
+            source = r"\begin{aligned} &" + source + r" \end{aligned}"
         # Widths are only estimated, so whatever comes near the limit is left for TeX to measure.
-        return self.fitted(whole) if any(sum(widths[k] for k in row) > 0.8 * LINE_WIDTH for row in rows) else whole
+        widest = max(sum(widths[k] for k in row) for row in rows)
+        return self.fitted(source) if widest > 0.8 * LINE_WIDTH else source
 
     def inline(self, terms: Sequence[Term]) -> str:
         return " ".join(map(self._term, terms))
 
     def _term(self, term: Term) -> str:
         if isinstance(term, Symbol):
-            scripts = (("_", term.below), ("^", term.above))
-            return self._word(term.letter) + "".join(f"{mark}{{{self._word(word)}}}" for mark, word in scripts if word)
+            return self._symbol(term)
         if isinstance(term, Struck):
             return rf"\cancel{{{self.inline(term.terms)}}}"
         if isinstance(term, Name):
             return rf"\,{self.words(term.text)}"
         if isinstance(term, Matrix):
-            cells = [" & ".join(map(self._figure, row)) for row in entries(term, DIGITS, MATRIX_LIMIT)]
-            rows = (r" \\[4pt] " if any(r"\frac" in row for row in cells) else r" \\ ").join(cells)
-            return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
+            return self._matrix(term)
         if isinstance(term, Ratio):
-            above, below = (self._figure(exact(count, DIGITS)) for count in (term.numerator, term.denominator))
+            above = self._figure(exact(term.numerator, DIGITS))
+            below = self._figure(exact(term.denominator, DIGITS))
             return rf"\frac{{{above}}}{{{below}}}"
         if isinstance(term, str):
-            return _OPERATORS.get(term) or (term if len(term) == 1 and term.isascii() else self._word(term))
+            return self._operator(term)
         return self._figure(figure(term, DIGITS))
+
+    def _symbol(self, symbol: Symbol) -> str:
+        source = self._word(symbol.letter)
+        if symbol.below:
+            source += f"_{{{self._word(symbol.below)}}}"
+        if symbol.above:
+            source += f"^{{{self._word(symbol.above)}}}"
+        return source
+
+    def _matrix(self, matrix: Matrix) -> str:
+        rows = [" & ".join(map(self._figure, row)) for row in entries(matrix, DIGITS, MATRIX_LIMIT)]
+        has_fractions = any(r"\frac" in row for row in rows)
+        row_break = r" \\[4pt] " if has_fractions else r" \\ "
+        return rf"\begin{{bmatrix}} {row_break.join(rows)} \end{{bmatrix}}"
+
+    def _operator(self, operator: str) -> str:
+        if operator in _OPERATORS:
+            return _OPERATORS[operator]
+        if len(operator) == 1 and operator.isascii():
+            return operator
+        return self._word(operator)
 
     def _figure(self, number: Figure) -> str:
         if number.digits == "–":
@@ -123,8 +171,13 @@ def _width(term: Term) -> float:
     if isinstance(term, Name):
         return len(term.text)
     if isinstance(term, str):
-        return 4 if term == "\t" else len(term) + (1.5 if term in (*RELATIONS, *SIGNS) else 0)
-    return _figure_width(ratio_figure(term, DIGITS) if isinstance(term, Ratio) else figure(term, DIGITS))
+        if term == GAP:
+            return 4
+        space = 1.5 if term in (*RELATIONS, *SIGNS) else 0
+        return len(term) + space
+    if isinstance(term, Ratio):
+        return _figure_width(ratio_figure(term, DIGITS))
+    return _figure_width(figure(term, DIGITS))
 
 
 def _figure_width(number: Figure) -> float:
@@ -135,34 +188,15 @@ def _formula_width(latex: str) -> float:
     return len(re.sub(r"[{}^_\s]", "", re.sub(r"\\[A-Za-z]+", "x", latex)))
 
 
-MOST_ROWS = 40  # rows of a table, which must fit a page
-MOST_COLUMNS = 8  # its columns
-
 _MATH = TexMath(lambda words: rf"\text{{{text(words)}}}", lambda line: rf"\fitted{{{line}}}")
-# Each is defined where it is used, unless a package has done so.
-_COMMANDS = {
-    r"\cancel": r"\providecommand{\cancel}[1]{{\sbox0{$\displaystyle#1$}\unitlength=1sp"
-    r"\raisebox{-\dp0}{\edef\h{\number\dimexpr\ht0+\dp0}\edef\w{\number\wd0}"
-    r"\begin{picture}(0,0)\qbezier(0,0)(0,0)(\w,\h)\end{picture}}\usebox0}}",
-    r"\fitted": r"\providecommand{\fitted}[1]{{\sbox2{$\displaystyle#1$}\ifdim\wd2>\linewidth"
-    r"\ifdefined\resizebox\resizebox{\linewidth}{!}{\usebox2}\else\usebox2\fi\else\usebox2\fi}}",
-}
-# STIX Two, as in the window, where TeX has it.
-_FONT = r"\usepackage[T1]{fontenc}\IfFileExists{stix2.sty}{\usepackage{stix2}}{}"
-# Computer Modern with Cyrillic. TeX's own copy is found by its file name, and the system's by its family.
-_CYRILLIC_FONT = r"\IfFontExistsTF{cmunrm.otf}{\setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf]}{\setmainfont{CMU Serif}}"
-# ctex's own font on Linux lacks many traditional characters.
-_CHINESE_FALLBACK = (
-    r"\IfFontExistsTF{Noto Serif CJK SC}"
-    r"{\xeCJKsetup{AutoFallBack}\setCJKfallbackfamilyfont{\CJKrmdefault}{Noto Serif CJK SC}}{}"
-)
 
 
 def latex(content: Content) -> str:
     """A fragment to paste into a document. Comments at its top say what it needs besides amsmath."""
     body = _body(content)
     comments = [notice.message for notice in latex_notices(body)]
-    if packages := _font_packages(body):
+    packages = _font_packages(body)
+    if packages:
         comments += [f"Needs {'XeLaTeX' if _needs_xetex(body) else 'pdfLaTeX'}, and in the preamble:", *packages]
     return "".join(f"% {comment}\n" for comment in comments) + _definitions(body) + body
 
@@ -189,7 +223,8 @@ def latex_document(title: str, sections: dict[str, Content], picture: str = "", 
 
 def latex_notices(source: str) -> list[Notice]:
     """Says which characters of the LaTeX written here stand as their codes."""
-    if not (characters := coded_characters(source)):
+    characters = coded_characters(source)
+    if not characters:
         return []
     wording = N_("LaTeX's usual fonts lack {characters}, so each is written as its Unicode number.")
     shown = [character if character.isprintable() else f"U+{ord(character):04X}" for character in characters]
@@ -208,10 +243,11 @@ def _font_packages(source: str) -> list[str]:
     has_cyrillic = re.search(CYRILLIC, source) is not None
     if not _needs_xetex(source):
         return [r"\usepackage[T2A]{fontenc}"] if has_cyrillic else []
-    lines = [r"\usepackage{ctex}", _CHINESE_FALLBACK] if re.search(CHINESE, source) else [r"\usepackage{fontspec}"]
+    has_chinese = re.search(CHINESE, source) is not None
+    preamble = [r"\usepackage{ctex}", _CHINESE_FALLBACK] if has_chinese else [r"\usepackage{fontspec}"]
     if has_cyrillic:
-        lines.append(_CYRILLIC_FONT)
-    return [*lines, r"\tracinglostchars=3 % a character that the font lacks is an error"]
+        preamble.append(_CYRILLIC_FONT)
+    return [*preamble, r"\tracinglostchars=3 % a character that the font lacks is an error"]
 
 
 def _body(content: Content) -> str:
@@ -235,8 +271,11 @@ def _element(element: Element) -> str:
 
 def _page_sized(grid: Grid) -> Iterator[Grid]:
     """A large table in pieces, each with the first column."""
-    for left in range(1, max(len(grid.header), 2), MOST_COLUMNS - 1):
-        header, *rows = ([cells[0], *cells[left : left + MOST_COLUMNS - 1]] for cells in (grid.header, *grid.rows))
+    step = MOST_COLUMNS - 1
+    for left in range(1, max(len(grid.header), 2), step):
+        columns = slice(left, left + step)
+        header = [grid.header[0], *grid.header[columns]]
+        rows = [[cells[0], *cells[columns]] for cells in grid.rows]
         for top in range(0, len(rows), MOST_ROWS):
             yield Grid(header, rows[top : top + MOST_ROWS])
 

@@ -32,9 +32,11 @@ _SIGNS = (
 
 def text(words: str) -> str:
     """With a backslash before whatever could start markup, a link, a list or a rule."""
-    escaped = re.sub(r"[\\`*_{}\[\]<>#|$&~!^@]|(?<=\w):(?=/)", r"\\\g<0>", " ".join(words.split()))
-    escaped = escaped.replace(r"\$", r"<span>\$</span>")  # GitHub looks for mathematics after it removes backslashes
-    return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", re.sub(r"^[-+=](?=[- ]|$)", r"\\\g<0>", escaped))
+    words = " ".join(words.split())
+    words = re.sub(r"[\\`*_{}\[\]<>#|$&~!^@]|(?<=\w):(?=/)", r"\\\g<0>", words)
+    words = words.replace(r"\$", r"<span>\$</span>")  # GitHub looks for mathematics after it removes backslashes
+    words = re.sub(r"^[-+=](?=[- ]|$)", r"\\\g<0>", words)  # a bullet or a rule
+    return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", words)  # the number of a list
 
 
 def _math_words(words: str) -> str:
@@ -67,10 +69,11 @@ def _element(element: Element) -> str:
 
 def _grid(grid: Grid) -> str:
     width = max([len(grid.header), *map(len, grid.rows[:1])])
-    shown = elided(grid.rows, LONGEST_RESULT if isinstance(grid, ResultGrid) else 200)
-    rows = [list(map(_cell, cells or ["⋮"])) for cells in shown]
+    longest = LONGEST_RESULT if isinstance(grid, ResultGrid) else 200
     head = list(map(_cell, grid.header)) or [""] * width
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, [":--", *["--:"] * (width - 1)], *rows))
+    alignments = [":--"] + ["--:"] * (width - 1)
+    rows = [list(map(_cell, cells or ["⋮"])) for cells in elided(grid.rows, longest)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, alignments, *rows))
 
 
 def _cell(cell: Cell) -> str:
@@ -81,5 +84,9 @@ def _cell(cell: Cell) -> str:
 def _term(term: Term) -> str:
     if not isinstance(term, Symbol):
         return text(cell_text(Equation([term]), DIGITS))
-    scripts = (("sub", term.below), ("sup", term.above))
-    return text(term.letter) + "".join(f"<{tag}>{text(script)}</{tag}>" for tag, script in scripts if script)
+    markup = text(term.letter)
+    if term.below:
+        markup += f"<sub>{text(term.below)}</sub>"
+    if term.above:
+        markup += f"<sup>{text(term.above)}</sup>"
+    return markup

@@ -50,7 +50,9 @@ def notes_html(source: str, show_formula: ShowFormula) -> str:
     def html(node: SyntaxTreeNode) -> str:
         if node.type in _FORMULAS:
             latex = _formula(node)
-            shown = (latex and show_formula(latex)) or escape(_as_typed(node))
+            shown = show_formula(latex) if latex else None
+            if not shown:
+                shown = escape(_as_typed(node))
             return f'<p align="center" style="margin:6px 0">{shown}</p>' if node.type in _DISPLAYED else shown
         if node.type in _LITERAL:
             tag = "code" if node.type == "code_inline" else "pre"
@@ -83,7 +85,8 @@ def _attributes(node: SyntaxTreeNode) -> str:
 def notes_latex(source: str) -> str:
     def tex(node: SyntaxTreeNode) -> str:
         if node.type in _FORMULAS:
-            if (latex := _formula(node)) is None:
+            latex = _formula(node)
+            if latex is None:
                 return tex_text(_as_typed(node))
             return f"\\[ {latex} \\]\n" if node.type in _DISPLAYED else f"${latex}$"
         if node.type in _LITERAL:
@@ -91,7 +94,9 @@ def notes_latex(source: str) -> str:
             return lines if node.type == "code_inline" else f"{lines}\n\n"
         if node.type == "text":
             words = node.content
-            return f"{' ' * words.startswith(' ')}{tex_text(words.strip())}{' ' * words.endswith(' ')}"
+            leading = " " if words.startswith(" ") else ""
+            trailing = " " if words.endswith(" ") else ""
+            return leading + tex_text(words.strip()) + trailing
         parts = list(map(tex, node.children))
         if node.type == "list_item":
             number = f"[{int(node.info)}.]" if node.info else ""

@@ -60,8 +60,11 @@ def _digits_and_places(value: float, digits: int, resolution: float) -> tuple[in
     if isinstance(value, Precise):
         resolution = value.resolution
     if 0 < resolution < math.inf:
-        digits = min(MOST_DIGITS, max(digits, power - math.floor(math.log10(resolution)) + 1))
-    return digits, max(0, digits - 1 - power) if -4 < power < max(6, digits) else None
+        needed = power - math.floor(math.log10(resolution)) + 1
+        digits = min(MOST_DIGITS, max(digits, needed))
+    if -4 < power < max(6, digits):
+        return digits, max(0, digits - 1 - power)
+    return digits, None
 
 
 def _decimal(value: float, places: int) -> str:
@@ -94,21 +97,27 @@ def matrix_places(matrix: Matrix, digits: int) -> int | None:
     if matrix.places is not None or values.dtype == object:
         return matrix.places
     # A covariance's scale is on its diagonal.
-    by_diagonal = values.ndim == 2 and values.shape[0] == values.shape[1] and all(values.diagonal()[:144].tolist())
+    is_square = values.ndim == 2 and values.shape[0] == values.shape[1]
+    by_diagonal = is_square and all(values.diagonal()[:144].tolist())
 
-    def deciding(array: Floats) -> list[float]:
+    def sample_of(array: Floats) -> list[float]:
         if array.ndim == 1:
             return list(array[:144].tolist())
-        return list((array.diagonal()[:144] if by_diagonal else array[:12, :12].ravel()).tolist())
+        if by_diagonal:
+            return list(array.diagonal()[:144].tolist())
+        return list(array[:12, :12].ravel().tolist())
 
-    steps = repeat(0.0) if matrix.resolution is None else deciding(matrix.resolution)
+    resolutions = repeat(0.0) if matrix.resolution is None else sample_of(matrix.resolution)
     needed = set()
-    for value, step in zip(deciding(values), steps, strict=False):
+    for value, resolution in zip(sample_of(values), resolutions, strict=False):
         if value and math.isfinite(value):
-            if (places := places_for(value, digits, step)) is None:
+            places = places_for(value, digits, resolution)
+            if places is None:
                 return None
             needed.add(places)
-    return max(needed) if needed and max(needed) - min(needed) <= 2 else None
+    if needed and max(needed) - min(needed) <= 2:
+        return max(needed)
+    return None
 
 
 def number(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> str:
@@ -122,7 +131,9 @@ def aligned(value: float, places: int = 3) -> float | Rounded:
 
 def exact(value: float, digits: int) -> Figure:
     """A count, which smoothing may have made fractional, without trailing zeros."""
-    return figure(int(value)) if float(value).is_integer() and value < 1e15 else Figure(f"{value:.{digits + 2}g}")
+    if float(value).is_integer() and value < 1e15:
+        return figure(int(value))
+    return Figure(f"{value:.{digits + 2}g}")
 
 
 def ratio_figure(ratio: Ratio, digits: int) -> Figure:

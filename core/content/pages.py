@@ -18,31 +18,36 @@ def section(title: str, shown: Part | None, how_to_read: str) -> list[Part]:
     """A table or a chart under its heading, with a sentence on how to read it. A chart has its own heading."""
     if shown is None:
         return []
-    return [*([] if isinstance(shown, Chart) else [Heading(title)]), shown, Paragraph(how_to_read)]
+    if isinstance(shown, Chart):
+        return [shown, Paragraph(how_to_read)]
+    return [Heading(title), shown, Paragraph(how_to_read)]
 
 
 def as_content(results: Results, picture: Callable[[Chart], Illustration] | None = None) -> Content:
     """For a document. Without `picture`, each chart is left out, with the sentence that follows it."""
     content: Content = []
     for before, part in zip([None, *results], results, strict=False):
+        if isinstance(part, Remedy):
+            continue
         if isinstance(part, Chart):
-            content += [picture(part)] if picture else []
-        elif not isinstance(part, Remedy) and (
-            picture or not (isinstance(before, Chart) and isinstance(part, Paragraph))
-        ):
+            if picture:
+                content.append(picture(part))
+            continue
+        is_caption = isinstance(before, Chart) and isinstance(part, Paragraph)
+        if picture or not is_caption:
             content.append(part)
     return content
 
 
-# The order of a table's rows by one of its columns.
-
-
 def sorted_rows(grid: Grid, column: int, descending: bool) -> list[int]:
-    """Numbers that do not exist come last either way."""
-    values = [_value(row[column]) for row in grid.rows]
-    if all(isinstance(row[column], str) for row in grid.rows):
-        return sorted(range(len(values)), key=lambda i: natural_key(str(grid.rows[i][column])), reverse=descending)
-    return sorted(range(len(values)), key=lambda i: (math.isnan(values[i]), -values[i] if descending else values[i]))
+    """The order of a table's rows by one of its columns. Numbers that do not exist come last either way."""
+    cells = [row[column] for row in grid.rows]
+    rows = range(len(cells))
+    if all(isinstance(cell, str) for cell in cells):
+        return sorted(rows, key=lambda i: natural_key(str(cells[i])), reverse=descending)
+    sign = -1 if descending else 1
+    values = [sign * _value(cell) for cell in cells]
+    return sorted(rows, key=lambda i: (math.isnan(values[i]), values[i]))
 
 
 def _value(cell: Cell) -> float:

@@ -1,8 +1,10 @@
 """Content as plain text, for a terminal."""
 
+from itertools import zip_longest
 from unicodedata import east_asian_width
 
 from .elements import (
+    GAP,
     Bar,
     Cell,
     Content,
@@ -41,7 +43,8 @@ def cell_text(cell: Cell, digits: int = DIGITS) -> str:
         return "█" * round(10 * cell.share) if cell.share > 0 else ""
     if isinstance(cell, tuple):
         return f"{cell[0]} → {number(cell[1], digits)}"
-    return " ".join("".join(_term(term, digits)) for term in (cell.terms if isinstance(cell, Equation) else [cell]))
+    terms = cell.terms if isinstance(cell, Equation) else [cell]
+    return " ".join("".join(_term(term, digits)) for term in terms)
 
 
 def cell_value(cell: Cell) -> object:
@@ -57,30 +60,33 @@ def _lines(element: Element) -> list[str]:
     if isinstance(element, Heading):
         return ["", f"{element.text}   {element.remark}"]
     if isinstance(element, Fold):
-        return [f"  {element.title}", *(f"  {line}" for inner in element.elements for line in _lines(inner))]
+        inner_lines = [line for inner in element.elements for line in _lines(inner)]
+        return [f"  {line}" for line in (element.title, *inner_lines)]
     if isinstance(element, Equation):
-        parts = [_term(term, DIGITS) for term in rounded(element.terms, DIGITS)]
-        return _aligned(
-            [[part[at] if at < len(part) else "" for part in parts] for at in range(max(map(len, parts)))], " "
-        )
+        columns = [_term(term, DIGITS) for term in rounded(element.terms, DIGITS)]  # a matrix takes several lines
+        return _align_columns([list(line) for line in zip_longest(*columns, fillvalue="")], " ")
     if isinstance(element, Illustration):
         return []
     if isinstance(element, Grid):
-        longest = LONGEST_RESULT if isinstance(element, ResultGrid) else 60
-        rows = [
-            element.header,
-            *(["⋮"] * len(element.header) if row is None else row for row in elided(element.rows, longest)),
-        ]
-        return _aligned([[cell_text(cell) for cell in row] for row in rows if row], "  ")
-    return [f"  {element.latex if isinstance(element, Formula) else element.text}"]
+        return _grid_lines(element)
+    if isinstance(element, Formula):
+        return [f"  {element.latex}"]
+    return [f"  {element.text}"]
+
+
+def _grid_lines(grid: Grid) -> list[str]:
+    longest = LONGEST_RESULT if isinstance(grid, ResultGrid) else 60
+    rows = [grid.header]
+    for row in elided(grid.rows, longest):
+        rows.append(["⋮"] * len(grid.header) if row is None else row)
+    return _align_columns([[cell_text(cell) for cell in row] for row in rows if row], "  ")
 
 
 def _term(term: Term, digits: int) -> list[str]:
+    """Its lines."""
     if isinstance(term, Matrix):
-        rows = _aligned(
-            [[str(entry) for entry in row] for row in entries(term, digits, MATRIX_LIMIT)], "  ", first_left=False
-        )
-        return [f"[{row[1:]} ]" for row in rows]
+        cells = [list(map(str, row)) for row in entries(term, digits, MATRIX_LIMIT)]
+        return [f"[{row[1:]} ]" for row in _align_columns(cells, "  ", first_left=False)]
     if isinstance(term, Symbol):
         text = term.letter
         if term.below:
@@ -94,17 +100,20 @@ def _term(term: Term, digits: int) -> list[str]:
         return [fraction(term, digits)]
     if isinstance(term, Name):
         return [term.text]
-    return [term.replace("\t", "  ") if isinstance(term, str) else number(term, digits)]
+    if isinstance(term, str):
+        return [term.replace(GAP, "  ")]
+    return [number(term, digits)]
 
 
-def _aligned(rows: list[list[str]], gap: str, first_left: bool = True) -> list[str]:
+def _align_columns(rows: list[list[str]], gap: str, first_left: bool = True) -> list[str]:
+    """To the right, but for the first."""
     widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
 
-    def padded(text: str, at: int) -> str:
+    def pad(text: str, at: int) -> str:
         room = " " * (widths[at] - text_width(text))
         return text + room if at == 0 and first_left else room + text
 
-    return ["  " + gap.join(padded(text, at) for at, text in enumerate(row)) for row in rows]
+    return ["  " + gap.join(pad(text, at) for at, text in enumerate(row)) for row in rows]
 
 
 def text_width(text: str) -> int:

@@ -13,6 +13,8 @@ from .numbers import entries, figure, fits_places, matrix_places, places_for, sh
 
 _SPARE_PLACES = 3  # the most that a sum gains so as to show a small result
 
+Outline = tuple[str | bool, ...]  # each term's operator, or else whether it is a number
+
 
 class _Statement(NamedTuple):
     """Positions among the terms of a statement that has arithmetic in it."""
@@ -20,9 +22,6 @@ class _Statement(NamedTuple):
     addends: list[int]  # numbers that stand alone in a sum
     results: list[int]  # numbers that are a whole side
     equals: list[tuple[int, list[int]]]  # each =, with the numbers whose rounding turns it into ≈
-
-
-Outline = tuple[str | bool, ...]  # each term's operator, or else whether it is a number
 
 
 def rounded(terms: Sequence[Term], digits: int) -> list[Term]:
@@ -41,7 +40,9 @@ def _outline(terms: Sequence[Term]) -> Outline:
 
 
 def _is_number(term: Term) -> bool:
-    return any(map(_is_number, term.terms)) if isinstance(term, Struck) else not isinstance(term, (str, Symbol, Name))
+    if isinstance(term, Struck):
+        return any(map(_is_number, term.terms))
+    return not isinstance(term, (str, Symbol, Name))
 
 
 @lru_cache(maxsize=512)
@@ -55,21 +56,28 @@ def _statements(outline: Outline) -> list[_Statement]:
         statement = _Statement([], [], [])
         for side in sides:
             parts = [part for part in _split(outline, side, SIGNS) if part]
-            alone = [at for part in parts if (at := _bare(outline, part)) is not None and outline[at] is True]
-            (statement.addends if len(parts) > 1 else statement.results).extend(alone)
+            lone_terms = [_lone_term(outline, part) for part in parts]
+            lone_numbers = [at for at in lone_terms if at is not None and outline[at] is True]
+            if len(parts) > 1:
+                statement.addends.extend(lone_numbers)
+            else:
+                statement.results.extend(lone_numbers)
         for k, side in enumerate(sides[:-1]):
+            compared = list(numbers[k + 1])
             # An equation in unknowns, such as a boundary's, keeps its = although its coefficients are rounded.
-            arithmetic = all(outline[at] is not False for at in side)
-            deciding = numbers[k + 1] + (numbers[k] if arithmetic else [])
-            if outline[side.stop] == "=" and deciding:
-                statement.equals.append((side.stop, deciding))
+            has_unknowns = any(outline[at] is False for at in side)
+            if not has_unknowns:
+                compared += numbers[k]
+            if outline[side.stop] == "=" and compared:
+                statement.equals.append((side.stop, compared))
         statements.append(statement)
     return statements
 
 
 def _split(outline: Outline, span: range, operators: Sequence[str]) -> Iterator[range]:
     """The runs between those operators that are outside all brackets."""
-    start, depth = span.start, 0
+    start = span.start
+    depth = 0
     for at in span:
         depth += (outline[at] in OPENING) - (outline[at] in CLOSING)
         if depth == 0 and outline[at] in operators:
@@ -78,7 +86,7 @@ def _split(outline: Outline, span: range, operators: Sequence[str]) -> Iterator[
     yield range(start, span.stop)
 
 
-def _bare(outline: Outline, part: range) -> int | None:
+def _lone_term(outline: Outline, part: range) -> int | None:
     """The position of a term that stands alone, perhaps in brackets."""
     if len(part) == 3 and (outline[part[0]], outline[part[2]]) == ("(", ")"):
         return part[1]
@@ -86,28 +94,60 @@ def _bare(outline: Outline, part: range) -> int | None:
 
 
 def _share_places(terms: list[Term], statement: _Statement, digits: int) -> None:
-    """Factors of a product keep their own digits, since their sizes may differ widely."""
-    addends, results = statement.addends, statement.results
-    if len(addends + results) < 2:
+    """Gives a sum's terms and its result the same decimal places.
+
+    Factors of a product keep their own digits, since their sizes may differ widely.
+    """
+    if len(statement.addends) + len(statement.results) >= 2:
+        _share_among_matrices(terms, statement, digits)
+        _share_among_numbers(terms, statement, digits)
+
+
+def _share_among_matrices(terms: list[Term], statement: _Statement, digits: int) -> None:
+    matrices = {}
+    for at in statement.addends + statement.results:
+        term = terms[at]
+        if isinstance(term, Matrix):
+            matrices[at] = term
+    if len(matrices.keys() & statement.addends) < 2:
         return
-    matrices = {at: term for at in addends + results if isinstance(term := terms[at], Matrix)}
-    if len(matrices.keys() & addends) > 1:
-        needed = [places for matrix in matrices.values() if (places := matrix_places(matrix, digits)) is not None]
-        if len(needed) == len(matrices) and max(needed) - min(needed) <= _SPARE_PLACES:
-            for at, matrix in matrices.items():
-                terms[at] = replace(matrix, places=max(needed))
-    values = {at: value for at in addends + results if (value := _decimal(terms[at])) is not None}
-    values = {at: value for at, value in values.items() if value or at in addends}  # a result of 0 stays bare
-    if not values.keys() & addends or len(values) < 2 or all(isinstance(terms[at], int) for at in values):
+    needed = []
+    for matrix in matrices.values():
+        places = matrix_places(matrix, digits)
+        if places is None:
+            return
+        needed.append(places)
+    if max(needed) - min(needed) <= _SPARE_PLACES:
+        for at, matrix in matrices.items():
+            terms[at] = replace(matrix, places=max(needed))
+
+
+def _share_among_numbers(terms: list[Term], statement: _Statement, digits: int) -> None:
+    values = {}
+    for at in statement.addends + statement.results:
+        value = _decimal(terms[at])
+        if value is not None and (value or at in statement.addends):  # a result of 0 stays bare
+            values[at] = value
+    has_addend = not values.keys().isdisjoint(statement.addends)
+    if not has_addend or len(values) < 2 or all(isinstance(terms[at], int) for at in values):
         return
+
+    # As many places as the largest number needs, and a few more if a small result needs them.
     least = places_for(max(map(abs, values.values())), digits)
     if least is None:
         return
-    wanted = [places_for(values[at], digits) or 0 for at in results if values.get(at)]
-    places = min(max([least, *wanted]), least + _SPARE_PLACES)
-    precise = [term for at in values if isinstance(term := terms[at], Precise)]
-    places = max([places, *(places_for(term, 1) or 0 for term in precise)])
-    places = next((n for n in range(places) if all(fits_places(value, n) for value in values.values())), places)
+    for_results = [places_for(values[at], digits) or 0 for at in statement.results if values.get(at)]
+    places = min(max([least, *for_results]), least + _SPARE_PLACES)
+    for at in values:
+        term = terms[at]
+        if isinstance(term, Precise):
+            places = max(places, places_for(term, 1) or 0)
+
+    # No trailing zeros that all the numbers would share.
+    for fewer in range(places):
+        if all(fits_places(value, fewer) for value in values.values()):
+            places = fewer
+            break
     for at, value in values.items():
         terms[at] = Rounded(value, places)
 

@@ -3,6 +3,13 @@
 import re
 import unicodedata
 
+# What stays as it is, by what it needs. Patterns are kept as strings, since wide ranges are slow to compile.
+_ANY_ENGINE = "(?![ĦħĸĿŀŉŦŧſ])[ -~¡-ſǍ-ǔȘ-ț–—‘’“”†‡•…‰€™℃№]"
+CYRILLIC = "[Ё-ЌЎ-яё-ќў-џҐ-ғҖ-қҢңҮ-ҳҺһӘәӨө]"
+XETEX_LATIN = "[ĦħĿŀſƠơƯưẠ-ỹḌḍḤḥḶḷṂṃṄ-ṇṚṛṢṣṬṭ]"  # Vietnamese and transliterations
+CHINESE = "[\u3001-\u3003\u3005-\u3017\u3041-\u3093\u30a1-\u30f6\u30fc\u3400-\u9fff\uff01-\uff5e￥]"  # with kana
+_KEPT = "|".join([_ANY_ENGINE, CYRILLIC, XETEX_LATIN, CHINESE])
+
 
 def _commands(characters: str, names: str) -> dict[str, str]:
     return {character: f"\\{name}" for character, name in zip(characters, names.split(), strict=True)}
@@ -49,13 +56,6 @@ _TEXT = (
 )
 _MATH_ACCENTS = _commands("\u0300\u0301\u0302\u0303\u0304\u0305\u0307\u0308", "grave acute hat tilde bar bar dot ddot")
 
-# What stays as it is, by what it needs. Patterns are kept as strings, since wide ranges are slow to compile.
-_ANY_ENGINE = "(?![ĦħĸĿŀŉŦŧſ])[ -~¡-ſǍ-ǔȘ-ț–—‘’“”†‡•…‰€™℃№]"
-CYRILLIC = "[Ё-ЌЎ-яё-ќў-џҐ-ғҖ-қҢңҮ-ҳҺһӘәӨө]"
-XETEX_LATIN = "[ĦħĿŀſƠơƯưẠ-ỹḌḍḤḥḶḷṂṃṄ-ṇṚṛṢṣṬṭ]"  # Vietnamese and transliterations
-CHINESE = "[\u3001-\u3003\u3005-\u3017\u3041-\u3093\u30a1-\u30f6\u30fc\u3400-\u9fff\uff01-\uff5e￥]"  # with kana
-_KEPT = "|".join([_ANY_ENGINE, CYRILLIC, XETEX_LATIN, CHINESE])
-
 
 def text(words: str) -> str:
     """Words for LaTeX's text mode. A character that cannot be set is written as its code, such as [U+0E01]."""
@@ -86,13 +86,14 @@ def _spelling(letter: str) -> str | None:
         return " "
     if re.fullmatch(_KEPT, letter):
         return letter
-    if accented := _accented(letter):
+    accented = _with_accents(letter)
+    if accented:
         return f"${accented}$"
     plain = unicodedata.normalize("NFKC", letter).replace("\u2044", "/").replace("\u2010", "-")  # ㎏ is kg, ⅓ is 1/3
     return text(plain) if plain != letter else None
 
 
-def _accented(letter: str) -> str | None:
+def _with_accents(letter: str) -> str | None:
     """A letter under accents, such as ά or x̄, as mathematics."""
     base, *accents = list(unicodedata.normalize("NFD", letter))
     result = rf"\text{{{base}}}" if base.isascii() and base.isalpha() else _GREEK.get(base)

@@ -48,25 +48,40 @@ def term_breaks(terms: Sequence[Term]) -> list[Break]:
 def formula_breaks(latex: str) -> list[Break]:
     """Braces, environments and \\left…\\right are never broken, as their halves are not LaTeX."""
     breaks = [Break(0, AT_GAP)]
-    groups = depth = 0
-    before = "="
+    groups = 0  # the open braces, environments and \left
+    depth = 0  # the open brackets
+    before = "="  # as after a relation, there is no break at the start
     for match in _TOKENS.finditer(latex):
         token = match.group()
         if token in ("\\\\", "&", r"\over", r"\choose", r"\color") and not groups:
             return breaks[:1]
-        groups += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
+        if token in ("{", r"\left", r"\begin"):
+            groups += 1
+        elif token in ("}", r"\right", r"\end"):
+            groups -= 1
         if not groups and before != r"\right":
-            depth = max(0, depth + (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}")))
-            if before in (r"\quad", r"\qquad") and not depth:
-                breaks.append(Break(match.start(), AT_GAP))
-            elif before in _TEX_RELATIONS or before in ("(", "[", "^", "_", ",", "+", "-", r"\cdot", r"\not"):
-                pass
-            elif token in _TEX_RELATIONS:
-                breaks.append(Break(match.start(), AT_RELATION + BRACKETED * depth))
-            elif token in ("+", "-"):
-                breaks.append(Break(match.start(), AT_SIGN + BRACKETED * depth))
+            if token in ("(", "[", r"\{"):
+                depth += 1
+            elif token in (")", "]", r"\}"):
+                depth = max(0, depth - 1)
+            rank = _rank_between(before, token, depth)
+            if rank is not None:
+                breaks.append(Break(match.start(), rank))
         before = token
     return breaks
+
+
+def _rank_between(before: str, token: str, depth: int) -> int | None:
+    """Of a break between two of TeX's tokens. None if there can be none."""
+    if before in (r"\quad", r"\qquad") and not depth:
+        return AT_GAP
+    if before in _TEX_RELATIONS or before in ("(", "[", "^", "_", ",", "+", "-", r"\cdot", r"\not"):
+        return None
+    if token in _TEX_RELATIONS:
+        return AT_RELATION + BRACKETED * depth
+    if token in ("+", "-"):
+        return AT_SIGN + BRACKETED * depth
+    return None
 
 
 def spans(breaks: Sequence[Break], length: int) -> list[slice]:

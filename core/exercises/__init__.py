@@ -1,1 +1,1 @@
-"""Exercises: the questions that a problem offers, their answers, marking, and fresh problems from a seed."""
+"""Exercises: questions about a model, their answers and marking, fresh ones from a seed, and a lesson's steps."""

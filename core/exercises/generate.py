@@ -1,4 +1,4 @@
-"""Fresh problems with friendly numbers. A kind and a seed give the same problem on every machine."""
+"""Fresh exercises with friendly numbers. A kind and a seed give the same exercise on every machine."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ from ..fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from ..fitting.spec import ModelSpec, unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
-from .questions import chosen, posteriors, right_decisions
+from .answers import posteriors, right_decisions
+from .questions import chosen
 
 T = TypeVar("T")
 MOST_SEED = 999_999
@@ -51,7 +52,7 @@ class _Draft(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kind:
+class Recipe:
     title: str
     statement: str
     asks: tuple[QuestionKind, ...]
@@ -61,20 +62,29 @@ class Kind:
 def _points(dice: _Dice) -> _Draft | None:
     """Whole points about whole means, whose pooled scatter has a small determinant."""
     counts = dice.pick([(4, 2), (2, 4), (3, 2), (2, 3), (5, 3), (3, 5)])
-    deviations = []
+    residuals = []
     for count in counts:
         free = np.array([dice.vector(-2, 2) for _each in range(count - 1)])
-        deviations.append(np.vstack([free, -free.sum(axis=0)]))
+        last = -free.sum(axis=0)  # so that they add up to 0
+        residuals.append(np.vstack([free, last]))
     means = np.array([dice.vector(-2, 4), dice.vector(-2, 4)])
-    rows = np.vstack([mean + own for mean, own in zip(means, deviations, strict=True)])
-    (p, r), (_r, q) = np.sum([own.T @ own for own in deviations], axis=0).tolist()
-    determinant, gap = p * q - r * r, means[0] - means[1]
-    if not 0 < determinant <= 64 or len(np.unique(rows, axis=0)) < len(rows) or abs(gap).sum() < 2:
+    rows = np.vstack([means[0] + residuals[0], means[1] + residuals[1]])
+
+    scatter = residuals[0].T @ residuals[0] + residuals[1].T @ residuals[1]
+    (p, r), (_r, q) = scatter.tolist()
+    determinant = p * q - r * r
+    gap = means[0] - means[1]
+    has_copies = len(np.unique(rows, axis=0)) < len(rows)
+    if not 0 < determinant <= 64 or has_copies or abs(gap).sum() < 2:
         return None
-    w = [Fraction(sum(counts) * int(entry), determinant) for entry in np.array([[q, -r], [-r, p]]) @ gap]
-    if any(not entry or entry.denominator > 4 or abs(entry) > 9 for entry in w):
+
+    # w = Σ⁻¹ (μ₁ − μ₂), where Σ is the scatter over N.
+    adjugate = np.array([[q, -r], [-r, p]])
+    w = [Fraction(sum(counts) * int(entry), determinant) for entry in adjugate @ gap]
+    if any(entry == 0 or entry.denominator > 4 or abs(entry) > 9 for entry in w):
         return None
-    if (at := dice.vector(-2, 4)) in rows.tolist():
+    at = dice.vector(-2, 4)
+    if at in rows.tolist():
         return None
     dataset = Dataset.drawing().appended(rows.astype(float), np.repeat([0, 1], counts).astype(np.int16))
     return _Draft(Document(dataset), at, _around(rows.min(axis=0) - 2, rows.max(axis=0) + 2))
@@ -85,14 +95,12 @@ def _around(low: Sequence[float], high: Sequence[float]) -> Bounds:
 
 
 def _gaussians(dice: _Dice, means: Sequence[Sequence[int]], sigma: Sequence[Sequence[int]]) -> Document:
-    prior, covariance = dice.pick(PRIORS), tuple(tuple(map(Fraction, row)) for row in sigma)
-    classes = (
-        GivenClass(name, share, GivenGaussian(tuple(map(Fraction, mean)), covariance))
-        for name, share, mean in zip("12", (prior, 1 - prior), means, strict=True)
-    )
-    return problem_document(
-        GivenProblem(("x",) if len(sigma) == 1 else ("x1", "x2"), tuple(classes), one_covariance=True)
-    )
+    prior = dice.pick(PRIORS)
+    covariance = tuple(tuple(map(Fraction, row)) for row in sigma)
+    first = GivenClass("1", prior, GivenGaussian(tuple(map(Fraction, means[0])), covariance))
+    second = GivenClass("2", 1 - prior, GivenGaussian(tuple(map(Fraction, means[1])), covariance))
+    features = ("x",) if len(sigma) == 1 else ("x1", "x2")
+    return problem_document(GivenProblem(features, (first, second), one_covariance=True))
 
 
 def _line(dice: _Dice) -> _Draft | None:
@@ -100,13 +108,17 @@ def _line(dice: _Dice) -> _Draft | None:
     if not 1 <= abs(first - second) <= 4 or first == -second:
         return None
     at = dice.whole(min(first, second) - 1, max(first, second) + 1)
-    return _Draft(_gaussians(dice, [[first], [second]], [[dice.pick([2, 3, 4])]]), [at])
+    variance = dice.pick([2, 3, 4])
+    return _Draft(_gaussians(dice, [[first], [second]], [[variance]]), [at])
 
 
 def _plane(dice: _Dice) -> _Draft | None:
-    (p, q), r = dice.vector(1, 4), dice.whole(-2, 2)
+    p, q = dice.vector(1, 4)  # the variances
+    r = dice.whole(-2, 2)  # the covariance
     means = np.array([dice.vector(-3, 4), dice.vector(-3, 4)])
-    if p * q - r * r not in (1, 2, 3, 4) or p == q == 1 or not 2 <= abs(means[0] - means[1]).sum() <= 6:
+    determinant = p * q - r * r
+    gap = abs(means[0] - means[1]).sum()
+    if not 1 <= determinant <= 4 or p == q == 1 or not 2 <= gap <= 6:
         return None
     document = _gaussians(dice, means.tolist(), [[p, r], [r, q]])
     return _Draft(document, dice.vector(-3, 4), _around(means.min(axis=0) - 5, means.max(axis=0) + 5))
@@ -119,16 +131,20 @@ def _shares(dice: _Dice, count: int, denominator: int) -> tuple[Fraction, ...]:
 
 
 def _tables(dice: _Dice, names: Sequence[str], levels: dict[str, tuple[str, ...]]) -> _Draft | None:
-    prior, denominators = dice.pick(PRIORS), [dice.pick([4, 5, 10]) for _each in levels]
-    first, second = (
-        tuple(_shares(dice, len(values), whole) for values, whole in zip(levels.values(), denominators, strict=True))
-        for _each in names
-    )
-    if any(set(enumerate(one)) & set(enumerate(other)) for one, other in zip(first, second, strict=True)):
-        return None  # every value must be evidence
-    classes = GivenClass(names[0], prior, probabilities=first), GivenClass(names[1], 1 - prior, probabilities=second)
-    problem = GivenProblem(tuple(levels), classes, tuple(levels.values()))
-    return _Draft(problem_document(problem), [dice.whole(0, len(values) - 1) for values in levels.values()])
+    prior = dice.pick(PRIORS)
+    sizes = [len(values) for values in levels.values()]
+    denominators = [dice.pick([4, 5, 10]) for _each in sizes]
+
+    def draw_tables() -> tuple[tuple[Fraction, ...], ...]:
+        return tuple(_shares(dice, size, whole) for size, whole in zip(sizes, denominators, strict=True))
+
+    first = GivenClass(names[0], prior, probabilities=draw_tables())
+    second = GivenClass(names[1], 1 - prior, probabilities=draw_tables())
+    for table, other in zip(first.probabilities, second.probabilities, strict=True):
+        if any(p == q for p, q in zip(table, other, strict=True)):
+            return None  # every value must favour one class
+    problem = GivenProblem(tuple(levels), (first, second), tuple(levels.values()))
+    return _Draft(problem_document(problem), [dice.whole(0, size - 1) for size in sizes])
 
 
 def _categories(dice: _Dice) -> _Draft | None:
@@ -146,31 +162,31 @@ def _risk(dice: _Dice) -> _Draft | None:
 
 
 KINDS = {
-    "points": Kind(
+    "points": Recipe(
         N_("From points to LDA"),
         N_("Fit the priors, the means and one shared covariance by maximum likelihood. Then classify a point."),
         ("mean", "covariance", "w", "b", "posterior"),
         _points,
     ),
-    "line": Kind(
+    "line": Recipe(
         N_("Given Gaussians on a line"),
         N_("Two classes are Gaussian, with the same variance. Find their log odds, and classify a point."),
         ("w", "b", "posterior", "decision"),
         _line,
     ),
-    "plane": Kind(
+    "plane": Recipe(
         N_("Given Gaussians in a plane"),
         N_("Two classes are Gaussian, with the same covariance. Find their log odds, and classify a point."),
         ("w", "b", "posterior", "decision"),
         _plane,
     ),
-    "categories": Kind(
+    "categories": Recipe(
         N_("Naive Bayes with categories"),
         N_("A fruit is sweet or sour. Within each class, its colour and its size are independent."),
         ("posterior", "decision"),
         _categories,
     ),
-    "risk": Kind(
+    "risk": Recipe(
         N_("The decision of least risk"),
         N_("A machine is judged by its noise. Missing a fault costs more than a false alarm."),
         ("posterior", "risk", "decision"),
@@ -184,19 +200,23 @@ def fresh_seed() -> int:
 
 
 def generate(kind: str, seed: int) -> tuple[Document, View]:
+    """Draws numbers until they are friendly, and the point that is asked about is neither obvious nor a tie."""
     if kind not in KINDS:
         raise unknown_choice("exercise", kind, list(KINDS))
     if not isinstance(seed, Integral) or not 0 <= seed <= MOST_SEED:
         raise Refusal("bad-setting", N_("A seed must be a whole number from 0 to {most}."), most=MOST_SEED)
-    recipe, dice = KINDS[kind], _Dice(f"{kind} {int(seed)}")
+    recipe = KINDS[kind]
+    dice = _Dice(f"{kind} {int(seed)}")
     while True:
-        if (draft := recipe.draft(dice)) is None:
+        draft = recipe.draft(dice)
+        if draft is None:
             continue
         model = analyse(draft.document).deciding()
         at = tuple(zip(model.inputs, map(float, draft.at), strict=True))
         questions = chosen(model, recipe.asks, at)
         posterior = posteriors(questions[-1], model)[0]
-        if 0.1 < posterior < 0.9 and abs(posterior - 0.5) > 0.02 and len(right_decisions(questions[-1], model)) == 1:
+        is_instructive = 0.1 < posterior < 0.9 and abs(posterior - 0.5) > 0.02
+        if is_instructive and len(right_decisions(questions[-1], model)) == 1:
             break
     notes = Notes(_(recipe.title), (LessonStep(_(recipe.statement)),))
     document = replace(draft.document, notes=notes, exercise=Exercise(tuple(questions), kind, int(seed)))

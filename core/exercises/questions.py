@@ -1,4 +1,4 @@
-"""The questions that a problem offers, and how each is worded."""
+"""The questions that can be asked about a model, and how each is worded."""
 
 from __future__ import annotations
 
@@ -8,21 +8,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
-import numpy as np
-
 from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import Document, Question, QuestionKind, View
 from ..analysis.edits.privacy import only_columns
 from ..analysis.edits.settings import set_spec, stop_tuning
-from ..arrays import Floats
 from ..data.conversion import cell_text, typed_cell
 from ..data.numbers import typed_name
-from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
 from ..fitting.spec import unknown_choice
 from ..language import N_, _
-from ..models.densities.normal import Normal
 from ..notices import Refusal
+from .answers import position, right_answer
 from .edits import set_questions, start_again
 
 KINDS: tuple[QuestionKind, ...] = get_args(QuestionKind)
@@ -40,9 +36,11 @@ def of_kind(kind: QuestionKind, model: Model, at: Point = (), pair: tuple[int, i
         questions = [Question(kind)]
     elif kind == "decision":
         questions = [Question(kind, at=at)]
+    elif kind in AT_A_POINT:
+        questions = [Question(kind, name, at=at) for name in model.classes]
     else:
-        questions = [Question(kind, name, at=at if kind in AT_A_POINT else ()) for name in model.classes]
-    right_answer(questions[0], model)
+        questions = [Question(kind, name) for name in model.classes]
+    right_answer(questions[0], model)  # it refuses if there is none
     return questions
 
 
@@ -59,12 +57,17 @@ def offered(model: Model, at: Point = (), pair: tuple[int, int] = (0, 1)) -> lis
 
 def chosen(model: Model, kinds: Sequence[str], at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
     """The questions of these kinds. Of two posteriors only the first is asked, since it settles the other."""
-    if unknown := [kind for kind in kinds if kind not in KINDS]:
-        raise unknown_choice("ask", unknown[0], KINDS)
+    for name in kinds:
+        if name not in KINDS:
+            raise unknown_choice("ask", name, KINDS)
     questions: list[Question] = []
-    for kind in (kind for kind in KINDS if kind in kinds):
-        found = of_kind(kind, model, at, pair)
-        questions += found[:1] if kind == "posterior" and len(found) == 2 else found
+    for kind in KINDS:
+        if kind not in kinds:
+            continue
+        by_class = of_kind(kind, model, at, pair)
+        if kind == "posterior" and len(by_class) == 2:
+            by_class = by_class[:1]
+        questions += by_class
     return questions
 
 
@@ -116,10 +119,16 @@ def point_texts(model: Model, values: Mapping[str, float]) -> list[str]:
 
 def suggested_point(analysis: Analysis, view: View) -> str:
     """The probe, or else the first row; or the origin and each category's first value."""
-    model, dataset = analysis.deciding(), analysis.document.dataset
-    first = dict(zip(dataset.names, dataset.row(0)[0].tolist(), strict=True)) if len(dataset) else {}
-    known = {name: value for name, value in (first | (view.probe or {})).items() if not math.isnan(value)}
-    return "" if model.bags else ", ".join(point_texts(model, dict.fromkeys(model.inputs, 0.0) | known))
+    model = analysis.deciding()
+    if model.bags:
+        return ""
+    dataset = analysis.document.dataset
+    values = {}
+    if len(dataset):
+        values = dict(zip(dataset.names, dataset.row(0)[0].tolist(), strict=True))
+    values |= view.probe or {}
+    known = {name: value for name, value in values.items() if not math.isnan(value)}
+    return ", ".join(point_texts(model, dict.fromkeys(model.inputs, 0.0) | known))
 
 
 def prompt(question: Question, model: Model) -> str:
@@ -148,110 +157,6 @@ def _point_words(question: Question, model: Model) -> str:
     if not all(column.numeric for column in model.input_columns):
         return _(", ").join(f"{name} = {text}" for name, text in zip(model.inputs, texts, strict=True))
     numbers = ", ".join(texts).replace("-", "−")
-    return (f"x = {numbers}" if len(texts) == 1 else f"x = ({numbers})").replace(" ", "\u00a0")
-
-
-# The right answer to a question, from the model. Nothing is stored, so an exercise cannot disagree with the panels.
-
-MOST_ENTRIES = 6  # of a vector that is asked for
-
-
-def right_answer(question: Question, model: Model) -> Floats:
-    """A vector, a matrix or a single number. That of a decision is its position in `decisions`."""
-    if question.kind == "decision":
-        return np.array(float(decisions(model).index(_decision_at(question, model))))
-    if question.kind == "covariance" and not question.of:
-        first, *others = (normal.covariance for normal in normals(model))
-        if not all(first.equals(other) for other in others):
-            raise Refusal("no-answer", N_("The classes do not share one covariance."))
-        return first.matrix
-    k = position(question.of, model)
-    if question.kind == "mean":
-        return normals(model)[k].mean
-    if question.kind == "covariance":
-        return normals(model)[k].covariance.matrix
-    if question.kind == "posterior":
-        return np.array(posteriors(question, model)[k])
-    if question.kind == "risk":
-        return np.array(posteriors(question, model) @ loss_table(model)[:, k])
-    log_odds = model.contrast(k, position(question.against, model))
-    if log_odds is None or not model.probabilistic:
-        raise Refusal("no-answer", N_("This model has no w and b."))
-    if question.kind == "b":
-        return np.array(log_odds.b)
-    _check_length(len(log_odds.w))
-    return log_odds.w
-
-
-def position(name: str, model: Model) -> int:
-    if name not in model.classes:
-        raise Refusal("no-answer", N_("The model has no class “{name}”."), name=name)
-    return model.classes.index(name)
-
-
-def normals(model: Model) -> list[Normal]:
-    """Each class's Gaussian over all the features."""
-    densities = model.factors[0].densities if len(model.factors) == 1 else ()
-    found = [density for density in densities if isinstance(density, Normal)]
-    if not found:
-        raise Refusal("no-answer", N_("A mean or a covariance can be asked for only where each class is a Gaussian."))
-    _check_length(len(found[0].mean))
-    return found
-
-
-def _check_length(entries: int) -> None:
-    if entries > MOST_ENTRIES:
-        wording = N_("A vector or a matrix can be asked for with up to {count} features.")
-        raise Refusal("no-answer", wording, count=MOST_ENTRIES)
-
-
-def point(question: Question, model: Model) -> Floats:
-    """(1, D): the question's point, as a row of the model's inputs."""
-    values = dict(question.at)
-    if not values or set(values) != set(model.inputs) or model.bags:
-        raise Refusal("no-answer", N_("This question needs a point with a value for each feature."))
-    for column in model.input_columns:
-        if column.levels is not None and values[column.name] not in range(len(column.levels)):
-            raise Refusal("no-answer", N_("This question needs a point with a value for each feature."))
-    return np.array([[values[name] for name in model.inputs]])
-
-
-def posteriors(question: Question, model: Model) -> Floats:
-    """(K,)"""
-    if not model.probabilistic:
-        raise Refusal("no-answer", N_("This model gives no probabilities."))
-    return model.classifier.outputs(_scores(question, model))[0]
-
-
-def _scores(question: Question, model: Model) -> Floats:
-    scores = model.scores(point(question, model))
-    if not np.isfinite(scores.max()):
-        raise Refusal("no-answer", N_("Every class rules this point out. Choose another."))
-    return scores
-
-
-def loss_table(model: Model) -> Floats:
-    """(K, K): a row for each true class, and a column for each decision."""
-    return model.decision.losses[:, : len(model.classes)]
-
-
-def decisions(model: Model) -> list[str]:
-    return [*model.classes, *([] if model.decision.reject is None else [DECLINED_NAME])]
-
-
-def decision_title(decision: str) -> str:
-    return _("Decline") if decision == DECLINED_NAME else decision
-
-
-def _decision_at(question: Question, model: Model) -> str:
-    chosen = int(model.decide(_scores(question, model))[0])
-    return model.classes[chosen] if chosen in range(len(model.classes)) else DECLINED_NAME
-
-
-def right_decisions(question: Question, model: Model) -> list[str]:
-    """The model's decision, then any whose risk ties with it."""
-    best = _decision_at(question, model)
-    if not model.probabilistic:
-        return [best]
-    risks = dict(zip(decisions(model), posteriors(question, model) @ model.decision.losses, strict=True))
-    return [best, *(name for name in risks if name != best and np.isclose(risks[name], risks[best], 1e-12, 0))]
+    if len(texts) > 1:
+        numbers = f"({numbers})"
+    return f"x = {numbers}".replace(" ", "\u00a0")

@@ -15,7 +15,7 @@ from ..fitting.fit import fits_in_a_frame
 from ..fitting.model import Model
 from ..language import _
 from ..notices import Refusal
-from .questions import loss_table, normals, point, position, posteriors, right_answer
+from .answers import loss_table, normals, point, position, posteriors, right_answer
 
 Slips = Iterator[tuple[str, Floats | float]]
 
@@ -25,13 +25,14 @@ def slips(question: Question, analysis: Analysis) -> list[tuple[str, Floats]]:
     model = analysis.deciding()
     right = right_answer(question, model)
     with np.errstate(all="ignore"):
-        found = [*_other_estimator(question, analysis), *_BY_KIND[question.kind](question, model, right)]
-    arrays = ((words, np.asarray(value, float)) for words, value in found)
-    return [
-        (words, value)
-        for words, value in arrays
-        if value.shape == right.shape and np.isfinite(value).all() and not np.allclose(value, right, 1e-9, 0)
-    ]
+        candidates = [*_other_estimator(question, analysis), *_BY_KIND[question.kind](question, model, right)]
+    kept = []
+    for words, answer in candidates:
+        value = np.asarray(answer, float)
+        is_possible = value.shape == right.shape and np.isfinite(value).all()
+        if is_possible and not np.allclose(value, right, rtol=1e-9, atol=0):
+            kept.append((words, value))
+    return kept
 
 
 def _other_estimator(question: Question, analysis: Analysis) -> Slips:
@@ -56,7 +57,8 @@ def _other_estimator(question: Question, analysis: Analysis) -> Slips:
 
 
 def _mean(question: Question, model: Model, mean: Floats) -> Slips:
-    if n := model.counts[position(question.of, model)]:
+    n = model.counts[position(question.of, model)]
+    if n:
         yield _("You divided by n − 1. A mean divides by n."), mean * n / np.float64(n - 1)
         yield _("That is the sum of the points. Divide it by their number."), mean * n
         yield _("You divided by the points of all classes, not this one's."), mean * n / sum(model.counts)
@@ -65,21 +67,22 @@ def _mean(question: Question, model: Model, mean: Floats) -> Slips:
 
 
 def _covariance(question: Question, model: Model, sigma: Floats) -> Slips:
-    n = model.counts[position(question.of, model)] if question.of else sum(model.counts)
-    ddof = (1 if question.of else len(model.classes)) * (model.spec.estimator == "unbiased")
+    is_shared = not question.of
+    n = sum(model.counts) if is_shared else model.counts[position(question.of, model)]
+    estimated_means = len(model.classes) if is_shared else 1
+    ddof = estimated_means if model.spec.estimator == "unbiased" else 0
     scatter = sigma * (n - ddof)
-    if n and not question.of:
-        yield (
-            _("You divided by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K."),
-            scatter / (n - 1),
-        )
+    if n and is_shared:
+        words = _("You divided by N − 1. Maximum likelihood divides by N, and the unbiased estimate by N − K.")
+        yield words, scatter / (n - 1)
     if n:
         yield _("That is the scatter matrix. It has yet to be divided."), scatter
-    if model.moments and not question.of:
-        scatters, counts = model.moments.with_scatters().scatters, np.array(model.counts)
+    if model.moments and is_shared:
+        scatters = model.moments.with_scatters().scatters
+        counts = np.array(model.counts)
         if scatters.shape == (len(counts), *sigma.shape):
-            own = scatters / counts[:, None, None]
-            yield _("That is the plain average of the classes' Σ. Weight each by its share of the points."), own.mean(0)
+            average = (scatters / counts[:, None, None]).mean(axis=0)
+            yield _("That is the plain average of the classes' Σ. Weight each by its share of the points."), average
     yield _("The entries off the diagonal have the opposite sign."), 2 * np.diag(sigma.diagonal()) - sigma
     roots = sigma + np.diag(np.sqrt(sigma.diagonal()) - sigma.diagonal())
     yield _("Those are standard deviations. The diagonal of Σ holds variances."), roots
@@ -100,7 +103,7 @@ def _pair(question: Question, model: Model) -> list[int]:
 def _w(question: Question, model: Model, w: Floats) -> Slips:
     yield _opposite_sign(question), -w
     try:
-        first, second = (normals(model)[k] for k in _pair(question, model))
+        first, second = [normals(model)[k] for k in _pair(question, model)]
     except Refusal:
         return  # the other slips are those of Gaussians
     if first.covariance.equals(second.covariance):
@@ -131,13 +134,13 @@ def _b(question: Question, model: Model, b: Floats) -> Slips:
     yield _("The terms in μ have the opposite sign."), b - 2 * quadratic
 
 
-def _likelihoods(question: Question, model: Model) -> Floats:
+def _log_likelihoods(question: Question, model: Model) -> Floats:
     """(K,): ln p(x | C)"""
     assert model.bayes
     return model.bayes.log_densities(model.pipeline.encode(point(question, model)))[0]
 
 
-def _normalised(logs: Floats) -> Floats:
+def _softmax(logs: Floats) -> Floats:
     return np.exp(logs - np.logaddexp.reduce(logs))
 
 
@@ -145,8 +148,9 @@ def _wrong_posteriors(question: Question, model: Model) -> Iterator[tuple[str, F
     """What is often taken for the posteriors, for all classes at once."""
     if model.bayes is None:
         return
-    logs, log_priors = _likelihoods(question, model), model.bayes.log_priors
-    yield _("That leaves out the prior. Multiply each likelihood by its class's prior."), _normalised(logs)
+    logs = _log_likelihoods(question, model)
+    log_priors = model.bayes.log_priors
+    yield _("That leaves out the prior. Multiply each likelihood by its class's prior."), _softmax(logs)
     yield _("That uses P(C) p(x | C) as it is. Divide by its sum over the classes."), np.exp(logs + log_priors)
     yield _("That uses the likelihood p(x | C) in place of the posterior."), np.exp(logs)
     yield _("That uses the prior in place of the posterior."), model.bayes.priors
@@ -155,7 +159,7 @@ def _wrong_posteriors(question: Question, model: Model) -> Iterator[tuple[str, F
     except Refusal:
         return
     words = _("That leaves out the determinants, which differ between the classes.")
-    yield words, _normalised(logs + log_priors + determinants / 2)
+    yield words, _softmax(logs + log_priors + determinants / 2)
 
 
 def _posterior(question: Question, model: Model, posterior: Floats) -> Slips:
@@ -190,7 +194,7 @@ def _decision(question: Question, model: Model, _decision: Floats) -> Slips:
     yield _("That is the most probable class, but the decision is the one of least risk."), likeliest
     if model.bayes:
         words = _("That class has the greatest likelihood. Did you leave out the prior?")
-        yield words, float(_likelihoods(question, model).argmax())
+        yield words, float(_log_likelihoods(question, model).argmax())
 
 
 _BY_KIND = {

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from ..analysis.document import Document, View
 from ..analysis.evaluation.cross_validation import predict_test
 from ..analysis.evaluation.predictions import answer_notices
-from ..analysis.outliers import informative_axes
+from ..analysis.first_axes import informative_axes
 from ..data.dataset import Column, Dataset
 from ..fitting.model import Model
 from ..fitting.selection import check_usable, chosen_features

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.document import Document, View
 from ..analysis.edits.problem import problem_document, problem_view
-from ..analysis.outliers import informative_axes
+from ..analysis.first_axes import informative_axes
 from ..data.shapes import SHAPES, shape
 from ..fitting.selection import check_usable, chosen_features
 from ..fitting.spec import ModelSpec

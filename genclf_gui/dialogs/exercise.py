@@ -9,17 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from core.analysis.document import Exercise, Question
+from core.exercises.answers import right_answer
 from core.exercises.edits import set_questions
 from core.exercises.generate import KINDS, MOST_SEED, fresh_seed, generate
-from core.exercises.questions import (
-    for_students,
-    offered,
-    point_texts,
-    prompt,
-    right_answer,
-    suggested_point,
-    typed_point,
-)
+from core.exercises.questions import for_students, offered, point_texts, prompt, suggested_point, typed_point
 from core.files.project import Project
 from core.language import _
 from core.notices import Refusal

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from core.analysis.document import LessonStep, Notes
-from core.exercises.edits import step_to
+from core.exercises.lessons import step_to
 from core.language import _
 
 from ..context import WindowContext

@@ -10,10 +10,13 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton, QWidg
 from core.analysis.analysis import Analysis
 from core.analysis.document import Exercise, Question
 from core.content.elements import Content
+from core.exercises.answers import decision_title, decisions, right_answer
 from core.exercises.edits import reveal
-from core.exercises.marking import LONGEST, Feedback, answered, mark
-from core.exercises.questions import decision_title, decisions, prompt, right_answer
-from core.exercises.sheet import given_away_by, givens_content, sheet_content, solution_content, step_number, view_for
+from core.exercises.marking import Feedback, answered, mark
+from core.exercises.questions import prompt
+from core.exercises.sheet import givens_content, sheet_content
+from core.exercises.solutions import given_away_by, solution_content, step_number, view_for
+from core.exercises.typed_answers import LONGEST
 from core.language import N_, _
 from core.notices import Notice, Refusal
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.analysis.document import LessonStep, Notes
-from core.exercises.edits import is_done, take_step
+from core.exercises.lessons import is_done, take_step
 from core.files.lessons import in_language, lesson_titles
 from core.language import _
 

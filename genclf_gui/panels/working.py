@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 
 from core.content.elements import Content, Formula
 from core.content.formulas import formula_drawings
-from core.exercises.sheet import permitted_working
+from core.exercises.solutions import permitted_working
 from core.language import _
 from core.notices import Notice
 from core.progress import tracked

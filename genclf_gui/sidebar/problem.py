@@ -8,7 +8,7 @@ from core.analysis.document import Document, ProblemDocument
 from core.analysis.edits import Edit
 from core.analysis.edits.problem import (
     Entry,
-    Group,
+    EntryGroup,
     enter,
     entry_count,
     entry_text,
@@ -38,7 +38,7 @@ class ProblemEditor(SessionView):
         self._problem: GivenProblem | None = None  # the one that the fields show
         self._fractions = False  # whether they were filled with fractions
         self._typed: dict[Entry, str] = {}  # what is being typed, or was refused
-        self._refusals: dict[Group, Notice] = {}
+        self._refusals: dict[EntryGroup, Notice] = {}
         self._warned = False  # whether the refusals have stopped a command, such as saving
         self._typing: tuple[Document, Document] | None = None  # the document at the first keystroke, and at the last
         self._changing = False  # whether the document is changing because of this editor
@@ -155,7 +155,7 @@ class ProblemEditor(SessionView):
         if after is not start and self.session.view.bounds is None:
             self.session.fitter.reset_view()
 
-    def _cancel(self, group: Group) -> None:
+    def _cancel(self, group: EntryGroup) -> None:
         start = self._document_before_typing()
         self._mark_fields_unmodified()
         self._typed = {entry: text for entry, text in self._typed.items() if entry.group != group}

@@ -15,7 +15,7 @@ from core.analysis.document import Document
 from core.analysis.edits.data import rename_class
 from core.analysis.edits.problem import (
     Entry,
-    Group,
+    EntryGroup,
     add_value,
     one_covariance,
     problem_of,
@@ -65,7 +65,7 @@ class ProblemForm(QWidget):
         self._theme = context.theme
         self._problem = problem_of(context.session.document)
         self.numbers: dict[Entry, NumberField] = {}
-        self.refusals: dict[Group, QLabel] = {}
+        self.refusals: dict[EntryGroup, QLabel] = {}
         self._tab_stops: list[QWidget] = []  # of the Tab key
         self._names: list[tuple[Field, Callable[[Document], str]]] = []
         self._markers: list[tuple[QLabel, int]] = []
@@ -109,10 +109,10 @@ class ProblemForm(QWidget):
         parts: list[Part] = [row(label(_("Features"), "quiet"), names)]
         for k in range(len(self._problem.classes)):
             parts.append(self._gaussian(k, shared))
-        parts.append(self._refusal(Group("prior")))
+        parts.append(self._refusal(EntryGroup("prior")))
         if shared:
             matrix = row(*self._covariance(0), None, spacing=3)
-            refusal = self._refusal(Group("covariance"))
+            refusal = self._refusal(EntryGroup("covariance"))
             parts.append(column(label(_("Every class"), "quiet"), matrix, refusal, spacing=3))
         return parts
 
@@ -126,9 +126,9 @@ class ProblemForm(QWidget):
         else:
             lines = [self._mean(k, as_row=True), self._covariance(k)]
         rows = [row(*line, None, spacing=3) for line in lines]
-        refusals = [self._refusal(Group("mean", k))]
+        refusals = [self._refusal(EntryGroup("mean", k))]
         if not shared:
-            refusals.append(self._refusal(Group("covariance", k)))
+            refusals.append(self._refusal(EntryGroup("covariance", k)))
         return column(head, *rows, *refusals, spacing=3)
 
     def _mean(self, k: int, as_row: bool) -> list[QWidget]:
@@ -154,7 +154,7 @@ class ProblemForm(QWidget):
 
     def _tables(self) -> list[Part]:
         heads = [self._class_head(k) for k in range(len(self._problem.classes))]
-        priors = column(*heads, self._refusal(Group("prior")), spacing=3)
+        priors = column(*heads, self._refusal(EntryGroup("prior")), spacing=3)
         return [priors, *map(self._table, range(len(self._problem.features)))]
 
     def _table(self, j: int) -> QLayout:
@@ -182,7 +182,7 @@ class ProblemForm(QWidget):
         add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         add.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         add.clicked.connect(lambda: self.extended.emit(_("Add value"), partial(add_value, j=j)))
-        refusals = (self._refusal(Group("probability", k, j)) for k in classes)
+        refusals = (self._refusal(EntryGroup("probability", k, j)) for k in classes)
         return column(grid, *refusals, row(add, None, label(_("P(value | class)"), "quiet")), spacing=2)
 
     def _value(self, j: int, v: int) -> Field:
@@ -254,7 +254,7 @@ class ProblemForm(QWidget):
         self._tab_stops.append(field)
         return field
 
-    def _refusal(self, group: Group) -> QLabel:
+    def _refusal(self, group: EntryGroup) -> QLabel:
         refusal = configured(label(role="error", wrap=True), accessibleName=_("Not valid yet"))
         self.refusals[group] = refusal
         refusal.hide()

@@ -18,8 +18,10 @@ from core.analysis.edits.problem import remove_feature, remove_value, rename_fea
 from core.analysis.edits.settings import set_spec
 from core.content.latex import latex
 from core.content.plain import plain_text
-from core.exercises.edits import reveal, set_questions, step_to
-from core.exercises.questions import offered, right_answer
+from core.exercises.answers import right_answer
+from core.exercises.edits import reveal, set_questions
+from core.exercises.lessons import step_to
+from core.exercises.questions import offered
 from core.explanations.pages.parameters import class_content, log_odds_content
 from core.explanations.pages.readout import count_line
 from core.explanations.pages.rows import Rows

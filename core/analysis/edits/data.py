@@ -18,7 +18,7 @@ from .names import with_names
 from .settings import set_spec
 
 
-def _edited(dataset: Dataset) -> Dataset:
+def _mark_edited(dataset: Dataset) -> Dataset:
     return dataset if dataset.edited else replace(dataset, edited=True)
 
 
@@ -31,7 +31,7 @@ def add_points(
         raise Refusal("given", document.why_no_points)
     rows = np.full((len(values), len(dataset.columns)), np.nan)
     rows[:, slice(None) if columns is None else list(columns)] = values
-    return replace(document, dataset=_edited(dataset).appended(rows, np.full(len(rows), labels)))
+    return replace(document, dataset=_mark_edited(dataset).appended(rows, np.full(len(rows), labels)))
 
 
 def add_rows(document: Document, rows: Dataset) -> Document:
@@ -42,7 +42,7 @@ def add_rows(document: Document, rows: Dataset) -> Document:
 def move_points(document: Document, rows: Integers, columns: Sequence[int], shift: Floats) -> Document:
     step = np.zeros(len(document.dataset.columns))
     step[list(columns)] = shift
-    return replace(document, dataset=_edited(document.dataset).shifted(rows, step))
+    return replace(document, dataset=_mark_edited(document.dataset).shifted(rows, step))
 
 
 def set_cells(document: Document, row: int, cells: Mapping[int, float]) -> Document:
@@ -51,18 +51,18 @@ def set_cells(document: Document, row: int, cells: Mapping[int, float]) -> Docum
     values[list(cells)] = list(cells.values())
     if np.array_equal(old, values, equal_nan=True):
         return document
-    return replace(document, dataset=_edited(document.dataset).with_row(row, values, label))
+    return replace(document, dataset=_mark_edited(document.dataset).with_row(row, values, label))
 
 
 def set_label(document: Document, row: int, label: int) -> Document:
     values, old = document.dataset.row(row)
     if old == label:
         return document
-    return replace(document, dataset=_edited(document.dataset).with_row(row, values, label))
+    return replace(document, dataset=_mark_edited(document.dataset).with_row(row, values, label))
 
 
 def remove_points(document: Document, rows: Integers) -> Document:
-    return replace(document, dataset=_edited(document.dataset).without(rows)) if len(rows) else document
+    return replace(document, dataset=_mark_edited(document.dataset).without(rows)) if len(rows) else document
 
 
 def clear_class(document: Document, k: int) -> Document:
@@ -72,7 +72,8 @@ def clear_class(document: Document, k: int) -> Document:
 def clear_points(document: Document) -> Document:
     if not len(document.dataset):
         return document
-    return replace(set_spec(document, by_hand={}), dataset=replace(document.dataset, blocks=(), edited=True), truth={})
+    empty = replace(document.dataset, blocks=(), edited=True)
+    return replace(set_spec(document, by_hand={}), dataset=empty, truth={})
 
 
 def add_class(document: Document) -> Document:
@@ -89,13 +90,23 @@ def add_class(document: Document) -> Document:
 
 
 def with_class(document: Document, name: str) -> tuple[Document, int]:
-    """And that class's position. A new name goes to an empty class that has only a number, or else to a new class."""
-    name, dataset = " ".join(name.split()), document.dataset
-    if not name or name in dataset.class_names:
-        return document, dataset.class_names.index(name) if name else UNLABELLED
-    spare = (k for k, old in enumerate(dataset.class_names) if old == str(k + 1) and not dataset.counts[k])
-    k = len(dataset.classes) if name.isdecimal() else next(spare, len(dataset.classes))
-    return rename_class(add_class(document) if k == len(dataset.classes) else document, k, name), k
+    """The document with a class of this name, and its position. A blank name is no class.
+
+    A new name goes to an empty class that has only a number, or else to a new class.
+    """
+    name = " ".join(name.split())
+    dataset = document.dataset
+    if not name:
+        return document, UNLABELLED
+    if name in dataset.class_names:
+        return document, dataset.class_names.index(name)
+    spare = [k for k, old in enumerate(dataset.class_names) if old == str(k + 1) and not dataset.counts[k]]
+    if spare and not name.isdecimal():
+        k = spare[0]
+    else:
+        k = len(dataset.classes)
+        document = add_class(document)
+    return rename_class(document, k, name), k
 
 
 def set_class_by_name(document: Document, row: int, name: str) -> Document:
@@ -104,39 +115,39 @@ def set_class_by_name(document: Document, row: int, name: str) -> Document:
 
 
 def rename_class(document: Document, k: int, name: str) -> Document:
-    name, old = " ".join(name.split()), document.dataset.classes[k].name
-    if name == old:
+    name = " ".join(name.split())
+    if name == document.dataset.classes[k].name:
         return document
     if not name:
         raise Refusal("bad-name", N_("A class needs a name."))
     if name in document.dataset.class_names:
         raise Refusal("bad-name", N_("There is already a class “{name}”. Choose another name."), name=name)
-    return with_names(document, _restyled(document.dataset, k, name=name))
+    return with_names(document, _with_class_style(document.dataset, k, name=name))
 
 
 def recolour_class(document: Document, k: int, colour: str) -> Document:
-    return with_names(document, _restyled(document.dataset, k, colour=colour))
+    return with_names(document, _with_class_style(document.dataset, k, colour=colour))
 
 
 def move_class(document: Document, k: int, to: int) -> Document:
     order = list(range(len(document.dataset.classes)))
     order.insert(to, order.pop(k))
-    return document if k == to else _reordered(document, order)
+    return document if k == to else _with_class_order(document, order)
 
 
 def remove_class(document: Document, k: int) -> Document:
-    classes = document.dataset.classes
     if document.why_no_fewer_classes:
         raise Refusal("last-class", document.why_no_fewer_classes)
-    return _reordered(clear_class(document, k), [at for at in range(len(classes)) if at != k])
+    others = [at for at in range(len(document.dataset.classes)) if at != k]
+    return _with_class_order(clear_class(document, k), others)
 
 
-def _restyled(dataset: Dataset, k: int, **style: Any) -> Dataset:
+def _with_class_style(dataset: Dataset, k: int, **style: Any) -> Dataset:
     classes = (*dataset.classes[:k], replace(dataset.classes[k], **style), *dataset.classes[k + 1 :])
     return replace(dataset, classes=classes, originals=None)
 
 
-def _reordered(document: Document, order: Sequence[int]) -> Document:
+def _with_class_order(document: Document, order: Sequence[int]) -> Document:
     dataset = document.dataset
     targets = [order.index(k) if k in order else UNLABELLED for k in range(len(dataset.classes))]
     return with_names(document, dataset.relabelled([dataset.classes[k] for k in order], targets))

@@ -68,9 +68,9 @@ class NameChange:
         if not (self.classes or self.columns):
             return spec
         changes: dict[str, Any] = {
-            "classes": _listed(spec.classes or (), self.classes) or None,
-            "features": _listed(spec.features or (), self.columns) or None,
-            "exclude": _listed(spec.exclude, self.columns),
+            "classes": _rename_all(spec.classes or (), self.classes) or None,
+            "features": _rename_all(spec.features or (), self.columns) or None,
+            "exclude": _rename_all(spec.exclude, self.columns),
         }
         if spec.positive is not None:
             changes["positive"] = self.classes.get(spec.positive, spec.positive)
@@ -82,17 +82,16 @@ class NameChange:
             for option in options_by(kind):
                 value = getattr(spec, option.name)
                 if isinstance(value, dict):
-                    changes[option.name] = _keyed(value, new_names)
+                    changes[option.name] = _rename_keys(value, new_names)
                 elif isinstance(value, tuple) and kind == "column":
-                    changes[option.name] = _listed(value, new_names)
+                    changes[option.name] = _rename_all(value, new_names)
         differing = {name: value for name, value in changes.items() if value != getattr(spec, name)}
         return with_losses_renamed(spec, dict(self.classes)).changed(**differing)
 
     def truth(self, truth: Truth) -> Truth:
-        if None in self.columns.values():  # it is a distribution over all the columns
+        if None in self.columns.values():  # the truth is a distribution over all the columns
             return {}
-        renamed = _keyed(truth, self.classes)
-        return {name: replace(own, name=name) for name, own in renamed.items()}
+        return {name: replace(given, name=name) for name, given in _rename_keys(truth, self.classes).items()}
 
     def test(self, test: Dataset | None) -> Dataset | None:
         """Test rows have the dataset's classes. Those of a removed class have none from then on."""
@@ -124,15 +123,15 @@ class NameChange:
             return None
         question = replace(question, of=of, against=against)
         if question.kind == "decision":  # whose answer is a class
-            question = replace(question, answer=_listed(question.answer, self.classes))
+            question = replace(question, answer=_rename_all(question.answer, self.classes))
         if not question.at:
             return question
         point = self.point(dict(question.at))
-        remaining = _listed((name for name, _value in question.at), self.columns)
+        remaining = _rename_all((name for name, _value in question.at), self.columns)
         if not point or len(point) < len(remaining):
             return None
         # A new feature is alike in every class, so any value of it leaves the answer as it was.
-        old_columns = _listed(self.before.names, self.columns)
+        old_columns = _rename_all(self.before.names, self.columns)
         point |= {name: 0.0 for name in self.after.names if name not in old_columns}
         return replace(question, at=tuple(point.items()))
 
@@ -148,21 +147,23 @@ class NameChange:
                 kept[name] = float(new_levels.index(new_level))
             else:
                 del kept[name]
-        return _keyed(kept, self.columns)
+        return _rename_keys(kept, self.columns)
 
     def view(self, view: View) -> View:
         selected = self._class_position(view.selected)
+        if selected is None:
+            selected = min(view.selected, len(self.after.classes) - 1)
         return replace(
             view,
-            axes=_listed(view.axes, self.columns),
+            axes=_rename_all(view.axes, self.columns),
             probe=None if view.probe is None else self.point(view.probe),
-            probe_texts=_keyed(view.probe_texts, self.columns),
-            selected=min(view.selected, len(self.after.classes) - 1) if selected is None else selected,
+            probe_texts=_rename_keys(view.probe_texts, self.columns),
+            selected=selected,
             pair=self._pair(view.pair),
         )
 
     def _class_position(self, k: int) -> int | None:
-        names = _listed(self.before.class_names[k : k + 1], self.classes)
+        names = _rename_all(self.before.class_names[k : k + 1], self.classes)
         return self.after.class_names.index(names[0]) if names else None
 
     def _pair(self, pair: tuple[int, int]) -> tuple[int, int]:
@@ -171,7 +172,7 @@ class NameChange:
         new_names = _classes_in_use(self.after)
         if pair == (0, 1) or old_names == new_names:
             return pair
-        chosen = _listed((old_names[k] for k in pair if 0 <= k < len(old_names)), self.classes)
+        chosen = _rename_all((old_names[k] for k in pair if 0 <= k < len(old_names)), self.classes)
         found = [new_names.index(name) for name in chosen if name in new_names]
         return (found[0], found[1]) if len(found) == 2 else (0, 1)
 
@@ -181,20 +182,22 @@ class NameChange:
             return None
 
         @cache  # so that steps which shared their rows still do
-        def renamed(dataset: Dataset) -> Dataset:
+        def rename_dataset(dataset: Dataset) -> Dataset:
             if dataset is self.before and self._only_renames:
                 return self.after
             return self.renamed(dataset)
 
-        def followed(step: LessonStep) -> LessonStep:
+        def rename_step(step: LessonStep) -> LessonStep:
             if step.start:
-                step = replace(step, start=followed(step.start))
+                step = replace(step, start=rename_step(step.start))
             if step.data is None:
                 return self.step(step)
-            data = renamed(step.data)
-            return step if data is step.data else NameChange.between(step.data, data).step(step)
+            data = rename_dataset(step.data)
+            if data is step.data:
+                return step
+            return NameChange.between(step.data, data).step(step)
 
-        steps = tuple(map(followed, notes.steps))
+        steps = tuple(map(rename_step, notes.steps))
         return notes if steps == notes.steps else replace(notes, steps=steps)
 
     def step(self, step: LessonStep) -> LessonStep:
@@ -219,9 +222,9 @@ class NameChange:
 
     def renamed(self, dataset: Dataset) -> Dataset:
         """Any dataset with the new names, where it has the old ones and no other use for the new."""
-        class_names = _free_names(dataset.class_names, self.classes)
+        class_names = _rename_where_free(dataset.class_names, self.classes)
         classes = tuple(replace(label, name=name) for label, name in zip(dataset.classes, class_names, strict=True))
-        names = _free_names(dataset.names, self.columns)
+        names = _rename_where_free(dataset.names, self.columns)
         columns = tuple(
             replace(self._column(column), name=name) for column, name in zip(dataset.columns, names, strict=True)
         )
@@ -232,7 +235,7 @@ class NameChange:
     def _column(self, column: Column) -> Column:
         levels = column.levels
         if levels and column.name in self.values:
-            levels = _free_names(levels, self.values[column.name])
+            levels = _rename_where_free(levels, self.values[column.name])
         return replace(column, name=self.columns.get(column.name) or column.name, levels=levels)
 
 
@@ -244,20 +247,20 @@ def _new_names(old: Sequence[str], new: Sequence[str]) -> dict[str, str | None]:
     return {name: successors[name] if successors.get(name) in added else None for name in gone}
 
 
-def _listed(names: Iterable[str], new_names: NewNames) -> tuple[str, ...]:
+def _rename_all(names: Iterable[str], new_names: NewNames) -> tuple[str, ...]:
     renamed = (new_names.get(name, name) for name in names)
     return tuple(name for name in renamed if name is not None)
 
 
-def _keyed(by_name: Mapping[str, T], new_names: NewNames) -> dict[str, T]:
+def _rename_keys(by_name: Mapping[str, T], new_names: NewNames) -> dict[str, T]:
     renamed = {new_names.get(name, name): value for name, value in by_name.items()}
     return {name: value for name, value in renamed.items() if name is not None}
 
 
-def _free_names(names: Sequence[str], new_names: NewNames) -> tuple[str, ...]:
+def _rename_where_free(names: Sequence[str], new_names: NewNames) -> tuple[str, ...]:
     """Nothing is removed, and nothing takes a name that another has."""
     free = {old: new for old, new in new_names.items() if new is not None and new not in names}
-    return _listed(names, free)
+    return _rename_all(names, free)
 
 
 def _levels(dataset: Dataset, column: str) -> tuple[str, ...]:
@@ -265,11 +268,12 @@ def _levels(dataset: Dataset, column: str) -> tuple[str, ...]:
 
 
 def _classes_in_use(dataset: Dataset) -> list[str]:
-    """Those that have rows; or all, in a problem."""
-    return [name for name, count in zip(dataset.class_names, dataset.counts, strict=True) if count or not len(dataset)]
+    """Those that have rows; or all of them, if none has."""
+    if not len(dataset):
+        return list(dataset.class_names)
+    return [name for name, count in zip(dataset.class_names, dataset.counts, strict=True) if count]
 
 
 def _named_like(problem: GivenProblem, dataset: Dataset) -> GivenProblem:
-    classes = (replace(own, name=name) for own, name in zip(problem.classes, dataset.class_names, strict=True))
     levels = tuple(column.levels for column in dataset.columns if column.levels is not None)
-    return replace(problem, features=dataset.names, classes=tuple(classes), levels=levels)
+    return replace(problem.with_class_names(dataset.class_names), features=dataset.names, levels=levels)

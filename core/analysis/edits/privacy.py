@@ -12,30 +12,32 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.dataset import Column, Dataset
-from ..document import Document, Exercise, LessonStep, View
+from ..document import Document, Exercise, LessonStep, ProblemDocument, View
 from .names import NameChange, with_names
 
 
 def only_columns(document: Document, names: Collection[str]) -> Document:
-    """With no other columns but the class, and no test rows, here or in any step of its notes."""
+    """The document with no other columns but the class, and no test rows, here or in any step of its notes."""
 
     @cache  # so that steps which shared their rows still do
-    def narrowed(dataset: Dataset) -> Dataset:
+    def narrow(dataset: Dataset) -> Dataset:
         kept = [j for j, name in enumerate(dataset.names) if name in names]
         if len(kept) == len(dataset.columns):
             return dataset
         return replace(dataset.select(kept), frame=None, header=None)
 
-    def narrowed_step(step: LessonStep) -> LessonStep:
+    def narrow_step(step: LessonStep) -> LessonStep:
         if step.data is None or step.problem:
             return step
-        if not narrowed(step.data).columns:
+        data = narrow(step.data)
+        if not data.columns:
             return LessonStep(step.text)
-        return NameChange.between(step.data, narrowed(step.data)).step(replace(step, test=None))
+        return NameChange.between(step.data, data).step(replace(step, test=None))
 
-    after = _with_steps(replace(document, test=None), narrowed_step)
-    if narrowed(document.dataset) is not document.dataset:
-        after = with_names(after, narrowed(document.dataset))
+    after = _with_steps(replace(document, test=None), narrow_step)
+    dataset = narrow(document.dataset)
+    if dataset is not document.dataset:
+        after = with_names(after, dataset)
     return document if vars(after) == vars(document) else after
 
 
@@ -53,14 +55,14 @@ def without_deleted_texts(document: Document, view: View) -> tuple[Document, Vie
         return document, view
     change = NameChange.between(document.dataset, cleaned[document.dataset])
 
-    def cleaned_step(step: LessonStep) -> LessonStep:
+    def clean_step(step: LessonStep) -> LessonStep:
         if step.data is None:
             return change.step(step)
-        followed = NameChange.between(step.data, cleaned[step.data]).step(step)
-        return replace(followed, test=None if step.test is None else cleaned[step.test])
+        renamed_step = NameChange.between(step.data, cleaned[step.data]).step(step)
+        return replace(renamed_step, test=None if step.test is None else cleaned[step.test])
 
     after = replace(
-        _with_steps(document, cleaned_step),
+        _with_steps(document, clean_step),
         dataset=cleaned[document.dataset],
         test=None if document.test is None else cleaned[document.test],
         exercise=change.exercise(document.exercise),
@@ -80,19 +82,20 @@ def without_other_columns(view: View, dataset: Dataset) -> View:
 
 
 def probes_a_deleted_row(view: View, before: Dataset, after: Dataset) -> bool:
+    """Whether the probe still holds the values of a row that an edit has deleted."""
     if not view.probe or len(after) >= len(before) or after.columns != before.columns:
         return False
     probe = np.array([view.probe.get(name, np.nan) for name in before.names])
 
-    def copies(dataset: Dataset, other: Dataset) -> int:
-        """Among the blocks that the two do not share."""
+    def count_copies(dataset: Dataset, other: Dataset) -> int:
+        """The rows that equal the probe, among the blocks that the two datasets do not share."""
         count = 0
         for block in set(dataset.blocks) - set(other.blocks):
             alike = (block.values == probe) | (np.isnan(block.values) & np.isnan(probe))
             count += int(alike.all(axis=1).sum())
         return count
 
-    return copies(before, after) > copies(after, before)
+    return count_copies(before, after) > count_copies(after, before)
 
 
 def datasets_of(document: Document) -> list[Dataset]:
@@ -104,7 +107,8 @@ def datasets_of(document: Document) -> list[Dataset]:
 
 
 def _steps(document: Document) -> Iterator[LessonStep]:
-    for step in document.notes.steps if document.notes else ():
+    """Each step of the notes, and the state that it starts in."""
+    for step in document.steps:
         yield step
         if step.start:
             yield step.start
@@ -118,7 +122,7 @@ def _with_steps(document: Document, change: Callable[[LessonStep], LessonStep]) 
 
 
 def _texts_in_use(document: Document) -> dict[str, set[str]]:
-    """By column."""
+    """By column, the texts that some row, problem or question has."""
     in_use: dict[str, set[str]] = defaultdict(set)
     for dataset in datasets_of(document):
         for j, column in enumerate(dataset.columns):
@@ -130,10 +134,9 @@ def _texts_in_use(document: Document) -> dict[str, set[str]]:
     states: list[tuple[Dataset, Document | LessonStep]] = [(document.dataset, document)]
     states += [(step.data, step) for step in _steps(document) if step.data is not None]
     for dataset, state in states:
-        # The values of a problem, and of samples from one, came from no row.
-        of_a_problem = _has_given_values(state)
+        keeps_all = _has_given_values(state)
         for column in dataset.columns:
-            if column.levels and of_a_problem:
+            if column.levels and keeps_all:
                 in_use[column.name].update(column.levels)
             in_use[column.name].update(_asked_about(column, state.exercise))
     return in_use
@@ -159,18 +162,19 @@ def _with_only(dataset: Dataset, in_use: Mapping[str, set[str]]) -> Dataset:
     if tuple(columns) == dataset.columns:
         return dataset
 
-    def renumbered(values: Floats) -> Floats:
+    def renumber(values: Floats) -> Floats:
         values = values.copy()
         for j, positions in new_positions.items():
             values[:, j] = positions[np.nan_to_num(values[:, j], nan=-1).astype(int)]
         return values
 
-    return dataset.mapped(tuple(columns), renumbered)
+    return dataset.mapped(tuple(columns), renumber)
 
 
 def _has_given_values(state: Document | LessonStep) -> bool:
+    """The values of a problem, and of samples from one, came from nobody's row."""
     if any(given.probabilities for given in state.truth.values()):
         return True
     if isinstance(state, LessonStep):
         return state.problem is not None
-    return not state.uses_rows
+    return isinstance(state, ProblemDocument)

@@ -1,4 +1,7 @@
-"""Edits to a problem whose distributions are given."""
+"""Edits to a problem: its numbers, its features and their values. A valid problem stays valid.
+
+Its classes are edited as any document's are, in `data.py`.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +24,13 @@ from ..document import Document, ProblemDocument, View
 from .names import with_names
 from .settings import set_spec
 
+EntryKind = Literal["prior", "mean", "covariance", "probability"]
+
+T = TypeVar("T")
+ZERO = Fraction(0)
+HALF = Fraction(1, 2)
+ONE = Fraction(1)
+
 
 def problem_document(problem: GivenProblem) -> Document:
     check_problem(problem)
@@ -31,47 +41,47 @@ def problem_view(problem: GivenProblem) -> View:
     """With equal scales, so that Σ = I is a circle, unless the first two features differ too much in range."""
     if problem.levels or len(problem.features) < 2:
         return View()
-    means = np.array([own.mean[:2] for own in problem.classes], float)
-    reach = 3 * np.sqrt(np.array([[own.covariance[j][j] for j in (0, 1)] for own in problem.classes], float))
+    means = np.array([given.mean[:2] for given in problem.classes], float)
+    variances = np.array([[given.covariance[j][j] for j in (0, 1)] for given in problem.classes], float)
+    reach = 3 * np.sqrt(variances)
     ranges = (means + reach).max(axis=0) - (means - reach).min(axis=0)
     return View(equal_scales=bool(ranges.max() <= 4 * ranges.min()))
-
-
-# From a problem to data that was drawn from it.
 
 
 def with_samples(document: Document, samples: Dataset) -> Document:
     """The samples take the problem's place and remember it. The model is the one that the problem belongs to."""
     problem = problem_of(document)
-    truth = {own.name: own for own in problem.classes if own.prior}
+    truth = {given.name: given for given in problem.classes if given.prior}
     drawn = replace(document.holding(samples), exercise=None, truth=truth)
     if problem.levels:
         return set_spec(drawn, model="naive-bayes")
     return set_spec(drawn, model="gaussian", shared=problem.shared)
 
 
-# The numbers of a problem, one entry at a time, as they are typed or dragged.
-
-Kind = Literal["prior", "mean", "covariance", "probability"]
+# Its numbers, one entry at a time, as they are typed or dragged
 
 
-class Group(NamedTuple):
+class EntryGroup(NamedTuple):
     """Entries that are valid or not together: all the priors, a μ, a Σ, or a class's probabilities for a feature."""
 
-    kind: Kind
+    kind: EntryKind
     k: int = 0
     feature: int = 0
 
 
 class Entry(NamedTuple):
-    kind: Kind
+    kind: EntryKind
     k: int  # the class
     i: int = 0  # the feature
     j: int = 0  # the second feature in Σ, or the value of a category
 
     @property
-    def group(self) -> Group:
-        return Group(self.kind, 0 if self.kind == "prior" else self.k, self.i if self.kind == "probability" else 0)
+    def group(self) -> EntryGroup:
+        if self.kind == "prior":
+            return EntryGroup(self.kind)
+        if self.kind == "probability":
+            return EntryGroup(self.kind, self.k, self.i)
+        return EntryGroup(self.kind, self.k)
 
     @property
     def mirror(self) -> Entry:
@@ -79,15 +89,18 @@ class Entry(NamedTuple):
         return self._replace(i=self.j, j=self.i) if self.kind == "covariance" else self
 
     def value(self, problem: GivenProblem) -> Fraction:
-        own = problem.classes[self.k]
+        given = problem.classes[self.k]
         if self.kind == "prior":
-            return own.prior
+            return given.prior
         if self.kind == "mean":
-            return own.mean[self.i]
-        return (own.covariance if self.kind == "covariance" else own.probabilities)[self.i][self.j]
+            return given.mean[self.i]
+        if self.kind == "covariance":
+            return given.covariance[self.i][self.j]
+        return given.probabilities[self.i][self.j]
 
     def title(self, problem: GivenProblem) -> str:
-        name, feature = problem.classes[self.k].name, problem.features[self.i]
+        name = problem.classes[self.k].name
+        feature = problem.features[self.i]
         if self.kind == "prior":
             return _("Prior of {name}").format(name=name)
         if self.kind == "mean":
@@ -98,38 +111,43 @@ class Entry(NamedTuple):
 
 
 def entry_count(problem: GivenProblem) -> int:
-    size = len(problem.features)
-    return len(problem.classes) * (1 + (sum(map(len, problem.levels)) or size + size**2))
+    """Each class has a prior, and either its probabilities or its μ and Σ."""
+    D = len(problem.features)
+    parameters = sum(map(len, problem.levels)) if problem.levels else D + D**2
+    return len(problem.classes) * (1 + parameters)
 
 
 def set_numbers(document: Document, numbers: Mapping[Entry, Fraction]) -> Document:
     """Σ stays symmetric, and shared if it is. Numbers that make no valid problem are refused."""
-    problem, shared = problem_of(document), one_covariance(document)
+    problem = problem_of(document)
+    shared = one_covariance(document)
     classes = list(problem.classes)
     for (kind, k, i, j), value in numbers.items():
-        own = classes[k]
+        given = classes[k]
         if kind == "prior":
-            classes[k] = replace(own, prior=value)
+            classes[k] = replace(given, prior=value)
         elif kind == "mean":
-            classes[k] = own.with_mean(replaced(own.mean, i, value))
+            classes[k] = given.with_mean(_with_item(given.mean, i, value))
         elif kind == "probability":
-            tables = own.probabilities
-            classes[k] = replace(own, probabilities=replaced(tables, i, replaced(tables[i], j, value)))
+            classes[k] = replace(given, probabilities=_with_cell(given.probabilities, i, j, value))
         else:
-            matrix = replaced(own.covariance, i, replaced(own.covariance[i], j, value))
-            matrix = replaced(matrix, j, replaced(matrix[j], i, value))
-            for other in range(len(classes)) if shared else (k,):
-                classes[other] = classes[other].with_covariance(matrix)
+            matrix = _with_cell(given.covariance, i, j, value)
+            matrix = _with_cell(matrix, j, i, value)
+            if shared:
+                classes = [other.with_covariance(matrix) for other in classes]
+            else:
+                classes[k] = given.with_covariance(matrix)
     return with_problem(document, replace(problem, classes=tuple(classes)))
 
 
-def enter(document: Document, typed: Mapping[Entry, str]) -> tuple[Document, dict[Group, Notice]]:
+def enter(document: Document, typed: Mapping[Entry, str]) -> tuple[Document, dict[EntryGroup, Notice]]:
     """Takes each group of typed entries that is valid, and gives the refusal of each that is not."""
-    problem, refusals = problem_of(document), {}
+    problem = problem_of(document)
+    refusals = {}
     for group in dict.fromkeys(entry.group for entry in typed):
+        entries = [entry for entry in typed if entry.group == group]
         try:
-            own = {entry: text for entry, text in typed.items() if entry.group == group}
-            numbers = {entry: typed_fraction(text, entry.title(problem)) for entry, text in own.items()}
+            numbers = {entry: typed_fraction(typed[entry], entry.title(problem)) for entry in entries}
             document = set_numbers(document, numbers)
         except Refusal as refusal:
             refusals[group] = refusal.notice
@@ -142,15 +160,11 @@ def entry_text(value: Fraction, fractions: bool = False) -> str:
     return decimal if Fraction(decimal) == value and not fractions else str(value)
 
 
-# Starts a problem, and adds, removes and names its features and their values. A valid problem stays valid.
-
-T = TypeVar("T")
-ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+# The problem as a whole
 
 
 def new_problem() -> Document:
-    problem = _gaussians(("1", "2"), (HALF, HALF))
-    return ProblemDocument(problem.dataset(), problem=problem)
+    return problem_document(_gaussians(("1", "2"), (HALF, HALF)))
 
 
 def problem_of(document: Document) -> GivenProblem:
@@ -180,7 +194,7 @@ def share_covariance(document: Document, shared: bool) -> Document:
     problem = problem_of(document)
     if shared:
         first = problem.classes[0].covariance
-        problem = replace(problem, classes=tuple(own.with_covariance(first) for own in problem.classes))
+        problem = replace(problem, classes=tuple(given.with_covariance(first) for given in problem.classes))
     return with_problem(document, replace(problem, one_covariance=shared))
 
 
@@ -190,25 +204,25 @@ def set_kind(document: Document, categories: bool) -> Document:
     if categories == bool(problem.levels):
         return document
     start = _categories if categories else _gaussians
-    return with_problem(document, start(document.dataset.class_names, [own.prior for own in problem.classes]))
+    return with_problem(document, start(document.dataset.class_names, [given.prior for given in problem.classes]))
 
 
 def _gaussians(names: Sequence[str], priors: Sequence[Fraction]) -> GivenProblem:
+    """A problem to start from: unit Gaussians in a zigzag."""
     identity = ((ONE, ZERO), (ZERO, ONE))
-    means = [(Fraction(3 * k), Fraction(2 * (k % 2))) for k in range(len(names))]
-    classes = (
-        GivenClass(name, prior, GivenGaussian(mean, identity))
-        for name, prior, mean in zip(names, priors, means, strict=True)
-    )
+    classes = []
+    for k, name in enumerate(names):
+        mean = (Fraction(3 * k), Fraction(2 * (k % 2)))
+        classes.append(GivenClass(name, priors[k], GivenGaussian(mean, identity)))
     return GivenProblem(("x1", "x2"), tuple(classes))
 
 
 def _categories(names: Sequence[str], priors: Sequence[Fraction]) -> GivenProblem:
-    shares = [Fraction(4 - 2 * (k % 2), 5) for k in range(len(names))]
-    classes = (
-        GivenClass(name, prior, probabilities=((share, 1 - share),))
-        for name, prior, share in zip(names, priors, shares, strict=True)
-    )
+    """A problem to start from: one feature with two values."""
+    classes = []
+    for k, name in enumerate(names):
+        p = Fraction(2, 5) if k % 2 else Fraction(4, 5)
+        classes.append(GivenClass(name, priors[k], probabilities=((p, 1 - p),)))
     return GivenProblem(("x",), tuple(classes), (("a", "b"),))
 
 
@@ -220,15 +234,16 @@ def add_feature(document: Document) -> Document:
     problem = problem_of(document)
     size = len(problem.features)
 
-    def extended(own: GivenClass) -> GivenClass:
+    def extend(given: GivenClass) -> GivenClass:
         if problem.levels:
-            return replace(own, probabilities=(*own.probabilities, (HALF, HALF)))
-        covariance = (*((*row, ZERO) for row in own.covariance), (*[ZERO] * size, ONE))
-        return replace(own, gaussian=GivenGaussian((*own.mean, ZERO), covariance))
+            return replace(given, probabilities=(*given.probabilities, (HALF, HALF)))
+        old_rows = [(*row, ZERO) for row in given.covariance]
+        new_row = (ZERO,) * size + (ONE,)
+        return replace(given, gaussian=GivenGaussian((*given.mean, ZERO), (*old_rows, new_row)))
 
     name = next(f"x{n}" for n in count(size + 1) if f"x{n}" not in problem.features)
     levels = (*problem.levels, ("a", "b")) if problem.levels else ()
-    classes = tuple(map(extended, problem.classes))
+    classes = tuple(map(extend, problem.classes))
     return with_problem(document, replace(problem, features=(*problem.features, name), classes=classes, levels=levels))
 
 
@@ -244,7 +259,7 @@ def remove_feature(document: Document, j: int) -> Document:
 def rename_feature(document: Document, j: int, name: str) -> Document:
     problem = problem_of(document)
     name = _free_name(name, _without(problem.features, j))
-    return with_problem(document, replace(problem, features=replaced(problem.features, j, name)))
+    return with_problem(document, replace(problem, features=_with_item(problem.features, j, name)))
 
 
 # The values of a category
@@ -268,16 +283,19 @@ def remove_value(document: Document, j: int, v: int) -> Document:
 
 def rename_value(document: Document, j: int, v: int, name: str) -> Document:
     values = problem_of(document).levels[j]
-    return _with_values(document, j, replaced(values, v, _free_name(name, _without(values, v))), lambda table: table)
+    name = _free_name(name, _without(values, v))
+    return _with_values(document, j, _with_item(values, v, name), lambda table: table)
 
 
 def _with_values(document: Document, j: int, values: tuple[str, ...], change: Callable[[Vector], Vector]) -> Document:
+    """Feature j takes these values, and `change` makes each class's probabilities suit them."""
     problem = problem_of(document)
-    classes = tuple(
-        replace(own, probabilities=replaced(own.probabilities, j, change(own.probabilities[j])))
-        for own in problem.classes
-    )
-    return with_problem(document, GivenProblem(problem.features, classes, replaced(problem.levels, j, values)))
+    classes = []
+    for given in problem.classes:
+        table = change(given.probabilities[j])
+        classes.append(replace(given, probabilities=_with_item(given.probabilities, j, table)))
+    levels = _with_item(problem.levels, j, values)
+    return with_problem(document, GivenProblem(problem.features, tuple(classes), levels))
 
 
 def _free_name(typed: str, taken: Collection[str]) -> str:
@@ -293,5 +311,9 @@ def _without(items: tuple[T, ...], at: int) -> tuple[T, ...]:
     return items[:at] + items[at + 1 :]
 
 
-def replaced(items: tuple[T, ...], at: int, item: T) -> tuple[T, ...]:
+def _with_item(items: tuple[T, ...], at: int, item: T) -> tuple[T, ...]:
     return (*items[:at], item, *items[at + 1 :])
+
+
+def _with_cell(rows: tuple[Vector, ...], i: int, j: int, value: Fraction) -> tuple[Vector, ...]:
+    return _with_item(rows, i, _with_item(rows[i], j, value))

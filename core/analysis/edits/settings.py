@@ -12,6 +12,7 @@ from ...fitting.losses import decision_of, gives_losses, threshold_costs, with_n
 from ...fitting.model import Model
 from ...fitting.naming import resolved
 from ...fitting.problems.exact import fractions
+from ...fitting.problems.problem import shares_of
 from ...fitting.selection import chosen_features, distribution_of, suited_distributions
 from ...fitting.spec import ModelSpec, smoothing_options, variants
 from ...fitting.subjects import other_names_of_subject, subject_column
@@ -24,28 +25,41 @@ from ..document import Document
 
 
 def set_spec(document: Document, **settings: Any) -> Document:
+    """Changes these settings, and clears any others that would contradict them."""
     before = document.spec
-    blends = {option.name: option.outranks.name for option in smoothing_options() if option.outranks}
-    # Or the switch would do nothing
-    reset: dict[str, Any] = {name: None for name, switch in blends.items() if switch in settings}
-    if settings.get("costs"):  # costs and a loss table take each other's place
-        reset["loss"] = None
-    if settings.get("loss") is not None:
-        reset["costs"] = {}
-    if "costs" in settings or gives_losses(before.changed(**reset | settings)):  # a sensitivity would overrule them
-        reset["sensitivity"] = None
-    if settings.get("sensitivity"):
-        reset["costs"] = {}
-    spec = before.changed(**reset | settings)
+    spec = before.changed(**_settings_to_clear(before, settings) | settings)
     if spec.positive is None and "sensitivity" not in settings:
         spec = spec.changed(sensitivity=None)
     if isinstance(spec.loss, tuple):
         spec = spec.changed(loss=resolved(spec, document.dataset).loss)
-    if "by_hand" not in settings and {"model", "covariance", "shared", "features", "exclude", *blends} & set(settings):
-        spec = spec.changed(by_hand={})  # Gaussians set by hand belong to one kind of model
+
+    # Gaussians that were set by hand belong to one kind of model.
+    blends = [option.name for option in smoothing_options() if option.outranks]
+    kind_settings = {"model", "covariance", "shared", "features", "exclude", *blends}
+    if "by_hand" not in settings and not kind_settings.isdisjoint(settings):
+        spec = spec.changed(by_hand={})
     if before.tuned and not spec.tuned and "tune" not in settings:
         spec = spec.changed(tune=False)
     return document if spec == before else replace(document, spec=spec)
+
+
+def _settings_to_clear(before: ModelSpec, settings: dict[str, Any]) -> dict[str, Any]:
+    """The old settings that would overrule the new ones, each with the value that clears it."""
+    cleared: dict[str, Any] = {}
+    for option in smoothing_options():
+        if option.outranks and option.outranks.name in settings:  # as pooling overrules the switch `shared`
+            cleared[option.name] = None
+
+    # Costs, a loss table and a sensitivity take each other's place.
+    if settings.get("costs"):
+        cleared["loss"] = None
+    if settings.get("loss") is not None:
+        cleared["costs"] = {}
+    if "costs" in settings or gives_losses(before.changed(**cleared | settings)):
+        cleared["sensitivity"] = None
+    if settings.get("sensitivity"):
+        cleared["costs"] = {}
+    return cleared
 
 
 def start_tuning(document: Document) -> Document:
@@ -56,15 +70,18 @@ def start_tuning(document: Document) -> Document:
 
 def stop_tuning(document: Document, model: Model | None) -> Document:
     """Keeps the values that tuning chose for this model."""
-    tuned = document.spec.tuned
-    values = {o.name: getattr(model.spec, o.name) for o in tuned} if model else {}
+    values = {}
+    if model:
+        values = {option.name: getattr(model.spec, option.name) for option in document.spec.tuned}
     return set_spec(document, **values, tune=False)
 
 
 def set_column_choice(document: Document, names: Collection[str], option: Option, value: str | None) -> Document:
     """None takes the choice away from these columns."""
-    others = {name: old for name, old in getattr(document.spec, option.name).items() if name not in names}
-    return set_spec(document, **{option.name: others if value is None else others | dict.fromkeys(names, value)})
+    choices = {name: old for name, old in getattr(document.spec, option.name).items() if name not in names}
+    if value is not None:
+        choices |= dict.fromkeys(names, value)
+    return set_spec(document, **{option.name: choices})
 
 
 def use_features(document: Document, names: Collection[str]) -> Document:
@@ -90,19 +107,26 @@ def set_subject(document: Document, column: str | bool) -> Document:
 
 
 def use_class(document: Document, k: int, used: bool) -> Document:
-    names, before = document.dataset.class_names, document.spec.classes
-    chosen = tuple(name for at, name in enumerate(names) if (used if at == k else before is None or name in before))
-    if not chosen:
+    names = document.dataset.class_names
+    in_use = set(names if document.spec.classes is None else document.spec.classes)
+    if used:
+        in_use.add(names[k])
+    else:
+        in_use.discard(names[k])
+    classes = tuple(name for name in names if name in in_use)
+    if not classes:
         raise Refusal("no-rows", N_("A model needs at least one class. Tick another first."))
-    return set_spec(document, classes=None if len(chosen) == len(names) else chosen)
+    return set_spec(document, classes=None if classes == names else classes)
 
 
 def prior_shares(document: Document) -> dict[str, float]:
     """The priors of all classes, whether they take part or not."""
-    dataset, spec = document.dataset, document.spec
+    dataset = document.dataset
+    spec = document.spec
     if isinstance(spec.priors, dict):
         spec = spec.changed(priors=dict.fromkeys(dataset.class_names, 0.0) | spec.priors)
-    weights = fractions(prior_weights(spec, dataset.class_names, dataset.counts + (dataset.counts == 0)))
+    counts = dataset.counts + (dataset.counts == 0)  # an empty class counts as one row
+    weights = fractions(prior_weights(spec, dataset.class_names, counts))
     return dict(zip(dataset.class_names, map(float, weights / (weights.sum() or 1)), strict=True))
 
 
@@ -117,16 +141,20 @@ def set_prior(document: Document, name: str, share: float, kept: Collection[str]
     fixed = {other: old for other, old in others.items() if other in kept}
     if len(fixed) == len(others) or sum(fixed.values()) + as_fraction(share) > 1:
         fixed = {}
-    free = {other: old for other, old in others.items() if other not in fixed}
-    left, total = 1 - as_fraction(share) - sum(fixed.values()), sum(free.values())
-    rest = {other: left * old / total if total else left / len(free) for other, old in free.items()}
-    return set_spec(document, priors={**{other: float((fixed | rest)[other]) for other in others}, name: share})
+    free = [other for other in others if other not in fixed]
+    left = 1 - as_fraction(share) - sum(fixed.values())
+    priors = {other: float(old) for other, old in others.items()}
+    for other, part in zip(free, shares_of([others[other] for other in free]), strict=True):
+        priors[other] = float(left * part)
+    priors[name] = share
+    return set_spec(document, priors=priors)
 
 
 def threshold(spec: ModelSpec, first: str, second: str) -> float:
     """The posterior above which the first of two classes is predicted."""
-    mine, other = (as_fraction(spec.costs.get(name, 1.0)) for name in (first, second))
-    return float(other / (mine + other))
+    first_cost = as_fraction(spec.costs.get(first, 1.0))
+    second_cost = as_fraction(spec.costs.get(second, 1.0))
+    return float(second_cost / (first_cost + second_cost))
 
 
 def set_threshold(document: Document, first: str, second: str, level: float) -> Document:
@@ -137,50 +165,64 @@ def set_threshold(document: Document, first: str, second: str, level: float) -> 
 
 def set_distribution(document: Document, names: Collection[str], chosen: Distribution) -> Document:
     """Gives these columns a distribution, where it suits them. The others go back to their default."""
-    spec, dataset = document.spec, document.dataset
+    spec = document.spec
+    dataset = document.dataset
     in_use = tuple(dataset.columns[j].name for j in chosen_features(dataset, spec))
     changes: dict[str, Any] = {"features": spec.features if set(names) <= set(in_use) else in_use}
-    columns = (column for column in dataset.columns if column.name in names)
-    added = [column.name for column in columns if chosen in suited_distributions(column, spec)[1:]]
-    for offer in spec.classifier.distributions:
-        if option := offer.chosen_by:
-            before = getattr(spec, option.name)
-            after = [name for name in before if name not in names] + (added if offer is chosen else [])
-            if isinstance(option, Number):
-                changes[option.name] = {name: before.get(name, option.initial) for name in after}
-            else:
-                changes[option.name] = after
+
+    # A column's first distribution is its default, for which no option lists it.
+    columns = [column for column in dataset.columns if column.name in names]
+    to_list = [column.name for column in columns if chosen in suited_distributions(column, spec)[1:]]
+    for distribution in spec.classifier.distributions:
+        option = distribution.chosen_by
+        if not option:
+            continue
+        before = getattr(spec, option.name)
+        after = [name for name in before if name not in names]
+        if distribution is chosen:
+            after += to_list
+        if isinstance(option, Number):
+            changes[option.name] = {name: before.get(name, option.initial) for name in after}
+        else:
+            changes[option.name] = after
     return set_spec(document, **changes)
 
 
 def column_setting(analysis: Analysis, column: Column) -> tuple[Number, float] | None:
     """The option that tunes a column's distribution, such as its bins or its threshold, and the value in effect."""
-    spec, model = analysis.document.spec.effective, analysis.model
-    offer = distribution_of(column, spec)
-    if not (offer and offer.tuned_by and column.numeric):
+    spec = analysis.document.spec.effective
+    distribution = distribution_of(column, spec)
+    if not (distribution and distribution.tuned_by and column.numeric):
         return None
-    value = getattr(spec, offer.tuned_by.name).get(column.name)
-    if value is None and model:
-        value = model.threshold(column.name)
-    return offer.tuned_by, offer.tuned_by.initial if value is None else value
+    option = distribution.tuned_by
+    value = getattr(spec, option.name).get(column.name)
+    if value is None and analysis.model:
+        value = analysis.model.threshold(column.name)
+    if value is None:
+        value = option.initial
+    return option, value
 
 
 def set_column_setting(document: Document, columns: Sequence[Column], option: Number, value: float) -> Document:
-    spec = document.spec
-    names = [c.name for c in columns if (offer := distribution_of(c, spec)) and offer.tuned_by is option]
-    return set_spec(document, **{option.name: getattr(spec, option.name) | dict.fromkeys(names, value)})
+    """Sets it for those of the columns whose distribution has this option."""
+    values = dict(getattr(document.spec, option.name))
+    for column in columns:
+        distribution = distribution_of(column, document.spec)
+        if distribution and distribution.tuned_by is option:
+            values[column.name] = value
+    return set_spec(document, **{option.name: values})
 
 
 def adopt(document: Document, name: str) -> Document:
-    """The model of this common name, on the features that are in use now."""
+    """Changes to the model of this common name, on the features that are in use now."""
     spec = variants(document.spec)[name]
-    in_use, after = (chosen_features(document.dataset, one.effective) for one in (document.spec, spec))
-    if in_use != after:
+    in_use = chosen_features(document.dataset, document.spec.effective)
+    if chosen_features(document.dataset, spec.effective) != in_use:
         spec = spec.changed(features=tuple(document.dataset.names[j] for j in in_use))
     return document if spec.effective == document.spec.effective else replace(document, spec=spec)
 
 
-# Edits to the loss table, and to the option to decline.
+# The loss table, and the option to decline
 
 
 def loss_table(document: Document) -> dict[str, dict[str, float]]:
@@ -199,10 +241,11 @@ def set_loss(document: Document, true: str, decided: str, loss: float) -> Docume
 
 
 def allow_declining(document: Document) -> Document:
-    """Starts at half the least risk of an even guess, so that a band shows."""
+    """Declining starts at half the least risk of an even guess, so that the canvas shows a declined band."""
     table = loss_table(document)
-    least = min(sum(row[decided] for row in table.values()) / len(table) for decided in table)
-    return set_spec(document, reject=max(0.0, float(f"{least / 2:.2g}")))
+    risks = [sum(row[decided] for row in table.values()) / len(table) for decided in table]
+    cost = float(f"{min(risks) / 2:.2g}")
+    return set_spec(document, reject=max(0.0, cost))
 
 
 def clear_losses(document: Document) -> Document:

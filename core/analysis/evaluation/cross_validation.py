@@ -28,6 +28,8 @@ from ...progress import tracked
 from ..document import Document, Scheme
 from .predictions import Predictions, named_positive, predict_rows
 
+BATCH = 8192  # rows
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
@@ -36,9 +38,10 @@ class Evaluation:
 
 
 def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
-    dataset, spec = document.dataset, document.spec.effective
+    """Fits the document's model, and answers the rows that the scheme judges it on."""
     if document.why_no_evaluation and scheme.kind != "test":
         raise Refusal("no-rows", document.why_no_evaluation)
+    dataset = document.dataset
     model = document.make_model()
     if scheme.kind == "train":
         return Evaluation(predict_rows(model, dataset))
@@ -47,9 +50,10 @@ def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
             raise Refusal("no-test", N_("Choose a test file first."))
         return Evaluation(predict_test(model, dataset, document.test))
 
+    spec = document.spec.effective
     groups = groups_of(dataset, spec)
     folds = assign_folds(groups, scheme)
-    known = _left_out_scores(dataset, spec, groups, model) if scheme.kind == "loo" else None
+    known = _scores_without_refitting(dataset, spec, groups, model) if scheme.kind == "loo" else None
     return cross_validate(dataset, spec, groups, folds, known, model.spec.costs)
 
 
@@ -67,14 +71,18 @@ def assign_folds(groups: Groups, scheme: Scheme) -> Integers:
     return groups.folds(count, scheme.seed)
 
 
-def _left_out_scores(dataset: Dataset, spec: ModelSpec, groups: Groups, model: Model) -> Floats | None:
-    """The scores that a closed form gives for leaving one out, if there is one. `model` is the fit to all rows."""
+def _scores_without_refitting(dataset: Dataset, spec: ModelSpec, groups: Groups, model: Model) -> Floats | None:
+    """The scores that a closed form gives for leaving one out, if there is one. `model` is the fit to all rows.
 
+    It refuses if too many rows would still need a fit of their own.
+    """
     known = None
     refits = groups.count
     if groups.ids is None:
-        inputs, plain = for_refitting(dataset, spec)
-        known = left_out_scores(inputs, plain, groups.labels, refit(inputs, plain) if spec.by_hand else model)
+        inputs, plain_spec = for_refitting(dataset, spec)
+        if spec.by_hand:
+            model = refit(inputs, plain_spec)
+        known = left_out_scores(inputs, plain_spec, groups.labels, model)
     if known is not None:
         refits = int(np.isnan(known[groups.labels != UNLABELLED]).any(axis=1).sum())
     if refits > limits.LEAVE_ONE_OUT_ROWS:
@@ -120,12 +128,13 @@ def cross_validate(
             wording = N_("With some rows held out, the rest cannot be fitted. {reason}")
             raise groups.refusal(wording, reason=refusal.notice) from refusal
         positions = [names.index(name) for name in model.classes]
-        found = model.scores(dataset.rows(held).take(dataset.positions(model.inputs), axis=1))
+        held_scores = model.scores(dataset.rows(held).take(dataset.positions(model.inputs), axis=1))
         scores[held] = -np.inf  # a rare class may be absent from a fold
-        scores[held[:, None], positions] = found
-        chosen[held] = np.array([*positions, DECLINED, NO_ANSWER])[model.decide(found)]
+        scores[held[:, None], positions] = held_scores
+        chosen[held] = np.array([*positions, DECLINED, NO_ANSWER])[model.decide(held_scores)]
 
-    truth = np.where(folds == NO_FOLD, UNLABELLED, (np.cumsum(present) - 1)[labels])
+    position_among_present = np.cumsum(present) - 1
+    truth = np.where(folds == NO_FOLD, UNLABELLED, position_among_present[labels])
     every = np.arange(len(truth))
     with np.errstate(invalid="ignore"):
         margins = scores[every, truth] - scores[every, np.maximum(chosen, 0)]
@@ -151,9 +160,12 @@ def for_refitting(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec
     return for_inputs(dataset, spec.changed(by_hand={}))
 
 
+# A test file
+
+
 def predict_test(model: Model, training: Dataset, test: Dataset) -> Predictions:
     """The answers to a test file, with a remark if some rows are not new to the model, or cannot be judged."""
-    seen = _seen_rows(model, training, test) or _seen_subjects(model, training, test)
+    seen = _copied_rows_notice(model, training, test) or _shared_subjects_notice(model, training, test)
     remarks = [seen] if seen else []
     known = training.class_names if model.spec.classes else model.classes  # a class may be left out on purpose
     unjudged = len(test) - int(test.counts[np.isin(test.class_names, known)].sum())
@@ -163,7 +175,7 @@ def predict_test(model: Model, training: Dataset, test: Dataset) -> Predictions:
     return predict_rows(model, test, training=False, remarks=tuple(remarks))
 
 
-def _seen_rows(model: Model, training: Dataset, test: Dataset) -> Notice | None:
+def _copied_rows_notice(model: Model, training: Dataset, test: Dataset) -> Notice | None:
     if not (len(training) and model.inputs):
         return None
     columns = training.positions(model.inputs)
@@ -179,7 +191,7 @@ def _seen_rows(model: Model, training: Dataset, test: Dataset) -> Notice | None:
     return None
 
 
-def _seen_subjects(model: Model, training: Dataset, test: Dataset) -> Notice | None:
+def _shared_subjects_notice(model: Model, training: Dataset, test: Dataset) -> Notice | None:
     subject = subject_column(training, model.spec) if len(training) else None
     if subject is None or training.names[subject] not in test.names:
         return None
@@ -191,9 +203,7 @@ def _seen_subjects(model: Model, training: Dataset, test: Dataset) -> Notice | N
     return Notice("test-has-subjects", wording, count=shared, rows=len(test), column=name)
 
 
-# Leaving one out without refitting, for the models that have a closed form for it.
-
-BATCH = 8192
+# Leaving one out without refitting, for the models that have a closed form for it
 
 
 def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: Model) -> Floats | None:
@@ -203,9 +213,11 @@ def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: 
     """
     if spec.tune or spec.stepwise or spec.sensitivity:
         return None
-    if (twin := equivalent(spec.effective, dataset.columns)) and all(block.finite for block in dataset.blocks):
-        model = refit(dataset, twin.effective)
-    bayes, moments = model.bayes, model.moments
+    equivalent_spec = equivalent(spec.effective, dataset.columns)
+    if equivalent_spec and all(block.finite for block in dataset.blocks):
+        model = refit(dataset, equivalent_spec.effective)
+    bayes = model.bayes
+    moments = model.moments
     if bayes is None or moments is None or len(model.classes) != len(np.unique(labels[labels != UNLABELLED])):
         return None
     if model.pipeline.dropped and sum(model.counts) <= len(model.features) + len(model.classes) + 1:
@@ -229,11 +241,11 @@ def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: 
             scores[batch[trained]] = log_priors + logs
             if not trained.all():  # the fit has not seen a row with a gap
                 scores[batch[~trained]] = model.scores(values[batch[~trained]])
-    scores[_sole_holders(dataset, values, labels)] = np.nan
+    scores[_rows_with_a_unique_value(dataset, values, labels)] = np.nan
     return scores
 
 
-def _sole_holders(dataset: Dataset, values: Floats, labels: Integers) -> Integers:
+def _rows_with_a_unique_value(dataset: Dataset, values: Floats, labels: Integers) -> Integers:
     """The rows without which a text column would have a value fewer, and so other indicators."""
     found = [np.empty(0, int)]
     for j, column in enumerate(dataset.columns):

@@ -38,9 +38,11 @@ class LearningCurves:
 def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     """Each repeat holds out a new share of the rows, and trains all models on the same nested samples."""
     dataset, spec = for_refitting(document.dataset, document.spec)
-    dataset, current = only_chosen_classes(dataset, spec), spec.common_name
-    suited = suited_variants(dataset, spec, ["Naive Bayes"])
-    specs = {name: variant.effective for name, variant in suited.items() if name in (*COMPARED_MODELS, current)}
+    dataset = only_chosen_classes(dataset, spec)
+    compared = (*COMPARED_MODELS, spec.common_name)
+    variants = suited_variants(dataset, spec, ["Naive Bayes"])
+    specs = {name: variant.effective for name, variant in variants.items() if name in compared}
+
     labels = dataset.labels
     values = dataset.values
     groups = groups_of(dataset, spec)
@@ -54,29 +56,39 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     sizes = np.unique(np.geomspace(least, most, SIZES).round().astype(int))
     complete = ~np.isnan(values[:, dataset.positions(spec.features or ())]).any(axis=1)
 
-    rates = np.full((len(specs), len(sizes), repeats), np.nan)
+    error_rates = np.full((len(specs), len(sizes), repeats), np.nan)
     for repeat in tracked(range(repeats)):
         held = held_rows[repeat]
         evaluated = held & complete  # rows that every model can answer
         test = dataset.with_rows(values[evaluated], labels[evaluated])
-        order = _interleaved(np.where(held, UNLABELLED, labels), holdouts[repeat].seed)
+        order = _stratified_order(np.where(held, UNLABELLED, labels), holdouts[repeat].seed)
         for at in tracked(range(len(sizes))):
             rows = order[: sizes[at]]
             train = dataset.with_rows(values[rows], labels[rows])
             for m, variant in enumerate(specs.values()):
-                with suppress(Refusal):  # a sample too thin for a model leaves a gap in its curve
+                with suppress(Refusal):  # a sample too small for a model leaves a gap in its curve
                     predictions = predict_rows(refit(train, variant), test, training=False)
-                    rates[m, at, repeat] = Metrics(predictions).error_rate
-    masked = np.ma.masked_invalid(rates)
-    means, errors = masked.mean(axis=2), masked.std(axis=2, ddof=1) / np.sqrt(np.maximum(masked.count(axis=2), 1))
-    middles, bands = (dict(zip(specs, np.ma.filled(part, np.nan), strict=True)) for part in (means, errors))
-    generative = frozenset(name for name, variant in specs.items() if variant.classifier.generative)
-    return LearningCurves(sizes, repeats, middles, bands, generative, groups.notices)
+                    error_rates[m, at, repeat] = Metrics(predictions).error_rate
+
+    rates = np.ma.masked_invalid(error_rates)
+    means = rates.mean(axis=2)
+    standard_errors = rates.std(axis=2, ddof=1) / np.sqrt(np.maximum(rates.count(axis=2), 1))
+    return LearningCurves(
+        sizes=sizes,
+        repeats=repeats,
+        errors=dict(zip(specs, np.ma.filled(means, np.nan), strict=True)),
+        standard_errors=dict(zip(specs, np.ma.filled(standard_errors, np.nan), strict=True)),
+        generative=frozenset(name for name, variant in specs.items() if variant.classifier.generative),
+        remarks=groups.notices,
+    )
 
 
-def _interleaved(labels: Integers, seed: int) -> Integers:
+def _stratified_order(labels: Integers, seed: int) -> Integers:
     """An order that starts with two rows of each class, and keeps the classes in proportion after that."""
     rows = shuffled_by_class(labels, seed)
     counts = np.bincount(labels[rows])
-    rank = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return rows[np.argsort(np.where(rank < 2, rank - 2, rank / counts[labels[rows]]), kind="stable")]
+    class_starts = np.cumsum(counts) - counts
+    place_in_class = np.arange(len(rows)) - np.repeat(class_starts, counts)
+    share_of_class = place_in_class / counts[labels[rows]]
+    keys = np.where(place_in_class < 2, place_in_class - 2, share_of_class)
+    return rows[np.argsort(keys, kind="stable")]

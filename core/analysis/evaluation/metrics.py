@@ -42,23 +42,24 @@ class Metrics:
     @property
     def mean_loss(self) -> float | None:
         """The mean loss of the decisions taken, declining among them. None unless losses were given."""
-        decision, rows = self.predictions.decision, self.predictions.rows
+        decision = self.predictions.decision
         if decision is None or not decision.by_risk:
             return None
-        return float((self.predictions.confusion * decision.losses).sum() / rows) if rows else np.nan
+        if not self.predictions.rows:
+            return np.nan
+        return float((self.predictions.confusion * decision.losses).sum() / self.predictions.rows)
 
     @property
     def precision(self) -> Floats:
-        return self._hits_over(self.predictions.confusion.sum(axis=0)[: len(self.predictions.classes)])
+        return self._hits_over(self._predicted_counts)
 
     @property
     def recall(self) -> Floats:
-        return self._hits_over(self.predictions.confusion.sum(axis=1))
+        return self._hits_over(self._true_counts)
 
     @property
     def f1(self) -> Floats:
-        confusion = self.predictions.confusion
-        return 2 * self._hits_over(confusion.sum(axis=1) + confusion.sum(axis=0)[: len(confusion)])
+        return 2 * self._hits_over(self._true_counts + self._predicted_counts)
 
     @property
     def balanced_accuracy(self) -> float:
@@ -68,25 +69,39 @@ class Metrics:
     @property
     def kappa(self) -> float:
         """Cohen's: the agreement beyond chance, as a share of the most that there could be."""
-        shares = self.predictions.confusion / max(self.predictions.rows, 1)
+        if not self.predictions.rows:
+            return np.nan
+        shares = self.predictions.confusion / self.predictions.rows
+        agreement = float(np.trace(shares))
         chance = float(shares.sum(axis=1) @ shares.sum(axis=0)[: len(shares)])
-        return (float(np.trace(shares)) - chance) / (1 - chance) if self.predictions.rows and chance < 1 else np.nan
+        return (agreement - chance) / (1 - chance) if chance < 1 else np.nan
 
     def _hits_over(self, totals: Integers) -> Floats:
         return np.diagonal(self.predictions.confusion) / np.where(totals > 0, totals, np.nan)
+
+    @property
+    def _true_counts(self) -> Integers:
+        return self.predictions.confusion.sum(axis=1)
+
+    @property
+    def _predicted_counts(self) -> Integers:
+        """Without the column of declined rows."""
+        return self.predictions.confusion.sum(axis=0)[: len(self.predictions.classes)]
 
     @cached_property
     def _truth(self) -> Integers:
         return self.predictions.truth[self.predictions.evaluated]
 
     @cached_property
-    def _strengths(self) -> Floats:
-        """(K, n): the log posterior, or a regression's scores. Logs keep apart what rounds to 0 or 1."""
+    def _scores(self) -> Floats:
+        """(K, n): the log posteriors, or a regression's scores. Logs keep apart posteriors that round to 0 or 1."""
         scores = self.predictions.scores.T.compress(self.predictions.evaluated, axis=1)
         if self.predictions.probabilistic:
+            # ln P = s − ln Σ exp s. With the best s at 0 the sum is 1 + the rest, and log1p keeps a tiny rest.
             scores -= scores.max(axis=0)
-            others = np.exp(scores, where=scores < 0, out=np.zeros_like(scores)).sum(axis=0)
-            scores -= np.log1p(others + ((scores == 0).sum(axis=0) - 1))
+            below_best = np.exp(scores, where=scores < 0, out=np.zeros_like(scores)).sum(axis=0)
+            tied_with_best = (scores == 0).sum(axis=0) - 1
+            scores -= np.log1p(below_best + tied_with_best)
         return scores
 
     @property
@@ -99,40 +114,39 @@ class Metrics:
     @property
     def losses(self) -> Floats:
         """(n,): −ln P(true class | x) for each row that is evaluated."""
-        return -np.take_along_axis(self._strengths, self._truth[None], axis=0)[0]
+        return -np.take_along_axis(self._scores, self._truth[None], axis=0)[0]
 
     @property
     def brier(self) -> float:
         """The mean over the rows of Σ_k (P(C_k | x) − [the class is k])²."""
         if not self.predictions.probabilistic or not len(self._truth):
             return np.nan
-        errors = np.exp(self._strengths)
+        errors = np.exp(self._scores)
         errors[self._truth, np.arange(len(self._truth))] -= 1
         return float(np.square(errors, out=errors).sum() / len(self._truth))
 
     def roc(self, k: int) -> Roc | None:
-        """Class k against the rest."""
-        own = self._truth == k
-        if own.all() or not own.any():
+        """Class k against the rest. None unless both occur."""
+        is_positive = self._truth == k
+        if is_positive.all() or not is_positive.any():
             return None
-        strengths = self._strengths[k] - (
-            0 if self.predictions.probabilistic or len(self._strengths) > 2 else self._strengths[1 - k]
-        )
-        positives, negatives = np.sort(strengths[own]), np.sort(strengths[~own])
+        scores = self._scores[k]
+        if not self.predictions.probabilistic and len(self._scores) <= 2:
+            scores = scores - self._scores[1 - k]
+        positives = np.sort(scores[is_positive])
+        negatives = np.sort(scores[~is_positive])
         # The curve turns only at a positive's score; tied negatives make that step a slope.
-        levels = positives[np.append(True, positives[1:] != positives[:-1])]
-        below = [
-            np.column_stack([np.searchsorted(group, levels, "left"), np.searchsorted(group, levels, "right")])
-            / len(group)
-            for group in (negatives, positives)
-        ]
-        x, y = (1 - np.concatenate([[0], shares.reshape(-1), [1]])[::-1] for shares in below)
+        is_new = np.append(True, positives[1:] != positives[:-1])
+        thresholds = positives[is_new]
+        x = _shares_above(negatives, thresholds)
+        y = _shares_above(positives, thresholds)
         return Roc(x, y, float(np.trapezoid(y, x)))
 
     @cached_property
     def rocs(self) -> dict[int, Roc]:
         """The positive class's curve if there are two classes, else every class's."""
-        return {k: curve for k in self._curve_classes if (curve := self.roc(k))}
+        curves = {k: self.roc(k) for k in self._curve_classes}
+        return {k: curve for k, curve in curves.items() if curve}
 
     @property
     def auc(self) -> float:
@@ -141,36 +155,41 @@ class Metrics:
     @cached_property
     def calibrations(self) -> dict[int, Calibration]:
         """How often a class occurs among the rows given about the same probability of it."""
+        if not self.predictions.probabilistic:
+            return {}
+        inner_edges = np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1]
         curves = {}
-        for k in self._curve_classes if self.predictions.probabilistic else ():
-            p = np.exp(self._strengths[k])
-            bins = np.searchsorted(np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1], p)
+        for k in self._curve_classes:
+            p = np.exp(self._scores[k])
+            bins = np.searchsorted(inner_edges, p)
             rows = np.bincount(bins)
-            predicted, observed = (
-                np.bincount(bins, weights)[rows > 0] / rows[rows > 0] for weights in (p, self._truth == k)
-            )
-            curves[k] = Calibration(predicted, observed, rows[rows > 0])
+            occupied = rows > 0
+            predicted = np.bincount(bins, p)[occupied] / rows[occupied]
+            observed = np.bincount(bins, self._truth == k)[occupied] / rows[occupied]
+            curves[k] = Calibration(predicted, observed, rows[occupied])
         return curves
 
     @property
     def _curve_classes(self) -> Sequence[int]:
         classes = len(self.predictions.classes)
-        return [self.predictions.positive or 0] if classes == 2 else range(classes)
+        if classes == 2:
+            return [self.predictions.positive or 0]
+        return range(classes)
 
     def entry(self) -> dict[str, Any]:
         """For a report."""
-        counted = {name: getattr(self.predictions, name) for name in ("rows", "errors", "unanswered", "confusion")}
+        entry = {name: getattr(self.predictions, name) for name in ("rows", "errors", "unanswered", "confusion")}
         if self.mean_loss is not None:
-            counted |= {"mean_loss": self.mean_loss, "rejected": self.predictions.rejected}
-        return counted | {name: getattr(self, name) for name in MEASURES}
-
-
-# With two classes: the errors of each kind at any threshold on the positive class's posterior.
+            entry |= {"mean_loss": self.mean_loss, "rejected": self.predictions.rejected}
+        return entry | {name: getattr(self, name) for name in MEASURES}
 
 
 @dataclass(frozen=True, eq=False)
 class ThresholdCurve:
-    """A row is called positive if its log odds z are above the threshold's."""
+    """With two classes: the errors of each kind at any threshold on the positive class's posterior.
+
+    A row is called positive if its log odds z are above the threshold's.
+    """
 
     positive: str
     negative: str
@@ -181,15 +200,22 @@ class ThresholdCurve:
     @classmethod
     def of(cls, predictions: Predictions) -> ThresholdCurve | None:
         """None unless one threshold on a posterior decides, and both classes occur."""
-        decision, k = predictions.decision, predictions.positive or 0
+        decision = predictions.decision
         if len(predictions.classes) != 2 or not predictions.probabilistic or decision is None or decision.by_risk:
             return None
-        scores, truth = predictions.scores[predictions.evaluated], predictions.truth[predictions.evaluated]
-        z = scores[:, k] - scores[:, 1 - k]
-        if (truth == k).all() or (truth != k).all():
+        k = predictions.positive or 0
+        is_positive = predictions.truth[predictions.evaluated] == k
+        if is_positive.all() or not is_positive.any():
             return None
-        names = predictions.classes[k], predictions.classes[1 - k]
-        return cls(*names, np.sort(z[truth == k]), np.sort(z[truth != k]), decision.threshold(k, 1 - k))
+        scores = predictions.scores[predictions.evaluated]
+        z = scores[:, k] - scores[:, 1 - k]
+        return cls(
+            positive=predictions.classes[k],
+            negative=predictions.classes[1 - k],
+            positives=np.sort(z[is_positive]),
+            negatives=np.sort(z[~is_positive]),
+            present=decision.threshold(k, 1 - k),
+        )
 
     def missed(self, z: Floats | float) -> Floats:
         """The share of the positive rows that are called negative: 1 − sensitivity."""
@@ -201,10 +227,19 @@ class ThresholdCurve:
 
     def stops(self, most: int) -> Floats:
         """Thresholds on the posterior, between neighbouring rows: each gives another point of the ROC curve."""
-        z = np.unique(np.clip(np.concatenate([self.positives, self.negatives, [-REACH, REACH]]), -REACH, REACH))
+        z = np.concatenate([self.positives, self.negatives, [-REACH, REACH]])
+        z = np.unique(np.clip(z, -REACH, REACH))
         gaps = np.unique(np.linspace(0, len(z) - 2, most).round().astype(int))
         return np.array([short_level(z[at], z[at + 1]) for at in gaps.tolist()])
 
 
 def log_odds_of(level: Floats) -> Floats:
     return np.log(level) - np.log1p(-level)
+
+
+def _shares_above(sorted_scores: Floats, thresholds: Floats) -> Floats:
+    """From 0 to 1: the share of the scores above each threshold, and then with those at it, from the highest down."""
+    below = np.searchsorted(sorted_scores, thresholds, "left")
+    at_or_below = np.searchsorted(sorted_scores, thresholds, "right")
+    shares = np.column_stack([below, at_or_below]).reshape(-1) / len(sorted_scores)
+    return 1 - np.concatenate([[0], shares, [1]])[::-1]

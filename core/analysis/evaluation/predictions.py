@@ -52,7 +52,8 @@ class Predictions:
     @cached_property
     def confusion(self) -> Integers:
         """(K, K): a row for each true class, a column for each predicted one; and one more if rows may be declined."""
-        size, chosen = len(self.classes), self.chosen[self.evaluated]
+        size = len(self.classes)
+        chosen = self.chosen[self.evaluated]
         width = size + self.may_decline
         if self.may_decline:
             chosen[chosen == DECLINED] = size
@@ -115,40 +116,47 @@ def predict_rows(
     model: Model, dataset: Dataset, training: bool = True, remarks: tuple[Notice, ...] = ()
 ) -> Predictions:
     """Answers every row. Of training data, only the rows that were trained on are evaluated."""
-    model, columns = model.for_texts(dataset.columns), dataset.positions(model.inputs)
-    whole = columns == list(range(len(dataset.columns)))
+    columns = dataset.positions(model.inputs)
+    model = model.for_texts(dataset.columns)
+    uses_every_column = columns == list(range(len(dataset.columns)))
     positions = [model.classes.index(name) if name in model.classes else UNLABELLED for name in dataset.class_names]
     truth = np.array([*positions, UNLABELLED], np.int16)[dataset.labels]
-    classes = len(model.classes)
-    kept = np.empty((classes, len(dataset))).T if len(dataset) * classes <= MOST_KEPT_SCORES else None
-    chosen, at = np.empty(len(dataset), np.int16), 0
-    margins = np.zeros(len(dataset), np.float32) if len(dataset) > FEW_ROWS else None
+
+    N = len(dataset)
+    K = len(model.classes)
+    chosen = np.empty(N, np.int16)
+    kept_scores = np.empty((K, N)).T if N * K <= MOST_KEPT_SCORES else None
+    margins = np.zeros(N, np.float32) if N > FEW_ROWS else None
+    start = 0
     for batch in dataset.batches():
-        rows, here = batch.values if whole else batch.values.take(columns, axis=1), slice(at, at + len(batch))
+        here = slice(start, start + len(batch))
+        rows = batch.values if uses_every_column else batch.values.take(columns, axis=1)
         scores = model.scores(rows)
         chosen[here] = model.decide(scores)
-        if kept is not None:
-            kept[here] = scores
+        if kept_scores is not None:
+            kept_scores[here] = scores
         if training and not model.spec.uses_incomplete_rows and batch.complete is not None:
             truth[here][np.isnan(rows).any(axis=1)] = UNLABELLED
         if margins is not None:
             wrong = np.flatnonzero((truth[here] != chosen[here]) & (chosen[here] != DECLINED))
             with np.errstate(over="ignore"):
                 margins[here][wrong] = _margins(scores[wrong], truth[here][wrong], chosen[here][wrong])
-        at += len(batch)
-    scores_of = partial(_scores_again, model, dataset) if kept is None else kept.__getitem__
+        start += len(batch)
+
+    scores_of = partial(_scores_again, model, dataset) if kept_scores is None else kept_scores.__getitem__
     positive = named_positive(model.spec, model.classes)
     result = Predictions(
         model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision, positive, remarks
     )
-    if len(dataset) > FEW_ROWS:
-        result.confusion, result.wrong  # noqa: B018 (counted now, on whichever thread asked)
+    if N > FEW_ROWS:
+        result.confusion, result.wrong  # noqa: B018 (cached now, so that the GUI thread need not count them)
     return result
 
 
 def _scores_again(model: Model, dataset: Dataset, rows: Rows) -> Floats:
     wanted = np.arange(*rows.indices(len(dataset))) if isinstance(rows, slice) else rows
-    columns, scores = dataset.positions(model.inputs), np.empty((len(model.classes), len(wanted))).T
+    columns = dataset.positions(model.inputs)
+    scores = np.empty((len(model.classes), len(wanted))).T
     for at in tracked(range(0, len(wanted), 4096)):
         scores[at : at + 4096] = model.scores(dataset.rows(wanted[at : at + 4096]).take(columns, axis=1))
     return scores

@@ -45,7 +45,7 @@ class Rank:
         return self.error_rate if self.mean_loss is None else self.mean_loss
 
     def entry(self) -> dict[str, Any]:
-        """For a report. A model that could not be judged has its `problem` in place of the figures."""
+        """For a report. A model that could not be judged has the reason in place of the figures."""
         entry: dict[str, Any] = {"name": self.name, "model": self.spec.model if self.spec else None}
         if self.failure:
             return entry | {"errors": None, "problem": {"code": self.failure.code, "message": self.failure.message}}
@@ -71,7 +71,7 @@ class Ranking:
 
 def rank_models(document: Document, scheme: Scheme) -> Ranking:
     """A row that a model cannot answer counts as wrong. If no model can be judged, the first one's reason is raised."""
-    judge = resolved(document.spec, document.dataset)
+    user_spec = resolved(document.spec, document.dataset)
     specs = suited_variants(document.dataset, document.spec)
     outcomes: dict[str, _Outcome] = {}
     refusals: dict[str, Refusal] = {}
@@ -86,16 +86,16 @@ def rank_models(document: Document, scheme: Scheme) -> Ranking:
 
     judged = np.all([outcome.truth != UNLABELLED for outcome in outcomes.values()], axis=0)
     first = next(iter(outcomes.values()))
-    constant = _best_constant(document, judge, first.classes)
+    constant = _best_constant(document, user_spec, first.classes)
     baseline = first._replace(chosen=np.full(len(judged), constant), log_losses=np.full(len(judged), np.nan))
-    ranks = [_rank(BASELINE, None, baseline, judged, judge, scheme)]
-    ranks += [_rank(name, specs[name], outcome, judged, judge, scheme) for name, outcome in outcomes.items()]
-    ranks.sort(key=_standing)
+    ranks = [_rank(BASELINE, None, baseline, judged, user_spec, scheme)]
+    ranks += [_rank(name, specs[name], outcome, judged, user_spec, scheme) for name, outcome in outcomes.items()]
+    ranks.sort(key=_sort_key)
     ranks += [Rank(name, specs[name], failure=refusal.notice) for name, refusal in refusals.items()]
     return Ranking(ranks, first.classes[constant], first.remarks)
 
 
-def _standing(rank: Rank) -> tuple[float, ...]:
+def _sort_key(rank: Rank) -> tuple[float, ...]:
     """A model that only ties with the baseline comes after it."""
     return rank.score, rank.spec is not None, rank.error_rate, np.nan_to_num(rank.log_loss, nan=np.inf)
 
@@ -121,18 +121,18 @@ def _outcome(evaluation: Evaluation) -> _Outcome:
     )
 
 
-def _best_constant(document: Document, judge: ModelSpec, classes: Sequence[str]) -> int:
+def _best_constant(document: Document, user_spec: ModelSpec, classes: Sequence[str]) -> int:
     """The commonest training class; or the one with the least loss; or the only one that reaches a sensitivity."""
-    if judge.sensitivity and judge.positive in classes:
-        return classes.index(judge.positive)
+    if user_spec.sensitivity and user_spec.positive in classes:
+        return classes.index(user_spec.positive)
     dataset = document.dataset
     counts = dataset.counts[[dataset.class_names.index(name) for name in classes]]
-    losses = decision_of(judge, classes).losses[:, : len(classes)]
+    losses = decision_of(user_spec, classes).losses[:, : len(classes)]
     return int((counts @ losses).argmin())
 
 
 def _rank(
-    name: str, spec: ModelSpec | None, outcome: _Outcome, judged: Flags, judge: ModelSpec, scheme: Scheme
+    name: str, spec: ModelSpec | None, outcome: _Outcome, judged: Flags, user_spec: ModelSpec, scheme: Scheme
 ) -> Rank:
     truth = outcome.truth[judged]
     chosen = outcome.chosen[judged]
@@ -142,8 +142,10 @@ def _rank(
     wrong = (truth != chosen) & (chosen != DECLINED)
     folds = outcome.folds[judged] if scheme.kind == "folds" and outcome.folds is not None else None
     mean_loss = None
-    if gives_losses(judge) or judge.costs:  # every model is charged these, even one that takes no notice of them
-        losses = decision_of(judge, outcome.classes).losses
+    if (
+        gives_losses(user_spec) or user_spec.costs
+    ):  # every model is charged these, even one that takes no notice of them
+        losses = decision_of(user_spec, outcome.classes).losses
         charged = losses[truth, np.where(chosen == DECLINED, len(losses), chosen)]
         mean_loss = float(np.where(answered, charged, losses.max(axis=1)[truth]).mean())
     return Rank(

@@ -1,4 +1,4 @@
-"""Data from known distributions: the best possible classifier, and a model's true error."""
+"""How far a model is from the best: in its error on known distributions, or in its likelihood if it is set by hand."""
 
 from __future__ import annotations
 
@@ -27,15 +27,18 @@ from ..document import Document
 
 def true_model(document: Document) -> Model | None:
     """Bayes' rule on the true distributions, which no classifier can beat."""
-    dataset, chosen = document.dataset, document.spec.classes or document.truth
-    truth = {name: document.truth[name] for name in dataset.class_names if name in document.truth and name in chosen}
-    if len(truth) < 2:
+    dataset = document.dataset
+    in_use = document.spec.classes or document.truth
+    names = [name for name in dataset.class_names if name in document.truth and name in in_use]
+    if len(names) < 2:
         return None
-    classes = tuple(replace(given, name=name) for name, given in truth.items())
+    classes = tuple(replace(document.truth[name], name=name) for name in names)
     levels = tuple(column.levels for column in dataset.columns if column.levels is not None)
     problem = GivenProblem(tuple(dataset.names), classes, levels)
     if not classes[0].gaussian.in_floats:
         return _problem_model(problem)
+
+    # A lesson's clouds in the plane
     if len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
         return None
     normals = tuple(given.gaussian.density() for given in classes)
@@ -43,20 +46,23 @@ def true_model(document: Document) -> Model | None:
 
 
 def _gaussian_model(columns: tuple[Column, ...], classes: tuple[str, ...], gaussian: Gaussian) -> Model:
-    spec, counts = ModelSpec(shared=False), (0,) * len(classes)
     return Model(
-        spec=spec, label="class", classes=classes, counts=counts, pipeline=Pipeline(columns), classifier=gaussian
+        spec=ModelSpec(shared=False),
+        label="class",
+        classes=classes,
+        counts=(0,) * len(classes),
+        pipeline=Pipeline(columns),
+        classifier=gaussian,
     )
 
 
 @lru_cache(maxsize=4)
 def _problem_model(problem: GivenProblem) -> Model | None:
-    if len(problem.features) > MOST_DIMENSIONS and all(
-        len(own.mean) == len(problem.features) for own in problem.classes
-    ):
+    width = len(problem.features)
+    if width > MOST_DIMENSIONS and all(len(given.mean) == width for given in problem.classes):
         # Too many for a problem that is typed in, but a lesson's table may have them.
-        names = tuple(own.name for own in problem.classes)
-        return _gaussian_model(tuple(map(Column, problem.features)), names, gaussian_classifier(problem))
+        columns = tuple(map(Column, problem.features))
+        return _gaussian_model(columns, problem.class_names, gaussian_classifier(problem))
     try:
         return given_model(problem, ModelSpec())
     except Refusal:  # the columns are no longer those that were drawn
@@ -71,7 +77,8 @@ def true_error(model: Model, truth: Model) -> float:
     assert truth.bayes is not None
     if model is truth and isinstance(truth, ProblemModel):
         return bayes_error(truth.problem).value
-    columns, error = [truth.inputs.index(name) for name in model.inputs], 0.0
+    columns = [truth.inputs.index(name) for name in model.inputs]
+    error = 0.0
     for k, name in enumerate(truth.classes):
         points, weights = _points_of(truth, k)
         harmless = [DECLINED, *(at for at, own in enumerate(model.classes) if own == name)]
@@ -96,7 +103,8 @@ def _points_of(truth: Model, k: int) -> tuple[Floats, Floats | None]:
 def _normal_lattice(size: int = 46368) -> Floats:
     """Points of equal weight under a standard Gaussian, spread evenly by the golden angle."""
     steps = np.arange(size)
-    radius, angle = np.sqrt(-2 * np.log((steps + 0.5) / size)), steps * np.pi * (3 - np.sqrt(5))
+    radius = np.sqrt(-2 * np.log((steps + 0.5) / size))
+    angle = steps * np.pi * (3 - np.sqrt(5))
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
@@ -106,10 +114,9 @@ def _normal_sequence(width: int) -> Floats:
     return scipy_special.ndtri(scipy_qmc.Sobol(width, scramble=False).random_base2(17) + 2.0**-18)
 
 
-# How far a Gaussian that is set by hand falls below the maximum of the likelihood.
-
-
 class Likelihood(NamedTuple):
+    """How far a Gaussian that is set by hand falls below the maximum of the likelihood."""
+
     now: float  # Σ ln p(x | C)
     best: float
     rows: int

@@ -11,7 +11,7 @@ from ...content.elements import Content, Grid
 from ...content.html import Html
 from ...data.conversion import cell_text
 from ...data.dataset import Dataset
-from ...exercises.edits import take_step
+from ...exercises.lessons import take_step
 from ...explanations.pages.compare import truth_content
 from ...explanations.pages.evaluate import learning_page
 from ...explanations.pages.probe import probe_content

@@ -18,10 +18,10 @@ from ...data.numbers import typed_name
 from ...fitting.model import Model
 from ...fitting.problems.bayes_error import has_losses
 from ...fitting.problems.checks import MOST_DIMENSIONS, check_problem
+from ...fitting.problems.entries import problem_from
 from ...fitting.problems.exact import exact_model, fractions
 from ...fitting.problems.model import ProblemModel
 from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
-from ...fitting.problems.toml import problem_from
 from ...language import N_
 from ...models.densities.categorical import Categorical
 from ...models.densities.normal import Normal

@@ -1,4 +1,4 @@
-"""The Bayes error of a given problem, and its thresholds in one dimension."""
+"""The best that can be done on a problem: its Bayes error, its Bayes risk, and their thresholds in one dimension."""
 
 from __future__ import annotations
 
@@ -26,15 +26,18 @@ from .overlap import (
     crossings,
     deviations,
     has_closed_form,
-    integrated,
-    joined,
+    integrate_risk,
     line_regions,
     overlap,
     region_masses,
+    regions_between,
 )
 from .problem import GivenProblem
 
 MOST_FRACTIONS = 5000  # classes × combinations of values, up to which the sum is made in fractions
+
+REACH = 40  # standard deviations from a mean, beyond which no threshold is sought among three or more classes
+BATCH = 2**14  # points
 
 
 @dataclass(frozen=True)
@@ -52,21 +55,24 @@ def bayes_error(problem: GivenProblem) -> BayesError:
         gaussian = gaussian_classifier(problem)
         return BayesError(overlap(gaussian), has_closed_form(gaussian))
     if len(problem.classes) * prod(map(len, problem.levels)) > MOST_FRACTIONS:
-        return BayesError(float(_missed(problem, float)), exact=True)
-    fraction = Fraction(_missed(problem, object))
+        return BayesError(float(_error_of_tables(problem, float)), exact=True)
+    fraction = Fraction(_error_of_tables(problem, object))
     return BayesError(float(fraction), exact=True, fraction=fraction)
 
 
-def _missed(problem: GivenProblem, number: type) -> Any:
-    """The sum, over every combination of values, of all the P(C) P(x | C) but the largest."""
-    largest: NDArray[Any] = np.zeros((), number)
-    missed = 0
-    for prior, own in tracked(list(zip(problem.priors, problem.classes, strict=True))):
-        tables: list[NDArray[Any]] = [np.array(table, number) for table in ((prior,), *own.probabilities)]
-        joint = reduce(np.multiply.outer, tables)
-        missed += np.minimum(largest, joint).sum()
+def _error_of_tables(problem: GivenProblem, dtype: type) -> Any:
+    """The sum, over every combination of values, of all the P(C) P(x | C) but the largest.
+
+    With the dtype `object` it is made in fractions.
+    """
+    largest: NDArray[Any] = np.zeros((), dtype)
+    error = 0
+    for prior, given in tracked(list(zip(problem.priors, problem.classes, strict=True))):
+        factors: list[NDArray[Any]] = [np.array(table, dtype) for table in ((prior,), *given.probabilities)]
+        joint = reduce(np.multiply.outer, factors)
+        error += np.minimum(largest, joint).sum()
         largest = np.maximum(largest, joint)
-    return missed
+    return error
 
 
 @lru_cache(maxsize=32)
@@ -82,12 +88,7 @@ def thresholds(problem: GivenProblem) -> tuple[float, ...]:
     return tuple(region.low for region in bayes_regions(problem)[1:])
 
 
-# The expected loss of a given problem's decisions, and their thresholds in one dimension.
-#
-# risk = ∫ min_j Σ_k loss[k][j] P(C_k) p(x | C_k) dx
-
-REACH = 40  # standard deviations from a mean, beyond which no threshold is sought among three or more classes
-BATCH = 2**14
+# The expected loss of the decisions
 
 
 class BayesRisk(NamedTuple):
@@ -101,16 +102,19 @@ def has_losses(model: Model) -> bool:
 
 
 def bayes_risk(model: Model) -> BayesRisk:
-    """For a model whose distributions are given."""
-    gaussian, decision = model.classifier, model.decision
+    """For a model whose distributions are given: ∫ min_j Σ_k loss[k][j] P(C_k) p(x | C_k) dx"""
+    gaussian = model.classifier
+    losses = model.decision.losses
     if not isinstance(gaussian, Gaussian):
-        return BayesRisk(sum(float((joint @ decision.losses).min(axis=1).sum()) for joint in _joints(model)))
-    if line := _as_line(gaussian):
-        regions = decision_regions(line, decision)
-        actions = [len(line.priors) if region.choice == DECLINED else region.choice for region in regions]
-        return BayesRisk(float((region_masses(line, regions) * decision.losses[:, actions]).sum()))
-    scale = float(abs(decision.losses).max()) or 1.0
-    return BayesRisk(scale * integrated(gaussian, decision.losses / scale), scale * ACCURACY)
+        return BayesRisk(sum(float((joint @ losses).min(axis=1).sum()) for joint in _joints(model)))
+    line = _as_line(gaussian)
+    if line:
+        regions = decision_regions(line, model.decision)
+        declining = len(line.priors)  # the last column of the losses
+        actions = [declining if region.choice == DECLINED else region.choice for region in regions]
+        return BayesRisk(float((region_masses(line, regions) * losses[:, actions]).sum()))
+    scale = float(abs(losses).max()) or 1.0
+    return BayesRisk(scale * integrate_risk(gaussian, losses / scale), scale * ACCURACY)
 
 
 def _joints(model: Model) -> Iterator[Floats]:
@@ -118,8 +122,10 @@ def _joints(model: Model) -> Iterator[Floats]:
     assert isinstance(model, ProblemModel)
     assert model.bayes
     sizes = [len(levels) for levels in model.problem.levels]
-    for at in tracked(range(0, prod(sizes), BATCH)):
-        rows = np.column_stack(np.unravel_index(np.arange(at, min(at + BATCH, prod(sizes))), sizes)).astype(float)
+    combinations = prod(sizes)
+    for start in tracked(range(0, combinations, BATCH)):
+        numbers = np.arange(start, min(start + BATCH, combinations))
+        rows = np.column_stack(np.unravel_index(numbers, sizes)).astype(float)
         yield np.exp(model.bayes.log_priors + model.bayes.log_densities(rows))
 
 
@@ -138,9 +144,9 @@ def model_regions(model: Model) -> list[Region]:
     """Where each decision is made. Only given Gaussians of one feature have any."""
     if not (isinstance(model, ProblemModel) and isinstance(model.classifier, Gaussian) and len(model.inputs) == 1):
         return []
-    return (
-        decision_regions(model.classifier, model.decision) if has_losses(model) else list(bayes_regions(model.problem))
-    )
+    if has_losses(model):
+        return decision_regions(model.classifier, model.decision)
+    return list(bayes_regions(model.problem))
 
 
 def decision_regions(line: Gaussian, decision: Decision) -> list[Region]:
@@ -148,27 +154,34 @@ def decision_regions(line: Gaussian, decision: Decision) -> list[Region]:
     if len(line.priors) == 2:
         cuts = sorted({x for z in decision.thresholds(0, 1) for x in crossings(line, z)})
     else:
-        cuts = _searched(line, decision)
-    return joined(line, cuts, lambda scores: decision.choose(scores.T))
+        cuts = _thresholds_by_bisection(line, decision)
+    return regions_between(line, cuts, lambda scores: decision.choose(scores.T))
 
 
-def _searched(line: Gaussian, decision: Decision) -> list[float]:
-    """A risk is a sum over the classes, so its thresholds have no formula. They are found by halving."""
+def _thresholds_by_bisection(line: Gaussian, decision: Decision) -> list[float]:
+    """A risk is a sum over the classes, so with three or more its thresholds have no formula."""
     steps = np.linspace(-REACH, REACH, 20 * REACH + 1)
-    grid = np.unique([*(line.means + np.outer(deviations(line), steps)).ravel(), *crossings(line)])
+    around_means = line.means + np.outer(deviations(line), steps)
+    grid = np.unique([*around_means.ravel(), *crossings(line)])
 
-    def decided(xs: Floats) -> Integers:
+    def decide(xs: Floats) -> Integers:
         batches = np.array_split(xs[:, None], len(xs) // BATCH + 1)
         return np.concatenate([decision.choose(line.scores(batch).T) for batch in batches])
 
-    choices = decided(grid)
-    low, high, left, right = grid[:-1], grid[1:], choices[:-1], choices[1:]
+    # Intervals, with the choice at each end. One whose ends differ holds a threshold, and is halved.
+    choices = decide(grid)
+    low = grid[:-1]
+    high = grid[1:]
+    low_choice = choices[:-1]
+    high_choice = choices[1:]
     for _halving in range(60):
-        low, high, left, right = (ends[left != right] for ends in (low, high, left, right))
-        if not len(low):
+        differs = low_choice != high_choice
+        if not differs.any():
             return []
-        middle = (low + high) / 2
-        there = decided(middle)
-        low, high = np.concatenate([low, middle]), np.concatenate([middle, high])
-        left, right = np.concatenate([left, there]), np.concatenate([there, right])
-    return np.unique(high[left != right]).tolist()
+        middle = (low[differs] + high[differs]) / 2
+        middle_choice = decide(middle)
+        low = np.concatenate([low[differs], middle])
+        high = np.concatenate([middle, high[differs]])
+        low_choice = np.concatenate([low_choice[differs], middle_choice])
+        high_choice = np.concatenate([middle_choice, high_choice[differs]])
+    return np.unique(high[low_choice != high_choice]).tolist()

@@ -1,4 +1,4 @@
-"""A small problem's parameters as exact fractions.
+"""A small model's parameters as exact fractions.
 
 The estimates are those of `models/gaussian.py`, made again from the rows as they were written: 0.1 is 1/10.
 """
@@ -33,8 +33,15 @@ from .problem import GivenProblem
 
 Fractions = NDArray[Any]  # of `Fraction` objects, so that @, + and * stay exact
 
-MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 1000, 8, 30  # where there are Gaussian features
-MOST_COLUMNS, MOST_COUNTS = 60, 20_000  # where there are tables of counts
+# The limits where there are Gaussian features
+MOST_ROWS = 1000
+MOST_FEATURES = 8
+MOST_CLASSES = 30
+
+# The limits where there are tables of counts
+MOST_COLUMNS = 60
+MOST_COUNTS = 20_000
+
 MOST_DIGITS = 30  # of a value over the common denominator of all values
 MOST_RESULT_DIGITS = 700  # of an entry of Σ⁻¹; Python prints no more than 4,300
 HALF = Fraction(1, 2)
@@ -47,10 +54,11 @@ def fractions(values: ArrayLike) -> Fractions:
     return np.array(exact, object).reshape(array.shape)
 
 
-def inverted(matrix: Fractions) -> tuple[Fractions, Fraction]:
+def inverse_and_determinant(matrix: Fractions) -> tuple[Fractions, Fraction]:
     """The inverse and the determinant of a positive definite matrix, by Gauss–Jordan elimination."""
     size = len(matrix)
-    rows, determinant = np.hstack([matrix, fractions(np.eye(size))]), Fraction(1)
+    rows = np.hstack([matrix, fractions(np.eye(size))])
+    determinant = Fraction(1)
     for j in range(size):
         determinant *= rows[j, j]
         rows[j] = rows[j] / rows[j, j]
@@ -83,8 +91,13 @@ class WithLogs:
         """As in -9/4 + ln(2) - 1/2 ln(1/4)"""
         text = str(self.rational) if self.rational or not self.logs else ""
         for factor, argument in self.logs:
-            sign = (" - " if factor < 0 else " + ") if text else ("-" if factor < 0 else "")
-            text += f"{sign}{'' if abs(factor) == 1 else f'{abs(factor)} '}ln({argument})"
+            if text:
+                text += " - " if factor < 0 else " + "
+            elif factor < 0:
+                text += "-"
+            if abs(factor) != 1:
+                text += f"{abs(factor)} "
+            text += f"ln({argument})"
         return text
 
 
@@ -97,7 +110,8 @@ class ExactLogOdds:
     b: WithLogs
 
     def at(self, x: Fractions) -> WithLogs:
-        return self.b.plus(self.w @ x + (0 if self.A is None else x @ self.A @ x))
+        quadratic = 0 if self.A is None else x @ self.A @ x
+        return self.b.plus(self.w @ x + quadratic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +128,7 @@ class ExactGaussians:
     def of(
         cls, priors: Fractions, means: Fractions, covariances: Fractions, rows: Fractions, labels: NDArray[Any]
     ) -> ExactGaussians:
-        inverses, determinants = zip(*map(inverted, covariances), strict=True)
+        inverses, determinants = zip(*map(inverse_and_determinant, covariances), strict=True)
         return cls(priors, means, covariances, np.array(inverses), np.array(determinants), rows, labels)
 
     @property
@@ -141,7 +155,8 @@ class ExactGaussians:
     def discriminant(self, k: int) -> ExactLogOdds:
         """Class k's score, without the terms that are the same for every class. Its prior must be above 0."""
         w = self.inverses[k] @ self.means[k]
-        rational, prior = -HALF * (self.means[k] @ w), (Fraction(1), self.priors[k])
+        rational = -HALF * (self.means[k] @ w)
+        prior = (Fraction(1), self.priors[k])
         if self.shared:
             return ExactLogOdds(None, w, WithLogs.of(rational, prior))
         return ExactLogOdds(-HALF * self.inverses[k], w, WithLogs.of(rational, prior, (-HALF, self.determinants[k])))
@@ -178,7 +193,8 @@ class ExactModel:
 
     def log_odds(self, first: int, second: int) -> ExactLogOdds:
         """For Gaussian and Bernoulli features with no probability of 0. Only `weights` has the latter's w."""
-        A, w = fractions(np.zeros((self.width, self.width))), fractions(np.zeros(self.width))
+        A = fractions(np.zeros((self.width, self.width)))
+        w = fractions(np.zeros(self.width))
         if self.gaussians:
             own = self.gaussians.log_odds(first, second)
             w[self.measured] = own.w
@@ -191,7 +207,8 @@ class ExactModel:
         """w, in which a Bernoulli feature has the logarithm of its odds ratio."""
         weights = list(map(WithLogs, self.log_odds(first, second).w))
         for j, table in self.tables.items():
-            odds_1, odds_2 = (table[k, 1] / table[k, 0] for k in (first, second))
+            odds_1 = table[first, 1] / table[first, 0]
+            odds_2 = table[second, 1] / table[second, 0]
             weights[j] = WithLogs.of(Fraction(0), (Fraction(1), odds_1 / odds_2))
         return weights
 
@@ -207,9 +224,10 @@ class ExactModel:
 
 def exact_model(model: Model, dataset: Dataset) -> ExactModel:
     """For a model and the dataset that it was fitted to. A `Refusal` says why there are no fractions."""
-    exact = _given(model.problem) if isinstance(model, ProblemModel) else _fitted(model, dataset)
+    exact = _of_problem(model.problem) if isinstance(model, ProblemModel) else _of_rows(model, dataset)
     too_long = longest(exact.priors, *exact.tables.values()) > 2 * MOST_DIGITS
-    if gaussians := exact.gaussians:
+    gaussians = exact.gaussians
+    if gaussians:
         too_long |= longest(gaussians.means) > 2 * MOST_DIGITS or longest(gaussians.inverses) > MOST_RESULT_DIGITS
         too_long |= np.abs(gaussians.inverses).max() > 10**100  # b would be too large for a float
     if too_long:
@@ -223,15 +241,15 @@ def longest(*arrays: Fractions) -> int:
     return math.ceil(math.log10(max(sizes, default=1)))
 
 
-def _fitted(model: Model, dataset: Dataset) -> ExactModel:
+def _of_rows(model: Model, dataset: Dataset) -> ExactModel:
     _check_kind(model)
-    spec, counts = model.spec, np.array(model.counts)
-    weights = (
-        counts + as_fraction(spec.alpha)
-        if spec.priors == "smoothed"
-        else fractions(prior_weights(spec, model.classes, counts))
-    )
-    priors, gaussians = weights / weights.sum(), None
+    counts = np.array(model.counts)
+    if model.spec.priors == "smoothed":
+        weights = counts + as_fraction(model.spec.alpha)
+    else:
+        weights = fractions(prior_weights(model.spec, model.classes, counts))
+    priors = weights / weights.sum()
+    gaussians = None
     tables: dict[int, Fractions] = {}
     for factor in model.kept_factors:
         if isinstance(factor.densities[0], Normal):
@@ -286,15 +304,14 @@ def _check_kind(model: Model) -> None:
         raise Refusal("not-exact", wording, columns=names)
 
 
-def _given(problem: GivenProblem) -> ExactModel:
-    classes, width = problem.classes, len(problem.features)
-    weights = fractions(np.array([own.prior for own in classes]))
-    priors = weights / weights.sum()
+def _of_problem(problem: GivenProblem) -> ExactModel:
+    priors = fractions(np.array(problem.priors))
+    width = len(problem.features)
     if problem.levels:
-        tables = {j: fractions(np.array([own.probabilities[j] for own in classes])) for j in range(width)}
-        return ExactModel(priors, None, {j: table / table.sum(axis=1, keepdims=True) for j, table in tables.items()})
-    means = fractions(np.array([own.mean for own in classes]))
-    covariances = fractions(np.array([own.covariance for own in classes]))
+        tables = {j: fractions(np.array([given.probabilities[j] for given in problem.classes])) for j in range(width)}
+        return ExactModel(priors, None, tables)
+    means = fractions(np.array([given.mean for given in problem.classes]))
+    covariances = fractions(np.array([given.covariance for given in problem.classes]))
     no_rows = np.empty((0, width), object)
     return ExactModel(priors, ExactGaussians.of(priors, means, covariances, no_rows, np.empty(0, int)))
 
@@ -305,9 +322,9 @@ def _tables(factor: Factor[Any]) -> dict[int, Fractions]:
     smoothed = fractions([density.counts for density in factor.densities]) + as_fraction(first.alpha)
     tables = {}
     for j, position in enumerate(factor.positions):
-        own = smoothed[:, first.outcomes_of(j)]
-        own[own.sum(axis=1) == 0] = Fraction(1)  # with neither counts nor smoothing, all are equally likely
-        tables[position] = own / own.sum(axis=1, keepdims=True)
+        counts = smoothed[:, first.outcomes_of(j)]
+        counts[counts.sum(axis=1) == 0] = Fraction(1)  # with neither counts nor smoothing, all are equally likely
+        tables[position] = counts / counts.sum(axis=1, keepdims=True)
     return tables
 
 
@@ -316,17 +333,20 @@ def _training_rows(model: Model, dataset: Dataset, columns: list[int]) -> tuple[
         wording = N_("Exact fractions are for up to {rows} rows, {features} numeric features and {classes} classes.")
         raise Refusal("not-exact", wording, rows=MOST_ROWS, features=MOST_FEATURES, classes=MOST_CLASSES)
     training = prepare(dataset, model.spec, least_classes=1)[1]
-    values, labels = training.dataset.values, training.labels()
+    values = training.dataset.values
+    labels = training.labels()
     used = labels >= 0
     if not model.spec.uses_incomplete_rows:
         used &= ~np.isnan(values).any(axis=1)
-    values, labels = values[used][:, columns], labels[used]
+    values = values[used][:, columns]
+    labels = labels[used]
     same_means = model.moments is None or np.array_equal(training.moments.means, model.moments.means, equal_nan=True)
     if tuple(np.bincount(labels).tolist()) != model.counts or not same_means:
         raise Refusal("not-exact", N_("These are not the rows that the model was fitted to."))
     if np.isnan(values).any():
         raise Refusal("not-exact", N_("Exact fractions need a value in every row of a Gaussian column."))
-    rows, denominator = fractions(values), 1
+    rows = fractions(values)
+    denominator = 1
     for value in rows.flat:
         denominator = math.lcm(denominator, value.denominator)
         if max(abs(value), 1) * denominator > 10**MOST_DIGITS:
@@ -336,8 +356,11 @@ def _training_rows(model: Model, dataset: Dataset, columns: list[int]) -> tuple[
 
 def _estimate(model: Model, dataset: Dataset, factor: Factor[Any], priors: Fractions) -> ExactGaussians:
     rows, labels = _training_rows(model, dataset, factor.positions)
-    spec, n = model.spec, model.counts
-    N, K, ddof = sum(n), len(n), DDOF[spec.estimator]
+    spec = model.spec
+    n = model.counts
+    N = sum(n)
+    K = len(n)
+    ddof = DDOF[spec.estimator]
     means = np.array([rows[labels == k].sum(axis=0) / n[k] for k in range(K)])
     residuals = rows - means[labels]
     S = np.array([residuals[labels == k].T @ residuals[labels == k] for k in range(K)])
@@ -350,21 +373,28 @@ def _estimate(model: Model, dataset: Dataset, factor: Factor[Any], priors: Fract
     else:
         r_squared = ((rows - rows.sum(axis=0) / N) ** 2).sum(axis=0) / N
 
-    def shrunk(matrix: Fractions) -> Fractions:
+    def shrink(matrix: Fractions) -> Fractions:
         amount = shrinkage if shape == "full" else 1
         return (1 - amount) * matrix + amount * np.diag(np.diagonal(matrix))
 
     covariances = []
     for k in range(K):
-        own, shared = S[k] / max(n[k] - ddof, 1), S.sum(axis=0) / max(N - K * ddof, 1)
-        sigma = shrunk((1 - pooling) * own + pooling * shared)
+        own = S[k] / max(n[k] - ddof, 1)
+        pooled = S.sum(axis=0) / max(N - K * ddof, 1)
+        sigma = shrink((1 - pooling) * own + pooling * pooled)
         if factor.densities[k].covariance.repaired:  # one imaginary point of spread r
             m = (1 - pooling) * n[k] + pooling * N
-            corner = pooling in (0, 1) and shrinkage in (0, 1)
-            scatter = shrunk(S.sum(axis=0) if pooling else S[k]) if corner else m * sigma
+            if pooling not in (0, 1) or shrinkage not in (0, 1):  # a blend has no scatter matrix of its own
+                scatter = m * sigma
+            elif pooling == 1:
+                scatter = shrink(S.sum(axis=0))
+            else:
+                scatter = shrink(S[k])
             repaired = (scatter + np.diag(r_squared)) / (m + 1)
-            by_feature = shape == "diagonal" or shrinkage == 1
-            sigma = np.where(np.diagonal(scatter) == 0, repaired, sigma) if by_feature else repaired
+            if shape == "diagonal" or shrinkage == 1:  # only the features that do not vary are repaired
+                sigma = np.where(np.diagonal(scatter) == 0, repaired, sigma)
+            else:
+                sigma = repaired
         if shape == "spherical":
             sigma = np.trace(sigma) / len(sigma) * np.eye(len(sigma), dtype=int)
         covariances.append(sigma)

@@ -40,15 +40,18 @@ def has_closed_form(gaussian: Gaussian) -> bool:
 
 
 def overlap(gaussian: Gaussian) -> float:
-    """Exact if it `has_closed_form`, and otherwise within ACCURACY."""
+    """The Bayes error. It is exact if it `has_closed_form`, and otherwise within ACCURACY."""
     possible = np.flatnonzero(gaussian.priors).tolist()
     if len(possible) == 1:
         return 0.0
     if gaussian.means.shape[1] == 1:
-        masses = region_masses(gaussian, regions := line_regions(gaussian))
+        regions = line_regions(gaussian)
+        masses = region_masses(gaussian, regions)
         wrong = np.arange(len(masses))[:, None] != [region.choice for region in regions]
         return float(masses[wrong].sum())
-    return _two_with_one_sigma(gaussian, *possible) if has_closed_form(gaussian) else integrated(gaussian)
+    if has_closed_form(gaussian):
+        return _two_with_one_sigma(gaussian, *possible)
+    return integrate_risk(gaussian)
 
 
 def normal_cdf(z: float) -> float:
@@ -72,14 +75,15 @@ def _two_with_one_sigma(gaussian: Gaussian, first: int, second: int) -> float:
 
 def line_regions(gaussian: Gaussian) -> list[Region]:
     """From left to right, where each class is the most probable."""
-    return joined(gaussian, sorted(set(crossings(gaussian))), lambda scores: scores.argmax(axis=1))
+    return regions_between(gaussian, sorted(set(crossings(gaussian))), lambda scores: scores.argmax(axis=1))
 
 
-def joined(gaussian: Gaussian, cuts: Sequence[float], choose: Callable[[Floats], Integers]) -> list[Region]:
+def regions_between(gaussian: Gaussian, cuts: Sequence[float], choose: Callable[[Floats], Integers]) -> list[Region]:
     """The intervals between the cuts, with what is chosen from the scores in each. Like neighbours become one."""
     reach = float(max(abs(gaussian.means).max(), *map(abs, cuts), *deviations(gaussian)))
     ends = [cuts[0] - reach, *cuts, cuts[-1] + reach] if cuts else [-reach, 1.5 * reach]
-    choices = choose(gaussian.scores(np.array([[(low + high) / 2] for low, high in pairwise(ends)]))).tolist()
+    middles = np.array([[(low + high) / 2] for low, high in pairwise(ends)])
+    choices = choose(gaussian.scores(middles)).tolist()
     regions: list[Region] = []
     for (low, high), choice in zip(pairwise([-inf, *cuts, inf]), choices, strict=True):
         if regions and regions[-1].choice == choice:
@@ -94,18 +98,27 @@ def deviations(gaussian: Gaussian) -> list[float]:
 
 def crossings(gaussian: Gaussian, z: float = 0.0) -> list[float]:
     """Every x at which the log odds of a class against a later one are z."""
-    found: list[float] = []
-    sigma, mu, priors = deviations(gaussian), gaussian.means[:, 0].tolist(), gaussian.priors.tolist()
+    sigma = deviations(gaussian)
+    mu = gaussian.means[:, 0].tolist()
+    priors = gaussian.priors.tolist()
+    xs: list[float] = []
     for pair in combinations(np.flatnonzero(priors).tolist(), 2):
-        i, j = sorted(pair, key=sigma.__getitem__)
+        i, j = sorted(pair, key=sigma.__getitem__)  # i is the narrower
+        ratio = sigma[i] / sigma[j]
+        gap = (mu[j] - mu[i]) / sigma[j]
+        signed_z = z if i < j else -z
+        log_odds = log(priors[j] / priors[i] * ratio) + signed_z
+
         # With x = μ_i + σ_i t, the equation is a t² + 2 h t + c = 0.
-        ratio, gap = sigma[i] / sigma[j], (mu[j] - mu[i]) / sigma[j]
-        log_odds = log(priors[j] / priors[i] * ratio) + (z if i < j else -z)
-        a, h, c = 1 - ratio**2, ratio * gap, 2 * log_odds - gap**2
-        if (discriminant := gap**2 - 2 * a * log_odds) > 0:
+        a = 1 - ratio**2
+        h = ratio * gap
+        c = 2 * log_odds - gap**2
+        discriminant = gap**2 - 2 * a * log_odds
+        if discriminant > 0:
             q = -(h + copysign(sqrt(discriminant), h))  # the form of the roots in which nothing cancels
-            found += [mu[i] + sigma[i] * t for t in ([c / q, q / a] if a else [c / q])]
-    return found
+            roots = [c / q, q / a] if a else [c / q]
+            xs += [mu[i] + sigma[i] * t for t in roots]
+    return xs
 
 
 def region_masses(gaussian: Gaussian, regions: Sequence[Region]) -> Floats:
@@ -113,54 +126,69 @@ def region_masses(gaussian: Gaussian, regions: Sequence[Region]) -> Floats:
     masses = np.empty((len(gaussian.priors), len(regions)))
     for k, (mu, sigma) in enumerate(zip(gaussian.means[:, 0].tolist(), deviations(gaussian), strict=True)):
         for at, region in enumerate(regions):
-            low, high = (region.low - mu) / sigma, (region.high - mu) / sigma
-            if low > 0:  # the mirror image, since a far right tail would be rounded away beside 1
-                low, high = -high, -low
-            masses[k, at] = gaussian.priors[k] * (normal_cdf(high) - normal_cdf(low))
+            low = (region.low - mu) / sigma
+            high = (region.high - mu) / sigma
+            # A far right tail would be rounded away beside 1, so its mirror image is taken.
+            share = normal_cdf(-low) - normal_cdf(-high) if low > 0 else normal_cdf(high) - normal_cdf(low)
+            masses[k, at] = gaussian.priors[k] * share
     return masses
 
 
 # Any dimension
 
 
-def integrated(gaussian: Gaussian, losses: Floats | None = None) -> float:
+def integrate_risk(gaussian: Gaussian, losses: Floats | None = None) -> float:
     """The mean of 1 − max_k P(C_k | x) over evenly spread points of each class, with more until it is accurate.
 
     Unlike a count of mistakes, that is continuous in x, so it settles far sooner. With losses (K, A) of size
     up to 1, it is the mean of the least conditional risk.
     """
-    possible, width = np.flatnonzero(gaussian.priors).tolist(), gaussian.means.shape[1]
-    coefficients = [_scores_seen_from(gaussian, k, possible) for k in possible]
+    possible = np.flatnonzero(gaussian.priors).tolist()
+    width = gaussian.means.shape[1]
+    coefficients = [_score_coefficients(gaussian, k, possible) for k in possible]
     priors = gaussian.priors[possible]
-    sums, batches = np.zeros((len(possible), REPEATS)), np.zeros(len(possible), int)
-    wanted = np.arange(len(possible))
+    if losses is not None:
+        losses = losses[possible]
+
+    sums = np.zeros((len(possible), REPEATS))
+    batches = np.zeros(len(possible), int)
+    uncertain = np.arange(len(possible))  # the classes whose points are doubled next
     for doubling in count():
-        for at, k in enumerate(wanted.tolist()):
-            for batch in range(batches[k], max(1, 2 * batches[k])):
-                advance(1 - 0.5**doubling * (1 - 0.5 * at / len(wanted)))  # a round takes half of what is left
-                scores = coefficients[k] @ _monomials(width, batch)
-                scores -= scores.max(axis=0)
-                odds = np.exp(np.maximum(scores, -50, out=scores), out=scores)  # against the most probable class
-                total = odds.sum(axis=0)
-                doubt = (total - 1 if losses is None else (losses[possible].T @ odds).min(axis=0)) / total
-                sums[k] += doubt.reshape(REPEATS, BATCH).mean(axis=1)
-            batches[k] = max(1, 2 * batches[k])
+        for at, k in enumerate(uncertain.tolist()):
+            doubled = max(1, 2 * batches[k])
+            for batch in range(batches[k], doubled):
+                advance(1 - 0.5**doubling * (1 - 0.5 * at / len(uncertain)))  # a round takes half of what is left
+                risks = _least_risks(coefficients[k] @ _monomials(width, batch), losses)
+                sums[k] += risks.reshape(REPEATS, BATCH).mean(axis=1)
+            batches[k] = doubled
         shares = priors[:, None] * sums / batches[:, None]
         standard_error = shares.sum(axis=0).std(ddof=1) / sqrt(REPEATS)
         if 6 * standard_error <= ACCURACY or batches.max() >= MOST_BATCHES:
             break
         spreads = shares.std(axis=1)
-        wanted = np.flatnonzero(spreads >= spreads.max() / 2)
+        uncertain = np.flatnonzero(spreads >= spreads.max() / 2)
     return float(shares.sum(axis=0).mean())
 
 
-def _scores_seen_from(gaussian: Gaussian, k: int, classes: Sequence[int]) -> Floats:
+def _least_risks(scores: Floats, losses: Floats | None) -> Floats:
+    """(N,): the conditional risk of the best decision, from scores (K, N), which are overwritten."""
+    scores -= scores.max(axis=0)
+    np.maximum(scores, -50, out=scores)
+    odds = np.exp(scores, out=scores)  # against the most probable class
+    total = odds.sum(axis=0)
+    if losses is None:
+        return (total - 1) / total
+    return (losses.T @ odds).min(axis=0) / total
+
+
+def _score_coefficients(gaussian: Gaussian, k: int, classes: Sequence[int]) -> Floats:
     """Each class's ln P(C) p(x | C) at x = μ_k + L_k u, as its coefficients of 1, the u_i and the u_i u_j."""
     advance(0.0)  # a chance to cancel
     width = gaussian.means.shape[1]
     upper = np.triu_indices(width + 1)
     # x − μ_j is (1, u) times a matrix: the row μ_k − μ_j above the rows of L_kᵀ.
-    axes, rows = gaussian.covariance(k).unwhiten(np.eye(width)), []
+    axes = gaussian.covariance(k).unwhiten(np.eye(width))
+    rows = []
     for j in classes:
         white = gaussian.covariance(j).whiten(np.vstack([gaussian.means[k] - gaussian.means[j], axes]))
         form = -(white @ white.T) * (1 - np.eye(width + 1) / 2)  # a term off the diagonal occurs twice

@@ -19,28 +19,44 @@ PROBLEM_SETTINGS = ("model", "priors", "features", "exclude", "classes", *DECISI
 
 
 def fit_problem(problem: GivenProblem, spec: ModelSpec) -> ProblemModel:
-    """The model of the problem as the settings change it, with a notice of those that cannot."""
+    """The model of the problem as the settings change it, with a notice of those that have no effect."""
     check_problem(problem)
     dataset = problem.dataset()
     spec = resolved(spec, dataset)
-    weighted = spec.priors if isinstance(spec.priors, dict) else ()
-    for name in (*(spec.classes or ()), *weighted, *spec.costs, *filter(None, [spec.positive])):
-        if name not in dataset.class_names:
-            raise unknown_choice("class", name, dataset.class_names)
-    if spec.model not in ("gaussian", "naive-bayes" if problem.levels else "gaussian"):
-        raise nothing_to_fit(spec.model)
+    _check_settings(problem, spec)
+
     excluded = dataset.positions(spec.exclude)
     features = [j for j in dataset.positions(spec.features or problem.features) if j not in excluded]
-    classes = [own for own in problem.classes if spec.classes is None or own.name in spec.classes]
+    classes = [given for given in problem.classes if spec.classes is None or given.name in spec.classes]
+    left_out = dict.fromkeys(given.name for given in problem.classes if given not in classes)
     priors = _priors(classes, spec)
-    if classes != list(problem.classes) and (total := sum(priors)):
+    total = sum(priors)
+    if left_out and total:
         priors = [prior / total for prior in priors]
     changed = replace(problem, classes=tuple(classes)).with_priors(priors).marginal(features)
-    left_out = dict.fromkeys(own.name for own in problem.classes if own not in classes)
+
     costs = {name: cost for name, cost in spec.costs.items() if name not in left_out}
     model = given_model(changed, with_losses_renamed(spec.changed(costs=costs), left_out))
     idle = [name for name in spec.given if name not in (*PROBLEM_SETTINGS, "fixed")]
-    return replace(model, notices=(*model.notices, idle_notice(idle))) if idle else model
+    if idle:
+        return replace(model, notices=(*model.notices, idle_notice(idle)))
+    return model
+
+
+def _check_settings(problem: GivenProblem, spec: ModelSpec) -> None:
+    """Refuses a class that the problem lacks, and a model that is not the problem's."""
+    names = list(spec.classes or ())
+    if isinstance(spec.priors, dict):
+        names += spec.priors
+    names += spec.costs
+    if spec.positive:
+        names.append(spec.positive)
+    for name in names:
+        if name not in problem.class_names:
+            raise unknown_choice("class", name, problem.class_names)
+    own_model = "naive-bayes" if problem.levels else "gaussian"
+    if spec.model not in (own_model, "gaussian"):  # the latter is the default
+        raise nothing_to_fit(spec.model)
 
 
 def nothing_to_fit(what: str) -> Refusal:
@@ -59,9 +75,10 @@ def _priors(classes: list[GivenClass], spec: ModelSpec) -> list[Fraction]:
     if spec.priors == "smoothed":
         raise nothing_to_fit("priors = smoothed")
     if not isinstance(spec.priors, dict):
-        return [own.prior for own in classes]
-    if absent := [own.name for own in classes if own.name not in spec.priors]:
+        return [given.prior for given in classes]
+    absent = [given.name for given in classes if given.name not in spec.priors]
+    if absent:
         wording = N_("No prior is given for {names}. Give every class a weight; 0 rules a class out.")
         raise Refusal("bad-setting", wording, names=absent)
-    weights = [as_fraction(spec.priors[own.name]) for own in classes]
+    weights = [as_fraction(spec.priors[given.name]) for given in classes]
     return [weight / (sum(weights) or 1) for weight in weights]

@@ -24,8 +24,9 @@ from core.analysis.edits.problem import (
 )
 from core.analysis.edits.settings import loss_table, set_loss, set_spec
 from core.data.dataset import Column
-from core.exercises.edits import set_questions, step_to, take_step
-from core.exercises.questions import right_answer
+from core.exercises.answers import right_answer
+from core.exercises.edits import set_questions
+from core.exercises.lessons import step_to, take_step
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
 from core.resources import RESOURCES

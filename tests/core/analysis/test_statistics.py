@@ -12,7 +12,7 @@ from core import Dataset, ModelSpec, Refusal, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import Scheme, View
 from core.analysis.evaluation.cross_validation import assign_folds, cross_validate, evaluate_scheme
-from core.analysis.outliers import informative_axes
+from core.analysis.first_axes import informative_axes
 from core.fitting.folds import groups_of
 from core.plane.build import build_scene
 from core.plane.misleading import plane_warnings

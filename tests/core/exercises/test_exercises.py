@@ -15,11 +15,12 @@ from core.analysis.analysis import analyse
 from core.analysis.document import LessonStep, Notes, View
 from core.api import make_exercise, new_exercise
 from core.content.plain import plain_text
+from core.exercises.answers import right_answer
 from core.exercises.edits import reveal
 from core.exercises.generate import KINDS, generate
-from core.exercises.marking import answered, typed_answer
-from core.exercises.questions import right_answer
-from core.exercises.sheet import permitted_working
+from core.exercises.marking import answered
+from core.exercises.solutions import permitted_working
+from core.exercises.typed_answers import typed_answer
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
 from tests.making import drawing

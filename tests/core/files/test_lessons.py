@@ -11,7 +11,7 @@ from core.analysis.edits.settings import set_spec
 from core.analysis.evaluation.learning_curves import learning_curves
 from core.analysis.evaluation.truth import likelihood, true_error, true_model
 from core.content.plain import plain_text
-from core.exercises.edits import is_done, take_step
+from core.exercises.lessons import is_done, take_step
 from core.explanations.pages.probe import probe_content, probe_row
 from core.explanations.pages.working import derivation
 from core.files.lessons import lesson_titles, load_lesson

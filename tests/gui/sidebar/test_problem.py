@@ -34,7 +34,7 @@ def tab_through(user, first, *texts):
 
 
 def given(user):
-    return user.session.document.problem
+    return getattr(user.session.document, "problem", None)
 
 
 def refusals(user):

@@ -9,7 +9,7 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Notes, View
 from core.analysis.edits.data import remove_points
 from core.analysis.edits.settings import set_spec
-from core.exercises.edits import step_to
+from core.exercises.lessons import step_to
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
 from core.files.sources import open_source

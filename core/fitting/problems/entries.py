@@ -32,15 +32,18 @@ def problem_from(entries: Entries) -> tuple[GivenProblem, list[Notice]]:
     features = _features(entries.get("features"))
     priors, notices = _priors(classes)
     shared = {key: entries[key] for key in SPREADS if key in entries}
-    if any("probabilities" in own for own in classes.values()):
-        if shared or any(key in own for own in classes.values() for key in ("mean", *SPREADS)):
+    class_keys = {key for table in classes.values() for key in table}
+    if "probabilities" in class_keys:
+        if shared or class_keys & {"mean", *SPREADS}:
             wording = N_("A problem has either means and covariances or probabilities, never both.")
             raise Refusal("bad-problem", wording)
         problem = _categories(classes, priors, features, notices)
     else:
-        gaussians = tuple(_gaussian(name, priors[name], own, shared) for name, own in classes.items())
-        numbered = tuple(f"x{j + 1}" for j in range(len(gaussians[0].mean)))
-        problem = GivenProblem(numbered if features is None else features, gaussians, one_covariance=bool(shared))
+        gaussians = [_gaussian(name, table, shared) for name, table in classes.items()]
+        if features is None:
+            features = tuple(f"x{j + 1}" for j in range(len(gaussians[0].mean)))
+        given = tuple(map(GivenClass, classes, priors.values(), gaussians))
+        problem = GivenProblem(features, given, one_covariance=bool(shared))
     check_problem(problem)
     return problem, notices
 
@@ -49,7 +52,8 @@ def _check_keys(entries: Entries, known: Sequence[str], place: Notice) -> None:
     for key in map(str, entries):
         if key not in known:
             wording = N_("“{key}” is not a key of {place}. The keys are {known}.")
-            if close := get_close_matches(key.lower()[:100], known, 1):
+            close = get_close_matches(key.lower()[:100], known, 1)
+            if close:
                 wording = N_("“{key}” is not a key of {place}. Did you mean “{close}”?")
             if key == "features":
                 wording = N_("“features” must stand at the top, above the first class.")
@@ -57,19 +61,20 @@ def _check_keys(entries: Entries, known: Sequence[str], place: Notice) -> None:
 
 
 def _classes(given: object) -> dict[str, Entries]:
-    if not (isinstance(given, Mapping) and given and all(isinstance(own, Mapping) for own in given.values())):
+    if not (isinstance(given, Mapping) and given and all(isinstance(table, Mapping) for table in given.values())):
         raise Refusal("bad-problem", N_("Each class needs a table of its own, under a line such as [classes.first]."))
     limits.check_classes(len(given))
     classes = _by_name(given)
-    for name, own in classes.items():
-        _check_keys(own, CLASS_KEYS, Notice("", N_("class {name}"), name=name))
+    for name, table in classes.items():
+        _check_keys(table, CLASS_KEYS, Notice("", N_("class {name}"), name=name))
     return classes
 
 
 def _by_name(given: Mapping[Any, Any]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for key, value in given.items():
-        if (name := str(key).strip()) in named:
+        name = str(key).strip()
+        if name in named:
             raise Refusal("bad-problem", N_("The name “{name}” is used twice. Change one of them."), name=name)
         named[name] = value
     return named
@@ -78,72 +83,87 @@ def _by_name(given: Mapping[Any, Any]) -> dict[str, Any]:
 def _features(given: object) -> tuple[str, ...] | None:
     if given is None:
         return None
-    names = _listed(given)
+    names = _as_list(given)
     if not all(isinstance(name, str) for name in names):
         raise Refusal("bad-problem", N_('“features” must be a list of names in quotes, such as ["x1", "x2"].'))
     return tuple(name.strip() for name in names)
 
 
 def _priors(classes: Mapping[str, Entries]) -> tuple[dict[str, Fraction], list[Notice]]:
-    lacking = [name for name, own in classes.items() if "prior" not in own]
+    lacking = [name for name, table in classes.items() if "prior" not in table]
     if len(lacking) == len(classes):
         notice = Notice("equal-priors", N_("No class has a prior, so the priors are taken to be equal."))
         return dict.fromkeys(classes, Fraction(1, len(classes))), [notice]
     if lacking:
-        raise _lacks(lacking[0], "prior")
-    return {name: _number(own["prior"], name, "prior") for name, own in classes.items()}, []
+        raise _missing_key(lacking[0], "prior")
+    return {name: _number(table["prior"], name, "prior") for name, table in classes.items()}, []
 
 
-def _lacks(name: str, key: str) -> Refusal:
+def _missing_key(name: str, key: str) -> Refusal:
     return Refusal("bad-problem", N_("Class {name} has no “{key}”. Add it."), name=name, key=key)
 
 
-def _listed(given: Any) -> list[Any]:
+def _as_list(given: Any) -> list[Any]:
     """A single value is a list of one."""
     given = given.tolist() if hasattr(given, "tolist") else given
     return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _number(given: object, name: str, key: str) -> Fraction:
-    value = None
+    value = _as_number(given)
+    if value is not None:
+        return value
+    if isinstance(given, list | tuple):
+        found = "[…]"
+    elif isinstance(given, Mapping):
+        found = "{…}"
+    else:
+        found = f"“{given}”"
+    wording = N_('In class {name}, “{key}” has {found} where a number belongs, such as 2, 0.5 or "1/3".')
+    raise Refusal("bad-number", wording, name=name, key=key, found=found)
+
+
+def _as_number(given: object) -> Fraction | None:
+    if isinstance(given, bool):
+        return None
     if isinstance(given, Fraction):
-        value = given
-    elif isinstance(given, str | Decimal):
-        value = fraction_of(str(given))
-    elif isinstance(given, Integral):
-        value = None if isinstance(given, bool) else Fraction(int(given))
-    elif isinstance(given, Real) and isfinite(given):
-        value = as_fraction(float(given))
-    if value is None:
-        wording = N_('In class {name}, “{key}” has {found} where a number belongs, such as 2, 0.5 or "1/3".')
-        found = "[…]" if isinstance(given, list | tuple) else "{…}" if isinstance(given, Mapping) else f"“{given}”"
-        raise Refusal("bad-number", wording, name=name, key=key, found=found)
-    return value
+        return given
+    if isinstance(given, str | Decimal):
+        return fraction_of(str(given))
+    if isinstance(given, Integral):
+        return Fraction(int(given))
+    if isinstance(given, Real) and isfinite(given):
+        return as_fraction(float(given))
+    return None
 
 
 def _vector(given: object, name: str, key: str) -> Vector:
-    return tuple(_number(value, name, key) for value in _listed(given))
+    return tuple(_number(value, name, key) for value in _as_list(given))
 
 
-def _gaussian(name: str, prior: Fraction, own: Entries, shared: Entries) -> GivenClass:
-    if "mean" not in own:
-        raise _lacks(name, "mean")
-    # A mean may be written as a column, [[3], [6]].
-    mean = _vector([row[0] if len(row) == 1 else row for row in map(_listed, _listed(own["mean"]))], name, "mean")
-    spreads = [(key, entries[key]) for entries in (own, shared) for key in SPREADS if key in entries]
+def _gaussian(name: str, table: Entries, shared: Entries) -> GivenGaussian[Fraction]:
+    if "mean" not in table:
+        raise _missing_key(name, "mean")
+    rows = [_as_list(row) for row in _as_list(table["mean"])]  # a mean may be written as a column, [[3], [6]]
+    mean = _vector([row[0] if len(row) == 1 else row for row in rows], name, "mean")
+
+    spreads = [(key, entries[key]) for entries in (table, shared) for key in SPREADS if key in entries]
     if not spreads:
-        raise _lacks(name, "covariance")
+        raise _missing_key(name, "covariance")
     if len(spreads) > 1:
         wording = N_("Class {name} is given more than one covariance or variance. Keep one.")
         raise Refusal("bad-problem", wording, name=name)
     key, spread = spreads[0]
     if key == "covariance":
-        return GivenClass(name, prior, GivenGaussian(mean, tuple(_vector(row, name, key) for row in _listed(spread))))
+        return GivenGaussian(mean, tuple(_vector(row, name, key) for row in _as_list(spread)))
+
     variances = _vector(spread, name, key)
-    variances *= len(mean) if len(variances) == 1 else 1
-    check_size(len(variances), ())
-    rows = (tuple(value * (i == j) for j in range(len(variances))) for i, value in enumerate(variances))
-    return GivenClass(name, prior, GivenGaussian(mean, tuple(rows)))
+    if len(variances) == 1:  # it holds for every feature
+        variances *= len(mean)
+    width = len(variances)
+    check_size(width, ())
+    diagonal = [tuple(variances[i] if i == j else Fraction(0) for j in range(width)) for i in range(width)]
+    return GivenGaussian(mean, tuple(diagonal))
 
 
 def _categories(
@@ -152,37 +172,52 @@ def _categories(
     features: tuple[str, ...] | None,
     notices: list[Notice],
 ) -> GivenProblem:
-    tables = {name: _tables(name, own, features) for name, own in classes.items()}
+    """A feature's values are all that any class lists. It adds a notice for each that a class leaves out."""
+    by_class = {name: _tables(name, entries, features) for name, entries in classes.items()}
     if features is None:
-        features = tuple(next(iter(tables.values())))
-    for name, own in tables.items():
-        if unknown := [feature for feature in own if feature not in features]:
-            wording = N_("Class {name} has probabilities for “{feature}”, but the features are {features}.")
-            raise Refusal("bad-probabilities", wording, name=name, feature=unknown[0], features=features)
-        if absent := [feature for feature in features if feature not in own]:
-            wording = N_("Class {name} has no probabilities for {feature}. Add them.")
-            raise Refusal("bad-probabilities", wording, name=name, feature=absent[0])
-    levels = {f: tuple(dict.fromkeys(level for own in tables.values() for level in own[f])) for f in features}
-    check_size(len(features), tuple(levels[feature] for feature in features))
+        features = tuple(next(iter(by_class.values())))
+    for name, tables in by_class.items():
+        _check_features(name, tables, features)
+    levels = []
+    for feature in features:
+        values = [value for tables in by_class.values() for value in tables[feature]]
+        levels.append(tuple(dict.fromkeys(values)))
+    check_size(len(features), levels)
+
     given = []
-    for name, own in tables.items():
-        for feature in features:
-            if left_out := [level for level in levels[feature] if level not in own[feature]]:
+    for name, tables in by_class.items():
+        probabilities = []
+        for feature, all_values in zip(features, levels, strict=True):
+            table = tables[feature]
+            left_out = [value for value in all_values if value not in table]
+            if left_out:
                 wording = N_("Class {name} does not list {feature} = {values}, so the probability is taken to be 0.")
                 notices.append(Notice("value-left-out", wording, name=name, feature=feature, values=left_out))
-                _check_spelling(name, feature, left_out, [other[feature] for other in tables.values()], own[feature])
-        rows = (tuple(own[f].get(level, Fraction()) for level in levels[f]) for f in features)
-        given.append(GivenClass(name, priors[name], probabilities=tuple(rows)))
-    return GivenProblem(features, tuple(given), tuple(levels[feature] for feature in features))
+                _check_spelling(name, feature, left_out, [other[feature] for other in by_class.values()], table)
+            probabilities.append(tuple(table.get(value, Fraction(0)) for value in all_values))
+        given.append(GivenClass(name, priors[name], probabilities=tuple(probabilities)))
+    return GivenProblem(features, tuple(given), tuple(levels))
 
 
-def _tables(name: str, own: Entries, features: tuple[str, ...] | None) -> Tables:
-    if "probabilities" not in own:
-        raise _lacks(name, "probabilities")
-    given = own["probabilities"]
-    flat = isinstance(given, Mapping) and not any(isinstance(table, Mapping) for table in given.values())
-    if flat and len(features or "x") == 1:  # the values of the only feature need not stand under its name
-        given = {features[0] if features else "x": given}
+def _check_features(name: str, tables: Tables, features: Sequence[str]) -> None:
+    for feature in tables:
+        if feature not in features:
+            wording = N_("Class {name} has probabilities for “{feature}”, but the features are {features}.")
+            raise Refusal("bad-probabilities", wording, name=name, feature=feature, features=features)
+    for feature in features:
+        if feature not in tables:
+            wording = N_("Class {name} has no probabilities for {feature}. Add them.")
+            raise Refusal("bad-probabilities", wording, name=name, feature=feature)
+
+
+def _tables(name: str, entries: Entries, features: tuple[str, ...] | None) -> Tables:
+    if "probabilities" not in entries:
+        raise _missing_key(name, "probabilities")
+    given = entries["probabilities"]
+    features = features or ("x",)
+    is_flat = isinstance(given, Mapping) and not any(isinstance(table, Mapping) for table in given.values())
+    if is_flat and len(features) == 1:  # the values of the only feature need not stand under its name
+        given = {features[0]: given}
     if not (isinstance(given, Mapping) and all(isinstance(table, Mapping) for table in given.values())):
         wording = N_("In class {name}, “probabilities” must look like {example}.")
         example = '{ colour = { blue = "4/5", green = "1/5" } }'
@@ -199,7 +234,8 @@ def _check_spelling(
     """A value that one class lacks, beside a very like one that another class lacks, is most likely a slip."""
     rare = {level.casefold()[:100]: level for level in own if not all(level in table for table in tables)}
     for level in left_out:
-        if close := get_close_matches(level.casefold()[:100], rare, 1, 0.75):
+        close = get_close_matches(level.casefold()[:100], rare, 1, 0.75)
+        if close:
             wording = N_(
                 "Class {name} has {feature} = “{own}” where another has “{other}”. "
                 "Spell them alike, or list both in every class, with 0 where a value cannot occur."
