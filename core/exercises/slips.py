@@ -14,6 +14,7 @@ from ..arrays import Floats
 from ..fitting.fit import fits_in_a_frame
 from ..fitting.model import Model
 from ..language import _
+from ..models.gaussian_settings import DDOF
 from ..notices import Refusal
 from .answers import loss_table, normals, point, position, posteriors, right_answer
 
@@ -38,6 +39,8 @@ def slips(question: Question, analysis: Analysis) -> list[tuple[str, Floats]]:
 def _other_estimator(question: Question, analysis: Analysis) -> Slips:
     document = analysis.document
     if "estimator" not in document.fit_options or question.kind in ("mean", "decision"):
+        return
+    if document.spec.estimator not in DDOF:  # these slips are about dividing by n or by n − 1
         return
     if not fits_in_a_frame(document.dataset, document.spec):  # marking must be instant
         return
