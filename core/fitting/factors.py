@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import singledispatch
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from ..data.dataset import Column
 from ..models.bayes import Bayes
 from ..models.densities.density import Density, Product
+from ..models.densities.mixture import Mixture
 from ..models.densities.normal import Normal
 from ..models.low_rank import sharing_residuals
 from .steps.step import Drop
@@ -40,26 +41,36 @@ def factors_of(bayes: Bayes, columns: tuple[Column, ...]) -> list[Factor[Density
     ]
 
 
-@singledispatch
-def with_dropped(density: Density, factor: Factor[Density], drop: Drop) -> Factor[Density]:
-    """A factor of the kept features as one of all features. If its density can, it takes in the dropped ones."""
-    return replace(factor, positions=[drop.kept[j] for j in factor.positions])
+def with_dropped(factor: Factor[Density], drop: Drop) -> Factor[Density]:
+    """A factor of the kept features as one of all features.
+
+    Gaussians, alone or in a mixture, take in the dropped features. They are then singular, and only for showing.
+    """
+    kept = [drop.kept[j] for j in factor.positions]
+    features = sorted(kept + [relation.feature for relation in drop.relations])
+    columns = tuple(drop.inputs[j] for j in features)
+    normals = [density for density in factor.densities if type(density) is Normal]
+    if normals:
+        return Factor(features, columns, _widen(normals, factor.positions, features, drop))
+    mixtures = [density for density in factor.densities if type(density) is Mixture]
+    if mixtures:
+        wide = [Mixture(own.weights, _widen(own.normals, factor.positions, features, drop)) for own in mixtures]
+        return Factor(features, columns, tuple(wide))
+    return replace(factor, positions=kept)
 
 
-@with_dropped.register(Normal)
-def _normal_with_dropped(density: Normal, factor: Factor[Normal], drop: Drop) -> Factor[Normal]:
-    """The result is singular, so it is only for showing."""
-    own = [drop.kept[j] for j in factor.positions]
-    features = sorted(own + [relation.feature for relation in drop.relations])
+def _widen(normals: Sequence[Normal], positions: list[int], features: list[int], drop: Drop) -> tuple[Normal, ...]:
+    """From Gaussians at these `positions` among the kept features, to Gaussians over these `features` among all."""
     if any(relation.weights for relation in drop.relations):
         directions, offsets = drop.directions(features)
-        normals = [normal.projected(directions[factor.positions], offsets) for normal in factor.densities]
-    else:
-        places, normals = np.searchsorted(features, own).tolist(), []
-        sigmas = sharing_residuals(normal.covariance.padded(places, len(features)) for normal in factor.densities)
-        for normal, sigma in zip(factor.densities, sigmas, strict=True):
-            mean = np.zeros(len(drop.inputs))
-            mean[[relation.feature for relation in drop.relations]] = [relation.offset for relation in drop.relations]
-            mean[own] = normal.mean
-            normals.append(Normal(mean[features], sigma))
-    return Factor(features, tuple(drop.inputs[j] for j in features), tuple(normals))
+        return tuple(normal.projected(directions[positions], offsets) for normal in normals)
+
+    # Every dropped feature is a constant, so Σ only gains zeros.
+    kept = [drop.kept[j] for j in positions]
+    places = np.searchsorted(features, kept).tolist()
+    sigmas = sharing_residuals(normal.covariance.padded(places, len(features)) for normal in normals)
+    means = np.zeros((len(normals), len(drop.inputs)))
+    means[:, kept] = [normal.mean for normal in normals]
+    for relation in drop.relations:
+        means[:, relation.feature] = relation.offset
+    return tuple(Normal(mean[features], sigma) for mean, sigma in zip(means, sigmas, strict=True))

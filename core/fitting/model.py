@@ -159,7 +159,7 @@ class Model:
         """The same over all features, for showing."""
         if not self.pipeline.dropped:
             return self.kept_factors
-        return [with_dropped(factor.densities[0], factor, self.pipeline.drop) for factor in self.kept_factors]
+        return [with_dropped(factor, self.pipeline.drop) for factor in self.kept_factors]
 
     @cached_property
     def bags(self) -> dict[str, list[BagOfWords]]:

@@ -1,10 +1,12 @@
-"""What the user should know about a fit. A classifier or a density adds its own by registering here."""
+"""What the user should know about a fit.
+
+A fit carries its notices, so they are found here and not in the families, which are in a higher layer.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import singledispatch
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +23,8 @@ from ..models.gaussian import Gaussian
 from ..models.logistic import Logistic
 from ..models.mixture import wanted_components
 from ..notices import Notice
-from .factors import Factor, factors_of, with_dropped
+from .factors import Factor, factors_of
 from .model import Model
-from .steps.step import Drop
 from .suited import MANY_FEATURES
 from .training_set import TrainingSet
 from .unlabelled import unlabelled_notices
@@ -33,30 +34,27 @@ FEWEST_ROWS = 3  # a mean is one row, and a mean with a covariance gives both of
 
 def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notice]:
     spec = training.spec
-    if isinstance(spec.priors, dict) and (names := [name for name in training.classes if spec.priors[name] == 0]):
-        wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there is no w and b.")
-        yield Notice("zero-prior", wording, names=names)
-    if names := [name for name in training.classes if name in spec.by_hand]:
-        yield Notice("by-hand", N_("The Gaussian of class {names} is set by hand, not estimated."), names=names)
+    if isinstance(spec.priors, dict):
+        ruled_out = [name for name in training.classes if spec.priors[name] == 0]
+        if ruled_out:
+            wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there is no w and b.")
+            yield Notice("zero-prior", wording, names=ruled_out)
+    by_hand = [name for name in training.classes if name in spec.by_hand]
+    if by_hand:
+        yield Notice("by-hand", N_("The Gaussian of class {names} is set by hand, not estimated."), names=by_hand)
     yield from unlabelled_notices(training)
-    yield from classifier_notices(classifier, training)
+    if isinstance(classifier, Logistic):
+        yield from _logistic(classifier, training)
+    if isinstance(classifier, Gaussian):
+        yield from _gaussian(classifier, training)
     if isinstance(classifier, Bayes):
         for factor in factors_of(classifier, training.dataset.columns):
-            yield from density_notices(factor.densities[0], factor, training)
+            for kind, notices in _BY_DENSITY.items():
+                if isinstance(factor.densities[0], kind):
+                    yield from notices(factor, training)
 
 
-@singledispatch
-def classifier_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notice]:
-    yield from ()
-
-
-@singledispatch
-def density_notices(density: Density, factor: Factor[Density], training: TrainingSet) -> Iterator[Notice]:
-    yield from ()
-
-
-@classifier_notices.register(Logistic)
-def _separable(classifier: Logistic, training: TrainingSet) -> Iterator[Notice]:
+def _logistic(classifier: Logistic, training: TrainingSet) -> Iterator[Notice]:
     if classifier.l2 != training.spec.l2:
         wording = N_(
             "The classes are separable, wholly or in part, so the likelihood has no maximum. "
@@ -65,10 +63,12 @@ def _separable(classifier: Logistic, training: TrainingSet) -> Iterator[Notice]:
         yield Notice("separable", wording)
 
 
-@classifier_notices.register(Gaussian)
 def _gaussian(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
-    spec, counts, width = training.spec, training.moments.counts, classifier.means.shape[1]
-    if spec.dimensions and spec.dimensions > (functions := min(width, len(counts) - 1)):
+    spec = training.spec
+    counts = training.moments.counts
+    width = classifier.means.shape[1]
+    functions = min(width, len(counts) - 1)
+    if spec.dimensions and spec.dimensions > functions:
         wording = N_("The canonical functions number only {count}, so all are used, and this is plain LDA.")
         yield Notice("all-dimensions", wording, count=functions)
     rows = (1 - classifier.pooling) * counts.min() + classifier.pooling * counts.sum()
@@ -81,15 +81,18 @@ def _gaussian(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
         yield notice.offering(Notice("", N_("Use shrinkage")), shrinkage="auto")
 
 
-@density_notices.register(Normal)
-def _normal(density: Normal, factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
-    classes, present = training.classes, training.moments.present
-    for k, j in () if present.all() else np.argwhere(present[:, factor.positions] == 0):
+def _normals(factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
+    classes = training.classes
+    present = training.moments.present
+    if not present.all():
         wording = N_("Class {name} has no value in {column}, so the mean and spread of the whole column are used.")
-        yield Notice("no-values", wording, name=classes[k], column=factor.columns[j].name)
+        for k, j in np.argwhere(present[:, factor.positions] == 0):
+            yield Notice("no-values", wording, name=classes[k], column=factor.columns[j].name)
 
-    if names := [name for name, normal in zip(classes, factor.densities, strict=True) if normal.covariance.repaired]:
-        if all(normal.covariance is density.covariance for normal in factor.densities) and len(classes) > 1:
+    sigmas = [normal.covariance for normal in factor.densities]
+    names = [name for name, sigma in zip(classes, sigmas, strict=True) if sigma.repaired]
+    if names:
+        if len(classes) > 1 and all(sigma is sigmas[0] for sigma in sigmas):
             wording = N_(
                 "The points of class {names} do not spread in every direction, so the shared covariance is partly "
                 "assumed. More points will settle it."
@@ -102,12 +105,13 @@ def _normal(density: Normal, factor: Factor[Normal], training: TrainingSet) -> I
         yield Notice("flat-class", wording, names=names)
 
 
-@density_notices.register(Categorical)
-def _zero_counts(density: Categorical, factor: Factor[Categorical], training: TrainingSet) -> Iterator[Notice]:
-    if density.alpha > 0:
+def _zero_counts(factor: Factor[Categorical], training: TrainingSet) -> Iterator[Notice]:
+    first = factor.densities[0]
+    if first.alpha > 0:
         return
-    possible = np.all([own.probabilities > 0 for own in factor.densities], axis=0)
-    if columns := [name for j, name in enumerate(factor.names) if not possible[density.outcomes_of(j)].all()]:
+    possible = np.all([density.probabilities > 0 for density in factor.densities], axis=0)
+    columns = [name for j, name in enumerate(factor.names) if not possible[first.outcomes_of(j)].all()]
+    if columns:
         wording = N_(
             "A count of 0 in {columns} rules a class out for that value. The log odds are then infinite, "
             "so there is no w and b. An alpha above 0 smooths this."
@@ -115,25 +119,23 @@ def _zero_counts(density: Categorical, factor: Factor[Categorical], training: Tr
         yield Notice("zero-count", wording, columns=columns)
 
 
-# What the user should know about a fit of kernel densities.
+def _kernels(factor: Factor[KernelDensity], training: TrainingSet) -> Iterator[Notice]:
+    yield from _flat_bumps([density.bump.repaired for density in factor.densities], training)
 
 
-@density_notices.register(KernelDensity)
-def _kernel(density: KernelDensity, factor: Factor[KernelDensity], training: TrainingSet) -> Iterator[Notice]:
-    yield from _flat([own.bump.repaired for own in factor.densities], training)
-
-
-@density_notices.register(KernelColumns)
-def _columns(density: KernelColumns, factor: Factor[KernelColumns], training: TrainingSet) -> Iterator[Notice]:
-    for name, own in zip(training.classes, factor.densities, strict=True):
-        if columns := [column for column, borrowed in zip(factor.names, own.borrowed, strict=True) if borrowed]:
+def _kernel_columns(factor: Factor[KernelColumns], training: TrainingSet) -> Iterator[Notice]:
+    for name, density in zip(training.classes, factor.densities, strict=True):
+        columns = [column for column, borrowed in zip(factor.names, density.borrowed, strict=True) if borrowed]
+        if columns:
             wording = N_("Class {name} has no value in {columns}, so the values of all classes are used.")
             yield Notice("no-values", wording, name=name, columns=columns)
-    yield from _flat([any(column.bump.repaired for column in own.columns) for own in factor.densities], training)
+    flat = [any(column.bump.repaired for column in density.columns) for density in factor.densities]
+    yield from _flat_bumps(flat, training)
 
 
-def _flat(flags: list[bool], training: TrainingSet) -> Iterator[Notice]:
-    if names := [name for name, flat in zip(training.classes, flags, strict=True) if flat]:
+def _flat_bumps(flags: list[bool], training: TrainingSet) -> Iterator[Notice]:
+    names = [name for name, flat in zip(training.classes, flags, strict=True) if flat]
+    if names:
         wording = N_(
             "The points of class {names} do not spread along every feature, so the width of their bumps is partly "
             "assumed. More points will settle it."
@@ -141,47 +143,49 @@ def _flat(flags: list[bool], training: TrainingSet) -> Iterator[Notice]:
         yield Notice("flat-class", wording, names=names)
 
 
-# What the user should know about a fitted mixture.
-
-
-@density_notices.register(Mixture)
-def _notices(density: Mixture, factor: Factor[Mixture], training: TrainingSet) -> Iterator[Notice]:
-    mixtures, least = dict(zip(training.classes, factor.densities, strict=True)), least_healthy(len(factor.columns))
+def _mixtures(factor: Factor[Mixture], training: TrainingSet) -> Iterator[Notice]:
+    mixtures = dict(zip(training.classes, factor.densities, strict=True))
+    least = least_healthy(len(factor.columns))
     wanted = wanted_components(training.spec, training.classes)
     if wanted is not None:
-        sizes = zip(mixtures.items(), wanted, strict=True)
-        if names := [name for (name, mixture), size in sizes if len(mixture.normals) < size]:
+        names = [name for name, size in zip(mixtures, wanted, strict=True) if len(mixtures[name].normals) < size]
+        if names:
             wording = N_(
                 "There are fewer components than were asked for in class {names}, where the points support no more. "
                 "A component needs the weight of about {least} points."
             )
             yield Notice("dropped-component", wording, names=names, least=least)
 
-    repaired = [name for name, own in mixtures.items() if any(normal.covariance.repaired for normal in own.normals)]
-    if names := [name for name in repaired if training.spec.shared or len(mixtures[name].normals) == 1]:
+    flat = []
+    with_small_component = []
+    for name, mixture in mixtures.items():
+        if not any(normal.covariance.repaired for normal in mixture.normals):
+            continue
+        if training.spec.shared or len(mixture.normals) == 1:
+            flat.append(name)
+        else:
+            with_small_component.append(name)
+    if flat:
         wording = N_(
             "The points of class {names} do not spread in every direction, so the covariance is partly assumed. "
             "More points will settle it."
         )
-        yield Notice("flat-class", wording, names=names)
-    if names := [name for name in repaired if name not in names]:
+        yield Notice("flat-class", wording, names=flat)
+    if with_small_component:
         wording = N_(
             "A component of class {names} is flat or has the weight of under {least} points, so its covariance is "
             "partly assumed. Add points, or use fewer components."
         )
-        yield Notice("small-component", wording, names=names, least=least)
+        yield Notice("small-component", wording, names=with_small_component, least=least)
 
 
-@with_dropped.register(Mixture)
-def _with_dropped(density: Mixture, factor: Factor[Mixture], drop: Drop) -> Factor[Mixture]:
-    """Each component takes in the features that were set aside, as a single Gaussian does."""
-    widened = [
-        with_dropped(own.normals[0], Factor(factor.positions, factor.columns, own.normals), drop)
-        for own in factor.densities
-    ]
-    pairs = zip(factor.densities, widened, strict=True)
-    mixtures = tuple(replace(own, normals=wide.densities) for own, wide in pairs)  # type: ignore[arg-type]
-    return Factor(widened[0].positions, widened[0].columns, mixtures)
+_BY_DENSITY: dict[type[Density], Callable[[Factor[Any], TrainingSet], Iterator[Notice]]] = {
+    Normal: _normals,
+    Categorical: _zero_counts,
+    KernelDensity: _kernels,
+    KernelColumns: _kernel_columns,
+    Mixture: _mixtures,
+}
 
 
 def small_class_notices(model: Model) -> list[Notice]:

@@ -143,7 +143,10 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         lines = []
         for k in subject.shown:
             factors = [_fraction_or_decimal(likelihood, k) for likelihood in likelihoods]
-            lines.append(equal(subject.notation.likelihood(k), joined(factors or [1], "·", MOST_COLUMNS), products[k]))
+            result = products[k]
+            if not isinstance(result, Fraction):  # the product of the factors as they are shown
+                result = Exp(sum(float(likelihood.logs[k]) for likelihood in likelihoods))
+            lines.append(equal(subject.notation.likelihood(k), joined(factors or [1], "·", MOST_COLUMNS), result))
         words = [_("Within a class the features are taken to be independent, so their likelihoods multiply.")]
         words.append(example.source)
         names = self.model.pipeline.kept_names
