@@ -19,7 +19,7 @@ from ..language import N_
 from ..models.classifier import Classifier
 from ..models.mixture import GaussianMixture
 from ..models.options import Choice, Columns, Distribution, Loss, LossTable, Number, Option, Switch
-from ..models.registry import MODELS, declared_options, options_of
+from ..models.registry import MODELS, classifier_for, declared_options, options_of
 from ..notices import Notice, Refusal
 
 T = TypeVar("T", bound=type)
@@ -145,10 +145,10 @@ class ModelSpec:
     @property
     def classifier(self) -> type[Classifier]:
         """The class that declares the model."""
-        for model in MODELS:
-            if model.name == self.model:
-                return model
-        raise unknown_choice("model", self.model, [model.name for model in MODELS])
+        classifier = classifier_for(self)
+        if classifier is None:
+            raise unknown_choice("model", self.model, [model.name for model in MODELS])
+        return classifier
 
     @cached_property
     def options(self) -> dict[str, Option]:

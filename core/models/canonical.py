@@ -1,6 +1,7 @@
-"""Canonical discriminant analysis: the directions in which the classes are furthest apart for their spread.
+"""Discriminant analysis by the scatter B between the classes and S within them.
 
-With the scatter B between the classes and S within them, each function's coefficients a solve B a = λ S a.
+`canonical` finds the directions in which the classes are furthest apart for their spread: each function's coefficients
+a solve B a = λ S a. `stepwise` selects features by their partial F.
 """
 
 from __future__ import annotations
@@ -17,6 +18,9 @@ from ..progress import advance
 from .covariance import Covariance
 
 NEGLIGIBLE = 1e-9  # a singular value this far under the largest is rounding
+F_TO_ENTER = 3.84
+F_TO_REMOVE = 2.71
+TOLERANCE = 1e-10  # a feature with less than this share of its scatter left would make W flat
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +45,8 @@ class Canonical:
     @property
     def log_wilks(self) -> Floats:
         """ln Λ of each function together with the later ones, where Λ = Π 1 / (1 + λ)."""
-        return -np.cumsum(np.log1p(self.eigenvalues)[::-1])[::-1]
+        last_first = np.log1p(self.eigenvalues)[::-1]
+        return -np.cumsum(last_first)[::-1]
 
     @property
     def constants(self) -> Floats:
@@ -67,20 +72,27 @@ class Canonical:
 
 def canonical(moments: Moments, within: Covariance, weights: Floats | None = None) -> Canonical:
     """`within` is W, the pooled covariance. Each class counts by its size, or by `weights` (K,) that add up to 1."""
-    N, K = moments.counts.sum(), np.count_nonzero(moments.counts)
-    centre, means = moments.centre, moments.weighted_means
+    N = moments.counts.sum()
+    K = int(np.count_nonzero(moments.counts))
+    centre = moments.centre
+    means = moments.weighted_means
     if weights is not None:
         centre = centre + weights @ (moments.means - centre)
         means = np.sqrt(N * weights[:, None]) * (moments.means - centre)
 
     # Where the classes are round, the best directions are the principal axes of their means.
-    _, sizes, axes = np.linalg.svd(within.whiten(means), full_matrices=False)
-    count = min(len(centre), int(K) - 1)
-    patterns, deviations = within.unwhiten(axes[:count]), np.sqrt(within.variances)
+    _, singular_values, axes = np.linalg.svd(within.whiten(means), full_matrices=False)
+    R = min(len(centre), K - 1)
+    eigenvalues = singular_values[:R] ** 2 / max(N - K, 1)
+    patterns = within.unwhiten(axes[:R])
+    deviations = np.sqrt(within.variances)
 
+    # A function's sign is free. It is chosen so that its strongest correlation with a feature is positive.
     structure = patterns / deviations
-    patterns *= np.sign(structure[range(count), abs(structure).argmax(axis=1)])[:, None]  # the largest is positive
-    return Canonical(sizes[:count] ** 2 / max(N - K, 1), within.solve(patterns).T, patterns.T, deviations, centre)
+    strongest = structure[range(R), abs(structure).argmax(axis=1)]
+    patterns *= np.sign(strongest)[:, None]
+    coefficients = within.solve(patterns)
+    return Canonical(eigenvalues, coefficients.T, patterns.T, deviations, centre)
 
 
 def reduced_means(moments: Moments, within: Covariance, priors: Floats, dimensions: int) -> Floats:
@@ -88,8 +100,9 @@ def reduced_means(moments: Moments, within: Covariance, priors: Floats, dimensio
 
     They then differ in those functions alone, so LDA with them is LDA on the first scores.
     """
-    found = canonical(moments, within, priors)
-    return found.centre + found.scores(moments.means)[:, :dimensions] @ found.patterns[:, :dimensions].T
+    functions = canonical(moments, within, priors)
+    scores = functions.scores(moments.means)[:, :dimensions]
+    return functions.centre + scores @ functions.patterns[:, :dimensions].T
 
 
 # Stepwise selection of features by their partial F.
@@ -98,9 +111,6 @@ def reduced_means(moments: Moments, within: Covariance, priors: Floats, dimensio
 # regressed on the features that are already in:
 #
 #     F = (t / w − 1) (N − K − q) / (K − 1)        with q other features in
-
-F_TO_ENTER, F_TO_REMOVE = 3.84, 2.71
-TOLERANCE = 1e-10  # a feature with less than this share of its scatter left would make W flat
 
 
 class Move(NamedTuple):
@@ -112,26 +122,52 @@ class Move(NamedTuple):
 
 def stepwise(moments: Moments) -> list[Move]:
     """The moves in order. The moments have either whole scatters or residuals."""
-    N, K = int(moments.counts.sum()), len(moments.counts)
     inside: list[int] = []
     moves: list[Move] = []
-    visited, wilks = {frozenset(inside)}, 1.0
+    visited = {frozenset(inside)}
+    wilks = 1.0
     while True:
         advance(0.0)  # a chance to cancel
-        if inside and (removal := f_to_remove(moments, inside)).min() < F_TO_REMOVE:
-            f, entered = removal.min(), False
-            feature = inside.pop(int(removal.argmin()))
-            wilks *= 1 + f * (K - 1) / (N - K - len(inside))
-        elif len(inside) < (N - K) // 2 and (entry := f_to_enter(moments, inside)).max() >= F_TO_ENTER:
-            f, entered, feature = entry.max(), True, int(entry.argmax())
-            wilks /= 1 + f * (K - 1) / (N - K - len(inside))
-            inside.append(feature)
-        else:
+        move = _removal(moments, inside, wilks) or _entry(moments, inside, wilks)
+        if move is None:
             return moves
-        moves.append(Move(feature, entered, float(f), float(wilks)))
+        moves.append(move)
+        wilks = move.wilks
+        if move.entered:
+            inside.append(move.feature)
+        else:
+            inside.remove(move.feature)
         if frozenset(inside) in visited:  # only rounding could lead round in a circle
             return moves
         visited.add(frozenset(inside))
+
+
+def _removal(moments: Moments, inside: list[int], wilks: float) -> Move | None:
+    """The weakest feature leaves if its F is too small."""
+    if not inside:
+        return None
+    N = int(moments.counts.sum())
+    K = len(moments.counts)
+    partial_f = f_to_remove(moments, inside)
+    f = float(partial_f.min())
+    if f < F_TO_REMOVE:
+        q = len(inside) - 1
+        return Move(inside[int(partial_f.argmin())], False, f, wilks * (1 + f * (K - 1) / (N - K - q)))
+    return None
+
+
+def _entry(moments: Moments, inside: list[int], wilks: float) -> Move | None:
+    """The strongest feature enters if its F is large enough, and there are rows to spare."""
+    N = int(moments.counts.sum())
+    K = len(moments.counts)
+    q = len(inside)
+    if q >= (N - K) // 2:
+        return None
+    partial_f = f_to_enter(moments, inside)
+    f = float(partial_f.max())
+    if f >= F_TO_ENTER:
+        return Move(int(partial_f.argmax()), True, f, wilks / (1 + f * (K - 1) / (N - K - q)))
+    return None
 
 
 def kept_by(moves: Sequence[Move]) -> list[int]:
@@ -141,11 +177,14 @@ def kept_by(moves: Sequence[Move]) -> list[int]:
 
 def f_to_enter(moments: Moments, inside: list[int]) -> Floats:
     """(D,): each feature's partial F, given those inside. It is −∞ for one that would make W flat."""
-    N, K = moments.counts.sum(), len(moments.counts)
-    squares, M = moments.squares.sum(axis=0), moments.weighted_means
+    N = moments.counts.sum()
+    K = len(moments.counts)
+    M = moments.weighted_means
+    squares = moments.squares.sum(axis=0)
     products = _within(moments, inside)
     root = np.linalg.cholesky(products[:, inside])
-    explained, white = np.linalg.solve(root, products), np.linalg.solve(root, M[:, inside].T)
+    explained = np.linalg.solve(root, products)
+    white = np.linalg.solve(root, M[:, inside].T)
 
     w = squares - (explained**2).sum(axis=0)
     gaps = M - white.T @ explained  # the part of the means that the features inside do not predict
@@ -157,9 +196,11 @@ def f_to_enter(moments: Moments, inside: list[int]) -> Floats:
 
 def f_to_remove(moments: Moments, inside: list[int]) -> Floats:
     """For each feature inside, its partial F given the others."""
-    N, K = moments.counts.sum(), len(moments.counts)
+    N = moments.counts.sum()
+    K = len(moments.counts)
     M = moments.weighted_means[:, inside]
-    whitener = np.linalg.solve(np.linalg.cholesky(_within(moments, inside)[:, inside]), np.eye(len(inside)))
+    root = np.linalg.cholesky(_within(moments, inside)[:, inside])
+    whitener = np.linalg.solve(root, np.eye(len(inside)))
     white = whitener @ M.T
 
     # 1/w is on the diagonal of S⁻¹, and 1/t on that of (S + MᵀM)⁻¹, which Woodbury's identity gives.

@@ -1,4 +1,7 @@
-"""What every model provides. Posteriors, decisions, maps, evaluation and files are built on this."""
+"""What every model provides, what it learns from, and what it may raise.
+
+Posteriors, decisions, maps, evaluation and files are built on this.
+"""
 
 from __future__ import annotations
 
@@ -114,8 +117,11 @@ class Classifier(ReadOnlyArrays, ABC):
 
     def contrast(self, first: int, second: int) -> Quadratic | None:
         """z, the first class's score less the second's."""
-        a, b = self.discriminant(first), self.discriminant(second)
-        return None if a is None or b is None else a - b
+        g_first = self.discriminant(first)
+        g_second = self.discriminant(second)
+        if g_first is None or g_second is None:
+            return None
+        return g_first - g_second
 
     def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
         """Every score as a function of x − origin, which keeps its digits far from 0. A map is quick with these."""
@@ -138,11 +144,8 @@ def softmax(scores: Floats) -> Floats:
     return joint.T
 
 
-# What a model learns from.
-
-
 class Training(Protocol):
-    """K classes, which all have rows, and D features, which are all numbers."""
+    """What a model learns from: K classes, which all have rows, and D features, which are all numbers."""
 
     @property
     def spec(self) -> Settings: ...
@@ -182,6 +185,18 @@ class Training(Protocol):
 
     def batches(self) -> Iterator[tuple[Floats, Integers, Floats | None]]:
         """The same in pieces, with the incomplete rows too, and each row's weight unless all are 1. A gap is NaN."""
+
+
+def weighted_rows(training: Training, features: Sequence[int]) -> tuple[Floats, Integers, Floats]:
+    """These features of all the batches in one array, with each row's class and weight."""
+    all_rows = []
+    all_labels = []
+    all_weights = []
+    for rows, labels, weights in training.batches():
+        all_rows.append(rows.take(features, axis=1))
+        all_labels.append(labels)
+        all_weights.append(np.ones(len(rows)) if weights is None else weights)
+    return np.concatenate(all_rows), np.concatenate(all_labels), np.concatenate(all_weights)
 
 
 # What a model raises when it cannot be fitted. Each error holds the numbers; `core.fitting` puts them into words.

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Integers, ReadOnlyArrays, padded_with_zeros, read_only
 from ..caching import cached_property
 from ..data.moments import Moments
+from . import small_products
 
 Shape = Literal["full", "diagonal", "spherical"]
 
 SINGULAR = 1e-12  # a correlation matrix with an eigenvalue under this has no usable inverse
+MANY_FEATURES = 64  # beyond this, a product with a D × D matrix is worth BLAS's threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,9 @@ class Covariance(ReadOnlyArrays):
         """Turns rows x − μ of this covariance into rows of unit covariance."""
         if self.diagonal:
             return deviations * self.whitener
-        return transformed(deviations, self.whitener)
+        if len(self.whitener) > MANY_FEATURES:
+            return deviations @ self.whitener
+        return small_products.product(deviations, self.whitener)
 
     def solve(self, vectors: Floats) -> Floats:
         """Σ⁻¹ v, for a vector or for each row."""
@@ -216,31 +220,3 @@ def least_correlation_eigenvalue(scatter: Floats) -> float:
     scales = np.sqrt(scatter.diagonal())
     correlations = scatter / scales / scales[:, None]
     return float(np.linalg.eigvalsh(correlations)[0])
-
-
-# Matrix products in pieces too small for BLAS to spread over threads, which cost more than they save at this size.
-
-MULTIPLICATIONS = 2**18  # in one piece
-FEWEST_ROWS = 16
-NARROW = 64
-
-
-def product(left: Floats, right: Floats) -> Floats:
-    """left (…, n) @ right (n, columns)."""
-    if left.size * right.shape[1] <= MULTIPLICATIONS:
-        return left @ right
-    rows, (inner, columns) = left.reshape(-1, left.shape[-1]), right.shape
-    width = min(columns, max(FEWEST_ROWS, MULTIPLICATIONS // (inner * FEWEST_ROWS)))
-    height = max(FEWEST_ROWS, MULTIPLICATIONS // (inner * width))
-    result, whole = np.empty((len(rows), columns), np.result_type(left, right)), len(rows) // height * height
-    pieces, results = rows[:whole].reshape(-1, height, inner), result[:whole].reshape(-1, height, columns)
-    for at in range(0, columns, width):
-        part = slice(at, at + width)
-        np.matmul(pieces, right[:, part], out=results[..., part])
-        np.matmul(rows[whole:], right[:, part], out=result[whole:, part])
-    return result.reshape(*left.shape[:-1], columns)
-
-
-def transformed(rows: Floats, square: Floats) -> Floats:
-    """rows @ square. With a wide matrix the threads do pay."""
-    return product(rows, square) if len(square) <= NARROW else rows @ square

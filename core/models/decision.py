@@ -9,9 +9,8 @@ class k has one cost whatever is said instead, and the least risk belongs to the
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Integers, ReadOnlyArrays
+from ..arrays import Floats, Integers, ReadOnlyArrays
 from ..caching import cached_property
 from .options import Loss, LossTable, Number
 
@@ -40,8 +39,12 @@ class Decision(ReadOnlyArrays):
     def losses(self) -> Floats:
         """(K, A): the loss of each action under each true class. Declining is the last action."""
         size = len(self.costs)
-        table = self.costs[:, None] * (1 - np.eye(size)) if self.table is None else self.table
-        return table if self.reject is None else np.column_stack([table, np.full(size, self.reject)])
+        table = self.table
+        if table is None:
+            table = self.costs[:, None] * (1 - np.eye(size))
+        if self.reject is None:
+            return table
+        return np.column_stack([table, np.full(size, self.reject)])
 
     def risks(self, posteriors: Floats) -> Floats:
         """From posteriors (…, K) to the conditional risk of deciding each class (…, K)."""
@@ -49,27 +52,28 @@ class Decision(ReadOnlyArrays):
 
     def choose(self, scores: Floats) -> Integers:
         """From the classes' scores (K, …) to the class decided (…): the earlier in a tie; or DECLINED, or NO_ANSWER."""
-        if self.by_risk:
-            return self._least_risk(scores)
-        weighted = self.weighted(scores)
-        best = weighted.max(axis=0)
         with np.errstate(invalid="ignore"):
-            chosen = first_true(weighted >= best - TIE * (1 + abs(best))).view(np.int16)
+            if self.by_risk:
+                best = scores.max(axis=0)
+                risks = np.tensordot(self.regrets, np.exp(scores - best), (0, 0))
+                tied = risks <= risks.min(axis=0) * (1 + TIE * (1 + abs(best)))
+            else:
+                weighted = self.weighted(scores)
+                best = weighted.max(axis=0)
+                tied = weighted >= best - TIE * (1 + abs(best))
+
+        # Earlier actions rank higher. Along the first axis, `max` is ten times as quick as `argmax`.
+        actions = len(tied)
+        ranks = np.arange(actions, 0, -1, dtype=np.int16)
+        chosen = actions - (tied.T * ranks).T.max(axis=0)
+        chosen[chosen == len(scores)] = DECLINED
         chosen[~np.isfinite(best)] = NO_ANSWER
         return chosen
 
     def weighted(self, scores: Floats) -> Floats:
         """(K, …): ln(cost × posterior), up to a common term."""
-        return scores + self._log_costs.reshape((-1,) + (1,) * (scores.ndim - 1))
-
-    def _least_risk(self, scores: Floats) -> Integers:
-        best = scores.max(axis=0)
-        with np.errstate(invalid="ignore"):
-            risks = np.tensordot(self.regrets, np.exp(scores - best), (0, 0))
-            chosen = first_true(risks <= risks.min(axis=0) * (1 + TIE * (1 + abs(best)))).view(np.int16)
-        chosen[chosen == len(scores)] = DECLINED
-        chosen[~np.isfinite(best)] = NO_ANSWER
-        return chosen
+        along_first_axis = (-1,) + (1,) * (scores.ndim - 1)
+        return scores + self._log_costs.reshape(along_first_axis)
 
     @cached_property
     def regrets(self) -> Floats:
@@ -82,25 +86,27 @@ class Decision(ReadOnlyArrays):
         It is ln(expected saving / expected extra loss), which with two classes is ±z plus a constant.
         """
         savings = self.losses[:, second] - self.losses[:, first]
-        sides = [
-            np.logaddexp.reduce((scores[side > 0].T + np.log(side[side > 0])).T, axis=0) for side in (savings, -savings)
-        ]
+        saving = _log_weighted_sum(scores, savings)
+        extra_loss = _log_weighted_sum(scores, -savings)
         with np.errstate(invalid="ignore"):
-            return np.where(sides[0] == sides[1], 0.0, sides[0] - sides[1])
+            return np.where(saving == extra_loss, 0.0, saving - extra_loss)
 
     def threshold(self, first: int, second: int) -> float:
         """The log odds z at which deciding either class has the same risk. NaN if there is no such z."""
         if self.table is None:
             return float(self._log_costs[second] - self._log_costs[first])
         savings = self.table[:, second] - self.table[:, first]
-        if np.delete(savings, [first, second]).any() or np.sign(savings[first]) * np.sign(savings[second]) >= 0:
+        others_matter = np.delete(savings, [first, second]).any()
+        one_always_wins = np.sign(savings[first]) * np.sign(savings[second]) >= 0
+        if others_matter or one_always_wins:
             return np.nan
         return float(np.log(abs(savings[second])) - np.log(abs(savings[first])))
 
     def thresholds(self, first: int, second: int) -> list[float]:
         """The log odds at which the decision changes. Of more classes, those at which this pair changes places."""
         if self.by_risk and len(self.costs) == 2:
-            return [z if first == 0 else -z for _action, z in self.stretches()[:-1]]
+            sign = 1 if first == 0 else -1
+            return [sign * z for _action, z in self.stretches()[:-1]]
         z = self.threshold(first, second)
         return [] if np.isnan(z) else [z]
 
@@ -109,15 +115,19 @@ class Decision(ReadOnlyArrays):
 
         Each action's risk is a straight line in the posterior, and this follows the lowest of them.
         """
-        at_one, at_zero = self.losses
+        at_one, at_zero = self.losses  # each action's risk where P(C_1 | x) is 1, and where it is 0
         action = min(range(len(at_one)), key=lambda j: (at_zero[j], at_one[j]))
-        found = []
-        while later := np.flatnonzero(at_one < at_one[action]).tolist():
-            odds = {j: (at_zero[j] - at_zero[action]) / (at_one[action] - at_one[j]) for j in later}
-            first = min(odds.values())
-            found.append((action, float(np.log(first))))
-            action = min((j for j in later if odds[j] <= first * (1 + TIE)), key=at_one.__getitem__)
-        return [*found, (action, np.inf)]
+        stretches: list[tuple[int, float]] = []
+        while True:
+            later = np.flatnonzero(at_one < at_one[action]).tolist()
+            if not later:
+                return [*stretches, (action, np.inf)]
+            # The odds at which each later action's line crosses this one's
+            crossings = {j: (at_zero[j] - at_zero[action]) / (at_one[action] - at_one[j]) for j in later}
+            earliest = min(crossings.values())
+            stretches.append((action, float(np.log(earliest))))
+            tied = [j for j in later if crossings[j] <= earliest * (1 + TIE)]
+            action = min(tied, key=lambda j: at_one[j])
 
     @property
     def decisive_lead(self) -> float:
@@ -125,17 +135,17 @@ class Decision(ReadOnlyArrays):
         if not self.by_risk:
             return float(np.ptp(self._log_costs))
         margin = np.sort(self.regrets, axis=1)[:, 1:].min(initial=np.inf)
-        return float(np.log(len(self.costs) * self.regrets.max() / margin)) if 0 < margin < np.inf else np.inf
+        if not 0 < margin < np.inf:
+            return np.inf
+        return float(np.log(len(self.costs) * self.regrets.max() / margin))
 
     @cached_property
     def _log_costs(self) -> Floats:
         return np.log(self.costs)
 
 
-def first_true(flags: Flags) -> NDArray[np.uint16]:
-    """The first position along the first axis that is true, or its length. It is several times as quick as `argmax`."""
-    found, waiting = np.zeros(flags.shape[1:], np.uint16), np.ones(flags.shape[1:], bool)
-    for layer in flags:
-        np.greater(waiting, layer, out=waiting)
-        found += waiting
-    return found
+def _log_weighted_sum(scores: Floats, weights: Floats) -> Floats:
+    """ln Σ_k weight_k exp(score_k), over the classes whose weight is positive."""
+    positive = weights > 0
+    terms = (scores[positive].T + np.log(weights[positive])).T
+    return np.logaddexp.reduce(terms, axis=0)

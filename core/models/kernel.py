@@ -18,7 +18,7 @@ from ..arrays import Floats
 from ..data.moments import Detail
 from ..progress import tracked
 from .bayes import Bayes
-from .classifier import Size, TooManyBumps, Training, UnusableBandwidth
+from .classifier import Size, TooManyBumps, Training, UnusableBandwidth, weighted_rows
 from .covariance import Covariance
 from .densities.density import Density
 from .densities.kernel import KernelColumns, KernelDensity
@@ -41,21 +41,17 @@ KERNEL_CELLS = 5_000_000  # rows × features, which a model file holds
 COLUMN_PAIRS = 2 * 10**9  # rows² × kernel columns
 
 
-def _check_rows(rows: int, features: int, limit: int) -> None:
-    if rows > (limit := min(limit, KERNEL_ROWS)):
-        raise TooManyBumps(rows, features, limit)
-
-
 def estimate(rows: Floats, weights: Floats, bandwidth: float, spread: Floats) -> KernelDensity:
     """One class's density. Along a feature in which its rows do not vary, s is the spread r."""
-    n, D = max(weights.sum(), 1.0), rows.shape[1]
+    n = max(weights.sum(), 1.0)
+    D = rows.shape[1]
     centred = rows - rows[0]  # equal values then have a variance of exactly zero
     centred -= weights @ centred / weights.sum()
     s = np.sqrt(weights @ centred**2 / (n - 1)) if n > 1 else np.zeros(D)
     h = bandwidth * np.where(s > 0, s, spread) * n ** (-1 / (D + 4))
     if not ((h > 1e-153) & (h < 1e153)).all():  # h² must be a float
         raise UnusableBandwidth(bandwidth)
-    return KernelDensity(rows, Covariance(h**2, not s.all()), weights)
+    return KernelDensity(rows, Covariance(h**2, repaired=not s.all()), weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +64,13 @@ class Kernel(Bayes):
 
     @classmethod
     def fit(cls, training: Training) -> Self:
-        counts, bandwidth = training.moments.counts, training.spec.bandwidth
-        _check_rows(int(counts.sum()), len(training.spread), KERNEL_CELLS // len(training.spread))
+        counts = training.moments.counts
+        D = len(training.spread)
+        _check_rows(int(counts.sum()), D, KERNEL_CELLS // D)
         rows, labels = training.arrays()
-        densities = (estimate(rows[labels == k], np.ones(n), bandwidth, training.spread) for k, n in enumerate(counts))
+        densities = []
+        for k, n in enumerate(counts):
+            densities.append(estimate(rows[labels == k], np.ones(n), training.spec.bandwidth, training.spread))
         return cls(training.priors, tuple(densities))
 
     def log_densities(self, rows: Floats) -> Floats:
@@ -101,26 +100,30 @@ class Kernel(Bayes):
 def kernel_columns(training: Training, group: list[int]) -> Sequence[Density]:
     """For naive Bayes: each class's density of each of these features, from the values that it has."""
     _check_rows(round(training.moments.counts.sum()), len(group), math.isqrt(COLUMN_PAIRS // len(group)))
-    batches = [
-        (rows.take(group, axis=1), labels, np.ones(len(rows)) if weights is None else weights)
-        for rows, labels, weights in training.batches()
-    ]
-    rows, labels, weights = map(np.concatenate, zip(*batches, strict=True))
-    usable, bandwidth = ~np.isnan(rows) & (weights > 1e-100)[:, None], training.spec.bandwidth
+    rows, labels, weights = weighted_rows(training, group)
+    usable = ~np.isnan(rows) & (weights > 1e-100)[:, None]
     densities = []
     for k in tracked(range(len(training.classes))):
         own = usable & (labels == k)[:, None]
-        borrowed, columns = ~own.any(axis=0), []
+        borrowed = ~own.any(axis=0)  # where the class has no value, those of all classes stand in
+        columns = []
         for at, j in enumerate(group):
             used = usable[:, at] if borrowed[at] else own[:, at]
             values, places = np.unique(rows[used, at], return_inverse=True)  # equal values share a bump
             totals = np.bincount(places, weights[used]).astype(float)
-            columns.append(estimate(values[:, None], totals, bandwidth, training.spread[[j]]))
+            columns.append(estimate(values[:, None], totals, training.spec.bandwidth, training.spread[[j]]))
         densities.append(KernelColumns(tuple(columns), tuple(borrowed.tolist())))
     return densities
 
 
 def kernel_columns_cost(spec: Settings, size: Size) -> float:
     """As `Classifier.cost`. A pattern may stand for every feature."""
-    columns = size.features if any("*" in name for name in spec.kernel) else len(spec.kernel)
+    has_pattern = any("*" in name for name in spec.kernel)
+    columns = size.features if has_pattern else len(spec.kernel)
     return size.rows**2 * columns / PAIRS_IN_A_FRAME
+
+
+def _check_rows(rows: int, features: int, limit: int) -> None:
+    limit = min(limit, KERNEL_ROWS)
+    if rows > limit:
+        raise TooManyBumps(rows, features, limit)

@@ -1,4 +1,4 @@
-"""What the models that learn w and b directly have in common."""
+"""The models that learn w and b directly: what they have in common, and the two that do so by least squares."""
 
 from __future__ import annotations
 
@@ -35,7 +35,8 @@ class Linear(Classifier):
         return Quadratic(self.weights[k], float(self.biases[k] - self.weights[k] @ self.centre))
 
     def discriminants_about(self, origin: Floats) -> list[Quadratic]:
-        return list(map(Quadratic, self.weights, self.scores(origin[None])[0].tolist()))
+        at_origin = self.scores(origin[None])[0]
+        return list(map(Quadratic, self.weights, at_origin.tolist()))
 
     def marginal(self, columns: Sequence[int]) -> Linear:
         return replace(self, centre=self.centre.take(columns), weights=self.weights.take(columns, axis=1))
@@ -67,18 +68,19 @@ def principal_axes(moments: Moments) -> tuple[Floats, Floats]:
     """
     scales = standard_units(moments)
     scatter = moments.scatters.sum(0) + moments.between
-    sizes, axes = np.linalg.eigh(scatter / scales / scales[:, None])
-    live = sizes > SINGULAR * moments.counts.sum()
-    return axes[:, live] / scales[:, None], sizes[live]
+    eigenvalues, axes = np.linalg.eigh(scatter / scales / scales[:, None])
+    varying = eigenvalues > SINGULAR * moments.counts.sum()
+    return axes[:, varying] / scales[:, None], eigenvalues[varying]
 
 
 def principal_axes_of_rows(rows: Floats, moments: Moments) -> tuple[Floats, Floats]:
     """The same for few rows Z, from the N × N matrix Z Zᵀ, which has the eigenvalues of Zᵀ Z."""
     scales = standard_units(moments)
     Z = (rows - moments.centre) / scales
-    sizes, combinations = np.linalg.eigh(Z @ Z.T)
-    live = sizes > SINGULAR * sizes.sum()
-    return Z.T @ (combinations[:, live] / np.sqrt(sizes[live])) / scales[:, None], sizes[live]
+    eigenvalues, combinations = np.linalg.eigh(Z @ Z.T)
+    varying = eigenvalues > SINGULAR * eigenvalues.sum()
+    axes = Z.T @ (combinations[:, varying] / np.sqrt(eigenvalues[varying]))
+    return axes / scales[:, None], eigenvalues[varying]
 
 
 def regress(moments: Moments, targets: Floats) -> tuple[Floats, Floats]:
@@ -86,18 +88,20 @@ def regress(moments: Moments, targets: Floats) -> tuple[Floats, Floats]:
 
     The normal equations S w = Σ (x − centre) t need only the moments, because t is constant in a class.
     """
-    axes, sizes = principal_axes(moments)
+    axes, eigenvalues = principal_axes(moments)
     products = targets @ (moments.counts[:, None] * (moments.means - moments.centre))
-    return (products @ axes / sizes) @ axes.T, targets @ moments.counts / moments.counts.sum()
-
-
-# Least squares on class indicators: fit 1 for a class's own rows and 0 for the rest; the largest wins.
-#
-# It is here as a warning. The squared error punishes a point that is far on the right side as much as one
-# that is wrong, so such points pull the boundary. Its scores are not probabilities.
+    weights = (products @ axes / eigenvalues) @ axes.T
+    means = targets @ moments.counts / moments.counts.sum()
+    return weights, means
 
 
 class LeastSquares(Linear):
+    """Least squares on class indicators: fit 1 for a class's own rows and 0 for the rest; the largest wins.
+
+    It is here as a warning. The squared error punishes a point that is far on the right side as much as one
+    that is wrong, so such points pull the boundary. Its scores are not probabilities.
+    """
+
     name = "least-squares"
     title = "Least squares"
     output = "score"
@@ -105,19 +109,20 @@ class LeastSquares(Linear):
     @classmethod
     def fit(cls, training: Training) -> Self:
         indicators = np.eye(len(training.classes))
-        return cls(training.moments.centre, *regress(training.moments, indicators))
+        weights, biases = regress(training.moments, indicators)
+        return cls(training.moments.centre, weights, biases)
 
     def outputs(self, scores: Floats) -> Floats:
         return scores
 
 
-# Regression on the class numbers 1…K, rounded to the nearest.
-#
-# It is here as a warning: numbering claims that class 2 lies between classes 1 and 3, so the answer changes
-# with the order of the classes. Its score ŷ is not a probability.
-
-
 class CodedRegression(Linear):
+    """Regression on the class numbers 1…K, rounded to the nearest.
+
+    It is here as a warning: numbering claims that class 2 lies between classes 1 and 3, so the answer changes
+    with the order of the classes. Its score ŷ is not a probability.
+    """
+
     name = "coded-regression"
     title = "Coded regression"
     output = "number"
@@ -129,7 +134,9 @@ class CodedRegression(Linear):
         # The nearest number k has the largest −½ (ŷ − k)², and so the largest k ŷ − ½ k². Less the first
         # class's score, that is (k − 1) ŷ − ½ (k² − 1); the second class's score is ŷ − 1.5.
         steps = numbers - 1
-        return cls(training.moments.centre, steps[:, None] * w, steps * mean - (numbers**2 - 1) / 2)
+        weights = steps[:, None] * w
+        biases = steps * mean - (numbers**2 - 1) / 2
+        return cls(training.moments.centre, weights, biases)
 
     def outputs(self, scores: Floats) -> Floats:
         """(N, 1): ŷ."""

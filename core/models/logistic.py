@@ -48,10 +48,10 @@ class Logistic(Linear):
         ridge = np.append(basis.ridge, 0.0)  # b is not penalised
 
         l2 = training.spec.l2
-        theta = _Problem(design, labels, contrasts, l2 * ridge).solve()
+        theta = _Loss(design, labels, contrasts, l2 * ridge).minimise()
         if theta is None:  # the classes are separable
             l2 = SEPARABLE_L2
-            theta = _Problem(design, labels, contrasts, l2 * ridge).solve()
+            theta = _Loss(design, labels, contrasts, l2 * ridge).minimise()
             assert theta is not None  # a penalised loss always has a minimum
         coefficients = contrasts @ theta
         return cls(centre, basis.weights(coefficients[:, :-1]), coefficients[:, -1], l2)
@@ -61,7 +61,9 @@ class Logistic(Linear):
 
     @classmethod
     def detail_at(cls, spec: Settings, size: Size) -> Detail:
-        return "diagonal" if spec.l2 > 0 and size.features > min(size.rows, FULL_FEATURES) else cls.detail(spec)
+        if spec.l2 > 0 and size.features > min(size.rows, FULL_FEATURES):
+            return "diagonal"
+        return cls.detail(spec)
 
     @classmethod
     def variants(cls) -> list[dict[str, object]]:
@@ -85,10 +87,14 @@ class _Basis(NamedTuple):
 
     def coordinates(self, centred: Floats) -> Floats:
         """(d, N)"""
-        return (centred * self.axes).T if self.axes.ndim == 1 else self.axes.T @ centred.T
+        if self.axes.ndim == 1:
+            return (centred * self.axes).T
+        return self.axes.T @ centred.T
 
     def weights(self, coefficients: Floats) -> Floats:
-        return coefficients * self.axes if self.axes.ndim == 1 else coefficients @ self.axes.T
+        if self.axes.ndim == 1:
+            return coefficients * self.axes
+        return coefficients @ self.axes.T
 
 
 def _basis(rows: Floats, moments: Moments) -> _Basis:
@@ -119,13 +125,15 @@ class _Point(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class _Problem:
+class _Loss:
+    """The penalised cross-entropy of some rows, as a function of the parameters θ."""
+
     design: Floats  # (d + 1, N): the features, then a row of ones
     labels: Integers  # (N,)
     contrasts: Floats
     penalty: Floats  # (d + 1,)
 
-    def solve(self) -> Floats | None:
+    def minimise(self) -> Floats | None:
         """The parameters (K − 1, d + 1) with the least loss, or None if it falls for ever.
 
         Large weights prove nothing about that, but two things do. A direction that narrows no row's margin
@@ -134,7 +142,8 @@ class _Problem:
         Stiemke's theorem rules such a direction out.
         """
         theta = np.zeros((self.contrasts.shape[1], len(self.design)))
-        bounded, current = bool(self.penalty.any()), self._at(theta)
+        current = self._evaluate(theta)
+        bounded = bool(self.penalty.any())  # whether the loss is known to have a minimum
         for _ in tracked(range(MOST_STEPS)):
             step, gain = self._newton_step(current)
             least, largest = self._margin_range(step)
@@ -143,13 +152,21 @@ class _Problem:
                 return None
             if largest < 1e-9 or (bounded and gain < 1e-22 * len(self.labels)):
                 return current.theta + step
-            size = 1.0
-            while (trial := self._at(current.theta + size * step)).loss > current.loss * (1 + 1e-14) and size > 1e-9:
-                size /= 2
-            current = trial
-            if not bounded and self._margin_range(current.theta)[0] >= 0:
-                return None
+            current = self._line_search(current, step)
+            if not bounded:
+                least, _ = self._margin_range(current.theta)
+                if least >= 0:  # it classifies every row rightly
+                    return None
         return current.theta if bounded else None
+
+    def _line_search(self, current: _Point, step: Floats) -> _Point:
+        """Halves the step until the loss does not rise."""
+        size = 1.0
+        trial = self._evaluate(current.theta + step)
+        while trial.loss > current.loss * (1 + 1e-14) and size > 1e-9:
+            size /= 2
+            trial = self._evaluate(current.theta + size * step)
+        return trial
 
     def _batches(self) -> Iterator[slice]:
         """The rows in pieces, so that memory does not grow with rows × classes."""
@@ -163,8 +180,11 @@ class _Problem:
 
     def _margin_range(self, theta: Floats) -> tuple[float, float]:
         """The least margin, and the largest in size."""
-        ranges = np.array([(m.min(), m.max()) for m in (self._margins(theta, rows) for rows in self._batches())])
-        return float(ranges.min()), float(abs(ranges).max())
+        extremes = []
+        for rows in self._batches():
+            margins = self._margins(theta, rows)
+            extremes += [margins.min(), margins.max()]
+        return float(np.min(extremes)), float(np.abs(extremes).max())
 
     def _softmax(self, theta: Floats, rows: slice) -> tuple[float, Floats]:
         """−Σ ln P(true class) over these rows, and their probabilities (K, n)."""
@@ -174,8 +194,9 @@ class _Problem:
         total = p.sum(axis=0)
         return float((top + np.log(total)).sum()), p / total
 
-    def _at(self, theta: Floats) -> _Point:
-        loss, kept = float(0.5 * (self.penalty * theta**2).sum()), []
+    def _evaluate(self, theta: Floats) -> _Point:
+        loss = float(0.5 * (self.penalty * theta**2).sum())
+        kept = []
         for rows in self._batches():
             own, p = self._softmax(theta, rows)
             loss += own
@@ -185,22 +206,32 @@ class _Problem:
 
     def _probabilities(self, point: _Point) -> Iterator[tuple[slice, Floats]]:
         for at, rows in enumerate(self._batches()):
-            yield rows, point.probabilities[at] if point.probabilities else self._softmax(point.theta, rows)[1]
+            if point.probabilities:
+                p = point.probabilities[at]
+            else:
+                _, p = self._softmax(point.theta, rows)
+            yield rows, p
 
     def _newton_step(self, point: _Point) -> tuple[Floats, float]:
+        """The step −H⁻¹ g, and gᵀ H⁻¹ g, which is twice the gain that it promises."""
         gradient = self.penalty * point.theta
         for rows, p in self._probabilities(point):
             # p − 1 for a row's own class is taken as minus the rest, which stays exact when p is nearly 1.
-            residuals, own = p.copy(), self.labels[None, rows]
+            residuals = p.copy()
+            own = self.labels[None, rows]
             np.put_along_axis(residuals, own, 0.0, axis=0)
             np.put_along_axis(residuals, own, -residuals.sum(axis=0), axis=0)
             gradient += self.contrasts.T @ (residuals @ self.design[:, rows].T)
-        solver = self._by_hessian if gradient.size <= LARGEST_HESSIAN else self._by_conjugate_gradients
-        step = -solver(gradient.reshape(-1), point).reshape(gradient.shape)
+        if gradient.size <= LARGEST_HESSIAN:
+            solution = self._by_hessian(gradient.reshape(-1), point)
+        else:
+            solution = self._by_conjugate_gradients(gradient.reshape(-1), point)
+        step = -solution.reshape(gradient.shape)
         return step, float(-(gradient * step).sum())
 
     def _by_hessian(self, gradient: Floats, point: _Point) -> Floats:
-        classes, width = len(self.contrasts), len(self.design)
+        classes = len(self.contrasts)
+        width = len(self.design)
         blocks = np.zeros((classes, width, classes, width))
         size = max(256, 2**17 // (classes * width))
         for rows, p in self._probabilities(point):
@@ -214,8 +245,9 @@ class _Problem:
         reduced = np.tensordot(self.contrasts, np.tensordot(blocks, self.contrasts, (2, 0)), (0, 0))
         hessian = reduced.transpose(0, 1, 3, 2).reshape(len(gradient), -1)
         hessian[np.diag_indices_from(hessian)] += np.tile(self.penalty, classes - 1)
-        sizes, axes = np.linalg.eigh(hessian)
-        return axes @ (gradient @ axes / np.maximum(sizes, 1e-15 * sizes[-1] + 1e-300))
+        eigenvalues, axes = np.linalg.eigh(hessian)
+        eigenvalues = np.maximum(eigenvalues, 1e-15 * eigenvalues[-1] + 1e-300)
+        return axes @ (gradient @ axes / eigenvalues)
 
     def _by_conjugate_gradients(self, gradient: Floats, point: _Point) -> Floats:
         def times_hessian(flat: Floats) -> Floats:

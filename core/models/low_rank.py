@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, read_only
+from ..arrays import Floats, padded_with_zeros, read_only
 from ..caching import cached_property
 from ..data.moments import Moments
 from .covariance import SINGULAR, Covariance, divisor
@@ -31,8 +31,8 @@ class LowRank(Covariance):
     def equals(self, other: Covariance) -> bool:
         if not isinstance(other, LowRank):
             return False
-        parts = (self.values, other.values), (self.weights, other.weights), (self.residuals, other.residuals)
-        return all(own is theirs or np.array_equal(own, theirs) for own, theirs in parts)
+        pairs = [(self.values, other.values), (self.weights, other.weights), (self.residuals, other.residuals)]
+        return all(own is theirs or np.array_equal(own, theirs) for own, theirs in pairs)
 
     @property
     def diagonal(self) -> bool:
@@ -59,43 +59,52 @@ class LowRank(Covariance):
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:
         """λ, and the eigenvectors of U Uᵀ as combinations of the residuals."""
-        U, used = self._factor() / np.sqrt(self.values), self.weights > 0
-        sizes, axes = np.linalg.eigh(U @ U.T)
-        combinations = np.zeros((len(self.weights), len(sizes)))
-        combinations[used] = np.sqrt(self.weights[used, None]) * axes
-        return np.maximum(sizes, 0.0), combinations
+        U = self._factor() / np.sqrt(self.values)
+        eigenvalues, eigenvectors = np.linalg.eigh(U @ U.T)
+        used = self.weights > 0
+        combinations = np.zeros((len(self.weights), len(eigenvalues)))
+        combinations[used] = np.sqrt(self.weights[used, None]) * eigenvectors
+        return np.maximum(eigenvalues, 0.0), combinations
 
-    def _stretched(self, rows: Floats, gains: Floats) -> Floats:
+    @property
+    def _eigenvalues(self) -> Floats:
+        return self._spectrum[0]
+
+    def _stretch(self, rows: Floats, gains: Floats) -> Floats:
         """rows (I + Uᵀ G U), where G has the eigenvectors of U Uᵀ and these eigenvalues."""
-        combinations, scales = self._spectrum[1], np.sqrt(self.values)
+        _, combinations = self._spectrum
+        scales = np.sqrt(self.values)
         along = (rows / scales) @ self.residuals.T @ combinations
         return rows + (along * gains) @ combinations.T @ self.residuals / scales
 
     @cached_property
     def log_determinant(self) -> float:
-        return float(np.log(self.values).sum() + np.log1p(self._spectrum[0]).sum())
+        return float(np.log(self.values).sum() + np.log1p(self._eigenvalues).sum())
 
     def whiten(self, deviations: Floats) -> Floats:
-        roots = np.sqrt(1 + self._spectrum[0])
-        return self._stretched(deviations / np.sqrt(self.values), -1 / (roots * (1 + roots)))
+        roots = np.sqrt(1 + self._eigenvalues)
+        return self._stretch(deviations / np.sqrt(self.values), -1 / (roots * (1 + roots)))
 
     def unwhiten(self, noise: Floats) -> Floats:
-        return self._stretched(noise, 1 / (1 + np.sqrt(1 + self._spectrum[0]))) * np.sqrt(self.values)
+        roots = np.sqrt(1 + self._eigenvalues)
+        return self._stretch(noise, 1 / (1 + roots)) * np.sqrt(self.values)
 
     def solve(self, vectors: Floats) -> Floats:
         """By Woodbury's identity."""
         scales = np.sqrt(self.values)
-        return self._stretched(vectors / scales, -1 / (1 + self._spectrum[0])) / scales
+        return self._stretch(vectors / scales, -1 / (1 + self._eigenvalues)) / scales
 
     def marginal(self, columns: Sequence[int]) -> Covariance:
         kept = list(columns)
         part = replace(self, values=self.values[kept], residuals=self.residuals[:, kept])
-        wide = len(kept) > len(self.weights) and len(kept) >= FEWEST_FEATURES
-        return part if wide else Covariance(part.matrix, self.repaired)
+        if len(kept) > len(self.weights) and len(kept) >= FEWEST_FEATURES:
+            return part
+        return Covariance(part.matrix, self.repaired)
 
     def padded(self, positions: Sequence[int], width: int) -> Covariance:
-        values, residuals = np.zeros(width), np.zeros((len(self.weights), width))
-        values[positions], residuals[:, positions] = self.values, self.residuals
+        values = padded_with_zeros(self.values, positions, width)
+        residuals = np.zeros((len(self.weights), width))
+        residuals[:, positions] = self.residuals
         return replace(self, values=values, residuals=residuals)
 
     def projected(self, directions: Floats) -> Covariance:
@@ -144,23 +153,35 @@ def low_rank_covariances(
 ) -> list[Covariance]:
     """Each class's Σ, as `gaussian.estimate` defines it. Pooling only changes the weights of the rows."""
     assert moments.residuals is not None
-    n, N, K = moments.counts, moments.counts.sum(), len(moments.counts)
+    n = moments.counts
+    N = n.sum()
+    K = len(n)
+    if pooling == 1:
+        weights = np.full(len(moments.residuals), 1 / divisor(N, K * ddof))
+        return [_shrink_and_repair(moments.residuals, weights, shrinkage, N, spread)] * K
     sigmas = []
-    for k in range(1 if pooling == 1 else K):
-        weights = (1 - pooling) * (moments.labels == k) / divisor(n[k], ddof) + pooling / divisor(N, K * ddof)
-        m = (1 - pooling) * n[k] + pooling * N
-        sigmas.append(_shrunk(moments.residuals, weights, shrinkage, m, spread))
-    return sigmas * K if pooling == 1 else sigmas
+    for k in range(K):
+        own = (1 - pooling) * (moments.labels == k) / divisor(n[k], ddof)
+        shared = pooling / divisor(N, K * ddof)
+        count = (1 - pooling) * n[k] + pooling * N
+        sigmas.append(_shrink_and_repair(moments.residuals, own + shared, shrinkage, count, spread))
+    return sigmas
 
 
-def _shrunk(residuals: Floats, weights: Floats, shrinkage: float, m: float, spread: Floats) -> Covariance:
+def _shrink_and_repair(residuals: Floats, weights: Floats, shrinkage: float, m: float, spread: Floats) -> Covariance:
     """(1 − shrinkage) Σ + shrinkage diag(Σ); or, if that is singular, (mΣ + diag(r²)) / (m + 1)."""
     variances = np.einsum("n,nd,nd->d", weights, residuals, residuals)
-    diagonal, weights = shrinkage * variances, (1 - shrinkage) * weights
+    diagonal = shrinkage * variances
+    weights = (1 - shrinkage) * weights
     repaired = shrinkage < SINGULAR or not variances.all()  # the least eigenvalue of the correlations is `shrinkage`
     if repaired:
         imaginary = (m * diagonal + spread**2) / (m + 1)
-        diagonal = np.where(variances > 0, diagonal, imaginary) if shrinkage == 1 else imaginary
+        if shrinkage == 1:  # a diagonal Σ is repaired feature by feature
+            diagonal = np.where(variances > 0, diagonal, imaginary)
+        else:
+            diagonal = imaginary
         weights = weights * m / (m + 1)
     sigma = LowRank(diagonal, repaired, residuals=residuals, weights=weights)
-    return sigma if len(variances) >= FEWEST_FEATURES else Covariance(sigma.matrix, repaired)
+    if len(variances) < FEWEST_FEATURES:
+        return Covariance(sigma.matrix, repaired)
+    return sigma

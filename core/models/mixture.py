@@ -16,13 +16,14 @@ from ..caching import cached_property
 from ..data.moments import Detail
 from .bayes import Bayes, learnt_priors
 from .classifier import MixtureTooWide, Size, Training
-from .covariance import Covariance
+from .covariance import Covariance, free_entries
 from .densities.mixture import Mixture, log_sum_exp
 from .densities.normal import Normal
+from .em.components import Components
 from .em.history import History, Move
-from .em.rows import Problem
-from .em.search import MOST_BY_BIC, most_components, searched
-from .em.steps import Components, climbed, least_healthy
+from .em.rows import ScaledRows
+from .em.search import MOST_BY_BIC, find_mixtures, most_components
+from .em.steps import least_healthy, run_em
 from .gaussian import Gaussian, estimate
 from .gaussian_settings import COVARIANCE, SHARED
 from .options import UNLABELLED_ROWS, Number, Settings
@@ -56,46 +57,52 @@ class GaussianMixture(Bayes):
 
     @classmethod
     def fit(cls, training: Training) -> Self:
-        spec, moments, width = training.spec, training.moments, len(training.spread)
+        spec = training.spec
+        moments = training.moments
+        width = len(training.spread)
         wanted = wanted_components(spec, training.classes)
         if most_components(wanted, moments.counts, width).max() == 1:
             normals = estimate(moments, spec.covariance, float(spec.shared), 0, training.spread)
             return cls(training.priors, tuple(Mixture(np.ones(1), (normal,)) for normal in normals))
-        if width > (MOST_FULL_FEATURES if spec.covariance == "full" else MOST_FEATURES):
+        limit = MOST_FULL_FEATURES if spec.covariance == "full" else MOST_FEATURES
+        if width > limit:
             raise MixtureTooWide(width, MOST_FULL_FEATURES, MOST_FEATURES)
-        problem = Problem.of(training)
-        if isinstance(start := training.start, GaussianMixture) and start._suits(problem, wanted):
-            found = climbed(problem, start._components(problem), QUICK_ROUNDS, 1e-10, History())
+        data = ScaledRows.of(training)
+        start = training.start
+        if isinstance(start, GaussianMixture) and start._can_start(data, wanted):
+            found = run_em(data, start._as_components(data), QUICK_ROUNDS, 1e-10, History())
         else:
-            found = searched(problem, wanted, History())
-        return cls(training.priors, _mixtures(problem, found))
+            found = find_mixtures(data, wanted, History())
+        return cls(training.priors, _as_densities(data, found))
 
     def search_steps(self, training: Training) -> list[tuple[Move, Self]]:
         """The search that found this fit, made again: each state on its way, and what led to it."""
-        problem = Problem.of(training)
+        data = ScaledRows.of(training)
         history = History(kept=True)
-        searched(problem, wanted_components(training.spec, training.classes), history)
+        find_mixtures(data, wanted_components(training.spec, training.classes), history)
         return [
-            (move, replace(self, densities=_mixtures(problem, state, heaviest_first=False)))
+            (move, replace(self, densities=_as_densities(data, state, heaviest_first=False)))
             for move, state in history.states
         ]
 
-    def _suits(self, problem: Problem, wanted: Integers | None) -> bool:
+    def _can_start(self, data: ScaledRows, wanted: Integers | None) -> bool:
+        """Whether it has the shape that EM needs of a start for these rows."""
         first = self.densities[0].normals[0]
-        alike = (len(self.densities), len(first.mean)) == problem.centres.shape
+        alike = (len(self.densities), len(first.mean)) == data.centres.shape
         most = MOST_BY_BIC if wanted is None else wanted
-        return alike and first.covariance.diagonal != problem.full and bool((self.sizes <= most).all())
+        return alike and first.covariance.diagonal != data.full and bool((self.sizes <= most).all())
 
-    def _components(self, problem: Problem) -> Components:
-        """In the problem's units."""
+    def _as_components(self, data: ScaledRows) -> Components:
+        """Its parameters in the units of the scaled rows, as one trial."""
         places = np.arange(self.sizes.max())
         present = places < self.sizes[:, None]
         sources = (np.cumsum(self.sizes) - self.sizes)[:, None] + places * present
-        normals, scale = self._each.densities, problem.scale
+        normals = self._by_component.densities
+        scale = data.scale
         weights = np.concatenate([mixture.weights for mixture in self.densities])[sources] * present
-        means = (self._each.means[sources] - problem.centres[:, None]) / scale
+        means = (self._by_component.means[sources] - data.centres[:, None]) / scale
         covariances = np.array([normal.covariance.values for normal in normals])[sources]
-        covariances /= np.outer(scale, scale) if problem.full else scale**2
+        covariances /= np.outer(scale, scale) if data.full else scale**2
         return Components(weights[None], means[None], covariances[None], np.zeros((1, *means.shape), bool))
 
     @cached_property
@@ -106,38 +113,42 @@ class GaussianMixture(Bayes):
     # Scores
 
     @cached_property
-    def _each(self) -> Gaussian:
+    def _by_component(self) -> Gaussian:
         """Every component as a class of its own. That model copes with gaps, distant rows and a shared Σ."""
         priors = [prior * mixture.weights for prior, mixture in zip(self.priors, self.densities, strict=True)]
-        return Gaussian(np.concatenate(priors), tuple(normal for each in self.densities for normal in each.normals))
+        normals = tuple(normal for mixture in self.densities for normal in mixture.normals)
+        return Gaussian(np.concatenate(priors), normals)
 
     def _by_class(self, terms: Floats) -> Floats:
         """From the logs of a term for each component to the logs of each class's sum, (N, K)."""
-        return np.array([log_sum_exp(own) for own in np.split(np.array(terms.T), np.cumsum(self.sizes)[:-1])]).T
+        terms_by_class = np.split(np.array(terms.T), np.cumsum(self.sizes)[:-1])
+        return np.array([log_sum_exp(own) for own in terms_by_class]).T
 
     def scores(self, rows: Floats) -> Floats:
-        return self._by_class(self._each.scores(rows))
+        return self._by_class(self._by_component.scores(rows))
 
     def log_densities(self, rows: Floats) -> Floats:
         weights = np.concatenate([mixture.weights for mixture in self.densities])
-        return self._by_class(self._each.log_densities(rows) + np.log(weights))
+        return self._by_class(self._by_component.log_densities(rows) + np.log(weights))
 
     # Parameters. With one component a class, they are the Gaussian model's.
 
     def discriminant(self, k: int) -> Quadratic | None:
-        return self._each.discriminant(k) if self.sizes.max() == 1 else None
+        return self._by_component.discriminant(k) if self.sizes.max() == 1 else None
 
     def contrast(self, first: int, second: int) -> Quadratic | None:
-        return self._each.contrast(first, second) if self.sizes.max() == 1 else None
+        return self._by_component.contrast(first, second) if self.sizes.max() == 1 else None
 
     def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
-        return self._each.discriminants_about(origin) if self.sizes.max() == 1 else None
+        return self._by_component.discriminants_about(origin) if self.sizes.max() == 1 else None
 
     def parameter_count(self, spec: Settings) -> int:
-        (components, width), classes = self._each.means.shape, len(self.densities)
-        in_sigma = {"full": width * (width + 1) // 2, "diagonal": width, "spherical": 1}[spec.covariance]
-        in_sigmas = in_sigma * (1 if spec.shared else components)
-        return components * width + in_sigmas + components - classes + learnt_priors(spec, classes)
+        M, D = self._by_component.means.shape  # the components of all classes
+        K = len(self.densities)
+        in_weights = M - K
+        in_means = M * D
+        covariances = 1 if spec.shared else M
+        return in_weights + in_means + covariances * free_entries(spec.covariance, D) + learnt_priors(spec, K)
 
     # The model
 
@@ -147,8 +158,12 @@ class GaussianMixture(Bayes):
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
-        asked = MOST_BY_BIC if spec.components == "auto" else spec.components
-        most = max([COMPONENTS.default, *asked.values()]) if isinstance(asked, Mapping) else asked
+        if spec.components == "auto":
+            most = MOST_BY_BIC
+        elif isinstance(spec.components, Mapping):
+            most = max([COMPONENTS.default, *spec.components.values()])
+        else:
+            most = spec.components
         return float(1 + (size.classes / 4 + size.rows * size.features**2 / 2000) * most**2 / 9)
 
     @classmethod
@@ -170,16 +185,21 @@ def wanted_components(spec: Settings, classes: Sequence[str]) -> Integers | None
     return np.full(len(classes), int(spec.components))
 
 
-def _mixtures(problem: Problem, found: Components, heaviest_first: bool = True) -> tuple[Mixture, ...]:
+def _as_densities(data: ScaledRows, found: Components, heaviest_first: bool = True) -> tuple[Mixture, ...]:
     """In the user's units."""
-    scale, sigmas = problem.scale, found.covariances[0]
-    sigmas = (sigmas + sigmas.swapaxes(2, 3)) / 2 * np.outer(scale, scale) if problem.full else sigmas * scale**2
-    means, repaired = problem.centres[:, None] + found.means[0] * scale, found.repaired[0].any(axis=2).tolist()
-    common = Covariance(sigmas[0, 0], repaired[0][0]) if problem.shared else None
+    scale = data.scale
+    means = data.centres[:, None] + found.means[0] * scale
+    sigmas = found.covariances[0]
+    if data.full:
+        sigmas = (sigmas + sigmas.swapaxes(2, 3)) / 2 * np.outer(scale, scale)
+    else:
+        sigmas = sigmas * scale**2
+    repaired = found.repaired[0].any(axis=2).tolist()
+    common = Covariance(sigmas[0, 0], repaired[0][0]) if data.shared else None
     mixtures = []
     for k, weights in enumerate(found.weights[0]):
         kept = np.flatnonzero(weights > 0)
-        if heaviest_first:
+        if heaviest_first:  # equal weights go by their means
             kept = kept[np.lexsort((*means[k, kept].T[::-1], -weights[kept].round(9)))]
         normals = [Normal(means[k, m], common or Covariance(sigmas[k, m], repaired[k][m])) for m in kept.tolist()]
         mixtures.append(Mixture(weights[kept] / weights[kept].sum(), tuple(normals)))

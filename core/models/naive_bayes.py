@@ -30,53 +30,7 @@ from .kernel import COLUMN_BANDWIDTH, KERNEL, kernel_columns, kernel_columns_cos
 from .options import UNLABELLED_ROWS, Choice, Columns, Distribution, Number, Option, Settings
 from .quadratic import Quadratic
 
-# The estimates of naive Bayes's discrete factors, which are all made by counting.
-
 BAGS: dict[str, type[BagOfWords]] = {"counts": WordOccurrences, "presence": WordPresence}
-
-
-def categoricals(training: Training, group: list[int]) -> Sequence[Density]:
-    """Counts how often each class has each outcome of each feature."""
-    sizes = training.outcomes[group]
-    starts, gap = np.cumsum(sizes) - sizes, sizes.sum()  # the features' outcomes stand in one row, with gaps last
-    counts = np.zeros((len(training.classes), gap + 1))
-    for rows, labels, weights in training.batches():
-        outcomes = np.fmin(rows.take(group, axis=1) + starts, gap).astype(np.intp)
-        cells = np.ravel_multi_index((labels[:, None], outcomes), counts.shape).reshape(-1)
-        np.add.at(counts.reshape(-1), cells, 1.0 if weights is None else weights.repeat(len(group)))
-    kind = Bernoulli if all(training.distributions[j] == "bernoulli" for j in group) else Categorical
-    return [kind(row[:-1], sizes, training.spec.alpha) for row in counts]
-
-
-def multinomials(training: Training, group: list[int]) -> Sequence[Density]:
-    """Adds up each class's counts."""
-    totals, sizes = np.zeros((len(training.classes), len(group))), np.zeros(len(training.classes))
-    for rows, labels, weights in training.batches():
-        membership = (labels == np.arange(len(sizes))[:, None]) * (1.0 if weights is None else weights)
-        totals += membership @ np.nan_to_num(rows.take(group, axis=1))
-        sizes += membership.sum(axis=1)
-    return [Multinomial.from_counts(own, n, training.spec.alpha) for own, n in zip(totals, sizes.tolist(), strict=True)]
-
-
-def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
-    """Adds up the words of each class's texts. The vocabulary is the words that those texts have."""
-    (feature,) = group
-    words, table = training.word_counts(feature)
-    uses = scipy_sparse.csr_array((len(training.classes), table.shape[0]))  # how often each class has each text
-    for rows, labels, weights in training.batches():
-        present = ~np.isnan(rows[:, feature])
-        shares = np.ones(present.sum()) if weights is None else weights[present]
-        uses += scipy_sparse.csr_array((shares, (labels[present], rows[present, feature].astype(np.intp))), uses.shape)
-
-    kind = BAGS[training.spec.words]
-    counts = (uses @ kind.evidence(table)).toarray()
-    seen = np.flatnonzero(counts.any(axis=0))
-    if len(seen) < len(words):
-        words, counts, table = tuple(words[v] for v in seen), counts[:, seen], table[:, seen]
-    sizes = uses.sum(axis=1).tolist()
-    texts_with_word = uses.sum(axis=0) @ table.sign()
-    rare = texts_with_word.round() < FEWEST_TEXTS
-    return [kind(words, own, n, training.spec.alpha, table, rare) for own, n in zip(counts, sizes, strict=True)]
 
 
 COUNT_ALPHA = replace(ALPHA, slider=(0.001, 100), candidates=(10, 3, 1, 0.5, 0.2, 0.1, 0.03, 0.01))
@@ -154,34 +108,43 @@ class NaiveBayes(Bayes):
         for at, group in enumerate(self.densities[0].groups):
             densities = tuple(product.factors[at] for product in self.densities)
             kind: type[Bayes] = Gaussian if isinstance(densities[0], Normal) else Bayes
-            parts.append((group, kind(np.ones_like(self.priors) if parts else self.priors, densities)))
+            priors = self.priors if at == 0 else np.ones_like(self.priors)
+            parts.append((group, kind(priors, densities)))
         return parts
 
     def scores(self, rows: Floats) -> Floats:
-        if len(self.parts) == 1 and self.parts[0][0] == list(range(rows.shape[1])):
-            return self.parts[0][1].scores(rows)
-        return sum(part.scores(rows.take(group, axis=1)) for group, part in self.parts)  # type: ignore[return-value]
+        first_group, first_part = self.parts[0]
+        if first_group == list(range(rows.shape[1])):  # one factor has every feature
+            return first_part.scores(rows)
+        scores = first_part.scores(rows.take(first_group, axis=1))
+        for group, part in self.parts[1:]:
+            scores = scores + part.scores(rows.take(group, axis=1))
+        return scores
 
     def discriminant(self, k: int) -> Quadratic | None:
-        return self._joined([part.discriminant(k) for _, part in self.parts])
+        return self._sum_over_factors([part.discriminant(k) for _, part in self.parts])
 
     def contrast(self, first: int, second: int) -> Quadratic | None:
-        return self._joined([part.contrast(first, second) for _, part in self.parts])
+        return self._sum_over_factors([part.contrast(first, second) for _, part in self.parts])
 
-    def _joined(self, functions: Sequence[Quadratic | None]) -> Quadratic | None:
+    def _sum_over_factors(self, functions: Sequence[Quadratic | None]) -> Quadratic | None:
         """The sum of a function for each factor. A text has no weight, but its words have, after the features."""
         features = sorted(j for group, part in self.parts if not _is_text(part) for j in group)
-        w, A = np.zeros((2, len(features)))
+        w = np.zeros(len(features))
+        A = np.zeros(len(features))
         b = 0.0
         for (group, part), function in zip(self.parts, functions, strict=True):
             if function is None:
                 return None
             b += function.b
             if _is_text(part):
-                w, A = np.append(w, function.w), np.append(A, np.zeros(len(function.w)))
+                w = np.append(w, function.w)
+                A = np.append(A, np.zeros(len(function.w)))
             else:
                 places = np.searchsorted(features, group)
-                w[places], A[places] = function.w, 0.0 if function.A is None else function.A
+                w[places] = function.w
+                if function.A is not None:
+                    A[places] = function.A
         return Quadratic(w, b, A if A.any() else None)
 
     def projected(self, projection: Projection) -> Bayes | None:
@@ -218,24 +181,84 @@ class NaiveBayes(Bayes):
 
     @classmethod
     def cost(cls, spec: Settings, size: Size) -> float:
-        return kernel_columns_cost(spec, size) + (size.rows / 500 if spec.text else 0.0)
-
-
-def _normals(training: Training, group: list[int]) -> Sequence[Density]:
-    spec, moments = training.spec, training.moments.of_columns(group)
-    means = np.where(moments.present > 0, moments.means, moments.centre)  # a class may have no value in a column
-    return estimate(
-        replace(moments, means=means), "diagonal", spec.shared, DDOF[spec.estimator], training.spread[group]
-    )
+        for_texts = size.rows / 500 if spec.text else 0.0
+        return kernel_columns_cost(spec, size) + for_texts
 
 
 def _is_text(part: Bayes) -> bool:
     return isinstance(part.densities[0], BagOfWords)
 
 
+# The estimates of each kind of factor. Each takes a group of features, and gives every class's density of them.
+
+
+def normals(training: Training, group: list[int]) -> Sequence[Density]:
+    """The Gaussian model's estimate, with a diagonal Σ."""
+    spec = training.spec
+    moments = training.moments.of_columns(group)
+    means = np.where(moments.present > 0, moments.means, moments.centre)  # a class may have no value in a column
+    moments = replace(moments, means=means)
+    return estimate(moments, "diagonal", spec.shared, DDOF[spec.estimator], training.spread[group])
+
+
+def categoricals(training: Training, group: list[int]) -> Sequence[Density]:
+    """Counts how often each class has each outcome of each feature."""
+    # A class's counts stand in one row: the first feature's outcomes, then the second's, and last the gaps.
+    sizes = training.outcomes[group]
+    starts = np.cumsum(sizes) - sizes
+    gap = sizes.sum()
+    counts = np.zeros((len(training.classes), gap + 1))
+    for rows, labels, weights in training.batches():
+        outcomes = np.fmin(rows.take(group, axis=1) + starts, gap).astype(np.intp)
+        cells = np.ravel_multi_index((labels[:, None], outcomes), counts.shape).reshape(-1)
+        amounts = 1.0 if weights is None else weights.repeat(len(group))
+        np.add.at(counts.reshape(-1), cells, amounts)
+    binary = all(training.distributions[j] == "bernoulli" for j in group)
+    kind = Bernoulli if binary else Categorical
+    return [kind(row[:-1], sizes, training.spec.alpha) for row in counts]
+
+
+def multinomials(training: Training, group: list[int]) -> Sequence[Density]:
+    """Adds up each class's counts."""
+    K = len(training.classes)
+    totals = np.zeros((K, len(group)))
+    sizes = np.zeros(K)
+    for rows, labels, weights in training.batches():
+        membership = (labels == np.arange(K)[:, None]).astype(float)  # (K, n)
+        if weights is not None:
+            membership *= weights
+        totals += membership @ np.nan_to_num(rows.take(group, axis=1))
+        sizes += membership.sum(axis=1)
+    return [Multinomial.from_counts(own, n, training.spec.alpha) for own, n in zip(totals, sizes.tolist(), strict=True)]
+
+
+def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
+    """Adds up the words of each class's texts. The vocabulary is the words that those texts have."""
+    (feature,) = group
+    words, table = training.word_counts(feature)
+    uses = scipy_sparse.csr_array((len(training.classes), table.shape[0]))  # how often each class has each text
+    for rows, labels, weights in training.batches():
+        present = ~np.isnan(rows[:, feature])
+        texts = rows[present, feature].astype(np.intp)
+        shares = np.ones(len(texts)) if weights is None else weights[present]
+        uses += scipy_sparse.csr_array((shares, (labels[present], texts)), uses.shape)
+
+    kind = BAGS[training.spec.words]
+    counts = (uses @ kind.evidence(table)).toarray()
+    seen = np.flatnonzero(counts.any(axis=0))
+    if len(seen) < len(words):
+        words = tuple(words[v] for v in seen)
+        counts = counts[:, seen]
+        table = table[:, seen]
+    sizes = uses.sum(axis=1).tolist()
+    texts_with_word = uses.sum(axis=0) @ table.sign()
+    rare = texts_with_word.round() < FEWEST_TEXTS
+    return [kind(words, own, n, training.spec.alpha, table, rare) for own, n in zip(counts, sizes, strict=True)]
+
+
 Estimator = Callable[[Training, list[int]], Sequence[Density]]
 ESTIMATORS: dict[str, Estimator] = {
-    "gaussian": _normals,
+    "gaussian": normals,
     "categorical": categoricals,
     "bins": categoricals,
     "bernoulli": categoricals,

@@ -11,7 +11,7 @@ from .linear import CodedRegression, LeastSquares
 from .logistic import Logistic
 from .mixture import GaussianMixture
 from .naive_bayes import NaiveBayes
-from .options import DERIVED, Option
+from .options import DERIVED, Option, Settings
 
 MODELS: list[type[Classifier]] = [
     Gaussian,
@@ -22,6 +22,14 @@ MODELS: list[type[Classifier]] = [
     LeastSquares,
     CodedRegression,
 ]
+
+
+def classifier_for(spec: Settings) -> type[Classifier] | None:
+    """The class that fits these settings; None if they name no model that is on offer."""
+    for model in MODELS:
+        if model.name == spec.model:
+            return model
+    return None
 
 
 def declared_options() -> Mapping[str, Option]:
@@ -39,9 +47,13 @@ def _declared_by(models: tuple[type[Classifier], ...]) -> Mapping[str, Option]:
 
 
 def options_of(model: type[Classifier]) -> list[Option]:
-    names = model.settings | {"alpha"} if "priors" in model.settings else model.settings
+    """Its own options, then those that it borrows from other models, then those of the derived features."""
     own = {option.name for option in model.options}
-    if COSTS.name in names | own:  # whatever can weigh its posteriors by costs can do so by losses
-        names |= {LOSS.name, REJECT.name, SENSITIVITY.name}
-    names -= own
-    return [*model.options, *(option for name, option in declared_options().items() if name in names), *DERIVED]
+    borrowed = set(model.settings)
+    if "priors" in borrowed:
+        borrowed.add("alpha")
+    if COSTS.name in own | borrowed:  # whatever can weigh its posteriors by costs can do so by losses
+        borrowed |= {LOSS.name, REJECT.name, SENSITIVITY.name}
+    borrowed -= own
+    others = [option for name, option in declared_options().items() if name in borrowed]
+    return [*model.options, *others, *DERIVED]

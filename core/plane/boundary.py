@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats, Integers
 from ..libraries import contourpy
-from ..models.decision import DECLINED, Decision, first_true
+from ..models.decision import DECLINED, Decision
 from .surfaces.surface import Mesh, Surface
 from .viewport import Viewport
 
@@ -66,12 +66,18 @@ def rough_boundary(surface: Surface, decision: Decision, viewport: Viewport) -> 
     return pieces[:, finite.all(axis=(0, 2))]
 
 
+def _winners(scores: Floats) -> Integers:
+    """From scores (K, …) to the leading class at each place: the earlier in a tie, or K where there is no answer."""
+    leading = scores >= scores.max(axis=0) - TIE_BREAK
+    return np.where(leading.any(axis=0), leading.argmax(axis=0), len(scores))
+
+
 def _neighbouring_classes(scores: Floats) -> dict[tuple[int, int], Window]:
     if len(scores) < 2:
         return {}
     if len(scores) == 2:
         return {(0, 1): WHOLE_MESH}
-    winners = first_true(scores >= scores.max(axis=0) - TIE_BREAK).astype(int)
+    winners = _winners(scores)
     return {pair: window for pair, window in meetings(winners).items() if pair[1] < len(scores)}
 
 
@@ -112,7 +118,7 @@ def borders(xs: Floats, ys: Floats, scores: Floats) -> Floats:
 
     A side of a cell is crossed where its two winners tie. Each crossing is joined to the mean of its cell's.
     """
-    winners = np.minimum(first_true(scores >= scores.max(axis=0) - TIE_BREAK), len(scores) - 1)
+    winners = np.minimum(_winners(scores), len(scores) - 1)
     width = len(xs) + 1  # the cells are numbered with a spare row and column at each side
     crossings = []
     cells = []

@@ -184,7 +184,7 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
             entries = normal_entries(normal, factor, self.model, k)
             del entries["by_hand"]
             components.append({"weight": weight} | entries)
-        return normal_entries(mixture.merged(), factor, self.model, k) | {"components": components}
+        return normal_entries(mixture.as_one_normal(), factor, self.model, k) | {"components": components}
 
     def factor_code(self, factor: Factor[Mixture]) -> Code:
         normals = [normal for mixture in factor.densities for normal in mixture.normals]

@@ -1,1 +1,1 @@
-"""The densities p(x | C), one to a file."""
+"""The densities p(x | C). Start with `density.py` and `normal.py`."""

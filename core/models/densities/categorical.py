@@ -1,7 +1,4 @@
-"""Independent features that each take one of a few outcomes, numbered from 0.
-
-P(x_j = v) = (count of v + α) / (n + α V)
-"""
+"""Densities that are estimated by counting, and smoothed by α: categorical, Bernoulli and multinomial."""
 
 from __future__ import annotations
 
@@ -19,6 +16,11 @@ from .density import Density
 
 @dataclass(frozen=True, eq=False)
 class Categorical(Density):
+    """Independent features that each take one of a few outcomes, numbered from 0.
+
+    P(x_j = v) = (count of v + α) / (n + α V)
+    """
+
     counts: Floats  # how often each outcome was seen: the first feature's outcomes, then the second's, and so on
     sizes: Integers  # (D,): V, the number of each feature's outcomes
     alpha: float
@@ -92,25 +94,30 @@ class Bernoulli(Categorical):
         if not np.isfinite(self._logs).all():
             return None
         w = log_1 - log_0
-        return Quadratic(w, float(log_0.sum() + (0.0 if origin is None else w @ origin)))
-
-
-# Counts: each occurrence is drawn from the same probabilities, independently of the others.
-#
-#     ln p(x) = Σ_v x_v ln θ_v        θ_v = (count of v + α) / (all counts + α V)
-#
-# The number of occurrences, and of orders that they could come in, is the same under every class, so it is left out.
+        b = log_0.sum()
+        if origin is not None:
+            b += w @ origin
+        return Quadratic(w, float(b))
 
 
 @dataclass(frozen=True, eq=False)
 class Multinomial(Density):
+    """Counts: each occurrence is drawn from the same probabilities, independently of the others.
+
+        ln p(x) = Σ_v x_v ln θ_v        θ_v = (count of v + α) / (all counts + α V)
+
+    The number of occurrences, and of orders that they could come in, is the same under every class, so it is left out.
+    """
+
     counts: Floats  # (V,)
     probabilities: Floats  # θ: (V,)
     rows: float  # that were counted
 
     @classmethod
     def from_counts(cls, counts: Floats, rows: float, alpha: float) -> Self:
-        smoothed = counts + alpha if counts.sum() + alpha else np.ones(len(counts))
+        smoothed = counts + alpha
+        if not smoothed.any():  # with neither counts nor smoothing, all are equally likely
+            smoothed = np.ones(len(counts))
         return cls(counts, smoothed / smoothed.sum(), rows)
 
     @cached_property
@@ -122,7 +129,10 @@ class Multinomial(Density):
         """The rows may be sparse. What was never counted is ruled out, unless α smooths it."""
         possible = self.probabilities > 0
         logs = rows @ np.where(possible, self.log_probabilities, 0.0)
-        return logs if possible.all() else np.where(rows @ (1.0 - possible) > 0, -np.inf, logs)
+        if possible.all():
+            return logs
+        ruled_out = rows @ (1.0 - possible) > 0
+        return np.where(ruled_out, -np.inf, logs)
 
     def log_pdf_with_gaps(self, rows: Floats) -> Floats:
         return self.log_pdf(np.where(np.isnan(rows), 0.0, rows))
@@ -143,7 +153,9 @@ class Multinomial(Density):
     def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
         if not self.probabilities.all():
             return None
-        return Quadratic(self.log_probabilities, 0.0 if origin is None else float(self.log_probabilities @ origin))
+        w = self.log_probabilities
+        b = 0.0 if origin is None else float(w @ origin)
+        return Quadratic(w, b)
 
     @property
     def parameter_count(self) -> int:

@@ -54,7 +54,8 @@ class KernelDensity(Density):
             return self._in_batches(rows)
         # The training log-likelihood has needed ln p at the class's own rows, and the error count asks for it again.
         found = self._order[np.searchsorted(self.centres[self._order[:-1], 0], rows[:, 0])]
-        logs, new = self.at_centres[found], (self.centres[found] != rows).any(axis=1)
+        logs = self.at_centres[found]
+        new = (self.centres[found] != rows).any(axis=1)
         logs[new] = self._in_batches(rows[new])
         return logs
 
@@ -63,12 +64,16 @@ class KernelDensity(Density):
         """(n,): ln p(x_i). Two rows add the same to each other, so each pair is worked out once."""
         if self._radius > MODERATE:
             return read_only(self._in_batches(self.centres))
-        v, w = self._expanded, self.weights
-        u, sums, size = np.vstack([v[:-2], v[-1], v[-2]]).T, np.zeros(len(w)), max(16, PAIRS_AT_ONCE // len(w))
+        v = self._expanded
+        u = np.vstack([v[:-2], v[-1], v[-2]]).T  # each centre as a row (u, −½|u|², 1)
+        w = self.weights
+        sums = np.zeros(len(w))
+        size = max(16, PAIRS_AT_ONCE // len(w))
         for start in tracked(range(0, len(w), size)):
             end = start + size
             terms = u[start:end] @ v[:, start:]
-            np.exp(np.maximum(terms, LEAST_EXPONENT, out=terms), out=terms)
+            np.maximum(terms, LEAST_EXPONENT, out=terms)
+            np.exp(terms, out=terms)
             sums[start:end] += terms @ w[start:]
             sums[end:] += w[start:end] @ terms[:, size:]
         return read_only(np.log(sums) + self._log_peak)
@@ -83,7 +88,8 @@ class KernelDensity(Density):
         return np.argsort(self.centres[:, 0])
 
     def _in_batches(self, rows: Floats) -> Floats:
-        logs, size = np.empty(len(rows)), max(16, PAIRS_AT_ONCE // len(self.centres))
+        logs = np.empty(len(rows))
+        size = max(16, PAIRS_AT_ONCE // len(self.centres))
         with np.errstate(over="ignore", invalid="ignore"):
             for at in tracked(range(0, len(rows), size)):
                 logs[at : at + size] = self._log_sums(rows[at : at + size])
@@ -96,7 +102,8 @@ class KernelDensity(Density):
         if self._radius > MODERATE or not squares.max() < FARTHEST**2:
             return self._log_sums_of_differences(rows)
         exponents = np.column_stack([u, -0.5 * squares, np.ones(len(u))]) @ self._expanded
-        reach, shifts = np.sqrt(squares.max()) + self._radius, np.zeros(len(u))
+        reach = np.sqrt(squares.max()) + self._radius
+        shifts = np.zeros(len(u))
         if -0.5 * reach**2 < LEAST_EXPONENT:
             shifts = exponents.max(axis=1)
             exponents -= shifts[:, None]
@@ -112,11 +119,13 @@ class KernelDensity(Density):
 
     @cached_property
     def _radius(self) -> float:
+        """The distance of the farthest centre from the middle, in bandwidths."""
         return float(np.sqrt(-2 * self._expanded[-1].min()))
 
     def _log_sums_of_differences(self, rows: Floats) -> Floats:
         """Slower, but exact for the narrowest spikes and the farthest rows."""
-        u, v = self.bump.whiten(rows - self.middle), self.whitened
+        u = self.bump.whiten(rows - self.middle)
+        v = self.whitened
         terms = np.tile(self.log_heights, (len(u), 1))
         for d in range(u.shape[1]):
             terms -= 0.5 * (u[:, d, None] - v[:, d]) ** 2
@@ -124,7 +133,8 @@ class KernelDensity(Density):
         logs = best + np.log(np.exp(np.maximum(terms - best[:, None], LEAST_EXPONENT)).sum(axis=1))
         # Where the square overflows, any number that falls with the distance still ranks the classes.
         far = ~(best > -(FARTHEST**2))
-        logs[far] = -(FARTHEST**2) * np.log(np.hypot.reduce(abs(u[far, None] - v), axis=2).min(axis=1))
+        nearest = np.hypot.reduce(abs(u[far, None] - v), axis=2).min(axis=1)
+        logs[far] = -(FARTHEST**2) * np.log(nearest)
         return logs
 
     def log_terms(self, x: Floats) -> Floats:

@@ -53,7 +53,7 @@ class Mixture(Density):
     def components(self) -> Sequence[tuple[float, Normal]]:
         return list(zip(self.weights.tolist(), self.normals, strict=True))
 
-    def merged(self) -> Normal:
+    def as_one_normal(self) -> Normal:
         """The Gaussian with the same mean and covariance."""
         if len(self.normals) == 1:
             return self.normals[0]
@@ -61,7 +61,8 @@ class Mixture(Density):
         apart = shifts - self.weights @ shifts
         within = sum(weight * normal.covariance.matrix for weight, normal in self.components())
         repaired = any(normal.covariance.repaired for normal in self.normals)
-        sigma = Covariance(within + (apart.T * self.weights) @ apart, repaired)
+        between = (apart.T * self.weights) @ apart
+        sigma = Covariance(within + between, repaired)
         return Normal(self.normals[0].mean + self.weights @ shifts, sigma)
 
     @property

@@ -109,19 +109,26 @@ class WordPresence(BagOfWords):
     @cached_property
     def probabilities(self) -> Floats:
         total = self.texts + 2 * self.alpha
-        return read_only(np.minimum((self.counts + self.alpha) / total, 1) if total else np.full(len(self.counts), 0.5))
+        if not total:
+            return read_only(np.full(len(self.counts), 0.5))
+        return read_only(np.minimum((self.counts + self.alpha) / total, 1))
 
     @cached_property
     def _finite_logs(self) -> tuple[Floats, Floats]:
         """ln P(present) and ln P(absent), with 0 for what is impossible."""
         p = self.probabilities
-        return np.log(np.where(p > 0, p, 1.0)), np.log1p(-np.where(p < 1, p, 0.0))
+        log_1 = np.log(np.where(p > 0, p, 1.0))
+        log_0 = np.log1p(-np.where(p < 1, p, 0.0))
+        return log_1, log_0
 
     def log_pdf_of(self, table: Any) -> Floats:
-        present, (log_1, log_0) = self.evidence(table), self._finite_logs
+        present = self.evidence(table)
+        log_1, log_0 = self._finite_logs
         logs = present @ (log_1 - log_0) + log_0.sum()
-        never, always = (self.probabilities == 0) * 1.0, (self.probabilities == 1) * 1.0
-        return np.where((present @ never > 0) | (present @ always < always.sum()), -np.inf, logs)
+        never = (self.probabilities == 0).astype(float)
+        always = (self.probabilities == 1).astype(float)
+        ruled_out = (present @ never > 0) | (present @ always < always.sum())
+        return np.where(ruled_out, -np.inf, logs)
 
     @property
     def log_likelihood(self) -> float:

@@ -1,1 +1,1 @@
-"""How a mixture is fitted: the rows that EM sees, its two steps, and the search for a good start."""
+"""How a mixture is fitted. Start with `steps.py`, which is EM itself; `search.py` finds it a good start."""

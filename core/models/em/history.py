@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from .steps import Components
+from .components import Components
 
 # What led to a state: a step of EM, or one after a leap ahead; a component that is cut in two, or dropped;
 # the joining of the classes' best trials under one Σ; or BIC's choice of another number of components.

@@ -4,52 +4,26 @@
     M:  n_m = Σ_n γ_nm,  π_m = n_m / n,  μ_m = Σ_n γ_nm x_n / n_m,  Σ_m = Σ_n γ_nm (x_n − μ_m)(x_n − μ_m)ᵀ / n_m
 
 Every array holds T trials of K classes with M components, which all take a step together. A class with fewer
-components gives the others a weight of 0.
+components gives the others a weight of 0. On arrays this small, `np.count_nonzero` is four times as quick as `any`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Flags, Floats
-from ...caching import cached_property
 from ...progress import advance
 from ..covariance import SINGULAR
 from ..densities.normal import LOG_2PI
+from .components import Components
 from .history import History
-from .rows import Piece, Problem
+from .rows import Piece, ScaledRows
 
 TINY = 1e-300
 ROUNDING = 1e-26  # a variance under this, of rows scaled to a variance of 1, is what rounding left of 0
-
-_any = np.count_nonzero  # on arrays this small, four times as quick as `any`
-
-
-@dataclass(frozen=True, eq=False)
-class Components:
-    weights: Floats  # (T, K, M)
-    means: Floats  # (T, K, M, D)
-    covariances: Floats  # (T, K, M, D, D), or their diagonals (T, K, M, D)
-    repaired: Flags  # (T, K, M, D): the features in which the covariance has an imaginary point
-
-    @property
-    def arrays(self) -> tuple[Any, ...]:
-        return self.weights, self.means, self.covariances, self.repaired
-
-    @cached_property
-    def factors(self) -> Factors:
-        return factorised(self.covariances)
-
-    def where(self, kept: Flags, others: Components) -> Components:
-        """Its own mixtures where `kept` (T, K), and elsewhere the others."""
-        if kept.all():
-            return self
-        pairs = zip(self.arrays, others.arrays, strict=True)
-        return Components(*(np.where(_widened(kept, own), own, other) for own, other in pairs))
 
 
 class Sums(NamedTuple):
@@ -65,206 +39,202 @@ def least_healthy(width: int) -> int:
     return 2 * (width + 1)
 
 
-def responsibilities(now: Components, piece: Piece) -> tuple[Floats, Floats, Floats]:
+def e_step(mixtures: Components, piece: Piece) -> tuple[Floats, Floats, Floats]:
     """The E step: γ (T, c, M, n) times the rows' weights; x − μ (T, c, M, D, n); and Σ ln p(x), (T, c)."""
     own = (slice(None), piece.classes)
-    deviations, whiteners = piece.rows - now.means[own][..., None], now.factors.whiteners[own]
-    white = whiteners @ deviations if whiteners.ndim == 5 else whiteners[..., None] * deviations
+    deviations = piece.rows - mixtures.means[own][..., None]
+    whiteners = mixtures.factors.whiteners[own]
+    if whiteners.ndim == 5:
+        white = whiteners @ deviations
+    else:
+        white = whiteners[..., None] * deviations
     with np.errstate(divide="ignore"):
-        peaks = np.log(now.weights[own]) - 0.5 * (now.factors.log_determinants[own] + white.shape[3] * LOG_2PI)
+        log_weights = np.log(mixtures.weights[own])
+    peaks = log_weights - 0.5 * (mixtures.factors.log_determinants[own] + white.shape[3] * LOG_2PI)
     terms = np.einsum("tkmdn,tkmdn->tkmn", white, white)
     terms *= -0.5
-    terms += peaks[..., None]
+    terms += peaks[..., None]  # ln π_m N(x | μ_m, Σ_m)
     largest = terms.max(axis=2, keepdims=True)
     terms -= largest
     shares = np.exp(terms, out=terms)
     totals = shares.sum(axis=2, keepdims=True)
     shares *= piece.weights / totals
-    return shares, deviations, np.vecdot(largest + np.log(totals), piece.weights)[..., 0]
+    log_likelihoods = np.vecdot(largest + np.log(totals), piece.weights)[..., 0]
+    return shares, deviations, log_likelihoods
 
 
-def summed(shares: Floats, deviations: Floats, full: bool) -> Sums:
+def weighted_sums(shares: Floats, deviations: Floats, full: bool) -> Sums:
     weighted = deviations * shares[..., None, :]
-    products = weighted @ deviations.swapaxes(-1, -2) if full else np.vecdot(weighted, deviations)
+    if full:
+        products = weighted @ deviations.swapaxes(-1, -2)
+    else:
+        products = np.vecdot(weighted, deviations)
     return Sums(shares.sum(axis=-1), np.vecdot(deviations, shares[..., None, :]), products)
 
 
-def gathered(problem: Problem, parts: Iterable[Iterable[Floats]]) -> list[Floats]:
+def add_up_pieces(data: ScaledRows, parts: Iterable[Iterable[Floats]]) -> list[Floats]:
     """Adds up arrays (T, c, …), given for each piece, into arrays (T, K, …)."""
-    if len(problem.pieces) == 1:
+    if len(data.pieces) == 1:
         return list(next(iter(parts)))
     totals: list[Floats] = []
-    for piece, arrays in zip(problem.pieces, map(list, parts), strict=True):
-        totals = totals or [np.zeros((len(array), len(problem.rows), *array.shape[2:])) for array in arrays]
+    for piece, arrays in zip(data.pieces, map(list, parts), strict=True):
+        if not totals:
+            totals = [np.zeros((len(array), len(data.rows), *array.shape[2:])) for array in arrays]
         for total, array in zip(totals, arrays, strict=True):
             total[:, piece.classes] += array
     return totals
 
 
-def maximised(problem: Problem, sums: Sums, means: Floats, repaired: Flags) -> Components:
+def m_step(data: ScaledRows, sums: Sums, means: Floats, repaired: Flags) -> Components:
     """The M step. A small or flat component gets Σ = (S + diag(r²)) / (n + 1), and stays `repaired` from then on."""
-    full, (counts, deviations, products) = problem.full, sums
-    weights = counts / problem.counts[:, None]
+    counts, deviations, products = sums
+    weights = counts / data.counts[:, None]
     shifts = deviations / np.maximum(counts, TINY)[..., None]
-    scatters = products - (deviations[..., None] * shifts[..., None, :] if full else deviations * shifts)
-    if problem.shared:
-        scatters, products, counts = (a.sum(axis=(1, 2), keepdims=True) for a in (scatters, products, counts))
+    new_means = means + shifts
+    if data.full:
+        scatters = products - deviations[..., None] * shifts[..., None, :]
+    else:
+        scatters = products - deviations * shifts
+
+    if data.shared:
+        scatters = scatters.sum(axis=(1, 2), keepdims=True)
+        products = products.sum(axis=(1, 2), keepdims=True)
+        counts = counts.sum(axis=(1, 2), keepdims=True)
         repaired = repaired[:, :1, :1]
-    elif _any(small := counts < least_healthy(problem.width)):
-        repaired = repaired | (small & (weights < 1 - 1e-9))[..., None]
+    else:
+        small = counts < least_healthy(data.width)
+        if np.count_nonzero(small):
+            among_several = weights < 1 - 1e-9
+            repaired = repaired | (small & among_several)[..., None]
 
     n = counts[..., None]
-    squares, uncentred = (scatters.diagonal(0, 3, 4), products.diagonal(0, 3, 4)) if full else (scatters, products)
-    if _any(flat := squares <= SINGULAR * uncentred + ROUNDING * n):
-        if problem.shape == "spherical":
+    squares = scatters.diagonal(0, 3, 4) if data.full else scatters
+    uncentred = products.diagonal(0, 3, 4) if data.full else products
+    flat = squares <= SINGULAR * uncentred + ROUNDING * n
+    if np.count_nonzero(flat):
+        if data.shape == "spherical":  # a sphere is flat only if it is so in every feature
             flat = np.asarray(flat.all(axis=3, keepdims=True))
-        repaired = repaired | (flat.any(axis=3, keepdims=True) if full else flat)
+        elif data.full:  # a full Σ is repaired in all its features at once
+            flat = np.asarray(flat.any(axis=3, keepdims=True))
+        repaired = repaired | flat
 
-    def estimate(repaired: Flags) -> Components:
-        if not _any(repaired):
-            sigma = scatters / (n[..., None] if full else n)
-        elif full:  # far from the other rows, r could be rounded away
-            added = repaired * np.maximum(problem.imaginary, 4 * problem.width * SINGULAR * uncentred)
-            sigma = (scatters + added[..., None] * np.eye(problem.width)) / (n + repaired)[..., None]
-        else:
-            sigma = (scatters + repaired * problem.imaginary) / (n + repaired)
-        if problem.shape == "spherical":
-            sigma[:] = sigma.mean(axis=3, keepdims=True)
-        if problem.shared:
+    def components(repaired: Flags) -> Components:
+        sigma = _covariances(data, scatters, n, uncentred, repaired)
+        if data.shared:
             sigma = np.broadcast_to(sigma, weights.shape + sigma.shape[3:])
             repaired = np.broadcast_to(repaired, means.shape)
-        return Components(weights, means + shifts, sigma, repaired)
+        return Components(weights, new_means, sigma, repaired)
 
-    result = estimate(repaired)
-    if _any(singular := result.factors.singular):
-        return estimate(repaired | singular[:, : n.shape[1], : n.shape[2], None])
+    result = components(repaired)
+    singular = result.factors.singular
+    if np.count_nonzero(singular):
+        return components(repaired | singular[:, : n.shape[1], : n.shape[2], None])
     return result
 
 
-def step(problem: Problem, now: Components) -> tuple[Floats, Components]:
+def _covariances(data: ScaledRows, scatters: Floats, n: Floats, uncentred: Floats, repaired: Flags) -> Floats:
+    """Σ = S / n, with an imaginary point where it is `repaired`."""
+    if not np.count_nonzero(repaired):
+        sigma = scatters / (n[..., None] if data.full else n)
+    elif data.full:  # far from the other rows, r could be rounded away
+        added = repaired * np.maximum(data.squared_spread, 4 * data.width * SINGULAR * uncentred)
+        sigma = (scatters + added[..., None] * np.eye(data.width)) / (n + repaired)[..., None]
+    else:
+        sigma = (scatters + repaired * data.squared_spread) / (n + repaired)
+    if data.shape == "spherical":
+        sigma[:] = sigma.mean(axis=3, keepdims=True)
+    return sigma
+
+
+def em_step(data: ScaledRows, mixtures: Components) -> tuple[Floats, Components]:
     """The log-likelihood (T, K) of the components as they are, and the components after a step."""
 
     def of_piece(piece: Piece) -> list[Floats]:
-        shares, deviations, log_likelihood = responsibilities(now, piece)
-        return [log_likelihood, *summed(shares, deviations, problem.full)]
+        shares, deviations, log_likelihood = e_step(mixtures, piece)
+        return [log_likelihood, *weighted_sums(shares, deviations, data.full)]
 
-    log_likelihood, *sums = gathered(problem, map(of_piece, problem.pieces))
-    return log_likelihood, maximised(problem, Sums(*sums), now.means, now.repaired)
+    log_likelihood, *sums = add_up_pieces(data, map(of_piece, data.pieces))
+    return log_likelihood, m_step(data, Sums(*sums), mixtures.means, mixtures.repaired)
 
 
-def log_likelihoods(problem: Problem, now: Components) -> Floats:
+def log_likelihoods(data: ScaledRows, mixtures: Components) -> Floats:
     """(T, K): Σ ln p(x) over each class's rows, in each trial."""
-    return gathered(problem, (responsibilities(now, piece)[2:] for piece in problem.pieces))[0]
+    return add_up_pieces(data, (e_step(mixtures, piece)[2:] for piece in data.pieces))[0]
 
 
-def climbed(problem: Problem, now: Components, rounds: int, tolerance: float, history: History) -> Components:
-    """EM until a step gains under `tolerance` a row, sped up by Varadhan and Roland's SQUAREM.
+def run_em(data: ScaledRows, mixtures: Components, rounds: int, tolerance: float, history: History) -> Components:
+    """EM until a step gains under `tolerance` a row, sped up by Varadhan and Roland's (2008) SQUAREM.
 
     A round takes two steps, leaps further along their path, and steps from there. A leap that would lower the
     likelihood is not taken.
     """
-    least_gain = tolerance * (problem.counts.sum() if problem.shared else problem.counts)
-    reach = np.full(now.weights.shape[:2], 4.0)
+    least_gain = tolerance * (data.counts.sum() if data.shared else data.counts)
+    reach = np.full(mixtures.weights.shape[:2], 4.0)
     for _ in range(rounds):
         advance(0.0)  # a chance to cancel
-        before, first = _rising_step(problem, now)
-        after, second = _rising_step(problem, first)
+        before, first = _penalised_step(data, mixtures)
+        after, second = _penalised_step(data, first)
         history.add("em", first)
         history.add("em", second)
         if (abs(after - before) < least_gain).all():
             return second
-        leap = _leap(problem, now, first, second, reach)
-        there, third = _rising_step(problem, leap)
-        gained = _jointly(problem, (there >= after) & (third.repaired == second.repaired).all(axis=(2, 3)))
-        now, reach = third.where(gained, second), np.where(gained, reach * 2, np.maximum(reach / 4, 2))
-        history.add("leap", now)
-    return now
+        leap = _extrapolate(data, mixtures, first, second, reach)
+        at_leap, third = _penalised_step(data, leap)
+        same_repairs = (third.repaired == second.repaired).all(axis=(2, 3))
+        gained = _jointly(data, (at_leap >= after) & same_repairs)
+        mixtures = third.where(gained, second)
+        reach = np.where(gained, reach * 2, np.maximum(reach / 4, 2))
+        history.add("leap", mixtures)
+        history.add("leap", mixtures)
+    return mixtures
 
 
-def _rising_step(problem: Problem, now: Components) -> tuple[Floats, Components]:
+def _penalised_step(data: ScaledRows, mixtures: Components) -> tuple[Floats, Components]:
     """A step, with what it cannot lower: the log-likelihood of the rows and of any imaginary points."""
-    objective, following = step(problem, now)
-    if _any(now.repaired):
-        whiteners, log_determinants, _ = now.factors
-        if problem.full:
-            terms = (whiteners**2).sum(axis=3) * problem.imaginary + log_determinants[..., None] / problem.width
+    objective, following = em_step(data, mixtures)
+    if np.count_nonzero(mixtures.repaired):
+        whiteners, log_determinants, _ = mixtures.factors
+        if data.full:
+            terms = (whiteners**2).sum(axis=3) * data.squared_spread + log_determinants[..., None] / data.width
         else:
-            terms = whiteners**2 * problem.imaginary + np.log(now.covariances)
-        penalties = 0.5 * (terms * now.repaired).sum(axis=3)
-        objective = objective - (penalties[:, :1, 0] / len(problem.rows) if problem.shared else penalties.sum(axis=2))
-    return (objective.sum(axis=1, keepdims=True) if problem.shared else objective), following
+            terms = whiteners**2 * data.squared_spread + np.log(mixtures.covariances)
+        penalties = 0.5 * (terms * mixtures.repaired).sum(axis=3)
+        if data.shared:  # the one imaginary point is divided among the classes
+            objective = objective - penalties[:, :1, 0] / len(data.rows)
+        else:
+            objective = objective - penalties.sum(axis=2)
+    if data.shared:
+        objective = objective.sum(axis=1, keepdims=True)
+    return objective, following
 
 
-def _leap(problem: Problem, now: Components, first: Components, second: Components, reach: Floats) -> Components:
+def _extrapolate(
+    data: ScaledRows, mixtures: Components, first: Components, second: Components, reach: Floats
+) -> Components:
     """θ + 2a r + a² v, where r is the first step, v is how the second differs from it, and a = |r| / |v|."""
-    shape = now.weights.shape
-    start, middle, end = (
-        np.concatenate([array.reshape(*shape, -1) for array in each.arrays[:3]], axis=3)
-        for each in (now, first, second)
-    )
+    start = _as_vectors(mixtures)
+    middle = _as_vectors(first)
     r = middle - start
-    v = end - middle - r
-    axes = (1, 2, 3) if problem.shared else (2, 3)
+    v = _as_vectors(second) - middle - r
+    axes = (1, 2, 3) if data.shared else (2, 3)
     ratio = np.sqrt((r * r).sum(axis=axes, keepdims=True) / ((v * v).sum(axis=axes, keepdims=True) + 1e-200))
     a = np.minimum(np.maximum(ratio, 1), reach[..., None, None])
-    far, cut = start + a * (2 * r + a * v), problem.width + 1
-    weights = far[..., 0] / far[..., 0].sum(axis=2, keepdims=True)
-    leap = Components(weights, far[..., 1:cut], far[..., cut:].reshape(now.covariances.shape), second.repaired)
-    invalid = leap.factors.singular | ((weights <= 0) & (now.weights > 0))
-    return leap.where(_jointly(problem, ~invalid.any(axis=2)), second)
+    theta = start + a * (2 * r + a * v)
+    weights = theta[..., 0] / theta[..., 0].sum(axis=2, keepdims=True)
+    means = theta[..., 1 : data.width + 1]
+    covariances = theta[..., data.width + 1 :].reshape(mixtures.covariances.shape)
+    leap = Components(weights, means, covariances, second.repaired)
+    invalid = leap.factors.singular | ((weights <= 0) & (mixtures.weights > 0))
+    return leap.where(_jointly(data, ~invalid.any(axis=2)), second)
 
 
-def _jointly(problem: Problem, flags: Flags) -> Flags:
+def _as_vectors(mixtures: Components) -> Floats:
+    """θ: each component's π, μ and Σ in one row."""
+    shape = mixtures.weights.shape
+    parts = (mixtures.weights, mixtures.means, mixtures.covariances)
+    return np.concatenate([part.reshape(*shape, -1) for part in parts], axis=3)
+
+
+def _jointly(data: ScaledRows, flags: Flags) -> Flags:
     """Classes that share Σ move together or not at all."""
-    return np.asarray(flags.all(axis=1, keepdims=True)) if problem.shared else flags
-
-
-def _widened(flags: Flags, like: Floats) -> Flags:
-    return flags.reshape(flags.shape + (1,) * (like.ndim - flags.ndim))
-
-
-# Factorises the covariances of all of EM's components at once. A singular one is flagged, and raises no error.
-
-
-class Factors(NamedTuple):
-    whiteners: Floats  # W, with WᵀW = Σ⁻¹, in the shape of the covariances
-    log_determinants: Floats  # (T, K, M)
-    singular: Flags  # (T, K, M): where the other two mean nothing
-
-
-def factorised(covariances: Floats) -> Factors:
-    """`covariances` is (T, K, M, D, D), or their diagonals (T, K, M, D)."""
-    if covariances.ndim == 4:
-        return _of_variances(covariances)
-    return _of_two_features(covariances) if covariances.shape[3] == 2 else _of_matrices(covariances)
-
-
-def _of_variances(variances: Floats) -> Factors:
-    positive = variances > 0
-    variances = np.where(positive, variances, 1.0)
-    return Factors(variances**-0.5, np.log(variances).sum(axis=3), np.asarray(~positive.all(axis=3)))
-
-
-def _of_matrices(covariances: Floats) -> Factors:
-    """Through the correlations, so that no unit matters."""
-    inverse, log_variances, singular = _of_variances(covariances.diagonal(0, 3, 4))
-    values, vectors = np.linalg.eigh(covariances * inverse[..., None] * inverse[..., None, :])
-    singular = singular | (values[..., 0] < SINGULAR)
-    values = np.maximum(values, SINGULAR)
-    whiteners = vectors.swapaxes(-1, -2) * (values[..., None] ** -0.5 * inverse[..., None, :])
-    return Factors(whiteners, log_variances + np.log(values).sum(axis=3), singular)
-
-
-def _of_two_features(covariances: Floats) -> Factors:
-    """For Σ = [[a, b], [b, c]], the inverse of the Cholesky factor is [[√|Σ|, 0], [−b, a]] / √(a |Σ|)."""
-    a, b, _, c = covariances.reshape(-1, 4).T
-    ac = a * c
-    determinants = ac - b * b
-    singular = (determinants <= 2 * SINGULAR * ac) | (a <= 0)  # |Σ| / ac = 1 − ρ²
-    if np.count_nonzero(singular):
-        a, determinants = np.where(singular, 1.0, a), np.where(singular, 1.0, determinants)
-    whiteners = np.array([np.sqrt(determinants), np.zeros(len(a)), -b, a]) / np.sqrt(a * determinants)
-    shape = covariances.shape
-    return Factors(
-        whiteners.T.copy().reshape(shape), np.log(determinants).reshape(shape[:3]), singular.reshape(shape[:3])
-    )
+    return np.asarray(flags.all(axis=1, keepdims=True)) if data.shared else flags

@@ -10,9 +10,9 @@ import numpy as np
 
 from ...arrays import Floats, Integers
 from ...models.bayes import Bayes
-from ...models.covariance import product
 from ...models.densities.density import Component, Density, Product
 from ...models.densities.kernel import LEAST_EXPONENT, MODERATE, KernelColumns, KernelDensity
+from ...models.small_products import product
 from ..viewport import Viewport
 from .sampled import SampledSurface
 from .surface import NEVER, RoughSurface, Surface, grid

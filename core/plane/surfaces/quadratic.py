@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from ...arrays import Flags, Floats, Integers
 from ...caching import cached_property
 from ...models.bayes import as_bayes
-from ...models.covariance import product
 from ...models.quadratic import Quadratic
+from ...models.small_products import product
 from ..viewport import Viewport
 from .surface import NEVER, Combine, LeaderShade, Mesh, Shade, Surface, nodes
 

@@ -17,9 +17,9 @@ from ...fitting.steps.pipeline import Pipeline
 from ...fitting.steps.step import Cells, Indicators
 from ...models.bayes import as_bayes
 from ...models.classifier import Classifier
-from ...models.covariance import product
 from ...models.densities.density import Component, Density, Product
 from ...models.densities.kernel import KernelColumns, KernelDensity
+from ...models.small_products import product
 from ...progress import advance
 from ..viewport import Viewport
 from .surface import NEVER, Combine, Mesh, Shade, Surface, grid, nodes

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from ...arrays import Floats, Integers
 from ...models.bayes import as_bayes
 from ...models.classifier import Classifier
-from ...models.covariance import product
 from ...models.densities.density import Component
+from ...models.small_products import product
 from ..viewport import Viewport
 
 NEVER = -1e200  # stands for ln 0 where a matrix product must stay finite
