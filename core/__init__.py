@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from .data.dataset import Dataset
 from .fitting.model import Model
 from .fitting.spec import ModelSpec
-from .libraries import LateModule
 from .notices import Notice, Refusal
+from .seams import LateModule
 from .version import __version__ as __version__
 
 __all__ = ["Dataset", "Model", "ModelSpec", "Notice", "Refusal", "fit"]

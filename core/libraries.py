@@ -1,28 +1,12 @@
-"""The libraries that are slow to import. Each is loaded when one of its names is first used.
+"""The seam before the libraries that are slow to import. See seams.py."""
 
-    from ..libraries import scipy_special    # loads nothing
-    scipy_special.chdtrc(df, statistic)      # loads scipy.special
+from typing import TYPE_CHECKING
 
-A place where loading waits is a seam. This is one; docs/architecture.md lists the others. Everywhere else, imports
-stand at the top of the file. Using a late name in a constant, a default or a base class loads its module at once.
-"""
-
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-
-class LateModule:
-    """Stands for a module, and imports it when a name in it is first asked for."""
-
-    def __init__(self, name: str, package: str | None = None) -> None:
-        self._name = name
-        self._package = package  # what a name with a leading dot is relative to
-
-    def __getattr__(self, attribute: str) -> Any:
-        return getattr(import_module(self._name, self._package), attribute)
-
+from .seams import LateModule
 
 if TYPE_CHECKING:
+    from concurrent import futures
+
     import contourpy
     import markdown_it
     import msgspec
@@ -47,6 +31,7 @@ if TYPE_CHECKING:
 else:
     babel_mofile = LateModule("babel.messages.mofile")
     babel_pofile = LateModule("babel.messages.pofile")
+    futures = LateModule("concurrent.futures")
     contourpy = LateModule("contourpy")
     dollarmath = LateModule("mdit_py_plugins.dollarmath")
     font_subset = LateModule("fontTools.subset")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from threading import Event
 from typing import TypeVar
+
+from .libraries import futures
 
 T = TypeVar("T")
 
@@ -98,7 +99,7 @@ def on_two_threads(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list
         with watched(check):
             return work(items[half:])
 
-    with ThreadPoolExecutor(1) as pool:
+    with futures.ThreadPoolExecutor(1) as pool:
         second = pool.submit(second_half)
         try:
             return [work(items[:half]), second.result()]
@@ -108,8 +109,8 @@ def on_two_threads(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list
 
 def each_on_two_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`work` on each item, in order. Only a few items are taken ahead, so they need not all fit in memory."""
-    with ThreadPoolExecutor(2) as pool:
-        started: deque[Future[R]] = deque()
+    with futures.ThreadPoolExecutor(2) as pool:
+        started: deque[futures.Future[R]] = deque()
         for item in items:
             started.append(pool.submit(work, item))
             if len(started) > 2:

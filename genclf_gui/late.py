@@ -1,10 +1,10 @@
-"""The seam before the parts of the core that an empty window does not need. See core/libraries.py."""
+"""The seam before the parts of the core that an empty window does not need. See core/seams.py."""
 
 import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from core.libraries import LateModule
+from core.seams import LateModule
 
 if TYPE_CHECKING:
     from core.api import window as api_window

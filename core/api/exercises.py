@@ -11,18 +11,20 @@ from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import Document, Question, View
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..exercises.answers import right_answer
-from ..exercises.generate import fresh_seed, generate
-from ..exercises.marking import Feedback, mark
-from ..exercises.questions import prompt, with_questions
-from ..exercises.sheet import sheet_content
 from ..files.disk import PathLike
-from ..files.export.formats import Subject, export
-from ..files.export.sheets import Sheet
 from ..files.project import Project
 from ..files.sources import open_source
 from ..fitting.spec import ModelSpec
 from ..language import N_
+from ..late import (
+    exercise_answers,
+    exercise_generator,
+    exercise_marking,
+    exercise_questions,
+    exercise_sheet,
+    export_sheets,
+    exports,
+)
 from ..notices import Refusal, warn
 
 
@@ -41,40 +43,37 @@ class ExerciseSheet:
 
     @property
     def questions(self) -> list[str]:
+        return [exercise_questions.prompt(question, self._analysis.deciding()) for question in self._questions]
 
-        return [prompt(question, self._analysis.deciding()) for question in self._questions]
-
-    def check(self, number: int, answer: object) -> Feedback:
+    def check(self, number: int, answer: object) -> exercise_marking.Feedback:
         """Marks a number, a text such as "-9/4 + ln 2", a list of them or of rows, or a class's name."""
-
         count = len(self._questions)
         if number not in range(1, count + 1):
             raise Refusal("bad-setting", N_("The questions are numbered from 1 to {count}."), count=count)
         question = self._questions[number - 1]
         texts = tuple(str(entry) for entry in np.array(answer, object).flat)
-        size = right_answer(question, self._analysis.deciding()).size
+        size = exercise_answers.right_answer(question, self._analysis.deciding()).size
         if len(texts) != size:
             wording = N_("Entries in this answer: {count}. It needs {size}.")
             raise Refusal("bad-setting", wording, count=len(texts), size=size)
-        return mark(replace(question, answer=texts), self._analysis)
+        return exercise_marking.mark(replace(question, answer=texts), self._analysis)
 
     def save(self, path: PathLike) -> None:
         """The sheet as `.tex` or `.html`, or a `.genclf` project to work in the window."""
-        _export(path, Sheet(self._analysis, self._view), Project(self._analysis.document, self._view))
+        _export(path, export_sheets.Sheet(self._analysis, self._view), Project(self._analysis.document, self._view))
 
     def save_key(self, path: PathLike) -> None:
         """The answers and the working, as `.tex` or `.html`."""
-        _export(path, Sheet(self._analysis, self._view, key=True))
+        _export(path, export_sheets.Sheet(self._analysis, self._view, key=True))
 
     def __repr__(self) -> str:
-
-        return plain_text(sheet_content(self._analysis, self._view))
+        return plain_text(exercise_sheet.sheet_content(self._analysis, self._view))
 
 
 def new_exercise(kind: str = "points", seed: int | None = None) -> ExerciseSheet:
     """A fresh problem of a kind: points, line, plane, categories or risk. The same seed gives the same one."""
 
-    document, view = generate(kind, fresh_seed() if seed is None else seed)
+    document, view = exercise_generator.generate(kind, exercise_generator.fresh_seed() if seed is None else seed)
     return ExerciseSheet(analyse(document), view)
 
 
@@ -89,16 +88,15 @@ def make_exercise(
     `ask` is among mean, covariance, w, b, posterior, risk and decision; the last three are asked `at` a point.
     Without it, a project keeps the questions that it has.
     """
-
     if isinstance(source, Dataset):
         project = Project(Document(source), View())
     else:
         project = open_source(source).project
     analysis = analyse(replace(project.document, spec=spec or project.document.spec))
     kinds = ask.replace(",", " ").split() if isinstance(ask, str) else ask
-    return ExerciseSheet(with_questions(analysis, project.view, kinds, at), project.view)
+    return ExerciseSheet(exercise_questions.with_questions(analysis, project.view, kinds, at), project.view)
 
 
-def _export(path: PathLike, *subjects: Subject) -> None:
-    notices = export(path, *subjects)
+def _export(path: PathLike, *subjects: exports.Subject) -> None:
+    notices = exports.export(path, *subjects)
     warn(notice for notice in notices if notice.code != "figure-beside")

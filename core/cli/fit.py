@@ -20,13 +20,13 @@ from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import export, format_of
 from ..files.export.report import Report, evaluated_report, statistics_sections
 from ..files.export.rows import Rows, judged_rows
-from ..files.late import queries
 from ..files.project import Project
 from ..files.saved.model import check_rows_allowed
 from ..files.saved.statistics import score_rows
 from ..files.saved.versions import encode
 from ..files.sources import Opened, source_name
 from ..language import N_, _
+from ..late import queries
 from ..notices import Notice, Refusal, about, concerning
 from ..plane.build import build_scene
 from ..plane.scene import Scene

@@ -8,11 +8,11 @@ from ..files.disk import all_or_none
 from ..files.export.formats import export
 from ..files.export.handouts import Handout
 from ..files.export.rows import Rows, only_columns, prediction_rows
-from ..files.late import queries
 from ..files.saved.model import load_model
 from ..files.sources import bundled, open_source
 from ..files.spreadsheet import print_csv
 from ..language import N_, _, language, set_language
+from ..late import queries
 from ..notices import Notice, Refusal, concerning, naming_flags
 from .arguments import check_output, reading_of
 from .exercise import run_exercise

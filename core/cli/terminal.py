@@ -1,5 +1,6 @@
 """The terminal: its streams and its language, and the notices and progress bar that appear beside the results."""
 
+import ctypes
 import errno
 import io
 import locale
@@ -45,8 +46,6 @@ def silence_streams() -> None:
 
 def system_language() -> str:
     if sys.platform == "win32":
-        import ctypes
-
         return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "en")
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         if os.environ.get(name):

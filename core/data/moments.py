@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
 from ..caching import cached_property
 from ..progress import on_two_threads, tracked
 from .blocks import NARROW, UNLABELLED, Block, block_rows
-
-if TYPE_CHECKING:
-    from .dataset import Dataset
+from .dataset import Dataset
 
 BATCH = 2**19  # values of wide blocks that are summed together
 GROUP = 12  # narrow blocks whose merged moments are remembered together

@@ -1,14 +1,13 @@
 """The seam before the folders that load a slow library: figures/ (matplotlib), saved/ (msgspec) and tables/ (pyarrow).
 
-Code that can run without one of those libraries reaches its folder through these names. See core/libraries.py.
+Code that can run without one of those libraries reaches its folder through these names. See core/seams.py.
 """
 
 from typing import TYPE_CHECKING
 
-from ..libraries import LateModule
+from ..seams import LateModule
 
 if TYPE_CHECKING:
-    from . import queries
     from .figures import chart as figure_chart
     from .figures import page as figure_page
     from .figures import plot as figure_plot
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from .tables import datasets as table_datasets
     from .tables import opening as table_opening
 else:
-    queries = LateModule(".queries", __package__)
     figure_chart = LateModule(".figures.chart", __package__)
     figure_plot = LateModule(".figures.plot", __package__)
     figure_page = LateModule(".figures.page", __package__)

@@ -16,11 +16,14 @@ from core.analysis.edits.problem import new_problem
 from core.data.dataset import Dataset
 from core.files.disk import real_path
 from core.files.sources import bundled, source_name
+from core.files.tables.reading import reading_like
 from core.language import _
 from core.notices import about, said
 
 from ..context import WindowContext
 from ..dialogs.dialog import choose_file
+from ..dialogs.late import preview_dialogs
+from ..late import table_preview
 from .edit import no_data, no_model, no_points, no_samples
 from .exporting import Exporting
 from .project_files import ProjectFiles
@@ -127,11 +130,6 @@ class SecondTables:
         self._ask(_("Choose the table to predict"), None, self._predict)
 
     def _ask(self, title: str, training: Dataset | None, then: Callable[[Path, Second], None]) -> None:
-        from core.files.preview import second_preview
-        from core.files.tables.reading import reading_like
-
-        from ..dialogs.preview import SecondPreview
-
         session = self._session
 
         def chosen(source: Path) -> None:
@@ -139,9 +137,9 @@ class SecondTables:
             reading = reading_like(session.document.dataset.missing)
 
             def attempt(choices: Reading) -> Second:
-                return second_preview(source, scene().analysis.deciding(), choices, training)
+                return table_preview.second_preview(source, scene().analysis.deciding(), choices, training)
 
-            dialog = SecondPreview(
+            dialog = preview_dialogs.SecondPreview(
                 self._window,
                 session.workers,
                 title=source.name,

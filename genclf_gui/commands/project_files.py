@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -16,7 +17,6 @@ from core.files.late import saved_problem, saved_project, table_classes, table_o
 from core.files.project import SUFFIX, Project, is_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
 from core.files.tables.reading import Reading
-from core.files.tables.table import Table
 from core.language import _
 from core.notices import Notice, Refusal, said
 from core.plane.axes import has_like_scales
@@ -26,6 +26,9 @@ from ..dialogs.late import preview_dialogs
 from ..preferences import Preferences
 from ..session.session import Session
 from ..session.workers import CANCELLED, Worker
+
+if TYPE_CHECKING:
+    from core.files.tables.table import Table
 
 SMALL_FILE = 20_000  # bytes; a larger file is opened off the window's thread
 

@@ -1,8 +1,8 @@
-"""The seam before the large dialogs, each of which is loaded when it is first opened. See core/libraries.py."""
+"""The seam before the large dialogs, each of which is loaded when it is first opened. See core/seams.py."""
 
 from typing import TYPE_CHECKING
 
-from core.libraries import LateModule
+from core.seams import LateModule
 
 if TYPE_CHECKING:
     from . import exercise as exercise_dialogs

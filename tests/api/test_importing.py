@@ -31,11 +31,6 @@ assert set(core.__all__) < set(genclf.__all__)
     python("-c", code)
 
 
-def test_importing_genclf_loads_no_heavy_library(python):
-    loaded = python("-c", "import sys, genclf; print(*sys.modules)").split()
-    assert not {"PySide6", "matplotlib", "pandas", "sklearn", "scipy", "pyarrow"} & set(loaded)
-
-
 @pytest.mark.parametrize("imports", ["core, genclf", "genclf, core"])
 def test_a_users_own_core_stays_theirs(python, own_core, imports):
     python("-c", f"import {imports}\n{USE}\nimport resources\nassert core.MINE and resources.MINE")

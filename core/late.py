@@ -1,0 +1,24 @@
+"""The seam before the parts of the core that few commands and Python programs need. See seams.py."""
+
+from typing import TYPE_CHECKING
+
+from .seams import LateModule
+
+if TYPE_CHECKING:
+    from .exercises import answers as exercise_answers
+    from .exercises import generate as exercise_generator
+    from .exercises import marking as exercise_marking
+    from .exercises import questions as exercise_questions
+    from .exercises import sheet as exercise_sheet
+    from .files import queries
+    from .files.export import formats as exports
+    from .files.export import sheets as export_sheets
+else:
+    exercise_answers = LateModule(".exercises.answers", __package__)
+    exercise_generator = LateModule(".exercises.generate", __package__)
+    exercise_marking = LateModule(".exercises.marking", __package__)
+    exercise_questions = LateModule(".exercises.questions", __package__)
+    exercise_sheet = LateModule(".exercises.sheet", __package__)
+    exports = LateModule(".files.export.formats", __package__)
+    export_sheets = LateModule(".files.export.sheets", __package__)
+    queries = LateModule(".files.queries", __package__)
