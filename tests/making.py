@@ -1,6 +1,7 @@
 """Data and models for the tests."""
 
 import io
+import json
 from fractions import Fraction
 
 import numpy as np
@@ -139,3 +140,26 @@ def sampled_from_gaussians(means, variances, count):
     )
     document = problem_document(GivenProblem(tuple(f"x{j + 1}" for j in range(len(variances))), tuple(classes)))
     return with_samples(document, sample(analyse(document).model, document.dataset, count, seed=0))
+
+
+def scatters(X, y):
+    total = (X - X.mean(0)).T @ (X - X.mean(0))
+    within = sum((X[y == k] - X[y == k].mean(0)).T @ (X[y == k] - X[y == k].mean(0)) for k in np.unique(y))
+    return within, total
+
+
+def wilks(X, y, columns):
+    within, total = scatters(X[:, columns], y)
+    return np.linalg.det(within) / np.linalg.det(total)
+
+
+def as_csv(path, X, y=None):
+    names = [f"x{j + 1}" for j in range(X.shape[1])]
+    rows = [[*map(repr, row.tolist()), *([] if y is None else ["abcdef"[y[i]]])] for i, row in enumerate(X)]
+    return written(path, "\n".join(map(",".join, [[*names, *([] if y is None else ["class"])], *rows])) + "\n")
+
+
+def fit_report(genclf, *arguments):
+    status, printed, messages = genclf("fit", *arguments, "--json")
+    assert status == 0, messages
+    return json.loads(printed)

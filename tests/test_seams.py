@@ -35,7 +35,8 @@ print(*sys.modules)
 def loaded_by(code, *arguments):
     """The modules that a new process prints on its last line."""
     command = [sys.executable, "-c", code, *map(str, arguments)]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True, timeout=120)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=120)
+    assert done.returncode == 0, done.stderr
     return set(done.stdout.splitlines()[-1].replace("genclf._core", "core").split())
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtSvg import QSvgRenderer
 
 PLAIN, BOLD = range(2)
 RULE, STRIKE = "rule", "strike"
@@ -124,8 +125,6 @@ def _straight_parts(kind: str, width: float, height: float, thickness: float) ->
 @lru_cache(maxsize=512)
 def picture(svg: bytes, width: float, height: float, margin: float, ratio: float, below: float = 0) -> QImage:
     """A formula's SVG as an image, with `margin` left empty above it and `below` under it."""
-    from PySide6.QtSvg import QSvgRenderer
-
     size = QSizeF(math.ceil(width), math.ceil(margin + height + below)) * ratio
     image = QImage(size.toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)

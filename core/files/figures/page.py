@@ -10,9 +10,10 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
@@ -25,10 +26,6 @@ from ...language import CJK_FAMILIES, N_
 from ...notices import Notice
 from ...plane.colours import Paper
 from .options import Page
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a user's $ is a dollar
@@ -46,10 +43,6 @@ Drawing = Callable[["Figure"], None]
 
 
 def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notice]]:
-    import matplotlib.style
-    from matplotlib.figure import Figure
-    from matplotlib.text import Text
-
     with (
         _drawing,
         matplotlib.style.context(["default", _STYLE, {"font.size": page.font_size}]),

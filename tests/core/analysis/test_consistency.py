@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core import ModelSpec, Refusal
+from core import Dataset, ModelSpec, Refusal
 from core.analysis.analysis import analyse
-from core.analysis.document import Notes, Question, View
+from core.analysis.document import Document, Notes, Question, Scheme, View
 from core.analysis.edits.data import add_class, move_class, remove_class, rename_class
 from core.analysis.edits.names import NameChange
 from core.analysis.edits.problem import (
@@ -23,6 +23,7 @@ from core.analysis.edits.problem import (
     with_samples,
 )
 from core.analysis.edits.settings import loss_table, set_loss, set_spec
+from core.analysis.evaluation.cross_validation import evaluate_scheme
 from core.data.dataset import Column
 from core.exercises.answers import right_answer
 from core.exercises.edits import set_questions
@@ -30,7 +31,7 @@ from core.exercises.lessons import step_to, take_step
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
 from core.resources import RESOURCES
-from tests.making import drawing
+from tests.making import clouds, drawing
 
 INCONSISTENT = RESOURCES.parent / "tests" / "saved" / "2" / "inconsistent"
 ORIGIN = (("x1", 0.5), ("x2", 0.0))
@@ -67,7 +68,12 @@ def answers(document):
     return [right_answer(question, model).tolist() for question in document.exercise.questions]
 
 
-# A lesson's step
+def test_test_rows_follow_their_class_when_it_takes_a_removed_ones_name():
+    dataset, test = (Dataset.from_arrays(*clouds(seed=0)), Dataset.from_arrays(*clouds(200, seed=0)))
+    removed = remove_class(Document(dataset, test=test), 0)
+    before, after = (evaluate_scheme(d, Scheme("test")).predictions for d in (removed, rename_class(removed, 0, "0")))
+    assert after.classes == ("0", "2") and after.confusion.tolist() == before.confusion.tolist()
+    assert after.rows == (test.labels > 0).sum()
 
 
 @pytest.mark.parametrize(
@@ -105,9 +111,6 @@ def test_a_test_file_that_was_chosen_later_outlasts_a_step():
     tested = with_test_rows()
     document = replace(with_notes(replace(tested, test=None)), test=tested.test)
     assert classes_of_rows(do_it(document).test) == ["1", "2"]
-
-
-# Test rows, settings and the view
 
 
 def test_a_project_opens_after_every_class_of_its_test_rows_is_removed(reopened):
@@ -161,9 +164,6 @@ def test_the_probe_and_the_axes_follow_a_feature():
     assert view.probe == {"height": 4.0, "x2": 5.0}
 
 
-# Questions
-
-
 @pytest.mark.parametrize(
     "edit",
     [
@@ -192,9 +192,6 @@ def test_a_question_stays_with_its_value_and_goes_with_it():
 def test_a_question_about_a_removed_class_goes_with_it():
     document = set_questions(with_test_rows(), [Question("mean", "1"), Question("mean", "2")])
     assert remove_class(document, 0).exercise.questions == (Question("mean", "2"),)
-
-
-# Saving and opening
 
 
 def test_a_project_that_would_not_open_does_not_replace_the_old_file(tmp_path):

@@ -13,9 +13,31 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from core import __version__
 from core.models.registry import MODELS
 from core.resources import RESOURCES
-from tests.making import written
+from tests.making import as_csv, clouds, fit_report, written
 
 IRIS = RESOURCES / "examples" / "iris.csv"
+
+
+def test_the_commands_rank_predict_and_score_on_the_same_folds(genclf, tmp_path):
+    X, y = clouds(90, 3, 3)
+    data, judged, scored, saved = (
+        as_csv(tmp_path / "t.csv", X, y),
+        *(tmp_path / n for n in ("p.csv", "s.csv", "m.json")),
+    )
+    report = json.loads(
+        genclf("fit", data, "--folds", 5, "--json", "--predictions", judged, "--scores", scored, "-o", saved)[1]
+    )
+    ranks = {one["name"]: one["errors"] for one in json.loads(genclf("rank", data, "--json")[1])["models"]}
+    rows = list(csv.DictReader(judged.read_text("utf-8-sig").splitlines()))
+    assert list(rows[0]) == ["x1", "x2", "x3", "class", "predicted", "P(a)", "P(b)", "P(c)", "fold"]
+    assert sum(row["class"] != row["predicted"] for row in rows) == report["evaluation"]["cv"]["errors"] == ranks["LDA"]
+    held = np.array([row["fold"] == "2" for row in rows])
+    peer = LinearDiscriminantAnalysis(solver="lsqr").fit(X[~held], y[~held]).predict_proba(X[held])[:, 1]
+    assert [float(row["P(b)"]) for row in rows if row["fold"] == "2"] == pytest.approx(peer)
+    assert scored.read_text("utf-8-sig").splitlines()[0] == "x1,x2,x3,class,LD1,LD2"
+    assert genclf("predict", saved, data, "--keep", "predicted,x*")[1].splitlines()[0] == "predicted,x1,x2,x3"
+    assert genclf("predict", saved, data, "--keep", "id")[:2] == (2, "")
+    assert genclf("fit", data, "--predictions", data)[0] == 2
 
 
 def test_the_report_has_scikit_learns_numbers(genclf):
@@ -126,3 +148,9 @@ def test_output_to_a_full_disk_gets_a_message_and_writes_no_file(tmp_path):
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, cwd=RESOURCES.parent)
     assert (done.returncode, "No space left" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
     assert not (tmp_path / "m.json").exists()
+
+
+def test_a_flag_may_name_a_numeric_class_by_its_value(genclf, tmp_path):
+    path = written(tmp_path / "t.csv", "x,class\n1,0.0\n2,0.0\n5,1.0\n7,1.0\n")
+    found = fit_report(genclf, path, "--priors", "0=1,1=3", "--costs", "1=2", "--classes", "0,1", "--folds", 2)
+    assert [(entry["prior"], entry.get("cost")) for entry in found["classes"]] == [(0.25, None), (0.75, 2)]

@@ -9,6 +9,7 @@ import pytest
 from core import Dataset, ModelSpec, Refusal
 from core.analysis.analysis import analyse
 from core.analysis.document import Document
+from core.analysis.first_axes import informative_axes
 from core.files.sources import open_to_show
 from core.fitting.fit import fit
 from tests.making import clouds
@@ -28,6 +29,19 @@ def mostly_words():
     return pd.DataFrame(
         {"size": X[:, 0], "p": np.where(X[:, 1] > 0, "up", "down"), "q": np.where(X[:, 2] > 0, "in", "out")}
     ), y
+
+
+def gappy():
+    X, y = clouds(90)
+    X[y == 0, 2] = np.nan
+    return Dataset.from_arrays(X, y)
+
+
+def test_a_table_opens_on_the_features_that_tell_the_classes_apart():
+    X, y = np.random.default_rng(0).normal(size=(200, 6)), np.arange(200) % 2
+    X[:, 0], X[:, 4], X[:, 2] = 0, X[:, 4] + 3 * y, X[:, 2] + y
+    X[:, 5] = X[:, 4]
+    assert informative_axes(Dataset.from_arrays(X, y), ModelSpec()) == ("x5", "x3")
 
 
 @pytest.mark.parametrize(
@@ -61,12 +75,6 @@ def test_a_setting_that_is_given_even_at_its_default_keeps_plain_lda(genclf, tmp
 
 def test_a_document_is_fitted_as_its_settings_show():
     assert analyse(Document(Dataset.from_arrays(*WIDE), ModelSpec())).model.name == "LDA"
-
-
-def gappy():
-    X, y = clouds(90)
-    X[y == 0, 2] = np.nan
-    return Dataset.from_arrays(X, y)
 
 
 def test_a_column_whose_gaps_would_cost_a_class_is_set_aside_and_named():

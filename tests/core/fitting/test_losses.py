@@ -27,6 +27,7 @@ from core.plane.axes import choose_plane
 from core.plane.build import build_scene
 from core.plane.scene import Scene
 from core.plane.viewport import Viewport
+from tests.making import as_csv
 
 TABLE = [[0, 1, 1], [1, 0, 10], [1, 2, 0]]
 
@@ -49,6 +50,17 @@ def cells(**settings):
         for name, (prior, *rest) in tables.items()
     ]
     return given_model(GivenProblem(("x",), tuple(classes), (("seen", "other"),)), ModelSpec(**settings))
+
+
+def test_the_positive_class_turns_w_and_b_round_and_keeps_the_order(genclf, tmp_path):
+    data = as_csv(tmp_path / "t.csv", np.array([[0.0], [1], [3], [2], [5], [6]]), np.repeat([0, 1], 3))
+    first, second = (
+        json.loads(genclf("fit", data, "--json", "--exact", *more)[1]) for more in ([], ["--positive", "b"])
+    )
+    assert second["linear"] == {"positive": "b", "w": [-first["linear"]["w"][0]], "b": -first["linear"]["b"]}
+    assert second["exact"]["w"] == [first["exact"]["w"][0].removeprefix("-")]
+    assert [one["name"] for one in second["classes"]] == ["a", "b"]
+    assert genclf("fit", data, "--positive", "c")[0] == 2
 
 
 def test_the_probe_explains_why_the_likelier_class_is_not_decided():

@@ -1,5 +1,7 @@
 """A threshold that is set to reach a sensitivity."""
 
+import json
+
 import pytest
 from sklearn import metrics
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -13,9 +15,18 @@ from core.analysis.evaluation.cross_validation import evaluate_scheme
 from core.explanations.pages.evaluate import model_page
 from core.fitting.fit import fit
 from core.fitting.folds import groups_of
-from tests.making import clouds, page_text, table
+from tests.making import as_csv, clouds, page_text, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
+
+
+def test_the_command_reaches_a_sensitivity_and_ranks_by_what_errors_then_cost(genclf, tmp_path):
+    data = as_csv(tmp_path / "t.csv", *clouds(200, 2, 2))
+    report = json.loads(genclf("fit", data, "--positive", "b", "--sensitivity", "0.98", "--json")[1])
+    assert report["evaluation"]["cv"]["recall"][1] == pytest.approx(0.98, abs=0.03)
+    ranks = json.loads(genclf("rank", data, "--positive", "b", "--threshold", "0.1", "--json")[1])["models"]
+    losses = [one["mean_loss"] for one in ranks]
+    assert losses == sorted(losses) and ranks[-1]["name"] in ("Least squares", "Coded regression")
 
 
 def test_a_sensitivity_needs_a_named_class_and_until_then_both_recalls_are_shown(genclf):

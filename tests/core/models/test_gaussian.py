@@ -8,6 +8,7 @@ from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 
+import genclf as face
 from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
 from core.fitting.problems.problem import GivenGaussian
@@ -30,6 +31,17 @@ def textbook(X, y, shape, shared, unbiased=False):
         "spherical": lambda c: np.diag(c).mean() * np.eye(len(c)),
     }
     return [multivariate_normal(group.mean(0), kept[shape](c)) for group, c in zip(groups, covariances, strict=True)]
+
+
+def test_reduced_rank_lda_is_lda_on_the_first_scores(tmp_path):
+    X, y = clouds(200, 6, 5)
+    scores = LinearDiscriminantAnalysis(solver="eigen", n_components=2).fit(X, y).transform(X)
+    model = fit(Dataset.from_arrays(X, y), ModelSpec(dimensions=2))
+    assert model.posterior(X) == pytest.approx(
+        LinearDiscriminantAnalysis(solver="lsqr").fit(scores, y).predict_proba(scores)
+    )
+    model.save(tmp_path / "m.json")
+    assert face.load_model(tmp_path / "m.json").parameter_count == model.parameter_count == 3 * 4 + 5 * 2 + 21 + 4
 
 
 @pytest.mark.parametrize("features", [2, 7])

@@ -7,9 +7,18 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 
 from core.analysis.analysis import analyse
 from core.analysis.edits.settings import set_spec
-from tests.making import clouds, fitted, sampled_from_gaussians
+from core.files.sources import open_source
+from tests.making import clouds, fit_report, fitted, sampled_from_gaussians
 
 NAMES = ["x1", "x2", "x3"]
+
+
+def test_a_value_on_an_edge_is_in_the_bin_below(genclf):
+    found = fit_report(genclf, "example:iris", "--model", "naive-bayes", "--bins", "petal width (cm)=6")
+    tenths = np.rint(10 * open_source("example:iris").project.document.dataset.column(3))
+    expected = np.bincount(np.searchsorted([5, 9, 13, 17, 21], tenths))
+    counts = np.sum([list(entry["counts"]["petal width (cm)"].values()) for entry in found["classes"]], axis=0)
+    assert counts.tolist() == expected.tolist() and counts[-1] == 17
 
 
 @pytest.mark.parametrize("alpha", [0.01, 1, 3])

@@ -21,6 +21,10 @@ def separable(X, y):
     return linprog(-leads.sum(0), -leads, np.zeros(len(leads)), bounds=(-1, 1)).fun < -1e-7
 
 
+def test_a_separable_fit_prints_the_penalty_that_it_used(genclf):
+    assert "Penalty λ: 0.0001" in genclf("fit", "example:iris", "--model", "logistic")[1]
+
+
 @pytest.mark.parametrize("size", [WIDE, (60, 30)])
 def test_wide_penalised_logistic_regression_agrees_with_scikit_learn(monkeypatch, size):
     monkeypatch.setattr(logistic, "FULL_FEATURES", 20)

@@ -7,12 +7,34 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import genclf as face
-from core import ModelSpec
+from core import Dataset, ModelSpec
+from core.analysis.analysis import analyse
+from core.analysis.document import View
 from core.analysis.statistics import statistics_of
+from core.plane.build import build_scene
+from core.plane.misleading import plane_warnings
 from core.plane.probing import probe_at
 from core.plane.projection import projected
 from tests.making import clouds, scene_of, table
 from tests.maps import with_a_column_of_words
+
+
+def test_the_canvas_shows_the_scores_of_the_tables():
+    X, y = clouds(120, 5, 4)
+    scene = scene_of(table(X, y), fisher=True, functions=(2, 0))
+    assert scene.markers.places == pytest.approx(face.statistics(Dataset.from_arrays(X, y)).scores[:, [2, 0]])
+    chart = scene_of(table(X, y), fisher=True, functions=(1,)).chart
+    assert [one.points[:, 1].sum() / 2 for one in chart.series] == np.bincount(y).tolist()
+
+
+def test_a_plane_that_misleads_says_so():
+    random, y = np.random.default_rng(0), np.arange(60) % 2
+    noise = analyse(table(random.normal(size=(60, 45)), y))
+    (warning,) = plane_warnings(build_scene(noise, View(fisher=True)))
+    assert (warning.code, warning.values["errors"] > 20, warning.values["seen"] < 3) == ("plane-flatters", True, True)
+    X = random.normal(size=(60, 3)) + np.outer(y, [0, 0, 9])
+    assert [one.code for one in plane_warnings(scene_of(table(X, y)))] == ["plane-disagrees"]
+    assert plane_warnings(scene_of(table(X, y), axes=("x1", "x3"))) == []
 
 
 def test_fishers_plane_is_scikit_learns_and_loses_nothing_of_three_classes():

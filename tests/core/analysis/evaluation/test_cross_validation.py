@@ -10,18 +10,58 @@ from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_pred
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import genclf as face
 from core import Dataset, ModelSpec, Refusal
 from core.analysis.analysis import analyse
-from core.analysis.document import Scheme
+from core.analysis.document import Document, Scheme
 from core.analysis.edits.settings import set_spec
-from core.analysis.evaluation.cross_validation import assign_folds, evaluate_scheme
+from core.analysis.evaluation import predictions
+from core.analysis.evaluation.cross_validation import assign_folds, cross_validate, evaluate_scheme
 from core.analysis.evaluation.metrics import Metrics
 from core.files.export.report import evaluated_report
-from core.fitting.folds import Groups
+from core.fitting.folds import Groups, groups_of
 from core.fitting.problems.problem import GivenGaussian
 from tests.making import clouds, logistic_peer, scene_of, table
 
 LDA = LinearDiscriminantAnalysis(solver="lsqr")
+
+
+@pytest.mark.parametrize("shared", [True, False])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"estimator": "unbiased", "priors": "equal"},
+        {"covariance": "diagonal", "priors": "smoothed"},
+        {"covariance": "spherical", "costs": {"1": 3}},
+        {"degree": 2, "reject": 0.3},
+        {"model": "naive-bayes"},
+    ],
+)
+@pytest.mark.parametrize("kind", ["plain", "awkward", "text"])
+def test_leaving_one_out_in_closed_form_gives_what_refitting_gives(settings, shared, kind):
+    X, y = clouds(45, 2, 3)
+    features = None
+    if kind == "awkward":  # a gap, an outlier, a class of one, and a column that only one row varies in
+        X = np.column_stack([X + 1e6, np.arange(45) == 9])
+        X[3, 0], X[20, 1], y[30] = np.nan, 1e9, 3 if shared else y[30]
+    if kind == "text":
+        X, features = [[*row, "a" if i == 7 else "bc"[i % 2]] for i, row in enumerate(X.tolist())], ["x1", "x2", "x3"]
+    document = table(X, y, ModelSpec(shared=shared, features=features, **settings))
+    quick = evaluate_scheme(document, Scheme("loo")).predictions
+    groups = groups_of(document.dataset, document.spec)
+    slow = cross_validate(document.dataset, document.spec, groups, assign_folds(groups, Scheme("loo"))).predictions
+    posteriors = [document.spec.classifier.outputs(None, one.scores) for one in (quick, slow)]
+    assert posteriors[0] == pytest.approx(posteriors[1], abs=1e-6)
+    assert quick.confusion.tolist() == slow.confusion.tolist()
+
+
+def test_only_models_that_must_be_refitted_have_a_limit_on_leaving_one_out():
+    X, y = clouds(21_000, 2, 2)
+    data = Dataset.from_arrays(X, y)
+    assert face.evaluate(data, folds="loo").errors == pytest.approx(face.evaluate(data, test=data).errors, abs=10)
+    with pytest.raises(Refusal, match="20,000"):
+        face.evaluate(data, ModelSpec(shrinkage=0.5), folds="loo")
 
 
 def test_nothing_is_learnt_from_held_out_rows_not_even_their_scale():
@@ -68,3 +108,14 @@ def test_gaussians_set_by_hand_do_not_reach_the_folds_and_the_report_says_so():
         *(evaluate_scheme(one, Scheme("loo")).predictions.scores for one in (fitted, by_hand))
     )
     assert "refitted" in [notice.code for notice in evaluated_report(scene_of(by_hand), [], Scheme("loo")).notices]
+
+
+def test_scores_that_are_too_many_to_keep_are_worked_out_again(monkeypatch):
+    X, y = clouds(5000)
+    document = Document(Dataset.from_arrays(X, y), ModelSpec(features=["x3", "x1"]))
+    kept = analyse(document).predictions
+    monkeypatch.setattr(predictions, "MOST_KEPT_SCORES", 0)
+    again, rows = analyse(replace(document)).predictions, np.array([4999, 3, 2048])
+    assert again.scores_of.func is predictions._scores_again
+    np.testing.assert_allclose(again.scores_of(rows), kept.scores[rows])
+    np.testing.assert_allclose(again.scores, kept.scores)

@@ -4,9 +4,22 @@ import numpy as np
 import pytest
 from sklearn import calibration, metrics
 
+import genclf as face
+from core import Dataset, fit
 from core.analysis.analysis import analyse
 from core.analysis.evaluation.metrics import Metrics
 from tests.making import clouds, table
+
+
+def test_the_new_measures_are_scikit_learns():
+    X, y = clouds(150, 2, 3)
+    data = Dataset.from_arrays(X, y)
+    found, model = face.evaluate(data, test=data), fit(data)
+    said = model.predict(X)
+    assert found.kappa == pytest.approx(metrics.cohen_kappa_score(y, said))
+    assert found.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(y, said))
+    assert found.f1 == pytest.approx(metrics.f1_score(y, said, average=None))
+    assert found.brier == pytest.approx(metrics.brier_score_loss(y, model.posterior(X)))
 
 
 @pytest.mark.parametrize("classes", [2, 3])

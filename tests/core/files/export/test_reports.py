@@ -17,7 +17,7 @@ from core.files.export.report import Report, evaluated_report
 from core.files.saved.model import load_model
 from core.files.saved.problem import load_problem
 from core.files.sources import open_source
-from tests.making import clouds, scene_of, table
+from tests.making import as_csv, clouds, scene_of, table
 
 
 def exported(path, document):
@@ -29,6 +29,20 @@ def from_a_file(folder):
     X, y = clouds(40, 2, 2)
     pd.DataFrame({"u": X[:, 0], "v": X[:, 1], "class": y}).to_csv(folder / "trial.csv", index=False)
     return open_source(str(folder / "trial.csv")).project.document
+
+
+@pytest.mark.parametrize("suffix", [".html", ".tex", ".md"])
+def test_a_report_has_every_table_whole_and_its_charts(genclf, tmp_path, suffix):
+    data, report = as_csv(tmp_path / "t.csv", *clouds(200, 45, 3)), tmp_path / f"r{suffix}"
+    assert genclf("fit", data, "--statistics", "-o", report)[0] == 0
+    text = report.read_text("utf-8")
+    assert text.split("Structure matrix")[1].split("These are correlations")[0].count("x4") == 7  # x4, and x40 to x45
+    beside = [path.name for path in tmp_path.glob("genclf-figures/*")]
+    assert (
+        (text.count("data:image/png") == 7)
+        if suffix == ".html"
+        else (len(beside) == 6 and all(name in text for name in beside))
+    )
 
 
 @pytest.mark.parametrize("suffix", ["json", "csv", "py", "toml", "md", "tex", "html"])

@@ -1,4 +1,4 @@
-"""What a saved model, a script, a pickle or a report gives away of the training rows."""
+"""What a saved model, project, script, pickle or report gives away of the training rows."""
 
 import json
 import pickle
@@ -14,27 +14,64 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from core import Dataset, ModelSpec, Refusal, fit
-from core.analysis.document import Document
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, Notes, View
+from core.analysis.edits.data import remove_points
+from core.analysis.edits.settings import set_spec
+from core.exercises.lessons import step_to
 from core.files.export.formats import export
 from core.files.export.report import Report
+from core.files.project import Project
 from core.files.saved.model import load_model
+from core.files.saved.project import load_project, save_project
+from core.files.sources import open_source
 from core.notices import NoticeWarning
 from genclf.sklearn import Classifier
-from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
-
-
-def exported(path, document, with_rows=False, **view):
-    export(path, Report(scene_of(document, **view), with_rows=with_rows))
-    return path.read_text("utf-8")
-
-
-# Wide tables
+from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table, written
 
 WIDE = {
     "shared": ModelSpec(shrinkage=0.3),
     "per class": ModelSpec(shrinkage=0.3, shared=False),
     "blended": ModelSpec(shrinkage="auto", pooling=0.4),
 }
+MESSAGES = {
+    "lunch with you today at noon zebedee": "ham",
+    "see you at lunch today then": "ham",
+    "are you at home today 07700900123": "ham",
+    "call 07700900123 when you leave lunch": "ham",
+    "free prize claim now quux quux quux quux": "spam",
+    "claim your free prize today now": "spam",
+    "free entry claim the prize now": "spam",
+}
+RARE = ["zebedee", "07700900123", "quux"]
+WITH_WORKING = EVERY_MODEL | {
+    "unlabelled": ModelSpec(unlabelled=True),
+    "squares": ModelSpec(degree=2),
+    "bins": ModelSpec(model="naive-bayes", bins={"x1": 3}),
+    "kernel columns": ModelSpec(model="naive-bayes", kernel=["x1", "x2"]),
+}
+KERNELS = [ModelSpec(model="kernel"), ModelSpec(model="naive-bayes", kernel=["x1"])]
+LEAVING_OUT = {
+    "categories": ModelSpec(model="naive-bayes"),
+    "bins": ModelSpec(model="naive-bayes", bins={"x": 3}, categorical=["rooms"]),
+    "indicators": ModelSpec(features=["town", "x"], costs={"elm": 2, "secret": 3}),
+    "priors": ModelSpec(priors={"elm": 1, "fir": 2, "secret": 3}),
+    "unlabelled": ModelSpec(model="naive-bayes", unlabelled=True),
+}
+TABLE = """name,mail,ward,x,kind
+Ann,ann@example.org,north,1.5,a
+Bob,bob@example.org,south,2.5,a
+Cyd,cyd@example.org,north,3.25,a
+Dee,dee@example.org,south,4.5,a
+Eve,eve@example.org,north,6.5,b
+Fay,fay@example.org,south,7.5,b
+Gus,gus@example.org,south,9.5,b
+"""
+
+
+def exported(path, document, with_rows=False, **view):
+    export(path, Report(scene_of(document, **view), with_rows=with_rows))
+    return path.read_text("utf-8")
 
 
 def wide_table():
@@ -65,6 +102,42 @@ def wide_vectors(suffix, X, y, spec, folder):
     return np.array(json.loads(text)["fitted"]["eigenvectors"])
 
 
+def messages():
+    return Dataset.from_arrays(pd.DataFrame({"text": list(MESSAGES)}), list(MESSAGES.values()))
+
+
+def telltale_table(spec):
+    """Its values have three digits, which any report would print in full, and which no mean has."""
+    X, y = clouds(60, 2, 2)
+    X = np.round(X * 40 + 500)
+    labels = [None if spec.unlabelled and row % 5 == 4 else "ab"[k] for row, k in enumerate(y)]
+    return X, table(X, labels, spec)
+
+
+def rows_in(text, X):
+    numbers = re.findall(r"\d+(?:\.\d+)?", text)
+    neighbours = set(pairwise(map(float, numbers)))
+    return [row for row in X.tolist() if tuple(row) in neighbours]
+
+
+def with_a_secret_class(spec, town, value):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"town": ["Ayr", "Ely"] * 12, "x": random.normal(size=24), "rooms": [1, 2, 3] * 8})
+    frame.loc[20:] = [town, value, value]
+    dataset = Dataset.from_arrays(frame, ["elm"] * 10 + ["fir"] * 10 + ["secret"] * 4)
+    return Document(dataset, replace(spec, classes=("elm", "fir")))
+
+
+@pytest.fixture
+def patients(tmp_path):
+    return written(tmp_path / "t.csv", TABLE)
+
+
+def texts(dataset, name):
+    j = dataset.names.index(name)
+    return [dataset.columns[j].levels[int(cell)] for cell in dataset.column(j)]
+
+
 @pytest.mark.parametrize("suffix", ["json", "py", "pickle"])
 @pytest.mark.parametrize("name", WIDE)
 def test_other_rows_with_the_same_moments_are_saved_alike(tmp_path, name, suffix):
@@ -87,24 +160,6 @@ def test_eigenvectors_give_the_answers_of_the_fit(tmp_path, spec):
     load_model(tmp_path / "m.json").save(tmp_path / "again.json")
     for restored in (load_model(tmp_path / "again.json"), pickle.loads(pickle.dumps(model))):
         np.testing.assert_allclose(restored.posterior(rows), model.posterior(rows), atol=1e-9)
-
-
-# Words
-
-MESSAGES = {
-    "lunch with you today at noon zebedee": "ham",
-    "see you at lunch today then": "ham",
-    "are you at home today 07700900123": "ham",
-    "call 07700900123 when you leave lunch": "ham",
-    "free prize claim now quux quux quux quux": "spam",
-    "claim your free prize today now": "spam",
-    "free entry claim the prize now": "spam",
-}
-RARE = ["zebedee", "07700900123", "quux"]
-
-
-def messages():
-    return Dataset.from_arrays(pd.DataFrame({"text": list(MESSAGES)}), list(MESSAGES.values()))
 
 
 @pytest.mark.parametrize("suffix", ["json", "csv", "md", "tex", "html"])
@@ -147,30 +202,6 @@ def test_one_word_has_unrelated_hashes_in_two_models(tmp_path):
     assert hashes[0].isdisjoint(hashes[1])
 
 
-# Reports
-
-WITH_WORKING = EVERY_MODEL | {
-    "unlabelled": ModelSpec(unlabelled=True),
-    "squares": ModelSpec(degree=2),
-    "bins": ModelSpec(model="naive-bayes", bins={"x1": 3}),
-    "kernel columns": ModelSpec(model="naive-bayes", kernel=["x1", "x2"]),
-}
-
-
-def telltale_table(spec):
-    """Its values have three digits, which any report would print in full, and which no mean has."""
-    X, y = clouds(60, 2, 2)
-    X = np.round(X * 40 + 500)
-    labels = [None if spec.unlabelled and row % 5 == 4 else "ab"[k] for row, k in enumerate(y)]
-    return X, table(X, labels, spec)
-
-
-def rows_in(text, X):
-    numbers = re.findall(r"\d+(?:\.\d+)?", text)
-    neighbours = set(pairwise(map(float, numbers)))
-    return [row for row in X.tolist() if tuple(row) in neighbours]
-
-
 @pytest.mark.parametrize("spec", WITH_WORKING.values(), ids=list(WITH_WORKING))
 def test_a_report_prints_no_row_of_a_table(tmp_path, spec):
     X, document = telltale_table(spec)
@@ -193,11 +224,6 @@ def test_the_working_on_a_drawing_has_its_points(tmp_path):
     assert rows_in(exported(tmp_path / "r.md", drawing(points, -points)), points)
 
 
-# Kernels
-
-KERNELS = [ModelSpec(model="kernel"), ModelSpec(model="naive-bayes", kernel=["x1"])]
-
-
 @pytest.mark.parametrize("spec", KERNELS)
 def test_kernels_are_saved_only_on_request_and_never_printed(tmp_path, spec):
     X, y = clouds(30, 2, 2)
@@ -210,9 +236,6 @@ def test_kernels_are_saved_only_on_request_and_never_printed(tmp_path, spec):
     assert not (tmp_path / "m.json").exists()
     assert value in exported(tmp_path / "m.json", document, with_rows=True)
     assert value not in Report(scene_of(document), with_rows=True).json().decode()
-
-
-# Small classes, and those that are left out
 
 
 def test_a_class_of_two_rows_is_named(tmp_path):
@@ -234,23 +257,6 @@ def test_a_class_with_a_component_of_one_row_is_named():
     assert (notice.code, notice.values["names"]) == ("component-gives-rows", ["0"])
 
 
-LEAVING_OUT = {
-    "categories": ModelSpec(model="naive-bayes"),
-    "bins": ModelSpec(model="naive-bayes", bins={"x": 3}, categorical=["rooms"]),
-    "indicators": ModelSpec(features=["town", "x"], costs={"elm": 2, "secret": 3}),
-    "priors": ModelSpec(priors={"elm": 1, "fir": 2, "secret": 3}),
-    "unlabelled": ModelSpec(model="naive-bayes", unlabelled=True),
-}
-
-
-def with_a_secret_class(spec, town, value):
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame({"town": ["Ayr", "Ely"] * 12, "x": random.normal(size=24), "rooms": [1, 2, 3] * 8})
-    frame.loc[20:] = [town, value, value]
-    dataset = Dataset.from_arrays(frame, ["elm"] * 10 + ["fir"] * 10 + ["secret"] * 4)
-    return Document(dataset, replace(spec, classes=("elm", "fir")))
-
-
 @pytest.mark.parametrize("suffix", ["json", "py", "csv", "md"])
 @pytest.mark.parametrize("spec", LEAVING_OUT.values(), ids=list(LEAVING_OUT))
 def test_a_file_does_not_depend_on_a_class_that_was_left_out(tmp_path, spec, suffix):
@@ -266,3 +272,36 @@ def test_a_pickle_has_nothing_of_a_class_that_was_left_out():
     assert b"Ely" in content
     assert b"Quenby" not in content
     assert b"secret" not in content
+
+
+def test_nothing_is_saved_of_a_deleted_row(patients, tmp_path):
+    document = remove_points(open_source(patients).project.document, np.array([2]))
+    path = tmp_path / "work.genclf"
+    save_project(path, Project(document, View()))
+    for trace in (b"Cyd", b"cyd@", b"3.25", np.float64(3.25).tobytes()):
+        assert trace not in path.read_bytes()
+    again = load_project(path).document
+    assert texts(again.dataset, "name") == ["Ann", "Bob", "Dee", "Eve", "Fay", "Gus"]
+    assert analyse(again).predictions.errors == analyse(document).predictions.errors
+
+
+def test_an_exercise_from_a_table_has_only_the_models_columns(genclf, patients, tmp_path):
+    path = tmp_path / "homework.genclf"
+    assert genclf("exercise", patients, "--features", "x", "--ask", "mean", "-o", path)[0] == 0
+    assert load_project(path).document.dataset.names == ("x",)
+    for trace in (b"Ann", b"mail", b"north"):
+        assert trace not in path.read_bytes()
+
+
+def test_an_exercise_from_a_project_has_no_test_rows_or_other_columns_in_its_steps(genclf, patients, tmp_path):
+    document = set_spec(open_source(patients).project.document, model="gaussian", features=["x"], group="ward")
+    dataset = document.dataset
+    test = dataset.with_rows(np.array([[0, 0, 0, 123.125]]), np.array([0]))
+    document = replace(document, test=test)
+    document = replace(document, notes=Notes("Notes", (step_to(document, View(), "model", "Look"),)))
+    save_project(tmp_path / "work.genclf", Project(document, View(probe={"ward": 1.0, "x": 2.0})))
+    path = tmp_path / "homework.genclf"
+    assert genclf("exercise", tmp_path / "work.genclf", "--ask", "mean", "-o", path)[0] == 0
+    for trace in (b"Ann", b"mail", b"ward", np.float64(123.125).tobytes()):
+        assert trace not in path.read_bytes()
+    assert load_project(path).document.notes.steps[0].data.names == ("x",)

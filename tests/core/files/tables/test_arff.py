@@ -5,26 +5,18 @@ import random
 
 import pytest
 
+import genclf as face
 from core import limits
 from core.files.tables.arff import read_arff
 from core.files.tables.reading import MISSING, Reading
 from core.notices import Refusal
 from core.progress import Cancelled, watched
+from tests.making import written
 
 HEAD = "@relation r\n@attribute a numeric\n@attribute b numeric\n@attribute k {x,y}\n@data\n"
 BODY = "1.9,0,x\n0,-2,y\n?,3,y\n"
 ROWS = [("1.9", "0", "x"), ("0", "-2", "y"), ("", "3", "y")]
 MUTATIONS = int(os.environ.get("GENCLF_FUZZ", 150))
-
-
-def read(text, **choices):
-    return read_arff(text.encode(), Reading(encoding="utf-8", **choices))
-
-
-def rows(table):
-    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
-
-
 SPELLINGS = {
     "plain": HEAD + BODY,
     "capitals": HEAD.replace("@attribute", "@ATTRIBUTE").replace("numeric", "Real").replace("@data", "@Data") + BODY,
@@ -42,6 +34,31 @@ SPELLINGS = {
     "old Mac": (HEAD + BODY).replace("\n", "\r"),
     "weights of one": HEAD + BODY.replace("\n", ",{1}\n"),
 }
+TEXTS = r"""@relation 'a b'
+@attribute 'the text' string
+@attribute when date "yyyy-MM-dd HH:mm"
+@attribute k {NA, na, '?', '5% {of}, it'}
+@data
+'it\'s \"so\"\t\\ \u00e9\101', "2001-04-03 12:12", NA
+#1,?,na
+"@data",?,'?'
+鸢尾　花,?,'5% {of}, it'
+?,?,?
+{}
+"""
+
+
+def read(text, **choices):
+    return read_arff(text.encode(), Reading(encoding="utf-8", **choices))
+
+
+def rows(table):
+    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+
+
+def test_arff_is_known_without_its_suffix(tmp_path):
+    text = "% a comment\n\n@RELATION r\n@attribute x numeric\n@attribute c {a,b}\n@data\n1,a\n2,b\n"
+    assert face.read_table(written(tmp_path / "data", text)).class_names == ("a", "b")
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -63,20 +80,6 @@ def test_every_spelling_gives_the_same_table(spelling):
 def test_weights_are_ignored_with_a_notice(text):
     table = read(text)
     assert (rows(table), [notice.code for notice in table.notices]) == (ROWS, ["weights-ignored"])
-
-
-TEXTS = r"""@relation 'a b'
-@attribute 'the text' string
-@attribute when date "yyyy-MM-dd HH:mm"
-@attribute k {NA, na, '?', '5% {of}, it'}
-@data
-'it\'s \"so\"\t\\ \u00e9\101', "2001-04-03 12:12", NA
-#1,?,na
-"@data",?,'?'
-鸢尾　花,?,'5% {of}, it'
-?,?,?
-{}
-"""
 
 
 def test_what_stands_inside_quotes_is_a_value():

@@ -8,6 +8,7 @@ import pytest
 from core import Refusal
 from core.files.tables.opening import read_pasted, read_table
 from core.files.tables.reading import Reading
+from tests.making import fit_report, written
 
 HEADER = "a,b,kind\n"
 ROWS = "1.5,2,x\n2.5,3,y\n3.5,5,x\n4.5,4,y\n5.5,7,x\n6.5,6,y\n"
@@ -32,6 +33,18 @@ def split(text, separator=","):
 
 def counts(table):
     return {notice.code: notice.values.get("count") for notice in table.notices}
+
+
+def test_columns_that_orange_marks_are_no_features(genclf, tmp_path):
+    rows = [f"{n * n % 7}.5\t{n % 2}.1\t{'ab'[n % 2]}" for n in range(20)]
+    path = written(tmp_path / "t.tab", "\n".join(["x\tleak\tkind", "c\tc\td", "\tignore\tclass", *rows]))
+    assert fit_report(genclf, path)["features"] == ["x"]
+
+
+def test_a_summary_row_and_a_class_named_na_get_a_notice(genclf, tmp_path):
+    rows = [f"{('EU', 'AS', 'NA')[n % 3]},{n * n % 7}.5" for n in range(20)]
+    messages = genclf("fit", written(tmp_path / "t.csv", "\n".join(["class,x", *rows, "Average,3.5"])))[2]
+    assert "alone has class Average" in messages and "NA is read as no class" in messages
 
 
 @pytest.mark.parametrize(

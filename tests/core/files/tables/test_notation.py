@@ -13,6 +13,7 @@ from core.files.queries import as_query, second_table
 from core.files.saved.model import load_model
 from core.files.sources import open_source
 from core.files.tables.reading import Reading
+from tests.making import fit_report, written
 
 SIZES = [3.3, 10.6, 3.4, 11.7, 4.6, 10.5, 5.3, 9.4, 6.2, 10.2, 4.1, 12.5]
 
@@ -57,7 +58,11 @@ def written_with(unit):
     return [f"{size}{unit}" for size in SIZES]
 
 
-# Units and decimal marks
+@pytest.mark.parametrize("cell", ["{} kg", "{} €", "USD {}", "{} Liter"])
+def test_decimal_commas_beside_a_unit_are_not_taken_for_the_separator(genclf, tmp_path, cell):
+    rows = [f"{cell.format(f'{n},5')};{'ab'[n % 2]}" for n in range(1, 25)]
+    found = fit_report(genclf, written(tmp_path / "t.csv", "\n".join(["Gewicht;Sorte", *rows])))
+    assert [(entry["name"], entry["mean"]) for entry in found["classes"]] == [("a", [13.5]), ("b", [12.5])]
 
 
 @pytest.mark.parametrize(
@@ -117,9 +122,6 @@ def test_a_model_of_percentages_takes_a_frames_fractions_only(read):
         model.predict(pd.DataFrame({"v": [4, 11]}))
 
 
-# Codes for a gap
-
-
 @pytest.mark.parametrize("codes", [[-999], [-999, "-999.0"], [9999, 9999], [-9999.9]])
 def test_a_code_of_nines_is_a_gap(read, codes):
     dataset, said = read({"v": [*SIZES, *codes]})
@@ -156,9 +158,6 @@ def test_predict_keeps_a_code_that_is_declared_a_value(genclf, write, tmp_path):
     for flags, expected in (([], 0.5), (["--not-missing=-999"], 1)):
         _status, out, _notices = genclf("predict", tmp_path / "model.json", new, *flags)
         assert float(next(csv.DictReader(io.StringIO(out)))["P(b)"]) == pytest.approx(expected)
-
-
-# Spellings and names
 
 
 @pytest.mark.parametrize("slip", ["Cat", "cat ", "cat.", "ｃａｔ"])
