@@ -12,7 +12,7 @@ from ..content.elements import Content, Equation, Exp, Formula, Matrix, Paragrap
 from ..fitting.noise import clean_product, clean_sum
 
 Values = Any  # a number, a vector or a matrix, of fractions or of floats
-Part = tuple[Values, Sequence[Term]]  # one term of a sum: a coefficient, and what it multiplies
+Addend = tuple[Values, Sequence[Term]]  # one term of a sum: a coefficient, and what it multiplies
 
 
 def is_exact(values: Values) -> bool:
@@ -20,7 +20,9 @@ def is_exact(values: Values) -> bool:
 
 
 def total(*terms: Values) -> Values:
-    return sum(terms) if all(map(is_exact, terms)) else clean_sum(*(np.asarray(term, float) for term in terms))
+    if all(map(is_exact, terms)):
+        return sum(terms)
+    return clean_sum(*(np.asarray(term, float) for term in terms))
 
 
 def product(left: Values, right: Values) -> Values:
@@ -29,12 +31,12 @@ def product(left: Values, right: Values) -> Values:
     return clean_product(np.asarray(left, float), np.asarray(right, float))
 
 
-def applied(square: Values, vector: Values) -> Values:
+def matrix_times(square: Values, vector: Values) -> Values:
     """A matrix, or the diagonal of one, times a vector."""
     return square * vector if square.ndim == 1 else product(square, vector)
 
 
-def whole(square: Values) -> Values:
+def full_matrix(square: Values) -> Values:
     """A matrix, from itself or from its diagonal."""
     return np.diag(square) if square.ndim == 1 else square
 
@@ -57,7 +59,7 @@ def square_term(square: Values) -> Term:
     return as_term(square, diagonal=square.ndim == 1)
 
 
-def bracketed(term: Term) -> list[Term]:
+def bracket_negative(term: Term) -> list[Term]:
     """A negative number takes brackets after a sign."""
     return ["(", term, ")"] if isinstance(term, int | float | Fraction) and term < 0 else [term]
 
@@ -66,39 +68,46 @@ def times(*factors: Term) -> list[Term]:
     """Matrices stand side by side, and numbers have a dot between them."""
     terms: list[Term] = []
     for factor in factors:
-        terms += [*(["·"] if terms and not isinstance(factor, Matrix) else []), *bracketed(factor)]
+        if terms and not isinstance(factor, Matrix):
+            terms.append("·")
+        terms += bracket_negative(factor)
     return terms
 
 
 def quotient(above: Values, below: Values) -> list[Term]:
     """Each takes brackets if it is negative, or is itself a fraction."""
 
-    def guarded(value: Values) -> list[Term]:
+    def operand(value: Values) -> list[Term]:
         number = value if isinstance(value, Exp | Matrix) else scalar(value)
-        return ["(", number, ")"] if isinstance(number, Fraction) and number.denominator > 1 else bracketed(number)
+        return (
+            ["(", number, ")"] if isinstance(number, Fraction) and number.denominator > 1 else bracket_negative(number)
+        )
 
-    return [*guarded(above), "/", *guarded(below)]
+    return [*operand(above), "/", *operand(below)]
 
 
-def added(addends: Iterable[Sequence[Term]]) -> list[Term]:
+def add_up(addends: Iterable[Sequence[Term]]) -> list[Term]:
     terms: list[Term] = []
     for addend in addends:
-        terms += ["+", *bracketed(addend[0]), *addend[1:]] if terms else addend
+        if terms:
+            terms += ["+", *bracket_negative(addend[0]), *addend[1:]]
+        else:
+            terms += addend
     return terms
 
 
 def dot_product(left: Values, right: Values) -> list[Term]:
-    return added(times(scalar(a), scalar(b)) for a, b in zip(left, right, strict=True))
+    return add_up(times(scalar(a), scalar(b)) for a, b in zip(left, right, strict=True))
 
 
-def with_sign(part: Part) -> list[Term]:
-    """A term with its + or −. A coefficient of 1 is left unsaid."""
+def with_sign(part: Addend) -> list[Term]:
+    """A term with its + or −. A coefficient of 1 is not written."""
     value, factors = part
     size: list[Term] = [] if factors and abs(value) == 1 else [scalar(abs(value))]
     return ["−" if value < 0 else "+", *size, *factors]
 
 
-def written(parts: Iterable[Part]) -> list[Term]:
+def sum_terms(parts: Iterable[Addend]) -> list[Term]:
     """A sum, without the terms that are 0."""
     terms = [term for part in parts if part[0] for term in with_sign(part)]
     if not terms:
@@ -113,9 +122,14 @@ def equal(*sides: Term | list[Term]) -> Equation:
     terms: list[Term] = []
     last: list[Term] = []
     for side in sides:
-        own = side if isinstance(side, list) else [side]
-        if own and (own != last or list(map(_kind, own)) != list(map(_kind, last))):
-            terms, last = [*terms, *(["="] if terms else []), *own], own
+        side_terms = side if isinstance(side, list) else [side]
+        repeats = side_terms == last and list(map(_kind, side_terms)) == list(map(_kind, last))
+        if repeats or not side_terms:
+            continue
+        if terms:
+            terms.append("=")
+        terms += side_terms
+        last = side_terms
     return Equation(terms)
 
 
@@ -124,6 +138,6 @@ def _kind(term: Term) -> type:
     return float if isinstance(term, float) else type(term)
 
 
-def explained(words: str, *lines: str | Equation) -> Content:
+def explain(words: str, *lines: str | Equation) -> Content:
     """What a line of algebra does, and then the line. A text is a formula in LaTeX."""
     return [Paragraph(words), *(Formula(line) if isinstance(line, str) else line for line in lines)]

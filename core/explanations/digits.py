@@ -111,7 +111,8 @@ def _sizes_without_rows(model: Model) -> Floats:
         return 2 * abs(model.classifier.centre) + 1
     sizes = np.ones(len(model.pipeline.kept_names))
     for factor in model.kept_factors:
-        if normals := [density for density in factor.densities if isinstance(density, Normal)]:
+        normals = [density for density in factor.densities if isinstance(density, Normal)]
+        if normals:
             reaches = [abs(normal.mean) + 2 * np.sqrt(normal.covariance.variances) for normal in normals]
             sizes[factor.positions] = np.max(reaches, axis=0)
     return sizes

@@ -69,15 +69,24 @@ def rule_lines(model: Model) -> list[str]:
             lines.append(_("If even that is above {loss}, decline.").format(loss=typed_name(decision.reject)))
         return lines
     actions = [action for action, _z in decision.stretches()]
-    levels = ["", *(_level_text(1 / (1 + 1 / odds)) for odds in _odds(model)), ""]
-    if positive := model.pair[0]:  # the same ranges, seen from the second class
-        actions, levels = actions[::-1], ["", *(_level_text(1 / (1 + odds)) for odds in _odds(model)[::-1]), ""]
+    positive = model.pair[0]
+    if positive == 0:
+        levels = [odds / (1 + odds) for odds in _odds(model)]
+    else:  # the same ranges, seen from the second class
+        actions.reverse()
+        levels = [1 / (1 + odds) for odds in reversed(_odds(model))]
+    ends = ["", *map(_level_text, levels), ""]
+    posterior = f"P({model.classes[positive]} | x)"
     lines = []
-    for action, low, high in zip(actions, levels, levels[1:], strict=False):
-        p, verdict = f"P({model.classes[positive]} | x)", _verdict(model, action)
-        where = f"{low} < {p} < {high}" if low and high else f"{p} > {low}" if low else f"{p} < {high}"
+    for action, (low, high) in zip(actions, pairwise(ends), strict=True):
+        if low and high:
+            condition = f"{low} < {posterior} < {high}"
+        elif low:
+            condition = f"{posterior} > {low}"
+        else:
+            condition = f"{posterior} < {high}"
         wording = _("{decision} if {condition}.") if low or high else _("{decision}, whatever x is.")
-        lines.insert(0, wording.format(decision=verdict, condition=where))
+        lines.insert(0, wording.format(decision=_verdict(model, action), condition=condition))
     if decision.reject is not None and len(model.classes) not in actions:
         lines.append(_("Declining never has the least risk."))
     return lines
@@ -102,7 +111,8 @@ def _level_text(level: Fraction) -> str:
 
 def boundary_lines(model: Model, z: Sequence[Term], first: int, second: int) -> Content:
     """The equation of each boundary that the losses give. `z` is the log odds, written out."""
-    title, decision = Symbol(_("Boundary:")), model.decision
+    title = Symbol(_("Boundary:"))
+    decision = model.decision
     if len(model.classes) > 2:
         threshold = decision.threshold(first, second)
         if math.isnan(threshold):
@@ -114,7 +124,10 @@ def boundary_lines(model: Model, z: Sequence[Term], first: int, second: int) -> 
 
 def threshold_lines(model: Model) -> list[Equation]:
     """With two classes: the z at which deciding either has the same risk, worked out from the table."""
-    if len(model.classes) != 2 or math.isnan(z := model.decision.threshold(0, 1)):
+    if len(model.classes) != 2:
+        return []
+    z = model.decision.threshold(0, 1)
+    if math.isnan(z):
         return []
     (a, b), (c, d) = model.decision.losses[:, :2].tolist()
 
@@ -133,7 +146,8 @@ def _logarithm(odds: Fraction) -> list[Term]:
 
 def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
     """Each action's conditional risk as a sum. Of many classes, only those with the least risks."""
-    decision, exact = model.decision, isinstance(posteriors[0], Fraction)
+    decision = model.decision
+    exact = isinstance(posteriors[0], Fraction)
     shares = np.array(posteriors, float)
     lines = []
     for j in sorted(np.argsort(decision.risks(shares), kind="stable")[:MOST_CLASSES].tolist()):
@@ -146,7 +160,9 @@ def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
                 loss = as_fraction(abs(losses[k])) if exact else loss_term(abs(losses[k]))
                 terms += ["−" if losses[k] < 0 else "+", loss, "·", posteriors[k]]
         total = np.dot(fractions(losses), np.array(posteriors)) if exact else float(np.dot(losses, shares))
-        lines.append(Equation([_risk(model.classes[j]), "=", *terms[terms[0] == "+" :], "=", total]))
+        if terms[0] == "+":
+            del terms[0]
+        lines.append(Equation([_risk(model.classes[j]), "=", *terms, "=", total]))
     if decision.reject is not None:
         lines.append(Equation([_risk(_("decline")), "=", loss_term(decision.reject)]))
     return lines

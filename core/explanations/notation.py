@@ -18,7 +18,7 @@ from ..fitting.noise import clean_matrix, clean_mean
 from ..fitting.problems.exact import Fractions
 from ..models.covariance import Covariance
 from ..models.quadratic import Quadratic
-from .arithmetic import Part
+from .arithmetic import Addend
 from .digits import Digits
 
 W = Symbol("w", mark="arrow")
@@ -28,7 +28,7 @@ Z = Symbol("z", mark="map")
 X = Symbol("x", mark="probe")
 XT = Symbol("x", above="T")
 SIGMA = Symbol("Σ", mark="ellipse")
-NARROW = 4  # the features that fit side by side in a panel
+MOST_ACROSS = 4  # the features that fit side by side in a panel
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def sigmoid_line(z: float) -> Equation:
     return Equation([Name("σ(z)"), "=", 1, "/", "(", 1, "+", *exponent, ")", "=", Exp(-float(np.logaddexp(0, -z)))])
 
 
-def joined(terms: Sequence[Term], operator: str, most: int) -> list[Term]:
+def join_terms(terms: Sequence[Term], operator: str, most: int) -> list[Term]:
     """With the operator between them, and dots for what is too much."""
     line: list[Term] = []
     for term in elided(terms, most):
@@ -104,7 +104,7 @@ def joined(terms: Sequence[Term], operator: str, most: int) -> list[Term]:
     return line
 
 
-def signed(parts: Sequence[Part]) -> list[Term]:
+def signed_sum(parts: Sequence[Addend]) -> list[Term]:
     """A sum of coefficients and what each multiplies, with the signs between them. An exact 1 is not written."""
     terms: list[Term] = []
     for coefficient, factors in parts:
@@ -126,10 +126,10 @@ def variable(feature: str) -> Name:
     return Name(feature if feature.isidentifier() else f"({feature})")
 
 
-def monomials(square: Floats | Fractions, features: Sequence[str], digits: Digits | None = None) -> list[Part]:
+def monomials(square: Floats | Fractions, features: Sequence[str], digits: Digits | None = None) -> list[Addend]:
     """The terms of xᵀAx that are not 0. Fractions need no `digits`."""
     names = list(map(variable, features))
-    parts: list[Part] = []
+    parts: list[Addend] = []
     for i, j in combinations_with_replacement(range(len(names)), 2):
         if not square[i, j]:
             continue
@@ -147,5 +147,5 @@ def polynomial(function: Quadratic, features: Sequence[str], digits: Digits, mos
     parts += [(weight, [variable(name)]) for weight, name in zip(digits.weights(function.w), features, strict=True)]
     b = digits.constant(function.b)
     if len(parts) <= most:
-        return signed([*parts, (b, [])])
-    return [*signed(parts[: most - 1]), "+", "⋯", "−" if b < 0 else "+", abs(b)]
+        return signed_sum([*parts, (b, [])])
+    return [*signed_sum(parts[: most - 1]), "+", "⋯", "−" if b < 0 else "+", abs(b)]

@@ -22,10 +22,10 @@ from ..language import _
 from ..models.bayes import Bayes, prior_weights
 from ..models.densities.categorical import Categorical
 from ..models.quadratic import Quadratic
-from .arithmetic import Part, Values, as_term, bracketed, square_term
+from .arithmetic import Addend, Values, as_term, bracket_negative, square_term
 from .digits import Digits
 from .fractions import as_logarithm, fractions_of, is_short, ln, log_terms, with_decimal
-from .notation import NARROW, A, B, W, X, Z, monomials, polynomial, sigmoid_line, signed, variable
+from .notation import MOST_ACROSS, A, B, W, X, Z, monomials, polynomial, sigmoid_line, signed_sum, variable
 
 LONGEST_BOUNDARY = 6  # features, in an exact equation
 LINEAR_FORM: tuple[Term, ...] = (Z, "=", W, "·", X, "+", B, "=")
@@ -141,14 +141,17 @@ class Parameters:
         content: Content = [Equation([Z, "=", *meaning, "=", z])]
         if line:
             digits = self.digits
-            parts: list[Part]
-            if len(x) <= NARROW:
+            parts: list[Addend]
+            if len(x) <= MOST_ACROSS:
                 values = digits.values(x, line.w)
-                parts = [(w, ["·", *bracketed(value)]) for w, value in zip(digits.weights(line.w), values, strict=True)]
+                parts = [
+                    (w, ["·", *bracket_negative(value)])
+                    for w, value in zip(digits.weights(line.w), values, strict=True)
+                ]
             else:
                 parts = [(digits.constant(Noise.of(self.model).score(float(line.w @ x))), [])]
             parts.append((digits.constant(line.b), []))
-            content.append(Equation([*LINEAR_FORM, *signed(parts), "=", z]))
+            content.append(Equation([*LINEAR_FORM, *signed_sum(parts), "=", z]))
         return [*content, sigmoid_line(z)]
 
     # A, w and b
@@ -159,7 +162,7 @@ class Parameters:
         content: Content = []
         if z.A is not None:
             content.append(Equation([A, "=", self.digits.square(z.A)]))
-        if len(features) <= NARROW:
+        if len(features) <= MOST_ACROSS:
             content.append(Equation([W, "=", self.digits.vector(z.w), GAP, *bias]))
         else:
             weights = list(zip(features, self.digits.weights(z.w), strict=True))
@@ -266,8 +269,10 @@ class ParametersInFractions(Parameters):
         content: Content = [Equation([Z, "=", *meaning, "=", *with_decimal(value)])]
         if line and not self.exact.tables:
             form = self.exact.log_odds(*pair)
-            products: list[Part] = [(w, ["·", *bracketed(x_j)]) for w, x_j in zip(form.w, fractions(x), strict=True)]
-            content.append(Equation([*LINEAR_FORM, *signed(products), *_as_addend(form.b), "=", *log_terms(value)]))
+            products: list[Addend] = [
+                (w, ["·", *bracket_negative(x_j)]) for w, x_j in zip(form.w, fractions(x), strict=True)
+            ]
+            content.append(Equation([*LINEAR_FORM, *signed_sum(products), *_as_addend(form.b), "=", *log_terms(value)]))
         return [*content, sigmoid_line(z)]
 
     def coefficients(self, z: Quadratic, pair: Pair) -> Content:
@@ -292,7 +297,7 @@ class ParametersInFractions(Parameters):
         for name, weight in zip(features, self.exact.weights(*pair), strict=True):
             parts += _parts(weight, [variable(name)])
         parts += _parts(form.b, [])
-        return signed(parts) or [0], as_logarithm(threshold)
+        return signed_sum(parts) or [0], as_logarithm(threshold)
 
     def discriminant_cells(self, function: Quadratic, k: int) -> list[Cell]:
         if self.exact.tables or not self.exact.gaussians:
@@ -318,9 +323,9 @@ def log_posteriors(scores: Floats) -> list[float]:
         return list((behind - np.logaddexp.reduce(behind)).tolist())
 
 
-def _parts(coefficient: WithLogs, factors: list[Term]) -> list[Part]:
+def _parts(coefficient: WithLogs, factors: list[Term]) -> list[Addend]:
     """coefficient × factors, with a term for the rational part and one for each logarithm."""
-    parts: list[Part] = []
+    parts: list[Addend] = []
     if coefficient.rational:
         parts.append((coefficient.rational, factors))
     for multiple, argument in coefficient.logs:

@@ -21,7 +21,7 @@ from ..fitting.training_set import TrainingSet
 from ..language import _
 from ..models.gaussian import Gaussian
 from . import proofs
-from .arithmetic import added, bracketed, equal, explained, quotient, times, written
+from .arithmetic import add_up, bracket_negative, equal, explain, quotient, sum_terms, times
 from .digits import Digits
 from .fractions import with_decimal
 from .notation import Notation, X, Z, sigmoid_line
@@ -76,8 +76,7 @@ class Subject:
 
     @property
     def shown(self) -> Sequence[int]:
-        classes = len(self.model.classes)
-        return range(classes) if classes <= MOST_CLASSES else self.pair
+        return shown_classes(self.model, self.pair)
 
     @cached_property
     def probed(self) -> Floats | None:
@@ -117,6 +116,11 @@ class Subject:
         if self.probed is None:
             return _("Here x lies between the two means; pin the probe to choose it.")
         return _("Here x is the probe.")
+
+
+def shown_classes(model: Model, pair: Pair, most: int = MOST_CLASSES) -> Sequence[int]:
+    """All the classes, or only the pair if there are too many."""
+    return range(len(model.classes)) if len(model.classes) <= most else pair
 
 
 def _rounded(value: float, spread: float) -> float:
@@ -184,16 +188,16 @@ def cross_entropy_steps(subject: Subject) -> Iterator[DerivationStep]:
     total = math.fsum(model.log_likelihoods)
     rows = sum(model.counts)
     by_class = [equal(["ln", Symbol("L", subject.notation.tag(k))], model.log_likelihoods[k]) for k in subject.shown]
-    addends = written((value, []) for value in model.log_likelihoods) if len(by_class) == len(model.classes) else []
-    lines = [equal(Symbol("H"), ["−", *bracketed(total), "/", rows], -total / rows + 0.0)]
+    addends = sum_terms((value, []) for value in model.log_likelihoods) if len(by_class) == len(model.classes) else []
+    lines = [equal(Symbol("H"), ["−", *bracket_negative(total), "/", rows], -total / rows + 0.0)]
     words = _(
         "Making the likelihood greatest is the same as making the cross-entropy H between the data and the model "
         "least. Any other estimate, such as dividing by n − 1 or adding α, has a larger H on these rows."
     )
     work = [
-        *explained(_("Add up ln p(x | C) over each class's own rows, with the parameters found above."), *by_class),
-        *explained(_("Add these up over all the classes."), equal(log_l, addends, total)),
-        *explained(_("Change the sign, and divide by the number of rows."), *lines),
+        *explain(_("Add up ln p(x | C) over each class's own rows, with the parameters found above."), *by_class),
+        *explain(_("Add these up over all the classes."), equal(log_l, addends, total)),
+        *explain(_("Change the sign, and divide by the number of rows."), *lines),
     ]
     folds = [Fold(_("Why they are the same"), proofs.cross_entropy, "entropy"), in_numbers("entropy", lambda: work)]
     yield DerivationStep(_("Likelihood and cross-entropy"), words, [r"H=-\frac{1}{N}\ln L"], lines, "entropy", folds)
@@ -254,16 +258,16 @@ def posteriors_without_z(subject: Subject, x: Floats) -> Content:
     for k in subject.shown:
         numbers = times(rule.priors[k], rule.likelihoods[k])
         products.append(line(notation.prior(k), notation.likelihood(k), "=", *numbers, "=", rule.joints[k]))
-    content = explained(_("Multiply each class's prior by its likelihood."), *products)
+    content = explain(_("Multiply each class's prior by its likelihood."), *products)
     if not rule.possible:
         return [*content, Paragraph(_("Every product is 0, so this x has no posterior."))]
 
-    addends = added([joint] for joint in rule.joints) if len(subject.shown) == len(rule.joints) else []
+    addends = add_up([joint] for joint in rule.joints) if len(subject.shown) == len(rule.joints) else []
     quotients = [
         equal(notation.posterior(k), quotient(rule.joints[k], rule.evidence), rule.posteriors[k]) for k in subject.shown
     ]
     return [
         *content,
-        *explained(_("Add these up over all the classes."), equal(EVIDENCE, addends, rule.evidence)),
-        *explained(_("Each posterior is its class's share of that sum."), *quotients),
+        *explain(_("Add these up over all the classes."), equal(EVIDENCE, addends, rule.evidence)),
+        *explain(_("Each posterior is its class's share of that sum."), *quotients),
     ]

@@ -107,7 +107,8 @@ class KernelFamily(Family[Kernel, KernelDensity]):
             return []
         classes = self.model.classes
         rows: list[Sequence[Cell]] = []
-        for k in pair if len(classes) > 1 else [0]:
+        shown = pair if len(classes) > 1 else [0]
+        for k in shown:
             name = classes[k]
             density = self.parameters.bayes.densities[k].marginal(present)
             assert isinstance(density, KernelDensity)

@@ -22,7 +22,7 @@ from ...models.linear import CodedRegression, LeastSquares, Linear
 from ...models.logistic import Logistic
 from ...models.quadratic import Quadratic
 from ..family import Family
-from ..notation import B, W, X, Z, sigmoid_line, signed
+from ..notation import B, W, X, Z, sigmoid_line, signed_sum
 from ..steps import DerivationStep, Subject, line
 
 CENTRE = Symbol("m")
@@ -201,7 +201,9 @@ class CodedRegressionFamily(Family[CodedRegression, Density]):
         function = fitted_number(self.model)
         noise = Noise.of(self.model)
         digits = self.parameters.digits
-        terms = signed([(digits.constant(noise.score(float(function.w @ x))), []), (digits.constant(function.b), [])])
+        terms = signed_sum(
+            [(digits.constant(noise.score(float(function.w @ x))), []), (digits.constant(function.b), [])]
+        )
         total = noise.score(float(self.classifier.outputs(scores[None])[0, 0]))
         return [line(Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *terms, "=", total)]
 

@@ -37,10 +37,8 @@ from ...models.mixture import GaussianMixture
 from ..family import Code, Family, Tables
 from ..notation import SIGMA, Notation, covariance_matrix, mean_vector
 from ..parameters import Pair
-from ..steps import DerivationStep, Subject, bayes_step, line, priors_step
+from ..steps import DerivationStep, Subject, bayes_step, line, priors_step, shown_classes
 from .gaussian.family import normal_entries, pick_features
-
-MOST_CLASSES = 6  # beyond this, the probe shows only the chosen pair
 
 _MIXTURES = '''
 def _log_mixtures(x):
@@ -159,7 +157,7 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
     def density_details(self, x: Floats, pair: Pair) -> Content:
         classes = self.model.classes
         rows: list[list[Cell]] = []
-        for k in range(len(classes)) if len(classes) <= MOST_CLASSES else pair:
+        for k in shown_classes(self.model, pair):
             name = classes[k]
             mixture = self.parameters.bayes.densities[k]
             assert isinstance(mixture, Mixture)

@@ -24,20 +24,25 @@ from ...plane.arrows import strongest
 from ...plane.charts import histograms
 from ...plane.fisher import function_title
 from ..digits import Digits
+from ..families.table import family_of
 from .parameters import coefficient_grid, coefficient_notes
 
 MOST_POINTS = 3000
 SCORE_STEP = 0.001  # the centroids that a score is compared with have three decimal places
+SIGNIFICANT = 0.05
+STRICT = 0.001  # the level that is usual for Box's M, which is very sensitive
+SMALLEST_P = 1e-300
 
 
 def canonical_page(analysis: Analysis) -> list[Part]:
     statistics = statistics_of(analysis)
-    if (found := statistics.canonical) is None:
+    functions = statistics.canonical
+    if functions is None:
         assert statistics.why_no_functions
         return with_remedies(statistics.why_no_functions)
     names = [statistics.features[j] for j in statistics.kept]
-    centroids = found.scores(statistics.moments.means)
-    if len(found.eigenvalues) > 1:
+    centroids = functions.scores(statistics.moments.means)
+    if len(functions.eigenvalues) > 1:
         about_plot = _(
             "The rows' scores on the first two functions. A large marker is a class's centroid, and an arrow shows a "
             "feature's correlations with the two functions."
@@ -50,23 +55,23 @@ def canonical_page(analysis: Analysis) -> list[Part]:
     )
     told_elsewhere = (statistics.why_no_box_m, statistics.why_no_p)
     return [
-        *section(_("Eigenvalues"), _eigenvalues(found), _about_eigenvalues(found)),
+        *section(_("Eigenvalues"), _eigenvalues(functions), _about_eigenvalues(functions)),
         *section("", canonical_chart(statistics), about_plot),
-        *section(_("Wilks' Λ"), _wilks(statistics, found), _about_wilks(statistics)),
+        *section(_("Wilks' Λ"), _wilks(statistics, functions), _about_wilks(statistics)),
         *_fewer_functions(analysis, statistics),
         *section(
             _("Standardised coefficients"),
-            by_function("standardised", names, found.standardised),
-            about_standardised.format(feature=names[abs(found.standardised[:, 0]).argmax()]),
+            by_function("standardised", names, functions.standardised),
+            about_standardised.format(feature=names[abs(functions.standardised[:, 0]).argmax()]),
         ),
         *section(
             _("Structure matrix"),
-            by_function("structure", names, found.structure),
-            about_structure.format(feature=names[abs(found.structure[:, 0]).argmax()]),
+            by_function("structure", names, functions.structure),
+            about_structure.format(feature=names[abs(functions.structure[:, 0]).argmax()]),
         ),
         *section(
             _("Raw coefficients"),
-            _raw_coefficients(statistics, found, names),
+            _raw_coefficients(statistics, functions, names),
             _("To get a row's score, multiply each of its values by the coefficient, add up, and add the constant."),
         ),
         *section(
@@ -79,12 +84,12 @@ def canonical_page(analysis: Analysis) -> list[Part]:
     ]
 
 
-def _about_eigenvalues(found: Canonical) -> str:
+def _about_eigenvalues(functions: Canonical) -> str:
     words = _("The classes account for {share:.1%} of the variance of function 1, which is its correlation squared.")
-    explained = words.format(share=found.correlations[0] ** 2)
-    if len(found.eigenvalues) == 1 or not found.eigenvalues.any():
+    explained = words.format(share=functions.correlations[0] ** 2)
+    if len(functions.eigenvalues) == 1 or not functions.eigenvalues.any():
         return explained
-    share = _("Function 1 carries {share:.1%} of the separation between the classes.").format(share=found.shares[0])
+    share = _("Function 1 carries {share:.1%} of the separation between the classes.").format(share=functions.shares[0])
     return f"{share} {explained}"
 
 
@@ -121,24 +126,25 @@ def _significant_functions(statistics: Statistics) -> int:
     return int(np.cumprod(statistics.bartlett.p < SIGNIFICANT).sum())
 
 
-def _raw_coefficients(statistics: Statistics, found: Canonical, names: Sequence[str]) -> ResultGrid:
+def _raw_coefficients(statistics: Statistics, functions: Canonical, names: Sequence[str]) -> ResultGrid:
     digits = Digits.of_rows(statistics.moments)
     digits = replace(digits, step=min(digits.step, SCORE_STEP))
-    columns = list(map(digits.linear, found.coefficients.T, found.constants.tolist()))
+    columns = list(map(digits.linear, functions.coefficients.T, functions.constants.tolist()))
     rows = list(zip([*names, _("(constant)")], *columns, strict=True))
     return ResultGrid(function_header(len(columns)), rows, "coefficients")
 
 
-def _eigenvalues(found: Canonical) -> ResultGrid:
-    columns = np.column_stack([found.eigenvalues, found.shares, found.correlations]).tolist()
+def _eigenvalues(functions: Canonical) -> ResultGrid:
+    columns = np.column_stack([functions.eigenvalues, functions.shares, functions.correlations]).tolist()
     rows: list[list[Cell]] = [[str(at + 1), *map(aligned, numbers)] for at, numbers in enumerate(columns)]
     return ResultGrid([_("Function"), _("Eigenvalue"), _("Share"), _("Correlation")], rows, "eigenvalues")
 
 
-def _wilks(statistics: Statistics, found: Canonical) -> ResultGrid:
+def _wilks(statistics: Statistics, functions: Canonical) -> ResultGrid:
     assert statistics.bartlett
-    count, rows = len(found.eigenvalues), list[list[Cell]]()
-    for at, (log, chi2, df, p) in enumerate(zip(found.log_wilks, *statistics.bartlett, strict=True), 1):
+    count = len(functions.eigenvalues)
+    rows: list[list[Cell]] = []
+    for at, (log, chi2, df, p) in enumerate(zip(functions.log_wilks, *statistics.bartlett, strict=True), 1):
         tested = f"{at}–{count}" if at < count else str(at)
         rows.append([tested, float(np.exp(log)), aligned(float(chi2), 2), int(df), p_cell(float(p))])
     return ResultGrid([_("Functions"), "Λ", "χ²", "df", "p"], rows, "wilks")
@@ -148,7 +154,7 @@ def _classification_functions(analysis: Analysis) -> list[Part]:
     """The model's own w and b for each class, if its scores are linear."""
     model = analysis.deciding()
     scores = [model.discriminant(k) for k in range(len(model.classes))] if model.probabilistic else [None]
-    if model.bags or not all(score and score.A is None for score in scores):
+    if not family_of(model).weight_for_each_feature or not all(score and score.A is None for score in scores):
         return []
     grid = coefficient_grid(model, scores)
     return [
@@ -174,15 +180,17 @@ def _fewer_functions(analysis: Analysis, statistics: Statistics) -> list[Part]:
 
 def canonical_chart(statistics: Statistics) -> Chart | None:
     """The rows on the first two functions; or, if there is only one, its histograms."""
-    if (found := statistics.canonical) is None:
+    functions = statistics.canonical
+    if functions is None:
         return None
     dataset = statistics.data.features
-    titles = [function_title(at, share) for at, share in enumerate(np.nan_to_num(found.shares[:2]).tolist())]
+    titles = [function_title(at, share) for at, share in enumerate(np.nan_to_num(functions.shares[:2]).tolist())]
     if len(titles) == 1:
         return histograms(_("Canonical scores"), titles[0], scores(statistics)[:, 0], dataset.labels, dataset.classes)
 
     classes, values = sample(statistics, MOST_POINTS)
-    places, centroids = found.scores(values)[:, :2], found.scores(statistics.moments.means)[:, :2]
+    places = functions.scores(values)[:, :2]
+    centroids = functions.scores(statistics.moments.means)[:, :2]
     styles = [dataset.classes[k] for k in statistics.data.members]
     series = [Series(s.name, s.colour, places[classes == k], line=False, marker=s.marker) for k, s in enumerate(styles)]
     series += [
@@ -191,7 +199,7 @@ def canonical_chart(statistics: Statistics) -> Chart | None:
     ]
     x, y = (linear_axis(titles[at], np.append(places[:, at], centroids[:, at]), 0.06) for at in (0, 1))
 
-    loadings = found.structure[:, :2]
+    loadings = functions.structure[:, :2]
     shown = strongest(loadings)
     steps = loadings[shown] * [x.high - x.low, y.high - y.low]  # so that the angles are true on a square plot
     room = np.where(steps > 0, [x.high, y.high], [-x.low, -y.low])
@@ -203,10 +211,6 @@ def canonical_chart(statistics: Statistics) -> Chart | None:
 
 
 # What the tables of statistics have in common.
-
-SIGNIFICANT = 0.05
-STRICT = 0.001  # the level that is usual for Box's M, which is very sensitive
-SMALLEST_P = 1e-300
 
 
 def p_cell(p: float) -> Cell:

@@ -22,9 +22,12 @@ MOST_STOPS = 600  # that the mark of the threshold can be dragged to
 
 
 def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: ThresholdCurve | None) -> Chart | None:
-    series, positive = [], metrics.predictions.positive
-    for k, roc in [item for item in metrics.rocs.items() if positive in (None, item[0])][:MOST_CURVES]:
-        name, points = metrics.predictions.classes[k], np.column_stack([roc.false_positives, roc.true_positives])
+    series = []
+    positive = metrics.predictions.positive
+    rocs = [(k, roc) for k, roc in metrics.rocs.items() if positive in (None, k)]
+    for k, roc in rocs[:MOST_CURVES]:
+        name = metrics.predictions.classes[k]
+        points = np.column_stack([roc.false_positives, roc.true_positives])
         kept = np.linspace(0, len(points) - 1, min(len(points), MOST_CORNERS)).round().astype(int)
         series.append(Series(f"{name} (AUC {roc.area:.3f})", class_labels[name].colour, points[kept]))
     axes = unit_axis(_("False positive rate")), unit_axis(_("True positive rate"))
@@ -57,7 +60,7 @@ def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel
         Series(_("Missed: {name}").format(name=name), class_labels[name].colour, np.column_stack([z, shares]))
         for name, shares in ((curve.positive, curve.missed(z)), (curve.negative, curve.false_alarms(z)))
     ]
-    tails = [10.0**-power for power in ((3, 1) if reach == 4 else (reach - 1, reach // 3))]
+    tails = [10.0 ** -(reach - 1), 10.0 ** -(reach // 3)]
     ticks = [(0.0, "0.5"), *((math.log(p / (1 - p)), number(p, 1)) for p in tails)]
     ticks += [(math.log((1 - p) / p), f"{1 - p:g}" if p > 1e-6 else f"1−{number(p, 1)}") for p in tails]
     x = Axis(_("Threshold on P({name} | x)").format(name=curve.positive), z[0], z[-1], ticks)
@@ -89,22 +92,15 @@ def learning_chart(curves: LearningCurves) -> Chart:
     series = []
     for at, (name, errors) in enumerate(curves.errors.items()):
         known = ~np.isnan(errors)
-        points, band = (
-            np.column_stack([curves.sizes, errors])[known],
-            np.nan_to_num(curves.standard_errors[name][known]),
-        )
+        points = np.column_stack([curves.sizes, errors])[known]
+        band = np.nan_to_num(curves.standard_errors[name][known])
         series.append(
             Series(_(name), COLOURS[at], points, True, MARKERS[at], band, dashed=name not in curves.generative)
         )
     top = 1.1 * max([0.01, *(float(one.points[:, 1].max(initial=0)) for one in series)])
     step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1) if top / step <= 6)
     sizes = curves.sizes.tolist()
-    x = Axis(
-        _("Training rows"),
-        sizes[0] / 1.1,
-        sizes[-1] * 1.1,
-        [(n, f"{n:,}") for n in sizes[:: -1 if sizes[-1] < 10**4 else -2]],
-        log=True,
-    )
+    ticked = sizes[::-1] if sizes[-1] < 10**4 else sizes[::-2]  # long numbers have room at every second size
+    x = Axis(_("Training rows"), sizes[0] / 1.1, sizes[-1] * 1.1, [(n, f"{n:,}") for n in ticked], log=True)
     y = Axis(_("Error on held-out rows"), 0, top, [(v, f"{100 * v:.3g}%") for v in np.arange(0, top, step).tolist()])
     return Chart(_("Learning curve"), x, y, series)

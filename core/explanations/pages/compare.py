@@ -22,7 +22,8 @@ def comparison_content(models: Mapping[str, Model], first: str, second: str) -> 
     usable = {name: model for name, model in models.items() if {first, second} <= set(model.classes)}
     content: Content = []
     for title, generative in ((_("Derived from each class's distribution"), True), (_("Learnt directly"), False)):
-        if group := {name: model for name, model in usable.items() if bool(model.bayes) == generative}:
+        group = {name: model for name, model in usable.items() if bool(model.bayes) == generative}
+        if group:
             features = max(len(model.features) for model in group.values())
             width = features if features <= MOST_WEIGHTS else 2
             weights = [Equation([Symbol("w", str(j + 1))]) for j in range(width)]
@@ -42,13 +43,16 @@ def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[
     if z is None or z.A is not None:
         return [None] * (cells - 1)
     digits = Digits.of(model)
-    weights = [*digits.weights(z.w)[:width], *[None] * width][:width]
-    return [*weights, *["⋯"] * (cells - width - 2), digits.constant(z.b)]
+    weights: list[Cell] = list(digits.weights(z.w)[:width])
+    weights += [None] * (width - len(weights))
+    dots = ["⋯"] * (cells - width - 2)
+    return [*weights, *dots, digits.constant(z.b)]
 
 
 def truth_content(analysis: Analysis) -> Content:
     """The Bayes error beside the fitted model's, for data from known Gaussians."""
-    if (truth := true_model(analysis.document)) is None or analysis.model is None or not analysis.decides:
+    truth = true_model(analysis.document)
+    if truth is None or analysis.model is None or not analysis.decides:
         return []
     rows: list[list[Cell]] = [
         [_("True boundary (the Bayes error)"), percent(true_error(truth, truth))],

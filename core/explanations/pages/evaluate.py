@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from ...analysis.document import Scheme
 from ...analysis.evaluation.learning_curves import learning_curves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve
 from ...analysis.evaluation.predictions import Predictions
-from ...analysis.evaluation.ranking import Ranking, rank_models
+from ...analysis.evaluation.ranking import Rank, Ranking, rank_models
 from ...arrays import Integers
 from ...content.elements import Cell, Content, Grid, Heading, Paragraph, ResultGrid
 from ...content.numbers import aligned, number
@@ -29,9 +28,6 @@ from ...notices import about
 from .charts import calibration_chart, learning_chart, roc_chart, threshold_chart
 from .tuning import tuning_chart, tuning_content
 
-if TYPE_CHECKING:
-    from ...analysis.evaluation.ranking import Rank
-
 
 @dataclass(frozen=True, eq=False)
 class EvaluationPage:
@@ -40,17 +36,20 @@ class EvaluationPage:
 
 
 def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
-    document, predictions = analysis.document, analysis.evaluation(scheme).predictions
+    document = analysis.document
+    predictions = analysis.evaluation(scheme).predictions
     page = evaluation_results(scheme, predictions, document.dataset)
     evaluated = document.test if scheme.kind == "test" and document.test is not None else document.dataset
-    names = [name for j in analysis.inputs if (name := document.dataset.names[j]) in evaluated.names]
+    names = [document.dataset.names[j] for j in analysis.inputs]
+    names = [name for name in names if name in evaluated.names]
     inputs = evaluated.select(evaluated.positions(names)).values
     gappy = np.isnan(inputs).any(axis=1)
 
     remarks: list[Part] = []
     if document.spec.costs and len(predictions.classes) == 2:
         remarks.append(Paragraph(_("If the threshold was chosen on these rows, new ones may do a little worse.")))
-    if count := int((gappy & predictions.evaluated).sum()):
+    count = int((gappy & predictions.evaluated).sum())
+    if count:
         remarks.append(Paragraph(_("Rows that are answered in spite of gaps: {count}.").format(count=count)))
     if predictions.unanswered and analysis.model and tuple(names) == analysis.model.inputs:
         notice = analysis.model.no_answer_notice(inputs[(predictions.truth != UNLABELLED) & ~predictions.evaluated])
@@ -59,7 +58,8 @@ def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
 
 
 def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Dataset, charts: bool = True) -> list[Part]:
-    metrics, class_labels = Metrics(predictions), {label.name: label for label in dataset.classes}
+    metrics = Metrics(predictions)
+    class_labels = {label.name: label for label in dataset.classes}
     counts = result_content(scheme_title(scheme), metrics, brief=True, selectable=scheme.kind != "test")
     counts.append(
         Paragraph(_("Each line is a true class, and each column a prediction: mistakes are off the diagonal."))
@@ -156,7 +156,8 @@ def tuning_page(analysis: Analysis) -> EvaluationPage:
     model = analysis.deciding()
     if model.tuning:
         return EvaluationPage([*tuning_content(model.tuning, model.spec), tuning_chart(model.tuning, model.spec)])
-    if notices := [notice for notice in model.notices if notice.code == "not-tuned"]:
+    notices = [notice for notice in model.notices if notice.code == "not-tuned"]
+    if notices:
         return EvaluationPage([Paragraph(notices[0].message)])
     if not model.spec.tunable:
         return EvaluationPage([Paragraph(_("This model has no smoothing setting to tune."))])
@@ -165,7 +166,7 @@ def tuning_page(analysis: Analysis) -> EvaluationPage:
     return EvaluationPage([Paragraph(words.format(settings=titles))])
 
 
-# Evaluation results as sheets.
+# The lines and tables that the pages are made of
 
 
 def scheme_title(scheme: Scheme) -> str:
@@ -180,7 +181,10 @@ def scheme_title(scheme: Scheme) -> str:
 
 
 def percent(share: float) -> str:
-    return "–" if math.isnan(share) else f"{100 * share:.{2 if 0 < share < 0.001 else 1}f}%"
+    if math.isnan(share):
+        return "–"
+    places = 2 if 0 < share < 0.001 else 1
+    return f"{100 * share:.{places}f}%"
 
 
 def errors_line(metrics: Metrics) -> str:
@@ -210,7 +214,8 @@ def recall_line(metrics: Metrics) -> str:
 def confusion_grid(metrics: Metrics, selectable: bool = False) -> Grid:
     """A cell is shaded by its share of its row. `selectable` says that the rows are those of the dataset."""
     predictions = metrics.predictions
-    classes, counts = predictions.classes, predictions.confusion
+    classes = predictions.classes
+    counts = predictions.confusion
     declined = [DECLINED_NAME] if predictions.may_decline else []
 
     def rows_behind(true: int, column: int) -> Integers:
@@ -251,7 +256,8 @@ def result_content(title: str, metrics: Metrics, brief: bool = False, selectable
     if len(metrics.predictions.classes) == 2:
         content.append(Paragraph(recall_line(metrics)))
     content.append(confusion_grid(metrics, selectable))
-    if unanswered := metrics.predictions.unanswered:
+    unanswered = metrics.predictions.unanswered
+    if unanswered:
         content.append(Paragraph(_("Rows that got no answer, and are not counted: {count}.").format(count=unanswered)))
     return content if brief else [*content, *measures_content(metrics)]
 

@@ -14,7 +14,7 @@ from ..digits import Digits
 from ..families.linear import fitted_number
 from ..families.table import family_of
 from ..losses import boundary_lines
-from ..notation import NARROW, XT, A, B, Notation, W, X, Z, polynomial, variable
+from ..notation import MOST_ACROSS, XT, A, B, Notation, W, X, Z, polynomial, variable
 from ..parameters import Parameters
 
 
@@ -103,7 +103,7 @@ def per_class_content(model: Model) -> Content:
     functions = [noise.form(model.discriminant(k)) for k in range(len(model.classes))]
     if not any(functions):
         return []
-    width = len(model.features) if len(model.features) <= NARROW else 2
+    width = len(model.features) if len(model.features) <= MOST_ACROSS else 2
     dots: list[Cell] = ["⋯"] if width < len(model.features) else []
     header = ["k", *(Equation([Symbol("w", f"k{j + 1}")]) for j in range(width)), *dots, Equation([Symbol("b", "k")])]
     rows: list[list[Cell]] = []

@@ -21,19 +21,24 @@ MOST_CLASSES = 3
 
 def readout(scene: Scene, place: Floats) -> str:
     """Where the pointer is, and what the map shows there."""
-    plane, model = scene.plane, scene.analysis.model
+    plane = scene.plane
+    model = scene.analysis.model
     probe = probe_at(plane, place)
     values = (probe.get(column.name, np.nan) for column in plane.columns)
     shown = map(number, place.tolist()) if plane.projection else map(cell_text, plane.columns, values)
-    parts = [f"x = ({', '.join(shown)})".replace("-", "−") if plane.plain else f"x = ({', '.join(shown)})"]
+    position = f"x = ({', '.join(shown)})"
+    parts = [position.replace("-", "−") if plane.plain else position]
     if model and scene.surface and scene.analysis.decides:
         scores = scene.surface.at(place[None])
         if not np.isfinite(scores.max()):
             return f"{parts[0]}     {_('No answer')}"
-        logs, outputs = scores[0] - np.logaddexp.reduce(scores[0]), model.classifier.outputs(scores)[0]
+        logs = scores[0] - np.logaddexp.reduce(scores[0])
+        outputs = model.classifier.outputs(scores)[0]
         for k in sorted(np.argsort(-outputs, kind="stable")[:MOST_CLASSES].tolist()):
-            name = f"P({model.classes[k]} | x)" if model.probabilistic else model.output_names[k]
-            parts.append(f"{name} = {number(Exp(float(logs[k])) if model.probabilistic else float(outputs[k]))}")
+            if model.probabilistic:
+                parts.append(f"P({model.classes[k]} | x) = {number(Exp(float(logs[k])))}")
+            else:
+                parts.append(f"{model.output_names[k]} = {number(float(outputs[k]))}")
         if model.decision.by_risk:
             parts.append(f"→ {model.answer_names[model.decide(scores)[0]]}")
     return "     ".join(parts)
@@ -48,7 +53,8 @@ def count_line(analysis: Analysis, has_predictions: bool) -> str:
         return points
     if not has_predictions:
         return _("{points}, errors pending…").format(points=points)
-    if (predictions := analysis.predictions) is None:
+    predictions = analysis.predictions
+    if predictions is None:
         return points
     wording = _("{points}, 1 training error") if predictions.errors == 1 else _("{points}, {count} training errors")
     line = wording.format(points=points, count=number(predictions.errors))

@@ -21,7 +21,9 @@ from ...language import _
 from ...models.decision import DECLINED
 from ...progress import tracked
 
-CLASS, PREDICTED = 0, 1
+CLASS = 0  # the positions of the first columns
+PREDICTED = 1
+FIRST_OUTPUT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,8 @@ class Rows:
 
     @cached_property
     def headings(self) -> list[str]:
-        dataset, model = self.analysis.document.dataset, self._model
+        dataset = self.analysis.document.dataset
+        model = self._model
         return [
             dataset.label,
             _("predicted"),
@@ -48,7 +51,8 @@ class Rows:
     @cached_property
     def _model(self) -> Model | None:
         """The folds may know a class that has no complete row, and so is not the model's."""
-        model, predictions = self.analysis.model, self.predictions
+        model = self.analysis.model
+        predictions = self.predictions
         if model and predictions and predictions.classes != model.classes:
             return replace(model, classes=predictions.classes)
         return model
@@ -76,9 +80,11 @@ class Rows:
         """Some cells, row by row. `exact` gives every digit."""
         dataset = self.analysis.document.dataset
         values = dataset.rows(rows) if self.feature(columns[-1]) is not None else np.empty((len(rows), 0))
-        outputs, by_column = None, []
+        outputs = None
+        by_column = []
         for column in tracked(columns):
-            if (j := self.feature(column)) is not None:
+            j = self.feature(column)
+            if j is not None:
                 by_column.append([_value_text(dataset.columns[j], value, exact) for value in values[:, j].tolist()])
             elif column == CLASS:
                 names = (*dataset.class_names, "")  # UNLABELLED is the last
@@ -89,22 +95,25 @@ class Rows:
                 names = (*self.predictions.classes, DECLINED_NAME, "")  # DECLINED and NO_ANSWER count from the end
                 by_column.append([names[k] for k in self.predictions.chosen[rows].tolist()])
             else:
-                outputs = self._outputs_of(tuple(rows.tolist())) if outputs is None else outputs
-                by_column.append([self._output_text(v, column, exact) for v in outputs[:, column - 2].tolist()])
+                if outputs is None:
+                    outputs = self._outputs_of(tuple(rows.tolist()))
+                numbers = outputs[:, column - FIRST_OUTPUT].tolist()
+                by_column.append([self._output_text(value, column, exact) for value in numbers])
         return list(zip(*by_column, strict=True))
 
     def _output_text(self, value: float, column: int, exact: bool) -> str:
         assert self.predictions
         if math.isnan(value):
             return ""
-        if self.predictions.probabilistic and column - 2 < len(self.predictions.classes):
+        if self.predictions.probabilistic and column - FIRST_OUTPUT < len(self.predictions.classes):
             return repr(math.exp(value)) if exact else number(Exp(value))
         return repr(value) if exact else number(value)
 
     def _outputs_of(self, rows: tuple[int, ...]) -> Floats:
         """The table asks for a row's cells one at a time, so the last answer is kept."""
         assert self.predictions
-        if (outputs := self._last_outputs.get(rows)) is None:
+        outputs = self._last_outputs.get(rows)
+        if outputs is None:
             outputs = self._outputs(self.predictions.scores_of(np.array(rows, int)))
             self._last_outputs.clear()
             self._last_outputs[rows] = outputs
@@ -113,7 +122,8 @@ class Rows:
     def order(self, column: int, descending: bool) -> Integers:
         """The rows sorted by a column, with gaps last."""
         dataset = self.analysis.document.dataset
-        if (j := self.feature(column)) is not None:
+        j = self.feature(column)
+        if j is not None:
             keys = dataset.column(j)
         elif column == CLASS or not self.predictions:
             keys = np.where(dataset.labels < 0, np.nan, dataset.labels)
@@ -121,7 +131,8 @@ class Rows:
             keys = np.array([*range(len(self.predictions.classes) + 1), np.nan])[self.predictions.chosen]
         else:
             batches = (slice(at, at + 2**14) for at in tracked(range(0, len(self), 2**14)))
-            keys = np.concatenate([self._outputs(self.predictions.scores_of(b))[:, column - 2].copy() for b in batches])
+            outputs = (self._outputs(self.predictions.scores_of(batch)) for batch in batches)
+            keys = np.concatenate([of_batch[:, column - FIRST_OUTPUT].copy() for of_batch in outputs])
         return np.argsort(-keys if descending else keys, kind="stable")
 
     def _outputs(self, scores: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Whether the classes are normal with one covariance, as LDA assumes; and what to do if they are not."""
+"""The pages of statistics: whether LDA's assumptions hold, which features matter, and the list of all such pages."""
 
 from __future__ import annotations
 
@@ -22,13 +22,20 @@ from .canonical import SIGNIFICANT, STRICT, canonical_chart, canonical_page, p_c
 
 MOST_OUTLIERS = 200
 MOST_POINTS = 2000
+MOST_BARS = 15
+BAR_COLOURS = ("#4477aa", "#ddaa33")
 OWN_AND_SHRUNK = N_("Give each class its own, shrunk covariance")
 
 
+# Whether the classes are normal with one covariance, and what to do if they are not.
+
+
 def assumptions_page(analysis: Analysis) -> list[Part]:
-    statistics, spec = statistics_of(analysis), analysis.document.spec
+    statistics = statistics_of(analysis)
+    spec = analysis.document.spec
     page = _covariances(statistics, spec)
-    if (found := distances(statistics)) is None:
+    found = distances(statistics)
+    if found is None:
         return page
     return [
         *page,
@@ -39,7 +46,8 @@ def assumptions_page(analysis: Analysis) -> list[Part]:
 
 
 def _covariances(statistics: Statistics, spec: ModelSpec) -> list[Part]:
-    if (test := statistics.box_m) is None:
+    test = statistics.box_m
+    if test is None:
         assert statistics.why_no_box_m
         notice = statistics.why_no_box_m
         shrink = _remedy(spec, N_("Classify with shrinkage instead"), shrinkage="auto")
@@ -103,8 +111,14 @@ def quantile_chart(statistics: Statistics, found: Distances) -> Chart:
     return Chart(_("χ² quantile plot"), x, y, series, [np.array([[0, 0], [1, 1]]) * min(x.high, y.high)])
 
 
+def _quantiles_if_any(statistics: Statistics) -> Chart | None:
+    found = distances(statistics)
+    return None if found is None else quantile_chart(statistics, found)
+
+
 def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
-    far, expected = found.outlying, number(OUTLYING * len(found.rows), 2)
+    far = found.outlying
+    expected = number(OUTLYING * len(found.rows), 2)
     if not len(far):
         words = _(
             "No row is outlying. The largest squared distance from a class's mean is {largest:.1f}, and it takes "
@@ -136,7 +150,8 @@ def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
 
 
 def _skewed(statistics: Statistics, spec: ModelSpec) -> list[Part]:
-    if not (names := helped_by_a_log(statistics)):
+    names = helped_by_a_log(statistics)
+    if not names:
         return []
     finding = Notice("", N_("A long upper tail, which a logarithm would even out: {columns}."), columns=names)
     remedy = _remedy(spec, N_("Take their logarithms"), transform=spec.transform | dict.fromkeys(names, "log"))
@@ -145,12 +160,10 @@ def _skewed(statistics: Statistics, spec: ModelSpec) -> list[Part]:
 
 # Which features matter: each by itself, beside the others, and in stepwise selection.
 
-MOST_BARS = 15
-BAR_COLOURS = ("#4477aa", "#ddaa33")
-
 
 def features_page(analysis: Analysis) -> list[Part]:
-    statistics, selection = statistics_of(analysis), analysis.deciding().selection
+    statistics = statistics_of(analysis)
+    selection = analysis.deciding().selection
     about_bars = _("Each feature's F by itself.")
     if statistics.within:
         about_bars = _("Each feature's F by itself, and its F to remove, given all the others.")
@@ -179,9 +192,10 @@ def _about_tests(statistics: Statistics) -> str:
     if not np.isnan(f).all():
         words = _("By itself, {feature} separates the classes best: it has the largest F.")
         sentences.append(words.format(feature=statistics.features[np.nanargmax(f)]))
+    tested = np.count_nonzero(~np.isnan(p))
     if statistics.why_no_p:
         sentences.append(statistics.why_no_p.message)
-    elif tested := np.count_nonzero(~np.isnan(p)):
+    elif tested:
         words = _("Features with p under 0.05: {count} of {tested}, where chance alone would give about {expected:g}.")
         count = np.count_nonzero(p < SIGNIFICANT)
         sentences.append(words.format(count=count, tested=tested, expected=SIGNIFICANT * tested))
@@ -255,7 +269,9 @@ def selection_section(selection: Selection) -> list[Part]:
 
 
 def f_chart(statistics: Statistics) -> Chart:
-    bars = {"F": statistics.one_way[0]} | ({_("F to remove"): statistics.f_to_remove} if statistics.within else {})
+    bars = {"F": statistics.one_way[0]}
+    if statistics.within:
+        bars[_("F to remove")] = statistics.f_to_remove
     return _bars(_("F of the features"), "F", statistics.features, bars)
 
 
@@ -273,7 +289,9 @@ def _bars(title: str, along: str, names: Sequence[str], bars: Mapping[str, Float
     order = [j for j in np.argsort(-abs(first), kind="stable").tolist() if np.isfinite(first[j])][:MOST_BARS]
     if len(order) == MOST_BARS < len(names):
         title = _("{title}: the top {count}").format(title=title, count=MOST_BARS)
-    heights, thickness, series = -np.arange(len(order)), 0.76 / len(bars), []
+    heights = -np.arange(len(order))
+    thickness = 0.76 / len(bars)
+    series = []
     for at, (name, values) in enumerate(bars.items()):
         ends = np.column_stack([np.nan_to_num(values[order], posinf=0), heights + 0.38 - (at + 0.5) * thickness])
         series.append(Series(name if len(bars) > 1 else "", BAR_COLOURS[at], ends, line=False, bars=thickness))
@@ -291,7 +309,7 @@ PAGES: dict[str, tuple[str, Callable[[Analysis], list[Part]]]] = {
 }
 CHARTS: dict[str, Callable[[Statistics], Chart | None]] = {
     "canonical": canonical_chart,
-    "quantiles": lambda statistics: (found := distances(statistics)) and quantile_chart(statistics, found),
+    "quantiles": _quantiles_if_any,
     "f": f_chart,
     "weights": weights_chart,
 }

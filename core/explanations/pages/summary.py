@@ -1,4 +1,4 @@
-"""What was fitted, to what, and how: the head of every summary and report."""
+"""The summary of a model that heads every report: its settings, its parameters, and a problem's Bayes error."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def settings_content(model: Model) -> Content:
         lines[title] = short_name(threshold(model.spec, first, second), 6)
     for option in whole_model_options(model.spec):
         if model.is_estimated or option.name in DECISION_SETTINGS:
-            lines[_(option.title)] = _worded(option, model.settings_used[option.name])
+            lines[_(option.title)] = _value_text(option, model.settings_used[option.name])
     if model.spec.sensitivity:  # its costs only stand for the threshold
         lines.pop(_(COSTS.title), None)
     wording = _("{setting}: {value}")
@@ -57,9 +57,9 @@ def settings_content(model: Model) -> Content:
     return [Heading(model_title(model)), *settings, *tuned, *loss_content(model)]
 
 
-def _worded(option: Option, value: Any) -> str:
+def _value_text(option: Option, value: Any) -> str:
     if isinstance(value, Mapping):
-        return _(", ").join(f"{name} = {_worded(option, item)}" for name, item in value.items())
+        return _(", ").join(f"{name} = {_value_text(option, item)}" for name, item in value.items())
     if isinstance(option, Switch):
         return _("yes") if value else _("no")
     if isinstance(option, Choice):
@@ -94,7 +94,8 @@ def bayes_error_content(model: Model) -> Content:
         wording = _("No classifier makes fewer mistakes on these distributions. It is integrated to within {accuracy}.")
         note = wording.format(accuracy=ACCURACY)
     content: Content = [Heading(_("Bayes error")), Equation(line), Paragraph(note)]
-    if regions := bayes_regions(model.problem):
+    regions = bayes_regions(model.problem)
+    if regions:
         content.append(_region_table(regions, model, _("Most probable class"), model.classes))
     return [*content, *_risk_content(model)] if has_losses(model) else content
 
@@ -107,7 +108,8 @@ def _risk_content(model: Model) -> Content:
         note = wording.format(accuracy=f"{risk.accuracy:.2g}")
     line: list[Term] = [Symbol("R"), "≈" if risk.accuracy else "=", risk.value]
     content: Content = [Heading(_("Bayes risk")), Equation(line), Paragraph(note)]
-    if regions := model_regions(model):
+    regions = model_regions(model)
+    if regions:
         content.append(_region_table(regions, model, _("Decision"), model.answer_names))
     if len(model.inputs) == 1:
         words = _("The plot shades the mistakes of these decisions, which can be more than the Bayes error.")

@@ -38,7 +38,8 @@ def tuning_content(tuning: Tuning, spec: ModelSpec) -> Content:
     best = sorted(tuning.trials, key=lambda trial: trial.brier)[:MOST_ROWS]
     rows: list[list[Cell]] = [[*(f"{value:g}" for value in trial.settings.values()), trial.brier] for trial in best]
     content: Content = [Paragraph(tuning_line(tuning, spec))]
-    if (close := sum(trial.brier - best[0].brier < NEGLIGIBLE for trial in tuning.trials)) > 1:
+    close = sum(trial.brier - best[0].brier < NEGLIGIBLE for trial in tuning.trials)
+    if close > 1:
         wording = _("{count} settings score within {gap:g} of the best, so these rows hardly tell them apart.")
         content.append(Paragraph(wording.format(count=close, gap=NEGLIGIBLE)))
     return [*content, Heading(_("The best settings tried")), Grid(header, rows)]
@@ -63,7 +64,8 @@ def tuning_chart(tuning: Tuning, spec: ModelSpec) -> Chart:
     ]
     values, scores = np.concatenate([one.points for one in series]).T
     margin = 0.08 * float(np.ptp(scores)) or 0.01
-    low, high = max(float(scores.min()) - margin, 0.0), float(scores.max()) + margin
+    low = max(float(scores.min()) - margin, 0.0)
+    high = float(scores.max()) + margin
     y = Axis(_("Brier score"), low, high, _score_ticks(low, high))
     best = np.array(points([chosen]))
     guide = np.array([[best[0, 0], low], [best[0, 0], high]])
@@ -87,7 +89,8 @@ def _setting_axis(option: Number, values: list[float]) -> Axis:
     log = min(values) > 0 and not option.whole
     places = np.log(values) if log else np.array(values)
     span = float(np.ptp(places)) or 1.0
-    ticks, last = [], -np.inf
+    ticks = []
+    last = -np.inf
     for value, place in zip(values, places, strict=True):
         if place - last > span / 8:
             ticks.append((value, f"{value:g}"))

@@ -73,11 +73,8 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
     content: Content = []
     if (analysis.decides and [model.classes[k] for k in model.pair] != ["1", "2"]) or len(model.classes) > 2:
         first, second = (model.classes[k] for k in analysis.pair(view.pair))
-        content.append(
-            Paragraph(
-                _("In the formulas, C₁ is class {first} and C₂ is class {second}.").format(first=first, second=second)
-            )
-        )
+        wording = _("In the formulas, C₁ is class {first} and C₂ is class {second}.")
+        content.append(Paragraph(wording.format(first=first, second=second)))
     if model.pipeline.dropped:
         content.append(Paragraph(_("Features that are set aside do not appear.")))
     if not with_rows:
@@ -96,7 +93,7 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
     return content if steps or up_to else log_odds_content(model, analysis.pair(view.pair))
 
 
-# The step from the posteriors to the decision, where errors differ in their losses.
+# From the posteriors to the decision, where errors differ in their losses
 
 
 def _with_risk_step(steps: list[DerivationStep], subject: Subject) -> list[DerivationStep]:
@@ -115,9 +112,10 @@ def _risk_step(subject: Subject) -> DerivationStep:
     words.append(_("λ is the loss of deciding j when the class is k."))
     rule = rule_lines(model)
     words += rule[1:] if len(model.classes) > 2 else rule  # with more classes, its first line says the same
+    chosen = NO_ANSWER if row is None else int(model.decide(model.scores(row[None]))[0])
     if row is None:
         words.append(_("Pin the probe to see the sums."))
-    elif (chosen := int(model.decide(model.scores(row[None]))[0])) != NO_ANSWER:
+    elif chosen != NO_ANSWER:
         posteriors = subject.parameters.posteriors(model.pipeline.encode(row[None])[0])
         lines = risk_lines(model, posteriors)
         words += [_("Here x is the probe."), verdict_text(model, posteriors, chosen)]

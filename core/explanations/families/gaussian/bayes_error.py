@@ -8,14 +8,14 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
-from ....content.elements import Cell, Content, Equation, Fold, Grid, Name, Paragraph, Rounded, Symbol, Term
+from ....content.elements import Cell, Content, Fold, Grid, Name, Paragraph, Rounded, Symbol, Term
 from ....fitting.noise import denoised
 from ....fitting.problems.bayes_error import bayes_error, bayes_regions
 from ....fitting.problems.model import ProblemModel
 from ....fitting.problems.overlap import ACCURACY, Region, has_closed_form, normal_cdf
 from ....fitting.problems.problem import GivenProblem
 from ....language import _
-from ...arithmetic import added, bracketed, equal, explained, scalar, times
+from ...arithmetic import add_up, bracket_negative, equal, explain, scalar, times
 from ...steps import MOST_CLASSES, DerivationStep, Subject, in_numbers, line, prior_odds
 from .normals import INVERSE, Normals
 
@@ -42,7 +42,8 @@ def _phi(value: float) -> list[Term]:
 
 
 def gaussian_error_step(normals: Normals) -> DerivationStep:
-    subject, gaussian = normals.subject, normals.gaussian
+    subject = normals.subject
+    gaussian = normals.gaussian
     about_phi = _("Φ(u) is the share of a standard Gaussian that lies below u.")
     by_class = r"P(\mathrm{error})=P(C_1)\,e_1+\cdots+P(C_K)\,e_K"
     shares = _("e is the share of a class that falls where another is chosen.")
@@ -50,11 +51,9 @@ def gaussian_error_step(normals: Normals) -> DerivationStep:
         folds = [in_numbers("error", partial(_on_a_line, normals))]
         return _step(subject, f"{shares} {about_phi}", by_class, [], folds)
     if len(gaussian.priors) == 2 and gaussian.priors.all() and has_closed_form(gaussian):
-        folds = (
-            [in_numbers("error", partial(_with_one_sigma, normals))]
-            if (gaussian.means != gaussian.means[0]).any()
-            else []
-        )
+        folds = []
+        if (gaussian.means != gaussian.means[0]).any():
+            folds.append(in_numbers("error", partial(_with_one_sigma, normals)))
         return _step(subject, f"{shares} {about_phi}", r"P(\mathrm{error})=P(C_1)\,e_1+P(C_2)\,e_2", [], folds)
     words = _("These regions have no simple formula, so it is integrated to within {accuracy}.")
     formula = r"P(\mathrm{error})=1-\int\max_k P(C_k)\,p(x|C_k)\,dx"
@@ -62,42 +61,48 @@ def gaussian_error_step(normals: Normals) -> DerivationStep:
 
 
 def _weighted(normals: Normals, missed: Sequence[float]) -> Content:
-    terms = added(times(scalar(normals.prior(k)), share) for k, share in enumerate(missed))
-    return explained(
+    terms = add_up(times(scalar(normals.prior(k)), share) for k, share in enumerate(missed))
+    return explain(
         _("Weight each class by its prior."), equal(ERROR, terms, bayes_error(_problem(normals.subject)).value)
     )
 
 
 def _on_a_line(normals: Normals) -> Content:
     subject = normals.subject
-    regions, missed = bayes_regions(_problem(subject)), []
+    regions = bayes_regions(_problem(subject))
+    missed = []
     rows: list[list[Cell]] = [[subject.model.classes[region.choice], region.low, region.high] for region in regions]
     content: Content = [Grid([_("Most probable class"), _("from"), _("to")], rows)]
     for k, name in enumerate(subject.model.classes):
-        mu, sigma = float(normals.mean(k)[0]), float(normals.deviation(k)[0])
-        wrong = _joined([region for region in regions if region.choice != k])
+        mu = float(normals.mean(k)[0])
+        sigma = float(normals.deviation(k)[0])
+        wrong = _merge_touching([region for region in regions if region.choice != k])
         ends = sorted({end for region in wrong for end in (region.low, region.high) if math.isfinite(end)})
         scores = {end: denoised((end - mu) / sigma, 1.0) for end in ends}
         deviation = Symbol("σ", subject.notation.tag(k))
         lines = [equal(deviation, ["√", normals.sigma_symbol(k)], sigma)]
         lines += [
-            equal(["(", denoised(end, sigma), "−", *bracketed(mu), ")", "/", sigma], u) for end, u in scores.items()
+            equal(["(", denoised(end, sigma), "−", *bracket_negative(mu), ")", "/", sigma], u)
+            for end, u in scores.items()
         ]
         pieces = [_mass(scores.get(region.low), scores.get(region.high)) for region in wrong]
         missed.append(math.fsum(value for _terms, value in pieces))
         words = _("Class {name}: measure each threshold from its mean, in standard deviations.")
-        content += explained(words.format(name=name), *lines) if ends else []
-        share = equal(Symbol("e", subject.notation.tag(k)), added(terms for terms, _value in pieces), missed[-1])
-        content += explained(_("Add up its share of the stretches where another class is chosen."), share)
+        if ends:
+            content += explain(words.format(name=name), *lines)
+        share = equal(Symbol("e", subject.notation.tag(k)), add_up(terms for terms, _value in pieces), missed[-1])
+        content += explain(_("Add up its share of the stretches where another class is chosen."), share)
     return [*content, *_weighted(normals, missed)]
 
 
-def _joined(regions: Sequence[Region]) -> list[Region]:
-    joined: list[Region] = []
+def _merge_touching(regions: Sequence[Region]) -> list[Region]:
+    stretches: list[Region] = []
     for region in regions:
-        touches = joined and joined[-1].high == region.low
-        joined.append(region._replace(low=joined.pop().low) if touches else region)
-    return joined
+        if stretches and stretches[-1].high == region.low:
+            stretches[-1] = stretches[-1]._replace(high=region.high)
+        else:
+            stretches.append(region)
+    return stretches
 
 
 def _mass(low: float | None, high: float | None) -> tuple[list[Term], float]:
@@ -107,46 +112,40 @@ def _mass(low: float | None, high: float | None) -> tuple[list[Term], float]:
     if high is None:
         return _phi(-low), normal_cdf(-low)
     if low > 0:
-        low, high = -high, -low
+        return _mass(-high, -low)
     return [*_phi(high), "−", *_phi(low)], normal_cdf(high) - normal_cdf(low)
 
 
 def _with_one_sigma(normals: Normals) -> Content:
-    subject, gaussian, mu = normals.subject, normals.gaussian, normals.subject.notation.mean
+    subject = normals.subject
+    gaussian = normals.gaussian
+    mu = normals.subject.notation.mean
     squared = normals.squared_separation()
     distance = math.sqrt(squared)
     odds = denoised(math.log(gaussian.priors[0] / gaussian.priors[1]), 1.0)
-    delta, shift = Symbol("Δ"), Symbol("h")
-    form: list[Term] = [
-        "(",
-        mu(0, "T"),
-        "−",
-        mu(1, "T"),
-        ")",
-        normals.sigma_symbol(0, INVERSE),
-        "(",
-        mu(0),
-        "−",
-        mu(1),
-        ")",
-    ]
-    lines, missed = list[Equation](), []
+    delta = Symbol("Δ")
+    shift = Symbol("h")
+    row: list[Term] = ["(", mu(0, "T"), "−", mu(1, "T"), ")"]
+    column: list[Term] = ["(", mu(0), "−", mu(1), ")"]
+    form = [*row, normals.sigma_symbol(0, INVERSE), *column]
+    lines = []
+    missed = []
     for k, sign in enumerate("−+"):
         u = denoised(-distance / 2 + (odds if k else -odds) / distance, distance)
         missed.append(normal_cdf(u))
         symbols: list[Term] = [PHI, "(", "−", "½", delta, sign, shift, "/", delta, ")"]
         lines.append(equal(Symbol("e", subject.notation.tag(k)), symbols, _phi(u), missed[-1]))
     return [
-        *explained(
+        *explain(
             _("Δ is the distance between the means, in standard deviations. h is the log odds of the priors."),
             equal(delta, ["√", "(", *form, ")"], ["√", "(", squared, ")"], distance),
             equal(shift, prior_odds(subject), odds),
         ),
-        *explained(
+        *explain(
             _("z is linear in x, so within a class it is Gaussian too, with the standard deviation Δ and these means:"),
             r"E[z|C_1]=h+\frac{1}{2}\Delta^2\qquad E[z|C_2]=h-\frac{1}{2}\Delta^2",
         ),
-        *explained(_("C₁ is missed where z is below 0, and C₂ where it is above."), *lines),
+        *explain(_("C₁ is missed where z is below 0, and C₂ where it is above."), *lines),
         *_weighted(normals, missed),
     ]
 
@@ -176,8 +175,8 @@ def _over_combinations(subject: Subject) -> Content:
     return [
         Paragraph(_("For every x, multiply each class's prior by its probabilities. All but the largest are missed.")),
         Grid(["x", *subject.model.classes, _("missed")], rows),
-        *explained(
+        *explain(
             _("Add up the last column."),
-            equal(ERROR, added([shown(value)] for value in missed), shown(sum(missed, Fraction(0)))),
+            equal(ERROR, add_up([shown(value)] for value in missed), shown(sum(missed, Fraction(0)))),
         ),
     ]

@@ -13,7 +13,7 @@ from ....fitting.problems.exact import WithLogs
 from ....fitting.problems.overlap import crossings
 from ....language import _
 from ....models.gaussian import Gaussian
-from ...arithmetic import Part, bracketed, equal, explained, scalar, times, total, whole, written
+from ...arithmetic import Addend, bracket_negative, equal, explain, full_matrix, scalar, sum_terms, times, total
 from ...fractions import with_decimal
 from ...notation import A, B, W
 from ...steps import DerivationStep
@@ -21,13 +21,16 @@ from .expansion import LogOdds, about_variables, constant_parts
 
 T = Symbol("t")
 
+Work = tuple[list[Equation], Content]  # the thresholds, and how they were found
+
 
 def boundary_step(z: LogOdds) -> DerivationStep:
     subject = z.normals.subject
     threshold = z.threshold
     words = [_("The two classes are equally probable where z = 0.")]
     formulas = [r"w\cdot x+b=0" if z.one_sigma else r"x^{T}Ax+w\cdot x+b=0"]
-    lines, right = [], written(constant_parts(threshold))
+    lines = []
+    right = sum_terms(constant_parts(threshold))
     if float(threshold):
         words = [_("The two mistakes have different losses, so both decisions have the same risk at z = t, not at 0.")]
         formulas = [r"t=\ln\frac{\lambda_{21}-\lambda_{22}}{\lambda_{12}-\lambda_{11}}", formulas[0][:-1] + "t"]
@@ -40,7 +43,7 @@ def boundary_step(z: LogOdds) -> DerivationStep:
         words = [_("z does not depend on x, so there is no boundary between these two classes.")]
         return DerivationStep(_("The boundary"), words[0], [], [], "boundary")
 
-    lines.append(Equation([*written(z.parts), "=", *right]))
+    lines.append(Equation([*sum_terms(z.parts), "=", *right]))
     constant = z.b_less_threshold
     if z.normals.width == 1:
         work = _linear_threshold(z, constant, threshold) if z.one_sigma else _roots(z, constant, threshold)
@@ -50,7 +53,8 @@ def boundary_step(z: LogOdds) -> DerivationStep:
         folds = [Fold(_("Solve for x"), algebra, "thresholds")]
         return DerivationStep(_("The thresholds"), " ".join(words), formulas, [*lines, *results], "boundary", folds)
     folds = []
-    if z.normals.width == 2 and (j := _linear_feature(z)) is not None:
+    j = _linear_feature(z) if z.normals.width == 2 else None
+    if j is not None:
         algebra = _solved_for(z, j, constant)
         lines.append(next(element for element in reversed(algebra) if isinstance(element, Equation)))
         folds.append(Fold(_("Solve for one feature"), algebra, "boundary"))
@@ -59,25 +63,23 @@ def boundary_step(z: LogOdds) -> DerivationStep:
 
 def _linear_feature(z: LogOdds) -> int | None:
     """A feature that has a weight but no part in A; the second for choice, since it is drawn upwards."""
-    return next((j for j in (1, 0) if z.w[j] and not np.count_nonzero(whole(z.A)[j])), None)
+    return next((j for j in (1, 0) if z.w[j] and not np.count_nonzero(full_matrix(z.A)[j])), None)
 
 
 def _solved_for(z: LogOdds, j: int, constant: WithLogs | float) -> Content:
-    x, weight = z.normals.variable(j), z.weights[j]
+    x = z.normals.variable(j)
+    weight = z.weights[j]
     variables = [(-value, factors) for value, factors in z.variable_parts if list(factors) != [x]]
-    moved: list[Part] = [*variables, *((-value, factors) for value, factors in constant_parts(constant))]
+    moved: list[Addend] = [*variables, *((-value, factors) for value, factors in constant_parts(constant))]
     return [
-        *explained(
-            _("Move every other term to the right."), Equation([*written([(weight, [x])]), "=", *written(moved)])
+        *explain(
+            _("Move every other term to the right."), Equation([*sum_terms([(weight, [x])]), "=", *sum_terms(moved)])
         ),
-        *explained(
+        *explain(
             _("Divide both sides by this feature's weight."),
-            Equation([x, "=", *written((value / weight, factors) for value, factors in moved)]),
+            Equation([x, "=", *sum_terms((value / weight, factors) for value, factors in moved)]),
         ),
     ]
-
-
-Work = tuple[list[Equation], Content]  # the thresholds, and how they were found
 
 
 def _constant_symbols(threshold: WithLogs | float) -> list[Term]:
@@ -85,41 +87,47 @@ def _constant_symbols(threshold: WithLogs | float) -> list[Term]:
 
 
 def _linear_threshold(z: LogOdds, constant: WithLogs | float, threshold: WithLogs | float) -> Work:
-    w, root = scalar(z.weights[0]), Symbol("x", "0")
+    w = scalar(z.weights[0])
+    root = Symbol("x", "0")
     result: list[Term] = [Precise(-float(constant) / float(w), z.digits.step / abs(float(w)))]
     if isinstance(constant, WithLogs) and isinstance(w, Fraction):
         result = with_decimal(WithLogs(-constant.rational / w, tuple((-f / w, x) for f, x in constant.logs)))
-    numbers: list[Term] = ["−", "(", *written(constant_parts(constant)), ")", "/", "(", w, ")"]
+    numbers: list[Term] = ["−", "(", *sum_terms(constant_parts(constant)), ")", "/", "(", w, ")"]
     words = _("Move the constant to the right, and divide by w.")
-    return [equal(root, result)], explained(
+    return [equal(root, result)], explain(
         words, equal(root, ["−", *_constant_symbols(threshold), "/", W], numbers, result)
     )
 
 
 def _roots(z: LogOdds, constant: WithLogs | float, threshold: WithLogs | float) -> Work:
-    a, w, c = float(z.A.flat[0]), float(z.w[0]), float(constant)
-    gaussian, pair = z.normals.gaussian, list(z.pair)
+    a = float(z.A.flat[0])
+    w = float(z.w[0])
+    c = float(constant)
+    gaussian = z.normals.gaussian
+    pair = list(z.pair)
     weights = gaussian.priors[pair] * [1, math.exp(float(threshold))]
     roots = sorted(crossings(Gaussian(weights, tuple(gaussian.densities[k] for k in pair))))
     # From the roots, since w² − 4Ab cancels badly far from the origin.
     discriminant = (a * (roots[-1] - roots[0])) ** 2 if len(roots) == 2 else float(total(w * w, -4 * a * c))
     delta = Symbol("Δ")
     symbols: list[Term] = [Symbol("w", above="2"), "−", 4, A, *_constant_symbols(threshold)]
-    content = explained(
+    content = explain(
         _("This is a quadratic equation. It has two roots if its discriminant Δ is above 0."),
-        equal(delta, symbols, [*bracketed(w), "²", "−", *times(4, a, c)], discriminant),
+        equal(delta, symbols, [*bracket_negative(w), "²", "−", *times(4, a, c)], discriminant),
     )
     if len(roots) < 2:
         return [], content
-    results, lines = [], []
-    for at, (root, sign) in enumerate(zip(roots, "−+" if a > 0 else "+−", strict=True), 1):
+    results = []
+    lines = []
+    signs = "−+" if a > 0 else "+−"
+    for at, (root, sign) in enumerate(zip(roots, signs, strict=True), 1):
         name = Symbol("x", str(at))
         value = Precise(denoised(root, roots[1] - roots[0]), float(z.normals.deviation(pair[0])[0]) * z.digits.step)
         formula: list[Term] = ["(", "−", W, sign, "√", delta, ")", "/", "(", 2, A, ")"]
-        numbers: list[Term] = ["(", -w + 0.0, sign, math.sqrt(discriminant), ")", "/", *bracketed(2 * a)]
+        numbers: list[Term] = ["(", -w + 0.0, sign, math.sqrt(discriminant), ")", "/", *bracket_negative(2 * a)]
         lines.append(equal(name, formula, numbers, value))
         results.append(equal(name, value))
-    content += explained(_("Use the formula for its roots."), *lines)
+    content += explain(_("Use the formula for its roots."), *lines)
     content.append(
         Paragraph(_("The class with the smaller variance is preferred between the roots, and the other outside them."))
     )

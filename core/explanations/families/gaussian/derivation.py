@@ -14,23 +14,23 @@ from ....language import _
 from ....models.gaussian import Gaussian
 from ...arithmetic import (
     Values,
-    applied,
     as_term,
-    bracketed,
+    bracket_negative,
     dot_product,
     equal,
-    explained,
+    explain,
+    full_matrix,
     is_exact,
+    matrix_times,
     product,
     scalar,
     square_term,
+    sum_terms,
     times,
     total,
-    whole,
-    written,
 )
 from ...fractions import with_decimal
-from ...notation import NARROW, XT, A, B, W, X, Z
+from ...notation import MOST_ACROSS, XT, A, B, W, X, Z
 from ...steps import (
     DerivationStep,
     Subject,
@@ -58,7 +58,7 @@ def gaussian_steps(subject: Subject, gaussian: Gaussian) -> Iterator[DerivationS
     yield priors_step(subject)
     yield density_step(normals)
     if normals.low_rank:
-        first = normals.positions[:NARROW]
+        first = normals.positions[:MOST_ACROSS]
         yield _low_rank(normals, len(first))
         yield from estimate_steps(replace(normals, gaussian=gaussian.marginal(first), positions=first))
     elif gaussian.dimensions is not None:
@@ -83,7 +83,7 @@ def decision_steps(normals: Normals) -> Iterator[DerivationStep]:
         return
     yield sigmoid_step(subject)
     step = posterior_step(subject, subject.x, subject.about_x)
-    if normals.width <= NARROW and not normals.low_rank:
+    if normals.width <= MOST_ACROSS and not normals.low_rank:
         densities = Fold(_("The densities at x"), partial(_densities_at_x, normals), "posterior:densities")
         step = replace(step, folds=[densities, *step.folds])
     form = normals.gaussian.contrast(*subject.pair)
@@ -98,7 +98,8 @@ def decision_steps(normals: Normals) -> Iterator[DerivationStep]:
 
 
 def density_step(normals: Normals) -> DerivationStep:
-    subject, lines = normals.subject, [equal(Symbol("D"), normals.width)]
+    subject = normals.subject
+    lines = [equal(Symbol("D"), normals.width)]
     words = _("Each class is a Gaussian over D features, with mean μ and covariance Σ. Its height at μ is c.")
     if not subject.model.is_estimated:
         words += " " + _("Here μ and Σ are given, so there is nothing to estimate.")
@@ -140,7 +141,8 @@ def _low_rank(normals: Normals, shown: int) -> DerivationStep:
 
 
 def _quadratic(z: LogOdds) -> DerivationStep:
-    normals, (a, b) = z.normals, z.pair
+    normals = z.normals
+    a, b = z.pair
     formulas = [r"z=x^{T}Ax+w\cdot x+b", r"A=-\frac{1}{2}\Sigma_1^{-1}+\frac{1}{2}\Sigma_2^{-1}"]
     symbols: list[Term] = ["−", "½", normals.sigma_symbol(a, INVERSE), "+", "½", normals.sigma_symbol(b, INVERSE)]
     folds = [Fold(_("Multiply out z, term by term"), partial(expansion.in_symbols, z), "A")]
@@ -158,8 +160,10 @@ def _quadratic(z: LogOdds) -> DerivationStep:
 
 
 def _weights(z: LogOdds) -> DerivationStep:
-    normals, (a, b) = z.normals, z.pair
-    mean, inverse = normals.subject.notation.mean, partial(normals.sigma_symbol, above=INVERSE)
+    normals = z.normals
+    a, b = z.pair
+    mean = normals.subject.notation.mean
+    inverse = partial(normals.sigma_symbol, above=INVERSE)
     numbers: list[Term] = []
     if normals.subject.notation.shared:
         symbols: list[Term] = [inverse(a), "(", mean(a), "−", mean(b), ")"]
@@ -169,8 +173,9 @@ def _weights(z: LogOdds) -> DerivationStep:
         formula = r"w=\Sigma^{-1}(\mu_1-\mu_2)"
     else:
         symbols = [inverse(a), mean(a), "−", inverse(b), mean(b)]
-        numbers = [as_term(z.solved(a)), "−", *bracketed(as_term(z.solved(b)))]
-        words, formula = _("w collects the terms in x."), r"w=\Sigma_1^{-1}\mu_1-\Sigma_2^{-1}\mu_2"
+        numbers = [as_term(z.solved(a)), "−", *bracket_negative(as_term(z.solved(b)))]
+        words = _("w collects the terms in x.")
+        formula = r"w=\Sigma_1^{-1}\mu_1-\Sigma_2^{-1}\mu_2"
     folds = [Fold(_("Collect the terms in x"), partial(_weights_in_symbols, z, symbols), "w")]
     if normals.width <= MOST_WRITTEN and not normals.low_rank:
         folds.append(in_numbers("w", partial(_weights_in_numbers, z)))
@@ -178,18 +183,19 @@ def _weights(z: LogOdds) -> DerivationStep:
 
 
 def _weights_in_symbols(z: LogOdds, w: list[Term]) -> Content:
-    (a, b), mean = z.pair, z.normals.subject.notation.mean
+    a, b = z.pair
+    mean = z.normals.subject.notation.mean
     first, second = (z.normals.sigma_symbol(k, INVERSE) for k in z.pair)
     return [
-        *explained(
+        *explain(
             _("Two terms of z have x exactly once."),
             equal([W, "·", X], [mean(a, "T"), first, X, "−", mean(b, "T"), second, X]),
         ),
-        *explained(
+        *explain(
             _("Σ⁻¹ is symmetric, so x and μ may change places."),
             line("=", XT, first, mean(a), "−", XT, second, mean(b)),
         ),
-        *explained(
+        *explain(
             _("Take out what they have in common. Whatever multiplies x is w."),
             line("=", XT, *(w if z.normals.subject.notation.shared else ["(", *w, ")"])),
         ),
@@ -197,18 +203,20 @@ def _weights_in_symbols(z: LogOdds, w: list[Term]) -> Content:
 
 
 def _weights_in_numbers(z: LogOdds) -> Content:
-    normals, (a, b) = z.normals, z.pair
-    mean, rows = normals.subject.notation.mean, _("Each entry is a row of Σ⁻¹ times that column.")
+    normals = z.normals
+    a, b = z.pair
+    mean = normals.subject.notation.mean
+    rows = _("Each entry is a row of Σ⁻¹ times that column.")
     if normals.subject.notation.shared:
         gap = total(normals.mean(a), -normals.mean(b))
-        difference: list[Term] = [normals.mean_term(a), "−", *bracketed(normals.mean_term(b))]
+        difference: list[Term] = [normals.mean_term(a), "−", *bracket_negative(normals.mean_term(b))]
         entries = [
             equal(Symbol("w", str(j + 1)) if len(gap) > 1 else W, dot_product(row, gap), scalar(weight))
-            for j, (row, weight) in enumerate(zip(whole(normals.inverse(a)), z.weights, strict=True))
+            for j, (row, weight) in enumerate(zip(full_matrix(normals.inverse(a)), z.weights, strict=True))
         ]
         return [
-            *explained(_("Subtract the means."), equal([mean(a), "−", mean(b)], difference, as_term(gap))),
-            *explained(rows, *entries),
+            *explain(_("Subtract the means."), equal([mean(a), "−", mean(b)], difference, as_term(gap))),
+            *explain(rows, *entries),
         ]
     content: Content = []
     for k in z.pair:
@@ -217,11 +225,11 @@ def _weights_in_numbers(z: LogOdds) -> Content:
         )
         entries = [
             equal(dot_product(row, normals.mean(k)), scalar(entry))
-            for row, entry in zip(whole(normals.inverse(k)), z.solved(k), strict=True)
+            for row, entry in zip(full_matrix(normals.inverse(k)), z.solved(k), strict=True)
         ]
-        content += explained(words, *entries, equal([normals.sigma_symbol(k, INVERSE), mean(k)], as_term(z.solved(k))))
-    difference = [as_term(z.solved(a)), "−", *bracketed(as_term(z.solved(b)))]
-    return [*content, *explained(_("Subtract the second from the first."), equal(W, difference, z.w_term))]
+        content += explain(words, *entries, equal([normals.sigma_symbol(k, INVERSE), mean(k)], as_term(z.solved(k))))
+    difference = [as_term(z.solved(a)), "−", *bracket_negative(as_term(z.solved(b)))]
+    return [*content, *explain(_("Subtract the second from the first."), equal(W, difference, z.w_term))]
 
 
 def _length_symbols(z: LogOdds, k: int) -> list[Term]:
@@ -238,7 +246,8 @@ def _with_value(sides: Equation, number: WithLogs | float) -> Equation:
 
 
 def _bias(z: LogOdds) -> DerivationStep:
-    subject, (a, b) = z.normals.subject, z.pair
+    subject = z.normals.subject
+    a, b = z.pair
     parts = [(-z.length(a) / 2, []), (z.length(b) / 2, []), z.prior_part]
     symbols: list[list[Term]] = [["−", "½", *_length_symbols(z, a)], ["½", *_length_symbols(z, b)], prior_odds(subject)]
     words = _("b collects the terms without x: one for each mean, and the log odds of the priors.")
@@ -251,29 +260,30 @@ def _bias(z: LogOdds) -> DerivationStep:
             r"b=-\frac{1}{2}\mu_1^{T}\Sigma_1^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma_2^{-1}\mu_2"
             r"+\ln\frac{P(C_1)}{P(C_2)}-\frac{1}{2}\ln\frac{\det\Sigma_1}{\det\Sigma_2}"
         )
-    lines = [equal(terms, written([part])) for terms, part in zip(symbols, parts, strict=True)]
-    lines.append(_with_value(equal(B, written(parts)), z.b))
+    lines = [equal(terms, sum_terms([part])) for terms, part in zip(symbols, parts, strict=True)]
+    lines.append(_with_value(equal(B, sum_terms(parts)), z.b))
     small = z.normals.width <= MOST_WRITTEN and not z.normals.low_rank
     folds = [in_numbers("b", partial(_bias_in_numbers, z))] if small else []
     return DerivationStep(_("The bias b"), words, [formula], lines, "b", folds)
 
 
 def _bias_in_numbers(z: LogOdds) -> Content:
-    normals, subject = z.normals, z.normals.subject
+    normals = z.normals
+    subject = z.normals.subject
     content: Content = []
     for k in z.pair:
         words = _("Class {name}: work from the right. First Σ⁻¹ times μ, then μ times that, entry by entry.")
         column = times(square_term(normals.inverse(k)), normals.mean_term(k))
-        content += explained(
+        content += explain(
             words.format(name=subject.model.classes[k]),
             equal(_length_symbols(z, k)[1:], column, as_term(z.solved(k))),
             equal(_length_symbols(z, k), dot_product(normals.mean(k), z.solved(k)), scalar(z.length(k))),
         )
     words = _("Equal priors give ln 1, which is 0. Unequal ones favour the class with the larger prior.")
-    content += explained(words, equal(prior_odds(subject), z.prior_numbers, written([z.prior_part])))
+    content += explain(words, equal(prior_odds(subject), z.prior_numbers, sum_terms([z.prior_part])))
     if not subject.notation.shared:
         words = _("A larger determinant means a wider and lower density, which counts against its class.")
-        content += explained(words, equal(z.size_symbols, z.size_numbers, written([z.size_part])))
+        content += explain(words, equal(z.size_symbols, z.size_numbers, sum_terms([z.size_part])))
     return content
 
 
@@ -281,17 +291,22 @@ def _bias_in_numbers(z: LogOdds) -> Content:
 
 
 def _densities_at_x(normals: Normals) -> Content:
-    subject, content = normals.subject, []
+    subject = normals.subject
+    content = []
     x = normals.point(subject.x)
     for k in subject.shown:
-        tag, sigma = subject.notation.tag(k), normals.sigma_symbol(k)
-        d, inverse = total(x, -normals.mean(k)), normals.inverse(k)
-        solved = applied(inverse if d.dtype == object else inverse.astype(float), d)
-        q, peak = scalar(product(d, solved)), normals.gaussian.densities[k].log_peak
-        step, distance = Symbol("d", tag), Symbol("q", tag)
+        tag = subject.notation.tag(k)
+        sigma = normals.sigma_symbol(k)
+        d = total(x, -normals.mean(k))
+        inverse = normals.inverse(k)
+        solved = matrix_times(inverse if d.dtype == object else inverse.astype(float), d)
+        q = scalar(product(d, solved))
+        peak = normals.gaussian.densities[k].log_peak
+        step = Symbol("d", tag)
+        distance = Symbol("q", tag)
         height: list[Term] = [Symbol("c", sigma.below, mark=sigma.mark), "exp", "(", "−", "½", distance, ")"]
         words = _("Class {name}: find d = x − μ, then the squared Mahalanobis distance q, and then the density.")
-        content += explained(
+        content += explain(
             words.format(name=subject.model.classes[k]),
             equal(step, [X, "−", subject.notation.mean(k)], as_term(d)),
             equal([normals.sigma_symbol(k, INVERSE), step], times(square_term(inverse), as_term(d)), as_term(solved)),
@@ -307,7 +322,8 @@ def _densities_at_x(normals: Normals) -> Content:
 
 
 def _z_at_x(z: LogOdds) -> Content:
-    normals, subject = z.normals, z.normals.subject
+    normals = z.normals
+    subject = z.normals.subject
     x = normals.point(subject.x)
     exact = is_exact(x)  # a probe with many digits is worked in decimals
     linear = product(z.w, x)
@@ -320,15 +336,16 @@ def _z_at_x(z: LogOdds) -> Content:
     symbols: list[Term] = [W, "·", X, "+", B]
     parts = [(linear, []), *expansion.constant_parts(z.b if exact else z.digits.constant(float(z.b)))]
     if not z.one_sigma:
-        solved = applied(z.A if exact else np.asarray(z.A, float), x)
+        solved = matrix_times(z.A if exact else np.asarray(z.A, float), x)
         row = dot_product(x, solved) if normals.width <= MOST_WRITTEN else []
         lines[:0] = [equal([A, X], as_term(solved)), equal([XT, A, X], row, scalar(product(x, solved)))]
-        symbols, parts = [XT, A, X, "+", *symbols], [(product(x, solved), []), *parts]
+        symbols = [XT, A, X, "+", *symbols]
+        parts = [(product(x, solved), []), *parts]
     result = subject.parameters.log_odds_at(subject.x, z.pair)
     return [
-        *explained(_("Put x into each term."), *lines),
-        *explained(
+        *explain(_("Put x into each term."), *lines),
+        *explain(
             _("The sum is the same z, found without working out a density."),
-            _with_value(equal(Z, symbols, written(parts)), result),
+            _with_value(equal(Z, symbols, sum_terms(parts)), result),
         ),
     ]

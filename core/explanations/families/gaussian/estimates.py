@@ -12,8 +12,8 @@ from ....content.elements import GAP, Content, Equation, Fold, Paragraph, Ratio,
 from ....language import _
 from ....models.covariance import shrunk
 from ... import proofs
-from ...arithmetic import Values, added, as_term, bracketed, equal, explained, square_term, times, total
-from ...notation import NARROW, SIGMA
+from ...arithmetic import Values, add_up, as_term, bracket_negative, equal, explain, square_term, times, total
+from ...notation import MOST_ACROSS, SIGMA
 from ...steps import DerivationStep, in_numbers, line
 from .normals import INVERSE, Normals
 
@@ -32,7 +32,8 @@ def _by_class(normals: Normals, key: str, work: Callable[[Normals, int], Content
     """A fold of arithmetic on the rows of each class."""
     if not normals.subject.with_rows:
         return []
-    subject, wording = normals.subject, _("In your numbers: class {name}")
+    subject = normals.subject
+    wording = _("In your numbers: class {name}")
     return [
         Fold(wording.format(name=subject.model.classes[k]), partial(work, normals, k), f"{key}:numbers:{k}")
         for k in subject.shown
@@ -40,17 +41,20 @@ def _by_class(normals: Normals, key: str, work: Callable[[Normals, int], Content
     ]
 
 
-def _cuts(normals: Normals, k: int, listed: int) -> Content:
-    """What a large class leaves out."""
+def _omissions(normals: Normals, k: int, listed: int) -> Content:
+    """Says which rows and features of a large class are left out."""
     content: Content = []
-    if normals.width > NARROW:
-        content.append(Paragraph(_("{shown} of {count} features are shown.").format(shown=NARROW, count=normals.width)))
-    if rest := normals.count(k) - listed:
+    if normals.width > MOST_ACROSS:
+        content.append(
+            Paragraph(_("{shown} of {count} features are shown.").format(shown=MOST_ACROSS, count=normals.width))
+        )
+    rest = normals.count(k) - listed
+    if rest:
         content.append(Paragraph(_("The last term of the sum is the other {count} rows together.").format(count=rest)))
     return content
 
 
-def _step_symbol(i: int, above: str = "") -> Symbol:
+def _deviation_symbol(i: int, above: str = "") -> Symbol:
     return Symbol("d", str(i + 1), above)
 
 
@@ -60,24 +64,26 @@ def _step_symbol(i: int, above: str = "") -> Symbol:
 def _likelihood(normals: Normals) -> DerivationStep:
     words = _("The likelihood L says how well a choice of μ and Σ explains a class's points. We look for its maximum.")
     folds = [Fold(_("From L to its logarithm"), proofs.likelihood, "likelihood")]
-    if normals.width <= NARROW and normals.itemised and normals.subject.with_rows:
+    if normals.width <= MOST_ACROSS and normals.itemised and normals.subject.with_rows:
         folds.append(in_numbers("likelihood", partial(_likelihood_in_numbers, normals, normals.subject.pair[0])))
     formula = r"L(\mu,\Sigma)=p(x^{(1)})\cdots p(x^{(n)})"
     return DerivationStep(_("The likelihood"), words, [formula], [], "likelihood", folds)
 
 
 def _likelihood_in_numbers(normals: Normals, k: int) -> Content:
-    notation, n, rows = normals.subject.notation, normals.count(k), normals.first_rows(k)
-    steps = [equal(_step_symbol(i), [as_term(row), "−", notation.mean(k)]) for i, row in enumerate(rows)]
+    notation = normals.subject.notation
+    n = normals.count(k)
+    rows = normals.first_rows(k)
+    steps = [equal(_deviation_symbol(i), [as_term(row), "−", notation.mean(k)]) for i, row in enumerate(rows)]
     inverse = normals.sigma_symbol(k, INVERSE)
     terms: list[Term] = ["ln", Symbol("L", notation.tag(k)), "=", "−", Fraction(n * normals.width, 2)]
     terms += ["ln", "(", 2, Symbol("π"), ")", "−", Fraction(n, 2), "ln", "det", normals.sigma_symbol(k)]
     for i in range(len(rows)):
-        terms += ["−", "½", _step_symbol(i, "T"), inverse, _step_symbol(i)]
+        terms += ["−", "½", _deviation_symbol(i, "T"), inverse, _deviation_symbol(i)]
     words = _("Class {name} has n = {count} points, and D = {width}. Its μ and Σ are still unknown.")
     return [
-        *explained(words.format(name=normals.subject.model.classes[k], count=n, width=normals.width), *steps),
-        *explained(
+        *explain(words.format(name=normals.subject.model.classes[k], count=n, width=normals.width), *steps),
+        *explain(
             _("The next two steps find the μ and the Σ that make this as large as it can be."),
             Equation([*terms, *(["−", "⋯"] if len(rows) < n else [])]),
         ),
@@ -88,9 +94,11 @@ def _likelihood_in_numbers(normals: Normals, k: int) -> Content:
 
 
 def _means(normals: Normals) -> DerivationStep:
-    subject, lines = normals.subject, []
+    subject = normals.subject
+    lines = []
     for k in subject.shown:
-        count, symbol = normals.count(k), subject.notation.count(k)
+        count = normals.count(k)
+        symbol = subject.notation.count(k)
         summed = normals.itemised and subject.model.classes[k] not in subject.model.spec.by_hand
         quotient: list[Term] = [as_term(normals.centre(k) * count), "/", count] if summed else []
         lines.append(
@@ -106,20 +114,22 @@ def _means(normals: Normals) -> DerivationStep:
 
 
 def _mean_in_numbers(normals: Normals, k: int) -> Content:
-    n, rows, mean = normals.count(k), normals.first_rows(k)[:, :NARROW], normals.centre(k)[:NARROW]
+    n = normals.count(k)
+    rows = normals.first_rows(k)[:, :MOST_ACROSS]
+    mean = normals.centre(k)[:MOST_ACROSS]
     addends = list(rows) if len(rows) == n else [*rows, total(mean * n, *-rows)]
     return [
-        *_cuts(normals, k, len(rows)),
-        *explained(
+        *_omissions(normals, k, len(rows)),
+        *explain(
             _("Add up the points, feature by feature."),
-            equal(added([as_term(row)] for row in addends), as_term(mean * n)),
+            equal(add_up([as_term(row)] for row in addends), as_term(mean * n)),
         ),
-        *explained(
+        *explain(
             _("Divide by their number."),
             equal(
-                normals.subject.notation.mean(k) if normals.width <= NARROW else [],
+                normals.subject.notation.mean(k) if normals.width <= MOST_ACROSS else [],
                 [as_term(mean * n), "/", n],
-                normals.mean_term(k) if normals.width <= NARROW else as_term(mean),
+                normals.mean_term(k) if normals.width <= MOST_ACROSS else as_term(mean),
             ),
         ),
     ]
@@ -129,16 +139,21 @@ def _mean_in_numbers(normals: Normals, k: int) -> Content:
 
 
 def _own_covariance(normals: Normals, k: int) -> Values:
-    return shaped(normals.scatter(k), normals.shape) / (normals.count(k) - normals.ddof)
+    return in_shape(normals.scatter(k), normals.shape) / (normals.count(k) - normals.ddof)
 
 
 def _covariances(normals: Normals) -> DerivationStep:
-    subject, ddof, shape = normals.subject, normals.ddof, normals.shape
-    spec, final = subject.model.spec, not (subject.notation.shared or normals.blended)
+    subject = normals.subject
+    ddof = normals.ddof
+    shape = normals.shape
+    spec = subject.model.spec
+    final = not (subject.notation.shared or normals.blended)
     lines = []
     for k in subject.shown:
-        symbol, divisor = subject.notation.sigma(k), normals.count(k) - ddof
-        by_hand, repaired = subject.model.classes[k] in spec.by_hand, normals.gaussian.covariance(k).repaired
+        symbol = subject.notation.sigma(k)
+        divisor = normals.count(k) - ddof
+        by_hand = subject.model.classes[k] in spec.by_hand
+        repaired = normals.gaussian.covariance(k).repaired
         if final and (by_hand or repaired or not normals.itemised):
             steps = _repair(normals, [k]) if repaired and not by_hand else []
             lines.append(equal(symbol, steps, square_term(normals.sigma(k))))
@@ -150,16 +165,19 @@ def _covariances(normals: Normals) -> DerivationStep:
     if ddof:
         words.append(_("Dividing by n − 1 instead makes it unbiased."))
     divisor_tex = "n_k-1" if ddof else "n_k"
-    formula, proof = rf"\Sigma_k=\frac{{S_k}}{{{divisor_tex}}}", proofs.best_covariance
+    formula = rf"\Sigma_k=\frac{{S_k}}{{{divisor_tex}}}"
+    proof = proofs.best_covariance
     if normals.width == 1:
         proof = partial(proofs.best_variance, several=False)
     elif shape == "diagonal":
         words.append(_("Only the diagonal is kept."))
-        formula, proof = formula.replace("{S_k}", r"{\mathrm{diag}(S_k)}"), partial(proofs.best_variance, several=True)
+        formula = formula.replace("{S_k}", r"{\mathrm{diag}(S_k)}")
+        proof = partial(proofs.best_variance, several=True)
     elif shape == "spherical":
         words.append(_("The variances are then averaged."))
         divisor_tex = "(n_k-1)" if ddof else "n_k"
-        formula, proof = rf"\Sigma_k=\frac{{\mathrm{{tr}}\,S_k}}{{{divisor_tex}D}}I", proofs.best_common_variance
+        formula = rf"\Sigma_k=\frac{{\mathrm{{tr}}\,S_k}}{{{divisor_tex}D}}I"
+        proof = proofs.best_common_variance
     formulas = [r"S_k=d_1d_1^{T}+\cdots+d_nd_n^{T}", r"d_i=x^{(i)}-\mu_k", formula]
     if final and any(normal.covariance.repaired for normal in normals.gaussian.densities):
         words.append(_("Points that do not spread in every direction get one imaginary point of spread r."))
@@ -183,24 +201,27 @@ def _repair(normals: Normals, classes: list[int]) -> list[Term]:
     """(S + diag(r²)) / (n + 1). Other shapes than the full one are repaired feature by feature."""
     if normals.shape != "full" or not normals.itemised:
         return []
-    scatter, n = total(*map(normals.scatter, classes)), sum(map(normals.count, classes))
+    scatter = total(*map(normals.scatter, classes))
+    n = sum(map(normals.count, classes))
     spread = np.diagonal(normals.sigma(classes[0]) * (n + 1) - scatter)
     return ["(", square_term(scatter), "+", square_term(spread), ")", "/", "(", n, "+", 1, ")"]
 
 
 def _scatter_in_numbers(normals: Normals, k: int) -> Content:
-    rows, mean, scatter = normals.first_rows(k)[:, :NARROW], normals.centre(k)[:NARROW], normals.scatter(k)
+    rows = normals.first_rows(k)[:, :MOST_ACROSS]
+    mean = normals.centre(k)[:MOST_ACROSS]
+    scatter = normals.scatter(k)
     diagonal = scatter.ndim == 1
-    scatter = scatter[:NARROW] if diagonal else scatter[:NARROW, :NARROW]
+    scatter = scatter[:MOST_ACROSS] if diagonal else scatter[:MOST_ACROSS, :MOST_ACROSS]
     steps = [total(row, -mean) for row in rows]
     squares = [d * d if diagonal else np.outer(d, d) for d in steps]
     differences = [
-        equal(_step_symbol(i), [as_term(row), "−", *bracketed(as_term(mean))], as_term(d))
+        equal(_deviation_symbol(i), [as_term(row), "−", *bracket_negative(as_term(mean))], as_term(d))
         for i, (row, d) in enumerate(zip(rows, steps, strict=True))
     ]
     products = []
     for i, (d, square) in enumerate(zip(steps, squares, strict=True)):
-        symbols: list[Term] = [_step_symbol(i), _step_symbol(i, "T")]
+        symbols: list[Term] = [_deviation_symbol(i), _deviation_symbol(i, "T")]
         if diagonal and len(d) > 1:
             products.append(equal(["diag", "(", *symbols, ")"], square_term(square)))
         else:
@@ -210,13 +231,13 @@ def _scatter_in_numbers(normals: Normals, k: int) -> Content:
     symbol = Symbol("S", normals.subject.notation.tag(k))
     multiply = _("Multiply each by itself, column times row: entry (i, j) is its entry i times its entry j.")
     return [
-        *explained(_("Subtract the mean from each point."), *differences),
-        *explained(_("Square each entry.") if diagonal or normals.width == 1 else multiply, *products),
-        *explained(
+        *explain(_("Subtract the mean from each point."), *differences),
+        *explain(_("Square each entry.") if diagonal or normals.width == 1 else multiply, *products),
+        *explain(
             _("Add them up to get the scatter S."),
-            equal(symbol, added([square_term(square)] for square in squares), square_term(scatter)),
+            equal(symbol, add_up([square_term(square)] for square in squares), square_term(scatter)),
         ),
-        *_cuts(normals, k, len(rows)),
+        *_omissions(normals, k, len(rows)),
     ]
 
 
@@ -224,7 +245,8 @@ def _scatter_in_numbers(normals: Normals, k: int) -> Content:
 
 
 def _shared(normals: Normals) -> DerivationStep:
-    subject, ddof = normals.subject, normals.ddof
+    subject = normals.subject
+    ddof = normals.ddof
     classes = list(range(len(subject.model.classes)))
     sigma = shared_estimate(normals) if normals.blended else normals.sigma(0)
     repaired = normals.gaussian.covariance(0).repaired and not normals.blended
@@ -245,8 +267,8 @@ def _shared(normals: Normals) -> DerivationStep:
     elif normals.itemised and len(subject.shown) == len(classes):
         divisor = sum(normals.count(k) - ddof for k in classes)
         weights = {k: Ratio(normals.count(k) - ddof, divisor) for k in classes if normals.count(k) > ddof}
-        steps = added([weight, subject.notation.sigma(k)] for k, weight in weights.items())
-        if weights and normals.width <= NARROW:
+        steps = add_up([weight, subject.notation.sigma(k)] for k, weight in weights.items())
+        if weights and normals.width <= MOST_ACROSS:
             folds.append(in_numbers("shared", partial(_shared_in_numbers, normals, weights)))
     lines = [equal(SIGMA, steps, square_term(sigma))]
     return DerivationStep(_("The shared covariance"), " ".join(words), formulas, lines, "shared", folds)
@@ -257,19 +279,19 @@ def _shared_in_numbers(normals: Normals, weights: dict[int, Ratio]) -> Content:
     scaled = [own[k] * int(weight.numerator) / int(weight.denominator) for k, weight in weights.items()]
     result = normals.without_noise(total(*scaled))
     return [
-        *explained(
+        *explain(
             _("Put in each class's weight and its Σ."),
-            equal(SIGMA, added(times(weight, square_term(own[k])) for k, weight in weights.items())),
+            equal(SIGMA, add_up(times(weight, square_term(own[k])) for k, weight in weights.items())),
         ),
-        *explained(_("Multiply every entry by the weight."), line("=", *added([square_term(m)] for m in scaled))),
-        *explained(_("Add entry by entry."), line("=", square_term(result))),
+        *explain(_("Multiply every entry by the weight."), line("=", *add_up([square_term(m)] for m in scaled))),
+        *explain(_("Add entry by entry."), line("=", square_term(result))),
     ]
 
 
-# The steps from the classes' own covariances to the blend that is used: pooling, then shrinkage.
+# The blend: pooling, then shrinkage
 
 
-def shaped(scatter: Values, shape: str) -> Values:
+def in_shape(scatter: Values, shape: str) -> Values:
     return np.full(len(scatter), scatter.sum() / len(scatter)) if shape == "spherical" else scatter
 
 
@@ -277,19 +299,23 @@ def shared_estimate(normals: Normals) -> Values:
     """Σ before any shrinkage or repair."""
     counts = normals.subject.model.counts
     scatter = total(*map(normals.scatter, range(len(normals.moments.scatters))))
-    return shaped(scatter, normals.shape) / max(sum(counts) - len(counts) * normals.ddof, 1)
+    return in_shape(scatter, normals.shape) / max(sum(counts) - len(counts) * normals.ddof, 1)
 
 
 def blend_steps(normals: Normals) -> Iterator[DerivationStep]:
-    subject, gaussian = normals.subject, normals.gaussian
-    spec, pooling, shrinkage = subject.model.spec, normals.typed(gaussian.pooling), normals.typed(gaussian.shrinkage)
+    subject = normals.subject
+    gaussian = normals.gaussian
+    spec = subject.model.spec
+    pooling = normals.typed(gaussian.pooling)
+    shrinkage = normals.typed(gaussian.shrinkage)
     shared = shared_estimate(normals)
     if pooling == 1:
-        symbols, sigmas = {0: SIGMA}, {0: shared}
+        symbols = {0: SIGMA}
+        sigmas = {0: shared}
     else:
         symbols = {k: subject.notation.sigma(k) for k in subject.shown}
         sigmas = {
-            k: shaped(normals.scatter(k), normals.shape) / max(normals.count(k) - normals.ddof, 1)
+            k: in_shape(normals.scatter(k), normals.shape) / max(normals.count(k) - normals.ddof, 1)
             for k in subject.shown
         }
 
@@ -304,7 +330,8 @@ def blend_steps(normals: Normals) -> Iterator[DerivationStep]:
 
     if shrinkage > 0:
         if spec.shrinkage == "auto":  # as a fraction it would be far too long
-            shrinkage, sigmas = gaussian.shrinkage, {k: sigma.astype(float) for k, sigma in sigmas.items()}
+            shrinkage = gaussian.shrinkage
+            sigmas = {k: sigma.astype(float) for k, sigma in sigmas.items()}
         lines = [line(Symbol("s"), "=", shrinkage)]
         for k, sigma in sigmas.items():
             terms = *times(1 - shrinkage, square_term(sigma)), "+", *times(shrinkage, square_term(np.diagonal(sigma)))
@@ -315,8 +342,10 @@ def blend_steps(normals: Normals) -> Iterator[DerivationStep]:
         formula = r"\Sigma\leftarrow(1-s)\,\Sigma+s\,\mathrm{diag}(\Sigma)"
         yield DerivationStep(_("Shrinkage"), words, [formula], lines, "shared")
 
-    if replaced := [k for k in sigmas if gaussian.covariance(k).repaired or spec.by_hand]:
-        words, formulas = _("A Gaussian that is set by hand stands in place of its estimate."), []
+    replaced = [k for k in sigmas if gaussian.covariance(k).repaired or spec.by_hand]
+    if replaced:
+        words = _("A Gaussian that is set by hand stands in place of its estimate.")
+        formulas = []
         if any(gaussian.covariance(k).repaired for k in replaced):
             words = _("A blend of m rows that does not spread in every direction gets one imaginary point of spread r.")
             formulas = [r"\Sigma\leftarrow\frac{m\,\Sigma+\mathrm{diag}(r^2)}{m+1}", r"m=(1-p)\,n_k+p\,N"]

@@ -15,19 +15,19 @@ from ....fitting.problems.exact import ExactLogOdds, WithLogs, fractions
 from ....language import _
 from ....models.quadratic import Quadratic
 from ...arithmetic import (
-    Part,
+    Addend,
     Values,
-    applied,
     as_term,
     equal,
-    explained,
+    explain,
+    full_matrix,
+    matrix_times,
     product,
     scalar,
     square_term,
+    sum_terms,
     total,
-    whole,
     with_sign,
-    written,
 )
 from ...digits import Digits
 from ...fractions import ln
@@ -71,7 +71,7 @@ class LogOdds:
         normals = self.normals
         if normals.low_rank:
             return normals.gaussian.covariance(k).solve(normals.mean(k))
-        return applied(normals.inverse(k), normals.mean(k))
+        return matrix_times(normals.inverse(k), normals.mean(k))
 
     def length(self, k: int) -> Values:
         """μᵀ Σ⁻¹ μ"""
@@ -117,7 +117,7 @@ class LogOdds:
         return Noise.of(self.normals.subject.model)
 
     @property
-    def prior_part(self) -> Part:
+    def prior_part(self) -> Addend:
         """ln [P(C_1) / P(C_2)]"""
         first, second = map(self.normals.prior, self.pair)
         return denoised(np.log(first) - np.log(second), 1.0), []
@@ -128,7 +128,7 @@ class LogOdds:
         return ["ln", "(", first, "/", second, ")"]
 
     @property
-    def size_part(self) -> Part:
+    def size_part(self) -> Addend:
         """−½ ln (det Σ_1 / det Σ_2)"""
         first, second = (self.normals.gaussian.covariance(k).log_determinant for k in self.pair)
         return denoised((second - first) / 2, 1 + abs(first)), []
@@ -143,11 +143,11 @@ class LogOdds:
         first, second = map(self.normals.sigma_symbol, self.pair)
         return ["−", "½", "ln", "(", "det", first, "/", "det", second, ")"]
 
-    def monomials(self, square: Values, vector: Values) -> list[Part]:
+    def monomials(self, square: Values, vector: Values) -> list[Addend]:
         """Every term of xᵀ square x + vector·x, also those that are 0."""
         variable = self.normals.variable
-        matrix = whole(square)
-        parts: list[Part] = []
+        matrix = full_matrix(square)
+        parts: list[Addend] = []
         for i, j in _upper(len(vector)):
             if i == j:
                 parts.append((matrix[i, i], [variable(i, "2")]))
@@ -156,7 +156,7 @@ class LogOdds:
         return [*parts, *((weight, [variable(j)]) for j, weight in enumerate(vector))]
 
     @property
-    def variable_parts(self) -> list[Part]:
+    def variable_parts(self) -> list[Addend]:
         """The terms of z that have an x."""
         parts = self.monomials(self.A, self.weights)
         for at, (i, j) in enumerate(_upper(self.normals.width)):
@@ -165,7 +165,7 @@ class LogOdds:
         return parts
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[Addend]:
         return [*self.variable_parts, *constant_parts(self.b)]
 
 
@@ -214,7 +214,7 @@ class LogOddsInFractions(LogOdds):
         return self.w
 
     @property
-    def prior_part(self) -> Part:
+    def prior_part(self) -> Addend:
         first, second = map(self.normals.prior, self.pair)
         return Fraction(0 if first == second else 1), ln(first / second)
 
@@ -223,7 +223,7 @@ class LogOddsInFractions(LogOdds):
         return list(self.prior_part[1])
 
     @property
-    def size_part(self) -> Part:
+    def size_part(self) -> Addend:
         first, second = map(self.normals.determinant, self.pair)
         return Fraction(0 if first == second else -1, 2), ln(first / second)
 
@@ -234,7 +234,7 @@ class LogOddsInFractions(LogOdds):
         return [] if coefficient else ["−", "½", *logarithm]
 
     @property
-    def variable_parts(self) -> list[Part]:
+    def variable_parts(self) -> list[Addend]:
         return self.monomials(self.A, self.w)
 
 
@@ -242,7 +242,7 @@ def _upper(size: int) -> list[tuple[int, int]]:
     return [(i, j) for i in range(size) for j in range(i, size)]
 
 
-def constant_parts(constant: WithLogs | float) -> list[Part]:
+def constant_parts(constant: WithLogs | float) -> list[Addend]:
     if isinstance(constant, WithLogs):
         return [(constant.rational, []), *((factor, ln(argument)) for factor, argument in constant.logs)]
     return [(constant, [])]
@@ -266,9 +266,12 @@ def _pair_line(first: list[Term], second: list[Term], cancel: bool) -> Equation:
 
 
 def in_symbols(z: LogOdds) -> Content:
-    normals, (a, b) = z.normals, z.pair
-    notation, sigma = normals.subject.notation, normals.sigma_symbol
-    mu, q = notation.mean, Symbol("q", notation.tag(a))
+    normals = z.normals
+    a, b = z.pair
+    notation = normals.subject.notation
+    sigma = normals.sigma_symbol
+    mu = notation.mean
+    q = Symbol("q", notation.tag(a))
     logs: dict[int, list[Term]] = {k: ["ln", Name(f"p(x | {notation.tag(k)})")] for k in z.pair}
     constant: list[Term] = ["½", Symbol("D"), "ln", "(", 2, Symbol("π"), ")"]
 
@@ -284,25 +287,28 @@ def in_symbols(z: LogOdds) -> Content:
     def length(k: int) -> list[Term]:
         return [mu(k, "T"), sigma(k, INVERSE), mu(k)]
 
+    result = _("Only the first pair cancels. The third is xᵀAx, the fourth is w·x, and the terms without x make up b.")
+    if z.one_sigma:
+        result = _("With one Σ the first three pairs cancel. The fourth is w·x, and the terms without x make up b.")
     return [
-        *explained(
+        *explain(
             _("The logarithm of a ratio is a difference, and that of a product is a sum."),
             equal(Z, [*logs[a], "−", *logs[b], "+", *prior_odds(normals.subject)]),
         ),
-        *explained(
+        *explain(
             _("Take the logarithm of the first density. q is the squared distance in its exponent."),
             equal(logs[a], ["−", *constant, "−", *size(a), "−", "½", q]),
             equal(q, ["(", XT, "−", mu(a, "T"), ")", sigma(a, INVERSE), "(", X, "−", mu(a), ")"]),
         ),
-        *explained(
+        *explain(
             _("Multiply each term on the left by each on the right, keeping their order."),
             line("=", *square(a), "−", XT, sigma(a, INVERSE), mu(a), "−", *cross(a), "+", *length(a)),
         ),
-        *explained(
+        *explain(
             _("The two middle terms are the same number, because Σ⁻¹ is symmetric."),
             line("=", *square(a), "−", 2, *cross(a), "+", *length(a)),
         ),
-        *explained(
+        *explain(
             _("Do the same for the second class, which enters z with the opposite signs. Set like terms side by side."),
             line(Z, "=", *_pair_line(["−", *constant], ["+", *constant], cancel=True).terms),
             _pair_line(["−", *size(a)], ["+", *size(b)], z.one_sigma),
@@ -311,19 +317,16 @@ def in_symbols(z: LogOdds) -> Content:
             line("−", "½", *length(a), "+", "½", *length(b)),
             line("+", *prior_odds(normals.subject)),
         ),
-        Paragraph(
-            _("With one Σ the first three pairs cancel. The fourth is w·x, and the terms without x make up b.")
-            if z.one_sigma
-            else _(
-                "Only the first pair cancels. The third is xᵀAx, the fourth is w·x, and the terms without x make up b."
-            )
-        ),
+        Paragraph(result),
     ]
 
 
 def in_numbers(z: LogOdds) -> Content:
-    normals, notation = z.normals, z.normals.subject.notation
-    content, halves, distances = about_variables(normals), [], [Symbol("q", notation.tag(k)) for k in z.pair]
+    normals = z.normals
+    notation = z.normals.subject.notation
+    content = about_variables(normals)
+    halves = []
+    distances = [Symbol("q", notation.tag(k)) for k in z.pair]
     for k, q, sign in zip(z.pair, distances, (-1, 1), strict=True):
         parts = [*z.monomials(normals.inverse(k), -2 * z.solved(k)), (z.length(k), [])]
         content += _distance(normals, k, q, parts)
@@ -338,40 +341,45 @@ def in_numbers(z: LogOdds) -> Content:
         if own:
             lines.append(_pair_line(own[0], own[1], cancel) if len(own) == 2 else Equation(own[0]))
     lines += [Equation(with_sign(part)) for part in (z.prior_part, z.size_part) if part[0]]
-    lines[0] = line("=", *lines[0].terms[lines[0].terms[0] == "+" :])
+    first_terms = lines[0].terms
+    if first_terms[0] == "+":
+        first_terms = first_terms[1:]
+    lines[0] = line("=", *first_terms)
     return [
         *content,
-        *explained(_("Put both distances into z."), equal(Z, start)),
-        *explained(_("Halve each term, set like terms side by side, and strike out those that cancel."), *lines),
-        *explained(_("Collect what is left."), line("=", *written(z.parts))),
+        *explain(_("Put both distances into z."), equal(Z, start)),
+        *explain(_("Halve each term, set like terms side by side, and strike out those that cancel."), *lines),
+        *explain(_("Collect what is left."), line("=", *sum_terms(z.parts))),
     ]
 
 
-def _distance(normals: Normals, k: int, q: Symbol, collected: list[Part]) -> Content:
+def _distance(normals: Normals, k: int, q: Symbol, collected: list[Addend]) -> Content:
     """(x − μ)ᵀ Σ⁻¹ (x − μ), from its brackets to a polynomial."""
-    mean, inverse, x = normals.mean(k), whole(normals.inverse(k)), normals.variable
+    mean = normals.mean(k)
+    inverse = full_matrix(normals.inverse(k))
+    x = normals.variable
 
     def bracket(j: int) -> list[Term]:
         return ["(", x(j), *with_sign((-mean[j], [])), ")"] if mean[j] else [x(j)]
 
-    factored: list[Part] = []
-    opened: list[Part] = []
+    factored: list[Addend] = []
+    opened: list[Addend] = []
     for i, j in _upper(normals.width):
         if i == j:
             factored.append((inverse[i, i], [*bracket(i), "²"] if mean[i] else [x(i, "2")]))
-            inner: list[Part] = [(1, [x(i, "2")]), (-2 * mean[i], [x(i)])]
+            inner: list[Addend] = [(1, [x(i, "2")]), (-2 * mean[i], [x(i)])]
         else:
             factored.append((2 * inverse[i, j], [*bracket(i), *bracket(j)]))
             inner = [(1, [x(i), x(j)]), (-mean[j], [x(i)]), (-mean[i], [x(j)])]
-        terms = written([*inner, (scalar(mean[i] * mean[j]), [])])
+        terms = sum_terms([*inner, (scalar(mean[i] * mean[j]), [])])
         opened.append((factored[-1][0], ["(", *terms, ")"] if mean[i] or mean[j] else terms))
 
     name = normals.subject.model.classes[k]
     words = _("Class {name}: each entry of Σ⁻¹ multiplies two entries of x − μ. One off the diagonal occurs twice.")
     if np.count_nonzero(inverse) == normals.width:
         words = _("Class {name}: square each entry of x − μ, and multiply it by its entry of Σ⁻¹.")
-    content = explained(words.format(name=name), equal(q, written(factored)))
+    content = explain(words.format(name=name), equal(q, sum_terms(factored)))
     if np.count_nonzero(mean):
-        content += explained(_("Multiply out the brackets."), line("=", *written(opened)))
-        content += explained(_("Collect like terms."), line("=", *written(collected)))
+        content += explain(_("Multiply out the brackets."), line("=", *sum_terms(opened)))
+        content += explain(_("Collect like terms."), line("=", *sum_terms(collected)))
     return content

@@ -30,7 +30,7 @@ from ...family import (
     continuous_terms,
     feature_order,
 )
-from ...notation import NARROW, SIGMA, Notation, X, covariance_matrix, mean_vector
+from ...notation import MOST_ACROSS, SIGMA, Notation, X, covariance_matrix, mean_vector
 from ...parameters import Pair
 from ...steps import MOST_COLUMNS, DerivationStep, Subject
 from .derivation import density_step, gaussian_steps
@@ -53,7 +53,7 @@ class GaussianFamily(Family[Gaussian, Normal]):
         if exact:
             return _tables_in_fractions(exact, factor.names, notation)
         if isinstance(factor.densities[0].covariance, LowRank) and not set(shown) & set(factor.names):
-            shown = factor.names[:NARROW]  # Σ is never written out in full
+            shown = factor.names[:MOST_ACROSS]  # Σ is never written out in full
         picked, before = pick_features(factor.names, shown)
 
         def normal_of(k: int) -> Normal:
@@ -129,7 +129,7 @@ class GaussianFamily(Family[Gaussian, Normal]):
 def pick_features(names: Sequence[str], shown: Sequence[str]) -> tuple[list[int] | None, Content]:
     """Of many features, the positions of those that are shown, or None for all; and a line that says which."""
     picked = [names.index(name) for name in shown if name in names]
-    if len(names) <= NARROW or not picked:
+    if len(names) <= MOST_ACROSS or not picked:
         return None, feature_order(names)
     wording = _("μ and Σ for {features}, out of {count} features.")
     return picked, [Paragraph(wording.format(features=_(", ").join(names[j] for j in picked), count=len(names)))]

@@ -14,16 +14,16 @@ from ...arithmetic import (
     as_term,
     dot_product,
     equal,
-    explained,
+    explain,
+    full_matrix,
     is_exact,
     quotient,
     scalar,
     square_term,
     times,
     total,
-    whole,
 )
-from ...notation import NARROW
+from ...notation import MOST_ACROSS
 from ...steps import DerivationStep, in_numbers
 from .normals import INVERSE, Normals
 
@@ -31,7 +31,9 @@ MOST_DIAGONAL = 6
 
 
 def inverse_step(normals: Normals) -> DerivationStep:
-    subject, lines, folds = normals.subject, [], []
+    subject = normals.subject
+    lines = []
+    folds = []
     for k in normals.with_own_sigma:
         sigma = normals.sigma_symbol(k)
         lines.append(equal(["det", sigma], normals.determinant(k)))
@@ -39,7 +41,8 @@ def inverse_step(normals: Normals) -> DerivationStep:
             lines.append(equal(normals.sigma_symbol(k, INVERSE), square_term(normals.inverse(k))))
         lines.append(equal(Symbol("c", sigma.below, mark=sigma.mark), Exp(normals.gaussian.densities[k].log_peak)))
         if not normals.low_rank and normals.width <= MOST_DIAGONAL:
-            work, title = partial(_by_hand, normals, k), _("In your numbers: class {name}")
+            work = partial(_by_hand, normals, k)
+            title = _("In your numbers: class {name}")
             own = Fold(title.format(name=subject.model.classes[k]), work, f"inverse:numbers:{k}")
             folds.append(in_numbers("inverse", work) if subject.notation.shared else own)
     words = _("The density needs the inverse of Σ for its distances, and the determinant for its height c.")
@@ -48,7 +51,7 @@ def inverse_step(normals: Normals) -> DerivationStep:
 
 
 def _by_hand(normals: Normals, k: int) -> Content:
-    sigma = whole(normals.sigma(k))
+    sigma = full_matrix(normals.sigma(k))
     if np.count_nonzero(sigma) == normals.width:
         content = _diagonal(normals, k, np.diagonal(sigma))
     elif normals.width == 2:
@@ -57,10 +60,10 @@ def _by_hand(normals: Normals, k: int) -> Content:
         content = _three_by_three(normals, k, sigma)
     else:
         content = _elimination(normals, k, sigma)
-    if 1 < normals.width <= NARROW:
+    if 1 < normals.width <= MOST_ACROSS:
         identity = np.eye(normals.width, dtype=int).astype(object)
         check = times(square_term(normals.sigma(k)), square_term(normals.inverse(k)))
-        content += explained(_("Check: Σ times its inverse is the identity."), equal(check, as_term(identity)))
+        content += explain(_("Check: Σ times its inverse is the identity."), equal(check, as_term(identity)))
     return content
 
 
@@ -73,11 +76,11 @@ def _diagonal(normals: Normals, k: int, variances: Values) -> Content:
     if normals.width == 1:
         words = _("With one feature, Σ is the variance. It is its own determinant, and its inverse is 1 over it.")
         reciprocal: list[Term] = quotient(Fraction(1), variances[0])
-        return explained(words, equal(inverse, reciprocal, square_term(normals.inverse(k))))
+        return explain(words, equal(inverse, reciprocal, square_term(normals.inverse(k))))
     return [
         Paragraph(_("Σ is diagonal, so its determinant is the product of the variances.")),
         *_determinant_line(normals, k, times(*map(scalar, variances))),
-        *explained(_("Its inverse has 1 over each variance."), equal(inverse, square_term(normals.inverse(k)))),
+        *explain(_("Its inverse has 1 over each variance."), equal(inverse, square_term(normals.inverse(k)))),
     ]
 
 
@@ -102,7 +105,8 @@ def _two_by_two(normals: Normals, k: int, sigma: Values) -> Content:
 
 
 def _three_by_three(normals: Normals, k: int, sigma: Values) -> Content:
-    cofactors, lines = np.zeros_like(sigma), []
+    cofactors = np.zeros_like(sigma)
+    lines = []
     for i, j in zip(*np.triu_indices(3), strict=True):
         (a, b), (c, d) = np.delete(np.delete(sigma, i, 0), j, 1)
         odd = (i + j) % 2
@@ -114,7 +118,7 @@ def _three_by_three(normals: Normals, k: int, sigma: Values) -> Content:
         "row + column is odd. These cofactors m are symmetric, as Σ is."
     )
     return [
-        *explained(words, *lines),
+        *explain(words, *lines),
         Paragraph(_("The determinant is the first row of Σ times its cofactors.")),
         *_determinant_line(normals, k, dot_product(sigma[0], cofactors[0])),
         Paragraph(_("Divide the matrix of cofactors by the determinant.")),
@@ -126,7 +130,8 @@ def _elimination(normals: Normals, k: int, sigma: Values) -> Content:
     """Gauss–Jordan. A covariance's pivots are positive, so no rows are swapped."""
     size = len(sigma)
     identity = np.eye(size, dtype=int).astype(object) if is_exact(sigma) else np.eye(size)
-    rows, pivots = np.hstack([sigma, identity]), []
+    rows = np.hstack([sigma, identity])
+    pivots = []
     content: Content = [
         Paragraph(_("Start with U = Σ and V = I. Do the same to the rows of both until U is I; then V is Σ⁻¹."))
     ]
@@ -136,7 +141,7 @@ def _elimination(normals: Normals, k: int, sigma: Values) -> Content:
         for i in set(range(size)) - {j}:
             rows[i] = total(rows[i], -rows[i, j] * rows[j])
         words = _("Divide row {row} by its pivot p, and subtract multiples of it to clear the rest of column {row}.")
-        content += explained(
+        content += explain(
             words.format(row=j + 1),
             equal(Symbol("p", str(j + 1)), pivots[-1]),
             equal(Symbol("U", str(j + 1)), as_term(rows[:, :size].copy())),

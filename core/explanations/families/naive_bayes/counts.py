@@ -17,7 +17,7 @@ from ....language import _
 from ....models.densities.categorical import Categorical, Multinomial
 from ....models.naive_bayes import NaiveBayes
 from ... import proofs
-from ...arithmetic import equal, explained, quotient
+from ...arithmetic import equal, explain, quotient
 from ...family import Code, Family, FeatureLikelihood, Tables, WeightWorking, by_feature
 from ...steps import MOST_COLUMNS, DerivationStep, Subject, in_numbers, line, smoothed_ratio
 
@@ -124,7 +124,7 @@ class CategoricalFamily(Family[NaiveBayes, Categorical]):
                     lines.append(equal(_event(subject, factor, j, value, k), ratio, probabilities[value]))
                 words = _("Class {name} has n = {count} rows with a value of {column}, which has V = {size} values.")
                 words = words.format(name=self.model.classes[k], count=round(n), column=column.name, size=len(counts))
-                content += explained(words, *lines)
+                content += explain(words, *lines)
         return content
 
     def typical_values(self, factor: Factor[Categorical], between_means: Floats) -> Floats:

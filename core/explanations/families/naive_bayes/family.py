@@ -22,10 +22,10 @@ from ....models.gaussian import Gaussian
 from ....models.naive_bayes import NaiveBayes
 from ....models.quadratic import Quadratic
 from ... import proofs
-from ...arithmetic import equal, explained, product, total, written
+from ...arithmetic import equal, explain, product, sum_terms, total
 from ...family import ExampleRow, Family, FeatureLikelihood
 from ...fractions import ln
-from ...notation import XT, A, B, Notation, W, X, Z, joined, signed
+from ...notation import XT, A, B, Notation, W, X, Z, join_terms, signed_sum
 from ...parameters import Pair
 from ...steps import (
     MOST_COLUMNS,
@@ -37,6 +37,7 @@ from ...steps import (
     posteriors_without_z,
     prior_odds,
     priors_step,
+    shown_classes,
     sigmoid_step,
 )
 from ..gaussian.bayes_error import table_error_step
@@ -76,9 +77,9 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         complete = len(likelihoods) <= MOST_ROWS
         shown = likelihoods if complete else [*likelihoods[:MOST_FACTORS], likelihoods[-1]]
         content: Content = [Heading(_("Prior × each feature's likelihood"))]
-        for k in range(len(log_joints)) if len(log_joints) <= MOST_CLASSES else pair:
+        for k in shown_classes(self.model, pair, MOST_CLASSES):
             factors = [self.parameters.prior_factor(k), *(likelihood.term(k) for likelihood in shown)]
-            terms: list[Term] = [Name(f"{notation.title(k)}:"), *joined(factors, "·", MOST_FACTORS)]
+            terms: list[Term] = [Name(f"{notation.title(k)}:"), *join_terms(factors, "·", MOST_FACTORS)]
             if complete:
                 terms += _in_lowest_terms(factors)
             content.append(Equation([*terms, "=", Exp(float(log_joints[k]))]))
@@ -146,7 +147,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
             result = products[k]
             if not isinstance(result, Fraction):  # the product of the factors as they are shown
                 result = Exp(sum(float(likelihood.logs[k]) for likelihood in likelihoods))
-            lines.append(equal(subject.notation.likelihood(k), joined(factors or [1], "·", MOST_COLUMNS), result))
+            lines.append(equal(subject.notation.likelihood(k), join_terms(factors or [1], "·", MOST_COLUMNS), result))
         words = [_("Within a class the features are taken to be independent, so their likelihoods multiply.")]
         words.append(example.source)
         names = self.model.pipeline.kept_names
@@ -204,7 +205,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         constants = [total(likelihood.logs[first], -likelihood.logs[second]) for likelihood in at_zero]
         if not 0 < len(constants) <= MOST_COLUMNS:
             constants = [float(sum(constants))]
-        terms: list[Term] = [*signed([(constant, []) for constant in constants]), "+", *prior_odds(subject)]
+        terms: list[Term] = [*signed_sum([(constant, []) for constant in constants]), "+", *prior_odds(subject)]
         lines = [equal(B, terms, self.parameters.bias_terms(z, subject.pair))]
         formulas = [r"b=b_1+\cdots+b_D+\ln\frac{P(C_1)}{P(C_2)}", r"b_j=\ln\frac{p(x_j=0|C_1)}{p(x_j=0|C_2)}"]
         return DerivationStep(_("The bias b"), _("b is z where every feature is 0."), formulas, lines, "b")
@@ -247,5 +248,5 @@ def _z_at_x(z: Quadratic, x: Floats) -> Content:
     if z.A is not None:
         symbols = [XT, A, X, "+", *symbols]
         parts = [product(z.A, x**2), *parts]
-    result = equal(Z, symbols, written((part, []) for part in parts), total(*parts))
-    return explained(_("The sum is the same z, found without working out a density."), result)
+    result = equal(Z, symbols, sum_terms((part, []) for part in parts), total(*parts))
+    return explain(_("The sum is the same z, found without working out a density."), result)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from msgspec import Struct
@@ -18,6 +18,7 @@ from ....fitting.steps.pipeline import Pipeline
 from ....models.classifier import Classifier
 from ....models.densities.categorical import Bernoulli, Categorical, Multinomial
 from ....models.densities.density import Density
+from ....models.densities.kernel import KernelColumns
 from ....models.densities.words import FEWEST_TEXTS, BagOfWords
 from ....models.gaussian import Gaussian
 from ....models.naive_bayes import BAGS, NaiveBayes
@@ -80,19 +81,24 @@ class SavedNaiveBayesFit(Struct, omit_defaults=True):
         assert isinstance(model.classifier, NaiveBayes)
         saved = cls(model.classifier.priors, [], None, [], np.array(model.log_likelihoods))
         for group, part in model.classifier.parts:
+            densities: Sequence[Any] = part.densities
+            first = densities[0]
             if isinstance(part, Gaussian):
                 saved.continuous = group
                 saved.gaussian = SavedGaussianFit.of_gaussian(part, bool(model.spec.shared), np.empty(0))
-            elif counted := [density for density in part.densities if isinstance(density, Categorical)]:
-                saved.factors = _saved_counts(group, counted, model.pipeline)
-            elif own := [density for density in part.densities if isinstance(density, Multinomial)]:
-                saved.multinomial = _Multinomial(group, np.array([d.counts for d in own]), [d.rows for d in own])
-            elif bags := [density for density in part.densities if isinstance(density, BagOfWords)]:
-                counts = np.array([bag.counts for bag in bags])
-                texts = [bag.texts for bag in bags]
-                saved.words.append(_Words(group[0], bags[0].vocabulary, counts, texts, bags[0].salt))
+            elif isinstance(first, Categorical):
+                saved.factors = _saved_counts(group, densities, model.pipeline)
+            elif isinstance(first, Multinomial):
+                counts = np.array([density.counts for density in densities])
+                saved.multinomial = _Multinomial(group, counts, [density.rows for density in densities])
+            elif isinstance(first, BagOfWords):
+                counts = np.array([bag.counts for bag in densities])
+                texts = [bag.texts for bag in densities]
+                saved.words.append(_Words(group[0], first.vocabulary, counts, texts, first.salt))
+            elif isinstance(first, KernelColumns):
+                saved.kernels = _Kernels(group, SavedKernelColumns.of(densities))
             else:
-                saved.kernels = _Kernels(group, SavedKernelColumns.of(part.densities))
+                raise TypeError(f"a model file has no place for a {type(first).__name__} factor of naive Bayes")
         return saved
 
     def restored(self, spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
@@ -108,16 +114,19 @@ class SavedNaiveBayesFit(Struct, omit_defaults=True):
             pipeline = replace(pipeline, steps=(*pipeline.steps, Discretise(pipeline.drop.inputs, outcomes)))
         if self.kernels:
             factors.append((self.kernels.columns, self.kernels.densities.restored()))
-        if own := self.multinomial:
-            totals = zip(own.counts, own.rows, strict=True)
-            factors.append((own.columns, [Multinomial.from_counts(counts, n, spec.alpha) for counts, n in totals]))
+        if self.multinomial:
+            totals = zip(self.multinomial.counts, self.multinomial.rows, strict=True)
+            multinomials = [Multinomial.from_counts(counts, n, spec.alpha) for counts, n in totals]
+            factors.append((self.multinomial.columns, multinomials))
         for words in self.words:
             factors.append(([words.column], words.restored(spec, pipeline.drop.columns[words.column])))
         return NaiveBayes.of_factors(self.priors, factors), pipeline
 
 
-def _saved_counts(group: list[int], densities: list[Categorical], pipeline: Pipeline) -> list[_Counted]:
-    step, counts, saved = pipeline.step(Discretise), np.array([density.counts for density in densities]), []
+def _saved_counts(group: list[int], densities: Sequence[Categorical], pipeline: Pipeline) -> list[_Counted]:
+    step = pipeline.step(Discretise)
+    counts = np.array([density.counts for density in densities])
+    saved = []
     assert step
     for j, column in enumerate(group):
         outcomes = step.outcomes[pipeline.drop.kept[column]]
