@@ -92,7 +92,7 @@ print("written")
 import pickle, sys
 model = pickle.load(open(sys.argv[1], "rb"))
 assert "core.api" not in sys.modules
-assert str(model).startswith("LDA") and "<table" in model._repr_html_()
+assert str(model).startswith("LDA") and "LDA" in model._repr_html_()
 model.save(sys.argv[2])
 print(*sys.modules)
 """
