@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
@@ -13,7 +13,8 @@ from ..fitting.model import Model
 from ..fitting.problems.model import given_model
 from ..fitting.problems.problem import TOO_FEW_CLASSES, GivenClass, GivenProblem
 from ..fitting.selection import chosen_features
-from ..fitting.spec import ModelSpec
+from ..fitting.spec import ModelSpec, uses_em
+from ..fitting.suited import suited_variants
 from ..language import N_
 from ..models.options import Option
 from ..notices import Refusal
@@ -205,7 +206,6 @@ class Document:
     exercise: Exercise | None = None
 
     uses_rows: ClassVar[bool] = True  # whether the model comes from rows, which can be held out, projected and refitted
-    given: ClassVar[Any] = None
 
     # Why something cannot be done with this kind of document, or "" if it can. These are not yet translated.
     why_no_points: ClassVar[str] = ""
@@ -247,6 +247,14 @@ class Document:
         """The options of the model that is fitted."""
         return self.spec.options
 
+    @property
+    def is_fitted_by_em(self) -> bool:
+        return uses_em(self.spec.effective)
+
+    def rival_specs(self, also: Collection[str] = ()) -> dict[str, ModelSpec]:
+        """By common name, the settings of every model that suits its rows, and of any that are named."""
+        return suited_variants(self.dataset, self.spec, also)
+
     def chosen_features(self) -> list[int]:
         """The positions of the columns that the model is offered."""
         return chosen_features(self.dataset, self.spec.effective)
@@ -283,6 +291,19 @@ class Document:
             return Document(**parts)
         return ProblemDocument(**parts, problem=problem)
 
+    def as_step(self, view: View, panel: str, text: str) -> LessonStep:
+        """A lesson's step that brings back the whole document, and this view of it."""
+        return LessonStep(
+            text,
+            spec=self.spec,
+            view=view,
+            data=self.dataset,
+            panel=panel,
+            truth=self.truth,
+            test=self.test,
+            exercise=self.exercise,
+        )
+
     # What an exercise hides
 
     @property
@@ -316,10 +337,6 @@ class ProblemDocument(Document):
     why_no_statistics = N_("A problem has no rows to take statistics of. Draw samples from it first.")
 
     @property
-    def given(self) -> GivenProblem:
-        return self.problem
-
-    @property
     def why_no_tuning(self) -> str:
         return N_("A problem's distributions are given, so nothing is fitted or tuned.")
 
@@ -340,6 +357,13 @@ class ProblemDocument(Document):
 
     @property
     def fit_options(self) -> Mapping[str, Option]:
+        return {}
+
+    @property
+    def is_fitted_by_em(self) -> bool:
+        return False
+
+    def rival_specs(self, also: Collection[str] = ()) -> dict[str, ModelSpec]:
         return {}
 
     def chosen_features(self) -> list[int]:
@@ -366,3 +390,6 @@ class ProblemDocument(Document):
         else:
             problem = self.problem.with_class_names(names)
         return replace(self, dataset=dataset, problem=problem)
+
+    def as_step(self, view: View, panel: str, text: str) -> LessonStep:
+        return replace(super().as_step(view, panel, text), problem=self.problem)

@@ -41,8 +41,8 @@ from .elements import (
     is_sign_of_number,
 )
 from .formulas import FACE, face_file, formula_drawings, variable, with_variables
-from .numbers import LONGEST_RESULT, Figure, elided, entries, figure, ratio_figure
-from .sums import rounded
+from .numbers import LONGEST_RESULT, Numeral, elided, entries, figure, ratio_figure
+from .sums import round_terms
 from .wrapping import AT_SIGN, BRACKETED, Break, formula_breaks, spans, term_breaks
 
 SIZE = 17  # pixels
@@ -156,7 +156,7 @@ class MathMl:
     most: int  # rows and columns of a matrix
 
     def displayed(self, terms: Sequence[Term]) -> str:
-        terms = rounded(terms, self.digits)
+        terms = round_terms(terms, self.digits)
         breaks = [each for each in term_breaks(terms) if each.rank < BRACKETED]
         pieces = [
             self.inline(terms[span], continued=start.rank > 0)
@@ -247,7 +247,7 @@ def _symbol(symbol: Symbol) -> str:
     return f"<{tag}>{base}{''.join(scripts)}</{tag}>"
 
 
-def _number(number: Figure) -> str:
+def _number(number: Numeral) -> str:
     if "/" not in number.digits:
         digits = f"<mn>{number.digits.replace('-', '−')}</mn>"
         power = f"<mo>×</mo><msup><mn>10</mn><mn>{str(number.power).replace('-', '−')}</mn></msup>"

@@ -32,8 +32,8 @@ from .elements import (
     Term,
 )
 from .formulas import with_bold_sigma
-from .numbers import Figure, elided, entries, exact, figure, ratio_figure
-from .sums import rounded
+from .numbers import Numeral, elided, entries, exact, figure, ratio_figure
+from .sums import round_terms
 from .tex_characters import CHINESE, CYRILLIC, MATH, XETEX_LATIN, coded_characters, text
 from .wrapping import AT_GAP, Break, formula_breaks, lines, spans, term_breaks
 
@@ -82,7 +82,7 @@ class TexMath:
             return self._break_into_lines(
                 breaks, list(map(with_bold_sigma, sources)), list(map(_formula_width, sources))
             )
-        terms = rounded(element.terms, DIGITS)
+        terms = round_terms(element.terms, DIGITS)
         breaks = term_breaks(terms)
         runs = [terms[span] for span in spans(breaks, len(terms))]
         return self._break_into_lines(
@@ -143,7 +143,7 @@ class TexMath:
             return operator
         return self._word(operator)
 
-    def _figure(self, number: Figure) -> str:
+    def _figure(self, number: Numeral) -> str:
         if number.digits == "–":
             return self.words("–")
         if "/" in number.digits:
@@ -180,7 +180,7 @@ def _width(term: Term) -> float:
     return _figure_width(figure(term, DIGITS))
 
 
-def _figure_width(number: Figure) -> float:
+def _figure_width(number: Numeral) -> float:
     return max(map(len, str(number).split("/")))
 
 

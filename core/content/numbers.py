@@ -15,7 +15,7 @@ MOST_DIGITS = 15  # that a float holds
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
-class Figure(NamedTuple):
+class Numeral(NamedTuple):
     """digits × 10^power. The digits of a fraction are such as -3/2."""
 
     digits: str
@@ -27,31 +27,31 @@ class Figure(NamedTuple):
         return f"{digits}×10{str(self.power).translate(_RAISED)}" if self.power else digits
 
 
-def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> Figure:
+def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> Numeral:
     """To `digits` significant digits, or more where that is needed to show the resolution."""
     if not isinstance(value, float):
         return _other_figure(value, digits, resolution)
     if value == 0 or not math.isfinite(value):
-        return Figure({0: "0", math.inf: "∞", -math.inf: "-∞"}.get(value, "–"))
+        return Numeral({0: "0", math.inf: "∞", -math.inf: "-∞"}.get(value, "–"))
     digits, places = _digits_and_places(value, digits, resolution)
     if places is not None:
-        return Figure(_decimal(value, places), 0, value)
+        return Numeral(_decimal(value, places), 0, value)
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return Figure(mantissa, int(exponent), value)
+    return Numeral(mantissa, int(exponent), value)
 
 
-def _other_figure(value: float | Fraction | Exp | Rounded, digits: int, resolution: float) -> Figure:
+def _other_figure(value: float | Fraction | Exp | Rounded, digits: int, resolution: float) -> Numeral:
     if isinstance(value, int):
-        return Figure(f"{value:,}" if abs(value) >= 10_000 else str(value))
+        return Numeral(f"{value:,}" if abs(value) >= 10_000 else str(value))
     if isinstance(value, Rounded):
-        return Figure(_decimal(value.value, value.places), 0, value.value)
+        return Numeral(_decimal(value.value, value.places), 0, value.value)
     if isinstance(value, Exp):
         if not math.isfinite(value.log) or abs(value.log) < 700:
             return figure(math.exp(value.log), digits)
         power, rest = divmod(value.log / math.log(10), 1)
         mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")
-        return Figure(mantissa, int(power) + int(carry))
-    return Figure(str(value)) if isinstance(value, Fraction) else figure(float(value), digits, resolution)
+        return Numeral(mantissa, int(power) + int(carry))
+    return Numeral(str(value)) if isinstance(value, Fraction) else figure(float(value), digits, resolution)
 
 
 def _digits_and_places(value: float, digits: int, resolution: float) -> tuple[int, int | None]:
@@ -72,7 +72,7 @@ def _decimal(value: float, places: int) -> str:
     return f"{value + math.copysign(10.0 ** (-places - 10), value):z.{places}f}"
 
 
-def shows_exactly(shown: Figure) -> bool:
+def shows_exactly(shown: Numeral) -> bool:
     return shown.value is None or _is_close(float(f"{shown.digits}e{shown.power}"), shown.value)
 
 
@@ -129,17 +129,17 @@ def aligned(value: float, places: int = 3) -> float | Rounded:
     return Rounded(value, places) if abs(value) < 1e6 else value
 
 
-def exact(value: float, digits: int) -> Figure:
+def exact(value: float, digits: int) -> Numeral:
     """A count, which smoothing may have made fractional, without trailing zeros."""
     if float(value).is_integer() and value < 1e15:
         return figure(int(value))
-    return Figure(f"{value:.{digits + 2}g}")
+    return Numeral(f"{value:.{digits + 2}g}")
 
 
-def ratio_figure(ratio: Ratio, digits: int) -> Figure:
+def ratio_figure(ratio: Ratio, digits: int) -> Numeral:
     if abs(ratio.denominator - 1) < 1e-12 and not float(ratio.numerator).is_integer():
         return exact(ratio.numerator, digits)
-    return Figure(f"{exact(ratio.numerator, digits).digits}/{exact(ratio.denominator, digits).digits}")
+    return Numeral(f"{exact(ratio.numerator, digits).digits}/{exact(ratio.denominator, digits).digits}")
 
 
 def fraction(ratio: Ratio, digits: int) -> str:
@@ -151,34 +151,34 @@ def elided(items: Sequence[T], most: int) -> list[T | None]:
     return list(items) if len(items) <= most else [*items[: most - 2], None, items[-1]]
 
 
-def entries(matrix: Matrix, digits: int, most: int) -> list[list[Figure]]:
+def entries(matrix: Matrix, digits: int, most: int) -> list[list[Numeral]]:
     """The rows of a matrix, with dots for what is left out."""
     values = matrix.values
     places = matrix_places(matrix, digits)
     if places is not None and values.dtype == float and max(values.shape) <= most and not matrix.diagonal:
         whole = values.reshape(len(values), -1).tolist()
         if all(abs(value) < 1e15 for value in chain(*whole)):  # the usual case, which a frame has many of
-            return [[Figure(_decimal(value, places), 0, value) for value in row] for row in whole]
+            return [[Numeral(_decimal(value, places), 0, value) for value in row] for row in whole]
     rows = elided(range(len(values)), most)
 
-    def shown(*at: int) -> Figure:
+    def shown(*at: int) -> Numeral:
         value = values[at]
         if not isinstance(value, float) and isinstance(value, int | Fraction):  # Fraction is slow to test for
             return figure(value)
         if places is None or not abs(value) < 1e15:
             return figure(float(value), digits, 0.0 if matrix.resolution is None else matrix.resolution[at])
-        return Figure(_decimal(float(value), places), 0, float(value))
+        return Numeral(_decimal(float(value), places), 0, float(value))
 
     if values.ndim == 1 and not matrix.diagonal:
-        return [[Figure("⋮") if i is None else shown(i)] for i in rows]
+        return [[Numeral("⋮") if i is None else shown(i)] for i in rows]
 
-    def entry(i: int | None, j: int | None) -> Figure:
+    def entry(i: int | None, j: int | None) -> Numeral:
         if i is None:
-            return Figure("⋱" if j is None else "⋮")
+            return Numeral("⋱" if j is None else "⋮")
         if j is None:
-            return Figure("⋯")
+            return Numeral("⋯")
         if matrix.diagonal:
-            return shown(i) if i == j else Figure("0")
+            return shown(i) if i == j else Numeral("0")
         return shown(i, j)
 
     return [[entry(i, j) for j in elided(range(values.shape[-1]), most)] for i in rows]

@@ -26,7 +26,7 @@ from .elements import (
     Term,
 )
 from .numbers import LONGEST_RESULT, elided, entries, fraction, number
-from .sums import rounded
+from .sums import round_terms
 
 DIGITS = 6
 MATRIX_LIMIT = 8  # rows and columns of a matrix
@@ -63,7 +63,7 @@ def _lines(element: Element) -> list[str]:
         inner_lines = [line for inner in element.elements for line in _lines(inner)]
         return [f"  {line}" for line in (element.title, *inner_lines)]
     if isinstance(element, Equation):
-        columns = [_term(term, DIGITS) for term in rounded(element.terms, DIGITS)]  # a matrix takes several lines
+        columns = [_term(term, DIGITS) for term in round_terms(element.terms, DIGITS)]  # a matrix takes several lines
         return _align_columns([list(line) for line in zip_longest(*columns, fillvalue="")], " ")
     if isinstance(element, Illustration):
         return []

@@ -24,7 +24,7 @@ class _Statement(NamedTuple):
     equals: list[tuple[int, list[int]]]  # each =, with the numbers whose rounding turns it into ≈
 
 
-def rounded(terms: Sequence[Term], digits: int) -> list[Term]:
+def round_terms(terms: Sequence[Term], digits: int) -> list[Term]:
     """The terms as they are shown. Every renderer calls it, so content only ever writes = and unrounded numbers."""
     shown = list(terms)
     for statement in _statements(_outline(shown)):

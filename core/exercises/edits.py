@@ -42,7 +42,7 @@ def start_again(document: Document) -> Document:
     return _with_questions(document, [replace(question, answer=(), state="open") for question in _questions(document)])
 
 
-def check_problem_is_kept(before: Document, after: Document) -> None:
+def check_exercise_is_kept(before: Document, after: Document) -> None:
     """A stray click on the canvas must not change the exercise that a student is working on."""
     if not (before.unanswered and after.unanswered):
         return

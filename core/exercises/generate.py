@@ -22,7 +22,7 @@ from ..fitting.spec import ModelSpec, unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
 from .answers import posteriors, right_decisions
-from .questions import chosen
+from .questions import questions_of_kinds
 
 T = TypeVar("T")
 MOST_SEED = 999_999
@@ -45,7 +45,7 @@ class _Dice:
         return [self.whole(low, high), self.whole(low, high)]
 
 
-class _Draft(NamedTuple):
+class _Candidate(NamedTuple):
     document: Document
     at: Sequence[float]  # the point that is asked about
     bounds: Bounds | None = None
@@ -56,10 +56,10 @@ class Recipe:
     title: str
     statement: str
     asks: tuple[QuestionKind, ...]
-    draft: Callable[[_Dice], _Draft | None]  # None if the numbers that were drawn are not friendly
+    draft: Callable[[_Dice], _Candidate | None]  # None if the numbers that were drawn are not friendly
 
 
-def _points(dice: _Dice) -> _Draft | None:
+def _points(dice: _Dice) -> _Candidate | None:
     """Whole points about whole means, whose pooled scatter has a small determinant."""
     counts = dice.pick([(4, 2), (2, 4), (3, 2), (2, 3), (5, 3), (3, 5)])
     residuals = []
@@ -87,7 +87,7 @@ def _points(dice: _Dice) -> _Draft | None:
     if at in rows.tolist():
         return None
     dataset = Dataset.drawing().appended(rows.astype(float), np.repeat([0, 1], counts).astype(np.int16))
-    return _Draft(Document(dataset), at, _around(rows.min(axis=0) - 2, rows.max(axis=0) + 2))
+    return _Candidate(Document(dataset), at, _around(rows.min(axis=0) - 2, rows.max(axis=0) + 2))
 
 
 def _around(low: Sequence[float], high: Sequence[float]) -> Bounds:
@@ -103,16 +103,16 @@ def _gaussians(dice: _Dice, means: Sequence[Sequence[int]], sigma: Sequence[Sequ
     return problem_document(GivenProblem(features, (first, second), one_covariance=True))
 
 
-def _line(dice: _Dice) -> _Draft | None:
+def _line(dice: _Dice) -> _Candidate | None:
     first, second = dice.vector(-3, 6)
     if not 1 <= abs(first - second) <= 4 or first == -second:
         return None
     at = dice.whole(min(first, second) - 1, max(first, second) + 1)
     variance = dice.pick([2, 3, 4])
-    return _Draft(_gaussians(dice, [[first], [second]], [[variance]]), [at])
+    return _Candidate(_gaussians(dice, [[first], [second]], [[variance]]), [at])
 
 
-def _plane(dice: _Dice) -> _Draft | None:
+def _plane(dice: _Dice) -> _Candidate | None:
     p, q = dice.vector(1, 4)  # the variances
     r = dice.whole(-2, 2)  # the covariance
     means = np.array([dice.vector(-3, 4), dice.vector(-3, 4)])
@@ -121,7 +121,7 @@ def _plane(dice: _Dice) -> _Draft | None:
     if not 1 <= determinant <= 4 or p == q == 1 or not 2 <= gap <= 6:
         return None
     document = _gaussians(dice, means.tolist(), [[p, r], [r, q]])
-    return _Draft(document, dice.vector(-3, 4), _around(means.min(axis=0) - 5, means.max(axis=0) + 5))
+    return _Candidate(document, dice.vector(-3, 4), _around(means.min(axis=0) - 5, means.max(axis=0) + 5))
 
 
 def _shares(dice: _Dice, count: int, denominator: int) -> tuple[Fraction, ...]:
@@ -130,7 +130,7 @@ def _shares(dice: _Dice, count: int, denominator: int) -> tuple[Fraction, ...]:
     return tuple(Fraction(part, denominator) for part in dice.pick(ways))
 
 
-def _tables(dice: _Dice, names: Sequence[str], levels: dict[str, tuple[str, ...]]) -> _Draft | None:
+def _tables(dice: _Dice, names: Sequence[str], levels: dict[str, tuple[str, ...]]) -> _Candidate | None:
     prior = dice.pick(PRIORS)
     sizes = [len(values) for values in levels.values()]
     denominators = [dice.pick([4, 5, 10]) for _each in sizes]
@@ -144,15 +144,15 @@ def _tables(dice: _Dice, names: Sequence[str], levels: dict[str, tuple[str, ...]
         if any(p == q for p, q in zip(table, other, strict=True)):
             return None  # every value must favour one class
     problem = GivenProblem(tuple(levels), (first, second), tuple(levels.values()))
-    return _Draft(problem_document(problem), [dice.whole(0, size - 1) for size in sizes])
+    return _Candidate(problem_document(problem), [dice.whole(0, size - 1) for size in sizes])
 
 
-def _categories(dice: _Dice) -> _Draft | None:
+def _categories(dice: _Dice) -> _Candidate | None:
     levels = {_("colour"): (_("green"), _("yellow"), _("red")), _("size"): (_("small"), _("large"))}
     return _tables(dice, (_("sweet"), _("sour")), levels)
 
 
-def _risk(dice: _Dice) -> _Draft | None:
+def _risk(dice: _Dice) -> _Candidate | None:
     draft = _tables(dice, (_("healthy"), _("faulty")), {_("noise"): (_("low"), _("medium"), _("high"))})
     if draft is None:
         return None
@@ -213,7 +213,7 @@ def generate(kind: str, seed: int) -> tuple[Document, View]:
             continue
         model = analyse(draft.document).deciding()
         at = tuple(zip(model.inputs, map(float, draft.at), strict=True))
-        questions = chosen(model, recipe.asks, at)
+        questions = questions_of_kinds(model, recipe.asks, at)
         posterior = posteriors(questions[-1], model)[0]
         is_instructive = 0.1 < posterior < 0.9 and abs(posterior - 0.5) > 0.02
         if is_instructive and len(right_decisions(questions[-1], model)) == 1:

@@ -6,28 +6,13 @@ from collections.abc import Collection
 from dataclasses import fields, replace
 from typing import Any
 
-from ..analysis.document import Document, Exercise, LessonStep, ProblemDocument, View
+from ..analysis.document import Document, Exercise, LessonStep, View
 from ..analysis.edits.names import NameChange
 from ..analysis.edits.settings import prior_shares, threshold
 from ..data.dataset import Dataset
 from ..data.words import words_of
 
 NEAR_ENOUGH = 0.7  # of the way from a setting's start to where the step wants it
-
-
-def step_to(document: Document, view: View, panel: str, text: str) -> LessonStep:
-    """A step that brings back the whole document, and this view of it."""
-    return LessonStep(
-        text,
-        spec=document.spec,
-        view=view,
-        data=document.dataset,
-        panel=panel,
-        truth=document.truth,
-        problem=document.problem if isinstance(document, ProblemDocument) else None,
-        test=document.test,
-        exercise=document.exercise,
-    )
 
 
 def take_step(document: Document, step: LessonStep) -> Document:

@@ -136,7 +136,7 @@ def _where(flags: Sequence[bool] | Flags) -> tuple[int, ...]:
     return tuple(np.flatnonzero(flags).tolist())
 
 
-def answered(analysis: Analysis, at: int, answer: Sequence[str]) -> Document:
+def with_answer(analysis: Analysis, at: int, answer: Sequence[str]) -> Document:
     """The document with this answer to one of its questions, which a right answer closes."""
     document = analysis.document
     assert document.exercise

@@ -44,7 +44,7 @@ def of_kind(kind: QuestionKind, model: Model, at: Point = (), pair: tuple[int, i
     return questions
 
 
-def offered(model: Model, at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
+def possible_questions(model: Model, at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
     """Every question that the model can answer, in the order of the working."""
     questions: list[Question] = []
     for kind in KINDS:
@@ -55,7 +55,9 @@ def offered(model: Model, at: Point = (), pair: tuple[int, int] = (0, 1)) -> lis
     return questions
 
 
-def chosen(model: Model, kinds: Sequence[str], at: Point = (), pair: tuple[int, int] = (0, 1)) -> list[Question]:
+def questions_of_kinds(
+    model: Model, kinds: Sequence[str], at: Point = (), pair: tuple[int, int] = (0, 1)
+) -> list[Question]:
     """The questions of these kinds. Of two posteriors only the first is asked, since it settles the other."""
     for name in kinds:
         if name not in KINDS:
@@ -91,7 +93,7 @@ def with_questions(analysis: Analysis, view: View, kinds: Sequence[str], at: str
     model = analysis.deciding()
     point = typed_point(model, at)
     if kinds:
-        document = set_questions(document, chosen(model, kinds, point, analysis.pair(view.pair)))
+        document = set_questions(document, questions_of_kinds(model, kinds, point, analysis.pair(view.pair)))
     elif point or document.exercise is None:
         raise Refusal("no-exercise", N_("Choose what to ask (--ask), from {kinds}."), kinds=KINDS)
     return replace(analysis, document=start_again(document))

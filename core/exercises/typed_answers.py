@@ -41,7 +41,7 @@ def typed_answer(text: str) -> Typed:
         raise Refusal("not-a-number", N_("An answer can have at most {count} characters."), count=LONGEST)
     tokens = [match.group() for match in _TOKEN.finditer(_plain(text))]
     try:
-        typed = _Parser(tokens).parse()
+        typed = _AnswerParser(tokens).parse()
     except Refusal:
         raise
     except (ArithmeticError, ValueError):
@@ -74,7 +74,7 @@ def _apply(function: Callable[..., float], *operands: Typed) -> Typed:
     return Typed(value, max(abs(function(*end) - value) for end in ends))
 
 
-class _Parser:
+class _AnswerParser:
     def __init__(self, tokens: list[str]) -> None:
         self._tokens = [*tokens, ""]
 

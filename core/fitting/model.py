@@ -66,7 +66,6 @@ class Model:
 
     presenter: ClassVar[Presenter]
     is_estimated: ClassVar[bool] = True  # from rows; the distributions of a `ProblemModel` are given
-    given: ClassVar[Any] = None
 
     # What it is
 
@@ -325,8 +324,6 @@ class Model:
 
     def for_saving(self) -> Model:
         """As a file, a script or a pickle has it. Its answers are the same. Kernels still are their rows."""
-        if not self.is_estimated:
-            return self
         model = self.for_texts(Column(name, (), sentences=True) for name in self.bags)
         return replace(
             model,

@@ -40,9 +40,7 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
 def other_models(analysis: Analysis, names: Collection[str] | None = None) -> dict[str, Document]:
     """The same rows and features under every model that suits them, or under those named."""
     document = analysis.document
-    if not document.uses_rows:
-        return {}
-    specs = suited_variants(document.dataset, document.spec, names or ())
+    specs = document.rival_specs(names or ())
     return {name: replace(document, spec=spec) for name, spec in specs.items() if names is None or name in names}
 
 

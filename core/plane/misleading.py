@@ -32,7 +32,7 @@ def plane_warnings(scene: Scene) -> list[Notice]:
 
 def _hides_features(scene: Scene) -> bool:
     analysis, plane = scene.analysis, scene.plane
-    if not analysis.decides or not analysis.document.uses_rows or analysis.provisional or scene.hides_answers:
+    if not analysis.decides or not len(analysis.document.dataset) or analysis.provisional or scene.hides_answers:
         return False
     if plane.projection:
         return not isinstance(plane.projection, Likelihoods) and len(scene.view.functions) == 2

@@ -53,7 +53,7 @@ def fishers_ratio(along: Floats, labels: Integers) -> float:
 
 
 def why_no_projection(scene: Scene) -> str:
-    if not scene.analysis.document.uses_rows or not scene.analysis.decides:
+    if not len(scene.analysis.document.dataset) or not scene.analysis.decides:
         return _("A projection needs points in two classes.")
     if scene.plane.line or any(scene.plane.categories) or scene.analysis.deciding().bags:
         return _("A projection needs two numeric axes.")

@@ -15,7 +15,7 @@ from ..analysis.edits.settings import set_prior, set_spec, set_threshold
 from ..data.numbers import short_name
 from ..fitting.em import em_steps
 from ..fitting.losses import gives_losses
-from ..fitting.spec import unknown_choice, uses_em
+from ..fitting.spec import unknown_choice
 from ..language import N_, _
 from ..models.options import Number
 from ..notices import Refusal
@@ -115,7 +115,7 @@ def frames(scene: Scene, sweep: Sweep) -> list[tuple[str, Scene]]:
 def _em_frames(scene: Scene) -> list[tuple[str, Scene]]:
     """Of many steps, the early ones, which move most, are all kept."""
     document = scene.analysis.document
-    if not document.uses_rows or not uses_em(document.spec.effective):
+    if not document.is_fitted_by_em:
         raise Refusal("bad-setting", N_("EM fits a mixture, or a model that learns from points without a class."))
     steps = em_steps(document.dataset, document.spec.effective)
     progress = progress_at_each(steps)

@@ -12,7 +12,7 @@ from core.analysis.document import Exercise, Question
 from core.exercises.answers import right_answer
 from core.exercises.edits import set_questions
 from core.exercises.generate import KINDS, MOST_SEED, fresh_seed, generate
-from core.exercises.questions import for_students, offered, point_texts, prompt, suggested_point, typed_point
+from core.exercises.questions import for_students, point_texts, possible_questions, prompt, suggested_point, typed_point
 from core.files.project import Project
 from core.language import _
 from core.notices import Refusal
@@ -84,7 +84,7 @@ class QuestionsDialog(FormDialog):
             self.error_label.setText(str(refusal))
             return
         self.error_label.setText("")
-        self._offered = offered(self._model, at, self._pair)
+        self._offered = possible_questions(self._model, at, self._pair)
         self._list.clear()
         for question in self._offered:
             item = QListWidgetItem(prompt(question, self._model))

@@ -8,7 +8,6 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from core.analysis.document import LessonStep, Notes
-from core.exercises.lessons import step_to
 from core.language import _
 
 from ..context import WindowContext
@@ -101,7 +100,7 @@ class NotesDialog(FormDialog):
         at = self._list.currentRow()
         text = self._steps[at].text
         if on:
-            self._steps[at] = step_to(self._session.document, self._session.view, self._panel, text)
+            self._steps[at] = self._session.document.as_step(self._session.view, self._panel, text)
         else:
             self._steps[at] = LessonStep(text)
 

@@ -27,7 +27,7 @@ from core.content.elements import (
     is_tight,
 )
 from core.content.formulas import FACE, face_file, variable, with_variables
-from core.content.numbers import Figure, entries, figure, ratio_figure
+from core.content.numbers import Numeral, entries, figure, ratio_figure
 from core.language import CJK_FAMILIES
 
 from ..theme import Theme
@@ -136,7 +136,7 @@ class MathSetter:
             right = self._size // 5
         return combined([(left, 0, box)], left + box.width + right, box.height)
 
-    def _number(self, number: Figure, after: str, flat: bool = False) -> Box:
+    def _number(self, number: Numeral, after: str, flat: bool = False) -> Box:
         text = str(number)
         if flat or "/" not in text:
             return self._word(text, text, self._size, after)

@@ -34,7 +34,7 @@ from core.content.elements import (
 )
 from core.content.formulas import AXIS, formula_drawings
 from core.content.numbers import elided, entries, figure
-from core.content.sums import rounded
+from core.content.sums import round_terms
 from core.content.wrapping import AT_GAP, SMALLEST, Break, formula_breaks, lines, spans, term_breaks
 from core.data.columns import GLYPHS, ClassLabel
 
@@ -138,7 +138,7 @@ class Typesetter:
         return whole._replace(width=max(0, whole.width - self._space))
 
     def _equation(self, equation: Equation, room: int) -> Box:
-        terms = rounded(equation.terms, self.digits)
+        terms = round_terms(equation.terms, self.digits)
         breaks = term_breaks(terms)
 
         def pieces(scale: float) -> list[list[Box]]:
@@ -309,7 +309,7 @@ class Templates:
     def _pattern(self, element: Element, numbers: list[str]) -> object:
         """What is equal for elements that are laid out alike, or None. It adds what may differ to `numbers`."""
         if isinstance(element, Equation):
-            return self._of_terms(rounded(element.terms, self.typesetter.digits), numbers)
+            return self._of_terms(round_terms(element.terms, self.typesetter.digits), numbers)
         if isinstance(element, Heading) and self.typesetter.has_even_digits:
             numbers += [word for word in WORDS.findall(element.remark) if "0" in word.translate(_ZEROS)]
             return Heading, element.text, element.owner, element.remark.translate(_ZEROS)

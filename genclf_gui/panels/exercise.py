@@ -12,7 +12,7 @@ from core.analysis.document import Exercise, Question
 from core.content.elements import Content
 from core.exercises.answers import decision_title, decisions, right_answer
 from core.exercises.edits import reveal
-from core.exercises.marking import Feedback, answered, mark
+from core.exercises.marking import Feedback, mark, with_answer
 from core.exercises.questions import prompt
 from core.exercises.sheet import givens_content, sheet_content
 from core.exercises.solutions import given_away_by, solution_content, step_number, view_for
@@ -241,7 +241,7 @@ class QuestionCard(QFrame):
 
     def _check_answer(self) -> None:
         typed = self._typed or ("",)
-        self._session.apply(_("Answer"), lambda _document: answered(self._session.analysis, self._at, typed))
+        self._session.apply(_("Answer"), lambda _document: with_answer(self._session.analysis, self._at, typed))
 
     def _keep_typing(self) -> None:
         """An answer that was typed but not checked is entered before the work is saved."""

@@ -18,7 +18,7 @@ from core.analysis.edits.names import NameChange
 from core.analysis.edits.privacy import probes_a_deleted_row
 from core.arrays import Integers
 from core.data.blocks import UNLABELLED, Block
-from core.exercises.edits import check_problem_is_kept
+from core.exercises.edits import check_exercise_is_kept
 from core.files.project import Project
 from core.language import _
 from core.notices import Notice, Refusal
@@ -215,7 +215,7 @@ class Session(QObject):
         before = self.document
         try:
             after = edit(before)
-            check_problem_is_kept(before, after)
+            check_exercise_is_kept(before, after)
         except Refusal as refusal:
             self.show_refusal(refusal.notice)
             return

@@ -20,8 +20,7 @@ from core.content.latex import latex
 from core.content.plain import plain_text
 from core.exercises.answers import right_answer
 from core.exercises.edits import reveal, set_questions
-from core.exercises.lessons import step_to
-from core.exercises.questions import offered
+from core.exercises.questions import possible_questions
 from core.explanations.pages.parameters import class_content, log_odds_content
 from core.explanations.pages.readout import count_line
 from core.explanations.pages.rows import Rows
@@ -196,7 +195,7 @@ class Walk:
         self.user.wait()
         session = self.user.session
         steps = session.document.notes.steps[-2:] if session.document.notes else ()
-        step = step_to(session.document, session.view, "model", "Look")
+        step = session.document.as_step(session.view, "model", "Look")
         session.apply("Write notes", partial(replace, notes=Notes("Notes", (step, *steps))))
         session.set_view(step=0)
 
@@ -210,7 +209,9 @@ class Walk:
         self.user.wait()
         session = self.user.session
         if session.analysis.decides:
-            questions = offered(session.analysis.model, tuple((name, 0.0) for name in session.analysis.model.inputs))
+            questions = possible_questions(
+                session.analysis.model, tuple((name, 0.0) for name in session.analysis.model.inputs)
+            )
             session.apply("Ask", lambda document: reveal(set_questions(document, questions[-6:])))
 
     def choose_test_rows(self):

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.dataset import Column, Dataset
-from ..document import Document, Exercise, LessonStep, ProblemDocument, View
+from ..document import Document, Exercise, LessonStep, View
 from .names import NameChange, with_names
 
 
@@ -131,14 +131,15 @@ def _texts_in_use(document: Document) -> dict[str, set[str]]:
                 positions = np.unique(cells[~np.isnan(cells)]).astype(int)
                 in_use[column.name].update(column.levels[at] for at in positions.tolist())
 
-    states: list[tuple[Dataset, Document | LessonStep]] = [(document.dataset, document)]
-    states += [(step.data, step) for step in _steps(document) if step.data is not None]
-    for dataset, state in states:
-        keeps_all = _has_given_values(state)
-        for column in dataset.columns:
-            if column.levels and keeps_all:
+    for step in (document.as_step(View(), "", ""), *_steps(document)):
+        if step.data is None:
+            continue
+        # The values of a problem, and of samples from one, came from nobody's row.
+        values_are_given = step.problem or any(given.probabilities for given in step.truth.values())
+        for column in step.data.columns:
+            if column.levels and values_are_given:
                 in_use[column.name].update(column.levels)
-            in_use[column.name].update(_asked_about(column, state.exercise))
+            in_use[column.name].update(_asked_about(column, step.exercise))
     return in_use
 
 
@@ -169,12 +170,3 @@ def _with_only(dataset: Dataset, in_use: Mapping[str, set[str]]) -> Dataset:
         return values
 
     return dataset.mapped(tuple(columns), renumber)
-
-
-def _has_given_values(state: Document | LessonStep) -> bool:
-    """The values of a problem, and of samples from one, came from nobody's row."""
-    if any(given.probabilities for given in state.truth.values()):
-        return True
-    if isinstance(state, LessonStep):
-        return state.problem is not None
-    return isinstance(state, ProblemDocument)

@@ -46,9 +46,9 @@ class ProblemModel(Model):
         wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")
         return Notice("no-answer", wording, count=len(rows))
 
-    @property
-    def given(self) -> GivenProblem:
-        return self.problem
+    def for_saving(self) -> Model:
+        """There are no training rows to keep private."""
+        return self
 
 
 def given_model(problem: GivenProblem, spec: ModelSpec) -> ProblemModel:

@@ -27,7 +27,7 @@ from core.analysis.evaluation.cross_validation import evaluate_scheme
 from core.data.dataset import Column
 from core.exercises.answers import right_answer
 from core.exercises.edits import set_questions
-from core.exercises.lessons import step_to, take_step
+from core.exercises.lessons import take_step
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
 from core.resources import RESOURCES
@@ -52,7 +52,7 @@ def with_test_rows():
 
 
 def with_notes(document):
-    return replace(document, notes=Notes("Notes", (step_to(document, View(), "model", "Look"),)))
+    return replace(document, notes=Notes("Notes", (document.as_step(View(), "model", "Look"),)))
 
 
 def do_it(document):

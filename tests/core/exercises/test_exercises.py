@@ -18,7 +18,7 @@ from core.content.plain import plain_text
 from core.exercises.answers import right_answer
 from core.exercises.edits import reveal
 from core.exercises.generate import KINDS, generate
-from core.exercises.marking import answered
+from core.exercises.marking import with_answer
 from core.exercises.solutions import permitted_working
 from core.exercises.typed_answers import typed_answer
 from core.files.project import Project
@@ -146,7 +146,7 @@ def test_the_working_stops_before_the_first_open_question():
 
 def test_progress_is_saved_and_the_file_holds_no_right_answer(tmp_path):
     document, view = generate("categories", 5)
-    document = answered(analyse(document), 0, ["1/99"])
+    document = with_answer(analyse(document), 0, ["1/99"])
     save_project(tmp_path / "a.genclf", Project(document, view))
     assert load_project(tmp_path / "a.genclf").document.exercise == document.exercise
     with zipfile.ZipFile(tmp_path / "a.genclf") as archive:

@@ -17,7 +17,7 @@ from core.content.latex import latex
 from core.content.markdown import markdown_document
 from core.content.numbers import entries, figure
 from core.content.plain import cell_text, plain_text
-from core.content.sums import rounded
+from core.content.sums import round_terms
 from core.explanations.pages.canonical import canonical_page
 from core.explanations.pages.parameters import log_odds_content, per_class_content
 from core.explanations.pages.working import derivation_content
@@ -56,7 +56,7 @@ def printed_values(content):
     """The number that ends each statement, by the symbol that begins it."""
     values = {}
     for equation in (element for element in unfolded(content) if isinstance(element, Equation)):
-        terms = rounded(equation.terms, WINDOW_DIGITS)
+        terms = round_terms(equation.terms, WINDOW_DIGITS)
         gaps = [at for at, term in enumerate(terms) if term == "\t"]
         for start, stop in zip([-1, *gaps], [*gaps, len(terms)], strict=True):
             statement = terms[start + 1 : stop]
@@ -108,7 +108,7 @@ def test_the_boundary_as_printed_is_the_log_odds(shared):
     model = analyse(table(X, y, ModelSpec(shared=shared))).model
     equations = (element for element in log_odds_content(model) if isinstance(element, Equation))
     boundary = next(equation for equation in equations if equation.terms[0] == Symbol("Boundary:"))
-    left = rounded(boundary.terms, WINDOW_DIGITS)[1:-2]
+    left = round_terms(boundary.terms, WINDOW_DIGITS)[1:-2]
     left = [as_printed(term) if isinstance(term, float) else term for term in left]
     for row, (first, second) in zip(X[:20], model.posterior(X[:20]), strict=True):
         known = {"x1": row[0], "x2": row[1], "x1²": row[0] ** 2, "x2²": row[1] ** 2}

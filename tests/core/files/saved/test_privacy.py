@@ -18,7 +18,6 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Document, Notes, View
 from core.analysis.edits.data import remove_points
 from core.analysis.edits.settings import set_spec
-from core.exercises.lessons import step_to
 from core.files.export.formats import export
 from core.files.export.report import Report
 from core.files.project import Project
@@ -298,7 +297,7 @@ def test_an_exercise_from_a_project_has_no_test_rows_or_other_columns_in_its_ste
     dataset = document.dataset
     test = dataset.with_rows(np.array([[0, 0, 0, 123.125]]), np.array([0]))
     document = replace(document, test=test)
-    document = replace(document, notes=Notes("Notes", (step_to(document, View(), "model", "Look"),)))
+    document = replace(document, notes=Notes("Notes", (document.as_step(View(), "model", "Look"),)))
     save_project(tmp_path / "work.genclf", Project(document, View(probe={"ward": 1.0, "x": 2.0})))
     path = tmp_path / "homework.genclf"
     assert genclf("exercise", tmp_path / "work.genclf", "--ask", "mean", "-o", path)[0] == 0
