@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from core.files.export import report as reports
     from core.files.export import rows as export_rows
     from core.files.figures import options as figure_options
-    from core.files.saved import statistics as saved_statistics
 else:
     api_window = LateModule("core.api.window")
     exports = LateModule("core.files.export.formats")
@@ -24,7 +23,6 @@ else:
     export_rows = LateModule("core.files.export.rows")
     figure_options = LateModule("core.files.figures.options")
     reports = LateModule("core.files.export.report")
-    saved_statistics = LateModule("core.files.saved.statistics")
     table_preview = LateModule("core.files.preview")
     latex = LateModule("core.content.latex")
     formulas = LateModule("core.content.formulas")

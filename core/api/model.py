@@ -1,4 +1,4 @@
-"""A model saved to a file, printed, or shown in a notebook."""
+"""A model for a Python caller: fitted with warnings, saved to a file, printed, or shown in a notebook."""
 
 from __future__ import annotations
 
@@ -16,34 +16,6 @@ from ..fitting.spec import ModelSpec
 from ..language import N_, _
 from ..notices import Notice, warn
 from .arguments import notebook_html
-
-
-def save_model(model: Model, path: PathLike, with_rows: bool = False) -> None:
-    """Writes the `.json` file that `load_model` and `genclf predict` read. Kernels need `with_rows`."""
-    checked_suffix(path, (".json",))
-    check_rows_allowed(path, model.spec, with_rows)
-    given_away = small_class_notices(model)
-    write_bytes(path, model_json(model, [*model.notices, *given_away], {}, with_rows))
-    warn(given_away)
-
-
-def model_text(model: Model) -> str:
-    return plain_text(_content(model)).rstrip("\n")
-
-
-def model_html(model: Model) -> str:
-    return notebook_html(_content(model))
-
-
-def _content(model: Model) -> Content:
-    content = [*settings_content(model), *parameter_content(model)]
-    if model.notices:
-        content.append(Heading(_("Notices")))
-        content += [Paragraph(notice.message) for notice in model.notices]
-    return content
-
-
-# `fit` for a Python caller, who is warned of whatever the fit drops or ignores.
 
 # These tell of the fitted numbers. Nothing was dropped or ignored, so they are only in `Model.notices`.
 _REMARKS = {
@@ -89,3 +61,28 @@ def unused_notices(dataset: Dataset | GivenProblem, spec: ModelSpec, model: Mode
         wording = N_("These settings have no effect on {model}: {settings}.")
         notices.append(Notice("idle-setting", wording, settings=idle, model=model.name))
     return notices
+
+
+def save_model(model: Model, path: PathLike, with_rows: bool = False) -> None:
+    """Writes the `.json` file that `load_model` and `genclf predict` read. Kernels need `with_rows`."""
+    checked_suffix(path, (".json",))
+    check_rows_allowed(path, model.spec, with_rows)
+    privacy_notices = small_class_notices(model)
+    write_bytes(path, model_json(model, [*model.notices, *privacy_notices], {}, with_rows))
+    warn(privacy_notices)
+
+
+def model_text(model: Model) -> str:
+    return plain_text(_content(model)).rstrip("\n")
+
+
+def model_html(model: Model) -> str:
+    return notebook_html(_content(model))
+
+
+def _content(model: Model) -> Content:
+    content = [*settings_content(model), *parameter_content(model)]
+    if model.notices:
+        content.append(Heading(_("Notices")))
+        content += [Paragraph(notice.message) for notice in model.notices]
+    return content

@@ -19,10 +19,9 @@ from ..explanations.pages.evaluate import page_of_ranks, result_content, scheme_
 from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import export, format_of
 from ..files.export.report import Report, evaluated_report, statistics_sections
-from ..files.export.rows import Rows, judged_rows
+from ..files.export.rows import Rows, judged_rows, score_rows
 from ..files.project import Project
 from ..files.saved.model import check_rows_allowed
-from ..files.saved.statistics import score_rows
 from ..files.saved.versions import encode
 from ..files.sources import Opened, source_name
 from ..language import N_, _

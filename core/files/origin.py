@@ -18,9 +18,11 @@ class Origin:
     @classmethod
     def of(cls, document: Document) -> Origin:
         dataset = document.dataset
-        known = bool(dataset.source) or (dataset.edited and dataset.frame is None)
+        rows_edited = None
+        if dataset.source or (dataset.edited and dataset.frame is None):
+            rows_edited = dataset.edited
         test_file = "" if document.test is None else document.test.source
-        return cls(dataset.source or None, dataset.edited if known else None, test_file or None)
+        return cls(dataset.source or None, rows_edited, test_file or None)
 
     def entries(self) -> dict[str, object]:
         """For programs."""

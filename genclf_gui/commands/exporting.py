@@ -29,7 +29,7 @@ from core.plane.sweeps import EM, Sweep, sliders
 
 from ..dialogs.dialog import Answers, Role, ask, choose_target
 from ..dialogs.late import figure_dialog
-from ..late import export_pictures, export_rows, exports, figure_options, latex, reports, saved_statistics
+from ..late import export_pictures, export_rows, exports, figure_options, latex, reports
 from ..session.session import Session
 from ..session.workers import Worker
 from .project_files import ProjectFiles
@@ -268,7 +268,7 @@ class Exporting(QObject):
         self._ask_table("mistakes", mistakes)
 
     def ask_scores(self) -> None:
-        self._ask_table("scores", lambda scene: saved_statistics.score_rows(scene.analysis))
+        self._ask_table("scores", lambda scene: export_rows.score_rows(scene.analysis))
 
     def _ask_table(self, ending: str, rows_of: Callable[[Scene], CsvRows]) -> None:
         writer = partial(self._writer, lambda scene: exports.Rows(rows_of(scene)))

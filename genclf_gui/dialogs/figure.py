@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QLabel, QLineEdit, QWidg
 from core.analysis.document import FigureStyle, Layer
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
-from core.files.figures.options import PRESETS, Page
+from core.files.figures.options import PRESETS, TEXT_OPTIONS, Page, style_field
 from core.files.late import figure_page
 from core.language import _
 from core.notices import Notice
@@ -84,12 +84,10 @@ class FigureDialog(FormDialog):
         self._change()
 
     def _add_texts(self, form: QFormLayout) -> None:
-        for name, title, usual in (
-            ("title", _("Title"), _("automatic")),
-            ("x_label", _("Across"), _("automatic")),
-            ("y_label", _("Up"), _("automatic")),
-            ("caption", _("Caption"), _("only if the picture would mislead")),
-        ):
+        for option in TEXT_OPTIONS:
+            name = style_field(option)
+            title = _(option.title)
+            usual = _(option.hint)
             field = configured(QLineEdit(getattr(self.figure_style, name) or ""), accessibleName=title)
             configured(field, objectName=f"figure-{name}", placeholderText=usual, toolTip=_("A space leaves it out."))
             field.textChanged.connect(lambda text, name=name: self._change(**{name: text.strip() if text else None}))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,10 +9,19 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QProgressBar, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QFormLayout,
+    QProgressBar,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
+from core.files.options import FileOption, name_list
 from core.files.preview import SHOWN, Attempt
-from core.files.tables.reading import SEPARATORS, Reading
+from core.files.tables.reading import READING_OPTIONS, Reading
 from core.files.tables.table import Table
 from core.language import _
 from core.notices import Notice
@@ -46,37 +54,42 @@ class ReadingControls(QWidget):
         super().__init__()
         self.reading = reading
         self.folder = Path()  # where a file of classes is looked for
-        spellings = {None: _("automatic"), False: _("merge “a” and “A”"), True: _("keep “a” and “A” apart")}
-        self._choices = {
-            name: ComboBox(title, options, partial(self.set, name))
-            for name, title, options in (
-                ("label", _("Class column"), {}),
-                ("sheet", _("Sheet"), {}),
-                ("encoding", _("Encoding"), {}),
-                ("separator", _("Separator"), {mark: _(name) for name, mark in SEPARATORS.items()}),
-                ("decimal", _("Decimal mark"), {None: _("automatic"), ".": _("point: 1.5"), ",": _("comma: 1,5")}),
-                ("keep_case", _("Spellings"), spellings),
-            )
-        }
-        self._skip = IntegerBox(_("Lines to skip"), 0, 10_000, 0, partial(self.set, "skip"))
-        self._missing = Field(_("Missing values"), self._set_missing)
-        self._header = check_box(_("The first row names the columns"), partial(self.set, "header"))
-        self._not_missing = Field(_("Not missing"), self._set_not_missing)
-        self._not_missing.setToolTip(_("Numbers such as -999 that are real values, not codes for a gap"))
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
-        fields = {**self._choices, "skip": self._skip, "missing": self._missing, "not_missing": self._not_missing}
-        for name, widget in fields.items():
+        self._choices: dict[str, ComboBox] = {}  # each control, by the name of its option
+        self._integers: dict[str, IntegerBox] = {}
+        self._lists: dict[str, Field] = {}
+        self._switches: dict[str, QCheckBox] = {}
+        for option in READING_OPTIONS:
+            if option.title:
+                self._make_control(option)
+        self._choices = {"label": self._choices["label"], **self._choices}  # the class column comes first
+        for name, widget in {**self._choices, **self._integers, **self._lists}.items():
             widget.setObjectName(name)
             self._form.addRow(widget.accessibleName(), widget)
         self._labels = button("", self._choose_labels)
         self._labels.setObjectName("labels")
         self._form.insertRow(1, self._labels)
         self._form.setRowVisible(self._labels, labels)
-        self._form.addRow(self._header)
+        for switch in self._switches.values():
+            self._form.addRow(switch)
         for name in ("label", "keep_case"):
             self._form.setRowVisible(self._choices[name], classes)
         self.show_table(None, None)
+
+    def _make_control(self, option: FileOption) -> None:
+        name = option.name
+        title = _(option.title)
+        if option.takes == "integer":
+            self._integers[name] = IntegerBox(title, 0, 10_000, 0, partial(self.set, name))
+        elif option.takes == "names":
+            self._lists[name] = Field(title, partial(self._set_list, name))
+            self._lists[name].setToolTip(_(option.hint) if option.hint else "")
+        elif option.takes == "yes or no":
+            self._switches[name] = check_box(title, partial(self.set, name))
+        else:
+            menu = {value: _(text) for value, text in option.menu.items()}
+            self._choices[name] = ComboBox(title, menu, partial(self.set, name))
 
     def set(self, name: str, value: Any) -> None:
         if name == "sheet":
@@ -108,10 +121,12 @@ class ReadingControls(QWidget):
             name = self.fontMetrics().elidedText(Path(self.reading.labels).name, Qt.TextElideMode.ElideMiddle, 110)
             self._labels.setText(_("Stop using {name}").format(name=name.replace("&", "&&")))
         choices["label"].setEnabled(not self.reading.labels)
-        self._skip.show_value(shown.skip or 0)
-        self._missing.show_text(", ".join(shown.missing))
-        set_checked(self._header, shown.header is not False)
-        self._not_missing.show_text(", ".join(shown.not_missing))
+        for name, box in self._integers.items():
+            box.show_value(getattr(shown, name) or 0)
+        for name, field in self._lists.items():
+            field.show_text(", ".join(getattr(shown, name)))
+        for name, switch in self._switches.items():
+            set_checked(switch, getattr(shown, name) is not False)
 
     def point_at(self, failure: Notice) -> None:
         """Gives the focus to the choice that answers the reader's question, if there is one."""
@@ -124,22 +139,15 @@ class ReadingControls(QWidget):
         else:
             choose_file(self, _("Choose the file of classes"), self.folder, lambda path: self.set("labels", str(path)))
 
-    def _set_missing(self, text: str) -> None:
-        missing = _listed(text)
-        not_missing = tuple(word for word in self.reading.not_missing if word not in missing)
-        self.reading = replace(self.reading, not_missing=not_missing)
-        self.set("missing", missing)
-
-    def _set_not_missing(self, text: str) -> None:
-        not_missing = _listed(text)
-        missing = tuple(word for word in self.reading.missing if word not in not_missing)
-        self.reading = replace(self.reading, missing=missing)
-        self.set("not_missing", not_missing)
-
-
-def _listed(text: str) -> tuple[str, ...]:
-    words = next(csv.reader([text.replace("，", ",")], skipinitialspace=True), [])
-    return tuple(word.strip() for word in words if word.strip())
+    def _set_list(self, name: str, text: str) -> None:
+        words = name_list(text.replace("，", ","))
+        if name == "missing":  # a word is in only one of these two lists
+            others = tuple(word for word in self.reading.not_missing if word not in words)
+            self.reading = replace(self.reading, not_missing=others)
+        elif name == "not_missing":
+            others = tuple(word for word in self.reading.missing if word not in words)
+            self.reading = replace(self.reading, missing=others)
+        self.set(name, words)
 
 
 # What every preview of a table has: the choices about reading it, its first rows, and the notices.

@@ -1,4 +1,4 @@
-"""Puts the exported module together."""
+"""A model as a Python module that needs only NumPy. Its family supplies the code for the scores."""
 
 from __future__ import annotations
 
@@ -19,6 +19,75 @@ from ...models.decision import TIE
 from ...notices import Notice
 from ..origin import UNKNOWN_ORIGIN, Origin
 from ..saved.model import class_values
+
+
+def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKNOWN_ORIGIN) -> str:
+    model = model.for_saving()
+    constants = _constants(model, notices, origin)
+    functions = [_NUMBERS_AND_WORDS if "WORDS" in constants else _NUMBERS]
+    steps = [step_code(step) for step in model.pipeline.steps]
+    if model.pipeline.dropped:
+        steps.append(step_code(model.pipeline.drop))
+    scores = family_of(model).scores_code()
+    for code in (*steps, scores):
+        constants |= code.constants
+        functions += code.functions
+
+    body = ["x = _numbers(rows)"]
+    gap_codes = _gap_codes(model)
+    if gap_codes:
+        constants["GAP_CODES"] = gap_codes
+        functions.append(_WITHOUT_CODES)
+        body.append("x = _without_codes(x)")
+    body += [f"x = {step.expression}" for step in steps]
+    body += ['with np.errstate(divide="ignore"):', f"    return {scores.expression}"]
+    functions.append("\ndef _scores(rows):\n" + "".join(f"    {line}\n" for line in body))
+
+    assignments = [_assignment(name, value) for name, value in constants.items()]
+    predict = _PREDICT_BY_RISK if model.decision.by_risk else _PREDICT
+    return "\n".join([_HEAD, *assignments, "", *functions, _OUTPUTS[model.classifier.output], predict])
+
+
+def _constants(model: Model, notices: Sequence[Notice], origin: Origin) -> dict[str, object]:
+    """Those that any kind of model has."""
+    constants: dict[str, object] = {
+        "MODEL": model.spec.common_name,
+        "ORIGIN": origin.entries(),
+        "FEATURES": list(model.inputs),
+        "CLASSES": list(class_values(model) or model.classes),
+    }
+    decision = model.decision
+    if decision.by_risk:
+        constants |= {"LOSS": decision.losses[:, : len(model.classes)], "REJECT": decision.reject}
+    else:
+        constants["COSTS"] = decision.costs.tolist()
+    if notices:
+        constants["NOTICES"] = [notice.message for notice in notices]
+    if model.missing:
+        constants["MEANT_MISSING_IN_THE_FILE"] = list(model.missing)
+    words = {column.name: list(column.levels) for column in model.input_columns if column.levels is not None}
+    if words:
+        constants["WORDS"] = words
+    return constants
+
+
+def _gap_codes(model: Model) -> dict[str, list[float]]:
+    notations = {column.name: column.notation for column in model.input_columns}
+    return {name: list(notation.gap_codes) for name, notation in notations.items() if notation and notation.gap_codes}
+
+
+def _assignment(name: str, value: object) -> str:
+    start = f"{name} = "
+    end = ""
+    if isinstance(value, np.ndarray):
+        start += "np.array("
+        end = ")"
+        value = value.tolist()
+    lines = pformat(value, width=110 - len(start), compact=True, sort_dicts=False).split("\n")
+    return start + ("\n" + " " * len(start)).join(lines) + end
+
+
+# The parts of every module
 
 _HEAD = '''"""A classifier exported from genclf. It needs only NumPy.
 
@@ -135,60 +204,7 @@ def predict(rows):
 '''
 
 
-def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKNOWN_ORIGIN) -> str:
-    model = model.for_saving()
-    constants: dict[str, object] = {
-        "MODEL": model.spec.common_name,
-        "ORIGIN": origin.entries(),
-        "FEATURES": list(model.inputs),
-        "CLASSES": list(class_values(model) or model.classes),
-    }
-    decision = model.decision
-    if decision.by_risk:
-        constants |= {"LOSS": decision.losses[:, : len(model.classes)], "REJECT": decision.reject}
-    else:
-        constants["COSTS"] = decision.costs.tolist()
-    if notices:
-        constants["NOTICES"] = [notice.message for notice in notices]
-    if model.missing:
-        constants["MEANT_MISSING_IN_THE_FILE"] = list(model.missing)
-    if words := {column.name: list(column.levels) for column in model.input_columns if column.levels is not None}:
-        constants["WORDS"] = words
-
-    pipeline = model.pipeline
-    steps = [step_code(step) for step in (*pipeline.steps, *([pipeline.drop] if pipeline.dropped else []))]
-    scores = family_of(model).scores_code()
-    functions = [_NUMBERS_AND_WORDS if words else _NUMBERS]
-    for code in (*steps, scores):
-        constants |= code.constants
-        functions += code.functions
-    body = ["x = _numbers(rows)"]
-    if gap_codes := _gap_codes(model):
-        constants["GAP_CODES"] = gap_codes
-        functions.append(_WITHOUT_CODES)
-        body.append("x = _without_codes(x)")
-    body += [f"x = {step.expression}" for step in steps]
-    body += ['with np.errstate(divide="ignore"):', f"    return {scores.expression}"]
-    functions.append("\ndef _scores(rows):\n" + "".join(f"    {line}\n" for line in body))
-    assignments = [_assignment(name, value) for name, value in constants.items()]
-    predict = _PREDICT_BY_RISK if decision.by_risk else _PREDICT
-    return "\n".join([_HEAD, *assignments, "", *functions, _OUTPUTS[model.classifier.output], predict])
-
-
-def _gap_codes(model: Model) -> dict[str, list[float]]:
-    notations = {column.name: column.notation for column in model.input_columns}
-    return {name: list(notation.gap_codes) for name, notation in notations.items() if notation and notation.gap_codes}
-
-
-def _assignment(name: str, value: object) -> str:
-    start, end = f"{name} = ", ""
-    if isinstance(value, np.ndarray):
-        start, end, value = f"{name} = np.array(", ")", value.tolist()
-    lines = pformat(value, width=110 - len(start), compact=True, sort_dicts=False).split("\n")
-    return start + ("\n" + " " * len(start)).join(lines) + end
-
-
-# The code for each step from columns to features.
+# The code for each step from columns to features
 
 
 @singledispatch
@@ -210,7 +226,7 @@ def _indicators(x):
 
 
 @step_code.register
-def _indicators(step: Indicators) -> Code:
+def _indicators_code(step: Indicators) -> Code:
     return Code("_indicators(x)", {"WORDS_SEEN": step.levels}, (_INDICATORS,))
 
 
@@ -227,13 +243,13 @@ def _outcomes(x):
 
 
 @step_code.register
-def _discretise(step: Discretise) -> Code:
+def _discretise_code(step: Discretise) -> Code:
     discrete = {j: {"edges": list(own.edges), "seen": list(own.keys)} for j, own in step.outcomes.items()}
     return Code("_outcomes(x)", {"DISCRETE": discrete}, (_OUTCOMES,))
 
 
 @step_code.register
-def _drop(step: Drop) -> Code:
+def _drop_code(step: Drop) -> Code:
     return Code("x[:, KEPT]  # the others add nothing", {"KEPT": step.kept})
 
 
@@ -250,10 +266,10 @@ def _transformed(x):
 
 
 @step_code.register
-def _transform(step: Transform) -> Code:
+def _transform_code(step: Transform) -> Code:
     return Code("_transformed(x)", {"TRANSFORMS": step.functions}, (_TRANSFORMED,))
 
 
 @step_code.register
-def _products(step: Products) -> Code:
+def _products_code(step: Products) -> Code:
     return Code("np.column_stack([x, *(x[:, term].prod(axis=1) for term in PRODUCTS)])", {"PRODUCTS": step.terms})

@@ -28,11 +28,12 @@ from .. import spreadsheet
 from ..disk import PathLike, write_bytes
 from ..figures.options import Page
 from ..origin import Origin
-from ..saved.model import check_rows_allowed, model_report, parameter_rows
+from ..saved.model import check_rows_allowed, model_report
 from ..saved.problem import export_problem
-from ..saved.statistics import statistics_entries, statistics_rows
+from ..saved.statistics import statistics_entries
 from ..saved.versions import encode
 from . import documents
+from .parameters import parameter_rows, statistics_rows
 from .pictures import Plot, figure_bytes
 from .python import python_module
 

@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...analysis.analysis import Analysis
 from ...analysis.evaluation.cross_validation import Evaluation
 from ...analysis.evaluation.predictions import Predictions
+from ...analysis.outliers import scores
+from ...analysis.statistics import statistics_of
 from ...arrays import Flags, Integers
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Dataset, unknown_column
 from ...fitting.folds import NO_FOLD
 from ...fitting.model import Model
 from ...fitting.naming import matching_all
-from ...notices import Notice
+from ...notices import Notice, Refusal
 from ...plane.scene import Scene
 from ...progress import tracked
 from .. import spreadsheet
@@ -94,8 +97,8 @@ def _answered_rows(
         added.append("fold")
     yield with_added(map(str, next(own_rows)), added)
     for start in tracked(range(0, len(dataset), BATCH)):
-        scores = predictions.scores_of(slice(start, start + BATCH))
-        outputs = model.numbers(model.classifier.outputs(scores))
+        class_scores = predictions.scores_of(slice(start, start + BATCH))
+        outputs = model.numbers(model.classifier.outputs(class_scores))
         for i, numbers in enumerate(outputs.tolist(), start):
             cells = next(own_rows)
             if wanted is not None and not wanted[i]:
@@ -104,6 +107,19 @@ def _answered_rows(
             if folds is not None:
                 row.append("" if folds[i] == NO_FOLD else int(folds[i]) + 1)
             yield row
+
+
+def score_rows(analysis: Analysis) -> Iterator[list[object]]:
+    """The dataset's own columns, and then the canonical scores: LD1, LD2 and so on, as R calls them."""
+    statistics = statistics_of(analysis)
+    reason = statistics.why_no_functions
+    if reason:
+        raise Refusal(reason.code, reason.wording, **reason.values)
+    canonical = scores(statistics)
+    own_rows = point_rows(analysis.document.dataset)
+    header = with_added(map(str, next(own_rows)), [f"LD{r + 1}" for r in range(canonical.shape[1])])
+    rows = ([*cells, *numbers.tolist()] for cells, numbers in zip(own_rows, canonical, strict=True))
+    return chain([header], rows)
 
 
 def only_columns(rows: Iterator[list[object]], patterns: Sequence[str]) -> Iterator[list[object]]:

@@ -93,6 +93,32 @@ def restored_truth(saved: Mapping[str, _TrueClass], sources: Mapping[str, SavedG
     return {name: GivenClass(name, Fraction(true.weight), true.gaussian.restored()) for name, true in saved.items()}
 
 
+class _Question(Struct):
+    kind: Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
+    of: str = ""
+    against: str = ""
+    at: dict[str, Annotated[float, Meta(ge=-1e150, le=1e150)]] = {}
+    answer: Annotated[tuple[str, ...], Meta(max_length=36)] = ()
+    state: Literal["open", "right", "revealed"] = "open"
+
+
+class SavedExercise(Struct):
+    """What is asked, and what the student has typed."""
+
+    questions: Annotated[list[_Question], Meta(min_length=1, max_length=MOST_QUESTIONS)]
+    kind: str = ""
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+
+    @classmethod
+    def of(cls, exercise: Exercise) -> Self:
+        questions = [_Question(q.kind, q.of, q.against, dict(q.at), q.answer, q.state) for q in exercise.questions]
+        return cls(questions, exercise.kind, exercise.seed)
+
+    def restored(self) -> Exercise:
+        questions = (Question(q.kind, q.of, q.against, tuple(q.at.items()), q.answer, q.state) for q in self.questions)
+        return Exercise(tuple(questions), self.kind, self.seed)
+
+
 class _Prediction(Struct):
     question: str
     choices: tuple[str, ...]
@@ -139,7 +165,8 @@ class SavedStep(Struct):
         )
 
     def restored(self, datasets: Sequence[Dataset]) -> LessonStep:
-        if (asked := self.prediction) and asked.right >= len(asked.choices):
+        asked = self.prediction
+        if asked and asked.right >= len(asked.choices):
             raise ValueError("a question's answer is not among its choices")
         return LessonStep(
             text=self.text,
@@ -176,30 +203,3 @@ class Manifest(Struct):
     given: SavedProblem | None = None  # distributions in place of rows
     exercise: SavedExercise | None = None
     sequel: str = ""
-
-
-# An exercise in a project: what is asked, and what the student has typed.
-
-
-class _Question(Struct):
-    kind: Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
-    of: str = ""
-    against: str = ""
-    at: dict[str, Annotated[float, Meta(ge=-1e150, le=1e150)]] = {}
-    answer: Annotated[tuple[str, ...], Meta(max_length=36)] = ()
-    state: Literal["open", "right", "revealed"] = "open"
-
-
-class SavedExercise(Struct):
-    questions: Annotated[list[_Question], Meta(min_length=1, max_length=MOST_QUESTIONS)]
-    kind: str = ""
-    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
-
-    @classmethod
-    def of(cls, exercise: Exercise) -> Self:
-        questions = [_Question(q.kind, q.of, q.against, dict(q.at), q.answer, q.state) for q in exercise.questions]
-        return cls(questions, exercise.kind, exercise.seed)
-
-    def restored(self) -> Exercise:
-        questions = (Question(q.kind, q.of, q.against, tuple(q.at.items()), q.answer, q.state) for q in self.questions)
-        return Exercise(tuple(questions), self.kind, self.seed)

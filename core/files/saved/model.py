@@ -43,7 +43,8 @@ from .structs import (
 )
 from .versions import check_head, damaged, encode
 
-FORMAT, VERSION = "genclf-model", 3
+FORMAT = "genclf-model"
+VERSION = 3
 
 ClassValue = bool | int | float | str
 
@@ -63,6 +64,15 @@ def check_rows_allowed(path: PathLike, spec: ModelSpec, with_rows: bool) -> None
             raise Refusal("holds-rows", wording)
 
 
+# Writing a model
+
+
+def model_json(
+    model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions], with_rows: bool = False
+) -> bytes:
+    return encode(model_report(model, notices, evaluation, with_rows=with_rows))
+
+
 def model_report(
     model: Model,
     notices: Sequence[Notice],
@@ -71,11 +81,10 @@ def model_report(
     with_rows: bool = False,
     origin: Origin = UNKNOWN_ORIGIN,
 ) -> dict[str, Any]:
+    """The entries of the JSON, in order. Those from `settings` on are what `load_model` needs beside the classes."""
     model = model.for_saving()
-    contrast = model.contrast() if len(model.classes) == 2 else None
-    form = contrast and {"positive": model.classes[model.pair[0]], **_coefficients(contrast)}
-    odds = form if model.probabilistic else None
-    return {
+    no_feature_kept = model.selection and not model.selection.kept
+    entries: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
         "origin": origin.entries(),
@@ -84,27 +93,30 @@ def model_report(
         "parameter_count": model.parameter_count,
         **_numbers_used(model),
         "label": model.label,
-        "features": () if model.selection and not model.selection.kept else model.features,
+        "features": () if no_feature_kept else model.features,
         **family_of(model).model_entries(),
-        "classes": [_class(model, k) for k in range(len(model.classes))],
-        "linear": odds if contrast and contrast.A is None else None,
-        "quadratic": odds if contrast and contrast.A is not None else None,
-        "score_difference": None if model.probabilistic else form,
-        **({"exact": as_text(exact_entries(model, exact))} if (exact := fractions_of(model)) else {}),
-        **_problem_entries(model),
-        "log_likelihood": model.log_likelihood,
-        "notices": [{"code": notice.code, "message": notice.message} for notice in notices],
-        "evaluation": {name: Metrics(predictions).entry() for name, predictions in evaluation.items()},
-        **({"tuning": _tuning(model.tuning)} if model.tuning else {}),
-        **({"stepwise": selection_entries(model.selection)} if model.selection else {}),
-        **({"statistics": statistics} if statistics else {}),
-        "settings": saved_settings(model.spec),
-        "missing": model.missing,
-        "header": model.header,
-        "class_values": class_values(model),
-        "coding": SavedCoding.of(model.pipeline),
-        **_fitted_entries(model, with_rows),
+        "classes": [_class_entry(model, k) for k in range(len(model.classes))],
+        **_contrast_entries(model),
     }
+    exact = fractions_of(model)
+    if exact:
+        entries["exact"] = _as_text(exact_entries(model, exact))
+    entries |= _problem_entries(model)
+    entries["log_likelihood"] = model.log_likelihood
+    entries["notices"] = [{"code": notice.code, "message": notice.message} for notice in notices]
+    entries["evaluation"] = {name: Metrics(predictions).entry() for name, predictions in evaluation.items()}
+    if model.tuning:
+        entries["tuning"] = _tuning_entry(model.tuning)
+    if model.selection:
+        entries["stepwise"] = selection_entries(model.selection)
+    if statistics:
+        entries["statistics"] = statistics
+    entries["settings"] = saved_settings(model.spec)
+    entries["missing"] = model.missing
+    entries["header"] = model.header
+    entries["class_values"] = class_values(model)
+    entries["coding"] = SavedCoding.of(model.pipeline)
+    return entries | _fitted_entries(model, with_rows)
 
 
 def class_values(model: Model) -> tuple[ClassValue, ...] | None:
@@ -116,6 +128,22 @@ def class_values(model: Model) -> tuple[ClassValue, ...] | None:
             return None
         values.append(value)
     return tuple(values) or None
+
+
+def _contrast_entries(model: Model) -> dict[str, Any]:
+    """With two classes, the coefficients of the log-odds; or of the scores' difference, if there are no odds."""
+    entries: dict[str, Any] = {"linear": None, "quadratic": None, "score_difference": None}
+    contrast = model.contrast() if len(model.classes) == 2 else None
+    if contrast is None:
+        return entries
+    if not model.probabilistic:
+        key = "score_difference"
+    elif contrast.A is None:
+        key = "linear"
+    else:
+        key = "quadratic"
+    entries[key] = {"positive": model.classes[model.pair[0]], **_coefficients(contrast)}
+    return entries
 
 
 def _fitted_entries(model: Model, with_rows: bool) -> dict[str, Any]:
@@ -133,7 +161,8 @@ def _problem_entries(model: Model) -> dict[str, Any]:
     entries: dict[str, Any] = {"bayes_error": error.value, "bayes_error_accuracy": 0.0 if error.exact else ACCURACY}
     if has_losses(model):
         entries["bayes_risk"], entries["bayes_risk_accuracy"] = bayes_risk(model)
-    if regions := model_regions(model):
+    regions = model_regions(model)
+    if regions:
         entries["thresholds"] = [region.low for region in regions[1:]]
         entries["decisions"] = [model.answer_names[region.choice] for region in regions]
     return entries
@@ -146,12 +175,12 @@ def _numbers_used(model: Model) -> dict[str, Any]:
     return {name: value for name, value in model.settings_used.items() if isinstance(options.get(name), Number)}
 
 
-def _tuning(tuning: Tuning) -> dict[str, Any]:
+def _tuning_entry(tuning: Tuning) -> dict[str, Any]:
     tried = [{**trial.settings, "brier": trial.brier} for trial in tuning.trials]
     return {"folds": FOLDS, "chosen": tuning.chosen.settings, "brier": tuning.chosen.brier, "tried": tried}
 
 
-def _class(model: Model, k: int) -> dict[str, Any]:
+def _class_entry(model: Model, k: int) -> dict[str, Any]:
     name = model.classes[k]
     entry: dict[str, Any] = {"name": name, "count": model.counts[k], "prior": None, "mean": None, "covariance": None}
     if model.bayes:
@@ -161,7 +190,8 @@ def _class(model: Model, k: int) -> dict[str, Any]:
     entry |= family_of(model).class_entries(k)
     if name in model.spec.costs:
         entry["cost"] = model.spec.costs[name]
-    if form := model.discriminant(k):
+    form = model.discriminant(k)
+    if form:
         entry |= _coefficients(form)
     return entry
 
@@ -169,46 +199,58 @@ def _class(model: Model, k: int) -> dict[str, Any]:
 def _coefficients(form: Quadratic) -> dict[str, Any]:
     if form.A is None:
         return {"w": form.w, "b": form.b}
-    if form.A.ndim == 1 and len(form.A) > 1000:
+    if form.A.ndim == 1 and len(form.A) > 1000:  # as a matrix, it would be over a million numbers
         return {"A_diagonal": form.A, "w": form.w, "b": form.b}
-    return {"A": np.diag(form.A) if form.A.ndim == 1 else form.A, "w": form.w, "b": form.b}
+    matrix = np.diag(form.A) if form.A.ndim == 1 else form.A
+    return {"A": matrix, "w": form.w, "b": form.b}
 
 
-def parameter_rows(summary: Mapping[str, Any]) -> Iterator[list[object]]:
-    """A report as a long table with one number a row."""
-    names_by_size = {len(names): names for names in (summary.get("terms", ()), summary["features"])}
+# The `exact` entry
 
-    def rows(parameter: str, owner: str, value: Any) -> Iterator[list[object]]:
-        if isinstance(value, dict):
-            yield from ([parameter, owner, row, key, x] for row, inner in value.items() for key, x in inner.items())
-        elif parameter == "components":
-            for m, component in enumerate(value, 1):
-                for key, numbers in component.items():
-                    yield from rows(f"{key}_{m}", owner, numbers)
-        elif isinstance(value, np.ndarray):
-            axes = [names_by_size.get(size, range(1, size + 1)) for size in value.shape]
-            for index in map(tuple, np.argwhere(~np.isnan(value))):
-                place = [*(names[j] for names, j in zip(axes, index, strict=True)), "", ""]
-                yield [parameter, owner, *place[:2], float(value[index])]
-        elif value is not None:
-            yield [parameter, owner, "", "", value]
 
-    yield ["parameter", "class", "row", "column", "value"]
-    yield from rows("model", "", summary["name"])
-    for key, value in summary["origin"].items():
-        yield from rows(key, "", value)
-    for section in filter(None, (summary["linear"], summary["quadratic"], summary["score_difference"])):
-        for parameter, value in section.items():
-            if parameter != "positive":
-                yield from rows(parameter, section["positive"], value)
-    for entry in summary["classes"]:
-        for parameter, value in entry.items():
-            if parameter != "name" and not (parameter == "count" and "given" in summary):
-                yield from rows(f"{parameter}_k" if parameter in ("A", "w", "b") else parameter, entry["name"], value)
-    for key in ("log_likelihood", "bayes_error", "bayes_error_accuracy", "bayes_risk", "bayes_risk_accuracy"):
-        yield from rows(key, "", summary.get(key))
-    yield from (["threshold", "", at, "", x] for at, x in enumerate(summary.get("thresholds", ()), 1))
-    yield from (["notice", "", notice["code"], "", notice["message"]] for notice in summary["notices"])
+def exact_entries(model: Model, exact: ExactModel) -> dict[str, Any]:
+    """Its numbers are `Fraction`s, or `WithLogs` where a logarithm is left standing."""
+    entries: dict[str, Any] = {"classes": [_exact_class(model, exact, k) for k in range(len(model.classes))]}
+    entries |= {"A": None, "w": None, "b": None}
+    if len(model.classes) == 2 and model.contrast():
+        weights = [weight if weight.logs else weight.rational for weight in exact.weights(*model.pair)]
+        entries |= _exact_coefficients(exact.log_odds(*model.pair)) | {"w": weights}
+    return entries
+
+
+def _as_text(entry: Any) -> Any:
+    """With each number as a text such as "-3/2"."""
+    if isinstance(entry, dict):
+        return {key: _as_text(value) for key, value in entry.items()}
+    if isinstance(entry, list):
+        return list(map(_as_text, entry))
+    return str(entry) if isinstance(entry, Fraction | WithLogs) else entry
+
+
+def _exact_class(model: Model, exact: ExactModel, k: int) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": model.classes[k], "prior": exact.priors[k], "mean": None, "covariance": None}
+    gaussians = exact.gaussians
+    if gaussians:
+        entry["mean"] = gaussians.means[k].tolist()
+        entry["covariance"] = gaussians.covariances[k].tolist()
+        entry["inverse"] = gaussians.inverses[k].tolist()
+        entry["determinant"] = gaussians.determinants[k]
+        if exact.priors[k] and not exact.tables:
+            entry |= _exact_coefficients(gaussians.discriminant(k))
+    if exact.tables:
+        columns = model.pipeline.drop.columns
+        entry["probabilities"] = {
+            columns[j].name: dict(zip(columns[j].levels or (), table[k], strict=True))
+            for j, table in sorted(exact.tables.items())
+        }
+    return entry
+
+
+def _exact_coefficients(form: ExactLogOdds) -> dict[str, Any]:
+    return {"A": None if form.A is None else form.A.tolist(), "w": form.w.tolist(), "b": form.b}
+
+
+# Reading a model back
 
 
 class _Class(msgspec.Struct):
@@ -217,7 +259,7 @@ class _Class(msgspec.Struct):
     log_likelihood: float | None = None
 
 
-class _Saved(msgspec.Struct):
+class _SavedModel(msgspec.Struct):
     label: str
     classes: list[_Class]
     settings: SavedSettings
@@ -236,14 +278,14 @@ def load_model(path: PathLike) -> Model:
         foreign = Refusal("foreign-file", N_("It is not a genclf model. Make one with: genclf fit FILE -o model.json"))
         check_head(content, FORMAT, VERSION, foreign)
         with _blaming_the_file():
-            saved = msgspec.json.decode(content, type=_Saved)
+            saved = msgspec.json.decode(content, type=_SavedModel)
         if saved.rows_withheld:
             wording = N_(
                 "It is a report without the rows that kernels are made of. Save the model itself (--with-rows)."
             )
             raise Refusal("rows-withheld", wording)
         with _blaming_the_file():
-            model = _restored(saved)
+            model = _restore(saved)
             _check_consistent(model)
         return model
 
@@ -256,7 +298,7 @@ def _blaming_the_file() -> Iterator[None]:
         raise damaged(error) from error
 
 
-def _restored(saved: _Saved) -> Model:
+def _restore(saved: _SavedModel) -> Model:
     spec = restored_settings(saved.settings)
     if saved.given:
         return replace(given_model(saved.given.restored(), spec), label=saved.label, header=saved.header)
@@ -286,51 +328,3 @@ def _check_consistent(model: Model) -> None:
         if model.scores(rows).shape != (2, len(model.classes)) or len(model.classes) < 2:
             raise ValueError("the parameters do not match the classes")
         model.answer_notices(rows, model.choices_of(rows))
-
-
-def model_json(
-    model: Model, notices: Sequence[Notice], evaluation: Mapping[str, Predictions], with_rows: bool = False
-) -> bytes:
-    return encode(model_report(model, notices, evaluation, with_rows=with_rows))
-
-
-# The `exact` part of a report.
-
-
-def exact_entries(model: Model, exact: ExactModel) -> dict[str, Any]:
-    """Its numbers are `Fraction`s, or `WithLogs` where a logarithm is left standing."""
-    entries: dict[str, Any] = {"classes": [_exact_class(model, exact, k) for k in range(len(model.classes))]}
-    entries |= {"A": None, "w": None, "b": None}
-    if len(model.classes) == 2 and model.contrast():
-        weights = [weight if weight.logs else weight.rational for weight in exact.weights(*model.pair)]
-        entries |= _exact_coefficients(exact.log_odds(*model.pair)) | {"w": weights}
-    return entries
-
-
-def as_text(entry: Any) -> Any:
-    """With each number as a text such as "-3/2"."""
-    if isinstance(entry, dict):
-        return {key: as_text(value) for key, value in entry.items()}
-    if isinstance(entry, list):
-        return list(map(as_text, entry))
-    return str(entry) if isinstance(entry, Fraction | WithLogs) else entry
-
-
-def _exact_class(model: Model, exact: ExactModel, k: int) -> dict[str, Any]:
-    entry: dict[str, Any] = {"name": model.classes[k], "prior": exact.priors[k], "mean": None, "covariance": None}
-    if gaussians := exact.gaussians:
-        entry["mean"], entry["covariance"] = gaussians.means[k].tolist(), gaussians.covariances[k].tolist()
-        entry["inverse"], entry["determinant"] = gaussians.inverses[k].tolist(), gaussians.determinants[k]
-        if exact.priors[k] and not exact.tables:
-            entry |= _exact_coefficients(gaussians.discriminant(k))
-    if exact.tables:
-        columns = model.pipeline.drop.columns
-        entry["probabilities"] = {
-            columns[j].name: dict(zip(columns[j].levels or (), table[k], strict=True))
-            for j, table in sorted(exact.tables.items())
-        }
-    return entry
-
-
-def _exact_coefficients(form: ExactLogOdds) -> dict[str, Any]:
-    return {"A": None if form.A is None else form.A.tolist(), "w": form.w.tolist(), "b": form.b}

@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from pathlib import Path
@@ -19,7 +18,7 @@ from ...fitting.model import Model
 from ...fitting.problems.bayes_error import has_losses
 from ...fitting.problems.checks import MOST_DIMENSIONS, check_problem
 from ...fitting.problems.entries import problem_from
-from ...fitting.problems.exact import exact_model, fractions
+from ...fitting.problems.exact import ExactModel, exact_model, fractions
 from ...fitting.problems.model import ProblemModel
 from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from ...language import N_
@@ -64,18 +63,11 @@ def load_problem(path: PathLike) -> tuple[GivenProblem, list[Notice]]:
             text = content.decode(json.detect_encoding(content))  # any Unicode, with or without a byte order mark
         except UnicodeError as error:
             raise Refusal("bad-encoding", N_("A problem file must be saved as UTF-8. Save it again so.")) from error
-        return problem_from(_parsed(re.sub("\r+\n?", "\n", text)))
+        text = re.sub("\r+\n?", "\n", text)
+        return problem_from(_parse(text))
 
 
-def _decimal(text: str) -> Decimal | str:
-    """One whose exponent is beyond any `Decimal` stays text, to be refused with its class and key."""
-    try:
-        return Decimal(text)
-    except InvalidOperation:
-        return text
-
-
-def _parsed(text: str) -> dict[str, Any]:
+def _parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=_decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
@@ -91,26 +83,38 @@ def _parsed(text: str) -> dict[str, Any]:
         raise Refusal("bad-toml", wording, number=number, line=line, advice=advice) from error
 
 
+def _decimal(text: str) -> Decimal | str:
+    """One whose exponent is beyond any `Decimal` stays text, to be refused with its class and key."""
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        return text
+
+
 def save_problem(path: PathLike, problem: GivenProblem) -> None:
     write_bytes(path, problem_text(problem).encode())
 
 
 def problem_text(problem: GivenProblem) -> str:
-    lines = [f"features = {_list(map(_quoted, problem.features))}"]
-    at_the_top = problem.one_covariance and problem.shared
-    if at_the_top:
+    lines = [f"features = {_list(map(_quote, problem.features))}"]
+    is_shared = problem.one_covariance and problem.shared
+    if is_shared:
         lines.append(_covariance_line(problem.classes[0]))
     for own in problem.classes:
         lines += ["", f"[classes.{_key(own.name)}]", f"prior = {_number(own.prior)}"]
-        if not problem.levels:
+        if problem.levels:
+            lines += _probability_lines(problem, own)
+        else:
             lines.append(f"mean = {_list(map(_number, own.mean))}")
-            if not at_the_top:
+            if not is_shared:
                 lines.append(_covariance_line(own))
-            continue
-        for feature, levels, table in zip(problem.features, problem.levels, own.probabilities, strict=True):
-            pairs = (f"{_key(level)} = {_number(value)}" for level, value in zip(levels, table, strict=True))
-            lines.append(f"probabilities.{_key(feature)} = {{ {', '.join(pairs)} }}")
     return "\n".join(lines) + "\n"
+
+
+def _probability_lines(problem: GivenProblem, own: GivenClass) -> Iterator[str]:
+    for feature, levels, table in zip(problem.features, problem.levels, own.probabilities, strict=True):
+        pairs = (f"{_key(level)} = {_number(value)}" for level, value in zip(levels, table, strict=True))
+        yield f"probabilities.{_key(feature)} = {{ {', '.join(pairs)} }}"
 
 
 def _covariance_line(own: GivenClass) -> str:
@@ -121,26 +125,26 @@ def _list(items: Iterable[str]) -> str:
     return f"[{', '.join(items)}]"
 
 
-def _quoted(text: str) -> str:
+def _quote(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
 def _key(name: str) -> str:
-    return name if re.fullmatch("[A-Za-z0-9_-]+", name) else _quoted(name)
+    return name if re.fullmatch("[A-Za-z0-9_-]+", name) else _quote(name)
 
 
 def _number(value: Fraction) -> str:
     text = typed_name(value)
-    return text if re.fullmatch(r"-?\d{1,18}(\.\d+)?", text) else _quoted(text)
+    return text if re.fullmatch(r"-?\d{1,18}(\.\d+)?", text) else _quote(text)
 
 
-# A model's distributions as a problem: the one that it was given, or the one that it estimated.
+# A model's distributions as a problem: the one that it was given, or the one that it estimated
 
 
 def export_problem(path: PathLike, model: Model, dataset: Dataset, origin: Origin = UNKNOWN_ORIGIN) -> list[Notice]:
     # As JSON, a file's name has no character that would end a comment, or that TOML forbids in one.
     comment = f"# {json.dumps(origin.entries())}\n"
-    problem = model.problem if isinstance(model, ProblemModel) else _estimated(model, dataset)
+    problem = model.problem if isinstance(model, ProblemModel) else _estimated_problem(model, dataset)
     write_bytes(path, (comment + problem_text(problem)).encode())
     wording = N_("A problem file holds no costs or losses. Save a project to keep them.")
     return [Notice("losses-left-out", wording)] if has_losses(model) else []
@@ -158,44 +162,61 @@ def can_be_a_problem(model: Model) -> bool:
     return type(factor.densities[0]) is Categorical and not model.spec.bins and not model.spec.bernoulli
 
 
-def _estimated(model: Model, dataset: Dataset) -> GivenProblem:
+def _estimated_problem(model: Model, dataset: Dataset) -> GivenProblem:
     """In exact fractions where the model has them, and otherwise in decimals."""
     if not can_be_a_problem(model):
         wording = N_("A problem file holds only Gaussians of 1 to 6 plain columns, or only categories.")
         raise Refusal("not-a-problem", wording)
-    factor, names = model.factors[0], model.classes
     assert model.bayes
-    priors = _adding_up_to_one(model.bayes.priors)
-    if normals := [density for density in factor.densities if isinstance(density, Normal)]:
-        means = fractions([normal.mean for normal in normals])
-        covariances = fractions([(n.covariance.matrix + n.covariance.matrix.T) / 2 for n in normals])
-        with suppress(Refusal):
-            if gaussians := exact_model(model, dataset).gaussians:
-                priors = gaussians.priors.tolist()
-                means, covariances = gaussians.means, gaussians.covariances
-        given = [
-            GivenGaussian(tuple(mu), tuple(map(tuple, sigma))) for mu, sigma in zip(means, covariances, strict=True)
-        ]
-        problem = GivenProblem(model.inputs, tuple(map(GivenClass, names, priors, given)))
+    priors = _as_decimals(model.bayes.priors)
+    try:
+        exact = exact_model(model, dataset)
+    except Refusal:
+        exact = None
+    if isinstance(model.factors[0].densities[0], Normal):
+        problem = _gaussian_problem(model, priors, exact)
     else:
-        counted = [density for density in factor.densities if isinstance(density, Categorical)]
-        columns = range(len(model.inputs))
-        tables = [[_adding_up_to_one(own.probabilities[own.outcomes_of(j)]) for own in counted] for j in columns]
-        with suppress(Refusal):
-            exact = exact_model(model, dataset)
-            priors = exact.priors.tolist()
-            tables = [exact.tables[j].tolist() for j in columns]
-        classes = (
-            GivenClass(name, priors[k], probabilities=tuple(tuple(table[k]) for table in tables))
-            for k, name in enumerate(names)
-        )
-        problem = GivenProblem(model.inputs, tuple(classes), tuple(column.levels or () for column in factor.columns))
+        problem = _categorical_problem(model, priors, exact)
     check_problem(problem)
     return problem
 
 
-def _adding_up_to_one(probabilities: Floats) -> list[Fraction]:
-    """Decimals of 15 places, of which the largest takes up the rounding."""
+def _gaussian_problem(model: Model, priors: list[Fraction], exact: ExactModel | None) -> GivenProblem:
+    if exact and exact.gaussians:
+        priors = exact.gaussians.priors.tolist()
+        means = exact.gaussians.means
+        covariances = exact.gaussians.covariances
+    else:
+        normals = [density for density in model.factors[0].densities if isinstance(density, Normal)]
+        matrices = [normal.covariance.matrix for normal in normals]
+        means = fractions([normal.mean for normal in normals])
+        covariances = fractions([(matrix + matrix.T) / 2 for matrix in matrices])  # symmetric to the last digit
+    classes = []
+    for name, prior, mean, covariance in zip(model.classes, priors, means, covariances, strict=True):
+        gaussian = GivenGaussian(tuple(mean), tuple(map(tuple, covariance)))
+        classes.append(GivenClass(name, prior, gaussian))
+    return GivenProblem(model.inputs, tuple(classes))
+
+
+def _categorical_problem(model: Model, priors: list[Fraction], exact: ExactModel | None) -> GivenProblem:
+    factor = model.factors[0]
+    columns = range(len(model.inputs))
+    if exact:
+        priors = exact.priors.tolist()
+        tables = [exact.tables[j].tolist() for j in columns]
+    else:
+        densities = [density for density in factor.densities if isinstance(density, Categorical)]
+        tables = [[_as_decimals(own.probabilities[own.outcomes_of(j)]) for own in densities] for j in columns]
+    classes = []
+    for k, name in enumerate(model.classes):
+        probabilities = tuple(tuple(table[k]) for table in tables)
+        classes.append(GivenClass(name, priors[k], probabilities=probabilities))
+    levels = tuple(column.levels or () for column in factor.columns)
+    return GivenProblem(model.inputs, tuple(classes), levels)
+
+
+def _as_decimals(probabilities: Floats) -> list[Fraction]:
+    """Decimals of 15 places that add up to one: the largest takes up the rounding."""
     decimals = [round(Fraction(probability), 15) for probability in probabilities.tolist()]
     decimals[decimals.index(max(decimals))] += 1 - sum(decimals)
     return decimals

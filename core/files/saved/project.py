@@ -1,4 +1,4 @@
-"""Reads and writes the `.genclf` project."""
+"""The `.genclf` project: a zip archive of `project.json`, and of the rows as raw little-endian arrays."""
 
 from __future__ import annotations
 
@@ -28,25 +28,27 @@ from .structs import SavedProblem, restored_settings, saved_settings
 from .versions import check_head, damaged, encode
 from .view import SavedView
 
+FORMAT = "genclf-project"
+VERSION = 3
+
+# What reading a damaged archive can raise
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    msgspec.MsgspecError,
+    ValueError,
+    LookupError,
+    EOFError,
+    RuntimeError,
+    OSError,
+)
+
 
 def save_project(path: PathLike, project: Project, expected_digest: str | None = None) -> str:
-    """Returns the new file's digest. With `expected_digest`, it replaces only a file that still has that one."""
+    """Returns the new file's digest. With `expected_digest`, it replaces only a file that still has that one.
 
-    return write_archive(path, project, expected_digest)
-
-
-def load_project(path: PathLike) -> Project:
-
-    return read_archive(path)
-
-
-# A project's file: a zip archive of `project.json` and the rows as raw little-endian arrays.
-
-FORMAT, VERSION = "genclf-project", 3
-
-
-def write_archive(path: PathLike, project: Project, expected_digest: str | None) -> str:
-    """The new file is read back before it takes the old one's place."""
+    The new file is read back before it takes the old one's place.
+    """
     document, view = without_deleted_texts(project.document, project.view)
     view = without_other_columns(view, document.dataset)
     with replacing(path, expected_digest) as file:
@@ -92,15 +94,14 @@ def _write(file: BinaryIO, document: Document, view: View) -> None:
             archive.writestr(f"{at}/labels", dataset.labels.astype("<i2").tobytes())
 
 
-def read_archive(path: PathLike) -> Project:
+def load_project(path: PathLike) -> Project:
     with reading(path), Path(path).open("rb") as file:
         return _read(file)
 
 
 def _read(file: BinaryIO) -> Project:
-    foreign = Refusal(
-        "foreign-file", N_("It is not a genclf project. If it is a table, give it the suffix of its kind.")
-    )
+    wording = N_("It is not a genclf project. If it is a table, give it the suffix of its kind.")
+    foreign = Refusal("foreign-file", wording)
     file.seek(0)
     if file.read(2) != b"PK":
         raise foreign
@@ -112,27 +113,15 @@ def _read(file: BinaryIO) -> Project:
             limits.check_bytes(sum(member.file_size - member.compress_size for member in archive.infolist()))
             content = archive.read(MANIFEST)
             check_head(content, FORMAT, VERSION, foreign)
-            return _project(msgspec.json.decode(content, type=Manifest), archive)
+            return _read_project(msgspec.json.decode(content, type=Manifest), archive)
     except Refusal:
         raise
     except _DAMAGE as error:
         raise damaged(error) from error
 
 
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    msgspec.MsgspecError,
-    ValueError,
-    LookupError,
-    EOFError,
-    RuntimeError,
-    OSError,
-)
-
-
-def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
-    datasets = [_dataset(data, archive, at) for at, data in enumerate(manifest.datasets)]
+def _read_project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
+    datasets = [_read_dataset(data, archive, at) for at, data in enumerate(manifest.datasets)]
     steps = tuple(step.restored(datasets) for step in manifest.steps)
     spec = restored_settings(manifest.settings)
     spec.classifier  # noqa: B018 (refuses a model that this program does not have)
@@ -148,32 +137,28 @@ def _project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
     if manifest.given:
         document = document.holding(document.dataset, manifest.given.restored())
     if manifest.version < 3:
-        document = _upgraded(document)
+        document = _upgrade(document)
     _check(document)
     selected = min(max(manifest.view.selected, 0), len(datasets[0].classes) - 1)
     return Project(document, replace(manifest.view.restored(), selected=selected))
 
 
-def _upgraded(document: Document) -> Document:
+def _upgrade(document: Document) -> Document:
     """Up to version 2, a step held its dataset without its problem or test file, and nothing followed a new name.
 
     "Do it" could so part a problem from its dataset, and test rows could be left with no list of classes.
     """
-    if (
-        isinstance(document, ProblemDocument)
-        and not len(document.dataset)
-        and not _matches(document.problem, document.dataset)
-    ):
+    has_no_rows = not len(document.dataset)
+    if isinstance(document, ProblemDocument) and has_no_rows and not _matches(document.problem, document.dataset):
         document = with_names(document, document.problem.dataset())
     dataset = document.dataset
 
-    def upgraded(step: LessonStep) -> LessonStep:
+    def upgrade_step(step: LessonStep) -> LessonStep:
         if step.data is None or step.start:
             return step
         change = NameChange.between(step.data, dataset)
-        if isinstance(document, ProblemDocument) and not len(
-            step.data
-        ):  # its own problem is lost, so it leaves the present one
+        if isinstance(document, ProblemDocument) and not len(step.data):
+            # The step's own problem is lost, so it leaves the present one as it is.
             return replace(change.step(step), data=None)
         if not change.classes or None in change.classes.values():
             return step
@@ -181,7 +166,9 @@ def _upgraded(document: Document) -> Document:
             return step
         return NameChange.between(step.data, change.renamed(step.data)).step(step)
 
-    notes = document.notes and replace(document.notes, steps=tuple(map(upgraded, document.notes.steps)))
+    notes = document.notes
+    if notes:
+        notes = replace(notes, steps=tuple(map(upgrade_step, notes.steps)))
     test = document.test
     if test is not None and not test.classes:
         test = replace(test, classes=dataset.classes)
@@ -208,7 +195,7 @@ def _matches(problem: GivenProblem, dataset: Dataset) -> bool:
     return not len(dataset) and (own.columns, own.class_names) == (dataset.columns, dataset.class_names)
 
 
-def _dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Dataset:
+def _read_dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Dataset:
     limits.check_shape(data.rows, len(data.columns))
     limits.check_classes(len(data.classes))
     labels: Any = np.frombuffer(archive.read(f"{at}/labels"), "<i2").reshape(data.rows)
@@ -221,9 +208,9 @@ def _dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Dataset:
     if data.frame is not None and not 1e-100 < data.frame < 1e100:
         raise ValueError("the frame is out of range")
     for j, column in enumerate(data.columns):
-        if (
-            column.levels is not None
-            and not np.isin(values[~np.isnan(values[:, j]), j], range(len(column.levels))).all()
-        ):
+        if column.levels is None:
+            continue
+        positions = values[~np.isnan(values[:, j]), j]
+        if not np.isin(positions, range(len(column.levels))).all():
             raise ValueError("a text cell is out of range")
     return dataset

@@ -1,4 +1,7 @@
-"""A model file's `fitted`: the classifier's numbers. Each built-in model has a struct of its own."""
+"""The parts that saved models and projects are made of: settings, columns, a model's fit, and a given problem.
+
+Each struct fixes the names and types in the file, whatever the program's own classes come to be called.
+"""
 
 from __future__ import annotations
 
@@ -23,21 +26,7 @@ from ...models.classifier import Classifier
 from ...models.registry import declared_options
 from .versions import convert
 
-
-def saved_fit(model: Model) -> object:
-    """A model from outside the package is saved as its dataclass fields."""
-    struct = struct_of(type(model.classifier))
-    return struct.of(model) if struct else model.classifier
-
-
-def restored_fit(saved: dict[str, Any], spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
-    struct = struct_of(spec.classifier)
-    if struct:
-        return convert(saved, struct).restored(spec, pipeline)
-    return convert(saved, spec.classifier), pipeline
-
-
-# A model's settings, as both saved formats hold them.
+# A model's settings
 
 SavedSettings = dict[str, Any]  # those of version 1, and by its name any other option that is not at its default
 
@@ -83,13 +72,13 @@ def saved_settings(spec: ModelSpec) -> SavedSettings:
 
 def restored_settings(saved: SavedSettings) -> ModelSpec:
     settings = msgspec.structs.asdict(msgspec.convert(saved, _Version1))
-    settings["by_hand"] = {name: g.restored() for name, g in settings["by_hand"].items()}
+    settings["by_hand"] = {name: gaussian.restored() for name, gaussian in settings["by_hand"].items()}
     known = {*SELECTIONS, *declared_options()} - set(_VERSION_1)
     later = {name: value for name, value in saved.items() if name in known}
     return ModelSpec(**settings, **later)
 
 
-# A column, as both saved formats describe it.
+# A column
 
 
 class SavedNotation(Struct, omit_defaults=True):
@@ -119,7 +108,23 @@ class SavedColumn(Struct):
         return Column(self.name, self.levels, self.identifier, self.stray, self.sentences, notation)
 
 
-# A model file's `coding`: the columns that a row must have, and how they become features.
+# A model file's `fitted`: the classifier's numbers. Each built-in model's struct is with its family.
+
+
+def saved_fit(model: Model) -> object:
+    """A model from outside the package is saved as its dataclass fields."""
+    struct = struct_of(type(model.classifier))
+    return struct.of(model) if struct else model.classifier
+
+
+def restored_fit(saved: dict[str, Any], spec: ModelSpec, pipeline: Pipeline) -> tuple[Classifier, Pipeline]:
+    struct = struct_of(spec.classifier)
+    if struct:
+        return convert(saved, struct).restored(spec, pipeline)
+    return convert(saved, spec.classifier), pipeline
+
+
+# A model file's `coding`: the columns that a row must have, and how they become features
 
 
 class _Relation(Struct):
@@ -145,7 +150,8 @@ class SavedCoding(Struct):
     @classmethod
     def of(cls, pipeline: Pipeline) -> Self:
         indicators = pipeline.step(Indicators)
-        transform, products = pipeline.step(Transform), pipeline.step(Products)
+        transform = pipeline.step(Transform)
+        products = pipeline.step(Products)
         return cls(
             inputs=tuple(map(SavedColumn.of, pipeline.inputs)),
             indicators=indicators.levels if indicators else {},
@@ -156,17 +162,25 @@ class SavedCoding(Struct):
 
     def restored(self) -> Pipeline:
         inputs = tuple(column.restored() for column in self.inputs)
-        steps: list[FeatureStep] = [Transform(inputs, self.transforms)] if self.transforms else []
-        if products := self.products:
+        steps: list[FeatureStep] = []
+
+        def columns_so_far() -> tuple[Column, ...]:
+            return steps[-1].columns if steps else inputs
+
+        if self.transforms:
+            steps.append(Transform(inputs, self.transforms))
+        products = self.products
+        if products:
             if products.degree not in (2, 3) or product_count(len(products.factors), products.degree) > limits.COLUMNS:
                 raise ValueError("the products are beyond the limits")
-            steps.append(Products(steps[-1].columns if steps else inputs, products.factors, products.degree))
+            steps.append(Products(columns_so_far(), products.factors, products.degree))
         if self.indicators:
-            steps.append(Indicators(steps[-1].columns if steps else inputs, self.indicators))
-        return Pipeline(inputs, tuple(steps), tuple(Relation(r.feature, r.offset, r.weights) for r in self.dropped))
+            steps.append(Indicators(columns_so_far(), self.indicators))
+        dropped = tuple(Relation(saved.feature, saved.offset, saved.weights) for saved in self.dropped)
+        return Pipeline(inputs, tuple(steps), dropped)
 
 
-# A given problem, as projects and model files hold it. Its numbers are fractions in text, such as "-3/2".
+# A given problem. Its numbers are fractions in text, such as "-3/2".
 
 _Number = Annotated[str, Meta(pattern=r"^-?[0-9]{1,200}(/[1-9][0-9]{0,200})?$")]
 _Rows = tuple[tuple[_Number, ...], ...]

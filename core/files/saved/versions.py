@@ -20,7 +20,9 @@ def check_head(content: bytes, expected: str, newest: int, foreign: Refusal) -> 
     try:
         head = msgspec.json.decode(content, type=_Head)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise (damaged(error) if expected.encode() in content[:200] else foreign) from error
+        if expected.encode() in content[:200]:
+            raise damaged(error) from error
+        raise foreign from error
     if head.format != expected or head.version < 1:
         raise foreign
     if head.version > newest:
@@ -37,7 +39,8 @@ def damaged(reason: object) -> Refusal:
 def encode(value: object) -> bytes:
     """Strict, indented JSON, in which a number that is not finite is null."""
     compact = msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
-    return msgspec.json.format(compact, indent=1 if len(compact) < 10**7 else -1) + b"\n"
+    indent = 1 if len(compact) < 10**7 else -1  # nobody reads a larger file, so it stays compact
+    return msgspec.json.format(compact, indent=indent) + b"\n"
 
 
 def convert(value: object, kind: type[T]) -> T:

@@ -1,6 +1,6 @@
 """What a project shows when it is opened."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
@@ -37,11 +37,15 @@ class _Figure(Struct):
 
     @classmethod
     def of(cls, style: FigureStyle) -> Self:
-        fields: dict[str, Any] = vars(style) | {"hidden": None if style.hidden is None else tuple(sorted(style.hidden))}
+        fields = dict(vars(style))
+        if style.hidden is not None:
+            fields["hidden"] = tuple(sorted(style.hidden))
         return cls(**fields)
 
     def restored(self) -> FigureStyle:
-        fields: dict[str, Any] = asdict(self) | {"hidden": None if self.hidden is None else frozenset(self.hidden)}
+        fields = asdict(self)
+        if self.hidden is not None:
+            fields["hidden"] = frozenset(self.hidden)
         return FigureStyle(**fields)
 
 
@@ -77,7 +81,8 @@ class SavedView(Struct):
 
     @classmethod
     def of(cls, view: View) -> Self:
-        bounds, scheme = view.bounds, view.scheme
+        bounds = view.bounds
+        scheme = view.scheme
         return cls(
             axes=view.axes,
             fisher=view.fisher,
@@ -107,7 +112,8 @@ class SavedView(Struct):
         )
 
     def restored(self) -> View:
-        bounds, scheme = self.bounds, self.scheme
+        bounds = self.bounds
+        scheme = self.scheme
         return View(
             axes=self.axes,
             fisher=self.fisher,

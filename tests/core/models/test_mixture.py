@@ -16,8 +16,9 @@ from core.analysis.document import View
 from core.content.elements import Grid
 from core.explanations.pages.probe import probe_content
 from core.explanations.pages.working import derivation
+from core.files.export.parameters import parameter_rows
 from core.files.export.python import python_module
-from core.files.saved.model import load_model, model_json, model_report, parameter_rows
+from core.files.saved.model import load_model, model_json, model_report
 from core.fitting.em import em_steps, fit_from
 from core.fitting.fit import fits_in_a_frame
 from core.fitting.prepare import prepare

@@ -1,0 +1,85 @@
+"""A report as a long table with one number a row, whose columns are parameter, class, row, column and value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...analysis.statistics import Statistics
+from ..saved.statistics import statistics_entries
+
+Row = list[object]
+AxisNames = Mapping[int, Sequence[str]]  # the names along an array's axis, by its length
+
+
+def parameter_rows(entries: Mapping[str, Any]) -> Iterator[Row]:
+    """From the entries of the report's JSON. The header comes first."""
+    axis_names = {len(names): names for names in (entries.get("terms", ()), entries["features"])}
+    yield ["parameter", "class", "row", "column", "value"]
+    for parameter, owner, value in _parameters(entries):
+        yield from _rows(parameter, owner, value, axis_names)
+    for number, threshold in enumerate(entries.get("thresholds", ()), 1):
+        yield ["threshold", "", number, "", threshold]
+    for notice in entries["notices"]:
+        yield ["notice", "", notice["code"], "", notice["message"]]
+
+
+def _parameters(entries: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """Each one's name, the class that it belongs to, and its value."""
+    yield "model", "", entries["name"]
+    for key, value in entries["origin"].items():
+        yield key, "", value
+    for form in ("linear", "quadratic", "score_difference"):
+        coefficients = entries[form] or {}
+        for key, value in coefficients.items():
+            if key != "positive":
+                yield key, coefficients["positive"], value
+    left_out = ("name", "count") if "given" in entries else ("name",)  # a problem has no rows to count
+    for of_class in entries["classes"]:
+        for key, value in of_class.items():
+            if key in ("A", "w", "b"):
+                yield f"{key}_k", of_class["name"], value
+            elif key not in left_out:
+                yield key, of_class["name"], value
+    for key in ("log_likelihood", "bayes_error", "bayes_error_accuracy", "bayes_risk", "bayes_risk_accuracy"):
+        yield key, "", entries.get(key)
+
+
+def _rows(parameter: str, owner: str, value: Any, axis_names: AxisNames) -> Iterator[Row]:
+    if isinstance(value, dict):
+        for row, numbers in value.items():
+            for column, number in numbers.items():
+                yield [parameter, owner, row, column, number]
+    elif parameter == "components":
+        for m, component in enumerate(value, 1):
+            for key, numbers in component.items():
+                yield from _rows(f"{key}_{m}", owner, numbers, axis_names)
+    elif isinstance(value, np.ndarray):
+        axes = [axis_names.get(size, range(1, size + 1)) for size in value.shape]
+        for index in map(tuple, np.argwhere(~np.isnan(value))):
+            place = [names[j] for names, j in zip(axes, index, strict=True)]
+            place += ["", ""]  # a vector has no column
+            yield [parameter, owner, *place[:2], float(value[index])]
+    elif value is not None:
+        yield [parameter, owner, "", "", value]
+
+
+def statistics_rows(statistics: Statistics) -> Iterator[Row]:
+    """Further rows of the same table."""
+    entries = statistics_entries(statistics)
+    for function in entries["canonical"] or ():
+        number = function.pop("name")
+        centroids = function.pop("centroids").tolist()
+        for name, value in zip(statistics.classes, centroids, strict=True):
+            yield ["canonical_centroid", name, "", number, value]
+        for key, values in function.items():
+            names = statistics.features if values.ndim else [""]
+            for name, value in zip(names, np.ravel(values).tolist(), strict=True):
+                yield [f"canonical_{key}", "", name, number, value]
+    for key, value in (entries["box_m"] or {}).items():
+        yield [f"box_m_{key}", "", "", "", value]
+    for feature in entries["features"]:
+        for key in ("f", "p", "f_to_remove"):
+            yield [key, "", feature["name"], "", float(feature[key])]
