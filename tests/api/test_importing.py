@@ -23,9 +23,9 @@ def test_genclf_and_core_offer_the_same_objects(python, imports):
     code = f"""
 import {imports}
 import core.files.saved.model
-from core.files.figures import page
+from core.files.figures import options
 assert all(getattr(genclf, name) is getattr(core, name) for name in [*core.__all__, "__version__"])
-assert genclf.load_model is core.files.saved.model.load_model and page.Refusal is genclf.Refusal
+assert genclf.load_model is core.files.saved.model.load_model and options.Refusal is genclf.Refusal
 assert set(core.__all__) < set(genclf.__all__)
 """
     python("-c", code)
