@@ -84,7 +84,7 @@ def about(source: str, notice: Notice) -> Notice:
     return headed
 
 
-def said(message: str, *more: Notice) -> Notice:
+def plain_notice(message: str, *more: Notice) -> Notice:
     """A notice that is already worded, followed by some others, whose remedies it keeps."""
     whole = " ".join(filter(None, [message, *(notice.message for notice in more)]))
     joined = Notice("said", "{message}", message=Verbatim(whole))

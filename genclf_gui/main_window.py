@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenuBar
 from core.files.disk import PathLike
 from core.files.lessons import lesson_titles
 from core.language import _
-from core.notices import Notice, Refusal, said
+from core.notices import Notice, Refusal, plain_notice
 from core.resources import RESOURCES
 
 from .commands.analysis import add_analysis_actions
@@ -286,7 +286,9 @@ class MainWindow(QMainWindow):
         if self._writing():
             event.ignore()
             self._may_close = False  # the work can change meanwhile
-            self.session.show_message(said(_("The window will close once the file is written, or you cancel that.")))
+            self.session.show_message(
+                plain_notice(_("The window will close once the file is written, or you cancel that."))
+            )
             self.session.wait_for(lambda: not self._writing(), self._close_unless_failed)
             return
         if self.session.modified and not self._may_close:

@@ -12,7 +12,7 @@ from shiboken6 import isValid
 
 from core.content.pages import Results
 from core.language import _
-from core.notices import said
+from core.notices import plain_notice
 
 from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
@@ -158,7 +158,7 @@ class Workspace(QWidget):
             if content:
                 use(content)
             else:
-                session.show_message(said(_("This tab has nothing to give yet.")))
+                session.show_message(plain_notice(_("This tab has nothing to give yet.")))
 
         if session.finish_typing():
             session.wait_for(lambda: user_has_left() or not (session.fitter.busy or panel.busy), give)
@@ -168,7 +168,7 @@ class Workspace(QWidget):
         if action and action.isEnabled():
             action.trigger()
         elif action:
-            self._context.session.show_message(said(action.toolTip()))
+            self._context.session.show_message(plain_notice(action.toolTip()))
         else:
             self._with_content(lambda content: exporting.ask_content(self.panels.title, content))
 

@@ -12,7 +12,8 @@ from ..caching import cached_property
 from ..data.blocks import UNLABELLED
 from ..data.moments import Moments, class_moments
 from ..fitting.folds import groups_of
-from ..fitting.prepare import Measurements, measurements, redundant
+from ..fitting.measurements import Measurements, measurements
+from ..fitting.redundancy import redundant
 from ..fitting.steps.step import Drop
 from ..fitting.subjects import subject_column
 from ..language import N_

@@ -12,7 +12,8 @@ from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
 from ..data.values import name_of, positions_among
 from ..fitting.model import Model
-from ..fitting.spec import ModelSpec, unknown_choice
+from ..fitting.setting_checks import unknown_choice
+from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..notices import Notice, Refusal
 

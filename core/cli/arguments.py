@@ -15,7 +15,7 @@ from ..files.sources import Opened, open_source
 from ..files.tables.reading import FORMAT_OPTIONS, READING_OPTIONS, Reading, reading_from
 from ..fitting.fit import fit
 from ..fitting.model import Model
-from ..fitting.naming import resolved
+from ..fitting.naming import resolve_names
 from ..fitting.problems.model import decision_settings
 from ..fitting.problems.settings import PROBLEM_SETTINGS, fit_problem, idle_notice, nothing_to_fit
 from ..fitting.selection import chosen_features
@@ -128,7 +128,7 @@ def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
     if dataset.label in named_features and dataset.label not in dataset.names:
         wording = N_("{column} is the class column, so it cannot be a feature. Choose another class column (--label).")
         raise Refusal("bad-setting", wording, column=dataset.label)
-    spec = resolved(spec, dataset)
+    spec = resolve_names(spec, dataset)
     categorical = tuple(name for name in spec.categorical if name != dataset.label)
     bernoulli = spec.bernoulli
     if "thresholds" in given:

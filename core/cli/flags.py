@@ -9,7 +9,7 @@ from typing import Any
 
 from ..data.numbers import fraction_of
 from ..files.options import FileOption, name_list
-from ..fitting.spec import allowed_range
+from ..fitting.setting_checks import allowed_range
 from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
 from ..models.registry import declared_options
 

@@ -11,9 +11,9 @@ from ..files.export.formats import Subject, export
 from ..files.export.pictures import GALLERY_STYLE, Animation, Gallery, Plot, StyledChart
 from ..files.figures.options import Page, restyled
 from ..fitting.naming import class_named, matching_all
-from ..fitting.spec import unknown_choice
+from ..fitting.setting_checks import unknown_choice
 from ..language import N_, _
-from ..notices import Refusal, said
+from ..notices import Refusal, plain_notice
 from ..plane.build import build_scene
 from ..plane.fisher import fisher_projection
 from ..plane.projection import why_no_projection
@@ -71,7 +71,7 @@ def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
     elif _wants_surface(arguments):
         reason = why_no_relief(scene)
     if reason:
-        raise Refusal("bad-setting", "{reason}", reason=said(reason))
+        raise Refusal("bad-setting", "{reason}", reason=plain_notice(reason))
 
     page = Page.of(view.figure)
     if arguments.animate:

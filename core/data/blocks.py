@@ -16,11 +16,11 @@ UNLABELLED = -1
 
 # Up to this many columns a block is small and remembers its moments, so that a drag refits in constant
 # time. Moments grow as D², so wider data is kept in large blocks that remember nothing.
-NARROW = 4
+FEW_COLUMNS = 4
 
 
 def block_rows(columns: int) -> int:
-    return 2048 if columns <= NARROW else max(2048, 2**18 // columns)
+    return 2048 if columns <= FEW_COLUMNS else max(2048, 2**18 // columns)
 
 
 @dataclass(frozen=True, eq=False)

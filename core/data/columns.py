@@ -15,7 +15,7 @@ from ..caching import cached_property
 from ..language import N_
 from ..notices import Refusal
 from .blocks import UNLABELLED
-from .frames import Cells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
+from .frames import CodedCells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
 from .identifiers import is_identifier, names_people
 from .notation import Notation
 from .numbers import NUMERIC_SHARE
@@ -98,7 +98,7 @@ def _typed(given: Any, name: str) -> tuple[Column, Floats]:
     return Column(name, levels or None, identifier), positions
 
 
-def _as_sentences(cells: Cells, name: str) -> tuple[Column, Floats] | None:
+def _as_sentences(cells: CodedCells, name: str) -> tuple[Column, Floats] | None:
     texts = [value if type(value) is str and value.strip() else name_of(value) for value in cells.values]
     present = np.array([text is not None for text in texts], bool)
     if not holds_sentences(list(filter(None, texts)), int(present[cells.codes].sum())):
@@ -115,7 +115,7 @@ def _numeric(name: str, values: Floats) -> Column:
     return Column(name, identifier=is_identifier(name, None, values))
 
 
-def as_numbers(cells: Cells) -> tuple[Floats, Integers]:
+def as_numbers(cells: CodedCells) -> tuple[Floats, Integers]:
     """The cells as floats, and the rows that hold a word instead, which are NaN."""
     numbers = [number_of(value) for value in cells.values]
     is_word = np.array([number is None for number in numbers], bool)

@@ -16,7 +16,7 @@ from ..notices import Notice, Refusal
 from .columns import Column, as_number, as_numbers, default_names
 from .dataset import Dataset
 from .frames import (
-    Cells,
+    CodedCells,
     as_array,
     as_table,
     cells_in,
@@ -198,12 +198,12 @@ def _from_dataset(chosen: Dataset, columns: Sequence[Column], texts: Texts, noti
         if own.levels is None:
             cells = cells_in(rows[:, j], column.name)
         else:
-            cells = Cells([*own.levels, None], np.nan_to_num(rows[:, j], nan=len(own.levels)).astype(int))
+            cells = CodedCells([*own.levels, None], np.nan_to_num(rows[:, j], nan=len(own.levels)).astype(int))
         rows[:, j] = _converted(cells, column, texts, notices)
     return rows
 
 
-def _converted(cells: Cells, column: Column, texts: Texts, notices: list[Notice]) -> Floats:
+def _converted(cells: CodedCells, column: Column, texts: Texts, notices: list[Notice]) -> Floats:
     if column.name in texts:
         given = [name_of(value) for value in cells.values]
         texts[column.name] = tuple(text or "" for text in given)

@@ -18,7 +18,7 @@ from .values import distinct, is_date, is_gap, tidy
 NUMBER_KINDS = "biuf"  # NumPy's codes for booleans, integers and floats
 
 
-class Cells(NamedTuple):
+class CodedCells(NamedTuple):
     """A column of any values: the different ones, and each row's position among them."""
 
     values: list[Any]
@@ -115,7 +115,7 @@ def numbers_in(column: Any) -> Floats | None:
     return np.asarray(column, dtype=float)
 
 
-def cells_in(column: Any, name: str) -> Cells:
+def cells_in(column: Any, name: str) -> CodedCells:
     """Refuses what is neither a number nor a word."""
     try:
         values, codes = distinct(as_array(column))
@@ -131,7 +131,7 @@ def cells_in(column: Any, name: str) -> Cells:
             raise Refusal("date-column", wording, column=name)
         if isinstance(value, complex | np.complexfloating):
             raise _not_a_cell(name)
-    return Cells(values, codes)
+    return CodedCells(values, codes)
 
 
 def _not_a_cell(name: str) -> Refusal:

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
 from ..caching import cached_property
 from ..progress import on_two_threads, tracked
-from .blocks import NARROW, UNLABELLED, Block, block_rows
+from .blocks import FEW_COLUMNS, UNLABELLED, Block, block_rows
 from .dataset import Dataset
 
 BATCH = 2**19  # values of wide blocks that are summed together
@@ -105,7 +105,7 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     if detail == "residuals":
         return _with_residuals(dataset, class_moments(dataset, "diagonal"))
     classes, width = len(dataset.classes), len(dataset.columns)
-    narrow = width <= NARROW
+    narrow = width <= FEW_COLUMNS
     blocks = dataset.blocks or (Block(np.empty((0, width)), np.empty(0, np.int16)),)
     with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
         if narrow:

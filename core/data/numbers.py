@@ -11,7 +11,7 @@ from functools import lru_cache
 NUMERIC_SHARE = 0.8  # a column with this share of numbers is numeric, and its words are mistakes
 SPACES = " \u00a0\u202f\u2009"
 GROUP_MARKS = SPACES + "'’"  # between thousands, as is whichever of point and comma is not the decimal mark
-NARROW = str.maketrans("０１２３４５６７８９．－＋−％", "0123456789.-+-%")  # full-width forms, and the minus sign
+TO_ASCII = str.maketrans("０１２３４５６７８９．－＋−％", "0123456789.-+-%")  # full-width forms, and the minus sign
 LONGEST_TYPED = 400  # characters in a typed number, and the size of its exponent
 INFINITY = "[-+]?(?i:inf|infinity|∞)"
 
@@ -66,17 +66,17 @@ def number_name(value: float) -> str:
 
 def is_ambiguous(text: str) -> bool:
     """Whether its comma could be a decimal mark or a thousands separator, as in 1,234."""
-    return _AMBIGUOUS.fullmatch(text.strip().translate(NARROW)) is not None
+    return _AMBIGUOUS.fullmatch(text.strip().translate(TO_ASCII)) is not None
 
 
 def value_of(text: str) -> float | None:
     """The value of one text by itself, with either decimal mark. An ambiguous one has none."""
-    return None if is_ambiguous(text) else as_number(text.strip().translate(NARROW).replace(",", "."))
+    return None if is_ambiguous(text) else as_number(text.strip().translate(TO_ASCII).replace(",", "."))
 
 
 def keyed_parts(text: str) -> list[str]:
     """The numerator and any denominator of what a person typed on any keyboard, in ASCII."""
-    plain = text.strip().translate(NARROW)
+    plain = text.strip().translate(TO_ASCII)
     # Normalising would turn 1½ into 11/2, and 10² into 102.
     if _VULGAR.fullmatch(plain) or not any(unicodedata.category(character) == "No" for character in plain):
         plain = unicodedata.normalize("NFKC", plain)
@@ -138,7 +138,7 @@ def unit_of(text: str) -> str | None:
 
     A unit follows a space unless it is a common one, so 4G is a word.
     """
-    cell = text.strip().translate(NARROW)
+    cell = text.strip().translate(TO_ASCII)
     if re.fullmatch(_NUMBER, cell):
         return ""
     found = re.fullmatch(_UNIT_FIRST, cell) or re.fullmatch(_UNIT_LAST, cell)

@@ -18,7 +18,8 @@ from ..analysis.edits.problem import problem_document
 from ..data.dataset import Dataset
 from ..fitting.losses import with_named_losses
 from ..fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
-from ..fitting.spec import ModelSpec, unknown_choice
+from ..fitting.setting_checks import unknown_choice
+from ..fitting.spec import ModelSpec
 from ..language import N_, _
 from ..notices import Refusal
 from .answers import posteriors, right_decisions

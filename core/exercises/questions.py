@@ -15,7 +15,7 @@ from ..analysis.edits.settings import set_spec, stop_tuning
 from ..data.conversion import cell_text, typed_cell
 from ..data.numbers import typed_name
 from ..fitting.model import Model
-from ..fitting.spec import unknown_choice
+from ..fitting.setting_checks import unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
 from .answers import position, right_answer

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..content.elements import GAP, Exp, Matrix, Name, Symbol, Term
-from ..fitting.unlabelled import expected, unlabelled_rows
+from ..fitting.semi_supervised import e_step, unlabelled_rows
 from ..language import _
 from ..models.classifier import softmax
 from .family import AnyFamily
@@ -23,7 +23,7 @@ def unlabelled_derivation(subject: Subject, family: AnyFamily) -> list[Derivatio
     rows = unlabelled_rows(training)
     if not len(rows):
         return []
-    bayes, log_likelihood, shares = expected(model.bayes, training, rows)
+    bayes, log_likelihood, shares = e_step(model.bayes, training, rows)
     added = shares.sum(axis=0).tolist()
     if subject.with_rows:
         x = rows[np.where(shares.any(axis=1), shares.max(axis=1), np.inf).argmin()]

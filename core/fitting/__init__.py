@@ -1,1 +1,1 @@
-"""From a dataset to a model: choosing and coding columns, checking settings, and wording notices."""
+"""From a dataset and settings to a model. Start with `fit.py`."""

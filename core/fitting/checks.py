@@ -1,4 +1,4 @@
-"""What a fit refuses, and what it says about the rows that it cannot use."""
+"""What a fit refuses, in words: settings that do not suit the model or the data, and data that is too large."""
 
 from __future__ import annotations
 
@@ -58,10 +58,13 @@ def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
         limits.check_shape(len(inputs), width)
         if width > len(inputs.columns):
             limits.check_cells(len(inputs), width)
-        if detail in MATRICES:
-            limits.check_covariances(width, int(np.count_nonzero(inputs.counts)) if detail == "full" else 1)
+        if detail == "full":
+            limits.check_covariances(width, matrices=int(np.count_nonzero(inputs.counts)))
+        elif detail == "pooled":
+            limits.check_covariances(width, matrices=1)
     except Refusal as refusal:
-        if (indicators := pipeline.step(Indicators)) is None or width < 2 * len(inputs.columns):
+        indicators = pipeline.step(Indicators)
+        if indicators is None or width < 2 * len(inputs.columns):
             refusal.notice = _with_regularisation(refusal.notice, spec, inputs, width)
             raise
         j, levels = max(indicators.levels.items(), key=lambda item: len(item[1]))
@@ -69,8 +72,8 @@ def check_size(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> None:
             "{column} is text with {values} different values, and this model needs a 0/1 column for each but one, "
             "which makes {count} features: too many. Leave it out (--exclude), or use naive Bayes."
         )
-        code, name = refusal.notice.code, inputs.columns[j].name
-        raise Refusal(code, wording, column=name, values=len(levels), count=width) from refusal
+        name = inputs.columns[j].name
+        raise Refusal(refusal.notice.code, wording, column=name, values=len(levels), count=width) from refusal
 
 
 def _with_regularisation(notice: Notice, spec: ModelSpec, inputs: Dataset, width: int) -> Notice:
@@ -86,7 +89,8 @@ def _with_regularisation(notice: Notice, spec: ModelSpec, inputs: Dataset, width
 def check_classes(inputs: Dataset, members: list[int], notices: list[Notice], least: int) -> None:
     if len(members) >= least:
         return
-    if gaps := next((notice for notice in notices if notice.code == "incomplete-rows"), None):
+    gaps = next((notice for notice in notices if notice.code == "incomplete-rows"), None)
+    if gaps:
         wording = N_("Fewer than two classes have complete rows. {gaps} Naive Bayes can use incomplete rows.")
         refusal = Refusal("no-complete-rows", wording, gaps=gaps)
         refusal.notice.remedies = gaps.remedies
@@ -104,7 +108,8 @@ def check_settings(training: TrainingSet) -> None:
     """The settings that can be judged only against the data."""
     spec = training.spec
     if isinstance(spec.priors, dict):
-        if absent := [name for name in training.classes if name not in spec.priors]:
+        absent = [name for name in training.classes if name not in spec.priors]
+        if absent:
             wording = N_("No prior is given for {names}. Give every class a weight; 0 rules a class out.")
             raise Refusal("bad-setting", wording, names=absent)
         if not any(spec.priors[name] for name in training.classes):
@@ -113,10 +118,8 @@ def check_settings(training: TrainingSet) -> None:
         raise Refusal("bad-setting", N_("A Gaussian can be set by hand only with exactly two features."))
 
 
-# A model's own fit, with a refusal in words where it passes one of its limits.
-
-
-def estimated(training: TrainingSet) -> Classifier:
+def fit_classifier(training: TrainingSet) -> Classifier:
+    """A model's own fit, with a refusal in words where it passes one of its limits."""
     try:
         return training.spec.classifier.fit(training)
     except TooManyBumps as error:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..models.canonical import Move
+from ..models.canonical import StepwiseMove
 
 Values = Mapping[str, float]  # by the option's name
 
@@ -24,5 +24,5 @@ class Tuning:
 @dataclass(frozen=True)
 class Selection:
     candidates: tuple[str, ...]  # the features that a move's position is among
-    moves: tuple[Move, ...]
+    moves: tuple[StepwiseMove, ...]
     kept: tuple[str, ...]  # the columns; a text column is kept if any of its indicators is

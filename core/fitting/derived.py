@@ -24,14 +24,17 @@ def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[F
     """`inputs` has the chosen columns and classes of `dataset`. Nothing is computed until the limits are checked."""
     steps: list[FeatureStep] = []
     columns = inputs.columns
-    if functions := {j: spec.transform[own.name] for j, own in enumerate(columns) if own.name in spec.transform}:
+    functions = {j: spec.transform[column.name] for j, column in enumerate(columns) if column.name in spec.transform}
+    if functions:
         transform = Transform(columns, functions)
         _check_transform(transform, dataset, spec)
         steps.append(transform)
         columns = transform.columns
-    if spec.degree > 1 and (factors := tuple(j for j, own in enumerate(inputs.columns) if _continuous(own, spec))):
-        steps.append(Products(columns, factors, spec.degree))
-        _check_products(Pipeline(inputs.columns, tuple(steps)), inputs, spec)
+    if spec.degree > 1:
+        factors = tuple(j for j, column in enumerate(inputs.columns) if _continuous(column, spec))
+        if factors:
+            steps.append(Products(columns, factors, spec.degree))
+            _check_products(Pipeline(inputs.columns, tuple(steps)), inputs, spec)
     if steps and spec.by_hand:
         wording = N_(
             "A Gaussian that is set by hand lies on the original axes, so it cannot be used with a transform or a "
@@ -43,7 +46,10 @@ def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[F
 
 def derived_width(columns: Sequence[Column], spec: ModelSpec) -> int:
     """How many features the products add."""
-    return product_count(sum(_continuous(column, spec) for column in columns), spec.degree) if spec.degree > 1 else 0
+    if spec.degree == 1:
+        return 0
+    factors = sum(_continuous(column, spec) for column in columns)
+    return product_count(factors, spec.degree)
 
 
 def _continuous(column: Column, spec: ModelSpec) -> bool:
@@ -55,7 +61,8 @@ def _continuous(column: Column, spec: ModelSpec) -> bool:
 def _check_transform(transform: Transform, dataset: Dataset, spec: ModelSpec) -> None:
     trained_on = chosen_labels(dataset, spec) != UNLABELLED
     for j, name in transform.functions.items():
-        column, function = transform.inputs[j], FUNCTIONS[name]
+        column = transform.inputs[j]
+        function = FUNCTIONS[name]
         if not _continuous(column, spec):
             wording = N_(
                 "{column} cannot be transformed, since it is taken as text, categories, bins, 0 and 1, or counts. "
@@ -63,7 +70,8 @@ def _check_transform(transform: Transform, dataset: Dataset, spec: ModelSpec) ->
             )
             raise Refusal("bad-setting", wording, column=column.name)
         values = dataset.column(dataset.positions([column.name])[0])
-        if len(rows := np.flatnonzero(function.outside(values) & trained_on)):
+        rows = np.flatnonzero(function.outside(values) & trained_on)
+        if len(rows):
             wording = N_(
                 "{feature} needs values {domain}, but {column} is {value} in row {row} of the data, not counting a "
                 "header (such rows: {count}). Correct them, or choose another transform (--transform)."
@@ -96,20 +104,25 @@ def with_products(distributions: list[str], steps: Sequence[FeatureStep], spec: 
     for step in steps:
         if distributions and isinstance(step, Products):
             usual = next(offer.name for offer in spec.classifier.distributions if offer.numbers)
-            kinds = ({distributions[j] for j in term} for term in step.terms)
-            added += [own.pop() if len(own) == 1 else usual for own in kinds]
+            for term in step.terms:
+                of_factors = {distributions[j] for j in term}
+                added.append(of_factors.pop() if len(of_factors) == 1 else usual)
     return distributions + added
 
 
 def drawing_spread(frame: float, pipeline: Pipeline) -> Floats:
     """r for each feature of a drawing: a tenth of the range that it has over the frame."""
     spread = np.full(len(pipeline.features), frame / 10)
-    transform, products = pipeline.step(Transform), pipeline.step(Products)
-    if transform or products:
-        values: Floats = np.linspace(-frame / 2, frame / 2, 201)[:, None].repeat(len(pipeline.inputs), axis=1)
-        values = transform.apply(values) if transform else values
-        spread[: len(pipeline.inputs)] = (np.nanmax(values, axis=0) - np.nanmin(values, axis=0)) / 10
-        if products:  # a tenth of its largest size
-            largest = products.apply(np.nanmax(abs(values), axis=0)[None])[0]
-            spread[len(pipeline.inputs) : len(largest)] = largest[len(pipeline.inputs) :] / 10
+    transform = pipeline.step(Transform)
+    products = pipeline.step(Products)
+    if not (transform or products):
+        return spread
+    inputs = len(pipeline.inputs)
+    values: Floats = np.linspace(-frame / 2, frame / 2, 201)[:, None].repeat(inputs, axis=1)
+    if transform:
+        values = transform.apply(values)
+    spread[:inputs] = (np.nanmax(values, axis=0) - np.nanmin(values, axis=0)) / 10
+    if products:  # for a product, a tenth of the largest absolute value that it takes in the frame
+        largest = products.apply(np.nanmax(abs(values), axis=0)[None])[0]
+        spread[inputs : len(largest)] = largest[inputs:] / 10
     return spread

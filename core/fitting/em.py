@@ -9,14 +9,14 @@ from ..models.bayes import Bayes
 from ..models.em.history import Move
 from ..models.mixture import GaussianMixture
 from ..progress import tracked
-from .fit import fit
+from .fit import fit, learn
 from .model import Model
-from .naming import resolved
+from .naming import resolve_names
 from .notices import fit_notices
 from .prepare import prepare
+from .semi_supervised import em_states, unlabelled_rows
 from .spec import ModelSpec
 from .training_set import TrainingSet
-from .unlabelled import climb, labelled_log_likelihoods, learn, unlabelled_rows
 
 MOST_STEPS = 200
 INVISIBLE = 1e-5  # a change in the log-likelihood, for each row
@@ -34,11 +34,13 @@ def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
 
     Settings that tuning chose for the start are kept.
     """
-    wanted = spec.changed(tune=False, **start.tuning.chosen.settings) if spec.tune and start.tuning else spec
-    if resolved(wanted, dataset).effective != start.spec:
+    wanted = spec
+    if spec.tune and start.tuning:
+        wanted = spec.changed(tune=False, **start.tuning.chosen.settings)
+    if resolve_names(wanted, dataset).effective != start.spec:
         return fit(dataset, spec, lone_class=True)
     pipeline, training = prepare(dataset, start.spec, least_classes=1)
-    if (tuple(training.classes), pipeline.drop.columns) != (start.classes, start.pipeline.drop.columns):
+    if tuple(training.classes) != start.classes or pipeline.drop.columns != start.pipeline.drop.columns:
         return fit(dataset, spec, lone_class=True)
     classifier = learn(replace(training, start=start.classifier))
     model = replace(
@@ -49,18 +51,20 @@ def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
         moments=training.moments,
     )
     if isinstance(classifier, Bayes):
-        return _with(model, classifier, training)
+        return _with_bayes(model, classifier, training)
     return replace(model, classifier=classifier)
 
 
 def em_steps(dataset: Dataset, spec: ModelSpec) -> list[EmStep]:
     """The steps by which `fit` comes to its model, which is the last."""
     model = fit(dataset, spec, lone_class=True)
-    training = prepare(dataset, model.spec, least_classes=1)[1]
-    if len(rows := unlabelled_rows(training)):
-        path = [(step.bayes, step.log_likelihood) for step in climb(training, rows)]
-        steps = [EmStep(_with(model, bayes, training), total) for bayes, total in path[:-1][: MOST_STEPS - 1]]
-        return [*steps, EmStep(model, path[-1][1])]
+    _, training = prepare(dataset, model.spec, least_classes=1)
+    rows = unlabelled_rows(training)
+    if len(rows):
+        path = [(state.bayes, state.log_likelihood) for state in em_states(training, rows)]
+        _, final_log_likelihood = path.pop()
+        steps = [EmStep(_with_bayes(model, bayes, training), total) for bayes, total in path[: MOST_STEPS - 1]]
+        return [*steps, EmStep(model, final_log_likelihood)]
     last = EmStep(model, model.log_likelihood or 0.0)
     if isinstance(model.classifier, GaussianMixture) and model.classifier.sizes.max() > 1:
         return _search_steps(model.classifier, training, last)
@@ -73,7 +77,7 @@ def _search_steps(mixture: GaussianMixture, training: TrainingSet, last: EmStep)
     steps: list[EmStep] = []
     sizes: list[int] = []
     for move, bayes in tracked(mixture.search_steps(training)):
-        model = _with(last.model, bayes, training)
+        model = _with_bayes(last.model, bayes, training)
         total = model.log_likelihood or 0.0
         if not steps or bayes.sizes.tolist() != sizes or abs(total - steps[-1].log_likelihood) >= least_change:
             steps.append(EmStep(model, total, move))
@@ -83,5 +87,5 @@ def _search_steps(mixture: GaussianMixture, training: TrainingSet, last: EmStep)
     return [*steps, last]
 
 
-def _with(model: Model, bayes: Bayes, training: TrainingSet) -> Model:
-    return replace(model, classifier=bayes, log_likelihoods=tuple(labelled_log_likelihoods(bayes, training).tolist()))
+def _with_bayes(model: Model, bayes: Bayes, training: TrainingSet) -> Model:
+    return replace(model, classifier=bayes, log_likelihoods=tuple(training.log_likelihoods(bayes).tolist()))

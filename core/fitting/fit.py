@@ -1,33 +1,48 @@
-"""`fit`: from a dataset and settings to a model."""
+"""`fit`: from a dataset and settings to a model.
+
+1. `fit` chooses a model if none is named, and checks the settings against the table.
+2. `prepare` turns the columns into features, and takes each class's moments.
+3. `learn` hands those to the model's own `fit`, such as `Gaussian.fit`.
+
+Tuning, stepwise selection and a target sensitivity each run steps 2 and 3 many times, through `refit`.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ..data.blocks import NARROW
+from ..data.blocks import FEW_COLUMNS
 from ..data.dataset import Dataset
 from ..language import N_
-from ..models.bayes import as_bayes
+from ..models.bayes import Bayes
+from ..models.classifier import Classifier
 from ..notices import Notice, Refusal
-from .checks import check_costs
+from .checks import check_costs, fit_classifier
 from .choices import Tuning
 from .gaps import check_no_class_is_lost
 from .losses import check_losses
 from .model import Model
-from .naming import resolved
+from .naming import resolve_names
 from .notices import fit_notices
 from .prepare import prepare
 from .problems.problem import GivenProblem
 from .problems.settings import fit_problem
 from .selection import check_usable, chosen_features
-from .sensitivity import sensitive_fit
+from .semi_supervised import fit_by_em, unlabelled_rows
+from .sensitivity import fit_for_sensitivity
 from .spec import ModelSpec
 from .steps.step import Choose
 from .stepwise import stepwise_fit
 from .subjects import check_group, subject_column, subject_notices
 from .suited import default_model, size_of
+from .training_set import TrainingSet
 from .tuning import run_trials
-from .unlabelled import labelled_log_likelihoods, learn
+
+# What can be fitted within one frame of the window
+QUICK_VALUES = 300_000  # rows × features whose moments are still to be taken
+QUICK_MERGES = 20_000  # blocks × classes whose moments are merged
+QUICK_FEATURES = 100
+QUICK_STEPWISE_FEATURES = 15
 
 
 def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_class: bool = False) -> Model:
@@ -41,34 +56,40 @@ def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_
         wording = N_("fit takes a Dataset and a ModelSpec, as in fit(Dataset.from_arrays(X, y), ModelSpec()).")
         raise Refusal("wrong-arguments", wording)
     spec, notices = default_model(dataset, spec)
-    spec = resolved(spec, dataset)
-    check_costs(spec)
-    check_losses(spec, dataset.class_names)
-    check_group(dataset, spec)
-    dataset.positions([*spec.named("column"), *(name for name in spec.exclude if name not in (dataset.header or ()))])
+    spec = resolve_names(spec, dataset)
+    _check_settings(dataset, spec)
     spec = spec.effective
-    subject = subject_column(dataset, spec)
-    if subject is not None:
-        check_usable(dataset.columns[subject])
-    if spec.features is not None:
-        check_no_class_is_lost(dataset, spec, chosen_features(dataset, spec))
+    _check_columns(dataset, spec)
     model = refit(dataset, spec, lone_class=lone_class)
     notices += subject_notices(dataset, spec)
-    return replace(model, notices=(*notices, *model.notices)) if notices else model
+    if not notices:
+        return model
+    return replace(model, notices=(*notices, *model.notices))
 
 
 def refit(dataset: Dataset, spec: ModelSpec, *, lone_class: bool = False) -> Model:
     """Fits settings that `fit` has already checked against the table, to all of its rows or to some."""
-    spec = resolved(spec, dataset).effective
+    spec = resolve_names(spec, dataset).effective
     if spec.sensitivity:
-        return sensitive_fit(dataset, spec, partial(refit, lone_class=lone_class))
+        return fit_for_sensitivity(dataset, spec, partial(refit, lone_class=lone_class))
     if spec.tune:
         return _tuned_fit(dataset, spec, lone_class)
     if spec.stepwise:
         return stepwise_fit(dataset, spec, partial(refit, lone_class=lone_class))
-    pipeline, training = prepare(dataset, spec, least_classes=1 if lone_class and spec.classifier.generative else 2)
+    return _plain_fit(dataset, spec, lone_class)
+
+
+def _plain_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
+    least_classes = 1 if lone_class and spec.classifier.generative else 2
+    pipeline, training = prepare(dataset, spec, least_classes)
     classifier = learn(training)
-    bayes = as_bayes(classifier)
+
+    log_likelihoods = None
+    if isinstance(classifier, Bayes):
+        log_likelihoods = tuple(training.log_likelihoods(classifier).tolist())
+    originals = dataset.originals
+    if originals:
+        originals = tuple(originals[k] for k in training.members)
     return Model(
         spec=spec,
         label=dataset.label,
@@ -77,12 +98,21 @@ def refit(dataset: Dataset, spec: ModelSpec, *, lone_class: bool = False) -> Mod
         pipeline=pipeline,
         classifier=classifier,
         notices=(*training.notices, *fit_notices(classifier, training)),
-        originals=dataset.originals and tuple(dataset.originals[k] for k in training.members),
+        originals=originals,
         moments=training.moments,
-        log_likelihoods=tuple(labelled_log_likelihoods(bayes, training).tolist()) if bayes else None,
+        log_likelihoods=log_likelihoods,
         missing=dataset.missing,
         header=dataset.header or (*dataset.names, dataset.label),
     )
+
+
+def learn(training: TrainingSet) -> Classifier:
+    """The model's own fit; or EM around it, if it is to learn from rows without a class too."""
+    if training.spec.unlabelled:
+        rows = unlabelled_rows(training)
+        if len(rows):
+            return fit_by_em(training, rows)
+    return fit_classifier(training)
 
 
 def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
@@ -102,8 +132,27 @@ def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
     return replace(model, notices=(*model.notices, notice))
 
 
+def _check_settings(dataset: Dataset, spec: ModelSpec) -> None:
+    """Even a setting that has no effect must name classes and columns that exist."""
+    check_costs(spec)
+    check_losses(spec, dataset.class_names)
+    check_group(dataset, spec)
+    header = dataset.header or ()  # its columns may be excluded though they were never read
+    excluded = [name for name in spec.exclude if name not in header]
+    dataset.positions([*spec.named("column"), *excluded])  # refuses an unknown name
+
+
+def _check_columns(dataset: Dataset, spec: ModelSpec) -> None:
+    subject = subject_column(dataset, spec)
+    if subject is not None:
+        check_usable(dataset.columns[subject])
+    if spec.features is not None:
+        check_no_class_is_lost(dataset, spec, chosen_features(dataset, spec))
+
+
 def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> bool:
-    spec = resolved(spec, dataset).effective
+    """Whether the fit is quick enough for the window to wait for it."""
+    spec = resolve_names(spec, dataset).effective
     by_em = spec.unlabelled and dataset.counts.sum() < len(dataset)
     if spec.tuned or spec.sensitivity or by_em:  # each is many fits
         return False
@@ -111,10 +160,13 @@ def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> boo
     columns = [dataset.columns[j] for j in chosen]
     size = size_of(dataset, columns, spec)
     width = size.features
-    if spec.classifier.cost(spec, size) > frames or (spec.stepwise and width > 15):
+    if spec.classifier.cost(spec, size) > frames:
+        return False
+    if spec.stepwise and width > QUICK_STEPWISE_FEATURES:
         return False
     uncoded = all(column.numeric for column in columns) and not spec.named("column")
-    if uncoded and spec.classes is None and width <= NARROW:  # the blocks keep these columns, and their moments
-        unseen = Choose(dataset.columns, tuple(chosen)).rows_to_do(dataset)
-        return unseen * width <= 300_000 and len(dataset.blocks) * len(dataset.classes) <= 20_000
-    return len(dataset) * width <= 300_000 and width <= 100
+    if uncoded and spec.classes is None and width <= FEW_COLUMNS:  # the blocks keep these columns, and their moments
+        new_rows = Choose(dataset.columns, tuple(chosen)).rows_to_do(dataset)
+        merges = len(dataset.blocks) * len(dataset.classes)
+        return new_rows * width <= QUICK_VALUES and merges <= QUICK_MERGES
+    return len(dataset) * width <= QUICK_VALUES and width <= QUICK_FEATURES

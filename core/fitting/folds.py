@@ -70,9 +70,11 @@ class Groups:
             return folds
         return np.where(self.labels == UNLABELLED, NO_FOLD, folds[self.ids])
 
-    def whole(self, rows: Integers) -> Integers:
+    def with_their_groups(self, rows: Integers) -> Integers:
         """These rows and all others of their groups, such as a subject's rows that have no class."""
-        return rows if self.ids is None else np.flatnonzero(np.isin(self.ids, self.ids[rows]))
+        if self.ids is None:
+            return rows
+        return np.flatnonzero(np.isin(self.ids, self.ids[rows]))
 
     def refusal(self, wording: str, **values: object) -> Refusal:
         """For too few groups. If rows are held together, it says that too."""
@@ -100,13 +102,15 @@ def groups_of(dataset: Dataset, spec: ModelSpec) -> Groups:
             wording = N_("{count} of {rows} rows have an exact copy, and copies are held out together.")
             partitions.append(copies)
             notices.append(Notice("held-with-copies", wording, count=copied, rows=len(dataset)))
-    return Groups(labels, _joined(partitions), tuple(notices))
+    return Groups(labels, _join_partitions(partitions), tuple(notices))
 
 
-def _joined(partitions: Sequence[Integers]) -> Integers | None:
+def _join_partitions(partitions: Sequence[Integers]) -> Integers | None:
     """Two subjects that share a copied row become one group."""
-    if len(partitions) < 2:
-        return partitions[0] if partitions else None
+    if not partitions:
+        return None
+    if len(partitions) == 1:
+        return partitions[0]
     subjects, copies = partitions
     copies = copies + subjects.max() + 1
     size = copies.max() + 1
@@ -118,8 +122,10 @@ def _joined(partitions: Sequence[Integers]) -> Integers | None:
 def rows_of_folds(folds: Integers) -> list[Integers]:
     """The rows of each fold that has any."""
     rows = np.flatnonzero(folds != NO_FOLD)
+    if not len(rows):
+        return []
     rows = rows[np.argsort(folds[rows], kind="stable")]
-    return np.split(rows, np.flatnonzero(np.diff(folds[rows])) + 1) if len(rows) else []
+    return np.split(rows, np.flatnonzero(np.diff(folds[rows])) + 1)
 
 
 def shuffled_by_class(labels: Integers, seed: int) -> Integers:

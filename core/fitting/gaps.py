@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Flags, Integers
+from ..caching import cached_per_dataset
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Moments
 from ..language import N_
 from ..notices import Notice, Refusal
-from .naming import remembered_for_rows
 from .spec import ModelSpec
 
 MANY = 0.25  # of the rows
@@ -16,7 +16,7 @@ MOST_NAMED = 5
 FEWEST_PROTECTED = 5  # rows of a class
 
 
-@remembered_for_rows
+@cached_per_dataset
 def gappy_columns(dataset: Dataset, columns: tuple[int, ...], classes: tuple[int, ...]) -> tuple[int, ...]:
     """While gaps cost one of these classes over half of its rows, its column with the most gaps is set aside."""
     gaps, labels = _incomplete(dataset, columns)
@@ -80,16 +80,20 @@ def incomplete_rows(inputs: Dataset, moments: Moments, spec: ModelSpec) -> list[
         notices = [_many_lost(inputs, lost, spec)]
     else:
         wording = N_("Rows left out of training for a missing value in {columns}: {count}.")
-        columns = [inputs.columns[j].name for j in np.flatnonzero(_gaps(inputs, ignoring=[])[0])]
+        by_column, _ = _gaps(inputs, ignoring=[])
+        columns = [inputs.columns[j].name for j in np.flatnonzero(by_column)]
         notices = [Notice("incomplete-rows", wording, count=lost, columns=columns)]
-    if names := [inputs.class_names[k] for k in np.flatnonzero((inputs.counts > 0) & (moments.counts == 0))]:
+    emptied = np.flatnonzero((inputs.counts > 0) & (moments.counts == 0))
+    if len(emptied):
+        names = [inputs.class_names[k] for k in emptied]
         notices.append(Notice("class-lost", N_("No complete row is left of class {names}."), names=names))
     return notices
 
 
 def _gaps(inputs: Dataset, ignoring: list[int]) -> tuple[list[int], int]:
     """Among the rows with a class: the gaps in each column, and the rows that have one outside these columns."""
-    by_column, incomplete = np.zeros(len(inputs.columns), int), 0
+    by_column = np.zeros(len(inputs.columns), int)
+    incomplete = 0
     for block in inputs.blocks:
         gaps = np.isnan(block.values[block.labels != UNLABELLED])
         by_column += gaps.sum(axis=0)
@@ -100,10 +104,11 @@ def _gaps(inputs: Dataset, ignoring: list[int]) -> tuple[list[int], int]:
 
 def _many_lost(inputs: Dataset, lost: int, spec: ModelSpec) -> Notice:
     """Names the columns with the most gaps: as many as it takes to bring most rows back, up to a few."""
-    rows, by_column = int(inputs.counts.sum()), _gaps(inputs, ignoring=[])[0]
+    rows = int(inputs.counts.sum())
+    by_column, _ = _gaps(inputs, ignoring=[])
     worst = sorted(range(len(by_column)), key=lambda j: -by_column[j])
     for count in range(1, MOST_NAMED + 1):
-        still_lost = _gaps(inputs, ignoring=worst[:count])[1]
+        _, still_lost = _gaps(inputs, ignoring=worst[:count])
         if still_lost <= MANY * rows:
             break
     names = [inputs.columns[j].name for j in worst[:count]]

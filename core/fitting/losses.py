@@ -36,8 +36,13 @@ def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
     if spec.loss is None:
         return Decision(costs, reject=spec.reject)
     named = spec.loss if isinstance(spec.loss, dict) else losses_by_name(spec.loss, classes)
-    table = [[named.get(true, {}).get(said, float(true != said)) for said in classes] for true in classes]
-    return Decision(costs, np.array(table, float), spec.reject)
+    table = 1 - np.eye(len(classes))
+    for k, true in enumerate(classes):
+        row = named.get(true, {})
+        for j, decided in enumerate(classes):
+            if decided in row:
+                table[k, j] = row[decided]
+    return Decision(costs, table, spec.reject)
 
 
 def threshold_costs(first: str, second: str, level: float) -> dict[str, float]:
@@ -45,7 +50,9 @@ def threshold_costs(first: str, second: str, level: float) -> dict[str, float]:
     odds = as_fraction(level) / (1 - as_fraction(level))
     if odds < 1:
         return {first: float(1 / odds)}
-    return {second: float(odds)} if odds > 1 else {}
+    if odds > 1:
+        return {second: float(odds)}
+    return {}
 
 
 def with_named_losses(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
@@ -55,8 +62,12 @@ def with_named_losses(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
     every = dataset.class_names
     chosen = [name for name in every if spec.classes is None or name in spec.classes]
     with_rows = [name for name, count in zip(every, dataset.counts, strict=True) if count and name in chosen]
-    fitting = (names for names in (with_rows, chosen, every) if len(names) == len(spec.loss))
-    return spec.changed(loss=losses_by_name(spec.loss, next(fitting, with_rows or chosen)))
+    for names in (with_rows, chosen, every):
+        if len(names) == len(spec.loss):
+            break
+    else:
+        names = with_rows or chosen  # for the refusal to list
+    return spec.changed(loss=losses_by_name(spec.loss, names))
 
 
 def losses_by_name(rows: Sequence[Sequence[float]], classes: Sequence[str]) -> dict[str, dict[str, float]]:
@@ -88,8 +99,13 @@ def with_losses_renamed(spec: ModelSpec, new_names: dict[str, str | None]) -> Mo
     """A class whose new name is None loses its row and its column."""
     if not isinstance(spec.loss, dict):
         return spec
-    kept = {old: new for old in classes_in_losses(spec) if (new := new_names.get(old, old)) is not None}
-    rows = {true: row for true, row in spec.loss.items() if true in kept}
-    return spec.changed(
-        loss={kept[true]: {kept[said]: row[said] for said in row if said in kept} for true, row in rows.items()}
-    )
+    kept = {}
+    for old in classes_in_losses(spec):
+        new = new_names.get(old, old)
+        if new is not None:
+            kept[old] = new
+    table = {}
+    for true, row in spec.loss.items():
+        if true in kept:
+            table[kept[true]] = {kept[decided]: loss for decided, loss in row.items() if decided in kept}
+    return spec.changed(loss=table)

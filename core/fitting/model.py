@@ -30,7 +30,8 @@ from .choices import Selection, Tuning
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, decision_of, positive_among
 from .privacy import naming_only, without_residuals, without_unused_values
-from .spec import ModelSpec, unknown_choice
+from .setting_checks import unknown_choice
+from .spec import ModelSpec
 from .steps.pipeline import Pipeline
 from .texts import reading, unseen_word_notices, with_rare_words_hashed
 

@@ -60,16 +60,20 @@ class Noise:
     @classmethod
     def of(cls, model: Model) -> Noise:
         """A score's terms are about (μ / σ)² in size."""
-        spreads, centres = np.full(len(model.features), 1.0 if model.bayes else np.inf), np.zeros(len(model.features))
+        spreads = np.full(len(model.features), 1.0 if model.bayes else np.inf)
+        centres = np.zeros(len(model.features))
         kept = np.array(model.pipeline.drop.kept)
         if model.moments and not model.bayes:
-            spreads[kept], centres[kept] = model.moments.deviations, np.abs(model.moments.means).max(axis=0)
+            spreads[kept] = model.moments.deviations
+            centres[kept] = np.abs(model.moments.means).max(axis=0)
         for factor in model.kept_factors:
-            if normals := [density for density in factor.densities if isinstance(density, Normal)]:
+            normals = [density for density in factor.densities if isinstance(density, Normal)]
+            if normals:
                 own = kept[factor.positions]
                 spreads[own] = np.sqrt(np.array([normal.covariance.variances for normal in normals]).max(axis=0))
                 centres[own] = np.abs([normal.mean for normal in normals]).max(axis=0)
-        distance = min(float((centres / np.where(spreads > 0, spreads, np.inf)).max()), 1e9)
+        standardised = centres / np.where(spreads > 0, spreads, np.inf)  # μ / σ
+        distance = min(float(standardised.max()), 1e9)
         if model.bags:
             others = [j for j, name in enumerate(model.features) if name not in model.bags]
             spreads = np.append(spreads[others], np.ones(len(model.terms) - len(others)))
@@ -82,9 +86,12 @@ class Noise:
         """With 0 for each coefficient that is only rounding, and no A if all of A is."""
         if function is None:
             return None
-        A, spreads = function.A, self.spreads
+        A = function.A
         with np.errstate(invalid="ignore", over="ignore"):
-            w = np.where(np.abs(function.w) * spreads <= self.level, 0.0, function.w)
+            w = np.where(np.abs(function.w) * self.spreads <= self.level, 0.0, function.w)
             if A is not None:
-                A = np.where(np.abs(A) * spreads * (spreads if A.ndim == 1 else spreads[:, None]) <= self.level, 0.0, A)
-        return Quadratic(w, self.score(function.b), A if A is not None and A.any() else None)
+                row_spreads = self.spreads if A.ndim == 1 else self.spreads[:, None]
+                A = np.where(np.abs(A) * self.spreads * row_spreads <= self.level, 0.0, A)
+        if A is not None and not A.any():
+            A = None
+        return Quadratic(w, self.score(function.b), A)

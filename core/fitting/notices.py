@@ -25,9 +25,9 @@ from ..models.mixture import wanted_components
 from ..notices import Notice
 from .factors import Factor, factors_of
 from .model import Model
+from .semi_supervised import unlabelled_notices
 from .suited import MANY_FEATURES
 from .training_set import TrainingSet
-from .unlabelled import unlabelled_notices
 
 FEWEST_ROWS = 3  # a mean is one row, and a mean with a covariance gives both of two
 

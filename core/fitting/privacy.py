@@ -37,9 +37,11 @@ def without_unused_values(pipeline: Pipeline) -> Pipeline:
 
 def _used_positions(pipeline: Pipeline) -> dict[int, set[float]]:
     """By column, the values that the model has numbers for."""
-    if indicators := pipeline.step(Indicators):
+    indicators = pipeline.step(Indicators)
+    if indicators:
         return {j: set(seen) for j, seen in indicators.levels.items()}
-    if discretise := pipeline.step(Discretise):
+    discretise = pipeline.step(Discretise)
+    if discretise:
         return {j: set(outcomes.keys) for j, outcomes in discretise.outcomes.items() if j < len(pipeline.inputs)}
     return {}
 

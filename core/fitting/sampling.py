@@ -26,8 +26,10 @@ def sample(model: Model, like: Dataset, count: int, seed: int, at_most: int | No
         count = min(count, batch, at_most)
     limits.check_shape(count, len(model.inputs))
     limits.check_bytes(8 * count * len(model.features))
-    random, positions = np.random.default_rng(seed), [like.class_names.index(name) for name in model.classes]
-    rows, labels = np.empty((count, len(model.inputs))), np.empty(count, np.int16)
+    random = np.random.default_rng(seed)
+    positions = [like.class_names.index(name) for name in model.classes]
+    rows = np.empty((count, len(model.inputs)))
+    labels = np.empty(count, np.int16)
     for at in tracked(range(0, count, batch)):
         counts = random.multinomial(min(batch, count - at), model.bayes.priors)
         drawn = [density.sample(int(n), random) for density, n in zip(model.bayes.densities, counts, strict=True)]

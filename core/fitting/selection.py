@@ -15,15 +15,20 @@ from ..models.naive_bayes import TEXT
 from ..models.options import Distribution
 from ..notices import Notice, Refusal
 from .gaps import gappy_columns
-from .naming import remembered, resolved
-from .spec import ModelSpec, options_by
+from .naming import resolve_names
+from .spec import ModelSpec, cached_per_columns, options_by
 from .subjects import other_names_of_subject, subject_column
 
 
 def suited_distributions(column: Column, spec: ModelSpec) -> list[Distribution]:
     """Those that the model offers for this column, with the default first."""
-    suited = [offer for offer in spec.classifier.distributions if (offer.numbers if column.numeric else offer.text)]
-    return sorted(suited, key=lambda offer: offer.chosen_by is not TEXT) if column.sentences else suited
+    if column.numeric:
+        suited = [offer for offer in spec.classifier.distributions if offer.numbers]
+    else:
+        suited = [offer for offer in spec.classifier.distributions if offer.text]
+    if column.sentences:
+        suited.sort(key=lambda offer: offer.chosen_by is not TEXT)
+    return suited
 
 
 def distribution_of(column: Column, spec: ModelSpec) -> Distribution | None:
@@ -53,26 +58,29 @@ def _measured_columns(dataset: Dataset, spec: ModelSpec) -> list[int]:
 def _too_gappy(dataset: Dataset, spec: ModelSpec) -> tuple[int, ...]:
     if spec.uses_incomplete_rows or all(block.finite for block in dataset.blocks):
         return ()
-    spec = resolved(spec, dataset)
+    spec = resolve_names(spec, dataset)
     classes = tuple(k for k, name in enumerate(dataset.class_names) if spec.classes is None or name in spec.classes)
     return gappy_columns(dataset, tuple(_measured_columns(dataset, spec)), classes)
 
 
-@remembered
+@cached_per_columns
 def _suited_columns(spec: ModelSpec, dataset: Dataset) -> list[int]:
-    spec = resolved(spec, dataset)
+    spec = resolve_names(spec, dataset)
     excluded = set(spec.exclude)
     if spec.features is not None:
         return dataset.positions([name for name in spec.features if name not in excluded])
     offers = spec.classifier.distributions
     takes_text = any(offer.text for offer in offers)
-    named = {name for offer in offers if offer.chosen_by for name in getattr(spec, offer.chosen_by.name)}
-    return [
-        j
-        for j, column in enumerate(dataset.columns)
-        if column.name not in excluded
-        and (column.name in named or (not column.identifier and (takes_text or column.numeric)))
-    ]
+    named = set()
+    for offer in offers:
+        if offer.chosen_by:
+            named.update(getattr(spec, offer.chosen_by.name))
+    suited = []
+    for j, column in enumerate(dataset.columns):
+        by_default = not column.identifier and (takes_text or column.numeric)
+        if column.name not in excluded and (by_default or column.name in named):
+            suited.append(j)
+    return suited
 
 
 def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
@@ -83,7 +91,8 @@ def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
     excluded = set(spec.exclude)
     rest = [one for j, one in enumerate(dataset.columns) if j not in accounted_for and one.name not in excluded]
     notices = []
-    if names := [dataset.names[j] for j in _too_gappy(dataset, spec)]:
+    names = [dataset.names[j] for j in _too_gappy(dataset, spec)]
+    if names:
         wording = N_(
             "Left out because their gaps would cost a class most of its rows: {columns}. Naive Bayes can use them."
         )
@@ -93,7 +102,8 @@ def left_out(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
     if identifiers:
         wording = N_("Left out as identifiers: {columns}. Choose them as features (--features) to include them.")
         notices.append(Notice("identifier", wording, columns=identifiers))
-    if names := [column.name for column in rest if column.name not in identifiers]:
+    names = [column.name for column in rest if column.name not in identifiers]
+    if names:
         wording = N_("Left out as text: {columns}. Choose them as features, or use naive Bayes, to include them.")
         notices.append(Notice("text-column", wording, columns=names))
     return notices
@@ -110,7 +120,10 @@ def check_usable(column: Column) -> None:
 
 def check_classes_exist(dataset: Dataset, spec: ModelSpec) -> None:
     names = dataset.class_names
-    for name in (*(spec.classes or ()), *spec.named("class"), *filter(None, [spec.positive])):
+    mentioned = [*(spec.classes or ()), *spec.named("class")]
+    if spec.positive:
+        mentioned.append(spec.positive)
+    for name in mentioned:
         if name not in names and name not in spec.by_hand:
             wording = N_("There is no class “{name}”. The classes are {names}.")
             raise Refusal("unknown-class", wording, name=name, names=names)
@@ -118,16 +131,17 @@ def check_classes_exist(dataset: Dataset, spec: ModelSpec) -> None:
 
 def chosen_labels(dataset: Dataset, spec: ModelSpec) -> Integers:
     """(N,): each row's class, or UNLABELLED if it has none that takes part."""
-    spec = resolved(spec, dataset)
-    chosen = [
-        k if spec.classes is None or name in spec.classes else UNLABELLED for k, name in enumerate(dataset.class_names)
-    ]
-    return np.array([*chosen, UNLABELLED], np.int16)[dataset.labels]
+    spec = resolve_names(spec, dataset)
+    lookup = np.full(len(dataset.classes) + 1, UNLABELLED, np.int16)  # the last entry is for rows without a class
+    for k, name in enumerate(dataset.class_names):
+        if spec.classes is None or name in spec.classes:
+            lookup[k] = k
+    return lookup[dataset.labels]
 
 
 def only_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
     """Without the rows of the classes that are left out. Rows that have no class stay."""
-    spec = resolved(spec, dataset)
+    spec = resolve_names(spec, dataset)
     check_classes_exist(dataset, spec)
     if spec.classes is None or len(spec.classes) == len(dataset.classes):
         return dataset
@@ -144,13 +158,17 @@ def for_inputs(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec]:
 
 
 def naming_only_inputs(dataset: Dataset, spec: ModelSpec) -> ModelSpec:
-    spec = resolved(spec, dataset)
+    spec = resolve_names(spec, dataset)
     inputs = [dataset.columns[j].name for j in chosen_features(dataset, spec)]
-    names, changes = set(inputs), dict[str, object]()
+    names = set(inputs)
+    changes: dict[str, object] = {}
     for option in options_by("column"):
         value = getattr(spec, option.name)
         kept = [name for name in value if name in names]
-        changes[option.name] = {name: value[name] for name in kept} if isinstance(value, dict) else kept
+        if isinstance(value, dict):
+            changes[option.name] = {name: value[name] for name in kept}
+        else:
+            changes[option.name] = kept
     subject = subject_column(dataset, spec)
     group = False if subject is None else dataset.names[subject]
     return spec.changed(features=inputs, exclude=(), group=group, **changes)
@@ -160,7 +178,9 @@ def idle_options(dataset: Dataset, spec: ModelSpec) -> set[str]:
     """The options that belong to a distribution which no chosen column has."""
     idle: set[str] = set()
     for offer in spec.classifier.distributions:
-        columns = (dataset.columns[j] for j in chosen_features(dataset, spec)) if offer.options else ()
+        if not offer.options:
+            continue
+        columns = (dataset.columns[j] for j in chosen_features(dataset, spec))
         if not any(distribution_of(column, spec) is offer for column in columns):
             idle.update(option.name for option in offer.options)
     return idle
@@ -173,12 +193,15 @@ def check_counts(dataset: Dataset, spec: ModelSpec) -> None:
     if not spec.multinomial:
         return
     columns = [j for j in dataset.positions(spec.multinomial) if dataset.columns[j].numeric]
-    for block, start in zip(dataset.blocks if columns else (), dataset.starts.tolist(), strict=False):
+    if not columns:
+        return
+    for block, start in zip(dataset.blocks, dataset.starts.tolist(), strict=False):
         negative = np.argwhere(block.values.take(columns, axis=1) < 0)
         if len(negative):
             row, j = negative[0].tolist()
             wording = N_("Row {row} of {column} is {value}, but a count cannot be negative.")
-            name, value = dataset.columns[columns[j]].name, float(block.values[row, columns[j]])
+            name = dataset.columns[columns[j]].name
+            value = float(block.values[row, columns[j]])
             raise Refusal("bad-setting", wording, row=start + row + 1, column=name, value=value)
 
 
@@ -187,12 +210,16 @@ def binary_columns(inputs: Dataset, features: Dataset, moments: Moments, spec: M
     # A column of 0 and 1 with mean m has the variance m (1 − m), so the moments find the few that need reading.
     variances = moments.deviations**2
     likely = np.flatnonzero((variances > 0) & (abs(variances - moments.centre * (1 - moments.centre)) < 1e-8))
-    own, names = set(inputs.columns) if len(likely) else set(), []
+    if not len(likely):
+        return
+    own = set(inputs.columns)
+    names = []
     for j in likely.tolist():
-        column, offer = features.columns[j], distribution_of(features.columns[j], spec)
+        column = features.columns[j]
+        offer = distribution_of(column, spec)
         if column.numeric and column in own and (offer is None or offer.name == "gaussian"):
             values = features.column(j)
-            if not ((values != 0) & (values != 1) & ~np.isnan(values)).any():
+            if ((values == 0) | (values == 1) | np.isnan(values)).all():
                 names.append(column.name)
     if names:
         wording = N_(

@@ -26,7 +26,7 @@ Fit = Callable[[Dataset, ModelSpec], Model]
 REACH = 30.0  # in log odds; beyond it, a posterior cannot be told from 1
 
 
-def sensitive_fit(dataset: Dataset, spec: ModelSpec, fit: Fit) -> Model:
+def fit_for_sensitivity(dataset: Dataset, spec: ModelSpec, fit: Fit) -> Model:
     if spec.positive is None:
         wording = N_("A sensitivity is of one class. Name the class that must be found (--positive): {classes}.")
         raise _refusal(wording, classes=dataset.class_names)
@@ -52,11 +52,12 @@ def _held_out_log_odds(
     z = np.full(len(dataset), np.nan)
     for held in tracked(rows_of_folds(groups.folds(INNER_FOLDS, INNER_SEED))):
         try:
-            model = fit(dataset.without(groups.whole(held)), spec)
+            model = fit(dataset.without(groups.with_their_groups(held)), spec)
         except Refusal:
             continue
         if len(model.classes) == 2:
-            scores = model.scores(dataset.rows(held).take(dataset.positions(model.inputs), axis=1))
+            inputs = dataset.rows(held).take(dataset.positions(model.inputs), axis=1)
+            scores = model.scores(inputs)
             with np.errstate(invalid="ignore"):
                 z[held] = scores[:, model.classes.index(positive)] - scores[:, model.classes.index(negative)]
     answered = ~np.isnan(z)
@@ -75,19 +76,23 @@ def level_for(sensitivity: float, positives: Floats, negatives: Floats, name: st
         wording = N_("No threshold reaches that: the model rules out class {name} for some of its own rows.")
         raise _refusal(wording, name=name)
     every = np.concatenate([positives, negatives])
-    return short_level(every[every < weakest].max(initial=weakest - 2), weakest)
+    next_below = every[every < weakest].max(initial=weakest - 2)
+    return short_level(next_below, weakest)
 
 
 def level_of(z: Floats | float) -> Floats:
-    """σ(z)"""
+    """The posterior σ(z) that has these log odds."""
     return np.exp(-np.logaddexp(0, -np.asarray(z)))
 
 
 def short_level(low: float, high: float) -> float:
     """A posterior with few digits whose log odds lie between these two."""
     middle, least, most = level_of(np.array([(low + high) / 2, low, high])).tolist()
-    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 16))
-    return next((level for level in rounded if least < level < most), middle)
+    for digits in range(1, 16):
+        level = float(f"{middle:.{digits}g}")
+        if least < level < most:
+            return level
+    return middle
 
 
 def _refusal(wording: str, **values: object) -> Refusal:

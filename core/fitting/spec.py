@@ -1,28 +1,28 @@
-"""A model's settings: its name, the features and classes that it uses, and a value for each option."""
+"""A model's settings: its name, the features and classes that it uses, and a value for each option.
+
+The options are declared by the models, and `ModelSpec` gets a field for each. `setting_checks.py` checks their values.
+"""
 
 from __future__ import annotations
 
-import math
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields
-from functools import partial, singledispatch
-from numbers import Real
+from functools import partial, wraps
 from typing import Any, Literal, TypeVar
 
-import numpy as np
-
 from ..caching import cached_property
-from ..data.conversion import typed_number
+from ..data.dataset import Dataset
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.mixture import GaussianMixture
-from ..models.options import Choice, Columns, Distribution, Loss, LossTable, Number, Option, Switch
+from ..models.options import Columns, Distribution, Number, Option, Switch
 from ..models.registry import MODELS, classifier_for, declared_options, options_of
 from ..notices import Notice, Refusal
+from .setting_checks import as_names, check_setting, unknown_choice
 
-T = TypeVar("T", bound=type)
+C = TypeVar("C", bound=type)
+T = TypeVar("T")
 
 # The settings that are no model's option
 SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed", "stepwise", "positive", "group")
@@ -32,11 +32,14 @@ TUNED_MODEL = N_("Tuned model")
 _COMPATIBLE = {"categorical", "bins"}  # a column that is cut into bins is categorical too
 
 
-def _with_a_field_for_each_option(cls: T) -> T:
+def _with_a_field_for_each_option(cls: C) -> C:
+    """Does what writing `shared: Any = None` in the class would do, for every declared option."""
     options = declared_options()
     for name, option in options.items():
-        mutable = isinstance(option.default, dict)
-        setattr(cls, name, field(default_factory=partial(copy, option.default)) if mutable else option.default)
+        if isinstance(option.default, dict):  # each spec needs its own
+            setattr(cls, name, field(default_factory=partial(copy, option.default)))
+        else:
+            setattr(cls, name, option.default)
     order = dict.fromkeys(["model", *options, *cls.__annotations__])
     cls.__annotations__ = {name: cls.__annotations__.get(name, "Any") for name in order}
     return cls
@@ -62,65 +65,31 @@ class ModelSpec:
         given = {**settings.pop("extra", {}), **settings}
         if model is not None:
             given["model"] = model
-        values: dict[str, Any] = {name: copy(default) for name, default in _DEFAULTS.items()}
+
+        values = {name: copy(default) for name, default in _DEFAULTS.items()}
+        values |= _selections_among(given)
+        for name, value in _options_among(given, values["model"]).items():
+            if name in _DEFAULTS:
+                values[name] = copy(value)
+            else:
+                values["extra"][name] = value
         # The settings that were given, even at their defaults. It is no field, so it plays no part in equality.
         values["keywords"] = frozenset(name for name, value in given.items() if _counts_as_given(name, value))
-        values["model"] = given.pop("model", "gaussian")
-        values["group"] = _checked_group(given.pop("group", None))
-        for name in ("features", "classes"):
-            chosen = given.pop(name, None)
-            values[name] = None if chosen is None else names(chosen)
+        vars(self).update(values)  # as the class is frozen
 
-        excluded = given.pop("exclude", None)
-        values["exclude"] = () if excluded is None else names(excluded)
-
-        for name in ("tune", "stepwise"):
-            values[name] = bool(checked(Switch(name, ""), given.pop(name, False)))
-        positive = given.pop("positive", None)
-        values["positive"] = None if positive is None else str(positive)
-        # A caller that lists `fixed`, such as dataclasses.replace, passes every field, so being passed means nothing.
-        named = {name: value for name, value in given.items() if "fixed" not in given or value != _DEFAULTS.get(name)}
-        fixed = given.pop("fixed", None)
-        if values["tune"]:
-            values["fixed"] = _fixed_by(named) if fixed is None else _checked_fixed(fixed)
-
-        options = dict(declared_options())
-        for classifier in MODELS:
-            if classifier.name == values["model"]:
-                options |= {option.name: option for option in classifier.options}
-        for name, value in given.items():
-            if name not in options:
-                raise TypeError(f"ModelSpec() got an unexpected keyword argument {name!r}")
-            option = options[name]
-            if value is not option.default:
-                value = checked(option, value)
-            if name in values:
-                values[name] = copy(value)
-            elif value != option.default:
-                values["extra"][name] = value
-        vars(self).update(values)
-        self._check_distributions()
-        if values["costs"] and values["loss"]:
+        _check_distributions(self)
+        if self.costs and self.loss:
             raise Refusal("bad-setting", N_("Give costs or a loss table, not both: costs are a simple loss table."))
 
-    def _check_distributions(self) -> None:
-        for model in MODELS:
-            chosen: dict[str, Distribution] = {}
-            for offer in model.distributions:
-                for name in _keys(getattr(self, offer.chosen_by.name)) if offer.chosen_by else ():
-                    other = chosen.setdefault(name, offer)
-                    if other is not offer and {other.name, offer.name} != _COMPATIBLE:
-                        wording = N_("{column} cannot have two distributions, {first} and {second}. Choose one.")
-                        first, second = Notice("", other.title), Notice("", offer.title)
-                        raise Refusal("bad-setting", wording, column=name, first=first, second=second)
-
     def __getattr__(self, name: str) -> Any:
+        """An option of a model that was added after this class was made."""
         if name not in declared_options():
             raise AttributeError(name)
         return self.extra.get(name, declared_options()[name].default)
 
     def __repr__(self) -> str:
-        return f"ModelSpec({', '.join(f'{name}={value!r}' for name, value in self.given.items())})"
+        keywords = ", ".join(f"{name}={value!r}" for name, value in self.given.items())
+        return f"ModelSpec({keywords})"
 
     @property
     def given(self) -> dict[str, Any]:
@@ -130,6 +99,7 @@ class ModelSpec:
         return changed | extra
 
     def changed(self, **settings: Any) -> ModelSpec:
+        """A copy with these settings. Under `tune`, a smoothing option that is set here is no longer tuned."""
         given = self.given | settings
         if self.tune and "fixed" not in settings:
             given["fixed"] = (*(self.fixed or ()), *_fixed_by(settings))
@@ -171,8 +141,10 @@ class ModelSpec:
     @cached_property
     def tuned(self) -> tuple[Number, ...]:
         """The options whose values the fit is to choose."""
+        if not self.tune:
+            return ()
         given = {*self.given, *(self.fixed or ())}
-        return tuple(option for option in self.tunable if self.tune and option.name not in given)
+        return tuple(option for option in self.tunable if option.name not in given)
 
     @cached_property
     def tunable(self) -> list[Number]:
@@ -181,7 +153,9 @@ class ModelSpec:
     @property
     def common_name(self) -> str:
         """What textbooks call the model, untranslated."""
-        return TUNED_MODEL if self.tuned else self.classifier.common_name(self.effective)
+        if self.tuned:
+            return TUNED_MODEL
+        return self.classifier.common_name(self.effective)
 
     @property
     def uses_incomplete_rows(self) -> bool:
@@ -193,15 +167,46 @@ class ModelSpec:
 
     @cached_property
     def _named(self) -> dict[str, list[str]]:
-        return {kind: [name for o in options_by(kind) for name in _keys(getattr(self, o.name))] for kind in _LISTS}
+        named: dict[str, list[str]] = {"class": [], "column": []}
+        for kind, names in named.items():
+            for option in options_by(kind):
+                names += _names_in(getattr(self, option.name))
+        return named
 
     @cached_property
     def memo(self) -> dict[object, Any]:
-        """What other modules have worked out for these settings."""
+        """What `cached_per_columns` keeps for these settings."""
         return {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in (*_DEFAULTS, "keywords")}  # without what is cached
+
+
+_DEFAULTS: dict[str, Any] = {
+    each.name: each.default_factory() if callable(each.default_factory) else each.default for each in fields(ModelSpec)
+}
+
+
+def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
+    """Every model and variant, by its untranslated common name. The model of `spec` is among them, as it is.
+
+    The others keep its settings, but for those that tell one variant from another: LDA is never shrunk or tuned.
+    """
+    every: list[dict[str, Any]] = []
+    for model in MODELS:
+        every += [{"model": model.name, **changes} for changes in model.variants()]
+
+    distinguishing = {"tune", "fixed", "by_hand", "dimensions"}
+    distinguishing.update(name for changes in every for name in changes)
+    distinguishing.update(option.name for option in smoothing_options() if option.outranks)
+    kept = {name: value for name, value in spec.given.items() if name not in distinguishing}
+
+    found: dict[str, ModelSpec] = {}
+    for changes in every:
+        variant = ModelSpec(**kept | changes)
+        found.setdefault(variant.common_name, variant)
+    found[spec.common_name] = spec.changed(by_hand={})
+    return found
 
 
 def uses_em(spec: ModelSpec) -> bool:
@@ -210,28 +215,117 @@ def uses_em(spec: ModelSpec) -> bool:
 
 def options_by(kind: str) -> list[Option]:
     """The options whose values name classes, or columns."""
-    return [option for option in declared_options().values() if option.by == kind or isinstance(option, _LISTS[kind])]
+    found = []
+    for option in declared_options().values():
+        lists_columns = kind == "column" and isinstance(option, Columns)
+        if option.by == kind or lists_columns:
+            found.append(option)
+    return found
 
 
 def smoothing_options() -> list[Number]:
-    every = (option for model in MODELS for option in model.options)
-    return list({option.name: option for option in every if isinstance(option, Number) and option.candidates}.values())
+    """The options of any model that tuning can choose."""
+    found = {}
+    for model in MODELS:
+        for option in model.options:
+            if isinstance(option, Number) and option.candidates:
+                found[option.name] = option
+    return list(found.values())
+
+
+def cached_per_columns(function: Callable[[ModelSpec, Dataset], T]) -> Callable[[ModelSpec, Dataset], T]:
+    """For a result that depends on the columns and classes but not on the rows. Each edit asks for it many times."""
+
+    @wraps(function)
+    def cached(spec: ModelSpec, dataset: Dataset) -> T:
+        columns, classes, result = spec.memo.get(function, (None, None, None))
+        if columns is not dataset.columns or classes is not dataset.classes:
+            result = function(spec, dataset)
+            spec.memo[function] = (dataset.columns, dataset.classes, result)
+        return result
+
+    return cached
+
+
+# From keywords to a spec's values
+
+
+def _selections_among(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The checked values of the settings that are no model's option."""
+    values: dict[str, Any] = {}
+    if "model" in given:
+        values["model"] = given["model"]
+    values["group"] = _check_group(given.get("group"))
+    for name in ("features", "classes", "exclude"):
+        if given.get(name) is not None:
+            values[name] = as_names(given[name])
+    for name in ("tune", "stepwise"):
+        if name in given:
+            values[name] = bool(check_setting(Switch(name, ""), given[name]))
+    if given.get("positive") is not None:
+        values["positive"] = str(given["positive"])
+    if values.get("tune"):
+        values["fixed"] = _fixed_among(given)
+    return values
+
+
+def _options_among(given: Mapping[str, Any], model: str) -> dict[str, Any]:
+    """The checked values of the options, without the defaults of those that have no field."""
+    options = dict(declared_options())
+    for classifier in MODELS:
+        if classifier.name == model:  # its own form of an option may have another range
+            options |= {option.name: option for option in classifier.options}
+    values = {}
+    for name, value in given.items():
+        if name in SELECTIONS:
+            continue
+        if name not in options:
+            raise TypeError(f"ModelSpec() got an unexpected keyword argument {name!r}")
+        option = options[name]
+        if value is not option.default:
+            value = check_setting(option, value)
+        if name in _DEFAULTS or value != option.default:
+            values[name] = value
+    return values
+
+
+def _fixed_among(given: Mapping[str, Any]) -> tuple[str, ...]:
+    """The smoothing options that tuning must leave alone."""
+    if "fixed" not in given:
+        return _fixed_by(given)
+    if given["fixed"] is None:
+        # A caller that lists `fixed`, such as dataclasses.replace, passes every field, so being passed means nothing.
+        options = {name: value for name, value in given.items() if name not in SELECTIONS}
+        return _fixed_by({name: value for name, value in options.items() if value != _DEFAULTS.get(name)})
+    known = [option.name for option in smoothing_options()]
+    listed = as_names(given["fixed"])
+    for name in listed:
+        if name not in known:
+            raise unknown_choice("fixed", name, known)
+    return tuple(name for name in known if name in listed)
 
 
 def _fixed_by(settings: Mapping[str, object]) -> tuple[str, ...]:
     """The smoothing options that these settings give, either directly or by a switch."""
     given = {name for name, value in settings.items() if value is not None}
-    return tuple(o.name for o in smoothing_options() if o.name in given or (o.outranks and o.outranks.name in given))
+    fixed = []
+    for option in smoothing_options():
+        by_switch = option.outranks is not None and option.outranks.name in given
+        if option.name in given or by_switch:
+            fixed.append(option.name)
+    return tuple(fixed)
 
 
 def _counts_as_given(name: str, value: object) -> bool:
     """Not if it only says that a setting is off, as in `tune=False`."""
     if isinstance(value, dict):
         return bool(value)
-    return value is not None and not (value is False and _DEFAULTS.get(name) is False)
+    if value is False:
+        return _DEFAULTS.get(name) is not False
+    return value is not None
 
 
-def _checked_group(group: object) -> str | Literal[False] | None:
+def _check_group(group: object) -> str | Literal[False] | None:
     if group is None or group is False:
         return group
     if group is True or not isinstance(group, str | int):
@@ -239,171 +333,22 @@ def _checked_group(group: object) -> str | Literal[False] | None:
     return str(group)
 
 
-def _checked_fixed(fixed: Any) -> tuple[str, ...]:
-    known, listed = [option.name for option in smoothing_options()], names(fixed)
-    for name in listed:
-        if name not in known:
-            raise unknown_choice("fixed", name, known)
-    return tuple(name for name in known if name in listed)
+def _check_distributions(spec: ModelSpec) -> None:
+    """Refuses a column that is given two distributions."""
+    for model in MODELS:
+        chosen: dict[str, Distribution] = {}
+        for distribution in model.distributions:
+            if distribution.chosen_by is None:
+                continue
+            for column in _names_in(getattr(spec, distribution.chosen_by.name)):
+                earlier = chosen.setdefault(column, distribution)
+                if earlier is not distribution and {earlier.name, distribution.name} != _COMPATIBLE:
+                    wording = N_("{column} cannot have two distributions, {first} and {second}. Choose one.")
+                    first = Notice("", earlier.title)
+                    second = Notice("", distribution.title)
+                    raise Refusal("bad-setting", wording, column=column, first=first, second=second)
 
 
-def _keys(value: object) -> list[str]:
+def _names_in(value: object) -> list[str]:
+    """The classes or columns that an option's value mentions."""
     return list(value) if isinstance(value, dict | tuple) else []
-
-
-_LISTS = {"class": (), "column": (Columns,)}
-_DEFAULTS = {f.name: f.default_factory() if callable(f.default_factory) else f.default for f in fields(ModelSpec)}
-
-
-def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
-    """Every model and variant, by its untranslated common name. The model of `spec` is among them, as it is.
-
-    The others keep its settings, but for those that tell one variant from another: LDA is never shrunk or tuned.
-    """
-    every: list[dict[str, Any]] = [{"model": model.name, **changes} for model in MODELS for changes in model.variants()]
-    telling = {name for changes in every for name in changes} | {o.name for o in smoothing_options() if o.outranks}
-    telling |= {"tune", "fixed", "by_hand", "dimensions"}
-    kept = {name: value for name, value in spec.given.items() if name not in telling}
-    found: dict[str, ModelSpec] = {}
-    for changes in every:
-        variant = ModelSpec(**kept | changes)
-        found.setdefault(variant.common_name, variant)
-    return found | {spec.common_name: spec.changed(by_hand={})}
-
-
-# Checks a setting's value against what its option declares.
-
-LARGEST = 1e150  # of a single number; its square must stay finite
-_ANY_NUMBER = Number("", "", 0.0, low=-math.inf)
-
-
-def checked(option: Option, value: Any) -> Any:
-    """The value in its usual type, as a copy. Classes and columns may be named by numbers."""
-    rule = isinstance(option, Number) and option.rules and isinstance(value, str)
-    one_for_all = isinstance(option, Number) and option.takes_one_number and not isinstance(value, Mapping)
-    if option.by is None or rule or one_for_all:
-        return _checked(option, value, option.name)
-    if not isinstance(value, Mapping):
-        wording = N_("{setting} needs names with a value for each, not {value}.")
-        raise Refusal("bad-setting", wording, setting=option.name, value=repr(value))
-    return {
-        str(name): _checked(option, item, Notice("", N_("{setting} of {name}"), setting=option.name, name=name))
-        for name, item in value.items()
-    }
-
-
-def names(items: object) -> tuple[str, ...]:
-    """One name, or several. A class or a column may be named by a number."""
-    if isinstance(items, str) or not isinstance(items, Iterable):
-        return (str(items),)
-    return tuple(dict.fromkeys(map(str, items)))
-
-
-def unknown_choice(setting: object, value: object, options: Iterable[str]) -> Refusal:
-    wording = N_("{setting} cannot be “{value}”. Choose from {options}.")
-    return Refusal("bad-setting", wording, setting=setting, value=str(value), options=list(options))
-
-
-@singledispatch
-def _checked(option: Option, value: Any, setting: object) -> Any:
-    """`setting` is how a message refers to the value."""
-    return value
-
-
-@_checked.register
-def _choice(option: Choice, value: Any, setting: object) -> Any:
-    if not isinstance(value, str) or value not in option.choices:
-        raise unknown_choice(setting, value, option.choices)
-    return value
-
-
-@_checked.register
-def _switch(option: Switch, value: Any, setting: object) -> Any:
-    if value not in (None, True, False):
-        raise unknown_choice(setting, value, ("True", "False"))
-    return None if value is None else bool(value)
-
-
-@_checked.register
-def _columns(option: Columns, value: Any, setting: object) -> Any:
-    return () if value is None else names(value)
-
-
-@_checked.register
-def _number(option: Number, value: Any, setting: object) -> Any:
-    if value is None and option.default is None:
-        return None
-    if isinstance(value, str) and option.rules and isinstance(setting, str):
-        if value not in option.rules:
-            raise unknown_choice(setting, value, option.rules)
-        return value
-    if isinstance(value, np.ndarray) and not value.ndim:
-        value = value.item()
-    if not isinstance(value, Real):
-        value = repr(value)
-    number = math.nan if isinstance(value, str) else float(value)
-    finite = math.isfinite(number) if option.by else abs(number) < LARGEST
-    above = number > option.low if option.above_low else number >= option.low
-    if not (finite and above and number <= option.high) or (option.whole and not number.is_integer()):
-        wording = N_("{setting} must be {range}, not {value}.")
-        raise Refusal("bad-setting", wording, setting=setting, range=allowed_range(option), value=value)
-    return int(number) if option.whole else number
-
-
-@_checked.register
-def _loss(option: Loss, value: Any, setting: object) -> Any:
-    if value is None:
-        return None
-    return _number(Number(option.name, "", 0.0), _read(value, option.name), setting)
-
-
-@_checked.register
-def _loss_table(option: LossTable, value: Any, setting: object) -> Any:
-    """By name if it was given so; else as a tuple of rows, which may have been written as in “0,1;6,0”."""
-    if value is None:
-        return None
-    if hasattr(value, "columns") and hasattr(value, "index"):  # a data frame, whose labels must not be passed over
-        labelled = list(value.columns) != list(range(len(value.columns)))
-        value = value.to_dict("index") if labelled else value.to_numpy()
-    if isinstance(value, Mapping) and all(isinstance(row, Mapping) for row in value.values()):
-        return {str(k): {str(j): _entry(item, k, j) for j, item in row.items()} for k, row in value.items()} or None
-    if isinstance(value, str):
-        lines = unicodedata.normalize("NFKC", value).strip().removesuffix(";").split(";")
-        value = [line.split(",") if "," in line else line.split() for line in lines]
-    rows = value.tolist() if isinstance(value, np.ndarray) else value
-    if not (isinstance(rows, list | tuple) and rows and all(isinstance(r, list | tuple | np.ndarray) for r in rows)):
-        wording = N_("A loss table has a row for each true class and a column for each decision, as in 0,1;6,0.")
-        raise Refusal("bad-setting", wording)
-    for k, row in enumerate(rows, 1):
-        if len(row) != len(rows):
-            wording = N_(
-                "A loss table is square, as in 0,1;6,0. Rows in this one: {rows}; numbers in row {row}: {count}."
-            )
-            raise Refusal("bad-setting", wording, rows=len(rows), row=k, count=len(row))
-    return tuple(tuple(_entry(item, k, j) for j, item in enumerate(row, 1)) for k, row in enumerate(rows, 1))
-
-
-def _entry(value: Any, row: object, column: object) -> Any:
-    place = Notice("", N_("The loss in row {row}, column {column}"), row=row, column=column)
-    return _number(_ANY_NUMBER, _read(value, place), place)
-
-
-def _read(value: Any, name: Notice | str) -> Any:
-    """A number may be written as text, such as 1/3."""
-    if not (isinstance(value, str) and value.strip()):
-        return value
-    return typed_number(value, name if isinstance(name, str) else name.message)
-
-
-def allowed_range(option: Number) -> Notice:
-    if option.whole and option.high < math.inf:
-        wording = N_("a whole number from {low} to {high}")
-    elif option.whole:
-        wording = N_("a whole number of {low} or more")
-    elif option.high < math.inf:
-        wording = N_("a number above {low}, up to {high}") if option.above_low else N_("a number from {low} to {high}")
-    elif option.low > -math.inf:
-        wording = N_("a finite number above {low}") if option.above_low else N_("a finite number of {low} or more")
-    else:
-        wording = N_("a finite number")
-    return Notice("", wording, low=option.low, high=option.high)

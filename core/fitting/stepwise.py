@@ -12,8 +12,8 @@ from ..models.densities.normal import log_likelihoods
 from ..models.gaussian import Gaussian
 from ..notices import Notice
 from .choices import Selection
+from .measurements import is_words, measurements
 from .model import Model
-from .prepare import is_words, measurements
 from .selection import chosen_features, left_out, naming_only_inputs
 from .spec import ModelSpec
 
@@ -25,8 +25,11 @@ def stepwise_fit(dataset: Dataset, spec: ModelSpec, fit: Callable[[Dataset, Mode
     plain = spec.changed(stepwise=False)
     chosen = chosen_features(dataset, spec)
     words = {dataset.columns[j].name for j in chosen if is_words(dataset, j, spec)}
-    if len(words) == len(chosen) or len((found := measurements(dataset, plain.changed(degree=1))).members) < 2:
-        return fit(dataset, plain)  # there is nothing to select from, or nothing to tell apart
+    if len(words) == len(chosen):  # there is nothing to select from
+        return fit(dataset, plain)
+    found = measurements(dataset, plain.changed(degree=1))
+    if len(found.members) < 2:  # there is nothing to tell apart
+        return fit(dataset, plain)
 
     moves = stepwise(found.moments)
     entered = words | {found.sources[j] for j in kept_by(moves)}
@@ -34,7 +37,8 @@ def stepwise_fit(dataset: Dataset, spec: ModelSpec, fit: Callable[[Dataset, Mode
     if kept:
         model = fit(dataset, naming_only_inputs(dataset, plain.changed(features=kept, by_hand={})))
     else:
-        model = _priors_alone(dataset, spec, found.sources[int((found.moments.deviations > 0).argmax())], fit)
+        first_varying = int((found.moments.deviations > 0).argmax())
+        model = _priors_alone(dataset, spec, found.sources[first_varying], fit)
     selection = Selection(found.features.names, tuple(moves), kept)
     return replace(model, selection=selection, notices=(*left_out(dataset, spec), *model.notices))
 
@@ -43,7 +47,8 @@ def _priors_alone(
     dataset: Dataset, spec: ModelSpec, column: str | None, fit: Callable[[Dataset, ModelSpec], Model]
 ) -> Model:
     """Every class gets the same density, on any one column, so that the posterior is the prior."""
-    model = fit(dataset, ModelSpec(features=[column], **{name: getattr(spec, name) for name in DECIDING}))
+    deciding = {name: getattr(spec, name) for name in DECIDING}
+    model = fit(dataset, ModelSpec(features=[column], **deciding))
     lda = model.classifier
     assert isinstance(lda, Gaussian) and model.moments
     same = replace(lda.densities[0], mean=model.moments.centre)

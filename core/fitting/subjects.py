@@ -9,12 +9,12 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..caching import cached_per_dataset
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.identifiers import is_subject_name
 from ..language import N_
 from ..notices import Notice, Refusal
-from .naming import remembered_for_rows
 from .spec import ModelSpec
 
 FEWEST_NAMED = 10  # values in a column that is named as a subject is
@@ -25,8 +25,10 @@ MOSTLY = 0.9
 def subject_column(dataset: Dataset, spec: ModelSpec) -> int | None:
     """The position of the column that `group` names, or else of one that is recognised as the subject."""
     if spec.group is None:
-        return None if dataset.frame else _recognised(dataset)
-    return dataset.names.index(spec.group) if spec.group in dataset.names else None
+        return None if dataset.frame else _recognise_subject(dataset)
+    if spec.group in dataset.names:
+        return dataset.names.index(spec.group)
+    return None
 
 
 def other_names_of_subject(dataset: Dataset, spec: ModelSpec) -> list[int]:
@@ -35,7 +37,7 @@ def other_names_of_subject(dataset: Dataset, spec: ModelSpec) -> list[int]:
     return [] if subject is None else _other_names(dataset, subject)
 
 
-@remembered_for_rows
+@cached_per_dataset
 def _other_names(dataset: Dataset, subject: int) -> list[int]:
     subjects = dataset.column(subject)
     count = len(np.unique(subjects[~np.isnan(subjects)]))
@@ -72,8 +74,8 @@ def subject_notices(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
     return [notice.offering(Notice("", N_("Rows are independent")), group=False)]
 
 
-@remembered_for_rows
-def _recognised(dataset: Dataset) -> int | None:
+@cached_per_dataset
+def _recognise_subject(dataset: Dataset) -> int | None:
     columns = {j: column for j, column in enumerate(dataset.columns) if not column.sentences}
     for j, column in columns.items():
         if is_subject_name(column.name) and _mostly_repeats(dataset.column(j), FEWEST_NAMED):

@@ -1,4 +1,4 @@
-"""The model that a table gets when none is named."""
+"""Which models suit a table: the one that it gets when none is named, and those in the gallery and the ranking."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..models.classifier import Size
 from ..models.naive_bayes import NaiveBayes
 from ..notices import Notice
 from .derived import derived_width
-from .naming import resolved
+from .naming import resolve_names
 from .selection import chosen_features, chosen_labels, distribution_of
 from .spec import ModelSpec, variants
 
@@ -55,19 +55,26 @@ def default_model(dataset: Dataset, spec: ModelSpec | None = None) -> tuple[Mode
 def suited_variants(dataset: Dataset, spec: ModelSpec, wanted: Collection[str] = ()) -> dict[str, ModelSpec]:
     """The variants that suit the features in use, each model once. The current model and those `wanted` always stay."""
     columns = [dataset.columns[j] for j in chosen_features(dataset, spec.effective)]
-    every = variants(resolved(spec, dataset).changed(features=[column.name for column in columns]))
+    every = variants(resolve_names(spec, dataset).changed(features=[column.name for column in columns]))
     kept = {spec.common_name, *wanted}
     found = {name: one for name, one in every.items() if name in kept or _suits(one.effective, dataset, columns)}
-    for name, one in list(found.items()):
-        twin = (other := equivalent(one.effective, columns)) and other.common_name
-        if twin in found and not {name, twin} <= kept:
-            del found[twin if name in kept else name]
+    for name, variant in list(found.items()):
+        other = equivalent(variant.effective, columns)
+        if other is None or other.common_name not in found:
+            continue
+        if name not in kept:
+            del found[name]
+        elif other.common_name not in kept:
+            del found[other.common_name]
     return found
 
 
 def size_of(dataset: Dataset, columns: Sequence[Column], spec: ModelSpec) -> Size:
     """A model that needs numbers has about one feature for each value of a text column."""
-    width = len(columns) if spec.classifier.distributions else sum(len(c.levels or ()) or 1 for c in columns)
+    if spec.classifier.distributions:
+        width = len(columns)
+    else:
+        width = sum(len(column.levels) if column.levels else 1 for column in columns)
     return Size(len(dataset), width + derived_width(columns, spec), len(dataset.classes))
 
 
@@ -79,7 +86,12 @@ def _suits(spec: ModelSpec, dataset: Dataset, columns: Sequence[Column]) -> bool
 
 def equivalent(spec: ModelSpec, columns: Sequence[Column]) -> ModelSpec | None:
     """The settings of another model that is the same as this one on these columns, where they have no gaps."""
-    offers = {distribution_of(column, spec) for column in columns} if spec.classifier.distributions else set()
-    if len(offers) == 1 and (offer := offers.pop()) and offer.equivalent and not spec.tuned:
-        return spec.changed(**offer.equivalent)
-    return None
+    if not spec.classifier.distributions or spec.tuned:
+        return None
+    offers = {distribution_of(column, spec) for column in columns}
+    if len(offers) != 1:
+        return None
+    offer = offers.pop()
+    if offer is None or not offer.equivalent:
+        return None
+    return spec.changed(**offer.equivalent)

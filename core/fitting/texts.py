@@ -31,10 +31,10 @@ def with_rare_words_hashed(classifier: Classifier) -> Classifier:
     """The same classifier, with a salted hash in place of each rare word."""
     if not isinstance(classifier, NaiveBayes):
         return classifier
-    return _with_bags_changed(classifier, lambda _feature, bags: _hashed(bags))
+    return _with_bags_changed(classifier, lambda _feature, bags: _hash_rare_words(bags))
 
 
-def _hashed(bags: list[BagOfWords]) -> list[BagOfWords]:
+def _hash_rare_words(bags: list[BagOfWords]) -> list[BagOfWords]:
     first = bags[0]
     if first.salt or not first.rare.any():
         return bags
@@ -57,7 +57,8 @@ def _with_bags_changed(
     factors = []
     for group, part in classifier.parts:
         densities = part.densities
-        if bags := [density for density in densities if isinstance(density, BagOfWords)]:
+        bags = [density for density in densities if isinstance(density, BagOfWords)]
+        if bags:
             densities = tuple(change(group[0], bags))
         factors.append((group, densities))
     return classifier.of_factors(classifier.priors, factors)

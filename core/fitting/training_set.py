@@ -12,7 +12,7 @@ from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..data.moments import Moments
 from ..data.words import WordCounts
-from ..models.bayes import normalised, prior_weights
+from ..models.bayes import Bayes, normalised, prior_weights
 from ..models.classifier import Classifier
 from ..notices import Notice
 from .spec import ModelSpec
@@ -56,12 +56,34 @@ class TrainingSet:
         return lookup[labels]
 
     def arrays(self) -> tuple[Floats, Integers]:
-        values, labels = self.dataset.values, self.labels()
+        values = self.dataset.values
+        labels = self.labels()
         used = (labels != UNLABELLED) & ~np.isnan(values).any(axis=1)
-        return (values, labels) if used.all() else (values[used], labels[used])
+        if used.all():
+            return values, labels
+        return values[used], labels[used]
 
     def batches(self) -> Iterator[tuple[Floats, Integers, Floats | None]]:
         for batch in self.dataset.batches():
             labels = self._positions(batch.labels)
             used = labels != UNLABELLED
-            yield (batch.values, labels, None) if used.all() else (batch.values[used], labels[used], None)
+            if used.all():
+                yield batch.values, labels, None
+            else:
+                yield batch.values[used], labels[used], None
+
+    def log_likelihoods(self, bayes: Bayes) -> Floats:
+        """(K,): Σ ln p(x | C) over each class's own rows, whatever else the fit has seen."""
+        if not self.spec.unlabelled:
+            return bayes.log_likelihoods(self)
+        # A density's own sum may count the rows without a class that it was fitted to.
+        totals = np.zeros(len(self.members))
+        for rows, labels, _ in self.batches():
+            if not self.spec.uses_incomplete_rows:
+                complete = ~np.isnan(rows).any(axis=1)
+                rows = rows[complete]
+                labels = labels[complete]
+            if len(rows):
+                own_class = bayes.log_densities(rows)[np.arange(len(rows)), labels]
+                totals += np.bincount(labels, own_class, len(totals))
+        return totals

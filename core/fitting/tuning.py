@@ -28,7 +28,6 @@ from .spec import ModelSpec
 
 Fit = Callable[[Dataset, ModelSpec], Model]
 
-FOLDS = INNER_FOLDS
 WORST = 2.0  # the score of a row that one candidate cannot answer, though another can
 
 
@@ -39,13 +38,13 @@ def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[tuple[Trial
     """
     dataset, untuned = for_inputs(only_chosen_classes(dataset, spec), spec.changed(tune=False, by_hand={}))
     groups = groups_of(dataset, untuned)
-    held_out = rows_of_folds(groups.folds(FOLDS, INNER_SEED))
+    held_out = rows_of_folds(groups.folds(INNER_FOLDS, INNER_SEED))
     if not (held_out and spec.tuned):
         return (), []
     wide = _is_wide(dataset, untuned, spec.tuned, fit)
 
     def losses(held: Integers, grid: Sequence[Values]) -> list[Floats | None]:
-        training = dataset.without(groups.whole(held))
+        training = dataset.without(groups.with_their_groups(held))
         rows = dataset.rows(held)
         truth = dataset.labels[held]
         found: list[Floats | None] = []
@@ -68,13 +67,20 @@ def run_trials(dataset: Dataset, spec: ModelSpec, fit: Fit) -> tuple[tuple[Trial
     options = [option for option in spec.tuned if matters(option)]
     if not options:
         return (), []
-    tried = [[value for value in o.candidates if not wide or value >= o.least_if_wide] for o in options]
+    tried = [_candidates(option, wide) for option in options]
     grid = [{option.name: value for option, value in zip(options, values, strict=True)} for values in product(*tried)]
-    means, standard_errors = _mean_losses([losses(held, grid) for held in tracked(held_out)], len(grid))
+    by_fold = [losses(held, grid) for held in tracked(held_out)]
+    means, standard_errors = _mean_losses(by_fold, len(grid))
     scores = zip(grid, means.tolist(), standard_errors.tolist(), strict=True)
     trials = tuple(Trial(values, mean, error) for values, mean, error in scores if mean < np.inf)
     strengths = [option.name for option in options if wide and option.least_if_wide]
     return trials, _by_preference(trials, strengths)
+
+
+def _candidates(option: Number, wide: bool) -> Sequence[float]:
+    if wide:
+        return [value for value in option.candidates if value >= option.least_if_wide]
+    return option.candidates
 
 
 def _by_preference(trials: Sequence[Trial], strengths: Sequence[str]) -> list[Trial]:

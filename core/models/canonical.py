@@ -113,17 +113,17 @@ def reduced_means(moments: Moments, within: Covariance, priors: Floats, dimensio
 #     F = (t / w − 1) (N − K − q) / (K − 1)        with q other features in
 
 
-class Move(NamedTuple):
+class StepwiseMove(NamedTuple):
     feature: int
     entered: bool  # or else it was removed
     f: float
     wilks: float  # Λ of the features that are in afterwards
 
 
-def stepwise(moments: Moments) -> list[Move]:
+def stepwise(moments: Moments) -> list[StepwiseMove]:
     """The moves in order. The moments have either whole scatters or residuals."""
     inside: list[int] = []
-    moves: list[Move] = []
+    moves: list[StepwiseMove] = []
     visited = {frozenset(inside)}
     wilks = 1.0
     while True:
@@ -142,7 +142,7 @@ def stepwise(moments: Moments) -> list[Move]:
         visited.add(frozenset(inside))
 
 
-def _removal(moments: Moments, inside: list[int], wilks: float) -> Move | None:
+def _removal(moments: Moments, inside: list[int], wilks: float) -> StepwiseMove | None:
     """The weakest feature leaves if its F is too small."""
     if not inside:
         return None
@@ -152,11 +152,11 @@ def _removal(moments: Moments, inside: list[int], wilks: float) -> Move | None:
     f = float(partial_f.min())
     if f < F_TO_REMOVE:
         q = len(inside) - 1
-        return Move(inside[int(partial_f.argmin())], False, f, wilks * (1 + f * (K - 1) / (N - K - q)))
+        return StepwiseMove(inside[int(partial_f.argmin())], False, f, wilks * (1 + f * (K - 1) / (N - K - q)))
     return None
 
 
-def _entry(moments: Moments, inside: list[int], wilks: float) -> Move | None:
+def _entry(moments: Moments, inside: list[int], wilks: float) -> StepwiseMove | None:
     """The strongest feature enters if its F is large enough, and there are rows to spare."""
     N = int(moments.counts.sum())
     K = len(moments.counts)
@@ -166,11 +166,11 @@ def _entry(moments: Moments, inside: list[int], wilks: float) -> Move | None:
     partial_f = f_to_enter(moments, inside)
     f = float(partial_f.max())
     if f >= F_TO_ENTER:
-        return Move(int(partial_f.argmax()), True, f, wilks / (1 + f * (K - 1) / (N - K - q)))
+        return StepwiseMove(int(partial_f.argmax()), True, f, wilks / (1 + f * (K - 1) / (N - K - q)))
     return None
 
 
-def kept_by(moves: Sequence[Move]) -> list[int]:
+def kept_by(moves: Sequence[StepwiseMove]) -> list[int]:
     last = {move.feature: move.entered for move in moves}
     return sorted(feature for feature, entered in last.items() if entered)
 

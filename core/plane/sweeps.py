@@ -15,7 +15,7 @@ from ..analysis.edits.settings import set_prior, set_spec, set_threshold
 from ..data.numbers import short_name
 from ..fitting.em import em_steps
 from ..fitting.losses import gives_losses
-from ..fitting.spec import unknown_choice
+from ..fitting.setting_checks import unknown_choice
 from ..language import N_, _
 from ..models.options import Number
 from ..notices import Refusal

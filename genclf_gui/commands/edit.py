@@ -28,7 +28,7 @@ from core.analysis.edits.settings import set_spec, use_all_features, use_feature
 from core.data.blocks import UNLABELLED
 from core.fitting.sampling import CANNOT_SAMPLE
 from core.language import _
-from core.notices import said
+from core.notices import plain_notice
 from core.plane.probing import probe_of_row
 
 from ..context import WindowContext
@@ -164,9 +164,11 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
                 session.set_view(sample_count=0)
                 session.apply(_("Keep the samples"), lambda _document: after)
                 if not before.uses_rows and after is not before:
-                    session.show_message(said(_("The model is fitted to the samples. Undo returns to the problem.")))
+                    session.show_message(
+                        plain_notice(_("The model is fitted to the samples. Undo returns to the problem."))
+                    )
             else:
-                session.show_message(said(_("The samples were not kept, because the work changed meanwhile.")))
+                session.show_message(plain_notice(_("The samples were not kept, because the work changed meanwhile.")))
 
         sampling.start(_("Drawing samples"), draw, keep, session.show_refusal)
 

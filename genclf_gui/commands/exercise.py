@@ -11,7 +11,7 @@ from core.exercises.edits import end_exercise, reveal, start_again
 from core.files.project import Project
 from core.files.sources import Opened
 from core.language import _
-from core.notices import said
+from core.notices import plain_notice
 
 from ..context import WindowContext
 from ..dialogs.late import exercise_dialogs
@@ -75,7 +75,7 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
         words = _(
             "The exercise keeps only the model's columns and the class, and no test rows. Undo brings back the rest."
         )
-        session.show_message(said(words))
+        session.show_message(plain_notice(words))
 
     def no_exercise() -> str:
         if session.document.exercise:

@@ -22,7 +22,7 @@ from core.files.disk import all_or_none, check_apart
 from core.files.late import saved_model, saved_problem
 from core.files.spreadsheet import CsvRows, point_rows
 from core.language import _
-from core.notices import Notice, said
+from core.notices import Notice, plain_notice
 from core.plane.build import build_scene
 from core.plane.scene import Scene
 from core.plane.sweeps import EM, Sweep, sliders
@@ -123,7 +123,7 @@ class Exporting(QObject):
         def on_written(notices: Iterable[Notice] | None) -> None:
             self._start_next()
             self._files.remember_folder(path.parent)
-            self._session.show_message(said(_("Exported {name}.").format(name=path.name), *(notices or ())))
+            self._session.show_message(plain_notice(_("Exported {name}.").format(name=path.name), *(notices or ())))
 
         self._folder = path.parent
         self._queue.append(partial(self.worker.start, _("Exporting"), work, on_written, on_failed))
@@ -317,7 +317,7 @@ class Exporting(QObject):
         def on_drawn(result: tuple[bytes, list[Notice]]) -> None:
             png, notices = result
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
-            self._session.show_message(notices[0] if notices else said(_("The figure is on the clipboard.")))
+            self._session.show_message(notices[0] if notices else plain_notice(_("The figure is on the clipboard.")))
 
         self._copying.start(_("Exporting"), draw, on_drawn, self._session.show_refusal)
 
@@ -326,7 +326,7 @@ class Exporting(QObject):
         QGuiApplication.clipboard().setText(fragment)
         messages = [_("The tab is on the clipboard, as LaTeX.")]
         messages += [notice.message for notice in latex.latex_notices(fragment)]
-        self._session.show_message(said(" ".join(messages)))
+        self._session.show_message(plain_notice(" ".join(messages)))
 
 
 def _titles(formats: Sequence[Format]) -> dict[str, str]:

@@ -18,7 +18,7 @@ from core.files.project import SUFFIX, Project, is_project
 from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
 from core.files.tables.reading import Reading
 from core.language import _
-from core.notices import Notice, Refusal, said
+from core.notices import Notice, Refusal, plain_notice
 from core.plane.axes import has_like_scales
 
 from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
@@ -123,7 +123,7 @@ class ProjectFiles(QObject):
         self._set_source(name, is_project=bool(opened.digest))
         remarks = list(opened.notices)
         if opened.project.document.credit:
-            remarks.append(said(opened.project.document.credit))
+            remarks.append(plain_notice(opened.project.document.credit))
         project = opened.project
         document = project.document
         if isinstance(document, ProblemDocument) and not opened.digest and has_like_scales(document.problem):
@@ -160,7 +160,9 @@ class ProjectFiles(QObject):
                 "",
             )
         else:
-            self._session.show_refusal(said(_("The clipboard holds no text. Copy cells from a spreadsheet first.")))
+            self._session.show_refusal(
+                plain_notice(_("The clipboard holds no text. Copy cells from a spreadsheet first."))
+            )
 
     def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:
         dialog = preview_dialogs.TablePreview(
@@ -251,7 +253,7 @@ class ProjectFiles(QObject):
             self._set_source(str(real_path(path)), is_project=True)
             same_figure = self._session.view.figure == project.view.figure
             self._session.set_saved(self._session.document is project.document and same_figure)
-            self._session.show_message(said(_("Saved {name}.").format(name=path.name)))
+            self._session.show_message(plain_notice(_("Saved {name}.").format(name=path.name)))
             if then:
                 self.maybe_save(then)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from core.analysis.document import MOST_SAMPLES
 from core.language import _
-from core.notices import said
+from core.notices import plain_notice
 
 from ..session.session import Session
 from ..widgets.controls import IntegerBox, label
@@ -38,5 +38,5 @@ class SamplesDialog(FormDialog):
             self._keep()
             return
         self._session.show_message(
-            said(_("The faint points are drawn from the model. The Data menu keeps, exports or hides them."))
+            plain_notice(_("The faint points are drawn from the model. The Data menu keeps, exports or hides them."))
         )

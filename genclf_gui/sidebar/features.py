@@ -20,7 +20,7 @@ from core.analysis.edits.settings import (
 from core.data.conversion import typed_number
 from core.data.dataset import Column
 from core.data.numbers import short_name
-from core.fitting.naming import resolved
+from core.fitting.naming import resolve_names
 from core.fitting.selection import distribution_of, suited_distributions
 from core.fitting.spec import ModelSpec
 from core.fitting.subjects import subject_column
@@ -98,7 +98,7 @@ class FeatureList(SessionView):
 
     @property
     def _spec(self) -> ModelSpec:
-        return resolved(self.session.document.spec, self.session.document.dataset).effective
+        return resolve_names(self.session.document.spec, self.session.document.dataset).effective
 
     def refresh(self) -> None:
         analysis = self.session.analysis

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QToolButton
 
 from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
 from core.explanations.pages.readout import model_title, whole_model_options
-from core.fitting.naming import resolved
+from core.fitting.naming import resolve_names
 from core.fitting.selection import idle_options
 from core.fitting.spec import ModelSpec
 from core.language import _
@@ -68,7 +68,7 @@ class ModelControls(SessionView):
     def refresh(self) -> None:
         model = self.session.analysis.model
         document = self.session.document
-        spec = resolved(document.spec, document.dataset).effective
+        spec = resolve_names(document.spec, document.dataset).effective
         self._model.show_value(spec.model)
         self._name.setText(model_title(model) if model else _(spec.common_name))
 

@@ -10,7 +10,7 @@ from ...data.dataset import Column
 from ...data.numbers import as_fraction
 from ...fitting.losses import decision_of, gives_losses, threshold_costs, with_named_losses
 from ...fitting.model import Model
-from ...fitting.naming import resolved
+from ...fitting.naming import resolve_names
 from ...fitting.problems.exact import fractions
 from ...fitting.problems.problem import shares_of
 from ...fitting.selection import chosen_features, distribution_of, suited_distributions
@@ -31,7 +31,7 @@ def set_spec(document: Document, **settings: Any) -> Document:
     if spec.positive is None and "sensitivity" not in settings:
         spec = spec.changed(sensitivity=None)
     if isinstance(spec.loss, tuple):
-        spec = spec.changed(loss=resolved(spec, document.dataset).loss)
+        spec = spec.changed(loss=resolve_names(spec, document.dataset).loss)
 
     # Gaussians that were set by hand belong to one kind of model.
     blends = [option.name for option in smoothing_options() if option.outranks]

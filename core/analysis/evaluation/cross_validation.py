@@ -123,7 +123,7 @@ def cross_validate(
     unscored = np.isnan(scores).any(axis=1)
     for held in tracked(rows_of_folds(np.where(unscored, folds, NO_FOLD))):
         try:
-            model = refit(dataset.without(groups.whole(held)), spec)
+            model = refit(dataset.without(groups.with_their_groups(held)), spec)
         except Refusal as refusal:
             wording = N_("With some rows held out, the rest cannot be fitted. {reason}")
             raise groups.refusal(wording, reason=refusal.notice) from refusal

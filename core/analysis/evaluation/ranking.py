@@ -12,7 +12,7 @@ from ...arrays import Flags, Floats, Integers
 from ...data.blocks import UNLABELLED
 from ...fitting.checks import check_costs
 from ...fitting.losses import decision_of, gives_losses
-from ...fitting.naming import resolved
+from ...fitting.naming import resolve_names
 from ...fitting.spec import ModelSpec
 from ...fitting.suited import suited_variants
 from ...language import N_
@@ -71,7 +71,7 @@ class Ranking:
 
 def rank_models(document: Document, scheme: Scheme) -> Ranking:
     """A row that a model cannot answer counts as wrong. If no model can be judged, the first one's reason is raised."""
-    user_spec = resolved(document.spec, document.dataset)
+    user_spec = resolve_names(document.spec, document.dataset)
     specs = suited_variants(document.dataset, document.spec)
     outcomes: dict[str, _Outcome] = {}
     refusals: dict[str, Refusal] = {}

@@ -9,8 +9,8 @@ from ...content.elements import Cell, Content, Grid, Heading, Paragraph
 from ...content.numbers import number
 from ...data.columns import COLOURS, MARKERS
 from ...fitting.choices import Trial, Tuning
+from ...fitting.folds import INNER_FOLDS
 from ...fitting.spec import ModelSpec
-from ...fitting.tuning import FOLDS
 from ...language import _
 from ...models.options import Number
 
@@ -29,7 +29,7 @@ def tuning_line(tuning: Tuning, spec: ModelSpec) -> str:
     settings = _(", ").join(_named(spec, name, value) for name, value in tuning.chosen.settings.items())
     score = number(tuning.chosen.brier, 4)
     return wording.format(
-        folds=FOLDS, settings=settings, score=score, count=len(tuning.trials), lowest=number(lowest, 4)
+        folds=INNER_FOLDS, settings=settings, score=score, count=len(tuning.trials), lowest=number(lowest, 4)
     )
 
 

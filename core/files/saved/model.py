@@ -18,13 +18,13 @@ from ...analysis.evaluation.predictions import Predictions
 from ...explanations.families.table import family_of
 from ...explanations.fractions import fractions_of
 from ...fitting.choices import Tuning
+from ...fitting.folds import INNER_FOLDS
 from ...fitting.model import Model
 from ...fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
 from ...fitting.problems.exact import ExactLogOdds, ExactModel, WithLogs
 from ...fitting.problems.model import ProblemModel, given_model
 from ...fitting.problems.overlap import ACCURACY
 from ...fitting.spec import ModelSpec
-from ...fitting.tuning import FOLDS
 from ...language import N_
 from ...models.options import Number
 from ...models.quadratic import Quadratic
@@ -177,7 +177,7 @@ def _numbers_used(model: Model) -> dict[str, Any]:
 
 def _tuning_entry(tuning: Tuning) -> dict[str, Any]:
     tried = [{**trial.settings, "brier": trial.brier} for trial in tuning.trials]
-    return {"folds": FOLDS, "chosen": tuning.chosen.settings, "brier": tuning.chosen.brier, "tried": tried}
+    return {"folds": INNER_FOLDS, "chosen": tuning.chosen.settings, "brier": tuning.chosen.brier, "tried": tried}
 
 
 def _class_entry(model: Model, k: int) -> dict[str, Any]:

@@ -17,10 +17,10 @@ from ...data.notation import Notation
 from ...data.numbers import (
     GROUP_MARKS,
     INFINITY,
-    NARROW,
     NUMBER,
     NUMERIC_SHARE,
     SPACES,
+    TO_ASCII,
     is_common_unit,
     is_number_cell,
     number_pattern,
@@ -263,7 +263,7 @@ def _ambiguity_refusal(text: str, column: str) -> Refusal:
 
 def _to_half_width(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
-        for wide, narrow in NARROW.items():
+        for wide, narrow in TO_ASCII.items():
             cells = pc.replace_substring(cells, chr(wide), chr(narrow))
     return cells
 

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
-from ...fitting.spec import unknown_choice
+from ...fitting.setting_checks import unknown_choice
 from ...language import N_, _
 from ...notices import Refusal
 from ..options import FileOption

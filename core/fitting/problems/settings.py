@@ -9,8 +9,9 @@ from ...data.numbers import as_fraction
 from ...language import N_
 from ...notices import Notice, Refusal
 from ..losses import with_losses_renamed
-from ..naming import resolved
-from ..spec import ModelSpec, unknown_choice
+from ..naming import resolve_names
+from ..setting_checks import unknown_choice
+from ..spec import ModelSpec
 from .checks import check_problem
 from .model import DECISION_SETTINGS, ProblemModel, given_model
 from .problem import GivenClass, GivenProblem
@@ -22,7 +23,7 @@ def fit_problem(problem: GivenProblem, spec: ModelSpec) -> ProblemModel:
     """The model of the problem as the settings change it, with a notice of those that have no effect."""
     check_problem(problem)
     dataset = problem.dataset()
-    spec = resolved(spec, dataset)
+    spec = resolve_names(spec, dataset)
     _check_settings(problem, spec)
 
     excluded = dataset.positions(spec.exclude)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...caching import cached_property
-from ...data.blocks import NARROW, Block
+from ...data.blocks import FEW_COLUMNS, Block
 from ...data.dataset import Column, Dataset
 from ...notices import Notice
 from ...progress import tracked
@@ -68,7 +68,7 @@ class FeatureStep(ABC):
         """A narrow result is cached, and its moments with it, so that an edit redoes only its own block."""
         if (result := self.kept_result(block)) is None:
             result = Block(self.apply(block.values), block.labels)
-            if len(self.columns) <= NARROW:
+            if len(self.columns) <= FEW_COLUMNS:
                 block.memo[type(self)] = self, result
         return result
 

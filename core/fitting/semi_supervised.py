@@ -19,11 +19,10 @@ from ..data.blocks import UNLABELLED
 from ..data.moments import Moments
 from ..language import N_
 from ..models.bayes import Bayes, as_bayes
-from ..models.classifier import Classifier
 from ..models.densities.mixture import log_sum_exp
 from ..notices import Notice
 from ..progress import advance
-from .checks import estimated
+from .checks import fit_classifier
 from .training_set import TrainingSet
 
 LEAST_GAIN = 1e-8  # for each row
@@ -31,7 +30,7 @@ MOST_STEPS = 2000
 QUICK_STEPS = 2  # from a start that is nearly right
 
 
-class Climb(NamedTuple):
+class EmState(NamedTuple):
     """A fit on EM's way."""
 
     bayes: Bayes
@@ -52,13 +51,11 @@ class WeightedTraining(TrainingSet):
             yield self.unlabelled, np.full(len(shares), k), shares
 
 
-def learn(training: TrainingSet) -> Classifier:
-    """The model's fit, to the rows without a class too if the settings say so."""
-    if not len(rows := unlabelled_rows(training)):
-        return estimated(training)
-    for step in climb(training, rows):
-        last = step
-    return last.bayes
+def fit_by_em(training: TrainingSet, rows: Floats) -> Bayes:
+    """The model's fit to the labelled rows and to these (U, D), which have no class."""
+    for state in em_states(training, rows):
+        bayes = state.bayes
+    return bayes
 
 
 def unlabelled_rows(training: TrainingSet) -> Floats:
@@ -67,54 +64,51 @@ def unlabelled_rows(training: TrainingSet) -> Floats:
         return np.empty((0, len(training.dataset.columns)))
     rows = training.dataset.rows(np.flatnonzero(training.dataset.labels == UNLABELLED))
     gaps = np.isnan(rows)
-    return rows[~(gaps.all(axis=1) if training.spec.uses_incomplete_rows else gaps.any(axis=1))]
+    if training.spec.uses_incomplete_rows:
+        return rows[~gaps.all(axis=1)]
+    return rows[~gaps.any(axis=1)]
 
 
-def climb(training: TrainingSet, rows: Floats) -> Iterator[Climb]:
+def em_states(training: TrainingSet, rows: Floats) -> Iterator[EmState]:
     """EM's fits in turn, from that to the labelled rows, or from the training's `start`."""
     start = as_bayes(training.start)
-    now = expected(start or _fitted(training), training, rows)
-    yield now
-    # An amount that the first fit chose for itself stays, or each step would climb a different hill.
-    chosen = {
-        name: value for name, value in now.bayes.settings_used().items() if getattr(training.spec, name) == "auto"
-    }
-    training = replace(training, spec=training.spec.changed(**chosen)) if chosen else training
-    least_gain, may_grow = LEAST_GAIN * (training.moments.counts.sum() + len(rows)), True
+    state = e_step(start or _m_step(training), training, rows)
+    yield state
+
+    # An amount that the first fit chose for itself stays, or each step would maximise a different function.
+    settings_used = state.bayes.settings_used()
+    chosen = {name: value for name, value in settings_used.items() if getattr(training.spec, name) == "auto"}
+    if chosen:
+        training = replace(training, spec=training.spec.changed(**chosen))
+
+    least_gain = LEAST_GAIN * (training.moments.counts.sum() + len(rows))
+    may_restart = start is None
     for _ in range(QUICK_STEPS if start else MOST_STEPS):
         advance(0.0)  # a chance to cancel
-        weighted = _weighted(training, rows, now)
-        before, now = now, expected(_fitted(weighted), training, rows)
-        yield now
-        if abs(now.log_likelihood - before.log_likelihood) >= least_gain:
+        previous = state
+        weighted = _weighted_training(training, rows, previous)
+        state = e_step(_m_step(weighted), training, rows)
+        yield state
+        if abs(state.log_likelihood - previous.log_likelihood) >= least_gain:
             continue
-        if start or not may_grow:
+        if not may_restart:
             return
-        # The labelled rows alone may have been too few for a mixture's components.
-        fresh, may_grow = expected(_fitted(replace(weighted, start=None)), training, rows), False
-        larger = fresh.bayes.parameter_count(training.spec) > now.bayes.parameter_count(training.spec)
-        if not larger or fresh.log_likelihood <= now.log_likelihood:
+
+        # The labelled rows alone may have been too few for a mixture's components, so it is fitted afresh once.
+        may_restart = False
+        fresh = e_step(_m_step(replace(weighted, start=None)), training, rows)
+        larger = _component_count(fresh.bayes) > _component_count(state.bayes)
+        if not larger or fresh.log_likelihood <= state.log_likelihood:
             return
-        yield (now := fresh)
-
-
-def labelled_log_likelihoods(bayes: Bayes, training: TrainingSet) -> Floats:
-    """(K,): Σ ln p(x | C) over each class's own rows, whatever else the fit has seen."""
-    if not training.spec.unlabelled:
-        return bayes.log_likelihoods(training)
-    totals = np.zeros(len(training.members))
-    for rows, labels, _ in training.batches():
-        used = np.ones(len(rows), bool) if training.spec.uses_incomplete_rows else ~np.isnan(rows).any(axis=1)
-        if used.any():
-            logs = bayes.log_densities(rows[used])[np.arange(used.sum()), labels[used]]
-            totals += np.bincount(labels[used], logs, len(totals))
-    return totals
+        state = fresh
+        yield state
 
 
 def unlabelled_notices(training: TrainingSet) -> Iterator[Notice]:
     if not training.spec.unlabelled:
         return
-    present, used = len(training.dataset) - int(training.dataset.counts.sum()), len(unlabelled_rows(training))
+    present = len(training.dataset) - int(training.dataset.counts.sum())
+    used = len(unlabelled_rows(training))
     if not present:
         yield Notice("no-unlabelled", N_("Every row has a class, so learning from rows without one changes nothing."))
     elif used < present:
@@ -122,26 +116,28 @@ def unlabelled_notices(training: TrainingSet) -> Iterator[Notice]:
         yield Notice("incomplete-unlabelled", wording, count=present - used, rows=present)
 
 
-def _fitted(training: TrainingSet) -> Bayes:
-    bayes = as_bayes(estimated(training))
+def _component_count(bayes: Bayes) -> int:
+    return sum(len(density.components()) for density in bayes.densities)
+def _m_step(training: TrainingSet) -> Bayes:
+    bayes = as_bayes(fit_classifier(training))
     assert bayes
     return bayes
 
 
-def expected(bayes: Bayes, training: TrainingSet, rows: Floats) -> Climb:
+def e_step(bayes: Bayes, training: TrainingSet, rows: Floats) -> EmState:
     """The E step. A row or a class that is ruled out, by a count or a prior of 0, adds nothing."""
     joint = bayes.log_priors + bayes.log_densities(rows)
     evidence = log_sum_exp(joint.T)
     evidence[np.isneginf(evidence)] = 0.0
-    labelled = labelled_log_likelihoods(bayes, training) + training.moments.counts * bayes.log_priors
+    labelled = training.log_likelihoods(bayes) + training.moments.counts * bayes.log_priors
     total = labelled[np.isfinite(labelled)].sum() + evidence.sum()
-    return Climb(bayes, float(total), np.exp(joint - evidence[:, None]))
+    return EmState(bayes, float(total), np.exp(joint - evidence[:, None]))
 
 
-def _weighted(training: TrainingSet, rows: Floats, now: Climb) -> WeightedTraining:
+def _weighted_training(training: TrainingSet, rows: Floats, state: EmState) -> WeightedTraining:
     parts = {field.name: getattr(training, field.name) for field in fields(training)}
-    parts |= {"moments": _with_shares(training.moments, rows, now.shares), "start": now.bayes}
-    return WeightedTraining(**parts, unlabelled=rows, shares=now.shares)
+    parts |= {"moments": _with_shares(training.moments, rows, state.shares), "start": state.bayes}
+    return WeightedTraining(**parts, unlabelled=rows, shares=state.shares)
 
 
 def _with_shares(moments: Moments, rows: Floats, shares: Floats) -> Moments:
@@ -149,15 +145,22 @@ def _with_shares(moments: Moments, rows: Floats, shares: Floats) -> Moments:
     gaps = np.isnan(rows)
     added = shares.T @ ~gaps
     present = moments.present + added
-    means, scatters = moments.means.copy(), moments.scatters.copy()
+    means = moments.means.copy()
+    scatters = moments.scatters.copy()
     for k, weights in enumerate(shares.T):
         anchor = np.where(moments.present[k] > 0, moments.means[k], moments.centre)
         deviations = np.where(gaps, 0.0, rows - anchor)
         shift = weights @ deviations / np.maximum(present[k], 1e-300)
         means[k] = anchor + shift
         centred = np.where(gaps, 0.0, deviations - shift) * np.sqrt(weights)[:, None]
-        centred = np.vstack([centred, np.sqrt(moments.present[k]) * shift])  # the labelled rows' mean is now off centre
-        scatters[k % len(scatters)] += (centred**2).sum(axis=0) if scatters.ndim == 2 else centred.T @ centred
+        centred = np.vstack(
+            [centred, np.sqrt(moments.present[k]) * shift]
+        )  # the labelled rows' mean is state off centre
+        own = k if len(scatters) > 1 else 0  # pooled scatters are one sum
+        if scatters.ndim == 2:
+            scatters[own] += (centred**2).sum(axis=0)
+        else:
+            scatters[own] += centred.T @ centred
         moments = moments.with_more_residuals(k, centred)
     counts = moments.counts + shares.sum(axis=0)
     return replace(moments, counts=counts, present=present, means=means, scatters=scatters)  # type: ignore[arg-type]
