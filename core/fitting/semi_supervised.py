@@ -118,6 +118,8 @@ def unlabelled_notices(training: TrainingSet) -> Iterator[Notice]:
 
 def _component_count(bayes: Bayes) -> int:
     return sum(len(density.components()) for density in bayes.densities)
+
+
 def _m_step(training: TrainingSet) -> Bayes:
     bayes = as_bayes(fit_classifier(training))
     assert bayes
