@@ -46,7 +46,7 @@ def drag_points(gesture: Gesture, rows: Integers) -> Dragging:
     session = gesture.session
     original = session.document
     columns = session.scene.plane.positions
-    gesture.text = _("StepwiseMove points") if len(rows) > 1 else _("StepwiseMove point")
+    gesture.text = _("Move points") if len(rows) > 1 else _("Move point")
 
     def drag(at: Floats) -> None:
         if session.view.snap and len(rows) == 1:  # it lands on the grid, even if it did not start there
@@ -62,7 +62,7 @@ def drag_points(gesture: Gesture, rows: Integers) -> Dragging:
 def _drag_threshold(gesture: Gesture, axis: int) -> Dragging:
     session = gesture.session
     name = gesture.session.scene.plane.columns[axis].name
-    gesture.text = _("StepwiseMove threshold")
+    gesture.text = _("Move threshold")
 
     def drag(at: Floats) -> None:
         moved = {**session.document.spec.thresholds, name: float(gesture.viewport.snapped(at)[axis])}
@@ -172,7 +172,7 @@ class HandTool(Gesture):
 
 class MoveTool(Gesture):
     name = "move"
-    title = N_("StepwiseMove")
+    title = N_("Move")
     key = "M"
     hint = N_(
         "Drag a point to move it. Drag over empty space to select several, then move them together or press Delete."
@@ -224,7 +224,7 @@ class PointTool(Gesture):
         if len(self.session.document.dataset) <= rows:  # the point was refused
             return lambda _at: None
         dragging = drag_points(self, np.array([rows]))
-        self.text = _("Add point")  # in place of "StepwiseMove point"
+        self.text = _("Add point")  # in place of "Move point"
         return dragging
 
 
