@@ -14,6 +14,7 @@ from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..content.charts import Chart
 from ..data.blocks import UNLABELLED
+from ..data.columns import ClassLabel
 from ..data.dataset import Dataset
 from ..fitting.folds import NO_FOLD, groups_of
 from ..fitting.model import Model
@@ -46,6 +47,19 @@ class Overlay(NamedTuple):
     model: Model
     colour: str
     dashes: tuple[float, ...]  # in line widths
+
+
+class BarKey(NamedTuple):
+    """All that a colour bar is made from, unless it depends on the fit."""
+
+    classes: list[ClassLabel]
+    output: str
+    pair: tuple[int, int]
+    map: str
+    selected: int
+    hidden: frozenset[Layer]
+    line: bool
+    is_final_fit: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,13 +128,13 @@ class Scene:
         return MapShader(model, surface or self.surface, colours, viewport, paper).paint(kind, selected)
 
     @property
-    def bar_key(self) -> object:
+    def bar_key(self) -> BarKey | None:
         """Equal for scenes with the same colour bar; None where the bar depends on the fit."""
         model = self.analysis.model
         view = self.view
         if not (model and self.analysis.decides and self.surface) or view.map in ("likelihood", "evidence"):
             return None
-        return (
+        return BarKey(
             self.analysis.class_labels,
             model.classifier.output,
             model.pair,

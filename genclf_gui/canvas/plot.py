@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
 
+from core.analysis.document import Bounds
 from core.content.numbers import number
 from core.language import _
+from core.plane.axes import Categories
 from core.plane.frame import NO_MAP, Frame, quick_detail
 from core.plane.one_feature import curves_in
 from core.plane.points import DensityGrid
-from core.plane.scene import Scene
+from core.plane.scene import BarKey, Scene
 
 from ..context import WindowContext
 from ..painting.marks import paint_scene
@@ -29,6 +31,15 @@ class _AxisItem(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         """With as many digits as it takes to tell neighbours apart."""
         return [number(0.0 if abs(value) < spacing / 2 else float(value), 1, spacing) for value in values]
+
+
+class _AxesKey(NamedTuple):
+    """All that the ticks and the titles of the axes are made from."""
+
+    titles: tuple[str, str]
+    categories: tuple[Categories, ...]
+    bounds: Bounds
+    heights: list[tuple[float, str]] | None
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -48,9 +59,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._frame: Frame | None = None
         self._refining = Worker(self.session.workers, self)
         self._outdated = False
-        self._size: object = None
-        self._axes_key: object = None
-        self._bar_key: object = None
+        self._size = QSize()
+        self._axes_key: _AxesKey | None = None
+        self._bar_key: BarKey | None = None
         self.box = self.plotItem.getViewBox()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
@@ -128,7 +139,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             if scene.plane.line
             else None
         )
-        axes_key = (scene.plane.titles, scene.plane.categories, bounds, heights)
+        axes_key = _AxesKey(scene.plane.titles, scene.plane.categories, bounds, heights)
         if axes_key != self._axes_key:
             self._axes_key = axes_key
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)

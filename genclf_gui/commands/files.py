@@ -112,10 +112,9 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     context.export_wanted.connect(exporting.ask_chart)
 
 
-# A table for the fitted model: to test it on, or to predict.
-
-
 class SecondTables:
+    """Asks for a second table for the fitted model: to test it on, or to predict."""
+
     def __init__(self, window: QWidget, context: WindowContext, files: ProjectFiles, exporting: Exporting) -> None:
         self._window = window
         self._context = context

@@ -1,8 +1,8 @@
-"""The choices about reading a table. Each shows the detected value until the user changes it."""
+"""What every preview of a table has: the choices about reading it, its first rows, and the notices."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -44,9 +44,13 @@ from .dialog import FormDialog, choose_file
 
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman")
 QUESTIONS = {"class-spellings": "keep_case", "ambiguous-number": "decimal"}  # by a refusal's code, the choice it needs
+MOST_COLUMNS = 60  # of the cells that are shown
+Outcome = TypeVar("Outcome", bound=Attempt)
 
 
 class ReadingControls(QWidget):
+    """Each choice shows the detected value until the user changes it."""
+
     changed = Signal()
 
     def __init__(self, reading: Reading, classes: bool = True, labels: bool = True) -> None:
@@ -150,12 +154,6 @@ class ReadingControls(QWidget):
         self.set(name, words)
 
 
-# What every preview of a table has: the choices about reading it, its first rows, and the notices.
-
-MOST_COLUMNS = 60  # of the cells that are shown
-Outcome = TypeVar("Outcome", bound=Attempt)
-
-
 class ReadingDialog(FormDialog, Generic[Outcome]):
     """The table is read again, off the window's thread, whenever a choice changes."""
 
@@ -216,11 +214,15 @@ class ReadingDialog(FormDialog, Generic[Outcome]):
         self.controls.show_table(table, outcome.label)
         if outcome.failure:
             self.controls.point_at(outcome.failure)
-        names = table.names[:MOST_COLUMNS] if table is not None else ()
+        names: Sequence[str] = []
+        line_numbers = []
+        if table is not None:
+            names = table.names[:MOST_COLUMNS]
+            line_numbers = [str(line) for line in table.lines[:SHOWN].tolist()]
         self.cells.setColumnCount(len(names))
         self.cells.setRowCount(0 if table is None else min(len(table), SHOWN))
         self.cells.setHorizontalHeaderLabels(names)
-        self.cells.setVerticalHeaderLabels([] if table is None else [str(n) for n in table.lines[:SHOWN].tolist()])
+        self.cells.setVerticalHeaderLabels(line_numbers)
         for j in range(len(names)):
             for at, text in enumerate(outcome.cells(j)):
                 self.cells.setItem(at, j, QTableWidgetItem(text[:40]))
