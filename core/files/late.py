@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from ..seams import LateModule
 
 if TYPE_CHECKING:
+    from .figures import animation as figure_animation
     from .figures import chart as figure_chart
-    from .figures import page as figure_page
     from .figures import plot as figure_plot
+    from .figures import rendering as figure_rendering
     from .saved import model as saved_model
     from .saved import problem as saved_problem
     from .saved import project as saved_project
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
     from .tables import datasets as table_datasets
     from .tables import opening as table_opening
 else:
+    figure_animation = LateModule(".figures.animation", __package__)
     figure_chart = LateModule(".figures.chart", __package__)
     figure_plot = LateModule(".figures.plot", __package__)
-    figure_page = LateModule(".figures.page", __package__)
+    figure_rendering = LateModule(".figures.rendering", __package__)
     saved_model = LateModule(".saved.model", __package__)
     saved_problem = LateModule(".saved.problem", __package__)
     saved_project = LateModule(".saved.project", __package__)

@@ -37,7 +37,7 @@ from .view import LAYERS
 
 if TYPE_CHECKING:
     from core.files.export.formats import Format, Subject
-    from core.files.figures.page import Drawing
+    from core.files.figures.rendering import Drawing
     from core.files.queries import Query
 
     from ..dialogs.figure import Sweeps

@@ -15,7 +15,7 @@ from core.analysis.document import FigureStyle, Layer
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.files.figures.options import PRESETS, TEXT_OPTIONS, Page, style_field
-from core.files.late import figure_page
+from core.files.late import figure_rendering
 from core.language import _
 from core.notices import Notice
 from core.plane.sweeps import Sweep
@@ -45,7 +45,7 @@ class FigureDialog(FormDialog):
         parent: QWidget,
         workers: WorkerPool,
         style: FigureStyle,
-        drawing: Callable[[FigureStyle], figure_page.Drawing],
+        drawing: Callable[[FigureStyle], figure_rendering.Drawing],
         chosen: Callable[[FigureStyle, Sweep | None], None],
         layers: Mapping[Layer, str],
         hidden: frozenset[Layer] = frozenset(),
@@ -167,7 +167,7 @@ class FigureDialog(FormDialog):
         dpi = round(ratio * min(PREVIEW[0] / style.width, PREVIEW[1] / style.height))
 
         def draw() -> tuple[bytes, list[Notice]]:
-            return figure_page.render(self._drawing(style), replace(Page.of(style), dpi=max(dpi, 30)), ".png")
+            return figure_rendering.render(self._drawing(style), replace(Page.of(style), dpi=max(dpi, 30)), ".png")
 
         self._worker.start("", draw, self._show_preview, lambda notice: self.error_label.setText(notice.message), PAUSE)
 

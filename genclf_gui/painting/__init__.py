@@ -1,1 +1,1 @@
-"""Painting a scene, a chart or an equation with Qt."""
+"""Painting with Qt: a scene's marks (marks.py), a chart (chart.py), and text with equations (typesetter.py)."""

@@ -11,8 +11,10 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtSvg import QSvgRenderer
 
-PLAIN, BOLD = range(2)
-RULE, STRIKE = "rule", "strike"
+PLAIN = 0
+BOLD = 1
+RULE = "rule"
+STRIKE = "strike"
 
 
 class Word(NamedTuple):
@@ -40,19 +42,19 @@ class Box(NamedTuple):
     shapes: Sequence[Shape] = ()
 
 
-def combined(placed: Iterable[tuple[float, float, Box]], width: float, height: float) -> Box:
+def combine(placed: Iterable[tuple[float, float, Box]], width: float, height: float) -> Box:
     words = []
     shapes = []
     for left, middle, box in placed:
         for x, y, length, text, glyphs, font, colour, after, mark in box.words:
             moved = (left + x, middle + y, length, text, glyphs, font, colour, after, mark)
-            words.append(tuple.__new__(Word, moved))  # 3× as quick
+            words.append(tuple.__new__(Word, moved))  # three times as quick as Word(*moved)
         for x, y, across, down, colour, kind in box.shapes:
             shapes.append((left + x, middle + y, across, down, colour, kind))
     return Box(width, height, words, shapes)
 
 
-def stacked(lines: Iterable[tuple[float, Sequence[Box]]], leading: float = 0) -> Box:
+def stack(lines: Iterable[tuple[float, Sequence[Box]]], leading: float = 0) -> Box:
     """Lines of boxes, each with its indent."""
     placed = []
     top = widest = 0.0
@@ -63,7 +65,7 @@ def stacked(lines: Iterable[tuple[float, Sequence[Box]]], leading: float = 0) ->
             x += box.width
         top += height
         widest = max(widest, x)
-    return combined(placed, widest, top)
+    return combine(placed, widest, top)
 
 
 def side_by_side(boxes: Sequence[Box]) -> Box:
@@ -74,7 +76,7 @@ def side_by_side(boxes: Sequence[Box]) -> Box:
     for box in boxes:
         placed.append((x, 0.0, box))
         x += box.width
-    return combined(placed, x, max((box.height for box in boxes), default=0))
+    return combine(placed, x, max((box.height for box in boxes), default=0))
 
 
 def with_separator(box: Box, after: str) -> Box:
@@ -84,29 +86,27 @@ def with_separator(box: Box, after: str) -> Box:
     return box._replace(words=[*box.words[:-1], box.words[-1]._replace(after=after)])
 
 
-def paint_shape(painter: QPainter, shape: Shape, top: int) -> None:
+def paint_shape(painter: QPainter, shape: Shape, top: int, ratio: float) -> None:
     x, y, width, height, colour, kind = shape
     if isinstance(kind, bytes):
         rise = math.floor(y)
-        painter.drawImage(
-            round(x), top + rise, picture(kind, width, height, y - rise, painter.device().devicePixelRatioF())
-        )
+        painter.drawImage(round(x), top + rise, _svg_image(kind, width, height, y - rise, ratio))
         return
     if kind in (RULE, "[", "]"):
-        # Whole pixels of the screen, or else at 150% some lines would be one pixel thick and others two.
-        ratio = painter.device().devicePixelRatioF()
-        x, y, width, height = (round(round(length) * ratio) / ratio for length in (x, top + y, width, height))
-        for part in _straight_parts(kind, width, height, max(1, int(ratio)) / ratio):
-            painter.fillRect(part.translated(x, y), QColor(colour))
+        for rectangle in _rectangles(kind, x, top + y, width, height, ratio):
+            painter.fillRect(rectangle, colour_of(colour))
         return
     area = QRectF(x, top + y, width, height)
     if kind == STRIKE:
         path = QPainterPath(area.bottomLeft())
         path.lineTo(area.topRight())
     else:
-        tips, bulge = (
-            (area.right(), area.left() - width / 4) if kind == "(" else (area.left(), area.right() + width / 4)
-        )
+        if kind == "(":
+            tips = area.right()
+            bulge = area.left() - width / 4
+        else:
+            tips = area.left()
+            bulge = area.right() + width / 4
         path = QPainterPath()
         path.moveTo(tips, area.top())
         path.cubicTo(bulge, area.top() + height / 4, bulge, area.bottom() - height / 4, tips, area.bottom())
@@ -115,17 +115,27 @@ def paint_shape(painter: QPainter, shape: Shape, top: int) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
 
-def _straight_parts(kind: str, width: float, height: float, thickness: float) -> list[QRectF]:
-    if kind == RULE:
-        return [QRectF(0, 0, width, height)]
-    upright = QRectF(0 if kind == "[" else width - thickness, 0, thickness, height)
-    return [upright, QRectF(0, 0, width, thickness), QRectF(0, height - thickness, width, thickness)]
+@lru_cache(maxsize=64)
+def colour_of(name: str) -> QColor:
+    """It is shared, so it must not be changed."""
+    return QColor(name)
 
 
 @lru_cache(maxsize=512)
-def picture(svg: bytes, width: float, height: float, margin: float, ratio: float, below: float = 0) -> QImage:
-    """A formula's SVG as an image, with `margin` left empty above it and `below` under it."""
-    size = QSizeF(math.ceil(width), math.ceil(margin + height + below)) * ratio
+def _rectangles(kind: str, x: float, y: float, width: float, height: float, ratio: float) -> list[QRectF]:
+    """A rule or a square bracket, on whole pixels of the screen, so that at 150% all lines are equally thick."""
+    x, y, width, height = (round(round(length) * ratio) / ratio for length in (x, y, width, height))
+    if kind == RULE:
+        return [QRectF(x, y, width, height)]
+    thickness = max(1, int(ratio)) / ratio
+    upright = QRectF(x if kind == "[" else x + width - thickness, y, thickness, height)
+    return [upright, QRectF(x, y, width, thickness), QRectF(x, y + height - thickness, width, thickness)]
+
+
+@lru_cache(maxsize=512)
+def _svg_image(svg: bytes, width: float, height: float, margin: float, ratio: float) -> QImage:
+    """A formula's SVG as an image, with `margin` left empty above it."""
+    size = QSizeF(math.ceil(width), math.ceil(margin + height)) * ratio
     image = QImage(size.toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.transparent)

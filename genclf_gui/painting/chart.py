@@ -14,22 +14,23 @@ from core.content.charts import Axis, Chart, Series
 from core.plane.arrows import name_places
 
 from ..theme import Theme
-from .marks import paint_arrow, paint_name
-from .sprites import pen, polygon, sprite, stamp
+from .marks import CENTRED, LEFT, paint_arrow, paint_name
+from .sprites import pen, polygon, sprite, stamp, translucent
 
-CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip  # Chinese is taller than the font says
-LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 KEY = 24  # pixels, for a series' line or marker in the legend
 
 
 def legend_places(chart: Chart, metrics: QFontMetrics, width: int) -> list[tuple[Series, str, int, int]]:
     """Each named series, with its name as it fits, its left edge, and its line."""
-    places, x, line = [], 4, 0
+    places = []
+    x = 4
+    line = 0
     for series in chart.series:
         if name := metrics.elidedText(series.name, Qt.TextElideMode.ElideMiddle, width - KEY - 10):
             length = KEY + metrics.horizontalAdvance(name)
             if x + length > width:
-                x, line = 4, line + 1
+                x = 4
+                line += 1
             places.append((series, name, x, line))
             x += length + 12
     return places
@@ -73,12 +74,22 @@ class ChartPainter:
         return self.chart.title, self.chart.x, self.chart.y, keys, self.size, self.ratio, self.metrics.height()
 
     def pixels(self, points: Floats) -> Floats:
-        x, y, area = _fractions(self.chart.x, points[:, 0]), _fractions(self.chart.y, points[:, 1]), self.area
+        x = _fractions(self.chart.x, points[:, 0])
+        y = _fractions(self.chart.y, points[:, 1])
+        area = self.area
         return np.column_stack([area.left() + x * area.width(), area.bottom() - y * area.height()])
 
     def paint_frame(self, painter: QPainter) -> None:
         """The axes, their text and the legend, which seldom change."""
-        chart, area, theme, line = self.chart, self.area, self.theme, self.metrics.height()
+        self._paint_axes(painter)
+        self._paint_legend(painter)
+        self._paint_title(painter)
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        chart = self.chart
+        area = self.area
+        theme = self.theme
+        line = self.metrics.height()
         painter.fillRect(area, QColor(theme.paper.background))
         for value, text in chart.y.ticks:
             y = area.bottom() - float(_fractions(chart.y, np.array(value))) * area.height()
@@ -93,17 +104,17 @@ class ChartPainter:
             painter.setPen(QColor(theme.muted))
             painter.drawText(QRectF(x - 40, area.bottom() + 2, 80, line), CENTRED, text)
         painter.setPen(QColor(theme.muted))
-        title = self._fitted(chart.x.title, self.size.width() - area.left())
+        title = self._elide(chart.x.title, self.size.width() - area.left())
         painter.drawText(QRectF(area.left(), area.bottom() + line + 2, area.width(), line), CENTRED, title)
         if self._has_y_title:
             painter.save()
             painter.translate(self.margin, area.bottom())
             painter.rotate(-90)
-            painter.drawText(
-                QRectF(0, 0, area.height(), line), CENTRED, self._fitted(chart.y.title, area.height() + 30)
-            )
+            painter.drawText(QRectF(0, 0, area.height(), line), CENTRED, self._elide(chart.y.title, area.height() + 30))
             painter.restore()
 
+    def _paint_legend(self, painter: QPainter) -> None:
+        line = self.metrics.height()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for series, name, left, at in self._legend:
             middle = self.size.height() - self.legend_height + (at + 0.5) * line
@@ -112,19 +123,21 @@ class ChartPainter:
             else:
                 self._paint_line(painter, series, np.array([[left, middle], [left + 18, middle]]))
                 self._paint_markers(painter, series, np.array([[left + 9, middle]]), 3.5)
-            painter.setPen(QColor(theme.ink))
+            painter.setPen(QColor(self.theme.ink))
             painter.drawText(QRectF(left + KEY, middle - line / 2, self.size.width(), line), LEFT, name)
 
+    def _paint_title(self, painter: QPainter) -> None:
         font = painter.font()
         font.setBold(True)
         painter.setFont(font)
-        painter.setPen(QColor(theme.ink))
+        painter.setPen(QColor(self.theme.ink))
         room = self.size.width() - self.buttons - self.margin
-        title = painter.fontMetrics().elidedText(chart.title, Qt.TextElideMode.ElideRight, room)
-        painter.drawText(QRectF(self.margin, 5, room, line), LEFT, title)
+        title = painter.fontMetrics().elidedText(self.chart.title, Qt.TextElideMode.ElideRight, room)
+        painter.drawText(QRectF(self.margin, 5, room, self.metrics.height()), LEFT, title)
 
     def paint_data(self, painter: QPainter, mark: Floats | None) -> None:
-        chart, theme = self.chart, self.theme
+        chart = self.chart
+        theme = self.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen(theme.muted, 1, (4, 3), 0.7))
         for guide in chart.guides:
@@ -142,7 +155,8 @@ class ChartPainter:
             stamp(painter, knob, self.pixels(mark[None]))
 
     def _paint_series(self, painter: QPainter, series: Series) -> None:
-        points, colour = series.points, self._colour(series)
+        points = series.points
+        colour = self._colour(series)
         if series.bars:
             half = np.array([0, series.bars / 2])
             for start, end in zip(self.pixels(points * [0, 1] + half), self.pixels(points - half), strict=True):
@@ -155,12 +169,14 @@ class ChartPainter:
             self._fill(painter, np.concatenate([points[:1] * [1, 0], points, points[-1:] * [1, 0]]), colour, 0.3)
         pixels = self.pixels(points)
         self._paint_line(painter, series, pixels)
-        large = len(pixels) == 1
-        self._paint_markers(painter, series, pixels, 5 if large else 3.8 if self.area.height() > 300 else 3)
+        radius = 3.8 if self.area.height() > 300 else 3
+        if len(pixels) == 1:
+            radius = 5
+        self._paint_markers(painter, series, pixels, radius)
 
     def _fill(self, painter: QPainter, outline: Floats, colour: str, alpha: float) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(pen(colour, 1, alpha=alpha).color())
+        painter.setBrush(translucent(colour, alpha))
         painter.drawPolygon(polygon(self.pixels(outline)))
 
     def _paint_line(self, painter: QPainter, series: Series, pixels: Floats) -> None:
@@ -170,14 +186,15 @@ class ChartPainter:
 
     def _paint_markers(self, painter: QPainter, series: Series, pixels: Floats, radius: float) -> None:
         if series.marker:
-            edge, width = (self.theme.ink, 1.2) if series.centroid else (self.theme.paper.background, 0.5)
+            edge = self.theme.ink if series.centroid else self.theme.paper.background
+            width = 1.2 if series.centroid else 0.5
             marker = sprite(series.marker, radius * self.theme.scale, self._colour(series), edge, width, self.ratio)
             stamp(painter, marker, pixels)
 
     def _colour(self, series: Series) -> str:
         return self.theme.bright(series.colour or self.theme.ink)
 
-    def _fitted(self, text: str, room: float) -> str:
+    def _elide(self, text: str, room: float) -> str:
         return self.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, round(room))
 
 

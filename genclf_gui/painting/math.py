@@ -31,7 +31,7 @@ from core.content.numbers import Numeral, entries, figure, ratio_figure
 from core.language import CJK_FAMILIES
 
 from ..theme import Theme
-from .boxes import RULE, STRIKE, Box, Shape, Word, combined, side_by_side, with_separator
+from .boxes import RULE, STRIKE, Box, Shape, Word, combine, side_by_side, with_separator
 
 LONGEST_NAME = 44
 # The space on each side of an operator, in ems, as in TeX.
@@ -58,17 +58,17 @@ def _metrics(size: int) -> QFontMetricsF:
 
 
 class MathSetter:
-    def __init__(self, size: int, theme: Theme, digits: int, most: int, links: bool) -> None:
+    def __init__(self, size: int, theme: Theme, digits: int, most_entries: int, links: bool) -> None:
         self._size = size
         self._script_size = round(0.72 * size)
         self._line = 2 * round(0.62 * size)
         self._theme = theme
         self._digits = digits
-        self._most = most
+        self._most_entries = most_entries
         self._links = links
-        self._word = lru_cache(maxsize=512)(self._measured)
+        self._word = lru_cache(maxsize=512)(self._measure)
         self._symbol = lru_cache(maxsize=256)(self._with_scripts)
-        self._operator = lru_cache(maxsize=128)(self._spaced)
+        self._operator = lru_cache(maxsize=128)(self._with_spaces)
 
     def row(self, terms: Sequence[Term], flat: bool = False) -> Box:
         return side_by_side(self.boxes(terms, flat))
@@ -76,7 +76,7 @@ class MathSetter:
     def boxes(self, terms: Sequence[Term], flat: bool = False) -> list[Box]:
         """One for each term, with the space around it. If `flat`, fractions are written with a stroke."""
         boxes: list[Box] = []
-        opened: list[int] = []
+        open_brackets: list[int] = []
         for at, term in enumerate(terms):
             following = terms[at + 1] if at + 1 < len(terms) else None
             after = "" if following is None or is_tight(term, following) else " "
@@ -88,15 +88,16 @@ class MathSetter:
                 continue
             box = self._operator(term, after, term in SIGNS and is_sign_of_number(terms, at))
             if term == "²" and boxes:  # it stands at the top of a tall bracket
-                box = combined([(0, (self._line - boxes[-1].height) / 2, box)], box.width, boxes[-1].height)
+                box = combine([(0, (self._line - boxes[-1].height) / 2, box)], box.width, boxes[-1].height)
             boxes.append(box)
             if term in OPENING:
-                opened.append(at)
-            elif term in CLOSING and opened:
-                start = opened.pop()
+                open_brackets.append(at)
+            elif term in CLOSING and open_brackets:
+                start = open_brackets.pop()
                 height = max(box.height for box in boxes[start:])
                 if height > 1.4 * self._line:
-                    boxes[start], boxes[at] = (self._tall_bracket(boxes[k].words[0], height) for k in (start, at))
+                    for bracket in (start, at):
+                        boxes[bracket] = self._tall_bracket(boxes[bracket].words[0], height)
         return boxes
 
     def term(self, term: Term, after: str = "", flat: bool = False) -> Box:
@@ -116,12 +117,12 @@ class MathSetter:
         shown = ratio_figure(term, self._digits) if isinstance(term, Ratio) else figure(term, self._digits)
         return self._number(shown, after, flat)
 
-    def _measured(self, text: str, glyphs: str, size: int, after: str = "", mark: str = "") -> Box:
+    def _measure(self, text: str, glyphs: str, size: int, after: str = "", mark: str = "") -> Box:
         width = math.ceil(_metrics(size).horizontalAdvance(glyphs))  # words stand on whole pixels
         colour = self._theme.accent if mark else self._theme.ink
         return Box(width, self._line, [Word(0, 0, width, text, glyphs, size, colour, after, mark)])
 
-    def _spaced(self, operator: str, after: str, unary: bool) -> Box:
+    def _with_spaces(self, operator: str, after: str, unary: bool) -> Box:
         if operator == GAP:
             return Box(self._size, self._line, ())
         if operator == "½":
@@ -131,10 +132,11 @@ class MathSetter:
         box = self._word(operator, with_variables(operator), self._size, after)
         left = right = 0 if unary else round(_SPACES.get(operator, 0) * self._size)
         if operator in FUNCTIONS:
-            left, right = 1, self._size // 5 if after else 0
+            left = 1
+            right = self._size // 5 if after else 0
         elif operator in (",", ":", ";") or (len(operator) > 1 and after):
             right = self._size // 5
-        return combined([(left, 0, box)], left + box.width + right, box.height)
+        return combine([(left, 0, box)], left + box.width + right, box.height)
 
     def _number(self, number: Numeral, after: str, flat: bool = False) -> Box:
         text = str(number)
@@ -145,43 +147,47 @@ class MathSetter:
         return side_by_side([self._word("", "−", self._size), fraction]) if text[0] == "−" else fraction
 
     def _fraction(self, text: str, above: str, below: str, after: str, size: int) -> Box:
-        top, bottom = self._word("", above, size), self._word("", below, size)
+        top = self._word("", above, size)
+        bottom = self._word("", below, size)
         width = max(top.width, bottom.width) + 4
         ink = self._theme.ink
-        whole = Box(width, 0, [Word(0, 0, width, text, "", self._size, ink, after)], [(1, -1, width - 2, 1, ink, RULE)])
+        rule = Box(width, 0, [Word(0, 0, width, text, "", self._size, ink, after)], [(1, -1, width - 2, 1, ink, RULE)])
         parts = [((width - top.width) / 2, -0.52 * size, top), ((width - bottom.width) / 2, 0.62 * size, bottom)]
-        return combined([*parts, (0, 0, whole)], width, 2 * size + 4)
+        return combine([*parts, (0, 0, rule)], width, 2 * size + 4)
 
     def _with_scripts(self, symbol: Symbol, after: str) -> Box:
-        size, mark = self._size, symbol.mark if self._links else ""
+        size = self._size
+        mark = symbol.mark if self._links else ""
         large = symbol.letter in LARGE_OPERATORS
         scripts = [(text, side) for text, side in ((symbol.below, 1), (symbol.above, -1)) if text]
-        letter = self._word(
-            symbol.letter, variable(symbol.letter), round(1.4 * size) if large else size, "" if scripts else after, mark
-        )
+        letter_size = round(1.4 * size) if large else size
+        letter = self._word(symbol.letter, variable(symbol.letter), letter_size, "" if scripts else after, mark)
         boxes = [(self._word(text, variable(text), self._script_size, after, mark), side) for text, side in scripts]
         widest = max((box.width for box, _side in boxes), default=0)
         if large:
             width = max(letter.width, widest)
             limits = [((width - box.width) / 2, side * 1.15 * size, box) for box, side in boxes]
             height = round((3.1 if limits else 1.7) * size)
-            return combined([((width - letter.width) / 2, 0, letter), *limits], width + 2, height)
+            return combine([((width - letter.width) / 2, 0, letter), *limits], width + 2, height)
         placed = [(letter.width, (0.32 if side > 0 else -0.34) * size, box) for box, side in boxes]
         space = size // 4 if len(symbol.letter) > 1 and not scripts else 0
-        return combined([(0, 0, letter), *placed], letter.width + widest + space, self._line + (2 if scripts else 0))
+        return combine([(0, 0, letter), *placed], letter.width + widest + space, self._line + (2 if scripts else 0))
 
     def _square_bracket(self, left: float, half: float, bracket: str) -> Shape:
         return left, -half, 4, 2 * half, self._theme.ink, bracket
 
     def _tall_bracket(self, word: Word, height: float) -> Box:
-        half, width = height // 2 - 1, self._size // 2
+        half = height // 2 - 1
+        width = self._size // 2
         shapes: list[Shape] = [(1, -half, width - 2, 2 * half, word.colour, word.text)]
         if word.text in "[]":
             shapes = [self._square_bracket(1, half, word.text)]
         return Box(width, height, [word._replace(glyphs="", width=width)], shapes)
 
     def _matrix(self, matrix: Matrix) -> Box:
-        rows = [[self._number(entry, " ") for entry in row] for row in entries(matrix, self._digits, self._most)]
+        rows = [
+            [self._number(entry, " ") for entry in row] for row in entries(matrix, self._digits, self._most_entries)
+        ]
         gap = round(0.6 * self._size)
         rights = list(accumulate(max(box.width for box in column) + gap for column in zip(*rows, strict=True)))
         pitch = max(box.height for row in rows for box in row) - 1
@@ -193,7 +199,7 @@ class MathSetter:
             for box, right in zip(row, rights, strict=True)
         ]
         brackets = [self._square_bracket(0, half, "["), self._square_bracket(width - 4, half, "]")]
-        return combined([*placed, (0, 0, Box(0, 0, (), brackets))], width, 2 * half + 4)
+        return combine([*placed, (0, 0, Box(0, 0, (), brackets))], width, 2 * half + 4)
 
 
 def _brings_space(operator: str) -> bool:

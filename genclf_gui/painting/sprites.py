@@ -1,4 +1,4 @@
-"""Markers and icons, drawn once for each size."""
+"""Pens, markers and icons, each made once for a size, and calls that draw many markers or segments at a time."""
 
 from __future__ import annotations
 
@@ -16,15 +16,17 @@ from PySide6.QtSvg import QSvgRenderer
 from core.arrays import Floats, Integers
 from core.resources import RESOURCES
 
+FEW = 12  # sprites, which are quicker to draw one by one
+
 
 def _corners(radii: list[float], start: float) -> Floats:
+    """Evenly spaced around the origin, from an angle in degrees."""
     angles = np.radians(start + np.arange(len(radii)) * 360 / len(radii))
     return np.array(radii)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-_PLUS = (
-    np.array([(s * x, s * y) for s in (1, -1) for x, y in ((3, -1), (3, 1), (1, 1), (1, 3), (-1, 3), (-1, 1))]) * 0.4
-)
+_HALF_PLUS = 0.4 * np.array([(3, -1), (3, 1), (1, 1), (1, 3), (-1, 3), (-1, 1)])
+_PLUS = np.concatenate([_HALF_PLUS, -_HALF_PLUS])
 _OUTLINES = {
     "triangle": _corners([1.38] * 3, -90),
     "square": _corners([1.25] * 4, 45),
@@ -65,7 +67,7 @@ def translucent(colour: str, alpha: float) -> QColor:
     return pen(colour, 1, alpha=alpha).color()
 
 
-def _blank(side: int, ratio: float) -> tuple[QImage, QPainter]:
+def _blank_square(side: int, ratio: float) -> tuple[QImage, QPainter]:
     image = blank_image(QSizeF(side, side), ratio)
     painter = QPainter(image)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -74,8 +76,10 @@ def _blank(side: int, ratio: float) -> tuple[QImage, QPainter]:
 
 @lru_cache(maxsize=2048)
 def sprite(marker: str, radius: float, fill: str | None, edge: str, width: float, ratio: float) -> QImage:
-    side = 2 * int(radius * (1 if marker == "circle" else 1.5) + width + 1)
-    image, painter = _blank(side, ratio)
+    """The arguments before `ratio` are those of a `MarkerStyle`."""
+    reach = radius if marker == "circle" else 1.5 * radius
+    side = 2 * int(reach + width + 1)
+    image, painter = _blank_square(side, ratio)
     path = QPainterPath()
     if marker == "circle":
         path.addEllipse(QPointF(), radius, radius)
@@ -91,7 +95,7 @@ def sprite(marker: str, radius: float, fill: str | None, edge: str, width: float
 
 
 def class_icon(marker: str, colour: str) -> QIcon:
-    image, painter = _blank(16, 4)
+    image, painter = _blank_square(16, 4)
     stamp(painter, sprite(marker, 4.6, colour, colour, 0.2, 4), np.array([[8.0, 8.0]]))
     painter.end()
     result = QIcon(QPixmap.fromImage(image))
@@ -105,15 +109,13 @@ def _drawings(colour: str) -> QSvgRenderer:
 
 
 def icon(name: str, colour: str) -> QIcon:
-    image, painter = _blank(20, 3)
+    image, painter = _blank_square(20, 3)
     _drawings(colour).render(painter, name, QRectF(0, 0, 20, 20))
     painter.end()
     return QIcon(QPixmap.fromImage(image))
 
 
 # Drawing many sprites or line segments with one call. Only the window's thread may do so.
-
-FEW = 12  # sprites, which are quicker to draw one by one
 
 
 class _Buffer:
@@ -127,29 +129,33 @@ class _Buffer:
     def rows(self, count: int) -> Floats:
         if count > len(self._rows):
             self._array.resize(2 * count)
-            self._rows, self.pointer = self._array.ndarray(), self._array.drawargs()[0]
+            self._rows = self._array.ndarray()
+            self.pointer = self._array.drawargs()[0]
         return self._rows[:count]
 
 
-_FRAGMENTS, _LINES = _Buffer(QPainter.PixmapFragment, 10), _Buffer(QLineF, 4)
+_FRAGMENTS = _Buffer(QPainter.PixmapFragment, 10)
+_LINES = _Buffer(QLineF, 4)
 
 
 class SpriteSheet:
     """Sprites of one pixel ratio, side by side in one picture."""
 
     def __init__(self, sprites: Sequence[QImage]) -> None:
-        self._picture = QImage(
-            sum(one.width() for one in sprites), max(one.height() for one in sprites), sprites[0].format()
-        )
+        width = sum(image.width() for image in sprites)
+        height = max(image.height() for image in sprites)
+        self._picture = QImage(width, height, sprites[0].format())
         self._picture.fill(0)
-        self._sprites, fields, left = sprites, [], 0
+        self._sprites = sprites
+        fields = []
+        left = 0
         with QPainter(self._picture) as painter:
-            for one in sprites:
-                painter.drawImage(QRectF(left, 0, one.width(), one.height()), one)
-                shrink = 1 / one.devicePixelRatio()
+            for image in sprites:
+                painter.drawImage(QRectF(left, 0, image.width(), image.height()), image)
+                shrink = 1 / image.devicePixelRatio()
                 # The place, the source rectangle, the scale in x and y, the rotation and the opacity.
-                fields.append((0, 0, left, 0, one.width(), one.height(), shrink, shrink, 0, 1))
-                left += one.width()
+                fields.append((0, 0, left, 0, image.width(), image.height(), shrink, shrink, 0, 1))
+                left += image.width()
         self._fields = np.array(fields, float)
 
     def stamp(self, painter: QPainter, which: Integers, pixels: Floats) -> None:
@@ -187,5 +193,6 @@ def draw_segments(painter: QPainter, starts: Floats, ends: Floats) -> None:
     """With a thick pen this is three times as quick as a polyline, but it leaves faint seams."""
     if len(starts):
         rows = _LINES.rows(len(starts))
-        rows[:, :2], rows[:, 2:] = starts, ends
+        rows[:, :2] = starts
+        rows[:, 2:] = ends
         painter.drawLines(_LINES.pointer, len(rows))

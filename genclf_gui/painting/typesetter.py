@@ -8,14 +8,12 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, zip_longest
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF
 
-from core.caching import cached_property
 from core.content.elements import (
     Bar,
     Cell,
@@ -26,20 +24,15 @@ from core.content.elements import (
     Grid,
     Heading,
     Illustration,
-    Matrix,
-    Name,
-    Rounded,
-    Symbol,
-    Term,
 )
 from core.content.formulas import AXIS, formula_drawings
-from core.content.numbers import elided, entries, figure
+from core.content.numbers import elided
 from core.content.sums import round_terms
 from core.content.wrapping import AT_GAP, SMALLEST, Break, formula_breaks, lines, spans, term_breaks
 from core.data.columns import GLYPHS, ClassLabel
 
 from ..theme import Theme
-from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combined, paint_shape, side_by_side, stacked, with_separator
+from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combine, side_by_side, stack, with_separator
 from .math import MathSetter, math_font
 
 LONGEST_TABLE = 40
@@ -67,18 +60,20 @@ class Typesetter:
         self._class_labels = {label.name: label for label in class_labels}
         self.line = round(self._metrics[PLAIN].height()) + 2
         self._space = math.ceil(self._metrics[PLAIN].horizontalAdvance(" "))
-        most = self.most = max(4, min(12, int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))))
+        entries_that_fit = int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))
+        most_entries = max(4, min(12, entries_that_fit))  # along a side of a matrix
+        self.most_entries = most_entries
         # For each font, the distance from the middle of a line to its baseline.
         self._baselines = [(metrics.ascent() - metrics.descent()) / 2 for metrics in self._metrics]
-        self._word = lru_cache(maxsize=512)(self._measured)
+        self._word = lru_cache(maxsize=512)(self._measure)
         self.has_even_digits = len({self._metrics[PLAIN].horizontalAdvance(digit) for digit in "0123456789"}) == 1
-        self._math = lru_cache(lambda size: MathSetter(size, theme, digits, most, links))
+        self._math = lru_cache(lambda size: MathSetter(size, theme, digits, most_entries, links))
 
     def element(self, element: Element, depth: int = 0) -> Box:
         """`depth` is the number of folds around it."""
         left = depth * self._theme.px(INDENT)
         box = self._element(element, self._room - left)
-        return combined([(left, 0, box)], left + box.width, box.height) if left else box
+        return combine([(left, 0, box)], left + box.width, box.height) if left else box
 
     def _element(self, element: Element, room: int) -> Box:
         if isinstance(element, Grid):
@@ -90,7 +85,7 @@ class Typesetter:
         if isinstance(element, Fold):
             left = self._theme.px(INDENT)
             title = self._flow(self._prose(element.title, PLAIN, self._theme.accent), room - left)
-            return combined([(left, 2, title)], left + title.width, title.height + 4)
+            return combine([(left, 2, title)], left + title.width, title.height + 4)
         if not isinstance(element, Heading):
             text = element.title if isinstance(element, Illustration) else element.text
             return self._flow(self._prose(text, PLAIN, self._theme.muted), room)
@@ -101,21 +96,11 @@ class Typesetter:
 
     def face(self, font: int) -> tuple[QFont, float]:
         """A word's font, and how far its baseline is below its middle."""
-        return (self.fonts[font], self._baselines[font]) if font <= BOLD else (math_font(font), AXIS * font)
+        if font <= BOLD:
+            return self.fonts[font], self._baselines[font]
+        return math_font(font), AXIS * font
 
-    def paint(self, painter: QPainter, box: Box, top: int) -> None:
-        style = None
-        for x, y, _width, _text, glyphs, font, colour, _after, _mark in box.words:
-            if (font, colour) != style:
-                style = (font, colour)
-                face, baseline = self.face(font)
-                painter.setFont(face)
-                painter.setPen(QColor(colour))
-            painter.drawText(round(x), top + round(y + baseline), glyphs)
-        for shape in box.shapes:
-            paint_shape(painter, shape, top)
-
-    def _measured(self, text: str, font: int = PLAIN, colour: str = "") -> Box:
+    def _measure(self, text: str, font: int = PLAIN, colour: str = "") -> Box:
         text = text if len(text) <= LONGEST_WORD else text[:LONGEST_WORD] + "…"
         width = round(self._metrics[font].horizontalAdvance(text))  # words stand on whole pixels
         return Box(width, self.line, [Word(0, 0, width, text, text, font, colour or self._theme.ink)])
@@ -134,8 +119,8 @@ class Typesetter:
                 rows.append([])
             rows[-1].append(box)
             x += box.width
-        whole = stacked((0, row) for row in rows)
-        return whole._replace(width=max(0, whole.width - self._space))
+        paragraph = stack((0, row) for row in rows)
+        return paragraph._replace(width=max(0, paragraph.width - self._space))
 
     def _equation(self, equation: Equation, room: int) -> Box:
         terms = round_terms(equation.terms, self.digits)
@@ -145,42 +130,47 @@ class Typesetter:
             boxes = self._math(int(scale * self._size)).boxes(terms)
             return [boxes[span] for span in spans(breaks, len(terms))]
 
-        return self._broken(breaks, pieces, room, leading=2)
+        return self._break_lines(breaks, pieces, room, leading=2)
 
     def _formula(self, latex: str, room: int) -> Box:
         """It is copied as LaTeX."""
         ink = self._theme.ink
-        if not (drawings := formula_drawings(latex, self._size, ink)):
+        drawings = formula_drawings(latex, self._size, ink)
+        if not drawings:
             return self._flow(self._prose(latex, PLAIN, ink), room)
         breaks = formula_breaks(latex)
 
         def pieces(scale: float) -> list[list[Box]]:
             boxes = []
             for drawing, span in zip(drawings, spans(breaks, len(latex)), strict=True):
-                width, height = scale * drawing.width, scale * drawing.height
+                width = scale * drawing.width
+                height = scale * drawing.height
                 above = scale * (drawing.ascent - AXIS * self._size)
                 word = Word(0, 0, width, latex[span], "", PLAIN, ink)
                 shape = (0, -above, width, height, ink, drawing.svg)
                 boxes.append([Box(width, math.ceil(2 * max(above, height - above)), [word], [shape])])
             return boxes
 
-        return self._broken(breaks, pieces, room, leading=6)
+        return self._break_lines(breaks, pieces, room, leading=6)
 
-    def _broken(
+    def _break_lines(
         self, breaks: Sequence[Break], pieces: Callable[[float], list[list[Box]]], room: int, leading: int
     ) -> Box:
         """Mathematics in lines. `pieces` sets it at a scale, so that a product too wide for a line can shrink."""
         full = pieces(1.0)
         rows = lines(breaks, [sum(box.width for box in piece) for piece in full], room, INDENT)
 
-        def arranged(parts: list[list[Box]]) -> Box:
-            indents = (0 if breaks[row[0]].rank == AT_GAP else INDENT for row in rows)
-            return stacked(zip(indents, ([box for k in row for box in parts[k]] for row in rows), strict=True), leading)
+        def arrange(parts: list[list[Box]]) -> Box:
+            indented = []
+            for row in rows:
+                indent = 0 if breaks[row[0]].rank == AT_GAP else INDENT
+                indented.append((indent, [box for k in row for box in parts[k]]))
+            return stack(indented, leading)
 
-        box = arranged(full)
+        box = arrange(full)
         if box.width > room + 1:
             # Widths are rounded up to whole pixels, so they shrink a little less than the type does.
-            box = arranged(pieces(max(0.94 * SMALLEST, 0.96 * (room - INDENT) / (box.width - INDENT))))
+            box = arrange(pieces(max(0.94 * SMALLEST, 0.96 * (room - INDENT) / (box.width - INDENT))))
         return box
 
     def _cell(self, cell: Cell, colour: str) -> Box:
@@ -202,19 +192,17 @@ class Typesetter:
             cell_rows.insert(0, grid.header)
         # A bar is drawn under its row, and takes no column.
         bar_columns = 1 if grid.rows and isinstance(grid.rows[0][-1], Bar) else 0
-        rows = [
-            [
-                self._cell("⋯" if j is None else cells[j], theme.muted if cells is grid.header else "")
-                for j in elided(range(len(cells) - bar_columns), LONGEST_TABLE)
-            ]
-            for cells in cell_rows
-        ]
+        rows = []
+        for cells in cell_rows:
+            colour = theme.muted if cells is grid.header else ""
+            shown = elided(range(len(cells) - bar_columns), LONGEST_TABLE)
+            rows.append([self._cell("⋯" if j is None else cells[j], colour) for j in shown])
         widths = [max(box.width for box in column if box) for column in zip_longest(*rows)]
         slack = room - sum(widths) - 8 * (len(widths) - 1)
         if slack < 0 and widths[0] + slack > 4 * self.line:  # long names are shortened so that the numbers fit
             widths[0] = widths[0] + slack
             slack = 0
-            rows = [[self._shortened(row[0], widths[0]), *row[1:]] for row in rows]
+            rows = [[self._elide(row[0], widths[0]), *row[1:]] for row in rows]
         gap = 8 + max(slack, 0) / max(len(widths) - 1, 1)
         rights = [right - gap for right in accumulate(width + gap for width in widths)]
         placed = []
@@ -238,109 +226,12 @@ class Typesetter:
                     (0, top, rights[-1] * bar.share if bar.share > 0 else 0, 5, colour, RULE),
                 ]
                 top += 9
-        return combined([*placed, (0, 0, Box(0, 0, (), rules))], rights[-1], top + 4)
+        return combine([*placed, (0, 0, Box(0, 0, (), rules))], rights[-1], top + 4)
 
-    def _shortened(self, box: Box, width: float) -> Box:
+    def _elide(self, box: Box, width: float) -> Box:
         if box.width <= width or len(box.words) != 1 or box.words[0].font > BOLD:
             return box
         word = box.words[0]
         return self._word(
             self._metrics[word.font].elidedText(word.text, Qt.TextElideMode.ElideMiddle, width), word.font, word.colour
         )
-
-
-# Reusing an element's layout when only its digits have changed.
-
-MOST_TEMPLATES = 512
-_ZEROS = str.maketrans("123456789", "000000000")
-
-
-@dataclass(frozen=True, eq=False)
-class Template:
-    """A layout in which some words are slots for numbers."""
-
-    typesetter: Typesetter
-    box: Box
-    slots: Sequence[int] = ()  # positions among the box's words
-
-    def filled(self, numbers: Sequence[str]) -> Box:
-        words = list(self.box.words)
-        for at, text in zip(self.slots, numbers, strict=True):
-            words[at] = words[at]._replace(text=text, glyphs=text)
-        return self.box._replace(words=words)
-
-    def text(self, numbers: Sequence[str]) -> str:
-        return self._wording.format(*numbers).rstrip()
-
-    def paint(self, painter: QPainter, numbers: Sequence[str], top: int) -> None:
-        self.typesetter.paint(painter, self.filled(numbers), top)
-
-    @cached_property
-    def _wording(self) -> str:
-        slots = set(self.slots)
-        return "".join(
-            ("{}" if at in slots else word.text.replace("{", "{{").replace("}", "}}")) + word.after
-            for at, word in enumerate(self.box.words)
-        )
-
-
-class Templates:
-    """Elements that differ only in their digits are laid out alike, where all digits are equally wide."""
-
-    def __init__(self, typesetter: Typesetter) -> None:
-        self.typesetter = typesetter
-        self._known: dict[object, Template] = {}
-
-    def of(self, element: Element, depth: int) -> tuple[Template, list[str]]:
-        """The element's template, and the numbers for its slots."""
-        numbers: list[str] = []
-        key = self._pattern(element, numbers), depth
-        if template := self._known.get(key):
-            return template, numbers
-        box, wanted = self.typesetter.element(element, depth), set(numbers)
-        slots = [at for at, word in enumerate(box.words) if word.text in wanted]
-        if key[0] is None or [box.words[at].text for at in slots] != numbers:  # another word reads like a number
-            return Template(self.typesetter, box), []
-        if len(self._known) >= MOST_TEMPLATES:
-            self._known.clear()
-        template = self._known[key] = Template(self.typesetter, box, slots)
-        return template, numbers
-
-    def _pattern(self, element: Element, numbers: list[str]) -> object:
-        """What is equal for elements that are laid out alike, or None. It adds what may differ to `numbers`."""
-        if isinstance(element, Equation):
-            return self._of_terms(round_terms(element.terms, self.typesetter.digits), numbers)
-        if isinstance(element, Heading) and self.typesetter.has_even_digits:
-            numbers += [word for word in WORDS.findall(element.remark) if "0" in word.translate(_ZEROS)]
-            return Heading, element.text, element.owner, element.remark.translate(_ZEROS)
-        if isinstance(element, Grid) and len(element.header) <= LONGEST_TABLE:
-            rows = [element.header, *(row or () for row in elided(element.rows, LONGEST_TABLE))]
-            patterns = [self._of_terms(row, numbers) if len(row) <= LONGEST_TABLE else None for row in rows]
-            return None if None in patterns else (Grid, *patterns)
-        return None
-
-    def _of_terms(self, terms: Iterable[Term | Cell], numbers: list[str]) -> object:
-        digits, pattern = self.typesetter.digits, list[object]()
-        for term in terms:
-            if isinstance(term, _FIXED):
-                pattern.append(term)
-            elif isinstance(term, _NUMBERS):
-                pattern.append((_masked(str(figure(term, digits)), numbers),))
-            elif isinstance(term, Matrix):
-                rows = entries(term, digits, self.typesetter.most)
-                pattern.append((len(rows), *[_masked(str(entry), numbers) for row in rows for entry in row]))
-            elif isinstance(term, Equation) and (inner := self._of_terms(term.terms, numbers)):
-                pattern.append((Equation, inner))
-            else:
-                return None
-        return tuple(pattern)
-
-
-_FIXED, _NUMBERS = (str, Symbol, Name, int), (float, Rounded)
-
-
-def _masked(number: str, numbers: list[str]) -> str:
-    if "." not in number:
-        return number
-    numbers.append(number)
-    return number.translate(_ZEROS)

@@ -26,7 +26,8 @@ from core.data.columns import ClassLabel
 from core.language import _
 
 from ..painting.boxes import Word
-from ..painting.typesetter import Template, Templates, Typesetter
+from ..painting.templates import Template, Templates
+from ..painting.typesetter import Typesetter
 from ..theme import Theme
 
 TEXT_DELAY = 200  # milliseconds; telling QLabel of every new digit would lay out the whole panel again

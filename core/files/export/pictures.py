@@ -16,10 +16,10 @@ from ...plane.sweeps import Sweep
 from .. import spreadsheet
 from ..disk import PathLike, write_bytes
 from ..figures.options import Page
-from ..late import figure_chart, figure_page, figure_plot
+from ..late import figure_animation, figure_chart, figure_plot, figure_rendering
 
 if TYPE_CHECKING:
-    from ..figures.page import Drawing
+    from ..figures.rendering import Drawing
 
 GALLERY_STYLE = FigureStyle(width=11.0, height=6.2)
 CHART_STYLE = FigureStyle(width=5.5, height=4.4)
@@ -72,7 +72,7 @@ class Animation:
 
 def figure_bytes(figure: Plot | Gallery | StyledChart, suffix: str = ".png") -> tuple[bytes, list[Notice]]:
     """The content of the figure's file, and notices of any characters that no font has."""
-    return figure_page.render(figure.drawing(), figure.page, suffix)
+    return figure_rendering.render(figure.drawing(), figure.page, suffix)
 
 
 def write_figure(path: PathLike, figure: Plot | Gallery | StyledChart) -> list[Notice]:
@@ -82,7 +82,7 @@ def write_figure(path: PathLike, figure: Plot | Gallery | StyledChart) -> list[N
 
 
 def write_gif(path: PathLike, subject: Animation) -> list[Notice]:
-    gif, notices = figure_plot.animation(subject.scene, subject.sweep, subject.page)
+    gif, notices = figure_animation.animation(subject.scene, subject.sweep, subject.page)
     write_bytes(path, gif)
     return notices
 

@@ -1,4 +1,4 @@
-"""Draws a chart."""
+"""A chart of `core.content.charts`, as a figure or on one axis of it."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,19 +11,15 @@ from ...analysis.document import FigureStyle
 from ...content.charts import Chart, Series
 from ...plane.arrows import name_places
 from ...plane.marks import Arrow, Stroke, Text
+from .decorations import PAPER, QUIET, SCREEN_DPI, add_legend, draw_texts, greys, type_scale
 from .marks import AREAS, SHAPES, draw_arrow, draw_text
-from .page import PAPER, QUIET, SCREEN_DPI, add_legend, draw_texts, greys, type_scale
 
 PLAIN = FigureStyle()
 
 
 def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None:
     if style.grey:
-        shades = enumerate(zip(chart.series, greys(len(chart.series)), strict=True))
-        series = [
-            replace(one, colour=one.colour and grey, dashed=one.dashed or at % 4 > 1) for at, (one, grey) in shades
-        ]
-        chart = replace(chart, series=series)
+        chart = _in_greys(chart)
     axes = figure.add_subplot()
     entries = draw_chart_on(axes, chart)
     draw_texts(axes, style, chart.title, "")
@@ -39,40 +35,52 @@ def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
     if chart.mark:
         axes.plot(*chart.mark.place, "o", color=PAPER.ink, markerfacecolor="none", markersize=9, clip_on=False)
     if chart.arrows:
-        scale = (
-            (np.array(axes.figure.bbox.size) / axes.figure.dpi - 1)
-            * SCREEN_DPI
-            / [chart.x.high - chart.x.low, chart.y.low - chart.y.high]
-        )
-        tips = np.array([(arrow.x, arrow.y) for arrow in chart.arrows])
-        for arrow, tip, place in zip(
-            chart.arrows, tips, name_places(np.zeros(2), tips * scale, type_scale()), strict=True
-        ):
-            draw_arrow(axes, Arrow(np.zeros(2), tip, Stroke(QUIET, 1.2), head=7))
-            draw_text(axes, Text(place / scale, arrow.text, "name"))
+        _draw_arrows(axes, chart)
     axes.set_xscale("log" if chart.x.log else "linear")
     axes.minorticks_off()
-    for axis, described in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
-        axis.set_label_text(described.title)
-        axis.set_ticks([value for value, _text in described.ticks], [text for _value, text in described.ticks])
+    for axis, scale in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
+        axis.set_label_text(scale.title)
+        axis.set_ticks([value for value, _text in scale.ticks], [text for _value, text in scale.ticks])
     axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     return [entry for entry in entries if entry[1]]
 
 
+def _in_greys(chart: Chart) -> Chart:
+    """Greys are hard to tell apart, so the third and fourth of every four series are dashed as well."""
+    series = []
+    for at, (old, grey) in enumerate(zip(chart.series, greys(len(chart.series)), strict=True)):
+        series.append(replace(old, colour=grey if old.colour else None, dashed=old.dashed or at % 4 > 1))
+    return replace(chart, series=series)
+
+
+def _draw_arrows(axes: Axes, chart: Chart) -> None:
+    inches = np.array(axes.figure.bbox.size) / axes.figure.dpi - 1  # about those of the axes
+    pixels_per_unit = inches * SCREEN_DPI / [chart.x.high - chart.x.low, chart.y.low - chart.y.high]
+    tips = np.array([(arrow.x, arrow.y) for arrow in chart.arrows])
+    name_pixels = name_places(np.zeros(2), tips * pixels_per_unit, type_scale())
+    for arrow, tip, name_pixel in zip(chart.arrows, tips, name_pixels, strict=True):
+        draw_arrow(axes, Arrow(np.zeros(2), tip, Stroke(QUIET, 1.2), head=7))
+        draw_text(axes, Text(name_pixel / pixels_per_unit, arrow.text, "name"))
+
+
 def _draw_series(axes: Axes, series: Series) -> Any:
     """Returns its key for the legend."""
-    (x, y), colour = series.points.T, series.colour or PAPER.ink
+    x, y = series.points.T
+    colour = series.colour or PAPER.ink
     if series.bars:
         return axes.barh(y, x, series.bars, color=colour)
     if series.errors is not None:
         axes.fill_between(x, y - series.errors, y + series.errors, color=colour, alpha=0.15, linewidth=0)
     if series.filled:
         axes.fill_between(x, y, color=colour, alpha=0.3, linewidth=0)
-    dashes = "none" if not series.line else "--" if series.dashed else "-"
-    marker, area = (SHAPES[series.marker], AREAS[series.marker]) if series.marker else ("", 1)
-    size = (10 if series.centroid else 5) * area**0.5 * type_scale()
-    edge = {
-        "markeredgecolor": PAPER.ink if series.centroid else "white",
-        "markeredgewidth": 0.9 if series.centroid else 0.4,
-    }
-    return axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, markersize=size, **edge)[0]  # type: ignore[arg-type]
+    style: dict[str, Any] = {"color": colour, "linestyle": "none"}
+    if series.line:
+        style["linestyle"] = "--" if series.dashed else "-"
+    if series.marker:
+        size = 5 * AREAS[series.marker] ** 0.5 * type_scale()
+        style["marker"] = SHAPES[series.marker]
+        if series.centroid:
+            style.update(markersize=2 * size, markeredgecolor=PAPER.ink, markeredgewidth=0.9)
+        else:
+            style.update(markersize=size, markeredgecolor="white", markeredgewidth=0.4)
+    return axes.plot(x, y, **style)[0]

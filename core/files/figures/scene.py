@@ -19,8 +19,8 @@ from ...plane.one_feature import curves_in
 from ...plane.rings import rings_of, rings_title
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
+from .decorations import PAPER, QUIET, SCREEN_DPI, type_scale
 from .marks import SHAPES, area_style, draw_marks, image_of
-from .page import PAPER, QUIET, SCREEN_DPI, type_scale
 
 SMALLEST_SCALE = 0.6  # of markers and lines
 FULL_SIZE = 3.6  # inches; on a smaller plot, markers and lines shrink

@@ -19,7 +19,8 @@ from ..fisher import FisherPlane
 from ..likelihoods import Likelihoods
 from .densities import DensitySurface
 from .quadratic import QuadraticSurface
-from .sampled import CellSurface, SampledInputs, SampledSurface, Section
+from .sampled import SampledSurface
+from .sections import CellSurface, SampledInputs, Section
 from .surface import Surface
 
 ONE_CELL = Cells(np.empty(0), np.zeros(1))
@@ -39,8 +40,9 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
         return None
     inputs = [positions[column.name] for column in plane.columns]
     if isinstance(plane.projection, Likelihoods):
-        alike = model.bags and model.classes == plane.projection.model.classes
-        return _LikelihoodSurface(plane.projection.classifier(model.bayes.priors)) if alike and model.bayes else None
+        if not (model.bags and model.bayes and model.classes == plane.projection.model.classes):
+            return None
+        return _LikelihoodSurface(plane.projection.classifier(model.bayes.priors))
 
     if not plane.line and (surface := _projected_surface(model, _on_to_axes(model, inputs))):
         return surface
@@ -53,11 +55,14 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
 
 
 def _projected_surface(model: Model, projection: Projection | None) -> Surface | None:
-    if projection is None or (classifier := model.classifier.projected(projection)) is None:
+    classifier = None if projection is None else model.classifier.projected(projection)
+    if projection is None or classifier is None:
         return None
     if classifier.discriminants_about(projection.offset) is not None:
         return QuadraticSurface(classifier)
-    return DensitySurface(classifier) if isinstance(classifier, Bayes) else SampledSurface(classifier)
+    if isinstance(classifier, Bayes):
+        return DensitySurface(classifier)
+    return SampledSurface(classifier)
 
 
 def _cells(model: Model, j: int) -> Cells | None:
@@ -84,9 +89,12 @@ def _on_to_fishers_plane(model: Model, fisher: FisherPlane) -> Projection | None
 def _on_to_axes(model: Model, inputs: list[int]) -> Projection | None:
     """From the kept features to the plane of these inputs, if that is linear."""
     pipeline = model.pipeline
-    features = [feature for j in inputs if (feature := pipeline.feature_of(j)) is not None]
-    if len(features) < len(inputs):
-        return None
+    features = []
+    for j in inputs:
+        feature = pipeline.feature_of(j)
+        if feature is None:
+            return None
+        features.append(feature)
     P, offset = pipeline.drop.directions(features)
     if not pipeline.dropped:
         return Projection(P, offset, P.T)

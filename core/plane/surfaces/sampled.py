@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -11,13 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Flags, Floats, Integers
-from ...fitting.model import Model
-from ...fitting.steps.derived import FUNCTIONS, Products, Transform
-from ...fitting.steps.pipeline import Pipeline
-from ...fitting.steps.step import Cells, Indicators
 from ...models.bayes import as_bayes
-from ...models.classifier import Classifier
-from ...models.densities.density import Component, Density, Product
+from ...models.densities.density import Density, Product
 from ...models.densities.kernel import KernelColumns, KernelDensity
 from ...models.small_products import product
 from ...progress import advance
@@ -46,9 +41,12 @@ class SampledSurface(Surface):
     def raster(
         self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
     ) -> NDArray[Any]:
-        across, down = (-(-round(side) // LARGEST_TILE) for side in (viewport.width, viewport.height))
+        across = math.ceil(round(viewport.width) / LARGEST_TILE)
+        down = math.ceil(round(viewport.height) / LARGEST_TILE)
         tiles = grid(np.arange(across, dtype=float), np.arange(down, dtype=float)).astype(np.intp)
-        ridges, size, image = self._ridges(viewport), LARGEST_TILE, None
+        ridges = self._ridges(viewport)
+        size = LARGEST_TILE
+        image = None
         while len(tiles):
             advance(1 - size / LARGEST_TILE)
             xs, ys = viewport.to_plane((tiles[:, None] + _NODES) * size + 0.5).transpose(2, 0, 1)
@@ -66,9 +64,11 @@ class SampledSurface(Surface):
             flat |= np.isnan(scores).all(axis=(0, 2))  # there is no answer anywhere in the tile
             numbering = [1, by_tile.shape[2]]  # gives a tile its number, row by row
             crossed = np.isin(tiles @ numbering, ridges // size @ numbering)
-            flat, smooth = flat & ~crossed, smooth & ~flat & ~crossed
+            smooth = smooth & ~flat & ~crossed
+            flat = flat & ~crossed
             by_tile[tiles[flat, 1], :, tiles[flat, 0]] = corners[flat, :, None]
-            chosen, batch = np.flatnonzero(smooth), max(1, SCORES_AT_ONCE // (len(scores) * size**2))
+            chosen = np.flatnonzero(smooth)
+            batch = max(1, SCORES_AT_ONCE // (len(scores) * size**2))
             for at in range(0, len(chosen), batch):
                 part = chosen[at : at + batch]
                 pixels = product(combine(scores[:, part]), _interpolation(SIDE, size, endpoint=False))
@@ -87,8 +87,10 @@ class SampledSurface(Surface):
         return self._mesh(viewport, self._mesh_step(viewport))
 
     def _mesh(self, viewport: Viewport, step: float) -> Mesh:
-        xs, ys = nodes(viewport, 0, step), nodes(viewport, 1, step)
-        across, down = _in_tiles(xs) + viewport.centre[0], _in_tiles(ys) + viewport.centre[1]
+        xs = nodes(viewport, 0, step)
+        ys = nodes(viewport, 1, step)
+        across = _in_tiles(xs) + viewport.centre[0]
+        down = _in_tiles(ys) + viewport.centre[1]
         scores = self._on_tiles(np.tile(across, (len(down), 1)), down.repeat(len(across), axis=0), False)
         by_row = scores.reshape(-1, len(down), len(across), SIDE, SIDE).swapaxes(2, 3)
         return xs, ys, by_row.reshape(-1, down.size, across.size)[:, : len(ys), : len(xs)]
@@ -114,8 +116,8 @@ class SampledSurface(Surface):
                     reach = min(4 * lengths[0], viewport.width + viewport.height)
                     along = np.arange(-reach, reach + 2, 2)[:, None] * directions[0]
                     pixels.append(viewport.to_pixels(normal.mean) + along)
-        found = np.concatenate(pixels)
-        return found[viewport.shows(found)].astype(np.intp)
+        ridges = np.concatenate(pixels)
+        return ridges[viewport.shows(ridges)].astype(np.intp)
 
 
 def _effort(density: Density) -> float:
@@ -131,7 +133,8 @@ def _effort(density: Density) -> float:
 
 def _in_tiles(places: Floats) -> Floats:
     """(tiles, SIDE): evenly spaced places, continued until they fill the last tile."""
-    return places[0] + (places[1] - places[0]) * np.arange(-(-len(places) // SIDE) * SIDE).reshape(-1, SIDE)
+    tiles = math.ceil(len(places) / SIDE)
+    return places[0] + (places[1] - places[0]) * np.arange(tiles * SIDE).reshape(tiles, SIDE)
 
 
 def _classify(scores: Floats, lead: float) -> tuple[Flags, Flags]:
@@ -145,145 +148,15 @@ def _classify(scores: Floats, lead: float) -> tuple[Flags, Flags]:
     showing = ~(closest < -lead)  # a class with no answer counts as showing
     if lead < np.inf:  # the further a class is behind, the less an error in its score changes a posterior
         errors = errors / np.cosh(np.clip(closest, -4, 0) / 2) ** 2
-    return (showing.sum(axis=0) == 1) & (lead < np.inf), ~(showing & ~(errors < TOLERANCE)).any(axis=0)
+    flat = (showing.sum(axis=0) == 1) & (lead < np.inf)
+    smooth = (~showing | (errors < TOLERANCE)).all(axis=0)
+    return flat, smooth
 
 
 @cache
 def _interpolation(known: int, wanted: int, endpoint: bool) -> Floats:
     """(known², wanted²): from the values on one square grid to those of the polynomial through them on another."""
-    given, asked = np.linspace(0, 1, known), np.linspace(0, 1, wanted, endpoint=endpoint)
+    given = np.linspace(0, 1, known)
+    asked = np.linspace(0, 1, wanted, endpoint=endpoint)
     along = np.linalg.solve(np.vander(given, known).T, np.vander(asked, known).T)
     return np.kron(along, along)
-
-
-# Surfaces of a model that is not projected: each place becomes a row, with gaps in the other columns.
-
-MOST_BORDERS = 4000  # between cells that different classes lead
-
-
-@dataclass(frozen=True, eq=False)
-class Section:
-    """A model cut down to the features that are made from the inputs on the axes.
-
-    Among thousands of products, only a few are of those inputs alone, and a map need work out no others.
-    """
-
-    classifier: Classifier  # of those features
-    pipeline: Pipeline
-    inputs: list[int]  # on the axes
-    features: list[int]  # positions among what the pipeline gives
-
-    @classmethod
-    def of(cls, model: Model, inputs: list[int]) -> Section:
-        whole = model.pipeline
-        pipeline = _multiplying_only(whole, inputs)
-        made = {pipeline.features[j]: j for j in _features_from(pipeline, inputs)}
-        kept = [at for at, name in enumerate(whole.kept_names) if name in made]
-        classifier = model.classifier.marginal(kept) if kept else None
-        if classifier is None:
-            return cls(model.classifier, whole, inputs, whole.drop.kept)
-        return cls(classifier, pipeline, inputs, [made[whole.kept_names[at]] for at in kept])
-
-    def features_at(self, points: Floats) -> Floats:
-        rows = np.full((len(points), len(self.pipeline.inputs)), np.nan)
-        rows[:, self.inputs] = points[:, : len(self.inputs)]
-        return self.pipeline.expand(rows).take(self.features, axis=1)
-
-    def undefined(self, points: Floats) -> Flags:
-        """The places outside the domain of an axis's transform, as x ≤ 0 is for log(x)."""
-        transform = self.pipeline.step(Transform)
-        outside = np.zeros(len(points), bool)
-        for axis, j in enumerate(self.inputs):
-            if transform and j in transform.functions:
-                outside |= FUNCTIONS[transform.functions[j]].outside(points[:, axis])
-        return outside
-
-
-def _multiplying_only(pipeline: Pipeline, inputs: list[int]) -> Pipeline:
-    steps = list(pipeline.steps)
-    for at, step in enumerate(steps):
-        if isinstance(step, Products):
-            steps[at] = replace(step, factors=tuple(j for j in step.factors if j in inputs))
-    return Pipeline(pipeline.inputs, tuple(steps)).with_inputs(pipeline.inputs)
-
-
-def _features_from(pipeline: Pipeline, inputs: list[int]) -> list[int]:
-    """The features of these inputs, and the products, which come after all the inputs."""
-    indicators = pipeline.step(Indicators)
-    sources = [j for j, _level in indicators.sources] if indicators else range(len(pipeline.features))
-    return [at for at, j in enumerate(sources) if j in inputs or j >= len(pipeline.inputs)]
-
-
-@dataclass(frozen=True, eq=False)
-class _OfInputs(Surface):
-    section: Section
-
-    def at(self, points: Floats, density: bool = False) -> Floats:
-        scores = super().at(points, density)
-        scores[self.section.undefined(points)] = np.nan
-        return scores
-
-    def features_at(self, points: Floats) -> Floats:
-        return self.section.features_at(points)
-
-    def components(self) -> list[Sequence[tuple[float, Component]]]:
-        return []
-
-
-@dataclass(frozen=True, eq=False)
-class SampledInputs(_OfInputs, SampledSurface):
-    """Both axes are continuous."""
-
-
-@dataclass(frozen=True, eq=False)
-class CellSurface(_OfInputs):
-    """An axis that is categorical, cut into pieces, or absent needs only one score for each of its cells."""
-
-    cells: list[Cells | None]  # by axis; None if it is continuous
-
-    def features_at(self, points: Floats) -> Floats:
-        values = points.copy()
-        for axis, cells in enumerate(self.cells):
-            if cells is not None:
-                values[:, axis] = cells.values[np.searchsorted(cells.edges, points[:, axis])]
-        return super().features_at(values)
-
-    def _distinct(self, axis: int, places: Floats) -> tuple[Floats, Integers]:
-        """The places to score along an axis, and which of them stands for each of `places`."""
-        if (cells := self.cells[axis]) is None:
-            return places, np.arange(len(places))
-        _cells, first, which = np.unique(np.searchsorted(cells.edges, places), return_index=True, return_inverse=True)
-        return places[first], which
-
-    def _table(self, xs: Floats, ys: Floats, density: bool) -> tuple[Floats, Integers, Integers]:
-        """The distinct scores (K, m, n), and the row of them for each y and the column for each x."""
-        across, columns = self._distinct(0, xs)
-        down, rows = self._distinct(1, ys)
-        return self.at(grid(across, down), density).T.reshape(-1, len(down), len(across)), rows, columns
-
-    def raster(
-        self, viewport: Viewport, combine: Combine, shade: Shade, lead: float = np.inf, density: bool = False
-    ) -> NDArray[Any]:
-        xs, ys = viewport.offsets()
-        scores, rows, columns = self._table(xs + viewport.centre[0], ys + viewport.centre[1], density)
-        return shade(np.ascontiguousarray(combine(scores))).take(columns, axis=1).take(rows, axis=0)
-
-    def mesh(self, viewport: Viewport) -> Mesh | None:
-        """None where the cells are so many that their outlines would hide the map."""
-        xs, ys = self._nodes(viewport, 0), self._nodes(viewport, 1)
-        if len(xs) > viewport.width or len(ys) > viewport.height:
-            return None
-        scores, rows, columns = self._table(xs + viewport.centre[0], ys + viewport.centre[1], False)
-        leaders = scores.argmax(axis=0)
-        if np.count_nonzero(np.diff(leaders, axis=0)) + np.count_nonzero(np.diff(leaders, axis=1)) > MOST_BORDERS:
-            return None
-        return xs, ys, scores[:, rows][:, :, columns]
-
-    def _nodes(self, viewport: Viewport, axis: int) -> Floats:
-        """A node just on each side of every edge keeps the boundary's corners square."""
-        along = nodes(viewport, axis, 3.0)
-        if (cells := self.cells[axis]) is None:
-            return along
-        edges, margin = cells.edges - viewport.centre[axis], 0.01 * abs(viewport.pixel[axis])
-        edges = edges[abs(edges) < along[-1]]
-        return np.unique([along[0], *(edges - margin), *(edges + margin), along[-1]])

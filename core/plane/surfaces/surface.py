@@ -20,6 +20,7 @@ from ...models.small_products import product
 from ..viewport import Viewport
 
 NEVER = -1e200  # stands for ln 0 where a matrix product must stay finite
+FURTHEST_BEHIND = 1e4  # in log odds, on a rough surface, so that single precision serves
 
 Mesh = tuple[Floats, Floats, Floats]
 Combine = Callable[[Floats], Floats]  # a linear function of the classes, along the first axis
@@ -35,8 +36,10 @@ class Surface(ABC):
 
     def at(self, points: Floats, density: bool = False) -> Floats:
         """(n, K), for places (n, 2)."""
-        features, bayes = self.features_at(points), as_bayes(self.classifier)
-        return bayes.log_densities(features) if density and bayes else self.classifier.partial_scores(features)
+        features = self.features_at(points)
+        if density and (bayes := as_bayes(self.classifier)):
+            return bayes.log_densities(features)
+        return self.classifier.partial_scores(features)
 
     def about(self, origin: Floats, offsets: Floats) -> Floats:
         """(K, n), for places (n, 2) that are measured from the origin."""
@@ -57,7 +60,11 @@ class Surface(ABC):
 
     def raster_of_leaders(self, viewport: Viewport, shade: LeaderShade, lead: float) -> NDArray[Any]:
         """Like `raster`, but the shade may be spared the classes that are behind by more than `lead`."""
-        return self.raster(viewport, lambda s: s, lambda s: shade(s, np.arange(len(s), dtype=np.uint16)[:, None]), lead)
+
+        def shade_all(scores: Floats) -> NDArray[Any]:
+            return shade(scores, np.arange(len(scores), dtype=np.uint16)[:, None])
+
+        return self.raster(viewport, unchanged, shade_all, lead)
 
     @abstractmethod
     def mesh(self, viewport: Viewport) -> Mesh | None:
@@ -83,7 +90,7 @@ class Surface(ABC):
 
     def narrowest_spread(self, viewport: Viewport) -> float:
         """About the smallest standard deviation of those Gaussians in any direction, in pixels."""
-        steps = [normal.covariance.whiten(viewport.steps) for own in self.components() for _, normal in own]
+        steps = [normal.covariance.whiten(viewport.steps) for own in self.components() for _weight, normal in own]
         return 1 / math.sqrt(max([np.vdot(step, step) for step in steps], default=0.0) + 1e-300)
 
 
@@ -106,8 +113,6 @@ def grid(xs: Floats, ys: Floats) -> Floats:
 
 # A stand-in for a costly surface during quick edits: one mesh gives both the boundary and the map.
 
-FURTHEST_BEHIND = 1e4  # in log odds, so that single precision serves
-
 
 @dataclass(frozen=True, eq=False)
 class RoughSurface(Surface):
@@ -126,13 +131,14 @@ class RoughSurface(Surface):
         behind = np.maximum(scores - scores.max(axis=0), -FURTHEST_BEHIND)
         if density or np.isnan(behind).any():
             return self.exact.raster(viewport, combine, shade, lead, density)
-        across, down = _stretching(len(xs), round(viewport.width)), _stretching(len(ys), round(viewport.height))
+        across = _linear_interpolation(len(xs), round(viewport.width))
+        down = _linear_interpolation(len(ys), round(viewport.height))
         layers = combine(behind).astype(np.float32)
         return shade(np.array([product(down.T, product(layer[::-1], across)) for layer in layers]))
 
 
 @lru_cache(maxsize=8)
-def _stretching(nodes: int, pixels: int) -> Floats:
+def _linear_interpolation(nodes: int, pixels: int) -> Floats:
     """(nodes, pixels): linear interpolation from evenly spaced nodes to the middles of the pixels between them."""
     places = (np.arange(pixels) + 0.5) * (nodes - 1) / pixels
     return np.maximum(1 - abs(places - np.arange(nodes)[:, None]), 0).astype(np.float32)

@@ -14,6 +14,10 @@ from core.analysis.document import Bounds
 from core.analysis.edits.data import add_points, move_points, remove_points
 from core.plane.arrows import w_arrow
 from core.plane.charts import sigmoid_chart
+from core.plane.colours import Paper
+from core.plane.frame import Frame
+from core.plane.layers import marks_of
+from core.plane.marks import Ellipses, Markers, Style
 from core.plane.one_feature import curves_in
 from core.plane.points import CELL, DensityGrid
 from core.plane.projection import projected
@@ -21,11 +25,28 @@ from core.plane.viewport import Viewport
 from tests.making import EVERY_MODEL, clouds, drawing, scene_of, table
 
 
-def test_an_ellipse_is_a_contour_of_its_density():
+def marks_in(scene, kind, **style):
+    frame = Frame(scene, scene.viewport(400, 300), Style(Paper(), "#555555", **style))
+    return [mark for mark in marks_of(frame) if isinstance(mark, kind)]
+
+
+def test_the_ellipses_are_the_contours_at_one_and_two_standard_deviations():
     X, y = clouds(features=2)
-    ellipse = scene_of(table(X, y, ModelSpec(shared=False))).ellipses[1]
-    bell = multivariate_normal(X[y == 1].mean(0), np.cov(X[y == 1].T, ddof=0))
-    np.testing.assert_allclose(bell.logpdf(ellipse.outline(2)) - bell.logpdf(bell.mean), -2)
+    (ellipses,) = marks_in(scene_of(table(X, y, ModelSpec(shared=False))), Ellipses)
+    for k, outlines in enumerate(ellipses.outlines().reshape(3, 2, -1, 2)):
+        bell = multivariate_normal(X[y == k].mean(0), np.cov(X[y == k].T, ddof=0))
+        for deviations, outline in zip((1, 2), outlines, strict=True):
+            np.testing.assert_allclose(bell.logpdf(outline) - bell.logpdf(bell.mean), -(deviations**2) / 2)
+
+
+@pytest.mark.parametrize("on_screen", [False, True])
+def test_each_row_is_marked_at_its_place_with_the_marker_of_its_class(on_screen):
+    X, y = clouds(features=2)
+    document = table(X, y)
+    (markers,) = marks_in(scene_of(document, hidden=frozenset({"means", "errors"})), Markers, on_screen=on_screen)
+    for k, label in enumerate(document.dataset.classes):
+        np.testing.assert_array_equal(markers.places[markers.which == k], X[y == k])
+        assert (markers.styles[k].shape, markers.styles[k].fill) == (label.marker, label.colour.lower())
 
 
 @pytest.mark.parametrize("name", ["LDA", "Logistic regression", "Least squares", "Coded regression"])

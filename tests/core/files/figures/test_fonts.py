@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 
 from core.files.export.formats import suffixes_for
 from core.files.export.pictures import Plot
-from core.files.figures import page as fonts
+from core.files.figures import fonts
 from core.files.figures.options import Page
-from core.files.figures.page import render
+from core.files.figures.rendering import render
 
 
 def notices_for(words, suffix=".png"):
