@@ -14,11 +14,12 @@ from core.plane.handles import handles
 from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
 from ..widgets.controls import action_button, button, column, configured, enable_unless, row
-from .bars import AxesBar, EmBar, NoticeBar
+from .axes_bar import AxesBar
 from .canvas import Canvas
-from .gesture import Gesture, cannot_draw
+from .em_bar import EmBar
+from .notice_bar import NoticeBar
 from .pictures import Pictures
-from .tools import BrushTool, EraseTool, HandTool, MoveTool, PointTool, ProbeTool
+from .tools import BrushTool, EraseTool, Gesture, HandTool, MoveTool, PointTool, ProbeTool, cannot_draw
 
 TOOLS: tuple[type[Gesture], ...] = (PointTool, BrushTool, MoveTool, EraseTool, ProbeTool, HandTool)
 PROBLEM_TOOLS = (ProbeTool, HandTool)  # the others work on points
@@ -83,14 +84,7 @@ class CanvasArea(SessionView):
 
     def refresh(self) -> None:
         self._example.setVisible(self.session.document.is_blank)
-        scene = self.session.picture
-        hint = _(EM_HINT) if scene.em and not scene.dense else self._pictures.hint or self.canvas.tool.advice(scene)
-        if scene.plane.given and self.canvas.tool is ProbeTool:
-            hint = _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")
-        if scene.hides_answers:
-            hint = _("The map and the boundary appear once the exercise's questions are answered or revealed.")
-        elif hint == cannot_draw(scene) and "features" in self.session.unexplained:
-            hint = ""  # it names controls that the lesson hides
+        hint = self._hint()
         if hint != self._notices.hint:
             self._notices.hint = hint
             self._notices.refresh_if_visible()
@@ -98,6 +92,20 @@ class CanvasArea(SessionView):
             return
         if self._usual_tool() is not self._usual or self._why_disabled(self.canvas.tool):
             self._take_usual_tool()
+
+    def _hint(self) -> str:
+        """What the bar under the canvas says when it has no notice."""
+        scene = self.session.picture
+        if scene.hides_answers:
+            return _("The map and the boundary appear once the exercise's questions are answered or revealed.")
+        if scene.plane.given and self.canvas.tool is ProbeTool:
+            return _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")
+        if scene.em and not scene.dense:
+            return _(EM_HINT)
+        hint = self._pictures.hint or self.canvas.tool.advice(scene)
+        if hint == cannot_draw(scene) and "features" in self.session.unexplained:
+            return ""  # it names controls that the lesson hides
+        return hint
 
     def _usual_tool(self) -> type[Gesture]:
         """The tool that suits the work that is open. A click must not add a row to a table of real measurements."""

@@ -1,4 +1,4 @@
-"""The plot, with the mouse and the keyboard turned into gestures."""
+"""The plot, with the mouse and the keyboard turned into gestures. The tools of tools.py turn those into edits."""
 
 from __future__ import annotations
 
@@ -26,10 +26,9 @@ from core.plane.viewport import Viewport, place_at
 from ..context import WindowContext
 from ..painting.marks import paint_marks
 from ..painting.sprites import pen, polygon, translucent
-from .gesture import Gesture
 from .legend import paint_empty_hint
 from .plot import Plot
-from .tools import HandTool, PointTool
+from .tools import Gesture, HandTool, PointTool
 
 DRAG_THRESHOLD = 4  # pixels that the pointer may move before a click becomes a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -50,7 +49,8 @@ class Canvas(Plot):
         self._button = Button.NoButton
         self._pan: tuple[Viewport, Floats] | None = None  # the viewport and the pointer when a pan began
         self._pointer: Floats | None = None
-        self._by_keyboard = self._space_down = False
+        self._by_keyboard = False
+        self._space_down = False
         self.setAccessibleDescription(
             _("Arrow keys move the cursor, Enter clicks there, and Ctrl with an arrow key drags.")
         )
@@ -126,7 +126,8 @@ class Canvas(Plot):
     def _drag(self, at: Floats, threshold: float = DRAG_THRESHOLD) -> None:
         gesture = self._active_gesture()
         if gesture and (self._dragged or np.hypot(*(at - gesture.start)) > threshold):
-            self._dragged = self.session.dragging = True
+            self._dragged = True
+            self.session.dragging = True
             gesture.drag(at)
             self.redraw()
 
@@ -224,7 +225,7 @@ class Canvas(Plot):
             self._space_down = True
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif key == Qt.Key.Key_Escape:
-            # With nothing to break off, it is left to the window, where it ends a presentation.
+            # With nothing to cancel, the key is left to the window, where it ends a presentation.
             event.setAccepted(bool(self._active_gesture() or self.session.picture.em or len(self.session.selection)))
             self.session.cancel_gesture()
             self.session.em.leave()
@@ -235,9 +236,8 @@ class Canvas(Plot):
             self._begin(at, Button.RightButton if modifiers & Modifier.ShiftModifier else Button.LeftButton)
             self._end()
         elif key in ARROWS:
-            self._on_arrow_key(
-                at, np.array(ARROWS[key]) * (40 if modifiers & Modifier.ShiftModifier else 8), size, modifiers
-            )
+            pixels = 40 if modifiers & Modifier.ShiftModifier else 8
+            self._on_arrow_key(at, pixels * np.array(ARROWS[key]), size, modifiers)
         else:
             event.ignore()
 

@@ -15,13 +15,11 @@ from core.plane.layers import ring_style
 from core.plane.maps import ColourBar
 from core.plane.rings import rings_of, rings_title
 
-from ..painting.marks import paint_cross_hatching, paint_hatching
+from ..painting.marks import CENTRED, LEFT, paint_cross_hatching, paint_hatching
 from ..painting.sprites import pen, sprite, stamp, translucent
 from ..theme import Theme
 
 BAR_ROOM = 78  # pixels to the right of the plot, kept even when there is no bar, so that nothing shifts
-CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
 def paint_key(painter: QPainter, bar: ColourBar, classes: Sequence[ClassLabel], plot: QRectF, theme: Theme) -> None:
@@ -36,10 +34,11 @@ def paint_key(painter: QPainter, bar: ColourBar, classes: Sequence[ClassLabel], 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     line = min(theme.px(18), max(theme.px(13), 0.7 * plot.height() / len(classes)))
     shown = classes if line * len(classes) <= plot.height() else classes[: int(plot.height() / line) - 1]
-    left, room = plot.right() + 6, theme.px(BAR_ROOM - 18)
+    left = plot.right() + 6
+    room = theme.px(BAR_ROOM - 18)
     for at, label in enumerate(shown):
         swatch = QRectF(left, plot.top() + at * line, theme.px(15), line - 1)
-        painter.fillRect(swatch, pen(label.colour, 1, alpha=theme.paper.depth).color())
+        painter.fillRect(swatch, translucent(label.colour, theme.paper.depth))
         ratio = painter.device().devicePixelRatioF()
         marker = sprite(label.marker, 3.2 * theme.scale, theme.bright(label.colour), theme.paper.background, 0.6, ratio)
         stamp(painter, marker, np.array([swatch.center().toTuple()]))
@@ -69,9 +68,8 @@ def _paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Th
         painter.drawText(QRectF(area.right() + 5, y - 20, 100, 40), Qt.AlignmentFlag.AlignVCenter, text)
     painter.save()
     crowded = any(abs(fraction - 0.5) < 0.1 and len(text) > 4 for fraction, text in bar.ticks)
-    painter.translate(
-        plot.right() + theme.px(BAR_ROOM) - metrics.height(), area.top() + area.height() * (0.75 if crowded else 0.5)
-    )
+    title_middle = area.top() + area.height() * (0.75 if crowded else 0.5)  # clear of a long tick in the middle
+    painter.translate(plot.right() + theme.px(BAR_ROOM) - metrics.height(), title_middle)
     painter.rotate(-90)
     title = metrics.elidedText(bar.title, Qt.TextElideMode.ElideMiddle, round(area.height()))
     painter.drawText(QRectF(-area.height() / 2, 0, area.height(), metrics.height()), CENTRED, title)

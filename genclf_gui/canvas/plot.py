@@ -43,7 +43,7 @@ class _AxesKey(NamedTuple):
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """The layers paint in pixels: a transform from data would lose digits far from the origin."""
+    """pyqtgraph draws only the axes. Between them is a frame, which is coarse during quick edits and then refined."""
 
     def __init__(self, context: WindowContext) -> None:
         theme = context.theme
@@ -92,11 +92,15 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     @property
     def frame(self) -> Frame:
         if self._frame is None or self._outdated or self._frame.ratio != self.devicePixelRatioF():
-            self._frame, self._outdated = self._next_frame(self._frame), False
+            self._frame = self._next_frame(self._frame)
+            self._outdated = False
         return self._frame
 
     def _next_frame(self, earlier: Frame | None) -> Frame:
-        session, scene, area, ratio = self.session, self.session.picture, self.area, self.devicePixelRatioF()
+        session = self.session
+        scene = session.picture
+        area = self.area
+        ratio = self.devicePixelRatioF()
         viewport = scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
         detail = None
         if earlier:
@@ -134,17 +138,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._size = self.area.size()
         scene = self.session.picture
         bounds = self.frame.viewport.bounds
-        heights = (
-            [tick for band in curves_in(scene, self.frame.viewport).bands for tick in band.ticks]
-            if scene.plane.line
-            else None
-        )
+        heights = None
+        if scene.plane.line:
+            heights = [tick for band in curves_in(scene, self.frame.viewport).bands for tick in band.ticks]
         axes_key = _AxesKey(scene.plane.titles, scene.plane.categories, bounds, heights)
         if axes_key != self._axes_key:
             self._axes_key = axes_key
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
             self._label_axes(heights)
-        last_bar, self._bar_key = self._bar_key, scene.bar_key
+        last_bar = self._bar_key
+        self._bar_key = scene.bar_key
         if last_bar is not None and last_bar == self._bar_key:
             self.viewport().update(self.area)
         else:
@@ -159,7 +162,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             if axis.labelText != title:
                 axis.setLabel(title, color=self.theme.ink)
             cells = scene.plane.cells(at)
-            axis.setTicks([[(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]]] if cells else None)
+            ticks = [(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]]
+            axis.setTicks([ticks] if ticks else None)  # None leaves them to pyqtgraph
         step = (bounds.top - bounds.bottom) / 20
         texts = [name for _place, name in scene.plane.cells(1)[:200]]
         if heights is not None:
