@@ -137,8 +137,12 @@ class Model:
         return {name: getattr(self.spec, name) for name in self.spec.options} | self.classifier.settings_used()
 
     @property
-    def parameter_count(self) -> int:
-        return self.classifier.parameter_count(self.spec)
+    def parameter_count(self) -> int | None:
+        """None if its density does not count them."""
+        try:
+            return self.classifier.parameter_count(self.spec)
+        except NotImplementedError:
+            return None
 
     @property
     def bayes(self) -> Bayes | None:

@@ -17,7 +17,7 @@ from ..language import N_
 from ..models.classifier import Classifier
 from ..models.mixture import GaussianMixture
 from ..models.options import Columns, Distribution, Number, Option, Switch
-from ..models.registry import MODELS, classifier_for, declared_options, options_of
+from ..models.registry import MODELS, classifier_for, declared_options, options_of, special_settings
 from ..notices import Notice, Refusal
 from .setting_checks import as_names, check_setting, unknown_choice
 
@@ -100,7 +100,11 @@ class ModelSpec:
 
     def changed(self, **settings: Any) -> ModelSpec:
         """A copy with these settings. Under `tune`, a smoothing option that is set here is no longer tuned."""
-        given = self.given | settings
+        given = self.given
+        if settings.get("model", self.model) != self.model:
+            for name in special_settings(self):
+                del given[name]
+        given |= settings
         if self.tune and "fixed" not in settings:
             given["fixed"] = (*(self.fixed or ()), *_fixed_by(settings))
         spec = ModelSpec(**given)
@@ -110,7 +114,7 @@ class ModelSpec:
     @property
     def names_model(self) -> bool:
         """Whether the model or a setting of the Gaussian was given, even at its default."""
-        return not self.keywords.isdisjoint(NAMING)
+        return not self.keywords.isdisjoint(NAMING) or bool(special_settings(self))
 
     @property
     def classifier(self) -> type[Classifier]:
@@ -196,7 +200,7 @@ def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
     for model in MODELS:
         every += [{"model": model.name, **changes} for changes in model.variants()]
 
-    distinguishing = {"tune", "fixed", "by_hand", "dimensions"}
+    distinguishing = {"tune", "fixed", "by_hand", "dimensions", *special_settings(spec)}
     distinguishing.update(name for changes in every for name in changes)
     distinguishing.update(option.name for option in smoothing_options() if option.outranks)
     kept = {name: value for name, value in spec.given.items() if name not in distinguishing}

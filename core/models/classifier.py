@@ -45,6 +45,7 @@ class Classifier(ReadOnlyArrays, ABC):
     distributions: ClassVar[tuple[Distribution, ...]] = ()  # if each column has one of its own
     output: ClassVar[Output] = "posterior"
     generative: ClassVar[bool] = False
+    chosen_by: ClassVar[tuple[str, str]]  # for one of `SPECIAL_CASES`: an option, and the value that selects this class
 
     # The model
 

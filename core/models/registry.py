@@ -23,13 +23,30 @@ MODELS: list[type[Classifier]] = [
     CodedRegression,
 ]
 
+# Each has the name of a model above, and fits it instead when one option has one value. It has options of its own.
+SPECIAL_CASES: list[type[Classifier]] = []
+
 
 def classifier_for(spec: Settings) -> type[Classifier] | None:
     """The class that fits these settings; None if they name no model that is on offer."""
-    for model in MODELS:
+    for model in (*_special_cases(spec), *MODELS):
         if model.name == spec.model:
             return model
     return None
+
+
+def special_settings(spec: Settings) -> set[str]:
+    """The options whose values select a special case. No other model takes such a value."""
+    return {model.chosen_by[0] for model in _special_cases(spec)}
+
+
+def _special_cases(spec: Settings) -> list[type[Classifier]]:
+    chosen = []
+    for model in SPECIAL_CASES:
+        option, value = model.chosen_by
+        if getattr(spec, option) == value:
+            chosen.append(model)
+    return chosen
 
 
 def declared_options() -> Mapping[str, Option]:

@@ -58,7 +58,3 @@ class _Coordinate(Density):
 
     def sample(self, count: int, random: np.random.Generator) -> Floats:
         raise NotImplementedError("a place on this plane is not a row")
-
-    @property
-    def parameter_count(self) -> int:
-        return 0

@@ -90,9 +90,9 @@ class Thumbnail(QAbstractButton):
         self.facts = ""
         if analysis.model and analysis.predictions:
             facts = _("{parameters} parameters\n{errors} wrong")
-            self.facts = facts.format(
-                parameters=analysis.model.parameter_count, errors=number(analysis.predictions.errors)
-            )
+            count = analysis.model.parameter_count
+            errors = number(analysis.predictions.errors)
+            self.facts = facts.format(parameters="?" if count is None else count, errors=errors)
         self.setToolTip(tip(analysis.failure.message if analysis.failure else _("Use this model")))
         self.setAccessibleDescription(self.facts)
         self.update()

@@ -60,9 +60,15 @@ def _rows_of_kind(option: options.Option, context: WindowContext) -> list[Option
 def _choice(option: options.Choice, context: WindowContext) -> list[OptionRow]:
     if option.by:  # the feature list has it
         return []
-    titles = {value: _(title) for value, title in option.choices.items()}
-    choice = ComboBox(_(option.title), titles, partial(_set, context, option))
-    return [OptionRow(choice, lambda spec: choice.show_value(getattr(spec, option.name)))]
+
+    def show(spec: ModelSpec) -> None:
+        offered = spec.options[option.name]  # models that share an option may offer different values
+        assert isinstance(offered, options.Choice)
+        choice.set_options({value: _(title) for value, title in offered.choices.items()})
+        choice.show_value(getattr(spec, option.name))
+
+    choice = ComboBox(_(option.title), {}, partial(_set, context, option))
+    return [OptionRow(choice, show)]
 
 
 @_rows_of_kind.register

@@ -66,7 +66,7 @@ def count_line(analysis: Analysis, has_predictions: bool) -> str:
 
 
 def model_title(model: Model) -> str:
-    if not model.is_estimated:
+    if not model.is_estimated or model.parameter_count is None:
         return model.name
     return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
 

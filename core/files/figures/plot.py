@@ -155,10 +155,9 @@ def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
         axes.set(xticks=[], yticks=[])
         facts = []
         if analysis.model and analysis.predictions:
-            facts = [
-                _("{count} parameters").format(count=analysis.model.parameter_count),
-                errors_line(Metrics(analysis.predictions)),
-            ]
+            if analysis.model.parameter_count is not None:
+                facts.append(_("{count} parameters").format(count=analysis.model.parameter_count))
+            facts.append(errors_line(Metrics(analysis.predictions)))
         axes.set_title(_(name), size="medium")
         axes.set_xlabel("\n".join(facts), size="small", color=QUIET)
     if style.title:

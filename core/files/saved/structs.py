@@ -47,7 +47,7 @@ class _Version1(Struct):
     model: str = "gaussian"
     covariance: Literal["full", "diagonal", "spherical"] = "full"
     shared: bool | None = None
-    estimator: Literal["ml", "unbiased"] = "ml"
+    estimator: str = "ml"
     priors: Literal["frequency", "equal", "smoothed"] | dict[str, float] = "frequency"
     costs: dict[str, float] = {}
     alpha: float = 1.0

@@ -32,7 +32,7 @@ class Component(Protocol):
 
 
 class Density(ReadOnlyArrays, ABC):
-    """One class's p(x | C). A subclass is a frozen dataclass of its parameters, with these four members."""
+    """One class's p(x | C). A subclass is a frozen dataclass of its parameters, with these three methods."""
 
     @abstractmethod
     def log_pdf(self, rows: Floats) -> Floats:
@@ -46,15 +46,15 @@ class Density(ReadOnlyArrays, ABC):
     def sample(self, count: int, random: np.random.Generator) -> Floats:
         """(count, D): new rows."""
 
+    # What it may offer too
+
     @property
-    @abstractmethod
     def parameter_count(self) -> int:
-        """The free numbers that were learnt from the rows.
+        """The free numbers that were learnt from the rows. Without it, a model is shown with no count.
 
         Its fields cannot tell: one may be a setting, a symmetric matrix, or probabilities that add up to 1.
         """
-
-    # What it may offer too
+        raise NotImplementedError(f"{type(self).__name__} does not count its parameters")
 
     def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
         """ln p as a function of x − origin, if it is linear or quadratic. It gives w and b, and a quick map."""
@@ -65,8 +65,12 @@ class Density(ReadOnlyArrays, ABC):
         return None
 
     def components(self) -> Sequence[tuple[float, Component]]:
-        """The weighted Gaussians that it is the sum of. They are drawn as ellipses."""
+        """The weighted Gaussians that it is exactly the sum of."""
         return ()
+
+    def ellipses(self) -> Sequence[tuple[float, Component]]:
+        """The weighted Gaussians whose ellipses are drawn for it. They need only have its shape, not its values."""
+        return self.components()
 
     # What follows
 

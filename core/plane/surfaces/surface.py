@@ -84,9 +84,9 @@ class Surface(ABC):
         return None
 
     def components(self) -> list[Sequence[tuple[float, Component]]]:
-        """For each class, the weighted Gaussians on the plane that its density is made of."""
+        """For each class, the weighted Gaussians on the plane that give its density's shape."""
         bayes = as_bayes(self.classifier)
-        return [density.components() for density in bayes.densities] if bayes else []
+        return [density.ellipses() for density in bayes.densities] if bayes else []
 
     def narrowest_spread(self, viewport: Viewport) -> float:
         """About the smallest standard deviation of those Gaussians in any direction, in pixels."""
