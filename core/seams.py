@@ -8,6 +8,8 @@
     core/__init__.py            `fit`, and a model's saving and display
     core/late.py                the parts of the core that few commands and Python programs need
     core/files/late.py          figures (matplotlib), saved files (msgspec) and tables (pyarrow)
+    core/plane/late.py          the surfaces that shade a plane
+    core/fitting/late.py        the code that fits
     core/libraries.py           slow libraries that a function here and there needs, such as SciPy
 
 Everywhere else, imports stand at the top of the file. A late module is imported from its seam, and used by its name:

@@ -31,6 +31,7 @@ else:
 
 def load_before_the_first_click() -> None:
     """Called once the window is up, so that the first boundary is drawn without a pause."""
-    import_module("contourpy")
+    for name in ("contourpy", "core.fitting.em", "core.plane.surfaces.choice"):
+        import_module(name)
     if sys.platform == "win32":  # loading its font library on a worker thread can deadlock with the window's timers
         import_module("matplotlib")

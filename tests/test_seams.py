@@ -54,6 +54,8 @@ def test_the_first_paint_loads_no_slow_library_no_tab_and_no_file_format():
         "core.files.figures",
         "core.files.saved",
         "core.files.tables.opening",
+        "core.fitting.fit",
+        "core.plane.surfaces.choice",
         "genclf_gui.dialogs.figure",
         "genclf_gui.dialogs.help",
         "genclf_gui.dialogs.preview",

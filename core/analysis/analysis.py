@@ -7,8 +7,7 @@ from typing import Any
 
 from ..caching import cached_property
 from ..data.columns import ClassLabel
-from ..fitting.em import fit_from
-from ..fitting.fit import fits_in_a_frame
+from ..fitting.late import em_fitting, fitting
 from ..fitting.model import Model
 from ..fitting.spec import uses_em
 from ..language import N_
@@ -118,7 +117,7 @@ class Analysis:
         dataset = self.document.dataset
         spec = self.document.spec
         work = len(dataset) * (len(self.inputs) + len(dataset.classes))
-        return work <= 20_000 and (uses_em(spec) or fits_in_a_frame(dataset, spec))
+        return work <= 20_000 and (uses_em(spec) or fitting.fits_in_a_frame(dataset, spec))
 
     def evaluation(self, scheme: Scheme) -> Evaluation:
         """It refits the model, so ask off the GUI thread. The result is kept, and so is a refusal."""
@@ -172,6 +171,6 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
     if new is old or not same_names or last.document.spec != document.spec:
         return None
     try:
-        return Analysis(document, fit_from(new, spec, last.model), provisional=True)
+        return Analysis(document, em_fitting.fit_from(new, spec, last.model), provisional=True)
     except Refusal:
         return None  # the fresh fit says why

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
-from ..fitting.fit import fit
+from ..fitting.late import fitting
 from ..fitting.model import Model
 from ..fitting.problems.model import given_model
 from ..fitting.problems.problem import TOO_FEW_CLASSES, GivenClass, GivenProblem
@@ -232,7 +232,7 @@ class Document:
 
     def make_model(self, lone_class: bool = False) -> Model:
         """Raises a `Refusal` if there is none. With `lone_class`, one class is enough."""
-        return fit(self.dataset, self.spec.effective, lone_class=lone_class)
+        return fitting.fit(self.dataset, self.spec.effective, lone_class=lone_class)
 
     @property
     def assumptions(self) -> tuple[object, ...]:

@@ -12,9 +12,9 @@ import numpy as np
 from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Symbol, Term
 from ..content.numbers import elided, number
 from ..data.numbers import as_fraction, typed_name
+from ..fitting.late import exact_forms
 from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
-from ..fitting.problems.exact import fractions
 from ..fitting.spec import ModelSpec
 from ..language import _
 from ..models.decision import DECLINED
@@ -159,7 +159,7 @@ def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
             else:
                 loss = as_fraction(abs(losses[k])) if exact else loss_term(abs(losses[k]))
                 terms += ["−" if losses[k] < 0 else "+", loss, "·", posteriors[k]]
-        total = np.dot(fractions(losses), np.array(posteriors)) if exact else float(np.dot(losses, shares))
+        total = np.dot(exact_forms.fractions(losses), np.array(posteriors)) if exact else float(np.dot(losses, shares))
         if terms[0] == "+":
             del terms[0]
         lines.append(Equation([_risk(model.classes[j]), "=", *terms, "=", total]))

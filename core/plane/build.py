@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import Bounds, Document, View
-from ..analysis.evaluation.truth import true_model
-from ..fitting.fit import fits_in_a_frame
+from ..fitting.late import fitting
 from ..fitting.spec import variants
 from ..fitting.suited import suited_variants
 from ..language import N_
 from ..progress import tracked
 from .axes import choose_plane
+from .late import truths
 from .scene import Overlay, Scene
 
 TRUE_BOUNDARY = N_("True boundary")
@@ -32,7 +32,7 @@ def build_scene(analysis: Analysis, view: View) -> Scene:
             other = analyse(other_document)
             if other.model and other.decides:
                 overlays.append(Overlay(name, other.model, *overlay_style(document, name)))
-    if document.truth and (truth := true_model(document)):
+    if document.truth and (truth := truths.true_model(document)):
         overlays.append(Overlay(TRUE_BOUNDARY, truth, "#2e9e44", (2.5, 1.5)))
     return Scene(analysis, choose_plane(analysis, view), view, tuple(overlays))
 
@@ -59,7 +59,7 @@ def scene_is_quick(document: Document, view: View, fitted: bool = False, frames:
         to_fit += other_models(Analysis(document, None), view.overlays).values()
     if view.fisher or not fitted:
         to_fit.append(document)
-    return all(fits_in_a_frame(other.dataset, other.spec, max(1, frames / len(to_fit))) for other in to_fit)
+    return all(fitting.fits_in_a_frame(other.dataset, other.spec, max(1, frames / len(to_fit))) for other in to_fit)
 
 
 def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scene:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..content.charts import Axis, Chart, Series
 from ..content.numbers import number
-from ..fitting.em import EmStep
+from ..fitting.late import em_fitting
 from ..language import N_, _
 from ..models.densities.density import Component
 from ..models.densities.normal import Normal
@@ -76,7 +76,7 @@ class EmProgress:
         return Chart(y.title, x, y, series, [np.array([[self.step, y.low], [self.step, y.high]])])
 
 
-def progress_at_each(steps: Sequence[EmStep]) -> list[EmProgress]:
+def progress_at_each(steps: Sequence[em_fitting.EmStep]) -> list[EmProgress]:
     """A model lists its components by weight, so each is traced back from the fit, to keep one shade throughout."""
     log_likelihoods = tuple(step.log_likelihood for step in steps)
     backwards = []

@@ -30,10 +30,10 @@ from .colours import LEFT_OUT, Paper
 from .em_progress import EmProgress
 from .fisher import FisherPlane
 from .gaussians import Ellipse, ellipses_for, responsibility_colours
+from .late import surface_choice
 from .maps import MapImage, MapShader, offered_maps
 from .points import MOST_MARKERS, Points, is_dense, markers, places_of
 from .probing import probe_place
-from .surfaces.choice import surface_of
 from .surfaces.surface import Surface
 from .viewport import Viewport, viewport_of
 
@@ -101,7 +101,7 @@ class Scene:
     @cached_property
     def unconcealed_surface(self) -> Surface | None:
         """For the shapes of the densities, which an open exercise may show."""
-        return surface_of(self.analysis.model, self.plane) if self.analysis.model else None
+        return surface_choice.surface_of(self.analysis.model, self.plane) if self.analysis.model else None
 
     @property
     def caption(self) -> str:
@@ -184,7 +184,7 @@ class Scene:
 
     @cached_property
     def _overlay_surfaces(self) -> dict[str, Surface | None]:
-        return {overlay.name: surface_of(overlay.model, self.plane) for overlay in self.overlays}
+        return {overlay.name: surface_choice.surface_of(overlay.model, self.plane) for overlay in self.overlays}
 
     @property
     def slow_to_draw(self) -> bool:

@@ -13,7 +13,7 @@ from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import Document
 from ..analysis.edits.settings import set_prior, set_spec, set_threshold
 from ..data.numbers import short_name
-from ..fitting.em import em_steps
+from ..fitting.late import em_fitting
 from ..fitting.losses import gives_losses
 from ..fitting.setting_checks import unknown_choice
 from ..language import N_, _
@@ -117,7 +117,7 @@ def _em_frames(scene: Scene) -> list[tuple[str, Scene]]:
     document = scene.analysis.document
     if not document.is_fitted_by_em:
         raise Refusal("bad-setting", N_("EM fits a mixture, or a model that learns from points without a class."))
-    steps = em_steps(document.dataset, document.spec.effective)
+    steps = em_fitting.em_steps(document.dataset, document.spec.effective)
     progress = progress_at_each(steps)
     spaced = np.geomspace(1, len(steps), MOST_EM_FRAMES).round().astype(int) - 1
     kept = range(len(steps)) if len(steps) <= MOST_EM_FRAMES else np.unique(spaced).tolist()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.analysis.document import Document
-from core.fitting.em import em_steps
+from core.fitting.late import em_fitting
 from core.fitting.model import Model
 from core.fitting.spec import uses_em
 from core.language import _
@@ -110,7 +110,7 @@ class EmPlayer(QObject):
             return
 
         def run() -> list[tuple[Model, EmProgress]]:
-            steps = em_steps(document.dataset, document.spec.effective)
+            steps = em_fitting.em_steps(document.dataset, document.spec.effective)
             return [(step.model, progress) for step, progress in zip(steps, progress_at_each(steps), strict=True)]
 
         def done(steps: Sequence[tuple[Model, EmProgress]]) -> None:

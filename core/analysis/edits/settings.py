@@ -8,10 +8,10 @@ from typing import Any
 
 from ...data.dataset import Column
 from ...data.numbers import as_fraction
+from ...fitting.late import exact_forms
 from ...fitting.losses import decision_of, gives_losses, threshold_costs, with_named_losses
 from ...fitting.model import Model
 from ...fitting.naming import resolve_names
-from ...fitting.problems.exact import fractions
 from ...fitting.problems.problem import shares_of
 from ...fitting.selection import chosen_features, distribution_of, suited_distributions
 from ...fitting.spec import ModelSpec, smoothing_options, variants
@@ -126,7 +126,7 @@ def prior_shares(document: Document) -> dict[str, float]:
     if isinstance(spec.priors, dict):
         spec = spec.changed(priors=dict.fromkeys(dataset.class_names, 0.0) | spec.priors)
     counts = dataset.counts + (dataset.counts == 0)  # an empty class counts as one row
-    weights = fractions(prior_weights(spec, dataset.class_names, counts))
+    weights = exact_forms.fractions(prior_weights(spec, dataset.class_names, counts))
     return dict(zip(dataset.class_names, map(float, weights / (weights.sum() or 1)), strict=True))
 
 

@@ -12,8 +12,8 @@ from ...arrays import Floats, Integers
 from ...data.blocks import UNLABELLED
 from ...data.copies import are_measured, row_hashes
 from ...data.dataset import Dataset
-from ...fitting.fit import refit
 from ...fitting.folds import MANY_COPIES, NO_FOLD, Groups, groups_of, rows_of_folds
+from ...fitting.late import fitting
 from ...fitting.losses import decision_of
 from ...fitting.model import Model
 from ...fitting.selection import for_inputs
@@ -81,7 +81,7 @@ def _scores_without_refitting(dataset: Dataset, spec: ModelSpec, groups: Groups,
     if groups.ids is None:
         inputs, plain_spec = for_refitting(dataset, spec)
         if spec.by_hand:
-            model = refit(inputs, plain_spec)
+            model = fitting.refit(inputs, plain_spec)
         known = left_out_scores(inputs, plain_spec, groups.labels, model)
     if known is not None:
         refits = int(np.isnan(known[groups.labels != UNLABELLED]).any(axis=1).sum())
@@ -123,7 +123,7 @@ def cross_validate(
     unscored = np.isnan(scores).any(axis=1)
     for held in tracked(rows_of_folds(np.where(unscored, folds, NO_FOLD))):
         try:
-            model = refit(dataset.without(groups.with_their_groups(held)), spec)
+            model = fitting.refit(dataset.without(groups.with_their_groups(held)), spec)
         except Refusal as refusal:
             wording = N_("With some rows held out, the rest cannot be fitted. {reason}")
             raise groups.refusal(wording, reason=refusal.notice) from refusal
@@ -215,7 +215,7 @@ def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: 
         return None
     equivalent_spec = equivalent(spec.effective, dataset.columns)
     if equivalent_spec and all(block.finite for block in dataset.blocks):
-        model = refit(dataset, equivalent_spec.effective)
+        model = fitting.refit(dataset, equivalent_spec.effective)
     bayes = model.bayes
     moments = model.moments
     if bayes is None or moments is None or len(model.classes) != len(np.unique(labels[labels != UNLABELLED])):
