@@ -16,17 +16,17 @@ LONGEST_LIST = 30
 LONGEST_TEXT = 120
 
 _FLAG = re.compile(r" ?[(（]--[^)）]*[)）]")
-_commanding = ContextVar("commanding", default=False)
+_naming_flags = ContextVar("naming_flags", default=False)
 
 
 @contextmanager
 def naming_flags() -> Iterator[None]:
     """A wording may name a flag in brackets, which only the command line shows."""
-    token = _commanding.set(True)
+    token = _naming_flags.set(True)
     try:
         yield
     finally:
-        _commanding.reset(token)
+        _naming_flags.reset(token)
 
 
 class Remedy(NamedTuple):
@@ -38,7 +38,9 @@ class Notice:
     """A stable code for programs, and a sentence with named values for people."""
 
     def __init__(self, code: str, wording: str, /, **values: object) -> None:
-        self.code, self.wording, self.values = code, wording, values
+        self.code = code
+        self.wording = wording
+        self.values = values
         self.remedies: tuple[Remedy, ...] = ()
 
     def offering(self, title: Notice, **settings: object) -> Notice:
@@ -48,8 +50,10 @@ class Notice:
 
     @property
     def message(self) -> str:
-        wording = _(self.wording) if _commanding.get() else _FLAG.sub("", _(self.wording))
-        return wording.format_map({name: _worded(value) for name, value in self.values.items()})
+        wording = _(self.wording)
+        if not _naming_flags.get():
+            wording = _FLAG.sub("", wording)
+        return wording.format_map({name: _value_text(value) for name, value in self.values.items()})
 
     def __repr__(self) -> str:
         return f"Notice({self.code!r}, {self.message!r})"
@@ -86,8 +90,9 @@ def about(source: str, notice: Notice) -> Notice:
 
 def plain_notice(message: str, *more: Notice) -> Notice:
     """A notice that is already worded, followed by some others, whose remedies it keeps."""
-    whole = " ".join(filter(None, [message, *(notice.message for notice in more)]))
-    joined = Notice("said", "{message}", message=Verbatim(whole))
+    sentences = [message, *(notice.message for notice in more)]
+    text = " ".join(sentence for sentence in sentences if sentence)
+    joined = Notice("said", "{message}", message=Verbatim(text))
     joined.remedies = tuple(remedy for notice in more for remedy in notice.remedies)
     return joined
 
@@ -107,11 +112,11 @@ class Verbatim(str):
     """A text that is never shortened in a message: a path, or another program's error."""
 
 
-def _worded(value: object) -> str:
+def _value_text(value: object) -> str:
     if isinstance(value, Notice):
         return value.message
     if isinstance(value, list | tuple):
-        listed = _(", ").join(_worded(item) for item in value[:LONGEST_LIST])
+        listed = _(", ").join(_value_text(item) for item in value[:LONGEST_LIST])
         if len(value) <= LONGEST_LIST:
             return listed
         return _("{items} and {count} more").format(items=listed, count=len(value) - LONGEST_LIST)
@@ -120,7 +125,9 @@ def _worded(value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}" if value >= 10_000 else str(value)
     text = str(value)
-    return text if len(text) <= LONGEST_TEXT or isinstance(value, Verbatim) else text[:LONGEST_TEXT] + "…"
+    if len(text) > LONGEST_TEXT and not isinstance(value, Verbatim):
+        return text[:LONGEST_TEXT] + "…"
+    return text
 
 
 # How notices reach a Python caller. Only the names that `import genclf` gives call this: never a command, the

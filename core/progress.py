@@ -1,4 +1,4 @@
-"""Progress and cancellation for long loops, without a callback in every signature."""
+"""Long loops: progress and cancellation without a callback in every signature, and work on two threads."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from typing import TypeVar
 from .libraries import futures
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Cancelled(Exception):
@@ -45,7 +46,8 @@ def watched(report: Callable[[float], None], commit: Callable[[], None] | None =
 
 def advance(fraction: float) -> None:
     """Reports how much of the innermost step is done."""
-    if progress := _current.get():
+    progress = _current.get()
+    if progress:
         progress.report(progress.start + progress.span * fraction)
 
 
@@ -76,8 +78,6 @@ def tracked(items: Sequence[T]) -> Iterator[T]:
 
 
 # A long pass over blocks of rows, shared between two threads.
-
-R = TypeVar("R")
 
 
 def on_two_threads(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list[R]:

@@ -30,7 +30,8 @@ class Block:
     memo: dict[object, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        self.values.flags.writeable = self.labels.flags.writeable = False
+        self.values.flags.writeable = False
+        self.labels.flags.writeable = False
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -54,9 +55,16 @@ class Block:
 
     def counts(self, classes: int) -> Integers:
         """(K,): the rows of each class."""
-        if (key := ("counts", classes)) not in self.memo:
-            self.memo[key] = np.bincount(self.labels + 1, minlength=classes + 1)[1:]
+        key = ("counts", classes)
+        if key not in self.memo:
+            self.memo[key] = count_labels(self.labels, classes)
         return self.memo[key]
+
+
+def count_labels(labels: Integers, classes: int) -> Integers:
+    """(K,): how many of the labels are each class's."""
+    with_unlabelled = np.bincount(labels + 1, minlength=classes + 1)
+    return with_unlabelled[1:]
 
 
 def split(values: Floats, labels: Integers) -> tuple[Block, ...]:
@@ -66,15 +74,16 @@ def split(values: Floats, labels: Integers) -> tuple[Block, ...]:
     return tuple(Block(values[at : at + size], labels[at : at + size]) for at in range(0, len(labels), size))
 
 
-def copied(values: Floats, labels: Integers) -> tuple[Block, ...]:
+def split_a_copy(values: Floats, labels: Integers) -> tuple[Block, ...]:
     """Blocks of a copy of the values, each checked while it is still in the cache."""
-    store, size = np.empty(values.shape), block_rows(values.shape[1])
+    store = np.empty(values.shape)
+    size = block_rows(values.shape[1])
     blocks = split(store, labels)
 
     def fill(starts: Sequence[int]) -> None:
         for at in starts:
             store[at : at + size] = values[at : at + size]
-            blocks[at // size].finite  # noqa: B018
+            blocks[at // size].finite  # noqa: B018 (the block keeps the answer)
 
     on_two_threads(fill, range(0, len(values), size))
     return blocks

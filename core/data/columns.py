@@ -1,4 +1,4 @@
-"""A dataset's column, and how a Python caller's columns and classes become a dataset's."""
+"""A dataset's columns and classes, and how a Python caller's become those."""
 
 from __future__ import annotations
 
@@ -18,9 +18,7 @@ from .blocks import UNLABELLED
 from .frames import CodedCells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
 from .identifiers import is_identifier, names_people
 from .notation import Notation
-from .numbers import NUMERIC_SHARE
-from .numbers import as_number as as_number
-from .numbers import number_name as number_name
+from .numbers import NUMERIC_SHARE, as_number
 from .values import distinct, name_of, number_of
 from .words import WordCounts, count_words, holds_sentences
 
@@ -65,25 +63,29 @@ def typed_columns(table: Any, given_names: Sequence[str] | None) -> tuple[tuple[
     if len(set(names)) != width or len(names) != width:
         raise Refusal("wrong-names", N_("Give {count} different feature names."), count=width)
 
-    if (numbers := plain_numbers(table)) is not None:
-        return tuple(_numeric(name, numbers[:, j]) for j, name in enumerate(names)), numbers
-    columns, values = [], np.empty((rows, width))
+    numbers = plain_numbers(table)
+    if numbers is not None:
+        return tuple(_numeric_column(name, numbers[:, j]) for j, name in enumerate(names)), numbers
+    columns = []
+    values = np.empty((rows, width))
     for j, name in enumerate(names):
-        column, values[:, j] = _typed(column_of(table, j), name)
+        column, values[:, j] = _typed_column(column_of(table, j), name)
         columns.append(column)
     return tuple(columns), values
 
 
-def _typed(given: Any, name: str) -> tuple[Column, Floats]:
-    if (numbers := numbers_in(given)) is not None:
-        return _numeric(name, numbers), numbers
+def _typed_column(given: Any, name: str) -> tuple[Column, Floats]:
+    numbers = numbers_in(given)
+    if numbers is not None:
+        return _numeric_column(name, numbers), numbers
     cells = cells_in(given, name)
     if not is_category(given):
-        if sentences := _as_sentences(cells, name):
+        sentences = _as_sentences(cells, name)
+        if sentences:
             return sentences
         numbers, word_rows = as_numbers(cells)
         if not len(word_rows):
-            return _numeric(name, numbers), numbers
+            return _numeric_column(name, numbers), numbers
         count = np.count_nonzero(~np.isnan(numbers))
         if count >= NUMERIC_SHARE * (count + len(word_rows)):
             row = int(word_rows[0])
@@ -111,7 +113,7 @@ def _as_sentences(cells: CodedCells, name: str) -> tuple[Column, Floats] | None:
     return Column(name, levels, sentences=True), positions
 
 
-def _numeric(name: str, values: Floats) -> Column:
+def _numeric_column(name: str, values: Floats) -> Column:
     return Column(name, identifier=is_identifier(name, None, values))
 
 
@@ -181,14 +183,20 @@ def styled(names: Iterable[str]) -> tuple[ClassLabel, ...]:
 def next_class(classes: Sequence[ClassLabel]) -> ClassLabel:
     """A new class with a free number, and the colour and marker that are least in use."""
     names = {label.name for label in classes}
-    name = next(str(n) for n in range(len(classes) + 1, 2 * len(classes) + 2) if str(n) not in names)
-    colour = min(COLOURS, key=[label.colour for label in classes].count)
-    return ClassLabel(name, colour, min(MARKERS, key=[label.marker for label in classes].count))
+    number = len(classes) + 1
+    while str(number) in names:
+        number += 1
+    colours_in_use = [label.colour for label in classes]
+    markers_in_use = [label.marker for label in classes]
+    colour = min(COLOURS, key=colours_in_use.count)
+    marker = min(MARKERS, key=markers_in_use.count)
+    return ClassLabel(str(number), colour, marker)
 
 
 def natural_key(name: str) -> tuple[float, list[str | float], str]:
     """Sorts numbers by value and ahead of words, and `day 2` before `day 10`."""
-    if (number := as_number(name)) is not None:
+    number = as_number(name)
+    if number is not None:
         return number, [], name
-    parts = re.split(r"([0-9]+)", name.casefold())
+    parts = re.split(r"([0-9]+)", name.casefold())  # the digits are at the odd positions
     return float("inf"), [float(part) if index % 2 else part for index, part in enumerate(parts)], name

@@ -1,4 +1,4 @@
-"""The rows that a Python caller asks a model about, converted to the model's own columns."""
+"""Converts what a model is asked about to its own columns: a Python caller's rows, or a cell that a person typed."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Floats
 from ..language import N_
 from ..notices import Notice, Refusal
-from .columns import Column, as_number, as_numbers, default_names
+from .columns import Column, as_numbers, default_names
 from .dataset import Dataset
 from .frames import (
     CodedCells,
@@ -28,7 +28,7 @@ from .frames import (
     positions_by_name,
 )
 from .notation import Notation, check_read_alike, code_notices, gap_codes_in_new, without_codes
-from .numbers import fraction_of, is_ambiguous, keyed_parts, number_name, value_of
+from .numbers import as_number, fraction_of, is_ambiguous, keyed_parts, number_name, value_of
 from .values import name_of, positions_among
 
 Texts = dict[str, tuple[str, ...] | None]
@@ -65,7 +65,7 @@ def query_rows(
             rows = _from_frame(table, _positions(names, found, [*header, label], notices), columns, texts, notices)
         notations = [None] * len(columns)
     check_finite(rows, names)
-    return _like_training(rows, columns, notations, notices)
+    return _read_as_in_training(rows, columns, notations, notices)
 
 
 def unseen_notice(column: str, values: list[str] | list[float]) -> Notice:
@@ -78,18 +78,23 @@ def _with_names(X: Any, wanted: list[str]) -> tuple[Any, list[str] | None]:
     found = frame_names(X)
     if found is not None:
         unnamed = hasattr(X, "iloc") and _are_default(X.columns) and not set(wanted) <= set(found)
-        return X, None if unnamed else found
+        if unnamed:
+            return X, None
+        return X, found
     if not hasattr(X, "iloc"):
         return X, None
 
     # A Series is one of a frame's rows, or one of its columns.
     if len(wanted) == 1 and not any(str(label).casefold() == wanted[0].casefold() for label in _words(X.index)):
         is_named = isinstance(X.name, str) and wanted != default_names(1)
-        return X.to_frame(), [X.name] if is_named else None
+        names = [X.name] if is_named else None
+        return X.to_frame(), names
     labels = [str(label) for label in X.index]
     if _words(X.index) or set(wanted) <= set(labels):
         return X.to_numpy(object)[None, :], labels
-    return (X.to_frame(), [X.name]) if isinstance(X.name, str) else (X, None)
+    if isinstance(X.name, str):
+        return X.to_frame(), [X.name]
+    return X, None
 
 
 def _are_default(labels: Any) -> bool:
@@ -117,7 +122,7 @@ def _positions(wanted: list[str], found: Sequence[str], known: Sequence[str], no
     return positions
 
 
-def _like_training(
+def _read_as_in_training(
     rows: Floats, columns: Sequence[Column], notations: Sequence[Notation | None], notices: list[Notice]
 ) -> Floats:
     """Refuses another unit than the training table's, and turns codes such as −999 into gaps as its reader did."""
@@ -183,7 +188,7 @@ def _from_frame(
         given = column_of(table, j)
         numbers = numbers_in(given) if column.numeric else None
         if numbers is None:
-            numbers = _converted(cells_in(given, column.name), column, texts, notices)
+            numbers = _convert_cells(cells_in(given, column.name), column, texts, notices)
         rows[:, at] = numbers
     return rows
 
@@ -199,11 +204,11 @@ def _from_dataset(chosen: Dataset, columns: Sequence[Column], texts: Texts, noti
             cells = cells_in(rows[:, j], column.name)
         else:
             cells = CodedCells([*own.levels, None], np.nan_to_num(rows[:, j], nan=len(own.levels)).astype(int))
-        rows[:, j] = _converted(cells, column, texts, notices)
+        rows[:, j] = _convert_cells(cells, column, texts, notices)
     return rows
 
 
-def _converted(cells: CodedCells, column: Column, texts: Texts, notices: list[Notice]) -> Floats:
+def _convert_cells(cells: CodedCells, column: Column, texts: Texts, notices: list[Notice]) -> Floats:
     if column.name in texts:
         given = [name_of(value) for value in cells.values]
         texts[column.name] = tuple(text or "" for text in given)

@@ -14,7 +14,7 @@ from ..caching import cached_property
 from ..language import N_
 from ..notices import Refusal
 from ..progress import tracked
-from .blocks import UNLABELLED, Block, block_rows, copied, split
+from .blocks import UNLABELLED, Block, block_rows, count_labels, split, split_a_copy
 from .columns import ClassLabel, as_labels, styled, typed_columns
 from .columns import Column as Column
 from .frames import as_table, check_finite
@@ -47,7 +47,7 @@ class Dataset:
         """
         columns, values = typed_columns(as_table(X), features)
         labels, class_names, originals = as_labels(y, len(values))
-        blocks = copied(values, labels)
+        blocks = split_a_copy(values, labels)
         if not all(block.finite for block in blocks):
             check_finite(values, [column.name for column in columns])
         return cls(columns, styled(class_names), blocks, originals=originals)
@@ -71,7 +71,8 @@ class Dataset:
     def counts(self) -> Integers:
         """(K,): the rows of each class."""
         classes = len(self.classes)
-        return np.array([np.zeros(classes, int), *[block.counts(classes) for block in self.blocks]]).sum(0)
+        by_block = [block.counts(classes) for block in self.blocks]
+        return np.array([np.zeros(classes, int), *by_block]).sum(axis=0)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -95,24 +96,34 @@ class Dataset:
 
     def positions(self, names: Sequence[str]) -> list[int]:
         found = {column.name: index for index, column in enumerate(self.columns)}
-        if unknown := [name for name in names if name not in found]:
+        unknown = [name for name in names if name not in found]
+        if unknown:
             raise unknown_column(unknown[0], self.names)
         return [found[name] for name in names]
 
     def row(self, index: int) -> tuple[Floats, int]:
-        at = int(np.searchsorted(self.starts, index, side="right")) - 1
-        block, within = self.blocks[at], index - self.starts[at]
+        """Its values and its class."""
+        at, within = self._locate(index)
+        block = self.blocks[at]
         return block.values[within], int(block.labels[within])
 
     def rows(self, indices: Integers) -> Floats:
-        values, homes = np.empty((len(indices), len(self.columns))), np.searchsorted(self.starts, indices, "right") - 1
-        for at in np.unique(homes).tolist():
-            values[homes == at] = self.blocks[at].values[indices[homes == at] - self.starts[at]]
+        values = np.empty((len(indices), len(self.columns)))
+        block_of = np.searchsorted(self.starts, indices, side="right") - 1
+        for at in np.unique(block_of).tolist():
+            here = block_of == at
+            values[here] = self.blocks[at].values[indices[here] - self.starts[at]]
         return values
+
+    def _locate(self, index: int) -> tuple[int, int]:
+        """A row's block, and its position in that."""
+        at = int(np.searchsorted(self.starts, index, side="right")) - 1
+        return at, int(index - self.starts[at])
 
     def batches(self) -> Iterator[Block]:
         """All rows in order, in pieces large enough to be worked on quickly."""
-        step = max(1, 2**17 // (block_rows(len(self.columns)) * max(len(self.columns), len(self.classes), 1)))
+        numbers_in_a_row = max(len(self.columns), len(self.classes), 1)  # its values, or its scores
+        step = max(1, 2**17 // (block_rows(len(self.columns)) * numbers_in_a_row))
         for at in tracked(range(0, len(self.blocks), step)):
             group = self.blocks[at : at + step]
             if len(group) == 1:
@@ -143,24 +154,26 @@ class Dataset:
 
     def appended(self, values: Floats, labels: Integers) -> Dataset:
         limits.check_shape(len(self) + len(labels), len(self.columns))
-        kept, values, labels = self.blocks, np.array(values, float), np.array(labels)
-        counts = self.counts + np.bincount(labels.astype(int) + 1, minlength=len(self.classes) + 1)[1:]
-        known = {"counts": counts, "_length": len(self) + len(labels)}  # without another look at every block
-        if kept and len(last := kept[-1]) < block_rows(len(self.columns)):
-            kept, values, labels = (
-                kept[:-1],
-                np.concatenate([last.values, values]),
-                np.concatenate([last.labels, labels]),
-            )
+        values = np.array(values, float)
+        labels = np.array(labels)
+        length = len(self) + len(labels)
+        counts = self.counts + count_labels(labels.astype(int), len(self.classes))
+
+        kept = self.blocks
+        if kept and len(kept[-1]) < block_rows(len(self.columns)):  # the last block has room, and is made anew
+            values = np.concatenate([kept[-1].values, values])
+            labels = np.concatenate([kept[-1].labels, labels])
+            kept = kept[:-1]
         longer = replace(self, blocks=kept + split(values, labels))
-        vars(longer).update(known)
+        vars(longer).update(counts=counts, _length=length)  # fills these caches without a look at every block
         return longer
 
     def with_row(self, index: int, values: Floats, label: int) -> Dataset:
-        at = int(np.searchsorted(self.starts, index, side="right")) - 1
-        block, within = self.blocks[at], index - self.starts[at]
-        new_values, new_labels = block.values.copy(), block.labels.copy()
-        new_values[within], new_labels[within] = values, label
+        at, within = self._locate(index)
+        new_values = self.blocks[at].values.copy()
+        new_labels = self.blocks[at].labels.copy()
+        new_values[within] = values
+        new_labels[within] = label
         return replace(self, blocks=(*self.blocks[:at], Block(new_values, new_labels), *self.blocks[at + 1 :]))
 
     def shifted(self, rows: Integers, shift: Floats) -> Dataset:
@@ -173,6 +186,7 @@ class Dataset:
         return replace(self, blocks=tuple(blocks))
 
     def _by_block(self, rows: Integers) -> Iterator[tuple[int, Integers]]:
+        """Each block that has some of these rows, and their positions in it."""
         rows = np.unique(rows)
         cuts = np.searchsorted(rows, self.starts)
         for at in np.flatnonzero(np.diff(cuts)).tolist():

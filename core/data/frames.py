@@ -27,7 +27,9 @@ class CodedCells(NamedTuple):
 
 def frame_names(X: Any) -> list[str] | None:
     """The names of a data frame's columns; None for anything else."""
-    names = getattr(X, "column_names", None) if not hasattr(X, "iloc") else None  # Arrow's name for them
+    names = None
+    if not hasattr(X, "iloc"):  # in pandas, this could be a column
+        names = getattr(X, "column_names", None)  # Arrow's name for them
     if names is None:
         names = getattr(X, "columns", None)
     return None if names is None else [str(name) for name in names]
@@ -142,6 +144,8 @@ def check_finite(values: Floats, names: Sequence[str]) -> None:
     with np.errstate(all="ignore"):
         if np.isfinite(np.einsum("nd->", values)):  # one quick pass settles the usual case
             return
-    for row, column in np.argwhere(np.isinf(values))[:1]:
+    infinite = np.argwhere(np.isinf(values))
+    if len(infinite):
+        row, column = infinite[0]
         wording = N_("Row {row} of {column} is infinite. Correct it, or make it missing.")
         raise Refusal("infinite-value", wording, row=int(row) + 1, column=names[column])

@@ -17,7 +17,7 @@ _THINGS = (
     "account|acct|customer|cust|client|user|member|patient|student|employee|person|passenger|subject|participant|"
     "respondent|sample|case|record|row|line|serial|order|invoice|ticket|transaction|loan|policy|card|phone|item|product"
 )
-_SUCH_A_NAME = re.compile(
+_IDENTIFIER_NAME = re.compile(
     "(.* )?(id|uid|uuid|no|nr|key)|id .*"  # as a word of its own: lipid is a measurement
     f"|(.* )?({_THINGS}) ?(id|no|nr|num|number|code|code number|index|#)"
     "|#|№|row ?names?|row|index|idx|code|identifier|serial|seqn?|obs|account|case|subject|unnamed 0"
@@ -44,7 +44,7 @@ def names_people(name: str, levels: Sequence[str], values: Floats) -> bool:
 def is_identifier(name: str, levels: Sequence[str] | None, values: Floats) -> bool:
     """By its name, or for being text that hardly repeats. `values` are numbers, or positions among `levels`."""
     if levels is None:
-        return is_named_id(name) or (_is_such_a_name(name) and _are_whole_and_distinct(values))
+        return is_named_id(name) or (_is_identifier_name(name) and _are_whole_and_distinct(values))
     if holds_sentences(levels, int(np.count_nonzero(~np.isnan(values)))):
         return names_people(name, levels, values)
     return is_named_id(name) or _hardly_repeat(levels, values)
@@ -60,7 +60,9 @@ def numbers_the_rows(values: Floats) -> bool:
     rows = len(values)
     if rows < FEWEST_ROWS or not np.ptp(values) < rows + rows // 5:  # a gap makes the range NaN
         return False
-    return bool(np.ptp(values) >= rows - 1 and not (values % 1).any() and len(np.unique(values)) == rows)
+    if np.ptp(values) < rows - 1 or (values % 1).any():
+        return False
+    return len(np.unique(values)) == rows
 
 
 def could_be_serial_numbers(values: Floats) -> bool:
@@ -72,12 +74,14 @@ def could_be_serial_numbers(values: Floats) -> bool:
     return _are_whole_and_distinct(values)
 
 
-def _is_such_a_name(name: str) -> bool:
+def _is_identifier_name(name: str) -> bool:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\x00-ɏ])(?=[A-Za-z])", " ", name)  # CustomerId, 客户ID
-    return _SUCH_A_NAME.fullmatch(" ".join(re.findall(r"[^\W_]+|[#№]", spaced.casefold()))) is not None
+    words = re.findall(r"[^\W_]+|[#№]", spaced.casefold())
+    return _IDENTIFIER_NAME.fullmatch(" ".join(words)) is not None
 
 
 def _are_whole_and_distinct(values: Floats) -> bool:
     present = values[~np.isnan(values)]
-    whole = np.array_equal(present, np.rint(present))
-    return whole and len(np.unique(present)) > DISTINCT_SHARE * len(present)
+    if not np.array_equal(present, np.rint(present)):
+        return False
+    return len(np.unique(present)) > DISTINCT_SHARE * len(present)

@@ -1,25 +1,33 @@
-"""What a Gaussian needs to know about each class: its count, mean and scatter."""
+"""What a Gaussian needs to know about each class: its count, mean and scatter.
+
+`block_moments.py` takes them from each block of rows, and merges the blocks' moments.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Floats, Integers, ReadOnlyArrays, read_only
 from ..caching import cached_property
 from ..progress import on_two_threads, tracked
+from .block_moments import Part, merge_parts, narrow_part, wide_part
 from .blocks import FEW_COLUMNS, UNLABELLED, Block, block_rows
 from .dataset import Dataset
 
 BATCH = 2**19  # values of wide blocks that are summed together
 GROUP = 12  # narrow blocks whose merged moments are remembered together
 
-# Of the scatter matrices: each class's, their sum, their diagonals, or those over the values that each column has.
-# "residuals" is their diagonals and the rows that they are made of, which is less when there are few rows.
+# How much of the scatter matrices is taken:
+#   full        each class's matrix
+#   pooled      their sum
+#   diagonal    each class's diagonal
+#   per-column  the diagonals, each entry over the values that its column has, so that a gap costs no whole row
+#   residuals   the diagonals, and each row's x − μ, which takes less room than a matrix when the rows are few
 Detail = Literal["full", "pooled", "diagonal", "per-column", "residuals"]
 
 
@@ -69,11 +77,14 @@ class Moments(ReadOnlyArrays):
 
     def of_classes(self, classes: Sequence[int]) -> Moments:
         """Only these classes. If the scatters are pooled, or there are residuals, the others must be empty."""
-        if (rows := list(classes)) == list(range(len(self.counts))):
+        kept = list(classes)
+        if kept == list(range(len(self.counts))):
             return self
-        scatters = self.scatters[rows] if len(self.scatters) == len(self.counts) else self.scatters
-        labels = None if self.labels is None else np.searchsorted(rows, self.labels)
-        return Moments(self.counts[rows], self.present[rows], self.means[rows], scatters, self.residuals, labels)
+        scatters = self.scatters
+        if len(scatters) == len(self.counts):  # or else they are pooled
+            scatters = scatters[kept]
+        labels = None if self.labels is None else np.searchsorted(kept, self.labels)
+        return Moments(self.counts[kept], self.present[kept], self.means[kept], scatters, self.residuals, labels)
 
     def with_scatters(self) -> Moments:
         """With each class's whole scatter in place of its residuals."""
@@ -91,9 +102,12 @@ class Moments(ReadOnlyArrays):
         return replace(self, residuals=np.vstack([self.residuals, added]), labels=labels)
 
     def of_columns(self, columns: Sequence[int]) -> Moments:
-        if (kept := list(columns)) == list(range(self.means.shape[1])):
+        kept = list(columns)
+        if kept == list(range(self.means.shape[1])):
             return self
-        scatters = self.scatters[:, kept] if self.scatters.ndim == 2 else self.scatters[:, kept][:, :, kept]
+        scatters = self.scatters[:, kept]
+        if scatters.ndim == 3:
+            scatters = scatters[:, :, kept]
         residuals = None if self.residuals is None else self.residuals[:, kept]
         return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters, residuals, self.labels)
 
@@ -104,18 +118,19 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
         return _column_moments(dataset)
     if detail == "residuals":
         return _with_residuals(dataset, class_moments(dataset, "diagonal"))
-    classes, width = len(dataset.classes), len(dataset.columns)
+    classes = len(dataset.classes)
+    width = len(dataset.columns)
     narrow = width <= FEW_COLUMNS
     blocks = dataset.blocks or (Block(np.empty((0, width)), np.empty(0, np.int16)),)
     with np.errstate(over="ignore", invalid="ignore"):  # the fit refuses moments that are not finite
         if narrow:
-            total = merged(
-                [_of_group(blocks[at : at + GROUP], classes) for at in tracked(range(0, len(blocks), GROUP))]
-            )
+            groups = [blocks[at : at + GROUP] for at in range(0, len(blocks), GROUP)]
+            total = merge_parts([_group_part(group, classes) for group in tracked(groups)])
         elif classes * width <= 128:  # beyond that, a class has so few rows in a block that threads only queue
-            total = merged(on_two_threads(partial(_summed, classes=classes, detail=detail), blocks))
+            halves = on_two_threads(partial(_wide_parts, classes=classes, detail=detail), blocks)
+            total = merge_parts(halves)
         else:
-            total = _summed(blocks, classes, detail)
+            total = _wide_parts(blocks, classes, detail)
     scatters = total.scatters
     if narrow and detail == "diagonal":
         scatters = np.diagonal(scatters, axis1=1, axis2=2)
@@ -124,9 +139,11 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
 
 
 def _with_residuals(dataset: Dataset, moments: Moments) -> Moments:
-    values, labels = dataset.values, dataset.labels
+    values = dataset.values
+    labels = dataset.labels
     used = np.flatnonzero((labels != UNLABELLED) & ~np.isnan(values).any(axis=1))
-    residuals, labels = values[used], labels[used]
+    residuals = values[used]
+    labels = labels[used]
     with np.errstate(over="ignore", invalid="ignore"):
         residuals -= moments.means[labels]
     return replace(moments, residuals=residuals, labels=labels)
@@ -137,29 +154,33 @@ def _column_moments(dataset: Dataset) -> Moments:
     if all(block.complete is None for block in dataset.blocks):
         return class_moments(dataset, "diagonal")
     each = [class_moments(dataset.select([j]), "diagonal") for j in tracked(range(len(dataset.columns)))]
-    present, means = np.hstack([m.present for m in each]), np.hstack([m.means for m in each])
-    return Moments(dataset.counts, present, means, np.hstack([m.scatters for m in each]))
+    present = np.hstack([column.present for column in each])
+    means = np.hstack([column.means for column in each])
+    squares = np.hstack([column.scatters for column in each])
+    return Moments(dataset.counts, present, means, squares)
 
 
-def _of_group(blocks: Sequence[Block], classes: int) -> Part:
+def _group_part(blocks: Sequence[Block], classes: int) -> Part:
     """The first block remembers its group's moments, so that an edit merges only its own group again."""
-    parts = [_cached(block, classes) for block in blocks]
+    parts = [_block_part(block, classes) for block in blocks]
     if len(parts) == 1:
         return parts[0]
-    memo, key = blocks[0].memo, ("group", classes)
-    members, total = memo.get(key, ([], None))
+    key = ("group", classes)
+    members, total = blocks[0].memo.get(key, ([], None))
     if list(map(id, members)) != list(map(id, parts)):
-        members, total = memo[key] = parts, merged(parts)
+        total = merge_parts(parts)
+        blocks[0].memo[key] = (parts, total)
     return total
 
 
-def _cached(block: Block, classes: int) -> Part:
-    if (key := ("moments", classes)) not in block.memo:
+def _block_part(block: Block, classes: int) -> Part:
+    key = ("moments", classes)
+    if key not in block.memo:
         block.memo[key] = narrow_part(block, classes)
     return block.memo[key]
 
 
-def _summed(blocks: Sequence[Block], classes: int, detail: Detail) -> Part:
+def _wide_parts(blocks: Sequence[Block], classes: int, detail: Detail) -> Part:
     parts: list[Part] = []
     width = blocks[0].values.shape[1]
     together = max(1, BATCH // (block_rows(width) * width))
@@ -167,168 +188,5 @@ def _summed(blocks: Sequence[Block], classes: int, detail: Detail) -> Part:
         for at in tracked(range(0, len(blocks), together)):
             parts.append(wide_part(blocks[at : at + together], classes, detail))
             if len(parts) * parts[0].scatters.size > 2**16:  # large matrices are merged as they come
-                parts = [merged(parts)]
-        return merged(parts)
-
-
-# The moments of some blocks of rows, and how such parts are merged.
-#
-# All the classes are summed together, in a few long calls of NumPy. Many short ones would keep two threads waiting for
-# each other.
-
-
-class Part(NamedTuple):
-    """The moments of some rows. A mean is an anchor plus an offset, so 1e9 + 0.1 keeps its digits."""
-
-    counts: Integers
-    anchors: Floats
-    offsets: Floats
-    scatters: Floats
-
-
-def narrow_part(block: Block, classes: int) -> Part:
-    """For few columns: every product of two values is formed, and then summed by class."""
-    values, labels = block.values, block.labels
-    if block.complete is not None:
-        values, labels = values[block.complete], labels[block.complete]
-    counts = block.counts(classes) if block.complete is None else np.bincount(labels + 1, minlength=classes + 1)[1:]
-    width, (members,) = values.shape[1], counts.nonzero()
-    part = Part(counts, np.zeros((classes, width)), np.zeros((classes, width)), np.zeros((classes, width, width)))
-    if len(members):
-        n = counts[members]
-        ends = n.cumsum()
-        starts, x = ends - n, values.T.take(labels.argsort(kind="stable")[-ends[-1] :], axis=1)  # (D, rows), by class
-        first = x.take(starts, axis=1)
-        anchors = first + np.add.reduceat(x - first.repeat(n, axis=1), starts, axis=1) / n
-        x -= anchors.repeat(n, axis=1)
-        offsets = np.add.reduceat(x, starts, axis=1) / n
-        scatters = np.add.reduceat(x[:, None] * x, starts, axis=2) - n * (offsets[:, None] * offsets)
-        part.anchors[members], part.offsets[members], part.scatters[members] = anchors.T, offsets.T, scatters.T
-    return part
-
-
-def wide_part(blocks: Sequence[Block], classes: int, detail: str) -> Part:
-    """For more columns, by matrix products. The scatters are "full", "pooled" or "diagonal"."""
-    tables, each_labels = zip(*map(_usable_rows, blocks), strict=True)
-    labels, width = np.concatenate(each_labels), tables[0].shape[1]
-    counts = np.bincount(labels, minlength=classes)
-    shapes = {"full": (classes, width, width), "pooled": (1, width, width), "diagonal": (classes, width)}
-    part = Part(counts, np.zeros((classes, width)), np.zeros((classes, width)), np.zeros(shapes[detail]))
-    if not len(labels):
-        return part
-    (members,) = counts.nonzero()
-    n = counts[members, None]
-    pieces, firsts, anchors = centred_rows(tables, labels, counts[members])
-    ones = np.ones(pieces.shape[1])
-    offsets = np.add.reduceat(ones @ pieces, firsts) / n
-    part.anchors[members], part.offsets[members] = anchors, offsets
-    if detail == "diagonal":
-        part.scatters[members] = np.add.reduceat(ones @ np.square(pieces, out=pieces), firsts) - n * offsets**2
-    elif detail == "pooled":
-        weighted = np.sqrt(n) * offsets
-        (of_all_pieces,) = _scatters(pieces, firsts[:1])
-        part.scatters[0] = of_all_pieces - weighted.T @ weighted
-    else:
-        for k, scatter, offset in zip(members, _scatters(pieces, firsts), offsets, strict=True):
-            part.scatters[k] = scatter - counts[k] * (offset[:, None] * offset)
-    return part
-
-
-def _usable_rows(block: Block) -> tuple[Floats, Integers]:
-    used = block.usable
-    return (block.values, block.labels) if used.all() else (block.values[used], block.labels[used])
-
-
-def _scatters(pieces: Floats, firsts: Integers) -> Iterator[Floats]:
-    """Σ x xᵀ over each run of pieces, from one of `firsts` to the next."""
-    _, length, width = pieces.shape
-    if length < width:  # a matrix for each piece would be larger than the rows
-        return (rows.T @ rows for rows in np.split(pieces.reshape(-1, width), firsts[1:] * length))
-    # A matrix's top line is made apart. The rest is not square, for which BLAS has a quicker routine at this size.
-    each, transposed = np.empty((len(pieces), width, width)), pieces.transpose(0, 2, 1)
-    np.matmul(transposed[:, 1:], pieces, out=each[:, 1:])
-    each[:, :1, :1], each[:, 0, 1:] = transposed[:, :1] @ pieces[:, :, :1], each[:, 1:, 0]
-    return ((scatter + scatter.T) / 2 for scatter in np.add.reduceat(each, firsts))
-
-
-def merged(parts: Sequence[Part]) -> Part:
-    """S = Σ Sₚ + Σ nₚ (μₚ − μ)(μₚ − μ)ᵀ, over the parts p.
-
-    It works from the differences between the means and only ever adds, so a large common offset cannot cancel, and an
-    outlier that has been removed leaves no trace.
-    """
-    if len(parts) == 1:
-        return parts[0]
-    counts, anchors, offsets, scatters = (np.array(field) for field in zip(*parts, strict=True))
-    total = counts.sum(0)
-    anchor = anchors[(counts > 0).argmax(axis=0), np.arange(len(total))]
-    centred = anchors - anchor + offsets
-    offset = np.einsum("pk,pkd->kd", counts / np.maximum(total, 1), centred)
-    centred = ((centred - offset) * np.sqrt(counts)[:, :, None]).transpose(1, 0, 2)  # (K, parts, D)
-    scatter = scatters.sum(0)
-    if scatter.ndim == 2:
-        return Part(total, anchor, offset, scatter + (centred**2).sum(1))
-    centred = centred.reshape(len(scatter), -1, centred.shape[2])  # one group of all classes, if they are pooled
-    return Part(total, anchor, offset, scatter + centred.transpose(0, 2, 1) @ centred)
-
-
-# Rows regrouped by class and moved near their class's mean, in a shape that a few matrix products can sum.
-
-SAMPLE = 64  # rows of a class whose mean is its anchor
-STRETCH = 16  # rows that are subtracted from as one: NumPy is slow to start on each short row
-SMALL_PRODUCT = 2**17  # multiplications, which BLAS does not spread over idling threads
-WIDE_PIECE = 48  # rows in a piece, when they are too wide for a small product
-PIECES = 8  # for a class of the average size, at least, so that few zeros are needed
-
-
-class CentredRows(NamedTuple):
-    pieces: Floats  # (pieces, rows in a piece, D): x − anchor, class by class; zeros fill up a class's last piece
-    firsts: Integers  # each class's first piece
-    anchors: Floats  # (classes, D)
-
-
-def centred_rows(tables: Sequence[Floats], labels: Integers, counts: Integers) -> CentredRows:
-    """Of the rows of all the tables, which have these labels. `counts` lists only the classes that have rows."""
-    width = tables[0].shape[1]
-    longest = max(SMALL_PRODUCT // width**2, WIDE_PIECE)
-    length = max(1, min(longest, len(labels) // (PIECES * len(counts))))
-    stretch = min(length, STRETCH)
-    length -= length % stretch
-    needed = -(-counts // length)
-    firsts = needed.cumsum() - needed
-    pieces, starts = np.empty((needed.sum(), length, width)), firsts * length
-
-    rows, places = pieces.reshape(-1, width), np.empty(len(labels), int)
-    places[labels.argsort(kind="stable")] = starts.repeat(counts) + _ranks(counts)
-    _put(tables, rows, places)
-    anchors = _anchors(rows, starts, counts)
-    for anchor, filled, end in zip(anchors, starts + counts, starts + needed * length, strict=True):
-        rows[filled:end] = anchor  # which the subtraction turns into zeros
-    stretches = pieces.reshape(len(pieces), -1, stretch * width)
-    stretches -= np.tile(anchors, stretch).repeat(needed, axis=0)[:, None]
-    return CentredRows(pieces, firsts, anchors)
-
-
-def _ranks(counts: Integers) -> Integers:
-    """0, 1, 2, … within each class: 0, 1, 0, 1, 2 for the counts 2 and 3."""
-    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
-
-
-def _put(tables: Sequence[Floats], rows: Floats, places: Integers) -> None:
-    """rows[places] = the tables' rows. Reading them in order, each as one item, is twice as quick as gathering."""
-    item, at = np.dtype((np.void, rows.itemsize * rows.shape[1])), 0
-    for values in tables:
-        rows.view(item).ravel()[places[at : at + len(values)]] = np.ascontiguousarray(values, float).view(item).ravel()
-        at += len(values)
-
-
-def _anchors(rows: Floats, starts: Integers, counts: Integers) -> Floats:
-    """The mean of an evenly spaced sample of each class.
-
-    The differences from the class's first row are averaged, so that equal values have a variance of exactly zero.
-    The anchor lies so near the true mean that taking n · offset² from the scatter loses few digits.
-    """
-    sizes = np.minimum(counts, SAMPLE)
-    own_start = starts.repeat(sizes)
-    differences = rows[own_start + _ranks(sizes) * counts.repeat(sizes) // sizes.repeat(sizes)] - rows[own_start]
-    return rows[starts] + np.add.reduceat(differences, sizes.cumsum() - sizes) / sizes[:, None]
+                parts = [merge_parts(parts)]
+        return merge_parts(parts)

@@ -33,7 +33,9 @@ class Notation:
 
 def digits_of(values: Floats) -> int:
     largest = max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
-    return 0 if largest <= 1 else min(int(np.log10(largest)) + 1, sys.float_info.max_10_exp)
+    if largest <= 1:
+        return 0
+    return min(int(np.log10(largest)) + 1, sys.float_info.max_10_exp)
 
 
 # Codes for a gap

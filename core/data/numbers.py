@@ -3,6 +3,7 @@
 The patterns mean the same to Python's `re` and to Arrow's RE2, so one cell and a whole column are read alike.
 """
 
+import math
 import re
 import unicodedata
 from fractions import Fraction
@@ -40,13 +41,14 @@ _ANY_UNIT = f"[{_LETTER}][{_LETTER}0-9²³/^·]*[.]?"
 def number_pattern(decimal: str, grouped: bool = True) -> str:
     """A number with that decimal mark, and perhaps with its thousands set apart: 1,234,567, or 12,34,567 in India."""
     group = GROUP_MARKS + ("," if decimal == "." else ".")
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{2}})*(?:[{group}][0-9]{{3}})+)" if grouped else "[0-9]+"
-    return f"[-+]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    integer_part = "[0-9]+"
+    if grouped:
+        integer_part = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{2}})*(?:[{group}][0-9]{{3}})+)"
+    return f"[-+]?(?:{integer_part}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
 _PLAIN = number_pattern(".", grouped=False)
-_NUMBER = NUMBER
 _AMBIGUOUS = re.compile("[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _VULGAR = re.compile("[-+]?[¼-¾⅐-⅞]")
 _KEYED = str.maketrans("−–。⁄∕", "--.//")
@@ -71,7 +73,9 @@ def is_ambiguous(text: str) -> bool:
 
 def value_of(text: str) -> float | None:
     """The value of one text by itself, with either decimal mark. An ambiguous one has none."""
-    return None if is_ambiguous(text) else as_number(text.strip().translate(TO_ASCII).replace(",", "."))
+    if is_ambiguous(text):
+        return None
+    return as_number(text.strip().translate(TO_ASCII).replace(",", "."))
 
 
 def keyed_parts(text: str) -> list[str]:
@@ -88,15 +92,25 @@ def fraction_of(text: str) -> Fraction | None:
 
     None for anything else, for a division by 0, and for a size beyond 1e150 or under 1e-300.
     """
-    parts = keyed_parts(text) if len(text) <= LONGEST_TYPED else []
-    if len(parts) not in (1, 2) or any(value_of(part) is None for part in parts):
+    if len(text) > LONGEST_TYPED:
         return None
-    if any(abs(int(part.lower().partition("e")[2] or 0)) > LONGEST_TYPED for part in parts):
+    parts = keyed_parts(text)
+    if len(parts) > 2 or any(value_of(part) is None for part in parts):
         return None
-    top, bottom, *_ = (Fraction(part.replace(",", ".")) for part in (*parts, "1"))
-    if not bottom:
-        return None
-    return top / bottom if not top or 1e-300 <= abs(top / bottom) < 1e150 else None
+    for part in parts:
+        _, _, exponent = part.lower().partition("e")
+        if exponent and abs(int(exponent)) > LONGEST_TYPED:
+            return None
+
+    numbers = [Fraction(part.replace(",", ".")) for part in parts]
+    value = numbers[0]
+    if len(numbers) == 2:
+        if numbers[1] == 0:
+            return None
+        value /= numbers[1]
+    if value == 0 or 1e-300 <= abs(value) < 1e150:
+        return value
+    return None
 
 
 @lru_cache(maxsize=1024)
@@ -106,7 +120,9 @@ def as_fraction(value: float) -> Fraction:
     It is the decimal as written, unless a fraction with far fewer digits gives the same float.
     """
     text = repr(float(value))
-    decimal, digits = Fraction(text), len(text.partition("e")[0].replace(".", "").strip("-0"))
+    decimal = Fraction(text)
+    mantissa, _, _ = text.partition("e")
+    digits = len(mantissa.replace(".", "").strip("-0"))
     if digits < 12:
         return decimal
     simple = decimal.limit_denominator(10**6)
@@ -119,18 +135,22 @@ def typed_name(value: float | Fraction) -> str:
 
     A `Fraction` is shown as one, unless its decimal is shorter.
     """
-    if not isinstance(value, Fraction) and not abs(value) < float("inf"):
-        return number_name(value)
-    exact, decimal = value if isinstance(value, Fraction) else as_fraction(value), number_name(float(value))
-    if Fraction(decimal) != exact:
-        return str(exact)
-    return min(str(exact), decimal, key=len) if isinstance(value, Fraction) else decimal
+    decimal = number_name(float(value))
+    if isinstance(value, Fraction):
+        if Fraction(decimal) == value and len(decimal) < len(str(value)):
+            return decimal
+        return str(value)
+    if math.isfinite(value) and Fraction(decimal) != as_fraction(value):
+        return str(as_fraction(value))
+    return decimal
 
 
 def short_name(value: float, digits: int) -> str:
     """For a narrow field: a short fraction that no decimal equals, or else so many significant digits."""
     typed = typed_name(value)
-    return typed if "/" in typed and len(typed) <= max(digits, 6) else f"{value:.{digits}g}"
+    if "/" in typed and len(typed) <= max(digits, 6):
+        return typed
+    return f"{value:.{digits}g}"
 
 
 def unit_of(text: str) -> str | None:
@@ -139,10 +159,12 @@ def unit_of(text: str) -> str | None:
     A unit follows a space unless it is a common one, so 4G is a word.
     """
     cell = text.strip().translate(TO_ASCII)
-    if re.fullmatch(_NUMBER, cell):
+    if re.fullmatch(NUMBER, cell):
         return ""
     found = re.fullmatch(_UNIT_FIRST, cell) or re.fullmatch(_UNIT_LAST, cell)
-    return None if found is None else next(filter(None, found.groups()))
+    if found is None:
+        return None
+    return next(unit for unit in found.groups() if unit)
 
 
 def is_common_unit(unit: str) -> bool:

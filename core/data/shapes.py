@@ -60,7 +60,10 @@ def _cross(random: Random) -> list[Floats]:
 
 
 def _moons(random: Random) -> list[Floats]:
-    arcs = [5.2 * _circle(random.uniform(0, np.pi, 70)) - [2.6, 1.2] + random.normal(0, 0.6, (70, 2)) for _ in range(2)]
+    arcs = []
+    for _ in range(2):
+        arc = 5.2 * _circle(random.uniform(0, np.pi, 70)) - [2.6, 1.2]
+        arcs.append(arc + random.normal(0, 0.6, (70, 2)))
     return [arcs[0], -arcs[1]]
 
 
@@ -77,4 +80,5 @@ def shape(name: str, seed: int = 1) -> Dataset:
     _title, generate = SHAPES[name]
     groups = generate(np.random.default_rng(seed))
     labels = np.repeat(range(len(groups)), [len(group) for group in groups])
-    return Dataset.drawing([str(k + 1) for k in range(len(groups))]).with_rows(np.concatenate(groups).round(3), labels)
+    drawing = Dataset.drawing([str(k + 1) for k in range(len(groups))])
+    return drawing.with_rows(np.concatenate(groups).round(3), labels)

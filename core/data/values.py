@@ -60,7 +60,8 @@ def distinct(values: NDArray[Any]) -> tuple[list[Any], Integers]:
     """The different values of a flat array, and each cell's position among them."""
     if values.dtype.kind == "i" and len(values) and values.min() >= 0 and values.max() < 2**16:
         present = np.bincount(values) > 0  # counting is ten times as quick as sorting
-        return np.flatnonzero(present).tolist(), (np.cumsum(present) - 1).astype(np.int32)[values]
+        positions = (np.cumsum(present) - 1).astype(np.int32)
+        return np.flatnonzero(present).tolist(), positions[values]
     if values.dtype.kind == "O":
         seen: dict[object, int] = {}
         codes = np.array([seen.setdefault(value, len(seen)) for value in values], int)

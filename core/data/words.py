@@ -1,4 +1,4 @@
-"""Splits texts into words, and counts them."""
+"""Tells sentences from categories, splits texts into words and counts them, and hashes the words that are private."""
 
 from __future__ import annotations
 
@@ -13,15 +13,18 @@ from ..arrays import Integers
 from ..libraries import pyarrow, pyarrow_compute, scipy_sparse
 from ..progress import tracked
 
-# Tells a column of sentences from one of categories or codes.
-
 FEWEST_WORDS = 4
 SAMPLE = 1000
+TEXTS_AT_ONCE = 5000
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _CHINESE_RUN = f"[{HAN}]+"
 _OTHER_RUN = rf"[^\W{HAN}]+"
 _LETTER = re.compile(r"[^\W\d_]")
+_WORD_OR_CHINESE_RUN = rf"([^\W{HAN}]{{2,}})|([{HAN}]+)"
+_SINGLE_LETTER = rf"(?<![^\W{HAN}])[^\W{HAN}](?![^\W{HAN}])"
+# Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
+_SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
 
 
 def holds_sentences(levels: Sequence[str], present_count: int) -> bool:
@@ -39,14 +42,6 @@ def _word_count(text: str) -> int:
     if not pairs and sum(_LETTER.search(part) is not None for part in text.split()) < 2:
         return 1
     return pairs + len(re.findall(_OTHER_RUN, text))
-
-
-TEXTS_AT_ONCE = 5000
-
-# Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
-_SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
-_WORD_OR_CHINESE_RUN = rf"([^\W{HAN}]{{2,}})|([{HAN}]+)"
-_SINGLE_LETTER = rf"(?<![^\W{HAN}])[^\W{HAN}](?![^\W{HAN}])"
 
 
 class WordCounts(NamedTuple):
@@ -105,7 +100,10 @@ def _spaced(text: str) -> str:
         return text.translate(_SEPARATED)
     words = []
     for word, run in re.findall(_WORD_OR_CHINESE_RUN, text.lower()):
-        words += [word] if word else [run[at : at + 2] for at in range(max(1, len(run) - 1))]
+        if word:
+            words.append(word)
+        else:
+            words += [run[at : at + 2] for at in range(max(1, len(run) - 1))]
     return " ".join(words)
 
 
@@ -119,7 +117,8 @@ def count_words(texts: Sequence[str]) -> WordCounts:
 
     words = tuple(sorted(filter(_is_word, pieces)))
     places = {word: place for place, word in enumerate(words)}
-    columns = np.array([places.get(piece, len(words)) for piece in pieces], np.int32)[numbered.indices.to_numpy()]
+    column_of_piece = np.array([places.get(piece, len(words)) for piece in pieces], np.int32)
+    columns = column_of_piece[numbered.indices.to_numpy()]
     starts = np.array(split.offsets)
     table = scipy_sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(words) + 1))
     table.sum_duplicates()

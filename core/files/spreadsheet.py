@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from ..data.blocks import UNLABELLED
-from ..data.columns import as_number
 from ..data.conversion import cell_text
 from ..data.dataset import Dataset
+from ..data.numbers import as_number
 from .disk import PathLike, replacing
 
 CsvRows = Iterable[Sequence[object]]

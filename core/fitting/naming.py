@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..data.columns import as_number
 from ..data.dataset import Dataset, unknown_column
+from ..data.numbers import as_number
 from .losses import classes_in_losses, with_losses_renamed, with_named_losses
 from .spec import ModelSpec, cached_per_columns, options_by
 

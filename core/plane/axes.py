@@ -11,8 +11,8 @@ from ..analysis.analysis import Analysis
 from ..analysis.document import Bounds, ProblemDocument, View
 from ..arrays import Floats
 from ..caching import cached_property
-from ..data.columns import number_name
 from ..data.dataset import Column, Dataset
+from ..data.numbers import number_name
 from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
 from .fisher import FisherPlane, fisher_projection

@@ -23,7 +23,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from ... import limits
 from ...arrays import Floats
-from ...data.columns import number_name
+from ...data.numbers import number_name
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance

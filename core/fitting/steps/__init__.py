@@ -1,1 +1,1 @@
-"""The steps from a dataset's columns to a model's features, one to a file."""
+"""The steps from a dataset's columns to a model's features. `pipeline.py` chains them."""

@@ -1,4 +1,4 @@
-"""Replaces a column by its logarithm or its square root."""
+"""Derived features: a column's logarithm or square root in its place, and the products of columns after them all."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ from ...notices import Notice
 from .step import FeatureStep
 
 LARGEST_EXPONENT = 700.0
+LARGEST = 1e300  # a product that would overflow is held here
+POWERS = {1: "", 2: "²", 3: "³"}
 
 
 class Function(NamedTuple):
@@ -42,6 +44,8 @@ def _bounded(exponents: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Transform(FeatureStep):
+    """Replaces a column by its logarithm or its square root."""
+
     functions: dict[int, str]  # by column, a key of FUNCTIONS
 
     @cached_property
@@ -56,7 +60,8 @@ class Transform(FeatureStep):
         result = rows.copy()
         for j, name in self.functions.items():
             function = FUNCTIONS[name]
-            result[:, j] = function.forward(np.where(function.outside(rows[:, j]), np.nan, rows[:, j]))
+            values = np.where(function.outside(rows[:, j]), np.nan, rows[:, j])
+            result[:, j] = function.forward(values)
         return result
 
     def invert(self, rows: Floats) -> Floats:
@@ -70,24 +75,18 @@ class Transform(FeatureStep):
 
     def notices(self, rows: Floats) -> list[Notice]:
         wording = N_("{feature} needs values {domain}. Other values of {column}, which count as missing: {count}.")
-        return [
-            Notice(
-                "outside-domain",
-                wording,
-                feature=self.columns[j].name,
-                domain=Notice("", FUNCTIONS[name].domain),
-                column=self.inputs[j].name,
-                count=count,
-            )
-            for j, name in self.functions.items()
-            if (count := int(FUNCTIONS[name].outside(rows[:, j]).sum()))
-        ]
-
-
-# Adds the squares, cubes and products of some columns, after all the columns.
-
-POWERS = {1: "", 2: "²", 3: "³"}
-LARGEST = 1e300  # a product that would overflow is held here
+        notices = []
+        for j, name in self.functions.items():
+            function = FUNCTIONS[name]
+            count = int(function.outside(rows[:, j]).sum())
+            if count:
+                feature = self.columns[j].name
+                column = self.inputs[j].name
+                domain = Notice("", function.domain)
+                notices.append(
+                    Notice("outside-domain", wording, feature=feature, domain=domain, column=column, count=count)
+                )
+        return notices
 
 
 def product_count(columns: int, degree: int) -> int:
@@ -97,22 +96,26 @@ def product_count(columns: int, degree: int) -> int:
 
 @dataclass(frozen=True)
 class Products(FeatureStep):
+    """Adds the squares, cubes and products of some columns, after all the columns."""
+
     factors: tuple[int, ...]  # the columns that are multiplied
     degree: int
 
     @cached_property
     def terms(self) -> list[tuple[int, ...]]:
         """The columns in each product: (0, 0) for x², then (0, 1) for x·y, and so on."""
-        return [
-            term for size in range(2, self.degree + 1) for term in combinations_with_replacement(self.factors, size)
-        ]
+        terms: list[tuple[int, ...]] = []
+        for size in range(2, self.degree + 1):
+            terms += combinations_with_replacement(self.factors, size)
+        return terms
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        names = (
-            "·".join(self.inputs[j].name + POWERS[power] for j, power in Counter(term).items()) for term in self.terms
-        )
-        return (*self.inputs, *map(Column, names))
+        products = []
+        for term in self.terms:
+            powers = [self.inputs[j].name + POWERS[power] for j, power in Counter(term).items()]
+            products.append(Column("·".join(powers)))
+        return (*self.inputs, *products)
 
     def apply(self, rows: Floats) -> Floats:
         result = np.empty((len(self.columns), len(rows)))

@@ -13,8 +13,8 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...caching import cached_property
 from ...data.blocks import UNLABELLED
-from ...data.columns import number_name
 from ...data.dataset import Column, Dataset
+from ...data.numbers import number_name
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import tracked
@@ -41,10 +41,12 @@ class Outcomes:
         """Whether its values are small whole numbers, as the positions of words are."""
         return not self.edges and all(0 <= key < 100 + 10 * len(self.keys) and key.is_integer() for key in self.keys)
 
-    def of(self, values: Floats) -> Floats:
+    def code(self, values: Floats) -> Floats:
         """Each value's outcome; NaN if it is missing or was never seen."""
         edges, keys = self._arrays
-        wanted = np.searchsorted(edges, values) + 0 * values if len(edges) else values  # a gap stays NaN
+        wanted = values
+        if len(edges):
+            wanted = np.searchsorted(edges, values) + 0 * values  # the product keeps a gap NaN
         found = np.searchsorted(keys[:-1], wanted)
         return np.where(keys[found] == wanted, found, np.nan)
 
@@ -53,7 +55,9 @@ class Outcomes:
         edges, keys = self._arrays
         if len(edges):
             return Cells(edges, np.append(edges, np.nextafter(edges[-1], np.inf)))
-        return Cells((keys[1:-1] + keys[:-2]) / 2, keys[:-1] if self.keys else np.zeros(1))
+        seen = keys[:-1]
+        midpoints = (seen[1:] + seen[:-1]) / 2
+        return Cells(midpoints, seen if len(seen) else np.zeros(1))
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,8 @@ class Discretise(FeatureStep):
         discrete = [j for j, distribution in enumerate(distributions) if distribution in _RULES]
         if not discrete:
             return None
-        labelled, outcomes = dataset.labels != UNLABELLED, {}
+        labelled = dataset.labels != UNLABELLED
+        outcomes = {}
         for j in tracked(discrete):
             values = dataset.column(j)
             sample = _Sample(dataset.columns[j], values[labelled & ~np.isnan(values)], dataset.frame)
@@ -92,11 +97,11 @@ class Discretise(FeatureStep):
 
     def apply(self, rows: Floats) -> Floats:
         coded = rows.copy()
-        coded[:, self._lookup.columns] = self._lookup.of(rows.take(self._lookup.columns, axis=1))
+        coded[:, self._lookup.columns] = self._lookup.code(rows.take(self._lookup.columns, axis=1))
         searched = rows.T[self._searched]
         for at in np.flatnonzero(~np.isnan(searched).all(axis=1)).tolist():  # a map leaves most columns empty
             j = int(self._searched[at])
-            coded[:, j] = self.outcomes[j].of(searched[at])
+            coded[:, j] = self.outcomes[j].code(searched[at])
         return coded
 
     def on(self, dataset: Dataset) -> Dataset:
@@ -107,7 +112,8 @@ class Discretise(FeatureStep):
     def invert(self, rows: Floats) -> Floats:
         inputs = rows.copy()
         for j, outcomes in self.outcomes.items():
-            inputs[:, j] = np.array([*outcomes.examples, np.nan])[np.nan_to_num(rows[:, j], nan=-1).astype(int)]
+            examples = np.array([*outcomes.examples, np.nan])  # a gap takes the last
+            inputs[:, j] = examples[np.nan_to_num(rows[:, j], nan=-1).astype(int)]
         return inputs
 
     def position(self, j: int) -> int | None:
@@ -132,9 +138,9 @@ class _Lookup:
         for start, own in zip(self._starts.tolist(), keys.values(), strict=True):
             self._outcomes[[start + int(key) for key in own]] = range(len(own))
 
-    def of(self, values: Floats) -> Floats:
-        whole = np.fmax(np.fmin(values, self._sizes - 1), 0).astype(np.intp)
-        return self._outcomes.take(np.where(whole == values, whole + self._starts, -1))
+    def code(self, values: Floats) -> Floats:
+        keys = np.fmax(np.fmin(values, self._sizes - 1), 0).astype(np.intp)
+        return self._outcomes.take(np.where(keys == values, keys + self._starts, -1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,9 +155,11 @@ def _seen(positions: Integers) -> list[int]:
 
 
 def _each_value(sample: _Sample, spec: ModelSpec, notices: list[Notice]) -> Outcomes:
-    if (levels := sample.column.levels) is not None:
+    levels = sample.column.levels
+    if levels is not None:
         seen = _seen(sample.values.astype(int))
-        values, names = tuple(map(float, seen)), tuple(levels[at] for at in seen)
+        values = tuple(map(float, seen))
+        names = tuple(levels[at] for at in seen)
     else:
         values = tuple(np.unique(sample.values).tolist())
         names = tuple(map(number_name, values))
@@ -160,13 +168,18 @@ def _each_value(sample: _Sample, spec: ModelSpec, notices: list[Notice]) -> Outc
 
 def _equal_bins(sample: _Sample, spec: ModelSpec, notices: list[Notice]) -> Outcomes:
     if sample.frame:  # a drawing's bins divide its frame, so that they stay put while points are added
-        low, high = -sample.frame / 2, sample.frame / 2
+        low = -sample.frame / 2
+        high = sample.frame / 2
     elif len(sample.values):
-        low, high = sample.values.min(), sample.values.max()
+        low = sample.values.min()
+        high = sample.values.max()
     else:
-        low, high = 0.0, 1.0
+        low = 0.0
+        high = 1.0
     # In exact decimals: in floating point, an edge at 2.1 can come out just under the value 2.1.
-    start, end, count = Fraction(str(float(low))), Fraction(str(float(high))), spec.bins[sample.column.name]
+    start = Fraction(str(float(low)))
+    end = Fraction(str(float(high)))
+    count = spec.bins[sample.column.name]
     bounds = [float(start + (end - start) * at / count) for at in range(count + 1)]
     edges = bounds[1:-1]
     names = [f"≤ {edges[0]:.6g}", *(f"({a:.6g}, {b:.6g}]" for a, b in pairwise(edges)), f"> {edges[-1]:.6g}"]
@@ -177,7 +190,9 @@ def _equal_bins(sample: _Sample, spec: ModelSpec, notices: list[Notice]) -> Outc
 
 def _two_sides(sample: _Sample, spec: ModelSpec, notices: list[Notice]) -> Outcomes:
     """Both outcomes are possible, even if one never occurred."""
-    column, values, both = sample.column, sample.values, (0.0, 1.0)
+    column = sample.column
+    values = sample.values
+    both = (0.0, 1.0)
     if column.levels is not None:
         if len(column.levels) > 2:
             wording = N_("{column} has {count} different words, so it cannot be Bernoulli. Make it categorical.")
@@ -194,7 +209,8 @@ def _two_sides(sample: _Sample, spec: ModelSpec, notices: list[Notice]) -> Outco
             "prefer."
         )
         notices.append(Notice("threshold", wording, column=column.name, threshold=threshold))
-    below, above = values[values <= threshold], values[values > threshold]
+    below = values[values <= threshold]
+    above = values[values > threshold]
     examples = (
         float(below.mean() if len(below) else threshold - 1),
         float(above.mean() if len(above) else threshold + 1),

@@ -44,8 +44,10 @@ class Pipeline:
     def with_inputs(self, inputs: tuple[Column, ...]) -> Pipeline:
         """The same steps, for columns that differ only in their texts."""
         steps: list[FeatureStep] = []
+        columns = inputs
         for step in self.steps:
-            steps.append(replace(step, inputs=steps[-1].columns if steps else inputs))
+            steps.append(replace(step, inputs=columns))
+            columns = steps[-1].columns
         return replace(self, inputs=inputs, steps=tuple(steps))
 
     def expand(self, rows: Floats) -> Floats:
@@ -67,17 +69,20 @@ class Pipeline:
     def feature_of(self, j: int) -> int | None:
         """The feature that input j is, if the classifier sees it unchanged and nothing else that is made from it."""
         for step in self.steps:
-            if (position := step.position(j)) is None:
+            position = step.position(j)
+            if position is None:
                 return None
             j = position
         return j
 
     def cells(self, j: int) -> Cells | None:
         """For an input of which only the word, the bin or the side of a threshold counts."""
-        if (levels := self.inputs[j].levels) is not None:
+        levels = self.inputs[j].levels
+        if levels is not None:
             return Cells(np.arange(len(levels) - 1) + 0.5, np.arange(max(len(levels), 1), dtype=float))
         for step in self.steps:
-            if (position := step.position(j)) is None:
+            position = step.position(j)
+            if position is None:
                 return step.cells(j)
             j = position
         return None
@@ -86,7 +91,8 @@ class Pipeline:
         notices = []
         for step in self.steps:
             for j, values in step.unseen(rows).items():
-                column, found = step.inputs[j], np.unique(values[~np.isnan(values)]).tolist()
+                column = step.inputs[j]
+                found = np.unique(values[~np.isnan(values)]).tolist()
                 if column.levels is not None:  # a test file's sentences go beyond the training levels
                     found = [value for value in found if value < len(column.levels)]
                 if found:

@@ -1,4 +1,4 @@
-"""What a step from some columns to others provides."""
+"""What a step from some columns to others provides, and the three simplest: `Choose`, `Drop` and `Indicators`."""
 
 from __future__ import annotations
 
@@ -66,18 +66,18 @@ class FeatureStep(ABC):
 
     def _on_block(self, block: Block) -> Block:
         """A narrow result is cached, and its moments with it, so that an edit redoes only its own block."""
-        if (result := self.kept_result(block)) is None:
+        result = self.kept_result(block)
+        if result is None:
             result = Block(self.apply(block.values), block.labels)
             if len(self.columns) <= FEW_COLUMNS:
                 block.memo[type(self)] = self, result
         return result
 
 
-# Keeps some columns.
-
-
 @dataclass(frozen=True)
 class Choose(FeatureStep):
+    """Keeps some columns."""
+
     chosen: tuple[int, ...]
 
     @cached_property
@@ -88,9 +88,9 @@ class Choose(FeatureStep):
         return rows.take(self.chosen, axis=1)
 
     def invert(self, rows: Floats) -> Floats:
-        whole = np.full((len(rows), len(self.inputs)), np.nan)
-        whole[:, self.chosen] = rows
-        return whole
+        inputs = np.full((len(rows), len(self.inputs)), np.nan)
+        inputs[:, self.chosen] = rows
+        return inputs
 
     def position(self, j: int) -> int | None:
         return self.chosen.index(j) if j in self.chosen else None
@@ -100,14 +100,13 @@ class Choose(FeatureStep):
 
     def rows_to_do(self, dataset: Dataset) -> int:
         """Those in the blocks that do not have the result yet."""
-        return 0 if self._keeps_all else sum(len(block) for block in dataset.blocks if self.kept_result(block) is None)
+        if self._keeps_all:
+            return 0
+        return sum(len(block) for block in dataset.blocks if self.kept_result(block) is None)
 
     @property
     def _keeps_all(self) -> bool:
         return self.chosen == tuple(range(len(self.inputs)))
-
-
-# Drops the features that add nothing.
 
 
 @dataclass(frozen=True)
@@ -121,6 +120,8 @@ class Relation:
 
 @dataclass(frozen=True)
 class Drop(FeatureStep):
+    """Drops the features that add nothing."""
+
     relations: tuple[Relation, ...] = ()
 
     @cached_property
@@ -153,9 +154,11 @@ class Drop(FeatureStep):
     def directions(self, features: list[int]) -> tuple[Floats, Floats]:
         """P (kept, features) and offsets, such that these features are (the kept ones) P + offsets."""
         relations = {relation.feature: relation for relation in self.relations}
-        P, offsets = np.zeros((len(self.kept), len(features))), np.zeros(len(features))
+        P = np.zeros((len(self.kept), len(features)))
+        offsets = np.zeros(len(features))
         for at, j in enumerate(features):
-            if relation := relations.get(j):
+            relation = relations.get(j)
+            if relation:
                 P[list(relation.weights), at] = list(relation.weights.values())
                 offsets[at] = relation.offset
             else:
@@ -163,11 +166,10 @@ class Drop(FeatureStep):
         return P, offsets
 
 
-# Codes a text column as 0/1 indicators, one for each of its values but the first.
-
-
 @dataclass(frozen=True)
 class Indicators(FeatureStep):
+    """Codes a text column as 0/1 indicators, one for each of its values but the first."""
+
     levels: dict[int, tuple[int, ...]]  # for each text column, its levels that training met; the first is all zeros
 
     @classmethod
@@ -180,7 +182,8 @@ class Indicators(FeatureStep):
             used = block.usable
             for j, flags in seen.items():
                 flags[block.values[used, j].astype(int)] = True
-        return cls(dataset.columns, {j: tuple(np.flatnonzero(flags).tolist()) or (0,) for j, flags in seen.items()})
+        levels = {j: tuple(np.flatnonzero(flags).tolist()) or (0,) for j, flags in seen.items()}
+        return cls(dataset.columns, levels)
 
     @cached_property
     def sources(self) -> list[tuple[int, int | None]]:
@@ -188,7 +191,10 @@ class Indicators(FeatureStep):
         found: list[tuple[int, int | None]] = []
         for j in range(len(self.inputs)):
             seen = self.levels.get(j)
-            found += [(j, None)] if seen is None else [(j, level) for level in seen[1:] or seen]
+            if seen is None:
+                found.append((j, None))
+            else:  # a column with a single level keeps its indicator
+                found += [(j, level) for level in seen[1:] or seen]
         return found
 
     @cached_property
@@ -201,7 +207,11 @@ class Indicators(FeatureStep):
         columns = []
         for j, level in self.sources:
             source = self.inputs[j]
-            columns.append(source if level is None else Column(f"{source.name}={(source.levels or ())[level]}"))
+            if level is None:
+                columns.append(source)
+            else:
+                assert source.levels is not None
+                columns.append(Column(f"{source.name}={source.levels[level]}"))
         return tuple(columns)
 
     def apply(self, rows: Floats) -> Floats:
