@@ -63,8 +63,10 @@ class Analysis:
     @cached_property
     def members(self) -> list[int]:
         """The position in the dataset of each of the model's classes."""
+        if self.model is None:
+            return []
         names = self.document.dataset.class_names
-        return [names.index(name) for name in self.model.classes] if self.model else []
+        return [names.index(name) for name in self.model.classes]
 
     @property
     def class_labels(self) -> list[ClassLabel]:

@@ -127,10 +127,10 @@ def _b(question: Question, model: Model, b: Floats) -> Slips:
     yield _("The ratio of the priors is upside down."), b - 2 * prior_odds
     yield _("That takes the logarithm to base 10. Use ln."), b - prior_odds + prior_odds / math.log(10)
     try:
-        first, second = (normals(model)[k].covariance.log_determinant for k in _pair(question, model))
+        first, second = [normals(model)[k] for k in _pair(question, model)]
     except Refusal:
         return
-    determinants = -0.5 * (first - second)
+    determinants = -0.5 * (first.covariance.log_determinant - second.covariance.log_determinant)
     yield _("That leaves out the determinants, which differ between the classes."), b - determinants
     quadratic = b - prior_odds - determinants
     yield _("That leaves out the factor ½ of the terms in μ."), b + quadratic

@@ -58,11 +58,17 @@ def typed_answer(text: str) -> Typed:
 def _plain(text: str) -> str:
     """In ASCII, from any keyboard. Raised digits are left, to be refused: normalising would turn 10² into 102."""
     text = text.translate(str.maketrans(_SPELLINGS | _FRACTIONS))
-    text = "".join(c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text).lower()
+    text = "".join(map(_normalise, text)).lower()
     if re.search(r"(?<![0-9.])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])", text):
         wording = N_("“{text}” could have a decimal comma or a thousands separator. Type it without the comma.")
         raise Refusal("ambiguous-number", wording, text=text)
     return re.sub("(?<=[0-9]),(?=[0-9])", ".", text)
+
+
+def _normalise(character: str) -> str:
+    if unicodedata.category(character) == "No":  # such as ²
+        return character
+    return unicodedata.normalize("NFKC", character)
 
 
 def _apply(function: Callable[..., float], *operands: Typed) -> Typed:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Flags, Floats, Integers
 from ..caching import cached_property
+from ..content.numbers import number
 from ..data.conversion import query_rows
 from ..data.dataset import Column, Dataset
 from ..data.moments import Moments
@@ -78,6 +79,13 @@ class Model:
     def common_name(self) -> str:
         """In English, as files have it."""
         return self.spec.common_name
+
+    @property
+    def title(self) -> str:
+        """Its name, with the number of parameters that were estimated."""
+        if self.parameter_count is None:
+            return self.name
+        return _("{model}, {count} parameters").format(model=self.name, count=number(self.parameter_count))
 
     @property
     def input_columns(self) -> tuple[Column, ...]:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QToolButton
 
 from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
-from core.explanations.pages.readout import model_title, whole_model_options
+from core.explanations.pages.readout import whole_model_options
 from core.fitting.naming import resolve_names
 from core.fitting.selection import idle_options
 from core.fitting.spec import ModelSpec
@@ -70,7 +70,7 @@ class ModelControls(SessionView):
         document = self.session.document
         spec = resolve_names(document.spec, document.dataset).effective
         self._model.show_value(spec.model)
-        self._name.setText(model_title(model) if model else _(spec.common_name))
+        self._name.setText(model.title if model else _(spec.common_name))
 
         idle = idle_options(document.dataset, spec)
         options = [option for option in whole_model_options(spec) if option.name not in idle]

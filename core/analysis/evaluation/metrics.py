@@ -150,7 +150,8 @@ class Metrics:
 
     @property
     def auc(self) -> float:
-        return float(np.mean([curve.area for curve in self.rocs.values()])) if self.rocs else np.nan
+        areas = [curve.area for curve in self.rocs.values()]
+        return float(np.mean(areas)) if areas else np.nan
 
     @cached_property
     def calibrations(self) -> dict[int, Calibration]:

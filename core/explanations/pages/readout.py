@@ -9,7 +9,6 @@ from ...arrays import Floats
 from ...content.elements import Exp
 from ...content.numbers import number
 from ...data.conversion import cell_text
-from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
 from ...language import _
 from ...models.options import Option
@@ -63,12 +62,6 @@ def count_line(analysis: Analysis, has_predictions: bool) -> str:
     if predictions.may_decline:
         line = _("{counts}, {count} declined").format(counts=line, count=number(predictions.rejected))
     return line
-
-
-def model_title(model: Model) -> str:
-    if not model.is_estimated or model.parameter_count is None:
-        return model.name
-    return _("{model}, {count} parameters").format(model=model.name, count=number(model.parameter_count))
 
 
 def whole_model_options(spec: ModelSpec) -> list[Option]:

@@ -21,7 +21,7 @@ from ...models.decision import COSTS
 from ...models.options import Choice, Number, Option, Switch
 from ..losses import loss_content
 from .parameters import class_content, log_odds_content, per_class_content
-from .readout import model_title, whole_model_options
+from .readout import whole_model_options
 from .tuning import tuning_line
 
 MOST_FEATURES = 50
@@ -54,7 +54,7 @@ def settings_content(model: Model) -> Content:
         tuned.append(
             Paragraph(words.format(kept=len(kept_by(model.selection.moves)), count=len(model.selection.candidates)))
         )
-    return [Heading(model_title(model)), *settings, *tuned, *loss_content(model)]
+    return [Heading(model.title), *settings, *tuned, *loss_content(model)]
 
 
 def _value_text(option: Option, value: Any) -> str:

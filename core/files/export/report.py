@@ -15,7 +15,6 @@ from ...content.pages import Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
 from ...explanations.pages.compare import truth_content
 from ...explanations.pages.evaluate import evaluation_results
-from ...explanations.pages.readout import model_title
 from ...explanations.pages.statistics import PAGES, selection_section
 from ...explanations.pages.summary import parameter_content, settings_content
 from ...explanations.pages.working import derivation_content
@@ -246,7 +245,7 @@ def write_html(path: PathLike, report: Report) -> list[Notice]:
     png, font_notices = figure_bytes(Plot(report.scene, Page()))
     sections = report_sections(report, charts=True)
     contents = {title: documents.with_charts_embedded(results) for title, results in sections.items()}
-    page = documents.illustrated_page(model_title(report.model), contents, report.scene.analysis, png)
+    page = documents.illustrated_page(report.model.title, contents, report.scene.analysis, png)
     write_bytes(path, page.encode())
     return [*new_notices, *font_notices]
 
@@ -256,7 +255,7 @@ def _write_document(
 ) -> list[Notice]:
     report, new_notices = _for_people(report)
     sections = report_sections(report, charts=bool(report.statistics))
-    return [*new_notices, *write(path, model_title(report.model), sections)]
+    return [*new_notices, *write(path, report.model.title, sections)]
 
 
 def _for_people(report: Report) -> tuple[Report, list[Notice]]:

@@ -42,6 +42,10 @@ class ProblemModel(Model):
     def common_name(self) -> str:
         return N_("Given distributions")
 
+    @property
+    def title(self) -> str:
+        return self.name
+
     def no_answer_notice(self, rows: Floats) -> Notice:
         wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")
         return Notice("no-answer", wording, count=len(rows))

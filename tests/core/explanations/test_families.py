@@ -13,7 +13,6 @@ from core.arrays import Floats
 from core.content.plain import plain_text
 from core.explanations.families.table import FAMILIES
 from core.explanations.pages.parameters import class_content
-from core.explanations.pages.readout import model_title
 from core.explanations.pages.working import derivation
 from core.files.export.python import python_module
 from core.files.saved.model import model_json
@@ -114,7 +113,7 @@ def test_a_density_without_a_family_keeps_every_parameter_in_the_report_and_the_
 
 def test_a_density_that_does_not_count_its_parameters_is_given_no_count(outsiders):
     model = fitted(X, y, model="tent")
-    assert model_title(model) == "Tent"
+    assert model.title == "Tent"
     assert json.loads(model_json(model, [], {}))["parameter_count"] is None
 
 
