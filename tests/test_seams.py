@@ -7,6 +7,7 @@ from importlib import import_module
 
 import pytest
 
+import genclf
 from core.resources import RESOURCES
 from core.seams import LateModule
 
@@ -40,6 +41,15 @@ def loaded_by(code, *arguments):
     return set(done.stdout.splitlines()[-1].replace("genclf._core", "core").split())
 
 
+def type_checked_imports(file, module):
+    """What the file's `if TYPE_CHECKING` would import, by name."""
+    tree = ast.parse((ROOT / file).read_text("utf-8"))
+    branch = next(node for node in tree.body if isinstance(node, ast.If))
+    namespace = {"__name__": module.__name__, "__package__": module.__package__}
+    exec(compile(ast.Module(branch.body, []), file, "exec"), namespace)
+    return {name: value for name, value in namespace.items() if not name.startswith("__")}
+
+
 def test_the_first_paint_loads_no_slow_library_no_tab_and_no_file_format():
     loaded = loaded_by(FIRST_PAINT)
     assert "genclf_gui.canvas.canvas" in loaded
@@ -67,10 +77,22 @@ def test_the_first_paint_loads_no_slow_library_no_tab_and_no_file_format():
     assert not loaded & later
 
 
-def test_importing_genclf_loads_no_slow_library_and_no_export():
-    loaded = loaded_by("import sys, genclf; print(*sys.modules)")
-    assert "core.api" in loaded
+def test_the_python_names_load_no_slow_library_and_no_export():
+    loaded = loaded_by("import sys; from genclf import *; print(*sys.modules)")
+    assert "core.api.plotting" in loaded
     assert not loaded & {*SLOW_LIBRARIES, "PySide6", "pandas", "pyarrow", "core.files.export", "core.cli"}
+
+
+def test_a_program_that_only_fits_loads_nothing_that_plots():
+    loaded = loaded_by("import sys; from genclf import Dataset, fit; print(*sys.modules)")
+    assert "core.fitting.fit" in loaded
+    assert not loaded & {"core.api.plotting", "core.plane.build"}
+
+
+def test_genclf_offers_the_names_that_the_type_checker_sees():
+    imported = type_checked_imports("genclf/__init__.py", genclf)
+    assert {name: getattr(genclf, name) for name in genclf.__all__} == imported
+    assert set(imported) <= set(dir(genclf))
 
 
 def test_fitting_and_predicting_load_no_qt_and_no_slow_library(tmp_path):
@@ -118,9 +140,5 @@ def test_only_the_launch_imports_inside_a_function():
 @pytest.mark.parametrize("file", SEAM_FILES)
 def test_a_seam_loads_the_modules_that_the_type_checker_sees(file):
     seam = import_module(file.removesuffix(".py").replace("/", "."))
-    tree = ast.parse((ROOT / file).read_text("utf-8"))
-    branch = next(node for node in tree.body if isinstance(node, ast.If))
-    imported = {"__name__": seam.__name__, "__package__": seam.__package__}
-    exec(compile(ast.Module(branch.body, []), file, "exec"), imported)
-    expected = {name: module.__name__ for name, module in imported.items() if not name.startswith("__")}
+    expected = {name: module.__name__ for name, module in type_checked_imports(file, seam).items()}
     assert {name: late.__name__ for name, late in vars(seam).items() if isinstance(late, LateModule)} == expected

@@ -28,7 +28,6 @@ from core.explanations.pages.summary import parameter_content
 from core.files.saved.project import load_project, save_project
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
-from genclf_gui.commands import project_files
 from genclf_gui.main_window import MainWindow
 from genclf_gui.session import fitter
 from genclf_gui.sidebar.problem_form import NumberField
@@ -469,7 +468,7 @@ def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path, monkeypatc
     walk = Walk(user, tmp_path)
     is_quick = fitter.scene_is_quick
     monkeypatch.setattr(fitter, "scene_is_quick", lambda *given, **named: not walk.slow and is_quick(*given, **named))
-    monkeypatch.setattr(project_files, "save_project", walk.checking_saves)
+    monkeypatch.setattr("core.files.saved.project.save_project", walk.checking_saves)
     for step in range(STEPS):
         for _ in range(walk.one([1, 1, 3])):  # some moves follow with no time for slow work between
             walk.one(walk.moves)()

@@ -13,7 +13,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from core import Refusal
 from core.analysis.analysis import analyse
 from core.analysis.document import LessonStep, Notes, View
-from core.api import make_exercise, new_exercise
+from core.api.exercises import make_exercise, new_exercise
 from core.content.plain import plain_text
 from core.exercises.answers import right_answer
 from core.exercises.edits import reveal

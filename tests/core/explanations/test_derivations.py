@@ -10,7 +10,7 @@ from core import Dataset, ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
 from core.analysis.edits.problem import problem_document
-from core.api import make_problem
+from core.api.problems import make_problem
 from core.content.elements import Equation, Formula, Struck, Symbol, unfolded
 from core.content.formulas import formula_drawings
 from core.explanations.pages.working import derivation, derivation_content

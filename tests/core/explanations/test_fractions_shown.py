@@ -11,7 +11,7 @@ from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, View
 from core.analysis.edits.settings import prior_shares, set_prior, set_threshold, threshold
-from core.api import exact_parameters
+from core.api.problems import exact_parameters
 from core.cli.main import run
 from core.content.plain import plain_text
 from core.explanations.fractions import in_fractions, shown_model, why_decimals

@@ -9,7 +9,9 @@ import pytest
 from scipy import stats
 
 from core import ModelSpec, fit
-from core.api import evaluate, load_model, read_problem, sample
+from core.api.evaluating import evaluate
+from core.api.problems import read_problem, sample
+from core.files.saved.model import load_model
 from tests.making import BOXES, PARABOLA
 
 LINE = "variance = 4\n[classes.b]\nprior = 0.5\nmean = 0\n[classes.a]\nprior = 0.5\nmean = 2\n"

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from core import ModelSpec, fit
-from core.api import bayes_error, bayes_risk, make_problem, sample, thresholds
+from core.api.problems import bayes_error, bayes_risk, make_problem, sample, thresholds
 from core.fitting.problems import bayes_error as errors
 
 

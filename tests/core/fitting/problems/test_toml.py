@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from core import Refusal, fit
-from core.api import NoticeWarning, make_problem, read_problem, write_problem
+from core.api.problems import make_problem, read_problem, write_problem
+from core.notices import NoticeWarning
 from tests.making import BOXES, PARABOLA
 
 LINE = "variance = 4\n[classes.b]\nprior = 0.5\nmean = 0\n[classes.a]\nprior = 0.5\nmean = 2\n"
