@@ -11,6 +11,7 @@ from ..data.dataset import Dataset
 from ..data.moments import Detail, Moments
 from ..language import N_
 from ..models.classifier import Classifier, MixtureTooWide, Size, TooManyBumps, UnusableBandwidth
+from ..models.predictive import NoPredictiveDensity
 from ..notices import Notice, Refusal
 from .spec import ModelSpec
 from .steps.pipeline import Pipeline
@@ -128,6 +129,19 @@ def fit_classifier(training: TrainingSet) -> Classifier:
             "there are {rows}. Use a sample of the rows, or a mixture."
         )
         raise Refusal("too-many-rows", wording, limit=error.limit, count=error.features, rows=error.rows) from None
+    except NoPredictiveDensity as error:
+        wording = N_(
+            "The predictive estimator needs at least {rows} rows that spread in every direction within their classes. "
+            "Add rows, or use fewer features."
+        )
+        if error.classes:
+            wording = N_(
+                "The predictive estimator needs at least {rows} rows that spread in every direction in each class, "
+                "and class {names} lacks them. Add rows, or share the covariance."
+            )
+        refusal = Refusal("too-few-rows", wording, rows=error.least_rows, names=error.classes)
+        refusal.notice.offering(Notice("", N_("Use the unbiased estimator")), estimator="unbiased")
+        raise refusal from None
     except UnusableBandwidth as error:
         wording = N_("With a bandwidth of {value} the bumps are too narrow or too wide to compute. Try one nearer 1.")
         raise Refusal("bad-setting", wording, value=error.bandwidth) from None

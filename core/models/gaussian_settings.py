@@ -5,7 +5,7 @@ The mathematics is in `gaussian.py`.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..data.moments import Detail
 from .bayes import Bayes
@@ -48,6 +48,7 @@ DIMENSIONS = Number(
     applies=lambda spec: spec.covariance == "full" and pooling_of(spec) == 1,
 )
 ESTIMATOR = Choice("estimator", "Estimator", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
+GAUSSIAN_ESTIMATOR = replace(ESTIMATOR, choices={**ESTIMATOR.choices, "predictive": "Predictive"})  # see predictive.py
 DDOF = {"ml": 0, "unbiased": 1}  # each estimator divides a class's scatter by n − ddof
 BY_HAND = Option("by_hand", "", {}, by="class")  # a mean and a covariance, which are dragged on the canvas
 
@@ -68,7 +69,17 @@ class GaussianModel(Bayes):
 
     name = "gaussian"
     title = "Gaussian"
-    options = (COVARIANCE, SHARED, POOLING, SHRINKAGE, DIMENSIONS, ESTIMATOR, *Bayes.options, UNLABELLED_ROWS, BY_HAND)
+    options = (
+        COVARIANCE,
+        SHARED,
+        POOLING,
+        SHRINKAGE,
+        DIMENSIONS,
+        GAUSSIAN_ESTIMATOR,
+        *Bayes.options,
+        UNLABELLED_ROWS,
+        BY_HAND,
+    )
 
     @classmethod
     def detail(cls, spec: Settings) -> Detail:

@@ -12,6 +12,7 @@ from .logistic import Logistic
 from .mixture import GaussianMixture
 from .naive_bayes import NaiveBayes
 from .options import DERIVED, Option, Settings
+from .predictive import Predictive
 
 MODELS: list[type[Classifier]] = [
     Gaussian,
@@ -24,7 +25,7 @@ MODELS: list[type[Classifier]] = [
 ]
 
 # Each has the name of a model above, and fits it instead when one option has one value. It has options of its own.
-SPECIAL_CASES: list[type[Classifier]] = []
+SPECIAL_CASES: list[type[Classifier]] = [Predictive]
 
 
 def classifier_for(spec: Settings) -> type[Classifier] | None:

@@ -29,6 +29,7 @@ def marked():
 def declared_titles():
     yield from variants(ModelSpec())
     yield ModelSpec(dimensions=1).common_name
+    yield from (ModelSpec(estimator="predictive", shared=shared).common_name for shared in (True, False))
     yield from (ModelSpec(pooling=pooling, shrinkage=0.5).common_name for pooling in (0, 0.5))
     for model in MODELS:
         yield from (declared.title for declared in (model, *model.distributions))

@@ -13,6 +13,7 @@ from ...models.linear import CodedRegression, LeastSquares
 from ...models.logistic import Logistic
 from ...models.mixture import GaussianMixture
 from ...models.naive_bayes import NaiveBayes
+from ...models.predictive import Predictive, StudentT
 from ..family import AnyFamily, Family, SavedFit
 from .gaussian.family import GaussianFamily
 from .kernel import KernelColumnsFamily, KernelFamily
@@ -21,11 +22,14 @@ from .mixture import MixtureFamily
 from .naive_bayes.counts import BernoulliFamily, CategoricalFamily, MultinomialFamily
 from .naive_bayes.family import NaiveBayesFamily
 from .naive_bayes.words import TextFamily, WordOccurrencesFamily, WordPresenceFamily
+from .predictive import PredictiveFamily
 
 # A type must match exactly. A subclass may have other parameters, of which its parent's family would say nothing.
 FAMILIES: dict[type, type[AnyFamily]] = {
     Gaussian: GaussianFamily,
     Normal: GaussianFamily,
+    Predictive: PredictiveFamily,
+    StudentT: PredictiveFamily,
     GaussianMixture: MixtureFamily,
     Mixture: MixtureFamily,
     Kernel: KernelFamily,

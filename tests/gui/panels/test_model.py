@@ -92,3 +92,15 @@ def test_a_number_is_selected_and_copied(drawn):
     QTest.mouseClick(label, Button.LeftButton, Held.NoModifier, QPoint(round(word.x + 5), round(top + word.y)))
     QTest.keyClick(label, Key.Key_C, Held.ControlModifier)
     assert float(QGuiApplication.clipboard().text()) == pytest.approx(drawn.model.contrast().b, rel=1e-3)
+
+
+def test_the_predictive_estimator_is_offered_for_gaussians_alone_and_is_kept_in_a_project(drawn, tmp_path):
+    drawn.pick("estimator", "Predictive")
+    assert drawn.read("model-name") == "Predictive LDA, 8 parameters"
+    assert "Student's t" in drawn.read("parameters") and not drawn.find("covariance").isVisible()
+    assert drawn.window.save_project(tmp_path / "p.genclf")
+    drawn.pick("model", "Naive Bayes")
+    assert drawn.model.spec.estimator == "ml" and drawn.find("estimator").findText("Predictive") == -1
+    assert drawn.window.save_project(tmp_path / "other.genclf")
+    assert drawn.window.open_file(tmp_path / "p.genclf")
+    assert drawn.read("model-name") == "Predictive LDA, 8 parameters"
