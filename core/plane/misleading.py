@@ -31,7 +31,8 @@ def plane_warnings(scene: Scene) -> list[Notice]:
 
 
 def _hides_features(scene: Scene) -> bool:
-    analysis, plane = scene.analysis, scene.plane
+    analysis = scene.analysis
+    plane = scene.plane
     if not analysis.decides or not len(analysis.document.dataset) or analysis.provisional or scene.hides_answers:
         return False
     if plane.projection:

@@ -27,7 +27,7 @@ from ..context import WindowContext
 from ..painting.marks import paint_marks
 from ..painting.sprites import pen, polygon, translucent
 from .legend import paint_empty_hint
-from .plot import Plot
+from .plot import PlotView
 from .tools import Gesture, HandTool, PointTool
 
 DRAG_THRESHOLD = 4  # pixels that the pointer may move before a click becomes a drag
@@ -36,7 +36,7 @@ Button = Qt.MouseButton
 Modifier = Qt.KeyboardModifier
 
 
-class Canvas(Plot):
+class Canvas(PlotView):
     pointed = Signal(str)  # text for the status bar about what is under the pointer
 
     def __init__(self, context: WindowContext) -> None:

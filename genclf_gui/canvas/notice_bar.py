@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from html import escape
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -23,11 +24,19 @@ LINES = 3
 MOST_REMEDIES = 2
 
 
+class _Shown(NamedTuple):
+    """All that the bar's text and height are made from."""
+
+    lines: list[tuple[str, str]]  # each a colour and a text
+    line_count: int
+    hint: str
+
+
 class NoticeBar(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self.hint = ""
-        self._shown: object = None
+        self._shown: _Shown | None = None
         self._text = configured(
             QLabel(),
             objectName="notices",
@@ -67,7 +76,7 @@ class NoticeBar(SessionView):
             lines += [(theme.warning, notice.message) for notice in plane_warnings(session.scene)]
         lines += [(theme.accent, hint.message) for hint in analysis.hints]
         lines += [(theme.muted, notice.message) for notice in session.remarks]
-        shown = (lines, line_count, self.hint)
+        shown = _Shown(lines, line_count, self.hint)
         if shown != self._shown:
             self._shown = shown
             self.setFixedHeight(line_count * theme.px(17) + 8)

@@ -42,7 +42,7 @@ class _AxesKey(NamedTuple):
     heights: list[tuple[float, str]] | None
 
 
-class Plot(pg.PlotWidget):  # type: ignore[misc]
+class PlotView(pg.PlotWidget):  # type: ignore[misc]
     """pyqtgraph draws only the axes. Between them is a frame, which is coarse during quick edits and then refined."""
 
     def __init__(self, context: WindowContext) -> None:

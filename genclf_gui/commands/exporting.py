@@ -37,7 +37,7 @@ from .view import LAYERS
 
 if TYPE_CHECKING:
     from core.files.export.formats import Format, Subject
-    from core.files.figures.rendering import Drawing
+    from core.files.figures.rendering import DrawFigure
     from core.files.queries import Query
 
     from ..dialogs.figure import Sweeps
@@ -179,7 +179,7 @@ class Exporting(QObject):
         session = self._session
         scene = cache(self.scene(em_step=True))
 
-        def drawing(style: FigureStyle) -> Drawing:
+        def drawing(style: FigureStyle) -> DrawFigure:
             return exports.Plot(_in_style(scene(), style), figure_options.Page.of(style)).drawing()
 
         def animation(sweep: Sweep) -> Writer:
@@ -222,7 +222,7 @@ class Exporting(QObject):
         def gallery(style: FigureStyle) -> exports.Gallery:
             return exports.Gallery(_in_style(scene(), style), figure_options.Page.of(style))
 
-        def drawing(style: FigureStyle) -> Drawing:
+        def drawing(style: FigureStyle) -> DrawFigure:
             return gallery(style).drawing()
 
         def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
@@ -237,7 +237,7 @@ class Exporting(QObject):
         figure_dialog.FigureDialog(self._window, self._session.workers, style, drawing, chosen, {})
 
     def ask_chart(self, chart: Chart) -> None:
-        def drawing(style: FigureStyle) -> Drawing:
+        def drawing(style: FigureStyle) -> DrawFigure:
             return exports.StyledChart(chart, style).drawing()
 
         def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:

@@ -45,7 +45,7 @@ class FigureDialog(FormDialog):
         parent: QWidget,
         workers: WorkerPool,
         style: FigureStyle,
-        drawing: Callable[[FigureStyle], figure_rendering.Drawing],
+        drawing: Callable[[FigureStyle], figure_rendering.DrawFigure],
         chosen: Callable[[FigureStyle, Sweep | None], None],
         layers: Mapping[Layer, str],
         hidden: frozenset[Layer] = frozenset(),

@@ -1,4 +1,4 @@
-"""Words and shapes with positions, which is what the typesetter makes of content."""
+"""Words and graphics with positions, which is what the typesetter makes of content."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Word(NamedTuple):
 
 
 # Left, top, width, height, colour, and what is drawn: a RULE, a STRIKE, a bracket, or an SVG picture.
-Shape = tuple[float, float, float, float, str, str | bytes]
+Graphic = tuple[float, float, float, float, str, str | bytes]
 
 
 class Box(NamedTuple):
@@ -39,19 +39,19 @@ class Box(NamedTuple):
     width: float
     height: float
     words: Sequence[Word]
-    shapes: Sequence[Shape] = ()
+    graphics: Sequence[Graphic] = ()
 
 
 def combine(placed: Iterable[tuple[float, float, Box]], width: float, height: float) -> Box:
     words = []
-    shapes = []
+    graphics = []
     for left, middle, box in placed:
         for x, y, length, text, glyphs, font, colour, after, mark in box.words:
             moved = (left + x, middle + y, length, text, glyphs, font, colour, after, mark)
             words.append(tuple.__new__(Word, moved))  # three times as quick as Word(*moved)
-        for x, y, across, down, colour, kind in box.shapes:
-            shapes.append((left + x, middle + y, across, down, colour, kind))
-    return Box(width, height, words, shapes)
+        for x, y, across, down, colour, kind in box.graphics:
+            graphics.append((left + x, middle + y, across, down, colour, kind))
+    return Box(width, height, words, graphics)
 
 
 def stack(lines: Iterable[tuple[float, Sequence[Box]]], leading: float = 0) -> Box:
@@ -86,8 +86,8 @@ def with_separator(box: Box, after: str) -> Box:
     return box._replace(words=[*box.words[:-1], box.words[-1]._replace(after=after)])
 
 
-def paint_shape(painter: QPainter, shape: Shape, top: int, ratio: float) -> None:
-    x, y, width, height, colour, kind = shape
+def paint_graphic(painter: QPainter, graphic: Graphic, top: int, ratio: float) -> None:
+    x, y, width, height, colour, kind = graphic
     if isinstance(kind, bytes):
         rise = math.floor(y)
         painter.drawImage(round(x), top + rise, _svg_image(kind, width, height, y - rise, ratio))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -18,6 +20,18 @@ from .marks import CENTRED, LEFT, paint_arrow, paint_name
 from .sprites import pen, polygon, sprite, stamp, translucent
 
 KEY = 24  # pixels, for a series' line or marker in the legend
+
+
+class FrameKey(NamedTuple):
+    """All that `ChartPainter.paint_frame` depends on, so that a view can keep its picture."""
+
+    title: str
+    x: Axis
+    y: Axis
+    legend: Sequence[object]  # each entry's name and look
+    size: QSize
+    ratio: float
+    line_height: int
 
 
 def legend_places(chart: Chart, metrics: QFontMetrics, width: int) -> list[tuple[Series, str, int, int]]:
@@ -68,10 +82,12 @@ class ChartPainter:
         return self.chart.y.title not in ("", self.chart.title)
 
     @property
-    def frame_key(self) -> object:
-        """Equal for charts whose `paint_frame` is the same."""
-        keys = [(name, one.colour, one.marker, one.line, one.dashed) for one, name, _x, _line in self._legend]
-        return self.chart.title, self.chart.x, self.chart.y, keys, self.size, self.ratio, self.metrics.height()
+    def frame_key(self) -> FrameKey:
+        legend = [
+            (name, series.colour, series.marker, series.line, series.dashed) for series, name, _x, _line in self._legend
+        ]
+        chart = self.chart
+        return FrameKey(chart.title, chart.x, chart.y, legend, self.size, self.ratio, self.metrics.height())
 
     def pixels(self, points: Floats) -> Floats:
         x = _fractions(self.chart.x, points[:, 0])

@@ -31,7 +31,7 @@ from core.content.numbers import Numeral, entries, figure, ratio_figure
 from core.language import CJK_FAMILIES
 
 from ..theme import Theme
-from .boxes import RULE, STRIKE, Box, Shape, Word, combine, side_by_side, with_separator
+from .boxes import RULE, STRIKE, Box, Graphic, Word, combine, side_by_side, with_separator
 
 LONGEST_NAME = 44
 # The space on each side of an operator, in ems, as in TeX.
@@ -111,7 +111,7 @@ class MathSetter:
         if isinstance(term, Struck):
             box = with_separator(self.row(term.terms, flat), after)
             strike = (0, 2 - box.height / 2, box.width, box.height - 4, self._theme.error, STRIKE)
-            return box._replace(shapes=[*box.shapes, strike])
+            return box._replace(graphics=[*box.graphics, strike])
         if isinstance(term, str):
             return self._operator(term, after, False)
         shown = ratio_figure(term, self._digits) if isinstance(term, Ratio) else figure(term, self._digits)
@@ -173,16 +173,16 @@ class MathSetter:
         space = size // 4 if len(symbol.letter) > 1 and not scripts else 0
         return combine([(0, 0, letter), *placed], letter.width + widest + space, self._line + (2 if scripts else 0))
 
-    def _square_bracket(self, left: float, half: float, bracket: str) -> Shape:
+    def _square_bracket(self, left: float, half: float, bracket: str) -> Graphic:
         return left, -half, 4, 2 * half, self._theme.ink, bracket
 
     def _tall_bracket(self, word: Word, height: float) -> Box:
         half = height // 2 - 1
         width = self._size // 2
-        shapes: list[Shape] = [(1, -half, width - 2, 2 * half, word.colour, word.text)]
+        graphics: list[Graphic] = [(1, -half, width - 2, 2 * half, word.colour, word.text)]
         if word.text in "[]":
-            shapes = [self._square_bracket(1, half, word.text)]
-        return Box(width, height, [word._replace(glyphs="", width=width)], shapes)
+            graphics = [self._square_bracket(1, half, word.text)]
+        return Box(width, height, [word._replace(glyphs="", width=width)], graphics)
 
     def _matrix(self, matrix: Matrix) -> Box:
         rows = [

@@ -27,7 +27,7 @@ from core.content.sums import round_terms
 from .boxes import (
     Box,
     colour_of,
-    paint_shape,
+    paint_graphic,
 )
 from .typesetter import LONGEST_TABLE, WORDS, Typesetter
 
@@ -67,8 +67,8 @@ class Template:
             painter.setPen(colour)
             for x, y, glyphs, slot in words:
                 painter.drawText(x, top + y, glyphs if slot is None else numbers[slot])
-        for shape in self.box.shapes:
-            paint_shape(painter, shape, top, painter.device().devicePixelRatioF())
+        for graphic in self.box.graphics:
+            paint_graphic(painter, graphic, top, painter.device().devicePixelRatioF())
 
     @cached_property
     def _runs(self) -> list[tuple[QFont, QColor, list[_Glyphs]]]:

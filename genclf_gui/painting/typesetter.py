@@ -32,7 +32,7 @@ from core.content.wrapping import AT_GAP, SMALLEST, Break, formula_breaks, lines
 from core.data.columns import GLYPHS, ClassLabel
 
 from ..theme import Theme
-from .boxes import BOLD, PLAIN, RULE, Box, Shape, Word, combine, side_by_side, stack, with_separator
+from .boxes import BOLD, PLAIN, RULE, Box, Graphic, Word, combine, side_by_side, stack, with_separator
 from .math import MathSetter, math_font
 
 LONGEST_TABLE = 40
@@ -147,8 +147,8 @@ class Typesetter:
                 height = scale * drawing.height
                 above = scale * (drawing.ascent - AXIS * self._size)
                 word = Word(0, 0, width, latex[span], "", PLAIN, ink)
-                shape = (0, -above, width, height, ink, drawing.svg)
-                boxes.append([Box(width, math.ceil(2 * max(above, height - above)), [word], [shape])])
+                graphic = (0, -above, width, height, ink, drawing.svg)
+                boxes.append([Box(width, math.ceil(2 * max(above, height - above)), [word], [graphic])])
             return boxes
 
         return self._break_lines(breaks, pieces, room, leading=6)
@@ -206,7 +206,7 @@ class Typesetter:
         gap = 8 + max(slack, 0) / max(len(widths) - 1, 1)
         rights = [right - gap for right in accumulate(width + gap for width in widths)]
         placed = []
-        rules: list[Shape] = []
+        rules: list[Graphic] = []
         top = 0.0
         for cells, row in zip(cell_rows, rows, strict=True):
             height = max([self.line, *(box.height for box in row)])

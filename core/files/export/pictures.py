@@ -19,7 +19,7 @@ from ..figures.options import Page
 from ..late import figure_animation, figure_chart, figure_plot, figure_rendering
 
 if TYPE_CHECKING:
-    from ..figures.rendering import Drawing
+    from ..figures.rendering import DrawFigure
 
 GALLERY_STYLE = FigureStyle(width=11.0, height=6.2)
 CHART_STYLE = FigureStyle(width=5.5, height=4.4)
@@ -32,7 +32,7 @@ class Plot:
     scene: Scene
     page: Page
 
-    def drawing(self) -> Drawing:
+    def drawing(self) -> DrawFigure:
         return partial(figure_plot.draw_plot, scene=self.scene)
 
 
@@ -43,7 +43,7 @@ class Gallery:
     scene: Scene
     page: Page
 
-    def drawing(self) -> Drawing:
+    def drawing(self) -> DrawFigure:
         scenes = gallery(self.scene, self.scene.bounds())
         return partial(figure_plot.draw_gallery, scenes=list(scenes.items()))
 
@@ -57,7 +57,7 @@ class StyledChart:
     def page(self) -> Page:
         return Page.of(self.style)
 
-    def drawing(self) -> Drawing:
+    def drawing(self) -> DrawFigure:
         return partial(figure_chart.draw_chart, chart=self.chart, style=self.style)
 
 

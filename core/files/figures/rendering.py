@@ -29,10 +29,10 @@ _UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}  # so that t
 _SETTINGS_LOCK = Lock()  # matplotlib's settings are global
 
 
-Drawing = Callable[[Figure], None]
+DrawFigure = Callable[[Figure], None]
 
 
-def render(drawing: Drawing, page: Page, suffix: str) -> tuple[bytes, list[Notice]]:
+def render(drawing: DrawFigure, page: Page, suffix: str) -> tuple[bytes, list[Notice]]:
     with (
         _SETTINGS_LOCK,
         matplotlib.style.context(["default", _STYLE, {"font.size": page.font_size}]),

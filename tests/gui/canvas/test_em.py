@@ -16,6 +16,7 @@ from core.analysis.edits.data import add_points
 from core.data.blocks import UNLABELLED
 from core.files.project import Project
 from core.files.saved.project import load_project
+from core.plane import layers
 from tests.gui.driving import Button, Held, Key
 
 CENTRES = np.array([(-6, 5), (6, -5), (-6, -5), (6, 5)])
@@ -216,11 +217,13 @@ def test_a_component_keeps_its_shade_when_it_overtakes_another_in_weight(mixed):
     mixed.session.apply("Add", lambda document: add_points(document, extra, UNLABELLED))
     mixed.press("Learn from them")
     mixed.choose("em:start")
-    paper, colours, weights = mixed.window.context.theme.paper, set(), []
+    colours, weights = set(), []
     for key in (Key.Key_Home, Key.Key_End):
         QTest.keyClick(mixed.find("Step of EM"), key)
         right = max(mixed.session.picture.ellipses_of(0), key=lambda ellipse: ellipse.mean[0])
-        colours.add(mixed.session.picture.colour_of(right, paper))
+        (crosses,) = layers.means(mixed.find("canvas").frame)
+        (at,) = np.flatnonzero((crosses.places == right.mean).all(axis=1))
+        colours.add(crosses.styles[at].fill)
         weights.append(right.weight)
     assert weights == pytest.approx([10 / 40, 50 / 80], abs=0.01)
     assert len(colours) == 1
