@@ -49,6 +49,7 @@ class Session(QObject):
         self.workers = WorkerPool(self)
         self.fitter = Fitter(self.workers, self)
         self.state = self._current_state()  # as it was at the last `changed`
+        self._changes: WeakKeyDictionary[State, Change] = WeakKeyDictionary()  # since each earlier state
         self.only_rows_changed = False  # whether that came without `setup_changed`
         self.hurried = False  # whether it came within PAUSE of the one before
         self._changed_at = 0.0
@@ -152,10 +153,17 @@ class Session(QObject):
             has_predictions=self.has_predictions,
         )
 
+    def changes_since(self, old: State) -> Change:
+        """Most views ask about the same earlier state, so the answer is kept."""
+        if old not in self._changes:
+            self._changes[old] = self.state.changes_since(old)
+        return self._changes[old]
+
     def _announce(self) -> None:
         old = self.state
         self.state = self._current_state()
-        change = self.state.changes_since(old)
+        self._changes.clear()
+        change = self.changes_since(old)
         self.only_rows_changed = not (self._refresh_all or change & Change.SETUP)
         self._refresh_all = False
 
@@ -398,11 +406,10 @@ class Dependency(QObject):
     def take_changes(self) -> Change:
         """Those of its parts that have changed since the last call; at first, all of them."""
         seen = self._seen
-        state = self._session.state
-        self._seen = state
+        self._seen = self._session.state
         if seen is None:
             return self._parts
-        return state.changes_since(seen) & self._parts
+        return self._session.changes_since(seen) & self._parts
 
     def invalidate(self) -> None:
         """Has the work redone for a reason that the session does not know of, such as a new size."""
