@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from core.files.export import report as reports
     from core.files.export import rows as export_rows
     from core.files.figures import options as figure_options
+    from core.plane import sweeps as plane_sweeps
 else:
+    plane_sweeps = LateModule("core.plane.sweeps")
     api_window = LateModule("core.api.window")
     exports = LateModule("core.files.export.formats")
     export_pictures = LateModule("core.files.export.pictures")

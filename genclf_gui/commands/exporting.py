@@ -25,11 +25,10 @@ from core.language import _
 from core.notices import Notice, plain_notice
 from core.plane.build import build_scene
 from core.plane.scene import Scene
-from core.plane.sweeps import EM, Sweep, sliders
 
 from ..dialogs.dialog import Answers, Role, ask, choose_target
 from ..dialogs.late import figure_dialog
-from ..late import export_pictures, export_rows, exports, figure_options, latex, reports
+from ..late import export_pictures, export_rows, exports, figure_options, latex, plane_sweeps, reports
 from ..session.session import Session
 from ..session.workers import Worker
 from .project_files import ProjectFiles
@@ -39,6 +38,7 @@ if TYPE_CHECKING:
     from core.files.export.formats import Format, Subject
     from core.files.figures.rendering import DrawFigure
     from core.files.queries import Query
+    from core.plane.sweeps import Sweep
 
     from ..dialogs.figure import Sweeps
 
@@ -211,10 +211,11 @@ class Exporting(QObject):
         session = self._session
         if session.document.unanswered:
             return {}
-        sweeps: Sweeps = {name: (slider.title, slider.ends) for name, slider in sliders(session.scene).items()}
+        sliders = plane_sweeps.sliders(session.scene)
+        sweeps: Sweeps = {name: (slider.title, slider.ends) for name, slider in sliders.items()}
         if session.em.why_disabled():
             return sweeps
-        return {**sweeps, EM: (_("The steps of EM"), None)}
+        return {**sweeps, plane_sweeps.EM: (_("The steps of EM"), None)}
 
     def ask_gallery(self) -> None:
         scene = cache(self.scene())
