@@ -57,8 +57,10 @@ def typed_columns(table: Any, given_names: Sequence[str] | None) -> tuple[tuple[
     """The columns of an array or a frame, and its cells (N, D) as numbers and level positions."""
     rows, width = table.shape
     limits.check_shape(rows, width)
-    names = frame_names(table) if given_names is None else [str(name) for name in given_names]
-    if names is None:
+    names = frame_names(table)
+    if given_names is not None:
+        names = [str(name) for name in given_names]
+    elif names is None:
         names = default_names(width)
     if len(set(names)) != width or len(names) != width:
         raise Refusal("wrong-names", N_("Give {count} different feature names."), count=width)

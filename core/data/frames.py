@@ -90,7 +90,10 @@ def as_table(X: Any, widths: Sequence[int] = ()) -> Any:
 
 def plain_numbers(table: Any) -> Floats | None:
     """The table as floats, without a copy if it already is that; None if a column may hold anything else."""
-    dtypes = [table.dtype] if isinstance(table, np.ndarray) else getattr(table, "dtypes", [None])
+    if isinstance(table, np.ndarray):
+        dtypes: Sequence[Any] = [table.dtype]
+    else:
+        dtypes = getattr(table, "dtypes", [None])
     if all(isinstance(dtype, np.dtype) and dtype.kind in NUMBER_KINDS for dtype in dtypes):
         return np.asarray(table, dtype=float, order="C")
     return None

@@ -43,7 +43,9 @@ class Moments(ReadOnlyArrays):
     @property
     def squares(self) -> Floats:
         """The diagonals of the scatters."""
-        return self.scatters if self.scatters.ndim == 2 else self.scatters.diagonal(axis1=1, axis2=2)
+        if self.scatters.ndim == 2:
+            return self.scatters
+        return self.scatters.diagonal(axis1=1, axis2=2)
 
     @cached_property
     def centre(self) -> Floats:

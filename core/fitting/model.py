@@ -34,7 +34,7 @@ from .privacy import naming_only, without_residuals, without_unused_values
 from .setting_checks import unknown_choice
 from .spec import ModelSpec
 from .steps.pipeline import Pipeline
-from .texts import reading, unseen_word_notices, with_rare_words_hashed
+from .texts import for_other_texts, unseen_word_notices, with_rare_words_hashed
 
 
 class Presenter(Protocol):
@@ -115,13 +115,15 @@ class Model:
         """The heading of each column of `posterior`."""
         if self.classifier.output == "number":
             return ["score"]
-        return [f"P({name})" if self.probabilistic else f"score({name})" for name in self.classes]
+        heading = "P" if self.probabilistic else "score"
+        return [f"{heading}({name})" for name in self.classes]
 
     @property
     def pair(self) -> tuple[int, int]:
         """The positive class, and the first of the others: the two whose log odds z is."""
         positive = positive_among(self.spec, self.classes)
-        return positive, int(positive == 0)
+        other = 1 if positive == 0 else 0
+        return positive, other
 
     @cached_property
     def decision(self) -> Decision:
@@ -135,7 +137,9 @@ class Model:
     @property
     def number_names(self) -> list[str]:
         """The heading of each column of `numbers`."""
-        return [*self.output_names, *(f"risk({name})" for name in self.classes if self.decision.by_risk)]
+        if not self.decision.by_risk:
+            return self.output_names
+        return self.output_names + [f"risk({name})" for name in self.classes]
 
     # Its parameters
 
@@ -176,20 +180,23 @@ class Model:
     @cached_property
     def bags(self) -> dict[str, list[BagOfWords]]:
         """By column of words, each class's density."""
-        return {
-            factor.names[0]: bags
-            for factor in self.kept_factors
-            if (bags := [density for density in factor.densities if isinstance(density, BagOfWords)])
-        }
+        found = {}
+        for factor in self.kept_factors:
+            bags = [density for density in factor.densities if isinstance(density, BagOfWords)]
+            if bags:
+                found[factor.names[0]] = bags
+        return found
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        """What w has a weight for: the features, with the words of any texts in place of those, and last."""
+        """What w has a weight for: the features that are not texts, and then the words of those that are."""
         terms = [name for name in self.features if name not in self.bags]
         for name, bags in self.bags.items():
-            terms += (
-                bags[0].vocabulary if len(self.features) == 1 else (f"{name}: {word}" for word in bags[0].vocabulary)
-            )
+            vocabulary = bags[0].vocabulary
+            if len(self.features) == 1:
+                terms += vocabulary
+            else:
+                terms += [f"{name}: {word}" for word in vocabulary]
         return tuple(terms)
 
     @cached_property
@@ -200,13 +207,18 @@ class Model:
 
     def for_texts(self, columns: Iterable[Column]) -> Model:
         """The same model, for rows whose texts are positions among the levels of these columns."""
-        own = dict(zip(self.inputs, self.input_columns, strict=True)) if self.bags else {}
-        other = {c.name: c for c in columns if c.name in self.bags and c.levels is not own[c.name].levels}
+        if not self.bags:
+            return self
+        own = dict(zip(self.inputs, self.input_columns, strict=True))
+        other = {}
+        for column in columns:
+            if column.name in self.bags and column.levels is not own[column.name].levels:
+                other[column.name] = column
         if not other:
             return self
         assert isinstance(self.classifier, NaiveBayes)
         pipeline = self.pipeline.with_inputs(tuple((own | other).values()))
-        return replace(self, pipeline=pipeline, classifier=reading(self.classifier, pipeline.drop.columns))
+        return replace(self, pipeline=pipeline, classifier=for_other_texts(self.classifier, pipeline.drop.columns))
 
     def threshold(self, column: str) -> float | None:
         """The value above which a numeric Bernoulli column counts as 1."""
@@ -214,7 +226,9 @@ class Model:
             return None
         j = self.inputs.index(column)
         cells = self.pipeline.cells(j)
-        return float(cells.edges[0]) if cells and self.input_columns[j].numeric else None
+        if cells is None or not self.input_columns[j].numeric:
+            return None
+        return float(cells.edges[0])
 
     def discriminant(self, k: int) -> Quadratic | None:
         """Class k's score as xᵀAx + w·x + b, with an entry for each of `terms`."""
@@ -227,21 +241,28 @@ class Model:
         """
         if first is None and second is None:
             first, second = self.pair
-        first, second = 0 if first is None else first, 1 if second is None else second
+        if first is None:
+            first = 0
+        if second is None:
+            second = 1
         return self._over_terms(self.classifier.contrast(self._position(first), self._position(second)))
 
     def _over_terms(self, function: Quadratic | None) -> Quadratic | None:
         """With a weight of 0 for each feature that is dropped."""
         if function is None or not self.pipeline.dropped:
             return function
-        places = {name: at for at, name in enumerate(name for name in self.features if name not in self.bags)}
-        own = [places[name] for name in self.pipeline.kept_names if name in places]
-        return function.padded([*own, *range(len(places), len(self.terms))], len(self.terms))
+        not_texts = [name for name in self.features if name not in self.bags]
+        places = {name: at for at, name in enumerate(not_texts)}
+        of_features = [places[name] for name in self.pipeline.kept_names if name in places]
+        of_words = range(len(not_texts), len(self.terms))
+        return function.padded([*of_features, *of_words], len(self.terms))
 
     def _position(self, given: int | str) -> int:
-        if isinstance(given, str) and given not in self.classes:
+        if not isinstance(given, str):
+            return given
+        if given not in self.classes:
             raise unknown_choice("class", given, self.classes)
-        return self.classes.index(given) if isinstance(given, str) else given
+        return self.classes.index(given)
 
     # What it says. Whatever it ignores of X, and any row that gets no answer, gives a `NoticeWarning`.
 
@@ -264,14 +285,20 @@ class Model:
 
     def numbers(self, outputs: Floats) -> Floats:
         """What a table of predictions shows: the posteriors (N, K), and then the risks if losses were given."""
-        return np.hstack([outputs, self.decision.risks(outputs)]) if self.decision.by_risk else outputs
+        if not self.decision.by_risk:
+            return outputs
+        return np.hstack([outputs, self.decision.risks(outputs)])
 
     def predict(self, X: ArrayLike | Dataset) -> NDArray[Any]:
         """(N,): each row's class, as the classes were given; "(reject)" if it is declined; None for no answer."""
-        chosen, classes = self.choose(X), list(self.originals or self.classes)
+        chosen = self.choose(X)
+        classes = list(self.originals or self.classes)
+        # DECLINED and NO_ANSWER count from the end. Without them, the array keeps the type of the classes.
         if (chosen == DECLINED).any():
             return np.array([*classes, DECLINED_NAME, None], object)[chosen]
-        return np.array([*classes, None] if (chosen == NO_ANSWER).any() else classes)[chosen]
+        if (chosen == NO_ANSWER).any():
+            return np.array([*classes, None])[chosen]
+        return np.array(classes)[chosen]
 
     def choose(self, X: ArrayLike | Dataset) -> Integers:
         """(N,): each row's position in `classes`, or DECLINED, or NO_ANSWER."""

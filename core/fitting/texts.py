@@ -17,7 +17,7 @@ from ..models.naive_bayes import NaiveBayes
 from ..notices import Notice
 
 
-def reading(classifier: NaiveBayes, features: tuple[Column, ...]) -> NaiveBayes:
+def for_other_texts(classifier: NaiveBayes, features: tuple[Column, ...]) -> NaiveBayes:
     """The same classifier, with each bag of words counting the levels of these features."""
 
     def read(feature: int, bags: list[BagOfWords]) -> list[BagOfWords]:

@@ -134,13 +134,19 @@ class GaussianMixture(Bayes):
     # Parameters. With one component a class, they are the Gaussian model's.
 
     def discriminant(self, k: int) -> Quadratic | None:
-        return self._by_component.discriminant(k) if self.sizes.max() == 1 else None
+        if self.sizes.max() > 1:
+            return None
+        return self._by_component.discriminant(k)
 
     def contrast(self, first: int, second: int) -> Quadratic | None:
-        return self._by_component.contrast(first, second) if self.sizes.max() == 1 else None
+        if self.sizes.max() > 1:
+            return None
+        return self._by_component.contrast(first, second)
 
     def discriminants_about(self, origin: Floats) -> list[Quadratic] | None:
-        return self._by_component.discriminants_about(origin) if self.sizes.max() == 1 else None
+        if self.sizes.max() > 1:
+            return None
+        return self._by_component.discriminants_about(origin)
 
     def parameter_count(self, spec: Settings) -> int:
         M, D = self._by_component.means.shape  # the components of all classes

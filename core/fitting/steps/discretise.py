@@ -82,10 +82,10 @@ class Discretise(FeatureStep):
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        return tuple(
-            replace(column, levels=self.outcomes[j].names) if j in self.outcomes else column
-            for j, column in enumerate(self.inputs)
-        )
+        columns = list(self.inputs)
+        for j, outcomes in self.outcomes.items():
+            columns[j] = replace(columns[j], levels=outcomes.names)
+        return tuple(columns)
 
     @cached_property
     def _lookup(self) -> _Lookup:

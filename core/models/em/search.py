@@ -180,13 +180,16 @@ def _split_trials(data: ScaledRows, mixtures: Components) -> Components:
     """The trials: in each, a component gives the rows on one side of its mean to a new component."""
     size = mixtures.weights.shape[2]
     classes = np.arange(len(data.rows))
-    heaviest = np.argsort(-mixtures.weights[0], axis=1, kind="stable")[:, : min(MOST_CUT, _sizes(mixtures).max())]
-    heaviest = np.where(mixtures.weights[0][classes[:, None], heaviest] > 0, heaviest, heaviest[:, :1])
+    by_weight = np.argsort(-mixtures.weights[0], axis=1, kind="stable")
+    heaviest = by_weight[:, : min(MOST_CUT, _sizes(mixtures).max())]
+    present = mixtures.weights[0][classes[:, None], heaviest] > 0
+    heaviest = np.where(present, heaviest, heaviest[:, :1])  # a class with fewer components cuts its first again
     directions = _cut_directions(data, mixtures)  # (K, M, C, D)
     cuts = directions.shape[2]
     parents = heaviest.T.repeat(cuts, axis=0)  # (T, K)
     across = directions[classes, parents, np.arange(len(parents))[:, None] % cuts]  # (T, K, D)
-    sources = np.concatenate([np.broadcast_to(np.arange(size), (*parents.shape, size)), parents[..., None]], axis=2)
+    existing = np.broadcast_to(np.arange(size), (*parents.shape, size))
+    sources = np.concatenate([existing, parents[..., None]], axis=2)  # (T, K, M + 1): what each component comes from
 
     def of_piece(piece: Piece) -> Sums:
         shares, deviations, _ = e_step(mixtures, piece)
@@ -197,7 +200,8 @@ def _split_trials(data: ScaledRows, mixtures: Components) -> Components:
         # The cut is slightly blurred, so that rounding cannot decide the side of a row that lies on it.
         side = 0.5 + 0.5 * np.tanh(4 * across[:, piece.classes, None] @ deviations[:, :, -1])
         shares[:, :, -1:] *= side
-        shares[:, :, :-1] *= 1 - side * (own[:, :, :-1] == own[:, :, -1:])[..., None]
+        is_parent = own[:, :, :-1] == own[:, :, -1:]
+        shares[:, :, :-1] *= 1 - side * is_parent[..., None]
         return weighted_sums(shares, deviations, data.full)
 
     means = mixtures.means[0, classes[:, None], sources]
@@ -223,9 +227,11 @@ def _cut_directions(data: ScaledRows, mixtures: Components) -> Floats:
         for m, (share, deviation) in enumerate(zip(shares[0, 0], deviations[0, 0], strict=True)):
             z = deviation * inverse[k, m].T
             share = share / (share.sum() + TINY)
-            second = z**2 @ share
-            kurtosis = np.where(second > 1e-9, (z**2) ** 2 @ share / np.maximum(second, 1e-9) ** 2, np.inf)
-            directions[k, m, range(3), np.argsort(kurtosis.round(9), kind="stable")[:3]] = 1
+            variance = z**2 @ share
+            fourth_moment = (z**2) ** 2 @ share
+            kurtosis = np.where(variance > 1e-9, fourth_moment / np.maximum(variance, 1e-9) ** 2, np.inf)
+            flattest = np.argsort(kurtosis.round(9), kind="stable")[:3]
+            directions[k, m, range(3), flattest] = 1
             axis = directions[k, m, 0]
             for _ in range(10):  # the power method
                 axis = z @ (share * (axis @ z))
@@ -239,7 +245,8 @@ def _best_by_bic(
 ) -> Components:
     """For each class, the healthy mixture with the least BIC = −2 ln L + parameters · ln n."""
     padded = [_pad_components(level, len(levels)) for level in levels]
-    trials = Components(*(np.concatenate(arrays) for arrays in zip(*(level.arrays for level in padded), strict=True)))
+    by_parameter = zip(*(level.arrays for level in padded), strict=True)
+    trials = Components(*map(np.concatenate, by_parameter))  # one trial for each number of components
     width = data.width
     classes = np.arange(len(data.rows))
     per_component = 1 + width  # π and μ

@@ -34,9 +34,42 @@ class Sums(NamedTuple):
     products: Floats  # Σ γ (x − μ)(x − μ)ᵀ, or its diagonal
 
 
-def least_healthy(width: int) -> int:
-    """Among several components, one with the weight of fewer rows has no estimate to be trusted."""
-    return 2 * (width + 1)
+def run_em(data: ScaledRows, mixtures: Components, rounds: int, tolerance: float, history: History) -> Components:
+    """EM until a step gains under `tolerance` a row, sped up by Varadhan and Roland's (2008) SQUAREM.
+
+    A round takes two steps, leaps further along their path, and steps from there. A leap that would lower the
+    likelihood is not taken.
+    """
+    least_gain = tolerance * (data.counts.sum() if data.shared else data.counts)
+    reach = np.full(mixtures.weights.shape[:2], 4.0)
+    for _ in range(rounds):
+        advance(0.0)  # a chance to cancel
+        before, first = _penalised_step(data, mixtures)
+        after, second = _penalised_step(data, first)
+        history.add("em", first)
+        history.add("em", second)
+        if (abs(after - before) < least_gain).all():
+            return second
+        leap = _extrapolate(data, mixtures, first, second, reach)
+        at_leap, third = _penalised_step(data, leap)
+        same_repairs = (third.repaired == second.repaired).all(axis=(2, 3))
+        gained = _jointly(data, (at_leap >= after) & same_repairs)
+        mixtures = third.where(gained, second)
+        reach = np.where(gained, reach * 2, np.maximum(reach / 4, 2))
+        history.add("leap", mixtures)
+        history.add("leap", mixtures)
+    return mixtures
+
+
+def em_step(data: ScaledRows, mixtures: Components) -> tuple[Floats, Components]:
+    """The log-likelihood (T, K) of the components as they are, and the components after a step."""
+
+    def of_piece(piece: Piece) -> list[Floats]:
+        shares, deviations, log_likelihood = e_step(mixtures, piece)
+        return [log_likelihood, *weighted_sums(shares, deviations, data.full)]
+
+    log_likelihood, *sums = add_up_pieces(data, map(of_piece, data.pieces))
+    return log_likelihood, m_step(data, Sums(*sums), mixtures.means, mixtures.repaired)
 
 
 def e_step(mixtures: Components, piece: Piece) -> tuple[Floats, Floats, Floats]:
@@ -55,10 +88,10 @@ def e_step(mixtures: Components, piece: Piece) -> tuple[Floats, Floats, Floats]:
     terms *= -0.5
     terms += peaks[..., None]  # ln π_m N(x | μ_m, Σ_m)
     largest = terms.max(axis=2, keepdims=True)
-    terms -= largest
+    terms -= largest  # so that nothing underflows
     shares = np.exp(terms, out=terms)
     totals = shares.sum(axis=2, keepdims=True)
-    shares *= piece.weights / totals
+    shares *= piece.weights / totals  # γ
     log_likelihoods = np.vecdot(largest + np.log(totals), piece.weights)[..., 0]
     return shares, deviations, log_likelihoods
 
@@ -70,19 +103,6 @@ def weighted_sums(shares: Floats, deviations: Floats, full: bool) -> Sums:
     else:
         products = np.vecdot(weighted, deviations)
     return Sums(shares.sum(axis=-1), np.vecdot(deviations, shares[..., None, :]), products)
-
-
-def add_up_pieces(data: ScaledRows, parts: Iterable[Iterable[Floats]]) -> list[Floats]:
-    """Adds up arrays (T, c, …), given for each piece, into arrays (T, K, …)."""
-    if len(data.pieces) == 1:
-        return list(next(iter(parts)))
-    totals: list[Floats] = []
-    for piece, arrays in zip(data.pieces, map(list, parts), strict=True):
-        if not totals:
-            totals = [np.zeros((len(array), len(data.rows), *array.shape[2:])) for array in arrays]
-        for total, array in zip(totals, arrays, strict=True):
-            total[:, piece.classes] += array
-    return totals
 
 
 def m_step(data: ScaledRows, sums: Sums, means: Floats, repaired: Flags) -> Components:
@@ -146,47 +166,27 @@ def _covariances(data: ScaledRows, scatters: Floats, n: Floats, uncentred: Float
     return sigma
 
 
-def em_step(data: ScaledRows, mixtures: Components) -> tuple[Floats, Components]:
-    """The log-likelihood (T, K) of the components as they are, and the components after a step."""
-
-    def of_piece(piece: Piece) -> list[Floats]:
-        shares, deviations, log_likelihood = e_step(mixtures, piece)
-        return [log_likelihood, *weighted_sums(shares, deviations, data.full)]
-
-    log_likelihood, *sums = add_up_pieces(data, map(of_piece, data.pieces))
-    return log_likelihood, m_step(data, Sums(*sums), mixtures.means, mixtures.repaired)
-
-
 def log_likelihoods(data: ScaledRows, mixtures: Components) -> Floats:
     """(T, K): Σ ln p(x) over each class's rows, in each trial."""
     return add_up_pieces(data, (e_step(mixtures, piece)[2:] for piece in data.pieces))[0]
 
 
-def run_em(data: ScaledRows, mixtures: Components, rounds: int, tolerance: float, history: History) -> Components:
-    """EM until a step gains under `tolerance` a row, sped up by Varadhan and Roland's (2008) SQUAREM.
+def least_healthy(width: int) -> int:
+    """Among several components, one with the weight of fewer rows has no estimate to be trusted."""
+    return 2 * (width + 1)
 
-    A round takes two steps, leaps further along their path, and steps from there. A leap that would lower the
-    likelihood is not taken.
-    """
-    least_gain = tolerance * (data.counts.sum() if data.shared else data.counts)
-    reach = np.full(mixtures.weights.shape[:2], 4.0)
-    for _ in range(rounds):
-        advance(0.0)  # a chance to cancel
-        before, first = _penalised_step(data, mixtures)
-        after, second = _penalised_step(data, first)
-        history.add("em", first)
-        history.add("em", second)
-        if (abs(after - before) < least_gain).all():
-            return second
-        leap = _extrapolate(data, mixtures, first, second, reach)
-        at_leap, third = _penalised_step(data, leap)
-        same_repairs = (third.repaired == second.repaired).all(axis=(2, 3))
-        gained = _jointly(data, (at_leap >= after) & same_repairs)
-        mixtures = third.where(gained, second)
-        reach = np.where(gained, reach * 2, np.maximum(reach / 4, 2))
-        history.add("leap", mixtures)
-        history.add("leap", mixtures)
-    return mixtures
+
+def add_up_pieces(data: ScaledRows, parts: Iterable[Iterable[Floats]]) -> list[Floats]:
+    """Adds up arrays (T, c, …), given for each piece, into arrays (T, K, …)."""
+    if len(data.pieces) == 1:
+        return list(next(iter(parts)))
+    totals: list[Floats] = []
+    for piece, arrays in zip(data.pieces, map(list, parts), strict=True):
+        if not totals:
+            totals = [np.zeros((len(array), len(data.rows), *array.shape[2:])) for array in arrays]
+        for total, array in zip(totals, arrays, strict=True):
+            total[:, piece.classes] += array
+    return totals
 
 
 def _penalised_step(data: ScaledRows, mixtures: Components) -> tuple[Floats, Components]:
