@@ -92,7 +92,8 @@ def test_a_density_that_follows_edits_covers_the_cells_of_a_fresh_one():
 def test_an_ellipse_is_at_one_standard_deviation_in_any_units(units):
     X, y = clouds(100, 2, 2)
     for k, ellipse in enumerate(scene_of(table(X * units, y, EVERY_MODEL["QDA"])).ellipses):
-        gaps = ellipse.outline(1) / units - X[y == k].mean(axis=0)
+        (outline,) = Ellipses(ellipse.mean[None], ellipse.axes[None], []).outlines()
+        gaps = outline / units - X[y == k].mean(axis=0)
         distances = np.einsum("ni,ij,nj->n", gaps, np.linalg.inv(np.cov(X[y == k].T, ddof=0)), gaps)
         np.testing.assert_allclose(distances, 1)
         longer, shorter = np.linalg.norm(ellipse.axes, axis=1)
