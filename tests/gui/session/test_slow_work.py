@@ -61,7 +61,7 @@ def maps_drawn_on(monkeypatch):
 
         return spy
 
-    for owner, name in ((SampledSurface, "raster"), (SampledSurface, "mesh"), (relief, "_sampled")):
+    for owner, name in ((SampledSurface, "raster"), (SampledSurface, "mesh"), (relief, "_sample")):
         monkeypatch.setattr(owner, name, spied(getattr(owner, name)))
     return threads
 
