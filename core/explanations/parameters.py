@@ -116,6 +116,10 @@ class Parameters:
     def likelihoods(self, x: Floats) -> list[Exp | Fraction]:
         return [Exp(log) for log in self.bayes.log_densities(x[None])[0].tolist()]
 
+    def product_of(self, logs: list[float], x: Floats, k: int) -> Exp | Fraction:
+        """Under naive Bayes, p(x | class k) from the logarithms of its factors."""
+        return Exp(sum(logs))
+
     def bayes_rule(self, x: Floats, scores: Floats) -> BayesRule:
         log_likelihoods = self.bayes.log_densities(x[None])[0]
         log_joints = self.bayes.log_priors + log_likelihoods
@@ -239,6 +243,9 @@ class ParametersInFractions(Parameters):
 
     def likelihoods(self, x: Floats) -> list[Exp | Fraction]:
         return list(self.exact.counted_likelihoods(x)) if self.is_rational(x) else super().likelihoods(x)
+
+    def product_of(self, logs: list[float], x: Floats, k: int) -> Exp | Fraction:
+        return self.likelihoods(x)[k] if self.is_rational(x) else super().product_of(logs, x, k)
 
     def bayes_rule(self, x: Floats, scores: Floats) -> BayesRule:
         rule = super().bayes_rule(x, scores)

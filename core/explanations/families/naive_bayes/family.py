@@ -140,13 +140,11 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
 
     def _product_step(self, subject: Subject, example: ExampleRow) -> DerivationStep:
         likelihoods = self.feature_likelihoods(example.x)
-        products = self.parameters.likelihoods(example.x)
         lines = []
         for k in subject.shown:
             factors = [_fraction_or_decimal(likelihood, k) for likelihood in likelihoods]
-            result = products[k]
-            if not isinstance(result, Fraction):  # the product of the factors as they are shown
-                result = Exp(sum(float(likelihood.logs[k]) for likelihood in likelihoods))
+            logs = [float(likelihood.logs[k]) for likelihood in likelihoods]
+            result = self.parameters.product_of(logs, example.x, k)
             lines.append(equal(subject.notation.likelihood(k), join_terms(factors or [1], "·", MOST_COLUMNS), result))
         words = [_("Within a class the features are taken to be independent, so their likelihoods multiply.")]
         words.append(example.source)
