@@ -14,13 +14,18 @@ Part = Element | Chart | Remedy
 Results = Sequence[Part]
 
 
-def section(title: str, shown: Part | None, how_to_read: str) -> list[Part]:
-    """A table or a chart under its heading, with a sentence on how to read it. A chart has its own heading."""
-    if shown is None:
+def section(title: str, table: Element | None, caption: str) -> list[Part]:
+    """A table under its heading, with a sentence on what it shows; or nothing, if there is no table."""
+    if table is None:
         return []
-    if isinstance(shown, Chart):
-        return [shown, Paragraph(how_to_read)]
-    return [Heading(title), shown, Paragraph(how_to_read)]
+    return [Heading(title), table, Paragraph(caption)]
+
+
+def captioned(chart: Chart | None, caption: str) -> list[Part]:
+    """The same for a chart, which has a title of its own."""
+    if chart is None:
+        return []
+    return [chart, Paragraph(caption)]
 
 
 def as_content(results: Results, picture: Callable[[Chart], Illustration] | None = None) -> Content:

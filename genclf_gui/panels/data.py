@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
 from core.arrays import Integers
 from core.content.elements import Content, Grid
-from core.explanations.pages.rows import Rows
+from core.explanations.pages.rows import AnsweredRows
 from core.files.spreadsheet import pasteable
 from core.language import N_, _
 from core.notices import Notice
@@ -94,7 +94,7 @@ class DataPanel(Panel):
         if model.rows.analysis is not session.analysis or model.rows.predictions is not predictions:
             if len(model.rows) != len(session.document.dataset):
                 self._selected = None
-            model.show_rows(Rows(session.analysis, predictions))
+            model.show_rows(AnsweredRows(session.analysis, predictions))
             if model.order is None:
                 self._sort()
         self._apply_filter()

@@ -15,7 +15,7 @@ from core.analysis.edits.data import add_points, set_cells, set_class_by_name, w
 from core.arrays import Integers
 from core.data.blocks import UNLABELLED
 from core.data.conversion import cell_text, typed_cell
-from core.explanations.pages.rows import CLASS, PREDICTED, Rows
+from core.explanations.pages.rows import CLASS, PREDICTED, AnsweredRows
 from core.language import _
 from core.notices import Refusal
 
@@ -38,7 +38,7 @@ class RowsModel(QAbstractTableModel):
         super().__init__(parent)
         self._session = context.session
         self._theme = context.theme
-        self.rows = Rows(context.session.analysis, None)
+        self.rows = AnsweredRows(context.session.analysis, None)
         self.order: Integers | None = None  # the dataset's row at each place, once sorted or filtered
         self.draft: dict[int, float] | None = None  # by feature, what is typed so far of a new last row
         self._new_class: str | None = None  # typed into the draft; it is made when the row is added
@@ -52,7 +52,7 @@ class RowsModel(QAbstractTableModel):
     def _is_plain_list(self) -> bool:
         return self.order is None and self.draft is None
 
-    def show_rows(self, rows: Rows) -> None:
+    def show_rows(self, rows: AnsweredRows) -> None:
         if len(rows) == len(self.rows) and rows.headings == self.rows.headings:
             self.rows = rows
             if self.listed:

@@ -1,4 +1,9 @@
-"""Works the real window with mouse and key events, as a person would."""
+"""Works the real window with mouse and key events, as a person would.
+
+user = User(MainWindow())
+user.click(1, 2)
+user.choose("panel:evaluate")
+"""
 
 import csv
 import subprocess

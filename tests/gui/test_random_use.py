@@ -23,7 +23,7 @@ from core.exercises.edits import reveal, set_questions
 from core.exercises.questions import possible_questions
 from core.explanations.pages.parameters import class_content, log_odds_content
 from core.explanations.pages.readout import count_line
-from core.explanations.pages.rows import Rows
+from core.explanations.pages.rows import AnsweredRows
 from core.explanations.pages.summary import parameter_content
 from core.files.saved.project import load_project, save_project
 from core.files.sources import bundled
@@ -329,7 +329,7 @@ class Walk:
     def half_type(self):
         user, path = self.user, self.folder / "typed.genclf"
         user.wait()
-        rows = Rows(user.session.analysis, None)
+        rows = AnsweredRows(user.session.analysis, None)
         columns = [at for at in range(len(rows.headings)) if rows.feature(at) is not None]
         numeric = [at for at in columns if user.dataset.columns[rows.feature(at)].levels is None]
         if not numeric or not len(rows):

@@ -18,8 +18,8 @@ MEASURES = ("precision", "recall", "f1", "balanced_accuracy", "kappa", "log_loss
 
 
 class Roc(NamedTuple):
-    false_positives: Floats
-    true_positives: Floats
+    false_positive_rates: Floats
+    true_positive_rates: Floats
     area: float
 
 

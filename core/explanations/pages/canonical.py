@@ -15,7 +15,7 @@ from ...arrays import Floats
 from ...content.charts import Chart, Label, Series, linear_axis
 from ...content.elements import Cell, Paragraph, Precise, ResultGrid
 from ...content.numbers import aligned
-from ...content.pages import Part, section
+from ...content.pages import Part, captioned, section
 from ...content.plain import cell_text
 from ...language import N_, _
 from ...models.canonical import Canonical
@@ -56,7 +56,7 @@ def canonical_page(analysis: Analysis) -> list[Part]:
     told_elsewhere = (statistics.why_no_box_m, statistics.why_no_p)
     return [
         *section(_("Eigenvalues"), _eigenvalues(functions), _about_eigenvalues(functions)),
-        *section("", canonical_chart(statistics), about_plot),
+        *captioned(canonical_chart(statistics), about_plot),
         *section(_("Wilks' Λ"), _wilks(statistics, functions), _about_wilks(statistics)),
         *_fewer_functions(analysis, statistics),
         *section(

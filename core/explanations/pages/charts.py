@@ -27,7 +27,7 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
     rocs = [(k, roc) for k, roc in metrics.rocs.items() if positive in (None, k)]
     for k, roc in rocs[:MOST_CURVES]:
         name = metrics.predictions.classes[k]
-        points = np.column_stack([roc.false_positives, roc.true_positives])
+        points = np.column_stack([roc.false_positive_rates, roc.true_positive_rates])
         kept = np.linspace(0, len(points) - 1, min(len(points), MOST_CORNERS)).round().astype(int)
         series.append(Series(f"{name} (AUC {roc.area:.3f})", class_labels[name].colour, points[kept]))
     axes = unit_axis(_("False positive rate")), unit_axis(_("True positive rate"))

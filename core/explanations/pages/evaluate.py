@@ -1,4 +1,4 @@
-"""The evaluations that the window offers, each as a sheet with charts."""
+"""The evaluations that the window offers, each as a page with charts."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ...analysis.evaluation.ranking import Rank, Ranking, rank_models
 from ...arrays import Integers
 from ...content.elements import Cell, Content, Grid, Heading, Paragraph, ResultGrid
 from ...content.numbers import aligned, number
-from ...content.pages import Part, Results, section
+from ...content.pages import Part, Results, captioned
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Dataset
 from ...data.numbers import short_name
@@ -54,7 +54,8 @@ def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     if predictions.unanswered and analysis.model and tuple(names) == analysis.model.inputs:
         notice = analysis.model.no_answer_notice(inputs[(predictions.truth != UNLABELLED) & ~predictions.evaluated])
         remarks += [Paragraph(notice.message), *notice.remedies]
-    return EvaluationPage([*page[:2], *remarks, *page[2:]])
+    heading, errors, *details = page
+    return EvaluationPage([heading, errors, *remarks, *details])
 
 
 def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Dataset, charts: bool = True) -> list[Part]:
@@ -75,16 +76,14 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Datase
         about_roc = _("The nearer a class's curve comes to the top left corner, the better it is told from the rest.")
     return [
         *counts,
-        *section("", roc_chart(metrics, class_labels, curve), about_roc),
-        *section(
-            "",
+        *captioned(roc_chart(metrics, class_labels, curve), about_roc),
+        *captioned(
             threshold_chart(curve, class_labels) if curve else None,
             _threshold_caption(curve) if curve else "",
         ),
         Heading(_("Measures")),
         *measures_content(metrics),
-        *section(
-            "",
+        *captioned(
             calibration_chart(metrics, class_labels),
             _("Points near the diagonal mean that the posteriors can be taken at their word."),
         ),

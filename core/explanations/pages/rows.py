@@ -27,7 +27,7 @@ FIRST_OUTPUT = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class AnsweredRows:
     """The columns are the class, the prediction, the model's outputs and risks, and then the dataset's own."""
 
     analysis: Analysis

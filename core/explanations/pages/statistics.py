@@ -13,7 +13,7 @@ from ...arrays import Floats, Integers
 from ...content.charts import Axis, Chart, Series, linear_axis
 from ...content.elements import Cell, Heading, Paragraph, Precise, ResultGrid
 from ...content.numbers import aligned, number
-from ...content.pages import Part, section
+from ...content.pages import Part, captioned, section
 from ...fitting.choices import Selection
 from ...fitting.spec import ModelSpec
 from ...language import N_, _
@@ -39,7 +39,7 @@ def assumptions_page(analysis: Analysis) -> list[Part]:
         return page
     return [
         *page,
-        *section("", quantile_chart(statistics, found), _about_quantiles(statistics, found)),
+        *captioned(quantile_chart(statistics, found), _about_quantiles(statistics, found)),
         *_outliers(statistics, found),
         *_skewed(statistics, spec),
     ]
@@ -170,8 +170,8 @@ def features_page(analysis: Analysis) -> list[Part]:
     about_weights = _("Each feature's standardised coefficients, from the largest in function 1 down.")
     page = [
         *section(_("Features"), _table(statistics), _about_tests(statistics)),
-        *section("", f_chart(statistics), about_bars),
-        *section("", weights_chart(statistics), about_weights),
+        *captioned(f_chart(statistics), about_bars),
+        *captioned(weights_chart(statistics), about_weights),
         Heading(_("Class means")),
         _by_class(statistics, "means", statistics.data.moments.means),
         *section(

@@ -102,7 +102,7 @@ class Report:
         return {Scheme("train"): training} | self.evaluations
 
     @property
-    def evaluation(self) -> dict[str, Predictions]:
+    def predictions_by_key(self) -> dict[str, Predictions]:
         """The same, by their keys in JSON."""
         return {REPORT_KEYS[scheme.kind]: predictions for scheme, predictions in self.predictions_by_scheme.items()}
 
@@ -130,7 +130,9 @@ class Report:
     def json(self, with_rows: bool = False) -> bytes:
         """The report for programs. What is printed never has the training rows; only a file may."""
         statistics = statistics_entries(self.statistics) if self.statistics else None
-        return encode(model_report(self.model, self.notices, self.evaluation, statistics, with_rows, self.origin))
+        return encode(
+            model_report(self.model, self.notices, self.predictions_by_key, statistics, with_rows, self.origin)
+        )
 
 
 def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None, held_out: bool = False) -> Report:

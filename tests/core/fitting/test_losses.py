@@ -168,11 +168,12 @@ def test_saved_and_exported_models_decide_as_the_fitted_one(tmp_path):
 
 
 def test_the_data_tab_and_its_export_have_risks_and_declined_rows(tmp_path):
+    from core.explanations.pages.rows import AnsweredRows
     from core.files.export.formats import export
     from core.files.export.rows import Rows, scene_rows
 
     analysis = analyse(Document(data(), ModelSpec(loss=TABLE, reject=0.3)))
-    rows, row = Rows(analysis, analysis.predictions), int(np.argmax(analysis.predictions.chosen == DECLINED))
+    rows, row = AnsweredRows(analysis, analysis.predictions), int(np.argmax(analysis.predictions.chosen == DECLINED))
     risk = analysis.model.posterior(clouds()[0])[row] @ np.array(TABLE)[:, 2]
     assert rows.text(row, 1) == "(reject)" and not rows.wrong(row)
     assert float(rows.text(row, rows.headings.index("risk(c)"), exact=True)) == pytest.approx(risk)

@@ -80,7 +80,7 @@ def test_the_held_out_error_is_that_of_five_folds():
 def test_a_test_file_is_the_held_out_error():
     document = table(*clouds())
     document = replace(document, test=Dataset.from_arrays(*clouds(seed=1)))
-    assert list(evaluated_report(scene_of(document), [], None, held_out=True).evaluation) == ["train", "test"]
+    assert list(evaluated_report(scene_of(document), [], None, held_out=True).predictions_by_key) == ["train", "test"]
 
 
 def test_a_document_has_a_held_out_error_or_says_why_not(tmp_path):
