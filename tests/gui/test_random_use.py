@@ -236,7 +236,8 @@ class Walk:
     def checking_saves(self, path, project, expected_digest=None):
         """Takes the place of `save_project`, so that every save can be reopened."""
         digest = save_project(path, project, expected_digest)
-        self.saves.append((project.document, Path(path).read_bytes()))
+        if Path(path).parent == self.folder:  # the crash copy takes its place only later
+            self.saves.append((project.document, Path(path).read_bytes()))
         return digest
 
     def check_saves(self):
