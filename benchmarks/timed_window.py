@@ -65,6 +65,7 @@ class Bench(QObject):
         self.pending_frames = 0
         self.surface.installEventFilter(self)
         self.rest()
+        self._choose_point_tool()
         self.size = canvas.size()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -76,6 +77,11 @@ class Bench(QObject):
         self.rest()
         self.window.session.apply("", lambda document: replace(document, spec=QDA))
         self.rest()
+        self._choose_point_tool()
+
+    def _choose_point_tool(self) -> None:
+        """A table opens on the Probe tool."""
+        self.window.context.actions["tool:point"].trigger()
 
     def wait(self, milliseconds: int) -> None:
         """Asleep between events, as the application is."""
