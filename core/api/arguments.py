@@ -20,7 +20,7 @@ from ..notices import Notice, Refusal
 Names = str | float | Iterable[str | float]
 
 # A notebook may be light or dark, so the colours follow its own text.
-_HTML = Html(digits=4, most=8, ink="currentColor", muted="inherit", rule="#8888")
+_HTML = Html(most=8, ink="currentColor", muted="inherit", rule="#8888")
 
 # Notebooks stripe every table row, which would also stripe the matrices.
 _STYLE = (

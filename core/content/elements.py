@@ -37,6 +37,8 @@ class Name:
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
+    """Make it with `as_term`, which gives a plain number if there is only one entry."""
+
     values: Floats  # a vector stands as a column; exact entries are `Fraction` objects
     resolution: Floats | None = None  # in the shape of the values: the difference that each must be able to show
     diagonal: bool = False  # the values are a diagonal matrix's diagonal
@@ -70,6 +72,12 @@ class Precise(float):
 
     def __truediv__(self, divisor: float) -> Precise:
         return Precise(float(self) / float(divisor), self.resolution / abs(float(divisor)))
+
+
+class Percent(float):
+    """A share from 0 to 1, which is shown as a percentage. A spreadsheet gets the share itself."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)

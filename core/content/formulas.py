@@ -18,6 +18,11 @@ from .wrapping import AT_GAP, formula_breaks, spans
 FACE = "STIX Two Math"
 AXIS = 0.258  # the height of a minus sign or a fraction's bar above the baseline, in ems
 LONGEST_FORMULA = 2000  # characters
+VARIABLE = (  # a letter that is a variable, within a name in an equation
+    r"^[^\W\d](?=\(.*\)$|\d*²?$)"  # the P of P(…), or a name of one letter
+    r"|(?<=\| )x(?=\)$)|(?<=\()[xz](?=\)$| \|)"  # the x of P(… | x) and p(x | …), and the z of σ(z)
+    r"|\b[Cx](?=[₀-₉₋])"  # C₁ and x₁
+)
 
 _lock = Lock()  # ziamath's settings and font tables are global
 
@@ -69,9 +74,8 @@ def variable(letter: str) -> str:
 
 @lru_cache(maxsize=512)
 def with_variables(words: str) -> str:
-    """With italics for the variables of such names as P(A | x), σ(z) and x1."""
-    pattern = r"^[^\W\d](?=\(.*\)$|\d*²?$)|(?<=\| )x(?=\)$)|(?<=\()[xzk](?=\)$| \|)"
-    return re.sub(pattern, lambda match: variable(match.group()), words)
+    """With italics for the variables of such names as P(C₁ | x), σ(z) and u1."""
+    return re.sub(VARIABLE, lambda match: variable(match.group()), words)
 
 
 def with_bold_sigma(latex: str) -> str:

@@ -41,7 +41,7 @@ from .elements import (
     is_sign_of_number,
 )
 from .formulas import FACE, face_file, formula_drawings, variable, with_variables
-from .numbers import LONGEST_RESULT, Numeral, elided, entries, figure, ratio_figure
+from .numbers import DIGITS, LONGEST_RESULT, Numeral, elided, entries, figure, ratio_figure
 from .sums import round_terms
 from .wrapping import AT_SIGN, BRACKETED, Break, formula_breaks, spans, term_breaks
 
@@ -54,7 +54,7 @@ _STRIKE = "background:linear-gradient(to top left, #0000 calc(50% - 1px), #c0392
 @dataclass(frozen=True)
 class Html:
     classes: Mapping[str, ClassLabel] = field(default_factory=dict)
-    digits: int = 3
+    digits: int = DIGITS
     most: int = 4  # the most rows and columns shown of a matrix
     longest: int = 40  # the same for a table
     ink: str = "#1f2430"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -31,13 +32,12 @@ from .elements import (
     Symbol,
     Term,
 )
-from .formulas import with_bold_sigma
-from .numbers import Numeral, elided, entries, exact, figure, ratio_figure
+from .formulas import VARIABLE, with_bold_sigma
+from .numbers import DIGITS, Numeral, elided, entries, exact, figure, ratio_figure
 from .sums import round_terms
 from .tex_characters import CHINESE, CYRILLIC, MATH, XETEX_LATIN, coded_characters, text
 from .wrapping import AT_GAP, Break, formula_breaks, lines, spans, term_breaks
 
-DIGITS = 4
 MATRIX_LIMIT = 6  # rows and columns of a matrix
 LINE_WIDTH = 84  # digits
 INDENT = 2
@@ -111,7 +111,7 @@ class TexMath:
         if isinstance(term, Struck):
             return rf"\cancel{{{self.inline(term.terms)}}}"
         if isinstance(term, Name):
-            return rf"\,{self.words(term.text)}"
+            return rf"\,{self._name(term.text)}"
         if isinstance(term, Matrix):
             return self._matrix(term)
         if isinstance(term, Ratio):
@@ -129,6 +129,21 @@ class TexMath:
         if symbol.above:
             source += f"^{{{self._word(symbol.above)}}}"
         return source
+
+    def _name(self, name: str) -> str:
+        """Its variables and brackets are mathematics, as they are in the formulas. The rest is words."""
+        source = ""
+        end = 0
+        for found in re.finditer(rf"(?P<letter>{VARIABLE})(?P<below>[₀-₉₋]*)|[()]| \| ", name):
+            if found.start() > end:
+                source += self.words(name[end : found.start()])
+            if found["letter"]:
+                below = unicodedata.normalize("NFKC", found["below"])
+                source += self._symbol(Symbol(found["letter"], below)) + " "
+            else:
+                source += found.group().strip()
+            end = found.end()
+        return source + self.words(name[end:]) if name[end:] else source
 
     def _matrix(self, matrix: Matrix) -> str:
         rows = [" & ".join(map(self._figure, row)) for row in entries(matrix, DIGITS, MATRIX_LIMIT)]
@@ -150,6 +165,7 @@ class TexMath:
             above, below = number.digits.removeprefix("-").split("/")
             return rf"{'-' if number.digits[0] == '-' else ''}\frac{{{above}}}{{{below}}}"
         digits = "".join(MATH.get(character, character) for character in number.digits).replace(",", "{,}")
+        digits = digits.replace("%", r"\%")
         return rf"{digits} \times 10^{{{number.power}}}" if number.power else digits
 
     def _word(self, word: str) -> str:

@@ -18,8 +18,8 @@ from .elements import (
     Symbol,
     Term,
 )
-from .latex import DIGITS, TexMath
-from .numbers import LONGEST_RESULT, elided
+from .latex import TexMath
+from .numbers import DIGITS, LONGEST_RESULT, elided
 from .plain import cell_text
 
 # Renderers disagree on what these mean inside \text, and agree on these commands outside it.

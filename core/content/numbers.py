@@ -1,18 +1,29 @@
-"""Numbers as people read them, and long matrices and tables cut short."""
+"""Numbers as people read them, also as subscripts; and long matrices and tables cut short.
+
+A number has `DIGITS` significant digits, or more if it is `Precise`. Numbers that stand together share their decimal
+places. The window and the documents round alike, since they all come here.
+"""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain, repeat
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeGuard, TypeVar
 
 from ..arrays import Floats
-from .elements import Exp, Matrix, Precise, Ratio, Rounded
+from ..data.columns import Column
+from ..data.conversion import cell_text
+from ..data.numbers import short_name
+from .elements import Cell, Exp, Matrix, Percent, Precise, Ratio, Rounded
 
 T = TypeVar("T")
 LONGEST_RESULT = 10_001  # rows or columns of a table of results: one for every feature that there can be
 MOST_DIGITS = 15  # that a float holds
-_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+DIGITS = 3  # significant digits
+MOST_PADDING = 2  # the decimal places that a number may gain, so as to match its neighbours
+RAISED = str.maketrans("0123456789-−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻ᵀ")
+LOWERED = str.maketrans("0123456789-", "₀₁₂₃₄₅₆₇₈₉₋")
 
 
 class Numeral(NamedTuple):
@@ -24,13 +35,15 @@ class Numeral(NamedTuple):
 
     def __str__(self) -> str:
         digits = self.digits.replace("-", "−")
-        return f"{digits}×10{str(self.power).translate(_RAISED)}" if self.power else digits
+        return f"{digits}×10{str(self.power).translate(RAISED)}" if self.power else digits
 
 
-def figure(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> Numeral:
+def figure(value: float | Fraction | Exp | Rounded, digits: int = DIGITS, resolution: float = 0.0) -> Numeral:
     """To `digits` significant digits, or more where that is needed to show the resolution."""
     if not isinstance(value, float):
         return _other_figure(value, digits, resolution)
+    if isinstance(value, Percent):
+        return Numeral(percent(value, digits - 2))
     if value == 0 or not math.isfinite(value):
         return Numeral({0: "0", math.inf: "∞", -math.inf: "-∞"}.get(value, "–"))
     digits, places = _digits_and_places(value, digits, resolution)
@@ -115,13 +128,73 @@ def matrix_places(matrix: Matrix, digits: int) -> int | None:
             if places is None:
                 return None
             needed.add(places)
-    if needed and max(needed) - min(needed) <= 2:
+    return _shared_places(needed)
+
+
+def _shared_places(needed: set[int]) -> int | None:
+    if needed and max(needed) - min(needed) <= MOST_PADDING:
         return max(needed)
     return None
 
 
-def number(value: float | Fraction | Exp | Rounded, digits: int = 3, resolution: float = 0.0) -> str:
+def shared_resolution(values: Iterable[float]) -> float:
+    """The resolution at which all these have the same decimal places. Infinite if they are too unlike in size."""
+    needed = {places_for(value, DIGITS) for value in values if value and math.isfinite(value)}
+    shared = _shared_places({places for places in needed if places is not None})
+    return math.inf if shared is None else 5 * 10.0**-shared
+
+
+def with_same_places(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+    """A table whose decimals have the same places, unless they are too unlike in size."""
+    resolution = shared_resolution(cell for row in rows for cell in row if _is_decimal(cell))
+
+    def padded(cell: Cell) -> Cell:
+        if resolution < math.inf and _is_decimal(cell) and places_for(cell, DIGITS) is not None:
+            return Precise(cell, resolution)
+        return cell
+
+    return [list(map(padded, row)) for row in rows]
+
+
+def _is_decimal(cell: Cell) -> TypeGuard[float]:
+    return isinstance(cell, float) and not isinstance(cell, Percent)
+
+
+def number(value: float | Fraction | Exp | Rounded, digits: int = DIGITS, resolution: float = 0.0) -> str:
     return str(figure(value, digits, resolution))
+
+
+def percent(share: float, places: int = 1) -> str:
+    """With one more place within 0.1% of either end, where a few rows in many would be rounded away."""
+    if math.isnan(share):
+        return "–"
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        places += 1
+    return f"{_decimal(100 * share, places)}%"
+
+
+def typeset(typed: str) -> str:
+    """A number as it is typed, such as -2.5e-07, with the minus and the power of ten that all others have."""
+    digits, _e, power = typed.partition("e")
+    return str(Numeral(digits, int(power or 0)))
+
+
+def setting(value: float, digits: int = 6) -> str:
+    """A number that was chosen and not computed, so it has no trailing zeros: 0.5, 1/3 or 1×10⁻⁵."""
+    return typeset(short_name(value, digits))
+
+
+def value_text(column: Column, value: float) -> str:
+    """A value of the data is as it was given, up to ten digits."""
+    text = cell_text(column, value)
+    if not column.numeric:
+        return text
+    return typeset(text if len(text) <= 10 else f"{value:.10g}")
+
+
+def log_likelihood(value: float) -> Precise:
+    """Only its differences mean anything, so it keeps two decimal places however large it is."""
+    return Precise(value, 0.05)
 
 
 def aligned(value: float, places: int = 3) -> float | Rounded:
@@ -144,6 +217,39 @@ def ratio_figure(ratio: Ratio, digits: int) -> Numeral:
 
 def fraction(ratio: Ratio, digits: int) -> str:
     return str(ratio_figure(ratio, digits))
+
+
+def cut_short(shown: str, length: int) -> str:
+    """In so many characters. Only decimal places are dropped, since the rest says how large the number is."""
+    digits, times, power = shown.partition("×")
+    kept = length - len(f"…{times}{power}")
+    if len(shown) <= length:
+        return shown
+    if kept < len(digits.partition(".")[0]):
+        return "…"
+    return f"{digits[:kept].rstrip('.')}…{times}{power}"
+
+
+def feature_symbol(name: str) -> str:
+    """In an equation or on an axis x1 is x₁, also within such derived names as ln x1. Any other name stays."""
+    return re.sub(r"(?:^|(?<=[ (·√]))x[0-9]+(?=$|[)·²³])", lambda found: found.group().translate(LOWERED), name)
+
+
+def class_symbol(name: str) -> str:
+    """A class that goes by a number is C₁, since P(1) would read as the probability of a value."""
+    return "C" + name.translate(LOWERED) if re.fullmatch("-?[0-9]+", name) else name
+
+
+def posterior_name(name: str) -> str:
+    return f"P({class_symbol(name)} | x)"
+
+
+def likelihood_name(name: str) -> str:
+    return f"p(x | {class_symbol(name)})"
+
+
+def risk_name(name: str) -> str:
+    return f"R({class_symbol(name)} | x)"
 
 
 def elided(items: Sequence[T], most: int) -> list[T | None]:

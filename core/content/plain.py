@@ -1,5 +1,6 @@
 """Content as plain text, for a terminal."""
 
+import re
 from itertools import zip_longest
 from unicodedata import east_asian_width
 
@@ -25,10 +26,10 @@ from .elements import (
     Symbol,
     Term,
 )
-from .numbers import LONGEST_RESULT, elided, entries, fraction, number
+from .numbers import LONGEST_RESULT, LOWERED, RAISED, elided, entries, fraction, number
 from .sums import round_terms
 
-DIGITS = 6
+DIGITS = 6  # a terminal has the room, and its numbers get compared with other programs'
 MATRIX_LIMIT = 8  # rows and columns of a matrix
 
 
@@ -48,7 +49,9 @@ def cell_text(cell: Cell, digits: int = DIGITS) -> str:
 
 
 def cell_value(cell: Cell) -> object:
-    """For a spreadsheet: a number keeps every digit."""
+    """For a spreadsheet: a number keeps every digit, and a heading such as w_1 can be typed."""
+    if isinstance(cell, Equation):
+        cell = Equation([_spelt_out(term) if isinstance(term, Symbol) else term for term in cell.terms])
     if isinstance(cell, Equation | Exp | tuple):
         return cell_text(cell, 15)
     if cell is None or isinstance(cell, Bar):
@@ -88,12 +91,7 @@ def _term(term: Term, digits: int) -> list[str]:
         cells = [list(map(str, row)) for row in entries(term, digits, MATRIX_LIMIT)]
         return [f"[{row[1:]} ]" for row in _align_columns(cells, "  ", first_left=False)]
     if isinstance(term, Symbol):
-        text = term.letter
-        if term.below:
-            text += f"_{term.below}"
-        if term.above:
-            text += f"^{term.above}"
-        return [text]
+        return [_with_scripts(term)]
     if isinstance(term, Struck):
         return [f"~~{cell_text(Equation(term.terms), digits)}~~"]
     if isinstance(term, Ratio):
@@ -103,6 +101,22 @@ def _term(term: Term, digits: int) -> list[str]:
     if isinstance(term, str):
         return [term.replace(GAP, "  ")]
     return [number(term, digits)]
+
+
+def _with_scripts(symbol: Symbol) -> str:
+    """Such as μ₁ᵀ, where Unicode has the characters; otherwise such as μ_ham."""
+    if re.fullmatch("-?[0-9]*", symbol.below) and re.fullmatch("−?[0-9]*|T", symbol.above):
+        return symbol.letter + symbol.below.translate(LOWERED) + symbol.above.translate(RAISED)
+    return _spelt_out(symbol)
+
+
+def _spelt_out(symbol: Symbol) -> str:
+    text = symbol.letter
+    if symbol.below:
+        text += f"_{symbol.below}"
+    if symbol.above:
+        text += f"^{symbol.above}"
+    return text
 
 
 def _align_columns(rows: list[list[str]], gap: str, first_left: bool = True) -> list[str]:

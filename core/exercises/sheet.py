@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -19,7 +18,6 @@ from ..content.elements import (
     Fold,
     Grid,
     Heading,
-    Matrix,
     Paragraph,
     Symbol,
     Term,
@@ -29,6 +27,7 @@ from ..data.blocks import UNLABELLED
 from ..data.conversion import cell_text
 from ..data.dataset import Column
 from ..data.numbers import typed_name
+from ..explanations.arithmetic import as_term
 from ..explanations.notation import Notation
 from ..explanations.pages.summary import settings_content
 from ..explanations.pages.working import derivation_content
@@ -180,8 +179,7 @@ def _point_text(values: list[str]) -> str:
 
 
 def _exact(entries: object) -> Term:
-    values = np.array(entries, object)
-    return Fraction(values.flat[0]) if values.size == 1 else Matrix(values)
+    return as_term(np.array(entries, object))
 
 
 def _gaussians(problem: GivenProblem, notation: Notation) -> Content:

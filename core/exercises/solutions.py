@@ -12,13 +12,13 @@ from ..arrays import Floats
 from ..content.elements import (
     Content,
     Equation,
-    Matrix,
     Name,
     Paragraph,
     Symbol,
     Term,
 )
-from ..content.numbers import fits_places
+from ..content.numbers import figure, posterior_name, risk_name, shows_exactly
+from ..explanations.arithmetic import as_term
 from ..explanations.fractions import fractions_of, shown_model, with_decimal
 from ..explanations.notation import B, Notation, W
 from ..explanations.pages.working import derivation, derivation_content
@@ -48,19 +48,14 @@ def _parameter(question: Question, model: Model, value: Floats) -> list[Term]:
     gaussians = exact.gaussians if exact and not (exact.tables or model.pipeline.dropped) else None
     k = position(question.of, model) if question.of else 0
     if question.kind == "mean":
-        return [notation.mean(k), "=", _entries(gaussians.means[k] if gaussians else value)]
+        return [notation.mean(k), "=", as_term(gaussians.means[k] if gaussians else value)]
     if question.kind == "covariance":
         symbol = notation.sigma(k) if question.of else Symbol("Σ")
-        return [symbol, "=", _entries(gaussians.covariances[k] if gaussians else value)]
+        return [symbol, "=", as_term(gaussians.covariances[k] if gaussians else value)]
     log_odds = gaussians.log_odds(k, position(question.against, model)) if gaussians else None
     if question.kind == "w":
-        return [W, "=", _entries(log_odds.w if log_odds else value)]
+        return [W, "=", as_term(log_odds.w if log_odds else value)]
     return [B, "=", *(with_decimal(log_odds.b) if log_odds else [float(value)])]
-
-
-def _entries(values: Floats) -> Term:
-    only: float | Fraction = values.ravel().tolist()[0]
-    return Matrix(values) if values.size > 1 else only
 
 
 def _at_a_point(question: Question, model: Model, value: float) -> list[Term]:
@@ -76,14 +71,14 @@ def _at_a_point(question: Question, model: Model, value: float) -> list[Term]:
 
     result: list[Term] = [simplest(value)]
     if isinstance(result[0], Fraction) and result[0].denominator > 1:
-        result += ["=" if fits_places(value, 4) else "≈", value]
+        result += ["=" if shows_exactly(figure(value)) else "≈", value]
     if question.kind == "posterior":
         exact_result = isinstance(result[0], Fraction)
-        return [Name(f"P({question.of} | x)"), "=" if exact_result else "≈", *result]
+        return [Name(posterior_name(question.of)), "=" if exact_result else "≈", *result]
     terms: list[Term] = []
     for loss, posterior in zip(loss_table(model)[:, k].tolist(), posteriors(question, model).tolist(), strict=True):
-        terms += ["+", simplest(loss), "×", simplest(posterior)]
-    return [Name(f"R({question.of} | x)"), "=", *terms[1:], "=", *result]
+        terms += ["+", simplest(loss), "·", simplest(posterior)]
+    return [Name(risk_name(question.of)), "=", *terms[1:], "=", *result]
 
 
 # The working

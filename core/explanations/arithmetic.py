@@ -47,12 +47,14 @@ def scalar(value: Values) -> float | Fraction:
     return Fraction(value) if is_exact(value) else float(value) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
 
-def as_term(values: Values, diagonal: bool = False) -> Term:
+def as_term(values: Values, resolution: Values = None, diagonal: bool = False) -> Term:
     """With one feature, a vector or a matrix is a plain number."""
     array = np.asarray(values)
+    if array.size == 1 and resolution is not None:
+        return Precise(array.item(), resolution.item())
     if array.size == 1:
         return Fraction(array.flat[0]) if is_exact(array) else scalar(array.flat[0])
-    return Matrix(array + (Fraction(0) if is_exact(array) else 0.0), diagonal=diagonal)
+    return Matrix(array + (Fraction(0) if is_exact(array) else 0.0), resolution, diagonal)
 
 
 def square_term(square: Values) -> Term:

@@ -6,29 +6,33 @@ feature is. Significant digits are no guide: the terms may be in the thousands, 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats
-from ..content.elements import Content, Matrix, Paragraph, Precise
-from ..content.numbers import MOST_DIGITS
+from ..content.elements import Content, Paragraph, Precise, Term
+from ..content.numbers import MOST_DIGITS, shared_resolution
 from ..data.moments import Moments
 from ..fitting.model import Model
 from ..language import _
 from ..models.densities.normal import Normal
 from ..models.linear import Linear
 from ..models.quadratic import Quadratic
+from .arithmetic import as_term
 
 COARSEST_STEP = 0.02  # for a few points, which people work through on paper
 FINEST_STEP = 1e-5
+MOST_COMPARED = 12  # features, whose coefficients settle the decimal places of a function
 
 
 @dataclass(frozen=True, eq=False)
 class Digits:
     sizes: Floats  # (D,): about the largest |x| of each feature
     step: float  # the most that the last digit of one coefficient may be worth in the score
+    shared: float = math.inf  # the resolution that gives one function's coefficients the same decimal places
 
     @classmethod
     def of_rows(cls, moments: Moments) -> Digits:
@@ -54,11 +58,19 @@ class Digits:
             sizes = np.append(sizes[others], np.ones(len(model.terms) - len(others)))
         return replace(kept, sizes=sizes)
 
+    def for_function(self, z: Quadratic) -> Digits:
+        """With the same decimal places for A, w and b, unless they are too unlike in size."""
+        coefficients = [*self.weights(z.w)[:MOST_COMPARED], self.constant(z.b)]
+        if z.A is not None:
+            diagonal = z.A if z.A.ndim == 1 else z.A.diagonal()
+            coefficients += [self.product_weight(a, j, j) for j, a in enumerate(diagonal[:MOST_COMPARED].tolist())]
+        return replace(self, shared=shared_resolution(coefficients))
+
     def constant(self, b: float) -> Precise:
-        return Precise(b, self.step)
+        return Precise(b, min(self.step, self.shared))
 
     def weights(self, w: Floats) -> list[Precise]:
-        return list(map(Precise, w.tolist(), (self.step / self.sizes).tolist()))
+        return list(map(Precise, w.tolist(), np.minimum(self.step / self.sizes, self.shared).tolist()))
 
     def linear(self, w: Floats, b: float) -> list[Precise]:
         """The weights, and then the constant."""
@@ -66,22 +78,17 @@ class Digits:
 
     def product_weight(self, value: float, i: int, j: int) -> Precise:
         """The coefficient of x_i x_j."""
-        return Precise(value, self.step / float(self.sizes[i]) / float(self.sizes[j]))
+        return Precise(value, min(self.step / float(self.sizes[i]) / float(self.sizes[j]), self.shared))
 
-    def vector(self, w: Floats) -> Matrix | Precise:
-        """With one feature it is a plain number."""
-        if len(w) == 1:
-            return self.weights(w)[0]
-        return Matrix(w, self.step / self.sizes)
+    def vector(self, w: Floats) -> Term:
+        return as_term(w, np.minimum(self.step / self.sizes, self.shared))
 
-    def square(self, A: Floats) -> Matrix | Precise:
+    def square(self, A: Floats) -> Term:
         """A in full, or its diagonal."""
-        if A.size == 1:
-            return self.product_weight(A.item(), 0, 0)
         steps = self.step / self.sizes
-        if A.ndim == 1:
-            return Matrix(A, steps / self.sizes, diagonal=True)
-        return Matrix(A, steps[:, None] / self.sizes)
+        if A.ndim == 2:
+            steps = steps[:, None]
+        return as_term(A, np.minimum(steps / self.sizes, self.shared), diagonal=A.ndim == 1)
 
     def values(self, x: Floats, w: Floats) -> list[Precise]:
         """The row that these weights multiply."""

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
-from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Matrix, Name, Paragraph, Term
+from ..content.elements import Bar, Cell, Content, Equation, Exp, Grid, Name, Paragraph, Term
 from ..content.numbers import number
 from ..fitting.factors import Factor
 from ..fitting.model import Model
@@ -29,6 +29,7 @@ from ..models.densities.density import Density
 from ..models.linear import Linear
 from ..models.quadratic import Quadratic
 from ..notices import Refusal
+from .arithmetic import as_term
 from .parameters import Pair, Parameters, log_posteriors, parameters_of
 from .steps import DerivationStep, Subject, bayes_step, priors_step
 
@@ -338,6 +339,4 @@ def by_feature(values: Floats, factor: Factor[Density], model: Model) -> Floats:
 
 def _array_term(value: Floats) -> Term:
     """Matrices along a third axis are shown one below another."""
-    if value.ndim == 0:
-        return float(value)
-    return Matrix(value if value.ndim <= 2 else value.reshape(-1, value.shape[-1]))
+    return as_term(value if value.ndim <= 2 else value.reshape(-1, value.shape[-1]))

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Symbol, Term
-from ..content.numbers import elided, number
+from ..content.numbers import elided, number, posterior_name, risk_name
 from ..data.numbers import as_fraction, typed_name
 from ..fitting.late import exact_forms
 from ..fitting.losses import DECLINED_NAME
@@ -76,7 +76,7 @@ def rule_lines(model: Model) -> list[str]:
         actions.reverse()
         levels = [1 / (1 + odds) for odds in reversed(_odds(model))]
     ends = ["", *map(_level_text, levels), ""]
-    posterior = f"P({model.classes[positive]} | x)"
+    posterior = posterior_name(model.classes[positive])
     lines = []
     for action, (low, high) in zip(actions, pairwise(ends), strict=True):
         if low and high:
@@ -169,7 +169,7 @@ def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
 
 
 def _risk(action: str) -> Name:
-    return Name(f"R({action} | x)")
+    return Name(risk_name(action))
 
 
 def verdict_text(model: Model, posteriors: Posteriors, chosen: int) -> str:

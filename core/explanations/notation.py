@@ -1,7 +1,8 @@
-"""The symbols that stand for a model's numbers."""
+"""The symbols that stand for a model's numbers, classes and features. Every page takes them from here."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,14 +12,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
-from ..content.elements import Equation, Exp, Matrix, Name, Precise, Symbol, Term
-from ..content.numbers import elided
+from ..content.elements import Equation, Exp, Name, Precise, Symbol, Term
+from ..content.numbers import class_symbol, elided, feature_symbol, likelihood_name, posterior_name
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
 from ..fitting.problems.exact import Fractions
 from ..models.covariance import Covariance
 from ..models.quadratic import Quadratic
-from .arithmetic import Addend
+from .arithmetic import Addend, as_term
 from .digits import Digits
 
 W = Symbol("w", mark="arrow")
@@ -29,17 +30,22 @@ X = Symbol("x", mark="probe")
 XT = Symbol("x", above="T")
 SIGMA = Symbol("Σ", mark="ellipse")
 MOST_ACROSS = 4  # the features that fit side by side in a panel
+_POWERS = {"": "", "²": "2", "³": "3"}
 
 
 @dataclass(frozen=True)
 class Notation:
-    """Short, plain class names serve as subscripts; any others are numbered."""
+    """Short, plain class names stand in equations, as in P(ham) and μ_ham. Any others are numbered: P(C₁) and μ₁."""
 
     model: Model
 
     @cached_property
     def numbered(self) -> bool:
-        return not all(len(name) <= 6 and name.removeprefix("-").isalnum() for name in self.model.classes)
+        """Never if that would give a class whose name is a number some other number."""
+        names = self.model.classes
+        if all(len(name) <= 6 and name.removeprefix("-").isalnum() for name in names):
+            return False
+        return all(class_symbol(name) == name or name == str(self._number(k)) for k, name in enumerate(names))
 
     @property
     def shared(self) -> bool:
@@ -53,8 +59,13 @@ class Notation:
     def tag(self, k: int) -> str:
         return str(self._number(k)) if self.numbered else self.model.classes[k]
 
+    def symbol(self, k: int) -> str:
+        """The class itself, as an event."""
+        return class_symbol(self.tag(k))
+
     def title(self, k: int) -> str:
-        return f"{self._number(k)}. {self.model.classes[k]}" if self.numbered else self.model.classes[k]
+        name = self.model.classes[k]
+        return f"{name} ({self.symbol(k)})" if self.numbered else name
 
     def mean(self, k: int, above: str = "") -> Symbol:
         return Symbol("μ", self.tag(k), above, f"mean:{k}")
@@ -66,27 +77,31 @@ class Notation:
         return Symbol("n", self.tag(k), mark=f"points:{k}")
 
     def prior(self, k: int) -> Name:
-        return Name(f"P({self.tag(k)})")
+        return Name(f"P({self.symbol(k)})")
 
     def likelihood(self, k: int) -> Name:
-        return Name(f"p(x | {self.tag(k)})")
+        return Name(likelihood_name(self.tag(k)))
 
     def posterior(self, k: int) -> Name:
-        return Name(f"P({self.tag(k)} | x)")
+        return Name(posterior_name(self.tag(k)))
+
+    def given(self, event: str, k: int) -> Name:
+        """The probability of an event within class k."""
+        return Name(f"P({event} | {self.symbol(k)})")
 
     def log_odds(self, first: int, second: int) -> list[Term]:
         return ["ln", "[", self.posterior(first), "/", self.posterior(second), "]"]
 
 
-def covariance_matrix(covariance: Covariance) -> Matrix:
+def covariance_matrix(covariance: Covariance) -> Term:
     if covariance.diagonal:
-        return Matrix(covariance.variances, diagonal=True)
-    return Matrix(clean_matrix(covariance.matrix))
+        return as_term(covariance.variances, diagonal=True)
+    return as_term(clean_matrix(covariance.matrix))
 
 
-def mean_vector(mean: Floats, covariance: Covariance) -> Matrix:
+def mean_vector(mean: Floats, covariance: Covariance) -> Term:
     """A mean shows enough digits to be placed within a fifth of its class's spread."""
-    return Matrix(clean_mean(mean, covariance), np.sqrt(covariance.variances) / 5)
+    return as_term(clean_mean(mean, covariance), np.sqrt(covariance.variances) / 5)
 
 
 def sigmoid_line(z: float) -> Equation:
@@ -122,29 +137,45 @@ def signed_sum(parts: Sequence[Addend]) -> list[Term]:
     return terms
 
 
-def variable(feature: str) -> Name:
-    return Name(feature if feature.isidentifier() else f"({feature})")
+def is_indexed(feature: str) -> bool:
+    """Whether it has a name such as x1."""
+    return re.fullmatch("x[0-9]+", feature) is not None
+
+
+def variable(feature: str) -> list[Term]:
+    """A feature as factors of a product. The derived feature x1²·x2 has two."""
+    factors = [re.fullmatch("x([0-9]+)([²³]?)", factor) for factor in feature.split("·")]
+    symbols: list[Term] = [Symbol("x", found[1], _POWERS[found[2]]) for found in factors if found]
+    if len(symbols) == len(factors):
+        return symbols
+    return [Name(feature if feature.isidentifier() else f"({feature_symbol(feature)})")]
+
+
+def _squared(feature: str) -> list[Term]:
+    if is_indexed(feature):
+        return variable(f"{feature}²")
+    return [Name(f"{feature}²" if feature.isidentifier() else f"({feature_symbol(feature)})²")]
 
 
 def monomials(square: Floats | Fractions, features: Sequence[str], digits: Digits | None = None) -> list[Addend]:
     """The terms of xᵀAx that are not 0. Fractions need no `digits`."""
-    names = list(map(variable, features))
     parts: list[Addend] = []
-    for i, j in combinations_with_replacement(range(len(names)), 2):
+    for i, j in combinations_with_replacement(range(len(features)), 2):
         if not square[i, j]:
             continue
         coefficient = square[i, i] if i == j else 2 * square[i, j]
         if digits:
             coefficient = digits.product_weight(coefficient, i, j)
-        factors = [Name(f"{names[i].text}²")] if i == j else [names[i], names[j]]
+        factors = _squared(features[i]) if i == j else [*variable(features[i]), *variable(features[j])]
         parts.append((coefficient, factors))
     return parts
 
 
 def polynomial(function: Quadratic, features: Sequence[str], digits: Digits, most: int = 6) -> list[Term]:
     """xᵀAx + w·x + b written out, with a gap for what is too long."""
+    digits = digits.for_function(function)
     parts = [] if function.A is None else monomials(function.matrix, features, digits)
-    parts += [(weight, [variable(name)]) for weight, name in zip(digits.weights(function.w), features, strict=True)]
+    parts += [(weight, variable(name)) for weight, name in zip(digits.weights(function.w), features, strict=True)]
     b = digits.constant(function.b)
     if len(parts) <= most:
         return signed_sum([*parts, (b, [])])

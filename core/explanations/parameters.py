@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..caching import cached_property
-from ..content.elements import GAP, Cell, Content, Equation, Exp, Grid, Matrix, Paragraph, Ratio, Term
+from ..content.elements import GAP, Cell, Content, Equation, Exp, Grid, Paragraph, Ratio, Term
 from ..data.numbers import as_fraction
 from ..fitting.factors import Factor
 from ..fitting.model import Model
@@ -75,15 +75,12 @@ class Parameters:
         return x
 
     def point_term(self, x: Floats) -> Term:
-        return Matrix(x) if len(x) > 1 else float(x[0])
+        return as_term(self.point(x))
 
     # Priors and counted probabilities
 
     def prior(self, k: int) -> float | Fraction:
         return float(self.bayes.priors[k])
-
-    def prior_text(self, k: int) -> str:
-        return f"{self.prior(k):.3f}"
 
     def prior_factor(self, k: int) -> Ratio | Fraction | float:
         """The prior in a product: the ratio that it came from, unless rows without a class had a share in it."""
@@ -142,9 +139,10 @@ class Parameters:
 
     def log_odds_lines(self, meaning: list[Term], z: float, line: Quadratic | None, x: Floats, pair: Pair) -> Content:
         """z = its `meaning` = its value; the same from w and b, if z is a `line`; and σ(z). Here x has all features."""
-        content: Content = [Equation([Z, "=", *meaning, "=", z])]
+        content: Content = []
         if line:
-            digits = self.digits
+            digits = self.digits.for_function(line)
+            z = digits.constant(z)
             parts: list[Addend]
             if len(x) <= MOST_ACROSS:
                 values = digits.values(x, line.w)
@@ -156,26 +154,27 @@ class Parameters:
                 parts = [(digits.constant(Noise.of(self.model).score(float(line.w @ x))), [])]
             parts.append((digits.constant(line.b), []))
             content.append(Equation([*LINEAR_FORM, *signed_sum(parts), "=", z]))
-        return [*content, sigmoid_line(z)]
+        return [Equation([Z, "=", *meaning, "=", z]), *content, sigmoid_line(z)]
 
     # A, w and b
 
     def coefficients(self, z: Quadratic, pair: Pair) -> Content:
         features = self.model.features
-        bias: list[Term] = [B, "=", self.digits.constant(z.b)]
+        digits = self.digits.for_function(z)
+        bias: list[Term] = [B, "=", digits.constant(z.b)]
         content: Content = []
         if z.A is not None:
-            content.append(Equation([A, "=", self.digits.square(z.A)]))
+            content.append(Equation([A, "=", digits.square(z.A)]))
         if len(features) <= MOST_ACROSS:
-            content.append(Equation([W, "=", self.digits.vector(z.w), GAP, *bias]))
+            content.append(Equation([W, "=", digits.vector(z.w), GAP, *bias]))
         else:
-            weights = list(zip(features, self.digits.weights(z.w), strict=True))
+            weights = list(zip(features, digits.weights(z.w), strict=True))
             content += [Grid([_("Feature"), Equation([W])], weights), Equation(bias)]
         return [*content, *Digits.lost_digits_note([z])]
 
     def boundary(self, z: Quadratic, pair: Pair, threshold: float) -> tuple[list[Term], list[Term]]:
         """The two sides of the equation z = threshold."""
-        level: Term = self.digits.constant(threshold) if threshold else "0"
+        level: Term = self.digits.for_function(z).constant(threshold) if threshold else "0"
         return polynomial(z, self.model.features, self.digits), [level]
 
     def discriminant_cells(self, function: Quadratic, k: int) -> list[Cell]:
@@ -184,14 +183,15 @@ class Parameters:
 
     # The same in a derivation, where z is a function of the kept features.
 
-    def square_term(self, square: Floats, pair: Pair) -> Term:
-        return Digits.of_kept(self.model).square(square)
+    def square_term(self, z: Quadratic, pair: Pair) -> Term:
+        assert z.A is not None
+        return Digits.of_kept(self.model).for_function(z).square(z.A)
 
     def weight_terms(self, z: Quadratic, pair: Pair) -> list[list[Term]]:
-        return [[weight] for weight in Digits.of_kept(self.model).weights(z.w)]
+        return [[weight] for weight in Digits.of_kept(self.model).for_function(z).weights(z.w)]
 
     def bias_terms(self, z: Quadratic, pair: Pair) -> list[Term]:
-        return [Digits.of_kept(self.model).constant(z.b)]
+        return [Digits.of_kept(self.model).for_function(z).constant(z.b)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,14 +211,8 @@ class ParametersInFractions(Parameters):
     def point(self, x: Floats) -> Values:
         return fractions(x) if self.is_readable(x) and not np.isnan(x).any() else x
 
-    def point_term(self, x: Floats) -> Term:
-        return as_term(self.point(x))
-
     def prior(self, k: int) -> Fraction:
         return Fraction(self.exact.priors[k])
-
-    def prior_text(self, k: int) -> str:
-        return str(self.prior(k))
 
     def prior_factor(self, k: int) -> Fraction:
         return self.prior(k)
@@ -287,9 +281,9 @@ class ParametersInFractions(Parameters):
         bias: list[Term] = [B, "=", *with_decimal(form.b)]
         content: Content = []
         if form.A is not None:
-            content.append(Equation([A, "=", Matrix(form.A)]))
+            content.append(Equation([A, "=", as_term(form.A)]))
         if not self.exact.tables:
-            return [*content, Equation([W, "=", Matrix(form.w), GAP, *bias])]
+            return [*content, Equation([W, "=", as_term(form.w), GAP, *bias])]
         weights = zip(self.model.features, self.exact.weights(*pair), strict=True)
         rows: list[list[Cell]] = [[name, Equation(log_terms(weight))] for name, weight in weights]
         return [*content, Grid([_("Feature"), Equation([W])], rows), Equation(bias)]
@@ -302,7 +296,7 @@ class ParametersInFractions(Parameters):
         form = self.exact.log_odds(*pair)
         parts = [] if form.A is None else monomials(form.A, features)
         for name, weight in zip(features, self.exact.weights(*pair), strict=True):
-            parts += _parts(weight, [variable(name)])
+            parts += _parts(weight, variable(name))
         parts += _parts(form.b, [])
         return signed_sum(parts) or [0], as_logarithm(threshold)
 
@@ -312,9 +306,9 @@ class ParametersInFractions(Parameters):
         form = self.exact.gaussians.discriminant(k)
         return [*form.w, Equation(log_terms(form.b))]
 
-    def square_term(self, square: Floats, pair: Pair) -> Term:
+    def square_term(self, z: Quadratic, pair: Pair) -> Term:
         exact = self.exact.log_odds(*pair).A
-        return super().square_term(square, pair) if exact is None else square_term(exact)
+        return super().square_term(z, pair) if exact is None else square_term(exact)
 
     def weight_terms(self, z: Quadratic, pair: Pair) -> list[list[Term]]:
         return [with_decimal(weight) for weight in self.exact.weights(*pair)]

@@ -13,6 +13,7 @@ from ..analysis.analysis import Analysis
 from ..arrays import Floats
 from ..caching import cached_property
 from ..content.elements import Content, Equation, Fold, Name, Paragraph, Symbol, Term
+from ..content.numbers import log_likelihood
 from ..data.moments import Moments
 from ..data.numbers import as_fraction
 from ..fitting.model import Model
@@ -185,10 +186,11 @@ def cross_entropy_steps(subject: Subject) -> Iterator[DerivationStep]:
     if model.log_likelihoods is None or not np.isfinite(model.log_likelihoods).all():
         return
     log_l: list[Term] = ["ln", Symbol("L")]
-    total = math.fsum(model.log_likelihoods)
+    logs = list(map(log_likelihood, model.log_likelihoods))
+    total = log_likelihood(math.fsum(logs))
     rows = sum(model.counts)
-    by_class = [equal(["ln", Symbol("L", subject.notation.tag(k))], model.log_likelihoods[k]) for k in subject.shown]
-    addends = sum_terms((value, []) for value in model.log_likelihoods) if len(by_class) == len(model.classes) else []
+    by_class = [equal(["ln", Symbol("L", subject.notation.tag(k))], logs[k]) for k in subject.shown]
+    addends = sum_terms((value, []) for value in logs) if len(by_class) == len(model.classes) else []
     lines = [equal(Symbol("H"), ["−", *bracket_negative(total), "/", rows], -total / rows + 0.0)]
     words = _(
         "Making the likelihood greatest is the same as making the cross-entropy H between the data and the model "
@@ -234,7 +236,8 @@ def posterior_step(subject: Subject, x: Floats, about_x: str = "", shown: Floats
         first, second = map(subject.notation.likelihood, subject.pair)
         symbols: list[Term] = ["ln", "(", first, "/", second, ")", "+", *prior_odds(subject)]
         lines += [equal(Z, symbols, with_decimal(z)), sigmoid_line(float(z))]
-    words = _("Put one point into both densities. σ(z) is then the posterior of C₁.")
+    words = _("Put one point into both densities. σ(z) is then the posterior of {name}.")
+    words = words.format(name=subject.notation.symbol(subject.pair[0]))
     if len(subject.model.classes) > 2:
         words = _("Put one point into both densities. σ(z) is then the first class's share of these two.")
     folds = [Fold(_("The posteriors without z"), partial(posteriors_without_z, subject, x), "posterior:shares")]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..content.elements import GAP, Exp, Matrix, Name, Symbol, Term
+from ..content.elements import GAP, Exp, Symbol, Term
+from ..content.numbers import log_likelihood
 from ..fitting.semi_supervised import e_step, unlabelled_rows
 from ..language import _
 from ..models.classifier import softmax
+from .arithmetic import as_term
 from .family import AnyFamily
 from .notation import X, mean_vector
 from .steps import DerivationStep, Subject, bayes_step, line
@@ -23,7 +25,7 @@ def unlabelled_derivation(subject: Subject, family: AnyFamily) -> list[Derivatio
     rows = unlabelled_rows(training)
     if not len(rows):
         return []
-    bayes, log_likelihood, shares = e_step(model.bayes, training, rows)
+    bayes, log_l, shares = e_step(model.bayes, training, rows)
     added = shares.sum(axis=0).tolist()
     if subject.with_rows:
         x = rows[np.where(shares.any(axis=1), shares.max(axis=1), np.inf).argmin()]
@@ -37,7 +39,7 @@ def unlabelled_derivation(subject: Subject, family: AnyFamily) -> list[Derivatio
     evidence = Exp(float(np.logaddexp.reduce(logs + bayes.log_priors)))
     shown = model.pipeline.decode(x[None])[0] if all(column.numeric for column in model.input_columns) else x
 
-    e_lines = [line(X, "=", Matrix(shown))]
+    e_lines = [line(X, "=", as_term(shown))]
     m_lines = []
     for k in subject.shown:
         product: list[Term] = [float(bayes.priors[k]), "·", Exp(float(logs[k]))]
@@ -68,7 +70,7 @@ def unlabelled_derivation(subject: Subject, family: AnyFamily) -> list[Derivatio
             _("The likelihood climbs"),
             _("The steps repeat until this stops rising. The second sum is over the rows without a class."),
             [r"\ln L=\sum_n\ln P(C_{y_n})\,p(x_n|C_{y_n})", r"+\sum_u\ln p(x_u)"],
-            [line(Name("ln L"), "=", log_likelihood)],
+            [line("ln", Symbol("L"), "=", log_likelihood(log_l))],
         ),
     ]
     if subject.analysis.decides:

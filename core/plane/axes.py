@@ -11,6 +11,7 @@ from ..analysis.analysis import Analysis
 from ..analysis.document import Bounds, ProblemDocument, View
 from ..arrays import Floats
 from ..caching import cached_property
+from ..content.numbers import feature_symbol
 from ..data.dataset import Column, Dataset
 from ..data.numbers import number_name
 from ..fitting.model import Model
@@ -83,7 +84,7 @@ class Plane:
         if self.projection:
             first, second = map(self.projection.title, self.projection.functions)
             return first, second
-        names = [column.name for column in self.columns] + ["", ""]
+        names = [feature_symbol(column.name) for column in self.columns] + ["", ""]
         return names[0], names[1]
 
     def cells(self, axis: int) -> Categories:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..content.charts import Axis, Chart, Series
-from ..content.numbers import number
+from ..content.numbers import log_likelihood, number
 from ..fitting.late import em_fitting
 from ..language import N_, _
 from ..models.densities.density import Component
@@ -49,11 +49,11 @@ class EmProgress:
     def summary(self) -> str:
         now = self.log_likelihoods[self.step]
         if self.step == 0:
-            return _("Log-likelihood {now} at the start.").format(now=number(now, 6))
+            return _("Log-likelihood {now} at the start.").format(now=number(log_likelihood(now)))
         change = now - self.log_likelihoods[self.step - 1]
         wording = _("Log-likelihood {now}; this step changed it by {change}.")
         sign = "+" if change > 0 else ""
-        summary = wording.format(now=number(now, 6), change=sign + number(change))
+        summary = wording.format(now=number(log_likelihood(now)), change=sign + number(change))
         return f"{_(MOVES[self.move])} {summary}" if self.move in MOVES else summary
 
     def chart(self) -> Chart:

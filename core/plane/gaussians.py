@@ -10,6 +10,7 @@ import numpy as np
 
 from ..analysis.analysis import Analysis
 from ..arrays import Floats
+from ..content.numbers import number
 from ..data.blocks import UNLABELLED
 from ..data.columns import ClassLabel
 from ..models.densities.density import Component, Density
@@ -41,7 +42,7 @@ class Ellipse(NamedTuple):
         """Empty for a class's only Gaussian."""
         if self.components == 1:
             return ""
-        return f"{self.weight:.2f}" if self.weight >= 0.005 else "<0.01"
+        return number(self.weight)
 
 
 def ellipses_for(

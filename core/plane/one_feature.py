@@ -219,7 +219,7 @@ def _thresholds_at(xs: Floats, pixel: float) -> list[Threshold]:
     """`pixel` is the width of a pixel, which sets the digits and how close two labels may stand."""
     thresholds: list[Threshold] = []
     for x in xs.tolist():
-        text = number(x, 4, pixel) if abs(x) > 1e-5 * pixel else "0"
+        text = number(x, resolution=pixel) if abs(x) > 1e-5 * pixel else "0"
         if "." in text and "×" not in text:
             text = text.rstrip("0").rstrip(".")
         line = 0

@@ -10,6 +10,7 @@ import numpy as np
 from ..analysis.document import Bounds
 from ..arrays import Flags, Floats, Integers
 from ..content.charts import Label, linear_axis
+from ..content.numbers import likelihood_name, posterior_name
 from ..fitting.model import Model
 from ..language import _
 from ..models.classifier import softmax
@@ -140,7 +141,7 @@ def _densities(model: Model, logs: Floats, cells: Integers, only: int | None) ->
         title = "P(C) p(x | C)"
         logs = logs + model.bayes.log_priors
     else:
-        title = f"p(x | {model.classes[only]})"
+        title = likelihood_name(model.classes[only])
         logs = np.where(np.arange(logs.shape[1]) == only, logs, -np.inf)
     heights = np.nan_to_num(np.exp(logs.max(axis=1)), posinf=0)
     winners = logs[cells].mean(axis=1).argmax(axis=1)
@@ -152,7 +153,7 @@ def _outputs(model: Model, scores: Floats, cells: Integers, only: int | None) ->
     """One class's posterior or score, or the largest."""
     outputs = np.nan_to_num(model.classifier.outputs(scores), posinf=0, neginf=0)
     heights = outputs.max(axis=1) if only is None or outputs.shape[1] == 1 else outputs[:, only]
-    title = _("Largest posterior") if only is None else f"P({model.classes[only]} | x)"
+    title = _("Largest posterior") if only is None else posterior_name(model.classes[only])
     shares = np.nan_to_num(softmax(scores[cells].mean(axis=1)))
     even = 1 / len(model.classes)
     depths = np.clip((shares.max(axis=1) - even) / (1 - even), 0, 1)

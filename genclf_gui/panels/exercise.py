@@ -147,7 +147,7 @@ class QuestionCard(QFrame):
         for link in (self._reveal, self._working):
             link.setStyleSheet(f"QToolButton {{ color: {context.theme.accent} }}")
         self._verdict = configured(label(wrap=True), objectName=f"mark-{number}")
-        self._solution = ContentLabel(context.theme, _("Answer {number}").format(number=number), digits=4)
+        self._solution = ContentLabel(context.theme, _("Answer {number}").format(number=number))
         self._solution.setObjectName(f"solution-{number}")
         self._buttons = row(self._check, self._reveal, self._working, spacing=2)
         self._buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from ...arrays import Floats
-from ...content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Matrix, Name, Paragraph, Term
+from ...content.elements import Bar, Cell, Content, Equation, Exp, Grid, Heading, Paragraph, Symbol, Term
 from ...content.numbers import number
 from ...fitting.factors import Factor
 from ...fitting.model import Model
@@ -21,6 +21,7 @@ from ...models.covariance import Covariance
 from ...models.densities.density import Density
 from ...models.densities.kernel import KernelColumns, KernelDensity
 from ...models.kernel import Kernel
+from ..arithmetic import as_term
 from ..family import Family, Tables, by_feature
 from ..parameters import Pair
 from ..steps import DerivationStep, Subject, bayes_step, line, priors_step
@@ -119,11 +120,11 @@ class KernelFamily(Family[Kernel, KernelDensity]):
             shares /= shares.sum()
             order = np.argsort(-terms, kind="stable")
             for i in order[:NEAREST]:
-                rows.append([name, _row_text(density.centres[i]), f"{shares[i]:.1%}", Bar(float(shares[i]), name)])
+                rows.append([name, _row_text(density.centres[i]), float(shares[i]), Bar(float(shares[i]), name)])
             if len(order) > NEAREST:
                 rest = float(shares[order[NEAREST:]].sum())
                 others = _("{count} more").format(count=len(order) - NEAREST)
-                rows.append([name, others, f"{rest:.1%}", Bar(rest, name)])
+                rows.append([name, others, rest, Bar(rest, name)])
         return [
             Heading(_("The nearest rows' shares of each likelihood")),
             Grid([_("Class"), _("Row"), _("Its share"), ""], rows),
@@ -167,7 +168,7 @@ def _bandwidth_tables(
 
 
 def _row_text(row: Floats) -> str:
-    values = [number(value, 3) for value in row[:MOST_VALUES].tolist()]
+    values = [number(value) for value in row[:MOST_VALUES].tolist()]
     if len(row) > MOST_VALUES:
         values.append("…")
     return f"({', '.join(values)})"
@@ -184,8 +185,8 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
         count, width = density.centres.shape
         h = density.bandwidths[:MOST_WORKED_FEATURES]
         scott = count ** (-1 / (width + 4))  # Scott's rule
-        name = Name(f"h({subject.notation.tag(k)})")
-        lines.append(line(name, "=", bandwidth, "·", Matrix(h / bandwidth / scott), "·", scott, "=", Matrix(h)))
+        name = Symbol("h", subject.notation.tag(k))
+        lines.append(line(name, "=", bandwidth, "·", as_term(h / bandwidth / scott), "·", scott, "=", as_term(h)))
     words = [
         _(
             "A bump's width along a feature is the bandwidth b times the class's standard deviation s there. It "
@@ -219,5 +220,5 @@ def _sum_step(classifier: Kernel, subject: Subject) -> DerivationStep:
         words = _("Each row of the class has a Gaussian bump. The likelihood is the sum of their heights at x, over n.")
     elif any(len(classifier.densities[k].centres) > MOST_TERMS + 1 for k in subject.shown):
         words += " " + _("The fourth term is all the other rows together.")
-    formula = r"p(x|C_k)=\frac{1}{n_k}\sum_{i}\prod_{d}N(x_d|x_{id},h_{kd}^2)"
+    formula = r"p(x|C_k)=\frac{1}{n_k}\sum_{i}\prod_{d}\mathcal{N}(x_d|x_{id},h_{kd}^2)"
     return DerivationStep(_("A bump on every row"), f"{words} {subject.about_x}", [formula], lines)

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from ...arrays import Floats
-from ...content.elements import GAP, Content, Matrix, Name, Symbol, Term
+from ...content.elements import GAP, Content, Symbol, Term
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...fitting.spec import ModelSpec
@@ -21,6 +21,8 @@ from ...models.densities.density import Density
 from ...models.linear import CodedRegression, LeastSquares, Linear
 from ...models.logistic import Logistic
 from ...models.quadratic import Quadratic
+from ..arithmetic import as_term
+from ..digits import Digits
 from ..family import Family
 from ..notation import B, W, X, Z, sigmoid_line, signed_sum
 from ..steps import DerivationStep, Subject, line
@@ -86,7 +88,8 @@ class LogisticFamily(Family[Logistic, Density]):
         formula = r"P(C_1|x)=\sigma(w\cdot x+b)"
         if len(self.model.classes) > 2:
             formula = r"P(C_k|x)=\frac{e^{w_k\cdot x+b_k}}{\sum_j e^{w_j\cdot x+b_j}}"
-        coefficients = line(W, "=", subject.digits.vector(z.w), GAP, B, "=", subject.digits.constant(z.b))
+        digits = subject.digits.for_function(z)
+        coefficients = line(W, "=", digits.vector(z.w), GAP, B, "=", digits.constant(z.b))
         return DerivationStep(_("The model"), words, [formula], [coefficients])
 
     def _loss_step(self, subject: Subject, totals: _Totals) -> DerivationStep:
@@ -111,12 +114,13 @@ class LogisticFamily(Family[Logistic, Density]):
         moments = subject.moments
         observed = moments.counts[k] * (moments.means[k] - self.classifier.centre)
         w = z.w if len(self.model.classes) == 2 else self.classifier.weights[k]
+        centred: list[Term] = ["(", X, "−", CENTRE, ")"]
         lines = [
             line(subject.notation.count(k), "=", int(moments.counts[k])),
-            line(Name("Σ p"), "=", totals.expected_count),
-            line(Name("Σ t (x − m)"), "=", Matrix(observed)),
-            line(Name("Σ p (x − m)"), "=", Matrix(totals.expected_sum)),
-            line(Name("λ s² w"), "=", Matrix(self.classifier.l2 * moments.deviations**2 * w)),
+            line("∑", Symbol("p"), "=", totals.expected_count),
+            line("∑", Symbol("t"), *centred, "=", as_term(observed)),
+            line("∑", Symbol("p"), *centred, "=", as_term(totals.expected_sum)),
+            line(PENALTY, Symbol("s", above="2"), W, "=", as_term(self.classifier.l2 * moments.deviations**2 * w)),
         ]
         words = _(
             "Let t be 1 for a row of class {name} and 0 for any other, p its probability of that class, and m the mean "
@@ -127,7 +131,7 @@ class LogisticFamily(Family[Logistic, Density]):
 
     def _use_step(self, subject: Subject, z: Quadratic) -> DerivationStep:
         value = float(z.w @ subject.x + z.b)
-        lines = [line(X, "=", Matrix(subject.x)), line(Z, "=", W, "·", X, "+", B, "=", value), sigmoid_line(value)]
+        lines = [line(X, "=", as_term(subject.x)), line(Z, "=", W, "·", X, "+", B, "=", value), sigmoid_line(value)]
         formula = r"z=w\cdot x+b\qquad\sigma(z)=\frac{1}{1+e^{-z}}"
         return DerivationStep(_("Using it"), subject.about_x, [formula], lines)
 
@@ -171,6 +175,9 @@ class _Regression:
     w: Floats
     b: float
 
+    def digits(self, subject: Subject) -> Digits:
+        return subject.digits.for_function(Quadratic(self.w, self.b))
+
 
 class LeastSquaresFamily(Family[LeastSquares, Density]):
     struct = SavedLinearFit
@@ -200,7 +207,7 @@ class CodedRegressionFamily(Family[CodedRegression, Density]):
         x = pipeline.drop.invert(pipeline.encode(row[None]))[0]
         function = fitted_number(self.model)
         noise = Noise.of(self.model)
-        digits = self.parameters.digits
+        digits = self.parameters.digits.for_function(function)
         terms = signed_sum(
             [(digits.constant(noise.score(float(function.w @ x))), []), (digits.constant(function.b), [])]
         )
@@ -228,22 +235,24 @@ def _regression_steps(
     yield DerivationStep(_("The squared error"), words, [r"E=\sum(w\cdot x+b-t)^2"], lines)
 
     scatter = moments.scatters.sum(0) + moments.between
-    lines = [line(CENTRE, "=", Matrix(classifier.centre)), line(Symbol("S"), "=", Matrix(scatter))]
+    lines = [line(CENTRE, "=", as_term(classifier.centre)), line(Symbol("S"), "=", as_term(scatter))]
     for fit in regressions:
         products = fit.targets @ (moments.counts[:, None] * (moments.means - classifier.centre))
-        lines.append(line(Symbol("w", fit.tag, mark="arrow"), "=", subject.digits.vector(fit.w)))
-        lines.append(line(Symbol("S"), Symbol("w", fit.tag), "=", Matrix(products)))
+        lines.append(line(Symbol("w", fit.tag, mark="arrow"), "=", fit.digits(subject).vector(fit.w)))
+        lines.append(line(Symbol("S"), Symbol("w", fit.tag), "=", as_term(products)))
     words = _("The error is least where its gradient is zero. That is a linear system in w, about the mean row m.")
     yield DerivationStep(_("The normal equations"), words, [r"S=\sum(x-m)(x-m)^{T}", r"S\,w=\sum t\,(x-m)"], lines)
 
     lines = []
     for fit in regressions:
         symbols: list[Term] = [Symbol("t", fit.tag), "−", Symbol("w", fit.tag), "·", CENTRE]
-        lines.append(line(Symbol("b", fit.tag, mark="boundary"), "=", *symbols, "=", subject.digits.constant(fit.b)))
+        lines.append(
+            line(Symbol("b", fit.tag, mark="boundary"), "=", *symbols, "=", fit.digits(subject).constant(fit.b))
+        )
     words = _("The fit passes through the mean target at the mean row.")
     yield DerivationStep(_("The bias b"), words, [r"b=\bar{t}-w\cdot m"], lines)
 
-    lines = [line(X, "=", Matrix(subject.x))]
+    lines = [line(X, "=", as_term(subject.x))]
     for fit in regressions:
         symbols = [Symbol("w", fit.tag), "·", X, "+", Symbol("b", fit.tag)]
         lines.append(line(Symbol("s", fit.tag, mark="map"), "=", *symbols, "=", float(fit.w @ subject.x + fit.b)))

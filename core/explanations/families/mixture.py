@@ -18,12 +18,11 @@ from ...content.elements import (
     Exp,
     Grid,
     Heading,
-    Matrix,
-    Name,
     Paragraph,
     Symbol,
     Term,
 )
+from ...content.numbers import log_likelihood
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
@@ -34,6 +33,7 @@ from ...models.covariance import Covariance
 from ...models.densities.mixture import Mixture
 from ...models.densities.normal import Normal
 from ...models.mixture import GaussianMixture
+from ..arithmetic import as_term
 from ..family import Code, Family, Tables
 from ..notation import SIGMA, Notation, covariance_matrix, mean_vector
 from ..parameters import Pair
@@ -124,7 +124,7 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
             _("The likelihood climbs"),
             _("No step of EM can lower the log-likelihood, so it ends at a maximum, though not always the highest."),
             [r"\ln L=\ln p(x_1|C_{y_1})+\cdots+\ln p(x_N|C_{y_N})"],
-            [line(Name("ln L"), "=", subject.model.log_likelihood or 0.0)],
+            [line("ln", Symbol("L"), "=", log_likelihood(subject.model.log_likelihood or 0.0))],
         )
         if subject.analysis.decides:
             yield bayes_step(subject, subject.x, subject.about_x)
@@ -214,7 +214,7 @@ def _expectation(subject: Subject, mixture: Mixture, rows: Floats) -> Derivation
     terms = mixture.log_terms(x[None])[0]
     shares = mixture.responsibilities(x[None])[0]
     total = Exp(float(mixture.log_pdf(x[None])[0]))
-    lines = [line(Symbol("x", "n"), "=", Matrix(x))]
+    lines = [line(Symbol("x", "n"), "=", as_term(x))]
     for m, weight in enumerate(mixture.weights.tolist()):
         product: list[Term] = [weight, "·", Exp(float(terms[m] - np.log(weight)))]
         lines.append(line(_component_symbol("γ", subject.notation, k, m), "=", *product, "/", total, "=", shares[m]))

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from ...arrays import Floats
-from ...content.elements import GAP, Cell, Content, Equation, Exp, Grid, Heading, Matrix, Paragraph, Symbol, Term
+from ...content.elements import GAP, Cell, Content, Equation, Exp, Grid, Heading, Paragraph, Symbol, Term
 from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
@@ -18,7 +18,7 @@ from ...language import _
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
 from ...models.predictive import Predictive, StudentT
-from ..arithmetic import equal
+from ..arithmetic import as_term, equal
 from ..family import Code, Family, Tables, by_feature
 from ..notation import SIGMA, Notation, X, covariance_matrix, mean_vector
 from ..parameters import Pair
@@ -188,7 +188,7 @@ class PredictiveFamily(Family[Predictive, StudentT]):
     def _density_step(self, subject: Subject) -> DerivationStep:
         notation = subject.notation
         x = subject.x
-        lines = [equal(X, Matrix(x))]
+        lines = [equal(X, as_term(x))]
         for k in subject.shown:
             t = self.classifier.densities[k]
             f = round(t.df)

@@ -13,8 +13,8 @@ from ...analysis.outliers import sample, scores
 from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Floats
 from ...content.charts import Chart, Label, Series, linear_axis
-from ...content.elements import Cell, Paragraph, Precise, ResultGrid
-from ...content.numbers import aligned
+from ...content.elements import Cell, Paragraph, Percent, Precise, ResultGrid
+from ...content.numbers import DIGITS, aligned, with_same_places
 from ...content.pages import Part, captioned, section
 from ...content.plain import cell_text
 from ...language import N_, _
@@ -131,12 +131,14 @@ def _raw_coefficients(statistics: Statistics, functions: Canonical, names: Seque
     digits = replace(digits, step=min(digits.step, SCORE_STEP))
     columns = list(map(digits.linear, functions.coefficients.T, functions.constants.tolist()))
     rows = list(zip([*names, _("(constant)")], *columns, strict=True))
-    return ResultGrid(function_header(len(columns)), rows, "coefficients")
+    return ResultGrid(function_header(len(columns)), with_same_places(rows), "coefficients")
 
 
 def _eigenvalues(functions: Canonical) -> ResultGrid:
     columns = np.column_stack([functions.eigenvalues, functions.shares, functions.correlations]).tolist()
-    rows: list[list[Cell]] = [[str(at + 1), *map(aligned, numbers)] for at, numbers in enumerate(columns)]
+    rows: list[list[Cell]] = []
+    for at, (eigenvalue, share, correlation) in enumerate(columns, 1):
+        rows.append([str(at), aligned(eigenvalue), Percent(share), aligned(correlation)])
     return ResultGrid([_("Function"), _("Eigenvalue"), _("Share"), _("Correlation")], rows, "eigenvalues")
 
 
@@ -229,7 +231,7 @@ def p_cell(p: float) -> Cell:
 
 def p_text(p: float) -> str:
     """Such as "p = 0.079", with the digits of its cell."""
-    return f"p {p_cell(p)}" if p < SMALLEST_P else f"p = {cell_text(p_cell(p), 3)}"
+    return f"p {p_cell(p)}" if p < SMALLEST_P else f"p = {cell_text(p_cell(p), DIGITS)}"
 
 
 def by_function(name: str, rows: Sequence[str], values: Floats) -> ResultGrid:

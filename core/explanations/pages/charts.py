@@ -10,7 +10,7 @@ import numpy as np
 from ...analysis.evaluation.learning_curves import LearningCurves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve, log_odds_of
 from ...content.charts import Axis, Chart, Series, ThresholdMarker, unit_axis
-from ...content.numbers import number
+from ...content.numbers import class_symbol, number
 from ...data.columns import COLOURS, MARKERS, ClassLabel
 from ...fitting.sensitivity import level_of
 from ...language import _
@@ -29,7 +29,7 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
         name = metrics.predictions.classes[k]
         points = np.column_stack([roc.false_positive_rates, roc.true_positive_rates])
         kept = np.linspace(0, len(points) - 1, min(len(points), MOST_CORNERS)).round().astype(int)
-        series.append(Series(f"{name} (AUC {roc.area:.3f})", class_labels[name].colour, points[kept]))
+        series.append(Series(f"{name} (AUC {number(roc.area)})", class_labels[name].colour, points[kept]))
     axes = unit_axis(_("False positive rate")), unit_axis(_("True positive rate"))
     mark = None
     if len(metrics.predictions.classes) == 2:
@@ -63,7 +63,7 @@ def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel
     tails = [10.0 ** -(reach - 1), 10.0 ** -(reach // 3)]
     ticks = [(0.0, "0.5"), *((math.log(p / (1 - p)), number(p, 1)) for p in tails)]
     ticks += [(math.log((1 - p) / p), f"{1 - p:g}" if p > 1e-6 else f"1−{number(p, 1)}") for p in tails]
-    x = Axis(_("Threshold on P({name} | x)").format(name=curve.positive), z[0], z[-1], ticks)
+    x = Axis(_("Threshold on P({name} | x)").format(name=class_symbol(curve.positive)), z[0], z[-1], ticks)
     now = float(np.clip(curve.present, z[0], z[-1]))
     mark = ThresholdMarker(
         np.array([now, 0.5]), np.column_stack([z, np.full(len(z), 0.5)]), levels, (curve.positive, curve.negative)

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from ...analysis.analysis import Analysis
 from ...analysis.evaluation.truth import true_error, true_model
 from ...content.elements import Cell, Content, Equation, Grid, Heading, Paragraph, Symbol
+from ...content.numbers import percent, with_same_places
 from ...fitting.model import Model
 from ...language import _
 from ...models.quadratic import Quadratic
 from ..digits import Digits
 from ..families.linear import fitted_number
-from .evaluate import percent
 
 MOST_WEIGHTS = 3
 
@@ -30,7 +30,7 @@ def comparison_content(models: Mapping[str, Model], first: str, second: str) -> 
             dots = ["⋯"] if features > width else []
             header: list[Cell] = ["", *weights, *dots, Equation([Symbol("b")])]
             rows = [[name, *_row(model, first, second, width, len(header))] for name, model in group.items()]
-            content += [Heading(title), Grid(header, rows)]
+            content += [Heading(title), Grid(header, with_same_places(rows))]
     note = _("z = w·x + b is positive where a model prefers {first} to {second}. A dash means that z is not linear.")
     return [*content, Paragraph(note.format(first=first, second=second))]
 
@@ -42,7 +42,7 @@ def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[
         z = model.contrast(model.classes.index(first), model.classes.index(second))
     if z is None or z.A is not None:
         return [None] * (cells - 1)
-    digits = Digits.of(model)
+    digits = Digits.of(model).for_function(z)
     weights: list[Cell] = list(digits.weights(z.w)[:width])
     weights += [None] * (width - len(weights))
     dots = ["⋯"] * (cells - width - 2)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,12 +14,11 @@ from ...analysis.evaluation.metrics import Metrics, ThresholdCurve
 from ...analysis.evaluation.predictions import Predictions
 from ...analysis.evaluation.ranking import Rank, Ranking, rank_models
 from ...arrays import Integers
-from ...content.elements import Cell, Content, Grid, Heading, Paragraph, ResultGrid
-from ...content.numbers import aligned, number
+from ...content.elements import Cell, Content, Grid, Heading, Paragraph, Percent, ResultGrid
+from ...content.numbers import number, percent, setting, with_same_places
 from ...content.pages import Part, Results, captioned
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Dataset
-from ...data.numbers import short_name
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.sensitivity import level_of
 from ...language import _
@@ -93,7 +91,7 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Datase
 def _threshold_caption(curve: ThresholdCurve) -> str:
     level = float(level_of(curve.present))
     wording = _("The threshold is {level}. A lower one misses fewer rows of {name}, and more of {other}.")
-    return wording.format(level=short_name(level, 3 if level < 0.99 else 15), name=curve.positive, other=curve.negative)
+    return wording.format(level=setting(level, 3 if level < 0.99 else 15), name=curve.positive, other=curve.negative)
 
 
 def ranking_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
@@ -179,13 +177,6 @@ def scheme_title(scheme: Scheme) -> str:
     return titles[scheme.kind].format(share=scheme.share, folds=scheme.folds, seed=scheme.seed)
 
 
-def percent(share: float) -> str:
-    if math.isnan(share):
-        return "–"
-    places = 2 if 0 < share < 0.001 else 1
-    return f"{100 * share:.{places}f}%"
-
-
 def errors_line(metrics: Metrics) -> str:
     predictions = metrics.predictions
     line = _("{errors} of {rows} wrong ({rate})").format(
@@ -231,14 +222,14 @@ def confusion_grid(metrics: Metrics, selectable: bool = False) -> Grid:
 
 def measures_grid(metrics: Metrics) -> Grid:
     measures = np.column_stack([metrics.precision, metrics.recall, metrics.f1]).tolist()
-    rows = [[name, *map(aligned, own)] for name, own in zip(metrics.predictions.classes, measures, strict=True)]
+    rows = [[name, *map(Percent, own)] for name, own in zip(metrics.predictions.classes, measures, strict=True)]
     return ResultGrid([_("Class"), _("Precision"), _("Recall"), "F1"], rows, "measures", sortable=True)
 
 
 def totals_grid(metrics: Metrics) -> Grid:
     rows: list[list[Cell]] = [
-        [_("Error rate"), metrics.error_rate],
-        [_("Balanced accuracy"), metrics.balanced_accuracy],
+        [_("Error rate"), Percent(metrics.error_rate)],
+        [_("Balanced accuracy"), Percent(metrics.balanced_accuracy)],
         [_("Cohen's kappa"), metrics.kappa],
         [_("Log loss"), metrics.log_loss],
         [_("Brier score"), metrics.brier],
@@ -246,7 +237,7 @@ def totals_grid(metrics: Metrics) -> Grid:
     ]
     if metrics.mean_loss is not None:
         rows.insert(1, [_("Mean loss"), metrics.mean_loss])
-    return ResultGrid([_("Measure"), _("Value")], rows, "totals")
+    return ResultGrid([_("Measure"), _("Value")], with_same_places(rows), "totals")
 
 
 def result_content(title: str, metrics: Metrics, brief: bool = False, selectable: bool = False) -> Content:
@@ -275,7 +266,9 @@ def measures_content(metrics: Metrics) -> Content:
 
 def ranking_grid(ranks: Sequence[Rank]) -> Grid:
     header = [_("Model"), _("Error rate"), _("SE"), _("Log loss")]
-    rows: list[list[Cell]] = [[_(rank.name), rank.error_rate, rank.standard_error, rank.log_loss] for rank in ranks]
+    rows: list[list[Cell]] = [
+        [_(rank.name), Percent(rank.error_rate), Percent(rank.standard_error), rank.log_loss] for rank in ranks
+    ]
     if any(rank.mean_loss is not None for rank in ranks):
         header.insert(1, _("Mean loss"))
         for cells, rank in zip(rows, ranks, strict=True):
@@ -284,4 +277,4 @@ def ranking_grid(ranks: Sequence[Rank]) -> Grid:
         header.append(_("Unanswered"))
         for cells, rank in zip(rows, ranks, strict=True):
             cells.append(rank.unanswered)
-    return ResultGrid(header, rows, "ranking")
+    return ResultGrid(header, with_same_places(rows), "ranking")

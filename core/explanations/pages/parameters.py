@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...content.elements import Cell, Content, Equation, Fold, Grid, Heading, Paragraph, Symbol, Term
-from ...content.numbers import number
+from ...content.numbers import log_likelihood, number, with_same_places
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...language import _
@@ -28,7 +28,7 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
         title = _("Class {name}").format(name=name) if len(name) < 3 and not notation.numbered else notation.title(k)
         remarks = [f"n = {number(model.counts[k])}"] if model.is_estimated else []
         if model.bayes:
-            remarks.append(f"P = {family.parameters.prior_text(k)}")
+            remarks.append(f"{notation.prior(k).text} = {number(family.parameters.prior(k))}")
         content.append(Heading(title, name, ",\u00a0 ".join(remarks)))
         for table in tables:
             content += table.of_class(k)
@@ -37,7 +37,7 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
     for table in tables:
         content += table.after[:most]
     if model.log_likelihood is not None:
-        content.append(Heading(_("Log-likelihood"), remark=f"ln L = {number(model.log_likelihood, 5)}"))
+        content.append(Heading(_("Log-likelihood"), remark=f"ln L = {number(log_likelihood(model.log_likelihood))}"))
     return content
 
 
@@ -91,7 +91,7 @@ def _parabola(z: Quadratic, threshold: float, features: Sequence[str], digits: D
         return []
     curve = Quadratic(-z.w[:1] / z.w[1], (threshold - z.b) / z.w[1], -z.matrix[:1, :1] / z.w[1])
     of_curve = Digits(digits.sizes[:1], digits.step / abs(z.w[1]))
-    return [Equation([variable(features[1]), "=", *polynomial(curve, features[:1], of_curve)])]
+    return [Equation([*variable(features[1]), "=", *polynomial(curve, features[:1], of_curve)])]
 
 
 def per_class_content(model: Model) -> Content:
@@ -121,9 +121,17 @@ def per_class_content(model: Model) -> Content:
     if any(function and function.A is not None for function in functions):
         score = [XT, Symbol("A", "k"), X, "+", *score]
         folds.append(Fold(_("Each class's A"), lambda: _squares(model, functions), "squares"))
-    line = ["P(k | x)", "=", "softmax", "(", *score, ")"] if model.probabilistic else [Symbol("s", "k"), "=", *score]
+    line = [Symbol("s", "k"), "=", *score]
+    if model.probabilistic:
+        line = ["P", "(", Symbol("C", "k"), "|", X, ")", "=", "softmax", "(", *score, ")"]
     notes = coefficient_notes(model, functions)
-    return [Heading(_("Each class's own w and b")), Equation(line), Grid(header, rows), *folds, *notes]
+    return [
+        Heading(_("Each class's own w and b")),
+        Equation(line),
+        Grid(header, with_same_places(rows)),
+        *folds,
+        *notes,
+    ]
 
 
 def coefficient_grid(model: Model, functions: Sequence[Quadratic | None]) -> Grid:
@@ -131,7 +139,7 @@ def coefficient_grid(model: Model, functions: Sequence[Quadratic | None]) -> Gri
     digits = Digits.of(model)
     names = [*model.features, _("(constant)")]
     columns = [digits.linear(function.w, function.b) if function else [None] * len(names) for function in functions]
-    return Grid([_("Feature"), *model.classes], list(zip(names, *columns, strict=True)))
+    return Grid([_("Feature"), *model.classes], with_same_places(list(zip(names, *columns, strict=True))))
 
 
 def coefficient_notes(model: Model, functions: Sequence[Quadratic | None]) -> Content:

@@ -7,8 +7,7 @@ import numpy as np
 from ...analysis.analysis import Analysis
 from ...arrays import Floats
 from ...content.elements import Exp
-from ...content.numbers import number
-from ...data.conversion import cell_text
+from ...content.numbers import number, posterior_name, value_text
 from ...fitting.spec import ModelSpec
 from ...language import _
 from ...models.options import Option
@@ -24,9 +23,8 @@ def readout(scene: Scene, place: Floats) -> str:
     model = scene.analysis.model
     probe = probe_at(plane, place)
     values = (probe.get(column.name, np.nan) for column in plane.columns)
-    shown = map(number, place.tolist()) if plane.projection else map(cell_text, plane.columns, values)
-    position = f"x = ({', '.join(shown)})"
-    parts = [position.replace("-", "−") if plane.plain else position]
+    shown = map(number, place.tolist()) if plane.projection else map(value_text, plane.columns, values)
+    parts = [f"x = ({', '.join(shown)})"]
     if model and scene.surface and scene.analysis.decides:
         scores = scene.surface.at(place[None])
         if not np.isfinite(scores.max()):
@@ -35,7 +33,7 @@ def readout(scene: Scene, place: Floats) -> str:
         outputs = model.classifier.outputs(scores)[0]
         for k in sorted(np.argsort(-outputs, kind="stable")[:MOST_CLASSES].tolist()):
             if model.probabilistic:
-                parts.append(f"P({model.classes[k]} | x) = {number(Exp(float(logs[k])))}")
+                parts.append(f"{posterior_name(model.classes[k])} = {number(Exp(float(logs[k])))}")
             else:
                 parts.append(f"{model.output_names[k]} = {number(float(outputs[k]))}")
         if model.decision.by_risk:

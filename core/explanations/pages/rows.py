@@ -12,9 +12,8 @@ from ...analysis.evaluation.predictions import Predictions
 from ...arrays import Floats, Integers
 from ...caching import cached_property
 from ...content.elements import Exp
-from ...content.numbers import number
+from ...content.numbers import number, posterior_name, risk_name, value_text
 from ...data.conversion import cell_text
-from ...data.dataset import Column
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
 from ...language import _
@@ -49,6 +48,18 @@ class AnsweredRows:
         ]
 
     @cached_property
+    def titles(self) -> list[str]:
+        """The headings in the notation of the other tabs. A spreadsheet gets `headings`."""
+        titles = list(self.headings)
+        model = self._model
+        if model and model.probabilistic and self.analysis.decides:
+            outputs = list(map(posterior_name, model.classes))
+            if model.decision.by_risk:
+                outputs += map(risk_name, model.classes)
+            titles[FIRST_OUTPUT : FIRST_OUTPUT + len(outputs)] = outputs
+        return titles
+
+    @cached_property
     def _model(self) -> Model | None:
         """The folds may know a class that has no complete row, and so is not the model's."""
         model = self.analysis.model
@@ -80,12 +91,13 @@ class AnsweredRows:
         """Some cells, row by row. `exact` gives every digit."""
         dataset = self.analysis.document.dataset
         values = dataset.rows(rows) if self.feature(columns[-1]) is not None else np.empty((len(rows), 0))
+        as_text = cell_text if exact else value_text
         outputs = None
         by_column = []
         for column in tracked(columns):
             j = self.feature(column)
             if j is not None:
-                by_column.append([_value_text(dataset.columns[j], value, exact) for value in values[:, j].tolist()])
+                by_column.append([as_text(dataset.columns[j], value) for value in values[:, j].tolist()])
             elif column == CLASS:
                 names = (*dataset.class_names, "")  # UNLABELLED is the last
                 by_column.append([names[dataset.row(row)[1]] for row in rows.tolist()])
@@ -144,8 +156,3 @@ class AnsweredRows:
             logs = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
         decision = self._model.decision
         return np.hstack([logs, decision.risks(np.exp(logs))]) if decision.by_risk else logs
-
-
-def _value_text(column: Column, value: float, exact: bool) -> str:
-    text = cell_text(column, value)
-    return text if exact or len(text) < 11 or not column.numeric else f"{value:.10g}"

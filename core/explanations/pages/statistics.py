@@ -12,7 +12,7 @@ from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Floats, Integers
 from ...content.charts import Axis, Chart, Series, linear_axis
 from ...content.elements import Cell, Heading, Paragraph, Precise, ResultGrid
-from ...content.numbers import aligned, number
+from ...content.numbers import aligned, number, with_same_places
 from ...content.pages import Part, captioned, section
 from ...fitting.choices import Selection
 from ...fitting.spec import ModelSpec
@@ -251,7 +251,7 @@ def _by_class(statistics: Statistics, name: str, values: Floats) -> ResultGrid:
         [feature, *(Precise(value, resolution) for value in own)]
         for feature, own, resolution in zip(statistics.features, values.T.tolist(), resolutions.tolist(), strict=True)
     ]
-    return ResultGrid([_("Feature"), *statistics.classes], rows, name)
+    return ResultGrid([_("Feature"), *statistics.classes], [with_same_places([row])[0] for row in rows], name)
 
 
 def selection_section(selection: Selection) -> list[Part]:

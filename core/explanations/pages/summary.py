@@ -7,8 +7,8 @@ from math import isinf
 from typing import Any
 
 from ...analysis.edits.settings import threshold
-from ...content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Precise, Rounded, Symbol, Term
-from ...data.numbers import short_name
+from ...content.elements import Cell, Content, Equation, Grid, Heading, Paragraph, Precise, Rounded, Symbol, Term
+from ...content.numbers import class_symbol, setting
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...fitting.problems.bayes_error import bayes_error, bayes_regions, bayes_risk, has_losses, model_regions
@@ -20,6 +20,7 @@ from ...models.canonical import kept_by
 from ...models.decision import COSTS
 from ...models.options import Choice, Number, Option, Switch
 from ..losses import loss_content
+from ..notation import variable
 from .parameters import class_content, log_odds_content, per_class_content
 from .readout import whole_model_options
 from .tuning import tuning_line
@@ -39,8 +40,8 @@ def settings_content(model: Model) -> Content:
     lines[_("Positive class")] = model.spec.positive or ""
     if len(model.classes) == 2 and model.spec.costs:
         first, second = (model.classes[k] for k in model.pair)
-        title = _("Threshold on P({name} | x)").format(name=first)
-        lines[title] = short_name(threshold(model.spec, first, second), 6)
+        title = _("Threshold on P({name} | x)").format(name=class_symbol(first))
+        lines[title] = setting(threshold(model.spec, first, second))
     for option in whole_model_options(model.spec):
         if model.is_estimated or option.name in DECISION_SETTINGS:
             lines[_(option.title)] = _value_text(option, model.settings_used[option.name])
@@ -65,7 +66,7 @@ def _value_text(option: Option, value: Any) -> str:
     if isinstance(option, Choice):
         return _(option.choices[value])
     if isinstance(option, Number) and value is not None:
-        return _(option.rules[value]) if isinstance(value, str) else short_name(value, 6)
+        return _(option.rules[value]) if isinstance(value, str) else setting(value)
     return _(", ").join(value or ())
 
 
@@ -105,7 +106,7 @@ def _risk_content(model: Model) -> Content:
     note = _("The expected loss of the decisions, and the least that any rule can have.")
     if risk.accuracy:
         wording = _("The expected loss of the decisions, and the least that any rule can have, to within {accuracy}.")
-        note = wording.format(accuracy=f"{risk.accuracy:.2g}")
+        note = wording.format(accuracy=setting(risk.accuracy, 2))
     line: list[Term] = [Symbol("R"), "≈" if risk.accuracy else "=", risk.value]
     content: Content = [Heading(_("Bayes risk")), Equation(line), Paragraph(note)]
     regions = model_regions(model)
@@ -125,7 +126,7 @@ def _region_table(regions: Sequence[Region], model: Model, title: str, names: Se
         low: list[Term] = [] if isinf(region.low) else [Precise(region.low, resolution), "<"]
         high: list[Term] = [] if isinf(region.high) else ["<", Precise(region.high, resolution)]
         if not high:
-            return Equation([Name(feature), ">", low[0]]) if low else _("everywhere")
-        return Equation([*low, Name(feature), *high])
+            return Equation([*variable(feature), ">", low[0]]) if low else _("everywhere")
+        return Equation([*low, *variable(feature), *high])
 
     return Grid([title, _("Region")], [[names[region.choice], interval(region)] for region in regions])

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from ...content.charts import Axis, Chart, Series
-from ...content.elements import Cell, Content, Grid, Heading, Paragraph
-from ...content.numbers import number
+from ...content.elements import Cell, Content, Grid, Heading, Paragraph, Precise
+from ...content.numbers import number, setting
 from ...data.columns import COLOURS, MARKERS
 from ...fitting.choices import Trial, Tuning
 from ...fitting.folds import INNER_FOLDS
@@ -27,16 +27,16 @@ def tuning_line(tuning: Tuning, spec: ModelSpec) -> str:
             "the strongest shrinkage within one standard error of the lowest score, {lowest}."
         )
     settings = _(", ").join(_named(spec, name, value) for name, value in tuning.chosen.settings.items())
-    score = number(tuning.chosen.brier, 4)
+    score = number(_score(tuning.chosen.brier))
     return wording.format(
-        folds=INNER_FOLDS, settings=settings, score=score, count=len(tuning.trials), lowest=number(lowest, 4)
+        folds=INNER_FOLDS, settings=settings, score=score, count=len(tuning.trials), lowest=number(_score(lowest))
     )
 
 
 def tuning_content(tuning: Tuning, spec: ModelSpec) -> Content:
     header: list[Cell] = [*(_(spec.options[name].title) for name in tuning.chosen.settings), _("Brier score")]
     best = sorted(tuning.trials, key=lambda trial: trial.brier)[:MOST_ROWS]
-    rows: list[list[Cell]] = [[*(f"{value:g}" for value in trial.settings.values()), trial.brier] for trial in best]
+    rows: list[list[Cell]] = [[*map(setting, trial.settings.values()), _score(trial.brier)] for trial in best]
     content: Content = [Paragraph(tuning_line(tuning, spec))]
     close = sum(trial.brier - best[0].brier < NEGLIGIBLE for trial in tuning.trials)
     if close > 1:
@@ -74,14 +74,19 @@ def tuning_chart(tuning: Tuning, spec: ModelSpec) -> Chart:
     return Chart(_("Tuning"), _setting_axis(option, sorted(set(values.tolist()))), y, series, [guide])
 
 
+def _score(brier: float) -> Precise:
+    """With one place more than a difference that is negligible."""
+    return Precise(brier, NEGLIGIBLE / 2)
+
+
 def _named(spec: ModelSpec, name: str, value: float) -> str:
-    return f"{_(spec.options[name].title)} = {value:g}"
+    return f"{_(spec.options[name].title)} = {setting(value)}"
 
 
 def _score_ticks(low: float, high: float) -> list[tuple[float, str]]:
     unit = 10 ** np.floor(np.log10((high - low) / 5))
     step = next(size * unit for size in (1, 2, 5, 10, 20) if (high - low) / (size * unit) <= 6)
-    return [(value, f"{value:.6g}") for value in (np.arange(np.ceil(low / step), high / step) * step).tolist()]
+    return [(value, number(value, 1, step)) for value in (np.arange(np.ceil(low / step), high / step) * step).tolist()]
 
 
 def _setting_axis(option: Number, values: list[float]) -> Axis:
@@ -93,7 +98,7 @@ def _setting_axis(option: Number, values: list[float]) -> Axis:
     last = -np.inf
     for value, place in zip(values, places, strict=True):
         if place - last > span / 8:
-            ticks.append((value, f"{value:g}"))
+            ticks.append((value, setting(value)))
             last = place
     ends = np.array([places[0] - span / 25, places[-1] + span / 25])
     low, high = (np.exp(ends) if log else ends).tolist()

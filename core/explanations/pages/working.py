@@ -10,13 +10,15 @@ import numpy as np
 from ...analysis.analysis import Analysis
 from ...analysis.document import View
 from ...content.elements import Content, Fold, Formula, Heading, Paragraph
+from ...fitting.model import Model
 from ...language import _
 from ...models.decision import NO_ANSWER
 from ...plane.probing import probed
 from ..families.table import family_of
 from ..fractions import shown_model
 from ..losses import risk_lines, rule_lines, threshold_lines, verdict_text, weighs_errors
-from ..steps import STEP_KEYS, DerivationStep, Subject
+from ..notation import Notation
+from ..steps import STEP_KEYS, DerivationStep, Subject, shown_classes
 from ..unlabelled import unlabelled_derivation
 from .parameters import log_odds_content
 
@@ -70,11 +72,7 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
     model = analysis.model
     if model is None:
         return [Paragraph(_("The working appears once there is a model."))]
-    content: Content = []
-    if (analysis.decides and [model.classes[k] for k in model.pair] != ["1", "2"]) or len(model.classes) > 2:
-        first, second = (model.classes[k] for k in analysis.pair(view.pair))
-        wording = _("In the formulas, C₁ is class {first} and C₂ is class {second}.")
-        content.append(Paragraph(wording.format(first=first, second=second)))
+    content = _about_classes(model, analysis.pair(view.pair))
     if model.pipeline.dropped:
         content.append(Paragraph(_("Features that are set aside do not appear.")))
     if not with_rows:
@@ -91,6 +89,19 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
             *step.folds,
         ]
     return content if steps or up_to else log_odds_content(model, analysis.pair(view.pair))
+
+
+def _about_classes(model: Model, pair: tuple[int, int]) -> Content:
+    """Which class each symbol stands for, unless their names say so."""
+    notation = Notation(model)
+    content: Content = []
+    if notation.numbered:
+        names = _(", ").join(f"{notation.symbol(k)} = {model.classes[k]}" for k in shown_classes(model, pair))
+        content.append(Paragraph(_("The classes: {names}.").format(names=names)))
+    if len(model.classes) > 1 and [notation.tag(k) for k in pair] != ["1", "2"]:
+        wording = _("The general formulas are written for C₁ and C₂. In them, read {first} for C₁ and {second} for C₂.")
+        content.append(Paragraph(wording.format(first=notation.symbol(pair[0]), second=notation.symbol(pair[1]))))
+    return content
 
 
 # From the posteriors to the decision, where errors differ in their losses

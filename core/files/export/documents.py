@@ -97,7 +97,7 @@ def illustrated_page(
 ) -> str:
     """A web page with the figure `png`, if there is one, after so many sections. `preface` is HTML."""
     classes = {label.name: label for label in analysis.class_labels}
-    html = Html(classes, digits=4, most=8, longest=300)
+    html = Html(classes, most=8, longest=300)
     parts = [f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in sections.items()]
     if png:
         parts.insert(after, f'<img alt="{escape(title)}" src="{_data_url(png, "png")}">')

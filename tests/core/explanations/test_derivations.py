@@ -42,8 +42,9 @@ def gaussian_symbols(priors, means, sigmas, x):
     given = {"x": x, "z": z(x), "b": z(0 * x), "w": [(z(e) - z(-e)) / 2 for e in np.eye(len(x))], "I": np.eye(len(x))}
     given |= {f"x_{j + 1}": value for j, value in enumerate(x)} | {"p(x)": joints.sum(), "Σ": sigmas[0]}
     for k, normal in enumerate(normals, 1):
-        given |= {f"μ_{k}": normal.mean, f"P({k})": priors[k - 1], f"p(x | {k})": normal.pdf(x)}
-        given |= {f"P({k} | x)": joints[k - 1] / joints.sum(), f"Σ_{k}": normal.cov}
+        C = "C" + "₀₁₂₃"[k]
+        given |= {f"μ_{k}": normal.mean, f"P({C})": priors[k - 1], f"p(x | {C})": normal.pdf(x)}
+        given |= {f"P({C} | x)": joints[k - 1] / joints.sum(), f"Σ_{k}": normal.cov}
     return given
 
 
@@ -115,8 +116,8 @@ def test_the_boundarys_equations_hold_where_the_posteriors_are_equal(name, exact
 def test_each_line_of_counting_follows_from_the_one_before(settings, exact):
     X, y = np.array([[0, 1], [1, 1], [1, 0], [0, 0], [1, 1], [0, 1], [0, 0]], float), [1, 1, 1, 2, 2, 2, 2]
     spec = ModelSpec(model="naive-bayes", **({"categorical": ("x1", "x2")} if "alpha" in settings else {}), **settings)
-    alpha, given = settings.get("alpha", 1), {"x": [1, 0], "P(1)": 3 / 7, "P(2)": 4 / 7}
-    for k, rows in (("1", X[:3]), ("2", X[3:])):
+    alpha, given = settings.get("alpha", 1), {"x": [1, 0], "P(C₁)": 3 / 7, "P(C₂)": 4 / 7}
+    for k, rows in (("C₁", X[:3]), ("C₂", X[3:])):
         given[f"p(x | {k})"] = np.prod(((rows == [1, 0]).sum(axis=0) + alpha) / (len(rows) + 2 * alpha))
     steps = derivation(analyse(Document(Dataset.from_arrays(X, y), spec)), View(exact=exact, probe={"x1": 1, "x2": 0}))
     assert count_agreeing(content_of(steps), given) > 30
@@ -126,7 +127,7 @@ def test_the_risks_are_the_losses_weighted_by_the_posteriors():
     analysis = analyse(drawing(*SIX, loss={"1": {"1": 0, "2": 1}, "2": {"1": 6, "2": 0}}))
     (step,) = (step for step in derivation(analysis, View(probe={"x1": 1, "x2": 2})) if step.key == "risk")
     first, second = analysis.model.posterior([[1, 2]])[0]
-    assert count_agreeing(content_of([step]), {"R(1 | x)": 6 * second, "R(2 | x)": first}) >= 4
+    assert count_agreeing(content_of([step]), {"R(C₁ | x)": 6 * second, "R(C₂ | x)": first}) >= 4
 
 
 def test_a_wrong_line_is_caught():

@@ -31,7 +31,7 @@ def text_of(content):
 
 def test_b_keeps_its_logarithm():
     model = in_fractions(fit(SIX, ModelSpec(priors={"A": 2 / 3, "B": 1 / 3}, costs={"B": 4})), SIX)
-    assert "9 x1 − 3/2 x2 − 9/4 + ln 2 = ln 4" in text_of(parameter_content(model))
+    assert "9 x₁ − 3/2 x₂ − 9/4 + ln 2 = ln 4" in text_of(parameter_content(model))
 
 
 def test_the_probe_has_exact_distances_and_log_odds():

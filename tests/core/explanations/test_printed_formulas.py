@@ -111,7 +111,7 @@ def test_the_boundary_as_printed_is_the_log_odds(shared):
     left = round_terms(boundary.terms, WINDOW_DIGITS)[1:-2]
     left = [as_printed(term) if isinstance(term, float) else term for term in left]
     for row, (first, second) in zip(X[:20], model.posterior(X[:20]), strict=True):
-        known = {"x1": row[0], "x2": row[1], "x1²": row[0] ** 2, "x2²": row[1] ** 2}
+        known = {"x_1": row[0], "x_2": row[1]}
         assert Side(left, known).value().item() == pytest.approx(np.log(first / second), abs=0.01)
 
 

@@ -16,7 +16,7 @@ from core.content.numbers import number
 from core.content.plain import plain_text
 from core.explanations.pages.probe import probe_content
 from core.explanations.pages.working import derivation
-from tests.equations import compared
+from tests.equations import Side, compared
 from tests.making import EVERY_MODEL, clouds, drawing, table
 
 
@@ -36,7 +36,8 @@ def test_each_step_follows_from_the_ones_before(name, settings, classes):
     X, y = clouds(60, 3, classes)
     analysis, x = analyse(table(X, y, replace(EVERY_MODEL[name], **settings))), {"x1": 0.5, "x2": -1.0, "x3": 2.0}
     tolerance = 1e-6 if name == "Gaussian mixture" else 1e-8  # EM stops just short of its fixed point
-    known, checked = recompute(derivation(analysis, View(probe=x)), {"I": np.eye(3)}, tolerance)
+    steps = derivation(analysis, View(probe=x))
+    known, checked = recompute(steps, {"I": np.eye(3)}, tolerance)
     outputs = analysis.model.posterior(list(x.values()))[0]
     assert checked >= 3
     if analysis.model.probabilistic:
@@ -44,12 +45,13 @@ def test_each_step_follows_from_the_ones_before(name, settings, classes):
     else:
         assert known["s" if name == "Coded regression" else "s_0"] == pytest.approx(outputs[0])
     if name == "Logistic regression":
-        assert known["Σ p"] == pytest.approx(known["n_0"])
-        np.testing.assert_allclose(known["Σ t (x − m)"] - known["Σ p (x − m)"], known["λ s² w"], atol=1e-8)
+        count, expected_count, seen, expected, penalty = (Side(line.terms[-1:], {}).value() for line in steps[2].lines)
+        assert expected_count == pytest.approx(count)
+        np.testing.assert_allclose(seen - expected, penalty, atol=1e-8)
     elif name in ("LDA", "QDA"):
         tag = "" if name == "LDA" else "_0"
         normal = stats.multivariate_normal(known["μ_0"].ravel(), known[f"Σ{tag}"])
-        assert known["p(x | 0)"] == pytest.approx(normal.pdf(list(x.values())))
+        assert known["p(x | C₀)"] == pytest.approx(normal.pdf(list(x.values())))
 
 
 def test_the_steps_of_counted_columns_follow_too():

@@ -123,7 +123,7 @@ def test_selected_points_are_moved_and_deleted_together(drawn):
 def test_the_status_bar_gives_the_posterior_under_the_pointer(drawn):
     QTest.mouseMove(drawn.surface, drawn.pixel(-1, 1))
     peer = LinearDiscriminantAnalysis(solver="lsqr").fit(drawn.dataset.values, drawn.dataset.labels)
-    assert float(drawn.read("pointer").split("P(1 | x) = ")[1].split()[0]) == pytest.approx(
+    assert float(drawn.read("pointer").split("P(C₁ | x) = ")[1].split()[0]) == pytest.approx(
         peer.predict_proba([[-1, 1]])[0, 0], abs=0.01
     )
 

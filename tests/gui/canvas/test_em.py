@@ -104,7 +104,7 @@ def test_learning_from_points_without_a_class_pulls_the_nearest_gaussian_towards
 
 def test_each_component_is_an_ellipse_with_its_share_of_the_class_in_the_window_and_in_a_figure(mixed, tmp_path):
     first = sorted(mixed.session.picture.ellipses_of(0), key=lambda ellipse: -ellipse.weight)
-    assert [ellipse.weight_text for ellipse in first] == ["0.75", "0.25"]
+    assert [ellipse.weight_text for ellipse in first] == ["0.750", "0.250"]
     assert np.array([ellipse.mean for ellipse in first]) == pytest.approx(CENTRES[:2], abs=0.7)
     path = tmp_path / "plot.svg"
     assert mixed.window.export_figure(path)

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ....content.elements import Content, Equation, Exp, Fold, Matrix, Name, Symbol, Term
+from ....content.elements import Content, Equation, Exp, Fold, Symbol, Term
 from ....fitting.problems.exact import WithLogs
 from ....language import _
 from ....models.gaussian import Gaussian
@@ -119,7 +119,7 @@ def _reduced_rank(normals: Normals) -> DerivationStep:
     )
     formulas = [r"\mu_k\leftarrow m+\sum_{r=1}^{R}\Sigma a_r\,a_r^{T}(\mu_k-m)"]
     moved = [
-        line(Symbol("μ", normals.subject.notation.tag(k)), "=", Matrix(normals.gaussian.means[k]))
+        line(Symbol("μ", normals.subject.notation.tag(k)), "=", as_term(normals.gaussian.means[k]))
         for k in normals.subject.shown
     ]
     return DerivationStep(
@@ -312,7 +312,7 @@ def _densities_at_x(normals: Normals) -> Content:
             equal([normals.sigma_symbol(k, INVERSE), step], times(square_term(inverse), as_term(d)), as_term(solved)),
             equal(distance, [Symbol("d", tag, "T"), normals.sigma_symbol(k, INVERSE), step], dot_product(d, solved), q),
             equal(
-                Name(f"p(x | {tag})"),
+                subject.notation.likelihood(k),
                 height,
                 [Exp(peak), "·", "exp", "(", scalar(-q / 2), ")"],
                 Exp(peak - float(q) / 2),

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from ....caching import cached_property
-from ....content.elements import Content, Equation, Name, Paragraph, Struck, Symbol, Term
+from ....content.elements import Content, Equation, Paragraph, Struck, Symbol, Term
 from ....fitting.noise import Noise, denoised
 from ....fitting.problems.exact import ExactLogOdds, WithLogs, fractions
 from ....language import _
@@ -31,7 +31,7 @@ from ...arithmetic import (
 )
 from ...digits import Digits
 from ...fractions import ln
-from ...notation import XT, X, Z
+from ...notation import XT, X, Z, is_indexed
 from ...steps import line, prior_odds
 from .normals import INVERSE, Normals, NormalsInFractions
 
@@ -96,9 +96,9 @@ class LogOdds:
     def b_less_threshold(self) -> WithLogs | float:
         return self.digits.constant(total(float(self.b), -float(self.threshold)))
 
-    @property
+    @cached_property
     def digits(self) -> Digits:
-        return self.normals.subject.digits
+        return self.normals.subject.digits.for_function(self.form)
 
     @property
     def A_term(self) -> Term:
@@ -252,7 +252,7 @@ def about_variables(normals: Normals) -> Content:
     """Which feature each x stands for, unless their names say so."""
     names = normals.subject.model.pipeline.kept_names
     symbols = [f"x{'₁₂₃₄₅₆'[j]}" for j in range(len(names))] if len(names) > 1 else ["x"]
-    if list(names) in (["x"], [f"x{j + 1}" for j in range(len(names))]):
+    if list(names) == ["x"] or (len(names) > 1 and all(map(is_indexed, names))):
         return []
     pairs = ", ".join(f"{symbol} = {name}" for symbol, name in zip(symbols, names, strict=True))
     return [Paragraph(_("The features: {names}.").format(names=pairs))]
@@ -272,7 +272,7 @@ def in_symbols(z: LogOdds) -> Content:
     sigma = normals.sigma_symbol
     mu = notation.mean
     q = Symbol("q", notation.tag(a))
-    logs: dict[int, list[Term]] = {k: ["ln", Name(f"p(x | {notation.tag(k)})")] for k in z.pair}
+    logs: dict[int, list[Term]] = {k: ["ln", notation.likelihood(k)] for k in z.pair}
     constant: list[Term] = ["½", Symbol("D"), "ln", "(", 2, Symbol("π"), ")"]
 
     def size(k: int) -> list[Term]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ....arrays import Floats
-from ....content.elements import GAP, Content, Equation, Heading, Matrix, Paragraph, Symbol, Term
+from ....content.elements import GAP, Content, Equation, Heading, Paragraph, Symbol, Term
 from ....fitting.factors import Factor
 from ....fitting.model import Model
 from ....fitting.problems.exact import ExactGaussians
@@ -19,7 +19,7 @@ from ....models.densities.normal import Normal
 from ....models.gaussian import Gaussian
 from ....models.low_rank import LowRank
 from ... import proofs
-from ...arithmetic import is_exact, quotient
+from ...arithmetic import as_term, is_exact, quotient
 from ...family import (
     Code,
     Family,
@@ -151,11 +151,11 @@ def normal_entries(normal: Normal, factor: Factor[Density], model: Model, k: int
 
 def _tables_in_fractions(exact: ExactGaussians, names: Sequence[str], notation: Notation) -> Tables:
     def matrices(sigma: Symbol, k: int) -> Content:
-        inverse: list[Term] = [replace(sigma, above=INVERSE), "=", Matrix(exact.inverses[k])]
-        return [Equation([sigma, "=", Matrix(exact.covariances[k]), GAP, *inverse])]
+        inverse: list[Term] = [replace(sigma, above=INVERSE), "=", as_term(exact.inverses[k])]
+        return [Equation([sigma, "=", as_term(exact.covariances[k]), GAP, *inverse])]
 
     def of_class(k: int) -> Content:
-        mean = Equation([notation.mean(k), "=", Matrix(exact.means[k])])
+        mean = Equation([notation.mean(k), "=", as_term(exact.means[k])])
         return [mean] if notation.shared else [mean, *matrices(notation.sigma(k), k)]
 
     after: Content = [Heading(_("Shared covariance")), *matrices(SIGMA, 0)] if notation.shared else []

@@ -18,7 +18,7 @@ from ....models.gaussian import Gaussian
 from ....models.gaussian_settings import DDOF
 from ....models.low_rank import LowRank
 from ...arithmetic import Values, as_term
-from ...notation import mean_vector
+from ...notation import is_indexed, mean_vector
 from ...parameters import Parameters, ParametersInFractions
 from ...steps import Subject
 
@@ -74,7 +74,13 @@ class Normals:
         return list(self.subject.shown[:1] if self.subject.notation.shared else self.subject.shown)
 
     def variable(self, j: int, above: str = "") -> Symbol:
-        return Symbol("x", str(j + 1) if self.width > 1 else "", above)
+        """A feature that is called x3 is x₃, as it is everywhere else. Others are numbered in their order."""
+        if self.width == 1:
+            return Symbol("x", above=above)
+        names = self.subject.model.pipeline.kept_names
+        if all(map(is_indexed, names)):
+            return Symbol("x", names[self.positions[j]].removeprefix("x"), above)
+        return Symbol("x", str(j + 1), above)
 
     # Parameters
 
@@ -85,8 +91,6 @@ class Normals:
         return clean_mean(self.gaussian.means[k], self.gaussian.covariance(k))
 
     def mean_term(self, k: int) -> Term:
-        if self.width == 1 and abs(self.mean(k)[0]) < 10 * self.deviation(k)[0]:
-            return as_term(self.mean(k))
         return mean_vector(self.gaussian.means[k], self.gaussian.covariance(k))
 
     def deviation(self, k: int) -> Values:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....content.elements import Cell, Content, Fold, Grid, Heading, Name, Ratio, Term
-from ....data.numbers import short_name
+from ....content.numbers import feature_symbol, setting
 from ....fitting.factors import Factor
 from ....language import _
 from ....models.densities.categorical import Categorical, Multinomial
@@ -49,7 +49,7 @@ def _log_multinomials(x):
 
 class CategoricalFamily(Family[NaiveBayes, Categorical]):
     def factor_tables(self, factor: Factor[Categorical], shown: Sequence[str]) -> Tables:
-        alpha = short_name(factor.densities[0].alpha, 6)
+        alpha = setting(factor.densities[0].alpha)
         title = _("Counts → P(value | class), with α = {alpha}").format(alpha=alpha)
         content: Content = [Heading(title if self.model.is_estimated else _("P(value | class)"))]
         for j, column in enumerate(factor.columns[:MOST_TABLES]):
@@ -169,7 +169,7 @@ class BernoulliFamily(CategoricalFamily):
         terms: list[list[Term]] = []
         for j in range(min(len(factor.positions), MOST_COLUMNS)):
             terms.append([*log_odds(j, first), "−", *log_odds(j, second)])
-        formula = r"w_j=\ln\frac{P(1|C_1)}{P(0|C_1)}-\ln\frac{P(1|C_2)}{P(0|C_2)}"
+        formula = r"w_j=\ln\frac{P(x_j=1|C_1)}{P(x_j=0|C_1)}-\ln\frac{P(x_j=1|C_2)}{P(x_j=0|C_2)}"
         return WeightWorking([formula], terms, [proofs.bernoulli_weight])
 
 
@@ -182,7 +182,9 @@ class MultinomialFamily(Family[NaiveBayes, Multinomial]):
             for density in factor.densities
         ]
         rows: list[Sequence[Cell]] = list(zip(factor.names, *by_class, strict=True))
-        title = _("Total counts → P(one occurrence | class), with α = {alpha:g}").format(alpha=self.model.spec.alpha)
+        title = _("Total counts → P(one occurrence | class), with α = {alpha}").format(
+            alpha=setting(self.model.spec.alpha)
+        )
         return Tables(after=[Heading(title), Grid([_("Feature"), *self.model.classes], rows)])
 
     def linear_form_note(self, factor: Factor[Multinomial], linear: bool) -> str:
@@ -202,7 +204,7 @@ class MultinomialFamily(Family[NaiveBayes, Multinomial]):
             density = factor.densities[k]
             total = float(density.counts.sum() + alpha * len(density.counts))
             for j, name in enumerate(factor.names[:MOST_COLUMNS]):
-                event = Name(f"P({name} | {subject.notation.tag(k)})")
+                event = subject.notation.given(feature_symbol(name), k)
                 ratio = Ratio(float(density.counts[j] + alpha), total)
                 lines.append(line(event, "=", ratio, "=", float(density.probabilities[j])))
         words = _("Add up each of the V columns over a class's rows, and divide by the total n of all its counts.")
@@ -234,4 +236,4 @@ def why_counting(subject: Subject) -> Fold:
 
 def _event(subject: Subject, factor: Factor[Categorical], j: int, value: int, k: int) -> Name:
     column = factor.columns[j]
-    return Name(f"P({column.name} = {(column.levels or ())[value]} | {subject.notation.tag(k)})")
+    return subject.notation.given(f"{feature_symbol(column.name)} = {(column.levels or ())[value]}", k)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....content.elements import Cell, Content, Equation, Exp, Fold, Grid, Heading, Name, Paragraph, Ratio, Symbol, Term
-from ....content.numbers import number
+from ....content.numbers import number, setting
 from ....data.numbers import as_fraction
 from ....fitting.noise import Noise, denoised
 from ....language import N_, _
@@ -115,7 +115,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
             favoured = self.model.classes[first]
         elif push < 0:
             favoured = self.model.classes[second]
-        value = likelihood.value if isinstance(likelihood.value, str) else number(likelihood.value, 4)
+        value = likelihood.value if isinstance(likelihood.value, str) else setting(likelihood.value)
         feature = likelihood.label or f"{self.model.pipeline.kept_names[likelihood.position]}: {value}"
         return [feature, Equation([top]), Equation([bottom]), added, favoured]
 
@@ -171,7 +171,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         if z.A is not None:
             words = _("A Gaussian feature whose variances differ keeps a term in x².")
             formula = r"A_{jj}=-\frac{1}{2\sigma_{1j}^2}+\frac{1}{2\sigma_{2j}^2}"
-            lines = [equal(A, self.parameters.square_term(z.A, subject.pair))]
+            lines = [equal(A, self.parameters.square_term(z, subject.pair))]
             yield DerivationStep(_("The quadratic terms remain"), words, [formula], lines, "A")
         yield self._weights_step(subject, z)
         yield self._bias_step(subject, z)
@@ -192,7 +192,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
             arithmetic |= dict(zip(factor.positions, working.terms, strict=False))
         weights = self.parameters.weight_terms(z, subject.pair)
         lines = [equal(Symbol("w", str(j + 1)), arithmetic[j], weights[j]) for j in sorted(arithmetic)]
-        lines.append(equal(W, subject.digits.vector(z.w)))
+        lines.append(equal(W, subject.digits.for_function(z).vector(z.w)))
         words = _("The logarithm turns the product into a sum, with a weight for each feature.")
         fold = Fold(_("Multiply out z, term by term"), lambda: [part for proof in algebra for part in proof()], "w")
         return DerivationStep(_("The weights w"), words, formulas, lines, "w", [fold])

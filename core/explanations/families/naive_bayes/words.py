@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ....arrays import Floats, Integers
-from ....content.elements import Cell, Content, Equation, Fold, Grid, Name, Paragraph, Ratio, Symbol, Term
+from ....content.elements import Cell, Content, Equation, Fold, Grid, Paragraph, Ratio, Symbol, Term
 from ....content.numbers import number
 from ....data.columns import Column
 from ....data.words import has_single_letters, places_in, words_of
@@ -146,7 +146,7 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
             n, outcomes = self._trials(bag)
             lines.append(line(Symbol("n", subject.notation.tag(k)), "=", round(n)))
             for v in examples:
-                event = Name(f"P({bag.vocabulary[v]} | {subject.notation.tag(k)})")
+                event = subject.notation.given(bag.vocabulary[v], k)
                 ratio = Ratio(float(bag.counts[v] + bag.alpha), n + bag.alpha * outcomes)
                 lines.append(line(event, "=", ratio, "=", float(bag.probabilities[v])))
         words, formula = self._counting_rule()
