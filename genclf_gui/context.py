@@ -29,6 +29,7 @@ class WindowContext(QObject):
 
     export_wanted = Signal(object)  # a Chart
     stage_wanted = Signal(object)  # the ChartView or GridView that is to take the centre of the window
+    file_wanted = Signal(str)  # the path of a file to open
     lesson_wanted = Signal(str)  # as lesson:NAME
     pointer_wanted = Signal(object)  # the names of the controls that a lesson points at, or none
     panel_wanted = Signal(str)

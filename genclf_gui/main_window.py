@@ -41,6 +41,7 @@ from .workspace import Workspace
 USUAL_SIZE = QSize(1280, 720)
 AFTER_START = 500  # milliseconds
 SCRIPT_WAITS_FOR = 2 * 10**6  # bytes of a file that it opens
+CASCADE = 48  # pixels of a window that stay in sight above and beside one that it opens
 TITLE_BAR = 32  # pixels, which are not known until the window is shown
 CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "ragged-row", "encoding")
 
@@ -138,6 +139,7 @@ class MainWindow(QMainWindow):
         for at, (name, title) in enumerate(lesson_titles().items(), 1):
             context.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))
         add_exercise_actions(context, self, self._files, self._exporting)
+        context.file_wanted.connect(self._files.open_interactively)
         context.lesson_wanted.connect(self._start_lesson)
         context.add("manual", _("Manual"), partial(self._show_manual, "README.md"), "F1")
         context.add("glossary", _("Glossary"), partial(self._show_manual, "docs/glossary.md"))
@@ -242,14 +244,16 @@ class MainWindow(QMainWindow):
         self._others.append(window)
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(partial(self._others.remove, window))
-        window.resize(self.size())
-        offset = self.frameGeometry().translated(40, 40)
-        window.move(offset.topLeft() if self.screen().availableGeometry().contains(offset) else self.pos())
+        window.setWindowState(Qt.WindowState.WindowNoState)  # the remembered layout may be maximised
+        window.setGeometry(self.geometry().adjusted(CASCADE, CASCADE, 0, 0))
         window.show()
         return window
 
     def _start_lesson(self, source: str) -> None:
-        self._window_for_new_work().open_file(source)
+        window = self._window_for_new_work()
+        window.open_file(source)
+        if window is not self:
+            window.session.show_message(plain_notice(_("Your unsaved work is still open, in the window behind.")))
 
     def _show_recovery_banner(self) -> None:
         if self._recoverable:

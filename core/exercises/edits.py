@@ -42,6 +42,14 @@ def start_again(document: Document) -> Document:
     return _with_questions(document, [replace(question, answer=(), state="open") for question in _questions(document)])
 
 
+def is_unattempted(start: Document, now: Document) -> bool:
+    """Whether nothing has been typed or changed since the exercise started, though answers may have been revealed."""
+    if now.exercise is None or any(any(question.answer) for question in now.exercise.questions):
+        return False
+    has_same_attachments = now.notes is start.notes and now.test is start.test
+    return now.has_same_model(start) and has_same_attachments and start_again(now).exercise == start.exercise
+
+
 def check_exercise_is_kept(before: Document, after: Document) -> None:
     """A stray click on the canvas must not change the exercise that a student is working on."""
     if not (before.unanswered and after.unanswered):

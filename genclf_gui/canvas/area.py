@@ -13,7 +13,7 @@ from core.plane.handles import handles
 
 from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
-from ..widgets.controls import action_button, button, column, configured, enable_unless, row
+from ..widgets.controls import action_button, column, configured, row
 from .axes_bar import AxesBar
 from .canvas import Canvas
 from .em_bar import EmBar
@@ -38,10 +38,6 @@ class CanvasArea(SessionView):
         self.canvas = Canvas(context)
         self._pictures = Pictures(context, self.canvas)
         self._notices = NoticeBar(context)
-        self._example = button(_("Or show an example"), lambda: context.actions["example:two-clouds"].trigger())
-        self._example.setParent(self.canvas)
-        self._example.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.canvas.box.sigResized.connect(self._place_example)
 
         group = QActionGroup(self)
         self._buttons: list[QToolButton] = []
@@ -83,7 +79,6 @@ class CanvasArea(SessionView):
         self.session.history_changed.connect(self._keep_means_in_view)
 
     def refresh(self) -> None:
-        self._example.setVisible(self.session.document.is_blank)
         hint = self._hint()
         if hint != self._notices.hint:
             self._notices.hint = hint
@@ -146,16 +141,11 @@ class CanvasArea(SessionView):
     def _select_tool(self, tool: type[Gesture], show_panel: bool = True) -> None:
         self.canvas.tool = tool
         self._notices.hint = tool.advice(self.session.scene)
-        enable_unless(self._size, "" if tool.round else _("The size is for the brush and the eraser."))
-        if show_panel and tool in PANELS:
+        self._size.setVisible(tool.round)
+        if show_panel and tool in PANELS and not self.session.document.is_blank:
             self.context.panel_wanted.emit(PANELS[tool])
         self._notices.refresh_if_visible()
         self.canvas.redraw()
 
     def _fit_to_data(self) -> None:
         self.session.set_view(bounds=self.session.scene.plane.extent(self.session.document.dataset))
-
-    def _place_example(self) -> None:
-        self._example.adjustSize()
-        centre = self.canvas.area.center()
-        self._example.move(centre.x() - self._example.width() // 2, centre.y() + 14)

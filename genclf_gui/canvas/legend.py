@@ -130,7 +130,6 @@ def _paint_error_key(painter: QPainter, frame: Frame, theme: Theme) -> None:
 
 
 def paint_empty_hint(painter: QPainter, frame: Frame, theme: Theme) -> None:
-    """Painted above the middle, to leave room for the button that opens an example."""
     names = frame.scene.analysis.document.dataset.class_names
     view = frame.scene.view
     if view.no_class:
@@ -143,7 +142,7 @@ def paint_empty_hint(painter: QPainter, frame: Frame, theme: Theme) -> None:
     painter.save()
     painter.setFont(font)
     painter.setPen(QColor(theme.muted))
-    area = QRectF(10, 0, frame.viewport.width - 20, frame.viewport.height / 2)
-    flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+    area = QRectF(10, 0, frame.viewport.width - 20, frame.viewport.height)
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
     painter.drawText(area, flags, text.format(first=names[view.selected], second=second))
     painter.restore()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.analysis.document import PictureKind
 from core.language import _
@@ -13,6 +14,7 @@ from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import action_button, boxed, column, configured, row
+from .layers_button import LayersButton
 from .relief_view import ReliefView
 
 WHY_NOT = {"projection": why_no_projection, "surface": why_no_relief}
@@ -40,9 +42,14 @@ class Pictures(SessionView):
         self._along_w = action_button(along_w)
         self._along_w.setParent(self._histograms)
         self.buttons = boxed(row(*(action_button(context.actions[name], text=False) for name in WHY_NOT), spacing=2))
-        layout = column(canvas, self._chart, self._relief, self._histograms, spacing=0)
-        for part, stretch in ((canvas, 2), (self._chart, 2), (self._relief, 2), (self._histograms, 1)):
-            layout.setStretchFactor(part, stretch)
+        self._layers = LayersButton(context)
+        picture = QGridLayout()  # of one cell, so that the button floats over whichever picture is on show
+        for part in (canvas, self._chart, self._relief):
+            picture.addWidget(part, 0, 0)
+        picture.addLayout(row(self._layers, margin=2), 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
+        layout = column(picture, self._histograms, spacing=0)
+        layout.setStretchFactor(picture, 2)
+        layout.setStretchFactor(self._histograms, 1)
         self.setLayout(layout)
         self.session.changed.connect(self._on_changed)
 
@@ -65,7 +72,7 @@ class Pictures(SessionView):
     def hint(self) -> str:
         scene = self.session.picture
         if scene.view.picture == "surface" and not why_no_relief(scene):
-            return _("Drag to turn the surface. Under Show, choose the posterior or the densities.")
+            return _("Drag to turn the surface. Under Layers, choose the posterior or the densities.")
         projection = projected(scene)
         if projection and projection.degrees is not None:
             return _("Drag the ring to turn the line, and watch Fisher's ratio.")
@@ -83,6 +90,8 @@ class Pictures(SessionView):
         self._chart.show_chart(None if shows_surface else scene.chart)
         self._canvas.setVisible(not shows_surface and scene.chart is None)
         self._histograms.show_chart(None if scene.chart else projection_chart(scene))
+        has_layers = shows_surface or scene.chart is None
+        self._layers.setVisible(has_layers and "show" not in self.session.unexplained)
         self.buttons.setVisible(scene.analysis.model is not None)
         self._along_w.setVisible(self._is_turned)
         if self._is_turned:

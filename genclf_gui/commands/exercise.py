@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from core.exercises.edits import end_exercise, reveal, start_again
+from core.exercises.edits import end_exercise, is_unattempted, reveal, start_again
 from core.files.project import Project
 from core.files.sources import Opened
 from core.language import _
@@ -51,13 +51,21 @@ REVEALING = (
 
 def add_exercise_actions(context: WindowContext, window: QWidget, files: ProjectFiles, exporting: Exporting) -> None:
     session = context.session
+    last: Project | None = None  # the exercise that was started last, as its seed makes it
 
     def start(project: Project) -> None:
         def show() -> None:
+            nonlocal last
+            last = project
             files.show(Opened(project))
             session.set_saved(True)  # its seed makes it again
 
-        files.maybe_save(show)
+        if not session.finish_typing():
+            return
+        if last and is_unattempted(last.document, session.document):
+            show()
+        else:
+            files.maybe_save(show)
 
     def new() -> None:
         exercise_dialogs.NewExerciseDialog(window, session.document.exercise, start)

@@ -1,4 +1,4 @@
-"""The right side of the window: the tabs, which of them are offered, and the lesson's card above them."""
+"""The right side of the window: the tabs, which of them are offered, the lesson's card, and the start page."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from ..context import WindowContext
 from ..widgets.controls import action_button, column, configured
 from .lesson import LessonCard
 from .panel import Panel
+from .start import StartPage
 
 # The tab "model" is the class ModelPanel in model.py, and so on. Each is imported and made when it is first needed.
 TITLES = {
@@ -47,6 +48,8 @@ class Panels(QWidget):
         self._offered: list[str] = []
         self._asked_for: set[str] = set()  # tabs that would be hidden, had they not been chosen from the menu
         self._card = LessonCard(context, self._in_sight)
+        self._start = StartPage(context)
+        self._begun = False  # whether the start page has given way, which it does until other work is opened
         self._tabs = configured(
             QTabWidget(), objectName="panels", accessibleName=_("Panels"), documentMode=True, usesScrollButtons=False
         )
@@ -62,16 +65,17 @@ class Panels(QWidget):
         self._presenting = context.theme.presenting
         if not self._presenting:
             self._tabs.setCornerWidget(self._enlarge)
-        self._offer_tabs()
         context.session.setup_changed.connect(self._offer_tabs)
         context.session.loaded.connect(self._on_loaded)
         self._tabs.currentChanged.connect(self._refresh_panels)
         context.panel_wanted.connect(self.show_panel)
         self._tabs.currentChanged.connect(self._card.refresh_if_visible)
-        layout = column(self._card, self._tabs, spacing=0)
+        layout = column(self._card, self._tabs, self._start, spacing=0)
         layout.setAlignment(self._card, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
         layout.setStretchFactor(self._tabs, 1)
+        layout.setStretchFactor(self._start, 1)
+        self._offer_tabs()
         usual_titles = [title for name, title in self._titles.items() if name != "exercise"]
         titles_width = sum(map(self.fontMetrics().horizontalAdvance, usual_titles))
         self.setMinimumWidth(max(372, titles_width + 76))
@@ -117,6 +121,9 @@ class Panels(QWidget):
 
     @property
     def name(self) -> str:
+        """Of the page or the tab that is on show, or "" for the start page."""
+        if not self._begun:
+            return ""
         return self.current.page or self._current_tab
 
     @property
@@ -138,6 +145,7 @@ class Panels(QWidget):
         if page:
             self._panel(name).show_page(page)
         if not self._why_hidden(name):
+            self._begun = True
             self._asked_for.add(name)
             self._offer_tabs()
             self._tabs.setCurrentWidget(self._holders[name])
@@ -149,6 +157,7 @@ class Panels(QWidget):
         return ""
 
     def _on_loaded(self) -> None:
+        self._begun = False
         self._asked_for.clear()
         self._offer_tabs()
         self.show_panel("exercise")
@@ -177,9 +186,12 @@ class Panels(QWidget):
         offered = [name for name in TITLES if not self._why_hidden(name) and name not in hidden]
         can_enlarge = session.analysis.model is not None or self._enlarge.isChecked()
         self._enlarge.setVisible(can_enlarge and not self._presenting)
+        if session.document.notes or not session.document.is_blank:
+            self._begun = True
+        self._start.setVisible(not self._begun)
+        self._tabs.setVisible(self._begun and bool(offered))
         if self._card.alone != (not offered):
             self._card.alone = not offered
-            self._tabs.setVisible(bool(offered))
             self._card.make_room()
         offered = offered or ["model"]
         if offered == self._offered:

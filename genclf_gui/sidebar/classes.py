@@ -16,7 +16,7 @@ from ..context import SessionView, WindowContext
 from ..painting.sprites import class_icon, icon, sprite
 from ..session.changes import Change
 from ..widgets.compact_list import Check, CompactList, set_check_state
-from ..widgets.controls import action_button, column, configured, label, row, tip
+from ..widgets.controls import action_button, boxed, column, configured, label, row, tip
 
 
 class ClassList(SessionView):
@@ -24,15 +24,16 @@ class ClassList(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._list = CompactList(_("Classes"), 3, 6)
-        self._list.setObjectName("classes")
+        self._list = CompactList("classes", _("Classes"), 3, 6)
+        self.session.unloading.connect(self._list.close_fold)
         self._name_inputs = self.depends_on(Change.CLASSES)
         self._texts: list[tuple[str, str]] = []  # each row's count and prior
         self._list.currentItemChanged.connect(self._select)
         self._list.itemChanged.connect(self._tick)
         self._list.itemDoubleClicked.connect(context.actions["rename-class"].trigger)
 
-        changes = [context.actions[f"{name}-class"] for name in ("rename", "recolour", "clear", "remove")]
+        verbs = "rename", "recolour", "raise", "lower", "clear", "remove"
+        changes = [context.actions[f"{verb}-class"] for verb in verbs]
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._list.addActions(changes)
         more = configured(QToolButton(), toolTip=_("Change this class"), accessibleName=_("Change this class"))
@@ -44,10 +45,11 @@ class ClassList(SessionView):
         for name, picture in (("add-class", "add"), ("raise-class", "up"), ("lower-class", "down")):
             context.actions[name].setIcon(icon(picture, self.theme.ink))
         order = (action_button(context.actions[name], text=False) for name in ("raise-class", "lower-class"))
-        buttons = row(action_button(context.actions["add-class"]), None, *order, more, spacing=0)
+        self._order = boxed(row(*order, spacing=0))
+        buttons = row(action_button(context.actions["add-class"]), None, self._order, more, spacing=0)
         self._column_titles = label(role="quiet")
         head = row(label(_("CLASSES"), "section"), None, self._column_titles)
-        self.setLayout(column(head, self._list, buttons, spacing=3))
+        self.setLayout(column(head, self._list, self._list.fold, buttons, spacing=3))
         self.session.changed.connect(self._on_changed)
 
     def _numbers(self) -> list[tuple[str, str]]:
@@ -66,9 +68,11 @@ class ClassList(SessionView):
         texts = self._numbers()
         has_priors = any(prior for _count, prior in texts)
         self._column_titles.setText(_("points, prior") if has_priors else _("points"))
+        self._order.setVisible(len(self.session.document.dataset.classes) > 2)
         with QSignalBlocker(self._list):
             if len(texts) != len(self._list.rows):
                 self._list.set_length(len(texts))
+                self._list.fit_height()
                 self._name_inputs.invalidate()
             if self._name_inputs.take_changes():
                 self._show_names()

@@ -53,8 +53,8 @@ class FeatureList(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._list = CompactList(_("Features"), 2, MOST_IN_SIGHT)
-        self._list.setObjectName("features")
+        self._list = CompactList("features", _("Features"), 2, MOST_IN_SIGHT)
+        self.session.unloading.connect(self._list.close_fold)
         self._list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._list.itemChanged.connect(self._tick)
         self._list.itemSelectionChanged.connect(self._show_details)
@@ -89,6 +89,7 @@ class FeatureList(SessionView):
                 row(self._title, None, self._stepwise),
                 self._search,
                 self._list,
+                self._list.fold,
                 self._buttons,
                 self._details,
                 self._choice_form,
@@ -148,9 +149,10 @@ class FeatureList(SessionView):
             hidden = wanted not in item.text(0).casefold()
             if hidden != item.isHidden():
                 item.setHidden(hidden)
+        self._list.fit_height()
 
     def _selected(self) -> list[Column]:
-        """Those in sight."""
+        """Of those that the search has found."""
         columns = self.session.document.dataset.columns
         selection = self._list.selectionModel().selection()
         positions: list[int] = []

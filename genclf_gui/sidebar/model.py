@@ -1,9 +1,11 @@
-"""The model, and a control for each of its options that has an effect. The advanced ones are behind "More"."""
+"""The model, and a control for each of its options that has an effect.
+
+The advanced ones are behind "More". Until there is a point, so are all the others but sharing.
+"""
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QToolButton
+from PySide6.QtWidgets import QFormLayout
 
 from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
 from core.explanations.pages.readout import whole_model_options
@@ -11,11 +13,13 @@ from core.fitting.naming import resolve_names
 from core.fitting.selection import idle_options
 from core.fitting.spec import ModelSpec
 from core.language import _
+from core.models.gaussian_settings import SHARED
 from core.models.options import Option
 from core.models.registry import MODELS
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import ComboBox, check_box, column, configured, label, row, set_checked
+from ..widgets.controls import ComboBox, boxed, check_box, column, configured, label, row, set_checked
+from ..widgets.fold_button import FoldButton
 from .options import OptionRow, rows_for
 
 
@@ -28,17 +32,8 @@ class ModelControls(SessionView):
         self._model.setObjectName("model")
         self._name = label(wrap=True)
         self._name.setObjectName("model-name")
-        self._more = configured(
-            QToolButton(),
-            text=_("More"),
-            objectName="more",
-            checkable=True,
-            toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
-            styleSheet="QToolButton { border: none; background: none; padding: 0 } "
-            "QToolButton:focus { text-decoration: underline }",
-        )
-        self._more.setIconSize(self._more.iconSize() / 2)
-        self._more.toggled.connect(self.refresh)
+        self.more = FoldButton(_("More"), "more")
+        self.more.toggled.connect(self.refresh)
         self._tune = configured(
             check_box(_("Tune"), self._set_tuning),
             objectName="tuned",
@@ -46,13 +41,21 @@ class ModelControls(SessionView):
         )
         context.add("tune", _("Tune the settings"), lambda: self._set_tuning(True), unless=self._why_not_tune)
 
+        self._first = self._new_form()
         self._basic = self._new_form()
         self._advanced = self._new_form()
         self._rows: dict[str, list[OptionRow]] = {}  # by option; each is made when it is first needed
         self._visible: list[OptionRow] | None = None
         self._changed_settings: set[str] = set()  # the advanced settings that are not at their defaults
-        parts = self._model, self._name, self._basic, row(self._more, None, self._tune), self._advanced
-        self.setLayout(column(label(_("MODEL"), "section"), *parts, spacing=3))
+        self._fold = boxed(row(self.more, None, self._tune))
+        parts = self._model, self._name, self._first, self._basic, self._fold, self._advanced
+        self._layout = column(label(_("MODEL"), "section"), *parts, spacing=3)
+        self.setLayout(self._layout)
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether the settings that need data are out of sight."""
+        return self.session.document.is_blank and not self.more.isChecked()
 
     def _new_form(self) -> QFormLayout:
         form = QFormLayout()
@@ -63,7 +66,13 @@ class ModelControls(SessionView):
         return form
 
     def _form_of(self, option_row: OptionRow) -> QFormLayout:
+        if option_row in self._rows.get(SHARED.name, []):
+            return self._first
         return self._advanced if option_row.advanced else self._basic
+
+    def _folded_forms(self) -> list[QFormLayout]:
+        """Those that are behind "More", from the top."""
+        return [self._basic, self._advanced] if self.session.document.is_blank else [self._advanced]
 
     def refresh(self) -> None:
         model = self.session.analysis.model
@@ -75,8 +84,9 @@ class ModelControls(SessionView):
         idle = idle_options(document.dataset, spec)
         options = [option for option in whole_model_options(spec) if option.name not in idle]
         offered = [option_row for option_row in self._rows_of(options) if option_row.applies(spec)]
-        self._show_fold(spec, options, any(option_row.advanced for option_row in offered))
-        visible = [option_row for option_row in offered if self._more.isChecked() or not option_row.advanced]
+        folded = [option_row for option_row in offered if self._form_of(option_row) in self._folded_forms()]
+        self._show_fold(spec, options, bool(folded) or document.is_blank)  # the features are behind it then
+        visible = [option_row for option_row in offered if self.more.isChecked() or option_row not in folded]
         if visible != self._visible:
             self._visible = visible
             for rows in self._rows.values():
@@ -92,20 +102,28 @@ class ModelControls(SessionView):
         for name in advanced.intersection(spec.given):
             if getattr(spec, name) != getattr(ModelSpec(spec.model).effective, name):
                 changed.add(name)
-        if changed - self._changed_settings:
-            set_checked(self._more, True)
+        newly_changed = changed - self._changed_settings
         self._changed_settings = changed
+        if newly_changed:
+            self.more.setChecked(True)
         can_tune = bool(spec.tunable or spec.tune)
-        opened = self._more.isChecked()
-        self._more.setVisible(has_rows or can_tune)
-        self._more.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
+        opened = self.more.isChecked()
+        self._fold.setVisible(has_rows or can_tune)
+        self._place_fold()
         self._tune.setVisible(can_tune and opened)
         set_checked(self._tune, spec.tune)
+
+    def _place_fold(self) -> None:
+        """Above all that it hides, so that it stays under the pointer when it opens."""
+        first_folded = self._folded_forms()[0]
+        if self._layout.indexOf(self._fold) + 1 != self._layout.indexOf(first_folded):
+            self._layout.removeWidget(self._fold)
+            self._layout.insertWidget(self._layout.indexOf(first_folded), self._fold)
 
     def _rows_of(self, options: list[Option]) -> list[OptionRow]:
         """Rows that do not exist yet are made, and put into their form after those of the options before them."""
         rows = []
-        next_place = {self._basic: 0, self._advanced: 0}
+        next_place = {self._first: 0, self._basic: 0, self._advanced: 0}
         for option in options:
             is_new = option.name not in self._rows
             if is_new:

@@ -101,6 +101,31 @@ def test_the_working_opens_up_to_the_questions_step_and_unfolds(user):
     assert "One Σ must now explain" not in before
 
 
+def start_an_exercise(user):
+    user.choose("exercise:new")
+    user.press("Start", user.dialog)
+
+
+def test_a_new_exercise_asks_to_save_the_last_only_if_that_has_an_answer(user):
+    start_an_exercise(user)
+    start_an_exercise(user)
+    assert user.dialog is None
+    user.choose("exercise:reveal")
+    start_an_exercise(user)
+    assert user.dialog is None
+    user.type("answer-1-1", "1/3")
+    start_an_exercise(user)
+    assert "unsaved work" in user.dialog.text()
+
+
+def test_a_new_exercise_asks_to_save_the_last_if_its_classes_were_changed(user):
+    start_an_exercise(user)
+    user.choose("exercise:reveal")
+    user.choose("add-class")
+    start_an_exercise(user)
+    assert "unsaved work" in user.dialog.text()
+
+
 def test_an_answer_that_was_typed_but_not_checked_is_saved(set_exercise, tmp_path):
     set_exercise.type("answer-1-1", "1/3")
     set_exercise.choose("save")

@@ -22,6 +22,16 @@ def test_a_lesson_never_replaces_unsaved_work(drawn):
     drawn.choose("lesson:sharing")
     (other,) = (w for w in drawn.window._others if w.isVisible())
     assert len(drawn.dataset) == 10 and other.session.document.notes.title == "Sharing the covariance"
+    assert "still open" in other.session.message.message
+
+
+def test_a_lessons_own_window_leaves_the_first_in_sight_even_if_that_fills_the_screen(drawn):
+    drawn.window.resize(drawn.window.size().expandedTo(drawn.window.screen().size()))
+    drawn.choose("lesson:sharing")
+    (other,) = (w for w in drawn.window._others if w.isVisible())
+    assert drawn.window.geometry().contains(other.geometry())
+    assert other.frameGeometry().top() > drawn.window.geometry().top()
+    assert other.frameGeometry().left() > drawn.window.geometry().left()
 
 
 def test_a_lesson_asks_then_points_then_sees_the_step_done(user):

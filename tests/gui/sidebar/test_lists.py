@@ -1,9 +1,13 @@
 """The lists of classes and features."""
 
+import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea
 
-from tests.gui.driving import Button, Held, Key, load_clouds
+from core import Dataset
+from tests.gui.driving import Button, Held, Key, load_clouds, load_dataset
+from tests.making import clouds
 
 
 def test_a_search_and_one_box_untick_many_features(user):
@@ -50,3 +54,44 @@ def test_a_column_is_transformed_from_the_feature_list(user):
     assert user.model.spec.transform == {"x2": "log"} and features.rows[1].text(1) == "log(x)"
     user.pick("transform", "As it is")
     assert user.model.spec.transform == {}
+
+
+def scrolling_parts(user):
+    sidebar = user.find("Settings")
+    areas = [sidebar, *sidebar.findChildren(QAbstractScrollArea)]
+    bars = [bar for area in areas if area.isVisible() for bar in (area.verticalScrollBar(), area.horizontalScrollBar())]
+    return [bar for bar in bars if bar.maximum() > 0]
+
+
+def row_is_in_sight(tree, item):
+    return tree.viewport().visibleRegion().contains(tree.visualItemRect(item).center())
+
+
+@pytest.mark.parametrize(
+    ("features", "classes", "name"), [(30, 2, "features"), (784, 2, "features"), (2, 26, "classes")]
+)
+def test_a_long_list_unfolds_and_only_the_sidebar_scrolls(user, features, classes, name):
+    load_dataset(user, Dataset.from_arrays(*clouds(200, features, classes)), model="naive-bayes")
+    bar = user.find("Settings").verticalScrollBar()
+    tree = user.find(name)
+    assert set(scrolling_parts(user)) <= {bar}
+    user.press(f"Show all {max(features, classes)}")
+    assert scrolling_parts(user) == [bar]
+    assert tree.viewport().rect().contains(tree.visualItemRect(tree.rows[-1]))
+    tree.setFocus()
+    QTest.keyClick(tree, Key.Key_End)
+    user.wait()
+    assert row_is_in_sight(tree, tree.rows[-1])
+
+
+def test_the_arrow_keys_open_the_fold_and_other_work_closes_it(user):
+    load_clouds(user, 60, 30, 2)
+    tree = user.find("features")
+    tree.setFocus()
+    for _ in range(9):
+        QTest.keyClick(tree, Key.Key_Down)
+        user.wait()
+    assert user.find("features-fold").isChecked()
+    assert row_is_in_sight(tree, tree.currentItem())
+    load_clouds(user, 60, 20, 2)
+    assert user.find("features-fold").text() == "Show all 20"
