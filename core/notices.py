@@ -55,8 +55,30 @@ class Notice:
             wording = _FLAG.sub("", wording)
         return wording.format_map({name: _value_text(value) for name, value in self.values.items()})
 
+    @property
+    def parts(self) -> tuple[Notice, ...]:
+        """What a list shows as separate entries."""
+        return (self,)
+
     def __repr__(self) -> str:
         return f"Notice({self.code!r}, {self.message!r})"
+
+
+class Joined(Notice):
+    """Several notices, one after another."""
+
+    def __init__(self, *notices: Notice) -> None:
+        super().__init__("joined", "{notices}", notices=notices)
+        self._notices = notices
+        self.remedies = tuple(remedy for notice in notices for remedy in notice.remedies)
+
+    @property
+    def message(self) -> str:
+        return " ".join(notice.message for notice in self._notices)
+
+    @property
+    def parts(self) -> tuple[Notice, ...]:
+        return self._notices
 
 
 class Refusal(ValueError):
@@ -90,11 +112,27 @@ def about(source: str, notice: Notice) -> Notice:
 
 def plain_notice(message: str, *more: Notice) -> Notice:
     """A notice that is already worded, followed by some others, whose remedies it keeps."""
-    sentences = [message, *(notice.message for notice in more)]
-    text = " ".join(sentence for sentence in sentences if sentence)
-    joined = Notice("said", "{message}", message=Verbatim(text))
-    joined.remedies = tuple(remedy for notice in more for remedy in notice.remedies)
-    return joined
+    said = Notice("said", "{message}", message=Verbatim(message))
+    return Joined(said, *more) if more else said
+
+
+def one_of_each_kind(notices: Iterable[Notice]) -> list[Notice]:
+    """Those that say the same of several columns become one: the first in full, with a list of the other columns."""
+    kinds: dict[object, list[Notice]] = {}
+    for notice in notices:
+        kind = notice.wording if "column" in notice.values else notice
+        kinds.setdefault(kind, []).append(notice)
+    return [_as_one(alike) for alike in kinds.values()]
+
+
+def _as_one(alike: list[Notice]) -> Notice:
+    first = alike[0]
+    others = [notice.values["column"] for notice in alike if notice is not first]
+    if not others:
+        return first
+    merged = Notice(first.code, N_("{first} Likewise for {columns}."), first=first, columns=others)
+    merged.remedies = first.remedies
+    return merged
 
 
 @contextmanager

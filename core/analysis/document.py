@@ -201,7 +201,7 @@ class Document:
     spec: ModelSpec = field(default_factory=ModelSpec)
     truth: Truth = field(default_factory=dict)  # for data from known distributions
     notes: Notes | None = None
-    credit: str = ""  # who made the data
+    credit: str = ""  # who made the data; an example's is not yet translated
     test: Dataset | None = None  # rows from a separate file, to evaluate on
     exercise: Exercise | None = None
 

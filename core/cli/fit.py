@@ -130,7 +130,7 @@ def _summary(report: Report, opened: Opened) -> Content:
     if opened.reading:
         content.append(Paragraph(opened.reading.described()))
     if opened.project.document.credit:
-        content.append(Paragraph(opened.project.document.credit))
+        content.append(Paragraph(_(opened.project.document.credit)))
     content += parameter_content(report.model)
     for results in statistics_sections(report).values():
         content += as_content(results)

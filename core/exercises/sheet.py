@@ -79,7 +79,7 @@ def sheet_sections(analysis: Analysis, view: View, key: bool) -> dict[str, Conte
     exercise = exercise_of(document)
     givens = givens_content(analysis)
     if document.credit:
-        givens.append(Paragraph(document.credit))
+        givens.append(Paragraph(_(document.credit)))
 
     questions: Content = []
     if not key:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ..analysis.document import Document, View
+from ..analysis.document import Document
 from ..analysis.evaluation.cross_validation import predict_test
 from ..analysis.evaluation.predictions import answer_notices
-from ..analysis.first_axes import informative_axes
+from ..analysis.first_view import first_view
 from ..data.dataset import Column, Dataset
 from ..fitting.model import Model
 from ..fitting.selection import check_usable, chosen_features
@@ -89,7 +89,7 @@ class Preview(Attempt):
     def opened(self, ticked: Mapping[str, bool]) -> Opened:
         spec, chosen = self.settings(ticked)
         assert self.dataset is not None and self.table is not None
-        project = Project(Document(self.dataset, spec), View(axes=informative_axes(self.dataset, spec)))
+        project = Project(Document(self.dataset, spec), first_view(self.dataset, spec))
         return Opened(project, (*self.notices, *chosen), self.table.reading, self.choices)
 
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from ..analysis.document import Document, View
 from ..analysis.edits.problem import problem_document, problem_view
-from ..analysis.first_axes import informative_axes
+from ..analysis.first_view import first_view
 from ..data.shapes import SHAPES, shape
 from ..fitting.selection import check_usable, chosen_features
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model
 from ..language import N_, _
-from ..notices import Notice, Refusal
+from ..notices import Notice, Refusal, plain_notice
 from ..resources import RESOURCES
 from .disk import PathLike, digest_of, reading
 from .late import saved_problem, saved_project, table_classes, table_datasets, table_opening
@@ -104,7 +104,7 @@ def open_to_show(source: PathLike) -> Opened:
     with reading(source):
         for j in chosen_features(dataset, spec):
             check_usable(dataset.columns[j])
-    project = Project(Document(dataset, spec), View(axes=informative_axes(dataset, spec)))
+    project = Project(Document(dataset, spec), first_view(dataset, spec))
     return replace(opened, project=project, notices=(*opened.notices, *chosen))
 
 
@@ -155,11 +155,18 @@ def example_credits() -> list[str]:
     ]
 
 
+def credit_notice(credit: str) -> Notice:
+    """An example's credit is translated when it is shown. Any other stays as it was written."""
+    if any(credit == table.credit for table in _TABLES.values()):
+        return Notice("credit", credit)
+    return plain_notice(credit)
+
+
 def load_example(name: str) -> Project:
     if name in SHAPES:
         return Project(Document(shape(name)), View())
     table = _TABLES[name]
     cells = table_opening.read_table(RESOURCES / "examples" / f"{name}.csv", Reading(label=table.label))
     dataset, _notices = table_datasets.to_dataset(cells)
-    document = Document(dataset, ModelSpec(features=table.features), credit=_(table.credit))
+    document = Document(dataset, ModelSpec(features=table.features), credit=table.credit)
     return Project(document, View(table.axes))

@@ -16,7 +16,7 @@ from ..data.dataset import Dataset
 from ..language import N_
 from ..models.bayes import Bayes
 from ..models.classifier import Classifier
-from ..notices import Notice, Refusal
+from ..notices import Notice, Refusal, one_of_each_kind
 from .checks import check_costs, fit_classifier
 from .choices import Tuning
 from .gaps import check_no_class_is_lost
@@ -97,7 +97,7 @@ def _plain_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
         counts=tuple(training.moments.counts.tolist()),
         pipeline=pipeline,
         classifier=classifier,
-        notices=(*training.notices, *fit_notices(classifier, training)),
+        notices=tuple(one_of_each_kind([*training.notices, *fit_notices(classifier, training)])),
         originals=originals,
         moments=training.moments,
         log_likelihoods=log_likelihoods,

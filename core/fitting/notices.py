@@ -5,11 +5,12 @@ A fit carries its notices, so they are found here and not in the families, which
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from ..arrays import Flags
 from ..language import N_
 from ..models.bayes import Bayes
 from ..models.classifier import Classifier
@@ -85,9 +86,8 @@ def _normals(factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
     classes = training.classes
     present = training.moments.present
     if not present.all():
-        wording = N_("Class {name} has no value in {column}, so the mean and spread of the whole column are used.")
-        for k, j in np.argwhere(present[:, factor.positions] == 0):
-            yield Notice("no-values", wording, name=classes[k], column=factor.columns[j].name)
+        wording = N_("Where a class has no value, the mean and spread of the whole column are used: {gaps}.")
+        yield from _no_values(wording, classes, factor.names, present[:, factor.positions] == 0)
 
     sigmas = [normal.covariance for normal in factor.densities]
     names = [name for name, sigma in zip(classes, sigmas, strict=True) if sigma.repaired]
@@ -103,6 +103,15 @@ def _normals(factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:
                 "partly assumed. Add points, or share the covariance."
             )
         yield Notice("flat-class", wording, names=names)
+
+
+def _no_values(wording: str, classes: Sequence[str], columns: Sequence[str], empty: Flags) -> Iterator[Notice]:
+    """`empty` (K, D) says which classes have no value in which columns."""
+    gaps = [
+        Notice("", N_("class {name} in {column}"), name=classes[k], column=columns[j]) for k, j in np.argwhere(empty)
+    ]
+    if gaps:
+        yield Notice("no-values", wording, gaps=gaps)
 
 
 def _zero_counts(factor: Factor[Categorical], training: TrainingSet) -> Iterator[Notice]:
@@ -124,11 +133,9 @@ def _kernels(factor: Factor[KernelDensity], training: TrainingSet) -> Iterator[N
 
 
 def _kernel_columns(factor: Factor[KernelColumns], training: TrainingSet) -> Iterator[Notice]:
-    for name, density in zip(training.classes, factor.densities, strict=True):
-        columns = [column for column, borrowed in zip(factor.names, density.borrowed, strict=True) if borrowed]
-        if columns:
-            wording = N_("Class {name} has no value in {columns}, so the values of all classes are used.")
-            yield Notice("no-values", wording, name=name, columns=columns)
+    borrowed = np.array([density.borrowed for density in factor.densities])
+    wording = N_("Where a class has no value, the values of all classes are used: {gaps}.")
+    yield from _no_values(wording, training.classes, factor.names, borrowed)
     flat = [any(column.bump.repaired for column in density.columns) for density in factor.densities]
     yield from _flat_bumps(flat, training)
 

@@ -9,7 +9,7 @@ from .axes import Plane
 from .likelihoods import Likelihoods
 
 
-def caption(model: Model, plane: Plane, has_map: bool) -> str:
+def caption(model: Model, plane: Plane, has_map: bool, has_rings: bool) -> str:
     if not model.is_estimated:
         return _problem_caption(model, plane)
     if isinstance(plane.projection, Likelihoods):
@@ -29,7 +29,7 @@ def caption(model: Model, plane: Plane, has_map: bool) -> str:
         rest = _("The map uses only these.") if model.bayes else _("The map holds the others at their means.")
     else:
         return derived_caption(model, plane)
-    about_rings = _("A ring marks an error of the full model, which uses all the features.")
+    about_rings = _("A ring marks an error of the full model, which uses all the features.") if has_rings else ""
     return " ".join(filter(None, [shown, rest, derived_caption(model, plane), about_rings]))
 
 

@@ -60,8 +60,7 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
     widest = abs(np.concatenate([*log_odds.values(), thresholds, [0]])).max()
     reach = next((step for step in (6, 10, 20) if widest <= step), 40)
 
-    nodes = np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(reach))  # closest together where the curve bends
-    series = [Series("", None, _on_curve(nodes))]
+    series = [_curve(reach)]
     crowded = any(len(z) > CROWD for z in log_odds.values())
     for k, z in log_odds.items():
         label = analysis.class_labels[k]
@@ -69,7 +68,7 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
         if crowded:
             points[:, 1] = k == first
         series.append(Series(label.name, label.colour, points, line=False, marker=label.marker))
-    ticks = [(value, str(value).replace("-", "−")) for value in range(-reach, reach + 1, reach // 2)]
+    ticks = _ticks(reach)
     if widest > reach:
         ticks[0] = (-reach, f"≤−{reach}")
         ticks[-1] = (reach, f"≥{reach}")
@@ -80,6 +79,20 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
         title = _("z (a sample of the points)")
     guides = [np.array([[z, 0], [z, 1]]) for z in thresholds]
     return Chart("σ(z)", Axis(title, -1.04 * reach, 1.04 * reach, ticks), unit_axis("σ(z)"), series, guides)
+
+
+def bare_sigmoid_chart(reach: int = 6) -> Chart:
+    """The curve alone, for a drawing that has no second class yet."""
+    return Chart("σ(z)", Axis("z", -1.04 * reach, 1.04 * reach, _ticks(reach)), unit_axis("σ(z)"), [_curve(reach)])
+
+
+def _ticks(reach: int) -> list[tuple[float, str]]:
+    return [(value, str(value).replace("-", "−")) for value in range(-reach, reach + 1, reach // 2)]
+
+
+def _curve(reach: int) -> Series:
+    nodes = np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(reach))  # closest together where the curve bends
+    return Series("", None, _on_curve(nodes))
 
 
 def _on_curve(z: Floats) -> Floats:

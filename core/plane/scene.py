@@ -108,7 +108,7 @@ class Scene:
         model = self.analysis.model
         if model is None or (self.hides_answers and model.is_estimated):
             return ""
-        return caption(model, self.plane, has_map=self.surface is not None)
+        return caption(model, self.plane, has_map=self.surface is not None, has_rings=self.shows("errors"))
 
     def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> MapImage | None:
         """The map. A rough `surface` may stand in for the scene's own."""

@@ -44,13 +44,14 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
         session.apply(_("Name the positive class"), lambda document: set_spec(document, positive=name))
 
     def list_mistakes() -> None:
-        session.set_view(held_out=session.view.scheme.kind != "train")
+        if session.view.scheme.kind != "test":
+            session.set_view(held_out=session.view.scheme.kind != "train")
         context.panel_wanted.emit("data")
         context.mistakes_wanted.emit()
 
     def no_list() -> str:
-        if session.view.scheme.kind == "test":
-            return _("The Data tab lists the training rows. For those of a test file, predict that file.")
+        if session.view.scheme.kind == "test" and session.document.test is None:
+            return _("Choose a test file first.")
         return without_fit()
 
     def view_switch(name: str, text: str, field: str, unless: Callable[[], str]) -> None:

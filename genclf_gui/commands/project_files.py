@@ -15,9 +15,9 @@ from core.analysis.document import Document, ProblemDocument, View
 from core.files.disk import PathLike, check_apart, reading, real_path, same_file
 from core.files.late import saved_problem, saved_project, table_classes, table_opening
 from core.files.project import SUFFIX, Project, is_project
-from core.files.sources import Opened, bundled, is_bundled, open_to_show, read_source, with_source
+from core.files.sources import Opened, bundled, credit_notice, is_bundled, open_to_show, read_source, with_source
 from core.files.tables.reading import Reading
-from core.language import _
+from core.language import N_, _
 from core.notices import Notice, Refusal, plain_notice
 from core.plane.axes import has_like_scales
 
@@ -123,7 +123,7 @@ class ProjectFiles(QObject):
         self._set_source(name, is_project=bool(opened.digest))
         remarks = list(opened.notices)
         if opened.project.document.credit:
-            remarks.append(plain_notice(opened.project.document.credit))
+            remarks.append(credit_notice(opened.project.document.credit))
         project = opened.project
         document = project.document
         if isinstance(document, ProblemDocument) and not opened.digest and has_like_scales(document.problem):
@@ -253,7 +253,7 @@ class ProjectFiles(QObject):
             self._set_source(str(real_path(path)), is_project=True)
             same_figure = self._session.view.figure == project.view.figure
             self._session.set_saved(self._session.document is project.document and same_figure)
-            self._session.show_message(plain_notice(_("Saved {name}.").format(name=path.name)))
+            self._session.show_message(Notice("saved", N_("Saved {name}."), name=path.name))
             if then:
                 self.maybe_save(then)
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
+from core.analysis.evaluation.cross_validation import Evaluation
 from core.arrays import Integers
 from core.content.elements import Content, Grid
-from core.explanations.pages.rows import AnsweredRows
+from core.explanations.pages.rows import AnsweredRows, rows_of_test_file
 from core.files.spreadsheet import pasteable
 from core.language import N_, _
 from core.notices import Notice
 
 from ..context import WindowContext
+from ..session.changes import Change
 from ..session.workers import Worker
 from ..widgets.controls import ComboBox, action_button, check_box, column, label, row, set_checked
 from .data_table import RowsModel, RowsView
@@ -25,13 +29,20 @@ MOST_COPIED = 10_000
 MOST_COPIED_CELLS = 2_000_000
 CELLS_AT_ONCE = 50_000  # more are turned into text in the background
 MOST_COLUMNS = 500  # in the tab as a document, which shows only the first of them anyway
-EXPORT_ACTIONS = {"all": "export-answers", "mistakes": "export-mistakes", "selected": "export-selection"}  # by filter
+EXPORT_ACTIONS = {  # by filter
+    "all": "export-answers",
+    "mistakes": "export-mistakes",
+    "selected": "export-selection",
+    "test": "export-test-mistakes",
+}
 
 
 class DataPanel(Panel):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._copying = Worker(self.session.workers, self)
+        self._testing = Worker(self.session.workers, self)
+        self._test_inputs = self.depends_on(Change.ANALYSIS | Change.PENDING)
         self._model = RowsModel(context, self)
         self._table = RowsView(self._model, self.theme)
         self._table.installEventFilter(self)
@@ -50,8 +61,7 @@ class DataPanel(Panel):
         self._hint.hide()
         for signal in (self._model.rowsInserted, self._model.rowsRemoved, self._model.modelReset):
             signal.connect(lambda: self._hint.setVisible(self._model.draft is not None))
-        filters = {"all": _("All rows"), "mistakes": _("Mistakes"), "selected": _("Selected rows")}
-        self._filter = ComboBox(_("Rows shown"), filters, self._show_only)
+        self._filter = ComboBox(_("Rows shown"), self._filters(), self._show_only)
         self._filter.setObjectName("row-filter")
         self._filtered_rows: Integers | None = None  # the rows that pass the filter
         self._applied_filter = "all"  # the filter that they passed
@@ -63,8 +73,26 @@ class DataPanel(Panel):
         self.session.marks_changed.connect(self.refresh_if_visible)
         context.row_wanted.connect(lambda: self._show_only("all"))
         context.row_wanted.connect(self._table.start_row)
-        context.mistakes_wanted.connect(lambda: self._show_only("mistakes"))
+        context.mistakes_wanted.connect(self._show_mistakes)
         self.session.typing_wanted.connect(self._table.finish_row)
+
+    def _filters(self) -> dict[str, str]:
+        filters = {"all": _("All rows"), "mistakes": _("Mistakes"), "selected": _("Selected rows")}
+        test = self.session.document.test
+        if test is not None:
+            filters["test"] = _("Mistakes in {name}").format(name=test.source or _("the test file"))
+        return filters
+
+    def _offer_filters(self) -> None:
+        filters = self._filters()
+        chosen = self._filter.value
+        self._filter.set_options(filters)
+        self._filter.show_value(chosen if chosen in filters else "all")
+
+    @property
+    def _lists_test_file(self) -> bool:
+        """Its rows are not the dataset's, so they are neither edited nor selected on the canvas."""
+        return bool(self._filter.value == "test")
 
     def clear(self) -> None:
         self._filter.show_value("all")
@@ -87,16 +115,15 @@ class DataPanel(Panel):
         session = self.session
         model = self._model
         self._syncing = True
-        ready = not (session.pending or session.document.unanswered) and session.scene.has_predictions
-        predictions = session.scene.predictions if ready else None
+        self._offer_filters()
         set_checked(self._held_out, session.view.held_out)
         self._held_out.setEnabled(self.context.actions["held-out"].isEnabled())
-        if model.rows.analysis is not session.analysis or model.rows.predictions is not predictions:
-            if len(model.rows) != len(session.document.dataset):
-                self._selected = None
-            model.show_rows(AnsweredRows(session.analysis, predictions))
-            if model.order is None:
-                self._sort()
+        self._held_out.setVisible(not self._lists_test_file)
+        model.editable = not self._lists_test_file
+        if self._lists_test_file:
+            self._show_test_rows()
+        else:
+            self._show_training_rows()
         self._apply_filter()
         if model.rows.headings != self._headings:
             self._headings = model.rows.headings
@@ -105,6 +132,37 @@ class DataPanel(Panel):
         if self._selected is not session.selection:
             self._show_selection()
         self._syncing = False
+
+    def _show_training_rows(self) -> None:
+        session = self.session
+        model = self._model
+        self._testing.drop()
+        self._test_inputs.invalidate()
+        ready = not (session.pending or session.document.unanswered) and session.scene.has_predictions
+        predictions = session.scene.predictions if ready else None
+        if model.rows.analysis is not session.analysis or model.rows.predictions is not predictions:
+            if len(model.rows) != len(session.document.dataset):
+                self._selected = None
+            model.show_rows(AnsweredRows(session.analysis, predictions))
+            if model.order is None:
+                self._sort()
+
+    def _show_test_rows(self) -> None:
+        if not self._test_inputs.take_changes():
+            return
+        session = self.session
+        analysis = session.analysis
+        scheme = replace(session.view.scheme, kind="test")
+        rows = rows_of_test_file(analysis)
+        self._testing.drop()
+        self._model.show_rows(rows)
+
+        def show(evaluation: Evaluation) -> None:
+            self._model.show_rows(AnsweredRows(rows.analysis, evaluation.predictions))
+            self.refresh_if_visible()
+
+        if analysis.decides and not session.pending and not session.document.unanswered:
+            self._testing.start(_("Evaluating"), lambda: analysis.evaluation(scheme), show, session.show_message)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         is_key_press = event.type() == QEvent.Type.KeyPress
@@ -115,7 +173,11 @@ class DataPanel(Panel):
 
     def _copy_selection(self) -> None:
         rows = self._model.rows
-        selected = self._model.rows_at(self._model.places_of(self.session.selection))
+        if self._lists_test_file:
+            places = self._selected_places()
+        else:
+            places = self._model.places_of(self.session.selection)
+        selected = self._model.rows_at(places)
         most_rows = max(1, min(MOST_COPIED, MOST_COPIED_CELLS // len(rows.headings)))
         copied = selected[:most_rows]
         order = self._table.shown_order
@@ -138,6 +200,8 @@ class DataPanel(Panel):
 
     def _show_selection(self) -> None:
         self._selected = self.session.selection
+        if self._lists_test_file:
+            return
         selection = QItemSelection()
         places = self._model.places_of(self._selected)
         if len(places):
@@ -151,24 +215,35 @@ class DataPanel(Panel):
             self._table.scrollTo(self._model.index(int(places[0]), leftmost_column))
 
     def _select(self) -> None:
-        if self._syncing:
+        if self._syncing or self._lists_test_file:
             return
+        self._selected = self._model.rows_at(self._selected_places())
+        self.session.select(self._selected)
+
+    def _selected_places(self) -> Integers:
         selection = self._table.selectionModel().selection()
         runs = [NO_ROWS]
         for at in range(selection.count()):
             run = selection.at(at)
             runs.append(np.arange(run.top(), run.bottom() + 1))
         places = np.unique(np.concatenate(runs))
-        self._selected = self._model.rows_at(places[places < self._model.listed])  # a draft is no row yet
-        self.session.select(self._selected)
+        return places[places < self._model.listed]  # a draft is no row yet
+
+    def _show_mistakes(self) -> None:
+        """Those that the Evaluate tab counts."""
+        self._offer_filters()
+        self._show_only("test" if self.session.view.scheme.kind == "test" else "mistakes")
 
     def _show_only(self, kind: str) -> None:
         self._filter.show_value(kind)
+        if self._lists_test_file:
+            self._model.drop_draft()
+            self.session.select(NO_ROWS)  # or Delete would remove rows that are not in the list
         self.refresh_if_visible()
 
     def _rows_passing_filter(self) -> Integers | None:
         """None for all rows."""
-        if self._filter.value == "mistakes":
+        if self._filter.value in ("mistakes", "test"):
             predictions = self._model.rows.predictions
             return predictions.wrong if predictions else NO_ROWS
         if self._filter.value == "selected":
@@ -182,6 +257,8 @@ class DataPanel(Panel):
         only = self._rows_passing_filter()
         if only is None:
             self._count.setText("")
+        elif self._lists_test_file and self._model.rows.predictions is None:
+            self._count.setText("…")
         else:
             self._count.setText(_("{count} of {rows}").format(count=len(only), rows=len(self._model.rows)))
         self._applied_filter = self._filter.value

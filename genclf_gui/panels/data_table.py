@@ -42,6 +42,7 @@ class RowsModel(QAbstractTableModel):
         self.order: Integers | None = None  # the dataset's row at each place, once sorted or filtered
         self.draft: dict[int, float] | None = None  # by feature, what is typed so far of a new last row
         self._new_class: str | None = None  # typed into the draft; it is made when the row is added
+        self.editable = True  # not while it lists a test file
         self.refused = False  # whether the last text typed into the draft was no value
 
     @property
@@ -187,7 +188,8 @@ class RowsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
-        if index.column() == CLASS or self.rows.feature(index.column()) is not None:
+        is_given = index.column() == CLASS or self.rows.feature(index.column()) is not None
+        if is_given and self.editable:
             flags |= Qt.ItemFlag.ItemIsEditable
         return flags
 

@@ -8,13 +8,20 @@ from typing import Any
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from core.analysis.document import Document
+from core.analysis.document import Document, Scheme
 from core.analysis.edits.settings import adopt, set_spec, set_subject
 from core.content.elements import Paragraph
 from core.content.pages import Results
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
-from core.explanations.pages.evaluate import EvaluationPage, learning_page, model_page, ranking_page, tuning_page
+from core.explanations.pages.evaluate import (
+    EvaluationPage,
+    learning_page,
+    model_page,
+    ranking_page,
+    scheme_title,
+    tuning_page,
+)
 from core.explanations.pages.summary import bayes_error_content
 from core.fitting.losses import gives_losses
 from core.fitting.model import Model
@@ -198,14 +205,7 @@ class SchemeControls(SessionView):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        kinds = {
-            "folds": _("Cross-validation"),
-            "loo": _("Leave one out"),
-            "holdout": _("Hold-out"),
-            "test": _("Test file"),
-            "train": _("Training rows"),
-        }
-        self._kind = ComboBox(_("Judge on"), kinds, lambda kind: self._set(kind=kind))
+        self._kind = ComboBox(_("Judge on"), self._kinds(), lambda kind: self._set(kind=kind))
         self._kind.setObjectName("scheme")
         self._folds = IntegerBox(_("Folds"), 2, 1000, 5, lambda folds: self._set(folds=folds))
         self._held_out = IntegerBox(_("Held out"), 1, 99, 30, lambda percent: self._set(share=percent / 100))
@@ -225,8 +225,18 @@ class SchemeControls(SessionView):
             column(row(label(_("Judge on")), self._kind), row(*self._parts, None, spacing=12), self._subject_row)
         )
 
+    def _kinds(self) -> dict[str, str]:
+        return {
+            "folds": _("Cross-validation"),
+            "loo": _("Leave one out"),
+            "holdout": _("Hold-out"),
+            "test": scheme_title(Scheme("test"), self.session.document.test),
+            "train": _("Training rows"),
+        }
+
     def refresh(self) -> None:
         scheme = self.session.view.scheme
+        self._kind.set_options(self._kinds())
         self._kind.show_value(scheme.kind)
         self._folds.show_value(scheme.folds)
         self._held_out.show_value(round(100 * scheme.share))

@@ -1,10 +1,11 @@
-"""The parameters, w and b, and σ(z)."""
+"""The answer first: the errors, w and b, and σ(z). Then each class's parameters."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.analysis.evaluation.truth import likelihood
@@ -12,11 +13,12 @@ from core.content.elements import Content, Paragraph
 from core.content.numbers import number
 from core.explanations.fractions import offers_fractions, shown_model, why_decimals
 from core.explanations.pages.compare import truth_content
+from core.explanations.pages.evaluate import training_errors_content
 from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
 from core.explanations.pages.summary import bayes_error_content, parameter_content
 from core.fitting.model import Model
 from core.language import _
-from core.plane.charts import sigmoid_chart
+from core.plane.charts import bare_sigmoid_chart, sigmoid_chart
 
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
@@ -28,6 +30,7 @@ from ..widgets.folding_label import FoldingLabel, FoldPath
 from .panel import PairChoice, Panel
 
 MOST_CLASSES = 12
+LINEAR_FORM_LINES = 7.5  # of text: the height of w and b in a drawing
 
 
 class LikelihoodGauge(SessionView):
@@ -95,30 +98,62 @@ class EmChart(SessionView):
             self._text.setText(progress.summary)
 
 
-class FractionSwitch(QWidget):
-    """Offered for a small problem. Once it is on it stays, and says why if it cannot apply."""
+class SteadyBox(QWidget):
+    """Keeps the greatest height that its text has needed, so that what is below stays put as the digits change."""
 
-    def __init__(self, context: WindowContext) -> None:
+    def __init__(self, text: ContentLabel) -> None:
+        super().__init__()
+        self._text = text
+        self._least = 0
+        self.setLayout(column(text, None, spacing=0))
+
+    def start_again(self, least: int = 0) -> None:
+        self._least = least
+        self.setMinimumHeight(max(least, self._text.minimumHeight()))
+
+    def hold(self) -> None:
+        if self._text.minimumHeight() > self.minimumHeight():
+            self.setMinimumHeight(self._text.minimumHeight())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.start_again(self._least)
+
+
+class FractionSwitch(QWidget):
+    """Offered for a small problem. Once it is on it stays, and says why if it cannot apply.
+
+    It shares a line with the widget `beside` it, so that nothing moves when it comes or goes.
+    """
+
+    def __init__(self, context: WindowContext, beside: QWidget) -> None:
         super().__init__()
         self.session = context.session
         self._box = check_box(_("Fractions"), lambda on: self.session.set_view(exact=on))
         self._box.setObjectName("fractions")
         self._why = configured(label(role="quiet", wrap=True), objectName="why-decimals")
-        self.setLayout(column(row(None, self._box), self._why, spacing=2))
-        self.hide()
+        line = row(beside, self._box)
+        line.setStretchFactor(beside, 1)
+        line.setAlignment(self._box, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(line, self._why, spacing=2))
+        policy = self._box.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._box.setSizePolicy(policy)
+        self._box.hide()
+        self._why.hide()
 
     def refresh(self) -> None:
         analysis = self.session.analysis
         view = self.session.view
         if not self.session.pending:
             offered = analysis.model is not None and not self.session.unexplained and offers_fractions(analysis.model)
-            if not (offered or view.exact) and self.isHidden():
+            if not (offered or view.exact) and self._box.isHidden():
                 return
-            self.setVisible(offered or (view.exact and analysis.model is not None))
+            self._box.setVisible(offered or (view.exact and analysis.model is not None))
         set_checked(self._box, view.exact)
         why = why_decimals(analysis, view)
         self._why.setText(why.message if why else "")
-        self._why.setVisible(why is not None)
+        self._why.setVisible(why is not None and not self._box.isHidden())
 
 
 class ModelPanel(Panel):
@@ -126,6 +161,7 @@ class ModelPanel(Panel):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
+        self._errors = configured(ContentLabel(self.theme, _("Training errors")), objectName="training-errors")
         self._parameters = ContentLabel(self.theme, _("Parameters"))
         self._true_error = ContentLabel(self.theme, _("Error on all future points"))
         self._class_functions = FoldingLabel(self.theme, _("Each class's own w and b"))
@@ -134,7 +170,7 @@ class ModelPanel(Panel):
         self._parameters.setObjectName("parameters")
         self._true_error.setObjectName("true-error")
         self.fade_while_outdated(self._true_error)
-        self._linear_form = ContentLabel(self.theme, _("The weights w and the bias b"), digits=4)
+        self._linear_form = ContentLabel(self.theme, _("The weights w and the bias b"))
         self._linear_form.setObjectName("linear-form")
         self._sigmoid = ChartView(context, 150, legend=False)
         fit_and_pair = Change.ANALYSIS | Change.PAIR | Change.PREDICTIONS
@@ -142,15 +178,17 @@ class ModelPanel(Panel):
         self._sigmoid_inputs = self.depends_on(fit_and_pair | Change.MODEL_FORM)
         self._chart_timer = QTimer(self, singleShot=True, interval=PAUSE)  # quick edits do not wait for σ(z)
         self._chart_timer.timeout.connect(self._show_sigmoid)
-        self._fraction_switch = FractionSwitch(context)
+        self._errors_box = SteadyBox(self._errors)
+        self._linear_box = SteadyBox(self._linear_form)
+        self._form_inputs = self.depends_on(Change.MODEL_FORM | Change.COLUMNS | Change.PAIR | Change.FRACTIONS)
+        self._fraction_switch = FractionSwitch(context, beside=self._errors_box)
         self._log_odds = boxed(
-            column(PairChoice(context), self._linear_form, self._sigmoid, self._class_functions, spacing=8)
+            column(PairChoice(context), self._linear_box, self._sigmoid, self._class_functions, spacing=8)
         )
-        middle = [self._parameters, self._log_odds]
-        if self.theme.presenting:  # w and b come first, in large type
-            middle.reverse()
+        if self.theme.presenting:
             self._linear_form.setFont(self.theme.font(1.2))
-        parts = self._fraction_switch, EmChart(context), LikelihoodGauge(context), self._true_error, *middle
+        answer = self._true_error, EmChart(context), LikelihoodGauge(context), self._log_odds
+        parts = self._fraction_switch, *answer, self._parameters
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
         self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
@@ -174,7 +212,9 @@ class ModelPanel(Panel):
         with_points = self.session.has_predictions
         if change == Change.ANALYSIS and analysis.model and not with_points:
             return  # without its points, the curve is the same for every fit
-        if change:
+        if change and analysis.model and not analysis.decides:
+            self._sigmoid.show_chart(bare_sigmoid_chart())
+        elif change:
             self._sigmoid.show_chart(sigmoid_chart(analysis, analysis.pair(self.session.view.pair), with_points))
 
     def content(self) -> Content:
@@ -192,15 +232,25 @@ class ModelPanel(Panel):
             self._show_sigmoid()  # which may have been hidden when its turn came
             return
         self._show_parameters()
+        self._hold_heights()
         if not (self.session.only_rows_changed and self.session.hurried):
             self._show_sigmoid()
         elif not self._chart_timer.isActive():
             self._chart_timer.start()
         self._refresh_true_error()
 
+    def _hold_heights(self) -> None:
+        if self._form_inputs.take_changes():
+            lines = LINEAR_FORM_LINES if self.session.document.dataset.frame else 0
+            self._linear_box.start_again(round(lines * self._linear_form.fontMetrics().height()))
+            self._errors_box.start_again()
+        self._linear_box.hold()
+        self._errors_box.hold()
+
     def _show_parameters(self) -> None:
         session = self.session
         analysis = session.analysis
+        self._errors.show_content(training_errors_content(analysis, session.has_predictions))
         model = shown_model(analysis, session.view)
         if model is None:
             self._show_no_model()

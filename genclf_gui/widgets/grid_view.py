@@ -21,8 +21,8 @@ from ..painting.sprites import icon
 from ..theme import Theme
 from .controls import Index, configured, tip
 
-MOST_ROWS = 12  # in sight at once in a panel
-MOST_SHADED_ROWS = 15
+MOST_ROWS = 16  # in sight at once in a panel, which is enough for every model
+MANY_CLASSES = 12  # a shaded table of more has smaller type
 MEASURED_ROWS = 60
 LONGEST_HEADING = 18  # characters
 Role = Qt.ItemDataRole
@@ -115,7 +115,7 @@ class GridView(QTableView):
     def __init__(self, context: WindowContext, fills: bool = False) -> None:
         """If it `fills`, it takes whatever room it is given; otherwise as much height as its rows need."""
         super().__init__()
-        configured(self, wordWrap=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        configured(self, tabKeyNavigation=False, cornerButtonEnabled=False)
         self._session = context.session
         self._theme = context.theme
         self._fills = fills
@@ -154,8 +154,9 @@ class GridView(QTableView):
         self.setObjectName(f"{grid.name}-enlarged" if self._fills else grid.name)
         self.setAccessibleName(cell_text(grid.header[0]))
         self.setShowGrid(shaded)
+        self.setWordWrap(not shaded)
         self.setTextElideMode(Qt.TextElideMode.ElideNone if shaded else Qt.TextElideMode.ElideMiddle)
-        self.setFont(self._theme.font(0.85 if shaded and len(grid.rows) > MOST_ROWS else 1))
+        self.setFont(self._theme.font(0.85 if shaded and len(grid.rows) > MANY_CLASSES else 1))
         self.verticalHeader().setVisible(shaded)
         self.horizontalHeader().setSortIndicatorShown(grid.sortable)
         self.horizontalHeader().setSectionsClickable(grid.sortable)
@@ -202,7 +203,7 @@ class GridView(QTableView):
 
         line = self.fontMetrics().height()
         row_height = line + 6
-        rows_in_sight = min(row_count, MOST_SHADED_ROWS if shaded else MOST_ROWS)
+        rows_in_sight = min(row_count, MOST_ROWS)
         widths = self._shaded_widths(room, row_height) if shaded else self._plain_widths(room, row_height)
         if shaded and self._fills:  # cells as nearly square as the room allows
             tallest = (self.height() - row_height - 4) // rows_in_sight
@@ -210,6 +211,8 @@ class GridView(QTableView):
         for j, width in enumerate(widths):
             self.setColumnWidth(j, width)
         self.verticalHeader().setDefaultSectionSize(row_height)
+        for i in range(min(row_count, MEASURED_ROWS)):
+            self.setRowHeight(i, row_height if shaded else self._height_of_name(i, widths[0]) + 6)
         header_height = line + 8
         self.horizontalHeader().setFixedHeight(header_height)
         if self._fills:
@@ -220,10 +223,17 @@ class GridView(QTableView):
             total_width += self.verticalHeader().width()
         if rows_in_sight < row_count:
             total_width += scroll_bar
-        height = header_height + rows_in_sight * row_height + 1
+        height = header_height + sum(self.rowHeight(i) for i in range(rows_in_sight)) + 1
         if total_width > self.width():
             height += self.horizontalScrollBar().sizeHint().height()
         self.setFixedHeight(height)
+
+    def _height_of_name(self, place: int, width: int) -> int:
+        """Of a row's first cell, whose words go on to further lines if its column is narrow."""
+        name = cell_text(self.grid.rows[self._model.order[place]][0], 3)
+        metrics = self.fontMetrics()
+        box = metrics.boundingRect(0, 0, width - 8, 0, Qt.TextFlag.TextWordWrap, name)
+        return max(box.height(), metrics.height())
 
     def _measure(self, padding: int) -> tuple[list[int], list[int]]:
         """For each column, the width of its heading, and that of its widest cell."""
@@ -237,10 +247,10 @@ class GridView(QTableView):
         return headings, cells
 
     def _plain_widths(self, room: int, row_height: int) -> list[int]:
-        """The first column gives way if the table is too wide. Spare room is shared equally."""
+        """The first column gives way, and wraps, if the table is too wide. Spare room is shared equally."""
         headings, cells = self._measure(padding=10)
         widths = [max(heading, cell) for heading, cell in zip(headings, cells, strict=True)]
-        left_for_first = max(room - sum(widths[1:]), 5 * self.fontMetrics().height())
+        left_for_first = max(room - sum(widths[1:]), 6 * self.fontMetrics().height())
         widths[0] = min(widths[0], left_for_first)
         spare = max(0, room - sum(widths)) // len(widths)
         return [width + min(spare, 8 * row_height) for width in widths]

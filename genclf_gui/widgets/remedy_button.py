@@ -17,7 +17,8 @@ class RemedyButton(QPushButton):
 
     def show_remedy(self, remedy: Remedy | None) -> None:
         self._remedy = remedy
-        self.setVisible(remedy is not None)
+        if self.parentWidget():  # without one, it would show as a window of its own
+            self.setVisible(remedy is not None)
         if remedy:
             self.setText(remedy.title.message.replace("&", "&&"))
 

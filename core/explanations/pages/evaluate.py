@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...analysis.analysis import Analysis
-from ...analysis.document import Scheme
+from ...analysis.document import Document, Scheme
 from ...analysis.evaluation.learning_curves import learning_curves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve
 from ...analysis.evaluation.predictions import Predictions
@@ -36,7 +36,7 @@ class EvaluationPage:
 def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     document = analysis.document
     predictions = analysis.evaluation(scheme).predictions
-    page = evaluation_results(scheme, predictions, document.dataset)
+    page = evaluation_results(scheme, predictions, document)
     evaluated = document.test if scheme.kind == "test" and document.test is not None else document.dataset
     names = [document.dataset.names[j] for j in analysis.inputs]
     names = [name for name in names if name in evaluated.names]
@@ -56,10 +56,11 @@ def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     return EvaluationPage([heading, errors, *remarks, *details])
 
 
-def evaluation_results(scheme: Scheme, predictions: Predictions, dataset: Dataset, charts: bool = True) -> list[Part]:
+def evaluation_results(scheme: Scheme, predictions: Predictions, document: Document, charts: bool = True) -> list[Part]:
     metrics = Metrics(predictions)
-    class_labels = {label.name: label for label in dataset.classes}
-    counts = result_content(scheme_title(scheme), metrics, brief=True, selectable=scheme.kind != "test")
+    class_labels = {label.name: label for label in document.dataset.classes}
+    title = scheme_title(scheme, document.test)
+    counts = result_content(title, metrics, brief=True, selectable=scheme.kind != "test")
     counts.append(
         Paragraph(_("Each line is a true class, and each column a prediction: mistakes are off the diagonal."))
     )
@@ -95,10 +96,10 @@ def _threshold_caption(curve: ThresholdCurve) -> str:
 
 
 def ranking_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
-    return page_of_ranks(rank_models(analysis.document, scheme), scheme)
+    return page_of_ranks(rank_models(analysis.document, scheme), scheme, analysis.document.test)
 
 
-def page_of_ranks(ranking: Ranking, scheme: Scheme) -> EvaluationPage:
+def page_of_ranks(ranking: Ranking, scheme: Scheme, test: Dataset | None = None) -> EvaluationPage:
     ranked = [rank for rank in ranking.ranks if rank.failure is None]
     method = _(
         "Every model has the same features, and is judged on the same {rows} rows. The baseline always predicts "
@@ -113,7 +114,8 @@ def page_of_ranks(ranking: Ranking, scheme: Scheme) -> EvaluationPage:
             _("The threshold, costs or losses that are set apply to every model, so they are ranked by mean loss.")
         )
     texts += [about(_(rank.name), rank.failure).message for rank in ranking.ranks if rank.failure]
-    content: Content = [Heading(scheme_title(scheme)), Paragraph(_ranking_finding(ranking)), ranking_grid(ranked)]
+    title = scheme_title(scheme, test)
+    content: Content = [Heading(title), Paragraph(_ranking_finding(ranking)), ranking_grid(ranked)]
     content += map(Paragraph, texts)
     return EvaluationPage(content, best=ranking.best.name if ranking.best else None)
 
@@ -166,7 +168,9 @@ def tuning_page(analysis: Analysis) -> EvaluationPage:
 # The lines and tables that the pages are made of
 
 
-def scheme_title(scheme: Scheme) -> str:
+def scheme_title(scheme: Scheme, test: Dataset | None = None) -> str:
+    if scheme.kind == "test" and test is not None and test.source:
+        return _("Test file {name}").format(name=test.source)
     titles = {
         "train": _("Training rows"),
         "holdout": _("Hold-out of {share:.0%}, seed {seed}"),
@@ -187,6 +191,23 @@ def errors_line(metrics: Metrics) -> str:
     if metrics.mean_loss is not None:
         line = _("{counts}; mean loss {loss}").format(counts=line, loss=number(metrics.mean_loss))
     return line
+
+
+def training_errors_content(analysis: Analysis, has_predictions: bool) -> Content:
+    """One line, whatever the stage of a drawing. Nothing for a problem, which has no rows."""
+    if not analysis.document.uses_rows:
+        return []
+    counts = "–"
+    predictions = analysis.predictions if has_predictions else None
+    if predictions and predictions.rows:
+        counts = _("{errors} of {rows} ({rate})").format(
+            errors=number(predictions.errors),
+            rows=number(predictions.rows),
+            rate=percent(predictions.errors / predictions.rows),
+        )
+    elif analysis.decides:
+        counts = "…"
+    return [Heading(_("Training errors"), remark=counts)]
 
 
 def recall_line(metrics: Metrics) -> str:

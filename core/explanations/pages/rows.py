@@ -156,3 +156,10 @@ class AnsweredRows:
             logs = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
         decision = self._model.decision
         return np.hstack([logs, decision.risks(np.exp(logs))]) if decision.by_risk else logs
+
+
+def rows_of_test_file(analysis: Analysis) -> AnsweredRows:
+    """The test file's rows in place of the dataset's, still without their predictions. They are only for listing."""
+    document = analysis.document
+    assert document.test is not None
+    return AnsweredRows(Analysis(replace(document, dataset=document.test), analysis.model), None)

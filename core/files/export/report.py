@@ -195,7 +195,7 @@ def _settings_section(report: Report) -> Results:
     lines = report.origin.lines()
     credit = report.scene.analysis.document.credit
     if credit:
-        lines.append(credit)
+        lines.append(_(credit))
     _heading, *settings = settings_content(report.model.for_saving())
     return [*map(Paragraph, lines), *settings]
 
@@ -203,7 +203,7 @@ def _settings_section(report: Report) -> Results:
 def _evaluation_section(report: Report, charts: bool) -> Results:
     analysis = report.scene.analysis
     by_scheme = [
-        evaluation_results(scheme, predictions, analysis.document.dataset, charts and scheme.kind != "train")
+        evaluation_results(scheme, predictions, analysis.document, charts and scheme.kind != "train")
         for scheme, predictions in report.predictions_by_scheme.items()
     ]
     return [*chain(*by_scheme), *truth_content(analysis)]

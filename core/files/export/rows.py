@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...analysis.analysis import Analysis
+from ...analysis.document import Scheme
 from ...analysis.evaluation.cross_validation import Evaluation
 from ...analysis.evaluation.predictions import Predictions
 from ...analysis.outliers import scores
@@ -71,8 +72,21 @@ def scene_rows(scene: Scene, positions: Integers | None = None) -> Iterator[list
     assert scene.predictions
     if positions is None:
         return _answered_rows(model, dataset, scene.predictions, folds)
+    return _numbered_rows(model, dataset, scene.predictions, folds, positions)
+
+
+def mistaken_test_rows(analysis: Analysis, scheme: Scheme) -> Iterator[list[object]]:
+    """The rows of the test file that the model gets wrong."""
+    predictions = analysis.evaluation(replace(scheme, kind="test")).predictions
+    assert analysis.document.test is not None
+    return _numbered_rows(analysis.deciding(), analysis.document.test, predictions, None, predictions.wrong)
+
+
+def _numbered_rows(
+    model: Model, dataset: Dataset, predictions: Predictions, folds: Integers | None, positions: Integers
+) -> Iterator[list[object]]:
     wanted = np.isin(np.arange(len(dataset)), positions)
-    rows = _answered_rows(model, dataset, scene.predictions, folds, wanted)
+    rows = _answered_rows(model, dataset, predictions, folds, wanted)
     heading = "#" if "row" in dataset.names else "row"
     numbers = [heading, *(np.unique(positions) + 1).tolist()]  # so that each row can be found again
     return ([number, *cells] for number, cells in zip(numbers, rows, strict=True))

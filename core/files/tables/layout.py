@@ -308,7 +308,7 @@ def _distinct_names(given: list[str], row_names: bool, notices: list[Notice]) ->
             copy += 1
             name = f"{base} ({copy})"
         if copy > 1:
-            wording = N_("Another column is already named {base}, so column {position} is called {name}.")
-            notices.append(Notice("repeated-name", wording, base=base, position=position, name=name))
+            wording = N_("Another column is already named {base}, so column {position} is called {column}.")
+            notices.append(Notice("repeated-name", wording, base=base, position=position, column=name))
         names[name] = None
     return tuple(names)

@@ -9,7 +9,7 @@ import pytest
 from core import Dataset, ModelSpec, Refusal
 from core.analysis.analysis import analyse
 from core.analysis.document import Document
-from core.analysis.first_axes import informative_axes
+from core.analysis.first_view import informative_axes
 from core.files.sources import open_to_show
 from core.fitting.fit import fit
 from tests.making import clouds

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from core.analysis.document import View
@@ -96,3 +96,37 @@ def test_a_test_file_is_evaluated_shown_and_charted(user, tmp_path):
     user.press("Choose a file…", user.dialog)
     user.name_file(tmp_path / "roc.svg")
     assert "True positive rate" in (tmp_path / "roc.svg").read_text()
+
+
+def test_a_test_file_is_named_and_its_mistakes_are_listed_but_not_edited(user, tmp_path):
+    user.window.open_file(written(tmp_path / "train.csv", "a,kind\n1,x\n2,x\n3,x\n7,y\n8,y\n9,y\n"))
+    user.choose("test-file")
+    user.name_file(written(tmp_path / "later.csv", "a,kind\n1.5,x\n8.5,x\n7.5,y\n2.5,y\n"))
+    user.press("Continue", user.dialog)
+    assert "later.csv" in user.read("evaluation")
+    assert "later.csv" in user.find("scheme").currentText()
+
+    user.choose("mistakes")
+    assert user.find("row-filter").currentText() == "Mistakes in later.csv"
+    rows = user.find("rows").model()
+    listed = [[rows.index(i, j).data() for j in (0, 1, 4)] for i in range(rows.rowCount())]
+    assert listed == [["x", "y", "8.5"], ["y", "x", "2.5"]]
+    assert not rows.flags(rows.index(0, 4)) & Qt.ItemFlag.ItemIsEditable
+    click_cell(user, "rows", 0, 4)
+    assert len(user.session.selection) == 0
+
+    user.choose("undo")
+    assert user.find("row-filter").currentText() == "All rows"
+    assert rows.rowCount() == 6
+
+
+def test_every_models_name_fits_in_the_ranking(user):
+    load_clouds(user, 40, 2, 2)
+    user.choose("panel:evaluate")
+    user.find("findings").setCurrentIndex(1)
+    grid = user.find("ranking")
+    for i in range(grid.model().rowCount()):
+        cell = grid.visualRect(grid.model().index(i, 0)).adjusted(3, 0, -3, 0)
+        needed = grid.fontMetrics().boundingRect(cell, Qt.TextFlag.TextWordWrap, grid.model().index(i, 0).data())
+        assert cell.contains(needed)
+    assert grid.verticalScrollBar().maximum() == grid.horizontalScrollBar().maximum() == 0

@@ -104,3 +104,22 @@ def test_the_predictive_estimator_is_offered_for_gaussians_alone_and_is_kept_in_
     assert drawn.window.save_project(tmp_path / "other.genclf")
     assert drawn.window.open_file(tmp_path / "p.genclf")
     assert drawn.read("model-name") == "Predictive LDA, 8 parameters"
+
+
+def top_of(user, name):
+    return user.find(name).mapTo(user.window, QPoint()).y()
+
+
+def test_the_errors_and_w_come_before_the_parameters(drawn):
+    peer = LinearDiscriminantAnalysis(solver="lsqr").fit(drawn.dataset.values, drawn.dataset.labels)
+    errors = (peer.predict(drawn.dataset.values) != drawn.dataset.labels).sum()
+    assert f"{errors} of 10" in drawn.read("training-errors")
+    assert top_of(drawn, "training-errors") < top_of(drawn, "linear-form") < top_of(drawn, "parameters")
+
+
+def test_nothing_jumps_while_points_are_placed(user):
+    tops = set()
+    for at, (x, y) in enumerate([(-5, 3), (-2, 5), (4, -3), (1, -5), (6, 1), (-3, 0), (0.1, 0), (2, -2)]):
+        user.click(x, y, right=2 <= at <= 4)
+        tops.add((top_of(user, "linear-form"), top_of(user, "parameters")))
+    assert len(tops) == 1

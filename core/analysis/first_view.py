@@ -1,4 +1,4 @@
-"""The pair of features that a table is first shown on."""
+"""How a table is first shown: on which plane, and with which layers."""
 
 from __future__ import annotations
 
@@ -9,8 +9,28 @@ from ..data.moments import class_moments
 from ..fitting.selection import chosen_features
 from ..fitting.spec import ModelSpec
 from ..models.canonical import f_to_enter
+from .document import Layer, View
 
 MOST_VALUES = 500_000  # a sample of the rows is enough to choose a view
+FEW_CLASSES = 5  # the ellipses of more, and the rings round their errors, hide the points
+FEW_FEATURES = 7  # of more, any two show too little
+
+
+def first_view(dataset: Dataset, spec: ModelSpec) -> View:
+    """The two best features; or Fisher's plane, if there are many classes or features."""
+    classes = np.count_nonzero(dataset.counts)
+    columns = [dataset.columns[j] for j in chosen_features(dataset, spec)]
+    numeric = sum(column.numeric for column in columns)
+    many = classes > FEW_CLASSES or numeric > FEW_FEATURES
+    mostly_numbers = numeric > 2 and not spec.classifier.distributions  # else the plane would leave out the words
+    fisher = bool(many and mostly_numbers)
+
+    hidden: set[Layer] = set(View().hidden)
+    if classes > 2:
+        hidden.add("arrow")  # w belongs to one pair of classes
+    if classes > FEW_CLASSES:
+        hidden.update(("ellipses", "errors"))
+    return View(axes=informative_axes(dataset, spec), fisher=fisher, loadings=not fisher, hidden=frozenset(hidden))
 
 
 def informative_axes(dataset: Dataset, spec: ModelSpec) -> tuple[str, ...]:
