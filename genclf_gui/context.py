@@ -32,6 +32,7 @@ class WindowContext(QObject):
     file_wanted = Signal(str)  # the path of a file to open
     lesson_wanted = Signal(str)  # as lesson:NAME
     pointer_wanted = Signal(object)  # the names of the controls that a lesson points at, or none
+    control_wanted = Signal(str)  # the name of a widget or an action, which is to be brought into view
     panel_wanted = Signal(str)
     row_wanted = Signal()  # a new row to type in, in the Data tab
     mistakes_wanted = Signal()  # only the misclassified rows, in the Data tab

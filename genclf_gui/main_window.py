@@ -163,7 +163,6 @@ class MainWindow(QMainWindow):
         if self._presenting:
             self.addActions(list(context.actions.values()))  # so that their keys work without the menus
             self.menuBar().hide()
-            status.hide()
         else:
             workspace.splitter.restoreState(self._preferences.layout("splitter"))
 

@@ -1,4 +1,4 @@
-"""The status bar: what is under the pointer, progress with Cancel, and the count of points."""
+"""The status bar: the model's name, what is under the pointer, progress with Cancel, and the points and errors."""
 
 from __future__ import annotations
 
@@ -18,11 +18,15 @@ from .widgets.controls import (
     row,
 )
 
+SPARE_WIDTH = 40  # pixels, so that the count seldom has to be widened
+
 
 class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session = session
+        self._model = configured(label(), objectName="status-model", styleSheet="font-weight: bold")
+        self._model.setContentsMargins(0, 0, 12, 0)
         self.pointer = _Readout("pointer")
         self._summary = _Readout("summary")
         self._task = label(role="quiet")
@@ -35,12 +39,13 @@ class StatusBar(QStatusBar):
         self._progress = boxed(row(self._task, self._bar, cancel))
         # With fixed sizes, a new text on every frame costs no new layout.
         metrics = self.fontMetrics()
-        self._summary.setFixedSize(metrics.horizontalAdvance("0") * 52, metrics.height() + 2)
+        self._summary.setFixedSize(0, metrics.height() + 2)
         self._summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.pointer.setFixedSize(4000, metrics.height() + 2)
         clip = QWidget()  # clips the wide label
         self.pointer.setParent(clip)
         clip.setFixedHeight(self.pointer.height())
+        self.addWidget(self._model)
         self.addWidget(clip, 1)
         self.addPermanentWidget(self._progress)
         self.addPermanentWidget(self._summary)
@@ -52,7 +57,13 @@ class StatusBar(QStatusBar):
         self._show_count()
 
     def _show_count(self) -> None:
-        self._summary.setText(count_line(self._session.analysis, self._session.has_predictions))
+        analysis = self._session.analysis
+        self._model.setText(analysis.model.name if analysis.model else "")
+        text = count_line(analysis, self._session.has_predictions)
+        self._summary.setText(text)
+        needed = self.fontMetrics().horizontalAdvance(text) + 2
+        if needed > self._summary.width():
+            self._summary.setFixedWidth(needed + SPARE_WIDTH)
 
     def _show_progress(self) -> None:
         worker = self._session.workers.slowest()

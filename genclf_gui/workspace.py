@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from datetime import datetime
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from shiboken6 import isValid
@@ -34,12 +34,14 @@ from .widgets.controls import (
     button,
     column,
     configured,
+    control_named,
     label,
     row,
+    scroll_to,
 )
 from .widgets.grid_view import GridView
 
-PRESENTED_PANEL = 0.31  # of the width, which leaves the canvas over 60% of the screen
+PRESENTED_PANEL = 0.31  # of the width, which leaves most of the screen to the canvas
 
 
 class Workspace(QWidget):
@@ -59,6 +61,7 @@ class Workspace(QWidget):
         self._centre = boxed(column(self.area))
         context.add("focus-canvas", _("Go to the canvas"), self._focus_canvas, "F6")
         self.splitter = QSplitter(handleWidth=1)
+        context.control_wanted.connect(self._bring_into_view)  # first, so that the sidebar is shown before it unfolds
         self.sidebar = sidebar(context)
         for at, part in enumerate((self.sidebar, self._centre, self.panels)):
             self.splitter.addWidget(part)
@@ -66,12 +69,12 @@ class Workspace(QWidget):
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setSizes([self.sidebar.minimumWidth(), 2000, self.panels.minimumWidth()])
         self.sidebar.setHidden(context.theme.presenting)
-        context.add(
-            "sidebar", _("Hide or show the sidebar"), lambda: self.sidebar.setHidden(not self.sidebar.isHidden()), "F9"
-        )
+        context.add("sidebar", _("Hide or show the sidebar"), self._toggle_sidebar, "F9")
         self._layout = column(self.splitter, spacing=0)
         self._layout.setStretchFactor(self.splitter, 1)
         self.setLayout(self._layout)
+        if context.theme.presenting:  # a window that grows wider than its screen no longer fills it
+            self.setMinimumWidth(1)
         context.session.typing_wanted.connect(self._finish_typing)
         context.session.unloading.connect(self._show_canvas)
         context.stage_wanted.connect(self._enlarge)
@@ -81,7 +84,29 @@ class Workspace(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._context.theme.presenting and self._centre.isVisibleTo(self):
-            self.panels.setFixedWidth(round(PRESENTED_PANEL * self.width()))
+            self._share_width()
+
+    def _toggle_sidebar(self) -> None:
+        self.sidebar.setHidden(not self.sidebar.isHidden())
+        if self._context.theme.presenting and self._centre.isVisibleTo(self):
+            self._share_width()
+
+    def _share_width(self) -> None:
+        """Among the sidebar, the centre and the tabs."""
+        left = 0 if self.sidebar.isHidden() else self.sidebar.minimumWidth()
+        right = max(self.panels.minimumWidth(), round(PRESENTED_PANEL * self.width()))
+        self.splitter.setSizes([left, self.width() - left - right, right])
+
+    def _bring_into_view(self, name: str) -> None:
+        if self.sidebar.isHidden():
+            self._toggle_sidebar()  # a hidden sidebar has not made its controls, so it cannot say what it has
+            if control_named(self.sidebar, name) is None:
+                self._toggle_sidebar()
+        if control_named(self.area, name):
+            self._show_canvas()
+        control = control_named(self, name)
+        if control:
+            QTimer.singleShot(0, control, lambda: scroll_to(control))  # once it has its place
 
     # The stage
 
@@ -106,7 +131,7 @@ class Workspace(QWidget):
             self._show_canvas()
         else:
             self._centre.hide()
-            self.panels.setMaximumWidth(self.maximumWidth())
+            self._layout.addWidget(self.area.lend_notices())
             self.splitter.setSizes([self.sidebar.width(), 0, self.width() - self.sidebar.width()])
 
     def _enlarge(self, source: ChartView | GridView) -> None:
@@ -117,6 +142,7 @@ class Workspace(QWidget):
             self._stage.emptied.connect(self._show_canvas)
             self._centre.layout().addWidget(self._stage)  # type: ignore[union-attr]
         self.area.hide()
+        self._layout.addWidget(self.area.lend_notices())
         self._stage.show()
         self._stage.follow(source)
 
@@ -128,11 +154,12 @@ class Workspace(QWidget):
             self._centre.show()
             self.splitter.setSizes([self.sidebar.width(), self.width(), self.panels.minimumWidth()])
             if self._context.theme.presenting:
-                self.panels.setFixedWidth(round(PRESENTED_PANEL * self.width()))
+                self._share_width()
         self._context.actions["enlarge-tab"].setChecked(False)
         if self.area.isHidden():
             self.area.show()
             self._context.session.refresh_views()  # the views of the canvas did no work while it was hidden
+        self.area.take_back_notices()
 
     def _finish_typing(self) -> None:
         for delegate in self.findChildren(ChoiceDelegate):

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
-from PySide6.QtWidgets import QSlider, QToolButton
+from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
 from core.language import N_, _
 from core.plane.handles import handles
@@ -70,9 +70,9 @@ class CanvasArea(SessionView):
             context.actions["present"].setIcon(icon("close", self.theme.ink))
             ends.append(action_button(context.actions["present"], text=False))
         tools = row(*self._buttons, None, *ends, margin=4, spacing=0)
-        layout = column(tools, AxesBar(context), self._pictures, EmBar(context), self._notices, spacing=0)
-        layout.setStretchFactor(self._pictures, 1)
-        self.setLayout(layout)
+        self._layout = column(tools, AxesBar(context), self._pictures, EmBar(context), self._notices, spacing=0)
+        self._layout.setStretchFactor(self._pictures, 1)
+        self.setLayout(self._layout)
         self.setMinimumWidth(self.theme.px(360))
         self._take_usual_tool()
         self.session.loaded.connect(self._take_usual_tool)
@@ -87,6 +87,17 @@ class CanvasArea(SessionView):
             return
         if self._usual_tool() is not self._usual or self._why_disabled(self.canvas.tool):
             self._take_usual_tool()
+
+    def lend_notices(self) -> QWidget:
+        """The notices, to be shown elsewhere while the canvas is hidden. The hints about its tools stay behind."""
+        self._notices.hint = ""
+        self._notices.refresh_if_visible()
+        return self._notices
+
+    def take_back_notices(self) -> None:
+        if self._notices.parentWidget() is not self:
+            self._layout.addWidget(self._notices)
+            self.refresh_if_visible()
 
     def _hint(self) -> str:
         """What the bar under the canvas says when it has no notice."""

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetrics,
+    QHideEvent,
     QMouseEvent,
     QMoveEvent,
     QPainter,
@@ -176,6 +177,9 @@ class NoticeBar(SessionView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_line()
         self._place_list()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._close_list()
 
     def moveEvent(self, event: QMoveEvent) -> None:
         self._place_list()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -55,8 +55,10 @@ class LessonCard(SessionView):
         self._outcome = configured(label(wrap=True), objectName="lesson-outcome")
         self._choices: list[QPushButton] = []
         self._choice_layout = column(spacing=3)
-        self._sequel = configured(button("", self._start_sequel), objectName="lesson-sequel")
-        body = column(self._text, self._question, self._choice_layout, self._task, self._outcome, self._sequel, None)
+        self._sequel = configured(button(_("Start the next lesson"), self._start_sequel), objectName="lesson-sequel")
+        self._sequel_title = label(wrap=True)
+        guidance = self._question, self._choice_layout, self._task, self._outcome
+        body = column(self._text, *guidance, self._sequel_title, self._sequel, None)
         self._scroll_area = scrolling(body, _("Lesson"))
         self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
         if self.theme.presenting:
@@ -144,9 +146,8 @@ class LessonCard(SessionView):
         return _("Not what you expected. {outcome}").format(outcome=outcome)
 
     def _show_sequel(self, title: str) -> None:
-        text = _("Next lesson: {title}").format(title=title)
+        _show_if_any(self._sequel_title, _("Next lesson: {title}").format(title=title) if title else "")
         self._sequel.setVisible(bool(title))
-        self._sequel.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 50))
 
     def _show_choices(self, texts: list[str]) -> None:
         for at in range(len(self._choices), len(texts)):

@@ -6,12 +6,13 @@ from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.language import N_, _
 
 from ..context import WindowContext
+from ..theme import PROJECTOR
 from ..widgets.controls import action_button, column, configured
 from .lesson import LessonCard
 from .panel import Panel
@@ -61,10 +62,7 @@ class Panels(QWidget):
             context.add(f"panel:{name}", self._titles[name], show, f"Ctrl+{at + 1}", partial(self._why_hidden, name))
         self._step = 0
         self._enlarge = action_button(context.actions["enlarge-tab"], text=False)
-        self._enlarge.setParent(self)
-        self._presenting = context.theme.presenting
-        if not self._presenting:
-            self._tabs.setCornerWidget(self._enlarge)
+        self._tabs.setCornerWidget(self._enlarge)
         context.session.setup_changed.connect(self._offer_tabs)
         context.session.loaded.connect(self._on_loaded)
         self._tabs.currentChanged.connect(self._refresh_panels)
@@ -76,14 +74,13 @@ class Panels(QWidget):
         layout.setStretchFactor(self._tabs, 1)
         layout.setStretchFactor(self._start, 1)
         self._offer_tabs()
+        font = self.font()
+        if context.theme.presenting:  # the tabs and their buttons are for the lecturer, so they keep their size
+            font = context.theme.font(1 / PROJECTOR)
+            self._tabs.setStyleSheet(f"QTabBar, QToolButton {{ font-size: {font.pixelSize()}px }}")
         usual_titles = [title for name, title in self._titles.items() if name != "exercise"]
-        titles_width = sum(map(self.fontMetrics().horizontalAdvance, usual_titles))
+        titles_width = sum(map(QFontMetrics(font).horizontalAdvance, usual_titles))
         self.setMinimumWidth(max(372, titles_width + 76))
-        if self._presenting:  # its keys still change the tab
-            self._tabs.tabBar().hide()
-            layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
-            self._tabs.setMinimumWidth(1)
-            self.setMinimumWidth(1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._panels:
@@ -185,7 +182,7 @@ class Panels(QWidget):
         hidden -= self._asked_for
         offered = [name for name in TITLES if not self._why_hidden(name) and name not in hidden]
         can_enlarge = session.analysis.model is not None or self._enlarge.isChecked()
-        self._enlarge.setVisible(can_enlarge and not self._presenting)
+        self._enlarge.setVisible(can_enlarge)
         if session.document.notes or not session.document.is_blank:
             self._begun = True
         self._start.setVisible(not self._begun)

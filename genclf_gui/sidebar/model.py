@@ -5,7 +5,7 @@ The advanced ones are behind "More". Until there is a point, so are all the othe
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QFormLayout
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
 from core.explanations.pages.readout import whole_model_options
@@ -51,6 +51,12 @@ class ModelControls(SessionView):
         parts = self._model, self._name, self._first, self._basic, self._fold, self._advanced
         self._layout = column(label(_("MODEL"), "section"), *parts, spacing=3)
         self.setLayout(self._layout)
+        context.control_wanted.connect(self._unfold_for)
+
+    def _unfold_for(self, name: str) -> None:
+        control = self.findChild(QWidget, name)
+        if control and not control.isVisibleTo(self):
+            self.more.setChecked(True)
 
     @property
     def is_brief(self) -> bool:

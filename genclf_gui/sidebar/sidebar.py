@@ -60,5 +60,5 @@ def sidebar(context: WindowContext) -> QScrollArea:
     context.watch(allow_wide_tables)
     allow_wide_tables()
     add_loss_action(context, area)
-    area.setMinimumWidth(260)
+    area.setMinimumWidth(context.theme.px(260))
     return area

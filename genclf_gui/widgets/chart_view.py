@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QMoveEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.analysis.edits.settings import set_threshold
@@ -17,9 +17,11 @@ from core.language import _
 from ..context import WindowContext
 from ..painting.chart import ChartPainter
 from ..painting.sprites import icon
-from .controls import configured
+from .controls import configured, scroll_area_of
 
 MARKER = 7  # pixels that a marker may reach beyond the axes
+LEAST_HEIGHT = 150  # pixels, without the legend
+GAP = 4  # pixels between a chart and the foot of its page
 REACH = 14  # pixels from the mark within which a press takes hold of it
 
 
@@ -100,10 +102,33 @@ class ChartView(QWidget):
             usual = self.theme.px(self._height)
             line = self.fontMetrics().height()
             stretch = min(max(1, self.width() / self.theme.px(400)), 1.7)
-            height = round(usual * stretch)
+            legend = self.painter.legend_height
             if self.chart.names:
-                height = (len(self.chart.names) + 3) * (line + 4) + 12
-            self.setFixedHeight(height + self.painter.legend_height)
+                self.setFixedHeight((len(self.chart.names) + 3) * (line + 4) + 12 + legend)
+            else:
+                least = self.theme.px(LEAST_HEIGHT) + legend
+                self.setFixedHeight(self._within_sight(round(usual * stretch) + legend, least))
+
+    def _within_sight(self, height: int, least: int) -> int:
+        """Low enough to be seen whole; and without scrolling, if the chart is near the top of its page."""
+        area = scroll_area_of(self)
+        page = area.widget() if area else None
+        if area is None or page is None:
+            return height
+        area.installEventFilter(self)
+        room = area.height()
+        top = self.mapTo(page, QPoint()).y()
+        if top < room / 2:
+            room -= top
+        return min(height, max(room - GAP, least))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:  # of the scroll area
+            self._fit_height()
+        return False
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self._fit_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         right = self.width()

@@ -126,6 +126,30 @@ def scrolling(layout: QLayout, name: str) -> QScrollArea:
     return area
 
 
+def control_named(within: QWidget, name: str) -> QWidget | None:
+    """The widget of that name, or else the button of the action of that name."""
+    widget = within.findChild(QWidget, name)
+    if widget:
+        return widget
+    for tool_button in within.findChildren(QToolButton):
+        if any(action.objectName() == name for action in tool_button.actions()):
+            return tool_button
+    return None
+
+
+def scroll_area_of(widget: QWidget) -> QScrollArea | None:
+    parent = widget.parentWidget()
+    while parent is not None and not isinstance(parent, QScrollArea):
+        parent = parent.parentWidget()
+    return parent
+
+
+def scroll_to(widget: QWidget) -> None:
+    area = scroll_area_of(widget)
+    if area:
+        area.ensureWidgetVisible(widget, 0, 20)
+
+
 class ComboBox(QComboBox):
     """A combo box that reports only the user's choices, and leaves the wheel to the scroll area around it."""
 

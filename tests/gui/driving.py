@@ -209,6 +209,14 @@ def load_clouds(user, *shape):
     user.wait()
 
 
+def present(user):
+    """On a projector of 1280 × 720, which the offscreen platform's own screen is not."""
+    user.choose("present")
+    user.window.showNormal()
+    user.window.resize(1280, 720)
+    user.wait()
+
+
 def click_cell(user, name, row, column):
     grid = user.find(name)
     QTest.mouseClick(
