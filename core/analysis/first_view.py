@@ -5,13 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from ..data.dataset import Dataset
-from ..data.moments import class_moments
+from ..data.moments import Moments, class_moments
 from ..fitting.selection import chosen_features
 from ..fitting.spec import ModelSpec
 from ..models.canonical import f_to_enter
 from .document import Layer, View
 
 MOST_VALUES = 500_000  # a sample of the rows is enough to choose a view
+MOST_PARTNERS = 8
 FEW_CLASSES = 5  # the ellipses of more, and the rings round their errors, hide the points
 FEW_FEATURES = 7  # of more, any two show too little
 
@@ -34,7 +35,7 @@ def first_view(dataset: Dataset, spec: ModelSpec) -> View:
 
 
 def informative_axes(dataset: Dataset, spec: ModelSpec) -> tuple[str, ...]:
-    """The feature with the greatest F, and the one that adds most to it. Nothing if there is no choice to make."""
+    """The feature with the greatest F, and the one beside which the classes overlap least. () if there is no choice."""
     numeric = [j for j in chosen_features(dataset, spec) if dataset.columns[j].numeric]
     if len(numeric) <= 2:
         return ()
@@ -49,11 +50,31 @@ def informative_axes(dataset: Dataset, spec: ModelSpec) -> tuple[str, ...]:
     enough_rows = 2 <= len(moments.counts) < moments.counts.sum() - 1
     if not (enough_rows and abs(moments.means).max() < 1e100):
         return ()
-    pair: list[int] = []
     with np.errstate(all="ignore"):  # the fit will refuse values that are too large to square
-        while len(pair) < 2:
-            f = f_to_enter(moments, pair)
-            if not np.isfinite(f.max()):
-                return ()
-            pair.append(int(f.argmax()))
-    return tuple(dataset.columns[usable[at]].name for at in pair)
+        first = _best_to_enter(moments, [])[:1]
+        partners = _best_to_enter(moments, first) if first else []
+        if not partners:
+            return ()
+        second = min(partners, key=lambda j: _overlap(moments.of_columns([*first, j])))
+    return tuple(dataset.columns[usable[at]].name for at in (*first, second))
+
+
+def _best_to_enter(moments: Moments, inside: list[int]) -> list[int]:
+    """The few features with the greatest F, given those inside; the greatest first."""
+    f = f_to_enter(moments, inside)
+    return [j for j in np.argsort(-f, kind="stable")[:MOST_PARTNERS].tolist() if np.isfinite(f[j])]
+
+
+def _overlap(moments: Moments) -> float:
+    """Bhattacharyya's bound on LDA's errors, summed over the pairs of classes: Σ √(nₖ nₗ) exp(−d²/8).
+
+    F alone would favour a feature that moves one class still further from two that overlap.
+    """
+    assert moments.residuals is not None
+    standard = moments.residuals / moments.deviations
+    covariance = standard.T @ standard / len(standard)
+    means = moments.means / moments.deviations
+    k, other = np.triu_indices(len(means), 1)
+    gaps = means[k] - means[other]
+    squared_distances = (gaps @ np.linalg.pinv(covariance) * gaps).sum(axis=1)
+    return float(np.sqrt(moments.counts[k] * moments.counts[other]) @ np.exp(-squared_distances / 8))

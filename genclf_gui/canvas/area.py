@@ -109,7 +109,7 @@ class CanvasArea(SessionView):
         if scene.em and not scene.dense:
             return _(EM_HINT)
         hint = self._pictures.hint or self.canvas.tool.advice(scene)
-        if hint == cannot_draw(scene) and "features" in self.session.unexplained:
+        if hint == _(cannot_draw(scene)) and "features" in self.session.unexplained:
             return ""  # it names controls that the lesson hides
         return hint
 
@@ -147,7 +147,7 @@ class CanvasArea(SessionView):
         why_no_points = self.session.document.why_no_points
         if why_no_points and tool not in PROBLEM_TOOLS:
             return _(why_no_points)
-        return tool.why_disabled(self.session.scene)
+        return _(tool.why_disabled(self.session.scene))
 
     def _select_tool(self, tool: type[Gesture], show_panel: bool = True) -> None:
         self.canvas.tool = tool

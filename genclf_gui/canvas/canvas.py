@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from core.arrays import Floats
 from core.explanations.pages.readout import readout
 from core.language import _
-from core.notices import plain_notice
+from core.notices import Notice
 from core.plane import feedback
 from core.plane.frame import Frame
 from core.plane.viewport import Viewport, place_at
@@ -106,7 +106,7 @@ class Canvas(PlotView):
 
     def _begin(self, at: Floats, button: Qt.MouseButton) -> None:
         if reason := self.tool.why_disabled(self.session.scene):
-            self.session.show_message(plain_notice(reason))
+            self.session.show_message(Notice("tool-disabled", reason))
             return
         self._gesture = self.tool(
             self.session, self.frame.viewport, at, secondary=button == Button.RightButton, radius=self.radius

@@ -16,7 +16,7 @@ from core.analysis.edits.settings import set_spec
 from core.arrays import Floats, Integers
 from core.data.shapes import spray
 from core.language import N_, _
-from core.notices import plain_notice
+from core.notices import Notice
 from core.plane.handles import adjustable, handles, thresholds
 from core.plane.points import rows_near, rows_within
 from core.plane.probing import probe_at, probe_of_row
@@ -53,7 +53,7 @@ class Gesture:
 
     @classmethod
     def why_disabled(cls, scene: Scene) -> str:
-        """Why the tool cannot be used on this scene, or "" if it can."""
+        """Why the tool cannot be used on this scene, or "" if it can. It is not yet translated."""
         return ""
 
     @classmethod
@@ -94,12 +94,12 @@ class PointTool(Gesture):
 
     @classmethod
     def advice(cls, scene: Scene) -> str:
-        return cannot_draw(scene) or _(cls.hint)
+        return _(cannot_draw(scene) or cls.hint)
 
     def click(self) -> None:
         self.text = _("Add point")
         if reason := cannot_draw(self.session.scene):
-            self.session.show_message(plain_notice(reason))
+            self.session.show_message(Notice("cannot-draw", reason))
         else:
             self.add_points(self.start[None])
 
@@ -224,12 +224,12 @@ class HandTool(Gesture):
     @classmethod
     def why_disabled(cls, scene: Scene) -> str:
         if scene.hides_answers:
-            return _("It is hidden until the exercise's questions are answered or revealed.")
+            return N_("It is hidden until the exercise's questions are answered or revealed.")
         if adjustable(scene):
             return ""
         if not scene.analysis.document.uses_rows:
-            return _("Categories have no Gaussians to drag. Type their probabilities on the left.")
-        return _(
+            return N_("Categories have no Gaussians to drag. Type their probabilities on the left.")
+        return N_(
             "Setting a Gaussian by hand needs the Gaussian model, some points, and two features in the order of "
             "the table."
         )
@@ -255,10 +255,10 @@ class HandTool(Gesture):
 
 
 def cannot_draw(scene: Scene) -> str:
-    """Why no point can be added on this scene, or "" if one can."""
+    """Why no point can be added on this scene, or "" if one can. It is not yet translated."""
     if scene.plane.editable and len(scene.analysis.inputs) == len(scene.plane.columns):
         return ""
-    return _(
+    return N_(
         "To add points, the model must use just the one or two numeric features on the axes. Under Features, press "
         "“Only those shown”."
     )

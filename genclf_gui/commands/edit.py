@@ -27,8 +27,9 @@ from core.analysis.edits.problem import with_samples
 from core.analysis.edits.settings import set_spec, use_all_features, use_features
 from core.data.blocks import UNLABELLED
 from core.fitting.sampling import CANNOT_SAMPLE
-from core.language import _
-from core.notices import plain_notice
+from core.language import N_, _
+from core.notices import Notice
+from core.plane.fisher import FisherPlane
 from core.plane.probing import probe_of_row
 
 from ..context import WindowContext
@@ -132,11 +133,17 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         use_all_features,
         unless=partial(no_data, session),
     )
+
+    def all_are_shown() -> str:
+        if isinstance(session.scene.plane.projection, FisherPlane):
+            return _("Fisher's plane shows every feature. Untick it, and choose two.")
+        return ""
+
     edit(
         "shown-features",
         _("Only those shown"),
         lambda document: use_features(document, {column.name for column in session.scene.plane.columns}),
-        unless=partial(no_data, session),
+        unless=lambda: no_data(session) or all_are_shown(),
     )
 
     def add_row() -> None:
@@ -165,10 +172,12 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
                 session.apply(_("Keep the samples"), lambda _document: after)
                 if not before.uses_rows and after is not before:
                     session.show_message(
-                        plain_notice(_("The model is fitted to the samples. Undo returns to the problem."))
+                        Notice("samples-kept", N_("The model is fitted to the samples. Undo returns to the problem."))
                     )
             else:
-                session.show_message(plain_notice(_("The samples were not kept, because the work changed meanwhile.")))
+                session.show_message(
+                    Notice("samples-lost", N_("The samples were not kept, because the work changed meanwhile."))
+                )
 
         sampling.start(_("Drawing samples"), draw, keep, session.show_refusal)
 

@@ -18,7 +18,7 @@ from core.files.project import SUFFIX, Project, is_project
 from core.files.sources import Opened, bundled, credit_notice, is_bundled, open_to_show, read_source, with_source
 from core.files.tables.reading import Reading
 from core.language import N_, _
-from core.notices import Notice, Refusal, plain_notice
+from core.notices import Notice, Refusal
 from core.plane.axes import has_like_scales
 
 from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
@@ -161,7 +161,7 @@ class ProjectFiles(QObject):
             )
         else:
             self._session.show_refusal(
-                plain_notice(_("The clipboard holds no text. Copy cells from a spreadsheet first."))
+                Notice("empty-clipboard", N_("The clipboard holds no text. Copy cells from a spreadsheet first."))
             )
 
     def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:

@@ -30,7 +30,7 @@ from ..widgets.folding_label import FoldingLabel, FoldPath
 from .panel import PairChoice, Panel
 
 MOST_CLASSES = 12
-LINEAR_FORM_LINES = 7.5  # of text: the height of w and b in a drawing
+LINEAR_FORM_LINES = 8  # of text: the height of w and b in a drawing
 
 
 class LikelihoodGauge(SessionView):
@@ -166,12 +166,14 @@ class ModelPanel(Panel):
         self._true_error = ContentLabel(self.theme, _("Error on all future points"))
         self._class_functions = FoldingLabel(self.theme, _("Each class's own w and b"))
         self._class_functions.setObjectName("class-functions")
-        self._class_functions.fold_toggled.connect(self._toggle_fold)
+        self._class_functions.fold_toggled.connect(partial(self._toggle_fold, self._class_functions))
         self._parameters.setObjectName("parameters")
         self._true_error.setObjectName("true-error")
         self.fade_while_outdated(self._true_error)
-        self._linear_form = ContentLabel(self.theme, _("The weights w and the bias b"))
+        self._linear_form = FoldingLabel(self.theme, _("The weights w and the bias b"))
         self._linear_form.setObjectName("linear-form")
+        self._linear_form.links = False
+        self._linear_form.fold_toggled.connect(partial(self._toggle_fold, self._linear_form))
         self._sigmoid = ChartView(context, 150, legend=False)
         fit_and_pair = Change.ANALYSIS | Change.PAIR | Change.PREDICTIONS
         self._parameter_inputs = self.depends_on(fit_and_pair | Change.FRACTIONS | Change.PLANE)
@@ -200,9 +202,11 @@ class ModelPanel(Panel):
         if working is None or not working.isVisible():
             self.context.panel_wanted.emit("model")
 
-    def _toggle_fold(self, path: FoldPath) -> None:
-        self._class_functions.folding = self._class_functions.folding.toggled(path)
-        self._class_functions.show_content(self._class_functions.content, self.session.analysis.class_labels)
+    def _toggle_fold(self, text: FoldingLabel, path: FoldPath) -> None:
+        text.folding = text.folding.toggled(path)
+        text.show_content(text.content, self.session.analysis.class_labels)
+        self._form_inputs.invalidate()
+        self._hold_heights()
 
     def _show_sigmoid(self) -> None:
         if not self.isVisibleTo(self.window()):
@@ -259,7 +263,8 @@ class ModelPanel(Panel):
         axes = [feature.name for feature in session.scene.plane.columns[:2]]
         self._class_functions.show_content(per_class_content(model), class_labels)
         self._parameters.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
-        self._linear_form.show_content(log_odds_content(model, analysis.pair(session.view.pair)), class_labels)
+        pair = analysis.pair(session.view.pair)
+        self._linear_form.show_content(log_odds_content(model, pair, brief=True), class_labels)
 
     def _show_no_model(self) -> None:
         notices = self.session.analysis.notices

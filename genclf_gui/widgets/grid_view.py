@@ -233,7 +233,8 @@ class GridView(QTableView):
         name = cell_text(self.grid.rows[self._model.order[place]][0], 3)
         metrics = self.fontMetrics()
         box = metrics.boundingRect(0, 0, width - 8, 0, Qt.TextFlag.TextWordWrap, name)
-        return max(box.height(), metrics.height())
+        wraps = box.height() > 1.5 * metrics.height()  # one line of Chinese is a little taller, but fits
+        return box.height() if wraps else metrics.height()
 
     def _measure(self, padding: int) -> tuple[list[int], list[int]]:
         """For each column, the width of its heading, and that of its widest cell."""

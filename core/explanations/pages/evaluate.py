@@ -107,8 +107,10 @@ def page_of_ranks(ranking: Ranking, scheme: Scheme, test: Dataset | None = None)
     )
     texts = [method.format(rows=ranking.baseline.rows, name=ranking.constant)]
     texts += [notice.message for notice in ranking.remarks]
-    if any(rank.unanswered for rank in ranked):
-        texts.append(_("A row that a model cannot answer counts as wrong."))
+    unanswered = [f"{_(rank.name)} ({rank.unanswered})" for rank in ranked if rank.unanswered]
+    if unanswered:
+        wording = _("Rows that a model cannot answer count as wrong: {models}.")
+        texts.append(wording.format(models=_(", ").join(unanswered)))
     if ranking.baseline.mean_loss is not None:
         texts.append(
             _("The threshold, costs or losses that are set apply to every model, so they are ranked by mean loss.")
@@ -294,8 +296,4 @@ def ranking_grid(ranks: Sequence[Rank]) -> Grid:
         header.insert(1, _("Mean loss"))
         for cells, rank in zip(rows, ranks, strict=True):
             cells.insert(1, rank.mean_loss)
-    if any(rank.unanswered for rank in ranks):
-        header.append(_("Unanswered"))
-        for cells, rank in zip(rows, ranks, strict=True):
-            cells.append(rank.unanswered)
     return ResultGrid(header, with_same_places(rows), "ranking")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...content.elements import Cell, Content, Equation, Fold, Grid, Heading, Paragraph, Symbol, Term
+from ...content.elements import Cell, Content, Element, Equation, Fold, Grid, Heading, Paragraph, Symbol, Term
 from ...content.numbers import log_likelihood, number, with_same_places
 from ...fitting.model import Model
 from ...fitting.noise import Noise
@@ -16,6 +16,9 @@ from ..families.table import family_of
 from ..losses import boundary_lines
 from ..notation import MOST_ACROSS, XT, A, B, Notation, W, X, Z, polynomial, variable
 from ..parameters import Parameters
+
+MOST_WEIGHTS = 16  # a longer table would push b out of sight
+FIRST_WEIGHTS = 5
 
 
 def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> Content:
@@ -41,8 +44,8 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
     return content
 
 
-def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
-    """w and b, or the quadratic form, for a pair of classes; or why there is none."""
+def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1), brief: bool = False) -> Content:
+    """w and b, or the quadratic form, for a pair of classes; or why there is none. `brief` folds a long w away."""
     if len(model.classes) < 2:
         return [Paragraph(_("w and b appear once a second class has a point."))]
     if model.classifier.output == "number":
@@ -69,10 +72,22 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1)) -> Content:
     if z.A is not None:
         shape = [XT, A, X, "+", *shape]
         notes.insert(0, _("Each class has its own Σ, so the quadratic terms no longer cancel and z is not linear."))
-    content: Content = [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *family.coefficients(z, pair)]
+    numbers = family.coefficients(z, pair)
+    boundary: Content = []
     if family.weight_for_each_feature and (z.A is None or len(model.features) <= 2):
-        content += _boundary(family.parameters, z, pair)
-    return [*content, *map(Paragraph, notes)]
+        boundary = _boundary(family.parameters, z, pair)
+    if brief and family.weight_for_each_feature and len(model.features) > MOST_WEIGHTS:
+        whole = Fold(_("More of the {count} weights").format(count=len(model.features)), numbers + boundary, "w")
+        numbers = [*map(_first_rows, numbers), whole]
+    else:
+        numbers = numbers + boundary
+    return [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *numbers, *map(Paragraph, notes)]
+
+
+def _first_rows(element: Element) -> Element:
+    if not isinstance(element, Grid):
+        return element
+    return Grid(element.header, [*element.rows[:FIRST_WEIGHTS], ["⋮"] * len(element.header)])
 
 
 def _boundary(parameters: Parameters, z: Quadratic, pair: tuple[int, int]) -> Content:

@@ -1,5 +1,6 @@
 """How a table is first shown."""
 
+import numpy as np
 import pytest
 
 from core import Dataset, ModelSpec
@@ -33,3 +34,12 @@ def test_two_classes_keep_their_ellipses_rings_and_w():
     scene = first_scene(4, 2)
     assert all(scene.shows(layer) for layer in ("ellipses", "errors", "arrow"))
     assert "ring" in scene.caption
+
+
+def test_the_second_axis_parts_the_classes_that_the_first_leaves_together():
+    y = np.arange(300) % 3
+    X = np.random.default_rng(0).normal(size=(300, 3))
+    X[y == 2, 0] += 30
+    X[y == 2, 1] += 25
+    X[y == 1, 2] += 4
+    assert first_view(Dataset.from_arrays(X, y), ModelSpec()).axes == ("x1", "x3")

@@ -14,7 +14,7 @@ from core import Dataset
 from core.analysis.document import Document
 from core.content.numbers import number
 from core.models.registry import MODELS
-from tests.gui.driving import Button, Held, Key
+from tests.gui.driving import Button, Held, Key, load_clouds
 
 SIX = Dataset.from_arrays([[1, 0], [2, 0], [1, 1], [-1, 0], [0, 1], [-1, 1]], list("AAABBB"))
 
@@ -59,7 +59,7 @@ def test_a_hidden_tab_does_no_work(drawn):
 def test_the_panel_shows_scikit_learns_w_and_b_and_says_when_there_are_none(drawn):
     peer = LinearDiscriminantAnalysis(solver="lsqr").fit(drawn.dataset.values, drawn.dataset.labels)
     linear = drawn.read("linear-form")
-    assert all(number(-float(value), 4) in linear for value in (*peer.coef_[0], peer.intercept_[0]))
+    assert all(number(-float(value)) in linear for value in (*peer.coef_[0], peer.intercept_[0]))
     shown = np.array(re.findall(r"-?\d+\.\d+", drawn.read("parameters").replace("−", "-")), float)
     assert all(abs(shown - value).min() <= 0.005 for value in (*peer.means_.flat, *peer.covariance_.flat))
     drawn.press("shared")
@@ -87,11 +87,11 @@ def test_every_stage_of_a_drawing_makes_sense_in_every_tab(user, kind):
 
 def test_a_number_is_selected_and_copied(drawn):
     label = drawn.find("linear-form")
-    b = number(drawn.model.contrast().b, 4)
+    b = number(drawn.model.contrast().b)
     top, word = next((top, word) for top, word in label._words() if word.text == b)
     QTest.mouseClick(label, Button.LeftButton, Held.NoModifier, QPoint(round(word.x + 5), round(top + word.y)))
     QTest.keyClick(label, Key.Key_C, Held.ControlModifier)
-    assert float(QGuiApplication.clipboard().text()) == pytest.approx(drawn.model.contrast().b, rel=1e-3)
+    assert float(QGuiApplication.clipboard().text()) == pytest.approx(drawn.model.contrast().b, rel=5e-3)
 
 
 def test_the_predictive_estimator_is_offered_for_gaussians_alone_and_is_kept_in_a_project(drawn, tmp_path):
@@ -123,3 +123,15 @@ def test_nothing_jumps_while_points_are_placed(user):
         user.click(x, y, right=2 <= at <= 4)
         tops.add((top_of(user, "linear-form"), top_of(user, "parameters")))
     assert len(tops) == 1
+
+
+def test_a_long_w_is_folded_so_that_b_stays_in_sight(user):
+    load_clouds(user, 120, 30, 2)
+    form = user.find("linear-form")
+    assert "b =" in user.read("linear-form")
+    assert top_of(user, "linear-form") + form.height() < user.window.height()
+    before = top_of(user, "parameters")
+    user.press("More of the 30 weights", form)
+    assert "Boundary" in user.read("linear-form")
+    user.press("More of the 30 weights", form)
+    assert top_of(user, "parameters") == before
