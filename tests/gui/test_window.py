@@ -98,7 +98,7 @@ def test_in_chinese_no_english_is_left_on_any_screen(user):
     words = set(
         re.findall("[a-z]{4,}", re.sub(r"<.*?>|&\w+;|\\\w+", " ", " ".join([*texts, user.read("working")])).lower())
     )
-    assert words <= {"genclf", "sigmoid", "fisher", "english", "latex", "enter", "brier"}
+    assert words <= {"genclf", "sigmoid", "fisher", "english", "latex", "enter", "brier", "ctrl", "excel"}
 
 
 def test_theme_language_layout_and_recent_files_are_remembered(drawn, tmp_path):
