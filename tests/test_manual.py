@@ -5,18 +5,26 @@ import sys
 
 import pytest
 
+from core.files.manual import english_page, headings, page_html, page_path
+from core.language import set_language
 from core.resources import RESOURCES
 
-PAGES = [RESOURCES.parent / "README.md", *sorted((RESOURCES.parent / "docs").glob("*.md"))]
+ROOT = RESOURCES.parent
+CHINESE_PAGES = sorted((ROOT / "docs" / "zh").glob("*.md"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *CHINESE_PAGES]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(language):
-    found = [
-        (page.stem, code)
-        for page in PAGES
-        for code in re.findall(f"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
-    ]
-    return pytest.mark.parametrize("code", [code for _, code in found], ids=[name for name, _ in found])
+    """Each block once, though a translation repeats it."""
+    found = {}
+    for page in PAGES:
+        for code in re.findall(f"(?s)```{language}\n(.*?)```", page.read_text("utf-8")):
+            found.setdefault(code, name_of(page))
+    return pytest.mark.parametrize("code", list(found), ids=list(found.values()))
 
 
 @blocks("sh")
@@ -40,10 +48,10 @@ def test_the_manual_has_every_flag(genclf):
         for command in ("fit", "rank", "predict", "plot")
         for flag in re.findall(r"--[a-z0-9-]+", genclf(command, "--help")[1])
     }
-    assert flags - set(re.findall(r"--[a-z0-9-]+", "".join(page.read_text("utf-8") for page in PAGES))) == {"--help"}
+    assert flags - set(re.findall(r"--[a-z0-9-]+", "".join(page.read_text("utf-8") for page in PAGES))) <= {"--help"}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_manuals_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = target or page.name
@@ -52,3 +60,22 @@ def test_the_manuals_links_lead_somewhere(page):
             assert anchor.replace("-", " ") in re.findall(
                 r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8").lower()
             )
+
+
+@pytest.mark.parametrize("page", CHINESE_PAGES, ids=name_of)
+def test_a_chinese_page_has_the_sections_of_the_english_one(page):
+    assert english_page(page) != page
+    assert len(headings(page)) == len(headings(english_page(page)))
+
+
+def test_the_manual_gives_the_chinese_page_where_there_is_one():
+    assert page_path("docs/homework.md") == ROOT / "docs/homework.md"
+    set_language("zh")
+    assert page_path("docs/homework.md") == ROOT / "docs/zh/homework.md"
+    assert page_path("README.md") == ROOT / "docs/zh/README.md"
+    assert page_path("docs/python.md") == ROOT / "docs/python.md"
+
+
+def test_a_chinese_section_has_the_english_anchor_beside_its_own():
+    html = page_html(ROOT / "docs/zh/homework.md")
+    assert '<a name="losses-and-declining"></a><a name="损失与拒判"></a>损失与拒判' in html

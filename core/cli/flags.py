@@ -10,6 +10,7 @@ from typing import Any
 from ..data.numbers import fraction_of
 from ..files.options import FileOption, name_list
 from ..fitting.setting_checks import allowed_range
+from ..language import _
 from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
 from ..models.registry import declared_options
 
@@ -37,7 +38,8 @@ def add_file_flags(group: Any, options: Iterable[FileOption]) -> None:
     """A flag that is not given is None."""
     for option in options:
         if option.flag:
-            group.add_argument(flag_named(option.name), default=None, help=option.help or None, **_parsing(option))
+            described = _(option.help).format(names=option.listed)
+            group.add_argument(flag_named(option.name), default=None, help=described, **_parsing(option))
 
 
 def _parsing(option: FileOption) -> dict[str, Any]:
@@ -109,7 +111,7 @@ def _number_flag(option: Number, group: Any) -> None:
         forms.append("N")
     if option.by:
         forms.append("A=3,B=7")
-    example = " or ".join(forms)
+    example = _(" or ").join(forms)
 
     def read(text: str) -> object:
         if text in option.rules:
@@ -119,23 +121,27 @@ def _number_flag(option: Number, group: Any) -> None:
         try:
             return _number_of(text)
         except ValueError:
-            raise argparse.ArgumentTypeError(f"“{text}” should be {' or '.join([*option.rules, 'a number'])}") from None
+            allowed = _(" or ").join([*option.rules, _("a number")])
+            message = _("“{text}” should be {forms}").format(text=text, forms=allowed)
+            raise argparse.ArgumentTypeError(message) from None
 
     described = allowed_range(option).message
-    if option.by:
-        described += f" for each {option.by}"
+    if option.by == "class":
+        described = _("{range} for each class").format(range=described)
+    elif option.by == "column":
+        described = _("{range} for each column").format(range=described)
     group.add_argument(flag_of(option.name), metavar="|".join(forms), type=read, help=_help(option, described))
 
 
 @_add_flag.register
 def _loss_table_flag(option: LossTable, group: Any) -> None:
-    described = "loss table: a row for each true class and a column for each decision, in the classes' order"
+    described = _("loss table: a row for each true class and a column for each decision, in the classes' order")
     group.add_argument(flag_of(option.name), metavar="'0,1;6,0'", help=described)
 
 
 @_add_flag.register
 def _loss_flag(option: Loss, group: Any) -> None:
-    group.add_argument(flag_of(option.name), metavar="C", help="decline a row whose least risk is above C")
+    group.add_argument(flag_of(option.name), metavar="C", help=_("decline a row whose least risk is above C"))
 
 
 def _number_of(text: str) -> float:
@@ -149,11 +155,13 @@ def _by_name(text: str, read: Callable[[str], object], example: str) -> dict[str
         pairs = [item.rsplit("=", 1) for item in name_list(text)]
         return {name.strip(): read(value) for name, value in pairs}
     except ValueError:
-        raise argparse.ArgumentTypeError(f"“{text}” should look like {example}") from None
+        message = _("“{text}” should look like {example}").format(text=text, example=example)
+        raise argparse.ArgumentTypeError(message) from None
 
 
 def _help(option: Option, *values: str) -> str:
-    text = option.title[0].lower() + option.title[1:]
+    title = _(option.title)
+    text = title[0].lower() + title[1:]
     if values:
-        text += ": " + ", ".join(values)
+        text = _("{setting}: {value}").format(setting=text, value=_(", ").join(values))
     return text.replace("%", "%%")

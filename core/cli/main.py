@@ -20,6 +20,7 @@ from .fit import run_fit, run_rank
 from .parser import build_parser
 from .plot import run_plot
 from .terminal import default_language, prepare_streams, print_notices, progress, silence_streams, until_pipe_closes
+from .usage import argparse_translated, language_flag
 
 
 @naming_flags()
@@ -40,12 +41,13 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
+    set_language(language_flag(argv) or default_language())
     try:
-        arguments = build_parser().parse_args(argv)
+        with argparse_translated():
+            arguments = build_parser().parse_args(argv)
     except SystemExit as stop:
         sys.stdout.flush()
         return int(stop.code or 0)
-    set_language(arguments.language or default_language())
     try:
         with all_or_none(), until_pipe_closes():
             COMMANDS[arguments.command](arguments)

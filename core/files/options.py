@@ -1,7 +1,7 @@
 """How an option for reading a table, or for drawing a figure, is declared.
 
 A command's flags, a Python function's keywords and a dialog's controls are made from these. The declarations are in
-`tables/reading.py` and `figures/options.py`. Titles are in English here, and are translated where they are shown.
+`tables/reading.py` and `figures/options.py`. Titles and help are translated where they are shown.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 from ..data.numbers import fraction_of
+from ..language import _
 
 Takes = Literal[
     "text",
@@ -29,6 +30,7 @@ class FileOption:
     takes: Takes
     help: str = ""  # of the flag
     _: KW_ONLY
+    listed: str = ""  # what stands for {names} in the help
     doc: str = ""  # of the keyword; without it, there is no such keyword
     default: Any = None  # of the keyword
     flag: bool = True  # whether there is a flag
@@ -49,5 +51,5 @@ def name_list(text: str) -> tuple[str, ...]:
 def parse_number(text: str) -> float:
     value = fraction_of(text)
     if value is None:
-        raise ValueError(f"“{text}” should be a number, such as 0.3 or 1/3")
+        raise ValueError(_("“{text}” should be a number, such as 0.3 or 1/3").format(text=text))
     return float(value)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..analysis.document import Document, View
+from ..analysis.edits.names import NameChange
 from ..analysis.edits.problem import problem_document, problem_view
 from ..analysis.first_view import first_view
 from ..data.shapes import SHAPES, shape
@@ -97,6 +98,8 @@ def open_to_show(source: PathLike) -> Opened:
         if not is_bundled(source) and is_project(source):
             digest = digest_of(source)  # before it is loaded, so that a change in between counts as a later change
     opened = open_source(source)
+    if str(source).startswith("example:"):
+        return Opened(_with_names_translated(opened.project))
     if opened.reading is None:
         return replace(opened, digest=digest)
     dataset = opened.project.document.dataset
@@ -141,6 +144,71 @@ _TABLES = {
         features=("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"),
     ),
 }
+
+
+# The columns, classes and values of those tables, which the window shows in its own language
+_NAMES = (
+    N_("species"),
+    N_("sepal length (cm)"),
+    N_("sepal width (cm)"),
+    N_("petal length (cm)"),
+    N_("petal width (cm)"),
+    N_("setosa"),
+    N_("versicolor"),
+    N_("virginica"),
+    N_("cultivar"),
+    N_("alcohol"),
+    N_("malic_acid"),
+    N_("ash"),
+    N_("alcalinity_of_ash"),
+    N_("magnesium"),
+    N_("total_phenols"),
+    N_("flavanoids"),
+    N_("nonflavanoid_phenols"),
+    N_("proanthocyanins"),
+    N_("color_intensity"),
+    N_("hue"),
+    N_("od280/od315_of_diluted_wines"),
+    N_("proline"),
+    N_("island"),
+    N_("bill_length_mm"),
+    N_("bill_depth_mm"),
+    N_("flipper_length_mm"),
+    N_("body_mass_g"),
+    N_("sex"),
+    N_("year"),
+    N_("Adelie"),
+    N_("Chinstrap"),
+    N_("Gentoo"),
+    N_("Biscoe"),
+    N_("Dream"),
+    N_("Torgersen"),
+    N_("female"),
+    N_("male"),
+)
+
+
+def _with_names_translated(example: Project) -> Project:
+    """Only for the window. Commands and programs keep the file's names, so that they work in any language."""
+    dataset = example.document.dataset
+    columns = tuple(
+        replace(column, name=_translated(column.name), levels=column.levels and tuple(map(_translated, column.levels)))
+        for column in dataset.columns
+    )
+    translated = replace(
+        dataset,
+        columns=columns,
+        classes=tuple(replace(label, name=_translated(label.name)) for label in dataset.classes),
+        label=_translated(dataset.label),
+        header=dataset.header and tuple(map(_translated, dataset.header)),
+    )
+    change = NameChange.between(dataset, translated)
+    document = replace(example.document, dataset=translated, spec=change.spec(example.document.spec))
+    return replace(example, document=document, view=change.view(example.view))
+
+
+def _translated(name: str) -> str:
+    return _(name) if name in _NAMES else name
 
 
 def example_titles() -> dict[str, str]:

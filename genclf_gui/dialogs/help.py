@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser, QWi
 
 from core.content.elements import Content, Grid, Heading, Paragraph
 from core.content.html import Html
-from core.files.manual import MANUAL, front_page, page_html
+from core.files.manual import page_html, page_path
 from core.files.sources import example_credits
 from core.language import _
 from core.version import __version__
@@ -122,7 +122,7 @@ class ManualWindow(QDialog):
         self.resize(PICTURE_WIDTH + 90, min(720, self.screen().availableSize().height() - 40))
 
     def open_page(self, name: str) -> None:
-        self._browser.setSource(QUrl.fromLocalFile(front_page() if name == "README.md" else MANUAL / name))
+        self._browser.setSource(QUrl.fromLocalFile(page_path(name)))
         self.show()
         self.raise_()
 

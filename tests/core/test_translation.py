@@ -2,10 +2,10 @@ import ast
 import re
 from string import Formatter
 
+import pytest
 from babel.messages import pofile
 
 from core.fitting.spec import ModelSpec, variants
-from core.models.options import Columns
 from core.models.registry import MODELS, options_of
 from core.resources import RESOURCES
 
@@ -34,8 +34,7 @@ def declared_titles():
     for model in MODELS:
         yield from (declared.title for declared in (model, *model.distributions))
         for option in options_of(model):
-            if not isinstance(option, Columns):  # whose title is only in the flag's help
-                yield option.title
+            yield option.title
             yield from (*getattr(option, "choices", {}).values(), *getattr(option, "rules", {}).values())
 
 
@@ -53,6 +52,49 @@ def test_a_translation_keeps_its_fields_and_flags():
         return {field[1:3] for field in Formatter().parse(text) if field[1]}, set(re.findall(r"--[a-z-]+", text))
 
     assert [text for text, chinese in catalogue().items() if parts(text) != parts(chinese)] == []
+
+
+# Each name that is not used, with the one that is. Only the glossary lists other books' names.
+REJECTED_TERMS = {
+    "钟形": "高斯分布",
+    "平滑": "拉普拉斯修正",
+    "探查": "待判样本",
+    "探针": "待判样本",
+    "测试点": "待判样本 or 测试样本",
+    "测试集样本": "测试样本",
+    "数据点": "样本",
+    "无类别": "未标记",
+    "误分类": "错分",
+    "拒绝判别": "拒判",
+    "召回率": "查全率",
+    "精确率": "查准率",
+    "假阳性率": "假正例率",
+    "最大似然": "极大似然",
+    "高斯分量": "成分",
+    "类别型": "离散特征",
+    "热图": "底图",
+    "色图": "底图",
+    "决策域": "决策区域",
+    "决策面": "决策边界",
+    "共用": "共享",
+    "散布": "标准差 or 散度",
+    "逐步选择": "逐步判别",
+    "Fisher 平面": "Fisher 判别平面",
+    "练习题": "练习卷",
+    "右键单击": "右击",
+    "选项卡": "标签页",
+}
+WITH_CHINESE = [
+    RESOURCES / "translations" / "zh.po",
+    *sorted((RESOURCES / "lessons").glob("*.toml")),
+    *sorted((RESOURCES.parent / "docs" / "zh").glob("*.md")),
+]
+
+
+@pytest.mark.parametrize("path", WITH_CHINESE, ids=lambda path: path.name)
+def test_each_thing_has_one_chinese_name(path):
+    text = path.read_text("utf-8")
+    assert {term: instead for term, instead in REJECTED_TERMS.items() if term in text} == {}
 
 
 def test_no_words_reach_the_user_unmarked():

@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 from ...analysis.document import FigureStyle, Layer
 from ...explanations.pages.statistics import CHARTS
-from ...language import N_
+from ...language import N_, _
 from ...notices import Refusal
 from ...plane.maps import MAP_TITLES
 from ...plane.sweeps import EM, Sweep
@@ -59,7 +59,7 @@ def _parse_functions(text: str) -> tuple[int, ...]:
     numbers = name_list(text)
     are_positive = all(number.isdecimal() and int(number) > 0 for number in numbers)
     if not are_positive or len(numbers) not in (1, 2) or len(set(numbers)) < len(numbers):
-        raise ValueError(f"“{text}” should be one or two numbers from 1 up, such as 1,3")
+        raise ValueError(_("“{text}” should be one or two numbers from 1 up, such as 1,3").format(text=text))
     return tuple(int(number) - 1 for number in numbers)
 
 
@@ -70,7 +70,7 @@ def _parse_direction(text: str) -> float | str:
 def _parse_angle(text: str) -> tuple[float, float]:
     numbers = [parse_number(part) for part in name_list(text)]
     if len(numbers) != 2 or not 0 <= numbers[1] < 90:
-        raise ValueError(f"“{text}” should look like 30,25, with a height from 0 to 89")
+        raise ValueError(_("“{text}” should look like 30,25, with a height from 0 to 89").format(text=text))
     azimuth, elevation = numbers
     return azimuth % 360, elevation
 
@@ -80,7 +80,7 @@ def _parse_sweep(text: str) -> Sweep:
         return Sweep(EM)
     setting, _equals, ends = text.partition("=")
     if ends.count(":") != 1:
-        raise ValueError(f"“{text}” should be em, or look like shrinkage=0:1")
+        raise ValueError(_("“{text}” should be em, or look like shrinkage=0:1").format(text=text))
     start, end = map(parse_number, ends.split(":"))
     return Sweep(setting.strip(), start, end)
 
@@ -89,7 +89,7 @@ def _parse_layers(text: str) -> frozenset[str]:
     names = name_list(text)
     for name in names:
         if name not in LAYERS:
-            raise ValueError(f"“{name}” should be one of {', '.join(LAYERS)}")
+            raise ValueError(_("“{text}” should be one of {names}").format(text=name, names=", ".join(LAYERS)))
     return frozenset(names)
 
 
@@ -97,7 +97,7 @@ def _parse_size(text: str) -> tuple[float, float]:
     try:
         width, height = map(parse_number, text.lower().split("x"))
     except ValueError:
-        raise ValueError(f"“{text}” should look like 6.5x5") from None
+        raise ValueError(_("“{text}” should look like {example}").format(text=text, example="6.5x5")) from None
     return width, height
 
 
@@ -106,30 +106,30 @@ VIEW_OPTIONS = (
     FileOption(
         "axes",
         "names",
-        "the one or two features to show",
+        N_("the one or two features to show"),
         doc="the one or two features to show; by default the first two",
         default=(),
     ),
     FileOption(
         "fisher",
         "nothing",
-        "show Fisher's discriminant plane",
+        N_("show Fisher's discriminant plane"),
         doc="show Fisher's discriminant plane instead",
         default=False,
     ),
     FileOption(
         "functions",
         "text",
-        "the canonical functions to show; one gives histograms",
+        N_("the canonical functions to show; one gives histograms"),
         metavar="I,J",
         parse=_parse_functions,
     ),
-    FileOption("loadings", "yes or no", "on Fisher's plane, the features as arrows"),
-    FileOption("chart", "text", "draw a chart of the statistics instead", choices=tuple(CHARTS)),
+    FileOption("loadings", "yes or no", N_("on Fisher's plane, the features as arrows")),
+    FileOption("chart", "text", N_("draw a chart of the statistics instead"), choices=tuple(CHARTS)),
     FileOption(
         "map",
         "text",
-        "what the colours show",
+        N_("what the colours show"),
         choices=tuple(MAP_TITLES),
         doc="what the colours show: posterior, regions, evidence, or the class or likelihood of the class `of`",
         default="posterior",
@@ -137,30 +137,30 @@ VIEW_OPTIONS = (
     FileOption(
         "of",
         "text",
-        "the class for --map class and --map likelihood",
+        N_("the class for --map class and --map likelihood"),
         metavar="CLASS",
         doc="that class; by default the first",
     ),
-    FileOption("gallery", "nothing", "show every model side by side"),
+    FileOption("gallery", "nothing", N_("show every model side by side")),
     FileOption(
         "project",
         "text",
-        "project on to a line, with each class's histogram",
+        N_("project on to a line, with each class's histogram"),
         metavar="w|DEGREES",
         parse=_parse_direction,
     ),
-    FileOption("surface", "nothing", "show the map as a 3-D surface"),
+    FileOption("surface", "nothing", N_("show the map as a 3-D surface")),
     FileOption(
         "angle",
         "text",
-        "in degrees, for the surface; write --angle=-30,28 for a minus",
+        N_("in degrees, for the surface; write --angle=-30,28 for a minus"),
         metavar="ROUND,ABOVE",
         parse=_parse_angle,
     ),
     FileOption(
         "animate",
         "text",
-        "the steps of EM, or a sweep such as shrinkage=0:1",
+        N_("the steps of EM, or a sweep such as shrinkage=0:1"),
         metavar="em|SETTING=FROM:TO",
         parse=_parse_sweep,
     ),
@@ -169,28 +169,51 @@ VIEW_OPTIONS = (
 # The style of a figure: its texts, and then the rest
 TEXT_OPTIONS = (
     FileOption(
-        "title", "text", metavar="TEXT", doc="in place of the model's name", title=N_("Title"), hint=N_("automatic")
+        "title",
+        "text",
+        N_("in place of the model's name"),
+        metavar="TEXT",
+        doc="in place of the model's name",
+        title=N_("Title"),
+        hint=N_("automatic"),
     ),
-    FileOption("xlabel", "text", metavar="TEXT", title=N_("Across"), hint=N_("automatic")),
-    FileOption("ylabel", "text", metavar="TEXT", title=N_("Up"), hint=N_("automatic")),
-    FileOption("caption", "text", metavar="TEXT", title=N_("Caption"), hint=N_("only if the picture would mislead")),
+    FileOption(
+        "xlabel",
+        "text",
+        N_("the name of the horizontal axis"),
+        metavar="TEXT",
+        title=N_("Across"),
+        hint=N_("automatic"),
+    ),
+    FileOption(
+        "ylabel", "text", N_("the name of the vertical axis"), metavar="TEXT", title=N_("Up"), hint=N_("automatic")
+    ),
+    FileOption(
+        "caption",
+        "text",
+        N_("a line under the figure"),
+        metavar="TEXT",
+        title=N_("Caption"),
+        hint=N_("only if the picture would mislead"),
+    ),
 )
 STYLE_OPTIONS = (
-    FileOption("preset", "choices", "it may be given twice, as for a grey column", choices=tuple(PRESETS)),
+    FileOption("preset", "choices", N_("it may be given twice, as for a grey column"), choices=tuple(PRESETS)),
     *TEXT_OPTIONS,
     FileOption(
         "hide",
         "names",
-        f"layers to leave out, from {','.join(LAYERS)}",
+        N_("layers to leave out, from {names}"),
+        listed=",".join(LAYERS),
         parse=_parse_layers,
         doc="any of map, boundary, means, ellipses, arrow, points and errors",
         default=(),
     ),
-    FileOption("legend", "yes or no", doc="whether there is a legend", default=True),
+    FileOption("legend", "yes or no", N_("whether there is a legend"), doc="whether there is a legend", default=True),
     FileOption("colorbar", "yes or no", flag=False, doc="whether the map has a colour bar", default=True),
-    FileOption("font_size", "text", metavar="POINTS", parse=parse_number),
-    FileOption("size", "text", "in inches", metavar="WxH", parse=_parse_size),
-    FileOption("dpi", "integer", metavar="N"),
+    FileOption("font_size", "text", N_("the size of the type"), metavar="POINTS", parse=parse_number),
+    FileOption("size", "text", N_("in inches"), metavar="WxH", parse=_parse_size),
+    FileOption("dpi", "integer", N_("dots per inch"), metavar="N"),
 )
 
 PLOT_OPTIONS = (*VIEW_OPTIONS, *STYLE_OPTIONS)

@@ -62,12 +62,12 @@ class Reading:
 # How any table is written
 FORMAT_OPTIONS = (
     FileOption(
-        "sheet", "text", "of a workbook", metavar="NAME", doc="the name of a workbook's sheet", title=N_("Sheet")
+        "sheet", "text", N_("of a workbook"), metavar="NAME", doc="the name of a workbook's sheet", title=N_("Sheet")
     ),
     FileOption(
         "encoding",
         "text",
-        "such as utf-8, gb18030 or cp1250",
+        N_("such as utf-8, gb18030 or cp1250"),
         metavar="NAME",
         doc="such as utf-8, gb18030 or cp1250",
         title=N_("Encoding"),
@@ -75,7 +75,8 @@ FORMAT_OPTIONS = (
     FileOption(
         "separator",
         "text",
-        f"{', '.join(SEPARATORS)}, or a character",
+        N_("{names}, or a character"),
+        listed=", ".join(SEPARATORS),
         metavar="S",
         doc=f"{', '.join(SEPARATORS)}, or a character",
         title=N_("Separator"),
@@ -84,7 +85,7 @@ FORMAT_OPTIONS = (
     FileOption(
         "decimal",
         "text",
-        "the decimal mark",
+        N_("the decimal mark"),
         choices=("point", "comma"),
         doc="the decimal mark, point or comma",
         title=N_("Decimal mark"),
@@ -93,14 +94,14 @@ FORMAT_OPTIONS = (
     FileOption(
         "header",
         "yes or no",
-        "whether the first row names the columns",
+        N_("whether the first row names the columns"),
         doc="whether the first row names the columns",
         title=N_("The first row names the columns"),
     ),
     FileOption(
         "skip",
         "integer",
-        "the lines above the table",
+        N_("the lines above the table"),
         metavar="N",
         doc="the number of lines above the table",
         title=N_("Lines to skip"),
@@ -108,7 +109,8 @@ FORMAT_OPTIONS = (
     FileOption(
         "missing",
         "names",
-        f"texts that mean a gap, beside {','.join(MISSING)}",
+        N_("texts that mean a gap, beside {names}"),
+        listed=",".join(MISSING),
         doc="further texts or numbers that mean a gap",
         default=(),
         title=N_("Missing values"),
@@ -116,7 +118,7 @@ FORMAT_OPTIONS = (
     FileOption(
         "not_missing",
         "names",
-        "those, or codes like -999, that are values",
+        N_("those, or codes like -999, that are values"),
         doc="texts or numbers that do not, such as NA or -999",
         default=(),
         title=N_("Not missing"),
@@ -129,7 +131,7 @@ COLUMN_OPTIONS = (
     FileOption(
         "label",
         "text",
-        "the class column: a name, or a position from 1",
+        N_("the class column: a name, or a position from 1"),
         metavar="COLUMN",
         doc="the class column, by name or by position from 1",
         title=N_("Class column"),
@@ -137,23 +139,25 @@ COLUMN_OPTIONS = (
     FileOption(
         "labels",
         "text",
-        "the classes, if they are in a file of their own",
+        N_("the classes, if they are in a file of their own"),
         metavar="FILE",
         doc="a file that holds the classes, in the rows' order or with a column such as id that the table has too",
     ),
-    FileOption("numeric", "names", "columns that must be numbers", doc="columns that must be numbers", default=()),
+    FileOption("numeric", "names", N_("columns that must be numbers"), doc="columns that must be numbers", default=()),
     # The commands have this flag among the options of the models.
     FileOption("categorical", "names", flag=False, doc="columns in which each value is a category", default=()),
     FileOption(
         "keep_case",
         "nothing",
-        "keep apart spellings that differ in case or spaces",
+        N_("keep apart spellings that differ in case or spaces"),
         doc="keep apart classes and categories with spellings such as “a” and “A”",
         default=False,
         title=N_("Spellings"),
         menu={None: N_("automatic"), False: N_("merge “a” and “A”"), True: N_("keep “a” and “A” apart")},
     ),
-    FileOption("merge_case", "nothing", "read such spellings as one", doc="read such spellings as one", default=False),
+    FileOption(
+        "merge_case", "nothing", N_("read such spellings as one"), doc="read such spellings as one", default=False
+    ),
 )
 
 READING_OPTIONS = (*FORMAT_OPTIONS, *COLUMN_OPTIONS)

@@ -184,7 +184,7 @@ def test_a_handout_has_each_steps_text_and_figure(genclf, tmp_path):
     assert genclf("handout", "lesson:naive", "-o", tmp_path / "h.html", "--language", "zh")[0] == 0
     page = (tmp_path / "h.html").read_text("utf-8")
     assert (page.count("<h2>"), page.count("data:image/png"), page.count("<details>")) == (4, 4, 1)
-    assert "和瞎猜差不多" in page and genclf("handout", "example:iris", "-o", tmp_path / "i.html")[0] == 2
+    assert "和随机猜测差不多" in page and genclf("handout", "example:iris", "-o", tmp_path / "i.html")[0] == 2
 
 
 @pytest.mark.parametrize("name", lesson_titles())
