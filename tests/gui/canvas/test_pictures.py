@@ -58,8 +58,8 @@ def test_the_heatmaps_pixels_are_the_posterior_at_their_places(drawn, classes, z
         for x, y in ((4, 6), (7, 4), (3, 3), (6, 8)):
             drawn.click(x, y)
     drawn.press("shared")
-    for layer in ("Boundary", "Means", "Ellipses", "Points", "Errors"):
-        drawn.press(layer)
+    for layer in ("boundary", "means", "ellipses", "points", "errors"):
+        drawn.choose(f"layer:{layer}")
     if zoomed:
         drawn.wheel(2, 1, 5)
         drawn.drag((0, 0), (1, 1), button=Button.MiddleButton)
