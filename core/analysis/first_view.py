@@ -24,7 +24,8 @@ def first_view(dataset: Dataset, spec: ModelSpec) -> View:
     numeric = sum(column.numeric for column in columns)
     many = classes > FEW_CLASSES or numeric > FEW_FEATURES
     mostly_numbers = numeric > 2 and not spec.classifier.distributions  # else the plane would leave out the words
-    fisher = bool(many and mostly_numbers)
+    enough_rows = dataset.counts.sum() >= 2 * numeric  # with fewer, it shrinks every class to a dot
+    fisher = bool(many and mostly_numbers and enough_rows)
 
     hidden: set[Layer] = set(View().hidden)
     if classes > 2:

@@ -261,6 +261,8 @@ class ModelPanel(Panel):
             return
         class_labels = analysis.class_labels
         axes = [feature.name for feature in session.scene.plane.columns[:2]]
+        if session.view.fisher and len(set(session.view.axes) & set(model.inputs)) == 2:
+            axes = list(session.view.axes)
         self._class_functions.show_content(per_class_content(model), class_labels)
         self._parameters.show_content(class_content(model, axes, MOST_CLASSES), class_labels)
         pair = analysis.pair(session.view.pair)

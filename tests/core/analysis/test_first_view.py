@@ -18,7 +18,7 @@ def first_scene(features, classes):
 
 
 @pytest.mark.parametrize(
-    ("features", "classes", "fisher"), [(4, 3, False), (2, 10, False), (4, 10, True), (20, 2, True)]
+    ("features", "classes", "fisher"), [(4, 3, False), (2, 10, False), (4, 10, True), (20, 2, True), (150, 3, False)]
 )
 def test_many_classes_or_features_open_on_fishers_plane(features, classes, fisher):
     assert isinstance(first_scene(features, classes).plane.projection, FisherPlane) == fisher

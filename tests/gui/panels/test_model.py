@@ -59,7 +59,8 @@ def test_a_hidden_tab_does_no_work(drawn):
 def test_the_panel_shows_scikit_learns_w_and_b_and_says_when_there_are_none(drawn):
     peer = LinearDiscriminantAnalysis(solver="lsqr").fit(drawn.dataset.values, drawn.dataset.labels)
     linear = drawn.read("linear-form")
-    assert all(number(-float(value)) in linear for value in (*peer.coef_[0], peer.intercept_[0]))
+    weights = np.array(re.findall(r"-?\d+\.\d+", linear.replace("−", "-")), float)
+    assert weights[:3] == pytest.approx([*-peer.coef_[0], -peer.intercept_[0]], rel=5e-3)
     shown = np.array(re.findall(r"-?\d+\.\d+", drawn.read("parameters").replace("−", "-")), float)
     assert all(abs(shown - value).min() <= 0.005 for value in (*peer.means_.flat, *peer.covariance_.flat))
     drawn.press("shared")
