@@ -1,4 +1,4 @@
-"""What is remembered between runs: recent files, the layout, the theme and the language."""
+"""What is remembered between runs: recent files, the layout, the theme, the size of text and the language."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from PySide6.QtGui import QGuiApplication
 
 MOST_RECENT = 8
 AUTOMATIC = "system"
+TEXT_SIZES = (90, 100, 115, 130, 150, 175, 200)  # per cent
+NORMAL_TEXT = 100
 
 
 def home_folder() -> Path:
@@ -47,6 +49,12 @@ class Preferences:
         if chosen in ("dark", "light"):
             return chosen == "dark"
         return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+
+    @property
+    def text_size(self) -> int:
+        """One of TEXT_SIZES."""
+        sizes = {str(size): size for size in TEXT_SIZES}
+        return sizes.get(self.choice("text-size"), NORMAL_TEXT)
 
     @property
     def recent(self) -> list[str]:

@@ -14,39 +14,41 @@ from core.plane.marks import Style
 
 from .preferences import AUTOMATIC, Preferences
 
-PROJECTOR = 4 / 3  # the scale in presentation mode
+PROJECTOR = 4 / 3  # the least scale in presentation mode
+PROJECTED_LINES = 1.22  # how much heavier lines are then, beyond the scale
+DEEPEST_SHADE = 0.35  # the opacity of the colour behind a table's cell, which leaves its number readable
 THUMBNAIL = 0.45  # the scale of markers and lines in the gallery
 Role = QPalette.ColorRole
 
 
 @dataclass(frozen=True)
 class Theme:
+    """Its colours meet WCAG 2 at level AA: a contrast of 4.5 for text, and of 3 for controls and marks."""
+
     paper: Paper
     window: str
     field: str
     muted: str
-    rule: str
+    rule: str  # lines that only divide
+    edge: str  # the outline of a field or a check box
     accent: str
     tint: str  # behind what is selected
     warning: str
     error: str
-    scale: float = 1.0
+    scale: float = 1.0  # of text, and of all that is sized to it
+    presenting: bool = False
 
     @property
     def ink(self) -> str:
         return self.paper.ink
 
     @property
-    def presenting(self) -> bool:
-        return self.scale > 1
-
-    @property
     def stroke(self) -> float:
         """What lines and markers are multiplied by."""
-        return self.scale**1.7
+        return self.scale * PROJECTED_LINES if self.presenting else self.scale
 
     def bright(self, colour: str) -> str:
-        """A class's colour, lightened where the paper is dark."""
+        """A class's colour, as it is drawn on this paper."""
         return self.paper.bright(colour)
 
     def plot_style(self, thumbnail: bool = False) -> Style:
@@ -91,11 +93,17 @@ class Theme:
         return palette
 
     def style_sheet(self) -> str:
-        box = f"border: 1px solid {self.muted}; border-radius: 2px; width: 12px; height: 12px"
-        unticked = f"QCheckBox::indicator:unchecked:enabled, QAbstractItemView::indicator:unchecked {{ {box} }}"
-        unticked += " QCheckBox { min-height: 19px }"  # a styled box loses the margin that the usual one has
+        """Qt's own outlines are too faint. A styled check box loses its margin, which `min-height` gives back."""
+        outline = f"border: 1px solid {self.edge}; border-radius: 2px"
         return f"""
-        {"" if self.paper == Paper() else unticked}
+        QCheckBox::indicator:unchecked:enabled, QAbstractItemView::indicator:unchecked {{
+            {outline}; width: 12px; height: 12px }}
+        QCheckBox {{ min-height: {self.px(19)}px }}
+        QLineEdit {{ {outline}; padding: 1px 0 }}
+        QLineEdit:focus {{ border-color: {self.accent} }}
+        QLineEdit:disabled {{ border-color: {self.rule} }}
+        QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0 }}
+        QCheckBox:focus, QPushButton:focus, QComboBox:focus {{ color: {self.accent} }}
         QLabel[role="section"] {{ color: {self.muted}; font-weight: bold; font-size: {self.px(11)}px }}
         QLabel[role="quiet"] {{ color: {self.muted} }}
         QLabel[role="error"] {{ color: {self.error} }}
@@ -126,31 +134,36 @@ class Theme:
 
 
 LIGHT = Theme(
-    paper=Paper(),
+    paper=Paper(least_contrast=3),
     window="#f5f6f8",
     field="#ffffff",
     muted="#5d6779",
     rule="#d5d9e0",
-    accent="#2563c9",
+    edge="#838b9a",
+    accent="#2360c4",
     tint="#dce8fb",
     warning="#8a5a00",
     error="#b3261e",
 )
 DARK = Theme(
-    paper=Paper(background="#181b21", ink="#e8ebf0", depth=0.34, void="#3a3f49"),
+    paper=Paper(background="#181b21", ink="#e8ebf0", depth=0.34, void="#3a3f49", neutral="#e8ebf0", least_contrast=3),
     window="#22262e",
     field="#343a46",
-    muted="#a0a9b8",
+    muted="#aeb6c4",
     rule="#4a5261",
-    accent="#7db0ff",
-    tint="#2d4a7a",
+    edge="#828b9b",
+    accent="#8ab8ff",
+    tint="#29446f",
     warning="#f0c060",
     error="#ff9a90",
 )
 
 
-def chosen_theme(dark: bool, presenting: bool) -> Theme:
-    return replace(DARK if dark else LIGHT, scale=PROJECTOR if presenting else 1.0)
+def chosen_theme(preferences: Preferences, presenting: bool) -> Theme:
+    scale = preferences.text_size / 100
+    if presenting:
+        scale = max(scale, PROJECTOR)
+    return replace(DARK if preferences.dark else LIGHT, scale=scale, presenting=presenting)
 
 
 def has_chinese_font() -> bool:
@@ -165,7 +178,7 @@ def apply_appearance(window: QWidget, preferences: Preferences, presenting: bool
     if language() == "zh" and preferences.choice("language") == AUTOMATIC and not has_chinese_font():
         set_language("en")  # without a font, Chinese would show as empty boxes
     _translate_qt(app)
-    theme = chosen_theme(preferences.dark, presenting)
+    theme = chosen_theme(preferences, presenting)
     if app.style().name() != "fusion":  # the one style that follows a palette on every system
         app.setStyle("fusion")
     app.setPalette(theme.palette())

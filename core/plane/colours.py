@@ -24,9 +24,11 @@ class Paper:
     ink: str = "#1f2430"
     depth: float = 0.4  # how much of a class's colour its deepest tint has; pale, to leave the points readable
     void: str = "#b9bdc6"  # where no class is possible
+    neutral: str = "#777777"  # stands for any class, in a colour bar
+    least_contrast: float = 1.0  # of a marker or a line against the background; 1 asks for nothing
 
     def bright(self, colour: str) -> str:
-        """The colour, lightened if the paper is dark."""
+        """The colour as it is drawn: lightened if the paper is dark, and with the least contrast."""
         return component_shade(colour, 0, 1, self)
 
 
@@ -37,6 +39,18 @@ def rgb(colour: str) -> Floats:
 
 def hex_colour(colour: Floats) -> str:
     return "#" + bytes(round(part) for part in colour.tolist()).hex()
+
+
+def contrast(first: str, second: str) -> float:
+    """The contrast ratio of WCAG 2, from 1 for equal colours to 21 for black and white."""
+    darker, lighter = sorted([_luminance(first), _luminance(second)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: str) -> float:
+    encoded = rgb(colour) / 255
+    linear = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    return float(linear @ [0.2126, 0.7152, 0.0722])
 
 
 def packed(colours: Floats) -> Pixels:
@@ -64,10 +78,14 @@ def component_shade(colour: str, component: int, components: int, paper: Paper) 
     dark_paper = rgb(paper.background).mean() < 128
     if components > 1:
         angle = 2 * np.pi * component / components + 0.4
-        lightness = 0.71 - 0.12 * np.cos(angle) if dark_paper else 0.38 - 0.13 * np.cos(angle)
+        lightness = 0.57 - 0.12 * np.cos(angle) if dark_paper else 0.38 - 0.13 * np.cos(angle)
         hue_swing = -0.07 if hue < 0.25 else 0.1  # warm hues are told apart more easily
         hue = (hue + hue_swing * np.sin(angle)) % 1
         saturation *= 0.9
     elif dark_paper:
         lightness = max(lightness, 0.6)
-    return hex_colour(255 * np.array(colorsys.hls_to_rgb(hue, lightness, saturation)))
+    for moved in np.linspace(lightness, 1 if dark_paper else 0, 50):  # away from the paper, until it shows
+        shade = hex_colour(255 * np.array(colorsys.hls_to_rgb(hue, moved, saturation)))
+        if contrast(shade, paper.background) >= paper.least_contrast:
+            break
+    return shade

@@ -136,7 +136,8 @@ class MapShader:
             return palette.take(index, mode="clip")
 
         title = _("Largest posterior") if posterior else _("Largest score (not a probability)")
-        bar = ColourBar(title, ramp(self.paper, "#777777", LEVELS, 1.15, PALEST), _ticks(low, high), keyed=True)
+        scale = ramp(self.paper, self.paper.neutral, LEVELS, 1.15, PALEST)
+        bar = ColourBar(title, scale, _ticks(low, high), keyed=True)
         return MapImage(self.surface.raster_of_leaders(self.viewport, shade, self._decisive_lead), self.viewport, bar)
 
     def _regions(self) -> MapImage:

@@ -58,7 +58,7 @@ def _paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Th
     metrics = painter.fontMetrics()
     area = QRectF(plot.right() + 9, plot.top(), theme.px(12), plot.height())
     painter.drawImage(area, QImage(cells.data, 1, len(cells), 4, QImage.Format.Format_RGB32))
-    painter.setPen(QColor(theme.rule))
+    painter.setPen(QColor(theme.edge))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(area)
     painter.setPen(QColor(theme.muted))

@@ -17,7 +17,7 @@ from core.plane.maps import MAP_TITLES, offered_maps
 
 from ..context import WindowContext
 from ..dialogs.dialog import TextDialog
-from ..preferences import AUTOMATIC, Preferences
+from ..preferences import AUTOMATIC, NORMAL_TEXT, TEXT_SIZES, Preferences
 from ..session.session import Session
 
 LAYERS: dict[Layer, str] = {
@@ -146,3 +146,17 @@ def add_preference_actions(context: WindowContext, preferences: Preferences, cha
 
     add_choices("theme", {AUTOMATIC: _("As the system"), "light": _("Light"), "dark": _("Dark")})
     add_choices("language", {AUTOMATIC: _("As the system"), **LANGUAGES})
+    _add_text_size_actions(context, preferences.text_size, partial(choose, "text-size"))
+
+
+def _add_text_size_actions(context: WindowContext, size: int, choose: Callable[[str], None]) -> None:
+    larger = min((other for other in TEXT_SIZES if other > size), default=size)
+    smaller = max((other for other in TEXT_SIZES if other < size), default=size)
+
+    def add(name: str, title: str, new_size: int, keys: str, why_not: str) -> None:
+        reason = why_not if new_size == size else ""
+        context.add(name, title, partial(choose, str(new_size)), keys, unless=lambda: reason)
+
+    add("text:larger", _("Larger text"), larger, "Ctrl+>", _("The text is at its largest."))
+    add("text:smaller", _("Smaller text"), smaller, "Ctrl+<", _("The text is at its smallest."))
+    add("text:normal", _("Normal text size"), NORMAL_TEXT, "", _("The text is at its normal size."))

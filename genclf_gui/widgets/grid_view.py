@@ -18,7 +18,7 @@ from core.notices import Notice
 
 from ..context import WindowContext
 from ..painting.sprites import icon
-from ..theme import Theme
+from ..theme import DEEPEST_SHADE, Theme
 from .controls import Index, configured, tip
 
 MOST_ROWS = 16  # in sight at once in a panel, which is enough for every model
@@ -95,7 +95,7 @@ class GridModel(QAbstractTableModel):
             return tip(cell_text(cell))
         if role == Role.BackgroundRole and shades is not None:
             colour = QColor(self._theme.accent if i == j else self._theme.error)
-            colour.setAlphaF(0.5 * shades[i, j])
+            colour.setAlphaF(DEEPEST_SHADE * shades[i, j])
             return colour
         return None
 
