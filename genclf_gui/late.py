@@ -14,15 +14,11 @@ if TYPE_CHECKING:
     from core.files.export import formats as exports
     from core.files.export import pictures as export_pictures
     from core.files.export import report as reports
-    from core.files.export import rows as export_rows
     from core.files.figures import options as figure_options
-    from core.plane import sweeps as plane_sweeps
 else:
-    plane_sweeps = LateModule("core.plane.sweeps")
     api_window = LateModule("core.api.window")
     exports = LateModule("core.files.export.formats")
     export_pictures = LateModule("core.files.export.pictures")
-    export_rows = LateModule("core.files.export.rows")
     figure_options = LateModule("core.files.figures.options")
     reports = LateModule("core.files.export.report")
     table_preview = LateModule("core.files.preview")

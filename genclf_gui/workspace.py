@@ -51,12 +51,13 @@ class Workspace(QWidget):
         context.add(
             "copy-latex", _("Copy this tab as LaTeX"), lambda: self._with_content(exporting.copy_latex), "Ctrl+Shift+L"
         )
-        export = context.add("export-panel", _("Export this tab…"), lambda: self._export_panel(exporting))
+        export = context.add("export-panel", _("Export this tab…"), lambda: exporting.ask("export-panel"))
         export.setIconText(_("Export…"))
         context.add("notes", _("Write notes…"), self._edit_notes)
         self._add_stage_actions()
         self.area: CanvasArea = CanvasArea(context)
         self.panels: Panels = Panels(context)
+        exporting.attach(context, self.panels)
         self._stage: Stage | None = None  # it is made when it is first needed
         self._centre = boxed(column(self.area))
         context.add("focus-canvas", _("Go to the canvas"), self._focus_canvas, "F6")
@@ -189,15 +190,6 @@ class Workspace(QWidget):
 
         if session.finish_typing():
             session.wait_for(lambda: user_has_left() or not (session.fitter.busy or panel.busy), give)
-
-    def _export_panel(self, exporting: Exporting) -> None:
-        action = self._context.actions.get(self.panels.current.exported_by)
-        if action and action.isEnabled():
-            action.trigger()
-        elif action:
-            self._context.session.show_message(plain_notice(action.toolTip()))
-        else:
-            self._with_content(lambda content: exporting.ask_content(self.panels.title, content))
 
     def show_recovery_banner(
         self, file: RecoveryFile, recover: Callable[[], None], discard: Callable[[], None]

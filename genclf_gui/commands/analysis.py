@@ -77,14 +77,12 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
         "make-positive", _("Make this class the positive one"), make_positive, unless=partial(no_model, session)
     )
     context.add("mistakes", _("List the mistakes"), list_mistakes, unless=no_list)
-    scores = context.add("export-scores", _("Export the canonical scores…"), exporting.ask_scores, unless=without_fit)
-    scores.setIconText(_("Scores…"))
-    context.add("export-mistakes", _("Export the mistakes…"), exporting.ask_mistakes, unless=without_fit)
-    context.add(
-        "export-selection",
-        _("Export the selected rows…"),
-        lambda: exporting.ask_dataset_predictions(session.selection),
-        unless=lambda: without_fit() or no_selection(),
-    )
-    report = context.add("export-report", _("Export a report…"), exporting.ask_report, unless=without_fit)
-    report.setIconText(_("Report…"))
+    for name, text, unless in (
+        ("export-scores", _("Export the canonical scores…"), without_fit),
+        ("export-mistakes", _("Export the mistakes…"), without_fit),
+        ("export-selection", _("Export the selected rows…"), lambda: without_fit() or no_selection()),
+        ("export-report", _("Export a report…"), partial(no_model, session)),
+    ):
+        context.add(name, text, partial(exporting.ask, name), unless=unless)
+    context.actions["export-scores"].setIconText(_("Scores…"))
+    context.actions["export-report"].setIconText(_("Report…"))

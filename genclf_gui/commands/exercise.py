@@ -107,8 +107,7 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
         ("exercise:sheet", _("Export the exercise sheet…")),
         ("exercise:key", _("Export the answer key…")),
     ):
-        ask = partial(exporting.ask_sheet, key=name == "exercise:key")
-        context.add(name, text, ask, unless=lambda: no_exercise() or no_model(session))
+        context.add(name, text, partial(exporting.ask, name), unless=lambda: no_exercise() or no_model(session))
 
 
 def restrict_revealing_actions(context: WindowContext) -> None:

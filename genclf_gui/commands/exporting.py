@@ -4,43 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from core.analysis.analysis import analyse
 from core.analysis.document import FigureStyle
-from core.arrays import Integers
 from core.content.charts import Chart
 from core.content.pages import Results, as_content
-from core.data.dataset import Dataset
 from core.files.disk import all_or_none, check_apart
-from core.files.late import saved_model, saved_problem
-from core.files.spreadsheet import CsvRows, point_rows
 from core.language import _
 from core.notices import Notice, plain_notice
 from core.plane.build import build_scene
 from core.plane.scene import Scene
 
-from ..dialogs.dialog import Answers, Role, ask, choose_target
-from ..dialogs.late import figure_dialog
-from ..late import export_pictures, export_rows, exports, figure_options, latex, plane_sweeps, reports
+from ..context import WindowContext
+from ..dialogs.late import export_dialog, export_offers
+from ..late import export_pictures, exports, figure_options, latex, reports
+from ..panels.tabs import Panels
 from ..session.session import Session
 from ..session.workers import Worker
 from .project_files import ProjectFiles
 from .view import LAYERS
 
 if TYPE_CHECKING:
-    from core.files.export.formats import Format, Subject
-    from core.files.figures.rendering import DrawFigure
+    from core.files.export.formats import Report, Subject
     from core.files.queries import Query
-    from core.plane.sweeps import Sweep
 
-    from ..dialogs.figure import Sweeps
+    from ..dialogs.export_offers import MakeSubject, Offer, Offers
 
 Writer = Callable[[Path], Iterable[Notice] | None]  # it is called off the window's thread
 
@@ -55,8 +51,12 @@ class Exporting(QObject):
         self._copying = Worker(session.workers, self)
         self._queue: list[Callable[[], None]] = []  # starts each export that waits for the one in progress
         self._folder: Path | None = None  # of the last export
-        self._gallery_style: FigureStyle | None = None  # the last that was chosen
-        self._chart_style: FigureStyle | None = None
+        self.styles: dict[str, FigureStyle] = {}  # the last that were chosen for the gallery and for a chart
+
+    def attach(self, context: WindowContext, panels: Panels) -> None:
+        """Called whenever the window builds its views."""
+        self._context = context
+        self._panels = panels
 
     # Writers. Each captures the current document; if its fit is still pending, the export's thread fits it.
 
@@ -67,7 +67,8 @@ class Exporting(QObject):
             return lambda: build_scene(analyse(scene.analysis.document), scene.view)
         return lambda: scene
 
-    def parameters(self, with_rows: bool = False) -> Writer:
+    def report(self, with_rows: bool) -> Callable[[Path], Report]:
+        """What a report holds depends on the format of its file."""
         session = self._session
         scene = self.scene()
         remarks = session.remarks
@@ -82,23 +83,24 @@ class Exporting(QObject):
         is_table = dataset.frame is None and len(dataset) > 0 and not has_sentences
         saw_statistics = session.saw_statistics
 
-        def write(path: Path) -> list[Notice]:
+        def report_for(path: Path) -> Report:
             file_format = exports.format_of(path, exports.Report)
             report = reports.evaluated_report(scene(), remarks, scheme, held_out=file_format.has_error_rates)
             report = replace(report, with_rows=with_rows)
             if saw_statistics or (is_table and file_format.is_document):
                 report = report.with_statistics()
-            return [*report.privacy_notices, *exports.export(path, report)]
+            return report
 
-        return write
+        return report_for
+
+    def parameters(self, with_rows: bool = False) -> Writer:
+        report_for = self.report(with_rows)
+        return lambda path: _export(path, report_for(path))
 
     def figure(self) -> Writer:
+        scene = self.scene(em_step=True)
         style = self._session.view.figure
-        return self._writer(lambda scene: exports.Plot(scene, figure_options.Page.of(style)), em_step=True)
-
-    def _writer(self, subject_of: Callable[[Scene], Subject], em_step: bool = False) -> Writer:
-        scene = self.scene(em_step)
-        return lambda path: exports.export(path, subject_of(scene()))
+        return lambda path: _export(path, exports.Plot(scene(), figure_options.Page.of(style)))
 
     @property
     def inputs(self) -> list[Path]:
@@ -107,8 +109,9 @@ class Exporting(QObject):
             return list(self._files.inputs)
         return [*self._files.inputs, self._files.path]
 
-    def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None]) -> None:
-        inputs = self.inputs
+    def write(self, writer: Writer, path: Path, failed: Callable[[Notice], None], spare: Sequence[Path] = ()) -> None:
+        """`spare` are further files that it may not replace."""
+        inputs = [*self.inputs, *spare]
 
         def work() -> Iterable[Notice] | None:
             for source in inputs:
@@ -133,178 +136,52 @@ class Exporting(QObject):
         if self._queue and not self.worker.job:
             self._queue.pop(0)()
 
-    # File dialogs
+    # The dialog
 
-    def _ask(self, title: str, ending: str, formats: Sequence[Format], writer: Callable[[], Writer]) -> None:
-        """`writer` is called once a file is chosen, so that it captures the document as it is then."""
-        self._ask_path(title, ending, formats, lambda path: self.write(writer(), path, self._files.report_failure))
-
-    def _ask_for(self, title: str, ending: str, subject: Subject) -> None:
-        """For a subject that is already made."""
-        self._ask(title, ending, exports.formats_for(type(subject)), lambda: lambda path: exports.export(path, subject))
-
-    def _ask_path(self, title: str, ending: str, formats: Sequence[Format], chosen: Callable[[Path], None]) -> None:
-        stem = self._files.stem
-        suggested = (self._folder or stem.parent) / f"{stem.name}-{ending}"
-        choose_target(self._window, title, suggested, _titles(formats), chosen, self.inputs)
-
-    def ask_parameters(self) -> None:
-        formats = exports.formats_for(exports.Report)
-        model = self._session.analysis.model
-        if not (model and saved_problem.can_be_a_problem(model)):
-            formats = [entry for entry in formats if entry.suffix != saved_problem.PROBLEM_SUFFIX]
-        self._ask_path(_("Export the parameters"), "model", formats, self._write_parameters)
-
-    def _write_parameters(self, path: Path) -> None:
-        def write(with_rows: bool) -> None:
-            self.write(self.parameters(with_rows), path, self._files.report_failure)
-
-        if not saved_model.would_hold_rows(path, self._session.document.spec):
-            write(with_rows=False)
-            return
-        question = _("Kernels are made of the training rows, so anyone who gets “{name}” can read those rows.")
-        answers: Answers = {
-            _("Export with the rows"): (Role.DestructiveRole, partial(write, with_rows=True)),
-            _("Cancel"): (Role.RejectRole, None),
-        }
-        box = ask(self._window, question.format(name=path.name), answers)
-        box.setDefaultButton(next(button for button in box.findChildren(QPushButton) if button.text() == _("Cancel")))
-
-    def ask_report(self) -> None:
-        documents = [entry for entry in exports.formats_for(exports.Report) if entry.is_document]
-        documents.sort(key=lambda entry: entry.suffix != ".html")  # the first is the default
-        self._ask(_("Export a report"), "report", documents, self.parameters)
-
-    def ask_figure(self) -> None:
-        session = self._session
-        scene = cache(self.scene(em_step=True))
-
-        def drawing(style: FigureStyle) -> DrawFigure:
-            return exports.Plot(_in_style(scene(), style), figure_options.Page.of(style)).drawing()
-
-        def animation(sweep: Sweep) -> Writer:
-            page = figure_options.Page.of(session.view.figure)
-            return self._writer(lambda final: exports.Animation(final, page, sweep))
-
-        def chosen(style: FigureStyle, sweep: Sweep | None) -> None:
-            if style != session.view.figure:
-                session.set_view(figure=style)
-                session.set_saved(session.bundled and not session.modified)  # the project keeps the style
-            if sweep:
-                self._ask(
-                    _("Export an animation"),
-                    "animation",
-                    exports.formats_for(exports.Animation),
-                    partial(animation, sweep),
-                )
-            else:
-                self._ask(_("Export a figure"), "plot", exports.formats_for(exports.Plot), self.figure)
-
-        view = session.view
-        layers = {layer: _(title) for layer, title in LAYERS.items() if layer not in session.document.concealed}
-        figure_dialog.FigureDialog(
-            self._window, session.workers, view.figure, drawing, chosen, layers, view.hidden, self._sweeps()
-        )
-
-    def _sweeps(self) -> Sweeps:
-        """What can be animated."""
-        session = self._session
-        if session.document.unanswered:
-            return {}
-        sliders = plane_sweeps.sliders(session.scene)
-        sweeps: Sweeps = {name: (slider.title, slider.ends) for name, slider in sliders.items()}
-        if session.em.why_disabled():
-            return sweeps
-        return {**sweeps, plane_sweeps.EM: (_("The steps of EM"), None)}
-
-    def ask_gallery(self) -> None:
-        scene = cache(self.scene())
-
-        def gallery(style: FigureStyle) -> exports.Gallery:
-            return exports.Gallery(_in_style(scene(), style), figure_options.Page.of(style))
-
-        def drawing(style: FigureStyle) -> DrawFigure:
-            return gallery(style).drawing()
-
-        def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
-            self._gallery_style = style
-
-            def write(path: Path) -> list[Notice]:
-                return exports.export(path, gallery(style))
-
-            self._ask(_("Export a figure"), "gallery", exports.formats_for(exports.Gallery), lambda: write)
-
-        style = self._gallery_style or export_pictures.GALLERY_STYLE
-        figure_dialog.FigureDialog(self._window, self._session.workers, style, drawing, chosen, {})
+    def ask(self, name: str = "export-figure") -> None:
+        """Opens the dialog on what the action of this name exports."""
+        self._open_dialog(name)
 
     def ask_chart(self, chart: Chart) -> None:
-        def drawing(style: FigureStyle) -> DrawFigure:
-            return exports.StyledChart(chart, style).drawing()
-
-        def chosen(style: FigureStyle, _sweep: Sweep | None) -> None:
-            self._chart_style = replace(style, title=None, x_label=None, y_label=None, caption=None)
-            self._ask_for(_("Export this chart"), "chart", exports.StyledChart(chart, style))
-
-        style = self._chart_style or export_pictures.CHART_STYLE
-        figure_dialog.FigureDialog(self._window, self._session.workers, style, drawing, chosen, {})
-
-    def ask_rows(self, ending: str, make: Callable[[], Dataset | None]) -> None:
-        """`make` is called with the export, off the window's thread."""
-
-        def write(path: Path) -> None:
-            dataset = make()
-            if dataset is not None:
-                exports.export(path, exports.Rows(point_rows(dataset)))
-
-        self._ask(_("Export rows"), ending, exports.formats_for(exports.Rows), lambda: write)
-
-    def ask_dataset_predictions(self, rows: Integers | None = None) -> None:
-        self._ask_table("predictions", lambda scene: export_rows.scene_rows(scene, rows))
-
-    def ask_mistakes(self) -> None:
-        def mistakes(scene: Scene) -> CsvRows:
-            assert scene.predictions
-            return export_rows.scene_rows(scene, scene.predictions.wrong)
-
-        self._ask_table("mistakes", mistakes)
-
-    def ask_scores(self) -> None:
-        self._ask_table("scores", lambda scene: export_rows.score_rows(scene.analysis))
-
-    def _ask_table(self, ending: str, rows_of: Callable[[Scene], CsvRows]) -> None:
-        writer = partial(self._writer, lambda scene: exports.Rows(rows_of(scene)))
-        self._ask(_("Export rows"), ending, exports.formats_for(exports.Rows), writer)
+        self._open_dialog("chart", lambda offers: offers.chart(chart))
 
     def ask_predictions(self, source: Path, query: Query) -> None:
-        """For the rows of another file, beside which they are saved."""
-        scene = self.scene()
+        self._open_dialog("predict", lambda offers: offers.predictions_for(source, query))
 
-        def write(path: Path) -> list[Notice]:
-            check_apart(path, source)
-            rows, notices = export_rows.prediction_rows(scene().analysis.deciding(), query)
-            return [*notices, *exports.export(path, exports.Rows(rows))]
+    def suggested(self, ending: str) -> Path:
+        """A file to suggest, without its suffix."""
+        stem = self._files.stem
+        return (self._folder or stem.parent) / f"{stem.name}-{ending}"
 
-        choose_target(
-            self._window,
-            _("Save the predictions"),
-            source.with_name(f"{source.stem}-predictions"),
-            _titles(exports.formats_for(exports.Rows)),
-            lambda path: self.write(write, path, self._files.report_failure),
-            [source, *self.inputs],
-        )
+    def _open_dialog(self, first: str, make_first: Callable[[Offers], Offer] | None = None) -> None:
+        """`make_first` is for an offer that is not among the usual ones."""
+        session = self._session
+        if not session.finish_typing():
+            return
+        panel = self._panels.current
 
-    def ask_sheet(self, key: bool) -> None:
-        writer = partial(self._writer, lambda scene: exports.Sheet(scene.analysis, scene.view, key))
-        if key:
-            self._ask(_("Export the answer key"), "key", exports.formats_for(exports.Sheet), writer)
+        def is_busy() -> bool:
+            return isValid(panel) and (session.fitter.busy or panel.busy)
+
+        maker = export_offers.Offers(self._context, self)
+        offers = maker.usual(LAYERS)
+        if panel.exported_by:
+            offers["export-panel"] = replace(offers[panel.exported_by], group="tab")
         else:
-            self._ask(_("Export the exercise sheet"), "sheet", exports.formats_for(exports.Sheet), writer)
+            offers["export-panel"] = maker.tab(self._panels.title, panel.content, is_busy)
+        if make_first:
+            offers[first] = make_first(maker)
+        dialog = export_dialog.ExportDialog(self._window, self._context, offers, first, self.inputs, self._write_offer)
 
-    def ask_handout(self) -> None:
-        self._ask_for(_("Export a handout"), "handout", exports.Handout(self._session.project))
+        def refresh() -> None:
+            if isValid(dialog) and dialog.isVisible():
+                dialog.refresh()
 
-    def ask_content(self, title: str, content: Results) -> None:
-        self._ask_for(_("Export this tab"), "table", exports.Tab(title, content))
+        if is_busy():
+            session.wait_for(lambda: not is_busy(), refresh)
+
+    def _write_offer(self, offer: Offer, make: MakeSubject, path: Path) -> None:
+        self.write(lambda target: _export(target, make()), path, self._files.report_failure, offer.inputs)
 
     # The clipboard
 
@@ -330,9 +207,5 @@ class Exporting(QObject):
         self._session.show_message(plain_notice(" ".join(messages)))
 
 
-def _titles(formats: Sequence[Format]) -> dict[str, str]:
-    return {entry.suffix: _(entry.title) for entry in formats}
-
-
-def _in_style(scene: Scene, style: FigureStyle) -> Scene:
-    return replace(scene, view=replace(scene.view, figure=style))
+def _export(path: Path, subject: Subject) -> list[Notice]:
+    return [*exports.privacy_notices(subject), *exports.export(path, subject)]

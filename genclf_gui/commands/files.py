@@ -73,39 +73,21 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     ) -> None:
         context.add(name, text, lambda: session.finish_typing() and run(), keys, unless)
 
-    add("export-figure", _("Export the figure…"), exporting.ask_figure, "Ctrl+E")
-    add(
-        "export-parameters",
-        _("Export the parameters or a report…"),
-        exporting.ask_parameters,
-        keys="Ctrl+Shift+E",
-        unless=without_model,
-    )
-    add("export-gallery", _("Export the gallery…"), exporting.ask_gallery, unless=without_fit)
-    add(
-        "export-points",
-        _("Export the points…"),
-        lambda: exporting.ask_rows("points", lambda: session.document.dataset),
-        unless=without_points,
-    )
-    add(
-        "export-answers",
-        _("Export the points with predictions…"),
-        exporting.ask_dataset_predictions,
-        unless=without_fit,
-    )
-    add(
-        "export-samples",
-        _("Export the samples…"),
-        lambda: exporting.ask_rows("samples", session.scene.samples),
-        unless=partial(no_samples, session),
-    )
-    add(
-        "export-handout",
-        _("Export the lesson as a handout…"),
-        exporting.ask_handout,
-        unless=lambda: "" if session.document.notes else _("Open a lesson, or write notes, first."),
-    )
+    def without_notes() -> str:
+        return "" if session.document.notes else _("Open a lesson, or write notes, first.")
+
+    context.add("export", _("Export…"), exporting.ask, "Ctrl+E")
+    for name, text, unless in (
+        ("export-figure", _("Export the figure…"), None),
+        ("export-parameters", _("Export the model's parameters…"), without_model),
+        ("export-gallery", _("Export the gallery…"), without_fit),
+        ("export-points", _("Export the points…"), without_points),
+        ("export-answers", _("Export the points with predictions…"), without_fit),
+        ("export-samples", _("Export the samples…"), partial(no_samples, session)),
+        ("export-handout", _("Export the lesson as a handout…"), without_notes),
+    ):
+        context.add(name, text, partial(exporting.ask, name), unless=unless)
+    context.actions["export-parameters"].setShortcut("Ctrl+Shift+E")
     add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
     add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)
     add("test-file", _("Choose a test file…"), second.ask_test, unless=without_fit)

@@ -203,6 +203,19 @@ class User:
         dialog.accept()
         self.wait()
 
+    def export(self, path, action=None, kind=None):
+        """Through the Export dialog, which `action` opens unless it is open. `kind` is the suffix of a format."""
+        if action:
+            self.choose(action)
+        dialog = self.dialog
+        if kind:
+            formats = self.find("export-format", dialog)
+            formats.setCurrentIndex(formats.findText(f"({kind})", Qt.MatchFlag.MatchEndsWith))
+            assert formats.currentText().endswith(f"({kind})")
+        assert dialog.confirm.isEnabled(), dialog.confirm.toolTip()
+        QTest.mouseClick(dialog.confirm, Button.LeftButton)
+        self.name_file(path)
+
 
 def load_clouds(user, *shape):
     user.session.load(Project(table(*clouds(*shape)), View()))

@@ -26,7 +26,7 @@ from .sheets import Sheet
 from .tabs import Tab
 
 __all__ = ["Animation", "Gallery", "Handout", "Plot", "Report", "Rows", "Sheet", "StyledChart", "Tab"]
-__all__ += ["FORMATS", "Format", "Subject", "export", "format_of", "formats_for", "suffixes_for"]
+__all__ += ["FORMATS", "Format", "Subject", "export", "format_of", "formats_for", "privacy_notices", "suffixes_for"]
 
 Subject = Report | Plot | Gallery | StyledChart | Animation | Tab | Rows | Sheet | Handout | Project
 Writer = Callable[[PathLike, Any], list[Notice]]  # writes a subject, and returns what the user should be told
@@ -91,6 +91,11 @@ def export(path: PathLike, *subjects: Subject) -> list[Notice]:
     writers = format_of(path, *map(type, subjects)).writers
     subject = next(subject for subject in subjects if type(subject) in writers)
     return writers[type(subject)](path, subject)
+
+
+def privacy_notices(subject: Subject) -> list[Notice]:
+    """Names the training rows that could be read back from its file, though nobody asked for them."""
+    return subject.privacy_notices if isinstance(subject, Report) else []
 
 
 def formats_for(*kinds: type) -> list[Format]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from html import escape
 
 from ...analysis.analysis import analyse
-from ...analysis.document import Document, FigureStyle, LessonStep, View
+from ...analysis.document import Document, FigureStyle, LessonStep, Notes, View
 from ...content.elements import Content, Grid
 from ...content.html import Html
 from ...data.conversion import cell_text
@@ -36,14 +36,19 @@ STYLE = FigureStyle(width=5.6, height=4.6, dpi=130)
 class Handout:
     lesson: Project
 
+    @property
+    def notes(self) -> Notes:
+        notes = self.lesson.document.notes
+        if notes is None:
+            raise Refusal("no-notes", N_("It has no notes. Name a lesson, such as lesson:sharing."))
+        return notes
+
 
 def write_html(path: PathLike, handout: Handout) -> list[Notice]:
     """Each figure shows its step done."""
     document = handout.lesson.document
     view = handout.lesson.view
-    notes = document.notes
-    if notes is None:
-        raise Refusal("no-notes", N_("It has no notes. Name a lesson, such as lesson:sharing."))
+    notes = handout.notes
     parts = []
     notices: dict[str, Notice] = {}
     for number, step in enumerate(tracked(notes.steps), 1):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,7 @@ from ...data.dataset import Dataset, unknown_column
 from ...fitting.folds import NO_FOLD
 from ...fitting.model import Model
 from ...fitting.naming import matching_all
+from ...language import N_
 from ...notices import Notice, Refusal
 from ...plane.scene import Scene
 from ...progress import tracked
@@ -35,13 +37,34 @@ BATCH = 4096  # rows that are turned into Python's own values at a time
 
 
 @dataclass(frozen=True, eq=False)
+class ColumnChoice:
+    """The columns that a file gets, and what they are called there."""
+
+    names: Mapping[int, str]  # by their positions in the whole table
+
+    def __post_init__(self) -> None:
+        if not self.names:
+            raise Refusal("no-columns", N_("Tick at least one column."))
+        name, count = Counter(self.names.values()).most_common(1)[0]
+        if count > 1:
+            raise Refusal("same-name", N_("Two columns are called “{name}”. Rename one of them."), name=name)
+
+    def of(self, cells: CsvRows) -> Iterator[list[object]]:
+        yield list(self.names.values())
+        for row in islice(cells, 1, None):
+            yield [row[j] for j in self.names]
+
+
+@dataclass(frozen=True, eq=False)
 class Rows:
     cells: CsvRows
+    columns: ColumnChoice | None = None  # None keeps them all
+    notices: Sequence[Notice] = ()  # about the cells
 
 
 def write_csv(path: PathLike, rows: Rows) -> list[Notice]:
-    spreadsheet.write_csv(path, rows.cells)
-    return []
+    spreadsheet.write_csv(path, rows.columns.of(rows.cells) if rows.columns else rows.cells)
+    return list(rows.notices)
 
 
 def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:

@@ -15,6 +15,7 @@ from ...content.tex_characters import text as tex_text
 from ...exercises.sheet import sheet_scene, sheet_sections, sheet_title, statement
 from ...language import N_
 from ...notices import Notice
+from ...plane.scene import Scene
 from ..disk import PathLike, write_bytes
 from ..figures.options import Page
 from .documents import illustrated_page, notes_as_html
@@ -42,9 +43,13 @@ class Sheet:
     def sections(self) -> dict[str, Content]:
         return sheet_sections(self.analysis, self.view, self.key)
 
+    def scene(self) -> Scene | None:
+        """None if the exercise has no figure."""
+        return sheet_scene(self.analysis, self.view, self.key)
+
     def png(self) -> tuple[bytes, list[Notice]]:
         """Empty if the exercise has no figure."""
-        scene = sheet_scene(self.analysis, self.view, self.key)
+        scene = self.scene()
         if scene is None:
             return b"", []
         return figure_bytes(Plot(scene, PAGE))

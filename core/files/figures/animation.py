@@ -33,9 +33,7 @@ def animation(scene: Scene, sweep: Sweep, page: Page) -> tuple[bytes, list[Notic
 
     def draw(words: str, frame: Scene, figure: Figure) -> None:
         """Every frame has its axes where the first has them, and the same legend, so that nothing jumps."""
-        style = frame.view.figure
-        style = replace(style, title=" · ".join(filter(None, [style.title, words])), caption=style.caption or "")
-        draw_plot(figure, replace(frame, view=replace(frame.view, figure=style)), legend_of=fullest)
+        draw_plot(figure, _titled(words, frame), legend_of=fullest)
         if not places:
             figure.draw_without_rendering()
             places.extend(axes.get_position(original=True) for axes in figure.axes)
@@ -54,3 +52,15 @@ def animation(scene: Scene, sweep: Sweep, page: Page) -> tuple[bytes, list[Notic
     durations = [round(1000 * each) for each in seconds]
     pictures[0].save(gif, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0)
     return gif.getvalue(), notices
+
+
+def last_frame(scene: Scene, sweep: Sweep) -> Scene:
+    """Without fitting the others."""
+    words, frame = frames(scene, replace(sweep, start=sweep.end))[-1]
+    return _titled(words, frame)
+
+
+def _titled(words: str, frame: Scene) -> Scene:
+    style = frame.view.figure
+    style = replace(style, title=" · ".join(filter(None, [style.title, words])), caption=style.caption or "")
+    return replace(frame, view=replace(frame.view, figure=style))

@@ -185,8 +185,7 @@ def test_during_em_a_figure_names_the_step_and_the_parameters_are_the_final_ones
 def test_during_em_a_copy_the_samples_and_the_count_are_of_the_final_fit(mixed, tmp_path):
     def taken(name):
         mixed.choose("copy-latex")
-        mixed.choose("export-samples")
-        mixed.name_file(tmp_path / name)
+        mixed.export(tmp_path / name, "export-samples")
         return QGuiApplication.clipboard().text(), (tmp_path / name).read_text(), mixed.read("summary")
 
     mixed.session.set_view(sample_count=20)

@@ -1,4 +1,4 @@
-"""Exports from the menus."""
+"""Exports to files and to the clipboard. What the Export dialog shows is in dialogs/test_export.py."""
 
 import json
 import os
@@ -44,21 +44,19 @@ def iris(user):
     ("typed", "kind", "name", "start"),
     [
         ("bare", None, "bare.json", "{"),
-        ("alpha0.5", ".tex", "alpha0.5.tex", "\\"),
-        ("model.json", ".tex", "model.tex", "\\"),
+        ("alpha0.5", ".py", "alpha0.5.py", '"""'),
+        ("model.tex", ".csv", "model.tex", "\\"),
         ("model.MD", None, "model.MD", "#"),
     ],
 )
 def test_an_export_gets_the_suffix_of_its_format(drawn, tmp_path, typed, kind, name, start):
-    drawn.choose("export-parameters")
-    drawn.name_file(tmp_path / typed, kind)
+    drawn.export(tmp_path / typed, "export-parameters", kind)
     assert (tmp_path / name).read_text("utf-8").startswith((start, "%"))
 
 
 def test_the_question_about_replacing_is_on_the_final_name(drawn, tmp_path):
     path = written(tmp_path / "model.csv", "old")
-    drawn.choose("export-parameters")
-    drawn.name_file(tmp_path / "model", ".csv")
+    drawn.export(tmp_path / "model", "export-parameters", ".csv")
     assert "model.csv" in drawn.dialog.text()
     drawn.press("Choose another name…", drawn.dialog)
     assert path.read_text() == "old"
@@ -93,23 +91,24 @@ def test_closing_during_an_export_returns_at_once_and_closes_when_it_is_written(
     assert "linear" in json.loads(path.read_text("utf-8"))
 
 
-def test_the_window_asks_before_it_writes_the_rows_of_kernels(iris, tmp_path):
+def test_the_rows_of_kernels_are_written_only_when_a_box_is_ticked(iris, tmp_path):
     iris.pick("model", "Kernel density")
     path = tmp_path / "kernels.json"
     assert not iris.window.export_parameters(path)
-    for answer, is_written in (("Cancel", False), ("Export with the rows", True)):
-        iris.choose("export-parameters")
-        iris.name_file(path)
-        assert "training rows" in iris.dialog.text()
-        assert iris.dialog.defaultButton().text() == "Cancel"
-        iris.press(answer, iris.dialog)
-        assert path.exists() == is_written
+    iris.choose("export-parameters")
+    dialog = iris.dialog
+    assert not dialog.confirm.isEnabled() and "training rows" in iris.read("export-reason")
+    iris.export(path, kind=".csv")  # the typed suffix is no way round
+    assert not path.exists() and "training rows" in dialog.error_label.text()
+    iris.press("with-rows", dialog)
+    iris.export(path, kind=".json")
     assert load_model(path).holds_rows
+    iris.choose("export-parameters")
+    assert not iris.find("with-rows", iris.dialog).isChecked()
 
 
 def test_any_other_model_is_written_at_once_with_a_held_out_error(iris, tmp_path):
-    iris.choose("export-parameters")
-    iris.name_file(tmp_path / "m.json")
+    iris.export(tmp_path / "m.json", "export-parameters")
     assert not isinstance(iris.dialog, QMessageBox)
     assert json.loads((tmp_path / "m.json").read_text("utf-8"))["evaluation"]["cv"]["rows"] == 150
 
@@ -121,14 +120,12 @@ def test_a_report_whose_figures_cannot_be_written_replaces_nothing(iris, tmp_pat
     assert (tmp_path / "r.md").read_text() == "old"
 
 
-def test_the_figure_parameters_and_points_are_exported_from_the_menu(drawn, tmp_path):
+def test_the_figure_parameters_and_points_are_exported(drawn, tmp_path):
     drawn.choose("export-figure")
     drawn.type("Dots per inch", "40", drawn.dialog)
-    drawn.press("Choose a file…", drawn.dialog)
-    drawn.name_file(tmp_path / "plot.png")
+    drawn.export(tmp_path / "plot.png")
     for action, name in (("export-parameters", "model.json"), ("export-points", "points.csv")):
-        drawn.choose(action)
-        drawn.name_file(tmp_path / name)
+        drawn.export(tmp_path / name, action)
     drawn.choose("copy-figure")
     assert QImage(str(tmp_path / "plot.png")).width() == QGuiApplication.clipboard().image().width() == 260
     assert json.loads((tmp_path / "model.json").read_text())["linear"]["w"] == drawn.model.contrast().w.tolist()
@@ -138,8 +135,7 @@ def test_the_figure_parameters_and_points_are_exported_from_the_menu(drawn, tmp_
 def test_the_data_tab_exports_every_row(user, tmp_path):
     user.window.open_file(written(tmp_path / "t.csv", "a,predicted,kind\n" + "1.25,2,x\n2.5,1,y\n3,3,y\n" * 4000))
     user.choose("panel:data")
-    user.choose("export-panel")
-    user.name_file(tmp_path / "rows.csv")
+    user.export(tmp_path / "rows.csv", "export-panel")
     rows = csv_rows(tmp_path / "rows.csv")
     assert len(rows) == 12_000 and (rows[0]["predicted (input)"], rows[0]["predicted"]) == ("2", "x")
 
@@ -169,9 +165,9 @@ def test_the_figures_preview_follows_its_style_which_the_project_keeps(drawn, tm
     drawn.pick("Preset", "A paper's column", dialog)
     drawn.type("Title", "Mine", dialog)
     drawn.type("Dots per inch", "40", dialog)
+    drawn.pick("export-which", "An animation of the canvas", dialog)
     drawn.pick("animate", "Degree of products", dialog)
     assert not before.isNull() and drawn.find("preview", dialog).pixmap().toImage() != before
-    drawn.press("Choose a file…", dialog)
-    drawn.name_file(tmp_path / "sweep")
+    drawn.export(tmp_path / "sweep")
     assert (picture(tmp_path / "sweep.gif").n_frames, picture(tmp_path / "sweep.gif").width) == (3, 136)
     assert (drawn.session.view.figure.title, drawn.session.view.figure.width) == ("Mine", 3.4)

@@ -47,8 +47,7 @@ def test_the_open_table_is_never_replaced_under_any_name(user, tmp_path):
     assert not user.window.save_project(table)
     assert user.window.save_project(tmp_path / "survey.genclf")
     assert not user.window.export_parameters(tmp_path / "alias.csv")
-    user.choose("export-parameters")
-    user.name_file(tmp_path / "survey", ".csv")
+    user.export(tmp_path / "survey", "export-parameters", ".csv")
     assert "also the input" in user.dialog.text()
     assert table.read_text() == TABLE
 
@@ -107,11 +106,11 @@ def test_penguins_go_from_file_to_a_chosen_model_to_predictions(user, tmp_path):
     user.press("adopt")
     assert (f"Use {user.model.name}", len(user.model.inputs)) == (best, 4)
     user.press("Export…")
-    user.name_file(tmp_path / "ranking.csv")
+    user.export(tmp_path / "ranking.csv")
     user.press("Predict a file")
     user.name_file(PENGUINS)
     user.press("Continue", user.dialog)
-    user.name_file(tmp_path / "answers.csv")
+    user.export(tmp_path / "answers.csv")
     assert sum(row["species"] == row["predicted"] for row in csv_rows(tmp_path / "answers.csv")) > 335
     assert "Spherical QDA" in (tmp_path / "ranking.csv").read_text("utf-8")
 
@@ -147,6 +146,7 @@ def test_saving_offers_documents_and_then_the_last_folder(drawn, tmp_path, monke
         folder.mkdir()
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _kind: str(documents))
     drawn.choose("export-parameters")
+    drawn.press("Choose a file…", drawn.dialog)
     assert Path(drawn.dialog.directory().path()) == documents
     drawn.name_file(other / "model.json")
     drawn.choose("save")

@@ -19,8 +19,7 @@ def test_samples_are_shown_exported_and_kept(drawn, tmp_path):
     drawn.choose("samples")
     drawn.press("Draw", drawn.dialog)
     places = drawn.session.scene.sample_markers.places
-    drawn.choose("export-samples")
-    drawn.name_file(tmp_path / "samples.csv")
+    drawn.export(tmp_path / "samples.csv", "export-samples")
     assert len(drawn.dataset) == 10 and len((tmp_path / "samples.csv").read_text().splitlines()) == 201
     drawn.choose("keep-samples")
     assert np.array_equal(drawn.dataset.values[10:], places)

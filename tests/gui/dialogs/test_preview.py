@@ -81,7 +81,7 @@ def test_a_table_to_predict_is_refused_until_its_reading_is_corrected(drawn, tmp
     assert not dialog.confirm.isEnabled() and "Row 3 of x2" in dialog.error_label.text()
     drawn.type("missing", "-", dialog)
     drawn.press("Continue", dialog)
-    drawn.name_file(tmp_path / "answers.csv")
+    drawn.export(tmp_path / "answers.csv")
     assert [row["predicted"] for row in csv_rows(tmp_path / "answers.csv")] == ["1", "2"]
 
 

@@ -41,8 +41,7 @@ def test_a_typed_sensitivity_gives_a_threshold_and_a_list_of_its_mistakes(user, 
     assert found / (found + missed) == pytest.approx(0.98, abs=0.03)
     user.choose("mistakes")
     assert user.find("rows").model().rowCount() == len(rings_of(user.session.scene).places) == alarms + missed
-    user.choose("export-panel")
-    user.name_file(tmp_path / "wrong.csv")
+    user.export(tmp_path / "wrong.csv", "export-panel")
     assert len((tmp_path / "wrong.csv").read_text("utf-8").splitlines()) == 1 + alarms + missed
     user.choose("add-row")
     assert user.find("rows").model().rowCount() == 201
@@ -93,8 +92,7 @@ def test_a_test_file_is_evaluated_shown_and_charted(user, tmp_path):
     user.press("Continue", user.dialog)
     assert "of 34 wrong" in user.read("evaluation") and len(user.session.scene.test_markers.labels) == 34
     user.press("Export this chart", user.find("ROC curve"))
-    user.press("Choose a file…", user.dialog)
-    user.name_file(tmp_path / "roc.svg")
+    user.export(tmp_path / "roc.svg")
     assert "True positive rate" in (tmp_path / "roc.svg").read_text()
 
 

@@ -40,8 +40,7 @@ def test_half_typed_fields_count_in_a_script(drawn, project):
 
 def test_a_half_typed_cell_counts_in_an_export(drawn, tmp_path):
     drawn.start_typing_in_cell(0, X2, "7.125")
-    drawn.choose("export-points")
-    drawn.name_file(tmp_path / "points")
+    drawn.export(tmp_path / "points", "export-points")
     assert "7.125" in (tmp_path / "points.csv").read_text("utf-8")
 
 
