@@ -31,6 +31,9 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
     def no_selection() -> str:
         return "" if len(session.selection) else _("Select some rows first.")
 
+    def no_test_file() -> str:
+        return _("Choose a test file first.") if session.document.test is None else ""
+
     def too_few_features() -> str:
         if len(session.document.dataset.columns) >= 3 or session.document.spec.stepwise:
             return ""
@@ -80,6 +83,7 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
     for name, text, unless in (
         ("export-scores", _("Export the canonical scores…"), without_fit),
         ("export-mistakes", _("Export the mistakes…"), without_fit),
+        ("export-test-mistakes", _("Export the test file's mistakes…"), lambda: without_fit() or no_test_file()),
         ("export-selection", _("Export the selected rows…"), lambda: without_fit() or no_selection()),
         ("export-report", _("Export a report…"), partial(no_model, session)),
     ):

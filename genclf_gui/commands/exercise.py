@@ -27,6 +27,7 @@ REVEALING = (
     "export-answers",
     "export-samples",
     "export-mistakes",
+    "export-test-mistakes",
     "export-selection",
     "export-scores",
     "export-report",

@@ -16,7 +16,7 @@ from core.content.pages import Results
 from core.files.export import formats
 from core.files.export.formats import Format, Subject, formats_for
 from core.files.export.pictures import CHART_STYLE, GALLERY_STYLE
-from core.files.export.rows import Rows, prediction_rows, scene_rows, score_rows
+from core.files.export.rows import Rows, mistaken_test_rows, prediction_rows, scene_rows, score_rows
 from core.files.figures.options import Page
 from core.files.saved.model import would_hold_rows
 from core.files.spreadsheet import point_rows
@@ -259,6 +259,7 @@ class Offers:
             ("export-answers", _("The points with predictions"), "predictions", _predictions),
             ("export-points", _("The points"), "points", _points),
             ("export-mistakes", _("The mistakes"), "mistakes", _mistakes),
+            ("export-test-mistakes", _("The mistakes in the test file"), "test-mistakes", _test_mistakes),
             ("export-selection", _("The selected rows"), "selection", lambda scene: Rows(scene_rows(scene, selection))),
             ("export-scores", _("The canonical scores"), "scores", _scores),
             ("export-samples", _("The samples"), "samples", _samples),
@@ -328,6 +329,10 @@ def _mistakes(scene: Scene) -> Rows:
     scene.analysis.deciding()  # refuses if a fit that was pending has failed
     assert scene.predictions
     return Rows(scene_rows(scene, scene.predictions.wrong))
+
+
+def _test_mistakes(scene: Scene) -> Rows:
+    return Rows(mistaken_test_rows(scene.analysis, scene.view.scheme))
 
 
 def _scores(scene: Scene) -> Rows:
