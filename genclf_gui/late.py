@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from core.api import window as api_window
     from core.content import formulas, latex
     from core.content import notes as notes_markup
+    from core.explanations.pages import spoken
     from core.files import preview as table_preview
     from core.files.export import formats as exports
     from core.files.export import pictures as export_pictures
@@ -22,6 +23,7 @@ else:
     figure_options = LateModule("core.files.figures.options")
     reports = LateModule("core.files.export.report")
     table_preview = LateModule("core.files.preview")
+    spoken = LateModule("core.explanations.pages.spoken")
     latex = LateModule("core.content.latex")
     formulas = LateModule("core.content.formulas")
     notes_markup = LateModule("core.content.notes")

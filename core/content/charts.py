@@ -23,6 +23,11 @@ class Axis:
     high: float
     ticks: Sequence[tuple[float, str]]
     log: bool = False
+    log_odds: bool = False  # whether it shows probabilities, each placed at its log odds
+
+    def value_at(self, place: float) -> float:
+        """What a place along it stands for."""
+        return 1 / (1 + math.exp(-place)) if self.log_odds else place
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +77,7 @@ class Chart:
         for series in self.series:
             errors = [""] * len(series.points) if series.errors is None else series.errors.tolist()
             for at, ((x, y), error) in enumerate(zip(series.points.tolist(), errors, strict=True)):
-                yield [series.name or self.title, x, self.names[at] if self.names else y, error]
+                yield [series.name or self.title, self.x.value_at(x), self.names[at] if self.names else y, error]
 
 
 def unit_axis(title: str) -> Axis:

@@ -27,6 +27,7 @@ from ..context import WindowContext
 from ..painting.marks import paint_marks
 from ..painting.sprites import pen, polygon, translucent
 from .legend import paint_empty_hint
+from .narrator import Narrator
 from .plot import PlotView
 from .tools import Gesture, HandTool, PointTool
 
@@ -51,9 +52,9 @@ class Canvas(PlotView):
         self._pointer: Floats | None = None
         self._by_keyboard = False
         self._space_down = False
-        self.setAccessibleDescription(
-            _("Arrow keys move the cursor, Enter clicks there, and Ctrl with an arrow key drags.")
-        )
+        self.narrator = Narrator(self.session, self)
+        self.narrator.described.connect(self._set_description)
+        self._set_description("")
         self.setAcceptDrops(False)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.session.marks_changed.connect(self.redraw)
@@ -61,6 +62,10 @@ class Canvas(PlotView):
         self._readout_timer.timeout.connect(self._emit_readout)
         self.session.changed.connect(self._schedule_readout)
         self.box.sigResized.connect(self._schedule_readout)
+
+    def _set_description(self, picture: str) -> None:
+        keys = _("Arrow keys move the cursor, Enter clicks there, and Ctrl with an arrow key drags.")
+        self.setAccessibleDescription(f"{picture} {keys}".strip())
 
     def redraw(self) -> None:
         self.viewport().update(self.area)
@@ -156,7 +161,10 @@ class Canvas(PlotView):
         frame = self.frame
         at = self._pointer
         if at is not None and frame.viewport.shows(at):
-            self.pointed.emit(readout(frame.scene, place_at(frame.viewport, at, frame.scene.view.snap)))
+            text = readout(frame.scene, place_at(frame.viewport, at, frame.scene.view.snap))
+            self.pointed.emit(text)
+            if self._by_keyboard:
+                self.narrator.read_cursor(text)
         else:
             self.pointed.emit("")
 

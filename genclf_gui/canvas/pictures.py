@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout
 
 from core.analysis.document import PictureKind
 from core.language import _
@@ -14,6 +14,7 @@ from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import action_button, boxed, column, configured, row
+from .canvas import Canvas
 from .layers_button import LayersButton
 from .relief_view import ReliefView
 
@@ -25,12 +26,13 @@ class Pictures(SessionView):
 
     follows_rows = False
 
-    def __init__(self, context: WindowContext, canvas: QWidget) -> None:
+    def __init__(self, context: WindowContext, canvas: Canvas) -> None:
         super().__init__(context)
         self._canvas = canvas
         self._chart = configured(ChartView(context, None), objectName="canvas-chart")
         self._histograms = configured(ChartView(context, None), objectName="projection-chart")
         self._relief = ReliefView(context)
+        canvas.narrator.described.connect(self._relief.setAccessibleDescription)
         self._add_picture("projection", _("Project on to a line"), "Ctrl+J")
         self._add_picture("surface", _("3-D surface"), "Ctrl+D")
         along_w = context.add(

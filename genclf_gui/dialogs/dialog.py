@@ -23,6 +23,7 @@ from core.files.disk import same_file
 from core.language import _
 from core.notices import Refusal
 
+from ..widgets.announcing import announce
 from ..widgets.controls import column, configured, label
 
 Role = QMessageBox.ButtonRole
@@ -60,6 +61,7 @@ class FormDialog(QDialog):
             self.submit()
         except Refusal as refusal:
             self.error_label.setText(str(refusal))
+            announce(self, str(refusal))
         else:
             self.accept()
 

@@ -22,6 +22,7 @@ from core.notices import Notice, Refusal
 
 from ..context import WindowContext
 from ..session.changes import Change
+from ..widgets.announcing import announce
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import ComboBox, action_button, boxed, button, column, configured, label, row, scrolling, tip
 from .panel import Panel
@@ -223,6 +224,7 @@ class QuestionCard(QFrame):
             sign, colour = looks.get(marking.verdict, ("", theme.warning))
             self._verdict.setText(sign + marking.message)
             self._verdict.setStyleSheet(f"color: {colour}")
+            announce(self._verdict, marking.message)
 
     @property
     def _typed(self) -> tuple[str, ...]:

@@ -6,7 +6,18 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QMoveEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QColor,
+    QFocusEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QMoveEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.analysis.edits.settings import set_threshold
@@ -15,6 +26,7 @@ from core.content.charts import Chart
 from core.language import _
 
 from ..context import WindowContext
+from ..late import spoken
 from ..painting.chart import ChartPainter
 from ..painting.sprites import icon
 from .controls import configured, scroll_area_of
@@ -67,10 +79,19 @@ class ChartView(QWidget):
             self.update(self.painter.area.toAlignedRect().adjusted(-MARKER, -MARKER, MARKER, MARKER))
         elif chart:
             self.setAccessibleName(chart.title)
-            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if chart.mark else Qt.FocusPolicy.NoFocus)
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if chart.mark else Qt.FocusPolicy.TabFocus)
             self._fit_height()
             self.update()
+        self._describe()
         self.changed.emit()
+
+    def _describe(self) -> None:
+        if self.chart and QAccessible.isActive():
+            self.setAccessibleDescription(spoken.chart_description(self.chart))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._describe()  # the screen reader may have started after the chart was shown
+        super().focusInEvent(event)
 
     @property
     def _has_picture_of_frame(self) -> bool:
@@ -152,6 +173,9 @@ class ChartView(QWidget):
                 chart_painter.paint_frame(painter)
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._image)
+            if self.hasFocus():
+                painter.setPen(QColor(self.theme.edge))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             chart_painter.paint_data(painter, self._mark)
 
     # The mark

@@ -50,7 +50,7 @@ class ContentLabel(QLabel):
 
     def __init__(self, theme: Theme, name: str, digits: int = 3) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setAccessibleName(name)
+        self.setAccessibleDescription(name)  # an accessible name would be read in place of the text
         self.setCursor(Qt.CursorShape.IBeamCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.content: Content = []

@@ -69,7 +69,7 @@ class FoldButton(QAbstractButton):
         size = self._theme.px(4)
         with QPainter(self) as painter:
             if self.hasFocus():
-                painter.setPen(QColor(self._theme.rule))
+                painter.setPen(QColor(self._theme.edge))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

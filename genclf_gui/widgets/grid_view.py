@@ -24,6 +24,7 @@ from .controls import Index, configured, tip
 MOST_ROWS = 16  # in sight at once in a panel, which is enough for every model
 MANY_CLASSES = 12  # a shaded table of more has smaller type
 MEASURED_ROWS = 60
+NAMING_COLUMNS = 4  # their headings name the table for a screen reader
 LONGEST_HEADING = 18  # characters
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
@@ -66,7 +67,7 @@ class GridModel(QAbstractTableModel):
         is_column = orientation == Qt.Orientation.Horizontal
         if role == Role.TextAlignmentRole:
             return self._alignment(section) if is_column else LEFT
-        if role not in (Role.DisplayRole, Role.ToolTipRole):
+        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.AccessibleTextRole):
             return None
         if is_column:
             name = cell_text(self.grid.header[section + self.first_column])
@@ -74,6 +75,8 @@ class GridModel(QAbstractTableModel):
             name = cell_text(self.grid.rows[self.order[section]][0])
         if role == Role.ToolTipRole:
             return tip(name)
+        if role == Role.AccessibleTextRole:
+            return name
         if len(name) > LONGEST_HEADING:
             name = name[: LONGEST_HEADING - 1] + "…"
         if self.numbered and section < len(self.order):
@@ -87,6 +90,8 @@ class GridModel(QAbstractTableModel):
         cell = self.grid.rows[i][j + self.first_column]
         if role == Role.DisplayRole:
             return "·" if self.shaded and cell == 0 else cell_text(cell, 3)
+        if role == Role.AccessibleTextRole and self.shaded and cell == 0:
+            return "0"
         if role == Role.TextAlignmentRole:
             return self._alignment(j)
         if role == Role.ToolTipRole and self.shaded:
@@ -152,7 +157,7 @@ class GridView(QTableView):
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         shaded = grid.shades is not None
         self.setObjectName(f"{grid.name}-enlarged" if self._fills else grid.name)
-        self.setAccessibleName(cell_text(grid.header[0]))
+        self.setAccessibleName(_(", ").join(map(cell_text, grid.header[:NAMING_COLUMNS])))
         self.setShowGrid(shaded)
         self.setWordWrap(not shaded)
         self.setTextElideMode(Qt.TextElideMode.ElideNone if shaded else Qt.TextElideMode.ElideMiddle)

@@ -34,8 +34,9 @@ class NotesLabel(QTextEdit):
         self.setStyleSheet("QTextEdit { background: transparent; border: none; padding: 0 }")
         self.document().setDocumentMargin(0)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName(_("Notes"))
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -49,6 +50,7 @@ class NotesLabel(QTextEdit):
     def show_notes(self, source: str, markdown: bool) -> None:
         """Long notes are shown once the typing pauses."""
         self._source = source
+        self.setAccessibleDescription(source if markdown and "$" in source else "")  # formulas are shown as pictures
         self._worker.drop()
         if not markdown:
             self._show_text(source, Qt.TextFormat.PlainText)

@@ -29,7 +29,7 @@ Held = Qt.KeyboardModifier
 
 
 def names_of(widget):
-    names = [widget.objectName(), widget.accessibleName()]
+    names = [widget.objectName(), widget.accessibleName(), widget.accessibleDescription()]
     if isinstance(widget, QAbstractButton):
         names.append(widget.text())
     return names

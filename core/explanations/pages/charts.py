@@ -63,7 +63,9 @@ def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel
     tails = [10.0 ** -(reach - 1), 10.0 ** -(reach // 3)]
     ticks = [(0.0, "0.5"), *((math.log(p / (1 - p)), number(p, 1)) for p in tails)]
     ticks += [(math.log((1 - p) / p), f"{1 - p:g}" if p > 1e-6 else f"1−{number(p, 1)}") for p in tails]
-    x = Axis(_("Threshold on P({name} | x)").format(name=class_symbol(curve.positive)), z[0], z[-1], ticks)
+    x = Axis(
+        _("Threshold on P({name} | x)").format(name=class_symbol(curve.positive)), z[0], z[-1], ticks, log_odds=True
+    )
     now = float(np.clip(curve.present, z[0], z[-1]))
     mark = ThresholdMarker(
         np.array([now, 0.5]), np.column_stack([z, np.full(len(z), 0.5)]), levels, (curve.positive, curve.negative)
