@@ -6,7 +6,7 @@ places. The window and the documents round alike, since they all come here.
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, repeat
 from typing import NamedTuple, TypeGuard, TypeVar
@@ -219,15 +219,16 @@ def fraction(ratio: Ratio, digits: int) -> str:
     return str(ratio_figure(ratio, digits))
 
 
-def cut_short(shown: str, length: int) -> str:
-    """In so many characters. Only decimal places are dropped, since the rest says how large the number is."""
-    digits, times, power = shown.partition("×")
-    kept = length - len(f"…{times}{power}")
-    if len(shown) <= length:
-        return shown
-    if kept < len(digits.partition(".")[0]):
-        return "…"
-    return f"{digits[:kept].rstrip('.')}…{times}{power}"
+def shorter_forms(shown: str) -> Iterator[str]:
+    """For a narrow cell, from the longest down. Only decimal places go, since the rest tells the number's size."""
+    digits, _times, power = shown.partition("×10")
+    whole, _point, decimals = digits.partition(".")
+    for places in reversed(range(len(decimals))):
+        if power:
+            yield f"{_decimal(float(digits.replace('−', '-')), places).replace('-', '−')}×10{power}"
+        else:
+            yield f"{whole}.{decimals[:places]}".rstrip(".") + "…"
+    yield "…"
 
 
 def feature_symbol(name: str) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..content.elements import Content, Paragraph, Precise, Term
-from ..content.numbers import MOST_DIGITS, shared_resolution
+from ..content.numbers import MOST_DIGITS, figure, shared_resolution, shows_exactly
 from ..data.moments import Moments
 from ..fitting.model import Model
 from ..language import _
@@ -90,9 +90,10 @@ class Digits:
             steps = steps[:, None]
         return as_term(A, np.minimum(steps / self.sizes, self.shared), diagonal=A.ndim == 1)
 
-    def values(self, x: Floats, w: Floats) -> list[Precise]:
-        """The row that these weights multiply."""
-        return list(map(Precise, x.tolist(), (self.step / _positive(abs(w))).tolist()))
+    def values(self, x: Floats, w: Floats) -> list[float]:
+        """The row that these weights multiply. A value such as 4.8 gains no zeros."""
+        values = map(Precise, x.tolist(), (self.step / _positive(abs(w))).tolist())
+        return [float(value) if shows_exactly(figure(float(value))) else value for value in values]
 
     @staticmethod
     def lost_digits_note(functions: Sequence[Quadratic | None]) -> Content:

@@ -109,7 +109,7 @@ class DataPanel(Panel):
             places = np.append(places[:100], places[-1])
         shown = self._model.rows_at(places)
         columns = range(min(len(rows.headings), MOST_COLUMNS))
-        return [Grid(rows.headings[:MOST_COLUMNS], rows.texts(shown, columns, exact=False))]
+        return [Grid(rows.titles[:MOST_COLUMNS], rows.texts(shown, columns, exact=False))]
 
     def refresh(self) -> None:
         session = self.session

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QLine, QModelIndex, QObject, QRect, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from core.analysis.document import Document
 from core.analysis.edits.data import add_points, set_cells, set_class_by_name, with_class
 from core.arrays import Integers
+from core.content.numbers import shorter_forms
 from core.data.blocks import UNLABELLED
 from core.data.conversion import cell_text, typed_cell
 from core.explanations.pages.rows import CLASS, PREDICTED, AnsweredRows
@@ -27,8 +29,9 @@ from ..widgets.controls import Index, configured
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 MOST_CHOICES = 1000  # in the list that a cell is edited from
-PADDING = 4
+PADDING = 3
 FEATURES_FIRST = 4  # with more features than this, the class and the prediction would be out of sight after them
+MEASURED_ROWS = 30
 SENTENCE_WIDTH = 30  # digits, for the width of a column of sentences
 Hint = QAbstractItemDelegate.EndEditHint
 
@@ -183,7 +186,7 @@ class RowsModel(QAbstractTableModel):
         if role != Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return self.rows.headings[section]
+            return self.rows.titles[section]
         return self._row(section) + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -257,27 +260,37 @@ class RowsView(QTableView):
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.horizontalHeader().sectionPressed.disconnect()
+        self.horizontalScrollBar().valueChanged.connect(lambda: self.viewport().update())  # numbers fit the edge anew
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             paint_rows(painter, self, self._model, self._theme, event.rect())
 
     def arrange_columns(self) -> None:
-        headings = self._model.rows.headings
+        headings = self._model.rows.titles
         features = self._model.rows.feature_columns
         header = self.horizontalHeader()
-        columns = self._model.rows.analysis.document.dataset.columns
         order = list(range(len(headings)))
         if len(features) <= FEATURES_FIRST:
             order = [*features, *(column for column in order if column not in features)]
         for place, column in enumerate(order):
             header.moveSection(header.visualIndex(column), place)
         for column, heading in enumerate(headings[:200]):
-            usual = "−000.00" if column in features or column == CLASS else "0.00×10⁻⁰⁰"
-            if column in features and columns[features.index(column)].sentences:
-                usual = "0" * SENTENCE_WIDTH
-            widest = max(self.fontMetrics().horizontalAdvance(text) for text in (heading[:24], usual))
-            self.setColumnWidth(column, widest + 12)
+            texts = {heading[:24], *self._texts_to_fit(column)}
+            self.setColumnWidth(column, max(map(self.fontMetrics().horizontalAdvance, texts)) + 2 * PADDING + 2)
+
+    def _texts_to_fit(self, column: int) -> list[str]:
+        """A number needs room for two decimal places and for its power of ten."""
+        rows = self._model.rows
+        dataset = rows.analysis.document.dataset
+        j = rows.feature(column)
+        if column <= PREDICTED:
+            return [name[:12] for name in dataset.class_names]
+        if j is not None and dataset.columns[j].sentences:
+            return ["0" * SENTENCE_WIDTH]
+        first = rows.texts(np.arange(min(len(rows), MEASURED_ROWS)), range(column, column + 1), exact=False)
+        usual = "0.00×10⁻⁰⁰" if j is None else "−00.00"
+        return [usual, *(re.sub(r"(\.\d\d)\d\d+", r"\1…", text)[:16] for (text,) in first)]
 
     @property
     def shown_order(self) -> list[int]:
@@ -381,23 +394,31 @@ def paint_rows(painter: QPainter, view: QTableView, model: RowsModel, theme: The
     error_ink = QColor(theme.error)
     ink_in_pen = None
     for column, left, width in columns:
-        room = width - 2 * PADDING - 1
         aligned_right = model.holds_numbers(column)
+        in_sight = min(width, view.viewport().width() - left)  # the pane's edge must not cut a number either
+        room = (in_sight if aligned_right else width) - 2 * PADDING - 1
         for at, (text,) in enumerate(model.texts(places, range(column, column + 1))):
             ink = error_ink if column == PREDICTED and model.is_mistake(first + at) else inks[at]
             if ink is not ink_in_pen:
                 painter.setPen(ink)
                 ink_in_pen = ink
             length = metrics.horizontalAdvance(text)
-            if length > room:
+            if length > room and aligned_right:
+                text = _number_that_fits(text, metrics, room)
+                length = metrics.horizontalAdvance(text)
+            elif length > room:
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
-                length = room
             indent = room - length if aligned_right else 0
             painter.drawText(left + PADDING + indent, tops[at] + baseline, text.replace("\n", " "))
 
     if view.hasFocus() and view.currentIndex().isValid():
         painter.setPen(QPen(QColor(theme.accent), 1))
         painter.drawRect(view.visualRect(view.currentIndex()).adjusted(0, 0, -1, -1))
+
+
+def _number_that_fits(text: str, metrics: QFontMetrics, room: int) -> str:
+    """Qt's own eliding would cut off the power of ten."""
+    return next((short for short in shorter_forms(text) if metrics.horizontalAdvance(short) <= room), "")
 
 
 class _PlacedColumn(NamedTuple):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.analysis.evaluation.truth import likelihood
 from core.content.elements import Content, Paragraph
-from core.content.numbers import number
+from core.content.numbers import log_likelihood, number
 from core.explanations.fractions import offers_fractions, shown_model, why_decimals
 from core.explanations.pages.compare import truth_content
 from core.explanations.pages.evaluate import training_errors_content
@@ -67,9 +67,9 @@ class LikelihoodGauge(SessionView):
             wording = _("Log-likelihood {now}. Points that do not spread in every direction have no maximum.")
         else:
             wording = _("Log-likelihood {now}, which is its maximum.")
-        self._text.setText(
-            wording.format(now=number(result.now, 5), loss=number(result.loss), best=number(result.best, 5))
-        )
+        now = number(log_likelihood(result.now))
+        best = number(log_likelihood(result.best))
+        self._text.setText(wording.format(now=now, loss=number(result.loss), best=best))
 
 
 class EmChart(SessionView):

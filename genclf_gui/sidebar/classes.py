@@ -61,7 +61,7 @@ class ClassList(SessionView):
         counts = analysis.document.dataset.counts.tolist()
         if self.session.view.no_class or analysis.unlabelled_count or analysis.learns_from_unlabelled:
             counts.append(analysis.unlabelled_count)
-        return [(number(count), f"{priors[k]:.2f}" if k in priors else "") for k, count in enumerate(counts)]
+        return [(number(count), number(priors[k]) if k in priors else "") for k, count in enumerate(counts)]
 
     def refresh(self) -> None:
         view = self.session.view

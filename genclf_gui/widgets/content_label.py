@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
 
 from core.content.elements import Content, Element, Heading, same
+from core.content.numbers import DIGITS
 from core.data.columns import ClassLabel
 from core.language import _
 
@@ -48,7 +49,7 @@ class ContentLabel(QLabel):
 
     links = False  # whether symbols that are on the canvas are coloured
 
-    def __init__(self, theme: Theme, name: str, digits: int = 3) -> None:
+    def __init__(self, theme: Theme, name: str, digits: int = DIGITS) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setAccessibleDescription(name)  # an accessible name would be read in place of the text
         self.setCursor(Qt.CursorShape.IBeamCursor)

@@ -10,7 +10,7 @@ import numpy as np
 from ...analysis.evaluation.learning_curves import LearningCurves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve, log_odds_of
 from ...content.charts import Axis, Chart, Series, ThresholdMarker, unit_axis
-from ...content.numbers import class_symbol, number
+from ...content.numbers import aligned, class_symbol, number
 from ...data.columns import COLOURS, MARKERS, ClassLabel
 from ...fitting.sensitivity import level_of
 from ...language import _
@@ -29,7 +29,7 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
         name = metrics.predictions.classes[k]
         points = np.column_stack([roc.false_positive_rates, roc.true_positive_rates])
         kept = np.linspace(0, len(points) - 1, min(len(points), MOST_CORNERS)).round().astype(int)
-        series.append(Series(f"{name} (AUC {number(roc.area)})", class_labels[name].colour, points[kept]))
+        series.append(Series(f"{name} (AUC {number(aligned(roc.area))})", class_labels[name].colour, points[kept]))
     axes = unit_axis(_("False positive rate")), unit_axis(_("True positive rate"))
     mark = None
     if len(metrics.predictions.classes) == 2:

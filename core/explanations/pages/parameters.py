@@ -14,11 +14,13 @@ from ..digits import Digits
 from ..families.linear import fitted_number
 from ..families.table import family_of
 from ..losses import boundary_lines
-from ..notation import MOST_ACROSS, XT, A, B, Notation, W, X, Z, polynomial, variable
+from ..notation import XT, A, B, Notation, W, X, Z, polynomial, variable
 from ..parameters import Parameters
 
 MOST_WEIGHTS = 16  # a longer table would push b out of sight
 FIRST_WEIGHTS = 5
+MOST_IN_A_ROW = 3  # weights, that fit a panel beside a name and a constant
+MOST_IN_A_COLUMN = 8
 
 
 def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> Content:
@@ -118,21 +120,16 @@ def per_class_content(model: Model) -> Content:
     functions = [noise.form(model.discriminant(k)) for k in range(len(model.classes))]
     if not any(functions):
         return []
-    width = len(model.features) if len(model.features) <= MOST_ACROSS else 2
-    dots: list[Cell] = ["⋯"] if width < len(model.features) else []
-    header = ["k", *(Equation([Symbol("w", f"k{j + 1}")]) for j in range(width)), *dots, Equation([Symbol("b", "k")])]
-    rows: list[list[Cell]] = []
-    for k, (name, function) in enumerate(zip(model.classes, functions, strict=True)):
-        cells: list[Cell] = [None] * (len(header) - 1)
-        if function:
-            *weights, constant = family.parameters.discriminant_cells(function, k)
-            cells = [*weights[:width], *dots, constant]
-        rows.append([name, *cells])
+    folds: Content = []
+    if len(model.features) <= MOST_IN_A_ROW:
+        grid = _row_for_each_class(model, functions, len(model.features))
+    elif len(model.classes) <= MOST_IN_A_ROW and len(model.features) <= MOST_IN_A_COLUMN:
+        grid = coefficient_grid(model, functions)
+    else:
+        grid = _row_for_each_class(model, functions, 2)
+        folds.append(Fold(_("All the weights"), lambda: [coefficient_grid(model, functions)], "weights"))
 
     score: list[Term] = [Symbol("w", "k"), "·", X, "+", Symbol("b", "k")]
-    folds: Content = []
-    if dots:
-        folds.append(Fold(_("All the weights"), lambda: [coefficient_grid(model, functions)], "weights"))
     if any(function and function.A is not None for function in functions):
         score = [XT, Symbol("A", "k"), X, "+", *score]
         folds.append(Fold(_("Each class's A"), lambda: _squares(model, functions), "squares"))
@@ -140,20 +137,32 @@ def per_class_content(model: Model) -> Content:
     if model.probabilistic:
         line = ["P", "(", Symbol("C", "k"), "|", X, ")", "=", "softmax", "(", *score, ")"]
     notes = coefficient_notes(model, functions)
-    return [
-        Heading(_("Each class's own w and b")),
-        Equation(line),
-        Grid(header, with_same_places(rows)),
-        *folds,
-        *notes,
-    ]
+    return [Heading(_("Each class's own w and b")), Equation(line), grid, *folds, *notes]
+
+
+def _row_for_each_class(model: Model, functions: Sequence[Quadratic | None], width: int) -> Grid:
+    """With the first `width` weights, and the constant."""
+    parameters = family_of(model).parameters
+    dots: list[Cell] = ["⋯"] if width < len(model.features) else []
+    header = ["k", *(Equation([Symbol("w", f"k{j + 1}")]) for j in range(width)), *dots, Equation([Symbol("b", "k")])]
+    rows: list[list[Cell]] = []
+    for k, (name, function) in enumerate(zip(model.classes, functions, strict=True)):
+        cells: list[Cell] = [None] * (len(header) - 1)
+        if function:
+            *weights, constant = parameters.discriminant_cells(function, k)
+            cells = [*weights[:width], *dots, constant]
+        rows.append([name, *cells])
+    return Grid(header, with_same_places(rows))
 
 
 def coefficient_grid(model: Model, functions: Sequence[Quadratic | None]) -> Grid:
     """A column for each class, with its weights and then its constant."""
-    digits = Digits.of(model)
+    parameters = family_of(model).parameters
     names = [*model.features, _("(constant)")]
-    columns = [digits.linear(function.w, function.b) if function else [None] * len(names) for function in functions]
+    columns = [
+        parameters.discriminant_cells(function, k) if function else [None] * len(names)
+        for k, function in enumerate(functions)
+    ]
     return Grid([_("Feature"), *model.classes], with_same_places(list(zip(names, *columns, strict=True))))
 
 

@@ -13,7 +13,7 @@ from core.content.elements import Equation, Grid, Matrix, Name, Percent, unfolde
 from core.content.html import Html
 from core.content.latex import latex
 from core.content.markdown import markdown_document
-from core.content.numbers import DIGITS, cut_short, entries, feature_symbol, number, setting
+from core.content.numbers import DIGITS, entries, feature_symbol, number, setting, shorter_forms
 from core.content.pages import as_content
 from core.content.plain import cell_text, cell_value, plain_text
 from core.content.sums import round_terms
@@ -166,9 +166,7 @@ def test_a_name_that_only_resembles_x1_stays(name):
     assert feature_symbol(name) == name
 
 
-@pytest.mark.parametrize(
-    ("shown", "length", "short"),
-    [("1.2345×10⁻¹²³", 11, "1.2…×10⁻¹²³"), ("1.23×10⁻¹²³", 8, "…"), ("−12.3456", 6, "−12.3…"), ("1234567", 6, "…")],
-)
-def test_a_number_that_is_cut_short_keeps_its_size(shown, length, short):
-    assert cut_short(shown, length) == short
+def test_a_number_that_is_shortened_keeps_its_size():
+    assert list(shorter_forms("−1.68×10⁻¹²³")) == ["−1.7×10⁻¹²³", "−2×10⁻¹²³", "…"]
+    assert list(shorter_forms("12.345")) == ["12.34…", "12.3…", "12…", "…"]
+    assert list(shorter_forms("1234567")) == ["…"]

@@ -2,11 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core import Dataset
 from core.files.saved.project import load_project
+from genclf_gui.panels.data_table import paint_rows
 from tests.gui.driving import Button, Held, Key, load_dataset
 from tests.making import clouds
 
@@ -23,6 +25,32 @@ def test_many_cells_are_copied_in_the_background_with_every_digit(user):
     copied = np.array([line.split("\t") for line in QApplication.clipboard().text().splitlines()[1:]], float)
     assert np.array_equal(copied[:, 5:], X) and np.array_equal(copied[:, 0], y)
     np.testing.assert_allclose(copied[:, 2:5], user.model.posterior(X))
+
+
+class TextRecorder(QPainter):
+    def __init__(self, device):
+        super().__init__(device)
+        self.texts = []
+
+    def drawText(self, x, y, text):
+        self.texts.append((x, text))
+
+
+def test_neither_a_narrow_column_nor_the_edge_of_the_pane_cuts_off_a_power_of_ten(user):
+    X, y = clouds(12, 4, 2)
+    load_dataset(user, Dataset.from_arrays((5 + X / 10) * 1e-17, y))
+    user.choose("panel:data")
+    table = user.find("rows")
+    for width in range(60, 140, 8):
+        for column in table.model().rows.feature_columns:
+            table.setColumnWidth(column, width)
+        picture = table.viewport().grab()
+        with TextRecorder(picture) as painter:
+            paint_rows(painter, table, table.model(), user.window.context.theme, picture.rect())
+        numbers = [(x, text) for x, text in painter.texts if len(text) > 1]
+        assert all(text.endswith("×10⁻¹⁷") or x > 4 * width for x, text in numbers)
+        assert all(x + table.fontMetrics().horizontalAdvance(text) <= picture.width() for x, text in numbers)
+    assert len(numbers) >= 24
 
 
 def test_rows_are_typed_one_after_another_with_features_first(user):

@@ -17,7 +17,7 @@ def is_veiled(widget):
 
 
 def test_a_new_drawing_has_none_of_the_last_tables_priors(opened_table):
-    assert priors(opened_table) == ["0.50", "0.50"]
+    assert priors(opened_table) == ["0.500", "0.500"]
     opened_table.choose("new")
     assert priors(opened_table) == ["", ""]
 

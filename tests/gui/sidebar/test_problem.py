@@ -53,7 +53,7 @@ def test_the_parabola_of_duda_hart_and_stork_is_typed_in_and_solved(student):
     for line in student.session.scene.boundary(student.find("canvas").frame.viewport):
         x1, x2 = line.T
         np.testing.assert_allclose(x2, 3.514 - 1.125 * x1 + 0.1875 * x1**2, atol=0.02)
-    assert "−14.06" in student.read("linear-form") and "0.0021" in student.read("Error on all future points")
+    assert "−14.0568" in student.read("linear-form") and "0.0021" in student.read("Error on all future points")
     student.choose("panel:probe")
     student.type("x1", "3")
     student.type("x2", "1.83")
@@ -177,7 +177,7 @@ def test_along_one_feature_the_shaded_area_is_the_bayes_error(student, tmp_path)
     heights = found.errors.sum(axis=1)
     assert np.diff(found.xs) @ (heights[1:] + heights[:-1]) / 2 == pytest.approx(error, abs=1e-4)
     assert student.window.export_figure(tmp_path / "line.svg")
-    assert all(text in (tmp_path / "line.svg").read_text() for text in (f"{high:.3f}", "Error"))
+    assert all(text in (tmp_path / "line.svg").read_text() for text in (f">{high:.2f}<", "Error"))
     student.drag((0, norm.pdf(0) / 2), (-1, 0.2), (-2, 0.2))
     assert given(student).classes[0].mean == (-2,)
 
