@@ -245,7 +245,9 @@ def confusion_grid(metrics: Metrics, selectable: bool = False) -> Grid:
 
 def measures_grid(metrics: Metrics) -> Grid:
     measures = np.column_stack([metrics.precision, metrics.recall, metrics.f1]).tolist()
-    rows = [[name, *map(Percent, own)] for name, own in zip(metrics.predictions.classes, measures, strict=True)]
+    rows: list[list[Cell]] = [
+        [name, *map(Percent, own)] for name, own in zip(metrics.predictions.classes, measures, strict=True)
+    ]
     return ResultGrid([_("Class"), _("Precision"), _("Recall"), "F1"], rows, "measures", sortable=True)
 
 

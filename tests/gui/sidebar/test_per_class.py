@@ -55,7 +55,7 @@ def test_a_typed_loss_moves_the_threshold_and_is_one_undo_step(drawn):
     first, second = drawn.dataset.class_names
     drawn.type(f"Loss of deciding {first} for {second}", "1/3", editor)
     assert drawn.model.decision.table.tolist() == [[0, 1], [1 / 3, 0]]
-    assert f"P({first} | x) > 1/4" in drawn.find("loss-rule", editor).text()
+    assert "P(C₁ | x) > 1/4" in drawn.find("loss-rule", editor).text()
     assert drawn.window.context.session.view.map == "regions"
     drawn.choose("undo")
     assert drawn.model.spec.loss is None

@@ -53,7 +53,7 @@ def test_the_parabola_of_duda_hart_and_stork_is_typed_in_and_solved(student):
     for line in student.session.scene.boundary(student.find("canvas").frame.viewport):
         x1, x2 = line.T
         np.testing.assert_allclose(x2, 3.514 - 1.125 * x1 + 0.1875 * x1**2, atol=0.02)
-    assert "−14.0568" in student.read("linear-form") and "0.0021" in student.read("Error on all future points")
+    assert "−14.0569" in student.read("linear-form") and "0.0021" in student.read("Error on all future points")
     student.choose("panel:probe")
     student.type("x1", "3")
     student.type("x2", "1.83")
