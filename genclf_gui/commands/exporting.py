@@ -18,8 +18,8 @@ from core.analysis.document import FigureStyle
 from core.content.charts import Chart
 from core.content.pages import Results, as_content
 from core.files.disk import all_or_none, check_apart
-from core.language import _
-from core.notices import Notice, plain_notice
+from core.language import N_, _
+from core.notices import Joined, Notice, Verbatim
 from core.plane.build import build_scene
 from core.plane.scene import Scene
 
@@ -126,7 +126,8 @@ class Exporting(QObject):
         def on_written(notices: Iterable[Notice] | None) -> None:
             self._start_next()
             self._files.remember_folder(path.parent)
-            self._session.show_message(plain_notice(_("Exported {name}.").format(name=path.name), *(notices or ())))
+            exported = Notice("exported", N_("Exported {name}."), name=Verbatim(path.name))
+            self._session.show_message(Joined(exported, *(notices or ())))
 
         self._folder = path.parent
         self._queue.append(partial(self.worker.start, _("Exporting"), work, on_written, on_failed))
@@ -195,16 +196,15 @@ class Exporting(QObject):
         def on_drawn(result: tuple[bytes, list[Notice]]) -> None:
             png, notices = result
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
-            self._session.show_message(notices[0] if notices else plain_notice(_("The figure is on the clipboard.")))
+            self._session.show_message(Joined(Notice("copied", N_("The figure is on the clipboard.")), *notices))
 
         self._copying.start(_("Exporting"), draw, on_drawn, self._session.show_refusal)
 
     def copy_latex(self, content: Results) -> None:
         fragment = latex.latex(as_content(content))
         QGuiApplication.clipboard().setText(fragment)
-        messages = [_("The tab is on the clipboard, as LaTeX.")]
-        messages += [notice.message for notice in latex.latex_notices(fragment)]
-        self._session.show_message(plain_notice(" ".join(messages)))
+        copied = Notice("copied", N_("The tab is on the clipboard, as LaTeX."))
+        self._session.show_message(Joined(copied, *latex.latex_notices(fragment)))
 
 
 def _export(path: Path, subject: Subject) -> list[Notice]:

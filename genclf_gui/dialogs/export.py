@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QPixmap, QResizeEvent
+from PySide6.QtGui import QFontDatabase, QFontInfo, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QLabel,
@@ -27,7 +27,7 @@ from core.notices import Notice, Refusal
 from ..context import WindowContext
 from ..session.workers import PAUSE, Worker
 from ..widgets.content_label import ContentLabel
-from ..widgets.controls import ComboBox, boxed, button, column, configured, enable_unless, label, row, scrolling
+from ..widgets.controls import ComboBox, boxed, button, column, configured, enable_unless, label, row, scrolling, tip
 from ..widgets.notes_label import NotesLabel
 from .dialog import FormDialog, choose_target
 from .export_offers import GROUPS, MakeSubject, Offer
@@ -155,9 +155,8 @@ class ExportDialog(FormDialog):
             options.follow(result)
         sentences = [result.caption, *(notice.message for notice in result.notices)]
         text = " ".join(sentences).strip()
-        if len(text) > LONGEST_NOTICES:
-            text = text[:LONGEST_NOTICES] + "…"
-        self._caption.setText(text)
+        self._caption.setText(_shortened(text, LONGEST_NOTICES))
+        self._caption.setToolTip(tip(text))
 
     def _show_refusal(self, notice: Notice) -> None:
         self._show_reason(notice.message)
@@ -168,6 +167,7 @@ class ExportDialog(FormDialog):
         remedy = self._offer.remedy
         self._view.show_words(reason, remedy.text() if remedy and remedy.isEnabled() else "")
         self._caption.clear()
+        self._caption.setToolTip("")
         enable_unless(self.confirm, reason)
 
     def _run_remedy(self) -> None:
@@ -225,9 +225,9 @@ class PreviewView(QStackedWidget):
         self._text = configured(QPlainTextEdit(), objectName="preview-text", accessibleName=_("Preview"), readOnly=True)
         self._text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._text.setTabChangesFocus(True)
+        fixed_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font = theme.font()
-        font.setFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family(), *font.families()])
-        font.setStyleHint(QFont.StyleHint.Monospace)
+        font.setFamilies([QFontInfo(fixed_font).family(), *font.families()])
         self._text.setFont(font)
 
         self._cells = configured(QTableWidget(), objectName="preview-cells", accessibleName=_("Preview"))
@@ -288,8 +288,7 @@ class PreviewView(QStackedWidget):
         self._cells.setHorizontalHeaderLabels([*header, *[""] * (width - len(header))])
         for at, texts in enumerate(cells[1:]):
             for j, text in enumerate(texts):
-                shown = text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
-                self._cells.setItem(at, j, QTableWidgetItem(shown))
+                self._cells.setItem(at, j, QTableWidgetItem(_shortened(text, LONGEST_CELL)))
         self._cells.resizeColumnsToContents()
 
     def _show_page(self, page: PagePreview) -> None:
@@ -317,6 +316,10 @@ class FittedPicture(QLabel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_picture(self._picture)
+
+
+def _shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def _within(picture: QPixmap, size: QSize) -> QPixmap:

@@ -191,7 +191,10 @@ class Offers:
     # Reports and models
 
     def _report(self) -> Offer:
-        explanation = _("The working then lists rows of your table, which anyone who gets the file can read.")
+        explanation = _(
+            "The working then lists rows of your table, which anyone who gets the file can read. "
+            "A figure shows its points either way."
+        )
         with_rows = TrainingRowsOption(explanation)
         every_format = formats_for(formats.Report)
         return Offer(

@@ -145,6 +145,16 @@ def test_predictions_never_replace_the_file_that_they_are_for(drawn, tmp_path):
     assert source.read_text() == "x1,x2\n3,-5\n"
 
 
+def test_the_data_tab_exports_the_mistakes_in_a_test_file(drawn, tmp_path):
+    drawn.choose("test-file")
+    drawn.name_file(written(tmp_path / "test.csv", "x1,x2,class\n-6,5,1\n-7,6,2\n6,-5,2\n"))
+    drawn.press("Continue", drawn.dialog)
+    drawn.choose("mistakes")
+    drawn.export(tmp_path / "wrong.csv", "export-panel")
+    (mistake,) = csv_rows(tmp_path / "wrong.csv")
+    assert (mistake["row"], mistake["class"], mistake["predicted"]) == ("2", "2", "1")
+
+
 def test_two_columns_cannot_have_one_name(drawn):
     drawn.choose("export-answers")
     dialog = drawn.dialog
