@@ -1,10 +1,8 @@
 """Translation, for the core and the window alike."""
 
-import gettext
-import io
 from functools import cache
 
-from .libraries import babel_mofile, babel_pofile
+from .libraries import babel_pofile
 from .resources import RESOURCES
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
@@ -38,7 +36,7 @@ def language() -> str:
 
 def _(text: str) -> str:
     """The text in the current language."""
-    return _catalogue(_language).gettext(text) if text else text
+    return _catalogue(_language).get(text, text)
 
 
 def N_(text: str) -> str:
@@ -46,13 +44,29 @@ def N_(text: str) -> str:
     return text
 
 
+def versions(text: str) -> list[str]:
+    """A text of any of the languages, followed by what the catalogues have for it in the others."""
+    found = [text]
+    for code in LANGUAGES:
+        found.append(_catalogue(code).get(text, text))
+        found += _originals(code).get(text, [])
+    return list(dict.fromkeys(found))
+
+
 @cache
-def _catalogue(code: str) -> gettext.NullTranslations:
+def _catalogue(code: str) -> dict[str, str]:
+    """Read from its source, so that no compiled catalogue can fall behind it."""
     if code == "en":
-        return gettext.NullTranslations()
-    # Compiled in memory, so that no binary catalogue can fall behind its source.
-    compiled = io.BytesIO()
+        return {}
     with (RESOURCES / "translations" / f"{code}.po").open("rb") as source:
-        babel_mofile.write_mo(compiled, babel_pofile.read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+        messages = babel_pofile.read_po(source)
+    return {str(one.id): str(one.string) for one in messages if one.id and one.string and not one.fuzzy}
+
+
+@cache
+def _originals(code: str) -> dict[str, list[str]]:
+    """The English texts that each translation stands for."""
+    originals: dict[str, list[str]] = {}
+    for english, translation in _catalogue(code).items():
+        originals.setdefault(translation, []).append(english)
+    return originals

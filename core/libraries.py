@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     import msgspec
     import pyarrow
     import ziamath
-    from babel.messages import mofile as babel_mofile
     from babel.messages import pofile as babel_pofile
     from fontTools import subset as font_subset
     from fontTools import ttLib as font_tables
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     from scipy.stats import qmc as scipy_qmc
     from ziamath import tex as ziamath_tex
 else:
-    babel_mofile = LateModule("babel.messages.mofile")
     babel_pofile = LateModule("babel.messages.pofile")
     futures = LateModule("concurrent.futures")
     contourpy = LateModule("contourpy")

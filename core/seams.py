@@ -4,6 +4,7 @@
     genclf_gui/launch.py        Qt and the window, once the system has been checked
     genclf_gui/panels/tabs.py   the tabs, after the first paint
     genclf_gui/dialogs/late.py  the large dialogs
+    genclf_gui/commands/late.py the command search
     genclf_gui/late.py          the parts of the core that an empty window does not need
     genclf/__init__.py          each Python name, when a program first uses it
     core/__init__.py            `fit`, and a model's saving and display

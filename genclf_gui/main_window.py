@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 import shiboken6
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QChildEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenuBar
 
@@ -23,6 +23,7 @@ from .commands.edit import add_class_actions, add_edit_actions
 from .commands.exercise import add_exercise_actions, restrict_revealing_actions
 from .commands.exporting import Exporting, Writer
 from .commands.files import SecondTables, add_export_actions, add_file_actions
+from .commands.late import help_page, search
 from .commands.menus import build_menus
 from .commands.project_files import ProjectFiles
 from .commands.recovery import Autosave, RecoveryFile, claim_abandoned_file
@@ -141,7 +142,9 @@ class MainWindow(QMainWindow):
         add_exercise_actions(context, self, self._files, self._exporting)
         context.file_wanted.connect(self._files.open_interactively)
         context.lesson_wanted.connect(self._start_lesson)
-        context.add("manual", _("Manual"), partial(self._show_manual, "README.md"), "F1")
+        context.add("command-search", _("Search for anything…"), self._show_search, "Ctrl+K")
+        context.add("help", _("Help with what is on screen"), self._show_help, "F1")
+        context.add("manual", _("Manual"), partial(self._show_manual, "README.md"))
         context.add("glossary", _("Glossary"), partial(self._show_manual, "docs/glossary.md"))
         context.add("keys", _("Mouse and keys"), self._show_keys)
         context.add("about", _("About genclf"), self._show_about)
@@ -160,8 +163,8 @@ class MainWindow(QMainWindow):
         self.setMenuBar(QMenuBar())
         build_menus(self.menuBar(), context, self._preferences, self._files.open_interactively)
         workspace.area.canvas.pointed.connect(status.pointer.setText)
+        self.addActions(list(context.actions.values()))  # so that their keys work without a menu
         if self._presenting:
-            self.addActions(list(context.actions.values()))  # so that their keys work without the menus
             self.menuBar().hide()
         else:
             workspace.splitter.restoreState(self._preferences.layout("splitter"))
@@ -219,9 +222,26 @@ class MainWindow(QMainWindow):
     def _show_about(self) -> None:
         help_dialogs.show_about(self, self.context.theme)
 
-    def _show_manual(self, page: str) -> None:
-        manual = self.findChild(help_dialogs.ManualWindow) or help_dialogs.ManualWindow(self)
-        manual.open_page(page)
+    def _show_search(self) -> None:
+        search.show_search(self, self.context, self._show_manual)
+
+    def _show_help(self) -> None:
+        active = QApplication.activeWindow()
+        if isinstance(active, QDialog):
+            help_dialogs.show_manual(active, help_page.about_dialog(active))  # or a modal dialog would block it
+        else:
+            panels = self._workspace.panels
+            self._show_manual(help_page.about_window(self.session, panels.tab, panels.name))
+
+    def _show_manual(self, address: str) -> None:
+        help_dialogs.show_manual(self, address)
+
+    def childEvent(self, event: QChildEvent) -> None:
+        """Makes F1 work in each dialog too."""
+        if event.polished():
+            child = event.child()
+            if isinstance(child, QDialog) and child.objectName() != "manual-window":
+                child.addAction(self.context.actions["help"])
 
     def _update_title(self) -> None:
         title = self._files.title.replace("[*]", "[*][*]")  # a single [*] is where Qt marks unsaved work

@@ -68,6 +68,7 @@ def test_the_first_paint_loads_no_slow_library_no_tab_and_no_file_format():
         "core.plane.surfaces.choice",
         "genclf_gui.dialogs.export",
         "genclf_gui.dialogs.help",
+        "genclf_gui.dialogs.search",
         "genclf_gui.dialogs.preview",
         "genclf_gui.painting.typesetter",
         "genclf_gui.panels.model",

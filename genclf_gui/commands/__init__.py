@@ -1,1 +1,1 @@
-"""Everything that a menu can do. `context.add` makes an action, and menus.py gives it its place."""
+"""Every action. `context.add` makes one, which the search then finds; menus.py gives the common ones a place."""

@@ -1,4 +1,4 @@
-"""Where each action stands in the menus."""
+"""Where the common actions stand in the menus. The command search finds them all, so a new one seldom needs a place."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from core.language import _
@@ -23,34 +25,45 @@ def build_menus(
     menus: dict[str, list[Entries]] = {
         _("&File"): [
             "new new-problem open",
-            {_("Open recent"): []},
-            "| save save-as | export-figure export-parameters export-report export-gallery export-points "
-            "export-answers "
-            "export-mistakes export-selection export-scores export-panel | close",
+            {_("Open recent"): [], _("Examples"): ["example:*"]},
+            "| save save-as | export-figure export-parameters | close",
         ],
         _("&Edit"): [
-            "undo redo | copy-figure copy-latex paste | select-all delete add-row clear | tool:* | estimate probe-row "
-            "clear-probe",
+            "undo redo | copy-figure copy-latex paste | select-all delete add-row clear clear-probe |",
+            {_("Tool"): ["tool:*"]},
+        ],
+        _("&View"): [
+            {
+                _("Zoom"): ["zoom-in zoom-out fit home | equal-scales"],
+                _("Map"): ["map:*"],
+                _("Layers"): ["layer:* | loadings held-out"],
+                _("Snap to a grid"): ["snap:*"],
+            },
+            "| fisher projection surface | exact |",
+            {_("Tabs"): ["panel:* | enlarge-tab"]},
+            "sidebar present |",
+            {_("Text size"): ["text:*"], _("Theme"): ["theme:*"], _("Language"): ["language:*"]},
         ],
         _("&Data"): [
-            {_("Examples"): ["example:*"]},
-            "reread | add-class rename-class recolour-class raise-class lower-class clear-class remove-class",
-            "make-positive",
-            {_("Select a class"): ["class:*"], _("Features"): ["all-features shown-features stepwise"]},
-            {_("Problem"): ["problem:*"]},
+            "reread | add-class",
+            {
+                _("Select a class"): ["class:*"],
+                _("Features"): ["all-features shown-features stepwise"],
+                _("Problem"): ["problem:*"],
+            },
+            "| samples keep-samples hide-samples | test-file forget-test predict mistakes",
+        ],
+        _("&Model"): [
+            "tune losses |",
             {_("EM"): ["em:play em:forward em:back em:start | em:final"]},
-            "| samples keep-samples export-samples hide-samples | test-file forget-test predict mistakes",
-            "| losses* tune fit-again",
+            "| estimate fit-again",
         ],
-        _("&Lessons"): ["lesson:* | step:* | notes export-handout | exercise:*"],
-        _("&View"): [
-            "zoom-in zoom-out fit home |",
-            {_("Map"): ["map:*"], _("Layers"): ["layer:*"], _("Snap to a grid"): ["snap:*"]},
-            "equal-scales exact | fisher loadings held-out | projection along-w surface",
-            "| panel:* focus-canvas | enlarge-tab leave-stage sidebar present",
-            {_("Theme"): ["theme:*"], _("Language"): ["language:*"]},
+        _("&Lessons"): [
+            {_("Open a lesson"): ["lesson:*"]},
+            "| exercise:new exercise:questions exercise:restart exercise:reveal exercise:end",
+            "| exercise:sheet exercise:key | notes export-handout",
         ],
-        _("&Help"): ["manual glossary keys about"],
+        _("&Help"): ["command-search | help manual glossary keys | about"],
     }
     by_title = _add_menus(bar, menus, context)
     recent = by_title[_("Open recent")]
@@ -85,3 +98,12 @@ def _add_menus(parent: QMenuBar | QMenu, menus: dict[str, list[Entries]], contex
                 else:
                     menu.addAction(context.actions[name])
     return by_title
+
+
+def menu_paths(parent: QMenuBar | QMenu, path: tuple[str, ...] = ()) -> dict[QAction, tuple[str, ...]]:
+    """For each entry, the titles of the menus that lead to it."""
+    paths = dict.fromkeys(parent.actions(), path)
+    for menu in parent.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if menu.menuAction() in paths:  # a bar also has a menu for what does not fit in it
+            paths |= menu_paths(menu, (*path, menu.title()))
+    return paths

@@ -50,6 +50,8 @@ def show_about(parent: QWidget, theme: Theme) -> None:
 
 def show_keys(parent: QWidget, theme: Theme) -> None:
     rows = [
+        [_("Search"), "Ctrl+K"],
+        [_("Help with what is on screen"), "F1"],
         [_("Add a point"), _("Click, or Enter")],
         [_("Add to the next class"), _("Right-click, or Shift+Enter")],
         [_("Select a class"), "1 … 9"],
@@ -68,6 +70,12 @@ def show_keys(parent: QWidget, theme: Theme) -> None:
         [_("Move through a lesson"), "PageDown  PageUp"],
     ]
     _inform(parent, theme, _("Mouse and keys"), [Heading(_("Mouse and keys")), Grid([], rows)])
+
+
+def show_manual(parent: QWidget, address: str) -> None:
+    direct = Qt.FindChildOption.FindDirectChildrenOnly
+    manual = parent.findChild(ManualWindow, options=direct) or ManualWindow(parent)
+    manual.open_page(address)
 
 
 def show_error(parent: QWidget, error: BaseException) -> None:
@@ -107,7 +115,7 @@ class ManualWindow(QDialog):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle(_("Manual"))
+        configured(self, objectName="manual-window", windowTitle=_("Manual"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._browser = configured(ManualBrowser(), objectName="manual-page", accessibleName=_("Manual"))
         self._browser.document().setDocumentMargin(18)
@@ -121,9 +129,14 @@ class ManualWindow(QDialog):
         self.setLayout(column(row(*pages, None, search), self._browser, margin=8))
         self.resize(PICTURE_WIDTH + 90, min(720, self.screen().availableSize().height() - 40))
 
-    def open_page(self, name: str) -> None:
-        self._browser.setSource(QUrl.fromLocalFile(page_path(name)))
-        self.show()
+    def open_page(self, address: str) -> None:
+        """A page, or a heading of one, as docs/window.md#lessons."""
+        name, _hash, anchor = address.partition("#")
+        url = QUrl.fromLocalFile(page_path(name))
+        if anchor:
+            url.setFragment(anchor)
+        self.show()  # first, so that the page is laid out at its full width before it is scrolled
+        self._browser.setSource(url)
         self.raise_()
 
     def _find(self, text: str) -> None:

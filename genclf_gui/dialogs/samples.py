@@ -38,5 +38,5 @@ class SamplesDialog(FormDialog):
             self._keep()
             return
         self._session.show_message(
-            plain_notice(_("The faint points are drawn from the model. The Data menu keeps, exports or hides them."))
+            plain_notice(_("The faint points are drawn from the model. The Data menu keeps or hides them."))
         )

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from core.analysis.evaluation.cross_validation import Evaluation
 from core.arrays import Integers
@@ -19,6 +20,7 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..session.changes import Change
 from ..session.workers import Worker
+from ..widgets.context_menu import add_context_menu
 from ..widgets.controls import ComboBox, action_button, check_box, column, label, row, set_checked
 from .data_table import RowsModel, RowsView
 from .panel import Panel
@@ -46,6 +48,7 @@ class DataPanel(Panel):
         self._model = RowsModel(context, self)
         self._table = RowsView(self._model, self.theme)
         self._table.installEventFilter(self)
+        add_context_menu(self._table, self._fill_menu)
         self._table.selectionModel().selectionChanged.connect(self._select)
         self._table.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self._selected: Integers | None = None
@@ -93,6 +96,14 @@ class DataPanel(Panel):
     def _lists_test_file(self) -> bool:
         """Its rows are not the dataset's, so they are neither edited nor selected on the canvas."""
         return bool(self._filter.value == "test")
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        actions = self.context.actions
+        if len(self.session.selection):
+            menu.addAction(_("Copy"), self._copy_selection)
+        menu.addActions([actions["probe-row"], actions["export-selection"]])
+        menu.addSeparator()
+        menu.addActions([actions["select-all"], actions["add-row"], actions["delete"]])
 
     def clear(self) -> None:
         self._filter.show_value("all")

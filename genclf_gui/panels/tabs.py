@@ -117,6 +117,10 @@ class Panels(QWidget):
         return self._offered[self._tabs.currentIndex()]
 
     @property
+    def tab(self) -> str:
+        return self._current_tab
+
+    @property
     def name(self) -> str:
         """Of the page or the tab that is on show, or "" for the start page."""
         if not self._begun:

@@ -19,7 +19,7 @@ from core.plane.scene import Scene
 from .changes import Change, document_changes, view_changes
 from .workers import PAUSE, Worker, WorkerPool
 
-STOPPED = Notice("stopped", N_("The fit was stopped. Data ▸ Fit again starts it anew."))
+STOPPED = Notice("stopped", N_("The fit was stopped. Model ▸ Fit again starts it anew."))
 SHORT_WAIT = 3  # frames; a click waits for a fit this short, which a worker thread would only delay
 FEW_ROWS = 2000  # a fit to no more is short, so it does not wait for a burst of edits to pass
 

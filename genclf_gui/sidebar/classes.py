@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton, QTreeWidgetItem
 
@@ -16,7 +16,14 @@ from ..context import SessionView, WindowContext
 from ..painting.sprites import class_icon, icon, sprite
 from ..session.changes import Change
 from ..widgets.compact_list import Check, CompactList, set_check_state
+from ..widgets.context_menu import add_context_menu
 from ..widgets.controls import action_button, boxed, column, configured, label, row, tip
+
+MENU = (  # of a class, in groups
+    ("rename-class", "recolour-class", "make-positive"),
+    ("raise-class", "lower-class"),
+    ("clear-class", "remove-class"),
+)
 
 
 class ClassList(SessionView):
@@ -32,16 +39,13 @@ class ClassList(SessionView):
         self._list.itemChanged.connect(self._tick)
         self._list.itemDoubleClicked.connect(context.actions["rename-class"].trigger)
 
-        verbs = "rename", "recolour", "raise", "lower", "clear", "remove"
-        changes = [context.actions[f"{verb}-class"] for verb in verbs]
-        self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self._list.addActions(changes)
+        add_context_menu(self._list, self._fill_menu)
         more = configured(QToolButton(), toolTip=_("Change this class"), accessibleName=_("Change this class"))
         more.setIcon(icon("more", self.theme.ink))
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(more, toolTipsVisible=True)
         more.setMenu(menu)
-        menu.addActions(changes)
+        self._fill_menu(menu)
         for name, picture in (("add-class", "add"), ("raise-class", "up"), ("lower-class", "down")):
             context.actions[name].setIcon(icon(picture, self.theme.ink))
         order = (action_button(context.actions[name], text=False) for name in ("raise-class", "lower-class"))
@@ -51,6 +55,11 @@ class ClassList(SessionView):
         head = row(label(_("CLASSES"), "section"), None, self._column_titles)
         self.setLayout(column(head, self._list, self._list.fold, buttons, spacing=3))
         self.session.changed.connect(self._on_changed)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        for names in MENU:
+            menu.addSeparator()
+            menu.addActions([self.context.actions[name] for name in names])
 
     def _numbers(self) -> list[tuple[str, str]]:
         """Each row's count and prior."""

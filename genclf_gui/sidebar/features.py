@@ -31,6 +31,7 @@ from core.models.options import Distribution
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
 from ..widgets.compact_list import Check, CompactList, set_check_state
+from ..widgets.context_menu import add_context_menu
 from ..widgets.controls import (
     ComboBox,
     Field,
@@ -56,6 +57,8 @@ class FeatureList(SessionView):
         self._list = CompactList("features", _("Features"), 2, MOST_IN_SIGHT)
         self.session.unloading.connect(self._list.close_fold)
         self._list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        choices = [context.actions[name] for name in ("all-features", "shown-features", "stepwise")]
+        add_context_menu(self._list, lambda menu: menu.addActions(choices))
         self._list.itemChanged.connect(self._tick)
         self._list.itemSelectionChanged.connect(self._show_details)
         self._search = configured(

@@ -225,7 +225,8 @@ class ProblemForm(QWidget):
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(more, toolTipsVisible=True)
         more.setMenu(menu)
-        menu.addActions([self._context.actions[f"{verb}-class"] for verb in ("recolour", "raise", "lower", "remove")])
+        names = ("recolour-class", "make-positive", "raise-class", "lower-class", "remove-class")
+        menu.addActions([self._context.actions[name] for name in names])
         menu.aboutToShow.connect(partial(self._context.session.select_class, k))
         return row(self._marker(k), name, label(_("prior"), "quiet"), prior, more, spacing=4)
 

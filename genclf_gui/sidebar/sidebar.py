@@ -33,6 +33,11 @@ class SidebarContent(SessionView):
         self._for_problem: QWidget | None = None
         self._layout = column(self._for_data)
         self.setLayout(self._layout)
+        context.control_wanted.connect(self._unfold_for)
+
+    def _unfold_for(self, name: str) -> None:
+        if self._settings.is_brief and self._features.findChild(QWidget, name):
+            self._settings.more.setChecked(True)
 
     def refresh(self) -> None:
         is_problem = isinstance(self.session.document, ProblemDocument)

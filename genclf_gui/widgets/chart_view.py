@@ -18,7 +18,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from core.analysis.edits.settings import set_threshold
 from core.arrays import Floats
@@ -29,6 +29,7 @@ from ..context import WindowContext
 from ..late import spoken
 from ..painting.chart import ChartPainter
 from ..painting.sprites import icon
+from .context_menu import add_context_menu
 from .controls import configured, scroll_area_of
 
 MARKER = 7  # pixels that a marker may reach beyond the axes
@@ -57,9 +58,14 @@ class ChartView(QWidget):
         self.add_button("export", _("Export this chart"), lambda: context.export_wanted.emit(self.chart))
         if height:
             self.add_button("enlarge", _("Enlarge"), lambda: context.stage_wanted.emit(self))
+        add_context_menu(self, self._fill_menu)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.hide()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        for button in self._buttons:
+            menu.addAction(button.icon(), button.toolTip(), button.click)
 
     def add_button(self, drawing: str, name: str, run: Callable[[], object]) -> None:
         button = configured(QToolButton(self), toolTip=name, accessibleName=name, icon=icon(drawing, self.theme.muted))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QToolButton
+from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView, QToolButton
 
 from core.content.elements import ResultGrid
 from core.content.pages import sorted_rows
@@ -19,6 +19,7 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..painting.sprites import icon
 from ..theme import DEEPEST_SHADE, Theme
+from .context_menu import add_context_menu
 from .controls import Index, configured, tip
 
 MOST_ROWS = 16  # in sight at once in a panel, which is enough for every model
@@ -145,6 +146,14 @@ class GridView(QTableView):
         side = self.fontMetrics().height() + 7
         self._enlarge.setFixedSize(side, side)
         self._enlarge.clicked.connect(lambda: context.stage_wanted.emit(self))
+        add_context_menu(self, self._fill_menu)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        if self.selectedIndexes():
+            menu.addAction(_("Copy"), lambda: self._copy(self.selectedIndexes()))
+        menu.addAction(_("Copy the whole table"), lambda: self._copy([]))
+        if not self._fills:
+            menu.addAction(self._enlarge.icon(), _("Enlarge"), self._enlarge.click)
 
     @property
     def grid(self) -> ResultGrid:
@@ -297,12 +306,14 @@ class GridView(QTableView):
             self._session.show_message(Notice("selected", wording, count=len(self._session.selection)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Ctrl+C copies the selected cells with every digit; or, if none is selected, the whole table."""
-        if not event.matches(QKeySequence.StandardKey.Copy):
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._copy(self.selectedIndexes())
+        else:
             super().keyPressEvent(event)
-            return
+
+    def _copy(self, cells: list[QModelIndex]) -> None:
+        """With every digit. If no cells are given, it copies the whole table."""
         rows = [self.grid.rows[i] for i in self._model.order]
-        cells = self.selectedIndexes()
         if cells:
             places = sorted({cell.row() for cell in cells})
             columns = sorted({cell.column() + self._model.first_column for cell in cells})

@@ -48,10 +48,9 @@ def test_a_dialog_can_be_confirmed_after_another_window_changes_the_theme(drawn)
     assert drawn.window.context.theme == other.window.context.theme
 
 
-def test_every_action_has_a_menu_entry_and_says_why_it_is_disabled(user):
-    in_menus = {action for menu in user.window.findChildren(QMenu) for action in menu.actions()}
+def test_every_action_that_is_disabled_says_why(user):
     for action in user.window.context.findChildren(QAction):
-        assert action in in_menus and (action.isEnabled() or action.toolTip().endswith("."))
+        assert action.isEnabled() or action.toolTip().endswith(".")
 
 
 def test_controls_have_names_and_disabled_ones_say_why(user):
