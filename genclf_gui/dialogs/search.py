@@ -68,20 +68,28 @@ def _pattern(word: str) -> re.Pattern[str]:
     return re.compile(rf"\b{word}")
 
 
+def _whole_pattern(word: str) -> re.Pattern[str]:
+    if re.match(f"[{CHINESE}]", word):
+        return re.compile(word)
+    return re.compile(rf"\b{word.removesuffix('s')}s?\b")
+
+
 def matching(entries: Sequence[Entry], query: str) -> list[Entry]:
     """Those that have every word of the query, the best first."""
     typed = _words(query)
     if not typed:
         return sorted(entries, key=lambda entry: bool(entry.reason))
     patterns = [_pattern(word) for word in typed.split()]
+    whole_patterns = [_whole_pattern(word) for word in typed.split()]
 
     def has_every_word(words: str) -> bool:
         return all(pattern.search(words) for pattern in patterns)
 
     def rank(entry: Entry) -> tuple[bool, ...]:
         is_exact = typed in entry.title_words or typed == _words(entry.keys)
+        is_whole = all(pattern.search(entry.all_words) for pattern in whole_patterns)
         is_in_title = any(map(has_every_word, entry.title_words))
-        return not is_exact, not is_in_title, bool(entry.reason)
+        return not is_exact, not is_whole, not is_in_title, bool(entry.reason)
 
     return sorted((entry for entry in entries if has_every_word(entry.all_words)), key=rank)
 
