@@ -146,7 +146,7 @@ LIGHT = Theme(
     error="#b3261e",
 )
 DARK = Theme(
-    paper=Paper(background="#181b21", ink="#e8ebf0", depth=0.34, void="#3a3f49", neutral="#e8ebf0", least_contrast=3),
+    paper=Paper(background="#181b21", ink="#e8ebf0", depth=0.34, void="#3a3f49", neutral="#e8ebf0", least_contrast=4.5),
     window="#22262e",
     field="#343a46",
     muted="#aeb6c4",

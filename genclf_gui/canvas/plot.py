@@ -70,7 +70,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         for axis in self._axes:
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=QApplication.font(), maxTickLevel=0, hideOverlappingLabels=False)
-            axis.setTickDensity(1.6)
+            axis.setTickDensity(1.6 / theme.scale)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # every repaint overlaps its edge
             axis.label.setFont(QApplication.font())
         self._axes[0].setHeight(theme.px(42))

@@ -75,9 +75,9 @@ def test_w_and_b_are_read_from_the_model_tab(drawn, qtbot):
 def test_the_canvas_describes_the_model(heard, drawn):
     rest(drawn)
     description = description_of(drawn.find("canvas"))
-    z = drawn.model.contrast()
+    tab = drawn.read("linear-form")
     assert "LDA" in description and "10 points" in description and "z is linear" in description
-    assert numbers_after("w =", description, 3) == pytest.approx([*z.w, z.b], abs=0.005)
+    assert numbers_after("w =", description, 3) == numbers_after("w =", tab, 3)
 
 
 def test_a_burst_of_edits_is_announced_once_and_only_with_what_changed(heard, drawn):

@@ -77,13 +77,13 @@ def _form_sentence(analysis: Analysis, view: View) -> str:
     names = {"first": model.classes[first], "second": model.classes[second]}
     z = Noise.of(model).form(model.contrast(first, second))
     if z is None:
-        return _("For {first} against {second}, there is no w and b.").format(**names)
+        return _("For class {first} against class {second}, there is no w and b.").format(**names)
     if z.A is not None:
-        return _("For {first} against {second}, z is quadratic.").format(**names)
+        return _("For class {first} against class {second}, z is quadratic.").format(**names)
     if len(z.w) > MOST_ACROSS:
-        return _("For {first} against {second}, z is linear.").format(**names)
-    *w, b = map(number, Digits.of(model).linear(z.w, z.b))
-    wording = _("For {first} against {second}, z is linear, with w = ({w}) and b = {b}.")
+        return _("For class {first} against class {second}, z is linear.").format(**names)
+    *w, b = map(number, Digits.of(model).for_function(z).linear(z.w, z.b))
+    wording = _("For class {first} against class {second}, z is linear, with w = ({w}) and b = {b}.")
     return wording.format(w=", ".join(w), b=b, **names)
 
 
@@ -141,10 +141,19 @@ def _series_description(chart: Chart, series: Series) -> str:
     if len(points) <= MOST_POINTS:
         return _places(chart, points)
     if series.line:
-        stops = np.linspace(0, len(points) - 1, STOPS).round().astype(int)
-        return _("a curve through {places}").format(places=_places(chart, points[stops]))
+        return _("a curve through {places}").format(places=_places(chart, _stops(chart, points)))
     wording = _("{count} marks, from {left} to {right} across, and from {bottom} to {top} up")
     return wording.format(count=len(points), bottom=_value(chart.y, low[1]), top=_value(chart.y, high[1]), **across)
+
+
+def _stops(chart: Chart, curve: Floats) -> Floats:
+    """Some of its points, evenly spread along its length, so that a sharp corner is not passed over."""
+    sides = [chart.x.high - chart.x.low, chart.y.high - chart.y.low]
+    steps = np.linalg.norm(np.diff(curve, axis=0) / sides, axis=1)
+    lengths = np.concatenate([[0], steps.cumsum()])
+    wanted = np.linspace(0, lengths[-1], STOPS)
+    nearest = abs(lengths - wanted[:, None]).argmin(axis=1)
+    return curve[np.unique(nearest)]
 
 
 def _places(chart: Chart, points: Floats) -> str:
@@ -153,6 +162,9 @@ def _places(chart: Chart, points: Floats) -> str:
 
 def _value(axis: Axis, place: float) -> str:
     """With enough digits to tell it from its neighbours on this axis."""
+    for tick, text in axis.ticks:
+        if tick == place and text.startswith(("≤", "≥")):  # all that lies beyond is drawn here
+            return text
     value = axis.value_at(place)
     if axis.log_odds:
         return number(value, resolution=1 - value)

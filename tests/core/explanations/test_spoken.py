@@ -23,7 +23,7 @@ def described(dataset, view=None, **settings):
 
 
 def test_a_linear_model_is_described_with_its_w_and_b():
-    assert "For a against b, z is linear, with w = (−4.00) and b = 8.00." in described(ALONG_A_LINE)
+    assert "For class a against class b, z is linear, with w = (−4.00) and b = 8.00." in described(ALONG_A_LINE)
 
 
 def test_a_model_with_two_covariances_is_described_as_quadratic():
@@ -48,6 +48,18 @@ def test_a_short_series_is_read_in_full_and_a_long_one_in_summary():
         "The plot has p across and q up. few: (0, 0.250), (1, 0.500). "
         "many: 40 marks, from 0 to 1 across, and from 0.500 to 0.750 up."
     )
+
+
+def test_a_curve_is_read_with_its_corner():
+    upright = np.linspace([0, 0], [0, 1], 60)
+    roc = Series("ROC", None, np.vstack([upright, [1, 1]]))
+    assert chart_description(Chart("", unit_axis("p"), unit_axis("q"), [roc])).endswith("(0, 1), (1, 1).")
+
+
+def test_marks_that_are_drawn_at_the_end_of_an_axis_are_not_read_as_lying_there():
+    axis = Axis("z", -42, 42, [(-40, "≤−40"), (40, "≥40")])
+    far = Series("far", None, np.array([[40.0, 1]]), line=False)
+    assert chart_description(Chart("", axis, unit_axis("q"), [far])).endswith("far: (≥40, 1).")
 
 
 def test_a_histogram_is_read_as_its_range_and_its_tallest_bin():
