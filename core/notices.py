@@ -110,10 +110,9 @@ def about(source: str, notice: Notice) -> Notice:
     return headed
 
 
-def plain_notice(message: str, *more: Notice) -> Notice:
-    """A notice that is already worded, followed by some others, whose remedies it keeps."""
-    said = Notice("said", "{message}", message=Verbatim(message))
-    return Joined(said, *more) if more else said
+def plain_notice(message: str) -> Notice:
+    """A notice that is already worded, and so cannot follow a change of language."""
+    return Notice("said", "{message}", message=Verbatim(message))
 
 
 def one_of_each_kind(notices: Iterable[Notice]) -> list[Notice]:

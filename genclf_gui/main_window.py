@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenuBar
 
 from core.files.disk import PathLike
 from core.files.lessons import lesson_titles
-from core.language import _
-from core.notices import Notice, Refusal, plain_notice
+from core.language import N_, _
+from core.notices import Notice, Refusal
 from core.resources import RESOURCES
 
 from .commands.analysis import add_analysis_actions
@@ -272,7 +272,9 @@ class MainWindow(QMainWindow):
         window = self._window_for_new_work()
         window.open_file(source)
         if window is not self:
-            window.session.show_message(plain_notice(_("Your unsaved work is still open, in the window behind.")))
+            window.session.show_message(
+                Notice("work-behind", N_("Your unsaved work is still open, in the window behind."))
+            )
 
     def _show_recovery_banner(self) -> None:
         if self._recoverable:
@@ -310,7 +312,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self._may_close = False  # the work can change meanwhile
             self.session.show_message(
-                plain_notice(_("The window will close once the file is written, or you cancel that."))
+                Notice("closing", N_("The window will close once the file is written, or you cancel that."))
             )
             self.session.wait_for(lambda: not self._writing(), self._close_unless_failed)
             return

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from shiboken6 import isValid
 
 from core.content.pages import Results
-from core.language import _
-from core.notices import plain_notice
+from core.language import N_, _
+from core.notices import Notice
 
 from .canvas.area import CanvasArea
 from .commands.exporting import Exporting
@@ -186,7 +186,7 @@ class Workspace(QWidget):
             if content:
                 use(content)
             else:
-                session.show_message(plain_notice(_("This tab has nothing to give yet.")))
+                session.show_message(Notice("empty-tab", N_("This tab has nothing to give yet.")))
 
         if session.finish_typing():
             session.wait_for(lambda: user_has_left() or not (session.fitter.busy or panel.busy), give)

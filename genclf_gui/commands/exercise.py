@@ -10,8 +10,8 @@ from shiboken6 import isValid
 from core.exercises.edits import end_exercise, is_unattempted, reveal, start_again
 from core.files.project import Project
 from core.files.sources import Opened
-from core.language import _
-from core.notices import plain_notice
+from core.language import N_, _
+from core.notices import Notice
 
 from ..context import WindowContext
 from ..dialogs.late import exercise_dialogs
@@ -81,10 +81,10 @@ def add_exercise_actions(context: WindowContext, window: QWidget, files: Project
 
     def on_data_left_out() -> None:
         files.ask_for_a_new_name()
-        words = _(
+        wording = N_(
             "The exercise keeps only the model's columns and the class, and no test rows. Undo brings back the rest."
         )
-        session.show_message(plain_notice(words))
+        session.show_message(Notice("data-left-out", wording))
 
     def no_exercise() -> str:
         if session.document.exercise:

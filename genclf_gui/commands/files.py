@@ -18,7 +18,7 @@ from core.files.disk import real_path
 from core.files.sources import bundled, source_name
 from core.files.tables.reading import reading_like
 from core.language import _
-from core.notices import about, plain_notice
+from core.notices import Joined, about
 
 from ..context import WindowContext
 from ..dialogs.dialog import choose_file
@@ -145,7 +145,7 @@ class SecondTables:
         session.set_view(scheme=replace(session.view.scheme, kind="test"), hidden=session.view.hidden - {"test"})
         self._context.panel_wanted.emit("evaluate")
         if result.notices:
-            session.show_message(plain_notice("", *result.notices))
+            session.show_message(Joined(*result.notices))
         else:
             session.show_message(None)
 

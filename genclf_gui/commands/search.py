@@ -20,7 +20,7 @@ from core.language import LANGUAGES, N_, _
 from core.models.decision import COSTS, SENSITIVITY
 from core.models.options import TRANSFORM, Choice, Columns, Number, Option
 from core.models.registry import MODELS, declared_options, options_of
-from core.notices import plain_notice
+from core.notices import Notice, plain_notice
 
 from ..context import WindowContext
 from ..dialogs.search import Entry, SearchDialog
@@ -229,8 +229,8 @@ def _reveal(window: QMainWindow, context: WindowContext, setting: Setting) -> No
 
     control = in_sight()
     if control is None:
-        wording = _("“{setting}” has no effect with the present data and settings.")
-        context.session.show_message(plain_notice(wording.format(setting=_(setting.title))))
+        wording = N_("“{setting}” has no effect with the present data and settings.")
+        context.session.show_message(Notice("no-effect", wording, setting=Notice("", setting.title)))
     elif not control.isEnabled():
         context.session.show_message(plain_notice(QTextDocumentFragment.fromHtml(control.toolTip()).toPlainText()))
     else:

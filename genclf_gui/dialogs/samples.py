@@ -7,8 +7,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from core.analysis.document import MOST_SAMPLES
-from core.language import _
-from core.notices import plain_notice
+from core.language import N_, _
+from core.notices import Notice
 
 from ..session.session import Session
 from ..widgets.controls import IntegerBox, label
@@ -38,5 +38,5 @@ class SamplesDialog(FormDialog):
             self._keep()
             return
         self._session.show_message(
-            plain_notice(_("The faint points are drawn from the model. The Data menu keeps or hides them."))
+            Notice("samples-shown", N_("The faint points are drawn from the model. The Data menu keeps or hides them."))
         )

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from core.analysis.document import View
+from core.files.export.rows import mistaken_test_rows
 from core.files.project import Project
 from core.plane.rings import rings_of
 from core.resources import RESOURCES
@@ -112,6 +113,8 @@ def test_a_test_file_is_named_and_its_mistakes_are_listed_but_not_edited(user, t
     assert not rows.flags(rows.index(0, 4)) & Qt.ItemFlag.ItemIsEditable
     click_cell(user, "rows", 0, 4)
     assert len(user.session.selection) == 0
+    exported = list(mistaken_test_rows(user.session.analysis, user.session.view.scheme))
+    assert [row[0] for row in exported] == ["row", 2, 4]
 
     user.choose("undo")
     assert user.find("row-filter").currentText() == "All rows"
