@@ -122,7 +122,7 @@ class ManualWindow(QDialog):
         search = configured(QLineEdit(), accessibleName=_("Find on this page"), placeholderText=_("Find on this page"))
         search.returnPressed.connect(lambda: self._find(search.text()))
         pages = (
-            button(_("Back"), self._browser.backward),
+            button(_("Previous page"), self._browser.backward),
             button(_("Contents"), lambda: self.open_page("README.md")),
             button(_("Glossary"), lambda: self.open_page("docs/glossary.md")),
         )
