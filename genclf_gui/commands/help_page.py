@@ -9,6 +9,7 @@ from core.fitting.spec import uses_em
 from ..session.session import Session
 
 OF_DIALOGS = {  # by the name of the dialog's class, or its object name
+    "SearchDialog": "docs/window.md#finding-things",
     "TablePreview": "docs/reading.md",
     "SecondPreview": "docs/reading.md#test-and-query-files",
     "ExportDialog": "docs/files.md#exports",

@@ -36,6 +36,9 @@ KEYWORDS = {
     "open": N_("import or load a table, CSV, Excel or a project"),
     "close": N_("quit or exit"),
     "export-figure": N_("save a picture or image of the plot: PNG, PDF, SVG or GIF"),
+    "export-answers": N_("save the rows as CSV"),
+    "panel:evaluate": N_("error rate, accuracy, confusion matrix or ROC curve"),
+    "panel:working": N_("derivation or formulas"),
     "present": N_("full screen, for a projector"),
     "theme:": N_("colour mode, appearance or preferences"),
     "text:": N_("font size"),
@@ -53,11 +56,14 @@ def show_search(window: QMainWindow, context: WindowContext, show_manual: Callab
     if not context.session.finish_typing():
         return
     context.update_actions()
-    entries = [
-        *_action_entries(window, context),
+    lessons = [name for name in context.actions if name.startswith("lesson:")]
+    commands = [name for name in context.actions if name not in (*lessons, "command-search")]
+    entries = [  # equally good matches keep this order
+        *_action_entries(window, context, commands),
         *_setting_entries(window, context),
         *_model_entries(context.session),
         *_page_entries(window, context),
+        *_action_entries(window, context, lessons),
         *_manual_entries(show_manual),
     ]
     SearchDialog(window, context.theme, entries)
@@ -65,19 +71,18 @@ def show_search(window: QMainWindow, context: WindowContext, show_manual: Callab
 
 def _keywords(name: str) -> tuple[str, ...]:
     family = name.partition(":")[0] + ":"
-    return name, KEYWORDS.get(name) or KEYWORDS.get(family, "")
+    return name.rstrip("0123456789"), KEYWORDS.get(name) or KEYWORDS.get(family, "")
 
 
 def _why_disabled(action: QAction) -> str:
     return "" if action.isEnabled() else action.toolTip()
 
 
-def _action_entries(window: QMainWindow, context: WindowContext) -> Iterator[Entry]:
+def _action_entries(window: QMainWindow, context: WindowContext, names: list[str]) -> Iterator[Entry]:
     paths = menu_paths(window.menuBar())
     lessons = [lesson_titles(code) for code in LANGUAGES]
-    for name, action in context.actions.items():
-        if name == "command-search":
-            continue
+    for name in names:
+        action = context.actions[name]
         family, _colon, member = name.partition(":")
         place = paths.get(action, ())
         if not place and name.endswith(("-class", "-positive")):

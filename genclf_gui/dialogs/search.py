@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.language import _, versions
 
 from ..theme import Theme
+from ..widgets.announcing import announce
 from ..widgets.controls import column, configured, label
 from .dialog import present
 
@@ -22,7 +23,7 @@ TITLE, PLACE, KEYS = range(3)  # the columns
 LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 CHINESE = "\u4e00-\u9fff"
 WORD = re.compile(rf"[{CHINESE}]+|[^\W_{CHINESE}]+")
-SHORTEST_PART = 4  # letters that may match inside a word: "colour" finds "Recolour", but "em" does not find "Theme"
+SHORTEST_PART = 5  # letters that may match inside a word: "colour" finds "Recolour", but "em" does not find "Theme"
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,18 @@ def _pattern(word: str) -> re.Pattern[str]:
     if re.match(f"[{CHINESE}]", word):
         return re.compile("[^ ]*".join(word))  # others may come between them: 导出报告 finds 导出一份报告
     if len(word) >= SHORTEST_PART:
-        return re.compile(word.removesuffix("s"))
-    return re.compile(rf"\b{word}")
+        return re.compile(_singular(word))
+    return re.compile(rf"\b{_singular(word)}")
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=\w\w[^s])s$", "", word)
 
 
 def _whole_pattern(word: str) -> re.Pattern[str]:
     if re.match(f"[{CHINESE}]", word):
         return re.compile(word)
-    return re.compile(rf"\b{word.removesuffix('s')}s?\b")
+    return re.compile(rf"\b{_singular(word)}s?\b")
 
 
 def matching(entries: Sequence[Entry], query: str) -> list[Entry]:
@@ -128,7 +133,7 @@ class SearchDialog(QDialog):
         header.setSectionResizeMode(TITLE, QHeaderView.ResizeMode.Stretch)
         self._list.installEventFilter(self)
         self._list.currentItemChanged.connect(self._show_reason)
-        self._list.itemClicked.connect(self._run_current)
+        self._list.itemActivated.connect(self._run_current)  # not one click, or the second of two would add a point
         self._reason = configured(label(wrap=True), objectName="search-reason")
         self._reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
@@ -139,10 +144,11 @@ class SearchDialog(QDialog):
         self._field.setFocus()
 
     def _show_matches(self) -> None:
-        self._list.clear()
         self._found = matching(self._entries, self._field.text())
-        self._list.addTopLevelItems([self._item(entry) for entry in self._found])
-        self._list.setCurrentIndex(self._list.model().index(0, TITLE))
+        with QSignalBlocker(self._list):
+            self._list.clear()
+            self._list.addTopLevelItems([self._item(entry) for entry in self._found])
+            self._list.setCurrentIndex(self._list.model().index(0, TITLE))
         self._show_reason()
 
     def _item(self, entry: Entry) -> QTreeWidgetItem:
@@ -174,6 +180,10 @@ class SearchDialog(QDialog):
             self._reason.setText(_("Not available now. {reason}").format(reason=entry.reason))
         else:
             self._reason.clear()
+        if entry is None:
+            announce(self._field, self._reason.text())
+        else:  # the focus stays in the field, so a screen reader would not notice
+            announce(self._field, f"{entry.title} {entry.keys} {self._reason.text()}")
 
     def _run_current(self) -> None:
         entry = self._current

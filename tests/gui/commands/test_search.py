@@ -44,6 +44,7 @@ def titles_matching(query, *titles):
 
 def test_a_short_word_matches_only_the_start_of_a_word():
     assert titles_matching("em", "Theme", "Play EM", "Problem") == ["Play EM"]
+    assert titles_matching("loss", "Close", "Glossary", "Losses") == ["Losses"]
 
 
 def test_case_order_width_and_plurals_do_not_matter():
@@ -88,13 +89,19 @@ def test_a_result_shows_its_menu_and_its_keys(user):
     assert search(user, "F5")[0][0] == "Presentation mode"
 
 
-def test_the_arrows_or_a_click_choose_among_the_results(user):
+def test_a_setting_comes_before_the_lesson_about_it(user):
+    titles = [title for title, _place, _keys in search(user, "covariance")]
+    assert titles.index("Shared covariance") < titles.index("3. Sharing the covariance")
+
+
+def test_the_arrows_or_a_double_click_choose_among_the_results(user):
     assert [title for title, _place, _keys in search(user, "examples two")] == ["Two clouds", "Two moons"]
     QTest.keyClick(user.find("command-search"), Key.Key_Down)
     found = user.find("search-results")
     assert found.currentItem().text(0) == "Two moons"
     first = found.visualItemRect(found.topLevelItem(0)).center()
     QTest.mouseClick(found.viewport(), Button.LeftButton, Held.NoModifier, first)
+    QTest.mouseDClick(found.viewport(), Button.LeftButton, Held.NoModifier, first)
     assert user.dialog is None and len(user.dataset) > 0
 
 
