@@ -11,13 +11,13 @@ from tests.making import refractive, table
 
 
 def test_the_functions_on_screen_classify_as_the_model_does(user):
-    X, y = refractive(features=5, classes=3)
+    X, y = refractive(features=5, classes=4)
     user.session.load(Project(table(X, y), View()))
     user.wait()
     expected = user.model.posterior(X).argmax(axis=1).tolist()
 
     def classes_by(cells):
-        functions = np.array([float(cell.replace("−", "-")) for cell in cells]).reshape(6, 3)
+        functions = np.array([float(cell.replace("−", "-")) for cell in cells]).reshape(6, 4)
         return (X @ functions[:-1] + functions[-1]).argmax(axis=1).tolist()
 
     user.choose("panel:model")
@@ -26,7 +26,7 @@ def test_the_functions_on_screen_classify_as_the_model_does(user):
     assert classes_by(word for word in unfolded.split() if "." in word) == expected
     user.choose("panel:statistics")
     grid = user.find("classification-functions").model()
-    assert classes_by(grid.index(i, k + 1).data() for i in range(6) for k in range(3)) == expected
+    assert classes_by(grid.index(i, k + 1).data() for i in range(6) for k in range(4)) == expected
 
 
 def test_a_finding_applies_its_remedy_and_an_outlier_can_be_selected(user):
