@@ -8,7 +8,7 @@ from core.plane.colours import Paper, component_shade, contrast, hex_colour, rgb
 from genclf_gui.main_window import MainWindow
 from genclf_gui.preferences import Preferences
 from genclf_gui.theme import DARK, DEEPEST_SHADE, LIGHT
-from tests.gui.driving import User
+from tests.gui.driving import Held, Key, User
 
 TEXT = 4.5  # the least ratios of WCAG 2 at level AA
 GRAPHICS = 3
@@ -79,7 +79,7 @@ def test_the_grey_colour_bar_shows_in_the_dark_theme(user):
 
 def test_the_size_of_text_changes_is_remembered_and_keeps_the_work(drawn):
     normal = text_height(drawn)
-    drawn.choose("text:larger")
+    drawn.key(Key.Key_Greater, Held.ControlModifier)
     larger = text_height(drawn)
     assert larger > normal and len(drawn.dataset) == 10
     assert drawn.window.menuBar().isVisible() and not drawn.window.context.theme.presenting

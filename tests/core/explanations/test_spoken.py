@@ -23,7 +23,7 @@ def described(dataset, view=None, **settings):
 
 
 def test_a_linear_model_is_described_with_its_w_and_b():
-    assert "For class a against class b, z is linear, with w = (−4.00) and b = 8.00." in described(ALONG_A_LINE)
+    assert "For class a against class b, z is linear, with w = (−4.000) and b = 8.000." in described(ALONG_A_LINE)
 
 
 def test_a_model_with_two_covariances_is_described_as_quadratic():
