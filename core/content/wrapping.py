@@ -1,4 +1,4 @@
-"""Breaks mathematics into lines: before a relation or a sign, at the outermost level that fits, never in a product."""
+"""Breaks mathematics into lines: before a relation or a sign, as far out as fits, or else in a long product."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from .elements import CLOSING, GAP, OPENING, RELATIONS, SIGNS, Term, is_sign_of_
 
 # The ranks of a break, from the best. Each pair of brackets around it adds BRACKETED.
 AT_GAP, AT_RELATION, AT_SIGN, BRACKETED = range(4)
+LONG_PRODUCT = 4  # dots in an equation, from which a line may also start at one
 SMALLEST = 0.8  # a line shrinks this far before it is broken inside brackets
 
 _TOKENS = re.compile(r"\\[A-Za-z]+|\\.|\S", re.DOTALL)
@@ -28,6 +29,7 @@ class Break(NamedTuple):
 def term_breaks(terms: Sequence[Term]) -> list[Break]:
     breaks = [Break(0, AT_GAP)]
     depth = 0
+    dots = sum(isinstance(term, str) and term == "·" for term in terms)
     for at, term in enumerate(terms):
         if not isinstance(term, str):
             continue
@@ -42,6 +44,8 @@ def term_breaks(terms: Sequence[Term]) -> list[Break]:
             breaks.append(Break(at, AT_RELATION + BRACKETED * depth))
         elif term in SIGNS and not is_sign_of_number(terms, at):
             breaks.append(Break(at, AT_SIGN + BRACKETED * depth))
+        elif term == "·" and dots >= LONG_PRODUCT:
+            breaks.append(Break(at, AT_SIGN + BRACKETED * (depth + 1)))
     return breaks
 
 

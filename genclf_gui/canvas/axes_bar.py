@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
 from core.language import _
 from core.plane.fisher import FisherPlane, fisher_features
 from core.plane.likelihoods import Likelihoods
 
 from ..context import SessionView, WindowContext
+from ..theme import PROJECTOR
 from ..widgets.controls import (
     ComboBox,
     boxed,
@@ -20,6 +24,8 @@ from ..widgets.controls import (
     set_checked,
 )
 
+MARGIN = 8  # pixels
+ARROW = 30  # pixels that a list takes beside its text
 LIKELIHOODS = "\0"  # stands in the lists for their plane; no column has this name
 
 
@@ -33,11 +39,15 @@ class AxesBar(SessionView):
         self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.set_view(fisher=on))
         self._loadings = check_box(_("Loadings"), lambda on: self.session.set_view(loadings=on))
         self._caption = label(role="quiet", wrap=True)
-        self._choices = boxed(
-            row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice, self._fisher, self._loadings)
-        )
+        self._axes = row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice)
+        self._switches = row(self._fisher, self._loadings, None)
+        self._both = row(self._axes, self._switches)
+        self._both.setStretchFactor(self._axes, 1)
+        self._choices = boxed(self._both)
+        if self.theme.presenting:  # the titles of the axes say the same in large type
+            self._choices.setStyleSheet(f"font-size: {self.theme.font(1 / PROJECTOR).pixelSize()}px")
         self._body = boxed(column(self._choices, self._caption, spacing=3))
-        self._body.setContentsMargins(8, 0, 8, 4)
+        self._body.setContentsMargins(MARGIN, 0, MARGIN, 4)
         self.setLayout(column(self._body))
 
     def refresh(self) -> None:
@@ -82,6 +92,20 @@ class AxesBar(SessionView):
         )
         self._caption.setText(scene.caption)
         self._caption.setVisible(bool(scene.caption) and not (scene.chart or self.theme.presenting))
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The lists share their line by the lengths of their choices. The boxes go below if there is no room."""
+        needed = self._both.spacing() + self._switches.sizeHint().width() + self._axes.sizeHint().width()
+        for choice in (self._x_choice, self._y_choice):
+            width = choice.fontMetrics().horizontalAdvance(choice.currentText()) + ARROW
+            self._axes.setStretchFactor(choice, width)
+            needed += width - choice.sizeHint().width()
+        fits = needed <= self.width() - 2 * MARGIN
+        self._both.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
     def _choose(self, across: Any, up: Any) -> None:
         """Each is a feature's name, a function's position, LIKELIHOODS, or "" for no second axis."""

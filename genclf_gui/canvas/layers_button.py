@@ -24,7 +24,8 @@ class LayersButton(QToolButton):
         theme = context.theme
         configured(self, objectName="layers", text=_("Layers"), toolTip=_("Choose the map, and what is drawn on it"))
         self.setIcon(icon("layers", theme.ink))
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        if not theme.presenting:  # in large type, the word would cover the title of the axis
+            self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         at_rest = f"background: {theme.window}; border-color: {theme.rule}"
         self.setStyleSheet(f"QToolButton {{ padding: 1px 2px }} QToolButton:!hover:!focus {{ {at_rest} }}")

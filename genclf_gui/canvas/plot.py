@@ -161,6 +161,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             title = escape(scene.plane.titles[at][:80])
             if axis.labelText != title:
                 axis.setLabel(title, color=self.theme.ink)
+                axis.resizeEvent()  # pyqtgraph centres a title only there
             cells = scene.plane.cells(at)
             ticks = [(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]]
             axis.setTicks([ticks] if ticks else None)  # None leaves them to pyqtgraph

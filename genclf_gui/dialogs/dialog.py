@@ -26,6 +26,7 @@ from core.notices import Refusal
 from ..widgets.announcing import announce
 from ..widgets.controls import column, configured, label
 
+LEAST_WIDTH = 312  # pixels
 Role = QMessageBox.ButtonRole
 Answers = Mapping[str, tuple[Role, Callable[[], object] | None]]  # by the text of their buttons
 
@@ -40,7 +41,7 @@ class FormDialog(QDialog):
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)
-        configured(self, windowTitle=title, minimumWidth=340)
+        self.setWindowTitle(title)
         self.error_label = label(role="error", wrap=True)
         self._buttons = QDialogButtonBox()
         self.confirm = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
@@ -50,7 +51,9 @@ class FormDialog(QDialog):
         self._buttons.rejected.connect(self.reject)
 
     def fill(self, *parts: QWidget | QLayout) -> None:
-        self.setLayout(column(*parts, self.error_label, self._buttons, margin=14, spacing=8))
+        layout = column(*parts, self.error_label, self._buttons, margin=14, spacing=8)
+        layout.addStrut(LEAST_WIDTH)  # a minimum width of the dialog would override what its parts need
+        self.setLayout(layout)
         present(self)
 
     def submit(self) -> None:

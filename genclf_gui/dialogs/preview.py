@@ -24,6 +24,11 @@ Flag = Qt.ItemFlag
 Check = Qt.CheckState
 
 
+def _width_for(dialog: QWidget) -> int:
+    """Larger type needs a wider dialog, up to what a projector can show."""
+    return min(72 * dialog.fontInfo().pixelSize(), 1200)
+
+
 class TablePreview(ReadingDialog[Preview]):
     outcome_type = Preview
 
@@ -62,7 +67,7 @@ class TablePreview(ReadingDialog[Preview]):
             button(_("Tick none"), partial(self._tick_all, False)),
             None,
         )
-        self.resize(860, 620)
+        self.resize(_width_for(self), 620)
         self.fill(row(self.controls, column(self._columns, ticks), spacing=14), self.cells, *self.footer)
         self.start()
 
@@ -145,7 +150,7 @@ class SecondPreview(ReadingDialog[Second]):
         controls = ReadingControls(reading, classes=False, labels=judged)
         super().__init__(parent, workers, title, verb=_("Continue"), controls=controls, attempt=attempt)
         self._accepted = accepted
-        self.resize(860, 440)
+        self.resize(_width_for(self), 440)
         self.fill(row(self.controls, self.cells, spacing=14), *self.footer)
         self.start()
 

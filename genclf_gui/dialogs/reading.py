@@ -173,7 +173,7 @@ class ReadingDialog(FormDialog, Generic[Outcome]):
         self.controls = controls
         self._attempt = attempt
         self._worker = Worker(workers, self)
-        controls.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 38)
+        controls.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 41)
         controls.changed.connect(self.start)
         self.cells = configured(QTableWidget(), accessibleName=_("First rows"), tabKeyNavigation=False, wordWrap=False)
         self.cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

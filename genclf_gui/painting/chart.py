@@ -19,6 +19,8 @@ from ..theme import Theme
 from .marks import CENTRED, LEFT, paint_arrow, paint_name
 from .sprites import pen, polygon, sprite, stamp, translucent
 
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+SMALLEST_TYPE = 0.7  # of the usual size, for a title that would not fit
 KEY = 24  # pixels, for a series' line or marker in the legend
 
 
@@ -112,7 +114,7 @@ class ChartPainter:
             painter.setPen(pen(theme.rule, 1, alpha=0 if chart.names else 0.6))
             painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
             painter.setPen(QColor(theme.ink if chart.names else theme.muted))
-            painter.drawText(QRectF(0, y - line / 2, area.left() - 5, line), Qt.AlignmentFlag.AlignRight, text)
+            painter.drawText(QRectF(0, y - line / 2, area.left() - 5, line), RIGHT, text)
         for value, text in chart.x.ticks:
             x = area.left() + float(_fractions(chart.x, np.array(value))) * area.width()
             painter.setPen(pen(theme.rule, 1, alpha=0.6 if chart.names else 0))
@@ -123,11 +125,24 @@ class ChartPainter:
         title = self._elide(chart.x.title, self.size.width() - area.left())
         painter.drawText(QRectF(area.left(), area.bottom() + line + 2, area.width(), line), CENTRED, title)
         if self._has_y_title:
-            painter.save()
-            painter.translate(self.margin, area.bottom())
-            painter.rotate(-90)
-            painter.drawText(QRectF(0, 0, area.height(), line), CENTRED, self._elide(chart.y.title, area.height() + 30))
-            painter.restore()
+            self._paint_y_title(painter)
+
+    def _paint_y_title(self, painter: QPainter) -> None:
+        """A title that is longer than the axis reaches down to the legend, and then takes smaller type."""
+        area = self.area
+        room = self.size.height() - self.legend_height - area.top()
+        length = self.metrics.horizontalAdvance(self.chart.y.title)
+        painter.save()
+        if length > room:
+            font = painter.font()
+            font.setPixelSize(int(painter.fontInfo().pixelSize() * max(room / length, SMALLEST_TYPE)))
+            painter.setFont(font)
+        title = painter.fontMetrics().elidedText(self.chart.y.title, Qt.TextElideMode.ElideMiddle, round(room) + 4)
+        span = max(area.height(), min(length, room))
+        painter.translate(self.margin, area.top() + span)
+        painter.rotate(-90)
+        painter.drawText(QRectF(0, 0, span, self.metrics.height()), CENTRED, title)
+        painter.restore()
 
     def _paint_legend(self, painter: QPainter) -> None:
         line = self.metrics.height()

@@ -35,6 +35,9 @@ from ..theme import Theme
 from .boxes import BOLD, PLAIN, RULE, Box, Graphic, Word, combine, side_by_side, stack, with_separator
 from .math import MathSetter, math_font
 
+OVERHANG = 1  # pixels that an italic letter may lean out of its box
+COLUMN_GAP = 8  # pixels
+LEAST_COLUMN_GAP = 4
 LONGEST_TABLE = 40
 LONGEST_WORD = 44
 INDENT = 14  # pixels, of a continued line or a fold's content
@@ -114,7 +117,7 @@ class Typesetter:
         x = 0.0
         for box in boxes:
             trailing = self._space if box.words[0].text.endswith(" ") else 0
-            if not rows or x + box.width - trailing > room:
+            if not rows or x + box.width - trailing > room - OVERHANG:
                 x = 0
                 rows.append([])
             rows[-1].append(box)
@@ -158,27 +161,28 @@ class Typesetter:
     ) -> Box:
         """Mathematics in lines. `pieces` sets it at a scale, so that a product too wide for a line can shrink."""
         full = pieces(1.0)
+        room -= 2 * OVERHANG
         rows = lines(breaks, [sum(box.width for box in piece) for piece in full], room, INDENT)
 
         def arrange(parts: list[list[Box]]) -> Box:
             indented = []
             for row in rows:
-                indent = 0 if breaks[row[0]].rank == AT_GAP else INDENT
+                indent = OVERHANG if breaks[row[0]].rank == AT_GAP else INDENT
                 indented.append((indent, [box for k in row for box in parts[k]]))
             return stack(indented, leading)
 
         box = arrange(full)
-        if box.width > room + 1:
+        if box.width > room + OVERHANG:
             # Widths are rounded up to whole pixels, so they shrink a little less than the type does.
             box = arrange(pieces(max(0.94 * SMALLEST, 0.96 * (room - INDENT) / (box.width - INDENT))))
         return box
 
-    def _cell(self, cell: Cell, colour: str) -> Box:
+    def _cell(self, cell: Cell, colour: str, scale: float) -> Box:
         if isinstance(cell, str):
             return self._word(cell, colour=colour)
         if cell is None or isinstance(cell, Bar):
             return self._word("–")
-        setter = self._math(self._size)
+        setter = self._math(int(scale * self._size))
         if isinstance(cell, tuple):
             count = setter.row([cell[0], "→"])
             words = [word._replace(colour=self._theme.muted, after=" ") for word in count.words]
@@ -186,6 +190,12 @@ class Typesetter:
         return setter.row(cell.terms) if isinstance(cell, Equation) else setter.term(cell)
 
     def _grid(self, grid: Grid, room: int) -> Box:
+        """A table that is too wide has smaller numbers."""
+        room -= OVERHANG
+        box = self._scaled_grid(grid, room, 1.0)
+        return box if box.width <= room + 1 else self._scaled_grid(grid, room, SMALLEST)
+
+    def _scaled_grid(self, grid: Grid, room: int, scale: float) -> Box:
         theme = self._theme
         cell_rows: list[Sequence[Cell]] = [row or ["⋮"] for row in elided(grid.rows, LONGEST_TABLE)]
         if grid.header:
@@ -196,14 +206,14 @@ class Typesetter:
         for cells in cell_rows:
             colour = theme.muted if cells is grid.header else ""
             shown = elided(range(len(cells) - bar_columns), LONGEST_TABLE)
-            rows.append([self._cell("⋯" if j is None else cells[j], colour) for j in shown])
+            rows.append([self._cell("⋯" if j is None else cells[j], colour, scale) for j in shown])
         widths = [max(box.width for box in column if box) for column in zip_longest(*rows)]
-        slack = room - sum(widths) - 8 * (len(widths) - 1)
+        slack = room - sum(widths) - COLUMN_GAP * (len(widths) - 1)
         if slack < 0 and widths[0] + slack > 4 * self.line:  # long names are shortened so that the numbers fit
             widths[0] = widths[0] + slack
             slack = 0
             rows = [[self._elide(row[0], widths[0]), *row[1:]] for row in rows]
-        gap = 8 + max(slack, 0) / max(len(widths) - 1, 1)
+        gap = max(COLUMN_GAP + slack / max(len(widths) - 1, 1), LEAST_COLUMN_GAP)
         rights = [right - gap for right in accumulate(width + gap for width in widths)]
         placed = []
         rules: list[Graphic] = []

@@ -41,6 +41,7 @@ from ..widgets.controls import (
 )
 from .panel import Panel
 
+NARROW_COLUMNS = 2
 COLUMNS = 3
 WIDE_COLUMNS = 5
 MARGIN = 3
@@ -152,8 +153,13 @@ class ComparePanel(Panel):
         parts = self._table, self._gallery, self._no_gallery
         self.setLayout(column(scrolling(column(*parts, None, margin=10), _("Compare"))))
 
+    def _columns_that_fit(self) -> int:
+        if self.width() > self.theme.px(700):
+            return WIDE_COLUMNS
+        return COLUMNS if self.width() > self.theme.px(340) else NARROW_COLUMNS
+
     def _lay_out(self, names: list[str]) -> None:
-        columns = WIDE_COLUMNS if self.width() > self.theme.px(700) else COLUMNS
+        columns = self._columns_that_fit()
         if names == self._names and columns == self._columns:
             return
         self._columns = columns

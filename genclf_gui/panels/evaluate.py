@@ -80,10 +80,10 @@ class EvaluatePanel(Panel):
         shortcuts = (action_button(context.actions[name]) for name in ("mistakes", "export-panel", "predict"))
         actions = row(*shortcuts, None, spacing=0)
         buttons = self._adopt, self._tune, self._samples
-        body = column(self._state, self._text, *buttons, None, margin=10, spacing=4)
-        head = column(self._pages, self._scheme, self._positive, spacing=4)
-        for part in (head, body):
-            part.setContentsMargins(10, 0, 10, 2)
+        body = column(self._scheme, self._positive, self._state, self._text, *buttons, None, margin=10, spacing=4)
+        head = column(self._pages)
+        head.setContentsMargins(10, 0, 10, 0)
+        body.setContentsMargins(10, 2, 10, 2)
         actions.setContentsMargins(6, 0, 6, 4)
         self.setLayout(column(head, scrolling(body, _("Evaluate")), actions, spacing=2))
 
@@ -173,7 +173,7 @@ class PositiveControls(SessionView):
         self._target.setObjectName("sensitivity")
         self._target.setPlaceholderText("%")
         self._target.setFixedWidth(self.fontMetrics().horizontalAdvance("100.0%") + 8)
-        self.setLayout(row(label(_("Positive")), self._class, label(_("Sensitivity ≥")), self._target))
+        self.setLayout(row(label(_("Positive")), self._class, label(_("Sensitivity ≥")), self._target, spacing=3))
 
     def refresh(self) -> None:
         spec = self.session.document.spec

@@ -150,6 +150,7 @@ class QuestionCard(QFrame):
         self._verdict = configured(label(wrap=True), objectName=f"mark-{number}")
         self._solution = ContentLabel(context.theme, _("Answer {number}").format(number=number))
         self._solution.setObjectName(f"solution-{number}")
+        self._check.setMinimumWidth(self._check.fontMetrics().horizontalAdvance(self._check.text()) + 16)
         self._buttons = row(self._check, self._reveal, self._working, spacing=2)
         self._buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self._solution_row = row(self._solution, spacing=2)

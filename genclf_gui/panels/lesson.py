@@ -23,7 +23,7 @@ from ..context import SessionView, WindowContext
 from ..widgets.controls import boxed, button, column, configured, enable_unless, label, row, scrolling
 from ..widgets.notes_label import NotesLabel
 
-MOST_OF_PANEL = 0.56  # of the height that it shares with the tabs
+MOST_OF_PANEL = 0.52  # of the height that it shares with the tabs
 
 
 class LessonCard(SessionView):
@@ -63,7 +63,7 @@ class LessonCard(SessionView):
         self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
         if self.theme.presenting:
             for part in (self._text, self._question, self._task, self._outcome):
-                part.setFont(self.theme.font(1.25))
+                part.setFont(self.theme.font(1.125))
         self._text.typeset.connect(self.make_room)
 
         self._card = QFrame()

@@ -77,7 +77,7 @@ class Panels(QWidget):
         font = self.font()
         if context.theme.presenting:  # the tabs and their buttons are for the lecturer, so they keep their size
             font = context.theme.font(1 / PROJECTOR)
-            self._tabs.setStyleSheet(f"QTabBar, QToolButton {{ font-size: {font.pixelSize()}px }}")
+            self._tabs.setStyleSheet(f"QTabBar, QToolButton, QPushButton {{ font-size: {font.pixelSize()}px }}")
         usual_titles = [title for name, title in self._titles.items() if name != "exercise"]
         titles_width = sum(map(QFontMetrics(font).horizontalAdvance, usual_titles))
         self.setMinimumWidth(max(372, titles_width + 76))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 
 from core.content.elements import Content, Formula
 from core.content.formulas import formula_drawings
@@ -34,7 +34,10 @@ class WorkingPanel(Panel):
         self._waiting = label(_("Typesetting…"), "muted")
         self._unfold = configured(button("", self.toggle_all), objectName="unfold-all")
         self._page = scrolling(column(self._waiting, self._text, None, margin=10), _("Working"))
-        self.setLayout(column(row(PairChoice(context), None, self._unfold, margin=6), self._page, spacing=0))
+        head = row(PairChoice(context), self._unfold, margin=6)
+        head.setStretch(0, 1)
+        head.setAlignment(self._unfold, Qt.AlignmentFlag.AlignRight)
+        self.setLayout(column(head, self._page, spacing=0))
         self.clear()
 
     def content(self) -> Content:

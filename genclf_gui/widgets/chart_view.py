@@ -33,7 +33,7 @@ from .context_menu import add_context_menu
 from .controls import configured, scroll_area_of
 
 MARKER = 7  # pixels that a marker may reach beyond the axes
-LEAST_HEIGHT = 150  # pixels, without the legend
+LEAST_HEIGHT = 125  # pixels, without the legend
 GAP = 4  # pixels between a chart and the foot of its page
 REACH = 14  # pixels from the mark within which a press takes hold of it
 

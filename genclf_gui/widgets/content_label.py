@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QScrollArea
 
 from core.content.elements import Content, Element, Heading, same
 from core.content.numbers import DIGITS
@@ -30,6 +30,7 @@ from ..painting.boxes import Word
 from ..painting.templates import Template, Templates
 from ..painting.typesetter import Typesetter
 from ..theme import Theme
+from .controls import scroll_area_of
 
 TEXT_DELAY = 200  # milliseconds; telling QLabel of every new digit would lay out the whole panel again
 
@@ -59,7 +60,7 @@ class ContentLabel(QLabel):
         self._digits = digits
         self._class_labels: tuple[ClassLabel, ...] = ()
         self._room = 0
-        self._scroll_viewport: QWidget | None = None
+        self._scroll_area: QScrollArea | None = None
         self._templates: Templates | None = None
         self._text = ""
         self._least_size = QSize(0, -1)  # no content has this size, so the first is always laid out
@@ -149,13 +150,14 @@ class ContentLabel(QLabel):
         return ((0, element) for element in content)
 
     def _available_width(self) -> int:
-        if self._scroll_viewport is None:
-            page = self.parentWidget()
-            viewport = page.parentWidget() if page else None
-            if viewport is None or not isinstance(viewport.parentWidget(), QScrollArea):
-                return max(50, self.width())
-            self._scroll_viewport = viewport
-        return max(50, min(self.width(), self._scroll_viewport.width() - 2 * self.x()))
+        """What is in sight of its width, since a wide neighbour may have widened the whole page."""
+        if self._scroll_area is None:
+            self._scroll_area = scroll_area_of(self)
+        page = self._scroll_area.widget() if self._scroll_area else None
+        if self._scroll_area is None or page is None:
+            return max(50, self.width())
+        hidden = max(0, page.width() - self._scroll_area.viewport().width())
+        return max(50, self.width() - hidden)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())

@@ -145,6 +145,8 @@ class GridView(QTableView):
         self._enlarge.setIcon(icon("enlarge", context.theme.muted))
         side = self.fontMetrics().height() + 7
         self._enlarge.setFixedSize(side, side)
+        # The headings of a wide table scroll out of sight behind it.
+        self._enlarge.setStyleSheet(f"QToolButton:!hover {{ background: {context.theme.window}; border-radius: 0 }}")
         self._enlarge.clicked.connect(lambda: context.stage_wanted.emit(self))
         add_context_menu(self, self._fill_menu)
 
@@ -265,10 +267,15 @@ class GridView(QTableView):
         """The first column gives way, and wraps, if the table is too wide. Spare room is shared equally."""
         headings, cells = self._measure(padding=10)
         widths = [max(heading, cell) for heading, cell in zip(headings, cells, strict=True)]
-        left_for_first = max(room - sum(widths[1:]), 6 * self.fontMetrics().height())
+        left_for_first = max(room - sum(widths[1:]), 6 * self.fontMetrics().height(), min(self._longest_word(), room))
         widths[0] = min(widths[0], left_for_first)
         spare = max(0, room - sum(widths)) // len(widths)
         return [width + min(spare, 8 * row_height) for width in widths]
+
+    def _longest_word(self) -> int:
+        """The width that the first column needs so that no word is cut."""
+        words = [word for row in self.grid.rows[:MEASURED_ROWS] for word in cell_text(row[0]).split()]
+        return max(map(self.fontMetrics().horizontalAdvance, words), default=0) + 10
 
     def _shaded_widths(self, room: int, row_height: int) -> list[int]:
         """Equal widths. It also sizes the rows' headings, and numbers the columns if their names would not fit."""

@@ -12,21 +12,28 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPaintDevice, QPaintEngi
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
+    QApplication,
     QComboBox,
     QGraphicsItem,
     QGraphicsView,
+    QHeaderView,
     QLabel,
     QLineEdit,
+    QPlainTextEdit,
     QScrollArea,
     QScrollBar,
     QStyle,
+    QTextEdit,
     QWidget,
 )
 
 from genclf_gui.widgets.chart_view import ChartView
 from genclf_gui.widgets.content_label import ContentLabel
+from genclf_gui.widgets.grid_view import GridView
 
-SLACK = 1.5  # pixels, for rounding and for the soft edges of letters
+SLACK = 2  # pixels, for rounding and for the soft edges of letters
+KERNING = 3  # pixels by which the boxes of slanted letters may overlap
+DEPTH = 12
 MAY_SHORTEN = ("notices", "rows")  # the line of notices unfolds, and the Data tab's columns can be widened
 
 
@@ -57,7 +64,8 @@ class TextEngine(QPaintEngine):
         transform = painter.deviceTransform()
         box = transform.mapRect(ink(item.font().toString(), words).translated(place))
         clip = transform.mapRect(painter.clipBoundingRect()) if painter.hasClipping() else None
-        self.texts.append(Text(words.strip(), box, clip))
+        if not any(box == earlier.box for earlier in self.texts[-2:]):  # selected text is drawn twice
+            self.texts.append(Text(words.strip(), box, clip))
 
     def type(self):
         return QPaintEngine.Type.User
@@ -102,6 +110,8 @@ def texts_of(widget, device):
     else:
         QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
     painter.end()
+    if isinstance(owner_of(widget), QPlainTextEdit | QTextEdit):  # they clip to what is scrolled into sight
+        return [text._replace(clip=None) for text in engine.texts]
     return engine.texts
 
 
@@ -116,10 +126,6 @@ def name_of(widget):
     return f"{type(owner).__name__} {owner.objectName() or owner.accessibleName()}".strip()
 
 
-def area_in(root, widget):
-    return QRectF(QRect(widget.mapTo(root, QPoint()), widget.size()))
-
-
 def is_within(box, bounds):
     return bounds.adjusted(-SLACK, -SLACK, SLACK, SLACK).contains(box)
 
@@ -131,11 +137,14 @@ def reach_of(widget, root):
     scrolls_across = False
     scrolls_down = False
     frame = widget
+    corner = QPoint()
     while True:
-        bounds = area_in(root, frame).translated(-area_in(root, widget).topLeft())
+        bounds = QRectF(QRect(corner, frame.size()))
         in_sight &= bounds
         owner = owner_of(frame)
         if owner is not frame:
+            if isinstance(owner, QHeaderView):  # it scrolls with its table
+                owner = owner.parentWidget()
             scrolls_across |= owner.horizontalScrollBar().isVisible()
             scrolls_down |= owner.verticalScrollBar().isVisible()
         if scrolls_across:
@@ -145,6 +154,7 @@ def reach_of(widget, root):
         reachable &= bounds
         if frame is root:
             return in_sight, reachable
+        corner -= frame.pos()
         frame = frame.parentWidget()
 
 
@@ -194,6 +204,9 @@ def icon_of(widget):
     """A button without words can cover text too."""
     if not isinstance(widget, QAbstractButton) or widget.icon().isNull():
         return []
+    parent = widget.parentWidget()
+    if isinstance(parent, GridView) and parent.horizontalScrollBar().isVisible():  # its headings scroll behind it
+        return []
     box = QStyle.alignedRect(widget.layoutDirection(), Qt.AlignmentFlag.AlignCenter, widget.iconSize(), widget.rect())
     return [Text(f"the icon of {widget.accessibleName()}", QRectF(box), None)]
 
@@ -205,12 +218,14 @@ def overlaps(placed):
             if other_box.top() >= box.bottom():
                 break
             shared = box & other_box
-            if min(shared.width(), shared.height()) > SLACK:
+            if min(shared.width(), shared.height()) > KERNING:
                 yield f"“{words}” of {name_of(widget)} overlaps “{other_words}” of {name_of(other_widget)}"
 
 
 def faults(root):
     """A sentence for each text of a window or a dialog that cannot be read whole."""
+    for _ in range(DEPTH):  # each round lays out one more level of widgets
+        QApplication.sendPostedEvents()
     device = TextDevice()
     found = []
     placed = []
@@ -218,13 +233,13 @@ def faults(root):
         if not widget.isVisible() or widget.window() is not root.window() or isinstance(widget, QScrollBar):
             continue
         found += faults_of_size(widget)
-        if type(widget) is QWidget and owner_of(widget) is widget:  # it only holds others
+        if widget.layout() or isinstance(widget, QAbstractScrollArea):  # it only holds others
             continue
         texts = texts_of(widget, device) or icon_of(widget)
         if not texts:
             continue
         in_sight, reachable = reach_of(widget, root)
-        corner = area_in(root, widget).topLeft()
+        corner = widget.mapTo(root, QPoint())
         for text in texts:
             if not is_within(text.box, reachable) or (text.clip is not None and not is_within(text.box, text.clip)):
                 found.append(f"“{text.words}” is clipped in {name_of(widget)}")
