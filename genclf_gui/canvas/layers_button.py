@@ -64,7 +64,7 @@ class LayerSwitches(SessionView):
         for at, (action, box) in enumerate(self._boxes.items()):
             box.setObjectName(f"show-{action.objectName()}")
             grid.addWidget(box, at // 2, at % 2)
-        self.setLayout(column(row(label(_("Map")), self._map), grid, spacing=8))
+        self.setLayout(column(row(label(_("The map shows")), self._map), grid, spacing=8))
 
     def refresh(self) -> None:
         maps = offered_maps(self.session.analysis.model)

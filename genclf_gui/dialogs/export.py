@@ -52,7 +52,7 @@ class ExportDialog(FormDialog):
         write: Callable[[Offer, MakeSubject, Path], None],
     ) -> None:
         """It opens on the offer named `first`. `inputs` are the files that `write` refuses to replace."""
-        super().__init__(parent, _("Export"), _("Choose a file…"))
+        super().__init__(parent, _("Export"), _("Save as…"))
         self.setObjectName("export-dialog")
         self.offers = offers
         self._inputs = inputs

@@ -7,8 +7,8 @@ from fractions import Fraction
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QValidator, QWheelEvent
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QAction, QFocusEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -213,6 +213,12 @@ class Field(QLineEdit):
         self.setMinimumWidth(40)
         self._entered = entered
         self.editingFinished.connect(self.finish)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A first click selects the whole value, as Tab does, so that typing 5 over 3 gives 5 and not 35."""
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
 
     def show_text(self, text: str) -> None:
         if not self.isModified() and text != self.text():

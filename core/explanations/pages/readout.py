@@ -43,7 +43,7 @@ def readout(scene: Scene, place: Floats) -> str:
 
 def count_line(analysis: Analysis, has_predictions: bool) -> str:
     if not analysis.document.uses_rows:
-        return _("Given distributions, no data")
+        return _("A problem, with no rows")
     rows = len(analysis.document.dataset)
     points = _("1 point") if rows == 1 else _("{count} points").format(count=number(rows))
     if analysis.document.unanswered:  # an exercise hides the predictions

@@ -146,7 +146,7 @@ def test_saving_offers_documents_and_then_the_last_folder(drawn, tmp_path, monke
         folder.mkdir()
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _kind: str(documents))
     drawn.choose("export-parameters")
-    drawn.press("Choose a file…", drawn.dialog)
+    drawn.press("Save as…", drawn.dialog)
     assert Path(drawn.dialog.directory().path()) == documents
     drawn.name_file(other / "model.json")
     drawn.choose("save")

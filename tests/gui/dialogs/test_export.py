@@ -166,7 +166,7 @@ def test_two_columns_cannot_have_one_name(drawn):
 def test_cancelling_the_choice_of_a_file_loses_no_choice(drawn, tmp_path):
     drawn.choose("export-points")
     tick_column(drawn, "x1")
-    drawn.press("Choose a file…", drawn.dialog)
+    drawn.press("Save as…", drawn.dialog)
     drawn.dialog.reject()
     cells = previewed_cells(drawn)
     drawn.export(tmp_path / "points.csv")

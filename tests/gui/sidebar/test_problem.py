@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 from scipy.optimize import brentq
@@ -12,6 +13,7 @@ from scipy.stats import norm
 from core.analysis.evaluation.truth import true_error, true_model
 from core.plane.layers import cell_labels
 from core.plane.one_feature import overlap_in
+from genclf_gui.widgets.controls import Field
 from tests.gui.driving import Held, Key
 
 
@@ -212,3 +214,12 @@ def test_each_cell_of_two_categories_shows_its_posteriors_and_decision(student):
     student.choose("problem:add-feature")
     labels = {tuple(place): text for place, text in cell_labels(student.session.scene)}
     assert (labels[0, 1], labels[1, 0]) == ("1: 0.667\n2: 0.333\n→ 1", "1: 0.250\n2: 0.750\n→ 2")
+
+
+def test_a_click_selects_the_number_in_a_field_so_that_typing_replaces_it(user):
+    user.choose("new-problem")
+    field = next(field for field in user.window.findChildren(Field) if field.isVisible() and field.text())
+    QTest.mouseClick(field, Qt.MouseButton.LeftButton)
+    user.wait()
+    QTest.keyClicks(field, "5")
+    assert field.text() == "5"
