@@ -1,6 +1,7 @@
 """At 1280 × 720, no tab, dialog or step of a lesson has clipped or overlapping text."""
 
 from dataclasses import replace
+from itertools import chain
 
 import pytest
 from PySide6.QtWidgets import QLabel, QTabBar, QWidget
@@ -91,6 +92,8 @@ def tabs(user):
     user.choose("sidebar")
     yield "after F9", user.window
     user.choose("sidebar")
+    user.press("unfold-notices")
+    yield "the list of notices", user.find("notice-list")
     user.choose("new-problem")
     yield from each_tab(user)
     user.session.set_saved(True)
@@ -141,15 +144,15 @@ def lessons(user):
             user.press("lesson-next")
 
 
-@pytest.mark.parametrize("screens", [tabs, dialogs, lessons])
 @pytest.mark.parametrize(("language", "presenting"), [("en", False), ("zh", False), ("en", True)])
-def test_no_text_is_clipped_or_overlapped(user, screens, language, presenting):
-    user.choose(f"language:{language}")
+def test_no_text_is_clipped_or_overlapped(user, language, presenting):
+    if language != "en":
+        user.choose(f"language:{language}")
     if presenting:
         present(user)
     user.window.setUpdatesEnabled(False)  # no pixels are needed
     found = {}
-    for place, window in screens(user):
+    for place, window in chain(tabs(user), dialogs(user), lessons(user)):
         if window.width() > 1280 or window.height() > 720:
             found.setdefault(f"the window is {window.width()} × {window.height()}", place)
         for fault in faults(window):
@@ -190,20 +193,18 @@ def put_a_label_on_another(user):
     intruder.show()
 
 
-@pytest.mark.parametrize(
-    ("plant", "fault"),
-    [
-        (narrow_a_check_box, "“Shared covariance” is clipped"),
-        (lower_a_painted_label, "is clipped in FoldingLabel linear-form"),
-        (lower_a_wrapped_label, "QLabel model-name is too low"),
-        (narrow_the_sidebar, "pixels too narrow"),
-        (crowd_the_ticks_of_a_chart, "overlaps “crowded”"),
-        (lengthen_the_title_of_a_chart, "is shortened in ChartView"),
-        (put_a_label_on_another, "“intruder”"),
-    ],
-)
-def test_a_planted_fault_is_found(drawn, plant, fault):
-    assert fault not in "\n".join(faults(drawn.window))
-    plant(drawn)
-    drawn.wait()
-    assert fault in "\n".join(faults(drawn.window))
+def test_planted_faults_are_found(drawn):
+    plants = {
+        narrow_a_check_box: "“Shared covariance” is clipped",
+        put_a_label_on_another: "“intruder”",
+        lower_a_painted_label: "is clipped in FoldingLabel linear-form",
+        lower_a_wrapped_label: "QLabel model-name is too low",
+        crowd_the_ticks_of_a_chart: "overlaps “crowded”",
+        lengthen_the_title_of_a_chart: "is shortened in ChartView",
+        narrow_the_sidebar: "pixels too narrow",
+    }
+    assert faults(drawn.window) == []
+    for plant, fault in plants.items():
+        assert fault not in "\n".join(faults(drawn.window))
+        plant(drawn)
+        assert fault in "\n".join(faults(drawn.window))
