@@ -19,6 +19,8 @@ IMAGES = Path(__file__).parent / "images"
 
 def shoot(user: User, name: str) -> None:
     user.wait()
+    QTest.qWait(300)  # until the layouts have settled
+    user.wait()
     user.window.grab().save(str(IMAGES / f"{name}.png"))
 
 

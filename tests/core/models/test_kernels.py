@@ -8,6 +8,7 @@ from sklearn.neighbors import KernelDensity as PeerDensity
 
 from core import Dataset, ModelSpec, fit
 from core.content.elements import Grid
+from core.content.plain import plain_text
 from core.explanations.pages.parameters import class_content
 from core.explanations.pages.probe import probe_content
 from core.explanations.pages.working import derivation
@@ -146,7 +147,7 @@ def test_a_saved_model_answers_alike_and_reports_its_bandwidths(spec, tmp_path):
 
 def test_the_probe_and_the_working_show_the_bumps():
     scene = scene_of(drawing([(-1, 0), (1, 0)], [(5, 5)], model="kernel"))
-    assert repr(probe_content(scene.analysis.model, np.zeros(2))).count("50.0%") == 2
+    assert plain_text(probe_content(scene.analysis.model, np.zeros(2))).count(" 0.500000 ") == 2
     assert "A bump on every row" in [step.title for step in derivation(scene.analysis, scene.view)]
 
 
