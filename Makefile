@@ -7,8 +7,9 @@ BIN = $(VENV)/bin
 run: $(VENV)/installed
 	$(BIN)/python main.py
 
+# Each of the two workers has one core, so more BLAS threads would only compete for it.
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest -n 2
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
