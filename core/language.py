@@ -20,6 +20,7 @@ CJK_FAMILIES = (
     "Droid Sans Fallback",
     "Arial Unicode MS",
 )
+FULL_WIDTH_STOPS = tuple("。！？；：）")  # each has its own blank half
 
 _language = "en"
 
@@ -41,6 +42,16 @@ def _(text: str) -> str:
 
 def N_(text: str) -> str:
     """Marks a text that is translated later, when it is shown."""
+    return text
+
+
+def join_sentences(*sentences: str) -> str:
+    """One after another, with a space between them except after Chinese punctuation. Empty ones are left out."""
+    text = ""
+    for sentence in filter(None, sentences):
+        if text and not text.endswith(FULL_WIDTH_STOPS):
+            text += " "
+        text += sentence
     return text
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from .language import N_, _
+from .language import N_, _, join_sentences
 
 LONGEST_LIST = 30
 LONGEST_TEXT = 120
@@ -74,7 +74,7 @@ class Joined(Notice):
 
     @property
     def message(self) -> str:
-        return " ".join(notice.message for notice in self._notices)
+        return join_sentences(*(notice.message for notice in self._notices))
 
     @property
     def parts(self) -> tuple[Notice, ...]:

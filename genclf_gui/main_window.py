@@ -42,7 +42,7 @@ from .workspace import Workspace
 USUAL_SIZE = QSize(1280, 720)
 AFTER_START = 500  # milliseconds
 SCRIPT_WAITS_FOR = 2 * 10**6  # bytes of a file that it opens
-CASCADE = 48  # pixels of a window that stay in sight above and beside one that it opens
+CASCADE = 48  # pixels of a window that stay in sight above one that it opens
 TITLE_BAR = 32  # pixels, which are not known until the window is shown
 CORRECTABLE = ("stray-text", "class-column", "ambiguous-number", "one-column", "ragged-row", "encoding")
 
@@ -264,7 +264,7 @@ class MainWindow(QMainWindow):
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(partial(self._others.remove, window))
         window.setWindowState(Qt.WindowState.WindowNoState)  # the remembered layout may be maximised
-        window.setGeometry(self.geometry().adjusted(CASCADE, CASCADE, 0, 0))
+        window.setGeometry(self.geometry().adjusted(0, CASCADE, 0, 0))  # as wide, so that its tools keep their labels
         window.show()
         return window
 

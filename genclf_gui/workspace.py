@@ -68,7 +68,7 @@ class Workspace(QWidget):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(at, int(part is self._centre))
         self.splitter.setChildrenCollapsible(False)
-        self.splitter.setSizes([self.sidebar.minimumWidth(), 2000, self.panels.minimumWidth()])
+        self.splitter.setSizes([self.sidebar.minimumWidth(), 2000, self.panels.usual_width])
         self.sidebar.setHidden(context.theme.presenting)
         context.add("sidebar", _("Hide or show the sidebar"), self._toggle_sidebar, "F9")
         self._layout = column(self.splitter, spacing=0)
@@ -95,7 +95,7 @@ class Workspace(QWidget):
     def _share_width(self) -> None:
         """Among the sidebar, the centre and the tabs."""
         left = 0 if self.sidebar.isHidden() else self.sidebar.minimumWidth()
-        right = max(self.panels.minimumWidth(), round(PRESENTED_PANEL * self.width()))
+        right = max(self.panels.usual_width, round(PRESENTED_PANEL * self.width()))
         self.splitter.setSizes([left, self.width() - left - right, right])
 
     def _bring_into_view(self, name: str) -> None:
@@ -153,7 +153,7 @@ class Workspace(QWidget):
             self._stage.hide()
         if self._centre.isHidden():
             self._centre.show()
-            self.splitter.setSizes([self.sidebar.width(), self.width(), self.panels.minimumWidth()])
+            self.splitter.setSizes([self.sidebar.width(), self.width(), self.panels.usual_width])
             if self._context.theme.presenting:
                 self._share_width()
         self._context.actions["enlarge-tab"].setChecked(False)

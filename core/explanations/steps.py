@@ -19,7 +19,7 @@ from ..data.numbers import as_fraction
 from ..fitting.model import Model
 from ..fitting.prepare import prepare
 from ..fitting.training_set import TrainingSet
-from ..language import _
+from ..language import _, join_sentences
 from ..models.gaussian import Gaussian
 from . import proofs
 from .arithmetic import add_up, bracket_negative, equal, explain, quotient, sum_terms, times
@@ -218,7 +218,7 @@ def sigmoid_step(subject: Subject) -> DerivationStep:
         LOG_ODDS,
     ]
     folds = [Fold(_("From Bayes' rule to σ(z)"), proofs.sigmoid, "sigmoid")]
-    return DerivationStep(_("Bayes' rule is a sigmoid"), " ".join(words), formulas, [], "sigmoid", folds)
+    return DerivationStep(_("Bayes' rule is a sigmoid"), join_sentences(*words), formulas, [], "sigmoid", folds)
 
 
 def posterior_step(subject: Subject, x: Floats, about_x: str = "", shown: Floats | None = None) -> DerivationStep:
@@ -241,14 +241,14 @@ def posterior_step(subject: Subject, x: Floats, about_x: str = "", shown: Floats
     if len(subject.model.classes) > 2:
         words = _("Put one point into both densities. σ(z) is then the first class's share of these two.")
     folds = [Fold(_("The posteriors without z"), partial(posteriors_without_z, subject, x), "posterior:shares")]
-    return DerivationStep(_("The posterior"), f"{words} {about_x}", [], lines, "posterior", folds)
+    return DerivationStep(_("The posterior"), join_sentences(words, about_x), [], lines, "posterior", folds)
 
 
 def bayes_step(subject: Subject, x: Floats, about_x: str = "", shown: Floats | None = None) -> DerivationStep:
     """The sigmoid and the posterior in one step, for a model that has no w and b to find between them."""
     sigmoid = sigmoid_step(subject)
     posterior = posterior_step(subject, x, shown=shown)
-    words = f"{sigmoid.words} {about_x}"
+    words = join_sentences(sigmoid.words, about_x)
     folds = [*sigmoid.folds, *posterior.folds]
     return DerivationStep(sigmoid.title, words, sigmoid.formulas, posterior.lines, posterior.key, folds)
 

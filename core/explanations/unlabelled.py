@@ -7,7 +7,7 @@ import numpy as np
 from ..content.elements import GAP, Exp, Symbol, Term
 from ..content.numbers import log_likelihood
 from ..fitting.semi_supervised import e_step, unlabelled_rows
-from ..language import _
+from ..language import _, join_sentences
 from ..models.classifier import softmax
 from .arithmetic import as_term
 from .family import AnyFamily
@@ -61,7 +61,7 @@ def unlabelled_derivation(subject: Subject, family: AnyFamily) -> list[Derivatio
     )
     steps = [
         DerivationStep(
-            _("E step"), f"{e_words} {about_x}", [r"\gamma_{nk}=\frac{P(C_k)\,p(x_n|C_k)}{p(x_n)}"], e_lines
+            _("E step"), join_sentences(e_words, about_x), [r"\gamma_{nk}=\frac{P(C_k)\,p(x_n|C_k)}{p(x_n)}"], e_lines
         ),
         DerivationStep(
             _("M step"), m_words, [r"n_k=\sum_n\gamma_{nk}", r"\mu_k=\frac{1}{n_k}\sum_n\gamma_{nk}x_n"], m_lines

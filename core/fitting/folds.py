@@ -14,7 +14,7 @@ from ..data.copies import are_measured, copy_groups
 from ..data.dataset import Dataset
 from ..language import N_
 from ..libraries import scipy_graphs, scipy_sparse
-from ..notices import Notice, Refusal
+from ..notices import Joined, Notice, Refusal
 from .selection import chosen_features, chosen_labels
 from .spec import ModelSpec
 from .subjects import subject_column
@@ -80,7 +80,7 @@ class Groups:
         """For too few groups. If rows are held together, it says that too."""
         if not self.notices:
             return Refusal("thin-fold", wording, **values)
-        return Refusal("thin-fold", "{why} {what}", why=self.notices[0], what=Notice("", wording, **values))
+        return Refusal("thin-fold", "{reasons}", reasons=Joined(self.notices[0], Notice("", wording, **values)))
 
 
 def groups_of(dataset: Dataset, spec: ModelSpec) -> Groups:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..fitting.model import Model
 from ..fitting.steps.derived import Products, Transform
-from ..language import _
+from ..language import _, join_sentences
 from .axes import Plane
 from .likelihoods import Likelihoods
 
@@ -17,12 +17,12 @@ def caption(model: Model, plane: Plane, has_map: bool, has_rings: bool) -> str:
             "Each axis is how likely a message is under one class, as a logarithm. Longer messages lie further left."
         )
         if len(model.classes) > 2:
-            words += " " + _("The map compares those two classes only.")
+            words = join_sentences(words, _("The map compares those two classes only."))
         return words
     if plane.projection:
         shown = _("The {count} features are combined into two axes.").format(count=len(plane.projection.features))
         if not has_map:
-            return f"{shown} {no_map(model)}"
+            return join_sentences(shown, no_map(model))
         rest = _("The map uses only those two.")
     elif len(model.inputs) > len(plane.columns):
         shown = _("{shown} of {count} features are shown.").format(shown=len(plane.columns), count=len(model.inputs))
@@ -30,7 +30,7 @@ def caption(model: Model, plane: Plane, has_map: bool, has_rings: bool) -> str:
     else:
         return derived_caption(model, plane)
     about_rings = _("A ring marks an error of the full model, which uses all the features.") if has_rings else ""
-    return " ".join(filter(None, [shown, rest, derived_caption(model, plane), about_rings]))
+    return join_sentences(shown, rest, derived_caption(model, plane), about_rings)
 
 
 def _problem_caption(model: Model, plane: Plane) -> str:
@@ -62,4 +62,4 @@ def derived_caption(model: Model, plane: Plane) -> str:
         names = [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]
         if names:
             sentences.append(_("The map is grey where {features} is not defined.").format(features=_(", ").join(names)))
-    return " ".join(sentences)
+    return join_sentences(*sentences)

@@ -10,7 +10,7 @@ import numpy as np
 from ..content.charts import Axis, Chart, Series
 from ..content.numbers import log_likelihood, number
 from ..fitting.late import em_fitting
-from ..language import N_, _
+from ..language import N_, _, join_sentences
 from ..models.densities.density import Component
 from ..models.densities.normal import Normal
 from ..models.em.history import Move
@@ -54,7 +54,7 @@ class EmProgress:
         wording = _("Log-likelihood {now}; this step changed it by {change}.")
         sign = "+" if change > 0 else ""
         summary = wording.format(now=number(log_likelihood(now)), change=sign + number(change))
-        return f"{_(MOVES[self.move])} {summary}" if self.move in MOVES else summary
+        return join_sentences(_(MOVES[self.move]), summary) if self.move in MOVES else summary
 
     def chart(self) -> Chart:
         values = np.array(self.log_likelihoods)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.files.export.previews import CellsPreview, PagePreview, PicturePreview, Pixels, Preview, TextPreview, preview
-from core.language import _
+from core.language import _, join_sentences
 from core.notices import Notice, Refusal
 
 from ..context import WindowContext
@@ -154,7 +154,7 @@ class ExportDialog(FormDialog):
         for options in self._offer.options:
             options.follow(result)
         sentences = [result.caption, *(notice.message for notice in result.notices)]
-        text = " ".join(sentences).strip()
+        text = join_sentences(*sentences)
         self._caption.setText(_shortened(text, LONGEST_NOTICES))
         self._caption.setToolTip(tip(text))
 

@@ -20,8 +20,7 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..session.changes import Change
 from ..session.workers import Worker
-from ..widgets.context_menu import add_context_menu
-from ..widgets.controls import ComboBox, action_button, check_box, column, label, row, set_checked
+from ..widgets.controls import ComboBox, action_button, add_context_menu, check_box, column, label, row, set_checked
 from .data_table import RowsModel, RowsView
 from .panel import Panel
 

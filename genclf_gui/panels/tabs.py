@@ -81,6 +81,7 @@ class Panels(QWidget):
         usual_titles = [title for name, title in self._titles.items() if name != "exercise"]
         titles_width = sum(map(QFontMetrics(font).horizontalAdvance, usual_titles))
         self.setMinimumWidth(max(372, titles_width + 76))
+        self.usual_width = max(self.minimumWidth(), titles_width + 112)  # with room between the titles
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._panels:

@@ -16,8 +16,7 @@ from ..context import SessionView, WindowContext
 from ..painting.sprites import class_icon, icon, sprite
 from ..session.changes import Change
 from ..widgets.compact_list import Check, CompactList, set_check_state
-from ..widgets.context_menu import add_context_menu
-from ..widgets.controls import action_button, boxed, column, configured, label, row, tip
+from ..widgets.controls import action_button, add_context_menu, boxed, column, configured, label, row, tip
 
 MENU = (  # of a class, in groups
     ("rename-class", "recolour-class", "make-positive"),

@@ -31,11 +31,11 @@ from core.models.options import Distribution
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
 from ..widgets.compact_list import Check, CompactList, set_check_state
-from ..widgets.context_menu import add_context_menu
 from ..widgets.controls import (
     ComboBox,
     Field,
     action_button,
+    add_context_menu,
     boxed,
     check_box,
     column,

@@ -18,8 +18,7 @@ from core.models.options import Option
 from core.models.registry import MODELS
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import ComboBox, boxed, check_box, column, configured, label, row, set_checked
-from ..widgets.fold_button import FoldButton
+from ..widgets.controls import ComboBox, FoldButton, boxed, check_box, column, configured, label, row, set_checked
 from .options import OptionRow, rows_for
 
 

@@ -29,8 +29,7 @@ from ..context import WindowContext
 from ..late import spoken
 from ..painting.chart import ChartPainter
 from ..painting.sprites import icon
-from .context_menu import add_context_menu
-from .controls import configured, scroll_area_of
+from .controls import add_context_menu, configured, scroll_area_of
 
 MARKER = 7  # pixels that a marker may reach beyond the axes
 LEAST_HEIGHT = 125  # pixels, without the legend

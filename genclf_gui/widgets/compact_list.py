@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScrollArea, QSize
 from core.content.numbers import number
 from core.language import _
 
-from .controls import Index, configured
-from .fold_button import FoldButton
+from .controls import FoldButton, Index, configured
 
 Check = Qt.CheckState
 Hint = QAbstractItemView.ScrollHint

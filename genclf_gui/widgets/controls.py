@@ -7,10 +7,11 @@ from fractions import Fraction
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QFocusEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractScrollArea,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -35,6 +37,10 @@ from core.data.numbers import fraction_of, typed_name
 T = TypeVar("T", bound=QObject)
 Part = QWidget | QLayout | None  # None is a stretch
 Index = QModelIndex | QPersistentModelIndex
+FOLD_STYLE = """
+    QToolButton { border: none; background: none; padding: 0 }
+    QToolButton:focus { text-decoration: underline }
+"""
 
 
 def configured(target: T, **properties: object) -> T:
@@ -86,6 +92,20 @@ def action_button(action: QAction, text: bool = True) -> QToolButton:
     style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
     result.setToolButtonStyle(style)
     return result
+
+
+def add_context_menu(widget: QWidget, fill: Callable[[QMenu], object]) -> None:
+    """A right click or the Menu key opens a menu, which `fill` is given empty."""
+
+    def show(at: QPoint) -> None:
+        menu = QMenu(widget, toolTipsVisible=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill(menu)
+        surface = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        menu.popup(surface.mapToGlobal(at))
+
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(show)
 
 
 def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
@@ -202,6 +222,21 @@ class PartialBox(QCheckBox):
     def nextCheckState(self) -> None:
         ticked = self.checkState() == Qt.CheckState.Checked
         self.setCheckState(Qt.CheckState.Unchecked if ticked else Qt.CheckState.Checked)
+
+
+class FoldButton(QToolButton):
+    """Opens and closes a fold of the sidebar. It is checked while the fold is open."""
+
+    def __init__(self, text: str, name: str) -> None:
+        super().__init__()
+        configured(self, text=text, objectName=name, checkable=True, styleSheet=FOLD_STYLE)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setIconSize(self.iconSize() / 2)
+        self._turn_arrow()
+        self.toggled.connect(self._turn_arrow)
+
+    def _turn_arrow(self) -> None:
+        self.setArrowType(Qt.ArrowType.DownArrow if self.isChecked() else Qt.ArrowType.RightArrow)
 
 
 class Field(QLineEdit):

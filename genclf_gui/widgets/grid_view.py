@@ -19,8 +19,7 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..painting.sprites import icon
 from ..theme import DEEPEST_SHADE, Theme
-from .context_menu import add_context_menu
-from .controls import Index, configured, tip
+from .controls import Index, add_context_menu, configured, tip
 
 MOST_ROWS = 16  # in sight at once in a panel, which is enough for every model
 MANY_CLASSES = 12  # a shaded table of more has smaller type

@@ -6,6 +6,7 @@ import pytest
 from babel.messages import pofile
 
 from core.fitting.spec import ModelSpec, variants
+from core.language import join_sentences
 from core.models.registry import MODELS, options_of
 from core.resources import RESOURCES
 
@@ -118,3 +119,8 @@ def test_no_words_reach_the_user_unmarked():
         and re.search("[a-z]{2}", re.sub(r"\{\w+\}|genclf", "", str(argument.value)))
     ]
     assert bare == []
+
+
+def test_sentences_are_joined_with_a_space_except_after_chinese_punctuation():
+    assert join_sentences("One.", "", "Two.") == "One. Two."
+    assert join_sentences("", "第一句。", "x 是特征。", "第三句。") == "第一句。x 是特征。第三句。"

@@ -15,7 +15,7 @@ from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
-from ...language import _
+from ...language import _, join_sentences
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
 from ...models.densities.density import Density
@@ -198,7 +198,7 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
     if width > MOST_WORKED_FEATURES:
         words.append(_("{shown} of {count} features are shown.").format(shown=MOST_WORKED_FEATURES, count=width))
     formula = r"h_{kd}=b\cdot s_{kd}\cdot n_k^{-1/(D+4)}"
-    return DerivationStep(_("The width of the bumps"), " ".join(words), [formula], lines)
+    return DerivationStep(_("The width of the bumps"), join_sentences(*words), [formula], lines)
 
 
 def _sum_step(classifier: Kernel, subject: Subject) -> DerivationStep:
@@ -219,6 +219,6 @@ def _sum_step(classifier: Kernel, subject: Subject) -> DerivationStep:
     if not subject.with_rows:
         words = _("Each row of the class has a Gaussian bump. The likelihood is the sum of their heights at x, over n.")
     elif any(len(classifier.densities[k].centres) > MOST_TERMS + 1 for k in subject.shown):
-        words += " " + _("The fourth term is all the other rows together.")
+        words = join_sentences(words, _("The fourth term is all the other rows together."))
     formula = r"p(x|C_k)=\frac{1}{n_k}\sum_{i}\prod_{d}\mathcal{N}(x_d|x_{id},h_{kd}^2)"
-    return DerivationStep(_("A bump on every row"), f"{words} {subject.about_x}", [formula], lines)
+    return DerivationStep(_("A bump on every row"), join_sentences(words, subject.about_x), [formula], lines)

@@ -15,7 +15,7 @@ from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
-from ...language import _
+from ...language import _, join_sentences
 from ...models.classifier import Classifier
 from ...models.densities.density import Density
 from ...models.linear import CodedRegression, LeastSquares, Linear
@@ -231,7 +231,7 @@ def _regression_steps(
     for fit in regressions:
         total = float(fit.targets @ moments.counts)
         lines.append(line(Symbol("t", fit.tag), "=", total, "/", rows, "=", total / rows))
-    words = about_targets + " " + _("The mean targets are:")
+    words = join_sentences(about_targets, _("The mean targets are:"))
     yield DerivationStep(_("The squared error"), words, [r"E=\sum(w\cdot x+b-t)^2"], lines)
 
     scatter = moments.scatters.sum(0) + moments.between
@@ -256,5 +256,5 @@ def _regression_steps(
     for fit in regressions:
         symbols = [Symbol("w", fit.tag), "·", X, "+", Symbol("b", fit.tag)]
         lines.append(line(Symbol("s", fit.tag, mark="map"), "=", *symbols, "=", float(fit.w @ subject.x + fit.b)))
-    words = " ".join([rule, _("A score is not a probability: it can be below 0 or above 1."), subject.about_x])
+    words = join_sentences(rule, _("A score is not a probability: it can be below 0 or above 1."), subject.about_x)
     yield DerivationStep(_("Using it"), words, [r"s=w\cdot x+b"], lines)

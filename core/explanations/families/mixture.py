@@ -27,7 +27,7 @@ from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
-from ...language import _
+from ...language import _, join_sentences
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
 from ...models.densities.mixture import Mixture
@@ -219,7 +219,7 @@ def _expectation(subject: Subject, mixture: Mixture, rows: Floats) -> Derivation
         product: list[Term] = [weight, "·", Exp(float(terms[m] - np.log(weight)))]
         lines.append(line(_component_symbol("γ", subject.notation, k, m), "=", *product, "/", total, "=", shares[m]))
     words = _("Bayes' rule shares each row among its class's components. The shares γ are called responsibilities.")
-    words += " " + about_x.format(name=subject.model.classes[k])
+    words = join_sentences(words, about_x.format(name=subject.model.classes[k]))
     formula = r"\gamma_{nm}=\frac{\pi_m\,\mathcal{N}(x_n|\mu_m,\Sigma_m)}{p(x_n|C_k)}"
     return DerivationStep(_("E step"), words, [formula], lines)
 
@@ -253,4 +253,4 @@ def _maximisation(subject: Subject, classifier: GaussianMixture, rows_of: dict[i
     if any(normal.covariance.repaired for k in rows_of for normal in classifier.densities[k].normals):
         words.append(_("A small or flat component also gets one imaginary point of spread r."))
         formulas.append(r"\Sigma=\frac{S+\mathrm{diag}(r^2)}{n+1}")
-    return DerivationStep(_("M step"), " ".join(words), formulas, lines)
+    return DerivationStep(_("M step"), join_sentences(*words), formulas, lines)

@@ -14,7 +14,7 @@ from ...fitting.factors import Factor
 from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
-from ...language import _
+from ...language import _, join_sentences
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
 from ...models.predictive import Predictive, StudentT
@@ -204,7 +204,7 @@ class PredictiveFamily(Family[Predictive, StudentT]):
             r"q_k=(x-\mu_k)^{T}V_k^{-1}(x-\mu_k)",
             r"c_k=\frac{\Gamma((f_k+D)/2)}{\Gamma(f_k/2)\sqrt{(f_k\pi)^{D}\det V_k}}",
         ]
-        return DerivationStep(_("The density"), f"{words} {subject.about_x}", formulas, lines)
+        return DerivationStep(_("The density"), join_sentences(words, subject.about_x), formulas, lines)
 
     def factor_entries(self, factor: Factor[StudentT], k: int) -> dict[str, Any]:
         model = self.model

@@ -17,7 +17,7 @@ from ...content.elements import Cell, Paragraph, Percent, Precise, ResultGrid
 from ...content.numbers import DIGITS, aligned, with_same_places
 from ...content.pages import Part, captioned, section
 from ...content.plain import cell_text
-from ...language import N_, _
+from ...language import N_, _, join_sentences
 from ...models.canonical import Canonical
 from ...notices import Notice, Remedy
 from ...plane.arrows import strongest
@@ -90,7 +90,7 @@ def _about_eigenvalues(functions: Canonical) -> str:
     if len(functions.eigenvalues) == 1 or not functions.eigenvalues.any():
         return explained
     share = _("Function 1 carries {share:.1%} of the separation between the classes.").format(share=functions.shares[0])
-    return f"{share} {explained}"
+    return join_sentences(share, explained)
 
 
 def _about_wilks(statistics: Statistics) -> str:
@@ -106,9 +106,9 @@ def _about_wilks(statistics: Statistics) -> str:
     if len(p) == 1:
         return differ
     if significant == len(p):
-        return differ + " " + _("Every function adds significantly to those before it.")
+        return join_sentences(differ, _("Every function adds significantly to those before it."))
     words = _("What is left after function {number} may be chance ({p}).")
-    return differ + " " + words.format(number=significant, p=p_text(p[significant]))
+    return join_sentences(differ, words.format(number=significant, p=p_text(p[significant])))
 
 
 def _about_centroids(classes: Sequence[str], centroids: Floats) -> str:

@@ -12,7 +12,7 @@ from ...arrays import Floats
 from ...content.charts import Axis, Chart, Series
 from ...content.numbers import number
 from ...fitting.noise import Noise
-from ...language import _
+from ...language import _, join_sentences
 from ...models.decision import DECLINED, NO_ANSWER
 from ...plane.misleading import has_warnings, plane_warnings
 from ...plane.probing import probed
@@ -117,7 +117,7 @@ def chart_description(chart: Chart) -> str:
         sentences.append(_named(arrow.text, _("an arrow to {place}").format(place=place)))
     if chart.mark:
         sentences.append(_("The left and right arrow keys move the threshold."))
-    return " ".join(sentences)
+    return join_sentences(*sentences)
 
 
 def _series_name(chart: Chart, series: Series) -> str:

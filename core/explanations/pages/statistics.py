@@ -16,7 +16,7 @@ from ...content.numbers import aligned, number, with_same_places
 from ...content.pages import Part, captioned, section
 from ...fitting.choices import Selection
 from ...fitting.spec import ModelSpec
-from ...language import N_, _
+from ...language import N_, _, join_sentences
 from ...notices import Notice, Remedy
 from .canonical import SIGNIFICANT, STRICT, canonical_chart, canonical_page, p_cell, p_text
 
@@ -145,7 +145,7 @@ def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
         "alone would give about {expected}."
     ).format(limit=found.limit, count=number(len(far)), expected=expected)
     if len(listed) < len(far):
-        words += " " + _("The furthest {count} are listed.").format(count=len(listed))
+        words = join_sentences(words, _("The furthest {count} are listed.").format(count=len(listed)))
     return section(_("Outlying rows"), grid, words)
 
 
@@ -202,7 +202,7 @@ def _about_tests(statistics: Statistics) -> str:
     if len(statistics.kept) > 1 and not np.isnan(statistics.f_to_remove).all():
         words = _("Given the others, {feature} adds most: it has the largest F to remove.")
         sentences.append(words.format(feature=statistics.features[np.nanargmax(statistics.f_to_remove)]))
-    return " ".join(sentences)
+    return join_sentences(*sentences)
 
 
 def _about_deviations(statistics: Statistics) -> str:
@@ -223,7 +223,7 @@ def _about_deviations(statistics: Statistics) -> str:
         high=number(largest[j]),
         widest=statistics.classes[np.nanargmax(deviations[:, j])],
     )
-    return f"{assumption} {finding}"
+    return join_sentences(assumption, finding)
 
 
 def _table(statistics: Statistics) -> ResultGrid:

@@ -11,7 +11,7 @@ from ...analysis.analysis import Analysis
 from ...analysis.document import View
 from ...content.elements import Content, Fold, Formula, Heading, Paragraph
 from ...fitting.model import Model
-from ...language import _
+from ...language import _, join_sentences
 from ...models.decision import NO_ANSWER
 from ...plane.probing import probed
 from ..families.table import family_of
@@ -141,4 +141,4 @@ def _risk_step(subject: Subject) -> DerivationStep:
         )
         folds = [Fold(_("The threshold on z"), [Paragraph(about), *map(Formula, algebra), *numbers], "risk")]
     formula = r"R(j|x)=\sum_k\lambda_{kj}P(C_k|x)"
-    return DerivationStep(_("The least risk"), " ".join(words), [formula], lines, "risk", folds)
+    return DerivationStep(_("The least risk"), join_sentences(*words), [formula], lines, "risk", folds)

@@ -15,7 +15,7 @@ from matplotlib.text import Text
 from ...analysis.analysis import Analysis
 from ...analysis.evaluation.metrics import Metrics
 from ...explanations.pages.evaluate import errors_line
-from ...language import _
+from ...language import _, join_sentences
 from ...notices import Notice
 from ...plane.captions import no_map
 from ...plane.colours import unpacked
@@ -96,7 +96,7 @@ def figure_caption(scene: Scene) -> str:
         sentences.append(no_map(model))
     if scene.view.figure.caption is None and (scene.shows("map") or scene.shows("boundary")):
         sentences += [notice.message for notice in plane_warnings(scene)]
-    return " ".join(sentences)
+    return join_sentences(*sentences)
 
 
 def _in_figure_style(scene: Scene) -> Scene:

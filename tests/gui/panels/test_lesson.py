@@ -31,7 +31,7 @@ def test_a_lessons_own_window_leaves_the_first_in_sight_even_if_that_fills_the_s
     (other,) = (w for w in drawn.window._others if w.isVisible())
     assert drawn.window.geometry().contains(other.geometry())
     assert other.frameGeometry().top() > drawn.window.geometry().top()
-    assert other.frameGeometry().left() > drawn.window.geometry().left()
+    assert other.width() == drawn.window.width()
 
 
 def test_a_lesson_asks_then_points_then_sees_the_step_done(user):

@@ -14,7 +14,7 @@ from ....fitting.problems.bayes_error import bayes_error, bayes_regions
 from ....fitting.problems.model import ProblemModel
 from ....fitting.problems.overlap import ACCURACY, Region, has_closed_form, normal_cdf
 from ....fitting.problems.problem import GivenProblem
-from ....language import _
+from ....language import _, join_sentences
 from ...arithmetic import add_up, bracket_negative, equal, explain, scalar, times
 from ...steps import MOST_CLASSES, DerivationStep, Subject, in_numbers, line, prior_odds
 from .normals import INVERSE, Normals
@@ -34,7 +34,7 @@ def _step(subject: Subject, words: str, formula: str, sides: list[Term], folds: 
     result = error.value if error.fraction is None else subject.parameters.typed(error.fraction)
     total = equal(ERROR, sides, result) if error.exact else line(ERROR, "≈", Rounded(error.value, 4))
     lead = _("The Bayes error is how often the most probable class is wrong. No rule is wrong less often.")
-    return DerivationStep(_("The Bayes error"), f"{lead} {words}", [formula], [total], "error", folds)
+    return DerivationStep(_("The Bayes error"), join_sentences(lead, words), [formula], [total], "error", folds)
 
 
 def _phi(value: float) -> list[Term]:
@@ -49,12 +49,14 @@ def gaussian_error_step(normals: Normals) -> DerivationStep:
     shares = _("e is the share of a class that falls where another is chosen.")
     if normals.width == 1 and len(gaussian.priors) <= MOST_CLASSES:
         folds = [in_numbers("error", partial(_on_a_line, normals))]
-        return _step(subject, f"{shares} {about_phi}", by_class, [], folds)
+        return _step(subject, join_sentences(shares, about_phi), by_class, [], folds)
     if len(gaussian.priors) == 2 and gaussian.priors.all() and has_closed_form(gaussian):
         folds = []
         if (gaussian.means != gaussian.means[0]).any():
             folds.append(in_numbers("error", partial(_with_one_sigma, normals)))
-        return _step(subject, f"{shares} {about_phi}", r"P(\mathrm{error})=P(C_1)\,e_1+P(C_2)\,e_2", [], folds)
+        return _step(
+            subject, join_sentences(shares, about_phi), r"P(\mathrm{error})=P(C_1)\,e_1+P(C_2)\,e_2", [], folds
+        )
     words = _("These regions have no simple formula, so it is integrated to within {accuracy}.")
     formula = r"P(\mathrm{error})=1-\int\max_k P(C_k)\,p(x|C_k)\,dx"
     return _step(subject, "" if has_closed_form(gaussian) else words.format(accuracy=ACCURACY), formula, [], [])

@@ -11,7 +11,7 @@ from ....content.elements import Content, Equation, Fold, Paragraph, Precise, Sy
 from ....fitting.noise import denoised
 from ....fitting.problems.exact import WithLogs
 from ....fitting.problems.overlap import crossings
-from ....language import _
+from ....language import _, join_sentences
 from ....models.gaussian import Gaussian
 from ...arithmetic import Addend, bracket_negative, equal, explain, full_matrix, scalar, sum_terms, times, total
 from ...fractions import with_decimal
@@ -51,14 +51,16 @@ def boundary_step(z: LogOdds) -> DerivationStep:
         if not results:
             words.append(_("z never crosses the threshold, so the same class is preferred at every x."))
         folds = [Fold(_("Solve for x"), algebra, "thresholds")]
-        return DerivationStep(_("The thresholds"), " ".join(words), formulas, [*lines, *results], "boundary", folds)
+        return DerivationStep(
+            _("The thresholds"), join_sentences(*words), formulas, [*lines, *results], "boundary", folds
+        )
     folds = []
     j = _linear_feature(z) if z.normals.width == 2 else None
     if j is not None:
         algebra = _solved_for(z, j, constant)
         lines.append(next(element for element in reversed(algebra) if isinstance(element, Equation)))
         folds.append(Fold(_("Solve for one feature"), algebra, "boundary"))
-    return DerivationStep(_("The boundary"), " ".join(words), formulas, lines, "boundary", folds)
+    return DerivationStep(_("The boundary"), join_sentences(*words), formulas, lines, "boundary", folds)
 
 
 def _linear_feature(z: LogOdds) -> int | None:

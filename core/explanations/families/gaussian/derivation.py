@@ -10,7 +10,7 @@ import numpy as np
 
 from ....content.elements import Content, Equation, Exp, Fold, Symbol, Term
 from ....fitting.problems.exact import WithLogs
-from ....language import _
+from ....language import _, join_sentences
 from ....models.gaussian import Gaussian
 from ...arithmetic import (
     Values,
@@ -102,7 +102,7 @@ def density_step(normals: Normals) -> DerivationStep:
     lines = [equal(Symbol("D"), normals.width)]
     words = _("Each class is a Gaussian over D features, with mean μ and covariance Σ. Its height at μ is c.")
     if not subject.model.is_estimated:
-        words += " " + _("Here μ and Σ are given, so there is nothing to estimate.")
+        words = join_sentences(words, _("Here μ and Σ are given, so there is nothing to estimate."))
         lines += [equal(subject.notation.mean(k), normals.mean_term(k)) for k in subject.shown]
         lines += [equal(normals.sigma_symbol(k), square_term(normals.sigma(k))) for k in normals.with_own_sigma]
     formulas = [

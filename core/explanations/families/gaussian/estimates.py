@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ....content.elements import GAP, Content, Equation, Fold, Paragraph, Ratio, Symbol, Term
-from ....language import _
+from ....language import _, join_sentences
 from ....models.covariance import shrunk
 from ... import proofs
 from ...arithmetic import Values, add_up, as_term, bracket_negative, equal, explain, square_term, times, total
@@ -110,7 +110,7 @@ def _means(normals: Normals) -> DerivationStep:
     folds = [Fold(_("Set the derivative by μ to zero"), proofs.best_mean, "mean")]
     folds += _by_class(normals, "mean", _mean_in_numbers)
     formula = r"\mu_k=\frac{x^{(1)}+\cdots+x^{(n_k)}}{n_k}"
-    return DerivationStep(_("The means"), " ".join(words), [formula], lines, "mean", folds)
+    return DerivationStep(_("The means"), join_sentences(*words), [formula], lines, "mean", folds)
 
 
 def _mean_in_numbers(normals: Normals, k: int) -> Content:
@@ -188,7 +188,7 @@ def _covariances(normals: Normals) -> DerivationStep:
     if ddof:
         folds.append(Fold(_("Why n − 1"), proofs.unbiased_covariance, "unbiased"))
     folds += _by_class(normals, "covariance", _scatter_in_numbers)
-    return DerivationStep(_("The covariances"), " ".join(words), formulas, lines, "covariance", folds)
+    return DerivationStep(_("The covariances"), join_sentences(*words), formulas, lines, "covariance", folds)
 
 
 def _quotient(scatter: Values, count: int, shape: str) -> list[Term]:
@@ -271,7 +271,7 @@ def _shared(normals: Normals) -> DerivationStep:
         if weights and normals.width <= MOST_ACROSS:
             folds.append(in_numbers("shared", partial(_shared_in_numbers, normals, weights)))
     lines = [equal(SIGMA, steps, square_term(sigma))]
-    return DerivationStep(_("The shared covariance"), " ".join(words), formulas, lines, "shared", folds)
+    return DerivationStep(_("The shared covariance"), join_sentences(*words), formulas, lines, "shared", folds)
 
 
 def _shared_in_numbers(normals: Normals, weights: dict[int, Ratio]) -> Content:
@@ -338,7 +338,9 @@ def blend_steps(normals: Normals) -> Iterator[DerivationStep]:
             lines.append(line(symbols[k], "←", *terms, "=", square_term(shrunk(sigma, shrinkage))))
         words = _("The variances stay, and every correlation loses a share s. At 1 the features are independent.")
         if spec.shrinkage == "auto":
-            words += " " + _("Ledoit and Wolf's s is the share of the correlations that chance would explain.")
+            words = join_sentences(
+                words, _("Ledoit and Wolf's s is the share of the correlations that chance would explain.")
+            )
         formula = r"\Sigma\leftarrow(1-s)\,\Sigma+s\,\mathrm{diag}(\Sigma)"
         yield DerivationStep(_("Shrinkage"), words, [formula], lines, "shared")
 

@@ -13,7 +13,7 @@ from ....arrays import Floats
 from ....content.elements import Cell, Content, Fold, Grid, Heading, Name, Ratio, Term
 from ....content.numbers import feature_symbol, setting
 from ....fitting.factors import Factor
-from ....language import _
+from ....language import _, join_sentences
 from ....models.densities.categorical import Categorical, Multinomial
 from ....models.naive_bayes import NaiveBayes
 from ... import proofs
@@ -92,19 +92,21 @@ class CategoricalFamily(Family[NaiveBayes, Categorical]):
                     lines.append(equal(_event(subject, factor, j, value, k), ratio, probabilities[value]))
         note = ""
         if len(factor.columns) > MOST_COLUMNS or density.sizes.max() > MOST_VALUES:
-            note = " " + _("The first columns and values are shown.")
+            note = _("The first columns and values are shown.")
         if not subject.model.is_estimated:
             words = _("The probability of each value in each class is given, so there is nothing to count.")
-            yield DerivationStep(_("The given probabilities"), words + note, [], lines, "counting")
+            yield DerivationStep(_("The given probabilities"), join_sentences(words, note), [], lines, "counting")
             return
         words = _("Count how often a class has each of a column's V values.")
         if density.alpha:
-            words += " " + _("Adding α to every count keeps a value possible in a class that never had it.")
+            words = join_sentences(
+                words, _("Adding α to every count keeps a value possible in a class that never had it.")
+            )
         else:
-            words += " " + _("With α = 0, a value that a class never had rules that class out.")
+            words = join_sentences(words, _("With α = 0, a value that a class never had rules that class out."))
         folds = [why_counting(subject), in_numbers("counting", partial(self._counting_in_numbers, factor, subject))]
         formula = r"P(x_j=v\,|\,C_k)=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
-        yield DerivationStep(_("Counting"), words + note, [formula], lines, "counting", folds)
+        yield DerivationStep(_("Counting"), join_sentences(words, note), [formula], lines, "counting", folds)
 
     def _counting_in_numbers(self, factor: Factor[Categorical], subject: Subject) -> Content:
         content: Content = []

@@ -15,7 +15,7 @@ from ....content.elements import Cell, Content, Equation, Exp, Fold, Grid, Headi
 from ....content.numbers import number, setting
 from ....data.numbers import as_fraction
 from ....fitting.noise import Noise, denoised
-from ....language import N_, _
+from ....language import N_, _, join_sentences
 from ....models.densities.density import Product
 from ....models.densities.normal import Normal
 from ....models.gaussian import Gaussian
@@ -153,7 +153,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         if 0 < len(values) <= MOST_COLUMNS and self.weight_for_each_feature:
             words.append(_("Its values are {values}.").format(values=", ".join(values)))
         formula = r"p(x|C_k)=p(x_1|C_k)\cdots p(x_D|C_k)"
-        return DerivationStep(_("The naive assumption"), " ".join(words), [formula], lines, "product")
+        return DerivationStep(_("The naive assumption"), join_sentences(*words), [formula], lines, "product")
 
     def _decision_steps(self, subject: Subject, example: ExampleRow) -> Iterator[DerivationStep]:
         model = self.model

@@ -15,7 +15,7 @@ from ....data.columns import Column
 from ....data.words import has_single_letters, places_in, words_of
 from ....fitting.factors import Factor
 from ....fitting.model import Model
-from ....language import N_, _
+from ....language import N_, _, join_sentences
 from ....models.densities.words import BagOfWords
 from ....models.naive_bayes import NaiveBayes
 from ....models.quadratic import Quadratic
@@ -97,7 +97,7 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
         caption = wording.format(column=factor.names[0], count=number(len(total)))
         if bags[0].rare.any():
             wording = _("The {count} words that are in fewer than three messages count too, but are never listed.")
-            caption += " " + wording.format(count=number(int(bags[0].rare.sum())))
+            caption = join_sentences(caption, wording.format(count=number(int(bags[0].rare.sum()))))
         return Tables([Paragraph(caption)], of_class)
 
     def linear_form_note(self, factor: Factor[BagOfWords], linear: bool) -> str:
@@ -135,7 +135,7 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
             notes.append(_("Never seen in training, and so ignored: {words}.").format(words=listed))
         if has_single_letters(_message(factor, x)):
             notes.append(_("A single letter or digit is not counted as a word."))
-        return " ".join(notes)
+        return join_sentences(*notes)
 
     def estimate_steps(self, factor: Factor[BagOfWords], subject: Subject) -> Iterator[DerivationStep]:
         bags = factor.densities
