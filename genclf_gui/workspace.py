@@ -41,7 +41,8 @@ from .widgets.controls import (
 )
 from .widgets.grid_view import GridView
 
-PRESENTED_PANEL = 0.31  # of the width, which leaves most of the screen to the canvas
+PRESENTED_PANEL = 0.32  # of the width, which leaves most of the screen to the canvas
+PRESENTED_PANEL_WITH_SIDEBAR = 0.31
 
 
 class Workspace(QWidget):
@@ -95,7 +96,8 @@ class Workspace(QWidget):
     def _share_width(self) -> None:
         """Among the sidebar, the centre and the tabs."""
         left = 0 if self.sidebar.isHidden() else self.sidebar.minimumWidth()
-        right = max(self.panels.usual_width, round(PRESENTED_PANEL * self.width()))
+        share = PRESENTED_PANEL if self.sidebar.isHidden() else PRESENTED_PANEL_WITH_SIDEBAR
+        right = max(self.panels.minimumWidth(), round(share * self.width()))
         self.splitter.setSizes([left, self.width() - left - right, right])
 
     def _bring_into_view(self, name: str) -> None:

@@ -9,10 +9,11 @@ from pathlib import Path
 import PySide6
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QGuiApplication, QImage, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QLayout, QLineEdit, QMessageBox, QTextBrowser, QWidget
 
 from core.content.elements import Content, Grid, Heading, Paragraph
 from core.content.html import Html
+from core.content.plain import plain_text
 from core.files.manual import page_html, page_path
 from core.files.sources import example_credits
 from core.language import _
@@ -23,6 +24,7 @@ from ..widgets.controls import button, column, configured, row
 from .dialog import Role, ask, present
 
 PICTURE_WIDTH = 700
+TEXT_WIDTH = 450
 
 
 def _versions() -> str:
@@ -32,10 +34,18 @@ def _versions() -> str:
 
 
 def _inform(parent: QWidget, theme: Theme, title: str, content: Content) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, Html(ink=theme.ink, muted=theme.muted)(content), parent=parent)
-    box.setIconPixmap(parent.windowIcon().pixmap(64))
-    box.addButton(_("OK"), Role.AcceptRole)
-    present(box)
+    """Not a message box, which stays narrow however large the text is, and so grows taller than the screen."""
+    dialog = configured(QDialog(parent), windowTitle=title)
+    logo = QLabel(pixmap=parent.windowIcon().pixmap(64), alignment=Qt.AlignmentFlag.AlignTop)
+    text = QLabel(Html(ink=theme.ink, muted=theme.muted)(content), textFormat=Qt.TextFormat.RichText, wordWrap=True)
+    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    text.setFixedWidth(theme.px(TEXT_WIDTH))
+    dialog.setAccessibleDescription(plain_text(content))
+    close = configured(button(_("OK"), dialog.accept), default=True)
+    layout = column(row(logo, text, spacing=14), row(None, close), margin=14)
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+    dialog.setLayout(layout)
+    present(dialog)
 
 
 def show_about(parent: QWidget, theme: Theme) -> None:

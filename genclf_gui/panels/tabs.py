@@ -36,6 +36,7 @@ REVEALING = (
     "evaluate",
     "statistics",
 )  # the tabs that would give an exercise's answers away
+ROOMY_TITLES = "QTabBar::tab { padding: 8px 6px }"  # a bar gives its spare width to the short titles only
 
 
 class Panels(QWidget):
@@ -81,7 +82,7 @@ class Panels(QWidget):
         usual_titles = [title for name, title in self._titles.items() if name != "exercise"]
         titles_width = sum(map(QFontMetrics(font).horizontalAdvance, usual_titles))
         self.setMinimumWidth(max(372, titles_width + 76))
-        self.usual_width = max(self.minimumWidth(), titles_width + 112)  # with room between the titles
+        self.usual_width = max(self.minimumWidth(), titles_width + 116)  # with room between the titles
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._panels:
@@ -103,6 +104,10 @@ class Panels(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._card.make_room()
+        bar = self._tabs.tabBar()
+        padding = ROOMY_TITLES if self.width() >= self.usual_width else ""
+        if padding != bar.styleSheet():
+            bar.setStyleSheet(padding)
 
     def _in_sight(self) -> set[str]:
         """The names of the tab and the page that are on show, and "em" while a step of EM is."""

@@ -1,5 +1,6 @@
 """At 1280 × 720, no tab, dialog or step of a lesson has clipped or overlapping text."""
 
+import gc
 from dataclasses import replace
 from itertools import chain
 
@@ -49,7 +50,16 @@ def slow_results_are_shared():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(evaluate, "rank_models", once(evaluate.rank_models))
         patch.setattr(evaluate, "learning_curves", once(evaluate.learning_curves))
+        patch.setattr("core.analysis.evaluation.learning_curves.REPEATS", 2)  # more would only smooth the curves
         yield
+
+
+@pytest.fixture(autouse=True)
+def garbage_is_not_searched_for():
+    """Typesetting makes millions of small objects, which would set off one search after another."""
+    gc.disable()
+    yield
+    gc.enable()
 
 
 def open_work(user, source):
@@ -144,7 +154,8 @@ def lessons(user):
             user.press("lesson-next")
 
 
-@pytest.mark.parametrize(("language", "presenting"), [("en", False), ("zh", False), ("en", True)])
+@pytest.mark.parametrize("presenting", [False, True])
+@pytest.mark.parametrize("language", ["en", "zh"])
 def test_no_text_is_clipped_or_overlapped(user, language, presenting):
     if language != "en":
         user.choose(f"language:{language}")

@@ -23,6 +23,7 @@ from .predictions import predict_rows
 
 COMPARED_MODELS = ("LDA", "QDA", "Naive Bayes", "Logistic regression")
 SIZES = 8
+REPEATS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
     labels = dataset.labels
     values = dataset.values
     groups = groups_of(dataset, spec)
-    repeats = 20 if len(labels) <= 5000 else 3
+    repeats = REPEATS if len(labels) <= 5000 else 3
     holdouts = [Scheme("holdout", scheme.share, seed=scheme.seed + n) for n in range(repeats)]
     held_rows = [assign_folds(groups, holdout) != NO_FOLD for holdout in holdouts]
     most = min(int((~held & (labels != UNLABELLED)).sum()) for held in held_rows)
