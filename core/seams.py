@@ -24,6 +24,7 @@ unloaded. A seam names each module twice: as an import, for the checks of types 
 """
 
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 
@@ -33,6 +34,9 @@ class LateModule:
     def __init__(self, name: str, package: str | None = None) -> None:
         self._name = name
         self._package = package  # what a name with a leading dot is relative to
+        self._module: ModuleType | None = None
 
     def __getattr__(self, attribute: str) -> Any:
-        return getattr(import_module(self._name, self._package), attribute)
+        if self._module is None:
+            self._module = import_module(self._name, self._package)
+        return getattr(self._module, attribute)

@@ -60,8 +60,13 @@ class StatusBar(QStatusBar):
         analysis = self._session.analysis
         self._model.setText(analysis.model.name if analysis.model else "")
         text = count_line(analysis, self._session.has_predictions)
+        needs_measuring = len(text) != len(self._summary.text())
         self._summary.setText(text)
-        needed = self.fontMetrics().horizontalAdvance(text) + 2
+        if needs_measuring:
+            self._widen_summary()
+
+    def _widen_summary(self) -> None:
+        needed = self.fontMetrics().horizontalAdvance(self._summary.text()) + 2
         if needed > self._summary.width():
             self._summary.setFixedWidth(needed + SPARE_WIDTH)
 

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple, TypeGuard, TypeVar
 
@@ -69,7 +70,7 @@ def _other_figure(value: float | Fraction | Exp | Rounded, digits: int, resoluti
 
 def _digits_and_places(value: float, digits: int, resolution: float) -> tuple[int, int | None]:
     """The significant digits to show, and the decimal places; None if it needs a power of ten."""
-    power = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    power = _power_of_ten(value, digits)
     if isinstance(value, Precise):
         resolution = value.resolution
     if 0 < resolution < math.inf:
@@ -78,6 +79,12 @@ def _digits_and_places(value: float, digits: int, resolution: float) -> tuple[in
     if -4 < power < max(6, digits):
         return digits, max(0, digits - 1 - power)
     return digits, None
+
+
+@lru_cache(maxsize=256)
+def _power_of_ten(value: float, digits: int) -> int:
+    """After rounding, so that 999.7 to three digits has the power 3."""
+    return int(f"{value:.{digits - 1}e}".partition("e")[2])
 
 
 def _decimal(value: float, places: int) -> str:
@@ -231,11 +238,13 @@ def shorter_forms(shown: str) -> Iterator[str]:
     yield "…"
 
 
+@lru_cache(maxsize=1024)
 def feature_symbol(name: str) -> str:
     """In an equation or on an axis x1 is x₁, also within such derived names as ln x1. Any other name stays."""
     return re.sub(r"(?:^|(?<=[ (·√]))x[0-9]+(?=$|[)·²³])", lambda found: found.group().translate(LOWERED), name)
 
 
+@lru_cache(maxsize=1024)
 def class_symbol(name: str) -> str:
     """A class that goes by a number is C₁, since P(1) would read as the probability of a value."""
     return "C" + name.translate(LOWERED) if re.fullmatch("-?[0-9]+", name) else name

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def is_named_id(name: str) -> bool:
     return name.casefold() in ("id", "编号")
 
 
+@lru_cache(maxsize=4096)
 def is_subject_name(name: str) -> bool:
     """Whether it is a usual name for the column that tells whose measurements a row holds."""
     letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())

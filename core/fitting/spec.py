@@ -116,7 +116,7 @@ class ModelSpec:
         """Whether the model or a setting of the Gaussian was given, even at its default."""
         return not self.keywords.isdisjoint(NAMING) or bool(special_settings(self))
 
-    @property
+    @cached_property
     def classifier(self) -> type[Classifier]:
         """The class that declares the model."""
         classifier = classifier_for(self)

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 
 from core.arrays import Floats
 from core.explanations.pages.readout import readout
-from core.language import _
+from core.language import _, join_sentences
 from core.notices import Notice
 from core.plane import feedback
 from core.plane.frame import Frame
@@ -65,7 +65,7 @@ class Canvas(PlotView):
 
     def _set_description(self, picture: str) -> None:
         keys = _("Arrow keys move the cursor, Enter clicks there, and Ctrl with an arrow key drags.")
-        self.setAccessibleDescription(f"{picture} {keys}".strip())
+        self.setAccessibleDescription(join_sentences(picture, keys))
 
     def redraw(self) -> None:
         self.viewport().update(self.area)

@@ -7,10 +7,11 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.files.lessons import in_language
+from core.language import join_sentences
 
 from ..late import spoken
 from ..session.session import Session
-from ..widgets.announcing import announce
+from ..widgets.controls import announce
 
 REST = 400  # milliseconds without a change before it speaks
 
@@ -58,7 +59,7 @@ class Narrator(QObject):
         if session.dragging or session.pending:  # the end of either is another change
             return
         picture = spoken.picture_sentences(session.picture, session.has_predictions)
-        self.described.emit(" ".join(picture))
+        self.described.emit(join_sentences(*picture))
 
         remarks = [remark.message for remark in session.remarks]
         sentences = [self._lesson_step(), *picture, *spoken.notice_sentences(session.scene), *remarks, self._cursor]
@@ -67,7 +68,7 @@ class Narrator(QObject):
             news.insert(0, session.message.message)
         self._said = sentences
         self._has_new_message = False
-        announce(self._canvas.window(), " ".join(news))
+        announce(self._canvas.window(), join_sentences(*news))
 
     def _lesson_step(self) -> str:
         notes = self._session.document.notes

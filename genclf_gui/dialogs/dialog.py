@@ -23,8 +23,7 @@ from core.files.disk import same_file
 from core.language import _
 from core.notices import Refusal
 
-from ..widgets.announcing import announce
-from ..widgets.controls import column, configured, label
+from ..widgets.controls import announce, column, configured, label
 
 LEAST_WIDTH = 312  # pixels
 Role = QMessageBox.ButtonRole

@@ -15,8 +15,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QLineEdit, QTr
 from core.language import _, versions
 
 from ..theme import Theme
-from ..widgets.announcing import announce
-from ..widgets.controls import column, configured, label
+from ..widgets.controls import announce, column, configured, label
 from .dialog import present
 
 TITLE, PLACE, KEYS = range(3)  # the columns

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QFont, QGlyphRun, QPainter, QTextLayout
 
 from core.caching import cached_property
 from core.content.elements import (
@@ -37,11 +38,13 @@ _FIXED = (str, Symbol, Name, int)  # the terms that a template keeps as they are
 _NUMBERS = (float, Rounded)
 
 
-class _Glyphs(NamedTuple):
-    x: int
-    y: int  # of the baseline
-    text: str
-    slot: int | None  # the number that takes the place of the text
+class _Run(NamedTuple):
+    """The words of one font and colour, which are painted together, since each change of those takes time."""
+
+    font: QFont
+    colour: QColor
+    fixed: list[QGlyphRun]
+    numbers: list[tuple[int, int, int]]  # the left end, the baseline and the slot of each
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,25 +65,33 @@ class Template:
         return self._wording.format(*numbers).rstrip()
 
     def paint(self, painter: QPainter, numbers: Sequence[str], top: int) -> None:
-        for font, colour, words in self._runs:
-            painter.setFont(font)
-            painter.setPen(colour)
-            for x, y, glyphs, slot in words:
-                painter.drawText(x, top + y, glyphs if slot is None else numbers[slot])
+        corner = QPointF(0, top)
+        for run in self._runs:
+            painter.setPen(run.colour)
+            for glyphs in run.fixed:
+                painter.drawGlyphRun(corner, glyphs)
+            if run.numbers:
+                painter.setFont(run.font)
+            for x, y, slot in run.numbers:
+                painter.drawText(x, top + y, numbers[slot])
+        ratio = painter.device().devicePixelRatioF()
         for graphic in self.box.graphics:
-            paint_graphic(painter, graphic, top, painter.device().devicePixelRatioF())
+            paint_graphic(painter, graphic, top, ratio)
 
     @cached_property
-    def _runs(self) -> list[tuple[QFont, QColor, list[_Glyphs]]]:
-        """The words, grouped by font and colour, since each change of those takes time."""
+    def _runs(self) -> list[_Run]:
         slot_of = {at: slot for slot, at in enumerate(self.slots)}
-        groups: dict[tuple[int, str], list[_Glyphs]] = {}
+        runs: dict[tuple[int, str], _Run] = {}
         for at, word in enumerate(self.box.words):
-            if word.glyphs or at in slot_of:
-                _font, baseline = self.typesetter.face(word.font)
-                glyphs = _Glyphs(round(word.x), round(word.y + baseline), word.glyphs, slot_of.get(at))
-                groups.setdefault((word.font, word.colour), []).append(glyphs)
-        return [(self.typesetter.face(font)[0], colour_of(colour), words) for (font, colour), words in groups.items()]
+            font, baseline = self.typesetter.face(word.font)
+            run = runs.setdefault((word.font, word.colour), _Run(font, colour_of(word.colour), [], []))
+            x = round(word.x)
+            y = round(word.y + baseline)
+            if at in slot_of:
+                run.numbers.append((x, y, slot_of[at]))
+            elif word.glyphs:
+                run.fixed.extend(_glyph_runs(word.glyphs, font, x, y))
+        return list(runs.values())
 
     @cached_property
     def _wording(self) -> str:
@@ -90,6 +101,16 @@ class Template:
             escaped = word.text.replace("{", "{{").replace("}", "}}")
             parts += ["{}" if at in slots else escaped, word.after]
         return "".join(parts)
+
+
+def _glyph_runs(text: str, font: QFont, x: int, baseline: int) -> list[QGlyphRun]:
+    """Choosing a text's glyphs takes longer than painting them, so for a word that stays it is done once."""
+    layout = QTextLayout(text, font)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    line.setPosition(QPointF(x, baseline - line.ascent()))
+    return layout.glyphRuns()
 
 
 class Templates:

@@ -22,9 +22,20 @@ from core.notices import Notice, Refusal
 
 from ..context import WindowContext
 from ..session.changes import Change
-from ..widgets.announcing import announce
 from ..widgets.content_label import ContentLabel
-from ..widgets.controls import ComboBox, action_button, boxed, button, column, configured, label, row, scrolling, tip
+from ..widgets.controls import (
+    ComboBox,
+    action_button,
+    announce,
+    boxed,
+    button,
+    column,
+    configured,
+    label,
+    row,
+    scrolling,
+    tip,
+)
 from .panel import Panel
 
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -98,8 +98,8 @@ class ContentLabel(QLabel):
                 self._select(range(0))
         if least_size != self._least_size or len(before) != len(self._placed):
             self._least_size = least_size
-            self.setMinimumWidth(least_width)
             self.setFixedHeight(height)
+            self.setMinimumWidth(least_width)  # last, since a new width lays the content out again
             self._pass_on_text()
             self.update()
         else:
@@ -135,8 +135,10 @@ class ContentLabel(QLabel):
     def _update_changed(self, before: list[_PlacedElement]) -> None:
         for old, new in zip(before, self._placed, strict=True):
             if old.template is not new.template or old.top != new.top or old.numbers != new.numbers:
-                top = min(old.top, new.top)
-                self.update(0, top, self.width(), max(old.top + old.height, new.top + new.height) - top + 2)
+                self.update(self._area_of(old).united(self._area_of(new)))
+
+    def _area_of(self, placed: _PlacedElement) -> QRect:
+        return QRect(0, placed.top, self.width(), placed.height + 2)
 
     def _pass_on_text(self) -> None:
         self.setText(self._text)
@@ -170,15 +172,13 @@ class ContentLabel(QLabel):
             self.show_content(self.content, self._class_labels)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        first = event.rect().top()
-        last = event.rect().bottom()
+        region = event.region()
         with QPainter(self) as painter:
             if self._selected:
                 self._paint_selection(painter)
-            for _element, _depth, top, height, template, numbers, _text in self._placed:
-                if top > last or top + height + 2 <= first:
-                    continue
-                template.paint(painter, numbers, top)
+            for placed in self._placed:
+                if region.intersects(self._area_of(placed)):
+                    placed.template.paint(painter, placed.numbers, placed.top)
 
     def _paint_selection(self, painter: QPainter) -> None:
         line = self._placed[0].template.typesetter.line if self._placed else 0

@@ -8,7 +8,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAction, QFocusEvent, QValidator, QWheelEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QFocusEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -310,3 +310,9 @@ class IntegerBox(QSpinBox):
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(min(value, self.maximum()))
+
+
+def announce(source: QWidget, text: str) -> None:
+    """Has a screen reader say something, without moving the focus."""
+    if text and source.isVisible() and QAccessible.isActive():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(source, text))
