@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..analysis.document import Document, View
@@ -18,9 +16,10 @@ from ..fitting.suited import default_model
 from ..language import N_, _
 from ..notices import Notice, Refusal, plain_notice
 from ..resources import RESOURCES
-from .disk import PathLike, digest_of, reading
+from .disk import digest_of, reading
 from .late import saved_problem, saved_project, table_classes, table_datasets, table_opening
 from .lessons import lesson_titles, load_lesson
+from .location import Location, Source
 from .project import Project, is_project
 from .tables.reading import Reading
 
@@ -43,35 +42,47 @@ def bundled() -> dict[str, str]:
     return {f"{kind}:{name}": title for kind, titles in kinds.items() for name, title in titles.items()}
 
 
-def is_bundled(source: PathLike) -> bool:
+def is_bundled(source: Source) -> bool:
     return str(source).startswith(("example:", "lesson:"))
 
 
-def source_name(source: PathLike) -> str:
+def is_table(source: Source) -> bool:
+    """Whether it is read as cells, unlike a project, a problem, an example or a lesson."""
+    file = Location.of(source).file
+    return file is None or not (is_bundled(file) or is_project(file) or saved_problem.is_problem(file))
+
+
+def source_name(source: Source) -> str:
     """What a dataset remembers of where it was read from. A folder could name its owner, so it is left out."""
-    return os.fsencode(Path(source).name).decode(errors="replace")
+    if is_bundled(source):
+        return str(source)
+    return Location.of(source).name
 
 
-def with_source(project: Project, source: PathLike) -> Project:
+def with_source(project: Project, source: Source) -> Project:
     dataset = replace(project.document.dataset, source=source_name(source))
     return replace(project, document=replace(project.document, dataset=dataset))
 
 
-def open_source(source: PathLike, choices: Reading | None = None) -> Opened:
-    with reading(source):
-        if is_bundled(source):
-            return Opened(_load_bundled(str(source)))
-        if is_project(source):
-            return Opened(saved_project.load_project(source))
-        if saved_problem.is_problem(source):
-            problem, assumptions = saved_problem.load_problem(source)
-            return Opened(Project(problem_document(problem), problem_view(problem)), tuple(assumptions))
+def open_source(source: Source, choices: Reading | None = None) -> Opened:
+    with reading(str(source)):
+        if not is_table(source):
+            return _open_saved(Location.of(source).paths[0])
         # Popped from a list, so that `to_dataset` holds the only reference and can free the table's text early.
         held = [read_source(source, choices or Reading())]
         effective = held[0].reading
         dataset, notices = table_datasets.to_dataset(held.pop())
         project = with_source(Project(Document(dataset), View()), source)
         return Opened(project, tuple(notices), effective)
+
+
+def _open_saved(path: str) -> Opened:
+    if is_bundled(path):
+        return Opened(_load_bundled(path))
+    if is_project(path):
+        return Opened(saved_project.load_project(path))
+    problem, assumptions = saved_problem.load_problem(path)
+    return Opened(Project(problem_document(problem), problem_view(problem)), tuple(assumptions))
 
 
 def _load_bundled(source: str) -> Project:
@@ -84,19 +95,20 @@ def _load_bundled(source: str) -> Project:
     return with_source(load_example(name), source)
 
 
-def read_source(path: PathLike, choices: Reading) -> Table:
+def read_source(source: Source, choices: Reading) -> Table:
     """A table's cells, with the classes from their own file if there is one."""
-    with reading(path):
-        table = table_opening.read_table(path, choices)
+    with reading(str(source)):
+        table = table_opening.read_table(Location.of(source).paths[0], choices)
         return table_classes.with_labels(table, choices)
 
 
-def open_to_show(source: PathLike) -> Opened:
+def open_to_show(source: Source) -> Opened:
     """Opens for the window, with a model that suits the table. Only text in a numeric column is refused."""
     digest = ""
-    with reading(source):
-        if not is_bundled(source) and is_project(source):
-            digest = digest_of(source)  # before it is loaded, so that a change in between counts as a later change
+    file = Location.of(source).file
+    with reading(str(source)):
+        if file and not is_bundled(file) and is_project(file):
+            digest = digest_of(file)  # before it is loaded, so that a change in between counts as a later change
     opened = open_source(source)
     if str(source).startswith("example:"):
         return Opened(_with_names_translated(opened.project))
@@ -104,7 +116,7 @@ def open_to_show(source: PathLike) -> Opened:
         return replace(opened, digest=digest)
     dataset = opened.project.document.dataset
     spec, chosen = default_model(dataset)
-    with reading(source):
+    with reading(str(source)):
         for j in chosen_features(dataset, spec):
             check_usable(dataset.columns[j])
     project = Project(Document(dataset, spec), first_view(dataset, spec))
