@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.files.disk import same_file
+from core.files.tables.formats import SUFFIXES
 from core.language import _
 from core.notices import Refusal
 
@@ -103,7 +104,7 @@ def choose_colour(parent: QWidget, colour: str, chosen: Callable[[str], None]) -
 
 
 def choose_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> None:
-    tables = "*.genclf *.toml *.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.arff"
+    tables = " ".join(f"*{suffix}" for suffix in (".genclf", ".toml", *SUFFIXES))
     dialog = QFileDialog(parent, title, str(folder), f"{_('All files')} (*);;{_('Projects and tables')} ({tables})")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))

@@ -30,6 +30,7 @@ from ...progress import advance
 from .data_rows import Row
 from .layout import SAMPLE, find_layout, gather
 from .reading import Reading
+from .source import Source
 from .table import Table
 
 MOST_CELLS = 10**8
@@ -39,17 +40,17 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"  # the namespace of
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, ValueError, EOFError, RuntimeError)
 
 
-def read_workbook(path: Path, reading: Reading) -> Table:
+def read_workbook(source: Source, reading: Reading) -> Table:
     try:
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
+        if source.members:
+            with source.open() as file, zipfile.ZipFile(file) as archive:
                 limits.check_bytes(sum(member.file_size for member in archive.infolist()))
                 _check_extents(archive)
-        with path.open("rb") as file, _open_book(file, path) as book:
+        with source.open() as file, _open_book(file, source) as book:
             names = tuple(book.sheet_names)
             hidden = [one.name for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible]
             sheet = _visible_sheet(book, hidden) if reading.sheet is None else _named_sheet(book, reading.sheet)
-        merges = _merges(sheet, path)
+        merges = _merges(sheet, source)
     except Refusal:
         raise
     except PasswordError as error:
@@ -68,12 +69,14 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     return replace(table, sheets=names, notices=(*notices, *table.notices), true_numbers=_true_numbers(table, kinds))
 
 
-def _open_book(file: BinaryIO, path: Path) -> CalamineWorkbook:
+def _open_book(file: BinaryIO, source: Source) -> CalamineWorkbook:
     """By content, since the suffix may be wrong. Only when it is given a path does the library say why it fails."""
     try:
         return CalamineWorkbook.from_filelike(file)
     except CalamineError:
-        return CalamineWorkbook.from_path(path)
+        if not isinstance(source.content, Path):
+            raise
+        return CalamineWorkbook.from_path(source.content)
 
 
 def _check_extents(archive: zipfile.ZipFile) -> None:
@@ -139,11 +142,11 @@ def _other_sheets(chosen: str, names: tuple[str, ...], hidden: list[str]) -> Ite
         yield Notice("hidden-sheets", wording, names=hidden)
 
 
-def _merges(sheet: CalamineSheet, path: Path) -> list[Merge]:
+def _merges(sheet: CalamineSheet, source: Source) -> list[Merge]:
     """With columns counted from the first that is used, as they are in the sheet's rows."""
     ranges = sheet.merged_cell_ranges
     if ranges is None:
-        merges = _opendocument_merges(path, sheet.name)
+        merges = _opendocument_merges(source, sheet.name)
     else:
         merges = [Merge(column, top, bottom) for (top, column), (bottom, _) in ranges if bottom > top]
     left = sheet.start[1] if sheet.start else 0
@@ -239,9 +242,9 @@ def _fill_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterato
         yield cells
 
 
-def _opendocument_merges(path: Path, sheet: str) -> list[Merge]:
+def _opendocument_merges(source: Source, sheet: str) -> list[Merge]:
     """python-calamine gives merged cells only for Excel's formats."""
-    with zipfile.ZipFile(path) as archive:
+    with source.open() as file, zipfile.ZipFile(file) as archive:
         if "content.xml" not in archive.namelist() or b"number-rows-spanned" not in archive.read("content.xml"):
             return []
         with archive.open("content.xml") as content:

@@ -1,0 +1,71 @@
+"""The formats of tables: how each is recognised, its suffixes and its reader.
+
+A new one is an entry of `FORMATS`, with its reader's module in late.py. The file dialogs follow from that.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from .late import arff, delimited, workbook
+from .reading import Reading
+from .source import Source
+
+if TYPE_CHECKING:
+    from .table import Table
+
+Test = Callable[[Source], bool]
+
+
+@dataclass(frozen=True)
+class Format:
+    suffixes: tuple[str, ...]
+    recognises: Test  # by content, since a .xls is often text and a .csv is sometimes a workbook
+    read: Callable[[Source, Reading], Table]  # a lambda, so that the reader is not loaded before it is called
+
+
+def starts(pattern: bytes) -> Test:
+    """Whether the first bytes match this regular expression."""
+    return lambda source: re.match(pattern, source.start, re.DOTALL) is not None
+
+
+def holds(pattern: str) -> Test:
+    """Whether it is a zip archive in which some member's whole name matches this regular expression."""
+    return lambda source: any(re.fullmatch(pattern, name) for name in source.members)
+
+
+def _is_workbook(source: Source) -> bool:
+    in_older_container = source.start.startswith(b"\xd0\xcf\x11\xe0")
+    return in_older_container or holds(r"(?i)xl[/\\]workbook\.(xml|bin)|content\.xml")(source)
+
+
+def _is_arff(source: Source) -> bool:
+    after_comments = starts(rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*)*+@relation\s")
+    return source.suffix == ".arff" or after_comments(source)
+
+
+# The first that recognises a file reads it.
+FORMATS = (
+    Format(
+        (".xlsx", ".xlsm", ".xls", ".ods"),
+        _is_workbook,
+        lambda source, reading: workbook.read_workbook(source, reading),
+    ),
+    Format((".arff",), _is_arff, lambda source, reading: arff.read_arff(source.read(), reading)),
+)
+
+# What no other format recognises
+TEXT = Format(
+    (".csv", ".tsv", ".txt", ".dat", ".data"),
+    lambda source: True,
+    lambda source, reading: delimited.read_delimited(source.open, reading),
+)
+
+SUFFIXES = tuple(suffix for one in (TEXT, *FORMATS) for suffix in one.suffixes)
+
+
+def format_of(source: Source) -> Format:
+    return next((one for one in FORMATS if one.recognises(source)), TEXT)

@@ -1,0 +1,12 @@
+"""The seam before the readers, so that a format's library is loaded only for a file of that format. See seams.py."""
+
+from typing import TYPE_CHECKING
+
+from ...seams import LateModule
+
+if TYPE_CHECKING:
+    from . import arff, delimited, workbook
+else:
+    arff = LateModule(".arff", __package__)
+    delimited = LateModule(".delimited", __package__)
+    workbook = LateModule(".workbook", __package__)
