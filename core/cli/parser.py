@@ -77,7 +77,8 @@ def _add_predict(predict: argparse.ArgumentParser) -> None:
     predict.add_argument("file", metavar="FILE", help=_(SOURCE))
     formats = _("save as {formats} instead of printing").format(formats=_any_format_of(Rows))
     predict.add_argument("-o", "--output", metavar="OUT", help=formats)
-    predict.add_argument("--keep", metavar="A,B", type=name_list, help=_("only these output columns, in this order"))
+    keep = _("only these output columns, in this order; = renames, and row numbers the rows: row=id,predicted=label")
+    predict.add_argument("--keep", metavar="A,B", type=name_list, help=keep)
     add_file_flags(predict.add_argument_group(_("reading a table")), FORMAT_OPTIONS)
 
 

@@ -23,7 +23,7 @@ from core.analysis.document import FigureStyle, Layer
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.files.export.previews import CellsPreview, Preview
-from core.files.export.rows import ColumnChoice
+from core.files.export.rows import ROW_NUMBER, ColumnChoice, offered_columns
 from core.files.figures.options import PRESETS, TEXT_OPTIONS, style_field
 from core.language import _
 from core.plane.sweeps import Sweep
@@ -228,7 +228,7 @@ class ColumnOptions(Options):
 
     def __init__(self) -> None:
         super().__init__()
-        self._names: list[str] = []
+        self._names: dict[int, str] = {}  # of the columns on offer, by position
         table = configured(
             QTableWidget(0, 2), objectName="export-columns", accessibleName=_("Columns"), tabKeyNavigation=False
         )
@@ -249,23 +249,23 @@ class ColumnOptions(Options):
         """None until the columns are known, which means all of them."""
         if not self._names:
             return None
-        names = {}
-        for at, own_name in enumerate(self._names):
+        columns = []
+        for at, (position, own_name) in enumerate(self._names.items()):
             if self._item(at, 0).checkState() == Check.Checked:
                 typed = self._item(at, 1).text()
-                names[at] = typed if typed.strip() else own_name
-        return ColumnChoice(names)
+                columns.append((position, typed if typed.strip() else own_name))
+        return ColumnChoice(columns)
 
     def follow(self, preview: Preview) -> None:
-        if not isinstance(preview, CellsPreview) or preview.columns == self._names:
+        if not isinstance(preview, CellsPreview) or offered_columns(preview.columns) == self._names:
             return
-        self._names = list(preview.columns)
+        self._names = offered_columns(preview.columns)
         with QSignalBlocker(self._table):
             self._table.setRowCount(len(self._names))
-            for at, name in enumerate(self._names):
-                tick = QTableWidgetItem(name)
+            for at, (position, name) in enumerate(self._names.items()):
+                tick = QTableWidgetItem(_("(row number)") if position == ROW_NUMBER else name)
                 tick.setFlags(Flag.ItemIsEnabled | Flag.ItemIsUserCheckable)
-                tick.setCheckState(Check.Checked)
+                tick.setCheckState(Check.Unchecked if position == ROW_NUMBER else Check.Checked)
                 self._table.setItem(at, 0, tick)
                 self._table.setItem(at, 1, QTableWidgetItem(name))
 

@@ -21,7 +21,7 @@ from ...data.blocks import UNLABELLED
 from ...data.dataset import Dataset, unknown_column
 from ...fitting.folds import NO_FOLD
 from ...fitting.model import Model
-from ...fitting.naming import matching_all
+from ...fitting.naming import matching
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...plane.scene import Scene
@@ -34,25 +34,65 @@ if TYPE_CHECKING:
     from ..queries import Query
 
 BATCH = 4096  # rows that are turned into Python's own values at a time
+ROW_NUMBER = -1  # stands for the position of a column that numbers the rows from 1
+
+
+def offered_columns(header: Sequence[str]) -> dict[int, str]:
+    """What can be chosen, by position: `row`, which numbers the rows unless a column has that name, and the columns."""
+    columns = dict(enumerate(header))
+    if "row" in header:
+        return columns
+    return {ROW_NUMBER: "row", **columns}
 
 
 @dataclass(frozen=True, eq=False)
 class ColumnChoice:
     """The columns that a file gets, and what they are called there."""
 
-    names: Mapping[int, str]  # by their positions in the whole table
+    columns: Sequence[tuple[int, str]]  # each one's position among `offered_columns`, and its name
 
     def __post_init__(self) -> None:
-        if not self.names:
+        if not self.columns:
             raise Refusal("no-columns", N_("Tick at least one column."))
-        name, count = Counter(self.names.values()).most_common(1)[0]
+        name, count = Counter(name for _position, name in self.columns).most_common(1)[0]
         if count > 1:
             raise Refusal("same-name", N_("Two columns are called “{name}”. Rename one of them."), name=name)
 
+    @classmethod
+    def typed(cls, entries: Sequence[str], header: Sequence[str]) -> ColumnChoice:
+        """Each entry is a column's name, a pattern with `*`, or NAME=NEW."""
+        positions = {name: j for j, name in offered_columns(header).items()}
+        columns: list[tuple[int, str]] = []
+        for entry in entries:
+            renaming = _renaming(entry, positions)
+            if renaming:
+                columns.append(renaming)
+                continue
+            taken = {j for j, _name in columns}
+            for name in matching(entry, header):
+                if name not in positions:
+                    raise unknown_column(name.rpartition("=")[0] or name, list(positions))
+                if name == entry or positions[name] not in taken:
+                    columns.append((positions[name], name))
+        return cls(list(dict.fromkeys(columns)))
+
     def of(self, cells: CsvRows) -> Iterator[list[object]]:
-        yield list(self.names.values())
-        for row in islice(cells, 1, None):
-            yield [row[j] for j in self.names]
+        yield [name for _position, name in self.columns]
+        for number, row in enumerate(islice(cells, 1, None), 1):
+            yield [number if j == ROW_NUMBER else row[j] for j, _name in self.columns]
+
+
+def _renaming(entry: str, positions: Mapping[str, int]) -> tuple[int, str] | None:
+    """The position and the new name in NAME=NEW. A name may itself hold =, so the longest that fits is meant."""
+    if entry in positions:
+        return None
+    parts = entry.split("=")
+    for cut in reversed(range(1, len(parts))):
+        name = "=".join(parts[:cut]).strip()
+        if name in positions:
+            new_name = "=".join(parts[cut:]).strip()
+            return positions[name], new_name or name
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,12 +199,8 @@ def score_rows(analysis: Analysis) -> Iterator[list[object]]:
     return chain([header], rows)
 
 
-def only_columns(rows: Iterator[list[object]], patterns: Sequence[str]) -> Iterator[list[object]]:
-    """In the order given. A name that the header lacks is refused at once."""
-    header = [str(name) for name in next(rows)]
-    names = matching_all(patterns, header)
-    for name in names:
-        if name not in header:
-            raise unknown_column(name, header)
-    positions = [header.index(name) for name in names]
-    return chain([list[object](names)], ([row[j] for j in positions] for row in rows))
+def only_columns(rows: Iterator[list[object]], entries: Sequence[str]) -> Iterator[list[object]]:
+    """In the order given, as `ColumnChoice.typed` reads them. A name that the header lacks is refused at once."""
+    header = next(rows)
+    choice = ColumnChoice.typed(entries, [str(name) for name in header])
+    return choice.of(chain([header], rows))

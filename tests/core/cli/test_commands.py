@@ -40,6 +40,23 @@ def test_the_commands_rank_predict_and_score_on_the_same_folds(genclf, tmp_path)
     assert genclf("fit", data, "--predictions", data)[0] == 2
 
 
+def test_predict_numbers_the_rows_and_renames_columns(genclf, tmp_path):
+    data = tmp_path / "t.csv"
+    saved = tmp_path / "m.json"
+    data.write_text("x,class\n1,a\n2,a\n8,b\n9,b\n")
+    genclf("fit", data, "-o", saved)
+
+    def kept(table, columns):
+        data.write_text(table)
+        return genclf("predict", saved, data, "--keep", columns)[1].splitlines()
+
+    assert kept("x\n9\n1\n", "row=id,predicted=label") == ["id,label", "1,b", "2,a"]
+    assert kept("row,x\n70,9\n", "row=id,predicted") == ["id,predicted", "70,b"]
+    assert kept("x,x=y\n9,5\n", "x=y,x=y=z,x=w") == ["x=y,z,w", "5,5,9"]
+    assert kept("x\n9\n", "predicted=label,*")[0] == "label,x,P(a),P(b)"
+    assert genclf("predict", saved, data, "--keep", "row=x,x")[:2] == (2, "")
+
+
 def test_the_report_has_scikit_learns_numbers(genclf):
     code, out, _ = genclf("fit", IRIS, "--classes", "versicolor,virginica", "--json", "--folds", "loo", "--test", IRIS)
     report, (X, y) = json.loads(out), load_iris(return_X_y=True)
