@@ -34,6 +34,7 @@ class Dataset:
     header: tuple[str, ...] | None = None  # all the columns of its file in their order, the class among them
     source: str = ""  # the name of its file without the folder, or such as example:iris; "" if none is known
     edited: bool = False  # whether the user has changed any row since it was read; it says nothing without a source
+    picture: tuple[int, int] | None = None  # height and width, if the first columns are a picture's pixels, row by row
 
     @classmethod
     def drawing(cls, classes: Sequence[str] = ("1", "2")) -> Dataset:
@@ -142,7 +143,20 @@ class Dataset:
 
     def mapped(self, columns: tuple[Column, ...], change: Callable[[Floats], Floats]) -> Dataset:
         blocks = tuple(Block(change(block.values), block.labels) for block in tracked(self.blocks))
-        return replace(self, columns=columns, blocks=blocks)
+        picture = self.picture if self._keeps_pixels(columns) else None
+        return replace(self, columns=columns, blocks=blocks, picture=picture)
+
+    @property
+    def pixels(self) -> tuple[str, ...]:
+        """The names of the picture's columns, row by row; none if there is no picture."""
+        if self.picture is None:
+            return ()
+        height, width = self.picture
+        return self.names[: height * width]
+
+    def _keeps_pixels(self, columns: tuple[Column, ...]) -> bool:
+        pixels = self.pixels
+        return pixels == tuple(column.name for column in columns[: len(pixels)] if column.numeric)
 
     def relabelled(self, classes: Sequence[ClassLabel], targets: Sequence[int]) -> Dataset:
         """Class k becomes `classes[targets[k]]`; a target may be UNLABELLED."""

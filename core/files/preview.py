@@ -46,7 +46,7 @@ class Attempt:
         return Notice("summary", N_("Rows: {rows}."), rows=len(self.table)).message
 
     def cells(self, column: int) -> list[str]:
-        return self.table.columns[column][:SHOWN].to_pylist() if self.table else []
+        return self.table.texts(column, slice(SHOWN)).to_pylist() if self.table else []
 
 
 @dataclass(frozen=True, eq=False)

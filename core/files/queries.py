@@ -29,6 +29,7 @@ from .spreadsheet import point_rows
 from .tables.classes import with_labels
 from .tables.columns import Match, match_names, read_words
 from .tables.layout import Layout, gather, is_empty
+from .tables.matrix import NumberColumn
 from .tables.numbers import NumberReader, Numbers, unit_notices
 from .tables.opening import read_table
 from .tables.reading import Reading
@@ -73,7 +74,7 @@ def _name_by_place(table: Table, model: Model) -> Table:
     without_class = tuple(name for name in header if name != model.label)
     orders = header, without_class, model.inputs
     every = range(len(table.columns))
-    filled = [j for j in every if not is_empty(table.columns[j])]
+    filled = [j for j in every if isinstance(table.columns[j], NumberColumn) or not is_empty(table.columns[j])]
     fits = [
         dict(zip(names, places, strict=True))
         for places in (every, filled)
@@ -164,7 +165,7 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
             if not column.notation or not column.notation.unit:  # the model's own unit is no news
                 units.append((column.name, numbers.units.dropped))
         elif column.sentences:
-            found = read_words(table.columns[j], gap_texts(table, j))
+            found = read_words(table.texts(j), gap_texts(table, j))
             columns[at], rows[:, at] = column.with_texts(found.levels, found.positions)
         else:
             match = match_names(table, j, column.levels)

@@ -103,6 +103,7 @@ def _plain_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
         log_likelihoods=log_likelihoods,
         missing=dataset.missing,
         header=dataset.header or (*dataset.names, dataset.label),
+        picture=dataset.picture,
     )
 
 

@@ -119,7 +119,7 @@ def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]],
         yield with_added(table.names, ["predicted", *model.number_names])
         for start in tracked(range(0, len(table), BATCH)):
             batch = slice(start, start + BATCH)
-            own_cells = zip(*(column[batch].to_pylist() for column in table.columns), strict=True)
+            own_cells = zip(*(table.texts(j, batch).to_pylist() for j in range(len(table.names))), strict=True)
             for cells, k, numbers in zip(own_cells, chosen[batch].tolist(), outputs[batch].tolist(), strict=True):
                 yield [*cells, names[k], *numbers]
 

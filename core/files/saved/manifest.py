@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated, Literal, Self
@@ -14,6 +15,7 @@ from ...data.dataset import Dataset
 from ...exercises.edits import MOST_QUESTIONS
 from ...fitting.problems.problem import GivenClass
 from .structs import (
+    PictureShape,
     SavedColumn,
     SavedGaussian,
     SavedGivenClass,
@@ -41,6 +43,7 @@ class SavedDataset(Struct):
     header: tuple[str, ...] | None = None
     source: str = ""
     edited: bool = False
+    picture: PictureShape | None = None
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -54,7 +57,12 @@ class SavedDataset(Struct):
             header=dataset.header,
             source=dataset.source,
             edited=dataset.edited,
+            picture=dataset.picture,
         )
+
+    def __post_init__(self) -> None:
+        if self.picture and math.prod(self.picture) > len(self.columns):
+            raise ValueError("the picture has more pixels than there are columns")
 
     def without_rows(self) -> Dataset:
         return Dataset(
@@ -66,6 +74,7 @@ class SavedDataset(Struct):
             header=self.header,
             source=self.source,
             edited=self.edited,
+            picture=self.picture,
         )
 
 

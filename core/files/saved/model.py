@@ -33,6 +33,7 @@ from ..disk import PathLike, read_bytes, reading
 from ..origin import UNKNOWN_ORIGIN, Origin
 from .statistics import selection_entries
 from .structs import (
+    PictureShape,
     SavedCoding,
     SavedProblem,
     SavedSettings,
@@ -114,6 +115,8 @@ def model_report(
     entries["settings"] = saved_settings(model.spec)
     entries["missing"] = model.missing
     entries["header"] = model.header
+    if model.picture:
+        entries["picture"] = model.picture
     entries["class_values"] = class_values(model)
     entries["coding"] = SavedCoding.of(model.pipeline)
     return entries | _fitted_entries(model, with_rows)
@@ -269,6 +272,7 @@ class _SavedModel(msgspec.Struct):
     given: SavedProblem | None = None  # in place of `fitted`
     missing: tuple[str, ...] | None = None
     header: tuple[str, ...] = ()
+    picture: PictureShape | None = None
     class_values: tuple[ClassValue, ...] | None = None
 
 
@@ -315,6 +319,7 @@ def _restore(saved: _SavedModel) -> Model:
         log_likelihoods=likelihoods if classifier.generative else None,
         missing=saved.missing,
         header=saved.header,
+        picture=saved.picture,
     )
 
 

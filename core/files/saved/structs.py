@@ -90,6 +90,9 @@ class SavedNotation(Struct, omit_defaults=True):
     value_codes: tuple[float, ...] = ()
 
 
+PictureShape = tuple[Annotated[int, Meta(ge=1)], Annotated[int, Meta(ge=1)]]  # height and width
+
+
 class SavedColumn(Struct):
     name: str
     levels: tuple[str, ...] | None = None

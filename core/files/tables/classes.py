@@ -160,7 +160,7 @@ def with_labels(table: Table, reading: Reading, name: str | None = None) -> Tabl
             classes = _by_key(table, labels, keys[0], at)
             wording = N_("The classes are from {file}, matched to the rows by {column}.")
         elif len(labels) == len(table):
-            classes = labels.columns[at]
+            classes = labels.texts(at)
             wording = N_("The classes are from {file}, matched to the rows by their order.")
         else:
             wording = N_(
@@ -194,7 +194,7 @@ def _read_labels(path: str, reading: Reading, rows: int) -> Table:
     if len(labels.names) > 1:
         return labels
     bare = read_table(path, replace(own, header=False, skip=0))
-    cells = pc.utf8_trim_whitespace(bare.columns[0])
+    cells = pc.utf8_trim_whitespace(bare.texts(0))
     heading = cells[0].as_py()
     alone = pc.sum(pc.equal(cells, heading)).as_py() == 1
     if alone and (len(bare) == rows + 1 or heading.casefold() in CLASS_WORDS):
@@ -224,8 +224,8 @@ def _class_column(labels: Table, keys: list[str], wanted: str | None) -> int:
 
 def _by_key(table: Table, labels: Table, key: str, at: int) -> pa.ChunkedArray:
     """A row whose key is not among the labels has no class."""
-    wanted = pc.utf8_trim_whitespace(table.columns[table.names.index(key)])
-    known = pc.utf8_trim_whitespace(labels.columns[labels.names.index(key)])
+    wanted = pc.utf8_trim_whitespace(table.texts(table.names.index(key)))
+    known = pc.utf8_trim_whitespace(labels.texts(labels.names.index(key)))
     counts = pc.value_counts(known)
     repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1)).to_pylist()
     if repeated:
@@ -234,4 +234,4 @@ def _by_key(table: Table, labels: Table, key: str, at: int) -> pa.ChunkedArray:
     places = pc.index_in(wanted, value_set=known.combine_chunks())
     if places.null_count == len(places):
         raise Refusal("label-key", N_("No value of its {column} is in the table's column of that name."), column=key)
-    return labels.columns[at].take(places).fill_null("")
+    return labels.texts(at).take(places).fill_null("")

@@ -17,7 +17,7 @@ from ...caching import cached_property
 from ...data.columns import natural_key
 from ...data.dataset import Column, unknown_column
 from ...data.identifiers import is_identifier, is_named_id, names_people, numbers_the_rows
-from ...data.notation import Notation, digits_of, gap_codes_in, value_codes_among, without_codes
+from ...data.notation import CODES, Notation, digits_of, gap_codes_in, value_codes_among, without_codes
 from ...data.numbers import value_of
 from ...data.values import INVISIBLE, likeness, spelling_key, tidy
 from ...data.words import holds_sentences
@@ -25,6 +25,7 @@ from ...fitting.naming import matching
 from ...notices import Notice
 from ...progress import tracked
 from ..spreadsheet import unescape
+from .matrix import NumberColumn
 from .numbers import NumberReader, Numbers, why_text
 from .reading import Reading
 from .table import Table, gap_texts, numeric_gaps
@@ -52,6 +53,7 @@ class TypedColumn:
     why_text: Notice | None = None
     codes: tuple[float, ...] = ()  # such as −999, which were found and read as gaps
     spellings: Spellings = Spellings()
+    source: NumberColumn | None = None  # if `values` are its true numbers unchanged, which may be integers
 
     @property
     def unit(self) -> str:
@@ -61,6 +63,8 @@ class TypedColumn:
 
     @cached_property
     def present(self) -> int:
+        if self.source:
+            return self.source.present
         return len(self.values) - int(np.isnan(self.values).sum())
 
     @cached_property
@@ -108,13 +112,16 @@ def _type_column(table: Table, reader: NumberReader, j: int) -> TypedColumn:
     column = table.columns[j]
     gaps = gap_texts(table, j)
     wanted = table.reading.types.get(name)
+    if isinstance(column, NumberColumn) and wanted != "text" and _needs_no_change(column, table.reading):
+        ends = Numbers(column.ends, None, numeric=True, from_workbook=True)  # they alone decide the notation
+        return replace(_numeric_column(name, ends, table.reading), values=column.values, source=column)
     if wanted != "number" and table.declared.get(name) is not None:
-        words = read_words(column, gaps, trim=not table.declared[name])
+        words = read_words(table.texts(j), gaps, trim=not table.declared[name])
         return TypedColumn(Column(name, words.levels), words.positions, numbers=False)
     numbers = reader.read(j, required=wanted == "number")
     if wanted == "number" or (wanted is None and (numbers.numeric or name in table.declared)):
         return _numeric_column(name, numbers, table.reading)
-    words = read_words(column, gaps)
+    words = read_words(table.texts(j), gaps)
     spellings = Spellings()
     if numbers.numeric:  # 1.0 is 1
         words, _ = merge_spellings(words, likeness, even_if_common=True)
@@ -124,6 +131,14 @@ def _type_column(table: Table, reader: NumberReader, j: int) -> TypedColumn:
     return TypedColumn(
         Column(name, words.levels), words.positions, numbers.numeric, why_text=reason, spellings=spellings
     )
+
+
+def _needs_no_change(column: NumberColumn, reading: Reading) -> bool:
+    """Whether its least and greatest values show that it has no infinity, and no number that could mean a gap."""
+    low, high = column.ends.tolist()
+    if not np.isfinite([low, high]).all() or low in CODES or high in CODES:
+        return False
+    return not any(low <= gap <= high for gap in numeric_gaps(reading.missing))
 
 
 def _numeric_column(name: str, numbers: Numbers, reading: Reading) -> TypedColumn:
@@ -272,7 +287,7 @@ def match_names(table: Table, j: int, known: Sequence[str]) -> Match:
     the two apart.
     """
     gaps = [text for text in gap_texts(table, j) if text not in known]
-    words = read_words(table.columns[j], gaps, trim=False)
+    words = read_words(table.texts(j), gaps, trim=False)
     exact = {name: at for at, name in enumerate(known)}
     declared = set(table.declared.get(table.names[j]) or ())
     alike = Counter(map(likeness, known))

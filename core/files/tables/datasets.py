@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
 import pyarrow as pa
 
 from ... import limits
@@ -19,11 +18,10 @@ from ...language import N_
 from ...notices import Notice, Refusal
 from .classes import FEWEST_ROWS, check_class, choose_class
 from .columns import Spellings, TypedColumn, Words, merge_spellings, quote_spellings, read_words, type_columns
+from .matrix import side_by_side
 from .numbers import unit_notices
 from .reading import MISSING
 from .table import Table, gap_texts
-
-STRIP = 8192  # rows that are copied at a time, so that they stay in the cache while columns become rows
 
 
 def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Dataset, list[Notice]]:
@@ -53,22 +51,29 @@ def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Da
     notices += [*_number_notices(features), *_spelling_notices(features), *_gap_notices(others)]
 
     header = table.names
-    values = np.empty((len(table), len(features)))
+    picture = _picture_among(table, features)
     missing = None if table.reading.missing == MISSING else table.reading.missing
     del table
     pa.default_memory_pool().release_unused()
-    for start in range(0, len(values), STRIP):
-        strip = slice(start, start + STRIP)
-        for j, one in enumerate(features):
-            values[strip, j] = one.values[strip]
+    values = side_by_side([one.source or one.values for one in features])
     columns = tuple(one.column for one in features)
     blocks = split(values, classes.codes)
-    return Dataset(columns, styled(classes.levels), blocks, label=header[at], missing=missing, header=header), notices
+    labels = styled(classes.levels)
+    return Dataset(columns, labels, blocks, label=header[at], missing=missing, header=header, picture=picture), notices
+
+
+def _picture_among(table: Table, features: list[TypedColumn]) -> tuple[int, int] | None:
+    """The table's, if every pixel is among the features."""
+    if table.picture is None:
+        return None
+    height, width = table.picture
+    names = tuple(one.column.name for one in features[: height * width] if one.column.numeric)
+    return table.picture if names == table.names[: height * width] else None
 
 
 def _read_classes(table: Table, at: int) -> tuple[Words, list[Notice]]:
     """Rare spellings of a class are merged. Of common ones, only the user can tell."""
-    classes = read_words(table.columns[at], gap_texts(table, at), trim=False)
+    classes = read_words(table.texts(at), gap_texts(table, at), trim=False)
     spellings = Spellings()
     if not table.reading.keep_case and not table.declared.get(table.names[at]):
         classes, spellings = merge_spellings(classes, likeness, even_if_common=table.reading.keep_case is False)
@@ -91,7 +96,7 @@ def _unlabelled_notices(table: Table, at: int, classes: Words) -> Iterator[Notic
         return
     wording = N_("Rows without a class, which are predicted but not trained on: {count}.")
     yield Notice("unlabelled-rows", wording, count=int(unlabelled.sum()))
-    texts = [text.strip() for text in table.columns[at].filter(unlabelled).unique().to_pylist()]
+    texts = [text.strip() for text in table.texts(at).filter(unlabelled).unique().to_pylist()]
     marks = [text for text in texts if text in ("NA", "N/A", "n/a", "NaN", "nan")]
     if marks:
         wording = N_("In {column}, {marks} is read as no class. If it is a class, say so (--not-missing).")

@@ -29,6 +29,7 @@ from ...data.numbers import (
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import on_two_threads
+from .matrix import NumberColumn
 from .table import Table, gap_texts, numeric_gaps, present_cells
 
 SAMPLE = 2000  # cells of a column, from which its unit and its decimal mark are found
@@ -105,6 +106,9 @@ class NumberReader:
 
     def _parse(self, j: int, required: bool) -> Numbers:
         table = self.table
+        column = table.columns[j]
+        if isinstance(column, NumberColumn):
+            return self._true_numbers(column)
         true = table.true_numbers.get(table.names[j])
         if true is not None and np.isfinite(true).all():
             return Numbers(true, None, numeric=len(true) > 0, from_workbook=True)
@@ -116,7 +120,7 @@ class NumberReader:
         shown, guessed = self._decimal(j, sample, units)
         decimal = shown or "."
         plain = decimal == "." and not units.dropped and true is None
-        clean = _cast(table.columns[j]) if plain else None
+        clean = _cast(column) if plain else None
         if clean is not None:
             return Numbers(clean, None, numeric=len(clean) > 0, decimal=shown, guessed=guessed)
 
@@ -137,15 +141,24 @@ class NumberReader:
         first_stray = None
         if len(strays):
             at = int(strays[0])
-            first_stray = int(table.lines[at]), table.columns[j][at].as_py().strip()
+            first_stray = int(table.lines[at]), column[at].as_py().strip()
         numeric = present > 0 and present - len(strays) + near >= NUMERIC_SHARE * present
         finite = np.where(np.isinf(values), np.nan, values)
         return Numbers(finite, first_stray, numeric, units, shown, guessed, from_workbook=true is not None)
 
+    def _true_numbers(self, column: NumberColumn) -> Numbers:
+        values = column.values.astype(float)
+        infinite = np.flatnonzero(np.isinf(values))
+        first_stray = None
+        if len(infinite):
+            first_stray = int(self.table.lines[infinite[0]]), str(values[infinite[0]])
+            values[infinite] = np.nan
+        return Numbers(values, first_stray, numeric=True, from_workbook=True)
+
     def _texts(self, j: int) -> pa.ChunkedArray:
         """Column j, with its true numbers blanked."""
         true = self.table.true_numbers.get(self.table.names[j])
-        return self.table.columns[j] if true is None else pc.if_else(np.isfinite(true), "", self.table.columns[j])
+        return self.table.texts(j) if true is None else pc.if_else(np.isfinite(true), "", self.table.texts(j))
 
     def _sample(self, j: int) -> tuple[pa.ChunkedArray, Units]:
         """Present text cells from all through column j, and the units that they carry."""
@@ -231,8 +244,8 @@ class NumberReader:
         return decimal, guessed
 
     def _marks_in_file(self) -> set[str]:
-        for j in range(len(self.table.columns)):
-            if j not in self._votes:
+        for j, column in enumerate(self.table.columns):
+            if j not in self._votes and not isinstance(column, NumberColumn):
                 self._votes[j] = self._vote(j, *self._sample(j))
         return {votes.mark for votes in self._votes.values() if votes.mark}
 

@@ -1,4 +1,4 @@
-"""A table's cells as text, and which of them are missing."""
+"""A table's cells, as text or as true numbers, and which of them are missing."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from ...arrays import Floats, Integers
 from ...data.notation import Notation
 from ...data.numbers import GAP_MARKS, value_of
 from ...notices import Notice
+from .matrix import NumberColumn
 from .reading import MISSING, Reading
 
 _MARKS = tuple(mark for mark in GAP_MARKS if mark not in MISSING)  # the user decides about those in MISSING
@@ -20,7 +21,7 @@ _MARKS = tuple(mark for mark in GAP_MARKS if mark not in MISSING)  # the user de
 @dataclass(frozen=True, eq=False)
 class Table:
     names: tuple[str, ...]
-    columns: tuple[pa.ChunkedArray, ...]  # strings, as they stand in the file
+    columns: tuple[pa.ChunkedArray | NumberColumn, ...]  # strings as they stand in the file, or true numbers
     lines: Integers  # each row's number in the file
     reading: Reading  # as it took effect
     row_names: bool = False  # the first column has no name, as R and pandas write their row names
@@ -37,9 +38,15 @@ class Table:
     not_features: frozenset[str] = frozenset()  # the columns that the file declares to be none
     # For a project's rows, whose cells are plain numbers: how its own table wrote each column, if that is known.
     notations: dict[str, Notation | None] = field(default_factory=dict)
+    picture: tuple[int, int] | None = None  # height and width, if the first columns are a picture's pixels, row by row
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def texts(self, j: int, rows: slice = slice(None)) -> pa.ChunkedArray:
+        """These rows of column j as strings, whichever way it is held."""
+        column = self.columns[j]
+        return column.texts(rows) if isinstance(column, NumberColumn) else column[rows]
 
 
 def gap_texts(table: Table, j: int) -> tuple[str, ...]:
