@@ -43,7 +43,8 @@ from ..widgets.controls import (
 from .dialog import FormDialog, choose_file
 
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman")
-QUESTIONS = {"class-spellings": "keep_case", "ambiguous-number": "decimal"}  # by a refusal's code, the choice it needs
+# By a refusal's code, the choice that it needs
+QUESTIONS = {"class-spellings": "keep_case", "ambiguous-number": "decimal", "encoding": "encoding"}
 MOST_COLUMNS = 60  # of the cells that are shown
 Outcome = TypeVar("Outcome", bound=Attempt)
 

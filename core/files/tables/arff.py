@@ -21,7 +21,7 @@ from ...arrays import Integers
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance
-from .delimited import choose_encoding, encoding_refusal
+from .encoding import choose_encoding, encoding_refusal
 from .reading import MISSING, Reading
 from .table import Table
 

@@ -1,4 +1,4 @@
-"""Text files with a separator between the cells: their encoding, their dialect, and their rows."""
+"""Text files with a separator between the cells: their dialect and their rows."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import BinaryIO
 
-import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -21,12 +20,12 @@ from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance, each_on_two_threads
 from .data_rows import Quoted, Row, count_filled, starts_comment, usual_width
+from .encoding import choose_encoding, encoding_refusal
 from .layout import SAMPLE, Layout, assemble, find_layout, gather
 from .reading import Reading
 from .table import Table
 
 Opener = Callable[[], BinaryIO]
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
 USUAL_SEPARATORS = ("\t", ";", "|", ",", "，", " ")
 _LIBSVM = re.compile(r"[-+.,\d]+(?:\s+(?:\d+|qid):[-+.\deE]+)*\s*(?:#.*)?")
 LARGE = 2**20  # bytes; a larger file is given to Arrow's parser, if it is plain enough
@@ -134,31 +133,6 @@ def _read_quickly(opener: Opener, size: int, layout: Layout, reading: Reading) -
     if not pieces:
         return None
     return assemble(pa.concat_tables(pieces).columns, np.arange(rows) + layout.start + 1, layout, reading)
-
-
-# The encoding
-
-
-def choose_encoding(content: bytes, given: str | None) -> tuple[str, list[Notice]]:
-    if given:
-        return given, []
-    found = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=max(len(content), 1), compat_names=False)
-    encoding = found["encoding"]
-    if encoding is None:
-        wording = N_("It is not a text table, a workbook, an ARFF file or a genclf project.")
-        raise Refusal("not-a-table", wording)
-    if encoding not in ("gb18030", "cp1252"):
-        return encoding, []
-    wording = N_(
-        "The text is read as {encoding}. If names look wrong, choose the encoding (--encoding): gb18030 for Chinese, "
-        "or cp1252 for Western European."
-    )
-    return encoding, [Notice("encoding", wording, encoding=encoding)]
-
-
-def encoding_refusal(encoding: str | None) -> Refusal:
-    wording = N_("It cannot be read as {encoding}. Choose another encoding (--encoding).")
-    return Refusal("encoding", wording, encoding=encoding)
 
 
 # Lines split into cells: the separator, and quotes of either kind
