@@ -14,7 +14,7 @@ def table(header, first, second, rows=24):
     ("encoding", "text"),
     [
         ("gbk", table("height,sex", "男", "女")),
-        ("gbk", table("height,sex", "a", "b", 2000) + "170,不详\n" + table("1,a", "a", "b", 300)),
+        ("gbk", table("height,sex", "a", "b", 2000) + "170,其他\n" + table("1,a", "a", "b", 300)),
         ("big5", table("身高,性別", "男", "女")),
         ("shift_jis", table("身長,性別", "男性", "女性")),
         ("cp1252", table("Größe,Art", "männlich", "weiblich")),
