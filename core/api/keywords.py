@@ -18,7 +18,7 @@ def with_keywords(
     options: Iterable[FileOption],
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """Decorates a function that ends in `**options`. It gets every option's value, checked, and no other keyword."""
-    keywords = [option for option in options if option.doc]
+    keywords = list(options)
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         signature = _signature(function, keywords)
@@ -35,7 +35,7 @@ def with_keywords(
             return function(*bound.args, **bound.kwargs)
 
         call.__signature__ = signature  # type: ignore[attr-defined]
-        lines = [f"{option.name}: {option.doc}." for option in keywords]
+        lines = [f"{option.name}: {option.doc or option.help.format(names=option.listed)}." for option in keywords]
         call.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), "", *lines])
         return call
 

@@ -32,6 +32,7 @@ class Dataset:
     originals: tuple[object, ...] | None = None  # the classes as a Python caller gave them
     missing: tuple[str, ...] | None = None  # the texts that meant a gap in its file, if not the usual ones
     header: tuple[str, ...] | None = None  # all the columns of its file in their order, the class among them
+    weight_column: str | None = None  # the column of its file by which the rows were repeated
     source: str = ""  # the name of its file without the folder, or such as example:iris; "" if none is known
     edited: bool = False  # whether the user has changed any row since it was read; it says nothing without a source
     picture: tuple[int, int] | None = None  # height and width, if the first columns are a picture's pixels, row by row

@@ -31,7 +31,7 @@ class FileOption:
     help: str = ""  # of the flag
     _: KW_ONLY
     listed: str = ""  # what stands for {names} in the help
-    doc: str = ""  # of the keyword; without it, there is no such keyword
+    doc: str = ""  # of the keyword, where the flag's help will not do
     default: Any = None  # of the keyword
     flag: bool = True  # whether there is a flag
     metavar: str | None = None  # what stands for the value in the flag's help

@@ -34,6 +34,7 @@ from .tables.numbers import NumberReader, Numbers, unit_notices
 from .tables.opening import read_table
 from .tables.reading import Reading
 from .tables.table import Table, gap_texts, numeric_gaps
+from .tables.weights import read_weights, repeat_rows, weight_column_of_test
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +143,12 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
     if unknown and model.spec.classes is None:
         wording = N_("The model has no class {names}, so those rows are not judged.")
         notices.append(Notice("unknown-class", wording, names=unknown))
-    return Dataset(tuple(columns), training.classes, split(np.hstack(parts), labels), label=model.label), notices
+    test = Dataset(tuple(columns), training.classes, split(np.hstack(parts), labels), label=model.label)
+    weight_at = weight_column_of_test(table, training)
+    if weight_at is None:
+        return test, notices
+    weights = read_weights(table, weight_at)
+    return repeat_rows(test, weights), [*notices, weights.notice]
 
 
 def _query(table: Table, inputs: Sequence[Column]) -> Query:

@@ -114,7 +114,6 @@ VIEW_OPTIONS = (
         "fisher",
         "nothing",
         N_("show Fisher's discriminant plane"),
-        doc="show Fisher's discriminant plane instead",
         default=False,
     ),
     FileOption(
@@ -173,7 +172,6 @@ TEXT_OPTIONS = (
         "text",
         N_("in place of the model's name"),
         metavar="TEXT",
-        doc="in place of the model's name",
         title=N_("Title"),
         hint=N_("automatic"),
     ),
@@ -206,17 +204,19 @@ STYLE_OPTIONS = (
         N_("layers to leave out, from {names}"),
         listed=",".join(LAYERS),
         parse=_parse_layers,
-        doc="any of map, boundary, means, ellipses, arrow, points and errors",
         default=(),
     ),
-    FileOption("legend", "yes or no", N_("whether there is a legend"), doc="whether there is a legend", default=True),
+    FileOption("legend", "yes or no", N_("whether there is a legend"), default=True),
     FileOption("colorbar", "yes or no", flag=False, doc="whether the map has a colour bar", default=True),
     FileOption("font_size", "text", N_("the size of the type"), metavar="POINTS", parse=parse_number),
     FileOption("size", "text", N_("in inches"), metavar="WxH", parse=_parse_size),
     FileOption("dpi", "integer", N_("dots per inch"), metavar="N"),
 )
 
-PLOT_OPTIONS = (*VIEW_OPTIONS, *STYLE_OPTIONS)
+
+# The keywords of `plot`
+_KEYWORDS = ("axes", "fisher", "map", "of", "title", "hide", "legend", "colorbar")
+PLOT_OPTIONS = tuple(option for option in (*VIEW_OPTIONS, *STYLE_OPTIONS) if option.name in _KEYWORDS)
 
 
 def style_field(option: FileOption) -> str:

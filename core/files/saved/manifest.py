@@ -44,6 +44,7 @@ class SavedDataset(Struct):
     source: str = ""
     edited: bool = False
     picture: PictureShape | None = None
+    weight_column: str | None = None
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -58,6 +59,7 @@ class SavedDataset(Struct):
             source=dataset.source,
             edited=dataset.edited,
             picture=dataset.picture,
+            weight_column=dataset.weight_column,
         )
 
     def __post_init__(self) -> None:
@@ -75,6 +77,7 @@ class SavedDataset(Struct):
             source=self.source,
             edited=self.edited,
             picture=self.picture,
+            weight_column=self.weight_column,
         )
 
 

@@ -22,7 +22,7 @@ from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import advance
 from .encoding import choose_encoding, encoding_refusal
-from .reading import MISSING, Reading
+from .reading import MISSING, OWN_WEIGHTS, Reading
 from .table import Table
 
 GAP = "?"
@@ -60,9 +60,18 @@ def read_arff(content: bytes, reading: Reading) -> Table:
             declared[name] = tuple(filter(None, values))
             allowed = values if attribute.kind == "nominal" else None
             columns[j] = _text_column(columns[j], name, allowed, lines, reading.missing)
-    if parser.weighted:
-        wording = N_("The weights in this file are ignored: every row and every attribute counts once.")
+    if parser.weighs_attributes:
+        wording = N_("The weights of the attributes are ignored: every attribute counts once.")
         notices.append(Notice("weights-ignored", wording))
+    if any(weight != 1 for weight in parser.weights):
+        if OWN_WEIGHTS in names:
+            wording = N_("Its rows have weights, so no attribute can be named {name}. Rename it.")
+            raise Refusal("bad-arff", wording, name=OWN_WEIGHTS)
+        names = (*names, OWN_WEIGHTS)
+        columns.append(pa.chunked_array([pa.array(parser.weights).cast(pa.string())]))
+        declared[OWN_WEIGHTS] = None
+        if reading.weights is None:
+            reading = replace(reading, weights=OWN_WEIGHTS)
     return Table(
         names,
         tuple(columns),
@@ -71,6 +80,7 @@ def read_arff(content: bytes, reading: Reading) -> Table:
         notices=tuple(notices),
         declared=declared,
         declared_class=parser.output if parser.output in names else None,
+        not_features=frozenset(names) & {OWN_WEIGHTS},
     )
 
 
@@ -198,7 +208,8 @@ class Parser:
     def __init__(self, lines: Iterable[str]) -> None:
         self.attributes: list[Attribute] = []
         self.output: str | None = None  # the class, which KEEL's dialect names in @outputs
-        self.weighted = False  # whether an attribute or a row has had a weight other than 1
+        self.weights: list[float] = []  # of the rows that have been read
+        self.weighs_attributes = False  # whether an attribute has a weight other than 1
         self._line = 0  # the number of the line that is being read
         self._text = ""  # and its text
         self._statements = self._tokenize(lines)
@@ -208,7 +219,8 @@ class Parser:
         """Each row's line, and a token for every attribute."""
         omitted = [attribute.omitted for attribute in self.attributes]
         for tokens in self._statements:
-            values = self._without_weight(tokens)
+            values, weight = self._split_weight(tokens)
+            self.weights.append(weight)
             if values[0] == "{":
                 yield self._line, self._sparse_row(values, omitted)
             else:
@@ -254,7 +266,8 @@ class Parser:
             raise self._refusal(N_("Line {line} needs a name and a type after @attribute."))
         name = _unquote(tokens[0], self._line)
         kind = _unquote(tokens[1], self._line).lower()
-        rest = self._without_weight(tokens[1:])[1:]
+        (_kind, *rest), weight = self._split_weight(tokens[1:])
+        self.weighs_attributes |= weight != 1
         if kind == "{":
             return Attribute(name, "nominal", self._line, tuple(self._inside_braces(["{", *rest])))
         if _NUMERIC_TYPE.fullmatch(kind):
@@ -273,16 +286,15 @@ class Parser:
         )
         raise self._refusal(wording, name=name, kind=tokens[1])
 
-    def _without_weight(self, tokens: list[str]) -> list[str]:
-        """A weight is a last number in braces."""
+    def _split_weight(self, tokens: list[str]) -> tuple[list[str], float]:
+        """The other tokens, and the weight, which is a last number in braces."""
         if len(tokens) < 4 or tokens[-1] != "}" or tokens[-3] != "{":
-            return tokens
+            return tokens, 1.0
         try:
-            self.weighted |= float(tokens[-2]) != 1
+            return tokens[:-3], float(tokens[-2])
         except ValueError:
             wording = N_("Line {line} has the weight “{text}”, which is not a number.")
             raise self._refusal(wording, text=tokens[-2]) from None
-        return tokens[:-3]
 
     def _inside_braces(self, tokens: list[str]) -> list[str]:
         inside = tokens[1:-1]

@@ -22,6 +22,7 @@ from .matrix import side_by_side
 from .numbers import unit_notices
 from .reading import MISSING
 from .table import Table, gap_texts
+from .weights import count_notices, read_weights, repeat_rows, weight_column, without_absent_values
 
 
 def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Dataset, list[Notice]]:
@@ -37,18 +38,26 @@ def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Da
     if typed is None:
         typed, of_numbers = type_columns(table)
         notices += of_numbers
+    weight_at = weight_column(table)
     at, of_guess = choose_class(table, typed)
+    if at == weight_at:
+        wording = N_("{column} holds the weights, so it cannot be the class column too. Choose another (--label).")
+        raise Refusal("class-column", wording, column=table.names[at])
+    weights = None if weight_at is None else read_weights(table, weight_at)
     check_class(typed, at)
     classes, of_spellings = _read_classes(table, at)
     notices += [*of_guess, *of_spellings]
     notices += _unlabelled_notices(table, at, classes)
     notices += _lone_row_notices(table, typed, classes)
 
-    others = [one for j, one in enumerate(typed) if j != at]
+    others = [one for j, one in enumerate(typed) if j not in (at, weight_at)]
     features = [one for one in others if one.present or one.column.stray]
     if not features:
         raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
     notices += [*_number_notices(features), *_spelling_notices(features), *_gap_notices(others)]
+
+    if weights is None:
+        notices += count_notices(typed)
 
     header = table.names
     picture = _picture_among(table, features)
@@ -59,7 +68,13 @@ def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Da
     columns = tuple(one.column for one in features)
     blocks = split(values, classes.codes)
     labels = styled(classes.levels)
-    return Dataset(columns, labels, blocks, label=header[at], missing=missing, header=header, picture=picture), notices
+    dataset = Dataset(columns, labels, blocks, label=header[at], missing=missing, header=header, picture=picture)
+    if weights is None:
+        return dataset, notices
+    dataset = repeat_rows(dataset, weights)
+    if not weights.counts.all():
+        dataset = without_absent_values(dataset)
+    return dataset, [*notices, weights.notice]
 
 
 def _picture_among(table: Table, features: list[TypedColumn]) -> tuple[int, int] | None:

@@ -19,6 +19,7 @@ from ..options import FileOption
 MISSING = ("?", "NA", "N/A", "NaN", "n/a", "nan", "#N/A", ".")
 SEPARATORS = {N_("comma"): ",", N_("semicolon"): ";", N_("tab"): "\t", N_("bar"): "|", N_("space"): " "}
 DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+OWN_WEIGHTS = "{weight}"  # the name of the column that an ARFF file's own weights are put in
 
 Kind = Literal["number", "text"]
 
@@ -40,6 +41,7 @@ class Reading:
     expected: tuple[str, ...] = ()  # names that mark the header, when a model already knows them
     labels: str | None = None  # the path of a file that holds the classes
     group: str | None = None  # the column that names the subjects, which is never guessed to be the class
+    weights: str | None = None  # the column that says how many rows each row counts as; "" declines the file's own
     not_missing: tuple[str, ...] = ()  # codes such as −999 that are values. Texts are simply left out of `missing`.
 
     def described(self) -> str:
@@ -61,15 +63,12 @@ class Reading:
 
 # How any table is written
 FORMAT_OPTIONS = (
-    FileOption(
-        "sheet", "text", N_("of a workbook"), metavar="NAME", doc="the name of a workbook's sheet", title=N_("Sheet")
-    ),
+    FileOption("sheet", "text", N_("of a workbook"), metavar="NAME", title=N_("Sheet")),
     FileOption(
         "encoding",
         "text",
         N_("such as utf-8, gb18030 or cp1250"),
         metavar="NAME",
-        doc="such as utf-8, gb18030 or cp1250",
         title=N_("Encoding"),
     ),
     FileOption(
@@ -78,7 +77,6 @@ FORMAT_OPTIONS = (
         N_("{names}, or a character"),
         listed=", ".join(SEPARATORS),
         metavar="S",
-        doc=f"{', '.join(SEPARATORS)}, or a character",
         title=N_("Separator"),
         menu={mark: name for name, mark in SEPARATORS.items()},
     ),
@@ -87,7 +85,6 @@ FORMAT_OPTIONS = (
         "text",
         N_("the decimal mark"),
         choices=("point", "comma"),
-        doc="the decimal mark, point or comma",
         title=N_("Decimal mark"),
         menu={None: N_("automatic"), ".": N_("point: 1.5"), ",": N_("comma: 1,5")},
     ),
@@ -95,7 +92,6 @@ FORMAT_OPTIONS = (
         "header",
         "yes or no",
         N_("whether the first row names the columns"),
-        doc="whether the first row names the columns",
         title=N_("The first row names the columns"),
     ),
     FileOption(
@@ -103,7 +99,6 @@ FORMAT_OPTIONS = (
         "integer",
         N_("the lines above the table"),
         metavar="N",
-        doc="the number of lines above the table",
         title=N_("Lines to skip"),
     ),
     FileOption(
@@ -111,7 +106,6 @@ FORMAT_OPTIONS = (
         "names",
         N_("texts that mean a gap, beside {names}"),
         listed=",".join(MISSING),
-        doc="further texts or numbers that mean a gap",
         default=(),
         title=N_("Missing values"),
     ),
@@ -119,7 +113,6 @@ FORMAT_OPTIONS = (
         "not_missing",
         "names",
         N_("those, or codes like -999, that are values"),
-        doc="texts or numbers that do not, such as NA or -999",
         default=(),
         title=N_("Not missing"),
         hint=N_("Numbers such as -999 that are real values, not codes for a gap"),
@@ -133,7 +126,6 @@ COLUMN_OPTIONS = (
         "text",
         N_("the class column: a name, or a position from 1"),
         metavar="COLUMN",
-        doc="the class column, by name or by position from 1",
         title=N_("Class column"),
     ),
     FileOption(
@@ -143,21 +135,19 @@ COLUMN_OPTIONS = (
         metavar="FILE",
         doc="a file that holds the classes, in the rows' order or with a column such as id that the table has too",
     ),
-    FileOption("numeric", "names", N_("columns that must be numbers"), doc="columns that must be numbers", default=()),
+    FileOption("weights", "text", N_("the column that says how many rows each row counts as"), metavar="COLUMN"),
+    FileOption("numeric", "names", N_("columns that must be numbers"), default=()),
     # The commands have this flag among the options of the models.
     FileOption("categorical", "names", flag=False, doc="columns in which each value is a category", default=()),
     FileOption(
         "keep_case",
         "nothing",
         N_("keep apart spellings that differ in case or spaces"),
-        doc="keep apart classes and categories with spellings such as “a” and “A”",
         default=False,
         title=N_("Spellings"),
         menu={None: N_("automatic"), False: N_("merge “a” and “A”"), True: N_("keep “a” and “A” apart")},
     ),
-    FileOption(
-        "merge_case", "nothing", N_("read such spellings as one"), doc="read such spellings as one", default=False
-    ),
+    FileOption("merge_case", "nothing", N_("read such spellings as one"), default=False),
 )
 
 READING_OPTIONS = (*FORMAT_OPTIONS, *COLUMN_OPTIONS)
@@ -176,6 +166,8 @@ def reading_from(values: Mapping[str, Any], missing: tuple[str, ...] | None = No
         choices["decimal"] = _decimal_mark(given["decimal"])
     if "label" in given:
         choices["label"] = str(given["label"])
+    if "weights" in given:
+        choices["weights"] = str(given["weights"])
     if "labels" in given:
         choices["labels"] = os.fspath(given["labels"])
     gaps = dict.fromkeys([*reading_like(missing).missing, *given.get("missing", ())])

@@ -71,13 +71,11 @@ def test_every_spelling_gives_the_same_table(spelling):
 @pytest.mark.parametrize(
     "text",
     [
-        HEAD + BODY.replace("x\n", "x, {5}\n"),
-        HEAD + "{0 1.9}, {0.5}\n{1 -2, 2 y}\n?,3,y",
         HEAD.replace("a numeric", "a numeric {2}") + BODY,
         HEAD.replace("{x,y}", "{x,y} {2}") + BODY,
     ],
 )
-def test_weights_are_ignored_with_a_notice(text):
+def test_the_weights_of_attributes_are_ignored_with_a_notice(text):
     table = read(text)
     assert (rows(table), [notice.code for notice in table.notices]) == (ROWS, ["weights-ignored"])
 
