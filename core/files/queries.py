@@ -52,11 +52,16 @@ def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
         if is_problem(path):
             raise Refusal("no-rows", N_("It gives distributions and has no rows. Choose a table."))
         if not is_bundled(path) and not is_project(path):
-            table = read_table(path, replace(reading, expected=model.inputs))
+            table = read_table(path, _expecting(model, reading))
             if not table.reading.header:
                 table = _name_by_place(table, model)
             return with_labels(table, reading, model.label)
         return _table_of(open_source(path).project.document.dataset, reading)
+
+
+def _expecting(model: Model, reading: Reading) -> Reading:
+    takes_messages = len(model.inputs) == 1 and model.inputs[0] in model.bags
+    return replace(reading, expected=model.inputs, message_classes=model.classes if takes_messages else ())
 
 
 def _table_of(dataset: Dataset, reading: Reading) -> Table:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -123,6 +123,12 @@ class Body:
         words = self.present(cells) - self.numeric
         return {j for j in words if self.values[j][cells[j]] > own and cells[j].casefold() not in CLASS_WORDS}
 
+    def misfits(self, cells: list[str]) -> set[int]:
+        """Where a row has a word in a numeric column, or a lone one among few categories."""
+        words = self.present(cells) - self.numeric
+        lone = {j for j in words if self.values[j][cells[j]] <= 1}
+        return self.strays(cells) | {j for j in lone if 2 * len(self.values[j]) <= len(self._rows) + 2}
+
 
 # Above the data
 
@@ -233,31 +239,54 @@ def counts_columns(cells: list[str], body: Body) -> bool:
     return all(map(unlike, places))
 
 
-def description_rows(below: Sequence[Row], body: Body) -> list[Row]:
+def joined_names(upper: list[str], lower: list[str], merged: Sequence[range], body: Body) -> list[str] | None:
+    """The names of a header in two rows, with groups above. None if these rows are not such a header."""
+    upper, lower = ((cells + [""] * body.width)[: body.width] for cells in (upper, lower))
+    names = [lower[j] for j in body.used if j or lower[0] or upper[0]]  # row names need no name
+    lower_suffices = all(names) and len(set(names)) == len(names)
+    groups = merged or ([] if lower_suffices else _groups(upper, body))
+    group_of = {j: upper[group.start] for group in groups for j in group[: body.width] if j in body.used and lower[j]}
+    others = body.used - set(group_of)
+    only_under_groups = bool(others) and all(lower[j] in ("", upper[j]) for j in others)
+    surely_names = only_under_groups and (merged or not body.numbers(lower))
+    if not group_of or count_filled(upper[1:]) == 0 or (_is_data(lower, body) and not surely_names):
+        return None
+    first, second = (lower, upper) if lower_suffices else (upper, lower)
+    return [f"{group_of[j]} {lower[j]}" if j in group_of else first[j] or second[j] for j in range(body.width)]
+
+
+def _groups(cells: list[str], body: Body) -> list[range]:
+    """Merged cells, as text shows them: a name, and then empty or equal cells above columns of the same type."""
+    groups: list[range] = []
+    for j in sorted(body.used):
+        if cells[j] and (j == 0 or cells[j] != cells[j - 1]):
+            groups.append(range(j, j + 1))
+        elif groups and groups[-1].stop == j and (j in body.numeric) == (j - 1 in body.numeric):
+            groups[-1] = range(groups[-1].start, j + 1)
+    return [group for group in groups if len(group) > 1]
+
+
+def description_rows(below: Sequence[Row], header: list[str], body: Body) -> list[Row]:
     """Of the rows below a header, those at the top that give units, types or question text."""
     found: list[Row] = []
     for line, cells in below[: min(MOST_DESCRIPTIONS, len(below) - 1)]:
-        after_types = bool(found) and _are_types(found[-1][1], body)
-        are_roles = after_types and set(cells) <= {"", *_ROLES} and "" in cells
-        if not are_roles and not _describes(cells, body):
+        are_roles = bool(found) and _are_types(found[-1][1], body) and set(cells) <= {"", *_ROLES}
+        # A name that is merged down into this row is no part of it.
+        own = ["" if cell == name else cell for cell, name in zip_longest(cells, header[: len(cells)])]
+        if not (are_roles or _are_types(cells, body) or _describes(own, body)):
             break
         found.append((line, cells))
     return found
 
 
 def _describes(cells: list[str], body: Body) -> bool:
-    present = body.present(cells)
-    if body.numbers(cells) or not present or starts_comment(cells[0]):
+    if body.numbers(cells) or body.recurring(cells) or starts_comment(cells[0]) or body.width < 2:
         return False
-    if _are_types(cells, body):
-        return True
-    if body.recurring(cells) or body.width < 2:
-        return False
-    if body.numeric:
-        return bool(body.strays(cells))
-    short = present - body.sentences
-    texts = [j for j in short if is_sentence(cells[j]) or cells[j].endswith(("?", "？", "}"))]
-    return 2 * len(texts) > len(short)
+    short = body.present(cells) - body.sentences
+    questions = [j for j in short if is_sentence(cells[j]) or cells[j].endswith(("?", "？", "}"))]
+    are_questions = not body.numeric and 2 * len(questions) > len(short)
+    are_subheadings = len(body.misfits(cells)) > 1 and len(set(cells) - {""}) < len(body.used)
+    return bool(body.strays(cells)) or are_questions or are_subheadings
 
 
 def _are_types(cells: list[str], body: Body) -> bool:
@@ -268,11 +297,8 @@ def _are_types(cells: list[str], body: Body) -> bool:
 
 
 def _lists_values(cell: str, j: int, body: Body) -> bool:
-    values = cell.split()
-    if len(values) < 2 or is_number_cell(cell):
-        return False
-    occurring = sum(value in body.values[j] for value in values)
-    return 2 * occurring >= len(values)
+    values = [value.replace("\\ ", " ") for value in re.split(r"(?<!\\) +", cell)]
+    return values != [cell] and not is_number_cell(cell) and any(value in body.values[j] for value in values)
 
 
 def declarations(rows: Sequence[Row], body: Body) -> tuple[tuple[int, ...], int | None, tuple[int, ...]]:
@@ -291,40 +317,38 @@ def declarations(rows: Sequence[Row], body: Body) -> tuple[tuple[int, ...], int 
 
 
 def notes_below(columns: list[pa.ChunkedArray], rows: Integers, lines: Integers, body: Body) -> list[int]:
-    """The last of the given rows, while they share no word with the data and do not fit the columns."""
-    last = rows[1:][-MOST_NOTES:].tolist()
-    notes: list[int] = []
-    if len(columns) < 2 or not last:
-        return notes
-    # The rows from here on have an empty row above them, or one that has.
+    """Of the given rows, the first note below the last row that fits the columns, and all after it."""
+    last = rows[1:][-MOST_NOTES:].tolist() if len(columns) > 1 else []
     after_gap = [at for at, before in zip(last, rows[-len(last) - 1 :], strict=False) if lines[at] > lines[before] + 1]
+    notes: list[int] = []
     for at in reversed(last):
         cells = [column[at].as_py().strip() for column in columns]
-        if not _is_note(cells, body, apart=bool(after_gap) and at >= after_gap[0]):
-            break
         words = body.present(cells) - body.numeric
-        if any(pc.sum(pc.equal(columns[j], columns[j][at])).as_py() > 1 for j in words):
+        recurs = any(pc.sum(pc.equal(columns[j], columns[j][at])).as_py() > 1 for j in words)
+        is_full = count_filled(cells) >= len(body.used) and not body.strays(cells)
+        if _is_note(cells, body, recurs, apart=bool(after_gap) and at >= after_gap[0]):
+            notes = last[last.index(at) :]
+        elif recurs or is_full or len(body.numbers(cells)) > 1:
             break
-        notes.append(at)
     return notes
 
 
-def _is_note(cells: list[str], body: Body, apart: bool) -> bool:
-    """`apart` says whether an empty row stands between it and the data."""
+def _is_note(cells: list[str], body: Body, recurs: bool, apart: bool) -> bool:
+    """`recurs`: another row has one of its words. `apart`: an empty row stands between it and the data."""
     numbers = body.numbers(cells)
+    strays = body.strays(cells)
     words = body.present(cells) - numbers - body.sentences
     if not words:
         return False
-    first = min(words)
-    is_prose = cells[first].endswith((":", "：")) or is_sentence(cells[first])
+    opening = cells[min(words)]
+    stands_out = apart or opening.endswith((":", "：")) or is_sentence(opening)
     is_sparse = count_filled(cells) < len(body.used)
-    has_strays = bool(body.strays(cells))
-    if numbers:
-        return has_strays and (is_prose or apart) and 0 not in numbers
-    if has_strays:
-        return is_prose or apart or is_sparse
-    alone = count_filled(cells) == 1 and first == min(body.used, default=0) and len(cells) > 2
-    return alone or (is_sparse and (is_prose or apart))
+    if numbers or recurs:
+        return bool(strays) and stands_out and 0 not in numbers and not (numbers and recurs)
+    if strays:
+        return stands_out or is_sparse or len(body.misfits(cells)) >= len(body.used) > 2
+    alone = count_filled(cells) == 1 and len(cells) > 2
+    return alone or (is_sparse and (stands_out or len(body.misfits(cells)) > 1))
 
 
 def total_row(columns: list[pa.ChunkedArray], rows: Integers) -> list[int]:
@@ -339,14 +363,19 @@ def total_row(columns: list[pa.ChunkedArray], rows: Integers) -> list[int]:
     return []
 
 
-def comment_rows(first: pa.ChunkedArray, lines: Integers, quoted: Collection[int]) -> list[int]:
-    """Rows that start with # outside quotes, unless so many do that it is part of the data."""
-    marked = np.flatnonzero(pc.starts_with(first, "#").to_numpy())
-    most = max(len(first) / 10, min(2, len(first) / 4))
-    if not 0 < len(marked) <= most:
+def comment_rows(columns: list[pa.ChunkedArray], lines: Integers, quoted: Collection[int], body: Body) -> list[int]:
+    """Rows that start with # outside quotes, and do not have a row's cells, of their types."""
+    marked = np.flatnonzero(pc.starts_with(columns[0], "#").to_numpy())
+    if not 0 < len(marked) <= max(len(lines) / 2, MOST_NOTES):  # if most are, the column is written so
         return []
-    cells = zip(marked.tolist(), first.take(marked).to_pylist(), strict=True)
-    return [at for at, cell in cells if starts_comment(cell) and lines[at] not in quoted]
+    rows = zip(*(column.take(marked).to_pylist() for column in columns), strict=True)
+    comments = []
+    for at, row in zip(marked.tolist(), rows, strict=True):
+        cells = [cell.strip() for cell in row]
+        fits = 2 * count_filled(cells) > len(body.used) and not body.strays(cells)
+        if starts_comment(cells[0]) and lines[at] not in quoted and not fits:
+            comments.append(at)
+    return comments
 
 
 def repeated_headers(columns: list[pa.ChunkedArray], header: list[str]) -> list[int]:

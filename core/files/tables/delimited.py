@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import BinaryIO
@@ -21,7 +22,7 @@ from ...notices import Notice, Refusal
 from ...progress import advance, each_on_two_threads
 from .data_rows import Quoted, Row, count_filled, starts_comment, usual_width
 from .encoding import choose_encoding, encoding_refusal
-from .layout import SAMPLE, Layout, assemble, find_layout, gather
+from .layout import SAMPLE, Layout, assemble, find_layout, gather, is_heading
 from .reading import Reading
 from .table import Table
 
@@ -52,6 +53,9 @@ def read_delimited(opener: Opener, reading: Reading) -> Table:
         declared = _declared_separator(top)
         given = reading.separator or declared
         below = top[reading.skip or 0 :]
+        if reading.message_classes and not given and not _has_columns(below, reading):
+            table = _read_messages(list(lines()), replace(reading, encoding=encoding))
+            return replace(table, notices=(*notices, *table.notices))
         dialect = find_dialect(below, given)
         if not given and len(reading.expected) != 1:  # a model with one feature does read a single column
             check_format(below, dialect)
@@ -133,6 +137,38 @@ def _read_quickly(opener: Opener, size: int, layout: Layout, reading: Reading) -
     if not pieces:
         return None
     return assemble(pa.concat_tables(pieces).columns, np.arange(rows) + layout.start + 1, layout, reading)
+
+
+# A message on each line
+
+
+def _has_columns(lines: list[str], reading: Reading) -> bool:
+    """Whether the messages are one column of several: a row has their heading, or a column has the model's classes."""
+    classes = {name.casefold() for name in reading.message_classes}
+    for mark in USUAL_SEPARATORS:
+        if mark == " " and not all('"' in line for line in lines if line.strip()):
+            continue
+        rows = [cells for _, cells in split_rows(lines, Dialect(mark), strict=False) if count_filled(cells)]
+        width = usual_width(rows)
+        regular = [cells for cells in rows if len(cells) == width > 1]
+        if any(len(cells) > 1 and is_heading(cell, reading) for cells in rows[:1] + regular[:3] for cell in cells):
+            return True
+        for column in zip(*regular, strict=True):
+            labelled = sum(cell.strip().casefold() in classes for cell in column)
+            if 2 * labelled > len(rows) and (labelled > 1 or mark == "\t"):
+                return True
+    return False
+
+
+def _read_messages(lines: list[str], reading: Reading) -> Table:
+    """Separators are part of a message. So are quotes, unless a heading shows that it is a column of a CSV file."""
+    rows = [(number, [line.rstrip("\r\n")]) for number, line in enumerate(lines, 1)]
+    filled = (line for line in lines[reading.skip or 0 :] if line.strip())
+    if is_heading(next(filled, ""), reading):
+        with suppress(Refusal):  # a quote that encloses no cell
+            rows = list(split_rows(lines, Dialect("\x1f")))  # a separator that no text has
+    layout = find_layout(rows[: SAMPLE + (reading.skip or 0)], reading)
+    return gather(rows, layout, reading)
 
 
 # Lines split into cells: the separator, and quotes of either kind

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -28,6 +28,7 @@ from .data_rows import (
     description_rows,
     first_row,
     is_header,
+    joined_names,
     notes_below,
     repeated_headers,
     starts_comment,
@@ -53,8 +54,8 @@ class Layout:
     not_features: tuple[int, ...] = ()  # likewise: notes on the rows, weights, or columns to ignore
 
 
-def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
-    """From a file's first rows."""
+def find_layout(sample: Sequence[Row], reading: Reading, merged: Mapping[int, list[range]] | None = None) -> Layout:
+    """From a file's first rows. `merged` has, by row number, the columns that a workbook's merged cells span."""
     skip = reading.skip or 0
     rows = [(line, [_strip(cell) for cell in cells]) for line, cells in sample if line > skip and count_filled(cells)]
     if not rows:
@@ -62,8 +63,14 @@ def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
     plain = [cells for _, cells in rows if not starts_comment(cells[0])] or [cells for _, cells in rows]
     width = usual_width(plain)
     limits.check_shape(0, width)
+    if reading.message_classes and width == 1:
+        return _layout_of_messages(rows[0], reading)
     body = Body(plain, width, reading.missing)
     first, has_header, notices = _find_header(rows, body, reading)
+    last = first  # of the header's rows
+    header: list[str] = []
+    if has_header:
+        first, last, header = _whole_header(rows, first, body, merged or {}, set(reading.expected))
     if first:
         wording = N_(
             "Rows above the table, skipped as titles or comments: {count}. If the table starts higher, choose how many "
@@ -74,8 +81,7 @@ def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
     if not has_header:
         return Layout(None, line - 1, line - 1, width, body, tuple(notices))
 
-    header = _names(rows[first][1], width)
-    under_header = description_rows(rows[first + 1 :], body)
+    under_header = description_rows(rows[last + 1 :], header, body)
     if under_header:
         wording = N_(
             "Rows under the header, skipped as units, types or question text: {count} (row {rows}). If one is data, "
@@ -84,10 +90,23 @@ def find_layout(sample: Sequence[Row], reading: Reading) -> Layout:
         notices.append(
             Notice("rows-under-header", wording, count=len(under_header), rows=[at for at, _ in under_header])
         )
-    start = under_header[-1][0] if under_header else line
+    start = under_header[-1][0] if under_header else rows[last][0]
     width = max(width, len(header))
     discrete, class_column, not_features = declarations(under_header, body)
     return Layout(header, line - 1, start, width, body, tuple(notices), discrete, class_column, not_features)
+
+
+def _layout_of_messages(first: Row, reading: Reading) -> Layout:
+    """Every row is a message, but for the heading that the model knows."""
+    line, cells = first
+    if reading.header or (reading.header is None and is_heading(cells[0], reading)):
+        return Layout(cells[:1], line - 1, line, 1)
+    return Layout(None, line - 1, line - 1, 1)
+
+
+def is_heading(cell: str, reading: Reading) -> bool:
+    """Whether it names the one column of a model of messages."""
+    return cell.strip().strip('"').casefold() == reading.expected[0].casefold()
 
 
 def _strip(cell: str) -> str:
@@ -105,7 +124,8 @@ def _find_header(rows: Sequence[Row], body: Body, reading: Reading) -> tuple[int
     if reading.header is not None:
         return first, reading.header, []
     if is_header(cells, body):
-        if len(cells) == body.width and (body.recurring(cells) or counts_columns(cells, body)):
+        names_below = any(body.strays(below) for _, below in rows[first + 1 : first + 2])
+        if len(cells) == body.width and not names_below and (body.recurring(cells) or counts_columns(cells, body)):
             wording = N_("Row {row} is read as the header, though it could be data. If it is, say so (--no-header).")
             return first, True, [Notice("doubtful-header", wording, row=line)]
         return first, True, []
@@ -113,6 +133,21 @@ def _find_header(rows: Sequence[Row], body: Body, reading: Reading) -> tuple[int
     if first and starts_comment(before[0]) and len(_names(before, body.width)) == body.width:
         return first - 1, True, []  # NumPy writes its header as a comment
     return first, False, []
+
+
+def _whole_header(
+    rows: Sequence[Row], at: int, body: Body, merged: Mapping[int, list[range]], expected: set[str]
+) -> tuple[int, int, list[str]]:
+    """The positions of its first and last row, and its names. The row `at` may be either of two."""
+    own = _names(rows[at][1], body.width)
+    for first in range(max(at - 1, 0), min(at + 1, len(rows) - 2)):
+        line, upper = rows[first]
+        next_line, lower = rows[first + 1]
+        if next_line == line + 1 and not starts_comment(upper[0]):
+            names = joined_names(upper, lower, merged.get(line, []), body)
+            if names and expected & set(own) <= set(names):
+                return first, first + 1, names
+    return at, at, own
 
 
 def _names(cells: list[str], width: int) -> list[str]:
@@ -224,7 +259,7 @@ def assemble(
 
     keep = ~blank
     if layout.body:
-        keep[comment_rows(columns[0], lines, quoted)] = False
+        keep[comment_rows(columns, lines, quoted, layout.body)] = False
         if header:
             keep[repeated_headers(columns, header)] = False
         keep[notes_below(columns, np.flatnonzero(keep), lines, layout.body)] = False

@@ -39,6 +39,7 @@ class Reading:
     types: dict[str, Kind] = field(default_factory=dict)
     keep_case: bool | None = None  # whether spellings such as “a” and “A” stay apart (True) or are merged (False)
     expected: tuple[str, ...] = ()  # names that mark the header, when a model already knows them
+    message_classes: tuple[str, ...] = ()  # those of a model of one column of text, which takes a message a line
     labels: str | None = None  # the path of a file that holds the classes
     group: str | None = None  # the column that names the subjects, which is never guessed to be the class
     weights: str | None = None  # the column that says how many rows each row counts as; "" declines the file's own

@@ -63,7 +63,7 @@ def read_workbook(source: Source, reading: Reading) -> Table:
     effective = replace(reading, sheet=sheet.name, encoding=None, separator=None)
     kinds = np.full((sheet.total_height + 1, sheet.width), EMPTY, np.uint8)
     sample = list(islice(_rows(sheet, merges, kinds), SAMPLE + (reading.skip or 0)))
-    layout = find_layout(sample, effective)
+    layout = find_layout(sample, effective, _merged_columns(merges))
     table = gather(_rows(sheet, merges, kinds), layout, effective)
     notices = list(_other_sheets(sheet.name, names, hidden)) if reading.sheet is None else []
     return replace(table, sheets=names, notices=(*notices, *table.notices), true_numbers=_true_numbers(table, kinds))
@@ -148,7 +148,7 @@ def _merges(sheet: CalamineSheet, source: Source) -> list[Merge]:
     if ranges is None:
         merges = _opendocument_merges(source, sheet.name)
     else:
-        merges = [Merge(column, top, bottom) for (top, column), (bottom, _) in ranges if bottom > top]
+        merges = [Merge(column, top, bottom, right - column + 1) for (top, column), (bottom, right) in ranges]
     left = sheet.start[1] if sheet.start else 0
     return [merge._replace(column=merge.column - left) for merge in merges]
 
@@ -223,6 +223,16 @@ class Merge(NamedTuple):
     column: int
     top: int
     bottom: int
+    width: int
+
+
+def _merged_columns(merges: Iterable[Merge]) -> dict[int, list[range]]:
+    """By the number of a row, the columns that each of its wide cells spans."""
+    spans = defaultdict(list)
+    for merge in merges:
+        if merge.width > 1 and merge.column >= 0:
+            spans[merge.top + 1].append(range(merge.column, merge.column + merge.width))
+    return spans
 
 
 def _fill_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterator[list[object]]:
@@ -245,7 +255,7 @@ def _fill_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterato
 def _opendocument_merges(source: Source, sheet: str) -> list[Merge]:
     """python-calamine gives merged cells only for Excel's formats."""
     with source.open() as file, zipfile.ZipFile(file) as archive:
-        if "content.xml" not in archive.namelist() or b"number-rows-spanned" not in archive.read("content.xml"):
+        if "content.xml" not in archive.namelist() or b"-spanned" not in archive.read("content.xml"):
             return []
         with archive.open("content.xml") as content:
             return list(_spans(ElementTree.iterparse(content, ("start", "end")), sheet))
@@ -261,9 +271,10 @@ def _spans(events: Iterable[tuple[str, ElementTree.Element]], sheet: str) -> Ite
         elif event == "end" and element.tag == _TABLE + "table-row":
             column = 0
             for cell in element:
-                height = _count(cell, "number-rows-spanned") if name == sheet else 1
-                if height > 1:
-                    yield Merge(column, row, row + height - 1)
+                height = _count(cell, "number-rows-spanned")
+                width = _count(cell, "number-columns-spanned")
+                if name == sheet and height * width > 1:
+                    yield Merge(column, row, row + height - 1, width)
                 column += _count(cell, "number-columns-repeated")
             row += _count(element, "number-rows-repeated")
             element.clear()

@@ -55,6 +55,8 @@ def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(use
         written(tmp_path / "t.csv", "płeć;x;rok\nmąż;1;1\nżona;2;2\nmąż;3;2\nżona;5;1\n", "cp1250")
     )
     dialog = user.dialog
+    assert dialog.focusWidget() is user.find("encoding", dialog) and "cp1250" in dialog.error_label.text()
+    user.pick("encoding", "cp1252", dialog)
     user.find("label", dialog).setCurrentIndex(0)
     user.pick("encoding", "cp1250", dialog)
     user.press("Open", dialog)

@@ -14,7 +14,7 @@ def table(header, first, second, rows=24):
     ("encoding", "text"),
     [
         ("gbk", table("height,sex", "男", "女")),
-        ("gbk", table("height,sex", "a", "b", 2000) + "170,其他\n" + table("1,a", "a", "b", 300)),
+        ("gbk", table("height,sex", "a", "b", 2000) + "170,这个人的性别没有记录\n" + table("1,a", "a", "b", 300)),
         ("big5", table("身高,性別", "男", "女")),
         ("shift_jis", table("身長,性別", "男性", "女性")),
         ("cp1252", table("Größe,Art", "männlich", "weiblich")),
@@ -32,6 +32,6 @@ def test_text_comes_back_as_it_was_written(encoding, text):
     ("encoding", "text"), [("cp1250", "płeć;x\nmąż;1\nżona;2\n"), ("cp1252", "t °C,kind\n1,a\n2,b\n")]
 )
 def test_the_user_is_asked_where_the_bytes_do_not_tell(encoding, text):
-    with pytest.raises(Refusal, match=f"--encoding.*{encoding}"):
+    with pytest.raises(Refusal, match=f"not clear.*{encoding}"):
         decode_text(text.encode(encoding), None)
     assert decode_text(text.encode(encoding), encoding) == (text, [])

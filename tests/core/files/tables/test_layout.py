@@ -63,7 +63,11 @@ def test_a_title_is_skipped_and_counted(above):
         ("numeric,numeric,class\n", ROWS),
         ('How long?,How many?,Which?\n"{""Id"":""1""}","{""Id"":""2""}","{""Id"":""3""}"\n', ROWS),
         ("How high is it?,Is it dry?,What do you do?\n", WORDS),
+        (",Response,Response\n", WORDS),
+        ("Response,Response,Response\n", WORDS),
+        ("cm,cm,kind\n", ROWS),
         ("c,c,d\n,,class\n", ROWS),
+        ("c,c,x\\ y z\nmeta,meta,class\n", ROWS.replace("x", "x y")),
         ("discrete,discrete,discrete\n,,class\n", WORDS),
         ("low mid,dry wet,sow wait\n,,class\n", WORDS),
     ],
@@ -73,6 +77,57 @@ def test_units_types_and_questions_under_the_header_are_skipped_and_counted(unde
     assert (table.names, cells(table)) == (("a", "b", "kind"), split(rows))
     assert counts(table) == {"rows-under-header": under.count("\n")}
     assert cells(read_pasted(HEADER + under + rows, table.reading)) == split(rows)
+
+
+@pytest.mark.parametrize("title", ["", "Survey\n"])
+@pytest.mark.parametrize(
+    ("header", "rows", "names"),
+    [
+        ("Skull,,kind\nlength,width,\n", ROWS, ("Skull length", "Skull width", "kind")),
+        ("Skull,Skull,kind\nlength,width,\n", ROWS, ("Skull length", "Skull width", "kind")),
+        ("Soil?,,Action?\nheight,water,height\n", WORDS, ("Soil? height", "Soil? water", "Action?")),
+        ("kind,Jaw,\n,length,depth\n", "x,1,2\ny,2,4\n" * 3, ("kind", "Jaw length", "Jaw depth")),
+        (",A,,B,,\nn,x,y,x,y,kind\n", "p,1,2,3,4,u\nq,2,4,6,8,v\n" * 3, ("n", "A x", "A y", "B x", "B y", "kind")),
+    ],
+)
+def test_group_names_are_joined_to_the_names_below_them(title, header, rows, names):
+    text = title + header + rows
+    table = read(text)
+    for same in (table, read_pasted(text, table.reading), read(text, expected=names[1:])):
+        assert (same.names, cells(same)) == (names, split(rows))
+
+
+def test_a_line_that_starts_with_a_hash_is_a_row_if_it_has_a_rows_cells():
+    rows = "#1 in the shop\t1\nit broke on day one\t0\n#happy with this lamp\t1\n" + "far too noisy for me\t0\n" * 9
+    assert cells(read(rows + "# checked\tby Ann\n# the end\t\n" + rows)) == split(rows * 2, "\t")
+    assert cells(read(HEADER + ROWS + "#7.5,8,x\n" + ROWS)) == split(ROWS * 2)
+
+
+@pytest.mark.parametrize("heading", ["", "text\n", '"Text"\n'])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["call me", "win a prize"],
+        ["hi, you", "yes, 5; or 6", '"Never" she said', "#1 offer", "it's 5\" long", "Total"],
+        ["spam, again"],
+        ["1,2,3", "4,5,6"],
+    ],
+)
+def test_a_model_of_one_text_takes_a_message_on_each_line(heading, lines):
+    table = read(heading + "\r\n".join(lines), expected=("text",), message_classes=("ham", "spam"))
+    assert cells(table) == [[line] for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ('text\n"hi, you"\n"two\nlines"\n', [["hi, you"], ["two\nlines"]]),
+        ('id,Text\n1,"hi, you"\n2,call me\n', [["1", "hi, you"], ["2", "call me"]]),
+        (MESSAGES, split(MESSAGES, "\t")),
+    ],
+)
+def test_messages_in_a_table_are_still_cells(text, rows):
+    assert cells(read(text, expected=("text",), message_classes=("ham", "spam"))) == rows
 
 
 def test_oranges_rows_declare_the_class_and_the_categories():
@@ -94,6 +149,9 @@ def test_a_faulty_row_of_data_stays_at_either_end(row):
         "\nSource:,harbour survey,\n,second season,\n",
         "\nUpdated:,2024,\n",
         "# the end\n",
+        "Survey ends here,,\nMeasured by,the second team,\n,,draft\n",
+        "Measured by,our team,\n",
+        "Note:,wet year,\n,2024,\n",
     ],
 )
 def test_notes_under_the_table_are_skipped_and_counted(rows, below):

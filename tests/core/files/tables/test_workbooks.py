@@ -63,6 +63,15 @@ def test_a_merged_cell_holds_for_its_rows_and_a_merged_title_stays_a_title(read)
     assert table.true_numbers["b"].tolist() == [2, 3, 3, 4, 6]
 
 
+@pytest.mark.parametrize(("second", "last"), [(["a", "b"], "C1:C2"), ([1, 2], "C1:C2"), (["a", "b", "kind"], "C1:C1")])
+def test_a_merged_group_name_is_joined_to_the_names_below_it(read, second, last):
+    book = workbook([["Size", None, "kind"], second, *ROWS[1:]])
+    book.active.merge_cells("A1:B1")
+    book.active.merge_cells(last)
+    table = read(book)
+    assert (table.names, len(table)) == ((f"Size {second[0]}", f"Size {second[1]}", "kind"), len(ROWS) - 1)
+
+
 def test_a_merged_cell_holds_for_its_rows_in_opendocument(tmp_path):
     def cell(text, more=""):
         return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
