@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .exercises import marking as exercise_marking
     from .exercises import questions as exercise_questions
     from .exercises import sheet as exercise_sheet
-    from .files import queries
+    from .files import queries, reloading
     from .files.export import formats as exports
     from .files.export import sheets as export_sheets
 else:
@@ -22,3 +22,4 @@ else:
     exports = LateModule(".files.export.formats", __package__)
     export_sheets = LateModule(".files.export.sheets", __package__)
     queries = LateModule(".files.queries", __package__)
+    reloading = LateModule(".files.reloading", __package__)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from core.content import notes as notes_markup
     from core.explanations.pages import spoken
     from core.files import preview as table_preview
+    from core.files import reloading
     from core.files.export import formats as exports
     from core.files.export import pictures as export_pictures
     from core.files.export import report as reports
@@ -21,6 +22,7 @@ else:
     exports = LateModule("core.files.export.formats")
     export_pictures = LateModule("core.files.export.pictures")
     figure_options = LateModule("core.files.figures.options")
+    reloading = LateModule("core.files.reloading")
     reports = LateModule("core.files.export.report")
     table_preview = LateModule("core.files.preview")
     spoken = LateModule("core.explanations.pages.spoken")

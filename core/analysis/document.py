@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
@@ -17,7 +17,7 @@ from ..fitting.spec import ModelSpec, uses_em
 from ..fitting.suited import suited_variants
 from ..language import N_
 from ..models.options import Option
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
@@ -193,6 +193,20 @@ class Exercise:
         return tuple(replace(question, answer=(), state="open") for question in self.questions)
 
 
+@dataclass(frozen=True)
+class DataSource:
+    """Where a table's rows came from, and how they were read, so that they can be read again."""
+
+    paths: tuple[str, ...]  # absolute; or bare names, if a project could not say where they are
+    choices: Mapping[str, Any]  # the fields of `Reading` that the user set
+    class_names: Mapping[str, str]  # what each of the file's classes is called now
+    remarks: tuple[Notice, ...] | None = None  # those of a reload, which are undone with it; they are not saved
+
+    def names_for(self, rows: Dataset) -> dict[str, str]:
+        """What the user calls each class of these rows, by its name in their file."""
+        return {name: self.class_names.get(name, name) for name in rows.class_names}
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     """Rows, and the settings of the model to fit to them. A `ProblemDocument` has distributions in their place."""
@@ -204,6 +218,7 @@ class Document:
     credit: str = ""  # who made the data; an example's is not yet translated
     test: Dataset | None = None  # rows from a separate file, to evaluate on
     exercise: Exercise | None = None
+    source: DataSource | None = None
 
     uses_rows: ClassVar[bool] = True  # whether the model comes from rows, which can be held out, projected and refitted
 
@@ -275,6 +290,11 @@ class Document:
         """Whether it is a drawing or a problem, and not somebody's measurements."""
         return self.dataset.frame is not None
 
+    @property
+    def has_table(self) -> bool:
+        """Whether its rows are a table's, so that another table can take their place."""
+        return not self.is_made_up
+
     def has_distribution(self, k: int) -> bool:
         """Whether there is anything to show of class k."""
         return bool(self.dataset.counts[k])
@@ -287,6 +307,8 @@ class Document:
         """The same work on other rows, or on a problem. It may so become a document of the other kind."""
         parts = {part.name: getattr(self, part.name) for part in fields(Document)}
         parts["dataset"] = dataset
+        if problem is not None or dataset.source != self.dataset.source:
+            parts["source"] = None
         if problem is None:
             return Document(**parts)
         return ProblemDocument(**parts, problem=problem)

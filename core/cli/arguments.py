@@ -10,6 +10,7 @@ from ..analysis.document import Document, ProblemDocument, Scheme
 from ..analysis.edits.settings import set_spec, set_threshold
 from ..files.disk import check_apart
 from ..files.export.formats import format_of
+from ..files.location import Location
 from ..files.project import Project
 from ..files.sources import Opened, open_source
 from ..files.tables.reading import FORMAT_OPTIONS, READING_OPTIONS, Reading, reading_from
@@ -22,6 +23,7 @@ from ..fitting.selection import chosen_features
 from ..fitting.spec import SELECTIONS, ModelSpec
 from ..fitting.suited import default_model
 from ..language import N_, _
+from ..late import reloading
 from ..models.registry import declared_options
 from ..notices import Notice, Refusal, concerning
 from .flags import flag_named, flag_of
@@ -63,6 +65,8 @@ def check_output(arguments: Namespace, output: str | None, *kinds: type) -> None
         return
     if Project in format_of(output, *kinds).writers:  # a project may be saved over itself
         return
+    for path in getattr(arguments, "data", None) or ():
+        check_apart(output, path)
     for name in ("file", "test", "labels", "test_labels"):
         source = getattr(arguments, name, None)
         if source:
@@ -72,9 +76,11 @@ def check_output(arguments: Namespace, output: str | None, *kinds: type) -> None
 def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
     """Opens FILE, and fits the model that the flags ask for."""
     opened = open_source(arguments.file, reading_of(arguments))
+    if arguments.data:
+        opened = _with_data(arguments, opened)
     document = opened.project.document
     with concerning(arguments.file):
-        if opened.reading is None and arguments.labels:
+        if opened.reading is None and arguments.labels and not arguments.data:
             raise Refusal("bad-setting", N_("It has its own classes. Only a table can take them from another file."))
         if opened.reading is None and arguments.weights:
             raise Refusal("bad-setting", N_("It is not a table, so there is no way of reading it to choose."))
@@ -83,6 +89,13 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
         else:
             analysis, notices = _fit_rows(arguments, opened)
     return opened, analysis, [*opened.notices, *notices]
+
+
+def _with_data(arguments: Namespace, opened: Opened) -> Opened:
+    if opened.reading:
+        with concerning(arguments.file):
+            raise Refusal("bad-setting", N_("It is a table already. --data gives other rows to a project."))
+    return reloading.open_with_rows(opened.project, Location.of(arguments.data), reading_of(arguments))
 
 
 def given_settings(arguments: Namespace) -> dict[str, object]:
@@ -96,7 +109,8 @@ def given_settings(arguments: Namespace) -> dict[str, object]:
 
 def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Notice]]:
     document = opened.project.document
-    if opened.reading is None and arguments.label not in (None, document.dataset.label):
+    is_read_now = opened.reading or arguments.data
+    if not is_read_now and arguments.label not in (None, document.dataset.label):
         wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
         raise Refusal("bad-setting", wording, column=document.dataset.label)
     given = given_settings(arguments)

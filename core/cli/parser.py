@@ -115,6 +115,8 @@ def _add_handout(handout: argparse.ArgumentParser) -> None:
 
 def _add_file_and_model(parser: argparse.ArgumentParser, source: str = "") -> None:
     parser.add_argument("file", metavar="FILE", help=source or _(SOURCE))
+    data = _("with a project: take the rows from this table, and keep the analysis")
+    parser.add_argument("--data", metavar="FILE", nargs="+", help=data)
     add_file_flags(parser.add_argument_group(_("reading a table")), READING_OPTIONS)
     group = parser.add_argument_group(_("the model (a project's own settings are the defaults)"))
     add = group.add_argument

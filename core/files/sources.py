@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from ..analysis.document import Document, View
+from ..analysis.document import DataSource, Document, View
 from ..analysis.edits.names import NameChange
 from ..analysis.edits.problem import problem_document, problem_view
 from ..analysis.first_view import first_view
+from ..data.dataset import Dataset
 from ..data.shapes import SHAPES, shape
 from ..fitting.selection import check_usable, chosen_features
 from ..fitting.spec import ModelSpec
@@ -16,7 +17,7 @@ from ..fitting.suited import default_model
 from ..language import N_, _
 from ..notices import Notice, Refusal, plain_notice
 from ..resources import RESOURCES
-from .disk import digest_of, reading
+from .disk import digest_of, reading, real_path
 from .late import saved_problem, saved_project, table_classes, table_datasets, table_opening
 from .lessons import lesson_titles, load_lesson
 from .location import Location, Source
@@ -59,9 +60,18 @@ def source_name(source: Source) -> str:
     return Location.of(source).name
 
 
-def with_source(project: Project, source: Source) -> Project:
+def with_source(project: Project, source: Source, choices: Reading | None = None) -> Project:
+    """With the `choices` that a table was read by, the project can read it again."""
     dataset = replace(project.document.dataset, source=source_name(source))
-    return replace(project, document=replace(project.document, dataset=dataset))
+    remembered = None if choices is None else data_source(source, choices, dataset)
+    return replace(project, document=replace(project.document, dataset=dataset, source=remembered))
+
+
+def data_source(source: Source, choices: Reading, dataset: Dataset) -> DataSource:
+    if choices.labels:
+        choices = replace(choices, labels=str(real_path(choices.labels)))
+    class_names = {name: name for name in dataset.class_names}
+    return DataSource(Location.of(source).resolved().paths, choices.chosen(), class_names)
 
 
 def open_source(source: Source, choices: Reading | None = None) -> Opened:
@@ -72,7 +82,7 @@ def open_source(source: Source, choices: Reading | None = None) -> Opened:
         held = [read_source(source, choices or Reading())]
         effective = held[0].reading
         dataset, notices = table_datasets.to_dataset(held.pop())
-        project = with_source(Project(Document(dataset), View()), source)
+        project = with_source(Project(Document(dataset), View()), source, choices or Reading())
         return Opened(project, tuple(notices), effective)
 
 

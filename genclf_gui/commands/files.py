@@ -27,6 +27,7 @@ from ..late import table_preview
 from .edit import no_data, no_model, no_points, no_samples
 from .exporting import Exporting
 from .project_files import ProjectFiles
+from .reloading import add_source_actions
 
 if TYPE_CHECKING:
     from core.files.preview import Second
@@ -48,12 +49,7 @@ def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFile
     context.add("save-as", _("Save as…"), files.save_as, "Ctrl+Shift+S")
     context.add("close", _("Close"), window.close, "Ctrl+W; Ctrl+Q")
     context.add("paste", _("Paste a table…"), lambda: files.paste(QGuiApplication.clipboard().text()), Key.Paste)
-    context.add(
-        "reread",
-        _("Read the table differently…"),
-        lambda: files.open_interactively(files.source, files.reading),
-        unless=lambda: "" if files.reading else _("The open work was not read from a table file."),
-    )
+    add_source_actions(context, window, files)
     files.renamed.connect(context.update_actions)
     for source, title in bundled().items():
         if source.startswith("example:"):

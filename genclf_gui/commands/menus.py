@@ -26,7 +26,7 @@ def build_menus(
         _("&File"): [
             "new new-problem open",
             {_("Open recent"): [], _("Examples"): ["example:*"]},
-            "| save save-as | export | close",
+            "reload replace-table | save save-as | export | close",
         ],
         _("&Edit"): [
             "undo redo | copy-figure copy-latex paste | select-all delete add-row clear clear-probe |",

@@ -12,10 +12,20 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import Document, ProblemDocument, View
-from core.files.disk import PathLike, check_apart, reading, real_path, same_file
-from core.files.late import saved_problem, saved_project, table_classes, table_opening
-from core.files.project import SUFFIX, Project, is_project
-from core.files.sources import Opened, bundled, credit_notice, is_bundled, open_to_show, read_source, with_source
+from core.files.disk import check_apart, reading, real_path, same_file
+from core.files.late import saved_project, table_classes, table_opening
+from core.files.location import Location, Source
+from core.files.project import SUFFIX, Project
+from core.files.sources import (
+    Opened,
+    bundled,
+    credit_notice,
+    is_bundled,
+    is_table,
+    open_to_show,
+    read_source,
+    with_source,
+)
 from core.files.tables.reading import Reading
 from core.language import N_, _
 from core.notices import Notice, Refusal
@@ -37,9 +47,12 @@ def title_of(source: str) -> str:
     return (bundled().get(source) if is_bundled(source) else Path(source).name) or _("Untitled")
 
 
-def _size(path: PathLike) -> int:
-    with reading(path):
-        return Path(path).stat().st_size
+def _is_small(source: Source, most_bytes: int) -> bool:
+    file = Location.of(source).file
+    if file is None:
+        return False
+    with reading(file):
+        return Path(file).stat().st_size <= most_bytes
 
 
 class ProjectFiles(QObject):
@@ -54,7 +67,6 @@ class ProjectFiles(QObject):
         self.saving = Worker(session.workers, self)
         self.source: str = ""  # what was opened or last saved: a path, or an example or lesson
         self.path: Path | None = None  # where Save writes
-        self.reading: Reading | None = None  # the user's choices in reading the source, if it is a table
         self.inputs: list[Path] = []  # the tables that this work was read from or tested on, which nothing may replace
         self._digests: dict[Path, str] = {}  # of each project file of this work, when it was last read or written
 
@@ -65,6 +77,9 @@ class ProjectFiles(QObject):
 
     @property
     def title(self) -> str:
+        document = self._session.document
+        if document.source and not self._digests:  # a table, which another may have replaced
+            return document.dataset.source
         return title_of(self.source)
 
     @property
@@ -84,7 +99,7 @@ class ProjectFiles(QObject):
 
     # Opening
 
-    def open(self, source: PathLike, failed: Callable[[Notice], None], at_once: int = SMALL_FILE) -> bool:
+    def open(self, source: Source, failed: Callable[[Notice], None], at_once: int = SMALL_FILE) -> bool:
         """Opens with the default reading and no preview. False if it failed at once.
 
         A file of more than `at_once` bytes opens, or fails, later.
@@ -101,7 +116,7 @@ class ProjectFiles(QObject):
 
         self._opening.drop()
         try:
-            if is_bundled(source) or _size(source) <= at_once:
+            if is_bundled(source) or _is_small(source, at_once):
                 on_opened(open_to_show(source))
             else:
                 self._opening.start(_("Opening"), partial(open_to_show, source), on_opened, failed)
@@ -110,17 +125,18 @@ class ProjectFiles(QObject):
             return False
         return True
 
-    def show(self, opened: Opened, source: PathLike = "") -> None:
+    def show(self, opened: Opened, source: Source = "") -> None:
         self._opening.drop()
         self.saving.finish()  # otherwise a save in progress would give its path to the new project
         on_disk = bool(source) and not is_bundled(source)
-        name = str(real_path(source) if on_disk else source)
+        location = Location.of(source).resolved() if on_disk else Location.of(source)
+        name = location.paths[0]
         self._digests = {Path(name): opened.digest} if opened.digest else {}
-        self.inputs = [Path(name)] if on_disk and not opened.digest else []
+        self.inputs = list(map(Path, location.paths)) if on_disk and not opened.digest else []
         if opened.choices.labels:
             self.inputs.append(real_path(opened.choices.labels))
-        self.reading = opened.choices if on_disk and opened.reading else None
-        self._set_source(name, is_project=bool(opened.digest))
+        self.protect_source(opened.project.document)
+        self._set_source(name, is_project=bool(opened.digest), recent=len(location.paths) == 1)
         remarks = list(opened.notices)
         if opened.project.document.credit:
             remarks.append(credit_notice(opened.project.document.credit))
@@ -130,10 +146,16 @@ class ProjectFiles(QObject):
             # Equal scales make Σ = I a circle.
             project = Project(project.document, replace(project.view, equal_scales=True))
         if on_disk and opened.reading:
-            project = with_source(project, source)
+            project = with_source(project, source, opened.choices)
         self._session.load(project, remarks, bundled=is_bundled(source))
         if not source and len(opened.project.document.dataset):  # pasted or generated, so no file holds it
             self._session.set_saved(False)
+
+    def protect_source(self, document: Document) -> None:
+        """No export may replace the files that a reload would read."""
+        if document.source:
+            paths = (*document.source.paths, document.source.choices.get("labels", ""))
+            self.inputs += [Path(path) for path in paths if Path(path).is_absolute()]
 
     def start(self, document: Document) -> None:
         self.maybe_save(lambda: self.show(Opened(Project(document, View()))))
@@ -141,39 +163,47 @@ class ProjectFiles(QObject):
     def browse(self) -> None:
         choose_file(self._window, _("Open"), self.stem.parent, self.open_interactively)
 
-    def open_interactively(self, source: PathLike, reading: Reading | None = None) -> None:
+    def open_interactively(self, source: Source, reading: Reading | None = None) -> None:
         """Previews a table first, and asks about unsaved work."""
         try:
-            if is_bundled(source) or is_project(source) or saved_problem.is_problem(source):
-                self.maybe_save(lambda: self.open(source, self.report_failure))
+            if is_table(source):
+                name = Location.of(source).name
+                show = partial(self._show_after_asking, source)
+                self.preview(name, partial(read_source, source), reading or Reading(), source, show)
             else:
-                self._preview(Path(source).name, partial(read_source, source), reading or Reading(), source)
+                self.maybe_save(lambda: self.open(source, self.report_failure))
         except Refusal as refusal:
             self.report_failure(refusal.notice)
 
     def paste(self, text: str) -> None:
         if text.strip():
-            self._preview(
+            self.preview(
                 _("the pasted table"),
                 lambda choices: table_classes.with_labels(table_opening.read_pasted(text, choices), choices),
                 Reading(),
                 "",
+                partial(self._show_after_asking, ""),
             )
         else:
             self._session.show_refusal(
                 Notice("empty-clipboard", N_("The clipboard holds no text. Copy cells from a spreadsheet first."))
             )
 
-    def _preview(self, name: str, read: Callable[[Reading], Table], reading: Reading, source: PathLike) -> None:
+    def preview(
+        self,
+        name: str,
+        read: Callable[[Reading], Table],
+        reading: Reading,
+        source: Source,
+        accepted: Callable[[Opened], None],
+    ) -> None:
         dialog = preview_dialogs.TablePreview(
-            self._window,
-            self._session.workers,
-            name=name,
-            read=read,
-            reading=reading,
-            opened=lambda opened: self.maybe_save(lambda: self.show(opened, source)),
+            self._window, self._session.workers, name=name, read=read, reading=reading, opened=accepted
         )
-        dialog.controls.folder = (Path(source) if source else self.stem).parent
+        dialog.controls.folder = Location.of(source or self.stem).folder
+
+    def _show_after_asking(self, source: Source, opened: Opened) -> None:
+        self.maybe_save(lambda: self.show(opened, source))
 
     # Saving
 
@@ -249,7 +279,6 @@ class ProjectFiles(QObject):
             for file in known:
                 del self._digests[file]
             self._digests[real_path(path)] = digest
-            self.reading = None
             self._set_source(str(real_path(path)), is_project=True)
             same_figure = self._session.view.figure == project.view.figure
             self._session.set_saved(self._session.document is project.document and same_figure)
@@ -264,9 +293,9 @@ class ProjectFiles(QObject):
         self.path = None
         self.renamed.emit()
 
-    def _set_source(self, source: str, is_project: bool) -> None:
+    def _set_source(self, source: str, is_project: bool, recent: bool = True) -> None:
         self.source = source
         self.path = Path(source) if is_project else None
-        if source and not is_bundled(source):
+        if recent and source and not is_bundled(source):
             self._preferences.add_recent(Path(source))
         self.renamed.emit()

@@ -51,7 +51,7 @@ class RecoveryFile:
         """Only their owner can read the files, since the work may come from a table that others cannot."""
         with all_or_none(private=True):
             write_bytes(self.path.with_suffix(".source"), os.fsencode(source))
-            saved_project.save_project(self.path, project)
+            saved_project.save_project(self.path, project, private=True)
         with all_or_none(private=True):  # last, so that it is never newer than the work
             write_bytes(self.path.with_suffix(".digest"), digest.encode())
 
@@ -61,7 +61,7 @@ class RecoveryFile:
         with suppress(Refusal):
             if not digest and self.source and not is_bundled(self.source) and is_project(self.source):
                 digest = UNKNOWN
-        return Opened(saved_project.load_project(self.path), digest=digest)
+        return Opened(saved_project.load_project(self.path, private=True), digest=digest)
 
     @property
     def source(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from core.analysis.evaluation.cross_validation import Evaluation
 from core.arrays import Integers
@@ -20,7 +20,18 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..session.changes import Change
 from ..session.workers import Worker
-from ..widgets.controls import ComboBox, action_button, add_context_menu, check_box, column, label, row, set_checked
+from ..widgets.controls import (
+    ComboBox,
+    action_button,
+    add_context_menu,
+    boxed,
+    check_box,
+    column,
+    configured,
+    label,
+    row,
+    set_checked,
+)
 from .data_table import RowsModel, RowsView
 from .panel import Panel
 
@@ -71,7 +82,14 @@ class DataPanel(Panel):
         self._held_out.setObjectName("held-out-rows")
         self._count = label(role="quiet")
         head = row(self._filter, self._count, self._held_out, margin=6)
-        self.setLayout(column(head, self._table, self._hint, row(*buttons, None, margin=4, spacing=2), spacing=0))
+        self._source_name = configured(label(role="quiet"), objectName="source-name")
+        self._source_name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # it may be long
+        source = row(*(action_button(context.actions[name]) for name in ("reload", "replace-table")), spacing=2)
+        source.insertWidget(0, self._source_name, stretch=1)
+        source.setContentsMargins(8, 4, 4, 0)
+        self._source = boxed(source)
+        buttons_row = row(*buttons, None, margin=4, spacing=2)
+        self.setLayout(column(self._source, head, self._table, self._hint, buttons_row, spacing=0))
         self.session.marks_changed.connect(self.refresh_if_visible)
         context.row_wanted.connect(lambda: self._show_only("all"))
         context.row_wanted.connect(self._table.start_row)
@@ -125,6 +143,8 @@ class DataPanel(Panel):
         session = self.session
         model = self._model
         self._syncing = True
+        self._source.setVisible(session.document.has_table)
+        self._source_name.setText(session.document.dataset.source)
         self._offer_filters()
         set_checked(self._held_out, session.view.held_out)
         self._held_out.setEnabled(self.context.actions["held-out"].isEnabled())

@@ -117,6 +117,8 @@ class Fitter(QObject):
             self._find_home(scene)
             if not new_project and not self._opening:  # the old bounds belong to other axes
                 view = replace(view, bounds=None)
+        elif document.source is not old.analysis.document.source:  # a reloaded table may lie elsewhere
+            self._find_home(scene)
         self._opening = self.pending and (new_project or self._opening)
         self.scene = scene if scene.view is view else replace(scene, view=view)
         if not self.pending:

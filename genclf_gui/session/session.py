@@ -66,7 +66,7 @@ class Session(QObject):
         self._refusal_count = 0
         self.message: Notice | None = None  # about the user's last action
         self.failed = False  # whether that is a refusal
-        self.remarks: tuple[Notice, ...] = ()  # about the file that was read
+        self._remarks: tuple[Notice, ...] = ()  # about the file that was opened
         # The remarks about each test file in the undo stack. The key is its first block, which renaming a class keeps.
         self.test_remarks: WeakKeyDictionary[Block, list[Notice]] = WeakKeyDictionary()
         self.selection: Integers = np.empty(0, int)
@@ -109,6 +109,14 @@ class Session(QObject):
     @property
     def project(self) -> Project:
         return Project(self.document, self.view)
+
+    @property
+    def remarks(self) -> tuple[Notice, ...]:
+        """About the file that the rows were read from."""
+        source = self.document.source
+        if source is None or source.remarks is None:
+            return self._remarks
+        return source.remarks
 
     @property
     def has_predictions(self) -> bool:
@@ -304,7 +312,7 @@ class Session(QObject):
         self._refresh_all = True
         self.message = None
         self.dragging = False
-        self.remarks = tuple(remarks)
+        self._remarks = tuple(remarks)
         self.selection = np.empty(0, int)
         self.bundled = bundled
         self.loaded_notes = project.document.notes

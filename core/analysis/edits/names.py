@@ -16,7 +16,7 @@ from ...data.dataset import Column, Dataset
 from ...fitting.losses import with_losses_renamed
 from ...fitting.problems.problem import GivenProblem
 from ...fitting.spec import ModelSpec, options_by
-from ..document import Document, Exercise, LessonStep, Notes, Question, Truth, View
+from ..document import DataSource, Document, Exercise, LessonStep, Notes, Question, Truth, View
 
 T = TypeVar("T")
 NewNames = Mapping[str, str | None]  # by the old name; None for what was removed. A name that is not here stays.
@@ -24,15 +24,7 @@ NewNames = Mapping[str, str | None]  # by the old name; None for what was remove
 
 def with_names(document: Document, dataset: Dataset) -> Document:
     """The document with a dataset whose classes, columns or values may differ from its own."""
-    change = NameChange.between(document.dataset, dataset)
-    return replace(
-        document.with_dataset(dataset),
-        spec=change.spec(document.spec),
-        truth=change.truth(document.truth),
-        test=change.test(document.test),
-        exercise=change.exercise(document.exercise),
-        notes=change.notes(document.notes),
-    )
+    return NameChange.between(document.dataset, dataset).document(document)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +38,10 @@ class NameChange:
     values: Mapping[str, NewNames]  # by the old name of their column
 
     @classmethod
-    def between(cls, before: Dataset, after: Dataset) -> NameChange:
-        columns = _new_names(before.names, after.names)
+    def between(cls, before: Dataset, after: Dataset, renaming: bool = True) -> NameChange:
+        """Without `renaming`, as between two files, a name that is gone was removed, whatever stands in its place."""
+        compare = _new_names if renaming else _removed_names
+        columns = compare(before.names, after.names)
         values = {}
         new_columns = {column.name: column for column in after.columns}
         for old in before.columns:
@@ -57,12 +51,28 @@ class NameChange:
             if old.levels is None or new.levels is None:  # numbers have become categories, so it is another column
                 columns[old.name] = None
             else:
-                values[old.name] = _new_names(old.levels, new.levels)
-        return cls(before, after, _new_names(before.class_names, after.class_names), columns, values)
+                values[old.name] = compare(old.levels, new.levels)
+        return cls(before, after, compare(before.class_names, after.class_names), columns, values)
 
     @property
     def keeps_every_name(self) -> bool:
         return not (self.classes or self.columns or any(self.values.values()))
+
+    def document(self, document: Document) -> Document:
+        """Its dataset must be `before`."""
+        return replace(
+            document.with_dataset(self.after),
+            spec=self.spec(document.spec),
+            truth=self.truth(document.truth),
+            test=self.test(document.test),
+            exercise=self.exercise(document.exercise),
+            notes=self.notes(document.notes),
+            source=document.source and self.source(document.source),
+        )
+
+    def source(self, source: DataSource) -> DataSource:
+        names = {in_file: self.classes.get(name, name) for in_file, name in source.class_names.items()}
+        return replace(source, class_names={in_file: name for in_file, name in names.items() if name is not None})
 
     def spec(self, spec: ModelSpec) -> ModelSpec:
         if not (self.classes or self.columns):
@@ -245,6 +255,10 @@ def _new_names(old: Sequence[str], new: Sequence[str]) -> dict[str, str | None]:
     added = set(new) - set(old)
     successors = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
     return {name: successors[name] if successors.get(name) in added else None for name in gone}
+
+
+def _removed_names(old: Sequence[str], new: Sequence[str]) -> dict[str, str | None]:
+    return dict.fromkeys(set(old) - set(new))
 
 
 def _rename_all(names: Iterable[str], new_names: NewNames) -> tuple[str, ...]:

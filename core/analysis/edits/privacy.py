@@ -17,7 +17,7 @@ from .names import NameChange, with_names
 
 
 def only_columns(document: Document, names: Collection[str]) -> Document:
-    """The document with no other columns but the class, and no test rows, here or in any step of its notes."""
+    """With no other columns but the class, no source and no test rows, here or in any step of its notes."""
 
     @cache  # so that steps which shared their rows still do
     def narrow(dataset: Dataset) -> Dataset:
@@ -34,7 +34,7 @@ def only_columns(document: Document, names: Collection[str]) -> Document:
             return LessonStep(step.text)
         return NameChange.between(step.data, data).step(replace(step, test=None))
 
-    after = _with_steps(replace(document, test=None), narrow_step)
+    after = _with_steps(replace(document, test=None, source=None), narrow_step)
     dataset = narrow(document.dataset)
     if dataset is not document.dataset:
         after = with_names(after, dataset)

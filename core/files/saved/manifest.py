@@ -14,6 +14,7 @@ from ...data.columns import ClassLabel, Marker
 from ...data.dataset import Dataset
 from ...exercises.edits import MOST_QUESTIONS
 from ...fitting.problems.problem import GivenClass
+from .source import SavedSource
 from .structs import (
     PictureShape,
     SavedColumn,
@@ -215,3 +216,4 @@ class Manifest(Struct):
     given: SavedProblem | None = None  # distributions in place of rows
     exercise: SavedExercise | None = None
     sequel: str = ""
+    read_from: SavedSource | None = None

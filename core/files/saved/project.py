@@ -21,9 +21,10 @@ from ...fitting.problems.problem import GivenProblem
 from ...language import N_
 from ...notices import Refusal
 from ...progress import tracked
-from ..disk import PathLike, content_digest, reading, replacing
+from ..disk import PathLike, content_digest, reading, real_path, replacing
 from ..project import MANIFEST, Project
 from .manifest import Manifest, SavedDataset, SavedExercise, SavedStep, restored_truth, saved_sources, saved_truth
+from .source import SavedSource
 from .structs import SavedProblem, restored_settings, saved_settings
 from .versions import check_head, damaged, encode
 from .view import SavedView
@@ -44,17 +45,18 @@ _DAMAGE = (
 )
 
 
-def save_project(path: PathLike, project: Project, expected_digest: str | None = None) -> str:
+def save_project(path: PathLike, project: Project, expected_digest: str | None = None, private: bool = False) -> str:
     """Returns the new file's digest. With `expected_digest`, it replaces only a file that still has that one.
 
-    The new file is read back before it takes the old one's place.
+    The new file is read back before it takes the old one's place. Only a `private` copy holds its table's whole path.
     """
     document, view = without_deleted_texts(project.document, project.view)
     view = without_other_columns(view, document.dataset)
+    folder = None if private else real_path(path).parent
     with replacing(path, expected_digest) as file:
         try:
-            _write(file, document, view)
-            _read(file)
+            _write(file, document, view, folder)
+            _read(file, folder)
         except (Refusal, UnicodeError) as error:
             wording = N_(
                 "It was not saved, because it would not open again. Nothing was changed. Undo the last change, and "
@@ -64,7 +66,8 @@ def save_project(path: PathLike, project: Project, expected_digest: str | None =
         return content_digest(file)
 
 
-def _write(file: BinaryIO, document: Document, view: View) -> None:
+def _write(file: BinaryIO, document: Document, view: View, folder: Path | None) -> None:
+    source = None if document.exercise else document.source  # an exercise is for handing out
     notes = document.notes
     steps = notes.steps if notes else ()
     datasets = datasets_of(document)
@@ -84,6 +87,7 @@ def _write(file: BinaryIO, document: Document, view: View) -> None:
         steps=[SavedStep.of(step, datasets) for step in steps],
         markdown=bool(notes and notes.markdown),
         sequel=notes.sequel if notes else "",
+        read_from=SavedSource.of(source, folder) if source else None,
     )
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, encode(manifest))
@@ -94,12 +98,12 @@ def _write(file: BinaryIO, document: Document, view: View) -> None:
             archive.writestr(f"{at}/labels", dataset.labels.astype("<i2").tobytes())
 
 
-def load_project(path: PathLike) -> Project:
+def load_project(path: PathLike, private: bool = False) -> Project:
     with reading(path), Path(path).open("rb") as file:
-        return _read(file)
+        return _read(file, None if private else real_path(path).parent)
 
 
-def _read(file: BinaryIO) -> Project:
+def _read(file: BinaryIO, folder: Path | None) -> Project:
     wording = N_("It is not a genclf project. If it is a table, give it the suffix of its kind.")
     foreign = Refusal("foreign-file", wording)
     file.seek(0)
@@ -113,14 +117,14 @@ def _read(file: BinaryIO) -> Project:
             limits.check_bytes(sum(member.file_size - member.compress_size for member in archive.infolist()))
             content = archive.read(MANIFEST)
             check_head(content, FORMAT, VERSION, foreign)
-            return _read_project(msgspec.json.decode(content, type=Manifest), archive)
+            return _read_project(msgspec.json.decode(content, type=Manifest), archive, folder)
     except Refusal:
         raise
     except _DAMAGE as error:
         raise damaged(error) from error
 
 
-def _read_project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
+def _read_project(manifest: Manifest, archive: zipfile.ZipFile, folder: Path | None) -> Project:
     datasets = [_read_dataset(data, archive, at) for at, data in enumerate(manifest.datasets)]
     steps = tuple(step.restored(datasets) for step in manifest.steps)
     spec = restored_settings(manifest.settings)
@@ -133,6 +137,7 @@ def _read_project(manifest: Manifest, archive: zipfile.ZipFile) -> Project:
         credit=manifest.credit,
         exercise=manifest.exercise.restored() if manifest.exercise else None,
         test=None if manifest.test is None else datasets[manifest.test],
+        source=manifest.read_from.restored(folder) if manifest.read_from else None,
     )
     if manifest.given:
         document = document.holding(document.dataset, manifest.given.restored())

@@ -45,6 +45,11 @@ class Reading:
     weights: str | None = None  # the column that says how many rows each row counts as; "" declines the file's own
     not_missing: tuple[str, ...] = ()  # codes such as −999 that are values. Texts are simply left out of `missing`.
 
+    def chosen(self) -> dict[str, Any]:
+        """The fields that are not at their defaults."""
+        usual = vars(Reading())
+        return {name: value for name, value in vars(self).items() if value != usual[name]}
+
     def described(self) -> str:
         """The choices that were made, for a summary."""
         parts = []

@@ -152,12 +152,3 @@ def test_saving_offers_documents_and_then_the_last_folder(drawn, tmp_path, monke
     drawn.choose("save")
     assert Path(drawn.dialog.directory().path()) == other
     drawn.dialog.reject()
-
-
-def test_a_table_saved_as_a_project_cannot_be_read_differently(user, tmp_path):
-    (tmp_path / "t.csv").write_text("a,b,class\n1,2,x\n2,1,x\n4,6,y\n6,5,y\n")
-    assert user.window.open_file(tmp_path / "t.csv")
-    reread = user.window.context.actions["reread"]
-    assert reread.isEnabled()
-    assert user.window.save_project(tmp_path / "t.genclf")
-    assert not reread.isEnabled()

@@ -1,0 +1,154 @@
+"""Reloads the table, or takes another in its place. The analysis stays, and one undo brings the old rows back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.document import Document
+from core.files.location import Location
+from core.files.sources import Opened
+from core.files.tables.reading import Reading
+from core.language import N_, _
+from core.notices import Joined, Notice, Refusal
+
+from ..context import WindowContext
+from ..dialogs.dialog import Answers, Role, ask, choose_file
+from ..late import reloading
+from ..session.workers import Worker
+from .project_files import ProjectFiles
+
+if TYPE_CHECKING:
+    from core.analysis.edits import Edit
+
+
+def add_source_actions(context: WindowContext, window: QWidget, files: ProjectFiles) -> None:
+    session = context.session
+    reloader = Reloader(window, context, files)
+
+    def without_table() -> str:
+        return "" if session.document.has_table else _("The open work was not read from a table file.")
+
+    def without_source() -> str:
+        if session.document.source is None:
+            return without_table() or _("It is not known which file these rows came from.")
+        return ""
+
+    context.add("reload", _("Reload the table"), reloader.reload, "Ctrl+R", without_source)
+    context.add("replace-table", _("Use another table…"), reloader.choose_another, unless=without_table)
+    context.add("reread", _("Read the table differently…"), reloader.read_differently, unless=without_source)
+    context.actions["reload"].setIconText(_("Reload"))
+    context.actions["replace-table"].setIconText(_("Another table…"))
+
+
+class Reloader(QObject):
+    def __init__(self, window: QWidget, context: WindowContext, files: ProjectFiles) -> None:
+        super().__init__(context)
+        self._window = window
+        self._session = context.session
+        self._files = files
+        self._worker = Worker(self._session.workers, self)
+        self._session.unloading.connect(self._worker.drop)
+
+    def reload(self) -> None:
+        self._find_source(self._read)
+
+    def choose_another(self) -> None:
+        self._choose(_("Use another table"), self._read)
+
+    def _choose(self, title: str, then: Callable[[Location], None]) -> None:
+        choose_file(self._window, title, self._files.stem.parent, lambda path: then(Location.of(path)))
+
+    def read_differently(self) -> None:
+        """Starts afresh, since another way of reading may give other columns and classes."""
+
+        def open_afresh(location: Location) -> None:
+            self._files.open_interactively(location, reloading.choices_for(self._session.document, location))
+
+        self._find_source(open_afresh)
+
+    def _find_source(self, then: Callable[[Location], None]) -> None:
+        document = self._session.document
+        assert document.source
+        location = Location(document.source.paths)
+        if reloading.is_in_place(document):
+            then(location)
+            return
+        locate = partial(self._choose, _("Locate the table"), then)
+        answers: Answers = {_("Locate…"): (Role.AcceptRole, locate), _("Cancel"): (Role.RejectRole, None)}
+        question = _("“{name}” was not found. The project still has its rows.")
+        ask(self._window, question.format(name=location.name), answers)
+
+    def _read(self, location: Location) -> None:
+        if not self._session.finish_typing():
+            return
+        document = self._session.document
+
+        def done(outcome: Document | Reading) -> None:
+            if self._session.document is not document:  # the user went on working meanwhile
+                self._read(location)
+            elif isinstance(outcome, Reading):
+                self._preview(location, outcome)
+            else:
+                self._confirm(location, lambda _document: outcome)
+
+        self._worker.start(_("Reading"), partial(_attempt, document, location), done, self._files.report_failure)
+
+    def _preview(self, location: Location, choices: Reading) -> None:
+        document = self._session.document
+
+        def accepted(opened: Opened) -> None:
+            rows = opened.project.document.dataset
+            after = reloading.with_table(document, location, opened.choices, rows, list(opened.notices))
+            self._confirm(location, lambda _document: after)
+
+        read = partial(reloading.read_again, document, location)
+        self._files.preview(location.name, read, choices, location, accepted)
+
+    def _confirm(self, location: Location, edit: Edit) -> None:
+        replace_rows = partial(self._apply, location, edit)
+        if not self._session.document.dataset.edited:
+            replace_rows()
+            return
+        answers: Answers = {
+            _("Replace the rows"): (Role.DestructiveRole, replace_rows),
+            _("Cancel"): (Role.RejectRole, None),
+        }
+        question = _("You have edited rows here. Replace them with those of “{name}”? Undo brings yours back.")
+        ask(self._window, question.format(name=location.name), answers)
+
+    def _apply(self, location: Location, edit: Edit) -> None:
+        session = self._session
+        before = session.document
+        session.apply(_("Read {name}").format(name=location.name), edit)
+        after = session.document
+        if after is before:
+            return
+        self._files.protect_source(after)
+        session.bundled = False
+        session.select(np.empty(0, int))
+        wording = N_("Read {name}: {rows} rows in place of {before}.")
+        summary = Notice("reloaded", wording, name=location.name, rows=len(after.dataset), before=len(before.dataset))
+        session.show_message(Joined(summary, *session.remarks))
+
+
+def _attempt(document: Document, location: Location) -> Document | Reading:
+    """The document on the table's rows; or, if the reader has a question, the choices for a preview to start from."""
+    choices = reloading.choices_for(document, location)
+    try:
+        table = reloading.read_again(document, location, choices)
+    except Refusal as refusal:
+        if refusal.notice.code in ("not-a-table", "cancelled"):
+            raise
+        return Reading()  # the old choices may not suit this file at all, as with a sheet that it lacks
+    try:
+        return reloading.reloaded(document, location, choices, table)
+    except Refusal as refusal:
+        if refusal.notice.code in ("no-features", "bad-name", "cancelled"):  # no way of reading would mend these
+            raise
+        return choices
