@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib import pyplot
     from mdit_py_plugins import dollarmath
     from pyarrow import compute as pyarrow_compute
+    from scipy import io as scipy_io
     from scipy import linalg as scipy_linalg
     from scipy import sparse as scipy_sparse
     from scipy import special as scipy_special
@@ -42,6 +43,7 @@ else:
     pyarrow_compute = LateModule("pyarrow.compute")
     pyplot = LateModule("matplotlib.pyplot")
     scipy_graphs = LateModule("scipy.sparse.csgraph")
+    scipy_io = LateModule("scipy.io")
     scipy_linalg = LateModule("scipy.linalg")
     scipy_qmc = LateModule("scipy.stats.qmc")
     scipy_sparse = LateModule("scipy.sparse")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .late import arff, delimited, workbook
+from .late import arff, arrays, delimited, workbook
 from .reading import Reading
 from .source import Source
 
@@ -47,6 +47,16 @@ def _is_arff(source: Source) -> bool:
     return source.suffix == ".arff" or after_comments(source)
 
 
+def _is_mat(source: Source) -> bool:
+    """Versions 5 to 7 end their header alike. Version 4 has no header, and starts with a small number."""
+    is_version_4 = source.suffix == ".mat" and starts(rb"..\x00\x00|\x00\x00")(source)
+    return is_version_4 or starts(rb"MATLAB 5\.0 MAT|.{124}(\x00\x01IM|\x01\x00MI)|# Created by Octave")(source)
+
+
+def _is_npz(source: Source) -> bool:
+    return bool(source.members) and all(name.endswith(".npy") for name in source.members)
+
+
 # The first that recognises a file reads it.
 FORMATS = (
     Format(
@@ -55,6 +65,14 @@ FORMATS = (
         lambda source, reading: workbook.read_workbook(source, reading),
     ),
     Format((".arff",), _is_arff, lambda source, reading: arff.read_arff(source.read(), reading)),
+    Format((".mat",), _is_mat, lambda source, reading: arrays.read_mat(source, reading)),
+    Format((".npz",), _is_npz, lambda source, reading: arrays.read_npz(source, reading)),
+    Format((".npy",), starts(rb"\x93NUMPY"), lambda source, reading: arrays.read_npy(source, reading)),
+    Format(
+        (".idx", "-ubyte"),
+        starts(rb"\x00\x00[\x08\x09\x0b-\x0e][\x01-\x04]"),
+        lambda source, reading: arrays.read_idx(source, reading),
+    ),
 )
 
 # What no other format recognises

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from ...seams import LateModule
 
 if TYPE_CHECKING:
-    from . import arff, delimited, workbook
+    from . import arff, arrays, delimited, workbook
 else:
     arff = LateModule(".arff", __package__)
+    arrays = LateModule(".arrays", __package__)
     delimited = LateModule(".delimited", __package__)
     workbook = LateModule(".workbook", __package__)

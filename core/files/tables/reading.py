@@ -20,6 +20,7 @@ MISSING = ("?", "NA", "N/A", "NaN", "n/a", "nan", "#N/A", ".")
 SEPARATORS = {N_("comma"): ",", N_("semicolon"): ";", N_("tab"): "\t", N_("bar"): "|", N_("space"): " "}
 DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 OWN_WEIGHTS = "{weight}"  # the name of the column that an ARFF file's own weights are put in
+CLASSES_ONLY = ("",)  # what is expected of a file that holds another's classes
 
 Kind = Literal["number", "text"]
 
@@ -34,6 +35,8 @@ class Reading:
     header: bool | None = None
     skip: int | None = None  # the lines above the table
     sheet: str | None = None
+    array: str | None = None  # in a file of arrays: the matrix, then its classes; or a matrix for each class
+    width: int | None = None  # the columns beside the class that a model expects, which tells which way up a matrix is
     missing: tuple[str, ...] = MISSING  # an empty cell is always missing
     label: str | None = None  # the class column: a name, or a position from 1
     types: dict[str, Kind] = field(default_factory=dict)
@@ -57,6 +60,8 @@ class Reading:
             parts.append(self.encoding)
         if self.sheet:
             parts.append(_("sheet {name}").format(name=self.sheet))
+        if self.array:
+            parts.append(_("arrays {names}").format(names=self.array))
         if self.separator:
             names = {mark: name for name, mark in SEPARATORS.items()}
             name = names.get(self.separator, self.separator)
@@ -70,6 +75,13 @@ class Reading:
 # How any table is written
 FORMAT_OPTIONS = (
     FileOption("sheet", "text", N_("of a workbook"), metavar="NAME", title=N_("Sheet")),
+    FileOption(
+        "array",
+        "text",
+        N_("of a .mat or .npz: X, or X,y, or a matrix for each class"),
+        metavar="NAMES",
+        title=N_("Arrays"),
+    ),
     FileOption(
         "encoding",
         "text",

@@ -39,6 +39,8 @@ class Table:
     # For a project's rows, whose cells are plain numbers: how its own table wrote each column, if that is known.
     notations: dict[str, Notation | None] = field(default_factory=dict)
     picture: tuple[int, int] | None = None  # height and width, if the first columns are a picture's pixels, row by row
+    arrays: tuple[str, ...] = ()  # in a file of arrays, each choice of them that makes a table
+    no_class: Notice | None = None  # why no column should be guessed to be the class
 
     def __len__(self) -> int:
         return len(self.lines)
