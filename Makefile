@@ -9,7 +9,7 @@ run: $(VENV)/installed
 
 # Each of the two workers has one core, so more BLAS threads would only compete for it.
 test: $(VENV)/installed-dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

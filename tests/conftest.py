@@ -1,5 +1,6 @@
 """No test needs a display, or touches the user's own settings."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -23,6 +24,17 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Nearly all that the imports make lasts, so it is never searched for garbage."""
+    gc.disable()
+    result = yield
+    gc.freeze()
+    gc.set_threshold(50_000)  # figures and typesetting make millions of small objects
+    gc.enable()
+    return result
+
+
 def pytest_unconfigure():
     _scratch.cleanup()
 
@@ -32,6 +44,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GENCLF_HOME", str(tmp_path / "home"))
     yield tmp_path / "home"
     set_language("en")
+
+
+@pytest.fixture
+def rough_learning_curves(monkeypatch):
+    """More repeats would only smooth them."""
+    monkeypatch.setattr("core.analysis.evaluation.learning_curves.REPEATS", 2)
 
 
 @pytest.fixture

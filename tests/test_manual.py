@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -8,10 +9,12 @@ import pytest
 from core.files.manual import english_page, headings, page_html, page_path
 from core.language import set_language
 from core.resources import RESOURCES
+from tests.making import written
 
 ROOT = RESOURCES.parent
 CHINESE_PAGES = sorted((ROOT / "docs" / "zh").glob("*.md"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *CHINESE_PAGES]
+LASTING = ("MODELS", "QApplication", "pyplot")  # code that uses these changes the process that it runs in
 
 
 def name_of(page):
@@ -30,12 +33,21 @@ def blocks(language):
 @blocks("sh")
 def test_the_manuals_commands_run(genclf, tmp_path, monkeypatch, code):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("core.plane.sweeps.MOST_EM_FRAMES", 3)
     for line in code.splitlines():
         assert genclf(*shlex.split(line)[1:])[0] == 0, line
 
 
 @blocks("python")
 def test_the_manuals_code_runs(tmp_path, monkeypatch, code):
+    if any(name in code for name in LASTING):
+        run_in_a_new_process(tmp_path, monkeypatch, code)
+    else:
+        monkeypatch.chdir(tmp_path)
+        runpy.run_path(str(written(tmp_path / "example.py", code)))
+
+
+def run_in_a_new_process(tmp_path, monkeypatch, code):
     monkeypatch.setenv("PYTHONPATH", str(RESOURCES.parent))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")  # as in a notebook or a console
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, encoding="utf-8")

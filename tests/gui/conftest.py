@@ -32,7 +32,7 @@ def no_widget_is_left(qapp, home, registered):
 
 
 @pytest.fixture
-def user(qapp):
+def user(qapp, rough_learning_curves):
     return User(MainWindow())
 
 

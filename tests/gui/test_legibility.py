@@ -1,6 +1,5 @@
 """At 1280 × 720, no tab, dialog or step of a lesson has clipped or overlapping text."""
 
-import gc
 from dataclasses import replace
 from itertools import chain
 
@@ -50,16 +49,7 @@ def slow_results_are_shared():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(evaluate, "rank_models", once(evaluate.rank_models))
         patch.setattr(evaluate, "learning_curves", once(evaluate.learning_curves))
-        patch.setattr("core.analysis.evaluation.learning_curves.REPEATS", 2)  # more would only smooth the curves
         yield
-
-
-@pytest.fixture(autouse=True)
-def garbage_is_not_searched_for():
-    """Typesetting makes millions of small objects, which would set off one search after another."""
-    gc.disable()
-    yield
-    gc.enable()
 
 
 def open_work(user, source):

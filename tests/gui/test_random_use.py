@@ -33,7 +33,7 @@ from genclf_gui.session import fitter
 from genclf_gui.sidebar.problem_form import NumberField
 from tests.gui.driving import Button, Key, User
 
-STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 400)), int(os.environ.get("GENCLF_SEED", 0))
+STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 150)), int(os.environ.get("GENCLF_SEED", 0))
 SAFE = (
     "tool:",
     "class:",

@@ -37,7 +37,7 @@ def animation(scene: Scene, sweep: Sweep, page: Page) -> tuple[bytes, list[Notic
         if not places:
             figure.draw_without_rendering()
             places.extend(axes.get_position(original=True) for axes in figure.axes)
-        figure.set_layout_engine("none")
+        figure.set_layout_engine(None)  # with "none", each frame would be drawn twice
         for axes, place in zip(figure.axes, places, strict=False):
             axes.set_position(place)
 

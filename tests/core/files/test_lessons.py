@@ -1,6 +1,7 @@
 """What each lesson claims."""
 
 import tomllib
+from functools import cache
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from core.explanations.pages.probe import probe_content, probe_row
 from core.explanations.pages.working import derivation
 from core.files.lessons import lesson_titles, load_lesson
 from core.fitting.em import em_steps
-from core.language import set_language
+from core.language import language, set_language
 from core.models.decision import DECLINED
 from core.plane.build import build_scene
 from core.plane.probing import probed
@@ -26,6 +27,11 @@ from core.resources import RESOURCES
 
 def walk(name, done=True):
     """The scene after each step, or at its start."""
+    return scenes_in(language(), name, done)
+
+
+@cache
+def scenes_in(_language, name, done):
     project, scenes = load_lesson(name), []
     for step in project.document.notes.steps:
         state = step if done and step.sets_up else step.start
@@ -125,9 +131,9 @@ def test_naive_bayes_is_near_guessing_on_the_turned_cross():
     assert max(upright, full) < 0.15 and turned > 0.4
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_zero_count_overrules_everything_until_it_is_smoothed(language):
-    set_language(language)
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_a_zero_count_overrules_everything_until_it_is_smoothed(code):
+    set_language(code)
     scenes = walk("counting")[1:4]
     cycles, walks = scenes[0].analysis.model.classes
     texts = [plain_text(probe_content(s.analysis.model, probe_row(s.analysis.model, s.view.probe))) for s in scenes]
@@ -150,9 +156,9 @@ def test_a_generative_model_samples_answers_gaps_and_wins_on_little_data_only():
     assert (lead[(curves.sizes > 12) & (curves.sizes < 70)] > 0.02).all() and (lead[curves.sizes > 200] < 0).all()
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_least_risk_misses_fewer_errs_more_and_declines_near_the_boundary(language):
-    set_language(language)
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_least_risk_misses_fewer_errs_more_and_declines_near_the_boundary(code):
+    set_language(code)
     even, costly, declining = (scene.analysis.predictions for scene in walk("least-risk")[:3])
     assert costly.confusion[0, 1] < even.confusion[0, 1] and costly.errors > even.errors
     ill = 1 / (1 + np.exp(declining.scores[:, 1] - declining.scores[:, 0]))[declining.chosen == DECLINED]
@@ -173,9 +179,9 @@ def test_two_components_remove_the_errors_and_em_only_climbs():
     assert one >= 20 and two <= 6 and len(climb) > 4 and climb == sorted(climb)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_harmless_words_get_spam_through(language):
-    set_language(language)
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_harmless_words_get_spam_through(code):
+    set_language(code)
     scenes = walk("spam")
     assert (answer(scenes[1]), answer(scenes[2])) == scenes[0].analysis.model.classes
 

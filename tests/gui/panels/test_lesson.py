@@ -6,16 +6,17 @@ from PySide6.QtWidgets import QWidget
 from core.files.lessons import lesson_titles
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("name", lesson_titles())
-def test_each_step_of_a_lesson_is_done_with_one_click(user, name, language):
-    user.choose(f"language:{language}")
-    user.choose(f"lesson:{name}")
-    for step in user.session.document.notes.steps[:4]:  # the fifth of the last is a learning curve, tested by itself
-        assert user.read("lesson-text") == step.text and step.text.isascii() <= (language == "en")
-        user.press("lesson-do")
-        assert step.spec in (None, user.session.document.spec) and not user.session.failed
-        user.press("lesson-next")
+def test_each_step_of_a_lesson_is_done_with_one_click(user):
+    """In Chinese, and with no question answered. The last test here answers them, in English."""
+    user.choose("language:zh")
+    for name, title in lesson_titles().items():
+        user.choose(f"lesson:{name}")
+        assert user.session.document.notes.title == title
+        for step in user.session.document.notes.steps[:4]:
+            assert user.read("lesson-text") == step.text and not step.text.isascii()
+            user.press("lesson-do")
+            assert step.spec in (None, user.session.document.spec) and not user.session.failed, step.task
+            user.press("lesson-next")
 
 
 def test_a_lesson_never_replaces_unsaved_work(drawn):
@@ -61,8 +62,10 @@ def test_going_back_restores_the_steps_own_data(user):
 @pytest.mark.parametrize("name", lesson_titles())
 def test_every_control_that_a_lesson_names_is_in_sight(user, name):
     user.choose(f"lesson:{name}")
+    assert user.read("lesson-text") == user.session.document.notes.steps[0].text
     for step in user.session.document.notes.steps[1:]:
         user.press("lesson-next")
+        assert user.read("lesson-text") == step.text
         if step.prediction:
             user.press("lesson-choice-0")
         pointer = user.window.findChild(QWidget, "lesson-pointer")
@@ -71,3 +74,4 @@ def test_every_control_that_a_lesson_names_is_in_sight(user, name):
         if step.sets_up:
             user.press("lesson-do")
             assert step.outcome in user.read("lesson-outcome")
+            assert step.spec in (None, user.session.document.spec) and not user.session.failed

@@ -60,6 +60,7 @@ def test_no_subject_is_split_between_folds(scheme):
     assert pd.Series(folds).groupby(who).nunique().max() == 1 < len(set(folds))
 
 
+@pytest.mark.usefixtures("rough_learning_curves")
 def test_noise_that_is_measured_repeatedly_fools_no_evaluation_unless_the_subject_is_declined():
     frame, y, _who = repeated_noise()
     document = document_of(frame, y)

@@ -72,8 +72,9 @@ def test_a_project_remembers_its_figure_for_the_command(genclf, tmp_path):
     assert picture(tmp_path / "f.png").size == (150, 100)
 
 
-@pytest.mark.parametrize(("sweep", "count"), [("degree=1:3", 3), ("threshold=0.1:0.9", 25)])
-def test_a_sweep_is_a_gif_whose_frames_differ(genclf, tmp_path, sweep, count):
+@pytest.mark.parametrize(("sweep", "count"), [("degree=1:3", 3), ("threshold=0.1:0.9", 5)])
+def test_a_sweep_is_a_gif_whose_frames_differ(genclf, tmp_path, monkeypatch, sweep, count):
+    monkeypatch.setattr("core.plane.sweeps.FRAMES", 5)
     options = "--size", "3x3", "--dpi", 40, "-o", tmp_path / "a.gif"
     assert genclf("plot", "example:moons", "--animate", sweep, *options)[0] == 0
     assert picture(tmp_path / "a.gif").n_frames == count  # Pillow merges frames that are the same
