@@ -5,28 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from core.files.preview import Preview, Second, preview
+from core.files.preview import ROLES, Chosen, Heading, Preview, Role, Second, preview, with_all, with_kind, with_role
 from core.files.sources import Opened
-from core.files.tables.reading import Reading
+from core.files.tables.reading import Kind, Reading
 from core.files.tables.table import Table
 from core.language import _
 from core.notices import Refusal
 
 from ..session.workers import WorkerPool
-from ..widgets.cell_editor import CHOICES, ChoiceDelegate
-from ..widgets.controls import button, column, configured, row
+from ..widgets.controls import announce, button, column, configured, label, row
+from .first_rows import RolesTable
 from .reading import ReadingControls, ReadingDialog
 
-Flag = Qt.ItemFlag
-Check = Qt.CheckState
-
-
-def _width_for(dialog: QWidget) -> int:
-    """Larger type needs a wider dialog, up to what a projector can show."""
-    return min(72 * dialog.fontInfo().pixelSize(), 1200)
+MANY_COLUMNS = 12  # with more, a field finds one by its name
 
 
 class TablePreview(ReadingDialog[Preview]):
@@ -46,90 +39,69 @@ class TablePreview(ReadingDialog[Preview]):
             parent, workers, title, verb=_("Open"), controls=ReadingControls(reading), attempt=partial(preview, read)
         )
         self._opened = opened
-        self._ticked: dict[str, bool] = {}
-        self._types = {"number": _("Number") + " ▾", "text": _("Text") + " ▾"}
-        self._columns = configured(
-            QTableWidget(0, 3),
-            objectName="columns",
-            accessibleName=_("Columns"),
-            tabKeyNavigation=False,
-            showGrid=False,
+        self._chosen: Chosen = {}
+        self.headings: list[Heading] = []
+        self._table = RolesTable(self.cells)
+        self._table.role_chosen.connect(self._set_role)
+        self._table.kind_chosen.connect(self._set_kind)
+        self._prompt = label()
+        self._search = configured(
+            QLineEdit(),
+            objectName="find-column",
+            accessibleName=_("Find a column"),
+            placeholderText=_("Find a column"),
+            maximumWidth=160,
+            visible=False,
         )
-        self._columns.setHorizontalHeaderLabels([_("Use as a feature"), _("Type"), _("Remark")])
-        self._columns.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self._columns.verticalHeader().hide()
-        self._columns.setItemDelegate(ChoiceDelegate(self))
-        self._columns.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
-        self._columns.itemChanged.connect(self._edit)
-        self._columns.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        ticks = row(
-            button(_("Tick all"), partial(self._tick_all, True)),
-            button(_("Tick none"), partial(self._tick_all, False)),
-            None,
-        )
-        self.resize(_width_for(self), 620)
-        self.fill(row(self.controls, column(self._columns, ticks), spacing=14), self.cells, *self.footer)
-        self.start()
+        self._search.textChanged.connect(self._table.go_to_name)
+        self._count = label(role="quiet")
+        use_all = button(_("Use all"), partial(self._set_all, "feature"))
+        use_none = button(_("Use none"), partial(self._set_all, "unused"))
+        self.begin(620, row(self._prompt, None, self._search, self._count, use_all, use_none), self._table)
 
     def submit(self) -> None:
-        self._opened(self.outcome.opened(self._ticked))
+        self._opened(self.outcome.opened(self._chosen))
 
     def show_outcome(self) -> None:
-        outcome = self.outcome
-        used = set(self.outcome.used(self._ticked))
-        with QSignalBlocker(self._columns):
-            self._columns.setRowCount(len(outcome.columns))
-            for at, info in enumerate(outcome.columns):
-                remark = ""
-                if info.stray:
-                    remark = _("row {row}: “{text}”").format(row=info.stray[0], text=info.stray[1][:30])
-                elif info.name == outcome.subject:
-                    remark = _("the subject")
-                elif info.identifier:
-                    remark = _("identifier")
-                elif info.name in outcome.sentences:
-                    remark = _("sentences")
-                elif outcome.units.get(info.name) == "%":
-                    remark = _("12% is read as 0.12")
-                elif outcome.units.get(info.name):
-                    remark = _("“{unit}” dropped").format(unit=outcome.units[info.name])
-                name_item = QTableWidgetItem(info.name)
-                name_item.setFlags(Flag.ItemIsEnabled | Flag.ItemIsUserCheckable)
-                type_item = QTableWidgetItem(self._types["number" if info.numeric else "text"])
-                type_item.setFlags(Flag.ItemIsEnabled | Flag.ItemIsEditable)
-                remark_item = QTableWidgetItem(remark)
-                remark_item.setFlags(Flag.ItemIsEnabled)
-                for j, item in enumerate((name_item, type_item, remark_item)):
-                    self._columns.setItem(at, j, item)
-                type_item.setData(CHOICES, list(self._types.values()))
-                if info.name == outcome.label:
-                    name_item.setFlags(Flag.ItemIsEnabled)
-                    remark_item.setText(_("the class"))
-                else:
-                    name_item.setCheckState(Check.Checked if info.name in used else Check.Unchecked)
-        self._validate()
-
-    def _validate(self) -> None:
+        is_first = not self.headings
+        self.headings = self.outcome.headings(self._chosen)
+        self._table.show_headings(self.headings)
+        self._table.asks_for_class = self.outcome.asks_for_class
+        if self.outcome.asks_for_class:
+            self._prompt.setText(_("Which column is the class? Click it."))
+            self._prompt.setStyleSheet("font-weight: bold; color: palette(link)")
+        else:
+            self._prompt.setText(_("Click a role to change it.") if self.headings else "")
+            self._prompt.setStyleSheet("")
+        if self.headings and (is_first or self.outcome.asks_for_class):
+            self._table.headings.setFocus()
+        self._search.setVisible(len(self.headings) > MANY_COLUMNS)
+        features = sum(heading.role == "feature" for heading in self.headings)
+        self._count.setText(_("Features: {count}").format(count=features))
         try:
-            self.outcome.settings(self._ticked)
+            self.outcome.settings(self._chosen)
         except Refusal as refusal:
-            self.set_error(str(refusal))
+            self.show_failure(refusal.notice)
         else:
-            self.set_error("")
+            self.show_failure(None)
 
-    def _edit(self, item: QTableWidgetItem) -> None:
-        name = self.outcome.columns[item.row()].name
-        if item.column() == 0:
-            self._ticked[name] = item.checkState() == Check.Checked
-            self._validate()
+    def _set_role(self, j: int, role: Role) -> None:
+        heading = self.headings[j]
+        announce(self, _("{source}: {message}").format(source=heading.name, message=_(ROLES[role])))
+        self._choose(*with_role(self.controls.reading, self._chosen, heading, role))
+
+    def _set_kind(self, j: int, kind: Kind) -> None:
+        self._choose(*with_kind(self.controls.reading, self._chosen, self.headings[j], kind))
+
+    def _set_all(self, role: Role) -> None:
+        self._choose(self.controls.reading, with_all(self._chosen, self.headings, role))
+
+    def _choose(self, reading: Reading, chosen: Chosen) -> None:
+        self._chosen = chosen
+        if reading == self.controls.reading:
+            self.show_outcome()
         else:
-            self._ticked[name] = name in self.outcome.used(self._ticked)
-            kind = next(kind for kind, title in self._types.items() if title == item.text())
-            self.controls.set("types", {**self.controls.reading.types, name: kind})
-
-    def _tick_all(self, ticked: bool) -> None:
-        self._ticked = {info.name: ticked for info in self.outcome.columns}
-        self.show_outcome()
+            self.controls.read_as(reading)
 
 
 class SecondPreview(ReadingDialog[Second]):
@@ -150,9 +122,8 @@ class SecondPreview(ReadingDialog[Second]):
         controls = ReadingControls(reading, classes=False, labels=judged)
         super().__init__(parent, workers, title, verb=_("Continue"), controls=controls, attempt=attempt)
         self._accepted = accepted
-        self.resize(_width_for(self), 440)
-        self.fill(row(self.controls, self.cells, spacing=14), *self.footer)
-        self.start()
+        self.questions = column()  # for whatever else the user must say about this table
+        self.begin(480, self.questions, self.cells)
 
     def submit(self) -> None:
         self._accepted(self.outcome)

@@ -144,7 +144,6 @@ COLUMN_OPTIONS = (
         "text",
         N_("the class column: a name, or a position from 1"),
         metavar="COLUMN",
-        title=N_("Class column"),
     ),
     FileOption(
         "labels",

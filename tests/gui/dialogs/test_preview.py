@@ -2,13 +2,31 @@
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QLabel, QMessageBox
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from core.resources import RESOURCES
-from tests.gui.driving import Button, Held, csv_rows
+from tests.gui.driving import Button, Held, Key, click_cell, csv_rows
 from tests.making import split_workbook, written
 
 PENGUINS = RESOURCES / "examples" / "penguins.csv"
+
+
+def click_heading(user, name):
+    click_cell(user, "roles", 0, [heading.name for heading in user.dialog.headings].index(name))
+
+
+def choose_for(user, name, choice):
+    """A role or a type, from the menu above that column."""
+    click_heading(user, name)
+    menu = QApplication.activePopupWidget()
+    (action,) = [action for action in menu.actions() if action.text() == choice]
+    QTest.mouseClick(menu, Button.LeftButton, Held.NoModifier, menu.actionGeometry(action).center())
+    user.wait()
+
+
+def roles(user):
+    return [heading.role for heading in user.dialog.headings]
 
 
 def test_the_preview_takes_the_classes_from_another_file(user, tmp_path):
@@ -44,8 +62,8 @@ def test_a_dropped_file_is_previewed_where_its_class_and_types_are_chosen(user):
     dropped.setUrls([QUrl.fromLocalFile(PENGUINS)])
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, Button.LeftButton, Held.NoModifier))
     dialog = user.dialog
-    user.pick("label", "island", dialog)
-    user.find("columns", dialog).item(7, 1).setText("Text ▾")
+    choose_for(user, "island", "Class")
+    choose_for(user, "year", "Text")
     user.press("Open", dialog)
     assert user.model.classes == ("Biscoe", "Dream", "Torgersen") and "year=2009" in user.model.features
 
@@ -57,7 +75,7 @@ def test_a_new_encoding_keeps_the_class_column_and_the_next_file_opens_clean(use
     dialog = user.dialog
     assert dialog.focusWidget() is user.find("encoding", dialog) and "cp1250" in dialog.error_label.text()
     user.pick("encoding", "cp1252", dialog)
-    user.find("label", dialog).setCurrentIndex(0)
+    choose_for(user, dialog.headings[0].name, "Class")
     user.pick("encoding", "cp1250", dialog)
     user.press("Open", dialog)
     assert (user.dataset.label, user.model.classes) == ("płeć", ("mąż", "żona"))
@@ -95,11 +113,10 @@ def test_the_preview_shows_units_identifiers_sentences_and_a_guessed_class(user)
     QGuiApplication.clipboard().setText("CustomerId\tReturned\tdepth\tshare\tremark\tgate\tstatus\n" + rows)
     user.choose("paste")
     dialog = user.dialog
-    columns = user.find("columns", dialog)
-    remarks = [columns.item(at, 2).text() for at in range(7)]
-    assert remarks == ["identifier", "", "“mm” dropped", "12% is read as 0.12", "sentences", "the class", ""]
-    assert [at for at in range(7) if columns.item(at, 0).checkState() == Qt.CheckState.Checked] == [1, 2, 3, 4, 6]
-    user.pick("label", "Returned", dialog)
+    remarks = [heading.remark for heading in dialog.headings]
+    assert remarks == ["", "", "“mm” dropped", "12% is read as 0.12", "sentences", "", ""]
+    assert roles(user) == ["identifier", "feature", "feature", "feature", "feature", "class", "feature"]
+    choose_for(user, "Returned", "Class")
     user.press("Open", dialog)
     assert (user.model.classes, user.model.features) == (("0", "1"), ("depth", "share", "remark", "gate", "status"))
 
@@ -124,15 +141,46 @@ def test_the_preview_can_say_that_a_code_is_a_value(user):
     user.choose("paste")
     dialog = user.dialog
     assert "missing-code" in [notice.code for notice in dialog.outcome.notices]
+    user.press("Reading options", dialog)
     user.type("not_missing", "-999, NA", dialog)
     assert dialog.outcome.dataset.values[0, 0] == -999
     assert dialog.outcome.dataset.class_names == ("EU", "NA")
 
 
-def test_the_preview_leaves_the_subject_unticked(user):
+def test_a_subject_is_recognised_and_another_can_be_chosen(user):
     rows = "".join(f"{100 + n // 3}\t{n * 1.5}\t{n * n % 7}\t{'ab'[n // 3 % 2]}\n" for n in range(36))
     QGuiApplication.clipboard().setText("patient\tf1\tf2\tclass\n" + rows)
     user.choose("paste")
-    columns = user.find("columns", user.dialog)
-    assert columns.item(0, 2).text() == "the subject"
-    assert [at for at in range(3) if columns.item(at, 0).checkState() == Qt.CheckState.Checked] == [1, 2]
+    assert roles(user) == ["subject", "feature", "feature", "class"]
+    choose_for(user, "f2", "Subject")
+    choose_for(user, "patient", "Identifier")
+    user.press("Open", user.dialog)
+    assert (user.session.document.spec.group, user.model.features) == ("f2", ("f1",))
+
+
+def test_a_weight_is_chosen_by_keyboard(user):
+    QGuiApplication.clipboard().setText("deck\tFreq\tclass\nup\t2\tno\ndown\t3\tno\nup\t4\tyes\ndown\t1\tyes\n")
+    user.choose("paste")
+    headings = user.dialog.focusWidget()
+    for key in (Key.Key_Left, Key.Key_Space):
+        QTest.keyClick(headings, key)
+    for key in (Key.Key_Down, Key.Key_Down, Key.Key_Return):
+        QTest.keyClick(QApplication.activePopupWidget(), key)
+    user.wait()
+    assert headings.currentIndex().data(Qt.ItemDataRole.AccessibleTextRole) == "Freq, Weight, Number"
+    user.press("Open", user.dialog)
+    assert (user.model.counts, user.dataset.names) == ((5, 5), ("deck",))
+
+
+def test_without_a_class_the_preview_asks_and_a_click_answers(user):
+    QGuiApplication.clipboard().setText("a\tb\tclass\n1.5\tp\tx\n2.5\tp\ty\n4\tq\tx\n7\tq\ty\n")
+    user.choose("paste")
+    dialog = user.dialog
+    choose_for(user, "class", "Unused")
+    assert "class" not in roles(user) and not dialog.confirm.isEnabled()
+    click_cell(user, "cells", 1, 1)
+    assert roles(user) == ["feature", "class", "unused"]
+    user.press("Use none", dialog)
+    assert not dialog.confirm.isEnabled()
+    user.press("Use all", dialog)
+    assert roles(user) == ["feature", "class", "feature"] and dialog.confirm.isEnabled()
