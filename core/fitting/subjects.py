@@ -77,8 +77,11 @@ def subject_notices(dataset: Dataset, spec: ModelSpec) -> list[Notice]:
 @cached_per_dataset
 def _recognise_subject(dataset: Dataset) -> int | None:
     columns = {j: column for j, column in enumerate(dataset.columns) if not column.sentences}
-    for j, column in columns.items():
-        if is_subject_name(column.name) and _mostly_repeats(dataset.column(j), FEWEST_NAMED):
+    named = [j for j, column in columns.items() if is_subject_name(column.name)]
+    if dataset.weight_column:  # weights make even a row's own id repeat, so the coarsest column comes first
+        named.sort(key=lambda j: len(np.unique(dataset.column(j))))
+    for j in named:
+        if _mostly_repeats(dataset.column(j), FEWEST_NAMED):
             return j
     if not any(column.numeric and not column.identifier for column in columns.values()):
         return None

@@ -10,7 +10,7 @@ from ..session.session import Session
 
 OF_DIALOGS = {  # by the name of the dialog's class, or its object name
     "SearchDialog": "docs/window.md#finding-things",
-    "TablePreview": "docs/reading.md",
+    "TablePreview": "docs/reading.md#the-preview",
     "SecondPreview": "docs/reading.md#test-and-query-files",
     "ExportDialog": "docs/files.md#exports",
     "NewExerciseDialog": "docs/exercises.md#practising",

@@ -109,9 +109,9 @@ class Cells(QTableView):
             texts = [name, max(self.rows.texts(j), key=len, default="")[:LONGEST_CELL]]
             if self.rows.headings:
                 texts.append(self.rows.headings[j].remark)
-            longest = max(map(metrics.horizontalAdvance, texts)) + 3 * PAD
-            self._needed.append(min(max(longest, 14 * digit), 36 * digit))
-        self.horizontalHeader().setDefaultSectionSize(14 * digit)
+            longest = max(map(metrics.horizontalAdvance, texts)) + 2 * PAD + 2
+            self._needed.append(min(max(longest, 12 * digit), 36 * digit))
+        self.horizontalHeader().setDefaultSectionSize(12 * digit)
         self._spread()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -9,6 +9,7 @@ from core.files.saved.project import load_project, save_project
 from core.files.sources import open_source
 from core.files.tables.reading import Reading
 from core.fitting.fit import fit
+from core.fitting.subjects import subject_column
 from core.notices import Refusal
 from tests.making import written
 
@@ -44,6 +45,12 @@ def test_a_weight_that_is_no_count_is_refused_with_its_row(tmp_path, weight):
 def test_weights_that_pass_the_limit_of_rows_are_refused(tmp_path, weight):
     with pytest.raises(Refusal, match="add up to more than 10,000,000"):
         opened(tmp_path, COUNTS.replace("4", weight), weights="Freq")
+
+
+def test_the_rows_own_ids_do_not_hide_the_subject(tmp_path):
+    rows = "".join(f"{n},{100 + n // 2},{n / 3},2,{'ab'[n // 2 % 2]}\n" for n in range(24))
+    dataset = dataset_of(tmp_path, "id,patient,x,w,class\n" + rows, weights="w")
+    assert dataset.names[subject_column(dataset, ModelSpec())] == "patient"
 
 
 def test_an_arff_file_has_its_own_weights(tmp_path):
