@@ -100,6 +100,8 @@ def _check_outputs(arguments: Namespace) -> None:
     outputs = [os.path.realpath(name) for name in (arguments.output, arguments.predictions, arguments.scores) if name]
     if len(set(outputs)) < len(outputs):
         raise Refusal("bad-setting", N_("Two outputs have one name. Give each a file of its own."))
+    if arguments.test_array and not arguments.test:
+        raise Refusal("bad-setting", N_("Give the file that holds those arrays as the test file (--test)."))
     if arguments.test_labels and not arguments.test:
         raise Refusal("bad-setting", N_("There is no test file (--test) for those classes to belong to."))
 
@@ -108,6 +110,7 @@ def _read_test(arguments: Namespace, opened: Opened, analysis: Analysis) -> tupl
     model = analysis.deciding()
     choices = reading_of(arguments, model.missing)
     choices = replace(choices, sheet=arguments.test_sheet or arguments.sheet, labels=arguments.test_labels)
+    choices = replace(choices, array=arguments.test_array)  # never those of --array, which are the training rows
     if opened.reading and opened.reading.header:  # its names find the test file's, whatever stands above
         choices = replace(choices, skip=None)
     with concerning(arguments.test):

@@ -54,6 +54,7 @@ def _add_fit(fit: argparse.ArgumentParser) -> None:
     add = fit.add_argument_group(_("evaluation and output")).add_argument
     add("--test", metavar="FILE", help=_("a table to evaluate the model on"))
     add("--test-sheet", metavar="NAME", help=_("its sheet, if that is not the one of --sheet"))
+    add("--test-array", metavar="NAMES", help=_("its arrays, such as X_test,y_test"))
     add("--test-labels", metavar="FILE", help=_("its classes, if they are in a file of their own"))
     _add_scheme(add)
     add("--statistics", action="store_true", help=_("add the canonical analysis, Box's M and each feature's F"))

@@ -53,7 +53,9 @@ def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
             raise Refusal("no-rows", N_("It gives distributions and has no rows. Choose a table."))
         if not is_bundled(path) and not is_project(path):
             table = read_table(path, _expecting(model, reading))
-            if not table.reading.header:
+            if table.arrays:
+                table = _name_array_columns(table, model)
+            elif not table.reading.header:
                 table = _name_by_place(table, model)
             return with_labels(table, reading, model.label)
         return _table_of(open_source(path).project.document.dataset, reading)
@@ -61,7 +63,13 @@ def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
 
 def _expecting(model: Model, reading: Reading) -> Reading:
     takes_messages = len(model.inputs) == 1 and model.inputs[0] in model.bags
-    return replace(reading, expected=model.inputs, message_classes=model.classes if takes_messages else ())
+    message_classes = model.classes if takes_messages else ()
+    return replace(reading, expected=model.inputs, message_classes=message_classes, width=len(_beside_class(model)))
+
+
+def _beside_class(model: Model) -> tuple[str, ...]:
+    """The training table's other columns."""
+    return tuple(name for name in model.header or model.inputs if name != model.label)
 
 
 def _table_of(dataset: Dataset, reading: Reading) -> Table:
@@ -74,11 +82,36 @@ def _table_of(dataset: Dataset, reading: Reading) -> Table:
     return replace(table, notations={column.name: column.notation for column in dataset.columns})
 
 
+def _name_array_columns(table: Table, model: Model) -> Table:
+    """By their places. An array of classes is never taken for a feature."""
+    if table.picture and model.picture and table.picture != model.picture:
+        wording = N_("Its pictures are {found}, but the model was trained on {own}.")
+        found, own = (f"{height} × {width}" for height, width in (table.picture, model.picture))
+        raise Refusal("array-shape", wording, found=found, own=own)
+    features = tuple(name for name in table.names if name != table.declared_class)
+    training = _beside_class(model)
+    if len(features) == len(training) + 1 and not table.declared_class:  # the classes may be one of its columns
+        return _name_by_place(table, model)
+    if len(features) not in (len(training), len(model.inputs)):
+        wording = N_("Each of its samples has {count} numbers, but the model was trained on {width}.")
+        raise Refusal("array-shape", wording, count=len(features), width=len(training))
+    names = training if len(features) == len(training) else model.inputs
+    notices = table.notices
+    if names != features:
+        notices += (_by_place_notice(names),)
+    if table.declared_class:
+        return replace(table, names=(*names, model.label), declared_class=model.label, notices=notices)
+    return replace(table, names=names, notices=notices)
+
+
+def _by_place_notice(names: tuple[str, ...]) -> Notice:
+    return Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
+
+
 def _name_by_place(table: Table, model: Model) -> Table:
     """A table without a header has the training table's columns, those without the class, or the model's inputs."""
     header = model.header or (*model.inputs, model.label)
-    without_class = tuple(name for name in header if name != model.label)
-    orders = header, without_class, model.inputs
+    orders = header, _beside_class(model), model.inputs
     every = range(len(table.columns))
     filled = [j for j in every if isinstance(table.columns[j], NumberColumn) or not is_empty(table.columns[j])]
     fits = [
@@ -95,13 +128,12 @@ def _name_by_place(table: Table, model: Model) -> Table:
         raise Refusal("unknown-column", wording, count=len(filled), names=model.inputs)
     names = tuple(fits[0])
     columns = tuple(table.columns[j] for j in fits[0].values())
-    assumption = Notice("no-header", N_("There is no header, so the columns are taken to be {names}."), names=names)
     renamed = {table.names[j]: name for name, j in fits[0].items()}
     return replace(
         table,
         names=names,
         columns=columns,
-        notices=(*table.notices, assumption),
+        notices=(*table.notices, _by_place_notice(names)),
         declared={renamed[old]: kind for old, kind in table.declared.items() if old in renamed},
         true_numbers={renamed[old]: true for old, true in table.true_numbers.items() if old in renamed},
     )

@@ -158,6 +158,8 @@ def read_idx(source: Source, reading: Reading) -> Table:
 
 def _read(contents: Contents, reading: Reading) -> Table:
     arrays = [array for array in contents.arrays if math.prod(array.shape) > 0 and array.shape]
+    if len(arrays) == 1 and len(arrays[0].shape) == 2 and math.prod(arrays[0].shape) == reading.width:
+        arrays = [_as_one_sample(arrays[0])]
     candidates = [Classes(array, contents.first_index) for array in arrays]
     if reading.expected == CLASSES_ONLY:
         return _table_of_classes(contents, candidates, reading)
@@ -210,6 +212,11 @@ def _is_samples(array: Stored) -> bool:
     return _is_numeric(array) and math.prod(array.shape) > 1
 
 
+def _as_one_sample(array: Stored) -> Stored:
+    """A query of one picture has no axis for the samples."""
+    return replace(array, shape=(1, *array.shape), load=lambda: array.values[None])
+
+
 def _ways_up(array: Stored) -> list[Samples]:
     return [Samples(array), Samples(array, turned=True)]
 
@@ -226,8 +233,6 @@ def _choices(arrays: list[Stored], candidates: list[Classes], reading: Reading) 
     if not matrices:  # there is one feature, or one sample
         vectors = [one for one in candidates if _is_samples(one.array)]
         matrices = [one.array for one in vectors if not one.likely] or [one.array for one in vectors]
-    elif reading.width:
-        matrices += [array for array in arrays if _is_samples(array) and array.shape == (1, reading.width)]
     paired = [choice for array in matrices for choice in _paired(_ways_up(array), candidates, reading)]
     taken = {array for choice in paired for array in choice.arrays}
     rest = [array for array in matrices if array not in taken]
@@ -426,10 +431,11 @@ def _notices(choices: list[Choice], contents: Contents, reading: Reading) -> lis
     if choice.classes and not _is_vector(choice.classes.array):
         wording = N_("{name} is one-hot, so each class is named by the position of its 1, counted from {first}.")
         notices.append(Notice("one-hot", wording, name=choice.classes.array.name, first=contents.first_index))
-    unused = [array.name for array in contents.arrays if array not in choice.arrays] + list(contents.unread)
+    used = [array.name for array in choice.arrays]
+    unused = [array.name for array in contents.arrays if array.name not in used] + list(contents.unread)
     if unused and not reading.array:
         wording = N_("The arrays that are read are {used}. Left out: {unused}.")
-        notices.append(Notice("unused-arrays", wording, used=[array.name for array in choice.arrays], unused=unused))
+        notices.append(Notice("unused-arrays", wording, used=used, unused=unused))
     return notices
 
 
