@@ -81,6 +81,7 @@ class Body:
         self.used: set[int] = set()  # filled in at least half of the rows
         self.numeric: set[int] = set()
         self.sentences: set[int] = set()
+        self._ticks: set[int] = set()  # one word or nothing, as a survey's tick boxes, whose sub-heading is that word
         self._units: dict[int, set[str]] = {}  # so that the name “3 months” is no number above bare numbers
         inner = _inner_rows(self._rows)[-max(20, 50_000 // width) :]  # fewer rows of a very wide table, for speed
         for j, column in enumerate(zip(*inner, strict=True)):
@@ -99,6 +100,8 @@ class Body:
                 self._units[j] = {"", *units}
             elif holds_sentences(list(present), present.total()):
                 self.sentences.add(j)
+            elif len(present) == 1 and "" in column:
+                self._ticks.add(j)
 
     def is_gap(self, cell: str) -> bool:
         return cell in self._missing or is_gap_mark(cell)
@@ -120,14 +123,15 @@ class Body:
             own = self._rows.count(cells)
         else:
             own = 1 if len(cells) == self.width else 0
-        words = self.present(cells) - self.numeric
+        words = self.present(cells) - self.numeric - self._ticks
         return {j for j in words if self.values[j][cells[j]] > own and cells[j].casefold() not in CLASS_WORDS}
 
     def misfits(self, cells: list[str]) -> set[int]:
         """Where a row has a word in a numeric column, or a lone one among few categories."""
-        words = self.present(cells) - self.numeric
-        lone = {j for j in words if self.values[j][cells[j]] <= 1}
-        return self.strays(cells) | {j for j in lone if 2 * len(self.values[j]) <= len(self._rows) + 2}
+        lone = {j for j in self.present(cells) - self.numeric if self.values[j][cells[j]] <= 1}
+        others = len(self._rows) - 2  # beside this row and the header, which each add a value
+        few = {j for j in lone if 3 * max(len(self.values[j]) - 2, 2) <= others}
+        return self.strays(cells) | few
 
 
 # Above the data
@@ -245,7 +249,7 @@ def joined_names(upper: list[str], lower: list[str], merged: Sequence[range], bo
     names = [lower[j] for j in body.used if j or lower[0] or upper[0]]  # row names need no name
     lower_suffices = all(names) and len(set(names)) == len(names)
     groups = merged or ([] if lower_suffices else _groups(upper, body))
-    group_of = {j: upper[group.start] for group in groups for j in group[: body.width] if j in body.used and lower[j]}
+    group_of = {j: upper[group.start] for group in groups for j in group if j < body.width and lower[j]}
     others = body.used - set(group_of)
     only_under_groups = bool(others) and all(lower[j] in ("", upper[j]) for j in others)
     surely_names = only_under_groups and (merged or not body.numbers(lower))
@@ -258,7 +262,7 @@ def joined_names(upper: list[str], lower: list[str], merged: Sequence[range], bo
 def _groups(cells: list[str], body: Body) -> list[range]:
     """Merged cells, as text shows them: a name, and then empty or equal cells above columns of the same type."""
     groups: list[range] = []
-    for j in sorted(body.used):
+    for j in range(body.width):
         if cells[j] and (j == 0 or cells[j] != cells[j - 1]):
             groups.append(range(j, j + 1))
         elif groups and groups[-1].stop == j and (j in body.numeric) == (j - 1 in body.numeric):
@@ -285,7 +289,9 @@ def _describes(cells: list[str], body: Body) -> bool:
     short = body.present(cells) - body.sentences
     questions = [j for j in short if is_sentence(cells[j]) or cells[j].endswith(("?", "？", "}"))]
     are_questions = not body.numeric and 2 * len(questions) > len(short)
-    are_subheadings = len(body.misfits(cells)) > 1 and len(set(cells) - {""}) < len(body.used)
+    misfits = [cells[j] for j in body.misfits(cells)]
+    has_blanks = any(not cell for j, cell in enumerate(cells) if j in body.used)
+    are_subheadings = bool(misfits) and (has_blanks or len(set(misfits)) < len(misfits))
     return bool(body.strays(cells)) or are_questions or are_subheadings
 
 
@@ -320,21 +326,23 @@ def notes_below(columns: list[pa.ChunkedArray], rows: Integers, lines: Integers,
     """Of the given rows, the first note below the last row that fits the columns, and all after it."""
     last = rows[1:][-MOST_NOTES:].tolist() if len(columns) > 1 else []
     after_gap = [at for at, before in zip(last, rows[-len(last) - 1 :], strict=False) if lines[at] > lines[before] + 1]
+    cells_at = {at: [column[at].as_py().strip() for column in columns] for at in last}
+    sparse = [cells for cells in cells_at.values() if count_filled(cells) < len(body.used) and not body.numbers(cells)]
     notes: list[int] = []
-    for at in reversed(last):
-        cells = [column[at].as_py().strip() for column in columns]
+    for at, cells in reversed(cells_at.items()):
         words = body.present(cells) - body.numeric
-        recurs = any(pc.sum(pc.equal(columns[j], columns[j][at])).as_py() > 1 for j in words)
-        is_full = count_filled(cells) >= len(body.used) and not body.strays(cells)
+        in_notes = {j: sum(other[j] == cells[j] for other in sparse) for j in words}
+        recurs = any(pc.sum(pc.equal(columns[j], columns[j][at])).as_py() > max(in_notes[j], 1) for j in words)
+        fits = not body.strays(cells) and (recurs or count_filled(cells) >= len(body.used))
         if _is_note(cells, body, recurs, apart=bool(after_gap) and at >= after_gap[0]):
             notes = last[last.index(at) :]
-        elif recurs or is_full or len(body.numbers(cells)) > 1:
+        elif fits or len(body.numbers(cells)) > 1:
             break
     return notes
 
 
 def _is_note(cells: list[str], body: Body, recurs: bool, apart: bool) -> bool:
-    """`recurs`: another row has one of its words. `apart`: an empty row stands between it and the data."""
+    """`recurs`: a row of data has one of its words. `apart`: an empty row stands between it and the data."""
     numbers = body.numbers(cells)
     strays = body.strays(cells)
     words = body.present(cells) - numbers - body.sentences
@@ -347,8 +355,10 @@ def _is_note(cells: list[str], body: Body, recurs: bool, apart: bool) -> bool:
         return bool(strays) and stands_out and 0 not in numbers and not (numbers and recurs)
     if strays:
         return stands_out or is_sparse or len(body.misfits(cells)) >= len(body.used) > 2
-    alone = count_filled(cells) == 1 and len(cells) > 2
-    return alone or (is_sparse and (stands_out or len(body.misfits(cells)) > 1))
+    misfits = body.misfits(cells)
+    if count_filled(cells) == 1 and len(cells) > 2 and (misfits or min(body.used, default=0) in words):
+        return True
+    return is_sparse and (stands_out or len(misfits) > 1)
 
 
 def total_row(columns: list[pa.ChunkedArray], rows: Integers) -> list[int]:

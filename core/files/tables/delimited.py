@@ -54,8 +54,8 @@ def read_delimited(opener: Opener, reading: Reading) -> Table:
         given = reading.separator or declared
         below = top[reading.skip or 0 :]
         if reading.message_classes and not given and not _has_columns(below, reading):
-            table = _read_messages(list(lines()), replace(reading, encoding=encoding))
-            return replace(table, notices=(*notices, *table.notices))
+            messages = _read_messages(list(lines()), replace(reading, encoding=encoding))
+            return replace(messages, notices=(*notices, *messages.notices))
         dialect = find_dialect(below, given)
         if not given and len(reading.expected) != 1:  # a model with one feature does read a single column
             check_format(below, dialect)

@@ -64,6 +64,8 @@ def test_a_title_is_skipped_and_counted(above):
         ('How long?,How many?,Which?\n"{""Id"":""1""}","{""Id"":""2""}","{""Id"":""3""}"\n', ROWS),
         ("How high is it?,Is it dry?,What do you do?\n", WORDS),
         (",Response,Response\n", WORDS),
+        (",,Response\n", WORDS),
+        (",Bus,Response\n", "1,Bus,x\n2,,y\n3,,x\n4,Bus,y\n5,,y\n6,Bus,x\n"),
         ("Response,Response,Response\n", WORDS),
         ("cm,cm,kind\n", ROWS),
         ("c,c,d\n,,class\n", ROWS),
@@ -151,12 +153,20 @@ def test_a_faulty_row_of_data_stays_at_either_end(row):
         "# the end\n",
         "Survey ends here,,\nMeasured by,the second team,\n,,draft\n",
         "Measured by,our team,\n",
+        "Note:,wet year,\nNote:,new scales,\n",
         "Note:,wet year,\n,2024,\n",
     ],
 )
 def test_notes_under_the_table_are_skipped_and_counted(rows, below):
     table = read(HEADER + rows + below)
     assert (cells(table), counts(table)) == (split(rows), {"skipped-rows": len(below.strip().splitlines())})
+
+
+@pytest.mark.parametrize("row", ["high,,wait\n", ",damp,\n", "high,damp,\n"])
+def test_a_short_query_keeps_a_row_with_gaps_at_either_end(row):
+    others = "low,dry,sow\n" * 3
+    for rows in (row + others, others + row):
+        assert cells(read(HEADER + rows, expected=("a", "b", "kind"))) == split(rows)
 
 
 def test_a_note_may_have_more_commas_than_the_table_and_follow_a_total():
