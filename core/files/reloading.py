@@ -13,11 +13,14 @@ from ..fitting.selection import check_usable
 from ..language import N_
 from ..notices import Notice, Refusal, concerning
 from .location import Location
+from .preview import Chosen, Role
 from .project import Project
 from .sources import Opened, data_source, is_table, read_source, source_name
 from .tables.datasets import to_dataset
 from .tables.reading import Reading, reading_like
 from .tables.table import Table
+
+LOSSES = ("columns-gone", "columns-retyped", "classes-gone", "test-forgotten")  # the notices of what was dropped
 
 
 def is_in_place(document: Document) -> bool:
@@ -29,9 +32,11 @@ def is_in_place(document: Document) -> bool:
 def choices_for(document: Document, location: Location) -> Reading:
     """How the user had the document's table read. A file of classes belongs to that table alone."""
     source = document.source
+    group = "" if document.spec.group is False else document.spec.group  # which may have changed since
     if source is None:
-        return replace(reading_like(document.dataset.missing), weights=document.dataset.weight_column or None)
-    choices = Reading(**source.choices)
+        dataset = document.dataset
+        return replace(reading_like(dataset.missing), group=group, weights=dataset.weight_column or None)
+    choices = replace(Reading(**source.choices), group=group)
     if choices.labels and not (location.resolved().paths == source.paths and Path(choices.labels).is_absolute()):
         return replace(choices, labels=None)
     return choices
@@ -60,14 +65,42 @@ def reloaded(document: Document, location: Location, choices: Reading, table: Ta
         if dataset.label != document.dataset.label and not (choices.label or choices.labels):
             wording = N_("It has no column {column}, which held the classes. Name its class column (--label).")
             raise Refusal("unknown-column", wording, column=document.dataset.label)
-        return with_table(document, location, choices, dataset, notices)
+        return _with_table(document, location, choices, dataset, notices)
 
 
-def with_table(
-    document: Document, location: Location, choices: Reading, dataset: Dataset, notices: list[Notice]
+def roles_of(document: Document) -> Chosen:
+    """For a preview to start from."""
+    features = set(document.chosen_features())
+    roles: dict[str, Role] = {}
+    for j, column in enumerate(document.dataset.columns):
+        if j in features:
+            roles[column.name] = "feature"
+        elif column.identifier:
+            roles[column.name] = "identifier"
+        else:
+            roles[column.name] = "unused"
+    return roles
+
+
+def with_previewed(document: Document, location: Location, opened: Opened) -> Document:
+    """The features and the subject are those that the preview showed."""
+    shown = opened.project.document
+    features = [shown.dataset.names[j] for j in shown.chosen_features()]
+    notices = [notice for notice in opened.notices if notice.code != "default-model"]  # the model stays
+    after = _with_table(document, location, opened.choices, shown.dataset, notices, features)
+    return replace(after, spec=after.spec.changed(group=shown.spec.group))
+
+
+def _with_table(
+    document: Document,
+    location: Location,
+    choices: Reading,
+    dataset: Dataset,
+    notices: list[Notice],
+    features: list[str] | None = None,
 ) -> Document:
     """The document on rows that were read with these choices. Its source's remarks say what has changed."""
-    after, changes = with_new_rows(document, replace(dataset, source=source_name(location)))
+    after, changes = with_new_rows(document, replace(dataset, source=source_name(location)), features)
     for j in after.chosen_features():
         check_usable(after.dataset.columns[j])
     source = replace(data_source(location, choices, dataset), remarks=(*changes, *notices))

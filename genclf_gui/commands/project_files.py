@@ -38,6 +38,7 @@ from ..session.session import Session
 from ..session.workers import CANCELLED, Worker
 
 if TYPE_CHECKING:
+    from core.files.preview import Chosen
     from core.files.tables.table import Table
 
 SMALL_FILE = 20_000  # bytes; a larger file is opened off the window's thread
@@ -196,9 +197,10 @@ class ProjectFiles(QObject):
         reading: Reading,
         source: Source,
         accepted: Callable[[Opened], None],
+        roles: Chosen | None = None,
     ) -> None:
         dialog = preview_dialogs.TablePreview(
-            self._window, self._session.workers, name=name, read=read, reading=reading, opened=accepted
+            self._window, self._session.workers, name=name, read=read, reading=reading, opened=accepted, roles=roles
         )
         dialog.controls.folder = Location.of(source or self.stem).folder
 

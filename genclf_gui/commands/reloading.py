@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -103,12 +104,11 @@ class Reloader(QObject):
         document = self._session.document
 
         def accepted(opened: Opened) -> None:
-            rows = opened.project.document.dataset
-            after = reloading.with_table(document, location, opened.choices, rows, list(opened.notices))
+            after = reloading.with_previewed(document, location, opened)
             self._confirm(location, lambda _document: after)
 
         read = partial(reloading.read_again, document, location)
-        self._files.preview(location.name, read, choices, location, accepted)
+        self._files.preview(location.name, read, choices, location, accepted, reloading.roles_of(document))
 
     def _confirm(self, location: Location, edit: Edit) -> None:
         replace_rows = partial(self._apply, location, edit)
@@ -134,7 +134,8 @@ class Reloader(QObject):
         session.select(np.empty(0, int))
         wording = N_("Read {name}: {rows} rows in place of {before}.")
         summary = Notice("reloaded", wording, name=location.name, rows=len(after.dataset), before=len(before.dataset))
-        session.show_message(Joined(summary, *session.remarks))
+        losses = [notice for notice in session.remarks if notice.code in reloading.LOSSES]
+        session.show_message(Joined(*losses, summary))  # only the first is in sight until the list is unfolded
 
 
 def _attempt(document: Document, location: Location) -> Document | Reading:
@@ -151,4 +152,4 @@ def _attempt(document: Document, location: Location) -> Document | Reading:
     except Refusal as refusal:
         if refusal.notice.code in ("no-features", "bad-name", "cancelled"):  # no way of reading would mend these
             raise
-        return choices
+        return replace(choices, group=table.reading.group)  # without a subject that is gone

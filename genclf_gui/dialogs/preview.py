@@ -33,13 +33,15 @@ class TablePreview(ReadingDialog[Preview]):
         read: Callable[[Reading], Table],
         reading: Reading,
         opened: Callable[[Opened], None],
+        roles: Chosen | None = None,
     ) -> None:
+        """`roles` are those that columns start with, in place of the defaults."""
         title = _("Open {name}").format(name=name)
         super().__init__(
             parent, workers, title, verb=_("Open"), controls=ReadingControls(reading), attempt=partial(preview, read)
         )
         self._opened = opened
-        self._chosen: Chosen = {}
+        self._chosen: Chosen = roles or {}
         self.headings: list[Heading] = []
         self._table = RolesTable(self.cells)
         self._table.role_chosen.connect(self._set_role)

@@ -15,23 +15,31 @@ from ..document import Document
 from .names import NameChange
 
 
-def with_new_rows(document: Document, rows: Dataset) -> tuple[Document, list[Notice]]:
-    """The same features, classes and settings, as far as the rows have them; and notices of what differs."""
+def with_new_rows(
+    document: Document, rows: Dataset, features: list[str] | None = None
+) -> tuple[Document, list[Notice]]:
+    """The same features, classes and settings, as far as the rows have them; and notices of what differs.
+
+    `features` are for a user who has chosen them anew.
+    """
     if not document.has_table:
         raise Refusal("not-a-table", N_("The open work was not read from a table file."))
     before = document.dataset
     dataset = _with_known_classes(document, rows)
+    if features is None:
+        dataset = _with_known_identifiers(before, dataset)
     change = NameChange.between(before, dataset, renaming=False)
-    features = [before.names[j] for j in document.chosen_features()]
-    kept_features = [name for name in features if name not in change.columns]
-    if not kept_features:
+    old_features = [before.names[j] for j in document.chosen_features()]
+    features = features or [name for name in old_features if name not in change.columns]
+    if not features:
         wording = N_("It has none of the features, {names}. To analyse it afresh, open it.")
-        raise Refusal("no-features", wording, names=features)
+        raise Refusal("no-features", wording, names=old_features)
 
     after = change.document(replace(document, truth={}, credit=""))
     after = replace(after, spec=_with_every_prior(after.spec, dataset))
-    if {dataset.names[j] for j in after.chosen_features()} != set(kept_features):
-        after = replace(after, spec=after.spec.changed(features=kept_features))
+    if {dataset.names[j] for j in after.chosen_features()} != set(features):
+        exclude = [name for name in after.spec.exclude if name not in features]
+        after = replace(after, spec=after.spec.changed(features=features, exclude=exclude))
     notices = list(_notices(change, document, after))
     if after.test is None:
         return after, notices
@@ -101,6 +109,12 @@ def _with_known_classes(document: Document, rows: Dataset) -> Dataset:
     return rows.relabelled(classes, [order.index(name) for name in names])
 
 
+def _with_known_identifiers(before: Dataset, rows: Dataset) -> Dataset:
+    names = {column.name for column in before.columns if column.identifier}
+    columns = (replace(column, identifier=True) if column.name in names else column for column in rows.columns)
+    return replace(rows, columns=tuple(columns))
+
+
 def _with_every_prior(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
     """Among priors that were typed, a new class gets their average, as one that is added by hand does."""
     if not isinstance(spec.priors, dict):
@@ -119,7 +133,8 @@ def _notices(change: NameChange, before: Document, after: Document) -> Iterator[
     if gone:
         wording = N_("Columns that are gone, with any settings that named them: {names}.")
         yield Notice("columns-gone", wording, names=gone)
-    retyped = [name for name in new.names if name in change.columns]
+    features = {new.names[j] for j in after.chosen_features()}
+    retyped = [name for name in new.names if name in change.columns and name not in features]
     if retyped:
         wording = N_("Columns that changed between numbers and text, and are left out with their settings: {names}.")
         yield Notice("columns-retyped", wording, names=retyped)
@@ -135,6 +150,6 @@ def _notices(change: NameChange, before: Document, after: Document) -> Iterator[
         elif isinstance(after.spec.priors, dict):
             wording = N_("New classes, each with the average of the priors that were given: {names}.")
         yield Notice("new-classes", wording, names=new_classes)
-    new_columns = [name for name in new.names if name not in old.names]
+    new_columns = [name for name in new.names if name not in old.names and name not in features]
     if new_columns:
         yield Notice("new-columns", N_("New columns, which are not used as features: {names}."), names=new_columns)

@@ -1,6 +1,7 @@
 import numpy as np
 
 from core.analysis.edits.data import remove_points, rename_class
+from core.analysis.edits.settings import set_spec
 
 ROWS = "a,b,class\n1,2,x\n2,1,x\n2,3,x\n4,6,y\n6,5,y\n5,7,y\n"
 
@@ -29,6 +30,7 @@ def test_a_reload_asks_about_edited_rows_and_is_one_step_of_undo(user, tmp_path)
 def test_a_table_that_has_moved_is_located_and_its_question_is_asked(user, tmp_path):
     (tmp_path / "t.csv").write_text(ROWS)
     assert user.window.open_file(tmp_path / "t.csv")
+    user.window.session.apply("", lambda document: set_spec(document, features=["b"]))
     assert user.window.save_project(tmp_path / "t.genclf")
     (tmp_path / "t.csv").unlink()
     (tmp_path / "moved.csv").write_text(ROWS.replace("class", "kind") + "3,3,x\n")
@@ -39,6 +41,7 @@ def test_a_table_that_has_moved_is_located_and_its_question_is_asked(user, tmp_p
     assert len(user.dataset) == 6
     user.press("Open", user.dialog)
     assert len(user.dataset) == 7
+    assert user.model.inputs == ("b",)
     user.choose("reload")
     assert user.dialog is None
     assert user.dataset.source == "moved.csv"
