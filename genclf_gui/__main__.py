@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
@@ -12,11 +13,20 @@ COMMANDS = ("fit", "rank", "predict", "plot", "exercise", "handout", "list")
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
+    if _is_command(arguments):
         return _run_command(arguments)
     from .launch import launch
 
-    return launch(arguments[0] if arguments else None)
+    return launch(arguments)
+
+
+def _is_command(arguments: list[str]) -> bool:
+    """Of several words, a first that is no file is taken for a mistyped command."""
+    if not arguments:
+        return False
+    if arguments[0] in COMMANDS or any(argument.startswith("-") for argument in arguments):
+        return True
+    return len(arguments) > 1 and not os.path.exists(arguments[0])  # noqa: PTH110
 
 
 def _run_command(arguments: list[str]) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from collections.abc import Sequence
 from functools import partial
 from types import TracebackType
 
@@ -12,6 +13,7 @@ from PySide6.QtCore import QCoreApplication, QTimer, QtMsgType, qInstallMessageH
 from PySide6.QtWidgets import QApplication
 
 from core.files.late import saved_project
+from core.files.location import Location
 from core.files.sources import Opened
 from core.notices import Refusal
 
@@ -22,7 +24,7 @@ from .late import api_window
 from .main_window import MainWindow
 
 
-def run(source: str | None, from_python: bool) -> int:
+def run(paths: Sequence[str], from_python: bool) -> int:
     """Returns the process's exit status."""
     application = _start_qt()
     window = MainWindow(quick_start=True)
@@ -30,10 +32,10 @@ def run(source: str | None, from_python: bool) -> int:
     window.show()
     gc.freeze()  # later searches for garbage skip all that the launch made, and so do not interrupt a drag
     gc.enable()
-    if source and from_python:
-        _take_over_project(window, source)
-    elif source:
-        QTimer.singleShot(0, lambda: window.start_with(source))
+    if paths and from_python:
+        _take_over_project(window, paths[0])
+    elif paths:
+        QTimer.singleShot(0, lambda: window.start_with(Location.of(paths)))
     return application.exec()
 
 

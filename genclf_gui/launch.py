@@ -6,13 +6,13 @@ This is a seam: Qt and the window are imported only after the system has been ch
 import builtins
 import gc
 import importlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from . import import_own_core, system
 
 
-def launch(source: str | None, from_python: bool = False) -> int:
+def launch(paths: Sequence[str], from_python: bool = False) -> int:
     """Runs the window on what the command line names, or on the project that `genclf.show` hands over."""
     obstacle = system.obstacle() or _load_qt()
     if obstacle:
@@ -24,12 +24,12 @@ def launch(source: str | None, from_python: bool = False) -> int:
         import_own_core()
         from .application import run
 
-    return run(source, from_python)
+    return run(paths, from_python)
 
 
 def launch_for_python(path: str) -> int:
     """The caller deletes the project once it is told that the window has read it."""
-    return launch(path, from_python=True)
+    return launch([path], from_python=True)
 
 
 def _load_qt() -> str:

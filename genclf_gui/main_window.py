@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenuBar
 
 from core.files.disk import PathLike
 from core.files.lessons import lesson_titles
+from core.files.location import Location, Source
 from core.language import N_, _
 from core.notices import Notice, Refusal
 from core.resources import RESOURCES
@@ -105,7 +106,7 @@ class MainWindow(QMainWindow):
             self.session.show_refusal(failure)
         return not failures
 
-    def start_with(self, source: str) -> None:
+    def start_with(self, source: Source) -> None:
         """What the command line names. A table that its defaults cannot read is shown for correction."""
 
         def failed(notice: Notice) -> None:
@@ -345,6 +346,6 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if files:
-            self._files.open_interactively(files[0])
+            self._files.open_interactively(Location.of(sorted(files)))
         else:
             self._files.paste(event.mimeData().text())

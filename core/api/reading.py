@@ -1,11 +1,13 @@
 """`read_table`: a file as a dataset, with the commands' reading flags as keywords."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..data.dataset import Dataset
 from ..files.disk import PathLike
+from ..files.location import Location
 from ..files.sources import open_source
 from ..files.tables.reading import READING_OPTIONS, Reading, reading_from
 from ..language import N_
@@ -14,19 +16,21 @@ from .keywords import with_keywords
 
 
 @with_keywords(READING_OPTIONS)
-def read_table(path: PathLike, label: str | int | None = None, **options: Any) -> Dataset:
+def read_table(path: PathLike | Sequence[PathLike], label: str | int | None = None, **options: Any) -> Dataset:
     """The rows of a table, a project, `example:NAME` or `lesson:NAME`. Each notice is a `NoticeWarning`.
 
-    What is None is worked out from the file.
+    In a list of files, or a folder, each file or subfolder is a class. What is None is worked out from the file.
     """
-    if not isinstance(path, str | os.PathLike):
+    paths = path if isinstance(path, list | tuple) else [path]
+    if not paths or not all(isinstance(one, str | os.PathLike) for one in paths):
         wording = N_("read_table takes a file's name, not {found}. For a data frame, use Dataset.from_arrays.")
         raise Refusal("wrong-type", wording, found=type(path).__name__)
     choices = reading_from({"label": label, **options})
-    opened = open_source(path, choices)
+    location = Location.of(path)
+    opened = open_source(location, choices)
     dataset = opened.project.document.dataset
     if opened.reading is None:
-        with concerning(path):
+        with concerning(location):
             if not opened.project.document.uses_rows:
                 raise Refusal("no-rows", N_("It gives distributions and has no rows. Use read_problem."))
             _check_nothing_to_choose(dataset, choices)

@@ -70,7 +70,8 @@ def check_output(arguments: Namespace, output: str | None, *kinds: type) -> None
     for name in ("file", "test", "labels", "test_labels"):
         source = getattr(arguments, name, None)
         if source:
-            check_apart(output, source)
+            for path in Location.of(source).paths:
+                check_apart(output, path)
 
 
 def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:

@@ -24,7 +24,7 @@ NEW = "new:"
 
 def run_exercise(arguments: Namespace) -> None:
     _check_outputs(arguments)
-    if arguments.file.startswith(NEW):
+    if str(arguments.file).startswith(NEW):
         analysis, view, notices = _generate(arguments)
     else:
         analysis, view, notices = _open(arguments)
@@ -45,10 +45,12 @@ def _check_outputs(arguments: Namespace) -> None:
     key = arguments.key
     if output is not None:
         format_of(output, Sheet, Project)
-        check_apart(output, arguments.file)
+        for path in arguments.file.paths:
+            check_apart(output, path)
     if key is not None:
         format_of(key, Sheet)
-        check_apart(key, arguments.file)
+        for path in arguments.file.paths:
+            check_apart(key, path)
     if output and key and Path(output).resolve() == Path(key).resolve():
         raise Refusal("bad-setting", N_("The sheet and the answer key need different names."))
 
@@ -58,7 +60,7 @@ def _generate(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:
         wording = N_("A new exercise has its own model. Save it as a project, and change the settings of that.")
         raise Refusal("bad-setting", wording)
     seed = fresh_seed() if arguments.seed is None else arguments.seed
-    document, view = generate(arguments.file.removeprefix(NEW), seed)
+    document, view = generate(str(arguments.file).removeprefix(NEW), seed)
     return analyse(document), view, []
 
 

@@ -56,7 +56,7 @@ def run_fit(arguments: Namespace) -> None:
             predictions = predict_test(model, document.dataset, test)
             evaluations[Scheme("test")] = predictions
             of_test += answer_notices(model, test, predictions)
-            remarks += [about(arguments.test, notice) for notice in of_test]
+            remarks += [about(str(arguments.test), notice) for notice in of_test]
         with concerning(arguments.file):
             for scheme in schemes:
                 evaluations[scheme] = analysis.evaluation(scheme).predictions
@@ -102,7 +102,7 @@ def _check_outputs(arguments: Namespace) -> None:
         raise Refusal("bad-setting", N_("Two outputs have one name. Give each a file of its own."))
     if arguments.test_array and not arguments.test:
         raise Refusal("bad-setting", N_("Give the file that holds those arrays as the test file (--test)."))
-    if arguments.test_labels and not arguments.test:
+    if (arguments.test_labels or arguments.test_classes) and not arguments.test:
         raise Refusal("bad-setting", N_("There is no test file (--test) for those classes to belong to."))
 
 
@@ -111,10 +111,11 @@ def _read_test(arguments: Namespace, opened: Opened, analysis: Analysis) -> tupl
     choices = reading_of(arguments, model.missing)
     choices = replace(choices, sheet=arguments.test_sheet or arguments.sheet, labels=arguments.test_labels)
     choices = replace(choices, array=arguments.test_array)  # never those of --array, which are the training rows
+    choices = replace(choices, test_classes=arguments.test_classes)
     if opened.reading and opened.reading.header:  # its names find the test file's, whatever stands above
         choices = replace(choices, skip=None)
     with concerning(arguments.test):
-        table = queries.second_table(arguments.test, model, choices)
+        table = queries.second_table(arguments.test, model, choices, judged=True)
         test, notices = queries.as_test(table, model, analysis.document.dataset)
     return replace(test, source=source_name(arguments.test)), notices
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from typing import Any
 
 from ..files.export.formats import suffixes_for
@@ -11,6 +12,7 @@ from ..files.export.report import Report
 from ..files.export.rows import Rows
 from ..files.export.sheets import Sheet
 from ..files.figures.options import STYLE_OPTIONS, VIEW_OPTIONS
+from ..files.location import Location
 from ..files.options import name_list, parse_number
 from ..files.project import Project
 from ..files.tables.reading import FORMAT_OPTIONS, READING_OPTIONS
@@ -21,6 +23,7 @@ from .flags import add_file_flags, add_model_flags, flag_type
 from .usage import Parser
 
 SOURCE = N_("a table, a problem (.toml), a project, example:NAME or lesson:NAME")
+SEVERAL = N_("{source}; or a file for each class, or a folder")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -28,7 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
     description = _("Generative classifiers. Without a command, opens the window on FILE: {source}.")
     parser = Parser(
         prog="genclf",
-        usage="genclf [FILE] | genclf COMMAND ...",
+        usage="genclf [FILE ...] | genclf COMMAND ...",
         description=description.format(source=_(SOURCE)),
     )
     parser.add_argument(
@@ -52,7 +55,10 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_fit(fit: argparse.ArgumentParser) -> None:
     _add_file_and_model(fit)
     add = fit.add_argument_group(_("evaluation and output")).add_argument
-    add("--test", metavar="FILE", help=_("a table to evaluate the model on"))
+    tables = _(SEVERAL).format(source=_("a table to evaluate the model on"))
+    add("--test", metavar="FILE", nargs="+", action=_Paths, help=tables)
+    renamed = _("the class that each of its values is, if they are named differently")
+    add("--test-classes", metavar="F=FEMALE,M=MALE", type=_classes_of_values, default={}, help=renamed)
     add("--test-sheet", metavar="NAME", help=_("its sheet, if that is not the one of --sheet"))
     add("--test-array", metavar="NAMES", help=_("its arrays, such as X_test,y_test"))
     add("--test-labels", metavar="FILE", help=_("its classes, if they are in a file of their own"))
@@ -75,7 +81,8 @@ def _add_rank(rank: argparse.ArgumentParser) -> None:
 
 def _add_predict(predict: argparse.ArgumentParser) -> None:
     predict.add_argument("model_file", metavar="MODEL.json", help=_("a model that genclf fit saved"))
-    predict.add_argument("file", metavar="FILE", help=_(SOURCE))
+    tables = _("{source}; or a folder of pictures or texts").format(source=_(SOURCE))
+    predict.add_argument("file", metavar="FILE", nargs="+", action=_Paths, help=tables)
     formats = _("save as {formats} instead of printing").format(formats=_any_format_of(Rows))
     predict.add_argument("-o", "--output", metavar="OUT", help=formats)
     keep = _("only these output columns, in this order; = renames, and row numbers the rows: row=id,predicted=label")
@@ -115,7 +122,8 @@ def _add_handout(handout: argparse.ArgumentParser) -> None:
 
 
 def _add_file_and_model(parser: argparse.ArgumentParser, source: str = "") -> None:
-    parser.add_argument("file", metavar="FILE", help=source or _(SOURCE))
+    tables = source or _(SEVERAL).format(source=_(SOURCE))
+    parser.add_argument("file", metavar="FILE", nargs="+", action=_Paths, help=tables)
     data = _("with a project: take the rows from this table, and keep the analysis")
     parser.add_argument("--data", metavar="FILE", nargs="+", help=data)
     add_file_flags(parser.add_argument_group(_("reading a table")), READING_OPTIONS)
@@ -147,6 +155,23 @@ def _add_scheme(add: Any) -> None:
     add("--folds", metavar="K|loo", type=_folds, help=_("stratified cross-validation, or leave one out"))
     add("--holdout", metavar="SHARE", type=flag_type(parse_number), help=_("a stratified hold-out, such as 0.3"))
     add("--seed", metavar="N", type=int, default=0, help=_("for the folds and the hold-out"))
+
+
+class _Paths(argparse.Action):
+    """Keeps a FILE argument as one `Location`."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, flag: str | None = None) -> None:
+        setattr(namespace, self.dest, Location.of(values))
+
+
+def _classes_of_values(text: str) -> dict[str, str]:
+    classes = {}
+    for pair in name_list(text):
+        parts = re.split(r"(?<![<>])=", pair)  # the = in a name such as <=50K separates nothing
+        if len(parts) != 2 or not parts[0]:
+            raise argparse.ArgumentTypeError(_("“{text}” should be VALUE=CLASS, such as M=MALE").format(text=pair))
+        classes[parts[0].strip()] = parts[1].strip()
+    return classes
 
 
 def _folds(text: str) -> str:

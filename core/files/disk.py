@@ -278,3 +278,7 @@ def check_apart(output: PathLike, source: PathLike) -> None:
     if same_file(output, source):
         with concerning(output):
             raise Refusal("same-file", N_("This is also the input, which would be lost. Choose another name."))
+    if real_path(source) in real_path(output).parents:
+        wording = N_("This is inside the folder that is read, where it would be taken for data. Choose another place.")
+        with concerning(output):
+            raise Refusal("same-file", wording)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .tables import classes as table_classes
     from .tables import datasets as table_datasets
     from .tables import opening as table_opening
+    from .tables import several as table_several
 else:
     figure_animation = LateModule(".figures.animation", __package__)
     figure_chart = LateModule(".figures.chart", __package__)
@@ -31,3 +32,4 @@ else:
     table_classes = LateModule(".tables.classes", __package__)
     table_datasets = LateModule(".tables.datasets", __package__)
     table_opening = LateModule(".tables.opening", __package__)
+    table_several = LateModule(".tables.several", __package__)

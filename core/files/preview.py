@@ -18,7 +18,8 @@ from ..fitting.subjects import check_group, subject_column
 from ..fitting.suited import default_model
 from ..language import N_, _
 from ..notices import Notice, Refusal
-from .disk import PathLike
+from .class_matching import ClassMatch, match_classes
+from .location import Source
 from .project import Project
 from .queries import Query, as_query, as_test, second_table
 from .sources import Opened
@@ -289,18 +290,21 @@ class Second(Attempt):
 
     query: Query | None = None
     test: Dataset | None = None
+    match: ClassMatch | None = None  # of a test file's classes
+    classes: tuple[str, ...] = ()  # that its values can be
     read: tuple[Notice, ...] = ()  # those of the notices that are about the file, and not about the answers
 
 
-def second_preview(path: PathLike, model: Model, reading: Reading, training: Dataset | None = None) -> Second:
+def second_preview(source: Source, model: Model, reading: Reading, training: Dataset | None = None) -> Second:
     """With `training`, it is a test file."""
     so_far = Second()
     try:
-        table = second_table(path, model, reading)
+        table = second_table(source, model, reading, judged=training is not None)
         so_far = replace(so_far, table=table)
         if training is None:
             query = as_query(table, model)
             return replace(so_far, query=query, notices=tuple(query.notices))
+        so_far = replace(so_far, match=match_classes(table, model, training), classes=training.class_names)
         test, notices = as_test(table, model, training)
     except Refusal as refusal:
         return replace(so_far, failure=refusal.notice)

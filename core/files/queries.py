@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -21,18 +22,22 @@ from ..language import N_
 from ..notices import Notice, Refusal
 from ..progress import tracked
 from . import disk
+from .class_matching import NO_CLASS, class_notices, match_classes
 from .disk import PathLike
+from .location import Location, Source
 from .project import is_project
 from .saved.problem import is_problem
-from .sources import is_bundled, open_source
+from .sources import check_is_table, is_bundled, open_source
 from .spreadsheet import point_rows
 from .tables.classes import with_labels
-from .tables.columns import Match, match_names, read_words
+from .tables.columns import match_names, read_words
+from .tables.folders import FILE, TEXT, is_picture
 from .tables.layout import Layout, gather, is_empty
 from .tables.matrix import NumberColumn
 from .tables.numbers import NumberReader, Numbers, unit_notices
 from .tables.opening import read_table
 from .tables.reading import Reading
+from .tables.several import read_several
 from .tables.table import Table, gap_texts, numeric_gaps
 from .tables.weights import read_weights, repeat_rows, weight_column_of_test
 
@@ -47,23 +52,33 @@ class Query:
     columns: tuple[Column, ...] = ()  # the inputs; a column of words has the table's own texts among its levels
 
 
-def second_table(path: PathLike, model: Model, reading: Reading) -> Table:
-    with disk.reading(path):
-        if is_problem(path):
+def second_table(source: Source, model: Model, reading: Reading, judged: bool = False) -> Table:
+    """A table that is `judged` has classes, so each of several text files is then a class and not a message."""
+    location = Location.of(source)
+    file = location.file
+    with disk.reading(str(location)):
+        if file is None or is_picture(Path(file)):
+            table = _read_several(location, model, reading, judged)
+        elif is_problem(file):
             raise Refusal("no-rows", N_("It gives distributions and has no rows. Choose a table."))
-        if not is_bundled(path) and not is_project(path):
-            table = read_table(path, _expecting(model, reading))
-            if table.arrays:
-                table = _name_array_columns(table, model)
-            elif not table.reading.header:
-                table = _name_by_place(table, model)
-            return with_labels(table, reading, model.label)
-        return _table_of(open_source(path).project.document.dataset, reading)
+        elif is_bundled(file) or is_project(file):
+            return _table_of(open_source(file).project.document.dataset, reading)
+        else:
+            table = _read_file(file, model, reading)
+        return with_labels(table, reading, model.label)
+
+
+def _read_file(path: PathLike, model: Model, reading: Reading) -> Table:
+    table = read_table(path, _expecting(model, reading))
+    if table.arrays:
+        return _name_array_columns(table, model)
+    if not table.reading.header:
+        return _name_by_place(table, model)
+    return table
 
 
 def _expecting(model: Model, reading: Reading) -> Reading:
-    takes_messages = len(model.inputs) == 1 and model.inputs[0] in model.bags
-    message_classes = model.classes if takes_messages else ()
+    message_classes = model.classes if _takes_messages(model) else ()
     return replace(reading, expected=model.inputs, message_classes=message_classes, width=len(_beside_class(model)))
 
 
@@ -72,12 +87,57 @@ def _beside_class(model: Model) -> tuple[str, ...]:
     return tuple(name for name in model.header or model.inputs if name != model.label)
 
 
+def _takes_messages(model: Model) -> bool:
+    return len(model.inputs) == 1 and model.inputs[0] in model.bags
+
+
+def _read_several(location: Location, model: Model, reading: Reading, judged: bool) -> Table:
+    def read_class(file: Path) -> Table:
+        check_is_table(file)
+        return _read_file(file, model, reading)
+
+    files_are_classes = judged and reading.labels is None
+    messages = _takes_messages(model) and not files_are_classes
+    table = read_several(location, reading, read_class, model.label, messages)
+    if FILE not in table.not_features:
+        return table
+    if table.picture:
+        return _name_pixels(table, model)
+    if table.names[0] == TEXT and len(model.inputs) == 1:
+        name = model.inputs[0]
+        return replace(table, names=(name, *table.names[1:]), declared=table.declared | {name: ()})
+    return table
+
+
+def _name_pixels(table: Table, model: Model) -> Table:
+    """As the training table named them. That may have been a plain table, with a column for each pixel."""
+    assert table.picture
+    height, width = table.picture
+    names = _beside_class(model)
+    other_columns = table.names[height * width :]
+    if model.picture == table.picture:
+        return replace(table, names=(*names[: height * width], *other_columns))
+    if model.picture:
+        wording = N_("The pictures have {size} pixels, and the model's have {usual}. Give them that size.")
+        usual = f"{model.picture[1]} × {model.picture[0]}"
+        raise Refusal("picture-size", wording, size=f"{width} × {height}", usual=usual)
+    if len(names) != height * width:
+        wording = N_("The pictures have {size} pixels, and the model was fitted to a table of {count} features.")
+        raise Refusal("picture-size", wording, size=f"{width} × {height}", count=len(names))
+    wording = N_(
+        "The model was not fitted to picture files. Its answers hold only if its columns are pixels, row by row, from "
+        "0 for black to 255 for white."
+    )
+    notices = (*table.notices, Notice("picture-columns", wording))
+    return replace(table, names=(*names, *other_columns), notices=notices)
+
+
 def _table_of(dataset: Dataset, reading: Reading) -> Table:
     """The rows of a project or an example, as cells."""
     rows = point_rows(dataset)
     header = [str(name) for name in next(rows)]
     cells = ((line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1))
-    plain = Reading(decimal=".", missing=(), not_missing=reading.not_missing)
+    plain = Reading(decimal=".", missing=(), not_missing=reading.not_missing, test_classes=reading.test_classes)
     table = gather(cells, Layout(header, above=0, start=0, width=len(header)), plain)
     return replace(table, notations={column.name: column.notation for column in dataset.columns})
 
@@ -162,25 +222,11 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
                 other = _query(table, [column])
                 parts.append(other.rows)
                 columns += other.columns
-    class_column = positions_by_name([model.label], table.names)[0]
-    match = match_names(table, class_column, training.class_names)
-    labels = match.codes
-    occurring = [training.class_names[k] for k in np.unique(labels[labels >= 0])]
-    unknown = match.unknown + [name for name in occurring if name not in model.classes]
-    if not set(occurring) & set(model.classes):
-        wording = N_("No row has one of the model's classes, {classes}, in column {column}.")
-        if unknown:
-            wording = N_(
-                "No row has one of the model's classes, {classes}, in column {column}. It has {found}. Spell the "
-                "classes alike in both files."
-            )
-        found = [f"“{name}”" for name in unknown]
-        raise Refusal("no-rows", wording, classes=model.classes, column=model.label, found=found)
-    notices += _respelling_notices(model.label, match)
-    if unknown and model.spec.classes is None:
-        wording = N_("The model has no class {names}, so those rows are not judged.")
-        notices.append(Notice("unknown-class", wording, names=unknown))
-    test = Dataset(tuple(columns), training.classes, split(np.hstack(parts), labels), label=model.label)
+    match = match_classes(table, model, training)
+    renamed = {value: name for value, name in match.answered.items() if name != NO_CLASS}
+    notices += _respelling_notices(match.column, match.respelt | renamed)
+    notices += class_notices(match, model)
+    test = Dataset(tuple(columns), training.classes, split(np.hstack(parts), match.labels), label=model.label)
     weight_at = weight_column_of_test(table, training)
     if weight_at is None:
         return test, notices
@@ -213,7 +259,7 @@ def _query(table: Table, inputs: Sequence[Column]) -> Query:
         else:
             match = match_names(table, j, column.levels)
             rows[:, at] = np.where(match.codes < 0, np.nan, match.codes)
-            notices += _respelling_notices(column.name, match)
+            notices += _respelling_notices(column.name, match.respelt)
             if match.unknown:
                 notices.append(unseen_notice(column.name, match.unknown))
     return Query(table, rows, [*notices, *reader.notices, *unit_notices(units), *code_notices(codes)], tuple(columns))
@@ -238,11 +284,11 @@ def _like_training(column: Column, numbers: Numbers, table: Table, j: int) -> tu
     return without_codes(numbers.values, codes), codes
 
 
-def _respelling_notices(column: str, match: Match) -> list[Notice]:
-    if not match.respelt:
+def _respelling_notices(column: str, respelt: dict[str, str]) -> list[Notice]:
+    if not respelt:
         return []
-    found = [f"“{text}”" for text in match.respelt]
-    names = [f"“{name}”" for name in match.respelt.values()]
+    found = [f"“{text}”" for text in respelt]
+    names = [f"“{name}”" for name in respelt.values()]
     wording = N_("In {column}, {found} is read as {names}.")
     if len(found) > 1:
         wording = N_("In {column}, {found} are read as {names}.")

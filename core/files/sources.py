@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..analysis.document import DataSource, Document, View
@@ -18,7 +19,7 @@ from ..language import N_, _
 from ..notices import Notice, Refusal, plain_notice
 from ..resources import RESOURCES
 from .disk import digest_of, reading, real_path
-from .late import saved_problem, saved_project, table_classes, table_datasets, table_opening
+from .late import saved_problem, saved_project, table_classes, table_datasets, table_opening, table_several
 from .lessons import lesson_titles, load_lesson
 from .location import Location, Source
 from .project import Project, is_project
@@ -107,9 +108,23 @@ def _load_bundled(source: str) -> Project:
 
 def read_source(source: Source, choices: Reading) -> Table:
     """A table's cells, with the classes from their own file if there is one."""
+    location = Location.of(source)
     with reading(str(source)):
-        table = table_opening.read_table(Location.of(source).paths[0], choices)
+        if location.file is None:
+            table = table_several.read_several(location, choices, lambda file: _read_class(file, choices))
+        else:
+            table = table_opening.read_table(location.file, choices)
         return table_classes.with_labels(table, choices)
+
+
+def _read_class(file: Path, choices: Reading) -> Table:
+    check_is_table(file)
+    return table_opening.read_table(file, choices)
+
+
+def check_is_table(file: Path) -> None:
+    if not is_table(file):
+        raise Refusal("not-a-table", N_("It is a project or a problem, which can only be opened alone."))
 
 
 def open_to_show(source: Source) -> Opened:

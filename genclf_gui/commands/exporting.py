@@ -18,6 +18,7 @@ from core.analysis.document import FigureStyle
 from core.content.charts import Chart
 from core.content.pages import Results, as_content
 from core.files.disk import all_or_none, check_apart
+from core.files.location import Location
 from core.language import N_, _
 from core.notices import Joined, Notice, Verbatim
 from core.plane.build import build_scene
@@ -146,7 +147,7 @@ class Exporting(QObject):
     def ask_chart(self, chart: Chart) -> None:
         self._open_dialog("chart", lambda offers: offers.chart(chart))
 
-    def ask_predictions(self, source: Path, query: Query) -> None:
+    def ask_predictions(self, source: Location, query: Query) -> None:
         self._open_dialog("predict", lambda offers: offers.predictions_for(source, query))
 
     def suggested(self, ending: str) -> Path:

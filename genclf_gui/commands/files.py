@@ -15,13 +15,14 @@ from core.analysis.document import Document
 from core.analysis.edits.problem import new_problem
 from core.data.dataset import Dataset
 from core.files.disk import real_path
+from core.files.location import Location
 from core.files.sources import bundled, source_name
 from core.files.tables.reading import reading_like
 from core.language import _
 from core.notices import Joined, about
 
 from ..context import WindowContext
-from ..dialogs.dialog import choose_file
+from ..dialogs.dialog import choose_files, choose_folder
 from ..dialogs.late import preview_dialogs
 from ..late import table_preview
 from .edit import no_data, no_model, no_points, no_samples
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from core.files.tables.reading import Reading
 
 Key = QKeySequence.StandardKey
+Chooser = Callable[[QWidget, str, Path, Callable[[Location], object]], None]  # asks for files, or for a folder
 
 
 def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFiles) -> None:
@@ -45,6 +47,11 @@ def add_file_actions(context: WindowContext, window: QWidget, files: ProjectFile
         "Ctrl+Shift+N",
     )
     context.add("open", _("Open…"), files.browse, Key.Open)
+    context.add(
+        "open-folder",
+        _("Open a folder…"),
+        lambda: choose_folder(window, _("Open a folder"), files.stem.parent, files.open_interactively),
+    )
     context.add("save", _("Save"), files.save, Key.Save)
     context.add("save-as", _("Save as…"), files.save_as, "Ctrl+Shift+S")
     context.add("close", _("Close"), window.close, "Ctrl+W; Ctrl+Q")
@@ -87,6 +94,8 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
     add("copy-figure", _("Copy the figure"), exporting.copy_figure, "Ctrl+Shift+C")
     add("predict", _("Predict a file…"), second.ask_predictions, unless=without_model)
     add("test-file", _("Choose a test file…"), second.ask_test, unless=without_fit)
+    add("predict-folder", _("Predict a folder…"), partial(second.ask_predictions, choose_folder), unless=without_model)
+    add("test-folder", _("Choose a test folder…"), partial(second.ask_test, choose_folder), unless=without_fit)
     context.export_wanted.connect(exporting.ask_chart)
 
 
@@ -100,16 +109,18 @@ class SecondTables:
         self._files = files
         self._exporting = exporting
 
-    def ask_test(self) -> None:
-        self._ask(_("Choose a test file"), self._session.document.dataset, self._use_as_test)
+    def ask_test(self, choose: Chooser = choose_files) -> None:
+        self._ask(choose, _("Choose a test file"), self._session.document.dataset, self._use_as_test)
 
-    def ask_predictions(self) -> None:
-        self._ask(_("Choose the table to predict"), None, self._predict)
+    def ask_predictions(self, choose: Chooser = choose_files) -> None:
+        self._ask(choose, _("Choose the table to predict"), None, self._predict)
 
-    def _ask(self, title: str, training: Dataset | None, then: Callable[[Path, Second], None]) -> None:
+    def _ask(
+        self, choose: Chooser, title: str, training: Dataset | None, then: Callable[[Location, Second], None]
+    ) -> None:
         session = self._session
 
-        def chosen(source: Path) -> None:
+        def chosen(source: Location) -> None:
             scene = self._exporting.scene()
             reading = reading_like(session.document.dataset.missing)
 
@@ -125,16 +136,16 @@ class SecondTables:
                 reading=reading,
                 accepted=partial(then, source),
             )
-            dialog.controls.folder = source.parent
+            dialog.controls.folder = source.folder
             session.loaded.connect(dialog.reject)  # a large file may finish opening, and replace the model
 
-        choose_file(self._window, title, self._files.stem.parent, chosen)
+        choose(self._window, title, self._files.stem.parent, chosen)
 
-    def _use_as_test(self, source: Path, result: Second) -> None:
+    def _use_as_test(self, source: Location, result: Second) -> None:
         session = self._session
         assert result.test is not None
         assert result.table is not None
-        self._files.inputs += [real_path(path) for path in (source, result.table.reading.labels) if path]
+        self._files.inputs += [real_path(path) for path in (*source.paths, result.table.reading.labels) if path]
         session.test_remarks[result.test.blocks[0]] = [about(source.name, notice) for notice in result.read]
         test = replace(result.test, source=source_name(source))
         session.apply(_("Choose a test file"), lambda document: replace(document, test=test))
@@ -145,6 +156,6 @@ class SecondTables:
         else:
             session.show_message(None)
 
-    def _predict(self, source: Path, result: Second) -> None:
+    def _predict(self, source: Location, result: Second) -> None:
         assert result.query
         self._exporting.ask_predictions(source, result.query)

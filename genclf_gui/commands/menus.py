@@ -24,7 +24,7 @@ def build_menus(
 ) -> None:
     menus: dict[str, list[Entries]] = {
         _("&File"): [
-            "new new-problem open",
+            "new new-problem open open-folder",
             {_("Open recent"): [], _("Examples"): ["example:*"]},
             "reload replace-table | save save-as | export | close",
         ],

@@ -31,7 +31,7 @@ from core.language import N_, _
 from core.notices import Notice, Refusal
 from core.plane.axes import has_like_scales
 
-from ..dialogs.dialog import Answers, Role, ask, choose_file, choose_target, warn
+from ..dialogs.dialog import Answers, Role, ask, choose_files, choose_target, warn
 from ..dialogs.late import preview_dialogs
 from ..preferences import Preferences
 from ..session.session import Session
@@ -162,7 +162,7 @@ class ProjectFiles(QObject):
         self.maybe_save(lambda: self.show(Opened(Project(document, View()))))
 
     def browse(self) -> None:
-        choose_file(self._window, _("Open"), self.stem.parent, self.open_interactively)
+        choose_files(self._window, _("Open"), self.stem.parent, self.open_interactively)
 
     def open_interactively(self, source: Source, reading: Reading | None = None) -> None:
         """Previews a table first, and asks about unsaved work."""

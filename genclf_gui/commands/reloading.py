@@ -19,7 +19,7 @@ from core.language import N_, _
 from core.notices import Joined, Notice, Refusal
 
 from ..context import WindowContext
-from ..dialogs.dialog import Answers, Role, ask, choose_file
+from ..dialogs.dialog import Answers, Role, ask, choose_files
 from ..late import reloading
 from ..session.workers import Worker
 from .project_files import ProjectFiles
@@ -63,7 +63,7 @@ class Reloader(QObject):
         self._choose(_("Use another table"), self._read)
 
     def _choose(self, title: str, then: Callable[[Location], None]) -> None:
-        choose_file(self._window, title, self._files.stem.parent, lambda path: then(Location.of(path)))
+        choose_files(self._window, title, self._files.stem.parent, then)
 
     def read_differently(self) -> None:
         """Starts afresh, since another way of reading may give other columns and classes."""

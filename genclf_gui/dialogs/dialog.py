@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.files.disk import same_file
+from core.files.location import Location
 from core.files.tables.formats import SUFFIXES
 from core.language import _
 from core.notices import Refusal
@@ -103,11 +104,30 @@ def choose_colour(parent: QWidget, colour: str, chosen: Callable[[str], None]) -
     present(dialog)
 
 
-def choose_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> None:
+def _file_dialog(parent: QWidget, title: str, folder: Path) -> QFileDialog:
     tables = " ".join(f"*{suffix}" for suffix in (".genclf", ".toml", *SUFFIXES))
-    dialog = QFileDialog(parent, title, str(folder), f"{_('All files')} (*);;{_('Projects and tables')} ({tables})")
+    return QFileDialog(parent, title, str(folder), f"{_('All files')} (*);;{_('Projects and tables')} ({tables})")
+
+
+def choose_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, folder)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    present(dialog)
+
+
+def choose_files(parent: QWidget, title: str, folder: Path, chosen: Callable[[Location], object]) -> None:
+    """One or several. They are sorted, since the order of the clicks means nothing."""
+    dialog = _file_dialog(parent, title, folder)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.filesSelected.connect(lambda names: chosen(Location.of(sorted(names))))
+    present(dialog)
+
+
+def choose_folder(parent: QWidget, title: str, folder: Path, chosen: Callable[[Location], object]) -> None:
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.fileSelected.connect(lambda name: chosen(Location.of(name)))
     present(dialog)
 
 

@@ -18,6 +18,7 @@ from core.files.export.formats import Format, Subject, formats_for
 from core.files.export.pictures import CHART_STYLE, GALLERY_STYLE
 from core.files.export.rows import Rows, mistaken_test_rows, prediction_rows, scene_rows, score_rows
 from core.files.figures.options import Page
+from core.files.location import Location
 from core.files.saved.model import would_hold_rows
 from core.files.spreadsheet import point_rows
 from core.language import N_, _
@@ -277,7 +278,7 @@ class Offers:
         offers["predict"] = replace(other_file, why_not=why_no_file, remedy=self._actions["predict"])
         return offers
 
-    def predictions_for(self, source: Path, query: Query) -> Offer:
+    def predictions_for(self, source: Location, query: Query) -> Offer:
         """For the rows of another file, beside which they are saved."""
 
         def rows_of(scene: Scene) -> Rows:
@@ -285,8 +286,8 @@ class Offers:
             return Rows(cells, notices=notices)
 
         title = _("Predictions for {name}").format(name=source.name)
-        offer = self._rows(title, source.with_name(f"{source.stem}-predictions"), rows_of)
-        return replace(offer, inputs=[source])
+        offer = self._rows(title, source.folder / f"{Path(source.paths[0]).stem}-predictions", rows_of)
+        return replace(offer, inputs=[Path(path) for path in source.paths])
 
     def _rows(self, title: str, stem: Path, rows_of: Callable[[Scene], Rows]) -> Offer:
         columns = ColumnOptions()

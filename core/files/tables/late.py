@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 from ...seams import LateModule
 
 if TYPE_CHECKING:
-    from . import arff, arrays, delimited, workbook
+    from . import arff, arrays, delimited, pictures, workbook
 else:
     arff = LateModule(".arff", __package__)
     arrays = LateModule(".arrays", __package__)
     delimited = LateModule(".delimited", __package__)
+    pictures = LateModule(".pictures", __package__)
     workbook = LateModule(".workbook", __package__)

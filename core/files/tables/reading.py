@@ -40,6 +40,7 @@ class Reading:
     missing: tuple[str, ...] = MISSING  # an empty cell is always missing
     label: str | None = None  # the class column: a name, or a position from 1
     types: dict[str, Kind] = field(default_factory=dict)
+    test_classes: dict[str, str] = field(default_factory=dict)  # the model's class for each value in a test file
     keep_case: bool | None = None  # whether spellings such as “a” and “A” stay apart (True) or are merged (False)
     expected: tuple[str, ...] = ()  # names that mark the header, when a model already knows them
     message_classes: tuple[str, ...] = ()  # those of a model of one column of text, which takes a message a line
