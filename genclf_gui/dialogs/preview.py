@@ -15,7 +15,8 @@ from core.language import _
 from core.notices import Refusal
 
 from ..session.workers import WorkerPool
-from ..widgets.controls import announce, button, column, configured, label, row
+from ..widgets.controls import announce, button, configured, label, row
+from .class_matching import ClassQuestions
 from .first_rows import RolesTable
 from .reading import ReadingControls, ReadingDialog
 
@@ -124,8 +125,12 @@ class SecondPreview(ReadingDialog[Second]):
         controls = ReadingControls(reading, classes=False, labels=judged)
         super().__init__(parent, workers, title, verb=_("Continue"), controls=controls, attempt=attempt)
         self._accepted = accepted
-        self.questions = column()  # for whatever else the user must say about this table
-        self.begin(480, self.questions, self.cells)
+        self._classes = ClassQuestions(partial(controls.set, "test_classes"))
+        self.begin(480, self._classes, self.cells)
+
+    def show_outcome(self) -> None:
+        super().show_outcome()
+        self._classes.show_match(self.outcome.match, self.outcome.classes)
 
     def submit(self) -> None:
         self._accepted(self.outcome)
