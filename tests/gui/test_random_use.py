@@ -143,10 +143,18 @@ class Walk:
             + [self.edit_under_everything] * 3
             + [self.start_a_problem, self.type_in_a_problem, self.type_in_a_problem, self.type_in_a_problem]
         )
+        self.deck = []
         self.other = User(MainWindow())
         self.slow = False  # whether every fit runs on a worker thread, as it does on large data
         self.checked = Counter()
         self.saves = []  # each document that was saved, and its file's content
+
+    def move(self):
+        """Moves are dealt like cards, so that even a short walk makes every one."""
+        if not self.deck:
+            self.deck = list(self.moves)
+            self.random.shuffle(self.deck)
+        self.deck.pop()()
 
     def change_speed(self):
         self.slow = not self.slow
@@ -233,9 +241,9 @@ class Walk:
         (self.folder / "again.genclf").unlink(missing_ok=True)
         assert self.user.window.save_project(self.folder / "again.genclf"), self.user.session.message
 
-    def checking_saves(self, path, project, expected_digest=None):
+    def checking_saves(self, path, project, *given, **named):
         """Takes the place of `save_project`, so that every save can be reopened."""
-        digest = save_project(path, project, expected_digest)
+        digest = save_project(path, project, *given, **named)
         if Path(path).parent == self.folder:  # the crash copy takes its place only later
             self.saves.append((project.document, Path(path).read_bytes()))
         return digest
@@ -472,7 +480,7 @@ def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path, monkeypatc
     monkeypatch.setattr("core.files.saved.project.save_project", walk.checking_saves)
     for step in range(STEPS):
         for _ in range(walk.one([1, 1, 3])):  # some moves follow with no time for slow work between
-            walk.one(walk.moves)()
+            walk.move()
         user.wait()
         walk.check()
         if step % 2000 == 1999:  # seen with pytest -s, on Linux
