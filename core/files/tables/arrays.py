@@ -389,12 +389,10 @@ def _class_column(values: NDArray[Any]) -> pa.ChunkedArray | NumberColumn:
 def _table_of_classes(contents: Contents, candidates: list[Classes], reading: Reading) -> Table:
     """For a file that holds another's classes."""
     vectors = {one.array.name: one.values for one in candidates if one.values is not None and len(one.values) > 1}
-    if reading.label in vectors:
-        vectors = {reading.label: vectors[reading.label]}
     if not vectors:
         raise _nothing_to_read(contents, N_("It has no vector of classes. Save one, with a class for each sample."))
     if len(vectors) > 1:
-        wording = N_("It has several arrays that could be the classes: {names}. Name one (--label), or keep only one.")
+        wording = N_("It has several arrays that could be the classes: {names}. Save one by itself.")
         raise Refusal("class-column", wording, names=list(vectors))
     (values,) = vectors.values()
     limits.check_shape(len(values), 1)

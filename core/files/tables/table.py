@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,6 +17,7 @@ from .matrix import NumberColumn
 from .reading import MISSING, Reading
 
 _MARKS = tuple(mark for mark in GAP_MARKS if mark not in MISSING)  # the user decides about those in MISSING
+_marker_value = lru_cache(maxsize=256)(value_of)  # every column asks about the same few markers
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ def gap_texts(table: Table, j: int) -> tuple[str, ...]:
 
 def numeric_gaps(missing: Sequence[str]) -> list[float]:
     """A marker such as −999 means a gap however that number is written."""
-    return [value for value in map(value_of, missing) if value is not None]
+    return [value for value in map(_marker_value, missing) if value is not None]
 
 
 def present_cells(column: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
