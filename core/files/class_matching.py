@@ -72,7 +72,9 @@ def _class_column(table: Table, model: Model) -> int:
     new = [j for j, name in enumerate(names) if name not in trained_on and table.names[j] not in table.not_features]
     if likeness(model.label) not in names and len(new) == 1:
         values = read_words(table.texts(new[0]), gap_texts(table, new[0])).levels
-        if 0 < len(values) <= len(model.classes) and not any(map(_is_number, values)):
+        # Some other column of 0 and 1 would match numbered classes by chance, and no question would be asked.
+        by_chance = any(map(_is_number, values)) and any(map(_is_number, model.classes))
+        if 0 < len(set(map(likeness, values))) <= len(model.classes) and not by_chance:
             return new[0]
     return positions_by_name([model.label], table.names)[0]
 
