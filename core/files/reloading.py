@@ -62,7 +62,8 @@ def reloaded(document: Document, location: Location, choices: Reading, table: Ta
     """Refuses whatever the user would have to be asked about."""
     with concerning(str(location)):
         dataset, notices = to_dataset(table)
-        if dataset.label != document.dataset.label and not (choices.label or choices.labels):
+        is_chosen_anew = choices.labels or choices.label != choices_for(document, location).label
+        if dataset.label != document.dataset.label and not is_chosen_anew:
             wording = N_("It has no column {column}, which held the classes. Name its class column (--label).")
             raise Refusal("unknown-column", wording, column=document.dataset.label)
         return _with_table(document, location, choices, dataset, notices)
@@ -114,8 +115,8 @@ def open_with_rows(project: Project, location: Location, given: Reading) -> Open
     document = project.document
     remembered = choices_for(document, location)
     missing = (text for text in (*remembered.missing, *given.missing) if text not in given.not_missing)
-    combined = {"types": remembered.types | given.types, "missing": tuple(dict.fromkeys(missing))}
-    choices = replace(remembered, **given.chosen() | combined)
+    choices = replace(remembered, **given.chosen())
+    choices = replace(choices, types=remembered.types | given.types, missing=tuple(dict.fromkeys(missing)))
     after = reloaded(document, location, choices, read_again(document, location, choices))
     assert after.source and after.source.remarks is not None
     notices = list(after.source.remarks)

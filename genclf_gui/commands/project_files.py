@@ -70,6 +70,16 @@ class ProjectFiles(QObject):
         self.path: Path | None = None  # where Save writes
         self.inputs: list[Path] = []  # the tables that this work was read from or tested on, which nothing may replace
         self._digests: dict[Path, str] = {}  # of each project file of this work, when it was last read or written
+        self._table_name = ""
+        session.setup_changed.connect(self._follow_table_name)
+        session.rested.connect(self._follow_table_name)
+
+    def _follow_table_name(self) -> None:
+        """Another table, or an undo, may change the title."""
+        name = self._session.document.dataset.source
+        if name != self._table_name:
+            self._table_name = name
+            self.renamed.emit()
 
     @property
     def digest(self) -> str:
@@ -149,6 +159,7 @@ class ProjectFiles(QObject):
         if on_disk and opened.reading:
             project = with_source(project, source, opened.choices)
         self._session.load(project, remarks, bundled=is_bundled(source))
+        self.renamed.emit()  # the title may be that of the new document's table
         if not source and len(opened.project.document.dataset):  # pasted or generated, so no file holds it
             self._session.set_saved(False)
 

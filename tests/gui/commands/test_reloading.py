@@ -25,6 +25,12 @@ def test_a_reload_asks_about_edited_rows_and_is_one_step_of_undo(user, tmp_path)
     assert session.fitter.home.right > 90
     user.choose("undo")
     assert session.document is before
+    (tmp_path / "next.csv").write_text(ROWS.replace("b,", "c,"))
+    user.press("Another table…")
+    user.name_file(tmp_path / "next.csv")
+    user.press("Replace the rows", user.dialog)
+    assert user.window.windowTitle().startswith("next.csv")
+    assert session.message.parts[0].code == "columns-gone"
 
 
 def test_a_table_that_has_moved_is_located_and_its_question_is_asked(user, tmp_path):
