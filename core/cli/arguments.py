@@ -42,6 +42,7 @@ def reading_of(arguments: Namespace, missing: tuple[str, ...] | None = None) -> 
     # These flags of the model also say how its columns are read.
     values["categorical"] = [*(flags.get("categorical") or ()), *(flags.get("text") or ())]
     values["group"] = flags.get("group") or None
+    values["not_class"] = tuple(name for flag in ("features", "exclude", "text") for name in flags.get(flag) or ())
     return reading_from(values, missing)
 
 

@@ -18,7 +18,7 @@ from .blocks import UNLABELLED
 from .frames import CodedCells, as_array, cells_in, column_of, frame_names, is_category, numbers_in, plain_numbers
 from .identifiers import is_identifier, names_people
 from .notation import Notation
-from .numbers import NUMERIC_SHARE, as_number
+from .numbers import NUMERIC_SHARE, as_number, is_gap_mark
 from .values import distinct, name_of, number_of
 from .words import WordCounts, count_words, holds_sentences
 
@@ -121,7 +121,7 @@ def _numeric_column(name: str, values: Floats) -> Column:
 
 def as_numbers(cells: CodedCells) -> tuple[Floats, Integers]:
     """The cells as floats, and the rows that hold a word instead, which are NaN."""
-    numbers = [number_of(value) for value in cells.values]
+    numbers = [np.nan if type(value) is str and is_gap_mark(value) else number_of(value) for value in cells.values]
     is_word = np.array([number is None for number in numbers], bool)
     return np.array(numbers, float)[cells.codes], np.flatnonzero(is_word[cells.codes])
 

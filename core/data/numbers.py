@@ -23,6 +23,15 @@ GAP_MARKS = (
     *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOMBRE!", "#¡DIV/0!", "#¡VALOR!", "#¡REF!", "#¡NUM!"),
     *(f"Err:{code}" for code in range(501, 540)),
 )
+_NO_DATA = (
+    *("no data", "nodata", "no_data", "no value", "not available", "not measured", "not recorded", "missing", "null"),
+    *("n.a.", "无数据", "暂无数据", "缺失", "缺测", "未测"),
+)
+# These are gaps only among numbers. Among words, “-” may be the opposite of “+”.
+NO_NUMBER = frozenset(
+    [dash * length for dash in "-‐‒–—―−－" for length in range(1, 6)]
+    + [spell(text) for text in _NO_DATA for spell in (str.lower, str.upper, str.title, str.capitalize)]
+)
 
 _CURRENCY = (
     "(?:US|HK|NT|NZ|[ACRS])?[$]|[€£¥￥＄￡₹₩₽₺₪₫฿₱₴₦¢]|USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|HKD|INR|KRW|SEK|NOK|DKK"
@@ -50,6 +59,7 @@ def number_pattern(decimal: str, grouped: bool = True) -> str:
 NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
 _PLAIN = number_pattern(".", grouped=False)
 _AMBIGUOUS = re.compile("[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_SCIENTIFIC = re.compile(r" *[-+]?[0-9]\.[0-9]+[eE][-+]0{1,2}[0-9] *")
 _VULGAR = re.compile("[-+]?[¼-¾⅐-⅞]")
 _KEYED = str.maketrans("−–。⁄∕", "--.//")
 _UNIT_FIRST = f"[-+]?({_CURRENCY})[{SPACES}]*{NUMBER}"
@@ -64,6 +74,11 @@ def as_number(name: str) -> float | None:
 def number_name(value: float) -> str:
     """A number as a name: 2, not 2.0."""
     return repr(float(value) + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0
+
+
+def without_exponent(name: str) -> str:
+    """1 for the 1.000000e+00 of NumPy and MATLAB. A code such as 1E5 stays as it is."""
+    return number_name(float(name)) if _SCIENTIFIC.fullmatch(name) else name
 
 
 def is_ambiguous(text: str) -> bool:
@@ -178,5 +193,5 @@ def is_number_cell(text: str) -> bool:
 
 
 def is_gap_mark(text: str) -> bool:
-    """Whether a cell is a lone point or a spreadsheet's error text."""
-    return text.strip() in GAP_MARKS
+    """Whether a cell is a lone point, a spreadsheet's error text, a dash or words such as “no data”."""
+    return text.strip() in GAP_MARKS or text.strip() in NO_NUMBER

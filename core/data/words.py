@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,14 +19,24 @@ FEWEST_WORDS = 4
 SAMPLE = 1000
 TEXTS_AT_ONCE = 5000
 
-HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_CHINESE_RUN = f"[{HAN}]+"
-_OTHER_RUN = rf"[^\W{HAN}]+"
+HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+KANA = "\u3041-\u309a\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u31f0-\u31ff\uff66-\uff9f"
+_UNSPACED_RUN = f"[{HAN}{KANA}]+"
+_SPACED = rf"[^\W{HAN}{KANA}]"  # a letter, digit or underscore of a script that has spaces between its words
 _LETTER = re.compile(r"[^\W\d_]")
-_WORD_OR_CHINESE_RUN = rf"([^\W{HAN}]{{2,}})|([{HAN}]+)"
-_SINGLE_LETTER = rf"(?<![^\W{HAN}])[^\W{HAN}](?![^\W{HAN}])"
 # Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
 _SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
+
+
+@cache
+def _runs() -> re.Pattern[str]:
+    """Finds a run of letters with their combining marks, or else a run of Chinese characters and kana.
+
+    The vowel signs of Hindi and Tamil are combining marks, which `re` does not count as parts of a word.
+    """
+    marks = "".join(c for c in map(chr, range(0x300, 0x1F000)) if unicodedata.category(c).startswith("M"))
+    mark = rf"(?![\x00-\u02ff\ufe00-\ufe0f])[{marks}]"  # U+FE0F and its kin only choose a glyph
+    return re.compile(f"({_SPACED}+(?:{mark}{_SPACED}*)*)|({_UNSPACED_RUN})")
 
 
 def holds_sentences(levels: Sequence[str], present_count: int) -> bool:
@@ -36,12 +48,13 @@ def holds_sentences(levels: Sequence[str], present_count: int) -> bool:
 
 
 def _word_count(text: str) -> int:
-    """A run of Chinese characters counts as its overlapping pairs. A timestamp, URL or UUID is one word."""
+    """A run of Chinese characters or kana counts as its overlapping pairs. A timestamp, URL or UUID is one word."""
     text = text[:1000]  # enough to tell, however long a document is
-    pairs = sum(max(1, len(run) - 1) for run in re.findall(_CHINESE_RUN, text))
-    if not pairs and sum(_LETTER.search(part) is not None for part in text.split()) < 2:
+    if not re.search(_UNSPACED_RUN, text) and sum(_LETTER.search(part) is not None for part in text.split()) < 2:
         return 1
-    return pairs + len(re.findall(_OTHER_RUN, text))
+    if text.isascii():
+        return len(_spaced(text).split())
+    return sum(max(1, len(unspaced) - 1) for _word, unspaced in _runs().findall(text))
 
 
 class WordCounts(NamedTuple):
@@ -82,12 +95,12 @@ def _digest(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    """In lower case: each run of two or more letters, digits or underscores; in Chinese, each pair of neighbours."""
+    """In lower case: each run of two or more letters, marks, digits or underscores; in Chinese and kana, each pair."""
     return [piece for piece in _spaced(text).split(" ") if _is_word(piece)]
 
 
 def has_single_letters(text: str) -> bool:
-    return re.search(_SINGLE_LETTER, text) is not None
+    return any(len(word) == 1 for word, _unspaced in _runs().findall(text))
 
 
 def _is_word(piece: str) -> bool:
@@ -99,10 +112,10 @@ def _spaced(text: str) -> str:
     if text.isascii():
         return text.translate(_SEPARATED)
     words = []
-    for word, run in re.findall(_WORD_OR_CHINESE_RUN, text.lower()):
-        if word:
+    for word, run in _runs().findall(text.lower()):
+        if len(word) > 1:
             words.append(word)
-        else:
+        elif run:
             words += [run[at : at + 2] for at in range(max(1, len(run) - 1))]
     return " ".join(words)
 

@@ -10,6 +10,7 @@ from ..arrays import Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..data.moments import Moments
+from ..data.numbers import unit_of
 from ..language import N_
 from ..models.naive_bayes import TEXT
 from ..models.options import Distribution
@@ -115,6 +116,11 @@ def check_usable(column: Column) -> None:
             "Row {row} of {column} is “{text}”, which is not a finite number. Correct the file, declare that text "
             "missing (--missing), read the column as text (--categorical), or leave the column out (--exclude)."
         )
+        if unit_of(column.stray[1]):
+            wording = N_(
+                "Row {row} of {column} is “{text}”, but other rows are not in that unit. Write the column in one "
+                "unit, read it as text (--categorical), or leave it out (--exclude)."
+            )
         raise Refusal("stray-text", wording, row=column.stray[0], column=column.name, text=column.stray[1])
 
 

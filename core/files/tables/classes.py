@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ... import limits
 from ...data.dataset import unknown_column
-from ...data.identifiers import is_subject_name
+from ...data.identifiers import are_dates, is_subject_name, marks_training_rows
+from ...data.numbers import number_name
 from ...data.values import likeness
+from ...fitting.naming import matching_all
 from ...language import N_
 from ...notices import Notice, Refusal
 from .. import disk
-from .columns import FEW, TypedColumn, type_columns
+from .columns import TypedColumn, type_columns
 from .data_rows import CLASS_WORDS
 from .opening import read_table
-from .reading import Reading
+from .reading import CLASSES_ONLY, Reading
 from .table import Table
 
 MOST_ALTERNATIVES = 5  # that a message names
+SMALL_TABLE = 20  # rows
 FEW_NUMBERS = 10  # with more different values than this, numbers are likelier to be counts than classes
+MOST_NUMBERS = 20  # with more, not even the last column is preferred
 FEWEST_SUBJECTS = 10  # with fewer values, a column named like subjects may hold the classes
 FEWEST_ROWS = 8  # among fewer, a class that occurs once is nothing unusual
 
@@ -39,105 +44,132 @@ def choose_class(table: Table, typed: Sequence[TypedColumn]) -> tuple[int, list[
         raise unknown_column(wanted, names)
     if table.declared_class in names:
         return names.index(table.declared_class), []
+    if table.no_class:
+        raise Refusal(table.no_class.code, "{message}", message=table.no_class)
     for word in CLASS_WORDS:
-        for j, name in enumerate(names):
-            if name.casefold() == word and not typed[j].sentences:
-                return j, []
-    return _guess(table, typed)
+        for j, one in enumerate(typed):
+            if names[j].casefold() == word and not one.sentences and not _has_other_role(table, names[j]):
+                names_the_rows = len(one.distinct) == one.present > len(table) / 2
+                if not names_the_rows:
+                    return j, []
+    chosen, notices = _guess(table, [one for one in typed if one.column.name != table.reading.weights] or typed)
+    return typed.index(chosen), notices
 
 
-def _guess(table: Table, typed: Sequence[TypedColumn]) -> tuple[int, list[Notice]]:
-    """The last column that could be the class; or, if that holds many numbers, the first with a few words."""
-    subjects = _subjects(table, typed)
-    allowed = [j for j in range(len(typed)) if j not in subjects] or [len(typed) - 1]
-    usable = [j for j in allowed if typed[j].present and not typed[j].sentences] or allowed[-1:]
-    last = next((j for j in reversed(usable) if _varies(table, typed[j])), usable[-1])
-    at = last
-    if typed[last].numbers and len(typed[last].distinct) > 2:
-        at = next((j for j in allowed if not typed[j].numbers and typed[j].few), last)
-    rest = [one for j, one in enumerate(typed) if j != at and one.column.name != table.reading.group]
-    others = _likeliest([one for one in rest if _is_like_a_class(one) and _varies(table, one)])
-    if at != last:
-        wording = N_("“{column}” is used as the class column, since the last column, “{last}”, holds numbers.")
-    elif at != usable[-1]:
-        wording = N_("“{column}” is used as the class column, since “{last}” has only one value.")
-        last = usable[-1]
-    elif others:
-        wording = N_("“{column}” is used as the class column, which is a guess.")
+def _guess(table: Table, typed: Sequence[TypedColumn]) -> tuple[TypedColumn, list[Notice]]:
+    last = _last_varying(table, typed)
+    candidates = _candidates(table, typed)
+    worded = [one for one in candidates if not one.numbers]
+    if last in worded or (last in candidates and _count(table, last) == 2):
+        chosen = last
+    elif worded:
+        chosen = worded[0]
+    elif last in candidates and _count(table, last) <= MOST_NUMBERS:
+        chosen = last
+    elif candidates:
+        chosen = min(candidates, key=lambda one: _count(table, one))
     else:
-        return at, []
-    choice = Notice("class-column", wording, column=typed[at].column.name, last=typed[last].column.name)
+        if not last.numbers and 2 * len(last.distinct) <= last.present and not _is_ruled_out(table, last):
+            limits.check_classes(len(last.distinct))
+        wording = N_(
+            "No column looks like a class: a few words or whole numbers, each in several rows. Choose the class "
+            "column (--label), or add one. Groups that stand side by side must first be put one under another."
+        )
+        raise Refusal("class-column", wording)
+
+    others = _likeliest(one for one in candidates if one is not chosen)
+    if chosen is not typed[-1]:
+        wording = N_("“{column}” is guessed to be the class column, rather than the last column, “{last}”.")
+    elif others:
+        wording = N_("“{column}” is guessed to be the class column.")
+    else:
+        return chosen, []
+    choice = Notice("class-column", wording, column=chosen.column.name, last=typed[-1].column.name)
     wording = N_("{choice} Another column can be chosen (--label).")
     if others:
         wording = N_("{choice} Another column can be chosen (--label), such as {others}.")
-    return at, [Notice("class-column", wording, choice=choice, others=others)]
+    return chosen, [Notice("class-column", wording, choice=choice, others=others)]
 
 
-def _subjects(table: Table, typed: Sequence[TypedColumn]) -> set[int]:
-    """The columns that tell whose rows these are. A few speakers can be the classes, if nothing else can."""
-    named = {j for j, name in enumerate(table.names) if is_subject_name(name)}
-    chosen = {j for j, name in enumerate(table.names) if name == table.reading.group}
-    if any(_is_like_a_class(one) for j, one in enumerate(typed) if j not in named | chosen):
-        return named | chosen
-    return chosen | {j for j in named if typed[j].column.identifier or len(typed[j].distinct) >= FEWEST_SUBJECTS}
+def _candidates(table: Table, typed: Sequence[TypedColumn]) -> list[TypedColumn]:
+    """The columns that can be a class, from left to right."""
+    allowed = [one for one in typed if _holds_names(one) and not _is_ruled_out(table, one)]
+    varying = [one for one in allowed if _count(table, one) > 1]
+    found = [one for one in varying if _count(table, one) <= min(limits.CLASSES, one.present / 3)]
+    if len(table) <= SMALL_TABLE:  # too few rows to ask three of each class
+        last = _last_varying(table, [one for one in typed if not one.sentences] or typed)
+        if last in varying and last not in found and (not last.numbers or 2 * _count(table, last) <= last.present):
+            found.append(last)
+        if not found and typed[-1] in allowed and not typed[-1].numbers:
+            return [typed[-1]]  # a single class
+
+    filled = [one for one in found if 2 * one.present >= len(table)]
+    if any(not one.numbers or _count(table, one) <= FEW_NUMBERS for one in filled):
+        found = filled
+    # A few speakers can be the classes, and x* can cover the class x5, if nothing else can be it.
+    covered = matching_all(table.reading.not_class, table.names)
+    return [one for one in found if one.column.name not in covered and not is_subject_name(one.column.name)] or found
 
 
-def _varies(table: Table, one: TypedColumn) -> bool:
-    """Whether it would give more than one class."""
+def _last_varying(table: Table, typed: Sequence[TypedColumn]) -> TypedColumn:
+    return next((one for one in reversed(typed) if _count(table, one) > 1), typed[-1])
+
+
+def _holds_names(one: TypedColumn) -> bool:
+    """Whether it has words or whole numbers. The first rows are tried first, as that settles most measurements."""
+    return one.present > 0 and not (one.values[:1000] % 1 > 0).any() and not (one.distinct % 1).any()
+
+
+def _is_ruled_out(table: Table, one: TypedColumn) -> bool:
+    name = one.column.name
+    if one.column.identifier or one.sentences or _has_other_role(table, name):
+        return True
+    if is_subject_name(name) and len(one.distinct) >= FEWEST_SUBJECTS:
+        return True
+    texts = one.column.levels or [number_name(value) for value in one.distinct[:10]]
+    return are_dates(texts) or marks_training_rows(name, texts)
+
+
+def _has_other_role(table: Table, name: str) -> bool:
+    return name in (table.reading.group, table.reading.weights, *table.reading.not_class)
+
+
+def _count(table: Table, one: TypedColumn) -> int:
+    """How many classes it would give."""
     levels = one.column.levels
-    if levels is None or table.reading.keep_case or table.declared.get(one.column.name):
-        return len(one.distinct) > 1 or one.column.stray is not None
-    return any(likeness(level) != likeness(levels[0]) for level in levels)
+    if levels is None:
+        return len(one.distinct) + (one.column.stray is not None)
+    if table.reading.keep_case or table.declared.get(one.column.name) or len(levels) > limits.CLASSES:
+        return len(levels)
+    return len(set(map(likeness, levels)))
 
 
-def _is_like_a_class(one: TypedColumn) -> bool:
-    if one.column.identifier or one.sentences:
-        return False
-    if not one.numbers:
-        return one.few or 2 <= len(one.distinct) <= one.present**0.5
-    if not one.few or len(one.distinct) > min(FEW_NUMBERS, one.present / 2):
-        return False
-    return not (one.distinct % 1).any()  # only whole numbers name classes
-
-
-def _likeliest(candidates: Sequence[TypedColumn]) -> list[str]:
-    """Those without gaps first; then two values, words, and other numbers; then from left to right."""
+def _likeliest(candidates: Iterable[TypedColumn]) -> list[str]:
+    """Those without gaps first, and then those with the fewest values."""
 
     def rank(one: TypedColumn) -> tuple[bool, int]:
-        has_gaps = one.present < len(one.values)
-        if len(one.distinct) == 2:
-            return has_gaps, 0
-        if not one.numbers:
-            return has_gaps, 1
-        return has_gaps, 2
+        return one.present < len(one.values), len(one.distinct)
 
     return [one.column.name for one in sorted(candidates, key=rank)[:MOST_ALTERNATIVES]]
 
 
-def check_class(typed: Sequence[TypedColumn], at: int) -> None:
-    """Refuses a class column that has too many different values to be one."""
+def check_class(table: Table, typed: Sequence[TypedColumn], at: int) -> None:
+    """Refuses a chosen or named class column that has too many different values to be one."""
     one = typed[at]
-    fractional = one.column.numeric and len(one.distinct) > FEW and (one.distinct % 1).any()
+    fractional = len(one.distinct) > MOST_NUMBERS and not _holds_names(one)
     mostly_distinct = 2 * len(one.distinct) > one.present
-    if one.present <= FEW or not (mostly_distinct or fractional):
+    if one.present <= SMALL_TABLE or not (mostly_distinct or fractional):
         return
-    others = [other for other in typed if other is not one]
-    candidates = [other for other in others if _is_like_a_class(other)]
-    if not candidates:
-        candidates = [other for other in others if other.few]
-    likely = _likeliest(candidates)
-    values = {"column": one.column.name, "count": len(one.distinct), "rows": one.present}
-    if likely:
-        wording = N_(
-            "{column} has {count} different values in {rows} rows, so it looks like a measurement or an "
-            "identifier, not a class. Choose the class column (--label); it may be {likely}."
-        )
-        raise Refusal("class-column", wording, likely=likely, **values)
     wording = N_(
-        "{column} has {count} different values in {rows} rows, so it looks like a measurement or an "
-        "identifier, not a class. No other column has few values either: add one that holds the class."
+        "{column} has {count} different values in {rows} rows, so it looks like a measurement or an identifier, "
+        "not a class."
     )
-    raise Refusal("class-column", wording, **values)
+    reason = Notice("class-column", wording, column=one.column.name, count=len(one.distinct), rows=one.present)
+    likely = _likeliest(_candidates(table, typed))
+    wording = N_("{reason} Choose the class column (--label), or add one.")
+    if likely:
+        wording = N_("{reason} Choose the class column (--label); it may be {likely}.")
+    raise Refusal("class-column", wording, reason=reason, likely=likely)
 
 
 # Classes in a file of their own
@@ -186,8 +218,10 @@ def with_labels(table: Table, reading: Reading, name: str | None = None) -> Tabl
 
 def _read_labels(path: str, reading: Reading, rows: int) -> Table:
     """In a single column, only the number of rows can tell a header from a class."""
-    own = Reading(encoding=reading.encoding, missing=reading.missing, expected=("",))
+    own = Reading(encoding=reading.encoding, missing=reading.missing, expected=CLASSES_ONLY)
     labels = read_table(path, own)
+    if labels.declared_class:  # an array has no heading
+        return labels
     if labels.reading.separator == " " and not labels.reading.header:  # a class's name may have a space in it
         own = replace(own, separator="\t")
         labels = read_table(path, own)
@@ -216,7 +250,7 @@ def _class_column(labels: Table, keys: list[str], wanted: str | None) -> int:
     labels = replace(labels, reading=replace(labels.reading, label=label))
     typed, _notices = type_columns(labels)
     at, guessed = choose_class(labels, typed)
-    if guessed or at not in others:
+    if any(notice.values["others"] for notice in guessed) or at not in others:
         wording = N_("It has several columns that could be the class: {names}. Name one (--label), or keep only one.")
         raise Refusal("class-column", wording, names=[labels.names[j] for j in others])
     return at

@@ -18,7 +18,7 @@ from ...data.columns import natural_key
 from ...data.dataset import Column, unknown_column
 from ...data.identifiers import is_identifier, is_named_id, names_people, numbers_the_rows
 from ...data.notation import CODES, Notation, digits_of, gap_codes_in, value_codes_among, without_codes
-from ...data.numbers import value_of
+from ...data.numbers import value_of, without_exponent
 from ...data.values import INVISIBLE, likeness, spelling_key, tidy
 from ...data.words import holds_sentences
 from ...fitting.naming import matching
@@ -30,7 +30,6 @@ from .numbers import NumberReader, Numbers, why_text
 from .reading import Reading
 from .table import Table, gap_texts, numeric_gaps
 
-FEW = 20  # the most different values of a column that is taken for the class
 MOST_LEVELS = 100_000  # more are identifiers, and neither their order nor their spelling matters
 RARE = 5  # other spellings are slips if they have under one in this many of the rows
 
@@ -76,15 +75,6 @@ class TypedColumn:
     @cached_property
     def sentences(self) -> bool:
         return self.column.levels is not None and holds_sentences(self.column.levels, self.present)
-
-    @property
-    def few(self) -> bool:
-        """Whether it has few enough values to be the class."""
-        if self.column.identifier or self.sentences:
-            return False
-        if len(np.unique(self.values[:1000])) > FEW + 1:  # a quick test on the first rows, in which NaN is a value
-            return False
-        return 2 <= len(self.distinct) <= min(FEW, max(2, self.present - 1))
 
 
 def type_columns(table: Table) -> tuple[list[TypedColumn], list[Notice]]:
@@ -202,7 +192,7 @@ def read_words(column: pa.ChunkedArray, missing: Sequence[str], trim: bool = Tru
     texts = distinct.to_pylist()
     if trim:
         texts = [tidy(text) for text in texts]
-    texts = [unescape(unicodedata.normalize("NFC", text)) for text in texts]
+    texts = [without_exponent(unescape(unicodedata.normalize("NFC", text))) for text in texts]
     absent = {"", *missing}
     gaps = numeric_gaps(missing)
     if gaps:

@@ -23,7 +23,7 @@ Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 MOST_DESCRIPTIONS = 3  # rows under the header
 MOST_NOTES = 20  # rows below the data
-CLASS_WORDS = ("class", "label", "target")
+CLASS_WORDS = ("class", "label", "labels", "target")
 TOTAL_WORDS = ("total", "totals", "grand total", "sum", "合计", "总计")
 
 # The second and third rows of Orange's files.

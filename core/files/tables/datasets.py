@@ -19,7 +19,7 @@ from ...notices import Notice, Refusal
 from .classes import FEWEST_ROWS, check_class, choose_class
 from .columns import Spellings, TypedColumn, Words, merge_spellings, quote_spellings, read_words, type_columns
 from .matrix import side_by_side
-from .numbers import unit_notices
+from .numbers import gaps_among_numbers, unit_notices
 from .reading import MISSING
 from .table import Table, gap_texts
 from .weights import count_notices, read_weights, repeat_rows, weight_column, without_absent_values
@@ -44,8 +44,8 @@ def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Da
         wording = N_("{column} holds the weights, so it cannot be the class column too. Choose another (--label).")
         raise Refusal("class-column", wording, column=table.names[at])
     weights = None if weight_at is None else read_weights(table, weight_at)
-    check_class(typed, at)
-    classes, of_spellings = _read_classes(table, at)
+    check_class(table, typed, at)
+    classes, of_spellings = _read_classes(table, at, typed[at])
     notices += [*of_guess, *of_spellings]
     notices += _unlabelled_notices(table, at, classes)
     notices += _lone_row_notices(table, typed, classes)
@@ -54,6 +54,7 @@ def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Da
     features = [one for one in others if one.present or one.column.stray]
     if not features:
         raise Refusal("no-features", N_("Every column but the class, {column}, is empty."), column=table.names[at])
+    notices += _serial_number_notices(typed[0])
     notices += [*_number_notices(features), *_spelling_notices(features), *_gap_notices(others)]
 
     if weights is None:
@@ -86,9 +87,12 @@ def _picture_among(table: Table, features: list[TypedColumn]) -> tuple[int, int]
     return table.picture if names == table.names[: height * width] else None
 
 
-def _read_classes(table: Table, at: int) -> tuple[Words, list[Notice]]:
+def _read_classes(table: Table, at: int, one: TypedColumn) -> tuple[Words, list[Notice]]:
     """Rare spellings of a class are merged. Of common ones, only the user can tell."""
-    classes = read_words(table.texts(at), gap_texts(table, at), trim=False)
+    gaps = gap_texts(table, at)
+    if one.numbers and len(one.distinct) > 1:
+        gaps = gaps_among_numbers(table, at)
+    classes = read_words(table.texts(at), gaps, trim=False)
     spellings = Spellings()
     if not table.reading.keep_case and not table.declared.get(table.names[at]):
         classes, spellings = merge_spellings(classes, likeness, even_if_common=table.reading.keep_case is False)
@@ -158,14 +162,20 @@ def _spelling_notices(features: list[TypedColumn]) -> Iterator[Notice]:
 def _number_notices(features: list[TypedColumn]) -> Iterator[Notice]:
     yield from unit_notices((one.column.name, one.unit) for one in features)
     yield from (one.why_text for one in features if one.why_text)
-    bare = (one for one in features if one.column.numeric and not one.column.identifier and not one.unit)
-    names = [one.column.name for one in bare if could_be_serial_numbers(one.values)]
-    if names:
+
+
+def _serial_number_notices(first: TypedColumn) -> Iterator[Notice]:
+    if (
+        first.column.numeric
+        and not first.column.identifier
+        and not first.unit
+        and could_be_serial_numbers(first.values)
+    ):
         wording = N_(
             "Long whole numbers that hardly repeat, in {columns}, are read as measurements. If they only name the "
             "rows, leave them out (--exclude)."
         )
-        yield Notice("possible-identifier", wording, columns=names)
+        yield Notice("possible-identifier", wording, columns=[first.column.name])
 
 
 def _gap_notices(features: list[TypedColumn]) -> Iterator[Notice]:

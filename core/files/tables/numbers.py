@@ -17,6 +17,7 @@ from ...data.notation import Notation
 from ...data.numbers import (
     GROUP_MARKS,
     INFINITY,
+    NO_NUMBER,
     NUMBER,
     NUMERIC_SHARE,
     SPACES,
@@ -44,7 +45,7 @@ class Units:
 
     dropped: str = ""  # the one that most of the numbers carry
     stray: str = ""  # a common one that only some carry; those cells are mistakes in a column of numbers
-    mixed: tuple[str, ...] = ()  # several common ones, on a column that is otherwise numbers
+    mixed: bool = False  # whether it has several common ones, and is otherwise numbers
     plainly_text: bool = False
     negative: str = ""  # a cell such as (2.5), on a column that is otherwise numbers
 
@@ -124,7 +125,7 @@ class NumberReader:
         if clean is not None:
             return Numbers(clean, None, numeric=len(clean) > 0, decimal=shown, guessed=guessed)
 
-        cells = present_cells(self._texts(j), gap_texts(table, j))
+        cells = present_cells(self._texts(j), gaps_among_numbers(table, j))
         present = len(cells) - cells.null_count
         clean = _cast(cells) if plain else None
         if clean is not None:
@@ -142,7 +143,7 @@ class NumberReader:
         if len(strays):
             at = int(strays[0])
             first_stray = int(table.lines[at]), column[at].as_py().strip()
-        numeric = present > 0 and present - len(strays) + near >= NUMERIC_SHARE * present
+        numeric = units.mixed or (present > 0 and present - len(strays) + near >= NUMERIC_SHARE * present)
         finite = np.where(np.isinf(values), np.nan, values)
         return Numbers(finite, first_stray, numeric, units, shown, guessed, from_workbook=true is not None)
 
@@ -163,7 +164,7 @@ class NumberReader:
     def _sample(self, j: int) -> tuple[pa.ChunkedArray, Units]:
         """Present text cells from all through column j, and the units that they carry."""
         column = self._texts(j)
-        gaps = gap_texts(self.table, j)
+        gaps = gaps_among_numbers(self.table, j)
         spread = column
         if self._step > 1:  # runs of 100 cells, without touching the rest
             runs = [column[start : start + 100] for start in range(0, len(column), 100 * self._step)]
@@ -257,6 +258,11 @@ class NumberReader:
         return {other.decimal for other in self._training.values() if other.decimal}
 
 
+def gaps_among_numbers(table: Table, j: int) -> tuple[str, ...]:
+    """What means a gap in column j, if it holds numbers. Among words, a dash or “no data” is a value."""
+    return (*gap_texts(table, j), *NO_NUMBER.difference(table.reading.not_missing))
+
+
 def _usual_mark(separator: str | None, example: str) -> str | None:
     """A comma between the cells goes with a decimal point, and a semicolon with a decimal comma."""
     if separator == ",":
@@ -327,7 +333,7 @@ def find_units(sample: Sequence[str], true_share: float) -> Units:
         return Units(plainly_text=len(sample) >= 50 and not numbers and not true_share, negative=negative)
     unit, count = counts.most_common(1)[0]
     common = tuple(filter(is_common_unit, counts))
-    mixed = common if len(common) > 1 and numbers >= NUMERIC_SHARE * len(sample) else ()
+    mixed = len(common) > 1 and numbers >= NUMERIC_SHARE * len(sample)
     lead = (count - bare) / len(sample)  # of the commonest unit over bare numbers, among the text cells
     if lead * (1 - true_share) >= true_share:
         return Units(dropped=unit, mixed=mixed, negative=negative)
@@ -367,9 +373,6 @@ def unit_notices(dropped: Iterable[tuple[str, str]]) -> Iterator[Notice]:
 
 def why_text(column: str, units: Units) -> Notice | None:
     """For a column that is read as text, though it is nearly numbers."""
-    if units.mixed:
-        wording = N_("{column} is read as text, since it mixes the units {units}. Write it in one unit for numbers.")
-        return Notice("mixed-units", wording, column=column, units=units.mixed)
     if units.negative:
         wording = N_("{column} is read as text, since it has cells like {text}. For a negative number, put - in front.")
         return Notice("accounting-negatives", wording, column=column, text=units.negative)

@@ -47,6 +47,7 @@ class Reading:
     labels: str | None = None  # the path of a file that holds the classes
     group: str | None = None  # the column that names the subjects, which is never guessed to be the class
     weights: str | None = None  # the column that says how many rows each row counts as; "" declines the file's own
+    not_class: tuple[str, ...] = ()  # chosen or excluded as features, so never guessed to be the class
     not_missing: tuple[str, ...] = ()  # codes such as −999 that are values. Texts are simply left out of `missing`.
 
     def chosen(self) -> dict[str, Any]:

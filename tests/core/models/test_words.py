@@ -35,6 +35,8 @@ def test_with_messages_along_an_axis_a_place_is_the_nearest_message(x, nearest):
 def test_words_are_runs_of_letters_and_chinese_is_cut_into_pairs():
     assert words_of("I won't GO_2 a Café") == ["won", "go_2", "café"]
     assert words_of("免费领取iPhone，好") == ["免费", "费领", "领取", "iphone", "好"]
+    assert words_of("पानी मीठा है, நல்ல ❤️ok") == ["पानी", "मीठा", "है", "நல்ல", "ok"]
+    assert words_of("お茶がラー・メン") == ["お茶", "茶が", "がラ", "ラー", "メン"]
 
 
 @pytest.mark.parametrize("words", PEERS)

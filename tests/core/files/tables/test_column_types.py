@@ -89,10 +89,24 @@ def test_a_cell_in_another_unit_is_a_mistake_with_its_row(cells):
     assert feature(cells)[0].stray == (7, cells[-1])
 
 
-def test_mixed_units_are_text_and_the_user_is_told():
-    column, _, said = feature(["1 kg", "300 g", "2 kg", "50 g"])
-    assert not column.numeric
-    assert "kg, g" in said["mixed-units"]
+def test_mixed_units_are_refused_with_the_row_of_the_first_other_unit():
+    dataset, _ = read({"a": ["5 mm", "2 cm", "7 mm", "3 cm", "1 m", "9 mm"], "class": "pppqqq"})
+    with pytest.raises(Refusal, match="Row 3 of a is “2 cm”, but other rows are not in that unit"):
+        fit(dataset)
+
+
+@pytest.mark.parametrize("mark", ["-", "--", "—", "no data", "No Data", "无数据"])
+def test_a_dash_or_no_data_is_a_gap_among_numbers_and_a_value_among_words(mark):
+    numbers = ["1.5", mark, mark, "2"]
+    np.testing.assert_array_equal(feature(numbers)[1], [1.5, NAN, NAN, 2])
+    np.testing.assert_array_equal(typed_columns(pd.DataFrame({"a": numbers}), None)[1][:, 0], [1.5, NAN, NAN, 2])
+    assert set(feature(["+", mark, mark, "+"])[0].levels) == {"+", mark}
+    assert read({"a": SIZES[:4], "class": ["0", "1", mark, "1"]})[0].class_names == ("0", "1")
+
+
+def test_classes_in_scientific_notation_get_plain_names_but_codes_keep_theirs():
+    assert read({"a": SIZES[:4], "class": ["-1.000e+00", "1.000e+01"] * 2})[0].class_names == ("-1", "10")
+    assert read({"a": SIZES[:4], "class": ["1E5", "2E5"] * 2})[0].class_names == ("1E5", "2E5")
 
 
 @pytest.mark.parametrize("cells", [["1.5", "(2.5)", "(3)"], ["1.5", "2.5-", "3-"], ["$1", "($2.50)", "($3)"]])
@@ -154,7 +168,7 @@ def test_the_declared_class_outranks_a_named_one_and_the_user_outranks_both():
 def test_a_constant_last_column_is_passed_over_with_a_notice():
     dataset, said = read({"a": SIZES, "soil": "pq" * 15, "status": ["checked", "Checked"] * 15})
     assert dataset.label == "soil"
-    assert "“status” has only one value" in said["class-column"]
+    assert "rather than the last column, “status”" in said["class-column"]
     assert "such as" not in said["class-column"]
 
 
@@ -169,9 +183,57 @@ def test_the_only_possible_class_needs_no_notice():
     assert read({"a": SIZES, "b": SCATTERED, "kind": "pq" * 15})[1] == {}
 
 
-def test_a_measurement_is_refused_as_the_class_with_the_alternatives():
-    with pytest.raises(Refusal, match=r"it may be cultivar\."):
-        read({"cultivar": "123" * 10, "a": SIZES, "proline": SCATTERED})
+@pytest.mark.parametrize(
+    "last",
+    [
+        {"proline": SCATTERED},
+        {"remarks": ["worn", "", "", "", "wet"] * 6},
+        *({"seen": [form.format(n % 2 + 1) for n in range(30)]} for form in ("2023-06-0{}", "{}/6/23", "2023060{}")),
+        *({"seen": [form.format(n % 2 + 1) for n in range(30)]} for form in ("June {}, 2023", "2023年6月{}日")),
+        {"isTrain": "110" * 10},
+        {"part": ["Train", "Train", "Test"] * 10},
+        {"label": [f"scan{n}.tif" for n in range(30)]},
+        {"patient": [f"P{n // 3}" for n in range(30)]},
+    ],
+)
+def test_a_last_column_that_cannot_be_a_class_is_passed_over_and_named(last):
+    dataset, said = read({"cultivar": "123" * 10, "a": SIZES, **last})
+    assert dataset.label == "cultivar"
+    assert f"“{next(iter(last))}”" in said["class-column"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ({"kind": "pqr" * 10, "test": "01" * 15}, "test"),
+        ({"kind": "pqr" * 10, "site": "st" * 15, "grade": "123" * 10}, "kind"),
+        ({"sex": "01" * 15, "grade": "123" * 10}, "grade"),
+        ({"grade": "123" * 10, "sex": "01" * 15, "a": SIZES}, "sex"),
+        ({"a": SIZES, "kind": ["p", "", "", "q", ""] * 6}, "kind"),
+        ({"Labels": ["p", "q", *[""] * 28], "site": "st" * 15}, "Labels"),
+        ({"a": SIZES[:3], "kind": "pqr"}, "kind"),
+    ],
+)
+def test_the_class_is_chosen_among_the_columns_that_can_be_one(columns, label):
+    assert read(columns)[0].label == label
+
+
+@pytest.mark.parametrize("choices", [{"not_class": ("site",)}, {"not_class": ("s*",)}, {"group": "site"}])
+def test_a_column_with_another_role_is_not_guessed_to_be_the_class(choices):
+    cells = table({"kind": "01" * 15, "a": SIZES, "site": "stu" * 10})
+    assert to_dataset(replace(cells, reading=Reading(**choices)))[0].label == "kind"
+
+
+@pytest.mark.parametrize("rows", [12, 30])
+def test_the_user_is_asked_if_no_column_can_be_the_class(rows):
+    with pytest.raises(Refusal, match="No column looks like a class") as refusal:
+        read({"treated": SIZES[:rows], "control": SCATTERED[:rows]})
+    assert refusal.value.notice.code == "class-column"
+
+
+def test_too_many_repeated_words_are_refused_with_the_limit():
+    with pytest.raises(Refusal, match="300 classes, and the limit is 256"):
+        read({"a": SIZES * 30, "town": [f"t{n % 300}" for n in range(900)]})
 
 
 @pytest.mark.parametrize("order", [("kind", "message"), ("message", "kind")])
@@ -195,6 +257,8 @@ def test_sentences_are_long_and_mostly_distinct():
         *((name, SCATTERED, False) for name in ("lipid", "number of visits", "body mass index", "信号")),
         ("CustomerId", [1, 2, 3] * 10, False),
         ("CustomerId", SIZES, False),
+        *((name, [*range(1, 13), *range(1, 19)], True) for name in ("Sample Number", "index", "row.names")),
+        ("dose", [*range(1, 13), *range(1, 19)], False),
         ("n", [n for n in range(1, 34) if n not in (4, 5, 20)], True),
         ("n", range(0, 60, 2), False),
         ("booking", [f"BK-{n % 28}" for n in range(30)], True),
@@ -211,6 +275,7 @@ def test_other_long_whole_numbers_stay_with_a_notice():
     dataset, said = read({"income": [100_000 + n for n in SCATTERED], "class": "pq" * 15})
     assert not dataset.columns[0].identifier
     assert "income" in said["possible-identifier"]
+    assert read({"class": "pq" * 15, "income": [100_000 + n for n in SCATTERED]})[1] == {}
 
 
 def test_a_frame_has_the_same_identifiers_but_may_start_with_a_range():

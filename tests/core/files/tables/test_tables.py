@@ -162,7 +162,7 @@ def test_a_stray_word_is_refused_with_its_row_until_it_is_declared_missing(tmp_p
 def test_a_measurement_is_refused_as_the_class_with_the_likely_one(tmp_path):
     path = written(tmp_path / "t.csv", "group,a,b\n" + "".join(f"{n % 2},{n * 0.3},{n * 1.7}\n" for n in range(30)))
     with pytest.raises(Refusal, match="it may be group"):
-        opened(path)
+        opened(path, label="b")
     assert opened(path, label="1")[0].label == "group"
 
 
