@@ -32,6 +32,7 @@ def naming_flags() -> Iterator[None]:
 class Remedy(NamedTuple):
     title: Notice
     settings: dict[str, object]
+    action: str = ""  # the name of an action of the window, which is run instead
 
 
 class Notice:

@@ -31,6 +31,7 @@ class Column:
     stray: tuple[int, str] | None = None  # the row and text of the first cell that should be a number
     sentences: bool = False  # whether its values are messages rather than categories
     notation: Notation | None = None  # how a table wrote its numbers; None if that is not known
+    early_words: bool = False  # whether its texts are split into words as release 2 did, which saved it
 
     @property
     def numeric(self) -> bool:
@@ -39,7 +40,7 @@ class Column:
     @cached_property
     def word_counts(self) -> WordCounts:
         """Of each level. Every fit to these texts shares it."""
-        return count_words(self.levels or ())
+        return count_words(self.levels or (), self.early_words)
 
     def with_texts(self, texts: Sequence[str], cells: Floats) -> tuple[Column, Floats]:
         """The column with any new texts after its own levels; and the cells, from positions among `texts` to those."""

@@ -23,6 +23,9 @@ HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 KANA = "\u3041-\u309a\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u31f0-\u31ff\uff66-\uff9f"
 _UNSPACED_RUN = f"[{HAN}{KANA}]+"
 _SPACED = rf"[^\W{HAN}{KANA}]"  # a letter, digit or underscore of a script that has spaces between its words
+# A model or project saved by release 2 keeps its words: they ended at a combining mark, and kana were letters.
+_EARLY_HAN = HAN.removeprefix("\u3005")
+_EARLY_RUNS = re.compile(rf"([^\W{_EARLY_HAN}]+)|([{_EARLY_HAN}]+)")
 _LETTER = re.compile(r"[^\W\d_]")
 # Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
 _SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
@@ -94,9 +97,9 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def words_of(text: str) -> list[str]:
+def words_of(text: str, early: bool = False) -> list[str]:
     """In lower case: each run of two or more letters, marks, digits or underscores; in Chinese and kana, each pair."""
-    return [piece for piece in _spaced(text).split(" ") if _is_word(piece)]
+    return [piece for piece in _spaced(text, early).split(" ") if _is_word(piece)]
 
 
 def has_single_letters(text: str) -> bool:
@@ -107,12 +110,13 @@ def _is_word(piece: str) -> bool:
     return len(piece) > 1 or not piece.isascii()
 
 
-def _spaced(text: str) -> str:
+def _spaced(text: str, early: bool = False) -> str:
     """The words with spaces between. In ASCII the single letters stay, as they are quicker to drop afterwards."""
     if text.isascii():
         return text.translate(_SEPARATED)
     words = []
-    for word, run in _runs().findall(text.lower()):
+    runs = _EARLY_RUNS if early else _runs()
+    for word, run in runs.findall(text.lower()):
         if len(word) > 1:
             words.append(word)
         elif run:
@@ -120,10 +124,10 @@ def _spaced(text: str) -> str:
     return " ".join(words)
 
 
-def count_words(texts: Sequence[str]) -> WordCounts:
+def count_words(texts: Sequence[str], early: bool = False) -> WordCounts:
     spaced: list[str] = []
     for at in tracked(range(0, len(texts), TEXTS_AT_ONCE)):
-        spaced += map(_spaced, texts[at : at + TEXTS_AT_ONCE])
+        spaced += [_spaced(text, early) for text in texts[at : at + TEXTS_AT_ONCE]]
     split = pyarrow_compute.ascii_split_whitespace(pyarrow.array(spaced, pyarrow.large_string()))
     numbered = split.values.dictionary_encode()  # each piece as a position among the distinct ones
     pieces = numbered.dictionary.to_pylist()

@@ -215,6 +215,8 @@ class Model:
         for column in columns:
             if column.name in self.bags and column.levels is not own[column.name].levels:
                 other[column.name] = column
+                if column.early_words != own[column.name].early_words:
+                    other[column.name] = replace(column, early_words=own[column.name].early_words)
         if not other:
             return self
         assert isinstance(self.classifier, NaiveBayes)

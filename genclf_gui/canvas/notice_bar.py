@@ -36,6 +36,7 @@ FITTING = Notice("fitting", N_("Fitting… What is shown is about to change."))
 ONE_CLASS = Notice(
     "one-class", N_("Add points to a second class to see a boundary. A right click adds to the next class.")
 )
+CHOOSE_CLASS = Remedy(Notice("", N_("Choose the class…")), {}, action="reread")
 
 
 class Entry(NamedTuple):
@@ -51,9 +52,12 @@ class Entry(NamedTuple):
         return cls(notice.message, colour, is_error, notice.remedies)
 
 
-def entries_of(session: Session, theme: Theme) -> list[Entry]:
+def entries_of(session: Session, theme: Theme, can_reread: bool = False) -> list[Entry]:
     """All that there is to say, each thing once, and the most pressing first."""
     analysis = session.analysis
+    remedies = (CHOOSE_CLASS,) if can_reread else ()
+    guesses = [remark for remark in session.remarks if remark.code == "class-column"]
+    of_class = [Entry(guess.message, theme.warning, remedies=remedies) for guess in guesses]
     entries = []
     if session.message:
         colour = theme.error if session.failed else theme.accent
@@ -64,7 +68,10 @@ def entries_of(session: Session, theme: Theme) -> list[Entry]:
     elif analysis.failure and analysis.notices:
         entries.append(Entry.of(analysis.failure, theme.error, is_error=True))
     else:
+        if not session.history.canUndo():  # all else depends on a guessed class, so it leads until the work begins
+            entries += of_class
         entries += _about_the_fit(session, theme)
+    entries += of_class
     entries += [Entry.of(remark, theme.muted) for remark in one_of_each_kind(session.remarks)]
 
     by_text: dict[str, Entry] = {}
@@ -112,14 +119,16 @@ class NoticeBar(SessionView):
         self._fold.toggled.connect(self._show_entries)
         self._line.clicked.connect(self._on_line_clicked)
         layout = row(self._line, self._remedy, self._fold)
+        layout.setStretchFactor(self._line, 1)
         layout.setContentsMargins(MARGIN, 0, MARGIN // 2, 0)
         self.setLayout(layout)
         self.setFixedHeight(self.theme.px(30))
         self.session.message_changed.connect(self.refresh_if_visible)
+        context.actions["reread"].enabledChanged.connect(self.refresh_if_visible)
         self.session.unloading.connect(self._close_list)
 
     def refresh(self) -> None:
-        entries = entries_of(self.session, self.theme)
+        entries = entries_of(self.session, self.theme, self.context.actions["reread"].isEnabled())
         if not entries and self.hint and not self.theme.presenting:
             entries = [Entry(self.hint, colour="")]
         if entries != self._entries:

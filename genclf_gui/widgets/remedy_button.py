@@ -12,6 +12,7 @@ class RemedyButton(QPushButton):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(autoDefault=False)
         self._session = context.session
+        self._actions = context.actions
         self._remedy: Remedy | None = None
         self.clicked.connect(self._apply)
 
@@ -24,5 +25,7 @@ class RemedyButton(QPushButton):
 
     def _apply(self) -> None:
         remedy = self._remedy
-        if remedy:
+        if remedy and remedy.action:
+            self._actions[remedy.action].trigger()
+        elif remedy:
             self._session.apply(remedy.title.message, lambda document: set_spec(document, **remedy.settings))

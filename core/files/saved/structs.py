@@ -100,15 +100,19 @@ class SavedColumn(Struct):
     stray: tuple[int, str] | None = None
     sentences: bool = False
     notation: SavedNotation | None = None
+    early_words: bool = True  # only the files of earlier releases leave it out
 
     @classmethod
     def of(cls, column: Column) -> Self:
         notation = msgspec.convert(column.notation, SavedNotation | None, from_attributes=True)
-        return cls(column.name, column.levels, column.identifier, column.stray, column.sentences, notation)
+        return cls(
+            column.name, column.levels, column.identifier, column.stray, column.sentences, notation, column.early_words
+        )
 
     def restored(self) -> Column:
         notation = msgspec.convert(self.notation, Notation | None, from_attributes=True)
-        return Column(self.name, self.levels, self.identifier, self.stray, self.sentences, notation)
+        early_words = self.early_words and self.levels is not None
+        return Column(self.name, self.levels, self.identifier, self.stray, self.sentences, notation, early_words)
 
 
 # A model file's `fitted`: the classifier's numbers. Each built-in model's struct is with its family.

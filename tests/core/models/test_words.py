@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import re
 import runpy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -20,7 +22,7 @@ from core.files.project import Project
 from core.files.saved.model import load_model
 from core.files.saved.project import load_project, save_project
 from core.plane.probing import probe_at, probed
-from tests.making import scene_of
+from tests.making import scene_of, written
 from tests.messages import PEERS, messages, peer_posterior
 
 
@@ -141,3 +143,13 @@ def test_a_column_of_0_and_1_under_a_gaussian_is_offered_bernoulli():
     assert "x1" in notice.message and "x2" not in notice.message
     remedied = fit(dataset, ModelSpec(**notice.remedies[0].settings))
     assert remedied.spec.bernoulli == ("x1",) and not remedied.notices
+
+
+def test_a_model_that_release_2_saved_keeps_its_own_words(tmp_path):
+    training = Dataset.from_arrays([["おいしい"], ["まずい"]], ["good", "bad"], ["text"])
+    early = replace(training, columns=(replace(training.columns[0], early_words=True),))
+    fit(early, ModelSpec("naive-bayes", text=["text"])).save(tmp_path / "m.json")
+    text, count = re.subn(r',\s*"early_words":\s*true', "", (tmp_path / "m.json").read_text(encoding="utf-8"))
+    assert count == 1
+    model = load_model(written(tmp_path / "m.json", text))
+    np.testing.assert_allclose(model.posterior([["おいしい"]]), [[1 / 3, 2 / 3]])  # a whole run is one word

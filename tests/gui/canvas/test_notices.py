@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 from core import Dataset
 from core.notices import Joined, Notice
 from tests.gui.driving import Key, load_dataset
-from tests.making import clouds
+from tests.making import clouds, written
 
 LONG = Notice("long", "{words}", words=["a notice that is much too long for one line"] * 12)
 
@@ -67,3 +67,14 @@ def test_what_is_on_show_follows_a_change_of_language(user, tmp_path):
     assert "1.genclf" in user.read("notices")
     assert "Saved" not in user.read("notices")
     assert "Measured by" not in user.read("notices")
+
+
+def test_a_guessed_class_is_the_notice_that_shows_and_its_button_opens_the_preview(user, tmp_path):
+    rows = "".join(f"{n + 1},{'xy'[n % 2]},{n * n % 7 + 0.5},7,{n % 5 + 0.5}\n" for n in range(12))
+    user.window.start_with(str(written(tmp_path / "t.csv", "id,kind,a,constant,b\n" + rows)))
+    user.wait()
+    first, *others = user.find("notices").text().splitlines()
+    assert first.startswith("“kind” is guessed")
+    assert others
+    user.press("Choose the class…")
+    assert user.dialog.outcome.label == "kind"

@@ -248,5 +248,5 @@ def _message(factor: Factor[BagOfWords], x: Floats) -> str:
 def _places(factor: Factor[BagOfWords], x: Floats) -> dict[str, int]:
     """The message's words in their order, each with its place in the vocabulary, or −1."""
     bag = factor.densities[0]
-    words = words_of(_message(factor, x))
+    words = words_of(_message(factor, x), factor.columns[0].early_words)
     return dict(zip(words, places_in(bag.vocabulary, words, bag.salt).tolist(), strict=True))
