@@ -29,7 +29,7 @@ UNUSED = {
     packages / "pyqtgraph": "examples",
     packages / "matplotlib": "mpl-data/sample_data",
     packages
-    / "pyarrow": "include includes src *.pxi *flight* *substrait* *azure* *gcs* *s3* *dataset* *acero* *parquet*",
+    / "pyarrow": "include includes src *.pxi *flight* *substrait* *azure* *gcs* *s3* *dataset* *acero* *_encryption*",
 }
 
 

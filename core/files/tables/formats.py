@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .late import arff, arrays, delimited, workbook
+from .late import arff, arrays, delimited, parquet, statistics_files, workbook
 from .reading import Reading
 from .source import Source
 
@@ -64,6 +64,36 @@ FORMATS = (
         _is_workbook,
         lambda source, reading: workbook.read_workbook(source, reading),
     ),
+    Format(
+        (".sav", ".zsav"),
+        starts(rb"\$FL[23]"),
+        lambda source, reading: statistics_files.read_spss(source, reading),
+    ),
+    Format(
+        (".por",),
+        starts(rb".{40}ASCII SPSS PORT FILE|.{456,476}SPSSPORT"),
+        lambda source, reading: statistics_files.read_spss_portable(source, reading),
+    ),
+    Format(
+        (".dta",),
+        starts(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01"),
+        lambda source, reading: statistics_files.read_stata(source, reading),
+    ),
+    Format(
+        (".sas7bdat",),
+        starts(rb"\0{12}\xc2\xea\x81\x60"),
+        lambda source, reading: statistics_files.read_sas(source, reading),
+    ),
+    Format(
+        (".xpt",),
+        starts(rb"HEADER RECORD\*{7}LIB"),
+        lambda source, reading: statistics_files.read_sas_transport(source, reading),
+    ),
+    Format(
+        (".parquet",),
+        starts(rb"PAR1[\x00-\x08\x0e-\x1f]"),
+        lambda source, reading: parquet.read_parquet(source, reading),
+    ),
     Format((".arff",), _is_arff, lambda source, reading: arff.read_arff(source.read(), reading)),
     Format((".mat",), _is_mat, lambda source, reading: arrays.read_mat(source, reading)),
     Format((".npz",), _is_npz, lambda source, reading: arrays.read_npz(source, reading)),
@@ -82,7 +112,8 @@ TEXT = Format(
     lambda source, reading: delimited.read_delimited(source.open, reading),
 )
 
-SUFFIXES = tuple(suffix for one in (TEXT, *FORMATS) for suffix in one.suffixes)
+ARCHIVES = (".zip", ".gz")  # opening.py takes the table out of these
+SUFFIXES = (*(suffix for one in (TEXT, *FORMATS) for suffix in one.suffixes), *ARCHIVES)
 
 
 def format_of(source: Source) -> Format:

@@ -284,7 +284,7 @@ def assemble(
     given = header or [""] * len(columns)
     kept = [j for j, column in enumerate(columns) if given[j] or by_place or not is_empty(column)]
     row_names = bool(header and kept) and given[kept[0]] in ("", "Unnamed: 0")
-    distinct_names = _distinct_names([given[j] for j in kept], row_names, notices)
+    distinct_names = unique_names([given[j] for j in kept], row_names, notices)
     names = dict(zip(kept, distinct_names, strict=True))
     types: dict[str, Kind] = {}
     if not reading.expected:  # a second file takes its types from the model
@@ -331,7 +331,7 @@ def is_empty(column: pa.ChunkedArray) -> bool:
     return bool(_is_blank(column[:50]).all() and _is_blank(column).all())
 
 
-def _distinct_names(given: list[str], row_names: bool, notices: list[Notice]) -> tuple[str, ...]:
+def unique_names(given: list[str], row_names: bool, notices: list[Notice]) -> tuple[str, ...]:
     names: dict[str, None] = {}
     for position, text in enumerate(given, 1):
         base = unescape(" ".join(text.split()))

@@ -3,16 +3,37 @@
 from dataclasses import replace
 
 from ... import limits
+from ...language import N_
+from ...notices import Refusal
 from ..disk import PathLike
+from .archives import unpack_gzip, unpack_zip
+from .foreign import check_not_foreign
 from .formats import TEXT, format_of
 from .reading import Reading
 from .source import Source
 from .table import Table
 
+MOST_WRAPPINGS = 2  # as for a .csv.gz inside a .zip
+
 
 def read_table(location: PathLike, reading: Reading) -> Table:
-    source = Source.at(location)
-    return format_of(source).read(source, reading)
+    return _read(Source.at(location), reading, MOST_WRAPPINGS)
+
+
+def _read(source: Source, reading: Reading, wrappings: int) -> Table:
+    check_not_foreign(source)
+    known = format_of(source)
+    is_archive = source.is_gzip or (source.is_zip and known is TEXT)  # workbooks and .npz files are zips too
+    if not is_archive:
+        return known.read(source, reading)
+    if not wrappings:
+        raise Refusal("other-format", N_("It has archives inside archives. Unpack it, and open the table."))
+    unpack = unpack_gzip if source.is_gzip else unpack_zip
+    inside = unpack(source, reading.sheet)
+    table = _read(inside.source, replace(reading, sheet=inside.sheet), wrappings - 1)
+    if not inside.tables:
+        return table
+    return replace(table, sheets=inside.tables, reading=replace(table.reading, sheet=inside.chosen))
 
 
 def read_pasted(text: str, reading: Reading) -> Table:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from ... import limits
 from ...language import N_
-from ...notices import Refusal
+from ...notices import Notice, Refusal
 from ..disk import PathLike
 
 START = 2**16  # the bytes by which a format is recognised
@@ -55,10 +55,18 @@ class Source:
         with self.open() as file:
             return file.read(START)
 
+    @property
+    def is_zip(self) -> bool:
+        return self.start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+    @property
+    def is_gzip(self) -> bool:
+        return self.start.startswith(b"\x1f\x8b")
+
     @cached_property
     def members(self) -> tuple[str, ...]:
         """The names in a zip archive, which workbooks and NumPy's .npz also are. Any other file has none."""
-        if not self.start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if not self.is_zip:
             return ()
         try:
             with self.open() as file, zipfile.ZipFile(file) as archive:
@@ -69,4 +77,8 @@ class Source:
 
 def damaged(kind: str, reason: object) -> Refusal:
     wording = N_("This {kind} file is damaged or incomplete ({reason}). Download or save it again.")
-    return Refusal("damaged", wording, kind=kind, reason=str(reason))
+    return Refusal("damaged", wording, kind=kind, reason=reason)
+
+
+def cut_short(kind: str) -> Refusal:
+    return damaged(kind, Notice("cut-short", N_("a part of the table is missing")))
