@@ -86,10 +86,21 @@ class Attempt:
         """Those of the file that could be the table."""
         if self.table is not None:
             return self.table.arrays
+        return self._offered("arrays")
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        """Those of a workbook, or the tables of an archive."""
+        if self.table is not None:
+            return self.table.sheets
+        return self._offered("tables")
+
+    def _offered(self, kind: str) -> tuple[str, ...]:
+        """The names that the failure asks the user to choose from."""
         failure = self.failure
         while failure and isinstance(failure.values.get("message"), Notice):  # under the file's name
             failure = cast(Notice, failure.values["message"])
-        named = failure.values.get("arrays") if failure else None
+        named = failure.values.get(kind) if failure else None
         return tuple(named) if isinstance(named, list | tuple) else ()
 
     @property

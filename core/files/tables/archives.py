@@ -60,8 +60,8 @@ def unpack_zip(source: Source, sheet: str | None) -> Unpacked:
                 return Unpacked(_member(source, name), tables, name, sheet[len(spelling) + 1 :] or None)
     if len({PurePosixPath(name).parent for name in tables}) > 1:
         raise _holds_folders()
-    wording = N_("It holds several tables: {names}. Choose one (--sheet, --test-sheet), or unpack it.")
-    raise Refusal("several-tables", wording, names=list(tables))
+    wording = N_("It holds several tables: {tables}. Choose one (--sheet, --test-sheet), or unpack it.")
+    raise Refusal("several-tables", wording, tables=list(tables))
 
 
 def _tables(members: tuple[str, ...]) -> tuple[str, ...]:

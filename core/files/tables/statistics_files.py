@@ -86,7 +86,8 @@ def read_stata(source: Source, reading: Reading) -> Table:
         "Files from before Stata 14 do not name their encoding, so the text is read as Western European. If names "
         "look wrong, choose the encoding (--encoding), such as gb18030 for Chinese."
     )
-    return replace(table, notices=(*table.notices, Notice("encoding", wording)))
+    assumed = replace(table.reading, encoding="cp1252")
+    return replace(table, reading=assumed, notices=(*table.notices, Notice("encoding", wording)))
 
 
 def read_sas(source: Source, reading: Reading) -> Table:
