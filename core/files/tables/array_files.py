@@ -185,7 +185,7 @@ def mat_contents(source: Source) -> Contents:
         if all(content[:4]):  # version 4 starts with a small number, and has neither compression nor nesting
             content = _unpacked(content)
         variables = scipy_io.loadmat(io.BytesIO(content))
-        arrays = []
+        arrays: list[Stored] = []
         for name, value in variables.items():
             if not name.startswith("__"):
                 arrays += _matlab_arrays(name, value)
@@ -223,7 +223,7 @@ def _matlab_arrays(name: str, value: Any) -> Iterator[Stored]:
 def _unpacked(content: bytes) -> bytes:
     """The same file without compression. SciPy would unpack any amount, and can crash on a damaged array."""
     order = "<" if content[_HEADER - 2 : _HEADER] == b"IM" else ">"
-    variables = []
+    variables: list[bytes | memoryview] = []
     total = 0
     for kind, body in _elements(memoryview(content)[_HEADER:], order):
         if kind == _COMPRESSED:

@@ -22,11 +22,9 @@ from ...caching import cached_property
 from ...data.columns import default_names
 from ...language import N_
 from ...notices import Notice, Refusal, Verbatim
-from ..disk import reading as reading_file
 from ..options import name_list
 from .array_files import Contents, Stored, idx_contents, mat_contents, npy_contents, npz_contents
 from .matrix import NumberColumn, number_columns
-from .opening import read_table
 from .reading import CLASSES_ONLY, Reading
 from .source import Source
 from .table import Table
@@ -327,9 +325,8 @@ def _right_way_up(choices: list[Choice], reading: Reading) -> list[Choice]:
     if reading.width:
         with_class_column = [choice for choice in choices if choice.width == reading.width + 1]
         choices = [choice for choice in choices if choice.width == reading.width] or with_class_column or choices
-    if reading.labels and len(choices) > 1:
-        with reading_file(reading.labels):
-            count = len(read_table(reading.labels, Reading(encoding=reading.encoding, expected=CLASSES_ONLY)))
+    if reading.length:
+        count = reading.length
         nearest = min(abs(choice.count - count) for choice in choices)  # a heading may have been counted
         choices = [choice for choice in choices if abs(choice.count - count) == nearest]
     choices = [choice for choice in choices if choice.width <= limits.COLUMNS] or choices

@@ -5,11 +5,12 @@ from dataclasses import replace
 from ... import limits
 from ...language import N_
 from ...notices import Refusal
+from .. import disk
 from ..disk import PathLike
 from .archives import unpack_gzip, unpack_zip
 from .foreign import check_not_foreign
 from .formats import TEXT, format_of
-from .reading import Reading
+from .reading import CLASSES_ONLY, Reading
 from .source import Source
 from .table import Table
 
@@ -17,6 +18,8 @@ MOST_WRAPPINGS = 2  # as for a .csv.gz inside a .zip
 
 
 def read_table(location: PathLike, reading: Reading) -> Table:
+    if reading.labels:
+        reading = replace(reading, length=_count_classes(reading.labels, reading))
     return _read(Source.at(location), reading, MOST_WRAPPINGS)
 
 
@@ -34,6 +37,11 @@ def _read(source: Source, reading: Reading, wrappings: int) -> Table:
     if not inside.tables:
         return table
     return replace(table, sheets=inside.tables, reading=replace(table.reading, sheet=inside.chosen))
+
+
+def _count_classes(path: str, reading: Reading) -> int:
+    with disk.reading(path):
+        return len(read_table(path, Reading(encoding=reading.encoding, expected=CLASSES_ONLY)))
 
 
 def read_pasted(text: str, reading: Reading) -> Table:

@@ -37,6 +37,7 @@ class Reading:
     sheet: str | None = None
     array: str | None = None  # in a file of arrays: the matrix, then its classes; or a matrix for each class
     width: int | None = None  # the columns beside the class that a model expects, which tells which way up a matrix is
+    length: int | None = None  # the rows in the file of classes, which tells that too
     missing: tuple[str, ...] = MISSING  # an empty cell is always missing
     label: str | None = None  # the class column: a name, or a position from 1
     types: dict[str, Kind] = field(default_factory=dict)
