@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.files.preview import ROLES, Chosen, Heading, Preview, Role, Second, preview, with_all, with_kind, with_role
@@ -15,7 +17,7 @@ from core.language import _
 from core.notices import Refusal
 
 from ..session.workers import WorkerPool
-from ..widgets.controls import announce, button, configured, label, row
+from ..widgets.controls import announce, boxed, button, configured, label, row
 from .class_matching import ClassQuestions
 from .first_rows import RolesTable
 from .reading import ReadingControls, ReadingDialog
@@ -60,7 +62,15 @@ class TablePreview(ReadingDialog[Preview]):
         self._count = label(role="quiet")
         use_all = button(_("Use all"), partial(self._set_all, "feature"))
         use_none = button(_("Use none"), partial(self._set_all, "unused"))
-        self.begin(620, row(self._prompt, None, self._search, self._count, use_all, use_none), self._table)
+        self._tools = boxed(row(self._prompt, None, self._search, self._count, use_all, use_none))
+        self.begin(620, self._tools, self._table)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the search field goes to the column that was found, and does not open the table."""
+        if self.focusWidget() is self._search and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._table.headings.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def submit(self) -> None:
         self._opened(self.outcome.opened(self._chosen))
@@ -74,10 +84,11 @@ class TablePreview(ReadingDialog[Preview]):
             self._prompt.setText(_("Which column is the class? Click it."))
             self._prompt.setStyleSheet("font-weight: bold; color: palette(link)")
         else:
-            self._prompt.setText(_("Click a role to change it.") if self.headings else "")
+            self._prompt.setText(_("Click a role to change it."))
             self._prompt.setStyleSheet("")
         if self.headings and (is_first or self.outcome.asks_for_class):
             self._table.headings.setFocus()
+        self._tools.setVisible(bool(self.headings))
         self._search.setVisible(len(self.headings) > MANY_COLUMNS)
         features = sum(heading.role == "feature" for heading in self.headings)
         self._count.setText(_("Features: {count}").format(count=features))

@@ -81,7 +81,8 @@ class ReadingControls(QWidget):
 
         self.parts = row()  # the dialog puts it above the table
         for name in PARTS:
-            self._choices[name].setMinimumContentsLength(14)
+            self._choices[name].setMinimumContentsLength(18)
+            self._choices[name].setPlaceholderText(_("Choose one"))
             self._choices[name].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             self.parts.addWidget(self._titles[name])
             self.parts.addWidget(self._choices[name])
