@@ -48,6 +48,7 @@ QUESTIONS = {
     "ragged-row": "separator",
     "stray-text": "missing",
     "several-arrays": "array",
+    "several-tables": "sheet",
 }
 PARTS = ("sheet", "array")  # these choose a part of the file, and are never folded away
 ACROSS = 3  # choices in a row of the fold
@@ -133,8 +134,8 @@ class ReadingControls(QWidget):
         choices = self._choices
         encodings = (*ENCODINGS, shown.encoding) if shown.encoding else ENCODINGS
         choices["encoding"].set_options({name: name for name in encodings})
-        if table is not None:
-            choices["sheet"].set_options({name: name for name in table.sheets})
+        if table is not None or attempt.sheets:
+            choices["sheet"].set_options({name: name for name in attempt.sheets})
         if attempt.arrays:
             choices["array"].set_options({name: name for name in attempt.arrays})
         for name, choice in choices.items():

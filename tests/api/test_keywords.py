@@ -15,14 +15,14 @@ def defaults_of(function):
 
 
 def test_read_table_has_the_documented_keywords():
-    automatic = ("label", "labels", "sheet", "encoding", "separator", "decimal", "header", "skip")
+    automatic = ("label", "labels", "weights", "sheet", "array", "encoding", "separator", "decimal", "header", "skip")
     assert defaults_of(genclf.read_table) == {
         "path": inspect.Parameter.empty,
         **dict.fromkeys(automatic),
         **dict.fromkeys(("missing", "not_missing", "numeric", "categorical"), ()),
         **dict.fromkeys(("keep_case", "merge_case"), False),
     }
-    assert "skip: the number of lines above the table." in genclf.read_table.__doc__
+    assert "skip: the lines above the table." in genclf.read_table.__doc__
 
 
 def test_plot_has_the_documented_keywords():

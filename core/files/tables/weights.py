@@ -51,8 +51,10 @@ def weight_column(table: Table) -> int | None:
 
 def weight_column_of_test(table: Table, training: Dataset) -> int | None:
     """The position of the column that weighted the training rows, in any letter case, or of the file's own weights."""
+    if table.reading.weights == "":
+        return None
     names = [name.casefold() for name in table.names]
-    for wanted in (training.weight_column, OWN_WEIGHTS):
+    for wanted in (training.weight_column, table.reading.weights, OWN_WEIGHTS):
         if wanted in table.names:
             return table.names.index(wanted)
         if wanted and wanted.casefold() in names:
