@@ -20,7 +20,7 @@ class Location:
             return source
         if isinstance(source, str | os.PathLike):
             return cls((os.fspath(source),))
-        return cls(tuple(map(os.fspath, source)))
+        return cls(tuple(os.fspath(path) for path in source))
 
     def __str__(self) -> str:
         return ", ".join(self.paths)

@@ -147,7 +147,8 @@ def test_declared_values_are_values_in_training_and_test_files():
 def test_a_class_that_a_test_file_declares_apart_is_not_matched():
     training, _ = read({"a": SIZES[:4], "class": ["AA", "b"] * 2})
     second = table({"a": "12", "class": ["AA", "aa"]}, declared={"class": ("AA", "aa")})
-    assert [notice.values["names"] for notice in as_test(second, fit(training), training)[1]] == [["aa"]]
+    with pytest.raises(Refusal, match="has “aa”"):
+        as_test(second, fit(training), training)
 
 
 def test_a_test_files_classes_may_end_in_a_full_stop_but_other_spellings_are_shown():
