@@ -25,12 +25,14 @@ def run() -> Iterator[Result]:
     random = np.random.default_rng(0)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "digits.npz"
-        np.savez(path, X=random.integers(256, size=(60_000, 784), dtype=np.uint8), y=random.integers(10, size=60_000))
+        pixels = random.integers(256, size=(60_000, 784), dtype=np.uint8)
+        pixels[:, :100] %= np.arange(1, 101, dtype=np.uint8)  # as at the edge of a picture, which is never bright
+        np.savez(path, X=pixels, y=random.integers(10, size=60_000))
 
         def load() -> object:
             with np.load(path) as arrays:
                 return arrays["X"].astype(np.float64), arrays["y"]
 
-        rounds = [(processor_time(lambda: open_source(path)), processor_time(load)) for _ in range(6)]
+        rounds = [(processor_time(lambda: open_source(path)), processor_time(load)) for _ in range(8)]
     ours, theirs = typical(rounds[1:])  # the first round loads the code
     yield Result("reading 60,000 × 784 from .npz, processor time; NumPy", ours, theirs, "ms", 2, faster=False)

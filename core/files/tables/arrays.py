@@ -288,8 +288,7 @@ def _named_choices(
 
     if len(named) == 2:
         second = by_name[named[1].array.name]
-        two_of_a_kind = _is_vector(named[0].array) == _is_vector(second.array)
-        if second.likely or not two_of_a_kind:
+        if second.likely or (_is_vector(second.array) and not _is_vector(named[0].array)):
             classes = classes or second
             named.pop()
     for samples in named:

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -102,9 +103,10 @@ def _type_column(table: Table, reader: NumberReader, j: int) -> TypedColumn:
     column = table.columns[j]
     gaps = gap_texts(table, j)
     wanted = table.reading.types.get(name)
-    if isinstance(column, NumberColumn) and wanted != "text" and _needs_no_change(column, table.reading):
-        ends = Numbers(column.ends, None, numeric=True, from_workbook=True)  # they alone decide the notation
-        return replace(_numeric_column(name, ends, table.reading), values=column.values, source=column)
+    if isinstance(column, NumberColumn) and wanted != "text":
+        notation = _notation_between(*column.ends, tuple(table.reading.missing), tuple(table.reading.not_missing))
+        if notation:
+            return TypedColumn(Column(name, notation=notation), column.values, numbers=True, source=column)
     if wanted != "number" and table.declared.get(name) is not None:
         words = read_words(table.texts(j), gaps, trim=not table.declared[name])
         return TypedColumn(Column(name, words.levels), words.positions, numbers=False)
@@ -123,12 +125,18 @@ def _type_column(table: Table, reader: NumberReader, j: int) -> TypedColumn:
     )
 
 
-def _needs_no_change(column: NumberColumn, reading: Reading) -> bool:
-    """Whether its least and greatest values show that it has no infinity, and no number that could mean a gap."""
-    low, high = column.ends.tolist()
-    if not np.isfinite([low, high]).all() or low in CODES or high in CODES:
-        return False
-    return not any(low <= gap <= high for gap in numeric_gaps(reading.missing))
+@lru_cache(maxsize=256)  # a picture's columns have few different ends
+def _notation_between(
+    low: float, high: float, missing: tuple[str, ...], not_missing: tuple[str, ...]
+) -> Notation | None:
+    """Of true numbers, from the least and the greatest. None if one may be infinite, or may stand for a gap."""
+    ends = np.array([low, high])
+    if not np.isfinite(ends).all() or low in CODES or high in CODES:
+        return None
+    if any(low <= gap <= high for gap in numeric_gaps(missing)):
+        return None
+    numbers = Numbers(ends, None, numeric=True, from_workbook=True)
+    return _numeric_column("", numbers, Reading(missing=missing, not_missing=not_missing)).column.notation
 
 
 def _numeric_column(name: str, numbers: Numbers, reading: Reading) -> TypedColumn:

@@ -56,11 +56,11 @@ class NumberColumn:
         return len(self) - int(self.matrix.gaps[self.index])
 
     @property
-    def ends(self) -> Floats:
+    def ends(self) -> tuple[float, float]:
         """The least and the greatest value; NaN if it has none."""
         if not len(self):
-            return np.full(2, np.nan)
-        return np.array([self.matrix.lowest[self.index], self.matrix.highest[self.index]])
+            return np.nan, np.nan
+        return float(self.matrix.lowest[self.index]), float(self.matrix.highest[self.index])
 
     def texts(self, rows: slice) -> pa.ChunkedArray:
         """A whole number has no decimals, and a gap is empty."""
