@@ -1,5 +1,7 @@
 """The preview of a table, where its reading is corrected."""
 
+import zipfile
+
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
@@ -184,3 +186,16 @@ def test_without_a_class_the_preview_asks_and_a_click_answers(user):
     assert not dialog.confirm.isEnabled()
     user.press("Use all", dialog)
     assert roles(user) == ["feature", "class", "feature"] and dialog.confirm.isEnabled()
+
+
+def test_the_preview_offers_the_tables_of_an_archive(user, tmp_path):
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
+        archive.writestr("train.csv", "size,kind\n1,a\n2,a\n7,b\n9,b\n")
+        archive.writestr("test.csv", "size\n3\n")
+    user.choose("open")
+    user.name_file(tmp_path / "both.zip")
+    preview = user.dialog
+    assert not preview.confirm.isEnabled()
+    user.pick("sheet", "train.csv", preview)
+    user.press("Open", preview)
+    assert user.dataset.labels.tolist() == [0, 0, 1, 1]
