@@ -43,7 +43,7 @@ def test_the_preview_takes_the_classes_from_another_file(user, tmp_path):
 
 def test_the_preview_refuses_a_stray_word_until_it_is_corrected(drawn):
     QGuiApplication.clipboard().setText(
-        "a\tb\tkind\n" + "".join(f"{n}\t{n * n % 5}\t{'xy'[n % 2]}\n" for n in range(8)) + "9\t-\tx\n"
+        "a\tb\tkind\n" + "".join(f"{n}\t{n * n % 5}\t{'xy'[n % 2]}\n" for n in range(8)) + "9\tlost\tx\n"
     )
     drawn.choose("paste")
     dialog = drawn.dialog
@@ -52,7 +52,7 @@ def test_the_preview_refuses_a_stray_word_until_it_is_corrected(drawn):
         and "Row 10 of b" in dialog.error_label.text()
         and "--" not in dialog.error_label.text()
     )
-    drawn.type("missing", "-", dialog)
+    drawn.type("missing", "lost", dialog)
     drawn.press("Open", dialog)
     assert isinstance(drawn.dialog, QMessageBox) and len(drawn.dataset) == 10
     drawn.press("Discard", drawn.dialog)
@@ -98,10 +98,10 @@ def test_a_test_table_can_be_another_sheet_of_the_training_workbook(user, tmp_pa
 
 def test_a_table_to_predict_is_refused_until_its_reading_is_corrected(drawn, tmp_path):
     drawn.choose("predict")
-    drawn.name_file(written(tmp_path / "new.csv", "x2,x1\n3,-5\n-,6\n"))
+    drawn.name_file(written(tmp_path / "new.csv", "x2,x1\n3,-5\nlost,6\n"))
     dialog = drawn.dialog
     assert not dialog.confirm.isEnabled() and "Row 3 of x2" in dialog.error_label.text()
-    drawn.type("missing", "-", dialog)
+    drawn.type("missing", "lost", dialog)
     drawn.press("Continue", dialog)
     drawn.export(tmp_path / "answers.csv")
     assert [row["predicted"] for row in csv_rows(tmp_path / "answers.csv")] == ["1", "2"]
