@@ -137,10 +137,10 @@ def test_an_empty_class_column_is_refused(genclf, tmp_path, model):
     assert code == 2 and "no rows with a class" in error
 
 
-def test_a_table_with_no_numeric_feature_says_why_it_has_none(genclf, tmp_path):
+def test_a_feature_in_mixed_units_is_refused(genclf, tmp_path):
     path = written(tmp_path / "t.csv", "a,class\n2 kg,x\n300 g,y\n3 kg,x\n200 g,y\n")
     code, _, error = genclf("fit", path, "--model", "gaussian")
-    assert code == 2 and "mixes the units" in error and "no numeric feature" in error
+    assert code == 2 and "other rows are not in that unit" in error
 
 
 @pytest.mark.parametrize(
