@@ -31,7 +31,7 @@ FOREIGN = (
         ),
     ),
     Foreign(
-        (starts(rb"MATLAB 7\.3"),),
+        (starts(rb"MATLAB 7\.\d MAT"),),
         N_("It is a MATLAB 7.3 file (HDF5), which cannot be read. In MATLAB, save it again with the option -v7."),
     ),
     Foreign(
