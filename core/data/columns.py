@@ -32,6 +32,7 @@ class Column:
     sentences: bool = False  # whether its values are messages rather than categories
     notation: Notation | None = None  # how a table wrote its numbers; None if that is not known
     early_words: bool = False  # whether its texts are split into words as release 2 did, which saved it
+    stray_file: str = ""  # the file of the stray cell, if the table was read from several
 
     @property
     def numeric(self) -> bool:

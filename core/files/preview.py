@@ -283,7 +283,8 @@ def _subject_setting(reading: Reading) -> ModelSpec:
 def _remark(one: TypedColumn) -> str:
     if one.column.stray:
         row, text = one.column.stray
-        return _("row {row}: “{text}”").format(row=row, text=text[:30])
+        place = _("row {row}: “{text}”").format(row=row, text=text[:30])
+        return f"{one.column.stray_file} {place}".lstrip()
     if not one.present:
         return _("no values")
     if one.sentences:

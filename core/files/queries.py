@@ -146,7 +146,7 @@ def _name_array_columns(table: Table, model: Model) -> Table:
     """By their places. An array of classes is never taken for a feature."""
     if table.picture and model.picture and table.picture != model.picture:
         wording = N_("Its pictures are {found}, but the model was trained on {own}.")
-        found, own = (f"{height} × {width}" for height, width in (table.picture, model.picture))
+        found, own = (f"{width} × {height}" for height, width in (table.picture, model.picture))
         raise Refusal("array-shape", wording, found=found, own=own)
     features = tuple(name for name in table.names if name != table.declared_class)
     training = _beside_class(model)
@@ -229,6 +229,9 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
     test = Dataset(tuple(columns), training.classes, split(np.hstack(parts), match.labels), label=model.label)
     weight_at = weight_column_of_test(table, training)
     if weight_at is None:
+        if training.weight_column and table.reading.weights != "":
+            wording = N_("The test rows are unweighted: there is no column {column}, so each counts once.")
+            notices.append(Notice("unweighted-test", wording, column=training.weight_column))
         return test, notices
     weights = read_weights(table, weight_at)
     return repeat_rows(test, weights), [*notices, weights.notice]
@@ -269,7 +272,7 @@ def _like_training(column: Column, numbers: Numbers, table: Table, j: int) -> tu
     """The numbers, if they mean what the model's column meant; and the codes among them that became gaps."""
     training = column.notation
     if training is None:
-        check_usable(replace(column, stray=numbers.first_stray))
+        check_usable(replace(column, stray=numbers.first_stray, stray_file=numbers.stray_file))
         return numbers.values, []
     if table.names[j] in table.notations:
         check_read_alike(column.name, training, table.notations[table.names[j]], numbers.values)
@@ -278,7 +281,7 @@ def _like_training(column: Column, numbers: Numbers, table: Table, j: int) -> tu
     stray = numbers.first_stray[1] if numbers.first_stray else ""
     if is_number_cell(stray):  # in another unit than the rest of its column
         check_unit(column.name, training, unit_of(stray), np.array([value_of(stray)], float))
-    check_usable(replace(column, stray=numbers.first_stray))
+    check_usable(replace(column, stray=numbers.first_stray, stray_file=numbers.stray_file))
     not_missing = numeric_gaps(table.reading.not_missing)
     codes = [code for code in gap_codes_in_new(numbers.values, training) if code not in not_missing]
     return without_codes(numbers.values, codes), codes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..data.numbers import unit_of
 from ..language import N_
 from ..models.naive_bayes import TEXT
 from ..models.options import Distribution
-from ..notices import Notice, Refusal
+from ..notices import Notice, Refusal, concerning
 from .gaps import gappy_columns
 from .naming import resolve_names
 from .spec import ModelSpec, cached_per_columns, options_by
@@ -121,7 +122,9 @@ def check_usable(column: Column) -> None:
                 "Row {row} of {column} is “{text}”, but other rows are not in that unit. Write the column in one "
                 "unit, read it as text (--categorical), or leave it out (--exclude)."
             )
-        raise Refusal("stray-text", wording, row=column.stray[0], column=column.name, text=column.stray[1])
+        row, text = column.stray
+        with concerning(column.stray_file) if column.stray_file else nullcontext():
+            raise Refusal("stray-text", wording, row=row, column=column.name, text=text)
 
 
 def check_classes_exist(dataset: Dataset, spec: ModelSpec) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QProgressBar, QSi
 
 from core.files.options import FileOption, name_list
 from core.files.preview import Attempt
-from core.files.tables.reading import READING_OPTIONS, Reading
+from core.files.tables.reading import READING_OPTIONS, Reading, is_file_name
 from core.language import _
 from core.notices import Notice
 
@@ -136,6 +136,9 @@ class ReadingControls(QWidget):
         choices["encoding"].set_options({name: name for name in encodings})
         if table is not None or attempt.sheets:
             choices["sheet"].set_options({name: name for name in attempt.sheets})
+            title = _("Table") if attempt.sheets and all(map(is_file_name, attempt.sheets)) else _("Sheet")
+            self._titles["sheet"].setText(title)
+            choices["sheet"].setAccessibleName(title)
         if attempt.arrays:
             choices["array"].set_options({name: name for name in attempt.arrays})
         for name, choice in choices.items():

@@ -13,7 +13,7 @@ from ...language import N_
 from ...notices import Refusal
 from ...progress import advance
 from .formats import SUFFIXES
-from .source import PIECE, Source, damaged
+from .raw_file import PIECE, RawFile, damaged
 
 # What a system adds to an archive, and what describes a table without being one
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|(thumbs\.db|desktop\.ini)$)|/$", re.IGNORECASE)
@@ -25,13 +25,13 @@ _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, ValueErro
 
 
 class Unpacked(NamedTuple):
-    source: Source
+    source: RawFile
     tables: tuple[str, ...] = ()  # all that an archive holds, if one had to be chosen
     chosen: str | None = None  # among those
     sheet: str | None = None  # what is left of the choice, for a workbook inside
 
 
-def unpack_gzip(source: Source, sheet: str | None) -> Unpacked:
+def unpack_gzip(source: RawFile, sheet: str | None) -> Unpacked:
     """A .gz does not reliably say how large it is. So it is unpacked twice, first only to be measured."""
     try:
         with source.open() as file, gzip.open(file) as packed:
@@ -46,10 +46,10 @@ def unpack_gzip(source: Source, sheet: str | None) -> Unpacked:
         raise
     except _DAMAGE as error:
         raise damaged("gzip", error) from error
-    return Unpacked(Source(re.sub(r"(?i)\.gz$", "", source.name), content), sheet=sheet)
+    return Unpacked(RawFile(re.sub(r"(?i)\.gz$", "", source.name), content), sheet=sheet)
 
 
-def unpack_zip(source: Source, sheet: str | None) -> Unpacked:
+def unpack_zip(source: RawFile, sheet: str | None) -> Unpacked:
     """Among several tables `sheet` names one, as test.csv, or one and its own sheet, as book.xlsx/Sheet2."""
     tables = _tables(source.members)
     if len(tables) == 1:
@@ -89,7 +89,7 @@ def _holds_folders() -> Refusal:
     return Refusal("archive-of-folders", wording)
 
 
-def _member(source: Source, name: str) -> Source:
+def _member(source: RawFile, name: str) -> RawFile:
     """zipfile stops at the declared size, and then finds the checksum wrong if there was more."""
     try:
         with source.open() as file, zipfile.ZipFile(file) as archive:
@@ -101,7 +101,7 @@ def _member(source: Source, name: str) -> Source:
                 wording = N_("This zip archive has a password or a rare compression. Unpack it, and open the table.")
                 raise Refusal("other-format", wording)
             with archive.open(member) as packed:
-                return Source(PurePosixPath(name).name, _read_in_pieces(packed))
+                return RawFile(PurePosixPath(name).name, _read_in_pieces(packed))
     except Refusal:
         raise
     except (*_DAMAGE, OSError) as error:

@@ -22,7 +22,7 @@ from ...language import N_
 from ...libraries import scipy_io, scipy_sparse
 from ...notices import Notice, Refusal
 from ...progress import Cancelled
-from .source import Source, damaged
+from .raw_file import RawFile, damaged
 
 MOST_ARRAYS = 600  # enough for a training and a test array of every class
 
@@ -84,13 +84,13 @@ def _check_size(declared: int, present: int) -> None:
 # NumPy
 
 
-def npy_contents(source: Source) -> Contents:
+def npy_contents(source: RawFile) -> Contents:
     with source.open() as file:
         size = file.seek(0, io.SEEK_END)
     return _numpy_contents([_npy_array("array", source.open, size, ".npy")])
 
 
-def npz_contents(source: Source) -> Contents:
+def npz_contents(source: RawFile) -> Contents:
     @contextmanager
     def open_member(member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
         with source.open() as file, zipfile.ZipFile(file) as archive, archive.open(member) as content:
@@ -153,7 +153,7 @@ def _check_count(count: int) -> None:
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 
 
-def idx_contents(source: Source) -> Contents:
+def idx_contents(source: RawFile) -> Contents:
     content = source.read()
     with _blaming_the_file("idx"):
         dtype = np.dtype(_IDX_TYPES[content[2]])
@@ -177,7 +177,7 @@ _OPAQUE = {16, 17}  # a function, and MATLAB's newer types such as table and str
 _COMPLEX = 0x800  # among an array's flags
 
 
-def mat_contents(source: Source) -> Contents:
+def mat_contents(source: RawFile) -> Contents:
     if source.start.startswith(b"# Created by Octave"):
         raise Refusal("other-format", N_("It is in Octave's text format. Save it again with: save -v7 data.mat"))
     content = source.read()

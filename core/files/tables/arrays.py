@@ -25,8 +25,8 @@ from ...notices import Notice, Refusal, Verbatim
 from ..options import name_list
 from .array_files import Contents, Stored, idx_contents, mat_contents, npy_contents, npz_contents
 from .matrix import NumberColumn, number_columns
+from .raw_file import RawFile
 from .reading import CLASSES_ONLY, Reading
-from .source import Source
 from .table import Table
 
 TURNED = ".T"
@@ -138,19 +138,19 @@ class Choice:
         return self.parts[0].width
 
 
-def read_mat(source: Source, reading: Reading) -> Table:
+def read_mat(source: RawFile, reading: Reading) -> Table:
     return _read(mat_contents(source), reading)
 
 
-def read_npz(source: Source, reading: Reading) -> Table:
+def read_npz(source: RawFile, reading: Reading) -> Table:
     return _read(npz_contents(source), reading)
 
 
-def read_npy(source: Source, reading: Reading) -> Table:
+def read_npy(source: RawFile, reading: Reading) -> Table:
     return _read(npy_contents(source), reading)
 
 
-def read_idx(source: Source, reading: Reading) -> Table:
+def read_idx(source: RawFile, reading: Reading) -> Table:
     return _read(idx_contents(source), reading)
 
 

@@ -154,7 +154,10 @@ def _numeric_column(name: str, numbers: Numbers, reading: Reading) -> TypedColum
         value_codes=tuple(sorted({*value_codes_among(values), *not_missing} - gap_codes)),
     )
     return TypedColumn(
-        Column(name, stray=numbers.first_stray, notation=notation), values, numbers=True, codes=tuple(codes)
+        Column(name, stray=numbers.first_stray, stray_file=numbers.stray_file, notation=notation),
+        values,
+        numbers=True,
+        codes=tuple(codes),
     )
 
 

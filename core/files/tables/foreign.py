@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...language import N_
 from ...notices import Refusal
 from .formats import Test, holds, starts
-from .source import Source
+from .raw_file import RawFile
 
 
 class Foreign(NamedTuple):
@@ -129,7 +129,7 @@ FOREIGN = (
 )
 
 
-def check_not_foreign(source: Source) -> None:
+def check_not_foreign(source: RawFile) -> None:
     for foreign in FOREIGN:
         if any(recognises(source) for recognises in foreign.tests):
             raise Refusal("other-format", foreign.wording)

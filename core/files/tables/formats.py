@@ -11,20 +11,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .late import arff, arrays, delimited, parquet, statistics_files, workbook
+from .raw_file import RawFile
 from .reading import Reading
-from .source import Source
 
 if TYPE_CHECKING:
     from .table import Table
 
-Test = Callable[[Source], bool]
+Test = Callable[[RawFile], bool]
 
 
 @dataclass(frozen=True)
 class Format:
     suffixes: tuple[str, ...]
     recognises: Test  # by content, since a .xls is often text and a .csv is sometimes a workbook
-    read: Callable[[Source, Reading], Table]  # a lambda, so that the reader is not loaded before it is called
+    read: Callable[[RawFile, Reading], Table]  # a lambda, so that the reader is not loaded before it is called
 
 
 def starts(pattern: bytes) -> Test:
@@ -37,23 +37,23 @@ def holds(pattern: str) -> Test:
     return lambda source: any(re.fullmatch(pattern, name) for name in source.members)
 
 
-def _is_workbook(source: Source) -> bool:
+def _is_workbook(source: RawFile) -> bool:
     in_older_container = source.start.startswith(b"\xd0\xcf\x11\xe0")
     return in_older_container or holds(r"(?i)xl[/\\]workbook\.(xml|bin)|content\.xml")(source)
 
 
-def _is_arff(source: Source) -> bool:
+def _is_arff(source: RawFile) -> bool:
     after_comments = starts(rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*)*+@relation\s")
     return source.suffix == ".arff" or after_comments(source)
 
 
-def _is_mat(source: Source) -> bool:
+def _is_mat(source: RawFile) -> bool:
     """Versions 5 to 7 end their header alike. Version 4 has no header, and starts with a small number."""
     is_version_4 = source.suffix == ".mat" and starts(rb"..\x00\x00|\x00\x00")(source)
     return is_version_4 or starts(rb"MATLAB 5\.0 MAT|.{124}(\x00\x01IM|\x01\x00MI)|# Created by Octave")(source)
 
 
-def _is_npz(source: Source) -> bool:
+def _is_npz(source: RawFile) -> bool:
     return bool(source.members) and all(name.endswith(".npy") for name in source.members)
 
 
@@ -116,5 +116,5 @@ ARCHIVES = (".zip", ".gz")  # opening.py takes the table out of these
 SUFFIXES = (*(suffix for one in (TEXT, *FORMATS) for suffix in one.suffixes), *ARCHIVES)
 
 
-def format_of(source: Source) -> Format:
+def format_of(source: RawFile) -> Format:
     return next((one for one in FORMATS if one.recognises(source)), TEXT)

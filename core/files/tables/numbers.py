@@ -59,6 +59,7 @@ class Numbers:
     decimal: str | None = None  # None if no number shows it
     guessed: bool = False  # whether the decimal mark is only the usual one for the file's separator
     from_workbook: bool = False  # whether some are true numbers
+    stray_file: str = ""  # the file of `first_stray`, among several
 
     @property
     def unit(self) -> str | None:
@@ -140,21 +141,27 @@ class NumberReader:
         # A stray that is a number in another notation still shows that the column is one of numbers.
         near = pc.sum(pc.match_substring_regex(words, f"^(?:{NUMBER}|{INFINITY})$")).as_py() or 0
         first_stray = None
+        stray_file = ""
         if len(strays):
             at = int(strays[0])
             first_stray = int(table.lines[at]), column[at].as_py().strip()
+            stray_file = table.file_of(int(at))
         numeric = units.mixed or (present > 0 and present - len(strays) + near >= NUMERIC_SHARE * present)
         finite = np.where(np.isinf(values), np.nan, values)
-        return Numbers(finite, first_stray, numeric, units, shown, guessed, from_workbook=true is not None)
+        return Numbers(
+            finite, first_stray, numeric, units, shown, guessed, from_workbook=true is not None, stray_file=stray_file
+        )
 
     def _true_numbers(self, column: NumberColumn) -> Numbers:
         values = column.values.astype(float)
         infinite = np.flatnonzero(np.isinf(values))
         first_stray = None
+        stray_file = ""
         if len(infinite):
+            stray_file = self.table.file_of(int(infinite[0]))
             first_stray = int(self.table.lines[infinite[0]]), str(values[infinite[0]])
             values[infinite] = np.nan
-        return Numbers(values, first_stray, numeric=True, from_workbook=True)
+        return Numbers(values, first_stray, numeric=True, from_workbook=True, stray_file=stray_file)
 
     def _texts(self, j: int) -> pa.ChunkedArray:
         """Column j, with its true numbers blanked."""

@@ -10,8 +10,8 @@ from ..disk import PathLike
 from .archives import unpack_gzip, unpack_zip
 from .foreign import check_not_foreign
 from .formats import TEXT, format_of
+from .raw_file import RawFile
 from .reading import CLASSES_ONLY, Reading
-from .source import Source
 from .table import Table
 
 MOST_WRAPPINGS = 2  # as for a .csv.gz inside a .zip
@@ -20,10 +20,10 @@ MOST_WRAPPINGS = 2  # as for a .csv.gz inside a .zip
 def read_table(location: PathLike, reading: Reading) -> Table:
     if reading.labels:
         reading = replace(reading, length=_count_classes(reading.labels, reading))
-    return _read(Source.at(location), reading, MOST_WRAPPINGS)
+    return _read(RawFile.at(location), reading, MOST_WRAPPINGS)
 
 
-def _read(source: Source, reading: Reading, wrappings: int) -> Table:
+def _read(source: RawFile, reading: Reading, wrappings: int) -> Table:
     check_not_foreign(source)
     known = format_of(source)
     is_archive = source.is_gzip or (source.is_zip and known is TEXT)  # workbooks and .npz files are zips too
@@ -47,4 +47,4 @@ def _count_classes(path: str, reading: Reading) -> int:
 def read_pasted(text: str, reading: Reading) -> Table:
     content = text.encode(errors="replace")
     limits.check_bytes(len(content))
-    return TEXT.read(Source("", content), replace(reading, encoding="utf-8"))
+    return TEXT.read(RawFile("", content), replace(reading, encoding="utf-8"))

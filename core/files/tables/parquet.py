@@ -14,15 +14,15 @@ from ... import limits
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import tracked
+from .raw_file import RawFile, cut_short, damaged
 from .reading import Reading
-from .source import Source, cut_short, damaged
 from .table import Table
 from .variables import Variable, numbers, table_of, texts
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")  # pandas's row names
 
 
-def read_parquet(source: Source, reading: Reading) -> Table:
+def read_parquet(source: RawFile, reading: Reading) -> Table:
     try:
         with source.open() as file:
             return _read(file, replace(reading, encoding=None))

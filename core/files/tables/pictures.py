@@ -16,7 +16,7 @@ from ...language import N_
 from ...notices import Refusal
 from ...progress import tracked
 from .. import disk
-from .source import damaged
+from .raw_file import damaged
 
 KINDS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")  # Pillow knows more, and runs a program for EPS
 MOST_PIXELS = limits.COLUMNS - 1  # one column holds the file's name

@@ -7,6 +7,7 @@ and the controls of the preview follow from those. Nothing here imports pyarrow,
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
@@ -23,6 +24,11 @@ OWN_WEIGHTS = "{weight}"  # the name of the column that an ARFF file's own weigh
 CLASSES_ONLY = ("",)  # what is expected of a file that holds another's classes
 
 Kind = Literal["number", "text"]
+
+
+def is_file_name(sheet: str) -> bool:
+    """The tables in a .zip are chosen as sheets are, but their names have a suffix."""
+    return re.search(r"\.[A-Za-z]\w+(/|$)", sheet) is not None
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,8 @@ class Reading:
         if self.encoding:
             parts.append(self.encoding)
         if self.sheet:
-            parts.append(_("sheet {name}").format(name=self.sheet))
+            wording = _("file {name}") if is_file_name(self.sheet) else _("sheet {name}")
+            parts.append(wording.format(name=self.sheet))
         if self.array:
             parts.append(_("arrays {names}").format(names=self.array))
         if self.separator:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from ..location import Location, own_name
 from .data_rows import CLASS_WORDS
 from .folders import FILE, entries_of, files_of_class, is_message, is_picture, read_as_rows, text_column
 from .matrix import NumberColumn, number_columns, side_by_side
+from .messages import hold_messages, read_messages
 from .reading import Reading
 from .table import Table
 
@@ -83,6 +85,8 @@ def _read_files(files: list[Path], reading: Reading, read_file: Callable[[Path],
     classes = _class_names(files)
     _check_classes(classes, reading)
     limits.check_bytes(sum(file.stat().st_size for file in files))
+    if label is None and hold_messages(files, reading):
+        read_file = partial(read_messages, reading=reading)
     tables: list[Table] = []
     for file in tracked(files):
         with disk.reading(file):
@@ -94,8 +98,9 @@ def _read_files(files: list[Path], reading: Reading, read_file: Callable[[Path],
         tables.append(table)
         limits.check_shape(sum(map(len, tables)), len(table.names))
         limits.check_cells(sum(map(len, tables)), len(table.names))
-    table = replace(_stacked(tables), notices=tuple(_notices_of(files, tables)))
     counts = [len(one) for one in tables]
+    origins = tuple(zip(map(own_name, files), counts, strict=True))
+    table = replace(_stacked(tables), notices=tuple(_notices_of(files, tables)), files=origins)
 
     if label is not None:
         if _key(label) in map(_key, table.names):  # test files that have classes of their own

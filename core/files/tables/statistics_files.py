@@ -23,8 +23,8 @@ from ...language import N_
 from ...notices import Notice, Refusal
 from ...progress import tracked
 from .encoding import encoding_refusal
+from .raw_file import RawFile, cut_short, damaged
 from .reading import Reading
-from .source import Source, cut_short, damaged
 from .table import Table
 from .variables import Variable, numbers, table_of, texts
 
@@ -56,7 +56,7 @@ _SAS_DATES = (
 )
 
 
-def read_spss(source: Source, reading: Reading) -> Table:
+def read_spss(source: RawFile, reading: Reading) -> Table:
     _check_dictionary(source)
     table, metadata = _read(Package("SPSS", pyreadstat.read_sav, _SPSS_DATES), source, reading)
     weight = _weight_position(source.start, metadata)
@@ -65,7 +65,7 @@ def read_spss(source: Source, reading: Reading) -> Table:
     return _without_filter(table)
 
 
-def read_spss_portable(source: Source, reading: Reading) -> Table:
+def read_spss_portable(source: RawFile, reading: Reading) -> Table:
     if not source.read().rstrip(b"\r\n \x1a\0").endswith(b"Z"):  # it declares no number of rows, but marks its end
         raise cut_short("SPSS")
     package = Package("SPSS", pyreadstat.read_por, _SPSS_DATES)
@@ -73,7 +73,7 @@ def read_spss_portable(source: Source, reading: Reading) -> Table:
     return table
 
 
-def read_stata(source: Source, reading: Reading) -> Table:
+def read_stata(source: RawFile, reading: Reading) -> Table:
     # The value labels stand last, and the library does not mind if they are lost.
     if source.start.startswith(b"<stata_dta>") and b"</stata_dta>" not in source.read():
         raise cut_short("Stata")
@@ -90,12 +90,12 @@ def read_stata(source: Source, reading: Reading) -> Table:
     return replace(table, reading=assumed, notices=(*table.notices, Notice("encoding", wording)))
 
 
-def read_sas(source: Source, reading: Reading) -> Table:
+def read_sas(source: RawFile, reading: Reading) -> Table:
     table, _metadata = _read(Package("SAS", pyreadstat.read_sas7bdat, _SAS_DATES), source, reading)
     return table
 
 
-def read_sas_transport(source: Source, reading: Reading) -> Table:
+def read_sas_transport(source: RawFile, reading: Reading) -> Table:
     """It declares no number of rows, so the library reads on to the end, whatever stands there."""
     content = source.read()
     if content.count(b"HEADER RECORD*******MEMB") > 1:
@@ -109,7 +109,7 @@ def read_sas_transport(source: Source, reading: Reading) -> Table:
     return table
 
 
-def _read(package: Package, source: Source, reading: Reading) -> tuple[Table, Metadata]:
+def _read(package: Package, source: RawFile, reading: Reading) -> tuple[Table, Metadata]:
     _nothing, metadata = _parse(package, source, reading.encoding, metadataonly=True)
     names = metadata.column_names
     row_bytes = sum(max(8, width) for width in metadata.variable_storage_width.values())
@@ -140,7 +140,7 @@ def _read(package: Package, source: Source, reading: Reading) -> tuple[Table, Me
 
 
 def _parse(
-    package: Package, source: Source, encoding: str | None, **options: object
+    package: Package, source: RawFile, encoding: str | None, **options: object
 ) -> tuple[dict[str, list[Any]], Metadata]:
     """The library gives None for every kind of missing value: system, declared, and extended such as .a."""
     if encoding:
@@ -212,7 +212,7 @@ def _byte_order(header: bytes) -> Literal["little", "big"]:
     return "big" if header[64:65] == b"\0" else "little"  # the first byte of a number that is 2 or 3
 
 
-def _check_dictionary(source: Source) -> None:
+def _check_dictionary(source: RawFile) -> None:
     """Value labels that belong to no variable would crash the library, and the program with it."""
     order = _byte_order(source.start)
     places = set()  # where each variable starts in a row, in units of 8 bytes

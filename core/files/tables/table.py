@@ -43,9 +43,18 @@ class Table:
     picture: tuple[int, int] | None = None  # height and width, if the first columns are a picture's pixels, row by row
     arrays: tuple[str, ...] = ()  # in a file of arrays, each choice of them that makes a table
     no_class: Notice | None = None  # why no column should be guessed to be the class
+    files: tuple[tuple[str, int], ...] = ()  # if several were put together, the name of each and how many rows it gave
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def file_of(self, row: int) -> str:
+        """The name of the file that the row at this position is from, if there are several."""
+        for name, count in self.files:
+            if row < count:
+                return name
+            row -= count
+        return ""
 
     def texts(self, j: int, rows: slice = slice(None)) -> pa.ChunkedArray:
         """These rows of column j as strings, whichever way it is held."""

@@ -29,8 +29,8 @@ from ...notices import Notice, Refusal
 from ...progress import advance
 from .data_rows import Row
 from .layout import SAMPLE, find_layout, gather
+from .raw_file import RawFile
 from .reading import Reading
-from .source import Source
 from .table import Table
 
 MOST_CELLS = 10**8
@@ -40,7 +40,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"  # the namespace of
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, ValueError, EOFError, RuntimeError)
 
 
-def read_workbook(source: Source, reading: Reading) -> Table:
+def read_workbook(source: RawFile, reading: Reading) -> Table:
     try:
         if source.members:
             with source.open() as file, zipfile.ZipFile(file) as archive:
@@ -69,7 +69,7 @@ def read_workbook(source: Source, reading: Reading) -> Table:
     return replace(table, sheets=names, notices=(*notices, *table.notices), true_numbers=_true_numbers(table, kinds))
 
 
-def _open_book(file: BinaryIO, source: Source) -> CalamineWorkbook:
+def _open_book(file: BinaryIO, source: RawFile) -> CalamineWorkbook:
     """By content, since the suffix may be wrong. Only when it is given a path does the library say why it fails."""
     try:
         return CalamineWorkbook.from_filelike(file)
@@ -142,7 +142,7 @@ def _other_sheets(chosen: str, names: tuple[str, ...], hidden: list[str]) -> Ite
         yield Notice("hidden-sheets", wording, names=hidden)
 
 
-def _merges(sheet: CalamineSheet, source: Source) -> list[Merge]:
+def _merges(sheet: CalamineSheet, source: RawFile) -> list[Merge]:
     """With columns counted from the first that is used, as they are in the sheet's rows."""
     ranges = sheet.merged_cell_ranges
     if ranges is None:
@@ -252,7 +252,7 @@ def _fill_down(rows: Iterable[list[object]], merges: Iterable[Merge]) -> Iterato
         yield cells
 
 
-def _opendocument_merges(source: Source, sheet: str) -> list[Merge]:
+def _opendocument_merges(source: RawFile, sheet: str) -> list[Merge]:
     """python-calamine gives merged cells only for Excel's formats."""
     with source.open() as file, zipfile.ZipFile(file) as archive:
         if "content.xml" not in archive.namelist() or b"-spanned" not in archive.read("content.xml"):

@@ -19,12 +19,12 @@ PIECE = 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class RawFile:
     name: str  # without its folder
     content: Path | bytes  # what can be read only once is held in memory
 
     @classmethod
-    def at(cls, location: PathLike) -> Source:
+    def at(cls, location: PathLike) -> RawFile:
         path = Path(location)
         if path.is_file():
             limits.check_bytes(path.stat().st_size)
