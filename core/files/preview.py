@@ -108,6 +108,8 @@ class Attempt:
         """The choices about reading that mean nothing in this file's format."""
         if self.table is None and not self.arrays:  # any of them may be what is wrong
             return set()
+        if self.table is not None and any(notice.code == "message-lines" for notice in self.table.notices):
+            return {"decimal"}  # a separator would make a table of them
         found = Reading() if self.table is None else self.table.reading
         idle = {name for name in ("encoding", "separator") if getattr(found, name) is None}
         if found.separator is None and found.sheet is None:
