@@ -14,7 +14,7 @@ from tests.making import written
 ROOT = RESOURCES.parent
 CHINESE_PAGES = sorted((ROOT / "docs" / "zh").glob("*.md"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *CHINESE_PAGES]
-LASTING = ("MODELS", "QApplication", "pyplot")  # code that uses these changes the process that it runs in
+LASTING = ("MODELS", "QApplication", "plot(")  # code that uses these changes the process that it runs in
 
 
 def name_of(page):

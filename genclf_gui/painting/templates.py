@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QFont, QGlyphRun, QPainter, QTextLayout
+from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout
 
 from core.caching import cached_property
 from core.content.elements import (
@@ -43,7 +43,7 @@ class _Run(NamedTuple):
 
     font: QFont
     colour: QColor
-    fixed: list[QGlyphRun]
+    fixed: list[QTextLayout]
     numbers: list[tuple[int, int, int]]  # the left end, the baseline and the slot of each
 
 
@@ -68,8 +68,8 @@ class Template:
         corner = QPointF(0, top)
         for run in self._runs:
             painter.setPen(run.colour)
-            for glyphs in run.fixed:
-                painter.drawGlyphRun(corner, glyphs)
+            for word in run.fixed:
+                word.draw(painter, corner)
             if run.numbers:
                 painter.setFont(run.font)
             for x, y, slot in run.numbers:
@@ -90,7 +90,7 @@ class Template:
             if at in slot_of:
                 run.numbers.append((x, y, slot_of[at]))
             elif word.glyphs:
-                run.fixed.extend(_glyph_runs(word.glyphs, font, x, y))
+                run.fixed.append(_laid_out(word.glyphs, font, x, y))
         return list(runs.values())
 
     @cached_property
@@ -103,14 +103,15 @@ class Template:
         return "".join(parts)
 
 
-def _glyph_runs(text: str, font: QFont, x: int, baseline: int) -> list[QGlyphRun]:
+def _laid_out(text: str, font: QFont, x: int, baseline: int) -> QTextLayout:
     """Choosing a text's glyphs takes longer than painting them, so for a word that stays it is done once."""
     layout = QTextLayout(text, font)
+    layout.setCacheEnabled(True)
     layout.beginLayout()
     line = layout.createLine()
     layout.endLayout()
     line.setPosition(QPointF(x, baseline - line.ascent()))
-    return layout.glyphRuns()
+    return layout
 
 
 class Templates:

@@ -144,7 +144,8 @@ class DataPanel(Panel):
         model = self._model
         self._syncing = True
         self._source.setVisible(session.document.has_table)
-        self._source_name.setText(session.document.dataset.source)
+        if session.document.has_table:
+            self._source_name.setText(session.document.dataset.source)
         self._offer_filters()
         set_checked(self._held_out, session.view.held_out)
         self._held_out.setEnabled(self.context.actions["held-out"].isEnabled())

@@ -16,7 +16,7 @@ COLUMNS = Column("weight"), Column("sound", ("meow", "woof"))
 def test_a_frame_gives_the_dataset_that_its_csv_file_gives(pets, tmp_path):
     frame, y = pets
     frame.astype({"indoor": "Int64"}).assign(kind=y).to_csv(tmp_path / "pets.csv", index=False)
-    with pytest.warns(NoticeWarning, match="Missing cells|is a guess"):
+    with pytest.warns(NoticeWarning, match="Missing cells|is guessed"):
         read = read_table(tmp_path / "pets.csv", categorical="size")
     made = Dataset.from_arrays(frame, y)
     assert made.columns == tuple(replace(column, notation=None) for column in read.columns)

@@ -90,6 +90,7 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
             rows: list[list[Cell]] = [
                 [bags[k].vocabulary[v], round(counts[v]), round(total[v] - counts[v]), ratio]
                 for v, ratio in zip(best.tolist(), ratios.tolist(), strict=True)
+                if ratio >= 1
             ]
             return [Grid([_("Word"), _("Here"), _("Elsewhere"), _("Times as likely")], rows)] if rows else []
 
