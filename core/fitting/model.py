@@ -36,6 +36,8 @@ from .spec import ModelSpec
 from .steps.pipeline import Pipeline
 from .texts import for_other_texts, unseen_word_notices, with_rare_words_hashed
 
+NO_TYPICALITY = N_("{model} has no typicality here. That needs a generative model of measurements or categories.")
+
 
 class Presenter(Protocol):
     """Saves and shows a model. Files and wording are in higher layers, so core/__init__.py hands this in."""
@@ -233,6 +235,20 @@ class Model:
             return None
         return float(cells.edges[0])
 
+    @property
+    def has_typicality(self) -> bool:
+        """Words, counts and the discriminative models have none."""
+        return self.bayes is not None and self.bayes.densities[0].has_typicality
+
+    @cached_property
+    def yardsticks(self) -> Sequence[Density]:
+        """For each class, the density of the kept features by which its typicality is measured."""
+        if self.bayes is None or not self.has_typicality:
+            raise Refusal("no-typicality", NO_TYPICALITY, model=self.name)
+        if not self.is_estimated:
+            return self.bayes.densities
+        return self.bayes.yardsticks(self.spec, self.counts)
+
     def discriminant(self, k: int) -> Quadratic | None:
         """Class k's score as xᵀAx + w·x + b, with an entry for each of `terms`."""
         return self._over_terms(self.classifier.discriminant(k))
@@ -286,6 +302,17 @@ class Model:
             raise Refusal("bad-setting", wording, model=self.name)
         return self.decision.risks(self.posterior(X))
 
+    def typicality(self, X: ArrayLike | Dataset) -> Floats:
+        """(N,): each row's typicality for the class that it is most like. Under 0.001, it is like none."""
+        return self.class_typicality(X).max(axis=1)
+
+    def class_typicality(self, X: ArrayLike | Dataset) -> Floats:
+        """(N, K): the chance that a new member of each class is less likely than the row."""
+        model, rows, notices = self.query(X)
+        chances = model.class_typicality_of(rows)
+        warn(notices)
+        return chances
+
     def numbers(self, outputs: Floats) -> Floats:
         """What a table of predictions shows: the posteriors (N, K), and then the risks if losses were given."""
         if not self.decision.by_risk:
@@ -330,6 +357,18 @@ class Model:
 
     def choices_of(self, rows: Floats) -> Integers:
         return self._in_batches(rows, self.decide)
+
+    def typicality_of(self, rows: Floats) -> Floats:
+        return self.class_typicality_of(rows).max(axis=1)
+
+    def class_typicality_of(self, rows: Floats) -> Floats:
+        chances = np.empty((len(rows), len(self.yardsticks)))
+        size = max(256, 2**21 // len(self.features))  # large, since each batch goes through its patterns of gaps
+        for at in tracked(range(0, len(rows), size)):
+            features = self.pipeline.encode(rows[at : at + size])
+            for k, yardstick in enumerate(self.yardsticks):
+                chances[at : at + size, k] = yardstick.typicality(features)
+        return chances
 
     def scores(self, rows: Floats) -> Floats:
         return self.classifier.scores(self.pipeline.encode(rows))

@@ -93,6 +93,10 @@ class Bayes(Classifier):
         """
         return None
 
+    def yardsticks(self, spec: Settings, counts: Sequence[int]) -> Sequence[Density]:
+        """What each class's typicality is measured by, after a fit to so many rows of each."""
+        return self.densities
+
     def marginal(self, columns: Sequence[int]) -> Self:
         """The classifier that sees only these features."""
         return replace(self, densities=tuple(density.marginal(columns) for density in self.densities))

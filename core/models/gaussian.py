@@ -22,7 +22,7 @@ from .bayes import learnt_priors
 from .canonical import reduced_means
 from .classifier import Training
 from .covariance import Covariance, Shape, divisor, free_entries, ledoit_wolf, shrink_and_repair
-from .densities.normal import Normal, for_any_rows, log_likelihoods
+from .densities.normal import Normal, estimated_normals, for_any_rows, log_likelihoods
 from .gaussian_settings import DDOF, GaussianModel, pooling_of
 from .low_rank import LowRank, low_rank_covariances, sharing_residuals
 from .options import Settings
@@ -234,6 +234,22 @@ class Gaussian(GaussianModel):
         log_densities = self.log_densities(rows)
         log_densities[:, k] = leave_one_out.with_own_covariance(moments, spec.covariance, ddof, k, rows)
         return log_densities
+
+    def yardsticks(self, spec: Settings, counts: Sequence[int]) -> Sequence[Normal]:
+        """Plain full estimates allow for their own error. For any other Σ, that error has no formula."""
+        blended = self.pooling not in (0, 1) or self.shrinkage != 0
+        if spec.covariance != "full" or blended or self.dimensions or spec.unlabelled or spec.by_hand:
+            return self.densities
+        shared = self.pooling == 1
+        ddof = DDOF[spec.estimator]
+        sigmas = [normal.covariance for normal in self.densities]
+        if shared:
+            return self.densities if sigmas[0].repaired else estimated_normals(self.means, sigmas, counts, True, ddof)
+        normals = list(self.densities)
+        for k, sigma in enumerate(sigmas):
+            if not sigma.repaired:
+                (normals[k],) = estimated_normals(self.means[[k]], [sigma], [counts[k]], False, ddof)
+        return normals
 
     def parameter_count(self, spec: Settings) -> int:
         K, D = self.means.shape

@@ -24,7 +24,7 @@ from .bayes import Bayes, learnt_priors
 from .classifier import Training
 from .covariance import Covariance, free_entries
 from .densities.density import Density
-from .densities.normal import Normal
+from .densities.normal import Normal, estimated_normals
 from .gaussian import estimate
 from .gaussian_settings import GAUSSIAN_ESTIMATOR, SHARED, GaussianModel
 from .options import Settings
@@ -128,6 +128,11 @@ class Predictive(Bayes):
             inflation = (n_k + 1) / n_k * nu_k / f
             densities.append(StudentT(normal.mean, normal.covariance, inflation, f))
         return cls(training.priors, tuple(densities))
+
+    def yardsticks(self, spec: Settings, counts: Sequence[int]) -> Sequence[Normal]:
+        means = np.array([density.mean for density in self.densities])
+        sigmas = [density.covariance for density in self.densities]
+        return estimated_normals(means, sigmas, counts, _is_shared(spec), ddof=1)
 
     def parameter_count(self, spec: Settings) -> int:
         """As for LDA or QDA: f and a follow from the numbers of rows."""

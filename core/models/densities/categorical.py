@@ -145,6 +145,10 @@ class Multinomial(Density):
     def marginal(self, columns: Sequence[int]) -> Self:
         return replace(self, counts=self.counts[list(columns)], probabilities=self.probabilities[list(columns)])
 
+    @property
+    def has_typicality(self) -> bool:
+        return False  # ln p leaves out the number of occurrences, so a long row would seem unlikely
+
     def sample(self, count: int, random: np.random.Generator) -> Floats:
         """Each row has as many occurrences as the class's rows have on average."""
         length = round(self.counts.sum() / max(self.rows, 1))

@@ -10,8 +10,14 @@ from typing import Protocol
 import numpy as np
 
 from ...arrays import Floats, Integers, ReadOnlyArrays
+from ...caching import cached_property
+from ...progress import tracked
 from ..covariance import Covariance
 from ..quadratic import Quadratic
+
+ATYPICAL = 0.001  # under this typicality a row is unlike its class
+SAMPLES = 20_000  # so that 20 of them decide a typicality of 0.001
+KEPT_REFERENCES = 16  # sets of features for which a density remembers its samples
 
 
 class Component(Protocol):
@@ -72,6 +78,38 @@ class Density(ReadOnlyArrays, ABC):
         """The weighted Gaussians whose ellipses are drawn for it. They need only have its shape, not its values."""
         return self.components()
 
+    @property
+    def has_typicality(self) -> bool:
+        """Whether ln p of one row can be compared with that of another."""
+        return True
+
+    def typicality(self, rows: Floats) -> Floats:
+        """(N,): the chance that a new member is no likelier than the row, in the features that the row has."""
+        chances = np.ones(len(rows))
+        for members, present in tracked(list(grouped_by_gaps(rows))):
+            if present:
+                chances[members] = self._tail(rows[members][:, present], present)
+        return chances
+
+    def _tail(self, rows: Floats, columns: list[int]) -> Floats:
+        """The typicality of rows that have just these features. Without a formula, it is a share of seeded samples."""
+        marginal = self.marginal(columns)
+        reference = self._references.get(tuple(columns))
+        if reference is None:
+            samples = marginal.sample(SAMPLES, np.random.default_rng(0))
+            reference = np.sort(marginal.log_pdf_with_gaps(samples))
+            if len(self._references) < KEPT_REFERENCES:
+                self._references[tuple(columns)] = reference
+        with np.errstate(over="ignore", invalid="ignore"):
+            logs = np.nan_to_num(marginal.log_pdf(rows), nan=-np.inf)
+        rounding = 1e-9  # equally likely outcomes count, or the rarest category would have no chance at all
+        return np.searchsorted(reference, logs + rounding) / SAMPLES
+
+    @cached_property
+    def _references(self) -> dict[tuple[int, ...], Floats]:
+        """By the features that they have, ln p of the samples in rising order."""
+        return {}
+
     # What follows
 
     def log_pdf_with_gaps(self, rows: Floats) -> Floats:
@@ -118,6 +156,9 @@ def _numbers_in(value: object, name: str) -> dict[str, Floats]:
 def grouped_by_gaps(rows: Floats) -> Iterator[tuple[Integers, list[int]]]:
     """Each group of rows that have the same features, with those features."""
     gaps = np.isnan(rows)
+    if not gaps.any():
+        yield np.arange(len(rows)), list(range(rows.shape[1]))
+        return
     patterns = np.packbits(gaps, axis=1)
     _, groups = np.unique(patterns, axis=0, return_inverse=True)
     groups = groups.reshape(-1)
@@ -159,6 +200,16 @@ class Product(Density):
         for group, factor in zip(self.groups, self.factors, strict=True):
             rows[:, group] = factor.sample(count, random)
         return rows
+
+    @property
+    def has_typicality(self) -> bool:
+        return all(factor.has_typicality for factor in self.factors)
+
+    def _tail(self, rows: Floats, columns: list[int]) -> Floats:
+        for group, factor in zip(self.groups, self.factors, strict=True):
+            if set(columns) <= set(group):  # one factor decides, and it may have a formula
+                return factor._tail(rows, [group.index(column) for column in columns])
+        return super()._tail(rows, columns)
 
     @property
     def parameter_count(self) -> int:

@@ -6,13 +6,14 @@ ln p(x) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ ln |Σ| − (D/2) ln 2π
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
 from ...arrays import Floats
 from ...data.moments import Moments
+from ...libraries import scipy_special
 from ..covariance import Covariance, free_entries
 from ..low_rank import LowRank
 from ..quadratic import Quadratic
@@ -34,6 +35,21 @@ class Normal(Density):
 
     def log_pdf(self, rows: Floats) -> Floats:
         return self.log_peak - 0.5 * self.covariance.squared_distances(rows - self.mean)
+
+    def squared_distances(self, rows: Floats) -> Floats:
+        """(N,): d² = (x − μ)ᵀ Σ⁻¹ (x − μ), for complete rows. It is infinite where it overflows."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            squares = self.covariance.squared_distances(rows - self.mean)
+        return np.where(np.isnan(squares), np.inf, squares)
+
+    def _tail(self, rows: Floats, columns: list[int]) -> Floats:
+        whole = columns == list(range(len(self.mean)))
+        normal = self if whole else self.marginal(columns)
+        return self.tail_beyond(normal.squared_distances(rows), len(columns))
+
+    def tail_beyond(self, squares: Floats, D: int) -> Floats:
+        """The chance that a new member's d², over D features, is above these. It follows χ²(D)."""
+        return scipy_special.chdtrc(D, squares)
 
     def log_terms(self, x: Floats) -> Floats:
         """(D,): ln p(x_j) for each feature of one row. Under a diagonal Σ they add up to ln p(x)."""
@@ -63,6 +79,54 @@ class Normal(Density):
     def parameter_count(self) -> int:
         D = len(self.mean)
         return D + free_entries("diagonal" if self.covariance.diagonal else "full", D)
+
+
+@dataclass(frozen=True, eq=False)
+class EstimatedNormal(Normal):
+    """A mean and an unbiased covariance S, with the amount of data behind them.
+
+    A new member lies further from estimates than from the truth, so its d² has a longer tail than χ² (Hotelling's T²).
+    """
+
+    n: int  # the rows behind the mean
+    nu: int  # ν, the degrees of freedom of S
+
+    def f_statistic(self, squares: Floats, D: int) -> Floats:
+        """d² · n/(n + 1) · (ν − D + 1)/(νD), which follows F(D, ν − D + 1)."""
+        return squares * (self.n / (self.n + 1) * (self.nu - D + 1) / (self.nu * D))
+
+    def tail_beyond(self, squares: Floats, D: int) -> Floats:
+        return scipy_special.fdtrc(D, self.nu - D + 1, self.f_statistic(squares, D))
+
+    def left_out(self, rows: Floats) -> tuple[Floats, Floats]:
+        """The d² and the typicality of rows that it was estimated from, each as if estimated without that row.
+
+        `leave_one_out.py` explains the leverage h. Both are NaN if the other rows are too few for a covariance.
+        """
+        D = len(self.mean)
+        if self.n < 2 or self.nu <= D:
+            return np.full(len(rows), np.nan), np.full(len(rows), np.nan)
+        f = self.n / (self.n - 1)
+        h = f * self.squared_distances(rows) / self.nu
+        left = np.maximum(1 - h, np.finfo(float).eps)
+        squares = (self.nu - 1) * f * h / left
+        return squares, replace(self, n=self.n - 1, nu=self.nu - 1).tail_beyond(squares, D)
+
+
+def estimated_normals(
+    means: Floats, sigmas: Sequence[Covariance], counts: Sequence[int], shared: bool, ddof: int
+) -> tuple[EstimatedNormal, ...]:
+    """From each class's Σ, whose scatter was divided by its rows less `ddof` for each mean."""
+    if shared:
+        N = sum(counts)
+        K = len(counts)
+        S = Covariance(sigmas[0].matrix * ((N - K * ddof) / (N - K)))
+        return tuple(EstimatedNormal(mean, S, n, N - K) for mean, n in zip(means, counts, strict=True))
+    normals = []
+    for mean, sigma, n in zip(means, sigmas, counts, strict=True):
+        S = Covariance(sigma.matrix * ((n - ddof) / (n - 1)))
+        normals.append(EstimatedNormal(mean, S, n, n - 1))
+    return tuple(normals)
 
 
 def log_likelihoods(normals: Sequence[Normal], moments: Moments) -> Floats:

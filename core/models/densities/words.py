@@ -60,6 +60,10 @@ class BagOfWords(Density):
     def log_pdf_with_gaps(self, rows: Floats) -> Floats:
         return self.log_pdf(rows)
 
+    @property
+    def has_typicality(self) -> bool:
+        return False  # a long text is unlikely under every class
+
     def marginal(self, columns: Sequence[int]) -> Self:
         return self
 

@@ -1,0 +1,90 @@
+"""How typical each training row is of its own class, judged by a fit that has not seen it.
+
+A wild row drags its class's mean towards itself and widens the covariance, so a fit that includes it can hide it.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..data.blocks import UNLABELLED
+from ..data.dataset import Dataset
+from ..fitting.late import fitting
+from ..fitting.model import Model
+from ..fitting.selection import for_inputs
+from ..models.densities.density import ATYPICAL
+from ..models.densities.normal import EstimatedNormal, Normal
+from ..notices import Refusal
+from ..progress import tracked
+
+FOLDS = 10  # fits, where there is no closed form
+
+
+class LeftOut(NamedTuple):
+    """For every row of the dataset. Both are NaN for a row that has none of the model's classes, or too few peers."""
+
+    typicality: Floats
+    squares: Floats  # the squared Mahalanobis distance from its class; NaN unless the class is a Gaussian
+
+    @property
+    def outlying(self) -> Integers:
+        """The rows whose typicality is under 0.001, the least typical first."""
+        far = np.flatnonzero(self.typicality < ATYPICAL)
+        return far[np.argsort(self.typicality[far], kind="stable")]
+
+
+def has_closed_form(model: Model) -> bool:
+    """Whether `left_out_typicality` needs no further fit."""
+    return model.has_typicality and all(isinstance(normal, EstimatedNormal) for normal in model.yardsticks)
+
+
+def left_out_typicality(model: Model, dataset: Dataset) -> LeftOut:
+    """`model` is the fit to `dataset`, and has typicality. Without a closed form, a tenth is left out at a time."""
+    result = LeftOut(np.full(len(dataset), np.nan), np.full(len(dataset), np.nan))
+    if has_closed_form(model):
+        _by_formula(model, dataset, result)
+    else:
+        _by_folds(model, dataset, result)
+    return result
+
+
+def _by_formula(model: Model, dataset: Dataset, result: LeftOut) -> None:
+    columns = dataset.positions(model.inputs)
+    start = 0
+    for batch in dataset.batches():
+        features = model.pipeline.expand(batch.values.take(columns, axis=1))
+        trained = ~np.isnan(features).any(axis=1)
+        features = model.pipeline.drop.apply(features)
+        for name, normal in zip(model.classes, model.yardsticks, strict=True):
+            assert isinstance(normal, EstimatedNormal)
+            own = batch.labels == dataset.class_names.index(name)
+            seen = np.flatnonzero(own & trained)
+            result.squares[start + seen], result.typicality[start + seen] = normal.left_out(features[seen])
+            unseen = np.flatnonzero(own & ~trained)  # a gap kept them out of the fit
+            result.typicality[start + unseen] = normal.typicality(features[unseen])
+        start += len(batch)
+
+
+def _by_folds(model: Model, dataset: Dataset, result: LeftOut) -> None:
+    spec = model.spec.changed(by_hand={}, tune=False, stepwise=False, sensitivity=None)
+    dataset, spec = for_inputs(dataset, spec)
+    labelled = np.flatnonzero(dataset.labels != UNLABELLED)
+    by_class = labelled[np.argsort(dataset.labels[labelled], kind="stable")]
+    for fold in tracked(range(min(FOLDS, len(by_class)))):
+        held = np.sort(by_class[fold::FOLDS])
+        with suppress(Refusal):  # the other rows are too few to judge these
+            _judge(fitting.refit(dataset.without(held), spec, lone_class=True), dataset, held, result)
+
+
+def _judge(model: Model, dataset: Dataset, held: Integers, result: LeftOut) -> None:
+    features = model.pipeline.encode(dataset.rows(held).take(dataset.positions(model.inputs), axis=1))
+    complete = ~np.isnan(features).any(axis=1)
+    for name, yardstick in zip(model.classes, model.yardsticks, strict=True):
+        own = dataset.labels[held] == dataset.class_names.index(name)
+        result.typicality[held[own]] = yardstick.typicality(features[own])
+        if isinstance(yardstick, Normal):
+            result.squares[held[own & complete]] = yardstick.squared_distances(features[own & complete])

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import genclf
+from core.analysis.left_out import left_out_typicality
+from core.data.dataset import Dataset
+from core.fitting.fit import fit
+from core.fitting.spec import ModelSpec
+
+LABELS = ["a"] * 6 + ["b"] * 8
+
+
+def rows(seed=0):
+    values = np.random.default_rng(seed).normal(size=(14, 3))
+    values[6:] += 3
+    return values
+
+
+def fitted(values, labels=LABELS, **settings):
+    return fit(Dataset.from_arrays(values, labels), ModelSpec(**settings))
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_typicality_is_uniform_for_new_rows_of_a_gaussian_even_after_a_fit_to_few(shared):
+    random = np.random.default_rng(1)
+    chances = []
+    for seed in range(200):
+        new = random.normal(size=(2, 3))
+        new[1, 0] = np.nan
+        chances.append(fitted(rows(seed), shared=shared).class_typicality_of(new)[:, 0])
+    for of_one_kind in np.transpose(chances):
+        assert stats.kstest(of_one_kind, "uniform").pvalue > 0.01
+
+
+@pytest.mark.parametrize("estimator", ["ml", "unbiased", "predictive"])
+@pytest.mark.parametrize("shared", [True, False])
+def test_the_closed_form_equals_a_fit_without_the_row(shared, estimator):
+    values = rows()
+    dataset = Dataset.from_arrays(values, LABELS)
+    found = left_out_typicality(fit(dataset, ModelSpec(shared=shared, estimator=estimator)), dataset)
+    for i, k in [(2, 0), (9, 1)]:
+        without = fitted(np.delete(values, i, axis=0), LABELS[:i] + LABELS[i + 1 :], shared=shared)
+        assert found.typicality[i] == pytest.approx(without.class_typicality(values[[i]])[0, k])
+        assert found.squares[i] == pytest.approx(without.yardsticks[k].squared_distances(values[[i]])[0])
+
+
+@pytest.mark.parametrize("settings", [{}, {"shrinkage": 0.3}, {"model": "naive-bayes"}])
+def test_a_mistyped_training_row_is_the_least_typical(settings):
+    values = rows()
+    values[8, 1] *= 100
+    dataset = Dataset.from_arrays(values, LABELS)
+    assert left_out_typicality(fit(dataset, ModelSpec(**settings)), dataset).outlying[0] == 8
+
+
+def test_the_rarest_category_is_as_typical_as_it_is_frequent():
+    values = np.array([[0.0]] * 9 + [[1.0]] * 5)
+    model = fitted(values, ["a"] * 10 + ["b"] * 4, model="naive-bayes", categorical=["x1"], alpha=0)
+    assert model.class_typicality([[0], [1]])[:, 0] == pytest.approx([1, 0.1], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"shared": False},
+        {"shrinkage": "auto"},
+        {"pooling": 0.5},
+        {"estimator": "predictive"},
+        {"model": "naive-bayes"},
+        {"model": "mixture"},
+        {"model": "kernel"},
+    ],
+)
+def test_a_saved_model_gives_the_same_typicality(settings, tmp_path):
+    model = fitted(rows(), **settings)
+    model.save(tmp_path / "model.json", with_rows=True)
+    new = [[0.5, 0, 1], [np.nan, 2, 3], [1e200, 0, 0]]
+    assert genclf.load_model(tmp_path / "model.json").typicality(new) == pytest.approx(model.typicality(new))
+    assert model.typicality(new)[2] == 0
