@@ -120,6 +120,11 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class FoldedHeading(Heading):
+    """On a page of results, the window hides what follows it, up to the next heading, until it is clicked."""
+
+
+@dataclass(frozen=True)
 class Paragraph:
     text: str
 

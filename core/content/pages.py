@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from ..data.columns import natural_key
 from ..notices import Remedy
 from .charts import Chart
-from .elements import Cell, Content, Element, Grid, Heading, Illustration, Paragraph, Rounded
+from .elements import Cell, Content, Element, FoldedHeading, Grid, Heading, Illustration, Paragraph, Rounded
 
 Part = Element | Chart | Remedy
 Results = Sequence[Part]
@@ -21,8 +21,13 @@ def section(title: str, table: Element | None, caption: str) -> list[Part]:
     return [Heading(title), table, Paragraph(caption)]
 
 
+def folded_section(title: str, table: Element | Chart, caption: str) -> list[Part]:
+    """The same, of which the window shows only the title at first. An export has all of it."""
+    return [FoldedHeading(title), table, Paragraph(caption)]
+
+
 def captioned(chart: Chart | None, caption: str) -> list[Part]:
-    """The same for a chart, which has a title of its own."""
+    """A chart, which has a title of its own, with a sentence on what it shows."""
     if chart is None:
         return []
     return [chart, Paragraph(caption)]

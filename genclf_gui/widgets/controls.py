@@ -225,7 +225,7 @@ class PartialBox(QCheckBox):
 
 
 class FoldButton(QToolButton):
-    """Opens and closes a fold of the sidebar. It is checked while the fold is open."""
+    """Opens and closes a fold. It is checked while the fold is open."""
 
     def __init__(self, text: str, name: str) -> None:
         super().__init__()

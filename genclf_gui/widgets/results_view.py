@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from core.content.charts import Chart
-from core.content.elements import ResultGrid
-from core.content.pages import Results, as_content
+from core.content.elements import FoldedHeading, Heading, ResultGrid
+from core.content.pages import Part, Results, as_content
 from core.content.plain import plain_text
 from core.data.columns import ClassLabel
 from core.notices import Remedy
@@ -18,7 +18,7 @@ from core.notices import Remedy
 from ..context import WindowContext
 from .chart_view import ChartView
 from .content_label import ContentLabel
-from .controls import column
+from .controls import FoldButton, column
 from .grid_view import GridView
 from .remedy_button import RemedyButton
 
@@ -33,6 +33,8 @@ class ResultsView(QWidget):
         self._context = context
         self.setAccessibleName(name)
         self.results: Results = []
+        self._class_labels: tuple[ClassLabel, ...] = ()
+        self._open_titles: set[str] = set()
         self._layout = column(spacing=5)
         self._widgets: dict[object, QWidget] = {}
         self.setLayout(self._layout)
@@ -42,12 +44,11 @@ class ResultsView(QWidget):
 
     def show_results(self, results: Results, class_labels: Iterable[ClassLabel] = ()) -> None:
         self.results = results
-        class_labels = tuple(class_labels)
+        self._class_labels = tuple(class_labels)
         unused = self._widgets
         self._widgets = {}
-        for at, piece in enumerate(_pieces(results)):
-            name = piece.title if isinstance(piece, Chart) else getattr(piece, "name", at)
-            key = (type(piece), name)
+        for at, piece in enumerate(_pieces(self._in_sight(results))):
+            key = (type(piece), _name_of(piece, at))
             widget = unused.pop(key) if key in unused else self._new_widget(piece)
             self._widgets[key] = widget
             if self._layout.indexOf(widget) != at:
@@ -60,13 +61,32 @@ class ResultsView(QWidget):
                 widget.show_remedy(piece)
             elif isinstance(widget, ContentLabel):
                 widget.resize(self.width(), widget.height())
-                widget.show_content(piece, class_labels)
+                widget.show_content(piece, self._class_labels)
         for widget in unused.values():
             self._layout.removeWidget(widget)
             widget.hide()
             widget.deleteLater()
 
+    def _in_sight(self, results: Results) -> Iterator[Part]:
+        hidden = False
+        for part in results:
+            if isinstance(part, Heading):
+                hidden = isinstance(part, FoldedHeading) and part.text not in self._open_titles
+                yield part
+            elif not hidden:
+                yield part
+
+    def _toggle_fold(self, title: str) -> None:
+        self._open_titles ^= {title}
+        self.show_results(self.results, self._class_labels)
+
     def _new_widget(self, piece: object) -> QWidget:
+        if isinstance(piece, FoldedHeading):
+            title = piece.text
+            button = FoldButton(title, "fold")
+            button.setChecked(title in self._open_titles)
+            button.toggled.connect(lambda: self._toggle_fold(title))
+            return button
         if isinstance(piece, Chart):
             return ChartView(self._context, CHART_HEIGHT)
         if isinstance(piece, ResultGrid):
@@ -76,10 +96,21 @@ class ResultsView(QWidget):
         return ContentLabel(self._context.theme, self.accessibleName())
 
 
-def _pieces(results: Results) -> list[Any]:
-    """What each widget shows: a chart, a table, a remedy, or a list of the elements of text between them."""
+def _name_of(piece: object, place: int) -> object:
+    """What tells a piece from the others of its kind, from one result to the next."""
+    if isinstance(piece, Chart):
+        return piece.title
+    if isinstance(piece, FoldedHeading):
+        return piece.text
+    return getattr(piece, "name", place)
+
+
+def _pieces(results: Iterable[Part]) -> list[Any]:
+    """What each widget shows: a chart, a table, a remedy, a fold's title, or a list of the text between them."""
     pieces: list[Any] = []
-    for stands_alone, parts in groupby(results, lambda part: isinstance(part, Chart | ResultGrid | Remedy)):
+    for stands_alone, parts in groupby(
+        results, lambda part: isinstance(part, Chart | ResultGrid | Remedy | FoldedHeading)
+    ):
         if stands_alone:
             pieces.extend(parts)
         else:
