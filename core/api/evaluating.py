@@ -12,7 +12,8 @@ import numpy as np
 
 from ..analysis.document import Document, Scheme
 from ..analysis.evaluation.cross_validation import evaluate_scheme, predict_test
-from ..analysis.evaluation.metrics import MEASURES, Metrics
+from ..analysis.evaluation.intervals import Interval
+from ..analysis.evaluation.metrics import INTERVALS, MEASURES, Metrics
 from ..analysis.evaluation.predictions import Predictions
 from ..analysis.evaluation.ranking import rank_models
 from ..arrays import Floats, Integers
@@ -56,6 +57,11 @@ class EvaluationResult:
     balanced_accuracy: float = field(kw_only=True)
     kappa: float = field(kw_only=True)
     brier: float = field(kw_only=True)
+    error_interval: Interval = field(kw_only=True)  # at 95%, as (low, high)
+    recall_interval: list[Interval] = field(kw_only=True)  # for each class
+    auc_interval: Interval = field(kw_only=True)  # for two classes
+    intervals_approximate: bool = field(kw_only=True)  # those of a cross-validation are
+    baseline_errors: int = field(kw_only=True)  # of always predicting the commonest training class
     _content: Content = field(kw_only=True)
 
     def keys(self) -> list[str]:
@@ -122,7 +128,9 @@ def evaluate(
         error_rate=metrics.error_rate,
         accuracy=1 - metrics.error_rate - predictions.rejected / max(predictions.rows, 1),
         confusion=predictions.confusion,
-        **{name: getattr(metrics, name) for name in MEASURES},
+        **{name: getattr(metrics, name) for name in (*MEASURES, *INTERVALS)},
+        intervals_approximate=predictions.cross_validated,
+        baseline_errors=metrics.baseline_errors,
         mean_loss=metrics.mean_loss,
         rejected=predictions.rejected,
         notices=(*notices, *predictions.remarks),
@@ -145,7 +153,7 @@ def rank(
     ranking = rank_models(Document(data, spec), _scheme(folds, holdout, None, seed))
     with suppress(Refusal):  # a model that cannot be fitted has its reason in the ranking
         warn(unused_notices(data, ModelSpec(), fit(data, spec)))  # what is idle in one model may matter in another
-    return [one.entry() for one in ranking.ranks]
+    return ranking.entries()
 
 
 def _scheme(folds: object, holdout: object, test: object, seed: object) -> Scheme:

@@ -15,7 +15,8 @@ from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..explanations.pages.evaluate import page_of_ranks, result_content, scheme_title
+from ..explanations.pages.evaluate import result_content, scheme_title
+from ..explanations.pages.ranking import page_of_ranks
 from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import export, format_of
 from ..files.export.report import Report, evaluated_report, statistics_sections
@@ -155,7 +156,7 @@ def run_rank(arguments: Namespace) -> None:
     if arguments.json:
         entries = {
             "scheme": scheme_title(scheme),
-            "models": [rank.entry() for rank in ranking.ranks],
+            "models": ranking.entries(),
             "recommended": ranking.best.name if ranking.best else None,
             "notices": [{"code": notice.code, "message": notice.message} for notice in (*notices, *ranking.remarks)],
         }

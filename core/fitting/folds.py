@@ -85,16 +85,19 @@ class Groups:
 
 def groups_of(dataset: Dataset, spec: ModelSpec) -> Groups:
     labels = chosen_labels(dataset, spec)
+    return grouped_rows(dataset, labels, subject_column(dataset, spec), chosen_features(dataset, spec))
+
+
+def grouped_rows(dataset: Dataset, labels: Integers, subject: int | None, features: Sequence[int]) -> Groups:
+    """By the column at `subject`, if there is one, and by equal `features`, if many rows have a copy."""
     partitions: list[Integers] = []
     notices: list[Notice] = []
-    subject = subject_column(dataset, spec)
     if subject is not None:
         _values, subjects = np.unique(dataset.column(subject), return_inverse=True, equal_nan=False)
         wording = N_("Rows with the same {column} are held out together: {count} subjects.")
         count = len(np.unique(subjects[labels != UNLABELLED]))
         partitions.append(subjects)
         notices.append(Notice("held-by-subject", wording, column=dataset.names[subject], count=count))
-    features = chosen_features(dataset, spec)
     if are_measured(dataset, features):
         copies = copy_groups(dataset, features)
         copied = int(np.count_nonzero(np.bincount(copies)[copies] > 1))

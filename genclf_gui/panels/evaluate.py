@@ -18,10 +18,10 @@ from core.explanations.pages.evaluate import (
     EvaluationPage,
     learning_page,
     model_page,
-    ranking_page,
     scheme_title,
     tuning_page,
 )
+from core.explanations.pages.ranking import ranking_page
 from core.explanations.pages.summary import bayes_error_content
 from core.fitting.losses import gives_losses
 from core.fitting.model import Model

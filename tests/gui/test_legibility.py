@@ -6,7 +6,7 @@ from itertools import chain
 import pytest
 from PySide6.QtWidgets import QLabel, QTabBar, QWidget
 
-from core.explanations.pages import evaluate
+from core.explanations.pages import evaluate, ranking
 from core.files.lessons import lesson_titles
 from core.resources import RESOURCES
 from genclf_gui.panels.tabs import TITLES
@@ -47,7 +47,7 @@ def slow_results_are_shared():
         return look_up
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(evaluate, "rank_models", once(evaluate.rank_models))
+        patch.setattr(ranking, "rank_models", once(ranking.rank_models))
         patch.setattr(evaluate, "learning_curves", once(evaluate.learning_curves))
         yield
 

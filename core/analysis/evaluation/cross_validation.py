@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ...arrays import Floats, Integers
 from ...data.blocks import UNLABELLED
 from ...data.copies import are_measured, row_hashes
 from ...data.dataset import Dataset
-from ...fitting.folds import MANY_COPIES, NO_FOLD, Groups, groups_of, rows_of_folds
+from ...fitting.folds import MANY_COPIES, NO_FOLD, Groups, grouped_rows, groups_of, rows_of_folds
 from ...fitting.late import fitting
 from ...fitting.losses import decision_of
 from ...fitting.model import Model
@@ -140,8 +140,22 @@ def cross_validate(
         margins = scores[every, truth] - scores[every, np.maximum(chosen, 0)]
     probabilistic = spec.classifier.output == "posterior"
     positive = named_positive(spec, names)
+    cross_validated = bool(folds.max() > 0)
+    trained = (labels != UNLABELLED) & (cross_validated | (folds == NO_FOLD))
     predictions = Predictions(
-        tuple(names), truth, chosen, scores.__getitem__, probabilistic, margins, decision, positive, remarks
+        tuple(names),
+        truth,
+        chosen,
+        scores.__getitem__,
+        probabilistic,
+        margins,
+        decision,
+        positive,
+        remarks,
+        commonest=int(np.bincount(position_among_present[labels[trained]]).argmax()),
+        unseen=True,
+        cross_validated=cross_validated,
+        groups=groups.ids,
     )
     return Evaluation(predictions, folds)
 
@@ -172,7 +186,17 @@ def predict_test(model: Model, training: Dataset, test: Dataset) -> Predictions:
     if unjudged:
         wording = N_("{count} of the {rows} test rows have none of the model's classes, so this error leaves them out.")
         remarks.append(Notice("test-not-judged", wording, count=unjudged, rows=len(test)))
-    return predict_rows(model, test, training=False, remarks=tuple(remarks))
+    predictions = predict_rows(model, test, training=False, remarks=tuple(remarks))
+    unseen = seen is None or seen.code != "test-is-training"
+    return replace(predictions, unseen=unseen, groups=_test_groups(model, training, test))
+
+
+def _test_groups(model: Model, training: Dataset, test: Dataset) -> Integers | None:
+    """The test file's own subjects, if it has the training table's column of them; and its own copies."""
+    subject = subject_column(training, model.spec) if len(training) else None
+    name = None if subject is None else training.names[subject]
+    position = test.names.index(name) if name in test.names else None
+    return grouped_rows(test, test.labels, position, test.positions(model.inputs)).ids
 
 
 def _copied_rows_notice(model: Model, training: Dataset, test: Dataset) -> Notice | None:

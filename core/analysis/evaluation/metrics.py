@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Integers
+from ...arrays import Flags, Floats, Integers
 from ...caching import cached_property
 from ...fitting.sensitivity import REACH, short_level
+from ...models.decision import DECLINED
+from .intervals import UNDEFINED, Interval, auc_interval, paired_p, share_interval
 from .predictions import Predictions
 
 CALIBRATION_BINS = 10
 MEASURES = ("precision", "recall", "f1", "balanced_accuracy", "kappa", "log_loss", "brier", "auc")
+INTERVALS = ("error_interval", "recall_interval", "auc_interval")
 
 
 class Roc(NamedTuple):
@@ -56,6 +59,12 @@ class Metrics:
     @property
     def recall(self) -> Floats:
         return self._hits_over(self._true_counts)
+
+    @property
+    def confusion_shares(self) -> Floats:
+        """The confusion matrix, with each row divided by its sum."""
+        totals = self._true_counts
+        return self.predictions.confusion / np.where(totals > 0, totals, np.nan)[:, None]
 
     @property
     def f1(self) -> Floats:
@@ -125,14 +134,18 @@ class Metrics:
         errors[self._truth, np.arange(len(self._truth))] -= 1
         return float(np.square(errors, out=errors).sum() / len(self._truth))
 
+    def _scores_for(self, k: int) -> Floats:
+        """(n,): what the ROC curve of class k puts the rows in order by."""
+        if not self.predictions.probabilistic and len(self._scores) <= 2:
+            return self._scores[k] - self._scores[1 - k]
+        return self._scores[k]
+
     def roc(self, k: int) -> Roc | None:
         """Class k against the rest. None unless both occur."""
         is_positive = self._truth == k
         if is_positive.all() or not is_positive.any():
             return None
-        scores = self._scores[k]
-        if not self.predictions.probabilistic and len(self._scores) <= 2:
-            scores = scores - self._scores[1 - k]
+        scores = self._scores_for(k)
         positives = np.sort(scores[is_positive])
         negatives = np.sort(scores[~is_positive])
         # The curve turns only at a positive's score; tied negatives make that step a slope.
@@ -177,12 +190,77 @@ class Metrics:
             return [self.predictions.positive or 0]
         return range(classes)
 
+    # How far the figures can be believed. Rows that the model has seen give no interval.
+
+    @cached_property
+    def _wrong(self) -> Flags:
+        chosen = self.predictions.chosen[self.predictions.evaluated]
+        return (chosen != self._truth) & (chosen != DECLINED)
+
+    @cached_property
+    def _subjects(self) -> Integers | None:
+        groups = self.predictions.groups
+        return None if groups is None else groups[self.predictions.evaluated]
+
+    @cached_property
+    def subject_count(self) -> int | None:
+        """Of the subjects, or sets of copies, that the intervals rest on. None if the rows are independent."""
+        if self._subjects is None:
+            return None
+        count = len(np.unique(self._subjects))
+        return count if count < len(self._subjects) else None
+
+    @cached_property
+    def error_interval(self) -> Interval:
+        return share_interval(self._wrong, self._subjects) if self.predictions.unseen else UNDEFINED
+
+    @cached_property
+    def recall_interval(self) -> list[Interval]:
+        if not self.predictions.unseen:
+            return [UNDEFINED] * len(self.predictions.classes)
+        chosen = self.predictions.chosen[self.predictions.evaluated]
+        intervals = []
+        for k in range(len(self.predictions.classes)):
+            own = self._truth == k
+            subjects = None if self._subjects is None else self._subjects[own]
+            intervals.append(share_interval(chosen[own] == k, subjects))
+        return intervals
+
+    @cached_property
+    def auc_interval(self) -> Interval:
+        """Only for two classes."""
+        if not self.predictions.unseen or len(self.predictions.classes) != 2 or not self.rocs:
+            return UNDEFINED
+        (k,) = self.rocs
+        return auc_interval(self._scores_for(k), self._truth == k, self._subjects if self.subject_count else None)
+
+    @property
+    def baseline_errors(self) -> int:
+        """Those of always predicting the commonest training class."""
+        return int(np.count_nonzero(self._truth != self.predictions.commonest))
+
+    @property
+    def baseline_rate(self) -> float:
+        return self.baseline_errors / self.predictions.rows if self.predictions.rows else np.nan
+
+    @property
+    def baseline_p(self) -> float:
+        """Of the paired test of the model's errors against the baseline's."""
+        return paired_p(self._wrong, self._truth != self.predictions.commonest, self._subjects)
+
     def entry(self) -> dict[str, Any]:
         """For a report."""
         entry = {name: getattr(self.predictions, name) for name in ("rows", "errors", "unanswered", "confusion")}
         if self.mean_loss is not None:
             entry |= {"mean_loss": self.mean_loss, "rejected": self.predictions.rejected}
-        return entry | {name: getattr(self, name) for name in MEASURES}
+        entry |= {name: getattr(self, name) for name in MEASURES}
+        entry["baseline_errors"] = self.baseline_errors
+        if not self.predictions.unseen:
+            return entry | {"optimistic": True}
+        entry |= {name: getattr(self, name) for name in INTERVALS}
+        if len(self.predictions.classes) != 2:
+            del entry["auc_interval"]
+        return entry | {"intervals_approximate": self.predictions.cross_validated}
 
 
 @dataclass(frozen=True, eq=False)

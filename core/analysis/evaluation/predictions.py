@@ -34,6 +34,10 @@ class Predictions:
     decision: Decision | None = None  # among `classes`
     positive: int | None = None  # the position of the positive class, if one was named
     remarks: tuple[Notice, ...] = ()  # what must be said wherever its error is shown
+    commonest: int = 0  # the position of the commonest training class, which the baseline always predicts
+    unseen: bool = False  # whether the rows are new to the model. Only then does an error rate have an interval.
+    cross_validated: bool = False  # whether several fits, which share training rows, gave the answers
+    groups: Integers | None = None  # (N,): equal for a subject's rows, and for copies; None if rows are independent
 
     @property
     def scores(self) -> Floats:
@@ -146,11 +150,27 @@ def predict_rows(
     scores_of = partial(_scores_again, model, dataset) if kept_scores is None else kept_scores.__getitem__
     positive = named_positive(model.spec, model.classes)
     result = Predictions(
-        model.classes, truth, chosen, scores_of, model.probabilistic, margins, model.decision, positive, remarks
+        model.classes,
+        truth,
+        chosen,
+        scores_of,
+        model.probabilistic,
+        margins,
+        model.decision,
+        positive,
+        remarks,
+        commonest=_commonest_class(model),
     )
     if N > FEW_ROWS:
         result.confusion, result.wrong  # noqa: B018 (cached now, so that the GUI thread need not count them)
     return result
+
+
+def _commonest_class(model: Model) -> int:
+    """A problem has no rows, so its priors decide."""
+    if model.bayes and not any(model.counts):
+        return int(model.bayes.priors.argmax())
+    return model.counts.index(max(model.counts))
 
 
 def _scores_again(model: Model, dataset: Dataset, rows: Rows) -> Floats:

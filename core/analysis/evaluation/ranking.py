@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -21,9 +20,22 @@ from ...notices import Notice, Refusal
 from ...progress import tracked
 from ..document import Document, Scheme
 from .cross_validation import Evaluation, evaluate_scheme
+from .intervals import SIGNIFICANCE, UNDEFINED, Interval, paired_p, share_interval
 from .metrics import Metrics
 
 BASELINE = N_("Baseline")
+FIGURES = (
+    "rows",
+    "errors",
+    "unanswered",
+    "error_rate",
+    "error_interval",
+    "balanced_accuracy",
+    "auc",
+    "log_loss",
+    "mean_loss",
+    "p_against_best",
+)
 
 
 @dataclass(frozen=True)
@@ -32,12 +44,15 @@ class Rank:
     spec: ModelSpec | None  # None for the baseline
     rows: int = 0
     error_rate: float = np.nan
-    standard_error: float = np.nan
     log_loss: float = np.nan
     failure: Notice | None = None
     mean_loss: float | None = None  # if losses or costs were given; the ranking is then by it
     errors: int = 0  # with the rows that got no answer
     unanswered: int = 0
+    error_interval: Interval = UNDEFINED
+    balanced_accuracy: float = np.nan
+    auc: float = np.nan  # over the rows that got an answer
+    p_against_best: float = np.nan  # of the paired test of the scores; NaN for the first, and on training rows
 
     @property
     def score(self) -> float:
@@ -49,8 +64,7 @@ class Rank:
         entry: dict[str, Any] = {"name": self.name, "model": self.spec.model if self.spec else None}
         if self.failure:
             return entry | {"errors": None, "problem": {"code": self.failure.code, "message": self.failure.message}}
-        figures = ("rows", "errors", "unanswered", "error_rate", "standard_error", "log_loss", "mean_loss")
-        return entry | {name: getattr(self, name) for name in figures}
+        return entry | {name: getattr(self, name) for name in FIGURES}
 
 
 @dataclass(frozen=True)
@@ -58,6 +72,14 @@ class Ranking:
     ranks: list[Rank]  # the best first, with the baseline among them; then the models that could not be judged
     constant: str  # the class that the baseline always predicts
     remarks: tuple[Notice, ...]
+    unseen: bool  # whether the rows were new to the models
+    cross_validated: bool
+    subject_count: int | None  # of the subjects, or sets of copies; None if the rows are independent
+
+    @property
+    def models(self) -> list[Rank]:
+        """Those that could be judged, the best first."""
+        return [rank for rank in self.ranks if rank.spec and not rank.failure]
 
     @property
     def baseline(self) -> Rank:
@@ -65,8 +87,24 @@ class Ranking:
 
     @property
     def best(self) -> Rank | None:
-        """None if no model beats the baseline."""
-        return self.ranks[0] if self.ranks[0].spec else None
+        """The model to recommend. None unless it beats the baseline by more than luck explains.
+
+        Each model has its own chance to be lucky, so the level is divided among them, as Bonferroni does.
+        """
+        if self.baseline.p_against_best < SIGNIFICANCE / len(self.models):
+            return self.ranks[0]
+        return None
+
+    @property
+    def as_good(self) -> list[Rank]:
+        """The other models that these rows cannot tell from the first."""
+        return [rank for rank in self.models if rank.p_against_best >= SIGNIFICANCE]
+
+    def entries(self) -> list[dict[str, Any]]:
+        """For a report."""
+        best = self.best
+        approximate = {"intervals_approximate": self.cross_validated}
+        return [rank.entry() | approximate | {"recommended": rank is best} for rank in self.ranks]
 
 
 def rank_models(document: Document, scheme: Scheme) -> Ranking:
@@ -86,13 +124,22 @@ def rank_models(document: Document, scheme: Scheme) -> Ranking:
 
     judged = np.all([outcome.truth != UNLABELLED for outcome in outcomes.values()], axis=0)
     first = next(iter(outcomes.values()))
-    constant = _best_constant(document, user_spec, first.classes)
-    baseline = first._replace(chosen=np.full(len(judged), constant), log_losses=np.full(len(judged), np.nan))
-    ranks = [_rank(BASELINE, None, baseline, judged, user_spec, scheme)]
-    ranks += [_rank(name, specs[name], outcome, judged, user_spec, scheme) for name, outcome in outcomes.items()]
+    constant = _best_constant(document, user_spec, first)
+    outcomes[BASELINE] = first._replace(
+        chosen=np.full(len(judged), constant), log_losses=np.full(len(judged), np.nan), auc=0.5
+    )
+    outcomes = {name: outcome.of_rows(judged) for name, outcome in outcomes.items()}
+    ranks = [_rank(name, specs.get(name), outcome, user_spec) for name, outcome in outcomes.items()]
     ranks.sort(key=_sort_key)
+    best = outcomes[ranks[0].name]
+    if best.unseen and judged.any():
+        best_losses = _losses(best, user_spec)
+        for at, rank in enumerate(ranks[1:], start=1):
+            p = paired_p(_losses(outcomes[rank.name], user_spec), best_losses, best.subjects)
+            ranks[at] = replace(rank, p_against_best=p)
     ranks += [Rank(name, specs[name], failure=refusal.notice) for name, refusal in refusals.items()]
-    return Ranking(ranks, first.classes[constant], first.remarks)
+    subject_count = None if best.subjects is None else len(np.unique(best.subjects))
+    return Ranking(ranks, best.classes[constant], best.remarks, best.unseen, best.cross_validated, subject_count)
 
 
 def _sort_key(rank: Rank) -> tuple[float, ...]:
@@ -107,47 +154,80 @@ class _Outcome(NamedTuple):
     truth: Integers
     chosen: Integers
     log_losses: Floats
-    folds: Integers | None
+    subjects: Integers | None
+    auc: float
+    commonest: int
+    unseen: bool
+    cross_validated: bool
     remarks: tuple[Notice, ...]
+
+    @property
+    def wrong(self) -> Flags:
+        """With the rows that got no answer."""
+        return (self.truth != self.chosen) & (self.chosen != DECLINED)
+
+    def of_rows(self, rows: Flags) -> _Outcome:
+        subjects = None if self.subjects is None else self.subjects[rows]
+        return self._replace(
+            truth=self.truth[rows], chosen=self.chosen[rows], log_losses=self.log_losses[rows], subjects=subjects
+        )
 
 
 def _outcome(evaluation: Evaluation) -> _Outcome:
     predictions = evaluation.predictions
+    metrics = Metrics(predictions)
     log_losses = np.full(len(predictions.truth), np.nan)
     if predictions.probabilistic:
-        log_losses[predictions.evaluated] = Metrics(predictions).losses
+        log_losses[predictions.evaluated] = metrics.losses
     return _Outcome(
-        predictions.classes, predictions.truth, predictions.chosen, log_losses, evaluation.folds, predictions.remarks
+        classes=predictions.classes,
+        truth=predictions.truth,
+        chosen=predictions.chosen,
+        log_losses=log_losses,
+        subjects=predictions.groups,
+        auc=metrics.auc,
+        commonest=predictions.commonest,
+        unseen=predictions.unseen,
+        cross_validated=predictions.cross_validated,
+        remarks=predictions.remarks,
     )
 
 
-def _best_constant(document: Document, user_spec: ModelSpec, classes: Sequence[str]) -> int:
+def _is_by_loss(user_spec: ModelSpec) -> bool:
+    """Every model is charged the user's losses or costs, even one that takes no notice of them."""
+    return gives_losses(user_spec) or bool(user_spec.costs)
+
+
+def _best_constant(document: Document, user_spec: ModelSpec, outcome: _Outcome) -> int:
     """The commonest training class; or the one with the least loss; or the only one that reaches a sensitivity."""
+    classes = outcome.classes
     if user_spec.sensitivity and user_spec.positive in classes:
         return classes.index(user_spec.positive)
+    if not _is_by_loss(user_spec):
+        return outcome.commonest
     dataset = document.dataset
     counts = dataset.counts[[dataset.class_names.index(name) for name in classes]]
     losses = decision_of(user_spec, classes).losses[:, : len(classes)]
     return int((counts @ losses).argmin())
 
 
-def _rank(
-    name: str, spec: ModelSpec | None, outcome: _Outcome, judged: Flags, user_spec: ModelSpec, scheme: Scheme
-) -> Rank:
-    truth = outcome.truth[judged]
-    chosen = outcome.chosen[judged]
+def _losses(outcome: _Outcome, user_spec: ModelSpec) -> Floats:
+    """What each row adds to the score that the ranking is by. An unanswered row costs the most that it could."""
+    if not _is_by_loss(user_spec):
+        return outcome.wrong.astype(float)
+    losses = decision_of(user_spec, outcome.classes).losses
+    actions = np.where(outcome.chosen == DECLINED, len(losses), outcome.chosen)
+    return np.where(outcome.chosen == NO_ANSWER, losses.max(axis=1)[outcome.truth], losses[outcome.truth, actions])
+
+
+def _rank(name: str, spec: ModelSpec | None, outcome: _Outcome, user_spec: ModelSpec) -> Rank:
+    truth = outcome.truth
     if not len(truth):
         return Rank(name, spec)
-    answered = chosen != NO_ANSWER
-    wrong = (truth != chosen) & (chosen != DECLINED)
-    folds = outcome.folds[judged] if scheme.kind == "folds" and outcome.folds is not None else None
-    mean_loss = None
-    if (
-        gives_losses(user_spec) or user_spec.costs
-    ):  # every model is charged these, even one that takes no notice of them
-        losses = decision_of(user_spec, outcome.classes).losses
-        charged = losses[truth, np.where(chosen == DECLINED, len(losses), chosen)]
-        mean_loss = float(np.where(answered, charged, losses.max(axis=1)[truth]).mean())
+    answered = outcome.chosen != NO_ANSWER
+    wrong = outcome.wrong
+    sizes = np.bincount(truth)
+    found = np.bincount(truth, outcome.chosen == truth)
     return Rank(
         name,
         spec,
@@ -155,18 +235,9 @@ def _rank(
         errors=int(wrong.sum()),
         unanswered=int((~answered).sum()),
         error_rate=float(wrong.mean()),
-        standard_error=_standard_error(wrong, folds),
-        log_loss=float(outcome.log_losses[judged][answered].mean()) if answered.any() else np.nan,
-        mean_loss=mean_loss,
+        error_interval=share_interval(wrong, outcome.subjects) if outcome.unseen else UNDEFINED,
+        balanced_accuracy=float(np.mean(found[sizes > 0] / sizes[sizes > 0])),
+        auc=outcome.auc,
+        log_loss=float(outcome.log_losses[answered].mean()) if answered.any() else np.nan,
+        mean_loss=float(_losses(outcome, user_spec).mean()) if _is_by_loss(user_spec) else None,
     )
-
-
-def _standard_error(wrong: Flags, folds: Integers | None) -> float:
-    """Of the error rate: from its spread over the folds, or else the binomial one."""
-    if folds is not None:
-        sizes = np.bincount(folds)
-        rates = np.bincount(folds, wrong)[sizes > 0] / sizes[sizes > 0]
-        if len(rates) > 1:
-            return float(rates.std(ddof=1) / np.sqrt(len(rates)))
-    rate = wrong.mean()
-    return float(np.sqrt(rate * (1 - rate) / len(wrong)))

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...analysis.analysis import Analysis
 from ...analysis.document import Document, Scheme
+from ...analysis.evaluation.intervals import SIGNIFICANCE, Interval
 from ...analysis.evaluation.learning_curves import learning_curves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve
 from ...analysis.evaluation.predictions import Predictions
-from ...analysis.evaluation.ranking import Rank, Ranking, rank_models
 from ...arrays import Integers
-from ...content.elements import Cell, Content, Grid, Heading, Paragraph, Percent, ResultGrid
+from ...content.elements import Cell, Content, Fold, Grid, Heading, Paragraph, Percent, ResultGrid
 from ...content.numbers import number, percent, setting, with_same_places
 from ...content.pages import Part, Results, captioned
 from ...data.blocks import UNLABELLED
@@ -22,9 +21,10 @@ from ...data.dataset import Dataset
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.sensitivity import level_of
 from ...language import _
-from ...notices import about
 from .charts import calibration_chart, learning_chart, roc_chart, threshold_chart
 from .tuning import tuning_chart, tuning_content
+
+MOST_CLASSES_UNFOLDED = 5  # the percentages of more are wider than a panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +52,8 @@ def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     if predictions.unanswered and analysis.model and tuple(names) == analysis.model.inputs:
         notice = analysis.model.no_answer_notice(inputs[(predictions.truth != UNLABELLED) & ~predictions.evaluated])
         remarks += [Paragraph(notice.message), *notice.remedies]
-    heading, errors, *details = page
-    return EvaluationPage([heading, errors, *remarks, *details])
+    heading, finding, errors, *details = page
+    return EvaluationPage([heading, finding, errors, *remarks, *details])
 
 
 def evaluation_results(scheme: Scheme, predictions: Predictions, document: Document, charts: bool = True) -> list[Part]:
@@ -61,9 +61,6 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, document: Docum
     class_labels = {label.name: label for label in document.dataset.classes}
     title = scheme_title(scheme, document.test)
     counts = result_content(title, metrics, brief=True, selectable=scheme.kind != "test")
-    counts.append(
-        Paragraph(_("Each line is a true class, and each column a prediction: mistakes are off the diagonal."))
-    )
     curve = ThresholdCurve.of(predictions)
     if not charts:
         return [*counts, *measures_content(metrics)]
@@ -93,54 +90,6 @@ def _threshold_caption(curve: ThresholdCurve) -> str:
     level = float(level_of(curve.present))
     wording = _("The threshold is {level}. A lower one misses fewer rows of {name}, and more of {other}.")
     return wording.format(level=setting(level, 3 if level < 0.99 else 15), name=curve.positive, other=curve.negative)
-
-
-def ranking_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
-    return page_of_ranks(rank_models(analysis.document, scheme), scheme, analysis.document.test)
-
-
-def page_of_ranks(ranking: Ranking, scheme: Scheme, test: Dataset | None = None) -> EvaluationPage:
-    ranked = [rank for rank in ranking.ranks if rank.failure is None]
-    method = _(
-        "Every model has the same features, and is judged on the same {rows} rows. The baseline always predicts "
-        "{name}. SE is the standard error of the error rate."
-    )
-    texts = [method.format(rows=ranking.baseline.rows, name=ranking.constant)]
-    texts += [notice.message for notice in ranking.remarks]
-    unanswered = [f"{_(rank.name)} ({rank.unanswered})" for rank in ranked if rank.unanswered]
-    if unanswered:
-        wording = _("Rows that a model cannot answer count as wrong: {models}.")
-        texts.append(wording.format(models=_(", ").join(unanswered)))
-    if ranking.baseline.mean_loss is not None:
-        texts.append(
-            _("The threshold, costs or losses that are set apply to every model, so they are ranked by mean loss.")
-        )
-    texts += [about(_(rank.name), rank.failure).message for rank in ranking.ranks if rank.failure]
-    title = scheme_title(scheme, test)
-    content: Content = [Heading(title), Paragraph(_ranking_finding(ranking)), ranking_grid(ranked)]
-    content += map(Paragraph, texts)
-    return EvaluationPage(content, best=ranking.best.name if ranking.best else None)
-
-
-def _ranking_finding(ranking: Ranking) -> str:
-    best = ranking.best
-    baseline = ranking.baseline
-    if best is None:
-        return _("No model does better than always predicting {name}.").format(name=ranking.constant)
-    if best.mean_loss is not None:
-        wording = _("{model} has the least mean loss: {loss}, against {baseline} for the baseline.")
-        return wording.format(model=_(best.name), loss=number(best.score), baseline=number(baseline.score))
-    wording = _("{model} has the lowest error: {rate}, against {baseline} for the baseline.")
-    finding = wording.format(model=_(best.name), rate=percent(best.score), baseline=percent(baseline.score))
-    reach = best.score + 2 * best.standard_error
-    if baseline.score <= best.score + 2 * max(best.standard_error, baseline.standard_error):
-        wording = _("{finding} That gap is within two standard errors, so no model clearly beats the baseline.")
-        return wording.format(finding=finding)
-    close = [_(rank.name) for rank in ranking.ranks[1:] if rank.score <= reach]
-    if not close:
-        return finding
-    wording = _("{finding} Within two standard errors of it, so perhaps as good: {models}.")
-    return wording.format(finding=finding, models=_(", ").join(close))
 
 
 def learning_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
@@ -181,6 +130,62 @@ def scheme_title(scheme: Scheme, test: Dataset | None = None) -> str:
         "loo": _("Leave one out"),
     }
     return titles[scheme.kind].format(share=scheme.share, folds=scheme.folds, seed=scheme.seed)
+
+
+def error_finding(metrics: Metrics) -> str:
+    """The error rate in one sentence, with its interval and its baseline."""
+    predictions = metrics.predictions
+    if not predictions.rows:
+        return _("No row could be judged.")
+    if not predictions.unseen:
+        wording = _("The error on the training rows is {rate}, which is optimistic: the model has seen them.")
+        return wording.format(rate=percent(metrics.error_rate))
+    if not _aims_at_fewest_errors(predictions):
+        wording = _("The error is {rate} ({interval}), against {baseline} for always predicting {name}.")
+    elif metrics.error_rate >= metrics.baseline_rate:
+        wording = _("The error is {rate} ({interval}), no better than the {baseline} of always predicting {name}.")
+    elif metrics.baseline_p < SIGNIFICANCE:
+        wording = _("The error is {rate} ({interval}), clearly below the {baseline} of always predicting {name}.")
+    else:
+        wording = _("The error is {rate} ({interval}), not clearly below the {baseline} of always predicting {name}.")
+    return wording.format(
+        rate=percent(metrics.error_rate),
+        interval=interval_phrase(metrics.error_interval, predictions.cross_validated),
+        baseline=percent(metrics.baseline_rate),
+        name=predictions.classes[predictions.commonest],
+    )
+
+
+def _aims_at_fewest_errors(predictions: Predictions) -> bool:
+    """With costs, losses or declining, to have fewer errors than the baseline is not the point."""
+    decision = predictions.decision
+    return decision is None or not (decision.by_risk or np.ptp(decision.costs))
+
+
+def interval_phrase(interval: Interval, approximate: bool) -> str:
+    wording = _("approximate 95% interval {low} to {high}") if approximate else _("95% interval {low} to {high}")
+    return wording.format(low=percent(interval.low), high=percent(interval.high))
+
+
+def interval_cell(interval: Interval) -> Cell:
+    if np.isnan(interval.low):
+        return None
+    return f"{percent(interval.low).rstrip('%')}–{percent(interval.high)}"
+
+
+def interval_notes(subject_count: int | None, cross_validated: bool) -> Content:
+    """What the intervals rest on, where that is not simply the rows."""
+    notes: Content = []
+    if subject_count:
+        wording = _("The intervals come from a bootstrap of whole subjects or sets of copies, which number {count}.")
+        notes.append(Paragraph(wording.format(count=number(subject_count))))
+    if cross_validated:
+        wording = _(
+            "Folds share their training rows, so the intervals are approximate: on a small table they hold the true "
+            "value about 85 times in 100."
+        )
+        notes.append(Paragraph(wording))
+    return notes
 
 
 def errors_line(metrics: Metrics) -> str:
@@ -224,7 +229,7 @@ def recall_line(metrics: Metrics) -> str:
     return wording.format(name=classes[positive], found=recalls[positive], cleared=recalls[1 - positive])
 
 
-def confusion_grid(metrics: Metrics, selectable: bool = False) -> Grid:
+def confusion_grid(metrics: Metrics, selectable: bool = False) -> ResultGrid:
     """A cell is shaded by its share of its row. `selectable` says that the rows are those of the dataset."""
     predictions = metrics.predictions
     classes = predictions.classes
@@ -243,37 +248,67 @@ def confusion_grid(metrics: Metrics, selectable: bool = False) -> Grid:
     )
 
 
+def row_percentages(metrics: Metrics) -> Content:
+    """The confusion matrix with each line as shares of its true class."""
+    counts = confusion_grid(metrics)
+    shares = metrics.confusion_shares.tolist()
+    rows: list[list[Cell]] = [
+        [name, *map(Percent, own)] for name, own in zip(metrics.predictions.classes, shares, strict=True)
+    ]
+    grid = replace(counts, header=[_("% of each true class"), *counts.header[1:]], rows=rows, name="confusion-shares")
+    if len(rows) > MOST_CLASSES_UNFOLDED:
+        return [Fold(_("Row percentages"), [grid])]
+    return [Paragraph(_("The same, as percentages of each true class:")), grid]
+
+
 def measures_grid(metrics: Metrics) -> Grid:
+    header = [_("Class"), _("Precision"), _("Recall"), "F1"]
     measures = np.column_stack([metrics.precision, metrics.recall, metrics.f1]).tolist()
     rows: list[list[Cell]] = [
         [name, *map(Percent, own)] for name, own in zip(metrics.predictions.classes, measures, strict=True)
     ]
-    return ResultGrid([_("Class"), _("Precision"), _("Recall"), "F1"], rows, "measures", sortable=True)
+    if metrics.predictions.unseen:
+        header.insert(3, _("Its interval"))
+        for cells, interval in zip(rows, metrics.recall_interval, strict=True):
+            cells.insert(3, interval_cell(interval))
+    return ResultGrid(header, rows, "measures", sortable=True)
 
 
 def totals_grid(metrics: Metrics) -> Grid:
+    low, high = metrics.auc_interval
+    auc_interval = None if np.isnan(low) else f"{low:.3f}–{high:.3f}"
     rows: list[list[Cell]] = [
-        [_("Error rate"), Percent(metrics.error_rate)],
-        [_("Balanced accuracy"), Percent(metrics.balanced_accuracy)],
-        [_("Cohen's kappa"), metrics.kappa],
-        [_("Log loss"), metrics.log_loss],
-        [_("Brier score"), metrics.brier],
-        ["AUC", metrics.auc],
+        [_("Error rate"), Percent(metrics.error_rate), interval_cell(metrics.error_interval)],
+        [_("The baseline's error rate"), Percent(metrics.baseline_rate), ""],
+        [_("Balanced accuracy"), Percent(metrics.balanced_accuracy), ""],
+        [_("Cohen's kappa"), metrics.kappa, ""],
+        [_("Log loss"), metrics.log_loss, ""],
+        [_("Brier score"), metrics.brier, ""],
+        ["AUC", metrics.auc, auc_interval or ""],
     ]
     if metrics.mean_loss is not None:
-        rows.insert(1, [_("Mean loss"), metrics.mean_loss])
-    return ResultGrid([_("Measure"), _("Value")], with_same_places(rows), "totals")
+        rows.insert(2, [_("Mean loss"), metrics.mean_loss, ""])
+    header = [_("Measure"), _("Value"), _("95% interval")]
+    width = 3 if metrics.predictions.unseen else 2
+    return ResultGrid(header[:width], with_same_places([cells[:width] for cells in rows]), "totals")
 
 
 def result_content(title: str, metrics: Metrics, brief: bool = False, selectable: bool = False) -> Content:
-    remarks = [Paragraph(notice.message) for notice in metrics.predictions.remarks]
-    content: Content = [Heading(title), Paragraph(errors_line(metrics)), *remarks]
-    if len(metrics.predictions.classes) == 2:
+    predictions = metrics.predictions
+    content: Content = [Heading(title), Paragraph(error_finding(metrics)), Paragraph(errors_line(metrics))]
+    content += [Paragraph(notice.message) for notice in predictions.remarks]
+    if predictions.unanswered:
+        wording = _("Rows that got no answer, and are not counted: {count}.")
+        content.append(Paragraph(wording.format(count=predictions.unanswered)))
+    if len(predictions.classes) == 2:
         content.append(Paragraph(recall_line(metrics)))
-    content.append(confusion_grid(metrics, selectable))
-    unanswered = metrics.predictions.unanswered
-    if unanswered:
-        content.append(Paragraph(_("Rows that got no answer, and are not counted: {count}.").format(count=unanswered)))
+    content += [
+        confusion_grid(metrics, selectable),
+        Paragraph(_("Each line is a true class, and each column a prediction: mistakes are off the diagonal.")),
+        *row_percentages(metrics),
+    ]
+    if predictions.unseen:
+        content += interval_notes(metrics.subject_count, predictions.cross_validated)
     return content if brief else [*content, *measures_content(metrics)]
 
 
@@ -287,15 +322,3 @@ def measures_content(metrics: Metrics) -> Content:
         "is better."
     )
     return [measures_grid(metrics), Paragraph(about_classes), totals_grid(metrics), Paragraph(about_totals)]
-
-
-def ranking_grid(ranks: Sequence[Rank]) -> Grid:
-    header = [_("Model"), _("Error rate"), _("SE"), _("Log loss")]
-    rows: list[list[Cell]] = [
-        [_(rank.name), Percent(rank.error_rate), Percent(rank.standard_error), rank.log_loss] for rank in ranks
-    ]
-    if any(rank.mean_loss is not None for rank in ranks):
-        header.insert(1, _("Mean loss"))
-        for cells, rank in zip(rows, ranks, strict=True):
-            cells.insert(1, rank.mean_loss)
-    return ResultGrid(header, with_same_places(rows), "ranking")
