@@ -51,6 +51,7 @@ def run() -> Iterator[Result]:
     yield from against_the_peer()
     yield from against_200_points()
     yield from against_qda()
+    yield with_resamples()
 
 
 def against_the_peer() -> Iterator[Result]:
@@ -131,6 +132,16 @@ def against_qda() -> Iterator[Result]:
         for at, (gesture, target) in enumerate((("drag", 3), ("click", 5))):
             times = typical(rounds[:, :, at].tolist())
             yield Result(f"{name}, {rows:,} points: {gesture}; QDA", *times, "ms", target, faster=False)
+
+
+def with_resamples() -> Result:
+    def drag(bench: Bench) -> float:
+        bench.window.context.actions["layer:resamples"].trigger()
+        bench.rest()
+        return bench.drag()
+
+    rounds = [(_in_window(Bench(200), drag), _in_window(Bench(200), Bench.drag)) for _ in range(ROUNDS)]
+    return Result("A drag under 20 resampled boundaries; ours without", *typical(rounds), "ms", 2, faster=False)
 
 
 def _drag_and_click(rows: int, spec: ModelSpec) -> tuple[float, float]:

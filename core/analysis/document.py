@@ -26,6 +26,8 @@ QuestionKind = Literal["mean", "covariance", "w", "b", "posterior", "risk", "dec
 QuestionState = Literal["open", "right", "revealed"]
 Truth = Mapping[str, GivenClass]  # what each class was drawn from: in a lesson, or by sampling a problem
 MOST_SAMPLES = 100_000
+USUAL_RESAMPLES = 20
+MOST_RESAMPLES = 200
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,19 @@ class Scheme:
         if not (0 < self.share < 1 and 2 <= self.folds < 2**31 and 0 <= self.seed < 2**63):
             wording = N_("A hold-out needs a share between 0 and 1, folds must be 2 or more, and a seed 0 or more.")
             raise Refusal("bad-setting", wording)
+
+
+@dataclass(frozen=True)
+class Resampling:
+    """The other data that the model is refitted to, to show how much its boundary would move."""
+
+    count: int = 0  # of resamples; 0 shows none
+    rows: int | None = None  # in each sample from known distributions; None: as many as the data have
+    model: str = ""  # for a problem, the common name of the model that is fitted; by default the problem's own
+
+    def __post_init__(self) -> None:
+        if self.count == 1 or not 0 <= self.count <= MOST_RESAMPLES:
+            raise Refusal("bad-setting", N_("Ask for 2 to {most} resamples, or 0 for none."), most=MOST_RESAMPLES)
 
 
 @dataclass(frozen=True)
@@ -105,6 +120,9 @@ class View:
     direction: float | None = None  # of a projection, in degrees from the first axis; None is along w
     angle: tuple[float, float] = (-30.0, 28.0)  # from which a surface is seen: round it, and above it, in degrees
     figure: FigureStyle = FigureStyle()
+    resampling: Resampling = Resampling()
+    curve_setting: str = ""  # the option that the errors are plotted against
+    learning_models: tuple[str, ...] | None = None  # those with a learning curve, by common name; None: the usual
 
     @property
     def held_out_scheme(self) -> Scheme:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..analysis.analysis import Analysis
-from ..analysis.document import Document, View
+from ..analysis.document import Document, Resampling, View
 from ..analysis.edits.problem import problem_view
 from ..data.dataset import Dataset
 from ..data.values import name_of
@@ -18,9 +18,10 @@ from ..fitting.problems.model import ProblemModel
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..libraries import matplotlib_axes, pyplot
-from ..notices import Notice, Refusal, warn
+from ..notices import Notice, Refusal, plain_notice, warn
 from ..plane.build import build_scene
 from ..plane.maps import offered_maps
+from ..plane.resamples import why_no_resamples
 from .arguments import check_choice, check_type, matched_to
 from .keywords import with_keywords
 
@@ -45,12 +46,17 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
     data = matched_to(model, data, notices)
     view = _view(model, data, options)
     document = Document(data, _spec_for(model, data))
+    if view.resampling.count:
+        chosen = document.spec
+        document = replace(document, spec=model.spec.changed(features=chosen.features, classes=chosen.classes))
     if isinstance(model, ProblemModel) and not len(data):
         document = document.holding(data, model.problem)
         view = replace(view, equal_scales=problem_view(model.problem).equal_scales)
     scene = build_scene(Analysis(document, model), view)
     if view.fisher and scene.plane.projection is None:
         raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
+    if view.resampling.count and why_no_resamples(scene):
+        raise Refusal("bad-setting", "{reason}", reason=plain_notice(why_no_resamples(scene)))
 
     if ax is None:
         _figure, ax = pyplot.subplots(figsize=(6.5, 5.2), layout="constrained")
@@ -76,7 +82,9 @@ def _view(model: Model, data: Dataset, options: Mapping[str, Any]) -> View:
     check_choice("map", options["map"], offered_maps(model))
     shown_class = model.classes[0] if options["of"] is None else name_of(options["of"])
     check_choice("of", shown_class, model.classes)
+    check_type("resample", options["resample"], int)
     return View(
+        resampling=Resampling(options["resample"]),
         axes=axes,
         fisher=options["fisher"],
         map=options["map"],

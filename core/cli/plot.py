@@ -18,6 +18,7 @@ from ..plane.build import build_scene
 from ..plane.fisher import fisher_projection
 from ..plane.projection import why_no_projection
 from ..plane.relief import why_no_relief
+from ..plane.resamples import why_no_resamples
 from .arguments import check_output, open_and_fit
 from .terminal import print_notices, progress
 
@@ -25,6 +26,7 @@ from .terminal import print_notices, progress
 def run_plot(arguments: Namespace) -> None:
     check_output(arguments, arguments.output, Animation if arguments.animate else Plot)
     _check_one_picture(arguments)
+    _check_resamples(arguments)
     Page.of(_style(arguments, FigureStyle()))  # an impossible size is refused before any work
     with progress(_("Reading and fitting")):
         opened, analysis, notices = open_and_fit(arguments)
@@ -41,6 +43,11 @@ def _check_one_picture(arguments: Namespace) -> None:
     if sum(map(bool, pictures)) > 1 or (arguments.animate and is_still):
         wording = N_("Choose one of --gallery, --chart, --surface and --project. The first two cannot be animated.")
         raise Refusal("bad-setting", wording)
+
+
+def _check_resamples(arguments: Namespace) -> None:
+    if arguments.resample and (arguments.gallery or arguments.chart or _wants_surface(arguments)):
+        raise Refusal("bad-setting", N_("--resample draws on the plane, not with --gallery, --chart or --surface."))
 
 
 def _wants_surface(arguments: Namespace) -> bool:
@@ -64,12 +71,16 @@ def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
     view = _with_plane(arguments, view, analysis)
     view = _with_map(arguments, view, analysis)
     view = _with_picture(arguments, view)
+    if arguments.resample is not None:
+        view = replace(view, resampling=replace(view.resampling, count=arguments.resample))
     scene = build_scene(analysis, view)
     reason = None
     if arguments.project is not None:
         reason = why_no_projection(scene)
     elif _wants_surface(arguments):
         reason = why_no_relief(scene)
+    if arguments.resample and not reason:
+        reason = why_no_resamples(scene)
     if reason:
         raise Refusal("bad-setting", "{reason}", reason=plain_notice(reason))
 

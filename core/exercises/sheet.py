@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.analysis import Analysis
-from ..analysis.document import Document, Exercise, ProblemDocument, View
+from ..analysis.document import Document, Exercise, ProblemDocument, Resampling, View
 from ..content.elements import (
     GAP,
     Cell,
@@ -115,7 +115,7 @@ def sheet_scene(analysis: Analysis, view: View, key: bool) -> Scene | None:
     document = analysis.document
     if isinstance(document, ProblemDocument) and document.problem.levels and not key:
         return None
-    view = replace(_view_of_questions(analysis, view), overlays=(), sample_count=0)
+    view = replace(_view_of_questions(analysis, view), overlays=(), sample_count=0, resampling=Resampling())
     document = end_exercise(document) if key else start_again(document)
     return build_scene(replace(analysis, document=document), view)
 

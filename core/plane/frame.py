@@ -14,6 +14,7 @@ from .arrows import w_arrow
 from .maps import MapImage
 from .marks import Style
 from .points import CELL, DensityGrid, Points
+from .resamples import Fan
 from .scene import FEW_CLASSES, Scene
 from .surfaces.surface import Surface
 from .viewport import Viewport
@@ -41,6 +42,7 @@ class Frame:
     density: DensityGrid = field(default_factory=DensityGrid)  # frames that share one count only the rows that differ
     pending: bool = False  # whether the model is still that of earlier points
     detail: Resolution | None = None  # None for the full detail
+    fan: Fan | None = None  # the boundaries of resamples, which take too long for a frame to work out
 
     @property
     def shows_rings(self) -> bool:

@@ -38,6 +38,7 @@ from .marks import (
 from .one_feature import curves_in, overlap_in
 from .points import CELL, Points
 from .projection import knob_of, projected
+from .resamples import fan_opacity
 from .rings import rings_of
 from .scene import FEW_CLASSES, Scene
 
@@ -306,6 +307,17 @@ def _colour_of(ellipse: Ellipse, frame: Frame) -> str:
 # Boundaries and directions
 
 
+def resampled_boundaries(frame: Frame) -> Iterator[Mark]:
+    fan = frame.fan
+    if fan is None:
+        return
+    style = frame.style
+    if fan.stale:
+        yield Lines(fan.lines, Stroke(style.paper.ink, 0, alpha=fan_opacity(fan.count) / 3))
+    else:
+        yield Lines(fan.lines, Stroke(style.paper.ink, style.line_scale, alpha=fan_opacity(fan.count)))
+
+
 def boundaries(frame: Frame) -> Iterator[Mark]:
     """The model's own, and then those of the models that it is compared with."""
     if frame.detail == NO_MAP:
@@ -371,6 +383,7 @@ LAYERS: tuple[Callable[[Frame], Iterator[Mark]], ...] = (
     bands,
     class_curves,
     error_area,
+    resampled_boundaries,
     points,
     error_rings,
     ellipses,

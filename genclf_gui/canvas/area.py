@@ -19,6 +19,7 @@ from .canvas import Canvas
 from .em_bar import EmBar
 from .notice_bar import NoticeBar
 from .pictures import Pictures
+from .resamples import ResampleBar
 from .tools import BrushTool, EraseTool, Gesture, HandTool, MoveTool, PointTool, ProbeTool, cannot_draw
 
 TOOLS: tuple[type[Gesture], ...] = (PointTool, BrushTool, MoveTool, EraseTool, ProbeTool, HandTool)
@@ -70,7 +71,8 @@ class CanvasArea(SessionView):
             context.actions["present"].setIcon(icon("close", self.theme.ink))
             ends.append(action_button(context.actions["present"], text=False))
         tools = row(*self._buttons, None, *ends, margin=4, spacing=0)
-        self._layout = column(tools, AxesBar(context), self._pictures, EmBar(context), self._notices, spacing=0)
+        bars = EmBar(context), ResampleBar(context, self.canvas.tracer)
+        self._layout = column(tools, AxesBar(context), self._pictures, *bars, self._notices, spacing=0)
         self._layout.setStretchFactor(self._pictures, 1)
         self.setLayout(self._layout)
         self.setMinimumWidth(self.theme.px(360))

@@ -114,6 +114,8 @@ def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage
         entries.append((scene.analysis.model.name, pen(theme.ink, 2.2)))
         for overlay in scene.overlays:
             entries.append((_(overlay.name), pen(theme.bright(overlay.colour), 2.2, overlay.dashes)))
+    if frame.fan:
+        entries.append((frame.fan.key, pen(theme.ink, 1, alpha=0.5)))
     if frame.shows_rings and (rings_of(scene).only_the_worst or scene.view.held_out):
         entries.append((rings_title(scene), sprite(*ring_style(frame), frame.ratio)))
     if scene.shows_declined_band:

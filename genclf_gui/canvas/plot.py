@@ -25,6 +25,7 @@ from ..context import WindowContext
 from ..painting.marks import paint_scene
 from ..session.workers import PAUSE, Worker
 from .legend import BAR_ROOM, paint_key, paint_legend
+from .resamples import FanTracer
 
 
 class _AxisItem(pg.AxisItem):  # type: ignore[misc]
@@ -58,6 +59,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._density = DensityGrid()
         self._frame: Frame | None = None
         self._refining = Worker(self.session.workers, self)
+        self.tracer = FanTracer(self.session, self)
+        self.tracer.traced.connect(self._show_fan)
         self._outdated = False
         self._size = QSize()
         self._axes_key: _AxesKey | None = None
@@ -105,7 +108,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         detail = None
         if earlier:
             detail = quick_detail(scene, ratio, session.only_rows_changed, self._is_hurried(scene, earlier.scene))
-        frame = Frame(scene, viewport, self._style, ratio, self._density, session.pending, detail=detail)
+        fan = self.tracer.fan_for(scene, viewport)
+        frame = Frame(scene, viewport, self._style, ratio, self._density, session.pending, detail=detail, fan=fan)
         if earlier and frame.shares_map_with(earlier):
             frame = frame.with_map_of(earlier)
         if frame.detail:
@@ -114,6 +118,10 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         else:
             self._refining.drop()
         return frame
+
+    def _show_fan(self) -> None:
+        self._outdated = True
+        self.viewport().update(self.area)
 
     def _is_hurried(self, new: Scene, old: Scene) -> bool:
         """Whether it is part of a drag, or of a quick series of clicks or of moves of the view."""

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.document import Layer, MapKind
+from core.analysis.document import USUAL_RESAMPLES, Layer, MapKind
 from core.data.conversion import typed_number
 from core.data.numbers import number_name
 from core.language import LANGUAGES, N_, _
 from core.notices import Refusal
 from core.plane.maps import MAP_TITLES, offered_maps
+from core.plane.resamples import why_no_resamples
 
 from ..context import WindowContext
 from ..dialogs.dialog import TextDialog
@@ -65,7 +67,22 @@ def add_view_actions(context: WindowContext) -> None:
             action.setChecked(layer not in session.view.hidden)
 
     context.watch(update_checks)
+    _add_resample_action(context)
     _add_grid_actions(context)
+
+
+def _add_resample_action(context: WindowContext) -> None:
+    session = context.session
+
+    def toggle() -> None:
+        resampling = session.view.resampling
+        session.set_view(resampling=replace(resampling, count=0 if resampling.count else USUAL_RESAMPLES))
+
+    action = context.add(
+        "layer:resamples", _("Resampled boundaries"), toggle, unless=lambda: why_no_resamples(session.scene)
+    )
+    action.setCheckable(True)
+    context.watch(lambda: action.setChecked(session.view.resampling.count > 0))
 
 
 def _add_grid_actions(context: WindowContext) -> None:

@@ -17,6 +17,7 @@ from core.language import _
 from core.plane.build import gallery
 from core.plane.frame import Frame
 from core.plane.points import DensityGrid
+from core.plane.resamples import why_no_resamples
 from core.plane.viewport import Viewport
 
 from ..context import WindowContext
@@ -150,7 +151,10 @@ class ComparePanel(Panel):
         words = _("Other models need points to be fitted to. Draw samples to compare them with the true boundary.")
         samples = button(_("Draw samples…"), lambda: context.actions["samples"].trigger())
         self._no_gallery = boxed(column(label(words, "quiet", wrap=True), samples))
-        parts = self._table, self._gallery, self._no_gallery
+        self._resample = check_box(_("Resampled boundaries"), lambda _on: context.actions["layer:resamples"].trigger())
+        self._resample.setObjectName("resample")
+        question = label(_("How much would the boundary move with other data?"), "quiet", wrap=True)
+        parts = self._table, question, self._resample, self._gallery, self._no_gallery
         self.setLayout(column(scrolling(column(*parts, None, margin=10), _("Compare"))))
 
     def _columns_that_fit(self) -> int:
@@ -199,6 +203,8 @@ class ComparePanel(Panel):
         scene = self.session.scene
         current = self.session.document.spec.common_name
         self._table.show_content(self.content())
+        set_checked(self._resample, scene.view.resampling.count > 0)
+        enable_unless(self._resample, why_no_resamples(scene))
         uses_rows = scene.analysis.document.uses_rows
         self._gallery.setVisible(uses_rows)
         self._no_gallery.setVisible(not uses_rows)

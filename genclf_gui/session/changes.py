@@ -38,6 +38,7 @@ class Change(Flag):
     HELD_OUT = auto()
     FRACTIONS = auto()
     FIGURE = auto()
+    CURVES = auto()  # the setting that errors are plotted against, or the models with a learning curve
 
     # Of the fit
     ANALYSIS = auto()  # the document or its model
@@ -131,6 +132,8 @@ def view_changes(old: View, new: View) -> Change:
         change |= Change.FRACTIONS
     if _differ(new.figure, old.figure):
         change |= Change.FIGURE
+    if new.curve_setting != old.curve_setting or new.learning_models != old.learning_models:
+        change |= Change.CURVES
     return change
 
 

@@ -140,6 +140,14 @@ VIEW_OPTIONS = (
         metavar="CLASS",
         doc="that class; by default the first",
     ),
+    FileOption(
+        "resample",
+        "integer",
+        N_("add the boundaries of the model refitted to N resamples"),
+        metavar="N",
+        doc="the number of resamples to refit the model to, each of which adds a thin boundary",
+        default=0,
+    ),
     FileOption("gallery", "nothing", N_("show every model side by side")),
     FileOption(
         "project",
@@ -215,7 +223,7 @@ STYLE_OPTIONS = (
 
 
 # The keywords of `plot`
-_KEYWORDS = ("axes", "fisher", "map", "of", "title", "hide", "legend", "colorbar")
+_KEYWORDS = ("axes", "fisher", "map", "of", "title", "hide", "legend", "colorbar", "resample")
 PLOT_OPTIONS = tuple(option for option in (*VIEW_OPTIONS, *STYLE_OPTIONS) if option.name in _KEYWORDS)
 
 

@@ -23,6 +23,7 @@ from ...plane.fisher import FisherPlane
 from ...plane.misleading import plane_warnings
 from ...plane.projection import projection_chart
 from ...plane.relief import REACH, Relief, relief_of
+from ...plane.resamples import fan_finding, shows_resamples
 from ...plane.scene import Scene
 from .chart import draw_chart, draw_chart_on
 from .decorations import (
@@ -96,6 +97,8 @@ def figure_caption(scene: Scene) -> str:
         sentences.append(no_map(model))
     if scene.view.figure.caption is None and (scene.shows("map") or scene.shows("boundary")):
         sentences += [notice.message for notice in plane_warnings(scene)]
+    if shows_resamples(scene):
+        sentences.append(fan_finding(scene))
     return join_sentences(*sentences)
 
 

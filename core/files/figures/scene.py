@@ -16,6 +16,7 @@ from ...plane.layers import ellipse_deviations, marks_of
 from ...plane.maps import ColourBar
 from ...plane.marks import Area, Style
 from ...plane.one_feature import curves_in
+from ...plane.resamples import fan_key, fan_of, shows_resamples
 from ...plane.rings import rings_of, rings_title
 from ...plane.scene import Scene
 from ...plane.viewport import Viewport
@@ -63,7 +64,8 @@ def _frame_of(scene: Scene, width: float, height: float, dpi: float, thumbnail: 
         thumbnail=thumbnail,
         grey=scene.view.figure.grey,
     )
-    return Frame(scene, viewport, style, ratio=dpi / SCREEN_DPI)
+    fan = fan_of(scene, viewport) if shows_resamples(scene) else None
+    return Frame(scene, viewport, style, ratio=dpi / SCREEN_DPI, fan=fan)
 
 
 def label_axes(axes: Axes, scene: Scene) -> None:
@@ -115,6 +117,8 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     if scene.shows_declined_band:
         hatching = area_style(Area([], PAPER.ink, pattern="hatched"))
         entries.append((Patch(linewidth=0.5, **hatching), _("Declined")))
+    if shows_resamples(scene):
+        entries.append((Line2D([], [], color=PAPER.ink, linewidth=0.7, alpha=0.5), fan_key(scene)))
     for overlay in scene.overlays:
         entries.append((Line2D([], [], color=overlay.colour, linestyle=(0, overlay.dashes)), _(overlay.name)))
     if scene.shows("errors") and len(rings_of(scene).places):

@@ -5,7 +5,18 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
-from ...analysis.document import MOST_SAMPLES, Bounds, FigureStyle, Layer, MapKind, PictureKind, Scheme, View
+from ...analysis.document import (
+    MOST_RESAMPLES,
+    MOST_SAMPLES,
+    Bounds,
+    FigureStyle,
+    Layer,
+    MapKind,
+    PictureKind,
+    Resampling,
+    Scheme,
+    View,
+)
 
 
 class _Bounds(Struct):
@@ -78,6 +89,11 @@ class SavedView(Struct):
     direction: _Degrees | None = None
     angle: tuple[_Degrees, _Degrees] = (-30.0, 28.0)
     figure: _Figure = field(default_factory=_Figure)
+    resamples: Annotated[int, Meta(ge=0, le=MOST_RESAMPLES)] = 0
+    resample_rows: Annotated[int, Meta(ge=2, le=MOST_SAMPLES)] | None = None
+    resample_model: str = ""
+    curve_setting: str = ""
+    learning_models: tuple[str, ...] | None = None
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -109,6 +125,11 @@ class SavedView(Struct):
             direction=view.direction,
             angle=view.angle,
             figure=_Figure.of(view.figure),
+            resamples=view.resampling.count,
+            resample_rows=view.resampling.rows,
+            resample_model=view.resampling.model,
+            curve_setting=view.curve_setting,
+            learning_models=view.learning_models,
         )
 
     def restored(self) -> View:
@@ -140,4 +161,7 @@ class SavedView(Struct):
             direction=self.direction,
             angle=self.angle,
             figure=self.figure.restored(),
+            resampling=Resampling(self.resamples, self.resample_rows, self.resample_model),
+            curve_setting=self.curve_setting,
+            learning_models=self.learning_models,
         )
