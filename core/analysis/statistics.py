@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import FULL_FEATURES, Floats, Integers
+from ..arrays import FULL_FEATURES, Floats
 from ..caching import cached_property
 from ..data.blocks import UNLABELLED
 from ..data.moments import Moments, class_moments
@@ -17,12 +16,25 @@ from ..fitting.redundancy import redundant
 from ..fitting.steps.step import Drop
 from ..fitting.subjects import subject_column
 from ..language import N_
-from ..libraries import scipy_special
 from ..models.canonical import Canonical, canonical, f_to_remove
 from ..models.covariance import Covariance, is_singular
 from ..notices import Notice, Refusal
 from .analysis import Analysis
 from .document import Document
+from .significance import (
+    Bartlett,
+    BoxM,
+    ClassDistances,
+    Determinant,
+    MultivariateTest,
+    bartlett,
+    box_m,
+    class_distances,
+    correlations,
+    determinant,
+    manova,
+    one_way,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +83,46 @@ class Statistics:
         return test._replace(p=np.full_like(test.p, np.nan)) if self.why_no_p else test
 
     @cached_property
+    def manova(self) -> dict[str, MultivariateTest] | None:
+        if self.canonical is None:
+            return None
+        tests = manova(self.canonical, self.moments)
+        if self.why_no_p:
+            return {name: test._replace(p=np.nan) for name, test in tests.items()}
+        return tests
+
+    @cached_property
+    def class_distances(self) -> ClassDistances | None:
+        if self.within is None:
+            return None
+        tests = class_distances(self.moments, self.within)
+        return tests._replace(p=np.full_like(tests.p, np.nan)) if self.why_no_p else tests
+
+    @cached_property
     def box_m(self) -> BoxM | None:
         if self.why_no_box_m:
             return None
         test = box_m(self.moments)
-        return test._replace(p=np.nan) if self.dependence else test
+        return test._replace(p=np.nan, f_p=np.nan) if self.dependence else test
+
+    @cached_property
+    def determinants(self) -> tuple[list[Determinant], Determinant] | None:
+        """Of each class's covariance, and of W. None if there are too many features to keep those matrices."""
+        moments = self.moments
+        if moments.residuals is not None or len(moments.scatters) < len(self.classes):
+            return None
+        by_class = [determinant(S, int(n) - 1) for S, n in zip(moments.scatters, moments.counts, strict=True)]
+        return by_class, determinant(moments.scatters.sum(axis=0), self.rows - len(self.classes))
+
+    @cached_property
+    def correlations(self) -> Floats | None:
+        """(D, D): of all the features, pooled within the classes. None if they are too many for a matrix."""
+        moments = self.data.moments
+        if moments.residuals is None:
+            return correlations(moments.scatters.sum(axis=0))
+        if len(self.features) > FULL_FEATURES:
+            return None
+        return correlations(moments.residuals.T @ moments.residuals)
 
     @cached_property
     def one_way(self) -> tuple[Floats, Floats]:
@@ -198,61 +245,3 @@ def _dependence(document: Document) -> Notice | None:
         "cross-validation, or test a table with one row for each {column}."
     )
     return Notice("no-p-with-subjects", wording, column=dataset.names[subject])
-
-
-# The tests of a discriminant analysis
-
-
-class Bartlett(NamedTuple):
-    """For each function, the test that it and the later ones separate nothing."""
-
-    chi2: Floats
-    df: Integers
-    p: Floats
-
-
-class BoxM(NamedTuple):
-    """The test that all classes have one covariance."""
-
-    m: float
-    chi2: float
-    df: int
-    p: float
-
-
-def bartlett(canonical: Canonical, moments: Moments) -> Bartlett:
-    """After r functions, χ² = −(N − 1 − (D + K) / 2) ln Λ, with (D − r)(K − 1 − r) degrees of freedom."""
-    N = moments.counts.sum()
-    K, D = moments.means.shape
-    r = np.arange(len(canonical.eigenvalues))
-    chi2 = -(N - 1 - (D + K) / 2) * canonical.log_wilks
-    df = (D - r) * (K - 1 - r)
-    return Bartlett(chi2, df, scipy_special.chdtrc(df, chi2))
-
-
-def box_m(moments: Moments) -> BoxM:
-    """M = Σ_k (n_k − 1) (ln det W − ln det W_k), where W_k is a class's own covariance. None may be singular.
-
-    The χ² approximation is that of Box (1949).
-    """
-    K, D = moments.means.shape
-    class_df = moments.counts - 1
-    pooled = Covariance(moments.scatters.sum(axis=0) / class_df.sum())
-    by_class = [Covariance(S / n) for S, n in zip(moments.scatters, class_df, strict=True)]
-    log_ratios = pooled.log_determinant - np.array([W_k.log_determinant for W_k in by_class])
-    m = max(float(class_df @ log_ratios), 0.0)
-    correction = ((1 / class_df).sum() - 1 / class_df.sum()) * (2 * D**2 + 3 * D - 1) / (6 * (D + 1) * (K - 1))
-    chi2 = float(m * (1 - correction))
-    df = D * (D + 1) * (K - 1) // 2
-    return BoxM(m, chi2, df, float(scipy_special.chdtrc(df, chi2)))
-
-
-def one_way(moments: Moments) -> tuple[Floats, Floats]:
-    """(D,) each: the F of a one-way analysis of variance of each feature, and its p. NaN for a constant."""
-    N = moments.counts.sum()
-    K = len(moments.counts)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        between = (moments.weighted_means**2).sum(axis=0)
-        within = moments.squares.sum(axis=0)
-        f = between / within * (N - K) / (K - 1)
-    return f, scipy_special.fdtrc(K - 1, max(N - K, 1), f)

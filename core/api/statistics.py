@@ -13,8 +13,8 @@ from ..content.elements import Content
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
-from ..explanations.pages.statistics import PAGES
-from ..files.saved.statistics import statistics_entries
+from ..explanations.pages.statistics import pages
+from ..files.saved.statistics import casewise_entries, statistics_entries
 from ..fitting.fit import fit
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model
@@ -27,7 +27,7 @@ class StatisticsResult(dict[str, Any]):
     """The `statistics` of a report, which prints as its tables."""
 
     def __init__(self, analysis: Analysis) -> None:
-        super().__init__(statistics_entries(statistics_of(analysis)))
+        super().__init__(statistics_entries(analysis))
         self._analysis = analysis
 
     @property
@@ -36,9 +36,14 @@ class StatisticsResult(dict[str, Any]):
         found = statistics_of(self._analysis)
         return scores(found) if found.canonical else None
 
+    @property
+    def casewise(self) -> dict[str, Any]:
+        """By column: every row's `class`, `predicted`, `posterior`, `distance2`, `typicality` and `scores`."""
+        return casewise_entries(self._analysis)
+
     def _content(self) -> Content:
         content: Content = []
-        for _title, page in PAGES.values():
+        for _title, page in pages(with_rows=False).values():
             content += as_content(page(self._analysis))
         return content
 
@@ -50,7 +55,7 @@ class StatisticsResult(dict[str, Any]):
 
 
 def statistics(data: Dataset, spec: ModelSpec | None = None) -> StatisticsResult:
-    """The canonical analysis, Box's M, each feature's F and the outlying rows. Each notice is a `NoticeWarning`.
+    """The canonical analysis, its tests, Box's M, each feature's F and the cases. Each notice is a `NoticeWarning`.
 
     spec: chooses the features and the classes. Its model makes no difference.
     """

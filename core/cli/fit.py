@@ -20,7 +20,7 @@ from ..explanations.pages.ranking import page_of_ranks
 from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import export, format_of
 from ..files.export.report import Report, evaluated_report, statistics_sections
-from ..files.export.rows import Rows, judged_rows, score_rows
+from ..files.export.rows import Rows, casewise_rows, judged_rows, score_rows
 from ..files.project import Project
 from ..files.saved.model import check_rows_allowed
 from ..files.saved.versions import encode
@@ -62,6 +62,7 @@ def run_fit(arguments: Namespace) -> None:
             for scheme in schemes:
                 evaluations[scheme] = analysis.evaluation(scheme).predictions
             scores = score_rows(analysis) if arguments.scores else None
+            cases = casewise_rows(analysis) if arguments.casewise else None
         report = _report(arguments, build_scene(analysis, view), remarks, evaluations)
         if arguments.json:
             printed = report.json().decode()
@@ -74,6 +75,8 @@ def run_fit(arguments: Namespace) -> None:
         export(arguments.predictions, Rows(judged_rows(model, dataset, evaluation)))
     if scores:
         export(arguments.scores, Rows(scores))
+    if cases:
+        export(arguments.casewise, Rows(cases))
     if arguments.output:
         notices += export(arguments.output, report, Project(document, view))
     print_notices(notices)
@@ -98,7 +101,9 @@ def _check_outputs(arguments: Namespace) -> None:
     check_output(arguments, arguments.output, Report, Project)
     check_output(arguments, arguments.predictions, Rows)
     check_output(arguments, arguments.scores, Rows)
-    outputs = [os.path.realpath(name) for name in (arguments.output, arguments.predictions, arguments.scores) if name]
+    check_output(arguments, arguments.casewise, Rows)
+    names = (arguments.output, arguments.predictions, arguments.scores, arguments.casewise)
+    outputs = [os.path.realpath(name) for name in names if name]
     if len(set(outputs)) < len(outputs):
         raise Refusal("bad-setting", N_("Two outputs have one name. Give each a file of its own."))
     if arguments.test_array and not arguments.test:

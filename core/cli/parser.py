@@ -65,6 +65,7 @@ def _add_fit(fit: argparse.ArgumentParser) -> None:
     _add_scheme(add)
     add("--statistics", action="store_true", help=_("add the canonical analysis, Box's M and each feature's F"))
     add("--scores", metavar="OUT.csv", help=_("save each row with its canonical scores"))
+    add("--casewise", metavar="OUT.csv", help=_("save each row with its prediction, distance, typicality and scores"))
     add("--predictions", metavar="OUT.csv", help=_("save each judged row with its prediction, posteriors and fold"))
     add("--exact", action="store_true", help=_("give the parameters as fractions, such as -3/2"))
     add("--with-rows", action="store_true", help=_("let the output hold training rows, as a kernel model must"))

@@ -38,6 +38,11 @@ class Canonical:
         return self.eigenvalues / (self.eigenvalues.sum() or np.nan)
 
     @property
+    def cumulative_shares(self) -> Floats:
+        totals = np.cumsum(self.eigenvalues)
+        return totals / (totals[-1] or np.nan)
+
+    @property
     def correlations(self) -> Floats:
         """Between each function's scores and the classes."""
         return np.sqrt(self.eigenvalues / (1 + self.eigenvalues))

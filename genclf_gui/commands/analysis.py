@@ -82,6 +82,7 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
     context.add("mistakes", _("List the mistakes"), list_mistakes, unless=no_list)
     for name, text, unless in (
         ("export-scores", _("Export the canonical scores…"), without_fit),
+        ("export-casewise", _("Export the casewise statistics…"), without_fit),
         ("export-mistakes", _("Export the mistakes…"), without_fit),
         ("export-test-mistakes", _("Export the test file's mistakes…"), lambda: without_fit() or no_test_file()),
         ("export-selection", _("Export the selected rows…"), lambda: without_fit() or no_selection()),

@@ -30,6 +30,7 @@ REVEALING = (
     "export-test-mistakes",
     "export-selection",
     "export-scores",
+    "export-casewise",
     "export-report",
     "predict",
     "samples",

@@ -16,7 +16,7 @@ from core.content.pages import Results
 from core.files.export import formats
 from core.files.export.formats import Format, Subject, formats_for
 from core.files.export.pictures import CHART_STYLE, GALLERY_STYLE
-from core.files.export.rows import Rows, mistaken_test_rows, prediction_rows, scene_rows, score_rows
+from core.files.export.rows import Rows, casewise_rows, mistaken_test_rows, prediction_rows, scene_rows, score_rows
 from core.files.figures.options import Page
 from core.files.location import Location
 from core.files.saved.model import would_hold_rows
@@ -193,7 +193,7 @@ class Offers:
 
     def _report(self) -> Offer:
         explanation = _(
-            "The working then lists rows of your table, which anyone who gets the file can read. "
+            "The working and the statistics then list rows of your table, which anyone who gets the file can read. "
             "A figure shows its points either way."
         )
         with_rows = TrainingRowsOption(explanation)
@@ -266,6 +266,7 @@ class Offers:
             ("export-test-mistakes", _("The mistakes in the test file"), "test-mistakes", _test_mistakes),
             ("export-selection", _("The selected rows"), "selection", lambda scene: Rows(scene_rows(scene, selection))),
             ("export-scores", _("The canonical scores"), "scores", _scores),
+            ("export-casewise", _("The casewise statistics"), "casewise", _casewise),
             ("export-samples", _("The samples"), "samples", _samples),
         ):
             offer = self._rows(title, self._work.suggested(ending), rows_of)
@@ -341,6 +342,10 @@ def _test_mistakes(scene: Scene) -> Rows:
 
 def _scores(scene: Scene) -> Rows:
     return Rows(score_rows(scene.analysis))
+
+
+def _casewise(scene: Scene) -> Rows:
+    return Rows(casewise_rows(scene.analysis))
 
 
 def _samples(scene: Scene) -> Rows:

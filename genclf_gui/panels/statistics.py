@@ -1,4 +1,4 @@
-"""The tables of a discriminant analysis: the canonical functions, the assumptions, and the features."""
+"""The tables of a discriminant analysis: the canonical functions, the assumptions, the features and the cases."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabBar
 
 from core.content.elements import Paragraph
 from core.content.pages import Results
-from core.explanations.pages.statistics import PAGES
+from core.explanations.pages.statistics import pages
 from core.language import _
 from core.notices import Notice
 
@@ -16,6 +16,8 @@ from ..context import WindowContext
 from ..widgets.controls import action_button, column, configured, label, row, scrolling
 from ..widgets.results_view import ResultsView
 from .panel import Panel
+
+PAGES = pages(with_rows=True)
 
 
 class StatisticsPanel(Panel):

@@ -11,11 +11,11 @@ import numpy as np
 from ...analysis.analysis import Analysis
 from ...analysis.outliers import sample, scores
 from ...analysis.statistics import Statistics, statistics_of
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...content.charts import Chart, Label, Series, linear_axis
-from ...content.elements import Cell, Paragraph, Percent, Precise, ResultGrid
-from ...content.numbers import DIGITS, aligned, with_same_places
-from ...content.pages import Part, captioned, section
+from ...content.elements import Cell, Paragraph, Percent, Precise, ResultGrid, Rounded
+from ...content.numbers import DIGITS, aligned, number, with_same_places
+from ...content.pages import Part, captioned, folded_section, section
 from ...content.plain import cell_text
 from ...language import N_, _, join_sentences
 from ...models.canonical import Canonical
@@ -32,6 +32,8 @@ SCORE_STEP = 0.001  # the centroids that a score is compared with have three dec
 SIGNIFICANT = 0.05
 STRICT = 0.001  # the level that is usual for Box's M, which is very sensitive
 SMALLEST_P = 1e-300
+MOST_LISTED = 10_000  # rows of a table of cases, or of pairs of classes
+TEST_NAMES = {"wilks": "Wilks", "pillai": "Pillai", "hotelling": "Hotelling", "roy": "Roy"}
 
 
 def canonical_page(analysis: Analysis) -> list[Part]:
@@ -55,33 +57,114 @@ def canonical_page(analysis: Analysis) -> list[Part]:
     )
     told_elsewhere = (statistics.why_no_box_m, statistics.why_no_p)
     return [
+        Paragraph(_finding(statistics)),
+        *(Paragraph(notice.message) for notice in statistics.notices if notice not in told_elsewhere),
         *section(_("Eigenvalues"), _eigenvalues(functions), _about_eigenvalues(functions)),
         *captioned(canonical_chart(statistics), about_plot),
-        *section(_("Wilks' Λ"), _wilks(statistics, functions), _about_wilks(statistics)),
         *_fewer_functions(analysis, statistics),
-        *section(
+        *folded_section(_("Wilks' Λ"), _wilks(statistics, functions), _about_wilks(statistics)),
+        *_multivariate_tests(statistics),
+        *_class_distances(statistics),
+        *folded_section(
             _("Standardised coefficients"),
             by_function("standardised", names, functions.standardised),
             about_standardised.format(feature=names[abs(functions.standardised[:, 0]).argmax()]),
         ),
-        *section(
+        *folded_section(
             _("Structure matrix"),
             by_function("structure", names, functions.structure),
             about_structure.format(feature=names[abs(functions.structure[:, 0]).argmax()]),
         ),
-        *section(
+        *folded_section(
             _("Raw coefficients"),
             _raw_coefficients(statistics, functions, names),
             _("To get a row's score, multiply each of its values by the coefficient, add up, and add the constant."),
         ),
-        *section(
+        *folded_section(
             _("Centroids"),
             by_function("centroids", statistics.classes, centroids),
             _about_centroids(statistics.classes, centroids[:, 0]),
         ),
         *_classification_functions(analysis),
-        *(Paragraph(notice.message) for notice in statistics.notices if notice not in told_elsewhere),
     ]
+
+
+def _finding(statistics: Statistics) -> str:
+    """Whether the classes differ, and which two are hardest to tell apart."""
+    assert statistics.bartlett and statistics.class_distances
+    squares = statistics.class_distances.squares
+    i, j = _pairs_by_distance(squares)[0]
+    if len(squares) == 2:
+        words = _("The means of {first} and {second} are {distance:.2f} within-class standard deviations apart.")
+    else:
+        words = _(
+            "The closest classes are {first} and {second}, whose means lie {distance:.2f} within-class standard "
+            "deviations apart."
+        )
+    closest = words.format(first=statistics.classes[i], second=statistics.classes[j], distance=squares[i, j] ** 0.5)
+    if statistics.why_no_p:
+        return join_sentences(closest, statistics.why_no_p.message)
+    p = float(statistics.bartlett.p[0])
+    if p < SIGNIFICANT:
+        verdict = _("The classes' means differ significantly ({p}).")
+    else:
+        verdict = _("These rows do not show that the classes' means differ ({p}).")
+    return join_sentences(verdict.format(p=p_text(p)), closest)
+
+
+def _multivariate_tests(statistics: Statistics) -> list[Part]:
+    assert statistics.manova
+    rows: list[list[Cell]] = []
+    for name, test in statistics.manova.items():
+        title = TEST_NAMES[name] + "*" * test.f_is_upper_bound
+        if math.isnan(test.f):
+            rows.append([title, test.value, None, None, None, None])
+        else:
+            rows.append([title, test.value, aligned(test.f, 2), df_cell(test.df1), df_cell(test.df2), p_cell(test.p)])
+    grid = ResultGrid([_("Statistic"), _("Value"), "F", "df₁", "df₂", "p"], rows, "manova")
+
+    verdicts = {test.p < SIGNIFICANT for test in statistics.manova.values() if not math.isnan(test.p)}
+    if statistics.why_no_p:
+        finding = statistics.why_no_p.message
+    elif len(verdicts) > 1:
+        finding = _("The tests disagree at the 0.05 level. Pillai's trace depends least on the assumptions.")
+    elif verdicts == {True}:
+        finding = _("The tests agree that the classes' means differ, with p under 0.05.")
+    else:
+        finding = _("No test shows that the classes' means differ: no p is under 0.05.")
+    if statistics.manova["roy"].f_is_upper_bound:
+        finding = join_sentences(finding, _("Roy's F (*) is an upper bound, so its p is a lower bound."))
+    return folded_section(_("Multivariate tests"), grid, finding)
+
+
+def _pairs_by_distance(squares: Floats) -> Integers:
+    """(pairs, 2): every pair of classes, the closest first."""
+    first, second = np.triu_indices(len(squares), 1)
+    return np.column_stack([first, second])[np.argsort(squares[first, second], kind="stable")]
+
+
+def _class_distances(statistics: Statistics) -> list[Part]:
+    tests = statistics.class_distances
+    assert tests
+    pairs = _pairs_by_distance(tests.squares)
+    rows: list[list[Cell]] = []
+    for i, j in pairs[:MOST_LISTED].tolist():
+        names = f"{statistics.classes[i]} – {statistics.classes[j]}"
+        square = float(tests.squares[i, j])
+        rows.append([names, aligned(square), aligned(float(tests.f[i, j]), 2), p_cell(float(tests.p[i, j]))])
+    grid = ResultGrid([_("Between"), _("Distance²"), "F", "p"], rows, "class-distances", sortable=True)
+
+    words = _("These are squared Mahalanobis distances between the means. F has {df1} and {df2} degrees of freedom.")
+    sentences = [words.format(df1=tests.df1, df2=tests.df2)]
+    if statistics.why_no_p:
+        sentences.append(statistics.why_no_p.message)
+    elif len(pairs) > 1:
+        significant = int(np.count_nonzero(tests.p[pairs[:, 0], pairs[:, 1]] < SIGNIFICANT))
+        words = _("Pairs with p under 0.05: {count} of {pairs}. No p is corrected for the number of pairs.")
+        sentences.insert(0, words.format(count=number(significant), pairs=number(len(pairs))))
+    if len(pairs) > MOST_LISTED:
+        sentences.append(_("The closest {count} pairs are listed.").format(count=number(MOST_LISTED)))
+    return folded_section(_("Distances between the classes"), grid, join_sentences(*sentences))
 
 
 def _about_eigenvalues(functions: Canonical) -> str:
@@ -135,11 +218,11 @@ def _raw_coefficients(statistics: Statistics, functions: Canonical, names: Seque
 
 
 def _eigenvalues(functions: Canonical) -> ResultGrid:
-    columns = np.column_stack([functions.eigenvalues, functions.shares, functions.correlations]).tolist()
+    columns = [functions.eigenvalues, functions.shares, functions.cumulative_shares, functions.correlations]
     rows: list[list[Cell]] = []
-    for at, (eigenvalue, share, correlation) in enumerate(columns, 1):
-        rows.append([str(at), aligned(eigenvalue), Percent(share), aligned(correlation)])
-    return ResultGrid([_("Function"), _("Eigenvalue"), _("Share"), _("Correlation")], rows, "eigenvalues")
+    for at, (eigenvalue, share, cumulative, correlation) in enumerate(np.column_stack(columns).tolist(), 1):
+        rows.append([str(at), aligned(eigenvalue), Percent(share), Percent(cumulative), aligned(correlation)])
+    return ResultGrid([_("Function"), "λ", _("Share"), _("Cumulative"), _("Correlation")], rows, "eigenvalues")
 
 
 def _wilks(statistics: Statistics, functions: Canonical) -> ResultGrid:
@@ -160,7 +243,7 @@ def _classification_functions(analysis: Analysis) -> list[Part]:
         return []
     grid = coefficient_grid(model, scores)
     return [
-        *section(
+        *folded_section(
             _("Classification functions"),
             ResultGrid(grid.header, grid.rows, "classification-functions"),
             _("Work out each class's score as for the raw coefficients: the largest belongs to the likeliest class."),
@@ -227,6 +310,11 @@ def p_cell(p: float) -> Cell:
     while round(p, places) in (SIGNIFICANT, STRICT) and round(p, places) != p:
         places += 1
     return aligned(p, places)
+
+
+def df_cell(df: float) -> Cell:
+    """The degrees of freedom of an approximation need not be whole."""
+    return int(df) if float(df).is_integer() else Rounded(df, 2)
 
 
 def p_text(p: float) -> str:

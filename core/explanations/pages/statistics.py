@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,18 +13,20 @@ from ...analysis.outliers import OUTLYING, Distances, distances, helped_by_a_log
 from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Floats, Integers
 from ...content.charts import Axis, Chart, Series, linear_axis
-from ...content.elements import Cell, Heading, Paragraph, Precise, ResultGrid
+from ...content.elements import Cell, FoldedHeading, Heading, Paragraph, Precise, ResultGrid
 from ...content.numbers import aligned, number, with_same_places
-from ...content.pages import Part, captioned, section
+from ...content.pages import Part, captioned, folded_section, section
 from ...fitting.choices import Selection
 from ...fitting.spec import ModelSpec
 from ...language import N_, _, join_sentences
 from ...notices import Notice, Remedy
-from .canonical import SIGNIFICANT, STRICT, canonical_chart, canonical_page, p_cell, p_text
+from .canonical import SIGNIFICANT, STRICT, canonical_chart, canonical_page, df_cell, p_cell, p_text
+from .cases import cases_page
 
 MOST_OUTLIERS = 200
 MOST_POINTS = 2000
 MOST_BARS = 15
+MOST_CORRELATED = 100  # features in the table of correlations
 BAR_COLOURS = ("#4477aa", "#ddaa33")
 OWN_AND_SHRUNK = N_("Give each class its own, shrunk covariance")
 
@@ -35,13 +39,15 @@ def assumptions_page(analysis: Analysis) -> list[Part]:
     spec = analysis.document.spec
     page = _covariances(statistics, spec)
     found = distances(statistics)
+    details = [*_box_f(statistics), *_determinants(statistics)]
     if found is None:
-        return page
+        return [*page, *details]
     return [
         *page,
         *captioned(quantile_chart(statistics, found), _about_quantiles(statistics, found)),
         *_outliers(statistics, found),
         *_skewed(statistics, spec),
+        *details,
     ]
 
 
@@ -66,6 +72,41 @@ def _covariances(statistics: Statistics, spec: ModelSpec) -> list[Part]:
     if statistics.moments.counts.min() < 5 * len(statistics.kept):  # too few for a whole covariance of their own
         remedies += _remedy(spec, OWN_AND_SHRUNK, shared=False, shrinkage="auto")
     return [*section(_("Box's M"), grid, finding), *remedies]
+
+
+def _box_f(statistics: Statistics) -> list[Part]:
+    test = statistics.box_m
+    if test is None:
+        return []
+    row = [aligned(test.m), aligned(test.f), test.df, df_cell(test.df2), p_cell(test.f_p)]
+    grid = ResultGrid(["M", "F", "df₁", "df₂", "p"], [row], "box-f")
+    if statistics.dependence:
+        finding = statistics.dependence.message
+    else:
+        finding = _about_box_m(test.f_p).format(p=p_text(test.f_p))
+    advice = _("With few rows in a class, F is a closer approximation than χ².")
+    return folded_section(_("Box's M, tested by F"), grid, join_sentences(finding, advice))
+
+
+def _determinants(statistics: Statistics) -> list[Part]:
+    if statistics.determinants is None:
+        return []
+    by_class, pooled = statistics.determinants
+    rows: list[list[Cell]] = []
+    for name, (rank, log) in zip([*statistics.classes, _("(pooled)")], [*by_class, pooled], strict=True):
+        rows.append([name, rank, None if math.isnan(log) else aligned(log)])
+    grid = ResultGrid([_("Class"), _("Matrix rank"), "ln |Σ|"], rows, "log-determinants")
+
+    logs = np.array([own.log_determinant for own in by_class])
+    if np.isnan(logs).any():
+        words = _("Classes whose covariance has a rank under {features}, and so no log determinant: {count}.")
+        finding = words.format(features=len(statistics.kept), count=np.count_nonzero(np.isnan(logs)))
+    elif np.ptp(logs) < 0.001:
+        finding = _("The classes' rows fill equal volumes.")
+    else:
+        words = _("The rows of class {widest} fill the largest volume, and those of class {tightest} the smallest.")
+        finding = words.format(widest=statistics.classes[logs.argmax()], tightest=statistics.classes[logs.argmin()])
+    return folded_section(_("Log determinants"), grid, finding)
 
 
 def _about_box_m(p: float) -> str:
@@ -172,18 +213,45 @@ def features_page(analysis: Analysis) -> list[Part]:
         *section(_("Features"), _table(statistics), _about_tests(statistics)),
         *captioned(f_chart(statistics), about_bars),
         *captioned(weights_chart(statistics), about_weights),
-        Heading(_("Class means")),
+    ]
+    details = [
+        FoldedHeading(_("Class means")),
         _by_class(statistics, "means", statistics.data.moments.means),
-        *section(
+        *folded_section(
             _("Standard deviations"),
             _by_class(statistics, "deviations", statistics.deviations),
             _about_deviations(statistics),
         ),
+        *_correlations(statistics),
     ]
     if selection:
-        return [*selection_section(selection), *page]
-    offer = Remedy(Notice("", N_("Select features stepwise")), {"stepwise": True})
-    return [*page, offer] if len(analysis.candidates) > 2 else page
+        return [*selection_section(selection), *page, *details]
+    if len(analysis.candidates) > 2:
+        page.append(Remedy(Notice("", N_("Select features stepwise")), {"stepwise": True}))
+    return [*page, *details]
+
+
+def _correlations(statistics: Statistics) -> list[Part]:
+    correlations = statistics.correlations
+    if correlations is None:
+        return []
+    sizes = np.triu(np.nan_to_num(abs(correlations)), 1)
+    if np.count_nonzero(~np.isnan(correlations.diagonal())) < 2:
+        return []
+    names = statistics.features
+    i, j = np.unravel_index(sizes.argmax(), sizes.shape)
+    words = _("Within the classes, {first} and {second} are the most closely correlated: r = {r}.")
+    finding = words.format(first=names[i], second=names[j], r=number(aligned(float(correlations[i, j]))))
+    if not sizes.any():
+        finding = _("Within the classes, no two features are correlated.")
+    title = _("Correlations within the classes")
+    if len(names) > MOST_CORRELATED:
+        too_many = _("There are too many features for a table. The JSON report has every correlation.")
+        return [FoldedHeading(title), Paragraph(join_sentences(finding, too_many))]
+    rows: list[list[Cell]] = []
+    for name, own in zip(names, correlations.tolist(), strict=True):
+        rows.append([name, *(None if math.isnan(r) else aligned(r) for r in own)])
+    return folded_section(title, ResultGrid([_("Feature"), *names], rows, "correlations"), finding)
 
 
 def _about_tests(statistics: Statistics) -> str:
@@ -302,11 +370,17 @@ def _bars(title: str, along: str, names: Sequence[str], bars: Mapping[str, Float
 
 # The pages of statistics, and their charts by name.
 
-PAGES: dict[str, tuple[str, Callable[[Analysis], list[Part]]]] = {
-    "canonical": (N_("Canonical analysis"), canonical_page),
-    "assumptions": (N_("Assumptions"), assumptions_page),
-    "importance": (N_("Features"), features_page),
-}
+
+def pages(with_rows: bool) -> dict[str, tuple[str, Callable[[Analysis], list[Part]]]]:
+    """By name: each page's title, and what makes it. `with_rows` says whether the training rows may be listed."""
+    return {
+        "canonical": (N_("Canonical analysis"), canonical_page),
+        "assumptions": (N_("Assumptions"), assumptions_page),
+        "importance": (N_("Features"), features_page),
+        "cases": (N_("Cases"), partial(cases_page, with_rows=with_rows)),
+    }
+
+
 CHARTS: dict[str, Callable[[Statistics], Chart | None]] = {
     "canonical": canonical_chart,
     "quantiles": _quantiles_if_any,

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.statistics import Statistics
+from ...analysis.analysis import Analysis
+from ...analysis.statistics import statistics_of
 from ..saved.statistics import statistics_entries
 
 Row = list[object]
@@ -66,9 +67,12 @@ def _rows(parameter: str, owner: str, value: Any, axis_names: AxisNames) -> Iter
         yield [parameter, owner, "", "", value]
 
 
-def statistics_rows(statistics: Statistics) -> Iterator[Row]:
+def statistics_rows(analysis: Analysis) -> Iterator[Row]:
     """Further rows of the same table."""
-    entries = statistics_entries(statistics)
+    statistics = statistics_of(analysis)
+    entries = statistics_entries(analysis)
+    for reason, count in entries["cases"].items():
+        yield [f"cases_{reason}", "", "", "", count]
     for function in entries["canonical"] or ():
         number = function.pop("name")
         centroids = function.pop("centroids").tolist()
@@ -83,3 +87,20 @@ def statistics_rows(statistics: Statistics) -> Iterator[Row]:
     for feature in entries["features"]:
         for key in ("f", "p", "f_to_remove"):
             yield [key, "", feature["name"], "", float(feature[key])]
+    if statistics.selected:
+        yield ["p_corrected_for_selection", "", "", "", False]
+    for name, test in (entries["manova"] or {}).items():
+        for key, value in test.items():
+            yield [f"manova_{key}", "", name, "", value]
+    by_class = {len(statistics.classes): statistics.classes}
+    yield from _rows("distance2", "", entries["distances"], by_class)
+    for key, value in (entries["distance_tests"] or {}).items():
+        yield from _rows(f"distance_{key}", "", value, by_class)
+    if statistics.determinants:
+        of_classes, pooled = statistics.determinants
+        for name, own in zip(statistics.classes, of_classes, strict=True):
+            for key, value in own._asdict().items():
+                yield [f"covariance_{key}", name, "", "", value]
+        for key, value in pooled._asdict().items():
+            yield [f"pooled_{key}", "", "", "", value]
+    yield from _rows("within_correlation", "", statistics.correlations, {len(statistics.features): statistics.features})

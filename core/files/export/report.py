@@ -15,7 +15,7 @@ from ...content.pages import Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
 from ...explanations.pages.compare import truth_content
 from ...explanations.pages.evaluate import evaluation_results
-from ...explanations.pages.statistics import PAGES, selection_section
+from ...explanations.pages.statistics import pages, selection_section
 from ...explanations.pages.summary import parameter_content, settings_content
 from ...explanations.pages.working import derivation_content
 from ...fitting.model import Model
@@ -48,7 +48,7 @@ class Report:
     evaluations: dict[Scheme, Predictions] = field(default_factory=dict)  # beyond the training rows
     exact: bool = False  # whether to give fractions even where they are too long for the window
     statistics: Statistics | None = None
-    with_rows: bool = False  # whether a file may hold training rows: a kernel's, or a table's in the working
+    with_rows: bool = False  # whether a file may hold training rows: a kernel's, the working's or the cases
 
     @property
     def model(self) -> Model:
@@ -83,6 +83,10 @@ class Report:
     def is_of_a_table(self) -> bool:
         """A drawing's points and a problem's distributions are made up, so they are nobody's secret."""
         return not self.scene.analysis.document.is_made_up
+
+    @property
+    def may_list_rows(self) -> bool:
+        return self.with_rows or not self.is_of_a_table
 
     @property
     def privacy_notices(self) -> list[Notice]:
@@ -129,7 +133,7 @@ class Report:
 
     def json(self, with_rows: bool = False) -> bytes:
         """The report for programs. What is printed never has the training rows; only a file may."""
-        statistics = statistics_entries(self.statistics) if self.statistics else None
+        statistics = statistics_entries(self.scene.analysis, with_rows) if self.statistics else None
         return encode(
             model_report(self.model, self.notices, self.predictions_by_key, statistics, with_rows, self.origin)
         )
@@ -164,11 +168,10 @@ def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | N
 def report_sections(report: Report, charts: bool) -> dict[str, Results]:
     """`charts` says whether the evaluations have theirs."""
     analysis = report.scene.analysis
-    with_rows = report.with_rows or not report.is_of_a_table
     evaluation = {_("Evaluation"): _evaluation_section(report, charts)}
     mathematics: dict[str, Results] = {
         _("Parameters"): parameter_content(report.model),
-        _("Working"): derivation_content(analysis, report.scene.view, with_rows=with_rows),
+        _("Working"): derivation_content(analysis, report.scene.view, with_rows=report.may_list_rows),
     }
     sections: dict[str, Results] = {
         _("Settings"): _settings_section(report),
@@ -185,7 +188,7 @@ def report_sections(report: Report, charts: bool) -> dict[str, Results]:
 def statistics_sections(report: Report) -> dict[str, Results]:
     """The sections that `--statistics` and `--stepwise` add."""
     if report.statistics:
-        return {_(title): page(report.scene.analysis) for title, page in PAGES.values()}
+        return {_(title): page(report.scene.analysis) for title, page in pages(report.may_list_rows).values()}
     if report.model.selection:
         return {_("Features"): selection_section(report.model.selection)}
     return {}
@@ -220,7 +223,7 @@ def write_json(path: PathLike, report: Report) -> list[Notice]:
 
 def write_csv(path: PathLike, report: Report) -> list[Notice]:
     parameters = parameter_rows(model_report(report.model, report.notices, {}, origin=report.origin))
-    statistics = statistics_rows(report.statistics) if report.statistics else ()
+    statistics = statistics_rows(report.scene.analysis) if report.statistics else ()
     spreadsheet.write_csv(path, chain(parameters, statistics))
     return []
 

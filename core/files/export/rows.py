@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...analysis.analysis import Analysis
+from ...analysis.casewise import casewise
 from ...analysis.document import Scheme
 from ...analysis.evaluation.cross_validation import Evaluation
 from ...analysis.evaluation.predictions import Predictions
@@ -196,6 +197,18 @@ def score_rows(analysis: Analysis) -> Iterator[list[object]]:
     own_rows = point_rows(analysis.document.dataset)
     header = with_added(map(str, next(own_rows)), [f"LD{r + 1}" for r in range(canonical.shape[1])])
     rows = ([*cells, *numbers.tolist()] for cells, numbers in zip(own_rows, canonical, strict=True))
+    return chain([header], rows)
+
+
+def casewise_rows(analysis: Analysis) -> Iterator[list[object]]:
+    """The dataset's own columns and class, and then the casewise statistics."""
+    cases = casewise(analysis)
+    own_rows = point_rows(analysis.document.dataset)
+    functions = [f"LD{r + 1}" for r in range(cases.scores.shape[1])]
+    header = with_added(map(str, next(own_rows)), ["predicted", "posterior", "distance2", "typicality", *functions])
+    numbers = np.column_stack([cases.posterior, cases.distance2, cases.typicality, cases.scores])
+    answers = zip(own_rows, cases.predicted, numbers, strict=True)
+    rows = ([*cells, predicted or "", *own.tolist()] for cells, predicted, own in answers)
     return chain([header], rows)
 
 

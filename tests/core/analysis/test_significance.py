@@ -48,8 +48,8 @@ def statistics_of_file(genclf, path, frame, *flags):
 
 
 def every_p(statistics):
-    tests = [*statistics["canonical"], *statistics["features"], statistics["box_m"]]
-    return [test["p"] for test in tests]
+    tests = [*statistics["canonical"], *statistics["features"], statistics["box_m"], *statistics["manova"].values()]
+    return [*(test["p"] for test in tests), statistics["box_m"]["f_p"], statistics["distance_tests"]["p"][0][1]]
 
 
 def test_bartletts_chi_squared_of_iris_is_the_one_that_spss_prints():
@@ -70,7 +70,9 @@ def test_features_picked_from_noise_get_no_p(genclf, tmp_path):
     statistics, notices = statistics_of_file(genclf, tmp_path / "t.csv", frame, "--stepwise")
     (function,) = statistics["canonical"]
     assert stats.chi2.sf(function["chi2"], function["df"]) < 0.05
-    assert function["p"] is None
+    assert function["p"] is statistics["distance_tests"]["p"][0][1] is None
+    assert {test["p"] for test in statistics["manova"].values()} == {None}
+    assert {feature["p_corrected_for_selection"] for feature in statistics["features"]} == {False}
     assert "no-p-after-selection" in notices
 
 

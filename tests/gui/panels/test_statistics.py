@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from core.analysis.document import View
 from core.files.project import Project
+from genclf_gui.widgets.grid_view import GridView
 from tests.gui.driving import Button, Held, click_cell
 from tests.making import refractive, table
 
@@ -25,6 +26,7 @@ def test_the_functions_on_screen_classify_as_the_model_does(user):
     unfolded = user.read("class-functions").partition("All the weights")[2]
     assert classes_by(word for word in unfolded.split() if "." in word) == expected
     user.choose("panel:statistics")
+    user.press("Classification functions")
     grid = user.find("classification-functions").model()
     assert classes_by(grid.index(i, k + 1).data() for i in range(6) for k in range(4)) == expected
 
@@ -49,3 +51,14 @@ def test_the_table_of_features_sorts_by_a_click_on_a_heading(user):
         header.viewport(), Button.LeftButton, Held.NoModifier, QPoint(header.sectionViewportPosition(1) + 20, 8)
     )
     assert [grid.model().index(i, 0).data() for i in range(2)] == ["flavanoids", "proline"]
+
+
+def test_the_casewise_table_unfolds_and_a_click_selects_its_row(user):
+    user.window.open_file("example:iris")
+    user.choose("panel:statistics")
+    user.find("statistics-pages").setCurrentIndex(3)
+    user.wait()
+    assert user.window.findChild(GridView, "casewise") is None
+    user.press("Casewise statistics")
+    click_cell(user, "casewise", 4, 1)
+    assert list(user.session.selection) == [4]
