@@ -33,6 +33,7 @@ class Remedy(NamedTuple):
     title: Notice
     settings: dict[str, object]
     action: str = ""  # the name of an action of the window, which is run instead
+    rows: tuple[int, ...] = ()  # the positions of rows to leave out of the fit instead
 
 
 class Notice:

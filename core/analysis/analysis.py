@@ -11,7 +11,7 @@ from ..fitting.late import em_fitting, fitting
 from ..fitting.model import Model
 from ..fitting.spec import uses_em
 from ..language import N_
-from ..notices import Notice, Refusal
+from ..notices import Notice, Refusal, Remedy
 from .document import Document, Scheme
 from .evaluation.cross_validation import Evaluation, evaluate_scheme
 from .evaluation.predictions import Predictions, predict_rows
@@ -74,8 +74,7 @@ class Analysis:
 
     @property
     def unlabelled_count(self) -> int:
-        dataset = self.document.dataset
-        return len(dataset) - int(dataset.counts.sum())
+        return self.document.dataset.unlabelled_count
 
     @property
     def learns_from_unlabelled(self) -> bool:
@@ -95,11 +94,14 @@ class Analysis:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
+        left_out = self.document.dataset.left_out.notices
+        for notice in left_out:
+            notice.remedies = (Remedy(Notice("", N_("Take back all rows")), {}, "take-back-all"),)
         if self.model:
-            return self.model.notices
+            return (*self.model.notices, *left_out)
         if self.failure and self.failure.code not in STAGES:
-            return (self.failure,)
-        return ()
+            return (self.failure, *left_out)
+        return left_out
 
     @cached_property
     def predictions(self) -> Predictions | None:

@@ -67,6 +67,7 @@ def matched_to(model: Model, data: Dataset, notices: list[Notice] | None = None)
     further levels. What is ignored or taken for a gap is added to `notices`.
     """
     if data.columns != model.input_columns:
+        left_out = data.left_out.rows
         texts: Texts = dict.fromkeys(model.bags)
         rows = query_rows(data, model.input_columns, model.header, texts, notices)
         columns = list(model.input_columns)
@@ -74,7 +75,8 @@ def matched_to(model: Model, data: Dataset, notices: list[Notice] | None = None)
             if own is not None:
                 j = model.inputs.index(name)
                 columns[j], rows[:, j] = columns[j].with_texts(own, rows[:, j])
-        data = replace(data, columns=tuple(columns)).with_rows(rows, data.labels)
+        data = replace(data, columns=tuple(columns)).with_rows(rows, data.given_labels)
+        data = data.leaving_out(left_out)
     found = positions_among(model.classes, data.class_names)
     own_names = list(data.class_names)
     for at, k in enumerate(found):

@@ -117,7 +117,8 @@ def evaluate(
     remarks = predictions.remarks if test is not None else ()  # those of folds only say how they were made
     warn([*unused_notices(data, spec, model), *unjudged, *remarks])
 
-    notices = [*model.notices, *unjudged]
+    left_out = data.left_out.notices if isinstance(data, Dataset) else ()
+    notices = [*model.notices, *left_out, *unjudged]
     metrics = Metrics(predictions)
     content = result_content(f"{model.name}: {scheme_title(scheme)}", metrics)
     return EvaluationResult(

@@ -51,7 +51,8 @@ def unused_notices(dataset: Dataset | GivenProblem, spec: ModelSpec, model: Mode
     notices = [notice for notice in model.notices if notice.code not in _REMARKS]
     if isinstance(dataset, GivenProblem):
         return notices
-    unlabelled = len(dataset) - int(dataset.counts.sum())
+    notices += dataset.left_out.notices
+    unlabelled = dataset.unlabelled_count
     if unlabelled and not model.spec.unlabelled:
         wording = N_("Rows without a class, which are predicted but not trained on: {count}.")
         notices.append(Notice("unlabelled-rows", wording, count=unlabelled))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..analysis.analysis import Analysis
 from ..analysis.document import Document, ProblemDocument, Scheme
+from ..analysis.edits.data import leave_out
 from ..analysis.edits.settings import set_spec, set_threshold
 from ..files.disk import check_apart
 from ..files.export.formats import format_of
@@ -30,7 +31,7 @@ from .flags import flag_named, flag_of
 from .terminal import print_notices
 
 # Flags that do not apply to a problem whose distributions are given
-NEED_ROWS = ("folds", "holdout", "gallery", "fisher", "tune", "sensitivity", "group")  # refused
+NEED_ROWS = ("folds", "holdout", "gallery", "fisher", "tune", "sensitivity", "group", "leave_out")  # refused
 FOR_TABLES = ("label", *(option.name for option in FORMAT_OPTIONS), "test_sheet")  # idle, unless there is a test file
 ALWAYS_IDLE = ("numeric", "keep_case", "merge_case", "seed")
 
@@ -115,6 +116,7 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
     if not is_read_now and arguments.label not in (None, document.dataset.label):
         wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
         raise Refusal("bad-setting", wording, column=document.dataset.label)
+    document = _with_rows_left_out(document, arguments.leave_out or [])
     given = given_settings(arguments)
     if "sensitivity" in given and (arguments.threshold is not None or "costs" in given):
         raise Refusal("bad-setting", N_("A sensitivity sets the threshold. Give no threshold or costs with it."))
@@ -135,6 +137,16 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
         document = replace(document, spec=_with_threshold(document, model, arguments.threshold).spec)
         model = fit(document.dataset, document.spec.effective)
     return Analysis(document, model), [*notices, *_idle_notices(document.spec, given)]
+
+
+def _with_rows_left_out(document: Document, entries: list[str]) -> Document:
+    """Each entry is a row's number, from 1."""
+    count = len(document.dataset)
+    for entry in entries:
+        if not (entry.isdecimal() and 1 <= int(entry) <= count):
+            wording = N_("There is no row “{row}” to leave out. The rows are numbered from 1 to {count}.")
+            raise Refusal("unknown-row", wording, row=entry, count=count)
+    return leave_out(document, [int(entry) - 1 for entry in entries])
 
 
 def _spec(document: Document, given: dict[str, object]) -> ModelSpec:

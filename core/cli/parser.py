@@ -133,6 +133,7 @@ def _add_file_and_model(parser: argparse.ArgumentParser, source: str = "") -> No
     add("--model", choices=[kind.name for kind in MODELS], help=_("the kind of model"))
     add("--features", metavar="A,B", type=name_list, help=_("the columns to use"))
     add("--exclude", metavar="A,B", type=name_list, help=_("columns to leave out; * matches as in file names"))
+    add("--leave-out", metavar="I,J", type=name_list, help=_("rows to leave out of the fit, numbered from 1"))
     add("--classes", metavar="A,B", type=name_list, help=_("the classes to use"))
     add("--group", metavar="COLUMN", help=_("the subject: rows with the same value in it are held out together"))
     add("--no-group", action="store_const", const=False, dest="group", help=_("no column is the subject"))

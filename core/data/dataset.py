@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,7 @@ from .. import limits
 from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..language import N_
-from ..notices import Refusal
+from ..notices import Notice, Refusal
 from ..progress import tracked
 from .blocks import UNLABELLED, Block, block_rows, count_labels, split, split_a_copy
 from .columns import ClassLabel, as_labels, styled, typed_columns
@@ -20,6 +21,39 @@ from .columns import Column as Column
 from .frames import as_table, check_finite
 
 FRAME = 20.0
+
+
+class LeftOutRows(NamedTuple):
+    """Rows that are left out of the fit. Their classes are kept here, and in the blocks they have none.
+
+    So every fit, fold and statistic passes over them, as it does over any row without a class.
+    """
+
+    rows: Integers = np.empty(0, int)  # positions, in order
+    labels: Integers = np.empty(0, np.int16)
+
+    def without(self, deleted: Integers) -> LeftOutRows:
+        """Once those rows are gone, and the later ones have moved up."""
+        if not len(self.rows):
+            return self
+        stays = ~np.isin(self.rows, deleted)
+        rows = self.rows[stays]
+        return LeftOutRows(rows - np.searchsorted(np.unique(deleted), rows), self.labels[stays])
+
+    @property
+    def numbers(self) -> list[int]:
+        """The rows as users count them, from 1."""
+        return (self.rows + 1).tolist()
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        if not len(self.rows):
+            return ()
+        wording = N_("Rows left out of the fit and of every error: {count}. Their numbers: {rows}.")
+        return (Notice("left-out-rows", wording, count=len(self.rows), rows=list(map(str, self.numbers))),)
+
+
+NONE_LEFT_OUT = LeftOutRows()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +70,7 @@ class Dataset:
     source: str = ""  # the name of its file without the folder, or such as example:iris; "" if none is known
     edited: bool = False  # whether the user has changed any row since it was read; it says nothing without a source
     picture: tuple[int, int] | None = None  # height and width, if the first columns are a picture's pixels, row by row
+    left_out: LeftOutRows = NONE_LEFT_OUT
 
     @classmethod
     def drawing(cls, classes: Sequence[str] = ("1", "2")) -> Dataset:
@@ -75,6 +110,11 @@ class Dataset:
         classes = len(self.classes)
         by_block = [block.counts(classes) for block in self.blocks]
         return np.array([np.zeros(classes, int), *by_block]).sum(axis=0)
+
+    @property
+    def unlabelled_count(self) -> int:
+        """The rows without a class, apart from those that are left out."""
+        return len(self) - int(self.counts.sum()) - len(self.left_out.rows)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -134,7 +174,7 @@ class Dataset:
                 yield Block(np.concatenate([b.values for b in group]), np.concatenate([b.labels for b in group]))
 
     def with_rows(self, values: Floats, labels: Integers) -> Dataset:
-        return replace(self, blocks=split(values, labels))
+        return replace(self, blocks=split(values, labels), left_out=NONE_LEFT_OUT)
 
     def select(self, indices: Sequence[int]) -> Dataset:
         """Only these columns, in this order."""
@@ -165,7 +205,8 @@ class Dataset:
             return replace(self, classes=tuple(classes), originals=None)
         lookup = np.array([*targets, UNLABELLED], np.int16)
         blocks = tuple(Block(block.values, lookup[block.labels]) for block in self.blocks)
-        return replace(self, classes=tuple(classes), blocks=blocks, originals=None)
+        left_out = LeftOutRows(self.left_out.rows, lookup[self.left_out.labels])
+        return replace(self, classes=tuple(classes), blocks=blocks, originals=None, left_out=left_out)
 
     def appended(self, values: Floats, labels: Integers) -> Dataset:
         limits.check_shape(len(self) + len(labels), len(self.columns))
@@ -213,7 +254,56 @@ class Dataset:
         blocks = list(self.blocks)
         for at, gone in self._by_block(rows):
             blocks[at] = Block(np.delete(blocks[at].values, gone, axis=0), np.delete(blocks[at].labels, gone))
-        return replace(self, blocks=tuple(block for block in blocks if len(block)))
+        kept = tuple(block for block in blocks if len(block))
+        return replace(self, blocks=kept, left_out=self.left_out.without(rows))
+
+    # Rows that are left out of the fit
+
+    @property
+    def given_labels(self) -> Integers:
+        """(N,): each row's class, even if it is left out."""
+        labels = self.labels
+        labels[self.left_out.rows] = self.left_out.labels
+        return labels
+
+    def given_label(self, row: int) -> int:
+        found = np.flatnonzero(self.left_out.rows == row)
+        if len(found):
+            return int(self.left_out.labels[found[0]])
+        return self.row(row)[1]
+
+    @property
+    def in_fit(self) -> Dataset:
+        """Without the rows that are left out."""
+        return self.without(self.left_out.rows)
+
+    def leaving_out(self, rows: ArrayLike) -> Dataset:
+        """With these rows left out of the fit too. They count from 0, keep their classes, and are still predicted."""
+        return self._with_left_out(np.union1d(self.left_out.rows, self._checked(rows)))
+
+    def taking_back(self, rows: ArrayLike) -> Dataset:
+        """With these rows, which count from 0, in the fit again."""
+        return self._with_left_out(np.setdiff1d(self.left_out.rows, self._checked(rows)))
+
+    def _checked(self, rows: ArrayLike) -> Integers:
+        positions = np.ravel(rows)
+        are_whole = positions.dtype.kind in "iu"
+        if len(positions) and not (are_whole and positions.min() >= 0 and positions.max() < len(self)):
+            wording = N_("Give the rows' positions, as whole numbers from 0 to {last}.")
+            raise Refusal("unknown-row", wording, last=len(self) - 1)
+        return positions.astype(int)
+
+    def _with_left_out(self, rows: Integers) -> Dataset:
+        changed = np.setxor1d(rows, self.left_out.rows)
+        if not len(changed):
+            return self
+        labels = self.given_labels
+        left_out = LeftOutRows(rows, labels[rows])
+        labels[rows] = UNLABELLED
+        blocks = list(self.blocks)
+        for at, _within in self._by_block(changed):
+            blocks[at] = Block(blocks[at].values, labels[self.starts[at] : self.starts[at + 1]].copy())
+        return replace(self, blocks=tuple(blocks), left_out=left_out)
 
 
 def unknown_column(name: str, names: Sequence[str]) -> Refusal:

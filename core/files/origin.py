@@ -14,6 +14,7 @@ class Origin:
     data_file: str | None = None  # without its folder, which could name the user
     rows_edited: bool | None = None  # None if it is not known
     test_file: str | None = None
+    rows_left_out: tuple[int, ...] = ()  # numbered from 1
 
     @classmethod
     def of(cls, document: Document) -> Origin:
@@ -22,7 +23,7 @@ class Origin:
         if dataset.source or (dataset.edited and dataset.frame is None):
             rows_edited = dataset.edited
         test_file = "" if document.test is None else document.test.source
-        return cls(dataset.source or None, rows_edited, test_file or None)
+        return cls(dataset.source or None, rows_edited, test_file or None, tuple(dataset.left_out.numbers))
 
     def entries(self) -> dict[str, object]:
         """For programs."""
@@ -31,6 +32,7 @@ class Origin:
             "data_file": self.data_file,
             "rows_edited": self.rows_edited,
             "test_file": self.test_file,
+            "rows_left_out": list(self.rows_left_out),
         }
 
     def lines(self) -> list[str]:

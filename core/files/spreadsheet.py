@@ -33,6 +33,24 @@ def print_csv(stream: TextIO, rows: CsvRows) -> None:
 
 
 def point_rows(dataset: Dataset) -> Iterator[list[object]]:
+    """The header, and then every row.
+
+    One that is left out has its class in a column `left out` instead, so that no program takes it for a training row.
+    """
+    rows = _plain_rows(dataset)
+    if not len(dataset.left_out.rows):
+        yield from rows
+        return
+    names = (*dataset.class_names, "")
+    left_out = dict(zip(dataset.left_out.rows.tolist(), dataset.left_out.labels.tolist(), strict=True))
+    *columns, label = with_added(map(str, next(rows)), ["left out"])[:-1]
+    yield [*columns, "left out", label]
+    for row, (*cells, name) in enumerate(rows):
+        note = f"{dataset.label}: {names[left_out[row]]}" if row in left_out else ""
+        yield [*cells, note, name]
+
+
+def _plain_rows(dataset: Dataset) -> Iterator[list[object]]:
     yield [*dataset.names, dataset.label]
     names = dataset.class_names
     for block in dataset.batches():

@@ -154,7 +154,7 @@ def _check_columns(dataset: Dataset, spec: ModelSpec) -> None:
 def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> bool:
     """Whether the fit is quick enough for the window to wait for it."""
     spec = resolve_names(spec, dataset).effective
-    by_em = spec.unlabelled and dataset.counts.sum() < len(dataset)
+    by_em = spec.unlabelled and dataset.unlabelled_count > 0
     if spec.tuned or spec.sensitivity or by_em:  # each is many fits
         return False
     chosen = chosen_features(dataset, spec)

@@ -149,7 +149,8 @@ def chosen_labels(dataset: Dataset, spec: ModelSpec) -> Integers:
 
 
 def only_chosen_classes(dataset: Dataset, spec: ModelSpec) -> Dataset:
-    """Without the rows of the classes that are left out. Rows that have no class stay."""
+    """Without the rows that are left out, one by one or with their class. Rows that have no class stay."""
+    dataset = dataset.in_fit
     spec = resolve_names(spec, dataset)
     check_classes_exist(dataset, spec)
     if spec.classes is None or len(spec.classes) == len(dataset.classes):
@@ -206,6 +207,7 @@ def check_counts(dataset: Dataset, spec: ModelSpec) -> None:
         return
     for block, start in zip(dataset.blocks, dataset.starts.tolist(), strict=False):
         negative = np.argwhere(block.values.take(columns, axis=1) < 0)
+        negative = negative[~np.isin(start + negative[:, 0], dataset.left_out.rows)]
         if len(negative):
             row, j = negative[0].tolist()
             wording = N_("Row {row} of {column} is {value}, but a count cannot be negative.")

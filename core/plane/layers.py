@@ -43,6 +43,7 @@ from .rings import rings_of
 from .scene import FEW_CLASSES, Scene
 
 POINT_RADIUS = 3.8  # pixels
+LEFT_OUT_ALPHA = 0.6
 MANY_POINTS = 600  # on a screen, more than this have smaller markers
 MOST_FEET = 400  # lines from a point to its foot on a projection
 MOST_LABELLED_CELLS = 5  # along an axis; more leave no room for text
@@ -168,6 +169,10 @@ def points(frame: Frame) -> Iterator[Mark]:
         crowded = style.on_screen and len(scene.markers.labels) > MANY_POINTS
         for colour, group in frame.coloured_markers:
             yield _class_markers(frame, group, 0.75 * size if crowded else size, colour)
+    if scene.left_out_markers:
+        filled = _class_markers(frame, scene.left_out_markers, 1.15 * size)
+        hollow = (one._replace(fill=None, edge=one.fill or one.edge, edge_width=1.4 * size) for one in filled.styles)
+        yield filled._replace(styles=tuple(hollow), alpha=LEFT_OUT_ALPHA)
     if scene.test_markers:
         yield Markers(scene.test_markers.places, (MarkerStyle("square", 7 * size, None, style.muted, size),))
         yield _class_markers(frame, scene.test_markers, 0.85 * size)

@@ -27,6 +27,11 @@ class Points:
     places: Floats  # (n, 2)
     labels: Integers
 
+    def without(self, rows: Integers) -> Points:
+        if not len(rows):
+            return self
+        return Points(np.delete(self.places, rows, axis=0), np.delete(self.labels, rows))
+
 
 def is_dense(dataset: Dataset) -> bool:
     return len(dataset) > MOST_MARKERS

@@ -211,14 +211,28 @@ class Scene:
 
     def coloured_markers(self, paper: Paper) -> list[tuple[str | None, Points]]:
         """The markers, grouped by the colour of their responsibilities during EM. None is the usual colour."""
-        if self.em is None or self.dense:
+        if self.dense:
             return [(None, self.markers)]
+        left_out = self.analysis.document.dataset.left_out.rows
+        if self.em is None:
+            return [(None, self.markers.without(left_out))]
         groups: dict[str | None, list[int]] = {}
         for row, colour in enumerate(responsibility_colours(self.analysis, self.em.shades, paper)):
-            groups.setdefault(colour, []).append(row)
+            if row not in left_out:
+                groups.setdefault(colour, []).append(row)
         places = self.markers.places
         labels = self.markers.labels
         return [(colour, Points(places[rows], labels[rows])) for colour, rows in groups.items()]
+
+    @cached_property
+    def left_out_markers(self) -> Points | None:
+        """The rows that are left out of the fit, with their classes; a sample, if they are many."""
+        dataset = self.analysis.document.dataset
+        rows, labels = dataset.left_out
+        if not (len(rows) and self.shows("points")):
+            return None
+        stride = len(rows) // MOST_MARKERS + 1
+        return Points(places_of(dataset, self.plane, rows[::stride]), labels[::stride])
 
     @property
     def dense(self) -> bool:

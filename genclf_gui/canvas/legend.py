@@ -118,6 +118,9 @@ def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage
         entries.append((frame.fan.key, pen(theme.ink, 1, alpha=0.5)))
     if frame.shows_rings and (rings_of(scene).only_the_worst or scene.view.held_out):
         entries.append((rings_title(scene), sprite(*ring_style(frame), frame.ratio)))
+    if scene.left_out_markers:
+        hollow = sprite("circle", 4.4 * theme.scale, None, theme.muted, 1.4, frame.ratio)
+        entries.append((_("Left out of the fit"), hollow))
     if scene.shows_declined_band:
         entries.append((_("Declined"), None))
     return entries

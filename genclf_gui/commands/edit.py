@@ -17,11 +17,13 @@ from core.analysis.edits.data import (
     add_rows,
     clear_class,
     clear_points,
+    leave_out,
     move_class,
     recolour_class,
     remove_class,
     remove_points,
     rename_class,
+    take_back,
 )
 from core.analysis.edits.problem import with_samples
 from core.analysis.edits.settings import set_spec, use_all_features, use_features
@@ -119,6 +121,31 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         lambda document: remove_points(document, session.selection),
         "Del; Backspace",
         no_selection,
+    )
+
+    def selected_left_out() -> int:
+        return int(np.isin(session.document.dataset.left_out.rows, session.selection).sum())
+
+    def none_in_fit() -> str:
+        return _("These rows are left out already.") if selected_left_out() == len(session.selection) else ""
+
+    edit(
+        "leave-out",
+        _("Leave out of the fit"),
+        lambda document: leave_out(document, session.selection),
+        unless=lambda: no_selection() or none_in_fit(),
+    )
+    edit(
+        "take-back",
+        _("Take back into the fit"),
+        lambda document: take_back(document, session.selection),
+        unless=lambda: "" if selected_left_out() else _("Select rows that are left out first."),
+    )
+    edit(
+        "take-back-all",
+        _("Take back all rows"),
+        lambda document: take_back(document, document.dataset.left_out.rows),
+        unless=lambda: "" if len(session.document.dataset.left_out.rows) else _("No row is left out."),
     )
     edit("clear", _("Clear all points"), clear_points, unless=partial(no_points, session))
     edit(
@@ -243,7 +270,7 @@ def add_class_actions(context: WindowContext, window: QWidget) -> None:
     def nothing_to_clear() -> str:
         dataset = session.document.dataset
         view = session.view
-        points = len(dataset) - dataset.counts.sum() if view.no_class else dataset.counts[view.selected]
+        points = dataset.unlabelled_count if view.no_class else dataset.counts[view.selected]
         return "" if points else _("This class has no points.")
 
     def move(by: int) -> None:

@@ -323,7 +323,8 @@ def _in_style(scene: Scene, style: FigureStyle) -> Scene:
 
 
 def _points(scene: Scene) -> Rows:
-    return Rows(point_rows(scene.analysis.document.dataset))
+    dataset = scene.analysis.document.dataset
+    return Rows(point_rows(dataset), notices=dataset.left_out.notices)
 
 
 def _predictions(scene: Scene) -> Rows:

@@ -121,6 +121,7 @@ class DataPanel(Panel):
         menu.addActions([actions["probe-row"], actions["export-selection"]])
         menu.addSeparator()
         menu.addActions([actions["select-all"], actions["add-row"], actions["delete"]])
+        menu.addActions([actions["leave-out"], actions["take-back"]])
 
     def clear(self) -> None:
         self._filter.show_value("all")

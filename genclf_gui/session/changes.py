@@ -148,6 +148,8 @@ def analysis_changes(old: Analysis, new: Analysis) -> Change:
         change |= Change.MODEL_FORM
     if _small_counts(new) != _small_counts(old) or bool(new.unlabelled_count) != bool(old.unlabelled_count):
         change |= Change.FEW_ROWS
+    if len(new.document.dataset.left_out.rows) != len(old.document.dataset.left_out.rows):
+        change |= Change.NOTICES
     return change
 
 

@@ -2,7 +2,9 @@
 
 from PySide6.QtWidgets import QPushButton
 
+from core.analysis.edits.data import leave_out
 from core.analysis.edits.settings import set_spec
+from core.language import _
 from core.notices import Remedy
 
 from ..context import WindowContext
@@ -27,5 +29,7 @@ class RemedyButton(QPushButton):
         remedy = self._remedy
         if remedy and remedy.action:
             self._actions[remedy.action].trigger()
+        elif remedy and remedy.rows:
+            self._session.apply(_("Leave out of the fit"), lambda document: leave_out(document, remedy.rows))
         elif remedy:
             self._session.apply(remedy.title.message, lambda document: set_spec(document, **remedy.settings))

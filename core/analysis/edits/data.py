@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ... import limits
 from ...arrays import Floats, Integers
 from ...data.blocks import UNLABELLED
 from ...data.columns import next_class
-from ...data.dataset import Dataset
+from ...data.dataset import NONE_LEFT_OUT, Dataset
 from ...language import N_
 from ...notices import Refusal
 from ..document import Document
@@ -55,10 +56,23 @@ def set_cells(document: Document, row: int, cells: Mapping[int, float]) -> Docum
 
 
 def set_label(document: Document, row: int, label: int) -> Document:
-    values, old = document.dataset.row(row)
-    if old == label:
+    """A row that is left out stays so."""
+    dataset = document.dataset
+    if dataset.given_label(row) == label:
         return document
-    return replace(document, dataset=_mark_edited(document.dataset).with_row(row, values, label))
+    values, _label = dataset.row(row)
+    relabelled = _mark_edited(dataset).taking_back([row]).with_row(row, values, label)
+    return replace(document, dataset=relabelled.leaving_out(dataset.left_out.rows))
+
+
+def leave_out(document: Document, rows: ArrayLike) -> Document:
+    dataset = document.dataset.leaving_out(rows)
+    return document if dataset is document.dataset else replace(document, dataset=dataset)
+
+
+def take_back(document: Document, rows: ArrayLike) -> Document:
+    dataset = document.dataset.taking_back(rows)
+    return document if dataset is document.dataset else replace(document, dataset=dataset)
 
 
 def remove_points(document: Document, rows: Integers) -> Document:
@@ -66,13 +80,13 @@ def remove_points(document: Document, rows: Integers) -> Document:
 
 
 def clear_class(document: Document, k: int) -> Document:
-    return remove_points(document, np.flatnonzero(document.dataset.labels == k))
+    return remove_points(document, np.flatnonzero(document.dataset.given_labels == k))
 
 
 def clear_points(document: Document) -> Document:
     if not len(document.dataset):
         return document
-    empty = replace(document.dataset, blocks=(), edited=True)
+    empty = replace(document.dataset, blocks=(), edited=True, left_out=NONE_LEFT_OUT)
     return replace(set_spec(document, by_hand={}), dataset=empty, truth={})
 
 
@@ -101,6 +115,7 @@ def with_class(document: Document, name: str) -> tuple[Document, int]:
     if name in dataset.class_names:
         return document, dataset.class_names.index(name)
     spare = [k for k, old in enumerate(dataset.class_names) if old == str(k + 1) and not dataset.counts[k]]
+    spare = [k for k in spare if k not in dataset.left_out.labels]
     if spare and not name.isdecimal():
         k = spare[0]
     else:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.columns import next_class
+from ...data.conversion import cell_text
 from ...data.dataset import Dataset
 from ...data.notation import check_read_alike
 from ...fitting.spec import ModelSpec
@@ -28,6 +29,7 @@ def with_new_rows(
     dataset = _with_known_classes(document, rows)
     if features is None:
         dataset = _with_known_identifiers(before, dataset)
+    dataset = dataset.leaving_out(_still_left_out(before, dataset))
     change = NameChange.between(before, dataset, renaming=False)
     old_features = [before.names[j] for j in document.chosen_features()]
     features = features or [name for name in old_features if name not in change.columns]
@@ -52,6 +54,18 @@ def with_new_rows(
         wording = N_("If the test file has any of the table's new classes or categories, choose it again.")
         notices.append(Notice("test-read-earlier", wording))
     return replace(after, test=test), notices
+
+
+def _still_left_out(before: Dataset, after: Dataset) -> list[int]:
+    """Those that have the same place and the same values. Any other row may have been corrected, or be another."""
+    if before.names != after.names:
+        return []
+
+    def cells(dataset: Dataset, row: int) -> list[str]:
+        return list(map(cell_text, dataset.columns, dataset.row(row)[0].tolist()))
+
+    rows = before.left_out.rows.tolist()
+    return [row for row in rows if row < len(after) and cells(before, row) == cells(after, row)]
 
 
 def _coded_like(test: Dataset, training: Dataset) -> Dataset:
@@ -129,6 +143,10 @@ def _with_every_prior(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
 def _notices(change: NameChange, before: Document, after: Document) -> Iterator[Notice]:
     old = before.dataset
     new = after.dataset
+    changed = np.setdiff1d(old.left_out.numbers, new.left_out.numbers).tolist()
+    if changed:
+        wording = N_("Rows that were left out have changed or moved, so they are left out no longer: {rows}.")
+        yield Notice("rows-taken-back", wording, rows=list(map(str, changed)))
     gone = [name for name in old.names if name not in new.names]
     if gone:
         wording = N_("Columns that are gone, with any settings that named them: {names}.")

@@ -71,8 +71,9 @@ class Report:
     @property
     def notices(self) -> list[Notice]:
         model, reason_for_decimals = self._model_and_why_decimals
+        left_out = self.scene.analysis.document.dataset.left_out
         by_code = {notice.code: notice for predictions in self.evaluations.values() for notice in predictions.remarks}
-        notices = [*self.remarks, *model.notices, *by_code.values()]
+        notices = [*self.remarks, *model.notices, *left_out.notices, *by_code.values()]
         if reason_for_decimals:
             notices.append(reason_for_decimals)
         if self.statistics:

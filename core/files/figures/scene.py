@@ -99,8 +99,10 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
         for k, (label, colour) in enumerate(zip(dataset.classes, scene.colours, strict=True))
         if analysis.document.has_distribution(k)
     ][:MOST_CLASSES]
-    if len(dataset) > dataset.counts.sum():
+    if dataset.unlabelled_count:
         entries.append((_marker_key("o", color=NO_CLASS, markerfacecolor="none"), _("No class")))
+    if scene.left_out_markers:
+        entries.append((_marker_key("o", markerfacecolor="none", alpha=0.4), _("Left out of the fit")))
     if scene.sample_markers:
         entries.append((_marker_key("o", alpha=0.3, markeredgewidth=0), _("Drawn from the model")))
     if scene.test_markers:

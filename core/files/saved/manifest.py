@@ -46,6 +46,7 @@ class SavedDataset(Struct):
     edited: bool = False
     picture: PictureShape | None = None
     weight_column: str | None = None
+    left_out: tuple[int, ...] = ()  # the positions of the rows that are left out of the fit
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -61,6 +62,7 @@ class SavedDataset(Struct):
             edited=dataset.edited,
             picture=dataset.picture,
             weight_column=dataset.weight_column,
+            left_out=tuple(dataset.left_out.rows.tolist()),
         )
 
     def __post_init__(self) -> None:

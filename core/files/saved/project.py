@@ -95,7 +95,7 @@ def _write(file: BinaryIO, document: Document, view: View, folder: Path | None) 
             with archive.open(f"{at}/values", "w", force_zip64=True) as member:
                 for block in tracked(dataset.blocks):
                     member.write(block.values.astype("<f8", copy=False).tobytes())
-            archive.writestr(f"{at}/labels", dataset.labels.astype("<i2").tobytes())
+            archive.writestr(f"{at}/labels", dataset.given_labels.astype("<i2").tobytes())
 
 
 def load_project(path: PathLike, private: bool = False) -> Project:
@@ -218,4 +218,6 @@ def _read_dataset(data: SavedDataset, archive: zipfile.ZipFile, at: int) -> Data
         positions = values[~np.isnan(values[:, j]), j]
         if not np.isin(positions, range(len(column.levels))).all():
             raise ValueError("a text cell is out of range")
-    return dataset
+    if not all(0 <= row < data.rows for row in data.left_out):
+        raise ValueError("a row that is left out does not exist")
+    return dataset.leaving_out(data.left_out)
