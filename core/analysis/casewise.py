@@ -76,7 +76,8 @@ def _answers(analysis: Analysis, rows: Integers) -> tuple[Integers, Floats, Floa
     if model.probabilistic:
         answered = np.flatnonzero(chosen >= 0)
         posterior[answered] = model.outputs_of(values)[answered, chosen[answered]]
-    return chosen, posterior, np.full(len(rows), np.nan)
+    typicality = model.typicality_of(values) if model.has_typicality else np.full(len(rows), np.nan)
+    return chosen, posterior, typicality
 
 
 def _places(analysis: Analysis, rows: Integers, chosen: Integers) -> tuple[Floats, Floats]:

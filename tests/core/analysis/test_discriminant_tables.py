@@ -108,6 +108,7 @@ def test_the_casewise_table_follows_the_model_and_the_pooled_covariance():
     assert cases["predicted"] == [str(k) for k in chosen]
     assert cases["posterior"] == pytest.approx(posterior.max(axis=1))
     assert cases["distance2"] == pytest.approx((gaps @ np.linalg.inv(within / 42) * gaps).sum(axis=1))
+    assert cases["typicality"] == pytest.approx(face.fit(data).typicality(X))
     assert cases["scores"] == pytest.approx(found.scores)
 
 
