@@ -19,7 +19,7 @@ from ..analysis.evaluation.ranking import rank_models
 from ..arrays import Floats, Integers
 from ..content.elements import Content, Paragraph
 from ..content.plain import plain_text
-from ..data.conversion import query_rows
+from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
 from ..explanations.pages.evaluate import result_content, scheme_title
 from ..fitting.fit import fit
@@ -194,15 +194,19 @@ def _evaluate_on_test(model: Model, training: Dataset, test: Dataset) -> tuple[P
 
 
 def _with_subjects(matched: Dataset, test: Dataset, training: Dataset, spec: ModelSpec) -> Dataset:
-    """With the test's column of subjects, if it has one, numbered as in training. A new subject is a gap."""
+    """With the test's column of subjects, if it has one, numbered as in training. New subjects come after."""
     j = subject_column(training, spec)
     if j is None or training.names[j] in matched.names:
         return matched
     column = training.columns[j]
+    texts: Texts = {column.name: None} if column.levels else {}
     try:
-        subjects = query_rows(test, [column])
+        subjects = query_rows(test, [column], texts=texts)
     except Refusal:
         return matched
+    names = texts.get(column.name)
+    if names is not None:
+        column, subjects[:, 0] = column.with_texts(names, subjects[:, 0])
     wider = replace(matched, columns=(*matched.columns, column))
     return wider.with_rows(np.hstack([matched.values, subjects]), matched.labels)
 

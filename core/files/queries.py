@@ -219,9 +219,9 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
     for column in training.columns:
         if column.name not in model.inputs:
             with suppress(Refusal):  # it is not in use, and will be asked for if it ever is
-                other = _query(table, [column])
-                parts.append(other.rows)
-                columns += other.columns
+                own, cells = _unused_column(table, column)
+                parts.append(cells)
+                columns.append(own)
     match = match_classes(table, model, training)
     renamed = {value: name for value, name in match.answered.items() if name != NO_CLASS}
     notices += _respelling_notices(match.column, match.respelt | renamed)
@@ -235,6 +235,17 @@ def as_test(table: Table, model: Model, training: Dataset) -> tuple[Dataset, lis
         return test, notices
     weights = read_weights(table, weight_at)
     return repeat_rows(test, weights), [*notices, weights.notice]
+
+
+def _unused_column(table: Table, column: Column) -> tuple[Column, Floats]:
+    """A value that training lacks is kept, after the known ones: it may name a new subject."""
+    query = _query(table, [column])
+    if column.levels is None or column.sentences:
+        return query.columns[0], query.rows
+    (j,) = positions_by_name([column.name], table.names)
+    found = read_words(table.texts(j), gap_texts(table, j))
+    widened, cells = column.with_texts(found.levels, found.positions)
+    return widened, np.where(np.isnan(query.rows), cells[:, None], query.rows)
 
 
 def _query(table: Table, inputs: Sequence[Column]) -> Query:

@@ -71,7 +71,7 @@ def _still_left_out(before: Dataset, after: Dataset) -> list[int]:
 def _coded_like(test: Dataset, training: Dataset) -> Dataset:
     """A text cell is a position among its column's values, so it must follow those of the training rows.
 
-    A category that they lack becomes a gap, as when a test file is read. Numbers in another unit are refused.
+    A value that they lack comes after theirs, since it may name a new subject. Numbers in another unit are refused.
     """
     columns = []
     values = test.values
@@ -84,12 +84,8 @@ def _coded_like(test: Dataset, training: Dataset) -> Dataset:
             columns.append(own)
             continue
         widened, cells = column.with_texts(own.levels, values[:, j])
-        if own.sentences or column.sentences:
-            columns.append(replace(widened, sentences=True))
-            values[:, j] = cells
-        else:
-            columns.append(column)
-            values[:, j] = np.where(cells < len(column.levels or ()), cells, np.nan)
+        columns.append(replace(widened, sentences=own.sentences or column.sentences))
+        values[:, j] = cells
     if tuple(columns) == test.columns:
         return test
     return replace(test, columns=tuple(columns)).with_rows(values, test.labels)

@@ -26,7 +26,7 @@ from ...models.decision import DECLINED, NO_ANSWER
 from ...notices import Notice, Refusal
 from ...progress import tracked
 from ..document import Document, Scheme
-from .predictions import Predictions, named_positive, predict_rows
+from .predictions import Predictions, named_positive, predict_rows, with_known_categories
 
 BATCH = 8192  # rows
 
@@ -186,7 +186,7 @@ def predict_test(model: Model, training: Dataset, test: Dataset) -> Predictions:
     if unjudged:
         wording = N_("{count} of the {rows} test rows have none of the model's classes, so this error leaves them out.")
         remarks.append(Notice("test-not-judged", wording, count=unjudged, rows=len(test)))
-    predictions = predict_rows(model, test, training=False, remarks=tuple(remarks))
+    predictions = predict_rows(model, with_known_categories(test, model), training=False, remarks=tuple(remarks))
     unseen = seen is None or seen.code != "test-is-training"
     return replace(predictions, unseen=unseen, groups=_test_groups(model, training, test))
 

@@ -113,7 +113,24 @@ def named_positive(spec: ModelSpec, classes: Sequence[str]) -> int | None:
 
 def answer_notices(model: Model, test: Dataset, answered: Predictions) -> list[Notice]:
     """What the user should know about this model's answers to the test rows."""
+    test = with_known_categories(test, model)
     return model.answer_notices(test.select(test.positions(model.inputs)).values, answered.chosen)
+
+
+def with_known_categories(test: Dataset, model: Model) -> Dataset:
+    """A test file's column may have further values after those of training. To the model they are gaps."""
+    known = {}
+    trained = {column.name: column.levels for column in model.input_columns if column.name not in model.bags}
+    for j, column in enumerate(test.columns):
+        levels = trained.get(column.name)
+        if levels and len(column.levels or ()) > len(levels):
+            known[j] = len(levels)
+    if not known:
+        return test
+    values = test.values.copy()
+    for j, count in known.items():
+        values[values[:, j] >= count, j] = np.nan
+    return test.with_rows(values, test.labels)
 
 
 def predict_rows(

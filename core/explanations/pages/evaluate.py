@@ -11,7 +11,7 @@ from ...analysis.document import Document, Scheme
 from ...analysis.evaluation.intervals import SIGNIFICANCE, Interval
 from ...analysis.evaluation.learning_curves import learning_curves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve
-from ...analysis.evaluation.predictions import Predictions
+from ...analysis.evaluation.predictions import Predictions, with_known_categories
 from ...arrays import Integers
 from ...content.elements import Cell, Content, Fold, Grid, Heading, Paragraph, Percent, ResultGrid
 from ...content.numbers import number, percent, setting, with_same_places
@@ -37,7 +37,9 @@ def model_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
     document = analysis.document
     predictions = analysis.evaluation(scheme).predictions
     page = evaluation_results(scheme, predictions, document)
-    evaluated = document.test if scheme.kind == "test" and document.test is not None else document.dataset
+    evaluated = document.dataset
+    if scheme.kind == "test" and document.test is not None:
+        evaluated = with_known_categories(document.test, analysis.deciding())
     names = [document.dataset.names[j] for j in analysis.inputs]
     names = [name for name in names if name in evaluated.names]
     inputs = evaluated.select(evaluated.positions(names)).values
@@ -255,7 +257,7 @@ def row_percentages(metrics: Metrics) -> Content:
     rows: list[list[Cell]] = [
         [name, *map(Percent, own)] for name, own in zip(metrics.predictions.classes, shares, strict=True)
     ]
-    grid = replace(counts, header=[_("% of each true class"), *counts.header[1:]], rows=rows, name="confusion-shares")
+    grid = replace(counts, rows=rows, name="confusion-shares")
     if len(rows) > MOST_CLASSES_UNFOLDED:
         return [Fold(_("Row percentages"), [grid])]
     return [Paragraph(_("The same, as percentages of each true class:")), grid]

@@ -11,6 +11,7 @@ from core import ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import Scheme
 from core.analysis.evaluation.cross_validation import assign_folds, evaluate_scheme
+from core.analysis.evaluation.metrics import Metrics
 from core.analysis.evaluation.ranking import rank_models
 from core.explanations.pages.ranking import ranking_page
 from core.fitting.folds import Groups
@@ -41,8 +42,14 @@ def test_the_ranking_counts_an_unanswered_row_as_wrong():
 
 def test_the_ranking_has_every_model_on_the_same_folds():
     X, y = clouds(150)
-    ranks = {rank.name: rank for rank in rank_models(table(X, y), Scheme()).ranks}
+    ranking = rank_models(table(X, y), Scheme())
+    ranks = {rank.name: rank for rank in ranking.ranks}
     rates = 1 - cross_val_score(LDA, X, y, cv=PredefinedSplit(assign_folds(Groups(y), Scheme())))
     assert set(ranks) == {*EVERY_MODEL, "Baseline"} - {"Naive Bayes"}  # which is Gaussian naive Bayes here
     assert ranks["LDA"].error_rate == pytest.approx(rates.mean())
+    measures = Metrics(evaluate_scheme(table(X, y), Scheme()).predictions)
+    assert (ranks["LDA"].balanced_accuracy, ranks["LDA"].auc) == pytest.approx(
+        (measures.balanced_accuracy, measures.auc)
+    )
+    assert ranking.best is ranking.ranks[0] and ranking.baseline not in ranking.as_good
     assert [rank.error_rate for rank in ranks.values()] == sorted(rank.error_rate for rank in ranks.values())
