@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, cast
+from typing import Any, ClassVar, Literal, cast
 
 from ..analysis.document import Document
 from ..analysis.evaluation.cross_validation import predict_test
@@ -75,6 +75,8 @@ class Attempt:
     notices: tuple[Notice, ...] = ()
     failure: Notice | None = None
 
+    array_word: ClassVar[str] = "train"  # in the names of the arrays that are likeliest to be meant
+
     @property
     def summary(self) -> str:
         if self.table is None:
@@ -87,6 +89,14 @@ class Attempt:
         if self.table is not None:
             return self.table.arrays
         return self._offered("arrays")
+
+    @property
+    def suggested_arrays(self) -> str | None:
+        """If the user has yet to choose among several, those that the preview starts with."""
+        if self.table is not None or len(self.arrays) < 2:
+            return None
+        named = (arrays for arrays in self.arrays if self.array_word in arrays.casefold())
+        return next(named, None)
 
     @property
     def sheets(self) -> tuple[str, ...]:
@@ -307,6 +317,8 @@ class Second(Attempt):
     match: ClassMatch | None = None  # of a test file's classes
     classes: tuple[str, ...] = ()  # that its values can be
     read: tuple[Notice, ...] = ()  # those of the notices that are about the file, and not about the answers
+
+    array_word: ClassVar[str] = "test"
 
 
 def second_preview(source: Source, model: Model, reading: Reading, training: Dataset | None = None) -> Second:

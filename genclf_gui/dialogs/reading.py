@@ -277,6 +277,9 @@ class ReadingDialog(FormDialog, Generic[Outcome]):
         self._on_read(self.outcome_type(failure=notice))
 
     def _on_read(self, outcome: Outcome) -> None:
+        if outcome.suggested_arrays and not self.controls.reading.array:
+            self.controls.set("array", outcome.suggested_arrays)
+            return
         self.outcome = outcome
         self.controls.show_attempt(outcome)
         self.cells.show_attempt(outcome)

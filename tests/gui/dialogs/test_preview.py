@@ -2,6 +2,7 @@
 
 import zipfile
 
+import numpy as np
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
@@ -199,3 +200,17 @@ def test_the_preview_offers_the_tables_of_an_archive(user, tmp_path):
     user.pick("sheet", "train.csv", preview)
     user.press("Open", preview)
     assert user.dataset.labels.tolist() == [0, 0, 1, 1]
+
+
+def test_the_previews_start_with_the_arrays_named_train_and_test(user, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(20, 2))
+    classes = np.arange(20) % 2
+    np.savez(tmp_path / "both.npz", Xtest=rows[:8], ytest=classes[:8], Xtrain=rows[8:], ytrain=classes[8:])
+    user.choose("open")
+    user.name_file(tmp_path / "both.npz")
+    user.press("Open", user.dialog)
+    user.choose("test-file")
+    user.name_file(tmp_path / "both.npz")
+    user.press("Continue", user.dialog)
+    assert len(user.dataset) == 12
+    assert len(user.session.document.test) == 8
