@@ -24,12 +24,8 @@ from . import Dataset, Model, ModelSpec
 
 if TYPE_CHECKING:
     from core.api import estimator
-    from core.fitting.losses import DECLINED_NAME
-    from core.models.decision import DECLINED
 else:
     from ._core.api import estimator
-    from ._core.fitting.losses import DECLINED_NAME
-    from ._core.models.decision import DECLINED
 
 _PARAMETERS = [field.name for field in fields(ModelSpec)]
 # scikit-learn takes any estimator with an attribute `transform` for a transformer, so that parameter has a private one.
@@ -104,20 +100,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """(N,): each row's class. A row that the model cannot answer raises a `ValueError`.
 
-        With `reject`, a declined row gets "(reject)", and `score` counts it as not right.
+        With `reject`, a declined row gets "(reject)"; with `none_below`, a row like no class gets "(none)".
+        `score` counts both as not right.
         """
         table = self._query(X)
         chosen = estimator.answers(self.model_, table, Model.choices_of)
-        declined = chosen == DECLINED
+        declined = chosen < 0
         in_model_order = self.classes_[np.argsort(self._order)]
         answers = in_model_order[np.where(declined, 0, chosen)]
         if declined.any():
-            return np.where(declined, DECLINED_NAME, answers.astype(object))
+            return np.where(declined, np.array(self.model_.answer_names, object)[chosen], answers.astype(object))
         return answers
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows that get their true class."""
-        if getattr(self, "reject", None) is None:
+        if getattr(self, "reject", None) is None and getattr(self, "none_below", None) is None:
             return float(super().score(X, y, sample_weight))
         right = self.predict(X) == column_or_1d(y).astype(object)  # scikit-learn refuses words among numbers
         weights = None if sample_weight is None else np.asarray(sample_weight, float)
@@ -135,6 +132,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """(N, K): the posterior. A row that the model cannot answer raises a `ValueError`."""
         table = self._query(X)
         return estimator.answers(self.model_, table, Model.outputs_of)[:, self._order]
+
+    def typicality(self, X: ArrayLike) -> NDArray[Any]:
+        """(N,): how usual each row would be in the class that it is most like. Under 0.001, it is like none."""
+        table = self._query(X)
+        return self.model_.typicality(table)
 
     def _query(self, X: ArrayLike) -> Any:
         """X in the columns of the model, which may use only some."""

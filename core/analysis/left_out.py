@@ -16,12 +16,15 @@ from ..data.dataset import Dataset
 from ..fitting.late import fitting
 from ..fitting.model import Model
 from ..fitting.selection import for_inputs
+from ..language import N_
 from ..models.densities.density import ATYPICAL
 from ..models.densities.normal import EstimatedNormal, Normal
-from ..notices import Refusal
+from ..notices import Notice, Refusal, Remedy
 from ..progress import tracked
+from .analysis import Analysis
 
 FOLDS = 10  # fits, where there is no closed form
+MOST_NAMED = 5  # rows in a notice
 
 
 class LeftOut(NamedTuple):
@@ -52,6 +55,27 @@ def left_out_typicality(model: Model, dataset: Dataset) -> LeftOut:
     return result
 
 
+def outlier_notices(analysis: Analysis) -> list[Notice]:
+    """Names a table's rows that are too far out for chance, which alone puts one row in 1,000 under 0.001."""
+    model = analysis.model
+    if analysis.document.is_made_up or model is None or not has_closed_form(model):
+        return []
+    if outlier_notices not in analysis.memo:
+        analysis.memo[outlier_notices] = left_out_typicality(model, analysis.document.dataset)
+    found = analysis.memo[outlier_notices]
+    outlying = found.outlying
+    far = outlying[found.typicality[outlying] < ATYPICAL / sum(model.counts)]
+    if not len(far):
+        return []
+    wording = N_("Row {rows} is outlying: it lies far from the rest of its class. Check it for a mistake.")
+    if len(far) > 1:
+        wording = N_("Outlying rows, far from the rest of their class: {count}. The furthest are {rows}.")
+    notice = Notice("outlying-rows", wording, count=len(far), rows=[str(row + 1) for row in far[:MOST_NAMED]])
+    if len(far) <= MOST_NAMED:  # more are no slips, but a sign that the classes are not normal
+        notice.remedies += (Remedy(Notice("", N_("Leave out of the fit")), {}, rows=tuple(far.tolist())),)
+    return [notice]
+
+
 def _by_formula(model: Model, dataset: Dataset, result: LeftOut) -> None:
     columns = dataset.positions(model.inputs)
     start = 0
@@ -63,7 +87,8 @@ def _by_formula(model: Model, dataset: Dataset, result: LeftOut) -> None:
             assert isinstance(normal, EstimatedNormal)
             own = batch.labels == dataset.class_names.index(name)
             seen = np.flatnonzero(own & trained)
-            result.squares[start + seen], result.typicality[start + seen] = normal.left_out(features[seen])
+            squares = normal.squared_distances(features[seen])
+            result.squares[start + seen], result.typicality[start + seen] = normal.left_out(squares)
             unseen = np.flatnonzero(own & ~trained)  # a gap kept them out of the fit
             result.typicality[start + unseen] = normal.typicality(features[unseen])
         start += len(batch)

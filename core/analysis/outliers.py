@@ -11,9 +11,10 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..libraries import scipy_special
+from ..models.densities.density import ATYPICAL
+from ..models.densities.normal import estimated_normals
 from .statistics import Statistics
 
-OUTLYING = 0.001  # the tail probability under which a row is called outlying
 SKEWED = 1.0  # the skewness above which a logarithm is tried
 
 
@@ -24,20 +25,14 @@ class Distances(NamedTuple):
     classes: Integers  # positions among the statistics' classes
     squares: Floats  # (x − μ)ᵀ W⁻¹ (x − μ), from the row's own class
     features: int  # the degrees of freedom of the χ² that they follow if the classes are normal with one covariance
-
-    @property
-    def limit(self) -> float:
-        """The squared distance beyond which a row is outlying."""
-        return float(scipy_special.chdtri(self.features, OUTLYING))
+    left_out: Floats  # the squared distance under a mean and a W that have not seen the row; NaN if too few are left
+    typicality: Floats  # the tail of F beyond that
 
     @property
     def outlying(self) -> Integers:
-        """Positions in these arrays, the furthest first."""
-        far = np.flatnonzero(self.squares > self.limit)
-        return far[np.argsort(-self.squares[far], kind="stable")]
-
-    def p(self, at: Integers) -> Floats:
-        return scipy_special.chdtrc(self.features, self.squares[at])
+        """Positions in these arrays, the least typical first."""
+        far = np.flatnonzero(self.typicality < ATYPICAL)
+        return far[np.lexsort((-self.left_out[far], self.typicality[far]))]
 
     def quantiles(self, k: int, most: int) -> Floats:
         """(n, 2): the χ² quantile and the distance of class k's rows. Of many, an even sample and the far end."""
@@ -59,7 +54,15 @@ def distances(statistics: Statistics) -> Distances | None:
         residuals = values - statistics.moments.means.take(classes, axis=0)
         batches.append((rows, classes, statistics.within.squared_distances(residuals)))
     rows, classes, squares = map(np.concatenate, zip(*batches, strict=True))
-    return Distances(rows, classes, squares, len(statistics.kept))
+
+    moments = statistics.moments
+    normals = estimated_normals(moments.means, [statistics.within], moments.counts.tolist(), shared=True, ddof=1)
+    left_out = np.empty(len(rows))
+    typicality = np.empty(len(rows))
+    for k, normal in enumerate(normals):
+        own = classes == k
+        left_out[own], typicality[own] = normal.left_out(squares[own])
+    return Distances(rows, classes, squares, len(statistics.kept), left_out, typicality)
 
 
 def scores(statistics: Statistics) -> Floats:

@@ -125,7 +125,8 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
     if opened.reading:
         spec, notices = default_model(document.dataset, spec)
     # Costs and losses that were asked for reach `fit`, which refuses them where they mean nothing.
-    asked_for = {name: getattr(spec, name) for name in ("costs", "loss", "reject", "sensitivity") if name in given}
+    deciding = ("costs", "loss", "reject", "none_below", "sensitivity")
+    asked_for = {name: getattr(spec, name) for name in deciding if name in given}
     try:
         model = fit(document.dataset, spec.effective.changed(**asked_for))
     except Refusal as refusal:

@@ -11,6 +11,7 @@ from ..analysis.evaluation.cross_validation import Evaluation, predict_test
 from ..analysis.evaluation.metrics import Metrics
 from ..analysis.evaluation.predictions import Predictions, answer_notices
 from ..analysis.evaluation.ranking import rank_models
+from ..analysis.left_out import outlier_notices
 from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
 from ..content.plain import plain_text
@@ -51,6 +52,7 @@ def run_fit(arguments: Namespace) -> None:
 
     evaluations = {}
     with progress(_("Evaluating")):
+        remarks += outlier_notices(analysis)
         if arguments.test:
             test, of_test = _read_test(arguments, opened, analysis)
             document = replace(document, test=test)

@@ -63,6 +63,8 @@ def _run(argv: Sequence[str]) -> int:
 def _predict(arguments: Namespace) -> None:
     check_output(arguments, arguments.output, Rows)
     model = load_model(arguments.model_file)
+    if arguments.none_below is not None:
+        model = model.with_none_below(arguments.none_below)
     with progress(_("Predicting")):
         with concerning(arguments.file):
             table = queries.second_table(arguments.file, model, reading_of(arguments, model.missing))

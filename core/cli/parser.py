@@ -88,6 +88,8 @@ def _add_predict(predict: argparse.ArgumentParser) -> None:
     predict.add_argument("-o", "--output", metavar="OUT", help=formats)
     keep = _("only these output columns, in this order; = renames, and row numbers the rows: row=id,predicted=label")
     predict.add_argument("--keep", metavar="A,B", type=name_list, help=keep)
+    none = _("predict (none) for a row whose typicality is under P, such as 0.001")
+    predict.add_argument("--none-below", metavar="P", type=float, help=none)
     add_file_flags(predict.add_argument_group(_("reading a table")), FORMAT_OPTIONS)
 
 

@@ -35,6 +35,9 @@ def check_costs(spec: ModelSpec) -> None:
     if "loss" not in spec.options and (spec.loss or spec.reject is not None):
         wording = N_("{model} gives scores, not probabilities, so it takes no loss table and cannot decline.")
         raise Refusal("bad-setting", wording, model=spec.model)
+    if "none_below" not in spec.options and spec.none_below:
+        wording = N_("{model} learns only where the boundary is, so it cannot tell that a row is like no class.")
+        raise Refusal("bad-setting", wording, model=spec.model)
 
 
 def check_magnitudes(moments: Moments, names: Sequence[str]) -> None:

@@ -61,6 +61,8 @@ def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_
     spec = spec.effective
     _check_columns(dataset, spec)
     model = refit(dataset, spec, lone_class=lone_class)
+    if spec.none_below:
+        model.check_typicality()
     notices += subject_notices(dataset, spec)
     if not notices:
         return model

@@ -18,6 +18,7 @@ from ..notices import Refusal
 from .spec import ModelSpec
 
 DECLINED_NAME = "(reject)"  # stands where a declined row's class would
+NONE_NAME = "(none)"  # the same for a row that is like no class
 
 
 def gives_losses(spec: ModelSpec) -> bool:
@@ -34,7 +35,7 @@ def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
     """The decision among these classes, which may be only some of those that the settings name."""
     costs = np.array([spec.costs.get(name, 1.0) for name in classes])
     if spec.loss is None:
-        return Decision(costs, reject=spec.reject)
+        return Decision(costs, reject=spec.reject, none_below=spec.none_below)
     named = spec.loss if isinstance(spec.loss, dict) else losses_by_name(spec.loss, classes)
     table = 1 - np.eye(len(classes))
     for k, true in enumerate(classes):
@@ -42,7 +43,7 @@ def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
         for j, decided in enumerate(classes):
             if decided in row:
                 table[k, j] = row[decided]
-    return Decision(costs, table, spec.reject)
+    return Decision(costs, table, spec.reject, spec.none_below)
 
 
 def threshold_costs(first: str, second: str, level: float) -> dict[str, float]:
@@ -90,9 +91,10 @@ def check_losses(spec: ModelSpec, classes: Sequence[str]) -> None:
         if name not in classes:
             wording = N_("There is no class “{name}”. The classes are {names}.")
             raise Refusal("unknown-class", wording, name=name, names=classes)
-    if spec.reject is not None and DECLINED_NAME in classes:
-        wording = N_("A class is called “{name}”, which is what a declined row is called. Rename the class.")
-        raise Refusal("bad-name", wording, name=DECLINED_NAME)
+    for setting, name in ((spec.reject, DECLINED_NAME), (spec.none_below, NONE_NAME)):
+        if setting is not None and name in classes:
+            wording = N_("A class is called “{name}”, which is what a declined row is called. Rename the class.")
+            raise Refusal("bad-name", wording, name=name)
 
 
 def with_losses_renamed(spec: ModelSpec, new_names: dict[str, str | None]) -> ModelSpec:

@@ -19,8 +19,8 @@ from ..data.moments import Moments
 from ..language import N_, _
 from ..models.bayes import Bayes, as_bayes
 from ..models.classifier import Classifier
-from ..models.decision import DECLINED, NO_ANSWER, Decision
-from ..models.densities.density import Density
+from ..models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE, Decision
+from ..models.densities.density import ATYPICAL, Density
 from ..models.densities.words import BagOfWords
 from ..models.gaussian import Gaussian
 from ..models.naive_bayes import NaiveBayes
@@ -29,7 +29,7 @@ from ..notices import Notice, Refusal, warn
 from ..progress import on_two_threads, tracked
 from .choices import Selection, Tuning
 from .factors import Factor, factors_of, with_dropped
-from .losses import DECLINED_NAME, decision_of, positive_among
+from .losses import DECLINED_NAME, NONE_NAME, check_losses, decision_of, positive_among
 from .privacy import naming_only, without_residuals, without_unused_values
 from .setting_checks import unknown_choice
 from .spec import ModelSpec
@@ -134,8 +134,8 @@ class Model:
 
     @property
     def answer_names(self) -> tuple[str, ...]:
-        """What to write for each result of `choose`, which is a position here. DECLINED and NO_ANSWER are last."""
-        return (*self.classes, DECLINED_NAME, "")
+        """What to write for each result of `choose`, which is a position here. The negative ones are last."""
+        return (*self.classes, NONE_NAME, DECLINED_NAME, "")
 
     @property
     def number_names(self) -> list[str]:
@@ -243,8 +243,8 @@ class Model:
     @cached_property
     def yardsticks(self) -> Sequence[Density]:
         """For each class, the density of the kept features by which its typicality is measured."""
-        if self.bayes is None or not self.has_typicality:
-            raise Refusal("no-typicality", NO_TYPICALITY, model=self.name)
+        self.check_typicality()
+        assert self.bayes
         if not self.is_estimated:
             return self.bayes.densities
         return self.bayes.yardsticks(self.spec, self.counts)
@@ -320,18 +320,18 @@ class Model:
         return np.hstack([outputs, self.decision.risks(outputs)])
 
     def predict(self, X: ArrayLike | Dataset) -> NDArray[Any]:
-        """(N,): each row's class, as the classes were given; "(reject)" if it is declined; None for no answer."""
+        """(N,): each row's class, as given; "(reject)" if declined; "(none)" if like no class; None for no answer."""
         chosen = self.choose(X)
         classes = list(self.originals or self.classes)
-        # DECLINED and NO_ANSWER count from the end. Without them, the array keeps the type of the classes.
-        if (chosen == DECLINED).any():
-            return np.array([*classes, DECLINED_NAME, None], object)[chosen]
+        # The negative codes count from the end. Without them, the array keeps the type of the classes.
+        if np.isin(chosen, (DECLINED, NONE_OF_THESE)).any():
+            return np.array([*classes, NONE_NAME, DECLINED_NAME, None], object)[chosen]
         if (chosen == NO_ANSWER).any():
             return np.array([*classes, None])[chosen]
         return np.array(classes)[chosen]
 
     def choose(self, X: ArrayLike | Dataset) -> Integers:
-        """(N,): each row's position in `classes`, or DECLINED, or NO_ANSWER."""
+        """(N,): each row's position in `classes`, or NONE_OF_THESE, DECLINED or NO_ANSWER."""
         model, rows, notices = self.query(X)
         chosen = model.choices_of(rows)
         warn([*notices, *model._no_answer_notices(rows, chosen == NO_ANSWER)])
@@ -356,7 +356,26 @@ class Model:
         return self._in_batches(rows, self.classifier.outputs)
 
     def choices_of(self, rows: Floats) -> Integers:
-        return self._in_batches(rows, self.decide)
+        chosen = self._in_batches(rows, self.decide)
+        chosen[self.like_none(rows)] = NONE_OF_THESE
+        return chosen
+
+    def like_none(self, rows: Floats) -> Integers:
+        """The rows that `none_below` keeps from having a class."""
+        if self.spec.none_below is None:
+            return np.empty(0, int)
+        return np.flatnonzero(self.typicality_of(rows) < self.spec.none_below)
+
+    def with_none_below(self, level: float) -> Model:
+        """The same fit, which gives no class to a row whose typicality is under this level."""
+        model = replace(self, spec=self.spec.changed(none_below=level))
+        check_losses(model.spec, model.classes)
+        model.check_typicality()
+        return model
+
+    def check_typicality(self) -> None:
+        if not self.has_typicality:
+            raise Refusal("no-typicality", NO_TYPICALITY, model=self.name)
 
     def typicality_of(self, rows: Floats) -> Floats:
         return self.class_typicality_of(rows).max(axis=1)
@@ -380,6 +399,19 @@ class Model:
     def answer_notices(self, rows: Floats, chosen: Integers) -> list[Notice]:
         """What the user should know about the answers to these rows."""
         return [*self.pipeline.unseen_notices(rows), *self._no_answer_notices(rows, chosen == NO_ANSWER)]
+
+    def typicality_notices(self, typicality: Floats) -> list[Notice]:
+        """Counts the rows that are like none of the classes."""
+        count = int((typicality < ATYPICAL).sum())
+        if not count:
+            return []
+        wording = N_("Rows that are like none of the classes, with a typicality under 0.001: {count} of {rows}.")
+        if self.spec.none_below is None:
+            wording = N_(
+                "Rows that are like none of the classes, with a typicality under 0.001: {count} of {rows}. Their "
+                "posteriors mean little. To give them no class, use --none-below 0.001."
+            )
+        return [Notice("atypical-rows", wording, count=count, rows=len(typicality))]
 
     def _no_answer_notices(self, rows: Floats, unanswered: Flags) -> list[Notice]:
         return [self.no_answer_notice(rows[unanswered])] if unanswered.any() else []

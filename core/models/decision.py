@@ -17,10 +17,12 @@ from .options import Loss, LossTable, Number
 COSTS = Number("costs", "Costs", {}, by="class", above_low=True)
 LOSS = LossTable("loss", "")
 REJECT = Loss("reject", "")
+NONE_BELOW = Number("none_below", "“None of these” under a typicality of", None, high=1, above_low=True)
 SENSITIVITY = Number("sensitivity", "Target sensitivity", None, high=1, above_low=True)
 
 NO_ANSWER = -1
 DECLINED = -2
+NONE_OF_THESE = -3  # the row is like no class. An evaluation counts it as DECLINED.
 TIE = 1e-13  # scores this close, relative to their size, differ only by rounding
 
 
@@ -29,6 +31,11 @@ class Decision(ReadOnlyArrays):
     costs: Floats  # (K,): the cost of missing each class
     table: Floats | None = None  # (K, K), in place of the costs: a row for each true class, a column for each decision
     reject: float | None = None  # the loss of declining, if that is allowed
+    none_below: float | None = None  # the typicality under which a row gets no class. Scores cannot tell; `Model` does.
+
+    @property
+    def may_decline(self) -> bool:
+        return self.reject is not None or self.none_below is not None
 
     @property
     def by_risk(self) -> bool:
@@ -45,6 +52,13 @@ class Decision(ReadOnlyArrays):
         if self.reject is None:
             return table
         return np.column_stack([table, np.full(size, self.reject)])
+
+    @cached_property
+    def charges(self) -> Floats:
+        """`losses`, for every column of a confusion matrix. Without a loss of declining, it costs the worst error."""
+        if self.may_decline and self.reject is None:
+            return np.column_stack([self.losses, self.losses.max(axis=1)])
+        return self.losses
 
     def risks(self, posteriors: Floats) -> Floats:
         """From posteriors (…, K) to the conditional risk of deciding each class (…, K)."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from .classifier import Classifier
-from .decision import COSTS, LOSS, REJECT, SENSITIVITY
+from .decision import COSTS, LOSS, NONE_BELOW, REJECT, SENSITIVITY
 from .gaussian import Gaussian
 from .kernel import Kernel
 from .linear import CodedRegression, LeastSquares
@@ -61,7 +61,7 @@ def _declared_by(models: tuple[type[Classifier], ...]) -> Mapping[str, Option]:
     for model in models:
         for option in model.options:
             found.setdefault(option.name, option)
-    return found | {option.name: option for option in (LOSS, REJECT, SENSITIVITY, *DERIVED)}
+    return found | {option.name: option for option in (LOSS, REJECT, NONE_BELOW, SENSITIVITY, *DERIVED)}
 
 
 def options_of(model: type[Classifier]) -> list[Option]:
@@ -72,6 +72,8 @@ def options_of(model: type[Classifier]) -> list[Option]:
         borrowed.add("alpha")
     if COSTS.name in own | borrowed:  # whatever can weigh its posteriors by costs can do so by losses
         borrowed |= {LOSS.name, REJECT.name, SENSITIVITY.name}
+    if model.generative:
+        borrowed.add(NONE_BELOW.name)
     borrowed -= own
     others = [option for name, option in declared_options().items() if name in borrowed]
     return [*model.options, *others, *DERIVED]

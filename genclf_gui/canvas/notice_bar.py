@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QToolButton, QWidget
 
+from core.analysis.left_out import outlier_notices
 from core.language import N_, _
 from core.notices import Notice, Remedy, one_of_each_kind
 from core.plane.misleading import has_warnings, plane_warnings
@@ -32,6 +33,7 @@ from ..widgets.remedy_button import RemedyButton
 DOT = "●"
 MARGIN = 10  # pixels
 MOST_COVERED = 0.75  # of the height above the bar; a longer list scrolls
+MOST_CHECKED_VALUES = 20_000  # more would delay a frame; the Statistics tab lists their outlying rows
 FITTING = Notice("fitting", N_("Fitting… What is shown is about to change."))
 ONE_CLASS = Notice(
     "one-class", N_("Add points to a second class to see a boundary. A right click adds to the next class.")
@@ -92,6 +94,8 @@ def _about_the_fit(session: Session, theme: Theme) -> list[Entry]:
     if has_warnings(scene):
         of_picture += [Entry.of(notice, theme.warning) for notice in plane_warnings(scene)]
     of_model = [Entry.of(notice, theme.warning) for notice in reversed(analysis.notices)]
+    if analysis.model and len(analysis.document.dataset) * len(analysis.model.features) <= MOST_CHECKED_VALUES:
+        of_model += [Entry.of(notice, theme.warning) for notice in outlier_notices(analysis)]
     of_model += [Entry.of(hint, theme.accent) for hint in analysis.hints]
     of_model.sort(key=lambda entry: not entry.remedies)
     return of_picture + of_model

@@ -13,6 +13,7 @@ from core.analysis.edits.settings import allow_declining, clear_losses, loss_tab
 from core.data.conversion import typed_fraction
 from core.explanations.losses import rule_lines
 from core.language import _
+from core.models.densities.density import ATYPICAL
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import (
@@ -73,13 +74,19 @@ class LossEditor(SessionView):
         self._declines.setObjectName("declines")
         self._reject = configured(FractionField(_("Loss of declining"), self._type_reject), objectName="reject")
         self._reject.setFixedWidth(self.theme.px(64))
+        self._says_none = check_box(_("Say “none of these” under a typicality of"), self._set_saying_none)
+        self._says_none.setObjectName("says-none")
+        self._none_below = configured(FractionField(_("Least typicality"), self._type_none), objectName="none-below")
+        self._none_below.setFixedWidth(self.theme.px(64))
         self._regions = check_box(_("Colour the map by decision"), self._show_regions)
         self._rule = configured(label(wrap=True), objectName="loss-rule")
         self._error_label = label(role="error", wrap=True)
         self.reset = button(_("Reset"), lambda: self._apply(clear_losses))
         about = label(_("What each decision loses under each true class. Fractions such as 1/3 work."), "quiet", True)
         declining = row(self._declines, self._reject, None)
-        self.setLayout(column(about, self._holder, declining, self._regions, self._rule, self._error_label, spacing=8))
+        saying_none = row(self._says_none, self._none_below, None)
+        parts = (about, self._holder, declining, saying_none, self._regions, self._rule, self._error_label)
+        self.setLayout(column(*parts, spacing=8))
         self.setMinimumWidth(self.theme.px(300))
         self.session.typing_wanted.connect(self._finish_typing)
 
@@ -104,8 +111,15 @@ class LossEditor(SessionView):
             self._reject.show_text("")
         else:
             self._reject.show_number(spec.reject)
+        set_checked(self._says_none, spec.none_below is not None)
+        self._says_none.setEnabled(spec.none_below is not None or bool(model and model.has_typicality))
+        self._none_below.setEnabled(spec.none_below is not None)
+        if spec.none_below is None:
+            self._none_below.show_text("")
+        else:
+            self._none_below.show_number(spec.none_below)
         set_checked(self._regions, self.session.view.map == "regions")
-        self.reset.setEnabled(bool(spec.loss or spec.costs or spec.reject is not None))
+        self.reset.setEnabled(bool(spec.loss or spec.costs or spec.none_below or spec.reject is not None))
         if model and not model.probabilistic:
             self._rule.setText(_("This model gives scores, not probabilities, so it takes no losses."))
         elif model and self.session.analysis.decides:
@@ -167,6 +181,13 @@ class LossEditor(SessionView):
         else:
             self._apply(lambda document: set_spec(document, reject=None))
 
+    def _type_none(self, text: str) -> None:
+        title = _("Least typicality")
+        self._apply(lambda document: set_spec(document, none_below=float(typed_fraction(text, title))))
+
+    def _set_saying_none(self, on: bool) -> None:
+        self._apply(lambda document: set_spec(document, none_below=ATYPICAL if on else None))
+
     def _apply(self, edit: Edit) -> None:
         session = self.session
         before = self.session.document
@@ -190,5 +211,5 @@ class LossEditor(SessionView):
         self.session.set_view(map="regions" if on else "posterior")
 
     def _finish_typing(self) -> None:
-        for field in (*self._fields.values(), self._reject):
+        for field in (*self._fields.values(), self._reject, self._none_below):
             field.finish()

@@ -250,4 +250,4 @@ def allow_declining(document: Document) -> Document:
 
 def clear_losses(document: Document) -> Document:
     """Every error costs 1 again, and no row is declined."""
-    return set_spec(document, loss=None, costs={}, reject=None)
+    return set_spec(document, loss=None, costs={}, reject=None, none_below=None)

@@ -120,6 +120,7 @@ def cross_validate(
         scores = known
         chosen = decision.choose(known.T)
 
+    like_none = np.zeros(len(labels), bool)
     unscored = np.isnan(scores).any(axis=1)
     for held in tracked(rows_of_folds(np.where(unscored, folds, NO_FOLD))):
         try:
@@ -128,10 +129,13 @@ def cross_validate(
             wording = N_("With some rows held out, the rest cannot be fitted. {reason}")
             raise groups.refusal(wording, reason=refusal.notice) from refusal
         positions = [names.index(name) for name in model.classes]
-        held_scores = model.scores(dataset.rows(held).take(dataset.positions(model.inputs), axis=1))
+        held_rows = dataset.rows(held).take(dataset.positions(model.inputs), axis=1)
+        held_scores = model.scores(held_rows)
         scores[held] = -np.inf  # a rare class may be absent from a fold
         scores[held[:, None], positions] = held_scores
         chosen[held] = np.array([*positions, DECLINED, NO_ANSWER])[model.decide(held_scores)]
+        like_none[held[model.like_none(held_rows)]] = True
+    chosen[like_none] = DECLINED
 
     position_among_present = np.cumsum(present) - 1
     truth = np.where(folds == NO_FOLD, UNLABELLED, position_among_present[labels])
@@ -152,6 +156,7 @@ def cross_validate(
         decision,
         positive,
         remarks,
+        like_none,
         commonest=int(np.bincount(position_among_present[labels[trained]]).argmax()),
         unseen=True,
         cross_validated=cross_validated,
@@ -235,7 +240,7 @@ def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: 
 
     `model` is the fit of `spec` to all of `dataset`, which has only its inputs. None if there is no closed form.
     """
-    if spec.tune or spec.stepwise or spec.sensitivity:
+    if spec.tune or spec.stepwise or spec.sensitivity or spec.none_below:
         return None
     equivalent_spec = equivalent(spec.effective, dataset.columns)
     if equivalent_spec and all(block.finite for block in dataset.blocks):

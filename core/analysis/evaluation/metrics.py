@@ -50,7 +50,7 @@ class Metrics:
             return None
         if not self.predictions.rows:
             return np.nan
-        return float((self.predictions.confusion * decision.losses).sum() / self.predictions.rows)
+        return float((self.predictions.confusion * decision.charges).sum() / self.predictions.rows)
 
     @property
     def precision(self) -> Floats:
@@ -252,7 +252,9 @@ class Metrics:
         """For a report."""
         entry = {name: getattr(self.predictions, name) for name in ("rows", "errors", "unanswered", "confusion")}
         if self.mean_loss is not None:
-            entry |= {"mean_loss": self.mean_loss, "rejected": self.predictions.rejected}
+            entry["mean_loss"] = self.mean_loss
+        if self.mean_loss is not None or self.predictions.may_decline:
+            entry["rejected"] = self.predictions.rejected
         entry |= {name: getattr(self, name) for name in MEASURES}
         entry["baseline_errors"] = self.baseline_errors
         if not self.predictions.unseen:

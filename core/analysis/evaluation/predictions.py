@@ -12,6 +12,7 @@ from ...arrays import Flags, Floats, Integers
 from ...caching import cached_property
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Dataset
+from ...fitting.losses import DECLINED_NAME, NONE_NAME
 from ...fitting.model import Model
 from ...fitting.spec import ModelSpec
 from ...models.decision import DECLINED, NO_ANSWER, Decision
@@ -34,6 +35,7 @@ class Predictions:
     decision: Decision | None = None  # among `classes`
     positive: int | None = None  # the position of the positive class, if one was named
     remarks: tuple[Notice, ...] = ()  # what must be said wherever its error is shown
+    like_none: Flags | None = None  # (N,): which of the declined rows are so for being like no class
     commonest: int = 0  # the position of the commonest training class, which the baseline always predicts
     unseen: bool = False  # whether the rows are new to the model. Only then does an error rate have an interval.
     cross_validated: bool = False  # whether several fits, which share training rows, gave the answers
@@ -66,7 +68,21 @@ class Predictions:
 
     @property
     def may_decline(self) -> bool:
-        return self.decision is not None and self.decision.reject is not None
+        return self.decision is not None and self.decision.may_decline
+
+    @property
+    def declined_name(self) -> str:
+        """The heading of the last column of `confusion`."""
+        assert self.decision
+        if self.decision.none_below is None:
+            return DECLINED_NAME
+        return NONE_NAME if self.decision.reject is None else f"{DECLINED_NAME} {NONE_NAME}"
+
+    def answer_name(self, row: int) -> str:
+        """What a table writes for this row's prediction."""
+        if self.like_none is not None and self.like_none[row]:
+            return NONE_NAME
+        return (*self.classes, DECLINED_NAME, "")[self.chosen[row]]  # DECLINED and NO_ANSWER count from the end
 
     @property
     def rejected(self) -> int:
@@ -146,6 +162,7 @@ def predict_rows(
     N = len(dataset)
     K = len(model.classes)
     chosen = np.empty(N, np.int16)
+    like_none = np.zeros(N, bool) if model.spec.none_below else None
     kept_scores = np.empty((K, N)).T if N * K <= MOST_KEPT_SCORES else None
     margins = np.zeros(N, np.float32) if N > FEW_ROWS else None
     start = 0
@@ -154,6 +171,10 @@ def predict_rows(
         rows = batch.values if uses_every_column else batch.values.take(columns, axis=1)
         scores = model.scores(rows)
         chosen[here] = model.decide(scores)
+        if like_none is not None:
+            unlike = start + model.like_none(rows)
+            like_none[unlike] = True
+            chosen[unlike] = DECLINED
         if kept_scores is not None:
             kept_scores[here] = scores
         if training and not model.spec.uses_incomplete_rows and batch.complete is not None:
@@ -176,6 +197,7 @@ def predict_rows(
         model.decision,
         positive,
         remarks,
+        like_none,
         commonest=_commonest_class(model),
     )
     if N > FEW_ROWS:

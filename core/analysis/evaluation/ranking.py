@@ -115,8 +115,9 @@ def rank_models(document: Document, scheme: Scheme) -> Ranking:
     refusals: dict[str, Refusal] = {}
     for name in tracked(list(specs)):
         try:
-            check_costs(specs[name].changed(costs={}, loss=None, reject=None))  # a sensitivity needs a threshold
-            outcomes[name] = _outcome(evaluate_scheme(replace(document, spec=specs[name]), scheme))
+            spec = specs[name].changed(none_below=None)  # or a model could win by passing over the hard rows
+            check_costs(spec.changed(costs={}, loss=None, reject=None))  # a sensitivity needs a threshold
+            outcomes[name] = _outcome(evaluate_scheme(replace(document, spec=spec), scheme))
         except Refusal as refusal:
             refusals[name] = refusal
     if not outcomes:

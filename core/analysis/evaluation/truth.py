@@ -19,7 +19,7 @@ from ...fitting.problems.problem import GivenProblem
 from ...fitting.spec import ModelSpec
 from ...fitting.steps.pipeline import Pipeline
 from ...libraries import scipy_qmc, scipy_special
-from ...models.decision import DECLINED
+from ...models.decision import DECLINED, NONE_OF_THESE
 from ...models.gaussian import Gaussian
 from ...notices import Refusal
 from ..document import Document
@@ -81,7 +81,7 @@ def true_error(model: Model, truth: Model) -> float:
     error = 0.0
     for k, name in enumerate(truth.classes):
         points, weights = _points_of(truth, k)
-        harmless = [DECLINED, *(at for at, own in enumerate(model.classes) if own == name)]
+        harmless = [DECLINED, NONE_OF_THESE, *(at for at, own in enumerate(model.classes) if own == name)]
         wrong = ~np.isin(model.choices_of(points[:, columns]), harmless)
         error += truth.bayes.priors[k] * np.average(wrong, weights=weights)
     return float(error)

@@ -18,7 +18,6 @@ from ...content.numbers import number, percent, setting, with_same_places
 from ...content.pages import Part, Results, captioned
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Dataset
-from ...fitting.losses import DECLINED_NAME
 from ...fitting.sensitivity import level_of
 from ...language import _
 from .charts import calibration_chart, learning_chart, roc_chart, threshold_chart
@@ -236,7 +235,7 @@ def confusion_grid(metrics: Metrics, selectable: bool = False) -> ResultGrid:
     predictions = metrics.predictions
     classes = predictions.classes
     counts = predictions.confusion
-    declined = [DECLINED_NAME] if predictions.may_decline else []
+    declined = [predictions.declined_name] if predictions.may_decline else []
 
     def rows_behind(true: int, column: int) -> Integers:
         return predictions.rows_in_cell(true, column - 1) if column else np.flatnonzero(predictions.truth == true)

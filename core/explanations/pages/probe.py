@@ -11,11 +11,12 @@ from ...content.elements import Content, Heading, Paragraph
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...language import _
-from ...models.decision import DECLINED, NO_ANSWER
+from ...models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE
 from ..families.table import family_of
 from ..family import AnyFamily
 from ..losses import risk_content, weighs_errors
 from ..notation import Notation
+from ..typicality import typicality_verdict, typicality_working
 
 
 def probe_row(model: Model, probe: Mapping[str, float] | None) -> Floats | None:
@@ -33,17 +34,22 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1)) -> 
 
     family = family_of(model)
     x = model.pipeline.encode(row[None])[0]
-    content: Content = [_answer_heading(model, int(chosen[0]))]
+    answer = NONE_OF_THESE if len(model.like_none(row[None])) else int(chosen[0])
+    content: Content = [_answer_heading(model, answer)]
     content += family.answer_table(row, scores[0])
+    content += typicality_verdict(model, x)
     if answered and weighs_errors(model):
         content += risk_content(model, family.parameters.posteriors(x), int(chosen[0]))
     content += family.probe_details(x, pair)
     if model.probabilistic and len(model.classes) > 1 and answered:
         content += _log_odds(family, row, scores[0], pair)
+    content += typicality_working(model, x)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
 
 
 def _answer_heading(model: Model, chosen: int) -> Heading:
+    if chosen == NONE_OF_THESE:
+        return Heading(_("None of these"))
     if chosen in (DECLINED, NO_ANSWER):
         return Heading(_("Declined") if chosen == DECLINED else _("No answer"))
     return Heading(_("Predicted: {name}").format(name=model.classes[chosen]), model.classes[chosen])

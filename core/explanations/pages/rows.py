@@ -14,7 +14,6 @@ from ...caching import cached_property
 from ...content.elements import Exp
 from ...content.numbers import number, posterior_name, risk_name, value_text
 from ...data.conversion import cell_text
-from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
 from ...language import _
 from ...models.decision import DECLINED
@@ -104,8 +103,7 @@ class AnsweredRows:
             elif self.predictions is None:
                 by_column.append(["…" if self.analysis.decides else ""] * len(rows))
             elif column == PREDICTED:
-                names = (*self.predictions.classes, DECLINED_NAME, "")  # DECLINED and NO_ANSWER count from the end
-                by_column.append([names[k] for k in self.predictions.chosen[rows].tolist()])
+                by_column.append([self.predictions.answer_name(row) for row in rows])
             else:
                 if outputs is None:
                     outputs = self._outputs_of(tuple(rows.tolist()))

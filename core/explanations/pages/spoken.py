@@ -13,7 +13,7 @@ from ...content.charts import Axis, Chart, Series
 from ...content.numbers import number
 from ...fitting.noise import Noise
 from ...language import _, join_sentences
-from ...models.decision import DECLINED, NO_ANSWER
+from ...models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE
 from ...plane.misleading import has_warnings, plane_warnings
 from ...plane.probing import probed
 from ...plane.scene import Scene
@@ -94,7 +94,7 @@ def _probe_sentence(analysis: Analysis, view: View) -> str:
     chosen = int(model.choices_of(sample[None])[0])
     if chosen == NO_ANSWER:
         return _("The probe gets no answer.")
-    if chosen == DECLINED:
+    if chosen in (DECLINED, NONE_OF_THESE):
         return _("The probe is declined.")
     name = model.classes[chosen]
     if not model.probabilistic:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ...analysis.analysis import Analysis
-from ...analysis.outliers import OUTLYING, Distances, distances, helped_by_a_log
+from ...analysis.outliers import Distances, distances, helped_by_a_log
 from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Floats, Integers
 from ...content.charts import Axis, Chart, Series, linear_axis
@@ -19,6 +19,7 @@ from ...content.pages import Part, captioned, folded_section, section
 from ...fitting.choices import Selection
 from ...fitting.spec import ModelSpec
 from ...language import N_, _, join_sentences
+from ...models.densities.density import ATYPICAL
 from ...notices import Notice, Remedy
 from .canonical import SIGNIFICANT, STRICT, canonical_chart, canonical_page, df_cell, p_cell, p_text
 from .cases import cases_page
@@ -159,22 +160,22 @@ def _quantiles_if_any(statistics: Statistics) -> Chart | None:
 
 def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
     far = found.outlying
-    expected = number(OUTLYING * len(found.rows), 2)
+    expected = number(ATYPICAL * len(found.rows), 2)
+    if np.isnan(found.typicality).all():
+        return [Heading(_("Outlying rows")), Paragraph(_("The rows are too few to judge each by the others."))]
     if not len(far):
-        words = _(
-            "No row is outlying. The largest squared distance from a class's mean is {largest:.1f}, and it takes "
-            "{limit:.1f} to reach p = 0.001."
-        )
-        return [Heading(_("Outlying rows")), Paragraph(words.format(largest=found.squares.max(), limit=found.limit))]
+        words = _("No row is outlying. Judged by the other rows, the least typical has {p}, which is not under 0.001.")
+        least = p_text(float(np.nanmin(found.typicality)))
+        return [Heading(_("Outlying rows")), Paragraph(words.format(p=least))]
     listed = far[:MOST_OUTLIERS]
     rows: list[list[Cell]] = [
         [
             int(found.rows[at]) + 1,
             statistics.classes[found.classes[at]],
-            aligned(float(found.squares[at]), 1),
+            aligned(float(found.left_out[at]), 1),
             p_cell(p),
         ]
-        for at, p in zip(listed.tolist(), found.p(listed).tolist(), strict=True)
+        for at, p in zip(listed.tolist(), found.typicality[listed].tolist(), strict=True)
     ]
 
     def row_behind(i: int, _j: int) -> Integers:
@@ -182,9 +183,9 @@ def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
 
     grid = ResultGrid([_("Row"), _("Class"), _("Distance²"), "p"], rows, "outliers", True, rows_behind=row_behind)
     words = _(
-        "Rows whose squared distance from their class's mean is above {limit:.1f}, where p = 0.001: {count}. Chance "
-        "alone would give about {expected}."
-    ).format(limit=found.limit, count=number(len(far)), expected=expected)
+        "Rows whose typicality p for their own class is under 0.001: {count}. Chance alone would give about "
+        "{expected}. Each is judged by a mean and a pooled covariance that were found without it."
+    ).format(count=number(len(far)), expected=expected)
     if len(listed) < len(far):
         words = join_sentences(words, _("The furthest {count} are listed.").format(count=len(listed)))
     return section(_("Outlying rows"), grid, words)

@@ -15,13 +15,17 @@ from ...fitting.model import Model
 from ...fitting.steps.derived import Products, Transform
 from ...fitting.steps.discretise import Discretise
 from ...fitting.steps.step import Drop, FeatureStep, Indicators
+from ...language import N_
 from ...models.decision import TIE
-from ...notices import Notice
+from ...notices import Notice, Refusal
 from ..origin import UNKNOWN_ORIGIN, Origin
 from ..saved.model import class_values
 
 
 def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKNOWN_ORIGIN) -> str:
+    if model.spec.none_below:
+        wording = N_("A Python module has no typicality, so it cannot say “none of these”. Save the model as .json.")
+        raise Refusal("no-template", wording)
     model = model.for_saving()
     constants = _constants(model, notices, origin)
     functions = [_NUMBERS_AND_WORDS if "WORDS" in constants else _NUMBERS]

@@ -109,22 +109,29 @@ def write_csv(path: PathLike, rows: Rows) -> list[Notice]:
 
 
 def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]], list[Notice]]:
-    """The table's own columns, `predicted`, and then each class's posterior and risk; and the notices about them."""
+    """The table's own columns, `predicted`, each class's posterior and risk, and `typicality`; and the notices."""
     model = model.for_texts(query.columns)
     outputs = model.numbers(model.outputs_of(query.rows))
     chosen = model.choices_of(query.rows)
+    added = ["predicted", *model.number_names]
+    notices = [*query.notices, *model.answer_notices(query.rows, chosen)]
+    if model.has_typicality:
+        typicality = model.typicality_of(query.rows)
+        outputs = np.column_stack([outputs, typicality])
+        added.append("typicality")
+        notices += model.typicality_notices(typicality)
     table = query.table
     names = model.answer_names
 
     def rows() -> Iterator[list[object]]:
-        yield with_added(table.names, ["predicted", *model.number_names])
+        yield with_added(table.names, added)
         for start in tracked(range(0, len(table), BATCH)):
             batch = slice(start, start + BATCH)
             own_cells = zip(*(table.texts(j, batch).to_pylist() for j in range(len(table.names))), strict=True)
             for cells, k, numbers in zip(own_cells, chosen[batch].tolist(), outputs[batch].tolist(), strict=True):
                 yield [*cells, names[k], *numbers]
 
-    return rows(), [*query.notices, *model.answer_notices(query.rows, chosen)]
+    return rows(), notices
 
 
 def scene_rows(scene: Scene, positions: Integers | None = None) -> Iterator[list[object]]:
@@ -168,7 +175,6 @@ def _answered_rows(
 ) -> Iterator[list[object]]:
     """A dataset's own columns and class, `predicted`, the posteriors, and any folds; of every row, or those wanted."""
     model = replace(model, classes=predictions.classes)  # the folds may know a class that has no complete row
-    names = model.answer_names
     own_rows = point_rows(dataset)
     added = ["predicted", *model.number_names]
     if folds is not None:
@@ -181,7 +187,7 @@ def _answered_rows(
             cells = next(own_rows)
             if wanted is not None and not wanted[i]:
                 continue
-            row = [*cells, names[predictions.chosen[i]], *numbers]
+            row = [*cells, predictions.answer_name(i), *numbers]
             if folds is not None:
                 row.append("" if folds[i] == NO_FOLD else int(folds[i]) + 1)
             yield row

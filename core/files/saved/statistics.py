@@ -100,10 +100,10 @@ def _outliers(statistics: Statistics) -> dict[str, Any] | None:
         {
             "row": found.rows[at] + 1,
             "class": statistics.classes[found.classes[at]],
-            "distance2": found.squares[at],
+            "distance2": found.left_out[at],
             "p": p,
         }
-        for at, p in zip(listed, found.p(listed), strict=True)
+        for at, p in zip(listed, found.typicality[listed], strict=True)
     ]
     return {"count": len(outlying), "furthest": furthest}
 

@@ -27,7 +27,7 @@ from ..steps.pipeline import Pipeline
 from .checks import check_problem
 from .problem import GivenProblem
 
-DECISION_SETTINGS = ("costs", "loss", "reject", "positive")  # those that turn posteriors into decisions
+DECISION_SETTINGS = ("costs", "loss", "reject", "none_below", "positive")  # they turn posteriors into decisions
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

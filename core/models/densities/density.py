@@ -36,6 +36,10 @@ class Component(Protocol):
 
     def log_pdf_with_gaps(self, rows: Floats) -> Floats: ...
 
+    def squared_distances(self, rows: Floats) -> Floats: ...
+
+    def tail_beyond(self, squares: Floats, D: int) -> Floats: ...
+
 
 class Density(ReadOnlyArrays, ABC):
     """One class's p(x | C). A subclass is a frozen dataclass of its parameters, with these three methods."""
@@ -91,8 +95,15 @@ class Density(ReadOnlyArrays, ABC):
                 chances[members] = self._tail(rows[members][:, present], present)
         return chances
 
+    def as_normal(self, columns: list[int]) -> Component | None:
+        """The density of these features, if it is one Gaussian."""
+        return None
+
     def _tail(self, rows: Floats, columns: list[int]) -> Floats:
         """The typicality of rows that have just these features. Without a formula, it is a share of seeded samples."""
+        normal = self.as_normal(columns)
+        if normal:
+            return normal.tail_beyond(normal.squared_distances(rows), len(columns))
         marginal = self.marginal(columns)
         reference = self._references.get(tuple(columns))
         if reference is None:
@@ -205,11 +216,11 @@ class Product(Density):
     def has_typicality(self) -> bool:
         return all(factor.has_typicality for factor in self.factors)
 
-    def _tail(self, rows: Floats, columns: list[int]) -> Floats:
+    def as_normal(self, columns: list[int]) -> Component | None:
         for group, factor in zip(self.groups, self.factors, strict=True):
-            if set(columns) <= set(group):  # one factor decides, and it may have a formula
-                return factor._tail(rows, [group.index(column) for column in columns])
-        return super()._tail(rows, columns)
+            if set(columns) <= set(group):
+                return factor.as_normal([group.index(column) for column in columns])
+        return None
 
     @property
     def parameter_count(self) -> int:

@@ -44,10 +44,8 @@ class Mixture(Density):
             rows[sources == m] = normal.sample(int((sources == m).sum()), random)
         return rows
 
-    def _tail(self, rows: Floats, columns: list[int]) -> Floats:
-        if len(self.normals) == 1:
-            return self.normals[0]._tail(rows, columns)
-        return super()._tail(rows, columns)
+    def as_normal(self, columns: list[int]) -> Normal | None:
+        return self.normals[0].as_normal(columns) if len(self.normals) == 1 else None
 
     def quadratic(self, origin: Floats | None = None) -> Quadratic | None:
         return self.normals[0].quadratic(origin) if len(self.normals) == 1 else None

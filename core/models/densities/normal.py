@@ -13,10 +13,10 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.moments import Moments
-from ...libraries import scipy_special
 from ..covariance import Covariance, free_entries
 from ..low_rank import LowRank
 from ..quadratic import Quadratic
+from ..tails import chi2_tail, f_tail
 from .density import Density, grouped_by_gaps
 
 LOG_2PI = float(np.log(2 * np.pi))
@@ -42,14 +42,14 @@ class Normal(Density):
             squares = self.covariance.squared_distances(rows - self.mean)
         return np.where(np.isnan(squares), np.inf, squares)
 
-    def _tail(self, rows: Floats, columns: list[int]) -> Floats:
-        whole = columns == list(range(len(self.mean)))
-        normal = self if whole else self.marginal(columns)
-        return self.tail_beyond(normal.squared_distances(rows), len(columns))
+    def as_normal(self, columns: list[int]) -> Normal:
+        if columns == list(range(len(self.mean))):
+            return self
+        return replace(self, mean=self.mean[columns], covariance=self.covariance.marginal(columns))
 
     def tail_beyond(self, squares: Floats, D: int) -> Floats:
         """The chance that a new member's d², over D features, is above these. It follows χ²(D)."""
-        return scipy_special.chdtrc(D, squares)
+        return chi2_tail(D, squares)
 
     def log_terms(self, x: Floats) -> Floats:
         """(D,): ln p(x_j) for each feature of one row. Under a diagonal Σ they add up to ln p(x)."""
@@ -96,21 +96,21 @@ class EstimatedNormal(Normal):
         return squares * (self.n / (self.n + 1) * (self.nu - D + 1) / (self.nu * D))
 
     def tail_beyond(self, squares: Floats, D: int) -> Floats:
-        return scipy_special.fdtrc(D, self.nu - D + 1, self.f_statistic(squares, D))
+        return f_tail(D, self.nu - D + 1, self.f_statistic(squares, D))
 
-    def left_out(self, rows: Floats) -> tuple[Floats, Floats]:
-        """The d² and the typicality of rows that it was estimated from, each as if estimated without that row.
+    def left_out(self, squares: Floats) -> tuple[Floats, Floats]:
+        """From the d² of its own rows, each one's d² and typicality under estimates without that row.
 
         `leave_one_out.py` explains the leverage h. Both are NaN if the other rows are too few for a covariance.
         """
         D = len(self.mean)
         if self.n < 2 or self.nu <= D:
-            return np.full(len(rows), np.nan), np.full(len(rows), np.nan)
+            return np.full(len(squares), np.nan), np.full(len(squares), np.nan)
         f = self.n / (self.n - 1)
-        h = f * self.squared_distances(rows) / self.nu
+        h = f * squares / self.nu
         left = np.maximum(1 - h, np.finfo(float).eps)
-        squares = (self.nu - 1) * f * h / left
-        return squares, replace(self, n=self.n - 1, nu=self.nu - 1).tail_beyond(squares, D)
+        without = (self.nu - 1) * f * h / left
+        return without, replace(self, n=self.n - 1, nu=self.nu - 1).tail_beyond(without, D)
 
 
 def estimated_normals(

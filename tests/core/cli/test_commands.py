@@ -53,7 +53,7 @@ def test_predict_numbers_the_rows_and_renames_columns(genclf, tmp_path):
     assert kept("x\n9\n1\n", "row=id,predicted=label") == ["id,label", "1,b", "2,a"]
     assert kept("row,x\n70,9\n", "row=id,predicted") == ["id,predicted", "70,b"]
     assert kept("x,x=y\n9,5\n", "x=y,x=y=z,x=w") == ["x=y,z,w", "5,5,9"]
-    assert kept("x\n9\n", "predicted=label,*")[0] == "label,x,P(a),P(b)"
+    assert kept("x\n9\n", "predicted=label,*")[0] == "label,x,P(a),P(b),typicality"
     assert genclf("predict", saved, data, "--keep", "row=x,x")[:2] == (2, "")
 
 
@@ -171,3 +171,18 @@ def test_a_flag_may_name_a_numeric_class_by_its_value(genclf, tmp_path):
     path = written(tmp_path / "t.csv", "x,class\n1,0.0\n2,0.0\n5,1.0\n7,1.0\n")
     found = fit_report(genclf, path, "--priors", "0=1,1=3", "--costs", "1=2", "--classes", "0,1", "--folds", 2)
     assert [(entry["prior"], entry.get("cost")) for entry in found["classes"]] == [(0.25, None), (0.75, 2)]
+
+
+def test_a_mistyped_value_is_named_by_fit_and_gets_no_class_from_predict(genclf, tmp_path):
+    X, y = clouds(20, 2, 2)
+    clean = as_csv(tmp_path / "clean.csv", X + 190, y)
+    X[6, 0] += 1720
+    mistyped = as_csv(tmp_path / "mistyped.csv", X + 190, y)
+    assert "Row 7 is outlying" in genclf("fit", mistyped)[2]
+    assert "outlying" not in genclf("fit", clean, "-o", tmp_path / "m.json")[2]
+
+    _status, printed, notices = genclf("predict", tmp_path / "m.json", mistyped, "--none-below", 0.001)
+    rows = list(csv.reader(printed.splitlines()))
+    assert rows[0][-1] == "typicality" and "1 of 20" in notices
+    assert [number for number, row in enumerate(rows) if "(none)" in row] == [7]
+    assert genclf("fit", clean, "--model", "logistic", "--none-below", 0.001)[0] == 2

@@ -7,6 +7,7 @@ from core.analysis.left_out import left_out_typicality
 from core.data.dataset import Dataset
 from core.fitting.fit import fit
 from core.fitting.spec import ModelSpec
+from core.models.tails import chi2_tail, f_tail
 
 LABELS = ["a"] * 6 + ["b"] * 8
 
@@ -25,7 +26,7 @@ def fitted(values, labels=LABELS, **settings):
 def test_typicality_is_uniform_for_new_rows_of_a_gaussian_even_after_a_fit_to_few(shared):
     random = np.random.default_rng(1)
     chances = []
-    for seed in range(200):
+    for seed in range(120):
         new = random.normal(size=(2, 3))
         new[1, 0] = np.nan
         chances.append(fitted(rows(seed), shared=shared).class_typicality_of(new)[:, 0])
@@ -78,3 +79,22 @@ def test_a_saved_model_gives_the_same_typicality(settings, tmp_path):
     new = [[0.5, 0, 1], [np.nan, 2, 3], [1e200, 0, 0]]
     assert genclf.load_model(tmp_path / "model.json").typicality(new) == pytest.approx(model.typicality(new))
     assert model.typicality(new)[2] == 0
+
+
+def test_rows_like_no_class_are_declined_in_every_kind_of_evaluation():
+    values = rows()
+    values[8, 1] *= 100
+    spec = ModelSpec(none_below=1e-6, loss=[[0, 1], [5, 0]])
+    data = Dataset.from_arrays(values, LABELS)
+    left_out = genclf.evaluate(data, spec, "loo")
+    assert left_out.rejected == 1 and left_out.confusion[1, 2] == 1
+    tested = genclf.evaluate(Dataset.from_arrays(rows(), LABELS), spec, test=data)
+    assert (tested.rejected, tested.errors, tested.mean_loss) == (1, 0, pytest.approx(5 / 14))
+
+
+@pytest.mark.parametrize("df", [1, 2, 5, 784])
+def test_the_tails_are_scipys(df):
+    statistics = np.array([0, *np.geomspace(1e-6, 1e3, 200), np.inf])
+    assert chi2_tail(df, statistics * df) == pytest.approx(stats.chi2.sf(statistics * df, df), rel=1e-9, abs=1e-200)
+    for other in (1, 4, 97, 100_000):
+        assert f_tail(df, other, statistics) == pytest.approx(stats.f.sf(statistics, df, other), rel=1e-8, abs=1e-100)

@@ -45,3 +45,13 @@ def test_a_table_of_messages_opens_as_a_filter_that_explains_a_typed_one(user, t
     user.choose("panel:working")
     assert "Counting words" in user.read("working")
     assert not user.window.context.actions["samples"].isEnabled()
+
+
+def test_a_probe_far_from_every_class_is_said_to_be_like_none(drawn):
+    drawn.press("Probe")
+    drawn.click(-4, 2)
+    drawn.type("x2", "900")
+    assert "like none of the classes" in drawn.read("probe-working")
+    drawn.choose("losses")
+    drawn.press("says-none")
+    assert "None of these" in drawn.read("probe-working")
