@@ -100,6 +100,7 @@ class View:
     bounds: Bounds | None = None  # None: a drawing's frame, or all of a table's rows
     map: MapKind = "posterior"
     hidden: frozenset[Layer] = frozenset({"test"})
+    fade: bool = False  # whether the map fades where no class is typical
     selected: int = 0  # the class that clicks add to, and that a one-class map shows
     no_class: bool = False  # whether clicks add points without a class instead
     pair: tuple[int, int] = (0, 1)  # the classes whose log odds are shown, among those that have rows

@@ -57,6 +57,8 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
         raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
     if view.resampling.count and why_no_resamples(scene):
         raise Refusal("bad-setting", "{reason}", reason=plain_notice(why_no_resamples(scene)))
+    if view.fade and scene.why_no_fading:
+        notices.append(plain_notice(scene.why_no_fading))
 
     if ax is None:
         _figure, ax = pyplot.subplots(figsize=(6.5, 5.2), layout="constrained")
@@ -88,6 +90,7 @@ def _view(model: Model, data: Dataset, options: Mapping[str, Any]) -> View:
         axes=axes,
         fisher=options["fisher"],
         map=options["map"],
+        fade=options["fade"],
         selected=data.class_names.index(shown_class),
         hidden=frozenset({"test", *options["hide"]}),
     )

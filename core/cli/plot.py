@@ -10,6 +10,7 @@ from ..explanations.pages.statistics import CHARTS
 from ..files.export.formats import Subject, export
 from ..files.export.pictures import GALLERY_STYLE, Animation, Gallery, Plot, StyledChart
 from ..files.figures.options import Page, restyled
+from ..fitting.model import NO_TYPICALITY
 from ..fitting.naming import class_named, matching_all
 from ..fitting.setting_checks import unknown_choice
 from ..language import N_, _
@@ -124,6 +125,10 @@ def _with_map(arguments: Namespace, view: View, analysis: Analysis) -> View:
         if name not in class_names:
             raise unknown_choice("--of", name, class_names)
         view = replace(view, selected=class_names.index(name))
+    if arguments.fade and not analysis.deciding().has_typicality:
+        raise Refusal("no-typicality", NO_TYPICALITY, model=analysis.deciding().name)
+    if arguments.fade is not None:
+        view = replace(view, fade=arguments.fade)
     if arguments.map:
         return replace(view, map=arguments.map)
     if arguments.loss:

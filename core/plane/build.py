@@ -78,6 +78,7 @@ def gallery(like: Scene, bounds: Bounds) -> dict[str, Scene]:
     """Every model on the plane of a scene, with its errors counted, and only what a thumbnail can show."""
     style = replace(like.view.figure, hidden=None)
     view = View(bounds=bounds, hidden=frozenset({"arrow", "errors", "means", "test"}), figure=style)
+    view = replace(view, fade=like.view.fade)
     scenes = {}
     shown = suited_variants(like.analysis.document.dataset, like.analysis.document.spec, like.view.overlays)
     for name, other_document in tracked(list(other_models(like.analysis, shown).items())):

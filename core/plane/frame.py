@@ -108,6 +108,7 @@ class Frame:
             and new.em == old.em
             and new.plane.key == old.plane.key
             and new.view.map == old.view.map
+            and new.view.fade == old.view.fade
             and new.view.selected == old.view.selected
             and new.view.hidden == old.view.hidden
             and new.overlays == old.overlays

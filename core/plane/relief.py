@@ -15,6 +15,7 @@ from ..fitting.model import Model
 from ..language import _
 from ..models.classifier import softmax
 from .colours import Paper, Pixels, packed, rgb
+from .fading import Fading
 from .scene import Scene
 from .surfaces.surface import grid
 
@@ -69,7 +70,10 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
     lit = 0.8 + 0.24 * (normals @ LIGHT) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
     hues = np.array([rgb(label.colour) for label in scene.analysis.class_labels])[winners]
-    tints = rgb(paper.background) + (hues - rgb(paper.background)) * (0.22 + 0.68 * depths)[:, None]
+    strengths = 0.22 + 0.68 * depths
+    if scene.fades:
+        strengths = strengths * _opacities(scene, bounds, floor)[cells].mean(axis=1)
+    tints = rgb(paper.background) + (hues - rgb(paper.background)) * strengths[:, None]
     order = np.argsort(-(corners[:, :, :2].mean(axis=1) @ camera[:2, 2]), kind="stable")
     colours = packed(np.clip(tints * lit[:, None], 0, 255))
 
@@ -80,6 +84,19 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     rise = np.sin(np.radians(elevation)) * 0.72  # of the floor's far corner, at the most
     top = rise + HEIGHT * camera[2, 1] + 0.1
     return Relief(lines, facets[order], colours[order], ticks, titles, bottom=-rise - 0.14, top=top)
+
+
+def _opacities(scene: Scene, bounds: Bounds, floor: Floats) -> Floats:
+    """At each node. They are kept while the surface is turned."""
+    key = _sampling_key(scene, bounds)
+    known_key, opacities = scene.analysis.memo.get(Fading, (None, None))
+    if known_key != key:
+        assert scene.analysis.model
+        assert scene.surface
+        places = (bounds.left, bounds.bottom) + floor * (bounds.right - bounds.left, bounds.top - bounds.bottom)
+        opacities = Fading.of(scene.analysis.model, scene.surface).at(places)
+        scene.analysis.memo[Fading] = key, opacities
+    return opacities
 
 
 class _Heights(NamedTuple):

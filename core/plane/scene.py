@@ -17,10 +17,10 @@ from ..data.blocks import UNLABELLED
 from ..data.columns import ClassLabel
 from ..data.dataset import Dataset
 from ..fitting.folds import NO_FOLD, groups_of
-from ..fitting.model import Model
+from ..fitting.model import NO_TYPICALITY, Model
 from ..fitting.sampling import sample
 from ..fitting.selection import chosen_labels
-from ..language import _
+from ..language import _, join_sentences
 from ..notices import Notice, Refusal
 from .axes import Plane, with_both_bands
 from .boundary import boundary, declined_band, rough_boundary
@@ -28,6 +28,7 @@ from .captions import caption
 from .charts import histograms
 from .colours import LEFT_OUT, Paper
 from .em_progress import EmProgress
+from .fading import Fading
 from .fisher import FisherPlane
 from .gaussians import Ellipse, ellipses_for, responsibility_colours
 from .late import surface_choice
@@ -108,7 +109,10 @@ class Scene:
         model = self.analysis.model
         if model is None or (self.hides_answers and model.is_estimated):
             return ""
-        return caption(model, self.plane, has_map=self.surface is not None, has_rings=self.shows("errors"))
+        words = caption(model, self.plane, has_map=self.surface is not None, has_rings=self.shows("errors"))
+        if self.view.picture == "surface" and self.fades:  # a surface has no legend
+            return join_sentences(words, _("The surface loses its colour where no class is typical."))
+        return words
 
     def picture(self, viewport: Viewport, paper: Paper, surface: Surface | None = None) -> MapImage | None:
         """The map. A rough `surface` may stand in for the scene's own."""
@@ -125,7 +129,27 @@ class Scene:
             paper = replace(paper, depth=0.6 * paper.depth)
         if self.plane.line:  # paler, since curves lie on top
             paper = replace(paper, depth=paper.depth / 2)
-        return MapShader(model, surface or self.surface, colours, viewport, paper).paint(kind, selected)
+        image = MapShader(model, surface or self.surface, colours, viewport, paper).paint(kind, selected)
+        if image is None or not self.fades:
+            return image
+        rough = surface is not None
+        return Fading.of(model, self.surface, rough).applied_to(image, paper, rough)
+
+    @property
+    def why_no_fading(self) -> str:
+        """Or "" if the map can fade where no class is typical."""
+        model = self.analysis.model
+        if model is None:
+            return self.analysis.why_no_model.message
+        if not model.has_typicality:
+            return _(NO_TYPICALITY).format(model=model.name)
+        if self.surface is None or np.isnan(self.surface.features_at(np.ones((1, 2)))).all():
+            return _("The model has no density on this plane.")
+        return ""
+
+    @property
+    def fades(self) -> bool:
+        return self.view.fade and self.shows("map") and not self.why_no_fading
 
     @property
     def bar_key(self) -> BarKey | None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QFocusEvent,
     QInputDevice,
     QKeyEvent,
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QSinglePointEvent,
     QWheelEvent,
 )
+from PySide6.QtWidgets import QMenu
 
 from core.arrays import Floats
 from core.explanations.pages.readout import readout
@@ -21,6 +23,7 @@ from core.language import _, join_sentences
 from core.notices import Notice
 from core.plane import feedback
 from core.plane.frame import Frame
+from core.plane.points import rows_near
 from core.plane.viewport import Viewport, place_at
 
 from ..context import WindowContext
@@ -29,7 +32,7 @@ from ..painting.sprites import pen, polygon, translucent
 from .legend import paint_empty_hint
 from .narrator import Narrator
 from .plot import PlotView
-from .tools import Gesture, HandTool, PointTool
+from .tools import REACH, Gesture, HandTool, MoveTool, PointTool
 
 DRAG_THRESHOLD = 4  # pixels that the pointer may move before a click becomes a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -44,6 +47,7 @@ class Canvas(PlotView):
         super().__init__(context)
         self.tool: type[Gesture] = PointTool
         self.radius = 24.0
+        self._actions = context.actions
         self._gesture: Gesture | None = None
         self._generation = 0  # the session's `gesture_generation` when the gesture began
         self._dragged = False
@@ -181,8 +185,32 @@ class Canvas(PlotView):
         if event.button() == Button.MiddleButton or self._space_down:
             self._pan = (self.frame.viewport, at)
             self._button = event.button()
+        elif event.button() == Button.RightButton and self._select_for_menu(at):
+            self._open_menu(event.globalPosition().toPoint())
         elif event.button() in (Button.LeftButton, Button.RightButton):
             self._begin(at, event.button())
+
+    def _select_for_menu(self, at: Floats) -> bool:
+        """Whether a selected point is here. The Move tool first selects the point that it is on."""
+        session = self.session
+        selects = self.tool is MoveTool
+        if not (selects or len(session.selection)) or not session.scene.shows("points"):
+            return False
+        rows = rows_near(session.document.dataset, session.scene.plane, self.frame.viewport, at, at, REACH)[:1]
+        if selects and len(rows) and rows[0] not in session.selection:
+            session.select(rows)
+        return bool(np.isin(rows, session.selection).any())
+
+    def _open_menu(self, at: QPoint) -> None:
+        menu = QMenu(self, toolTipsVisible=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions([self._actions[name] for name in ("leave-out", "take-back", "probe-row", "delete")])
+        menu.popup(at)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """For the Menu key. A right click is dealt with when it is pressed, since it usually adds a point."""
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and len(self.session.selection):
+            self._open_menu(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

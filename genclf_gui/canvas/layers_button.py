@@ -63,7 +63,8 @@ class LayerSwitches(SessionView):
         grid.setSpacing(4)
         for at, (action, box) in enumerate(self._boxes.items()):
             box.setObjectName(f"show-{action.objectName()}")
-            grid.addWidget(box, at // 2, at % 2)
+            is_alone = at == len(actions) - 1 and at % 2 == 0
+            grid.addWidget(box, at // 2, at % 2, 1, 2 if is_alone else 1)
         self.setLayout(column(row(label(_("The map shows")), self._map), grid, spacing=8))
 
     def refresh(self) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 
 from core.data.columns import ClassLabel
 from core.language import _
+from core.plane.fading import fading_title
 from core.plane.frame import Frame
 from core.plane.layers import ring_style
 from core.plane.maps import ColourBar
@@ -121,6 +122,9 @@ def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage
     if scene.left_out_markers:
         hollow = sprite("circle", 4.4 * theme.scale, None, theme.muted, 1.4, frame.ratio)
         entries.append((_("Left out of the fit"), hollow))
+    if scene.fades:
+        blank = sprite("square", 7 * theme.scale, theme.paper.background, theme.muted, 1, frame.ratio)
+        entries.append((fading_title(), blank))
     if scene.shows_declined_band:
         entries.append((_("Declined"), None))
     return entries

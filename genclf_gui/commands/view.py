@@ -49,6 +49,12 @@ def add_view_actions(context: WindowContext) -> None:
         )
         for layer, title in LAYERS.items()
     }
+    fade = context.add(
+        "layer:fade",
+        _("Fade where no class is typical"),
+        lambda: session.set_view(fade=not session.view.fade),
+        unless=lambda: session.scene.why_no_fading,
+    )
     maps = {
         kind: context.add(f"map:{kind}", _(title), partial(session.set_view, map=kind), unless=partial(no_map, kind))
         for kind, title in MAP_TITLES.items()
@@ -57,11 +63,12 @@ def add_view_actions(context: WindowContext) -> None:
     for action in maps.values():
         group.addAction(action)
     exact = context.add("exact", _("Fractions"), lambda: session.set_view(exact=not session.view.exact))
-    for action in (*layers.values(), *maps.values(), exact):
+    for action in (*layers.values(), *maps.values(), fade, exact):
         action.setCheckable(True)
 
     def update_checks() -> None:
         maps[session.view.map].setChecked(True)
+        fade.setChecked(session.view.fade)
         exact.setChecked(session.view.exact)
         for layer, action in layers.items():
             action.setChecked(layer not in session.view.hidden)

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
+from core.analysis.analysis import Analysis
 from core.analysis.evaluation.cross_validation import Evaluation
-from core.arrays import Integers
+from core.arrays import Floats, Integers
 from core.content.elements import Content, Grid
-from core.explanations.pages.rows import AnsweredRows, rows_of_test_file
+from core.explanations.pages.rows import AnsweredRows, rows_of_test_file, typicality_of_rows
 from core.files.spreadsheet import pasteable
 from core.language import N_, _
 from core.notices import Notice
 
 from ..context import WindowContext
 from ..session.changes import Change
-from ..session.workers import Worker
+from ..session.workers import PAUSE, Worker
 from ..widgets.controls import (
     ComboBox,
     action_button,
@@ -44,6 +46,8 @@ MOST_COLUMNS = 500  # in the tab as a document, which shows only the first of th
 EXPORT_ACTIONS = {  # by filter
     "all": "export-answers",
     "mistakes": "export-mistakes",
+    "outlying": "export-answers",
+    "left-out": "export-answers",
     "selected": "export-selection",
     "test": "export-test-mistakes",
 }
@@ -54,6 +58,8 @@ class DataPanel(Panel):
         super().__init__(context)
         self._copying = Worker(self.session.workers, self)
         self._testing = Worker(self.session.workers, self)
+        self._judging = Worker(self.session.workers, self)
+        self._judged: Analysis | None = None  # whose rows' typicality is shown, or is on its way
         self._test_inputs = self.depends_on(Change.ANALYSIS | Change.PENDING)
         self._model = RowsModel(context, self)
         self._table = RowsView(self._model, self.theme)
@@ -98,6 +104,11 @@ class DataPanel(Panel):
 
     def _filters(self) -> dict[str, str]:
         filters = {"all": _("All rows"), "mistakes": _("Mistakes"), "selected": _("Selected rows")}
+        model = self.session.analysis.model
+        if model and model.has_typicality:
+            filters["outlying"] = _("Outlying rows")
+        if len(self.session.document.dataset.left_out.rows):
+            filters["left-out"] = _("Rows left out")
         test = self.session.document.test
         if test is not None:
             filters["test"] = _("Mistakes in {name}").format(name=test.source or _("the test file"))
@@ -156,6 +167,7 @@ class DataPanel(Panel):
             self._show_test_rows()
         else:
             self._show_training_rows()
+        self._ask_for_typicality()
         self._apply_filter()
         if model.rows.headings != self._headings:
             self._headings = model.rows.headings
@@ -175,7 +187,8 @@ class DataPanel(Panel):
         if model.rows.analysis is not session.analysis or model.rows.predictions is not predictions:
             if len(model.rows) != len(session.document.dataset):
                 self._selected = None
-            model.show_rows(AnsweredRows(session.analysis, predictions))
+            typicality = model.rows.typicality if model.rows.analysis is session.analysis else None
+            model.show_rows(AnsweredRows(session.analysis, predictions, typicality))
             if model.order is None:
                 self._sort()
 
@@ -190,11 +203,39 @@ class DataPanel(Panel):
         self._model.show_rows(rows)
 
         def show(evaluation: Evaluation) -> None:
-            self._model.show_rows(AnsweredRows(rows.analysis, evaluation.predictions))
+            self._model.show_rows(replace(self._model.rows, predictions=evaluation.predictions))
             self.refresh_if_visible()
 
         if analysis.decides and not session.pending and not session.document.unanswered:
             self._testing.start(_("Evaluating"), lambda: analysis.evaluation(scheme), show, session.show_message)
+
+    def _ask_for_typicality(self) -> None:
+        rows = self._model.rows
+        if rows.analysis is self._judged:
+            return
+        self._judging.drop()
+        self._judged = None
+        if not rows.has_typicality or self.session.pending:
+            return
+        self._judged = rows.analysis
+        training = not self._lists_test_file
+
+        def show(typicality: Floats) -> None:
+            if self._model.rows.analysis is not rows.analysis:
+                return
+            self._model.show_rows(replace(self._model.rows, typicality=typicality))
+            if self._table.horizontalHeader().sortIndicatorSection() in (rows.typicality_column, rows.note_column):
+                self._sort()
+            self.refresh_if_visible()
+
+        work = partial(typicality_of_rows, rows.analysis, training)
+        self._judging.start(_("Looking for outlying rows"), work, show, self.session.show_message, PAUSE)
+
+    def refresh_if_visible(self) -> None:
+        if self._judging.job and not self.isVisibleTo(self.window()):
+            self._judging.drop()
+            self._judged = None
+        super().refresh_if_visible()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         is_key_press = event.type() == QEvent.Type.KeyPress
@@ -278,6 +319,10 @@ class DataPanel(Panel):
         if self._filter.value in ("mistakes", "test"):
             predictions = self._model.rows.predictions
             return predictions.wrong if predictions else NO_ROWS
+        if self._filter.value == "outlying":
+            return self._model.rows.outlying
+        if self._filter.value == "left-out":
+            return self.session.document.dataset.left_out.rows
         if self._filter.value == "selected":
             selected_here = self._applied_filter == "selected" and self._selected is self.session.selection
             if selected_here and self._filtered_rows is not None:
@@ -285,11 +330,17 @@ class DataPanel(Panel):
             return self.session.selection
         return None
 
+    @property
+    def _is_list_pending(self) -> bool:
+        if self._filter.value == "outlying":
+            return self._model.rows.typicality is None
+        return self._lists_test_file and self._model.rows.predictions is None
+
     def _apply_filter(self) -> None:
         only = self._rows_passing_filter()
         if only is None:
             self._count.setText("")
-        elif self._lists_test_file and self._model.rows.predictions is None:
+        elif self._is_list_pending:
             self._count.setText("…")
         else:
             self._count.setText(_("{count} of {rows}").format(count=len(only), rows=len(self._model.rows)))

@@ -17,11 +17,12 @@ from core.arrays import Integers
 from core.content.numbers import shorter_forms
 from core.data.blocks import UNLABELLED
 from core.data.conversion import cell_text, typed_cell
-from core.explanations.pages.rows import CLASS, PREDICTED, AnsweredRows
+from core.explanations.pages.rows import CLASS, LEFT_OUT, OUTLYING, PREDICTED, AnsweredRows
 from core.language import _
 from core.notices import Refusal
 
 from ..context import WindowContext
+from ..painting.sprites import translucent
 from ..theme import Theme
 from ..widgets.cell_editor import CHOICES, TAKES_NEW, ChoiceDelegate
 from ..widgets.controls import Index, configured
@@ -130,10 +131,17 @@ class RowsModel(QAbstractTableModel):
 
     def holds_numbers(self, column: int) -> bool:
         j = self.rows.feature(column)
+        if column == self.rows.note_column:
+            return False
         return column > PREDICTED and (j is None or self.rows.analysis.document.dataset.columns[j].numeric)
 
     def is_mistake(self, place: int) -> bool:
         return place < self.listed and self.rows.wrong(self._row(place))
+
+    def notes(self, places: range) -> list[int]:
+        """Those of `AnsweredRows.notes`. A draft has none."""
+        listed = np.arange(places.start, min(places.stop, self.listed))
+        return self.rows.notes(self.rows_at(listed)).tolist()
 
     def _draft_text(self, column: int) -> str:
         dataset = self.rows.analysis.document.dataset
@@ -204,7 +212,7 @@ class RowsModel(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.EditRole):
             if is_draft:
                 return self._draft_text(column)
-            return self.rows.text(row, column, exact=role == Role.EditRole)
+            return self.rows.text(row, column, exact=role == Role.EditRole and column != CLASS)
         if role == Role.ForegroundRole and column == PREDICTED and self.is_mistake(index.row()):
             return QColor(self._theme.error)
         if role == Role.TextAlignmentRole and self.holds_numbers(column):
@@ -270,9 +278,8 @@ class RowsView(QTableView):
         headings = self._model.rows.titles
         features = self._model.rows.feature_columns
         header = self.horizontalHeader()
-        order = list(range(len(headings)))
-        if len(features) <= FEATURES_FIRST:
-            order = [*features, *(column for column in order if column not in features)]
+        answers = [*range(features.start), *range(features.stop, len(headings))]
+        order = [*features, *answers] if len(features) <= FEATURES_FIRST else [*answers, *features]
         for place, column in enumerate(order):
             header.moveSection(header.visualIndex(column), place)
         for column, heading in enumerate(headings[:200]):
@@ -286,6 +293,8 @@ class RowsView(QTableView):
         j = rows.feature(column)
         if column <= PREDICTED:
             return [name[:12] for name in dataset.class_names]
+        if column == rows.note_column:
+            return [_("outlying"), _("left out")]
         if j is not None and dataset.columns[j].sentences:
             return ["0" * SENTENCE_WIDTH]
         first = rows.texts(np.arange(min(len(rows), MEASURED_ROWS)), range(column, column + 1), exact=False)
@@ -372,10 +381,18 @@ def paint_rows(painter: QPainter, view: QTableView, model: RowsModel, theme: The
     tops = range(top, top + height * len(places), height)
     right = columns[-1].left + columns[-1].width
 
-    # The selection
+    # The rows that are outlying, or left out
     palette = view.palette()
-    selection = view.selectionModel()
     inks = [palette.color(QPalette.ColorRole.Text)] * len(places)
+    for at, note in enumerate(model.notes(places)):
+        if note == OUTLYING:
+            painter.fillRect(0, tops[at], right, height, translucent(theme.error, 0.12))
+        elif note == LEFT_OUT:
+            inks[at] = QColor(theme.muted)
+            painter.fillRect(0, tops[at], right, height, translucent(theme.muted, 0.12))
+
+    # The selection
+    selection = view.selectionModel()
     if selection.hasSelection():
         for at, place in enumerate(places):
             if selection.isSelected(model.index(place, 0)):

@@ -148,6 +148,12 @@ VIEW_OPTIONS = (
         doc="the number of resamples to refit the model to, each of which adds a thin boundary",
         default=0,
     ),
+    FileOption(
+        "fade",
+        "yes or no",
+        N_("fade the map where no class is typical"),
+        default=False,
+    ),
     FileOption("gallery", "nothing", N_("show every model side by side")),
     FileOption(
         "project",
@@ -223,7 +229,7 @@ STYLE_OPTIONS = (
 
 
 # The keywords of `plot`
-_KEYWORDS = ("axes", "fisher", "map", "of", "title", "hide", "legend", "colorbar", "resample")
+_KEYWORDS = ("axes", "fisher", "map", "of", "fade", "title", "hide", "legend", "colorbar", "resample")
 PLOT_OPTIONS = tuple(option for option in (*VIEW_OPTIONS, *STYLE_OPTIONS) if option.name in _KEYWORDS)
 
 

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 
 from ...language import _
 from ...plane.colours import HIGHLIGHT, NO_CLASS
+from ...plane.fading import fading_title
 from ...plane.frame import Frame
 from ...plane.layers import ellipse_deviations, marks_of
 from ...plane.maps import ColourBar
@@ -116,6 +117,8 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
         entries.append((Line2D([], [], color=PAPER.ink), _("Boundary")))
     if scene.probe is not None and not np.isnan(scene.probe).any() and not scene.plane.line:
         entries.append((_marker_key("o", 8, markerfacecolor="white" if grey else HIGHLIGHT), _("Probe")))
+    if scene.fades:
+        entries.append((Patch(facecolor=PAPER.background, edgecolor=QUIET, linewidth=0.5), fading_title()))
     if scene.shows_declined_band:
         hatching = area_style(Area([], PAPER.ink, pattern="hatched"))
         entries.append((Patch(linewidth=0.5, **hatching), _("Declined")))

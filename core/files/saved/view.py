@@ -69,6 +69,7 @@ class SavedView(Struct):
     bounds: _Bounds | None = None
     map: MapKind = "posterior"
     hidden: tuple[Layer, ...] = ("test",)
+    fade: bool = False
     selected: int = 0
     no_class: bool = False  # apart from `selected`, which readers of version 1 take for a class
     pair: tuple[int, int] = (0, 1)
@@ -105,6 +106,7 @@ class SavedView(Struct):
             bounds=None if bounds is None else _Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
             map=view.map,
             hidden=tuple(sorted(view.hidden)),
+            fade=view.fade,
             selected=view.selected,
             no_class=view.no_class,
             pair=view.pair,
@@ -141,6 +143,7 @@ class SavedView(Struct):
             bounds=None if bounds is None else Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
             map=self.map,
             hidden=frozenset(self.hidden),
+            fade=self.fade,
             selected=self.selected,
             no_class=self.no_class,
             pair=self.pair,

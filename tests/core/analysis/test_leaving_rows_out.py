@@ -9,7 +9,7 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Document, Scheme, View
 from core.analysis.edits.data import leave_out, move_class, remove_class, remove_points, set_label, take_back
 from core.analysis.edits.rows import with_new_rows
-from core.cli.main import main
+from core.cli.main import run
 from core.data.dataset import Dataset
 from core.files.project import Project
 from core.files.saved.model import model_json
@@ -88,8 +88,8 @@ def test_after_a_reload_only_unchanged_rows_stay_out():
 
 
 def test_the_command_numbers_rows_from_one_and_its_report_names_them(capsys):
-    main(["fit", "example:iris", "--leave-out", "1,150", "--json"])
+    run(["fit", "example:iris", "--leave-out", "1,150", "--json"])
     report = json.loads(capsys.readouterr().out)
     assert report["origin"]["rows_left_out"] == [1, 150]
-    assert report["train"]["rows"] == 148
+    assert report["evaluation"]["train"]["rows"] == 148
     assert "left-out-rows" in [notice["code"] for notice in report["notices"]]
