@@ -117,10 +117,11 @@ def _multivariate_tests(statistics: Statistics) -> list[Part]:
     rows: list[list[Cell]] = []
     for name, test in statistics.manova.items():
         title = TEST_NAMES[name] + "*" * test.f_is_upper_bound
+        value = Precise(test.value, 0.005)
         if math.isnan(test.f):
-            rows.append([title, test.value, None, None, None, None])
+            rows.append([title, value, None, None, None, None])
         else:
-            rows.append([title, test.value, aligned(test.f, 2), df_cell(test.df1), df_cell(test.df2), p_cell(test.p)])
+            rows.append([title, value, aligned(test.f, 2), df_cell(test.df1), df_cell(test.df2), p_cell(test.p)])
     grid = ResultGrid([_("Statistic"), _("Value"), "F", "df₁", "df₂", "p"], rows, "manova")
 
     verdicts = {test.p < SIGNIFICANT for test in statistics.manova.values() if not math.isnan(test.p)}

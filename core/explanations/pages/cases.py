@@ -11,7 +11,7 @@ from ...analysis.casewise import CaseCounts, Casewise, case_counts, casewise
 from ...arrays import Integers
 from ...content.elements import Cell, Heading, Paragraph, Percent, ResultGrid
 from ...content.numbers import aligned, number
-from ...content.pages import Part, folded_section
+from ...content.pages import Part, section
 from ...language import N_, _, join_sentences
 from .canonical import MOST_LISTED, p_cell
 
@@ -27,7 +27,9 @@ COUNT_TITLES = {
 def cases_page(analysis: Analysis, with_rows: bool) -> list[Part]:
     """The casewise table gives the rows away, so it is there only `with_rows`."""
     counts = case_counts(analysis)
-    page: list[Part] = [Paragraph(_about_counts(counts)), _counts_grid(counts)]
+    page: list[Part] = [Paragraph(_about_counts(counts))]
+    if counts.used < sum(counts):
+        page.append(_counts_grid(counts))
     if with_rows:
         return [*page, *_casewise_section(analysis)]
     why_not = _("It would give your rows away, so it is written only if you include the training rows (--with-rows).")
@@ -46,7 +48,8 @@ def _counts_grid(counts: CaseCounts) -> ResultGrid:
     total = sum(counts)
     rows: list[list[Cell]] = []
     for reason, count in counts._asdict().items():
-        rows.append([_(COUNT_TITLES[reason]), count, Percent(count / total)])
+        if count:
+            rows.append([_(COUNT_TITLES[reason]), count, Percent(count / total)])
     return ResultGrid([_("Cases"), _("Rows"), _("Of all")], rows, "case-counts")
 
 
@@ -73,7 +76,7 @@ def _casewise_section(analysis: Analysis) -> list[Part]:
 
     rows = list(zip(*columns.values(), strict=True))
     grid = ResultGrid(list(columns), rows, "casewise", sortable=True, rows_behind=row_behind)
-    return folded_section(_("Casewise statistics"), grid, _about_cases(cases, len(analysis.document.dataset)))
+    return section(_("Casewise statistics"), grid, _about_cases(cases, len(analysis.document.dataset)))
 
 
 def _cell(value: float, places: int) -> Cell:

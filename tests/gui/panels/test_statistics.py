@@ -53,12 +53,13 @@ def test_the_table_of_features_sorts_by_a_click_on_a_heading(user):
     assert [grid.model().index(i, 0).data() for i in range(2)] == ["flavanoids", "proline"]
 
 
-def test_the_casewise_table_unfolds_and_a_click_selects_its_row(user):
+def test_a_long_table_unfolds_and_a_click_on_a_case_selects_its_row(user):
     user.window.open_file("example:iris")
     user.choose("panel:statistics")
-    user.find("statistics-pages").setCurrentIndex(3)
     user.wait()
-    assert user.window.findChild(GridView, "casewise") is None
-    user.press("Casewise statistics")
+    assert user.window.findChild(GridView, "manova") is None
+    user.press("Multivariate tests")
+    assert user.find("manova").model().index(1, 1).data() == "1.192"
+    user.find("statistics-pages").setCurrentIndex(3)
     click_cell(user, "casewise", 4, 1)
     assert list(user.session.selection) == [4]
