@@ -10,18 +10,22 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..analysis.analysis import Analysis
 from ..analysis.document import Document, Scheme
-from ..analysis.evaluation.cross_validation import evaluate_scheme, predict_test
+from ..analysis.evaluation.cross_validation import predict_test
 from ..analysis.evaluation.intervals import Interval
 from ..analysis.evaluation.metrics import INTERVALS, MEASURES, Metrics
+from ..analysis.evaluation.permutation import permutation_test
 from ..analysis.evaluation.predictions import Predictions
 from ..analysis.evaluation.ranking import rank_models
 from ..arrays import Floats, Integers
 from ..content.elements import Content, Paragraph
+from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
 from ..explanations.pages.evaluate import result_content, scheme_title
+from ..explanations.pages.permutation import permutation_section
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
@@ -62,6 +66,7 @@ class EvaluationResult:
     auc_interval: Interval = field(kw_only=True)  # for two classes
     intervals_approximate: bool = field(kw_only=True)  # those of a cross-validation are
     baseline_errors: int = field(kw_only=True)  # of always predicting the commonest training class
+    permutation_p: float | None = field(kw_only=True)  # None unless `permutations` was given
     _content: Content = field(kw_only=True)
 
     def keys(self) -> list[str]:
@@ -91,19 +96,24 @@ def evaluate(
     holdout: float | None = None,
     test: Dataset | None = None,
     seed: int = 0,
+    permutations: int | None = None,
 ) -> EvaluationResult:
     """Fits `spec` to the data, and judges it in one of three ways; by default on five folds. A problem needs `test`.
 
     folds: the number of stratified folds, or "loo" to leave out one row, or one subject, at a time.
     holdout: the share of each class that is kept back, such as 0.3.
     test: other rows, which are matched to the data by the names of columns, words and classes.
-    seed: for the folds and the hold-out.
+    seed: for the folds, the hold-out and the shuffles.
+    permutations: how many times to shuffle the classes and repeat the evaluation, which gives `permutation_p`.
     """
     if not isinstance(data, GivenProblem):
         check_type("data", data, Dataset)
     spec = checked_spec(spec)
     scheme = _scheme(folds, holdout, test, seed)
+    if permutations is not None and test is not None:
+        raise Refusal("bad-setting", N_("The permutation test needs folds or a hold-out."))
     model = fit(data, spec)
+    chance = None
     if test is not None:
         check_type("test", test, Dataset)
         training = data.dataset() if isinstance(data, GivenProblem) else data
@@ -112,7 +122,10 @@ def evaluate(
         raise Refusal("no-rows", N_("A problem has no rows to hold out. Give test rows, or use bayes_error."))
     else:
         full_spec, _notices = default_model(data, spec)
-        predictions = evaluate_scheme(Document(data, full_spec), scheme).predictions
+        analysis = Analysis(Document(data, full_spec), model)
+        if permutations is not None:
+            chance = permutation_test(analysis, scheme, permutations)
+        predictions = analysis.evaluation(scheme).predictions
         unjudged = _unanswered_notices(predictions)
     remarks = predictions.remarks if test is not None else ()  # those of folds only say how they were made
     warn([*unused_notices(data, spec, model), *unjudged, *remarks])
@@ -121,6 +134,7 @@ def evaluate(
     notices = [*model.notices, *left_out, *unjudged]
     metrics = Metrics(predictions)
     content = result_content(f"{model.name}: {scheme_title(scheme)}", metrics)
+    content += as_content(permutation_section(chance))
     return EvaluationResult(
         classes=predictions.classes,
         rows=predictions.rows,
@@ -135,6 +149,7 @@ def evaluate(
         mean_loss=metrics.mean_loss,
         rejected=predictions.rejected,
         notices=(*notices, *predictions.remarks),
+        permutation_p=chance.p if chance else None,
         _content=[*content, *(Paragraph(notice.message) for notice in notices)],
     )
 

@@ -7,12 +7,14 @@ from typing import Any
 from ..analysis.analysis import Analysis
 from ..analysis.document import Document
 from ..analysis.outliers import scores
+from ..analysis.standard_errors import standard_error_entries
 from ..analysis.statistics import statistics_of
 from ..arrays import Floats
 from ..content.elements import Content
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
+from ..explanations.pages.standard_errors import standard_errors_section
 from ..explanations.pages.statistics import pages
 from ..files.saved.statistics import casewise_entries, statistics_entries
 from ..fitting.fit import fit
@@ -28,6 +30,7 @@ class StatisticsResult(dict[str, Any]):
 
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(statistics_entries(analysis))
+        self.update(standard_error_entries(analysis, analysis.deciding().pair))
         self._analysis = analysis
 
     @property
@@ -42,7 +45,7 @@ class StatisticsResult(dict[str, Any]):
         return casewise_entries(self._analysis)
 
     def _content(self) -> Content:
-        content: Content = []
+        content = as_content(standard_errors_section(self._analysis, self._analysis.deciding().pair))
         for _title, page in pages(with_rows=False).values():
             content += as_content(page(self._analysis))
         return content
@@ -57,7 +60,7 @@ class StatisticsResult(dict[str, Any]):
 def statistics(data: Dataset, spec: ModelSpec | None = None) -> StatisticsResult:
     """The canonical analysis, its tests, Box's M, each feature's F and the cases. Each notice is a `NoticeWarning`.
 
-    spec: chooses the features and the classes. Its model makes no difference.
+    spec: chooses the features and the classes. Logistic regression adds its standard errors, under "logistic".
     """
     check_type("data", data, Dataset)
     spec = checked_spec(spec)

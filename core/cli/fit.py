@@ -9,6 +9,7 @@ from ..analysis.analysis import Analysis
 from ..analysis.document import Scheme
 from ..analysis.evaluation.cross_validation import Evaluation, predict_test
 from ..analysis.evaluation.metrics import Metrics
+from ..analysis.evaluation.permutation import check_shuffles, finished_test, permutation_test
 from ..analysis.evaluation.predictions import Predictions, answer_notices
 from ..analysis.evaluation.ranking import rank_models
 from ..analysis.left_out import outlier_notices
@@ -17,6 +18,7 @@ from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
 from ..explanations.pages.evaluate import result_content, scheme_title
+from ..explanations.pages.permutation import permutation_section
 from ..explanations.pages.ranking import page_of_ranks
 from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import export, format_of
@@ -38,17 +40,23 @@ from .terminal import print_notices, progress
 def run_fit(arguments: Namespace) -> None:
     _check_outputs(arguments)
     schemes = schemes_of(arguments)
+    if arguments.permutations is not None:
+        check_shuffles(arguments.permutations)
     with progress(_("Reading and fitting")):
         opened, analysis, remarks = open_and_fit(arguments)
     document = analysis.document
     if arguments.output:
         check_rows_allowed(arguments.output, document.spec, arguments.with_rows)
-    if document.spec.sensitivity and not schemes:
+    if (document.spec.sensitivity or arguments.permutations) and not schemes:
         schemes = [Scheme(seed=arguments.seed)]
     model = analysis.deciding()
     view = opened.project.view
     if arguments.exact:
         view = replace(view, exact=True)
+
+    if arguments.permutations:
+        with progress(_("Shuffling the classes")), concerning(arguments.file):
+            permutation_test(analysis, schemes[-1], arguments.permutations)
 
     evaluations = {}
     with progress(_("Evaluating")):
@@ -148,6 +156,7 @@ def _summary(report: Report, opened: Opened) -> Content:
         content += as_content(results)
     for scheme, predictions in report.predictions_by_scheme.items():
         content += result_content(scheme_title(scheme), Metrics(predictions), brief=scheme.kind == "train")
+        content += as_content(permutation_section(finished_test(report.scene.analysis, scheme)))
     return content
 
 

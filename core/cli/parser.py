@@ -63,6 +63,8 @@ def _add_fit(fit: argparse.ArgumentParser) -> None:
     add("--test-array", metavar="NAMES", help=_("its arrays, such as X_test,y_test"))
     add("--test-labels", metavar="FILE", help=_("its classes, if they are in a file of their own"))
     _add_scheme(add)
+    shuffles = _("test against chance: repeat the evaluation with the classes shuffled N times, such as 99")
+    add("--permutations", metavar="N", type=int, help=shuffles)
     add("--statistics", action="store_true", help=_("add the canonical analysis, Box's M and each feature's F"))
     add("--scores", metavar="OUT.csv", help=_("save each row with its canonical scores"))
     add("--casewise", metavar="OUT.csv", help=_("save each row with its prediction, distance, typicality and scores"))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from core.analysis.edits.settings import set_spec
+from core.analysis.standard_errors import has_standard_errors
 from core.language import _
 from core.plane.fisher import fisher_features
 
@@ -57,6 +58,9 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
             return _("Choose a test file first.")
         return without_fit()
 
+    def not_logistic() -> str:
+        return "" if has_standard_errors(session.analysis.model) else _("Choose logistic regression first.")
+
     def view_switch(name: str, text: str, field: str, unless: Callable[[], str]) -> None:
         def toggle() -> None:
             session.set_view(**{field: not getattr(session.view, field)})
@@ -79,6 +83,11 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
     context.add(
         "make-positive", _("Make this class the positive one"), make_positive, unless=partial(no_model, session)
     )
+    for name, text, page, reason in (
+        ("chance", _("Permutation test: could this be chance?"), "evaluate:chance", without_fit),
+        ("standard-errors", _("Standard errors of the weights"), "model:standard-errors", not_logistic),
+    ):
+        context.add(name, text, partial(context.panel_wanted.emit, page), unless=reason)
     context.add("mistakes", _("List the mistakes"), list_mistakes, unless=no_list)
     for name, text, unless in (
         ("export-scores", _("Export the canonical scores…"), without_fit),

@@ -46,6 +46,7 @@ from ..widgets.controls import (
     scrolling,
 )
 from ..widgets.results_view import ResultsView
+from .on_request import ChanceSection
 from .panel import Panel
 
 EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
@@ -53,7 +54,7 @@ PAGES = (*EVALUATIONS, "tuning")
 
 
 class EvaluatePanel(Panel):
-    pages = PAGES
+    pages = (*PAGES, "chance")  # which is the first page, with a permutation test
     job_depends_on = Change.DOCUMENT | Change.MODEL | Change.SCHEME
 
     def __init__(self, context: WindowContext) -> None:
@@ -67,7 +68,9 @@ class EvaluatePanel(Panel):
         self._scheme = SchemeControls(context)
         self._state = label(role="quiet")
         self._state.setFixedHeight(self.fontMetrics().height())
-        self._text = ResultsView(context, _("Evaluation"))
+        self._chance = ChanceSection(context)
+        self._chance.hide()
+        self._text = ResultsView(context, _("Evaluation"), guest=self._chance)
         self._text.setObjectName("evaluation")
         self._positive = PositiveControls(context)
         self._result = EvaluationPage([])
@@ -89,14 +92,28 @@ class EvaluatePanel(Panel):
 
     @property
     def page(self) -> str:
+        if self._chosen_page == "evaluate" and self._chance.stands:
+            return "chance"
+        return self._chosen_page
+
+    @property
+    def _chosen_page(self) -> str:
         return PAGES[self._pages.currentIndex()]
 
     def show_page(self, name: str) -> None:
         if name in PAGES:
             self._pages.setCurrentIndex(PAGES.index(name))
+        elif name == "chance":
+            self.show_page("evaluate")
+            self.session.set_view(scheme=self.session.view.held_out_scheme)
+            self._chance.start()
 
     def content(self) -> Results:
-        return [] if self._worker.job else self._result.results
+        if self._worker.job:
+            return []
+        if self.page == "chance":
+            return [*self._result.results, *self._chance.view.results]
+        return self._result.results
 
     def refresh(self) -> None:
         analysis = self.session.analysis
@@ -112,14 +129,14 @@ class EvaluatePanel(Panel):
                 )
         elif pending:
             self.cancel_background()
-            if self.page == "tuning":
+            if self._chosen_page == "tuning":
                 self.clear()
             self._state.setText(_("Fitting…"))
-        elif self.page == "tuning":  # part of the fit, so there is nothing more to compute
+        elif self._chosen_page == "tuning":  # part of the fit, so there is nothing more to compute
             self.cancel_background()
             self._show_result(tuning_page(analysis))
         elif self.job_inputs.take_changes():
-            work = partial(EVALUATIONS[self.page], analysis, self.session.view.scheme)
+            work = partial(EVALUATIONS[self._chosen_page], analysis, self.session.view.scheme)
             self.run_in_background(_("Evaluating"), work, self._show_result)
             self._state.setText(_("Evaluating…"))
             self.session.evaluated = True
@@ -127,7 +144,8 @@ class EvaluatePanel(Panel):
     def _show_controls(self) -> None:
         uses_rows = self.session.document.uses_rows
         spec = self.session.document.spec
-        page = self.page
+        page = self._chosen_page
+        self._chance.refresh()
         self._pages.setVisible(uses_rows)
         self._positive.setVisible(uses_rows and page == "evaluate" and len(self.session.analysis.members) == 2)
         self._samples.setVisible(not uses_rows)
@@ -149,10 +167,16 @@ class EvaluatePanel(Panel):
         self._result = result
         self._state.clear()
         self._text.show_results(result.results, self.session.document.dataset.classes)
+        self._chance.setVisible(self._offers_chance(result))
         self._adopt.setVisible(result.best is not None)
         current = result.best == self.session.document.spec.common_name
         enable_unless(self._adopt, _("This is already the current model.") if current else "")
         self._adopt.setText(_("Use {model}").format(model=_(result.best or "")))
+
+    def _offers_chance(self, result: EvaluationPage) -> bool:
+        holds_out = self.session.view.scheme == self.session.view.held_out_scheme
+        is_evaluated = len(result.results) > 1  # and not just the reason why it is not
+        return self._chosen_page == "evaluate" and self.session.document.uses_rows and holds_out and is_evaluated
 
     def _adopt_best(self) -> None:
         best = self._result.best

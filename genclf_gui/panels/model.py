@@ -27,6 +27,7 @@ from ..widgets.chart_view import ChartView
 from ..widgets.content_label import ContentLabel
 from ..widgets.controls import action_button, boxed, check_box, column, configured, label, row, scrolling, set_checked
 from ..widgets.folding_label import FoldingLabel, FoldPath
+from .on_request import StandardErrorsSection
 from .panel import PairChoice, Panel
 
 MOST_CLASSES = 12
@@ -184,9 +185,9 @@ class ModelPanel(Panel):
         self._linear_box = SteadyBox(self._linear_form)
         self._form_inputs = self.depends_on(Change.MODEL_FORM | Change.COLUMNS | Change.PAIR | Change.FRACTIONS)
         self._fraction_switch = FractionSwitch(context, beside=self._errors_box)
-        self._log_odds = boxed(
-            column(PairChoice(context), self._linear_box, self._sigmoid, self._class_functions, spacing=8)
-        )
+        self._standard_errors = StandardErrorsSection(context)
+        weights = PairChoice(context), self._linear_box, self._standard_errors
+        self._log_odds = boxed(column(*weights, self._sigmoid, self._class_functions, spacing=8))
         if self.theme.presenting:
             self._linear_form.setFont(self.theme.font(1.2))
         answer = self._true_error, EmChart(context), LikelihoodGauge(context), self._log_odds
@@ -194,6 +195,10 @@ class ModelPanel(Panel):
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
         self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
+
+    def show_page(self, name: str) -> None:
+        if name == "standard-errors":
+            self._standard_errors.tick()
 
     def _show_em_chart(self) -> None:
         """A user who is reading the Working tab, which explains the steps, stays there."""
@@ -231,6 +236,7 @@ class ModelPanel(Panel):
 
     def refresh(self) -> None:
         self._fraction_switch.refresh()
+        self._standard_errors.offer()
         self._log_odds.setVisible("w-and-b" not in self.session.unexplained)
         if not self._parameter_inputs.take_changes():
             self._show_sigmoid()  # which may have been hidden when its turn came

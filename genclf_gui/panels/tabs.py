@@ -69,6 +69,7 @@ class Panels(QWidget):
         self._tabs.currentChanged.connect(self._refresh_panels)
         context.panel_wanted.connect(self.show_panel)
         self._tabs.currentChanged.connect(self._card.refresh_if_visible)
+        context.page_changed.connect(self._card.refresh_if_visible)
         layout = column(self._card, self._tabs, self._start, spacing=0)
         layout.setAlignment(self._card, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)

@@ -28,8 +28,10 @@ CHART_HEIGHT = 290  # pixels, in a narrow panel
 class ResultsView(QWidget):
     """A table or a chart keeps its widget from one result to the next, and so its sorting, or a drag of its mark."""
 
-    def __init__(self, context: WindowContext, name: str) -> None:
+    def __init__(self, context: WindowContext, name: str, guest: QWidget | None = None) -> None:
+        """`guest` is a widget that stands in the page, above its first chart."""
         super().__init__()
+        self._guest = guest
         self._context = context
         self.setAccessibleName(name)
         self.results: Results = []
@@ -38,6 +40,7 @@ class ResultsView(QWidget):
         self._layout = column(spacing=5)
         self._widgets: dict[object, QWidget] = {}
         self.setLayout(self._layout)
+        self._place_guest()
 
     def toPlainText(self) -> str:
         return plain_text(as_content(self.results))
@@ -66,6 +69,15 @@ class ResultsView(QWidget):
             self._layout.removeWidget(widget)
             widget.hide()
             widget.deleteLater()
+        self._place_guest()
+
+    def _place_guest(self) -> None:
+        if self._guest is None:
+            return
+        widgets = list(self._widgets.values())
+        charts = [at for at, widget in enumerate(widgets) if isinstance(widget, ChartView)]
+        self._layout.removeWidget(self._guest)
+        self._layout.insertWidget(min(charts, default=len(widgets)), self._guest)
 
     def _in_sight(self, results: Results) -> Iterator[Part]:
         hidden = False

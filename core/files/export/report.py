@@ -7,14 +7,18 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from ...analysis.document import Scheme
+from ...analysis.evaluation.permutation import finished_test
 from ...analysis.evaluation.predictions import Predictions, answer_notices
+from ...analysis.standard_errors import standard_error_entries
 from ...analysis.statistics import Statistics, statistics_of
 from ...caching import cached_property
 from ...content.elements import Paragraph
-from ...content.pages import Results
+from ...content.pages import Part, Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
 from ...explanations.pages.compare import truth_content
 from ...explanations.pages.evaluate import evaluation_results
+from ...explanations.pages.permutation import permutation_section
+from ...explanations.pages.standard_errors import standard_errors_section
 from ...explanations.pages.statistics import pages, selection_section
 from ...explanations.pages.summary import parameter_content, settings_content
 from ...explanations.pages.working import derivation_content
@@ -111,6 +115,11 @@ class Report:
         """The same, by their keys in JSON."""
         return {REPORT_KEYS[scheme.kind]: predictions for scheme, predictions in self.predictions_by_scheme.items()}
 
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The classes whose log odds are shown."""
+        return self.scene.analysis.pair(self.scene.view.pair)
+
     def with_held_out_error(self) -> Report:
         """By five folds, unless it has one; or with a notice of why the rows do not allow it."""
         if not self.model.is_estimated or any(scheme.kind != "train" for scheme in self.evaluations):
@@ -134,10 +143,16 @@ class Report:
 
     def json(self, with_rows: bool = False) -> bytes:
         """The report for programs. What is printed never has the training rows; only a file may."""
-        statistics = statistics_entries(self.scene.analysis, with_rows) if self.statistics else None
-        return encode(
-            model_report(self.model, self.notices, self.predictions_by_key, statistics, with_rows, self.origin)
-        )
+        analysis = self.scene.analysis
+        statistics = None
+        if self.statistics:
+            statistics = statistics_entries(analysis, with_rows) | standard_error_entries(analysis, self.pair)
+        entries = model_report(self.model, self.notices, self.predictions_by_key, statistics, with_rows, self.origin)
+        for scheme in self.evaluations:
+            test = finished_test(analysis, scheme)
+            if test:
+                entries["evaluation"][REPORT_KEYS[scheme.kind]] |= test.entry()
+        return encode(entries)
 
 
 def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None, held_out: bool = False) -> Report:
@@ -189,7 +204,9 @@ def report_sections(report: Report, charts: bool) -> dict[str, Results]:
 def statistics_sections(report: Report) -> dict[str, Results]:
     """The sections that `--statistics` and `--stepwise` add."""
     if report.statistics:
-        return {_(title): page(report.scene.analysis) for title, page in pages(report.may_list_rows).values()}
+        analysis = report.scene.analysis
+        sections = {_(title): page(analysis) for title, page in pages(report.may_list_rows).values()}
+        return {_("Standard errors"): standard_errors_section(analysis, report.pair), **sections}
     if report.model.selection:
         return {_("Features"): selection_section(report.model.selection)}
     return {}
@@ -206,11 +223,11 @@ def _settings_section(report: Report) -> Results:
 
 def _evaluation_section(report: Report, charts: bool) -> Results:
     analysis = report.scene.analysis
-    by_scheme = [
-        evaluation_results(scheme, predictions, analysis.document, charts and scheme.kind != "train")
-        for scheme, predictions in report.predictions_by_scheme.items()
-    ]
-    return [*chain(*by_scheme), *truth_content(analysis)]
+    section: list[Part] = []
+    for scheme, predictions in report.predictions_by_scheme.items():
+        section += evaluation_results(scheme, predictions, analysis.document, charts and scheme.kind != "train")
+        section += permutation_section(finished_test(analysis, scheme))
+    return [*section, *truth_content(analysis)]
 
 
 # The writers, which formats.py lists. Each returns the notices that `report.notices` does not have.
