@@ -16,17 +16,17 @@ MOST_CLASSES = 10  # the most typical are listed
 
 
 def typicality_verdict(model: Model, x: Floats) -> Content:
-    """One sentence, to stand under the posterior."""
+    """A few words, to stand under the posterior."""
     if not _can_be_judged(model, x):
         return []
     chances = _chances(model, x)
     k = int(chances.argmax())
     if chances[k] < ATYPICAL:
         words = _(
-            "This sample is like none of the classes: its typicality is under 0.001 for each. The posterior only "
-            "says which is the least unlikely, so do not trust it."
+            "Its typicality is under 0.001 for each. The posterior only says which class is the least unlikely, so "
+            "do not trust it."
         )
-        return [Paragraph(words)]
+        return [Heading(_("This sample is like none of the classes")), Paragraph(words)]
     words = _("It is most typical of {name}, with a typicality of {chance}.")
     return [Paragraph(words.format(name=model.classes[k], chance=number(float(chances[k]), 2)))]
 

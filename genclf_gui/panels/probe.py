@@ -67,7 +67,8 @@ class ProbePanel(Panel):
         if sample is None:
             hint = _("Type a sample above, click the canvas with the Probe tool, or pick a row in the Data tab.")
             return [Paragraph(hint)]
-        return probe_content(model, sample, analysis.pair(view.pair))
+        # Each frame of a drag is a new fit, whose typicality may take thousands of samples.
+        return probe_content(model, sample, analysis.pair(view.pair), with_typicality=not self.session.dragging)
 
     def refresh(self) -> None:
         analysis = self.session.analysis

@@ -17,7 +17,7 @@ from core.fitting.spec import ModelSpec
 from core.language import _
 from core.models import options
 from core.models.bayes import PRIORS
-from core.models.decision import COSTS, SENSITIVITY
+from core.models.decision import COSTS, NONE_BELOW, SENSITIVITY
 from core.models.gaussian_settings import DIMENSIONS
 
 from ..context import WindowContext
@@ -161,5 +161,6 @@ _OWN_CONTROLS: dict[str, Callable[[options.Option, WindowContext], list[OptionRo
     PRIORS.name: _priors,
     COSTS.name: _costs,
     DIMENSIONS.name: _dimensions,
+    NONE_BELOW.name: lambda option, context: [],  # it is beside the loss of declining
     SENSITIVITY.name: lambda option, context: [],  # it is beside the errors, in the Evaluate tab
 }

@@ -24,7 +24,7 @@ def probe_row(model: Model, probe: Mapping[str, float] | None) -> Floats | None:
     return None if probe is None else np.array([probe.get(name, np.nan) for name in model.inputs], float)
 
 
-def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1)) -> Content:
+def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), with_typicality: bool = True) -> Content:
     scores = model.scores(row[None])
     chosen = model.decide(scores)
     answered = chosen[0] != NO_ANSWER
@@ -37,13 +37,15 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1)) -> 
     answer = NONE_OF_THESE if len(model.like_none(row[None])) else int(chosen[0])
     content: Content = [_answer_heading(model, answer)]
     content += family.answer_table(row, scores[0])
-    content += typicality_verdict(model, x)
+    if with_typicality:
+        content += typicality_verdict(model, x)
     if answered and weighs_errors(model):
         content += risk_content(model, family.parameters.posteriors(x), int(chosen[0]))
     content += family.probe_details(x, pair)
     if model.probabilistic and len(model.classes) > 1 and answered:
         content += _log_odds(family, row, scores[0], pair)
-    content += typicality_working(model, x)
+    if with_typicality:
+        content += typicality_working(model, x)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
 
 
