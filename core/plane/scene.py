@@ -9,7 +9,7 @@ import numpy as np
 
 from ..analysis.analysis import Analysis
 from ..analysis.document import Bounds, Layer, View
-from ..analysis.evaluation.predictions import Predictions
+from ..analysis.evaluation.predictions import Predictions, with_known_categories
 from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..content.charts import Chart
@@ -319,7 +319,9 @@ class Scene:
             rows = np.flatnonzero(folds != NO_FOLD)
             return self._some_points(document.dataset, self.plane, rows) if len(rows) else None
         if document.test is not None and (plane := self.plane.within(document.test)):
-            return self._some_points(document.test, plane, np.arange(len(document.test)))
+            model = self.analysis.model
+            test = with_known_categories(document.test, model) if model else document.test
+            return self._some_points(test, plane, np.arange(len(test)))
         return None
 
     def _some_points(self, source: Dataset, plane: Plane, rows: Integers) -> Points:

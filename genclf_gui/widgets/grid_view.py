@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ MANY_CLASSES = 12  # a shaded table of more has smaller type
 MEASURED_ROWS = 60
 NAMING_COLUMNS = 4  # their headings name the table for a screen reader
 LONGEST_HEADING = 18  # characters
+NUMERIC_TEXT = re.compile(r"<|[0-9.]+–[0-9.]+%?$")  # a bound such as < 0.001, or an interval
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -110,7 +112,7 @@ class GridModel(QAbstractTableModel):
         if column == 0:
             return LEFT
         first_cells = [row[column] for row in self.grid.rows[:3]]
-        holds_words = all(isinstance(cell, str) and not cell.startswith("<") for cell in first_cells)  # as in < 0.001
+        holds_words = all(isinstance(cell, str) and not NUMERIC_TEXT.match(cell) for cell in first_cells)
         return LEFT if holds_words else RIGHT
 
 
