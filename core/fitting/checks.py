@@ -19,6 +19,8 @@ from .steps.step import Indicators
 from .training_set import TrainingSet
 
 MATRICES = ("full", "pooled")  # the details that are D × D
+MIXTURE_COMPONENTS = 10  # principal components, offered where a mixture has too many features
+USE_COMPONENTS = Notice("", N_("Use principal components"))
 REGULARISATIONS = (
     ("shrinkage", "auto", N_("Use shrinkage"), N_("Use shrinkage (--shrinkage auto) for so many features. {refusal}")),
     ("l2", 1.0, N_("Use a penalty"), N_("Use a penalty (--l2 1) for so many features. {refusal}")),
@@ -151,8 +153,10 @@ def fit_classifier(training: TrainingSet) -> Classifier:
     except MixtureTooWide as error:
         wording = N_(
             "A mixture takes at most {full} features, or {diagonal} with a diagonal covariance, and there are "
-            "{count}. Choose fewer features, or the Gaussian model."
+            "{count}. Use a few principal components (--pca), fewer features, or the Gaussian model."
         )
-        raise Refusal(
+        refusal = Refusal(
             "too-many-features", wording, count=error.features, full=error.full_limit, diagonal=error.diagonal_limit
-        ) from None
+        )
+        refusal.notice.offering(USE_COMPONENTS, pca=min(MIXTURE_COMPONENTS, error.full_limit))
+        raise refusal from None

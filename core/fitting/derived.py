@@ -1,4 +1,4 @@
-"""The steps that `transform` and `degree` ask for, and what they refuse."""
+"""The steps that `transform`, `degree` and `pca` ask for, and what they refuse."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from .selection import chosen_labels, distribution_of
 from .spec import ModelSpec
 from .steps.derived import FUNCTIONS, Products, Transform, product_count
 from .steps.pipeline import Pipeline
+from .steps.principal import PrincipalComponents
 from .steps.step import FeatureStep
 
 
@@ -31,17 +32,63 @@ def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[F
         steps.append(transform)
         columns = transform.columns
     if spec.degree > 1:
-        factors = tuple(j for j, column in enumerate(inputs.columns) if _continuous(column, spec))
+        factors = continuous_columns(inputs.columns, spec)
         if factors:
             steps.append(Products(columns, factors, spec.degree))
             _check_products(Pipeline(inputs.columns, tuple(steps)), inputs, spec)
-    if steps and spec.by_hand:
+    if (steps or spec.pca) and spec.by_hand:
         wording = N_(
-            "A Gaussian that is set by hand lies on the original axes, so it cannot be used with a transform or a "
-            "degree above 1. Estimate it from the points again, or do without the derived features."
+            "A Gaussian that is set by hand lies on the original axes, so it cannot be used with derived features. "
+            "Estimate it from the points again, or do without them."
         )
         raise Refusal("bad-setting", wording)
     return tuple(steps)
+
+
+def principal_step(inputs: Dataset, derived: Dataset, spec: ModelSpec) -> PrincipalComponents:
+    """`derived` is `inputs` after any transform, with any products at its end."""
+    products = range(len(inputs.columns), len(derived.columns))
+    sources = (*continuous_columns(inputs.columns, spec), *products)
+    if not sources:
+        refusal = Refusal("bad-setting", N_("Principal components (--pca) need numeric features, and there are none."))
+        refusal.notice.offering(Notice("", N_("Do without components")), pca=None)
+        raise refusal
+    step = PrincipalComponents.learn(derived, sources, min(spec.pca, len(sources)))
+    if step.count == spec.pca:
+        return step
+
+    if spec.pca > len(sources) == step.count:
+        wording = N_(
+            "{wanted} principal components (--pca) were asked for, but there are only {most} numeric features."
+        )
+    else:
+        wording = N_(
+            "{wanted} principal components (--pca) were asked for, but the complete training rows spread in only "
+            "{most} directions. Use fewer, and leave room for the rows that a fold holds out."
+        )
+    refusal = Refusal("too-many-components", wording, wanted=spec.pca, most=step.count)
+    if step.count:
+        refusal.notice.offering(Notice("", N_("Choose the number automatically")), pca="auto")
+    refusal.notice.offering(Notice("", N_("Do without components")), pca=None)
+    raise refusal
+
+
+def rows_without_components(components: Dataset, spec: ModelSpec) -> list[Notice]:
+    """Only a model that learns from incomplete rows needs this, since any other says that it leaves them out."""
+    if not spec.uses_incomplete_rows:
+        return []
+    count = int((np.isnan(components.column(0)) & (components.labels != UNLABELLED)).sum())
+    wording = N_("Rows with a missing number, which take no part in the principal components: {count}.")
+    return [Notice("incomplete-rows", wording, count=count)] if count else []
+
+
+def continuous_columns(columns: Sequence[Column], spec: ModelSpec) -> tuple[int, ...]:
+    return tuple(j for j, column in enumerate(columns) if _continuous(column, spec))
+
+
+def source_count(columns: Sequence[Column], spec: ModelSpec) -> int:
+    """How many features principal components would replace."""
+    return len(continuous_columns(columns, spec)) + derived_width(columns, spec)
 
 
 def derived_width(columns: Sequence[Column], spec: ModelSpec) -> int:
@@ -92,22 +139,31 @@ def _check_products(pipeline: Pipeline, inputs: Dataset, spec: ModelSpec) -> Non
     width = len(inputs.columns) + derived_width(inputs.columns, spec)
     try:
         limits.check_shape(len(inputs), width)  # before the products are even named
-        check_size(pipeline, inputs, spec)
+        if spec.pca:  # the model sees only their components
+            limits.check_cells(len(inputs), width)
+        else:
+            check_size(pipeline, inputs, spec)
     except Refusal as refusal:
         wording = N_("Degree {degree} makes {count} features. {why} Or lower the degree (--degree).")
         raise Refusal("too-many-features", wording, degree=spec.degree, count=width, why=refusal.notice) from refusal
 
 
-def with_products(distributions: list[str], steps: Sequence[FeatureStep], spec: ModelSpec) -> list[str]:
-    """Each feature's distribution. A product has that of its factors if they agree, or else the model's default."""
-    added = []
+def with_derived(distributions: list[str], steps: Sequence[FeatureStep], spec: ModelSpec) -> list[str]:
+    """Each feature's distribution. A derived one has that of its sources if they agree, or else the model's default."""
+    if not distributions:
+        return []
+    usual = next(offer.name for offer in spec.classifier.distributions if offer.numbers)
+
+    def common(features: Sequence[int]) -> str:
+        found = {distributions[j] for j in features}
+        return found.pop() if len(found) == 1 else usual
+
     for step in steps:
-        if distributions and isinstance(step, Products):
-            usual = next(offer.name for offer in spec.classifier.distributions if offer.numbers)
-            for term in step.terms:
-                of_factors = {distributions[j] for j in term}
-                added.append(of_factors.pop() if len(of_factors) == 1 else usual)
-    return distributions + added
+        if isinstance(step, Products):
+            distributions = distributions + [common(term) for term in step.terms]
+        if isinstance(step, PrincipalComponents):
+            distributions = [common(step.sources)] * step.count + [distributions[j] for j in step.others]
+    return distributions
 
 
 def drawing_spread(frame: float, pipeline: Pipeline) -> Floats:
@@ -115,7 +171,7 @@ def drawing_spread(frame: float, pipeline: Pipeline) -> Floats:
     spread = np.full(len(pipeline.features), frame / 10)
     transform = pipeline.step(Transform)
     products = pipeline.step(Products)
-    if not (transform or products):
+    if pipeline.step(PrincipalComponents) or not (transform or products):
         return spread
     inputs = len(pipeline.inputs)
     values: Floats = np.linspace(-frame / 2, frame / 2, 201)[:, None].repeat(inputs, axis=1)

@@ -35,7 +35,7 @@ def fit_from(dataset: Dataset, spec: ModelSpec, start: Model) -> Model:
     Settings that tuning chose for the start are kept.
     """
     wanted = spec
-    if spec.tune and start.tuning:
+    if spec.searched and start.tuning:
         wanted = spec.changed(tune=False, **start.tuning.chosen.settings)
     if resolve_names(wanted, dataset).effective != start.spec:
         return fit(dataset, spec, lone_class=True)

@@ -19,6 +19,7 @@ from ..models.classifier import Classifier
 from ..notices import Notice, Refusal, one_of_each_kind
 from .checks import check_costs, fit_classifier
 from .choices import Tuning
+from .derived import source_count
 from .gaps import check_no_class_is_lost
 from .losses import check_losses
 from .model import Model
@@ -74,7 +75,7 @@ def refit(dataset: Dataset, spec: ModelSpec, *, lone_class: bool = False) -> Mod
     spec = resolve_names(spec, dataset).effective
     if spec.sensitivity:
         return fit_for_sensitivity(dataset, spec, partial(refit, lone_class=lone_class))
-    if spec.tune:
+    if spec.tune or spec.searched:
         return _tuned_fit(dataset, spec, lone_class)
     if spec.stepwise:
         return stepwise_fit(dataset, spec, partial(refit, lone_class=lone_class))
@@ -125,10 +126,12 @@ def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
         with suppress(Refusal):  # settings that fit every fold may still fail on all the rows
             model = refit(dataset, untuned.changed(**trial.settings), lone_class=lone_class)
             return replace(model, tuning=Tuning(trial, trials))
+    if spec.pca == "auto":
+        untuned = untuned.changed(pca=1)
     model = refit(dataset, untuned, lone_class=lone_class)
-    if spec.tuned:
+    if spec.searched:
         wording = N_("Nothing was tuned: {settings} makes no difference on these rows, or too few can be held out.")
-        notice = Notice("not-tuned", wording, settings=[option.name for option in spec.tuned])
+        notice = Notice("not-tuned", wording, settings=[option.name for option in spec.searched])
     else:
         wording = N_("There is nothing to tune: this model has no smoothing setting that was not given.")
         notice = Notice("not-tuned", wording)
@@ -157,7 +160,7 @@ def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> boo
     """Whether the fit is quick enough for the window to wait for it."""
     spec = resolve_names(spec, dataset).effective
     by_em = spec.unlabelled and dataset.unlabelled_count > 0
-    if spec.tuned or spec.sensitivity or by_em:  # each is many fits
+    if spec.searched or spec.sensitivity or by_em:  # each is many fits
         return False
     chosen = chosen_features(dataset, spec)
     columns = [dataset.columns[j] for j in chosen]
@@ -165,6 +168,9 @@ def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> boo
     width = size.features
     if spec.classifier.cost(spec, size) > frames:
         return False
+    if spec.pca:  # every fit takes all the rows apart afresh
+        width += source_count(columns, spec)
+        return len(dataset) * width <= QUICK_VALUES and width <= QUICK_FEATURES
     if spec.stepwise and width > QUICK_STEPWISE_FEATURES:
         return False
     uncoded = all(column.numeric for column in columns) and not spec.named("column")

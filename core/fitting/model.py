@@ -30,10 +30,12 @@ from ..progress import on_two_threads, tracked
 from .choices import Selection, Tuning
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, NONE_NAME, check_losses, decision_of, positive_among
+from .principal_gaps import lack_a_source, scores_with_gaps
 from .privacy import naming_only, without_residuals, without_unused_values
 from .setting_checks import unknown_choice
 from .spec import ModelSpec
 from .steps.pipeline import Pipeline
+from .steps.principal import PrincipalComponents
 from .texts import for_other_texts, unseen_word_notices, with_rare_words_hashed
 
 NO_TYPICALITY = N_("{model} has no typicality here. That needs a generative model of measurements or categories.")
@@ -103,6 +105,18 @@ class Model:
     def features(self) -> tuple[str, ...]:
         """The inputs, with each text column spelt out as its indicators where the model needs numbers."""
         return self.pipeline.features
+
+    @cached_property
+    def principal(self) -> PrincipalComponents | None:
+        """The step that gives it principal components for features, if it has one."""
+        return self.pipeline.step(PrincipalComponents)
+
+    @property
+    def raw_features(self) -> tuple[str, ...]:
+        """The features, with the columns that principal components are made of in their place."""
+        if self.principal is None:
+            return self.features
+        return (*self.principal.source_names, *self.features[self.principal.count :])
 
     @property
     def probabilistic(self) -> bool:
@@ -266,6 +280,19 @@ class Model:
             second = 1
         return self._over_terms(self.classifier.contrast(self._position(first), self._position(second)))
 
+    def on_raw_columns(self, function: Quadratic | None) -> Quadratic | None:
+        """A linear function of principal components as one of `raw_features`: w·Vᵀ(x − m) + b = (V w)·x + b − (V w)·m.
+
+        None unless the components are of the columns as they stand.
+        """
+        step = self.principal
+        if step is None or step is not self.pipeline.steps[0] or self.bags:
+            return None
+        if function is None or function.A is not None:
+            return None
+        w = step.directions @ function.w[: step.count]
+        return Quadratic(np.append(w, function.w[step.count :]), function.b - float(w @ step.mean))
+
     def _over_terms(self, function: Quadratic | None) -> Quadratic | None:
         """With a weight of 0 for each feature that is dropped."""
         if function is None or not self.pipeline.dropped:
@@ -390,7 +417,13 @@ class Model:
         return chances
 
     def scores(self, rows: Floats) -> Floats:
-        return self.classifier.scores(self.pipeline.encode(rows))
+        features = self.pipeline.encode(rows)
+        scores = self.classifier.scores(features)
+        if self.principal and self.bayes:
+            gappy = lack_a_source(self.pipeline, features)
+            if gappy.any():
+                scores[gappy] = scores_with_gaps(self.bayes, self.pipeline, rows[gappy])
+        return scores
 
     def decide(self, scores: Floats) -> Integers:
         """From scores (N, K) to each row's position in `classes`, or DECLINED, or NO_ANSWER."""

@@ -24,6 +24,7 @@ from ..models.gaussian import Gaussian
 from ..models.logistic import Logistic
 from ..models.mixture import wanted_components
 from ..notices import Notice
+from .checks import USE_COMPONENTS
 from .factors import Factor, factors_of
 from .model import Model
 from .semi_supervised import unlabelled_notices
@@ -79,7 +80,8 @@ def _gaussian(classifier: Gaussian, training: TrainingSet) -> Iterator[Notice]:
             "chance, and new rows may be classified badly. Shrinkage (--shrinkage auto) usually helps."
         )
         notice = Notice("few-rows", wording, count=width, rows=int(rows))
-        yield notice.offering(Notice("", N_("Use shrinkage")), shrinkage="auto")
+        notice.offering(Notice("", N_("Use shrinkage")), shrinkage="auto")
+        yield notice if spec.pca else notice.offering(USE_COMPONENTS, pca="auto")
 
 
 def _normals(factor: Factor[Normal], training: TrainingSet) -> Iterator[Notice]:

@@ -12,7 +12,7 @@ from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..notices import Refusal
 from .checks import check_classes, check_magnitudes, check_settings, check_size, needed_detail
-from .derived import derived_steps, drawing_spread, with_products
+from .derived import derived_steps, drawing_spread, principal_step, rows_without_components, with_derived
 from .gaps import incomplete_rows
 from .redundancy import redundant
 from .selection import (
@@ -37,14 +37,19 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     inputs = _inputs(dataset, spec)
     notices = left_out(dataset, spec)
 
-    # Transforms and products
+    # Transforms, products and principal components
     steps = derived_steps(dataset, inputs, spec)
     derived = inputs
     for step in steps:
         derived = step.on(derived)
+    if spec.pca:
+        principal = principal_step(inputs, derived, spec)
+        steps = (*steps, principal)
+        derived = principal.on(derived)
+        notices += rows_without_components(derived, spec)
 
     # Text becomes indicators; or, where each column has a distribution, a discrete column becomes outcomes.
-    distributions = with_products(_distributions(inputs, spec), steps, spec)
+    distributions = with_derived(_distributions(inputs, spec), steps, spec)
     coding: FeatureStep | None
     if distributions:
         coding = Discretise.learn(derived, distributions, spec, notices)

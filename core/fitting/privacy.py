@@ -37,13 +37,14 @@ def without_unused_values(pipeline: Pipeline) -> Pipeline:
 
 def _used_positions(pipeline: Pipeline) -> dict[int, set[float]]:
     """By column, the values that the model has numbers for."""
+    used: dict[str, set[float]] = {}  # by name, since principal components move the columns
     indicators = pipeline.step(Indicators)
     if indicators:
-        return {j: set(seen) for j, seen in indicators.levels.items()}
+        used = {indicators.inputs[j].name: set(seen) for j, seen in indicators.levels.items()}
     discretise = pipeline.step(Discretise)
     if discretise:
-        return {j: set(outcomes.keys) for j, outcomes in discretise.outcomes.items() if j < len(pipeline.inputs)}
-    return {}
+        used = {discretise.inputs[j].name: set(outcomes.keys) for j, outcomes in discretise.outcomes.items()}
+    return {j: used[column.name] for j, column in enumerate(pipeline.inputs) if column.name in used}
 
 
 def naming_only(classes: tuple[str, ...], spec: ModelSpec) -> ModelSpec:

@@ -16,7 +16,7 @@ from ..data.dataset import Dataset
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.mixture import GaussianMixture
-from ..models.options import Columns, Distribution, Number, Option, Switch
+from ..models.options import PCA, Columns, Distribution, Number, Option, Switch
 from ..models.registry import MODELS, classifier_for, declared_options, options_of, special_settings
 from ..notices import Notice, Refusal
 from .setting_checks import as_names, check_setting, unknown_choice
@@ -149,6 +149,11 @@ class ModelSpec:
             return ()
         given = {*self.given, *(self.fixed or ())}
         return tuple(option for option in self.tunable if option.name not in given)
+
+    @property
+    def searched(self) -> tuple[Number, ...]:
+        """Those, and the number of principal components if that is left to the fit."""
+        return (*self.tuned, PCA) if self.pca == "auto" else self.tuned
 
     @cached_property
     def tunable(self) -> list[Number]:

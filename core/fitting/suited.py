@@ -10,13 +10,15 @@ from ..language import N_
 from ..models.classifier import Size
 from ..models.naive_bayes import NaiveBayes
 from ..notices import Notice
-from .derived import derived_width
+from .checks import USE_COMPONENTS
+from .derived import derived_width, source_count
 from .naming import resolve_names
 from .selection import chosen_features, chosen_labels, distribution_of
 from .spec import ModelSpec, variants
 
 MANY_FEATURES = 10
-PLAIN_LDA = ("stepwise", "tune", "dimensions", "estimator")  # settings that no shrinkage is added to
+USUAL_COMPONENTS = 10  # taken for their number until a fit has chosen it
+PLAIN_LDA = ("pca", "stepwise", "tune", "dimensions", "estimator")  # settings that no shrinkage is added to
 
 
 def default_model(dataset: Dataset, spec: ModelSpec | None = None) -> tuple[ModelSpec, list[Notice]]:
@@ -45,7 +47,9 @@ def default_model(dataset: Dataset, spec: ModelSpec | None = None) -> tuple[Mode
             "{rows} rows are too few for plain LDA in {count} features, so the model chosen for this table is LDA "
             "with shrinkage."
         )
-        return spec.changed(shrinkage="auto"), [Notice("default-model", wording, rows=rows, count=features)]
+        notice = Notice("default-model", wording, rows=rows, count=features)
+        notice.offering(USE_COMPONENTS, pca="auto", shrinkage=0.0)
+        return spec.changed(shrinkage="auto"), [notice]
     return spec, []
 
 
@@ -75,7 +79,12 @@ def size_of(dataset: Dataset, columns: Sequence[Column], spec: ModelSpec) -> Siz
         width = len(columns)
     else:
         width = sum(len(column.levels) if column.levels else 1 for column in columns)
-    return Size(len(dataset), width + derived_width(columns, spec), len(dataset.classes))
+    width += derived_width(columns, spec)
+    if spec.pca:
+        sources = source_count(columns, spec)
+        components = USUAL_COMPONENTS if spec.pca == "auto" else spec.pca
+        width += min(components, sources) - sources
+    return Size(len(dataset), width, len(dataset.classes))
 
 
 def _suits(spec: ModelSpec, dataset: Dataset, columns: Sequence[Column]) -> bool:

@@ -102,7 +102,8 @@ TRANSFORM = Choice(
     advanced=True,
 )
 DEGREE = Number("degree", "Degree of products", 1, low=1, high=3, whole=True, advanced=True)
-DERIVED = (TRANSFORM, DEGREE)
+PCA = Number("pca", "Principal components", None, low=1, whole=True, rules={"auto": "Automatic"}, advanced=True)
+DERIVED = (TRANSFORM, DEGREE, PCA)
 
 
 # The switch of the models that can also learn from rows without a class.

@@ -240,7 +240,7 @@ def left_out_scores(dataset: Dataset, spec: ModelSpec, labels: Integers, model: 
 
     `model` is the fit of `spec` to all of `dataset`, which has only its inputs. None if there is no closed form.
     """
-    if spec.tune or spec.stepwise or spec.sensitivity or spec.none_below:
+    if spec.tune or spec.pca or spec.stepwise or spec.sensitivity or spec.none_below:
         return None
     equivalent_spec = equivalent(spec.effective, dataset.columns)
     if equivalent_spec and all(block.finite for block in dataset.blocks):

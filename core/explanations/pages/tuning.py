@@ -12,7 +12,7 @@ from ...fitting.choices import Trial, Tuning
 from ...fitting.folds import INNER_FOLDS
 from ...fitting.spec import ModelSpec
 from ...language import _
-from ...models.options import Number
+from ...models.options import PCA, Number
 
 MOST_ROWS = 5
 NEGLIGIBLE = 0.001  # a difference of Brier scores
@@ -26,6 +26,11 @@ def tuning_line(tuning: Tuning, spec: ModelSpec) -> str:
             "Chosen by {folds}-fold cross-validation: {settings} (Brier score {score}). The rows are few, so this is "
             "the strongest shrinkage within one standard error of the lowest score, {lowest}."
         )
+        if PCA.name in tuning.chosen.settings:
+            wording = _(
+                "Chosen by {folds}-fold cross-validation: {settings} (Brier score {score}). The rows are few, so these "
+                "are the fewest components within one standard error of the lowest score, {lowest}."
+            )
     settings = _(", ").join(_named(spec, name, value) for name, value in tuning.chosen.settings.items())
     score = number(_score(tuning.chosen.brier))
     return wording.format(
@@ -70,7 +75,7 @@ def tuning_chart(tuning: Tuning, spec: ModelSpec) -> Chart:
     best = np.array(points([chosen]))
     guide = np.array([[best[0, 0], low], [best[0, 0], high]])
     series.append(Series(_("Chosen"), None, best, line=False, marker=MARKERS[0]))
-    option = next(option for option in spec.tunable if option.name == along)
+    option = next(option for option in (*spec.tunable, PCA) if option.name == along)
     return Chart(_("Tuning"), _setting_axis(option, sorted(set(values.tolist()))), y, series, [guide])
 
 

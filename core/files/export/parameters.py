@@ -20,11 +20,28 @@ def parameter_rows(entries: Mapping[str, Any]) -> Iterator[Row]:
     axis_names = {len(names): names for names in (entries.get("terms", ()), entries["features"])}
     yield ["parameter", "class", "row", "column", "value"]
     for parameter, owner, value in _parameters(entries):
-        yield from _rows(parameter, owner, value, axis_names)
+        names = {len(value): entries["raw_features"]} if parameter.startswith("raw_w") else axis_names
+        yield from _rows(parameter, owner, value, names)
+    yield from _principal_rows(entries)
     for number, threshold in enumerate(entries.get("thresholds", ()), 1):
         yield ["threshold", "", number, "", threshold]
     for notice in entries["notices"]:
         yield ["notice", "", notice["code"], "", notice["message"]]
+
+
+def _principal_rows(entries: Mapping[str, Any]) -> Iterator[Row]:
+    """What it takes to work out the principal components."""
+    saved = entries["coding"].principal
+    if saved is None:
+        return
+    for name, mean in zip(entries["raw_features"], saved.mean, strict=False):
+        yield ["pca_mean", "", name, "", mean]
+    for component, direction, share in zip(
+        entries["features"], saved.directions, entries["variance_shares"], strict=False
+    ):
+        yield ["pca_share", "", "", component, float(share)]
+        for name, weight in zip(entries["raw_features"], direction, strict=False):
+            yield ["pca_direction", "", name, component, weight]
 
 
 def _parameters(entries: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
@@ -40,7 +57,7 @@ def _parameters(entries: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
     left_out = ("name", "count") if "given" in entries else ("name",)  # a problem has no rows to count
     for of_class in entries["classes"]:
         for key, value in of_class.items():
-            if key in ("A", "w", "b"):
+            if key in ("A", "w", "b", "raw_w", "raw_b"):
                 yield f"{key}_k", of_class["name"], value
             elif key not in left_out:
                 yield key, of_class["name"], value

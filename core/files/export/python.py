@@ -12,11 +12,14 @@ from ...explanations.families.table import family_of
 from ...explanations.family import Code, no_template
 from ...fitting.losses import DECLINED_NAME
 from ...fitting.model import Model
+from ...fitting.principal_gaps import UNSEEN
 from ...fitting.steps.derived import Products, Transform
 from ...fitting.steps.discretise import Discretise
+from ...fitting.steps.principal import PrincipalComponents
 from ...fitting.steps.step import Drop, FeatureStep, Indicators
 from ...language import N_
 from ...models.decision import TIE
+from ...models.densities.density import Density
 from ...notices import Notice, Refusal
 from ..origin import UNKNOWN_ORIGIN, Origin
 from ..saved.model import class_values
@@ -43,8 +46,19 @@ def python_module(model: Model, notices: Sequence[Notice], origin: Origin = UNKN
         constants["GAP_CODES"] = gap_codes
         functions.append(_WITHOUT_CODES)
         body.append("x = _without_codes(x)")
-    body += [f"x = {step.expression}" for step in steps]
-    body += ['with np.errstate(divide="ignore"):', f"    return {scores.expression}"]
+    for step in steps:
+        if step.expression == _TO_COMPONENTS:
+            body.append("centred = x[:, PCA_COLUMNS] - PCA_MEAN")
+        body.append(f"x = {step.expression}")
+    if model.principal:
+        gaps = _principal_gaps_code(model)
+        constants |= gaps.constants
+        functions += gaps.functions
+        body += ['with np.errstate(divide="ignore"):', f"    scores = {scores.expression}"]
+        body += ["    for i in np.flatnonzero(np.isnan(x[:, 0])):", f"        scores[i] = {gaps.expression}"]
+        body.append("return scores")
+    else:
+        body += ['with np.errstate(divide="ignore"):', f"    return {scores.expression}"]
     functions.append("\ndef _scores(rows):\n" + "".join(f"    {line}\n" for line in body))
 
     assignments = [_assignment(name, value) for name, value in constants.items()]
@@ -277,3 +291,55 @@ def _transform_code(step: Transform) -> Code:
 @step_code.register
 def _products_code(step: Products) -> Code:
     return Code("np.column_stack([x, *(x[:, term].prod(axis=1) for term in PRODUCTS)])", {"PRODUCTS": step.terms})
+
+
+_TO_COMPONENTS = "np.hstack([centred @ PCA_DIRECTIONS, np.delete(x, PCA_COLUMNS, axis=1)])"
+
+
+@step_code.register
+def _principal_code(step: PrincipalComponents) -> Code:
+    constants = {"PCA_COLUMNS": list(step.sources), "PCA_MEAN": step.mean, "PCA_DIRECTIONS": step.directions}
+    return Code(_TO_COMPONENTS, constants)
+
+
+_WITH_GAPS = f'''
+def _with_gaps(centred, x):
+    """ln p(row | class) for a row that lacks some of PCA_COLUMNS, up to a term that the classes have in common.
+
+    A class is its density on the components, plus noise of variance PCA_NOISE in each direction that was left out.
+    """
+    present = ~np.isnan(centred)
+    V = PCA_DIRECTIONS[present]
+    sizes, Q = np.linalg.eigh(V.T @ V)
+    Q, sizes = Q[:, sizes > {UNSEEN}], np.minimum(sizes[sizes > {UNSEEN}], 1)
+    others = np.flatnonzero(~np.isnan(x))
+    y = np.append(centred[present] @ V @ Q / np.sqrt(sizes), x[others])
+    A = np.hstack([np.eye(len(x))[:, : len(Q)] @ Q * np.sqrt(sizes), np.eye(len(x))[:, others]])
+    noise = np.diag(np.append(PCA_NOISE * (1 - sizes), np.zeros(len(others))))
+    logs = []
+    for gaussians in PCA_GAUSSIANS:
+        terms = []
+        for weight, mean, covariance in gaussians:
+            sigma = A.T @ np.array(covariance) @ A + noise
+            d = y - np.array(mean) @ A
+            terms.append(np.log(weight) - (d @ np.linalg.solve(sigma, d) + np.linalg.slogdet(sigma)[1]) / 2)
+        logs.append(np.logaddexp.reduce(terms))
+    return np.array(logs)
+'''
+
+
+def _principal_gaps_code(model: Model) -> Code:
+    """The scores of row i, which has no components. Only densities that are made of Gaussians give an answer."""
+    factor = next((factor for factor in model.kept_factors if factor.positions[0] == 0), None)
+    gaussians = [_gaussians_of(density) for density in factor.densities] if factor else []
+    if not (factor and all(gaussians) and model.principal and model.bayes):
+        return Code("np.nan  # a row with a gap gets no answer")
+    constants = {"PCA_NOISE": model.principal.left_out_variance, "PCA_GAUSSIANS": gaussians}
+    if len(model.kept_factors) > 1:  # the scores so far are those of the prior and the other factors
+        return Code(f"scores[i] + _with_gaps(centred[i], x[i, : {len(factor.positions)}])", constants, (_WITH_GAPS,))
+    constants["PRIORS"] = model.bayes.priors
+    return Code("np.log(PRIORS) + _with_gaps(centred[i], x[i])", constants, (_WITH_GAPS,))
+
+
+def _gaussians_of(density: Density) -> list[tuple[float, object, object]]:
+    return [(weight, part.mean.tolist(), part.covariance.matrix.tolist()) for weight, part in density.components()]

@@ -95,6 +95,7 @@ def model_report(
         **_numbers_used(model),
         "label": model.label,
         "features": () if no_feature_kept else model.features,
+        **_principal_entries(model),
         **family_of(model).model_entries(),
         "classes": [_class_entry(model, k) for k in range(len(model.classes))],
         **_contrast_entries(model),
@@ -145,7 +146,11 @@ def _contrast_entries(model: Model) -> dict[str, Any]:
         key = "linear"
     else:
         key = "quadratic"
-    entries[key] = {"positive": model.classes[model.pair[0]], **_coefficients(contrast)}
+    entries[key] = {
+        "positive": model.classes[model.pair[0]],
+        **_coefficients(contrast),
+        **_raw_coefficients(model, contrast),
+    }
     return entries
 
 
@@ -195,8 +200,24 @@ def _class_entry(model: Model, k: int) -> dict[str, Any]:
         entry["cost"] = model.spec.costs[name]
     form = model.discriminant(k)
     if form:
-        entry |= _coefficients(form)
+        entry |= _coefficients(form) | _raw_coefficients(model, form)
     return entry
+
+
+def _principal_entries(model: Model) -> dict[str, Any]:
+    step = model.principal
+    if step is None:
+        return {}
+    return {
+        "raw_features": model.raw_features,
+        "variance_shares": step.shares[: step.count],
+        "left_out_variance": step.left_out_variance,
+    }
+
+
+def _raw_coefficients(model: Model, form: Quadratic) -> dict[str, Any]:
+    raw = model.on_raw_columns(form)
+    return {"raw_w": raw.w, "raw_b": raw.b} if raw else {}
 
 
 def _coefficients(form: Quadratic) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct, field
 
 from ... import limits
@@ -21,6 +22,7 @@ from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from ...fitting.spec import SELECTIONS, ModelSpec
 from ...fitting.steps.derived import Products, Transform, product_count
 from ...fitting.steps.pipeline import Pipeline
+from ...fitting.steps.principal import PrincipalComponents
 from ...fitting.steps.step import FeatureStep, Indicators, Relation
 from ...models.classifier import Classifier
 from ...models.registry import declared_options
@@ -145,6 +147,27 @@ class _Products(Struct):
     degree: int
 
 
+class _Principal(Struct):
+    """The eigenvectors of a covariance, which many sets of rows share. No row's own components are kept."""
+
+    sources: tuple[int, ...]
+    mean: list[float]
+    directions: list[list[float]]  # one for each component
+    variances: list[Annotated[float, Meta(gt=0)]]
+
+    @classmethod
+    def of(cls, step: PrincipalComponents) -> Self:
+        return cls(step.sources, step.mean.tolist(), step.directions.T.tolist(), step.variances.tolist())
+
+    def restored(self, inputs: tuple[Column, ...]) -> PrincipalComponents:
+        directions = np.array(self.directions).T.copy()
+        D, N = directions.shape
+        in_order = list(self.sources) == sorted(set(self.sources).intersection(range(len(inputs))))
+        if not (in_order and len(self.sources) == len(self.mean) == D and len(self.variances) >= N):
+            raise ValueError("the principal components do not match their columns")
+        return PrincipalComponents(inputs, self.sources, np.array(self.mean), directions, np.array(self.variances))
+
+
 class SavedCoding(Struct):
     """The outcomes of naive Bayes's discrete columns are not here, but with their counts in `fitted`."""
 
@@ -153,18 +176,21 @@ class SavedCoding(Struct):
     dropped: tuple[_Relation, ...] = field(default=(), name="aside")
     transforms: dict[int, str] = {}
     products: _Products | None = None
+    principal: _Principal | None = None
 
     @classmethod
     def of(cls, pipeline: Pipeline) -> Self:
         indicators = pipeline.step(Indicators)
         transform = pipeline.step(Transform)
         products = pipeline.step(Products)
+        principal = pipeline.step(PrincipalComponents)
         return cls(
             inputs=tuple(map(SavedColumn.of, pipeline.inputs)),
             indicators=indicators.levels if indicators else {},
             dropped=tuple(_Relation(r.feature, r.offset, r.weights) for r in pipeline.dropped),
             transforms=transform.functions if transform else {},
             products=_Products(products.factors, products.degree) if products else None,
+            principal=_Principal.of(principal) if principal else None,
         )
 
     def restored(self) -> Pipeline:
@@ -181,6 +207,8 @@ class SavedCoding(Struct):
             if products.degree not in (2, 3) or product_count(len(products.factors), products.degree) > limits.COLUMNS:
                 raise ValueError("the products are beyond the limits")
             steps.append(Products(columns_so_far(), products.factors, products.degree))
+        if self.principal:
+            steps.append(self.principal.restored(columns_so_far()))
         if self.indicators:
             steps.append(Indicators(columns_so_far(), self.indicators))
         dropped = tuple(Relation(saved.feature, saved.offset, saved.weights) for saved in self.dropped)

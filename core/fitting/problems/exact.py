@@ -296,7 +296,7 @@ def _check_kind(model: Model) -> None:
         raise Refusal("not-exact", N_("Canonical functions come from eigenvectors, which have no exact fractions."))
     if model.spec.by_hand:
         raise Refusal("not-exact", N_("A Gaussian that was moved by hand has no exact fractions."))
-    if model.pipeline.step(Transform) or model.pipeline.step(Products):
+    if model.pipeline.step(Transform) or model.pipeline.step(Products) or model.principal:
         raise Refusal("not-exact", N_("Derived features have no exact fractions."))
     if model.pipeline.dropped:
         wording = N_("Σ has no inverse with {columns}, so there are no exact fractions. Exclude what adds nothing.")
