@@ -8,12 +8,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..data.columns import Marker
 from .numbers import number
 
 SHORTEST_AXIS = 1e-305  # any shorter, and the step between its ticks underflows, as densities far from the data do
+DIVERGING = ((33, 102, 172), (146, 197, 222), (247, 247, 247), (244, 165, 130), (178, 24, 43))  # ColorBrewer's RdBu
+UNDEFINED = (150, 150, 150)  # the colour of a correlation with a constant
+KEY_TICKS = ((-1.0, "−1"), (0.0, "0"), (1.0, "1"))
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,20 @@ class ThresholdMarker:
 
 
 @dataclass(frozen=True, eq=False)
+class HeatMap:
+    names: Sequence[str]  # of its rows from the top down, and of its columns
+    correlations: Floats  # (D, D)
+
+    def extremes(self) -> list[tuple[str, str, float]]:
+        """The pair with the highest correlation, and that with the lowest; or none, if no pair has one."""
+        pairs = np.where(np.tri(len(self.names), dtype=bool), np.nan, self.correlations)
+        if np.isnan(pairs).all():
+            return []
+        cells = [divmod(int(find(pairs)), len(pairs)) for find in (np.nanargmax, np.nanargmin)]
+        return [(self.names[i], self.names[j], float(pairs[i, j])) for i, j in cells]
+
+
+@dataclass(frozen=True, eq=False)
 class Chart:
     title: str
     x: Axis
@@ -70,14 +88,42 @@ class Chart:
     arrows: Sequence[Label] = ()  # from the origin, each with its name
     mark: ThresholdMarker | None = None
     names: Sequence[str] = ()  # in a bar chart, of the bars from the top down
+    panels: Sequence[Chart] = ()  # one below another, on this chart's x axis; its own series then only make the legend
+    heat: HeatMap | None = None
 
     def rows(self) -> Iterator[list[object]]:
-        """As a long table."""
+        """As a long table; a heat map as its matrix."""
+        if self.heat:
+            yield ["", *self.heat.names]
+            for name, row in zip(self.heat.names, self.heat.correlations.tolist(), strict=True):
+                yield [name, *row]
+            return
+        if self.panels:
+            yield ["panel", "series", self.x.title, self.y.title]
+            for panel in self.panels:
+                for series in panel.series:
+                    yield from ([panel.title, series.name, x, y] for x, y in series.points.tolist())
+            return
         yield ["series", self.x.title, self.y.title, "standard error"]
         for series in self.series:
             errors = [""] * len(series.points) if series.errors is None else series.errors.tolist()
             for at, ((x, y), error) in enumerate(zip(series.points.tolist(), errors, strict=True)):
                 yield [series.name or self.title, self.x.value_at(x), self.names[at] if self.names else y, error]
+
+
+def correlation_chart(title: str, names: Sequence[str], correlations: Floats) -> Chart:
+    axis = Axis("", 0, len(names), [])
+    return Chart(title, axis, axis, [], heat=HeatMap(names, correlations))
+
+
+def heat_colours(correlations: Floats) -> NDArray[np.uint8]:
+    """(…, 3): blue at −1, white at 0 and red at 1, which colour-blind readers can tell apart."""
+    levels = np.linspace(-1, 1, 255)
+    stops = np.linspace(-1, 1, len(DIVERGING))
+    scale = np.column_stack([np.interp(levels, stops, channel) for channel in np.transpose(DIVERGING)])
+    palette = np.vstack([scale, UNDEFINED]).round().astype(np.uint8)
+    positions = np.nan_to_num(np.rint(127 * (np.clip(correlations, -1, 1) + 1)), nan=len(levels))
+    return palette.take(positions.astype(np.intp), axis=0)
 
 
 def unit_axis(title: str) -> Axis:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +16,13 @@ from core.content.charts import Axis, Chart, Series
 from core.plane.arrows import name_places
 
 from ..theme import Theme
+from .heat_map import RIGHT, HeatMapPainter
 from .marks import CENTRED, LEFT, paint_arrow, paint_name
 from .sprites import pen, polygon, sprite, stamp, translucent
 
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 SMALLEST_TYPE = 0.7  # of the usual size, for a title that would not fit
 KEY = 24  # pixels, for a series' line or marker in the legend
+PANEL_GAP = 4  # pixels
 
 
 class FrameKey(NamedTuple):
@@ -34,6 +35,7 @@ class FrameKey(NamedTuple):
     size: QSize
     ratio: float
     line_height: int
+    parts: object  # its panels and its heat map
 
 
 def legend_places(chart: Chart, metrics: QFontMetrics, width: int) -> list[tuple[Series, str, int, int]]:
@@ -62,6 +64,24 @@ class ChartPainter:
     legend: bool
     buttons: int  # the width that they take at the top right
     margin: int = 0  # on the left
+    within: QRectF | None = None  # its area, if the chart is a panel of another
+
+    @cached_property
+    def heat_map(self) -> HeatMapPainter | None:
+        if self.chart.heat is None:
+            return None
+        top = self.metrics.height() + 12
+        room = QRectF(self.margin, top, self.size.width() - self.margin, self.size.height() - top)
+        return HeatMapPainter(self.chart.heat, self.theme, self.metrics, room, self.ratio)
+
+    @cached_property
+    def _panels(self) -> list[ChartPainter]:
+        painters = []
+        for at, panel in enumerate(self.chart.panels):
+            step = (self.area.height() + PANEL_GAP) / len(self.chart.panels)
+            area = QRectF(self.area.left(), self.area.top() + at * step, self.area.width(), step - PANEL_GAP)
+            painters.append(replace(self, chart=panel, within=area))
+        return painters
 
     @cached_property
     def _legend(self) -> list[tuple[Series, str, int, int]]:
@@ -73,8 +93,11 @@ class ChartPainter:
 
     @cached_property
     def area(self) -> QRectF:
+        if self.within is not None:
+            return self.within
         line = self.metrics.height()
-        left = max((self.metrics.horizontalAdvance(text) for _value, text in self.chart.y.ticks), default=0) + 8
+        ticks = self.chart.panels[0].y.ticks if self.chart.panels else self.chart.y.ticks
+        left = max((self.metrics.horizontalAdvance(text) for _value, text in ticks), default=0) + 8
         left += self.margin + (line + 2 if self._has_y_title else 0)
         height = self.size.height() - self.legend_height - 3 * line - 18
         return QRectF(left, line + 12, self.size.width() - left - 14, max(height, 10))
@@ -89,7 +112,8 @@ class ChartPainter:
             (name, series.colour, series.marker, series.line, series.dashed) for series, name, _x, _line in self._legend
         ]
         chart = self.chart
-        return FrameKey(chart.title, chart.x, chart.y, legend, self.size, self.ratio, self.metrics.height())
+        parts = (chart.panels, chart.heat)
+        return FrameKey(chart.title, chart.x, chart.y, legend, self.size, self.ratio, self.metrics.height(), parts)
 
     def pixels(self, points: Floats) -> Floats:
         x = _fractions(self.chart.x, points[:, 0])
@@ -99,11 +123,17 @@ class ChartPainter:
 
     def paint_frame(self, painter: QPainter) -> None:
         """The axes, their text and the legend, which seldom change."""
-        self._paint_axes(painter)
+        if self.heat_map:
+            self.heat_map.paint(painter)
+        else:
+            for plot in self._panels or [self]:
+                plot._paint_paper(painter)
+            self._paint_axes(painter)
         self._paint_legend(painter)
         self._paint_title(painter)
 
-    def _paint_axes(self, painter: QPainter) -> None:
+    def _paint_paper(self, painter: QPainter) -> None:
+        """With the ticks of the y axis."""
         chart = self.chart
         area = self.area
         theme = self.theme
@@ -115,6 +145,12 @@ class ChartPainter:
             painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
             painter.setPen(QColor(theme.ink if chart.names else theme.muted))
             painter.drawText(QRectF(0, y - line / 2, area.left() - 5, line), RIGHT, text)
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        chart = self.chart
+        area = self.area
+        theme = self.theme
+        line = self.metrics.height()
         for value, text in chart.x.ticks:
             x = area.left() + float(_fractions(chart.x, np.array(value))) * area.width()
             painter.setPen(pen(theme.rule, 1, alpha=0.6 if chart.names else 0))
@@ -175,6 +211,11 @@ class ChartPainter:
             painter.drawPolyline(polygon(self.pixels(guide)))
         for series in chart.series:
             self._paint_series(painter, series)
+        for panel in self._panels:
+            panel.paint_data(painter, None)
+            room = panel.area.adjusted(5, 1, -5, 0)
+            painter.setPen(QColor(theme.ink))
+            painter.drawText(room, Qt.TextFlag.TextSingleLine, self._elide(panel.chart.title, room.width()))
         if chart.arrows:
             origin, *tips = self.pixels(np.array([(0, 0), *((arrow.x, arrow.y) for arrow in chart.arrows)]))
             for arrow, tip, place in zip(chart.arrows, tips, name_places(origin, tips, theme.scale), strict=True):

@@ -13,20 +13,34 @@ from core.content.elements import Content, Paragraph
 from core.content.numbers import log_likelihood, number
 from core.explanations.fractions import offers_fractions, shown_model, why_decimals
 from core.explanations.pages.compare import truth_content
+from core.explanations.pages.correlations import NamedCovariance, wide_covariances
 from core.explanations.pages.evaluate import training_errors_content
 from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
 from core.explanations.pages.summary import bayes_error_content, parameter_content
 from core.fitting.model import Model
 from core.language import _
+from core.notices import Notice
 from core.plane.charts import bare_sigmoid_chart, sigmoid_chart
 
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
-from ..session.workers import PAUSE
+from ..session.workers import PAUSE, Worker
 from ..widgets.chart_view import ChartView
 from ..widgets.content_label import ContentLabel
-from ..widgets.controls import action_button, boxed, check_box, column, configured, label, row, scrolling, set_checked
+from ..widgets.controls import (
+    ComboBox,
+    action_button,
+    boxed,
+    check_box,
+    column,
+    configured,
+    label,
+    row,
+    scrolling,
+    set_checked,
+)
 from ..widgets.folding_label import FoldingLabel, FoldPath
+from ..widgets.results_view import ResultsView
 from .on_request import StandardErrorsSection
 from .panel import PairChoice, Panel
 
@@ -97,6 +111,46 @@ class EmChart(SessionView):
         if progress:
             self._chart.show_chart(progress.chart())
             self._text.setText(progress.summary)
+
+
+class Correlations(QWidget):
+    """A heat map of the shared Σ, or of a chosen class's, if it has too many features to be written out."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__()
+        self.session = context.session
+        self._worker = Worker(self.session.workers, self)
+        self._covariances: list[NamedCovariance] = []
+        self._owner = ComboBox(_("Class"), {}, lambda _owner: self._make_map())
+        self._owner.setObjectName("correlations-of")
+        self._map = configured(ResultsView(context, _("Correlations")), objectName="correlations")
+        self.setLayout(column(self._owner, self._map))
+        self.session.unloading.connect(lambda: self.show_model(None))
+        self.hide()
+
+    def show_model(self, model: Model | None) -> None:
+        covariances = wide_covariances(model)
+        if not (covariances or self._covariances):
+            return
+        self._covariances = covariances
+        self.setVisible(bool(covariances))
+        if not covariances:
+            self._worker.drop()
+            self._map.show_results([])
+            return
+        owners = {covariance.owner: covariance.owner for covariance in covariances}
+        chosen = self._owner.value
+        self._owner.set_options(owners)
+        self._owner.show_value(chosen if chosen in owners else covariances[0].owner)
+        self._owner.setVisible(len(owners) > 1)
+        self._make_map(PAUSE)
+
+    def _make_map(self, delay: int = 0) -> None:
+        work = self._covariances[self._owner.currentIndex()].section
+        self._worker.start(_("Correlations"), work, self._map.show_results, self._on_failed, delay)
+
+    def _on_failed(self, notice: Notice) -> None:
+        self._map.show_results([Paragraph(notice.message)])
 
 
 class SteadyBox(QWidget):
@@ -191,7 +245,8 @@ class ModelPanel(Panel):
         if self.theme.presenting:
             self._linear_form.setFont(self.theme.font(1.2))
         answer = self._true_error, EmChart(context), LikelihoodGauge(context), self._log_odds
-        parts = self._fraction_switch, *answer, self._parameters
+        self._correlations = Correlations(context)
+        parts = self._fraction_switch, *answer, self._parameters, self._correlations
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
         self.setLayout(column(self._page))
         self.session.em.started.connect(self._show_em_chart)
@@ -261,6 +316,7 @@ class ModelPanel(Panel):
         session = self.session
         analysis = session.analysis
         self._errors.show_content(training_errors_content(analysis, session.has_predictions))
+        self._correlations.show_model(analysis.model)
         model = shown_model(analysis, session.view)
         if model is None:
             self._show_no_model()

@@ -18,21 +18,23 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QToolTip, QWidget
 
 from core.analysis.edits.settings import set_threshold
 from core.arrays import Floats
 from core.content.charts import Chart
+from core.content.numbers import aligned, number
 from core.language import _
 
 from ..context import WindowContext
 from ..late import spoken
 from ..painting.chart import ChartPainter
 from ..painting.sprites import icon
-from .controls import add_context_menu, configured, scroll_area_of
+from .controls import add_context_menu, configured, scroll_area_of, tip
 
 MARKER = 7  # pixels that a marker may reach beyond the axes
 LEAST_HEIGHT = 125  # pixels, without the legend
+PANEL_LINES = 5  # of text: the height of each of a few panels
 GAP = 4  # pixels between a chart and the foot of its page
 REACH = 14  # pixels from the mark within which a press takes hold of it
 
@@ -131,6 +133,12 @@ class ChartView(QWidget):
             legend = self.painter.legend_height
             if self.chart.names:
                 self.setFixedHeight((len(self.chart.names) + 3) * (line + 4) + 12 + legend)
+            elif self.chart.panels:
+                count = len(self.chart.panels)
+                lines = max(3 * count, PANEL_LINES * min(count, 4))
+                self.setFixedHeight((lines + 3) * line + 18 + legend)
+            elif self.chart.heat:
+                self.setFixedHeight(min(self.width(), 2 * usual))
             else:
                 least = self.theme.px(LEAST_HEIGHT) + legend
                 self.setFixedHeight(self._within_sight(round(usual * stretch) + legend, least))
@@ -183,6 +191,18 @@ class ChartView(QWidget):
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             chart_painter.paint_data(painter, self._mark)
 
+    def _show_correlation(self, event: QMouseEvent) -> None:
+        heat_map = self.painter.heat_map
+        assert heat_map
+        cell = heat_map.cell_at(event.position())
+        if cell is None:
+            QToolTip.hideText()
+            return
+        first, second = (heat_map.heat.names[j] for j in cell)
+        r = number(aligned(heat_map.heat.correlations[cell], 2))
+        text = _("{first} and {second}: r = {r}").format(first=first, second=second, r=r)
+        QToolTip.showText(event.globalPosition().toPoint(), tip(text), self)
+
     # The mark
 
     @property
@@ -203,6 +223,8 @@ class ChartView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging and self.chart and self.chart.mark:
             self._move_mark(int(self._distances(event, self.chart.mark.places).argmin()))
+        elif self.chart and self.chart.heat:
+            self._show_correlation(event)
         elif self._is_on_mark(event):
             self.setCursor(Qt.CursorShape.OpenHandCursor)
         else:

@@ -19,6 +19,7 @@ from ...plane.probing import probed
 from ...plane.scene import Scene
 from ..digits import Digits
 from ..notation import MOST_ACROSS
+from .correlations import correlation_range
 from .readout import count_line
 
 MOST_CLASSES = 12  # that are named
@@ -105,6 +106,9 @@ def _probe_sentence(analysis: Analysis, view: View) -> str:
 
 def chart_description(chart: Chart) -> str:
     """Its axes, and then each series."""
+    if chart.heat:
+        size = _("A heat map of the correlations of {count} features.").format(count=len(chart.heat.names))
+        return join_sentences(size, correlation_range(chart.heat))
     if chart.names:
         sentences = [_("Bars of {quantity}.").format(quantity=chart.x.title)]
     else:
@@ -112,6 +116,9 @@ def chart_description(chart: Chart) -> str:
     for series in chart.series:
         if len(series.points):
             sentences.append(_named(_series_name(chart, series), _series_description(chart, series)))
+    for panel in chart.panels:
+        for series in panel.series:
+            sentences.append(_named(_listed([panel.title, series.name]), _series_description(panel, series)))
     for arrow in chart.arrows:
         place = _places(chart, np.array([[arrow.x, arrow.y]]))
         sentences.append(_named(arrow.text, _("an arrow to {place}").format(place=place)))

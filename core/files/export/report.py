@@ -16,6 +16,7 @@ from ...content.elements import Paragraph
 from ...content.pages import Part, Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
 from ...explanations.pages.compare import truth_content
+from ...explanations.pages.correlations import correlation_sections
 from ...explanations.pages.evaluate import evaluation_results
 from ...explanations.pages.permutation import permutation_section
 from ...explanations.pages.standard_errors import standard_errors_section
@@ -182,12 +183,13 @@ def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | N
 
 
 def report_sections(report: Report, charts: bool) -> dict[str, Results]:
-    """`charts` says whether the evaluations have theirs."""
+    """`charts` says whether the evaluations and the covariances have theirs."""
     analysis = report.scene.analysis
     evaluation = {_("Evaluation"): _evaluation_section(report, charts)}
+    heat_maps = correlation_sections(report.model) if charts else []
     mathematics: dict[str, Results] = {
-        _("Parameters"): parameter_content(report.model),
         _("Working"): derivation_content(analysis, report.scene.view, with_rows=report.may_list_rows),
+        _("Parameters"): [*parameter_content(report.model), *heat_maps],
     }
     sections: dict[str, Results] = {
         _("Settings"): _settings_section(report),

@@ -1,5 +1,6 @@
 """A chart of `core.content.charts`, as a figure or on one axis of it."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...analysis.document import FigureStyle
-from ...content.charts import Chart, Series
+from ...content.charts import KEY_TICKS, Chart, HeatMap, Series, heat_colours
 from ...plane.arrows import name_places
 from ...plane.marks import Arrow, Stroke, Text
 from .decorations import PAPER, QUIET, SCREEN_DPI, add_legend, draw_texts, greys, type_scale
 from .marks import AREAS, SHAPES, draw_arrow, draw_text
 
 PLAIN = FigureStyle()
+LONGEST_NAME = 22  # letters, beside a heat map
 
 
 def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None:
@@ -29,6 +31,10 @@ def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None
 
 def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
     """Returns the entries for a legend."""
+    if chart.heat:
+        _draw_heat_map(axes, chart.heat)
+        return []
+    _draw_panels(axes, chart)
     for guide in chart.guides:
         axes.plot(guide[:, 0], guide[:, 1], color="#9aa0ab", linewidth=0.8, linestyle="--")
     entries = [(_draw_series(axes, series), series.name) for series in chart.series]
@@ -45,12 +51,41 @@ def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
     return [entry for entry in entries if entry[1]]
 
 
+def _draw_panels(axes: Axes, chart: Chart) -> None:
+    """They are set into the axis, which keeps the titles and the ticks across."""
+    count = len(chart.panels)
+    for at, panel in enumerate(chart.panels):
+        inset = axes.inset_axes((0, 1 - (at + 1) / count, 1, 1 / count))
+        draw_chart_on(inset, panel)
+        inset.set(xlabel="", ylabel="", xticks=[])
+        inset.tick_params(labelsize="x-small")
+        inset.annotate(panel.title, (0, 1), (4, -3), "axes fraction", "offset points", va="top", size="small")
+        axes.yaxis.labelpad = 24 * type_scale() if panel.y.ticks else 4
+
+
+def _draw_heat_map(axes: Axes, heat: HeatMap) -> None:
+    """Every feature is named if there is room, and else every second, third and so on."""
+    axes.imshow(heat_colours(heat.correlations))
+    inches = min(axes.bbox.size) / axes.figure.dpi
+    room = max(1, int(5 * inches / type_scale()))
+    named = range(0, len(heat.names), math.ceil(len(heat.names) / room))
+    names = [heat.names[j] for j in named]
+    names = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names]
+    axes.set_xticks(named, names, rotation=90, size="small")
+    axes.set_yticks(named, names, size="small")
+    key = axes.inset_axes((1.04, 0, 0.045, 1))
+    key.imshow(heat_colours(np.linspace(1, -1, 255)[:, None]), aspect="auto", extent=(0, 1, -1, 1))
+    key.set_xticks([])
+    key.set_yticks([value for value, _text in KEY_TICKS], [text for _value, text in KEY_TICKS])
+    key.yaxis.tick_right()
+
+
 def _in_greys(chart: Chart) -> Chart:
     """Greys are hard to tell apart, so the third and fourth of every four series are dashed as well."""
     series = []
     for at, (old, grey) in enumerate(zip(chart.series, greys(len(chart.series)), strict=True)):
         series.append(replace(old, colour=grey if old.colour else None, dashed=old.dashed or at % 4 > 1))
-    return replace(chart, series=series)
+    return replace(chart, series=series, panels=[_in_greys(panel) for panel in chart.panels])
 
 
 def _draw_arrows(axes: Axes, chart: Chart) -> None:
@@ -72,7 +107,7 @@ def _draw_series(axes: Axes, series: Series) -> Any:
     if series.errors is not None:
         axes.fill_between(x, y - series.errors, y + series.errors, color=colour, alpha=0.15, linewidth=0)
     if series.filled:
-        axes.fill_between(x, y, color=colour, alpha=0.3, linewidth=0)
+        shading = axes.fill_between(x, y, color=colour, alpha=0.3, linewidth=0)
     style: dict[str, Any] = {"color": colour, "linestyle": "none"}
     if series.line:
         style["linestyle"] = "--" if series.dashed else "-"
@@ -83,4 +118,5 @@ def _draw_series(axes: Axes, series: Series) -> Any:
             style.update(markersize=2 * size, markeredgecolor=PAPER.ink, markeredgewidth=0.9)
         else:
             style.update(markersize=size, markeredgecolor="white", markeredgewidth=0.4)
-    return axes.plot(x, y, **style)[0]
+    line = axes.plot(x, y, **style)[0]
+    return shading if series.filled and not series.line else line
