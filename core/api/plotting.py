@@ -11,8 +11,9 @@ from ..analysis.document import Document, Resampling, View
 from ..analysis.edits.problem import problem_view
 from ..data.dataset import Dataset
 from ..data.values import name_of
+from ..explanations.pages.fit import MODEL_CHARTS, model_chart
 from ..files.figures.options import LAYERS, PLOT_OPTIONS
-from ..files.late import figure_plot
+from ..files.late import figure_chart, figure_plot
 from ..fitting.model import Model
 from ..fitting.problems.model import ProblemModel
 from ..fitting.spec import ModelSpec
@@ -44,8 +45,12 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
         check_type("ax", ax, matplotlib_axes.Axes)
     notices: list[Notice] = []
     data = matched_to(model, data, notices)
-    view = _view(model, data, options)
     document = Document(data, _spec_for(model, data))
+    if options["chart"] is not None:
+        ax = _plot_chart(Analysis(document, model), ax, options)
+        warn(notices)
+        return ax
+    view = _view(model, data, options)
     if view.resampling.count:
         chosen = document.spec
         document = replace(document, spec=model.spec.changed(features=chosen.features, classes=chosen.classes))
@@ -60,10 +65,26 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
     if view.fade and scene.why_no_fading:
         notices.append(plain_notice(scene.why_no_fading))
 
-    if ax is None:
-        _figure, ax = pyplot.subplots(figsize=(6.5, 5.2), layout="constrained")
+    ax = ax or _new_axis()
     notices += figure_plot.draw_on(ax, scene, options["title"], options["legend"], options["colorbar"])
     warn(notices)
+    return ax
+
+
+def _new_axis() -> Axes:
+    _figure, ax = pyplot.subplots(figsize=(6.5, 5.2), layout="constrained")
+    return ax
+
+
+def _plot_chart(analysis: Analysis, ax: Axes | None, options: Mapping[str, Any]) -> Axes:
+    check_choice("chart", options["chart"], MODEL_CHARTS)
+    of = None if options["of"] is None else name_of(options["of"])
+    chart = model_chart(analysis, options["chart"], options["axes"], of)
+    ax = ax or _new_axis()
+    entries = figure_chart.draw_chart_on(ax, chart)
+    ax.set_title(chart.title if options["title"] is None else options["title"], loc="left", parse_math=False)
+    if entries and options["legend"]:
+        ax.legend(*zip(*entries, strict=True), loc="upper right", fontsize="small").set_zorder(6)  # over the panels
     return ax
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..analysis.analysis import Analysis
 from ..analysis.document import FigureStyle, View
 from ..analysis.statistics import statistics_of
+from ..explanations.pages.fit import MODEL_CHARTS, model_chart
 from ..explanations.pages.statistics import CHARTS
 from ..files.export.formats import Subject, export
 from ..files.export.pictures import GALLERY_STYLE, Animation, Gallery, Plot, StyledChart
@@ -62,6 +63,11 @@ def _style(arguments: Namespace, style: FigureStyle) -> FigureStyle:
 
 
 def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
+    if arguments.chart in MODEL_CHARTS:
+        model = analysis.deciding()
+        features = matching_all(arguments.axes or (), model.inputs)
+        of = None if arguments.of is None else class_named(arguments.of, model.classes)
+        return StyledChart(model_chart(analysis, arguments.chart, features, of), view.figure)
     if arguments.chart:
         statistics = statistics_of(analysis)
         chart = CHARTS[arguments.chart](statistics)

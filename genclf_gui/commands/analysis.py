@@ -85,6 +85,7 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
     )
     for name, text, page, reason in (
         ("chance", _("Permutation test: could this be chance?"), "evaluate:chance", without_fit),
+        ("model-fit", _("Does the model fit?"), "statistics:fit:", without_fit),
         ("standard-errors", _("Standard errors of the weights"), "model:standard-errors", not_logistic),
     ):
         context.add(name, text, partial(context.panel_wanted.emit, page), unless=reason)

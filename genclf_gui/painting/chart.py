@@ -210,7 +210,8 @@ class ChartPainter:
         for guide in chart.guides:
             painter.drawPolyline(polygon(self.pixels(guide)))
         for series in chart.series:
-            self._paint_series(painter, series)
+            if len(series.points):
+                self._paint_series(painter, series)
         for panel in self._panels:
             panel.paint_data(painter, None)
             room = panel.area.adjusted(5, 1, -5, 0)

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLineEdit, QTreeWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLineEdit, QMenu, QTreeWidgetItem
 
 from core.analysis.document import Document
 from core.analysis.edits import Edit
@@ -57,8 +57,7 @@ class FeatureList(SessionView):
         self._list = CompactList("features", _("Features"), 2, MOST_IN_SIGHT)
         self.session.unloading.connect(self._list.close_fold)
         self._list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        choices = [context.actions[name] for name in ("all-features", "shown-features", "stepwise")]
-        add_context_menu(self._list, lambda menu: menu.addActions(choices))
+        add_context_menu(self._list, self._fill_menu)
         self._list.itemChanged.connect(self._tick)
         self._list.itemSelectionChanged.connect(self._show_details)
         self._search = configured(
@@ -99,6 +98,14 @@ class FeatureList(SessionView):
                 spacing=3,
             )
         )
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        actions = self.context.actions
+        item = self._list.currentItem()
+        if item and actions["model-fit"].isEnabled():
+            page = f"statistics:fit:{item.text(0)}"
+            menu.addAction(_("Does the model fit this feature?"), lambda: self.context.panel_wanted.emit(page))
+        menu.addActions([actions[name] for name in ("all-features", "shown-features", "stepwise")])
 
     @property
     def _spec(self) -> ModelSpec:

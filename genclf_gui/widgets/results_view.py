@@ -110,6 +110,8 @@ class ResultsView(QWidget):
 
 def _name_of(piece: object, place: int) -> object:
     """What tells a piece from the others of its kind, from one result to the next."""
+    if isinstance(piece, Chart) and (piece.panels or piece.heat):  # its title changes with the user's choice
+        return place
     if isinstance(piece, Chart):
         return piece.title
     if isinstance(piece, FoldedHeading):

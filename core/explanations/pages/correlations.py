@@ -25,6 +25,7 @@ MOST_IN_A_REPORT = 6
 
 class NamedCovariance(NamedTuple):
     owner: str  # a class, or a component of one; "" if all share it
+    classes: Sequence[str]  # that have it
     features: Sequence[str]
     covariance: Covariance
 
@@ -57,9 +58,9 @@ def covariances_of(model: Model) -> list[NamedCovariance]:
             for m, covariance in enumerate(covariances, 1):
                 owner = name if len(covariances) == 1 else _("{name}, component {m}").format(name=name, m=m)
                 if len(features) > 1 and not covariance.diagonal:
-                    found.append(NamedCovariance(owner, features, covariance))
+                    found.append(NamedCovariance(owner, [name], features, covariance))
     if len(found) > 1 and all(found[0].covariance.equals(other.covariance) for other in found):
-        return [found[0]._replace(owner="")]
+        return [found[0]._replace(owner="", classes=model.classes)]
     return found
 
 

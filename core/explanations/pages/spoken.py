@@ -118,7 +118,8 @@ def chart_description(chart: Chart) -> str:
             sentences.append(_named(_series_name(chart, series), _series_description(chart, series)))
     for panel in chart.panels:
         for series in panel.series:
-            sentences.append(_named(_listed([panel.title, series.name]), _series_description(panel, series)))
+            if len(series.points):
+                sentences.append(_named(_listed([panel.title, series.name]), _series_description(panel, series)))
     for arrow in chart.arrows:
         place = _places(chart, np.array([[arrow.x, arrow.y]]))
         sentences.append(_named(arrow.text, _("an arrow to {place}").format(place=place)))

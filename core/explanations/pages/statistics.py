@@ -23,6 +23,7 @@ from ...models.densities.density import ATYPICAL
 from ...notices import Notice, Remedy
 from .canonical import SIGNIFICANT, STRICT, canonical_chart, canonical_page, df_cell, p_cell, p_text
 from .cases import cases_page
+from .fit import fit_page
 
 MOST_OUTLIERS = 200
 MOST_POINTS = 2000
@@ -378,6 +379,7 @@ def pages(with_rows: bool) -> dict[str, tuple[str, Callable[[Analysis], list[Par
         "canonical": (N_("Canonical analysis"), canonical_page),
         "assumptions": (N_("Assumptions"), assumptions_page),
         "importance": (N_("Features"), features_page),
+        "fit": (N_("Model fit"), fit_page),
         "cases": (N_("Cases"), partial(cases_page, with_rows=with_rows)),
     }
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from ...analysis.document import FigureStyle, Layer
+from ...explanations.pages.fit import MODEL_CHARTS
 from ...explanations.pages.statistics import CHARTS
 from ...language import N_, _
 from ...notices import Refusal
@@ -124,7 +125,13 @@ VIEW_OPTIONS = (
         parse=_parse_functions,
     ),
     FileOption("loadings", "yes or no", N_("on Fisher's plane, the features as arrows")),
-    FileOption("chart", "text", N_("draw a chart of the statistics instead"), choices=tuple(CHARTS)),
+    FileOption(
+        "chart",
+        "text",
+        N_("draw a chart of the statistics instead"),
+        choices=(*CHARTS, *MODEL_CHARTS),
+        doc="draw instead the fit of the one feature in `axes`, or the correlations of the class `of`",
+    ),
     FileOption(
         "map",
         "text",
@@ -229,7 +236,7 @@ STYLE_OPTIONS = (
 
 
 # The keywords of `plot`
-_KEYWORDS = ("axes", "fisher", "map", "of", "fade", "title", "hide", "legend", "colorbar", "resample")
+_KEYWORDS = ("axes", "fisher", "chart", "map", "of", "fade", "title", "hide", "legend", "colorbar", "resample")
 PLOT_OPTIONS = tuple(option for option in (*VIEW_OPTIONS, *STYLE_OPTIONS) if option.name in _KEYWORDS)
 
 
