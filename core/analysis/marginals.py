@@ -29,6 +29,7 @@ from .analysis import Analysis
 
 CHANCE = 1.36  # over √n: the gap that n rows of a known density exceed one time in twenty
 FEW_VALUES = 4  # a feature with no more is not a rounded measurement
+FEWEST_FOR_HUMPS = 20  # rows
 MOST_CELLS = 8_000_000  # of the rows that are looked at
 MOST_ROWS = 20_000  # of a class
 MOST_PLACES = 100  # at which the shares are compared
@@ -54,11 +55,19 @@ class ClassFit(NamedTuple):
 class FeatureFit:
     column: Column  # as it is modelled; a discrete one's levels name its outcomes
     classes: list[ClassFit]
-    step: float  # what its values are rounded to; about 0 if they are not
+    step: float  # the usual distance from one value to the next, which shows any rounding; 0 if there are few values
 
     @property
     def discrete(self) -> bool:
         return isinstance(self.classes[0].density, Categorical)
+
+    @property
+    def shares_spread(self) -> bool:
+        """Whether the model gives every class one Gaussian, all of the same variance."""
+        components = [own.density.components() for own in self.classes]
+        if any(len(own) != 1 for own in components):
+            return False
+        return len({float(normal.covariance.variances[0]) for [(_weight, normal)] in components}) == 1
 
     @property
     def worst(self) -> int:
@@ -206,6 +215,8 @@ def skewness(values: Floats) -> float:
 
 def has_two_humps(values: Floats, step: float) -> bool:
     """Whether, once smoothed, they have a valley under 0.6 of the peak on each side, with 15% of them on each."""
+    if len(values) < FEWEST_FOR_HUMPS or len(np.unique(values)) <= FEW_VALUES:
+        return False
     bandwidth = max(0.7 * values.std() * len(values) ** -0.2, step)
     places = np.quantile(values, [0.02, 0.98])
     x = np.linspace(*places, 60)

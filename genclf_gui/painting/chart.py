@@ -186,7 +186,8 @@ class ChartPainter:
         for series, name, left, at in self._legend:
             middle = self.size.height() - self.legend_height + (at + 0.5) * line
             if series.bars or series.filled:
-                painter.fillRect(QRectF(left + 3, middle - 4, 14, 8), QColor(self._colour(series)))
+                colour = translucent(self._colour(series), 1.0 if series.bars or series.line else 0.3)
+                painter.fillRect(QRectF(left + 3, middle - 4, 14, 8), colour)
             else:
                 self._paint_line(painter, series, np.array([[left, middle], [left + 18, middle]]))
                 self._paint_markers(painter, series, np.array([[left + 9, middle]]), 3.5)

@@ -65,7 +65,8 @@ class HeatMapPainter:
         """Every feature is named if there is room, and else every second, third and so on."""
         line = self.metrics.height()
         cell = self.square.width() / len(self.heat.names)
-        for j in range(0, len(self.heat.names), math.ceil(self.metrics.ascent() / cell)):
+        step = 1 if cell >= self.metrics.ascent() else math.ceil(1.2 * line / cell)
+        for j in range(0, len(self.heat.names), step):
             name = self.metrics.elidedText(self.heat.names[j], Qt.TextElideMode.ElideMiddle, self._name_width)
             box = QRectF(-GAP - self._name_width, (j + 0.5) * cell - line / 2, self._name_width, line)
             painter.drawText(box.translated(self.square.topLeft()), RIGHT, name)

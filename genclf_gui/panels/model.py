@@ -125,8 +125,11 @@ class Correlations(QWidget):
         self._owner.setObjectName("correlations-of")
         self._map = configured(ResultsView(context, _("Correlations")), objectName="correlations")
         self.setLayout(column(self._owner, self._map))
-        self.session.unloading.connect(lambda: self.show_model(None))
+        self.session.unloading.connect(self._on_unloading)
         self.hide()
+
+    def _on_unloading(self) -> None:
+        self.show_model(None)
 
     def show_model(self, model: Model | None) -> None:
         covariances = wide_covariances(model)

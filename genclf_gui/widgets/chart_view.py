@@ -135,10 +135,10 @@ class ChartView(QWidget):
                 self.setFixedHeight((len(self.chart.names) + 3) * (line + 4) + 12 + legend)
             elif self.chart.panels:
                 count = len(self.chart.panels)
-                lines = max(3 * count, PANEL_LINES * min(count, 4))
+                lines = max((PANEL_LINES - 1) * count, PANEL_LINES * min(count, 4))
                 self.setFixedHeight((lines + 3) * line + 18 + legend)
             elif self.chart.heat:
-                self.setFixedHeight(min(self.width(), 2 * usual))
+                self.setFixedHeight(min(self.width() - line, 2 * usual))
             else:
                 least = self.theme.px(LEAST_HEIGHT) + legend
                 self.setFixedHeight(self._within_sight(round(usual * stretch) + legend, least))

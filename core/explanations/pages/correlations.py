@@ -44,7 +44,9 @@ class NamedCovariance(NamedTuple):
     def section(self) -> list[Part]:
         chart = self.chart()
         assert chart.heat
-        meaning = _("Red features rise together within a class, and blue ones move apart, as the model has them.")
+        meaning = _(
+            "In the model, red pairs rise together within a class; in blue pairs, one falls as the other rises."
+        )
         return [chart, Paragraph(join_sentences(meaning, correlation_range(chart.heat)))]
 
 
@@ -88,9 +90,9 @@ def correlation_sections(model: Model) -> list[Part]:
 
 def correlation_range(heat: HeatMap) -> str:
     pairs = [
-        _("{first} and {second}: r = {r}").format(first=first, second=second, r=number(aligned(r, 2)))
+        _("{r} ({first} and {second})").format(first=first, second=second, r=number(aligned(r, 2)))
         for first, second, r in heat.extremes()
     ]
     if not pairs:
         return ""
-    return _("The highest is of {highest}, and the lowest of {lowest}.").format(highest=pairs[0], lowest=pairs[1])
+    return _("The correlations run from {lowest} to {highest}.").format(highest=pairs[0], lowest=pairs[1])

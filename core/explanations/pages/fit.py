@@ -32,7 +32,8 @@ from .correlations import covariances_of
 MOST_PANELS = 12
 MOST_OUTCOMES = 8
 LETTERS_ACROSS = 44  # that the names of the outcomes share
-HEADROOM = 1.3  # above the highest bar or curve, for the name of the class
+OTHER_SPREAD = 1.2  # the ratio of two standard deviations that is worth a word
+HEADROOM = 1.4  # above the highest bar or curve, for the name of the class
 MODEL_CHARTS = ("fit", "correlations")
 
 
@@ -62,7 +63,7 @@ def fit_page_of(analysis: Analysis, wanted: str) -> FitPage:
     if len(names) > 1 and fit.column.name == names[0]:
         wording = _("Of {count} features, {feature} fits worst.")
         sentences.append(wording.format(count=len(names), feature=names[0]))
-    sentences += _findings(fit, analysis.class_labels[fit.worst].name)
+    sentences += _findings(fit, marginals.model.classes)
     chart = fit_chart(fit, analysis.class_labels)
     parts = [heading, Paragraph(join_sentences(*sentences)), *captioned(chart, _caption(fit, marginals.sampled))]
     return FitPage(names, fit.column.name, parts)
@@ -96,9 +97,9 @@ def _correlations(analysis: Analysis, of: str | None) -> Chart:
 # In words
 
 
-def _findings(fit: FeatureFit, name: str) -> list[str]:
+def _findings(fit: FeatureFit, classes: Sequence[str]) -> list[str]:
     worst = fit.classes[fit.worst]
-    values = {"name": name, "gap": percent(worst.gap, 0)}
+    values = {"name": classes[fit.worst], "gap": percent(worst.gap, 0)}
     if fit.discrete:
         wording = _(
             "The fitted probabilities are the observed shares, after any smoothing. In {name} they differ by up to "
@@ -107,15 +108,28 @@ def _findings(fit: FeatureFit, name: str) -> list[str]:
         return [wording.format(**values)]
     if worst.excess <= 0:
         wording = _(
-            "No class departs clearly from its curve. The nearest to doing so is {name}, with a gap of {gap}, which "
-            "could be chance with this much data."
+            "No class departs clearly from its curve. The nearest to doing so is “{name}”, with a gap of {gap}, "
+            "which could be chance with this much data."
         )
-        return [wording.format(**values)]
-    wording = _("The class that departs most from its curve is {name}, with a gap of {gap}.")
-    return [wording.format(**values), *_departures(worst, fit.step)]
+        return [wording.format(**values), *_missed_humps(fit, classes)]
+    wording = _("The class that departs most from its curve is “{name}”, with a gap of {gap}.")
+    return [wording.format(**values), *_departures(worst, fit)]
 
 
-def _departures(fit: ClassFit, step: float) -> list[str]:
+def _missed_humps(fit: FeatureFit, classes: Sequence[str]) -> list[str]:
+    """A gap is slow to notice them."""
+    names = [
+        name
+        for name, own in zip(classes, fit.classes, strict=True)
+        if has_two_humps(own.values, fit.step) and not has_two_humps(own.draws(), fit.step)
+    ]
+    if not names:
+        return []
+    wording = _("Even so, the rows form two or more humps under a curve with one, in {names}.")
+    return [wording.format(names=_(", ").join(names[:MOST_PANELS]))]
+
+
+def _departures(fit: ClassFit, feature: FeatureFit) -> list[str]:
     """How the rows differ from the curve."""
     values = fit.values
     distinct, counts = np.unique(values, return_counts=True)
@@ -127,19 +141,22 @@ def _departures(fit: ClassFit, step: float) -> list[str]:
 
     draws = fit.draws()
     sentences = []
-    if has_two_humps(values, step):
+    if has_two_humps(values, feature.step):
         sentences.append(_("Its rows form two or more humps."))
     elif skewness(values) > max(skewness(draws), 0) + 0.5:
         sentences.append(_("Its rows are skewed, with a long tail to the right."))
     elif skewness(values) < min(skewness(draws), 0) - 0.5:
         sentences.append(_("Its rows are skewed, with a long tail to the left."))
     spreads = {"rows": number(values.std(), 2), "curve": number(draws.std(), 2)}
-    if values.std() > 1.2 * draws.std():
+    ratio = values.std() / draws.std()
+    if ratio > OTHER_SPREAD:
         wording = _("The rows spread wider than the curve: their standard deviation is {rows}, against about {curve}.")
         sentences.append(wording.format(**spreads))
-    elif 1.2 * values.std() < draws.std():
+    elif ratio < 1 / OTHER_SPREAD:
         wording = _("The rows lie closer than the curve: their standard deviation is {rows}, against about {curve}.")
         sentences.append(wording.format(**spreads))
+    if feature.shares_spread and max(ratio, 1 / ratio) > OTHER_SPREAD:
+        sentences.append(_("This model gives every class the same spread."))
     if abs(values.mean() - draws.mean()) > 0.3 * draws.std():
         sentences.append(_("The curve is not centred on the rows."))
     return sentences or [_("The centre and the spread agree, but the shape does not.")]
@@ -195,7 +212,7 @@ def _histogram_panels(fit: FeatureFit, shown: Sequence[tuple[ClassLabel, ClassFi
         places = np.union1d(np.linspace(x.low, x.high, 200), body)  # so that a narrow peak is not stepped over
         curve = np.exp(own.density.log_pdf(places[:, None]))
         series = [
-            Series(_("Rows"), label.colour, _bars(own_edges[:-1], own_edges[1:], heights), line=False, filled=True),
+            Series(_("Observed"), label.colour, _bars(own_edges[:-1], own_edges[1:], heights), line=False, filled=True),
             Series(_("Fitted density"), None, np.column_stack([places, curve])),
         ]
         y = Axis(_("Density"), 0, HEADROOM * max(heights.max(initial=0), curve.max()), [])
@@ -207,9 +224,10 @@ def _bin_edges(values: Floats, step: float, span: float) -> Floats:
     """A bin is a whole number of steps wide, or else rounded values would make a comb."""
     if not len(values):
         return np.empty(0)
-    extent = values[-1] - values[0]
-    width = max(extent / np.clip(1.5 * np.sqrt(len(values)), 4, 40), span / 60)
+    width = span / 60
     if step:
+        extent = values[-1] - values[0]
+        width = max(width, extent / np.clip(1.5 * np.sqrt(len(values)), 4, 40))
         width = step * max(1, round(width / step))
     start = values[0] - (step or width) / 2
     return start + width * np.arange(int((values[-1] - start) / width) + 2)
@@ -224,14 +242,14 @@ def _share_panels(fit: FeatureFit, shown: Sequence[tuple[ClassLabel, ClassFit]])
     letters = LETTERS_ACROSS // len(outcomes)
     texts = [names[v] if len(names[v]) <= letters else names[v][: letters - 1] + "…" for v in outcomes]
     x = Axis(fit.column.name, -0.5, len(outcomes) - 0.5, list(zip(places.tolist(), texts, strict=True)))
-    y = Axis(_("Share of the class"), 0, 1.1 * HEADROOM, [(0, "0"), (1, "1")])
+    y = Axis(_("Share of the class"), 0, HEADROOM, [(0, "0"), (1, "1")])
     panels = []
     for label, own in shown:
         assert isinstance(own.density, Categorical)
         observed = _bars(places - 0.32, places - 0.02, shares_of(own.values, own.density)[outcomes])
         fitted = _bars(places + 0.02, places + 0.32, own.density.probabilities[outcomes])
         series = [
-            Series(_("Rows"), label.colour, observed, line=False, filled=True),
+            Series(_("Observed"), label.colour, observed, line=False, filled=True),
             Series(_("Fitted probability"), None, fitted),
         ]
         panels.append(Chart(_panel_title(label, own), x, y, series))

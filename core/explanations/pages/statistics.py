@@ -379,7 +379,7 @@ def pages(with_rows: bool) -> dict[str, tuple[str, Callable[[Analysis], list[Par
         "canonical": (N_("Canonical analysis"), canonical_page),
         "assumptions": (N_("Assumptions"), assumptions_page),
         "importance": (N_("Features"), features_page),
-        "fit": (N_("Model fit"), fit_page),
+        "fit": (N_("Fit"), fit_page),
         "cases": (N_("Cases"), partial(cases_page, with_rows=with_rows)),
     }
 
