@@ -37,7 +37,7 @@ SMALL = 100  # pixels along a side; a smaller map has an opacity for each
 
 
 def fading_title() -> str:
-    return _("Blank: no class is typical (under {chance})").format(chance=ATYPICAL)
+    return _("Faded: no class is typical (blank under {chance})").format(chance=ATYPICAL)
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,11 +60,11 @@ class LayerSwitches(SessionView):
         actions = [action for name, action in context.actions.items() if name.startswith("layer:")]
         self._boxes = {action: check_box(action.text(), partial(_trigger, action)) for action in actions}
         grid = QGridLayout()
-        grid.setSpacing(4)
+        grid.setVerticalSpacing(4)
+        grid.setHorizontalSpacing(12)
         for at, (action, box) in enumerate(self._boxes.items()):
             box.setObjectName(f"show-{action.objectName()}")
-            is_alone = at == len(actions) - 1 and at % 2 == 0
-            grid.addWidget(box, at // 2, at % 2, 1, 2 if is_alone else 1)
+            grid.addWidget(box, at // 2, at % 2)
         self.setLayout(column(row(label(_("The map shows")), self._map), grid, spacing=8))
 
     def refresh(self) -> None:

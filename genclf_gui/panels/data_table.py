@@ -279,6 +279,10 @@ class RowsView(QTableView):
         features = self._model.rows.feature_columns
         header = self.horizontalHeader()
         answers = [*range(features.start), *range(features.stop, len(headings))]
+        typicality = self._model.rows.typicality_column
+        if typicality is not None:  # after the posteriors, it would be out of sight
+            answers.remove(typicality)
+            answers.insert(PREDICTED + 1, typicality)
         order = [*features, *answers] if len(features) <= FEATURES_FIRST else [*answers, *features]
         for place, column in enumerate(order):
             header.moveSection(header.visualIndex(column), place)

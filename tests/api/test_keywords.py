@@ -31,7 +31,8 @@ def test_plot_has_the_documented_keywords():
         **dict.fromkeys(("data", "ax", "of", "title")),
         **dict.fromkeys(("axes", "hide"), ()),
         **dict.fromkeys(("legend", "colorbar"), True),
-        "fisher": False,
+        **dict.fromkeys(("fisher", "fade"), False),
+        "resample": 0,
         "map": "posterior",
     }
 

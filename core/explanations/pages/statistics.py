@@ -189,7 +189,8 @@ def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
     ).format(count=number(len(far)), expected=expected)
     if len(listed) < len(far):
         words = join_sentences(words, _("The furthest {count} are listed.").format(count=len(listed)))
-    return section(_("Outlying rows"), grid, words)
+    leave_out = Remedy(Notice("", N_("Leave out of the fit")), {}, rows=tuple(found.rows[far].tolist()))
+    return [*section(_("Outlying rows"), grid, words), leave_out]
 
 
 def _skewed(statistics: Statistics, spec: ModelSpec) -> list[Part]:

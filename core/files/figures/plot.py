@@ -39,7 +39,7 @@ from .decorations import (
     wrap_lines,
 )
 from .fonts import choose_fonts
-from .scene import draw_bar, draw_scene, label_axes, legend_entries
+from .scene import draw_bar, draw_scene, fading_entry, label_axes, legend_entries
 
 CAPTION_LINE = 0.18  # inches
 BAR_WIDTH = 0.75  # inches, with its ticks and title
@@ -58,6 +58,8 @@ def draw_plot(figure: Figure, scene: Scene, legend_of: Scene | None = None) -> N
         _draw_relief(axes, relief, scene)
         draw_texts(axes, replace(style, x_label=None, y_label=None), "", caption)
         entries = legend_entries(scene)[: len(scene.analysis.members)]
+        if scene.fades:
+            entries.append(fading_entry())
     else:
         _draw_plane(figure, scene, caption)
         entries = legend_entries(_in_figure_style(legend_of) if legend_of else scene)

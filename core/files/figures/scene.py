@@ -118,7 +118,7 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     if scene.probe is not None and not np.isnan(scene.probe).any() and not scene.plane.line:
         entries.append((_marker_key("o", 8, markerfacecolor="white" if grey else HIGHLIGHT), _("Probe")))
     if scene.fades:
-        entries.append((Patch(facecolor=PAPER.background, edgecolor=QUIET, linewidth=0.5), fading_title()))
+        entries.append(fading_entry())
     if scene.shows_declined_band:
         hatching = area_style(Area([], PAPER.ink, pattern="hatched"))
         entries.append((Patch(linewidth=0.5, **hatching), _("Declined")))
@@ -132,6 +132,10 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
         hatching = area_style(Area([], PAPER.ink, pattern="cross-hatched"))
         entries.append((Patch(linewidth=0, **hatching), _("Error")))
     return entries
+
+
+def fading_entry() -> tuple[Patch, str]:
+    return Patch(facecolor=PAPER.background, edgecolor=QUIET, linewidth=0.5), fading_title()
 
 
 def _marker_key(marker: str, size: float = 6, color: str = PAPER.ink, **style: Any) -> Line2D:

@@ -107,8 +107,8 @@ def test_the_status_bar_the_axes_and_the_data_tab_use_the_notation_but_a_spreads
     assert scene.plane.titles == ("x₁", "x₂")
     assert re.fullmatch(r"x = \(−1, 2\) +P\(C₁ \| x\) = \S+ +P\(C₂ \| x\) = \S+", readout(scene, np.array([-1.0, 2.0])))
     assert (rows.titles[2:], rows.headings[2:]) == (
-        ["P(C₁ | x)", "P(C₂ | x)", "x1", "x2"],
-        ["P(1)", "P(2)", "x1", "x2"],
+        ["P(C₁ | x)", "P(C₂ | x)", "x1", "x2", "typicality", "note"],
+        ["P(1)", "P(2)", "x1", "x2", "typicality", "note"],
     )
     assert (rows.text(4, 4), rows.text(4, 4, exact=True)) == ("−1×10⁻⁷", "-1e-07")
     grid = comparison_content({"LDA": scene.analysis.model}, "1", "2")[1]

@@ -22,7 +22,8 @@ def test_many_cells_are_copied_in_the_background_with_every_digit(user):
     QTest.keyClick(user.find("rows"), Key.Key_C, Held.ControlModifier)
     assert not QApplication.clipboard().text()
     user.wait()
-    copied = np.array([line.split("\t") for line in QApplication.clipboard().text().splitlines()[1:]], float)
+    cells = np.array([line.split("\t") for line in QApplication.clipboard().text().splitlines()])
+    copied = cells[1:, ~np.isin(cells[0], ["typicality", "note"])].astype(float)
     assert np.array_equal(copied[:, 5:], X) and np.array_equal(copied[:, 0], y)
     np.testing.assert_allclose(copied[:, 2:5], user.model.posterior(X))
 
