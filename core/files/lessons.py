@@ -194,6 +194,12 @@ def _dataset(recipe: dict[str, Any]) -> Dataset:
     values = np.concatenate([_sample(cloud, random) for cloud in clouds])
     labels = np.repeat([cloud["of"] for cloud in clouds], [cloud["count"] for cloud in clouds])
     columns = tuple(Column(f"x{j + 1}") for j in range(values.shape[1]))
+    if "repeats" in recipe:  # each point is a subject, who is measured several times
+        subjects = np.repeat(np.arange(len(values)), recipe["repeats"]["times"])
+        noise = recipe["repeats"]["spread"] * random.standard_normal(values[subjects].shape)
+        values = np.column_stack([subjects + 1, values[subjects] + noise])
+        labels = labels[subjects]
+        columns = (Column("id"), *columns)
     frame = FRAME if len(columns) == 2 else None
     dataset = Dataset(columns, classes, frame=frame).with_rows(values.round(2), labels)
     order = recipe.get("order", range(len(classes)))

@@ -10,6 +10,7 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Scheme
 from core.analysis.edits.settings import set_spec
 from core.analysis.evaluation.learning_curves import learning_curves
+from core.analysis.evaluation.permutation import permutation_test
 from core.analysis.evaluation.truth import likelihood, true_error, true_model
 from core.content.plain import plain_text
 from core.exercises.lessons import is_done, take_step
@@ -184,6 +185,24 @@ def test_harmless_words_get_spam_through(code):
     set_language(code)
     scenes = walk("spam")
     assert (answer(scenes[1]), answer(scenes[2])) == scenes[0].analysis.model.classes
+
+
+def test_repeated_measurements_look_perfect_until_whole_patients_are_held_out():
+    by_row, by_patient = (scene.analysis.evaluation(Scheme()).predictions for scene in walk("fooled")[:2])
+    assert (by_row.rows, by_row.errors) == (80, 0) and by_patient.errors == pytest.approx(40, abs=8)
+
+
+def test_three_wrong_of_twelve_could_be_chance():
+    test = permutation_test(walk("fooled")[2].analysis, Scheme())
+    assert (test.error_rate, test.shuffles) == (3 / 12, 99) and test.as_good > 5 and test.p > 0.05
+
+
+def test_a_far_point_has_a_confident_posterior_and_most_of_the_map_is_atypical():
+    scene = walk("fooled")[4]
+    model, row = probed(scene.analysis.model, scene.view)
+    assert model.posterior([row]).max() > 0.99 and model.typicality([row])[0] < 0.001
+    places = np.random.default_rng(0).uniform(-10, 10, (2000, 2))
+    assert scene.fades and (model.typicality(places) > 0.001).mean() < 0.25
 
 
 def test_a_handout_has_each_steps_text_and_figure(genclf, tmp_path):
