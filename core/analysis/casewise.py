@@ -19,6 +19,7 @@ class CaseCounts(NamedTuple):
     """Every row is counted once: as used, or under the first of these reasons that applies."""
 
     used: int
+    left_out_by_user: int
     no_class: int
     class_left_out: int
     gaps: int
@@ -42,7 +43,8 @@ def case_counts(analysis: Analysis) -> CaseCounts:
     in_chosen_classes = int(statistics.data.features.counts.sum())
     return CaseCounts(
         used=statistics.rows,
-        no_class=len(dataset) - with_class,
+        left_out_by_user=len(dataset.left_out.rows),
+        no_class=dataset.unlabelled_count,
         class_left_out=with_class - in_chosen_classes,
         gaps=in_chosen_classes - statistics.rows,
     )
@@ -51,7 +53,7 @@ def case_counts(analysis: Analysis) -> CaseCounts:
 def casewise(analysis: Analysis, most: int | None = None) -> Casewise:
     """Of every row, with a class or without; or of the first `most`."""
     dataset = analysis.document.dataset
-    labels = dataset.labels[:most].tolist()
+    labels = dataset.given_labels[:most].tolist()
     batches = []
     for start in range(0, len(labels), BATCH):
         advance(start / len(labels))

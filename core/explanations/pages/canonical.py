@@ -91,7 +91,7 @@ def canonical_page(analysis: Analysis) -> list[Part]:
 
 def _finding(statistics: Statistics) -> str:
     """Whether the classes differ, and which two are hardest to tell apart."""
-    assert statistics.bartlett and statistics.class_distances
+    assert statistics.manova and statistics.class_distances
     squares = statistics.class_distances.squares
     i, j = _pairs_by_distance(squares)[0]
     if len(squares) == 2:
@@ -104,11 +104,11 @@ def _finding(statistics: Statistics) -> str:
     closest = words.format(first=statistics.classes[i], second=statistics.classes[j], distance=squares[i, j] ** 0.5)
     if statistics.why_no_p:
         return join_sentences(closest, statistics.why_no_p.message)
-    p = float(statistics.bartlett.p[0])
+    p = statistics.manova["wilks"].p  # with few rows, its F is far more accurate than Bartlett's χ²
     if p < SIGNIFICANT:
-        verdict = _("The classes' means differ significantly ({p}).")
+        verdict = _("The classes' means differ significantly (Wilks' F, {p}).")
     else:
-        verdict = _("These rows do not show that the classes' means differ ({p}).")
+        verdict = _("These rows do not show that the classes' means differ (Wilks' F, {p}).")
     return join_sentences(verdict.format(p=p_text(p)), closest)
 
 
@@ -161,8 +161,12 @@ def _class_distances(statistics: Statistics) -> list[Part]:
         sentences.append(statistics.why_no_p.message)
     elif len(pairs) > 1:
         significant = int(np.count_nonzero(tests.p[pairs[:, 0], pairs[:, 1]] < SIGNIFICANT))
-        words = _("Pairs with p under 0.05: {count} of {pairs}. No p is corrected for the number of pairs.")
-        sentences.insert(0, words.format(count=number(significant), pairs=number(len(pairs))))
+        words = _(
+            "Pairs with p under 0.05: {count} of {pairs}, where chance alone would give about {expected:g}. No p is "
+            "corrected for the number of pairs."
+        )
+        expected = SIGNIFICANT * len(pairs)
+        sentences.insert(0, words.format(count=number(significant), pairs=number(len(pairs)), expected=expected))
     if len(pairs) > MOST_LISTED:
         sentences.append(_("The closest {count} pairs are listed.").format(count=number(MOST_LISTED)))
     return folded_section(_("Distances between the classes"), grid, join_sentences(*sentences))

@@ -18,6 +18,7 @@ from .canonical import MOST_LISTED, p_cell
 MOST_SCORES = 10  # canonical functions in the casewise table
 COUNT_TITLES = {
     "used": N_("Used"),
+    "left_out_by_user": N_("Left out of the fit"),
     "no_class": N_("Without a class"),
     "class_left_out": N_("In a class that is left out"),
     "gaps": N_("With a gap"),
@@ -57,8 +58,8 @@ def _casewise_section(analysis: Analysis) -> list[Part]:
     cases = casewise(analysis, MOST_LISTED)
     columns: dict[str, list[Cell]] = {
         _("Row"): list(range(1, len(cases.classes) + 1)),
-        _("Class"): list(cases.classes),
-        _("Predicted"): list(cases.predicted),
+        _("Class"): [name or "–" for name in cases.classes],
+        _("Predicted"): [name or "–" for name in cases.predicted],
     }
     numbers: dict[str, list[Cell]] = {
         _("Posterior"): [_cell(value, 3) for value in cases.posterior.tolist()],

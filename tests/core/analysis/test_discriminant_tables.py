@@ -86,14 +86,17 @@ def test_a_flat_class_has_its_rank_and_no_determinant():
     assert "rank under 3" in repr(found)
 
 
+@pytest.mark.filterwarnings("ignore::genclf.NoticeWarning")
 def test_each_row_is_counted_once_by_why_it_is_left_out():
     X, _ = clouds(60, 2, 3)
     labels = np.repeat([0, 1, 2], 20)
     dataset = table(X, labels).dataset
     X[[0, 1, 25, 45], 0] = np.nan
     labels[[1, 2, 3]] = -1
-    found = face.statistics(dataset.with_rows(X, labels), ModelSpec(classes=dataset.class_names[:2]))
-    assert found["cases"] == {"used": 35, "no_class": 3, "class_left_out": 20, "gaps": 2}
+    dataset = dataset.with_rows(X, labels).leaving_out([10, 25, 50, 51])
+    found = face.statistics(dataset, ModelSpec(classes=dataset.class_names[:2]))
+    assert found["cases"] == {"used": 34, "left_out_by_user": 4, "no_class": 3, "class_left_out": 18, "gaps": 1}
+    assert found.casewise["class"][10] == dataset.class_names[0]
 
 
 def test_the_casewise_table_follows_the_model_and_the_pooled_covariance():
