@@ -123,7 +123,7 @@ class Correlations(QWidget):
         self._covariances: list[NamedCovariance] = []
         self._owner = ComboBox(_("Class"), {}, lambda _owner: self._make_map())
         self._owner.setObjectName("correlations-of")
-        self._map = configured(ResultsView(context, _("Correlations")), objectName="correlations")
+        self._map = configured(ResultsView(context, _("Correlations")), objectName="class-correlations")
         self.setLayout(column(self._owner, self._map))
         self.session.unloading.connect(self._on_unloading)
         self.hide()

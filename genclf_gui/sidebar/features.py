@@ -101,11 +101,11 @@ class FeatureList(SessionView):
 
     def _fill_menu(self, menu: QMenu) -> None:
         actions = self.context.actions
+        menu.addActions([actions[name] for name in ("all-features", "shown-features", "stepwise")])
         item = self._list.currentItem()
         if item and actions["model-fit"].isEnabled():
             page = f"statistics:fit:{item.text(0)}"
             menu.addAction(_("Does the model fit this feature?"), lambda: self.context.panel_wanted.emit(page))
-        menu.addActions([actions[name] for name in ("all-features", "shown-features", "stepwise")])
 
     @property
     def _spec(self) -> ModelSpec:
