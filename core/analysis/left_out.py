@@ -61,10 +61,8 @@ def outlier_notices(analysis: Analysis) -> list[Notice]:
     if analysis.document.is_made_up or model is None or not has_closed_form(model):
         return []
     if outlier_notices not in analysis.memo:
-        analysis.memo[outlier_notices] = left_out_typicality(model, analysis.document.dataset)
-    found = analysis.memo[outlier_notices]
-    outlying = found.outlying
-    far = outlying[found.typicality[outlying] < ATYPICAL / sum(model.counts)]
+        analysis.memo[outlier_notices] = _beyond_chance(model, analysis.document.dataset)
+    far = analysis.memo[outlier_notices]
     if not len(far):
         return []
     wording = N_("Row {rows} is outlying: it lies far from the rest of its class. Check it for a mistake.")
@@ -74,6 +72,22 @@ def outlier_notices(analysis: Analysis) -> list[Notice]:
     if len(far) <= MOST_NAMED:  # more are no slips, but a sign that the classes are not normal
         notice.remedies += (Remedy(Notice("", N_("Leave out of the fit")), {}, rows=tuple(far.tolist())),)
     return [notice]
+
+
+def _beyond_chance(model: Model, dataset: Dataset) -> Integers:
+    """The outlying rows that stay under 0.001 / N even if their class is wider than the model says."""
+    found = left_out_typicality(model, dataset)
+    outlying = found.outlying
+    chances = found.typicality[outlying]
+    D = len(model.pipeline.kept_names)
+    for name, normal in zip(model.classes, model.yardsticks, strict=True):
+        assert isinstance(normal, EstimatedNormal)
+        measured = (dataset.labels == dataset.class_names.index(name)) & ~np.isnan(found.squares)
+        own = measured[outlying]
+        if own.any():
+            widening = max(1.0, float(np.median(found.squares[measured])) / D)
+            chances[own] = normal.without_a_row().tail_beyond(found.squares[outlying[own]] / widening, D)
+    return outlying[chances < ATYPICAL / sum(model.counts)]
 
 
 def _by_formula(model: Model, dataset: Dataset, result: LeftOut) -> None:

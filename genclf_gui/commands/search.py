@@ -17,7 +17,7 @@ from core.files.manual import topics
 from core.fitting.selection import idle_options
 from core.fitting.spec import variants
 from core.language import LANGUAGES, N_, _
-from core.models.decision import COSTS, SENSITIVITY
+from core.models.decision import COSTS, NONE_BELOW, SENSITIVITY
 from core.models.options import TRANSFORM, Choice, Columns, Number, Option
 from core.models.registry import MODELS, declared_options, options_of
 from core.notices import Notice, plain_notice
@@ -167,6 +167,8 @@ def _settings(session: Session) -> Iterator[Setting]:
     per_column = [distribution.title for model in MODELS for distribution in model.distributions]
     for option in declared_options().values():
         if not option.title or isinstance(option, Columns):
+            continue
+        if option is NONE_BELOW:  # the action that opens the losses leads to it
             continue
         if isinstance(option, Number) and option.by == "column" and not option.takes_one_number:
             per_column.append(option.title)  # its field stands under the distribution

@@ -110,7 +110,11 @@ class EstimatedNormal(Normal):
         h = f * squares / self.nu
         left = np.maximum(1 - h, np.finfo(float).eps)
         without = (self.nu - 1) * f * h / left
-        return without, replace(self, n=self.n - 1, nu=self.nu - 1).tail_beyond(without, D)
+        return without, self.without_a_row().tail_beyond(without, D)
+
+    def without_a_row(self) -> EstimatedNormal:
+        """With the counts, and so the tail, of a fit to one row fewer."""
+        return replace(self, n=self.n - 1, nu=self.nu - 1)
 
 
 def estimated_normals(

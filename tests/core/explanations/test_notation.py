@@ -129,7 +129,7 @@ def test_w_and_b_have_the_same_digits_in_every_tab_and_the_same_places_as_each_o
     assert decimals_in(Equation(row[1:])) == coefficients
     working = [shown for step in derivation(analysis, View()) for line in step.lines for shown in decimals_in(line)]
     assert set(coefficients[:2]) <= set(working)
-    probed = decimals_in(probe_content(model, np.array([1.0, 2.0]))[-2])
+    probed = decimals_in(probe_content(model, np.array([1.0, 2.0]), with_typicality=False)[-2])
     assert set(coefficients[:2]) <= set(probed)
 
 
