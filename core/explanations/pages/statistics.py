@@ -12,7 +12,7 @@ from ...analysis.analysis import Analysis
 from ...analysis.outliers import Distances, distances, helped_by_a_log
 from ...analysis.statistics import Statistics, statistics_of
 from ...arrays import Floats, Integers
-from ...content.charts import Axis, Chart, Series, linear_axis
+from ...content.charts import Axis, Chart, Series, correlation_chart, linear_axis
 from ...content.elements import Cell, FoldedHeading, Heading, Paragraph, Precise, ResultGrid
 from ...content.numbers import aligned, number, with_same_places
 from ...content.pages import Part, captioned, folded_section, section
@@ -28,6 +28,7 @@ from .fit import fit_page
 MOST_OUTLIERS = 200
 MOST_POINTS = 2000
 MOST_BARS = 15
+FEW_CORRELATED = 6  # more features get a heat map
 MOST_CORRELATED = 100  # features in the table of correlations
 BAR_COLOURS = ("#4477aa", "#ddaa33")
 OWN_AND_SHRUNK = N_("Give each class its own, shrunk covariance")
@@ -247,14 +248,15 @@ def _correlations(statistics: Statistics) -> list[Part]:
     finding = words.format(first=names[i], second=names[j], r=number(aligned(float(correlations[i, j]))))
     if not sizes.any():
         finding = _("Within the classes, no two features are correlated.")
-    title = _("Correlations within the classes")
+    parts: list[Part] = [FoldedHeading(_("Correlations within the classes")), Paragraph(finding)]
+    if len(names) > FEW_CORRELATED:
+        parts.append(correlation_chart(_("Pooled correlations"), names, correlations))
     if len(names) > MOST_CORRELATED:
-        too_many = _("There are too many features for a table. The JSON report has every correlation.")
-        return [FoldedHeading(title), Paragraph(join_sentences(finding, too_many))]
+        return parts
     rows: list[list[Cell]] = []
     for name, own in zip(names, correlations.tolist(), strict=True):
         rows.append([name, *(None if math.isnan(r) else aligned(r) for r in own)])
-    return folded_section(title, ResultGrid([_("Feature"), *names], rows, "correlations"), finding)
+    return [*parts, ResultGrid([_("Feature"), *names], rows, "correlations")]
 
 
 def _about_tests(statistics: Statistics) -> str:
