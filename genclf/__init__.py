@@ -13,6 +13,7 @@ from . import _loading
 
 if TYPE_CHECKING:
     from core.api.evaluating import EvaluationResult as EvaluationResult
+    from core.api.evaluating import error_curve as error_curve
     from core.api.evaluating import evaluate as evaluate
     from core.api.evaluating import rank as rank
     from core.api.exercises import ExerciseSheet as ExerciseSheet
@@ -48,7 +49,7 @@ else:
 
     # This is a seam (core/seams.py): a program loads only the modules of the names that it uses.
     _NAMES_BY_MODULE = {
-        "api.evaluating": ["EvaluationResult", "evaluate", "rank"],
+        "api.evaluating": ["EvaluationResult", "error_curve", "evaluate", "rank"],
         "api.exercises": ["ExerciseSheet", "make_exercise", "new_exercise"],
         "api.model": ["fit"],
         "api.plotting": ["plot"],

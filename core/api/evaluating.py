@@ -18,6 +18,7 @@ from ..analysis.evaluation.metrics import INTERVALS, MEASURES, Metrics
 from ..analysis.evaluation.permutation import permutation_test
 from ..analysis.evaluation.predictions import Predictions
 from ..analysis.evaluation.ranking import rank_models
+from ..analysis.setting_curve import numeric_options, setting_curve
 from ..arrays import Floats, Integers
 from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
@@ -35,7 +36,7 @@ from ..fitting.suited import default_model
 from ..language import N_
 from ..models.decision import NO_ANSWER
 from ..notices import Notice, Refusal, warn
-from .arguments import check_type, checked_spec, matched_to, notebook_html
+from .arguments import check_choice, check_type, checked_spec, matched_to, notebook_html
 from .model import unused_notices
 
 
@@ -170,6 +171,27 @@ def rank(
     with suppress(Refusal):  # a model that cannot be fitted has its reason in the ranking
         warn(unused_notices(data, ModelSpec(), fit(data, spec)))  # what is idle in one model may matter in another
     return ranking.entries()
+
+
+def error_curve(
+    data: Dataset,
+    setting: str,
+    spec: ModelSpec | None = None,
+    folds: int | Literal["loo"] | None = None,
+    *,
+    holdout: float | None = None,
+    seed: int = 0,
+) -> list[dict[str, float]]:
+    """For a range of values of one numeric setting: the `value`, its `training_error` and its `held_out_error`."""
+    check_type("data", data, Dataset)
+    spec, _notices = default_model(data, checked_spec(spec))
+    options = numeric_options(spec)
+    check_choice("setting", setting, list(options))
+    analysis = Analysis(Document(data, spec), fit(data, spec))
+    curve = setting_curve(analysis, options[setting], _scheme(folds, holdout, None, seed))
+    warn([*curve.remarks, *curve.refused.values()])
+    errors = zip(curve.values, curve.training.tolist(), curve.held_out.tolist(), strict=True)
+    return [{"value": value, "training_error": training, "held_out_error": held} for value, training, held in errors]
 
 
 def _scheme(folds: object, holdout: object, test: object, seed: object) -> Scheme:

@@ -28,9 +28,12 @@ class Axis:
     ticks: Sequence[tuple[float, str]]
     log: bool = False
     log_odds: bool = False  # whether it shows probabilities, each placed at its log odds
+    steps: Sequence[float] = ()  # if given, the values that the places 0, 1, 2… stand for
 
     def value_at(self, place: float) -> float:
         """What a place along it stands for."""
+        if self.steps:
+            return self.steps[min(max(round(place), 0), len(self.steps) - 1)]
         return 1 / (1 + math.exp(-place)) if self.log_odds else place
 
 

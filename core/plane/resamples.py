@@ -68,10 +68,10 @@ def fan_finding(scene: Scene) -> str:
     refits = resampling.refits_of(scene.analysis, scene.view.resampling)
     sentences = []
     if len(refits.models) > 1:
-        wording = _("On average, two of these fits disagree on {share:.1%} of the rows.")
+        wording = _("On average, two refits disagree on {share:.1%} of the rows.")
         if refits.bias is not None:
             wording = _(
-                "On average, two of these fits disagree on {share:.1%} of new points (variance), and their majority "
+                "On average, two refits disagree on {share:.1%} of new points (variance), and their majority "
                 "differs from the true rule on {bias:.1%} (bias)."
             )
         sentences.append(wording.format(share=refits.disagreement, bias=refits.bias))

@@ -75,6 +75,12 @@ def add_view_actions(context: WindowContext) -> None:
 
     context.watch(update_checks)
     _add_resample_action(context)
+    context.add(
+        "error-curve",
+        _("Plot the error against a setting"),
+        lambda: context.panel_wanted.emit("tuning"),
+        unless=lambda: _(session.document.why_no_evaluation),
+    )
     _add_grid_actions(context)
 
 

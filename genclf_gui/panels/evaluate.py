@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,6 +23,7 @@ from core.explanations.pages.evaluate import (
     tuning_page,
 )
 from core.explanations.pages.ranking import ranking_page
+from core.explanations.pages.setting_curve import setting_page
 from core.explanations.pages.summary import bayes_error_content
 from core.fitting.losses import gives_losses
 from core.fitting.model import Model
@@ -46,16 +48,17 @@ from ..widgets.controls import (
     scrolling,
 )
 from ..widgets.results_view import ResultsView
+from .curves import LearningModels, SettingControls, plotted_option
 from .on_request import ChanceSection
 from .panel import Panel
 
-EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page, "learning": learning_page}
-PAGES = (*EVALUATIONS, "tuning")
+EVALUATIONS = {"evaluate": model_page, "ranking": ranking_page}
+PAGES = (*EVALUATIONS, "learning", "tuning")
 
 
 class EvaluatePanel(Panel):
     pages = (*PAGES, "chance")  # which is the first page, with a permutation test
-    job_depends_on = Change.DOCUMENT | Change.MODEL | Change.SCHEME
+    job_depends_on = Change.DOCUMENT | Change.MODEL | Change.SCHEME | Change.CURVES
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -66,6 +69,8 @@ class EvaluatePanel(Panel):
             self._pages.addTab(title)
         self._pages.currentChanged.connect(self._on_page_changed)
         self._scheme = SchemeControls(context)
+        self._setting = SettingControls(context)
+        self._models = LearningModels(self.session)
         self._state = label(role="quiet")
         self._state.setFixedHeight(self.fontMetrics().height())
         self._chance = ChanceSection(context)
@@ -83,7 +88,8 @@ class EvaluatePanel(Panel):
         shortcuts = (action_button(context.actions[name]) for name in ("mistakes", "export-panel", "predict"))
         actions = row(*shortcuts, None, spacing=0)
         buttons = self._adopt, self._tune, self._samples
-        body = column(self._scheme, self._positive, self._state, self._text, *buttons, None, margin=10, spacing=4)
+        controls = self._setting, self._models, self._scheme, self._positive
+        body = column(*controls, self._state, self._text, *buttons, None, margin=10, spacing=4)
         head = column(self._pages)
         head.setContentsMargins(10, 0, 10, 0)
         body.setContentsMargins(10, 2, 10, 2)
@@ -132,14 +138,23 @@ class EvaluatePanel(Panel):
             if self._chosen_page == "tuning":
                 self.clear()
             self._state.setText(_("Fitting…"))
-        elif self._chosen_page == "tuning":  # part of the fit, so there is nothing more to compute
+        elif self._chosen_page == "tuning" and not plotted_option(self.session):  # part of the fit, so it is at hand
             self.cancel_background()
             self._show_result(tuning_page(analysis))
         elif self.job_inputs.take_changes():
-            work = partial(EVALUATIONS[self._chosen_page], analysis, self.session.view.scheme)
-            self.run_in_background(_("Evaluating"), work, self._show_result)
+            self.run_in_background(_("Evaluating"), self._work(), self._show_result)
             self._state.setText(_("Evaluating…"))
             self.session.evaluated = True
+
+    def _work(self) -> Callable[[], EvaluationPage]:
+        analysis = self.session.analysis
+        view = self.session.view
+        option = plotted_option(self.session)
+        if self.page == "tuning" and option:
+            return partial(setting_page, analysis, option, view.scheme)
+        if self.page == "learning":
+            return partial(learning_page, analysis, view.scheme, view.learning_models)
+        return partial(EVALUATIONS[self._chosen_page], analysis, view.scheme)
 
     def _show_controls(self) -> None:
         uses_rows = self.session.document.uses_rows
@@ -149,7 +164,10 @@ class EvaluatePanel(Panel):
         self._pages.setVisible(uses_rows)
         self._positive.setVisible(uses_rows and page == "evaluate" and len(self.session.analysis.members) == 2)
         self._samples.setVisible(not uses_rows)
-        self._scheme.setVisible(uses_rows and page not in ("learning", "tuning"))
+        self._setting.setVisible(uses_rows and page == "tuning")
+        self._models.setVisible(uses_rows and page == "learning" and self.session.analysis.decides)
+        plots_setting = page == "tuning" and plotted_option(self.session) is not None
+        self._scheme.setVisible(uses_rows and (page in EVALUATIONS or plots_setting))
         self._tune.setVisible(uses_rows and page == "tuning" and len(spec.tuned) < len(spec.tunable))
 
     def clear(self) -> None:

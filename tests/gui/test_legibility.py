@@ -38,10 +38,10 @@ def slow_results_are_shared():
     def once(work):
         results = {}
 
-        def look_up(document, scheme):
+        def look_up(document, *choices):
             key = len(document.dataset), len(document.dataset.columns)
             if key not in results:
-                results[key] = work(document, scheme)
+                results[key] = work(document, *choices)
             return results[key]
 
         return look_up

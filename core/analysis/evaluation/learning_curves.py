@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from ...data.blocks import UNLABELLED
 from ...fitting.fit import refit
 from ...fitting.folds import NO_FOLD, groups_of, shuffled_by_class
 from ...fitting.selection import only_chosen_classes
+from ...fitting.spec import ModelSpec
 from ...fitting.suited import suited_variants
 from ...language import N_
 from ...notices import Notice, Refusal
@@ -36,13 +38,21 @@ class LearningCurves:
     remarks: tuple[Notice, ...]  # what was held out together
 
 
-def learning_curves(document: Document, scheme: Scheme) -> LearningCurves:
+def curve_models(document: Document, wanted: Collection[str] | None) -> tuple[dict[str, ModelSpec], list[str]]:
+    """The models that can have a curve, by common name; and those of them that are wanted, or else the usual ones."""
+    dataset, spec = for_refitting(document.dataset, document.spec)
+    offered = suited_variants(only_chosen_classes(dataset, spec), spec, ["Naive Bayes", *(wanted or ())])
+    chosen = [name for name in offered if name in (wanted or ())]
+    usual = [name for name in offered if name in (*COMPARED_MODELS, spec.common_name)]
+    return offered, chosen or usual
+
+
+def learning_curves(document: Document, scheme: Scheme, wanted: Collection[str] | None = None) -> LearningCurves:
     """Each repeat holds out a new share of the rows, and trains all models on the same nested samples."""
     dataset, spec = for_refitting(document.dataset, document.spec)
     dataset = only_chosen_classes(dataset, spec)
-    compared = (*COMPARED_MODELS, spec.common_name)
-    variants = suited_variants(dataset, spec, ["Naive Bayes"])
-    specs = {name: variant.effective for name, variant in variants.items() if name in compared}
+    offered, chosen = curve_models(document, wanted)
+    specs = {name: offered[name].effective for name in chosen}
 
     labels = dataset.labels
     values = dataset.values

@@ -90,19 +90,23 @@ def calibration_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel]) 
     return Chart(_("Calibration"), *axes, series, [DIAGONAL]) if series else None
 
 
+def error_axis(title: str, largest: float) -> Axis:
+    top = 1.1 * max(0.01, largest)
+    step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1) if top / step <= 6)
+    return Axis(title, 0, top, [(rate, f"{100 * rate:.3g}%") for rate in np.arange(0, top, step).tolist()])
+
+
 def learning_chart(curves: LearningCurves) -> Chart:
     series = []
     for at, (name, errors) in enumerate(curves.errors.items()):
         known = ~np.isnan(errors)
         points = np.column_stack([curves.sizes, errors])[known]
         band = np.nan_to_num(curves.standard_errors[name][known])
-        series.append(
-            Series(_(name), COLOURS[at], points, True, MARKERS[at], band, dashed=name not in curves.generative)
-        )
-    top = 1.1 * max([0.01, *(float(one.points[:, 1].max(initial=0)) for one in series)])
-    step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1) if top / step <= 6)
+        colour = COLOURS[at % len(COLOURS)]
+        marker = MARKERS[at % len(MARKERS)]
+        series.append(Series(_(name), colour, points, True, marker, band, dashed=name not in curves.generative))
     sizes = curves.sizes.tolist()
     ticked = sizes[::-1] if sizes[-1] < 10**4 else sizes[::-2]  # long numbers have room at every second size
     x = Axis(_("Training rows"), sizes[0] / 1.1, sizes[-1] * 1.1, [(n, f"{n:,}") for n in ticked], log=True)
-    y = Axis(_("Error on held-out rows"), 0, top, [(v, f"{100 * v:.3g}%") for v in np.arange(0, top, step).tolist()])
+    y = error_axis(_("Error on held-out rows"), max(float(one.points[:, 1].max(initial=0)) for one in series))
     return Chart(_("Learning curve"), x, y, series)

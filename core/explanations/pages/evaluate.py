@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -93,11 +94,11 @@ def _threshold_caption(curve: ThresholdCurve) -> str:
     return wording.format(level=setting(level, 3 if level < 0.99 else 15), name=curve.positive, other=curve.negative)
 
 
-def learning_page(analysis: Analysis, scheme: Scheme) -> EvaluationPage:
-    curves = learning_curves(analysis.document, scheme)
+def learning_page(analysis: Analysis, scheme: Scheme, models: Collection[str] | None = None) -> EvaluationPage:
+    curves = learning_curves(analysis.document, scheme, models)
     words = _(
-        "The mean of {repeats} hold-outs of {share:.0%}, with its standard error as a band. Generative models have "
-        "solid lines."
+        "The mean of {repeats} hold-outs of {share:.0%}, with its standard error as a band. They reuse the same rows, "
+        "so other data could fall well outside it. Generative models have solid lines."
     )
     texts = [words.format(repeats=curves.repeats, share=scheme.share), *(notice.message for notice in curves.remarks)]
     return EvaluationPage([learning_chart(curves), *map(Paragraph, texts)])
