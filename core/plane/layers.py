@@ -318,9 +318,9 @@ def resampled_boundaries(frame: Frame) -> Iterator[Mark]:
         return
     style = frame.style
     if fan.stale:
-        yield Lines(fan.lines, Stroke(style.paper.ink, 0, alpha=fan_opacity(fan.count) / 3))
+        yield Lines(fan.lines, Stroke(style.paper.ink, 0, alpha=fan_opacity(fan.resamples) / 3))
     else:
-        yield Lines(fan.lines, Stroke(style.paper.ink, style.line_scale, alpha=fan_opacity(fan.count)))
+        yield Lines(fan.lines, Stroke(style.paper.ink, style.line_scale, alpha=fan_opacity(fan.resamples)))
 
 
 def boundaries(frame: Frame) -> Iterator[Mark]:

@@ -19,7 +19,7 @@ class Fan(NamedTuple):
     """The boundaries of all the resamples."""
 
     lines: list[Floats]
-    count: int  # of the resamples
+    resamples: int
     key: str
     finding: str
     stale: bool = False  # whether they are of earlier points or settings
