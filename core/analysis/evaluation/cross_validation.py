@@ -184,6 +184,7 @@ def for_refitting(dataset: Dataset, spec: ModelSpec) -> tuple[Dataset, ModelSpec
 
 def predict_test(model: Model, training: Dataset, test: Dataset) -> Predictions:
     """The answers to a test file, with a remark if some rows are not new to the model, or cannot be judged."""
+    training = training.in_fit
     seen = _copied_rows_notice(model, training, test) or _shared_subjects_notice(model, training, test)
     remarks = [seen] if seen else []
     known = training.class_names if model.spec.classes else model.classes  # a class may be left out on purpose
