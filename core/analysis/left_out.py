@@ -85,8 +85,10 @@ def _beyond_chance(model: Model, dataset: Dataset) -> Integers:
         measured = (dataset.labels == dataset.class_names.index(name)) & ~np.isnan(found.squares)
         own = measured[outlying]
         if own.any():
-            widening = max(1.0, float(np.median(found.squares[measured])) / D)
-            chances[own] = normal.without_a_row().tail_beyond(found.squares[outlying[own]] / widening, D)
+            squares = found.squares[outlying[own]]
+            mean_of_others = (found.squares[measured].sum() - squares) / (normal.n - 1)  # about D if the model is right
+            widening = np.maximum(mean_of_others / D, 1.0)
+            chances[own] = normal.without_a_row().tail_beyond(squares / widening, D)
     return outlying[chances < ATYPICAL / sum(model.counts)]
 
 

@@ -56,6 +56,7 @@ class ProbePanel(Panel):
         head = row(label(_("SAMPLE"), "section"), None, action_button(context.actions["clear-probe"]))
         body = column(head, self._holder, self._working, PairChoice(context), None, margin=10)
         self.setLayout(column(scrolling(body, _("Probe"))))
+        self.session.drag_ended.connect(self.refresh_if_visible)
 
     def content(self) -> Content:
         analysis = self.session.analysis
