@@ -23,7 +23,7 @@ def statistics_entries(analysis: Analysis, with_rows: bool = False) -> dict[str,
         "cases": case_counts(analysis)._asdict(),
         "classes": statistics.classes,
         "canonical": _functions(statistics),
-        "manova": statistics.manova and {name: test._asdict() for name, test in statistics.manova.items()},
+        "manova": _manova(statistics),
         **_class_distances(statistics),
         "box_m": statistics.box_m and statistics.box_m._asdict(),
         "determinants": _determinants(statistics),
@@ -39,6 +39,12 @@ def statistics_entries(analysis: Analysis, with_rows: bool = False) -> dict[str,
 def casewise_entries(analysis: Analysis) -> dict[str, Any]:
     columns = casewise(analysis)._asdict()
     return {"class": columns.pop("classes"), **columns}
+
+
+def _manova(statistics: Statistics) -> dict[str, Any] | None:
+    if statistics.manova is None:
+        return None
+    return {name: test._asdict() for name, test in statistics.manova.items()}
 
 
 def _class_distances(statistics: Statistics) -> dict[str, Any]:

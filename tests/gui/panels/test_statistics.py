@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from core.analysis.document import View
 from core.files.project import Project
+from genclf_gui.panels.statistics import PAGES
 from genclf_gui.widgets.grid_view import GridView
 from tests.gui.driving import Button, Held, click_cell
 from tests.making import refractive, table
@@ -60,6 +61,6 @@ def test_a_long_table_unfolds_and_a_click_on_a_case_selects_its_row(user):
     assert user.window.findChild(GridView, "manova") is None
     user.press("Multivariate tests")
     assert user.find("manova").model().index(1, 1).data() == "1.192"
-    user.find("statistics-pages").setCurrentIndex(3)
+    user.find("statistics-pages").setCurrentIndex(list(PAGES).index("cases"))
     click_cell(user, "casewise", 4, 1)
     assert list(user.session.selection) == [4]
