@@ -40,12 +40,12 @@ class ClassFit(NamedTuple):
     values: Floats  # the class's rows, in ascending order
     density: Density  # of this feature alone
     gap: float
-    independent: int  # its subjects, or else its rows
+    chance: float  # the gap that chance may give
 
     @property
     def excess(self) -> float:
         """By how much the gap is more than chance would give."""
-        return self.gap - CHANCE / math.sqrt(max(self.independent, 1))
+        return self.gap - self.chance
 
     def draws(self) -> Floats:
         return _draws(self.density)
@@ -130,18 +130,24 @@ def _marginals(analysis: Analysis) -> Marginals:
     if subject is not None:
         independent = [len(np.unique(dataset.column(subject)[rows])) for rows in members]
 
+    limit = _chance_limit(len(model.classes) * sum(len(factor.positions) for factor in factors))
     fits = []
     for factor in factors:
         for at in tracked(range(len(factor.positions))):
             values = [rows[:, factor.positions[at]] for rows in encoded]
             densities = [density.marginal([at]) for density in factor.densities]
             if any(np.isfinite(own).any() for own in values):
-                fits.append(_feature_fit(factor.columns[at], values, densities, independent))
+                fits.append(_feature_fit(factor.columns[at], values, densities, independent, limit))
     if not fits:
         raise Refusal("no-rows", N_("There are no rows to compare the densities with."))
     fits.sort(key=lambda fit: -fit.excess)
     fullest = every_input[[np.isnan(every_input).sum(axis=1).argmin()]]
     return Marginals(model, {fit.column.name: fit for fit in fits}, sampled, fullest)
+
+
+def _chance_limit(histograms: int) -> float:
+    """Over √n. The worst of many gaps is larger: with a fitted mean, about 10 exp(−5 λ²) of them exceed λ / √n."""
+    return max(CHANCE, math.sqrt(math.log(10 * histograms / 0.05) / 5))
 
 
 def _rows_by_class(analysis: Analysis) -> tuple[list[Integers], bool]:
@@ -156,14 +162,17 @@ def _rows_by_class(analysis: Analysis) -> tuple[list[Integers], bool]:
     return samples, any(len(rows) > most for rows in members)
 
 
-def _feature_fit(column: Column, values: list[Floats], densities: list[Density], independent: list[int]) -> FeatureFit:
+def _feature_fit(
+    column: Column, values: list[Floats], densities: list[Density], independent: list[int], limit: float
+) -> FeatureFit:
+    """`independent` has the number of each class's subjects, or else of its rows."""
     values = [np.sort(own[np.isfinite(own)]) for own in values]
     distinct = np.unique(np.concatenate(values))
     step = float(np.median(np.diff(distinct))) if len(distinct) > FEW_VALUES else 0.0
-    classes = [
-        ClassFit(own, density, _gap(own, density, step), min(count, len(own)))
-        for own, density, count in zip(values, densities, independent, strict=True)
-    ]
+    classes = []
+    for own, density, count in zip(values, densities, independent, strict=True):
+        n = max(min(count, len(own)), 1)
+        classes.append(ClassFit(own, density, _gap(own, density, step), limit / math.sqrt(n)))
     return FeatureFit(column, classes, step)
 
 

@@ -51,6 +51,11 @@ def test_the_page_opens_on_the_worst_feature_and_says_how_it_departs(values, sha
     assert words in page.parts[1].text
 
 
+def test_the_worst_of_many_normal_features_is_no_departure():
+    X = np.random.default_rng(1).normal(size=(400, 150))
+    assert "No class departs" in fit_page_of(analyse(table(X, LABELS)), "").parts[1].text
+
+
 def test_rounding_is_no_departure():
     page = fit_page_of(analyse(table(np.tile(NORMAL, 2).round()[:, None], LABELS)), "")
     assert "No class departs" in page.parts[1].text
