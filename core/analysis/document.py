@@ -97,6 +97,7 @@ class View:
 
     axes: tuple[str, ...] = ()  # the features on the canvas; the first two in use if these are not
     fisher: bool = False  # show Fisher's discriminant plane instead
+    principal: bool = False  # show the plane of principal components instead of either
     bounds: Bounds | None = None  # None: a drawing's frame, or all of a table's rows
     map: MapKind = "posterior"
     hidden: frozenset[Layer] = frozenset({"test"})
@@ -114,8 +115,8 @@ class View:
     exact: bool = False  # whether a small problem's numbers are shown as fractions
     snap: float = 0.0  # the spacing of the grid that points are placed on; 0 for none
     equal_scales: bool = False  # whether a unit is as long on both axes; in a drawing it always is
-    functions: tuple[int, ...] = (0, 1)  # with `fisher`: the canonical functions on the axes; one alone is a histogram
-    loadings: bool = True  # with `fisher`: whether the features show as arrows
+    functions: tuple[int, ...] = (0, 1)  # on the axes of those two planes; one alone is a histogram
+    loadings: bool = True  # on those two planes: whether the features show as arrows
     held_out: bool = False  # whether the rings and the Data tab show held-out predictions
     picture: PictureKind = "plane"
     direction: float | None = None  # of a projection, in degrees from the first axis; None is along w

@@ -32,7 +32,14 @@ def first_view(dataset: Dataset, spec: ModelSpec) -> View:
         hidden.add("arrow")  # w belongs to one pair of classes
     if classes > FEW_CLASSES:
         hidden.update(("ellipses", "errors"))
-    return View(axes=informative_axes(dataset, spec), fisher=fisher, loadings=not fisher, hidden=frozenset(hidden))
+    principal = bool(spec.pca)
+    return View(
+        axes=informative_axes(dataset, spec),
+        fisher=fisher and not principal,
+        principal=principal,
+        loadings=not (fisher or principal),
+        hidden=frozenset(hidden),
+    )
 
 
 def informative_axes(dataset: Dataset, spec: ModelSpec) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ from ..libraries import matplotlib_axes, pyplot
 from ..notices import Notice, Refusal, plain_notice, warn
 from ..plane.build import build_scene
 from ..plane.maps import offered_maps
+from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE
 from ..plane.resamples import why_no_resamples
 from .arguments import check_choice, check_type, matched_to
 from .keywords import with_keywords
@@ -58,6 +59,8 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
         document = document.holding(data, model.problem)
         view = replace(view, equal_scales=problem_view(model.problem).equal_scales)
     scene = build_scene(Analysis(document, model), view)
+    if view.principal and scene.plane.projection is None:
+        raise Refusal("bad-setting", NO_PRINCIPAL_PLANE)
     if view.fisher and scene.plane.projection is None:
         raise Refusal("bad-setting", N_("Fisher's plane needs three or more numeric features and two classes."))
     if view.resampling.count and why_no_resamples(scene):
@@ -96,6 +99,8 @@ def _spec_for(model: Model, data: Dataset) -> ModelSpec:
 
 def _view(model: Model, data: Dataset, options: Mapping[str, Any]) -> View:
     axes = options["axes"]
+    if options["principal"] and (axes or options["fisher"]):
+        raise Refusal("bad-setting", ONE_PLANE)
     if len(axes) > 2 or (axes and options["fisher"]):
         raise Refusal("bad-setting", N_("Give one or two features as axes, or else ask for Fisher's plane."))
     for name in axes:
@@ -110,6 +115,7 @@ def _view(model: Model, data: Dataset, options: Mapping[str, Any]) -> View:
         resampling=Resampling(options["resample"]),
         axes=axes,
         fisher=options["fisher"],
+        principal=options["principal"],
         map=options["map"],
         fade=options["fade"],
         selected=data.class_names.index(shown_class),

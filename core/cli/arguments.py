@@ -31,7 +31,17 @@ from .flags import flag_named, flag_of
 from .terminal import print_notices
 
 # Flags that do not apply to a problem whose distributions are given
-NEED_ROWS = ("folds", "holdout", "gallery", "fisher", "tune", "sensitivity", "group", "leave_out")  # refused
+NEED_ROWS = (
+    "folds",
+    "holdout",
+    "gallery",
+    "fisher",
+    "principal",
+    "tune",
+    "sensitivity",
+    "group",
+    "leave_out",
+)  # refused
 FOR_TABLES = ("label", *(option.name for option in FORMAT_OPTIONS), "test_sheet")  # idle, unless there is a test file
 ALWAYS_IDLE = ("numeric", "keep_case", "merge_case", "seed")
 

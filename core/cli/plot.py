@@ -18,6 +18,7 @@ from ..language import N_, _
 from ..notices import Refusal, plain_notice
 from ..plane.build import build_scene
 from ..plane.fisher import fisher_projection
+from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE, principal_projection
 from ..plane.projection import why_no_projection
 from ..plane.relief import why_no_relief
 from ..plane.resamples import why_no_resamples
@@ -108,9 +109,16 @@ def _with_plane(arguments: Namespace, view: View, analysis: Analysis) -> View:
             raise unknown_choice("--axes", name, in_use)
     if arguments.features and not axes:
         axes = in_use
+    principal = bool(arguments.principal)
+    if principal and (arguments.fisher or arguments.functions or arguments.axes):
+        raise Refusal("bad-setting", ONE_PLANE)
+    if principal and principal_projection(analysis) is None:
+        raise Refusal("bad-setting", NO_PRINCIPAL_PLANE)
     fisher = bool(arguments.fisher or arguments.functions)
-    if axes or fisher or arguments.features:
-        view = replace(view, axes=axes, fisher=fisher, bounds=None)
+    if axes or fisher or principal or arguments.features:
+        view = replace(view, axes=axes, fisher=fisher, principal=principal, bounds=None)
+    if principal:
+        view = replace(view, functions=(0, 1))
     if fisher:
         functions = arguments.functions or view.functions
         plane = fisher_projection(analysis, functions)

@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats
+from ..caching import cached_per_dataset
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..language import N_
@@ -19,6 +20,8 @@ from .steps.derived import FUNCTIONS, Products, Transform, product_count
 from .steps.pipeline import Pipeline
 from .steps.principal import PrincipalComponents
 from .steps.step import FeatureStep
+
+FOUND_AT_ONCE = 60  # principal components
 
 
 def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[FeatureStep, ...]:
@@ -45,15 +48,27 @@ def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[F
     return tuple(steps)
 
 
-def principal_step(inputs: Dataset, derived: Dataset, spec: ModelSpec) -> PrincipalComponents:
-    """`derived` is `inputs` after any transform, with any products at its end."""
+@cached_per_dataset
+def _found_components(dataset: Dataset) -> dict[object, PrincipalComponents]:
+    """The latest that were found for these rows, so that trying one number after another takes one decomposition."""
+    return {}
+
+
+def principal_step(dataset: Dataset, inputs: Dataset, derived: Dataset, spec: ModelSpec) -> PrincipalComponents:
+    """`inputs` is of `dataset`, and `derived` is `inputs` after any transform, with any products at its end."""
     products = range(len(inputs.columns), len(derived.columns))
     sources = (*continuous_columns(inputs.columns, spec), *products)
     if not sources:
         refusal = Refusal("bad-setting", N_("Principal components (--pca) need numeric features, and there are none."))
         refusal.notice.offering(Notice("", N_("Do without components")), pca=None)
         raise refusal
-    step = PrincipalComponents.learn(derived, sources, min(spec.pca, len(sources)))
+    count = max(spec.pca, FOUND_AT_ONCE)
+    key = (inputs.names, derived.names, sources, spec.classes, count)
+    known = _found_components(dataset)
+    found = known.get(key) or PrincipalComponents.learn(derived, sources, count)
+    known.clear()
+    known[key] = found
+    step = found.first(spec.pca)
     if step.count == spec.pca:
         return step
 
@@ -83,6 +98,8 @@ def rows_without_components(components: Dataset, spec: ModelSpec) -> list[Notice
 
 
 def continuous_columns(columns: Sequence[Column], spec: ModelSpec) -> tuple[int, ...]:
+    if not spec.classifier.distributions:
+        return tuple(j for j, column in enumerate(columns) if column.numeric)
     return tuple(j for j, column in enumerate(columns) if _continuous(column, spec))
 
 

@@ -30,7 +30,7 @@ from ..progress import on_two_threads, tracked
 from .choices import Selection, Tuning
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, NONE_NAME, check_losses, decision_of, positive_among
-from .principal_gaps import lack_a_source, scores_with_gaps
+from .principal_gaps import lack_a_source, scores_with_gaps, typicality_with_gaps
 from .privacy import naming_only, without_residuals, without_unused_values
 from .setting_checks import unknown_choice
 from .spec import ModelSpec
@@ -414,6 +414,9 @@ class Model:
             features = self.pipeline.encode(rows[at : at + size])
             for k, yardstick in enumerate(self.yardsticks):
                 chances[at : at + size, k] = yardstick.typicality(features)
+            gappy = at + np.flatnonzero(lack_a_source(self.pipeline, features))
+            if len(gappy):
+                chances[gappy] = typicality_with_gaps(self.yardsticks, self.pipeline, rows[gappy])
         return chances
 
     def scores(self, rows: Floats) -> Floats:

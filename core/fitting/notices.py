@@ -163,7 +163,10 @@ def _mixtures(factor: Factor[Mixture], training: TrainingSet) -> Iterator[Notice
                 "There are fewer components than were asked for in class {names}, where the points support no more. "
                 "A component needs the weight of about {least} points."
             )
-            yield Notice("dropped-component", wording, names=names, least=least)
+            notice = Notice("dropped-component", wording, names=names, least=least)
+            if len(factor.columns) >= MANY_FEATURES and not training.spec.pca:
+                notice.offering(USE_COMPONENTS, pca="auto")
+            yield notice
 
     flat = []
     with_small_component = []

@@ -12,15 +12,15 @@ class is in at most N numbers, which are the components turned, shrunk and blurr
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from ..models.bayes import Bayes
 from ..models.covariance import Covariance, is_singular
-from ..models.densities.density import Density, grouped_by_gaps
+from ..models.densities.density import Density, Product, grouped_by_gaps
 from ..models.densities.kernel import KernelDensity
 from ..models.densities.mixture import Mixture, log_sum_exp
 from ..models.densities.normal import Normal
@@ -42,7 +42,8 @@ class Observation:
     noise: Floats  # (d, d): the covariance of ε
 
     def of_normal(self, normal: Normal) -> Normal:
-        return Normal(normal.mean @ self.directions + self.offset, self._blurred(normal.covariance))
+        mean = normal.mean @ self.directions + self.offset
+        return replace(normal, mean=mean, covariance=self._blurred(normal.covariance))
 
     def density(self, density: Density) -> Density | None:
         """That of y, if the density of z is made of Gaussians."""
@@ -102,6 +103,24 @@ def scores_with_gaps(bayes: Bayes, pipeline: Pipeline, rows: Floats) -> Floats:
         else:
             scores += np.transpose([density.log_pdf_with_gaps(own) for density in factor.densities])
     return scores
+
+
+def typicality_with_gaps(yardsticks: Sequence[Density], pipeline: Pipeline, rows: Floats) -> Floats:
+    """(n, K): that of y, with the features of any other factors. NaN where the density of y has no closed form."""
+    features = pipeline.encode(rows)
+    chances = np.transpose([yardstick.typicality(features) for yardstick in yardsticks])  # of rows without a y
+    factors = factors_of(Bayes(np.ones(len(yardsticks)), tuple(yardsticks)), pipeline.drop.columns)
+    first, *others = sorted(factors, key=lambda factor: factor.positions[0])
+    for members, observation, y in _observed(pipeline, rows, features[:, first.positions]):
+        parts = [y, *(features[members][:, factor.positions] for factor in others)]
+        ends = np.cumsum([part.shape[1] for part in parts]).tolist()
+        groups = tuple(list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False))
+        for k, density in enumerate(first.densities):
+            seen = observation.density(density)
+            if seen and others:
+                seen = Product(groups, (seen, *(factor.densities[k] for factor in others)))
+            chances[members, k] = seen.typicality(np.hstack(parts)) if seen else np.nan
+    return chances
 
 
 def _observed(pipeline: Pipeline, rows: Floats, features: Floats) -> Iterator[tuple[Integers, Observation, Floats]]:

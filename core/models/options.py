@@ -102,9 +102,7 @@ TRANSFORM = Choice(
     advanced=True,
 )
 DEGREE = Number("degree", "Degree of products", 1, low=1, high=3, whole=True, advanced=True)
-PCA = Number(
-    "pca", "Principal components", None, low=1, whole=True, rules={"auto": "By cross-validation"}, advanced=True
-)
+PCA = Number("pca", "Principal components", None, low=1, whole=True, rules={"auto": "By cross-validation"})
 DERIVED = (TRANSFORM, DEGREE, PCA)
 
 

@@ -18,6 +18,7 @@ from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
 from .fisher import FisherPlane, fisher_projection
 from .likelihoods import Likelihoods
+from .principal import principal_projection
 
 Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
 MOST_NUMBERS = 50  # a numeric column with more categories than this keeps a continuous axis
@@ -74,7 +75,7 @@ class Plane:
         """Equal for planes on which a range of the one is still of use on the other."""
         axes: object = self.projection and self.titles
         if isinstance(self.projection, FisherPlane):
-            axes = self.projection.functions, self.projection.names
+            axes = type(self.projection), self.projection.functions, self.projection.names
         return self.columns, [len(cells) > 0 for cells in self.categories], axes
 
     @property
@@ -163,6 +164,8 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
     """The plane that the view asks for, as far as the features in use allow."""
     document = analysis.document
     dataset = document.dataset
+    if view.principal and document.uses_rows and (principal := principal_projection(analysis, view.functions)):
+        return Plane(tuple(dataset.columns[j] for j in analysis.inputs), tuple(analysis.inputs), principal)
     if view.fisher and document.uses_rows and (fisher := fisher_projection(analysis, view.functions)):
         return Plane(tuple(dataset.columns[j] for j in analysis.inputs), tuple(analysis.inputs), fisher)
     names = dataset.names

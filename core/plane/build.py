@@ -57,7 +57,7 @@ def scene_is_quick(document: Document, view: View, fitted: bool = False, frames:
     to_fit: list[Document] = []
     if view.overlays:
         to_fit += other_models(Analysis(document, None), view.overlays).values()
-    if view.fisher or not fitted:
+    if view.fisher or view.principal or not fitted:
         to_fit.append(document)
     return all(fitting.fits_in_a_frame(other.dataset, other.spec, max(1, frames / len(to_fit))) for other in to_fit)
 

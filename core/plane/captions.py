@@ -24,6 +24,8 @@ def caption(model: Model, plane: Plane, has_map: bool, has_rings: bool) -> str:
         if not has_map:
             return join_sentences(shown, no_map(model))
         rest = _("The map uses only those two.")
+    elif model.principal and not has_map:
+        return no_map(model)
     elif len(model.inputs) > len(plane.columns):
         shown = _("{shown} of {count} features are shown.").format(shown=len(plane.columns), count=len(model.inputs))
         rest = _("The map uses only these.") if model.bayes else _("The map holds the others at their means.")

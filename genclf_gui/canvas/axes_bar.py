@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout
 from core.language import _
 from core.plane.fisher import FisherPlane, fisher_features
 from core.plane.likelihoods import Likelihoods
+from core.plane.principal import NO_PRINCIPAL_PLANE, PrincipalPlane, has_principal_plane
 
 from ..context import SessionView, WindowContext
 from ..theme import PROJECTOR
@@ -36,11 +37,12 @@ class AxesBar(SessionView):
         super().__init__(context)
         self._x_choice = ComboBox(_("Across"), {}, lambda name: self._choose(name, self._y_choice.value))
         self._y_choice = ComboBox(_("Up"), {}, lambda name: self._choose(self._x_choice.value, name))
-        self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.set_view(fisher=on))
+        self._fisher = check_box(_("Fisher's plane"), lambda on: self.session.set_view(fisher=on, principal=False))
+        self._principal = check_box(_("Principal plane"), self._set_principal)
         self._loadings = check_box(_("Loadings"), lambda on: self.session.set_view(loadings=on))
         self._caption = label(role="quiet", wrap=True)
         self._axes = row(label(_("Across")), self._x_choice, label(_("Up")), self._y_choice)
-        self._switches = row(self._fisher, self._loadings, None)
+        self._switches = row(self._fisher, self._principal, self._loadings, None)
         self._both = row(self._axes, self._switches)
         self._both.setStretchFactor(self._axes, 1)
         self._choices = boxed(self._both)
@@ -58,6 +60,7 @@ class AxesBar(SessionView):
         if not uses_rows:
             has_choices = len(dataset.columns) > (1 if scene.plane.line else 2)
         self._fisher.setVisible(uses_rows)
+        self._principal.setVisible(uses_rows)
         self._body.setVisible(has_choices or bool(scene.caption))
         if self._body.isHidden():
             return
@@ -83,7 +86,10 @@ class AxesBar(SessionView):
             self._y_choice.set_options(names | {"": _("(curves)")})
         for choice, name in zip((self._x_choice, self._y_choice), (*shown, "", ""), strict=False):
             choice.show_value(name)
-        set_checked(self._fisher, bool(functions))
+        is_principal = isinstance(projection, PrincipalPlane)
+        set_checked(self._fisher, bool(functions) and not is_principal)
+        set_checked(self._principal, is_principal)
+        enable_unless(self._principal, "" if has_principal_plane(scene.analysis) else _(NO_PRINCIPAL_PLANE))
         set_checked(self._loadings, scene.view.loadings)
         self._loadings.setVisible(bool(functions) and len(shown) == 2)
         possible = self._fisher.isChecked() or fisher_features(scene.analysis)
@@ -93,6 +99,9 @@ class AxesBar(SessionView):
         self._caption.setText(scene.caption)
         self._caption.setVisible(bool(scene.caption) and not (scene.chart or self.theme.presenting))
         self._arrange()
+
+    def _set_principal(self, on: bool) -> None:
+        self.session.set_view(principal=on, fisher=False, functions=(0, 1), loadings=False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -125,7 +134,7 @@ class AxesBar(SessionView):
             self.session.set_view(axes=tuple(name for name in (across, up) if name and name != LIKELIHOODS))
             return
         if LIKELIHOODS in (across, up):
-            self.session.set_view(axes=(), fisher=False)
+            self.session.set_view(axes=(), fisher=False, principal=False)
             return
         shown = [column.name for column in self.session.scene.plane.columns]
         if across == up and len(shown) > 1:  # picking the other axis's feature swaps the two
@@ -137,4 +146,4 @@ class AxesBar(SessionView):
             across = next(name for name in shown if name != up)
         if up is None:
             up = next(name for name in shown if name != across)
-        self.session.set_view(axes=(across, up) if up else (across,), fisher=False)
+        self.session.set_view(axes=(across, up) if up else (across,), fisher=False, principal=False)

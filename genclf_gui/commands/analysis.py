@@ -9,6 +9,7 @@ from core.analysis.edits.settings import set_spec
 from core.analysis.standard_errors import has_standard_errors
 from core.language import _
 from core.plane.fisher import fisher_features
+from core.plane.principal import NO_PRINCIPAL_PLANE, has_principal_plane
 
 from ..context import WindowContext
 from .edit import no_data, no_model
@@ -26,8 +27,11 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
             return ""
         return _("Fisher's plane needs three or more numeric features and two classes.")
 
+    def no_principal_plane() -> str:
+        return "" if session.view.principal or has_principal_plane(session.analysis) else _(NO_PRINCIPAL_PLANE)
+
     def no_loadings() -> str:
-        return "" if session.view.fisher else _("Show Fisher's plane first.")
+        return "" if session.view.fisher or session.view.principal else _("Show Fisher's plane first.")
 
     def no_selection() -> str:
         return "" if len(session.selection) else _("Select some rows first.")
@@ -61,15 +65,17 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
     def not_logistic() -> str:
         return "" if has_standard_errors(session.analysis.model) else _("Choose logistic regression first.")
 
-    def view_switch(name: str, text: str, field: str, unless: Callable[[], str]) -> None:
+    def view_switch(name: str, text: str, field: str, unless: Callable[[], str], **also: object) -> None:
         def toggle() -> None:
-            session.set_view(**{field: not getattr(session.view, field)})
+            session.set_view(**{field: not getattr(session.view, field)}, **also)
 
         action = context.add(name, text, toggle, unless=unless)
         action.setCheckable(True)
         context.watch(lambda: action.setChecked(getattr(session.view, field)))
 
-    view_switch("fisher", _("Fisher's plane"), "fisher", no_plane)
+    view_switch("fisher", _("Fisher's plane"), "fisher", no_plane, principal=False)
+    title = _("Plane of principal components")
+    view_switch("principal", title, "principal", no_principal_plane, fisher=False, functions=(0, 1), loadings=False)
     view_switch("loadings", _("Loadings"), "loadings", no_loadings)
     view_switch("held-out", _("Held-out predictions"), "held_out", without_fit)
     stepwise = context.add(

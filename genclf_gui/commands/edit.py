@@ -162,6 +162,8 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
     )
 
     def all_are_shown() -> str:
+        if session.view.principal and session.scene.plane.projection:
+            return _("The plane of principal components shows every feature. Untick it, and choose two.")
         if isinstance(session.scene.plane.projection, FisherPlane):
             return _("Fisher's plane shows every feature. Untick it, and choose two.")
         return ""

@@ -41,6 +41,7 @@ REVEALING = (
     "mistakes",
     "held-out",
     "fisher",
+    "principal",
     "projection",
     "em:",
     "map:",

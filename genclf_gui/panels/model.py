@@ -16,11 +16,13 @@ from core.explanations.pages.compare import truth_content
 from core.explanations.pages.correlations import NamedCovariance, wide_covariances
 from core.explanations.pages.evaluate import training_errors_content
 from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
+from core.explanations.pages.principal import scree_results
 from core.explanations.pages.summary import bayes_error_content, parameter_content
 from core.fitting.model import Model
 from core.language import _
 from core.notices import Notice
 from core.plane.charts import bare_sigmoid_chart, sigmoid_chart
+from core.plane.principal import PrincipalPlane
 
 from ..context import SessionView, WindowContext
 from ..session.changes import Change
@@ -156,6 +158,32 @@ class Correlations(QWidget):
         self._map.show_results([Paragraph(notice.message)])
 
 
+class ScreePlot(SessionView):
+    """The variance of each principal component, while the model or the plane is made of them."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._step: object = None
+        self._results = configured(ResultsView(context, _("Scree plot")), objectName="scree")
+        self.setLayout(column(self._results))
+        self.hide()
+
+    def refresh_if_visible(self) -> None:
+        model = self.session.analysis.model
+        on_plane = isinstance(self.session.scene.plane.projection, PrincipalPlane)
+        self.setVisible(on_plane or bool(model and model.principal))
+        super().refresh_if_visible()
+
+    def refresh(self) -> None:
+        model = self.session.analysis.model
+        plane = self.session.scene.plane.projection
+        own = model.principal if model else None
+        step = own or (plane.step if isinstance(plane, PrincipalPlane) else None)
+        if step is not self._step:
+            self._step = step
+            self._results.show_results(scree_results(step, chosen=own is not None), self.session.analysis.class_labels)
+
+
 class SteadyBox(QWidget):
     """Keeps the greatest height that its text has needed, so that what is below stays put as the digits change."""
 
@@ -247,7 +275,7 @@ class ModelPanel(Panel):
         self._log_odds = boxed(column(*weights, self._sigmoid, self._class_functions, spacing=8))
         if self.theme.presenting:
             self._linear_form.setFont(self.theme.font(1.2))
-        answer = self._true_error, EmChart(context), LikelihoodGauge(context), self._log_odds
+        answer = self._true_error, EmChart(context), ScreePlot(context), LikelihoodGauge(context), self._log_odds
         self._correlations = Correlations(context)
         parts = self._fraction_switch, *answer, self._parameters, self._correlations
         self._page = scrolling(column(*parts, None, margin=10, spacing=8), _("Model"))
@@ -326,7 +354,7 @@ class ModelPanel(Panel):
             return
         class_labels = analysis.class_labels
         axes = [feature.name for feature in session.scene.plane.columns[:2]]
-        if session.view.fisher and len(set(session.view.axes) & set(model.inputs)) == 2:
+        if (session.view.fisher or session.view.principal) and len(set(session.view.axes) & set(model.inputs)) == 2:
             axes = list(session.view.axes)
         self._class_functions.show_content(per_class_content(model), class_labels)
         self._parameters.show_content(class_content(model, axes, MOST_CLASSES), class_labels)

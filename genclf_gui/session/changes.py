@@ -116,7 +116,7 @@ def view_changes(old: View, new: View) -> Change:
     if not _differ(new, old):
         return Change.NOTHING
     change = Change.VIEW
-    if new.axes != old.axes or new.fisher != old.fisher or new.functions != old.functions:
+    if (new.axes, new.fisher, new.principal, new.functions) != (old.axes, old.fisher, old.principal, old.functions):
         change |= Change.AXES
     if new.overlays != old.overlays:
         change |= Change.OVERLAYS

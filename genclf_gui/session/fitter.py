@@ -196,6 +196,6 @@ class Fitter(QObject):
     def _on_stopped(self, _notice: Notice) -> None:
         """Turns off the overlays and Fisher's plane. If only they were slow, the fitted model is kept."""
         document = self.scene.analysis.document
-        view = replace(self.scene.view, overlays=(), fisher=False)
+        view = replace(self.scene.view, overlays=(), fisher=False, principal=False)
         analysis = self._cached_analysis(document) or Analysis(document, None, STOPPED)
         self._on_fitted(build_scene(analysis, view), view)

@@ -14,6 +14,7 @@ from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.fitting.losses import gives_losses
 from core.fitting.spec import ModelSpec
+from core.fitting.suited import MANY_FEATURES
 from core.language import _
 from core.models import options
 from core.models.bayes import PRIORS
@@ -21,12 +22,13 @@ from core.models.decision import COSTS, NONE_BELOW, SENSITIVITY
 from core.models.gaussian_settings import DIMENSIONS
 
 from ..context import WindowContext
-from ..widgets.controls import ComboBox, Field, PartialBox, boxed, label, row
+from ..widgets.controls import ComboBox, Field, PartialBox, boxed, column, label, row
 from .losses import loss_button
 from .per_class import Costs, EachNumber, NumberFields, Priors
 from .sliders import STEPS, OptionSlider, value_used
 
 GIVEN = "given"
+MOST_COMPONENTS = 200  # principal components that the list offers
 WIDEST_LABEL = 90  # a longer one stays out of the column of labels, which would narrow every slider
 
 
@@ -157,10 +159,50 @@ def _dimensions(option: options.Option, context: WindowContext) -> list[OptionRo
     return [OptionRow(choice, show, applies=lambda spec: functions() > 1 or spec.dimensions is not None)]
 
 
+def _principal_components(option: options.Option, context: WindowContext) -> list[OptionRow]:
+    """In sight for a table of many features, and otherwise behind "More"."""
+    session = context.session
+
+    def width() -> int:
+        return sum(one.numeric for one in session.document.dataset.columns)
+
+    def choose(value: object) -> None:
+        first_use = value and not session.document.spec.pca
+        _set(context, option, value)
+        if first_use:
+            context.panel_wanted.emit("model")  # which has the scree plot
+
+    def show(choice: ComboBox, spec: ModelSpec) -> None:
+        model = session.analysis.model
+        step = model.principal if model else None
+        most = len(step.variances) if step else min(width(), len(session.document.dataset) - 1)
+        counts = set(range(1, min(most, MOST_COMPONENTS) + 1))
+        automatic = _(options.PCA.rules["auto"])
+        if isinstance(spec.pca, int):
+            counts.add(spec.pca)
+        elif spec.pca and step:
+            automatic = _("{count}, by cross-validation").format(count=step.count)
+        choice.set_options({None: _("Not used"), "auto": automatic, **{count: str(count) for count in sorted(counts)}})
+        choice.show_value(spec.pca)
+
+    def option_row(applies: Callable[[ModelSpec], bool], advanced: bool) -> OptionRow:
+        choice = ComboBox(_(option.title), {}, choose)
+        choice.setObjectName(option.name)
+        choice.setToolTip(_("Replace the numeric features by the few directions in which the rows spread most"))
+        both = boxed(column(label(_(option.title)), choice, spacing=1))
+        return OptionRow(both, partial(show, choice), applies, advanced)
+
+    return [
+        option_row(lambda spec: width() >= MANY_FEATURES, advanced=False),
+        option_row(lambda spec: width() < MANY_FEATURES and (width() > 2 or bool(spec.pca)), advanced=True),
+    ]
+
+
 _OWN_CONTROLS: dict[str, Callable[[options.Option, WindowContext], list[OptionRow]]] = {
     PRIORS.name: _priors,
     COSTS.name: _costs,
     DIMENSIONS.name: _dimensions,
+    options.PCA.name: _principal_components,
     NONE_BELOW.name: lambda option, context: [],  # it is beside the loss of declining
     SENSITIVITY.name: lambda option, context: [],  # it is beside the errors, in the Evaluate tab
 }

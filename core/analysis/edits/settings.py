@@ -50,6 +50,9 @@ def _settings_to_clear(before: ModelSpec, settings: dict[str, Any]) -> dict[str,
         if option.outranks and option.outranks.name in settings:  # as pooling overrules the switch `shared`
             cleared[option.name] = None
 
+    if settings.get("pca") and not before.pca and before.shrinkage == "auto":  # two cures for too few rows
+        cleared["shrinkage"] = 0.0
+
     # Costs, a loss table and a sensitivity take each other's place.
     if settings.get("costs"):
         cleared["loss"] = None

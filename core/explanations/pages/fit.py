@@ -28,13 +28,14 @@ from ...language import N_, _, join_sentences
 from ...models.densities.categorical import Categorical
 from ...notices import Refusal
 from .correlations import covariances_of
+from .principal import scree_of
 
 MOST_PANELS = 12
 MOST_OUTCOMES = 8
 LETTERS_ACROSS = 44  # that the names of the outcomes share
 OTHER_SPREAD = 1.2  # the ratio of two standard deviations that is worth a word
 HEADROOM = 1.4  # above the highest bar or curve, for the name of the class
-MODEL_CHARTS = ("fit", "correlations")
+MODEL_CHARTS = ("fit", "correlations", "scree")
 
 
 class FitPage(NamedTuple):
@@ -71,6 +72,8 @@ def fit_page_of(analysis: Analysis, wanted: str) -> FitPage:
 
 def model_chart(analysis: Analysis, kind: str, features: Sequence[str], of: str | None) -> Chart:
     """One of `MODEL_CHARTS`: the fit of a feature, or else of the worst; the correlations of a class, or the first."""
+    if kind == "scree":
+        return scree_of(analysis)
     if kind == "correlations":
         return _correlations(analysis, of)
     if len(features) > 1:

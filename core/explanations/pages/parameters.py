@@ -16,6 +16,7 @@ from ..families.table import family_of
 from ..losses import boundary_lines
 from ..notation import XT, A, B, Notation, W, X, Z, polynomial, variable
 from ..parameters import Parameters
+from .principal import raw_weights_content
 
 MOST_WEIGHTS = 16  # a longer table would push b out of sight
 FIRST_WEIGHTS = 5
@@ -83,7 +84,8 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1), brief: bool =
         numbers = [*map(_first_rows, numbers), whole]
     else:
         numbers = numbers + boundary
-    return [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *numbers, *map(Paragraph, notes)]
+    raw = raw_weights_content(model, pair)
+    return [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *numbers, *raw, *map(Paragraph, notes)]
 
 
 def _first_rows(element: Element) -> Element:

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Content, Heading, Paragraph
+from ...content.elements import Bar, Cell, Content, Grid, Heading, Paragraph
 from ...fitting.model import Model
 from ...fitting.noise import Noise
+from ...fitting.principal_gaps import lack_a_source
 from ...language import _
 from ...models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE
 from ..families.table import family_of
@@ -36,6 +37,9 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
     x = model.pipeline.encode(row[None])[0]
     answer = NONE_OF_THESE if len(model.like_none(row[None])) else int(chosen[0])
     content: Content = [_answer_heading(model, answer)]
+    if lack_a_source(model.pipeline, x[None])[0]:
+        content += _without_components(model, row, scores, int(chosen[0]))
+        return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
     content += family.answer_table(row, scores[0])
     if with_typicality:
         content += typicality_verdict(model, x)
@@ -47,6 +51,23 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
     if with_typicality:
         content += typicality_working(model, x)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
+
+
+def _without_components(model: Model, row: Floats, scores: Floats, chosen: int) -> Content:
+    """For a row that lacks some of the columns which principal components are made of."""
+    posteriors = model.classifier.outputs(scores)[0].tolist()
+    chances = model.class_typicality_of(row[None])[0].tolist() if model.has_typicality else [None] * len(posteriors)
+    rows: list[list[Cell]] = []
+    for name, posterior, chance in zip(model.classes, posteriors, chances, strict=True):
+        rows.append([name, posterior, Bar(posterior, name), chance])
+    words = _(
+        "Some columns are blank, so the principal components are not known exactly. The blanks are integrated out: a "
+        "class is its density on the components, plus noise in the directions that were left out."
+    )
+    content: Content = [Grid([_("Class"), _("→ posterior"), "", _("Typicality")], rows), Paragraph(words)]
+    if chosen != NO_ANSWER and weighs_errors(model):
+        content += risk_content(model, posteriors, chosen)
+    return content
 
 
 def _answer_heading(model: Model, chosen: int) -> Heading:

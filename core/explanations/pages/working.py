@@ -21,6 +21,7 @@ from ..notation import Notation
 from ..steps import STEP_KEYS, DerivationStep, Subject, shown_classes
 from ..unlabelled import unlabelled_derivation
 from .parameters import log_odds_content
+from .principal import principal_working
 
 
 def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool = True) -> list[DerivationStep]:
@@ -79,6 +80,7 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
         content.append(Paragraph(_("The table's own rows are left out of this working.")))
         if _probes_a_row(analysis, view):
             content.append(Paragraph(_("The probe is one of those rows, so another x is used.")))
+    content += principal_working(model)
     steps = derivation(analysis, view, up_to, with_rows)
     for number, step in enumerate(steps, 1):
         content += [
@@ -128,6 +130,8 @@ def _risk_step(subject: Subject) -> DerivationStep:
         words.append(_("Pin the probe to see the sums."))
     elif chosen != NO_ANSWER:
         posteriors = subject.parameters.posteriors(model.pipeline.encode(row[None])[0])
+        if model.principal:  # a row with a gap has no components, but it has an answer
+            posteriors = model.outputs_of(row[None])[0].tolist()
         lines = risk_lines(model, posteriors)
         words += [_("Here x is the probe."), verdict_text(model, posteriors, chosen)]
     folds = []

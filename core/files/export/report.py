@@ -19,6 +19,7 @@ from ...explanations.pages.compare import truth_content
 from ...explanations.pages.correlations import correlation_sections
 from ...explanations.pages.evaluate import evaluation_results
 from ...explanations.pages.permutation import permutation_section
+from ...explanations.pages.principal import scree_results
 from ...explanations.pages.standard_errors import standard_errors_section
 from ...explanations.pages.statistics import pages, selection_section
 from ...explanations.pages.summary import parameter_content, settings_content
@@ -189,7 +190,7 @@ def report_sections(report: Report, charts: bool) -> dict[str, Results]:
     heat_maps = correlation_sections(report.model) if charts else []
     mathematics: dict[str, Results] = {
         _("Working"): derivation_content(analysis, report.scene.view, with_rows=report.may_list_rows),
-        _("Parameters"): [*parameter_content(report.model), *heat_maps],
+        _("Parameters"): [*scree_results(report.model.principal), *parameter_content(report.model), *heat_maps],
     }
     sections: dict[str, Results] = {
         _("Settings"): _settings_section(report),

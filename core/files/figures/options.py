@@ -117,6 +117,7 @@ VIEW_OPTIONS = (
         N_("show Fisher's discriminant plane"),
         default=False,
     ),
+    FileOption("principal", "nothing", N_("show the plane of the first two principal components"), default=False),
     FileOption(
         "functions",
         "text",
@@ -130,7 +131,7 @@ VIEW_OPTIONS = (
         "text",
         N_("draw a chart of the statistics instead"),
         choices=(*CHARTS, *MODEL_CHARTS),
-        doc="draw instead the fit of the one feature in `axes`, or the correlations of the class `of`",
+        doc="draw instead the fit of the one feature in `axes`, the correlations of the class `of`, or the scree plot",
     ),
     FileOption(
         "map",
@@ -236,7 +237,20 @@ STYLE_OPTIONS = (
 
 
 # The keywords of `plot`
-_KEYWORDS = ("axes", "fisher", "chart", "map", "of", "fade", "title", "hide", "legend", "colorbar", "resample")
+_KEYWORDS = (
+    "axes",
+    "fisher",
+    "principal",
+    "chart",
+    "map",
+    "of",
+    "fade",
+    "title",
+    "hide",
+    "legend",
+    "colorbar",
+    "resample",
+)
 PLOT_OPTIONS = tuple(option for option in (*VIEW_OPTIONS, *STYLE_OPTIONS) if option.name in _KEYWORDS)
 
 

@@ -66,6 +66,7 @@ _Degrees = Annotated[float, Meta(ge=-1e6, le=1e6)]
 class SavedView(Struct):
     axes: tuple[str, ...] = ()
     fisher: bool = False
+    principal: bool = False
     bounds: _Bounds | None = None
     map: MapKind = "posterior"
     hidden: tuple[Layer, ...] = ("test",)
@@ -103,6 +104,7 @@ class SavedView(Struct):
         return cls(
             axes=view.axes,
             fisher=view.fisher,
+            principal=view.principal,
             bounds=None if bounds is None else _Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
             map=view.map,
             hidden=tuple(sorted(view.hidden)),
@@ -140,6 +142,7 @@ class SavedView(Struct):
         return View(
             axes=self.axes,
             fisher=self.fisher,
+            principal=self.principal,
             bounds=None if bounds is None else Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
             map=self.map,
             hidden=frozenset(self.hidden),

@@ -14,7 +14,7 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Floats, read_only
-from ...caching import cached_per_dataset, cached_property
+from ...caching import cached_property
 from ...data.blocks import UNLABELLED
 from ...data.dataset import Column, Dataset
 from ...language import N_
@@ -22,7 +22,6 @@ from ...notices import Refusal
 from ...progress import tracked
 from .step import FeatureStep
 
-FOUND_AT_ONCE = 100  # directions, so that trying one number after another needs only one decomposition
 LARGEST = 1e300  # a component that would overflow is held here
 
 
@@ -42,8 +41,10 @@ class PrincipalComponents(FeatureStep):
     @classmethod
     def learn(cls, dataset: Dataset, sources: tuple[int, ...], count: int) -> PrincipalComponents:
         """From the rows that have a class and all these columns. It has fewer than `count` if they have no more."""
-        found = _leading(dataset, sources, max(count, FOUND_AT_ONCE))
-        return replace(found, directions=read_only(found.directions[:, :count].copy()))
+        return _leading(dataset, sources, count)
+
+    def first(self, count: int) -> PrincipalComponents:
+        return replace(self, directions=read_only(self.directions[:, :count].copy()))
 
     @property
     def count(self) -> int:
@@ -97,7 +98,6 @@ class PrincipalComponents(FeatureStep):
         return self.count + self.others.index(j) if j in self.others else None
 
 
-@cached_per_dataset
 def _leading(dataset: Dataset, sources: tuple[int, ...], count: int) -> PrincipalComponents:
     """With n rows X, the D × D matrix XᵀX and the n × n matrix XXᵀ have the same eigenvalues. It takes the smaller."""
     D = len(sources)

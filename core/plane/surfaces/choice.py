@@ -10,14 +10,17 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fitting.model import Model
+from ...fitting.steps.principal import PrincipalComponents
 from ...fitting.steps.step import Cells
 from ...models.bayes import Bayes
-from ...models.classifier import Projection
+from ...models.classifier import Classifier, Projection
 from ...models.covariance import is_singular
 from ..axes import Plane
 from ..fisher import FisherPlane
 from ..likelihoods import Likelihoods
+from ..principal import PrincipalPlane
 from .densities import DensitySurface
+from .principal import principal_section
 from .quadratic import QuadraticSurface
 from .sampled import SampledSurface
 from .sections import CellSurface, SampledInputs, Section
@@ -33,6 +36,8 @@ class _LikelihoodSurface(QuadraticSurface):
 
 def surface_of(model: Model, plane: Plane) -> Surface | None:
     """None if the model does not use the plane's columns, or cannot be projected on to it."""
+    if isinstance(plane.projection, PrincipalPlane):
+        return _projected_surface(model, _on_to_principal_plane(model, plane.projection))
     if isinstance(plane.projection, FisherPlane):
         return _projected_surface(model, _on_to_fishers_plane(model, plane.projection))
     positions = {name: j for j, name in enumerate(model.inputs)}
@@ -47,6 +52,9 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
     if not plane.line and (surface := _projected_surface(model, _on_to_axes(model, inputs))):
         return surface
 
+    if model.principal:
+        return _principal_surface(model, inputs)
+
     cells = [_cells(model, j) for j in inputs] + [ONE_CELL] * (2 - len(inputs))
     section = Section.of(model, inputs)
     if cells == [None, None]:
@@ -58,7 +66,23 @@ def _projected_surface(model: Model, projection: Projection | None) -> Surface |
     classifier = None if projection is None else model.classifier.projected(projection)
     if projection is None or classifier is None:
         return None
-    if classifier.discriminants_about(projection.offset) is not None:
+    return _surface_about(classifier, projection.offset)
+
+
+def _principal_surface(model: Model, inputs: list[int]) -> Surface | None:
+    section = principal_section(model, inputs)
+    if section is None:
+        return None
+    if len(inputs) == 1:
+        return CellSurface(section.classifier, section, [None, ONE_CELL])
+    if section.pipeline.steps:
+        return SampledInputs(section.classifier, section)
+    return _surface_about(section.classifier, np.zeros(2))
+
+
+def _surface_about(classifier: Classifier, origin: Floats) -> Surface:
+    """For a classifier of places on the plane."""
+    if classifier.discriminants_about(origin) is not None:
         return QuadraticSurface(classifier)
     if isinstance(classifier, Bayes):
         return DensitySurface(classifier)
@@ -83,7 +107,45 @@ def _on_to_fishers_plane(model: Model, fisher: FisherPlane) -> Projection | None
     directions[used] = fisher.directions
     inverse = np.zeros((2, len(columns)))
     inverse[:, used] = fisher.inverse
-    return Projection(directions, -fisher.centre @ fisher.directions, inverse)
+    offset = -fisher.centre @ fisher.directions
+    own = model.principal
+    shown = fisher.pipeline.step(PrincipalComponents)
+    if own and shown and own is not shown:  # a fit to other rows has other components under the same names
+        of_sources = shown.directions @ directions[: shown.count]
+        directions[: own.count] = own.directions.T @ of_sources
+        offset += (own.mean - shown.mean) @ of_sources
+        inverse[:, : own.count] = inverse[:, : shown.count] @ shown.directions.T @ own.directions
+    return Projection(directions, offset, inverse)
+
+
+def _on_to_principal_plane(model: Model, plane: PrincipalPlane) -> Projection | None:
+    """From the kept features to the plane, if they are the plane's own features or their components."""
+    drop = model.pipeline.drop
+    directions = np.zeros((len(drop.kept), 2))
+    inverse = np.zeros((2, len(drop.kept)))
+    offset = -plane.centre @ plane.directions
+    own = model.principal
+    if own:
+        if own.source_names != plane.names:
+            return None
+        directions[: own.count] = own.directions.T @ plane.directions
+        offset = (own.mean - plane.centre) @ plane.directions
+        inverse = directions.T
+    else:
+        positions = {column.name: j for j, column in enumerate(drop.inputs) if column.numeric}
+        relations = {relation.feature: relation for relation in drop.relations}
+        for name, direction in zip(plane.names, plane.directions, strict=True):
+            if name not in positions:
+                return None
+            relation = relations.get(positions[name])
+            if relation:
+                directions[list(relation.weights)] += np.outer(list(relation.weights.values()), direction)
+                offset += relation.offset * direction
+            else:
+                directions[drop.position(positions[name])] += direction
+                inverse[:, drop.position(positions[name])] = direction
+    flat = np.linalg.matrix_rank(directions, tol=1e-6) < 2
+    return None if flat else Projection(directions, offset, inverse)
 
 
 def _on_to_axes(model: Model, inputs: list[int]) -> Projection | None:

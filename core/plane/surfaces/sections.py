@@ -38,7 +38,7 @@ class Section:
     @classmethod
     def of(cls, model: Model, inputs: list[int]) -> Section:
         full = model.pipeline
-        pipeline = _with_products_of(full, inputs)
+        pipeline = with_products_of(full, inputs)
         position_of = {pipeline.features[j]: j for j in _features_from(pipeline, inputs)}
         kept = [at for at, name in enumerate(full.kept_names) if name in position_of]
         classifier = model.classifier.marginal(kept) if kept else None
@@ -61,7 +61,7 @@ class Section:
         return outside
 
 
-def _with_products_of(pipeline: Pipeline, inputs: list[int]) -> Pipeline:
+def with_products_of(pipeline: Pipeline, inputs: list[int]) -> Pipeline:
     steps = list(pipeline.steps)
     for at, step in enumerate(steps):
         if isinstance(step, Products):

@@ -9,6 +9,8 @@ from scipy.special import softmax
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from core.analysis.analysis import analyse
+from core.analysis.document import Document, View
 from core.data.dataset import Dataset
 from core.files.export.python import python_module
 from core.files.saved.model import load_model
@@ -16,6 +18,7 @@ from core.fitting.fit import fit
 from core.fitting.sampling import sample
 from core.fitting.spec import ModelSpec
 from core.notices import Refusal
+from core.plane.build import build_scene
 
 
 def table(rows=60, columns=6):
@@ -71,6 +74,16 @@ def test_a_gap_is_integrated_out_of_the_density_plus_noise():
         assert model.posterior([row])[0] == pytest.approx(softmax(logs))
 
 
+@pytest.mark.parametrize("model", ["gaussian", "naive-bayes"])
+def test_a_far_row_with_a_gap_is_still_atypical(model):
+    X, y = table()
+    found = fitted(X, y, model=model, pca=3)
+    rows = found.pipeline.decode(np.array([[0.0, 0, 0], [100, 0, 0]]))
+    rows[:, 1] = np.nan
+    near, far = found.typicality(rows)
+    assert far < 0.001 < 0.1 < near
+
+
 def test_all_components_change_nothing_even_for_students_t_with_gaps():
     X, y = table()
     rows = with_gaps(X)
@@ -113,11 +126,11 @@ def test_too_many_components_are_refused(shape, count, most):
 
 
 def test_components_lift_the_limit_of_a_mixture():
-    X, y = table(40, 351)
+    X, y = table(820, 101)
     with pytest.raises(Refusal) as refusal:
         fitted(X, y, model="mixture")
     (remedy,) = refusal.value.notice.remedies
-    assert len(fitted(X, y, model="mixture", **remedy.settings).features) == 10
+    assert len(fitted(X[:80], y[:80], model="mixture", **remedy.settings).features) == 10
 
 
 def test_tuning_reaches_the_component_that_separates():
@@ -147,3 +160,14 @@ def test_other_rows_give_the_same_file_even_with_every_component(tmp_path):
         return found
 
     assert numbers(other) == pytest.approx(numbers(X), abs=1e-6)
+
+
+@pytest.mark.parametrize("settings", [{}, {"model": "mixture"}, {"model": "naive-bayes"}, {"degree": 2}])
+def test_the_map_on_two_raw_columns_is_the_answer_to_a_row_with_no_others(settings):
+    X, y = table()
+    analysis = analyse(Document(Dataset.from_arrays(X, y), ModelSpec(pca=3, **settings)))
+    names = analysis.model.inputs
+    scene = build_scene(analysis, View(axes=(names[4], names[1])))
+    rows = np.full((3, 6), np.nan)
+    rows[:, [4, 1]] = X[:3, [4, 1]]
+    assert softmax(scene.surface.at(rows[:, [4, 1]]), axis=1) == pytest.approx(analysis.model.posterior(rows))
