@@ -30,8 +30,8 @@ def scree_results(step: PrincipalComponents | None, chosen: bool = True) -> Resu
     else:
         wording = _("The first two principal components hold {share} of the variance. The model uses every feature.")
         words = wording.format(share=_percent(step.shares[:2].sum()))
-    caution = _("They ignore the classes, so a small component may be the one that tells them apart.")
-    return captioned(scree_chart(step, chosen), join_sentences(words, caution))
+    caution = _("Components ignore the classes, so a small one may be the one that tells them apart.")
+    return [Paragraph(words), *captioned(scree_chart(step, chosen), caution)]
 
 
 def scree_of(analysis: Analysis) -> Chart:
