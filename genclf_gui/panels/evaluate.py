@@ -168,6 +168,7 @@ class EvaluatePanel(Panel):
         self._models.setVisible(uses_rows and page == "learning" and self.session.analysis.decides)
         plots_setting = page == "tuning" and plotted_option(self.session) is not None
         self._scheme.setVisible(uses_rows and (page in EVALUATIONS or plots_setting))
+        self._state.setVisible(page != "tuning" or plots_setting or self.session.pending)
         self._tune.setVisible(uses_rows and page == "tuning" and len(spec.tuned) < len(spec.tunable))
 
     def clear(self) -> None:
