@@ -227,8 +227,8 @@ def has_two_humps(values: Floats, step: float) -> bool:
     if len(values) < FEWEST_FOR_HUMPS or len(np.unique(values)) <= FEW_VALUES:
         return False
     bandwidth = max(0.7 * values.std() * len(values) ** -0.2, step)
-    places = np.quantile(values, [0.02, 0.98])
-    x = np.linspace(*places, 60)
+    low, high = np.quantile(values, [0.02, 0.98])
+    x = np.linspace(low, high, 60)
     heights = np.exp(-0.5 * ((x[:, None] - values) / bandwidth) ** 2).sum(axis=1)
     peak_before = np.maximum.accumulate(heights)
     peak_after = np.maximum.accumulate(heights[::-1])[::-1]
