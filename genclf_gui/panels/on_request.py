@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.analysis import Analysis
 from core.analysis.document import Scheme
-from core.analysis.evaluation.permutation import USUAL_SHUFFLES, finished_test, permutation_test
+from core.analysis.evaluation.permutation import USUAL_SHUFFLES, PermutationTest, finished_test, permutation_test
 from core.analysis.standard_errors import has_standard_errors
 from core.content.elements import Paragraph
 from core.content.pages import Results
@@ -33,6 +33,7 @@ class ChanceSection(QWidget):
         self._session = context.session
         self._worker = Worker(context.session.workers, self)
         self._running: tuple[Analysis, Scheme] | None = None
+        self._shown: PermutationTest | None = None
         self._button = configured(button("", self._start_or_cancel), objectName="chance")
         wording = _("A permutation test: shuffles the classes {count} times, and repeats the evaluation for each")
         self._button.setToolTip(wording.format(count=USUAL_SHUFFLES))
@@ -57,9 +58,13 @@ class ChanceSection(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        self.view.show_results(permutation_section(finished_test(*self._inputs)))
+        test = finished_test(*self._inputs)
+        if test is not self._shown:
+            self._shown = test
+            self.view.show_results(permutation_section(test))
+        self._button.setEnabled(not self._session.pending)
         self._button.setText(_("Stop shuffling") if self._running else _("Could this be chance?"))
-        self._button.setVisible(not self.stands)
+        self._button.setVisible(test is None)
 
     def _start_or_cancel(self) -> None:
         if self._running:

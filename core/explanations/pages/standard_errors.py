@@ -7,7 +7,7 @@ import numpy as np
 from ...analysis.analysis import Analysis
 from ...analysis.standard_errors import StandardErrors, has_standard_errors, standard_errors
 from ...content.elements import Cell, Heading, Paragraph, Precise, ResultGrid
-from ...content.numbers import aligned
+from ...content.numbers import aligned, with_same_places
 from ...content.pages import Part
 from ...language import _
 from ...notices import Refusal
@@ -22,7 +22,7 @@ def standard_errors_section(analysis: Analysis, pair: tuple[int, int]) -> list[P
         found = standard_errors(analysis, pair)
     except Refusal as refusal:
         return [Paragraph(refusal.notice.message)]
-    title = _("Log odds of {first} against {second}").format(first=found.classes[0], second=found.classes[1])
+    title = _("Tests of the weights: {first} against {second}").format(first=found.classes[0], second=found.classes[1])
     finding = _("Weights that differ from 0 with p under 0.05, given the other features: {count} of {tested}.")
     count = np.count_nonzero(found.p[:-1] < SIGNIFICANT)
     caption = _(
@@ -50,5 +50,7 @@ def _tables(found: StandardErrors) -> list[ResultGrid]:
         intervals.append([name, *(Precise(end, error) for end in ends[j])])
     return [
         ResultGrid([_("Feature"), _("Weight"), _("SE"), "z", "p"], tests, "standard-errors", sortable=True),
-        ResultGrid([_("95% interval"), _("Lower end"), _("Upper end")], intervals, "weight-intervals"),
+        ResultGrid(
+            [_("95% interval"), _("Lower end"), _("Upper end")], with_same_places(intervals), "weight-intervals"
+        ),
     ]
