@@ -95,7 +95,8 @@ def figure_caption(scene: Scene) -> str:
     sentences = [notice.message for notice in model.notices if notice.code == "by-hand"]
     if scene.em:
         sentences.append(scene.em.title)
-    if isinstance(scene.plane.projection, FisherPlane) and scene.surface is None and not scene.chart:
+    may_lack_a_map = isinstance(scene.plane.projection, FisherPlane) or model.principal
+    if may_lack_a_map and scene.surface is None and not scene.chart:
         sentences.append(no_map(model))
     if scene.view.figure.caption is None and (scene.shows("map") or scene.shows("boundary")):
         sentences += [notice.message for notice in plane_warnings(scene)]
