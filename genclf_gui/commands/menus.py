@@ -39,7 +39,7 @@ def build_menus(
                 _("Layers"): ["layer:* | loadings held-out"],
                 _("Snap to a grid"): ["snap:*"],
             },
-            "| fisher principal projection surface | exact |",
+            "| fisher projection surface | exact |",
             {_("Tabs"): ["panel:* | enlarge-tab"]},
             "sidebar present |",
             {_("Text size"): ["text:*"], _("Theme"): ["theme:*"], _("Language"): ["language:*"]},
