@@ -15,9 +15,9 @@ from ..analysis.document import Document, Scheme
 from ..analysis.evaluation.cross_validation import predict_test
 from ..analysis.evaluation.intervals import Interval
 from ..analysis.evaluation.metrics import INTERVALS, MEASURES, Metrics
-from ..analysis.evaluation.permutation import permutation_test
 from ..analysis.evaluation.predictions import Predictions
 from ..analysis.evaluation.ranking import rank_models
+from ..analysis.permutation import permutation_test
 from ..analysis.setting_curve import numeric_options, setting_curve
 from ..arrays import Floats, Integers
 from ..content.elements import Content, Paragraph

@@ -9,10 +9,10 @@ from ..analysis.analysis import Analysis
 from ..analysis.document import Scheme
 from ..analysis.evaluation.cross_validation import Evaluation, predict_test
 from ..analysis.evaluation.metrics import Metrics
-from ..analysis.evaluation.permutation import check_shuffles, finished_test, permutation_test
 from ..analysis.evaluation.predictions import Predictions, answer_notices
 from ..analysis.evaluation.ranking import rank_models
 from ..analysis.left_out import outlier_notices
+from ..analysis.permutation import check_shuffles, finished_test, permutation_test
 from ..content.elements import Content, Paragraph
 from ..content.pages import as_content
 from ..content.plain import plain_text

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analysis.analysis import Analysis
 from core.analysis.document import Scheme
-from core.analysis.evaluation.permutation import USUAL_SHUFFLES, PermutationTest, finished_test, permutation_test
+from core.analysis.permutation import USUAL_SHUFFLES, PermutationTest, finished_test, permutation_test
 from core.analysis.standard_errors import has_standard_errors
 from core.content.elements import Paragraph
 from core.content.pages import Results

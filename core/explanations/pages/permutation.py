@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ...analysis.evaluation.permutation import PermutationTest
+from ...analysis.permutation import PermutationTest
 from ...arrays import Floats
 from ...content.charts import Axis, Chart, Series, linear_axis
 from ...content.elements import Heading, Paragraph

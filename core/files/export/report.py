@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from ...analysis.document import Scheme
-from ...analysis.evaluation.permutation import finished_test
 from ...analysis.evaluation.predictions import Predictions, answer_notices
+from ...analysis.permutation import finished_test
 from ...analysis.standard_errors import standard_error_entries
 from ...analysis.statistics import Statistics, statistics_of
 from ...caching import cached_property

@@ -10,8 +10,8 @@ from core.analysis.analysis import analyse
 from core.analysis.document import Scheme
 from core.analysis.edits.settings import set_spec
 from core.analysis.evaluation.learning_curves import learning_curves
-from core.analysis.evaluation.permutation import permutation_test
 from core.analysis.evaluation.truth import likelihood, true_error, true_model
+from core.analysis.permutation import permutation_test
 from core.content.plain import plain_text
 from core.exercises.lessons import is_done, take_step
 from core.explanations.pages.probe import probe_content, probe_row

@@ -8,7 +8,7 @@ import pytest
 from core import Dataset, ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, Scheme
-from core.analysis.evaluation.permutation import PermutationTest, finished_test, permutation_test, shuffled_classes
+from core.analysis.permutation import PermutationTest, finished_test, permutation_test, shuffled_classes
 from core.api.evaluating import evaluate
 from core.explanations.pages.permutation import permutation_chart, permutation_section
 from core.fitting.folds import Groups

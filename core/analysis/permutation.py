@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Integers
-from ...data.blocks import UNLABELLED
-from ...fitting.folds import Groups, groups_of
-from ...language import N_
-from ...notices import Refusal
-from ...progress import tracked
-from ..analysis import Analysis
-from ..document import Scheme
-from .cross_validation import evaluate_scheme, for_refitting
-from .predictions import Predictions
+from ..arrays import Floats, Integers
+from ..data.blocks import UNLABELLED
+from ..fitting.folds import Groups, groups_of
+from ..language import N_
+from ..notices import Refusal
+from ..progress import tracked
+from .analysis import Analysis
+from .document import Scheme
+from .evaluation.cross_validation import evaluate_scheme, for_refitting
+from .evaluation.predictions import Predictions
 
 USUAL_SHUFFLES = 99  # with the real classes they make 100, so p is a whole percentage
 MOST_SHUFFLES = 100_000
