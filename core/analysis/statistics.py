@@ -241,7 +241,7 @@ def _dependence(document: Document) -> Notice | None:
         wording = N_("There is no p: the tests need independent rows, and many of these are exact copies of others.")
         return Notice("no-p-with-copies", wording)
     wording = N_(
-        "There is no p: the tests need independent rows, and rows with the same {column} are not. Judge by "
-        "cross-validation, or test a table with one row for each {column}."
+        "These statistics have no p: their tests need independent rows, and rows with the same {column} are not. "
+        "Judge by cross-validation and its permutation test, or test a table with one row for each {column}."
     )
     return Notice("no-p-with-subjects", wording, column=dataset.names[subject])

@@ -69,7 +69,7 @@ class ProbePanel(Panel):
             hint = _("Type a sample above, click the canvas with the Probe tool, or pick a row in the Data tab.")
             return [Paragraph(hint)]
         # Each frame of a drag is a new fit, whose typicality may take thousands of samples.
-        return probe_content(model, sample, analysis.pair(view.pair), with_typicality=not self.session.in_gesture)
+        return probe_content(model, sample, analysis.pair(view.pair), with_typicality=not self.session.dragging)
 
     def refresh(self) -> None:
         analysis = self.session.analysis

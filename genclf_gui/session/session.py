@@ -20,6 +20,7 @@ from core.arrays import Integers
 from core.data.blocks import UNLABELLED, Block
 from core.exercises.edits import check_exercise_is_kept
 from core.files.project import Project
+from core.fitting.spec import ModelSpec
 from core.language import _
 from core.notices import Notice, Refusal
 from core.plane.scene import Scene
@@ -67,6 +68,7 @@ class Session(QObject):
         self.message: Notice | None = None  # about the user's last action
         self.failed = False  # whether that is a refusal
         self._remarks: tuple[Notice, ...] = ()  # about the file that was opened
+        self._opened_spec: ModelSpec | None = None
         # The remarks about each test file in the undo stack. The key is its first block, which renaming a class keeps.
         self.test_remarks: WeakKeyDictionary[Block, list[Notice]] = WeakKeyDictionary()
         self.selection: Integers = np.empty(0, int)
@@ -114,9 +116,10 @@ class Session(QObject):
     def remarks(self) -> tuple[Notice, ...]:
         """About the file that the rows were read from."""
         source = self.document.source
-        if source is None or source.remarks is None:
-            return self._remarks
-        return source.remarks
+        remarks = self._remarks if source is None or source.remarks is None else source.remarks
+        if self.document.spec == self._opened_spec:
+            return remarks
+        return tuple(remark for remark in remarks if remark.code != "default-model")  # the user has chosen since
 
     @property
     def has_predictions(self) -> bool:
@@ -313,6 +316,7 @@ class Session(QObject):
         self.message = None
         self.dragging = False
         self._remarks = tuple(remarks)
+        self._opened_spec = project.document.spec
         self.selection = np.empty(0, int)
         self.bundled = bundled
         self.loaded_notes = project.document.notes

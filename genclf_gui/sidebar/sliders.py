@@ -87,7 +87,7 @@ class LiveSlider(QWidget):
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._release)
         self.field = Field(name, self._type)
-        self.field.setFixedWidth(self.field.fontMetrics().horizontalAdvance("0.0000") + 8)
+        self.field.setFixedWidth(self.field.fontMetrics().horizontalAdvance("0.00000") + 12)
         self._row = row(self.slider, self.field, spacing=4)
         self.setLayout(self._row)
 

@@ -179,7 +179,7 @@ def interval_notes(subject_count: int | None, cross_validated: bool) -> Content:
     """What the intervals rest on, where that is not simply the rows."""
     notes: Content = []
     if subject_count:
-        wording = _("The intervals come from a bootstrap of whole subjects or sets of copies, which number {count}.")
+        wording = _("The intervals come from a bootstrap of {count} whole subjects or sets of copies.")
         notes.append(Paragraph(wording.format(count=number(subject_count))))
     if cross_validated:
         wording = _(

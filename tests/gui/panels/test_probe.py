@@ -55,6 +55,8 @@ def test_a_probe_far_from_every_class_is_said_to_be_like_none(drawn):
     drawn.press("Point")
     drawn.drag((-5, 3), (-5, 4))
     assert "like none of the classes" in drawn.read("probe-working")
+    drawn.press("Shared covariance")
+    assert "like none of the classes" in drawn.read("probe-working")
     drawn.choose("losses")
     drawn.press("says-none")
     assert "None of these" in drawn.read("probe-working")
