@@ -68,6 +68,7 @@ class EvaluatePanel(Panel):
         for title in (_("This model"), _("All models"), _("Learning curve"), _("Tuning")):
             self._pages.addTab(title)
         self._pages.currentChanged.connect(self._on_page_changed)
+        self.session.unloading.connect(self._show_first_page)  # before the next project asks for its own
         self._scheme = SchemeControls(context)
         self._setting = SettingControls(context)
         self._models = LearningModels(self.session)
@@ -176,6 +177,9 @@ class EvaluatePanel(Panel):
 
     def on_failed(self, notice: Notice) -> None:
         self._show_result(EvaluationPage([Paragraph(notice.message)]))
+
+    def _show_first_page(self) -> None:
+        self.show_page("evaluate")
 
     def _on_page_changed(self) -> None:
         self.clear()
