@@ -70,7 +70,7 @@ def test_the_manuals_links_lead_somewhere(page):
         assert (page.parent / target).exists(), target
         if anchor:
             assert anchor.replace("-", " ") in re.findall(
-                r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8").lower()
+                r"(?m)^#+ (.*?)\??$", (page.parent / target).read_text("utf-8").lower()
             )
 
 

@@ -28,10 +28,10 @@ def test_read_table_has_the_documented_keywords():
 def test_plot_has_the_documented_keywords():
     assert defaults_of(genclf.plot) == {
         "model": inspect.Parameter.empty,
-        **dict.fromkeys(("data", "ax", "of", "title")),
+        **dict.fromkeys(("data", "ax", "of", "title", "chart")),
         **dict.fromkeys(("axes", "hide"), ()),
         **dict.fromkeys(("legend", "colorbar"), True),
-        **dict.fromkeys(("fisher", "fade"), False),
+        **dict.fromkeys(("fisher", "principal", "fade"), False),
         "resample": 0,
         "map": "posterior",
     }

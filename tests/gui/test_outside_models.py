@@ -78,7 +78,7 @@ def test_the_commands_fit_save_predict_and_plot_it(genclf, tmp_path):
     iris = open_source("example:iris").project.document.dataset
     rows = list(csv.reader(io.StringIO(genclf("predict", tmp_path / "m.json", "example:iris")[1])))[1:]
     expected = scipys_posterior(iris.values, iris.labels, iris.values, 0.3)
-    np.testing.assert_allclose(np.array([row[-3:] for row in rows], float), expected, atol=1e-12)
+    np.testing.assert_allclose(np.array([row[-4:-1] for row in rows], float), expected, atol=1e-12)
     with_gap = np.array([[6.0, np.nan, 4.9, np.nan]])
     expected = scipys_posterior(iris.values, iris.labels, with_gap, 0.3)
     np.testing.assert_allclose(load_model(tmp_path / "m.json").posterior(with_gap), expected, atol=1e-12)

@@ -53,7 +53,8 @@ def test_each_remedy_is_a_button_in_the_list(user):
     y = [str(name) for name in y[:-1]] + [None]
     load_dataset(user, Dataset.from_arrays(X, np.array(y, object)), model="gaussian")
     listed = unfold(user)
-    assert {button.text() for button in listed.findChildren(QPushButton)} == {"Use shrinkage", "Learn from them"}
+    remedies = {button.text() for button in listed.findChildren(QPushButton)}
+    assert remedies == {"Use shrinkage", "Use principal components", "Learn from them"}
     user.press("Use shrinkage", listed)
     assert user.model.spec.shrinkage == "auto"
 

@@ -38,11 +38,11 @@ def test_a_report_has_every_table_whole_and_its_charts(genclf, tmp_path, suffix)
     text = report.read_text("utf-8")
     assert text.split("Structure matrix")[1].split("These are correlations")[0].count("x4") == 7  # x4, and x40 to x45
     beside = [path.name for path in tmp_path.glob("genclf-figures/*")]
-    assert (
-        (text.count("data:image/png") == 7)
-        if suffix == ".html"
-        else (len(beside) == 6 and all(name in text for name in beside))
-    )
+    if suffix == ".html":
+        assert text.count("data:image/png") == 10  # the plot, and nine charts
+    else:
+        assert len(beside) == 9
+        assert all(name in text for name in beside)
 
 
 @pytest.mark.parametrize("suffix", ["json", "csv", "py", "toml", "md", "tex", "html"])
