@@ -13,7 +13,7 @@ from ..files.disk import check_apart
 from ..files.export.formats import format_of
 from ..files.location import Location
 from ..files.project import Project
-from ..files.sources import Opened, open_source
+from ..files.sources import Opened, is_example, open_source
 from ..files.tables.reading import FORMAT_OPTIONS, READING_OPTIONS, Reading, reading_from
 from ..fitting.fit import fit
 from ..fitting.model import Model
@@ -132,7 +132,7 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
         raise Refusal("bad-setting", N_("A sensitivity sets the threshold. Give no threshold or costs with it."))
     spec = _spec(document, given)
     notices: list[Notice] = []
-    if opened.reading:
+    if opened.reading or is_example(arguments.file):
         spec, notices = default_model(document.dataset, spec)
     # Costs and losses that were asked for reach `fit`, which refuses them where they mean nothing.
     deciding = ("costs", "loss", "reject", "none_below", "sensitivity")

@@ -48,6 +48,11 @@ def is_bundled(source: Source) -> bool:
     return str(source).startswith(("example:", "lesson:"))
 
 
+def is_example(source: Source) -> bool:
+    """Like a table, an example names no model, and gets the one that suits it."""
+    return str(source).startswith("example:")
+
+
 def is_table(source: Source) -> bool:
     """Whether it is read as cells, unlike a project, a problem, an example or a lesson."""
     file = Location.of(source).file
@@ -135,8 +140,10 @@ def open_to_show(source: Source) -> Opened:
         if file and not is_bundled(file) and is_project(file):
             digest = digest_of(file)  # before it is loaded, so that a change in between counts as a later change
     opened = open_source(source)
-    if str(source).startswith("example:"):
-        return Opened(_with_names_translated(opened.project))
+    if is_example(source):
+        example = _with_names_translated(opened.project)
+        spec, _chosen = default_model(example.document.dataset, example.document.spec)
+        return Opened(replace(example, document=replace(example.document, spec=spec)))
     if opened.reading is None:
         return replace(opened, digest=digest)
     dataset = opened.project.document.dataset
@@ -148,15 +155,16 @@ def open_to_show(source: Source) -> Opened:
     return replace(opened, project=project, notices=(*opened.notices, *chosen))
 
 
-# The bundled examples: three public tables and some generated drawings
+# The bundled examples: four public tables and some generated drawings
 
 
 @dataclass(frozen=True)
 class _ExampleTable:
     title: str
     credit: str
+    file: str
     label: str
-    axes: tuple[str, str]
+    axes: tuple[str, str] | None = None  # without them, it gets the first view of any table
     features: tuple[str, ...] | None = None
 
 
@@ -164,21 +172,30 @@ _TABLES = {
     "iris": _ExampleTable(
         title=N_("Iris flowers"),
         credit=N_("Measured by Edgar Anderson and published by R. A. Fisher (1936)."),
+        file="iris.csv",
         label="species",
         axes=("petal length (cm)", "petal width (cm)"),
     ),
     "wine": _ExampleTable(
         title=N_("Wines of three cultivars"),
         credit=N_("By M. Forina and others; UCI Machine Learning Repository."),
+        file="wine.csv",
         label="cultivar",
         axes=("alcohol", "flavanoids"),
     ),
     "penguins": _ExampleTable(
         title=N_("Palmer penguins"),
         credit=N_("Collected by Kristen Gorman and Palmer Station LTER (CC0)."),
+        file="penguins.csv",
         label="species",
         axes=("bill_length_mm", "flipper_length_mm"),
         features=("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"),
+    ),
+    "digits": _ExampleTable(
+        title=N_("Handwritten digits"),
+        credit=N_("5,000 of the MNIST digits, by Yann LeCun, Corinna Cortes and Christopher Burges (CC BY-SA 3.0)."),
+        file="digits.npz",
+        label="digit",
     ),
 }
 
@@ -222,6 +239,7 @@ _NAMES = (
     N_("Torgersen"),
     N_("female"),
     N_("male"),
+    N_("digit"),
 )
 
 
@@ -271,7 +289,9 @@ def load_example(name: str) -> Project:
     if name in SHAPES:
         return Project(Document(shape(name)), View())
     table = _TABLES[name]
-    cells = table_opening.read_table(RESOURCES / "examples" / f"{name}.csv", Reading(label=table.label))
+    cells = table_opening.read_table(RESOURCES / "examples" / table.file, Reading(label=table.label))
     dataset, _notices = table_datasets.to_dataset(cells)
-    document = Document(dataset, ModelSpec(features=table.features), credit=table.credit)
-    return Project(document, View(table.axes))
+    given = ModelSpec(features=table.features)
+    spec, _chosen = default_model(dataset, given)
+    view = View(table.axes) if table.axes else first_view(dataset, spec)
+    return Project(Document(dataset, given, credit=table.credit), view)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
 from ..language import N_
@@ -18,7 +20,10 @@ from .spec import ModelSpec, variants
 
 MANY_FEATURES = 10
 USUAL_COMPONENTS = 10  # taken for their number until a fit has chosen it
-PLAIN_LDA = ("pca", "stepwise", "tune", "dimensions", "estimator")  # settings that no shrinkage is added to
+PLAIN_LDA = ("pca", "stepwise", "tune", "dimensions", "estimator")  # settings that keep a table of numbers with LDA
+SMALL_PICTURE = 100  # pixels
+ENOUGH_PICTURES = 100  # in each class, for a covariance of its own
+PICTURE_COMPONENTS = 40
 
 
 def default_model(dataset: Dataset, spec: ModelSpec | None = None) -> tuple[ModelSpec, list[Notice]]:
@@ -26,6 +31,12 @@ def default_model(dataset: Dataset, spec: ModelSpec | None = None) -> tuple[Mode
     spec = spec or ModelSpec()
     if spec.names_model or dataset.frame:
         return spec, []
+
+    keeps_lda = not spec.keywords.isdisjoint(PLAIN_LDA)
+    if not keeps_lda and _has_many_pictures(dataset, spec):
+        wording = N_("The rows are pictures, so the model chosen for them is QDA on {count} principal components.")
+        notice = Notice("default-model", wording, count=PICTURE_COMPONENTS)
+        return spec.changed(shared=False, pca=PICTURE_COMPONENTS), [notice]
 
     naive_bayes = spec.changed(model=NaiveBayes.name)
     columns = [dataset.columns[j] for j in chosen_features(dataset, naive_bayes)]
@@ -42,7 +53,7 @@ def default_model(dataset: Dataset, spec: ModelSpec | None = None) -> tuple[Mode
     features = sum(1 if column.levels is None else len(column.levels) - 1 for column in columns)
     features += derived_width(columns, spec)
     rows = int((chosen_labels(dataset, spec) != UNLABELLED).sum())
-    if features >= MANY_FEATURES and rows < 2 * features and not spec.keywords & set(PLAIN_LDA):
+    if features >= MANY_FEATURES and rows < 2 * features and not keeps_lda:
         wording = N_(
             "{rows} rows are too few for plain LDA in {count} features, so the model chosen for this table is LDA "
             "with shrinkage."
@@ -51,6 +62,15 @@ def default_model(dataset: Dataset, spec: ModelSpec | None = None) -> tuple[Mode
         notice.offering(USE_COMPONENTS, pca="auto", shrinkage=0.0)
         return spec.changed(shrinkage="auto"), [notice]
     return spec, []
+
+
+def _has_many_pictures(dataset: Dataset, spec: ModelSpec) -> bool:
+    pixel_count = len(dataset.pixels)
+    if not pixel_count or sum(j < pixel_count for j in chosen_features(dataset, spec)) <= SMALL_PICTURE:
+        return False
+    labels = chosen_labels(dataset, spec)
+    _classes, counts = np.unique(labels[labels != UNLABELLED], return_counts=True)
+    return bool(len(counts) and counts.min() >= ENOUGH_PICTURES)
 
 
 # Which models the gallery and the ranking show for a dataset.
