@@ -22,6 +22,7 @@ from ..notices import Notice, Refusal
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
 PictureKind = Literal["plane", "projection", "surface"]
+SheetKind = Literal["samples", "means", "variances", "directions", "components", "weights", "mistakes", "atypical"]
 QuestionKind = Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
 QuestionState = Literal["open", "right", "revealed"]
 Truth = Mapping[str, GivenClass]  # what each class was drawn from: in a lesson, or by sampling a problem
@@ -119,6 +120,7 @@ class View:
     loadings: bool = True  # on those two planes: whether the features show as arrows
     held_out: bool = False  # whether the rings and the Data tab show held-out predictions
     picture: PictureKind = "plane"
+    sheet: SheetKind | None = None  # for data of pixels, the pictures that are shown in place of the plane
     direction: float | None = None  # of a projection, in degrees from the first axis; None is along w
     angle: tuple[float, float] = (-30.0, 28.0)  # from which a surface is seen: round it, and above it, in degrees
     figure: FigureStyle = FigureStyle()

@@ -15,6 +15,7 @@ from ...analysis.document import (
     PictureKind,
     Resampling,
     Scheme,
+    SheetKind,
     View,
 )
 
@@ -88,6 +89,7 @@ class SavedView(Struct):
     loadings: bool = True
     held_out: bool = False
     picture: PictureKind = "plane"
+    sheet: SheetKind | None = None
     direction: _Degrees | None = None
     angle: tuple[_Degrees, _Degrees] = (-30.0, 28.0)
     figure: _Figure = field(default_factory=_Figure)
@@ -126,6 +128,7 @@ class SavedView(Struct):
             loadings=view.loadings,
             held_out=view.held_out,
             picture=view.picture,
+            sheet=view.sheet,
             direction=view.direction,
             angle=view.angle,
             figure=_Figure.of(view.figure),
@@ -164,6 +167,7 @@ class SavedView(Struct):
             loadings=self.loadings,
             held_out=self.held_out,
             picture=self.picture,
+            sheet=self.sheet,
             direction=self.direction,
             angle=self.angle,
             figure=self.figure.restored(),
