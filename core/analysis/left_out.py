@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Flags, Floats, Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Dataset
 from ..fitting.late import fitting
@@ -19,6 +19,7 @@ from ..fitting.selection import for_inputs
 from ..language import N_
 from ..models.densities.density import ATYPICAL
 from ..models.densities.normal import EstimatedNormal, Normal
+from ..models.tails import chi2_tail
 from ..notices import Notice, Refusal, Remedy
 from ..progress import tracked
 from .analysis import Analysis
@@ -32,6 +33,10 @@ class LeftOut(NamedTuple):
 
     typicality: Floats
     squares: Floats  # the squared Mahalanobis distance from its class; NaN unless the class is a Gaussian
+
+    @classmethod
+    def unknown(cls, rows: int) -> LeftOut:
+        return cls(np.full(rows, np.nan), np.full(rows, np.nan))
 
     @property
     def outlying(self) -> Integers:
@@ -47,11 +52,10 @@ def has_closed_form(model: Model) -> bool:
 
 def left_out_typicality(model: Model, dataset: Dataset) -> LeftOut:
     """`model` is the fit to `dataset`, and has typicality. Without a closed form, a tenth is left out at a time."""
-    result = LeftOut(np.full(len(dataset), np.nan), np.full(len(dataset), np.nan))
-    if has_closed_form(model):
-        _by_formula(model, dataset, result)
-    else:
-        _by_folds(model, dataset, result)
+    if not has_closed_form(model):
+        return _by_folds(model, dataset)
+    result = _distances_by_formula(model, dataset)
+    _add_typicality(model, dataset, result, ~np.isnan(result.squares))
     return result
 
 
@@ -76,10 +80,17 @@ def outlier_notices(analysis: Analysis) -> list[Notice]:
 
 def _beyond_chance(model: Model, dataset: Dataset) -> Integers:
     """The outlying rows that stay under 0.001 / N even if their class is wider than the model says."""
-    found = left_out_typicality(model, dataset)
-    outlying = found.outlying
-    chances = found.typicality[outlying]
+    level = ATYPICAL / sum(model.counts)
     D = len(model.pipeline.kept_names)
+    found = _distances_by_formula(model, dataset)
+    # Hotelling's tail is slow to work out, and never under half of χ²'s, which clears nearly every row.
+    suspects = chi2_tail(D, found.squares) / 2 < level
+    if suspects.any():
+        _add_typicality(model, dataset, found, suspects)
+    outlying = found.outlying
+    if not len(outlying):
+        return outlying
+    chances = found.typicality[outlying]
     for name, normal in zip(model.classes, model.yardsticks, strict=True):
         assert isinstance(normal, EstimatedNormal)
         measured = (dataset.labels == dataset.class_names.index(name)) & ~np.isnan(found.squares)
@@ -89,28 +100,42 @@ def _beyond_chance(model: Model, dataset: Dataset) -> Integers:
             mean_of_others = (found.squares[measured].sum() - squares) / (normal.n - 1)  # about D if the model is right
             widening = np.maximum(mean_of_others / D, 1.0)
             chances[own] = normal.without_a_row().tail_beyond(squares / widening, D)
-    return outlying[chances < ATYPICAL / sum(model.counts)]
+    return outlying[chances < level]
 
 
-def _by_formula(model: Model, dataset: Dataset, result: LeftOut) -> None:
+def _distances_by_formula(model: Model, dataset: Dataset) -> LeftOut:
+    """The d² of the rows that were fitted, and the typicality of those that a gap kept out of the fit."""
+    result = LeftOut.unknown(len(dataset))
     columns = dataset.positions(model.inputs)
     start = 0
     for batch in dataset.batches():
+        here = slice(start, start + len(batch))
         features = model.pipeline.expand(batch.values.take(columns, axis=1))
-        trained = ~np.isnan(features).any(axis=1)
+        gappy = np.isnan(features).any(axis=1)
         features = model.pipeline.drop.apply(features)
         for name, normal in zip(model.classes, model.yardsticks, strict=True):
             assert isinstance(normal, EstimatedNormal)
             own = batch.labels == dataset.class_names.index(name)
-            seen = np.flatnonzero(own & trained)
-            squares = normal.squared_distances(features[seen])
-            result.squares[start + seen], result.typicality[start + seen] = normal.left_out(squares)
-            unseen = np.flatnonzero(own & ~trained)  # a gap kept them out of the fit
-            result.typicality[start + unseen] = normal.typicality(features[unseen])
+            seen = own & ~gappy
+            result.squares[here][seen] = normal.left_out_squares(normal.squared_distances(features[seen]))
+            unseen = own & gappy
+            if unseen.any():
+                result.typicality[here][unseen] = normal.typicality(features[unseen])
         start += len(batch)
+    return result
 
 
-def _by_folds(model: Model, dataset: Dataset, result: LeftOut) -> None:
+def _add_typicality(model: Model, dataset: Dataset, result: LeftOut, wanted: Flags) -> None:
+    """Of the wanted rows, from their d²."""
+    for name, normal in zip(model.classes, model.yardsticks, strict=True):
+        assert isinstance(normal, EstimatedNormal)
+        own = wanted & (dataset.labels == dataset.class_names.index(name))
+        if own.any():
+            result.typicality[own] = normal.without_a_row().tail_beyond(result.squares[own], len(normal.mean))
+
+
+def _by_folds(model: Model, dataset: Dataset) -> LeftOut:
+    result = LeftOut.unknown(len(dataset))
     spec = model.spec.changed(by_hand={}, tune=False, stepwise=False, sensitivity=None)
     dataset, spec = for_inputs(dataset, spec)
     labelled = np.flatnonzero(dataset.labels != UNLABELLED)
@@ -119,6 +144,7 @@ def _by_folds(model: Model, dataset: Dataset, result: LeftOut) -> None:
         held = np.sort(by_class[fold::FOLDS])
         with suppress(Refusal):  # the other rows are too few to judge these
             _judge(fitting.refit(dataset.without(held), spec, lone_class=True), dataset, held, result)
+    return result
 
 
 def _judge(model: Model, dataset: Dataset, held: Integers, result: LeftOut) -> None:

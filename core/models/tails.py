@@ -36,6 +36,8 @@ def f_tail(df1: int, df2: int, statistics: Floats) -> Floats:
 
 def _incomplete_beta(a: float, b: float, odds: Floats) -> Floats:
     """I_x(a, b) at x = 1 / (1 + odds), as xᵃ (1 − x)ᵇ / (a B(a, b)) times a continued fraction, by Lentz's method."""
+    if not len(odds):
+        return odds
     x = 1 / (1 + odds)
     log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
     front = np.exp(-a * np.log1p(odds) - b * np.log1p(1 / odds) - log_beta) / a

@@ -99,18 +99,20 @@ class EstimatedNormal(Normal):
         return f_tail(D, self.nu - D + 1, self.f_statistic(squares, D))
 
     def left_out(self, squares: Floats) -> tuple[Floats, Floats]:
-        """From the d² of its own rows, each one's d² and typicality under estimates without that row.
+        """From the d² of its own rows, each one's d² and typicality under estimates without that row."""
+        without = self.left_out_squares(squares)
+        if np.isnan(without).all():
+            return without, without
+        return without, self.without_a_row().tail_beyond(without, len(self.mean))
 
-        `leave_one_out.py` explains the leverage h. Both are NaN if the other rows are too few for a covariance.
-        """
-        D = len(self.mean)
-        if self.n < 2 or self.nu <= D:
-            return np.full(len(squares), np.nan), np.full(len(squares), np.nan)
+    def left_out_squares(self, squares: Floats) -> Floats:
+        """`leave_one_out.py` explains the leverage h. They are NaN if the other rows are too few for a covariance."""
+        if self.n < 2 or self.nu <= len(self.mean):
+            return np.full(len(squares), np.nan)
         f = self.n / (self.n - 1)
         h = f * squares / self.nu
         left = np.maximum(1 - h, np.finfo(float).eps)
-        without = (self.nu - 1) * f * h / left
-        return without, self.without_a_row().tail_beyond(without, D)
+        return (self.nu - 1) * f * h / left
 
     def without_a_row(self) -> EstimatedNormal:
         """With the counts, and so the tail, of a fit to one row fewer."""

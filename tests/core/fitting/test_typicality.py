@@ -7,6 +7,8 @@ from core.analysis.left_out import left_out_typicality
 from core.data.dataset import Dataset
 from core.fitting.fit import fit
 from core.fitting.spec import ModelSpec
+from core.models.covariance import Covariance
+from core.models.densities.normal import EstimatedNormal
 from core.models.tails import chi2_tail, f_tail
 
 LABELS = ["a"] * 6 + ["b"] * 8
@@ -98,3 +100,11 @@ def test_the_tails_are_scipys(df):
     assert chi2_tail(df, statistics * df) == pytest.approx(stats.chi2.sf(statistics * df, df), rel=1e-9, abs=1e-200)
     for other in (1, 4, 97, 100_000):
         assert f_tail(df, other, statistics) == pytest.approx(stats.f.sf(statistics, df, other), rel=1e-8, abs=1e-100)
+
+
+@pytest.mark.parametrize(("D", "n"), [(1, 2), (1, 500), (2, 3), (5, 40), (30, 100_000)])
+def test_hotellings_tail_is_never_under_half_of_chi_squareds(D, n):
+    """The notice of outlying rows passes over every row that this bound clears."""
+    squares = np.geomspace(1e-3, 1e3, 50)
+    normal = EstimatedNormal(np.zeros(D), Covariance(np.eye(D)), n, n - 1)
+    assert (normal.tail_beyond(squares, D) >= stats.chi2.sf(squares, D) / 2).all()
