@@ -43,7 +43,7 @@ class Observation:
 
     def of_normal(self, normal: Normal) -> Normal:
         mean = normal.mean @ self.directions + self.offset
-        return replace(normal, mean=mean, covariance=self._blurred(normal.covariance))
+        return replace(normal, mean=mean, covariance=self.blurred(normal.covariance))
 
     def density(self, density: Density) -> Density | None:
         """That of y, if the density of z is made of Gaussians."""
@@ -53,7 +53,7 @@ class Observation:
             return Mixture(density.weights, tuple(map(self.of_normal, density.normals)))
         if isinstance(density, KernelDensity):
             centres = density.centres @ self.directions + self.offset
-            return KernelDensity(centres, self._blurred(density.bump), density.weights)
+            return KernelDensity(centres, self.blurred(density.bump), density.weights)
         return None
 
     def log_pdf(self, density: Density, y: Floats) -> Floats:
@@ -61,7 +61,11 @@ class Observation:
         exact = self.density(density)
         return exact.log_pdf(y) if exact else self._by_importance_sampling(density, y)
 
-    def _blurred(self, sigma: Covariance) -> Covariance:
+    def seen(self, z: Floats) -> Floats:
+        """Without the offset and the noise."""
+        return z @ self.directions
+
+    def blurred(self, sigma: Covariance) -> Covariance:
         return Covariance(sigma.projected(self.directions).matrix + self.noise, sigma.repaired)
 
     def _by_importance_sampling(self, density: Density, y: Floats) -> Floats:
@@ -98,7 +102,7 @@ def scores_with_gaps(bayes: Bayes, pipeline: Pipeline, rows: Floats) -> Floats:
     for factor in factors_of(bayes, pipeline.drop.columns):
         own = features[:, factor.positions]
         if factor.positions[0] == 0:  # the components come first
-            for members, observation, y in _observed(pipeline, rows, own):
+            for members, observation, y in observed(pipeline, rows, own):
                 scores[members] += np.transpose([observation.log_pdf(density, y) for density in factor.densities])
         else:
             scores += np.transpose([density.log_pdf_with_gaps(own) for density in factor.densities])
@@ -111,7 +115,7 @@ def typicality_with_gaps(yardsticks: Sequence[Density], pipeline: Pipeline, rows
     chances = np.transpose([yardstick.typicality(features) for yardstick in yardsticks])  # of rows without a y
     factors = factors_of(Bayes(np.ones(len(yardsticks)), tuple(yardsticks)), pipeline.drop.columns)
     first, *others = sorted(factors, key=lambda factor: factor.positions[0])
-    for members, observation, y in _observed(pipeline, rows, features[:, first.positions]):
+    for members, observation, y in observed(pipeline, rows, features[:, first.positions]):
         parts = [y, *(features[members][:, factor.positions] for factor in others)]
         ends = np.cumsum([part.shape[1] for part in parts]).tolist()
         groups = tuple(list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False))
@@ -123,7 +127,7 @@ def typicality_with_gaps(yardsticks: Sequence[Density], pipeline: Pipeline, rows
     return chances
 
 
-def _observed(pipeline: Pipeline, rows: Floats, features: Floats) -> Iterator[tuple[Integers, Observation, Floats]]:
+def observed(pipeline: Pipeline, rows: Floats, features: Floats) -> Iterator[tuple[Integers, Observation, Floats]]:
     """Each group of rows with the same gaps, what they show of these features, and their y.
 
     The features are the components, and then any that share their density, such as indicators.

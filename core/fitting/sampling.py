@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import limits
+from ..arrays import Floats
 from ..data.dataset import Dataset
 from ..language import N_
 from ..notices import Refusal
@@ -36,3 +37,10 @@ def sample(model: Model, like: Dataset, count: int, seed: int, at_most: int | No
         rows[at : at + batch] = model.pipeline.decode(np.concatenate(drawn))
         labels[at : at + batch] = np.repeat(positions, counts)
     return Dataset(model.input_columns, like.classes, label=like.label).with_rows(rows, labels)
+
+
+def class_samples(model: Model, k: int, count: int, seed: int) -> Floats:
+    """(count, inputs): new rows of class k. Each class has its own random numbers, so it does not move with another."""
+    if model.bayes is None:
+        raise Refusal("not-generative", CANNOT_SAMPLE, model=model.name)
+    return model.pipeline.decode(model.bayes.densities[k].sample(count, np.random.default_rng([seed, k])))

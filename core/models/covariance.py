@@ -78,6 +78,10 @@ class Covariance(ReadOnlyArrays):
             return deviations @ self.whitener
         return small_products.product(deviations, self.whitener)
 
+    def times(self, vectors: Floats) -> Floats:
+        """Σ v, for each row."""
+        return vectors * self.values if self.diagonal else vectors @ self.values
+
     def solve(self, vectors: Floats) -> Floats:
         """Σ⁻¹ v, for a vector or for each row."""
         if self.diagonal:

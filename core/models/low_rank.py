@@ -89,6 +89,9 @@ class LowRank(Covariance):
         roots = np.sqrt(1 + self._eigenvalues)
         return self._stretch(noise, 1 / (1 + roots)) * np.sqrt(self.values)
 
+    def times(self, vectors: Floats) -> Floats:
+        return vectors * self.values + (vectors @ self.residuals.T * self.weights) @ self.residuals
+
     def solve(self, vectors: Floats) -> Floats:
         """By Woodbury's identity."""
         scales = np.sqrt(self.values)

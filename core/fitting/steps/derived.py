@@ -29,12 +29,34 @@ class Function(NamedTuple):
     inverse: Callable[[Floats], Floats]
     outside: Callable[[Floats], Flags]  # the values for which it is not defined
     domain: str
+    mean_of_inverse: Callable[[Floats, float], Floats]  # of a Gaussian with this mean and variance
 
 
 FUNCTIONS = {
-    "log": Function("log({})", np.log, lambda y: np.exp(_bounded(y)), lambda x: x <= 0, N_("above 0")),
-    "log1p": Function("log(1+{})", np.log1p, lambda y: np.expm1(_bounded(y)), lambda x: x <= -1, N_("above −1")),
-    "sqrt": Function("sqrt({})", np.sqrt, lambda y: np.maximum(y, 0) ** 2, lambda x: x < 0, N_("of 0 or more")),
+    "log": Function(
+        "log({})",
+        np.log,
+        lambda y: np.exp(_bounded(y)),
+        lambda x: x <= 0,
+        N_("above 0"),
+        lambda mean, variance: np.exp(_bounded(mean + variance / 2)),
+    ),
+    "log1p": Function(
+        "log(1+{})",
+        np.log1p,
+        lambda y: np.expm1(_bounded(y)),
+        lambda x: x <= -1,
+        N_("above −1"),
+        lambda mean, variance: np.expm1(_bounded(mean + variance / 2)),
+    ),
+    "sqrt": Function(
+        "sqrt({})",
+        np.sqrt,
+        lambda y: np.maximum(y, 0) ** 2,
+        lambda x: x < 0,
+        N_("of 0 or more"),
+        lambda mean, variance: mean**2 + variance,
+    ),
 }
 
 
