@@ -22,4 +22,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or ["window", "views", "models", "words", "arrays", "processes", "growth"]))
+    sys.exit(main(sys.argv[1:] or ["window", "views", "models", "wide", "words", "arrays", "processes", "growth"]))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Integers
+from ..arrays import Flags, Floats, Integers, read_only
 from ..caching import cached_property
 from ..progress import on_two_threads
 
@@ -59,6 +59,20 @@ class Block:
         if key not in self.memo:
             self.memo[key] = count_labels(self.labels, classes)
         return self.memo[key]
+
+
+class ColumnsOf(Block):
+    """Some columns of another block. They are copied only when they are read, which a fit from moments never does."""
+
+    source: Block
+    columns: Sequence[int]
+
+    def __init__(self, source: Block, columns: Sequence[int]) -> None:
+        vars(self).update(source=source, columns=columns, labels=source.labels, memo={})  # as the class is frozen
+
+    @cached_property
+    def values(self) -> Floats:  # type: ignore[override]
+        return read_only(self.source.values.take(self.columns, axis=1))
 
 
 def count_labels(labels: Integers, classes: int) -> Integers:

@@ -17,9 +17,12 @@ from ..caching import cached_property
 from ..progress import on_two_threads, tracked
 from .block_moments import Part, merge_parts, narrow_part, wide_part
 from .blocks import FEW_COLUMNS, UNLABELLED, Block, block_rows
+from .class_scatters import part_by_class
 from .dataset import Dataset
 
 BATCH = 2**19  # values of wide blocks that are summed together
+MANY_COLUMNS = 64  # beyond this, the scatter matrices of large classes are taken one class at a time
+LARGE_CLASS = 200  # rows, on average
 GROUP = 12  # narrow blocks whose merged moments are remembered together
 
 # How much of the scatter matrices is taken:
@@ -107,9 +110,12 @@ class Moments(ReadOnlyArrays):
         kept = list(columns)
         if kept == list(range(self.means.shape[1])):
             return self
-        scatters = self.scatters[:, kept]
-        if scatters.ndim == 3:
-            scatters = scatters[:, :, kept]
+        if self.scatters.ndim == 2:
+            scatters = self.scatters[:, kept]
+        else:
+            scatters = np.empty((len(self.scatters), len(kept), len(kept)))
+            for k, scatter in enumerate(self.scatters):
+                scatters[k] = scatter.take(kept, axis=0).take(kept, axis=1)
         residuals = None if self.residuals is None else self.residuals[:, kept]
         return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters, residuals, self.labels)
 
@@ -128,6 +134,8 @@ def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
         if narrow:
             groups = [blocks[at : at + GROUP] for at in range(0, len(blocks), GROUP)]
             total = merge_parts([_group_part(group, classes) for group in tracked(groups)])
+        elif detail != "diagonal" and width > MANY_COLUMNS and len(dataset) > LARGE_CLASS * classes:
+            total = part_by_class(dataset, pooled=detail == "pooled")
         elif classes * width <= 128:  # beyond that, a class has so few rows in a block that threads only queue
             halves = on_two_threads(partial(_wide_parts, classes=classes, detail=detail), blocks)
             total = merge_parts(halves)

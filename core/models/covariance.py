@@ -17,6 +17,7 @@ from . import small_products
 Shape = Literal["full", "diagonal", "spherical"]
 
 SINGULAR = 1e-12  # a correlation matrix with an eigenvalue under this has no usable inverse
+SAFE_SHRINKAGE = 1e-6  # no eigenvalue of shrunk correlations is under the shrinkage, and this is far above SINGULAR
 MANY_FEATURES = 64  # beyond this, a product with a D × D matrix is worth BLAS's threads
 
 
@@ -54,8 +55,7 @@ class Covariance(ReadOnlyArrays):
         """W, with Lᵀ W = I, so that (x − μ) W has unit covariance. One solve then serves every row."""
         if self.diagonal:
             return read_only(1 / self.root)
-        # Lᵀ is upper triangular, so this is back substitution: no row is ever swapped.
-        return read_only(np.linalg.inv(self.root.T))
+        return read_only(_inverse_of_triangle(self.root.T))
 
     @cached_property
     def log_determinant(self) -> float:
@@ -95,7 +95,10 @@ class Covariance(ReadOnlyArrays):
 
     def trace_with(self, scatter: Floats) -> float:
         """tr(Σ⁻¹ S): the sum of the squared distances of the rows whose scatter is S."""
-        return float((self.precision * scatter).sum())
+        if self.diagonal or len(scatter) <= MANY_FEATURES:
+            return float((self.precision * scatter).sum())
+        whitener = _inverse_of_triangle(self.root.T)  # neither it nor Σ⁻¹ is kept, since they are large
+        return float(np.vdot(whitener @ whitener.T, scatter))
 
     def unwhiten(self, noise: Floats) -> Floats:
         """Turns rows of unit covariance into rows of this covariance."""
@@ -123,6 +126,24 @@ class Covariance(ReadOnlyArrays):
         return Covariance((product + product.T) / 2, self.repaired)
 
 
+def _inverse_of_triangle(upper: Floats) -> Floats:
+    """NumPy would take a large one for a full matrix, at several times the work. So it is inverted by halves:
+
+    ⎡A  B⎤⁻¹   ⎡A⁻¹  −A⁻¹ B C⁻¹⎤
+    ⎣0  C⎦   = ⎣0          C⁻¹ ⎦
+    """
+    if len(upper) <= MANY_FEATURES:
+        return np.linalg.inv(upper)  # this is back substitution: no row is ever swapped
+    half = len(upper) // 2
+    first = _inverse_of_triangle(upper[:half, :half])
+    second = _inverse_of_triangle(upper[half:, half:])
+    inverse = np.zeros(upper.shape)
+    inverse[:half, :half] = first
+    inverse[:half, half:] = -(first @ upper[:half, half:]) @ second
+    inverse[half:, half:] = second
+    return inverse
+
+
 def free_entries(shape: Shape, D: int) -> int:
     """The number of parameters in one Σ."""
     return {"full": D * (D + 1) // 2, "diagonal": D, "spherical": 1}[shape]
@@ -138,7 +159,9 @@ def shrunk(sigma: Floats, shrinkage: float) -> Floats:
     """(1 − shrinkage) Σ + shrinkage diag(Σ): the variances stay, and the correlations fade."""
     if shrinkage == 0 or sigma.ndim == 1:
         return sigma
-    return (1 - shrinkage) * sigma + shrinkage * np.diag(np.diagonal(sigma))
+    faded = (1 - shrinkage) * sigma
+    np.fill_diagonal(faded, faded.diagonal() + shrinkage * sigma.diagonal())
+    return faded
 
 
 def ledoit_wolf(moments: Moments, batches: Iterable[tuple[Floats, Integers, Floats | None]]) -> float:
@@ -185,6 +208,8 @@ def shrink_and_repair(
     A blend, by pooling or by shrinkage, has no scatter S of its own, so n Σ stands in for it.
     """
     sigma = shrunk(sigma, shrinkage)
+    if shape == "full" and SAFE_SHRINKAGE < shrinkage < 1 and sigma.diagonal().all():
+        return Covariance(sigma)
     if scatter is None or 0 < shrinkage < 1:
         scatter = count * sigma
     else:
@@ -217,10 +242,22 @@ def is_singular(scatter: Floats) -> bool:
     """Whether the points lie in fewer dimensions than they have features, whatever the units."""
     if not scatter.diagonal().all():
         return True
-    return least_correlation_eigenvalue(scatter) < SINGULAR
+    if len(scatter) <= MANY_FEATURES:
+        return least_correlation_eigenvalue(scatter) < SINGULAR
+    # R − εI has a Cholesky factor only if every eigenvalue of R is above ε, and that is quicker to find.
+    lowered = _correlations(scatter)
+    np.fill_diagonal(lowered, 1 - SINGULAR)
+    try:
+        np.linalg.cholesky(lowered)
+    except np.linalg.LinAlgError:
+        return True
+    return False
 
 
 def least_correlation_eigenvalue(scatter: Floats) -> float:
+    return float(np.linalg.eigvalsh(_correlations(scatter))[0])
+
+
+def _correlations(scatter: Floats) -> Floats:
     scales = np.sqrt(scatter.diagonal())
-    correlations = scatter / scales / scales[:, None]
-    return float(np.linalg.eigvalsh(correlations)[0])
+    return scatter / scales / scales[:, None]

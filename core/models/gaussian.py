@@ -61,7 +61,7 @@ def estimate(
     normals = []
     for mu_k, S_k, n_k in zip(mu, S, n, strict=True):
         own = S_k / divisor(n_k, ddof)
-        blend = (1 - pooling) * own + pooling * shared
+        blend = (1 - pooling) * own + pooling * shared if pooling else own
         count = (1 - pooling) * n_k + pooling * N  # the rows that the blend rests on
         scatter = S_k if pooling == 0 else None
         sigma = shrink_and_repair(blend, scatter, count, shape, shrinkage, spread)

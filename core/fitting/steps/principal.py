@@ -13,9 +13,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ... import limits
-from ...arrays import Floats, read_only
+from ...arrays import Flags, Floats, read_only
 from ...caching import cached_property
-from ...data.blocks import UNLABELLED
+from ...data.blocks import UNLABELLED, Block
+from ...data.class_scatters import anchor_of, evenly_spaced
 from ...data.dataset import Column, Dataset
 from ...language import N_
 from ...notices import Refusal
@@ -23,6 +24,7 @@ from ...progress import tracked
 from .step import FeatureStep
 
 LARGEST = 1e300  # a component that would overflow is held here
+IN_CACHE = 2**16  # values that are centred at a time, so that their product finds them in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +85,12 @@ class PrincipalComponents(FeatureStep):
 
     def apply(self, rows: Floats) -> Floats:
         """A gap in any source makes a gap of every component. fitting/principal_gaps.py answers such a row."""
+        components = np.empty((len(rows), self.count))
+        step = max(IN_CACHE // len(self.sources), 256)
         with np.errstate(over="ignore", invalid="ignore"):
-            components = np.clip(self.centred(rows) @ self.directions, -LARGEST, LARGEST)
+            for at in range(0, len(rows), step):
+                components[at : at + step] = self.centred(rows[at : at + step]) @ self.directions
+        components.clip(-LARGEST, LARGEST, out=components)
         return np.hstack([components, rows[:, self.others]]) if self.others else components
 
     def invert(self, rows: Floats) -> Floats:
@@ -101,17 +107,18 @@ class PrincipalComponents(FeatureStep):
 def _leading(dataset: Dataset, sources: tuple[int, ...], count: int) -> PrincipalComponents:
     """With n rows X, the D × D matrix XᵀX and the n × n matrix XXᵀ have the same eigenvalues. It takes the smaller."""
     D = len(sources)
-    n, mean = _count_and_mean(dataset, sources)
+    used = np.concatenate([np.empty(0, bool), *(_training_flags(block, sources) for block in dataset.blocks)])
+    n = int(used.sum())
     limits.check_covariances(min(n, D), matrices=1)
     with np.errstate(over="ignore", invalid="ignore"):
         if n < D:
-            X = np.concatenate([np.empty((0, D)), *_training_rows(dataset, sources)]) - mean
+            X = np.concatenate([np.empty((0, D)), *_training_rows(dataset, sources)])
+            mean = anchor_of(X) if n else np.zeros(D)
+            X -= mean
             products = X @ X.T
         else:
-            products = np.zeros((D, D))
-            for rows in _training_rows(dataset, sources):
-                centred = rows - mean
-                products += centred.T @ centred
+            sample = dataset.rows(evenly_spaced(np.flatnonzero(used))).take(sources, axis=1)
+            mean, products = _mean_and_scatter(_training_rows(dataset, sources), anchor_of(sample))
     if not np.isfinite(products).all():
         wording = N_("The values of {column} are too large or too small to square. Change their unit.")
         sizes = np.max([abs(rows).max(axis=0) for rows in _training_rows(dataset, sources)], axis=0)
@@ -132,24 +139,32 @@ def _training_rows(dataset: Dataset, sources: tuple[int, ...]) -> Iterator[Float
     """A block at a time, and not even that is copied if all of it is used."""
     for block in tracked(dataset.blocks):
         rows = block.values if len(sources) == len(dataset.columns) else block.values.take(sources, axis=1)
-        used = block.labels != UNLABELLED
-        if not block.finite:
-            used &= ~np.isnan(rows).any(axis=1)
+        used = _training_flags(block, sources)
         if used.any():
             yield rows if used.all() else rows[used]
 
 
-def _count_and_mean(dataset: Dataset, sources: tuple[int, ...]) -> tuple[int, Floats]:
-    """It is summed about the first row, so that the mean of a constant column is exact."""
+def _training_flags(block: Block, sources: tuple[int, ...]) -> Flags:
+    used = block.labels != UNLABELLED
+    if not block.finite:
+        used &= ~np.isnan(block.values.take(sources, axis=1)).any(axis=1)
+    return used
+
+
+def _mean_and_scatter(tables: Iterator[Floats], anchor: Floats) -> tuple[Floats, Floats]:
+    """In one pass. With an anchor a near the mean, and d = m − a, S = Σ (x − a)(x − a)ᵀ − n d dᵀ."""
     n = 0
-    origin = np.zeros(len(sources))
-    total = np.zeros(len(sources))
-    for rows in _training_rows(dataset, sources):
-        if not n:
-            origin = rows[0]
+    total = np.zeros(len(anchor))
+    scatter = np.zeros((len(anchor), len(anchor)))
+    for rows in tables:
+        centred = rows - anchor
         n += len(rows)
-        total += (rows - origin).sum(axis=0)
-    return n, origin + total / max(n, 1)
+        total += np.ones(len(rows)) @ centred
+        scatter += centred.T @ centred
+        del centred  # so that the next block takes its room
+    offset = total / n
+    scatter -= n * np.outer(offset, offset)
+    return anchor + offset, scatter
 
 
 def _signed(directions: Floats) -> Floats:

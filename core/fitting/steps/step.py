@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...caching import cached_property
-from ...data.blocks import FEW_COLUMNS, Block
+from ...data.blocks import FEW_COLUMNS, Block, ColumnsOf
 from ...data.dataset import Column, Dataset
 from ...notices import Notice
 from ...progress import tracked
@@ -139,6 +139,11 @@ class Drop(FeatureStep):
 
     def apply(self, rows: Floats) -> Floats:
         return rows.take(self.kept, axis=1) if self.relations else rows
+
+    def _on_block(self, block: Block) -> Block:
+        if self.relations and len(self.kept) > FEW_COLUMNS:
+            return ColumnsOf(block, self.kept)
+        return super()._on_block(block)
 
     def invert(self, rows: Floats) -> Floats:
         features = np.empty((len(rows), len(self.inputs)))
