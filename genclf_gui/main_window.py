@@ -128,7 +128,7 @@ class MainWindow(QMainWindow):
         self._show_recovery_banner()
         self._update_title()
         self.session.refresh_views()
-        self._workspace.area.canvas.setFocus()
+        self._workspace.area.take_focus()
 
     def _add_actions(self, context: WindowContext) -> None:
         add_file_actions(context, self, self._files)

@@ -53,6 +53,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
         session.changed.connect(self._show_count)
+        session.slid.connect(self._show_count)
         session.workers.progressed.connect(self._show_progress)
         self._show_count()
 

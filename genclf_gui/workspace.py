@@ -127,7 +127,7 @@ class Workspace(QWidget):
 
     def _focus_canvas(self) -> None:
         self._show_canvas()
-        self.area.canvas.setFocus()
+        self.area.take_focus()
 
     def _toggle_tab(self) -> None:
         if self._centre.isHidden():

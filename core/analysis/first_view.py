@@ -18,7 +18,7 @@ FEW_FEATURES = 7  # of more, any two show too little
 
 
 def first_view(dataset: Dataset, spec: ModelSpec) -> View:
-    """The two best features; or Fisher's plane, if there are many classes or features."""
+    """The two best features; or Fisher's plane, if there are many classes or features. Pictures open as such."""
     classes = np.count_nonzero(dataset.counts)
     columns = [dataset.columns[j] for j in chosen_features(dataset, spec)]
     numeric = sum(column.numeric for column in columns)
@@ -39,6 +39,7 @@ def first_view(dataset: Dataset, spec: ModelSpec) -> View:
         principal=principal,
         loadings=not (fisher or principal),
         hidden=frozenset(hidden),
+        sheet="samples" if dataset.picture else None,
     )
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Floats
 from ..caching import cached_per_dataset
-from ..data.blocks import UNLABELLED
+from ..data.blocks import UNLABELLED, Block
 from ..data.dataset import Column, Dataset
 from ..language import N_
 from ..notices import Notice, Refusal
@@ -21,7 +23,8 @@ from .steps.pipeline import Pipeline
 from .steps.principal import PrincipalComponents
 from .steps.step import FeatureStep
 
-FOUND_AT_ONCE = 60  # principal components
+FOUND_AT_ONCE = 100  # principal components
+MOST_KEPT_VALUES = 1_000_000  # rows × components; each step of undo may hold as many
 
 
 def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[FeatureStep, ...]:
@@ -48,29 +51,76 @@ def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[F
     return tuple(steps)
 
 
+class _Request(NamedTuple):
+    """All that a dataset's principal components depend on."""
+
+    inputs: tuple[str, ...]
+    derived: tuple[str, ...]
+    sources: tuple[int, ...]
+    classes: tuple[str, ...] | None
+    most: int
+
+
+class _Found(NamedTuple):
+    step: PrincipalComponents
+    rows: Dataset | None  # after that step, unless they are too many to keep
+
+
 @cached_per_dataset
-def _found_components(dataset: Dataset) -> dict[object, PrincipalComponents]:
+def _found_components(dataset: Dataset) -> dict[_Request, _Found]:
     """The latest that were found for these rows, so that trying one number after another takes one decomposition."""
     return {}
 
 
-def principal_step(dataset: Dataset, inputs: Dataset, derived: Dataset, spec: ModelSpec) -> PrincipalComponents:
-    """`inputs` is of `dataset`, and `derived` is `inputs` after any transform, with any products at its end."""
+def has_components_ready(dataset: Dataset, columns: Sequence[Column], spec: ModelSpec) -> bool:
+    """Whether an earlier fit has left the rows' components, of which this one needs only a slice."""
+    if spec.transform or spec.degree > 1:
+        return False
+    names = tuple(column.name for column in columns)
+    request = _Request(names, names, continuous_columns(columns, spec), spec.classes, max(spec.pca, FOUND_AT_ONCE))
+    found = _found_components(dataset).get(request)
+    return found is not None and found.rows is not None
+
+
+def _find_components(dataset: Dataset, derived: Dataset, request: _Request) -> _Found:
+    known = _found_components(dataset)
+    found = known.get(request)
+    if found is None:
+        step = PrincipalComponents.learn(derived, request.sources, request.most)
+        is_small = len(derived) * len(step.columns) <= MOST_KEPT_VALUES
+        found = _Found(step, step.on(derived) if is_small else None)
+        known.clear()
+        known[request] = found
+    return found
+
+
+def _rows_after(step: PrincipalComponents, derived: Dataset, found: _Found) -> Dataset:
+    """`step` has the first few of the components that were found."""
+    if found.rows is None:
+        return step.on(derived)
+    kept = [*range(step.count), *range(found.step.count, len(found.rows.columns))]
+    blocks = tuple(Block(block.values.take(kept, axis=1), block.labels) for block in found.rows.blocks)
+    return replace(derived, columns=step.columns, blocks=blocks)
+
+
+def principal_step(
+    dataset: Dataset, inputs: Dataset, derived: Dataset, spec: ModelSpec
+) -> tuple[PrincipalComponents, Dataset]:
+    """The step, and the rows after it.
+
+    `inputs` is of `dataset`, and `derived` is `inputs` after any transform, with any products at its end.
+    """
     products = range(len(inputs.columns), len(derived.columns))
     sources = (*continuous_columns(inputs.columns, spec), *products)
     if not sources:
         refusal = Refusal("bad-setting", N_("Principal components (--pca) need numeric features, and there are none."))
         refusal.notice.offering(Notice("", N_("Do without components")), pca=None)
         raise refusal
-    count = max(spec.pca, FOUND_AT_ONCE)
-    key = (inputs.names, derived.names, sources, spec.classes, count)
-    known = _found_components(dataset)
-    found = known.get(key) or PrincipalComponents.learn(derived, sources, count)
-    known.clear()
-    known[key] = found
-    step = found.first(spec.pca)
+    request = _Request(inputs.names, derived.names, sources, spec.classes, max(spec.pca, FOUND_AT_ONCE))
+    found = _find_components(dataset, derived, request)
+    step = found.step.first(spec.pca)
     if step.count == spec.pca:
-        return step
+        return step, _rows_after(step, derived, found)
 
     if spec.pca > len(sources) == step.count:
         wording = N_(

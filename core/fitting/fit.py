@@ -19,7 +19,7 @@ from ..models.classifier import Classifier
 from ..notices import Notice, Refusal, one_of_each_kind
 from .checks import check_costs, fit_classifier
 from .choices import Tuning
-from .derived import source_count
+from .derived import has_components_ready, source_count
 from .gaps import check_no_class_is_lost
 from .losses import check_losses
 from .model import Model
@@ -41,6 +41,7 @@ from .tuning import run_trials
 
 # What can be fitted within one frame of the window
 QUICK_VALUES = 300_000  # rows × features whose moments are still to be taken
+QUICK_COMPONENT_VALUES = 500_000  # the same, when all that is left to do is their moments
 QUICK_MERGES = 20_000  # blocks × classes whose moments are merged
 QUICK_FEATURES = 100
 QUICK_STEPWISE_FEATURES = 15
@@ -168,7 +169,9 @@ def fits_in_a_frame(dataset: Dataset, spec: ModelSpec, frames: float = 1) -> boo
     width = size.features
     if spec.classifier.cost(spec, size) > frames:
         return False
-    if spec.pca:  # every fit takes all the rows apart afresh
+    if spec.pca and not spec.stepwise and has_components_ready(dataset, columns, spec):
+        return len(dataset) * width <= QUICK_COMPONENT_VALUES and width <= QUICK_FEATURES
+    if spec.pca:  # the rows must be taken apart first
         width += source_count(columns, spec)
         return len(dataset) * width <= QUICK_VALUES and width <= QUICK_FEATURES
     if spec.stepwise and width > QUICK_STEPWISE_FEATURES:

@@ -43,9 +43,8 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     for step in steps:
         derived = step.on(derived)
     if spec.pca:
-        principal = principal_step(dataset, inputs, derived, spec)
+        principal, derived = principal_step(dataset, inputs, derived, spec)
         steps = (*steps, principal)
-        derived = principal.on(derived)
         notices += rows_without_components(derived, spec)
 
     # Text becomes indicators; or, where each column has a distribution, a discrete column becomes outcomes.

@@ -13,18 +13,22 @@ from core.plane.handles import handles
 
 from ..context import SessionView, WindowContext
 from ..painting.sprites import icon
-from ..widgets.controls import action_button, column, configured, row
+from ..widgets.controls import action_button, boxed, column, configured, row
 from .axes_bar import AxesBar
 from .canvas import Canvas
 from .em_bar import EmBar
+from .late import wall
 from .notice_bar import NoticeBar
 from .pictures import Pictures
 from .resamples import ResampleBar
+from .sheet_bar import SheetBar
 from .tools import BrushTool, EraseTool, Gesture, HandTool, MoveTool, PointTool, ProbeTool, cannot_draw
 
 TOOLS: tuple[type[Gesture], ...] = (PointTool, BrushTool, MoveTool, EraseTool, ProbeTool, HandTool)
 PROBLEM_TOOLS = (ProbeTool, HandTool)  # the others work on points
 PANELS: dict[type[Gesture], str] = {ProbeTool: "probe", HandTool: "model"}  # where a tool's results appear
+# The actions that mean nothing while pictures hide the plane, by how their names start
+OF_THE_PLANE = ("tool:", "layer:", "map:", "snap:", "zoom-", "equal-scales", "projection", "surface", "along-w")
 EM_HINT = N_(
     "E step: each point takes the colours of the Gaussians that are responsible for it. M step: each Gaussian is "
     "fitted to its share of the points."
@@ -71,9 +75,15 @@ class CanvasArea(SessionView):
             context.actions["present"].setIcon(icon("close", self.theme.ink))
             ends.append(action_button(context.actions["present"], text=False))
         tools = row(*self._buttons, None, *ends, margin=4, spacing=0)
-        bars = EmBar(context), ResampleBar(context, self.canvas.tracer)
-        self._layout = column(tools, AxesBar(context), self._pictures, *bars, self._notices, spacing=0)
-        self._layout.setStretchFactor(self._pictures, 1)
+        plane = column(tools, AxesBar(context), self._pictures, ResampleBar(context, self.canvas.tracer), spacing=0)
+        plane.setStretchFactor(self._pictures, 1)
+        self._plane = boxed(plane)
+        self._wall: QWidget | None = None  # it is made when it is first needed
+        self._layout = column(SheetBar(context), self._plane, EmBar(context), self._notices, spacing=0)
+        self._layout.setStretchFactor(self._plane, 1)
+        for name in context.actions:
+            if name.startswith(OF_THE_PLANE) or name in ("fit", "home"):
+                context.restrict(name, self._why_no_plane)
         self.setLayout(self._layout)
         self.setMinimumWidth(self.theme.px(360))
         self._take_usual_tool()
@@ -81,6 +91,7 @@ class CanvasArea(SessionView):
         self.session.history_changed.connect(self._keep_means_in_view)
 
     def refresh(self) -> None:
+        self._show_wall_or_plane()
         hint = self._hint()
         if hint != self._notices.hint:
             self._notices.hint = hint
@@ -89,6 +100,30 @@ class CanvasArea(SessionView):
             return
         if self._usual_tool() is not self._usual or self._why_disabled(self.canvas.tool):
             self._take_usual_tool()
+
+    def _show_wall_or_plane(self) -> None:
+        hides_plane = self.session.fitter.hides_plane
+        if hides_plane == self._plane.isHidden():
+            return
+        if self._wall is None:
+            pictures = wall.Wall(self.context)
+            pictures.tiles.pointed.connect(self.canvas.pointed)
+            self._layout.insertWidget(self._layout.indexOf(self._plane), pictures, 1)
+            self._wall = pictures
+        had_focus = self.canvas.hasFocus() or self._wall.hasFocus()
+        self._plane.setVisible(not hides_plane)
+        self._wall.setVisible(hides_plane)
+        if had_focus:
+            self.take_focus()
+
+    def take_focus(self) -> None:
+        if self._wall and self._plane.isHidden():
+            self._wall.setFocus()
+        else:
+            self.canvas.setFocus()
+
+    def _why_no_plane(self) -> str:
+        return _("Choose Plane above the pictures first.") if self.session.fitter.hides_plane else ""
 
     def lend_notices(self) -> QWidget:
         """The notices, to be shown elsewhere while the canvas is hidden. The hints about its tools stay behind."""
@@ -106,6 +141,9 @@ class CanvasArea(SessionView):
         scene = self.session.picture
         if scene.hides_answers:
             return _("The map and the boundary appear once the exercise's questions are answered or revealed.")
+        if self.session.fitter.hides_plane:
+            has_rows = scene.view.sheet in ("samples", "mistakes", "atypical")
+            return _("Click a picture, and the Probe tab shows what the model makes of it.") if has_rows else ""
         if scene.plane.given and self.canvas.tool is ProbeTool:
             return _("Click or drag, and the Probe tab shows how Bayes' rule decides there.")
         if scene.em and not scene.dense:

@@ -162,9 +162,9 @@ class Canvas(PlotView):
             self._readout_timer.start()
 
     def _emit_readout(self) -> None:
-        frame = self.frame
         at = self._pointer
-        if at is not None and frame.viewport.shows(at):
+        if at is not None and self.isVisible() and self.frame.viewport.shows(at):
+            frame = self.frame
             text = readout(frame.scene, place_at(frame.viewport, at, frame.scene.view.snap))
             self.pointed.emit(text)
             if self._by_keyboard:

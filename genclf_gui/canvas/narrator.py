@@ -58,7 +58,9 @@ class Narrator(QObject):
         session = self._session
         if session.dragging or session.pending:  # the end of either is another change
             return
-        picture = spoken.picture_sentences(session.picture, session.has_predictions)
+        picture = []
+        if not session.fitter.hides_plane:  # a sheet of pictures speaks for itself
+            picture = spoken.picture_sentences(session.picture, session.has_predictions)
         self.described.emit(join_sentences(*picture))
 
         remarks = [remark.message for remark in session.remarks]

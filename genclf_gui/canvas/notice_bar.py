@@ -91,7 +91,7 @@ def _about_the_fit(session: Session, theme: Theme) -> list[Entry]:
         of_picture.append(Entry.of(ONE_CLASS, theme.accent))
     if scene.why_no_predictions:
         of_picture.append(Entry.of(scene.why_no_predictions, theme.warning))
-    if has_warnings(scene):
+    if not session.fitter.hides_plane and has_warnings(scene):
         of_picture += [Entry.of(notice, theme.warning) for notice in plane_warnings(scene)]
     of_model = [Entry.of(notice, theme.warning) for notice in reversed(analysis.notices)]
     if analysis.model and len(analysis.document.dataset) * len(analysis.model.features) <= MOST_CHECKED_VALUES:

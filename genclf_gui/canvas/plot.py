@@ -144,6 +144,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         if self._frame and (self._frame.scene is not self.session.picture or self._size != self.area.size()):
             self._outdated = True
         self._size = self.area.size()
+        if self.session.fitter.hides_plane:
+            self._refining.drop()
+            return
         scene = self.session.picture
         bounds = self.frame.viewport.bounds
         heights = None

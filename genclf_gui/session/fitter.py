@@ -58,6 +58,11 @@ class Fitter(QObject):
         """Whether the model is a provisional one that follows a drag."""
         return self.scene.analysis.provisional and self.scene.em is None
 
+    @property
+    def hides_plane(self) -> bool:
+        """Whether a sheet of pictures stands in its place."""
+        return _shows_sheet(self.scene.analysis.document, self.scene.view)
+
     def finish(self) -> None:
         """Waits for the fit."""
         self._fitting.finish()
@@ -69,6 +74,7 @@ class Fitter(QObject):
 
     def _build_if_quick(self, document: Document, view: View, frames: int) -> Scene | None:
         fitted = self._cached_analysis(document)
+        view = _in_sight(document, view)
         if not scene_is_quick(document, view, fitted is not None, frames):
             return None
         return build_scene(fitted or analyse(document), view)
@@ -129,7 +135,7 @@ class Fitter(QObject):
         fitted = self._cached_analysis(document)
         self._fitting.start(
             _("Fitting"),
-            lambda: build_scene(fitted or analyse(document), view),
+            lambda: build_scene(fitted or analyse(document), _in_sight(document, view)),
             done=self._on_fitted,
             failed=self._on_stopped,
             delay=0 if len(document.dataset) <= FEW_ROWS else PAUSE // 4,
@@ -149,7 +155,7 @@ class Fitter(QObject):
         if not all(one.analysis.has_predictions and one.has_predictions for one in scenes):
             title = _("Evaluating") if scene.view.held_out else ""
             self._predicting.start(title, predict, done, self._on_not_predicted, PAUSE)
-        if not has_warnings(scene):
+        if not (self.hides_plane or has_warnings(scene)):
             self._checking.start("", lambda: plane_warnings(scene), done, lambda _notice: None, 3 * PAUSE)
 
     def _on_not_predicted(self, _notice: Notice) -> None:
@@ -160,8 +166,8 @@ class Fitter(QObject):
         needs_new_scene = Change.AXES | Change.OVERLAYS
         if self.scene.plane.projection is not None:  # its axes may be those of the pair
             needs_new_scene |= Change.PAIR
-        if change & needs_new_scene:
-            document = self.scene.analysis.document
+        document = self.scene.analysis.document
+        if change & needs_new_scene or _shows_sheet(document, view) != self.hides_plane:
             self.show(document, view, self.prepare(document, view))
         elif change:
             self.scene = replace(self.scene, view=view)
@@ -199,3 +205,14 @@ class Fitter(QObject):
         view = replace(self.scene.view, overlays=(), fisher=False, principal=False)
         analysis = self._cached_analysis(document) or Analysis(document, None, STOPPED)
         self._on_fitted(build_scene(analysis, view), view)
+
+
+def _shows_sheet(document: Document, view: View) -> bool:
+    return view.sheet is not None and document.dataset.picture is not None and not document.unanswered
+
+
+def _in_sight(document: Document, view: View) -> View:
+    """The view without what would take work, if pictures hide the plane."""
+    if _shows_sheet(document, view):
+        return replace(view, overlays=(), fisher=False, principal=False)
+    return view

@@ -29,12 +29,13 @@ from .changes import Change, State
 from .em_player import EmPlayer
 from .fitter import STOPPED, Fitter
 from .history import UndoStack, UndoStep
-from .workers import CANCELLED, PAUSE, WorkerPool
+from .workers import CANCELLED, PAUSE, Worker, WorkerPool
 
 
 class Session(QObject):
     changed = Signal()  # the scene is new, or its predictions are ready
     setup_changed = Signal()  # as `changed`, but only for a `Change.SETUP`
+    slid = Signal()  # in place of both, while a slider changes the pictures; they follow at the pause
     drag_ended = Signal()
     rested = Signal()  # a burst of edits to the rows has passed, so what they left for later is due
     unloading = Signal()  # another project is about to replace the open one
@@ -57,6 +58,8 @@ class Session(QObject):
         self._refresh_all = True  # whether the next change is announced as one of the setup, whatever it is
         self._rest_timer = QTimer(self, singleShot=True, interval=PAUSE)
         self._rest_timer.timeout.connect(self.rested)
+        self._sliding = False  # whether the change that is being made is a slider's
+        self._catching_up = Worker(self.workers, self)  # it has no work: the views wait for it as for any other
         self.fitter.changed.connect(self._announce)
         self.fitter.changed.connect(self._check_new_settings)
         self.em = EmPlayer(self.fitter, self.workers, self)
@@ -148,6 +151,7 @@ class Session(QObject):
 
     def refresh_views(self) -> None:
         self._refresh_all = True
+        self._sliding = False
         self._announce()
 
     def _current_state(self) -> State:
@@ -174,6 +178,12 @@ class Session(QObject):
         old = self.state
         self.state = self._current_state()
         self._changes.clear()
+        if self._sliding and self.fitter.hides_plane:
+            self._refresh_all = True
+            self._catching_up.start("", lambda: None, lambda _none: self.refresh_views(), self.show_message, PAUSE)
+            self.slid.emit()
+            return
+        self._catching_up.drop()
         change = self.changes_since(old)
         self.only_rows_changed = not (self._refresh_all or change & Change.SETUP)
         self._refresh_all = False
@@ -253,6 +263,14 @@ class Session(QObject):
         self._unconfirmed = after if new_settings and scene is None else None
         self.show_message(None)
         self._show(after, view, scene)
+
+    def slide(self, edit: Edit) -> None:
+        """A preview by a slider. Pictures follow it at once, and all else at the first pause."""
+        self._sliding = True
+        try:
+            self.preview(edit)
+        finally:
+            self._sliding = False
 
     def commit(self, text: str) -> None:
         before = self._before

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, singledispatch
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import Document
 from core.analysis.edits.settings import prior_shares, set_spec
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
+from core.fitting.derived import FOUND_AT_ONCE
 from core.fitting.losses import gives_losses
 from core.fitting.spec import ModelSpec
 from core.fitting.suited import MANY_FEATURES
@@ -22,13 +24,14 @@ from core.models.decision import COSTS, NONE_BELOW, SENSITIVITY
 from core.models.gaussian_settings import DIMENSIONS
 
 from ..context import WindowContext
-from ..widgets.controls import ComboBox, Field, PartialBox, boxed, column, label, row
+from ..widgets.controls import ComboBox, Field, PartialBox, boxed, check_box, column, label, row, set_checked
 from .losses import loss_button
 from .per_class import Costs, EachNumber, NumberFields, Priors
 from .sliders import STEPS, OptionSlider, value_used
 
 GIVEN = "given"
 MOST_COMPONENTS = 200  # principal components that the list offers
+FIRST_COMPONENTS = 40  # of pictures, when the box is ticked
 WIDEST_LABEL = 90  # a longer one stays out of the column of labels, which would narrow every slider
 
 
@@ -192,10 +195,42 @@ def _principal_components(option: options.Option, context: WindowContext) -> lis
         both = boxed(column(label(_(option.title)), choice, spacing=1))
         return OptionRow(both, partial(show, choice), applies, advanced)
 
-    return [
-        option_row(lambda spec: width() >= MANY_FEATURES, advanced=False),
-        option_row(lambda spec: width() < MANY_FEATURES and (width() > 2 or bool(spec.pca)), advanced=True),
-    ]
+    def is_wide(spec: ModelSpec) -> bool:
+        return width() >= MANY_FEATURES and not session.document.dataset.picture
+
+    def is_narrow(spec: ModelSpec) -> bool:
+        return width() < MANY_FEATURES and (width() > 2 or bool(spec.pca)) and not session.document.dataset.picture
+
+    return [option_row(is_wide, advanced=False), option_row(is_narrow, advanced=True), _component_slider(context)]
+
+
+def _component_slider(context: WindowContext) -> OptionRow:
+    """For pictures, which follow the number of components as it moves."""
+    session = context.session
+
+    def use(on: bool) -> None:
+        dataset = session.document.dataset
+        count = min(FIRST_COMPONENTS, len(dataset.pixels) // 3, len(dataset) // 3)
+        _set(context, options.PCA, max(count, 1) if on else None)
+
+    def show(spec: ModelSpec) -> None:
+        set_checked(box, bool(spec.pca))
+        slider.setVisible(bool(spec.pca))
+        model = session.analysis.model
+        step = model.principal if model else None
+        if step:
+            with QSignalBlocker(slider.slider):
+                slider.slider.setMaximum(min(len(step.variances), FOUND_AT_ONCE) - 1)
+        slider.show_spec(spec)
+        if step:
+            slider.show_number(step.count)
+
+    box = check_box(_(options.PCA.title), use)
+    box.setObjectName("use-pca")
+    box.setToolTip(_("Replace the numeric features by the few directions in which the rows spread most"))
+    slider = OptionSlider(session, options.PCA, (1, FOUND_AT_ONCE))
+    both = boxed(column(box, slider, spacing=1))
+    return OptionRow(both, show, applies=lambda spec: session.document.dataset.picture is not None)
 
 
 _OWN_CONTROLS: dict[str, Callable[[options.Option, WindowContext], list[OptionRow]]] = {

@@ -95,11 +95,16 @@ class LiveSlider(QWidget):
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(self._scale.position(value))
+        self._show_in_field(value)
+
+    def _show_in_field(self, value: float) -> None:
         self.field.show_text(short_name(value, 3 if value < 100 else 6))
 
     def _slide(self, position: int) -> None:
         self.sliding = True
-        self._session.preview(lambda document: self._setter(document, self._scale.value(position)))
+        value = self._scale.value(position)
+        self._show_in_field(value)
+        self._session.slide(lambda document: self._setter(document, value))
         if not self.slider.isSliderDown():
             self._release()
 
