@@ -19,7 +19,11 @@ def typicality_verdict(model: Model, x: Floats) -> Content:
     """A few words, to stand under the posterior."""
     if not _can_be_judged(model, x):
         return []
-    chances = _chances(model, x)
+    return typicality_in_words(model, _chances(model, x))
+
+
+def typicality_in_words(model: Model, chances: Floats) -> Content:
+    """From a sample's typicality for each class."""
     k = int(chances.argmax())
     if chances[k] < ATYPICAL:
         words = _(

@@ -5,20 +5,29 @@ A place is (x, y) in pixels of the picture, from its top left corner. So the fir
 
 from __future__ import annotations
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Flags, Floats
 from ..caching import cached_per_dataset, cached_property
 from ..data.dataset import Dataset
+from .sheet import NO_VALUE, Scale
 
 MOST_ROWS = 500  # from which the style is learnt
 SELDOM = 0.03  # the share of pictures whose ink may pass each side of the usual region
 RUBBER = 0.2  # its width, as a share of the picture's longer side
+WIDEST_PEN = 0.07  # likewise
 SHORTEST_STEP = 0.015  # of the pen, likewise; a smaller move adds no point
 MOST_ENLARGEMENT = 8.0  # so that a dot stays a dot
 EDGE = 1.2  # pixels, over which a stroke fades into the background
+MADE_UP_ON_BLACK = [(74, 48, 20), (255, 170, 40)]  # the background and the ink
+MADE_UP_ON_WHITE = [(255, 232, 200), (190, 85, 0)]
+
+Colours = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +45,18 @@ class PictureStyle:
     centre: Floats  # the ink's centre of mass
     stroke_width: float
 
-    def darkness(self, picture: Floats) -> Floats:
-        """From 0 to 1, for showing it."""
+    def colours(self, values: Floats) -> Colours:
+        """(…, 3): from black to white, as on a sheet."""
+        return Scale(min(self.levels), max(self.levels)).colours(values)
+
+    def made_up_colours(self, values: Floats) -> Colours:
+        """(…, 3): orange ink on a tinted background, so that no made-up pixel can pass for a real one."""
         blank, full = self.levels
-        return np.clip((picture - blank) / (full - blank), 0, 1)
+        paper, ink = np.array(MADE_UP_ON_BLACK if blank < full else MADE_UP_ON_WHITE)
+        amounts = np.clip((values - self.background) / (self.ink - self.background), 0, 1)
+        colours = paper + amounts[..., None] * (ink - paper)
+        colours[np.isnan(values)] = NO_VALUE
+        return np.rint(colours).astype(np.uint8)
 
 
 @cached_per_dataset
@@ -151,6 +168,11 @@ class Sketch:
     def rubber_width(self) -> float:
         return RUBBER * max(self.style.shape)
 
+    @property
+    def pen_width(self) -> float:
+        """On the pad, where the strokes of coarse pictures would be too thick to write with."""
+        return min(self.style.stroke_width, WIDEST_PEN * max(self.style.shape))
+
     def with_stroke(self, place: Floats, rubs: bool) -> Sketch:
         """With a new stroke that begins there. A blank pad has nothing to rub out."""
         if rubs and self.is_blank:
@@ -178,7 +200,7 @@ class Sketch:
         high = np.vstack(lines).max(axis=0)
         longer_side = max(style.size - style.stroke_width, 1)
         enlargement = longer_side / max(*(high - low), longer_side / MOST_ENLARGEMENT)
-        room = np.maximum(style.bottom_right - style.top_left - style.stroke_width - [EDGE, 0], 0.5)
+        room = np.maximum(style.bottom_right - style.top_left - style.stroke_width - [EDGE / 2, 0], 0.5)
         scale = enlargement / np.maximum(enlargement * (high - low) / room, 1)  # squeezed, if the data are narrower
 
         # First the box is centred, and then the centre of mass, as far as the ink stays in its usual region.
@@ -202,6 +224,11 @@ class Sketch:
                 picture = np.where(amounts > 0, under + amounts * (style.ink - under), picture)
         return picture
 
+    def colours(self, filled: Floats) -> Colours:
+        """(height, width, 3): the picture, with these values in its gaps."""
+        gaps = np.isnan(self.picture)[..., None]
+        return np.where(gaps, self.style.made_up_colours(filled), self.style.colours(self.picture))
+
     def _ink_of(self, line: Floats) -> Floats:
         """(height, width): from 0 to 1, for a line through these places in the picture."""
         distances = _distances(_pixel_centres(self.style.shape), line).reshape(self.style.shape)
@@ -213,6 +240,19 @@ class Sketch:
     def _under_rubber(self, stroke: Stroke) -> Flags:
         on_pad = (_pixel_centres(self.style.shape) - self.placement.shift) / self.placement.scale
         return _distances(on_pad, stroke.points).reshape(self.style.shape) <= self.rubber_width / 2
+
+
+def picture_of(dataset: Dataset, values: Mapping[str, float]) -> Floats:
+    """(height, width), from values by column name. A pixel that is not named is a gap."""
+    assert dataset.picture
+    return np.array([values.get(name, np.nan) for name in dataset.pixels], float).reshape(dataset.picture)
+
+
+def with_picture(dataset: Dataset, probe: Mapping[str, float] | None, picture: Floats) -> dict[str, float]:
+    """The probe with these pixels in place of its own."""
+    values = dict(probe or {})
+    values.update(zip(dataset.pixels, picture.ravel().tolist(), strict=True))
+    return {name: value for name, value in values.items() if not math.isnan(value)}
 
 
 def _pixel_centres(shape: tuple[int, int]) -> Floats:

@@ -89,6 +89,10 @@ class Panel(SessionView):
 
     def cancel_background(self) -> None:
         self.job_inputs.invalidate()
+        self.drop_background()
+
+    def drop_background(self) -> None:
+        """For work whose result is no longer wanted, and so is not to be redone."""
         self._worker.drop()
         self._show_veils()
 

@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
+from core.arrays import Floats
 from core.content.elements import Content, Paragraph
+from core.content.numbers import number
 from core.data.conversion import cell_text, typed_cell
 from core.data.dataset import Column
 from core.data.numbers import typed_name
 from core.explanations.fractions import shown_model
-from core.explanations.pages.probe import probe_content
+from core.explanations.pages.probe import is_quick_to_answer, made_up_values, pad_content, probe_content
+from core.fitting.model import Model
 from core.language import _
 from core.notices import Refusal
 from core.plane.axes import Categories, categories
 from core.plane.probing import probed
 
 from ..context import WindowContext
+from ..session.changes import Change
 from ..widgets.content_label import ContentLabel
-from ..widgets.controls import ComboBox, Field, action_button, column, label, row, scrolling
+from ..widgets.controls import ComboBox, Field, FoldButton, action_button, boxed, column, label, row, scrolling
+from .pad import Pad
 from .panel import PairChoice, Panel
 
 MOST_FIELDS = 60
@@ -45,6 +51,10 @@ class MessageField(QPlainTextEdit):
 
 
 class ProbePanel(Panel):
+    """A field for each feature; but pixels have the pad, with a short answer, and their working is folded away."""
+
+    job_depends_on = Change.MODEL | Change.CLASSES | Change.COLUMNS
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._columns: list[tuple[Column, Categories | None]] = []
@@ -53,8 +63,17 @@ class ProbePanel(Panel):
         self._holder = column(self._values)
         self._working = ContentLabel(self.theme, _("Probe"))
         self._working.setObjectName("probe-working")
-        head = row(label(_("SAMPLE"), "section"), None, action_button(context.actions["clear-probe"]))
-        body = column(head, self._holder, self._working, PairChoice(context), None, margin=10)
+        self._head = boxed(row(label(_("SAMPLE"), "section"), None, action_button(context.actions["clear-probe"])))
+        self._pad = Pad(context, self._answer_pad)
+        self._answer = ContentLabel(self.theme, _("The answer to the picture"))
+        self._answer.setObjectName("pad-answer")
+        self.fade_while_outdated(self._answer)
+        self._fold = FoldButton(_("How the answer is reached"), "pad-working")
+        self._fold.toggled.connect(self.refresh_if_visible)
+        self._details = boxed(column(self._working, PairChoice(context)))
+        for part in (self._pad, self._answer, self._fold):
+            part.hide()
+        body = column(self._head, self._pad, self._holder, self._answer, self._fold, self._details, None, margin=10)
         self.setLayout(column(scrolling(body, _("Probe"))))
         self.session.drag_ended.connect(self.refresh_if_visible)
 
@@ -76,18 +95,77 @@ class ProbePanel(Panel):
         columns = self._input_columns()
         if columns != self._columns:
             self._build(columns)
+        has_pad = analysis.document.dataset.picture is not None
+        self._head.setVisible(not has_pad)
+        self._pad.setVisible(has_pad)
+        self._answer.setVisible(has_pad)
+        self._fold.setVisible(has_pad and self.session.view.probe is not None)
+        self._values.setVisible(bool(columns))
+        if has_pad:
+            is_new = self._pad.follow_probe()
+            if self.job_inputs.take_changes() or is_new:
+                self._answer_pad()
+        self._show_fields()
+
+        shows_working = not has_pad or (self._fold.isChecked() and not self._fold.isHidden())
+        self._details.setVisible(shows_working)
+        if shows_working:
+            self._working.show_content(self.content(), analysis.class_labels)
+
+    def _answer_pad(self) -> None:
+        """Answers what is on the pad, which during a stroke is ahead of the session's probe."""
+        shown = self.session.analysis.model
+        if shown is None:
+            self._show_hint(_("The probe needs a model. Add some points first."))
+            return
+        model, sample = probed(shown, replace(self.session.view, probe=self._pad.probe))
+        if sample is None:
+            self._show_hint(_("Draw on the pad, or start from a real row. Rub out a part, and the model fills it in."))
+        elif not is_quick_to_answer(model, sample):
+            self.run_in_background(_("Filling in"), partial(_answer, model, sample), self._show_answer)
+        else:
+            self.drop_background()
+            self._show_answer(_answer(model, sample))
+
+    def _show_hint(self, words: str) -> None:
+        self.drop_background()
+        self._show_answer(([Paragraph(words)], {}))
+
+    def _show_answer(self, answer: tuple[Content, dict[str, float]]) -> None:
+        content, made_up = answer
+        self._pad.show_made_up(made_up)
+        self._answer.show_content(content, self.session.analysis.class_labels)
+
+    def clear(self) -> None:
+        self._show_answer(([], {}))
+
+    def _show_fields(self) -> None:
         probe = self.session.view.probe or {}
         messages = self._messages
-        for (feature, _values), editor in zip(columns, self._editors, strict=False):
+        made_up = self._made_up_fields()
+        for (feature, _values), editor in zip(self._columns, self._editors, strict=False):
             value = probe.get(feature.name, math.nan)
             text = cell_text(feature, value)
+            blank = _blank_text(feature, made_up.get(feature.name))
             if isinstance(editor, MessageField):
                 editor.show_text(text or messages.get(feature.name, ""))
             elif isinstance(editor, ComboBox):
+                editor.setItemText(0, blank)
                 editor.show_value(text)
             else:
+                editor.setPlaceholderText(blank)
                 editor.show_text(typed_name(value) if math.isfinite(value) else text)
-        self._working.show_content(self.content(), analysis.class_labels)
+
+    def _made_up_fields(self) -> dict[str, float]:
+        shown = self.session.analysis.model
+        view = self.session.view
+        if shown is None or view.probe is None:
+            return {}
+        if all(feature.name in view.probe or values is None for feature, values in self._columns):
+            return {}
+        model, sample = probed(shown, view)
+        assert sample is not None
+        return made_up_values(model, sample)
 
     @property
     def _messages(self) -> dict[str, str]:
@@ -100,7 +178,9 @@ class ProbePanel(Panel):
         analysis = self.session.analysis
         word_columns = analysis.model.bags if analysis.model else {}
         columns: list[tuple[Column, Categories | None]] = []
-        for j in analysis.inputs[: MOST_FIELDS + 1]:
+        pixel_count = len(analysis.document.dataset.pixels)
+        inputs = [j for j in analysis.inputs if j >= pixel_count]
+        for j in inputs[: MOST_FIELDS + 1]:
             feature = analysis.document.dataset.columns[j]
             if feature.name in word_columns:
                 columns.append((feature, None))
@@ -133,9 +213,7 @@ class ProbePanel(Panel):
         if values:
             options = {"": _("(blank)")} | {name: name for _place, name in values}
             return ComboBox(feature.name, options, partial(self._enter, feature))
-        field = Field(feature.name, partial(self._enter, feature))
-        field.setPlaceholderText(_("(blank)"))
-        return field
+        return Field(feature.name, partial(self._enter, feature))
 
     def _enter(self, feature: Column, text: str) -> None:
         probe = dict(self.session.view.probe or {})
@@ -151,3 +229,14 @@ class ProbePanel(Panel):
         probe = dict(self.session.view.probe or {})
         probe.pop(name, None)
         self.session.set_view(probe=probe, probe_texts=self._messages | {name: text})
+
+
+def _answer(model: Model, sample: Floats) -> tuple[Content, dict[str, float]]:
+    return pad_content(model, sample), made_up_values(model, sample)
+
+
+def _blank_text(feature: Column, made_up: float | None) -> str:
+    if made_up is None:
+        return _("(blank)")
+    value = number(made_up) if feature.numeric else cell_text(feature, made_up)
+    return _("(blank; made up: {value})").format(value=value)

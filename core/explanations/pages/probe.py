@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Bar, Cell, Content, Grid, Heading, Paragraph
+from ...content.elements import Bar, Cell, Content, Grid, Heading, Paragraph, Rounded
+from ...fitting.filling import fill_gaps, why_no_filling
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...fitting.principal_gaps import lack_a_source
 from ...language import _
 from ...models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE
+from ...models.densities.normal import Normal
 from ..families.table import family_of
 from ..family import AnyFamily
 from ..losses import risk_content, weighs_errors
 from ..notation import Notation
-from ..typicality import typicality_verdict, typicality_working
+from ..typicality import typicality_in_words, typicality_verdict, typicality_working
+
+MOST_QUICK_FEATURES = 100  # above this, each new pattern of gaps takes longer than a frame
 
 
 def probe_row(model: Model, probe: Mapping[str, float] | None) -> Floats | None:
@@ -51,6 +56,49 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
     if with_typicality:
         content += typicality_working(model, x)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
+
+
+def made_up_values(model: Model, row: Floats) -> dict[str, float]:
+    """By column, what the model would put in the row's gaps; nothing, if it cannot fill them."""
+    gaps = np.flatnonzero(np.isnan(row)).tolist()
+    if not gaps or why_no_filling(model):
+        return {}
+    filled = fill_gaps(model, row[None])[0].tolist()
+    return {model.inputs[j]: filled[j] for j in gaps if not math.isnan(filled[j])}
+
+
+def is_quick_to_answer(model: Model, row: Floats) -> bool:
+    """Whether `pad_content` and `made_up_values` can follow the pen."""
+    if not model.bayes or not np.isnan(row).any():
+        return True
+    return len(model.features) <= MOST_QUICK_FEATURES and isinstance(model.bayes.densities[0], Normal)
+
+
+def pad_content(model: Model, row: Floats) -> Content:
+    """The answer to a picture without its working: the class, a bar for each posterior, and the typicality."""
+    scores = model.scores(row[None])
+    chosen = int(model.decide(scores)[0])
+    if chosen == NO_ANSWER:
+        return probe_content(model, row, with_typicality=False)[:2]
+
+    content: Content = [_answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen)]
+    if model.probabilistic:
+        rows: list[list[Cell]] = []
+        for name, posterior in zip(model.classes, model.classifier.outputs(scores)[0].tolist(), strict=True):
+            rows.append([name, Rounded(posterior, 3), Bar(posterior, name)])
+        content.append(Grid([_("Class"), _("→ posterior"), ""], rows))
+    else:
+        content += family_of(model).answer_table(row, scores[0])
+
+    gaps = np.isnan(row)
+    if model.has_typicality and not gaps.all():
+        chances = model.class_typicality_of(row[None])[0]
+        if not np.isnan(chances).any():
+            content += typicality_in_words(model, chances)
+    if gaps.any():
+        words = _("Gaps: {count} of {total} values. The answer rests on the others alone.")
+        content.append(Paragraph(words.format(count=int(gaps.sum()), total=len(row))))
+    return content
 
 
 def _without_components(model: Model, row: Floats, scores: Floats, chosen: int) -> Content:

@@ -60,3 +60,11 @@ def test_a_probe_far_from_every_class_is_said_to_be_like_none(drawn):
     drawn.choose("losses")
     drawn.press("says-none")
     assert "None of these" in drawn.read("probe-working")
+
+
+def test_an_empty_field_shows_what_the_model_would_fill_in_and_stays_empty(opened_table):
+    opened_table.choose("panel:probe")
+    opened_table.type("a", "2")  # the mean of class x, which is then all but certain, so b is near its mean of 8/3
+    field = opened_table.find("b")
+    assert field.placeholderText() == "(blank; made up: 2.67)" and field.text() == ""
+    assert opened_table.session.view.probe == {"a": 2}
