@@ -95,7 +95,7 @@ def open_and_fit(arguments: Namespace) -> tuple[Opened, Analysis, list[Notice]]:
     with concerning(arguments.file):
         if opened.reading is None and arguments.labels and not arguments.data:
             raise Refusal("bad-setting", N_("It has its own classes. Only a table can take them from another file."))
-        if opened.reading is None and arguments.weights:
+        if opened.reading is None and (arguments.weights or (arguments.picture and not arguments.data)):
             raise Refusal("bad-setting", N_("It is not a table, so there is no way of reading it to choose."))
         if isinstance(document, ProblemDocument):
             analysis, notices = _solve_problem(arguments, document)

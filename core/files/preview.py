@@ -11,6 +11,7 @@ from ..analysis.evaluation.cross_validation import predict_test
 from ..analysis.evaluation.predictions import answer_notices
 from ..analysis.first_view import first_view
 from ..data.dataset import Column, Dataset
+from ..data.pixels import NO_PICTURE, PictureShape, parse_shape, shape_of, shape_text, suggested_shape
 from ..fitting.model import Model
 from ..fitting.selection import check_usable, chosen_features
 from ..fitting.spec import ModelSpec
@@ -99,6 +100,15 @@ class Attempt:
         return next(named, None)
 
     @property
+    def shapes(self) -> dict[str, str]:
+        """The title of each shape of picture to choose from; none if the rows do not look like pictures."""
+        return {}
+
+    @property
+    def shape(self) -> str:
+        return NO_PICTURE
+
+    @property
     def sheets(self) -> tuple[str, ...]:
         """Those of a workbook, or the tables of an archive."""
         if self.table is not None:
@@ -140,7 +150,7 @@ class Attempt:
                 reading = replace(reading, weights=None)
             reading = replace(reading, types={name: kind for name, kind in reading.types.items() if name.isascii()})
         elif option in ("sheet", "array", "separator", "skip", "header"):  # the columns are others
-            reading = replace(reading, label=None, group=None, weights=None, types={})
+            reading = replace(reading, label=None, group=None, weights=None, picture=None, types={})
         elif option == "labels":
             reading = replace(reading, label=None, types={})
         if option == "sheet":
@@ -171,6 +181,25 @@ class Preview(Attempt):
         names = self.dataset.class_names
         wording = N_("{rows} rows, in {count} classes: {names}.")
         return Notice("summary", wording, rows=len(self.dataset), count=len(names), names=names).message
+
+    @property
+    def shapes(self) -> dict[str, str]:
+        shape = parse_shape(self.choices.picture or NO_PICTURE)
+        if self.dataset is not None:
+            shape = shape_of(self.dataset) or suggested_shape(self.dataset)
+        if shape is None and self.table is not None and self.table.picture:
+            height, width = self.table.picture
+            shape = PictureShape(width, height)
+        if shape is None:
+            return {}
+        both_ways = sorted((shape, shape.transposed), key=lambda one: one.by_column)
+        return {NO_PICTURE: _("Not pictures")} | {one.text: one.title for one in both_ways}
+
+    @property
+    def shape(self) -> str:
+        if self.dataset is None:
+            return self.choices.picture or NO_PICTURE
+        return shape_text(shape_of(self.dataset))
 
     @property
     def asks_for_class(self) -> bool:

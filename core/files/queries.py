@@ -115,9 +115,11 @@ def _name_pixels(table: Table, model: Model) -> Table:
     height, width = table.picture
     names = _beside_class(model)
     other_columns = table.names[height * width :]
-    if model.picture == table.picture:
+    if FILE in names and _stored_shape(model) == table.picture:  # it was trained on picture files
         return replace(table, names=(*names[: height * width], *other_columns))
-    if model.picture:
+    if model.picture == table.picture:
+        names = model.pixels
+    elif model.picture:
         wording = N_("The pictures have {size} pixels, and the model's have {usual}. Give them that size.")
         usual = f"{model.picture[1]} × {model.picture[0]}"
         raise Refusal("picture-size", wording, size=f"{width} × {height}", usual=usual)
@@ -132,6 +134,16 @@ def _name_pixels(table: Table, model: Model) -> Table:
     return replace(table, names=(*names, *other_columns), notices=notices)
 
 
+def _stored_shape(model: Model) -> tuple[int, int] | None:
+    """The height and width of the pictures as their file had them, before the user transposed them."""
+    if model.picture is None:
+        return None
+    height, width = model.picture
+    pixels = set(model.pixels)
+    is_transposed = model.pixels != tuple(name for name in model.header if name in pixels)
+    return (width, height) if is_transposed else (height, width)
+
+
 def _table_of(dataset: Dataset, reading: Reading) -> Table:
     """The rows of a project or an example, as cells."""
     rows = point_rows(dataset)
@@ -144,9 +156,10 @@ def _table_of(dataset: Dataset, reading: Reading) -> Table:
 
 def _name_array_columns(table: Table, model: Model) -> Table:
     """By their places. An array of classes is never taken for a feature."""
-    if table.picture and model.picture and table.picture != model.picture:
+    stored = _stored_shape(model)
+    if table.picture and stored and table.picture != stored:
         wording = N_("Its pictures are {found}, but the model was trained on {own}.")
-        found, own = (f"{width} × {height}" for height, width in (table.picture, model.picture))
+        found, own = (f"{width} × {height}" for height, width in (table.picture, stored))
         raise Refusal("array-shape", wording, found=found, own=own)
     features = tuple(name for name in table.names if name != table.declared_class)
     training = _beside_class(model)

@@ -108,6 +108,7 @@ def _plain_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
         missing=dataset.missing,
         header=dataset.header or (*dataset.names, dataset.label),
         picture=dataset.picture,
+        pixels=dataset.pixels,
     )
 
 

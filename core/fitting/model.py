@@ -67,7 +67,8 @@ class Model:
     log_likelihoods: tuple[float, ...] | None = None  # Σ ln p(x | C) over each class's training rows
     missing: tuple[str, ...] | None = None  # as in its dataset, so that a second file is read the same way
     header: tuple[str, ...] = ()  # the training table's columns, for a second file that does not name its own
-    picture: tuple[int, int] | None = None  # height and width, if `header` starts with a picture's pixels
+    picture: tuple[int, int] | None = None  # height and width, if the training rows were pictures
+    pixels: tuple[str, ...] = ()  # the names of the picture's columns, row by row
     tuning: Tuning | None = None  # if the fit chose settings, whose values are then in `spec`
     selection: Selection | None = None  # if the fit chose among the columns; `spec` then names those that it kept
 

@@ -60,6 +60,9 @@ def entries_of(session: Session, theme: Theme, can_reread: bool = False) -> list
     remedies = (CHOOSE_CLASS,) if can_reread else ()
     guesses = [remark for remark in session.remarks if remark.code == "class-column"]
     of_class = [Entry(guess.message, theme.warning, remedies=remedies) for guess in guesses]
+    offers = [remark for remark in session.remarks if remark.code == "maybe-pictures"]
+    remarks = [remark for remark in session.remarks if remark not in offers]
+    of_pictures = [Entry.of(offer, theme.accent) for offer in offers if not session.document.dataset.picture]
     entries = []
     if session.message:
         colour = theme.error if session.failed else theme.accent
@@ -71,10 +74,10 @@ def entries_of(session: Session, theme: Theme, can_reread: bool = False) -> list
         entries.append(Entry.of(analysis.failure, theme.error, is_error=True))
     else:
         if not session.history.canUndo():  # all else depends on a guessed class, so it leads until the work begins
-            entries += of_class
+            entries += of_class + of_pictures
         entries += _about_the_fit(session, theme)
-    entries += of_class
-    entries += [Entry.of(remark, theme.muted) for remark in one_of_each_kind(session.remarks)]
+    entries += of_class + of_pictures
+    entries += [Entry.of(remark, theme.muted) for remark in one_of_each_kind(remarks)]
 
     by_text: dict[str, Entry] = {}
     for entry in entries:

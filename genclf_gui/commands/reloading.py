@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import Document
+from core.analysis.edits.pictures import set_picture_shape
+from core.data.pixels import PictureShape, possible_shapes
 from core.files.location import Location
 from core.files.sources import Opened
 from core.files.tables.reading import Reading
@@ -20,12 +22,16 @@ from core.notices import Joined, Notice, Refusal
 
 from ..context import WindowContext
 from ..dialogs.dialog import Answers, Role, ask, choose_files
+from ..dialogs.late import picture_shape_dialog
 from ..late import reloading
 from ..session.workers import Worker
 from .project_files import ProjectFiles
 
 if TYPE_CHECKING:
     from core.analysis.edits import Edit
+
+FEWEST_PIXELS = 4
+NO_SHAPE = Notice("picture-size", N_("The columns of numbers cannot be put in the rows of a picture."))
 
 
 def add_source_actions(context: WindowContext, window: QWidget, files: ProjectFiles) -> None:
@@ -43,8 +49,34 @@ def add_source_actions(context: WindowContext, window: QWidget, files: ProjectFi
     context.add("reload", _("Reload the table"), reloader.reload, "Ctrl+R", without_source)
     context.add("replace-table", _("Use another table…"), reloader.choose_another, unless=without_table)
     context.add("reread", _("Read the table differently…"), reloader.read_differently, unless=without_source)
+    _add_picture_shape(context, window)
     context.actions["reload"].setIconText(_("Reload"))
     context.actions["replace-table"].setIconText(_("Another table…"))
+
+
+def _add_picture_shape(context: WindowContext, window: QWidget) -> None:
+    session = context.session
+
+    def without_shape() -> str:
+        return NO_SHAPE.message if len(session.document.dataset.columns) < FEWEST_PIXELS else ""
+
+    def set_shape(shape: PictureShape | None) -> None:
+        had_pictures = session.document.dataset.picture is not None
+        session.apply(_("Change the shape of the pictures"), lambda document: set_picture_shape(document, shape))
+        if shape is None:
+            session.set_view(sheet=None)
+        elif not had_pictures:
+            session.set_view(sheet="samples")
+
+    def ask_shape() -> None:
+        if not possible_shapes(session.document.dataset):
+            session.show_refusal(NO_SHAPE)
+            return
+        dialog = picture_shape_dialog.PictureShapeDialog(window, session.document.dataset, set_shape)
+        session.loaded.connect(dialog.reject)  # a large file may finish opening meanwhile
+
+    context.add("picture-shape", _("Shape of the pictures…"), ask_shape, unless=without_shape)
+    context.actions["picture-shape"].setIconText(_("Shape…"))
 
 
 class Reloader(QObject):

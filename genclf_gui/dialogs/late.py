@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from . import export_offers
     from . import help as help_dialogs
     from . import notes as notes_dialog
+    from . import picture_shape as picture_shape_dialog
     from . import preview as preview_dialogs
 else:
     exercise_dialogs = LateModule(".exercise", __package__)
@@ -17,4 +18,5 @@ else:
     export_offers = LateModule(".export_offers", __package__)
     help_dialogs = LateModule(".help", __package__)
     notes_dialog = LateModule(".notes", __package__)
+    picture_shape_dialog = LateModule(".picture_shape", __package__)
     preview_dialogs = LateModule(".preview", __package__)

@@ -49,8 +49,9 @@ QUESTIONS = {
     "stray-text": "missing",
     "several-arrays": "array",
     "several-tables": "sheet",
+    "picture-size": "picture",
 }
-PARTS = ("sheet", "array")  # these choose a part of the file, and are never folded away
+PARTS = ("sheet", "array", "picture")  # these say what the table is, and are never folded away
 ACROSS = 3  # choices in a row of the fold
 MOST_NOTICE_LINES = 4  # more of them scroll
 Outcome = TypeVar("Outcome", bound=Attempt)
@@ -143,6 +144,8 @@ class ReadingControls(QWidget):
             choices["array"].set_options({name: name for name in attempt.arrays})
         for name, choice in choices.items():
             choice.show_value(getattr(shown, name))
+        choices["picture"].set_options(attempt.shapes)
+        choices["picture"].show_value(attempt.shape)
         for name, box in self._integers.items():
             box.show_value(getattr(shown, name) or 0)
         for name, field in self._lists.items():

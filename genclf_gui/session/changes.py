@@ -22,7 +22,7 @@ class Change(Flag):
     # Of the document
     DOCUMENT = auto()  # any edit
     DATASET = auto()  # any edit of the rows, columns or classes
-    COLUMNS = auto()  # the columns, or the frame of a drawing
+    COLUMNS = auto()  # the columns, the shape of their picture, or the frame of a drawing
     CLASSES = auto()  # their names, colours and order, or which of them the model uses
     SETTINGS = auto()  # the model and its options, or a problem's distributions
     QUESTIONS = auto()  # what an exercise asks, whatever has been answered
@@ -98,6 +98,8 @@ def document_changes(old: Document, new: Document) -> Change:
     if new.dataset is not old.dataset:
         change |= Change.DATASET
     if _differ(new.dataset.columns, old.dataset.columns) or _differ(new.dataset.frame, old.dataset.frame):
+        change |= Change.COLUMNS
+    if new.dataset.picture != old.dataset.picture:
         change |= Change.COLUMNS
     if _differ(new.dataset.classes, old.dataset.classes) or new.spec.classes != old.spec.classes:
         change |= Change.CLASSES

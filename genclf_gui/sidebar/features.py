@@ -34,6 +34,7 @@ from ..widgets.compact_list import Check, CompactList, set_check_state
 from ..widgets.controls import (
     ComboBox,
     Field,
+    FoldButton,
     action_button,
     add_context_menu,
     boxed,
@@ -86,22 +87,24 @@ class FeatureList(SessionView):
         self._buttons = boxed(
             row(action_button(context.actions["all-features"]), None, action_button(context.actions["shown-features"]))
         )
-        self.setLayout(
+        self._each_feature = boxed(
             column(
-                row(self._title, None, self._stepwise),
-                self._search,
-                self._list,
-                self._list.fold,
-                self._buttons,
-                self._details,
-                self._choice_form,
-                spacing=3,
+                self._search, self._list, self._list.fold, self._buttons, self._details, self._choice_form, spacing=3
             )
         )
+        # A list of pixels says little, so for pictures it is folded away.
+        self._pixels_fold = FoldButton("", "pixels-fold")
+        self._pixels_fold.toggled.connect(lambda _open: self._show_list())
+        self.session.unloading.connect(partial(self._pixels_fold.setChecked, False))
+        self._picture_row = boxed(row(self._pixels_fold, None, action_button(context.actions["picture-shape"])))
+        heading = row(self._title, None, self._stepwise)
+        self.setLayout(column(heading, self._picture_row, self._each_feature, spacing=3))
 
     def _fill_menu(self, menu: QMenu) -> None:
         actions = self.context.actions
         menu.addActions([actions[name] for name in ("all-features", "shown-features", "stepwise")])
+        if actions["picture-shape"].isEnabled():
+            menu.addAction(actions["picture-shape"])
         item = self._list.currentItem()
         if item and actions["model-fit"].isEnabled():
             page = f"statistics:fit:{item.text(0)}"
@@ -150,6 +153,11 @@ class FeatureList(SessionView):
         if len(columns) > MOST_IN_SIGHT:
             title += f"  {len(self._ticked - self._passed_over)}/{len(columns)}"
         self._title.setText(title)
+        self._picture_row.setVisible(dataset.picture is not None)
+        self._each_feature.setVisible(dataset.picture is None or self._pixels_fold.isChecked())
+        if dataset.picture:
+            height, width = dataset.picture
+            self._pixels_fold.setText(_("{width} × {height} pixels").format(width=width, height=height))
         self._filter()
         self._show_details()
 

@@ -118,6 +118,7 @@ def model_report(
     entries["header"] = model.header
     if model.picture:
         entries["picture"] = model.picture
+        entries["pixels"] = model.pixels
     entries["class_values"] = class_values(model)
     entries["coding"] = SavedCoding.of(model.pipeline)
     return entries | _fitted_entries(model, with_rows)
@@ -294,6 +295,7 @@ class _SavedModel(msgspec.Struct):
     missing: tuple[str, ...] | None = None
     header: tuple[str, ...] = ()
     picture: PictureShape | None = None
+    pixels: tuple[str, ...] = ()
     class_values: tuple[ClassValue, ...] | None = None
 
 
@@ -341,6 +343,7 @@ def _restore(saved: _SavedModel) -> Model:
         missing=saved.missing,
         header=saved.header,
         picture=saved.picture,
+        pixels=saved.pixels,
     )
 
 
@@ -348,6 +351,8 @@ def _check_consistent(model: Model) -> None:
     """Parts that do not fit together fail here, where the file can be blamed."""
     if model.originals is not None and len(model.originals) != len(model.classes):
         raise ValueError("the classes do not match their values")
+    if len(model.pixels) != (np.prod(model.picture) if model.picture else 0):
+        raise ValueError("the pixels do not match the picture's shape")
     rows = np.zeros((2, len(model.inputs)))
     rows[1, 0] = np.nan
     with np.errstate(divide="raise", invalid="raise"):

@@ -13,6 +13,7 @@ from ...data.columns import styled
 from ...data.dataset import Dataset
 from ...data.identifiers import could_be_serial_numbers
 from ...data.notation import code_notices
+from ...data.pixels import parse_shape, picture_offers, with_shape
 from ...data.values import likeness
 from ...language import N_
 from ...notices import Notice, Refusal
@@ -62,6 +63,7 @@ def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Da
 
     header = table.names
     picture = _picture_among(table, features)
+    given_shape = table.reading.picture
     missing = None if table.reading.missing == MISSING else table.reading.missing
     del table
     pa.default_memory_pool().release_unused()
@@ -70,6 +72,10 @@ def to_dataset(table: Table, typed: list[TypedColumn] | None = None) -> tuple[Da
     blocks = split(values, classes.codes)
     labels = styled(classes.levels)
     dataset = Dataset(columns, labels, blocks, label=header[at], missing=missing, header=header, picture=picture)
+    if given_shape:
+        dataset = with_shape(dataset, parse_shape(given_shape))
+    else:
+        notices += picture_offers(dataset)
     if weights is None:
         return dataset, notices
     dataset = repeat_rows(dataset, weights)

@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from ...data.pixels import parse_shape, shape_text
 from ...fitting.setting_checks import unknown_choice
 from ...language import N_, _
 from ...notices import Refusal
@@ -54,6 +55,7 @@ class Reading:
     labels: str | None = None  # the path of a file that holds the classes
     group: str | None = None  # the column that names the subjects, which is never guessed to be the class
     weights: str | None = None  # the column that says how many rows each row counts as; "" declines the file's own
+    picture: str | None = None  # the shape of the picture that each row is, as data/pixels.py writes it
     not_class: tuple[str, ...] = ()  # chosen or excluded as features, so never guessed to be the class
     not_missing: tuple[str, ...] = ()  # codes such as −999 that are values. Texts are simply left out of `missing`.
 
@@ -163,6 +165,14 @@ COLUMN_OPTIONS = (
         doc="a file that holds the classes, in the rows' order or with a column such as id that the table has too",
     ),
     FileOption("weights", "text", N_("the column that says how many rows each row counts as"), metavar="COLUMN"),
+    FileOption(
+        "picture",
+        "text",
+        N_("the features are pixels; WxH.T if listed column by column"),
+        metavar="WxH",
+        doc='the width and height of the picture that each row is: "28x28", "28x28.T" if listed by column, or "none"',
+        title=N_("Pictures"),
+    ),
     FileOption("numeric", "names", N_("columns that must be numbers"), default=()),
     # The commands have this flag among the options of the models.
     FileOption("categorical", "names", flag=False, doc="columns in which each value is a category", default=()),
@@ -195,6 +205,8 @@ def reading_from(values: Mapping[str, Any], missing: tuple[str, ...] | None = No
         choices["label"] = str(given["label"])
     if "weights" in given:
         choices["weights"] = str(given["weights"])
+    if "picture" in given:
+        choices["picture"] = shape_text(parse_shape(given["picture"]))
     if "labels" in given:
         choices["labels"] = os.fspath(given["labels"])
     gaps = dict.fromkeys([*reading_like(missing).missing, *given.get("missing", ())])
