@@ -108,6 +108,8 @@ def _inputs(dataset: Dataset, spec: ModelSpec) -> Dataset:
 
 def _distributions(inputs: Dataset, spec: ModelSpec) -> list[str]:
     """The name of each column's distribution; none under a model that takes its features together."""
+    if not spec.classifier.distributions:
+        return []
     offers = [distribution_of(column, spec) for column in inputs.columns]
     return [offer.name for offer in offers if offer]
 

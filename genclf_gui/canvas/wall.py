@@ -20,7 +20,7 @@ from core.pictures.sheets import is_slow, sheet_of
 from core.plane.probing import probe_of_row
 
 from ..context import SessionView, WindowContext
-from ..painting.sheets import Place, SheetLayout, rgb_image
+from ..painting.sheets import Place, SheetLayout, key_image
 from ..painting.sprites import pen
 from ..session.workers import PAUSE, Worker
 from ..theme import Theme
@@ -314,14 +314,14 @@ class Key(QWidget):
         self._title.setText(scale.title)
         self._low.setText(scale.low_text)
         self._high.setText(scale.high_text)
-        self._bar.image = rgb_image(scale.key()[None])
+        self._bar.image = key_image(scale)
         self._bar.update()
 
 
 class _KeyBar(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.image = rgb_image(Scale().key()[None])
+        self.image = key_image(Scale())
         self._edge = theme.edge
         self.setFixedSize(theme.px(KEY_LENGTH), theme.px(10))
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
+from core.arrays import Floats
 from core.data.columns import ClassLabel
-from core.pictures.sheet import Heading, Sheet, Tile, TileRow
+from core.pictures.sheet import NO_VALUE, Heading, Scale, Sheet, Tile, TileRow
 
 from ..theme import Theme
 from .sprites import pen, sprite, stamp, translucent
@@ -27,8 +30,10 @@ SMALLEST = 26  # a tile's longer side; rather than go below it, the sheet scroll
 SMALLEST_CAPTIONED = 52
 LARGEST = 320
 
+FEWEST_SAMPLES = 6  # in a row; those beyond give way if the rest can then be larger
 WORTH_FOLDING = 1.2  # how much larger the tiles must become for a row with a title to take another line
 NEARLY = 0.9  # of the room, which a whole multiple of the picture's size must fill to be preferred
+SHADES = 511  # of a scale; an odd number, so that its middle is one of them
 MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -66,6 +71,9 @@ class SheetLayout:
         self.heading_height = metrics.height() + theme.px(FRAME) if sheet.headings else 0
 
         lines, zoom = self._best_fold()
+        if lines == 1 and tiles[0].made_up and zoom == self._zoom_across(1) <= self._zoom_down(1):
+            self._drop_samples()
+            zoom = min(self._zoom_across(1), self._zoom_down(1))
         self._place(lines, self._tile_size(zoom))
 
     # The size of the tiles
@@ -105,6 +113,15 @@ class SheetLayout:
         # They cannot all be in sight, so they fill the width and scroll.
         lines = next((lines for lines in folds if self._zoom_across(lines) >= smallest), 1)
         return lines, min(self._zoom_across(lines), 2 * smallest)
+
+    def _drop_samples(self) -> None:
+        """One sample is as good as another, so in a narrow room the last few make way until the rows fill it."""
+        samples, *others = self._groups
+        count = samples.count
+        while count > FEWEST_SAMPLES and self._zoom_across(1) < NEARLY * self._zoom_down(1):
+            count -= 1
+            self._groups = (replace(samples, count=count), *others)
+        self._rows = tuple(replace(row, tiles=row.tiles[:count] + row.tiles[samples.count :]) for row in self._rows)
 
     def _tile_size(self, zoom: float) -> QSize:
         whole = math.floor(zoom * self.ratio) / self.ratio
@@ -177,7 +194,7 @@ class SheetLayout:
         places = [place for place in self.places if place.box.intersects(with_captions)]
         if not places:
             return
-        pictures = self.sheet.scale.colours(np.array([place.tile.values for place in places]))
+        pictures = _packed_colours(np.array([place.tile.values for place in places]), self.sheet.scale)
         for place, picture in zip(places, pictures, strict=True):
             if self.sheet.scale.diverging:  # its middle is white, as the paper may be
                 painter.fillRect(place.box.adjusted(-1, -1, 1, 1), QColor(self._theme.rule))
@@ -222,15 +239,28 @@ class SheetLayout:
         painter.drawText(box, MIDDLE | Qt.TextFlag.TextDontClip, shortened)
 
 
-def rgb_image(colours: np.ndarray) -> QImage:
-    """From (height, width, 3) bytes, which it copies."""
-    height, width, _channels = colours.shape
-    image = QImage(colours.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888)
-    return image.convertToFormat(QImage.Format.Format_RGB32)
+def key_image(scale: Scale) -> QImage:
+    """One pixel high, from the low end to the high one."""
+    return _image(_packed_colours(np.linspace(scale.low, scale.high, SHADES)[None], scale)).copy()
 
 
-def _enlarged(colours: np.ndarray, size: QSize) -> QImage:
+def _packed_colours(values: Floats, scale: Scale) -> NDArray[np.uint32]:
+    """0xFFRRGGBB for each value. Looking them up takes a fraction of the time of `Scale.colours`."""
+    red, green, blue = np.vstack([scale.key(SHADES), NO_VALUE]).astype(np.uint32).T
+    table = np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+    shades = (np.clip(values, scale.low, scale.high) - scale.low) / (scale.high - scale.low) * (SHADES - 1) + 0.5
+    shades[np.isnan(shades)] = SHADES
+    return np.take(table, shades.astype(np.intp))
+
+
+def _image(colours: NDArray[np.uint32]) -> QImage:
+    """It shares the array's memory."""
+    height, width = colours.shape
+    return QImage(colours.data, width, height, 4 * width, QImage.Format.Format_RGB32)
+
+
+def _enlarged(colours: NDArray[np.uint32], size: QSize) -> QImage:
     """Each pixel becomes a sharp square. Going through a whole multiple of the size keeps the squares even."""
-    image = rgb_image(colours)
+    image = _image(colours)
     multiple = image.scaled(image.size() * math.ceil(size.width() / image.width()))
     return multiple.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
