@@ -66,17 +66,18 @@ def test_pictures_open_on_samples_beside_real_rows_that_go_to_the_probe(user, wa
     assert user.session.scene.plane.titles[0].startswith("PC1")
 
 
-def test_the_samples_follow_a_slider_at_once_and_the_tabs_at_the_pause(user, wall):
-    scree = user.find("scree")
+def test_the_samples_follow_a_slider_at_once_and_the_rest_at_the_pause(user, wall):
+    name = user.find("model-name")
+    before = name.text()
     slider = user.find("pca-slider")
     slider.setSliderDown(True)
     slider.setValue(slider.minimum() + 1)
     samples = np.array([tile.values.ravel() for tile in wall.sheet.tiles if tile.made_up])
     assert np.linalg.matrix_rank(samples - samples.mean(axis=0), tol=1e-6) == 2
-    assert "kept: 5" in scree.text()
+    assert name.text() == before
 
     slider.setSliderDown(False)
-    assert "kept: 2" in user.read("scree")
+    assert user.read("model-name") == user.model.title != before
     fresh = fit(small_pictures(), ModelSpec(shared=False, pca=2))
     assert user.model.posterior(user.dataset.values) == pytest.approx(fresh.posterior(user.dataset.values))
     user.choose("undo")
