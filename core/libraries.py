@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from scipy import sparse as scipy_sparse
     from scipy import special as scipy_special
     from scipy.sparse import csgraph as scipy_graphs
-    from scipy.sparse import linalg as scipy_sparse_linalg
     from scipy.stats import qmc as scipy_qmc
     from ziamath import tex as ziamath_tex
 else:
@@ -47,7 +46,6 @@ else:
     scipy_linalg = LateModule("scipy.linalg")
     scipy_qmc = LateModule("scipy.stats.qmc")
     scipy_sparse = LateModule("scipy.sparse")
-    scipy_sparse_linalg = LateModule("scipy.sparse.linalg")
     scipy_special = LateModule("scipy.special")
     ziamath = LateModule("ziamath")
     ziamath_tex = LateModule("ziamath.tex")

@@ -1,21 +1,22 @@
 """Logistic regression: the same σ(w·x + b) as LDA, with w and b learnt directly. Softmax for more classes.
 
 It minimises  −Σ ln P(true class | x) + (λ/2) ‖w‖²  on standardised features, by Newton's method.
+With many weights, the Hessian is never formed, and each step is found only roughly (truncated Newton).
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..arrays import FULL_FEATURES, Floats, Integers
 from ..data.moments import Detail, Moments
-from ..libraries import scipy_sparse_linalg
 from ..progress import tracked
 from .classifier import Size, Training
+from .conjugate_gradients import Preconditioner, conjugate_gradients
 from .decision import COSTS
 from .linear import Linear, principal_axes, principal_axes_of_rows, standard_units
 from .options import Number, Settings
@@ -27,6 +28,14 @@ MOST_STEPS = 100
 BATCH = 2**18  # scores at a time
 MOST_KEPT = 2**22  # probabilities
 LARGEST_HESSIAN = 1200  # with more unknowns than this, a step is found by conjugate gradients
+FIRST_L2 = 0.1  # for each row: the λ from which such a fit is eased down to its own
+LEAST_EASED = 1e-12
+FALL = 3  # the factor by which a penalty is eased in one step
+STALE = 10  # products in one step, after which the preconditioner is made afresh
+ROUGH = 0.3  # the share of the gradient that an early step may leave
+EXACT = 1e-8  # the same for a step that is to prove that there is a minimum
+NEGLIGIBLE = 1e-3  # of an average row's curvature
+SETTLED = 1e-6  # the gain, as a share of the loss, of the last step by conjugate gradients
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +56,16 @@ class Logistic(Linear):
         contrasts = _contrasts(len(training.classes))
         ridge = np.append(basis.ridge, 0.0)  # b is not penalised
 
+        wide = contrasts.shape[1] * len(design) > LARGEST_HESSIAN
+        loss = _WideLoss.of if wide else _Loss
+
         l2 = training.spec.l2
-        theta = _Loss(design, labels, contrasts, l2 * ridge).minimise()
+        theta = None
+        if l2 or not (wide and _one_feature_separates(rows, labels)):
+            theta = loss(design, labels, contrasts, ridge, l2).minimise()
         if theta is None:  # the classes are separable
             l2 = SEPARABLE_L2
-            theta = _Loss(design, labels, contrasts, l2 * ridge).minimise()
+            theta = loss(design, labels, contrasts, ridge, l2).minimise()
             assert theta is not None  # a penalised loss always has a minimum
         coefficients = contrasts @ theta
         return cls(centre, basis.weights(coefficients[:, :-1]), coefficients[:, -1], l2)
@@ -118,6 +132,24 @@ def _contrasts(classes: int) -> Floats:
     return np.linalg.qr(np.eye(classes)[:, :-1] - 1 / classes)[0]
 
 
+def _one_feature_separates(rows: Floats, labels: Integers) -> bool:
+    """Whether some class lies wholly at one end of a feature that varies, as at a pixel which it never inks.
+
+    Its weight for that feature can then grow without end, so the classes are at least partly separable.
+    """
+    by_class = (rows[labels == k] for k in range(labels.max() + 1))
+    ranges = np.array([(own.min(axis=0), own.max(axis=0)) for own in by_class])
+    lows = ranges[:, 0]
+    highs = ranges[:, 1]
+    varies = lows.min(axis=0) < highs.max(axis=0)
+    for k in range(len(ranges)):
+        below = highs[k] <= np.delete(lows, k, axis=0).min(axis=0)
+        above = lows[k] >= np.delete(highs, k, axis=0).max(axis=0)
+        if (varies & (below | above)).any():
+            return True
+    return False
+
+
 class _Point(NamedTuple):
     theta: Floats
     loss: float
@@ -131,7 +163,12 @@ class _Loss:
     design: Floats  # (d + 1, N): the features, then a row of ones
     labels: Integers  # (N,)
     contrasts: Floats
-    penalty: Floats  # (d + 1,)
+    ridge: Floats  # (d + 1,)
+    l2: float
+
+    @property
+    def penalty(self) -> Floats:
+        return self.l2 * self.ridge
 
     def minimise(self) -> Floats | None:
         """The parameters (K − 1, d + 1) with the least loss, or None if it falls for ever.
@@ -212,8 +249,7 @@ class _Loss:
                 _, p = self._softmax(point.theta, rows)
             yield rows, p
 
-    def _newton_step(self, point: _Point) -> tuple[Floats, float]:
-        """The step −H⁻¹ g, and gᵀ H⁻¹ g, which is twice the gain that it promises."""
+    def gradient(self, point: _Point) -> Floats:
         gradient = self.penalty * point.theta
         for rows, p in self._probabilities(point):
             # p − 1 for a row's own class is taken as minus the rest, which stays exact when p is nearly 1.
@@ -222,10 +258,12 @@ class _Loss:
             np.put_along_axis(residuals, own, 0.0, axis=0)
             np.put_along_axis(residuals, own, -residuals.sum(axis=0), axis=0)
             gradient += self.contrasts.T @ (residuals @ self.design[:, rows].T)
-        if gradient.size <= LARGEST_HESSIAN:
-            solution = self._by_hessian(gradient.reshape(-1), point)
-        else:
-            solution = self._by_conjugate_gradients(gradient.reshape(-1), point)
+        return gradient
+
+    def _newton_step(self, point: _Point) -> tuple[Floats, float]:
+        """The step −H⁻¹ g, and gᵀ H⁻¹ g, which is twice the gain that it promises."""
+        gradient = self.gradient(point)
+        solution = self._by_hessian(gradient.reshape(-1), point)
         step = -solution.reshape(gradient.shape)
         return step, float(-(gradient * step).sum())
 
@@ -249,15 +287,135 @@ class _Loss:
         eigenvalues = np.maximum(eigenvalues, 1e-15 * eigenvalues[-1] + 1e-300)
         return axes @ (gradient @ axes / eigenvalues)
 
-    def _by_conjugate_gradients(self, gradient: Floats, point: _Point) -> Floats:
-        def times_hessian(flat: Floats) -> Floats:
-            direction = flat.reshape(-1, len(self.design))
-            product = self.penalty * direction
-            for rows, p in self._probabilities(point):
-                change = self.contrasts @ direction @ self.design[:, rows]
-                response = p * (change - (p * change).sum(axis=0))
-                product += self.contrasts.T @ (response @ self.design[:, rows].T)
-            return product.reshape(-1)
 
-        hessian = scipy_sparse_linalg.LinearOperator((len(gradient),) * 2, times_hessian, dtype=float)
-        return scipy_sparse_linalg.cg(hessian, gradient, rtol=1e-8, maxiter=300)[0]
+@dataclass(frozen=True, eq=False)
+class _WideLoss(_Loss):
+    """The same with too many parameters for a Hessian. Conjugate gradients find each step, as exactly as it needs."""
+
+    rows: Floats  # (N, d + 1): the design again, for products with the Hessian
+
+    @classmethod
+    def of(cls, design: Floats, labels: Integers, contrasts: Floats, ridge: Floats, l2: float) -> _WideLoss:
+        """Single precision is twice as quick, and enough for any step that has nothing to prove."""
+        rows = design.T.astype(np.float32, order="C") if l2 else design.T
+        return cls(design, labels, contrasts, ridge, l2, rows)
+
+    def minimise(self) -> Floats | None:
+        solver = _StepFinder()
+        if self.l2:
+            start = self._ease_penalty(solver)
+        else:
+            start = self._prove_bounded(solver)
+        if start is None:
+            return None
+
+        current = self._evaluate(start)
+        tolerance = ROUGH
+        for _ in tracked(range(MOST_STEPS)):
+            step, gain, _converged = solver.step(self, current, tolerance)
+            if gain <= SETTLED * current.loss:
+                return current.theta + step
+            tolerance = min(ROUGH, (gain / current.loss) ** 0.25)
+            current = self._line_search(current, step)
+        return current.theta
+
+    def _ease_penalty(self, solver: _StepFinder) -> Floats:
+        """Parameters near the minimum, by one step under each of a falling series of penalties.
+
+        Under a small penalty, steps from far away overshoot wildly along the features that few rows have.
+        """
+        theta = np.zeros((self.contrasts.shape[1], len(self.design)))
+        first = FIRST_L2 * len(self.labels)
+        count = int((np.log(first) - np.log(max(self.l2, LEAST_EASED))) / np.log(FALL))
+        for eased in tracked(range(count)):
+            stricter = replace(self, l2=first / FALL**eased)
+            current = stricter._evaluate(theta)
+            step, _gain, _converged = solver.step(stricter, current, ROUGH)
+            theta = stricter._line_search(current, step).theta
+        return theta
+
+    def _prove_bounded(self, solver: _StepFinder) -> Floats | None:
+        """Parameters near the minimum, or None if there is none, by the two proofs of `_Loss.minimise`.
+
+        Any step can show that the loss falls for ever, but only an exact one that it does not.
+        """
+        current = self._evaluate(np.zeros((self.contrasts.shape[1], len(self.design))))
+        tolerance = ROUGH
+        for _ in tracked(range(MOST_STEPS)):
+            step, gain, converged = solver.step(self, current, tolerance)
+            least, largest = self._margin_range(step)
+            if largest < 0.25 and converged and tolerance == EXACT:
+                return current.theta + step
+            if largest > 0 and least >= -1e-9 * largest:
+                return None
+            tolerance = float(np.clip(np.sqrt(gain / current.loss), EXACT, ROUGH))
+            if largest < 0.25:
+                tolerance = EXACT
+            current = self._line_search(current, step)
+            least, largest = self._margin_range(current.theta)
+            if largest > 0 and least >= 0:  # it classifies every row rightly
+                return None
+        return None
+
+    def hessian(self, point: _Point) -> Callable[[Floats], Floats]:
+        """The product of the Hessian there with a direction. Its rows are made ready once, if there is room."""
+        kept = list(self._curved_rows(point)) if point.probabilities else []
+
+        def times(direction: Floats) -> Floats:
+            product = self.penalty * direction
+            weights = (self.contrasts @ direction).astype(self.rows.dtype)
+            for x, p, likeliest in kept or self._curved_rows(point):
+                change = np.ascontiguousarray((x @ weights.T).T)
+                change -= np.take_along_axis(change, likeliest, axis=0)  # so that nothing cancels when p is nearly 1
+                response = p * (change - (p * change).sum(axis=0))
+                product += self.contrasts.T @ (response @ x)
+            return product
+
+        return times
+
+    def _curved_rows(self, point: _Point) -> Iterator[tuple[Floats, Floats, Integers]]:
+        """In batches: rows (n, d + 1), their probabilities (K, n) and their likeliest classes (1, n).
+
+        Under a penalty, the rows whose class is all but certain are passed over. That alters the steps a little, but
+        not the gradient, and so not the minimum.
+        """
+        for rows, p in self._probabilities(point):
+            x = self.rows[rows]
+            if self.l2:
+                doubts = (p * (1 - p)).sum(axis=0)
+                curved = doubts >= NEGLIGIBLE * doubts.mean()
+                x = x[curved]
+                p = _single(p[:, curved])
+            yield x, p, p.argmax(axis=0)[None]
+
+    def preconditioner(self, point: _Point) -> Preconditioner:
+        """From evenly spaced rows, if they are very many."""
+        stride = 1 + len(self.labels) * max(len(self.contrasts), len(self.design)) // MOST_KEPT
+        rows = slice(None, None, stride)
+        _, p = self._softmax(point.theta, rows)
+        x = self.rows[rows].astype(np.float32, copy=False)
+        return Preconditioner.of(x, _single(stride * p * (1 - p)), 2 * self.penalty)
+
+
+def _single(probabilities: Floats) -> Floats:
+    """In single precision, without the tiniest, whose products would be slow."""
+    return np.where(probabilities < 1e-20, 0.0, probabilities).astype(np.float32, order="C")
+
+
+class _StepFinder:
+    """Keeps a preconditioner from one step to the next, for as long as it serves."""
+
+    def __init__(self) -> None:
+        self._preconditioner: Preconditioner | None = None
+
+    def step(self, loss: _WideLoss, point: _Point, tolerance: float) -> tuple[Floats, float, bool]:
+        """As `_Loss._newton_step`, and whether it is within the tolerance."""
+        preconditioner = self._preconditioner or loss.preconditioner(point)
+
+        def roughly_solve(residual: Floats) -> Floats:
+            return loss.contrasts.T @ preconditioner.solve(loss.contrasts @ residual)
+
+        gradient = loss.gradient(point)
+        solution = conjugate_gradients(loss.hessian(point), roughly_solve, gradient, tolerance)
+        self._preconditioner = preconditioner if solution.products <= STALE else None
+        return -solution.value, abs(float(np.vdot(gradient, solution.value))), solution.converged

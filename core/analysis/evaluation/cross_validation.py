@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,6 +29,10 @@ from ..document import Document, Scheme
 from .predictions import Predictions, named_positive, predict_rows, with_known_categories
 
 BATCH = 8192  # rows
+MOST_SHARED = 2**25  # values in the training rows that are kept for the next model
+MOST_SHARED_FOLDS = 20
+
+Without = Callable[[Dataset, Integers], Dataset]  # a dataset without some rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,28 @@ class Evaluation:
     folds: Integers | None = None  # (N,): the fold in which each row was held out, or NO_FOLD
 
 
-def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
+class SharedFolds:
+    """Each fold's training rows, kept while there is room, for several models that are evaluated on one table.
+
+    What a fit finds out about a dataset, such as its principal components, lasts as long as the dataset does.
+    """
+
+    def __init__(self) -> None:
+        self._kept: dict[object, Dataset] = {}
+        self._values = 0
+
+    def without(self, dataset: Dataset, rows: Integers) -> Dataset:
+        key = (dataset.names, rows.tobytes())
+        if key in self._kept:
+            return self._kept[key]
+        training = dataset.without(rows)
+        self._values += len(training) * len(training.columns)
+        if self._values <= MOST_SHARED and len(self._kept) < MOST_SHARED_FOLDS:
+            self._kept[key] = training
+        return training
+
+
+def evaluate_scheme(document: Document, scheme: Scheme, without: Without = Dataset.without) -> Evaluation:
     """Fits the document's model, and answers the rows that the scheme judges it on."""
     if document.why_no_evaluation and scheme.kind != "test":
         raise Refusal("no-rows", document.why_no_evaluation)
@@ -54,7 +79,7 @@ def evaluate_scheme(document: Document, scheme: Scheme) -> Evaluation:
     groups = groups_of(dataset, spec)
     folds = assign_folds(groups, scheme)
     known = _scores_without_refitting(dataset, spec, groups, model) if scheme.kind == "loo" else None
-    return cross_validate(dataset, spec, groups, folds, known, model.spec.costs)
+    return cross_validate(dataset, spec, groups, folds, known, model.spec.costs, without)
 
 
 def assign_folds(groups: Groups, scheme: Scheme) -> Integers:
@@ -101,6 +126,7 @@ def cross_validate(
     folds: Integers,
     known: Floats | None = None,
     costs: dict[str, float] | None = None,
+    without: Without = Dataset.without,
 ) -> Evaluation:
     """Answers each fold's rows with a model that is fitted to all the other rows.
 
@@ -124,7 +150,7 @@ def cross_validate(
     unscored = np.isnan(scores).any(axis=1)
     for held in tracked(rows_of_folds(np.where(unscored, folds, NO_FOLD))):
         try:
-            model = fitting.refit(dataset.without(groups.with_their_groups(held)), spec)
+            model = fitting.refit(without(dataset, groups.with_their_groups(held)), spec)
         except Refusal as refusal:
             wording = N_("With some rows held out, the rest cannot be fitted. {reason}")
             raise groups.refusal(wording, reason=refusal.notice) from refusal

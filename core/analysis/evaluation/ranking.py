@@ -19,7 +19,7 @@ from ...models.decision import DECLINED, NO_ANSWER
 from ...notices import Notice, Refusal
 from ...progress import tracked
 from ..document import Document, Scheme
-from .cross_validation import Evaluation, evaluate_scheme
+from .cross_validation import Evaluation, SharedFolds, evaluate_scheme
 from .intervals import SIGNIFICANCE, UNDEFINED, Interval, paired_p, share_interval
 from .metrics import Metrics
 
@@ -113,11 +113,12 @@ def rank_models(document: Document, scheme: Scheme) -> Ranking:
     specs = suited_variants(document.dataset, document.spec)
     outcomes: dict[str, _Outcome] = {}
     refusals: dict[str, Refusal] = {}
+    folds = SharedFolds()
     for name in tracked(list(specs)):
         try:
             spec = specs[name].changed(none_below=None)  # or a model could win by passing over the hard rows
             check_costs(spec.changed(costs={}, loss=None, reject=None))  # a sensitivity needs a threshold
-            outcomes[name] = _outcome(evaluate_scheme(replace(document, spec=spec), scheme))
+            outcomes[name] = _outcome(evaluate_scheme(replace(document, spec=spec), scheme, folds.without))
         except Refusal as refusal:
             refusals[name] = refusal
     if not outcomes:

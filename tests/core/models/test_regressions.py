@@ -71,3 +71,33 @@ def test_only_coded_regression_depends_on_the_order_of_the_classes(name):
     document = table(X, y, EVERY_MODEL[name])
     before, after = (analyse(one).model.predict(X).astype(str) for one in (document, move_class(document, 2, 1)))
     assert (before != after).any() == (name == "Coded regression")
+
+
+@pytest.fixture
+def without_hessian(monkeypatch):
+    monkeypatch.setattr(logistic, "LARGEST_HESSIAN", 0)
+
+
+@pytest.mark.parametrize("l2", [0, 1e-4, 2.5, 1e6])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_conjugate_gradients_reach_the_same_fit_as_scikit_learn(without_hessian, classes, l2):
+    X, y = clouds(400, 3, classes)
+    standard = StandardScaler().fit_transform(X)
+    expected = logistic_peer(l2).fit(standard, y).predict_proba(standard)
+    np.testing.assert_allclose(fitted(X, y, model="logistic", l2=l2).posterior(X), expected, atol=1e-5)
+
+
+def test_conjugate_gradients_report_separability_exactly_when_there_is_no_maximum(without_hessian):
+    for seed in range(30):
+        X, y = clouds(20, 2, 2 + seed % 2, seed)
+        X = X.round() if seed % 3 == 0 else X
+        codes = [notice.code for notice in fitted(X, y, model="logistic").notices]
+        assert ("separable" in codes) == separable(X, y), seed
+
+
+def test_rows_too_many_to_keep_their_probabilities_give_the_same_fit(without_hessian, monkeypatch):
+    X, y = clouds(600, 3, 3)
+    expected = fitted(X, y, model="logistic", l2=1.0).posterior(X)
+    monkeypatch.setattr(logistic, "MOST_KEPT", 1000)
+    monkeypatch.setattr(logistic, "BATCH", 1)
+    np.testing.assert_allclose(fitted(X, y, model="logistic", l2=1.0).posterior(X), expected, atol=1e-4)
