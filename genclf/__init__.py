@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from core.api.exercises import ExerciseSheet as ExerciseSheet
     from core.api.exercises import make_exercise as make_exercise
     from core.api.exercises import new_exercise as new_exercise
+    from core.api.generating import fill as fill
+    from core.api.generating import sample as sample
     from core.api.model import fit as fit
     from core.api.plotting import plot as plot
     from core.api.problems import bayes_error as bayes_error
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
     from core.api.problems import exact_parameters as exact_parameters
     from core.api.problems import make_problem as make_problem
     from core.api.problems import read_problem as read_problem
-    from core.api.problems import sample as sample
     from core.api.problems import thresholds as thresholds
     from core.api.problems import write_problem as write_problem
     from core.api.reading import read_table as read_table
@@ -51,6 +52,7 @@ else:
     _NAMES_BY_MODULE = {
         "api.evaluating": ["EvaluationResult", "error_curve", "evaluate", "rank"],
         "api.exercises": ["ExerciseSheet", "make_exercise", "new_exercise"],
+        "api.generating": ["fill", "sample"],
         "api.model": ["fit"],
         "api.plotting": ["plot"],
         "api.problems": [
@@ -59,7 +61,6 @@ else:
             "exact_parameters",
             "make_problem",
             "read_problem",
-            "sample",
             "thresholds",
             "write_problem",
         ],

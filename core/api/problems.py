@@ -1,20 +1,17 @@
-"""Problems whose distributions are given, new rows from any generative model, and parameters as fractions."""
+"""Problems whose distributions are given, and parameters as fractions."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from numbers import Integral
 from typing import Any
 
 from ..analysis.document import ProblemDocument
-from ..data.columns import styled
 from ..data.dataset import Dataset
 from ..files.disk import PathLike, checked_suffix
 from ..files.project import is_project
 from ..files.saved.model import exact_entries
 from ..files.saved.problem import PROBLEM_SUFFIX, load_problem, save_problem
 from ..files.saved.project import load_project
-from ..fitting import sampling
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problems import bayes_error as risks
@@ -78,17 +75,6 @@ def thresholds(model: GivenProblem | Model) -> list[float]:
     if not isinstance(model.classifier, Gaussian) or len(model.inputs) > 1:
         raise Refusal("bad-setting", N_("Only a problem with one Gaussian feature has thresholds."))
     return [region.low for region in risks.model_regions(model)[1:]]
-
-
-def sample(model: GivenProblem | Model, count: int, seed: int = 0) -> Dataset:
-    """New rows: each one's class is drawn from the priors, and then its features from that class."""
-    if isinstance(model, GivenProblem):
-        model = fit(model)
-    check_type("model", model, Model)
-    if not all(isinstance(number, Integral) and number >= 0 for number in (count, seed)):
-        raise Refusal("bad-setting", N_("count and seed must be whole numbers, 0 or more."))
-    like = Dataset(model.input_columns, styled(model.classes), label=model.label)
-    return sampling.sample(model, like, count, seed)
 
 
 def _problem_model(given: GivenProblem | Model) -> ProblemModel:

@@ -1,16 +1,18 @@
-"""Runs a command. The short ones are here: predict, handout and list."""
+"""Runs a command. The short ones are here: predict, sample, handout and list."""
 
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
 from ..files.disk import all_or_none
+from ..files.export.filled import filled_query_rows
 from ..files.export.formats import export
 from ..files.export.handouts import Handout
 from ..files.export.rows import Rows, only_columns, prediction_rows
 from ..files.saved.model import load_model
 from ..files.sources import bundled, open_source
-from ..files.spreadsheet import print_csv
+from ..files.spreadsheet import point_rows, print_csv
+from ..fitting.sampling import sample_each_class, sample_notices
 from ..language import N_, _, language, set_language
 from ..late import queries
 from ..notices import Notice, Refusal, concerning, naming_flags
@@ -68,7 +70,11 @@ def _predict(arguments: Namespace) -> None:
     with progress(_("Predicting")):
         with concerning(arguments.file):
             table = queries.second_table(arguments.file, model, reading_of(arguments, model.missing))
-            rows, notices = prediction_rows(model, queries.as_query(table, model))
+            query = queries.as_query(table, model)
+        rows, notices = prediction_rows(model, query)
+        if arguments.fill:
+            rows, unfilled = filled_query_rows(model, query, rows)
+            notices += unfilled
         if arguments.keep:
             rows = only_columns(rows, arguments.keep)
         if arguments.output:
@@ -76,6 +82,20 @@ def _predict(arguments: Namespace) -> None:
     print_notices(notices)
     if not arguments.output:
         print_csv(sys.stdout, rows)
+
+
+def _sample(arguments: Namespace) -> None:
+    check_output(arguments, arguments.output, Rows)
+    if arguments.count < 1 or arguments.seed < 0:
+        raise Refusal("bad-setting", N_("--count must be 1 or more, and --seed 0 or more."))
+    model = load_model(arguments.model_file)
+    with progress(_("Drawing samples")):
+        samples = sample_each_class(model, arguments.count, arguments.seed)
+        if arguments.output:
+            export(arguments.output, Rows(point_rows(samples)))
+    print_notices(sample_notices(model))
+    if not arguments.output:
+        print_csv(sys.stdout, point_rows(samples))
 
 
 def _handout(arguments: Namespace) -> None:
@@ -95,6 +115,7 @@ COMMANDS = {
     "fit": run_fit,
     "rank": run_rank,
     "predict": _predict,
+    "sample": _sample,
     "plot": run_plot,
     "handout": _handout,
     "exercise": run_exercise,

@@ -42,6 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_fit(commands.add_parser("fit", help=_("fit a model and report it")))
     _add_rank(commands.add_parser("rank", help=_("judge every model on the same folds; five, unless told otherwise")))
     _add_predict(commands.add_parser("predict", help=_("classify a table with a saved model")))
+    _add_sample(commands.add_parser("sample", help=_("draw new rows from a saved model")))
     _add_plot(commands.add_parser("plot", help=_("draw a model")))
     _add_exercise(commands.add_parser("exercise", help=_("make an exercise sheet and its answer key")))
     _add_handout(commands.add_parser("handout", help=_("write a lesson as one web page, with a figure for each step")))
@@ -92,7 +93,17 @@ def _add_predict(predict: argparse.ArgumentParser) -> None:
     predict.add_argument("--keep", metavar="A,B", type=name_list, help=keep)
     none = _("predict (none) for a row whose typicality is under P, such as 0.001")
     predict.add_argument("--none-below", metavar="P", type=float, help=none)
+    fill = _("write the model's expected value into each gap, and name those in a column filled")
+    predict.add_argument("--fill", action="store_true", help=fill)
     add_file_flags(predict.add_argument_group(_("reading a table")), FORMAT_OPTIONS)
+
+
+def _add_sample(sample: argparse.ArgumentParser) -> None:
+    sample.add_argument("model_file", metavar="MODEL.json", help=_("a model that genclf fit saved"))
+    sample.add_argument("--count", metavar="N", type=int, required=True, help=_("the rows of each class"))
+    sample.add_argument("--seed", metavar="S", type=int, default=0, help=_("the same seed gives the same rows"))
+    formats = _("save as {formats} instead of printing").format(formats=_any_format_of(Rows))
+    sample.add_argument("-o", "--output", metavar="OUT", help=formats)
 
 
 def _add_plot(plot: argparse.ArgumentParser) -> None:

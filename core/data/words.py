@@ -102,6 +102,34 @@ def words_of(text: str, early: bool = False) -> list[str]:
     return [piece for piece in _spaced(text, early).split(" ") if _is_word(piece)]
 
 
+def text_of(words: Sequence[str]) -> str:
+    """A text with just these words. Pairs of Chinese characters or kana that overlap are joined into one run."""
+    pieces: list[str] = []
+    for word in words:
+        if len(word) == 2 and _is_unspaced(word):
+            word = _joined_to_runs(word, pieces)
+        pieces.append(word)
+    return " ".join(pieces)
+
+
+def _joined_to_runs(pair: str, pieces: list[str]) -> str:
+    """Takes from the pieces a run that ends as the pair starts, and one that starts as it ends."""
+    run = pair
+    before = next((piece for piece in pieces if piece[-1] == pair[0] and len(piece) > 1), None)
+    if before and _is_unspaced(before):
+        pieces.remove(before)
+        run = before + run[1:]
+    after = next((piece for piece in pieces if piece[0] == pair[1] and len(piece) > 1), None)
+    if after and _is_unspaced(after):
+        pieces.remove(after)
+        run += after[1:]
+    return run
+
+
+def _is_unspaced(word: str) -> bool:
+    return re.fullmatch(_UNSPACED_RUN, word) is not None
+
+
 def has_single_letters(text: str) -> bool:
     return any(len(word) == 1 for word, _unspaced in _runs().findall(text))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..data.blocks import split
 from ..data.conversion import unseen_notice
 from ..data.dataset import Column, Dataset
@@ -50,6 +50,20 @@ class Query:
     rows: Floats  # (N, inputs)
     notices: list[Notice]
     columns: tuple[Column, ...] = ()  # the inputs; a column of words has the table's own texts among its levels
+
+    @property
+    def positions(self) -> list[int]:
+        """Of the inputs, among the table's columns."""
+        return list(positions_by_name([column.name for column in self.columns], self.table.names))
+
+    @property
+    def gaps(self) -> Flags:
+        """(N, inputs): the cells that have no value. In `rows`, an unknown category is NaN too."""
+        gaps = np.isnan(self.rows)
+        for at, j in enumerate(self.positions):
+            if not self.columns[at].numeric:
+                gaps[:, at] &= np.isnan(read_words(self.table.texts(j), gap_texts(self.table, j)).positions)
+        return gaps
 
 
 def second_table(source: Source, model: Model, reading: Reading, judged: bool = False) -> Table:

@@ -12,7 +12,7 @@ A mixture or a kernel density is a sum of Gaussians, each of which counts by how
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +63,7 @@ def fill_gaps(model: Model, rows: Floats) -> Floats:
     reason = why_no_filling(model)
     if reason:
         raise Refusal(reason.code, reason.wording, **reason.values)
+    model = _with_noise_of_ink(model)
     filled = rows.copy()
     gappy = np.flatnonzero(np.isnan(rows).any(axis=1))
     centres = sum(model.counts) if model.holds_rows else 0
@@ -72,6 +73,30 @@ def fill_gaps(model: Model, rows: Floats) -> Floats:
         expected = _Filler(model, rows[batch]).expected_inputs()
         filled[batch] = np.where(np.isnan(rows[batch]), expected, rows[batch])
     return filled
+
+
+def _with_noise_of_ink(model: Model) -> Model:
+    """Most of a picture's left-out directions are blank margin, so their mean variance is far below that of the ink.
+
+    With so little noise, a regression on a few strokes overshoots. Here each direction counts by its own variance.
+    """
+    step = model.principal
+    if model.picture is None or step is None or not step.left_out_variance:
+        return model
+    left_out = step.variances[step.count :]
+    noise = np.full(len(step.sources) - step.count, np.average(left_out, weights=left_out))
+    noisier = replace(step, variances=np.append(step.variances[: step.count], noise))
+    steps = tuple(noisier if one is step else one for one in model.pipeline.steps)
+    return replace(model, pipeline=replace(model.pipeline, steps=steps))
+
+
+def unfilled_notices(model: Model, unfilled: Flags) -> list[Notice]:
+    """`unfilled` (N, D) marks the gaps that are left."""
+    if not unfilled.any():
+        return []
+    columns = [model.inputs[j] for j in np.flatnonzero(unfilled.any(axis=0))]
+    wording = N_("Gaps left in {columns}: {count}. A message is never filled, nor a row that every class rules out.")
+    return [Notice("not-filled", wording, columns=columns, count=int(unfilled.sum()))]
 
 
 # Gaussians, and what a row says of them

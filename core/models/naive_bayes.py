@@ -253,7 +253,13 @@ def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
     sizes = uses.sum(axis=1).tolist()
     texts_with_word = uses.sum(axis=0) @ table.sign()
     rare = texts_with_word.round() < FEWEST_TEXTS
-    return [kind(words, own, n, training.spec.alpha, table, rare) for own, n in zip(counts, sizes, strict=True)]
+    words_in_text = table.sum(axis=1).astype(int)
+    bags = []
+    for k, n in enumerate(sizes):
+        by_length = np.bincount(words_in_text, uses[[k]].toarray()[0])
+        lengths = {length: float(by_length[length]) for length in np.flatnonzero(by_length).tolist() if length}
+        bags.append(kind(words, counts[k], n, training.spec.alpha, table, rare, lengths=lengths))
+    return bags
 
 
 Estimator = Callable[[Training, list[int]], Sequence[Density]]

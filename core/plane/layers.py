@@ -164,7 +164,7 @@ def points(frame: Frame) -> Iterator[Mark]:
     if scene.shows("points") and scene.dense and not _cloud_is_in_map(frame):
         yield _cloud(frame)
     if scene.sample_markers:
-        yield _class_markers(frame, scene.sample_markers, 0.8 * size)._replace(alpha=0.4)
+        yield from _sample_markers(frame, scene.sample_markers)
     if scene.shows("points"):
         crowded = style.on_screen and len(scene.markers.labels) > MANY_POINTS
         for colour, group in frame.coloured_markers:
@@ -176,6 +176,20 @@ def points(frame: Frame) -> Iterator[Mark]:
     if scene.test_markers:
         yield Markers(scene.test_markers.places, (MarkerStyle("square", 7 * size, None, style.muted, size),))
         yield _class_markers(frame, scene.test_markers, 0.85 * size)
+
+
+def _sample_markers(frame: Frame, samples: Points) -> Iterator[Mark]:
+    """The outline of the class's marker around a dot, so that a made-up row never passes for a real one."""
+    style = frame.style
+    solid = _class_markers(frame, samples, style.marker_scale)
+    outlines = []
+    dots = []
+    for one in solid.styles:
+        colour = one.fill or one.edge
+        outlines.append(one._replace(fill=None, edge=colour, edge_width=1.1 * style.marker_scale))
+        dots.append(MarkerStyle("circle", 0.9 * style.marker_scale, colour, colour, 0.1))
+    yield solid._replace(styles=tuple(outlines))
+    yield solid._replace(styles=tuple(dots))
 
 
 def error_rings(frame: Frame) -> Iterator[Mark]:

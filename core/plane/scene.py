@@ -18,7 +18,7 @@ from ..data.columns import ClassLabel
 from ..data.dataset import Dataset
 from ..fitting.folds import NO_FOLD, groups_of
 from ..fitting.model import NO_TYPICALITY, Model
-from ..fitting.sampling import sample
+from ..fitting.sampling import sample, why_no_samples
 from ..fitting.selection import chosen_labels
 from ..language import _, join_sentences
 from ..notices import Notice, Refusal
@@ -336,7 +336,7 @@ class Scene:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
         model = self.analysis.model
         view = self.view
-        if not (model and model.bayes and view.sample_count and not model.bags) or self.hides_answers:
+        if not (model and view.sample_count) or why_no_samples(model) or self.hides_answers:
             return None
         return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 

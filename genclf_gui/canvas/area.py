@@ -18,6 +18,7 @@ from .axes_bar import AxesBar
 from .canvas import Canvas
 from .em_bar import EmBar
 from .late import wall
+from .messages import MessageBar
 from .notice_bar import NoticeBar
 from .pictures import Pictures
 from .resamples import ResampleBar
@@ -75,7 +76,8 @@ class CanvasArea(SessionView):
             context.actions["present"].setIcon(icon("close", self.theme.ink))
             ends.append(action_button(context.actions["present"], text=False))
         tools = row(*self._buttons, None, *ends, margin=4, spacing=0)
-        plane = column(tools, AxesBar(context), self._pictures, ResampleBar(context, self.canvas.tracer), spacing=0)
+        bars = ResampleBar(context, self.canvas.tracer), MessageBar(context)
+        plane = column(tools, AxesBar(context), self._pictures, *bars, spacing=0)
         plane.setStretchFactor(self._pictures, 1)
         self._plane = boxed(plane)
         self._wall: QWidget | None = None  # it is made when it is first needed

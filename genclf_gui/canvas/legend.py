@@ -119,6 +119,8 @@ def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage
         entries.append((frame.fan.key, pen(theme.ink, 1, alpha=0.5)))
     if frame.shows_rings and (rings_of(scene).only_the_worst or scene.view.held_out):
         entries.append((rings_title(scene), sprite(*ring_style(frame), frame.ratio)))
+    if scene.sample_markers:
+        entries.append((_("Made up by the model"), _sample_key(frame, theme)))
     if scene.left_out_markers:
         hollow = sprite("circle", 4.4 * theme.scale, None, theme.muted, 1.4, frame.ratio)
         entries.append((_("Left out of the fit"), hollow))
@@ -128,6 +130,15 @@ def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage
     if scene.shows_declined_band:
         entries.append((_("Declined"), None))
     return entries
+
+
+def _sample_key(frame: Frame, theme: Theme) -> QImage:
+    key = sprite("circle", 4.4 * theme.scale, None, theme.ink, 1.1, frame.ratio).copy()
+    size = key.deviceIndependentSize()
+    with QPainter(key) as painter:
+        dot = sprite("circle", 0.9 * theme.scale, theme.ink, theme.ink, 0.1, frame.ratio)
+        stamp(painter, dot, np.array([[size.width() / 2, size.height() / 2]]))
+    return key
 
 
 def _paint_error_key(painter: QPainter, frame: Frame, theme: Theme) -> None:

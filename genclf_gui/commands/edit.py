@@ -28,7 +28,7 @@ from core.analysis.edits.data import (
 from core.analysis.edits.problem import with_samples
 from core.analysis.edits.settings import set_spec, use_all_features, use_features
 from core.data.blocks import UNLABELLED
-from core.fitting.sampling import CANNOT_SAMPLE
+from core.fitting.sampling import why_no_samples
 from core.language import N_, _
 from core.notices import Notice
 from core.plane.fisher import FisherPlane
@@ -60,19 +60,25 @@ def no_model(session: Session) -> str:
 def no_samples(session: Session) -> str:
     if session.pending:
         return _("Fitting…")
-    reason = _cannot_sample(session)
+    reason = cannot_sample(session)
     if not reason and not session.view.sample_count:
         return _("Draw samples first.")
     return reason
 
 
-def _cannot_sample(session: Session) -> str:
+def cannot_sample(session: Session) -> str:
     model = session.analysis.model
     if model is None:
         return session.analysis.why_no_model.message
-    if model.bags:
-        return _("A bag of words has no length and no order, so it cannot write new messages.")
-    return "" if model.bayes else _(CANNOT_SAMPLE).format(model=model.name)
+    reason = why_no_samples(model)
+    return reason.message if reason else ""
+
+
+def _cannot_keep_samples(session: Session) -> str:
+    model = session.analysis.model
+    if model and model.bags:
+        return _("Made-up messages cannot join the real ones. Export them instead.")
+    return no_samples(session)
 
 
 def add_edit_actions(context: WindowContext, window: QWidget) -> None:
@@ -230,15 +236,9 @@ def add_edit_actions(context: WindowContext, window: QWidget) -> None:
         "samples",
         _("Draw samples…"),
         lambda: SamplesDialog(window, session, keep_samples),
-        unless=partial(_cannot_sample, session),
+        unless=partial(cannot_sample, session),
     )
-    context.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(no_samples, session))
-    context.add(
-        "hide-samples",
-        _("Hide the samples"),
-        lambda: session.set_view(sample_count=0),
-        unless=partial(no_samples, session),
-    )
+    context.add("keep-samples", _("Keep the samples"), keep_samples, unless=partial(_cannot_keep_samples, session))
 
 
 def add_class_actions(context: WindowContext, window: QWidget) -> None:

@@ -34,6 +34,7 @@ REVEALING = (
     "export-report",
     "predict",
     "samples",
+    "layer:samples",
     "keep-samples",
     "test-file",
     "tune",

@@ -51,7 +51,7 @@ def build_menus(
                 _("Features"): ["all-features shown-features stepwise"],
                 _("Problem"): ["problem:*"],
             },
-            "| samples keep-samples hide-samples | test-file forget-test predict mistakes",
+            "| samples keep-samples | test-file forget-test predict mistakes",
         ],
         _("&Model"): [
             "tune losses |",

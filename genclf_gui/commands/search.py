@@ -39,6 +39,7 @@ KEYWORDS = {
     "export-answers": N_("save the rows as CSV"),
     "panel:evaluate": N_("error rate, accuracy, confusion matrix or ROC curve"),
     "panel:working": N_("derivation or formulas"),
+    "layer:samples": N_("generate new points, or write messages"),
     "layer:resamples": N_("bootstrap, bias and variance: how much would the boundary move with other data?"),
     "present": N_("full screen, for a projector"),
     "theme:": N_("colour mode, appearance or preferences"),

@@ -19,8 +19,10 @@ from core.plane.resamples import why_no_resamples
 
 from ..context import WindowContext
 from ..dialogs.dialog import TextDialog
+from ..dialogs.samples import USUAL_SAMPLES
 from ..preferences import AUTOMATIC, NORMAL_TEXT, TEXT_SIZES, Preferences
 from ..session.session import Session
+from .edit import cannot_sample
 
 LAYERS: dict[Layer, str] = {
     "map": N_("Map"),
@@ -74,6 +76,7 @@ def add_view_actions(context: WindowContext) -> None:
             action.setChecked(layer not in session.view.hidden)
 
     context.watch(update_checks)
+    _add_samples_action(context)
     _add_resample_action(context)
     context.add(
         "error-curve",
@@ -82,6 +85,17 @@ def add_view_actions(context: WindowContext) -> None:
         unless=lambda: _(session.document.why_no_evaluation),
     )
     _add_grid_actions(context)
+
+
+def _add_samples_action(context: WindowContext) -> None:
+    session = context.session
+
+    def toggle() -> None:
+        session.set_view(sample_count=0 if session.view.sample_count else USUAL_SAMPLES)
+
+    action = context.add("layer:samples", _("Samples from the model"), toggle, unless=partial(cannot_sample, session))
+    action.setCheckable(True)
+    context.watch(lambda: action.setChecked(session.view.sample_count > 0))
 
 
 def _add_resample_action(context: WindowContext) -> None:

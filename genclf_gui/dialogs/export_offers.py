@@ -14,6 +14,7 @@ from core.analysis.document import FigureStyle, Layer
 from core.content.charts import Chart
 from core.content.pages import Results
 from core.files.export import formats
+from core.files.export.filled import filled_dataset_rows, filled_query_rows
 from core.files.export.formats import Format, Subject, formats_for
 from core.files.export.pictures import CHART_STYLE, GALLERY_STYLE
 from core.files.export.rows import Rows, casewise_rows, mistaken_test_rows, prediction_rows, scene_rows, score_rows
@@ -21,13 +22,14 @@ from core.files.figures.options import Page
 from core.files.location import Location
 from core.files.saved.model import would_hold_rows
 from core.files.spreadsheet import point_rows
+from core.fitting.sampling import sample_notices
 from core.language import N_, _
 from core.notices import Refusal
 from core.plane import sweeps
 from core.plane.scene import Scene
 
 from ..context import WindowContext
-from .export_options import ColumnOptions, FigureOptions, Options, SweepOptions, Sweeps, TrainingRowsOption
+from .export_options import ColumnOptions, FigureOptions, FillOption, Options, SweepOptions, Sweeps, TrainingRowsOption
 
 if TYPE_CHECKING:
     from core.files.queries import Query
@@ -258,9 +260,9 @@ class Offers:
 
     def _of_rows(self) -> dict[str, Offer]:
         selection = self._session.selection  # it cannot change while the dialog is open
-        offers = {}
+        answers = self._answers(_("The points with predictions"), self._work.suggested("predictions"), _predictions)
+        offers = {"export-answers": replace(answers, why_not=self._why_disabled("export-answers"))}
         for name, title, ending, rows_of in (
-            ("export-answers", _("The points with predictions"), "predictions", _predictions),
             ("export-points", _("The points"), "points", _points),
             ("export-mistakes", _("The mistakes"), "mistakes", _mistakes),
             ("export-test-mistakes", _("The mistakes in the test file"), "test-mistakes", _test_mistakes),
@@ -275,19 +277,23 @@ class Offers:
         def why_no_file() -> str:
             return self._why_disabled("predict")() or _("Choose the table to predict first.")
 
-        other_file = self._rows(_("Predictions for another file"), self._work.suggested("predictions"), _predictions)
+        other_file = self._answers(_("Predictions for another file"), self._work.suggested("predictions"), _predictions)
         offers["predict"] = replace(other_file, why_not=why_no_file, remedy=self._actions["predict"])
         return offers
 
     def predictions_for(self, source: Location, query: Query) -> Offer:
         """For the rows of another file, beside which they are saved."""
 
-        def rows_of(scene: Scene) -> Rows:
-            cells, notices = prediction_rows(scene.analysis.deciding(), query)
+        def rows_of(scene: Scene, fill: bool) -> Rows:
+            model = scene.analysis.deciding()
+            cells, notices = prediction_rows(model, query)
+            if fill:
+                cells, unfilled = filled_query_rows(model, query, cells)
+                notices += unfilled
             return Rows(cells, notices=notices)
 
         title = _("Predictions for {name}").format(name=source.name)
-        offer = self._rows(title, source.folder / f"{Path(source.paths[0]).stem}-predictions", rows_of)
+        offer = self._answers(title, source.folder / f"{Path(source.paths[0]).stem}-predictions", rows_of)
         return replace(offer, inputs=[Path(path) for path in source.paths])
 
     def _rows(self, title: str, stem: Path, rows_of: Callable[[Scene], Rows]) -> Offer:
@@ -299,6 +305,19 @@ class Offers:
             return lambda: replace(rows_of(scene()), columns=choice)
 
         return Offer("rows", title, stem, formats_for(Rows), prepare, options=[columns])
+
+    def _answers(self, title: str, stem: Path, rows_of: Callable[[Scene, bool], Rows]) -> Offer:
+        """Rows with predictions, whose gaps can be filled."""
+        columns = ColumnOptions()
+        fill = FillOption(columns)
+
+        def prepare(_path: Path) -> MakeSubject:
+            scene = self._work.scene()
+            choice = columns.choice()
+            ticked = fill.ticked
+            return lambda: replace(rows_of(scene(), ticked), columns=choice)
+
+        return Offer("rows", title, stem, formats_for(Rows), prepare, options=[fill, columns])
 
     # The tab on show
 
@@ -327,8 +346,12 @@ def _points(scene: Scene) -> Rows:
     return Rows(point_rows(dataset), notices=dataset.left_out.notices)
 
 
-def _predictions(scene: Scene) -> Rows:
-    return Rows(scene_rows(scene))
+def _predictions(scene: Scene, fill: bool) -> Rows:
+    cells = scene_rows(scene)
+    if not fill:
+        return Rows(cells)
+    cells, notices = filled_dataset_rows(scene.analysis.deciding(), scene.analysis.document.dataset, cells)
+    return Rows(cells, notices=notices)
 
 
 def _mistakes(scene: Scene) -> Rows:
@@ -353,4 +376,5 @@ def _samples(scene: Scene) -> Rows:
     samples = scene.samples()
     if samples is None:
         raise Refusal("no-samples", N_("Draw samples first."))
-    return Rows(point_rows(samples))
+    assert scene.analysis.model
+    return Rows(point_rows(samples), notices=sample_notices(scene.analysis.model))

@@ -221,6 +221,25 @@ class TrainingRowsOption(Options):
         return self._box.isChecked()
 
 
+class FillOption(Options):
+    """Whether the predictions' gaps are filled. That adds a column, so the choice of columns starts again."""
+
+    def __init__(self, columns: ColumnOptions) -> None:
+        super().__init__()
+        self._columns = columns
+        self._box = configured(check_box(_("Fill the gaps"), self._switch), objectName="fill-gaps")
+        explanation = _("The model makes up each missing value, and a column “filled” names those.")
+        self.setLayout(column(self._box, label(explanation, "quiet", wrap=True)))
+
+    @property
+    def ticked(self) -> bool:
+        return self._box.isChecked()
+
+    def _switch(self, _ticked: bool) -> None:
+        self._columns.forget()
+        self.changed.emit()
+
+
 class ColumnOptions(Options):
     """Which columns a table of rows has, and their names. It learns of them from the preview."""
 
@@ -255,6 +274,11 @@ class ColumnOptions(Options):
                 typed = self._item(at, 1).text()
                 columns.append((position, typed if typed.strip() else own_name))
         return ColumnChoice(columns)
+
+    def forget(self) -> None:
+        """Until the next preview."""
+        self._names = {}
+        self._table.setRowCount(0)
 
     def follow(self, preview: Preview) -> None:
         if not isinstance(preview, CellsPreview) or offered_columns(preview.columns) == self._names:

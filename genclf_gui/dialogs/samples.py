@@ -7,12 +7,13 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from core.analysis.document import MOST_SAMPLES
-from core.language import N_, _
-from core.notices import Notice
+from core.language import _
 
 from ..session.session import Session
 from ..widgets.controls import IntegerBox, label
 from .dialog import FormDialog
+
+USUAL_SAMPLES = 200
 
 
 class SamplesDialog(FormDialog):
@@ -23,7 +24,7 @@ class SamplesDialog(FormDialog):
         self._as_data = QCheckBox(_("Make them the data, and compare a fitted model with the truth"))
         self._as_data.setChecked(not session.document.uses_rows)
         form = QFormLayout()
-        self._count = IntegerBox(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or 200)
+        self._count = IntegerBox(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or USUAL_SAMPLES)
         self._seed = IntegerBox(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))
         for field in (self._count, self._seed):
             form.addRow(field.accessibleName(), field)
@@ -36,7 +37,3 @@ class SamplesDialog(FormDialog):
         self._session.set_view(sample_count=self._count.value(), sample_seed=self._seed.value())
         if self._as_data.isChecked():
             self._keep()
-            return
-        self._session.show_message(
-            Notice("samples-shown", N_("The faint points are drawn from the model. The Data menu keeps or hides them."))
-        )

@@ -105,7 +105,7 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     if scene.left_out_markers:
         entries.append((_marker_key("o", markerfacecolor="none", alpha=0.4), _("Left out of the fit")))
     if scene.sample_markers:
-        entries.append((_marker_key("o", alpha=0.3, markeredgewidth=0), _("Drawn from the model")))
+        entries.append(((_marker_key("o", markerfacecolor="none"), _marker_key("o", 1)), _("Made up by the model")))
     if scene.test_markers:
         entries.append((_marker_key("s", 8, markerfacecolor="none", markeredgewidth=0.5), _("Test point")))
     if scene.ellipses and scene.shows("means"):

@@ -6,13 +6,13 @@ The feature is the text's row in a sparse table of texts × words, so that no de
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
-from ...arrays import Flags, Floats, read_only
+from ...arrays import Flags, Floats, Integers, read_only
 from ...caching import cached_property
 from ..quadratic import Quadratic
 from .categorical import Multinomial
@@ -30,6 +30,7 @@ class BagOfWords(Density):
     table: Any  # sparse (texts, V): how often each text that a row can refer to has each word
     rare: Flags  # (V,): whether a word was in so few texts that it could point to them
     salt: str = ""  # if the vocabulary has the hashes of its rare words in their place
+    lengths: Mapping[int, float] = field(default_factory=dict)  # how many texts had each number of words, if known
 
     @staticmethod
     @abstractmethod
@@ -68,8 +69,41 @@ class BagOfWords(Density):
         return self
 
     def sample(self, count: int, random: np.random.Generator) -> Floats:
-        """It models neither a text's length nor its order, so it can make none."""
+        """A new text has no row in the table. `sample_words` makes one."""
         return np.full((count, 1), np.nan)
+
+    def sample_words(self, random: np.random.Generator) -> list[str]:
+        """The words of a new text, which is as long as one that was counted. No rare word is among them."""
+        common, chances = self._writable
+        if not len(common):
+            return []
+        drawn = self._draw(self._sample_length(random), chances, random)
+        return [self.vocabulary[v] for v in common[drawn]]
+
+    @abstractmethod
+    def _draw(self, length: int, chances: Floats, random: np.random.Generator) -> Integers:
+        """The words of one text, as positions among the chances."""
+
+    @cached_property
+    def _writable(self) -> tuple[Integers, Floats]:
+        """The words that may be written, and their probabilities."""
+        common = np.flatnonzero(~self.rare & (self.probabilities > 0))
+        return common, self.probabilities[common]
+
+    @property
+    def mean_length(self) -> float:
+        return float(self.counts.sum()) / max(self.texts, 1)
+
+    def _sample_length(self, random: np.random.Generator) -> int:
+        """Files of earlier releases have only the mean length, about which it then varies."""
+        if not self.lengths:
+            return 1 + int(random.poisson(max(self.mean_length - 1, 0)))
+        texts = np.array(list(self.lengths.values()))
+        return int(random.choice(list(self.lengths), p=texts / texts.sum()))
+
+    @property
+    def parameters(self) -> dict[str, Floats]:
+        return {"probabilities": self.probabilities}
 
 
 class WordOccurrences(BagOfWords):
@@ -89,6 +123,9 @@ class WordOccurrences(BagOfWords):
 
     def log_pdf_of(self, table: Any) -> Floats:
         return self._multinomial.log_pdf(table)
+
+    def _draw(self, length: int, chances: Floats, random: np.random.Generator) -> Integers:
+        return random.choice(len(chances), length, p=chances / chances.sum())
 
     @property
     def log_likelihood(self) -> float:
@@ -116,6 +153,10 @@ class WordPresence(BagOfWords):
         if not total:
             return read_only(np.full(len(self.counts), 0.5))
         return read_only(np.minimum((self.counts + self.alpha) / total, 1))
+
+    def _draw(self, length: int, chances: Floats, random: np.random.Generator) -> Integers:
+        """Each word at most once."""
+        return random.choice(len(chances), min(length, len(chances)), replace=False, p=chances / chances.sum())
 
     @cached_property
     def _finite_logs(self) -> tuple[Floats, Floats]:

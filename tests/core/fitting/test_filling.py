@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
+from core.api.reading import read_table
 from core.data.dataset import Dataset
 from core.fitting.filling import fill_gaps
 from core.fitting.fit import fit
@@ -118,3 +119,17 @@ def test_a_missing_count_is_in_proportion_to_the_others():
 def test_a_discriminative_model_says_why_it_cannot_fill():
     with pytest.raises(Refusal, match="cannot fill gaps"):
         fill_gaps(fitted(model="logistic"), X)
+
+
+def test_the_lower_halves_of_new_digits_are_filled_better_than_by_their_class_mean():
+    digits = read_table("example:digits")
+    pixels = digits.values
+    labels = digits.labels
+    held_out = np.arange(len(digits)) % 10 == 0
+    model = fit(digits.without(np.flatnonzero(held_out)), ModelSpec(pca=40, shared=False))
+    means = np.array([pixels[~held_out & (labels == k)].mean(axis=0) for k in range(10)])
+    lower = np.arange(784) >= 392
+    filled = fill_gaps(model, np.where(lower, NAN, pixels[held_out]))
+    error = ((filled - pixels[held_out])[:, lower] ** 2).mean()
+    error_of_true_class_mean = ((means[labels[held_out]] - pixels[held_out])[:, lower] ** 2).mean()
+    assert error < 0.9 * error_of_true_class_mean

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ....arrays import Floats
 from ....data.columns import Column
@@ -43,21 +43,27 @@ class _Multinomial(Struct):
     rows: list[float]
 
 
+_Length = Annotated[int, Meta(gt=0, le=10**9)]
+_Texts = Annotated[float, Meta(gt=0)]
+
+
 class _Words(Struct):
     column: int
     vocabulary: tuple[str, ...]
     counts: Floats  # (K, V)
     texts: list[float]
     salt: str = ""  # of the hashes in the vocabulary, which start with #
+    lengths: list[list[tuple[_Length, _Texts]]] = []  # for each class; versions before 3 have none
 
     def restored(self, spec: ModelSpec, column: Column) -> list[BagOfWords]:
         # Versions before 3 have no hashes, and do not say how many texts had a word. Few occurrences mean few texts.
         rare = self.counts.sum(axis=0).round() < FEWEST_TEXTS
         rare |= np.array([entry.startswith("#") for entry in self.vocabulary], bool)
         table = column.word_counts.over(self.vocabulary, self.salt)
+        lengths = self.lengths or [[] for _class in self.texts]
         return [
-            BAGS[spec.words](self.vocabulary, counts, texts, spec.alpha, table, rare, self.salt)
-            for counts, texts in zip(self.counts, self.texts, strict=True)
+            BAGS[spec.words](self.vocabulary, counts, texts, spec.alpha, table, rare, self.salt, dict(own))
+            for counts, texts, own in zip(self.counts, self.texts, lengths, strict=True)
         ]
 
 
@@ -94,7 +100,8 @@ class SavedNaiveBayesFit(Struct, omit_defaults=True):
             elif isinstance(first, BagOfWords):
                 counts = np.array([bag.counts for bag in densities])
                 texts = [bag.texts for bag in densities]
-                saved.words.append(_Words(group[0], first.vocabulary, counts, texts, first.salt))
+                lengths = [list(bag.lengths.items()) for bag in densities]
+                saved.words.append(_Words(group[0], first.vocabulary, counts, texts, first.salt, lengths))
             elif isinstance(first, KernelColumns):
                 saved.kernels = _Kernels(group, SavedKernelColumns.of(densities))
             else:

@@ -10,7 +10,8 @@ from scipy import stats
 
 from core import ModelSpec, fit
 from core.api.evaluating import evaluate
-from core.api.problems import read_problem, sample
+from core.api.generating import sample
+from core.api.problems import read_problem
 from core.files.saved.model import load_model
 from tests.making import BOXES, PARABOLA
 

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 from core import ModelSpec, fit
-from core.api.problems import bayes_error, bayes_risk, make_problem, sample, thresholds
+from core.api.generating import sample
+from core.api.problems import bayes_error, bayes_risk, make_problem, thresholds
 from core.fitting.problems import bayes_error as errors
 
 
