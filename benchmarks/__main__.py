@@ -22,4 +22,6 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or ["window", "views", "models", "wide", "words", "arrays", "processes", "growth"]))
+    sys.exit(
+        main(sys.argv[1:] or ["window", "views", "sliders", "models", "wide", "words", "arrays", "processes", "growth"])
+    )

@@ -13,6 +13,7 @@ from ..arrays import Floats
 from ..caching import cached_per_dataset
 from ..data.blocks import UNLABELLED, Block
 from ..data.dataset import Column, Dataset
+from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..notices import Notice, Refusal
 from .checks import check_size
@@ -24,7 +25,7 @@ from .steps.principal import PrincipalComponents
 from .steps.step import FeatureStep
 
 FOUND_AT_ONCE = 100  # principal components
-MOST_KEPT_VALUES = 1_000_000  # rows × components; each step of undo may hold as many
+MOST_KEPT_VALUES = 1_000_000  # of the rows' components, or of their moments; each step of undo may hold as many
 
 
 def derived_steps(dataset: Dataset, inputs: Dataset, spec: ModelSpec) -> tuple[FeatureStep, ...]:
@@ -61,13 +62,25 @@ class _Request(NamedTuple):
     most: int
 
 
-class _Found(NamedTuple):
+class Components(NamedTuple):
+    """A dataset's principal components, and what is known already of its rows after them."""
+
     step: PrincipalComponents
-    rows: Dataset | None  # after that step, unless they are too many to keep
+    rows: Dataset | None = None
+    moments: Moments | None = None  # with each class's full scatter
+
+    def first(self, count: int) -> Components:
+        """Fewer components are a slice of the same rows and moments."""
+        step = self.step.first(count)
+        kept = [*range(step.count), *range(self.step.count, len(self.step.columns))]
+        if self.rows is None or self.moments is None:
+            return Components(step)
+        blocks = tuple(Block(block.values.take(kept, axis=1), block.labels) for block in self.rows.blocks)
+        return Components(step, replace(self.rows, columns=step.columns, blocks=blocks), self.moments.of_columns(kept))
 
 
 @cached_per_dataset
-def _found_components(dataset: Dataset) -> dict[_Request, _Found]:
+def _found_components(dataset: Dataset) -> dict[_Request, Components]:
     """The latest that were found for these rows, so that trying one number after another takes one decomposition."""
     return {}
 
@@ -82,34 +95,23 @@ def has_components_ready(dataset: Dataset, columns: Sequence[Column], spec: Mode
     return found is not None and found.rows is not None
 
 
-def _find_components(dataset: Dataset, derived: Dataset, request: _Request) -> _Found:
+def _find_components(dataset: Dataset, derived: Dataset, request: _Request) -> Components:
     known = _found_components(dataset)
     found = known.get(request)
     if found is None:
         step = PrincipalComponents.learn(derived, request.sources, request.most)
-        is_small = len(derived) * len(step.columns) <= MOST_KEPT_VALUES
-        found = _Found(step, step.on(derived) if is_small else None)
+        found = Components(step)
+        width = len(step.columns)
+        if step.count and max(len(derived), len(derived.classes) * width) * width <= MOST_KEPT_VALUES:
+            rows = step.on(derived)
+            found = Components(step, rows, class_moments(rows, "full"))
         known.clear()
         known[request] = found
     return found
 
 
-def _rows_after(step: PrincipalComponents, derived: Dataset, found: _Found) -> Dataset:
-    """`step` has the first few of the components that were found."""
-    if found.rows is None:
-        return step.on(derived)
-    kept = [*range(step.count), *range(found.step.count, len(found.rows.columns))]
-    blocks = tuple(Block(block.values.take(kept, axis=1), block.labels) for block in found.rows.blocks)
-    return replace(derived, columns=step.columns, blocks=blocks)
-
-
-def principal_step(
-    dataset: Dataset, inputs: Dataset, derived: Dataset, spec: ModelSpec
-) -> tuple[PrincipalComponents, Dataset]:
-    """The step, and the rows after it.
-
-    `inputs` is of `dataset`, and `derived` is `inputs` after any transform, with any products at its end.
-    """
+def principal_components(dataset: Dataset, inputs: Dataset, derived: Dataset, spec: ModelSpec) -> Components:
+    """`inputs` is of `dataset`, and `derived` is `inputs` after any transform, with any products at its end."""
     products = range(len(inputs.columns), len(derived.columns))
     sources = (*continuous_columns(inputs.columns, spec), *products)
     if not sources:
@@ -117,10 +119,10 @@ def principal_step(
         refusal.notice.offering(Notice("", N_("Do without components")), pca=None)
         raise refusal
     request = _Request(inputs.names, derived.names, sources, spec.classes, max(spec.pca, FOUND_AT_ONCE))
-    found = _find_components(dataset, derived, request)
-    step = found.step.first(spec.pca)
+    components = _find_components(dataset, derived, request).first(spec.pca)
+    step = components.step
     if step.count == spec.pca:
-        return step, _rows_after(step, derived, found)
+        return components
 
     if spec.pca > len(sources) == step.count:
         wording = N_(

@@ -41,7 +41,7 @@ from .tuning import run_trials
 
 # What can be fitted within one frame of the window
 QUICK_VALUES = 300_000  # rows × features whose moments are still to be taken
-QUICK_COMPONENT_VALUES = 500_000  # the same, when all that is left to do is their moments
+QUICK_COMPONENT_VALUES = 500_000  # the same, when the rows' principal components are at hand
 QUICK_MERGES = 20_000  # blocks × classes whose moments are merged
 QUICK_FEATURES = 100
 QUICK_STEPWISE_FEATURES = 15

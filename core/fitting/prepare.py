@@ -12,7 +12,7 @@ from ..data.moments import Moments, class_moments
 from ..language import N_
 from ..notices import Refusal
 from .checks import check_classes, check_magnitudes, check_settings, check_size, needed_detail
-from .derived import derived_steps, drawing_spread, principal_step, rows_without_components, with_derived
+from .derived import derived_steps, drawing_spread, principal_components, rows_without_components, with_derived
 from .gaps import incomplete_rows
 from .redundancy import redundant
 from .selection import (
@@ -42,8 +42,10 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     derived = inputs
     for step in steps:
         derived = step.on(derived)
+    known_moments = None
     if spec.pca:
-        principal, derived = principal_step(dataset, inputs, derived, spec)
+        principal, rows, known_moments = principal_components(dataset, inputs, derived, spec)
+        derived = principal.on(derived) if rows is None else rows
         steps = (*steps, principal)
         notices += rows_without_components(derived, spec)
 
@@ -60,7 +62,7 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
     check_size(pipeline, inputs, spec)
     features = coding.on(derived) if coding else derived
 
-    moments = _moments(features, spec)
+    moments = _moments(features, spec, None if coding else known_moments)
     members = np.flatnonzero(moments.counts).tolist()
     notices += incomplete_rows(inputs, moments, spec)
     check_classes(inputs, members, notices, least_classes)
@@ -114,10 +116,13 @@ def _distributions(inputs: Dataset, spec: ModelSpec) -> list[str]:
     return [offer.name for offer in offers if offer]
 
 
-def _moments(features: Dataset, spec: ModelSpec) -> Moments:
+def _moments(features: Dataset, spec: ModelSpec, known: Moments | None) -> Moments:
+    """`known` are the full ones, if they have been taken already."""
     detail = needed_detail(spec, features, len(features.columns))
     if detail == "pooled" and len(features.classes) * len(features.columns) ** 2 <= 10**6:
         detail = "full"  # while it is cheap, keep each class's own scatter for the derivation to show
+    if known and detail == "full":
+        return known
     return class_moments(features, detail)
 
 
