@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from core import Dataset, Model, ModelSpec, fit
 from core.arrays import Floats, Integers
 
+from . import digits
 from .measure import Result, medians
 
 SIDE = 28
@@ -39,6 +40,7 @@ GAUSSIANS: dict[str, tuple[ModelSpec, Any, float]] = {
 
 def run() -> Iterator[Result]:
     yield from gaussians()
+    yield from digits.run()
 
 
 def pictures(rows: int) -> tuple[Floats, Integers]:

@@ -19,7 +19,8 @@ def are_measured(dataset: Dataset, columns: Sequence[int]) -> bool:
         return False
     fractional = np.zeros(len(columns), bool)
     for block in dataset.blocks:
-        fractional |= (block.values.take(columns, axis=1) % 1 > 0).any(axis=0)
+        values = block.values.take(columns, axis=1)
+        fractional |= (values > np.floor(values)).any(axis=0)
         if fractional.sum() >= FEWEST_MEASURED:
             return True
     return False

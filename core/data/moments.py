@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -120,8 +121,25 @@ class Moments(ReadOnlyArrays):
         return Moments(self.counts, self.present[:, kept], self.means[:, kept], scatters, residuals, self.labels)
 
 
+_remembered: WeakKeyDictionary[Dataset, dict[Detail, Moments]] = WeakKeyDictionary()
+
+
+def remember_moments(dataset: Dataset) -> None:
+    """For rows that several models will be fitted to. Other datasets keep none, or every undo step would."""
+    _remembered.setdefault(dataset, {})
+
+
 def class_moments(dataset: Dataset, detail: Detail = "full") -> Moments:
     """The moments of each class's complete rows, unless they are taken per column."""
+    known = _remembered.get(dataset)
+    if known is None or detail not in ("pooled", "diagonal"):  # the others are too large to keep
+        return _taken_moments(dataset, detail)
+    if detail not in known:
+        known[detail] = _taken_moments(dataset, detail)
+    return known[detail]
+
+
+def _taken_moments(dataset: Dataset, detail: Detail) -> Moments:
     if detail == "per-column":
         return _column_moments(dataset)
     if detail == "residuals":

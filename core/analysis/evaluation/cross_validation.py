@@ -12,6 +12,7 @@ from ...arrays import Floats, Integers
 from ...data.blocks import UNLABELLED
 from ...data.copies import are_measured, row_hashes
 from ...data.dataset import Dataset
+from ...data.moments import remember_moments
 from ...fitting.folds import MANY_COPIES, NO_FOLD, Groups, grouped_rows, groups_of, rows_of_folds
 from ...fitting.late import fitting
 from ...fitting.losses import decision_of
@@ -44,7 +45,7 @@ class Evaluation:
 class SharedFolds:
     """Each fold's training rows, kept while there is room, for several models that are evaluated on one table.
 
-    What a fit finds out about a dataset, such as its principal components, lasts as long as the dataset does.
+    The models then share the fold's moments and principal components too, which last as long as its dataset does.
     """
 
     def __init__(self) -> None:
@@ -59,6 +60,7 @@ class SharedFolds:
         self._values += len(training) * len(training.columns)
         if self._values <= MOST_SHARED and len(self._kept) < MOST_SHARED_FOLDS:
             self._kept[key] = training
+            remember_moments(training)
         return training
 
 

@@ -53,3 +53,12 @@ def test_the_ranking_has_every_model_on_the_same_folds():
     )
     assert ranking.best is ranking.ranks[0] and ranking.baseline not in ranking.as_good
     assert [rank.error_rate for rank in ranks.values()] == sorted(rank.error_rate for rank in ranks.values())
+
+
+@pytest.mark.parametrize("pca", [None, 3])
+def test_sharing_the_folds_changes_no_models_result(pca):
+    document = table(*clouds(120, 6, 3), ModelSpec(pca=pca))
+    for rank in rank_models(document, Scheme(folds=3)).models:
+        alone = Metrics(evaluate_scheme(replace(document, spec=rank.spec), Scheme(folds=3)).predictions)
+        assert rank.error_rate == pytest.approx(alone.error_rate), rank.name
+        assert np.isnan(rank.log_loss) or rank.log_loss == pytest.approx(alone.losses.mean()), rank.name
