@@ -30,7 +30,7 @@ from ..notices import Notice, Refusal
 from ..progress import tracked
 from .factors import Factor
 from .model import Model
-from .principal_gaps import UNSEEN, Observation, observed
+from .principal_gaps import UNSEEN, Observation, lack_a_source, observed, scores_with_gaps
 from .steps.derived import FUNCTIONS, Function, Transform
 from .steps.discretise import Discretise
 from .steps.step import Indicators
@@ -137,17 +137,21 @@ class Present:
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """Rows with the same gaps. They show y of a factor's features z, and each gap is z · direction + offset + noise."""
+    """Rows with the same gaps. They show y of a factor's features z, and each gap is z · direction + offset."""
 
     observation: Present | Observation
     y: Floats  # (n, d)
     directions: Floats  # (D, gaps)
     offsets: Floats  # (n, gaps)
-    noise: Floats  # (gaps,): its variance
     functions: dict[int, Function]  # by gap, the transform that it is still under
 
     def expected(self, densities: tuple[Density, ...], posterior: Floats) -> Floats:
         """(n, gaps)"""
+        D, gaps = self.directions.shape
+        if gaps > D and not self.functions:  # as in a picture: it is less work to find the expected z first
+            of_z = replace(self, directions=np.eye(D), offsets=np.zeros((len(self.y), D)))
+            return self.offsets + of_z.expected(densities, posterior) @ self.directions
+
         regressions: dict[Covariance, Regression] = {}  # the classes may share one Σ
         total = np.zeros(self.offsets.shape)
         for k, density in enumerate(densities):
@@ -165,15 +169,17 @@ class Question:
         of_y = self.observation.blurred(sigma)
         slopes = of_y.solve(with_y) if with_y.size else with_y
         variances = (with_features * self.directions.T).sum(axis=1) - (slopes * with_y).sum(axis=1)
-        return Regression(of_y, slopes.T, np.maximum(variances, 0) + self.noise)
+        return Regression(of_y, slopes.T, np.maximum(variances, 0))
 
     def _shares(self, parts: list[Bumps], regressions: dict[Covariance, Regression]) -> list[Floats]:
         """For each part (n, M): P(bump | y), within the class."""
         sizes = [len(part.weights) for part in parts]
+        if sizes == [1]:
+            return [np.ones((len(self.y), 1))]
         logs = []
         for part in parts:
             terms = np.tile(np.log(part.weights), (len(self.y), 1))
-            if self.y.size and sum(sizes) > 1:
+            if self.y.size:
                 of_y = regressions[part.covariance].of_y
                 centres = self.observation.seen(part.centres)
                 u = of_y.whiten(self.y - centres[0])
@@ -210,10 +216,13 @@ class _Filler:
     def __init__(self, model: Model, rows: Floats) -> None:
         self._model = model
         self._rows = rows
-        self._posterior = model.outputs_of(rows)
         self._drop = model.pipeline.drop
         self._features = model.pipeline.expand(rows)
         self._kept = self._drop.apply(self._features)
+        if model.bayes and lack_a_source(model.pipeline, self._kept).all():  # which saves a pass over the classes
+            self._posterior = softmax(scores_with_gaps(model.bayes, model.pipeline, rows))
+        else:
+            self._posterior = model.outputs_of(rows)
         self._raw = self._features
         self._shift = 0  # from a feature's position to its position among the raw features
         step = model.principal
@@ -316,22 +325,22 @@ class _Filler:
             directions, offset = self._drop.directions((gaps[gaps >= sources] - self._shift).tolist())
             directions = directions[factor.positions]
             offsets = np.tile(offset, (len(members), 1))
-            noise = np.zeros(len(offset))
             if (gaps < sources).any():
-                of_sources = self._source_gaps(self._raw[members, :sources], len(factor.positions))
-                directions = np.hstack([of_sources[0], directions])
-                offsets = np.hstack([of_sources[1], offsets])
-                noise = np.append(of_sources[2], noise)
+                source_directions, source_offsets = self._source_gaps(
+                    self._raw[members, :sources], len(factor.positions)
+                )
+                directions = np.hstack([source_directions, directions])
+                offsets = np.hstack([source_offsets, offsets])
             observation, y = self._observe(factor, members.tolist(), totals)
             functions = {gap: self._functions[at] for gap, at in enumerate(gaps.tolist()) if at in self._functions}
-            question = Question(observation, y, directions, offsets, noise, functions)
+            question = Question(observation, y, directions, offsets, functions)
             with np.errstate(over="ignore", invalid="ignore"):
                 self._expected[np.ix_(members, gaps)] = question.expected(factor.densities, self._posterior[members])
 
-    def _source_gaps(self, sources: Floats, width: int) -> tuple[Floats, Floats, Floats]:
-        """The directions, offsets and noise of the gaps among the sources of principal components.
+    def _source_gaps(self, sources: Floats, width: int) -> tuple[Floats, Floats]:
+        """The directions and offsets of the gaps among the sources of principal components.
 
-        z = V_restᵀ (x − m)_rest + V_gapᵀ (x − m)_gap. Solving that for the gaps leaves the left-out noise alone.
+        z = V_restᵀ (x − m)_rest + V_gapᵀ (x − m)_gap. This solves it for the gaps, with no more noise than it needs.
         """
         step = self._model.principal
         assert step
@@ -343,8 +352,7 @@ class _Filler:
         of_rest = np.nan_to_num(sources - step.mean) @ step.directions
         directions = np.zeros((width, len(V)))
         directions[: step.count] = inverse
-        noise = step.left_out_variance * np.maximum(1 - (V * inverse.T).sum(axis=1), 0)
-        return directions, step.mean[missing] - of_rest @ inverse, noise
+        return directions, step.mean[missing] - of_rest @ inverse
 
     def _observe(
         self, factor: Factor[Density], members: list[int], totals: list[int]

@@ -170,6 +170,9 @@ def grouped_by_gaps(rows: Floats) -> Iterator[tuple[Integers, list[int]]]:
     if not gaps.any():
         yield np.arange(len(rows)), list(range(rows.shape[1]))
         return
+    if len(rows) == 1:
+        yield np.arange(1), np.flatnonzero(~gaps[0]).tolist()
+        return
     patterns = np.packbits(gaps, axis=1)
     _, groups = np.unique(patterns, axis=0, return_inverse=True)
     groups = groups.reshape(-1)
