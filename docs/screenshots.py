@@ -3,16 +3,21 @@
 import io
 import os
 import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QBuffer
+from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core import ModelSpec
 from genclf_gui.main_window import MainWindow
 from tests.gui.driving import Button, Held, User
+from tests.handwriting import DIGITS, strokes_of
 
 IMAGES = Path(__file__).parent / "images"
 
@@ -33,8 +38,8 @@ def tour(user: User) -> None:
         user.wait()
         png = QBuffer()
         user.window.grab().save(png, "PNG")
-        picture = Image.open(io.BytesIO(png.data().data())).convert("RGB").resize((960, 540), Image.Resampling.LANCZOS)
-        frames.append(picture.quantize(160, dither=Image.Dither.NONE))
+        picture = Image.open(io.BytesIO(png.data().data())).convert("RGB")
+        frames.append(picture.resize((960, 540), Image.Resampling.LANCZOS))
         times.append(milliseconds)
 
     random = np.random.default_rng(3)
@@ -42,28 +47,58 @@ def tour(user: User) -> None:
     for n in range(24):
         x, y = random.normal((3, -2), (1.2, 2.4)) if n % 2 else random.normal((-3, 2), (2.4, 1.5))
         user.click(x, y, right=n % 2 == 1)
-        if n < 10 or n % 3 == 2:
-            frame(220)
+        if n in (0, 1, 2, 3, 5, 11, 23):
+            frame(300)
     start = user.dataset.values[0]
     user.drag(start, start + 0.3, release=False)
-    for share in np.linspace(0.15, 1, 7):
+    for share in np.linspace(0.3, 1, 3):
         QTest.mouseMove(user.surface, user.pixel(*(start + share * (np.array([2, 7]) - start))))
-        frame(90)
+        frame(150)
     QTest.mouseRelease(user.surface, Button.LeftButton, Held.NoModifier, user.pixel(2, 7))
     frame(700)
     user.press("shared")
     frame(1300)
-    user.choose("panel:working")
-    frame(1500)
-    user.choose("panel:model")
-    user.choose("map:evidence")
-    user.choose("surface")
-    for azimuth in range(-50, 30, 10):
-        user.session.set_view(angle=(azimuth, 28))
-        frame(130)
-    frame(1200)
+    user.session.set_saved(True)
+    write_digits(user, frame)
+    # With one palette for all, a frame holds only what has changed.
+    together = Image.fromarray(np.concatenate([np.asarray(picture) for picture in frames]))
+    smaller = together.resize((480, together.height // 2), Image.Resampling.NEAREST)
+    palette = smaller.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    frames = [picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in frames]
     frames[0].save(IMAGES / "tour.gif", save_all=True, append_images=frames[1:], duration=times, loop=0)
     user.session.set_saved(True)
+
+
+def write_digits(user: User, frame: Callable[[int], None]) -> None:
+    """From speckle to styles, and then the pad."""
+    user.window.open_file("example:digits")
+    user.choose("panel:probe")
+    default = user.session.document.spec
+    for spec, sheet in (
+        (ModelSpec(covariance="diagonal", shared=False), "samples"),
+        (default.changed(shared=True), "samples"),
+        (default.changed(model="mixture", components=3), "components"),
+        (default, "samples"),
+    ):
+        user.session.apply("Change the model", partial(replace, spec=spec))
+        user.choose(f"sheet:{sheet}")
+        frame(1700)
+
+    pad = user.find("pad")
+
+    def stroke(places: np.ndarray) -> None:
+        pixels = [QPoint(round(x * pad.width()), round(y * pad.height())) for x, y in places]
+        QTest.mousePress(pad, Button.LeftButton, Held.NoModifier, pixels[0])
+        for pixel in pixels[1:]:
+            QTest.mouseMove(pad, pixel)
+            frame(170)
+        QTest.mouseRelease(pad, Button.LeftButton, Held.NoModifier, pixels[-1])
+
+    stroke(0.15 + 0.7 * strokes_of(DIGITS[3])[0])
+    frame(1100)
+    user.press("Rubber")
+    stroke(np.array([[0.2, 0.85], [0.8, 0.85], [0.8, 0.7], [0.2, 0.7]]))
+    frame(2500)
 
 
 def main() -> None:

@@ -65,8 +65,10 @@ def gather_licences() -> None:
                 shutil.copy(packages / file, target)
     for name in ("LGPL-3", "GPL-3"):  # Qt's wheels name these, but do not hold them
         shutil.copy(f"/usr/share/common-licenses/{name}", licences / f"{name}.txt")
+    shutil.copy(Path(__file__).parent.parent / "resources" / "examples" / "CREDITS.txt", licences / "example-data.txt")
     head = (
         "genclf bundles the software below. Each folder here holds one's licence.\n"
+        "example-data.txt has the credits and licences of the example data.\n"
         "Qt and PySide6 are used unchanged under the LGPL, version 3. You may replace their files, which are in\n"
         "runtime\\Lib\\site-packages\\PySide6. The Qt Project publishes their source.\n\n"
     )

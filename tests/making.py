@@ -163,3 +163,8 @@ def fit_report(genclf, *arguments):
     status, printed, messages = genclf("fit", *arguments, "--json")
     assert status == 0, messages
     return json.loads(printed)
+
+
+def small(names):
+    """Of the lessons or examples, those that are quick to fit. The digits have tests of their own."""
+    return [name for name in names if not name.endswith("digits")]

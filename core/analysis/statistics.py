@@ -18,7 +18,7 @@ from ..fitting.subjects import subject_column
 from ..language import N_
 from ..models.canonical import Canonical, canonical, f_to_remove
 from ..models.covariance import Covariance, is_singular
-from ..notices import Notice, Refusal
+from ..notices import LONGEST_LIST, Notice, Refusal
 from .analysis import Analysis
 from .document import Document
 from .significance import (
@@ -197,7 +197,10 @@ class Statistics:
         notices = [notice for notice in (self.why_no_box_m, self.why_no_p) if notice]
         kept = set(self.kept)
         left_out = [name for j, name in enumerate(self.features) if j not in kept]
-        if left_out:
+        if len(left_out) > LONGEST_LIST:
+            wording = N_("The statistics leave out {count} features that are constant or a combination of others.")
+            notices.append(Notice("statistics-aside", wording, count=len(left_out)))
+        elif left_out:
             wording = N_("The statistics leave out what is constant or a combination of other features: {columns}.")
             notices.append(Notice("statistics-aside", wording, columns=left_out))
         return notices

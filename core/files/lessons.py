@@ -27,8 +27,9 @@ from ..fitting.problems.problem import GivenClass, GivenGaussian
 from ..language import LANGUAGES, language
 from ..libraries import msgspec
 from ..resources import RESOURCES
-from .late import saved_structs
+from .late import saved_structs, table_datasets, table_opening
 from .project import Project
+from .tables.reading import Reading
 
 # The parts of the window that a lesson brings into sight, step by step
 PARTS = frozenset(
@@ -174,7 +175,9 @@ def _truth(recipe: dict[str, Any], dataset: Dataset) -> Truth:
 
 
 def _dataset(recipe: dict[str, Any]) -> Dataset:
-    """From messages, from rows of categories, or drawn from Gaussian clouds."""
+    """From an example's file, from messages, from rows of categories, or drawn from Gaussian clouds."""
+    if "file" in recipe:
+        return _example_rows(recipe["file"], recipe["label"]["en"], _localised(recipe["label"]))
     classes = styled(map(_localised, recipe.get("classes", ("1", "2"))))
     if "messages" in recipe:
         messages = recipe["messages"]
@@ -204,6 +207,12 @@ def _dataset(recipe: dict[str, Any]) -> Dataset:
     dataset = Dataset(columns, classes, frame=frame).with_rows(values.round(2), labels)
     order = recipe.get("order", range(len(classes)))
     return dataset.relabelled([classes[k] for k in order], np.argsort(order).tolist())
+
+
+def _example_rows(file: str, label: str, shown_label: str) -> Dataset:
+    cells = table_opening.read_table(RESOURCES / "examples" / file, Reading(label=label))
+    dataset, _notices = table_datasets.to_dataset(cells)
+    return replace(dataset, label=shown_label, header=(*dataset.names, shown_label))
 
 
 def _sample(cloud: dict[str, Any], random: np.random.RandomState) -> Floats:

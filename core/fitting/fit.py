@@ -28,6 +28,7 @@ from .notices import fit_notices
 from .prepare import prepare
 from .problems.problem import GivenProblem
 from .problems.settings import fit_problem
+from .redundancy import with_pixels_counted
 from .selection import check_usable, chosen_features
 from .semi_supervised import fit_by_em, unlabelled_rows
 from .sensitivity import fit_for_sensitivity
@@ -88,6 +89,9 @@ def _plain_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
     pipeline, training = prepare(dataset, spec, least_classes)
     classifier = learn(training)
 
+    notices = [*training.notices, *fit_notices(classifier, training)]
+    if dataset.picture:
+        notices = with_pixels_counted(notices, dataset.pixels)
     log_likelihoods = None
     if isinstance(classifier, Bayes):
         log_likelihoods = tuple(training.log_likelihoods(classifier).tolist())
@@ -101,7 +105,7 @@ def _plain_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
         counts=tuple(training.moments.counts.tolist()),
         pipeline=pipeline,
         classifier=classifier,
-        notices=tuple(one_of_each_kind([*training.notices, *fit_notices(classifier, training)])),
+        notices=tuple(one_of_each_kind(notices)),
         originals=originals,
         moments=training.moments,
         log_likelihoods=log_likelihoods,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from ..libraries import scipy_linalg
 from ..models.covariance import SINGULAR, is_singular
 from ..notices import Notice
 from .steps.step import Relation
+
+IDLE_PIXELS = N_("Pixels that never vary, or that follow exactly from others, are set aside: {count}.")
 
 
 def redundant(
@@ -40,6 +43,26 @@ def redundant(
             others = [names[kept[at]] for at in weights]
             notices.append(Notice("dependent-column", wording, column=names[j], others=others))
     return relations, notices
+
+
+def with_pixels_counted(notices: Sequence[Notice], pixels: Sequence[str]) -> list[Notice]:
+    """Blank corners are usual in pictures, so the pixels that are set aside are counted and not named."""
+    is_pixel = set(pixels)
+    others = []
+    count = 0
+    for notice in notices:
+        names: list[str] = []
+        if notice.code == "constant-column":
+            names = cast(list[str], notice.values["columns"])
+        elif notice.code == "dependent-column":
+            names = [str(notice.values["column"])]
+        if names and is_pixel.issuperset(names):
+            count += len(names)
+        else:
+            others.append(notice)
+    if not count:
+        return others
+    return [Notice("idle-pixels", IDLE_PIXELS, count=count), *others]
 
 
 def _combinations(moments: Moments, varying: list[int]) -> tuple[list[int], dict[int, dict[int, float]]]:

@@ -13,6 +13,7 @@ from genclf_gui.panels.tabs import TITLES
 from genclf_gui.widgets.chart_view import ChartView
 from tests.gui.driving import present
 from tests.gui.legibility import faults
+from tests.making import small
 
 PENGUINS = RESOURCES / "examples" / "penguins.csv"
 DIALOGS = (
@@ -126,7 +127,7 @@ def dialogs(user):
 
 
 def lessons(user):
-    for name in lesson_titles():
+    for name in small(lesson_titles()):
         open_work(user, f"lesson:{name}")
         for number, step in enumerate(user.session.document.notes.steps, 1):
             if step.prediction:

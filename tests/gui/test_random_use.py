@@ -32,6 +32,7 @@ from genclf_gui.main_window import MainWindow
 from genclf_gui.session import fitter
 from genclf_gui.sidebar.problem_form import NumberField
 from tests.gui.driving import Button, Key, User
+from tests.making import small
 
 STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 150)), int(os.environ.get("GENCLF_SEED", 0))
 SAFE = (
@@ -447,7 +448,7 @@ class Walk:
             ):
                 assert opened and np.array_equal(self.user.dataset.values, dataset.values)
         else:
-            assert window.open_file(self.one(bundled()))
+            assert window.open_file(self.one(small(bundled())))
 
     def check(self):
         """Against a fit that shares nothing with the window's."""

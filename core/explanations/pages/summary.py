@@ -35,6 +35,9 @@ def settings_content(model: Model) -> Content:
         features.append(f"{column.name} ({_(distribution.title)})" if distribution else column.name)
     more = "…" if len(model.inputs) > MOST_FEATURES else ""
     lines = {_("Class column"): model.label if model.is_estimated else "", _("Features"): _(", ").join(features) + more}
+    if model.picture and model.inputs == model.pixels and not model.spec.classifier.distributions:
+        height, width = model.picture
+        lines[_("Features")] = _("{width} × {height} pixels").format(width=width, height=height)
     if model.selection and not model.selection.kept:
         del lines[_("Features")]
     lines[_("Positive class")] = model.spec.positive or ""

@@ -65,6 +65,14 @@ def test_only_many_large_pictures_with_no_model_named_get_qda(rows, side, settin
     assert (spec.pca or None, spec.effective.shared) == (components, components != 40)
 
 
+def test_pixels_that_are_set_aside_are_counted_in_one_notice():
+    rows = PICTURES.reshape(30, 6).copy()
+    rows[:, :2] = 0
+    rows[:, 5] = rows[:, 3] + rows[:, 4]
+    (notice,) = face.fit(with_shape(table(rows), PictureShape(3, 2))).notices
+    assert (notice.code, notice.values["count"]) == ("idle-pixels", 3)
+
+
 @pytest.mark.parametrize(("shape", "stored"), [("3x2", PICTURES), ("3x2.T", PICTURES.transpose(0, 2, 1))])
 def test_a_shape_holds_for_the_table_and_for_what_its_saved_model_predicts(genclf, tmp_path, shape, stored):
     path = write(tmp_path / "t.csv", stored)

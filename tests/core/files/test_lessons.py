@@ -18,12 +18,14 @@ from core.explanations.pages.probe import probe_content, probe_row
 from core.explanations.pages.working import derivation
 from core.files.lessons import lesson_titles, load_lesson
 from core.fitting.em import em_steps
+from core.fitting.suited import default_model
 from core.language import language, set_language
 from core.models.decision import DECLINED
 from core.plane.build import build_scene
 from core.plane.probing import probed
 from core.plane.projection import fishers_ratio
 from core.resources import RESOURCES
+from tests.making import small
 
 
 def walk(name, done=True):
@@ -205,6 +207,16 @@ def test_a_far_point_has_a_confident_posterior_and_most_of_the_map_is_atypical()
     assert scene.fades and (model.typicality(places) > 0.001).mean() < 0.25
 
 
+def test_the_digits_go_from_naive_bayes_by_lda_to_the_default_model_which_errs_far_less():
+    document = load_lesson("digits").document
+    steps = document.notes.steps
+    names = [step.spec.common_name for step in steps if step.spec]
+    assert names == ["Gaussian naive Bayes", "LDA", "QDA", "Gaussian mixture", "QDA"]
+    assert steps[3].spec.effective == steps[5].spec.effective == default_model(document.dataset)[0].effective
+    lda = analyse(take_step(document, steps[3].start))
+    assert lda.predictions.errors / 5000 == pytest.approx(0.13, abs=0.005)
+
+
 def test_a_handout_has_each_steps_text_and_figure(genclf, tmp_path):
     assert genclf("handout", "lesson:naive", "-o", tmp_path / "h.html", "--language", "zh")[0] == 0
     page = (tmp_path / "h.html").read_text("utf-8")
@@ -212,7 +224,7 @@ def test_a_handout_has_each_steps_text_and_figure(genclf, tmp_path):
     assert "和随机猜测差不多" in page and genclf("handout", "example:iris", "-o", tmp_path / "i.html")[0] == 2
 
 
-@pytest.mark.parametrize("name", lesson_titles())
+@pytest.mark.parametrize("name", small(lesson_titles()))
 def test_the_commands_list_and_plot_each_lesson(genclf, tmp_path, name):
     assert f"lesson:{name} " in genclf("list")[1]
     assert genclf("plot", f"lesson:{name}", "-o", tmp_path / "plot.png", "--dpi", 40)[0] == 0

@@ -1,17 +1,28 @@
 """A lesson's card and steps."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QWidget
 
+from core import Dataset
+from core.files import lessons
 from core.files.lessons import lesson_titles
+from tests.making import small
+
+
+def noise_pictures():
+    values = np.random.default_rng(0).random((120, 49))
+    return replace(Dataset.from_arrays(values, np.arange(120) % 2), picture=(7, 7))
 
 
 def test_each_step_of_a_lesson_is_done_with_one_click(user):
     """In Chinese, and with no question answered. The last test here answers them, in English."""
     user.choose("language:zh")
-    for name, title in lesson_titles().items():
+    for name in small(lesson_titles()):
         user.choose(f"lesson:{name}")
-        assert user.session.document.notes.title == title
+        assert user.session.document.notes.title == lesson_titles()[name]
         for step in user.session.document.notes.steps[:4]:
             assert user.read("lesson-text") == step.text and not step.text.isascii()
             user.press("lesson-do")
@@ -60,7 +71,8 @@ def test_going_back_restores_the_steps_own_data(user):
 
 
 @pytest.mark.parametrize("name", lesson_titles())
-def test_every_control_that_a_lesson_names_is_in_sight(user, name):
+def test_every_control_that_a_lesson_names_is_in_sight(user, name, monkeypatch):
+    monkeypatch.setattr(lessons, "_example_rows", lambda *_names: noise_pictures())  # quicker than the digits
     user.choose(f"lesson:{name}")
     assert user.read("lesson-text") == user.session.document.notes.steps[0].text
     for step in user.session.document.notes.steps[1:]:

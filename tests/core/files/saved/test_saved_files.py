@@ -18,6 +18,7 @@ from core.plane.build import build_scene
 from core.plane.colours import Paper
 from core.plane.rings import rings_of
 from core.resources import RESOURCES
+from tests.making import small
 
 SAVED = RESOURCES.parent / "tests" / "saved"
 KEPT = sorted(SAVED.glob("*/*.genclf"))
@@ -52,7 +53,7 @@ def test_a_file_of_every_model_is_kept():
     assert {load_project(path).document.spec.model for path in KEPT} == {kind.name for kind in MODELS}
 
 
-@pytest.mark.parametrize("source", bundled())
+@pytest.mark.parametrize("source", small(bundled()))
 def test_a_project_comes_back_as_it_was_saved(tmp_path, source):
     before = open_source(source).project
     save_project(tmp_path / "p.genclf", before)
