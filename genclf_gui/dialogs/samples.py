@@ -24,7 +24,7 @@ class SamplesDialog(FormDialog):
         self._as_data = QCheckBox(_("Make them the data, and compare a fitted model with the truth"))
         self._as_data.setChecked(not session.document.uses_rows)
         form = QFormLayout()
-        self._count = IntegerBox(_("Samples"), 1, MOST_SAMPLES, session.view.sample_count or USUAL_SAMPLES)
+        self._count = IntegerBox(_("Number of samples"), 1, MOST_SAMPLES, session.view.sample_count or USUAL_SAMPLES)
         self._seed = IntegerBox(_("Seed"), 0, 999_999, min(session.view.sample_seed, 999_999))
         for field in (self._count, self._seed):
             form.addRow(field.accessibleName(), field)
