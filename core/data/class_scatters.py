@@ -61,7 +61,8 @@ def _centred_pieces(dataset: Dataset, positions: Integers, anchor: Floats) -> It
     for piece in tracked(pieces):
         cuts = np.searchsorted(piece, dataset.starts)
         for at in np.flatnonzero(np.diff(cuts)).tolist():
-            in_block = slice(cuts[at], cuts[at + 1])
-            rows = dataset.blocks[at].values[piece[in_block] - dataset.starts[at]]
-            np.subtract(rows, anchor, out=room[in_block])
+            within = piece[cuts[at] : cuts[at + 1]] - dataset.starts[at]
+            rows = room[cuts[at] : cuts[at + 1]]
+            dataset.blocks[at].values.take(within, axis=0, out=rows, mode="clip")  # "raise" would copy them twice
+            rows -= anchor
         yield room[: len(piece)]

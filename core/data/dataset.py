@@ -82,9 +82,13 @@ class Dataset:
 
         Words and categories make text columns. NaN, None and pandas's NA are missing.
         """
-        columns, values = typed_columns(as_table(X), features)
+        table = as_table(X)
+        columns, values = typed_columns(table, features)
         labels, class_names, originals = as_labels(y, len(values))
-        blocks = split_a_copy(values, labels)
+        if isinstance(table, np.ndarray) and not np.may_share_memory(table, values):  # converting has copied them
+            blocks = split(values, labels)
+        else:
+            blocks = split_a_copy(values, labels)
         if not all(block.finite for block in blocks):
             check_finite(values, [column.name for column in columns])
         return cls(columns, styled(class_names), blocks, originals=originals)

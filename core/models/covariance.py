@@ -43,6 +43,10 @@ class Covariance(ReadOnlyArrays):
     def variances(self) -> Floats:
         return self.values if self.diagonal else self.values.diagonal()
 
+    @property
+    def _large(self) -> bool:
+        return not self.diagonal and len(self.variances) > MANY_FEATURES
+
     @cached_property
     def root(self) -> Floats:
         """L, with Σ = L Lᵀ; the standard deviations when Σ is diagonal."""
@@ -55,11 +59,15 @@ class Covariance(ReadOnlyArrays):
         """W, with Lᵀ W = I, so that (x − μ) W has unit covariance. One solve then serves every row."""
         if self.diagonal:
             return read_only(1 / self.root)
+        if self._large:  # L is not kept, since only sampling needs it
+            return read_only(_inverse_of_triangle(np.linalg.cholesky(self.matrix).T))
         return read_only(_inverse_of_triangle(self.root.T))
 
     @cached_property
     def log_determinant(self) -> float:
         """ln |Σ| = 2 ln |L|, and the determinant of a triangle is the product of its diagonal."""
+        if self._large:  # the diagonal of W is the reciprocal of L's
+            return -2 * float(np.log(self.whitener.diagonal()).sum())
         diagonal = self.root if self.diagonal else self.root.diagonal()
         return 2 * float(np.log(diagonal).sum())
 
@@ -95,10 +103,9 @@ class Covariance(ReadOnlyArrays):
 
     def trace_with(self, scatter: Floats) -> float:
         """tr(Σ⁻¹ S): the sum of the squared distances of the rows whose scatter is S."""
-        if self.diagonal or len(scatter) <= MANY_FEATURES:
-            return float((self.precision * scatter).sum())
-        whitener = _inverse_of_triangle(self.root.T)  # neither it nor Σ⁻¹ is kept, since they are large
-        return float(np.vdot(whitener @ whitener.T, scatter))
+        if self._large:  # Σ⁻¹ is not kept
+            return float(np.vdot(self.whitener @ self.whitener.T, scatter))
+        return float((self.precision * scatter).sum())
 
     def unwhiten(self, noise: Floats) -> Floats:
         """Turns rows of unit covariance into rows of this covariance."""

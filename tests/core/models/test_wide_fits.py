@@ -62,3 +62,12 @@ def test_a_scatter_is_singular_only_if_a_column_is_all_but_a_combination(noise, 
     X, _ = rows_and_labels()
     X[:, 9] = X[:, 0] - X[:, 1] + noise * X[:, 9]
     assert is_singular(np.cov(X.T)) == singular
+
+
+@pytest.mark.parametrize("dtype", [float, np.uint8])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_dataset_keeps_its_rows_when_the_array_changes(dtype, order):
+    X = np.ones((4, 3), dtype, order)
+    dataset = Dataset.from_arrays(X, [0, 0, 1, 1])
+    X[:] = 7
+    assert (dataset.values == 1).all()
