@@ -36,6 +36,7 @@ from .steps.discretise import Discretise
 from .steps.step import Indicators
 
 BATCH_NUMBERS = 2**21
+NEGLIGIBLE = 1e-15  # a class with a smaller posterior adds no more than rounding does
 DRAWS = 2000  # of the combinations of bumps that kernel columns are the sum of
 
 
@@ -155,6 +156,8 @@ class Question:
         regressions: dict[Covariance, Regression] = {}  # the classes may share one Σ
         total = np.zeros(self.offsets.shape)
         for k, density in enumerate(densities):
+            if (posterior[:, k] < NEGLIGIBLE).all():
+                continue
             parts = _bumps_of(density)
             for part in parts:
                 if part.covariance not in regressions:

@@ -422,11 +422,15 @@ class Model:
 
     def scores(self, rows: Floats) -> Floats:
         features = self.pipeline.encode(rows)
-        scores = self.classifier.scores(features)
-        if self.principal and self.bayes:
-            gappy = lack_a_source(self.pipeline, features)
-            if gappy.any():
-                scores[gappy] = scores_with_gaps(self.bayes, self.pipeline, rows[gappy])
+        if not (self.principal and self.bayes):
+            return self.classifier.scores(features)
+        gappy = lack_a_source(self.pipeline, features)
+        if not gappy.any():
+            return self.classifier.scores(features)
+        scores = np.empty((len(rows), len(self.classes)))
+        scores[gappy] = scores_with_gaps(self.bayes, self.pipeline, rows[gappy])
+        if not gappy.all():
+            scores[~gappy] = self.classifier.scores(features[~gappy])
         return scores
 
     def decide(self, scores: Floats) -> Integers:

@@ -139,8 +139,9 @@ def observed(pipeline: Pipeline, rows: Floats, features: Floats) -> Iterator[tup
     D, N = step.directions.shape
     values = np.hstack([step.centred(rows), features[:, N:]])
     for members, present in grouped_by_gaps(values):
-        sources = [j for j in present if j < D]
-        others = [j - D + N for j in present if j >= D]
+        columns = np.array(present, int)
+        sources = columns[columns < D]
+        others = columns[columns >= D] - D + N
         V0 = step.directions[sources]
         lambdas, Q = np.linalg.eigh(V0.T @ V0)
         Q = Q[:, lambdas > UNSEEN]

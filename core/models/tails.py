@@ -39,9 +39,11 @@ def _incomplete_beta(a: float, b: float, odds: Floats) -> Floats:
     if not len(odds):
         return odds
     x = 1 / (1 + odds)
+    if len(x) == 1:  # as in the Probe; arithmetic on a number is much quicker than on an array of one
+        x = x[0]
     log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
     front = np.exp(-a * np.log1p(odds) - b * np.log1p(1 / odds) - log_beta) / a
-    c = np.ones(len(x))
+    c = np.ones_like(x)
     d = 1 / (1 - (a + b) / (a + 1) * x)
     fraction = d.copy()
     for m in range(1, MOST_STEPS):

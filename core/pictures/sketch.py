@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,14 @@ class PictureStyle:
     bottom_right: Floats
     centre: Floats  # the ink's centre of mass
     stroke_width: float
+
+    def ink_of(self, line: Floats) -> Floats:
+        """(height, width): from 0 to 1, for a line through these places in the picture."""
+        distances = _distances(_pixel_centres(self.shape), line).reshape(self.shape)
+        radius = max(self.stroke_width / 2, 0.71)  # no place is further than √½ from a pixel's centre
+        if self.two_valued:
+            return (distances <= radius).astype(float)
+        return np.clip(0.5 + (radius - distances) / EDGE, 0, 1)
 
     def colours(self, values: Floats) -> Colours:
         """(…, 3): from black to white, as on a sheet."""
@@ -194,21 +203,7 @@ class Sketch:
         """Ink that was rubbed out still counts, so that rubbing never moves the rest."""
         if self.start is not None or self.is_blank:
             return Placement(np.ones(2), np.zeros(2))
-        style = self.style
-        lines = [stroke.points for stroke in self.strokes if not stroke.rubs]
-        low = np.vstack(lines).min(axis=0)
-        high = np.vstack(lines).max(axis=0)
-        longer_side = max(style.size - style.stroke_width, 1)
-        enlargement = longer_side / max(*(high - low), longer_side / MOST_ENLARGEMENT)
-        room = np.maximum(style.bottom_right - style.top_left - style.stroke_width - [EDGE / 2, 0], 0.5)
-        scale = enlargement / np.maximum(enlargement * (high - low) / room, 1)  # squeezed, if the data are narrower
-
-        # First the box is centred, and then the centre of mass, as far as the ink stays in its usual region.
-        shift = (style.top_left + style.bottom_right) / 2 - scale * (low + high) / 2
-        amounts = np.max([self._ink_of(line * scale + shift) for line in lines], axis=0)
-        margin = np.maximum(room - scale * (high - low), 0) / 2
-        move = style.centre - _centres_of_mass(amounts[None])[0]
-        return Placement(scale, shift + np.clip(move, -margin, margin))
+        return _placement(self.style, tuple(stroke for stroke in self.strokes if not stroke.rubs))
 
     @cached_property
     def picture(self) -> Floats:
@@ -219,7 +214,7 @@ class Sketch:
             if stroke.rubs:
                 picture = np.where(self._under_rubber(stroke), np.nan, picture)
             else:
-                amounts = self._ink_of(stroke.points * self.placement.scale + self.placement.shift)
+                amounts = style.ink_of(stroke.points * self.placement.scale + self.placement.shift)
                 under = np.nan_to_num(picture, nan=style.background)
                 picture = np.where(amounts > 0, under + amounts * (style.ink - under), picture)
         return picture
@@ -229,17 +224,27 @@ class Sketch:
         gaps = np.isnan(self.picture)[..., None]
         return np.where(gaps, self.style.made_up_colours(filled), self.style.colours(self.picture))
 
-    def _ink_of(self, line: Floats) -> Floats:
-        """(height, width): from 0 to 1, for a line through these places in the picture."""
-        distances = _distances(_pixel_centres(self.style.shape), line).reshape(self.style.shape)
-        radius = max(self.style.stroke_width / 2, 0.71)  # no place is further than √½ from a pixel's centre
-        if self.style.two_valued:
-            return (distances <= radius).astype(float)
-        return np.clip(0.5 + (radius - distances) / EDGE, 0, 1)
-
     def _under_rubber(self, stroke: Stroke) -> Flags:
         on_pad = (_pixel_centres(self.style.shape) - self.placement.shift) / self.placement.scale
         return _distances(on_pad, stroke.points).reshape(self.style.shape) <= self.rubber_width / 2
+
+
+@lru_cache(maxsize=1)  # every move of the rubber asks again
+def _placement(style: PictureStyle, strokes: tuple[Stroke, ...]) -> Placement:
+    lines = [stroke.points for stroke in strokes]
+    low = np.vstack(lines).min(axis=0)
+    high = np.vstack(lines).max(axis=0)
+    longer_side = max(style.size - style.stroke_width, 1)
+    enlargement = longer_side / max(*(high - low), longer_side / MOST_ENLARGEMENT)
+    room = np.maximum(style.bottom_right - style.top_left - style.stroke_width - [EDGE / 2, 0], 0.5)
+    scale = enlargement / np.maximum(enlargement * (high - low) / room, 1)  # squeezed, if the data are narrower
+
+    # First the box is centred, and then the centre of mass, as far as the ink stays in its usual region.
+    shift = (style.top_left + style.bottom_right) / 2 - scale * (low + high) / 2
+    amounts = np.max([style.ink_of(line * scale + shift) for line in lines], axis=0)
+    margin = np.maximum(room - scale * (high - low), 0) / 2
+    move = style.centre - _centres_of_mass(amounts[None])[0]
+    return Placement(scale, shift + np.clip(move, -margin, margin))
 
 
 def picture_of(dataset: Dataset, values: Mapping[str, float]) -> Floats:

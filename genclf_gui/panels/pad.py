@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from core.arrays import Floats
@@ -21,7 +21,7 @@ from ..painting.sprites import icon
 from ..theme import Theme
 from ..widgets.controls import button, column, configured, label, row, tip
 
-PAD_SIDE = 224  # the longer one, on the screen
+PAD_SIDE = 196  # the longer one, on the screen
 SEEN_SIDE = 84
 KEY_STEP = 1 / 14  # of the pad's longer side
 ARROWS: dict[int, tuple[int, int]] = {
@@ -49,10 +49,10 @@ class Pad(QWidget):
         self._surface.changed.connect(self._on_changed)
         self._surface.finished.connect(self._save)
         self._seen = configured(PictureView(theme.px(SEEN_SIDE)), accessibleName=_("What the model sees"))
-        self._key = label(_("Orange is made up by the model."), "quiet", wrap=True)
+        self._key = label(_("Green is a gap. Orange is made up by the model."), "quiet", wrap=True)
         self._key.hide()
 
-        pen = _tool_button(_("Pen"), "brush", theme)
+        pen = _tool_button(_("Pen"), "pen", theme)
         pen.setChecked(True)
         rubber = _tool_button(_("Rubber"), "erase", theme)
         rubber.setToolTip(tip(_("Makes a gap, which the model fills in. The right button rubs too.")))
@@ -99,8 +99,11 @@ class Pad(QWidget):
 
     def _on_changed(self) -> None:
         sketch = self._surface.sketch
-        if sketch and self._dataset is not None:
-            self.probe = with_picture(self._dataset, self._saved, sketch.picture)
+        if sketch is None or self._dataset is None:
+            return
+        probe = with_picture(self._dataset, self._saved, sketch.picture)
+        if probe != self.probe:  # a small move may reach no new pixel
+            self.probe = probe
             self._drawn()
 
     def _save(self) -> None:
@@ -124,6 +127,7 @@ class PictureView(QWidget):
         super().__init__()
         self._side = side
         self._image = QImage()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_colours(self, colours: Colours) -> None:
         image = _image(colours)
@@ -150,6 +154,7 @@ class Surface(QWidget):
         self._theme = theme
         self.sketch: Sketch | None = None
         self._filled: Floats = np.empty((0, 0))  # the picture, with what the model makes up in its gaps
+        self._strokes = QImage()  # the ink on its background
         self._rubs = False
         self._drawing = False
         self._key_place: Floats | None = None  # where the arrow keys have put the pen
@@ -171,6 +176,9 @@ class Surface(QWidget):
         self._drawing = False
         self._key_place = None
         self.setFixedSize(_fitted(QSize(width, height), self._theme.px(PAD_SIDE)))
+        self._strokes = QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_ARGB32_Premultiplied)
+        self._strokes.setDevicePixelRatio(self.devicePixelRatioF())
+        self._strokes.fill(_colour(sketch.style.colours(np.array([sketch.style.background]))))
         self.update()
 
     def show_filled(self, filled: Floats) -> None:
@@ -189,6 +197,7 @@ class Surface(QWidget):
     def _change_to(self, sketch: Sketch) -> None:
         if sketch is not self.sketch:
             self.sketch = sketch
+            self._paint_last_step(sketch)
             self.update()
             self.changed.emit()
 
@@ -233,7 +242,7 @@ class Surface(QWidget):
             else:
                 if any(stroke.rubs for stroke in sketch.strokes):
                     self._paint_made_up(painter, sketch)
-                painter.drawImage(0, 0, self._strokes_image(sketch))
+                painter.drawImage(0, 0, self._strokes)
             painter.setPen(QPen(QColor(self._theme.accent if self.hasFocus() else self._theme.edge), 2))
             painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
             if self.hasFocus() and self._key_place is not None:
@@ -253,30 +262,24 @@ class Surface(QWidget):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(QRectF(left, top, width, height), _image(style.made_up_colours(self._filled)))
 
-    def _strokes_image(self, sketch: Sketch) -> QImage:
-        """The ink on its background, with holes where the rubber has been."""
+    def _paint_last_step(self, sketch: Sketch) -> None:
+        """Adds it to the layer of strokes. The rubber makes a hole there, through which the filling shows."""
+        stroke = sketch.strokes[-1]
         style = sketch.style
-        image = QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_ARGB32_Premultiplied)
-        image.setDevicePixelRatio(self.devicePixelRatioF())
-        image.fill(_colour(style.colours(np.array([style.background]))))
-        pen = QPen(_colour(style.colours(np.array([style.ink]))))
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         zoom = self._zoom(sketch)
-        with QPainter(image) as painter:
+        width = sketch.rubber_width if stroke.rubs else sketch.pen_width
+        pen = QPen(_colour(style.colours(np.array([style.ink]))), zoom * width)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        points = [QPointF(x, y) for x, y in (zoom * stroke.points[-2:]).tolist()]
+        with QPainter(self._strokes) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for stroke in sketch.strokes:
-                if stroke.rubs:
-                    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-                    pen.setWidthF(zoom * sketch.rubber_width)
-                else:
-                    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-                    pen.setWidthF(zoom * sketch.pen_width)
-                painter.setPen(pen)
-                points = [QPointF(x, y) for x, y in (zoom * stroke.points).tolist()]
+            if stroke.rubs:
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+            painter.setPen(pen)
+            if len(points) == 1:
                 painter.drawPoint(points[0])
-                painter.drawPolyline(QPolygonF(points))
-        return image
+            else:
+                painter.drawLine(points[0], points[1])
 
 
 def _image(colours: Colours) -> QImage:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ...fitting.noise import Noise
 from ...fitting.principal_gaps import lack_a_source
 from ...language import _
 from ...models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE
+from ...models.densities.density import ATYPICAL
 from ...models.densities.normal import Normal
 from ..families.table import family_of
 from ..family import AnyFamily
@@ -81,7 +83,17 @@ def pad_content(model: Model, row: Floats) -> Content:
     if chosen == NO_ANSWER:
         return probe_content(model, row, with_typicality=False)[:2]
 
-    content: Content = [_answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen)]
+    gaps = np.isnan(row)
+    heading = _answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen)
+    verdict: Content = []
+    if model.has_typicality and not gaps.all():
+        chances = model.class_typicality_of(row[None])[0]
+        if not np.isnan(chances).any():
+            verdict = typicality_in_words(model, chances)
+        if chances.max() < ATYPICAL:  # the verdict may be out of sight, under many bars
+            heading = replace(heading, remark=_("like none of the classes"))
+
+    content: Content = [heading]
     if model.probabilistic:
         rows: list[list[Cell]] = []
         for name, posterior in zip(model.classes, model.classifier.outputs(scores)[0].tolist(), strict=True):
@@ -89,12 +101,7 @@ def pad_content(model: Model, row: Floats) -> Content:
         content.append(Grid([_("Class"), _("→ posterior"), ""], rows))
     else:
         content += family_of(model).answer_table(row, scores[0])
-
-    gaps = np.isnan(row)
-    if model.has_typicality and not gaps.all():
-        chances = model.class_typicality_of(row[None])[0]
-        if not np.isnan(chances).any():
-            content += typicality_in_words(model, chances)
+    content += verdict
     if gaps.any():
         words = _("Gaps: {count} of {total} values. The answer rests on the others alone.")
         content.append(Paragraph(words.format(count=int(gaps.sum()), total=len(row))))
