@@ -21,7 +21,7 @@ from ..painting.sprites import icon
 from ..theme import Theme
 from ..widgets.controls import button, column, configured, label, row, tip
 
-PAD_SIDE = 196  # the longer one, on the screen
+PAD_SIDE = 196  # the longer one; it does not grow with the text, which needs the room
 SEEN_SIDE = 84
 KEY_STEP = 1 / 14  # of the pad's longer side
 ARROWS: dict[int, tuple[int, int]] = {
@@ -48,7 +48,7 @@ class Pad(QWidget):
         self._surface = Surface(theme)
         self._surface.changed.connect(self._on_changed)
         self._surface.finished.connect(self._save)
-        self._seen = configured(PictureView(theme.px(SEEN_SIDE)), accessibleName=_("What the model sees"))
+        self._seen = configured(PictureView(SEEN_SIDE), accessibleName=_("What the model sees"))
         self._key = label(_("Green is a gap. Orange is made up by the model."), "quiet", wrap=True)
         self._key.hide()
 
@@ -175,7 +175,7 @@ class Surface(QWidget):
         self._filled = sketch.picture
         self._drawing = False
         self._key_place = None
-        self.setFixedSize(_fitted(QSize(width, height), self._theme.px(PAD_SIDE)))
+        self.setFixedSize(_fitted(QSize(width, height), PAD_SIDE))
         self._strokes = QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_ARGB32_Premultiplied)
         self._strokes.setDevicePixelRatio(self.devicePixelRatioF())
         self._strokes.fill(_colour(sketch.style.colours(np.array([sketch.style.background]))))
