@@ -51,6 +51,10 @@ def with_pixels_counted(notices: Sequence[Notice], pixels: Sequence[str]) -> lis
     others = []
     count = 0
     for notice in notices:
+        if notice.code == "binary-column":
+            binary = cast(list[str], notice.values["columns"])
+            if is_pixel.issuperset(binary) and 2 * len(binary) < len(pixels):  # faint corners of grey pictures
+                continue
         names: list[str] = []
         if notice.code == "constant-column":
             names = cast(list[str], notice.values["columns"])

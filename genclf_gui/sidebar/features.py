@@ -95,10 +95,13 @@ class FeatureList(SessionView):
         # A list of pixels says little, so for pictures it is folded away.
         self._pixels_fold = FoldButton("", "pixels-fold")
         self._pixels_fold.toggled.connect(lambda _open: self._show_list())
-        self.session.unloading.connect(partial(self._pixels_fold.setChecked, False))
+        self.session.unloading.connect(self._fold_pixels)
         self._picture_row = boxed(row(self._pixels_fold, None, action_button(context.actions["picture-shape"])))
         heading = row(self._title, None, self._stepwise)
         self.setLayout(column(heading, self._picture_row, self._each_feature, spacing=3))
+
+    def _fold_pixels(self) -> None:
+        self._pixels_fold.setChecked(False)
 
     def _fill_menu(self, menu: QMenu) -> None:
         actions = self.context.actions

@@ -68,6 +68,7 @@ def test_only_many_large_pictures_with_no_model_named_get_qda(rows, side, settin
 def test_pixels_that_are_set_aside_are_counted_in_one_notice():
     rows = PICTURES.reshape(30, 6).copy()
     rows[:, :2] = 0
+    rows[:, 2] %= 2
     rows[:, 5] = rows[:, 3] + rows[:, 4]
     (notice,) = face.fit(with_shape(table(rows), PictureShape(3, 2))).notices
     assert (notice.code, notice.values["count"]) == ("idle-pixels", 3)
