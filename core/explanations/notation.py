@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -137,6 +138,7 @@ def signed_sum(parts: Sequence[Addend]) -> list[Term]:
     return terms
 
 
+@lru_cache(maxsize=1024)
 def is_indexed(feature: str) -> bool:
     """Whether it has a name such as x1."""
     return re.fullmatch("x[0-9]+", feature) is not None
@@ -144,11 +146,16 @@ def is_indexed(feature: str) -> bool:
 
 def variable(feature: str) -> list[Term]:
     """A feature as factors of a product. The derived feature x1²·x2 has two."""
+    return list(_factors(feature))
+
+
+@lru_cache(maxsize=1024)
+def _factors(feature: str) -> tuple[Term, ...]:
     factors = [re.fullmatch("x([0-9]+)([²³]?)", factor) for factor in feature.split("·")]
-    symbols: list[Term] = [Symbol("x", found[1], _POWERS[found[2]]) for found in factors if found]
+    symbols = tuple(Symbol("x", found[1], _POWERS[found[2]]) for found in factors if found)
     if len(symbols) == len(factors):
         return symbols
-    return [Name(feature if feature.isidentifier() else f"({feature_symbol(feature)})")]
+    return (Name(feature if feature.isidentifier() else f"({feature_symbol(feature)})"),)
 
 
 def _squared(feature: str) -> list[Term]:

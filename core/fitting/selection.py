@@ -53,7 +53,10 @@ def chosen_features(dataset: Dataset, spec: ModelSpec) -> list[int]:
 
 
 def _measured_columns(dataset: Dataset, spec: ModelSpec) -> list[int]:
-    of_subject = {subject_column(dataset, spec), *other_names_of_subject(dataset, spec)}
+    subject = subject_column(dataset, spec)
+    if subject is None:
+        return list(_suited_columns(spec, dataset))
+    of_subject = {subject, *other_names_of_subject(dataset, spec)}
     return [j for j in _suited_columns(spec, dataset) if j not in of_subject]
 
 

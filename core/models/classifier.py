@@ -128,6 +128,10 @@ class Classifier(ReadOnlyArrays, ABC):
         """Every score as a function of x − origin, which keeps its digits far from 0. A map is quick with these."""
         return None
 
+    def is_quadratic(self, origin: Floats) -> bool:
+        """Whether it has `discriminants_about`."""
+        return self.discriminants_about(origin) is not None
+
     def marginal(self, columns: Sequence[int]) -> Classifier | None:
         """The classifier of these features that gives the `partial_scores` of a row with no others, if it has one."""
         return None

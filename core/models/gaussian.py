@@ -177,6 +177,10 @@ class Gaussian(GaussianModel):
         at_origin = W @ (origin - self.means[nearest]) + b
         return list(map(Quadratic, W, at_origin.tolist()))
 
+    def is_quadratic(self, origin: Floats) -> bool:
+        written_out = not any(isinstance(normal.covariance, LowRank) for normal in self.densities)
+        return written_out or super().is_quadratic(origin)
+
     def _weights_against(self, k: int) -> tuple[Floats, Floats]:
         """Every class's w and b against class k, with x measured from μ_k so that values near 1e9 stay exact."""
         assert self.common_covariance

@@ -44,6 +44,11 @@ class _PlacedElement(NamedTuple):
     numbers: list[str]
     text: str
 
+    @property
+    def bottom(self) -> int:
+        """With room for what hangs below its box."""
+        return self.top + self.height + 2
+
 
 class ContentLabel(QLabel):
     """It paints itself. Its text, which screen readers read, is the words that it shows."""
@@ -133,12 +138,11 @@ class ContentLabel(QLabel):
         return placed
 
     def _update_changed(self, before: list[_PlacedElement]) -> None:
+        width = self.width()
         for old, new in zip(before, self._placed, strict=True):
             if old.template is not new.template or old.top != new.top or old.numbers != new.numbers:
-                self.update(self._area_of(old).united(self._area_of(new)))
-
-    def _area_of(self, placed: _PlacedElement) -> QRect:
-        return QRect(0, placed.top, self.width(), placed.height + 2)
+                top = min(old.top, new.top)
+                self.update(0, top, width, max(old.bottom, new.bottom) - top)
 
     def _pass_on_text(self) -> None:
         self.setText(self._text)
@@ -173,11 +177,12 @@ class ContentLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         region = event.region()
+        width = self.width()
         with QPainter(self) as painter:
             if self._selected:
                 self._paint_selection(painter)
             for placed in self._placed:
-                if region.intersects(self._area_of(placed)):
+                if region.intersects(QRect(0, placed.top, width, placed.bottom - placed.top)):
                     placed.template.paint(painter, placed.numbers, placed.top)
 
     def _paint_selection(self, painter: QPainter) -> None:

@@ -82,7 +82,7 @@ def _principal_surface(model: Model, inputs: list[int]) -> Surface | None:
 
 def _surface_about(classifier: Classifier, origin: Floats) -> Surface:
     """For a classifier of places on the plane."""
-    if classifier.discriminants_about(origin) is not None:
+    if classifier.is_quadratic(origin):
         return QuadraticSurface(classifier)
     if isinstance(classifier, Bayes):
         return DensitySurface(classifier)
