@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..libraries import scipy_linalg
 from ..progress import tracked
+from .covariance import Covariance
 
 MOST_PRODUCTS = 300
 HEAVY_ROWS = 300  # of each class, which a preconditioner keeps whole
@@ -86,9 +86,8 @@ class Preconditioner:
             U *= units[k].astype(np.float32)
             products = U @ U.T
             products[np.diag_indices(count)] += 1 + ROUNDING * products.trace()
-            L = scipy_linalg.cholesky(products, lower=True, check_finite=False)
-            inverse, _status = scipy_linalg.lapack.strtri(L, lower=True)
-            corrections.append(inverse @ U)
+            inverse_root = Covariance(products.astype(float)).whitener.T  # L⁻¹
+            corrections.append(inverse_root.astype(np.float32) @ U)
         return cls(units, corrections)
 
     def solve(self, vectors: Floats) -> Floats:
