@@ -84,7 +84,7 @@ class CanvasArea(SessionView):
         self._layout = column(SheetBar(context), self._plane, EmBar(context), self._notices, spacing=0)
         self._layout.setStretchFactor(self._plane, 1)
         for name in context.actions:
-            if name.startswith(OF_THE_PLANE) or name in ("fit", "home"):
+            if name.startswith(OF_THE_PLANE) or name in ("fit", "home", "fisher", "principal"):
                 context.restrict(name, self._why_no_plane)
         self.setLayout(self._layout)
         self.setMinimumWidth(self.theme.px(360))

@@ -102,7 +102,8 @@ class Wall(SessionView):
         self.tiles.show_sheet(sheet, classes)
         self._key.show_scale(sheet.scale)
         self._caption.setText(sheet.caption)
-        self._caption.setVisible(bool(sheet.caption) and not self.theme.presenting)
+        is_plain = sheet.kind == "samples"  # from its headings alone
+        self._caption.setVisible(bool(sheet.caption) and not (is_plain and self.theme.presenting))
         self._again.setVisible(sheet.kind == "samples")
         self._footer.setVisible(bool(sheet.rows))
         why_empty = sheet.why_empty

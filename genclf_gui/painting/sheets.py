@@ -71,9 +71,9 @@ class SheetLayout:
         self.heading_height = metrics.height() + theme.px(FRAME) if sheet.headings else 0
 
         lines, zoom = self._best_fold()
-        if lines == 1 and tiles[0].made_up and zoom == self._zoom_across(1) <= self._zoom_down(1):
-            self._drop_samples()
-            zoom = min(self._zoom_across(1), self._zoom_down(1))
+        if tiles[0].made_up:
+            self._drop_samples(lines)
+            lines, zoom = self._best_fold()
         self._place(lines, self._tile_size(zoom))
 
     # The size of the tiles
@@ -114,11 +114,14 @@ class SheetLayout:
         lines = next((lines for lines in folds if self._zoom_across(lines) >= smallest), 1)
         return lines, min(self._zoom_across(lines), 2 * smallest)
 
-    def _drop_samples(self) -> None:
-        """One sample is as good as another, so in a narrow room the last few make way until the rows fill it."""
+    def _drop_samples(self, lines: int) -> None:
+        """One sample is as good as another, so the last few go if they keep the tiles small or leave a line short."""
         samples, *others = self._groups
         count = samples.count
-        while count > FEWEST_SAMPLES and self._zoom_across(1) < NEARLY * self._zoom_down(1):
+        while count > FEWEST_SAMPLES:
+            is_too_narrow = lines == 1 and self._zoom_across(1) < NEARLY * self._zoom_down(1)
+            if count % lines == 0 and not is_too_narrow:
+                break
             count -= 1
             self._groups = (replace(samples, count=count), *others)
         self._rows = tuple(replace(row, tiles=row.tiles[:count] + row.tiles[samples.count :]) for row in self._rows)

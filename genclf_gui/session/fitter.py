@@ -214,5 +214,6 @@ def _shows_sheet(document: Document, view: View) -> bool:
 def _in_sight(document: Document, view: View) -> View:
     """The view without what would take work, if pictures hide the plane."""
     if _shows_sheet(document, view):
-        return replace(view, overlays=(), fisher=False, principal=False)
+        has_components = bool(document.spec.pca)  # their plane then costs nothing
+        return replace(view, overlays=(), fisher=False, principal=view.principal and has_components)
     return view
