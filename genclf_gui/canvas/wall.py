@@ -153,7 +153,7 @@ class TileView(QWidget):
         self._bar.valueChanged.connect(lambda _value: self.update())
 
     def show_sheet(self, sheet: Sheet, classes: tuple[ClassLabel, ...]) -> None:
-        if sheet.kind != self.sheet.kind or len(sheet.tiles) != len(self.sheet.tiles):
+        if sheet.kind != self.sheet.kind:
             self._current = None
             self._hovered = None
             self._bar.setValue(0)
@@ -167,10 +167,14 @@ class TileView(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
+        count = len(self.places)
         self._layout = None
         if self.sheet.tiles:
             room = self.size() - QSize(2 * MARGIN, 0)
             self._layout = SheetLayout(self.sheet, room, self.fontMetrics(), self._theme, self.devicePixelRatioF())
+        if len(self.places) != count:  # the positions now mean other tiles
+            self._current = None
+            self._hovered = None
         hidden = max(self._layout.height - self.height(), 0) if self._layout else 0
         self._bar.setRange(0, hidden)
         self._bar.setPageStep(self.height())
@@ -179,7 +183,8 @@ class TileView(QWidget):
         self.update()
 
     @property
-    def _places(self) -> list[Place]:
+    def places(self) -> list[Place]:
+        """Of the tiles that there is room for."""
         return self._layout.places if self._layout else []
 
     @property
@@ -192,8 +197,8 @@ class TileView(QWidget):
         return self.rect().adjusted(0, self._layout.heading_height if self._layout else 0, 0, 0)
 
     def box_of(self, at: int) -> QRect:
-        """Where a tile is, by its position in the sheet's `tiles`."""
-        return self._places[at].box.translated(self._origin)
+        """Where a tile is, by its position in `places`."""
+        return self.places[at].box.translated(self._origin)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._layout is None:
@@ -208,10 +213,10 @@ class TileView(QWidget):
             for at, colour in ((self._hovered, self._theme.edge), (self._current, self._theme.warning)):
                 if at is not None:
                     painter.setPen(pen(colour, self._theme.px(2) + 1))
-                    painter.drawRect(self._places[at].box.adjusted(-1, -1, 0, 0))
+                    painter.drawRect(self.places[at].box.adjusted(-1, -1, 0, 0))
 
     def _words_for(self, at: int) -> str:
-        tile, _box, tile_row = self._places[at]
+        tile, _box, tile_row = self.places[at]
         words = [tile_row.title, *tile.caption.splitlines()]
         if tile.made_up:
             words.append(_("made up by the model"))
@@ -222,14 +227,14 @@ class TileView(QWidget):
         return _(", ").join(dict.fromkeys(filter(None, words)))
 
     def _can_be_probed(self, at: int) -> bool:
-        tile = self._places[at].tile
+        tile = self.places[at].tile
         return tile.made_up or tile.row is not None
 
     def _choose(self, at: int) -> None:
         if self._can_be_probed(at):
             self._current = at
             self.update()
-            self.chosen.emit(self._places[at].tile)
+            self.chosen.emit(self.places[at].tile)
 
     # The mouse
 
@@ -237,7 +242,7 @@ class TileView(QWidget):
         if not self._body.contains(point):
             return None
         point = point - self._origin
-        return next((at for at, place in enumerate(self._places) if place.box.contains(point)), None)
+        return next((at for at, place in enumerate(self.places) if place.box.contains(point)), None)
 
     def _hover(self, at: int | None) -> None:
         self.pointed.emit("" if at is None else self._words_for(at))
@@ -270,7 +275,7 @@ class TileView(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in ARROWS and self._places:
+        if key in ARROWS and self.places:
             self._go_to(0 if self._current is None else self._neighbour(self._current, *ARROWS[key]))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self._current is not None:
             self._choose(self._current)
@@ -280,8 +285,8 @@ class TileView(QWidget):
     def _neighbour(self, at: int, right: int, down: int) -> int:
         """The nearest tile in that direction, or this one if there is none."""
         distances = {}
-        for other, place in enumerate(self._places):
-            step = place.box.topLeft() - self._places[at].box.topLeft()
+        for other, place in enumerate(self.places):
+            step = place.box.topLeft() - self.places[at].box.topLeft()
             is_beside = step.y() == 0 and step.x() * right > 0
             if is_beside or step.y() * down > 0:
                 distances[other] = step.manhattanLength()

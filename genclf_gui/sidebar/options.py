@@ -230,6 +230,8 @@ def _component_slider(context: WindowContext) -> OptionRow:
     box.setToolTip(_("Replace the numeric features by the few directions in which the rows spread most"))
     slider = OptionSlider(session, options.PCA, (1, FOUND_AT_ONCE))
     both = boxed(column(box, slider, spacing=1))
+    both.setObjectName(options.PCA.name)  # for the search, which must find it while the slider is hidden
+    both.setFocusProxy(box)
     return OptionRow(both, show, applies=lambda spec: session.document.dataset.picture is not None)
 
 

@@ -38,7 +38,7 @@ def test_pictures_open_on_samples_beside_real_rows_that_go_to_the_probe(user, wa
     assert not user.find("canvas").isVisible()
     assert not user.window.context.actions["tool:probe"].isEnabled()
 
-    at, real = next((at, tile) for at, tile in enumerate(wall.sheet.tiles) if tile.row is not None)
+    at, real = next((at, place.tile) for at, place in enumerate(wall.places) if place.tile.row is not None)
     row = user.dataset.row(real.row)[0]
     box = wall.box_of(at)
     image = wall.grab().toImage()
