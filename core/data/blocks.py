@@ -71,7 +71,7 @@ class ColumnsOf(Block):
         vars(self).update(source=source, columns=columns, labels=source.labels, memo={})  # as the class is frozen
 
     @cached_property
-    def values(self) -> Floats:  # type: ignore[override]
+    def values(self) -> Floats:
         return read_only(self.source.values.take(self.columns, axis=1))
 
 
