@@ -172,7 +172,10 @@ class ContentLabel(QLabel):
         return self.sizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width() and self.content:
+        width = event.size().width()
+        old_width = event.oldSize().width()
+        pushed_wider = old_width < width == self._least_size.width()  # by its own content, which gives it no more room
+        if width != old_width and self.content and not pushed_wider:
             self.show_content(self.content, self._class_labels)
 
     def paintEvent(self, event: QPaintEvent) -> None:
