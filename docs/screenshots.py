@@ -74,14 +74,13 @@ def write_digits(user: User, frame: Callable[[int], None]) -> None:
     user.window.open_file("example:digits")
     user.choose("panel:probe")
     default = user.session.document.spec
-    for spec, sheet in (
-        (ModelSpec(covariance="diagonal", shared=False), "samples"),
-        (default.changed(shared=True), "samples"),
-        (default.changed(model="mixture", components=3), "components"),
-        (default, "samples"),
-    ):
+    naive_bayes = ModelSpec(covariance="diagonal", shared=False)
+    lda = default.changed(shared=True)
+    mixture = default.changed(model="mixture", components=3)
+    for spec in (naive_bayes, lda, default, mixture):
         user.session.apply("Change the model", partial(replace, spec=spec))
-        user.choose(f"sheet:{sheet}")
+        user.wait()
+        QTest.qWait(300)  # until the sidebar has settled
         frame(1700)
 
     pad = user.find("pad")
