@@ -5,6 +5,8 @@ import sys
 import tempfile
 from importlib import import_module
 
+PARTS = ["window", "views", "sliders", "pad", "models", "wide", "words", "arrays", "processes", "growth"]
+
 
 def main(names: list[str]) -> int:
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
@@ -22,6 +24,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(
-        main(sys.argv[1:] or ["window", "views", "sliders", "models", "wide", "words", "arrays", "processes", "growth"])
-    )
+    sys.exit(main(sys.argv[1:] or PARTS))

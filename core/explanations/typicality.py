@@ -22,9 +22,11 @@ def typicality_verdict(model: Model, x: Floats) -> Content:
     return typicality_in_words(model, _chances(model, x))
 
 
-def typicality_in_words(model: Model, chances: Floats) -> Content:
-    """From a sample's typicality for each class."""
+def typicality_in_words(model: Model, chances: Floats, likeliest: int | None = None) -> Content:
+    """From a sample's typicality for each class. With many features several may reach 1; the likeliest is named."""
     k = int(chances.argmax())
+    if likeliest is not None and chances[likeliest] > 0.995:  # it is shown as 1.0
+        k = likeliest
     if chances[k] < ATYPICAL:
         words = _(
             "Its typicality is under 0.001 for each. The posterior only says which class is the least unlikely, so "

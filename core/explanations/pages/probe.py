@@ -89,7 +89,7 @@ def pad_content(model: Model, row: Floats) -> Content:
     if model.has_typicality and not gaps.all():
         chances = model.class_typicality_of(row[None])[0]
         if not np.isnan(chances).any():
-            verdict = typicality_in_words(model, chances)
+            verdict = typicality_in_words(model, chances, int(scores.argmax()))
         if chances.max() < ATYPICAL:  # the verdict may be out of sight, under many bars
             heading = replace(heading, remark=_("like none of the classes"))
 
