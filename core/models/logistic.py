@@ -302,10 +302,7 @@ class _WideLoss(_Loss):
 
     def minimise(self) -> Floats | None:
         solver = _StepFinder()
-        if self.l2:
-            start = self._ease_penalty(solver)
-        else:
-            start = self._prove_bounded(solver)
+        start = self._ease_penalty(solver) if self.l2 else self._prove_bounded(solver)
         if start is None:
             return None
 
@@ -324,7 +321,7 @@ class _WideLoss(_Loss):
 
         Under a small penalty, steps from far away overshoot wildly along the features that few rows have.
         """
-        theta = np.zeros((self.contrasts.shape[1], len(self.design)))
+        theta: Floats = np.zeros((self.contrasts.shape[1], len(self.design)))
         first = FIRST_L2 * len(self.labels)
         count = int((np.log(first) - np.log(max(self.l2, LEAST_EASED))) / np.log(FALL))
         for eased in tracked(range(count)):
