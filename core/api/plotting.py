@@ -6,20 +6,24 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..analysis.analysis import Analysis
-from ..analysis.document import Document, Resampling, View
+from ..analysis.document import Document, FigureStyle, Resampling, Scheme, View
 from ..analysis.edits.problem import problem_view
-from ..data.dataset import Dataset
+from ..data.dataset import Column, Dataset
 from ..data.values import name_of
 from ..explanations.pages.fit import MODEL_CHARTS, model_chart
 from ..files.figures.options import LAYERS, PLOT_OPTIONS
-from ..files.late import figure_chart, figure_plot
+from ..files.late import figure_chart, figure_plot, figure_sheet
 from ..fitting.model import Model
 from ..fitting.problems.model import ProblemModel
 from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..libraries import matplotlib_axes, pyplot
 from ..notices import Notice, Refusal, plain_notice, warn
+from ..pictures.sheet import TITLES
+from ..pictures.sheets import sheet_of
 from ..plane.build import build_scene
 from ..plane.maps import offered_maps
 from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE
@@ -47,6 +51,10 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
     notices: list[Notice] = []
     data = matched_to(model, data, notices)
     document = Document(data, _spec_for(model, data))
+    if options["pictures"] is not None:
+        ax = _plot_pictures(Analysis(document.with_dataset(_as_pictures(model, data)), model), ax, options, notices)
+        warn(notices)
+        return ax
     if options["chart"] is not None:
         ax = _plot_chart(Analysis(document, model), ax, options)
         warn(notices)
@@ -77,6 +85,31 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
 def _new_axis() -> Axes:
     _figure, ax = pyplot.subplots(figsize=(6.5, 5.2), layout="constrained")
     return ax
+
+
+def _plot_pictures(analysis: Analysis, ax: Axes | None, options: Mapping[str, Any], notices: list[Notice]) -> Axes:
+    """The model is not refitted, so its mistakes are those that it makes on the data as given."""
+    check_choice("pictures", options["pictures"], tuple(TITLES))
+    of_plane = [name for name in ("axes", "fisher", "principal", "chart", "fade", "resample") if options[name]]
+    if of_plane:
+        wording = N_("Pictures take the place of the plane, so they cannot go with {keywords}.")
+        raise Refusal("bad-setting", wording, keywords=of_plane)
+    sheet = sheet_of(analysis, View(sheet=options["pictures"], scheme=Scheme("train")))
+    sheet.check()
+    ax = ax or pyplot.figure(figsize=(6.5, 5.2)).add_axes((0, 0, 1, 1))
+    notices += figure_sheet.draw_sheet_on(ax, sheet, FigureStyle(title=options["title"], legend=options["colorbar"]))
+    return ax
+
+
+def _as_pictures(model: Model, data: Dataset) -> Dataset:
+    """The rows with the model's pixels first. A pixel that it does not use is a gap."""
+    if data.names[: len(model.pixels)] == model.pixels:
+        return replace(data, picture=model.picture)
+    columns = {name: Column(name) for name in model.pixels} | dict(zip(data.names, data.columns, strict=True))
+    whole = replace(data, columns=tuple(columns.values()), picture=model.picture)
+    values = np.full((len(data), len(columns)), np.nan)
+    values[:, whole.positions(data.names)] = data.values
+    return whole.with_rows(values, data.labels)
 
 
 def _plot_chart(analysis: Analysis, ax: Axes | None, options: Mapping[str, Any]) -> Axes:

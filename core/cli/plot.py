@@ -16,6 +16,7 @@ from ..fitting.naming import class_named, matching_all
 from ..fitting.setting_checks import unknown_choice
 from ..language import N_, _
 from ..notices import Refusal, plain_notice
+from ..pictures.sheets import sheet_of, shows_sheet
 from ..plane.build import build_scene
 from ..plane.fisher import fisher_projection
 from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE, principal_projection
@@ -25,11 +26,27 @@ from ..plane.resamples import why_no_resamples
 from .arguments import check_output, open_and_fit
 from .terminal import print_notices, progress
 
+# Any of these asks for the plane or a chart, even of a project that shows pictures.
+PLANE_FLAGS: tuple[str, ...] = (
+    "axes",
+    "fisher",
+    "principal",
+    "functions",
+    "loadings",
+    "chart",
+    "map",
+    "resample",
+    "fade",
+    "gallery",
+)
+PLANE_FLAGS += ("project", "surface", "angle")
+
 
 def run_plot(arguments: Namespace) -> None:
     check_output(arguments, arguments.output, Animation if arguments.animate else Plot)
     _check_one_picture(arguments)
     _check_resamples(arguments)
+    _check_pictures(arguments)
     Page.of(_style(arguments, FigureStyle()))  # an impossible size is refused before any work
     with progress(_("Reading and fitting")):
         opened, analysis, notices = open_and_fit(arguments)
@@ -51,6 +68,16 @@ def _check_one_picture(arguments: Namespace) -> None:
 def _check_resamples(arguments: Namespace) -> None:
     if arguments.resample and (arguments.gallery or arguments.chart or _wants_surface(arguments)):
         raise Refusal("bad-setting", N_("--resample draws on the plane, not with --gallery, --chart or --surface."))
+
+
+def _check_pictures(arguments: Namespace) -> None:
+    if arguments.pictures and _plane_flags(arguments):
+        wording = N_("--pictures takes the place of the plane, so it cannot go with {flags}.")
+        raise Refusal("bad-setting", wording, flags=_plane_flags(arguments))
+
+
+def _plane_flags(arguments: Namespace) -> list[str]:
+    return [f"--{name}" for name in PLANE_FLAGS if getattr(arguments, name) is not None]
 
 
 def _wants_surface(arguments: Namespace) -> bool:
@@ -76,6 +103,7 @@ def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
             raise Refusal("no-canonical", "{reason}", reason=statistics.why_no_functions)
         return StyledChart(replace(chart, title=""), view.figure)
 
+    view = _with_sheet(arguments, view, analysis)
     view = _with_plane(arguments, view, analysis)
     view = _with_map(arguments, view, analysis)
     view = _with_picture(arguments, view)
@@ -98,6 +126,17 @@ def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
     if arguments.gallery:
         return Gallery(scene, page)
     return Plot(scene, page)
+
+
+def _with_sheet(arguments: Namespace, view: View, analysis: Analysis) -> View:
+    if _plane_flags(arguments):
+        return replace(view, sheet=None)
+    if arguments.pictures:
+        view = replace(view, sheet=arguments.pictures)
+        sheet_of(analysis, view).check()
+    elif shows_sheet(analysis, view) and sheet_of(analysis, view).why_empty:
+        view = replace(view, sheet=None)
+    return view
 
 
 def _with_plane(arguments: Namespace, view: View, analysis: Analysis) -> View:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .figures import chart as figure_chart
     from .figures import plot as figure_plot
     from .figures import rendering as figure_rendering
+    from .figures import sheet as figure_sheet
     from .saved import model as saved_model
     from .saved import problem as saved_problem
     from .saved import project as saved_project
@@ -25,6 +26,7 @@ else:
     figure_chart = LateModule(".figures.chart", __package__)
     figure_plot = LateModule(".figures.plot", __package__)
     figure_rendering = LateModule(".figures.rendering", __package__)
+    figure_sheet = LateModule(".figures.sheet", __package__)
     saved_model = LateModule(".saved.model", __package__)
     saved_problem = LateModule(".saved.problem", __package__)
     saved_project = LateModule(".saved.project", __package__)

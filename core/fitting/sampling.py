@@ -70,10 +70,21 @@ def sample_each_class(model: Model, count: int, seed: int) -> Dataset:
     return Dataset(columns, styled(model.classes), label=model.label).with_rows(rows, classes)
 
 
+class _FeatureByFeature(np.random.Generator):
+    """Fills a table of noise one column at a time, so that a further feature leaves the earlier ones their noise.
+
+    A Cholesky factor is nested in the same way. So one more principal component only adds detail to a sample.
+    """
+
+    def standard_normal(self, size: tuple[int, int]) -> Floats:  # type: ignore[override]
+        count, features = size
+        return super().standard_normal((features, count)).T
+
+
 def class_samples(model: Model, k: int, count: int, seed: int) -> Floats:
     """(count, inputs): new rows of class k. Each class has its own random numbers, so it does not move with another."""
     density = _generative(model).densities[k]
-    return model.pipeline.decode(density.sample(count, np.random.default_rng([seed, k])))
+    return model.pipeline.decode(density.sample(count, _FeatureByFeature(np.random.PCG64([seed, k]))))
 
 
 def _generative(model: Model) -> Bayes:

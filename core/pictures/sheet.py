@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..analysis.document import SheetKind
 from ..arrays import Floats
 from ..language import N_, _, join_sentences
-from ..notices import Notice
+from ..notices import Notice, Refusal
 
 TITLES: dict[SheetKind, str] = {
     "samples": N_("Samples"),
@@ -105,6 +105,11 @@ class Sheet:
     def holds_rows(self) -> bool:
         """Whether it shows real rows."""
         return any(tile.row is not None for tile in self.tiles)
+
+    def check(self) -> None:
+        """Refuses an empty sheet, with its reason."""
+        if self.why_empty:
+            raise Refusal(self.why_empty.code, self.why_empty.wording, **self.why_empty.values)
 
     @property
     def description(self) -> str:

@@ -25,6 +25,7 @@ from core.files.spreadsheet import point_rows
 from core.fitting.sampling import sample_notices
 from core.language import N_, _
 from core.notices import Refusal
+from core.pictures.sheets import shows_sheet
 from core.plane import sweeps
 from core.plane.scene import Scene
 
@@ -98,6 +99,8 @@ class Offers:
         view = self._session.view
         concealed = self._session.document.concealed
         layers = {layer: _(title) for layer, title in layers.items() if layer not in concealed}
+        if shows_sheet(self._session.scene.analysis, view):
+            layers = {}
         figure = FigureOptions(view.figure, self._keep_in_project, layers, view.hidden)
         animations = self._sweeps()
         animate = SweepOptions(animations)

@@ -31,9 +31,10 @@ class Plot:
 
     scene: Scene
     page: Page
+    with_rows: bool = True  # whether a sheet of pictures may show real rows, each of which it would give away whole
 
     def drawing(self) -> DrawFigure:
-        return partial(figure_plot.draw_plot, scene=self.scene)
+        return partial(figure_plot.draw_plot, scene=self.scene, with_rows=self.with_rows)
 
 
 @dataclass(frozen=True, eq=False)

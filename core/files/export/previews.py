@@ -15,7 +15,6 @@ from ...content.pages import as_content
 from ...exercises.sheet import statement
 from ...language import _
 from ...notices import Notice, Refusal
-from ..figures.options import Page
 from ..late import figure_animation, figure_rendering
 from ..lessons import in_language
 from .documents import Sections
@@ -150,7 +149,7 @@ def _start_only() -> str:
 
 def _of_report_page(report: Report, room: Pixels) -> PagePreview:
     report = report.with_held_out_error()
-    figure = _of_figure(Plot(report.scene, Page()), room)
+    figure = _of_figure(report.figure, room)
     return PagePreview(
         title=report.model.title,
         notes="",

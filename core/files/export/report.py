@@ -96,6 +96,11 @@ class Report:
         return self.with_rows or not self.is_of_a_table
 
     @property
+    def figure(self) -> Plot:
+        """That of a web page."""
+        return Plot(self.scene, Page(), self.may_list_rows)
+
+    @property
     def privacy_notices(self) -> list[Notice]:
         """Names the rows that can be read back even without `with_rows`."""
         return small_class_notices(self.model) if self.is_of_a_table else []
@@ -268,7 +273,7 @@ def write_markdown(path: PathLike, report: Report) -> list[Notice]:
 
 def write_html(path: PathLike, report: Report) -> list[Notice]:
     report, new_notices = _for_people(report)
-    png, font_notices = figure_bytes(Plot(report.scene, Page()))
+    png, font_notices = figure_bytes(report.figure)
     sections = report_sections(report, charts=True)
     contents = {title: documents.with_charts_embedded(results) for title, results in sections.items()}
     page = documents.illustrated_page(report.model.title, contents, report.scene.analysis, png)

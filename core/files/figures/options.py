@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from ...analysis.document import FigureStyle, Layer
+from ...analysis.document import FigureStyle, Layer, SheetKind
 from ...explanations.pages.fit import MODEL_CHARTS
 from ...explanations.pages.statistics import CHARTS
 from ...language import N_, _
@@ -134,6 +134,13 @@ VIEW_OPTIONS = (
         doc="draw instead the fit of the one feature in `axes`, the correlations of the class `of`, or the scree plot",
     ),
     FileOption(
+        "pictures",
+        "text",
+        N_("for data of pixels, draw pictures instead"),
+        choices=get_args(SheetKind),
+        doc=f"for data of pixels, draw instead the pictures of one of these: {', '.join(get_args(SheetKind))}",
+    ),
+    FileOption(
         "map",
         "text",
         N_("what the colours show"),
@@ -250,6 +257,7 @@ _KEYWORDS = (
     "legend",
     "colorbar",
     "resample",
+    "pictures",
 )
 PLOT_OPTIONS = tuple(option for option in (*VIEW_OPTIONS, *STYLE_OPTIONS) if option.name in _KEYWORDS)
 

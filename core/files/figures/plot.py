@@ -17,6 +17,7 @@ from ...analysis.evaluation.metrics import Metrics
 from ...explanations.pages.evaluate import errors_line
 from ...language import _, join_sentences
 from ...notices import Notice
+from ...pictures.sheets import sheet_of, shows_sheet
 from ...plane.captions import no_map
 from ...plane.colours import unpacked
 from ...plane.fisher import FisherPlane
@@ -40,15 +41,22 @@ from .decorations import (
 )
 from .fonts import choose_fonts
 from .scene import draw_bar, draw_scene, fading_entry, label_axes, legend_entries
+from .sheet import draw_sheet
 
 CAPTION_LINE = 0.18  # inches
 BAR_WIDTH = 0.75  # inches, with its ticks and title
 
 
-def draw_plot(figure: Figure, scene: Scene, legend_of: Scene | None = None) -> None:
-    """`legend_of` is another scene whose legend to show, so that the frames of an animation can share one."""
-    caption = figure_caption(scene)
+def draw_plot(figure: Figure, scene: Scene, legend_of: Scene | None = None, with_rows: bool = True) -> None:
+    """`legend_of` is another scene whose legend to show, so that the frames of an animation can share one.
+
+    `with_rows` says whether a sheet of pictures may show real rows.
+    """
     style = scene.view.figure
+    if shows_sheet(scene.analysis, scene.view):
+        draw_sheet(figure, sheet_of(scene.analysis, scene.view, with_rows), style)
+        return
+    caption = figure_caption(scene)
     if scene.chart and scene.view.picture != "surface":
         draw_chart(figure, replace(scene.chart, title=""), style)
         return

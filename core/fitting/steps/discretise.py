@@ -110,11 +110,19 @@ class Discretise(FeatureStep):
         return super().on(dataset)
 
     def invert(self, rows: Floats) -> Floats:
+        columns = list(self.outcomes)
+        examples, starts = self._examples
+        positions = np.fmin(rows[:, columns] + starts, len(examples) - 1)  # a gap takes the last
         inputs = rows.copy()
-        for j, outcomes in self.outcomes.items():
-            examples = np.array([*outcomes.examples, np.nan])  # a gap takes the last
-            inputs[:, j] = examples[np.nan_to_num(rows[:, j], nan=-1).astype(int)]
+        inputs[:, columns] = examples[positions.astype(np.intp)]
         return inputs
+
+    @cached_property
+    def _examples(self) -> tuple[Floats, Integers]:
+        """Those of every column, with a NaN after them all; and where each column's begin."""
+        examples = [outcomes.examples for outcomes in self.outcomes.values()]
+        sizes = np.array([len(own) for own in examples], int)
+        return np.concatenate([*examples, [np.nan]]), np.cumsum(sizes) - sizes
 
     def position(self, j: int) -> int | None:
         return None if j in self.outcomes else j

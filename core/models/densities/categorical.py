@@ -76,9 +76,14 @@ class Categorical(Density):
         return replace(self, counts=counts, sizes=self.sizes[list(columns)])
 
     def sample(self, count: int, random: np.random.Generator) -> Floats:
+        """Laid end to end, the probabilities of the j-th feature fill j to j + 1. A uniform number there picks one."""
+        features = np.flatnonzero(self.sizes)
+        places = random.random((len(features), count))
+        places += np.arange(len(features))[:, None]
+        outcomes = np.searchsorted(self.probabilities.cumsum(), places, side="right").T
+        outcomes -= self.starts[features]
         rows = np.full((count, len(self.sizes)), np.nan)
-        for j in np.flatnonzero(self.sizes).tolist():
-            rows[:, j] = random.choice(self.sizes[j], count, p=self.probabilities[self.outcomes_of(j)])
+        rows[:, features] = outcomes.clip(0, self.sizes[features] - 1, out=outcomes)  # against rounding
         return rows
 
     @property

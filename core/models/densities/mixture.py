@@ -38,10 +38,12 @@ class Mixture(Density):
         return Mixture(self.weights, tuple(normal.marginal(columns) for normal in self.normals))
 
     def sample(self, count: int, random: np.random.Generator) -> Floats:
+        """A row keeps its noise whichever component it falls to, so other weights change only the rows that move."""
         sources = random.choice(len(self.weights), count, p=self.weights)
-        rows = np.empty((count, len(self.normals[0].mean)))
+        noise = random.standard_normal((count, len(self.normals[0].mean)))
+        rows = np.empty(noise.shape)
         for m, normal in enumerate(self.normals):
-            rows[sources == m] = normal.sample(int((sources == m).sum()), random)
+            rows[sources == m] = normal.mean + normal.covariance.unwhiten(noise[sources == m])
         return rows
 
     def as_normal(self, columns: list[int]) -> Normal | None:
