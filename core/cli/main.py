@@ -9,6 +9,7 @@ from ..files.export.filled import filled_query_rows
 from ..files.export.formats import export
 from ..files.export.handouts import Handout
 from ..files.export.rows import Rows, only_columns, prediction_rows
+from ..files.export.sample_pictures import SamplePictures
 from ..files.saved.model import load_model
 from ..files.sources import bundled, open_source
 from ..files.spreadsheet import point_rows, print_csv
@@ -85,15 +86,16 @@ def _predict(arguments: Namespace) -> None:
 
 
 def _sample(arguments: Namespace) -> None:
-    check_output(arguments, arguments.output, Rows)
+    check_output(arguments, arguments.output, Rows, SamplePictures)
     if arguments.count < 1 or arguments.seed < 0:
         raise Refusal("bad-setting", N_("--count must be 1 or more, and --seed 0 or more."))
     model = load_model(arguments.model_file)
     with progress(_("Drawing samples")):
         samples = sample_each_class(model, arguments.count, arguments.seed)
+        notices = sample_notices(model)
         if arguments.output:
-            export(arguments.output, Rows(point_rows(samples)))
-    print_notices(sample_notices(model))
+            notices += export(arguments.output, Rows(point_rows(samples)), SamplePictures(model, samples))
+    print_notices(notices)
     if not arguments.output:
         print_csv(sys.stdout, point_rows(samples))
 

@@ -10,6 +10,7 @@ from ..files.export.formats import suffixes_for
 from ..files.export.pictures import Animation, Plot
 from ..files.export.report import Report
 from ..files.export.rows import Rows
+from ..files.export.sample_pictures import SamplePictures
 from ..files.export.sheets import Sheet
 from ..files.figures.options import STYLE_OPTIONS, VIEW_OPTIONS
 from ..files.location import Location
@@ -102,7 +103,7 @@ def _add_sample(sample: argparse.ArgumentParser) -> None:
     sample.add_argument("model_file", metavar="MODEL.json", help=_("a model that genclf fit saved"))
     sample.add_argument("--count", metavar="N", type=int, required=True, help=_("the rows of each class"))
     sample.add_argument("--seed", metavar="S", type=int, default=0, help=_("the same seed gives the same rows"))
-    formats = _("save as {formats} instead of printing").format(formats=_any_format_of(Rows))
+    formats = _("save as {formats} instead of printing").format(formats=_any_format_of(Rows, SamplePictures))
     sample.add_argument("-o", "--output", metavar="OUT", help=formats)
 
 

@@ -22,13 +22,14 @@ from .handouts import Handout
 from .pictures import Animation, Gallery, Plot, StyledChart
 from .report import Report
 from .rows import Rows
+from .sample_pictures import SamplePictures, write_samples_png
 from .sheets import Sheet
 from .tabs import Tab
 
 __all__ = ["Animation", "Gallery", "Handout", "Plot", "Report", "Rows", "Sheet", "StyledChart", "Tab"]
 __all__ += ["FORMATS", "Format", "Subject", "export", "format_of", "formats_for", "privacy_notices", "suffixes_for"]
 
-Subject = Report | Plot | Gallery | StyledChart | Animation | Tab | Rows | Sheet | Handout | Project
+Subject = Report | Plot | Gallery | StyledChart | Animation | Tab | Rows | SamplePictures | Sheet | Handout | Project
 Writer = Callable[[PathLike, Any], list[Notice]]  # writes a subject, and returns what the user should be told
 
 
@@ -49,7 +50,7 @@ def _write_project(path: PathLike, project: Project) -> list[Notice]:
 _FIGURE_WRITERS: dict[type, Writer] = dict.fromkeys((Plot, Gallery, StyledChart), pictures.write_figure)
 
 FORMATS = (
-    Format(".png", N_("PNG picture"), _FIGURE_WRITERS),
+    Format(".png", N_("PNG picture"), {**_FIGURE_WRITERS, SamplePictures: write_samples_png}),
     Format(".svg", N_("SVG drawing"), _FIGURE_WRITERS),
     Format(".pdf", N_("PDF document"), _FIGURE_WRITERS),
     Format(".gif", N_("GIF animation"), {Animation: pictures.write_gif}),
