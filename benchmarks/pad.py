@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
@@ -44,7 +44,7 @@ def run() -> Iterator[Result]:
         yield Result(f"{work} on the digits, CPU time; a click at 200 points", *typical(rounds), "ms", 2, faster=False)
 
 
-def _stroke(bench: Bench, button: Button, moves: int) -> tuple[float, float]:
+def _stroke(bench: Bench, button: Qt.MouseButton, moves: int) -> tuple[float, float]:
     """The median move along a figure 8, and the release."""
     pad = bench.window.findChild(QWidget, "pad")
     assert pad

@@ -62,14 +62,14 @@ def gaussians() -> Iterator[Result]:
     X, y = pictures(60_000)
 
     def ours(spec: ModelSpec) -> Model:
-        return fit(Dataset.from_arrays(X, y), spec)
+        return fit(Dataset.from_arrays(X, y, copy=False), spec)  # the peer does not copy the rows either
 
     for name, (spec, peer, target) in GAUSSIANS.items():
         theirs = partial(peer.fit, X, y)
         own, other = medians(partial(ours, spec), theirs, repeats=3)
         yield Result(f"`fit`, 60,000 × 784, {name}; scikit-learn", own, other, "ms", target, faster=True)
-        own = peak_memory(partial(fit, Dataset.from_arrays(X, y), spec))
-        yield Result("its peak memory beyond the rows; scikit-learn's", own, peak_memory(theirs), "MiB", 1, False)
+        own = peak_memory(partial(ours, spec))
+        yield Result("its peak memory; scikit-learn's", own, peak_memory(theirs), "MiB", 1, False)
 
 
 def peak_memory(work: Callable[[], object]) -> float:

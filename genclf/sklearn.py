@@ -91,7 +91,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             known = np.array(known.tolist())
         assert_all_finite(known, input_name="y")
         check_classification_targets(known)
-        data = Dataset.from_arrays(table, labels)
+        data = Dataset.from_arrays(table, labels, copy=False)  # the model keeps no part of it
         self.model_ = estimator.fit_model(data, self.get_params())
         self._names = data.names
         self.classes_, self._order = estimator.sorted_classes(self.model_, known.dtype)

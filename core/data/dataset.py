@@ -77,15 +77,19 @@ class Dataset:
         return cls((Column("x1"), Column("x2")), styled(classes), frame=FRAME)
 
     @classmethod
-    def from_arrays(cls, X: ArrayLike, y: ArrayLike, features: Sequence[str] | None = None) -> Dataset:
+    def from_arrays(
+        cls, X: ArrayLike, y: ArrayLike, features: Sequence[str] | None = None, *, copy: bool = True
+    ) -> Dataset:
         """A table from a copy of X (N, D), which is an array, a list of rows or a data frame, and the classes y (N,).
 
         Words and categories make text columns. NaN, None and pandas's NA are missing.
+        With `copy=False` a large array is shared, and must not be changed while the dataset is in use.
         """
         table = as_table(X)
         columns, values = typed_columns(table, features)
         labels, class_names, originals = as_labels(y, len(values))
-        if isinstance(table, np.ndarray) and not np.may_share_memory(table, values):  # converting has copied them
+        is_a_copy = isinstance(table, np.ndarray) and not np.may_share_memory(table, values)  # made by converting them
+        if is_a_copy or (not copy and values.flags.c_contiguous):
             blocks = split(values, labels)
         else:
             blocks = split_a_copy(values, labels)

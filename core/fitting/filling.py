@@ -256,7 +256,7 @@ class _Filler:
                 self._fill_measurements(factor)
 
         inputs = np.full(self._rows.shape, np.nan)
-        own = np.flatnonzero(self._inputs < inputs.shape[1])  # a product is no input
+        own = np.flatnonzero(self._inputs < np.size(inputs, axis=1))  # a product is no input
         inputs[:, self._inputs[own]] = self._expected[:, own]
         self._choose_levels(inputs)
         inputs[np.isnan(self._posterior[:, 0]), :] = np.nan

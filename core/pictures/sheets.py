@@ -116,7 +116,8 @@ def sheet_of_drawn_rows(model: Model, samples: Dataset) -> Sheet:
         rows += [TileRow(tiles[at : at + WIDEST], name, label) for at in range(0, len(tiles), WIDEST)]
     means = pixels.pictures(model.inputs, np.array([spread.mean for spread in _spreads(model)]))
     heading = Heading(_(MADE_UP), max((len(row.tiles) for row in rows), default=1))
-    return Sheet("samples", tuple(rows), _grey_between(np.nanmin(means), np.nanmax(means)), headings=(heading,))
+    scale = _grey_between(float(np.nanmin(means)), float(np.nanmax(means)))
+    return Sheet("samples", tuple(rows), scale, headings=(heading,))
 
 
 # What the model has learnt

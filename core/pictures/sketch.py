@@ -124,7 +124,7 @@ def _plain_style(height: int, width: int) -> PictureStyle:
 
 def _boxes(inked: Flags) -> tuple[Floats, Floats]:
     """The top left and the bottom right corners (N, 2) of the boxes around the inked pixels (N, height, width)."""
-    profiles = [inked.any(axis=1), inked.any(axis=2)]
+    profiles = [np.asarray(inked.any(axis=axis)) for axis in (1, 2)]
     starts = [profile.argmax(axis=1) for profile in profiles]
     ends = [profile.shape[1] - profile[:, ::-1].argmax(axis=1) for profile in profiles]
     return np.array(starts, float).T, np.array(ends, float).T

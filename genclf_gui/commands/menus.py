@@ -15,6 +15,8 @@ from core.language import _
 from ..context import WindowContext
 from ..preferences import Preferences
 
+FIRST_LESSONS = 10  # from Bayes' rule to generative against discriminative
+
 # Either submenus by title, or the names of actions. Among names, | is a separator, and * ends a prefix of several.
 Entries = str | dict[str, "list[Entries]"]
 
@@ -22,6 +24,7 @@ Entries = str | dict[str, "list[Entries]"]
 def build_menus(
     bar: QMenuBar, context: WindowContext, preferences: Preferences, open_recent: Callable[[str], None]
 ) -> None:
+    lessons: list[Entries] = [name for name in context.actions if name.startswith("lesson:")]
     menus: dict[str, list[Entries]] = {
         _("&File"): [
             "new new-problem open open-folder",
@@ -59,7 +62,7 @@ def build_menus(
             "| estimate fit-again",
         ],
         _("&Lessons"): [
-            {_("Open a lesson"): ["lesson:*"]},
+            {_("First lessons"): lessons[:FIRST_LESSONS], _("Further lessons"): lessons[FIRST_LESSONS:]},
             "| exercise:new exercise:questions exercise:restart exercise:reveal exercise:end",
             "| exercise:sheet exercise:key | notes export-handout",
         ],

@@ -119,3 +119,13 @@ def test_a_pickled_classifier_of_words_reads_new_messages():
     classifier = Classifier().fit(pd.DataFrame({"text": messages}), ["spam", "spam", "ham", "ham"])
     copy = pickle.loads(pickle.dumps(classifier))
     assert copy.predict(pd.DataFrame({"text": ["free prize", "the lecture"]})).tolist() == ["spam", "ham"]
+
+
+@pytest.mark.filterwarnings("ignore::genclf.NoticeWarning")
+@pytest.mark.parametrize("model", [*MODELS, "kernel", "mixture"])
+def test_changing_the_training_array_afterwards_changes_no_answer(model):
+    X, y = load_iris(return_X_y=True)
+    queries = X.copy()
+    classifier = Classifier(model).fit(X, y)
+    X[:] = 0
+    assert_array_equal(classifier.predict(queries), Classifier(model).fit(queries, y).predict(queries))

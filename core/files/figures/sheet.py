@@ -45,7 +45,8 @@ def draw_sheet_on(axes: Axes, sheet: Sheet, style: FigureStyle) -> list[Notice]:
 
 def _draw(axes: Axes, sheet: Sheet, style: FigureStyle) -> None:
     box = axes.get_position(original=True).transformed(axes.figure.transSubfigure)
-    width, height = box.size * 72 / axes.figure.dpi
+    width = box.width * 72 / axes.figure.dpi
+    height = box.height * 72 / axes.figure.dpi
     axes.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
     axes.set_axis_off()
     size = min(float(matplotlib.rcParams["font.size"]), width / 22, height / 20)

@@ -24,6 +24,7 @@ from ...progress import tracked
 from .step import FeatureStep
 
 LARGEST = 1e300  # a component that would overflow is held here
+NEAR_ORIGIN = 4  # standard deviations; rows with a mean this near 0 lose hardly a digit by going uncentred
 IN_CACHE = 2**16  # values that are centred at a time, so that their product finds them in the processor's cache
 
 
@@ -85,13 +86,20 @@ class PrincipalComponents(FeatureStep):
 
     def apply(self, rows: Floats) -> Floats:
         """A gap in any source makes a gap of every component. fitting/principal_gaps.py answers such a row."""
-        components = np.empty((len(rows), self.count))
-        step = max(IN_CACHE // len(self.sources), 256)
         with np.errstate(over="ignore", invalid="ignore"):
-            for at in range(0, len(rows), step):
-                components[at : at + step] = self.centred(rows[at : at + step]) @ self.directions
+            components = self._project(rows)
         components.clip(-LARGEST, LARGEST, out=components)
         return np.hstack([components, rows[:, self.others]]) if self.others else components
+
+    def _project(self, rows: Floats) -> Floats:
+        """z = Vᵀ (x − m). Near the origin, Vᵀx − Vᵀm is as exact, and saves a pass over the rows."""
+        if not self.others and self.mean @ self.mean <= NEAR_ORIGIN**2 * self.variances.sum():
+            return rows @ self.directions - self.mean @ self.directions
+        components = np.empty((len(rows), self.count))
+        step = max(IN_CACHE // len(self.sources), 256)
+        for at in range(0, len(rows), step):
+            components[at : at + step] = self.centred(rows[at : at + step]) @ self.directions
+        return components
 
     def invert(self, rows: Floats) -> Floats:
         """x = m + V z"""
@@ -118,7 +126,7 @@ def _leading(dataset: Dataset, sources: tuple[int, ...], count: int) -> Principa
             products = X @ X.T
         else:
             sample = dataset.rows(evenly_spaced(np.flatnonzero(used))).take(sources, axis=1)
-            mean, products = _mean_and_scatter(_training_rows(dataset, sources), anchor_of(sample))
+            mean, products = _mean_and_scatter(_training_rows(dataset, sources), _anchor(sample))
     if not np.isfinite(products).all():
         wording = N_("The values of {column} are too large or too small to square. Change their unit.")
         sizes = np.max([abs(rows).max(axis=0) for rows in _training_rows(dataset, sources)], axis=0)
@@ -151,13 +159,20 @@ def _training_flags(block: Block, sources: tuple[int, ...]) -> Flags:
     return used
 
 
+def _anchor(sample: Floats) -> Floats:
+    """A point near the mean of these rows. If the origin will do, as for pixels, no row needs to be moved."""
+    mean = anchor_of(sample)
+    is_near_origin = (abs(mean) <= NEAR_ORIGIN * sample.std(axis=0)).all()
+    return np.zeros(len(mean)) if is_near_origin else mean
+
+
 def _mean_and_scatter(tables: Iterator[Floats], anchor: Floats) -> tuple[Floats, Floats]:
     """In one pass. With an anchor a near the mean, and d = m − a, S = Σ (x − a)(x − a)ᵀ − n d dᵀ."""
     n = 0
     total = np.zeros(len(anchor))
     scatter = np.zeros((len(anchor), len(anchor)))
     for rows in tables:
-        centred = rows - anchor
+        centred = rows - anchor if anchor.any() else rows
         n += len(rows)
         total += np.ones(len(rows)) @ centred
         scatter += centred.T @ centred

@@ -171,3 +171,10 @@ def test_the_map_on_two_raw_columns_is_the_answer_to_a_row_with_no_others(settin
     rows = np.full((3, 6), np.nan)
     rows[:, [4, 1]] = X[:3, [4, 1]]
     assert softmax(scene.surface.at(rows[:, [4, 1]]), axis=1) == pytest.approx(analysis.model.posterior(rows))
+
+
+def test_rows_near_the_origin_and_far_from_it_give_the_same_posteriors():
+    X, y = table()
+    near = X - X.mean(axis=0) + X.std(axis=0)
+    far = near + 1e6
+    assert np.allclose(fitted(near, y, pca=3).posterior(near), fitted(far, y, pca=3).posterior(far), rtol=0, atol=1e-8)
