@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from . import import_own_core
 
-COMMANDS = ("fit", "rank", "predict", "plot", "exercise", "handout", "list")
+COMMANDS = ("fit", "rank", "predict", "sample", "plot", "exercise", "handout", "list")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

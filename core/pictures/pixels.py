@@ -59,6 +59,13 @@ class ClassSpread:
         """A logarithm or a root bends the density, and leaves no formula."""
         return self.model.pipeline.step(Transform) is not None
 
+    @property
+    def is_estimated(self) -> bool:
+        """Whether samples stand in for a formula, for any of the features."""
+        by_sampling = _with_same_moments.dispatch(object)
+        kinds = (type(factor.densities[self.k]) for factor in self.model.kept_factors)
+        return self.is_from_samples or any(_with_same_moments.dispatch(kind) is by_sampling for kind in kinds)
+
     @cached_property
     def mean(self) -> Floats:
         if self.is_from_samples:

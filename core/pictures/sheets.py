@@ -17,10 +17,10 @@ from ..data.dataset import Dataset
 from ..fitting.model import Model
 from ..fitting.sampling import CANNOT_SAMPLE, class_samples
 from ..language import N_, _, join_sentences
-from ..models.mixture import MOST_FULL_FEATURES
+from ..models.mixture import MOST_FULL_FEATURES, GaussianMixture
 from ..notices import Notice, Refusal
 from ..progress import tracked
-from .pixels import ClassSpread, Pixels, has_bent_features, pixel_weights
+from .pixels import DRAWS, ClassSpread, Pixels, has_bent_features, pixel_weights
 from .sheet import Heading, Scale, Sheet, Tile, TileRow
 
 NO_PICTURES = N_("These columns are not known to be the pixels of a picture (--picture WxH).")
@@ -128,7 +128,9 @@ def _means(analysis: Analysis, model: Model, view: View) -> Sheet:
     means = np.array([spread.mean for spread in _spreads(model)])
     tiles = _class_tiles(analysis, _pixels(dataset).pictures(model.inputs, means))
     caption = _("Each class's mean picture under {model}.").format(model=model.name)
-    return Sheet("means", _wrapped(tiles), _grey(dataset), join_sentences(caption, _on_components(model)))
+    return Sheet(
+        "means", _wrapped(tiles), _grey(dataset), join_sentences(caption, _on_estimates(model), _on_components(model))
+    )
 
 
 def _variances(analysis: Analysis, model: Model, view: View) -> Sheet:
@@ -140,7 +142,7 @@ def _variances(analysis: Analysis, model: Model, view: View) -> Sheet:
     alike = ""
     if np.allclose(pictures, pictures[0], rtol=1e-6, atol=1e-9 * largest, equal_nan=True):
         alike = _("The classes share their variances, so these pictures are all the same.")
-    caption = join_sentences(caption, alike, _on_components(model))
+    caption = join_sentences(caption, alike, _on_estimates(model), _on_components(model))
     return Sheet("variances", _wrapped(_class_tiles(analysis, pictures)), scale, caption)
 
 
@@ -174,12 +176,16 @@ def _directions(analysis: Analysis, model: Model, view: View) -> Sheet:
     ).format(count=DEVIATIONS, model=model.name)
     if one_pixel_each:
         caption = join_sentences(caption, _("Its pixels vary independently, so each direction is a single pixel."))
+    caption = join_sentences(caption, _on_estimates(model))
     return Sheet("directions", tuple(rows), _grey(dataset), caption, (Heading(_("Mean")), *pairs))
 
 
 def _components(analysis: Analysis, model: Model, view: View) -> Sheet:
     mixtures = [density.components() for density in model.bayes.densities] if model.bayes else []
-    if all(len(components) < 2 for components in mixtures):
+    fewest = (
+        1 if analysis.provisional and isinstance(model.classifier, GaussianMixture) else 2
+    )  # EM starts from one component
+    if all(len(components) < fewest for components in mixtures):
         wording = N_("No class of this model has several components. Use a mixture (--model mixture).")
         refusal = Refusal("no-components", wording)
         fewer_features = {"pca": USUAL_COMPONENTS} if len(model.features) > MOST_FULL_FEATURES else {}
@@ -333,6 +339,12 @@ def _spreads(model: Model) -> list[ClassSpread]:
     wording = N_("{model} learns only the boundary, not what a class looks like. A generative model learns both.")
     _check_generative(model, wording)
     return [ClassSpread(model, k) for k in range(len(model.classes))]
+
+
+def _on_estimates(model: Model) -> str:
+    if not any(spread.is_estimated for spread in _spreads(model)):
+        return ""
+    return _("They are estimated from {count} samples of each class.").format(count=DRAWS)
 
 
 def _on_components(model: Model) -> str:

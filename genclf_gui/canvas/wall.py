@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QScrollBar, QWidget
 from core.analysis.analysis import Analysis
 from core.analysis.document import View
 from core.data.columns import ClassLabel
-from core.language import N_, _, join_sentences
-from core.notices import Notice
+from core.language import _, join_sentences
 from core.pictures.sheet import Scale, Sheet, Tile
 from core.pictures.sheets import is_slow, sheet_of
 from core.plane.probing import probe_of_row
@@ -31,7 +30,6 @@ from .canvas import ARROWS
 
 MARGIN = 14  # pixels on each side of the tiles, which is room for the scroll bar
 KEY_LENGTH = 90
-MADE_UP = Notice("made-up", N_("The picture in the Probe was made up by the model."))
 
 
 class Wall(SessionView):
@@ -122,8 +120,8 @@ class Wall(SessionView):
             probe = {name: value for name, value in pixels if not math.isnan(value)}
         else:
             probe = probe_of_row(dataset, tile.row)
+        self.session.made_up_probe = probe if tile.made_up else None
         self.session.set_view(probe=probe)
-        self.session.show_message(MADE_UP if tile.made_up else None)
         self.context.panel_wanted.emit("probe")
 
     def _fill_menu(self, menu: QMenu) -> None:

@@ -101,7 +101,9 @@ class Exporting(QObject):
     def figure(self) -> Writer:
         scene = self.scene(em_step=True)
         style = self._session.view.figure
-        return lambda path: _export(path, exports.Plot(scene(), figure_options.Page.of(style)))
+        return lambda path: _export(
+            path, exports.Plot(export_pictures.drawable(scene()), figure_options.Page.of(style))
+        )
 
     @property
     def inputs(self) -> list[Path]:
@@ -192,7 +194,8 @@ class Exporting(QObject):
         style = self._session.view.figure
 
         def draw() -> tuple[bytes, list[Notice]]:
-            return export_pictures.figure_bytes(exports.Plot(scene(), figure_options.Page.of(style)))
+            plot = exports.Plot(export_pictures.drawable(scene()), figure_options.Page.of(style))
+            return export_pictures.figure_bytes(plot)
 
         def on_drawn(result: tuple[bytes, list[Notice]]) -> None:
             png, notices = result

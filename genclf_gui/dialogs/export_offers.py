@@ -16,7 +16,7 @@ from core.content.pages import Results
 from core.files.export import formats
 from core.files.export.filled import filled_dataset_rows, filled_query_rows
 from core.files.export.formats import Format, Subject, formats_for
-from core.files.export.pictures import CHART_STYLE, GALLERY_STYLE
+from core.files.export.pictures import CHART_STYLE, GALLERY_STYLE, drawable
 from core.files.export.rows import Rows, casewise_rows, mistaken_test_rows, prediction_rows, scene_rows, score_rows
 from core.files.figures.options import Page
 from core.files.location import Location
@@ -109,14 +109,14 @@ class Offers:
             scene = self._work.scene(em_step=True)
             style = figure.figure_style
             page = Page.of(style)
-            return lambda: formats.Plot(_in_style(scene(), style), page)
+            return lambda: formats.Plot(_in_style(drawable(scene()), style), page)
 
         def prepare_animation(_path: Path) -> MakeSubject:
             scene = self._work.scene()
             style = figure.figure_style
             page = Page.of(style)
             sweep = animate.sweep()
-            return lambda: formats.Animation(_in_style(scene(), style), page, sweep)
+            return lambda: formats.Animation(_in_style(drawable(scene()), style), page, sweep)
 
         def why_no_animation() -> str:
             if animations:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, zip_longest
 
 from PySide6.QtCore import Qt
@@ -24,6 +24,8 @@ from core.content.elements import (
     Grid,
     Heading,
     Illustration,
+    Matrix,
+    Term,
 )
 from core.content.formulas import AXIS, formula_drawings
 from core.content.numbers import elided
@@ -40,6 +42,7 @@ COLUMN_GAP = 8  # pixels
 LEAST_COLUMN_GAP = 4
 LONGEST_TABLE = 40
 LONGEST_WORD = 44
+FEWEST_ENTRIES = 4  # along a side of a matrix that is cut short
 INDENT = 14  # pixels, of a continued line or a fold's content
 WORDS = re.compile(r"[\u3000-\u9fff\uff00-\uffef][，。：；、）”]* *|[^ \u3000-\u9fff\uff00-\uffef]+[，。：；、）]* *")
 
@@ -64,13 +67,13 @@ class Typesetter:
         self.line = round(self._metrics[PLAIN].height()) + 2
         self._space = math.ceil(self._metrics[PLAIN].horizontalAdvance(" "))
         entries_that_fit = int(room / self._metrics[PLAIN].horizontalAdvance("0") / (digits + 5))
-        most_entries = max(4, min(12, entries_that_fit))  # along a side of a matrix
+        most_entries = max(FEWEST_ENTRIES, min(12, entries_that_fit))  # along a side of a matrix
         self.most_entries = most_entries
         # For each font, the distance from the middle of a line to its baseline.
         self._baselines = [(metrics.ascent() - metrics.descent()) / 2 for metrics in self._metrics]
         self._word = lru_cache(maxsize=512)(self._measure)
         self.has_even_digits = len({self._metrics[PLAIN].horizontalAdvance(digit) for digit in "0123456789"}) == 1
-        self._math = lru_cache(lambda size: MathSetter(size, theme, digits, most_entries, links))
+        self._math = lru_cache(lambda size, most: MathSetter(size, theme, digits, most, links))
 
     def element(self, element: Element, depth: int = 0) -> Box:
         """`depth` is the number of folds around it."""
@@ -126,14 +129,23 @@ class Typesetter:
         return paragraph._replace(width=max(0, paragraph.width - self._space))
 
     def _equation(self, equation: Equation, room: int) -> Box:
+        """A matrix that is cut short anyway loses more entries, if it would be too wide."""
         terms = round_terms(equation.terms, self.digits)
         breaks = term_breaks(terms)
 
-        def pieces(scale: float) -> list[list[Box]]:
-            boxes = self._math(int(scale * self._size)).boxes(terms)
+        def pieces(most: int, scale: float) -> list[list[Box]]:
+            boxes = self._math(int(scale * self._size), most).boxes(terms)
             return [boxes[span] for span in spans(breaks, len(terms))]
 
-        return self._break_lines(breaks, pieces, room, leading=2)
+        most = self.most_entries
+        box = self._break_lines(breaks, partial(pieces, most), room, leading=2)
+        while box.width > room + 1 and most > FEWEST_ENTRIES and any(map(self._is_cut_short, terms)):
+            most -= 1
+            box = self._break_lines(breaks, partial(pieces, most), room, leading=2)
+        return box
+
+    def _is_cut_short(self, term: Term) -> bool:
+        return isinstance(term, Matrix) and len(term.values) > self.most_entries
 
     def _formula(self, latex: str, room: int) -> Box:
         """It is copied as LaTeX."""
@@ -182,7 +194,7 @@ class Typesetter:
             return self._word(cell, colour=colour)
         if cell is None or isinstance(cell, Bar):
             return self._word("–")
-        setter = self._math(int(scale * self._size))
+        setter = self._math(int(scale * self._size), self.most_entries)
         if isinstance(cell, tuple):
             count = setter.row([cell[0], "→"])
             words = [word._replace(colour=self._theme.muted, after=" ") for word in count.words]

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.language import _
+from core.pictures.sheets import MADE_UP
 from core.pictures.sketch import Colours, Sketch, picture_of, picture_style, with_picture
 from core.plane.probing import probe_of_row
 
@@ -51,6 +52,9 @@ class Pad(QWidget):
         self._seen = configured(PictureView(SEEN_SIDE), accessibleName=_("What the model sees"))
         self._key = label(_("Green is a gap. Orange is made up by the model."), "quiet", wrap=True)
         self._key.hide()
+        self._made_up = configured(label(_(MADE_UP), wrap=True), objectName="pad-made-up")
+        self._made_up.setStyleSheet(f"color: {theme.accent}; font-weight: bold")
+        self._made_up.hide()
 
         pen = _tool_button(_("Pen"), "pen", theme)
         pen.setChecked(True)
@@ -63,7 +67,7 @@ class Pad(QWidget):
         self._real_row = button(_("A real row"), self._take_a_row)
         clear = button(_("Clear"), lambda: self._session.set_view(probe=None))
 
-        beside = column(self._seen, label(_("What the model sees"), "quiet", wrap=True), self._key, None)
+        beside = column(self._seen, label(_("What the model sees"), "quiet", wrap=True), self._made_up, self._key, None)
         pictures = row(self._surface, beside, spacing=10)
         pictures.setStretchFactor(beside, 1)
         self.setLayout(column(row(pen, rubber, None, self._real_row, clear), pictures))
@@ -81,6 +85,7 @@ class Pad(QWidget):
         picture = picture_of(dataset, probe or {})
         start = None if np.isnan(picture).all() else picture
         self._surface.start_from(Sketch(picture_style(dataset), start))
+        self._made_up.setVisible(probe is not None and probe == self._session.made_up_probe)
         self._real_row.setEnabled(len(dataset) > 0)
         return True
 

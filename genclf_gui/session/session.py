@@ -76,6 +76,7 @@ class Session(QObject):
         self.test_remarks: WeakKeyDictionary[Block, list[Notice]] = WeakKeyDictionary()
         self.selection: Integers = np.empty(0, int)
         self.highlight = ""  # the `Symbol.mark` of the symbol under the pointer
+        self.made_up_probe: dict[str, float] | None = None  # the last sample that was sent to the Probe
         self.evaluated = False  # whether the user has asked for an evaluation, which reports then repeat
         self.saw_statistics = False  # likewise
         self.gesture_generation = 0  # incremented to cancel a drag in progress

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QLabel, QMenu, QScrollArea
+from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
 
 from core.content.elements import Content, Element, Heading, same
 from core.content.numbers import DIGITS
@@ -163,7 +163,9 @@ class ContentLabel(QLabel):
         if self._scroll_area is None or page is None:
             return max(50, self.width())
         hidden = max(0, page.width() - self._scroll_area.viewport().width())
-        return max(50, self.width() - hidden)
+        # Its own content widens it at once, and the page only later.
+        most = self._scroll_area.viewport().width() - 2 * _margin_of(page)
+        return max(50, min(self.width() - hidden, most))
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())
@@ -253,3 +255,8 @@ class ContentLabel(QLabel):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(_("Copy"), self.copy)
         menu.popup(event.globalPos())
+
+
+def _margin_of(page: QWidget) -> int:
+    layout = page.layout()
+    return layout.contentsMargins().right() if layout else 0

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ...analysis.document import FigureStyle
 from ...content.charts import Chart
 from ...notices import Notice
+from ...pictures.sheets import sheet_of, shows_sheet
 from ...plane.build import gallery
 from ...plane.scene import Scene
 from ...plane.sweeps import Sweep
@@ -69,6 +70,13 @@ class Animation:
     scene: Scene
     page: Page
     sweep: Sweep
+
+
+def drawable(scene: Scene) -> Scene:
+    """Refuses a sheet of pictures that the model cannot give."""
+    if shows_sheet(scene.analysis, scene.view):
+        sheet_of(scene.analysis, scene.view).check()
+    return scene
 
 
 def figure_bytes(figure: Plot | Gallery | StyledChart, suffix: str = ".png") -> tuple[bytes, list[Notice]]:

@@ -28,6 +28,8 @@ from ...fitting.model import Model
 from ...fitting.notices import small_class_notices
 from ...language import N_, _
 from ...notices import Notice, Refusal, about
+from ...pictures.sheets import sheet_of, shows_sheet
+from ...plane.build import build_scene
 from ...plane.scene import Scene
 from .. import spreadsheet
 from ..disk import PathLike, write_bytes
@@ -97,8 +99,14 @@ class Report:
 
     @property
     def figure(self) -> Plot:
-        """That of a web page."""
-        return Plot(self.scene, Page(), self.may_list_rows)
+        """That of a web page. The plane stands in for a sheet of pictures that the model cannot give."""
+        scene = self.scene
+        if (
+            shows_sheet(scene.analysis, scene.view)
+            and sheet_of(scene.analysis, scene.view, self.may_list_rows).why_empty
+        ):
+            scene = build_scene(scene.analysis, replace(scene.view, sheet=None))
+        return Plot(scene, Page(), self.may_list_rows)
 
     @property
     def privacy_notices(self) -> list[Notice]:

@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from core.api.generating import fill, sample
 from core.api.reading import read_table
@@ -53,6 +54,20 @@ def test_samples_read_back_as_a_table_of_the_raw_columns(genclf, saved, tmp_path
     assert set(new.columns[1].levels) == {"=red", "blue"}
     assert "'=red" in (tmp_path / "new.csv").read_text(encoding="utf-8")
     assert new.column(0) == pytest.approx(sample(load_model(model), 60, 3, each_class=True).column(0))
+
+
+def test_samples_of_pixels_are_drawn_as_a_picture_and_other_samples_are_refused(genclf, saved, tmp_path):
+    values = np.random.default_rng(0).uniform(0, 10, (20, 4))
+    values[10:] += 200
+    lines = [",".join([*map(str, row), "dark" if at < 10 else "light"]) for at, row in enumerate(values)]
+    model = saved("\n".join(["a,b,c,d,kind", *lines]), "--picture", "2x2")
+    assert genclf("sample", model, "--count", 5, "-o", tmp_path / "new.png")[0] == 0
+    with Image.open(tmp_path / "new.png") as image:
+        upper, lower = np.array_split(np.array(image.convert("L")) < 30, 2)
+    assert upper.mean() > 0.1 > lower.mean()
+
+    assert genclf("sample", saved(TABLE), "--count", 5, "-o", tmp_path / "table.png")[0] == 2
+    assert not (tmp_path / "table.png").exists()
 
 
 def test_a_message_has_a_training_length_and_no_rare_word(genclf, saved, tmp_path):

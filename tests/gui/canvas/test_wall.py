@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
@@ -53,7 +54,9 @@ def test_pictures_open_on_samples_beside_real_rows_that_go_to_the_probe(user, wa
     QTest.keyClick(wall, Key.Key_Return)
     probed = list(user.session.view.probe.values())
     assert any(tile.made_up and tile.values.ravel().tolist() == probed for tile in wall.sheet.tiles)
-    assert "made up" in user.read("notices")
+    assert user.find("pad-made-up").isVisible()
+    user.press("A real row")
+    assert not user.find("pad-made-up").isVisible()
 
     first = wall.sheet.tiles[0].values
     user.press("New samples")
@@ -82,6 +85,31 @@ def test_the_samples_follow_a_slider_at_once_and_the_rest_at_the_pause(user, wal
     assert user.model.posterior(user.dataset.values) == pytest.approx(fresh.posterior(user.dataset.values))
     user.choose("undo")
     assert user.model.principal.count == 5
+
+
+def test_the_components_are_shown_from_the_start_of_em(user, wall):
+    user.choose("sheet:components")
+    user.press("Use a mixture")
+    assert len(wall.sheet.tiles) == 4
+    user.choose("em:start")
+    assert [tile.caption for tile in wall.sheet.tiles] == ["100%", "100%"]
+
+
+def test_a_sheet_is_exported_and_an_impossible_one_is_refused(user, wall, tmp_path):
+    user.choose("sheet:means")
+    user.export(tmp_path / "means.png", "export-figure", ".png")
+    with Image.open(tmp_path / "means.png") as image:
+        greys = np.unique(image.convert("L").resize((60, 48), Image.Resampling.NEAREST))
+    dataset = user.dataset
+    means = user.model.pipeline.decode(np.array([density.mean for density in user.model.bayes.densities]))
+    expected = 255 * (means.ravel() - dataset.values.min()) / np.ptp(dataset.values)
+    assert abs(expected[:, None] - greys).min(axis=1).max() < 1.5
+
+    user.choose("sheet:weights")
+    user.choose("export-figure")
+    assert "z is not linear" in user.read("export-reason")
+    assert not user.dialog.confirm.isEnabled()
+    user.dialog.reject()
 
 
 @pytest.mark.parametrize(("classes", "shape"), [(2, (8, 8)), (10, (28, 28)), (62, (20, 12))])
