@@ -182,10 +182,8 @@ def _directions(analysis: Analysis, model: Model, view: View) -> Sheet:
 
 def _components(analysis: Analysis, model: Model, view: View) -> Sheet:
     mixtures = [density.components() for density in model.bayes.densities] if model.bayes else []
-    fewest = (
-        1 if analysis.provisional and isinstance(model.classifier, GaussianMixture) else 2
-    )  # EM starts from one component
-    if all(len(components) < fewest for components in mixtures):
+    is_step_of_em = analysis.provisional and isinstance(model.classifier, GaussianMixture)  # it starts from one
+    if not is_step_of_em and all(len(components) < 2 for components in mixtures):
         wording = N_("No class of this model has several components. Use a mixture (--model mixture).")
         refusal = Refusal("no-components", wording)
         fewer_features = {"pca": USUAL_COMPONENTS} if len(model.features) > MOST_FULL_FEATURES else {}
