@@ -65,7 +65,7 @@ def test_the_manual_has_every_flag(genclf):
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_manuals_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = target or page.name
         assert (page.parent / target).exists(), target
         if anchor:

@@ -1,6 +1,7 @@
 """What stays unloaded until it is needed. core/seams.py lists the places where loading waits."""
 
 import ast
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -129,7 +130,10 @@ print(*sys.modules)
 def test_only_the_launch_imports_inside_a_function():
     found = set()
     for path in SOURCES:
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        source = path.read_text("utf-8")
+        if not re.search(r"(?m)^ +(import|from) ", source):  # parsing every file is slow
+            continue
+        for node in ast.walk(ast.parse(source)):
             if not isinstance(node, ast.FunctionDef):
                 continue
             if any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in ast.walk(node)):

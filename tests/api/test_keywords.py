@@ -18,7 +18,7 @@ def test_read_table_has_the_documented_keywords():
     automatic = ("label", "labels", "weights", "sheet", "array", "encoding", "separator", "decimal", "header", "skip")
     assert defaults_of(genclf.read_table) == {
         "path": inspect.Parameter.empty,
-        **dict.fromkeys(automatic),
+        **dict.fromkeys((*automatic, "picture")),
         **dict.fromkeys(("missing", "not_missing", "numeric", "categorical"), ()),
         **dict.fromkeys(("keep_case", "merge_case"), False),
     }
@@ -28,7 +28,7 @@ def test_read_table_has_the_documented_keywords():
 def test_plot_has_the_documented_keywords():
     assert defaults_of(genclf.plot) == {
         "model": inspect.Parameter.empty,
-        **dict.fromkeys(("data", "ax", "of", "title", "chart")),
+        **dict.fromkeys(("data", "ax", "of", "title", "chart", "pictures")),
         **dict.fromkeys(("axes", "hide"), ()),
         **dict.fromkeys(("legend", "colorbar"), True),
         **dict.fromkeys(("fisher", "principal", "fade"), False),

@@ -44,7 +44,7 @@ def test_a_table_of_messages_opens_as_a_filter_that_explains_a_typed_one(user, t
     assert user.session.scene.probe.tolist() == user.session.scene.markers.places[2].tolist()
     user.choose("panel:working")
     assert "Counting words" in user.read("working")
-    assert not user.window.context.actions["samples"].isEnabled()
+    assert user.window.context.actions["samples"].isEnabled()  # it writes messages
 
 
 def test_a_probe_far_from_every_class_is_said_to_be_like_none(drawn):

@@ -47,7 +47,8 @@ def test_the_default_figure_has_no_title_and_a_caption_only_if_it_would_mislead(
         assert genclf("plot", *flags, "-o", tmp_path / "f.svg")[0] == 0
         return (tmp_path / "f.svg").read_text("utf-8")
 
-    assert not any(word in words("example:iris") for word in ("parameters", "LDA", "disagree"))
+    plain = words("example:iris")
+    assert not any(word in plain for word in ("parameters", "LDA", "disagree"))
     assert "disagree" in words("example:iris", "--axes", "sepal*")
     styled = words("example:iris", "--title", "$T$", "--xlabel", "<X>", "--caption", "Cap", "--hide", "boundary")
     assert all(word in styled for word in ("$T$", "&lt;X&gt;", "Cap", "setosa")) and "Boundary" not in styled

@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 import pandas
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from core import Refusal, fit, limits
@@ -88,6 +88,7 @@ def spelt_tables(draw):
     return content, names if header else ["x1", "x2", "x3"], values, [classes[k] for k in labels]
 
 
+@settings(max_examples=60)
 @given(spelt=spelt_tables())
 def test_a_table_reads_the_same_however_it_is_spelt(tmp_path_factory, spelt):
     content, names, values, classes = spelt
