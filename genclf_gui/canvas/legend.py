@@ -86,13 +86,16 @@ def paint_legend(painter: QPainter, frame: Frame, theme: Theme) -> None:
         return
     metrics = painter.fontMetrics()
     line = metrics.height() + 2
-    width = max(metrics.horizontalAdvance(name) for name, _key in entries)
-    box = QRectF(8, frame.viewport.height - line * len(entries) - 16, width + 54, line * len(entries) + 8)
+    room = round(frame.viewport.width) - 70
+    sizes = [metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, name).size() for name, _key in entries]
+    width = max(size.width() for size in sizes)
+    heights = [size.height() + 2 for size in sizes]
+    box = QRectF(8, frame.viewport.height - sum(heights) - 16, width + 54, sum(heights) + 8)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(translucent(theme.paper.background, 0.88))
     painter.drawRoundedRect(box, 5, 5)
     for at, (name, key) in enumerate(entries):
-        y = box.top() + 4 + at * line
+        y = box.top() + 4 + sum(heights[:at])
         if key is None:
             swatch = QPainterPath()
             swatch.addRect(QRectF(16, y + 2, 30, line - 4))
@@ -104,7 +107,7 @@ def paint_legend(painter: QPainter, frame: Frame, theme: Theme) -> None:
         else:
             stamp(painter, key, np.array([[31, y + line / 2]]))
         painter.setPen(QColor(theme.ink))
-        painter.drawText(QRectF(54, y, width + 2, line), Qt.AlignmentFlag.AlignVCenter, name)
+        painter.drawText(QRectF(54, y + 1, room, heights[at]), Qt.TextFlag.TextWordWrap, name)
 
 
 def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage | None]]:

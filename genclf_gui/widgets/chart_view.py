@@ -34,6 +34,7 @@ from .controls import add_context_menu, configured, scroll_area_of, tip
 
 MARKER = 7  # pixels that a marker may reach beyond the axes
 LEAST_HEIGHT = 125  # pixels, without the legend
+LEAST_HEAT_HEIGHT = 220  # pixels, of a heat map
 PANEL_LINES = 5  # of text: the height of each of a few panels
 GAP = 4  # pixels between a chart and the foot of its page
 REACH = 14  # pixels from the mark within which a press takes hold of it
@@ -138,7 +139,8 @@ class ChartView(QWidget):
                 lines = max((PANEL_LINES - 1) * count, PANEL_LINES * min(count, 4))
                 self.setFixedHeight((lines + 3) * line + 18 + legend)
             elif self.chart.heat:
-                self.setFixedHeight(min(self.width() - line, 2 * usual))
+                square = min(self.width() - line, 2 * usual)
+                self.setFixedHeight(self._within_sight(square, least=self.theme.px(LEAST_HEAT_HEIGHT)))
             else:
                 least = self.theme.px(LEAST_HEIGHT) + legend
                 self.setFixedHeight(self._within_sight(round(usual * stretch) + legend, least))

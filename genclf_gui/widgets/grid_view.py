@@ -43,6 +43,7 @@ class GridModel(QAbstractTableModel):
         self.grid = ResultGrid([], [])
         self.order: list[int] = []
         self.numbered = False  # whether the columns go by the rows' numbers, since their names would not fit
+        self.crowded = False  # whether the last column reaches under the Enlarge button
 
     @property
     def shaded(self) -> bool:
@@ -68,7 +69,7 @@ class GridModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         is_column = orientation == Qt.Orientation.Horizontal
         if role == Role.TextAlignmentRole:
-            return self._alignment(section) if is_column else LEFT
+            return self._heading_alignment(section) if is_column else LEFT
         if role not in (Role.DisplayRole, Role.ToolTipRole, Role.AccessibleTextRole):
             return None
         if is_column:
@@ -105,6 +106,12 @@ class GridModel(QAbstractTableModel):
             colour.setAlphaF(DEEPEST_SHADE * shades[i, j])
             return colour
         return None
+
+    def _heading_alignment(self, column: int) -> Qt.AlignmentFlag:
+        alignment = self._alignment(column)
+        if self.crowded and column == self.columnCount() - 1 and alignment == RIGHT:
+            return Qt.AlignmentFlag.AlignCenter
+        return alignment
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         if self.shaded:
@@ -222,6 +229,7 @@ class GridView(QTableView):
         row_height = line + 6
         rows_in_sight = min(row_count, MOST_ROWS)
         widths = self._shaded_widths(room, row_height) if shaded else self._plain_widths(room, row_height)
+        self._model.crowded = not self._fills and room < sum(widths) <= self.width()
         if shaded and self._fills:  # cells as nearly square as the room allows
             tallest = (self.height() - row_height - 4) // rows_in_sight
             row_height = max(line, min(tallest, widths[0]))
