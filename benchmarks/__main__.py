@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import warnings
 from importlib import import_module
 
 PARTS = ["window", "views", "sliders", "pad", "models", "wide", "words", "arrays", "processes", "growth"]
@@ -11,6 +12,7 @@ PARTS = ["window", "views", "sliders", "pad", "models", "wide", "words", "arrays
 def main(names: list[str]) -> int:
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    warnings.filterwarnings("ignore", "Set aside|.* is set aside")  # the blank pixels of pictures
     missed = 0
     with tempfile.TemporaryDirectory() as home:
         os.environ["GENCLF_HOME"] = home
