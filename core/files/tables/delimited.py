@@ -223,7 +223,8 @@ def _quoted_cell(dialect: Dialect) -> re.Pattern[str]:
     """A whole cell in quotes, with the spaces around it. An apostrophe between letters does not close one."""
     mark = re.escape(dialect.separator)
     spaces = "" if dialect.separator == " " else " *+"
-    single = r"|'(?P<single>(?:[^'\\]|\\.|''|(?<=\w)'(?=\w))*+)'" if dialect.apostrophes else ""
+    # Before Python 3.11.5, *+ goes wrong around a lookahead. An atomic group means the same.
+    single = r"|'(?P<single>(?>(?:[^'\\]|\\.|''|(?<=\w)'(?=\w))*))'" if dialect.apostrophes else ""
     return re.compile(rf'(?:^|(?<={mark})){spaces}(?:(?P<double>"(?:[^"]|"")*+"){single}){spaces}(?={mark}|\r|\n|$)')
 
 
