@@ -60,7 +60,7 @@ def main() -> None:
     genclf("fit", "example:iris", "-o", work / "report.html")
     genclf("plot", "lesson:sharing", "-o", work / "plot.pdf")
     sources = [line.split()[0] for line in genclf("list").splitlines()]
-    assert sum(source.startswith("lesson:") for source in sources) == 14
+    assert sum(source.startswith("lesson:") for source in sources) == 16
 
     check_python_package()
 
