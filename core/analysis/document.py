@@ -171,6 +171,7 @@ class LessonStep:
     outcome: str = ""  # what is to be learnt, once that is done
     pointer: tuple[str, ...] = ()  # the names of controls; the first that is in sight is pointed at
     hides: frozenset[str] = frozenset()  # the tabs, and the parts of the window, that are not yet explained
+    watch: tuple[str, ...] = ()  # the quantities to show before and now; if none, the usual ones that the step changes
 
     @property
     def sets_up(self) -> bool:

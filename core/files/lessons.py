@@ -3,8 +3,8 @@
 A step's `settings` and `view` change those that the step before ended with, its `data` names one of the file's
 datasets, and `panel` a tab. Its `do` has the same four, for the student to bring about, with the words that ask for
 it; `ask` is a prediction to make first, `then` what follows from it, and `point` the controls to point at. `shows`
-adds to the parts of the window that are in sight; the last step has them all. Any text is a table with an entry for
-each language.
+adds to the parts of the window that are in sight; the last step has them all. `watch` names the quantities to show
+before and now. Any text is Markdown with formulas, in a table with an entry for each language.
 """
 
 from __future__ import annotations
@@ -94,7 +94,7 @@ def load_lesson(name: str) -> Project:
     names = [*_lessons(), ""]
     sequel = names[names.index(name) + 1]
     steps = tuple(_steps(lesson, f"lesson:{name}"))
-    notes = Notes(_localised(lesson["title"]), steps, sequel=sequel)
+    notes = Notes(_localised(lesson["title"]), steps, markdown=True, sequel=sequel)
     first = steps[0].start
     assert first and first.data is not None and first.spec and first.view
     return Project(Document(first.data, first.spec, first.truth, notes), first.view)
@@ -120,6 +120,7 @@ def _steps(lesson: dict[str, Any], source: str) -> Iterator[LessonStep]:
             outcome=_localised(step.get("then", "")),
             pointer=tuple(step.get("point", ())),
             hides=hides,
+            watch=tuple(step.get("watch", ())),
         )
 
 

@@ -154,6 +154,7 @@ class SavedStep(Struct):
     outcome: str = ""
     pointer: tuple[str, ...] = ()
     hides: tuple[str, ...] = ()
+    watch: tuple[str, ...] = ()
     given: SavedProblem | None = None
     test: int | None = None  # a position in `datasets`
     exercise: SavedExercise | None = None
@@ -174,6 +175,7 @@ class SavedStep(Struct):
             outcome=step.outcome,
             pointer=step.pointer,
             hides=tuple(sorted(step.hides)),
+            watch=step.watch,
             given=None if step.problem is None else SavedProblem.of(step.problem),
             test=None if step.test is None else datasets.index(step.test),
             exercise=None if step.exercise is None else SavedExercise.of(step.exercise),
@@ -196,6 +198,7 @@ class SavedStep(Struct):
             outcome=self.outcome,
             pointer=self.pointer,
             hides=frozenset(self.hides),
+            watch=self.watch,
             problem=None if self.given is None else self.given.restored(),
             test=None if self.test is None else datasets[self.test],
             exercise=None if self.exercise is None else self.exercise.restored(),
