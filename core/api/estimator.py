@@ -38,9 +38,9 @@ def spec_from(parameters: Mapping[str, Any], data: Dataset) -> ModelSpec:
     for name in ("priors", "costs"):
         if isinstance(settings.get(name), list | tuple | np.ndarray):
             settings[name] = _by_class(name, settings[name], classes)
-    loss = ModelSpec(loss=settings.get("loss")).loss
-    if isinstance(loss, tuple):
-        settings["loss"] = losses_by_name(loss, classes)
+    losses = ModelSpec(loss=settings.get("loss"), notation=settings.get("notation"))
+    if isinstance(losses.loss, tuple):
+        settings["loss"] = losses_by_name(losses, classes)
     return ModelSpec(**settings)
 
 

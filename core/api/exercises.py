@@ -70,11 +70,11 @@ class ExerciseSheet:
         return plain_text(exercise_sheet.sheet_content(self._analysis, self._view))
 
 
-def new_exercise(kind: str = "points", seed: int | None = None) -> ExerciseSheet:
+def new_exercise(kind: str = "points", seed: int | None = None, notation: str | None = None) -> ExerciseSheet:
     """A fresh problem of a kind: points, line, plane, categories or risk. The same seed gives the same one."""
 
     document, view = exercise_generator.generate(kind, exercise_generator.fresh_seed() if seed is None else seed)
-    return ExerciseSheet(analyse(document), view)
+    return ExerciseSheet(analyse(replace(document, spec=document.spec.changed(notation=notation))), view)
 
 
 def make_exercise(
@@ -82,6 +82,7 @@ def make_exercise(
     ask: str | Sequence[str] = (),
     at: str | Sequence[object] = (),
     spec: ModelSpec | None = None,
+    notation: str | None = None,
 ) -> ExerciseSheet:
     """An exercise on a dataset, or on the file of a table, a problem or a project.
 
@@ -92,7 +93,8 @@ def make_exercise(
         project = Project(Document(source), View())
     else:
         project = open_source(source).project
-    analysis = analyse(replace(project.document, spec=spec or project.document.spec))
+    spec = spec or project.document.spec
+    analysis = analyse(replace(project.document, spec=spec.changed(notation=notation or spec.notation)))
     kinds = ask.replace(",", " ").split() if isinstance(ask, str) else ask
     return ExerciseSheet(exercise_questions.with_questions(analysis, project.view, kinds, at), project.view)
 

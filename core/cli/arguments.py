@@ -117,6 +117,14 @@ def given_settings(arguments: Namespace) -> dict[str, object]:
     return {name: flags[name] for name in (*SELECTIONS, *declared_options()) if flags.get(name) is not None}
 
 
+def _settings_for(document: Document, arguments: Namespace) -> dict[str, object]:
+    """Only --notation turns --loss round. A project's notation does not, so a command means the same on any file."""
+    given = given_settings(arguments)
+    if "loss" in given and "notation" not in given:
+        given["loss"] = ModelSpec(loss=given["loss"]).changed(notation=document.spec.notation).loss
+    return given
+
+
 # Where FILE has rows
 
 
@@ -127,7 +135,7 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
         wording = N_("Its class column is {column}. Only a table's class column can be chosen.")
         raise Refusal("bad-setting", wording, column=document.dataset.label)
     document = _with_rows_left_out(document, arguments.leave_out or [])
-    given = given_settings(arguments)
+    given = _settings_for(document, arguments)
     if "sensitivity" in given and (arguments.threshold is not None or "costs" in given):
         raise Refusal("bad-setting", N_("A sensitivity sets the threshold. Give no threshold or costs with it."))
     spec = _spec(document, given)
@@ -204,7 +212,7 @@ def _idle_notices(spec: ModelSpec, given: dict[str, object]) -> list[Notice]:
 def _solve_problem(arguments: Namespace, document: ProblemDocument) -> tuple[Analysis, list[Notice]]:
     """The problem as the flags change it. A flag that cannot apply is refused, or named in a notice."""
     _check_flags_for_problem(arguments, document)
-    given = given_settings(arguments)
+    given = _settings_for(document, arguments)
     applied = {name: value for name, value in given.items() if name in PROBLEM_SETTINGS}
     kept = decision_settings(document.spec).changed(classes=arguments.classes)
     spec = set_spec(replace(document, spec=kept), **applied).spec

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..analysis.analysis import Analysis, analyse
 from ..analysis.document import View
+from ..analysis.edits.settings import set_spec
 from ..content.plain import plain_text
 from ..exercises.generate import fresh_seed, generate
 from ..exercises.questions import with_questions
@@ -56,12 +57,12 @@ def _check_outputs(arguments: Namespace) -> None:
 
 
 def _generate(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:
-    if given_settings(arguments):
+    if given_settings(arguments).keys() - {"notation"}:
         wording = N_("A new exercise has its own model. Save it as a project, and change the settings of that.")
         raise Refusal("bad-setting", wording)
     seed = fresh_seed() if arguments.seed is None else arguments.seed
     document, view = generate(str(arguments.file).removeprefix(NEW), seed)
-    return analyse(document), view, []
+    return analyse(set_spec(document, notation=arguments.notation)), view, []
 
 
 def _open(arguments: Namespace) -> tuple[Analysis, View, list[Notice]]:

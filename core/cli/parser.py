@@ -6,6 +6,7 @@ import argparse
 import re
 from typing import Any
 
+from ..content.symbols import NOTATIONS
 from ..files.export.formats import suffixes_for
 from ..files.export.pictures import Animation, Plot
 from ..files.export.report import Report
@@ -160,6 +161,7 @@ def _add_file_and_model(parser: argparse.ArgumentParser, source: str = "") -> No
         type=flag_type(parse_number),
         help=_("with two classes: the posterior above which it is predicted"),
     )
+    _add_notation(add)
     add_model_flags(group)
     add("--stepwise", action=argparse.BooleanOptionalAction, help=_("select among the features by their partial F"))
     add(
@@ -167,6 +169,11 @@ def _add_file_and_model(parser: argparse.ArgumentParser, source: str = "") -> No
         action=argparse.BooleanOptionalAction,
         help=_("choose the smoothing settings that are not given, by cross-validation on the training rows"),
     )
+
+
+def _add_notation(add: Any) -> None:
+    described = _("the symbols: dhs is Duda, Hart and Stork's, in which the rows of --loss are the decisions")
+    add("--notation", choices=list(NOTATIONS), help=described)
 
 
 def _add_scheme(add: Any) -> None:

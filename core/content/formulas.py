@@ -21,7 +21,7 @@ LONGEST_FORMULA = 2000  # characters
 VARIABLE = (  # a letter that is a variable, within a name in an equation
     r"^[^\W\d](?=\(.*\)$|\d*²?$)"  # the P of P(…), or a name of one letter
     r"|(?<=\| )x(?=\)$)|(?<=\()[xz](?=\)$| \|)"  # the x of P(… | x) and p(x | …), and the z of σ(z)
-    r"|\b[Cx](?=[₀-₉₋])"  # C₁ and x₁
+    r"|\b[Cxωα](?=[₀-₉₋])"  # C₁, x₁, ω₁ and α₁
 )
 
 _lock = Lock()  # ziamath's settings and font tables are global

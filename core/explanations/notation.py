@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from ..caching import cached_property
 from ..content.elements import Equation, Exp, Name, Precise, Symbol, Term
-from ..content.numbers import class_symbol, elided, feature_symbol, likelihood_name, posterior_name
+from ..content.numbers import class_symbol, elided, feature_symbol
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
 from ..fitting.problems.exact import Fractions
@@ -42,7 +42,9 @@ class Notation:
 
     @cached_property
     def numbered(self) -> bool:
-        """Never if that would give a class whose name is a number some other number."""
+        """In our own notation, never if that would give a class whose name is a number some other number."""
+        if self.model.symbols.numbers_classes:
+            return True
         names = self.model.classes
         if all(len(name) <= 6 and name.removeprefix("-").isalnum() for name in names):
             return False
@@ -54,15 +56,17 @@ class Notation:
         return bool(self.model.settings_used.get("pooling", self.model.spec.shared) == 1)
 
     def _number(self, k: int) -> int:
-        """Of two classes the positive one is 1, as it is in the formulas."""
-        return self.model.pair.index(k) + 1 if len(self.model.classes) == 2 else k + 1
+        """In our own notation the positive one of two classes is 1, as it is in the formulas."""
+        if len(self.model.classes) == 2 and not self.model.symbols.numbers_classes:
+            return self.model.pair.index(k) + 1
+        return k + 1
 
     def tag(self, k: int) -> str:
         return str(self._number(k)) if self.numbered else self.model.classes[k]
 
     def symbol(self, k: int) -> str:
         """The class itself, as an event."""
-        return class_symbol(self.tag(k))
+        return self.model.symbols.indexed(self.tag(k))
 
     def title(self, k: int) -> str:
         name = self.model.classes[k]
@@ -81,10 +85,10 @@ class Notation:
         return Name(f"P({self.symbol(k)})")
 
     def likelihood(self, k: int) -> Name:
-        return Name(likelihood_name(self.tag(k)))
+        return Name(f"p(x | {self.symbol(k)})")
 
     def posterior(self, k: int) -> Name:
-        return Name(posterior_name(self.tag(k)))
+        return Name(f"P({self.symbol(k)} | x)")
 
     def given(self, event: str, k: int) -> Name:
         """The probability of an event within class k."""

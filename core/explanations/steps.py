@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..arrays import Floats
 from ..caching import cached_property
 from ..content.elements import Content, Equation, Fold, Name, Paragraph, Symbol, Term
 from ..content.numbers import log_likelihood
+from ..content.symbols import Symbols
 from ..data.moments import Moments
 from ..data.numbers import as_fraction
 from ..fitting.model import Model
@@ -46,6 +47,14 @@ class DerivationStep:
     lines: Sequence[Equation]
     key: str = ""  # one of STEP_KEYS, if the step finds something that can be asked for
     folds: Sequence[Fold] = ()  # the algebra that leads to its formulas, and the arithmetic behind its lines
+
+    def written_in(self, symbols: Symbols) -> DerivationStep:
+        return replace(
+            self,
+            formulas=[symbols.formula(formula) for formula in self.formulas],
+            lines=[symbols.equation(equation) for equation in self.lines],
+            folds=[symbols.fold(fold) for fold in self.folds],
+        )
 
 
 def line(*terms: Term) -> Equation:

@@ -1,7 +1,8 @@
 """The loss table of a model's settings. It is kept by the names of the classes, so that it follows them.
 
 `spec.loss` is None, or {true class: {decision: loss}}. An entry that is left out is 0 if the decision is right, and
-otherwise 1. Until they meet their classes, settings may also hold a table as rows in the classes' order.
+otherwise 1. Until they meet their classes, settings may also hold a table as rows in the classes' order,
+in the direction of their notation.
 """
 
 from __future__ import annotations
@@ -36,7 +37,7 @@ def decision_of(spec: ModelSpec, classes: Sequence[str]) -> Decision:
     costs = np.array([spec.costs.get(name, 1.0) for name in classes])
     if spec.loss is None:
         return Decision(costs, reject=spec.reject, none_below=spec.none_below)
-    named = spec.loss if isinstance(spec.loss, dict) else losses_by_name(spec.loss, classes)
+    named = spec.loss if isinstance(spec.loss, dict) else losses_by_name(spec, classes)
     table = 1 - np.eye(len(classes))
     for k, true in enumerate(classes):
         row = named.get(true, {})
@@ -68,10 +69,12 @@ def with_named_losses(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
             break
     else:
         names = with_rows or chosen  # for the refusal to list
-    return spec.changed(loss=losses_by_name(spec.loss, names))
+    return spec.changed(loss=losses_by_name(spec, names))
 
 
-def losses_by_name(rows: Sequence[Sequence[float]], classes: Sequence[str]) -> dict[str, dict[str, float]]:
+def losses_by_name(spec: ModelSpec, classes: Sequence[str]) -> dict[str, dict[str, float]]:
+    """For settings that hold a table as rows."""
+    rows = spec.symbols.loss_rows(spec.loss)
     if len(rows) != len(classes):
         wording = N_(
             "The loss table is {size} × {size}. It needs a row and a column for each class, in this order: {classes}."

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..arrays import Flags, Floats, Integers
 from ..caching import cached_property
 from ..content.numbers import number
+from ..content.symbols import Symbols
 from ..data.conversion import query_rows
 from ..data.dataset import Column, Dataset
 from ..data.moments import Moments
@@ -92,6 +93,11 @@ class Model:
         if self.parameter_count is None:
             return self.name
         return _("{model}, {count} parameters").format(model=self.name, count=number(self.parameter_count))
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        """How its classes, decisions and losses are written."""
+        return self.spec.symbols.for_classes(self.classes)
 
     @property
     def input_columns(self) -> tuple[Column, ...]:

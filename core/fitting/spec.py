@@ -5,13 +5,14 @@ The options are declared by the models, and `ModelSpec` gets a field for each. `
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import partial, wraps
 from typing import Any, Literal, TypeVar
 
 from ..caching import cached_property
+from ..content.symbols import NOTATIONS, USUAL_NOTATION, Symbols
 from ..data.dataset import Dataset
 from ..language import N_
 from ..models.classifier import Classifier
@@ -25,7 +26,7 @@ C = TypeVar("C", bound=type)
 T = TypeVar("T")
 
 # The settings that are no model's option
-SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed", "stepwise", "positive", "group")
+SELECTIONS = ("model", "features", "classes", "exclude", "tune", "fixed", "stepwise", "positive", "group", "notation")
 # Giving any of these names the model, so a table does not choose one for itself
 NAMING = frozenset({"model", "covariance", "shared", "pooling", "shrinkage", "by_hand"})
 TUNED_MODEL = N_("Tuned model")
@@ -59,6 +60,7 @@ class ModelSpec:
     stepwise: bool = False  # whether the fit selects among the features
     positive: str | None = None  # the class that z, w, b, the threshold and the ROC curve are of; None: the first
     group: str | Literal[False] | None = None  # the column of subjects; False: there is none; None: look for one
+    notation: str = USUAL_NOTATION  # the symbols that it is written in, and the direction of a `loss` given as rows
     extra: dict[str, Any] = field(default_factory=dict)  # the options of models from outside the package
 
     def __init__(self, model: str | None = None, **settings: Any) -> None:
@@ -104,12 +106,18 @@ class ModelSpec:
         if settings.get("model", self.model) != self.model:
             for name in special_settings(self):
                 del given[name]
+        if isinstance(self.loss, tuple):
+            given["loss"] = _convert_loss(self.loss, self.notation, settings.get("notation", self.notation))
         given |= settings
         if self.tune and "fixed" not in settings:
             given["fixed"] = (*(self.fixed or ()), *_fixed_by(settings))
         spec = ModelSpec(**given)
         vars(spec)["keywords"] = spec.keywords | self.keywords
         return spec
+
+    @property
+    def symbols(self) -> Symbols:
+        return NOTATIONS[self.notation]
 
     @property
     def names_model(self) -> bool:
@@ -218,6 +226,11 @@ def variants(spec: ModelSpec) -> dict[str, ModelSpec]:
     return found
 
 
+def _convert_loss(rows: Sequence[Sequence[float]], source: str, target: str) -> list[list[float]]:
+    """A loss table that is written in one notation, as another writes it."""
+    return NOTATIONS[_check_notation(target)].loss_rows(NOTATIONS[source].loss_rows(rows))
+
+
 def uses_em(spec: ModelSpec) -> bool:
     return issubclass(spec.classifier, GaussianMixture) or bool(spec.effective.unlabelled)
 
@@ -273,6 +286,7 @@ def _selections_among(given: Mapping[str, Any]) -> dict[str, Any]:
             values[name] = bool(check_setting(Switch(name, ""), given[name]))
     if given.get("positive") is not None:
         values["positive"] = str(given["positive"])
+    values["notation"] = _check_notation(given.get("notation"))
     if values.get("tune"):
         values["fixed"] = _fixed_among(given)
     return values
@@ -332,6 +346,14 @@ def _counts_as_given(name: str, value: object) -> bool:
     if value is False:
         return _DEFAULTS.get(name) is not False
     return value is not None
+
+
+def _check_notation(name: object) -> str:
+    if name is None:
+        return USUAL_NOTATION
+    if not isinstance(name, str) or name not in NOTATIONS:
+        raise unknown_choice("notation", name, NOTATIONS)
+    return name
 
 
 def _check_group(group: object) -> str | Literal[False] | None:

@@ -17,7 +17,16 @@ from .model import Model
 from .selection import chosen_features, left_out, naming_only_inputs
 from .spec import ModelSpec
 
-DECIDING = ("classes", "priors", "alpha", "costs", "loss", "reject", "positive")  # what matters without features
+DECIDING = (
+    "classes",
+    "priors",
+    "alpha",
+    "costs",
+    "loss",
+    "reject",
+    "positive",
+    "notation",
+)  # what matters without features
 
 
 def stepwise_fit(dataset: Dataset, spec: ModelSpec, fit: Callable[[Dataset, ModelSpec], Model]) -> Model:

@@ -189,7 +189,7 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
         lines.append(line(name, "=", bandwidth, "·", as_term(h / bandwidth / scott), "·", scott, "=", as_term(h)))
     words = [
         _(
-            "A bump's width along a feature is the bandwidth b times the class's standard deviation s there. It "
+            "A bump's width along a feature is the bandwidth β times the class's standard deviation s there. It "
             "narrows as the class gains rows."
         )
     ]
@@ -197,7 +197,7 @@ def _widths_step(classifier: Kernel, subject: Subject) -> DerivationStep:
         words.append(_("Where all of a class's values are equal, a default spread r is used for s."))
     if width > MOST_WORKED_FEATURES:
         words.append(_("{shown} of {count} features are shown.").format(shown=MOST_WORKED_FEATURES, count=width))
-    formula = r"h_{kd}=b\cdot s_{kd}\cdot n_k^{-1/(D+4)}"
+    formula = r"h_{kd}=\beta\cdot s_{kd}\cdot n_k^{-1/(D+4)}"
     return DerivationStep(_("The width of the bumps"), join_sentences(*words), [formula], lines)
 
 

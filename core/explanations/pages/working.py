@@ -41,7 +41,7 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
     subject = Subject(analysis, model, pair, row, with_rows)
     family = family_of(model)
     steps = unlabelled_derivation(subject, family) or list(family.derivation(subject))
-    steps = _with_risk_step(steps, subject)
+    steps = [step.written_in(model.symbols) for step in _with_risk_step(steps, subject)]
     return _until(steps, up_to) if up_to else steps
 
 

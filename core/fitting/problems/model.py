@@ -27,7 +27,8 @@ from ..steps.pipeline import Pipeline
 from .checks import check_problem
 from .problem import GivenProblem
 
-DECISION_SETTINGS = ("costs", "loss", "reject", "none_below", "positive")  # they turn posteriors into decisions
+# They turn posteriors into decisions, and say how those are written.
+DECISION_SETTINGS = ("costs", "loss", "reject", "none_below", "positive", "notation")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
