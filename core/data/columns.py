@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -33,10 +33,17 @@ class Column:
     notation: Notation | None = None  # how a table wrote its numbers; None if that is not known
     early_words: bool = False  # whether its texts are split into words as release 2 did, which saved it
     stray_file: str = ""  # the file of the stray cell, if the table was read from several
+    # Texts that are nobody's, such as a lesson's. This is never saved, so no file can claim it.
+    public_texts: frozenset[str] = field(default=frozenset(), compare=False)
 
     @property
     def numeric(self) -> bool:
         return self.levels is None
+
+    @property
+    def is_private(self) -> bool:
+        """Whether any of its texts may be somebody's own."""
+        return not self.public_texts.issuperset(self.levels or ())
 
     @cached_property
     def word_counts(self) -> WordCounts:

@@ -182,7 +182,8 @@ def _dataset(recipe: dict[str, Any]) -> Dataset:
     classes = styled(map(_localised, recipe.get("classes", ("1", "2"))))
     if "messages" in recipe:
         messages = recipe["messages"]
-        column = Column(_localised(recipe["column"]), tuple(map(_localised, messages)), sentences=True)
+        texts = tuple(map(_localised, messages))
+        column = Column(_localised(recipe["column"]), texts, sentences=True, public_texts=frozenset(texts))
         rows = np.arange(len(messages), dtype=float)[:, None]
         labels = np.array([message["of"] for message in messages])
         return Dataset((column,), classes).with_rows(rows, labels)
